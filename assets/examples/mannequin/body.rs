@@ -58,7 +58,7 @@ pub struct Body {
 impl Body {
     pub fn new() -> Self {
         let torso = [
-            [0.935, -0.140, 0.140, -0.098, 0.092],
+            [0.935, -0.140, 0.140, -0.092, 0.088],
             [1.010, -0.145, 0.145, -0.094, 0.094],
             [1.110, -0.131, 0.131, -0.074, 0.097],
             [1.200, -0.141, 0.141, -0.087, 0.106],
@@ -75,8 +75,9 @@ impl Body {
             [0.520, 0.051, 0.159, -0.050, 0.057],
             [0.610, 0.038, 0.170, -0.060, 0.075],
             [0.740, 0.020, 0.184, -0.079, 0.094],
-            [0.860, 0.016, 0.181, -0.086, 0.091],
-            [0.920, 0.018, 0.174, -0.084, 0.084],
+            [0.860, 0.018, 0.179, -0.086, 0.087],
+            [0.930, 0.020, 0.170, -0.080, 0.076],
+            [1.010, 0.025, 0.140, -0.060, 0.055],
         ];
         // Swept from heel to toe: a section is z, then its extent in x, then in y.
         let shoe = [
@@ -103,9 +104,9 @@ impl Body {
             [-0.008, -0.017, 0.017, -0.025, 0.025],
         ];
         Self {
-            torso: Loft::new([0.105, 0.125], 0.35, &torso),
+            torso: Loft::new([0.104, 0.125], 0.35, &torso),
 
-            leg: Loft::new([0.04, 0.13], 0.05, &leg),
+            leg: Loft::new([0.04, 0.04], 0.05, &leg),
             shoe: Loft::new([0.046, 0.075], 0.2, &shoe),
             upper_arm: (LimbSpace::upper_arm(), Loft::new([0.036, 0.06], 0.0, &upper_arm)),
             forearm: (LimbSpace::forearm(), Loft::new([0.015, 0.03], 0.0, &forearm)),
@@ -119,7 +120,7 @@ impl Body {
         // Parts are skipped at heights where they are too far away to blend.
         let mut distance = if p.y > 0.7 { self.trunk(p) } else { f64::MAX };
         if p.y < 1.2 {
-            distance = union(distance, self.leg(p), 0.03);
+            distance = union(distance, self.leg(p), 0.036);
         }
         if p.y > 0.8 {
             distance = union(distance, self.arm(p), 0.028);
@@ -129,14 +130,14 @@ impl Body {
 
     /// The pelvis, torso, neck and head.
     pub fn trunk(&self, p: DVec3) -> f64 {
-        let glute = ellipsoid(p, [0.058, 0.930, -0.042], [0.088, 0.092, 0.070]);
-        let pectoral = ellipsoid(p, [0.058, 1.385, 0.062], [0.105, 0.080, 0.052]);
+        let glute = ellipsoid(p, [0.062, 0.928, -0.040], [0.084, 0.096, 0.068]);
+        let pectoral = ellipsoid(p, [0.058, 1.385, 0.062], [0.100, 0.076, 0.056]);
         let shoulder_blade = ellipsoid(p, [0.080, 1.370, -0.068], [0.075, 0.110, 0.054]);
         let trapezius = cone(p, [0.0, 1.512, -0.036, 0.044], [0.16, 1.455, -0.020, 0.038]);
         let neck = cone(p, [0.0, 1.49, -0.020, 0.057], [0.0, 1.63, -0.004, 0.050]);
-        let cranium = ellipsoid(p, [0.0, 1.708, 0.002], [0.080, 0.091, 0.100]);
+        let cranium = ellipsoid(p, [0.0, 1.708, 0.002], [0.080, 0.0925, 0.100]);
         let face = ellipsoid(p, [0.0, 1.662, 0.038], [0.067, 0.094, 0.068]);
-        let jaw = cone(p, [0.026, 1.635, 0.012, 0.036], [0.004, 1.588, 0.072, 0.025]);
+        let jaw = cone(p, [0.026, 1.630, 0.012, 0.036], [0.009, 1.594, 0.064, 0.028]);
         let head = union(union(cranium, face, 0.025), jaw, 0.03);
         let muscles = [
             (glute, 0.035),

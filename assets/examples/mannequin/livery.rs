@@ -60,7 +60,7 @@ impl Patch {
     }
 }
 
-/// |x| with a rounded tip, since a sharp one would be clipped by the triangle it falls in.
+/// |x| with a rounded tip.
 fn vee(p: DVec3, rounding: f64) -> f64 {
     (square(p.x) + square(rounding)).sqrt() - rounding
 }
@@ -81,11 +81,11 @@ pub fn patches() -> Vec<Patch> {
         .within(|p| 0.1 - p.x)
         .within(|p| p.x - 0.22)
         .within(|p| p.y - 1.08)
-        .within(|p| p.z - 0.085 * (p.y - 0.55) - 0.004)
-        .within(|p| -p.z - 0.075 * (p.y - 0.55) - 0.004)
+        .within(|p| p.z - 0.065 * (p.y - 0.55) - 0.010)
+        .within(|p| -p.z - 0.06 * (p.y - 0.55) - 0.008)
         .within(|p| 0.52 - p.y);
-    let neck = dark().within(|p| 1.508 - 0.33 * p.z + 2.0 * square(p.x) - p.y).within(|p| p.y - 1.602 + 0.55 * p.z);
-    let shoulder = dark().within(|p| 1.28 - p.y).between(0.0, 0.018, |p| p.x - 0.150 + 0.16 * (p.y - 1.46));
+    let neck = dark().within(|p| 1.503 - 0.30 * p.z + 2.5 * square(p.x) - p.y).within(|p| p.y - 1.602 + 0.55 * p.z);
+    let shoulder = dark().within(|p| 1.28 - p.y).between(0.0, 0.018, |p| p.x - 0.157 + 0.22 * (p.y - 1.46));
     let visor = dark().within(|p| {
         let height = 1.682 + 0.20 * (0.1 - p.z);
         let half_height = 0.036 - 0.19 * (0.1 - p.z).min(0.15);
@@ -101,7 +101,7 @@ pub fn patches() -> Vec<Patch> {
     let welt = accent().between(0.02, 0.027, |p| p.y + 0.03 * p.z);
     let armband =
         accent().within(|p| 0.205 - p.x).within(|p| 1.2 - p.y).between(-0.150, -0.132, move |p| arm.local(p).y);
-    let chevron = accent().within(|p| p.x - 0.055).between(1.385, 1.407, |p| p.y - 0.6 * vee(p, 0.008));
+    let chevron = accent().within(|p| p.x - 0.055).between(1.378, 1.400, |p| p.y - 0.6 * p.x);
 
     vec![waist, flank, neck, shoulder, visor, elbow_band, glove, knee, ankle, sole, welt, armband, chevron]
 }

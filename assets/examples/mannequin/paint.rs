@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use glam::DVec3;
 
-use crate::livery::{Bound, Patch, Tone, patches};
-use crate::mesh::{Mesh, Triangle, Vertex, VertexId, edges};
+use crate::livery::{Patch, Tone, patches};
+use crate::mesh::{Field, Mesh, Triangle, Vertex, VertexId, edges};
 use crate::skeleton::Joint;
 use crate::weights::Weights;
 
@@ -29,8 +29,10 @@ pub struct Figure {
 pub fn paint(mut mesh: Mesh, mut weights: Vec<Weights>) -> Figure {
     let patches = patches();
     for patch in &patches {
+        // Mirrored borders meet in a corner on the centre line.
+        cut(&mut mesh, &mut weights, patch, &|point| point.x);
         for bound in &patch.bounds {
-            cut(&mut mesh, &mut weights, patch, bound);
+            cut(&mut mesh, &mut weights, patch, &|point| bound.outside(point));
         }
     }
 
@@ -52,9 +54,9 @@ pub fn paint(mut mesh: Mesh, mut weights: Vec<Weights>) -> Figure {
     figure
 }
 
-/// Splits the edges that cross `bound` near `patch`.
-fn cut(mesh: &mut Mesh, weights: &mut Vec<Weights>, patch: &Patch, bound: &Bound) {
-    let values: Vec<_> = mesh.vertices.iter().map(|vertex| bound.outside(vertex.position)).collect();
+/// Splits the edges that cross the zero of `border` near `patch`.
+fn cut(mesh: &mut Mesh, weights: &mut Vec<Weights>, patch: &Patch, border: Field) {
+    let values: Vec<_> = mesh.vertices.iter().map(|vertex| border(vertex.position)).collect();
     let mut splits = BTreeMap::new();
     for (a, b) in mesh.edges().collect::<Vec<_>>() {
         let (from, to) = (values[a.index()], values[b.index()]);

@@ -6,6 +6,9 @@ use crate::mesh::{Field, Mesh, Vertex, VertexId};
 
 /// Cells along the side of a block that one sample can show to be far from the surface.
 const BLOCK: i32 = 4;
+/// Each axis, followed by the other two in right-handed order.
+const FRAMES: [[IVec3; 3]; 3] =
+    [[IVec3::X, IVec3::Y, IVec3::Z], [IVec3::Y, IVec3::Z, IVec3::X], [IVec3::Z, IVec3::X, IVec3::Y]];
 
 fn lattice(size: IVec3) -> impl Iterator<Item = IVec3> {
     (0..size.z).flat_map(move |z| (0..size.y).flat_map(move |y| (0..size.x).map(move |x| ivec3(x, y, z))))
@@ -50,6 +53,25 @@ impl Grid {
         }
         near_nodes
     }
+
+    /// Where the signs alternate around a face, two sheets would share an edge. Counting the face's
+    /// nearest outside corner as inside joins them. Returns whether any face needed it.
+    fn join_sheets(&mut self, near_nodes: &[IVec3]) -> bool {
+        let mut joined = false;
+        for &node in near_nodes {
+            for [_, u, v] in FRAMES {
+                let slots = [node, node + u, node + u + v, node + v].map(|corner| self.slot(corner));
+                let [a, b, c, d] = slots.map(|slot| self.distances[slot] < 0.0);
+                if a == c && b == d && a != b {
+                    let [p, q] = if a { [slots[1], slots[3]] } else { [slots[0], slots[2]] };
+                    let nearest = if self.distances[p] < self.distances[q] { p } else { q };
+                    self.distances[nearest] = -f32::EPSILON;
+                    joined = true;
+                }
+            }
+        }
+        joined
+    }
 }
 
 /// The surface must lie at least a cell inside `bounds`.
@@ -58,11 +80,12 @@ pub fn extract(field: Field, bounds: [DVec3; 2], cell: f64) -> Mesh {
     let distances = vec![0.0; size.element_product() as usize];
     let mut grid = Grid { origin: bounds[0], cell, size, distances };
     let near_nodes = grid.sample(field);
+    while grid.join_sheets(&near_nodes) {}
 
     let mut mesh = Mesh::default();
     let mut cell_vertices: Vec<Option<VertexId>> = vec![None; grid.distances.len()];
     for node in near_nodes {
-        for [along, u, v] in [[0, 1, 2], [1, 2, 0], [2, 0, 1]].map(|axes| axes.map(|i| IVec3::AXES[i])) {
+        for [along, u, v] in FRAMES {
             let inside = grid.distance(node) < 0.0;
             if inside == (grid.distance(node + along) < 0.0) {
                 continue;
