@@ -1,0 +1,1 @@
+//! An editor for tuning game feel: physics, animation and particles

@@ -1,0 +1,1 @@
+//! Feelwright's sample scenes and presets

@@ -1,0 +1,1 @@
+//! Feelwright's skeletal animation: clips, blend trees and state machines

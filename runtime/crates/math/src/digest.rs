@@ -1,0 +1,113 @@
+use std::ops::Deref;
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::Xxh3Default;
+
+use crate::{Quat, Vec3};
+
+/// Collects the bits of simulation state.
+pub struct Hasher(Xxh3Default);
+
+/// State that can be hashed bit for bit, with the same result on every platform.
+pub trait Digest {
+    /// Feeds all of `self` to the hasher.
+    fn digest(&self, hasher: &mut Hasher);
+}
+
+/// The hash of some state.
+pub fn hash(state: &(impl Digest + ?Sized)) -> u64 {
+    let mut hasher = Hasher(Xxh3Default::new());
+    state.digest(&mut hasher);
+    hasher.0.digest()
+}
+
+macro_rules! digest_numbers {
+    ($($number:ty),*) => {$(
+        impl Digest for $number {
+            fn digest(&self, hasher: &mut Hasher) {
+                hasher.0.update(&self.to_le_bytes());
+            }
+        }
+    )*};
+}
+
+digest_numbers!(u8, u16, u32, u64, f32, f64);
+
+impl Digest for bool {
+    fn digest(&self, hasher: &mut Hasher) {
+        u8::from(*self).digest(hasher);
+    }
+}
+
+impl Digest for str {
+    fn digest(&self, hasher: &mut Hasher) {
+        self.as_bytes().digest(hasher);
+    }
+}
+
+impl Digest for Vec3 {
+    fn digest(&self, hasher: &mut Hasher) {
+        <[f32; 3]>::from(*self).digest(hasher);
+    }
+}
+
+impl Digest for Quat {
+    fn digest(&self, hasher: &mut Hasher) {
+        <[f32; 4]>::from(*self).digest(hasher);
+    }
+}
+
+impl<T: Digest, const N: usize> Digest for [T; N] {
+    fn digest(&self, hasher: &mut Hasher) {
+        self.iter().for_each(|item| item.digest(hasher));
+    }
+}
+
+impl<T: Digest> Digest for [T] {
+    fn digest(&self, hasher: &mut Hasher) {
+        (self.len() as u64).digest(hasher);
+        self.iter().for_each(|item| item.digest(hasher));
+    }
+}
+
+impl<T: Digest> Digest for Vec<T> {
+    fn digest(&self, hasher: &mut Hasher) {
+        self.as_slice().digest(hasher);
+    }
+}
+
+impl<T: Digest> Digest for Option<T> {
+    fn digest(&self, hasher: &mut Hasher) {
+        self.as_slice().digest(hasher);
+    }
+}
+
+/// Settings that state points to. A snapshot shares them, and the hash leaves them out.
+#[derive(Debug, Default, PartialEq)]
+pub struct Shared<T>(Arc<T>);
+
+impl<T> Shared<T> {
+    /// Shares a value.
+    pub fn new(value: T) -> Self {
+        Self(Arc::new(value))
+    }
+}
+
+impl<T> Clone for Shared<T> {
+    fn clone(&self) -> Self {
+        Self(Arc::clone(&self.0))
+    }
+}
+
+impl<T> Deref for Shared<T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T> Digest for Shared<T> {
+    fn digest(&self, _: &mut Hasher) {}
+}

@@ -1,0 +1,86 @@
+use std::ops::Mul;
+
+use crate::{Mat3, Quat, Vec3, vec3};
+
+/// Scales, then rotates, then translates.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub struct Transform {
+    pub translation: Vec3,
+    pub rotation: Quat,
+    pub scale: Vec3,
+}
+
+impl Transform {
+    /// Changes nothing.
+    pub const IDENTITY: Self = Self { translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
+
+    /// `self` at 0 and `other` at 1, turning by the shorter way round.
+    #[inline]
+    pub fn lerp(self, other: Self, amount: f32) -> Self {
+        Self {
+            translation: self.translation.lerp(other.translation, amount),
+            rotation: self.rotation.nlerp(other.rotation, amount),
+            scale: self.scale.lerp(other.scale, amount),
+        }
+    }
+}
+
+/// A linear map, then a translation. Unlike [`Transform`], it composes exactly under uneven scales.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub struct Affine {
+    pub linear: Mat3,
+    pub translation: Vec3,
+}
+
+impl Affine {
+    /// Changes nothing.
+    pub const IDENTITY: Self = Self { linear: Mat3::IDENTITY, translation: Vec3::ZERO };
+
+    /// Maps a point.
+    #[inline]
+    pub fn point(self, point: Vec3) -> Vec3 {
+        self.linear * point + self.translation
+    }
+
+    /// Splits it into scale, rotation and translation. A shear is lost; a mirror goes into the scale of X.
+    pub fn to_transform(self) -> Transform {
+        let Mat3 { x, y, z } = self.linear;
+        let scale = vec3(x.length().copysign(self.linear.determinant()), y.length(), z.length());
+        let rotation = self.linear.scaled(scale.map(|side| if side == 0.0 { 0.0 } else { 1.0 / side })).to_quat();
+        Transform { translation: self.translation, rotation, scale }
+    }
+}
+
+impl From<Transform> for Affine {
+    #[inline]
+    fn from(Transform { translation, rotation, scale }: Transform) -> Self {
+        Self { linear: Mat3::from(rotation).scaled(scale), translation }
+    }
+}
+
+impl From<[[f32; 3]; 4]> for Affine {
+    #[inline]
+    fn from(columns: [[f32; 3]; 4]) -> Self {
+        let [x, y, z, translation] = columns.map(Vec3::from);
+        Self { linear: Mat3 { x, y, z }, translation }
+    }
+}
+
+impl From<Affine> for [[f32; 3]; 4] {
+    #[inline]
+    fn from(Affine { linear, translation }: Affine) -> Self {
+        [linear.x, linear.y, linear.z, translation].map(Into::into)
+    }
+}
+
+impl Mul for Affine {
+    type Output = Self;
+
+    /// `other` first, then `self`.
+    #[inline]
+    fn mul(self, other: Self) -> Self {
+        Self { linear: self.linear * other.linear, translation: self.point(other.translation) }
+    }
+}

@@ -1,0 +1,190 @@
+use std::ops::{Add, AddAssign, Index, IndexMut, Mul, Neg, Sub, SubAssign};
+
+/// A number, or several side by side in lanes.
+pub trait Real: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Neg<Output = Self> {}
+
+impl Real for f32 {}
+
+/// A point or a direction.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[allow(missing_docs)]
+pub struct Vec3<T = f32> {
+    pub x: T,
+    pub y: T,
+    pub z: T,
+}
+
+/// Makes a [`Vec3`].
+#[inline(always)]
+pub const fn vec3<T>(x: T, y: T, z: T) -> Vec3<T> {
+    Vec3 { x, y, z }
+}
+
+impl<T: Real> Vec3<T> {
+    /// The dot product, summed from x to z.
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> T {
+        self.x * other.x + self.y * other.y + self.z * other.z
+    }
+
+    /// The right-handed cross product.
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> Self {
+        vec3(
+            self.y * other.z - self.z * other.y,
+            self.z * other.x - self.x * other.z,
+            self.x * other.y - self.y * other.x,
+        )
+    }
+
+    /// The product of each pair of components.
+    #[inline(always)]
+    pub fn scale(self, other: Self) -> Self {
+        vec3(self.x * other.x, self.y * other.y, self.z * other.z)
+    }
+
+    /// The length, squared.
+    #[inline(always)]
+    pub fn length_squared(self) -> T {
+        self.dot(self)
+    }
+
+    /// `self` at 0 and `other` at 1.
+    #[inline(always)]
+    pub fn lerp(self, other: Self, amount: T) -> Self {
+        self + (other - self) * amount
+    }
+}
+
+#[allow(missing_docs)]
+impl Vec3 {
+    pub const ZERO: Self = Self::splat(0.0);
+    pub const ONE: Self = Self::splat(1.0);
+    pub const X: Self = vec3(1.0, 0.0, 0.0);
+    pub const Y: Self = vec3(0.0, 1.0, 0.0);
+    pub const Z: Self = vec3(0.0, 0.0, 1.0);
+
+    #[inline]
+    pub const fn splat(value: f32) -> Self {
+        vec3(value, value, value)
+    }
+
+    #[inline]
+    pub fn length(self) -> f32 {
+        self.length_squared().sqrt()
+    }
+
+    /// The same direction at length 1, or `None` when it is too short to have one.
+    #[inline]
+    pub fn normalized(self) -> Option<Self> {
+        let length = self.length();
+        (length > 1e-12 && length.is_finite()).then(|| self * (1.0 / length))
+    }
+
+    /// A unit vector at right angles to this unit vector.
+    #[inline]
+    pub fn perpendicular(self) -> Self {
+        let across = if self.x.abs() > 0.577 { vec3(self.y, -self.x, 0.0) } else { vec3(0.0, self.z, -self.y) };
+        across.normalized().unwrap_or(Self::X)
+    }
+
+    #[inline]
+    pub fn map(self, function: impl Fn(f32) -> f32) -> Self {
+        vec3(function(self.x), function(self.y), function(self.z))
+    }
+
+    #[inline]
+    pub fn abs(self) -> Self {
+        self.map(f32::abs)
+    }
+
+    #[inline]
+    pub fn min(self, other: Self) -> Self {
+        vec3(self.x.min(other.x), self.y.min(other.y), self.z.min(other.z))
+    }
+
+    #[inline]
+    pub fn max(self, other: Self) -> Self {
+        vec3(self.x.max(other.x), self.y.max(other.y), self.z.max(other.z))
+    }
+
+    #[inline]
+    pub fn is_finite(self) -> bool {
+        self.x.is_finite() && self.y.is_finite() && self.z.is_finite()
+    }
+}
+
+impl<T: Real> Add for Vec3<T> {
+    type Output = Self;
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        vec3(self.x + other.x, self.y + other.y, self.z + other.z)
+    }
+}
+
+impl<T: Real> Sub for Vec3<T> {
+    type Output = Self;
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        vec3(self.x - other.x, self.y - other.y, self.z - other.z)
+    }
+}
+
+impl<T: Real> Mul<T> for Vec3<T> {
+    type Output = Self;
+    #[inline(always)]
+    fn mul(self, factor: T) -> Self {
+        vec3(self.x * factor, self.y * factor, self.z * factor)
+    }
+}
+
+impl<T: Real> Neg for Vec3<T> {
+    type Output = Self;
+    #[inline(always)]
+    fn neg(self) -> Self {
+        vec3(-self.x, -self.y, -self.z)
+    }
+}
+
+impl<T: Real> AddAssign for Vec3<T> {
+    #[inline(always)]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl<T: Real> SubAssign for Vec3<T> {
+    #[inline(always)]
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
+    }
+}
+
+impl Index<usize> for Vec3 {
+    type Output = f32;
+    #[inline]
+    fn index(&self, axis: usize) -> &f32 {
+        [&self.x, &self.y, &self.z][axis]
+    }
+}
+
+impl IndexMut<usize> for Vec3 {
+    #[inline]
+    fn index_mut(&mut self, axis: usize) -> &mut f32 {
+        [&mut self.x, &mut self.y, &mut self.z][axis]
+    }
+}
+
+impl From<[f32; 3]> for Vec3 {
+    #[inline]
+    fn from([x, y, z]: [f32; 3]) -> Self {
+        Self { x, y, z }
+    }
+}
+
+impl From<Vec3> for [f32; 3] {
+    #[inline]
+    fn from(Vec3 { x, y, z }: Vec3) -> Self {
+        [x, y, z]
+    }
+}

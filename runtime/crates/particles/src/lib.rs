@@ -1,0 +1,1 @@
+//! Feelwright's deterministic, pooled particle emitters

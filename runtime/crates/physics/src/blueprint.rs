@@ -1,0 +1,58 @@
+//! An authored body, built into what the simulation needs.
+
+use feelwright_math::{Mat3, Shared, Vec3};
+use feelwright_params::Finding;
+
+use crate::collide::Convex;
+use crate::{Body, BodyKind, Material, Shape};
+
+/// A body that is ready to be added to worlds. Cloning is cheap.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Blueprint(pub(crate) Shared<Built>);
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Built {
+    pub authored: Body,
+    pub material: Material,
+    pub convex: Convex,
+    /// Zero unless it is dynamic.
+    pub inverse_mass: Vec3,
+    /// In its own frame, about its centre of mass.
+    pub inertia: Mat3,
+    pub inverse_inertia: Mat3,
+    /// From its centre of mass to its furthest point.
+    pub reach: f32,
+}
+
+impl Blueprint {
+    /// Works out the body's collider, mass and inertia.
+    pub fn new(body: &Body, material: &Material) -> Result<Self, Finding> {
+        let convex = match body.shape {
+            Shape::Box { size } => Convex::Box { half: Vec3::from(size) * 0.5 },
+            Shape::Sphere { radius } => Convex::Sphere { radius },
+        };
+        let (volume, spread) = convex.volume_and_inertia();
+        let mass = volume * material.density;
+        let inertia = Mat3::IDENTITY.scaled(spread * mass);
+        let dynamic = body.kind == BodyKind::Dynamic;
+        Ok(Self(Shared::new(Built {
+            authored: body.clone(),
+            material: material.clone(),
+            inverse_mass: Vec3::splat(if dynamic { 1.0 / mass } else { 0.0 }),
+            inertia,
+            inverse_inertia: Mat3::IDENTITY.scaled(spread.map(|it| if dynamic { 1.0 / (it * mass) } else { 0.0 })),
+            reach: convex.reach(),
+            convex,
+        })))
+    }
+
+    /// The body as it was authored.
+    pub fn body(&self) -> &Body {
+        &self.0.authored
+    }
+
+    /// From the centre of mass to the furthest point, in metres.
+    pub fn reach(&self) -> f32 {
+        self.0.reach
+    }
+}

@@ -1,0 +1,57 @@
+//! The narrow phase: how far apart two convex shapes are, and where they would touch.
+
+mod closed;
+mod convex;
+mod manifold;
+
+use feelwright_math::Vec3;
+
+pub(crate) use convex::{Convex, Placed};
+pub(crate) use manifold::{MOST_POINTS, Manifold};
+
+/// The gap between two shapes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Gap {
+    /// A unit vector from the first shape towards the second.
+    pub normal: Vec3,
+    /// Along the normal. Negative when they overlap.
+    pub distance: f32,
+    /// The nearest or deepest point, on the first shape's surface.
+    pub point: Vec3,
+}
+
+impl Gap {
+    fn flipped(self) -> Self {
+        Self { normal: -self.normal, distance: self.distance, point: self.point + self.normal * self.distance }
+    }
+}
+
+pub(crate) fn gap(a: &Placed, b: &Placed) -> Gap {
+    match (a.convex, b.convex) {
+        (&Convex::Sphere { radius: first }, &Convex::Sphere { radius: second }) => {
+            closed::spheres(a.position, first, b.position, second)
+        }
+        (&Convex::Box { half }, &Convex::Sphere { radius }) => closed::box_and_sphere(a, half, b.position, radius),
+        (Convex::Sphere { .. }, Convex::Box { .. }) => gap(b, a).flipped(),
+        (&Convex::Box { half: first }, &Convex::Box { half: second }) => closed::boxes(a, first, b, second),
+    }
+}
+
+/// Moves `b` along `travel` until it is within `slack` of `a`. Returns the share of the way and the gap there.
+pub(crate) fn advance(a: &Placed, b: &Placed, mut found: Gap, travel: Vec3, slack: f32) -> Option<(f32, Gap)> {
+    const MOST_STEPS: usize = 20;
+    let mut share = 0.0;
+    for _ in 0..MOST_STEPS {
+        if found.distance <= slack {
+            break;
+        }
+        // The plane of the gap separates the shapes, so they cannot meet before it has been crossed.
+        let closing = -travel.dot(found.normal);
+        if closing * (1.0 - share) < found.distance - slack {
+            return None;
+        }
+        share = (share + (found.distance - 0.02 * slack) / closing).min(1.0);
+        found = gap(a, &b.shifted(travel * share));
+    }
+    Some((share, found))
+}

@@ -1,0 +1,27 @@
+//! What a step reports.
+
+use crate::BodyHandle;
+
+/// Something that happened during a step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// Two bodies began to touch.
+    ContactBegin(Touch),
+    /// Two bodies stopped touching. The point and the normal are their last, and the impulse is zero.
+    ContactEnd(Touch),
+}
+
+/// Where two bodies meet.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Touch {
+    /// The two bodies.
+    pub bodies: [BodyHandle; 2],
+    /// In world space.
+    pub point: [f32; 3],
+    /// A unit vector from the first body towards the second.
+    pub normal: [f32; 3],
+    /// Along the normal, over the whole tick, in newton seconds.
+    pub impulse: f32,
+}

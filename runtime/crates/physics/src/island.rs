@@ -1,0 +1,86 @@
+//! Groups of bodies that touch, and so sleep and wake together.
+
+use feelwright_math::Vec3;
+
+use crate::Sleep;
+use crate::body::{Rigid, Slot};
+
+/// Disjoint sets of slots. A set is named by its lowest slot.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Islands {
+    parents: Vec<u32>,
+    /// By the slot that names a set.
+    marked: Vec<bool>,
+}
+
+impl Islands {
+    pub fn reset(&mut self, count: usize) {
+        self.parents.clear();
+        self.parents.extend(0..count as u32);
+        self.marked.clear();
+        self.marked.resize(count, false);
+    }
+
+    pub fn find(&mut self, Slot(mut slot): Slot) -> Slot {
+        while self.parents[slot as usize] != slot {
+            let above = self.parents[self.parents[slot as usize] as usize];
+            self.parents[slot as usize] = above;
+            slot = above;
+        }
+        Slot(slot)
+    }
+
+    pub fn join(&mut self, [a, b]: [Slot; 2]) {
+        let (a, b) = (self.find(a), self.find(b));
+        self.parents[a.max(b).index()] = a.min(b).0;
+    }
+
+    /// Wakes the islands that these bodies sleep in.
+    pub fn wake(&mut self, bodies: &mut [Rigid], disturbed: impl Iterator<Item = Slot>) {
+        self.reset(bodies.len());
+        for slot in disturbed {
+            bodies[slot.index()].resting = 0.0;
+            if let Some(island) = bodies[slot.index()].sleeping_with {
+                self.marked[island.index()] = true;
+            }
+        }
+        for body in bodies.iter_mut().filter(|body| body.sleeping_with.is_some_and(|it| self.marked[it.index()])) {
+            (body.sleeping_with, body.resting) = (None, 0.0);
+        }
+    }
+
+    /// Puts to sleep each island whose bodies have all rested long enough. `links` are the pairs that touch.
+    pub fn settle(
+        &mut self,
+        bodies: &mut [Rigid],
+        links: impl Iterator<Item = [Slot; 2]>,
+        sleep: &Sleep,
+        seconds: f32,
+    ) {
+        self.reset(bodies.len());
+        for body in bodies.iter_mut().filter(|body| body.is_dynamic() && body.is_active()) {
+            let speed = body.velocity.length() + body.spin.length() * body.built.reach;
+            body.resting = if speed < sleep.speed { body.resting + seconds } else { 0.0 };
+        }
+        for link in links {
+            let [a, b] = link.map(|slot| &bodies[slot.index()]);
+            match (a.is_dynamic(), b.is_dynamic(), a.is_active() && b.is_active()) {
+                (true, true, true) => self.join(link),
+                // What a moving platform carries stays awake, however slow it is.
+                (_, _, true) => link.into_iter().for_each(|slot| bodies[slot.index()].resting = 0.0),
+                _ => {}
+            }
+        }
+        let awake = |body: &Rigid| body.is_dynamic() && body.is_active();
+        for (slot, _) in (0..).zip(&*bodies).filter(|(_, body)| awake(body) && body.resting <= sleep.delay) {
+            let island = self.find(Slot(slot));
+            self.marked[island.index()] = true;
+        }
+        for (slot, body) in (0..).zip(bodies).filter(|(_, body)| awake(body)) {
+            let island = self.find(Slot(slot));
+            if !self.marked[island.index()] {
+                (body.sleeping_with, body.velocity, body.spin) = (Some(island), Vec3::ZERO, Vec3::ZERO);
+            }
+        }
+    }
+}

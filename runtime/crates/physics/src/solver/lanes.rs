@@ -1,0 +1,78 @@
+//! Several numbers that are worked on at once. No operation mixes lanes, so no result depends on their count.
+
+use std::array::from_fn;
+use std::ops::{Add, Div, Mul, Neg, Sub};
+
+use feelwright_math::{Real, Vec3, vec3};
+
+pub(super) const WIDTH: usize = 8;
+
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
+pub(super) struct Lanes(pub [f32; WIDTH]);
+
+pub(super) type Lanes3 = Vec3<Lanes>;
+
+impl Lanes {
+    pub const ZERO: Self = Self([0.0; WIDTH]);
+
+    #[inline(always)]
+    pub fn splat(value: f32) -> Self {
+        Self([value; WIDTH])
+    }
+
+    /// `then` where `self` is greater than `other`, and `otherwise` elsewhere.
+    #[inline(always)]
+    pub fn if_above(self, other: Self, then: Self, otherwise: Self) -> Self {
+        Self(from_fn(|lane| if self.0[lane] > other.0[lane] { then.0[lane] } else { otherwise.0[lane] }))
+    }
+
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        self.if_above(other, self, other)
+    }
+
+    #[inline(always)]
+    pub fn min(self, other: Self) -> Self {
+        other.if_above(self, self, other)
+    }
+
+    #[inline(always)]
+    pub fn sqrt(self) -> Self {
+        Self(from_fn(|lane| self.0[lane].sqrt()))
+    }
+}
+
+macro_rules! lanewise {
+    ($($trait:ident $method:ident),*) => {$(
+        impl $trait for Lanes {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(from_fn(|lane| self.0[lane].$method(other.0[lane])))
+            }
+        }
+    )*};
+}
+
+lanewise!(Add add, Sub sub, Mul mul, Div div);
+
+impl Neg for Lanes {
+    type Output = Self;
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self(from_fn(|lane| -self.0[lane]))
+    }
+}
+
+impl Real for Lanes {}
+
+#[inline(always)]
+pub(super) fn put(lanes: &mut Lanes3, lane: usize, value: Vec3) {
+    (lanes.x.0[lane], lanes.y.0[lane], lanes.z.0[lane]) = (value.x, value.y, value.z);
+}
+
+#[inline(always)]
+pub(super) fn take(lanes: &Lanes3, lane: usize) -> Vec3 {
+    vec3(lanes.x.0[lane], lanes.y.0[lane], lanes.z.0[lane])
+}

@@ -1,0 +1,50 @@
+use feelwright_math::{Quat, Vec3};
+
+use crate::rig::*;
+
+#[test]
+fn free_flight_is_exact_at_any_rate() {
+    for rate in [10.0, 30.0, 144.0] {
+        let mut rig = Rig::new().at_rate(rate);
+        let body = rig.add(ball(0.5, [0.0; 3]).moving([3.0, 10.0, 0.0]));
+        rig.run(2.0);
+        assert_near(rig.position(body)[0], 6.0, 1e-3);
+        assert_near(rig.position(body)[1], 20.0 - 2.0 * G, 1e-3);
+    }
+}
+
+#[test]
+fn damping_is_exponential_at_any_rate() {
+    for rate in [30.0, 120.0] {
+        let mut rig = Rig::weightless().at_rate(rate);
+        let body = rig.add(ball(0.5, [0.0; 3]).moving([10.0, 0.0, 0.0]).tweak(|it| {
+            (it.linear_damping, it.angular_damping, it.angular_velocity) = (2.0, 1.0, [0.0, 1f32.to_degrees(), 0.0]);
+        }));
+        rig.run(1.0);
+        assert_near(rig.velocity(body)[0], 10.0 * (-2f32).exp(), 1e-3);
+        assert_near(rig.position(body)[0], 5.0 * (1.0 - (-2f32).exp()), 1e-3);
+        assert_near(rig.body(body).angular_velocity[1], (-1f32).exp(), 1e-3);
+    }
+}
+
+#[test]
+fn a_box_spun_near_its_middle_axis_flips_and_keeps_its_energy() {
+    let mut rig = Rig::weightless();
+    let body = rig.add(block([0.2, 0.6, 1.2], [0.0; 3]).tweak(|it| it.angular_velocity = [5.0, 300.0, 5.0]));
+    let spins = rig.watch(10.0, |rig| {
+        Quat::from(rig.body(body).pose.rotation).inverse().rotate(rig.body(body).angular_velocity.into())
+    });
+    let energy = |spin: &Vec3| spin.scale(*spin).dot([1.8, 1.48, 0.4].into());
+    assert!(spins.iter().any(|spin| spin.y < -5.0));
+    spins.iter().for_each(|spin| assert_near(energy(spin) / energy(&spins[0]), 1.0, 0.005));
+}
+
+#[test]
+fn the_drawn_pose_runs_from_the_last_tick_to_this_one() {
+    let mut rig = Rig::weightless();
+    let body = rig.add(cube([0.0; 3]).moving([60.0, 0.0, 0.0]).tweak(|it| it.angular_velocity = [0.0, 600.0, 0.0]));
+    rig.step();
+    let half = rig.body(body).pose_at(0.5);
+    assert_near(half.position[0], 0.5, 1e-5);
+    assert_near(2.0 * half.rotation[1].asin().to_degrees(), 5.0, 1e-3);
+}

@@ -1,0 +1,1 @@
+//! Loads Feelwright presets and steps them in a game, exactly as the editor does

@@ -1,0 +1,1 @@
+//! Draws Feelwright worlds with wgpu
