@@ -1,1 +1,42 @@
-//! Loads Feelwright presets and steps them in a game, exactly as the editor does
+//! Loads Feelwright presets and steps them in a game, exactly as the editor does.
+//!
+//! [`Settings`] are a scene's authored values, checked and ready. A [`World`] runs them a tick at a time, changes
+//! only through [`Command`]s, and can be snapshotted, restored and hashed. [`FixedStep`] says how many ticks a
+//! frame is owed, and a [`Frame`] holds what there is to draw.
+//!
+//! ```no_run
+//! use feelwright_runtime::{FixedStep, Settings, World};
+//!
+//! let settings = Settings::load("export/scene.ron")?;
+//! let (mut world, mut clock) = (World::new(&settings), FixedStep::new(&settings));
+//! # let frame_seconds = 0.02;
+//! for _ in 0..clock.advance(frame_seconds) {
+//!     world.step();
+//! }
+//! let pose = world.body("ball").map(|ball| ball.status.pose_at(clock.blend()));
+//! # Ok::<(), feelwright_runtime::Problems>(())
+//! ```
+
+mod clock;
+mod command;
+mod frame;
+mod loader;
+pub mod model;
+mod preset;
+mod roster;
+mod scene;
+mod settings;
+mod world;
+
+pub use clock::FixedStep;
+pub use command::{Command, Refusal};
+pub use feelwright_animation as animation;
+pub use feelwright_params as params;
+pub use feelwright_particles as particles;
+pub use feelwright_physics as physics;
+pub use frame::{BodyView, CharacterView, EffectView, Frame};
+pub use loader::{Loader, Problems};
+pub use preset::{Preset, PresetKind};
+pub use scene::{Character, Scene};
+pub use settings::Settings;
+pub use world::{Event, Snapshot, World};

@@ -100,7 +100,7 @@ impl Library {
             Some((_, Kind::Record(preset))) if preset().preset => preset(),
             _ => return Err(Problem::in_file(file, format!("`{path}` cannot be a preset of its own"))),
         };
-        if self.load(file, top)?.files.contains(target) {
+        if self.load(file, top)?.files.contains_key(target) {
             return Err(Problem::in_file(target, "this preset is in use here; choose another name"));
         }
         let mut slot = vec![format!("from: {}", quoted(&relative(document.path(), target)))];

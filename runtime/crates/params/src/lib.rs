@@ -39,6 +39,7 @@ mod source;
 mod syntax;
 mod types;
 mod value;
+mod walk;
 mod write;
 
 pub use document::Document;

@@ -1,6 +1,6 @@
 //! A set of preset files that refer to one another.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -23,8 +23,8 @@ pub struct Loaded {
     pub value: Value,
     /// Mistakes in the preset and in those that it takes from.
     pub problems: Vec<Problem>,
-    /// The preset and those that it takes from.
-    pub files: BTreeSet<PathBuf>,
+    /// The preset and those that it takes from, each with what it was read as.
+    pub files: BTreeMap<PathBuf, &'static Record>,
 }
 
 /// A path inside one document, without following any `from`.

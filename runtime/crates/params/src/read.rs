@@ -1,6 +1,6 @@
 //! Syntax to values: checks kinds and ranges, fills in defaults and merges the presets that slots take.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::encoding::Encoding;
@@ -20,7 +20,7 @@ pub(crate) struct Reader<'a> {
     finished: HashMap<(PathBuf, &'static str), Value>,
     path: Vec<String>,
     problems: Vec<Problem>,
-    files: BTreeSet<PathBuf>,
+    files: BTreeMap<PathBuf, &'static Record>,
 }
 
 impl<'a> Reader<'a> {
@@ -40,7 +40,7 @@ impl<'a> Reader<'a> {
         if let Some(value) = self.finished.get(&key) {
             return value.clone();
         }
-        self.files.insert(key.0.clone());
+        self.files.insert(key.0.clone(), record);
         self.chain.push(key.0.clone());
         let mut value = Value::Record(record.defaults());
         self.record(document, record, document.root(), &mut value);
@@ -109,10 +109,8 @@ impl<'a> Reader<'a> {
             self.mismatch(document, node, "a finite number, such as `0.5`");
             return None;
         };
-        if !field.range.contains(&number) {
-            let (name, low, high, unit) = (field.name, field.range.start(), field.range.end(), field.unit);
-            let message = format!("`{name}` is {digits}, but must be from {low} to {high} {unit}");
-            self.report(document, node.span.start, message.trim_end().to_owned());
+        if let Some(message) = field.refuse(number) {
+            self.report(document, node.span.start, message);
         }
         Some(number)
     }
@@ -255,7 +253,7 @@ impl<'a> Reader<'a> {
                 },
                 Err(problem) if problem.position.is_none() => format!("`{reference}` {}", problem.message),
                 Err(problem) => {
-                    if self.files.insert(file) {
+                    if self.files.insert(file, record).is_none() {
                         self.problems.push(Problem { path: ParamPath::new(&self.path), ..problem });
                     }
                     return;

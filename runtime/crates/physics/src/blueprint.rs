@@ -51,6 +51,11 @@ impl Blueprint {
         &self.0.authored
     }
 
+    /// What it is made of.
+    pub fn material(&self) -> &Material {
+        &self.0.material
+    }
+
     /// From the centre of mass to the furthest point, in metres.
     pub fn reach(&self) -> f32 {
         self.0.reach

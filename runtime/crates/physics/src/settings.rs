@@ -1,6 +1,6 @@
 //! What a designer authors.
 
-use feelwright_params::Param;
+use feelwright_params::{Color, Param};
 
 /// How the world is simulated.
 #[derive(Clone, Debug, Param, PartialEq)]
@@ -64,6 +64,9 @@ pub struct Material {
     /// Drag while sliding. Lower it for longer skids.
     #[param(default = 0.5, range = 0.0..=100.0, slider = 0.0..=1.5)]
     pub kinetic_friction: f32,
+    /// How its bodies are drawn in the editor. It changes nothing in the simulation.
+    #[param(default = Color([0.62, 0.64, 0.68, 1.0]), range = 0.0..=1.0)]
+    pub color: Color,
 }
 
 /// What moves a body.

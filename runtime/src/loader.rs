@@ -1,0 +1,149 @@
+//! From files to settings.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use feelwright_animation::{Clip, Graph, Machine, NodeKind, Rig, Skeleton};
+use feelwright_params::{Declared, Finding, Library, Loaded, Param, ParamPath, Problem, Source, normalize};
+
+use crate::model::Model;
+use crate::settings::Cast;
+use crate::{Character, Preset, PresetKind, Scene, Settings};
+
+/// All that is wrong with a preset. It prints one problem a line.
+#[derive(Clone, PartialEq)]
+pub struct Problems(pub Vec<Problem>);
+
+impl fmt::Display for Problems {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n"))
+    }
+}
+
+/// The same as `Display`, so that an error returned from `main` reads well.
+impl fmt::Debug for Problems {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}
+
+impl std::error::Error for Problems {}
+
+impl From<Problem> for Problems {
+    fn from(problem: Problem) -> Self {
+        Self(vec![problem])
+    }
+}
+
+/// Reads presets and models from one source of bytes, each only once.
+#[derive(Clone)]
+pub struct Loader {
+    library: Library,
+    models: BTreeMap<PathBuf, Arc<Model>>,
+}
+
+impl Loader {
+    /// A loader that has read nothing yet.
+    pub fn new(source: impl Source + 'static) -> Self {
+        Self { library: Library::new(source), models: BTreeMap::new() }
+    }
+
+    /// The documents that it has read.
+    pub fn library(&self) -> &Library {
+        &self.library
+    }
+
+    /// The documents that it has read. Edit them here and open the preset again.
+    pub fn library_mut(&mut self) -> &mut Library {
+        &mut self.library
+    }
+
+    /// A glTF model.
+    pub fn model(&mut self, file: impl AsRef<Path>) -> Result<Arc<Model>, Problem> {
+        let file = normalize(file.as_ref());
+        if let Some(model) = self.models.get(&file) {
+            return Ok(Arc::clone(model));
+        }
+        let model = Arc::new(Model::load(self.library.source(), &file)?);
+        self.models.insert(file, Arc::clone(&model));
+        Ok(model)
+    }
+
+    /// Reads a preset of any kind, mistakes and all. Fails only if the file itself cannot be parsed.
+    pub fn open(&mut self, file: impl AsRef<Path>) -> Result<Preset, Problem> {
+        let kind = PresetKind::of(&self.library.document(file.as_ref())?)?;
+        self.open_as(file, kind)
+    }
+
+    /// Reads a preset that must be of one kind, even if the file does not say so.
+    pub fn open_as(&mut self, file: impl AsRef<Path>, kind: PresetKind) -> Result<Preset, Problem> {
+        let file = normalize(file.as_ref());
+        let Loaded { value, problems, files, .. } = self.library.load(&file, kind.record())?;
+        Ok(Preset { file, kind, value, files, misread: problems })
+    }
+
+    /// Reads a material, an emitter, a graph or any other preset by its type, for a game that uses one system alone.
+    pub fn load<T: Declared>(&mut self, file: impl AsRef<Path>) -> Result<T, Problems> {
+        let Loaded { value, problems, .. } = self.library.load(file.as_ref(), T::record())?;
+        T::from_value(&value).filter(|_| problems.is_empty()).ok_or(Problems(problems))
+    }
+
+    /// All that is wrong with a preset.
+    pub fn check(&mut self, preset: &Preset) -> Vec<Problem> {
+        let findings = match preset.kind {
+            PresetKind::Scene => Scene::from_value(&preset.value).and_then(|scene| self.build(&scene).err()),
+            PresetKind::Character => Character::from_value(&preset.value).and_then(|it| Cast::new(&it, self).err()),
+            PresetKind::Graph => Graph::from_value(&preset.value).and_then(|graph| self.bind_alone(&graph).err()),
+            _ => None,
+        };
+        self.trace(preset, findings.unwrap_or_default())
+    }
+
+    /// Makes a scene ready to run.
+    pub fn settings(&mut self, preset: &Preset) -> Result<Settings, Problems> {
+        let Some(scene) = Scene::from_value(&preset.value).filter(|_| preset.kind == PresetKind::Scene) else {
+            let message = format!("this holds `{}`, and only a `Scene` can be run", preset.kind.record().name);
+            return Err(self.library.document(&preset.file)?.problem_at_start(message).into());
+        };
+        match self.build(&scene) {
+            Ok(settings) if preset.misread.is_empty() => Ok(settings),
+            built => Err(Problems(self.trace(preset, built.err().unwrap_or_default()))),
+        }
+    }
+
+    /// Makes a scene that was put together in code ready to run.
+    pub fn build(&mut self, scene: &Scene) -> Result<Settings, Vec<Finding>> {
+        Settings::new(scene, self)
+    }
+
+    /// The mistakes made in reading a preset, then these findings about its values, each at its place in a file.
+    pub fn trace(&mut self, preset: &Preset, findings: Vec<Finding>) -> Vec<Problem> {
+        /// Past this, more problems help nobody.
+        const MOST_FINDINGS: usize = 200;
+        // A value that could not be read has its default, and what follows from that is no news.
+        let is_news = |finding: &Finding| {
+            !preset.misread.iter().any(|problem| !problem.path.is_empty() && finding.path.starts_with(&problem.path))
+        };
+        let traced = findings.into_iter().filter(is_news).take(MOST_FINDINGS);
+        let traced = traced.map(|finding| self.library.trace(&preset.file, preset.kind.record(), finding));
+        preset.misread.iter().cloned().chain(traced).collect()
+    }
+
+    /// With no model to say otherwise, every clip that the graph names is taken to exist.
+    fn bind_alone(&mut self, graph: &Graph) -> Result<Machine, Vec<Finding>> {
+        let file = &graph.preview_model.0;
+        if !file.as_os_str().is_empty() {
+            let unreadable =
+                |problem: Problem| vec![Finding::new(ParamPath::new(["preview_model"]), problem.to_string())];
+            return Machine::new(graph, self.model(file).map_err(unreadable)?.rig());
+        }
+        let nodes = graph.states.values().flat_map(|state| state.nodes.values());
+        let clips = nodes.filter_map(|node| match &node.kind {
+            NodeKind::Clip { clip, .. } if !clip.is_empty() => Some((clip, Clip::new(Vec::new()))),
+            _ => None,
+        });
+        Machine::new(graph, &Arc::new(Rig::new(Skeleton::default(), clips.collect())))
+    }
+}

@@ -1,0 +1,78 @@
+//! The kinds of preset file, and one that has been read.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use feelwright_animation::Graph;
+use feelwright_params::{Declared, Document, ParamPath, Problem, Record, Value, unknown_name};
+use feelwright_particles::{Effect, Emitter};
+use feelwright_physics::{Material, Solver};
+
+use crate::{Character, Scene};
+
+/// What a preset file holds.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum PresetKind {
+    Scene,
+    Solver,
+    Material,
+    Effect,
+    Emitter,
+    Character,
+    Graph,
+}
+
+impl PresetKind {
+    /// Every kind.
+    pub const ALL: &[Self] =
+        &[Self::Scene, Self::Solver, Self::Material, Self::Effect, Self::Emitter, Self::Character, Self::Graph];
+
+    /// The declarations of its fields.
+    pub fn record(self) -> &'static Record {
+        match self {
+            Self::Scene => Scene::record(),
+            Self::Solver => Solver::record(),
+            Self::Material => Material::record(),
+            Self::Effect => Effect::record(),
+            Self::Emitter => Emitter::record(),
+            Self::Character => Character::record(),
+            Self::Graph => Graph::record(),
+        }
+    }
+
+    /// The kind whose files start with this name.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|kind| kind.record().name == name)
+    }
+
+    /// A document that gives no type name is a scene.
+    pub(crate) fn of(document: &Document) -> Result<Self, Problem> {
+        let Some(name) = document.type_name() else { return Ok(Self::Scene) };
+        let known = Self::ALL.iter().map(|kind| kind.record().name);
+        Self::named(name).ok_or_else(|| document.problem_at_start(unknown_name("kind of preset", name, known)))
+    }
+}
+
+/// A preset as it was read, merged with those that it takes from. It may have mistakes.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Preset {
+    /// Its file.
+    pub file: PathBuf,
+    /// What it holds.
+    pub kind: PresetKind,
+    /// Every field. One that could not be read has its default.
+    pub value: Value,
+    /// Its file and those that it takes from, each with what it was read as.
+    pub files: BTreeMap<PathBuf, &'static Record>,
+    pub(crate) misread: Vec<Problem>,
+}
+
+impl Preset {
+    /// Carries out `PATH=VALUE`, with the value written as in a file. No file changes.
+    pub fn assign(&mut self, assignment: &str) -> Result<ParamPath, String> {
+        feelwright_params::assign(self.kind.record(), &mut self.value, assignment, &self.file)
+    }
+}

@@ -1,0 +1,98 @@
+//! A scene, checked and ready to run.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use feelwright_animation::Machine;
+use feelwright_params::{Declared, Disk, Finding, Param, ParamPath, unknown_name};
+use feelwright_physics::{Blueprint, Body, Material};
+
+use crate::model::Model;
+use crate::{Character, Loader, Problems, Scene};
+
+/// A scene with its references resolved and its models loaded. It never changes, and cloning is cheap.
+#[derive(Clone, Debug)]
+pub struct Settings(pub(crate) Arc<Built>);
+
+#[derive(Debug)]
+pub(crate) struct Built {
+    pub scene: Scene,
+    /// In the scene's order.
+    pub bodies: Vec<Blueprint>,
+    /// In the scene's order.
+    pub characters: Vec<Cast>,
+}
+
+/// A character that is ready to play.
+#[derive(Debug)]
+pub(crate) struct Cast {
+    pub model: Arc<Model>,
+    pub machine: Machine,
+}
+
+impl Cast {
+    pub fn new(character: &Character, loader: &mut Loader) -> Result<Self, Vec<Finding>> {
+        let at_model = |message| vec![Finding::new(ParamPath::new(["model"]), message)];
+        if character.model.0.as_os_str().is_empty() {
+            return Err(at_model("no model is chosen; pick a .glb or .gltf file".to_owned()));
+        }
+        let model = loader.model(&character.model.0).map_err(|problem| at_model(problem.to_string()))?;
+        let machine = Machine::new(&character.graph, model.rig()).map_err(|found| under(found, &["graph"]))?;
+        Ok(Self { model, machine })
+    }
+}
+
+fn under(findings: Vec<Finding>, parent: &[&str]) -> Vec<Finding> {
+    findings.into_iter().map(|finding| finding.under(&ParamPath::new(parent))).collect()
+}
+
+pub(crate) fn blueprint(scene: &Scene, body: &Body) -> Result<Blueprint, Finding> {
+    match scene.materials.get(&body.material) {
+        Some(material) => Blueprint::new(body, material),
+        None if body.material.is_empty() => Blueprint::new(body, &Material::default()),
+        None => {
+            let message = unknown_name("material", &body.material, scene.materials.names());
+            Err(Finding::new(ParamPath::new(["material"]), message))
+        }
+    }
+}
+
+impl Settings {
+    /// Reads a scene, and all that it refers to, from the file system.
+    pub fn load(file: impl AsRef<Path>) -> Result<Self, Problems> {
+        let mut loader = Loader::new(Disk);
+        let preset = loader.open(file)?;
+        loader.settings(&preset)
+    }
+
+    pub(crate) fn new(scene: &Scene, loader: &mut Loader) -> Result<Self, Vec<Finding>> {
+        let mut findings = Scene::record().validate(scene.to_value());
+        let (mut bodies, mut characters) = (Vec::new(), Vec::new());
+        for (name, body) in scene.bodies.iter() {
+            match blueprint(scene, body) {
+                Ok(blueprint) => bodies.push(blueprint),
+                Err(finding) => findings.extend(under(vec![finding], &["bodies", name])),
+            }
+        }
+        for (name, character) in scene.characters.iter() {
+            match Cast::new(character, loader) {
+                Ok(cast) => characters.push(cast),
+                Err(found) => findings.extend(under(found, &["characters", name])),
+            }
+        }
+        match findings.is_empty() {
+            true => Ok(Self(Arc::new(Built { scene: scene.clone(), bodies, characters }))),
+            false => Err(findings),
+        }
+    }
+
+    /// The values that it was built from.
+    pub fn scene(&self) -> &Scene {
+        &self.0.scene
+    }
+
+    /// The length of a tick, in seconds.
+    pub fn tick_seconds(&self) -> f32 {
+        1.0 / self.0.scene.tick_rate as f32
+    }
+}

@@ -1,0 +1,219 @@
+//! A running scene.
+
+use feelwright_animation::{Animator, Input};
+use feelwright_math::{State, hash};
+use feelwright_params::unknown_name;
+use feelwright_particles::{Instance, Sprite};
+use feelwright_physics::{self as physics, BodyHandle, Touch};
+
+use crate::frame::characters;
+use crate::roster::{Member, Roster};
+use crate::{BodyView, CharacterView, Command, EffectView, Refusal, Settings};
+
+/// Something that happened during a tick.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// Two bodies began to touch.
+    ContactBegin(Touch),
+    /// Two bodies stopped touching.
+    ContactEnd(Touch),
+}
+
+/// All that carries over a tick, apart from the physics world's own.
+#[derive(Debug, Default, State)]
+pub(crate) struct State {
+    pub tick: u64,
+    pub roster: Roster,
+    /// In the scene's order.
+    pub effects: Vec<Instance>,
+    /// In the scene's order.
+    pub animators: Vec<Animator>,
+}
+
+/// A world at one tick, with the settings that it had then.
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    settings: Settings,
+    physics: physics::State,
+    state: State,
+}
+
+impl Snapshot {
+    /// The tick at which it was taken.
+    pub fn tick(&self) -> u64 {
+        self.state.tick
+    }
+}
+
+/// Bodies, effects and characters, stepped together. The same settings and commands always give the same bits.
+#[derive(Debug)]
+pub struct World {
+    settings: Settings,
+    physics: physics::World,
+    pub(crate) state: State,
+    events: Vec<Event>,
+}
+
+impl World {
+    /// The scene at tick 0.
+    pub fn new(settings: &Settings) -> Self {
+        let physics = physics::World::new(settings.scene().physics.clone());
+        let mut world = Self { settings: settings.clone(), physics, state: State::default(), events: Vec::new() };
+        world.apply(settings);
+        world
+    }
+
+    /// Switches to edited settings without starting again. Whatever kept its name carries on.
+    pub fn apply(&mut self, settings: &Settings) {
+        let (old, new) = (self.settings.scene(), settings.scene());
+        self.physics.set_solver(&new.physics);
+        let roster = std::mem::take(&mut self.state.roster);
+        for (_, gone) in roster.members().iter().filter(|(name, _)| new.bodies.get(name).is_none()) {
+            self.physics.remove(gone.handle);
+        }
+        for (name, blueprint) in new.bodies.names().zip(&settings.0.bodies) {
+            let kept = roster.members().get(name).map(|member| member.handle);
+            let kept = kept.filter(|handle| self.physics.replace(*handle, blueprint));
+            let handle = kept.unwrap_or_else(|| self.physics.add(blueprint));
+            self.state.roster.push(name, Member { handle, blueprint: blueprint.clone() });
+        }
+        let mut effects: Vec<_> = self.state.effects.drain(..).map(Some).collect();
+        self.state.effects.extend(new.effects.iter().map(|(name, effect)| {
+            let mut kept = old.effects.position(name).and_then(|place| effects.get_mut(place)?.take());
+            kept.iter_mut().for_each(|instance| instance.replace(effect));
+            kept.unwrap_or_else(|| Instance::new(effect))
+        }));
+        let mut animators: Vec<_> = self.state.animators.drain(..).map(Some).collect();
+        self.state.animators.extend(new.characters.names().zip(&settings.0.characters).map(|(name, cast)| {
+            let mut kept = old.characters.position(name).and_then(|place| animators.get_mut(place)?.take());
+            kept.iter_mut().for_each(|animator| animator.rebind(&cast.machine));
+            kept.unwrap_or_else(|| Animator::new(&cast.machine))
+        }));
+        self.settings = settings.clone();
+    }
+
+    /// Carries out a command now, before the next tick.
+    pub fn command(&mut self, command: &Command) -> Result<(), Refusal> {
+        let outcome = match command {
+            Command::SetFloat { character, parameter, value } => self.set(character, parameter, Input::Float(*value)),
+            Command::SetBool { character, parameter, value } => self.set(character, parameter, Input::Bool(*value)),
+            Command::Fire { character, parameter } => self.set(character, parameter, Input::Trigger),
+            Command::SetVelocity { velocity, .. } if !velocity.iter().all(|part| part.is_finite()) => {
+                Err(format!("a velocity cannot be {velocity:?}"))
+            }
+            Command::SetVelocity { body, velocity } => {
+                self.handle(body).map(|handle| _ = self.physics.set_velocity(handle, *velocity))
+            }
+        };
+        outcome.map_err(Refusal)
+    }
+
+    fn set(&mut self, character: &str, parameter: &str, input: Input) -> Result<(), String> {
+        let characters = &self.settings.scene().characters;
+        let place = characters.position(character);
+        let place = place.ok_or_else(|| unknown_name("character", character, characters.names()))?;
+        self.state.animators[place].set(parameter, input)
+    }
+
+    fn handle(&self, body: &str) -> Result<BodyHandle, String> {
+        let members = self.state.roster.members();
+        members.get(body).map(|member| member.handle).ok_or_else(|| unknown_name("body", body, members.names()))
+    }
+
+    /// Simulates one tick.
+    pub fn step(&mut self) {
+        let seconds = self.settings.tick_seconds();
+        self.state.animators.iter_mut().for_each(|animator| animator.step(seconds));
+        self.physics.step(seconds);
+        self.state.effects.iter_mut().for_each(|effect| effect.step(seconds));
+        self.state.tick += 1;
+        self.events.clear();
+        self.events.extend(self.physics.events().iter().filter_map(|event| match *event {
+            physics::Event::ContactBegin(touch) => Some(Event::ContactBegin(touch)),
+            physics::Event::ContactEnd(touch) => Some(Event::ContactEnd(touch)),
+            _ => None,
+        }));
+    }
+
+    /// How many ticks have been simulated.
+    pub fn tick(&self) -> u64 {
+        self.state.tick
+    }
+
+    /// The settings that it runs under.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// What happened in the last tick.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// The hash of all that carries over a tick, and of no settings. It is the same on every platform.
+    pub fn hash(&self) -> u64 {
+        hash(&[self.physics.state().hash(), hash(&self.state)])
+    }
+
+    /// A copy to come back to.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot { settings: self.settings.clone(), physics: self.physics.state().clone(), state: self.state.clone() }
+    }
+
+    /// Overwrites a snapshot with this tick, reusing its memory.
+    pub fn snapshot_into(&self, Snapshot { settings, physics, state }: &mut Snapshot) {
+        settings.clone_from(&self.settings);
+        physics.clone_from(self.physics.state());
+        state.clone_from(&self.state);
+    }
+
+    /// Goes back, or forward, to a snapshot of this world or of any other.
+    pub fn restore(&mut self, Snapshot { settings, physics, state }: &Snapshot) {
+        self.settings.clone_from(settings);
+        self.physics.restore(&settings.scene().physics, physics);
+        self.state.clone_from(state);
+        self.events.clear();
+    }
+
+    /// The rigid bodies, to look into. Changes go through [`World::command`].
+    pub fn physics(&self) -> &physics::World {
+        &self.physics
+    }
+
+    /// The body of that name.
+    pub fn body(&self, name: &str) -> Option<BodyView<'_>> {
+        let members = self.state.roster.members();
+        self.view(members.at(members.position(name)?)?)
+    }
+
+    /// The name of a body that an event mentions.
+    pub fn body_name(&self, body: BodyHandle) -> Option<&str> {
+        self.state.roster.name(body)
+    }
+
+    /// Every body.
+    pub fn bodies(&self) -> impl Iterator<Item = BodyView<'_>> {
+        self.state.roster.members().iter().filter_map(|member| self.view(member))
+    }
+
+    fn view<'a>(&self, (name, member): (&'a str, &'a Member)) -> Option<BodyView<'a>> {
+        Some(BodyView::new(name, member, self.physics.body(member.handle)?))
+    }
+
+    /// Every character.
+    pub fn characters(&self) -> impl Iterator<Item = CharacterView<'_>> {
+        characters(&self.settings, &self.state.animators)
+    }
+
+    /// Every effect.
+    pub fn effects(&self) -> impl Iterator<Item = EffectView<'_>> {
+        let effects = self.settings.scene().effects.iter().zip(&self.state.effects);
+        effects.map(|(effect, instance)| EffectView::new(effect, (instance.activity(), instance.tally())))
+    }
+
+    /// Every live particle.
+    pub fn sprites(&self) -> impl Iterator<Item = Sprite> {
+        self.state.effects.iter().flat_map(Instance::sprites)
+    }
+}
