@@ -1,1 +1,23 @@
-//! Feelwright's sample scenes and presets
+//! Feelwright's sample scenes and presets.
+//!
+//! They refer to the mannequin as `assets/mannequin.glb`, beside the `presets` folder.
+
+macro_rules! files {
+    ($($path:literal),* $(,)?) => {
+        &[$((concat!("presets/", $path), include_str!(concat!("../", $path)))),*]
+    };
+}
+
+/// The path and the text of every sample.
+pub static FILES: &[(&str, &str)] = files![
+    "effects/explosion.ron",
+    "effects/fire.ron",
+    "graphs/locomotion.ron",
+    "materials/ground.ron",
+    "materials/wood.ron",
+    "scenes/explosion.ron",
+    "scenes/playground.ron",
+];
+
+/// The path of the scene that the editor starts on.
+pub const PLAYGROUND: &str = "presets/scenes/playground.ron";

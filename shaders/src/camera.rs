@@ -1,0 +1,127 @@
+//! Where the world is seen from.
+
+use feelwright_runtime::Frame;
+use feelwright_runtime::physics::BodyKind;
+use glam::camera::rh::{proj, view};
+use glam::{Affine3A, EulerRot, Mat4, Quat, Vec3};
+
+/// A camera that circles a point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Camera {
+    /// What it looks at.
+    pub target: [f32; 3],
+    /// From the target, in metres.
+    pub distance: f32,
+    /// Degrees about the vertical. At 0 it looks along -Z.
+    pub yaw: f32,
+    /// Degrees above the horizontal.
+    pub pitch: f32,
+    /// From the bottom of the picture to its top, in degrees.
+    pub field_of_view: f32,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self { target: [0.0, 1.0, 0.0], distance: 6.0, yaw: 24.0, pitch: 14.0, field_of_view: 36.0 }
+    }
+}
+
+impl Camera {
+    /// A view of all that moves in a frame, for a picture `aspect` times as wide as it is high.
+    pub fn framing(frame: &Frame, aspect: f32) -> Self {
+        let around = |centre: [f32; 3], reach: f32| [-reach, reach].map(|side| Vec3::from(centre) + side);
+        let mut corners = Vec::new();
+        for body in frame.bodies().filter(|body| body.blueprint.body().kind != BodyKind::Static) {
+            let [x, _, z] = body.status.pose.position;
+            corners.extend(around(body.status.pose.position, body.blueprint.reach() * 0.6));
+            corners.push(Vec3::new(x, 0.0, z));
+        }
+        for character in frame.characters() {
+            let placement = Affine3A::from_cols_array_2d(&character.placement());
+            let bounds = character.model.rest_bounds().unwrap_or([[-0.5, 0.0, -0.5], [0.5, 1.8, 0.5]]);
+            corners.extend(bounds.map(|corner| placement.transform_point3(corner.into())));
+        }
+        for effect in frame.effects() {
+            corners.extend(
+                [Vec3::new(-0.7, 0.0, -0.7), Vec3::new(0.7, 2.0, 0.7)].map(|it| it + Vec3::from(effect.position)),
+            );
+        }
+        corners.extend(frame.sprites().iter().map(|sprite| Vec3::from(sprite.position)));
+        if corners.is_empty() {
+            corners.extend(
+                frame.bodies().flat_map(|body| around(body.status.pose.position, body.blueprint.reach() * 0.6)),
+            );
+        }
+        let mut camera = Self::default();
+        let finite = || corners.iter().copied().filter(|corner| corner.is_finite());
+        if let Some((low, high)) = finite().reduce(Vec3::min).zip(finite().reduce(Vec3::max)) {
+            camera.fit([low.into(), high.into()], aspect);
+        }
+        camera
+    }
+
+    /// Moves, without turning, so that a box given by its lowest and highest corner fills the picture.
+    pub fn fit(&mut self, bounds: [[f32; 3]; 2], aspect: f32) {
+        let centre = (Vec3::from(bounds[0]) + Vec3::from(bounds[1])) * 0.5;
+        let needed = |corner: usize| {
+            let point = Vec3::from(std::array::from_fn(|axis| bounds[corner >> axis & 1][axis]));
+            let seen = self.turn().inverse() * (point - centre);
+            seen.z + (seen.x.abs() / aspect).max(seen.y.abs()) * 1.05 / self.tan_half_height()
+        };
+        self.distance = (0..8).map(needed).fold(0.1, f32::max);
+        self.target = centre.into();
+    }
+
+    /// Swings round the target, by degrees.
+    pub fn orbit(&mut self, yaw: f32, pitch: f32) {
+        self.yaw = (self.yaw + yaw) % 360.0;
+        self.pitch = (self.pitch + pitch).clamp(-89.0, 89.0);
+    }
+
+    /// Slides to the right and up, by shares of the picture's height at the target.
+    pub fn pan(&mut self, right: f32, up: f32) {
+        let slide = Vec3::new(right, up, 0.0) * 2.0 * self.distance * self.tan_half_height();
+        self.target = (Vec3::from(self.target) + self.turn() * slide).into();
+    }
+
+    /// Multiplies the distance.
+    pub fn zoom(&mut self, factor: f32) {
+        self.distance = (self.distance * factor).clamp(0.05, 1e5);
+    }
+
+    /// Where it is.
+    pub fn eye(&self) -> [f32; 3] {
+        (Vec3::from(self.target) + self.turn() * Vec3::Z * self.distance).into()
+    }
+
+    /// The unit direction from the eye through a point of the picture, which runs from -1 to 1, rightwards and up.
+    pub fn direction(&self, [x, y]: [f32; 2], aspect: f32) -> [f32; 3] {
+        let tangent = self.tan_half_height();
+        (self.turn() * Vec3::new(x * tangent * aspect, y * tangent, -1.0)).normalize().into()
+    }
+
+    /// The point of the picture at which a point of the world shows, unless it is behind the camera.
+    pub fn project(&self, point: [f32; 3], aspect: f32) -> Option<[f32; 2]> {
+        let clip = self.clip_from_world(aspect) * Vec3::from(point).extend(1.0);
+        (clip.w > 0.0).then(|| [clip.x / clip.w, clip.y / clip.w])
+    }
+
+    pub(crate) fn turn(&self) -> Quat {
+        Quat::from_euler(EulerRot::YXZ, self.yaw.to_radians(), -self.pitch.to_radians(), 0.0)
+    }
+
+    pub(crate) fn tan_half_height(&self) -> f32 {
+        (self.field_of_view.to_radians() * 0.5).tan()
+    }
+
+    pub(crate) fn near(&self) -> f32 {
+        self.distance * 0.01
+    }
+
+    /// Depth runs from 1 at the near plane to 0 at infinity.
+    pub(crate) fn clip_from_world(&self, aspect: f32) -> Mat4 {
+        let lens = proj::directx::perspective_infinite_reverse(self.field_of_view.to_radians(), aspect, self.near());
+        lens * view::look_to_mat4(self.eye().into(), self.turn() * Vec3::NEG_Z, self.turn() * Vec3::Y)
+    }
+}

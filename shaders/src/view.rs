@@ -1,0 +1,59 @@
+//! How to look at a frame.
+
+use crate::{Camera, Line, Overlay};
+
+/// Something to mark as selected, by name.
+#[derive(Clone, Debug, Eq, PartialEq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Highlight {
+    Body(String),
+    Character(String),
+}
+
+/// All that a picture depends on besides the frame. Start from the default and set fields.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct View {
+    /// Where it is seen from.
+    pub camera: Camera,
+    /// From 0 at the frame's previous tick to 1 at its own.
+    pub blend: f32,
+    /// What to draw over it.
+    pub overlays: Vec<Overlay>,
+    /// More lines to draw over it.
+    pub lines: Vec<Line>,
+    /// What to mark as selected.
+    pub highlights: Vec<Highlight>,
+    /// The colour of that mark, in sRGB.
+    pub highlight_color: [u8; 3],
+    /// Whether to draw a grid at height zero.
+    pub grid: bool,
+    /// Scales the width of lines, for dense displays.
+    pub pixels_per_point: f32,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self {
+            camera: Camera::default(),
+            blend: 1.0,
+            overlays: Vec::new(),
+            lines: Vec::new(),
+            highlights: Vec::new(),
+            highlight_color: [255; 3],
+            grid: true,
+            pixels_per_point: 1.0,
+        }
+    }
+}
+
+impl View {
+    pub(crate) fn highlights_body(&self, name: &str) -> bool {
+        self.highlights.iter().any(|it| matches!(it, Highlight::Body(body) if body == name))
+    }
+
+    pub(crate) fn highlights_character(&self, name: &str) -> bool {
+        self.highlights.iter().any(|it| matches!(it, Highlight::Character(character) if character == name))
+    }
+}

@@ -1,0 +1,162 @@
+//! The renderer for wgpu 30.
+
+mod bodies;
+mod buffer;
+mod characters;
+mod globals;
+mod headless;
+mod marks;
+mod pipelines;
+mod targets;
+
+use feelwright_runtime::Frame;
+pub use headless::{Picture, headless};
+pub use wgpu;
+
+use crate::View;
+use bodies::Bodies;
+use buffer::Growing;
+use characters::Characters;
+use marks::Marks;
+use pipelines::{Layouts, Pipelines};
+use targets::{Shadows, Targets};
+
+/// Why nothing can be drawn.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// There is no driver, or it would not start.
+    #[error("no graphics driver could be started ({0}). {DRIVER_ADVICE}")]
+    NoDriver(String),
+    /// The driver lacks something that the renderer needs.
+    #[error("the graphics driver `{0}` is too old: Vulkan, DirectX 12, Metal or OpenGL 4.3 is needed. {DRIVER_ADVICE}")]
+    TooOld(String),
+    /// A picture did not come back from the device.
+    #[error("the picture could not be read back: {0}")]
+    Readback(String),
+}
+
+const DRIVER_ADVICE: &str = if cfg!(target_os = "linux") {
+    "Install your GPU's Vulkan driver, or Mesa's software one: on Debian and Ubuntu, \
+     `sudo apt install libvulkan1 mesa-vulkan-drivers`; on Fedora, `sudo dnf install vulkan-loader mesa-vulkan-drivers`"
+} else if cfg!(windows) {
+    "Install the latest driver from your GPU's maker; without a GPU, Windows 10 and later draw in software"
+} else {
+    "Update the system, which brings its graphics driver"
+};
+
+/// The best of some adapters that the renderer works on: a GPU before a software driver, and OpenGL last of each.
+pub fn choose_adapter<'a>(adapters: impl IntoIterator<Item = &'a wgpu::Adapter>) -> Result<wgpu::Adapter, Error> {
+    use wgpu::DeviceType::{Cpu, DiscreteGpu};
+    let (usable, old): (Vec<_>, Vec<_>) = adapters
+        .into_iter()
+        .partition(|adapter| adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::VERTEX_STORAGE));
+    let rank = |info: wgpu::AdapterInfo| {
+        (info.device_type == Cpu, info.backend == wgpu::Backend::Gl, info.device_type != DiscreteGpu)
+    };
+    usable.into_iter().min_by_key(|adapter| rank(adapter.get_info())).cloned().ok_or_else(|| match old.first() {
+        Some(adapter) => Error::TooOld(adapter.get_info().name),
+        None => Error::NoDriver("none was found".to_owned()),
+    })
+}
+
+/// What to ask an adapter for.
+pub fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
+    wgpu::DeviceDescriptor { label: Some("Feelwright"), required_limits: adapter.limits(), ..Default::default() }
+}
+
+/// What a picture took.
+#[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
+#[non_exhaustive]
+pub struct Work {
+    /// Draw calls for particles.
+    pub particle_draws: u32,
+}
+
+/// Draws frames, lit and shadowed, with characters skinned on the GPU.
+pub struct Renderer {
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    layouts: Layouts,
+    pipelines: Pipelines,
+    shadows: Shadows,
+    targets: Option<Targets>,
+    globals: Growing,
+    bodies: Bodies,
+    characters: Characters,
+    marks: Marks,
+}
+
+impl Renderer {
+    /// The format of the textures that it draws into. What it writes is already encoded as sRGB.
+    pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+    /// The device must allow storage buffers in vertex shaders.
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        let layouts = Layouts::new(device);
+        Self {
+            device: device.clone(),
+            queue: queue.clone(),
+            pipelines: Pipelines::new(device, &layouts),
+            shadows: Shadows::new(device, &layouts),
+            targets: None,
+            globals: Growing::new(device, wgpu::BufferUsages::UNIFORM),
+            bodies: Bodies::new(device),
+            characters: Characters::new(device),
+            marks: Marks::new(device),
+            layouts,
+        }
+    }
+
+    /// A texture that [`Renderer::draw`] can draw into, no larger than the device allows.
+    pub fn texture(&self, size: [u32; 2]) -> wgpu::Texture {
+        let size = size.map(|side| side.clamp(1, self.device.limits().max_texture_dimension_2d));
+        let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_SRC;
+        targets::attachment(&self.device, size, Self::FORMAT, 1, usage)
+    }
+
+    /// What could not be drawn as it should in the last picture, such as an image that would not decode.
+    pub fn warnings(&self) -> impl Iterator<Item = &str> {
+        self.characters.warnings()
+    }
+
+    /// Draws a frame over the whole of a texture of [`Renderer::FORMAT`], and submits the work.
+    pub fn draw(&mut self, frame: &Frame, view: &View, into: &wgpu::Texture) -> Work {
+        let (device, queue, size) = (&self.device, &self.queue, [into.width(), into.height()]);
+        self.globals.write(device, queue, &[globals::Globals::new(view, size)]);
+        self.bodies.prepare(device, queue, frame, view);
+        self.characters.prepare(device, queue, &self.layouts, frame, view);
+        self.marks.prepare(device, queue, frame, view);
+        let shared = [self.globals.buffer().as_entire_binding(), self.characters.palette().as_entire_binding()];
+        let shared = pipelines::bind(device, &self.layouts.shared, shared);
+        self.targets.take_if(|targets| targets.size != size);
+        let targets = self.targets.get_or_insert_with(|| Targets::new(device, &self.layouts, size));
+        let (pipelines, mut encoder) = (&self.pipelines, device.create_command_encoder(&Default::default()));
+
+        let mut pass = self.shadows.pass(&mut encoder);
+        pass.set_bind_group(0, &shared, &[]);
+        self.bodies.draw(&mut pass, &pipelines.body_shadow);
+        self.characters.draw(&mut pass, &pipelines.skinned_shadow);
+        drop(pass);
+
+        let mut pass = targets.scene_pass(&mut encoder);
+        pass.set_bind_group(0, &shared, &[]);
+        pass.set_bind_group(1, &self.shadows.bindings, &[]);
+        self.characters.draw(&mut pass, &pipelines.skinned);
+        self.bodies.draw(&mut pass, &pipelines.body);
+        for backdrop in [Some(&pipelines.sky), view.grid.then_some(&pipelines.grid)].into_iter().flatten() {
+            pass.set_pipeline(backdrop);
+            pass.draw(0..4, 0..1);
+        }
+        let work = self.marks.draw(&mut pass, pipelines);
+        drop(pass);
+
+        let mut pass = targets.finish_pass(&mut encoder, &into.create_view(&Default::default()));
+        pass.set_bind_group(0, &shared, &[]);
+        pass.set_pipeline(&pipelines.finish);
+        pass.draw(0..4, 0..1);
+        drop(pass);
+        queue.submit([encoder.finish()]);
+        work
+    }
+}
