@@ -1,1 +1,18 @@
-fn main() {}
+//! The Feelwright editor and its commands.
+
+mod app;
+mod cli;
+mod files;
+mod measure;
+mod panels;
+mod project;
+mod sim;
+mod starter;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod widgets;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

@@ -1,10 +1,10 @@
 //! An authored body, built into what the simulation needs.
 
-use feelwright_math::{Mat3, Shared, Vec3};
+use feelwright_math::{Mat3, Quat, Shared, Vec3};
 use feelwright_params::Finding;
 
 use crate::collide::Convex;
-use crate::{Body, BodyKind, Material, Shape};
+use crate::{Body, BodyKind, Material, Pose, Shape};
 
 /// A body that is ready to be added to worlds. Cloning is cheap.
 #[derive(Clone, Debug, PartialEq)]
@@ -54,6 +54,12 @@ impl Blueprint {
     /// What it is made of.
     pub fn material(&self) -> &Material {
         &self.0.material
+    }
+
+    /// How far along a unit direction a ray from outside meets the body, if the body is at that pose.
+    pub fn ray_distance(&self, pose: Pose, origin: [f32; 3], direction: [f32; 3]) -> Option<f32> {
+        let back = Mat3::from(Quat::from(pose.rotation)).transposed();
+        self.0.convex.ray(back * (Vec3::from(origin) - pose.position.into()), back * Vec3::from(direction))
     }
 
     /// From the centre of mass to the furthest point, in metres.

@@ -32,6 +32,22 @@ impl Convex {
         }
     }
 
+    /// How far along a unit direction a ray from outside meets it, all in its own frame.
+    pub fn ray(&self, origin: Vec3, direction: Vec3) -> Option<f32> {
+        let (enter, leave) = match *self {
+            Self::Sphere { radius } => {
+                let nearest = -origin.dot(direction);
+                let depth = (radius * radius - (origin + direction * nearest).length_squared()).sqrt();
+                (nearest - depth, nearest + depth)
+            }
+            Self::Box { half } => (0..3).fold((f32::MIN, f32::MAX), |(enter, leave), axis| {
+                let [one, other] = [-half[axis], half[axis]].map(|side| (side - origin[axis]) / direction[axis]);
+                (enter.max(one.min(other)), leave.min(one.max(other)))
+            }),
+        };
+        (0.0..=leave).contains(&enter).then_some(enter)
+    }
+
     /// How far its surface can move towards something for each radian that it turns.
     pub fn swing(&self) -> f32 {
         if matches!(self, Self::Sphere { .. }) { 0.0 } else { self.reach() }

@@ -1,0 +1,117 @@
+//! What the interface asks for. Panels only read; the application carries these out after they have been drawn.
+
+use std::path::PathBuf;
+
+use eframe::egui::{Key, KeyboardShortcut, Modifiers};
+use feelwright_params::ParamPath;
+use feelwright_runtime::Command;
+
+use super::{Arrangement, Pane};
+use crate::project::Change;
+
+#[derive(Clone, Debug)]
+pub enum Action {
+    Order(Order),
+    Change(Change),
+    /// Makes a change, then selects what it made.
+    Make(Change, ParamPath),
+    Select(ParamPath),
+    Remove(ParamPath),
+    Seek(u64),
+    /// A command for the running world, with the label and the command that undo it, if any can.
+    Live(Command, Option<(String, Command)>),
+    /// Asks for a name, then moves a slot's values to a preset of that name.
+    Extract(ParamPath),
+    OpenAlone(PathBuf),
+    /// Asks for a folder, then exports a preset that is in use.
+    Export(PathBuf),
+    /// Asks for the file that a parameter refers to.
+    ChooseFile(ParamPath),
+    Reveal(Pane),
+}
+
+/// What menus, buttons and shortcuts can order.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum Order {
+    Open,
+    OpenSample(&'static str),
+    AddCharacter,
+    Save,
+    Export,
+    Back,
+    Quit,
+    Undo,
+    Redo,
+    Duplicate,
+    Delete,
+    PlayOrPause,
+    Step,
+    StepBack,
+    Restart,
+    Frame,
+    Arrange(Arrangement),
+}
+
+impl Order {
+    /// Those with shortcuts. One with more modifiers comes before the same key with fewer, which would match it too.
+    pub const KEYED: &[Self] = &[
+        Self::Open,
+        Self::Save,
+        Self::Export,
+        Self::Quit,
+        Self::Redo,
+        Self::Undo,
+        Self::Duplicate,
+        Self::Delete,
+        Self::PlayOrPause,
+        Self::Step,
+        Self::StepBack,
+        Self::Restart,
+        Self::Frame,
+    ];
+
+    pub fn label(self) -> String {
+        let label = match self {
+            Self::Open => "Open…",
+            Self::OpenSample(file) => return crate::widgets::sentence(&crate::files::stem(file.as_ref())),
+            Self::AddCharacter => "Add a character…",
+            Self::Save => "Save",
+            Self::Export => "Export…",
+            Self::Back => "Back",
+            Self::Quit => "Quit",
+            Self::Undo => "Undo",
+            Self::Redo => "Redo",
+            Self::Duplicate => "Duplicate",
+            Self::Delete => "Delete",
+            Self::PlayOrPause => "Play or pause",
+            Self::Step => "Step forward",
+            Self::StepBack => "Step back",
+            Self::Restart => "Restart",
+            Self::Frame => "Frame the scene",
+            Self::Arrange(arrangement) => return format!("{arrangement:?} layout"),
+        };
+        label.to_owned()
+    }
+
+    /// The first is the one that menus show.
+    pub fn shortcuts(self) -> Vec<KeyboardShortcut> {
+        let (plain, command) = (Modifiers::NONE, Modifiers::COMMAND);
+        let keys: &[_] = match self {
+            Self::Open => &[(command, Key::O)],
+            Self::Save => &[(command, Key::S)],
+            Self::Export => &[(command, Key::E)],
+            Self::Quit => &[(command, Key::Q)],
+            Self::Undo => &[(command, Key::Z)],
+            Self::Redo => &[(command, Key::Y), (command | Modifiers::SHIFT, Key::Z)],
+            Self::Duplicate => &[(command, Key::D)],
+            Self::Delete => &[(plain, Key::Delete)],
+            Self::PlayOrPause => &[(plain, Key::Space)],
+            Self::Step => &[(plain, Key::ArrowRight), (plain, Key::Period)],
+            Self::StepBack => &[(plain, Key::ArrowLeft), (plain, Key::Comma)],
+            Self::Restart => &[(plain, Key::Home)],
+            Self::Frame => &[(plain, Key::F)],
+            Self::OpenSample(_) | Self::AddCharacter | Self::Back | Self::Arrange(_) => &[],
+        };
+        keys.iter().map(|(modifiers, key)| KeyboardShortcut::new(*modifiers, *key)).collect()
+    }
+}

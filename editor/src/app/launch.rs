@@ -1,0 +1,50 @@
+//! Opening the window.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use eframe::egui::ViewportBuilder;
+use eframe::egui_wgpu::{WgpuSetup, WgpuSetupCreateNew};
+use feelwright_render::wgpu_30;
+
+use super::App;
+use crate::project::Project;
+
+/// Runs the editor until it is closed. A path that cannot be opened is reported before any window is.
+pub fn launch(path: Option<&Path>) -> Result<(), String> {
+    let project = path.map_or_else(|| Project::sample(feelwright_presets::PLAYGROUND), Project::open);
+    let project = project.map_err(|problem| problem.to_string())?;
+    let viewport = ViewportBuilder::default().with_inner_size([1440.0, 900.0]).with_min_inner_size([900.0, 560.0]);
+    let mut options = eframe::NativeOptions { viewport: viewport.with_drag_and_drop(true), ..Default::default() };
+    options.wgpu_options.wgpu_setup = WgpuSetup::CreateNew(WgpuSetupCreateNew {
+        native_adapter_selector: Some(Arc::new(|adapters, surface| {
+            let fits = |adapter: &&wgpu::Adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface));
+            wgpu_30::choose_adapter(adapters.iter().filter(fits)).map_err(|error| error.to_string())
+        })),
+        device_descriptor: Arc::new(wgpu_30::device_descriptor),
+        ..WgpuSetupCreateNew::without_display_handle()
+    });
+    let create: eframe::AppCreator = Box::new(|creation| {
+        let gpu = creation.wgpu_render_state.clone().ok_or("the window has no graphics device")?;
+        Ok(Box::new(App::new(&creation.egui_ctx, gpu, project)))
+    });
+    eframe::run_native("Feelwright", options, create).map_err(|error| {
+        let message = explain(&error);
+        // Started from a desktop, it has no terminal to say so in.
+        if cfg!(any(windows, target_os = "macos")) {
+            rfd::MessageDialog::new().set_title("Feelwright").set_description(&message).show();
+        }
+        message
+    })
+}
+
+fn explain(error: &eframe::Error) -> String {
+    use eframe::egui_wgpu::WgpuError::CustomNativeAdapterSelectionError;
+    match error {
+        eframe::Error::Wgpu(CustomNativeAdapterSelectionError(message)) => message.clone(),
+        eframe::Error::Wgpu(cause) => wgpu_30::Error::NoDriver(cause.to_string()).to_string(),
+        other => format!(
+            "no window could be opened ({other}). The editor needs a desktop; `feelwright --help` lists the commands that do not"
+        ),
+    }
+}

@@ -1,0 +1,104 @@
+//! The docked panes in the middle of the window.
+
+use eframe::egui::{Color32, Stroke, Style, Ui, Visuals, WidgetText};
+use egui_tiles::{Behavior, Linear, LinearDir, TabState, Tile, TileId, Tiles, Tree, UiResponse};
+
+use crate::panels::{Desk, Panels, plots, problems};
+use crate::theme;
+
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum Pane {
+    Viewport,
+    Graph,
+    Restitution,
+    Convergence,
+    Motion,
+    Problems,
+}
+
+/// A ready layout.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum Arrangement {
+    Physics,
+    Animation,
+    Particles,
+}
+
+impl Arrangement {
+    pub const ALL: [Self; 3] = [Self::Physics, Self::Animation, Self::Particles];
+
+    pub fn tiles(self) -> Tree<Pane> {
+        let (first, viewport_share) = match self {
+            Self::Physics => (Pane::Restitution, 0.6),
+            Self::Animation => (Pane::Graph, 0.58),
+            Self::Particles => (Pane::Problems, 0.86),
+        };
+        let mut tiles = Tiles::default();
+        let tabs = [Pane::Graph, Pane::Restitution, Pane::Convergence, Pane::Motion, Pane::Problems];
+        let tabs = tabs.map(|pane| tiles.insert_pane(pane));
+        let halves = [tiles.insert_pane(Pane::Viewport), tiles.insert_tab_tile(tabs.into())];
+        let root = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, halves, viewport_share));
+        let mut tree = Tree::new("panes", root, tiles);
+        reveal(&mut tree, first);
+        tree
+    }
+}
+
+pub fn reveal(tiles: &mut Tree<Pane>, pane: Pane) {
+    tiles.make_active(|_, tile| matches!(tile, Tile::Pane(it) if *it == pane));
+}
+
+pub fn show(ui: &mut Ui, tiles: &mut Tree<Pane>, panels: &mut Panels, desk: &mut Desk) {
+    tiles.ui(&mut Dock { panels, desk }, ui);
+}
+
+struct Dock<'a, 'd> {
+    panels: &'a mut Panels,
+    desk: &'a mut Desk<'d>,
+}
+
+impl Behavior<Pane> for Dock<'_, '_> {
+    fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> UiResponse {
+        ui.painter().rect_filled(ui.max_rect(), 0, theme::PANEL);
+        match pane {
+            Pane::Viewport => self.panels.viewport.show(ui, self.desk),
+            Pane::Graph => self.panels.graph.show(ui, self.desk),
+            Pane::Restitution => self.panels.restitution.show(ui, self.desk),
+            Pane::Convergence => plots::convergence(ui, self.desk),
+            Pane::Motion => plots::motion(ui, self.desk),
+            Pane::Problems => problems::show(ui, self.desk),
+        }
+        UiResponse::None
+    }
+
+    fn tab_title_for_pane(&mut self, pane: &Pane) -> WidgetText {
+        match (pane, self.desk.project.problems().len()) {
+            (Pane::Problems, count @ 1..) => WidgetText::from(format!("Problems ({count})")).color(theme::PROBLEM),
+            _ => format!("{pane:?}").into(),
+        }
+    }
+
+    fn tab_bar_height(&self, _: &Style) -> f32 {
+        theme::ROW + theme::GAP
+    }
+
+    fn tab_title_spacing(&self, _: &Visuals) -> f32 {
+        theme::INDENT
+    }
+
+    fn tab_outline_stroke(&self, _: &Visuals, _: &Tiles<Pane>, _: TileId, _: &TabState) -> Stroke {
+        Stroke::NONE
+    }
+
+    fn tab_text_color(&self, _: &Visuals, _: &Tiles<Pane>, _: TileId, state: &TabState) -> Color32 {
+        if state.active { theme::BRIGHT } else { theme::FAINT }
+    }
+
+    fn tab_bar_hline_stroke(&self, _: &Visuals) -> Stroke {
+        Stroke::NONE
+    }
+
+    fn min_size(&self) -> f32 {
+        3.0 * theme::ROW
+    }
+}

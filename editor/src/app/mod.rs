@@ -1,0 +1,120 @@
+//! The window: it lends the project to the panels, and carries out what they ask for.
+
+mod action;
+mod dialog;
+mod filing;
+mod launch;
+mod layout;
+mod menu;
+mod perform;
+
+pub use action::{Action, Order};
+use dialog::Dialog;
+use eframe::egui::{self, CentralPanel, Panel, Ui, ViewportCommand};
+use eframe::egui_wgpu::RenderState;
+use feelwright_params::ParamPath;
+use filing::Departure;
+pub use launch::launch;
+pub use layout::{Arrangement, Pane};
+
+use crate::panels::{Desk, Panels, inspector};
+use crate::project::Project;
+use crate::sim::{Simulation, Watch};
+use crate::{files, theme};
+
+pub struct App {
+    pub project: Project,
+    pub simulation: Simulation,
+    pub selection: ParamPath,
+    pub panels: Panels,
+    /// Whether to ask for paths in a dialog of our own, in place of the system's.
+    pub type_paths: bool,
+    context: egui::Context,
+    tiles: egui_tiles::Tree<Pane>,
+    dialog: Option<Dialog>,
+    /// What was last done to files.
+    status: String,
+    title: String,
+    may_close: bool,
+}
+
+impl App {
+    pub fn new(context: &egui::Context, gpu: RenderState, project: Project) -> Self {
+        theme::install(context);
+        let waker = context.clone();
+        let mut app = Self {
+            simulation: Simulation::new(project.settings(), move || waker.request_repaint()),
+            project,
+            selection: ParamPath::default(),
+            panels: Panels::new(gpu),
+            type_paths: false,
+            context: context.clone(),
+            tiles: Arrangement::Animation.tiles(),
+            dialog: None,
+            status: String::new(),
+            title: String::new(),
+            may_close: false,
+        };
+        app.arrive();
+        app
+    }
+
+    fn draw(&mut self, ui: &mut Ui) -> Vec<Action> {
+        let (project, simulation, selection) = (&self.project, &self.simulation, &self.selection);
+        let mut desk = Desk { project, simulation, selection, actions: Vec::new(), watch: Watch::default() };
+        let bar = |panel: Panel| panel.exact_size(theme::BAR_HEIGHT).resizable(false).frame(theme::panel());
+        let side = |panel: Panel, width| {
+            panel.default_size(width).size_range(width * 0.75..=width * 2.0).frame(theme::panel())
+        };
+        bar(Panel::top("menu")).show(ui, |ui| menu::show(ui, &mut desk, &self.status, &mut self.type_paths));
+        bar(Panel::bottom("timeline")).show(ui, |ui| self.panels.timeline.show(ui, &mut desk));
+        side(Panel::left("outliner"), theme::OUTLINER_WIDTH).show(ui, |ui| self.panels.outliner.show(ui, &mut desk));
+        side(Panel::right("inspector"), theme::INSPECTOR_WIDTH).show(ui, |ui| inspector::show(ui, &mut desk));
+        CentralPanel::no_frame().show(ui, |ui| layout::show(ui, &mut self.tiles, &mut self.panels, &mut desk));
+        let Desk { actions, watch, .. } = desk;
+        self.simulation.watch(watch);
+        actions
+    }
+
+    fn shortcuts(&self) -> Vec<Order> {
+        let typing = self.context.text_edit_focused();
+        let pressed = |order: &Order| {
+            let usable = !typing || matches!(order, Order::Save | Order::Open | Order::Export | Order::Quit);
+            usable && order.shortcuts().iter().any(|keys| self.context.input_mut(|input| input.consume_shortcut(keys)))
+        };
+        Order::KEYED.iter().copied().filter(|order| self.dialog.is_none() && pressed(order)).collect()
+    }
+
+    fn keep_title(&mut self) {
+        let mark = if self.project.is_edited() { " •" } else { "" };
+        let title = format!("{}{mark} – Feelwright", files::name(self.project.file()));
+        if title != self.title {
+            self.title.clone_from(&title);
+            self.context.send_viewport_cmd(ViewportCommand::Title(title));
+        }
+    }
+}
+
+impl eframe::App for App {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.simulation.update(ui.input(|input| input.stable_dt));
+        let mut actions = self.draw(ui);
+        actions.extend(self.shortcuts().into_iter().map(Action::Order));
+        if !actions.is_empty() || self.simulation.is_playing() {
+            ui.ctx().request_repaint();
+        }
+        actions.into_iter().for_each(|action| self.perform(action));
+        if !ui.input(|input| input.pointer.any_down()) {
+            self.project.end_gesture();
+        }
+        for file in ui.input(|input| input.raw.dropped_files.clone()) {
+            self.open(file.path().to_owned());
+        }
+        if ui.input(|input| input.viewport().close_requested()) && !self.may_close && self.project.is_edited() {
+            self.context.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.depart(Departure::Quit);
+        }
+        self.show_dialog();
+        self.keep_title();
+    }
+}

@@ -1,0 +1,129 @@
+//! Carrying out actions.
+
+use feelwright_params::{ParamPath, Problem};
+use feelwright_runtime::{Command, PresetKind};
+
+use super::dialog::Dialog;
+use super::filing::{Departure, Purpose};
+use super::{Action, App, Arrangement, Order, Pane, layout};
+use crate::project::{Change, Project, Thing};
+
+impl App {
+    pub(super) fn perform(&mut self, action: Action) {
+        match action {
+            Action::Order(order) => self.order(order),
+            Action::Change(change) => self.change(change, None),
+            Action::Make(change, made) => self.change(change, Some(made)),
+            Action::Select(path) => self.select(path),
+            Action::Remove(path) if self.project.can_remove(&path) => self.change(self.project.removal(&path), None),
+            Action::Remove(_) => {}
+            Action::Seek(tick) => self.simulation.seek(tick),
+            Action::Live(command, undo) => {
+                if let Some((label, before)) = undo {
+                    self.project.record_live(label, before, command.clone());
+                }
+                self.simulation.command(command);
+            }
+            Action::Extract(slot) => {
+                let owner = if Thing::at(&slot) == Thing::Graph { slot.parent() } else { slot.clone() };
+                self.dialog = Some(Dialog::Extract { name: format!("{}.ron", owner.name()), slot });
+            }
+            Action::OpenAlone(file) => self.navigate(|project| project.open_alone(&file)),
+            Action::Export(file) => self.ask(Purpose::Export(file)),
+            Action::ChooseFile(path) => self.ask(Purpose::File(path)),
+            Action::Reveal(pane) => layout::reveal(&mut self.tiles, pane),
+        }
+    }
+
+    fn order(&mut self, order: Order) {
+        let cursor = self.simulation.cursor();
+        match order {
+            Order::Open => self.ask(Purpose::Open),
+            Order::OpenSample(file) => self.depart_to(Project::sample(file)),
+            Order::AddCharacter => self.ask(Purpose::Character),
+            Order::Save => self.save(None),
+            Order::Export => self.ask(Purpose::Export(self.project.file().to_owned())),
+            Order::Back => self.navigate(Project::go_back),
+            Order::Quit => self.depart(Departure::Quit),
+            Order::Undo => self.travel(Project::undo),
+            Order::Redo => self.travel(Project::redo),
+            Order::Duplicate => {
+                let entry = &self.selection;
+                if let Some(value) = self.project.value(entry).filter(|_| self.project.can_remove(entry)) {
+                    let (change, made) = self.project.addition(&entry.parent(), entry.name(), value.clone());
+                    self.change(change, Some(made));
+                }
+            }
+            Order::Delete => self.perform(Action::Remove(self.selection.clone())),
+            Order::PlayOrPause => self.simulation.set_playing(!self.simulation.is_playing()),
+            Order::Step => self.simulation.seek(cursor + 1),
+            Order::StepBack => self.simulation.seek(cursor.saturating_sub(1)),
+            Order::Restart => self.simulation.restart(self.project.settings()),
+            Order::Frame => self.panels.viewport.frame_scene(),
+            Order::Arrange(arrangement) => self.tiles = arrangement.tiles(),
+        }
+    }
+
+    pub(super) fn change(&mut self, change: Change, made: Option<ParamPath>) {
+        match self.project.apply(change) {
+            Ok(()) => {
+                self.simulation.edit(self.project.settings());
+                self.select(made.unwrap_or_else(|| self.selection.clone()));
+            }
+            Err(problem) => self.fail("That change was not made", &problem),
+        }
+    }
+
+    /// Selects the nearest thing to a path that exists and can be edited.
+    fn select(&mut self, path: ParamPath) {
+        let existing = (0..=path.len()).rfind(|length| self.project.value(&path[..*length]).is_some());
+        let path = Thing::around(&path[..existing.unwrap_or(0)]);
+        self.selection = if self.project.owns(&path) { path } else { self.project.root().clone() };
+    }
+
+    fn travel(&mut self, step: fn(&mut Project) -> Result<Option<Command>, Problem>) {
+        let mut command = None;
+        self.navigate(|project| step(project).map(|it| command = it));
+        command.into_iter().for_each(|command| self.simulation.command(command));
+    }
+
+    /// Does something that may leave another preset open.
+    fn navigate(&mut self, go: impl FnOnce(&mut Project) -> Result<(), Problem>) {
+        let left = self.project.file().to_owned();
+        match go(&mut self.project) {
+            Err(problem) => self.fail("That preset cannot be opened", &problem),
+            Ok(()) if left != self.project.file() => self.arrive(),
+            Ok(()) => {
+                self.simulation.edit(self.project.settings());
+                self.select(self.selection.clone());
+            }
+        }
+    }
+
+    /// Starts afresh on the preset that is now open.
+    pub(super) fn arrive(&mut self) {
+        self.simulation.restart(self.project.settings());
+        self.simulation.set_playing(true);
+        self.panels.viewport.frame_scene();
+        let scene = self.project.scene();
+        let first = |list: &str, name: Option<&str>| name.map(|name| ParamPath::new([list, name]));
+        let (character, effect) =
+            (first("characters", scene.characters.names().next()), first("effects", scene.effects.names().next()));
+        let arrangement = match (&character, &effect) {
+            (Some(_), _) => Arrangement::Animation,
+            (None, Some(_)) => Arrangement::Particles,
+            (None, None) => Arrangement::Physics,
+        };
+        self.select(character.or(effect).unwrap_or_default());
+        self.tiles = arrangement.tiles();
+        if self.project.problems().len() > 0 {
+            layout::reveal(&mut self.tiles, Pane::Problems);
+        } else if self.project.kind() == PresetKind::Solver {
+            layout::reveal(&mut self.tiles, Pane::Convergence);
+        }
+    }
+
+    pub(super) fn fail(&mut self, title: &'static str, cause: &dyn std::fmt::Display) {
+        self.dialog = Some(Dialog::Failure { title, cause: cause.to_string() });
+    }
+}

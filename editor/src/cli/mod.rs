@@ -1,0 +1,117 @@
+//! The command line.
+
+mod check;
+mod inspect;
+mod picture;
+mod run;
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use feelwright_params::{Disk, Problem};
+use feelwright_runtime::{Loader, Problems};
+
+use crate::files::{self, Store};
+use crate::{app, starter};
+
+/// Tune how a game feels: physics, animation and particles.
+#[derive(Parser)]
+#[command(name = "feelwright", version, args_conflicts_with_subcommands = true)]
+struct Call {
+    /// A project folder, a preset or a glTF model to open in the editor. With none, it opens the samples
+    path: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write a starter project, with its scene in DIR/scene.ron
+    New {
+        /// The folder to write it in
+        dir: PathBuf,
+        /// A glTF character to use in place of the mannequin
+        #[arg(long, value_name = "FILE")]
+        model: Option<PathBuf>,
+    },
+    /// Validate presets, or every preset under a folder
+    Check {
+        /// Presets and folders
+        #[arg(required = true, value_name = "PATH")]
+        paths: Vec<PathBuf>,
+    },
+    /// Simulate a scene
+    Run(run::Arguments),
+    /// Draw a scene to a PNG file
+    Render(picture::Arguments),
+    /// Write what a game loads: a preset and all that it refers to
+    Export {
+        /// A scene or any other preset
+        preset: PathBuf,
+        /// The folder to write in
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+    },
+    /// List a model's joints, clips and import warnings, or pose it
+    Inspect(inspect::Arguments),
+}
+
+/// Why a command stopped.
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    Problems(#[from] Problems),
+    #[error("{0}")]
+    Input(String),
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+}
+
+impl From<Problem> for Failure {
+    fn from(problem: Problem) -> Self {
+        Self::Problems(problem.into())
+    }
+}
+
+pub fn main() -> ExitCode {
+    let Call { path, command } = Call::parse();
+    let out = &mut io::BufWriter::new(io::stdout());
+    let outcome = match command {
+        None => app::launch(path.as_deref()).map_err(Failure::Input),
+        Some(Command::New { dir, model }) => new(&dir, model.as_deref(), out),
+        Some(Command::Check { paths }) => check::check(&paths, out),
+        Some(Command::Run(arguments)) => run::run(&arguments, out),
+        Some(Command::Render(arguments)) => picture::render(&arguments, out),
+        Some(Command::Export { preset, out: folder }) => export(&preset, &folder, out),
+        Some(Command::Inspect(arguments)) => inspect::inspect(&arguments, out),
+    };
+    match outcome.and(io::Write::flush(out).map_err(Failure::Output)) {
+        Ok(()) => ExitCode::SUCCESS,
+        // The reader, such as `head`, has all that it wants.
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(failure) => {
+            eprintln!("{failure}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn new(folder: &Path, model: Option<&Path>, out: &mut dyn io::Write) -> Result<(), Failure> {
+    let model = model.map_or_else(|| Ok(files::MANNEQUIN.into()), files::absolute)?;
+    let mut loader = Loader::new(Store::new(starter::project(&model)?));
+    loader.model(&model)?.warnings().iter().for_each(|warning| eprintln!("{}: warning: {warning}", model.display()));
+    let preset = loader.open(starter::SCENE)?;
+    files::write_new(folder, &files::bundle(&mut loader, &preset)?)?;
+    Ok(writeln!(out, "{}", folder.join(starter::SCENE).display())?)
+}
+
+fn export(preset: &Path, folder: &Path, out: &mut dyn io::Write) -> Result<(), Failure> {
+    let mut loader = Loader::new(Disk);
+    let preset = loader.open(files::absolute(preset)?)?;
+    for file in files::export(&mut loader, &preset, folder)? {
+        writeln!(out, "{}", file.display())?;
+    }
+    Ok(())
+}

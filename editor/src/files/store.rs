@@ -1,0 +1,33 @@
+//! Where the editor's bytes come from.
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use feelwright_params::{Disk, Memory, Source};
+
+/// The built-in mannequin, which every store has.
+pub const MANNEQUIN: &str = "assets/mannequin.glb";
+
+/// An absolute path is on disk. A relative one is in memory: it belongs to a project that has no folder yet.
+pub struct Store(Memory);
+
+impl Store {
+    pub fn new(mut unsaved: Memory) -> Self {
+        unsaved.insert(MANNEQUIN, feelwright_assets::MANNEQUIN);
+        Self(unsaved)
+    }
+}
+
+impl Source for Store {
+    fn read(&self, path: &Path) -> io::Result<Arc<[u8]>> {
+        if path.is_absolute() { Disk.read(path) } else { self.0.read(path) }
+    }
+}
+
+/// The sample presets and the mannequin.
+pub fn samples() -> Memory {
+    let mut files = Store::new(Memory::default()).0;
+    feelwright_presets::FILES.iter().for_each(|(path, text)| files.insert(path, text.as_bytes()));
+    files
+}

@@ -1,1 +1,0 @@
-//! An editor for tuning game feel: physics, animation and particles

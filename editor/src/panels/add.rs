@@ -1,0 +1,113 @@
+//! The menus that add an entry to a list, each ready to use.
+
+use eframe::egui::Ui;
+use egui_phosphor::regular as icons;
+use feelwright_params::{Kind, Param, ParamPath, Value};
+use feelwright_runtime::animation::{Node, NodeKind, Parameter};
+use feelwright_runtime::particles::{Effect, Emitter};
+use feelwright_runtime::physics::{Body, Material, Shape};
+use glam::Vec3;
+
+use super::Desk;
+use crate::app::{Action, Order};
+use crate::project::Thing;
+use crate::starter::{self, with};
+use crate::{theme, widgets};
+
+/// A button that opens the menu for a list. Transitions have none, since they are drawn.
+pub fn button(ui: &mut Ui, desk: &mut Desk, list: &ParamPath) {
+    let thing = Thing::listed_in(list);
+    if thing != Thing::Transition {
+        let button = widgets::icon_button(ui, icons::PLUS, &format!("Add {}", thing.noun()));
+        widgets::menu(&button, |ui| menu(ui, desk, list, None));
+    }
+}
+
+/// `position` is where in a graph to put it.
+pub fn menu(ui: &mut Ui, desk: &mut Desk, list: &ParamPath, position: Option<[f32; 2]>) {
+    let offers = offers(desk, list, position.unwrap_or_else(|| free_position(desk, list)));
+    for Offer { label, name, value } in &offers {
+        if ui.button(label).clicked() {
+            let (change, made) = desk.project.addition(list, name, value.clone());
+            desk.actions.push(Action::Make(change, made));
+        }
+    }
+    if Thing::listed_in(list) == Thing::Character {
+        if ui.button("From a model file…").clicked() {
+            desk.order(Order::AddCharacter);
+        }
+    } else if offers.is_empty() {
+        ui.label(theme::faint("The character's model has no clips"));
+    }
+}
+
+struct Offer {
+    label: String,
+    name: String,
+    value: Value,
+}
+
+fn offer(label: &str, name: &str, value: &impl Param) -> Offer {
+    Offer { label: label.to_owned(), name: name.to_owned(), value: value.to_value() }
+}
+
+/// Each variant of a choice, at its defaults, with its label.
+fn variants<T: Param>() -> Vec<(String, T)> {
+    let Kind::Choice(variants) = T::kind() else { return Vec::new() };
+    variants().iter().filter_map(|it| Some((widgets::sentence(it.name), T::from_value(&it.variant())?))).collect()
+}
+
+fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
+    let (project, character) = (desk.project, Thing::Character.name_in(list).unwrap_or_default());
+    let clips = project.model(character).into_iter().flat_map(|model| model.rig().clips().names());
+    match Thing::listed_in(list) {
+        Thing::Material => vec![offer("New material", "material", &Material::default())],
+        Thing::Emitter => vec![offer("New emitter", "emitter", &Emitter::default())],
+        Thing::Effect => {
+            let emitters = [("emitter", Emitter::default())].into_iter().collect();
+            vec![offer(
+                "New effect",
+                "effect",
+                &with!(Effect { position: project.free_spot().into(), emitters: emitters }),
+            )]
+        }
+        Thing::Body => {
+            let position = (project.free_spot() + Vec3::Y * 2.0).into();
+            let body = |(label, shape): (String, Shape)| {
+                offer(&label, &label.to_lowercase(), &with!(Body { shape: shape, position: position }))
+            };
+            variants().into_iter().map(body).collect()
+        }
+        Thing::Parameter => {
+            variants::<Parameter>().iter().map(|(label, it)| offer(label, &label.to_lowercase(), it)).collect()
+        }
+        Thing::State => {
+            clips.map(|clip| offer(&format!("Play {clip}"), clip, &starter::clip_state(clip, position))).collect()
+        }
+        Thing::Node => {
+            let parameters =
+                project.scene().characters.get(character).into_iter().flat_map(|it| it.graph.parameters.iter());
+            let float = parameters.filter(|(_, it)| matches!(it, Parameter::Float { .. })).map(|(name, _)| name).next();
+            let (parameter, first, second) = (float.unwrap_or_default().to_owned(), String::new(), String::new());
+            let mixers = [
+                ("Blend space", NodeKind::Space1d { parameter: parameter.clone(), samples: Vec::new() }),
+                ("Blend", NodeKind::Blend { parameter, first, second }),
+            ];
+            let mixers =
+                mixers.map(|(label, kind)| offer(label, label, &with!(Node { position: position, kind: kind })));
+            let clips = clips.map(|clip| offer(&format!("Play {clip}"), clip, &starter::clip_node(clip, position)));
+            mixers.into_iter().chain(clips).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// A place in a graph that no other entry of the list is near.
+fn free_position(desk: &Desk, list: &ParamPath) -> [f32; 2] {
+    let Some(Value::Named(entries)) = desk.project.value(list) else { return [0.0; 2] };
+    let taken: Vec<[f32; 2]> = entries.iter().filter_map(|(_, it)| Param::from_value(it.child("position")?)).collect();
+    let columns: &[f32] = if Thing::listed_in(list) == Thing::Node { &[-500.0, -750.0] } else { &[0.0, 280.0, -280.0] };
+    let places = (0..u8::MAX).flat_map(|row| columns.iter().map(move |x| [*x, f32::from(row) * 20.0]));
+    let is_free = |[x, y]: &[f32; 2]| taken.iter().all(|it| (it[0] - x).abs() > 200.0 || (it[1] - y).abs() >= 80.0);
+    places.into_iter().find(is_free).unwrap_or_default()
+}

@@ -1,0 +1,199 @@
+//! Controls for any parameter, built from its declaration.
+
+use eframe::egui::{Checkbox, Ui};
+use egui_phosphor::regular as icons;
+use feelwright_params::{Collection, Field, Kind, ParamPath, Record, Value};
+
+use crate::app::Action;
+use crate::panels::{Desk, title};
+use crate::project::{Edit, Thing};
+use crate::widgets::{self, Number, Row, sentence};
+use crate::{files, theme};
+
+pub struct Form<'a, 'd> {
+    pub desk: &'a mut Desk<'d>,
+    /// The innermost parameter that was changed.
+    changed: Option<ParamPath>,
+}
+
+/// Where a value is, and how its row is headed.
+#[derive(Clone)]
+pub struct Slot<'a> {
+    /// What is inside a list has the list's path.
+    pub path: ParamPath,
+    pub listed: bool,
+    pub label: String,
+    /// What a screen reader calls it, which tells it from the same field of other items.
+    pub name: String,
+    pub depth: u8,
+    pub field: &'a Field,
+}
+
+impl<'d> Form<'_, 'd> {
+    /// Shows the parameter at a path, and asks for the edit that the designer makes to it.
+    pub fn show(ui: &mut Ui, desk: &mut Desk<'d>, path: &ParamPath, label: &str, field: &Field, kind: &Kind) {
+        let Some(mut value) = desk.project.value(path).cloned() else { return };
+        let (label, name) = (label.to_owned(), label.to_owned());
+        let mut form = Form { desk, changed: None };
+        form.any(ui, &Slot { path: path.clone(), listed: false, label, name, depth: 0, field }, kind, &mut value);
+        if let Some(changed) = form.changed
+            && let Some(new) = value.get(&changed[path.len()..])
+        {
+            let label = format!("{} of {}", sentence(changed.name()), title(&Thing::around(&changed)));
+            desk.edit(label, Edit::Set(changed, new.clone()));
+        }
+    }
+
+    pub fn mark(&mut self, slot: &Slot, changed: bool) {
+        if changed {
+            self.changed = Some(slot.path.clone());
+        }
+    }
+
+    pub fn row<'s>(&self, slot: &'s Slot) -> Row<'s> {
+        let has_problem = self.desk.project.has_problem(&slot.path);
+        Row { label: &slot.label, tooltip: slot.field.doc, unit: slot.field.unit, depth: slot.depth, has_problem }
+    }
+
+    pub fn any(&mut self, ui: &mut Ui, slot: &Slot, kind: &Kind, value: &mut Value) {
+        ui.push_id(&slot.name, |ui| match (kind, &mut *value) {
+            (Kind::List(item), Value::List(items)) => self.list(ui, slot, item, items),
+            _ => {
+                self.row(slot).show(ui, |ui| self.control(ui, slot, kind, value));
+                self.inner_fields(ui, slot, kind, value);
+            }
+        });
+    }
+
+    /// The rows of a record, or of the variant that is chosen.
+    pub fn inner_fields(&mut self, ui: &mut Ui, outer: &Slot, kind: &Kind, value: &mut Value) {
+        for field in kind.record_of(value).iter().flat_map(|record| &record.fields) {
+            let label = sentence(field.name);
+            let (path, name) = match outer.listed {
+                true => (outer.path.clone(), format!("{} {}", outer.name, label.to_lowercase())),
+                false => (outer.path.child(field.name), label.clone()),
+            };
+            let slot = Slot { path, listed: outer.listed, label, name, depth: outer.depth + 1, field };
+            if let Some(child) = value.get_mut(&[field.name.to_owned()]) {
+                self.any(ui, &slot, &field.kind, child);
+            }
+        }
+    }
+
+    /// What goes in a row's value column.
+    pub fn control(&mut self, ui: &mut Ui, slot: &Slot, kind: &Kind, value: &mut Value) {
+        let (field, name) = (slot.field, slot.name.as_str());
+        let number = Number {
+            label: name,
+            range: field.range.clone(),
+            slider: field.slider.clone(),
+            width: ui.available_width(),
+        };
+        let changed = match (kind, &mut *value) {
+            (_, Value::Bool(on)) => widgets::named(ui.add(Checkbox::without_text(on)), name).changed(),
+            (_, Value::Integer(count)) => number.whole(ui, count),
+            (_, Value::Number(amount)) => number.real(ui, amount),
+            (Kind::Color, Value::Vector(parts)) => color(ui, name, parts),
+            (Kind::Span, Value::Vector(ends)) => span(ui, &number, ends),
+            (_, Value::Vector(parts)) => vector(ui, &number, &["x", "y", "z", "w"], parts).is_some(),
+            (_, Value::Text(text)) => self.text(ui, slot, text).map(|new| *text = new).is_some(),
+            (_, Value::File(file)) => {
+                let face = if file.as_os_str().is_empty() { "Choose…".to_owned() } else { files::name(file) };
+                let clicked = super::link(ui, icons::FOLDER_OPEN, &face);
+                self.desk.actions.extend(clicked.then(|| Action::ChooseFile(slot.path.clone())));
+                false
+            }
+            (Kind::Optional(inner), Value::Optional(given)) => {
+                let toggled = widgets::named(
+                    ui.add(Checkbox::without_text(&mut given.is_some())),
+                    &format!("Use {}", name.to_lowercase()),
+                );
+                given.iter_mut().for_each(|item| self.control(ui, slot, inner, item));
+                if toggled.changed() {
+                    *given = given.is_none().then(|| Box::new(first_value(field, inner)));
+                }
+                toggled.changed()
+            }
+            (Kind::Choice(variants), _) => variant(ui, name, variants(), value),
+            _ => false,
+        };
+        self.mark(slot, changed);
+    }
+
+    fn text(&self, ui: &mut Ui, slot: &Slot, text: &str) -> Option<String> {
+        let Some(collection) = slot.field.names else { return widgets::text_field(ui, &slot.name, text) };
+        let (project, path) = (self.desk.project, &slot.path);
+        let character = Thing::Character.name_in(path).unwrap_or_default();
+        let graph = project.scene().characters.get(character).map(|it| &it.graph);
+        let state = graph.and_then(|graph| graph.states.get(Thing::State.name_in(path)?));
+        let names: Option<Vec<_>> = match collection {
+            Collection::Materials => Some(std::iter::once("").chain(project.scene().materials.names()).collect()),
+            Collection::Clips => project.model(character).map(|model| model.rig().clips().names().collect()),
+            Collection::Parameters => graph.map(|graph| graph.parameters.names().collect()),
+            Collection::States => graph.map(|graph| graph.states.names().collect()),
+            Collection::Nodes => {
+                state.map(|it| it.nodes.names().filter(|name| Some(*name) != Thing::Node.name_in(path)).collect())
+            }
+            _ => None,
+        };
+        widgets::choice(ui, &slot.name, text, names.into_iter().flatten()).map(str::to_owned)
+    }
+}
+
+/// What an optional value starts as when it is switched on.
+fn first_value(field: &Field, kind: &Kind) -> Value {
+    match kind {
+        Kind::Number => Value::Number(1_f32.clamp(*field.range.start(), *field.range.end())),
+        _ => kind.blank(),
+    }
+}
+
+/// Returns which part changed.
+fn vector(ui: &mut Ui, whole: &Number, names: &[&str], parts: &mut [f32]) -> Option<usize> {
+    let width = (whole.width + theme::GAP) / parts.len() as f32 - theme::GAP;
+    let mut edit = |(part, name): (&mut f32, &&str)| {
+        Number { label: &format!("{} {name}", whole.label), range: whole.range.clone(), slider: None, width }
+            .real(ui, part)
+    };
+    parts.iter_mut().zip(names).enumerate().filter_map(|(place, part)| edit(part).then_some(place)).last()
+}
+
+/// One end pushes the other along.
+fn span(ui: &mut Ui, number: &Number, ends: &mut [f32]) -> bool {
+    let moved = vector(ui, number, &["from", "to"], ends);
+    if let Some(end) = moved.filter(|_| !ends.is_sorted()) {
+        ends.fill(ends[end]);
+    }
+    moved.is_some()
+}
+
+fn color(ui: &mut Ui, name: &str, parts: &mut [f32]) -> bool {
+    let before: [u8; 4] = std::array::from_fn(|part| (parts[part] * 255.0).round() as u8);
+    let mut after = before;
+    ui.spacing_mut().interact_size.x = ui.available_width();
+    widgets::named(ui.color_edit_button_srgba_unmultiplied(&mut after), name);
+    for ((part, before), after) in parts.iter_mut().zip(before).zip(after) {
+        if before != after {
+            *part = (f32::from(after) / 0.255).round() / 1000.0;
+        }
+    }
+    before != after
+}
+
+/// Fields that the two variants share keep their values.
+fn variant(ui: &mut Ui, name: &str, variants: &'static [Record], value: &mut Value) -> bool {
+    let Value::Variant(current, _) = value else { return false };
+    let labels: Vec<_> = variants.iter().map(|variant| sentence(variant.name)).collect();
+    let picked = widgets::choice(ui, name, &sentence(current), labels.iter().map(String::as_str));
+    let Some(picked) = variants.iter().find(|variant| Some(sentence(variant.name).as_str()) == picked) else {
+        return false;
+    };
+    let kept = |field: &Field| {
+        let old = value
+            .child(field.name)
+            .filter(|old| std::mem::discriminant(*old) == std::mem::discriminant(&field.default));
+        (field.name, old.unwrap_or(&field.default).clone())
+    };
+    *value = Value::Variant(picked.name, picked.fields.iter().map(kept).collect());
+    true
+}

@@ -1,0 +1,95 @@
+//! The parts of the window. They read the project and the run, and ask for actions.
+
+mod add;
+mod graph;
+pub mod inspector;
+mod outliner;
+pub mod plots;
+pub mod problems;
+mod timeline;
+mod viewport;
+
+use eframe::egui_wgpu::RenderState;
+use egui_phosphor::regular as icons;
+use feelwright_params::ParamPath;
+use feelwright_runtime::Frame;
+
+use crate::app::{Action, Order};
+use crate::project::{Change, Edit, Project, Thing};
+use crate::sim::{Simulation, Watch};
+
+/// What a panel is lent for a frame.
+pub struct Desk<'a> {
+    pub project: &'a Project,
+    pub simulation: &'a Simulation,
+    pub selection: &'a ParamPath,
+    pub actions: Vec<Action>,
+    /// What the panels that are showing need measured.
+    pub watch: Watch,
+}
+
+impl<'a> Desk<'a> {
+    pub fn frame(&self) -> &'a Frame {
+        &self.simulation.shown().frame
+    }
+
+    pub fn order(&mut self, order: Order) {
+        self.actions.push(Action::Order(order));
+    }
+
+    pub fn select(&mut self, path: ParamPath) {
+        self.actions.push(Action::Select(path));
+    }
+
+    pub fn edit(&mut self, label: impl Into<String>, edit: Edit) {
+        self.actions.push(Action::Change(Change::new(label, edit)));
+    }
+
+    /// The name of the selected thing of a kind, or of the one that the selection is part of.
+    pub fn selected(&self, thing: Thing) -> Option<&'a str> {
+        thing.name_in(self.selection)
+    }
+}
+
+/// What the panels remember between frames.
+pub struct Panels {
+    pub outliner: outliner::Outliner,
+    pub viewport: viewport::Viewport,
+    pub graph: graph::GraphPane,
+    pub restitution: plots::Restitution,
+    pub timeline: timeline::Timeline,
+}
+
+impl Panels {
+    pub fn new(gpu: RenderState) -> Self {
+        let (outliner, graph, restitution, timeline) = Default::default();
+        Self { viewport: viewport::Viewport::new(gpu), outliner, graph, restitution, timeline }
+    }
+}
+
+fn icon(thing: Thing) -> &'static str {
+    match thing {
+        Thing::Scene => icons::GLOBE_SIMPLE,
+        Thing::Solver => icons::ATOM,
+        Thing::Material => icons::SWATCHES,
+        Thing::Body => icons::CUBE,
+        Thing::Effect => icons::FIRE_SIMPLE,
+        Thing::Emitter => icons::SPARKLE,
+        Thing::Character => icons::PERSON_SIMPLE_WALK,
+        Thing::Graph => icons::FLOW_ARROW,
+        Thing::Parameter => icons::SLIDERS_HORIZONTAL,
+        Thing::State => icons::RECTANGLE,
+        Thing::Node => icons::TREE_STRUCTURE,
+        Thing::Transition => icons::ARROW_RIGHT,
+        Thing::Part => icons::FOLDER_SIMPLE,
+    }
+}
+
+/// What the thing or the list at a path is called.
+fn title(path: &ParamPath) -> String {
+    match Thing::at(path) {
+        Thing::Scene => "Scene".to_owned(),
+        thing if thing.is_named() => path.name().to_owned(),
+        _ => crate::widgets::sentence(path.name()),
+    }
+}

@@ -1,0 +1,81 @@
+//! The bar across the bottom: the transport, and a ruler to scrub along.
+
+use eframe::egui::{Align2, Rect, RichText, Sense, Ui, WidgetInfo, WidgetType, lerp, pos2, vec2};
+use egui_phosphor::regular as icons;
+
+use super::Desk;
+use crate::app::{Action, Order};
+use crate::{theme, widgets};
+
+/// The ruler grows in strides of this many seconds.
+const STRIDE: u64 = 10;
+
+#[derive(Default)]
+pub struct Timeline {
+    /// The ticks that the ruler covers. It holds still under a drag.
+    span: u64,
+}
+
+impl Timeline {
+    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let ui = &mut widgets::strip(ui, ui.max_rect());
+        let play = if desk.simulation.is_playing() { (icons::PAUSE, "Pause") } else { (icons::PLAY, "Play") };
+        let transport = [
+            (Order::Restart, (icons::ARROW_COUNTER_CLOCKWISE, "Restart")),
+            (Order::StepBack, (icons::SKIP_BACK, "Step back")),
+            (Order::PlayOrPause, play),
+            (Order::Step, (icons::SKIP_FORWARD, "Step forward")),
+        ];
+        for (order, (glyph, label)) in transport {
+            if widgets::icon_button(ui, glyph, label).clicked() {
+                desk.order(order);
+            }
+        }
+        let (tick, rate) = (desk.simulation.cursor(), desk.project.settings().scene().tick_rate);
+        for (text, color, width) in [
+            (format!("{:.2} s", tick as f64 / f64::from(rate)), theme::BRIGHT, 62.0),
+            (format!("Tick {tick}"), theme::FAINT, 76.0),
+        ] {
+            let (_, cell) = ui.allocate_space(vec2(width, theme::ROW));
+            widgets::strip(ui, cell.with_min_x(cell.left() + theme::GAP)).label(RichText::new(text).color(color));
+        }
+        self.ruler(ui, desk, rate.into());
+    }
+
+    fn ruler(&mut self, ui: &mut Ui, desk: &mut Desk, rate: u64) {
+        let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Slider, true, "Timeline"));
+        let (cursor, end) = (desk.simulation.cursor(), desk.simulation.shown().end);
+        let track = rect.x_range().shrink(6.0);
+        match response.interact_pointer_pos() {
+            Some(pointer) => {
+                let tick = (((pointer.x - track.min) / track.span()).clamp(0.0, 1.0) * self.span as f32).round() as u64;
+                if tick != cursor || desk.simulation.is_playing() {
+                    desk.actions.push(Action::Seek(tick));
+                }
+            }
+            None => self.span = end.max(cursor).max(1).next_multiple_of(STRIDE * rate),
+        }
+        let (painter, x) = (ui.painter_at(rect), |tick: u64| lerp(track, tick as f32 / self.span.max(1) as f32));
+        painter.rect_filled(rect, theme::RADIUS, theme::DEEP);
+        painter.rect_filled(rect.with_max_x(x(end)), theme::RADIUS, theme::FIELD);
+        let round_numbers = (0..12).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u64.pow(power)));
+        let every = round_numbers.into_iter().find(|seconds| x(seconds * rate) - x(0) > 56.0).unwrap_or(u64::MAX);
+        for seconds in (0..=self.span / rate).step_by(every as usize) {
+            let at = x(seconds * rate).round();
+            painter.vline(at, rect.bottom() - 8.0..=rect.bottom(), (1.0, theme::EDGE));
+            painter.text(
+                pos2(at + theme::GAP, rect.center().y),
+                Align2::LEFT_CENTER,
+                format!("{seconds} s"),
+                theme::small_font(),
+                theme::FAINT,
+            );
+        }
+        painter.rect_filled(
+            Rect::from_center_size(pos2(x(cursor), rect.center().y), vec2(3.0, rect.height())),
+            1,
+            theme::ACCENT,
+        );
+    }
+}

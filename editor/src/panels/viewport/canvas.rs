@@ -1,0 +1,47 @@
+//! The texture that the renderer draws into and egui shows.
+
+use eframe::egui::{TextureId, Vec2};
+use eframe::egui_wgpu::RenderState;
+use feelwright_render::View;
+use feelwright_render::wgpu_30::Renderer;
+
+use crate::sim::Shown;
+
+pub struct Canvas {
+    gpu: RenderState,
+    renderer: Renderer,
+    texture: wgpu::Texture,
+    id: TextureId,
+    /// What the texture shows: which publication, how, and at what size.
+    drawn: Option<(u64, View, [u32; 2])>,
+}
+
+impl Canvas {
+    pub fn new(gpu: RenderState) -> Self {
+        let renderer = Renderer::new(&gpu.device, &gpu.queue);
+        let texture = renderer.texture([1, 1]);
+        let view = texture.create_view(&Default::default());
+        let id = gpu.renderer.write().register_native_texture(&gpu.device, &view, wgpu::FilterMode::Linear);
+        Self { gpu, renderer, texture, id, drawn: None }
+    }
+
+    /// Draws only if the picture would differ from the last.
+    pub fn draw(&mut self, shown: &Shown, view: &View, pixels: Vec2) -> TextureId {
+        let size = [pixels.x, pixels.y].map(|side| side.round() as u32);
+        if self.drawn.as_ref().is_none_or(|(_, _, drawn)| *drawn != size) {
+            self.texture = self.renderer.texture(size);
+            let (view, mut egui) = (self.texture.create_view(&Default::default()), self.gpu.renderer.write());
+            egui.update_egui_texture_from_wgpu_texture(&self.gpu.device, &view, wgpu::FilterMode::Linear, self.id);
+        }
+        let wanted = Some((shown.answered, view.clone(), size));
+        if self.drawn != wanted {
+            self.renderer.draw(&shown.frame, view, &self.texture);
+            self.drawn = wanted;
+        }
+        self.id
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = &str> {
+        self.renderer.warnings()
+    }
+}

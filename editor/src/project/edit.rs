@@ -1,0 +1,115 @@
+//! The edits that panels ask for, and the one function that applies them.
+
+use std::path::{Path, PathBuf};
+
+use feelwright_params::{Collection, Declared, Param, ParamPath, Problem, Value};
+use feelwright_runtime::Scene;
+
+use super::history::Step;
+use super::{Project, Thing};
+
+/// Paths are the scene's.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Edit {
+    /// Gives a parameter a value, or adds a named entry.
+    Set(ParamPath, Value),
+    Remove(ParamPath),
+    /// Every reference follows.
+    Rename(ParamPath, String),
+    /// Moves a slot's values to a new preset file.
+    Extract(ParamPath, PathBuf),
+}
+
+impl Edit {
+    pub fn set(path: ParamPath, value: &impl Param) -> Self {
+        Self::Set(path, value.to_value())
+    }
+}
+
+/// Edits that are made, and undone, together.
+#[derive(Clone, Debug)]
+pub struct Change {
+    /// What Undo calls it. While a button is held, changes with one label are one gesture.
+    pub label: String,
+    pub edits: Vec<Edit>,
+}
+
+impl Change {
+    pub fn new(label: impl Into<String>, edit: Edit) -> Self {
+        Self { label: label.into(), edits: vec![edit] }
+    }
+}
+
+impl Project {
+    /// Makes all of a change or, on failure, none of it.
+    pub fn apply(&mut self, change: Change) -> Result<(), Problem> {
+        let (before, file) = (self.loader.library().clone(), self.file().to_owned());
+        let outcome =
+            change.edits.iter().try_for_each(|edit| self.edit(&file, edit)).and_then(|()| self.refresh(&file));
+        if outcome.is_err() {
+            *self.loader.library_mut() = before;
+            return outcome;
+        }
+        let made = |path: &PathBuf| change.edits.iter().any(|edit| matches!(edit, Edit::Extract(_, it) if it == path));
+        let changed = self.loader.library().documents().iter().filter_map(|(path, after)| {
+            let before = before.documents().get(path);
+            let differs = before.map_or(made(path), |before| before != after);
+            differs.then(|| (path.clone(), [before.cloned(), Some(after.clone())]))
+        });
+        let changed: std::collections::BTreeMap<_, _> = changed.collect();
+        for (path, [before, _]) in &changed {
+            self.saved.entry(path.clone()).or_insert_with(|| before.clone());
+        }
+        self.record(change.label, Step::Files(changed));
+        Ok(())
+    }
+
+    fn edit(&mut self, file: &Path, edit: &Edit) -> Result<(), Problem> {
+        let record = self.kind().record();
+        let (Edit::Set(path, _) | Edit::Remove(path) | Edit::Rename(path, _) | Edit::Extract(path, _)) = edit;
+        let within = self.in_preset(path)?;
+        match edit {
+            Edit::Set(_, value) => self.loader.library_mut().set(file, record, &within, value),
+            Edit::Remove(_) => self.loader.library_mut().remove(file, record, &within),
+            Edit::Rename(_, name) if name.trim().is_empty() => Err(Problem::in_file(file, "a name cannot be empty")),
+            Edit::Rename(_, name) => {
+                self.references(path, name).iter().try_for_each(|edit| self.edit(file, edit))?;
+                self.loader.library_mut().rename(file, record, &within, name)
+            }
+            Edit::Extract(_, target) if self.loader.library().source().read(target).is_ok() => {
+                Err(Problem::in_file(target, "already exists; choose another name"))
+            }
+            Edit::Extract(_, target) => self.loader.library_mut().extract(file, record, &within, target),
+        }
+    }
+
+    /// The edits that make whatever names an entry use another name.
+    pub fn references(&self, entry: &ParamPath, name: &str) -> Vec<Edit> {
+        let collection = match Thing::at(entry) {
+            Thing::Material => Collection::Materials,
+            Thing::Parameter => Collection::Parameters,
+            Thing::State => Collection::States,
+            Thing::Node => Collection::Nodes,
+            _ => return Vec::new(),
+        };
+        let (scope, mut value, mut paths) = (entry.parent().parent(), self.open.value.clone(), Vec::new());
+        Scene::record().walk(&mut value, &mut |path, field, value| {
+            if let Value::Text(text) = value
+                && field.names == Some(collection)
+                && text == entry.name()
+                && path.starts_with(&scope)
+            {
+                name.clone_into(text);
+                paths.push(ParamPath::new(path));
+            }
+        });
+        paths.dedup();
+        paths.into_iter().filter_map(|path| Some(Edit::Set(path.clone(), value.get(&path)?.clone()))).collect()
+    }
+
+    /// A name that a list does not have yet, as near to `wanted` as can be.
+    pub fn free_name(&self, list: &ParamPath, wanted: &str) -> String {
+        let names = std::iter::once(wanted.to_owned()).chain((2..).map(|number| format!("{wanted} {number}")));
+        names.into_iter().find(|name| self.value(&list.child(name)).is_none()).unwrap_or_default()
+    }
+}

@@ -1,0 +1,66 @@
+//! The scenes that show presets which are opened alone.
+
+use feelwright_params::{FileRef, Param, ParamPath};
+use feelwright_runtime::animation::Graph;
+use feelwright_runtime::particles::Effect;
+use feelwright_runtime::physics::{Body, Shape};
+use feelwright_runtime::{Character, Loader, Preset, PresetKind, Scene};
+
+use crate::files;
+use crate::starter::{self, with};
+
+/// The scene, and where in it the preset is.
+pub fn scene(preset: &Preset, loader: &mut Loader) -> Option<(Scene, ParamPath)> {
+    // The suffix keeps a material called "ground" apart from the stage's.
+    let (mut scene, name, value) = (starter::stage(), &files::name(&preset.file), &preset.value);
+    let crate_shape = Shape::Box { size: [0.5; 3] };
+    let root = match preset.kind {
+        PresetKind::Solver => {
+            scene.physics = Param::from_value(value)?;
+            for level in 0..8_u8 {
+                let position = [0.0, 0.25 + 0.5 * f32::from(level), 0.0];
+                scene
+                    .bodies
+                    .insert(format!("crate {level}"), with!(Body { shape: crate_shape.clone(), position: position }));
+            }
+            vec!["physics"]
+        }
+        PresetKind::Material => {
+            scene.materials.insert(name, Param::from_value(value)?);
+            let ball = with!(Body {
+                shape: Shape::Sphere { radius: 0.25 },
+                material: name.clone(),
+                position: [1.5, 2.25, 0.0]
+            });
+            let (position, velocity) = ([-2.0, 0.25, 0.0], [4.0, 0.0, 0.0]);
+            scene.bodies.insert("ball", ball);
+            let thrown =
+                with!(Body { shape: crate_shape, material: name.clone(), position: position, velocity: velocity });
+            scene.bodies.insert("crate", thrown);
+            vec!["materials", name]
+        }
+        PresetKind::Effect => {
+            scene.effects.insert(name, Param::from_value(value)?);
+            vec!["effects", name]
+        }
+        PresetKind::Emitter => {
+            let emitters = [(name, Param::from_value(value)?)].into_iter().collect();
+            scene.effects.insert(name, with!(Effect { position: [0.0, 0.3, 0.0], emitters: emitters }));
+            vec!["effects", name, "emitters", name]
+        }
+        PresetKind::Character => {
+            scene.characters.insert(name, Param::from_value(value)?);
+            vec!["characters", name]
+        }
+        PresetKind::Graph => {
+            let graph = Graph::from_value(value)?;
+            let given = Some(graph.preview_model.0.clone()).filter(|file| !file.as_os_str().is_empty());
+            let model = given.unwrap_or_else(|| files::MANNEQUIN.into());
+            let scale = loader.model(&model).map_or(1.0, |model| starter::scale(&model));
+            scene.characters.insert(name, with!(Character { model: FileRef(model), scale: scale, graph: graph }));
+            vec!["characters", name, "graph"]
+        }
+        _ => return Some((Scene::from_value(value)?, ParamPath::default())),
+    };
+    Some((scene, ParamPath::new(root)))
+}

@@ -1,0 +1,66 @@
+//! Changes that take several edits, or some thought.
+
+use std::path::{Path, PathBuf};
+
+use feelwright_params::{ParamPath, Problem, Value};
+use feelwright_runtime::physics::BodyKind;
+use glam::{Vec3, Vec3Swizzles};
+
+use super::{Change, Edit, Project, Thing};
+use crate::{files, starter};
+
+impl Project {
+    /// Adds an entry under a name that is free. Returns its path too.
+    pub fn addition(&self, list: &ParamPath, name: &str, value: Value) -> (Change, ParamPath) {
+        let path = list.child(&self.free_name(list, name));
+        (Change::new(format!("Add {}", path.name()), Edit::Set(path.clone(), value)), path)
+    }
+
+    /// A state takes its transitions with it, and a node its wires. Whatever else names the entry becomes a problem.
+    pub fn removal(&self, entry: &ParamPath) -> Change {
+        let thing = Thing::at(entry);
+        let references =
+            if matches!(thing, Thing::State | Thing::Node) { self.references(entry, "") } else { Vec::new() };
+        let mut edits: Vec<Edit> = Vec::new();
+        for reference in references {
+            let edit = match reference {
+                Edit::Set(path, _) if Thing::at(&path.parent()) == Thing::Transition => Edit::Remove(path.parent()),
+                other => other,
+            };
+            if edits.last() != Some(&edit) {
+                edits.push(edit);
+            }
+        }
+        edits.push(Edit::Remove(entry.clone()));
+        Change { label: format!("Delete {}", entry.name()), edits }
+    }
+
+    /// A graph takes a note of its character's model, to be shown on when it is opened alone.
+    pub fn extraction(&self, slot: &ParamPath, file: PathBuf) -> Change {
+        let model = self.value(&slot.parent().child("model")).filter(|_| Thing::at(slot) == Thing::Graph);
+        let preview = model.map(|model| Edit::Set(slot.child("preview_model"), model.clone()));
+        let label = format!("Extract {}", files::name(&file));
+        Change { label, edits: preview.into_iter().chain([Edit::Extract(slot.clone(), file)]).collect() }
+    }
+
+    /// Adds a model to the scene, with a starter graph, where there is room for it.
+    pub fn new_character(&mut self, file: &Path) -> Result<(Change, ParamPath), Problem> {
+        let mut character = starter::character(file, &*self.loader.model(file)?);
+        character.position = self.free_spot().into();
+        let value = feelwright_params::Param::to_value(&character);
+        Ok(self.addition(&ParamPath::new(["characters"]), &files::stem(file), value))
+    }
+
+    /// The nearest place on the ground, in front of the origin, with nothing standing on it.
+    pub fn free_spot(&self) -> Vec3 {
+        const ROOM: f32 = 1.5;
+        let scene = self.scene();
+        let bodies = scene.bodies.values().filter(|body| body.kind != BodyKind::Static).map(|body| body.position);
+        let others =
+            scene.characters.values().map(|it| it.position).chain(scene.effects.values().map(|it| it.position));
+        let taken: Vec<_> = bodies.chain(others).map(|position| Vec3::from(position).xz()).collect();
+        let row = |row: u8| [0.0, -1.0, 1.0, -2.0, 2.0].map(|column| Vec3::new(column, 0.0, row.into()) * ROOM);
+        let is_free = |spot: &Vec3| taken.iter().all(|it| it.distance(spot.xz()) > ROOM * 1.05);
+        (0..20).flat_map(row).find(is_free).unwrap_or_default()
+    }
+}

@@ -1,0 +1,84 @@
+//! Writing edits to disk.
+
+use std::path::{Path, PathBuf};
+
+use feelwright_params::{Document, Memory, Problem};
+use feelwright_runtime::PresetKind;
+
+use super::Project;
+use super::history::Step;
+use crate::files;
+
+impl Project {
+    /// The documents that differ from their files.
+    fn edited(&self) -> Vec<Document> {
+        let documents = self.loader.library().documents();
+        let differs =
+            |(path, saved): (_, &Option<_>)| documents.get(path).filter(|it| Some(*it) != saved.as_ref()).cloned();
+        self.saved.iter().filter_map(differs).collect()
+    }
+
+    pub fn is_edited(&self) -> bool {
+        !self.edited().is_empty()
+    }
+
+    /// Whether it must be given a folder before it can be saved.
+    pub fn is_untitled(&self) -> bool {
+        self.trail.first().map_or(self.file(), PathBuf::as_path).is_relative()
+    }
+
+    /// Writes every edited file of a project that has a folder, and returns how many there were. Problems in the
+    /// presets are no obstacle.
+    pub fn save(&mut self) -> Result<usize, Problem> {
+        let edited = self.edited();
+        // New presets first, so that a failure never leaves a reference to a file that is not there.
+        let is_new = |document: &&Document| self.saved.get(document.path()).is_some_and(Option::is_none);
+        let (new, old): (Vec<_>, Vec<_>) = edited.iter().partition(is_new);
+        for document in new.into_iter().chain(old) {
+            files::write(document.path(), &document.bytes())?;
+            self.saved.insert(document.path().to_owned(), Some(document.clone()));
+        }
+        Ok(edited.len())
+    }
+
+    /// Moves an untitled project into a folder and saves it there. Its history comes along.
+    pub fn save_into(&mut self, folder: &Path) -> Result<(), Problem> {
+        let folder = files::absolute(folder)?;
+        let moved = |document: &Document| {
+            let kind = document.type_name().and_then(PresetKind::named).unwrap_or(PresetKind::Scene);
+            document.moved(kind.record(), &folder.join(document.path()), &|file| folder.join(file))
+        };
+        let (mut written, mut history) = (self.unsaved.clone(), self.history.clone());
+        for document in self.loader.library().documents().values().filter(|it| it.path().is_relative()) {
+            written.insert(document.path(), moved(document)?.bytes());
+        }
+        for entry in &mut history.entries {
+            entry.trail.iter_mut().for_each(|file| *file = folder.join(&*file));
+            if let Step::Files(files) = &mut entry.step {
+                for (path, sides) in std::mem::take(files) {
+                    let [before, after] = sides.map(|side| side.as_ref().map(moved).transpose());
+                    files.insert(folder.join(path), [before?, after?]);
+                }
+            }
+        }
+        let mut new = files::write_new(&folder, &written)
+            .and_then(|()| Self::new(Memory::default(), &folder.join(self.file())))?;
+        for (path, saved) in self.saved.iter().filter(|(path, _)| path.is_absolute()) {
+            self.loader
+                .library()
+                .documents()
+                .get(path)
+                .into_iter()
+                .for_each(|it| new.loader.library_mut().insert(it.clone()));
+            new.saved.insert(path.clone(), saved.clone());
+        }
+        for path in self.saved.keys().filter(|path| path.is_relative()).map(|path| folder.join(path)) {
+            let saved = new.loader.library_mut().document(&path).ok();
+            new.saved.insert(path, saved);
+        }
+        (new.trail, new.history) = (self.trail.iter().map(|file| folder.join(file)).collect(), history);
+        new.refresh(&folder.join(self.file()))?;
+        *self = new;
+        self.save().map(drop)
+    }
+}

@@ -1,0 +1,81 @@
+//! What a path in a scene leads to.
+
+use feelwright_params::ParamPath;
+
+/// Something that can be selected.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum Thing {
+    Scene,
+    Solver,
+    Material,
+    Body,
+    Effect,
+    Emitter,
+    Character,
+    Graph,
+    Parameter,
+    State,
+    Node,
+    Transition,
+    /// A list, or a field of one of the above.
+    Part,
+}
+
+impl Thing {
+    pub fn at(path: &[String]) -> Self {
+        match path.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+            [] => Self::Scene,
+            ["physics"] => Self::Solver,
+            ["materials", _] => Self::Material,
+            ["bodies", _] => Self::Body,
+            ["effects", _] => Self::Effect,
+            ["effects", _, "emitters", _] => Self::Emitter,
+            ["characters", _] => Self::Character,
+            ["characters", _, "graph"] => Self::Graph,
+            ["characters", _, "graph", "parameters", _] => Self::Parameter,
+            ["characters", _, "graph", "states", _] => Self::State,
+            ["characters", _, "graph", "states", _, "nodes", _] => Self::Node,
+            ["characters", _, "graph", "transitions", _] => Self::Transition,
+            _ => Self::Part,
+        }
+    }
+
+    /// What the list at a path holds.
+    pub fn listed_in(list: &ParamPath) -> Self {
+        Self::at(&list.child(""))
+    }
+
+    /// Whether it is an entry of a list, with a name that the designer gave it.
+    pub fn is_named(self) -> bool {
+        !matches!(self, Self::Scene | Self::Solver | Self::Graph | Self::Part)
+    }
+
+    /// The name of the thing of this kind that a path leads to or through.
+    pub fn name_in(self, path: &[String]) -> Option<&str> {
+        (1..=path.len()).find(|length| Self::at(&path[..*length]) == self).map(|length| path[length - 1].as_str())
+    }
+
+    /// The innermost thing that a path leads to or through.
+    pub fn around(path: &[String]) -> ParamPath {
+        let length = (0..=path.len()).rfind(|length| Self::at(&path[..*length]) != Self::Part);
+        ParamPath::new(&path[..length.unwrap_or(0)])
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Scene => "scene",
+            Self::Solver => "physics",
+            Self::Material => "material",
+            Self::Body => "body",
+            Self::Effect => "effect",
+            Self::Emitter => "emitter",
+            Self::Character => "character",
+            Self::Graph => "graph",
+            Self::Parameter => "parameter",
+            Self::State => "state",
+            Self::Node => "node",
+            Self::Transition => "transition",
+            Self::Part => "part",
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! The editor's side of the simulation, which runs on a thread of its own.
+//!
+//! Each displayed frame asks for the ticks that it is owed and shows the answer to the one before. So the picture is
+//! always one frame behind and never waits, and a slow simulation loses time while the interface keeps its pace.
+
+mod player;
+mod worker;
+
+use std::sync::mpsc::{Receiver, Sender, channel};
+
+use feelwright_params::{Declared, Param, Role, Value};
+use feelwright_runtime::{Command, FixedStep, Scene, Settings};
+use player::Player;
+pub use worker::{Motion, Shown, Watch};
+use worker::{Request, Worker};
+
+pub struct Simulation {
+    requests: Sender<Request>,
+    replies: Receiver<Box<Shown>>,
+    sent: u64,
+    /// How many requests had been sent with the last that brought new settings.
+    settings_sent: u64,
+    shown: Box<Shown>,
+    settings: Settings,
+    watch: Watch,
+    clock: FixedStep,
+    /// Seconds that have passed while the thread was busy.
+    owed: f64,
+    playing: bool,
+    /// The tick that was last asked for.
+    cursor: u64,
+}
+
+impl Simulation {
+    /// Starts playing. `wake` is called when there is something new to show.
+    pub fn new(settings: &Settings, wake: impl Fn() + Send + 'static) -> Self {
+        let ((requests, inbox), (outbox, replies), player) = (channel(), channel(), Player::new(settings));
+        let shown = Shown::new(&player);
+        std::thread::spawn(move || Worker::new(player).run(&inbox, &outbox, &wake));
+        let (settings, clock, watch) = (settings.clone(), FixedStep::new(settings), Watch::default());
+        Self {
+            requests,
+            replies,
+            sent: 0,
+            settings_sent: 0,
+            shown,
+            settings,
+            watch,
+            clock,
+            owed: 0.0,
+            playing: true,
+            cursor: 0,
+        }
+    }
+
+    fn send(&mut self, request: Request) {
+        let brings_settings = matches!(request, Request::Patch(_) | Request::Resimulate(_) | Request::Restart(_));
+        self.sent += u64::from(self.requests.send(request).is_ok());
+        if brings_settings {
+            self.settings_sent = self.sent;
+        }
+    }
+
+    fn show(&mut self, shown: Box<Shown>) {
+        _ = self.requests.send(Request::Recycle(std::mem::replace(&mut self.shown, shown)));
+    }
+
+    /// Takes what has been published and, while playing, asks for the ticks that these seconds are worth.
+    pub fn update(&mut self, seconds: f32) {
+        while let Ok(shown) = self.replies.try_recv() {
+            self.show(shown);
+        }
+        self.owed = if self.playing { self.owed + f64::from(seconds) } else { 0.0 };
+        if self.playing && !self.is_busy() {
+            let ticks = self.clock.advance(std::mem::take(&mut self.owed));
+            self.cursor += u64::from(ticks);
+            self.send(Request::Play(ticks, self.clock.blend()));
+        }
+    }
+
+    /// Waits until every request has been answered.
+    #[cfg(test)]
+    pub fn settle(&mut self) {
+        while self.is_busy() {
+            let shown = self.replies.recv().unwrap();
+            self.show(shown);
+        }
+    }
+
+    pub fn shown(&self) -> &Shown {
+        &self.shown
+    }
+
+    /// Whether what is shown lags behind what was asked for.
+    pub fn is_busy(&self) -> bool {
+        self.shown.answered < self.sent
+    }
+
+    /// Whether what is shown has every edit in it.
+    pub fn shows_latest_settings(&self) -> bool {
+        self.shown.answered >= self.settings_sent
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.playing
+    }
+
+    pub fn cursor(&self) -> u64 {
+        self.cursor
+    }
+
+    pub fn set_playing(&mut self, playing: bool) {
+        if playing {
+            // The paused tick is drawn whole, so play resumes from the next.
+            (self.playing, self.clock, self.owed) =
+                (true, FixedStep::new(&self.settings), self.settings.tick_seconds().into());
+        } else {
+            self.seek(self.cursor);
+        }
+    }
+
+    /// Pauses at a tick.
+    pub fn seek(&mut self, tick: u64) {
+        (self.playing, self.cursor) = (false, tick);
+        self.send(Request::Seek(tick));
+    }
+
+    pub fn command(&mut self, command: Command) {
+        self.send(Request::Command(command));
+    }
+
+    /// Begins a new run from tick 0, playing or paused as before.
+    pub fn restart(&mut self, settings: &Settings) {
+        (self.settings, self.clock, self.cursor) = (settings.clone(), FixedStep::new(settings), 0);
+        self.send(Request::Restart(settings.clone()));
+    }
+
+    /// Live play is patched. A paused run is simulated again up to the same tick.
+    pub fn edit(&mut self, settings: &Settings) {
+        if without_layout(settings.scene()) == without_layout(self.settings.scene()) {
+            return;
+        }
+        if settings.scene().tick_rate != self.settings.scene().tick_rate {
+            // Ticks of another length would put the timeline and the recorded commands at other times.
+            return self.restart(settings);
+        }
+        self.settings = settings.clone();
+        self.send(if self.playing { Request::Patch(settings.clone()) } else { Request::Resimulate(settings.clone()) });
+    }
+
+    pub fn watch(&mut self, watch: Watch) {
+        if self.watch != watch {
+            self.watch = watch.clone();
+            self.send(Request::Watch(watch));
+        }
+    }
+}
+
+/// Moving a node about in the editor is no reason to disturb the run.
+fn without_layout(scene: &Scene) -> Value {
+    let mut value = scene.to_value();
+    Scene::record().walk(&mut value, &mut |_, field, value| {
+        if field.role == Role::Layout {
+            value.clone_from(&field.default);
+        }
+    });
+    value
+}

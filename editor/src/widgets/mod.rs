@@ -1,0 +1,113 @@
+//! The controls that panels are built from. Each has a plain-text label for screen readers and tests.
+
+mod number;
+mod row;
+
+use eframe::egui::{
+    self, Align, Button, Color32, Key, Label, Layout, Rect, Response, RichText, TextEdit, Ui, UiBuilder,
+};
+pub use number::Number;
+pub use row::{Row, section};
+
+use crate::theme;
+
+/// "1 clip", "2 clips".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `static_friction` and `BruteForce` as a designer reads them.
+pub fn sentence(name: &str) -> String {
+    let mut text = String::new();
+    for letter in name.chars() {
+        match letter {
+            _ if text.is_empty() => text.extend(letter.to_uppercase()),
+            '_' => text.push(' '),
+            _ if letter.is_uppercase() || letter.is_ascii_digit() => text.extend([' ', letter.to_ascii_lowercase()]),
+            'd' if text.ends_with(|last: char| last.is_ascii_digit()) => text.push('D'),
+            _ => text.push(letter),
+        }
+    }
+    text
+}
+
+/// Says what a control is called, where its face does not.
+pub fn named(response: Response, label: &str) -> Response {
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(label));
+    response
+}
+
+/// A borderless button with an icon and a text.
+pub fn button(ui: &mut Ui, glyph: &str, label: &str) -> Response {
+    toggle(ui, glyph, label, false)
+}
+
+pub fn toggle(ui: &mut Ui, glyph: &str, label: &str, on: bool) -> Response {
+    named(ui.add(Button::new((theme::icon(glyph), label)).selected(on).frame_when_inactive(on)), label)
+}
+
+/// A borderless button whose label is its tooltip.
+pub fn icon_button(ui: &mut Ui, glyph: &str, label: &str) -> Response {
+    let mut button = |ui: &mut Ui| {
+        ui.spacing_mut().button_padding.x = 3.0;
+        ui.add(Button::new(theme::icon(glyph)).frame_when_inactive(false))
+    };
+    named(ui.scope(&mut button).inner, label).on_hover_text(label)
+}
+
+/// Opens a menu under a button.
+pub fn menu(button: &Response, items: impl FnOnce(&mut Ui)) {
+    egui::Popup::menu(button).show(|ui| egui::ScrollArea::vertical().max_height(420.0).show(ui, items));
+}
+
+/// A drop-down list. Returns the option that was picked, if it is another.
+pub fn choice<'a>(ui: &mut Ui, label: &str, current: &str, options: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let shown = |name: &str| if name.is_empty() { theme::faint("None") } else { RichText::new(name) };
+    let list = egui::ComboBox::from_id_salt(label).selected_text(shown(current)).width(ui.available_width()).truncate();
+    let list =
+        list.show_ui(ui, |ui| options.filter(|it| ui.selectable_label(*it == current, shown(it)).clicked()).last());
+    named(list.response, label);
+    list.inner.flatten().filter(|picked| *picked != current)
+}
+
+/// A line of text to type in. Returns the new text when the typing ends, unless Escape ended it.
+pub fn text_field(ui: &mut Ui, label: &str, current: &str) -> Option<String> {
+    let id = ui.id().with(label);
+    let mut text = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| current.to_owned());
+    let field = TextEdit::singleline(&mut text).id(id).text_color(theme::BRIGHT).desired_width(ui.available_width());
+    let response = named(ui.add(field), label);
+    if response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, text.clone()));
+    }
+    (response.lost_focus() && text != current && !ui.input(|input| input.key_pressed(Key::Escape))).then_some(text)
+}
+
+/// Fills an empty panel with what to do next.
+pub fn hint(ui: &mut Ui, text: &str) {
+    ui.centered_and_justified(|ui| ui.add(Label::new(theme::faint(text)).wrap()));
+}
+
+/// A coloured dot and what it means.
+pub fn swatch(ui: &mut Ui, color: Color32, label: &str) {
+    let (rect, _) = ui.allocate_exact_size(egui::Vec2::splat(12.0), egui::Sense::hover());
+    ui.painter().circle_filled(rect.center(), 4.0, color);
+    ui.label(RichText::new(label).small());
+}
+
+/// A row of controls that stays inside a rectangle and takes no room from its parent.
+pub fn strip(ui: &mut Ui, rect: Rect) -> Ui {
+    let mut child = ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center)));
+    child.shrink_clip_rect(rect.expand(1.0));
+    child
+}
+
+/// A row of controls across the top of a pane.
+pub fn toolbar<R>(ui: &mut Ui, controls: impl FnOnce(&mut Ui) -> R) -> R {
+    let (_, rect) = ui.allocate_space(egui::vec2(ui.available_width(), theme::ROW + theme::GAP));
+    controls(&mut strip(ui, rect.shrink2(egui::vec2(theme::PADDING.into(), 0.0))))
+}
+
+/// Lays controls out from the right end of a row.
+pub fn from_right<R>(ui: &mut Ui, controls: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.with_layout(Layout::right_to_left(Align::Center), controls).inner
+}
