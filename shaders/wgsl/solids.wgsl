@@ -29,7 +29,7 @@ fn shade(world: vec3f, facing: vec3f, albedo: vec3f, roughness: f32, selected: f
     let tightness = exp2(mix(9.0, 2.0, roughness));
     let gleam = pow(max(dot(normal, normalize(to_eye + globals.sun)), 0.0), tightness) * (tightness + 8.0) * 0.004;
     let rim = pow(1.0 - min(abs(dot(normal, to_eye)), 1.0), 3.0);
-    let color = albedo * (sun + ambient + fill) + sun * gleam + globals.highlight * selected * (0.03 + 0.7 * rim);
+    let color = albedo * (sun + ambient + fill) + sun * gleam + globals.highlight * selected * (0.01 + 0.45 * rim);
     return vec4f(mix(color, sky(-to_eye), smoothstep(0.15, 1.0, length(offset) / globals.haze)), 1.0);
 }
 

@@ -98,23 +98,27 @@ impl App {
 impl eframe::App for App {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.simulation.update(ui.input(|input| input.stable_dt));
-        let mut actions = self.draw(ui);
-        actions.extend(self.shortcuts().into_iter().map(Action::Order));
+        let asked = self.draw(ui);
+        // Keys come first: they were pressed on the selection as it was shown.
+        let actions: Vec<_> = self.shortcuts().into_iter().map(Action::Order).chain(asked).collect();
         if !actions.is_empty() || self.simulation.is_playing() {
             ui.ctx().request_repaint();
         }
+        // A dialog that these raise waits a frame, or the Enter that raised it would answer it too.
+        self.show_dialog();
         actions.into_iter().for_each(|action| self.perform(action));
         if !ui.input(|input| input.pointer.any_down()) {
             self.project.end_gesture();
         }
         for file in ui.input(|input| input.raw.dropped_files.clone()) {
             self.open(file.path().to_owned());
+            self.context.request_repaint();
         }
         if ui.input(|input| input.viewport().close_requested()) && !self.may_close && self.project.is_edited() {
             self.context.send_viewport_cmd(ViewportCommand::CancelClose);
             self.depart(Departure::Quit);
+            self.context.request_repaint();
         }
-        self.show_dialog();
         self.keep_title();
     }
 }

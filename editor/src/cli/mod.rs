@@ -2,6 +2,7 @@
 
 mod check;
 mod inspect;
+mod parameters;
 mod picture;
 mod run;
 
@@ -56,6 +57,8 @@ enum Command {
     },
     /// List a model's joints, clips and import warnings, or pose it
     Inspect(inspect::Arguments),
+    /// List every parameter with its default, unit and range, as Markdown
+    Parameters,
 }
 
 /// Why a command stopped.
@@ -86,6 +89,7 @@ pub fn main() -> ExitCode {
         Some(Command::Render(arguments)) => picture::render(&arguments, out),
         Some(Command::Export { preset, out: folder }) => export(&preset, &folder, out),
         Some(Command::Inspect(arguments)) => inspect::inspect(&arguments, out),
+        Some(Command::Parameters) => parameters::list(out).map_err(Failure::Output),
     };
     match outcome.and(io::Write::flush(out).map_err(Failure::Output)) {
         Ok(()) => ExitCode::SUCCESS,

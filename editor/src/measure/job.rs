@@ -36,12 +36,11 @@ impl<Input: Clone + PartialEq + Send + 'static, Output: Send + 'static> Job<Inpu
         self.result.as_ref()
     }
 
-    /// Waits for the run that is under way, and returns the latest result.
+    /// Waits for the run that is under way.
     #[cfg(test)]
-    pub fn settle(&mut self) -> Option<&Output> {
+    pub fn settle(&mut self) {
         if let Some(running) = self.running.take() {
             self.result = running.recv().ok();
         }
-        self.result.as_ref()
     }
 }

@@ -65,6 +65,12 @@ impl Panels {
         let (outliner, graph, restitution, timeline) = Default::default();
         Self { viewport: viewport::Viewport::new(gpu), outliner, graph, restitution, timeline }
     }
+
+    /// Waits for the measurements that are under way.
+    #[cfg(test)]
+    pub fn settle(&mut self) {
+        self.restitution.bounces.settle();
+    }
 }
 
 fn icon(thing: Thing) -> &'static str {

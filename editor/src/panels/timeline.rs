@@ -61,7 +61,7 @@ impl Timeline {
         painter.rect_filled(rect.with_max_x(x(end)), theme::RADIUS, theme::FIELD);
         let round_numbers = (0..12).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u64.pow(power)));
         let every = round_numbers.into_iter().find(|seconds| x(seconds * rate) - x(0) > 56.0).unwrap_or(u64::MAX);
-        for seconds in (0..=self.span / rate).step_by(every as usize) {
+        for seconds in (0..self.span / rate).step_by(every as usize) {
             let at = x(seconds * rate).round();
             painter.vline(at, rect.bottom() - 8.0..=rect.bottom(), (1.0, theme::EDGE));
             painter.text(

@@ -59,7 +59,8 @@ impl Project {
         let others =
             scene.characters.values().map(|it| it.position).chain(scene.effects.values().map(|it| it.position));
         let taken: Vec<_> = bodies.chain(others).map(|position| Vec3::from(position).xz()).collect();
-        let row = |row: u8| [0.0, -1.0, 1.0, -2.0, 2.0].map(|column| Vec3::new(column, 0.0, row.into()) * ROOM);
+        let columns = || (0..9_i8).map(|step| f32::from(if step % 2 == 0 { -step / 2 } else { step / 2 + 1 }));
+        let row = |row: u8| columns().map(move |column| Vec3::new(column, 0.0, row.into()) * ROOM);
         let is_free = |spot: &Vec3| taken.iter().all(|it| it.distance(spot.xz()) > ROOM * 1.05);
         (0..20).flat_map(row).find(is_free).unwrap_or_default()
     }

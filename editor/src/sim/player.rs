@@ -104,3 +104,59 @@ impl Player {
         self.arrive();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use feelwright_params::Memory;
+    use feelwright_runtime::Loader;
+
+    use super::*;
+    use crate::starter::with;
+
+    fn settings(pull: f32) -> Settings {
+        let mut scene = crate::starter::stage();
+        scene.physics.gravity[1] = pull;
+        scene.bodies.insert("crate", with!(feelwright_runtime::physics::Body { position: [0.0, 2.0, 0.0] }));
+        Loader::new(Memory::default()).build(&scene).unwrap()
+    }
+
+    fn go(player: &mut Player, tick: u64) -> u64 {
+        player.approach(tick);
+        (player.world().tick()..tick).for_each(|_| player.step());
+        player.world().hash()
+    }
+
+    fn kick() -> Command {
+        Command::SetVelocity { body: "crate".into(), velocity: [1.0, 5.0, 0.0] }
+    }
+
+    #[test]
+    fn every_tick_is_found_again_through_commands_patches_and_thinned_keyframes() {
+        let (mut player, mut hashes) = (Player::new(&settings(-10.0)), Vec::new());
+        for tick in 0..5000 {
+            match tick {
+                0 | 32 | 4000 => player.command(kick()),
+                45 | 64 => player.patch(settings(-(tick as f32))),
+                _ => {}
+            }
+            hashes.push(player.world().hash());
+            player.step();
+        }
+        assert!(player.keyframes.len() <= MOST_KEYFRAMES);
+        for tick in [4999, 0, 64, 63, 32, 4001, 31, 46, 4000, 2500] {
+            assert_eq!(go(&mut player, tick), hashes[tick as usize], "tick {tick}");
+        }
+    }
+
+    #[test]
+    fn starting_over_plays_the_same_commands_under_new_settings() {
+        let [mut edited, mut fresh] = [-10.0, -3.0].map(|pull| Player::new(&settings(pull)));
+        for player in [&mut edited, &mut fresh] {
+            go(player, 20);
+            player.command(kick());
+        }
+        edited.patch(settings(-50.0));
+        edited.start_over(&settings(-3.0));
+        assert_eq!(go(&mut edited, 90), go(&mut fresh, 90));
+    }
+}

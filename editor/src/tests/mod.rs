@@ -1,1 +1,7 @@
+//! The editor, driven through its real interface by pointer and keyboard.
 
+mod designer;
+mod filing;
+mod graphs;
+mod physics;
+mod viewing;

@@ -48,11 +48,20 @@ pub fn toggle(ui: &mut Ui, glyph: &str, label: &str, on: bool) -> Response {
 
 /// A borderless button whose label is its tooltip.
 pub fn icon_button(ui: &mut Ui, glyph: &str, label: &str) -> Response {
-    let mut button = |ui: &mut Ui| {
+    let button = |ui: &mut Ui| {
         ui.spacing_mut().button_padding.x = 3.0;
         ui.add(Button::new(theme::icon(glyph)).frame_when_inactive(false))
     };
-    named(ui.scope(&mut button).inner, label).on_hover_text(label)
+    named(ui.scope(button).inner, label).on_hover_text(label)
+}
+
+/// A box to tick. Returns whether it was toggled.
+pub fn check(ui: &mut Ui, label: &str, mut on: bool) -> bool {
+    let outlined = |ui: &mut Ui| {
+        ui.visuals_mut().widgets.inactive.bg_stroke = egui::Stroke::new(1.0, theme::EDGE);
+        ui.add(egui::Checkbox::without_text(&mut on))
+    };
+    named(ui.scope(outlined).inner, label).changed()
 }
 
 /// Opens a menu under a button.

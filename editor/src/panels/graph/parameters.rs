@@ -1,6 +1,6 @@
 //! The graph's parameters, to move as a game would.
 
-use eframe::egui::{Button, Checkbox, Label, RichText, ScrollArea, Sense, Ui, vec2};
+use eframe::egui::{Button, Label, RichText, ScrollArea, Sense, Ui, vec2};
 use egui_phosphor::regular as icons;
 use feelwright_params::Value;
 use feelwright_runtime::Command;
@@ -59,7 +59,7 @@ fn row(ui: &mut Ui, desk: &mut Desk, subject: &Subject, name: &str, authored: &P
         }
         (Parameter::Bool { value: start }, Some(Input::Bool(before))) => {
             let set = |value| Command::SetBool { character: character(), parameter: parameter(), value };
-            if widgets::named(cell.add(Checkbox::without_text(&mut { before })), &label).changed() {
+            if widgets::check(cell, &label, before) {
                 live(set(!before), Some(set(before)));
             }
             (before != *start).then_some(Value::Bool(before))

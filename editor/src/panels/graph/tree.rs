@@ -91,7 +91,13 @@ impl TreeView {
         };
         self.framing.apply(&mut self.view.scene_rect, tree.nodes().map(extent));
         let selected = tree.nodes().filter(|node| tree.path_of(*node) == *desk.selection).map(NodeId::new).collect();
-        let graph = egui_graph::Graph::new(path).selected_nodes(selected).zoom_range(ZOOM).snap(None).dot_grid(false);
+        let graph = egui_graph::Graph::new(path)
+            .selected_nodes(selected)
+            .zoom_range(ZOOM)
+            .snap(None)
+            .dot_grid(false)
+            .background(false);
+        ui.painter().rect_filled(ui.available_rect_before_wrap(), 0, theme::DEEP);
         let mut view = std::mem::take(&mut self.view);
         let canvas = graph.show(&mut view, ui, |ui, show| {
             let show = show.nodes(ui, |context, ui| self.nodes(context, ui, desk, tree));

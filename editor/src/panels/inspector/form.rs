@@ -1,6 +1,8 @@
 //! Controls for any parameter, built from its declaration.
 
-use eframe::egui::{Checkbox, Ui};
+use eframe::egui::Ui;
+use eframe::egui::color_picker::{Alpha, color_edit_button_hsva};
+use eframe::egui::ecolor::Hsva;
 use egui_phosphor::regular as icons;
 use feelwright_params::{Collection, Field, Kind, ParamPath, Record, Value};
 
@@ -90,7 +92,7 @@ impl<'d> Form<'_, 'd> {
             width: ui.available_width(),
         };
         let changed = match (kind, &mut *value) {
-            (_, Value::Bool(on)) => widgets::named(ui.add(Checkbox::without_text(on)), name).changed(),
+            (_, Value::Bool(on)) => widgets::check(ui, name, *on).then(|| *on = !*on).is_some(),
             (_, Value::Integer(count)) => number.whole(ui, count),
             (_, Value::Number(amount)) => number.real(ui, amount),
             (Kind::Color, Value::Vector(parts)) => color(ui, name, parts),
@@ -104,15 +106,12 @@ impl<'d> Form<'_, 'd> {
                 false
             }
             (Kind::Optional(inner), Value::Optional(given)) => {
-                let toggled = widgets::named(
-                    ui.add(Checkbox::without_text(&mut given.is_some())),
-                    &format!("Use {}", name.to_lowercase()),
-                );
+                let toggled = widgets::check(ui, &format!("Use {}", name.to_lowercase()), given.is_some());
                 given.iter_mut().for_each(|item| self.control(ui, slot, inner, item));
-                if toggled.changed() {
+                if toggled {
                     *given = given.is_none().then(|| Box::new(first_value(field, inner)));
                 }
-                toggled.changed()
+                toggled
             }
             (Kind::Choice(variants), _) => variant(ui, name, variants(), value),
             _ => false,
@@ -168,10 +167,18 @@ fn span(ui: &mut Ui, number: &Number, ends: &mut [f32]) -> bool {
 }
 
 fn color(ui: &mut Ui, name: &str, parts: &mut [f32]) -> bool {
-    let before: [u8; 4] = std::array::from_fn(|part| (parts[part] * 255.0).round() as u8);
-    let mut after = before;
+    let before @ [red, green, blue, alpha]: [u8; 4] = std::array::from_fn(|part| (parts[part] * 255.0).round() as u8);
+    // The picker's own form is remembered, or the hue would be lost on the way through a grey.
+    let id = ui.id().with(name);
+    let kept = ui.data(|data| data.get_temp::<([u8; 4], Hsva)>(id)).filter(|(bytes, _)| *bytes == before);
+    let mut picked =
+        kept.map_or(Hsva { a: f32::from(alpha) / 255.0, ..Hsva::from_srgb([red, green, blue]) }, |it| it.1);
     ui.spacing_mut().interact_size.x = ui.available_width();
-    widgets::named(ui.color_edit_button_srgba_unmultiplied(&mut after), name);
+    if !widgets::named(color_edit_button_hsva(ui, &mut picked, Alpha::OnlyBlend), name).changed() {
+        return false;
+    }
+    let after = picked.to_srgba_unmultiplied();
+    ui.data_mut(|data| data.insert_temp(id, (after, picked)));
     for ((part, before), after) in parts.iter_mut().zip(before).zip(after) {
         if before != after {
             *part = (f32::from(after) / 0.255).round() / 1000.0;

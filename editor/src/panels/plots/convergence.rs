@@ -1,11 +1,11 @@
 //! How far each of the solver's passes has to correct the scene.
 
 use eframe::egui::Ui;
-use egui_plot::{HoverPosition, Line, Plot, Points, uniform_grid_spacer};
+use egui_plot::{HoverPosition, Line, Plot, Points};
 use feelwright_params::ParamPath;
 use feelwright_runtime::physics::{Pass, PassKind};
 
-use super::Chart;
+use super::{Chart, marks};
 use crate::panels::Desk;
 use crate::{theme, widgets};
 
@@ -53,9 +53,7 @@ fn logarithmic(plot: Plot) -> Plot {
         }
         HoverPosition::Elsewhere { .. } => None,
     };
-    let plot = plot
-        .y_grid_spacer(uniform_grid_spacer(|_| [1.0, 2.0, 4.0]))
-        .x_grid_spacer(uniform_grid_spacer(|_| [1.0, 5.0, 50.0]));
+    let plot = plot.x_grid_spacer(marks(9.0, 1.0)).y_grid_spacer(marks(4.0, 1.0));
     plot.y_axis_formatter(|mark, _| format!("1e{} m/s", mark.value))
         .label_formatter(hover)
         .include_y(0.0)

@@ -72,6 +72,11 @@ impl Kind {
         }
     }
 
+    /// A value of this kind as a preset holds it.
+    pub fn written(&self, value: &Value) -> String {
+        crate::write::value("".as_ref(), self, value, "")
+    }
+
     /// The fields that `value`, which is of this kind, has.
     pub fn record_of(&self, value: &Value) -> Option<&'static Record> {
         match (self, value) {
