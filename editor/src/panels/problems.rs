@@ -20,7 +20,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                 let face = (
                     theme::icon(icons::WARNING).color(theme::PROBLEM),
                     theme::faint(&place),
-                    RichText::new(&problem.message),
+                    RichText::new(widgets::capitalised(&problem.message)),
                 );
                 let button = ui.add(Button::new(face).frame_when_inactive(false).wrap());
                 if widgets::named(button, &format!("{place}: {}", problem.message)).clicked() {

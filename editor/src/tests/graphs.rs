@@ -39,7 +39,7 @@ fn a_state_and_a_transition_are_drawn_and_then_play() {
     designer.click("New state").click("Play Run").drag_by("State Run", vec2(60.0, 20.0));
     let (from, to) = (designer.rect("Transition from Locomotion").center(), designer.rect("State Run").center());
     designer.drag(from, to);
-    assert!(designer.sees("nothing says when this transition fires") && designer.sees("Problems (1)"));
+    assert!(designer.sees("Nothing says when this transition fires") && designer.sees("Problems (1)"));
     designer.click("Add to conditions").click("speed > 2").enter("Conditions 1 value", "3");
     let conditions: Vec<Condition> = designer.value(&format!("{GRAPH}.transitions.Locomotion to Run.conditions"));
     assert_eq!(conditions, [Condition::Above { parameter: "speed".into(), value: 3.0 }]);

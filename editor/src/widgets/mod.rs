@@ -31,6 +31,12 @@ pub fn sentence(name: &str) -> String {
     text
 }
 
+/// A message as a sentence of its own.
+pub fn capitalised(message: &str) -> String {
+    let mut letters = message.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// Says what a control is called, where its face does not.
 pub fn named(response: Response, label: &str) -> Response {
     response.ctx.accesskit_node_builder(response.id, |node| node.set_label(label));

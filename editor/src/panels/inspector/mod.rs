@@ -55,7 +55,7 @@ fn heading(ui: &mut Ui, desk: &mut Desk) {
         row.label(theme::strong(title(path)));
     }
     for (_, problem) in desk.project.problems().filter(|(at, _)| Thing::around(at) == *path).take(4) {
-        ui.add(Label::new(RichText::new(&problem.message).color(theme::PROBLEM)).wrap());
+        ui.add(Label::new(RichText::new(widgets::capitalised(&problem.message)).color(theme::PROBLEM)).wrap());
         ui.add_space(theme::GAP);
     }
 }

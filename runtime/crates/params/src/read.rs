@@ -282,7 +282,8 @@ pub fn assign(record: &'static Record, value: &mut Value, assignment: &str, file
     };
     let mut library = Library::new(Memory::default());
     let mut reader = Reader::new(&mut library);
-    let mut changed = target.clone();
+    // A collection is replaced. Read over the old one, it would only gain entries.
+    let mut changed = if matches!(kind, Kind::Named(_)) { kind.blank() } else { target.clone() };
     reader.path = path.to_vec();
     reader.read(&document, field, kind, &item.value, &mut changed);
     if let Some(problem) = reader.problems.into_iter().next() {
