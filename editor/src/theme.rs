@@ -28,8 +28,14 @@ pub const ACCENT_FILL: Color32 = Color32::from_rgb(0x33, 0x3a, 0x6b);
 pub const LIVE: Color32 = Color32::from_rgb(0x3f, 0xcf, 0xa5);
 pub const PROBLEM: Color32 = Color32::from_rgb(0xff, 0x8a, 0x66);
 /// Curves in a plot, which colour-blind eyes can tell apart. The first three are also X, Y and Z.
-pub const SERIES: [Color32; 3] =
-    [Color32::from_rgb(0xf0, 0xa0, 0x30), Color32::from_rgb(0x3f, 0xcf, 0xa5), Color32::from_rgb(0x6c, 0xb4, 0xf5)];
+pub const SERIES: [Color32; 6] = [
+    Color32::from_rgb(0xf0, 0xa0, 0x30),
+    Color32::from_rgb(0x3f, 0xcf, 0xa5),
+    Color32::from_rgb(0x6c, 0xb4, 0xf5),
+    Color32::from_rgb(0xe1, 0x87, 0xbe),
+    Color32::from_rgb(0xf0, 0xe6, 0x6e),
+    Color32::from_rgb(0xe8, 0x62, 0x3c),
+];
 
 pub const ROW: f32 = 24.0;
 /// The height of a field within its row.

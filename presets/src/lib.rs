@@ -14,9 +14,19 @@ pub static FILES: &[(&str, &str)] = files![
     "effects/fire.ron",
     "graphs/locomotion.ron",
     "materials/ground.ron",
+    "materials/ice.ron",
+    "materials/metal.ron",
+    "materials/rubber.ron",
     "materials/wood.ron",
+    "scenes/bullets.ron",
+    "scenes/chains.ron",
     "scenes/explosion.ron",
+    "scenes/materials.ron",
     "scenes/playground.ron",
+    "scenes/pyramid.ron",
+    "scenes/side_view.ron",
+    "scenes/stress.ron",
+    "scenes/tower.ron",
 ];
 
 /// The path of the scene that the editor starts on.

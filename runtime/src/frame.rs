@@ -5,11 +5,11 @@ use std::sync::Arc;
 use feelwright_animation::{Animator, Matrix};
 use feelwright_math::{Affine, Quat, Transform, Vec3};
 use feelwright_particles::{Activity, Effect, Sprite, Tally};
-use feelwright_physics::{Blueprint, BodyHandle, BodyStatus};
+use feelwright_physics::{Blueprint, BodyHandle, BodyStatus, ContactPoint, JointHandle, JointStatus};
 
 use crate::model::Model;
 use crate::roster::{Member, Roster};
-use crate::{Character, Settings, World};
+use crate::{Character, Origin, Settings, World};
 
 /// A body at a tick.
 #[derive(Clone, Copy, Debug)]
@@ -21,13 +21,24 @@ pub struct BodyView<'a> {
     pub handle: BodyHandle,
     /// What it is.
     pub blueprint: &'a Blueprint,
+    /// What to draw for a mesh.
+    pub model: Option<&'a Arc<Model>>,
+    /// Where it comes from.
+    pub origin: Origin,
     /// What it is doing.
     pub status: BodyStatus,
 }
 
 impl<'a> BodyView<'a> {
-    pub(crate) fn new(name: &'a str, Member { handle, blueprint }: &'a Member, status: BodyStatus) -> Self {
-        Self { name, handle: *handle, blueprint, status }
+    pub(crate) fn new(name: &'a str, Member { handle, prop }: &'a Member, status: BodyStatus) -> Self {
+        Self {
+            name,
+            handle: *handle,
+            blueprint: &prop.blueprint,
+            model: prop.model.as_ref(),
+            origin: prop.origin,
+            status,
+        }
     }
 }
 
@@ -89,6 +100,18 @@ impl<'a> EffectView<'a> {
     }
 }
 
+/// What the physics keeps out of sight, for overlays.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Workings {
+    /// Every point of contact.
+    pub contacts: Vec<ContactPoint>,
+    /// Each body's box in the broad phase, as its lowest and its highest corner.
+    pub bounds: Vec<(BodyHandle, [[f32; 3]; 2])>,
+    /// Each dynamic body, with the first of its island.
+    pub islands: Vec<(BodyHandle, BodyHandle)>,
+}
+
 /// A copy of what a world looks like at a tick and at the one before, to draw on another thread.
 #[derive(Clone, Debug)]
 pub struct Frame {
@@ -96,6 +119,10 @@ pub struct Frame {
     settings: Settings,
     roster: Roster,
     bodies: Vec<BodyStatus>,
+    joints: Vec<JointStatus>,
+    /// In the scene's order.
+    named_joints: Vec<Option<JointHandle>>,
+    workings: Workings,
     animators: Vec<Animator>,
     effects: Vec<(Activity, Tally)>,
     sprites: Vec<Sprite>,
@@ -104,16 +131,17 @@ pub struct Frame {
 impl Frame {
     /// The world as it is now.
     pub fn new(world: &World) -> Self {
-        let (roster, bodies, animators, effects, sprites) = Default::default();
+        let (roster, bodies, joints, named_joints, workings, animators, effects, sprites) = Default::default();
+        let settings = world.settings().clone();
         let mut frame =
-            Self { tick: 0, settings: world.settings().clone(), roster, bodies, animators, effects, sprites };
+            Self { tick: 0, settings, roster, bodies, joints, named_joints, workings, animators, effects, sprites };
         frame.capture(world);
         frame
     }
 
     /// Overwrites it with the world as it is now, reusing its memory.
     pub fn capture(&mut self, world: &World) {
-        let Self { tick, settings, roster, bodies, animators, effects, sprites } = self;
+        let Self { tick, settings, roster, bodies, joints, named_joints, workings, animators, effects, sprites } = self;
         *tick = world.tick();
         settings.clone_from(world.settings());
         roster.clone_from(&world.state.roster);
@@ -121,6 +149,29 @@ impl Frame {
         refill(bodies, world.bodies().map(|body| body.status));
         refill(effects, world.effects().map(|effect| (effect.activity, effect.tally)));
         refill(sprites, world.sprites());
+        refill(joints, world.physics().joints());
+        named_joints.clone_from(&world.state.joints);
+        let Workings { contacts, bounds, islands } = workings;
+        contacts.clear();
+        bounds.clear();
+        islands.clear();
+    }
+
+    /// Fills in its workings, which a capture leaves empty because they take time to gather.
+    pub fn capture_workings(&mut self, world: &World) {
+        let (Workings { contacts, bounds, islands }, physics) = (&mut self.workings, world.physics());
+        let seconds = world.settings().tick_seconds();
+        refill(contacts, physics.contacts());
+        refill(
+            bounds,
+            world.bodies().filter_map(|body| Some((body.handle, physics.broad_bounds(body.handle, seconds)?))),
+        );
+        refill(islands, physics.islands());
+    }
+
+    /// Empty unless they have been captured.
+    pub fn workings(&self) -> &Workings {
+        &self.workings
     }
 
     /// The tick that it shows.
@@ -144,6 +195,22 @@ impl Frame {
     pub fn bodies(&self) -> impl Iterator<Item = BodyView<'_>> {
         let all = self.roster.members().iter().zip(&self.bodies);
         all.map(|((name, member), status)| BodyView::new(name, member, *status))
+    }
+
+    /// The body that a handle names.
+    pub fn body_of(&self, handle: BodyHandle) -> Option<BodyView<'_>> {
+        self.body(self.roster.name(handle)?)
+    }
+
+    /// The joint of that name.
+    pub fn joint(&self, name: &str) -> Option<&JointStatus> {
+        let handle = self.named_joints[self.settings.scene().joints.position(name)?]?;
+        self.joints.iter().find(|joint| joint.handle == handle)
+    }
+
+    /// Every joint, and any grab.
+    pub fn joints(&self) -> &[JointStatus] {
+        &self.joints
     }
 
     /// Every character.

@@ -17,15 +17,18 @@
 //! # Ok::<(), feelwright_runtime::Problems>(())
 //! ```
 
+mod bodies;
 mod clock;
 mod command;
 mod frame;
+mod heap;
 mod loader;
 pub mod model;
 mod preset;
 mod roster;
 mod scene;
 mod settings;
+mod staging;
 mod world;
 
 pub use clock::FixedStep;
@@ -34,9 +37,11 @@ pub use feelwright_animation as animation;
 pub use feelwright_params as params;
 pub use feelwright_particles as particles;
 pub use feelwright_physics as physics;
-pub use frame::{BodyView, CharacterView, EffectView, Frame};
+pub use frame::{BodyView, CharacterView, EffectView, Frame, Workings};
+pub use heap::{Heap, Pattern};
 pub use loader::{Loader, Problems};
 pub use preset::{Preset, PresetKind};
-pub use scene::{Character, Scene};
+pub use scene::{Character, Layer, Scene};
 pub use settings::Settings;
-pub use world::{Event, Snapshot, World};
+pub use staging::Origin;
+pub use world::{Event, Phase, Snapshot, World};

@@ -8,6 +8,8 @@ use std::sync::Arc;
 use feelwright_animation::{Clip, Graph, Machine, NodeKind, Rig, Skeleton};
 use feelwright_params::{Declared, Finding, Library, Loaded, Param, ParamPath, Problem, Source, normalize};
 
+use feelwright_physics::TriangleMesh;
+
 use crate::model::Model;
 use crate::settings::Cast;
 use crate::{Character, Preset, PresetKind, Scene, Settings};
@@ -42,12 +44,14 @@ impl From<Problem> for Problems {
 pub struct Loader {
     library: Library,
     models: BTreeMap<PathBuf, Arc<Model>>,
+    /// By file and by the bits of a scale.
+    meshes: BTreeMap<PathBuf, Vec<(u32, TriangleMesh)>>,
 }
 
 impl Loader {
     /// A loader that has read nothing yet.
     pub fn new(source: impl Source + 'static) -> Self {
-        Self { library: Library::new(source), models: BTreeMap::new() }
+        Self { library: Library::new(source), models: BTreeMap::new(), meshes: BTreeMap::new() }
     }
 
     /// The documents that it has read.
@@ -69,6 +73,22 @@ impl Loader {
         let model = Arc::new(Model::load(self.library.source(), &file)?);
         self.models.insert(file, Arc::clone(&model));
         Ok(model)
+    }
+
+    /// A model, and its triangles at a scale.
+    pub(crate) fn mesh(&mut self, file: &Path, scale: f32) -> Result<(Arc<Model>, TriangleMesh), Problem> {
+        /// Dragging a scale would otherwise keep a copy for each frame.
+        const MOST_SCALES: usize = 16;
+        let model = self.model(file)?;
+        let scales = self.meshes.entry(normalize(file)).or_default();
+        if let Some((_, mesh)) = scales.iter().find(|(bits, _)| *bits == scale.to_bits()) {
+            return Ok((model, mesh.clone()));
+        }
+        let triangles = model.triangles().into_iter().map(|corners| corners.map(|corner| corner.map(|it| it * scale)));
+        let mesh = TriangleMesh::new(triangles).map_err(|cause| Problem::in_file(file, cause))?;
+        scales.truncate(MOST_SCALES - 1);
+        scales.insert(0, (scale.to_bits(), mesh.clone()));
+        Ok((model, mesh))
     }
 
     /// Reads a preset of any kind, mistakes and all. Fails only if the file itself cannot be parsed.

@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use feelwright_math::{Digest, Hasher};
 use feelwright_params::Named;
-use feelwright_physics::{Blueprint, BodyHandle};
+use feelwright_physics::BodyHandle;
+
+use crate::staging::Prop;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Member {
     pub handle: BodyHandle,
-    pub blueprint: Blueprint,
+    pub prop: Prop,
 }
 
 /// It changes far less often than the world steps, so snapshots and frames share it.
@@ -33,6 +35,11 @@ impl Roster {
         let lists = Arc::make_mut(&mut self.0);
         lists.places.insert(member.handle, lists.members.len());
         lists.members.insert(name, member);
+    }
+
+    pub fn remove(&mut self, name: &str) {
+        let old = std::mem::take(self);
+        old.members().iter().filter(|(it, _)| *it != name).for_each(|(name, member)| self.push(name, member.clone()));
     }
 
     pub fn name(&self, handle: BodyHandle) -> Option<&str> {

@@ -3,7 +3,9 @@
 use feelwright_animation::Graph;
 use feelwright_params::{FileRef, Named, Param};
 use feelwright_particles::Effect;
-use feelwright_physics::{Body, Material, Solver};
+use feelwright_physics::{Body, Joint, Material, Solver};
+
+use crate::Heap;
 
 /// Everything that is simulated together.
 #[derive(Clone, Debug, Param, PartialEq)]
@@ -16,12 +18,26 @@ pub struct Scene {
     pub physics: Solver,
     /// What bodies are made of.
     pub materials: Named<Material>,
+    /// The names by which bodies choose what they collide with.
+    pub layers: Named<Layer>,
     /// Rigid bodies.
     pub bodies: Named<Body>,
+    /// Rigid bodies by the hundred.
+    pub heaps: Named<Heap>,
+    /// What holds bodies together.
+    pub joints: Named<Joint>,
     /// Particle effects.
     pub effects: Named<Effect>,
     /// Animated characters.
     pub characters: Named<Character>,
+}
+
+/// A collision layer. A body is in one, and its mask lists those that it meets.
+#[derive(Clone, Debug, Param, PartialEq)]
+#[non_exhaustive]
+pub struct Layer {
+    /// What belongs in it, for whoever reads the scene.
+    pub note: String,
 }
 
 /// A model and the graph that animates it.

@@ -4,10 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use feelwright_animation::Machine;
-use feelwright_params::{Declared, Disk, Finding, Param, ParamPath, unknown_name};
-use feelwright_physics::{Blueprint, Body, Material};
+use feelwright_params::{Declared, Disk, Finding, Named, Param, ParamPath};
 
 use crate::model::Model;
+use crate::staging::{self, Prop};
 use crate::{Character, Loader, Problems, Scene};
 
 /// A scene with its references resolved and its models loaded. It never changes, and cloning is cheap.
@@ -17,8 +17,7 @@ pub struct Settings(pub(crate) Arc<Built>);
 #[derive(Debug)]
 pub(crate) struct Built {
     pub scene: Scene,
-    /// In the scene's order.
-    pub bodies: Vec<Blueprint>,
+    pub props: Named<Prop>,
     /// In the scene's order.
     pub characters: Vec<Cast>,
 }
@@ -46,17 +45,6 @@ fn under(findings: Vec<Finding>, parent: &[&str]) -> Vec<Finding> {
     findings.into_iter().map(|finding| finding.under(&ParamPath::new(parent))).collect()
 }
 
-pub(crate) fn blueprint(scene: &Scene, body: &Body) -> Result<Blueprint, Finding> {
-    match scene.materials.get(&body.material) {
-        Some(material) => Blueprint::new(body, material),
-        None if body.material.is_empty() => Blueprint::new(body, &Material::default()),
-        None => {
-            let message = unknown_name("material", &body.material, scene.materials.names());
-            Err(Finding::new(ParamPath::new(["material"]), message))
-        }
-    }
-}
-
 impl Settings {
     /// Reads a scene, and all that it refers to, from the file system.
     pub fn load(file: impl AsRef<Path>) -> Result<Self, Problems> {
@@ -67,13 +55,11 @@ impl Settings {
 
     pub(crate) fn new(scene: &Scene, loader: &mut Loader) -> Result<Self, Vec<Finding>> {
         let mut findings = Scene::record().validate(scene.to_value());
-        let (mut bodies, mut characters) = (Vec::new(), Vec::new());
-        for (name, body) in scene.bodies.iter() {
-            match blueprint(scene, body) {
-                Ok(blueprint) => bodies.push(blueprint),
-                Err(finding) => findings.extend(under(vec![finding], &["bodies", name])),
-            }
-        }
+        let (mut found, mut characters) = (Vec::new(), Vec::new());
+        let props = staging::props(scene, loader, &mut found);
+        // What follows from a number that is out of range is no news.
+        found.retain(|it| !findings.iter().any(|range| range.path.get(..2) == it.path.get(..2)));
+        findings.extend(found);
         for (name, character) in scene.characters.iter() {
             match Cast::new(character, loader) {
                 Ok(cast) => characters.push(cast),
@@ -81,7 +67,7 @@ impl Settings {
             }
         }
         match findings.is_empty() {
-            true => Ok(Self(Arc::new(Built { scene: scene.clone(), bodies, characters }))),
+            true => Ok(Self(Arc::new(Built { scene: scene.clone(), props, characters }))),
             false => Err(findings),
         }
     }

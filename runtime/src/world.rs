@@ -4,7 +4,7 @@ use feelwright_animation::{Animator, Input};
 use feelwright_math::{State, hash};
 use feelwright_params::unknown_name;
 use feelwright_particles::{Instance, Sprite};
-use feelwright_physics::{self as physics, BodyHandle, Touch};
+use feelwright_physics::{self as physics, BodyHandle, JointHandle, JointStatus, Touch};
 
 use crate::frame::characters;
 use crate::roster::{Member, Roster};
@@ -18,6 +18,22 @@ pub enum Event {
     ContactBegin(Touch),
     /// Two bodies stopped touching.
     ContactEnd(Touch),
+    /// A body entered a sensor, which comes first.
+    SensorEnter(Touch),
+    /// A body left a sensor, which comes first.
+    SensorExit(Touch),
+    /// A body's motion stopped being finite. It takes no further part until it is edited.
+    SetAside(BodyHandle),
+}
+
+/// A part of a tick, in order.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Phase {
+    Animation,
+    Physics(physics::Phase),
+    Particles,
 }
 
 /// All that carries over a tick, apart from the physics world's own.
@@ -25,6 +41,9 @@ pub enum Event {
 pub(crate) struct State {
     pub tick: u64,
     pub roster: Roster,
+    /// In the scene's order. `None` where a body is missing.
+    pub joints: Vec<Option<JointHandle>>,
+    pub hand: Option<JointHandle>,
     /// In the scene's order.
     pub effects: Vec<Instance>,
     /// In the scene's order.
@@ -50,34 +69,32 @@ impl Snapshot {
 #[derive(Debug)]
 pub struct World {
     settings: Settings,
-    physics: physics::World,
+    pub(crate) physics: physics::World,
     pub(crate) state: State,
     events: Vec<Event>,
+    /// Bodies that were removed at a tick, so that the events of their going can still name them.
+    pub(crate) departed: Vec<(u64, BodyHandle, String)>,
 }
 
 impl World {
     /// The scene at tick 0.
     pub fn new(settings: &Settings) -> Self {
         let physics = physics::World::new(settings.scene().physics.clone());
-        let mut world = Self { settings: settings.clone(), physics, state: State::default(), events: Vec::new() };
-        world.apply(settings);
+        let (state, events, departed) = Default::default();
+        let mut world = Self { settings: settings.clone(), physics, state, events, departed };
+        world.stage(None, settings);
+        world.recast(settings);
         world
     }
 
     /// Switches to edited settings without starting again. Whatever kept its name carries on.
     pub fn apply(&mut self, settings: &Settings) {
+        self.stage(Some(&self.settings.clone()), settings);
+        self.recast(settings);
+    }
+
+    fn recast(&mut self, settings: &Settings) {
         let (old, new) = (self.settings.scene(), settings.scene());
-        self.physics.set_solver(&new.physics);
-        let roster = std::mem::take(&mut self.state.roster);
-        for (_, gone) in roster.members().iter().filter(|(name, _)| new.bodies.get(name).is_none()) {
-            self.physics.remove(gone.handle);
-        }
-        for (name, blueprint) in new.bodies.names().zip(&settings.0.bodies) {
-            let kept = roster.members().get(name).map(|member| member.handle);
-            let kept = kept.filter(|handle| self.physics.replace(*handle, blueprint));
-            let handle = kept.unwrap_or_else(|| self.physics.add(blueprint));
-            self.state.roster.push(name, Member { handle, blueprint: blueprint.clone() });
-        }
         let mut effects: Vec<_> = self.state.effects.drain(..).map(Some).collect();
         self.state.effects.extend(new.effects.iter().map(|(name, effect)| {
             let mut kept = old.effects.position(name).and_then(|place| effects.get_mut(place)?.take());
@@ -99,12 +116,7 @@ impl World {
             Command::SetFloat { character, parameter, value } => self.set(character, parameter, Input::Float(*value)),
             Command::SetBool { character, parameter, value } => self.set(character, parameter, Input::Bool(*value)),
             Command::Fire { character, parameter } => self.set(character, parameter, Input::Trigger),
-            Command::SetVelocity { velocity, .. } if !velocity.iter().all(|part| part.is_finite()) => {
-                Err(format!("a velocity cannot be {velocity:?}"))
-            }
-            Command::SetVelocity { body, velocity } => {
-                self.handle(body).map(|handle| _ = self.physics.set_velocity(handle, *velocity))
-            }
+            _ => self.command_bodies(command),
         };
         outcome.map_err(Refusal)
     }
@@ -116,20 +128,26 @@ impl World {
         self.state.animators[place].set(parameter, input)
     }
 
-    fn handle(&self, body: &str) -> Result<BodyHandle, String> {
-        let members = self.state.roster.members();
-        members.get(body).map(|member| member.handle).ok_or_else(|| unknown_name("body", body, members.names()))
-    }
-
     /// Simulates one tick.
     pub fn step(&mut self) {
+        self.step_observed(&mut |_| {});
+    }
+
+    /// Steps, and calls `ended` after each phase, for a caller that times them.
+    pub fn step_observed(&mut self, ended: &mut dyn FnMut(Phase)) {
         let seconds = self.settings.tick_seconds();
+        self.departed.retain(|(tick, ..)| *tick == self.state.tick);
         self.state.animators.iter_mut().for_each(|animator| animator.step(seconds));
-        self.physics.step(seconds);
+        ended(Phase::Animation);
+        self.physics.step_observed(seconds, &mut |phase| ended(Phase::Physics(phase)));
         self.state.effects.iter_mut().for_each(|effect| effect.step(seconds));
+        ended(Phase::Particles);
         self.state.tick += 1;
         self.events.clear();
         self.events.extend(self.physics.events().iter().filter_map(|event| match *event {
+            physics::Event::SensorEnter(touch) => Some(Event::SensorEnter(touch)),
+            physics::Event::SensorExit(touch) => Some(Event::SensorExit(touch)),
+            physics::Event::SetAside(body) => Some(Event::SetAside(body)),
             physics::Event::ContactBegin(touch) => Some(Event::ContactBegin(touch)),
             physics::Event::ContactEnd(touch) => Some(Event::ContactEnd(touch)),
             _ => None,
@@ -174,6 +192,7 @@ impl World {
         self.physics.restore(&settings.scene().physics, physics);
         self.state.clone_from(state);
         self.events.clear();
+        self.departed.clear();
     }
 
     /// The rigid bodies, to look into. Changes go through [`World::command`].
@@ -189,7 +208,7 @@ impl World {
 
     /// The name of a body that an event mentions.
     pub fn body_name(&self, body: BodyHandle) -> Option<&str> {
-        self.state.roster.name(body)
+        self.state.roster.name(body).or_else(|| Some(&self.departed.iter().find(|(_, it, _)| *it == body)?.2))
     }
 
     /// Every body.
@@ -199,6 +218,11 @@ impl World {
 
     fn view<'a>(&self, (name, member): (&'a str, &'a Member)) -> Option<BodyView<'a>> {
         Some(BodyView::new(name, member, self.physics.body(member.handle)?))
+    }
+
+    /// The joint of that name, unless one of its bodies has been removed.
+    pub fn joint(&self, name: &str) -> Option<JointStatus> {
+        self.physics.joint(self.state.joints[self.settings.scene().joints.position(name)?]?)
     }
 
     /// Every character.

@@ -1,7 +1,7 @@
 //! Where the world is seen from.
 
-use feelwright_runtime::Frame;
 use feelwright_runtime::physics::BodyKind;
+use feelwright_runtime::{BodyView, Frame};
 use glam::camera::rh::{proj, view};
 use glam::{Affine3A, EulerRot, Mat4, Quat, Vec3};
 
@@ -30,11 +30,16 @@ impl Default for Camera {
 impl Camera {
     /// A view of all that moves in a frame, for a picture `aspect` times as wide as it is high.
     pub fn framing(frame: &Frame, aspect: f32) -> Self {
-        let around = |centre: [f32; 3], reach: f32| [-reach, reach].map(|side| Vec3::from(centre) + side);
+        /// A static body that is wider than this is the ground, and not something to look at.
+        const GROUND: f32 = 40.0;
+        let around = |body: &BodyView| body.blueprint.bounds(body.status.pose).map(Vec3::from);
+        let is_ground = |body: &BodyView| {
+            body.blueprint.body().kind == BodyKind::Static && around(body)[0].distance(around(body)[1]) > GROUND
+        };
         let mut corners = Vec::new();
-        for body in frame.bodies().filter(|body| body.blueprint.body().kind != BodyKind::Static) {
+        for body in frame.bodies().filter(|body| !is_ground(body)) {
             let [x, _, z] = body.status.pose.position;
-            corners.extend(around(body.status.pose.position, body.blueprint.reach() * 0.6));
+            corners.extend(around(&body));
             corners.push(Vec3::new(x, 0.0, z));
         }
         for character in frame.characters() {
@@ -49,11 +54,14 @@ impl Camera {
         }
         corners.extend(frame.sprites().iter().map(|sprite| Vec3::from(sprite.position)));
         if corners.is_empty() {
-            corners.extend(
-                frame.bodies().flat_map(|body| around(body.status.pose.position, body.blueprint.reach() * 0.6)),
-            );
+            corners.extend(frame.bodies().flat_map(|body| around(&body)));
         }
-        let mut camera = Self::default();
+        corners.extend(frame.joints().iter().flat_map(|joint| joint.anchors.map(Vec3::from)));
+        let (mut camera, mut moving) =
+            (Self::default(), frame.bodies().filter(|it| it.blueprint.body().kind == BodyKind::Dynamic).peekable());
+        if moving.peek().is_some() && moving.all(|body| body.blueprint.body().planar) {
+            (camera.yaw, camera.pitch, camera.field_of_view) = (0.0, 3.0, 14.0);
+        }
         let finite = || corners.iter().copied().filter(|corner| corner.is_finite());
         if let Some((low, high)) = finite().reduce(Vec3::min).zip(finite().reduce(Vec3::max)) {
             camera.fit([low.into(), high.into()], aspect);

@@ -8,6 +8,7 @@ use crate::{Camera, Line, Overlay};
 #[allow(missing_docs)]
 pub enum Highlight {
     Body(String),
+    Joint(String),
     Character(String),
 }
 

@@ -7,6 +7,7 @@ use feelwright_params::ParamPath;
 use feelwright_runtime::Command;
 
 use super::{Arrangement, Pane};
+use crate::files::Table;
 use crate::project::Change;
 
 #[derive(Clone, Debug)]
@@ -16,6 +17,8 @@ pub enum Action {
     /// Makes a change, then selects what it made.
     Make(Change, ParamPath),
     Select(ParamPath),
+    /// Follows a body of the running world, which need not be one of the scene's.
+    Follow(String),
     Remove(ParamPath),
     Seek(u64),
     /// A command for the running world, with the label and the command that undo it, if any can.
@@ -25,6 +28,8 @@ pub enum Action {
     OpenAlone(PathBuf),
     /// Asks for a folder, then exports a preset that is in use.
     Export(PathBuf),
+    /// Asks for a file, then writes CSV to it.
+    ExportTable(Table),
     /// Asks for the file that a parameter refers to.
     ChooseFile(ParamPath),
     Reveal(Pane),

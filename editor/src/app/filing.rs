@@ -9,7 +9,7 @@ use feelwright_runtime::PresetKind;
 
 use super::dialog::Dialog;
 use super::{App, Pane, layout};
-use crate::files;
+use crate::files::{self, Table};
 use crate::project::{Change, Edit, Project};
 use crate::widgets::counted;
 
@@ -23,6 +23,7 @@ pub enum Purpose {
     /// A folder for an untitled project, and what to do once it is saved.
     Save(Option<Departure>),
     Export(PathBuf),
+    Table(Table),
     File(ParamPath),
 }
 
@@ -39,6 +40,7 @@ impl Purpose {
             Self::Character | Self::File(_) => "Choose a glTF model",
             Self::Save(_) => "Choose a folder to save the project in",
             Self::Export(_) => "Choose a folder to export to",
+            Self::Table(_) => "Choose a CSV file to write",
         }
     }
 }
@@ -61,6 +63,10 @@ impl App {
         match purpose {
             Purpose::Open => dialog.add_filter("Presets and models", &["ron", "glb", "gltf"]).pick_file(),
             Purpose::Character | Purpose::File(_) => dialog.add_filter("glTF models", &["glb", "gltf"]).pick_file(),
+            Purpose::Table(table) => {
+                let name = table.name.replace(|letter: char| !letter.is_alphanumeric() && letter != ' ', "");
+                dialog.add_filter("CSV", &["csv"]).set_file_name(format!("{name}.csv")).save_file()
+            }
             Purpose::Save(_) | Purpose::Export(_) => dialog.set_can_create_directories(true).pick_folder(),
         }
     }
@@ -83,6 +89,18 @@ impl App {
                 }
                 Err(problems) => self.fail("Nothing can be exported until this is mended", &problems),
             },
+            Purpose::Table(table) => {
+                // A slip of the keys must not put a table in place of a preset.
+                let path = if files::has_extension(&path, "csv") { path } else { path.with_added_extension("csv") };
+                match table
+                    .csv()
+                    .map_err(|error| Problem::in_file(&path, error.to_string()))
+                    .and_then(|csv| files::write(&path, &csv))
+                {
+                    Ok(()) => self.status = format!("Wrote {} to {}", counted(table.rows.len(), "row"), path.display()),
+                    Err(problem) => self.fail("The table was not written", &problem),
+                }
+            }
             Purpose::File(parameter) => {
                 let label = format!("Change {}", parameter.name());
                 self.change(Change::new(label, Edit::Set(parameter, Value::File(path))), None);

@@ -11,8 +11,11 @@ pub enum Pane {
     Viewport,
     Graph,
     Restitution,
+    Friction,
+    Pairs,
     Convergence,
     Motion,
+    Totals,
     Problems,
 }
 
@@ -29,12 +32,21 @@ impl Arrangement {
 
     pub fn tiles(self) -> Tree<Pane> {
         let (first, viewport_share) = match self {
-            Self::Physics => (Pane::Restitution, 0.6),
+            Self::Physics => (Pane::Restitution, 0.58),
             Self::Animation => (Pane::Graph, 0.58),
             Self::Particles => (Pane::Problems, 0.86),
         };
         let mut tiles = Tiles::default();
-        let tabs = [Pane::Graph, Pane::Restitution, Pane::Convergence, Pane::Motion, Pane::Problems];
+        let tabs = [
+            Pane::Graph,
+            Pane::Restitution,
+            Pane::Friction,
+            Pane::Pairs,
+            Pane::Convergence,
+            Pane::Motion,
+            Pane::Totals,
+            Pane::Problems,
+        ];
         let tabs = tabs.map(|pane| tiles.insert_pane(pane));
         let halves = [tiles.insert_pane(Pane::Viewport), tiles.insert_tab_tile(tabs.into())];
         let root = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, halves, viewport_share));
@@ -63,9 +75,12 @@ impl Behavior<Pane> for Dock<'_, '_> {
         match pane {
             Pane::Viewport => self.panels.viewport.show(ui, self.desk),
             Pane::Graph => self.panels.graph.show(ui, self.desk),
-            Pane::Restitution => self.panels.restitution.show(ui, self.desk),
-            Pane::Convergence => plots::convergence(ui, self.desk),
-            Pane::Motion => plots::motion(ui, self.desk),
+            Pane::Restitution => self.panels.materials.restitution(ui, self.desk),
+            Pane::Friction => self.panels.materials.friction(ui, self.desk),
+            Pane::Pairs => self.panels.materials.matrix(ui, self.desk),
+            Pane::Convergence => self.panels.convergence.show(ui, self.desk),
+            Pane::Motion => self.panels.motion.show(ui, self.desk),
+            Pane::Totals => plots::totals(ui, self.desk),
             Pane::Problems => problems::show(ui, self.desk),
         }
         UiResponse::None

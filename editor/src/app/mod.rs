@@ -26,6 +26,7 @@ pub struct App {
     pub project: Project,
     pub simulation: Simulation,
     pub selection: ParamPath,
+    followed: Option<String>,
     pub panels: Panels,
     /// Whether to ask for paths in a dialog of our own, in place of the system's.
     pub type_paths: bool,
@@ -46,6 +47,7 @@ impl App {
             simulation: Simulation::new(project.settings(), move || waker.request_repaint()),
             project,
             selection: ParamPath::default(),
+            followed: None,
             panels: Panels::new(gpu),
             type_paths: false,
             context: context.clone(),
@@ -61,7 +63,14 @@ impl App {
 
     fn draw(&mut self, ui: &mut Ui) -> Vec<Action> {
         let (project, simulation, selection) = (&self.project, &self.simulation, &self.selection);
-        let mut desk = Desk { project, simulation, selection, actions: Vec::new(), watch: Watch::default() };
+        let mut desk = Desk {
+            project,
+            simulation,
+            selection,
+            followed: self.followed.as_deref(),
+            actions: Vec::new(),
+            watch: Watch::default(),
+        };
         let bar = |panel: Panel| panel.exact_size(theme::BAR_HEIGHT).resizable(false).frame(theme::panel());
         let side = |panel: Panel, width| {
             panel.default_size(width).size_range(width * 0.75..=width * 2.0).frame(theme::panel())
@@ -72,7 +81,7 @@ impl App {
         side(Panel::right("inspector"), theme::INSPECTOR_WIDTH).show(ui, |ui| inspector::show(ui, &mut desk));
         CentralPanel::no_frame().show(ui, |ui| layout::show(ui, &mut self.tiles, &mut self.panels, &mut desk));
         let Desk { actions, watch, .. } = desk;
-        self.simulation.watch(watch);
+        self.simulation.watch(Watch { body: self.followed.clone(), tripwires: self.panels.motion.tripwires, ..watch });
         actions
     }
 

@@ -15,6 +15,7 @@ impl App {
             Action::Change(change) => self.change(change, None),
             Action::Make(change, made) => self.change(change, Some(made)),
             Action::Select(path) => self.select(path),
+            Action::Follow(body) => self.followed = Some(body),
             Action::Remove(path) if self.project.can_remove(&path) => self.change(self.project.removal(&path), None),
             Action::Remove(_) => {}
             Action::Seek(tick) => self.simulation.seek(tick),
@@ -30,6 +31,7 @@ impl App {
             }
             Action::OpenAlone(file) => self.navigate(|project| project.open_alone(&file)),
             Action::Export(file) => self.ask(Purpose::Export(file)),
+            Action::ExportTable(table) => self.ask(Purpose::Table(table)),
             Action::ChooseFile(path) => self.ask(Purpose::File(path)),
             Action::Reveal(pane) => layout::reveal(&mut self.tiles, pane),
         }
@@ -78,7 +80,13 @@ impl App {
     fn select(&mut self, path: ParamPath) {
         let existing = (0..=path.len()).rfind(|length| self.project.value(&path[..*length]).is_some());
         let path = Thing::around(&path[..existing.unwrap_or(0)]);
-        self.selection = if self.project.owns(&path) { path } else { self.project.root().clone() };
+        let path = if self.project.owns(&path) { path } else { self.project.root().clone() };
+        if Thing::at(&path) == Thing::Body {
+            self.followed = Some(path.name().to_owned());
+        } else if path != self.selection && matches!(Thing::at(&path), Thing::Heap | Thing::Scene) {
+            self.followed = None;
+        }
+        self.selection = path;
     }
 
     fn travel(&mut self, step: fn(&mut Project) -> Result<Option<Command>, Problem>) {
@@ -114,7 +122,9 @@ impl App {
             (None, Some(_)) => Arrangement::Particles,
             (None, None) => Arrangement::Physics,
         };
-        self.select(character.or(effect).unwrap_or_default());
+        let heap = first("heaps", scene.heaps.names().next());
+        self.followed = None;
+        self.select(character.or(effect).or(heap).unwrap_or_default());
         self.tiles = arrangement.tiles();
         if self.project.problems().len() > 0 {
             layout::reveal(&mut self.tiles, Pane::Problems);

@@ -42,7 +42,8 @@ pub fn render(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure>
     let mut world = World::new(&super::run::load(&arguments.scene, &[])?);
     let mut renderer = wgpu_30::headless().map_err(|error| failed(&error))?;
     (0..arguments.steps).for_each(|_| world.step());
-    let (frame, mut view) = (Frame::new(&world), View::default());
+    let (mut frame, mut view) = (Frame::new(&world), View::default());
+    frame.capture_workings(&world);
     view.camera = Camera::framing(&frame, arguments.width as f32 / arguments.height as f32);
     view.overlays.clone_from(&arguments.overlays);
     let picture =

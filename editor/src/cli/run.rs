@@ -114,7 +114,13 @@ struct Character<'a> {
 struct Happening {
     tick: u64,
     kind: &'static str,
-    bodies: [String; 2],
+    bodies: Vec<String>,
+    #[serde(flatten)]
+    place: Option<Place>,
+}
+
+#[derive(Serialize)]
+struct Place {
     point: [f32; 3],
     normal: [f32; 3],
     impulse: f32,
@@ -122,20 +128,23 @@ struct Happening {
 
 impl Happening {
     fn new(world: &World, event: &Event) -> Option<Self> {
+        let (tick, name) = (world.tick(), |body| world.body_name(body).unwrap_or_default().to_owned());
         let (kind, touch) = match event {
             Event::ContactBegin(touch) => ("contact_begin", touch),
             Event::ContactEnd(touch) => ("contact_end", touch),
+            Event::SensorEnter(touch) => ("sensor_enter", touch),
+            Event::SensorExit(touch) => ("sensor_exit", touch),
+            Event::SetAside(body) => {
+                eprintln!(
+                    "warning: at tick {tick}, `{}` was set aside, because its motion stopped being finite",
+                    name(*body)
+                );
+                return Some(Self { tick, kind: "set_aside", bodies: vec![name(*body)], place: None });
+            }
             _ => return None,
         };
-        let bodies = touch.bodies.map(|body| world.body_name(body).unwrap_or_default().to_owned());
-        Some(Self {
-            tick: world.tick(),
-            kind,
-            bodies,
-            point: touch.point,
-            normal: touch.normal,
-            impulse: touch.impulse,
-        })
+        let place = Some(Place { point: touch.point, normal: touch.normal, impulse: touch.impulse });
+        Some(Self { tick, kind, bodies: touch.bodies.map(name).into(), place })
     }
 }
 

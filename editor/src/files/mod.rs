@@ -2,6 +2,7 @@
 
 mod bundle;
 mod store;
+mod table;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 pub use bundle::{bundle, export};
 use feelwright_params::{Memory, Problem, normalize};
 pub use store::{MANNEQUIN, Store, samples};
+pub use table::{Cell, Table};
 
 pub fn absolute(path: &Path) -> Result<PathBuf, Problem> {
     let path =
@@ -16,7 +18,7 @@ pub fn absolute(path: &Path) -> Result<PathBuf, Problem> {
     Ok(normalize(&path))
 }
 
-fn has_extension(path: &Path, wanted: &str) -> bool {
+pub fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 

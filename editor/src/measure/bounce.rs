@@ -1,62 +1,41 @@
 //! Dropping a ball on a floor.
 
-use feelwright_runtime::physics::{Blueprint, Body, BodyHandle, BodyKind, Material, Shape, Solver, World};
+use feelwright_runtime::physics::{Body, Shape};
 use glam::Vec3;
 
+use super::{Pair, Progress};
 use crate::starter::with;
 
 /// From the ball's lowest point to the floor, in metres.
 pub const DROP: f32 = 2.0;
 const RADIUS: f32 = 0.25;
 
-/// Two materials, under a scene's settings.
-#[derive(Clone, PartialEq)]
-pub struct Pair {
-    pub solver: Solver,
-    pub tick_rate: u32,
-    pub body: Material,
-    pub floor: Material,
+fn ball(height: f32, speed: f32) -> Body {
+    with!(Body {
+        shape: Shape::Sphere { radius: RADIUS },
+        position: [0.0, height + RADIUS, 0.0],
+        velocity: [0.0, -speed, 0.0]
+    })
 }
 
 impl Pair {
-    /// The strength of the scene's gravity; Earth's where there is too little to drop anything by.
-    fn gravity(&self) -> f32 {
-        Some(Vec3::from(self.solver.gravity).length()).filter(|pull| *pull > 0.1).unwrap_or(9.81)
+    /// The ball's height and upward speed at each tick, for so many times as long as its first fall.
+    fn drop(&self, falls: f32) -> impl Iterator<Item = (f32, f32)> + use<> {
+        let ticks = (falls * (2.0 * DROP / self.gravity()).sqrt() * self.tick_rate as f32).ceil() as usize + 2;
+        self.run(&ball(DROP, 0.0), Vec3::NEG_Y).take(ticks).map(|it| (it.pose.position[1] - RADIUS, it.velocity[1]))
     }
 
-    /// A body over a floor whose top is at zero, with gravity straight down.
-    fn world(&self, body: &Body) -> Option<(World, BodyHandle)> {
-        let mut solver = self.solver.clone();
-        solver.gravity = [0.0, -self.gravity(), 0.0];
-        let shape = Shape::Box { size: [1000.0, 2.0, 1000.0] };
-        let floor = with!(Body { kind: BodyKind::Static, shape: shape, position: [0.0, -1.0, 0.0] });
-        let mut world = World::new(solver);
-        world.add(&Blueprint::new(&floor, &self.floor).ok()?);
-        let handle = world.add(&Blueprint::new(body, &self.body).ok()?);
-        Some((world, handle))
-    }
-
-    /// The ball's height and upward speed at each tick.
-    fn drop(&self) -> impl Iterator<Item = (f32, f32)> + use<> {
-        let ball = with!(Body { shape: Shape::Sphere { radius: RADIUS }, position: [0.0, DROP + RADIUS, 0.0] });
-        let (mut made, seconds) = (self.world(&ball), 1.0 / self.tick_rate as f32);
-        std::iter::from_fn(move || {
-            let (world, ball) = made.as_mut()?;
-            let status = world.body(*ball)?;
-            world.step(seconds);
-            Some((status.pose.position[1] - RADIUS, status.velocity[1]))
-        })
-    }
-
-    /// How many ticks the first fall lasts, times a factor.
-    fn ticks(&self, falls: f32) -> usize {
-        (falls * (2.0 * DROP / self.gravity()).sqrt() * self.tick_rate as f32).ceil() as usize + 2
-    }
-
-    /// The top of the first bounce, which may lie between two ticks.
+    /// The top of the first bounce, which may lie between two ticks, as a share of the drop.
     fn rebound(&self) -> f32 {
-        let rising = self.drop().take(self.ticks(3.0)).find(|(_, speed)| *speed > 0.0);
-        rising.map_or(0.0, |(height, speed)| (height + speed * speed / (2.0 * self.gravity())).max(0.0))
+        let rising = self.drop(3.0).find(|(_, speed)| *speed > 0.0);
+        rising.map_or(0.0, |(height, speed)| (height + speed * speed / (2.0 * self.gravity())).max(0.0)) / DROP
+    }
+
+    /// The share of its speed that a ball keeps, away from gravity.
+    fn kept(&self, speed: f32) -> f32 {
+        self.run(&ball(speed * 1.3 / self.tick_rate as f32, speed), Vec3::ZERO)
+            .nth(4)
+            .map_or(0.0, |it| it.velocity[1] / speed)
     }
 }
 
@@ -67,19 +46,24 @@ pub struct Bounces {
     pub rebound: f32,
     /// The same share, against the ball's restitution.
     pub by_restitution: Vec<[f64; 2]>,
+    /// The share of its speed that it keeps, against that speed.
+    pub by_speed: Vec<[f64; 2]>,
 }
 
-pub fn bounces(pair: &Pair) -> Bounces {
-    let heights = (0_u32..).zip(pair.drop().take(pair.ticks(8.0)));
-    let heights = heights.map(|(tick, (height, _))| [f64::from(tick) / f64::from(pair.tick_rate), height.into()]);
+pub fn bounces(pair: &Pair, progress: &Progress<Bounces>) {
+    let heights = (0_u32..)
+        .zip(pair.drop(8.0))
+        .map(|(tick, (height, _))| [f64::from(tick) / f64::from(pair.tick_rate), height.into()]);
     let with_restitution = |step: u8| {
         let mut pair = pair.clone();
         pair.body.restitution = f32::from(step) / 20.0;
-        [pair.body.restitution.into(), (pair.rebound() / DROP).into()]
+        [f64::from(step) / 20.0, pair.rebound().into()]
     };
-    Bounces {
+    let speeds = (-6..=12_i8).map(|step| 10_f32.powf(f32::from(step) / 6.0));
+    progress.publish(Bounces {
         heights: heights.collect(),
-        rebound: pair.rebound() / DROP,
+        rebound: pair.rebound(),
         by_restitution: (0..=20).map(with_restitution).collect(),
-    }
+        by_speed: speeds.map(|speed| [speed, pair.kept(speed)].map(f64::from)).collect(),
+    });
 }

@@ -1,14 +1,47 @@
 //! Work that is done in the background, again whenever its input changes.
 
-use std::sync::mpsc::{Receiver, TryRecvError, channel};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 
 use eframe::egui;
 
 /// Holds the latest result. One run goes at a time, and the next starts from the newest input.
 pub struct Job<Input, Output> {
     asked: Option<Input>,
-    running: Option<Receiver<Output>>,
+    running: Option<Running<Output>>,
     result: Option<Output>,
+}
+
+struct Running<Output> {
+    results: Receiver<Output>,
+    stale: Arc<AtomicBool>,
+}
+
+impl<Output> Drop for Running<Output> {
+    fn drop(&mut self) {
+        self.stale.store(true, Ordering::Relaxed);
+    }
+}
+
+/// A run's line back to the interface.
+pub struct Progress<Output> {
+    results: Sender<Output>,
+    stale: Arc<AtomicBool>,
+    context: egui::Context,
+}
+
+impl<Output> Progress<Output> {
+    /// Shows a result, which may be a part of the whole.
+    pub fn publish(&self, result: Output) {
+        _ = self.results.send(result);
+        self.context.request_repaint();
+    }
+
+    /// Whether its input has changed since, so that a long run should give up.
+    pub fn is_stale(&self) -> bool {
+        self.stale.load(Ordering::Relaxed)
+    }
 }
 
 impl<Input, Output> Default for Job<Input, Output> {
@@ -19,28 +52,42 @@ impl<Input, Output> Default for Job<Input, Output> {
 
 impl<Input: Clone + PartialEq + Send + 'static, Output: Send + 'static> Job<Input, Output> {
     /// The latest result, which may be for an earlier input.
-    pub fn get(&mut self, context: &egui::Context, input: &Input, work: fn(&Input) -> Output) -> Option<&Output> {
-        match self.running.as_ref().map(Receiver::try_recv) {
-            Some(Ok(result)) => (self.result, self.running) = (Some(result), None),
-            Some(Err(TryRecvError::Disconnected)) => (self.result, self.running) = (None, None),
+    pub fn get(
+        &mut self,
+        context: &egui::Context,
+        input: &Input,
+        work: fn(&Input, &Progress<Output>),
+    ) -> Option<&Output> {
+        while let Some(received) = self.running.as_ref().map(|running| running.results.try_recv()) {
+            match received {
+                Ok(result) => self.result = Some(result),
+                Err(TryRecvError::Disconnected) => self.running = None,
+                Err(TryRecvError::Empty) => break,
+            }
+        }
+        match &self.running {
+            None if self.asked.as_ref() != Some(input) => self.start(context.clone(), input.clone(), work),
+            Some(running) if self.asked.as_ref() != Some(input) => {
+                running.stale.store(true, Ordering::Relaxed);
+                self.asked = None;
+            }
             _ => {}
         }
-        if self.running.is_none() && self.asked.as_ref() != Some(input) {
-            let ((sender, receiver), context, input) = (channel(), context.clone(), input.clone());
-            (self.asked, self.running) = (Some(input.clone()), Some(receiver));
-            std::thread::spawn(move || {
-                _ = sender.send(work(&input));
-                context.request_repaint();
-            });
-        }
         self.result.as_ref()
+    }
+
+    fn start(&mut self, context: egui::Context, input: Input, work: fn(&Input, &Progress<Output>)) {
+        let ((sender, results), stale) = (channel(), Arc::<AtomicBool>::default());
+        (self.asked, self.running) = (Some(input.clone()), Some(Running { results, stale: stale.clone() }));
+        std::thread::spawn(move || {
+            work(&input, &Progress { results: sender, stale, context: context.clone() });
+            context.request_repaint();
+        });
     }
 
     /// Waits for the run that is under way.
     #[cfg(test)]
     pub fn settle(&mut self) {
-        if let Some(running) = self.running.take() {
-            self.result = running.recv().ok();
-        }
+        self.result = self.running.take().and_then(|running| running.results.iter().last()).or(self.result.take());
     }
 }

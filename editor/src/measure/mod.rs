@@ -2,6 +2,12 @@
 
 mod bounce;
 mod job;
+mod pair;
+mod slope;
+mod tradeoff;
 
-pub use bounce::{Bounces, DROP, Pair, bounces};
-pub use job::Job;
+pub use bounce::{Bounces, DROP, bounces};
+pub use job::{Job, Progress};
+pub use pair::Pair;
+pub use slope::{Slopes, slopes};
+pub use tradeoff::{ITERATIONS, SUBSTEPS, Trial, Trials, trials};

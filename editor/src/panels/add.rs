@@ -5,7 +5,8 @@ use egui_phosphor::regular as icons;
 use feelwright_params::{Kind, Param, ParamPath, Value};
 use feelwright_runtime::animation::{Node, NodeKind, Parameter};
 use feelwright_runtime::particles::{Effect, Emitter};
-use feelwright_runtime::physics::{Body, Material, Shape};
+use feelwright_runtime::physics::{Body, BodyKind, Joint, JointKind, Material, Shape};
+use feelwright_runtime::{Heap, Layer, Pattern};
 use glam::Vec3;
 
 use super::Desk;
@@ -37,7 +38,12 @@ pub fn menu(ui: &mut Ui, desk: &mut Desk, list: &ParamPath, position: Option<[f3
             desk.order(Order::AddCharacter);
         }
     } else if offers.is_empty() {
-        ui.label(theme::faint("The character's model has no clips"));
+        let is_joint = Thing::listed_in(list) == Thing::Joint;
+        ui.label(theme::faint(if is_joint {
+            "Add a dynamic body first"
+        } else {
+            "The character's model has no clips"
+        }));
     }
 }
 
@@ -74,10 +80,32 @@ fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
         Thing::Body => {
             let position = (project.free_spot() + Vec3::Y * 2.0).into();
             let body = |(label, shape): (String, Shape)| {
-                offer(&label, &label.to_lowercase(), &with!(Body { shape: shape, position: position }))
+                offer(
+                    &label,
+                    &label.to_lowercase(),
+                    &with!(Body {
+                        kind: if matches!(shape, Shape::Mesh { .. }) { BodyKind::Static } else { BodyKind::Dynamic },
+                        position: if matches!(shape, Shape::Mesh { .. }) { [0.0; 3] } else { position },
+                        shape: shape
+                    }),
+                )
             };
             variants().into_iter().map(body).collect()
         }
+        Thing::Layer => vec![offer("New layer", "layer", &Layer::default())],
+        Thing::Heap => {
+            let body = with!(Body {
+                shape: Shape::Box { size: [0.5; 3] },
+                position: (project.free_spot() + Vec3::Y * 0.25).into()
+            });
+            let heap =
+                |pattern| with!(Heap { count: 28, pattern: pattern, spacing: [0.55, 0.5, 0.55], body: body.clone() });
+            variants::<Pattern>()
+                .into_iter()
+                .map(|(label, it)| offer(&label, &label.to_lowercase(), &heap(it)))
+                .collect()
+        }
+        Thing::Joint => joints(desk),
         Thing::Parameter => {
             variants::<Parameter>().iter().map(|(label, it)| offer(label, &label.to_lowercase(), it)).collect()
         }
@@ -100,6 +128,32 @@ fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
         }
         _ => Vec::new(),
     }
+}
+
+/// Each kind of joint, holding the followed body or else the first dynamic one from a point a metre above it.
+fn joints(desk: &Desk) -> Vec<Offer> {
+    let dynamic = || desk.project.scene().bodies.iter().filter(|(_, body)| body.kind == BodyKind::Dynamic);
+    let Some((name, body)) = dynamic().find(|(name, _)| Some(*name) == desk.followed).or_else(|| dynamic().next())
+    else {
+        return Vec::new();
+    };
+    let joint = |(label, mut kind): (String, JointKind)| {
+        let above = (Vec3::from(body.position) + Vec3::Y).into();
+        match &mut kind {
+            JointKind::Ball { anchor, .. } | JointKind::Hinge { anchor, .. } => *anchor = above,
+            JointKind::Slider { anchor, .. } | JointKind::Fixed { anchor } => *anchor = body.position,
+            JointKind::Distance { anchor, end, .. } | JointKind::Spring { anchor, end, .. } => {
+                (*anchor, *end) = (above, body.position)
+            }
+            _ => {}
+        }
+        offer(
+            &format!("{label} joint on {name}"),
+            &label.to_lowercase(),
+            &with!(Joint { bodies: vec![name.to_owned()], kind: kind }),
+        )
+    };
+    variants().into_iter().map(joint).collect()
 }
 
 /// A place in a graph that no other entry of the list is near.

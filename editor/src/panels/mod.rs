@@ -23,6 +23,8 @@ pub struct Desk<'a> {
     pub project: &'a Project,
     pub simulation: &'a Simulation,
     pub selection: &'a ParamPath,
+    /// The body that was selected last, which the plots stay on while other things are edited.
+    pub followed: Option<&'a str>,
     pub actions: Vec<Action>,
     /// What the panels that are showing need measured.
     pub watch: Watch,
@@ -56,20 +58,24 @@ pub struct Panels {
     pub outliner: outliner::Outliner,
     pub viewport: viewport::Viewport,
     pub graph: graph::GraphPane,
-    pub restitution: plots::Restitution,
+    pub materials: plots::Materials,
+    pub convergence: plots::Convergence,
+    pub motion: plots::MotionPane,
     pub timeline: timeline::Timeline,
 }
 
 impl Panels {
     pub fn new(gpu: RenderState) -> Self {
-        let (outliner, graph, restitution, timeline) = Default::default();
-        Self { viewport: viewport::Viewport::new(gpu), outliner, graph, restitution, timeline }
+        let (outliner, graph, materials, convergence, motion, timeline) = Default::default();
+        Self { viewport: viewport::Viewport::new(gpu), outliner, graph, materials, convergence, motion, timeline }
     }
 
     /// Waits for the measurements that are under way.
     #[cfg(test)]
     pub fn settle(&mut self) {
-        self.restitution.bounces.settle();
+        self.materials.bounces.settle();
+        self.materials.slopes.settle();
+        self.convergence.trials.settle();
     }
 }
 
@@ -79,6 +85,9 @@ fn icon(thing: Thing) -> &'static str {
         Thing::Solver => icons::ATOM,
         Thing::Material => icons::SWATCHES,
         Thing::Body => icons::CUBE,
+        Thing::Layer => icons::STACK_SIMPLE,
+        Thing::Heap => icons::SQUARES_FOUR,
+        Thing::Joint => icons::LINK_SIMPLE,
         Thing::Effect => icons::FIRE_SIMPLE,
         Thing::Emitter => icons::SPARKLE,
         Thing::Character => icons::PERSON_SIMPLE_WALK,

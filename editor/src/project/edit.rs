@@ -87,6 +87,8 @@ impl Project {
     pub fn references(&self, entry: &ParamPath, name: &str) -> Vec<Edit> {
         let collection = match Thing::at(entry) {
             Thing::Material => Collection::Materials,
+            Thing::Body => Collection::Bodies,
+            Thing::Layer => Collection::Layers,
             Thing::Parameter => Collection::Parameters,
             Thing::State => Collection::States,
             Thing::Node => Collection::Nodes,

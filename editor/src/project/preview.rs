@@ -4,7 +4,7 @@ use feelwright_params::{FileRef, Param, ParamPath};
 use feelwright_runtime::animation::Graph;
 use feelwright_runtime::particles::Effect;
 use feelwright_runtime::physics::{Body, Shape};
-use feelwright_runtime::{Character, Loader, Preset, PresetKind, Scene};
+use feelwright_runtime::{Character, Heap, Loader, Pattern, Preset, PresetKind, Scene};
 
 use crate::files;
 use crate::starter::{self, with};
@@ -17,12 +17,11 @@ pub fn scene(preset: &Preset, loader: &mut Loader) -> Option<(Scene, ParamPath)>
     let root = match preset.kind {
         PresetKind::Solver => {
             scene.physics = Param::from_value(value)?;
-            for level in 0..8_u8 {
-                let position = [0.0, 0.25 + 0.5 * f32::from(level), 0.0];
-                scene
-                    .bodies
-                    .insert(format!("crate {level}"), with!(Body { shape: crate_shape.clone(), position: position }));
-            }
+            let (body, tower) = (
+                with!(Body { shape: crate_shape, position: [0.0, 0.25, 0.0] }),
+                Pattern::Pile { width: 1, depth: 1, jitter: 0.0 },
+            );
+            scene.heaps.insert("crate", with!(Heap { count: 8, pattern: tower, spacing: [0.5; 3], body: body }));
             vec!["physics"]
         }
         PresetKind::Material => {

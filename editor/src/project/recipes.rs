@@ -16,15 +16,25 @@ impl Project {
         (Change::new(format!("Add {}", path.name()), Edit::Set(path.clone(), value)), path)
     }
 
-    /// A state takes its transitions with it, and a node its wires. Whatever else names the entry becomes a problem.
+    /// A state takes its transitions with it, a node its wires, and a body its joints. Whatever else names the entry
+    /// becomes a problem.
     pub fn removal(&self, entry: &ParamPath) -> Change {
         let thing = Thing::at(entry);
-        let references =
-            if matches!(thing, Thing::State | Thing::Node) { self.references(entry, "") } else { Vec::new() };
+        let references = if matches!(thing, Thing::State | Thing::Node | Thing::Body) {
+            self.references(entry, "")
+        } else {
+            Vec::new()
+        };
         let mut edits: Vec<Edit> = Vec::new();
         for reference in references {
             let edit = match reference {
-                Edit::Set(path, _) if Thing::at(&path.parent()) == Thing::Transition => Edit::Remove(path.parent()),
+                Edit::Set(path, _) if matches!(Thing::at(&path.parent()), Thing::Transition | Thing::Joint) => {
+                    Edit::Remove(path.parent())
+                }
+                Edit::Set(path, Value::List(mut names)) => {
+                    names.retain(|name| *name != Value::Text(String::new()));
+                    Edit::Set(path, Value::List(names))
+                }
                 other => other,
             };
             if edits.last() != Some(&edit) {

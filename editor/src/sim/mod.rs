@@ -4,6 +4,7 @@
 //! always one frame behind and never waits, and a slow simulation loses time while the interface keeps its pace.
 
 mod player;
+mod record;
 mod worker;
 
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -11,8 +12,9 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use feelwright_params::{Declared, Param, Role, Value};
 use feelwright_runtime::{Command, FixedStep, Scene, Settings};
 use player::Player;
-pub use worker::{Motion, Shown, Watch};
+pub use record::{Motion, PHASES, Record, Tripwires};
 use worker::{Request, Worker};
+pub use worker::{Shown, Watch};
 
 pub struct Simulation {
     requests: Sender<Request>,
@@ -20,6 +22,8 @@ pub struct Simulation {
     sent: u64,
     /// How many requests had been sent with the last that brought new settings.
     settings_sent: u64,
+    /// The same, for the last that moved the cursor.
+    moved_at: u64,
     shown: Box<Shown>,
     settings: Settings,
     watch: Watch,
@@ -43,6 +47,7 @@ impl Simulation {
             replies,
             sent: 0,
             settings_sent: 0,
+            moved_at: 0,
             shown,
             settings,
             watch,
@@ -55,13 +60,20 @@ impl Simulation {
 
     fn send(&mut self, request: Request) {
         let brings_settings = matches!(request, Request::Patch(_) | Request::Resimulate(_) | Request::Restart(_));
+        let moves = matches!(request, Request::Play(..) | Request::Seek(_) | Request::Restart(_));
         self.sent += u64::from(self.requests.send(request).is_ok());
+        if moves {
+            self.moved_at = self.sent;
+        }
         if brings_settings {
             self.settings_sent = self.sent;
         }
     }
 
     fn show(&mut self, shown: Box<Shown>) {
+        if shown.tripped.is_some() && self.playing && shown.answered >= self.moved_at {
+            (self.playing, self.cursor) = (false, shown.frame.tick());
+        }
         _ = self.requests.send(Request::Recycle(std::mem::replace(&mut self.shown, shown)));
     }
 
@@ -105,6 +117,11 @@ impl Simulation {
         self.playing
     }
 
+    /// What made it pause by itself.
+    pub fn paused_because(&self) -> Option<&str> {
+        self.shown.tripped.as_deref().filter(|_| !self.playing)
+    }
+
     pub fn cursor(&self) -> u64 {
         self.cursor
     }
@@ -114,6 +131,8 @@ impl Simulation {
             // The paused tick is drawn whole, so play resumes from the next.
             (self.playing, self.clock, self.owed) =
                 (true, FixedStep::new(&self.settings), self.settings.tick_seconds().into());
+            // It also forgets why it last stopped.
+            self.send(Request::Play(0, 1.0));
         } else {
             self.seek(self.cursor);
         }

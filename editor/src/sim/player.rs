@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use feelwright_runtime::{Command, Settings, Snapshot, World};
+use feelwright_runtime::{Command, Phase, Settings, Snapshot, World};
 
 /// When there are this many keyframes, every other one is dropped.
 const MOST_KEYFRAMES: usize = 128;
@@ -39,8 +39,9 @@ impl Player {
         self.end
     }
 
-    pub fn step(&mut self) {
-        self.world.step();
+    /// `ended` is called after each phase.
+    pub fn step(&mut self, ended: &mut dyn FnMut(Phase)) {
+        self.world.step_observed(ended);
         self.end = self.end.max(self.world.tick());
         if self.world.tick() == self.keyframes.len() as u64 * self.stride {
             self.keyframes.push(self.world.snapshot());
@@ -122,7 +123,7 @@ mod tests {
 
     fn go(player: &mut Player, tick: u64) -> u64 {
         player.approach(tick);
-        (player.world().tick()..tick).for_each(|_| player.step());
+        (player.world().tick()..tick).for_each(|_| player.step(&mut |_| {}));
         player.world().hash()
     }
 
@@ -140,7 +141,7 @@ mod tests {
                 _ => {}
             }
             hashes.push(player.world().hash());
-            player.step();
+            player.step(&mut |_| {});
         }
         assert!(player.keyframes.len() <= MOST_KEYFRAMES);
         for tick in [4999, 0, 64, 63, 32, 4001, 31, 46, 4000, 2500] {

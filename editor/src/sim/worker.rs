@@ -8,9 +8,10 @@ use feelwright_runtime::physics::Pass;
 use feelwright_runtime::{Command, Frame, Settings};
 
 use super::player::Player;
+use super::record::{Record, Tripwires};
 
-/// How many ticks on either side of the cursor the watched body's motion is shown for.
-const MOTION_TICKS: u64 = 300;
+/// How many ticks on either side of the cursor are plotted.
+const PLOTTED_TICKS: u64 = 300;
 /// While playing, the solver's passes are measured once in this many ticks, so that the plot can be read.
 const CONVERGENCE_TICKS: u64 = 15;
 /// How long a seek runs before it looks for newer requests.
@@ -19,8 +20,12 @@ const SLICE: Duration = Duration::from_millis(15);
 /// What the visible panels need measured. The rest is not worked out.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Watch {
+    /// The body whose motion is noted.
     pub body: Option<String>,
+    pub tripwires: Tripwires,
+    pub history: bool,
     pub convergence: bool,
+    pub workings: bool,
 }
 
 pub enum Request {
@@ -39,22 +44,18 @@ pub enum Request {
     Recycle(Box<Shown>),
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Motion {
-    pub tick: u64,
-    pub position: [f32; 3],
-    pub velocity: [f32; 3],
-}
-
 /// What the thread publishes.
 pub struct Shown {
     pub frame: Frame,
     pub blend: f32,
     /// The furthest tick that has been played.
     pub end: u64,
-    /// Of the watched body, around the cursor.
-    pub motion: Vec<Motion>,
-    pub passes: Vec<Pass>,
+    /// Around the cursor.
+    pub records: Vec<Record>,
+    /// With a warm start, and without.
+    pub passes: [Vec<Pass>; 2],
+    /// Why play stopped short at this tick.
+    pub tripped: Option<String>,
     /// How many requests this answers, recycling aside.
     pub answered: u64,
 }
@@ -62,7 +63,20 @@ pub struct Shown {
 impl Shown {
     pub fn new(player: &Player) -> Box<Self> {
         let frame = Frame::new(player.world());
-        Box::new(Self { frame, blend: 1.0, end: 0, motion: Vec::new(), passes: Vec::new(), answered: 0 })
+        Box::new(Self {
+            frame,
+            blend: 1.0,
+            end: 0,
+            records: Vec::new(),
+            passes: Default::default(),
+            tripped: None,
+            answered: 0,
+        })
+    }
+
+    /// With or without a warm start, as the scene has it.
+    pub fn passes_as_set(&self) -> &[Pass] {
+        &self.passes[usize::from(!self.frame.settings().scene().physics.warm_start)]
     }
 }
 
@@ -71,17 +85,31 @@ pub struct Worker {
     target: u64,
     blend: f32,
     watch: Watch,
-    motion: BTreeMap<u64, Motion>,
+    records: BTreeMap<u64, Record>,
+    /// The tick from which the run is being played, as against sought.
+    played_from: Option<u64>,
+    tripped: Option<String>,
     /// With the tick that they were measured at.
-    passes: Option<(u64, Vec<Pass>)>,
+    passes: Option<(u64, [Vec<Pass>; 2])>,
     spare: Option<Box<Shown>>,
     received: u64,
 }
 
 impl Worker {
     pub fn new(player: Player) -> Self {
-        let (watch, motion) = Default::default();
-        Self { player, target: 0, blend: 1.0, watch, motion, passes: None, spare: None, received: 0 }
+        let (watch, records, played_from, tripped) = Default::default();
+        Self {
+            player,
+            target: 0,
+            blend: 1.0,
+            watch,
+            records,
+            played_from,
+            tripped,
+            passes: None,
+            spare: None,
+            received: 0,
+        }
     }
 
     /// Runs until the editor hangs up.
@@ -115,23 +143,27 @@ impl Worker {
             self.passes = None;
         }
         match request {
-            Request::Play(ticks, blend) => (self.target, self.blend) = (self.target + u64::from(ticks), blend),
+            Request::Play(ticks, blend) => {
+                (self.played_from, self.tripped) = (Some(self.target), None);
+                (self.target, self.blend) = (self.target + u64::from(ticks), blend);
+            }
             Request::Seek(tick) => {
-                (self.target, self.blend) = (tick, 1.0);
+                (self.target, self.blend, self.played_from, self.tripped) = (tick, 1.0, None, None);
                 self.approach();
             }
             Request::Command(command) => self.branch(|player| player.command(command)),
             Request::Patch(settings) => self.branch(|player| player.patch(settings)),
             Request::Resimulate(settings) => {
-                self.motion.clear();
+                self.records.clear();
+                self.played_from = None;
                 self.player.start_over(&settings);
             }
             Request::Restart(settings) => {
-                self.motion.clear();
-                (self.player, self.target) = (Player::new(&settings), 0);
+                self.records.clear();
+                (self.player, self.target, self.played_from, self.tripped) = (Player::new(&settings), 0, None, None);
             }
             Request::Watch(watch) => {
-                self.motion.retain(|_, _| watch.body == self.watch.body);
+                self.records.retain(|_, _| watch.body == self.watch.body);
                 self.watch = watch;
                 self.approach();
             }
@@ -142,47 +174,64 @@ impl Worker {
     /// Does something at the cursor that changes what follows.
     fn branch(&mut self, act: impl FnOnce(&mut Player)) {
         self.catch_up(None);
-        self.motion.split_off(&self.target);
+        self.records.split_off(&(self.target + 1));
         act(&mut self.player);
     }
 
-    /// Goes back far enough to fill in any motion that is missing before the cursor.
+    /// Goes back far enough to fill in any records that are missing up to the cursor.
     fn approach(&mut self) {
-        let mut before = self.target.saturating_sub(MOTION_TICKS)..self.target;
-        let missing = self.watch.body.as_ref().and_then(|_| before.find(|tick| !self.motion.contains_key(tick)));
-        self.player.approach(missing.unwrap_or(self.target));
+        let mut plotted = self.target.saturating_sub(PLOTTED_TICKS)..=self.target;
+        let missing = plotted.find(|tick| self.watch.history && !self.records.contains_key(tick));
+        self.player.approach(missing.map_or(self.target, |tick| tick.saturating_sub(1)));
     }
 
     /// Returns whether it got to the target.
     fn catch_up(&mut self, deadline: Option<Instant>) -> bool {
-        loop {
-            let (world, tick) = (self.player.world(), self.player.world().tick());
-            if let Some(body) = self.watch.body.as_ref().and_then(|name| world.body(name)) {
-                self.motion
-                    .insert(tick, Motion { tick, position: body.status.pose.position, velocity: body.status.velocity });
-            }
-            if tick >= self.target || deadline.is_some_and(|deadline| Instant::now() > deadline) {
-                return tick >= self.target;
-            }
-            self.player.step();
+        let body = self.watch.body.as_deref();
+        if self.player.world().tick() == 0 {
+            self.records.insert(0, Record::new(self.player.world(), body, Default::default()));
         }
+        while self.player.world().tick() < self.target && deadline.is_none_or(|deadline| Instant::now() < deadline) {
+            let speed = body
+                .and_then(|name| self.player.world().body(name))
+                .map_or(0.0, |it| glam::Vec3::from(it.status.velocity).length());
+            let milliseconds = Record::time(|ended| self.player.step(ended));
+            let record = Record::new(self.player.world(), body, milliseconds);
+            let motion = record.motion.as_ref().filter(|_| self.played_from.is_some_and(|from| record.tick > from));
+            if let Some((body, deed)) = body.zip(motion.and_then(|motion| self.watch.tripwires.tripped(speed, motion)))
+            {
+                (self.target, self.blend, self.tripped) = (record.tick, 1.0, Some(format!("{body} {deed}")));
+            }
+            self.records.insert(record.tick, record);
+        }
+        self.player.world().tick() >= self.target
     }
 
     fn publish(&mut self) -> Box<Shown> {
         let mut shown = self.spare.take().unwrap_or_else(|| Shown::new(&self.player));
         let (world, tick) = (self.player.world(), self.target);
-        self.motion.retain(|at, _| at.abs_diff(tick) <= 4 * MOTION_TICKS);
-        self.passes.take_if(|(measured, _)| measured.abs_diff(tick) >= CONVERGENCE_TICKS);
+        self.records.retain(|at, _| at.abs_diff(tick) <= 4 * PLOTTED_TICKS);
+        self.passes.take_if(|(measured, _)| measured.abs_diff(tick) >= CONVERGENCE_TICKS || self.tripped.is_some());
         if self.watch.convergence && self.passes.is_none() {
-            self.passes = Some((tick, world.physics().convergence(world.settings().tick_seconds())));
+            let measure = |warm_start| {
+                let mut solver = world.physics().solver().clone();
+                solver.warm_start = warm_start;
+                world.physics().convergence(&solver, world.settings().tick_seconds())
+            };
+            self.passes = Some((tick, [true, false].map(measure)));
         }
-        let Shown { frame, blend, end, motion, passes, answered } = &mut *shown;
+        let Shown { frame, blend, end, records, passes, tripped, answered } = &mut *shown;
         frame.capture(world);
+        if self.watch.workings {
+            frame.capture_workings(world);
+        }
         (*blend, *end, *answered) = (self.blend, self.player.end(), self.received);
-        motion.clear();
-        motion.extend(self.motion.range(tick.saturating_sub(MOTION_TICKS)..=tick + MOTION_TICKS).map(|(_, it)| *it));
-        passes.clear();
-        passes.extend(self.passes.iter().flat_map(|(_, passes)| passes));
+        tripped.clone_from(&self.tripped);
+        let plotted = self.records.range(tick.saturating_sub(PLOTTED_TICKS)..=tick + PLOTTED_TICKS);
+        records.clear();
+        records.extend(plotted.filter(|_| self.watch.history).map(|(_, record)| record.clone()));
+        *passes = self.passes.as_ref().map(|(_, passes)| passes.clone()).unwrap_or_default();
+        self.played_from = None;
         shown
     }
 }

@@ -43,7 +43,12 @@ impl egui::DroppedFile for Dropped {
 impl Designer {
     /// On the sample that the editor starts with, paused at tick 0.
     pub fn new() -> Self {
-        let mut designer = Self::playing(Project::sample(feelwright_presets::PLAYGROUND).unwrap());
+        Self::on("playground")
+    }
+
+    /// On one of the sample scenes, paused at tick 0.
+    pub fn on(sample: &str) -> Self {
+        let mut designer = Self::playing(Project::sample(&format!("presets/scenes/{sample}.ron")).unwrap());
         designer.key(Key::Space).key(Key::Home);
         designer
     }
@@ -180,6 +185,22 @@ impl Designer {
         self.click_at(self.rect("Timeline").shrink(6.0).lerp_inside([share, 0.5]))
     }
 
+    /// Where a point of the world is in the window.
+    pub fn on_screen(&self, point: [f32; 3]) -> Pos2 {
+        let rect = self.rect("Scene view");
+        let [x, y] = self.panels.viewport.view.camera.project(point, rect.aspect_ratio()).unwrap();
+        rect.center() + Vec2::new(x, -y) * rect.size() * 0.5
+    }
+
+    /// Exports a plot, and returns the rows of the file, headings first.
+    #[track_caller]
+    pub fn csv(&mut self, title: &str) -> Vec<Vec<String>> {
+        let folder = tempfile::tempdir().unwrap();
+        self.click(&format!("Export as CSV: {title}")).enter("Path", folder.path().join("plot"));
+        let reader = csv::ReaderBuilder::new().has_headers(false).from_path(folder.path().join("plot.csv")).unwrap();
+        reader.into_deserialize().map(Result::unwrap).collect()
+    }
+
     pub fn drop_file(&mut self, file: &Path) -> &mut Self {
         self.harness.input_mut().dropped_files.push(Arc::new(Dropped(file.to_owned())));
         self.frames(4)
@@ -195,6 +216,10 @@ impl Designer {
     #[track_caller]
     pub fn value<T: Param>(&self, path: &str) -> T {
         T::from_value(self.project.value(&path.parse::<ParamPath>().unwrap()).unwrap()).unwrap()
+    }
+
+    pub fn position(&self, body: &str) -> [f32; 3] {
+        self.frame().body(body).unwrap().status.pose.position
     }
 
     pub fn frame(&self) -> &Frame {

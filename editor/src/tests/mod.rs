@@ -4,4 +4,5 @@ mod designer;
 mod filing;
 mod graphs;
 mod physics;
+mod plots;
 mod viewing;

@@ -1,18 +1,12 @@
 //! The viewport, the timeline and emitters.
 
-use eframe::egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase, vec2};
+use eframe::egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, TouchPhase, vec2};
 
 use super::designer::{Designer, difference};
 use crate::project::Project;
 
-fn on_screen(designer: &Designer, point: [f32; 3]) -> Pos2 {
-    let rect = designer.rect("Scene view");
-    let [x, y] = designer.panels.viewport.view.camera.project(point, rect.aspect_ratio()).unwrap();
-    rect.center() + vec2(x, -y) * rect.size() * 0.5
-}
-
 fn ball(designer: &Designer) -> [f32; 3] {
-    designer.frame().body("ball").unwrap().status.pose.position
+    designer.position("ball")
 }
 
 #[test]
@@ -37,15 +31,15 @@ fn the_camera_orbits_pans_and_zooms_and_a_click_selects() {
     for (point, path) in
         points.into_iter().chain([([2.5, 0.2, -0.3], "effects.fire"), ([1.0, 0.0, 1.0], "bodies.floor")])
     {
-        designer.click_at(on_screen(&designer, point));
+        designer.click_at(designer.on_screen(point));
         assert_eq!(designer.selection.to_string(), path);
     }
     let (start, middle) = (designer.panels.viewport.view.camera, designer.rect("Scene view").center());
     let orbited = designer.drag(middle, middle + vec2(100.0, 20.0)).panels.viewport.view.camera;
     assert!(orbited.yaw < start.yaw - 20.0 && orbited.pitch > start.pitch && orbited.target == start.target);
-    let before = on_screen(&designer, start.target);
+    let before = designer.on_screen(start.target);
     designer.drag_with(PointerButton::Middle, middle, middle + vec2(60.0, 0.0));
-    assert!((on_screen(&designer, start.target) - before - vec2(60.0, 0.0)).length() < 2.0);
+    assert!((designer.on_screen(start.target) - before - vec2(60.0, 0.0)).length() < 2.0);
     let (unit, delta, phase) = (MouseWheelUnit::Point, vec2(0.0, 200.0), TouchPhase::Move);
     designer.event(Event::MouseWheel { unit, delta, phase, modifiers: Modifiers::NONE }).frames(10);
     assert!(designer.panels.viewport.view.camera.distance < start.distance * 0.8);
@@ -58,7 +52,7 @@ fn stepping_and_scrubbing_come_back_to_the_same_state() {
     let at_30 = (ball(&designer), designer.frame().sprites().to_vec());
     assert_eq!(designer.frame().tick(), 30);
     assert!(designer.sees("0.874") && designer.sees("-4.905"), "the inspector shows free fall after half a second");
-    assert_eq!(designer.simulation.shown().motion[30].position, at_30.0);
+    assert_eq!(designer.simulation.shown().records[30].motion.as_ref().unwrap().position, at_30.0);
     assert_eq!(designer.click("Step forward").frame().tick(), 31);
     assert_ne!(ball(&designer), at_30.0);
     assert_eq!(ball(designer.click("Step back")), at_30.0);
@@ -73,9 +67,20 @@ fn stepping_and_scrubbing_come_back_to_the_same_state() {
 fn overlays_are_drawn_and_explained() {
     let mut designer = Designer::new();
     let plain = designer.scrub(0.1).picture();
-    for (overlay, legend) in [("Colliders", "Awake"), ("Lifetime", "All life left")] {
-        assert!(difference(&plain, &designer.click(overlay).picture()) > 500 && designer.sees(legend));
-        assert!(difference(&plain, &designer.click(overlay).picture()) == 0 && !designer.sees(legend));
+    assert!(difference(&plain, &designer.click("Lifetime").picture()) > 500 && designer.sees("All life left"));
+    let mut designer = Designer::on("chains");
+    let plain = designer.scrub(0.1).picture();
+    let legends = [
+        ("Colliders", "Sensor"),
+        ("Contacts", "Under a second"),
+        ("Bounds", "Asleep"),
+        ("Joints", "Limit"),
+        ("Velocities", "Spin"),
+        ("Islands", "One colour for each"),
+    ];
+    for (overlay, legend) in legends {
+        assert!(difference(&plain, &designer.click(overlay).picture()) > 200 && designer.sees(legend), "{overlay}");
+        assert!(difference(&plain, &designer.click(overlay).picture()) == 0 && !designer.sees(legend), "{overlay}");
     }
 }
 

@@ -16,8 +16,17 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// With so many decimals. A value at rest does not flicker between 0 and -0.
+pub fn fixed(value: f32, decimals: u8) -> String {
+    let scale = 10_f32.powi(decimals.into());
+    format!("{:.*}", decimals.into(), (value * scale).round() / scale + 0.0)
+}
+
 /// `static_friction` and `BruteForce` as a designer reads them.
 pub fn sentence(name: &str) -> String {
+    if name == "ccd" {
+        return "Continuous".to_owned();
+    }
     let mut text = String::new();
     for letter in name.chars() {
         match letter {
@@ -54,9 +63,13 @@ pub fn toggle(ui: &mut Ui, glyph: &str, label: &str, on: bool) -> Response {
 
 /// A borderless button whose label is its tooltip.
 pub fn icon_button(ui: &mut Ui, glyph: &str, label: &str) -> Response {
+    icon_toggle(ui, glyph, label, false)
+}
+
+pub fn icon_toggle(ui: &mut Ui, glyph: &str, label: &str, on: bool) -> Response {
     let button = |ui: &mut Ui| {
         ui.spacing_mut().button_padding.x = 3.0;
-        ui.add(Button::new(theme::icon(glyph)).frame_when_inactive(false))
+        ui.add(Button::new(theme::icon(glyph)).selected(on).frame_when_inactive(on))
     };
     named(ui.scope(button).inner, label).on_hover_text(label)
 }
@@ -104,9 +117,12 @@ pub fn hint(ui: &mut Ui, text: &str) {
 
 /// A coloured dot and what it means.
 pub fn swatch(ui: &mut Ui, color: Color32, label: &str) {
-    let (rect, _) = ui.allocate_exact_size(egui::Vec2::splat(12.0), egui::Sense::hover());
-    ui.painter().circle_filled(rect.center(), 4.0, color);
-    ui.label(RichText::new(label).small());
+    let text = ui.painter().layout_no_wrap(label.to_owned(), theme::small_font(), theme::TEXT);
+    let (rect, response) =
+        ui.allocate_exact_size(text.size() + egui::vec2(theme::INDENT + 3.0, 0.0), egui::Sense::hover());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, label));
+    ui.painter().circle_filled(rect.left_center() + egui::vec2(5.0, 0.0), 4.0, color);
+    ui.painter().galley(rect.min + egui::vec2(theme::INDENT + 1.0, 0.0), text, theme::TEXT);
 }
 
 /// A row of controls that stays inside a rectangle and takes no room from its parent.

@@ -144,10 +144,12 @@ impl Model {
     /// The lowest and the highest corner of the box around some of its meshes, skinned on the CPU.
     pub fn bounds(&self, joints: &[Matrix], counts: impl Fn(&Mesh) -> bool) -> Option<[[f32; 3]; 2]> {
         let palette: Vec<_> = self.skin.palette(joints).collect();
-        let points = self.meshes.iter().filter(|mesh| counts(mesh)).flat_map(|mesh| &mesh.vertices).map(|vertex| {
-            let influences = vertex.joints.into_iter().map(u32::from).zip(vertex.weights);
-            Skin::point(&palette, influences.filter(|(_, weight)| *weight > 0.0), vertex.position)
-        });
+        let points = self
+            .meshes
+            .iter()
+            .filter(|mesh| counts(mesh))
+            .flat_map(|mesh| &mesh.vertices)
+            .map(|it| it.skinned(&palette));
         points.map(|point| [point; 2]).reduce(|[low, high], [point, _]| {
             [
                 std::array::from_fn(|axis| low[axis].min(point[axis])),
@@ -158,8 +160,28 @@ impl Model {
 
     /// The box around all of it at rest, unless it has no meshes.
     pub fn rest_bounds(&self) -> Option<[[f32; 3]; 2]> {
+        self.bounds(&self.rest_joints(), |_| true)
+    }
+
+    /// Each joint's matrix in the model's space, at rest.
+    pub fn rest_joints(&self) -> Vec<Matrix> {
         let mut joints = Vec::new();
         Pose::rest(self.rig.skeleton()).matrices(self.rig.skeleton(), &mut joints);
-        self.bounds(&joints, |_| true)
+        joints
+    }
+
+    /// Every triangle, at rest.
+    pub(crate) fn triangles(&self) -> Vec<[[f32; 3]; 3]> {
+        let palette: Vec<_> = self.skin.palette(&self.rest_joints()).collect();
+        let corners =
+            self.meshes.iter().flat_map(|mesh| mesh.indices.as_chunks().0.iter().map(move |it: &[u32; 3]| (mesh, it)));
+        corners.map(|(mesh, corners)| corners.map(|corner| mesh.vertices[corner as usize].skinned(&palette))).collect()
+    }
+}
+
+impl Vertex {
+    fn skinned(&self, palette: &[Matrix]) -> [f32; 3] {
+        let influences = self.joints.into_iter().map(u32::from).zip(self.weights);
+        Skin::point(palette, influences.filter(|(_, weight)| *weight > 0.0), self.position)
     }
 }

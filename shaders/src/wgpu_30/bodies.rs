@@ -1,26 +1,28 @@
 //! Rigid bodies, drawn as what they collide as: one instanced draw for each mesh.
 
+use std::collections::HashMap;
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use bytemuck::{Pod, Zeroable};
 use feelwright_runtime::Frame;
-use feelwright_runtime::physics::Shape;
-use glam::Vec3;
+use feelwright_runtime::physics::{Blueprint, Shape, Solid};
+use glam::{Affine3A, Vec3};
 use wgpu::vertex_attr_array;
 
 use super::buffer::{Growing, Triangles, rows};
 use super::pipelines::{per_instance, per_vertex};
 use crate::View;
-use crate::overlay::placement;
+use crate::overlay::affine;
 
 /// A position and a normal.
 type Vertex = [Vec3; 2];
 
 /// It mirrors the constants in `solids.wgsl`.
-#[derive(Clone, Copy, Eq, Ord, PartialEq, PartialOrd)]
+#[derive(Clone, Copy)]
 enum Pattern {
     Box = 0,
     Round = 1,
+    Plain = 2,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -39,47 +41,126 @@ pub const BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[
     ),
 ];
 
-pub struct Bodies {
-    cube: Triangles,
-    ball: Triangles,
-    /// Boxes first.
+/// A mesh, and where it is drawn in this picture.
+struct Batch {
+    triangles: Triangles,
     instances: Vec<Instance>,
+}
+
+/// What a hull or a compound is drawn as.
+struct Assembly {
+    /// Kept so that its key stays its own.
+    _blueprint: Blueprint,
+    /// Its spheres, capsules and boxes.
+    simple: Vec<(Affine3A, Solid)>,
+    faces: Option<Batch>,
+    seen: bool,
+}
+
+pub struct Bodies {
+    cubes: Batch,
+    balls: Batch,
+    /// By the key of their solids.
+    assemblies: HashMap<usize, Assembly>,
+    all: Vec<Instance>,
     buffer: Growing,
+}
+
+impl Assembly {
+    fn new(device: &wgpu::Device, blueprint: &Blueprint) -> Self {
+        let (mut simple, mut vertices) = (Vec::new(), Vec::<Vertex>::new());
+        for (placement, solid) in blueprint.solids().map(|(pose, solid)| (affine(pose), solid)) {
+            let Solid::Faces(faces) = &solid else {
+                simple.push((placement, solid));
+                continue;
+            };
+            for (first, rest) in faces.iter().filter_map(|face| face.split_first()) {
+                for edge in rest.windows(2) {
+                    let corners @ [a, b, c] =
+                        [*first, edge[0], edge[1]].map(|it| placement.transform_point3(it.into()));
+                    vertices.extend(corners.map(|corner| [corner, (b - a).cross(c - a).normalize_or(Vec3::Y)]));
+                }
+            }
+        }
+        let indices: Vec<_> = (0..vertices.len() as u32).collect();
+        let faces = (!indices.is_empty())
+            .then(|| Batch { triangles: Triangles::new(device, &vertices, &indices), instances: Vec::new() });
+        Self { _blueprint: blueprint.clone(), simple, faces, seen: false }
+    }
 }
 
 impl Bodies {
     pub fn new(device: &wgpu::Device) -> Self {
-        let buffer = Growing::new(device, wgpu::BufferUsages::VERTEX);
-        Self { cube: cube(device), ball: ball(device), instances: Vec::new(), buffer }
+        let [cubes, balls] = [cube(device), ball(device)].map(|triangles| Batch { triangles, instances: Vec::new() });
+        Self {
+            cubes,
+            balls,
+            assemblies: HashMap::new(),
+            all: Vec::new(),
+            buffer: Growing::new(device, wgpu::BufferUsages::VERTEX),
+        }
     }
 
+    /// A sensor is only outlined, and a mesh is drawn as its model.
     pub fn prepare(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, frame: &Frame, view: &View) {
-        self.instances.clear();
-        for body in frame.bodies() {
-            let (pattern, size) = match body.blueprint.body().shape {
-                Shape::Box { size } => (Pattern::Box, Vec3::from(size) * 0.5),
-                Shape::Sphere { radius } => (Pattern::Round, Vec3::splat(radius)),
-                _ => continue,
-            };
-            let [red, green, blue, _] = body.blueprint.material().color.0;
-            self.instances.push(Instance {
-                rows: rows(placement(&body, view.blend)),
-                size: size.extend(0.0).into(),
-                color: [red, green, blue, view.highlights_body(body.name).into()],
+        let Self { cubes, balls, assemblies, .. } = self;
+        let faces = assemblies.values_mut().flat_map(|assembly| &mut assembly.faces);
+        faces.chain([&mut *cubes, &mut *balls]).for_each(|batch| batch.instances.clear());
+        for body in frame.bodies().filter(|body| !body.blueprint.body().sensor && body.model.is_none()) {
+            let ([red, green, blue, _], placement) =
+                (body.blueprint.material().color.0, affine(body.status.pose_at(view.blend)));
+            let color = [red, green, blue, view.highlights_body(body.name).into()];
+            let instance = |own: Affine3A, size, pattern: Pattern| Instance {
+                rows: rows(placement * own),
+                size,
+                color,
                 pattern: pattern as u32,
-            });
+            };
+            let mut add = |own: Affine3A, solid: &Solid| match *solid {
+                Solid::Box { size: [x, y, z] } => {
+                    cubes.instances.push(instance(own, [x, y, z, 0.0].map(|it| it * 0.5), Pattern::Box))
+                }
+                Solid::Sphere { radius } => {
+                    balls.instances.push(instance(own, [radius, radius, radius, 0.0], Pattern::Round))
+                }
+                Solid::Capsule { radius, length } => {
+                    balls.instances.push(instance(own, [radius, radius, radius, length * 0.5], Pattern::Round))
+                }
+                _ => {}
+            };
+            if matches!(body.blueprint.body().shape, Shape::Box { .. } | Shape::Sphere { .. } | Shape::Capsule { .. }) {
+                body.blueprint.solids().for_each(|(_, solid)| add(Affine3A::IDENTITY, &solid));
+                continue;
+            }
+            let assembly =
+                assemblies.entry(body.blueprint.solids_key()).or_insert_with(|| Assembly::new(device, body.blueprint));
+            assembly.seen = true;
+            assembly.simple.iter().for_each(|(own, solid)| add(*own, solid));
+            assembly
+                .faces
+                .iter_mut()
+                .for_each(|it| it.instances.push(instance(Affine3A::IDENTITY, [1.0, 1.0, 1.0, 0.0], Pattern::Plain)));
         }
-        self.instances.sort_by_key(|instance| instance.pattern);
-        self.buffer.write(device, queue, &self.instances);
-        self.instances.truncate(self.buffer.count() as usize);
+        assemblies.retain(|_, assembly| std::mem::take(&mut assembly.seen));
+        let mut all = std::mem::take(&mut self.all);
+        all.clear();
+        all.extend(self.batches().flat_map(|batch| &batch.instances));
+        self.buffer.write(device, queue, &all);
+        self.all = all;
+    }
+
+    fn batches(&self) -> impl Iterator<Item = &Batch> {
+        [&self.cubes, &self.balls].into_iter().chain(self.assemblies.values().flat_map(|assembly| &assembly.faces))
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline) {
-        let boxes = self.instances.partition_point(|instance| instance.pattern == Pattern::Box as u32) as u32;
         pass.set_pipeline(pipeline);
         pass.set_vertex_buffer(1, self.buffer.buffer().slice(..));
-        self.cube.draw(pass, 0..boxes);
-        self.ball.draw(pass, boxes..self.buffer.count());
+        let mut first = 0;
+        for batch in self.batches() {
+            let end = (first + batch.instances.len() as u32).min(self.buffer.count());
+            batch.triangles.draw(pass, std::mem::replace(&mut first, end)..end);
+        }
     }
 }
 

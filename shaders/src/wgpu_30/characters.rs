@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use feelwright_runtime::Frame;
-use feelwright_runtime::animation::Poser;
+use feelwright_runtime::animation::{Matrix, Poser};
 use feelwright_runtime::model::{Image, Mesh, Model};
-use glam::{Affine3A, Vec4};
+use feelwright_runtime::physics::Shape;
+use glam::{Affine3A, Vec3, Vec4};
 use image::{RgbaImage, imageops};
 use wgpu::util::DeviceExt;
 use wgpu::{BindingResource, vertex_attr_array};
@@ -15,6 +16,7 @@ use wgpu::{BindingResource, vertex_attr_array};
 use super::buffer::{Growing, Triangles, rows};
 use super::pipelines::{Layouts, bind, per_instance, per_vertex};
 use crate::View;
+use crate::overlay::affine;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -83,17 +85,27 @@ impl Characters {
     ) {
         self.matrices.clear();
         self.models.iter_mut().for_each(|model| model.instances.clear());
+        let Self { models, poser, matrices, .. } = self;
+        let mut add = |model: &Arc<Model>, placement: Affine3A, joints: &[Matrix], selected: bool| {
+            let place = models.iter().position(|it| Arc::ptr_eq(&it.model, model)).unwrap_or_else(|| {
+                models.push(Uploaded::new(device, queue, layouts, model));
+                models.len() - 1
+            });
+            models[place].instances.push(Instance { first_joint: matrices.len() as u32, selected: selected.into() });
+            matrices.extend(
+                model.skin().palette(joints).map(|matrix| rows(placement * Affine3A::from_cols_array_2d(&matrix))),
+            );
+        };
         for character in frame.characters() {
-            let place =
-                self.models.iter().position(|it| Arc::ptr_eq(&it.model, character.model)).unwrap_or_else(|| {
-                    self.models.push(Uploaded::new(device, queue, layouts, character.model));
-                    self.models.len() - 1
-                });
-            let selected = view.highlights_character(character.name).into();
-            self.models[place].instances.push(Instance { first_joint: self.matrices.len() as u32, selected });
-            let placement = Affine3A::from_cols_array_2d(&character.placement());
-            let palette = character.model.skin().palette(character.animator.joints(view.blend, &mut self.poser));
-            self.matrices.extend(palette.map(|matrix| rows(placement * Affine3A::from_cols_array_2d(&matrix))));
+            let (placement, joints) =
+                (Affine3A::from_cols_array_2d(&character.placement()), character.animator.joints(view.blend, poser));
+            add(character.model, placement, joints, view.highlights_character(character.name));
+        }
+        for body in frame.bodies().filter(|body| !body.blueprint.body().sensor) {
+            if let (Some(model), &Shape::Mesh { scale, .. }) = (body.model, &body.blueprint.body().shape) {
+                let placement = affine(body.status.pose_at(view.blend)) * Affine3A::from_scale(Vec3::splat(scale));
+                add(model, placement, &model.rest_joints(), view.highlights_body(body.name));
+            }
         }
         self.models.retain(|model| !model.instances.is_empty());
         self.models.iter_mut().for_each(|model| model.buffer.write(device, queue, &model.instances));

@@ -1,5 +1,7 @@
 //! Controls for any parameter, built from its declaration.
 
+use std::mem::discriminant;
+
 use eframe::egui::Ui;
 use eframe::egui::color_picker::{Alpha, color_edit_button_hsva};
 use eframe::egui::ecolor::Hsva;
@@ -101,7 +103,7 @@ impl<'d> Form<'_, 'd> {
             (_, Value::Text(text)) => self.text(ui, slot, text).map(|new| *text = new).is_some(),
             (_, Value::File(file)) => {
                 let face = if file.as_os_str().is_empty() { "Choose…".to_owned() } else { files::name(file) };
-                let clicked = super::link(ui, icons::FOLDER_OPEN, &face);
+                let clicked = super::link(ui, icons::FOLDER_OPEN, &face) && !slot.listed;
                 self.desk.actions.extend(clicked.then(|| Action::ChooseFile(slot.path.clone())));
                 false
             }
@@ -127,6 +129,10 @@ impl<'d> Form<'_, 'd> {
         let state = graph.and_then(|graph| graph.states.get(Thing::State.name_in(path)?));
         let names: Option<Vec<_>> = match collection {
             Collection::Materials => Some(std::iter::once("").chain(project.scene().materials.names()).collect()),
+            Collection::Layers => Some(std::iter::once("").chain(project.scene().layers.names()).collect()),
+            Collection::Bodies => {
+                Some(project.scene().bodies.names().filter(|name| Some(*name) != Thing::Body.name_in(path)).collect())
+            }
             Collection::Clips => project.model(character).map(|model| model.rig().clips().names().collect()),
             Collection::Parameters => graph.map(|graph| graph.parameters.names().collect()),
             Collection::States => graph.map(|graph| graph.states.names().collect()),
@@ -142,7 +148,11 @@ impl<'d> Form<'_, 'd> {
 /// What an optional value starts as when it is switched on.
 fn first_value(field: &Field, kind: &Kind) -> Value {
     match kind {
-        Kind::Number => Value::Number(1_f32.clamp(*field.range.start(), *field.range.end())),
+        Kind::Number => Value::Number(field.slider.as_ref().map_or(1.0, |it| it.start().midpoint(*it.end()).ceil())),
+        Kind::Span => {
+            let reach: f32 = if field.unit == "°" { 45.0 } else { 1.0 };
+            Value::Vector(vec![field.range.start().max(-reach), reach])
+        }
         _ => kind.blank(),
     }
 }
@@ -195,10 +205,14 @@ fn variant(ui: &mut Ui, name: &str, variants: &'static [Record], value: &mut Val
     let Some(picked) = variants.iter().find(|variant| Some(sentence(variant.name).as_str()) == picked) else {
         return false;
     };
+    let was = variants.iter().find(|variant| variant.name == *current);
     let kept = |field: &Field| {
-        let old = value
-            .child(field.name)
-            .filter(|old| std::mem::discriminant(*old) == std::mem::discriminant(&field.default));
+        let alike = |old: &&Field| {
+            old.unit == field.unit
+                && !matches!(old.kind, Kind::Choice(_))
+                && discriminant(&old.kind) == discriminant(&field.kind)
+        };
+        let old = was.and_then(|was| was.field(field.name)).filter(alike).and_then(|_| value.child(field.name));
         (field.name, old.unwrap_or(&field.default).clone())
     };
     *value = Value::Variant(picked.name, picked.fields.iter().map(kept).collect());

@@ -1,24 +1,39 @@
 //! What the selected thing is doing at the tick that is shown.
 
 use eframe::egui::{Label, RichText, Ui};
+use feelwright_runtime::physics::{BodyKind, JointKind};
 
 use crate::panels::Desk;
 use crate::project::Thing;
 use crate::theme;
-use crate::widgets::{Row, section};
+use crate::widgets::{Row, fixed, section};
 
 pub fn show(ui: &mut Ui, desk: &Desk) {
     let frame = desk.frame();
     let heading = |ui: &mut Ui| section(ui, &format!("At tick {}", frame.tick()), |_| {});
-    // Adding zero after rounding keeps a resting body from flickering between 0 and -0.
-    let numbers = |parts: [f32; 3]| parts.map(|part| format!("{:.3}", (part * 1000.0).round() / 1000.0 + 0.0));
-    if let Some(body) = desk.selected(Thing::Body).and_then(|name| frame.body(name)) {
+    if let Some(body) = desk
+        .followed
+        .filter(|_| matches!(Thing::at(desk.selection), Thing::Body | Thing::Heap))
+        .and_then(|name| frame.body(name))
+    {
+        section(ui, &format!("{} at tick {}", body.name, frame.tick()), |_| {});
+        Row::new("Now at", "m").readout(ui, &body.status.pose.position.map(|it| fixed(it, 3)));
+        Row::new("Moving at", "m/s").readout(ui, &body.status.velocity.map(|it| fixed(it, 3)));
+        Row::new("Spinning at", "°/s").readout(ui, &body.status.angular_velocity.map(|it| fixed(it.to_degrees(), 0)));
+        if body.blueprint.body().kind == BodyKind::Dynamic {
+            Row::new("Weighs", "kg").readout(ui, &[fixed(body.blueprint.mass(), 3)]);
+            Row::new("Asleep", "").readout(ui, &[if body.status.asleep { "Yes" } else { "No" }.to_owned()]);
+        }
+    }
+    if let Some(joint) = desk.selected(Thing::Joint).and_then(|name| frame.joint(name)) {
         heading(ui);
-        Row::new("Now at", "m").readout(ui, &numbers(body.status.pose.position));
-        Row::new("Moving at", "m/s").readout(ui, &numbers(body.status.velocity));
-        Row::new("Spinning at", "°/s")
-            .readout(ui, &body.status.angular_velocity.map(|it| format!("{:.0}", it.to_degrees().round() + 0.0)));
-        Row::new("Asleep", "").readout(ui, &[if body.status.asleep { "Yes" } else { "No" }.to_owned()]);
+        match joint.kind {
+            Some(JointKind::Ball { .. } | JointKind::Hinge { .. }) => {
+                Row::new("Turned by", "°").readout(ui, &[fixed(joint.position.to_degrees(), 1)])
+            }
+            _ => Row::new("Stands at", "m").readout(ui, &[fixed(joint.position, 3)]),
+        }
+        Row::new("Bears", "N").readout(ui, &[fixed(joint.force, 1)]);
     }
     if let Some(effect) = frame.effects().find(|it| Some(it.name) == desk.selected(Thing::Effect)) {
         heading(ui);

@@ -1,61 +1,110 @@
-//! How far each of the solver's passes has to correct the scene.
+//! How far each of the solver's passes has to correct the scene, and what more passes would buy.
 
-use eframe::egui::Ui;
-use egui_plot::{HoverPosition, Line, Plot, Points};
-use feelwright_params::ParamPath;
-use feelwright_runtime::physics::{Pass, PassKind};
+use eframe::egui::{Label, Rect, Sense, Ui, Vec2, WidgetInfo, WidgetType};
+use feelwright_params::{ParamPath, Value};
+use feelwright_runtime::physics::Pass;
 
-use super::{Chart, marks};
+use super::chart::{Axis, Chart, Look, Series};
+use crate::app::Action;
+use crate::measure::{self, ITERATIONS, Job, SUBSTEPS, Trial, Trials};
 use crate::panels::Desk;
-use crate::{theme, widgets};
+use crate::project::{Change, Edit};
+use crate::theme;
+use crate::widgets::{self, counted};
 
-/// Smaller residuals are rounding, and are drawn at this.
-const FLOOR: f32 = 1e-8;
-
-pub fn convergence(ui: &mut Ui, desk: &mut Desk) {
-    desk.watch.convergence = true;
-    let passes = &desk.simulation.shown().passes;
-    let Some(last) = passes.last().filter(|_| passes.iter().any(|pass| pass.residual > 0.0)) else {
-        return widgets::hint(
-            ui,
-            "The solver has nothing to do at this tick. Play or scrub to one where bodies touch.",
-        );
-    };
-    widgets::toolbar(ui, |ui| {
-        ui.label(theme::strong(format!("{} passes leave a residual of {:.1e} m/s", passes.len(), last.residual)));
-        let solver = ParamPath::new(["physics"]);
-        if desk.project.owns(&solver) && widgets::from_right(ui, |ui| ui.button("Edit the solver").clicked()) {
-            desk.select(solver);
-        }
-    });
-    let points = |keep: &dyn Fn(&Pass) -> bool| -> Vec<[f64; 2]> {
-        let kept = (1_u32..).zip(passes).filter(|(_, pass)| keep(pass));
-        kept.map(|(place, pass)| [place.into(), pass.residual.max(FLOOR).log10().into()]).collect()
-    };
-    let [relax, _, solve] = theme::SERIES;
-    let kinds = [("Solve", solve, PassKind::Solve), ("Relax", relax, PassKind::Relax)];
-    let legend = kinds.map(|(name, color, _)| (name, color));
-    let title = "Largest correction in each pass, with every body woken";
-    Chart { title, legend: &legend, units: ["", ""] }.show(ui, logarithmic, |plot| {
-        for substep in 0..=last.substep {
-            plot.line(Line::new("", points(&|pass| pass.substep == substep)).color(theme::FAINT).allow_hover(false));
-        }
-        for (name, color, kind) in kinds {
-            plot.points(Points::new(name, points(&|pass| pass.kind == kind)).color(color).radius(3.0));
-        }
-    });
+#[derive(Default)]
+pub struct Convergence {
+    pub trials: Job<Trials, Vec<Trial>>,
 }
 
-fn logarithmic(plot: Plot) -> Plot {
-    let hover = |hover: &HoverPosition| match hover {
-        HoverPosition::NearDataPoint { plot_name, position, .. } => {
-            Some(format!("{plot_name}, pass {}\n{:.2e} m/s", position.x, 10_f64.powf(position.y)))
-        }
-        HoverPosition::Elsewhere { .. } => None,
+impl Convergence {
+    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        desk.watch.convergence = true;
+        let (shown, solver) = (desk.simulation.shown(), ParamPath::new(["physics"]));
+        let last =
+            shown.passes_as_set().last().filter(|_| shown.passes.iter().flatten().any(|pass| pass.residual > 0.0));
+        widgets::toolbar(ui, |ui| {
+            widgets::from_right(ui, |ui| {
+                if desk.project.owns(&solver) && ui.button("Edit the solver").clicked() {
+                    desk.select(solver.clone());
+                }
+                let Some(last) = last else { return };
+                let ui = &mut widgets::strip(ui, ui.available_rect_before_wrap());
+                ui.label(theme::strong(format!(
+                    "{} passes leave a residual of {:.1e} m/s",
+                    shown.passes_as_set().len(),
+                    last.residual
+                )));
+                if let [first, Some(second)] = last.worst_bodies.map(|body| Some(shown.frame.body_of(body?)?.name)) {
+                    ui.add(Label::new(format!("between {} and {second}", first.unwrap_or("the world"))).truncate());
+                }
+            });
+        });
+        let trials = self.trials.get(ui.ctx(), &Trials(desk.project.settings().clone()), measure::trials);
+        ui.columns_const(|[left, right]| {
+            match last {
+                Some(_) => residuals(left, desk),
+                None => widgets::hint(
+                    left,
+                    "The solver has nothing to do at this tick. Play or scrub to one where bodies touch.",
+                ),
+            }
+            tradeoff(right, desk, trials.map_or(&[], Vec::as_slice), &solver);
+        });
+    }
+}
+
+fn residuals(ui: &mut Ui, desk: &mut Desk) {
+    let curve = |name, color, passes: &[Pass]| {
+        Series::new(
+            name,
+            color,
+            Look::JoinedDots,
+            (1_u32..).zip(passes).map(|(place, pass)| [place.into(), pass.residual.into()]),
+        )
     };
-    let plot = plot.x_grid_spacer(marks(9.0, 1.0)).y_grid_spacer(marks(4.0, 1.0));
-    plot.y_axis_formatter(|mark, _| format!("1e{} m/s", mark.value))
-        .label_formatter(hover)
-        .include_y(0.0)
-        .include_y(-6.0)
+    let [warm, cold] = &desk.simulation.shown().passes;
+    let series = vec![curve("With warm start", theme::SERIES[2], warm), curve("Without", theme::SERIES[0], cold)];
+    let axes = [Axis::counting("Pass"), Axis::logarithmic("Residual", "m/s", 1e-8)];
+    _ = Chart { title: "Residual of each pass, with every body woken".to_owned(), axes, series }.show(ui, desk);
+}
+
+/// Each line is a number of substeps, and runs through the numbers of iterations.
+fn tradeoff(ui: &mut Ui, desk: &mut Desk, trials: &[Trial], solver: &ParamPath) {
+    let point = |trial: &Trial| [trial.milliseconds, trial.sink].map(f64::from);
+    let line = |(substeps, color): (u32, _)| {
+        Series::new(
+            counted(substeps as usize, "substep"),
+            color,
+            Look::JoinedDots,
+            trials.iter().filter(|it| it.substeps == substeps).map(point),
+        )
+    };
+    let set = &desk.project.settings().scene().physics;
+    let now = trials.iter().filter(|it| [it.substeps, it.iterations] == [set.substeps, set.iterations]).map(point);
+    let series =
+        SUBSTEPS.into_iter().zip(theme::SERIES).map(line).chain([Series::new("Now", theme::BRIGHT, Look::Mark, now)]);
+    let title = match SUBSTEPS.len() * ITERATIONS.len() - trials.len() {
+        0 => "Sink against the cost of a tick".to_owned(),
+        left => format!("Sink against the cost of a tick ({left} to go)"),
+    };
+    let axes = [Axis::logarithmic("Cost", "ms", 1e-4), Axis::logarithmic("Sink", "mm", 1e-3)];
+    let place = Chart { title, axes, series: series.collect() }.show(ui, desk);
+    let pointer = ui.ctx().pointer_latest_pos().unwrap_or_default();
+    // Points may overlap, and the one that is put last gets the click.
+    let mut nearest_last: Vec<_> = trials.iter().map(|trial| (place(point(trial)), trial)).collect();
+    nearest_last.sort_by(|one, other| other.0.distance(pointer).total_cmp(&one.0.distance(pointer)));
+    for (at, Trial { substeps, iterations, sink, milliseconds }) in nearest_last {
+        let label =
+            format!("{} of {}", counted(*substeps as usize, "substep"), counted(*iterations as usize, "iteration"));
+        let response = ui.interact(Rect::from_center_size(at, Vec2::splat(12.0)), ui.id().with(&label), Sense::click());
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &label));
+        let response = response
+            .on_hover_text(format!("{label}\nSinks {sink:.2} mm for {milliseconds:.3} ms a tick\nClick to use it"));
+        if response.clicked() && desk.project.owns(solver) {
+            let edits = [("substeps", substeps), ("iterations", iterations)]
+                .map(|(field, count)| Edit::Set(solver.child(field), Value::Integer(*count)));
+            desk.actions.push(Action::Change(Change { label, edits: edits.into() }));
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 mod canvas;
 mod pick;
+mod tool;
 
 use canvas::Canvas;
 use eframe::egui::{self, Align, Color32, Layout, PointerButton, Rect, Response, RichText, Sense, Ui, UiBuilder, pos2};
@@ -21,6 +22,7 @@ const DEGREES_A_POINT: f32 = 0.3;
 pub struct Viewport {
     pub view: View,
     canvas: Canvas,
+    tools: tool::Tools,
     /// Whether to frame the scene as soon as the run has caught up with it.
     framing: bool,
 }
@@ -28,8 +30,8 @@ pub struct Viewport {
 impl Viewport {
     pub fn new(gpu: RenderState) -> Self {
         let mut view = View::default();
-        view.highlight_color = [theme::ACCENT.r(), theme::ACCENT.g(), theme::ACCENT.b()];
-        Self { view, canvas: Canvas::new(gpu), framing: true }
+        view.highlight_color = rgb(theme::ACCENT);
+        Self { view, canvas: Canvas::new(gpu), tools: Default::default(), framing: true }
     }
 
     pub fn frame_scene(&mut self) {
@@ -43,18 +45,21 @@ impl Viewport {
         if self.framing && desk.simulation.shows_latest_settings() && aspect.is_normal() {
             (self.view.camera, self.framing) = (Camera::framing(&shown.frame, aspect), false);
         }
-        self.steer(ui, &response);
-        if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
+        let ray = response.interact_pointer_pos().map(|pointer| {
             let at = (pointer - rect.center()) / (rect.size() * 0.5);
-            let ray = [self.view.camera.eye(), self.view.camera.direction([at.x, -at.y], aspect)].map(Vec3::from);
-            desk.select(pick::pick(&shown.frame, shown.blend, ray).unwrap_or_default());
+            [self.view.camera.eye(), self.view.camera.direction([at.x, -at.y], aspect)].map(Vec3::from)
+        });
+        self.tools.apply(desk, &response, ray);
+        if !self.tools.is_holding() {
+            self.steer(ui, &response);
         }
+        desk.watch.workings = self.view.overlays.iter().any(|overlay| overlay.needs_workings());
         (self.view.blend, self.view.pixels_per_point) = (shown.blend, ui.pixels_per_point());
         self.mark_selection(desk);
         let texture = self.canvas.draw(shown, &self.view, rect.size() * ui.pixels_per_point());
         ui.painter().image(texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
         let inside = UiBuilder::new().max_rect(rect.shrink(theme::PADDING.into()));
-        self.tools(&mut ui.new_child(inside.clone()), desk);
+        self.bar(&mut ui.new_child(inside.clone()), desk);
         self.notes(&mut ui.new_child(inside.layout(Layout::bottom_up(Align::Min))), desk);
     }
 
@@ -73,28 +78,37 @@ impl Viewport {
     fn mark_selection(&mut self, desk: &Desk) {
         let character =
             Some(desk.selection).filter(|it| Thing::at(it) == Thing::Character).map(|it| it.name().to_owned());
-        let body = desk.selected(Thing::Body).map(str::to_owned);
+        let body = desk
+            .followed
+            .filter(|_| matches!(Thing::at(desk.selection), Thing::Body | Thing::Heap | Thing::Scene))
+            .map(str::to_owned);
+        let joint = desk.selected(Thing::Joint).map(|name| Highlight::Joint(name.to_owned()));
         self.view.highlights =
-            body.map(Highlight::Body).into_iter().chain(character.map(Highlight::Character)).collect();
+            body.map(Highlight::Body).into_iter().chain(joint).chain(character.map(Highlight::Character)).collect();
         let effect = desk.frame().effects().find(|it| Some(it.name) == desk.selected(Thing::Effect));
         let cross = |at: Vec3| {
             Vec3::AXES
                 .map(|axis| Line::new((at - axis * 0.15).into(), (at + axis * 0.15).into(), self.view.highlight_color))
         };
         self.view.lines = effect.into_iter().flat_map(|effect| cross(effect.position.into())).collect();
+        let marks = [(theme::BRIGHT, 17.0), (theme::PROBLEM, 12.0)];
+        self.view.lines.extend(
+            worst(desk).into_iter().flat_map(|point| marks.map(|(color, width)| Line::dot(point, rgb(color), width))),
+        );
     }
 
-    fn tools(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    fn bar(&mut self, ui: &mut Ui, desk: &mut Desk) {
         floating(ui, |ui| {
+            self.tools.bar(ui);
+            ui.separator();
             for overlay in Overlay::ALL {
-                let glyph =
-                    if *overlay == Overlay::Lifetime { icons::HOURGLASS_MEDIUM } else { icons::CUBE_TRANSPARENT };
                 let on = self.view.overlays.contains(overlay);
-                if widgets::toggle(ui, glyph, &widgets::sentence(overlay.name()), on).clicked() {
+                if widgets::icon_toggle(ui, glyph(*overlay), &widgets::sentence(overlay.name()), on).clicked() {
                     self.view.overlays.retain(|it| it != overlay);
                     self.view.overlays.extend((!on).then_some(*overlay));
                 }
             }
+            ui.separator();
             if widgets::icon_button(ui, icons::CORNERS_OUT, &Order::Frame.label()).clicked() {
                 desk.order(Order::Frame);
             }
@@ -115,15 +129,28 @@ impl Viewport {
                 }
             });
         }
-        for warning in self.canvas.warnings() {
+        if let Some(reason) = desk.simulation.paused_because() {
+            floating(ui, |ui| _ = ui.label(theme::strong(format!("Paused: {reason}"))));
+        }
+        let aside = desk.frame().bodies().filter(|body| body.status.set_aside).take(3);
+        let aside: Vec<_> =
+            aside.map(|body| format!("{} was set aside, because its motion stopped being finite", body.name)).collect();
+        if worst(desk).is_some() {
+            floating(ui, |ui| {
+                widgets::swatch(ui, theme::PROBLEM, "The constraint that the last pass had to correct most")
+            });
+        }
+        for warning in self.canvas.warnings().chain(aside.iter().map(String::as_str)) {
             floating(ui, |ui| _ = ui.label(RichText::new(warning).color(theme::PROBLEM)));
         }
         for overlay in &self.view.overlays {
             floating(ui, |ui| {
+                ui.label(theme::strong(widgets::sentence(overlay.name())).size(11.0));
                 for swatch in overlay.legend() {
                     let [red, green, blue] = swatch.color;
                     widgets::swatch(ui, Color32::from_rgb(red, green, blue), swatch.label);
                 }
+                overlay.note().into_iter().for_each(|note| _ = ui.label(theme::faint(note).small()));
             });
         }
     }
@@ -132,4 +159,25 @@ impl Viewport {
 fn floating(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
     let (_, rect) = ui.allocate_space(egui::vec2(ui.available_width(), theme::CONTROL + 2.0 * theme::GAP));
     theme::floating().show(&mut widgets::strip(ui, rect), content);
+}
+
+fn rgb(color: Color32) -> [u8; 3] {
+    [color.r(), color.g(), color.b()]
+}
+
+/// Where the solver did worst, while that is being measured.
+fn worst(desk: &Desk) -> Option<[f32; 3]> {
+    desk.simulation.shown().passes_as_set().last().filter(|pass| pass.residual > 0.0).map(|pass| pass.worst_point)
+}
+
+fn glyph(overlay: Overlay) -> &'static str {
+    match overlay {
+        Overlay::Colliders => icons::CUBE_TRANSPARENT,
+        Overlay::Contacts => icons::ARROWS_IN_LINE_VERTICAL,
+        Overlay::Bounds => icons::BOUNDING_BOX,
+        Overlay::Joints => icons::LINK_SIMPLE,
+        Overlay::Velocities => icons::ARROW_UP_RIGHT,
+        Overlay::Islands => icons::CIRCLES_THREE,
+        _ => icons::HOURGLASS_MEDIUM,
+    }
 }

@@ -2,16 +2,45 @@
 
 use feelwright_params::ParamPath;
 use feelwright_runtime::animation::Poser;
-use feelwright_runtime::{CharacterView, Frame};
+use feelwright_runtime::{BodyView, CharacterView, Frame, Origin};
 use glam::{Affine3A, Vec3};
 
-/// The nearest thing along a ray, which is an origin and a unit direction.
-pub fn pick(frame: &Frame, blend: f32, ray @ [origin, direction]: [Vec3; 2]) -> Option<ParamPath> {
-    let bodies = frame.bodies().filter_map(|body| {
-        let distance = body.blueprint.ray_distance(body.status.pose_at(blend), origin.into(), direction.into())?;
-        Some((distance, ["bodies", body.name]))
+/// In metres.
+const FURTHEST: f32 = 2000.0;
+
+pub enum Picked<'a> {
+    Body(BodyView<'a>),
+    Character(&'a str),
+    Effect(&'a str),
+}
+
+impl Picked<'_> {
+    /// What to select for it. A body that a command added has nothing in the scene.
+    pub fn path(&self, frame: &Frame) -> ParamPath {
+        match self {
+            Self::Body(body) => match body.origin {
+                Origin::Authored => ParamPath::new(["bodies", body.name]),
+                Origin::Heap(place) => ParamPath::new(
+                    frame.settings().scene().heaps.at(place).iter().flat_map(|(name, _)| ["heaps", name]),
+                ),
+                _ => ParamPath::default(),
+            },
+            Self::Character(name) => ParamPath::new(["characters", name]),
+            Self::Effect(name) => ParamPath::new(["effects", name]),
+        }
+    }
+}
+
+/// The nearest thing along a ray, which is an origin and a unit direction, and how far along it is. Sensors are
+/// clicked through.
+pub fn pick(frame: &Frame, blend: f32, ray @ [origin, direction]: [Vec3; 2]) -> Option<(f32, Picked<'_>)> {
+    let bodies = frame.bodies().filter(|body| !body.blueprint.body().sensor).filter_map(|body| {
+        let distance =
+            body.blueprint.ray_distance(body.status.pose_at(blend), origin.into(), (direction * FURTHEST).into())?;
+        (distance > 0.0).then_some((distance, Picked::Body(body)))
     });
-    let characters = frame.characters().filter_map(|it| Some((character(&it, blend, ray)?, ["characters", it.name])));
+    let characters =
+        frame.characters().filter_map(|it| Some((character(&it, blend, ray)?, Picked::Character(it.name))));
     // A particle stands for the effect that is nearest to it. One that can hardly be seen is clicked through.
     let sprites = frame.sprites().iter().filter(|it| it.color[3] > 0.1).map(|it| (it.position, it.size * 0.4));
     let effects =
@@ -22,10 +51,10 @@ pub fn pick(frame: &Frame, blend: f32, ray @ [origin, direction]: [Vec3; 2]) -> 
             let away = |at: [f32; 3]| position.distance(at.into());
             Some((
                 along,
-                ["effects", frame.effects().min_by(|a, b| away(a.position).total_cmp(&away(b.position)))?.name],
+                Picked::Effect(frame.effects().min_by(|a, b| away(a.position).total_cmp(&away(b.position)))?.name),
             ))
         });
-    bodies.chain(characters).chain(effects).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, path)| ParamPath::new(path))
+    bodies.chain(characters).chain(effects).min_by(|a, b| a.0.total_cmp(&b.0))
 }
 
 /// How far along the ray the box around a posed character begins.

@@ -4,6 +4,7 @@ use std::ops::{Add, AddAssign, Index, IndexMut, Mul, Neg, Sub, SubAssign};
 pub trait Real: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Neg<Output = Self> {}
 
 impl Real for f32 {}
+impl Real for f64 {}
 
 /// A point or a direction.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

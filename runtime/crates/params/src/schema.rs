@@ -93,6 +93,10 @@ impl Kind {
 pub enum Collection {
     /// The scene's materials.
     Materials,
+    /// The scene's bodies.
+    Bodies,
+    /// The scene's collision layers.
+    Layers,
     /// The clips of the character's model.
     Clips,
     /// The graph's parameters.

@@ -25,6 +25,20 @@ macro_rules! plain_param {
 
 plain_param!(bool => Bool, u32 => Integer, f32 => Number, String => Text);
 
+impl<T: Param> Param for Box<T> {
+    fn kind() -> Kind {
+        T::kind()
+    }
+
+    fn to_value(&self) -> Value {
+        T::to_value(self)
+    }
+
+    fn from_value(value: &Value) -> Option<Self> {
+        T::from_value(value).map(Self::new)
+    }
+}
+
 impl<const N: usize> Param for [f32; N] {
     fn kind() -> Kind {
         Kind::Vector(N)

@@ -1,10 +1,14 @@
 //! A body in a running world.
 
-use feelwright_math::{Digest, Mat3, Quat, Shared, Vec3};
+use feelwright_math::{Digest, Mat3, Quat, Shared, Vec3, vec3};
 
 use crate::blueprint::Built;
-use crate::collide::Placed;
+use crate::collide::{PartId, Placed};
+use crate::query::Posed;
 use crate::{Blueprint, BodyKind};
+
+/// Motion whose squares add up to this is as good as infinite: a step more would overflow in what it hits.
+pub(crate) const WILDEST: f32 = 1e24;
 
 /// Names a body in a [`World`](crate::World). Once the body is removed, it names nothing.
 #[derive(Clone, Copy, Debug, Digest, Eq, Hash, Ord, PartialEq, PartialOrd)]
@@ -33,6 +37,13 @@ pub struct Pose {
     pub rotation: [f32; 4],
 }
 
+impl Pose {
+    /// At a position, and not turned.
+    pub fn at(position: [f32; 3]) -> Self {
+        Self { position, rotation: Quat::IDENTITY.into() }
+    }
+}
+
 /// What a body is doing at the end of a tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -47,6 +58,8 @@ pub struct BodyStatus {
     pub angular_velocity: [f32; 3],
     /// Whether it is a dynamic body that has come to rest and is not being simulated.
     pub asleep: bool,
+    /// Whether its motion stopped being finite, so that it is no longer simulated.
+    pub set_aside: bool,
 }
 
 impl BodyStatus {
@@ -65,6 +78,9 @@ pub(crate) struct Rigid {
     pub generation: u32,
     /// False in a slot whose body was removed.
     pub present: bool,
+    pub aside: bool,
+    /// It has been added or edited since the last tick.
+    pub fresh: bool,
     /// Of the centre of mass.
     pub position: Vec3,
     pub rotation: Quat,
@@ -72,6 +88,9 @@ pub(crate) struct Rigid {
     pub previous_rotation: Quat,
     pub velocity: Vec3,
     pub spin: Vec3,
+    /// For the coming tick, at and about its centre of mass.
+    pub force: Vec3,
+    pub torque: Vec3,
     /// Nothing but gravity acted on it in the last substep.
     pub falling: bool,
     /// Seconds for which it has been slower than the sleep speed.
@@ -83,33 +102,72 @@ pub(crate) struct Rigid {
 impl Rigid {
     pub fn new(blueprint: &Blueprint, generation: u32) -> Self {
         let body = blueprint.body();
-        let (position, rotation) = (body.position.into(), Quat::from_degrees(body.rotation));
-        let moving = if body.kind == BodyKind::Static { 0.0 } else { 1.0 };
-        Self {
+        let start = Pose { position: body.position, rotation: Quat::from_degrees(body.rotation).into() };
+        let (position, rotation) = blueprint.0.collider.centred(start);
+        let mut made = Self {
             built: blueprint.0.clone(),
             generation,
             present: true,
+            aside: false,
+            fresh: true,
             position,
             rotation,
             previous_position: position,
             previous_rotation: rotation,
-            velocity: Vec3::from(body.velocity) * moving,
-            spin: Vec3::from(body.angular_velocity).map(f32::to_radians) * moving,
+            velocity: Vec3::ZERO,
+            spin: Vec3::ZERO,
+            force: Vec3::ZERO,
+            torque: Vec3::ZERO,
             falling: body.kind == BodyKind::Dynamic,
             resting: 0.0,
             sleeping_with: None,
-        }
+        };
+        made.set_motion(body.velocity.into(), Vec3::from(body.angular_velocity).map(f32::to_radians));
+        made
+    }
+
+    /// As far as it is free to move.
+    pub fn set_motion(&mut self, velocity: Vec3, spin: Vec3) {
+        (self.velocity, self.spin) = match self.built.authored.kind {
+            _ if self.aside => return,
+            BodyKind::Static => (Vec3::ZERO, Vec3::ZERO),
+            _ if self.built.authored.planar => (vec3(velocity.x, velocity.y, 0.0), vec3(0.0, 0.0, spin.z)),
+            _ => (velocity, spin),
+        };
+        self.wake();
+    }
+
+    /// The next tick wakes the rest of its island.
+    pub fn wake(&mut self) {
+        (self.sleeping_with, self.resting) = (None, 0.0);
+    }
+
+    #[inline]
+    pub fn is(&self, handle: BodyHandle) -> bool {
+        self.present && self.generation == handle.generation
+    }
+
+    /// Whether it takes part at all.
+    #[inline]
+    pub fn is_solid(&self) -> bool {
+        self.present && !self.aside
+    }
+
+    /// Whether what was cached about its slot no longer holds.
+    #[inline]
+    pub fn is_changed(&self) -> bool {
+        self.fresh || !self.is_solid()
     }
 
     #[inline]
     pub fn is_dynamic(&self) -> bool {
-        self.present && self.built.authored.kind == BodyKind::Dynamic
+        self.is_solid() && self.built.authored.kind == BodyKind::Dynamic
     }
 
     /// Whether it may move in this tick.
     #[inline]
     pub fn is_active(&self) -> bool {
-        self.present
+        self.is_solid()
             && match self.built.authored.kind {
                 BodyKind::Dynamic => self.sleeping_with.is_none(),
                 BodyKind::Kinematic => self.velocity != Vec3::ZERO || self.spin != Vec3::ZERO,
@@ -117,26 +175,57 @@ impl Rigid {
             }
     }
 
+    /// The sum of the squares of all that moves it.
     #[inline]
-    pub fn placed(&self) -> Placed<'_> {
-        Placed { convex: &self.built.convex, position: self.position, axes: self.rotation.into() }
+    pub fn violence(&self) -> f32 {
+        [self.velocity, self.spin, self.acceleration(Vec3::ZERO), self.torque]
+            .into_iter()
+            .map(Vec3::length_squared)
+            .sum()
+    }
+
+    #[inline]
+    pub fn is_sane(&self) -> bool {
+        self.violence() < WILDEST && self.position.length_squared().is_finite()
+    }
+
+    #[inline]
+    pub fn acceleration(&self, gravity: Vec3) -> Vec3 {
+        let free = self.built.inverse_mass.map(|inverse| f32::from(inverse > 0.0));
+        gravity.scale(free) + self.force.scale(self.built.inverse_mass)
+    }
+
+    #[inline]
+    pub fn part(&self, part: PartId) -> Placed<'_> {
+        self.built.collider.part(part, self.position, self.rotation)
+    }
+
+    pub fn posed(&self) -> Posed<'_> {
+        Posed { collider: &self.built.collider, position: self.position, rotation: self.rotation }
     }
 
     /// In the world's frame.
     #[inline]
     pub fn inverse_inertia(&self) -> Mat3 {
         let axes = Mat3::from(self.rotation);
+        if self.built.authored.planar && self.is_dynamic() {
+            let depth = axes.transposed().z;
+            return Mat3 { z: Vec3::Z * (1.0 / depth.dot(self.built.inertia * depth)), ..Mat3::default() };
+        }
         axes * self.built.inverse_inertia * axes.transposed()
     }
 
     pub fn status(&self) -> BodyStatus {
-        let pose = |position: Vec3, rotation: Quat| Pose { position: position.into(), rotation: rotation.into() };
+        let origin = |centre: Vec3, rotation: Quat| (centre - rotation.rotate(self.built.collider.centre)).into();
+        let pose =
+            |centre: Vec3, rotation: Quat| Pose { position: origin(centre, rotation), rotation: rotation.into() };
         BodyStatus {
             pose: pose(self.position, self.rotation),
             previous: pose(self.previous_position, self.previous_rotation),
             velocity: self.velocity.into(),
             angular_velocity: self.spin.into(),
             asleep: self.sleeping_with.is_some(),
+            set_aside: self.aside,
         }
     }
 }

@@ -10,6 +10,12 @@ pub enum Event {
     ContactBegin(Touch),
     /// Two bodies stopped touching. The point and the normal are their last, and the impulse is zero.
     ContactEnd(Touch),
+    /// A body entered a sensor, which comes first. The impulse is zero.
+    SensorEnter(Touch),
+    /// A body left a sensor, which comes first.
+    SensorExit(Touch),
+    /// A body's motion stopped being finite. It stays where it last was, and takes no further part until it is replaced.
+    SetAside(BodyHandle),
 }
 
 /// Where two bodies meet.

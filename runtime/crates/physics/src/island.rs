@@ -2,8 +2,8 @@
 
 use feelwright_math::Vec3;
 
-use crate::Sleep;
 use crate::body::{Rigid, Slot};
+use crate::{Sleep, State};
 
 /// Disjoint sets of slots. A set is named by its lowest slot.
 #[derive(Clone, Debug, Default)]
@@ -11,6 +11,8 @@ pub(crate) struct Islands {
     parents: Vec<u32>,
     /// By the slot that names a set.
     marked: Vec<bool>,
+    /// Bodies that something keeps awake.
+    restless: Vec<Slot>,
 }
 
 impl Islands {
@@ -45,32 +47,30 @@ impl Islands {
             }
         }
         for body in bodies.iter_mut().filter(|body| body.sleeping_with.is_some_and(|it| self.marked[it.index()])) {
-            (body.sleeping_with, body.resting) = (None, 0.0);
+            body.wake();
         }
     }
 
-    /// Puts to sleep each island whose bodies have all rested long enough. `links` are the pairs that touch.
-    pub fn settle(
-        &mut self,
-        bodies: &mut [Rigid],
-        links: impl Iterator<Item = [Slot; 2]>,
-        sleep: &Sleep,
-        seconds: f32,
-    ) {
-        self.reset(bodies.len());
-        for body in bodies.iter_mut().filter(|body| body.is_dynamic() && body.is_active()) {
-            let speed = body.velocity.length() + body.spin.length() * body.built.reach;
+    /// Puts to sleep each island whose bodies have all rested long enough.
+    pub fn settle(&mut self, state: &mut State, sleep: &Sleep, seconds: f32) {
+        self.reset(state.bodies.len());
+        for body in state.bodies.iter_mut().filter(|body| body.is_dynamic() && body.is_active()) {
+            let speed = body.velocity.length() + body.spin.length() * body.built.collider.reach;
             body.resting = if speed < sleep.speed { body.resting + seconds } else { 0.0 };
         }
-        for link in links {
-            let [a, b] = link.map(|slot| &bodies[slot.index()]);
+        self.restless.clear();
+        self.restless.extend(state.joints.iter().filter(|link| link.is_driving()).flat_map(|link| link.slots()));
+        for link in state.links() {
+            let [a, b] = link.map(|slot| &state.bodies[slot.index()]);
             match (a.is_dynamic(), b.is_dynamic(), a.is_active() && b.is_active()) {
                 (true, true, true) => self.join(link),
                 // What a moving platform carries stays awake, however slow it is.
-                (_, _, true) => link.into_iter().for_each(|slot| bodies[slot.index()].resting = 0.0),
+                (_, _, true) => self.restless.extend(link),
                 _ => {}
             }
         }
+        let bodies = &mut state.bodies;
+        self.restless.iter().for_each(|slot| bodies[slot.index()].resting = 0.0);
         let awake = |body: &Rigid| body.is_dynamic() && body.is_active();
         for (slot, _) in (0..).zip(&*bodies).filter(|(_, body)| awake(body) && body.resting <= sleep.delay) {
             let island = self.find(Slot(slot));

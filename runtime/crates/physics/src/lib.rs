@@ -21,15 +21,27 @@ mod broad;
 mod collide;
 mod contact;
 mod event;
+mod few;
+mod inspect;
 mod island;
+mod joint;
+mod query;
 mod settings;
 mod solver;
 mod step;
 mod world;
 
-pub use blueprint::Blueprint;
+pub use blueprint::{Blueprint, Solid};
 pub use body::{BodyHandle, BodyStatus, Pose};
+pub use collide::TriangleMesh;
 pub use event::{Event, Touch};
-pub use settings::{Body, BodyKind, Material, Shape, Sleep, Solver};
+pub use inspect::{ContactPoint, JointStatus, Totals};
+pub use joint::{JointHandle, Placement};
+pub use query::{Filter, Hit, Probe};
+pub use settings::{
+    BallMotor, Body, BodyKind, BroadPhase, Combine, HingeMotor, Joint, JointKind, LinearMotor, Mask, Material, Part,
+    Shape, Sleep, Solver, Surface,
+};
 pub use solver::{Pass, PassKind};
+pub use step::Phase;
 pub use world::{State, World};

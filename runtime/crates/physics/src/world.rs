@@ -3,17 +3,26 @@
 use feelwright_math::{State, Vec3};
 
 use crate::body::{Rigid, Slot};
-use crate::contact::{Contact, MARGIN};
-use crate::step::Scratch;
-use crate::{Blueprint, BodyHandle, BodyStatus, Event, Pass, Solver};
+use crate::contact::Contact;
+use crate::joint::Link;
+use crate::step::{Meeting, Scratch};
+use crate::{Blueprint, Body, BodyHandle, BodyStatus, Event, Solver};
 
 /// All that carries over from one tick to the next. A clone of it is a snapshot.
 #[derive(Debug, Default, State)]
 pub struct State {
     pub(crate) bodies: Vec<Rigid>,
     pub(crate) vacant: Vec<Slot>,
-    /// In order of their bodies.
+    pub(crate) joints: Vec<Link>,
+    pub(crate) vacant_joints: Vec<u32>,
+    /// These three are in order of their bodies.
     pub(crate) contacts: Vec<Contact>,
+    pub(crate) meetings: Vec<Meeting>,
+    pub(crate) ignored: Vec<[BodyHandle; 2]>,
+    /// Whether a body has been added, edited or removed since the last tick.
+    pub(crate) changed: bool,
+    /// How many pairs the last tick's broad phase passed on.
+    pub(crate) pairs: u32,
 }
 
 impl State {
@@ -24,6 +33,15 @@ impl State {
 
     pub(crate) fn handle(&self, slot: Slot) -> BodyHandle {
         BodyHandle { slot, generation: self.bodies[slot.index()].generation }
+    }
+
+    pub(crate) fn rigid(&self, body: BodyHandle) -> Option<&Rigid> {
+        self.bodies.get(body.slot.index()).filter(|it| it.is(body))
+    }
+
+    /// The pairs that a contact or a joint ties together.
+    pub(crate) fn links(&self) -> impl Iterator<Item = [Slot; 2]> {
+        self.contacts.iter().map(|contact| contact.bodies).chain(self.joints.iter().filter_map(Link::pair))
     }
 }
 
@@ -44,10 +62,15 @@ impl World {
 
     /// Changes how the world is simulated, and wakes it if that makes a difference.
     pub fn set_solver(&mut self, solver: &Solver) {
-        if self.solver != *solver {
-            self.solver.clone_from(solver);
-            self.wake_all();
+        if self.solver != (Solver { broad_phase: self.solver.broad_phase, ..solver.clone() }) {
+            self.state.bodies.iter_mut().for_each(Rigid::wake);
         }
+        self.solver.clone_from(solver);
+    }
+
+    /// How the world is simulated.
+    pub fn solver(&self) -> &Solver {
+        &self.solver
     }
 
     /// What to clone for a snapshot.
@@ -75,91 +98,107 @@ impl World {
                 Slot(self.state.bodies.len() as u32 - 1)
             }
         };
-        if !self.state.bodies[slot.index()].is_active() {
-            self.wake_around(slot);
-        }
+        self.state.changed = true;
         self.state.handle(slot)
     }
 
-    /// Takes a body out, and wakes what leant on it. Returns whether it was there.
+    /// Changes a body, and returns whether it was there.
+    fn change(&mut self, body: BodyHandle, change: impl FnOnce(&mut Rigid)) -> bool {
+        self.state.bodies.get_mut(body.slot.index()).filter(|it| it.is(body)).map(change).is_some()
+    }
+
+    /// Takes a body out, with its joints. The next tick wakes what leant on it. Returns whether it was there.
     pub fn remove(&mut self, body: BodyHandle) -> bool {
-        let found = self.rigid(body).is_some();
-        if found {
-            self.wake_around(body.slot);
-            self.state.contacts.retain(|contact| !contact.bodies.contains(&body.slot));
-            self.state.bodies[body.slot.index()].present = false;
-            self.state.vacant.push(body.slot);
-        }
+        let found = self.change(body, |body| body.present = false);
+        self.state.vacant.extend(found.then_some(body.slot));
+        self.state.changed |= found;
         found
     }
 
-    /// Gives a body a new blueprint, and wakes what that affects. It keeps its place and its motion, except where
-    /// the new blueprint starts it differently. Returns whether it was there.
+    /// Gives a body a new blueprint; the next tick wakes what that affects. It keeps its place and its motion, unless
+    /// the new blueprint starts it differently or it had been set aside. Returns whether it was there.
     pub fn replace(&mut self, body: BodyHandle, blueprint: &Blueprint) -> bool {
-        let Some(old) = self.rigid(body) else { return false };
-        if old.built == blueprint.0 {
+        let Some(old) = self.state.rigid(body) else { return false };
+        if old.built == blueprint.0 && !old.aside {
             return true;
         }
-        let (was, is) = (&old.built.authored, blueprint.body());
-        let start = |it: &crate::Body| (it.kind, it.position, it.rotation, it.velocity, it.angular_velocity);
-        let new = match start(was) == start(is) {
-            true => Rigid { built: blueprint.0.clone(), sleeping_with: None, resting: 0.0, ..old.clone() },
-            false => Rigid::new(blueprint, body.generation),
-        };
-        self.wake_around(body.slot);
-        self.state.bodies[body.slot.index()] = new;
-        self.wake_around(body.slot);
-        for contact in self.state.contacts.iter_mut().filter(|contact| contact.bodies.contains(&body.slot)) {
-            contact.forget_impulses();
+        let mut new = Rigid::new(blueprint, body.generation);
+        let start = |it: &Body| (it.kind, it.position, it.rotation, it.velocity, it.angular_velocity);
+        if start(&old.built.authored) == start(blueprint.body()) && !old.aside {
+            let status = old.status();
+            (new.position, new.rotation) = new.built.collider.centred(status.pose);
+            (new.previous_position, new.previous_rotation) = new.built.collider.centred(status.previous);
+            new.falling = old.falling;
+            new.set_motion(old.velocity, old.spin);
         }
+        (self.state.bodies[body.slot.index()], self.state.changed) = (new, true);
         true
     }
 
     /// What a body is doing, or `None` if it has been removed.
     pub fn body(&self, body: BodyHandle) -> Option<BodyStatus> {
-        self.rigid(body).map(Rigid::status)
+        self.state.rigid(body).map(Rigid::status)
     }
 
-    /// Sets how a body moves, in metres a second. Returns whether it was there.
+    /// Sets how a body's centre of mass moves, in metres a second. Returns whether it was there.
     pub fn set_velocity(&mut self, body: BodyHandle, velocity: [f32; 3]) -> bool {
-        let found = self.rigid(body).is_some();
-        if found {
-            self.wake_around(body.slot);
-            self.state.bodies[body.slot.index()].velocity = Vec3::from(velocity);
+        self.change(body, |body| body.set_motion(velocity.into(), body.spin))
+    }
+
+    /// Sets how a body spins about the world's axes, in radians a second. Returns whether it was there.
+    pub fn set_angular_velocity(&mut self, body: BodyHandle, spin: [f32; 3]) -> bool {
+        self.change(body, |body| body.set_motion(body.velocity, spin.into()))
+    }
+
+    /// Strikes a dynamic body, in newton seconds, at a point in the world or else at its centre of mass. Returns
+    /// whether it was there.
+    pub fn apply_impulse(&mut self, body: BodyHandle, impulse: [f32; 3], point: Option<[f32; 3]>) -> bool {
+        self.change(body, |body| {
+            let spin = body.spin + body.inverse_inertia() * moment(body, impulse, point);
+            body.set_motion(body.velocity + body.built.inverse_mass.scale(impulse.into()), spin);
+        })
+    }
+
+    /// Pushes a dynamic body throughout the next tick, in newtons, at a point in the world or else at its centre of
+    /// mass. Returns whether it was there.
+    pub fn apply_force(&mut self, body: BodyHandle, force: [f32; 3], point: Option<[f32; 3]>) -> bool {
+        self.load(body, force.into(), |body| moment(body, force, point))
+    }
+
+    /// Turns a dynamic body throughout the next tick, in newton metres about the world's axes. Returns whether it
+    /// was there.
+    pub fn apply_torque(&mut self, body: BodyHandle, torque: [f32; 3]) -> bool {
+        self.load(body, Vec3::ZERO, |_| torque.into())
+    }
+
+    fn load(&mut self, body: BodyHandle, force: Vec3, torque: impl FnOnce(&Rigid) -> Vec3) -> bool {
+        self.change(body, |body| {
+            if body.is_dynamic() {
+                (body.force, body.torque) = (body.force + force, body.torque + torque(body));
+                body.wake();
+            }
+        })
+    }
+
+    /// Makes two bodies pass through each other, or collide again. Returns whether both were there.
+    pub fn set_ignored(&mut self, [a, b]: [BodyHandle; 2], ignored: bool) -> bool {
+        let (pair, state) = ([a.min(b), a.max(b)], &mut self.state);
+        match state.ignored.binary_search(&pair) {
+            _ if pair.iter().any(|body| state.rigid(*body).is_none()) => return false,
+            Err(place) if ignored => state.ignored.insert(place, pair),
+            Ok(place) if !ignored => _ = state.ignored.remove(place),
+            _ => return true,
         }
-        found
+        pair.into_iter().for_each(|body| state.bodies[body.slot.index()].wake());
+        true
     }
 
     /// What happened in the last step.
     pub fn events(&self) -> &[Event] {
         &self.events
     }
+}
 
-    /// Steps a copy of the world, with every body woken, and reports how far each solver pass had to correct it.
-    pub fn convergence(&self, seconds: f32) -> Vec<Pass> {
-        let mut copy = Self { state: self.state.clone(), ..Self::new(self.solver.clone()) };
-        let mut passes = Vec::new();
-        copy.wake_all();
-        copy.step_measuring(seconds, Some(&mut passes));
-        passes
-    }
-
-    pub(crate) fn rigid(&self, body: BodyHandle) -> Option<&Rigid> {
-        self.state.bodies.get(body.slot.index()).filter(|it| it.present && it.generation == body.generation)
-    }
-
-    fn wake_all(&mut self) {
-        self.state.bodies.iter_mut().for_each(|body| (body.sleeping_with, body.resting) = (None, 0.0));
-    }
-
-    /// Wakes a body and those near it.
-    fn wake_around(&mut self, slot: Slot) {
-        let bodies = &mut self.state.bodies;
-        let bounds = bodies[slot.index()].placed().bounds().grown(2.0 * MARGIN);
-        let near = |body: &Rigid| body.sleeping_with.is_some() && body.placed().bounds().overlaps(&bounds);
-        let disturbed: Vec<_> = (0..).zip(&*bodies).filter(|(_, body)| near(body)).map(|(it, _)| Slot(it)).collect();
-        if !disturbed.is_empty() {
-            self.scratch.islands.wake(bodies, disturbed.into_iter());
-        }
-    }
+fn moment(body: &Rigid, push: [f32; 3], point: Option<[f32; 3]>) -> Vec3 {
+    point.map_or(Vec3::ZERO, |point| (Vec3::from(point) - body.position).cross(push.into()))
 }

@@ -9,6 +9,22 @@ pub(super) fn spheres(a: Vec3, radius_a: f32, b: Vec3, radius_b: f32) -> Gap {
     Gap { normal, distance: (b - a).length() - radius_a - radius_b, point: a + normal * radius_a }
 }
 
+/// A sphere is a capsule with no length.
+pub(super) fn capsules(a: &Placed, b: &Placed) -> Gap {
+    let (spine_a, spine_b) = (a.spine(), b.spine());
+    let [on_a, on_b] = nearest_on_segments(Vec3::ZERO, spine_a, b.position - a.position, spine_b);
+    let (apart, radii) = ((on_b - on_a).length(), [a.convex.radius(), b.convex.radius()]);
+    // Spines that meet give no direction, and are parted across both.
+    let across = || {
+        spine_a
+            .cross(spine_b)
+            .normalized()
+            .or_else(|| Some(spine_a.normalized().or(spine_b.normalized())?.perpendicular()))
+    };
+    let normal = (on_b - on_a).normalized().filter(|_| apart > 1e-6).or_else(across).unwrap_or(Vec3::Y);
+    Gap { normal, distance: apart - radii[0] - radii[1], point: a.position + on_a + normal * radii[0] }
+}
+
 pub(super) fn box_and_sphere(solid: &Placed, half: Vec3, centre: Vec3, radius: f32) -> Gap {
     let local = solid.local(centre - solid.position);
     let outside = local - local.max(-half).min(half);

@@ -1,55 +1,16 @@
 //! From one nearest point to the few that hold a body flat on another.
 
-use std::ops::Deref;
-
 use feelwright_math::Vec3;
 
 use super::{Gap, Placed};
+use crate::few::Few;
 
 pub(crate) const MOST_POINTS: usize = 4;
-const MOST_CORNERS: usize = 16;
-
-/// A short list that lives on the stack. What does not fit is left out.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Few<T, const MOST: usize> {
-    items: [T; MOST],
-    count: usize,
-}
+/// Clipping one face by another can give the corners of both.
+const MOST_CORNERS: usize = 2 * MOST_FACE_CORNERS;
+pub(super) const MOST_FACE_CORNERS: usize = 12;
 
 pub(crate) type Polygon = Few<Vec3, MOST_CORNERS>;
-
-impl<T: Copy + Default, const MOST: usize> Few<T, MOST> {
-    #[inline]
-    pub fn new() -> Self {
-        Self { items: [T::default(); MOST], count: 0 }
-    }
-
-    #[inline]
-    pub fn push(&mut self, item: T) {
-        if self.count < MOST {
-            self.items[self.count] = item;
-            self.count += 1;
-        }
-    }
-}
-
-impl<T, const MOST: usize> Deref for Few<T, MOST> {
-    type Target = [T];
-
-    #[inline]
-    fn deref(&self) -> &[T] {
-        &self.items[..self.count]
-    }
-}
-
-impl<T: Copy + Default, const MOST: usize> FromIterator<T> for Few<T, MOST> {
-    #[inline]
-    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        let mut few = Self::new();
-        items.into_iter().for_each(|item| few.push(item));
-        few
-    }
-}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Touching {
@@ -69,25 +30,53 @@ pub(crate) struct Manifold {
 impl Manifold {
     /// The points around a gap that are no further apart than `margin`.
     pub fn around(gap: Gap, a: &Placed, b: &Placed, margin: f32) -> Self {
-        let normal = gap.normal;
-        let mut found = Few::<Touching, MOST_CORNERS>::new();
-        if let (Some((face_a, out_a)), Some((face_b, out_b))) = (a.face(normal), b.face(-normal)) {
-            // The flatter face is the reference: the other is cut to its outline and measured against its plane.
-            let on_a = out_a.dot(normal) + 1e-3 >= -out_b.dot(normal);
-            let (reference, out, incident, up) =
-                if on_a { (&face_a, out_a, face_b, normal) } else { (&face_b, out_b, face_a, -normal) };
-            for &corner in clipped(incident, reference, up).iter() {
-                let distance = (corner - reference[0]).dot(out) / out.dot(up);
-                if distance <= margin {
-                    found.push(Touching { point: if on_a { corner - normal * distance } else { corner }, distance });
-                }
-            }
-        }
-        if found.is_empty() {
+        let mut found = facing(gap.normal, a, b, margin);
+        // Faces that were cut short, or that hardly face each other, can miss the deepest point.
+        if found.iter().all(|it| gap.distance <= 0.0 && it.distance > gap.distance + 2e-3) {
             found.push(Touching { point: gap.point, distance: gap.distance });
         }
-        Self { normal, points: widest(&found, normal) }
+        Self { normal: gap.normal, points: widest(&found, gap.normal) }
     }
+
+    /// The points at which one shape is over a face of the other, seen along a given normal.
+    pub fn along(normal: Vec3, a: &Placed, b: &Placed, margin: f32) -> Option<Self> {
+        let found = facing(normal, a, b, margin);
+        (!found.is_empty()).then(|| Self { normal, points: widest(&found, normal) })
+    }
+}
+
+fn facing(normal: Vec3, a: &Placed, b: &Placed, margin: f32) -> Few<Touching, MOST_CORNERS> {
+    let ((side_a, out_a), (side_b, out_b)) = (a.side(normal), b.side(-normal));
+    let flatness = [out_a.dot(normal), -out_b.dot(normal)];
+    if flatness[0].max(flatness[1]) < 0.3 {
+        return side_by_side(normal, &side_a, &side_b, margin);
+    }
+    // The flatter face is the reference: the other is cut to its outline and measured against its plane.
+    let on_a = flatness[0] + 1e-3 >= flatness[1];
+    let (reference, out, incident, up) =
+        if on_a { (&side_a, out_a, side_b, normal) } else { (&side_b, out_b, side_a, -normal) };
+    let measured = |&corner: &Vec3| {
+        let distance = (corner - reference[0]).dot(out) / out.dot(up);
+        Touching { point: if on_a { corner - normal * distance } else { corner }, distance }
+    };
+    clipped(incident, reference, up).iter().map(measured).filter(|it| it.distance <= margin).collect()
+}
+
+/// The two ends of the stretch along which two nearly parallel capsules lie together.
+fn side_by_side(normal: Vec3, a: &[Vec3], b: &[Vec3], margin: f32) -> Few<Touching, MOST_CORNERS> {
+    let (&[start, end], &[first, last]) = (a, b) else { return Few::new() };
+    let (along, other) = (end - start, last - first);
+    let lengths = along.length_squared() * other.length_squared();
+    let [from, to] = [first, last].map(|point| (point - start).dot(along) / along.length_squared());
+    let shared = [from.min(to).max(0.0), from.max(to).min(1.0)];
+    if along.cross(other).length_squared() >= 0.005 * lengths || shared[0] >= shared[1] {
+        return Few::new();
+    }
+    let at = |share: f32| {
+        let point = start + along * share;
+        Touching { point, distance: (first.lerp(last, (share - from) / (to - from)) - point).dot(normal) }
+    };
+    shared.into_iter().map(at).filter(|it| it.distance <= margin).collect()
 }
 
 /// The part of `polygon` that lies over `outline`, seen along `up`.

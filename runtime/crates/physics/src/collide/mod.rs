@@ -1,13 +1,23 @@
 //! The narrow phase: how far apart two convex shapes are, and where they would touch.
 
 mod closed;
+mod collider;
 mod convex;
+mod epa;
+mod gjk;
+mod hull;
 mod manifold;
+mod mesh;
+mod polytope;
+#[cfg(test)]
+mod tests;
 
 use feelwright_math::Vec3;
 
+pub(crate) use collider::{Collider, PartId};
 pub(crate) use convex::{Convex, Placed};
 pub(crate) use manifold::{MOST_POINTS, Manifold};
+pub use mesh::TriangleMesh;
 
 /// The gap between two shapes.
 #[derive(Clone, Copy, Debug)]
@@ -27,19 +37,22 @@ impl Gap {
 }
 
 pub(crate) fn gap(a: &Placed, b: &Placed) -> Gap {
+    use Convex::{Box, Capsule, Sphere};
     match (a.convex, b.convex) {
-        (&Convex::Sphere { radius: first }, &Convex::Sphere { radius: second }) => {
+        (&Sphere { radius: first }, &Sphere { radius: second }) => {
             closed::spheres(a.position, first, b.position, second)
         }
-        (&Convex::Box { half }, &Convex::Sphere { radius }) => closed::box_and_sphere(a, half, b.position, radius),
-        (Convex::Sphere { .. }, Convex::Box { .. }) => gap(b, a).flipped(),
-        (&Convex::Box { half: first }, &Convex::Box { half: second }) => closed::boxes(a, first, b, second),
+        (Sphere { .. } | Capsule { .. }, Sphere { .. } | Capsule { .. }) => closed::capsules(a, b),
+        (&Box { half }, &Sphere { radius }) => closed::box_and_sphere(a, half, b.position, radius),
+        (Sphere { .. }, Box { .. }) => gap(b, a).flipped(),
+        (&Box { half: first }, &Box { half: second }) => closed::boxes(a, first, b, second),
+        _ => gjk::gap(a, b),
     }
 }
 
 /// Moves `b` along `travel` until it is within `slack` of `a`. Returns the share of the way and the gap there.
 pub(crate) fn advance(a: &Placed, b: &Placed, mut found: Gap, travel: Vec3, slack: f32) -> Option<(f32, Gap)> {
-    const MOST_STEPS: usize = 20;
+    const MOST_STEPS: usize = 32;
     let mut share = 0.0;
     for _ in 0..MOST_STEPS {
         if found.distance <= slack {

@@ -2,47 +2,16 @@
 
 use feelwright_math::{Vec3, vec3};
 
-use super::lanes::{Lanes, Lanes3, WIDTH, put, take};
-use super::movers::{Inertia, Motion, Mover, Movers};
+use super::lanes::{Lanes, Lanes3, flushed, put, take};
+use super::movers::{Motion, Movers};
+use super::pairs::{Lever, Members, Pairs};
 use super::{Softness, Timing};
+use crate::Surface;
 use crate::collide::MOST_POINTS;
-use crate::contact::{Contact, Surface};
+use crate::contact::Contact;
 
 /// Surfaces that pass each other faster than this are sliding, and have kinetic friction.
 pub(super) const SLIDING_SPEED: f32 = 0.02;
-
-/// How an impulse along one direction, at one point, turns the two bodies.
-#[derive(Clone, Copy, Debug, Default)]
-struct Lever {
-    /// Arm × direction.
-    torque: [Lanes3; 2],
-    /// That, through each inverse inertia.
-    spin: [Lanes3; 2],
-}
-
-impl Lever {
-    /// Fills one lane, and returns the torques and the spins.
-    #[inline]
-    fn set(&mut self, lane: usize, torque: [Vec3; 2], inertias: [&Inertia; 2]) -> ([Vec3; 2], [Vec3; 2]) {
-        let spin = [inertias[0].inverse_inertia * torque[0], inertias[1].inverse_inertia * torque[1]];
-        for side in 0..2 {
-            put(&mut self.torque[side], lane, torque[side]);
-            put(&mut self.spin[side], lane, spin[side]);
-        }
-        (torque, spin)
-    }
-
-    #[inline(always)]
-    fn measure(&self, spins: &[Lanes3; 2]) -> Lanes {
-        self.torque[1].dot(spins[1]) - self.torque[0].dot(spins[0])
-    }
-
-    #[inline(always)]
-    fn apply(&self, spins: &mut [Lanes3; 2], impulse: Lanes) {
-        spins[0] -= self.spin[0] * impulse;
-        spins[1] += self.spin[1] * impulse;
-    }
-}
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Push {
@@ -73,25 +42,33 @@ struct Grip {
     twist: Lanes,
 }
 
+/// Rolling resistance: a torque about the two directions along the surface.
+#[derive(Clone, Copy, Debug, Default)]
+struct Roll {
+    /// Whether any lane has it.
+    present: bool,
+    levers: [Lever; 2],
+    mass: Lanes,
+    /// The most torque for each newton of load.
+    arm: Lanes,
+    impulse: [Lanes; 2],
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Bundle {
-    /// Places in the world's contacts. Only the first `filled` count.
-    pub contacts: [u32; WIDTH],
-    pub filled: usize,
-    movers: [[Mover; WIDTH]; 2],
-    inverse_mass: [Lanes3; 2],
+    pub members: Members,
     normal: Lanes3,
     pushes: [Push; MOST_POINTS],
     most_points: usize,
     grip: Grip,
+    roll: Roll,
     /// Along the normal, summed over the substeps.
     total: Lanes,
 }
 
-/// The velocities of a bundle's bodies.
-struct Pairs {
-    velocities: [Lanes3; 2],
-    spins: [Lanes3; 2],
+/// Of a symmetric 2 × 2 response, in any direction.
+fn largest_response(first: f32, second: f32, between: f32) -> f32 {
+    0.5 * (first + second) + vec3(0.5 * (first - second), between, 0.0).length()
 }
 
 fn inverse(value: f32) -> f32 {
@@ -99,19 +76,15 @@ fn inverse(value: f32) -> f32 {
 }
 
 impl Bundle {
-    /// Puts a contact in the next lane.
-    pub fn add(&mut self, place: u32, contact: &Contact, surface: Surface, movers: &Movers) {
-        let (lane, pair, normal) = (self.filled, movers.of(contact.bodies), contact.normal);
-        let inertias = pair.map(|mover| &movers.inertias[mover.index()]);
+    /// Puts a contact in the next lane. `radius` is that of whichever side can roll.
+    pub fn add(&mut self, place: u32, contact: &Contact, surface: Surface, radius: f32, movers: &Movers) {
+        let (pair, normal) = (movers.of(contact.bodies), contact.normal);
+        let (lane, inertias) =
+            (self.members.add(place, pair, movers), pair.map(|mover| &movers.inertias[mover.index()]));
         let inverse_mass = inertias[0].inverse_mass + inertias[1].inverse_mass;
         let dot = |one: [Vec3; 2], other: [Vec3; 2]| one[0].dot(other[0]) + one[1].dot(other[1]);
-        (self.contacts[lane], self.filled) = (place, lane + 1);
         self.most_points = self.most_points.max(contact.count.into());
         put(&mut self.normal, lane, normal);
-        for side in 0..2 {
-            self.movers[side][lane] = pair[side];
-            put(&mut self.inverse_mass[side], lane, inertias[side].inverse_mass);
-        }
         let centre = contact.centre();
         let mut levers = [([Vec3::ZERO; 2], [Vec3::ZERO; 2]); MOST_POINTS];
         for (place, point) in contact.points().iter().enumerate() {
@@ -137,7 +110,7 @@ impl Bundle {
         let response =
             |i: usize, j: usize| inverse_mass.scale(tangents[i]).dot(tangents[j]) + dot(rows[i].0, rows[j].1);
         let (first, second, between) = (response(0, 0), response(1, 1), response(0, 1));
-        let largest = 0.5 * (first + second) + vec3(0.5 * (first - second), between, 0.0).length();
+        let largest = largest_response(first, second, between);
         // Scaled first, since the determinant of a very heavy pair would underflow.
         let even = inverse(largest);
         let [first, second, between] = [first, second, between].map(|it| it * even);
@@ -155,41 +128,21 @@ impl Bundle {
         });
         let sliding = (b - a).cross(normal).length_squared() > SLIDING_SPEED * SLIDING_SPEED;
         grip.coefficient.0[lane] = if sliding { surface.kinetic_friction } else { surface.static_friction };
-    }
 
-    #[inline(always)]
-    fn gather(&self, motions: &[Motion], part: impl Fn(&Motion) -> Vec3) -> [Lanes3; 2] {
-        let mut gathered = [Lanes3::default(); 2];
-        for (lanes, movers) in gathered.iter_mut().zip(&self.movers) {
-            (0..WIDTH).for_each(|lane| put(lanes, lane, part(&motions[movers[lane].index()])));
+        if surface.rolling_resistance * radius > 0.0 {
+            let roll = &mut self.roll;
+            let rows = [0, 1].map(|row| roll.levers[row].set(lane, [tangents[row]; 2], inertias));
+            let [first, second] = rows.map(|(torque, spin)| dot(torque, spin));
+            let largest = largest_response(first, second, dot(rows[0].0, rows[1].1));
+            (roll.mass.0[lane], roll.arm.0[lane], roll.present) =
+                (inverse(largest), surface.rolling_resistance * radius, true);
+            (0..2).for_each(|row| roll.impulse[row].0[lane] = contact.roll.dot(tangents[row]));
         }
-        gathered
-    }
-
-    #[inline(always)]
-    fn read(&self, motions: &[Motion]) -> Pairs {
-        Pairs { velocities: self.gather(motions, |it| it.velocity), spins: self.gather(motions, |it| it.spin) }
-    }
-
-    #[inline(always)]
-    fn write(&self, motions: &mut [Motion], pairs: &Pairs) {
-        for side in 0..2 {
-            for lane in (0..self.filled).filter(|&lane| self.movers[side][lane] != Mover::default()) {
-                let motion = &mut motions[self.movers[side][lane].index()];
-                (motion.velocity, motion.spin) = (take(&pairs.velocities[side], lane), take(&pairs.spins[side], lane));
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn shove(&self, pairs: &mut Pairs, impulse: Lanes3) {
-        pairs.velocities[0] -= self.inverse_mass[0].scale(impulse);
-        pairs.velocities[1] += self.inverse_mass[1].scale(impulse);
     }
 
     #[inline(always)]
     fn rub(&self, pairs: &mut Pairs, impulse: [Lanes; 2]) {
-        self.shove(pairs, self.grip.tangents[0] * impulse[0] + self.grip.tangents[1] * impulse[1]);
+        self.members.shove(pairs, self.grip.tangents[0] * impulse[0] + self.grip.tangents[1] * impulse[1]);
         (0..2).for_each(|row| self.grip.levers[row].apply(&mut pairs.spins, impulse[row]));
     }
 
@@ -199,28 +152,32 @@ impl Bundle {
         pairs.spins[1] += self.grip.twist_spin[1] * impulse;
     }
 
-    /// Applies the impulses of the last substep again.
-    pub fn warm_start(&self, motions: &mut [Motion]) {
-        let (mut pairs, mut load) = (self.read(motions), Lanes::ZERO);
+    /// Applies the impulses of the last substep again, or forgets them.
+    pub fn start(&mut self, motions: &mut [Motion], warm: bool) {
+        if !warm {
+            self.pushes.iter_mut().for_each(|push| push.impulse = Lanes::ZERO);
+            (self.grip.impulse, self.grip.twist, self.roll.impulse) = Default::default();
+            return;
+        }
+        let (mut pairs, mut load) = (self.members.read(motions), Lanes::ZERO);
         for push in &self.pushes[..self.most_points] {
             push.lever.apply(&mut pairs.spins, push.impulse);
             load = load + push.impulse;
         }
-        self.shove(&mut pairs, self.normal * load);
+        self.members.shove(&mut pairs, self.normal * load);
         self.rub(&mut pairs, self.grip.impulse);
         self.wring(&mut pairs, self.grip.twist);
-        self.write(motions, &pairs);
-    }
-
-    pub fn cold_start(&mut self) {
-        self.pushes.iter_mut().for_each(|push| push.impulse = Lanes::ZERO);
-        (self.grip.impulse, self.grip.twist) = ([Lanes::ZERO; 2], Lanes::ZERO);
+        if self.roll.present {
+            (0..2).for_each(|row| self.roll.levers[row].apply(&mut pairs.spins, self.roll.impulse[row]));
+        }
+        self.members.write(motions, &pairs);
     }
 
     /// One Gauss-Seidel pass. With `MEASURE`, returns the largest change of velocity that it made at any point.
     pub fn solve<const MEASURE: bool>(&mut self, motions: &mut [Motion], timing: &Timing, soft: &Softness) -> Lanes {
-        let mut pairs = self.read(motions);
-        let (moved, turned) = (self.gather(motions, |it| it.moved), self.gather(motions, |it| it.turned));
+        let mut pairs = self.members.read(motions);
+        let (moved, turned) =
+            (self.members.gather(motions, |it| it.moved), self.members.gather(motions, |it| it.turned));
         let apart = self.normal.dot(moved[1] - moved[0]);
         let (zero, one, relaxing) = (Lanes::ZERO, Lanes::splat(1.0), soft.rate == 0.0);
         let (rate, softened) = (Lanes::splat(soft.rate), Lanes::splat(soft.firmness));
@@ -258,10 +215,22 @@ impl Bundle {
                 residual = residual.max(push.mass.if_above(zero, change.max(-change) / push.mass, zero));
             }
         }
-        self.shove(&mut pairs, self.normal * added);
+        self.members.shove(&mut pairs, self.normal * added);
+        if self.roll.present {
+            self.solve_rolling(&mut pairs, load);
+        }
         self.solve_friction(&mut pairs, load, torque);
-        self.write(motions, &pairs);
+        self.members.write(motions, &pairs);
         residual
+    }
+
+    fn solve_rolling(&mut self, pairs: &mut Pairs, load: Lanes) {
+        let (limit, roll) = (load * self.roll.arm, &mut self.roll);
+        let wanted = [0, 1].map(|row| roll.impulse[row] - roll.mass * roll.levers[row].measure(&pairs.spins));
+        let size = (wanted[0] * wanted[0] + wanted[1] * wanted[1]).sqrt();
+        let new = wanted.map(|it| it * size.if_above(limit, limit / size, Lanes::splat(1.0)));
+        (0..2).for_each(|row| roll.levers[row].apply(&mut pairs.spins, new[row] - roll.impulse[row]));
+        roll.impulse = new;
     }
 
     #[inline(always)]
@@ -289,14 +258,18 @@ impl Bundle {
     }
 
     pub fn store(&self, contacts: &mut [Contact]) {
-        for lane in 0..self.filled {
-            let (contact, grip) = (&mut contacts[self.contacts[lane] as usize], &self.grip);
+        for (lane, place) in self.members.places().enumerate() {
+            let (contact, grip) = (&mut contacts[place], &self.grip);
             for (point, push) in contact.points.iter_mut().zip(&self.pushes) {
-                point.impulse = push.impulse.0[lane];
+                point.impulse = flushed(push.impulse.0[lane]);
             }
-            let [first, second] = [0, 1].map(|row| take(&grip.tangents[row], lane) * grip.impulse[row].0[lane]);
-            (contact.friction, contact.twist) = (first + second, grip.twist.0[lane]);
-            contact.impulse += self.total.0[lane];
+            let along = |impulse: &[Lanes; 2]| {
+                (0..2)
+                    .fold(Vec3::ZERO, |sum, row| sum + take(&grip.tangents[row], lane) * impulse[row].0[lane])
+                    .map(flushed)
+            };
+            (contact.friction, contact.roll) = (along(&grip.impulse), along(&self.roll.impulse));
+            (contact.twist, contact.impulse) = (flushed(grip.twist.0[lane]), contact.impulse + self.total.0[lane]);
         }
     }
 }

@@ -8,8 +8,9 @@
 use feelwright_math::Vec3;
 
 use super::movers::{Mover, Movers};
+use crate::Surface;
 use crate::body::Slot;
-use crate::contact::{Contact, SLOP, Surface};
+use crate::contact::{Contact, SLOP};
 use crate::island::Islands;
 
 /// How many times a blow can be passed on within a substep.
@@ -17,6 +18,9 @@ const MOST_ROUNDS: usize = 8;
 /// How many layers of support under a struck body take part.
 const MOST_LAYERS: usize = 3;
 const MOST_PASSES: usize = 40;
+/// A cluster with many rows gets fewer passes, down to this. The energy check holds however few it had.
+const LEAST_PASSES: usize = 4;
+const ROW_PASSES: usize = 2000;
 
 /// A contact that is being solved in this tick.
 #[derive(Clone, Copy, Debug)]
@@ -91,8 +95,10 @@ impl Movers {
 
     fn strike(&mut self, row: &Row, impulse: Vec3) {
         for (mover, [velocity, spin]) in row.live.movers.into_iter().zip(self.response(row, impulse)) {
-            let motion = &mut self.motions[mover.index()];
-            (motion.velocity, motion.spin) = (motion.velocity + velocity, motion.spin + spin);
+            if self.is_dynamic(mover) {
+                let motion = &mut self.motions[mover.index()];
+                (motion.velocity, motion.spin) = (motion.velocity + velocity, motion.spin + spin);
+            }
         }
     }
 }
@@ -111,7 +117,9 @@ impl Impacts {
             self.add_supports(lives, contacts, movers);
             for cluster in self.rows.chunk_by_mut(|one, other| one.cluster == other.cluster) {
                 solve_cluster(cluster, movers);
-                cluster.iter().for_each(|row| contacts[row.live.contact as usize].impulse += row.push);
+                cluster.iter().for_each(|row| {
+                    contacts[row.live.contact as usize].impulse += if row.push.is_finite() { row.push } else { 0.0 }
+                });
             }
         }
     }
@@ -202,7 +210,7 @@ impl Impacts {
 
 fn solve_cluster(rows: &mut [Row], movers: &mut Movers) {
     let scale = rows.iter().map(|row| row.before.dot(row.normal).abs()).fold(0.0, f32::max);
-    for _ in 0..MOST_PASSES {
+    for _ in 0..(ROW_PASSES / rows.len()).clamp(LEAST_PASSES, MOST_PASSES) {
         let mut largest = 0.0f32;
         for row in rows.iter_mut() {
             let shortfall = row.target - row.gained - movers.passing(row.live.movers, row.arms).dot(row.normal);

@@ -76,3 +76,10 @@ pub(super) fn put(lanes: &mut Lanes3, lane: usize, value: Vec3) {
 pub(super) fn take(lanes: &Lanes3, lane: usize) -> Vec3 {
     vec3(lanes.x.0[lane], lanes.y.0[lane], lanes.z.0[lane])
 }
+
+/// A number that is about to be kept. A decaying one would end up subnormal, which is very slow to work with, and
+/// whether a lane ends on 0 or -0 can depend on its neighbours.
+#[inline(always)]
+pub(super) fn flushed(number: f32) -> f32 {
+    if number.abs() < 1e-18 { 0.0 } else { number }
+}

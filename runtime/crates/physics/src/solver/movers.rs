@@ -2,7 +2,9 @@
 
 use feelwright_math::{Mat3, Quat, Vec3, exp};
 
-use crate::body::{Rigid, Slot};
+use super::lanes::flushed;
+use crate::body::{Rigid, Slot, WILDEST};
+use crate::{BodyHandle, State};
 
 /// A place among the movers. Everything that stands still shares the first.
 #[derive(Clone, Copy, Debug, Default, Eq, Ord, PartialEq, PartialOrd)]
@@ -38,8 +40,10 @@ pub(super) struct Inertia {
 pub(super) struct Flight {
     pub slot: Slot,
     pub dynamic: bool,
+    pub ccd: bool,
     pub rotation: Quat,
     pub acceleration: Vec3,
+    pub angular_acceleration: Vec3,
     /// The share of velocity and of spin that outlasts a substep.
     pub keep: [f32; 2],
     /// The velocity before and after this substep's gravity.
@@ -55,6 +59,8 @@ pub(super) struct Movers {
     pub inertias: Vec<Inertia>,
     pub flights: Vec<Flight>,
     by_slot: Vec<Mover>,
+    /// By mover: the torque with which its joints resist each radian of a turn.
+    wagging: Vec<f32>,
 }
 
 impl Movers {
@@ -68,6 +74,31 @@ impl Movers {
         self.flights[mover.index()].dynamic
     }
 
+    /// Where a body's centre of mass has got to, and its rotation.
+    #[inline]
+    pub fn pose(&self, slot: Slot, body: &Rigid) -> (Vec3, Quat) {
+        match self.by_slot[slot.index()].index() {
+            0 => (body.position, body.rotation),
+            mover => (body.position + self.motions[mover].moved, self.flights[mover].rotation),
+        }
+    }
+
+    /// `None` is the world.
+    pub fn of_ends(&self, bodies: [Option<BodyHandle>; 2]) -> [Mover; 2] {
+        bodies.map(|body| body.map_or(Mover::default(), |body| self.by_slot[body.slot.index()]))
+    }
+
+    /// The bodies whose motion is no longer finite.
+    pub fn failures(&self) -> impl Iterator<Item = Slot> {
+        let size = |it: &Motion| it.velocity.length_squared() + it.spin.length_squared() + it.moved.length_squared();
+        self.motions
+            .iter()
+            .zip(&self.flights)
+            .skip(1)
+            .filter(move |(motion, _)| !(..WILDEST).contains(&size(motion)))
+            .map(|(_, it)| it.slot)
+    }
+
     pub fn load(&mut self, bodies: &[Rigid], gravity: Vec3, seconds: f32, substep: f32) {
         self.by_slot.clear();
         self.by_slot.resize(bodies.len(), Mover::default());
@@ -77,15 +108,18 @@ impl Movers {
         for (slot, body) in (0..).map(Slot).zip(bodies).filter(|(_, body)| body.is_active()) {
             let (built, dynamic) = (&*body.built, body.is_dynamic());
             let damping = [built.authored.linear_damping, built.authored.angular_damping];
-            let spin = if dynamic { precessed(body, seconds) } else { body.spin };
+            let spin = if dynamic && !built.authored.planar { precessed(body, seconds) } else { body.spin };
+            let inverse_inertia = body.inverse_inertia();
             self.by_slot[slot.index()] = Mover(self.motions.len() as u32);
             self.motions.push(Motion { velocity: body.velocity, spin, ..Motion::default() });
-            self.inertias.push(Inertia { inverse_mass: built.inverse_mass, inverse_inertia: body.inverse_inertia() });
+            self.inertias.push(Inertia { inverse_mass: built.inverse_mass, inverse_inertia });
             self.flights.push(Flight {
                 slot,
                 dynamic,
                 rotation: body.rotation,
-                acceleration: if dynamic { gravity } else { Vec3::ZERO },
+                acceleration: body.acceleration(gravity),
+                angular_acceleration: inverse_inertia * body.torque,
+                ccd: dynamic && built.authored.ccd && !built.authored.sensor,
                 keep: damping.map(|rate| if dynamic && rate > 0.0 { exp(-rate * substep) } else { 1.0 }),
                 falling: body.falling,
                 ..Flight::default()
@@ -93,11 +127,35 @@ impl Movers {
         }
     }
 
+    /// A light link under a heavy load wags faster than a substep can follow, and would shake its chain apart. It is
+    /// given just enough more inertia to slow that down.
+    pub fn steady(&mut self, state: &State, substep: f32) {
+        const ROOM: f32 = 2.0;
+        self.wagging.clear();
+        self.wagging.resize(if state.joints.is_empty() { 0 } else { self.motions.len() }, 0.0);
+        for link in state.joints.iter().filter(|link| link.present) {
+            for (body, anchor) in
+                link.bodies.into_iter().zip(link.anchors).filter_map(|(body, anchor)| Some((body?, anchor)))
+            {
+                let arm = anchor - state.bodies[body.slot.index()].built.collider.centre;
+                self.wagging[self.by_slot[body.slot.index()].index()] += link.force * arm.length();
+            }
+        }
+        for ((stiffness, flight), inertia) in self.wagging.iter().zip(&self.flights).zip(&mut self.inertias) {
+            let own = state.bodies[flight.slot.index()].built.inertia;
+            let more = ROOM * stiffness * substep * substep - (own.x.x + own.y.y + own.z.z) / 3.0;
+            if flight.dynamic && more > 0.0 {
+                let inverse = inertia.inverse_inertia;
+                inertia.inverse_inertia = (Mat3::IDENTITY + inverse.scaled(Vec3::splat(more))).inverse() * inverse;
+            }
+        }
+    }
+
     pub fn accelerate(&mut self, substep: f32) {
         for (motion, flight) in self.motions.iter_mut().zip(&mut self.flights).skip(1) {
             let before = motion.velocity;
             motion.velocity = before * flight.keep[0] + flight.acceleration * substep;
-            motion.spin = motion.spin * flight.keep[1];
+            motion.spin = motion.spin * flight.keep[1] + flight.angular_acceleration * substep;
             flight.free = [before, motion.velocity];
         }
     }
@@ -119,8 +177,10 @@ impl Movers {
     pub fn store(&self, bodies: &mut [Rigid]) {
         for (motion, flight) in self.motions.iter().zip(&self.flights).skip(1) {
             let body = &mut bodies[flight.slot.index()];
-            (body.position, body.rotation) = (body.position + motion.moved, flight.rotation);
-            (body.velocity, body.spin, body.falling) = (motion.velocity, motion.spin, flight.falling && flight.dynamic);
+            body.position = (body.position + motion.moved).map(flushed);
+            body.rotation = Quat { v: flight.rotation.v.map(flushed), w: flushed(flight.rotation.w) };
+            (body.velocity, body.spin) = (motion.velocity.map(flushed), motion.spin.map(flushed));
+            (body.force, body.torque, body.falling) = (Vec3::ZERO, Vec3::ZERO, flight.falling && flight.dynamic);
         }
     }
 }

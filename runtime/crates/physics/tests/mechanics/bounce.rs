@@ -71,3 +71,31 @@ fn a_bounce_reports_one_beginning_with_its_impulse_and_one_end() {
     assert_near(begin.impulse, 6000.0, 1.0);
     assert_near(length([begin.point[0] - 2.0, begin.point[1], begin.point[2]]), 0.0, 1e-3);
 }
+
+#[test]
+fn each_combining_rule_gives_its_own_rebound() {
+    use feelwright_physics::Combine::*;
+    for (rule, restitution) in [(Maximum, 0.9), (Minimum, 0.4), (Average, 0.65), (GeometricMean, 0.6), (Multiply, 0.36)]
+    {
+        let mut rig = Rig::tuned(|it| it.restitution_rule = rule);
+        rig.add_of(floor(), &bouncy(0.4));
+        let body = rig.add_of(ball(0.25, [0.0, 2.25, 0.0]), &bouncy(0.9));
+        assert_near(
+            peaks(&rig.watch(1.5, |rig| rig.position(body)[1] - 0.25))[0],
+            2.0 * restitution * restitution,
+            0.01,
+        );
+    }
+}
+
+#[test]
+fn simultaneous_impacts_of_perfectly_bouncy_bodies_never_add_energy() {
+    let mut rig = Rig::weightless();
+    for place in 0..27_u8 {
+        let position = [place % 3, place / 3 % 3, place / 9].map(|it| f32::from(it) * 1.01 - 1.01);
+        let body = if place % 2 == 0 { ball(0.5, position) } else { cube(position) };
+        rig.add_of(body.moving(position.map(|it| -4.0 * it + 0.1 * f32::from(place))), &bouncy(1.0));
+    }
+    let start = rig.energy();
+    assert!(most(rig.watch(1.0, Rig::energy)) <= start * 1.001);
+}

@@ -39,3 +39,23 @@ fn a_sliding_ball_ends_up_rolling_at_five_sevenths() {
     assert_near(rig.velocity(body)[0], 5.0, 0.01);
     assert_near(rig.position(body)[1], 0.5, 0.001);
 }
+
+#[test]
+fn rolling_resistance_slows_a_ball_and_holds_it_on_the_slope_that_it_says() {
+    let material = with(|it: &mut feelwright_physics::Material| it.rolling_resistance = 0.1);
+    let mut rig = Rig::new();
+    rig.add(floor());
+    let rolling =
+        ball(0.5, [0.0, 0.5, 0.0]).moving([3.0, 0.0, 0.0]).tweak(|it| it.angular_velocity[2] = -6_f32.to_degrees());
+    let rolling = rig.add_of(rolling, &material);
+    rig.run(6.0);
+    assert_near(rig.position(rolling)[0], 9.0 / (2.0 * 0.1 * G * 5.0 / 7.0), 0.1);
+    let [held, loose] = [0.095, 0.11].map(|slope| {
+        let mut rig = Rig::tuned(|it| it.gravity[0] = slope * G);
+        rig.add(floor());
+        let body = rig.add_of(ball(0.5, [0.0, 0.5, 0.0]), &material);
+        rig.run(5.0);
+        rig.position(body)[0]
+    });
+    assert!(held < 0.005 && loose > 0.5, "{held} {loose}");
+}

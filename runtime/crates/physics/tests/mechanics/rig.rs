@@ -1,6 +1,6 @@
 //! Short ways to build and run a scene.
 
-use feelwright_physics::{Blueprint, Body, BodyHandle, BodyKind, BodyStatus, Material, Shape, Solver, World};
+use feelwright_physics::*;
 
 pub const G: f32 = 9.81;
 
@@ -33,6 +33,24 @@ pub fn block(size: [f32; 3], position: [f32; 3]) -> Body {
 
 pub fn cube(position: [f32; 3]) -> Body {
     block([1.0; 3], position)
+}
+
+pub fn capsule(radius: f32, length: f32, position: [f32; 3]) -> Body {
+    shaped(Shape::Capsule { radius, length }, position)
+}
+
+/// A box as a hull, which takes the general path through the narrow phase.
+pub fn hull_block(size: [f32; 3], position: [f32; 3]) -> Body {
+    let corner = |corner: usize| std::array::from_fn(|axis| size[axis] * ((corner >> axis & 1) as f32 - 0.5));
+    shaped(Shape::Hull { points: (0..8).map(corner).collect() }, position)
+}
+
+/// Each body gives one part its shape and its place.
+pub fn compound(parts: &[Body], position: [f32; 3]) -> Body {
+    let part = |body: &Body| {
+        with(|it: &mut Part| (it.shape, it.position, it.rotation) = (body.shape.clone(), body.position, body.rotation))
+    };
+    shaped(Shape::Compound { parts: parts.iter().map(part).collect() }, position)
 }
 
 pub fn floor() -> Body {
@@ -95,6 +113,38 @@ impl Rig {
         self.world.add(&Blueprint::new(&body, material).unwrap())
     }
 
+    /// Ground of square cells from -20 to 20 along X and -4 to 4 along Z, each of two triangles.
+    pub fn add_terrain(&mut self, cell: f32, height: impl Fn(f32, f32) -> f32, material: &Material) -> BodyHandle {
+        let cells = (0..(40.0 / cell) as u16).flat_map(|x| (0..(8.0 / cell) as u16).map(move |z| [x, z]));
+        let corner = |x: u16, z: u16| {
+            let (x, z) = (f32::from(x) * cell - 20.0, f32::from(z) * cell - 4.0);
+            [x, height(x, z), z]
+        };
+        let triangles = cells.flat_map(|[x, z]| {
+            [
+                [corner(x, z), corner(x, z + 1), corner(x + 1, z)],
+                [corner(x + 1, z), corner(x, z + 1), corner(x + 1, z + 1)],
+            ]
+        });
+        self.world.add(
+            &Blueprint::of_mesh(&Body::default().fixed(), material, &TriangleMesh::new(triangles).unwrap()).unwrap(),
+        )
+    }
+
+    pub fn join(&mut self, first: Option<BodyHandle>, second: BodyHandle, kind: JointKind) -> JointHandle {
+        self.world.add_joint(&with(|it: &mut Joint| it.kind = kind), first, second, Placement::Now).unwrap()
+    }
+
+    /// Every event of some seconds.
+    pub fn events(&mut self, seconds: f32) -> Vec<Event> {
+        self.watch(seconds, |rig| rig.world.events().to_vec()).concat()
+    }
+
+    pub fn energy(&self) -> f32 {
+        let totals = self.world.totals();
+        (totals.kinetic_energy + totals.potential_energy) as f32
+    }
+
     pub fn step(&mut self) {
         self.world.step(1.0 / self.rate);
     }
@@ -124,6 +174,14 @@ impl Rig {
 
 pub fn peaks(values: &[f32]) -> Vec<f32> {
     values.windows(3).filter(|it| it[0] < it[1] && it[1] >= it[2]).map(|it| it[1]).collect()
+}
+
+pub fn most(values: impl IntoIterator<Item = f32>) -> f32 {
+    values.into_iter().max_by(f32::total_cmp).unwrap()
+}
+
+pub fn distance(one: [f32; 3], other: [f32; 3]) -> f32 {
+    length(std::array::from_fn(|axis| one[axis] - other[axis]))
 }
 
 pub fn length(vector: [f32; 3]) -> f32 {

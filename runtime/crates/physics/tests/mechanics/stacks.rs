@@ -44,7 +44,7 @@ fn a_warm_start_and_more_iterations_each_leave_less_to_correct() {
         column(&mut rig, 5);
         rig.run(1.0);
         let before = rig.world.state().hash();
-        let passes = rig.world.convergence(1.0 / 60.0);
+        let passes = rig.world.convergence(rig.world.solver(), 1.0 / 60.0);
         assert_eq!((passes.len() as u32, rig.world.state().hash()), (4 * (iterations + 1), before));
         passes.iter().rfind(|pass| pass.kind == PassKind::Solve).unwrap().residual
     };
@@ -95,4 +95,42 @@ fn a_platform_carries_a_box() {
     rig.run(5.0);
     assert_near(rig.position(body)[0], 0.1, 0.002);
     assert_near(rig.position(body)[1], 0.55, 0.002);
+}
+
+#[test]
+fn overlap_is_pushed_out_without_leaving_any_speed() {
+    let mut rig = Rig::weightless();
+    let [left, right] = [0.0, 0.4].map(|x| rig.add(cube([x, 0.0, 0.0])));
+    rig.run(1.0);
+    assert_near(length(rig.velocity(right)), 0.0, 0.01);
+    assert_near(rig.position(right)[0] - rig.position(left)[0], 1.0, 0.01);
+}
+
+#[test]
+fn without_the_cache_or_the_warm_start_a_stack_sinks_further() {
+    let [full, uncached, cold] = [(true, true), (false, true), (true, false)].map(|switches| {
+        let mut rig = Rig::tuned(|it| (it.contact_cache, it.warm_start) = switches);
+        let top = column(&mut rig, 6);
+        rig.run(2.0);
+        5.5 - rig.position(top)[1]
+    });
+    assert!(full * 1.2 < uncached && uncached < cold, "{full} {uncached} {cold}");
+}
+
+#[test]
+fn removing_its_support_wakes_a_body_and_ends_their_contact() {
+    let mut rig = Rig::tuned(|it| it.sleep.enabled = true);
+    let ground = rig.add(floor());
+    let [below, above, apart] = [[0.0, 0.5, 0.0], [0.0, 1.5, 0.0], [5.0, 0.5, 0.0]].map(|at| rig.add(cube(at)));
+    rig.run(1.5);
+    assert_eq!(rig.world.islands().collect::<Vec<_>>(), [(below, below), (above, below), (apart, apart)]);
+    let borne: f32 = rig.world.contacts().filter(|it| it.bodies == [ground, below]).map(|it| it.impulse).sum();
+    assert_near(borne * 60.0, 2000.0 * G, 100.0);
+    rig.world.remove(below);
+    rig.step();
+    assert!(!rig.body(above).asleep && rig.body(apart).asleep);
+    assert_eq!(
+        rig.world.events().iter().filter(|it| matches!(it, feelwright_physics::Event::ContactEnd(_))).count(),
+        2
+    );
 }

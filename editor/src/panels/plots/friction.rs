@@ -1,0 +1,38 @@
+//! How a box of one material slides down a slope of another.
+
+use eframe::egui::Ui;
+
+use super::chart::{Axis, Chart, Look, Series};
+use crate::measure::{Pair, Slopes};
+use crate::panels::Desk;
+use crate::theme;
+
+pub fn headline(slopes: &Slopes) -> String {
+    slopes.lets_go.map_or("No slope lets it go".to_owned(), |degrees| format!("It starts to slide at {degrees:.1}°"))
+}
+
+pub fn plots(ui: &mut Ui, desk: &mut Desk, slopes: &Slopes, pair: &Pair) {
+    let surface = pair.surface();
+    let chart = |title: &str, measured: &[[f64; 2]], grip: f32| {
+        let ideal = (0..=4 * measured.last().map_or(0, |[steepest, _]| *steepest as u16)).map(|step| {
+            let degrees = f32::from(step) / 4.0;
+            let (sine, cosine) = degrees.to_radians().sin_cos();
+            let sliding = pair.gravity() * (sine - surface.kinetic_friction * cosine);
+            [degrees, if sine < grip * cosine { 0.0 } else { sliding }].map(f64::from)
+        });
+        let series = vec![
+            Series::new("Ideal", theme::FAINT, Look::Dashes, ideal),
+            Series::new("Measured", theme::SERIES[2], Look::Dots, measured.to_vec()),
+        ];
+        Chart { title: title.to_owned(), axes: [Axis::new("Slope", "°"), Axis::new("Acceleration", "m/s²")], series }
+    };
+    ui.columns_const(|[left, right]| {
+        _ = chart(
+            "Acceleration from rest, by slope",
+            &slopes.from_rest,
+            surface.static_friction.max(surface.kinetic_friction),
+        )
+        .show(left, desk);
+        _ = chart("Acceleration once pushed, by slope", &slopes.pushed, 0.0).show(right, desk);
+    });
+}

@@ -1,0 +1,153 @@
+//! The panes about pairs of materials, which share the choice of a pair, and the matrix of all pairs.
+
+use eframe::egui::{Button, Grid, RichText, ScrollArea, Ui, vec2};
+use feelwright_params::ParamPath;
+use feelwright_runtime::Scene;
+use feelwright_runtime::physics::{BodyKind, Surface};
+
+use super::{export_button, friction, restitution};
+use crate::app::{Action, Pane};
+use crate::files::{Cell, Table};
+use crate::measure::{self, Bounces, Job, Pair, Slopes};
+use crate::panels::Desk;
+use crate::project::Thing;
+use crate::{theme, widgets};
+
+const NO_MATERIALS: &str = "Add a material in the outliner to see how it behaves.";
+
+#[derive(Default)]
+pub struct Materials {
+    /// The materials of the body and the floor, where they have been chosen.
+    chosen: [String; 2],
+    /// The selection that the body's material last followed.
+    followed: ParamPath,
+    pub bounces: Job<Pair, Bounces>,
+    pub slopes: Job<Pair, Slopes>,
+}
+
+impl Materials {
+    pub fn restitution(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let Some((pair, mut rest)) = self.choose(ui, desk, "Ball") else { return widgets::hint(ui, NO_MATERIALS) };
+        if let Some(bounces) = self.bounces.get(ui.ctx(), &pair, measure::bounces) {
+            rest.label(theme::strong(restitution::headline(bounces)));
+            restitution::plots(ui, desk, bounces, &pair);
+        }
+    }
+
+    pub fn friction(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let Some((pair, mut rest)) = self.choose(ui, desk, "Box") else { return widgets::hint(ui, NO_MATERIALS) };
+        if let Some(slopes) = self.slopes.get(ui.ctx(), &pair, measure::slopes) {
+            rest.label(theme::strong(friction::headline(slopes)));
+            friction::plots(ui, desk, slopes, &pair);
+        }
+    }
+
+    /// The toolbar that picks a pair. Returns what is left of it too.
+    fn choose(&mut self, ui: &mut Ui, desk: &Desk, body: &str) -> Option<(Pair, Ui)> {
+        let scene = desk.project.settings().scene();
+        self.follow(desk);
+        let (names, pair) = self.pair(scene)?;
+        widgets::toolbar(ui, |ui| {
+            for ((label, name), chosen) in [body, "Floor"].into_iter().zip(names).zip(&mut self.chosen) {
+                ui.label(label);
+                let (_, cell) = ui.allocate_space(vec2(120.0, theme::CONTROL));
+                let picked = widgets::choice(
+                    &mut widgets::strip(ui, cell),
+                    &format!("{label} material"),
+                    name,
+                    scene.materials.names(),
+                );
+                picked.into_iter().for_each(|name| name.clone_into(chosen));
+                ui.add_space(theme::INDENT);
+            }
+            Some((pair, widgets::strip(ui, ui.available_rect_before_wrap())))
+        })
+    }
+
+    fn follow(&mut self, desk: &Desk) {
+        if self.followed != *desk.selection {
+            self.followed = desk.selection.clone();
+            let of_body = || Some(desk.project.scene().bodies.get(desk.selected(Thing::Body)?)?.material.as_str());
+            desk.selected(Thing::Material)
+                .or_else(of_body)
+                .into_iter()
+                .for_each(|name| name.clone_into(&mut self.chosen[0]));
+        }
+    }
+
+    /// Unless others are chosen: the bounciest material, on that of the first static body.
+    fn pair<'a>(&self, scene: &'a Scene) -> Option<([&'a str; 2], Pair)> {
+        let find = |name: &str| scene.materials.at(scene.materials.position(name)?);
+        let bounciest = || scene.materials.iter().max_by(|a, b| a.1.restitution.total_cmp(&b.1.restitution));
+        let ground =
+            || scene.bodies.values().filter(|it| it.kind == BodyKind::Static).find_map(|it| find(&it.material));
+        let body = find(&self.chosen[0]).or_else(bounciest)?;
+        let floor = find(&self.chosen[1]).or_else(ground).unwrap_or(body);
+        Some((
+            [body.0, floor.0],
+            Pair {
+                solver: scene.physics.clone(),
+                tick_rate: scene.tick_rate,
+                body: body.1.clone(),
+                floor: floor.1.clone(),
+            },
+        ))
+    }
+
+    pub fn matrix(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let scene = desk.project.settings().scene();
+        if scene.materials.is_empty() {
+            return widgets::hint(ui, NO_MATERIALS);
+        }
+        self.follow(desk);
+        widgets::toolbar(ui, |ui| {
+            ui.label(theme::strong("Restitution"));
+            ui.label(theme::faint(
+                "over static friction, kinetic friction and rolling resistance. Click a pair to plot it.",
+            ));
+            widgets::from_right(ui, |ui| export_button(ui, desk, "Material pairs", || table(scene)));
+        });
+        let grid = |ui: &mut Ui| {
+            ui.label("");
+            scene.materials.names().for_each(|name| _ = ui.label(name));
+            for (body, one) in scene.materials.iter() {
+                ui.end_row();
+                ui.label(body);
+                for (floor, other) in scene.materials.iter() {
+                    if cell(ui, [body, floor], Surface::between(one, other, &scene.physics)) {
+                        self.chosen = [body, floor].map(str::to_owned);
+                        desk.actions.push(Action::Reveal(Pane::Restitution));
+                    }
+                }
+            }
+        };
+        theme::panel().show(ui, |ui| {
+            ScrollArea::both().auto_shrink(false).show(ui, |ui| Grid::new("pairs").min_col_width(60.0).show(ui, grid))
+        });
+    }
+}
+
+fn values(surface: Surface) -> [f32; 4] {
+    [surface.restitution, surface.static_friction, surface.kinetic_friction, surface.rolling_resistance]
+}
+
+/// Returns whether it was clicked.
+fn cell(ui: &mut Ui, [body, floor]: [&str; 2], surface: Surface) -> bool {
+    let [bounce, rest @ ..] = values(surface).map(|value| format!("{value:.2}"));
+    let mut text = eframe::egui::text::LayoutJob::default();
+    for line in [theme::strong(format!("{bounce}\n")), RichText::new(rest.join("  ")).small().color(theme::TEXT)] {
+        line.append_to(&mut text, ui.style(), Default::default(), Default::default());
+    }
+    let button = Button::new(text).fill(theme::FIELD.lerp_to_gamma(theme::ACCENT_FILL, surface.restitution));
+    widgets::named(ui.add(button), &format!("{body} on {floor}: {bounce} {}", rest.join(" "))).clicked()
+}
+
+fn table(scene: &Scene) -> Table {
+    let pairs = scene.materials.iter().flat_map(|one| scene.materials.iter().map(move |other| (one, other)));
+    let rows = pairs.map(|((body, one), (floor, other))| {
+        let numbers = values(Surface::between(one, other, &scene.physics)).map(|value| Cell::Number(value.into()));
+        [body, floor].map(|name| Cell::Text(name.to_owned())).into_iter().chain(numbers).collect()
+    });
+    let headings = ["Material", "On", "Restitution", "Static friction", "Kinetic friction", "Rolling resistance"];
+    Table { name: "Material pairs".to_owned(), headings: headings.map(str::to_owned).into(), rows: rows.collect() }
+}

@@ -1,0 +1,44 @@
+//! Energy, time and counts over the whole world, around the cursor.
+
+use eframe::egui::Ui;
+use feelwright_runtime::physics::Totals;
+
+use super::chart::{Axis, Chart, Series};
+use crate::panels::Desk;
+use crate::sim::PHASES;
+use crate::theme;
+
+type Measure = fn(&Totals) -> f64;
+
+pub fn totals(ui: &mut Ui, desk: &mut Desk) {
+    desk.watch.history = true;
+    let curves = |all: [(&str, Measure); 3]| {
+        let all = all.into_iter().zip(theme::SERIES);
+        all.map(|((name, measure), color)| Series::over_time(desk, name, color, |it| Some(measure(&it.totals))))
+            .collect()
+    };
+    let energies = curves([
+        ("Kinetic", |it| it.kinetic_energy),
+        ("Potential", |it| it.potential_energy),
+        ("Both", |it| it.kinetic_energy + it.potential_energy),
+    ]);
+    let counts = curves([
+        ("Pairs", |it| it.pairs.into()),
+        ("Touching", |it| it.touching.into()),
+        ("Awake", |it| it.awake.into()),
+    ]);
+    let phases = PHASES.iter().zip(theme::SERIES).enumerate();
+    let times = phases.map(|(place, ((_, name), color))| {
+        Series::over_time(desk, name, color, |it| (it.tick > 0).then_some(it.milliseconds[place].into()))
+    });
+    let charts = [
+        ("Energy", Axis::new("Energy", "J"), energies),
+        ("Time in each phase", Axis::new("Spent", "ms"), times.collect()),
+        ("Pairs and bodies", Axis::counting("Count"), counts),
+    ];
+    ui.columns(charts.len(), |columns| {
+        for (ui, (title, axis, series)) in columns.iter_mut().zip(charts) {
+            Chart { title: title.to_owned(), axes: [Axis::TIME, axis], series }.show_over_time(ui, desk);
+        }
+    });
+}

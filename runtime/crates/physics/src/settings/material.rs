@@ -1,0 +1,84 @@
+//! Materials, and how two of them behave together.
+
+use feelwright_params::{Color, Param};
+
+use crate::Solver;
+
+/// What a body is made of.
+#[derive(Clone, Debug, Param, PartialEq)]
+#[param(preset)]
+#[non_exhaustive]
+pub struct Material {
+    /// Mass for each cubic metre: about 500 for wood, 1,000 for water and 7,800 for steel.
+    #[param(default = 1000.0, unit = "kg/m³", range = 0.001..=1e7, slider = 10.0..=8000.0)]
+    pub density: f32,
+    /// Share of the approach speed kept after a bounce. Raise it for rubber, lower it for clay.
+    #[param(default = 0.0, range = 0.0..=1.0, slider = 0.0..=1.0)]
+    pub restitution: f32,
+    /// Grip while at rest: the tangent of the steepest slope that holds it.
+    #[param(default = 0.6, range = 0.0..=100.0, slider = 0.0..=1.5)]
+    pub static_friction: f32,
+    /// Drag while sliding. Lower it for longer skids.
+    #[param(default = 0.5, range = 0.0..=100.0, slider = 0.0..=1.5)]
+    pub kinetic_friction: f32,
+    /// Drag on balls and capsules as they roll: the tangent of the steepest slope that holds one still.
+    #[param(range = 0.0..=10.0, slider = 0.0..=0.3)]
+    pub rolling_resistance: f32,
+    /// How its bodies are drawn in the editor. It changes nothing in the simulation.
+    #[param(default = Color([0.62, 0.64, 0.68, 1.0]), range = 0.0..=1.0)]
+    pub color: Color,
+}
+
+/// A rule for making one value out of two materials'.
+#[derive(Clone, Copy, Debug, Eq, Param, PartialEq)]
+#[non_exhaustive]
+pub enum Combine {
+    /// The larger: rubber bounces on anything.
+    Maximum,
+    /// The smaller: nothing bounces on clay.
+    Minimum,
+    /// Halfway between them.
+    Average,
+    /// The square root of their product: anything slides on ice, and a material on itself keeps its value.
+    GeometricMean,
+    /// Their product.
+    Multiply,
+}
+
+impl Combine {
+    #[inline]
+    fn of(self, a: f32, b: f32) -> f32 {
+        match self {
+            Self::Maximum => a.max(b),
+            Self::Minimum => a.min(b),
+            Self::Average => 0.5 * (a + b),
+            Self::GeometricMean => (a * b).sqrt(),
+            Self::Multiply => a * b,
+        }
+    }
+}
+
+/// The values that hold where two materials touch.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub struct Surface {
+    pub restitution: f32,
+    pub static_friction: f32,
+    pub kinetic_friction: f32,
+    /// Always the larger of the two, so that it can be set on the ball alone or on the ground alone.
+    pub rolling_resistance: f32,
+}
+
+impl Surface {
+    /// By a solver's rules.
+    #[inline]
+    pub fn between(a: &Material, b: &Material, solver: &Solver) -> Self {
+        Self {
+            restitution: solver.restitution_rule.of(a.restitution, b.restitution),
+            static_friction: solver.friction_rule.of(a.static_friction, b.static_friction),
+            kinetic_friction: solver.friction_rule.of(a.kinetic_friction, b.kinetic_friction),
+            rolling_resistance: a.rolling_resistance.max(b.rolling_resistance),
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! Joints side by side in lanes. Those of a bundle have one form and share no dynamic body.
+//!
+//! A joint's locked rows are solved together and exactly, by elimination. What is left of the other rows' response is
+//! then that of the joint as it really moves, so a motor on a hinge feels the inertia about the hinge.
+
+use feelwright_math::Vec3;
+
+use super::lanes::{Lanes, Lanes3, flushed, put};
+use super::movers::{Motion, Movers};
+use super::pairs::{Lever, Members, Pairs};
+use super::rows::{Form, Rows};
+use super::{Softness, Timing};
+use crate::State;
+use crate::joint::{Link, MOST_ROWS};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct WideRow {
+    linear: Lanes3,
+    lever: Lever,
+    error: Lanes,
+    /// How fast its error is about to grow by the bodies' turning alone, in metres a second squared.
+    curving: Lanes,
+    /// Its response to each earlier row: as a share of that row's own for a lock, and whole for any other.
+    coupling: [Lanes; MOST_ROWS - 1],
+    /// Its response to itself, with the earlier locks held, and the inverse of that. Both are zero if it has none.
+    response: Lanes,
+    mass: Lanes,
+    impulse: Lanes,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct JointBundle {
+    pub members: Members,
+    pub form: Form,
+    /// The most impulse in a substep: of the linear locks, and of the drives.
+    caps: [Lanes; 2],
+    /// Of the drives. A speed motor's are both 1.
+    rate: Lanes,
+    firmness: Lanes,
+}
+
+pub(super) fn rows_of(link: &Link, state: &State, movers: &Movers, substep: f32) -> (Rows, [Vec3; 2]) {
+    let ends = link.ends(&state.bodies, |slot, body| movers.pose(slot, body));
+    let mass = link.slots().last().filter(|_| link.is_grab).map_or(0.0, |slot| state.bodies[slot.index()].built.mass);
+    (Rows::new(link, &ends, mass, substep), ends.arms)
+}
+
+/// Scales some impulses down together until they are within a cap.
+#[inline(always)]
+fn cap(impulses: &mut [Lanes], square: Lanes, most: Lanes) {
+    let size = square.sqrt();
+    let share = size.if_above(most, most / size, Lanes::splat(1.0));
+    impulses.iter_mut().for_each(|impulse| *impulse = *impulse * share);
+}
+
+impl JointBundle {
+    pub fn load(&self, rows: &mut [WideRow], joints: &[Link]) {
+        for (lane, link) in self.members.places().map(|place| &joints[place]).enumerate() {
+            rows.iter_mut().zip(link.impulses).for_each(|(row, impulse)| row.impulse.0[lane] = impulse);
+        }
+    }
+
+    pub fn store(&self, rows: &[WideRow], joints: &mut [Link], timing: &Timing) {
+        let force =
+            rows.iter().fold(Lanes3::default(), |sum, row| sum + row.linear * row.impulse).length_squared().sqrt();
+        for (lane, place) in self.members.places().enumerate() {
+            rows.iter()
+                .zip(&mut joints[place].impulses)
+                .for_each(|(row, impulse)| *impulse = flushed(row.impulse.0[lane]));
+            joints[place].force = force.0[lane] * timing.per_substep;
+        }
+    }
+
+    /// Works the rows out for the bodies as they now stand.
+    pub fn prepare(&mut self, rows: &mut [WideRow], state: &State, movers: &Movers, substep: f32) {
+        for (lane, link) in self.members.places().map(|place| &state.joints[place]).enumerate() {
+            let ((made, arms), pair) = (rows_of(link, state, movers, substep), self.members.pair(lane));
+            let inertias = pair.map(|mover| &movers.inertias[mover.index()]);
+            let [first, second] = [0, 1].map(|side| {
+                let spin = movers.motions[pair[side].index()].spin;
+                // It fades for a spin that a substep cannot follow, where it would feed on itself.
+                spin.cross(spin.cross(arms[side])) * (1.0 / (1.0 + spin.length_squared() * substep * substep))
+            });
+            for (wide, row) in rows.iter_mut().zip(made.rows.iter()) {
+                put(&mut wide.linear, lane, row.linear);
+                wide.lever.set(lane, row.angular, inertias);
+                (wide.error.0[lane], wide.curving.0[lane]) = (row.error, row.linear.dot(second - first));
+            }
+            let spring = made.drive.spring.unwrap_or(Softness { rate: 1.0, firmness: 1.0 });
+            (self.rate.0[lane], self.firmness.0[lane]) = (spring.rate, spring.firmness);
+            self.caps[0].0[lane] = link.joint.max_force.unwrap_or(f32::MAX) * substep;
+            self.caps[1].0[lane] = made.drive.cap * substep;
+        }
+        self.eliminate(rows);
+    }
+
+    fn eliminate(&self, rows: &mut [WideRow]) {
+        let (zero, inverse_mass) = (Lanes::ZERO, self.members.inverse_mass[0] + self.members.inverse_mass[1]);
+        for place in 0..rows.len() {
+            let (earlier, [row, ..]) = rows.split_at_mut(place) else { return };
+            let response =
+                |other: &WideRow| inverse_mass.scale(row.linear).dot(other.linear) + row.lever.response(&other.lever);
+            let (whole, mut left) = (response(row), [zero; MOST_ROWS - 1]);
+            for (before, other) in earlier.iter().enumerate() {
+                let through_locks = (0..before.min(self.form.locks)).map(|lock| left[lock] * other.coupling[lock]);
+                left[before] = through_locks.fold(response(other), |rest, part| rest - part);
+            }
+            let mut own = whole;
+            row.coupling[..place].copy_from_slice(&left[..place]);
+            for (lock, other) in earlier.iter().enumerate().take(self.form.locks) {
+                row.coupling[lock] = left[lock] * other.mass;
+                own = own - left[lock] * row.coupling[lock];
+            }
+            // What is left of a row that others already hold, or that a planar body cannot move in, is rounding.
+            row.response = own.if_above(whole * Lanes::splat(2e-6), own, zero);
+            row.mass = row.response.if_above(zero, Lanes::splat(1.0) / own, zero);
+        }
+    }
+
+    #[inline(always)]
+    fn apply(&self, pairs: &mut Pairs, rows: &[WideRow], impulses: impl Iterator<Item = Lanes>) {
+        let mut linear = Lanes3::default();
+        for (row, impulse) in rows.iter().zip(impulses) {
+            row.lever.apply(&mut pairs.spins, impulse);
+            linear += row.linear * impulse;
+        }
+        self.members.shove(pairs, linear);
+    }
+
+    /// Applies the impulses of the last substep again, or forgets them.
+    pub fn start(&self, rows: &mut [WideRow], motions: &mut [Motion], warm: bool) {
+        if !warm {
+            return rows.iter_mut().for_each(|row| row.impulse = Lanes::ZERO);
+        }
+        let mut pairs = self.members.read(motions);
+        self.apply(&mut pairs, rows, rows.iter().map(|row| row.impulse));
+        self.members.write(motions, &pairs);
+    }
+
+    /// One pass. Returns the largest change of velocity that it made at any lock or limit.
+    pub fn solve(&self, rows: &mut [WideRow], motions: &mut [Motion], timing: &Timing, soft: &Softness) -> Lanes {
+        let (mut pairs, relaxing, zero) = (self.members.read(motions), soft.rate == 0.0, Lanes::ZERO);
+        let (locks, limits, count) = (self.form.locks, self.form.locks + self.form.drives, rows.len());
+        let (passing, rate) = (pairs.velocities[1] - pairs.velocities[0], Lanes::splat(soft.rate));
+        let lead = Lanes::splat(if relaxing { 0.0 } else { 0.5 / timing.per_substep });
+        let [mut errors, mut impulses] = [[zero; MOST_ROWS]; 2];
+        // What the locks take out of their errors. Being soft, they leave some, and give back some of what they held.
+        let (mut mended, firmness) = ([zero; MOST_ROWS], Lanes::splat(soft.firmness));
+        for (place, row) in rows.iter().enumerate() {
+            let bias = match place {
+                // Aiming along the arc, and not along its tangent, keeps a swing from losing energy.
+                _ if place < locks => row.error * rate + row.curving * lead,
+                _ if place < limits => row.error * self.rate,
+                _ => row.error * row.error.if_above(zero, Lanes::splat(timing.per_substep), rate),
+            };
+            let own = row.linear.dot(passing) + row.lever.measure(&pairs.spins) + bias;
+            let taken = if place < locks { &errors } else { &mended };
+            errors[place] = (0..place.min(locks)).fold(own, |rest, lock| rest - row.coupling[lock] * taken[lock]);
+            if place < locks {
+                let held =
+                    rows[place + 1..locks].iter().fold(row.impulse, |sum, it| sum + it.coupling[place] * it.impulse);
+                mended[place] = errors[place] * firmness + held * row.response * (Lanes::splat(1.0) - firmness);
+            }
+            impulses[place] = row.impulse;
+        }
+        if count > locks {
+            (0..2).for_each(|_| self.sweep(rows, &mut errors, &mut impulses, relaxing));
+        }
+        for lock in (0..locks).rev() {
+            let later =
+                (lock + 1..count).map(|other| rows[other].coupling[lock] * (impulses[other] - rows[other].impulse));
+            impulses[lock] = later.fold(impulses[lock] - rows[lock].mass * mended[lock], |rest, part| rest - part);
+        }
+        let holding =
+            (0..locks).chain(limits..count).fold(Lanes3::default(), |sum, it| sum + rows[it].linear * impulses[it]);
+        cap(&mut impulses[..locks], holding.length_squared(), self.caps[0]);
+        cap(&mut impulses[limits..count], holding.length_squared(), self.caps[0]);
+        self.apply(&mut pairs, rows, rows.iter().zip(impulses).map(|(row, impulse)| impulse - row.impulse));
+        self.members.write(motions, &pairs);
+        let mut residual = zero;
+        for (place, (row, impulse)) in rows.iter_mut().zip(impulses).enumerate() {
+            let change = impulse - std::mem::replace(&mut row.impulse, impulse);
+            if !(locks..limits).contains(&place) {
+                residual = residual.max(row.mass.if_above(zero, change.max(-change) / row.mass, zero));
+            }
+        }
+        residual
+    }
+
+    /// Gauss-Seidel over the drives and then the limits, so that a limit has the last word.
+    fn sweep(
+        &self,
+        rows: &[WideRow],
+        errors: &mut [Lanes; MOST_ROWS],
+        impulses: &mut [Lanes; MOST_ROWS],
+        relaxing: bool,
+    ) {
+        let (locks, limits, zero, one) =
+            (self.form.locks, self.form.locks + self.form.drives, Lanes::ZERO, Lanes::splat(1.0));
+        let mut set = |errors: &mut [Lanes; MOST_ROWS], place: usize, wanted: &dyn Fn(Lanes, Lanes) -> Lanes| {
+            let impulse = wanted(impulses[place], errors[place]);
+            let change = impulse - std::mem::replace(&mut impulses[place], impulse);
+            for other in locks..rows.len() {
+                errors[other] = errors[other]
+                    + change
+                        * if other == place {
+                            rows[place].response
+                        } else {
+                            rows[other.max(place)].coupling[other.min(place)]
+                        };
+            }
+            impulse
+        };
+        let mut drives = [zero; MOST_ROWS];
+        for place in locks..limits {
+            drives[place] = set(errors, place, &|old, error| {
+                let wanted = (old - rows[place].mass * error) * self.firmness;
+                // A spring has pushed once in this substep already.
+                if relaxing { one.if_above(self.firmness, old, wanted) } else { wanted }
+            });
+        }
+        let square = drives.iter().fold(zero, |sum, impulse| sum + *impulse * *impulse);
+        cap(&mut drives, square, self.caps[1]);
+        (locks..limits).for_each(|place| _ = set(errors, place, &|_, _| drives[place]));
+        (limits..rows.len())
+            .for_each(|place| _ = set(errors, place, &|old, error| (old - rows[place].mass * error).max(zero)));
+    }
+}

@@ -1,0 +1,234 @@
+//! One tick: take in changes, find contacts, wake, solve, report, sleep.
+
+mod continuous;
+mod meetings;
+mod narrow;
+mod seams;
+
+use feelwright_math::Vec3;
+pub(crate) use meetings::Meeting;
+
+use crate::body::{Rigid, Slot};
+use crate::bounds::Bounds;
+use crate::broad::{Broad, Proxy};
+use crate::contact::MARGIN;
+use crate::island::Islands;
+use crate::joint::Link;
+use crate::solver::{self, Workspace};
+use crate::{BodyKind, Event, Pass, State, World};
+
+/// How many bodies are blamed one by one for a solve that goes non-finite, before all that it reached are.
+const MOST_SUSPECTS: usize = 4;
+
+/// A part of a tick, in order.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+#[non_exhaustive]
+pub enum Phase {
+    /// Finding the bodies whose bounds overlap.
+    BroadPhase,
+    /// Finding their contact points.
+    NarrowPhase,
+    /// Solving contacts and joints, and moving the bodies.
+    Solver,
+    /// Continuous collision, events and sleep.
+    Aftermath,
+}
+
+/// Where a body may go in this tick.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sweep {
+    travel: Vec3,
+    /// How far turning may move its surface.
+    swing: f32,
+    /// Whether it moves, or has just been added or edited.
+    active: bool,
+}
+
+impl Sweep {
+    pub fn new(body: &Rigid, gravity: Vec3, seconds: f32) -> Self {
+        let moves = body.is_active();
+        let pull = body.acceleration(if body.falling { gravity } else { Vec3::ZERO });
+        let travel = (body.velocity + if moves { pull * (0.5 * seconds) } else { Vec3::ZERO }) * seconds;
+        let swing = (body.spin.length() * seconds).min(1.0) * body.built.collider.swing;
+        Self { travel, swing, active: moves || body.fresh }
+    }
+
+    pub fn bounds(&self, body: &Rigid) -> Bounds {
+        body.built.collider.bounds(body.position, body.rotation).swept(self.travel).grown(MARGIN + self.swing)
+    }
+}
+
+#[derive(Debug, Default)]
+struct Filters {
+    /// The pairs that a joint keeps from colliding, in order.
+    jointed: Vec<[Slot; 2]>,
+}
+
+impl Filters {
+    fn may_meet(&self, state: &State, pair: [Slot; 2]) -> bool {
+        let [a, b] = pair.map(|slot| &state.bodies[slot.index()].built.authored);
+        a.mask.admits(&b.layer)
+            && b.mask.admits(&a.layer)
+            && self.jointed.binary_search(&pair).is_err()
+            && state.ignored.binary_search(&pair.map(|slot| state.handle(slot))).is_err()
+    }
+}
+
+/// The broad phase's cache, and buffers that a step writes before it reads them.
+#[derive(Debug, Default)]
+pub(crate) struct Scratch {
+    broad: Broad,
+    /// By slot.
+    sweeps: Vec<Sweep>,
+    proxies: Vec<Option<Proxy>>,
+    filters: Filters,
+    pairs: Vec<[Slot; 2]>,
+    sensing: Vec<[Slot; 2]>,
+    narrow: narrow::Narrow,
+    seams: seams::Seams,
+    meetings: meetings::Meetings,
+    disturbed: Vec<Slot>,
+    islands: Islands,
+    solver: Workspace,
+}
+
+impl World {
+    /// Advances the world by one tick. Give it the same length every time.
+    pub fn step(&mut self, seconds: f32) {
+        self.step_observed(seconds, &mut |_| {});
+    }
+
+    /// Steps, and calls `ended` after each phase, for a caller that times them. With nothing awake there are none.
+    pub fn step_observed(&mut self, seconds: f32, ended: &mut dyn FnMut(Phase)) {
+        self.step_measuring(seconds, ended, None);
+    }
+
+    pub(crate) fn step_measuring(
+        &mut self,
+        seconds: f32,
+        ended: &mut dyn FnMut(Phase),
+        passes: Option<&mut Vec<Pass>>,
+    ) {
+        self.events.clear();
+        self.state.pairs = 0;
+        let mut awake = false;
+        for slot in (0..self.state.bodies.len() as u32).map(Slot) {
+            let body = &mut self.state.bodies[slot.index()];
+            (body.previous_position, body.previous_rotation) = (body.position, body.rotation);
+            awake |= body.is_active();
+            if body.is_active() && !body.is_sane() {
+                self.set_aside(slot);
+            }
+        }
+        if seconds.is_nan() || seconds <= 0.0 || !(awake || self.state.changed) {
+            return;
+        }
+        if std::mem::take(&mut self.state.changed) {
+            self.take_in_changes();
+        }
+        self.find_pairs(seconds);
+        ended(Phase::BroadPhase);
+        let (Scratch { narrow, seams, pairs, sweeps, .. }, State { contacts, bodies, .. }) =
+            (&mut self.scratch, &mut self.state);
+        narrow.update(contacts, pairs, bodies, sweeps, self.solver.contact_cache);
+        seams.smooth(contacts, bodies, sweeps);
+        self.wake_touched();
+        ended(Phase::NarrowPhase);
+        self.solve(seconds, passes);
+        ended(Phase::Solver);
+        let (scratch, state) = (&mut self.scratch, &mut self.state);
+        continuous::cut_short(state, scratch.solver.paths(), &scratch.filters);
+        scratch.meetings.report(state, &scratch.sensing, &scratch.sweeps, &mut self.events);
+        if self.solver.sleep.enabled {
+            scratch.islands.settle(state, &self.solver.sleep, seconds);
+        }
+        ended(Phase::Aftermath);
+    }
+
+    fn set_aside(&mut self, slot: Slot) {
+        let body = &mut self.state.bodies[slot.index()];
+        [body.velocity, body.spin, body.force, body.torque] = [Vec3::ZERO; 4];
+        (body.aside, self.state.changed) = (true, true);
+        self.events.push(Event::SetAside(self.state.handle(slot)));
+    }
+
+    /// Drops the contacts and joints of what has gone, and wakes what leant on it or on what has been edited.
+    fn take_in_changes(&mut self) {
+        let (Scratch { disturbed, islands, .. }, state) = (&mut self.scratch, &mut self.state);
+        disturbed.clear();
+        for place in 0..state.joints.len() {
+            let link = &state.joints[place];
+            let orphaned = link.bodies.iter().flatten().any(|body| state.rigid(*body).is_none());
+            if link.present && link.slots().any(|slot| state.bodies[slot.index()].is_changed()) {
+                disturbed.extend(link.slots());
+                state.vacant_joints.extend(orphaned.then_some(place as u32));
+                state.joints[place].present = !orphaned;
+            }
+        }
+        let State { bodies, contacts, ignored, .. } = state;
+        let stale = contacts.extract_if(.., |contact| contact.of(bodies).into_iter().any(Rigid::is_changed));
+        disturbed.extend(stale.flat_map(|contact| contact.bodies));
+        ignored.retain(|pair| pair.iter().all(|it| bodies[it.slot.index()].is(*it)));
+        islands.wake(bodies, disturbed.iter().copied());
+    }
+
+    fn find_pairs(&mut self, seconds: f32) {
+        let Scratch { broad, sweeps, proxies, filters, pairs, sensing, .. } = &mut self.scratch;
+        sweeps.clear();
+        proxies.clear();
+        for (slot, body) in (0..).map(Slot).zip(&mut self.state.bodies) {
+            let sweep = sweeps.push_mut(Sweep::new(body, self.solver.gravity.into(), seconds));
+            proxies.push(body.is_solid().then(|| Proxy { slot, bounds: sweep.bounds(body), active: sweep.active }));
+            body.fresh = false;
+        }
+        broad.find_pairs(self.solver.broad_phase, proxies, pairs);
+        filters.jointed.clear();
+        filters.jointed.extend(self.state.joints.iter().filter(|link| !link.joint.collide).filter_map(Link::pair));
+        filters.jointed.sort_unstable();
+        sensing.clear();
+        pairs.retain(|&pair| {
+            let [a, b] = pair.map(|slot| &self.state.bodies[slot.index()].built.authored);
+            let wanted = match (a.sensor, b.sensor) {
+                (false, false) => a.kind == BodyKind::Dynamic || b.kind == BodyKind::Dynamic,
+                (true, true) => false,
+                _ => a.kind != BodyKind::Static || b.kind != BodyKind::Static,
+            };
+            let meets = wanted && filters.may_meet(&self.state, pair);
+            sensing.extend((meets && a.sensor != b.sensor).then_some(pair));
+            meets && !a.sensor && !b.sensor
+        });
+        self.state.pairs = (pairs.len() + sensing.len()) as u32;
+    }
+
+    fn wake_touched(&mut self) {
+        let (Scratch { disturbed, islands, sweeps, .. }, state) = (&mut self.scratch, &mut self.state);
+        disturbed.clear();
+        for [a, b] in state.links() {
+            let stirs = |(moving, other): &(Slot, Slot)| {
+                sweeps[moving.index()].active && state.bodies[other.index()].sleeping_with.is_some()
+            };
+            disturbed.extend([(a, b), (b, a)].into_iter().filter(stirs).map(|(_, sleeper)| sleeper));
+        }
+        if !disturbed.is_empty() {
+            islands.wake(&mut state.bodies, disturbed.iter().copied());
+        }
+    }
+
+    /// One body that goes non-finite takes all that it touches with it, so the solve is made again without it.
+    fn solve(&mut self, seconds: f32, mut passes: Option<&mut Vec<Pass>>) {
+        for attempt in 0.. {
+            passes.iter_mut().for_each(|passes| passes.clear());
+            let Err(failed) = self.scratch.solver.solve(&mut self.state, &self.solver, seconds, passes.as_deref_mut())
+            else {
+                return;
+            };
+            let broken = self.state.joints.iter().filter(|link| link.present && !solver::is_finite(link, &self.state));
+            let broken: Vec<_> = broken.flat_map(Link::slots).collect();
+            let violence =
+                |slot: &Slot| if broken.contains(slot) { f32::MAX } else { self.state.bodies[slot.index()].violence() };
+            let suspect = failed.iter().max_by(|one, other| violence(one).total_cmp(&violence(other))).copied();
+            let blamed = failed.iter().filter(|slot| attempt >= MOST_SUSPECTS || Some(**slot) == suspect);
+            blamed.for_each(|slot| self.set_aside(*slot));
+        }
+    }
+}

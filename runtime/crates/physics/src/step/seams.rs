@@ -1,0 +1,117 @@
+//! Keeps bodies from snagging on the seams between abutting shapes.
+//!
+//! A body that is held above one shape's face cannot, in this tick, hit the side or the edge of another shape that
+//! lies wholly behind that face's plane. Its contact with the second shape is made again along the first one's normal.
+
+use feelwright_math::Vec3;
+
+use super::Sweep;
+use crate::body::{Rigid, Slot};
+use crate::collide::{Manifold, Placed};
+use crate::contact::{Contact, MARGIN, SLOP};
+use crate::few::Few;
+
+/// A contact's normal counts as a face's if the cosine between them is above this.
+const FLAT: f32 = 0.999;
+/// In metres a second. A dynamic body that is slower than this can be ground for a faster one.
+const STILL: f32 = 0.3;
+
+#[derive(Debug, Default)]
+pub(super) struct Seams {
+    /// A rider, a place among the contacts, and which side of that the rider is on.
+    riding: Vec<(Slot, u32, usize)>,
+}
+
+/// The face that a rider is held above.
+#[derive(Clone, Copy, Default)]
+struct Ledge {
+    /// Towards the rider.
+    normal: Vec3,
+    offset: f32,
+    flatness: f32,
+    /// How deep the rider is in it.
+    depth: f32,
+}
+
+/// A contact seen from its rider.
+struct Footing<'a> {
+    rider: Placed<'a>,
+    ground: Placed<'a>,
+    /// 1 if the contact's normal points to the rider, and otherwise -1.
+    sign: f32,
+    up: Vec3,
+}
+
+impl<'a> Footing<'a> {
+    fn new(contact: &Contact, side: usize, bodies: &'a [Rigid]) -> Self {
+        let (parts, sign) = (contact.parts_of(contact.of(bodies)), if side == 1 { 1.0 } else { -1.0 });
+        Self { rider: parts[side], ground: parts[1 - side], sign, up: contact.normal * sign }
+    }
+
+    fn ledge(&self, contact: &Contact) -> Ledge {
+        let (normal, depth) = (self.ground.side(self.up).1, -contact.least_distance().min(0.0));
+        Ledge { normal, offset: self.ground.extent(normal), flatness: normal.dot(self.up), depth }
+    }
+
+    fn is_hidden_by(&self, ledge: &Ledge, contact: &Contact) -> bool {
+        let level = self.up.dot(ledge.normal);
+        level < ledge.flatness - 1e-6
+            && self.ground.extent(ledge.normal) <= ledge.offset + SLOP
+            && -self.rider.extent(-ledge.normal) >= ledge.offset - ledge.depth - SLOP
+            // A gentle ramp down from the ledge is ground in its own right.
+            && (level < 0.7 || self.ledge(contact).flatness < ledge.flatness)
+    }
+}
+
+impl Seams {
+    pub fn smooth(&mut self, contacts: &mut Vec<Contact>, bodies: &[Rigid], sweeps: &[Sweep]) {
+        self.riding.clear();
+        for (place, contact) in (0..).zip(&*contacts) {
+            let pair = contact.of(bodies);
+            let rides = |side: &usize| {
+                let (rider, ground) = (pair[*side], pair[1 - side]);
+                let slower = || {
+                    ground.velocity.length_squared()
+                        < (STILL * STILL).min(0.25 * rider.velocity.length_squared() - 1e-4)
+                };
+                rider.is_dynamic() && rider.is_active() && (!ground.is_dynamic() || slower())
+            };
+            self.riding.extend((0..2).filter(rides).map(|side| (contact.bodies[side], place, side)));
+        }
+        self.riding.sort_unstable();
+        let mut emptied = false;
+        for group in self.riding.chunk_by(|one, other| one.0 == other.0).filter(|group| group.len() > 1) {
+            let ledges = ledges(group, contacts, bodies);
+            for &(_, place, side) in group {
+                let contact = &mut contacts[place as usize];
+                let footing = Footing::new(contact, side, bodies);
+                if let Some(ledge) = ledges.iter().find(|ledge| footing.is_hidden_by(ledge, contact)) {
+                    let (pair, [a, b]) = (contact.of(bodies), contact.bodies.map(|slot| &sweeps[slot.index()]));
+                    let ([first, second], normal) = (contact.parts_of(pair), ledge.normal * footing.sign);
+                    let margin = MARGIN + a.swing + b.swing + (a.travel - b.travel).dot(normal).max(0.0);
+                    contact.adopt(pair, Manifold::along(normal, &first, &second, margin).map(|it| (it, Vec3::ZERO)));
+                    emptied |= contact.count == 0;
+                }
+            }
+        }
+        if emptied {
+            contacts.retain(|contact| contact.count > 0);
+        }
+    }
+}
+
+/// The first few different planes that a rider is held above, each by its flattest contact.
+fn ledges(group: &[(Slot, u32, usize)], contacts: &[Contact], bodies: &[Rigid]) -> Few<Ledge, 6> {
+    let mut ledges = Few::<Ledge, 6>::new();
+    for (contact, side) in group.iter().map(|(_, place, side)| (&contacts[*place as usize], *side)) {
+        let ledge = Footing::new(contact, side, bodies).ledge(contact);
+        let same = ledges
+            .iter()
+            .position(|it| it.normal.dot(ledge.normal) > 0.999_999 && (it.offset - ledge.offset).abs() < SLOP);
+        if ledge.flatness > same.map_or(FLAT, |same| ledges[same].flatness) {
+            same.into_iter().for_each(|same| ledges.remove(same));
+            ledges.push(ledge);
+        }
+    }
+    ledges
+}
