@@ -30,14 +30,17 @@ impl Default for Camera {
 impl Camera {
     /// A view of all that moves in a frame, for a picture `aspect` times as wide as it is high.
     pub fn framing(frame: &Frame, aspect: f32) -> Self {
-        /// A static body that is wider than this is the ground, and not something to look at.
+        /// A static body that is wider than this is the ground, and a body that has gone further has left the scene.
         const GROUND: f32 = 40.0;
         let around = |body: &BodyView| body.blueprint.bounds(body.status.pose).map(Vec3::from);
         let is_ground = |body: &BodyView| {
             body.blueprint.body().kind == BodyKind::Static && around(body)[0].distance(around(body)[1]) > GROUND
         };
+        let has_left = |body: &BodyView| {
+            Vec3::from(body.status.pose.position).distance(body.blueprint.body().position.into()) > GROUND
+        };
         let mut corners = Vec::new();
-        for body in frame.bodies().filter(|body| !is_ground(body)) {
+        for body in frame.bodies().filter(|body| !is_ground(body) && !has_left(body)) {
             let [x, _, z] = body.status.pose.position;
             corners.extend(around(&body));
             corners.push(Vec3::new(x, 0.0, z));

@@ -11,6 +11,8 @@ struct Line {
 struct Point {
     @builtin(position) clip: vec4f,
     @location(0) color: vec4f,
+    // Across a dot, from -1 to 1. Zero on a line.
+    @location(1) across: vec2f,
 }
 
 // The end `own` of a segment, moved along it to the near plane if it is behind that.
@@ -30,13 +32,17 @@ fn in_front(own: vec4f, other: vec4f) -> vec4f {
     let offset = (along * at.x + vec2f(-along.y, along.x) * at.y) * line.width * globals.pixels_per_point;
     let own = select(start, end, at.x > 0.0);
     let clip = vec4f(own.xy + offset / globals.pixels * own.w, min(own.z * 1.006, own.w), own.w);
-    return Point(clip, vec4f(linear_from_srgb(line.color.rgb), 1.0) * line.color.a);
+    return Point(clip, vec4f(linear_from_srgb(line.color.rgb), 1.0) * line.color.a, at * f32(all(line.start == line.end)));
+}
+
+fn ink(point: Point) -> vec4f {
+    return point.color * (1.0 - smoothstep(0.8, 1.0, length(point.across)));
 }
 
 @fragment fn line_fragment(point: Point) -> @location(0) vec4f {
-    return point.color;
+    return ink(point);
 }
 
 @fragment fn hidden_line_fragment(point: Point) -> @location(0) vec4f {
-    return point.color * 0.16;
+    return ink(point) * 0.16;
 }

@@ -156,6 +156,15 @@ impl Designer {
         self.drag(from, from + by)
     }
 
+    /// Turns the wheel over the viewport.
+    pub fn scroll(&mut self, points: f32) -> &mut Self {
+        let (unit, delta, phase) = (egui::MouseWheelUnit::Point, Vec2::Y * points, egui::TouchPhase::Move);
+        let middle = self.rect("Scene view").center();
+        self.event(Event::PointerMoved(middle))
+            .event(Event::MouseWheel { unit, delta, phase, modifiers: Modifiers::NONE })
+            .frames(20)
+    }
+
     pub fn key(&mut self, key: Key) -> &mut Self {
         self.harness.key_press(key);
         self.frames(3)

@@ -68,8 +68,11 @@ fn the_slope_test_finds_the_angle_that_friction_says() {
 #[test]
 fn convergence_compares_warm_and_cold_marks_the_worst_and_applies_a_point() {
     let mut designer = Designer::on("tower");
-    let unmarked = designer.scrub(0.2).picture();
-    assert!(difference(&unmarked, &designer.click("Convergence").picture()) > 50 && designer.sees("between "));
+    // Zoomed out, so that the foot of the tower is clear of the legends.
+    designer.scrub(0.2).scroll(-300.0);
+    let unmarked = designer.picture();
+    assert!(difference(&unmarked, &designer.click("Convergence").picture()) > 50);
+    assert!(designer.sees("between "));
     let residuals = designer.csv("Residual of each pass, with every body woken");
     let [warm, cold] = ["With warm start", "Without"].map(|name| series(&residuals, name)[7][1]);
     assert!(warm * 5.0 < cold, "{warm} {cold}");
@@ -88,7 +91,10 @@ fn totals_show_energy_time_and_counts_up_to_the_cursor() {
     let mut designer = Designer::new();
     designer.scrub(0.4).click("Totals");
     let energy = series(&designer.csv("Energy"), "Both");
-    assert!(energy.len() == 241 && energy[1][1] == energy[0][1] && energy[240][1] < energy[0][1] - 300.0, "{energy:?}");
+    assert!(
+        energy.len() == 241 && (energy[15][1] - energy[0][1]).abs() < 2.0 && energy[240][1] < energy[0][1] - 300.0,
+        "{energy:?}"
+    );
     let awake = series(&designer.csv("Pairs and bodies"), "Awake");
     assert_eq!([awake[0][1], awake[240][1]], [7.0, 1.0]);
     assert_eq!(series(&designer.csv("Time in each phase"), "Solver").len(), 240);

@@ -1,6 +1,6 @@
 //! The viewport, the timeline and emitters.
 
-use eframe::egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, TouchPhase, vec2};
+use eframe::egui::{Key, PointerButton, vec2};
 
 use super::designer::{Designer, difference};
 use crate::project::Project;
@@ -40,8 +40,7 @@ fn the_camera_orbits_pans_and_zooms_and_a_click_selects() {
     let before = designer.on_screen(start.target);
     designer.drag_with(PointerButton::Middle, middle, middle + vec2(60.0, 0.0));
     assert!((designer.on_screen(start.target) - before - vec2(60.0, 0.0)).length() < 2.0);
-    let (unit, delta, phase) = (MouseWheelUnit::Point, vec2(0.0, 200.0), TouchPhase::Move);
-    designer.event(Event::MouseWheel { unit, delta, phase, modifiers: Modifiers::NONE }).frames(10);
+    designer.scroll(200.0);
     assert!(designer.panels.viewport.view.camera.distance < start.distance * 0.8);
 }
 
@@ -71,7 +70,7 @@ fn overlays_are_drawn_and_explained() {
     let mut designer = Designer::on("chains");
     let plain = designer.scrub(0.1).picture();
     let legends = [
-        ("Colliders", "Sensor"),
+        ("Colliders", "Awake"),
         ("Contacts", "Under a second"),
         ("Bounds", "Asleep"),
         ("Joints", "Limit"),

@@ -58,6 +58,11 @@ impl Viewport {
         self.mark_selection(desk);
         let texture = self.canvas.draw(shown, &self.view, rect.size() * ui.pixels_per_point());
         ui.painter().image(texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+        // Painted over the picture, since a contact is usually hidden between its bodies.
+        if let Some([x, y]) = worst(desk).and_then(|point| self.view.camera.project(point, aspect)) {
+            let at = rect.center() + egui::vec2(x, -y) * rect.size() * 0.5;
+            ui.painter_at(rect).circle(at, 7.0, theme::PROBLEM, (2.0, theme::BRIGHT));
+        }
         let inside = UiBuilder::new().max_rect(rect.shrink(theme::PADDING.into()));
         self.bar(&mut ui.new_child(inside.clone()), desk);
         self.notes(&mut ui.new_child(inside.layout(Layout::bottom_up(Align::Min))), desk);
@@ -91,10 +96,6 @@ impl Viewport {
                 .map(|axis| Line::new((at - axis * 0.15).into(), (at + axis * 0.15).into(), self.view.highlight_color))
         };
         self.view.lines = effect.into_iter().flat_map(|effect| cross(effect.position.into())).collect();
-        let marks = [(theme::BRIGHT, 17.0), (theme::PROBLEM, 12.0)];
-        self.view.lines.extend(
-            worst(desk).into_iter().flat_map(|point| marks.map(|(color, width)| Line::dot(point, rgb(color), width))),
-        );
     }
 
     fn bar(&mut self, ui: &mut Ui, desk: &mut Desk) {

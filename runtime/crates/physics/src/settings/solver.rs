@@ -27,11 +27,11 @@ pub struct Solver {
     /// Solve constraints in an order picked by this seed, to see how much a result owes to the order.
     #[param(range = 0.0..=1e9)]
     pub shuffle: Option<u32>,
-    /// How hard overlapping bodies push apart. Raise it to sink less; it is capped at what the substeps can hold.
-    #[param(default = 52.0, unit = "Hz", range = 1.0..=1000.0, slider = 10.0..=120.0)]
+    /// How hard overlapping bodies push apart. It is capped at what the substeps can hold; lower it for soft contacts.
+    #[param(default = 240.0, unit = "Hz", range = 1.0..=1000.0, slider = 10.0..=240.0)]
     pub contact_stiffness: f32,
     /// How hard a stretched joint pulls together. It is capped at what the substeps can hold.
-    #[param(default = 120.0, unit = "Hz", range = 1.0..=1000.0, slider = 10.0..=240.0)]
+    #[param(default = 240.0, unit = "Hz", range = 1.0..=1000.0, slider = 10.0..=240.0)]
     pub joint_stiffness: f32,
     /// The fastest that overlap is pushed out.
     #[param(default = 3.0, unit = "m/s", range = 0.0..=100.0, slider = 0.0..=10.0)]

@@ -25,6 +25,8 @@ pub(super) struct WideRow {
     /// Its response to itself, with the earlier locks held, and the inverse of that. Both are zero if it has none.
     response: Lanes,
     mass: Lanes,
+    /// Any response below this is rounding.
+    least: Lanes,
     impulse: Lanes,
 }
 
@@ -79,11 +81,13 @@ impl JointBundle {
             let [first, second] = [0, 1].map(|side| {
                 let spin = movers.motions[pair[side].index()].spin;
                 // It fades for a spin that a substep cannot follow, where it would feed on itself.
-                spin.cross(spin.cross(arms[side])) * (1.0 / (1.0 + spin.length_squared() * substep * substep))
+                spin.cross(spin.cross(arms[side])) * (1.0 / (spin.length_squared() * substep * substep).max(1.0))
             });
             for (wide, row) in rows.iter_mut().zip(made.rows.iter()) {
                 put(&mut wide.linear, lane, row.linear);
                 wide.lever.set(lane, row.angular, inertias);
+                wide.least.0[lane] =
+                    1e-9 * (0..2).map(|side| inertias[side].ease(row.linear, row.angular[side])).sum::<f32>();
                 (wide.error.0[lane], wide.curving.0[lane]) = (row.error, row.linear.dot(second - first));
             }
             let spring = made.drive.spring.unwrap_or(Softness { rate: 1.0, firmness: 1.0 });
@@ -112,7 +116,7 @@ impl JointBundle {
                 own = own - left[lock] * row.coupling[lock];
             }
             // What is left of a row that others already hold, or that a planar body cannot move in, is rounding.
-            row.response = own.if_above(whole * Lanes::splat(2e-6), own, zero);
+            row.response = own.if_above((whole * Lanes::splat(2e-6)).max(row.least), own, zero);
             row.mass = row.response.if_above(zero, Lanes::splat(1.0) / own, zero);
         }
     }

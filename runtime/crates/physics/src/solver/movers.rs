@@ -35,6 +35,15 @@ pub(super) struct Inertia {
     pub inverse_inertia: Mat3,
 }
 
+impl Inertia {
+    /// About how much a push of this size, with this torque, would move the body in its easiest direction.
+    #[inline]
+    pub fn ease(&self, push: Vec3, torque: Vec3) -> f32 {
+        let Mat3 { x, y, z } = self.inverse_inertia;
+        self.inverse_mass.x * push.length_squared() + (x.x + y.y + z.z) * torque.length_squared()
+    }
+}
+
 /// What only integration needs.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Flight {

@@ -261,3 +261,15 @@ fn a_light_chain_swings_a_thousand_times_a_links_weight_without_shaking_apart() 
     }
     assert!(most(rig.watch(20.0, Rig::energy)) <= 0.0 && gap(&rig) < 0.5);
 }
+
+#[test]
+fn a_planar_body_swings_on_a_hinge_as_any_other_does() {
+    let [free, planar] = [false, true].map(|planar| {
+        let mut rig = Rig::new();
+        let body = rig.add(bar().tweak(|it| it.planar = planar));
+        rig.join(None, body, hinge(None, HingeMotor::Off));
+        rig.run(3.0);
+        rig.position(body)
+    });
+    assert_near(distance(free, planar), 0.0, 1e-3);
+}

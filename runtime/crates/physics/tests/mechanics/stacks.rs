@@ -134,3 +134,14 @@ fn removing_its_support_wakes_a_body_and_ends_their_contact() {
         2
     );
 }
+
+#[test]
+fn more_substeps_or_iterations_keep_a_tall_stack_standing_and_sink_it_less() {
+    let sinks = [(4, 1), (4, 4), (16, 1), (16, 20)].map(|counts| {
+        let mut rig = Rig::tuned(|it| (it.substeps, it.iterations) = counts);
+        let top = column(&mut rig, 20);
+        rig.run(10.0);
+        distance(rig.position(top), [0.0, 19.5, 0.0])
+    });
+    assert!(sinks.is_sorted_by(|more, less| more > less), "{sinks:?}");
+}
