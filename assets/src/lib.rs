@@ -1,19 +1,31 @@
 //! Feelwright's mannequin, a skinned and animated glTF figure.
 
-/// The mannequin as a binary glTF file: one mesh, one skin and three looping clips.
+/// The mannequin as a binary glTF file: one mesh, one skin and thirteen clips.
 ///
 /// The figure is 1.8 m tall and bound in an A-pose, in metres with Y up. It faces +Z with its
 /// left at +X and its soles at y = 0. Its tones are vertex colours on a white material.
 ///
-/// | Clip   | Duration | Ground speed |
-/// |--------|----------|--------------|
-/// | `Idle` | 3.2 s    | 0 m/s        |
-/// | `Walk` | 1.05 s   | 1.4 m/s      |
-/// | `Run`  | 0.7 s    | 4.0 m/s      |
+/// | Clip          | Duration | Plays  | Motion                                                |
+/// |---------------|----------|--------|-------------------------------------------------------|
+/// | `Idle`        | 3.2 s    | Looped | Stands                                                |
+/// | `Walk`        | 1.05 s   | Looped | 1.4 m/s along +Z                                      |
+/// | `Run`         | 0.7 s    | Looped | 4.0 m/s along +Z                                      |
+/// | `StrafeLeft`  | 0.85 s   | Looped | 1.4 m/s along +X                                      |
+/// | `StrafeRight` | 0.85 s   | Looped | 1.4 m/s along -X                                      |
+/// | `Backpedal`   | 0.85 s   | Looped | 1.4 m/s along -Z                                      |
+/// | `Jump`        | 0.45 s   | Once   | `Idle` to `Fall`; the toes leave the ground at 0.26 s |
+/// | `Fall`        | 1.2 s    | Looped | Hangs in the air                                      |
+/// | `Land`        | 0.5 s    | Once   | `Fall` to `Idle`; the feet are down from 0.08 s       |
+/// | `Attack`      | 0.8 s    | Once   | A right punch that strikes at 0.36 s                  |
+/// | `Aim`         | 3.2 s    | Looped | Holds a pistol in both hands along +Z                 |
+/// | `Hit`         | 0.5 s    | Once   | Flinches backwards from the waist up                  |
+/// | `Roll`        | 1.1 s    | Once   | Rolls 2.4 m along +Z                                  |
 ///
-/// The clips play in place: the feet plant when the figure is carried along +Z at the ground
-/// speed. `Walk` and `Run` strike the left heel at phase 0 and the right at phase 0.5, so they
-/// blend in phase.
+/// The gaits play in place: the feet plant when the figure is carried at the listed velocity. Each
+/// lands the left foot at phase 0 and the right at phase 0.5, so they blend in phase.
+///
+/// `Attack`, `Hit` and `Roll` begin and end on the first frame of `Idle`. Only `Roll` has root
+/// motion: the joint `root` carries its travel and `hips` its tumble.
 ///
 /// Regenerate the file with `cargo run -p feelwright-assets --example mannequin`.
 pub static MANNEQUIN: &[u8] = include_bytes!("../mannequin.glb");

@@ -3,42 +3,93 @@
 use glam::dvec3;
 
 use crate::gait::{Arm, Gait, Stance, Sway, SwingKey, Trunk};
-use crate::idle;
+use crate::paint::Figure;
 use crate::pose::Pose;
+use crate::stride::{Lane, Stride};
+use crate::timeline::Timeline;
+use crate::{aim, attack, hit, idle, jump, roll};
 
 /// Intervals between keys in a cycle: 76 a second in the walk and 114 in the run. Every heel
 /// strike and toe-off falls on a key.
 const INTERVALS: u32 = 80;
 
+/// Keys a second in a clip that plays once. Every authored posture falls on a key, and between
+/// keys a planted foot sinks by under half a millimetre.
+const KEY_RATE: f64 = 200.0;
+
+/// The variants' names are the clips' names.
 #[derive(Clone, Copy, Debug)]
 pub enum Motion {
     Idle,
     Walk,
     Run,
+    StrafeLeft,
+    StrafeRight,
+    Backpedal,
+    Jump,
+    Fall,
+    Land,
+    Attack,
+    Aim,
+    Hit,
+    Roll,
 }
 
 pub struct Clip {
-    pub name: &'static str,
+    pub name: String,
     /// Seconds, and the pose then.
     pub keys: Vec<(f64, Pose)>,
 }
 
 impl Motion {
-    pub const ALL: [Self; 3] = [Self::Idle, Self::Walk, Self::Run];
+    pub const ALL: [Self; 13] = [
+        Self::Idle,
+        Self::Walk,
+        Self::Run,
+        Self::StrafeLeft,
+        Self::StrafeRight,
+        Self::Backpedal,
+        Self::Jump,
+        Self::Fall,
+        Self::Land,
+        Self::Attack,
+        Self::Aim,
+        Self::Hit,
+        Self::Roll,
+    ];
 
-    pub fn bake(self) -> Clip {
-        match self {
-            Self::Idle => bake_loop("Idle", idle::DURATION, idle::pose),
-            Self::Walk => bake_loop("Walk", WALK.duration, |phase| WALK.pose(phase)),
-            Self::Run => bake_loop("Run", RUN.duration, |phase| RUN.pose(phase)),
-        }
+    pub fn bake(self, figure: &Figure) -> Clip {
+        let keys = match self {
+            Self::Idle => bake_loop(idle::DURATION, |phase| idle::posture(phase).pose()),
+            Self::Walk => bake_loop(WALK.duration, |phase| WALK.pose(phase)),
+            Self::Run => bake_loop(RUN.duration, |phase| RUN.pose(phase)),
+            Self::StrafeLeft => bake_loop(STRAFE.duration, |phase| STRAFE.pose(phase)),
+            // Half a cycle on, so that the left foot still lands first.
+            Self::StrafeRight => bake_loop(STRAFE.duration, |phase| STRAFE.pose((phase + 0.5).fract()).mirrored()),
+            Self::Backpedal => bake_loop(BACKPEDAL.duration, |phase| BACKPEDAL.pose(phase)),
+            Self::Jump => bake_timeline(&jump::take_off()),
+            Self::Fall => bake_loop(jump::FALL_DURATION, |phase| jump::falling(phase).pose()),
+            Self::Land => bake_timeline(&jump::landing()),
+            Self::Attack => bake_timeline(&attack::timeline()),
+            Self::Aim => bake_loop(idle::DURATION, aim::pose),
+            Self::Hit => bake_timeline(&hit::timeline()),
+            Self::Roll => roll::keys(figure, key_times(roll::DURATION)),
+        };
+        Clip { name: format!("{self:?}"), keys }
     }
 }
 
-fn bake_loop(name: &'static str, duration: f64, pose: impl Fn(f64) -> Pose) -> Clip {
+fn bake_loop(duration: f64, pose: impl Fn(f64) -> Pose) -> Vec<(f64, Pose)> {
     let phases = (0..=INTERVALS).map(|key| f64::from(key) / f64::from(INTERVALS));
-    let keys = phases.map(|phase| (phase * duration, pose(phase.fract()))).collect();
-    Clip { name, keys }
+    phases.map(|phase| (phase * duration, pose(phase.fract()))).collect()
+}
+
+fn key_times(duration: f64) -> impl Iterator<Item = f64> {
+    (0..=(duration * KEY_RATE).round() as u32).map(|key| f64::from(key) / KEY_RATE)
+}
+
+fn bake_timeline(timeline: &Timeline) -> Vec<(f64, Pose)> {
+    key_times(timeline.duration()).map(|time| (time, timeline.sample(time).pose())).collect()
 }
 
 const fn sway(mean: f64, amplitude: f64, peak: f64) -> Sway {
@@ -125,5 +176,70 @@ pub const RUN: Gait = Gait {
         elbow: sway(96.0, 13.0, 0.42),
         wrist: sway(0.0, 6.0, 0.5),
         pronation: 5.0,
+    },
+};
+
+/// Towards +X. The hips turn into the travel while the chest stays to the front, and the right leg
+/// crosses ahead of the left.
+pub const STRAFE: Stride = Stride {
+    duration: 0.85,
+    velocity: dvec3(1.4, 0.0, 0.0),
+    lanes: [
+        Lane { centre: dvec3(-0.035, 0.0, -0.115), heading: 64.0, knee_heading: 68.0, detour: dvec3(0.0, 0.0, -0.025) },
+        Lane { centre: dvec3(-0.1, 0.0, 0.085), heading: 52.0, knee_heading: 52.0, detour: dvec3(0.0, 0.0, 0.03) },
+    ],
+    foot_pitch: &[(0.0, -12.0), (0.1, 0.0), (0.3, 0.0), (0.65, 44.0), (1.0, -12.0)],
+    lift: 0.045,
+    trunk: Trunk {
+        bob: sway(-0.047, 0.019, 0.27),
+        shift: sway(0.0, 0.0, 0.0),
+        hips_pitch: 3.0,
+        hips_yaw: sway(52.0, -9.0, 0.02),
+        hips_roll: sway(0.0, 2.0, 0.15),
+        lean: sway(4.0, 0.6, 0.1),
+        chest_yaw: sway(14.0, 2.0, 0.0),
+        chest_roll: sway(-2.0, -1.0, 0.2),
+        head_pitch: 1.5,
+    },
+    arm: Arm {
+        reach: sway(0.0, 2.0, 0.5),
+        swing: sway(-2.0, 9.0, 0.51),
+        spread: sway(15.0, 1.5, 0.5),
+        twist: sway(8.0, 4.0, 0.55),
+        elbow: sway(34.0, 7.0, 0.58),
+        wrist: sway(-2.0, 4.0, 0.66),
+        pronation: 10.0,
+    },
+};
+
+/// Each foot lands on its toes and leaves from its heel.
+pub const BACKPEDAL: Stride = Stride {
+    duration: 0.85,
+    velocity: dvec3(0.0, 0.0, -1.4),
+    lanes: [
+        Lane { centre: dvec3(0.1, 0.0, -0.06), heading: 6.0, knee_heading: 3.0, detour: dvec3(0.01, 0.0, 0.0) },
+        Lane { centre: dvec3(-0.1, 0.0, -0.06), heading: -6.0, knee_heading: -3.0, detour: dvec3(-0.01, 0.0, 0.0) },
+    ],
+    foot_pitch: &[(0.0, 36.0), (0.26, 0.0), (0.44, 0.0), (0.64, -16.0), (1.0, 36.0)],
+    lift: 0.05,
+    trunk: Trunk {
+        bob: sway(-0.04, 0.018, 0.3),
+        shift: sway(0.0, 0.018, 0.3),
+        hips_pitch: 6.0,
+        hips_yaw: sway(0.0, 6.0, 0.04),
+        hips_roll: sway(0.0, 2.0, 0.2),
+        lean: sway(6.0, 0.7, 0.15),
+        chest_yaw: sway(0.0, -4.0, 0.04),
+        chest_roll: sway(0.0, -1.0, 0.25),
+        head_pitch: 1.5,
+    },
+    arm: Arm {
+        reach: sway(0.0, 3.0, 0.03),
+        swing: sway(0.0, 13.0, 0.04),
+        spread: sway(12.5, -0.5, 0.03),
+        twist: sway(8.0, 4.0, 0.08),
+        elbow: sway(38.0, 9.0, 0.11),
+        wrist: sway(-2.0, 4.0, 0.19),
+        pronation: 10.0,
     },
 };

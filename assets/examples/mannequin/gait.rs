@@ -88,6 +88,43 @@ pub struct Arm {
     pub pronation: f64,
 }
 
+impl Trunk {
+    fn hips(&self, phase: f64) -> Pose {
+        Pose::new(
+            dvec3(self.shift.each_stride(phase), self.bob.each_step(phase), 0.0),
+            yaw(self.hips_yaw.each_stride(phase)) * roll(self.hips_roll.each_stride(phase)) * pitch(self.hips_pitch),
+        )
+    }
+
+    /// The limbs are left as they are bound.
+    pub fn pose(&self, phase: f64) -> Pose {
+        let mut pose = self.hips(phase);
+        let turn = self.chest_yaw.each_stride(phase);
+        let lean = self.lean.each_step(phase);
+        pose.turn_upper_body(
+            pitch(lean) * yaw(turn) * roll(self.chest_roll.each_stride(phase)),
+            // A head that is perfectly still looks gimballed.
+            yaw(0.12 * turn) * pitch(self.head_pitch + 0.4 * (lean - self.lean.mean)),
+        );
+        pose
+    }
+}
+
+impl Arm {
+    pub fn pose(&self, phase: f64) -> ArmPose {
+        ArmPose {
+            shrug: -3.0,
+            reach: self.reach.each_stride(phase),
+            swing: self.swing.each_stride(phase),
+            spread: self.spread.each_stride(phase),
+            twist: self.twist.each_stride(phase),
+            elbow: self.elbow.each_stride(phase),
+            pronation: self.pronation,
+            wrist: self.wrist.each_stride(phase),
+        }
+    }
+}
+
 pub struct Gait {
     /// Seconds.
     pub duration: f64,
@@ -104,47 +141,19 @@ pub struct Gait {
 
 impl Gait {
     pub fn pose(&self, phase: f64) -> Pose {
-        let Self { trunk, arm, .. } = self;
-        let mut pose = self.hips(phase);
-        let turn = trunk.chest_yaw.each_stride(phase);
-        let lean = trunk.lean.each_step(phase);
-        pose.turn_upper_body(
-            pitch(lean) * yaw(turn) * roll(trunk.chest_roll.each_stride(phase)),
-            // A head that is perfectly still looks gimballed.
-            yaw(0.12 * turn) * pitch(trunk.head_pitch + 0.4 * (lean - trunk.lean.mean)),
-        );
+        let mut pose = self.trunk.pose(phase);
         for (side, delay) in Side::BOTH.into_iter().zip([0.0, 0.5]) {
             let phase = (phase + delay).fract();
             let foot = self.left_foot(phase);
             let (ankle, heading) = (side.point(foot.ankle), side.sign() * foot.heading);
             pose.place_leg(side, &FootPose { ankle, heading, ..foot });
-            pose.place_arm(
-                side,
-                &ArmPose {
-                    shrug: -3.0,
-                    reach: arm.reach.each_stride(phase),
-                    swing: arm.swing.each_stride(phase),
-                    spread: arm.spread.each_stride(phase),
-                    twist: arm.twist.each_stride(phase),
-                    elbow: arm.elbow.each_stride(phase),
-                    pronation: arm.pronation,
-                    wrist: arm.wrist.each_stride(phase),
-                },
-            );
+            pose.place_arm(side, &self.arm.pose(phase));
         }
         pose
     }
 
-    fn hips(&self, phase: f64) -> Pose {
-        let trunk = &self.trunk;
-        Pose::new(
-            dvec3(trunk.shift.each_stride(phase), trunk.bob.each_step(phase), 0.0),
-            yaw(trunk.hips_yaw.each_stride(phase)) * roll(trunk.hips_roll.each_stride(phase)) * pitch(trunk.hips_pitch),
-        )
-    }
-
     fn left_hip(&self, phase: f64) -> DVec3 {
-        self.hips(phase).position(Joint::Thigh(Side::Left))
+        self.trunk.hips(phase).position(Joint::Thigh(Side::Left))
     }
 
     fn left_foot(&self, phase: f64) -> FootPose {

@@ -1,6 +1,6 @@
 //! Encodes the figure and its clips as binary glTF.
 
-use glam::{DMat4, DVec3};
+use glam::{DMat4, DQuat, DVec3};
 use serde_json::{Value, json};
 
 use crate::clips::Clip;
@@ -144,11 +144,17 @@ fn animation(buffer: &mut Buffer, clip: &Clip) -> Value {
     let times = buffer.add(Usage::Data, clip.keys.iter().map(|&(time, _)| [time]));
     buffer.bound(times, [0.0], [clip.keys[clip.keys.len() - 1].0]);
     let poses = || clip.keys.iter().map(|(_, pose)| pose);
-    let hips = buffer.add(Usage::Data, poses().map(|pose| pose.hips.to_array()));
+    let hips = buffer.add(Usage::Data, poses().map(|pose| (pose.hips - pose.root).to_array()));
     let mut tracks = vec![(Joint::Hips, "translation", hips)];
+    if poses().any(|pose| pose.root != DVec3::ZERO) {
+        tracks.push((Joint::Root, "translation", buffer.add(Usage::Data, poses().map(|pose| pose.root.to_array()))));
+    }
     for joint in Joint::ALL.into_iter().filter(|&joint| joint != Joint::Root) {
-        // No joint turns half a circle, so a positive w keeps all keys in one hemisphere.
-        let rotations = poses().map(|pose| pose.rotations[joint]).map(|q| (q * q.w.signum()).to_array());
+        // Each key takes the sign nearer the last, so that any player interpolates the short way.
+        let rotations = poses().map(|pose| pose.rotations[joint]).scan(DQuat::IDENTITY, |last, q| {
+            *last = q * q.dot(*last).signum();
+            Some(last.to_array())
+        });
         tracks.push((joint, "rotation", buffer.add(Usage::Data, rotations)));
     }
     let (samplers, channels): (Vec<_>, Vec<_>) = tracks

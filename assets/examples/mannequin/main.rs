@@ -4,23 +4,32 @@
 //! are in degrees. All maths is scalar `f64` and all trigonometry goes through glam's `libm`
 //! backend, so every platform writes the same bytes.
 
+mod aim;
+mod attack;
 mod body;
 mod clips;
 mod foot;
 mod gait;
 mod glb;
+mod hit;
 mod idle;
+mod jump;
 mod livery;
 mod math;
 mod mesh;
 mod paint;
 mod pose;
+mod posture;
+mod roll;
 mod shape;
 mod simplify;
 mod skeleton;
+mod skin;
+mod stride;
 mod surface_nets;
 #[cfg(test)]
 mod tests;
+mod timeline;
 mod weights;
 
 use std::path::Path;
@@ -45,7 +54,7 @@ fn figure() -> Figure {
 
 fn main() -> std::io::Result<()> {
     let figure = figure();
-    let bytes = glb::encode(&figure, &Motion::ALL.map(Motion::bake));
+    let bytes = glb::encode(&figure, &Motion::ALL.map(|motion| motion.bake(&figure)));
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("mannequin.glb");
     std::fs::write(&path, &bytes)?;
     println!("{}: {} triangles, {} bytes", path.display(), figure.triangles.len(), bytes.len());

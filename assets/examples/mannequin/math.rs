@@ -87,3 +87,22 @@ impl Spline {
         a.value + (b.value - a.value) * ease(0.0, 1.0, t) + bow
     }
 }
+
+/// A cubic through ascending `keys` that starts and ends at rest. It never overshoots a key, so a
+/// value that two keys share holds exactly between them.
+pub fn monotone(keys: &[(f64, f64)], at: f64) -> f64 {
+    let secant = |i: usize| (keys[i + 1].1 - keys[i].1) / (keys[i + 1].0 - keys[i].0);
+    let slope = |i: usize| {
+        if i == 0 || i + 1 == keys.len() {
+            return 0.0;
+        }
+        let (before, after) = (secant(i - 1), secant(i));
+        if before * after > 0.0 { 2.0 * before * after / (before + after) } else { 0.0 }
+    };
+    let Some(i) = keys[1..].iter().position(|&(end, _)| at < end) else {
+        return keys[keys.len() - 1].1;
+    };
+    let ((start, a), (end, b)) = (keys[i], keys[i + 1]);
+    let t = ramp(start, end, at);
+    a + (b - a) * ease(0.0, 1.0, t) + (slope(i) * (1.0 - t) - slope(i + 1) * t) * (t * (1.0 - t) * (end - start))
+}

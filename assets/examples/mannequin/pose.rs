@@ -4,10 +4,14 @@ use glam::{DMat3, DQuat, DVec3};
 
 use crate::foot::FootPose;
 use crate::math::{pitch, roll, square, yaw};
-use crate::skeleton::{Joint, Joint::*, PerJoint, REST_ELBOW_BEND, Side, forearm_frame, upper_arm_frame};
+use crate::skeleton::{
+    FOREARM_LENGTH, Joint, Joint::*, PerJoint, REST_ELBOW_BEND, Side, UPPER_ARM_LENGTH, forearm_frame, upper_arm_frame,
+};
 
 #[derive(Clone, Copy)]
 pub struct Pose {
+    /// The position of the root in model space. It never turns.
+    pub root: DVec3,
     /// The position of the hips in model space.
     pub hips: DVec3,
     /// Relative to each joint's parent.
@@ -15,6 +19,7 @@ pub struct Pose {
 }
 
 /// Degrees from an arm that hangs straight down from the chest, palm inwards.
+#[derive(Clone, Copy, Default)]
 pub struct ArmPose {
     /// Raises the shoulder.
     pub shrug: f64,
@@ -38,7 +43,7 @@ impl Pose {
     pub fn new(shift: DVec3, rotation: DQuat) -> Self {
         let mut rotations = PerJoint::default();
         rotations[Hips] = rotation;
-        Self { hips: Hips.rest() + shift, rotations }
+        Self { root: DVec3::ZERO, hips: Hips.rest() + shift, rotations }
     }
 
     /// In model space.
@@ -53,10 +58,16 @@ impl Pose {
     /// In model space.
     pub fn position(&self, joint: Joint) -> DVec3 {
         match joint.parent() {
-            None => DVec3::ZERO,
+            None => self.root,
             Some(Root) => self.hips,
             Some(parent) => self.position(parent) + self.orientation(parent) * joint.offset(),
         }
+    }
+
+    /// Left for right.
+    pub fn mirrored(&self) -> Self {
+        let rotations = PerJoint(Joint::ALL.map(|joint| Side::Right.rotation(self.rotations[joint.opposite()])));
+        Self { root: Side::Right.point(self.root), hips: Side::Right.point(self.hips), rotations }
     }
 
     fn orient(&mut self, joint: Joint, orientation: DQuat) {
@@ -88,19 +99,40 @@ impl Pose {
         }
     }
 
-    /// Two-bone IK. The knee points a little inside the foot's heading.
+    /// Two-bone IK in model space, with the elbow down and out. `hand` turns the hand from hanging,
+    /// palm inwards.
+    pub fn reach_arm(&mut self, side: Side, wrist: DVec3, hand: DQuat) {
+        // Solved as a left arm.
+        let reach = side.point(wrist - self.position(UpperArm(side)));
+        let (direction, distance) = reach.normalize_and_length();
+        assert!(distance < UPPER_ARM_LENGTH + FOREARM_LENGTH, "the wrist at {wrist} is out of reach");
+        let outward = (roll(30.0) * DVec3::NEG_Y).reject_from_normalized(direction).normalize();
+        let along = (square(distance) + square(UPPER_ARM_LENGTH) - square(FOREARM_LENGTH)) / (2.0 * distance);
+        let elbow = direction * along + outward * (square(UPPER_ARM_LENGTH) - square(along)).sqrt();
+        let hinge = direction.cross(outward);
+        self.orient(UpperArm(side), side.rotation(bone_frame(elbow, hinge) * upper_arm_frame().inverse()));
+        self.orient(Forearm(side), side.rotation(bone_frame(reach - elbow, hinge) * forearm_frame().inverse()));
+        self.orient(Hand(side), hand * side.rotation(forearm_frame().inverse()));
+    }
+
+    /// Places a leg whose knee points a little inside the foot's heading.
+    pub fn place_leg(&mut self, side: Side, foot: &FootPose) {
+        self.place_turned_leg(side, foot, foot.heading / 2.0);
+    }
+
+    /// Two-bone IK, with the knee pointing `knee_heading` degrees to the left of +Z.
     ///
     /// # Panics
     ///
     /// If the ankle is out of reach: a clamped leg would snap straight and drag its foot.
-    pub fn place_leg(&mut self, side: Side, foot: &FootPose) {
+    pub fn place_turned_leg(&mut self, side: Side, foot: &FootPose, knee_heading: f64) {
         let (thigh, shin) = (Shin(side).offset(), Foot(side).offset());
         let reach = foot.ankle - self.position(Thigh(side));
         let (direction, distance) = reach.normalize_and_length();
         let excess = distance - thigh.length() - shin.length();
         assert!(excess < 0.0, "the ankle at {} is {excess} m out of reach", foot.ankle);
 
-        let hinge = yaw(foot.heading / 2.0) * DVec3::X;
+        let hinge = yaw(knee_heading) * DVec3::X;
         let forward = direction.cross(hinge).normalize();
         let along = (square(distance) + thigh.length_squared() - shin.length_squared()) / (2.0 * distance);
         let knee = direction * along + forward * (thigh.length_squared() - square(along)).sqrt();

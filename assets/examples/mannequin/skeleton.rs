@@ -120,6 +120,12 @@ impl Joint {
         })
     }
 
+    /// The same joint on the other side, or itself on the centre line.
+    pub fn opposite(self) -> Self {
+        let mirrored = Right.point(self.rest());
+        Self::ALL.into_iter().find(|joint| joint.rest() == mirrored).expect("the skeleton is symmetric")
+    }
+
     pub fn name(self) -> String {
         let sided = |stem, side| match side {
             Left => format!("{stem}_l"),

@@ -1,17 +1,23 @@
 //! Checks the skinned mesh as a player would show it, between keys as well as on them.
 
+mod actions;
+mod legs;
+
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use glam::DVec3;
 
-use crate::clips::{Clip, Motion, RUN, WALK};
+use crate::clips::{BACKPEDAL, Clip, Motion, RUN, STRAFE, WALK};
 use crate::mesh::edges;
 use crate::paint::{Figure, SkinVertex};
 use crate::pose::Pose;
 use crate::skeleton::{Joint, PerJoint, Side};
+use crate::skin::{clearance, skin};
+use crate::stride::LIFT_OFF;
 
 static FIGURE: LazyLock<Figure> = LazyLock::new(crate::figure);
+static CLIPS: LazyLock<[Clip; Motion::ALL.len()]> = LazyLock::new(|| Motion::ALL.map(|motion| motion.bake(&FIGURE)));
 
 /// Metres from the ground within which a vertex touches it.
 const CONTACT: f64 = 0.001;
@@ -25,8 +31,12 @@ struct Frame {
 
 impl Frame {
     fn clearance(&self) -> f64 {
-        self.shoe.iter().map(|p| p.y).fold(f64::MAX, f64::min)
+        clearance(&self.shoe)
     }
+}
+
+fn clip(motion: Motion) -> &'static Clip {
+    &CLIPS[motion as usize]
 }
 
 fn play(clip: &Clip) -> impl Iterator<Item = (f64, Pose)> {
@@ -34,7 +44,7 @@ fn play(clip: &Clip) -> impl Iterator<Item = (f64, Pose)> {
         (0..SAMPLES_PER_KEY).map(move |sample| {
             let t = f64::from(sample) / f64::from(SAMPLES_PER_KEY);
             let rotations = PerJoint(Joint::ALL.map(|joint| a.rotations[joint].slerp(b.rotations[joint], t)));
-            (start + (end - start) * t, Pose { hips: a.hips.lerp(b.hips, t), rotations })
+            (start + (end - start) * t, Pose { root: a.root.lerp(b.root, t), hips: a.hips.lerp(b.hips, t), rotations })
         })
     })
 }
@@ -42,18 +52,7 @@ fn play(clip: &Clip) -> impl Iterator<Item = (f64, Pose)> {
 fn frames(motion: Motion, side: Side) -> Vec<Frame> {
     let on_sole = |v: &&SkinVertex| v.position.y < 0.03 && v.position.x * side.sign() > 0.0;
     let sole: Vec<_> = FIGURE.vertices.iter().filter(on_sole).collect();
-    let frame = |(time, pose): (f64, Pose)| {
-        let joints = PerJoint(Joint::ALL.map(|joint| (pose.position(joint), pose.orientation(joint), joint.rest())));
-        let skin = |vertex: &&SkinVertex| {
-            let pulls = vertex.influences.iter().map(|&(joint, weight)| {
-                let (position, orientation, rest) = joints[joint];
-                (position + orientation * (vertex.position - rest)) * f64::from(weight)
-            });
-            pulls.sum::<DVec3>() / f64::from(u16::MAX)
-        };
-        Frame { time, shoe: sole.iter().map(skin).collect() }
-    };
-    play(&motion.bake()).map(frame).collect()
+    play(clip(motion)).map(|(time, pose)| Frame { time, shoe: skin(&pose, sole.iter().copied()) }).collect()
 }
 
 /// The furthest that any vertex drifts over the ground while it touches it, in metres.
@@ -76,15 +75,21 @@ fn slide(stance: &[Frame], velocity: DVec3) -> f64 {
 
 #[test]
 fn the_stance_foot_stays_planted() {
-    for (motion, gait) in [(Motion::Walk, WALK), (Motion::Run, RUN)] {
+    for (motion, duration, lift_off, velocity) in [
+        (Motion::Walk, WALK.duration, WALK.stance.toe_off, DVec3::Z * 1.4),
+        (Motion::Run, RUN.duration, RUN.stance.toe_off, DVec3::Z * 4.0),
+        (Motion::StrafeLeft, STRAFE.duration, LIFT_OFF, DVec3::X * 1.4),
+        (Motion::StrafeRight, STRAFE.duration, LIFT_OFF, DVec3::NEG_X * 1.4),
+        (Motion::Backpedal, BACKPEDAL.duration, LIFT_OFF, DVec3::NEG_Z * 1.4),
+    ] {
         for (side, strike) in [(Side::Left, 0.0), (Side::Right, 0.5)] {
             let mut stance = frames(motion, side);
             for frame in &mut stance {
-                frame.time = (frame.time - strike * gait.duration).rem_euclid(gait.duration);
+                frame.time = (frame.time - strike * duration).rem_euclid(duration);
             }
-            stance.retain(|frame| frame.time <= gait.stance.toe_off * gait.duration);
+            stance.retain(|frame| frame.time <= lift_off * duration);
             stance.sort_by(|a, b| a.time.total_cmp(&b.time));
-            let slide = slide(&stance, gait.velocity);
+            let slide = slide(&stance, velocity);
             println!("{motion:?}, {side:?}: slides {:.2} mm", slide * 1e3);
             assert!(slide < 0.003);
         }
@@ -92,9 +97,12 @@ fn the_stance_foot_stays_planted() {
 }
 
 #[test]
-fn idle_feet_are_fixed() {
-    for side in Side::BOTH {
-        assert!(slide(&frames(Motion::Idle, side), DVec3::ZERO) < 0.0001);
+fn standing_feet_are_fixed() {
+    for motion in [Motion::Idle, Motion::Aim, Motion::Hit, Motion::Attack] {
+        for side in Side::BOTH {
+            let slide = slide(&frames(motion, side), DVec3::ZERO);
+            assert!(slide < 0.0001, "{motion:?}, {side:?}: {slide} m");
+        }
     }
 }
 
@@ -109,6 +117,26 @@ fn no_foot_goes_below_the_ground() {
 }
 
 #[test]
+fn no_part_of_the_body_sinks() {
+    for clip in &*CLIPS {
+        for (time, pose) in play(clip) {
+            let clearance = clearance(&skin(&pose, &FIGURE.vertices));
+            assert!(clearance > -0.002, "{} at {time} s: {clearance} m", clip.name);
+        }
+    }
+}
+
+#[test]
+fn the_clips_have_their_documented_names_and_durations() {
+    let documented = include_str!("../../src/lib.rs").lines().filter_map(|line| line.strip_prefix("/// | `"));
+    let documented: Vec<_> = documented.map(|row| row.split(['`', '|']).map(str::trim).collect::<Vec<_>>()).collect();
+    assert_eq!(documented.len(), CLIPS.len());
+    for (row, clip) in documented.iter().zip(&*CLIPS) {
+        assert_eq!([row[0], row[2]], [&clip.name, &format!("{} s", clip.keys[clip.keys.len() - 1].0)]);
+    }
+}
+
+#[test]
 fn the_run_has_a_flight_phase() {
     let [left, right] = Side::BOTH.map(|side| frames(Motion::Run, side));
     assert!(left.iter().zip(&right).any(|(l, r)| l.clearance().min(r.clearance()) > 0.05));
@@ -117,8 +145,17 @@ fn the_run_has_a_flight_phase() {
 #[test]
 fn cycles_loop_without_a_seam_or_a_snap() {
     // The most that a joint's turn may differ from one key to the next, in degrees.
-    for (motion, limit) in [(Motion::Idle, 0.1), (Motion::Walk, 2.0), (Motion::Run, 4.0)] {
-        let keys = motion.bake().keys;
+    for (motion, limit) in [
+        (Motion::Idle, 0.1),
+        (Motion::Walk, 2.0),
+        (Motion::Run, 4.0),
+        (Motion::StrafeLeft, 2.0),
+        (Motion::StrafeRight, 2.0),
+        (Motion::Backpedal, 2.0),
+        (Motion::Fall, 0.1),
+        (Motion::Aim, 0.1),
+    ] {
+        let keys = &clip(motion).keys;
         let mut poses: Vec<_> = keys.iter().map(|&(_, pose)| pose).collect();
         let (first, last) = (poses[0], poses[poses.len() - 1]);
         assert_eq!(keys[0].0, 0.0);
@@ -186,6 +223,6 @@ fn the_figure_has_its_documented_size() {
 
 #[test]
 fn the_committed_file_is_current() {
-    let generated = crate::glb::encode(&FIGURE, &Motion::ALL.map(Motion::bake));
+    let generated = crate::glb::encode(&FIGURE, &*CLIPS);
     assert!(generated == feelwright_assets::MANNEQUIN, "run `cargo run -p feelwright-assets --example mannequin`");
 }
