@@ -134,11 +134,9 @@ impl Workspace {
         let substep = seconds / substeps as f32;
         let timing = Timing { per_substep: 1.0 / substep, push_speed: solver.push_speed };
         // A stiffer spring than this would ring, because so few passes cannot converge on it.
-        let stiffest = (iterations as f32 + 1.0).sqrt() / substep;
-        let soft = [
-            Softness::spring(solver.joint_stiffness.min(0.165 * stiffest), JOINT_DAMPING, substep),
-            Softness::spring(solver.contact_stiffness.min(0.153 * stiffest), CONTACT_DAMPING, substep),
-        ];
+        let stiffest = 0.165 * (iterations as f32 + 1.0).sqrt() / substep;
+        let springs = [(solver.joint_stiffness, JOINT_DAMPING), (solver.contact_stiffness, CONTACT_DAMPING)];
+        let soft = springs.map(|(hertz, damping)| Softness::spring(hertz.min(stiffest), damping, substep));
         self.movers.load(&state.bodies, solver.gravity.into(), seconds, substep);
         self.movers.steady(state, substep);
         self.pack_contacts(state, solver);
