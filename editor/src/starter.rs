@@ -63,8 +63,11 @@ const COLUMN: f32 = 250.0;
 
 /// An idle has no footfalls to keep in step, and would drag a walk towards its own slow period.
 pub fn clip_node(clip: &str, position: [f32; 2]) -> Node {
-    let sync = !words(clip).iter().any(|word| word == "idle");
-    with!(Node { position: position, kind: NodeKind::Clip { clip: clip.to_owned(), looped: true, speed: 1.0, sync } })
+    let has = |keys: &[&str]| words(clip).iter().any(|word| keys.iter().any(|key| word.starts_with(key)));
+    let looped =
+        has(&["idle", "loop"]) || !has(&["jump", "land", "attack", "punch", "hit", "hurt", "roll", "death", "die"]);
+    let sync = looped && !has(&["idle"]);
+    with!(Node { position: position, kind: NodeKind::Clip { clip: clip.to_owned(), looped, speed: 1.0, sync } })
 }
 
 /// A state that plays one clip.

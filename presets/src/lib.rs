@@ -12,6 +12,7 @@ macro_rules! files {
 pub static FILES: &[(&str, &str)] = files![
     "effects/explosion.ron",
     "effects/fire.ron",
+    "graphs/fighter.ron",
     "graphs/locomotion.ron",
     "materials/ground.ron",
     "materials/ice.ron",
@@ -21,6 +22,7 @@ pub static FILES: &[(&str, &str)] = files![
     "scenes/bullets.ron",
     "scenes/chains.ron",
     "scenes/explosion.ron",
+    "scenes/fighter.ron",
     "scenes/materials.ron",
     "scenes/playground.ron",
     "scenes/pyramid.ron",

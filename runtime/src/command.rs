@@ -32,6 +32,12 @@ pub enum Command {
         /// The trigger.
         parameter: String,
     },
+    /// Says where the game is seen from, for level of detail.
+    SetViewer {
+        /// In the world. With none, everything has full detail.
+        #[param(unit = "m")]
+        position: Option<[f32; 3]>,
+    },
     /// Sets how a body moves.
     SetVelocity {
         /// The body.

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use feelwright_animation::{Animator, Matrix};
-use feelwright_math::{Affine, Quat, Transform, Vec3};
+use feelwright_animation::{Animator, Level, Matrix};
+use feelwright_math::{Affine, Transform, Vec3};
 use feelwright_particles::{Activity, Effect, Sprite, Tally};
 use feelwright_physics::{Blueprint, BodyHandle, BodyStatus, ContactPoint, JointHandle, JointStatus};
 
+use crate::actor::{Actor, Stand};
 use crate::model::Model;
 use crate::roster::{Member, Roster};
 use crate::{Character, Origin, Settings, World};
@@ -50,33 +51,49 @@ pub struct CharacterView<'a> {
     pub name: &'a str,
     /// Where its origin is, in metres.
     pub position: [f32; 3],
+    /// Degrees about the vertical, with all that root motion has turned it by.
+    pub facing: f32,
+    /// How much of it is worth drawing, from where the viewer is.
+    pub level: Level,
     /// What to draw.
     pub model: &'a Arc<Model>,
     /// Its state and its pose.
     pub animator: &'a Animator,
-    authored: &'a Character,
+    /// Its settings.
+    pub authored: &'a Character,
+    stands: [Stand; 2],
 }
 
 impl CharacterView<'_> {
-    /// From the model's space to the world's.
-    pub fn placement(&self) -> Matrix {
-        let rotation = Quat::from_degrees([0.0, self.authored.facing, 0.0]);
-        let scale = Vec3::splat(self.authored.scale);
-        Affine::from(Transform { translation: self.position.into(), rotation, scale }).into()
+    /// From the model's space to the world's. `blend` runs from 0 at the previous tick to 1 at this one.
+    pub fn placement(&self, blend: f32) -> Matrix {
+        let [from, to] = self.stands;
+        let stand = Stand {
+            position: from.position.lerp(to.position, blend),
+            facing: from.facing + (to.facing - from.facing) * f64::from(blend),
+        };
+        let (rotation, scale) = (stand.turn(self.authored), Vec3::splat(self.authored.scale));
+        Affine::from(Transform { translation: stand.position, rotation, scale }).into()
     }
 }
 
 pub(crate) fn characters<'a>(
     settings: &'a Settings,
-    animators: &'a [Animator],
+    actors: &'a [Actor],
+    viewer: Option<[f32; 3]>,
 ) -> impl Iterator<Item = CharacterView<'a>> {
-    let all = settings.scene().characters.iter().zip(&settings.0.characters).zip(animators);
-    all.map(|(((name, authored), cast), animator)| CharacterView {
+    let all = settings.scene().characters.iter().zip(&settings.0.characters).zip(actors);
+    all.map(move |(((name, authored), cast), Actor { animator, stands })| CharacterView {
         name,
-        position: authored.position,
+        position: stands[1].position.into(),
+        facing: stands[1].facing as f32,
+        level: viewer
+            .map(|viewer| authored.detail.at((stands[1].position - viewer.into()).length()))
+            .unwrap_or_default(),
         model: &cast.model,
         animator,
         authored,
+        stands: *stands,
     })
 }
 
@@ -123,7 +140,8 @@ pub struct Frame {
     /// In the scene's order.
     named_joints: Vec<Option<JointHandle>>,
     workings: Workings,
-    animators: Vec<Animator>,
+    actors: Vec<Actor>,
+    viewer: Option<[f32; 3]>,
     effects: Vec<(Activity, Tally)>,
     sprites: Vec<Sprite>,
 }
@@ -131,21 +149,34 @@ pub struct Frame {
 impl Frame {
     /// The world as it is now.
     pub fn new(world: &World) -> Self {
-        let (roster, bodies, joints, named_joints, workings, animators, effects, sprites) = Default::default();
+        let (roster, bodies, joints, named_joints, workings, actors, viewer, effects, sprites) = Default::default();
         let settings = world.settings().clone();
-        let mut frame =
-            Self { tick: 0, settings, roster, bodies, joints, named_joints, workings, animators, effects, sprites };
+        let mut frame = Self {
+            tick: 0,
+            settings,
+            roster,
+            bodies,
+            joints,
+            named_joints,
+            workings,
+            actors,
+            viewer,
+            effects,
+            sprites,
+        };
         frame.capture(world);
         frame
     }
 
     /// Overwrites it with the world as it is now, reusing its memory.
     pub fn capture(&mut self, world: &World) {
-        let Self { tick, settings, roster, bodies, joints, named_joints, workings, animators, effects, sprites } = self;
+        let Self { tick, settings, roster, bodies, joints, named_joints, workings, actors, viewer, effects, sprites } =
+            self;
         *tick = world.tick();
         settings.clone_from(world.settings());
         roster.clone_from(&world.state.roster);
-        animators.clone_from(&world.state.animators);
+        actors.clone_from(&world.state.actors);
+        *viewer = world.state.viewer;
         refill(bodies, world.bodies().map(|body| body.status));
         refill(effects, world.effects().map(|effect| (effect.activity, effect.tally)));
         refill(sprites, world.sprites());
@@ -177,6 +208,11 @@ impl Frame {
     /// The tick that it shows.
     pub fn tick(&self) -> u64 {
         self.tick
+    }
+
+    /// Where the game last said that it is seen from.
+    pub fn viewer(&self) -> Option<[f32; 3]> {
+        self.viewer
     }
 
     /// The settings that the world had.
@@ -215,7 +251,7 @@ impl Frame {
 
     /// Every character.
     pub fn characters(&self) -> impl Iterator<Item = CharacterView<'_>> {
-        characters(&self.settings, &self.animators)
+        characters(&self.settings, &self.actors, self.viewer)
     }
 
     /// Every effect.

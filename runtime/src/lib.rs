@@ -17,6 +17,7 @@
 //! # Ok::<(), feelwright_runtime::Problems>(())
 //! ```
 
+mod actor;
 mod bodies;
 mod clock;
 mod command;
@@ -25,6 +26,7 @@ mod heap;
 mod loader;
 pub mod model;
 mod preset;
+mod repertoire;
 mod roster;
 mod scene;
 mod settings;
@@ -41,7 +43,8 @@ pub use frame::{BodyView, CharacterView, EffectView, Frame, Workings};
 pub use heap::{Heap, Pattern};
 pub use loader::{Loader, Problems};
 pub use preset::{Preset, PresetKind};
-pub use scene::{Character, Layer, Scene};
+pub use repertoire::Repertoire;
+pub use scene::{Character, Forward, Layer, Scene, Skinning};
 pub use settings::Settings;
 pub use staging::Origin;
-pub use world::{Event, Phase, Snapshot, World};
+pub use world::{Cue, Event, Phase, Snapshot, World};

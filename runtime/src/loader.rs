@@ -5,14 +5,14 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use feelwright_animation::{Clip, Graph, Machine, NodeKind, Rig, Skeleton};
+use feelwright_animation::{Clip, Graph, Machine, Rig, Skeleton};
 use feelwright_params::{Declared, Finding, Library, Loaded, Param, ParamPath, Problem, Source, normalize};
 
 use feelwright_physics::TriangleMesh;
 
 use crate::model::Model;
 use crate::settings::Cast;
-use crate::{Character, Preset, PresetKind, Scene, Settings};
+use crate::{Character, Preset, PresetKind, Repertoire, Scene, Settings};
 
 /// All that is wrong with a preset. It prints one problem a line.
 #[derive(Clone, PartialEq)]
@@ -44,6 +44,8 @@ impl From<Problem> for Problems {
 pub struct Loader {
     library: Library,
     models: BTreeMap<PathBuf, Arc<Model>>,
+    /// The latest first.
+    pub(crate) repertoires: Vec<Arc<Repertoire>>,
     /// By file and by the bits of a scale.
     meshes: BTreeMap<PathBuf, Vec<(u32, TriangleMesh)>>,
 }
@@ -51,7 +53,12 @@ pub struct Loader {
 impl Loader {
     /// A loader that has read nothing yet.
     pub fn new(source: impl Source + 'static) -> Self {
-        Self { library: Library::new(source), models: BTreeMap::new(), meshes: BTreeMap::new() }
+        Self {
+            library: Library::new(source),
+            models: BTreeMap::new(),
+            repertoires: Vec::new(),
+            meshes: BTreeMap::new(),
+        }
     }
 
     /// The documents that it has read.
@@ -157,13 +164,10 @@ impl Loader {
         if !file.as_os_str().is_empty() {
             let unreadable =
                 |problem: Problem| vec![Finding::new(ParamPath::new(["preview_model"]), problem.to_string())];
-            return Machine::new(graph, self.model(file).map_err(unreadable)?.rig());
+            let model = self.model(file).map_err(unreadable)?;
+            return Machine::new(graph, &self.repertoire(&model, graph, None).map_err(|it| vec![it])?.rig);
         }
-        let nodes = graph.states.values().flat_map(|state| state.nodes.values());
-        let clips = nodes.filter_map(|node| match &node.kind {
-            NodeKind::Clip { clip, .. } if !clip.is_empty() => Some((clip, Clip::new(Vec::new()))),
-            _ => None,
-        });
+        let clips = crate::repertoire::named_clips(graph).into_iter().map(|name| (name, Clip::new(Vec::new())));
         Machine::new(graph, &Arc::new(Rig::new(Skeleton::default(), clips.collect())))
     }
 }

@@ -1,6 +1,6 @@
 //! What a designer authors, put together.
 
-use feelwright_animation::Graph;
+use feelwright_animation::{Detail, Graph};
 use feelwright_params::{FileRef, Named, Param};
 use feelwright_particles::Effect;
 use feelwright_physics::{Body, Joint, Material, Solver};
@@ -56,6 +56,58 @@ pub struct Character {
     /// Metres for each of the model's units: 0.01 for one made in centimetres.
     #[param(default = 1.0, unit = "×", range = 1e-6..=1e6)]
     pub scale: f32,
+    /// The axis that the model looks along in its file.
+    pub forward: Forward,
     /// Its animation logic.
     pub graph: Graph,
+    /// Store its clips in less memory, with no joint or skin further off than this.
+    #[param(unit = "mm", range = 0.001..=1000.0, slider = 0.0..=2.0)]
+    pub compression: Option<f32>,
+    /// Where its vertices are moved.
+    pub skinning: Skinning,
+    /// What it gives up far from the viewer, once the game has said where that is.
+    pub detail: Detail,
+}
+
+/// The axis that a model looks along.
+#[derive(Clone, Copy, Debug, Eq, Param, PartialEq)]
+#[non_exhaustive]
+pub enum Forward {
+    /// As glTF asks.
+    PlusZ,
+    /// Backwards from that.
+    MinusZ,
+    /// To its left.
+    PlusX,
+    /// To its right.
+    MinusX,
+}
+
+impl Forward {
+    /// The turn about the vertical, in degrees, that makes it +Z.
+    pub fn correction(self) -> f32 {
+        match self {
+            Self::PlusZ => 0.0,
+            Self::MinusZ => 180.0,
+            Self::PlusX => -90.0,
+            Self::MinusX => 90.0,
+        }
+    }
+}
+
+/// Where a character's vertices are moved. Both look the same.
+#[derive(Clone, Copy, Debug, Eq, Param, PartialEq)]
+#[non_exhaustive]
+pub enum Skinning {
+    /// In the vertex shader, again for each pass that draws it.
+    Vertex,
+    /// In a compute shader, once for the shadows and the picture together.
+    Compute,
+}
+
+impl Character {
+    /// Its compression, in the model's units.
+    pub fn tolerance(&self) -> Option<f32> {
+        self.compression.map(|millimetres| millimetres * 1e-3 / self.scale)
+    }
 }

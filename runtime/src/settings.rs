@@ -36,7 +36,11 @@ impl Cast {
             return Err(at_model("no model is chosen; pick a .glb or .gltf file".to_owned()));
         }
         let model = loader.model(&character.model.0).map_err(|problem| at_model(problem.to_string()))?;
-        let machine = Machine::new(&character.graph, model.rig()).map_err(|found| under(found, &["graph"]))?;
+        let repertoire = loader.repertoire(&model, &character.graph, character.tolerance());
+        let machine = repertoire
+            .map_err(|it| vec![it])
+            .and_then(|it| Machine::new(&character.graph, &it.rig))
+            .map_err(|found| under(found, &["graph"]))?;
         Ok(Self { model, machine })
     }
 }

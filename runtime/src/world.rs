@@ -1,11 +1,12 @@
 //! A running scene.
 
-use feelwright_animation::{Animator, Input};
+use feelwright_animation::Input;
 use feelwright_math::{State, hash};
 use feelwright_params::unknown_name;
 use feelwright_particles::{Instance, Sprite};
 use feelwright_physics::{self as physics, BodyHandle, JointHandle, JointStatus, Touch};
 
+use crate::actor::Actor;
 use crate::frame::characters;
 use crate::roster::{Member, Roster};
 use crate::{BodyView, CharacterView, Command, EffectView, Refusal, Settings};
@@ -24,6 +25,22 @@ pub enum Event {
     SensorExit(Touch),
     /// A body's motion stopped being finite. It takes no further part until it is edited.
     SetAside(BodyHandle),
+    /// A character's clip passed one of its events.
+    Clip(Cue),
+}
+
+/// A clip's event.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Cue {
+    /// The event's name.
+    pub name: String,
+    /// The character's.
+    pub character: String,
+    /// The clip's.
+    pub clip: String,
+    /// That clip's share of its layer.
+    pub weight: f32,
 }
 
 /// A part of a tick, in order.
@@ -47,7 +64,8 @@ pub(crate) struct State {
     /// In the scene's order.
     pub effects: Vec<Instance>,
     /// In the scene's order.
-    pub animators: Vec<Animator>,
+    pub actors: Vec<Actor>,
+    pub viewer: Option<[f32; 3]>,
 }
 
 /// A world at one tick, with the settings that it had then.
@@ -101,11 +119,11 @@ impl World {
             kept.iter_mut().for_each(|instance| instance.replace(effect));
             kept.unwrap_or_else(|| Instance::new(effect))
         }));
-        let mut animators: Vec<_> = self.state.animators.drain(..).map(Some).collect();
-        self.state.animators.extend(new.characters.names().zip(&settings.0.characters).map(|(name, cast)| {
-            let mut kept = old.characters.position(name).and_then(|place| animators.get_mut(place)?.take());
-            kept.iter_mut().for_each(|animator| animator.rebind(&cast.machine));
-            kept.unwrap_or_else(|| Animator::new(&cast.machine))
+        let mut actors: Vec<_> = self.state.actors.drain(..).map(Some).collect();
+        self.state.actors.extend(new.characters.iter().zip(&settings.0.characters).map(|((name, character), cast)| {
+            let mut kept = old.characters.position(name).and_then(|place| actors.get_mut(place)?.take());
+            kept.iter_mut().zip(old.characters.get(name)).for_each(|(actor, was)| actor.recast(was, character, cast));
+            kept.unwrap_or_else(|| Actor::new(character, cast))
         }));
         self.settings = settings.clone();
     }
@@ -116,6 +134,13 @@ impl World {
             Command::SetFloat { character, parameter, value } => self.set(character, parameter, Input::Float(*value)),
             Command::SetBool { character, parameter, value } => self.set(character, parameter, Input::Bool(*value)),
             Command::Fire { character, parameter } => self.set(character, parameter, Input::Trigger),
+            Command::SetViewer { position: Some(at) } if !at.iter().all(|it| it.is_finite()) => {
+                Err(format!("{at:?} is not finite"))
+            }
+            Command::SetViewer { position } => {
+                self.state.viewer = *position;
+                Ok(())
+            }
             _ => self.command_bodies(command),
         };
         outcome.map_err(Refusal)
@@ -125,7 +150,7 @@ impl World {
         let characters = &self.settings.scene().characters;
         let place = characters.position(character);
         let place = place.ok_or_else(|| unknown_name("character", character, characters.names()))?;
-        self.state.animators[place].set(parameter, input)
+        self.state.actors[place].animator.set(parameter, input)
     }
 
     /// Simulates one tick.
@@ -137,13 +162,27 @@ impl World {
     pub fn step_observed(&mut self, ended: &mut dyn FnMut(Phase)) {
         let seconds = self.settings.tick_seconds();
         self.departed.retain(|(tick, ..)| *tick == self.state.tick);
-        self.state.animators.iter_mut().for_each(|animator| animator.step(seconds));
+        let characters = &self.settings.scene().characters;
+        self.state
+            .actors
+            .iter_mut()
+            .zip(characters.values())
+            .for_each(|(actor, character)| actor.step(character, seconds));
         ended(Phase::Animation);
         self.physics.step_observed(seconds, &mut |phase| ended(Phase::Physics(phase)));
         self.state.effects.iter_mut().for_each(|effect| effect.step(seconds));
         ended(Phase::Particles);
         self.state.tick += 1;
         self.events.clear();
+        for (character, actor) in characters.names().zip(&self.state.actors) {
+            let cue = |it: feelwright_animation::Event| Cue {
+                name: it.name.to_owned(),
+                character: character.to_owned(),
+                clip: it.clip.to_owned(),
+                weight: it.weight,
+            };
+            self.events.extend(actor.animator.events().map(cue).map(Event::Clip));
+        }
         self.events.extend(self.physics.events().iter().filter_map(|event| match *event {
             physics::Event::SensorEnter(touch) => Some(Event::SensorEnter(touch)),
             physics::Event::SensorExit(touch) => Some(Event::SensorExit(touch)),
@@ -227,7 +266,7 @@ impl World {
 
     /// Every character.
     pub fn characters(&self) -> impl Iterator<Item = CharacterView<'_>> {
-        characters(&self.settings, &self.state.animators)
+        characters(&self.settings, &self.state.actors, self.state.viewer)
     }
 
     /// Every effect.

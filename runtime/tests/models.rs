@@ -82,3 +82,73 @@ fn a_file_cut_short_anywhere_is_refused() {
         assert!(load("a.glb", &whole[..length]).is_err(), "{length}");
     }
 }
+
+/// The box around the triangle once its clip has lifted it by `2 × lift`.
+fn lifted(file: &Value, lift: f32) -> [[f32; 3]; 2] {
+    let model = load("a.gltf", file.to_string().as_bytes()).unwrap();
+    let (skeleton, mut joints) = (model.rig().skeleton(), Vec::new());
+    let mut pose = Pose::rest(skeleton);
+    model.rig().clips().at(0).unwrap().1.sample(lift / 2.0, &mut pose);
+    pose.matrices(skeleton, &mut joints);
+    model.bounds(&joints, |_| true).unwrap()
+}
+
+#[test]
+fn a_vertex_with_short_weights_follows_its_rig_a_hundred_metres() {
+    let mut file = triangle();
+    file["nodes"][1]["translation"] = json!([100, 0, 0]);
+    assert_eq!(lifted(&file, 0.0), [[100.0, 0.0, 0.0], [102.0, 2.0, 0.0]]);
+}
+
+#[test]
+fn a_vertex_whose_only_weight_is_in_the_second_set_follows_that_joint() {
+    let mut file = triangle();
+    let accessors = file["accessors"].as_array_mut().unwrap();
+    accessors.push(json!({"count": 3, "type": "VEC4", "componentType": 5126}));
+    file["meshes"][0]["primitives"][0]["attributes"] =
+        json!({"POSITION": 0, "WEIGHTS_0": 5, "JOINTS_0": 4, "WEIGHTS_1": 1, "JOINTS_1": 4});
+    let model = load("a.gltf", file.to_string().as_bytes()).unwrap();
+    assert!(model.warnings()[0].contains("of 1 vertices"), "only the vertex whose weight is 0.5 is repaired");
+    assert_eq!(lifted(&file, 1.0), [[0.0, 2.0, 0.0], [2.0, 4.0, 0.0]]);
+}
+
+#[test]
+fn a_file_with_clips_and_no_mesh_or_scene_is_read_and_what_is_skipped_is_listed() {
+    let mut file = triangle();
+    file["images"] = json!([{"uri": "gone.png"}]);
+    file["textures"] = json!([{"source": 0}]);
+    file["materials"] = json!([{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}]);
+    file["animations"][0]["channels"][0]["target"]["path"] = json!("weights");
+    let warnings = load("a.gltf", file.to_string().as_bytes()).unwrap().warnings().join("; ");
+    assert!(warnings.contains("gone.png") && warnings.contains("morph"), "{warnings}");
+    let mut file = triangle();
+    ["meshes", "skins", "scenes"].into_iter().for_each(|list| _ = file.as_object_mut().unwrap().remove(list));
+    file["nodes"][2] = json!({});
+    let model = load("a.gltf", file.to_string().as_bytes()).unwrap();
+    assert!(model.meshes().is_empty() && model.rig().clips().names().eq(["Clip 0"]));
+}
+
+#[test]
+fn compression_keeps_to_its_tolerance_and_a_looser_one_saves_more() {
+    let model = load("a.glb", feelwright_assets::MANNEQUIN).unwrap();
+    let (skeleton, roll) = (model.rig().skeleton(), model.rig().clips().get("Roll").unwrap());
+    let sizes = [1e-4, 1e-3, 1e-2].map(|tolerance| {
+        let (smaller, report) = roll.compressed(skeleton, tolerance);
+        for time in (0..300_u16).map(|step| f32::from(step) * 0.0037) {
+            let [one, other] = [roll, &smaller].map(|clip| {
+                let (mut pose, mut joints) = (Pose::rest(skeleton), Vec::new());
+                clip.sample(time, &mut pose);
+                pose.matrices(skeleton, &mut joints);
+                joints
+            });
+            assert!(
+                one.iter()
+                    .zip(other)
+                    .all(|(one, other)| (0..3).all(|axis| (one[3][axis] - other[3][axis]).abs() <= tolerance))
+            );
+        }
+        assert!(report.error > 0.0 && report.error <= tolerance && report.bytes[1] < report.bytes[0]);
+        report.bytes[1]
+    });
+    assert!(sizes[0] > sizes[1] && sizes[1] > sizes[2]);
+}

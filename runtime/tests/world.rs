@@ -2,15 +2,19 @@
 
 use feelwright_runtime::animation::Poser;
 use feelwright_runtime::params::Memory;
-use feelwright_runtime::{Command, FixedStep, Frame, Loader, Settings, World};
+use feelwright_runtime::{Command, Event, FixedStep, Frame, Loader, Settings, World};
 
 /// The playground, with some values overridden.
 fn playground(assignments: &[&str]) -> Settings {
+    sample(feelwright_presets::PLAYGROUND, assignments)
+}
+
+fn sample(file: &str, assignments: &[&str]) -> Settings {
     let mut files = Memory::default();
     files.insert("assets/mannequin.glb", feelwright_assets::MANNEQUIN);
     feelwright_presets::FILES.iter().for_each(|(path, text)| files.insert(path, text.as_bytes()));
     let mut loader = Loader::new(files);
-    let mut preset = loader.open(feelwright_presets::PLAYGROUND).unwrap();
+    let mut preset = loader.open(file).unwrap();
     assignments.iter().for_each(|assignment| _ = preset.assign(assignment).unwrap());
     loader.settings(&preset).unwrap()
 }
@@ -100,4 +104,33 @@ fn bodies_and_poses_are_interpolated_between_two_ticks() {
         assert!((start[place] - before[place]).abs() < 1e-5);
         assert!((middle[place] - start[place].midpoint(end[place])).abs() < 5e-3);
     }
+}
+
+#[test]
+fn a_roll_carries_the_character_along_its_facing_at_its_scale_and_detail_changes_nothing() {
+    let settings =
+        sample("presets/scenes/fighter.ron", &["characters.fighter.facing=90", "characters.fighter.scale=2"]);
+    let [near, far] = [None, Some([500.0; 3])].map(|position| {
+        let (mut world, mut heard) = (World::new(&settings), Vec::new());
+        world.command(&Command::SetViewer { position }).unwrap();
+        for trigger in ["attack", "hit", "jump", "roll"] {
+            world.command(&Command::Fire { character: "fighter".into(), parameter: trigger.into() }).unwrap();
+            for _ in 0..120 {
+                let mut restored = World::new(&settings);
+                restored.restore(&world.snapshot());
+                [&mut world, &mut restored].into_iter().for_each(World::step);
+                assert_eq!(world.hash(), restored.hash());
+                heard.extend(
+                    world
+                        .events()
+                        .iter()
+                        .filter_map(|it| if let Event::Clip(cue) = it { Some(cue.name.clone()) } else { None }),
+                );
+            }
+        }
+        (world.characters().next().unwrap().position, heard)
+    });
+    assert!((near.0[0] - 4.8).abs() < 0.15 && near.0[2].abs() < 1e-3, "{near:?}");
+    assert_eq!(near.1.iter().filter(|it| *it != "footstep").collect::<Vec<_>>(), ["strike", "land"]);
+    assert_eq!(near, far);
 }

@@ -46,7 +46,7 @@ impl Camera {
             corners.push(Vec3::new(x, 0.0, z));
         }
         for character in frame.characters() {
-            let placement = Affine3A::from_cols_array_2d(&character.placement());
+            let placement = Affine3A::from_cols_array_2d(&character.placement(1.0));
             let bounds = character.model.rest_bounds().unwrap_or([[-0.5, 0.0, -0.5], [0.5, 1.8, 0.5]]);
             corners.extend(bounds.map(|corner| placement.transform_point3(corner.into())));
         }

@@ -1,5 +1,7 @@
 //! How to look at a frame.
 
+use feelwright_runtime::animation::Matrix;
+
 use crate::{Camera, Line, Overlay};
 
 /// Something to mark as selected, by name.
@@ -10,6 +12,18 @@ pub enum Highlight {
     Body(String),
     Joint(String),
     Character(String),
+}
+
+/// One character, shown otherwise than as it is playing.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Study {
+    /// Its name.
+    pub character: String,
+    /// Each joint's matrix in the model's space, in place of its pose.
+    pub joints: Option<Vec<Matrix>>,
+    /// By joint: a weight from 0 to 1, which tints the skin from dark to orange.
+    pub tint: Option<Vec<f32>>,
 }
 
 /// All that a picture depends on besides the frame. Start from the default and set fields.
@@ -24,6 +38,10 @@ pub struct View {
     pub overlays: Vec<Overlay>,
     /// More lines to draw over it.
     pub lines: Vec<Line>,
+    /// Where characters have been, oldest first, for [`Overlay::Paths`].
+    pub paths: Vec<Vec<[f32; 3]>>,
+    /// A character to show otherwise.
+    pub study: Option<Study>,
     /// What to mark as selected.
     pub highlights: Vec<Highlight>,
     /// The colour of that mark, in sRGB.
@@ -41,6 +59,8 @@ impl Default for View {
             blend: 1.0,
             overlays: Vec::new(),
             lines: Vec::new(),
+            paths: Vec::new(),
+            study: None,
             highlights: Vec::new(),
             highlight_color: [255; 3],
             grid: true,

@@ -48,18 +48,44 @@ fn changed_area(one: &Picture, other: &Picture) -> [f32; 4] {
 }
 
 #[test]
-fn the_gpu_skins_a_character_where_the_cpu_does() {
-    let running = r#"characters: {"a": (model: "m.glb", graph: (states: {"s": (output: "n", nodes: {"n": (kind: Clip(clip: "Run"))})}))}"#;
+fn both_shaders_skin_a_character_where_the_cpu_does() {
     let (view, empty) = (side(), draw(&frame("", 0), &side()));
     for ticks in [3, 14] {
-        let frame = frame(running, ticks);
-        let character = frame.characters().next().unwrap();
-        let [low, high] =
-            character.model.bounds(character.animator.joints(1.0, &mut Poser::default()), |_| true).unwrap();
-        let expected = [pixel_of(&view, [0.0, high[1], high[2]]), pixel_of(&view, [0.0, low[1], low[2]])];
-        let drawn = changed_area(&empty, &draw(&frame, &view));
-        assert!(expected.as_flattened().iter().zip(drawn).all(|(a, b)| (a - b).abs() < 2.0), "{expected:?} {drawn:?}");
+        let [vertex, compute] = ["Vertex", "Compute"].map(|skinning| {
+            let frame = frame(&runner(&format!("skinning: {skinning}")), ticks);
+            let (character, picture) = (frame.characters().next().unwrap(), draw(&frame, &view));
+            let [low, high] =
+                character.model.bounds(character.animator.joints(1.0, &mut Poser::default()), |_| true).unwrap();
+            let (expected, drawn) =
+                ([high, low].map(|[_, y, z]| pixel_of(&view, [0.0, y, z])), changed_area(&empty, &picture));
+            assert!(
+                expected.as_flattened().iter().zip(drawn).all(|(a, b)| (a - b).abs() < 2.0),
+                "{expected:?} {drawn:?}"
+            );
+            picture
+        });
+        assert_eq!([vertex.work.skinning_dispatches, compute.work.skinning_dispatches], [0, 1]);
+        assert!(differing(&vertex, &compute) < 10);
     }
+}
+
+fn runner(more: &str) -> String {
+    format!(
+        r#"characters: {{"a": (model: "m.glb", graph: (states: {{"s": (output: "n", nodes: {{"n": (kind: Clip(clip: "Run"))}})}}), {more})}}"#
+    )
+}
+
+fn differing(one: &Picture, other: &Picture) -> usize {
+    one.pixels.iter().zip(&other.pixels).filter(|(one, other)| one[1].abs_diff(other[1]) > 8).count()
+}
+
+#[test]
+fn fewer_influences_change_the_skin_a_little_and_only_once_there_is_a_viewer() {
+    let mut world = World::new(frame(&runner("detail: (fewer_influences_beyond: 1, influences: 1)"), 0).settings());
+    let full = draw(&Frame::new(&world), &side());
+    assert_eq!(full, draw(&frame(&runner(""), 0), &side()));
+    world.command(&feelwright_runtime::Command::SetViewer { position: Some([5.0, 0.0, 0.0]) }).unwrap();
+    assert!((20..2000).contains(&differing(&full, &draw(&Frame::new(&world), &side()))));
 }
 
 #[test]

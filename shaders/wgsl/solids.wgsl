@@ -1,7 +1,7 @@
 // Bodies and skinned characters: lit by the sun and the sky, and drawn into the shadow map.
 
-// A matrix is three rows of four.
-@group(0) @binding(1) var<storage, read> palette: array<mat3x4f>;
+// What the compute shader has skinned.
+@group(0) @binding(2) var<storage, read> computed: array<Moved>;
 @group(1) @binding(0) var shadow_map: texture_depth_2d;
 @group(1) @binding(1) var shadow_sampler: sampler_comparison;
 @group(2) @binding(0) var image: texture_2d<f32>;
@@ -104,7 +104,8 @@ struct Skinned {
     @location(7) weights_high: vec4f,
     // Roughness and alpha cutoff.
     @location(8) finish: vec2f,
-    @location(9) first_joint: u32,
+    // Of the character: its first joint, its most influences, its first computed vertex and its first tint.
+    @location(9) places: vec4u,
     @location(10) selected: f32,
 }
 
@@ -116,37 +117,35 @@ struct SkinnedPoint {
     @location(3) color: vec4f,
     // Roughness, alpha cutoff, and whether it is selected.
     @location(4) @interpolate(flat) finish: vec3f,
+    // Linear, and how much of the surface it covers.
+    @location(5) tint: vec4f,
 }
 
-fn mix_joints(joints: vec4u, weights: vec4f) -> mat3x4f {
-    return palette[joints.x] * weights.x + palette[joints.y] * weights.y
-        + palette[joints.z] * weights.z + palette[joints.w] * weights.w;
+fn influences(vertex: Skinned) -> Influences {
+    return Influences(array(vertex.joints_low, vertex.joints_high), array(vertex.weights_low, vertex.weights_high));
 }
 
-fn skin(vertex: Skinned) -> mat3x4f {
-    var rows = mix_joints(vertex.joints_low + vertex.first_joint, vertex.weights_low);
-    if vertex.weights_high.x > 0.0 {
-        rows += mix_joints(vertex.joints_high + vertex.first_joint, vertex.weights_high);
+fn skin(vertex: Skinned, index: u32) -> Moved {
+    if vertex.places.z != NONE {
+        return computed[vertex.places.z + index];
     }
-    return rows;
+    return moved(vertex.position, vertex.normal, blend_joints(influences(vertex), vertex.places.x, vertex.places.y));
 }
 
-@vertex fn skinned_vertex(vertex: Skinned) -> SkinnedPoint {
-    let rows = skin(vertex);
-    let world = vec4f(vertex.position, 1.0) * rows;
-    // The cofactors carry a normal correctly under an uneven scale.
-    let cofactors = mat3x3f(
-        cross(rows[1].xyz, rows[2].xyz),
-        cross(rows[2].xyz, rows[0].xyz),
-        cross(rows[0].xyz, rows[1].xyz),
-    );
-    let clip = globals.clip_from_world * vec4f(world, 1.0);
+@vertex fn skinned_vertex(vertex: Skinned, @builtin(vertex_index) index: u32) -> SkinnedPoint {
+    let own = skin(vertex, index);
+    // A bone's tint is kept in the palette as a matrix's first row, and is blended as one.
+    var tint = vec4f(0.0);
+    if vertex.places.w != NONE {
+        tint = blend_joints(influences(vertex), vertex.places.w, 8u)[0];
+    }
     let finish = vec3f(vertex.finish, vertex.selected);
-    return SkinnedPoint(clip, world, normalize(vertex.normal * cofactors), vertex.uv, vertex.color, finish);
+    let clip = globals.clip_from_world * own.position;
+    return SkinnedPoint(clip, own.position.xyz, own.normal.xyz, vertex.uv, vertex.color, finish, tint);
 }
 
-@vertex fn skinned_shadow(vertex: Skinned) -> @builtin(position) vec4f {
-    return globals.shadow_from_world * vec4f(vec4f(vertex.position, 1.0) * skin(vertex), 1.0);
+@vertex fn skinned_shadow(vertex: Skinned, @builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    return globals.shadow_from_world * skin(vertex, index).position;
 }
 
 @fragment fn skinned_fragment(point: SkinnedPoint, @builtin(front_facing) front: bool) -> @location(0) vec4f {
@@ -154,5 +153,6 @@ fn skin(vertex: Skinned) -> mat3x4f {
     if albedo.a < point.finish.y {
         discard;
     }
-    return shade(point.world, select(-point.normal, point.normal, front), albedo.rgb, point.finish.x, point.finish.z);
+    let color = mix(albedo.rgb, point.tint.rgb, point.tint.a);
+    return shade(point.world, select(-point.normal, point.normal, front), color, point.finish.x, point.finish.z);
 }

@@ -16,13 +16,15 @@ pub enum Action {
     Change(Change),
     /// Makes a change, then selects what it made.
     Make(Change, ParamPath),
-    Select(ParamPath),
+    /// The inspector shows the first, and edits them all.
+    Select(Vec<ParamPath>),
     /// Follows a body of the running world, which need not be one of the scene's.
     Follow(String),
     Remove(ParamPath),
     Seek(u64),
-    /// A command for the running world, with the label and the command that undo it, if any can.
-    Live(Command, Option<(String, Command)>),
+    Live(Command),
+    /// Commands that can be undone: a label, the commands that take them back, and they.
+    Steer(String, [Vec<Command>; 2]),
     /// Asks for a name, then moves a slot's values to a preset of that name.
     Extract(ParamPath),
     OpenAlone(PathBuf),
@@ -47,6 +49,8 @@ pub enum Order {
     Quit,
     Undo,
     Redo,
+    Copy,
+    Paste,
     Duplicate,
     Delete,
     PlayOrPause,
@@ -66,6 +70,8 @@ impl Order {
         Self::Quit,
         Self::Redo,
         Self::Undo,
+        Self::Copy,
+        Self::Paste,
         Self::Duplicate,
         Self::Delete,
         Self::PlayOrPause,
@@ -86,6 +92,8 @@ impl Order {
             Self::Quit => "Quit",
             Self::Undo => "Undo",
             Self::Redo => "Redo",
+            Self::Copy => "Copy",
+            Self::Paste => "Paste",
             Self::Duplicate => "Duplicate",
             Self::Delete => "Delete",
             Self::PlayOrPause => "Play or pause",
@@ -108,6 +116,8 @@ impl Order {
             Self::Quit => &[(command, Key::Q)],
             Self::Undo => &[(command, Key::Z)],
             Self::Redo => &[(command, Key::Y), (command | Modifiers::SHIFT, Key::Z)],
+            Self::Copy => &[(command, Key::C)],
+            Self::Paste => &[(command, Key::V)],
             Self::Duplicate => &[(command, Key::D)],
             Self::Delete => &[(plain, Key::Delete)],
             Self::PlayOrPause => &[(plain, Key::Space)],

@@ -3,13 +3,15 @@
 use eframe::egui::{Color32, Stroke, Style, Ui, Visuals, WidgetText};
 use egui_tiles::{Behavior, Linear, LinearDir, TabState, Tile, TileId, Tiles, Tree, UiResponse};
 
-use crate::panels::{Desk, Panels, plots, problems};
+use crate::panels::{Desk, Panels, plots, problems, why};
 use crate::theme;
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub enum Pane {
     Viewport,
     Graph,
+    Clips,
+    Why,
     Restitution,
     Friction,
     Pairs,
@@ -39,6 +41,8 @@ impl Arrangement {
         let mut tiles = Tiles::default();
         let tabs = [
             Pane::Graph,
+            Pane::Clips,
+            Pane::Why,
             Pane::Restitution,
             Pane::Friction,
             Pane::Pairs,
@@ -75,6 +79,8 @@ impl Behavior<Pane> for Dock<'_, '_> {
         match pane {
             Pane::Viewport => self.panels.viewport.show(ui, self.desk),
             Pane::Graph => self.panels.graph.show(ui, self.desk),
+            Pane::Clips => self.panels.clips.show(ui, self.desk),
+            Pane::Why => why::show(ui, self.desk),
             Pane::Restitution => self.panels.materials.restitution(ui, self.desk),
             Pane::Friction => self.panels.materials.friction(ui, self.desk),
             Pane::Pairs => self.panels.materials.matrix(ui, self.desk),
@@ -98,7 +104,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
     }
 
     fn tab_title_spacing(&self, _: &Visuals) -> f32 {
-        theme::INDENT
+        theme::PADDING.into()
     }
 
     fn tab_outline_stroke(&self, _: &Visuals, _: &Tiles<Pane>, _: TileId, _: &TabState) -> Stroke {

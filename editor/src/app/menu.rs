@@ -24,7 +24,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, status: &str, type_paths: &mut bool) {
                 .on_hover_text("Ask for paths as text, in place of the system's dialogs");
             items(ui, desk, [Order::Quit]);
         });
-        ui.menu_button("Edit", |ui| items(ui, desk, [Order::Undo, Order::Redo, Order::Duplicate, Order::Delete]));
+        ui.menu_button("Edit", |ui| {
+            items(ui, desk, [Order::Undo, Order::Redo, Order::Copy, Order::Paste, Order::Duplicate, Order::Delete])
+        });
         ui.menu_button("Run", |ui| items(ui, desk, [Order::PlayOrPause, Order::Step, Order::StepBack, Order::Restart]));
         ui.menu_button("View", |ui| {
             items(ui, desk, [Order::Frame]);
@@ -61,7 +63,7 @@ fn items(ui: &mut Ui, desk: &mut Desk, orders: impl IntoIterator<Item = Order>) 
         let (enabled, text) = match order {
             Order::Undo => of_step(project.undo_label()),
             Order::Redo => of_step(project.redo_label()),
-            Order::Delete | Order::Duplicate => (project.can_remove(desk.selection), label),
+            Order::Copy | Order::Delete | Order::Duplicate => (project.can_remove(desk.selection), label),
             Order::AddCharacter => (project.kind() == PresetKind::Scene, label),
             _ => (true, label),
         };

@@ -18,7 +18,7 @@ pub use launch::launch;
 pub use layout::{Arrangement, Pane};
 
 use crate::panels::{Desk, Panels, inspector};
-use crate::project::Project;
+use crate::project::{Copied, Project};
 use crate::sim::{Simulation, Watch};
 use crate::{files, theme};
 
@@ -26,7 +26,11 @@ pub struct App {
     pub project: Project,
     pub simulation: Simulation,
     pub selection: ParamPath,
+    /// What is selected besides.
+    also: Vec<ParamPath>,
+    copied: Copied,
     followed: Option<String>,
+    character: Option<String>,
     pub panels: Panels,
     /// Whether to ask for paths in a dialog of our own, in place of the system's.
     pub type_paths: bool,
@@ -47,7 +51,10 @@ impl App {
             simulation: Simulation::new(project.settings(), move || waker.request_repaint()),
             project,
             selection: ParamPath::default(),
+            also: Vec::new(),
+            copied: Copied::default(),
             followed: None,
+            character: None,
             panels: Panels::new(gpu),
             type_paths: false,
             context: context.clone(),
@@ -67,7 +74,10 @@ impl App {
             project,
             simulation,
             selection,
+            also: &self.also,
             followed: self.followed.as_deref(),
+            character: self.character.as_deref(),
+            preview: None,
             actions: Vec::new(),
             watch: Watch::default(),
         };
@@ -76,11 +86,18 @@ impl App {
             panel.default_size(width).size_range(width * 0.75..=width * 2.0).frame(theme::panel())
         };
         bar(Panel::top("menu")).show(ui, |ui| menu::show(ui, &mut desk, &self.status, &mut self.type_paths));
-        bar(Panel::bottom("timeline")).show(ui, |ui| self.panels.timeline.show(ui, &mut desk));
+        bar(Panel::bottom("timeline"))
+            .exact_size(theme::BAR_HEIGHT + 8.0)
+            .show(ui, |ui| self.panels.timeline.show(ui, &mut desk));
         side(Panel::left("outliner"), theme::OUTLINER_WIDTH).show(ui, |ui| self.panels.outliner.show(ui, &mut desk));
         side(Panel::right("inspector"), theme::INSPECTOR_WIDTH).show(ui, |ui| inspector::show(ui, &mut desk));
         CentralPanel::no_frame().show(ui, |ui| layout::show(ui, &mut self.tiles, &mut self.panels, &mut desk));
-        let Desk { actions, watch, .. } = desk;
+        let Desk { actions, watch, preview, .. } = desk;
+        // The viewport may have been drawn before the pane that wants something shown in it.
+        if self.panels.viewport.preview != preview {
+            self.panels.viewport.preview = preview;
+            ui.ctx().request_repaint();
+        }
         self.simulation.watch(Watch { body: self.followed.clone(), tripwires: self.panels.motion.tripwires, ..watch });
         actions
     }
@@ -89,7 +106,12 @@ impl App {
         let typing = self.context.text_edit_focused();
         let pressed = |order: &Order| {
             let usable = !typing || matches!(order, Order::Save | Order::Open | Order::Export | Order::Quit);
-            usable && order.shortcuts().iter().any(|keys| self.context.input_mut(|input| input.consume_shortcut(keys)))
+            let announced = |event: &egui::Event| {
+                matches!((order, event), (Order::Copy, egui::Event::Copy) | (Order::Paste, egui::Event::Paste(_)))
+            };
+            let keyed =
+                || order.shortcuts().iter().any(|keys| self.context.input_mut(|input| input.consume_shortcut(keys)));
+            usable && (self.context.input(|input| input.events.iter().any(announced)) || keyed())
         };
         Order::KEYED.iter().copied().filter(|order| self.dialog.is_none() && pressed(order)).collect()
     }

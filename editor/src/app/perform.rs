@@ -6,7 +6,7 @@ use feelwright_runtime::{Command, PresetKind};
 use super::dialog::Dialog;
 use super::filing::{Departure, Purpose};
 use super::{Action, App, Arrangement, Order, Pane, layout};
-use crate::project::{Change, Project, Thing};
+use crate::project::{Change, Edit, Project, Thing};
 
 impl App {
     pub(super) fn perform(&mut self, action: Action) {
@@ -14,16 +14,14 @@ impl App {
             Action::Order(order) => self.order(order),
             Action::Change(change) => self.change(change, None),
             Action::Make(change, made) => self.change(change, Some(made)),
-            Action::Select(path) => self.select(path),
+            Action::Select(paths) => self.select_all(paths),
             Action::Follow(body) => self.followed = Some(body),
-            Action::Remove(path) if self.project.can_remove(&path) => self.change(self.project.removal(&path), None),
-            Action::Remove(_) => {}
+            Action::Remove(path) => self.delete(&[path]),
             Action::Seek(tick) => self.simulation.seek(tick),
-            Action::Live(command, undo) => {
-                if let Some((label, before)) = undo {
-                    self.project.record_live(label, before, command.clone());
-                }
-                self.simulation.command(command);
+            Action::Live(command) => self.simulation.command(command),
+            Action::Steer(label, commands) => {
+                commands[1].iter().for_each(|command| self.simulation.command(command.clone()));
+                self.project.record_live(label, commands);
             }
             Action::Extract(slot) => {
                 let owner = if Thing::at(&slot) == Thing::Graph { slot.parent() } else { slot.clone() };
@@ -49,14 +47,14 @@ impl App {
             Order::Quit => self.depart(Departure::Quit),
             Order::Undo => self.travel(Project::undo),
             Order::Redo => self.travel(Project::redo),
-            Order::Duplicate => {
-                let entry = &self.selection;
-                if let Some(value) = self.project.value(entry).filter(|_| self.project.can_remove(entry)) {
-                    let (change, made) = self.project.addition(&entry.parent(), entry.name(), value.clone());
-                    self.change(change, Some(made));
-                }
+            Order::Copy => {
+                self.copied = self.project.copy(&self.selected());
+                // The window system only reports a paste if its own clipboard holds text.
+                self.context.copy_text(self.copied.names().join("\n"));
             }
-            Order::Delete => self.perform(Action::Remove(self.selection.clone())),
+            Order::Paste => self.paste(self.project.paste(&self.copied, Some(&self.panels.graph.open))),
+            Order::Duplicate => self.paste(self.project.paste(&self.project.copy(&self.selected()), None)),
+            Order::Delete => self.delete(&self.selected()),
             Order::PlayOrPause => self.simulation.set_playing(!self.simulation.is_playing()),
             Order::Step => self.simulation.seek(cursor + 1),
             Order::StepBack => self.simulation.seek(cursor.saturating_sub(1)),
@@ -66,11 +64,38 @@ impl App {
         }
     }
 
+    fn selected(&self) -> Vec<ParamPath> {
+        std::iter::once(&self.selection).chain(&self.also).cloned().collect()
+    }
+
+    fn delete(&mut self, entries: &[ParamPath]) {
+        let edits = entries.iter().filter(|it| self.project.can_remove(it)).cloned().map(Edit::Delete).collect();
+        self.change(
+            Change {
+                label: format!("Delete {}", entries.iter().map(ParamPath::name).collect::<Vec<_>>().join(", ")),
+                edits,
+            },
+            None,
+        );
+    }
+
+    fn paste(&mut self, (change, made): (Change, Vec<ParamPath>)) {
+        self.change(change, None);
+        self.select_all(made);
+    }
+
+    fn select_all(&mut self, paths: Vec<ParamPath>) {
+        if let Some((first, others)) = paths.split_first() {
+            self.select(first.clone());
+            self.also = others.iter().filter(|it| self.project.value(it).is_some()).cloned().collect();
+        }
+    }
+
     pub(super) fn change(&mut self, change: Change, made: Option<ParamPath>) {
         match self.project.apply(change) {
             Ok(()) => {
                 self.simulation.edit(self.project.settings());
-                self.select(made.unwrap_or_else(|| self.selection.clone()));
+                self.select_all(made.map_or_else(|| self.selected(), |made| vec![made]));
             }
             Err(problem) => self.fail("That change was not made", &problem),
         }
@@ -86,11 +111,12 @@ impl App {
         } else if path != self.selection && matches!(Thing::at(&path), Thing::Heap | Thing::Scene) {
             self.followed = None;
         }
-        self.selection = path;
+        self.character = Thing::Character.name_in(&path).map(str::to_owned).or(self.character.take());
+        (self.selection, self.also) = (path, Vec::new());
     }
 
-    fn travel(&mut self, step: fn(&mut Project) -> Result<Option<Command>, Problem>) {
-        let mut command = None;
+    fn travel(&mut self, step: fn(&mut Project) -> Result<Vec<Command>, Problem>) {
+        let mut command = Vec::new();
         self.navigate(|project| step(project).map(|it| command = it));
         command.into_iter().for_each(|command| self.simulation.command(command));
     }
@@ -103,7 +129,7 @@ impl App {
             Ok(()) if left != self.project.file() => self.arrive(),
             Ok(()) => {
                 self.simulation.edit(self.project.settings());
-                self.select(self.selection.clone());
+                self.select_all(self.selected());
             }
         }
     }

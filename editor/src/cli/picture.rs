@@ -41,10 +41,19 @@ pub fn render(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure>
     let failed = |error: &dyn std::fmt::Display| Failure::Input(error.to_string());
     let mut world = World::new(&super::run::load(&arguments.scene, &[])?);
     let mut renderer = wgpu_30::headless().map_err(|error| failed(&error))?;
-    (0..arguments.steps).for_each(|_| world.step());
+    let mut paths: Vec<_> = world.characters().map(|it| vec![it.position]).collect();
+    for _ in 0..arguments.steps {
+        world.step();
+        paths
+            .iter_mut()
+            .zip(world.characters())
+            .filter(|(path, it)| path.last() != Some(&it.position))
+            .for_each(|(path, it)| path.push(it.position));
+    }
     let (mut frame, mut view) = (Frame::new(&world), View::default());
     frame.capture_workings(&world);
     view.camera = Camera::framing(&frame, arguments.width as f32 / arguments.height as f32);
+    view.paths = paths;
     view.overlays.clone_from(&arguments.overlays);
     let picture =
         renderer.picture(&frame, &view, [arguments.width, arguments.height]).map_err(|error| failed(&error))?;

@@ -114,9 +114,20 @@ struct Character<'a> {
 struct Happening {
     tick: u64,
     kind: &'static str,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     bodies: Vec<String>,
     #[serde(flatten)]
+    cue: Option<Cue>,
+    #[serde(flatten)]
     place: Option<Place>,
+}
+
+#[derive(Serialize)]
+struct Cue {
+    name: String,
+    character: String,
+    clip: String,
+    weight: f32,
 }
 
 #[derive(Serialize)]
@@ -139,12 +150,21 @@ impl Happening {
                     "warning: at tick {tick}, `{}` was set aside, because its motion stopped being finite",
                     name(*body)
                 );
-                return Some(Self { tick, kind: "set_aside", bodies: vec![name(*body)], place: None });
+                return Some(Self { tick, kind: "set_aside", bodies: vec![name(*body)], cue: None, place: None });
+            }
+            Event::Clip(it) => {
+                let cue = Some(Cue {
+                    name: it.name.clone(),
+                    character: it.character.clone(),
+                    clip: it.clip.clone(),
+                    weight: it.weight,
+                });
+                return Some(Self { tick, kind: "clip_event", bodies: Vec::new(), cue, place: None });
             }
             _ => return None,
         };
         let place = Some(Place { point: touch.point, normal: touch.normal, impulse: touch.impulse });
-        Some(Self { tick, kind, bodies: touch.bodies.map(name).into(), place })
+        Some(Self { tick, kind, bodies: touch.bodies.map(name).into(), cue: None, place })
     }
 }
 

@@ -3,7 +3,9 @@
 use eframe::egui::Ui;
 use egui_phosphor::regular as icons;
 use feelwright_params::{Kind, Param, ParamPath, Value};
-use feelwright_runtime::animation::{Node, NodeKind, Parameter};
+use feelwright_runtime::animation::{
+    self, BoneMask, ClipFile, ClipSettings, Comment, Node, NodeKind, Parameter, State,
+};
 use feelwright_runtime::particles::{Effect, Emitter};
 use feelwright_runtime::physics::{Body, BodyKind, Joint, JointKind, Material, Shape};
 use feelwright_runtime::{Heap, Layer, Pattern};
@@ -14,6 +16,9 @@ use crate::app::{Action, Order};
 use crate::project::Thing;
 use crate::starter::{self, with};
 use crate::{theme, widgets};
+
+/// A menu with more entries than this has a search field.
+const SEARCHED_ABOVE: usize = 8;
 
 /// A button that opens the menu for a list. Transitions have none, since they are drawn.
 pub fn button(ui: &mut Ui, desk: &mut Desk, list: &ParamPath) {
@@ -27,15 +32,34 @@ pub fn button(ui: &mut Ui, desk: &mut Desk, list: &ParamPath) {
 /// `position` is where in a graph to put it.
 pub fn menu(ui: &mut Ui, desk: &mut Desk, list: &ParamPath, position: Option<[f32; 2]>) {
     let offers = offers(desk, list, position.unwrap_or_else(|| free_position(desk, list)));
-    for Offer { label, name, value } in &offers {
-        if ui.button(label).clicked() {
-            let (change, made) = desk.project.addition(list, name, value.clone());
-            desk.actions.push(Action::Make(change, made));
-        }
+    let (id, mut search) = (ui.id().with("search"), String::new());
+    if offers.len() > SEARCHED_ABOVE {
+        search = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_default();
+        ui.set_max_width(260.0);
+        widgets::search(ui, "Search", &mut search).request_focus();
+        ui.data_mut(|data| data.insert_temp(id, search.clone()));
+    }
+    let mut found: Vec<_> = offers.iter().filter(|offer| widgets::matches(&offer.label, &search)).collect();
+    // Enter takes the first, which is the nearest match.
+    found.sort_by_key(|offer| if search.is_empty() { 0 } else { offer.label.len() });
+    let entered =
+        found.first().filter(|_| !search.is_empty() && ui.input(|input| input.key_pressed(eframe::egui::Key::Enter)));
+    if let Some(Offer { name, value, list: own, .. }) =
+        found.iter().filter(|offer| ui.button(&offer.label).clicked()).last().or(entered)
+    {
+        let (change, made) = desk.project.addition(
+            &own.map_or_else(|| list.clone(), |own| list.parent().child(own)),
+            name,
+            value.clone(),
+        );
+        desk.actions.push(Action::Make(change, made));
+        ui.data_mut(|data| data.remove_temp::<String>(id));
+        ui.close();
     }
     if Thing::listed_in(list) == Thing::Character {
         if ui.button("From a model file…").clicked() {
             desk.order(Order::AddCharacter);
+            ui.close();
         }
     } else if offers.is_empty() {
         let is_joint = Thing::listed_in(list) == Thing::Joint;
@@ -51,10 +75,12 @@ struct Offer {
     label: String,
     name: String,
     value: Value,
+    /// Another list of the same owner, if it does not belong in the menu's own.
+    list: Option<&'static str>,
 }
 
 fn offer(label: &str, name: &str, value: &impl Param) -> Offer {
-    Offer { label: label.to_owned(), name: name.to_owned(), value: value.to_value() }
+    Offer { label: label.to_owned(), name: name.to_owned(), value: value.to_value(), list: None }
 }
 
 /// Each variant of a choice, at its defaults, with its label.
@@ -65,7 +91,9 @@ fn variants<T: Param>() -> Vec<(String, T)> {
 
 fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
     let (project, character) = (desk.project, Thing::Character.name_in(list).unwrap_or_default());
-    let clips = project.model(character).into_iter().flat_map(|model| model.rig().clips().names());
+    let clips = project.clips(character).into_iter();
+    let comment =
+        Offer { list: Some("comments"), ..offer("Comment", "Comment", &with!(Comment { position: position })) };
     match Thing::listed_in(list) {
         Thing::Material => vec![offer("New material", "material", &Material::default())],
         Thing::Emitter => vec![offer("New emitter", "emitter", &Emitter::default())],
@@ -110,22 +138,56 @@ fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
             variants::<Parameter>().iter().map(|(label, it)| offer(label, &label.to_lowercase(), it)).collect()
         }
         Thing::State => {
-            clips.map(|clip| offer(&format!("Play {clip}"), clip, &starter::clip_state(clip, position))).collect()
+            let machine =
+                with!(State { position: position, states: [("Empty", State::default())].into_iter().collect() });
+            let others = [
+                offer("Empty state", "Empty", &with!(State { position: position })),
+                offer("State machine", "Machine", &machine),
+                comment,
+            ];
+            others
+                .into_iter()
+                .chain(clips.map(|clip| offer(&format!("Play {clip}"), clip, &starter::clip_state(clip, position))))
+                .collect()
         }
         Thing::Node => {
             let parameters =
                 project.scene().characters.get(character).into_iter().flat_map(|it| it.graph.parameters.iter());
-            let float = parameters.filter(|(_, it)| matches!(it, Parameter::Float { .. })).map(|(name, _)| name).next();
-            let (parameter, first, second) = (float.unwrap_or_default().to_owned(), String::new(), String::new());
-            let mixers = [
-                ("Blend space", NodeKind::Space1d { parameter: parameter.clone(), samples: Vec::new() }),
-                ("Blend", NodeKind::Blend { parameter, first, second }),
-            ];
-            let mixers =
-                mixers.map(|(label, kind)| offer(label, label, &with!(Node { position: position, kind: kind })));
+            let floats: Vec<_> =
+                parameters.filter(|(_, it)| matches!(it, Parameter::Float { .. })).map(|(name, _)| name).collect();
+            let float = |place: usize| floats.get(place).or(floats.first()).copied().unwrap_or_default().to_owned();
+            let mixer = |(mut label, mut kind): (String, NodeKind)| {
+                match &mut kind {
+                    NodeKind::Clip { .. } => return None,
+                    NodeKind::Blend { parameter, .. } => *parameter = float(0),
+                    NodeKind::Space1d { parameter, .. } => (*parameter, label) = (float(0), "Blend space".to_owned()),
+                    NodeKind::Space2d { x, y, .. } => {
+                        (*x, *y, label) = (float(0), float(1), "Blend space 2D".to_owned())
+                    }
+                    _ => {}
+                }
+                Some(offer(&label, &label, &with!(Node { position: position, kind: kind })))
+            };
             let clips = clips.map(|clip| offer(&format!("Play {clip}"), clip, &starter::clip_node(clip, position)));
-            mixers.into_iter().chain(clips).collect()
+            variants().into_iter().filter_map(mixer).chain([comment]).chain(clips).collect()
         }
+        Thing::Comment => vec![comment],
+        Thing::GraphLayer => vec![offer(
+            "New layer",
+            "layer",
+            &with!(animation::Layer { states: [("Empty", State::default())].into_iter().collect() }),
+        )],
+        Thing::Mask => vec![offer("New mask", "mask", &BoneMask::default())],
+        Thing::ClipFile => vec![offer("New clip file", "clips", &ClipFile::default())],
+        Thing::Clip => clips
+            .map(|clip| {
+                offer(
+                    &format!("A cut of {clip}"),
+                    &format!("{clip} cut"),
+                    &with!(ClipSettings { source: clip.to_owned() }),
+                )
+            })
+            .collect(),
         _ => Vec::new(),
     }
 }

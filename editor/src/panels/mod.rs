@@ -1,6 +1,7 @@
 //! The parts of the window. They read the project and the run, and ask for actions.
 
 mod add;
+mod clips;
 mod graph;
 pub mod inspector;
 mod outliner;
@@ -8,6 +9,7 @@ pub mod plots;
 pub mod problems;
 mod timeline;
 mod viewport;
+pub mod why;
 
 use eframe::egui_wgpu::RenderState;
 use egui_phosphor::regular as icons;
@@ -23,6 +25,11 @@ pub struct Desk<'a> {
     pub project: &'a Project,
     pub simulation: &'a Simulation,
     pub selection: &'a ParamPath,
+    pub also: &'a [ParamPath],
+    /// The character that was selected last.
+    pub character: Option<&'a str>,
+    /// What a pane wants the viewport to show in place of the run.
+    pub preview: Option<Preview>,
     /// The body that was selected last, which the plots stay on while other things are edited.
     pub followed: Option<&'a str>,
     pub actions: Vec<Action>,
@@ -30,7 +37,29 @@ pub struct Desk<'a> {
     pub watch: Watch,
 }
 
+#[derive(PartialEq)]
+pub struct Preview {
+    study: feelwright_render::Study,
+    /// Of its root, in the world.
+    path: Vec<[f32; 3]>,
+}
+
 impl<'a> Desk<'a> {
+    pub fn selections(&self) -> impl Iterator<Item = &'a ParamPath> + use<'a> {
+        std::iter::once(self.selection).chain(self.also)
+    }
+
+    pub fn is_selected(&self, path: &ParamPath) -> bool {
+        self.selections().any(|it| it == path)
+    }
+
+    /// Adds something to the selection, or takes it out. What is on another canvas is let go.
+    pub fn toggle(&mut self, path: &ParamPath) {
+        let others = self.selections().filter(|it| *it != path && it.parent().parent() == path.parent().parent());
+        self.actions
+            .push(Action::Select(others.chain(Some(path).filter(|path| !self.is_selected(path))).cloned().collect()));
+    }
+
     pub fn frame(&self) -> &'a Frame {
         &self.simulation.shown().frame
     }
@@ -40,7 +69,7 @@ impl<'a> Desk<'a> {
     }
 
     pub fn select(&mut self, path: ParamPath) {
-        self.actions.push(Action::Select(path));
+        self.actions.push(Action::Select(vec![path]));
     }
 
     pub fn edit(&mut self, label: impl Into<String>, edit: Edit) {
@@ -58,6 +87,7 @@ pub struct Panels {
     pub outliner: outliner::Outliner,
     pub viewport: viewport::Viewport,
     pub graph: graph::GraphPane,
+    pub clips: clips::ClipView,
     pub materials: plots::Materials,
     pub convergence: plots::Convergence,
     pub motion: plots::MotionPane,
@@ -66,8 +96,17 @@ pub struct Panels {
 
 impl Panels {
     pub fn new(gpu: RenderState) -> Self {
-        let (outliner, graph, materials, convergence, motion, timeline) = Default::default();
-        Self { viewport: viewport::Viewport::new(gpu), outliner, graph, materials, convergence, motion, timeline }
+        let (outliner, graph, clips, materials, convergence, motion, timeline) = Default::default();
+        Self {
+            viewport: viewport::Viewport::new(gpu),
+            outliner,
+            graph,
+            clips,
+            materials,
+            convergence,
+            motion,
+            timeline,
+        }
     }
 
     /// Waits for the measurements that are under way.
@@ -96,6 +135,11 @@ fn icon(thing: Thing) -> &'static str {
         Thing::State => icons::RECTANGLE,
         Thing::Node => icons::TREE_STRUCTURE,
         Thing::Transition => icons::ARROW_RIGHT,
+        Thing::Comment => icons::NOTE,
+        Thing::GraphLayer => icons::STACK,
+        Thing::Mask => icons::BONE,
+        Thing::Clip => icons::FILM_STRIP,
+        Thing::ClipFile => icons::FILE,
         Thing::Part => icons::FOLDER_SIMPLE,
     }
 }

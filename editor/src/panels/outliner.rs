@@ -50,7 +50,7 @@ impl Outliner {
             Value::Named(entries) => entries.iter().map(|(name, child)| (holder.child(name), child)).collect(),
             Value::Record(fields) if matches!(thing, Thing::Scene | Thing::Character | Thing::Graph) => {
                 let is_branch = |(path, child): &(ParamPath, &Value)| {
-                    matches!(child, Value::Named(_)) || Thing::at(path) != Thing::Part
+                    (matches!(child, Value::Named(_)) || Thing::at(path) != Thing::Part) && path.name() != "comments"
                 };
                 fields.iter().map(|(name, child)| (holder.child(name), child)).filter(is_branch).collect()
             }
@@ -70,7 +70,7 @@ impl Outliner {
     }
 
     fn line(&mut self, ui: &mut Ui, desk: &mut Desk, Line { path, depth, open, list }: &Line) {
-        let (thing, title, selected) = (Thing::at(path), title(path), desk.selection == path);
+        let (thing, title, selected) = (Thing::at(path), title(path), desk.is_selected(path));
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), theme::ROW), Sense::click());
         response.widget_info(|| {
             WidgetInfo::selected(WidgetType::SelectableLabel, true, selected, format!("Outline {title}"))
@@ -106,7 +106,7 @@ impl Outliner {
         } else if thing != Thing::Part && (response.clicked() || response.secondary_clicked()) {
             desk.select(path.clone());
             if Thing::Graph.name_in(path).is_some() {
-                desk.actions.push(Action::Reveal(Pane::Graph));
+                desk.actions.push(Action::Reveal(if thing == Thing::Clip { Pane::Clips } else { Pane::Graph }));
             }
         }
         if desk.project.can_remove(path) {

@@ -4,11 +4,14 @@ use eframe::egui::{Align2, Rect, RichText, Sense, Ui, WidgetInfo, WidgetType, le
 use egui_phosphor::regular as icons;
 
 use super::Desk;
+use super::graph::Subject;
 use crate::app::{Action, Order};
 use crate::{theme, widgets};
 
 /// The ruler grows in strides of this many seconds.
 const STRIDE: u64 = 10;
+
+const LANE: f32 = 14.0;
 
 #[derive(Default)]
 pub struct Timeline {
@@ -59,13 +62,14 @@ impl Timeline {
         let (painter, x) = (ui.painter_at(rect), |tick: u64| lerp(track, tick as f32 / self.span.max(1) as f32));
         painter.rect_filled(rect, theme::RADIUS, theme::DEEP);
         painter.rect_filled(rect.with_max_x(x(end)), theme::RADIUS, theme::FIELD);
+        lane(ui, desk, rect.with_min_y(rect.bottom() - LANE), &x);
         let round_numbers = (0..12).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u64.pow(power)));
         let every = round_numbers.into_iter().find(|seconds| x(seconds * rate) - x(0) > 56.0).unwrap_or(u64::MAX);
         for seconds in (0..self.span / rate).step_by(every as usize) {
             let at = x(seconds * rate).round();
-            painter.vline(at, rect.bottom() - 8.0..=rect.bottom(), (1.0, theme::EDGE));
+            painter.vline(at, rect.top()..=rect.top() + 8.0, (1.0, theme::EDGE));
             painter.text(
-                pos2(at + theme::GAP, rect.center().y),
+                pos2(at + theme::GAP, rect.top() + 9.0),
                 Align2::LEFT_CENTER,
                 format!("{seconds} s"),
                 theme::small_font(),
@@ -77,5 +81,36 @@ impl Timeline {
             1,
             theme::ACCENT,
         );
+    }
+}
+
+/// The states that the character's base layer has been in.
+fn lane(ui: &Ui, desk: &Desk, rect: Rect, x: &dyn Fn(u64) -> f32) {
+    let (shown, subject) = (desk.simulation.shown(), Subject::of(desk));
+    let entries: Vec<_> = shown
+        .entries
+        .iter()
+        .filter(|it| it.layer.is_none() && subject.as_ref().is_some_and(|own| own.character == it.character))
+        .collect();
+    let mut states = Vec::new();
+    for (entry, end) in entries.iter().zip(entries.iter().skip(1).map(|next| next.tick).chain([shown.end])) {
+        if !states.contains(&&entry.state) {
+            states.push(&entry.state);
+        }
+        let color = theme::SERIES[states.iter().position(|it| **it == entry.state).unwrap_or(0) % theme::SERIES.len()];
+        let span = Rect::from_x_y_ranges(x(entry.tick)..=(x(end) - 1.0).max(x(entry.tick)), rect.y_range());
+        let painter = ui.painter_at(span);
+        painter.rect_filled(span, 2, theme::DEEP.lerp_to_gamma(color, 0.4));
+        painter.text(
+            span.left_center() + vec2(theme::GAP, 0.0),
+            Align2::LEFT_CENTER,
+            &entry.state,
+            theme::small_font(),
+            theme::BRIGHT,
+        );
+        let response = ui.interact(span, ui.id().with(entry.tick), Sense::hover()).on_hover_text(&entry.state);
+        response.widget_info(|| {
+            WidgetInfo::labeled(WidgetType::Label, true, format!("{} from tick {}", entry.state, entry.tick))
+        });
     }
 }

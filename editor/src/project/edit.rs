@@ -13,7 +13,10 @@ use super::{Project, Thing};
 pub enum Edit {
     /// Gives a parameter a value, or adds a named entry.
     Set(ParamPath, Value),
+    /// Takes out an entry and nothing else.
     Remove(ParamPath),
+    /// Takes out an entry, if it is still there, with what cannot stand without it.
+    Delete(ParamPath),
     /// Every reference follows.
     Rename(ParamPath, String),
     /// Moves a slot's values to a new preset file.
@@ -48,7 +51,7 @@ impl Project {
             change.edits.iter().try_for_each(|edit| self.edit(&file, edit)).and_then(|()| self.refresh(&file));
         if outcome.is_err() {
             *self.loader.library_mut() = before;
-            return outcome;
+            return self.refresh(&file).and(outcome);
         }
         let made = |path: &PathBuf| change.edits.iter().any(|edit| matches!(edit, Edit::Extract(_, it) if it == path));
         let changed = self.loader.library().documents().iter().filter_map(|(path, after)| {
@@ -66,11 +69,19 @@ impl Project {
 
     fn edit(&mut self, file: &Path, edit: &Edit) -> Result<(), Problem> {
         let record = self.kind().record();
-        let (Edit::Set(path, _) | Edit::Remove(path) | Edit::Rename(path, _) | Edit::Extract(path, _)) = edit;
+        let (Edit::Set(path, _)
+        | Edit::Remove(path)
+        | Edit::Delete(path)
+        | Edit::Rename(path, _)
+        | Edit::Extract(path, _)) = edit;
         let within = self.in_preset(path)?;
         match edit {
             Edit::Set(_, value) => self.loader.library_mut().set(file, record, &within, value),
             Edit::Remove(_) => self.loader.library_mut().remove(file, record, &within),
+            Edit::Delete(_) if self.value(path).is_none() => Ok(()),
+            Edit::Delete(_) => {
+                self.removal(path).iter().try_for_each(|edit| self.edit(file, edit)).and_then(|()| self.refresh(file))
+            }
             Edit::Rename(_, name) if name.trim().is_empty() => Err(Problem::in_file(file, "a name cannot be empty")),
             Edit::Rename(_, name) => {
                 self.references(path, name).iter().try_for_each(|edit| self.edit(file, edit))?;
@@ -92,14 +103,27 @@ impl Project {
             Thing::Parameter => Collection::Parameters,
             Thing::State => Collection::States,
             Thing::Node => Collection::Nodes,
+            Thing::Mask => Collection::Masks,
+            Thing::Clip if self.value(&entry.child("source")) != Some(&Value::Text(String::new())) => Collection::Clips,
             _ => return Vec::new(),
         };
         let (scope, mut value, mut paths) = (entry.parent().parent(), self.open.value.clone(), Vec::new());
         Scene::record().walk(&mut value, &mut |path, field, value| {
+            let owner = || Thing::around(path);
+            let refers = match field.names {
+                // Only its own machine can name a state; the one around that can as what a transition leaves from.
+                Some(Collection::States) if collection == Collection::States => {
+                    owner() == scope && path.len() == scope.len() + 1 || owner().parent() == scope.child("transitions")
+                }
+                Some(Collection::InnerStates) if collection == Collection::States => {
+                    owner().parent().parent() == scope.parent().parent()
+                        && self.value(&owner().child("source")) == Some(&Value::Text(scope.name().to_owned()))
+                }
+                names => names == Some(collection) && path.starts_with(&scope),
+            };
             if let Value::Text(text) = value
-                && field.names == Some(collection)
+                && refers
                 && text == entry.name()
-                && path.starts_with(&scope)
             {
                 name.clone_into(text);
                 paths.push(ParamPath::new(path));

@@ -16,7 +16,7 @@ const MOST_STEPS: usize = 1000;
 pub enum Step {
     Files(BTreeMap<PathBuf, [Option<Document>; 2]>),
     /// A graph's parameter was moved while it played.
-    Live([Command; 2]),
+    Live([Vec<Command>; 2]),
 }
 
 #[derive(Clone)]
@@ -69,9 +69,9 @@ impl Project {
         *done = entries.len();
     }
 
-    /// Notes that a command was sent to the simulation, with the one that takes it back.
-    pub fn record_live(&mut self, label: String, before: Command, after: Command) {
-        self.record(label, Step::Live([before, after]));
+    /// Notes that commands were sent to the simulation: those that take them back, then they.
+    pub fn record_live(&mut self, label: String, commands: [Vec<Command>; 2]) {
+        self.record(label, Step::Live(commands));
     }
 
     /// The next change starts a new step.
@@ -87,29 +87,29 @@ impl Project {
         Some(&self.history.entries.get(self.history.done)?.label)
     }
 
-    /// Returns a command if the simulation must be sent one.
-    pub fn undo(&mut self) -> Result<Option<Command>, Problem> {
-        let Some(entry) = self.history.done.checked_sub(1) else { return Ok(None) };
+    /// Returns the commands that the simulation must be sent.
+    pub fn undo(&mut self) -> Result<Vec<Command>, Problem> {
+        let Some(entry) = self.history.done.checked_sub(1) else { return Ok(Vec::new()) };
         self.history.done = entry;
         self.travel(entry, 0)
     }
 
-    /// Returns a command if the simulation must be sent one.
-    pub fn redo(&mut self) -> Result<Option<Command>, Problem> {
+    /// Returns the commands that the simulation must be sent.
+    pub fn redo(&mut self) -> Result<Vec<Command>, Problem> {
         if self.redo_label().is_none() {
-            return Ok(None);
+            return Ok(Vec::new());
         }
         self.history.done += 1;
         self.travel(self.history.done - 1, 1)
     }
 
     /// Puts one side of an entry into effect, and goes to where it was made if it would not show from here.
-    fn travel(&mut self, entry: usize, side: usize) -> Result<Option<Command>, Problem> {
+    fn travel(&mut self, entry: usize, side: usize) -> Result<Vec<Command>, Problem> {
         self.end_gesture();
         let Entry { step, mut trail, .. } = self.history.entries[entry].clone();
-        let (mut command, mut shows) = (None, trail.last().is_some_and(|file| file == self.file()));
+        let (mut command, mut shows) = (Vec::new(), trail.last().is_some_and(|file| file == self.file()));
         match step {
-            Step::Live(commands) => command = Some(commands[side].clone()),
+            Step::Live(commands) => command.clone_from(&commands[side]),
             Step::Files(files) => {
                 shows |= files
                     .iter()

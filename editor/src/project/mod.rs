@@ -3,6 +3,7 @@
 //! The rest of the editor sees only a scene, and names things by their paths in it. A preset that is opened alone
 //! is placed in a scene made to show it, and this module translates.
 
+mod clipboard;
 mod edit;
 mod history;
 mod preview;
@@ -15,10 +16,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use clipboard::Copied;
 pub use edit::{Change, Edit};
 use feelwright_params::{Declared, Document, Field, Finding, Kind, Memory, Param, ParamPath, Problem, Value};
 use feelwright_runtime::model::Model;
-use feelwright_runtime::{Loader, Preset, PresetKind, Problems, Scene, Settings};
+use feelwright_runtime::{Loader, Preset, PresetKind, Problems, Repertoire, Scene, Settings};
 use history::History;
 pub use thing::Thing;
 
@@ -47,6 +49,7 @@ struct Open {
     problems: Vec<Problem>,
     /// By character.
     models: BTreeMap<String, Arc<Model>>,
+    repertoires: BTreeMap<String, Arc<Repertoire>>,
     /// What runs: the scene, with the parts that have problems as they last worked.
     settings: Settings,
 }
@@ -75,7 +78,11 @@ impl Open {
         let problems = loader.trace(&preset, findings.into_iter().map(within).collect());
         let models =
             scene.characters.iter().filter_map(|(name, it)| Some((name.to_owned(), loader.model(&it.model.0).ok()?)));
-        Ok(Self { models: models.collect(), preset, root, scene, value, problems, settings })
+        let models: BTreeMap<_, _> = models.collect();
+        let repertoires = scene.characters.iter().filter_map(|(name, it)| {
+            Some((name.to_owned(), loader.repertoire(models.get(name)?, &it.graph, it.tolerance()).ok()?))
+        });
+        Ok(Self { repertoires: repertoires.collect(), models, preset, root, scene, value, problems, settings })
     }
 }
 
@@ -182,6 +189,19 @@ impl Project {
     /// A character's model, if it could be read.
     pub fn model(&self, character: &str) -> Option<&Arc<Model>> {
         self.open.models.get(character)
+    }
+
+    /// A character's clips, if its model and its clip files could be read.
+    pub fn repertoire(&self, character: &str) -> Option<&Arc<Repertoire>> {
+        self.open.repertoires.get(character)
+    }
+
+    /// The name of every clip that a character's graph can play, its own cuts last.
+    pub fn clips(&self, character: &str) -> Vec<&str> {
+        let rig = self.repertoire(character).map(|it| &it.rig).or(self.model(character).map(|it| it.rig()));
+        let cuts = self.scene().characters.get(character).into_iter().flat_map(|it| it.graph.clips.names());
+        let cuts = cuts.filter(|cut| rig.is_none_or(|rig| rig.clips().get(cut).is_none()));
+        rig.into_iter().flat_map(|rig| rig.clips().names()).chain(cuts).collect()
     }
 
     /// The preset that the slot at a path takes its values from.

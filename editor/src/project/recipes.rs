@@ -18,7 +18,7 @@ impl Project {
 
     /// A state takes its transitions with it, a node its wires, and a body its joints. Whatever else names the entry
     /// becomes a problem.
-    pub fn removal(&self, entry: &ParamPath) -> Change {
+    pub(super) fn removal(&self, entry: &ParamPath) -> Vec<Edit> {
         let thing = Thing::at(entry);
         let references = if matches!(thing, Thing::State | Thing::Node | Thing::Body) {
             self.references(entry, "")
@@ -42,7 +42,7 @@ impl Project {
             }
         }
         edits.push(Edit::Remove(entry.clone()));
-        Change { label: format!("Delete {}", entry.name()), edits }
+        edits
     }
 
     /// A graph takes a note of its character's model, to be shown on when it is opened alone.

@@ -20,6 +20,11 @@ pub enum Thing {
     State,
     Node,
     Transition,
+    Comment,
+    GraphLayer,
+    Mask,
+    Clip,
+    ClipFile,
     /// A list, or a field of one of the above.
     Part,
 }
@@ -37,11 +42,20 @@ impl Thing {
             ["effects", _] => Self::Effect,
             ["effects", _, "emitters", _] => Self::Emitter,
             ["characters", _] => Self::Character,
-            ["characters", _, "graph"] => Self::Graph,
-            ["characters", _, "graph", "parameters", _] => Self::Parameter,
-            ["characters", _, "graph", "states", _] => Self::State,
-            ["characters", _, "graph", "states", _, "nodes", _] => Self::Node,
-            ["characters", _, "graph", "transitions", _] => Self::Transition,
+            ["characters", _, "graph", ref rest @ ..] => {
+                rest.chunks(2).fold(Self::Graph, |outer, entry| match (outer, entry) {
+                    (Self::Graph, ["parameters", _]) => Self::Parameter,
+                    (Self::Graph, ["layers", _]) => Self::GraphLayer,
+                    (Self::Graph, ["masks", _]) => Self::Mask,
+                    (Self::Graph, ["clips", _]) => Self::Clip,
+                    (Self::Graph, ["clip_files", _]) => Self::ClipFile,
+                    (Self::Graph | Self::GraphLayer | Self::State, ["states", _]) => Self::State,
+                    (Self::Graph | Self::GraphLayer | Self::State, ["transitions", _]) => Self::Transition,
+                    (Self::Graph | Self::GraphLayer | Self::State, ["comments", _]) => Self::Comment,
+                    (Self::State, ["nodes", _]) => Self::Node,
+                    _ => Self::Part,
+                })
+            }
             _ => Self::Part,
         }
     }
@@ -56,9 +70,9 @@ impl Thing {
         !matches!(self, Self::Scene | Self::Solver | Self::Graph | Self::Part)
     }
 
-    /// The name of the thing of this kind that a path leads to or through.
+    /// The name of the innermost thing of this kind that a path leads to or through.
     pub fn name_in(self, path: &[String]) -> Option<&str> {
-        (1..=path.len()).find(|length| Self::at(&path[..*length]) == self).map(|length| path[length - 1].as_str())
+        (1..=path.len()).rfind(|length| Self::at(&path[..*length]) == self).map(|length| path[length - 1].as_str())
     }
 
     /// The innermost thing that a path leads to or through.
@@ -84,6 +98,11 @@ impl Thing {
             Self::State => "state",
             Self::Node => "node",
             Self::Transition => "transition",
+            Self::Comment => "comment",
+            Self::GraphLayer => "graph layer",
+            Self::Mask => "mask",
+            Self::Clip => "clip",
+            Self::ClipFile => "clip file",
             Self::Part => "part",
         }
     }

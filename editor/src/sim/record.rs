@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use feelwright_runtime::animation::Reason;
 use feelwright_runtime::physics::{self, Totals};
 use feelwright_runtime::{Event, Phase, World};
 use glam::Vec3;
@@ -22,6 +23,8 @@ pub struct Record {
     pub totals: Totals,
     /// Of each of [`PHASES`], in the step that led here.
     pub milliseconds: [f32; PHASES.len()],
+    /// Where each character is.
+    pub roots: Vec<[f32; 3]>,
     /// Of the followed body.
     pub motion: Option<Motion>,
 }
@@ -32,6 +35,40 @@ pub struct Motion {
     pub velocity: [f32; 3],
     /// What it began to touch or to overlap in that step, and the impulse.
     pub hits: Vec<(String, f32)>,
+}
+
+/// A layer's entry into a state.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub tick: u64,
+    pub character: String,
+    /// `None` for the base layer.
+    pub layer: Option<String>,
+    pub state: String,
+    /// The transition; `None` at the start.
+    pub by: Option<String>,
+}
+
+impl Entry {
+    /// Those of the step that led to a world's tick.
+    pub fn all(world: &World) -> Vec<Self> {
+        let mut entries = Vec::new();
+        for character in world.characters() {
+            let verdicts = character.animator.verdicts();
+            for playing in character.animator.playing() {
+                let by = verdicts
+                    .iter()
+                    .find(|it| it.layer == playing.layer && it.reason == Reason::Fired)
+                    .map(|it| it.transition.name().to_owned());
+                if by.is_some() || world.tick() == 0 {
+                    let (character, layer, state) =
+                        (character.name.to_owned(), playing.layer.map(str::to_owned), playing.state.to_owned());
+                    entries.push(Self { tick: world.tick(), character, layer, state, by });
+                }
+            }
+        }
+        entries
+    }
 }
 
 /// When play stops by itself.
@@ -62,7 +99,13 @@ impl Record {
             });
             Motion { position: body.status.pose.position, velocity: body.status.velocity, hits: hits.collect() }
         });
-        Self { tick: world.tick(), totals: world.physics().totals(), milliseconds, motion }
+        Self {
+            tick: world.tick(),
+            totals: world.physics().totals(),
+            milliseconds,
+            motion,
+            roots: world.characters().map(|it| it.position).collect(),
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The simulation's thread.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
@@ -8,7 +9,7 @@ use feelwright_runtime::physics::Pass;
 use feelwright_runtime::{Command, Frame, Settings};
 
 use super::player::Player;
-use super::record::{Record, Tripwires};
+use super::record::{Entry, Record, Tripwires};
 
 /// How many ticks on either side of the cursor are plotted.
 const PLOTTED_TICKS: u64 = 300;
@@ -52,6 +53,8 @@ pub struct Shown {
     pub end: u64,
     /// Around the cursor.
     pub records: Vec<Record>,
+    /// Of the whole run, in order.
+    pub entries: Arc<Vec<Entry>>,
     /// With a warm start, and without.
     pub passes: [Vec<Pass>; 2],
     /// Why play stopped short at this tick.
@@ -68,6 +71,7 @@ impl Shown {
             blend: 1.0,
             end: 0,
             records: Vec::new(),
+            entries: Arc::default(),
             passes: Default::default(),
             tripped: None,
             answered: 0,
@@ -86,6 +90,9 @@ pub struct Worker {
     blend: f32,
     watch: Watch,
     records: BTreeMap<u64, Record>,
+    entries: Arc<Vec<Entry>>,
+    /// How many ticks from 0 have had their entries noted.
+    noted: u64,
     /// The tick from which the run is being played, as against sought.
     played_from: Option<u64>,
     tripped: Option<String>,
@@ -97,13 +104,15 @@ pub struct Worker {
 
 impl Worker {
     pub fn new(player: Player) -> Self {
-        let (watch, records, played_from, tripped) = Default::default();
+        let (watch, records, entries, noted, played_from, tripped) = Default::default();
         Self {
             player,
             target: 0,
             blend: 1.0,
             watch,
             records,
+            entries,
+            noted,
             played_from,
             tripped,
             passes: None,
@@ -154,12 +163,12 @@ impl Worker {
             Request::Command(command) => self.branch(|player| player.command(command)),
             Request::Patch(settings) => self.branch(|player| player.patch(settings)),
             Request::Resimulate(settings) => {
-                self.records.clear();
+                self.forget_from(0);
                 self.played_from = None;
                 self.player.start_over(&settings);
             }
             Request::Restart(settings) => {
-                self.records.clear();
+                self.forget_from(0);
                 (self.player, self.target, self.played_from, self.tripped) = (Player::new(&settings), 0, None, None);
             }
             Request::Watch(watch) => {
@@ -174,8 +183,23 @@ impl Worker {
     /// Does something at the cursor that changes what follows.
     fn branch(&mut self, act: impl FnOnce(&mut Player)) {
         self.catch_up(None);
-        self.records.split_off(&(self.target + 1));
+        self.forget_from(self.target + 1);
         act(&mut self.player);
+    }
+
+    fn forget_from(&mut self, tick: u64) {
+        self.records.split_off(&tick);
+        self.noted = self.noted.min(tick);
+        if self.entries.last().is_some_and(|last| last.tick >= tick) {
+            Arc::make_mut(&mut self.entries).retain(|entry| entry.tick < tick);
+        }
+    }
+
+    fn note_entries(&mut self) {
+        if self.noted == self.player.world().tick() {
+            self.noted += 1;
+            Entry::all(self.player.world()).into_iter().for_each(|entry| Arc::make_mut(&mut self.entries).push(entry));
+        }
     }
 
     /// Goes back far enough to fill in any records that are missing up to the cursor.
@@ -187,7 +211,9 @@ impl Worker {
 
     /// Returns whether it got to the target.
     fn catch_up(&mut self, deadline: Option<Instant>) -> bool {
-        let body = self.watch.body.as_deref();
+        let body = self.watch.body.clone();
+        let body = body.as_deref();
+        self.note_entries();
         if self.player.world().tick() == 0 {
             self.records.insert(0, Record::new(self.player.world(), body, Default::default()));
         }
@@ -203,6 +229,7 @@ impl Worker {
                 (self.target, self.blend, self.tripped) = (record.tick, 1.0, Some(format!("{body} {deed}")));
             }
             self.records.insert(record.tick, record);
+            self.note_entries();
         }
         self.player.world().tick() >= self.target
     }
@@ -220,7 +247,8 @@ impl Worker {
             };
             self.passes = Some((tick, [true, false].map(measure)));
         }
-        let Shown { frame, blend, end, records, passes, tripped, answered } = &mut *shown;
+        let Shown { frame, blend, end, records, entries, passes, tripped, answered } = &mut *shown;
+        entries.clone_from(&self.entries);
         frame.capture(world);
         if self.watch.workings {
             frame.capture_workings(world);

@@ -184,6 +184,11 @@ impl Designer {
         self.click_at(field.center()).shortcut(Key::A).event(Event::Text(text)).key(Key::Enter)
     }
 
+    /// Searches the open menu, and takes the best match.
+    pub fn pick(&mut self, search: &str) -> &mut Self {
+        self.event(Event::Text(search.to_owned())).key(Key::Enter)
+    }
+
     #[track_caller]
     pub fn select(&mut self, name: &str) -> &mut Self {
         self.click(&format!("Outline {name}"))

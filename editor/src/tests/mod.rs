@@ -1,5 +1,6 @@
 //! The editor, driven through its real interface by pointer and keyboard.
 
+mod animation;
 mod designer;
 mod filing;
 mod graphs;

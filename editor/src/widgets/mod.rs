@@ -83,9 +83,23 @@ pub fn check(ui: &mut Ui, label: &str, mut on: bool) -> bool {
     named(ui.scope(outlined).inner, label).changed()
 }
 
-/// Opens a menu under a button.
+/// Opens a menu under a button. An item that is chosen must close it.
 pub fn menu(button: &Response, items: impl FnOnce(&mut Ui)) {
-    egui::Popup::menu(button).show(|ui| egui::ScrollArea::vertical().max_height(420.0).show(ui, items));
+    popup(egui::Popup::menu(button), items);
+}
+
+pub fn popup(popup: egui::Popup, items: impl FnOnce(&mut Ui)) {
+    let popup = popup.close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
+    popup.show(|ui| egui::ScrollArea::vertical().max_height(420.0).show(ui, items));
+}
+
+pub fn search(ui: &mut Ui, label: &str, text: &mut String) -> Response {
+    named(ui.add(TextEdit::singleline(text).hint_text(label).desired_width(ui.available_width().min(400.0))), label)
+}
+
+/// Whether a name has every word of a search in it.
+pub fn matches(name: &str, search: &str) -> bool {
+    search.to_lowercase().split_whitespace().all(|word| name.to_lowercase().contains(word))
 }
 
 /// A drop-down list. Returns the option that was picked, if it is another.

@@ -9,7 +9,7 @@ mod surfaces;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use feelwright_animation::{JointId, Matrix, Pose, Rig, Skin};
+use feelwright_animation::{JointId, Matrix, Rig, Skin};
 use feelwright_params::{Problem, Source};
 
 use container::Import;
@@ -160,19 +160,12 @@ impl Model {
 
     /// The box around all of it at rest, unless it has no meshes.
     pub fn rest_bounds(&self) -> Option<[[f32; 3]; 2]> {
-        self.bounds(&self.rest_joints(), |_| true)
-    }
-
-    /// Each joint's matrix in the model's space, at rest.
-    pub fn rest_joints(&self) -> Vec<Matrix> {
-        let mut joints = Vec::new();
-        Pose::rest(self.rig.skeleton()).matrices(self.rig.skeleton(), &mut joints);
-        joints
+        self.bounds(&self.rig.skeleton().rest_matrices(), |_| true)
     }
 
     /// Every triangle, at rest.
     pub(crate) fn triangles(&self) -> Vec<[[f32; 3]; 3]> {
-        let palette: Vec<_> = self.skin.palette(&self.rest_joints()).collect();
+        let palette: Vec<_> = self.skin.palette(&self.rig.skeleton().rest_matrices()).collect();
         let corners =
             self.meshes.iter().flat_map(|mesh| mesh.indices.as_chunks().0.iter().map(move |it: &[u32; 3]| (mesh, it)));
         corners.map(|(mesh, corners)| corners.map(|corner| mesh.vertices[corner as usize].skinned(&palette))).collect()

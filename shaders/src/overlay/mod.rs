@@ -1,5 +1,6 @@
 //! What can be drawn over a scene to explain it. The colours stay apart under the common kinds of colour blindness.
 
+mod characters;
 mod joints;
 mod pen;
 
@@ -29,6 +30,10 @@ pub enum Overlay {
     Velocities,
     /// The groups of bodies that sleep and wake together.
     Islands,
+    /// Each character's bones.
+    Skeleton,
+    /// The way that root motion has taken each character, from the view's paths.
+    Paths,
     /// Particles coloured by the share of their life that is left.
     Lifetime,
 }
@@ -63,6 +68,9 @@ const AGES: [Swatch; 3] = [swatch("New", RED), swatch("Under a second", YELLOW),
 const JOINT: Swatch = swatch("Joint", GREEN);
 const LIMIT: Swatch = swatch("Limit", YELLOW);
 const VELOCITY: Swatch = swatch("Velocity", YELLOW);
+const BONE: Swatch = swatch("Bone", YELLOW);
+const PATH: Swatch = swatch("Root path", SKY);
+const FACING: Swatch = swatch("Facing", ORANGE);
 const SPIN: Swatch = swatch("Spin", PINK);
 const ISLANDS: [Swatch; 6] =
     [swatch("", ORANGE), swatch("", SKY), swatch("", GREEN), swatch("", PINK), swatch("", YELLOW), swatch("", RED)];
@@ -71,8 +79,17 @@ const LIFE: [Swatch; 3] =
 
 impl Overlay {
     /// Every overlay.
-    pub const ALL: &[Self] =
-        &[Self::Colliders, Self::Contacts, Self::Bounds, Self::Joints, Self::Velocities, Self::Islands, Self::Lifetime];
+    pub const ALL: &[Self] = &[
+        Self::Colliders,
+        Self::Contacts,
+        Self::Bounds,
+        Self::Joints,
+        Self::Velocities,
+        Self::Islands,
+        Self::Skeleton,
+        Self::Paths,
+        Self::Lifetime,
+    ];
 
     /// What the command line calls it.
     pub fn name(self) -> &'static str {
@@ -83,6 +100,8 @@ impl Overlay {
             Self::Joints => "joints",
             Self::Velocities => "velocities",
             Self::Islands => "islands",
+            Self::Skeleton => "skeleton",
+            Self::Paths => "paths",
             Self::Lifetime => "lifetime",
         }
     }
@@ -96,6 +115,8 @@ impl Overlay {
             Self::Joints => &[JOINT, LIMIT],
             Self::Velocities => &[VELOCITY, SPIN],
             Self::Islands => &ISLANDS,
+            Self::Skeleton => &[BONE],
+            Self::Paths => &[PATH, FACING],
             Self::Lifetime => &LIFE,
         }
     }
@@ -221,6 +242,12 @@ pub(crate) fn lines(frame: &Frame, view: &View, draw: &mut dyn FnMut(Line)) {
                 Pen::new(draw, color).arrow(at, arrow);
             }
         }
+    }
+    if shows(Overlay::Skeleton) {
+        characters::skeletons(frame, view, draw);
+    }
+    if shows(Overlay::Paths) {
+        characters::paths(frame, view, draw);
     }
     view.lines.iter().copied().for_each(draw);
 }

@@ -1,5 +1,7 @@
 //! GPU buffers.
 
+use std::ops::Range;
+
 use bytemuck::Pod;
 use wgpu::util::DeviceExt;
 
@@ -54,16 +56,24 @@ impl Triangles {
             device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
         };
         Self {
-            vertices: filled(wgpu::BufferUsages::VERTEX, bytemuck::cast_slice(vertices)),
+            vertices: filled(wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::STORAGE, bytemuck::cast_slice(vertices)),
             indices: filled(wgpu::BufferUsages::INDEX, bytemuck::cast_slice(indices)),
             count: indices.len() as u32,
         }
     }
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass, instances: std::ops::Range<u32>) {
+    pub fn vertices(&self) -> &wgpu::Buffer {
+        &self.vertices
+    }
+
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, instances: Range<u32>) {
+        self.draw_part(pass, 0..self.count, instances);
+    }
+
+    pub fn draw_part(&self, pass: &mut wgpu::RenderPass, indices: Range<u32>, instances: Range<u32>) {
         pass.set_vertex_buffer(0, self.vertices.slice(..));
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
-        pass.draw_indexed(0..self.count, 0, instances);
+        pass.draw_indexed(indices, 0, instances);
     }
 }
 

@@ -1,22 +1,28 @@
-//! Models, skinned in the vertex shader from one palette for the whole picture.
+//! Models, skinned from one palette for the whole picture, in the vertex shader or in a compute shader.
 
-use std::io::Cursor;
+use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use feelwright_runtime::Frame;
-use feelwright_runtime::animation::{Matrix, Poser};
+use feelwright_runtime::animation::{DrawnPose, Matrix, Poser};
 use feelwright_runtime::model::{Image, Mesh, Model};
 use feelwright_runtime::physics::Shape;
+use feelwright_runtime::{Frame, Skinning};
 use glam::{Affine3A, Vec3, Vec4};
-use image::{RgbaImage, imageops};
-use wgpu::util::DeviceExt;
-use wgpu::{BindingResource, vertex_attr_array};
+use image::RgbaImage;
+use wgpu::vertex_attr_array;
 
-use super::buffer::{Growing, Triangles, rows};
+use super::buffer::{Growing, Triangles, allocate, rows};
+use super::images::{decode, upload_image};
 use super::pipelines::{Layouts, bind, per_instance, per_vertex};
 use crate::View;
 use crate::overlay::affine;
+
+/// These mirror the shaders.
+const NONE: u32 = u32::MAX;
+const MOVED_BYTES: u64 = 32;
+const WORKGROUP: u32 = 64;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -34,6 +40,9 @@ struct Vertex {
 #[repr(C)]
 struct Instance {
     first_joint: u32,
+    influences: u32,
+    first_moved: u32,
+    first_tint: u32,
     selected: f32,
 }
 
@@ -42,13 +51,17 @@ pub const BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[
         0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Float32x4, 4 => Uint16x4, 5 => Uint16x4,
         6 => Float32x4, 7 => Float32x4, 8 => Float32x2,
     ]),
-    per_instance::<Instance>(&vertex_attr_array![9 => Uint32, 10 => Float32]),
+    per_instance::<Instance>(&vertex_attr_array![9 => Uint32x4, 10 => Float32]),
 ];
 
 /// A model on the GPU, and the characters that wear it in this picture.
 struct Uploaded {
     model: Arc<Model>,
-    meshes: Vec<(Triangles, wgpu::BindGroup)>,
+    /// Of all its meshes, unless it has none.
+    triangles: Option<Triangles>,
+    vertices: u32,
+    /// Each mesh's indices and its image.
+    meshes: Vec<(Range<u32>, wgpu::BindGroup)>,
     warnings: Vec<String>,
     instances: Vec<Instance>,
     buffer: Growing,
@@ -57,18 +70,44 @@ struct Uploaded {
 pub struct Characters {
     models: Vec<Uploaded>,
     poser: Poser,
+    /// By character.
+    poses: HashMap<String, DrawnPose>,
     matrices: Vec<[[f32; 4]; 3]>,
     palette: Growing,
+    /// `None` on a device without compute shaders.
+    compute: Option<wgpu::ComputePipeline>,
+    moved: wgpu::Buffer,
 }
 
 impl Characters {
     pub fn new(device: &wgpu::Device) -> Self {
-        let palette = Growing::new(device, wgpu::BufferUsages::STORAGE);
-        Self { models: Vec::new(), poser: Poser::default(), matrices: Vec::new(), palette }
+        let compute = (device.limits().max_compute_invocations_per_workgroup >= WORKGROUP).then(|| {
+            let source = concat!(include_str!("../../wgsl/skin.wgsl"), include_str!("../../wgsl/compute_skin.wgsl"));
+            let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
+                label: None,
+                source: wgpu::ShaderSource::Wgsl(source.into()),
+            });
+            let (label, layout, entry_point, compilation_options, cache) = Default::default();
+            device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label,
+                layout,
+                module,
+                entry_point,
+                compilation_options,
+                cache,
+            })
+        });
+        let (palette, moved) = (
+            Growing::new(device, wgpu::BufferUsages::STORAGE),
+            allocate(device, wgpu::BufferUsages::STORAGE, MOVED_BYTES),
+        );
+        let (models, poser, poses, matrices) = Default::default();
+        Self { models, poser, poses, matrices, palette, compute, moved }
     }
 
-    pub fn palette(&self) -> &wgpu::Buffer {
-        self.palette.buffer()
+    /// The palette, and what the compute shader has skinned.
+    pub fn buffers(&self) -> [&wgpu::Buffer; 2] {
+        [self.palette.buffer(), &self.moved]
     }
 
     pub fn warnings(&self) -> impl Iterator<Item = &str> {
@@ -83,42 +122,126 @@ impl Characters {
         frame: &Frame,
         view: &View,
     ) {
-        self.matrices.clear();
-        self.models.iter_mut().for_each(|model| model.instances.clear());
-        let Self { models, poser, matrices, .. } = self;
-        let mut add = |model: &Arc<Model>, placement: Affine3A, joints: &[Matrix], selected: bool| {
+        let (Self { models, poser, poses, matrices, compute, .. }, limits, mut moved) =
+            (&mut *self, device.limits(), 0);
+        matrices.clear();
+        models.iter_mut().for_each(|model| model.instances.clear());
+        poses.retain(|name, _| frame.settings().scene().characters.get(name).is_some());
+        let mut add = |model: &Arc<Model>,
+                       placement: Affine3A,
+                       joints: &[Matrix],
+                       tint: Option<&[f32]>,
+                       mut instance: Instance,
+                       skinning| {
             let place = models.iter().position(|it| Arc::ptr_eq(&it.model, model)).unwrap_or_else(|| {
                 models.push(Uploaded::new(device, queue, layouts, model));
                 models.len() - 1
             });
-            models[place].instances.push(Instance { first_joint: matrices.len() as u32, selected: selected.into() });
+            let (uploaded, most_groups) = (&mut models[place], limits.max_compute_workgroups_per_dimension);
+            // What the device has no room to compute is skinned in the vertex shader.
+            let fits = (moved + u64::from(uploaded.vertices)) * MOVED_BYTES
+                <= limits.max_storage_buffer_binding_size / 2
+                && u64::from(uploaded.vertices) * size_of::<Vertex>() as u64 <= limits.max_storage_buffer_binding_size
+                && uploaded.vertices.div_ceil(WORKGROUP).max(uploaded.instances.len() as u32 + 1) <= most_groups;
+            if skinning == Skinning::Compute && compute.is_some() && fits {
+                (instance.first_moved, moved) = (moved as u32, moved + u64::from(uploaded.vertices));
+            }
+            instance.first_joint = matrices.len() as u32;
             matrices.extend(
                 model.skin().palette(joints).map(|matrix| rows(placement * Affine3A::from_cols_array_2d(&matrix))),
             );
+            if let Some(weights) = tint {
+                instance.first_tint = matrices.len() as u32;
+                let color = |weight: f32| {
+                    Vec3::new(0.02, 0.03, 0.06).lerp(Vec3::new(0.9, 0.36, 0.02), weight).extend(0.85).into()
+                };
+                matrices.extend(
+                    model.skin().joints().map(|joint| [color(weights.get(joint.index()).copied().unwrap_or(0.0)); 3]),
+                );
+            }
+            uploaded.instances.push(instance);
         };
+        let plain = |selected: bool| Instance {
+            first_joint: 0,
+            influences: 8,
+            first_moved: NONE,
+            first_tint: NONE,
+            selected: selected.into(),
+        };
+        let time = (frame.tick() as f64 + f64::from(view.blend)) * f64::from(frame.settings().tick_seconds());
         for character in frame.characters() {
-            let (placement, joints) =
-                (Affine3A::from_cols_array_2d(&character.placement()), character.animator.joints(view.blend, poser));
-            add(character.model, placement, joints, view.highlights_character(character.name));
+            let (study, level) = (view.study.as_ref().filter(|it| it.character == character.name), character.level);
+            let joints = match study.and_then(|it| it.joints.as_deref()) {
+                Some(joints) => joints,
+                None if level == Default::default() => character.animator.joints(view.blend, poser),
+                None => poses.entry(character.name.to_owned()).or_default().joints(
+                    character.animator,
+                    view.blend,
+                    time,
+                    level,
+                    poser,
+                ),
+            };
+            let instance = Instance {
+                influences: level.influences.unwrap_or(8),
+                ..plain(view.highlights_character(character.name))
+            };
+            let (placement, tint) = (
+                Affine3A::from_cols_array_2d(&character.placement(view.blend)),
+                study.and_then(|it| it.tint.as_deref()),
+            );
+            add(character.model, placement, joints, tint, instance, character.authored.skinning);
         }
         for body in frame.bodies().filter(|body| !body.blueprint.body().sensor) {
             if let (Some(model), &Shape::Mesh { scale, .. }) = (body.model, &body.blueprint.body().shape) {
                 let placement = affine(body.status.pose_at(view.blend)) * Affine3A::from_scale(Vec3::splat(scale));
-                add(model, placement, &model.rest_joints(), view.highlights_body(body.name));
+                add(
+                    model,
+                    placement,
+                    &model.rig().skeleton().rest_matrices(),
+                    None,
+                    plain(view.highlights_body(body.name)),
+                    Skinning::Vertex,
+                );
             }
+        }
+        if moved * MOVED_BYTES > self.moved.size() {
+            self.moved = allocate(device, wgpu::BufferUsages::STORAGE, (moved * MOVED_BYTES).next_power_of_two());
         }
         self.models.retain(|model| !model.instances.is_empty());
         self.models.iter_mut().for_each(|model| model.buffer.write(device, queue, &model.instances));
         self.palette.write(device, queue, &self.matrices);
     }
 
+    /// Runs the compute shader for the characters that ask for it. Returns how many dispatches that took.
+    pub fn skin(&self, device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder) -> u32 {
+        let mut dispatches = 0;
+        for model in &self.models {
+            let last = model.instances.iter().rposition(|instance| instance.first_moved != NONE);
+            let (Some(pipeline), Some(triangles), Some(last)) = (&self.compute, &model.triangles, last) else {
+                continue;
+            };
+            let buffers = [triangles.vertices(), self.palette.buffer(), model.buffer.buffer(), &self.moved];
+            let mut pass = encoder.begin_compute_pass(&Default::default());
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(
+                0,
+                &bind(device, &pipeline.get_bind_group_layout(0), buffers.map(wgpu::Buffer::as_entire_binding)),
+                &[],
+            );
+            pass.dispatch_workgroups(model.vertices.div_ceil(WORKGROUP), last as u32 + 1, 1);
+            dispatches += 1;
+        }
+        dispatches
+    }
+
     pub fn draw(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline) {
         pass.set_pipeline(pipeline);
-        for model in &self.models {
+        for (model, triangles) in self.models.iter().filter_map(|model| Some((model, model.triangles.as_ref()?))) {
             pass.set_vertex_buffer(1, model.buffer.buffer().slice(..));
-            for (triangles, image) in &model.meshes {
+            for (indices, image) in &model.meshes {
                 pass.set_bind_group(2, image, &[]);
-                triangles.draw(pass, 0..model.buffer.count());
+                triangles.draw_part(pass, indices.clone(), 0..model.buffer.count());
             }
         }
     }
@@ -137,22 +260,29 @@ impl Uploaded {
             }
         };
         let images: Vec<_> = model.images().iter().map(image).collect();
-        let fits = |mesh: &&Mesh| {
-            let bytes = (mesh.vertices.len() * size_of::<Vertex>()).max(size_of_val(&mesh.indices[..]));
-            bytes as u64 <= device.limits().max_buffer_size
-        };
-        let (meshes, huge): (Vec<_>, Vec<_>) = model.meshes().iter().partition(fits);
-        warnings.extend(
-            huge.iter().map(|it| format!("a mesh of {} vertices is too large for this GPU", it.vertices.len())),
-        );
-        let mesh = |mesh: &Mesh| {
-            let image = mesh.surface.image.and_then(|place| images.get(place)).unwrap_or(&white);
-            (Triangles::new(device, &vertices(mesh), &mesh.indices), image.clone())
-        };
-        let buffer = Growing::new(device, wgpu::BufferUsages::VERTEX);
+        let (mut all, mut indices, mut meshes) = (Vec::new(), Vec::new(), Vec::new());
+        for mesh in model.meshes() {
+            let bytes =
+                ((all.len() + mesh.vertices.len()) * size_of::<Vertex>()).max((indices.len() + mesh.indices.len()) * 4);
+            if bytes as u64 > device.limits().max_buffer_size {
+                warnings.push(format!("a mesh of {} vertices is too large for this GPU", mesh.vertices.len()));
+                continue;
+            }
+            let first = indices.len() as u32;
+            indices.extend(mesh.indices.iter().map(|index| index + all.len() as u32));
+            all.extend(vertices(mesh));
+            meshes.push((
+                first..indices.len() as u32,
+                mesh.surface.image.and_then(|place| images.get(place)).unwrap_or(&white).clone(),
+            ));
+        }
+        let triangles = (!indices.is_empty()).then(|| Triangles::new(device, &all, &indices));
+        let buffer = Growing::new(device, wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::STORAGE);
         Self {
             model: Arc::clone(model),
-            meshes: meshes.into_iter().map(mesh).collect(),
+            triangles,
+            vertices: all.len() as u32,
+            meshes,
             warnings,
             instances: Vec::new(),
             buffer,
@@ -171,41 +301,4 @@ fn vertices(Mesh { vertices, surface, .. }: &Mesh) -> Vec<Vertex> {
         finish: [surface.roughness.clamp(0.0, 1.0), surface.cutoff],
     });
     vertices.collect()
-}
-
-fn decode(image: &Image, most_pixels: u32) -> image::ImageResult<RgbaImage> {
-    let decoded = image::ImageReader::new(Cursor::new(&image.bytes)).with_guessed_format()?.decode()?;
-    let too_large = decoded.width().max(decoded.height()) > most_pixels;
-    Ok(if too_large { decoded.thumbnail(most_pixels, most_pixels) } else { decoded }.into_rgba8())
-}
-
-fn upload_image(device: &wgpu::Device, queue: &wgpu::Queue, layouts: &Layouts, pixels: RgbaImage) -> wgpu::BindGroup {
-    let size = wgpu::Extent3d { width: pixels.width(), height: pixels.height(), depth_or_array_layers: 1 };
-    let mip_level_count = size.max_mips(wgpu::TextureDimension::D2);
-    let halved =
-        |level: &RgbaImage| Some(imageops::thumbnail(level, (level.width() / 2).max(1), (level.height() / 2).max(1)));
-    let levels = std::iter::successors(Some(pixels), halved).take(mip_level_count as usize);
-    let descriptor = wgpu::TextureDescriptor {
-        label: None,
-        size,
-        mip_level_count,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: wgpu::TextureFormat::Rgba8UnormSrgb,
-        usage: wgpu::TextureUsages::TEXTURE_BINDING,
-        view_formats: &[],
-    };
-    let bytes = levels.map(RgbaImage::into_raw).collect::<Vec<_>>().concat();
-    let view = device
-        .create_texture_with_data(queue, &descriptor, Default::default(), &bytes)
-        .create_view(&Default::default());
-    let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
-        address_mode_u: wgpu::AddressMode::Repeat,
-        address_mode_v: wgpu::AddressMode::Repeat,
-        mag_filter: wgpu::FilterMode::Linear,
-        min_filter: wgpu::FilterMode::Linear,
-        mipmap_filter: wgpu::MipmapFilterMode::Linear,
-        ..Default::default()
-    });
-    bind(device, &layouts.image, [BindingResource::TextureView(&view), BindingResource::Sampler(&sampler)])
 }

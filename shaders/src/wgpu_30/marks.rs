@@ -97,6 +97,6 @@ impl Marks {
         let particle_draws = draw(&pipelines.particles, &self.particles);
         draw(&pipelines.hidden_lines, &self.lines);
         draw(&pipelines.lines, &self.lines);
-        Work { particle_draws }
+        Work { particle_draws, ..Work::default() }
     }
 }

@@ -5,6 +5,7 @@ mod buffer;
 mod characters;
 mod globals;
 mod headless;
+mod images;
 mod marks;
 mod pipelines;
 mod targets;
@@ -71,6 +72,8 @@ pub fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'sta
 pub struct Work {
     /// Draw calls for particles.
     pub particle_draws: u32,
+    /// Dispatches of the compute shader that skins.
+    pub skinning_dispatches: u32,
 }
 
 /// Draws frames, lit and shadowed, with characters skinned on the GPU.
@@ -127,12 +130,14 @@ impl Renderer {
         self.bodies.prepare(device, queue, frame, view);
         self.characters.prepare(device, queue, &self.layouts, frame, view);
         self.marks.prepare(device, queue, frame, view);
-        let shared = [self.globals.buffer().as_entire_binding(), self.characters.palette().as_entire_binding()];
+        let [palette, moved] = self.characters.buffers();
+        let shared = [self.globals.buffer(), palette, moved].map(wgpu::Buffer::as_entire_binding);
         let shared = pipelines::bind(device, &self.layouts.shared, shared);
         self.targets.take_if(|targets| targets.size != size);
         let targets = self.targets.get_or_insert_with(|| Targets::new(device, &self.layouts, size));
         let (pipelines, mut encoder) = (&self.pipelines, device.create_command_encoder(&Default::default()));
 
+        let skinning_dispatches = self.characters.skin(device, &mut encoder);
         let mut pass = self.shadows.pass(&mut encoder);
         pass.set_bind_group(0, &shared, &[]);
         self.bodies.draw(&mut pass, &pipelines.body_shadow);
@@ -148,7 +153,7 @@ impl Renderer {
             pass.set_pipeline(backdrop);
             pass.draw(0..4, 0..1);
         }
-        let work = self.marks.draw(&mut pass, pipelines);
+        let work = Work { skinning_dispatches, ..self.marks.draw(&mut pass, pipelines) };
         drop(pass);
 
         let mut pass = targets.finish_pass(&mut encoder, &into.create_view(&Default::default()));

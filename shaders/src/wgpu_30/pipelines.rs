@@ -7,7 +7,7 @@ use super::targets::{DEPTH, LIGHT, SAMPLES, SHADOW_SIDE};
 use super::{Renderer, bodies, characters, marks};
 
 pub struct Layouts {
-    /// The globals and the joint palette.
+    /// The globals, the joint palette and computed vertices.
     pub shared: BindGroupLayout,
     pub shadows: BindGroupLayout,
     pub image: BindGroupLayout,
@@ -35,7 +35,7 @@ impl Layouts {
         let color = texture(TextureSampleType::Float { filterable: true });
         let storage = wgpu::BufferBindingType::Storage { read_only: true };
         Self {
-            shared: layout(&[buffer(wgpu::BufferBindingType::Uniform), buffer(storage)]),
+            shared: layout(&[buffer(wgpu::BufferBindingType::Uniform), buffer(storage), buffer(storage)]),
             shadows: layout(&[texture(TextureSampleType::Depth), BindingType::Sampler(SamplerBindingType::Comparison)]),
             image: layout(&[color, BindingType::Sampler(SamplerBindingType::Filtering)]),
             light: layout(&[color]),
@@ -106,7 +106,8 @@ impl Pipelines {
                 source: wgpu::ShaderSource::Wgsl(source.into()),
             })
         };
-        let solids = module("solids", include_str!("../../wgsl/solids.wgsl"));
+        let solids =
+            module("solids", concat!(include_str!("../../wgsl/skin.wgsl"), include_str!("../../wgsl/solids.wgsl")));
         let backdrop = module("backdrop", include_str!("../../wgsl/backdrop.wgsl"));
         let particles = module("particles", include_str!("../../wgsl/particles.wgsl"));
         let lines = module("lines", include_str!("../../wgsl/lines.wgsl"));

@@ -1,161 +1,178 @@
-//! The node editor: a character's state machine, and the blend tree inside each state.
+//! The node editor: a character's state machines, and the blend tree inside each state.
 
+mod arrange;
+mod arrow;
+mod canvas;
 mod machine;
 mod parameters;
 mod tree;
 mod wiring;
 
-use eframe::egui::{self, Panel, Pos2, Rect, Response, Ui};
+use eframe::egui::{Panel, Ui};
 use egui_phosphor::regular as icons;
 use feelwright_params::ParamPath;
-use feelwright_runtime::animation::{Animator, Condition, Graph};
+use feelwright_runtime::animation::{Animator, Graph};
 use machine::MachineView;
 use tree::TreeView;
 
+use super::clips::ClipList;
 use super::{Desk, add};
+use crate::app::Action;
 use crate::project::Thing;
 use crate::{theme, widgets};
 
-const ZOOM: std::ops::RangeInclusive<f32> = 0.15..=1.0;
-
 #[derive(Default)]
 pub struct GraphPane {
-    character: String,
-    /// The state whose blend tree is open.
-    open: Option<String>,
-    /// The selection that the two above last followed.
+    /// The graph, the layer or the state whose inside is shown.
+    pub open: ParamPath,
+    /// The selection that it last followed.
     followed: ParamPath,
-    /// The graph or the state that the views below are of.
+    /// What the two views are of.
     viewed: ParamPath,
     machine: MachineView,
     tree: TreeView,
+    clips: Option<ClipList>,
 }
 
 /// The graph that is being edited.
-struct Subject<'a> {
-    character: &'a str,
-    path: ParamPath,
-    graph: &'a Graph,
+pub struct Subject<'a> {
+    pub character: &'a str,
+    pub path: ParamPath,
+    pub graph: &'a Graph,
     /// How it is playing, unless it has never worked.
-    animator: Option<&'a Animator>,
+    pub animator: Option<&'a Animator>,
 }
 
-impl GraphPane {
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        self.follow(desk);
+impl<'a> Subject<'a> {
+    /// That of the character that was selected last, or else of the first.
+    pub fn of(desk: &Desk<'a>) -> Option<Self> {
         let characters = &desk.project.scene().characters;
-        let Some((character, authored)) = characters.at(characters.position(&self.character).unwrap_or(0)) else {
-            return widgets::hint(ui, "There is no character here. Drop a .glb or .gltf file on a scene to add one.");
-        };
+        let (character, authored) =
+            characters.at(desk.character.and_then(|name| characters.position(name)).unwrap_or(0))?;
         let animator = desk.frame().characters().find(|it| it.name == character).map(|it| it.animator);
-        let subject = Subject {
+        Some(Self {
             character,
             path: ParamPath::new(["characters", character, "graph"]),
             graph: &authored.graph,
             animator,
-        };
-        // The open state may have been renamed, and then it is the selected one.
-        if self.open.as_ref().is_some_and(|open| subject.graph.states.get(open).is_none()) {
-            self.open = desk.selected(Thing::State).map(str::to_owned);
+        })
+    }
+
+    /// A path in the scene, as one in the graph.
+    pub fn within<'p>(&self, path: &'p ParamPath) -> &'p [String] {
+        path.strip_prefix(&self.path[..]).unwrap_or_default()
+    }
+}
+
+pub const NO_CHARACTER: &str = "There is no character here. Drop a .glb or .gltf file on a scene to add one.";
+
+impl GraphPane {
+    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let Some(subject) = &Subject::of(desk) else { return widgets::hint(ui, NO_CHARACTER) };
+        self.follow(desk, subject);
+        let side = Panel::left("parameters").default_size(220.0).size_range(180.0..=400.0).frame(theme::panel());
+        side.show(ui, |ui| self.side(ui, desk, subject));
+        let tree = subject.graph.state(subject.within(&self.open)).filter(|state| state.states.is_empty());
+        let (open, list) = (self.open.clone(), self.open.child(if tree.is_some() { "nodes" } else { "states" }));
+        if self.toolbar(ui, desk, subject, &list) || self.viewed != open {
+            (self.viewed, self.machine, self.tree) = (open.clone(), MachineView::default(), TreeView::default());
         }
-        let side = Panel::left("parameters").default_size(240.0).size_range(180.0..=400.0).frame(theme::panel());
-        side.show(ui, |ui| parameters::show(ui, desk, &subject));
-        let refit = self.toolbar(ui, desk, &subject);
-        let open = self
-            .open
-            .as_ref()
-            .and_then(|name| Some((subject.path.join(["states", name]), subject.graph.states.get(name)?)));
-        let viewed = open.as_ref().map_or(&subject.path, |(path, _)| path);
-        if refit || self.viewed != *viewed {
-            (self.viewed, self.machine, self.tree) = (viewed.clone(), MachineView::default(), TreeView::default());
-        }
-        match open {
-            Some((path, state)) => self.tree.show(ui, desk, &subject, &path, state),
-            None => self.open = self.machine.show(ui, desk, &subject),
+        match (tree, subject.graph.scope_at(subject.within(&open))) {
+            (Some(state), _) => self.tree.show(ui, desk, subject, &open, state),
+            (_, Some(scope)) => {
+                self.machine.show(ui, desk, subject, &open, scope).into_iter().for_each(|state| self.open = state)
+            }
+            _ => {}
         }
     }
 
-    fn follow(&mut self, desk: &Desk) {
-        if self.followed == *desk.selection {
-            return;
+    /// Opens the canvas that a new selection is on.
+    fn follow(&mut self, desk: &Desk, subject: &Subject) {
+        let (selection, exists) =
+            (desk.selection, |path: &ParamPath| path.starts_with(&subject.path) && desk.project.value(path).is_some());
+        if self.followed != *selection {
+            self.followed = selection.clone();
+            match Thing::at(selection) {
+                // The open state has been renamed.
+                Thing::State if !exists(&self.open) && self.open.parent() == selection.parent() => {
+                    self.open = selection.clone()
+                }
+                Thing::State if self.open == *selection => {}
+                Thing::State | Thing::Node | Thing::Transition | Thing::Comment => {
+                    self.open = selection.parent().parent()
+                }
+                Thing::Graph | Thing::GraphLayer => self.open = selection.clone(),
+                _ => {}
+            }
         }
-        self.followed = desk.selection.clone();
-        let Some(character) = desk.selected(Thing::Character) else { return };
-        let state = desk.selected(Thing::State).map(str::to_owned);
-        match Thing::at(desk.selection) {
-            Thing::Node => self.open = state,
-            Thing::State | Thing::Parameter | Thing::Character if self.character == character => {}
-            _ => self.open = None,
+        while !exists(&self.open) {
+            self.open =
+                if self.open.len() > subject.path.len() { self.open.parent().parent() } else { subject.path.clone() };
         }
-        character.clone_into(&mut self.character);
+    }
+
+    fn side(&mut self, ui: &mut Ui, desk: &mut Desk, subject: &Subject) {
+        let (_, rect) = ui.allocate_space(eframe::egui::vec2(ui.available_width(), theme::ROW));
+        let bar = &mut widgets::strip(ui, rect);
+        for (glyph, label, clips) in
+            [(icons::SLIDERS_HORIZONTAL, "Parameters", false), (icons::FILM_STRIP, "Drag in", true)]
+        {
+            if widgets::toggle(bar, glyph, label, self.clips.is_some() == clips).clicked() {
+                self.clips = clips.then(ClipList::default);
+            }
+        }
+        match &mut self.clips {
+            Some(list) => _ = list.show(ui, desk, subject, None),
+            None => {
+                widgets::from_right(bar, |ui| add::button(ui, desk, &subject.path.child("parameters")));
+                parameters::show(ui, desk, subject);
+            }
+        }
     }
 
     /// Returns whether to fit the view again.
-    fn toolbar(&mut self, ui: &mut Ui, desk: &mut Desk, subject: &Subject) -> bool {
+    fn toolbar(&mut self, ui: &mut Ui, desk: &mut Desk, subject: &Subject, list: &ParamPath) -> bool {
         widgets::toolbar(ui, |ui| {
-            if widgets::button(ui, icons::FLOW_ARROW, &format!("States of {}", subject.character)).clicked() {
-                self.open = None;
-            }
-            let mut list = subject.path.child("states");
-            if let Some(state) = &self.open {
-                ui.label(theme::icon(icons::CARET_RIGHT).color(theme::FAINT));
-                ui.label(theme::strong(state));
-                list = list.join([state, "nodes"]);
-            }
             widgets::from_right(ui, |ui| {
-                let help = match self.open {
-                    Some(_) => {
-                        "Drag from socket to socket to wire. Select a wire and press Delete to unplug it. Scroll, or drag with the middle button, to pan."
-                    }
-                    None => {
-                        "Drag from a state's handle to another state for a transition. Double-click a state to open its blend tree."
-                    }
-                };
+                let help = "Drag from a dot or a socket to connect, and drag an end of a selected arrow to reconnect it. Drag on the canvas to select several. Scroll, or drag with the middle button, to pan. Right-click to add.";
                 ui.label(theme::icon(icons::QUESTION).color(theme::FAINT)).on_hover_text(help);
                 let refit = widgets::icon_button(ui, icons::CORNERS_OUT, "Fit the graph").clicked();
-                let button = widgets::button(ui, icons::PLUS, &format!("New {}", Thing::listed_in(&list).noun()));
-                widgets::menu(&button, |ui| add::menu(ui, desk, &list, None));
+                if widgets::icon_button(ui, icons::TREE_STRUCTURE, "Arrange").clicked() {
+                    desk.actions.push(Action::Change(arrange::arrangement(subject, &self.open)));
+                    (self.machine, self.tree) = (MachineView::refitting(), TreeView::refitting());
+                }
+                let button = widgets::button(ui, icons::PLUS, &format!("New {}", Thing::listed_in(list).noun()));
+                widgets::menu(&button, |ui| add::menu(ui, desk, list, None));
+                self.breadcrumbs(&mut widgets::strip(ui, ui.available_rect_before_wrap()), desk, subject);
                 refit
             })
         })
     }
-}
 
-/// A condition in words.
-pub fn describe(condition: &Condition) -> String {
-    match condition {
-        Condition::Above { parameter, value } => format!("{parameter} > {value}"),
-        Condition::Below { parameter, value } => format!("{parameter} < {value}"),
-        Condition::On { parameter } => format!("{parameter} is on"),
-        Condition::Off { parameter } => format!("{parameter} is off"),
-        Condition::Fired { parameter } => format!("{parameter} is fired"),
-        other => format!("{other:?}"),
-    }
-}
-
-/// The menu of a right click on a canvas, which adds an entry where the click was.
-fn canvas_menu(canvas: &Response, desk: &mut Desk, list: &ParamPath, origin: egui::Vec2) {
-    if let Some(pointer) = canvas.interact_pointer_pos().filter(|_| canvas.secondary_clicked()) {
-        canvas.ctx.data_mut(|data| data.insert_temp(canvas.id, (pointer - origin).round()));
-    }
-    let clicked = canvas.ctx.data(|data| data.get_temp::<Pos2>(canvas.id)).map(Into::into);
-    canvas.context_menu(|ui| {
-        egui::ScrollArea::vertical().max_height(420.0).show(ui, |ui| add::menu(ui, desk, list, clicked));
-    });
-}
-
-/// Keeps the entries of a canvas in view: all of them at first, and again whenever one is added out of sight.
-#[derive(Default)]
-struct Framing {
-    entries: Option<usize>,
-}
-
-impl Framing {
-    fn apply(&mut self, view: &mut Rect, entries: impl Iterator<Item = Rect>) {
-        let (count, all) = entries.fold((0, Rect::NOTHING), |(count, all), rect| (count + 1, all.union(rect)));
-        let all = if count == 0 { Rect::from_center_size(Pos2::ZERO, egui::Vec2::splat(100.0)) } else { all };
-        if self.entries.replace(count).is_none_or(|before| count > before && !view.contains_rect(all)) {
-            *view = all.expand(theme::ROW);
+    fn breadcrumbs(&mut self, ui: &mut Ui, desk: &mut Desk, subject: &Subject) {
+        widgets::menu(&widgets::icon_button(ui, icons::STACK, "Layers of the graph"), |ui| {
+            let layers = subject.graph.layers.names().map(|name| (name, subject.path.join(["layers", name])));
+            for (name, path) in [("Base layer", subject.path.clone())].into_iter().chain(layers) {
+                if ui.button(name).clicked() {
+                    self.open = path.clone();
+                    desk.select(path);
+                    ui.close();
+                }
+            }
+            ui.separator();
+            add::menu(ui, desk, &subject.path.child("layers"), None);
+        });
+        for length in (subject.path.len()..=self.open.len()).step_by(2) {
+            let path = ParamPath::new(&self.open[..length.min(self.open.len())]);
+            let label =
+                if path == subject.path { format!("States of {}", subject.character) } else { path.name().to_owned() };
+            if path != subject.path {
+                ui.label(theme::icon(icons::CARET_RIGHT).color(theme::FAINT).size(11.0));
+            }
+            let text = if path == self.open { theme::strong(&label) } else { label.as_str().into() };
+            if ui.add(eframe::egui::Button::new(text).frame_when_inactive(false)).clicked() {
+                return self.open = path;
+            }
         }
     }
 }

@@ -8,17 +8,13 @@ use feelwright_runtime::animation::{Input, Parameter};
 
 use super::Subject;
 use crate::app::Action;
-use crate::panels::{Desk, add};
+use crate::panels::Desk;
 use crate::project::Edit;
 use crate::theme;
 use crate::widgets::{self, Number};
 
 pub fn show(ui: &mut Ui, desk: &mut Desk, subject: &Subject) {
     ui.spacing_mut().item_spacing.y = 0.0;
-    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
-    let heading = &mut widgets::strip(ui, rect);
-    heading.label(theme::strong("Parameters"));
-    widgets::from_right(heading, |ui| add::button(ui, desk, &subject.path.child("parameters")));
     if subject.graph.parameters.is_empty() {
         return widgets::hint(ui, "Add a parameter for the game to steer this graph by.");
     }
@@ -42,8 +38,9 @@ fn row(ui: &mut Ui, desk: &mut Desk, subject: &Subject, name: &str, authored: &P
     }
     let (character, parameter) = (|| subject.character.to_owned(), || name.to_owned());
     let (cell, now) = (&mut widgets::strip(ui, middle), subject.animator.and_then(|animator| animator.get(name)));
-    let mut live = |after, before: Option<Command>| {
-        desk.actions.push(Action::Live(after, before.map(|it| (format!("Move {name}"), it))))
+    let mut live = |after, before: Option<Command>| match before {
+        Some(before) => desk.actions.push(Action::Steer(format!("Move {name}"), [vec![before], vec![after]])),
+        None => desk.actions.push(Action::Live(after)),
     };
     let differing = match (authored, now) {
         (Parameter::Float { value: start, min, max }, Some(Input::Float(before))) => {

@@ -9,9 +9,9 @@ use egui_graph::{EdgesCtx, NodeId, NodesCtx, SocketKind};
 use feelwright_params::ParamPath;
 use feelwright_runtime::animation::{NodeKind, State};
 
-use super::machine::outline;
+use super::Subject;
+use super::canvas::{self, Framing, ZOOM, outline};
 use super::wiring::{Inlet, plug, wires};
-use super::{Framing, Subject, ZOOM, canvas_menu};
 use crate::app::Action;
 use crate::panels::Desk;
 use crate::project::{Change, Edit};
@@ -48,7 +48,9 @@ struct Tree<'a> {
 impl Tree<'_> {
     /// A node's share of the state's pose: through its wire to one node, or in all.
     fn weight(&self, node: &str, feeding: Option<&str>) -> f32 {
-        self.subject.animator.map_or(0.0, |animator| animator.node_weight(self.path.name(), node, feeding))
+        self.subject
+            .animator
+            .map_or(0.0, |animator| animator.node_weight(self.subject.within(self.path), node, feeding))
     }
 
     /// `None` is the output, which stands for the state.
@@ -69,6 +71,9 @@ impl Tree<'_> {
         let by = |what: &str, parameter: &str| {
             Some(format!("{what} by {}", if parameter.is_empty() { "nothing" } else { parameter }))
         };
+        let times = |what: &str, parameter: &str| {
+            Some(if parameter.is_empty() { what.to_owned() } else { format!("{what} × {parameter}") })
+        };
         match node.and_then(|node| self.state.nodes.get(node)).map(|node| &node.kind) {
             Some(NodeKind::Clip { clip, .. }) => (Some(format!("Plays {clip}")), Vec::new()),
             Some(NodeKind::Blend { parameter, .. }) => (by("Blend", parameter), vec!["At 0".into(), "At 1".into()]),
@@ -76,12 +81,34 @@ impl Tree<'_> {
                 by("Blend space", parameter),
                 samples.iter().map(|it| format!("At {}", it.at)).chain(["New sample".into()]).collect(),
             ),
+            Some(NodeKind::Space2d { x, y, samples, .. }) => {
+                let lines =
+                    samples.iter().map(|it| format!("At {}, {}", it.at[0], it.at[1])).chain(["New sample".into()]);
+                (by("Space", &format!("{x}, {y}")), lines.collect())
+            }
+            Some(NodeKind::Additive { weight_by, .. }) => {
+                (times("Adds", weight_by), vec!["Base".into(), "Addition".into()])
+            }
+            Some(NodeKind::Mask { mask, .. }) => (
+                Some(format!("Masks {}", if mask.is_empty() { "all bones" } else { mask })),
+                vec!["Base".into(), "Overlay".into()],
+            ),
+            Some(NodeKind::Speed { rate, rate_by, .. }) => {
+                (times(&format!("Speed {rate}"), rate_by), vec!["Input".into()])
+            }
             _ => (None, Vec::new()),
         }
     }
 }
 
 impl TreeView {
+    /// One that frames the tree after the next edit.
+    pub fn refitting() -> Self {
+        let mut made = Self::default();
+        made.framing.wait = 1;
+        made
+    }
+
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, subject: &Subject, path: &ParamPath, state: &State) {
         let tree = &Tree { subject, path, state };
         self.view.layout = tree.nodes().map(|node| (NodeId::new(node), tree.position(node) + self.origin)).collect();
@@ -90,22 +117,31 @@ impl TreeView {
             Rect::from_min_size(tree.position(node) + self.origin, size)
         };
         self.framing.apply(&mut self.view.scene_rect, tree.nodes().map(extent));
-        let selected = tree.nodes().filter(|node| tree.path_of(*node) == *desk.selection).map(NodeId::new).collect();
+        let selected = tree.nodes().filter(|node| desk.is_selected(&tree.path_of(*node))).map(NodeId::new).collect();
         let graph = egui_graph::Graph::new(path)
             .selected_nodes(selected)
             .zoom_range(ZOOM)
             .snap(None)
             .dot_grid(false)
             .background(false);
-        ui.painter().rect_filled(ui.available_rect_before_wrap(), 0, theme::DEEP);
+        let outer = ui.available_rect_before_wrap();
+        ui.painter().rect_filled(outer, 0, theme::DEEP);
         let mut view = std::mem::take(&mut self.view);
         let canvas = graph.show(&mut view, ui, |ui, show| {
+            canvas::comments(ui, desk, path, &state.comments, self.origin);
             let show = show.nodes(ui, |context, ui| self.nodes(context, ui, desk, tree));
             show.edges(ui, |context, ui| self.wires(context, ui, tree));
         });
         self.view = view;
         if let Some(chosen) = canvas.selection_changed {
-            desk.select(tree.path_of(tree.nodes().find(|node| chosen.contains(&NodeId::new(node))).flatten()));
+            let nodes: Vec<_> = state
+                .nodes
+                .names()
+                .map(Some)
+                .filter(|it| chosen.contains(&NodeId::new(it)))
+                .map(|it| tree.path_of(it))
+                .collect();
+            desk.actions.push(Action::Select(if nodes.is_empty() { vec![path.clone()] } else { nodes }));
         }
         if ui.input(|input| input.pointer.primary_down()) {
             self.note_moves(desk, tree);
@@ -115,9 +151,11 @@ impl TreeView {
             && let Some(inlet) =
                 self.selected_wire.take_if(|_| ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Delete)))
         {
-            plug(subject.graph, path, &inlet, None).into_iter().for_each(|edit| desk.edit("Unplug a wire", edit));
+            plug(subject.graph, state, path, &inlet, None)
+                .into_iter()
+                .for_each(|edit| desk.edit("Unplug a wire", edit));
         }
-        canvas_menu(&canvas.response, desk, &path.child("nodes"), self.origin);
+        canvas::additions(&canvas.response, outer, desk, &path.child("nodes"), self.origin);
     }
 
     /// Moving the output is moving everything else the other way.
@@ -149,7 +187,7 @@ impl TreeView {
                     if let (Socket::Out(source), Socket::In(inlet)) | (Socket::In(inlet), Socket::Out(source)) =
                         (start, socket(kind, index))
                     {
-                        let edit = plug(tree.subject.graph, tree.path, &inlet, Some(&source));
+                        let edit = plug(tree.subject.graph, tree.state, tree.path, &inlet, Some(&source));
                         edit.into_iter().for_each(|edit| desk.edit(format!("Wire {source}"), edit));
                     }
                 }

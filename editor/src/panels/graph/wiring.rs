@@ -1,7 +1,7 @@
 //! The wires of a blend tree, as edits to its state.
 
 use feelwright_params::{ParamPath, Value};
-use feelwright_runtime::animation::{Graph, NodeKind, Parameter, Sample, State};
+use feelwright_runtime::animation::{Graph, NodeKind, Parameter, Sample, Sample2d, State};
 
 use crate::project::Edit;
 use crate::starter::with;
@@ -28,21 +28,27 @@ pub fn wires(state: &State) -> impl Iterator<Item = (&str, Inlet)> {
 }
 
 /// Plugs a node into an inlet, or with none unplugs it. `path` is the state's.
-pub fn plug(graph: &Graph, path: &ParamPath, inlet: &Inlet, source: Option<&str>) -> Option<Edit> {
+pub fn plug(graph: &Graph, state: &State, path: &ParamPath, inlet: &Inlet, source: Option<&str>) -> Option<Edit> {
     let wire = source.unwrap_or_default().to_owned();
     let Inlet::Node(node, input) = inlet else { return Some(Edit::Set(path.child("output"), Value::Text(wire))) };
-    let mut kind = graph.states.get(path.name())?.nodes.get(node)?.kind.clone();
-    match &mut kind {
-        NodeKind::Blend { first, second, .. } => *[first, second].into_iter().nth(*input)? = wire,
-        NodeKind::Space1d { parameter, samples } => match (samples.get_mut(*input), source) {
-            (Some(sample), Some(_)) => sample.node = wire,
-            (Some(_), None) => _ = samples.remove(*input),
-            (None, Some(_)) => {
-                samples.push(with!(Sample { node: wire, at: next_place(graph.parameters.get(parameter), samples) }))
-            }
-            (None, None) => return None,
-        },
-        _ => return None,
+    let mut kind = state.nodes.get(node)?.kind.clone();
+    let is_new = *input == kind.inputs().len();
+    match (&mut kind, source) {
+        (NodeKind::Space1d { parameter, samples }, Some(_)) if is_new => {
+            samples.push(with!(Sample { node: wire, at: next_place(graph.parameters.get(parameter), samples) }));
+        }
+        (NodeKind::Space2d { samples, .. }, Some(_)) if is_new => {
+            let ring =
+                [[0.0, 1.0], [0.0, -1.0], [1.0, 0.0], [-1.0, 0.0], [1.0, 1.0], [-1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]];
+            let mut places =
+                (0..u8::MAX).flat_map(|size| ring.map(|at: [f32; 2]| at.map(|it| it * f32::from(size) + 0.0)));
+            let at = places.find(|at| samples.iter().all(|sample| sample.at != *at))?;
+            samples.push(with!(Sample2d { node: wire, at: at }));
+        }
+        _ if is_new => return None,
+        (NodeKind::Space1d { samples, .. }, None) => _ = samples.remove(*input),
+        (NodeKind::Space2d { samples, .. }, None) => _ = samples.remove(*input),
+        (other, _) => *other.inputs_mut().into_iter().nth(*input)? = wire,
     }
     Some(Edit::set(path.join(["nodes", node, "kind"]), &kind))
 }

@@ -10,7 +10,7 @@ use feelwright_params::{Collection, Field, Kind, ParamPath, Record, Value};
 
 use crate::app::Action;
 use crate::panels::{Desk, title};
-use crate::project::{Edit, Thing};
+use crate::project::{Change, Edit, Thing};
 use crate::widgets::{self, Number, Row, sentence};
 use crate::{files, theme};
 
@@ -44,7 +44,15 @@ impl<'d> Form<'_, 'd> {
             && let Some(new) = value.get(&changed[path.len()..])
         {
             let label = format!("{} of {}", sentence(changed.name()), title(&Thing::around(&changed)));
-            desk.edit(label, Edit::Set(changed, new.clone()));
+            let alike = desk
+                .selections()
+                .filter(|it| Thing::at(it) == Thing::at(desk.selection))
+                .map(|it| it.join(&changed[desk.selection.len()..]));
+            let edits = alike
+                .filter(|path| desk.project.value(path).is_some())
+                .map(|path| Edit::Set(path, new.clone()))
+                .collect();
+            desk.actions.push(Action::Change(Change { label, edits }));
         }
     }
 
@@ -62,11 +70,41 @@ impl<'d> Form<'_, 'd> {
     pub fn any(&mut self, ui: &mut Ui, slot: &Slot, kind: &Kind, value: &mut Value) {
         ui.push_id(&slot.name, |ui| match (kind, &mut *value) {
             (Kind::List(item), Value::List(items)) => self.list(ui, slot, item, items),
+            (Kind::Named(item), Value::Named(entries)) => self.bone_map(ui, slot, item, entries),
             _ => {
                 self.row(slot).show(ui, |ui| self.control(ui, slot, kind, value));
                 self.inner_fields(ui, slot, kind, value);
             }
         });
+    }
+
+    /// A row for each of a clip file's bones that has been given a match, or that needs one.
+    fn bone_map(&mut self, ui: &mut Ui, slot: &Slot, kind: &Kind, entries: &mut Vec<(String, Value)>) {
+        let repertoire = Thing::Character.name_in(&slot.path).and_then(|it| self.desk.project.repertoire(it));
+        let unmatched =
+            repertoire.and_then(|it| it.unmatched.get(slot.path.parent().name())).map_or(&[][..], Vec::as_slice);
+        self.row(slot).readout(ui, &[format!("{} unmatched", unmatched.len())]);
+        let new: Vec<_> = unmatched
+            .iter()
+            .filter(|bone| entries.iter().all(|(given, _)| given != *bone))
+            .map(|bone| (bone.clone(), kind.blank()))
+            .collect();
+        entries.extend(new);
+        for (bone, value) in &mut *entries {
+            self.any(
+                ui,
+                &Slot {
+                    listed: true,
+                    label: bone.clone(),
+                    name: format!("Match for {bone}"),
+                    depth: slot.depth + 1,
+                    ..slot.clone()
+                },
+                kind,
+                value,
+            );
+        }
+        entries.retain(|(_, value)| *value != kind.blank());
     }
 
     /// The rows of a record, or of the variant that is chosen.
@@ -126,19 +164,31 @@ impl<'d> Form<'_, 'd> {
         let (project, path) = (self.desk.project, &slot.path);
         let character = Thing::Character.name_in(path).unwrap_or_default();
         let graph = project.scene().characters.get(character).map(|it| &it.graph);
-        let state = graph.and_then(|graph| graph.states.get(Thing::State.name_in(path)?));
+        // The machine that a transition is in, or else the thing itself.
+        let owner = Thing::around(path);
+        let owner =
+            if matches!(Thing::at(&owner), Thing::Transition | Thing::Node) { owner.parent().parent() } else { owner };
+        let entries = |list: ParamPath| project.value(&list).map(Value::names);
+        let optional = |names: Option<Vec<_>>| names.map(|names| [vec![""], names].concat());
         let names: Option<Vec<_>> = match collection {
             Collection::Materials => Some(std::iter::once("").chain(project.scene().materials.names()).collect()),
             Collection::Layers => Some(std::iter::once("").chain(project.scene().layers.names()).collect()),
             Collection::Bodies => {
                 Some(project.scene().bodies.names().filter(|name| Some(*name) != Thing::Body.name_in(path)).collect())
             }
-            Collection::Clips => project.model(character).map(|model| model.rig().clips().names().collect()),
-            Collection::Parameters => graph.map(|graph| graph.parameters.names().collect()),
-            Collection::States => graph.map(|graph| graph.states.names().collect()),
-            Collection::Nodes => {
-                state.map(|it| it.nodes.names().filter(|name| Some(*name) != Thing::Node.name_in(path)).collect())
-            }
+            Collection::Clips => optional(Some(project.clips(character))),
+            Collection::Bones => project
+                .model(character)
+                .map(|it| it.rig().skeleton())
+                .and_then(|it| optional(Some(it.joints().map(|joint| it.name(joint)).collect()))),
+            Collection::Parameters => optional(graph.map(|graph| graph.parameters.names().collect())),
+            Collection::Masks => optional(graph.map(|graph| graph.masks.names().collect())),
+            Collection::States => entries(owner.child("states")),
+            Collection::InnerStates => match project.value(&path.parent().child("source")) {
+                Some(Value::Text(source)) => optional(entries(owner.join(["states", source, "states"]))),
+                _ => None,
+            },
+            Collection::Nodes => optional(entries(owner.child("nodes"))),
             _ => None,
         };
         widgets::choice(ui, &slot.name, text, names.into_iter().flatten()).map(str::to_owned)

@@ -87,8 +87,9 @@ impl Form<'_, '_> {
             }
         });
         tests
-            .filter(|test| ui.button(crate::panels::graph::describe(test)).clicked())
+            .filter(|test| ui.button(test.to_string()).clicked())
             .last()
+            .inspect(|_| ui.close())
             .map(|test| test.to_value())
     }
 }

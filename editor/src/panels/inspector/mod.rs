@@ -1,8 +1,10 @@
 //! The selected thing's parameters, and what it is doing now.
 
+mod bones;
 mod form;
 mod listed;
 mod now;
+mod pad;
 
 use eframe::egui::{Button, Label, RichText, ScrollArea, Ui, vec2};
 use egui_phosphor::regular as icons;
@@ -23,6 +25,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     ui.push_id(path, |ui| {
         heading(ui, desk);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            if Thing::at(path) == Thing::Node {
+                pad::show(ui, desk);
+            }
             match project.describe(path) {
                 None => fields(ui, desk, Scene::record(), value),
                 Some((_, Kind::Record(record))) => {
@@ -30,6 +35,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                     fields(ui, desk, record(), value);
                 }
                 Some((field, kind)) => Form::show(ui, desk, path, "Type", field, kind),
+            }
+            if Thing::at(path) == Thing::Mask {
+                bones::show(ui, desk);
             }
             now::show(ui, desk);
         });
@@ -53,6 +61,10 @@ fn heading(ui: &mut Ui, desk: &mut Desk) {
         });
     } else {
         row.label(theme::strong(title(path)));
+    }
+    if !desk.also.is_empty() {
+        ui.label(theme::faint(format!("Edits apply to all {} that are selected", desk.also.len() + 1)));
+        ui.add_space(theme::GAP);
     }
     for (_, problem) in desk.project.problems().filter(|(at, _)| Thing::around(at) == *path).take(4) {
         ui.add(Label::new(RichText::new(widgets::capitalised(&problem.message)).color(theme::PROBLEM)).wrap());
@@ -96,11 +108,22 @@ fn link(ui: &mut Ui, glyph: &str, text: &str) -> bool {
 /// Parameters first. Then whatever can be selected by itself, as links.
 fn fields(ui: &mut Ui, desk: &mut Desk, record: &'static Record, value: &Value) {
     let path = desk.selection;
-    // The graph's preview model is layout too, but there is nowhere else to set it.
-    let shown =
-        |field: &&Field| field.role != Role::Layout || matches!(field.kind, Kind::File) && path == desk.project.root();
-    let (lists, others): (Vec<_>, Vec<_>) =
-        record.fields.iter().filter(shown).partition(|it| matches!(it.kind, Kind::Named(_)));
+    let has = |list: &str| value.child(list).is_some_and(|it| !it.names().is_empty());
+    // A state is a tree or a machine, and the other half of its fields say nothing.
+    let unused: &[_] = match Thing::at(path) {
+        Thing::State if has("states") && !has("nodes") => &["output", "nodes"],
+        Thing::State if !has("states") => &["start", "states", "transitions"],
+        _ => &[],
+    };
+    // The graph's preview model is layout, but there is nowhere else to set it.
+    let is_hidden = |field: &Field| {
+        field.role == Role::Layout && !(matches!(field.kind, Kind::File) && path == desk.project.root())
+    };
+    let shown = |field: &&Field| !unused.contains(&field.name) && !is_hidden(field);
+    let is_list = |field: &&Field| {
+        matches!(field.kind, Kind::Named(_)) && Thing::listed_in(&path.child(field.name)) != Thing::Part
+    };
+    let (lists, others): (Vec<_>, Vec<_>) = record.fields.iter().filter(shown).partition(is_list);
     for field in others {
         let (child, label) = (path.child(field.name), sentence(field.name));
         match Thing::at(&child) {
@@ -128,6 +151,7 @@ fn fields(ui: &mut Ui, desk: &mut Desk, record: &'static Record, value: &Value) 
 }
 
 fn go_to(desk: &mut Desk, path: ParamPath) {
-    desk.actions.extend(Thing::Graph.name_in(&path).map(|_| Action::Reveal(Pane::Graph)));
+    let pane = if Thing::at(&path) == Thing::Clip { Pane::Clips } else { Pane::Graph };
+    desk.actions.extend(Thing::Graph.name_in(&path).map(|_| Action::Reveal(pane)));
     desk.select(path);
 }

@@ -1,6 +1,7 @@
 //! What the selected thing is doing at the tick that is shown.
 
 use eframe::egui::{Label, RichText, Ui};
+use feelwright_runtime::animation::{Compression, Level};
 use feelwright_runtime::physics::{BodyKind, JointKind};
 
 use crate::panels::Desk;
@@ -8,7 +9,7 @@ use crate::project::Thing;
 use crate::theme;
 use crate::widgets::{Row, fixed, section};
 
-pub fn show(ui: &mut Ui, desk: &Desk) {
+pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let frame = desk.frame();
     let heading = |ui: &mut Ui| section(ui, &format!("At tick {}", frame.tick()), |_| {});
     if let Some(body) = desk
@@ -47,7 +48,29 @@ pub fn show(ui: &mut Ui, desk: &Desk) {
     let is_selected = |name| Thing::at(desk.selection) == Thing::Character && name == desk.selection.name();
     if let Some(character) = frame.characters().find(|it| is_selected(it.name)) {
         heading(ui);
-        Row::new("State", "").readout(ui, &[character.animator.state().unwrap_or("None").to_owned()]);
+        for playing in character.animator.playing() {
+            Row::new(playing.layer.unwrap_or("State"), "").readout(ui, &[playing.state.to_owned()]);
+        }
+        Row::new("Now at", "m").readout(ui, &character.position.map(|it| fixed(it, 3)));
+        let Level { rate, fewer_joints, influences, .. } = character.level;
+        let savings = [
+            rate.map(|it| format!("{it} Hz")),
+            fewer_joints.then(|| "fewer joints".to_owned()),
+            influences.map(|it| format!("{it} influences")),
+        ];
+        let savings: Vec<_> = savings.into_iter().flatten().collect();
+        Row::new("Drawn with", "").show(ui, |ui| {
+            ui.add(
+                Label::new(if savings.is_empty() { "Full detail".to_owned() } else { savings.join(", ") }).truncate(),
+            )
+        });
+        if let Some(Compression { bytes: [before, after], error, .. }) =
+            desk.project.repertoire(character.name).and_then(|it| it.compression)
+        {
+            section(ui, "The graph's clips, compressed", |_| {});
+            Row::new("Size", "kB").readout(ui, &[format!("{:.1} from {:.1}", after as f32 / 1e3, before as f32 / 1e3)]);
+            Row::new("Worst error", "mm").readout(ui, &[fixed(error * character.authored.scale * 1e3, 3)]);
+        }
         section(ui, "In the model", |_| {});
         let rig = character.model.rig();
         Row::new("Joints", "").readout(ui, &[character.model.skin_joints().len().to_string()]);

@@ -4,14 +4,17 @@ mod canvas;
 mod pick;
 mod tool;
 
+use crate::starter::with;
 use canvas::Canvas;
 use eframe::egui::{self, Align, Color32, Layout, PointerButton, Rect, Response, RichText, Sense, Ui, UiBuilder, pos2};
 use eframe::egui_wgpu::RenderState;
 use egui_phosphor::regular as icons;
-use feelwright_render::{Camera, Highlight, Line, Overlay, View};
+use feelwright_params::Param;
+use feelwright_render::{Camera, Highlight, Line, Overlay, Study, View};
+use feelwright_runtime::Command;
 use glam::Vec3;
 
-use super::Desk;
+use super::{Desk, Preview};
 use crate::app::{Action, Order, Pane};
 use crate::project::Thing;
 use crate::{theme, widgets};
@@ -21,6 +24,7 @@ const DEGREES_A_POINT: f32 = 0.3;
 
 pub struct Viewport {
     pub view: View,
+    pub preview: Option<Preview>,
     canvas: Canvas,
     tools: tool::Tools,
     /// Whether to frame the scene as soon as the run has caught up with it.
@@ -31,7 +35,7 @@ impl Viewport {
     pub fn new(gpu: RenderState) -> Self {
         let mut view = View::default();
         view.highlight_color = rgb(theme::ACCENT);
-        Self { view, canvas: Canvas::new(gpu), tools: Default::default(), framing: true }
+        Self { view, preview: None, canvas: Canvas::new(gpu), tools: Default::default(), framing: true }
     }
 
     pub fn frame_scene(&mut self) {
@@ -56,6 +60,7 @@ impl Viewport {
         desk.watch.workings = self.view.overlays.iter().any(|overlay| overlay.needs_workings());
         (self.view.blend, self.view.pixels_per_point) = (shown.blend, ui.pixels_per_point());
         self.mark_selection(desk);
+        self.study(desk);
         let texture = self.canvas.draw(shown, &self.view, rect.size() * ui.pixels_per_point());
         ui.painter().image(texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
         // Painted over the picture, since a contact is usually hidden between its bodies.
@@ -98,6 +103,31 @@ impl Viewport {
         self.view.lines = effect.into_iter().flat_map(|effect| cross(effect.position.into())).collect();
     }
 
+    /// A clip's preview, a mask's tint, and where characters have been.
+    fn study(&mut self, desk: &mut Desk) {
+        let tinted = || {
+            let character = desk.selected(Thing::Character)?;
+            let graph = &desk.project.scene().characters.get(character)?.graph;
+            let named = [desk.selection.child("mask"), desk.selection.join(["kind", "mask"])]
+                .into_iter()
+                .find_map(|it| String::from_value(desk.project.value(&it)?));
+            let mask = graph.masks.get(desk.selected(Thing::Mask).or(named.as_deref())?)?;
+            Some(with!(Study {
+                character: character.to_owned(),
+                tint: Some(desk.project.model(character)?.rig().skeleton().weigh(mask))
+            }))
+        };
+        self.view.study = self.preview.as_ref().map(|it| it.study.clone()).or_else(tinted);
+        desk.watch.history |= self.view.overlays.contains(&Overlay::Paths);
+        let (records, tick) = (&desk.simulation.shown().records, desk.frame().tick());
+        let path = |place: usize| {
+            records.iter().filter(|it| it.tick <= tick).filter_map(|it| it.roots.get(place).copied()).collect()
+        };
+        let played =
+            (0..desk.frame().characters().count()).filter(|_| self.view.overlays.contains(&Overlay::Paths)).map(path);
+        self.view.paths = self.preview.as_ref().map_or_else(|| played.collect(), |it| vec![it.path.clone()]);
+    }
+
     fn bar(&mut self, ui: &mut Ui, desk: &mut Desk) {
         floating(ui, |ui| {
             self.tools.bar(ui);
@@ -112,6 +142,13 @@ impl Viewport {
             ui.separator();
             if widgets::icon_button(ui, icons::CORNERS_OUT, &Order::Frame.label()).clicked() {
                 desk.order(Order::Frame);
+            }
+            let viewer = desk.frame().viewer();
+            if widgets::icon_toggle(ui, icons::EYE, "Put the game's viewer here, for level of detail", viewer.is_some())
+                .clicked()
+            {
+                desk.actions
+                    .push(Action::Live(Command::SetViewer { position: viewer.xor(Some(self.view.camera.eye())) }));
             }
             let help = "Drag to orbit. Drag with Shift, or with the right or middle button, to pan. Scroll to zoom. Click to select.";
             ui.label(theme::icon(icons::QUESTION).color(theme::FAINT)).on_hover_text(help);
@@ -129,6 +166,9 @@ impl Viewport {
                     desk.actions.push(Action::Reveal(Pane::Problems));
                 }
             });
+        }
+        if self.preview.is_some() {
+            floating(ui, |ui| _ = ui.label("Showing the clip that is open below, in place of the run"));
         }
         if let Some(reason) = desk.simulation.paused_because() {
             floating(ui, |ui| _ = ui.label(theme::strong(format!("Paused: {reason}"))));
@@ -179,6 +219,8 @@ fn glyph(overlay: Overlay) -> &'static str {
         Overlay::Joints => icons::LINK_SIMPLE,
         Overlay::Velocities => icons::ARROW_UP_RIGHT,
         Overlay::Islands => icons::CIRCLES_THREE,
+        Overlay::Skeleton => icons::BONE,
+        Overlay::Paths => icons::PATH,
         _ => icons::HOURGLASS_MEDIUM,
     }
 }

@@ -64,7 +64,7 @@ impl Tools {
             response.ctx.input(|it| (it.pointer.primary_pressed(), it.pointer.primary_down())),
         );
         if self.holding.take_if(|_| !down).is_some() {
-            return desk.actions.push(Action::Live(Command::Release, None));
+            return desk.actions.push(Action::Live(Command::Release));
         }
         let Some(ray @ [eye, direction]) = ray else { return };
         let command = match (self.tool, self.holding) {
@@ -90,7 +90,7 @@ impl Tools {
             if !desk.simulation.is_playing() && !matches!(command, Command::Drag { .. }) {
                 desk.order(Order::PlayOrPause);
             }
-            desk.actions.push(Action::Live(command, None));
+            desk.actions.push(Action::Live(command));
         }
     }
 

@@ -1,15 +1,12 @@
 //! One character's progress through its graph.
 
-use feelwright_math::{Digest, Shared, State};
+use feelwright_math::{Shared, State};
+use feelwright_params::ParamPath;
 
-use crate::machine::{Built, StateId, Test, TransitionId, Wanted, find_parameter};
-use crate::tree::NodeId;
-use crate::{Machine, Matrix, Parameter, Pose, Poser};
-
-/// How many states may be fading at once. Further transitions wait, since dropping a state would pop.
-const MOST_FADING: usize = 32;
-/// Ticks that add up to a time may fall short of it by rounding.
-const ROUNDING: f32 = 1e-5;
+use crate::machine::{Built, ExitId, LeafId, Wanted, find_parameter};
+use crate::track::{Active, Track, Yield};
+use crate::tree::{NodeId, Sampling};
+use crate::{Graph, Machine, Matrix, Parameter, Pose, Poser, Reason, Rig, Travel};
 
 /// A value for a graph's parameter.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,38 +20,48 @@ pub enum Input {
     Trigger,
 }
 
-/// A state that is playing.
-#[derive(Clone, Copy, Debug, Digest)]
-struct Active {
-    state: StateId,
-    via: Option<TransitionId>,
-    /// Its share against all the states before it, from 0 to 1.
-    fade: f32,
-    /// Seconds that the fade takes.
-    duration: f32,
-    /// Cycles that it has played, for exit times.
-    progress: f64,
-    /// Cycles that its synced clips have played.
-    phase: f64,
+/// One of a clip's events, passed in the last step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event<'a> {
+    /// The event's name.
+    pub name: &'a str,
+    /// The clip's.
+    pub clip: &'a str,
+    /// That clip's share of its layer, by which a game can quieten the events of a fading one.
+    pub weight: f32,
+}
+
+/// What a layer is doing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Playing<'a> {
+    /// `None` for the base layer.
+    pub layer: Option<&'a str>,
+    /// The state that it is in or is fading into, after those around it: `Air/Jump`.
+    pub state: &'a str,
+    /// The path of the transition that is under way, and how far it has got, from 0 to 1.
+    pub transition: Option<(&'a ParamPath, f32)>,
 }
 
 #[derive(Debug, Default, State)]
-struct Playback {
+pub(crate) struct Playback {
     /// Of each parameter. A trigger holds the seconds that it will still wait.
-    values: Vec<f32>,
-    /// Oldest first. An interrupted fade carries on underneath, so the pose never jumps.
-    stack: Vec<Active>,
-    /// Cycles played by each node of each state of the stack, in order.
-    clocks: Vec<f64>,
+    pub values: Vec<f32>,
+    /// By layer.
+    pub tracks: Vec<Track>,
 }
 
 /// Plays a [`Machine`]. A clone of it is a snapshot.
 #[derive(Debug, State)]
 pub struct Animator {
-    built: Shared<Built>,
+    pub(crate) built: Shared<Built>,
     now: Playback,
-    /// A tick ago.
-    before: Playback,
+    /// At the start of the last step.
+    pub(crate) before: Playback,
+    /// The length of that step, and what it gave.
+    pub(crate) seconds: f32,
+    given: Yield,
 }
 
 fn start_value(parameter: &Parameter) -> f32 {
@@ -69,10 +76,20 @@ impl Animator {
     /// In the start state, with every parameter at its authored value.
     pub fn new(machine: &Machine) -> Self {
         let built = machine.0.clone();
-        let mut now =
-            Playback { values: built.graph.parameters.values().map(start_value).collect(), ..Default::default() };
-        built.start.into_iter().for_each(|start| now.enter(&built, start, None, 0.0));
-        Self { built, before: now.clone(), now }
+        let values = built.graph.parameters.values().map(start_value).collect();
+        let now =
+            Playback { values, tracks: built.layers.iter().map(|layer| Track::starting(&built, layer)).collect() };
+        Self { built, before: now.clone(), now, seconds: 0.0, given: Yield::default() }
+    }
+
+    /// The graph that it plays.
+    pub fn graph(&self) -> &Graph {
+        &self.built.graph
+    }
+
+    /// The rig that it plays it on.
+    pub fn rig(&self) -> &Rig {
+        &self.built.rig
     }
 
     /// Switches to an edited machine. Parameters, states and playheads that kept their names carry on.
@@ -88,22 +105,42 @@ impl Animator {
                 *value = self.now.values[place];
             }
         }
-        let (mut stack, mut clocks) = (Vec::new(), Vec::new());
-        for (active, old_clocks) in self.now.playing(&self.built) {
-            let Some((name, was)) = old.states.at(active.state.index()) else { continue };
-            let Some((place, is)) = built.graph.states.position(name).zip(built.graph.states.get(name)) else {
-                continue;
-            };
-            let via = active.via.and_then(|via| built.graph.transitions.position(old.transitions.at(via.index())?.0));
-            let (state, fade) = (StateId(place as u32), if stack.is_empty() { 1.0 } else { active.fade });
-            stack.push(Active { state, fade, via: via.map(|via| TransitionId(via as u32)), ..*active });
-            clocks.extend(is.nodes.names().map(|node| was.nodes.position(node).map_or(0.0, |it| old_clocks[it])));
-        }
-        if !stack.is_empty() {
-            (new.now.stack, new.now.clocks) = (stack, clocks);
+        for (track, layer) in self.now.tracks.iter().zip(std::iter::once(None).chain(old.layers.names().map(Some))) {
+            let mut stack: Vec<_> = track.stack.iter().filter_map(|active| self.carried(active, built)).collect();
+            // What was fading in over a state that has gone shows whole.
+            stack.first_mut().filter(|first| first.offsets.is_empty()).into_iter().for_each(|first| first.via = None);
+            let place = layer.map_or(Some(0), |name| Some(1 + built.graph.layers.position(name)?));
+            place
+                .filter(|_| !stack.is_empty())
+                .into_iter()
+                .for_each(|place| new.now.tracks[place].stack.clone_from(&stack));
         }
         new.before.clone_from(&new.now);
         *self = new;
+    }
+
+    /// A playing state, as it is in another machine.
+    fn carried(&self, active: &Active, built: &Built) -> Option<Active> {
+        let path = &self.built.leaves[active.leaf.index()].path;
+        let leaf = LeafId(built.leaves.iter().position(|leaf| leaf.path == *path)? as u32);
+        let via = active
+            .exit(&self.built)
+            .and_then(|old| built.exits.iter().position(|it| it.path == old.path && it.authored.duration > 0.0));
+        let fresh = Active::new(built, leaf, via.map(|via| ExitId(via as u32)), active.phase);
+        let mut new = Active {
+            fade: active.fade,
+            progress: active.progress,
+            pace: active.pace,
+            offsets: active.offsets.clone(),
+            ..fresh
+        };
+        let (was, is) = (self.built.graph.state(path)?, built.graph.state(path)?);
+        for (node, _) in built.leaves[leaf.index()].tree.players().filter(|(_, player)| !(player.sync && player.looped))
+        {
+            let old = was.nodes.position(is.nodes.at(node.index())?.0).and_then(|old| active.heads.get(old));
+            new.heads[node.index()].clock = old.map_or(0.0, |head| head.clock);
+        }
+        Some(new)
     }
 
     /// Sets a parameter, which the next step reads. The error says why the graph has no such parameter.
@@ -131,41 +168,76 @@ impl Animator {
         }
     }
 
-    /// Takes at most one transition, then plays on for some seconds.
+    /// Takes at most one transition in each layer, then plays on for some seconds.
     pub fn step(&mut self, seconds: f32) {
-        self.before.clone_from(&self.now);
-        self.now.take_transition(&self.built);
-        self.now.play(&self.built, seconds);
+        let Self { built, now, before, given, .. } = self;
+        before.clone_from(now);
+        (self.seconds, given.travel) = (seconds, Travel::default());
+        given.cues.clear();
+        for (place, layer) in built.layers.iter().enumerate() {
+            let fired =
+                now.tracks[place].judge(built, &now.values, seconds).find(|(_, reason)| *reason == Reason::Fired);
+            if let Some((exit, _)) = fired {
+                built.exits[exit.index()].spend_triggers(&mut now.values);
+                let sampling = Sampling { built, values: &now.values, skipped: &[] };
+                now.tracks[place]
+                    .enter(exit, layer, sampling, seconds, |poser| pose(&before.tracks[..place], sampling, poser));
+            }
+            now.tracks[place].play(built, &now.values, seconds, (layer.weight.of(&now.values, 1.0), place == 0), given);
+        }
+        for (value, parameter) in now.values.iter_mut().zip(built.graph.parameters.values()) {
+            if matches!(parameter, Parameter::Trigger { .. }) {
+                *value = (*value - seconds).max(0.0);
+            }
+        }
     }
 
-    /// The state that it is in or is fading into, unless the graph has none.
+    /// The events that the last step passed.
+    pub fn events(&self) -> impl Iterator<Item = Event<'_>> {
+        self.given.cues.iter().map(|cue| {
+            let reel = &self.built.reels[cue.reel.index()];
+            Event { name: &reel.events[cue.event as usize].1, clip: &reel.name, weight: cue.weight }
+        })
+    }
+
+    /// The base layer's root motion in the last step.
+    pub fn travel(&self) -> Travel {
+        self.given.travel
+    }
+
+    /// The base layer's state, unless it has none.
     pub fn state(&self) -> Option<&str> {
-        Some(self.built.graph.states.at(self.now.stack.last()?.state.index())?.0)
+        self.playing().next().filter(|it| it.layer.is_none()).map(|it| it.state)
     }
 
-    /// The transition that is under way, and how far it has got, from 0 to 1.
-    pub fn transition(&self) -> Option<(&str, f32)> {
-        let active = self.now.stack.last().filter(|active| active.fade < 1.0)?;
-        Some((self.built.graph.transitions.at(active.via?.index())?.0, active.fade))
+    /// Each layer that has states.
+    pub fn playing(&self) -> impl Iterator<Item = Playing<'_>> {
+        let layers = std::iter::once(None).chain(self.built.graph.layers.names().map(Some));
+        layers.zip(&self.now.tracks).filter_map(|(layer, track)| {
+            let active = track.stack.last()?;
+            let transition = active.exit(&self.built).map(|exit| (&exit.path, active.fade));
+            Some(Playing { layer, state: &self.built.leaves[active.leaf.index()].name, transition })
+        })
     }
 
-    /// A state's share of the pose, from 0 to 1.
-    pub fn state_weight(&self, state: &str) -> f32 {
-        let place = self.built.graph.states.position(state);
-        let share = |active: &Active| f32::from(Some(active.state.index()) == place);
-        self.now.stack.iter().fold(0.0, |below, active| below + (share(active) - below) * active.fade)
+    /// The share of its layer that the state at a path in the graph has, from 0 to 1.
+    pub fn state_weight(&self, state: &[String]) -> f32 {
+        let inside = |active: &Active| f32::from(self.built.leaves[active.leaf.index()].path.starts_with(state));
+        let weight = |track: &Track| {
+            track.stack.iter().fold(0.0, |below, it| below + (inside(it) - below) * it.share(&self.built))
+        };
+        self.now.tracks.iter().map(weight).sum()
     }
 
-    /// A node's share of its state's pose, whether or not the state is playing: through the wire to the node
-    /// `feeding`, or through all of its wires.
-    pub fn node_weight(&self, state: &str, node: &str, feeding: Option<&str>) -> f32 {
-        let states = &self.built.graph.states;
-        let Some((place, state)) = states.position(state).zip(states.get(state)) else { return 0.0 };
-        let is = |id: NodeId, name| state.nodes.position(name) == Some(id.index());
-        let mut total = 0.0;
-        self.built.trees[place].weigh(&self.now.values, &mut |id, feeds, weight, _| {
+    /// A node's share of the pose of the state at a path, whether or not that is playing: through the wire to the
+    /// node `feeding`, or through all of its wires.
+    pub fn node_weight(&self, state: &[String], node: &str, feeding: Option<&str>) -> f32 {
+        let leaf = self.built.leaves.iter().find(|leaf| leaf.path[..] == *state);
+        let Some((leaf, state)) = leaf.zip(self.built.graph.state(state)) else { return 0.0 };
+        let (is, mut total) = (|id: NodeId, name| state.nodes.position(name) == Some(id.index()), 0.0);
+        leaf.tree.flow(&self.now.values, &mut |id, feeds, flow| {
             if is(id, node) && feeding.is_none_or(|name| feeds.is_some_and(|feeds| is(feeds, name))) {
-                total += weight;
+                total += flow.weight;
             }
         });
         total
@@ -173,90 +245,37 @@ impl Animator {
 
     /// Each joint's matrix in the model's space. `blend` runs from 0 at the previous tick to 1 at this one.
     pub fn joints<'p>(&self, blend: f32, poser: &'p mut Poser) -> &'p [Matrix] {
-        let built = &*self.built;
-        let pose = poser.mix(|poser| self.before.pose(built, poser), |poser| self.now.pose(built, poser), blend);
-        pose.matrices(built.rig.skeleton(), &mut poser.matrices);
+        self.matrices(self.pose(blend, false, poser), poser)
+    }
+
+    pub(crate) fn pose(&self, blend: f32, fewer_joints: bool, poser: &mut Poser) -> Pose {
+        let (built, skipped) = (&*self.built, if fewer_joints { &self.built.small_bones[..] } else { &[] });
+        let of = |Playback { values, tracks }: &Playback, poser: &mut Poser| {
+            pose(tracks, Sampling { built, values, skipped }, poser).unwrap_or_else(|| poser.rest(built.rig.skeleton()))
+        };
+        poser.mix(|poser| of(&self.before, poser), |poser| of(&self.now, poser), blend)
+    }
+
+    pub(crate) fn matrices<'p>(&self, pose: Pose, poser: &'p mut Poser) -> &'p [Matrix] {
+        pose.matrices(self.built.rig.skeleton(), &mut poser.matrices);
         poser.release(pose);
         &poser.matrices
     }
 }
 
-impl Playback {
-    fn enter(&mut self, built: &Built, state: StateId, via: Option<TransitionId>, duration: f32) {
-        let fade = if duration > 0.0 { 0.0 } else { 1.0 };
-        self.stack.push(Active { state, via, fade, duration, progress: 0.0, phase: 0.0 });
-        self.clocks.resize(self.clocks.len() + built.trees[state.index()].len(), 0.0);
-    }
-
-    fn playing<'a>(&'a self, built: &'a Built) -> impl Iterator<Item = (&'a Active, &'a [f64])> {
-        self.stack.iter().scan(self.clocks.as_slice(), |rest, active| {
-            Some((active, rest.split_off(..built.trees[active.state.index()].len())?))
-        })
-    }
-
-    fn take_transition(&mut self, built: &Built) {
-        let Some(current) = self.stack.last().filter(|_| self.stack.len() < MOST_FADING) else { return };
-        let ready = built.exits[current.state.index()].iter().find(|exit| {
-            exit.exit_time.is_none_or(|cycles| current.progress >= f64::from(cycles - ROUNDING))
-                && exit.tests.iter().all(|(parameter, test)| test.holds(self.values[parameter.index()]))
-        });
-        if let Some(exit) = ready {
-            for (trigger, _) in exit.tests.iter().filter(|(_, test)| *test == Test::Fired) {
-                self.values[trigger.index()] = 0.0;
-            }
-            self.enter(built, exit.target, Some(exit.id), exit.duration);
-        }
-    }
-
-    fn play(&mut self, built: &Built, seconds: f32) {
-        let (mut first_clock, mut hidden) = (0, (0, 0));
-        for (place, active) in self.stack.iter_mut().enumerate() {
-            let tree = &built.trees[active.state.index()];
-            let (mut period, mut synced_period, mut synced_weight) = (0.0, 0.0, 0.0);
-            tree.weigh(&self.values, &mut |_, _, weight, player| {
-                let Some(player) = player else { return };
-                period += weight * player.period;
-                if player.sync {
-                    synced_period += weight * player.period;
-                    synced_weight += weight;
-                }
+/// Of the lowest layers, if there are any.
+fn pose(tracks: &[Track], sampling: Sampling, poser: &mut Poser) -> Option<Pose> {
+    let layers = tracks.iter().zip(&sampling.built.layers);
+    layers.filter(|(track, layer)| !track.stack.is_empty() && layer.weight.of(sampling.values, 1.0) > 0.0).fold(
+        None,
+        |below, (track, layer)| {
+            // A layer over an empty base lies over the rest pose.
+            let below = below.or_else(|| {
+                (!std::ptr::eq(layer, &sampling.built.layers[0])).then(|| poser.rest(sampling.built.rig.skeleton()))
             });
-            active.progress += f64::from(seconds) / f64::from(period);
-            if synced_period > 0.0 {
-                active.phase += f64::from(seconds) * f64::from(synced_weight) / f64::from(synced_period);
-            }
-            for (node, player) in tree.players() {
-                let clock = &mut self.clocks[first_clock + node.index()];
-                *clock =
-                    if player.sync { active.phase } else { *clock + f64::from(seconds) / f64::from(player.period) };
-            }
-            if active.fade < 1.0 {
-                active.fade += seconds / active.duration;
-            }
-            if active.fade >= 1.0 - ROUNDING {
-                (active.fade, hidden) = (1.0, (place, first_clock));
-            }
-            first_clock += tree.len();
-        }
-        self.stack.drain(..hidden.0);
-        self.clocks.drain(..hidden.1);
-        for (value, parameter) in self.values.iter_mut().zip(built.graph.parameters.values()) {
-            if matches!(parameter, Parameter::Trigger { .. }) {
-                *value = (*value - seconds).max(0.0);
-            }
-        }
-    }
-
-    fn pose(&self, built: &Built, poser: &mut Poser) -> Pose {
-        let mut blended: Option<Pose> = None;
-        for (active, clocks) in self.playing(built) {
-            let own =
-                |poser: &mut Poser| built.trees[active.state.index()].pose(&built.rig, &self.values, clocks, poser);
-            blended = Some(match blended {
-                Some(below) if active.fade < 1.0 => poser.mix(|_| below, own, active.fade),
-                _ => own(poser),
-            });
-        }
-        blended.unwrap_or_else(|| poser.rest(built.rig.skeleton()))
-    }
+            let pose = track.pose(layer, below.as_ref(), sampling, poser);
+            below.into_iter().for_each(|below| poser.release(below));
+            Some(pose)
+        },
+    )
 }

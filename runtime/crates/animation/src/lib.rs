@@ -2,19 +2,34 @@
 //! GPU.
 //!
 //! A [`Graph`] is what a designer authors. Bound to a [`Rig`] it becomes an immutable [`Machine`], which any number
-//! of [`Animator`]s play.
+//! of [`Animator`]s play. A step only moves playheads; poses are worked out when they are asked for.
 
 mod animator;
 mod clip;
+mod detail;
+mod explain;
+mod gait;
 mod graph;
+mod inertia;
 mod machine;
 mod pose;
+mod reel;
 mod rig;
+mod root;
+mod track;
 mod tree;
 
-pub use animator::{Animator, Input};
-pub use clip::{Channel, Clip, Interpolation, Property};
-pub use graph::{Condition, Graph, Node, NodeKind, Parameter, Sample, State, Transition};
+pub use animator::{Animator, Event, Input, Playing};
+pub use clip::{Channel, Clip, Compression, Interpolation, Property};
+pub use detail::{Detail, DrawnPose, Level};
+pub use explain::{Reason, Verdict};
+pub use gait::Gait;
+pub use graph::{
+    BoneMask, Branch, ClipEvent, ClipFile, ClipSettings, Comment, Condition, Fade, Foot, Footfall, Graph, Layer, Node,
+    NodeKind, Parameter, RootMotion, Sample, Sample2d, Scope, Space, Spread, State, Transition,
+};
 pub use machine::Machine;
 pub use pose::{Matrix, Pose, Poser};
+pub use reel::Reel;
 pub use rig::{JointId, Rig, Skeleton, Skin};
+pub use root::Travel;

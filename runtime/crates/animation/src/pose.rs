@@ -1,8 +1,8 @@
 //! Poses, and the buffers that they are worked out in.
 
-use feelwright_math::{Affine, Transform};
+use feelwright_math::{Affine, Quat, Transform, Vec3};
 
-use crate::Skeleton;
+use crate::{Skeleton, Space};
 
 /// An affine matrix as four columns: the images of X, Y and Z, then the translation.
 pub type Matrix = [[f32; 3]; 4];
@@ -37,6 +37,8 @@ impl Pose {
 pub struct Poser {
     spare: Vec<Pose>,
     pub(crate) matrices: Vec<Matrix>,
+    /// By joint, in the model's space: of the result, the base, the overlay and its reference.
+    turns: Vec<[Quat; 4]>,
 }
 
 impl Poser {
@@ -65,7 +67,70 @@ impl Poser {
         pose
     }
 
+    pub(crate) fn copy(&mut self, of: &Pose) -> Pose {
+        let mut pose = self.spare.pop().unwrap_or_default();
+        pose.0.clone_from(&of.0);
+        pose
+    }
+
+    /// Lays a pose over a base. With a `reference`, adds the way from that to the pose.
+    pub(crate) fn overlay(
+        &mut self,
+        base: &mut Pose,
+        pose: Pose,
+        reference: Option<Pose>,
+        cover: Cover,
+        skeleton: &Skeleton,
+    ) {
+        self.turns.clear();
+        for (place, joint) in base.0.iter_mut().enumerate() {
+            let (weight, before) = (cover.weight * cover.mask.map_or(1.0, |mask| mask[place]), joint.rotation);
+            let (own, from) = (pose.0[place], reference.as_ref().map(|reference| reference.0[place]));
+            match from {
+                _ if weight <= 0.0 => {}
+                None => *joint = joint.lerp(own, weight),
+                Some(from) => {
+                    joint.translation += (own.translation - from.translation) * weight;
+                    joint.rotation = (before * share_of(from.rotation.inverse() * own.rotation, weight)).normalized();
+                    joint.scale += (own.scale - from.scale) * weight;
+                }
+            }
+            if cover.space == Space::Model {
+                let above = skeleton.parents[place].map_or([Quat::IDENTITY; 4], |parent| self.turns[parent.index()]);
+                let (under, over, zero) =
+                    (above[1] * before, above[2] * own.rotation, above[3] * from.unwrap_or(own).rotation);
+                if weight > 0.0 {
+                    let wanted = from.map_or_else(
+                        || (above[0] * before).nlerp(over, weight),
+                        |_| share_of(over * zero.inverse(), weight) * under,
+                    );
+                    joint.rotation = (above[0].inverse() * wanted).normalized();
+                }
+                self.turns.push([above[0] * joint.rotation, under, over, zero]);
+            }
+        }
+        self.spare.extend([pose].into_iter().chain(reference));
+    }
+
     pub(crate) fn release(&mut self, pose: Pose) {
         self.spare.push(pose);
     }
+}
+
+/// How a pose lies over another.
+#[derive(Clone, Copy)]
+pub(crate) struct Cover<'a> {
+    pub weight: f32,
+    /// By joint.
+    pub mask: Option<&'a [f32]>,
+    pub space: Space,
+}
+
+fn share_of(turn: Quat, share: f32) -> Quat {
+    if share == 1.0 { turn } else { exponential(turn.logarithm() * share) }
+}
+
+/// The rotation that is an axis times radians.
+pub(crate) fn exponential(turn: Vec3) -> Quat {
+    turn.normalized().map_or(Quat::IDENTITY, |axis| Quat::from_axis_angle(axis, turn.length()))
 }

@@ -1,9 +1,9 @@
 //! The joints of a character, its clips, and how its vertices hang on the joints.
 
 use feelwright_math::{Affine, Quat, Transform, Vec3};
-use feelwright_params::Named;
+use feelwright_params::{Named, unknown_name};
 
-use crate::{Clip, Matrix};
+use crate::{BoneMask, Branch, Clip, Matrix, Pose};
 
 /// Names a joint of a [`Skeleton`].
 #[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
@@ -57,6 +57,49 @@ impl Skeleton {
     pub fn parent(&self, joint: JointId) -> Option<JointId> {
         self.parents.get(joint.index()).copied().flatten()
     }
+
+    /// The first joint of that name.
+    pub fn find(&self, name: &str) -> Result<JointId, String> {
+        let found = self.joints().find(|joint| self.name(*joint) == name);
+        found.ok_or_else(|| unknown_name("bone", name, self.names.iter().map(String::as_str)))
+    }
+
+    /// By joint: how much of it a mask takes in.
+    pub fn weigh(&self, mask: &BoneMask) -> Vec<f32> {
+        // With each weight: the branch that it is on, the weight above that, and how far along the branch it is.
+        type On<'a> = (&'a Branch, f32, u32);
+        let mut all: Vec<(f32, Option<On>)> = Vec::new();
+        for joint in self.joints() {
+            let (above, on) = self.parent(joint).map_or((0.0, None), |parent| all[parent.index()]);
+            let begins = mask.branches.iter().rfind(|branch| branch.bone == self.name(joint));
+            let on =
+                begins.map(|branch| (branch, above, 1)).or(on.map(|(branch, from, along)| (branch, from, along + 1)));
+            let weight = |(branch, from, along): On| {
+                from + (branch.weight - from) * (along as f32 / (branch.feather + 1) as f32).min(1.0)
+            };
+            all.push((on.map_or(0.0, weight), on));
+        }
+        all.into_iter().map(|(weight, _)| weight).collect()
+    }
+
+    /// Each joint's matrix in the model's space, at rest.
+    pub fn rest_matrices(&self) -> Vec<Matrix> {
+        let mut matrices = Vec::new();
+        Pose::rest(self).matrices(self, &mut matrices);
+        matrices
+    }
+
+    /// By joint, at rest: the length of the longest chain from its parent down through it.
+    pub(crate) fn reaches(&self) -> Vec<f32> {
+        let (rest, mut reaches) = (self.rest_matrices(), vec![0.0_f32; self.names.len()]);
+        for (place, parent) in
+            self.parents.iter().enumerate().rev().filter_map(|(place, parent)| Some((place, (*parent)?.index())))
+        {
+            reaches[place] += (Vec3::from(rest[place][3]) - rest[parent][3].into()).length();
+            reaches[parent] = reaches[parent].max(reaches[place]);
+        }
+        reaches
+    }
 }
 
 /// A skeleton and the clips that move it.
@@ -92,6 +135,11 @@ impl Skin {
     pub fn push(&mut self, joint: JointId, inverse_bind: Matrix) -> u32 {
         self.0.push((joint, inverse_bind.into()));
         self.0.len() as u32 - 1
+    }
+
+    /// The joint behind each place in the palette.
+    pub fn joints(&self) -> impl ExactSizeIterator<Item = JointId> {
+        self.0.iter().map(|(joint, _)| *joint)
     }
 
     /// The matrices that take a vertex to its posed place, given each joint's matrix.

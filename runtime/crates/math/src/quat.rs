@@ -85,6 +85,12 @@ impl Quat {
         self.scaled(sin((1.0 - amount) * angle)).plus(other.scaled(towards)).normalized()
     }
 
+    /// Its axis times its angle, by the shorter way round.
+    pub fn logarithm(self) -> Vec3 {
+        let sine = self.v.length();
+        self.v * (if sine > 1e-3 { 2.0 * crate::atan2(sine, self.w.abs()) / sine } else { 2.0 } * self.w.signum())
+    }
+
     /// This rotation followed by a small turn, given as a world axis times radians.
     #[inline]
     pub fn turned(self, turn: Vec3) -> Self {

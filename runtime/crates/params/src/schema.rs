@@ -103,6 +103,12 @@ pub enum Collection {
     Parameters,
     /// The graph's states.
     States,
+    /// The states inside a transition's source.
+    InnerStates,
+    /// The graph's bone masks.
+    Masks,
+    /// The bones of the character's model.
+    Bones,
     /// The nodes of the state's blend tree.
     Nodes,
 }

@@ -189,6 +189,11 @@ impl<T> Named<T> {
         self.iter().map(|(name, _)| name)
     }
 
+    /// The entries, in order, without their names.
+    pub fn into_values(self) -> impl Iterator<Item = T> {
+        self.entries.into_iter().map(|(_, item)| item)
+    }
+
     /// The entries, in order.
     pub fn values(&self) -> impl ExactSizeIterator<Item = &T> + Clone {
         self.iter().map(|(_, item)| item)

@@ -60,12 +60,6 @@ fn turn(axis: Vec3, error: f32) -> Row {
     Row { linear: Vec3::ZERO, angular: [axis; 2], error }
 }
 
-/// A rotation as its axis times its angle, the short way round.
-fn logarithm(rotation: Quat) -> Vec3 {
-    let sine = rotation.v.length();
-    rotation.v * (if sine > 1e-3 { 2.0 * atan2(sine, rotation.w.abs()) / sine } else { 2.0 } * rotation.w.signum())
-}
-
 /// The same angle, within half a turn of zero.
 fn wrapped(radians: f32) -> f32 {
     radians - TAU * ((radians + PI) / TAU).floor()
@@ -85,7 +79,7 @@ impl Rows {
         let pin = || Mat3::IDENTITY.columns().map(|axis| pull(axis, ends.arms, span.dot(axis)));
         let frame = |side: usize| Mat3::from(ends.turns[side] * link.basis);
         let weld = || {
-            let askew = logarithm(ends.turns[1] * ends.turns[0].inverse());
+            let askew = (ends.turns[1] * ends.turns[0].inverse()).logarithm();
             Mat3::IDENTITY.columns().map(|axis| turn(axis, askew.dot(axis)))
         };
         let stretch = || pull(span.normalized().unwrap_or(Vec3::Y), ends.arms, span.length());
@@ -200,7 +194,7 @@ impl Rows {
                 self.motor(rows(-turns[0].rotate(Vec3::from(speed).map(f32::to_radians))), max_torque)
             }
             BallMotor::Servo { target, frequency, damping, max_torque } => {
-                let askew = logarithm(turns[1] * (turns[0] * Quat::from_degrees(target)).inverse());
+                let askew = (turns[1] * (turns[0] * Quat::from_degrees(target)).inverse()).logarithm();
                 self.spring(rows(askew), [frequency, damping, max_torque], substep);
             }
         }

@@ -1,5 +1,10 @@
 //! Graphs played on a rig of one joint, whose x shows what is being mixed.
 
+mod clips;
+mod layers;
+mod machines;
+mod trees;
+
 use std::sync::Arc;
 
 use feelwright_animation::*;
@@ -26,11 +31,37 @@ fn rig() -> Arc<Rig> {
 }
 
 fn machine(fields: &str) -> Result<Machine, Vec<Finding>> {
+    machine_on(&rig(), fields)
+}
+
+fn path(text: &str) -> feelwright_params::ParamPath {
+    text.parse().unwrap()
+}
+
+/// Linear keys, spread evenly over some seconds.
+fn keys(joint: JointId, property: Property, seconds: f32, values: &[[f32; 4]]) -> Channel {
+    let times = (0..values.len()).map(|key| seconds * key as f32 / (values.len() - 1).max(1) as f32).collect();
+    Channel::new(joint, property, Interpolation::Linear, times, values.to_vec()).unwrap()
+}
+
+fn yaw(degrees: f32) -> [f32; 4] {
+    let (sine, cosine) = (degrees.to_radians() / 2.0).sin_cos();
+    [0.0, sine, 0.0, cosine]
+}
+
+/// The names of the events of some steps.
+fn events(animator: &mut Animator, steps: u32, seconds: f32) -> Vec<String> {
+    (0..steps)
+        .flat_map(|_| (animator.step(seconds), animator.events().map(|it| it.name.to_owned()).collect::<Vec<_>>()).1)
+        .collect()
+}
+
+fn machine_on(rig: &Arc<Rig>, fields: &str) -> Result<Machine, Vec<Finding>> {
     let mut files = Memory::default();
     files.insert("graph.ron", format!("Graph({fields})").into_bytes());
     let loaded = Library::new(files).load("graph.ron".as_ref(), Graph::record()).unwrap();
     assert_eq!(loaded.problems, []);
-    Machine::new(&Graph::from_value(&loaded.value).unwrap(), &rig())
+    Machine::new(&Graph::from_value(&loaded.value).unwrap(), rig)
 }
 
 fn animator(fields: &str) -> Animator {
@@ -82,10 +113,11 @@ fn a_blend_space_mixes_its_neighbours_and_clamps_at_its_ends() {
         near(place(&animator, 1.0)[0], x);
     }
     animator.set("speed", Input::Float(1.25)).unwrap();
-    let weights = ["idle", "walk", "jog", "line", "spare"].map(|node| animator.node_weight("move", node, None));
+    let weights =
+        ["idle", "walk", "jog", "line", "spare"].map(|node| animator.node_weight(&path("states.move"), node, None));
     assert_eq!(weights, [0.0, 0.75, 0.25, 1.0, 0.0]);
-    assert_eq!(animator.node_weight("move", "walk", Some("line")), 0.75);
-    assert_eq!(animator.node_weight("move", "walk", Some("spare")), 0.0);
+    assert_eq!(animator.node_weight(&path("states.move"), "walk", Some("line")), 0.75);
+    assert_eq!(animator.node_weight(&path("states.move"), "walk", Some("spare")), 0.0);
 }
 
 #[test]
@@ -125,13 +157,13 @@ fn interrupted_fades_never_jump() {
         animator.set("go", Input::Bool(tick < 54 && tick / 6 % 2 == 0)).unwrap();
         animator.step(TICK);
         let x = place(&animator, 1.0)[0];
-        near(animator.state_weight("a") + animator.state_weight("b"), 1.0);
-        near(animator.state_weight("b"), x);
+        near(animator.state_weight(&path("states.a")) + animator.state_weight(&path("states.b")), 1.0);
+        near(animator.state_weight(&path("states.b")), x);
         assert!((0.0..=1.0).contains(&x) && (x - last).abs() < 3.0 * TICK / 0.5, "x went from {last} to {x}");
         (last, highest) = (x, highest.max(x));
     }
     assert!(highest > 0.3);
-    assert_eq!((last, animator.state(), animator.transition()), (0.0, Some("a"), None));
+    assert_eq!((last, animator.state(), fading(&animator)), (0.0, Some("a"), None));
 }
 
 #[test]
@@ -146,7 +178,7 @@ fn a_trigger_waits_for_its_buffer_and_is_used_once() {
         run(&mut animator, early);
         assert_eq!(animator.state(), Some("b"));
         run(&mut animator, 1);
-        assert_eq!(animator.transition().map(|(name, _)| name), Some("back"));
+        assert_eq!(fading(&animator), Some("back"));
         run(&mut animator, 1);
         assert_eq!(animator.state() == Some("b"), fires_again);
     }
@@ -210,4 +242,9 @@ fn cubic_rotations_are_normalised() {
     pose.matrices(&skeleton, &mut matrices);
     near(matrices[0][0][0], half);
     near(matrices[0][0][2], -half);
+}
+
+/// The transition that the base layer is in the middle of.
+fn fading(animator: &Animator) -> Option<&str> {
+    animator.playing().next()?.transition.map(|(path, _)| path.name())
 }

@@ -1,0 +1,42 @@
+//! A mask as a tree of bones to tick.
+
+use eframe::egui::{Label, RichText, Ui, vec2};
+use feelwright_runtime::animation::Branch;
+
+use crate::panels::Desk;
+use crate::panels::graph::Subject;
+use crate::project::Edit;
+use crate::starter::with;
+use crate::{theme, widgets};
+
+pub fn show(ui: &mut Ui, desk: &mut Desk) -> Option<()> {
+    let (subject, path) = (Subject::of(desk)?, desk.selection);
+    let (mask, skeleton) =
+        (subject.graph.masks.get(path.name())?, desk.project.model(subject.character)?.rig().skeleton());
+    let weights = skeleton.weigh(mask);
+    widgets::section(ui, "Bones", |_| {});
+    for joint in skeleton.joints() {
+        let (name, weight) = (skeleton.name(joint), weights[joint.index()]);
+        let depth = std::iter::successors(skeleton.parent(joint), |it| skeleton.parent(*it)).take(16).count();
+        let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::CONTROL));
+        let row = &mut widgets::strip(ui, rect.with_min_x(rect.left() + 10.0 * depth as f32));
+        if widgets::check(row, &format!("Bone {name}"), weight > 0.0) {
+            // A tick holds for all below the bone, and is only written where it differs from what is above.
+            let is_below = |bone: &str| {
+                std::iter::successors(skeleton.find(bone).ok(), |it| skeleton.parent(*it)).any(|it| it == joint)
+            };
+            let (mut new, wanted) = (mask.clone(), f32::from(weight == 0.0));
+            new.branches.retain(|branch| !is_below(&branch.bone));
+            let differs = skeleton.weigh(&new)[joint.index()] != wanted;
+            new.branches.extend(differs.then(|| with!(Branch { bone: name.to_owned(), weight: wanted })));
+            desk.edit(format!("Bones of {}", path.name()), Edit::set(path.clone(), &new));
+        }
+        row.add(
+            Label::new(RichText::new(name).color(if weight > 0.0 { theme::BRIGHT } else { theme::FAINT })).truncate(),
+        );
+        if weight > 0.0 && weight < 1.0 {
+            row.label(theme::faint(format!("{:.0}%", weight * 100.0)).small());
+        }
+    }
+    Some(())
+}

@@ -1,0 +1,86 @@
+//! Measuring how a clip walks.
+
+use feelwright_math::Vec3;
+
+use crate::{Foot, Footfall, JointId, Reel, Skeleton};
+
+const SAMPLES: usize = 120;
+
+/// What a clip's feet say.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Gait {
+    /// At which the character must be carried for its feet to plant, in the model's units a second.
+    pub velocity: [f32; 3],
+    /// None for a clip that stands still, or whose feet do not take turns.
+    pub feet: Vec<Footfall>,
+}
+
+/// On each side, the joint that is called a foot, or else the lowest.
+fn feet(skeleton: &Skeleton) -> Option<[JointId; 2]> {
+    let rest = skeleton.rest_matrices();
+    let rank = |joint: &JointId| {
+        let name = skeleton.name(*joint).to_lowercase();
+        let is_helper = ["ik", "roll", "control", "target", "pole"].iter().any(|word| name.contains(word));
+        (is_helper, !(name.contains("foot") || name.contains("ankle")), rest[joint.index()][3][1])
+    };
+    let [left, right] = [1.0, -1.0].map(|side| {
+        let joints = skeleton.joints().filter(|joint| rest[joint.index()][3][0] * side > 1e-4);
+        joints.reduce(|best, next| if rank(&next) < rank(&best) { next } else { best })
+    });
+    Some([left?, right?])
+}
+
+impl Reel {
+    /// Follows the two feet through a cycle.
+    pub fn gait(&self, skeleton: &Skeleton) -> Gait {
+        let ([start, end], mut joints) = (self.span(), Vec::new());
+        let Some(feet) = feet(skeleton).filter(|_| end > start) else { return Gait::default() };
+        let (step, time) = ((end - start) / SAMPLES as f32, |sample: usize| self.time(sample as f64 / SAMPLES as f64));
+        let places = (0..=SAMPLES).map(|sample| {
+            self.pose(skeleton, time(sample)).matrices(skeleton, &mut joints);
+            feet.map(|foot| Vec3::from(joints[foot.index()][3]))
+        });
+        let places: Vec<_> = places.collect();
+        let heights = || places.iter().flatten().map(|place| place.y);
+        let (low, high) = (heights().fold(f32::MAX, f32::min), heights().fold(f32::MIN, f32::max));
+        let slide = |sample: usize, side: usize| {
+            Vec3 { y: 0.0, ..places[sample][side] - places[sample + 1][side] } * (1.0 / step)
+        };
+        let is_low = |sample: usize, side: usize, share: f32| places[sample][side].y <= low + (high - low) * share;
+        let down = || {
+            (0..SAMPLES)
+                .map(|it| (it, usize::from(places[it][1].y < places[it][0].y)))
+                .filter(|(it, side)| is_low(*it, *side, 0.15))
+        };
+        let velocity = Vec3::from([0, 1, 2].map(|axis| {
+            let mut speeds: Vec<_> = down().map(|(sample, side)| slide(sample, side)[axis]).collect();
+            speeds.sort_by(f32::total_cmp);
+            speeds.get(speeds.len() / 2).copied().unwrap_or(0.0)
+        }));
+        if velocity.length() * (end - start) < 0.05 * skeleton.reaches().into_iter().fold(0.0, f32::max) {
+            return Gait::default();
+        }
+        let mut landings = Vec::new();
+        for (side, foot) in [Foot::Left, Foot::Right].into_iter().enumerate() {
+            let planted = |it: usize| {
+                is_low(it % SAMPLES, side, 0.5)
+                    && slide(it % SAMPLES, side).dot(velocity) > 0.4 * velocity.length_squared()
+            };
+            let starts = (0..SAMPLES).filter(|it| planted(*it) && !planted(it + SAMPLES - 1));
+            let stances: Vec<_> =
+                starts.map(|it| (it, (it..it + SAMPLES).take_while(|it| planted(*it)).count())).collect();
+            let longest = stances.iter().map(|(_, length)| *length).max().unwrap_or(0);
+            landings.extend(
+                stances.into_iter().filter(|(_, length)| 2 * length > longest).map(|(sample, _)| (sample, foot)),
+            );
+        }
+        landings.sort_by_key(|(sample, _)| *sample);
+        let by_turns = landings.len() % 2 == 0 && landings.windows(2).all(|pair| pair[0].1 != pair[1].1);
+        let feet = landings
+            .into_iter()
+            .filter(|_| by_turns)
+            .map(|(sample, foot)| Footfall { foot, time: (time(sample) * 1e3).ceil() / 1e3 });
+        Gait { velocity: velocity.into(), feet: feet.collect() }
+    }
+}
