@@ -49,7 +49,7 @@ fn a_snapshot_restored_into_a_fresh_world_at_every_tick_changes_nothing() {
 fn the_hash_covers_each_system_and_no_settings() {
     let hash = |assignment: &[&str]| after(30, &playground(assignment)).hash();
     for change in
-        ["bodies.ball.velocity=(0.001, 0, 0)", "effects.fire.seed=7", "characters.mannequin.graph.start=\"Rest\""]
+        ["bodies.ball.velocity=(0.001, 0, 0)", "effects.fire.seed=7", "characters.mannequin.graph.parameters.speed.value=1.5"]
     {
         assert_ne!(hash(&[change]), hash(&[]), "{change}");
     }

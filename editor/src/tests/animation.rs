@@ -84,11 +84,11 @@ fn any_tick_says_why_and_the_log_and_the_lane_list_what_fired() {
             && designer.sees("Strike: attack has not been fired")
     );
     assert!(
-        designer.scrub(0.3).sees("Roll from tick 31") && designer.sees("Move from tick 92"),
+        designer.scrub(0.3).sees("Roll from tick 31") && designer.sees("Move from tick 91"),
         "{:?}",
         designer.texts()
     );
-    designer.click("Tick 92: Get up entered Move");
+    designer.click("Tick 91: Get up entered Move");
     (0..4).for_each(|_| _ = designer.key(Key::Comma));
     assert!(designer.sees("Get up: 4 ticks until exit time"), "{:?}", designer.texts());
     let plain = designer.click("Frame the scene").picture();
@@ -116,5 +116,5 @@ fn compression_detail_and_clip_files_report_in_the_inspector() {
         .click("Choose…")
         .enter("Path", folder.path().join("more.glb"));
     assert!(designer.sees("1 unmatched") && designer.project.clips("mannequin").contains(&"clips/Walk"));
-    assert!(designer.click("Match for femur_l").click("thigh_l").sees("0 unmatched"));
+    assert!(designer.click("Match for femur_l").pick("thigh_l").sees("0 unmatched"));
 }

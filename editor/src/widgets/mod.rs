@@ -102,12 +102,25 @@ pub fn matches(name: &str, search: &str) -> bool {
     search.to_lowercase().split_whitespace().all(|word| name.to_lowercase().contains(word))
 }
 
-/// A drop-down list. Returns the option that was picked, if it is another.
+/// A drop-down list, with a search when it is long. Returns the option that was picked, if it is another.
 pub fn choice<'a>(ui: &mut Ui, label: &str, current: &str, options: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    const MOST_UNSEARCHED: usize = 12;
     let shown = |name: &str| if name.is_empty() { theme::faint("None") } else { RichText::new(name) };
     let list = egui::ComboBox::from_id_salt(label).selected_text(shown(current)).width(ui.available_width()).truncate();
-    let list =
-        list.show_ui(ui, |ui| options.filter(|it| ui.selectable_label(*it == current, shown(it)).clicked()).last());
+    let id = ui.id().with((label, "search"));
+    let mut sought = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_default();
+    let list = list.height(360.0).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, |ui| {
+        let (mut options, mut entered): (Vec<_>, _) = (options.collect(), None);
+        if options.len() > MOST_UNSEARCHED {
+            search(ui, "Search", &mut sought).request_focus();
+            options.retain(|it| matches(it, &sought));
+            entered = options.iter().copied().min_by_key(|it| it.len());
+            entered = entered.filter(|_| !sought.is_empty() && ui.input(|input| input.key_pressed(Key::Enter)));
+        }
+        ui.data_mut(|data| data.insert_temp(id, sought));
+        let clicked = options.into_iter().filter(|it| ui.selectable_label(*it == current, shown(it)).clicked()).last();
+        clicked.or(entered).inspect(|_| ui.close())
+    });
     named(list.response, label);
     list.inner.flatten().filter(|picked| *picked != current)
 }

@@ -31,30 +31,45 @@ fn feet(skeleton: &Skeleton) -> Option<[JointId; 2]> {
     Some([left?, right?])
 }
 
+/// A foot and its toes.
+fn sole(skeleton: &Skeleton, foot: JointId) -> Vec<JointId> {
+    let line = |joint: JointId| std::iter::successors(Some(joint), |it| skeleton.parent(*it));
+    skeleton.joints().filter(|joint| line(*joint).any(|it| it == foot)).collect()
+}
+
 impl Reel {
     /// Follows the two feet through a cycle.
     pub fn gait(&self, skeleton: &Skeleton) -> Gait {
         let ([start, end], mut joints) = (self.span(), Vec::new());
         let Some(feet) = feet(skeleton).filter(|_| end > start) else { return Gait::default() };
         let (step, time) = ((end - start) / SAMPLES as f32, |sample: usize| self.time(sample as f64 / SAMPLES as f64));
+        let (rest, soles) = (skeleton.rest_matrices(), feet.map(|foot| sole(skeleton, foot)));
+        // By sample and side: each joint of the foot, with its height over where it rests.
         let places = (0..=SAMPLES).map(|sample| {
             self.pose(skeleton, time(sample)).matrices(skeleton, &mut joints);
-            feet.map(|foot| Vec3::from(joints[foot.index()][3]))
+            let place = |it: &JointId| Vec3::from(joints[it.index()][3]) - Vec3::Y * rest[it.index()][3][1];
+            soles.each_ref().map(|sole| sole.iter().map(place).collect::<Vec<_>>())
         });
         let places: Vec<_> = places.collect();
-        let heights = || places.iter().flatten().map(|place| place.y);
+        // A foot rolls from heel to toe, and only its lowest part stays put.
+        let lowest = |sample: usize, side: usize| {
+            let heights = places[sample][side].iter().map(|place| place.y).enumerate();
+            heights.min_by(|one, other| one.1.total_cmp(&other.1)).unwrap_or_default()
+        };
+        let height = |sample: usize, side: usize| lowest(sample, side).1;
+        let heights = || (0..SAMPLES).flat_map(|sample| [0, 1].map(|side| height(sample, side)));
         let (low, high) = (heights().fold(f32::MAX, f32::min), heights().fold(f32::MIN, f32::max));
         let slide = |sample: usize, side: usize| {
-            Vec3 { y: 0.0, ..places[sample][side] - places[sample + 1][side] } * (1.0 / step)
+            let (part, _) = lowest(sample, side);
+            Vec3 { y: 0.0, ..places[sample][side][part] - places[sample + 1][side][part] } * (1.0 / step)
         };
-        let is_low = |sample: usize, side: usize, share: f32| places[sample][side].y <= low + (high - low) * share;
-        let down = || {
-            (0..SAMPLES)
-                .map(|it| (it, usize::from(places[it][1].y < places[it][0].y)))
-                .filter(|(it, side)| is_low(*it, *side, 0.15))
-        };
+        let is_low = |sample: usize, side: usize| height(sample, side) <= low.midpoint(high);
+        let mut down: Vec<_> = (0..SAMPLES).map(|it| (it, usize::from(height(it, 1) < height(it, 0)))).collect();
+        // Even a sprinter has a foot on the ground for a third of the time.
+        down.sort_by(|one, other| height(one.0, one.1).total_cmp(&height(other.0, other.1)));
+        down.truncate(SAMPLES / 3);
         let velocity = Vec3::from([0, 1, 2].map(|axis| {
-            let mut speeds: Vec<_> = down().map(|(sample, side)| slide(sample, side)[axis]).collect();
+            let mut speeds: Vec<_> = down.iter().map(|&(sample, side)| slide(sample, side)[axis]).collect();
             speeds.sort_by(f32::total_cmp);
             speeds.get(speeds.len() / 2).copied().unwrap_or(0.0)
         }));
@@ -64,7 +79,7 @@ impl Reel {
         let mut landings = Vec::new();
         for (side, foot) in [Foot::Left, Foot::Right].into_iter().enumerate() {
             let planted = |it: usize| {
-                is_low(it % SAMPLES, side, 0.5)
+                is_low(it % SAMPLES, side)
                     && slide(it % SAMPLES, side).dot(velocity) > 0.4 * velocity.length_squared()
             };
             let starts = (0..SAMPLES).filter(|it| planted(*it) && !planted(it + SAMPLES - 1));

@@ -130,6 +130,9 @@ fn synced_cycles_stay_in_phase() {
         near(place(&animator, 1.0)[1], 0.5);
     }
     animator.set("speed", Input::Float(0.0)).unwrap();
+    // The idle is not synced, so it has waited for some weight.
+    near(place(&animator, 1.0)[1], 0.0);
+    run(&mut animator, 27);
     near(place(&animator, 1.0)[1], 0.15);
 }
 
