@@ -48,9 +48,11 @@ fn a_snapshot_restored_into_a_fresh_world_at_every_tick_changes_nothing() {
 #[test]
 fn the_hash_covers_each_system_and_no_settings() {
     let hash = |assignment: &[&str]| after(30, &playground(assignment)).hash();
-    for change in
-        ["bodies.ball.velocity=(0.001, 0, 0)", "effects.fire.seed=7", "characters.mannequin.graph.parameters.speed.value=1.5"]
-    {
+    for change in [
+        "bodies.ball.velocity=(0.001, 0, 0)",
+        "effects.fire.seed=7",
+        "characters.mannequin.graph.parameters.speed.value=1.5",
+    ] {
         assert_ne!(hash(&[change]), hash(&[]), "{change}");
     }
     assert_eq!(hash(&["materials.rubber.color=(0, 0, 0, 1)"]), hash(&[]));

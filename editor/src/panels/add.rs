@@ -32,13 +32,12 @@ pub fn button(ui: &mut Ui, desk: &mut Desk, list: &ParamPath) {
 /// `position` is where in a graph to put it.
 pub fn menu(ui: &mut Ui, desk: &mut Desk, list: &ParamPath, position: Option<[f32; 2]>) {
     let offers = offers(desk, list, position.unwrap_or_else(|| free_position(desk, list)));
-    let (id, mut search) = (ui.id().with("search"), String::new());
-    if offers.len() > SEARCHED_ABOVE {
-        search = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_default();
+    let search = if offers.len() > SEARCHED_ABOVE {
         ui.set_max_width(260.0);
-        widgets::search(ui, "Search", &mut search).request_focus();
-        ui.data_mut(|data| data.insert_temp(id, search.clone()));
-    }
+        widgets::menu_search(ui)
+    } else {
+        String::new()
+    };
     let mut found: Vec<_> = offers.iter().filter(|offer| widgets::matches(&offer.label, &search)).collect();
     // Enter takes the first, which is the nearest match.
     found.sort_by_key(|offer| if search.is_empty() { 0 } else { offer.label.len() });
@@ -53,7 +52,6 @@ pub fn menu(ui: &mut Ui, desk: &mut Desk, list: &ParamPath, position: Option<[f3
             value.clone(),
         );
         desk.actions.push(Action::Make(change, made));
-        ui.data_mut(|data| data.remove_temp::<String>(id));
         ui.close();
     }
     if Thing::listed_in(list) == Thing::Character {
@@ -68,6 +66,8 @@ pub fn menu(ui: &mut Ui, desk: &mut Desk, list: &ParamPath, position: Option<[f3
         } else {
             "The character's model has no clips"
         }));
+    } else if found.is_empty() {
+        ui.label(theme::faint("Nothing matches"));
     }
 }
 
@@ -160,7 +160,9 @@ fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
                 match &mut kind {
                     NodeKind::Clip { .. } => return None,
                     NodeKind::Blend { parameter, .. } => *parameter = float(0),
-                    NodeKind::Space1d { parameter, .. } => (*parameter, label) = (float(0), "Blend space".to_owned()),
+                    NodeKind::Space1d { parameter, .. } => {
+                        (*parameter, label) = (float(0), "Blend space 1D".to_owned())
+                    }
                     NodeKind::Space2d { x, y, .. } => {
                         (*x, *y, label) = (float(0), float(1), "Blend space 2D".to_owned())
                     }

@@ -1,6 +1,6 @@
 //! Why each transition fired or did not, and the log of those that did.
 
-use eframe::egui::{Button, RichText, ScrollArea, Ui};
+use eframe::egui::{AtomExt, Button, RichText, ScrollArea, Ui};
 use feelwright_runtime::animation::Reason;
 
 use super::Desk;
@@ -24,7 +24,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
 fn line(ui: &mut Ui, first: RichText, second: RichText, selected: bool) -> bool {
     let label = format!("{}: {}", first.text(), second.text());
     widgets::named(
-        ui.add(Button::new((first, second)).selected(selected).frame_when_inactive(selected).truncate()),
+        ui.add(
+            Button::new((first, second.atom_shrink(true))).selected(selected).frame_when_inactive(selected).truncate(),
+        ),
         &label,
     )
     .clicked()

@@ -45,13 +45,13 @@ pub struct Entry {
     /// `None` for the base layer.
     pub layer: Option<String>,
     pub state: String,
-    /// The transition; `None` at the start.
+    /// The transition; `None` at the start, and after an edit.
     pub by: Option<String>,
 }
 
 impl Entry {
-    /// Those of the step that led to a world's tick.
-    pub fn all(world: &World) -> Vec<Self> {
+    /// Those of the step that led to a world's tick, given all before it. An edit can change a state too.
+    pub fn all(world: &World, earlier: &[Self]) -> Vec<Self> {
         let mut entries = Vec::new();
         for character in world.characters() {
             let verdicts = character.animator.verdicts();
@@ -60,7 +60,9 @@ impl Entry {
                     .iter()
                     .find(|it| it.layer == playing.layer && it.reason == Reason::Fired)
                     .map(|it| it.transition.name().to_owned());
-                if by.is_some() || world.tick() == 0 {
+                let last =
+                    earlier.iter().rfind(|it| it.character == character.name && it.layer.as_deref() == playing.layer);
+                if by.is_some() || last.is_none_or(|last| last.state != playing.state) {
                     let (character, layer, state) =
                         (character.name.to_owned(), playing.layer.map(str::to_owned), playing.state.to_owned());
                     entries.push(Self { tick: world.tick(), character, layer, state, by });

@@ -198,7 +198,9 @@ impl Worker {
     fn note_entries(&mut self) {
         if self.noted == self.player.world().tick() {
             self.noted += 1;
-            Entry::all(self.player.world()).into_iter().for_each(|entry| Arc::make_mut(&mut self.entries).push(entry));
+            Entry::all(self.player.world(), &self.entries)
+                .into_iter()
+                .for_each(|entry| Arc::make_mut(&mut self.entries).push(entry));
         }
     }
 

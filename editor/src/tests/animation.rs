@@ -53,21 +53,22 @@ fn the_pad_moves_parameters_and_samples_and_places_them_by_their_speed() {
 #[test]
 fn an_upper_body_attack_is_built_on_a_layer_with_a_tinted_mask() {
     let mut designer = Designer::new();
-    designer.click("Add parameter").click("Trigger").select("Graph").click("Add mask").click("New mask");
-    let untinted = designer.picture();
+    designer.click("Add parameter").click("Trigger").click("Layers of the graph").click("New layer");
+    let untinted = designer.click("Choose the bones that it moves").picture();
     assert!(difference(&untinted, &designer.click("Bone spine").click("Bone neck").picture()) > 200);
-    designer
-        .click("Layers of the graph")
-        .click("New layer")
-        .click("Mask")
-        .click("mask")
-        .click("New state")
-        .pick("attack");
+    designer.click("Layers of the graph").click("layer").click("New state").pick("attack");
     designer.drag(designer.rect("Transition from Empty").center(), designer.rect("State Attack").center());
     designer.click("Add to conditions").click("trigger is fired");
     let graph: Graph = designer.value(GRAPH);
     assert_eq!(
-        graph.masks.get("mask").unwrap().branches.iter().map(|it| (it.bone.as_str(), it.weight)).collect::<Vec<_>>(),
+        graph
+            .masks
+            .get(&graph.layers.get("layer").unwrap().mask)
+            .unwrap()
+            .branches
+            .iter()
+            .map(|it| (it.bone.as_str(), it.weight))
+            .collect::<Vec<_>>(),
         [("spine", 1.0), ("neck", 0.0)]
     );
     designer.click("Fire trigger").scrub(0.035);

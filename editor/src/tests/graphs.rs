@@ -62,12 +62,12 @@ fn a_state_and_a_transition_are_drawn_and_then_play() {
 fn a_blend_tree_is_wired_and_its_weights_follow_speed() {
     let mut designer = Designer::new();
     designer.click("Live rest").scrub(0.1).double_click("State Rest");
-    designer.click("New node").click("Blend space").click("New node").pick("walk").click("New node").pick("run");
+    designer.click("New node").click("Blend space 1D").click("New node").pick("walk").click("New node").pick("run");
     for (place, clip) in ["Idle", "Walk", "Run"].into_iter().enumerate() {
-        wire(&mut designer, clip, &format!("Input {} of Blend space", place + 1));
+        wire(&mut designer, clip, &format!("Input {} of Blend space 1D", place + 1));
     }
-    wire(&mut designer, "Blend space", "Input 1 of Output");
-    designer.click("Node Blend space").enter("Samples 2 at", "1");
+    wire(&mut designer, "Blend space 1D", "Input 1 of Output");
+    designer.click("Node Blend space 1D").enter("Samples 2 at", "1");
     assert_eq!((designer.problems(), designer.animator().state()), (Vec::new(), Some("Rest")));
     designer.enter("Live speed", "0.25");
     assert!(designer.sees("Idle weighs 75%") && designer.sees("Walk weighs 25%") && designer.sees("Run weighs 0%"));

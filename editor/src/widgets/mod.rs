@@ -97,6 +97,16 @@ pub fn search(ui: &mut Ui, label: &str, text: &mut String) -> Response {
     named(ui.add(TextEdit::singleline(text).hint_text(label).desired_width(ui.available_width().min(400.0))), label)
 }
 
+/// The search at the top of a menu, which has the keyboard and starts empty each time that the menu opens.
+pub fn menu_search(ui: &mut Ui) -> String {
+    let (id, pass) = (ui.id().with("search"), ui.ctx().cumulative_pass_nr());
+    let kept = ui.data(|data| data.get_temp::<(u64, String)>(id)).filter(|(last, _)| last + 1 == pass);
+    let mut text = kept.unwrap_or_default().1;
+    search(ui, "Search", &mut text).request_focus();
+    ui.data_mut(|data| data.insert_temp(id, (pass, text.clone())));
+    text
+}
+
 /// Whether a name has every word of a search in it.
 pub fn matches(name: &str, search: &str) -> bool {
     search.to_lowercase().split_whitespace().all(|word| name.to_lowercase().contains(word))
@@ -107,17 +117,14 @@ pub fn choice<'a>(ui: &mut Ui, label: &str, current: &str, options: impl Iterato
     const MOST_UNSEARCHED: usize = 12;
     let shown = |name: &str| if name.is_empty() { theme::faint("None") } else { RichText::new(name) };
     let list = egui::ComboBox::from_id_salt(label).selected_text(shown(current)).width(ui.available_width()).truncate();
-    let id = ui.id().with((label, "search"));
-    let mut sought = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_default();
     let list = list.height(360.0).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, |ui| {
         let (mut options, mut entered): (Vec<_>, _) = (options.collect(), None);
         if options.len() > MOST_UNSEARCHED {
-            search(ui, "Search", &mut sought).request_focus();
+            let sought = menu_search(ui);
             options.retain(|it| matches(it, &sought));
             entered = options.iter().copied().min_by_key(|it| it.len());
             entered = entered.filter(|_| !sought.is_empty() && ui.input(|input| input.key_pressed(Key::Enter)));
         }
-        ui.data_mut(|data| data.insert_temp(id, sought));
         let clicked = options.into_iter().filter(|it| ui.selectable_label(*it == current, shown(it)).clicked()).last();
         clicked.or(entered).inspect(|_| ui.close())
     });
@@ -139,7 +146,8 @@ pub fn text_field(ui: &mut Ui, label: &str, current: &str) -> Option<String> {
 
 /// Fills an empty panel with what to do next.
 pub fn hint(ui: &mut Ui, text: &str) {
-    ui.centered_and_justified(|ui| ui.add(Label::new(theme::faint(text)).wrap()));
+    let middle = Layout::top_down(Align::Center).with_main_justify(true).with_main_align(Align::Center);
+    ui.with_layout(middle, |ui| ui.add(Label::new(theme::faint(text)).wrap()));
 }
 
 /// A coloured dot and what it means.

@@ -122,6 +122,8 @@ impl TreeView {
             .selected_nodes(selected)
             .zoom_range(ZOOM)
             .snap(None)
+            // The default band is so wide that a socket in it slides away from the wire that is brought to it.
+            .auto_pan(Some(egui_graph::AutoPan { margin: 4.0, ..Default::default() }))
             .dot_grid(false)
             .background(false);
         let outer = ui.available_rect_before_wrap();
@@ -219,7 +221,7 @@ impl TreeView {
     }
 }
 
-fn node(context: &mut NodesCtx, ui: &mut Ui, desk: &Desk, tree: &Tree, name: Option<&str>) -> Option<EdgeEvent> {
+fn node(context: &mut NodesCtx, ui: &mut Ui, desk: &mut Desk, tree: &Tree, name: Option<&str>) -> Option<EdgeEvent> {
     let ((caption, inputs), title) = (tree.lines(name), name.unwrap_or("Output"));
     let color = name.map_or(theme::EDGE, |_| outline(desk, &tree.path_of(name), theme::EDGE));
     let frame = Frame::new()
@@ -263,5 +265,12 @@ fn node(context: &mut NodesCtx, ui: &mut Ui, desk: &Desk, tree: &Tree, name: Opt
     label(&response, format!("Node {title}"));
     response.sockets().inputs().for_each(|(input, socket)| label(socket, format!("Input {} of {title}", input + 1)));
     response.sockets().outputs().for_each(|(_, socket)| label(socket, format!("Output of {title}")));
+    // The canvas selects what is held down, and so misses a tap that ends within its frame.
+    let (pressed, modifiers) = ui.input(|input| (input.pointer.primary_pressed(), input.modifiers));
+    match response.clicked() && pressed {
+        true if modifiers.command => desk.toggle(&tree.path_of(name)),
+        true => desk.select(tree.path_of(name)),
+        false => {}
+    }
     response.edge_event()
 }

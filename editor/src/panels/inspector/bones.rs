@@ -1,8 +1,10 @@
 //! A mask as a tree of bones to tick.
 
 use eframe::egui::{Label, RichText, Ui, vec2};
-use feelwright_runtime::animation::Branch;
+use feelwright_params::Param;
+use feelwright_runtime::animation::{BoneMask, Branch};
 
+use crate::app::Action;
 use crate::panels::Desk;
 use crate::panels::graph::Subject;
 use crate::project::Edit;
@@ -14,7 +16,6 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) -> Option<()> {
     let (mask, skeleton) =
         (subject.graph.masks.get(path.name())?, desk.project.model(subject.character)?.rig().skeleton());
     let weights = skeleton.weigh(mask);
-    widgets::section(ui, "Bones", |_| {});
     for joint in skeleton.joints() {
         let (name, weight) = (skeleton.name(joint), weights[joint.index()]);
         let depth = std::iter::successors(skeleton.parent(joint), |it| skeleton.parent(*it)).take(16).count();
@@ -36,6 +37,23 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) -> Option<()> {
         );
         if weight > 0.0 && weight < 1.0 {
             row.label(theme::faint(format!("{:.0}%", weight * 100.0)).small());
+        }
+    }
+    Some(())
+}
+
+/// For a layer: a way to its mask's bones, which makes a mask if it has none.
+pub fn offer(ui: &mut Ui, desk: &mut Desk) -> Option<()> {
+    let (subject, layer) = (Subject::of(desk)?, desk.selection);
+    let (mask, masks) = (&subject.graph.layers.get(layer.name())?.mask, subject.path.child("masks"));
+    ui.add_space(theme::GAP);
+    if super::link(ui, egui_phosphor::regular::BONE, "Choose the bones that it moves") {
+        if subject.graph.masks.get(mask).is_some() {
+            desk.select(masks.child(mask));
+        } else {
+            let (mut change, made) = desk.project.addition(&masks, layer.name(), BoneMask::default().to_value());
+            change.edits.push(Edit::set(layer.child("mask"), &made.name().to_owned()));
+            desk.actions.push(Action::Make(change, made));
         }
     }
     Some(())

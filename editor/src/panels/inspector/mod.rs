@@ -25,8 +25,14 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     ui.push_id(path, |ui| {
         heading(ui, desk);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            if Thing::at(path) == Thing::Node {
-                pad::show(ui, desk);
+            match Thing::at(path) {
+                Thing::Node => _ = pad::show(ui, desk),
+                Thing::Mask => {
+                    _ = ScrollArea::vertical()
+                        .max_height(ui.available_height() * 0.65)
+                        .show(ui, |ui| bones::show(ui, desk))
+                }
+                _ => {}
             }
             match project.describe(path) {
                 None => fields(ui, desk, Scene::record(), value),
@@ -36,8 +42,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                 }
                 Some((field, kind)) => Form::show(ui, desk, path, "Type", field, kind),
             }
-            if Thing::at(path) == Thing::Mask {
-                bones::show(ui, desk);
+            if Thing::at(path) == Thing::GraphLayer {
+                bones::offer(ui, desk);
             }
             now::show(ui, desk);
         });

@@ -9,7 +9,7 @@ use glam::{Quat, Vec3};
 use crate::app::Action;
 use crate::panels::Desk;
 use crate::panels::graph::Subject;
-use crate::project::Edit;
+use crate::project::{Change, Edit};
 use crate::{theme, widgets};
 
 /// Each sample's node, and its one or two coordinates.
@@ -96,7 +96,20 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) -> Option<()> {
             at.iter_mut().zip(measured).for_each(|(at, new)| *at = (new * 100.0).round() / 100.0 + 0.0);
         }
     }
-    (new != *old).then(|| desk.edit(format!("Place the samples of {name}"), Edit::set(path.child("kind"), &new)))
+    if new == *old {
+        return None;
+    }
+    let mut edits = vec![Edit::set(path.child("kind"), &new)];
+    // Each slider grows to reach every sample.
+    for (axis, parameter) in axes.iter().enumerate() {
+        let Some(Parameter::Float { min, max, .. }) = subject.graph.parameters.get(parameter) else { continue };
+        let reach =
+            samples(&mut new).iter().fold([*min, *max], |[low, high], (_, at)| [low.min(at[axis]), high.max(at[axis])]);
+        let ends = ["min", "max"].map(|end| subject.path.join(["parameters", parameter, end]));
+        edits.extend(ends.into_iter().zip(reach).map(|(path, end)| Edit::set(path, &end)));
+    }
+    desk.actions.push(Action::Change(Change { label: format!("Place the samples of {name}"), edits }));
+    Some(())
 }
 
 /// Of a clip node, along the character's own axes.

@@ -79,8 +79,7 @@ impl Reel {
         let mut landings = Vec::new();
         for (side, foot) in [Foot::Left, Foot::Right].into_iter().enumerate() {
             let planted = |it: usize| {
-                is_low(it % SAMPLES, side)
-                    && slide(it % SAMPLES, side).dot(velocity) > 0.4 * velocity.length_squared()
+                is_low(it % SAMPLES, side) && slide(it % SAMPLES, side).dot(velocity) > 0.4 * velocity.length_squared()
             };
             let starts = (0..SAMPLES).filter(|it| planted(*it) && !planted(it + SAMPLES - 1));
             let stances: Vec<_> =
