@@ -10,8 +10,16 @@ macro_rules! files {
 
 /// The path and the text of every sample.
 pub static FILES: &[(&str, &str)] = files![
+    "effects/dust.ron",
     "effects/explosion.ron",
     "effects/fire.ron",
+    "effects/fireworks.ron",
+    "effects/fountain.ron",
+    "effects/rain.ron",
+    "effects/smoke.ron",
+    "effects/snow.ron",
+    "effects/sparks.ron",
+    "effects/trail.ron",
     "graphs/fighter.ron",
     "graphs/locomotion.ron",
     "materials/ground.ron",
@@ -26,8 +34,10 @@ pub static FILES: &[(&str, &str)] = files![
     "scenes/materials.ron",
     "scenes/playground.ron",
     "scenes/pyramid.ron",
+    "scenes/rules.ron",
     "scenes/side_view.ron",
     "scenes/stress.ron",
+    "scenes/swarm.ron",
     "scenes/tower.ron",
 ];
 

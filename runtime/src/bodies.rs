@@ -145,7 +145,7 @@ impl World {
             }
             Command::Drag { to } => _ = self.physics.drag(self.state.hand.ok_or("nothing is being held")?, finite(to)?),
             Command::Release => self.state.hand.take().into_iter().for_each(|hand| _ = self.physics.remove_joint(hand)),
-            Command::SetFloat { .. } | Command::SetBool { .. } | Command::Fire { .. } | Command::SetViewer { .. } => {}
+            _ => {}
         }
         Ok(())
     }

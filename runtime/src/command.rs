@@ -38,6 +38,22 @@ pub enum Command {
         #[param(unit = "m")]
         position: Option<[f32; 3]>,
     },
+    /// Starts an effect: another copy of one that waits, or else the same one again.
+    PlayEffect {
+        /// The effect.
+        effect: String,
+        /// Where, in the world, unless it has a mount. With none, at its own position.
+        #[param(unit = "m")]
+        position: Option<[f32; 3]>,
+        /// Multiplies how many particles are born.
+        #[param(default = 1.0, range = 0.0..=1000.0)]
+        strength: f32,
+    },
+    /// Ends an effect's emission. Its particles live out their time.
+    StopEffect {
+        /// The effect.
+        effect: String,
+    },
     /// Sets how a body moves.
     SetVelocity {
         /// The body.

@@ -1,14 +1,15 @@
 //! What there is to see at a tick.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use feelwright_animation::{Animator, Level, Matrix};
+use feelwright_animation::{Animator, Level, Matrix, Poser};
 use feelwright_math::{Affine, Transform, Vec3};
-use feelwright_particles::{Activity, Effect, Sprite, Tally};
+use feelwright_particles::{Activity, Emitter, Picture, Sprite, Tally};
 use feelwright_physics::{Blueprint, BodyHandle, BodyStatus, ContactPoint, JointHandle, JointStatus};
 
 use crate::actor::{Actor, Stand};
-use crate::model::Model;
+use crate::model::{Image, Model};
 use crate::roster::{Member, Roster};
 use crate::{Character, Origin, Settings, World};
 
@@ -65,6 +66,11 @@ pub struct CharacterView<'a> {
 }
 
 impl CharacterView<'_> {
+    /// Each joint's matrix in the model's space. `blend` runs from 0 at the previous tick to 1 at this one.
+    pub fn joints<'p>(&self, blend: f32, poser: &'p mut Poser) -> &'p [Matrix] {
+        self.animator.joints(blend, poser)
+    }
+
     /// From the model's space to the world's. `blend` runs from 0 at the previous tick to 1 at this one.
     pub fn placement(&self, blend: f32) -> Matrix {
         let [from, to] = self.stands;
@@ -103,18 +109,30 @@ pub(crate) fn characters<'a>(
 pub struct EffectView<'a> {
     /// Its name.
     pub name: &'a str,
-    /// Where it plays, in metres.
+    /// Where its latest playing is, in metres.
     pub position: [f32; 3],
+    /// How that is turned, as a quaternion: x, y, z, w.
+    pub rotation: [f32; 4],
     /// How far it has got.
     pub activity: Activity,
     /// Its particles.
     pub tally: Tally,
 }
 
-impl<'a> EffectView<'a> {
-    pub(crate) fn new((name, effect): (&'a str, &Effect), (activity, tally): (Activity, Tally)) -> Self {
-        Self { name, position: effect.position, activity, tally }
-    }
+/// The particles of one emitter, in one playing of its effect.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Stream<'a> {
+    /// The effect's name.
+    pub effect: &'a str,
+    /// The emitter's.
+    pub name: &'a str,
+    /// How they are drawn.
+    pub emitter: &'a Emitter,
+    /// The emitter's image, if it has one that can be shown.
+    pub image: Option<&'a Image>,
+    /// In no order.
+    pub sprites: &'a [Sprite],
 }
 
 /// What the physics keeps out of sight, for overlays.
@@ -142,14 +160,18 @@ pub struct Frame {
     workings: Workings,
     actors: Vec<Actor>,
     viewer: Option<[f32; 3]>,
-    effects: Vec<(Activity, Tally)>,
+    /// In the scene's order, without their names.
+    effects: Vec<EffectView<'static>>,
+    /// The place of an effect, that of its emitter, and where among the sprites its own are.
+    streams: Vec<(usize, usize, Range<usize>)>,
     sprites: Vec<Sprite>,
 }
 
 impl Frame {
     /// The world as it is now.
     pub fn new(world: &World) -> Self {
-        let (roster, bodies, joints, named_joints, workings, actors, viewer, effects, sprites) = Default::default();
+        let (roster, bodies, joints, named_joints, workings, actors, viewer, effects, streams, sprites) =
+            Default::default();
         let settings = world.settings().clone();
         let mut frame = Self {
             tick: 0,
@@ -162,6 +184,7 @@ impl Frame {
             actors,
             viewer,
             effects,
+            streams,
             sprites,
         };
         frame.capture(world);
@@ -170,16 +193,35 @@ impl Frame {
 
     /// Overwrites it with the world as it is now, reusing its memory.
     pub fn capture(&mut self, world: &World) {
-        let Self { tick, settings, roster, bodies, joints, named_joints, workings, actors, viewer, effects, sprites } =
-            self;
+        let Self {
+            tick,
+            settings,
+            roster,
+            bodies,
+            joints,
+            named_joints,
+            workings,
+            actors,
+            viewer,
+            effects,
+            streams,
+            sprites,
+        } = self;
         *tick = world.tick();
         settings.clone_from(world.settings());
         roster.clone_from(&world.state.roster);
         actors.clone_from(&world.state.actors);
         *viewer = world.state.viewer;
         refill(bodies, world.bodies().map(|body| body.status));
-        refill(effects, world.effects().map(|effect| (effect.activity, effect.tally)));
-        refill(sprites, world.sprites());
+        refill(effects, world.state.effects.iter().map(|playings| playings.view("")));
+        streams.clear();
+        sprites.clear();
+        for (effect, playings) in world.state.effects.iter().enumerate() {
+            for (emitter, (_, own)) in playings.copies.iter().flat_map(|copy| copy.streams().enumerate()) {
+                streams.extend((own.len() > 0).then(|| (effect, emitter, sprites.len()..sprites.len() + own.len())));
+                sprites.extend(own);
+            }
+        }
         refill(joints, world.physics().joints());
         named_joints.clone_from(&world.state.joints);
         let Workings { contacts, bounds, islands } = workings;
@@ -256,11 +298,23 @@ impl Frame {
 
     /// Every effect.
     pub fn effects(&self) -> impl Iterator<Item = EffectView<'_>> {
-        let all = self.settings.scene().effects.iter().zip(&self.effects);
-        all.map(|(effect, progress)| EffectView::new(effect, *progress))
+        self.settings.scene().effects.names().zip(&self.effects).map(|(name, view)| EffectView { name, ..*view })
     }
 
-    /// Every live particle.
+    /// The particles to draw, by emitter.
+    pub fn streams(&self) -> impl Iterator<Item = Stream<'_>> {
+        self.streams.iter().filter_map(|(effect, emitter, range)| {
+            let (effect, settings) = self.settings.scene().effects.at(*effect)?;
+            let (name, emitter) = settings.emitters.at(*emitter)?;
+            let image = match &emitter.picture {
+                Picture::Image { file, .. } => self.settings.0.textures.images.get(&file.0),
+                _ => None,
+            };
+            Some(Stream { effect, name, emitter, image, sprites: &self.sprites[range.clone()] })
+        })
+    }
+
+    /// The same, all in a row.
     pub fn sprites(&self) -> &[Sprite] {
         &self.sprites
     }

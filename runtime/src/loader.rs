@@ -8,10 +8,12 @@ use std::sync::Arc;
 use feelwright_animation::{Clip, Graph, Machine, Rig, Skeleton};
 use feelwright_params::{Declared, Finding, Library, Loaded, Param, ParamPath, Problem, Source, normalize};
 
+use feelwright_particles::Effect;
 use feelwright_physics::TriangleMesh;
 
-use crate::model::Model;
+use crate::model::{Image, Model};
 use crate::settings::Cast;
+use crate::textures::Textures;
 use crate::{Character, Preset, PresetKind, Repertoire, Scene, Settings};
 
 /// All that is wrong with a preset. It prints one problem a line.
@@ -44,6 +46,7 @@ impl From<Problem> for Problems {
 pub struct Loader {
     library: Library,
     models: BTreeMap<PathBuf, Arc<Model>>,
+    pub(crate) textures: BTreeMap<PathBuf, Image>,
     /// The latest first.
     pub(crate) repertoires: Vec<Arc<Repertoire>>,
     /// By file and by the bits of a scale.
@@ -56,6 +59,7 @@ impl Loader {
         Self {
             library: Library::new(source),
             models: BTreeMap::new(),
+            textures: BTreeMap::new(),
             repertoires: Vec::new(),
             meshes: BTreeMap::new(),
         }
@@ -122,10 +126,22 @@ impl Loader {
         let findings = match preset.kind {
             PresetKind::Scene => Scene::from_value(&preset.value).and_then(|scene| self.build(&scene).err()),
             PresetKind::Character => Character::from_value(&preset.value).and_then(|it| Cast::new(&it, self).err()),
+            PresetKind::Effect => Effect::from_value(&preset.value).map(|effect| effect.check()),
             PresetKind::Graph => Graph::from_value(&preset.value).and_then(|graph| self.bind_alone(&graph).err()),
             _ => None,
         };
         self.trace(preset, findings.unwrap_or_default())
+    }
+
+    /// What would run in a scene or an effect, but not as it was authored, each at its place in a file.
+    pub fn warnings(&mut self, preset: &Preset) -> Vec<Problem> {
+        let mut textures = Textures::default();
+        if let Some(scene) = Scene::from_value(&preset.value).filter(|_| preset.kind == PresetKind::Scene) {
+            scene.effects.iter().for_each(|(name, it)| textures.add(it, &ParamPath::new(["effects", name]), self));
+        } else if let Some(effect) = Effect::from_value(&preset.value).filter(|_| preset.kind == PresetKind::Effect) {
+            textures.add(&effect, &ParamPath::default(), self);
+        }
+        textures.warnings.into_iter().map(|it| self.library.trace(&preset.file, preset.kind.record(), it)).collect()
     }
 
     /// Makes a scene ready to run.

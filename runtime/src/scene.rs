@@ -5,7 +5,7 @@ use feelwright_params::{FileRef, Named, Param};
 use feelwright_particles::Effect;
 use feelwright_physics::{Body, Joint, Material, Solver};
 
-use crate::Heap;
+use crate::{Heap, Rule};
 
 /// Everything that is simulated together.
 #[derive(Clone, Debug, Param, PartialEq)]
@@ -14,6 +14,9 @@ pub struct Scene {
     /// Steps of the simulation each second. Drawing is interpolated between them.
     #[param(default = 60, unit = "Hz", range = 1.0..=2000.0, slider = 15.0..=240.0)]
     pub tick_rate: u32,
+    /// The most particles alive in all effects together. Any more are dropped, and counted.
+    #[param(default = 1_000_000, range = 0.0..=1e8, slider = 0.0..=1e5)]
+    pub particle_budget: u32,
     /// How bodies are simulated.
     pub physics: Solver,
     /// What bodies are made of.
@@ -30,6 +33,8 @@ pub struct Scene {
     pub effects: Named<Effect>,
     /// Animated characters.
     pub characters: Named<Character>,
+    /// What is done when something happens.
+    pub rules: Named<Rule>,
 }
 
 /// A collision layer. A body is in one, and its mask lists those that it meets.

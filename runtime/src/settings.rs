@@ -6,8 +6,10 @@ use std::sync::Arc;
 use feelwright_animation::Machine;
 use feelwright_params::{Declared, Disk, Finding, Named, Param, ParamPath};
 
-use crate::model::Model;
+use crate::model::{Image, Model};
+use crate::rulebook::Names;
 use crate::staging::{self, Prop};
+use crate::textures::Textures;
 use crate::{Character, Loader, Problems, Scene};
 
 /// A scene with its references resolved and its models loaded. It never changes, and cloning is cheap.
@@ -20,6 +22,7 @@ pub(crate) struct Built {
     pub props: Named<Prop>,
     /// In the scene's order.
     pub characters: Vec<Cast>,
+    pub textures: Textures,
 }
 
 /// A character that is ready to play.
@@ -49,6 +52,25 @@ fn under(findings: Vec<Finding>, parent: &[&str]) -> Vec<Finding> {
     findings.into_iter().map(|finding| finding.under(&ParamPath::new(parent))).collect()
 }
 
+/// Pools are set aside when a world is made, so absurd ones are refused before that.
+fn too_many_particles(scene: &Scene) -> Option<Finding> {
+    const MOST_POOLED: u64 = 64_000_000;
+    let mut pooled = 0;
+    let (name, _) = scene.effects.iter().find(|(_, effect)| {
+        let copies = if effect.waits { effect.copies.into() } else { 1 };
+        pooled += effect
+            .emitters
+            .values()
+            .map(|it| u64::from(it.cap))
+            .sum::<u64>()
+            .saturating_mul(copies)
+            .min(MOST_POOLED + 1);
+        pooled > MOST_POOLED
+    })?;
+    let message = format!("a scene's pools can hold at most {MOST_POOLED} particles; lower the caps or the copies");
+    Some(Finding::new(ParamPath::new(["effects", name]), message))
+}
+
 impl Settings {
     /// Reads a scene, and all that it refers to, from the file system.
     pub fn load(file: impl AsRef<Path>) -> Result<Self, Problems> {
@@ -65,15 +87,31 @@ impl Settings {
         found.retain(|it| !findings.iter().any(|range| range.path.get(..2) == it.path.get(..2)));
         findings.extend(found);
         for (name, character) in scene.characters.iter() {
-            match Cast::new(character, loader) {
-                Ok(cast) => characters.push(cast),
-                Err(found) => findings.extend(under(found, &["characters", name])),
-            }
+            let cast = Cast::new(character, loader);
+            characters.push(cast.map_err(|found| findings.extend(under(found, &["characters", name]))).ok());
         }
-        match findings.is_empty() {
-            true => Ok(Self(Arc::new(Built { scene: scene.clone(), props, characters }))),
-            false => Err(findings),
+        let mut textures = Textures::default();
+        for (name, effect) in scene.effects.iter() {
+            findings.extend(under(effect.check(), &["effects", name]));
+            textures.add(effect, &ParamPath::new(["effects", name]), loader);
         }
+        findings.extend(Names { scene, props: &props, casts: &characters }.findings());
+        findings.extend(too_many_particles(scene));
+        if !findings.is_empty() {
+            return Err(findings);
+        }
+        let characters = characters.into_iter().flatten().collect();
+        Ok(Self(Arc::new(Built { scene: scene.clone(), props, characters, textures })))
+    }
+
+    /// Every image that its particles show.
+    pub fn textures(&self) -> impl Iterator<Item = &Image> {
+        self.0.textures.images.values()
+    }
+
+    /// What runs, but not as it was authored, such as an emitter whose image is missing.
+    pub fn warnings(&self) -> &[Finding] {
+        &self.0.textures.warnings
     }
 
     /// The values that it was built from.

@@ -1,12 +1,13 @@
 //! A running scene.
 
-use feelwright_animation::Input;
+use feelwright_animation::{Input, Poser};
 use feelwright_math::{State, hash};
 use feelwright_params::unknown_name;
 use feelwright_particles::{Instance, Sprite};
 use feelwright_physics::{self as physics, BodyHandle, JointHandle, JointStatus, Touch};
 
 use crate::actor::Actor;
+use crate::effects::Playings;
 use crate::frame::characters;
 use crate::roster::{Member, Roster};
 use crate::{BodyView, CharacterView, Command, EffectView, Refusal, Settings};
@@ -62,7 +63,7 @@ pub(crate) struct State {
     pub joints: Vec<Option<JointHandle>>,
     pub hand: Option<JointHandle>,
     /// In the scene's order.
-    pub effects: Vec<Instance>,
+    pub effects: Vec<Playings>,
     /// In the scene's order.
     pub actors: Vec<Actor>,
     pub viewer: Option<[f32; 3]>,
@@ -89,7 +90,8 @@ pub struct World {
     settings: Settings,
     pub(crate) physics: physics::World,
     pub(crate) state: State,
-    events: Vec<Event>,
+    pub(crate) events: Vec<Event>,
+    pub(crate) poser: Poser,
     /// Bodies that were removed at a tick, so that the events of their going can still name them.
     pub(crate) departed: Vec<(u64, BodyHandle, String)>,
 }
@@ -98,8 +100,8 @@ impl World {
     /// The scene at tick 0.
     pub fn new(settings: &Settings) -> Self {
         let physics = physics::World::new(settings.scene().physics.clone());
-        let (state, events, departed) = Default::default();
-        let mut world = Self { settings: settings.clone(), physics, state, events, departed };
+        let (state, events, poser, departed) = Default::default();
+        let mut world = Self { settings: settings.clone(), physics, state, events, poser, departed };
         world.stage(None, settings);
         world.recast(settings);
         world
@@ -113,19 +115,14 @@ impl World {
 
     fn recast(&mut self, settings: &Settings) {
         let (old, new) = (self.settings.scene(), settings.scene());
-        let mut effects: Vec<_> = self.state.effects.drain(..).map(Some).collect();
-        self.state.effects.extend(new.effects.iter().map(|(name, effect)| {
-            let mut kept = old.effects.position(name).and_then(|place| effects.get_mut(place)?.take());
-            kept.iter_mut().for_each(|instance| instance.replace(effect));
-            kept.unwrap_or_else(|| Instance::new(effect))
-        }));
         let mut actors: Vec<_> = self.state.actors.drain(..).map(Some).collect();
         self.state.actors.extend(new.characters.iter().zip(&settings.0.characters).map(|((name, character), cast)| {
             let mut kept = old.characters.position(name).and_then(|place| actors.get_mut(place)?.take());
             kept.iter_mut().zip(old.characters.get(name)).for_each(|(actor, was)| actor.recast(was, character, cast));
             kept.unwrap_or_else(|| Actor::new(character, cast))
         }));
-        self.settings = settings.clone();
+        let old = std::mem::replace(&mut self.settings, settings.clone());
+        self.restage_effects(old.scene());
     }
 
     /// Carries out a command now, before the next tick.
@@ -141,6 +138,8 @@ impl World {
                 self.state.viewer = *position;
                 Ok(())
             }
+            Command::PlayEffect { effect, position, strength } => self.play_named(effect, *position, *strength),
+            Command::StopEffect { effect } => self.stop_named(effect),
             _ => self.command_bodies(command),
         };
         outcome.map_err(Refusal)
@@ -170,9 +169,15 @@ impl World {
             .for_each(|(actor, character)| actor.step(character, seconds));
         ended(Phase::Animation);
         self.physics.step_observed(seconds, &mut |phase| ended(Phase::Physics(phase)));
-        self.state.effects.iter_mut().for_each(|effect| effect.step(seconds));
-        ended(Phase::Particles);
         self.state.tick += 1;
+        self.gather_events();
+        self.react();
+        self.step_effects(seconds);
+        ended(Phase::Particles);
+    }
+
+    fn gather_events(&mut self) {
+        let characters = &self.settings.scene().characters;
         self.events.clear();
         for (character, actor) in characters.names().zip(&self.state.actors) {
             let cue = |it: feelwright_animation::Event| Cue {
@@ -269,14 +274,18 @@ impl World {
         characters(&self.settings, &self.state.actors, self.state.viewer)
     }
 
-    /// Every effect.
-    pub fn effects(&self) -> impl Iterator<Item = EffectView<'_>> {
-        let effects = self.settings.scene().effects.iter().zip(&self.state.effects);
-        effects.map(|(effect, instance)| EffectView::new(effect, (instance.activity(), instance.tally())))
+    /// The character of that name.
+    pub fn character(&self, name: &str) -> Option<CharacterView<'_>> {
+        self.characters().nth(self.settings.scene().characters.position(name)?)
     }
 
-    /// Every live particle.
+    /// Every effect.
+    pub fn effects(&self) -> impl Iterator<Item = EffectView<'_>> {
+        self.settings.scene().effects.names().zip(&self.state.effects).map(|(name, playings)| playings.view(name))
+    }
+
+    /// Every particle that there is to draw.
     pub fn sprites(&self) -> impl Iterator<Item = Sprite> {
-        self.state.effects.iter().flat_map(Instance::sprites)
+        self.state.effects.iter().flat_map(|it| &it.copies).flat_map(Instance::sprites)
     }
 }

@@ -1,7 +1,8 @@
 //! Where the world is seen from.
 
+use feelwright_runtime::particles::{Effect, Instance, Mount};
 use feelwright_runtime::physics::BodyKind;
-use feelwright_runtime::{BodyView, Frame};
+use feelwright_runtime::{BodyView, EffectView, Frame};
 use glam::camera::rh::{proj, view};
 use glam::{Affine3A, EulerRot, Mat4, Quat, Vec3};
 
@@ -50,12 +51,9 @@ impl Camera {
             let bounds = character.model.rest_bounds().unwrap_or([[-0.5, 0.0, -0.5], [0.5, 1.8, 0.5]]);
             corners.extend(bounds.map(|corner| placement.transform_point3(corner.into())));
         }
-        for effect in frame.effects() {
-            corners.extend(
-                [Vec3::new(-0.7, 0.0, -0.7), Vec3::new(0.7, 2.0, 0.7)].map(|it| it + Vec3::from(effect.position)),
-            );
+        for (effect, authored) in frame.effects().zip(frame.settings().scene().effects.values()) {
+            corners.extend(reach(authored, &effect));
         }
-        corners.extend(frame.sprites().iter().map(|sprite| Vec3::from(sprite.position)));
         if corners.is_empty() {
             corners.extend(frame.bodies().flat_map(|body| around(&body)));
         }
@@ -135,4 +133,39 @@ impl Camera {
         let lens = proj::directx::perspective_infinite_reverse(self.field_of_view.to_radians(), aspect, self.near());
         lens * view::look_to_mat4(self.eye().into(), self.turn() * Vec3::NEG_Z, self.turn() * Vec3::Y)
     }
+}
+
+/// The box around most of where an effect's particles get to, from a rehearsal with a few of them.
+fn reach(authored: &Effect, now: &EffectView) -> [Vec3; 2] {
+    let mut few = authored.clone();
+    few.emitters = authored
+        .emitters
+        .iter()
+        .map(|(name, emitter)| {
+            let mut emitter = emitter.clone();
+            emitter.cap = emitter.cap.min(100);
+            (name, emitter)
+        })
+        .collect();
+    let (mut instance, mut points) = (Instance::new(&few), vec![Vec3::from(now.position)]);
+    instance.jump_to(now.position, now.rotation);
+    instance.restart(0, 1.0);
+    for _ in 0..40 {
+        instance.step(0.1);
+        let seen = instance.sprites().filter(|it| it.color[3] > 0.1);
+        points.extend(seen.flat_map(|it| [-0.3, 0.3].map(|side| Vec3::from(it.position) + it.size * side)));
+    }
+    // What carries it may swing it round.
+    let room = if authored.mount == Mount::World { 0.2 } else { Vec3::from(authored.position).length() + 0.2 };
+    let ends = [0, 1, 2].map(|axis| {
+        points.sort_by(|one, other| one[axis].total_cmp(&other[axis]));
+        let strays = points.len() / 100;
+        [
+            points[strays][axis].min(now.position[axis] - room),
+            points[points.len() - 1 - strays][axis].max(now.position[axis] + room),
+        ]
+    });
+    let [low, high] = [0, 1].map(|end| Vec3::from(ends.map(|it| it[end])));
+    // What is under the ground cannot be seen.
+    [low.with_y(low.y.max(now.position[1].min(0.0))), high]
 }

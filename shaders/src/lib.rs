@@ -11,4 +11,4 @@ pub mod wgpu_30;
 
 pub use camera::Camera;
 pub use overlay::{Line, Overlay, Swatch};
-pub use view::{Highlight, Study, View};
+pub use view::{Backdrop, Highlight, Study, View};

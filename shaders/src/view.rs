@@ -1,6 +1,8 @@
 //! How to look at a frame.
 
+use feelwright_runtime::BodyView;
 use feelwright_runtime::animation::Matrix;
+use feelwright_runtime::physics::BodyKind;
 
 use crate::{Camera, Line, Overlay};
 
@@ -26,6 +28,18 @@ pub struct Study {
     pub tint: Option<Vec<f32>>,
 }
 
+/// What is behind the things that move.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+#[non_exhaustive]
+pub enum Backdrop {
+    /// The sky and the static bodies.
+    Scenery,
+    /// Plain black.
+    Dark,
+    /// Plain pale grey.
+    Light,
+}
+
 /// All that a picture depends on besides the frame. Start from the default and set fields.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -46,6 +60,10 @@ pub struct View {
     pub highlights: Vec<Highlight>,
     /// The colour of that mark, in sRGB.
     pub highlight_color: [u8; 3],
+    /// The emitters to leave out, each by its effect's name and its own.
+    pub muted: Vec<[String; 2]>,
+    /// What is behind the things that move.
+    pub backdrop: Backdrop,
     /// Whether to draw a grid at height zero.
     pub grid: bool,
     /// Scales the width of lines, for dense displays.
@@ -63,6 +81,8 @@ impl Default for View {
             study: None,
             highlights: Vec::new(),
             highlight_color: [255; 3],
+            muted: Vec::new(),
+            backdrop: Backdrop::Scenery,
             grid: true,
             pixels_per_point: 1.0,
         }
@@ -70,6 +90,11 @@ impl Default for View {
 }
 
 impl View {
+    pub(crate) fn shows(&self, body: &BodyView) -> bool {
+        let body = body.blueprint.body();
+        !body.sensor && (self.backdrop == Backdrop::Scenery || body.kind != BodyKind::Static)
+    }
+
     pub(crate) fn highlights_body(&self, name: &str) -> bool {
         self.highlights.iter().any(|it| matches!(it, Highlight::Body(body) if body == name))
     }

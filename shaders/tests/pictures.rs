@@ -6,12 +6,28 @@ use feelwright_render::{Overlay, View};
 use feelwright_runtime::animation::Poser;
 use feelwright_runtime::params::Memory;
 use feelwright_runtime::{Frame, Loader, World};
+use image::RgbaImage;
 
 const SIDE: u32 = 256;
 
 fn frame(fields: &str, ticks: u32) -> Frame {
     let mut files = Memory::default();
     files.insert("m.glb", feelwright_assets::MANNEQUIN);
+    // A flipbook of four frames, and a plain image.
+    let book = |x, y| {
+        image::Rgba(
+            [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255, 0, 255, 0]][(y / 20 * 2 + x / 30) as usize],
+        )
+    };
+    for (name, image) in [
+        ("book.png", RgbaImage::from_fn(60, 40, book)),
+        ("yellow.png", RgbaImage::from_pixel(8, 8, [255, 255, 0, 255].into())),
+    ] {
+        let mut bytes = std::io::Cursor::new(Vec::new());
+        image.write_to(&mut bytes, image::ImageFormat::Png).unwrap();
+        files.insert("cut.png", &bytes.get_ref()[..40]);
+        files.insert(name, bytes.into_inner());
+    }
     files.insert("s.ron", format!("Scene(version: 1, {fields})").into_bytes());
     let mut loader = Loader::new(files);
     let preset = loader.open("s.ron").unwrap();
@@ -125,4 +141,92 @@ fn all_particles_take_one_draw_and_the_overlay_colours_them_by_life() {
             "{middle:?} {swatch:?}"
         );
     }
+}
+
+/// One particle from each emitter, a metre wide, white and still unless it says otherwise.
+fn particles(emitters: &[&str], more: &str, ticks: u32) -> Frame {
+    let emitters = emitters.iter().enumerate().map(|(place, own)| {
+        let usual = [
+            "speed: (0, 0)",
+            "size: (1, 1)",
+            "lifetime: (1, 1)",
+            "color_over_life: []",
+            "rate: 0",
+            "bursts: [(count: 1)]",
+        ];
+        let usual: Vec<_> = usual.into_iter().filter(|it| !own.contains(it.split(' ').next().unwrap())).collect();
+        format!(r#""{place}": ({}, {own})"#, usual.join(", "))
+    });
+    frame(
+        &format!(
+            r#"effects: {{"e": (position: (0, 1, 0), emitters: {{{}}})}}, {more}"#,
+            emitters.collect::<Vec<_>>().join(", ")
+        ),
+        ticks,
+    )
+}
+
+fn color_at(picture: &Picture, point: [f32; 3]) -> [u8; 3] {
+    let [x, y] = pixel_of(&side(), point).map(|it| it as u32);
+    let [red, green, blue, _] = picture.pixels[(y * SIDE + x) as usize];
+    [red, green, blue]
+}
+
+#[test]
+fn images_and_flipbooks_share_one_draw_and_the_nearer_covers_the_further() {
+    let book = r#"picture: Image(file: "book.png", columns: 2, rows: 2)"#;
+    let lit = |picture: &Picture| color_at(picture, [0.0, 1.3, 0.3]).map(|it| it > 200);
+    let shown = [5, 20, 35, 50].map(|ticks| {
+        let picture =
+            draw(&particles(&[book, r#"offset: (-1, 0, 0), picture: Image(file: "yellow.png")"#], "", ticks), &side());
+        assert_eq!(picture.work.particle_draws, 1);
+        lit(&picture)
+    });
+    assert_eq!(shown, [[true, false, false], [false, true, false], [false, false, true], [true, true, false]]);
+    let in_front = particles(&[r#"offset: (1, 0, 0), picture: Image(file: "yellow.png")"#, book], "", 5);
+    assert_eq!(lit(&draw(&in_front, &side())), [true, true, false]);
+    let mut renderer = headless().unwrap();
+    let damaged =
+        renderer.picture(&particles(&[r#"picture: Image(file: "cut.png")"#], "", 5), &side(), [SIDE; 2]).unwrap();
+    assert!(renderer.warnings().any(|it| it.contains("cut.png cannot be decoded")));
+    assert_eq!(damaged, draw(&particles(&[""], "", 5), &side()));
+}
+
+#[test]
+fn particles_fade_into_a_surface_and_hide_behind_it() {
+    let wall = r#"bodies: {"wall": (kind: Static, shape: Box(size: (1, 4, 4)), position: (-0.5, 1, 0))}"#;
+    let [behind, touching, near, clear] = [-0.2, 0.1, 0.5, 2.0].map(|x| {
+        let emitter = format!("offset: ({x}, 0, 0), softness: 1, color_over_life: [(color: (1, 0, 0, 1))]");
+        color_at(&draw(&particles(&[&emitter], wall, 5), &side()), [0.0, 1.0, 0.0])[0]
+    });
+    let bare = color_at(&draw(&frame(wall, 0), &side()), [0.0, 1.0, 0.0])[0];
+    assert!(
+        behind == bare && behind < touching && touching < near && near < clear,
+        "{bare} {behind} {touching} {near} {clear}"
+    );
+}
+
+#[test]
+fn only_bright_particles_bloom() {
+    let [none, plain, bright] = [0, 1, 30].map(|brightness| {
+        let emitter = format!("size: (0.4, 0.4), blending: Additive, brightness: {brightness}");
+        color_at(&draw(&particles(&[&emitter], "", 5), &side()), [0.0, 1.27, 0.0])[0]
+    });
+    assert!(plain == none && bright > none + 30, "{none} {plain} {bright}");
+}
+
+#[test]
+fn a_spark_is_drawn_out_behind_itself_and_a_ribbon_joins_its_particles() {
+    let (empty, moving) = (draw(&frame("", 0), &side()), "size: (0.1, 0.1), spread: 0, speed: (2, 2)");
+    let reach = |emitter: &str| {
+        let picture = draw(&particles(&[&format!("{moving}, {emitter}")], "", 30), &side());
+        let [_, top, _, bottom] = changed_area(&empty, &picture);
+        ([top, bottom], color_at(&picture, [0.0, 1.75, 0.0])[0])
+    };
+    let near = |drawn: [f32; 2], heights: [f32; 2]| {
+        (0..2).all(|end| (drawn[end] - pixel_of(&side(), [0.0, heights[end], 0.0])[1]).abs() < 3.0)
+    };
+    assert!(near(reach("form: Stretched(time: 0.25)").0, [2.05, 1.45]), "{:?}", reach("form: Stretched(time: 0.25)"));
+    let [dots, ribbon] = ["Billboard", "Ribbon"].map(|form| reach(&format!("rate: 4, form: {form}")));
+    assert!(near(ribbon.0, [2.0, 1.0]) && ribbon.1 > 200 && dots.1 < 120, "{ribbon:?} {dots:?}");
 }

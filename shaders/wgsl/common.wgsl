@@ -20,6 +20,8 @@ struct Globals {
     pixels: vec2f,
     pixels_per_point: f32,
     near: f32,
+    // A plain colour, and how much of the sky it hides.
+    backdrop: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> globals: Globals;
@@ -27,7 +29,8 @@ struct Globals {
 fn sky(direction: vec3f) -> vec3f {
     let horizon = vec3f(0.085, 0.100, 0.130);
     let above = mix(horizon, vec3f(0.018, 0.026, 0.048), smoothstep(0.0, 0.45, direction.y));
-    return mix(above, vec3f(0.030, 0.034, 0.042), smoothstep(0.0, 0.5, -direction.y));
+    let own = mix(above, vec3f(0.030, 0.034, 0.042), smoothstep(0.0, 0.5, -direction.y));
+    return mix(own, globals.backdrop.rgb, globals.backdrop.a);
 }
 
 fn linear_from_srgb(color: vec3f) -> vec3f {

@@ -90,7 +90,7 @@ fn place_body(body: Body) -> BodyPoint {
         albedo = mix(albedo, vec3f(0.75), band * 0.8);
     }
     let roughness = select(0.9, 0.4, point.pattern == ROUND);
-    return shade(point.world, point.normal, albedo, roughness, point.color.a * 0.4);
+    return vec4f(shade(point.world, point.normal, albedo, roughness, point.color.a * 0.4).rgb, point.clip.z);
 }
 
 struct Skinned {
@@ -154,5 +154,6 @@ fn skin(vertex: Skinned, index: u32) -> Moved {
         discard;
     }
     let color = mix(albedo.rgb, point.tint.rgb, point.tint.a);
-    return shade(point.world, select(-point.normal, point.normal, front), color, point.finish.x, point.finish.z);
+    let lit = shade(point.world, select(-point.normal, point.normal, front), color, point.finish.x, point.finish.z);
+    return vec4f(lit.rgb, point.clip.z);
 }

@@ -62,6 +62,9 @@ impl App {
         }
         match purpose {
             Purpose::Open => dialog.add_filter("Presets and models", &["ron", "glb", "gltf"]).pick_file(),
+            Purpose::File(path) if path.parent().name() == "picture" => {
+                dialog.add_filter("PNG images", &["png"]).pick_file()
+            }
             Purpose::Character | Purpose::File(_) => dialog.add_filter("glTF models", &["glb", "gltf"]).pick_file(),
             Purpose::Table(table) => {
                 let name = table.name.replace(|letter: char| !letter.is_alphanumeric() && letter != ' ', "");

@@ -12,6 +12,7 @@ pub enum Pane {
     Graph,
     Clips,
     Why,
+    Particles,
     Restitution,
     Friction,
     Pairs,
@@ -36,13 +37,14 @@ impl Arrangement {
         let (first, viewport_share) = match self {
             Self::Physics => (Pane::Restitution, 0.58),
             Self::Animation => (Pane::Graph, 0.58),
-            Self::Particles => (Pane::Problems, 0.86),
+            Self::Particles => (Pane::Particles, 0.62),
         };
         let mut tiles = Tiles::default();
         let tabs = [
             Pane::Graph,
             Pane::Clips,
             Pane::Why,
+            Pane::Particles,
             Pane::Restitution,
             Pane::Friction,
             Pane::Pairs,
@@ -81,6 +83,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
             Pane::Graph => self.panels.graph.show(ui, self.desk),
             Pane::Clips => self.panels.clips.show(ui, self.desk),
             Pane::Why => why::show(ui, self.desk),
+            Pane::Particles => self.panels.particles.show(ui, self.desk),
             Pane::Restitution => self.panels.materials.restitution(ui, self.desk),
             Pane::Friction => self.panels.materials.friction(ui, self.desk),
             Pane::Pairs => self.panels.materials.matrix(ui, self.desk),

@@ -17,7 +17,7 @@ use filing::Departure;
 pub use launch::launch;
 pub use layout::{Arrangement, Pane};
 
-use crate::panels::{Desk, Panels, inspector};
+use crate::panels::{Desk, Panels, Viewing, inspector};
 use crate::project::{Copied, Project};
 use crate::sim::{Simulation, Watch};
 use crate::{files, theme};
@@ -32,6 +32,7 @@ pub struct App {
     followed: Option<String>,
     character: Option<String>,
     pub panels: Panels,
+    viewing: Viewing,
     /// Whether to ask for paths in a dialog of our own, in place of the system's.
     pub type_paths: bool,
     context: egui::Context,
@@ -56,6 +57,7 @@ impl App {
             followed: None,
             character: None,
             panels: Panels::new(gpu),
+            viewing: Viewing::default(),
             type_paths: false,
             context: context.clone(),
             tiles: Arrangement::Animation.tiles(),
@@ -78,6 +80,7 @@ impl App {
             followed: self.followed.as_deref(),
             character: self.character.as_deref(),
             preview: None,
+            viewing: &mut self.viewing,
             actions: Vec::new(),
             watch: Watch::default(),
         };

@@ -149,7 +149,7 @@ impl App {
             (None, None) => Arrangement::Physics,
         };
         let heap = first("heaps", scene.heaps.names().next());
-        self.followed = None;
+        (self.followed, self.viewing) = Default::default();
         self.select(character.or(effect).or(heap).unwrap_or_default());
         self.tiles = arrangement.tiles();
         if self.project.problems().len() > 0 {

@@ -1,6 +1,6 @@
 //! `feelwright check`.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -26,15 +26,20 @@ pub fn check(paths: &[PathBuf], out: &mut dyn Write) -> Result<(), Failure> {
     let taken_by_others =
         opened.iter().flatten().flat_map(|preset| preset.files.keys().filter(|it| **it != preset.file));
     let taken_by_others: HashSet<_> = taken_by_others.collect();
+    let mut warnings = BTreeSet::new();
     for ((file, named), preset) in presets.iter().zip(&opened) {
         // A file with no type name is whatever the slot that takes it needs, and is checked there.
         let untyped = loader.library_mut().document(file).is_ok_and(|document| document.type_name().is_none());
         match preset {
             Ok(_) if untyped && !named && taken_by_others.contains(&normalize(file)) => {}
-            Ok(preset) => problems.extend(loader.check(preset)),
+            Ok(preset) => {
+                problems.extend(loader.check(preset));
+                warnings.extend(loader.warnings(preset).iter().map(Problem::to_string));
+            }
             Err(problem) => problems.push(problem.clone()),
         }
     }
+    warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     let mut seen = HashSet::new();
     let mut lines: Vec<_> = problems.iter().map(Problem::to_string).filter(|line| seen.insert(line.clone())).collect();
     let checked = crate::widgets::counted(presets.len(), "preset");

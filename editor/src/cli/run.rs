@@ -38,6 +38,7 @@ pub fn load(scene: &Path, assignments: &[String]) -> Result<Settings, Failure> {
     for assignment in assignments {
         preset.assign(assignment).map_err(|cause| Failure::Input(format!("--set {assignment}: {cause}")))?;
     }
+    loader.warnings(&preset).iter().for_each(|warning| eprintln!("warning: {warning}"));
     Ok(loader.settings(&preset)?)
 }
 

@@ -49,6 +49,10 @@ fn gather(loader: &mut Loader, preset: &Preset) -> Result<(Memory, Layout), Prob
     // A model names its buffers and images itself, so they move as a group.
     let mut groups: Vec<Vec<PathBuf>> = preset.files.keys().map(|file| vec![file.clone()]).collect();
     for asset in mentioned.into_inner().into_iter().filter(|file| !preset.files.contains_key(file)) {
+        // An image that is missing is only a warning, in the game as here.
+        if !super::is_model(&asset) && loader.library().source().read(&asset).is_err() {
+            continue;
+        }
         let sidecars = if super::is_model(&asset) { loader.model(&asset)?.sidecars().to_vec() } else { Vec::new() };
         groups.push([vec![asset], sidecars].concat());
     }
@@ -92,7 +96,11 @@ impl Layout {
         let places = under(home, Path::new("")).or_else(|| {
             let first = &group[0];
             let shared = first.ancestors().skip(1).find(|folder| under(folder, folder).is_some())?;
-            let kind = Path::new(if super::is_preset(first) { "presets" } else { "models" });
+            let kind = Path::new(match () {
+                () if super::is_preset(first) => "presets",
+                () if super::is_model(first) => "models",
+                () => "textures",
+            });
             let plain = if group.len() == 1 { kind.to_owned() } else { kind.join(super::stem(first)) };
             let numbered = (2..).map(|number| kind.join(format!("{} {number}", super::stem(first))));
             let mut choices = std::iter::once(plain).chain(numbered).filter_map(|folder| under(shared, &folder));

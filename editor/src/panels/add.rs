@@ -8,7 +8,7 @@ use feelwright_runtime::animation::{
 };
 use feelwright_runtime::particles::{Effect, Emitter};
 use feelwright_runtime::physics::{Body, BodyKind, Joint, JointKind, Material, Shape};
-use feelwright_runtime::{Heap, Layer, Pattern};
+use feelwright_runtime::{Deed, Heap, Layer, Occasion, Pattern, Rule};
 use glam::Vec3;
 
 use super::Desk;
@@ -99,11 +99,31 @@ fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
         Thing::Emitter => vec![offer("New emitter", "emitter", &Emitter::default())],
         Thing::Effect => {
             let emitters = [("emitter", Emitter::default())].into_iter().collect();
-            vec![offer(
-                "New effect",
-                "effect",
-                &with!(Effect { position: project.free_spot().into(), emitters: emitters }),
-            )]
+            let empty = with!(Effect { position: project.free_spot().into(), emitters: emitters });
+            let placed = |(name, effect): &(String, Effect)| {
+                offer(
+                    &widgets::sentence(name),
+                    name,
+                    &with!(Effect { position: empty.position, emitters: effect.emitters.clone() }),
+                )
+            };
+            std::iter::once(offer("New effect", "effect", &empty))
+                .chain(super::particles::samples().iter().map(placed))
+                .collect()
+        }
+        Thing::Rule => {
+            let (scene, first) = (project.scene(), |mut names: Vec<&str>| names.pop().unwrap_or_default().to_owned());
+            let effect = first(scene.effects.iter().filter(|(_, it)| it.waits).map(|(name, _)| name).collect());
+            let rule = |(label, mut when): (String, Occasion)| {
+                match &mut when {
+                    Occasion::Contact { body, .. } => desk.followed.unwrap_or_default().clone_into(body),
+                    Occasion::Clip { character, .. } => *character = first(scene.characters.names().collect()),
+                    _ => {}
+                }
+                let (name, then) = (label.to_lowercase(), vec![Deed::Play { effect: effect.clone(), upright: false }]);
+                offer(&format!("On a {name} event"), &name, &with!(Rule { when: when, then: then }))
+            };
+            variants().into_iter().map(rule).collect()
         }
         Thing::Body => {
             let position = (project.free_spot() + Vec3::Y * 2.0).into();

@@ -5,11 +5,14 @@ mod clips;
 mod graph;
 pub mod inspector;
 mod outliner;
+mod particles;
 pub mod plots;
 pub mod problems;
 mod timeline;
 mod viewport;
 pub mod why;
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use eframe::egui_wgpu::RenderState;
 use egui_phosphor::regular as icons;
@@ -32,9 +35,21 @@ pub struct Desk<'a> {
     pub preview: Option<Preview>,
     /// The body that was selected last, which the plots stay on while other things are edited.
     pub followed: Option<&'a str>,
+    pub viewing: &'a mut Viewing,
     pub actions: Vec<Action>,
     /// What the panels that are showing need measured.
     pub watch: Watch,
+}
+
+/// What panes and the viewport share about the picture. None of it changes the run, and none is saved.
+#[derive(Default)]
+pub struct Viewing {
+    /// Emitters, by their paths.
+    pub muted: BTreeSet<ParamPath>,
+    pub solo: Option<ParamPath>,
+    pub backdrop: Option<feelwright_render::Backdrop>,
+    /// The draw calls for particles at recent ticks that were drawn.
+    pub draws: BTreeMap<u64, u32>,
 }
 
 #[derive(PartialEq)]
@@ -88,6 +103,7 @@ pub struct Panels {
     pub viewport: viewport::Viewport,
     pub graph: graph::GraphPane,
     pub clips: clips::ClipView,
+    pub particles: particles::ParticlePane,
     pub materials: plots::Materials,
     pub convergence: plots::Convergence,
     pub motion: plots::MotionPane,
@@ -98,6 +114,7 @@ impl Panels {
     pub fn new(gpu: RenderState) -> Self {
         let (outliner, graph, clips, materials, convergence, motion, timeline) = Default::default();
         Self {
+            particles: particles::ParticlePane::new(gpu.clone()),
             viewport: viewport::Viewport::new(gpu),
             outliner,
             graph,
@@ -130,6 +147,7 @@ fn icon(thing: Thing) -> &'static str {
         Thing::Effect => icons::FIRE_SIMPLE,
         Thing::Emitter => icons::SPARKLE,
         Thing::Character => icons::PERSON_SIMPLE_WALK,
+        Thing::Rule => icons::LIGHTNING,
         Thing::Graph => icons::FLOW_ARROW,
         Thing::Parameter => icons::SLIDERS_HORIZONTAL,
         Thing::State => icons::RECTANGLE,

@@ -107,6 +107,8 @@ impl Outliner {
             desk.select(path.clone());
             if Thing::Graph.name_in(path).is_some() {
                 desk.actions.push(Action::Reveal(if thing == Thing::Clip { Pane::Clips } else { Pane::Graph }));
+            } else if thing == Thing::Emitter {
+                desk.actions.push(Action::Reveal(Pane::Particles));
             }
         }
         if desk.project.can_remove(path) {

@@ -22,6 +22,7 @@ use feelwright_params::{Declared, Document, Field, Finding, Kind, Memory, Param,
 use feelwright_runtime::model::Model;
 use feelwright_runtime::{Loader, Preset, PresetKind, Problems, Repertoire, Scene, Settings};
 use history::History;
+pub use preview::showing;
 pub use thing::Thing;
 
 use crate::files::{self, Store};

@@ -2,8 +2,8 @@
 
 use feelwright_params::{FileRef, Param, ParamPath};
 use feelwright_runtime::animation::Graph;
-use feelwright_runtime::particles::Effect;
-use feelwright_runtime::physics::{Body, Shape};
+use feelwright_runtime::particles::{Effect, Mount};
+use feelwright_runtime::physics::{Body, BodyKind, Shape};
 use feelwright_runtime::{Character, Heap, Loader, Pattern, Preset, PresetKind, Scene};
 
 use crate::files;
@@ -39,12 +39,12 @@ pub fn scene(preset: &Preset, loader: &mut Loader) -> Option<(Scene, ParamPath)>
             vec!["materials", name]
         }
         PresetKind::Effect => {
-            scene.effects.insert(name, Param::from_value(value)?);
+            scene = showing(name, Param::from_value(value)?);
             vec!["effects", name]
         }
         PresetKind::Emitter => {
             let emitters = [(name, Param::from_value(value)?)].into_iter().collect();
-            scene.effects.insert(name, with!(Effect { position: [0.0, 0.3, 0.0], emitters: emitters }));
+            scene = showing(name, with!(Effect { position: [0.0, 0.3, 0.0], emitters: emitters }));
             vec!["effects", name, "emitters", name]
         }
         PresetKind::Character => {
@@ -62,4 +62,21 @@ pub fn scene(preset: &Preset, loader: &mut Loader) -> Option<(Scene, ParamPath)>
         _ => return Some((Scene::from_value(value)?, ParamPath::default())),
     };
     Some((scene, ParamPath::new(root)))
+}
+
+/// An effect on a bare stage. One that emits as it moves is swung round on a turning body.
+pub fn showing(name: &str, mut effect: Effect) -> Scene {
+    let mut scene = starter::stage();
+    if effect.emitters.values().any(|it| it.per_metre > 0.0) && effect.mount == Mount::World {
+        let arm = with!(Body {
+            kind: BodyKind::Kinematic,
+            shape: Shape::Box { size: [1.8, 0.015, 0.015] },
+            position: [0.0, 1.2, 0.0],
+            angular_velocity: [0.0, 110.0, -220.0]
+        });
+        scene.bodies.insert("arm", arm);
+        (effect.mount, effect.position) = (Mount::Body { body: "arm".to_owned() }, [0.9, 0.0, 0.0]);
+    }
+    scene.effects.insert(name, effect);
+    scene
 }

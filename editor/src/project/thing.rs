@@ -15,6 +15,7 @@ pub enum Thing {
     Effect,
     Emitter,
     Character,
+    Rule,
     Graph,
     Parameter,
     State,
@@ -41,6 +42,7 @@ impl Thing {
             ["joints", _] => Self::Joint,
             ["effects", _] => Self::Effect,
             ["effects", _, "emitters", _] => Self::Emitter,
+            ["rules", _] => Self::Rule,
             ["characters", _] => Self::Character,
             ["characters", _, "graph", ref rest @ ..] => {
                 rest.chunks(2).fold(Self::Graph, |outer, entry| match (outer, entry) {
@@ -93,6 +95,7 @@ impl Thing {
             Self::Effect => "effect",
             Self::Emitter => "emitter",
             Self::Character => "character",
+            Self::Rule => "rule",
             Self::Graph => "graph",
             Self::Parameter => "parameter",
             Self::State => "state",

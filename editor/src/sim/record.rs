@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use feelwright_runtime::animation::Reason;
+use feelwright_runtime::particles::Tally;
 use feelwright_runtime::physics::{self, Totals};
 use feelwright_runtime::{Event, Phase, World};
 use glam::Vec3;
@@ -25,6 +26,8 @@ pub struct Record {
     pub milliseconds: [f32; PHASES.len()],
     /// Where each character is.
     pub roots: Vec<[f32; 3]>,
+    /// Of each effect.
+    pub particles: Vec<Tally>,
     /// Of the followed body.
     pub motion: Option<Motion>,
 }
@@ -106,6 +109,7 @@ impl Record {
             totals: world.physics().totals(),
             milliseconds,
             motion,
+            particles: world.effects().map(|it| it.tally).collect(),
             roots: world.characters().map(|it| it.position).collect(),
         }
     }

@@ -124,6 +124,10 @@ impl Designer {
         self.frames(3)
     }
 
+    pub fn click_with(&mut self, button: PointerButton, at: Pos2) -> &mut Self {
+        self.event(Event::PointerMoved(at)).button(at, button, true).button(at, button, false).frames(3)
+    }
+
     pub fn click_at(&mut self, at: Pos2) -> &mut Self {
         self.clicks(at, 1)
     }

@@ -2,6 +2,7 @@
 
 mod animation;
 mod designer;
+mod effects;
 mod filing;
 mod graphs;
 mod physics;

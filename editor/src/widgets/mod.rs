@@ -28,7 +28,7 @@ pub fn sentence(name: &str) -> String {
         return "Continuous".to_owned();
     }
     let mut text = String::new();
-    for letter in name.chars() {
+    for letter in name.replace("color", "colour").chars() {
         match letter {
             _ if text.is_empty() => text.extend(letter.to_uppercase()),
             '_' => text.push(' '),

@@ -106,7 +106,7 @@ impl Bodies {
         let Self { cubes, balls, assemblies, .. } = self;
         let faces = assemblies.values_mut().flat_map(|assembly| &mut assembly.faces);
         faces.chain([&mut *cubes, &mut *balls]).for_each(|batch| batch.instances.clear());
-        for body in frame.bodies().filter(|body| !body.blueprint.body().sensor && body.model.is_none()) {
+        for body in frame.bodies().filter(|body| view.shows(body) && body.model.is_none()) {
             let ([red, green, blue, _], placement) =
                 (body.blueprint.material().color.0, affine(body.status.pose_at(view.blend)));
             let color = [red, green, blue, view.highlights_body(body.name).into()];

@@ -192,7 +192,7 @@ impl Characters {
             );
             add(character.model, placement, joints, tint, instance, character.authored.skinning);
         }
-        for body in frame.bodies().filter(|body| !body.blueprint.body().sensor) {
+        for body in frame.bodies().filter(|body| view.shows(body)) {
             if let (Some(model), &Shape::Mesh { scale, .. }) = (body.model, &body.blueprint.body().shape) {
                 let placement = affine(body.status.pose_at(view.blend)) * Affine3A::from_scale(Vec3::splat(scale));
                 add(

@@ -5,7 +5,7 @@ use glam::camera::rh::{proj, view};
 use glam::{Mat4, Vec3};
 
 use super::targets::SHADOW_SIDE;
-use crate::View;
+use crate::{Backdrop, View};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -25,6 +25,7 @@ pub struct Globals {
     pixels: [f32; 2],
     pixels_per_point: f32,
     near: f32,
+    backdrop: [f32; 4],
 }
 
 impl Globals {
@@ -55,6 +56,11 @@ impl Globals {
             pixels,
             pixels_per_point: view.pixels_per_point,
             near: camera.near(),
+            backdrop: match view.backdrop {
+                Backdrop::Scenery => [0.0; 4],
+                Backdrop::Dark => [0.002, 0.002, 0.003, 1.0],
+                Backdrop::Light => [0.68, 0.7, 0.73, 1.0],
+            },
         }
     }
 }

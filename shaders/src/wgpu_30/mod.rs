@@ -1,12 +1,14 @@
 //! The renderer for wgpu 30.
 
+mod atlas;
 mod bodies;
 mod buffer;
 mod characters;
 mod globals;
 mod headless;
 mod images;
-mod marks;
+mod lines;
+mod particles;
 mod pipelines;
 mod targets;
 
@@ -18,7 +20,8 @@ use crate::View;
 use bodies::Bodies;
 use buffer::Growing;
 use characters::Characters;
-use marks::Marks;
+use lines::Lines;
+use particles::Particles;
 use pipelines::{Layouts, Pipelines};
 use targets::{Shadows, Targets};
 
@@ -70,7 +73,9 @@ pub fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'sta
 #[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
 #[non_exhaustive]
 pub struct Work {
-    /// Draw calls for particles.
+    /// Particles, and lengths of ribbon, that were drawn.
+    pub particles: u32,
+    /// Draw calls for them.
     pub particle_draws: u32,
     /// Dispatches of the compute shader that skins.
     pub skinning_dispatches: u32,
@@ -87,7 +92,8 @@ pub struct Renderer {
     globals: Growing,
     bodies: Bodies,
     characters: Characters,
-    marks: Marks,
+    particles: Particles,
+    lines: Lines,
 }
 
 impl Renderer {
@@ -106,7 +112,8 @@ impl Renderer {
             globals: Growing::new(device, wgpu::BufferUsages::UNIFORM),
             bodies: Bodies::new(device),
             characters: Characters::new(device),
-            marks: Marks::new(device),
+            particles: Particles::new(device, queue, &layouts),
+            lines: Lines::new(device),
             layouts,
         }
     }
@@ -120,7 +127,7 @@ impl Renderer {
 
     /// What could not be drawn as it should in the last picture, such as an image that would not decode.
     pub fn warnings(&self) -> impl Iterator<Item = &str> {
-        self.characters.warnings()
+        self.characters.warnings().chain(self.particles.warnings.iter().map(String::as_str))
     }
 
     /// Draws a frame over the whole of a texture of [`Renderer::FORMAT`], and submits the work.
@@ -129,7 +136,8 @@ impl Renderer {
         self.globals.write(device, queue, &[globals::Globals::new(view, size)]);
         self.bodies.prepare(device, queue, frame, view);
         self.characters.prepare(device, queue, &self.layouts, frame, view);
-        self.marks.prepare(device, queue, frame, view);
+        self.particles.prepare(device, queue, &self.layouts, frame, view);
+        self.lines.prepare(device, queue, frame, view);
         let [palette, moved] = self.characters.buffers();
         let shared = [self.globals.buffer(), palette, moved].map(wgpu::Buffer::as_entire_binding);
         let shared = pipelines::bind(device, &self.layouts.shared, shared);
@@ -153,14 +161,16 @@ impl Renderer {
             pass.set_pipeline(backdrop);
             pass.draw(0..4, 0..1);
         }
-        let work = Work { skinning_dispatches, ..self.marks.draw(&mut pass, pipelines) };
+        self.lines.draw(&mut pass, pipelines);
         drop(pass);
 
-        let mut pass = targets.finish_pass(&mut encoder, &into.create_view(&Default::default()));
-        pass.set_bind_group(0, &shared, &[]);
-        pass.set_pipeline(&pipelines.finish);
-        pass.draw(0..4, 0..1);
-        drop(pass);
+        let mut work = Work { skinning_dispatches, particles: self.particles.count(), particle_draws: 0 };
+        if work.particles > 0 {
+            let mut pass = targets.particle_pass(&mut encoder, &shared);
+            pass.set_pipeline(&pipelines.particles);
+            work.particle_draws = self.particles.draw(device, &self.layouts, &mut pass);
+        }
+        targets.finish(&mut encoder, (&shared, pipelines), work.particles > 0, &into.create_view(&Default::default()));
         queue.submit([encoder.finish()]);
         work
     }

@@ -4,7 +4,7 @@ use wgpu::CompareFunction::{Greater, GreaterEqual, Less};
 use wgpu::{BindGroupLayout, BindingType, RenderPipeline, SamplerBindingType, TextureSampleType, VertexBufferLayout};
 
 use super::targets::{DEPTH, LIGHT, SAMPLES, SHADOW_SIDE};
-use super::{Renderer, bodies, characters, marks};
+use super::{Renderer, bodies, characters, lines, particles};
 
 pub struct Layouts {
     /// The globals, the joint palette and computed vertices.
@@ -12,6 +12,8 @@ pub struct Layouts {
     pub shadows: BindGroupLayout,
     pub image: BindGroupLayout,
     pub light: BindGroupLayout,
+    /// Particles, and their styles.
+    pub specks: BindGroupLayout,
 }
 
 impl Layouts {
@@ -39,6 +41,7 @@ impl Layouts {
             shadows: layout(&[texture(TextureSampleType::Depth), BindingType::Sampler(SamplerBindingType::Comparison)]),
             image: layout(&[color, BindingType::Sampler(SamplerBindingType::Filtering)]),
             light: layout(&[color]),
+            specks: layout(&[buffer(storage), buffer(storage)]),
         }
     }
 }
@@ -79,6 +82,8 @@ enum Stage {
     Solid,
     /// Squares that blend over the scene where their depth passes this test.
     Over(wgpu::CompareFunction),
+    /// Squares that blend over a texture of light, with no depth.
+    Light,
     /// One square over the final picture.
     Finish,
 }
@@ -93,11 +98,17 @@ pub struct Pipelines {
     pub particles: RenderPipeline,
     pub lines: RenderPipeline,
     pub hidden_lines: RenderPipeline,
+    /// The steps of the bloom.
+    pub glow: RenderPipeline,
+    pub shrink: RenderPipeline,
+    pub spread: RenderPipeline,
+    /// For a picture with no particles, and for one with some.
     pub finish: RenderPipeline,
+    pub compose: RenderPipeline,
 }
 
 impl Pipelines {
-    pub fn new(device: &wgpu::Device, Layouts { shared, shadows, image, light }: &Layouts) -> Self {
+    pub fn new(device: &wgpu::Device, Layouts { shared, shadows, image, light, specks }: &Layouts) -> Self {
         let module = |label, source| {
             let source =
                 format!("const SHADOW_SIDE = {SHADOW_SIDE};\n{}{source}", include_str!("../../wgsl/common.wgsl"));
@@ -116,6 +127,7 @@ impl Pipelines {
             pipeline(device, module, entries, stage, groups, buffers)
         };
         let (body, skinned, over) = (bodies::BUFFERS, characters::BUFFERS, Stage::Over(Greater));
+        let bloom = |entry| make(&finish, &["finish_vertex", entry], Stage::Light, &[shared, light, image], &[]);
         Self {
             body_shadow: make(&solids, &["body_shadow"], Stage::Shadow, &[shared], body),
             skinned_shadow: make(&solids, &["skinned_shadow"], Stage::Shadow, &[shared], skinned),
@@ -129,14 +141,30 @@ impl Pipelines {
             ),
             sky: make(&backdrop, &["sky_vertex", "sky_fragment"], Stage::Over(GreaterEqual), &[shared], &[]),
             grid: make(&backdrop, &["grid_vertex", "grid_fragment"], over, &[shared], &[]),
-            particles: make(&particles, &["particle_vertex", "particle_fragment"], over, &[shared], marks::PARTICLES),
-            lines: make(&lines, &["line_vertex", "line_fragment"], over, &[shared], marks::LINES),
+            particles: make(
+                &particles,
+                &["particle_vertex", "particle_fragment"],
+                Stage::Light,
+                &[shared, light, image, specks],
+                particles::BUFFERS,
+            ),
+            lines: make(&lines, &["line_vertex", "line_fragment"], over, &[shared], lines::BUFFERS),
             hidden_lines: make(
                 &lines,
                 &["line_vertex", "hidden_line_fragment"],
                 Stage::Over(Less),
                 &[shared],
-                marks::LINES,
+                lines::BUFFERS,
+            ),
+            glow: bloom("glow_fragment"),
+            shrink: bloom("shrink_fragment"),
+            spread: bloom("spread_fragment"),
+            compose: make(
+                &finish,
+                &["finish_vertex", "compose_fragment"],
+                Stage::Finish,
+                &[shared, light, image, light],
+                &[],
             ),
             finish: make(&finish, &["finish_vertex", "finish_fragment"], Stage::Finish, &[shared, light], &[]),
         }
@@ -158,11 +186,14 @@ fn pipeline(
         Stage::Shadow => (TriangleList, Some(Less), LIGHT, None, 1),
         Stage::Solid => (TriangleList, Some(Greater), LIGHT, None, SAMPLES),
         Stage::Over(compare) => (TriangleStrip, Some(compare), LIGHT, blended, SAMPLES),
+        Stage::Light => (TriangleStrip, None, LIGHT, blended, 1),
         Stage::Finish => (TriangleStrip, None, Renderer::FORMAT, None, 1),
     };
     let groups: Vec<_> = groups.iter().copied().map(Some).collect();
     let layout = wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: &groups, immediate_size: 0 };
-    let targets = [Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::ALL })];
+    // The scene's alpha holds the depth of its solids, for particles to fade against.
+    let write_mask = if matches!(stage, Stage::Over(_)) { wgpu::ColorWrites::COLOR } else { wgpu::ColorWrites::ALL };
+    let targets = [Some(wgpu::ColorTargetState { format, blend, write_mask })];
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: entries.last().copied(),
         layout: Some(&device.create_pipeline_layout(&layout)),

@@ -2,7 +2,7 @@
 
 use wgpu::{BindingResource, LoadOp, Operations, StoreOp, TextureFormat, TextureUsages, TextureView};
 
-use super::pipelines::{Layouts, bind};
+use super::pipelines::{Layouts, Pipelines, bind};
 
 pub const LIGHT: TextureFormat = TextureFormat::Rgba16Float;
 pub const DEPTH: TextureFormat = TextureFormat::Depth32Float;
@@ -34,17 +34,25 @@ fn view(device: &wgpu::Device, size: [u32; 2], format: TextureFormat, samples: u
     attachment(device, size, format, samples, usage).create_view(&Default::default())
 }
 
+const CLEAR: LoadOp<wgpu::Color> = LoadOp::Clear(wgpu::Color::TRANSPARENT);
+
 fn pass<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
-    color: Option<(&TextureView, Option<&TextureView>)>,
+    label: &str,
+    color: Option<(&TextureView, Option<&TextureView>, LoadOp<wgpu::Color>)>,
     depth: Option<(&TextureView, Operations<f32>)>,
 ) -> wgpu::RenderPass<'a> {
-    let color = color.map(|(view, resolve_target)| {
+    let color = color.map(|(view, resolve_target, load)| {
         let store = if resolve_target.is_some() { StoreOp::Discard } else { StoreOp::Store };
-        let ops = Operations { load: LoadOp::Clear(wgpu::Color::BLACK), store };
-        Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target, ops })
+        Some(wgpu::RenderPassColorAttachment {
+            view,
+            depth_slice: None,
+            resolve_target,
+            ops: Operations { load, store },
+        })
     });
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        label: Some(label),
         color_attachments: color.as_slice(),
         depth_stencil_attachment: depth.map(|(view, ops)| wgpu::RenderPassDepthStencilAttachment {
             view,
@@ -74,39 +82,106 @@ impl Shadows {
     }
 
     pub fn pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
-        pass(encoder, None, Some((&self.map, Operations { load: LoadOp::Clear(1.0), store: StoreOp::Store })))
+        pass(
+            encoder,
+            "Shadows",
+            None,
+            Some((&self.map, Operations { load: LoadOp::Clear(1.0), store: StoreOp::Store })),
+        )
     }
+}
+
+/// A texture of light, and the bindings that sample it smoothly.
+struct Level {
+    view: TextureView,
+    smooth: wgpu::BindGroup,
 }
 
 pub struct Targets {
     pub size: [u32; 2],
     samples: TextureView,
     depth: TextureView,
-    light: TextureView,
-    bindings: wgpu::BindGroup,
+    scene: TextureView,
+    /// The particles, then the bloom around them at ever smaller sizes.
+    levels: Vec<Level>,
+    /// Of the scene and of the particles, to read by the pixel.
+    bindings: [wgpu::BindGroup; 2],
 }
 
 impl Targets {
     pub fn new(device: &wgpu::Device, layouts: &Layouts, size: [u32; 2]) -> Self {
-        let light = view(device, size, LIGHT, 1);
-        let bindings = bind(device, &layouts.light, [BindingResource::TextureView(&light)]);
+        let (scene, linear) = (view(device, size, LIGHT, 1), wgpu::FilterMode::Linear);
+        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: linear,
+            min_filter: linear,
+            ..Default::default()
+        });
+        // The smallest is about 16 pixels high, so that the bloom reaches as far in a picture of any size.
+        let levels = (0..=size[1].ilog2().saturating_sub(4).max(1)).map(|level| {
+            let view = view(device, size.map(|side| (side >> level).max(1)), LIGHT, 1);
+            let resources = [BindingResource::TextureView(&view), BindingResource::Sampler(&sampler)];
+            Level { smooth: bind(device, &layouts.image, resources), view }
+        });
+        let levels: Vec<_> = levels.collect();
+        let bindings =
+            [&scene, &levels[0].view].map(|it| bind(device, &layouts.light, [BindingResource::TextureView(it)]));
         Self {
             size,
             samples: view(device, size, LIGHT, SAMPLES),
             depth: view(device, size, DEPTH, SAMPLES),
-            light,
+            scene,
+            levels,
             bindings,
         }
     }
 
     pub fn scene_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
         let depth = Operations { load: LoadOp::Clear(0.0), store: StoreOp::Discard };
-        pass(encoder, Some((&self.samples, Some(&self.light))), Some((&self.depth, depth)))
+        pass(encoder, "Scene", Some((&self.samples, Some(&self.scene), CLEAR)), Some((&self.depth, depth)))
     }
 
-    pub fn finish_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder, into: &TextureView) -> wgpu::RenderPass<'a> {
-        let mut pass = pass(encoder, Some((into, None)), None);
-        pass.set_bind_group(1, &self.bindings, &[]);
+    /// One that can read the scene.
+    fn after_scene<'a>(
+        &self,
+        encoder: &'a mut wgpu::CommandEncoder,
+        shared: &wgpu::BindGroup,
+        (label, into, load): (&str, &TextureView, LoadOp<wgpu::Color>),
+    ) -> wgpu::RenderPass<'a> {
+        let mut pass = pass(encoder, label, Some((into, None, load)), None);
+        pass.set_bind_group(0, shared, &[]);
+        pass.set_bind_group(1, &self.bindings[0], &[]);
         pass
+    }
+
+    pub fn particle_pass<'a>(
+        &self,
+        encoder: &'a mut wgpu::CommandEncoder,
+        shared: &wgpu::BindGroup,
+    ) -> wgpu::RenderPass<'a> {
+        self.after_scene(encoder, shared, ("Particles", &self.levels[0].view, CLEAR))
+    }
+
+    /// Makes the picture of the scene, and of the particles and their bloom if any were drawn.
+    pub fn finish(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        (shared, pipelines): (&wgpu::BindGroup, &Pipelines),
+        has_particles: bool,
+        into: &TextureView,
+    ) {
+        let coarser = (1..self.levels.len())
+            .map(|to| (to - 1, to, if to == 1 { &pipelines.glow } else { &pipelines.shrink }, CLEAR));
+        let finer = (2..self.levels.len()).rev().map(|from| (from, from - 1, &pipelines.spread, LoadOp::Load));
+        for (from, to, pipeline, load) in coarser.chain(finer).filter(|_| has_particles) {
+            let mut pass = self.after_scene(encoder, shared, ("Bloom", &self.levels[to].view, load));
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(2, &self.levels[from].smooth, &[]);
+            pass.draw(0..4, 0..1);
+        }
+        let mut pass = self.after_scene(encoder, shared, ("Finish", into, CLEAR));
+        pass.set_pipeline(if has_particles { &pipelines.compose } else { &pipelines.finish });
+        pass.set_bind_group(2, &self.levels[1].smooth, &[]);
+        pass.set_bind_group(3, &self.bindings[1], &[]);
+        pass.draw(0..4, 0..1);
     }
 }

@@ -162,7 +162,10 @@ impl<'d> Form<'_, 'd> {
     fn text(&self, ui: &mut Ui, slot: &Slot, text: &str) -> Option<String> {
         let Some(collection) = slot.field.names else { return widgets::text_field(ui, &slot.name, text) };
         let (project, path) = (self.desk.project, &slot.path);
-        let character = Thing::Character.name_in(path).unwrap_or_default();
+        // A rule or a mount says whose bones it means.
+        let named = project.value(&path.parent().child("character"));
+        let character =
+            if let Some(Value::Text(name)) = named { name } else { Thing::Character.name_in(path).unwrap_or_default() };
         let graph = project.scene().characters.get(character).map(|it| &it.graph);
         // The machine that a transition is in, or else the thing itself.
         let owner = Thing::around(path);
@@ -174,8 +177,16 @@ impl<'d> Form<'_, 'd> {
             Collection::Materials => Some(std::iter::once("").chain(project.scene().materials.names()).collect()),
             Collection::Layers => Some(std::iter::once("").chain(project.scene().layers.names()).collect()),
             Collection::Bodies => {
-                Some(project.scene().bodies.names().filter(|name| Some(*name) != Thing::Body.name_in(path)).collect())
+                let others = project.scene().bodies.names().filter(|name| Some(*name) != Thing::Body.name_in(path));
+                if Thing::at(&owner) == Thing::Rule { optional(Some(others.collect())) } else { Some(others.collect()) }
             }
+            Collection::Effects => Some(project.scene().effects.names().collect()),
+            Collection::Emitters => entries(owner.parent()),
+            Collection::Characters => Some(project.scene().characters.names().collect()),
+            Collection::Events => graph.map(|graph| {
+                let events = graph.clips.values().flat_map(|clip| &clip.events).map(|it| it.name.as_str());
+                events.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+            }),
             Collection::Clips => optional(Some(project.clips(character))),
             Collection::Bones => project
                 .model(character)
@@ -226,7 +237,7 @@ fn span(ui: &mut Ui, number: &Number, ends: &mut [f32]) -> bool {
     moved.is_some()
 }
 
-fn color(ui: &mut Ui, name: &str, parts: &mut [f32]) -> bool {
+pub fn color(ui: &mut Ui, name: &str, parts: &mut [f32]) -> bool {
     let before @ [red, green, blue, alpha]: [u8; 4] = std::array::from_fn(|part| (parts[part] * 255.0).round() as u8);
     // The picker's own form is remembered, or the hue would be lost on the way through a grey.
     let id = ui.id().with(name);

@@ -11,6 +11,7 @@ use egui_phosphor::regular as icons;
 use feelwright_params::{Declared, Field, Kind, ParamPath, Record, Role, Value};
 use feelwright_runtime::Scene;
 use form::Form;
+pub use form::color;
 
 use super::{Desk, add, icon, title};
 use crate::app::{Action, Pane};

@@ -76,6 +76,8 @@ pub enum Look {
     Dashes,
     Dots,
     JoinedDots,
+    /// Evenly spaced.
+    Bars,
     /// One value to notice.
     Mark,
 }
@@ -193,6 +195,12 @@ impl Chart {
     fn draw(&self, plot: &mut PlotUi, Series { name, color, look, points }: &Series) {
         let points =
             || points.iter().map(|point| [0, 1].map(|axis| self.axes[axis].place(point[axis]))).collect::<Vec<_>>();
+        if *look == Look::Bars {
+            let points = points();
+            let width = points.get(1).map_or(1.0, |second| second[0] - points[0][0]) * 0.85;
+            let bars = points.iter().map(|[x, y]| egui_plot::Bar::new(*x, *y).width(width).fill(*color)).collect();
+            return plot.bar_chart(egui_plot::BarChart::new(name, bars).color(*color));
+        }
         let style = if *look == Look::Dashes { LineStyle::dashed_loose() } else { LineStyle::Solid };
         if matches!(look, Look::Line | Look::Dashes | Look::JoinedDots) {
             plot.line(Line::new(name, points()).color(*color).width(1.4).style(style));

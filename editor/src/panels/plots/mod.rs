@@ -1,6 +1,6 @@
 //! Plots of what the simulation measured.
 
-mod chart;
+pub mod chart;
 mod convergence;
 mod friction;
 mod materials;

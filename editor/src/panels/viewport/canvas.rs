@@ -3,7 +3,7 @@
 use eframe::egui::{TextureId, Vec2};
 use eframe::egui_wgpu::RenderState;
 use feelwright_render::View;
-use feelwright_render::wgpu_30::Renderer;
+use feelwright_render::wgpu_30::{Renderer, Work};
 
 use crate::sim::Shown;
 
@@ -12,6 +12,8 @@ pub struct Canvas {
     renderer: Renderer,
     texture: wgpu::Texture,
     id: TextureId,
+    /// What the last picture took.
+    pub work: Work,
     /// What the texture shows: which publication, how, and at what size.
     drawn: Option<(u64, View, [u32; 2])>,
 }
@@ -22,7 +24,7 @@ impl Canvas {
         let texture = renderer.texture([1, 1]);
         let view = texture.create_view(&Default::default());
         let id = gpu.renderer.write().register_native_texture(&gpu.device, &view, wgpu::FilterMode::Linear);
-        Self { gpu, renderer, texture, id, drawn: None }
+        Self { gpu, renderer, texture, id, work: Work::default(), drawn: None }
     }
 
     /// Draws only if the picture would differ from the last.
@@ -35,7 +37,7 @@ impl Canvas {
         }
         let wanted = Some((shown.answered, view.clone(), size));
         if self.drawn != wanted {
-            self.renderer.draw(&shown.frame, view, &self.texture);
+            self.work = self.renderer.draw(&shown.frame, view, &self.texture);
             self.drawn = wanted;
         }
         self.id

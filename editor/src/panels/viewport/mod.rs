@@ -2,6 +2,7 @@
 
 mod canvas;
 mod pick;
+mod shape;
 mod tool;
 
 use crate::starter::with;
@@ -9,8 +10,8 @@ use canvas::Canvas;
 use eframe::egui::{self, Align, Color32, Layout, PointerButton, Rect, Response, RichText, Sense, Ui, UiBuilder, pos2};
 use eframe::egui_wgpu::RenderState;
 use egui_phosphor::regular as icons;
-use feelwright_params::Param;
-use feelwright_render::{Camera, Highlight, Line, Overlay, Study, View};
+use feelwright_params::{Param, ParamPath};
+use feelwright_render::{Backdrop, Camera, Highlight, Line, Overlay, Study, View};
 use feelwright_runtime::Command;
 use glam::Vec3;
 
@@ -29,13 +30,15 @@ pub struct Viewport {
     tools: tool::Tools,
     /// Whether to frame the scene as soon as the run has caught up with it.
     framing: bool,
+    /// The selected character, and where it was last seen.
+    trailed: Option<(String, Vec3)>,
 }
 
 impl Viewport {
     pub fn new(gpu: RenderState) -> Self {
         let mut view = View::default();
         view.highlight_color = rgb(theme::ACCENT);
-        Self { view, preview: None, canvas: Canvas::new(gpu), tools: Default::default(), framing: true }
+        Self { view, preview: None, canvas: Canvas::new(gpu), tools: Default::default(), framing: true, trailed: None }
     }
 
     pub fn frame_scene(&mut self) {
@@ -47,7 +50,7 @@ impl Viewport {
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Other, true, "Scene view"));
         let (shown, aspect) = (desk.simulation.shown(), rect.aspect_ratio());
         if self.framing && desk.simulation.shows_latest_settings() && aspect.is_normal() {
-            (self.view.camera, self.framing) = (Camera::framing(&shown.frame, aspect), false);
+            (self.view.camera, self.framing, self.trailed) = (Camera::framing(&shown.frame, aspect), false, None);
         }
         let ray = response.interact_pointer_pos().map(|pointer| {
             let at = (pointer - rect.center()) / (rect.size() * 0.5);
@@ -61,8 +64,14 @@ impl Viewport {
         (self.view.blend, self.view.pixels_per_point) = (shown.blend, ui.pixels_per_point());
         self.mark_selection(desk);
         self.study(desk);
+        self.trail(desk);
+        self.stage(desk);
         let texture = self.canvas.draw(shown, &self.view, rect.size() * ui.pixels_per_point());
         ui.painter().image(texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+        let tick = shown.frame.tick();
+        desk.viewing.draws.retain(|at, _| at.abs_diff(tick) <= 300);
+        desk.viewing.draws.insert(tick, self.canvas.work.particle_draws);
+        shape::show(ui, desk, &self.view.camera, rect);
         // Painted over the picture, since a contact is usually hidden between its bodies.
         if let Some([x, y]) = worst(desk).and_then(|point| self.view.camera.project(point, aspect)) {
             let at = rect.center() + egui::vec2(x, -y) * rect.size() * 0.5;
@@ -83,6 +92,30 @@ impl Viewport {
         if response.hovered() {
             camera.zoom(ui.input(|input| (-input.smooth_scroll_delta.y * 0.003).exp() / input.zoom_delta()));
         }
+    }
+
+    /// Keeps the camera with the character whose graph is being edited.
+    fn trail(&mut self, desk: &Desk) {
+        let character = desk.frame().characters().find(|it| Some(it.name) == desk.selected(Thing::Character));
+        let now = character.map(|it| (it.name.to_owned(), Vec3::from(it.placement(self.view.blend)[3])));
+        if let Some(((_, from), (_, to))) = self.trailed.take().zip(now.as_ref()).filter(|(was, is)| was.0 == is.0) {
+            self.view.camera.target = (Vec3::from(self.view.camera.target) + (*to - from)).into();
+        }
+        self.trailed = now;
+    }
+
+    /// The backdrop, and which emitters show.
+    fn stage(&mut self, desk: &Desk) {
+        self.view.backdrop = desk.viewing.backdrop.unwrap_or(Backdrop::Scenery);
+        self.view.grid = desk.viewing.backdrop.is_none();
+        let effects = desk.project.scene().effects.iter();
+        let emitters = effects.flat_map(|(effect, it)| it.emitters.names().map(move |name| [effect, name]));
+        let solo = desk.viewing.solo.as_ref().filter(|it| desk.project.value(it).is_some());
+        let is_muted = |[effect, name]: &[&str; 2]| {
+            let path = ParamPath::new(["effects", effect, "emitters", name]);
+            solo.map_or(desk.viewing.muted.contains(&path), |solo| *solo != path)
+        };
+        self.view.muted = emitters.filter(is_muted).map(|names| names.map(str::to_owned)).collect();
     }
 
     fn mark_selection(&mut self, desk: &Desk) {
@@ -181,7 +214,11 @@ impl Viewport {
                 widgets::swatch(ui, theme::PROBLEM, "The constraint that the last pass had to correct most")
             });
         }
-        for warning in self.canvas.warnings().chain(aside.iter().map(String::as_str)) {
+        if !self.view.muted.is_empty() {
+            floating(ui, |ui| _ = ui.label(format!("{} muted", widgets::counted(self.view.muted.len(), "emitter"))));
+        }
+        let unshown = desk.frame().settings().warnings().iter().map(|it| it.message.as_str()).take(3);
+        for warning in self.canvas.warnings().chain(unshown).chain(aside.iter().map(String::as_str)) {
             floating(ui, |ui| _ = ui.label(RichText::new(warning).color(theme::PROBLEM)));
         }
         for overlay in &self.view.overlays {

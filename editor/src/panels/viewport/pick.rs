@@ -41,19 +41,17 @@ pub fn pick(frame: &Frame, blend: f32, ray @ [origin, direction]: [Vec3; 2]) -> 
     });
     let characters =
         frame.characters().filter_map(|it| Some((character(&it, blend, ray)?, Picked::Character(it.name))));
-    // A particle stands for the effect that is nearest to it. One that can hardly be seen is clicked through.
-    let sprites = frame.sprites().iter().filter(|it| it.color[3] > 0.1).map(|it| (it.position, it.size * 0.4));
-    let effects =
-        sprites.chain(frame.effects().map(|effect| (effect.position, 0.15))).filter_map(|(position, radius)| {
-            let position = Vec3::from(position);
-            let along = (position - origin).dot(direction);
-            (along > 0.0 && position.distance(origin + direction * along) < radius).then_some(())?;
-            let away = |at: [f32; 3]| position.distance(at.into());
-            Some((
-                along,
-                Picked::Effect(frame.effects().min_by(|a, b| away(a.position).total_cmp(&away(b.position)))?.name),
-            ))
-        });
+    // A particle that can hardly be seen is clicked through.
+    let sprites = frame.streams().flat_map(|stream| {
+        stream.sprites.iter().filter(|it| it.color[3] > 0.1).map(move |it| (stream.effect, it.position, it.size * 0.4))
+    });
+    let effects = sprites.chain(frame.effects().map(|it| (it.name, it.position, 0.15))).filter_map(
+        |(effect, position, radius)| {
+            let along = (Vec3::from(position) - origin).dot(direction);
+            (along > 0.0 && Vec3::from(position).distance(origin + direction * along) < radius)
+                .then_some((along, Picked::Effect(effect)))
+        },
+    );
     bodies.chain(characters).chain(effects).min_by(|a, b| a.0.total_cmp(&b.0))
 }
 

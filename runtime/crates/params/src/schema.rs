@@ -111,6 +111,14 @@ pub enum Collection {
     Bones,
     /// The nodes of the state's blend tree.
     Nodes,
+    /// The scene's effects.
+    Effects,
+    /// The effect's emitters.
+    Emitters,
+    /// The scene's characters.
+    Characters,
+    /// The events of the character's clips.
+    Events,
 }
 
 /// What a parameter is for.

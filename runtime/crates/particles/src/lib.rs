@@ -11,11 +11,16 @@
 //! ```
 
 mod instance;
-mod look;
+mod motion;
 mod pool;
 mod settings;
+mod shape;
 mod spawn;
+mod sprite;
 
 pub use instance::{Activity, Instance, Tally};
-pub use look::Sprite;
-pub use settings::{Blending, Burst, ColorKey, Effect, Emitter, EmitterShape, Key};
+pub use settings::{
+    Blending, Bounce, Burst, ColorKey, Detail, Effect, Emitter, EmitterShape, Form, Key, Mount, Offspring, Picture,
+    Space,
+};
+pub use sprite::Sprite;

@@ -1,16 +1,26 @@
-//! The live particles of one emitter, and how they move.
+//! The live particles of one emitter.
 
-use feelwright_math::{State, Vec3, exp, vec3};
+use feelwright_math::{Digest, State, Vec3};
 
 use crate::Emitter;
+use crate::motion::{Flight, Place, Plane, swirl};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Digest)]
 pub(crate) struct Particle {
     pub position: Vec3,
     pub velocity: Vec3,
     pub age: f32,
     pub lifetime: f32,
+    pub traits: Traits,
+}
+
+/// What a particle is born with, and only drawing reads.
+#[derive(Clone, Copy, Debug, Digest)]
+pub(crate) struct Traits {
     pub size: f32,
+    /// In degrees, and degrees a second.
+    pub angle: f32,
+    pub spin: f32,
 }
 
 /// One list for each part of a [`Particle`].
@@ -20,15 +30,33 @@ pub(crate) struct Pool {
     velocity: Vec<Vec3>,
     age: Vec<f32>,
     lifetime: Vec<f32>,
-    size: Vec<f32>,
+    traits: Vec<Traits>,
 }
 
 macro_rules! each_list {
     ($pool:expr, |$list:ident| $action:expr) => {{
-        let Pool { position, velocity, age, lifetime, size } = $pool;
+        let Pool { position, velocity, age, lifetime, traits } = $pool;
         [position, velocity].into_iter().for_each(|$list| _ = $action);
-        [age, lifetime, size].into_iter().for_each(|$list| _ = $action);
+        [age, lifetime].into_iter().for_each(|$list| _ = $action);
+        [traits].into_iter().for_each(|$list| _ = $action);
     }};
+}
+
+/// The space that an emitter's particles are in, for a step.
+#[derive(Clone, Copy)]
+pub(crate) struct Medium {
+    pub gravity: Vec3,
+    pub plane: Option<Plane>,
+}
+
+impl Medium {
+    /// `space` is where that is in the world.
+    pub fn new(emitter: &Emitter, space: Place) -> Self {
+        Self {
+            gravity: space.rotation.inverse().rotate(emitter.gravity.into()),
+            plane: Plane::new(emitter.bounce, space),
+        }
+    }
 }
 
 impl Pool {
@@ -44,34 +72,43 @@ impl Pool {
         });
     }
 
-    pub fn push(&mut self, Particle { position, velocity, age, lifetime, size }: Particle) {
+    pub fn clear(&mut self) {
+        each_list!(self, |list| list.clear());
+    }
+
+    pub fn push(&mut self, Particle { position, velocity, age, lifetime, traits }: Particle) {
         self.position.push(position);
         self.velocity.push(velocity);
         self.age.push(age);
         self.lifetime.push(lifetime);
-        self.size.push(size);
+        self.traits.push(traits);
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = Particle> {
-        (0..self.len()).map(|place| Particle {
+    fn get(&self, place: usize) -> Particle {
+        Particle {
             position: self.position[place],
             velocity: self.velocity[place],
             age: self.age[place],
             lifetime: self.lifetime[place],
-            size: self.size[place],
-        })
+            traits: self.traits[place],
+        }
     }
 
-    /// `clock` is the emitter's, in seconds, and moves the swirls.
-    pub fn step(&mut self, emitter: &Emitter, seconds: f32, clock: f64) {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Particle> {
+        (0..self.len()).map(|place| self.get(place))
+    }
+
+    /// Puts every particle into another space.
+    pub fn carry(&mut self, by: Place) {
+        self.position.iter_mut().for_each(|it| *it = by.point(*it));
+        self.velocity.iter_mut().for_each(|it| *it = by.rotation.rotate(*it));
+    }
+
+    /// `clock` is the effect's, in seconds, and moves the swirls.
+    pub fn fly(&mut self, emitter: &Emitter, Medium { gravity, plane }: Medium, seconds: f32, clock: f64) {
         self.age.iter_mut().for_each(|age| *age += seconds);
-        for place in (0..self.len()).rev() {
-            if self.age[place] >= self.lifetime[place] {
-                each_list!(&mut *self, |list| list.swap_remove(place));
-            }
-        }
-        let (flight, gravity) = (Flight::new(emitter.drag, seconds), Vec3::from(emitter.gravity));
-        let particles = self.position.iter_mut().zip(&mut self.velocity);
+        let (flight, particles) =
+            (Flight::new(emitter.drag, seconds), self.position.iter_mut().zip(&mut self.velocity));
         if emitter.turbulence > 0.0 {
             let (drift, scale) = ((clock * 0.4).fract() as f32, 1.0 / emitter.swirl_size);
             for (position, velocity) in particles {
@@ -80,49 +117,23 @@ impl Pool {
         } else {
             particles.for_each(|(position, velocity)| flight.apply(position, velocity, gravity));
         }
-    }
-}
-
-/// The exact motion under a steady pull and drag, so that a particle reaches as far at any tick rate.
-#[derive(Clone, Copy)]
-pub(crate) struct Flight {
-    decay: f32,
-    /// The integral of the decay over the time, and the integral of that.
-    once: f32,
-    twice: f32,
-}
-
-impl Flight {
-    pub fn new(drag: f32, seconds: f32) -> Self {
-        let (lost, decay) = (drag * seconds, exp(-drag * seconds));
-        // The closed forms divide nothing by nothing as the drag goes to zero.
-        let (once, twice) = match lost < 0.1 {
-            true => (1.0 - lost * (0.5 - lost * (1.0 / 6.0 - lost / 24.0)), 0.5 - lost * (1.0 / 6.0 - lost / 24.0)),
-            false => ((1.0 - decay) / lost, (1.0 - (1.0 - decay) / lost) / lost),
-        };
-        Self { decay, once: once * seconds, twice: twice * seconds * seconds }
+        let Some(plane) = plane else { return };
+        for (place, (position, velocity)) in self.position.iter_mut().zip(&mut self.velocity).enumerate() {
+            if let Some(ago) = plane.meet(position, velocity, seconds) {
+                // As with any other death, it is left where it would have got to by the end of the tick.
+                *position += *velocity * ago;
+                self.lifetime[place] = self.lifetime[place].min(self.age[place] - ago);
+            }
+        }
     }
 
-    #[inline]
-    pub fn apply(self, position: &mut Vec3, velocity: &mut Vec3, pull: Vec3) {
-        *position += *velocity * self.once + pull * self.twice;
-        *velocity = *velocity * self.decay + pull * self.once;
+    /// Takes out those whose time is up.
+    pub fn bury(&mut self, mut died: impl FnMut(Particle)) {
+        for place in (0..self.len()).rev() {
+            if self.age[place] >= self.lifetime[place] {
+                died(self.get(place));
+                each_list!(&mut *self, |list| list.swap_remove(place));
+            }
+        }
     }
-}
-
-/// Like a sine with a period of 1, from two parabolas.
-#[inline]
-fn wave(turns: f32) -> f32 {
-    let centred = turns - turns.floor() - 0.5;
-    8.0 * centred * (2.0 * centred.abs() - 1.0)
-}
-
-/// A swirling field. No component depends on its own axis, so it neither gathers particles nor scatters them.
-#[inline]
-fn swirl(Vec3 { x, y, z }: Vec3, drift: f32) -> Vec3 {
-    vec3(
-        wave(y - drift) + wave(z * 1.3 + y * 0.4 + 2.0 * drift + 0.3),
-        wave(z + drift + 0.6) + wave(x * 1.3 + z * 0.4 - 2.0 * drift),
-        wave(x + drift + 0.1) + wave(y * 1.3 + x * 0.4 - 3.0 * drift + 0.7),
-    ) * 0.5
 }

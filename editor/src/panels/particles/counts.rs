@@ -1,0 +1,56 @@
+//! Plots of the selected effect's particles, or of all.
+
+use eframe::egui::Ui;
+use feelwright_runtime::particles::Tally;
+
+use crate::panels::Desk;
+use crate::panels::plots::chart::{Axis, Chart, Look, Series};
+use crate::project::Thing;
+use crate::theme;
+
+const BINS: usize = 20;
+
+pub fn show(ui: &mut Ui, desk: &mut Desk) {
+    desk.watch.history = true;
+    let (scene, effect) = (desk.frame().settings().scene(), desk.selected(Thing::Effect));
+    let place = effect.and_then(|name| scene.effects.position(name));
+    let curve = |name, color: usize, measure: fn(Tally) -> f64| {
+        Series::over_time(desk, name, theme::SERIES[color], |record| {
+            Some(measure(
+                place.map_or(Some(record.particles.iter().copied().sum()), |it| record.particles.get(it).copied())?,
+            ))
+        })
+    };
+    let counts = vec![
+        curve("Alive", 2, |it| it.alive as f64),
+        curve("Spawned", 1, |it| it.spawned as f64),
+        curve("Dropped", 5, |it| it.dropped as f64),
+    ];
+    let pool = vec![curve("In use", 0, |it| 100.0 * it.alive as f64 / it.capacity.max(1) as f64)];
+    let draws =
+        desk.viewing.draws.iter().map(|(tick, draws)| [*tick as f64 / f64::from(scene.tick_rate), f64::from(*draws)]);
+    let draws = vec![Series::new("All effects", theme::SERIES[3], Look::Line, draws)];
+    let charts = [
+        (effect.unwrap_or("All effects"), Axis::counting("Particles"), counts),
+        ("Pool", Axis::new("In use", "%"), pool),
+        ("Draw calls", Axis::counting("Draw calls"), draws),
+    ];
+    ui.columns(charts.len() + 1, |columns| {
+        _ = ages(desk, effect).show(&mut columns[3], desk);
+        for (ui, (title, axis, series)) in columns.iter_mut().zip(charts) {
+            Chart { title: title.to_owned(), axes: [Axis::TIME, axis], series }.show_over_time(ui, desk);
+        }
+    });
+}
+
+/// A histogram of the particles that are shown.
+fn ages(desk: &Desk, effect: Option<&str>) -> Chart {
+    let sprites =
+        || desk.frame().streams().filter(|it| effect.is_none_or(|name| name == it.effect)).flat_map(|it| it.sprites);
+    let oldest = sprites().map(|it| it.age / (1.0 - it.remaining).max(1e-6)).fold(0.1, f32::max);
+    let (width, mut bins) = (f64::from((oldest * 10.0).ceil()) / 10.0 / BINS as f64, [0.0; BINS]);
+    sprites().for_each(|it| bins[((f64::from(it.age) / width) as usize).min(BINS - 1)] += 1.0);
+    let bars = bins.into_iter().enumerate().map(|(bin, count)| [(bin as f64 + 0.5) * width, count]);
+    let series = vec![Series::new("Alive", theme::SERIES[2], Look::Bars, bars)];
+    Chart { title: "Ages".to_owned(), axes: [Axis::new("Age", "s"), Axis::counting("Particles")], series }
+}

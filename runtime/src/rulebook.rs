@@ -1,0 +1,88 @@
+//! Checking the names in a scene's rules and mounts.
+
+use feelwright_params::{Finding, Named, ParamPath, unknown_name};
+use feelwright_particles::Mount;
+
+use crate::settings::Cast;
+use crate::staging::Prop;
+use crate::{Deed, Occasion, Rule, Scene};
+
+/// What there is to name.
+pub(crate) struct Names<'a> {
+    pub scene: &'a Scene,
+    pub props: &'a Named<Prop>,
+    /// In the scene's order. `None` for a character that has problems of its own.
+    pub casts: &'a [Option<Cast>],
+}
+
+fn known<'a>(noun: &str, name: &str, names: impl Iterator<Item = &'a str>) -> Result<(), String> {
+    let names: Vec<_> = names.collect();
+    match name {
+        "" => Err(format!("no {noun} is chosen; pick one")),
+        _ if names.contains(&name) => Ok(()),
+        _ => Err(unknown_name(noun, name, names)),
+    }
+}
+
+impl Names<'_> {
+    pub fn findings(&self) -> Vec<Finding> {
+        let mounts = self.scene.effects.iter().map(|(name, it)| (["effects", name, "mount"], self.mount(&it.mount)));
+        let rules = self.scene.rules.iter().flat_map(|(name, rule)| {
+            [(["rules", name, "when"], self.occasion(&rule.when)), (["rules", name, "then"], self.deeds(rule))]
+        });
+        mounts
+            .chain(rules)
+            .filter_map(|(path, outcome)| Some(Finding::new(ParamPath::new(path), outcome.err()?)))
+            .collect()
+    }
+
+    pub fn body(&self, name: &str) -> Result<(), String> {
+        self.props.get(name).map_or_else(|| known("body", name, self.scene.bodies.names()), |_| Ok(()))
+    }
+
+    fn bones<'a>(&self, character: &str, mut bones: impl Iterator<Item = &'a String>) -> Result<(), String> {
+        known("character", character, self.scene.characters.names())?;
+        let cast = self.scene.characters.position(character).and_then(|place| self.casts[place].as_ref());
+        cast.map_or(Ok(()), |cast| bones.try_for_each(|bone| cast.model.rig().skeleton().find(bone).map(drop)))
+    }
+
+    fn mount(&self, mount: &Mount) -> Result<(), String> {
+        match mount {
+            Mount::Body { body } => self.body(body),
+            Mount::Bone { character, bone } => {
+                self.bones(character, Some(bone).filter(|it| !it.is_empty()).into_iter())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn occasion(&self, occasion: &Occasion) -> Result<(), String> {
+        let bodies =
+            |names: [&String; 2]| names.into_iter().filter(|it| !it.is_empty()).try_for_each(|it| self.body(it));
+        match occasion {
+            Occasion::Contact { body, layer, other, .. } => {
+                bodies([body, other])?;
+                if layer.is_empty() { Ok(()) } else { known("layer", layer, self.scene.layers.names()) }
+            }
+            Occasion::Sensor { sensor, .. } if self.props.get(sensor).is_some_and(|it| !it.blueprint.body().sensor) => {
+                Err(format!("`{sensor}` is not a sensor; switch that on for it, or wait for a contact"))
+            }
+            Occasion::Sensor { sensor, body } => bodies([sensor, body]),
+            Occasion::Clip { character, event, bones } => {
+                self.bones(character, bones.iter())?;
+                let clips = self.scene.characters.get(character).into_iter().flat_map(|it| it.graph.clips.values());
+                known("event", event, clips.flat_map(|clip| &clip.events).map(|it| it.name.as_str()))
+            }
+        }
+    }
+
+    fn deeds(&self, rule: &Rule) -> Result<(), String> {
+        rule.then.iter().try_for_each(|deed| match deed {
+            Deed::Play { effect, .. } => known("effect", effect, self.scene.effects.names()),
+            Deed::RemoveBody if matches!(rule.when, Occasion::Clip { .. }) => {
+                Err("a clip's event happens to no body, so there is none to remove".to_owned())
+            }
+            Deed::RemoveBody => Ok(()),
+        })
+    }
+}
