@@ -6,7 +6,7 @@ use feelwright_params::{Color, Document, FileRef, Memory, Problem};
 use feelwright_runtime::animation::{Condition, Graph, Node, NodeKind, Parameter, Sample, State, Transition};
 use feelwright_runtime::model::Model;
 use feelwright_runtime::physics::{Body, BodyKind, Material, Shape};
-use feelwright_runtime::{Character, Scene};
+use feelwright_runtime::{Binding, Character, Controller, Scene, Signal};
 
 use crate::files::{self, Store};
 
@@ -45,7 +45,21 @@ pub fn stage() -> Scene {
 
 pub fn character(file: &Path, model: &Model) -> Character {
     let clips: Vec<_> = model.rig().clips().names().collect();
-    with!(Character { model: FileRef(file.to_owned()), scale: scale(model), graph: graph(&clips) })
+    let mut character = with!(Character { model: FileRef(file.to_owned()), scale: scale(model), graph: graph(&clips) });
+    character.controller = controller(&character, model);
+    character.ragdoll.limbs = character.fit_limbs(model);
+    character
+}
+
+/// A capsule of the model's height, bound to whichever of the usual parameters its graph has.
+fn controller(character: &Character, model: &Model) -> Controller {
+    let signals = [("speed", Signal::Speed), ("jump", Signal::Jumped), ("attack", Signal::AttackButton)];
+    let signals = signals.into_iter().filter(|(name, _)| character.graph.parameters.get(name).is_some());
+    let bindings =
+        signals.map(|(name, signal)| with!(Binding { parameter: name.to_owned(), signal: signal })).collect();
+    let height = model.rest_bounds().map_or(1.8, |[_, high]| high[1] * character.scale).clamp(0.2, 20.0);
+    let [radius, height] = [height / 6.0, height].map(|it| (it * 100.0).round() / 100.0);
+    with!(Controller { enabled: true, radius: radius, height: height, bindings: bindings })
 }
 
 /// A power of ten that brings a model made in other units near a person's size.

@@ -26,6 +26,8 @@ pub const ACCENT: Color32 = Color32::from_rgb(0x8c, 0x9b, 0xff);
 pub const ACCENT_FILL: Color32 = Color32::from_rgb(0x33, 0x3a, 0x6b);
 /// What is playing now.
 pub const LIVE: Color32 = Color32::from_rgb(0x3f, 0xcf, 0xa5);
+/// The run that is pinned for comparison.
+pub const GHOST: Color32 = Color32::from_rgb(0xa8, 0xdc, 0xff);
 pub const PROBLEM: Color32 = Color32::from_rgb(0xff, 0x8a, 0x66);
 /// Curves in a plot, which colour-blind eyes can tell apart. The first three are also X, Y and Z.
 pub const SERIES: [Color32; 6] = [
@@ -135,6 +137,7 @@ fn visuals() -> Visuals {
         text_edit_bg_color: Some(FIELD),
         faint_bg_color: FIELD,
         weak_text_color: Some(FAINT),
+        hyperlink_color: ACCENT,
         error_fg_color: PROBLEM,
         warn_fg_color: PROBLEM,
         ..Visuals::dark()

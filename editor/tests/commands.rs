@@ -76,7 +76,7 @@ fn the_samples_check_and_the_explosion_is_one_burst() {
 
 #[test]
 fn set_overrides_a_value_and_a_wrong_call_differs_from_bad_input() {
-    let (folder, run) = (samples(), "run presets/scenes/playground.ron --steps 60 --every 60 --json");
+    let (folder, run) = (samples(), "run presets/scenes/basics.ron --steps 60 --every 60 --json");
     let height = |more: &str| {
         lines(&succeed(folder.path(), &format!("{run}{more}")))[1]["bodies"]["ball"]["position"][1].as_f64().unwrap()
     };
@@ -102,7 +102,7 @@ fn render_writes_a_picture_that_overlays_change() {
     let [plain, overlaid] = ["", " --overlay colliders --overlay lifetime"].map(|more| {
         succeed(
             folder.path(),
-            &format!("render presets/scenes/playground.ron --out a.png --steps 60 --width 320 --height 200{more}"),
+            &format!("render presets/scenes/basics.ron --out a.png --steps 60 --width 320 --height 200{more}"),
         );
         image::open(folder.path().join("a.png")).unwrap().into_rgba8()
     });

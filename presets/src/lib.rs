@@ -10,6 +10,8 @@ macro_rules! files {
 
 /// The path and the text of every sample.
 pub static FILES: &[(&str, &str)] = files![
+    "characters/mannequin.ron",
+    "characters/player.ron",
     "effects/dust.ron",
     "effects/explosion.ron",
     "effects/fire.ron",
@@ -22,11 +24,13 @@ pub static FILES: &[(&str, &str)] = files![
     "effects/trail.ron",
     "graphs/fighter.ron",
     "graphs/locomotion.ron",
+    "graphs/player.ron",
     "materials/ground.ron",
     "materials/ice.ron",
     "materials/metal.ron",
     "materials/rubber.ron",
     "materials/wood.ron",
+    "scenes/basics.ron",
     "scenes/bullets.ron",
     "scenes/chains.ron",
     "scenes/explosion.ron",
@@ -39,6 +43,7 @@ pub static FILES: &[(&str, &str)] = files![
     "scenes/stress.ron",
     "scenes/swarm.ron",
     "scenes/tower.ron",
+    "takes/playground.ron",
 ];
 
 /// The path of the scene that the editor starts on.

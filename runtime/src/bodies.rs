@@ -131,7 +131,7 @@ impl World {
                 let handle = self.handle(body)?;
                 self.physics.remove(handle);
                 self.state.roster.remove(body);
-                self.departed.push((self.state.tick, handle, body.clone()));
+                self.departed.push((self.state.moved_ticks, handle, body.clone()));
             }
             Command::Grab { body, offset } => {
                 let (handle, offset) = (self.handle(body)?, finite(offset)?);

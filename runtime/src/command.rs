@@ -3,6 +3,8 @@
 use feelwright_params::Param;
 use feelwright_physics::Body;
 
+use crate::Button;
+
 /// One change to a world, between ticks. It names its target, so it still applies after the scene is edited.
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]
@@ -10,6 +12,7 @@ pub enum Command {
     /// Sets a float parameter of a character's graph.
     SetFloat {
         /// The character.
+        #[param(names = Characters)]
         character: String,
         /// The parameter.
         parameter: String,
@@ -19,6 +22,7 @@ pub enum Command {
     /// Sets a bool parameter of a character's graph.
     SetBool {
         /// The character.
+        #[param(names = Characters)]
         character: String,
         /// The parameter.
         parameter: String,
@@ -28,9 +32,36 @@ pub enum Command {
     /// Fires a trigger of a character's graph.
     Fire {
         /// The character.
+        #[param(names = Characters)]
         character: String,
         /// The trigger.
         parameter: String,
+    },
+    /// Moves a character's stick, which stays there.
+    Move {
+        /// The character.
+        #[param(names = Characters)]
+        character: String,
+        /// Along the world's X and Z, so that it does not depend on a camera. A length above 1 counts as 1.
+        stick: [f32; 2],
+    },
+    /// Presses one of a character's buttons, or lets it go.
+    SetButton {
+        /// The character.
+        #[param(names = Characters)]
+        character: String,
+        /// Which.
+        button: Button,
+        /// Whether it is now down.
+        down: bool,
+    },
+    /// Hands a character over to its ragdoll, or has it get up.
+    SetLimp {
+        /// The character.
+        #[param(names = Characters)]
+        character: String,
+        /// Which.
+        limp: bool,
     },
     /// Says where the game is seen from, for level of detail.
     SetViewer {
@@ -41,6 +72,7 @@ pub enum Command {
     /// Starts an effect: another copy of one that waits, or else the same one again.
     PlayEffect {
         /// The effect.
+        #[param(names = Effects)]
         effect: String,
         /// Where, in the world, unless it has a mount. With none, at its own position.
         #[param(unit = "m")]
@@ -52,11 +84,13 @@ pub enum Command {
     /// Ends an effect's emission. Its particles live out their time.
     StopEffect {
         /// The effect.
+        #[param(names = Effects)]
         effect: String,
     },
     /// Sets how a body moves.
     SetVelocity {
         /// The body.
+        #[param(names = Bodies)]
         body: String,
         /// Its new velocity.
         #[param(unit = "m/s", range = -1e5..=1e5)]
@@ -65,6 +99,7 @@ pub enum Command {
     /// Sets how a body spins.
     SetAngularVelocity {
         /// The body.
+        #[param(names = Bodies)]
         body: String,
         /// About the world's axes.
         #[param(unit = "°/s")]
@@ -73,6 +108,7 @@ pub enum Command {
     /// Strikes a body.
     Impulse {
         /// The body.
+        #[param(names = Bodies)]
         body: String,
         /// The change of its momentum.
         #[param(unit = "N·s")]
@@ -84,6 +120,7 @@ pub enum Command {
     /// Pushes a body throughout the next tick.
     Force {
         /// The body.
+        #[param(names = Bodies)]
         body: String,
         /// The push.
         #[param(unit = "N")]
@@ -95,6 +132,7 @@ pub enum Command {
     /// Turns a body throughout the next tick.
     Torque {
         /// The body.
+        #[param(names = Bodies)]
         body: String,
         /// About the world's axes.
         #[param(unit = "N·m")]
@@ -110,11 +148,13 @@ pub enum Command {
     /// Takes a body out, with its joints.
     Remove {
         /// The body.
+        #[param(names = Bodies)]
         body: String,
     },
     /// Takes hold of a dynamic body as a hand would, and lets go of any other.
     Grab {
         /// The body.
+        #[param(names = Bodies)]
         body: String,
         /// Where, from its position and along its own axes.
         #[param(unit = "m")]
@@ -128,6 +168,21 @@ pub enum Command {
     },
     /// Lets go. What was held keeps its speed.
     Release,
+}
+
+impl Command {
+    /// The character that it is for, if it is for one.
+    pub fn character(&self) -> Option<&str> {
+        match self {
+            Self::SetFloat { character, .. }
+            | Self::SetBool { character, .. }
+            | Self::Fire { character, .. }
+            | Self::Move { character, .. }
+            | Self::SetButton { character, .. }
+            | Self::SetLimp { character, .. } => Some(character),
+            _ => None,
+        }
+    }
 }
 
 /// Why a command changed nothing.

@@ -66,7 +66,7 @@ impl World {
 
     /// An empty name is the character's origin.
     pub(crate) fn bone_spot(&mut self, character: &str, bone: &str) -> Option<Spot> {
-        let mut poser = std::mem::take(&mut self.poser);
+        let mut poser = std::mem::take(&mut self.scratch.poser);
         let matrix = self.character(character).and_then(|character| {
             let placement = Affine::from(character.placement(1.0));
             if bone.is_empty() {
@@ -75,7 +75,7 @@ impl World {
             let joint = character.model.rig().skeleton().find(bone).ok()?;
             Some(placement * Affine::from(character.joints(1.0, &mut poser)[joint.index()]))
         });
-        self.poser = poser;
+        self.scratch.poser = poser;
         matrix.map(Affine::to_transform).map(|it| Spot { position: it.translation, rotation: it.rotation })
     }
 

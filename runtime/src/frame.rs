@@ -3,15 +3,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use feelwright_animation::{Animator, Level, Matrix, Poser};
-use feelwright_math::{Affine, Transform, Vec3};
 use feelwright_particles::{Activity, Emitter, Picture, Sprite, Tally};
 use feelwright_physics::{Blueprint, BodyHandle, BodyStatus, ContactPoint, JointHandle, JointStatus};
 
-use crate::actor::{Actor, Stand};
+use crate::camera::Shake;
+use crate::character::Actor;
 use crate::model::{Image, Model};
 use crate::roster::{Member, Roster};
-use crate::{Character, Origin, Settings, World};
+use crate::{CharacterView, Origin, Settings, World};
 
 /// A body at a tick.
 #[derive(Clone, Copy, Debug)]
@@ -42,65 +41,6 @@ impl<'a> BodyView<'a> {
             status,
         }
     }
-}
-
-/// A character at a tick.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct CharacterView<'a> {
-    /// Its name.
-    pub name: &'a str,
-    /// Where its origin is, in metres.
-    pub position: [f32; 3],
-    /// Degrees about the vertical, with all that root motion has turned it by.
-    pub facing: f32,
-    /// How much of it is worth drawing, from where the viewer is.
-    pub level: Level,
-    /// What to draw.
-    pub model: &'a Arc<Model>,
-    /// Its state and its pose.
-    pub animator: &'a Animator,
-    /// Its settings.
-    pub authored: &'a Character,
-    stands: [Stand; 2],
-}
-
-impl CharacterView<'_> {
-    /// Each joint's matrix in the model's space. `blend` runs from 0 at the previous tick to 1 at this one.
-    pub fn joints<'p>(&self, blend: f32, poser: &'p mut Poser) -> &'p [Matrix] {
-        self.animator.joints(blend, poser)
-    }
-
-    /// From the model's space to the world's. `blend` runs from 0 at the previous tick to 1 at this one.
-    pub fn placement(&self, blend: f32) -> Matrix {
-        let [from, to] = self.stands;
-        let stand = Stand {
-            position: from.position.lerp(to.position, blend),
-            facing: from.facing + (to.facing - from.facing) * f64::from(blend),
-        };
-        let (rotation, scale) = (stand.turn(self.authored), Vec3::splat(self.authored.scale));
-        Affine::from(Transform { translation: stand.position, rotation, scale }).into()
-    }
-}
-
-pub(crate) fn characters<'a>(
-    settings: &'a Settings,
-    actors: &'a [Actor],
-    viewer: Option<[f32; 3]>,
-) -> impl Iterator<Item = CharacterView<'a>> {
-    let all = settings.scene().characters.iter().zip(&settings.0.characters).zip(actors);
-    all.map(move |(((name, authored), cast), Actor { animator, stands })| CharacterView {
-        name,
-        position: stands[1].position.into(),
-        facing: stands[1].facing as f32,
-        level: viewer
-            .map(|viewer| authored.detail.at((stands[1].position - viewer.into()).length()))
-            .unwrap_or_default(),
-        model: &cast.model,
-        animator,
-        authored,
-        stands: *stands,
-    })
 }
 
 /// An effect at a tick.
@@ -151,6 +91,8 @@ pub struct Workings {
 #[derive(Clone, Debug)]
 pub struct Frame {
     tick: u64,
+    is_stopped: bool,
+    shake: Shake,
     settings: Settings,
     roster: Roster,
     bodies: Vec<BodyStatus>,
@@ -175,6 +117,8 @@ impl Frame {
         let settings = world.settings().clone();
         let mut frame = Self {
             tick: 0,
+            is_stopped: false,
+            shake: Shake::default(),
             settings,
             roster,
             bodies,
@@ -195,6 +139,8 @@ impl Frame {
     pub fn capture(&mut self, world: &World) {
         let Self {
             tick,
+            is_stopped,
+            shake,
             settings,
             roster,
             bodies,
@@ -207,7 +153,7 @@ impl Frame {
             streams,
             sprites,
         } = self;
-        *tick = world.tick();
+        (*tick, *is_stopped, *shake) = (world.tick(), world.is_stopped(), world.state.shake);
         settings.clone_from(world.settings());
         roster.clone_from(&world.state.roster);
         actors.clone_from(&world.state.actors);
@@ -222,7 +168,9 @@ impl Frame {
                 sprites.extend(own);
             }
         }
-        refill(joints, world.physics().joints());
+        let of_ragdolls =
+            || world.state.actors.iter().flat_map(|it| it.doll.limbs.iter().flatten()).filter_map(|it| it.joint);
+        refill(joints, world.physics().joints().filter(|joint| of_ragdolls().all(|it| it != joint.handle)));
         named_joints.clone_from(&world.state.joints);
         let Workings { contacts, bounds, islands } = workings;
         contacts.clear();
@@ -250,6 +198,16 @@ impl Frame {
     /// The tick that it shows.
     pub fn tick(&self) -> u64 {
         self.tick
+    }
+
+    /// Whether a hit-stop held it still. Draw it at a blend of 1, then.
+    pub fn is_stopped(&self) -> bool {
+        self.is_stopped
+    }
+
+    /// How far rules have shaken the camera, to its right and up, in metres.
+    pub fn shake(&self, blend: f32) -> [f32; 2] {
+        self.shake.offset((1.0 - blend) * self.settings.tick_seconds())
     }
 
     /// Where the game last said that it is seen from.
@@ -286,14 +244,14 @@ impl Frame {
         self.joints.iter().find(|joint| joint.handle == handle)
     }
 
-    /// Every joint, and any grab.
+    /// Every joint but those of ragdolls, and any grab.
     pub fn joints(&self) -> &[JointStatus] {
         &self.joints
     }
 
     /// Every character.
     pub fn characters(&self) -> impl Iterator<Item = CharacterView<'_>> {
-        characters(&self.settings, &self.actors, self.viewer)
+        CharacterView::all(&self.settings, &self.actors, self.viewer)
     }
 
     /// Every effect.

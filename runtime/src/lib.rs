@@ -17,13 +17,16 @@
 //! # Ok::<(), feelwright_runtime::Problems>(())
 //! ```
 
-mod actor;
 mod bodies;
+mod camera;
+mod character;
 mod clock;
 mod command;
 mod effects;
+mod event;
 mod frame;
 mod heap;
+mod lift;
 mod loader;
 pub mod model;
 mod preset;
@@ -35,22 +38,34 @@ mod rulebook;
 mod scene;
 mod settings;
 mod staging;
+mod take;
+mod target;
 mod textures;
+mod troupe;
 mod world;
 
+pub use camera::FollowCamera;
+pub use character::{
+    Binding, Button, Character, CharacterView, Controller, Drive, Forward, Limb, LimbJoint, Muscles, Ragdoll, Signal,
+    Skinning,
+};
 pub use clock::FixedStep;
 pub use command::{Command, Refusal};
+pub use event::{Cue, Event, Moment};
 pub use feelwright_animation as animation;
 pub use feelwright_params as params;
 pub use feelwright_particles as particles;
 pub use feelwright_physics as physics;
-pub use frame::{BodyView, CharacterView, EffectView, Frame, Stream, Workings};
+pub use frame::{BodyView, EffectView, Frame, Stream, Workings};
 pub use heap::{Heap, Pattern};
+pub use lift::Lift;
 pub use loader::{Loader, Problems};
 pub use preset::{Preset, PresetKind};
 pub use repertoire::Repertoire;
 pub use rule::{Deed, Occasion, Rule};
-pub use scene::{Character, Forward, Layer, Scene, Skinning};
+pub use scene::{Layer, Scene, TickOrder};
 pub use settings::Settings;
 pub use staging::Origin;
-pub use world::{Cue, Event, Phase, Snapshot, World};
+pub use take::{Stamped, Take};
+pub use target::{Goal, Target};
+pub use world::{Phase, Snapshot, World};

@@ -11,10 +11,10 @@ use feelwright_params::{Declared, Finding, Library, Loaded, Param, ParamPath, Pr
 use feelwright_particles::Effect;
 use feelwright_physics::TriangleMesh;
 
+use crate::character::Cast;
 use crate::model::{Image, Model};
-use crate::settings::Cast;
 use crate::textures::Textures;
-use crate::{Character, Preset, PresetKind, Repertoire, Scene, Settings};
+use crate::{Character, Preset, PresetKind, Repertoire, Scene, Settings, Take};
 
 /// All that is wrong with a preset. It prints one problem a line.
 #[derive(Clone, PartialEq)]
@@ -125,8 +125,11 @@ impl Loader {
     pub fn check(&mut self, preset: &Preset) -> Vec<Problem> {
         let findings = match preset.kind {
             PresetKind::Scene => Scene::from_value(&preset.value).and_then(|scene| self.build(&scene).err()),
-            PresetKind::Character => Character::from_value(&preset.value).and_then(|it| Cast::new(&it, self).err()),
+            PresetKind::Character => {
+                Character::from_value(&preset.value).and_then(|it| Cast::new(&it, &Default::default(), self).err())
+            }
             PresetKind::Effect => Effect::from_value(&preset.value).map(|effect| effect.check()),
+            PresetKind::Take => Take::from_value(&preset.value).map(|take| take.check().into_iter().collect()),
             PresetKind::Graph => Graph::from_value(&preset.value).and_then(|graph| self.bind_alone(&graph).err()),
             _ => None,
         };

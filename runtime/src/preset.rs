@@ -8,7 +8,7 @@ use feelwright_params::{Declared, Document, ParamPath, Problem, Record, Value, u
 use feelwright_particles::{Effect, Emitter};
 use feelwright_physics::{Material, Solver};
 
-use crate::{Character, Scene};
+use crate::{Character, Scene, Take};
 
 /// What a preset file holds.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
@@ -22,12 +22,21 @@ pub enum PresetKind {
     Emitter,
     Character,
     Graph,
+    Take,
 }
 
 impl PresetKind {
     /// Every kind.
-    pub const ALL: &[Self] =
-        &[Self::Scene, Self::Solver, Self::Material, Self::Effect, Self::Emitter, Self::Character, Self::Graph];
+    pub const ALL: &[Self] = &[
+        Self::Scene,
+        Self::Solver,
+        Self::Material,
+        Self::Effect,
+        Self::Emitter,
+        Self::Character,
+        Self::Graph,
+        Self::Take,
+    ];
 
     /// The declarations of its fields.
     pub fn record(self) -> &'static Record {
@@ -39,6 +48,7 @@ impl PresetKind {
             Self::Emitter => Emitter::record(),
             Self::Character => Character::record(),
             Self::Graph => Graph::record(),
+            Self::Take => Take::record(),
         }
     }
 

@@ -18,7 +18,7 @@ pub struct Rule {
 pub enum Occasion {
     /// A body begins to touch another.
     Contact {
-        /// The body. With none, any.
+        /// The body, or a character. With none, any.
         #[param(names = Bodies)]
         body: String,
         /// Its layer, which also finds the bodies that a game adds. With none, any.
@@ -55,6 +55,30 @@ pub enum Occasion {
         #[param(names = Bones)]
         bones: Vec<String>,
     },
+    /// A character jumps.
+    Jump {
+        /// Who.
+        #[param(names = Characters)]
+        character: String,
+    },
+    /// A character lands.
+    Land {
+        /// Who.
+        #[param(names = Characters)]
+        character: String,
+        /// The speed at which it has its full strength.
+        #[param(default = 8.0, unit = "m/s", range = 0.001..=1000.0, slider = 0.1..=20.0)]
+        full_speed: f32,
+    },
+    /// A character is knocked over, by a body or by a rule's push.
+    Knocked {
+        /// Who.
+        #[param(names = Characters)]
+        character: String,
+        /// It happens at the lowest of these bones. With none, at the character's origin.
+        #[param(names = Bones)]
+        bones: Vec<String>,
+    },
 }
 
 /// One thing that a rule does.
@@ -71,4 +95,34 @@ pub enum Deed {
     },
     /// Takes the body that it happened to out of the world.
     RemoveBody,
+    /// Throws bodies away from it, and knocks ragdolls over. A character's own blow throws them the way that it faces.
+    Push {
+        /// How far it reaches. Within half of that it has its full effect.
+        #[param(default = 2.0, unit = "m", range = 0.001..=1e4, slider = 0.1..=6.0)]
+        radius: f32,
+        /// The speed that it gives, whatever they weigh.
+        #[param(default = 5.0, unit = "m/s", range = 0.0..=1000.0, slider = 0.0..=15.0)]
+        speed: f32,
+        /// The share of that speed which it adds upwards.
+        #[param(default = 0.3, range = -10.0..=10.0, slider = 0.0..=1.0)]
+        lift: f32,
+    },
+    /// Holds the whole world still for a moment, so that a blow feels heavy.
+    HitStop {
+        /// How long.
+        #[param(default = 0.08, unit = "s", range = 0.0..=10.0, slider = 0.0..=0.3)]
+        duration: f32,
+    },
+    /// Shakes the camera.
+    Shake {
+        /// How far, at first.
+        #[param(default = 0.08, unit = "m", range = 0.0..=100.0, slider = 0.0..=0.4)]
+        size: f32,
+        /// How long it takes to die away.
+        #[param(default = 0.35, unit = "s", range = 0.0..=100.0, slider = 0.0..=1.5)]
+        duration: f32,
+        /// How fast.
+        #[param(default = 14.0, unit = "Hz", range = 0.0..=1000.0, slider = 1.0..=30.0)]
+        frequency: f32,
+    },
 }

@@ -1,11 +1,12 @@
-//! Checking the names in a scene's rules and mounts.
+//! Checking the names by which a scene's parts refer to each other.
 
 use feelwright_params::{Finding, Named, ParamPath, unknown_name};
 use feelwright_particles::Mount;
+use feelwright_physics::{BodyKind, Mask};
 
-use crate::settings::Cast;
+use crate::character::Cast;
 use crate::staging::Prop;
-use crate::{Deed, Occasion, Rule, Scene};
+use crate::{Character, Deed, Occasion, Rule, Scene};
 
 /// What there is to name.
 pub(crate) struct Names<'a> {
@@ -24,20 +25,52 @@ fn known<'a>(noun: &str, name: &str, names: impl Iterator<Item = &'a str>) -> Re
     }
 }
 
+fn optional<'a>(noun: &str, name: &str, names: impl Iterator<Item = &'a str>) -> Result<(), String> {
+    if name.is_empty() { Ok(()) } else { known(noun, name, names) }
+}
+
 impl Names<'_> {
     pub fn findings(&self) -> Vec<Finding> {
         let mounts = self.scene.effects.iter().map(|(name, it)| (["effects", name, "mount"], self.mount(&it.mount)));
         let rules = self.scene.rules.iter().flat_map(|(name, rule)| {
             [(["rules", name, "when"], self.occasion(&rule.when)), (["rules", name, "then"], self.deeds(rule))]
         });
-        mounts
-            .chain(rules)
-            .filter_map(|(path, outcome)| Some(Finding::new(ParamPath::new(path), outcome.err()?)))
+        let lifts = self.scene.lifts.iter().map(|(name, it)| (["lifts", name, "body"], self.lift(&it.body)));
+        let characters = self.scene.characters.iter().flat_map(|(name, it)| {
+            let material = optional("material", &it.ragdoll.material, self.scene.materials.names());
+            [(["characters", name, "controller"], self.layers(it)), (["characters", name, "ragdoll"], material)]
+        });
+        let targets = self
+            .scene
+            .targets
+            .iter()
+            .map(|(name, it)| (["targets", name, "take"], optional("take", &it.take, self.scene.takes.names())));
+        let all = mounts.chain(rules).chain(lifts).chain(characters).chain(targets);
+        let takes =
+            self.scene.takes.iter().filter_map(|(name, it)| Some(it.check()?.under(&ParamPath::new(["takes", name]))));
+        all.filter_map(|(path, outcome)| Some(Finding::new(ParamPath::new(path), outcome.err()?)))
+            .chain(takes)
             .collect()
     }
 
-    pub fn body(&self, name: &str) -> Result<(), String> {
+    fn body(&self, name: &str) -> Result<(), String> {
         self.props.get(name).map_or_else(|| known("body", name, self.scene.bodies.names()), |_| Ok(()))
+    }
+
+    fn lift(&self, body: &str) -> Result<(), String> {
+        match self.props.get(body).map(|it| it.blueprint.body().kind) {
+            Some(BodyKind::Kinematic) | None => self.body(body),
+            Some(_) => Err(format!("a lift moves a kinematic body; make `{body}` one")),
+        }
+    }
+
+    fn layers(&self, Character { controller, .. }: &Character) -> Result<(), String> {
+        let masked =
+            if let Mask::Only { layers } | Mask::Except { layers } = &controller.mask { &layers[..] } else { &[] };
+        masked
+            .iter()
+            .chain([&controller.layer])
+            .try_for_each(|layer| optional("layer", layer, self.scene.layers.names()))
     }
 
     fn bones<'a>(&self, character: &str, mut bones: impl Iterator<Item = &'a String>) -> Result<(), String> {
@@ -57,17 +90,23 @@ impl Names<'_> {
     }
 
     fn occasion(&self, occasion: &Occasion) -> Result<(), String> {
-        let bodies =
-            |names: [&String; 2]| names.into_iter().filter(|it| !it.is_empty()).try_for_each(|it| self.body(it));
+        let bodies = |names: [&String; 2]| {
+            names
+                .into_iter()
+                .filter(|it| !it.is_empty() && self.scene.characters.get(it).is_none())
+                .try_for_each(|it| self.body(it))
+        };
         match occasion {
             Occasion::Contact { body, layer, other, .. } => {
                 bodies([body, other])?;
-                if layer.is_empty() { Ok(()) } else { known("layer", layer, self.scene.layers.names()) }
+                optional("layer", layer, self.scene.layers.names())
             }
             Occasion::Sensor { sensor, .. } if self.props.get(sensor).is_some_and(|it| !it.blueprint.body().sensor) => {
                 Err(format!("`{sensor}` is not a sensor; switch that on for it, or wait for a contact"))
             }
             Occasion::Sensor { sensor, body } => bodies([sensor, body]),
+            Occasion::Jump { character } | Occasion::Land { character, .. } => self.bones(character, [].iter()),
+            Occasion::Knocked { character, bones } => self.bones(character, bones.iter()),
             Occasion::Clip { character, event, bones } => {
                 self.bones(character, bones.iter())?;
                 let clips = self.scene.characters.get(character).into_iter().flat_map(|it| it.graph.clips.values());
@@ -79,10 +118,10 @@ impl Names<'_> {
     fn deeds(&self, rule: &Rule) -> Result<(), String> {
         rule.then.iter().try_for_each(|deed| match deed {
             Deed::Play { effect, .. } => known("effect", effect, self.scene.effects.names()),
-            Deed::RemoveBody if matches!(rule.when, Occasion::Clip { .. }) => {
-                Err("a clip's event happens to no body, so there is none to remove".to_owned())
+            Deed::RemoveBody if !matches!(rule.when, Occasion::Contact { .. } | Occasion::Sensor { .. }) => {
+                Err("this happens to a character and to no body, so there is none to remove".to_owned())
             }
-            Deed::RemoveBody => Ok(()),
+            _ => Ok(()),
         })
     }
 }

@@ -3,14 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use feelwright_animation::Machine;
 use feelwright_params::{Declared, Disk, Finding, Named, Param, ParamPath};
 
-use crate::model::{Image, Model};
+use crate::character::{Cast, Role};
+use crate::model::Image;
 use crate::rulebook::Names;
 use crate::staging::{self, Prop};
 use crate::textures::Textures;
-use crate::{Character, Loader, Problems, Scene};
+use crate::{Loader, Problems, Scene};
 
 /// A scene with its references resolved and its models loaded. It never changes, and cloning is cheap.
 #[derive(Clone, Debug)]
@@ -23,29 +23,6 @@ pub(crate) struct Built {
     /// In the scene's order.
     pub characters: Vec<Cast>,
     pub textures: Textures,
-}
-
-/// A character that is ready to play.
-#[derive(Debug)]
-pub(crate) struct Cast {
-    pub model: Arc<Model>,
-    pub machine: Machine,
-}
-
-impl Cast {
-    pub fn new(character: &Character, loader: &mut Loader) -> Result<Self, Vec<Finding>> {
-        let at_model = |message| vec![Finding::new(ParamPath::new(["model"]), message)];
-        if character.model.0.as_os_str().is_empty() {
-            return Err(at_model("no model is chosen; pick a .glb or .gltf file".to_owned()));
-        }
-        let model = loader.model(&character.model.0).map_err(|problem| at_model(problem.to_string()))?;
-        let repertoire = loader.repertoire(&model, &character.graph, character.tolerance());
-        let machine = repertoire
-            .map_err(|it| vec![it])
-            .and_then(|it| Machine::new(&character.graph, &it.rig))
-            .map_err(|found| under(found, &["graph"]))?;
-        Ok(Self { model, machine })
-    }
 }
 
 fn under(findings: Vec<Finding>, parent: &[&str]) -> Vec<Finding> {
@@ -87,7 +64,8 @@ impl Settings {
         found.retain(|it| !findings.iter().any(|range| range.path.get(..2) == it.path.get(..2)));
         findings.extend(found);
         for (name, character) in scene.characters.iter() {
-            let cast = Cast::new(character, loader);
+            let material = scene.materials.get(&character.ragdoll.material).cloned().unwrap_or_default();
+            let cast = Cast::new(character, &material, loader);
             characters.push(cast.map_err(|found| findings.extend(under(found, &["characters", name]))).ok());
         }
         let mut textures = Textures::default();
@@ -102,6 +80,20 @@ impl Settings {
         }
         let characters = characters.into_iter().flatten().collect();
         Ok(Self(Arc::new(Built { scene: scene.clone(), props, characters, textures })))
+    }
+
+    /// Of the character at a place among the scene's.
+    pub(crate) fn role(&self, place: usize) -> Role<'_> {
+        let character = self.scene().characters.at(place).map(|(_, it)| it);
+        Role { cast: &self.0.characters[place], character: character.expect("each cast has a character") }
+    }
+
+    pub(crate) fn roles(&self) -> impl Iterator<Item = (&str, Role<'_>)> {
+        self.scene()
+            .characters
+            .iter()
+            .zip(&self.0.characters)
+            .map(|((name, character), cast)| (name, Role { character, cast }))
     }
 
     /// Every image that its particles show.

@@ -1,50 +1,16 @@
 //! A running scene.
 
-use feelwright_animation::{Input, Poser};
-use feelwright_math::{State, hash};
-use feelwright_params::unknown_name;
+use feelwright_math::{State, hash, size};
 use feelwright_particles::{Instance, Sprite};
-use feelwright_physics::{self as physics, BodyHandle, JointHandle, JointStatus, Touch};
+use feelwright_physics::{self as physics, BodyHandle, JointHandle, JointStatus};
 
-use crate::actor::Actor;
+use crate::camera::Shake;
+use crate::character::{Actor, Scratch};
 use crate::effects::Playings;
-use crate::frame::characters;
 use crate::roster::{Member, Roster};
-use crate::{BodyView, CharacterView, Command, EffectView, Refusal, Settings};
+use crate::{BodyView, CharacterView, Command, EffectView, Event, Refusal, Settings, Stamped, Take, TickOrder};
 
-/// Something that happened during a tick.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Event {
-    /// Two bodies began to touch.
-    ContactBegin(Touch),
-    /// Two bodies stopped touching.
-    ContactEnd(Touch),
-    /// A body entered a sensor, which comes first.
-    SensorEnter(Touch),
-    /// A body left a sensor, which comes first.
-    SensorExit(Touch),
-    /// A body's motion stopped being finite. It takes no further part until it is edited.
-    SetAside(BodyHandle),
-    /// A character's clip passed one of its events.
-    Clip(Cue),
-}
-
-/// A clip's event.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Cue {
-    /// The event's name.
-    pub name: String,
-    /// The character's.
-    pub character: String,
-    /// The clip's.
-    pub clip: String,
-    /// That clip's share of its layer.
-    pub weight: f32,
-}
-
-/// A part of a tick, in order.
+/// A part of a tick.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 #[non_exhaustive]
 #[allow(missing_docs)]
@@ -58,6 +24,12 @@ pub enum Phase {
 #[derive(Debug, Default, State)]
 pub(crate) struct State {
     pub tick: u64,
+    /// Those that were not held by a hit-stop.
+    pub moved_ticks: u64,
+    /// The ticks that a hit-stop will still hold, and whether it held the last.
+    pub stop: u32,
+    pub is_stopped: bool,
+    pub shake: Shake,
     pub roster: Roster,
     /// In the scene's order. `None` where a body is missing.
     pub joints: Vec<Option<JointHandle>>,
@@ -75,9 +47,16 @@ pub struct Snapshot {
     settings: Settings,
     physics: physics::State,
     state: State,
+    /// How many commands had been recorded.
+    commands: usize,
 }
 
 impl Snapshot {
+    /// Roughly the memory that it takes: the bytes of its numbers, without padding or what it shares.
+    pub fn bytes(&self) -> usize {
+        size(&self.physics) + size(&self.state)
+    }
+
     /// The tick at which it was taken.
     pub fn tick(&self) -> u64 {
         self.state.tick
@@ -87,12 +66,13 @@ impl Snapshot {
 /// Bodies, effects and characters, stepped together. The same settings and commands always give the same bits.
 #[derive(Debug)]
 pub struct World {
-    settings: Settings,
+    pub(crate) settings: Settings,
     pub(crate) physics: physics::World,
     pub(crate) state: State,
     pub(crate) events: Vec<Event>,
-    pub(crate) poser: Poser,
-    /// Bodies that were removed at a tick, so that the events of their going can still name them.
+    pub(crate) scratch: Scratch,
+    pub(crate) take: Option<Take>,
+    /// Bodies that were removed after so many moving ticks, so that the events of their going can still name them.
     pub(crate) departed: Vec<(u64, BodyHandle, String)>,
 }
 
@@ -100,56 +80,41 @@ impl World {
     /// The scene at tick 0.
     pub fn new(settings: &Settings) -> Self {
         let physics = physics::World::new(settings.scene().physics.clone());
-        let (state, events, poser, departed) = Default::default();
-        let mut world = Self { settings: settings.clone(), physics, state, events, poser, departed };
+        let (state, events, scratch, take, departed) = Default::default();
+        let mut world = Self { settings: settings.clone(), physics, state, events, scratch, take, departed };
         world.stage(None, settings);
         world.recast(settings);
+        world.restage_effects(settings.scene());
         world
     }
 
     /// Switches to edited settings without starting again. Whatever kept its name carries on.
     pub fn apply(&mut self, settings: &Settings) {
-        self.stage(Some(&self.settings.clone()), settings);
-        self.recast(settings);
-    }
-
-    fn recast(&mut self, settings: &Settings) {
-        let (old, new) = (self.settings.scene(), settings.scene());
-        let mut actors: Vec<_> = self.state.actors.drain(..).map(Some).collect();
-        self.state.actors.extend(new.characters.iter().zip(&settings.0.characters).map(|((name, character), cast)| {
-            let mut kept = old.characters.position(name).and_then(|place| actors.get_mut(place)?.take());
-            kept.iter_mut().zip(old.characters.get(name)).for_each(|(actor, was)| actor.recast(was, character, cast));
-            kept.unwrap_or_else(|| Actor::new(character, cast))
-        }));
-        let old = std::mem::replace(&mut self.settings, settings.clone());
+        let old = self.settings.clone();
+        self.stage(Some(&old), settings);
+        self.settings.clone_from(settings);
+        self.recast(&old);
         self.restage_effects(old.scene());
     }
 
     /// Carries out a command now, before the next tick.
     pub fn command(&mut self, command: &Command) -> Result<(), Refusal> {
-        let outcome = match command {
-            Command::SetFloat { character, parameter, value } => self.set(character, parameter, Input::Float(*value)),
-            Command::SetBool { character, parameter, value } => self.set(character, parameter, Input::Bool(*value)),
-            Command::Fire { character, parameter } => self.set(character, parameter, Input::Trigger),
-            Command::SetViewer { position: Some(at) } if !at.iter().all(|it| it.is_finite()) => {
+        let outcome = match (command, command.character()) {
+            (_, Some(character)) => self.command_character(character, command),
+            (Command::SetViewer { position: Some(at) }, _) if !at.iter().all(|it| it.is_finite()) => {
                 Err(format!("{at:?} is not finite"))
             }
-            Command::SetViewer { position } => {
+            (Command::SetViewer { position }, _) => {
                 self.state.viewer = *position;
                 Ok(())
             }
-            Command::PlayEffect { effect, position, strength } => self.play_named(effect, *position, *strength),
-            Command::StopEffect { effect } => self.stop_named(effect),
+            (Command::PlayEffect { effect, position, strength }, _) => self.play_named(effect, *position, *strength),
+            (Command::StopEffect { effect }, _) => self.stop_named(effect),
             _ => self.command_bodies(command),
         };
-        outcome.map_err(Refusal)
-    }
-
-    fn set(&mut self, character: &str, parameter: &str, input: Input) -> Result<(), String> {
-        let characters = &self.settings.scene().characters;
-        let place = characters.position(character);
-        let place = place.ok_or_else(|| unknown_name("character", character, characters.names()))?;
-        self.state.actors[place].animator.set(parameter, input)
+        outcome.map_err(Refusal)?;
+        self.take.iter_mut().for_each(|take| take.commands.push(Stamped::new(self.state.tick as u32, command.clone())));
+        Ok(())
     }
 
     /// Simulates one tick.
@@ -159,35 +124,44 @@ impl World {
 
     /// Steps, and calls `ended` after each phase, for a caller that times them.
     pub fn step_observed(&mut self, ended: &mut dyn FnMut(Phase)) {
-        let seconds = self.settings.tick_seconds();
-        self.departed.retain(|(tick, ..)| *tick == self.state.tick);
-        let characters = &self.settings.scene().characters;
-        self.state
-            .actors
-            .iter_mut()
-            .zip(characters.values())
-            .for_each(|(actor, character)| actor.step(character, seconds));
+        let (seconds, state) = (self.settings.tick_seconds(), &mut self.state);
+        (state.is_stopped, state.stop) = (state.stop > 0, state.stop.saturating_sub(1));
+        state.shake.elapsed = (state.shake.elapsed + seconds).min(state.shake.duration);
+        self.events.clear();
+        match state.is_stopped {
+            true => state.tick += 1,
+            false => self.simulate(seconds, ended),
+        }
+        self.note_tick();
+    }
+
+    fn simulate(&mut self, seconds: f32, ended: &mut dyn FnMut(Phase)) {
+        let order = self.settings.scene().order;
+        let animate =
+            |world: &mut Self| world.direct_all(|actor, role, stage| actor.animate(role.character, stage.seconds));
+        self.departed.retain(|(tick, ..)| *tick == self.state.moved_ticks);
+        if order == TickOrder::AnimationFirst {
+            animate(self);
+        }
+        self.drive_lifts();
+        self.direct_all(Actor::drive);
         ended(Phase::Animation);
         self.physics.step_observed(seconds, &mut |phase| ended(Phase::Physics(phase)));
-        self.state.tick += 1;
+        if order == TickOrder::PhysicsFirst {
+            animate(self);
+        }
+        (self.state.tick, self.state.moved_ticks) = (self.state.tick + 1, self.state.moved_ticks + 1);
+        self.settle_characters();
+        ended(Phase::Animation);
         self.gather_events();
+        self.take_blows();
         self.react();
         self.step_effects(seconds);
         ended(Phase::Particles);
     }
 
     fn gather_events(&mut self) {
-        let characters = &self.settings.scene().characters;
-        self.events.clear();
-        for (character, actor) in characters.names().zip(&self.state.actors) {
-            let cue = |it: feelwright_animation::Event| Cue {
-                name: it.name.to_owned(),
-                character: character.to_owned(),
-                clip: it.clip.to_owned(),
-                weight: it.weight,
-            };
-            self.events.extend(actor.animator.events().map(cue).map(Event::Clip));
-        }
+        self.gather_character_events();
         self.events.extend(self.physics.events().iter().filter_map(|event| match *event {
             physics::Event::SensorEnter(touch) => Some(Event::SensorEnter(touch)),
             physics::Event::SensorExit(touch) => Some(Event::SensorExit(touch)),
@@ -201,6 +175,11 @@ impl World {
     /// How many ticks have been simulated.
     pub fn tick(&self) -> u64 {
         self.state.tick
+    }
+
+    /// Whether a hit-stop held it still in the last tick. Draw it at a blend of 1, then.
+    pub fn is_stopped(&self) -> bool {
+        self.state.is_stopped
     }
 
     /// The settings that it runs under.
@@ -220,23 +199,26 @@ impl World {
 
     /// A copy to come back to.
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot { settings: self.settings.clone(), physics: self.physics.state().clone(), state: self.state.clone() }
+        let (settings, commands) = (self.settings.clone(), self.take.as_ref().map_or(0, |it| it.commands.len()));
+        Snapshot { settings, physics: self.physics.state().clone(), state: self.state.clone(), commands }
     }
 
     /// Overwrites a snapshot with this tick, reusing its memory.
-    pub fn snapshot_into(&self, Snapshot { settings, physics, state }: &mut Snapshot) {
+    pub fn snapshot_into(&self, Snapshot { settings, physics, state, commands }: &mut Snapshot) {
+        *commands = self.take.as_ref().map_or(0, |it| it.commands.len());
         settings.clone_from(&self.settings);
         physics.clone_from(self.physics.state());
         state.clone_from(&self.state);
     }
 
-    /// Goes back, or forward, to a snapshot of this world or of any other.
-    pub fn restore(&mut self, Snapshot { settings, physics, state }: &Snapshot) {
+    /// Goes back, or forward, to a snapshot of this world or of any other. One that records can only go back in its own run.
+    pub fn restore(&mut self, Snapshot { settings, physics, state, commands }: &Snapshot) {
         self.settings.clone_from(settings);
         self.physics.restore(&settings.scene().physics, physics);
         self.state.clone_from(state);
         self.events.clear();
         self.departed.clear();
+        self.rewind_take(*commands);
     }
 
     /// The rigid bodies, to look into. Changes go through [`World::command`].
@@ -250,9 +232,11 @@ impl World {
         self.view(members.at(members.position(name)?)?)
     }
 
-    /// The name of a body that an event mentions.
+    /// The name of a body that an event mentions. A capsule or a limb has its character's.
     pub fn body_name(&self, body: BodyHandle) -> Option<&str> {
-        self.state.roster.name(body).or_else(|| Some(&self.departed.iter().find(|(_, it, _)| *it == body)?.2))
+        let of_character = || Some(self.settings.scene().characters.at(self.owner(body)?)?.0);
+        let departed = || Some(self.departed.iter().find(|(_, it, _)| *it == body)?.2.as_str());
+        self.state.roster.name(body).or_else(of_character).or_else(departed)
     }
 
     /// Every body.
@@ -271,7 +255,7 @@ impl World {
 
     /// Every character.
     pub fn characters(&self) -> impl Iterator<Item = CharacterView<'_>> {
-        characters(&self.settings, &self.state.actors, self.state.viewer)
+        CharacterView::all(&self.settings, &self.state.actors, self.state.viewer)
     }
 
     /// The character of that name.

@@ -4,9 +4,9 @@ use feelwright_runtime::animation::Poser;
 use feelwright_runtime::params::Memory;
 use feelwright_runtime::{Command, Event, FixedStep, Frame, Loader, Settings, World};
 
-/// The playground, with some values overridden.
-fn playground(assignments: &[&str]) -> Settings {
-    sample(feelwright_presets::PLAYGROUND, assignments)
+/// The basics, with some values overridden.
+fn basics(assignments: &[&str]) -> Settings {
+    sample("presets/scenes/basics.ron", assignments)
 }
 
 fn sample(file: &str, assignments: &[&str]) -> Settings {
@@ -31,7 +31,7 @@ fn speed(value: f32) -> Command {
 
 #[test]
 fn a_snapshot_restored_into_a_fresh_world_at_every_tick_changes_nothing() {
-    let (settings, other) = (playground(&[]), playground(&["bodies={}", "characters={}"]));
+    let (settings, other) = (basics(&[]), basics(&["bodies={}", "characters={}"]));
     let (mut world, mut snapshot) = (World::new(&settings), World::new(&settings).snapshot());
     for tick in 0..200 {
         let mut fresh = World::new(&other);
@@ -47,7 +47,7 @@ fn a_snapshot_restored_into_a_fresh_world_at_every_tick_changes_nothing() {
 
 #[test]
 fn the_hash_covers_each_system_and_no_settings() {
-    let hash = |assignment: &[&str]| after(30, &playground(assignment)).hash();
+    let hash = |assignment: &[&str]| after(30, &basics(assignment)).hash();
     for change in [
         "bodies.ball.velocity=(0.001, 0, 0)",
         "effects.fire.seed=7",
@@ -60,9 +60,9 @@ fn the_hash_covers_each_system_and_no_settings() {
 
 #[test]
 fn new_settings_keep_what_survives() {
-    let mut world = after(20, &playground(&[]));
+    let mut world = after(20, &basics(&[]));
     let (ball, sprites) = (world.body("ball").unwrap().status, world.sprites().count());
-    world.apply(&playground(&["materials.rubber.restitution=0", "characters={}"]));
+    world.apply(&basics(&["materials.rubber.restitution=0", "characters={}"]));
     assert_eq!((world.body("ball").unwrap().status, world.sprites().count()), (ball, sprites));
     assert_eq!(world.characters().count(), 0);
     (0..40).for_each(|_| world.step());
@@ -71,7 +71,7 @@ fn new_settings_keep_what_survives() {
 
 #[test]
 fn a_refused_command_says_why_and_changes_nothing() {
-    let mut world = after(5, &playground(&[]));
+    let mut world = after(5, &basics(&[]));
     let hash = world.hash();
     let misnamed = Command::SetVelocity { body: "bal".into(), velocity: [0.0; 3] };
     assert!(world.command(&misnamed).unwrap_err().to_string().contains("did you mean `ball`"));
@@ -81,7 +81,7 @@ fn a_refused_command_says_why_and_changes_nothing() {
 
 #[test]
 fn the_clock_keeps_the_tick_rate_at_any_frame_rate_and_drops_a_hitch() {
-    let settings = playground(&[]);
+    let settings = basics(&[]);
     for frame_rate in [24_u16, 60, 144, 1000] {
         let mut clock = FixedStep::new(&settings);
         assert_eq!((0..frame_rate * 10).map(|_| clock.advance(1.0 / f64::from(frame_rate))).sum::<u32>(), 600);
@@ -93,7 +93,7 @@ fn the_clock_keeps_the_tick_rate_at_any_frame_rate_and_drops_a_hitch() {
 
 #[test]
 fn bodies_and_poses_are_interpolated_between_two_ticks() {
-    let frames = [19, 20].map(|ticks| Frame::new(&after(ticks, &playground(&[]))));
+    let frames = [19, 20].map(|ticks| Frame::new(&after(ticks, &basics(&[]))));
     let drawn = |frame: &Frame, blend: f32| {
         let ball = frame.body("ball").unwrap().status.pose_at(blend);
         let joints = frame.characters().next().unwrap().animator.joints(blend, &mut Poser::default()).to_vec();

@@ -2,7 +2,7 @@
 
 use feelwright_runtime::particles::{Effect, Instance, Mount};
 use feelwright_runtime::physics::BodyKind;
-use feelwright_runtime::{BodyView, EffectView, Frame};
+use feelwright_runtime::{BodyView, EffectView, FollowCamera, Frame};
 use glam::camera::rh::{proj, view};
 use glam::{Affine3A, EulerRot, Mat4, Quat, Vec3};
 
@@ -61,7 +61,7 @@ impl Camera {
         let (mut camera, mut moving) =
             (Self::default(), frame.bodies().filter(|it| it.blueprint.body().kind == BodyKind::Dynamic).peekable());
         if moving.peek().is_some() && moving.all(|body| body.blueprint.body().planar) {
-            (camera.yaw, camera.pitch, camera.field_of_view) = (0.0, 3.0, 14.0);
+            camera.turn_side_on();
         }
         let finite = || corners.iter().copied().filter(|corner| corner.is_finite());
         if let Some((low, high)) = finite().reduce(Vec3::min).zip(finite().reduce(Vec3::max)) {
@@ -80,6 +80,33 @@ impl Camera {
         };
         self.distance = (0..8).map(needed).fold(0.1, f32::max);
         self.target = centre.into();
+    }
+
+    fn turn_side_on(&mut self) {
+        (self.yaw, self.pitch, self.field_of_view) = (0.0, 3.0, 14.0);
+    }
+
+    /// The camera that a scene asks for, on a character whose feet are at a point.
+    pub fn following(authored: &FollowCamera, feet: [f32; 3]) -> Self {
+        let mut camera = Self { target: (Vec3::from(feet) + Vec3::Y * authored.height).into(), ..Self::default() };
+        let seen = authored.distance * camera.tan_half_height();
+        if authored.side_view {
+            camera.turn_side_on();
+        }
+        Self { distance: seen / camera.tan_half_height(), ..camera }
+    }
+
+    /// Trails after a character for some seconds, keeping its own angle and distance.
+    pub fn follow(&mut self, authored: &FollowCamera, feet: [f32; 3], seconds: f32) {
+        let (wanted, left) = (Vec3::from(feet) + Vec3::Y * authored.height, (-seconds / authored.lag.max(1e-6)).exp());
+        let behind = (Vec3::from(self.target) - wanted) * left;
+        self.target = if behind.length() > 1e-3 { wanted + behind } else { wanted }.into();
+    }
+
+    /// A copy that is moved by [`Frame::shake`].
+    pub fn shaken(mut self, [right, up]: [f32; 2]) -> Self {
+        self.target = (Vec3::from(self.target) + self.turn() * Vec3::new(right, up, 0.0)).into();
+        self
     }
 
     /// Swings round the target, by degrees.

@@ -90,6 +90,11 @@ impl Default for View {
 }
 
 impl View {
+    /// For another run in the same picture, of which only what moves is drawn.
+    pub(crate) fn of_ghost(&self, blend: f32) -> Self {
+        Self { camera: self.camera, blend, backdrop: Backdrop::Dark, ..Self::default() }
+    }
+
     pub(crate) fn shows(&self, body: &BodyView) -> bool {
         let body = body.blueprint.body();
         !body.sensor && (self.backdrop == Backdrop::Scenery || body.kind != BodyKind::Static)

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use eframe::egui::{Key, KeyboardShortcut, Modifiers};
 use feelwright_params::ParamPath;
-use feelwright_runtime::Command;
+use feelwright_runtime::{Command, Settings};
 
 use super::{Arrangement, Pane};
 use crate::files::Table;
@@ -35,6 +35,14 @@ pub enum Action {
     /// Asks for the file that a parameter refers to.
     ChooseFile(ParamPath),
     Reveal(Pane),
+    /// Sets the in and the out mark.
+    Mark([u64; 2]),
+    /// Loops one of the scene's takes, or with none starts afresh.
+    PlayTake(Option<String>),
+    /// Keeps what is between the marks in the scene, under a name.
+    KeepTake(String),
+    /// Shows the run under other settings as the ghost.
+    Haunt(Settings),
 }
 
 /// What menus, buttons and shortcuts can order.
@@ -57,6 +65,14 @@ pub enum Order {
     Step,
     StepBack,
     Restart,
+    Drive,
+    TakeOver,
+    MarkIn,
+    MarkOut,
+    Loop,
+    Pin,
+    Flip,
+    DropGhost,
     Frame,
     Arrange(Arrangement),
 }
@@ -78,6 +94,13 @@ impl Order {
         Self::Step,
         Self::StepBack,
         Self::Restart,
+        Self::TakeOver,
+        Self::Drive,
+        Self::MarkIn,
+        Self::MarkOut,
+        Self::Loop,
+        Self::Pin,
+        Self::Flip,
         Self::Frame,
     ];
 
@@ -100,6 +123,14 @@ impl Order {
             Self::Step => "Step forward",
             Self::StepBack => "Step back",
             Self::Restart => "Restart",
+            Self::Drive => "Play the character",
+            Self::TakeOver => "Take over from here",
+            Self::MarkIn => "Set the in mark",
+            Self::MarkOut => "Set the out mark",
+            Self::Loop => "Loop between the marks",
+            Self::Pin => "Pin this run as the ghost",
+            Self::Flip => "Flip between the run and the ghost",
+            Self::DropGhost => "Drop the ghost",
             Self::Frame => "Frame the scene",
             Self::Arrange(arrangement) => return format!("{arrangement:?} layout"),
         };
@@ -124,8 +155,15 @@ impl Order {
             Self::Step => &[(plain, Key::ArrowRight), (plain, Key::Period)],
             Self::StepBack => &[(plain, Key::ArrowLeft), (plain, Key::Comma)],
             Self::Restart => &[(plain, Key::Home)],
+            Self::Drive => &[(plain, Key::P)],
+            Self::TakeOver => &[(Modifiers::SHIFT, Key::P)],
+            Self::MarkIn => &[(plain, Key::I)],
+            Self::MarkOut => &[(plain, Key::O)],
+            Self::Loop => &[(plain, Key::L)],
+            Self::Pin => &[(Modifiers::SHIFT, Key::G)],
+            Self::Flip => &[(plain, Key::G)],
             Self::Frame => &[(plain, Key::F)],
-            Self::OpenSample(_) | Self::AddCharacter | Self::Back | Self::Arrange(_) => &[],
+            Self::OpenSample(_) | Self::AddCharacter | Self::Back | Self::DropGhost | Self::Arrange(_) => &[],
         };
         keys.iter().map(|(modifiers, key)| KeyboardShortcut::new(*modifiers, *key)).collect()
     }

@@ -10,7 +10,7 @@ use feelwright_runtime::PresetKind;
 use super::dialog::Dialog;
 use super::{App, Pane, layout};
 use crate::files::{self, Table};
-use crate::project::{Change, Edit, Project};
+use crate::project::{Change, Edit, Project, read_take};
 use crate::widgets::counted;
 
 /// A system dialog that closes sooner than this never opened: rfd reports both as Cancel.
@@ -36,7 +36,8 @@ pub enum Departure {
 impl Purpose {
     pub fn title(&self) -> &'static str {
         match self {
-            Self::Open => "Open a preset or a model",
+            Self::Open => "Open a preset, a take or a model",
+            Self::File(path) if path.parent().name() == "picture" => "Choose a PNG image",
             Self::Character | Self::File(_) => "Choose a glTF model",
             Self::Save(_) => "Choose a folder to save the project in",
             Self::Export(_) => "Choose a folder to export to",
@@ -111,11 +112,16 @@ impl App {
         }
     }
 
-    /// A model joins the open scene. Anything else takes its place.
+    /// A model joins the open scene, and a take plays on it unless it names another. Anything else takes its place.
     pub(super) fn open(&mut self, path: PathBuf) {
-        match files::is_model(&path) && self.project.kind() == PresetKind::Scene {
-            true => self.add_character(&path),
-            false => self.depart_to(Project::open(&path)),
+        let is_scene = self.project.kind() == PresetKind::Scene;
+        match files::is_preset(&path).then(|| files::absolute(&path).and_then(|it| read_take(&it))) {
+            Some(Ok(Some((take, scene)))) if is_scene && scene.as_ref().is_none_or(|it| it == self.project.file()) => {
+                self.play_take(None, &take);
+                layout::reveal(&mut self.tiles, Pane::Take);
+            }
+            None if is_scene && files::is_model(&path) => self.add_character(&path),
+            _ => self.depart_to(Project::open(&path)),
         }
     }
 
@@ -124,6 +130,7 @@ impl App {
             Ok((change, made)) => {
                 self.change(change, Some(made));
                 self.panels.viewport.frame_scene();
+                self.viewing.followed = None;
                 layout::reveal(&mut self.tiles, Pane::Graph);
             }
             Err(problem) => self.fail("That model cannot be opened", &problem),
@@ -157,7 +164,9 @@ impl App {
                 // Read again, since saving on the way out may have changed the very files that it was read from.
                 let fresh =
                     Some(project.file()).filter(|file| file.is_absolute()).and_then(|it| Project::open(it).ok());
+                let guest = project.guest.clone();
                 self.project = fresh.unwrap_or(*project);
+                self.project.guest = guest;
                 self.status.clear();
                 self.arrive();
             }

@@ -3,12 +3,14 @@
 use eframe::egui::{Color32, Stroke, Style, Ui, Visuals, WidgetText};
 use egui_tiles::{Behavior, Linear, LinearDir, TabState, Tile, TileId, Tiles, Tree, UiResponse};
 
-use crate::panels::{Desk, Panels, plots, problems, why};
+use crate::panels::{Desk, Panels, plots, problems, take, why};
 use crate::theme;
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub enum Pane {
     Viewport,
+    Take,
+    Metrics,
     Graph,
     Clips,
     Why,
@@ -25,22 +27,26 @@ pub enum Pane {
 /// A ready layout.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub enum Arrangement {
+    Tuning,
     Physics,
     Animation,
     Particles,
 }
 
 impl Arrangement {
-    pub const ALL: [Self; 3] = [Self::Physics, Self::Animation, Self::Particles];
+    pub const ALL: [Self; 4] = [Self::Tuning, Self::Physics, Self::Animation, Self::Particles];
 
     pub fn tiles(self) -> Tree<Pane> {
         let (first, viewport_share) = match self {
+            Self::Tuning => (Pane::Take, 0.66),
             Self::Physics => (Pane::Restitution, 0.58),
             Self::Animation => (Pane::Graph, 0.58),
             Self::Particles => (Pane::Particles, 0.62),
         };
         let mut tiles = Tiles::default();
         let tabs = [
+            Pane::Take,
+            Pane::Metrics,
             Pane::Graph,
             Pane::Clips,
             Pane::Why,
@@ -80,6 +86,8 @@ impl Behavior<Pane> for Dock<'_, '_> {
         ui.painter().rect_filled(ui.max_rect(), 0, theme::PANEL);
         match pane {
             Pane::Viewport => self.panels.viewport.show(ui, self.desk),
+            Pane::Take => take::show(ui, self.desk),
+            Pane::Metrics => self.panels.metrics.show(ui, self.desk),
             Pane::Graph => self.panels.graph.show(ui, self.desk),
             Pane::Clips => self.panels.clips.show(ui, self.desk),
             Pane::Why => why::show(ui, self.desk),
@@ -107,7 +115,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
     }
 
     fn tab_title_spacing(&self, _: &Visuals) -> f32 {
-        theme::PADDING.into()
+        theme::GAP + 1.0
     }
 
     fn tab_outline_stroke(&self, _: &Visuals, _: &Tiles<Pane>, _: TileId, _: &TabState) -> Stroke {

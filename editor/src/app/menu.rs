@@ -27,7 +27,13 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, status: &str, type_paths: &mut bool) {
         ui.menu_button("Edit", |ui| {
             items(ui, desk, [Order::Undo, Order::Redo, Order::Copy, Order::Paste, Order::Duplicate, Order::Delete])
         });
-        ui.menu_button("Run", |ui| items(ui, desk, [Order::PlayOrPause, Order::Step, Order::StepBack, Order::Restart]));
+        ui.menu_button("Run", |ui| {
+            items(ui, desk, [Order::PlayOrPause, Order::Step, Order::StepBack, Order::Restart]);
+            ui.separator();
+            items(ui, desk, [Order::Drive, Order::TakeOver, Order::MarkIn, Order::MarkOut, Order::Loop]);
+            ui.separator();
+            items(ui, desk, [Order::Pin, Order::Flip, Order::DropGhost]);
+        });
         ui.menu_button("View", |ui| {
             items(ui, desk, [Order::Frame]);
             ui.separator();
@@ -65,6 +71,7 @@ fn items(ui: &mut Ui, desk: &mut Desk, orders: impl IntoIterator<Item = Order>) 
             Order::Redo => of_step(project.redo_label()),
             Order::Copy | Order::Delete | Order::Duplicate => (project.can_remove(desk.selection), label),
             Order::AddCharacter => (project.kind() == PresetKind::Scene, label),
+            Order::Flip | Order::DropGhost => (desk.simulation.ghost().is_some(), label),
             _ => (true, label),
         };
         let keys = order.shortcuts().first().map(|keys| ui.ctx().format_shortcut(keys)).unwrap_or_default();

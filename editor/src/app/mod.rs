@@ -1,14 +1,17 @@
 //! The window: it lends the project to the panels, and carries out what they ask for.
 
 mod action;
+mod controls;
 mod dialog;
 mod filing;
 mod launch;
 mod layout;
 mod menu;
 mod perform;
+mod takes;
 
 pub use action::{Action, Order};
+pub use controls::HELP;
 use dialog::Dialog;
 use eframe::egui::{self, CentralPanel, Panel, Ui, ViewportCommand};
 use eframe::egui_wgpu::RenderState;
@@ -17,6 +20,7 @@ use filing::Departure;
 pub use launch::launch;
 pub use layout::{Arrangement, Pane};
 
+use crate::measure::Surveys;
 use crate::panels::{Desk, Panels, Viewing, inspector};
 use crate::project::{Copied, Project};
 use crate::sim::{Simulation, Watch};
@@ -33,6 +37,10 @@ pub struct App {
     character: Option<String>,
     pub panels: Panels,
     viewing: Viewing,
+    pub surveys: Surveys,
+    driver: Option<takes::Driver>,
+    /// From when a character is first played.
+    gamepads: Option<Result<gilrs::Gilrs, String>>,
     /// Whether to ask for paths in a dialog of our own, in place of the system's.
     pub type_paths: bool,
     context: egui::Context,
@@ -58,6 +66,9 @@ impl App {
             character: None,
             panels: Panels::new(gpu),
             viewing: Viewing::default(),
+            surveys: Surveys::default(),
+            driver: None,
+            gamepads: None,
             type_paths: false,
             context: context.clone(),
             tiles: Arrangement::Animation.tiles(),
@@ -80,6 +91,9 @@ impl App {
             followed: self.followed.as_deref(),
             character: self.character.as_deref(),
             preview: None,
+            surveys: &self.surveys,
+            needs_survey: simulation.marks().is_some(),
+            driven: self.driver.as_ref().map(|it| it.character.as_str()),
             viewing: &mut self.viewing,
             actions: Vec::new(),
             watch: Watch::default(),
@@ -95,7 +109,8 @@ impl App {
         side(Panel::left("outliner"), theme::OUTLINER_WIDTH).show(ui, |ui| self.panels.outliner.show(ui, &mut desk));
         side(Panel::right("inspector"), theme::INSPECTOR_WIDTH).show(ui, |ui| inspector::show(ui, &mut desk));
         CentralPanel::no_frame().show(ui, |ui| layout::show(ui, &mut self.tiles, &mut self.panels, &mut desk));
-        let Desk { actions, watch, preview, .. } = desk;
+        let Desk { actions, watch, preview, needs_survey, .. } = desk;
+        self.surveys.update(ui.ctx(), &self.simulation, needs_survey && self.driver.is_none());
         // The viewport may have been drawn before the pane that wants something shown in it.
         if self.panels.viewport.preview != preview {
             self.panels.viewport.preview = preview;
@@ -106,7 +121,7 @@ impl App {
     }
 
     fn shortcuts(&self) -> Vec<Order> {
-        let typing = self.context.text_edit_focused();
+        let typing = self.context.text_edit_focused() || self.driver.is_some();
         let pressed = |order: &Order| {
             let usable = !typing || matches!(order, Order::Save | Order::Open | Order::Export | Order::Quit);
             let announced = |event: &egui::Event| {
@@ -131,11 +146,12 @@ impl App {
 
 impl eframe::App for App {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.steer();
         self.simulation.update(ui.input(|input| input.stable_dt));
         let asked = self.draw(ui);
         // Keys come first: they were pressed on the selection as it was shown.
         let actions: Vec<_> = self.shortcuts().into_iter().map(Action::Order).chain(asked).collect();
-        if !actions.is_empty() || self.simulation.is_playing() {
+        if !actions.is_empty() || self.simulation.is_playing() || self.driver.is_some() {
             ui.ctx().request_repaint();
         }
         // A dialog that these raise waits a frame, or the Enter that raised it would answer it too.

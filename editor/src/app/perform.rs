@@ -31,12 +31,16 @@ impl App {
             Action::Export(file) => self.ask(Purpose::Export(file)),
             Action::ExportTable(table) => self.ask(Purpose::Table(table)),
             Action::ChooseFile(path) => self.ask(Purpose::File(path)),
+            Action::Mark(ticks) => self.simulation.mark(ticks),
+            Action::PlayTake(name) => self.play_kept_take(name.as_deref()),
+            Action::KeepTake(name) => self.keep_take(&name),
+            Action::Haunt(settings) => self.simulation.pin(Some(&settings)),
             Action::Reveal(pane) => layout::reveal(&mut self.tiles, pane),
         }
     }
 
     fn order(&mut self, order: Order) {
-        let cursor = self.simulation.cursor();
+        let (cursor, second) = (self.simulation.cursor(), u64::from(self.project.settings().scene().tick_rate));
         match order {
             Order::Open => self.ask(Purpose::Open),
             Order::OpenSample(file) => self.depart_to(Project::sample(file)),
@@ -59,7 +63,30 @@ impl App {
             Order::Step => self.simulation.seek(cursor + 1),
             Order::StepBack => self.simulation.seek(cursor.saturating_sub(1)),
             Order::Restart => self.simulation.restart(self.project.settings()),
-            Order::Frame => self.panels.viewport.frame_scene(),
+            Order::Drive | Order::TakeOver => self.drive(order == Order::Drive),
+            Order::MarkIn => self.simulation.mark([
+                cursor,
+                self.simulation
+                    .marks()
+                    .map(|it| *it.end())
+                    .filter(|end| *end > cursor)
+                    .unwrap_or(self.simulation.end().max(cursor + second)),
+            ]),
+            Order::MarkOut => self.simulation.mark([
+                self.simulation.marks().map(|it| *it.start()).filter(|start| *start < cursor).unwrap_or(0),
+                cursor,
+            ]),
+            Order::Loop => self.simulation.set_looping(!self.simulation.is_looping()),
+            Order::Pin => self.simulation.pin(None),
+            Order::Flip => self.viewing.is_flipped = !self.viewing.is_flipped && self.simulation.ghost().is_some(),
+            Order::DropGhost => {
+                self.simulation.drop_ghost();
+                self.viewing.is_flipped = false;
+            }
+            Order::Frame => {
+                self.panels.viewport.frame_scene();
+                self.viewing.followed = None;
+            }
             Order::Arrange(arrangement) => self.tiles = arrangement.tiles(),
         }
     }
@@ -136,21 +163,24 @@ impl App {
 
     /// Starts afresh on the preset that is now open.
     pub(super) fn arrive(&mut self) {
-        self.simulation.restart(self.project.settings());
+        (self.followed, self.viewing, self.surveys, self.driver) = Default::default();
+        self.simulation.drop_ghost();
+        self.simulation.start_afresh(self.project.settings());
         self.simulation.set_playing(true);
         self.panels.viewport.frame_scene();
+        let played = self.play_first_take();
         let scene = self.project.scene();
         let first = |list: &str, name: Option<&str>| name.map(|name| ParamPath::new([list, name]));
         let (character, effect) =
             (first("characters", scene.characters.names().next()), first("effects", scene.effects.names().next()));
         let arrangement = match (&character, &effect) {
+            _ if self.simulation.take().is_some() => Arrangement::Tuning,
             (Some(_), _) => Arrangement::Animation,
             (None, Some(_)) => Arrangement::Particles,
             (None, None) => Arrangement::Physics,
         };
         let heap = first("heaps", scene.heaps.names().next());
-        (self.followed, self.viewing) = Default::default();
-        self.select(character.or(effect).or(heap).unwrap_or_default());
+        self.select(played.or(character).or(effect).or(heap).unwrap_or_default());
         self.tiles = arrangement.tiles();
         if self.project.problems().len() > 0 {
             layout::reveal(&mut self.tiles, Pane::Problems);

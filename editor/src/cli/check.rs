@@ -4,11 +4,12 @@ use std::collections::{BTreeSet, HashSet};
 use std::io::Write;
 use std::path::PathBuf;
 
-use feelwright_params::{Disk, Problem, normalize};
-use feelwright_runtime::Loader;
+use feelwright_params::{Disk, Finding, ParamPath, Problem, normalize};
+use feelwright_runtime::{Loader, Preset, Target};
 
 use super::Failure;
 use crate::files;
+use crate::measure::metrics::judge;
 
 pub fn check(paths: &[PathBuf], out: &mut dyn Write) -> Result<(), Failure> {
     let (mut loader, mut problems, mut presets) = (Loader::new(Disk), Vec::new(), Vec::new());
@@ -34,6 +35,7 @@ pub fn check(paths: &[PathBuf], out: &mut dyn Write) -> Result<(), Failure> {
             Ok(_) if untyped && !named && taken_by_others.contains(&normalize(file)) => {}
             Ok(preset) => {
                 problems.extend(loader.check(preset));
+                problems.extend(missed_targets(&mut loader, preset));
                 warnings.extend(loader.warnings(preset).iter().map(Problem::to_string));
             }
             Err(problem) => problems.push(problem.clone()),
@@ -48,4 +50,18 @@ pub fn check(paths: &[PathBuf], out: &mut dyn Write) -> Result<(), Failure> {
     }
     lines.push(format!("{} in {checked}", crate::widgets::counted(lines.len(), "problem")));
     Err(Failure::Input(lines.join("\n")))
+}
+
+/// None for what is not a scene that runs.
+fn missed_targets(loader: &mut Loader, preset: &Preset) -> Vec<Problem> {
+    let has_targets = preset.value.child("targets").is_some_and(|it| !it.names().is_empty());
+    let Some(Ok(settings)) = has_targets.then(|| loader.settings(preset)) else { return Vec::new() };
+    let miss = |(name, target): (&str, &Target)| {
+        let (field, cause) = judge(target, &settings, &|| true).err()?;
+        Some(
+            Finding::new(field, format!("the target `{name}` is missed: {cause}"))
+                .under(&ParamPath::new(["targets", name])),
+        )
+    };
+    loader.trace(preset, settings.scene().targets.iter().filter_map(miss).collect())
 }

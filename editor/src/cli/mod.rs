@@ -4,7 +4,9 @@ mod check;
 mod inspect;
 mod parameters;
 mod picture;
+mod report;
 mod run;
+mod solve;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -21,7 +23,7 @@ use crate::{app, starter};
 #[derive(Parser)]
 #[command(name = "feelwright", version, args_conflicts_with_subcommands = true)]
 struct Call {
-    /// A project folder, a preset or a glTF model to open in the editor. With none, it opens the samples
+    /// A project folder, a preset, a take or a glTF model to open in the editor. With none, it opens the samples
     path: Option<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
@@ -37,7 +39,7 @@ enum Command {
         #[arg(long, value_name = "FILE")]
         model: Option<PathBuf>,
     },
-    /// Validate presets, or every preset under a folder
+    /// Validate presets, or every preset under a folder, and test their targets
     Check {
         /// Presets and folders
         #[arg(required = true, value_name = "PATH")]
@@ -57,6 +59,8 @@ enum Command {
     },
     /// List a model's joints, clips and import warnings, or pose it
     Inspect(inspect::Arguments),
+    /// Find the value of a parameter that meets a target
+    Solve(solve::Arguments),
     /// List every parameter with its default, unit and range, as Markdown
     Parameters,
 }
@@ -89,6 +93,7 @@ pub fn main() -> ExitCode {
         Some(Command::Render(arguments)) => picture::render(&arguments, out),
         Some(Command::Export { preset, out: folder }) => export(&preset, &folder, out),
         Some(Command::Inspect(arguments)) => inspect::inspect(&arguments, out),
+        Some(Command::Solve(arguments)) => solve::solve(&arguments, out),
         Some(Command::Parameters) => parameters::list(out).map_err(Failure::Output),
     };
     match outcome.and(io::Write::flush(out).map_err(Failure::Output)) {

@@ -20,6 +20,9 @@ pub struct Arguments {
     /// Ticks to simulate first
     #[arg(long, value_name = "N", default_value_t = 0)]
     steps: u64,
+    /// Play a take's commands in those ticks
+    #[arg(long, value_name = "FILE")]
+    take: Option<PathBuf>,
     /// Draw an overlay as well
     #[arg(long = "overlay", value_name = "NAME", value_parser = overlay())]
     overlays: Vec<Overlay>,
@@ -40,9 +43,16 @@ fn overlay() -> impl TypedValueParser<Value = Overlay> {
 pub fn render(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
     let failed = |error: &dyn std::fmt::Display| Failure::Input(error.to_string());
     let mut world = World::new(&super::run::load(&arguments.scene, &[])?);
+    let take = arguments
+        .take
+        .as_deref()
+        .map(|file| super::run::load_take(file, world.settings()))
+        .transpose()?
+        .unwrap_or_default();
     let mut renderer = wgpu_30::headless().map_err(|error| failed(&error))?;
     let mut paths: Vec<_> = world.characters().map(|it| vec![it.position]).collect();
     for _ in 0..arguments.steps {
+        _ = take.cue(&mut world);
         world.step();
         paths
             .iter_mut()

@@ -1,26 +1,33 @@
 //! `feelwright run`.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::num::{NonZeroU16, NonZeroU64};
 use std::path::{Path, PathBuf};
 
-use feelwright_params::Disk;
-use feelwright_runtime::particles::Activity;
-use feelwright_runtime::{Event, Loader, Settings, World};
-use serde::{Serialize, Serializer};
+use feelwright_params::{Disk, Param, relative};
+use feelwright_runtime::{Loader, PresetKind, Problems, Settings, Take, World};
 
 use super::Failure;
+use super::report::{Happening, Report};
+use crate::files;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The scene to simulate
     scene: PathBuf,
-    /// Ticks to simulate [default: five seconds' worth]
+    /// Ticks to simulate [default: the take's length, or else five seconds' worth]
     #[arg(long, value_name = "N")]
     steps: Option<u64>,
     /// Report tick 0, every Kth tick and the last [default: 1 with --json; otherwise only the last]
     #[arg(long, value_name = "K")]
     every: Option<NonZeroU64>,
+    /// Play a take's commands
+    #[arg(long, value_name = "FILE")]
+    take: Option<PathBuf>,
+    /// Write the run as a take, with its hashes under today's presets
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     /// Override a parameter, as in materials.rubber.restitution=0.6
     #[arg(long = "set", value_name = "PATH=VALUE")]
     assignments: Vec<String>,
@@ -42,16 +49,43 @@ pub fn load(scene: &Path, assignments: &[String]) -> Result<Settings, Failure> {
     Ok(loader.settings(&preset)?)
 }
 
+/// At the scene's tick rate. It says why it may not play as it was recorded.
+pub fn load_take(file: &Path, settings: &Settings) -> Result<Take, Failure> {
+    let mut loader = Loader::new(Disk);
+    let preset = loader.open_as(file, PresetKind::Take)?;
+    let problems = loader.check(&preset);
+    let take = Take::from_value(&preset.value).filter(|_| problems.is_empty()).ok_or(Problems(problems))?;
+    take.caveats(settings).iter().for_each(|caveat| eprintln!("warning: {} {caveat}", file.display()));
+    Ok(take.at_rate(settings.scene().tick_rate))
+}
+
+fn record(world: &World, start: u32, [file, scene]: [&Path; 2]) -> Result<(), Failure> {
+    // A slip of the keys must not put a take in place of a preset.
+    if file.exists() && !Loader::new(Disk).open(file).is_ok_and(|it| it.kind == PresetKind::Take) {
+        return Err(Failure::Input(format!("{}: already exists, and is not a take", file.display())));
+    }
+    let mut take = world.take().cloned().unwrap_or_default();
+    (take.scene, take.start) = (relative(&files::absolute(file)?, &files::absolute(scene)?), start.min(take.end));
+    Ok(files::write(file, take.text()?.as_bytes())?)
+}
+
 pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
     let settings = load(&arguments.scene, &arguments.assignments)?;
     if let Some(threads) = arguments.threads {
         let started = rayon::ThreadPoolBuilder::new().num_threads(threads.get().into()).build_global();
         started.map_err(|error| Failure::Input(format!("--threads {threads}: {error}")))?;
     }
-    let steps = arguments.steps.unwrap_or(u64::from(settings.scene().tick_rate) * 5);
+    let take = arguments.take.as_deref().map(|file| load_take(file, &settings)).transpose()?;
+    let steps = arguments.steps.unwrap_or(take.as_ref().map_or(settings.scene().tick_rate * 5, |it| it.end).into());
+    let (take, mut has_left, mut refusals) = (take.unwrap_or_default(), false, BTreeSet::new());
     let every = arguments.every.map(NonZeroU64::get).or(arguments.json.then_some(1));
-    let (mut world, mut events) = (World::new(&settings), Vec::new());
+    let (mut world, mut events) =
+        (if arguments.record.is_some() { World::recording(&settings) } else { World::new(&settings) }, Vec::new());
     loop {
+        if !has_left && take.hash_at(world.tick()).is_some_and(|hash| hash != world.hash()) {
+            has_left = true;
+            eprintln!("warning: by tick {}, the run is not the one that the take recorded", world.tick());
+        }
         if world.tick() == steps || every.is_some_and(|every| world.tick() % every == 0) {
             let report = Report::new(&world, std::mem::take(&mut events));
             match arguments.json {
@@ -61,164 +95,15 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
             writeln!(out)?;
         }
         if world.tick() == steps {
-            return Ok(());
+            return arguments
+                .record
+                .as_ref()
+                .map_or(Ok(()), |file| record(&world, take.start, [file, &arguments.scene]));
+        }
+        if let Some(refusal) = take.cue(&mut world).err().filter(|it| refusals.insert(it.to_string())) {
+            eprintln!("warning: at tick {}, a command of the take does nothing: {refusal}", world.tick());
         }
         world.step();
         events.extend(world.events().iter().filter_map(|event| Happening::new(&world, event)));
-    }
-}
-
-/// A JSON object whose keys keep their order.
-struct Object<'a, T>(Vec<(&'a str, T)>);
-
-impl<T: Serialize> Serialize for Object<'_, T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(name, item)| (name, item)))
-    }
-}
-
-#[derive(Serialize)]
-struct Report<'a> {
-    tick: u64,
-    time: f64,
-    hash: String,
-    bodies: Object<'a, Body>,
-    emitters: Object<'a, Effect>,
-    characters: Object<'a, Character<'a>>,
-    events: Vec<Happening>,
-}
-
-#[derive(Serialize)]
-struct Body {
-    position: [f32; 3],
-    rotation: [f32; 4],
-    velocity: [f32; 3],
-    angular_velocity: [f32; 3],
-    asleep: bool,
-}
-
-#[derive(Serialize)]
-struct Effect {
-    alive: u64,
-    state: &'static str,
-    spawned: u64,
-    dropped: u64,
-}
-
-#[derive(Serialize)]
-struct Character<'a> {
-    position: [f32; 3],
-    state: Option<&'a str>,
-}
-
-#[derive(Serialize)]
-struct Happening {
-    tick: u64,
-    kind: &'static str,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    bodies: Vec<String>,
-    #[serde(flatten)]
-    cue: Option<Cue>,
-    #[serde(flatten)]
-    place: Option<Place>,
-}
-
-#[derive(Serialize)]
-struct Cue {
-    name: String,
-    character: String,
-    clip: String,
-    weight: f32,
-}
-
-#[derive(Serialize)]
-struct Place {
-    point: [f32; 3],
-    normal: [f32; 3],
-    impulse: f32,
-}
-
-impl Happening {
-    fn new(world: &World, event: &Event) -> Option<Self> {
-        let (tick, name) = (world.tick(), |body| world.body_name(body).unwrap_or_default().to_owned());
-        let (kind, touch) = match event {
-            Event::ContactBegin(touch) => ("contact_begin", touch),
-            Event::ContactEnd(touch) => ("contact_end", touch),
-            Event::SensorEnter(touch) => ("sensor_enter", touch),
-            Event::SensorExit(touch) => ("sensor_exit", touch),
-            Event::SetAside(body) => {
-                eprintln!(
-                    "warning: at tick {tick}, `{}` was set aside, because its motion stopped being finite",
-                    name(*body)
-                );
-                return Some(Self { tick, kind: "set_aside", bodies: vec![name(*body)], cue: None, place: None });
-            }
-            Event::Clip(it) => {
-                let cue = Some(Cue {
-                    name: it.name.clone(),
-                    character: it.character.clone(),
-                    clip: it.clip.clone(),
-                    weight: it.weight,
-                });
-                return Some(Self { tick, kind: "clip_event", bodies: Vec::new(), cue, place: None });
-            }
-            _ => return None,
-        };
-        let place = Some(Place { point: touch.point, normal: touch.normal, impulse: touch.impulse });
-        Some(Self { tick, kind, bodies: touch.bodies.map(name).into(), cue: None, place })
-    }
-}
-
-impl<'a> Report<'a> {
-    fn new(world: &'a World, events: Vec<Happening>) -> Self {
-        let bodies = world.bodies().map(|body| {
-            let (status, pose) = (body.status, body.status.pose);
-            let (velocity, angular_velocity) = (status.velocity, status.angular_velocity.map(f32::to_degrees));
-            (
-                body.name,
-                Body {
-                    position: pose.position,
-                    rotation: pose.rotation,
-                    velocity,
-                    angular_velocity,
-                    asleep: status.asleep,
-                },
-            )
-        });
-        let emitters = world.effects().map(|effect| {
-            let state = match effect.activity {
-                Activity::Emitting => "emitting",
-                Activity::Draining => "draining",
-                _ => "dormant",
-            };
-            let tally = effect.tally;
-            (effect.name, Effect { alive: tally.alive, state, spawned: tally.spawned, dropped: tally.dropped })
-        });
-        let characters =
-            world.characters().map(|it| (it.name, Character { position: it.position, state: it.animator.state() }));
-        Self {
-            tick: world.tick(),
-            time: world.tick() as f64 / f64::from(world.settings().scene().tick_rate),
-            hash: format!("{:016x}", world.hash()),
-            bodies: Object(bodies.collect()),
-            emitters: Object(emitters.collect()),
-            characters: Object(characters.collect()),
-            events,
-        }
-    }
-
-    fn print(&self, out: &mut dyn Write) -> io::Result<()> {
-        write!(out, "tick {}, {:.3} s, hash {}, {} events", self.tick, self.time, self.hash, self.events.len())?;
-        for (name, Body { position, velocity, asleep, .. }) in &self.bodies.0 {
-            let motion = if *asleep { "asleep".to_owned() } else { format!("velocity {velocity:.3?}") };
-            write!(out, "\n  {name:<16} at {position:.3?}, {motion}")?;
-        }
-        for (name, Effect { alive, state, dropped, .. }) in &self.emitters.0 {
-            write!(out, "\n  {name:<16} {state}, {alive} alive, {dropped} dropped")?;
-        }
-        for (name, Character { state, .. }) in &self.characters.0 {
-            write!(out, "\n  {name:<16} in {}", state.unwrap_or("no state"))?;
-        }
-        Ok(())
     }
 }

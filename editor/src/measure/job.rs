@@ -76,6 +76,10 @@ impl<Input: Clone + PartialEq + Send + 'static, Output: Send + 'static> Job<Inpu
         self.result.as_ref()
     }
 
+    pub fn result(&self) -> Option<&Output> {
+        self.result.as_ref()
+    }
+
     fn start(&mut self, context: egui::Context, input: Input, work: fn(&Input, &Progress<Output>)) {
         let ((sender, results), stale) = (channel(), Arc::<AtomicBool>::default());
         (self.asked, self.running) = (Some(input.clone()), Some(Running { results, stale: stale.clone() }));
@@ -90,4 +94,15 @@ impl<Input: Clone + PartialEq + Send + 'static, Output: Send + 'static> Job<Inpu
     pub fn settle(&mut self) {
         self.result = self.running.take().and_then(|running| running.results.iter().last()).or(self.result.take());
     }
+}
+
+/// The results of the same work for the run and, if its input is another, for the ghost.
+pub fn beside<'a, Input: Clone + PartialEq + Send + 'static, Output: Send + 'static>(
+    [own, ghost]: &'a mut [Job<Input, Output>; 2],
+    context: &egui::Context,
+    (input, other): (Input, Option<Input>),
+    work: fn(&Input, &Progress<Output>),
+) -> Option<(&'a Output, Option<&'a Output>)> {
+    let ghost = other.filter(|it| *it != input).and_then(|it| ghost.get(context, &it, work));
+    Some((own.get(context, &input, work)?, ghost))
 }

@@ -8,11 +8,11 @@ use feelwright_runtime::animation::{
 };
 use feelwright_runtime::particles::{Effect, Emitter};
 use feelwright_runtime::physics::{Body, BodyKind, Joint, JointKind, Material, Shape};
-use feelwright_runtime::{Deed, Heap, Layer, Occasion, Pattern, Rule};
+use feelwright_runtime::{Deed, Heap, Layer, Lift, Limb, Occasion, Pattern, Rule};
 use glam::Vec3;
 
 use super::Desk;
-use crate::app::{Action, Order};
+use crate::app::{Action, Order, Pane};
 use crate::project::Thing;
 use crate::starter::{self, with};
 use crate::{theme, widgets};
@@ -20,12 +20,16 @@ use crate::{theme, widgets};
 /// A menu with more entries than this has a search field.
 const SEARCHED_ABOVE: usize = 8;
 
-/// A button that opens the menu for a list. Transitions have none, since they are drawn.
+/// A button that opens the menu for a list. Transitions have none, since they are drawn, and takes and targets are made in their panes.
 pub fn button(ui: &mut Ui, desk: &mut Desk, list: &ParamPath) {
     let thing = Thing::listed_in(list);
     if thing != Thing::Transition {
         let button = widgets::icon_button(ui, icons::PLUS, &format!("Add {}", thing.noun()));
-        widgets::menu(&button, |ui| menu(ui, desk, list, None));
+        match thing {
+            Thing::Take => desk.actions.extend(button.clicked().then_some(Action::Reveal(Pane::Take))),
+            Thing::Target => desk.actions.extend(button.clicked().then_some(Action::Reveal(Pane::Metrics))),
+            _ => widgets::menu(&button, |ui| menu(ui, desk, list, None)),
+        }
     }
 }
 
@@ -60,11 +64,11 @@ pub fn menu(ui: &mut Ui, desk: &mut Desk, list: &ParamPath, position: Option<[f3
             ui.close();
         }
     } else if offers.is_empty() {
-        let is_joint = Thing::listed_in(list) == Thing::Joint;
-        ui.label(theme::faint(if is_joint {
-            "Add a dynamic body first"
-        } else {
-            "The character's model has no clips"
+        ui.label(theme::faint(match Thing::listed_in(list) {
+            Thing::Joint => "Add a dynamic body first",
+            Thing::Lift => "Make a body kinematic first",
+            Thing::Limb => "The character's model has no bones to spare",
+            _ => "The character's model has no clips",
         }));
     } else if found.is_empty() {
         ui.label(theme::faint("Nothing matches"));
@@ -117,7 +121,12 @@ fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
             let rule = |(label, mut when): (String, Occasion)| {
                 match &mut when {
                     Occasion::Contact { body, .. } => desk.followed.unwrap_or_default().clone_into(body),
-                    Occasion::Clip { character, .. } => *character = first(scene.characters.names().collect()),
+                    Occasion::Clip { character, .. }
+                    | Occasion::Jump { character }
+                    | Occasion::Land { character, .. }
+                    | Occasion::Knocked { character, .. } => {
+                        *character = first(scene.characters.names().take(1).collect())
+                    }
                     _ => {}
                 }
                 let (name, then) = (label.to_lowercase(), vec![Deed::Play { effect: effect.clone(), upright: false }]);
@@ -154,6 +163,22 @@ fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
                 .collect()
         }
         Thing::Joint => joints(desk),
+        Thing::Lift => {
+            let kinematic = project.scene().bodies.iter().filter(|(_, body)| body.kind == BodyKind::Kinematic);
+            kinematic
+                .map(|(name, _)| offer(&format!("Move {name}"), name, &with!(Lift { body: name.to_owned() })))
+                .collect()
+        }
+        Thing::Limb => {
+            let bones = project
+                .model(character)
+                .into_iter()
+                .flat_map(|it| it.skin_joints().iter().map(|joint| it.rig().skeleton().name(*joint)));
+            bones
+                .filter(|bone| project.value(&list.child(bone)).is_none())
+                .map(|bone| offer(&format!("On {bone}"), bone, &Limb::default()))
+                .collect()
+        }
         Thing::Parameter => {
             variants::<Parameter>().iter().map(|(label, it)| offer(label, &label.to_lowercase(), it)).collect()
         }

@@ -4,10 +4,12 @@ mod add;
 mod clips;
 mod graph;
 pub mod inspector;
+mod metrics;
 mod outliner;
 mod particles;
 pub mod plots;
 pub mod problems;
+pub mod take;
 mod timeline;
 mod viewport;
 pub mod why;
@@ -20,8 +22,10 @@ use feelwright_params::ParamPath;
 use feelwright_runtime::Frame;
 
 use crate::app::{Action, Order};
+use crate::measure::Surveys;
+use crate::measure::metrics::Gauge;
 use crate::project::{Change, Edit, Project, Thing};
-use crate::sim::{Simulation, Watch};
+use crate::sim::{Journal, Sight, Simulation, Watch};
 
 /// What a panel is lent for a frame.
 pub struct Desk<'a> {
@@ -35,6 +39,11 @@ pub struct Desk<'a> {
     pub preview: Option<Preview>,
     /// The body that was selected last, which the plots stay on while other things are edited.
     pub followed: Option<&'a str>,
+    /// The character that is being played.
+    pub driven: Option<&'a str>,
+    pub surveys: &'a Surveys,
+    /// Whether anything that is showing reads them.
+    pub needs_survey: bool,
     pub viewing: &'a mut Viewing,
     pub actions: Vec<Action>,
     /// What the panels that are showing need measured.
@@ -50,6 +59,12 @@ pub struct Viewing {
     pub backdrop: Option<feelwright_render::Backdrop>,
     /// The draw calls for particles at recent ticks that were drawn.
     pub draws: BTreeMap<u64, u32>,
+    /// The character that the camera follows.
+    pub followed: Option<String>,
+    /// Whether the ghost is drawn solid, and the run as glass.
+    pub is_flipped: bool,
+    /// The metrics that have been switched on or off in the viewport.
+    pub drawn: BTreeMap<Gauge, bool>,
 }
 
 #[derive(PartialEq)]
@@ -77,6 +92,19 @@ impl<'a> Desk<'a> {
 
     pub fn frame(&self) -> &'a Frame {
         &self.simulation.shown().frame
+    }
+
+    /// A take's covers all of it, also where the cursor has not been since an edit.
+    pub fn journal(&self) -> &'a Journal {
+        self.surveys
+            .now()
+            .filter(|_| self.simulation.marks().is_some())
+            .map_or(&self.simulation.shown().journal, |it| &it.journal)
+    }
+
+    /// The run at the cursor, and its ghost.
+    pub fn sights(&self) -> (&'a Sight, Option<&'a Sight>) {
+        (self.simulation.shown(), self.simulation.shown().ghost.as_ref())
     }
 
     pub fn order(&mut self, order: Order) {
@@ -107,12 +135,13 @@ pub struct Panels {
     pub materials: plots::Materials,
     pub convergence: plots::Convergence,
     pub motion: plots::MotionPane,
+    pub metrics: metrics::MetricsPane,
     pub timeline: timeline::Timeline,
 }
 
 impl Panels {
     pub fn new(gpu: RenderState) -> Self {
-        let (outliner, graph, clips, materials, convergence, motion, timeline) = Default::default();
+        let (outliner, graph, clips, materials, convergence, motion, metrics, timeline) = Default::default();
         Self {
             particles: particles::ParticlePane::new(gpu.clone()),
             viewport: viewport::Viewport::new(gpu),
@@ -122,6 +151,7 @@ impl Panels {
             materials,
             convergence,
             motion,
+            metrics,
             timeline,
         }
     }
@@ -129,9 +159,10 @@ impl Panels {
     /// Waits for the measurements that are under way.
     #[cfg(test)]
     pub fn settle(&mut self) {
-        self.materials.bounces.settle();
-        self.materials.slopes.settle();
-        self.convergence.trials.settle();
+        self.materials.bounces.iter_mut().for_each(crate::measure::Job::settle);
+        self.materials.slopes.iter_mut().for_each(crate::measure::Job::settle);
+        self.convergence.trials.iter_mut().for_each(crate::measure::Job::settle);
+        self.metrics.settle();
     }
 }
 
@@ -147,6 +178,12 @@ fn icon(thing: Thing) -> &'static str {
         Thing::Effect => icons::FIRE_SIMPLE,
         Thing::Emitter => icons::SPARKLE,
         Thing::Character => icons::PERSON_SIMPLE_WALK,
+        Thing::Controller => icons::GAME_CONTROLLER,
+        Thing::Ragdoll => icons::PERSON_SIMPLE_THROW,
+        Thing::Limb => icons::PILL,
+        Thing::Lift => icons::ELEVATOR,
+        Thing::Take => icons::FILM_SLATE,
+        Thing::Target => icons::TARGET,
         Thing::Rule => icons::LIGHTNING,
         Thing::Graph => icons::FLOW_ARROW,
         Thing::Parameter => icons::SLIDERS_HORIZONTAL,

@@ -11,9 +11,11 @@ use crate::app::{Action, Order, Pane};
 use crate::project::Thing;
 use crate::{theme, widgets};
 
+const MOST_SHOWN: usize = 16;
+
 #[derive(Default)]
 pub struct Outliner {
-    /// The branches that are not as they start: graphs start closed, and the rest open.
+    /// The branches that are not as they start: graphs, ragdolls and long lists start closed.
     toggled: BTreeSet<ParamPath>,
 }
 
@@ -41,9 +43,10 @@ impl Outliner {
     /// The root has no depth: what it holds is listed level with it.
     fn gather(&self, path: ParamPath, value: &Value, depth: Option<u8>, lines: &mut Vec<Line>) {
         let thing = Thing::at(&path);
-        // An effect holds only emitters, so they stand directly under it.
-        let (holder, value) = match value.child("emitters").filter(|_| thing == Thing::Effect) {
-            Some(emitters) => (path.child("emitters"), emitters),
+        // An effect holds only emitters, and a ragdoll only limbs, so they stand directly under it.
+        let only = if thing == Thing::Effect { "emitters" } else { "limbs" };
+        let (holder, value) = match value.child(only).filter(|_| matches!(thing, Thing::Effect | Thing::Ragdoll)) {
+            Some(entries) => (path.child(only), entries),
             None => (path.clone(), value),
         };
         let children: Vec<_> = match value {
@@ -56,7 +59,8 @@ impl Outliner {
             }
             _ => Vec::new(),
         };
-        let open = depth.is_none() || (thing == Thing::Graph) == self.toggled.contains(&path);
+        let starts_closed = matches!(thing, Thing::Graph | Thing::Ragdoll) || children.len() > MOST_SHOWN;
+        let open = depth.is_none() || starts_closed == self.toggled.contains(&path);
         let list = matches!(value, Value::Named(_)).then_some(holder);
         lines.push(Line {
             path,
@@ -109,6 +113,8 @@ impl Outliner {
                 desk.actions.push(Action::Reveal(if thing == Thing::Clip { Pane::Clips } else { Pane::Graph }));
             } else if thing == Thing::Emitter {
                 desk.actions.push(Action::Reveal(Pane::Particles));
+            } else if matches!(thing, Thing::Take | Thing::Target) {
+                desk.actions.push(Action::Reveal(if thing == Thing::Take { Pane::Take } else { Pane::Metrics }));
             }
         }
         if desk.project.can_remove(path) {

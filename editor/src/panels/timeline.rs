@@ -5,6 +5,7 @@ use egui_phosphor::regular as icons;
 
 use super::Desk;
 use super::graph::Subject;
+use super::take::lanes;
 use crate::app::{Action, Order};
 use crate::{theme, widgets};
 
@@ -34,6 +35,15 @@ impl Timeline {
                 desk.order(order);
             }
         }
+        let orders = [
+            (Order::Loop, icons::REPEAT, desk.simulation.is_looping()),
+            (Order::Drive, icons::GAME_CONTROLLER, desk.driven.is_some()),
+        ];
+        for (order, glyph, on) in orders {
+            if widgets::icon_toggle(ui, glyph, &order.label(), on).clicked() {
+                desk.order(order);
+            }
+        }
         let (tick, rate) = (desk.simulation.cursor(), desk.project.settings().scene().tick_rate);
         for (text, color, width) in [
             (format!("{:.2} s", tick as f64 / f64::from(rate)), theme::BRIGHT, 62.0),
@@ -48,21 +58,42 @@ impl Timeline {
     fn ruler(&mut self, ui: &mut Ui, desk: &mut Desk, rate: u64) {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Slider, true, "Timeline"));
-        let (cursor, end) = (desk.simulation.cursor(), desk.simulation.shown().end);
+        let (cursor, end) = (desk.simulation.cursor(), desk.simulation.end());
         let track = rect.x_range().shrink(6.0);
-        match response.interact_pointer_pos() {
-            Some(pointer) => {
-                let tick = (((pointer.x - track.min) / track.span()).clamp(0.0, 1.0) * self.span as f32).round() as u64;
-                if tick != cursor || desk.simulation.is_playing() {
-                    desk.actions.push(Action::Seek(tick));
+        let tick_at = |x: f32| (((x - track.min) / track.span()).clamp(0.0, 1.0) * self.span as f32).round() as u64;
+        let marked_from = ui.input(|input| input.pointer.press_origin().filter(|_| input.modifiers.shift));
+        match response.interact_pointer_pos().map(|pointer| tick_at(pointer.x)) {
+            Some(tick) => match marked_from.map(|it| tick_at(it.x)) {
+                Some(from) => desk
+                    .actions
+                    .extend((from != tick && response.drag_delta().x != 0.0).then_some(Action::Mark([from, tick]))),
+                None if response.drag_stopped() => {}
+                None => {
+                    desk.actions.extend((tick != cursor || desk.simulation.is_playing()).then_some(Action::Seek(tick)))
                 }
+            },
+            None => {
+                self.span = end.max(cursor).max(1).next_multiple_of(if desk.simulation.is_looping() {
+                    rate
+                } else {
+                    STRIDE * rate
+                })
             }
-            None => self.span = end.max(cursor).max(1).next_multiple_of(STRIDE * rate),
         }
         let (painter, x) = (ui.painter_at(rect), |tick: u64| lerp(track, tick as f32 / self.span.max(1) as f32));
         painter.rect_filled(rect, theme::RADIUS, theme::DEEP);
         painter.rect_filled(rect.with_max_x(x(end)), theme::RADIUS, theme::FIELD);
-        lane(ui, desk, rect.with_min_y(rect.bottom() - LANE), &x);
+        if let Some(marks) = desk.simulation.marks() {
+            let marked = Rect::from_x_y_ranges(x(*marks.start())..=x(*marks.end()), rect.y_range());
+            painter.rect_filled(marked, 0, theme::ACCENT_FILL.gamma_multiply(0.6));
+            [marked.left(), marked.right()]
+                .into_iter()
+                .for_each(|at| _ = painter.vline(at, rect.y_range(), (1.0, theme::ACCENT)));
+        }
+        if let Some(subject) = Subject::of(desk) {
+            let stretches = lanes::states(desk.journal(), (subject.character, None), end);
+            lanes::paint(ui, &stretches, rect.with_min_y(rect.bottom() - LANE), &x);
+        }
         let round_numbers = (0..12).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u64.pow(power)));
         let every = round_numbers.into_iter().find(|seconds| x(seconds * rate) - x(0) > 56.0).unwrap_or(u64::MAX);
         for seconds in (0..self.span / rate).step_by(every as usize) {
@@ -81,36 +112,5 @@ impl Timeline {
             1,
             theme::ACCENT,
         );
-    }
-}
-
-/// The states that the character's base layer has been in.
-fn lane(ui: &Ui, desk: &Desk, rect: Rect, x: &dyn Fn(u64) -> f32) {
-    let (shown, subject) = (desk.simulation.shown(), Subject::of(desk));
-    let entries: Vec<_> = shown
-        .entries
-        .iter()
-        .filter(|it| it.layer.is_none() && subject.as_ref().is_some_and(|own| own.character == it.character))
-        .collect();
-    let mut states = Vec::new();
-    for (entry, end) in entries.iter().zip(entries.iter().skip(1).map(|next| next.tick).chain([shown.end])) {
-        if !states.contains(&&entry.state) {
-            states.push(&entry.state);
-        }
-        let color = theme::SERIES[states.iter().position(|it| **it == entry.state).unwrap_or(0) % theme::SERIES.len()];
-        let span = Rect::from_x_y_ranges(x(entry.tick)..=(x(end) - 1.0).max(x(entry.tick)), rect.y_range());
-        let painter = ui.painter_at(span);
-        painter.rect_filled(span, 2, theme::DEEP.lerp_to_gamma(color, 0.4));
-        painter.text(
-            span.left_center() + vec2(theme::GAP, 0.0),
-            Align2::LEFT_CENTER,
-            &entry.state,
-            theme::small_font(),
-            theme::BRIGHT,
-        );
-        let response = ui.interact(span, ui.id().with(entry.tick), Sense::hover()).on_hover_text(&entry.state);
-        response.widget_info(|| {
-            WidgetInfo::labeled(WidgetType::Label, true, format!("{} from tick {}", entry.state, entry.tick))
-        });
     }
 }

@@ -57,7 +57,7 @@ fn verdicts(ui: &mut Ui, desk: &mut Desk, subject: &Subject) {
 }
 
 fn log(ui: &mut Ui, desk: &mut Desk, subject: &Subject) {
-    let entries = desk.simulation.shown().entries.iter().filter(|it| it.character == subject.character);
+    let entries = desk.journal().entries.iter().filter(|it| it.character == subject.character);
     let entries: Vec<_> = entries.filter_map(|entry| Some((entry, entry.by.as_ref()?))).collect();
     if entries.is_empty() {
         ui.label(theme::faint("None has fired yet."));

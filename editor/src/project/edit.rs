@@ -2,11 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use feelwright_params::{Collection, Declared, Param, ParamPath, Problem, Value};
-use feelwright_runtime::Scene;
+use feelwright_params::{Param, ParamPath, Problem, Value};
 
+use super::Project;
 use super::history::Step;
-use super::{Project, Thing};
 
 /// Paths are the scene's.
 #[derive(Clone, Debug, PartialEq)]
@@ -84,7 +83,10 @@ impl Project {
             }
             Edit::Rename(_, name) if name.trim().is_empty() => Err(Problem::in_file(file, "a name cannot be empty")),
             Edit::Rename(_, name) => {
-                self.references(path, name).iter().try_for_each(|edit| self.edit(file, edit))?;
+                [self.references(path, name), self.mentions(path, name)]
+                    .concat()
+                    .iter()
+                    .try_for_each(|edit| self.edit(file, edit))?;
                 self.loader.library_mut().rename(file, record, &within, name)
             }
             Edit::Extract(_, target) if self.loader.library().source().read(target).is_ok() => {
@@ -92,48 +94,6 @@ impl Project {
             }
             Edit::Extract(_, target) => self.loader.library_mut().extract(file, record, &within, target),
         }
-    }
-
-    /// The edits that make whatever names an entry use another name.
-    pub fn references(&self, entry: &ParamPath, name: &str) -> Vec<Edit> {
-        let collection = match Thing::at(entry) {
-            Thing::Material => Collection::Materials,
-            Thing::Body => Collection::Bodies,
-            Thing::Layer => Collection::Layers,
-            Thing::Effect => Collection::Effects,
-            Thing::Emitter => Collection::Emitters,
-            Thing::Character => Collection::Characters,
-            Thing::Parameter => Collection::Parameters,
-            Thing::State => Collection::States,
-            Thing::Node => Collection::Nodes,
-            Thing::Mask => Collection::Masks,
-            Thing::Clip if self.value(&entry.child("source")) != Some(&Value::Text(String::new())) => Collection::Clips,
-            _ => return Vec::new(),
-        };
-        let (scope, mut value, mut paths) = (entry.parent().parent(), self.open.value.clone(), Vec::new());
-        Scene::record().walk(&mut value, &mut |path, field, value| {
-            let owner = || Thing::around(path);
-            let refers = match field.names {
-                // Only its own machine can name a state; the one around that can as what a transition leaves from.
-                Some(Collection::States) if collection == Collection::States => {
-                    owner() == scope && path.len() == scope.len() + 1 || owner().parent() == scope.child("transitions")
-                }
-                Some(Collection::InnerStates) if collection == Collection::States => {
-                    owner().parent().parent() == scope.parent().parent()
-                        && self.value(&owner().child("source")) == Some(&Value::Text(scope.name().to_owned()))
-                }
-                names => names == Some(collection) && path.starts_with(&scope),
-            };
-            if let Value::Text(text) = value
-                && refers
-                && text == entry.name()
-            {
-                name.clone_into(text);
-                paths.push(ParamPath::new(path));
-            }
-        });
-        paths.dedup();
-        paths.into_iter().filter_map(|path| Some(Edit::Set(path.clone(), value.get(&path)?.clone()))).collect()
     }
 
     /// A name that a list does not have yet, as near to `wanted` as can be.

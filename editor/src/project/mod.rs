@@ -4,10 +4,12 @@
 //! is placed in a scene made to show it, and this module translates.
 
 mod clipboard;
+mod difference;
 mod edit;
 mod history;
 mod preview;
 mod recipes;
+mod renaming;
 mod salvage;
 mod saving;
 mod thing;
@@ -17,12 +19,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use clipboard::Copied;
+pub use difference::{Difference, differences};
 pub use edit::{Change, Edit};
-use feelwright_params::{Declared, Document, Field, Finding, Kind, Memory, Param, ParamPath, Problem, Value};
+use feelwright_params::{
+    Declared, Disk, Document, Field, Finding, Kind, Memory, Param, ParamPath, Problem, Value, sibling,
+};
 use feelwright_runtime::model::Model;
-use feelwright_runtime::{Loader, Preset, PresetKind, Problems, Repertoire, Scene, Settings};
+use feelwright_runtime::{Loader, Preset, PresetKind, Problems, Repertoire, Scene, Settings, Take};
 use history::History;
 pub use preview::showing;
+pub use renaming::follow_renames;
 pub use thing::Thing;
 
 use crate::files::{self, Store};
@@ -38,6 +44,8 @@ pub struct Project {
     saved: BTreeMap<PathBuf, Option<Document>>,
     history: History,
     open: Open,
+    /// The take that it was opened for, until that is played.
+    pub guest: Option<Take>,
 }
 
 /// All that follows from the open preset's text.
@@ -91,7 +99,15 @@ impl Project {
     fn new(unsaved: Memory, file: &Path) -> Result<Self, Problem> {
         let mut loader = Loader::new(Store::new(unsaved.clone()));
         let open = Open::read(&mut loader, file, None)?;
-        Ok(Self { loader, unsaved, trail: Vec::new(), saved: BTreeMap::new(), history: History::default(), open })
+        Ok(Self {
+            loader,
+            unsaved,
+            trail: Vec::new(),
+            saved: BTreeMap::new(),
+            history: History::default(),
+            open,
+            guest: None,
+        })
     }
 
     /// One of the built-in samples.
@@ -99,16 +115,27 @@ impl Project {
         Self::new(files::samples(), file.as_ref())
     }
 
-    /// A preset, a folder with a scene in it, or a new project around a model.
+    /// A preset, a folder with a scene in it, the scene of a take, or a new project around a model.
     pub fn open(path: &Path) -> Result<Self, Problem> {
         let path = files::absolute(path)?;
         if files::is_model(&path) {
             Self::new(starter::project(&path)?, starter::SCENE.as_ref())
         } else if path.is_dir() {
             Self::new(Memory::default(), &main_preset(&path)?)
+        } else if let Some((take, scene)) = read_take(&path)? {
+            let nearby =
+                || path.ancestors().skip(1).take(2).find_map(|it| main_preset(it).ok().filter(|it| is_scene(it)));
+            let lost =
+                || Problem::in_file(&path, "this take names no scene that is here; open its scene, then open the take");
+            Ok(Self { guest: Some(take), ..Self::new(Memory::default(), &scene.or_else(nearby).ok_or_else(lost)?)? })
         } else {
             Self::new(Memory::default(), &path)
         }
+    }
+
+    /// A copy, which has all that it has read and edited.
+    pub fn loader(&self) -> Loader {
+        self.loader.clone()
     }
 
     /// Reads the open preset's text again, or switches to another file. On failure nothing changes.
@@ -224,13 +251,26 @@ impl Project {
     }
 }
 
+/// If a file holds a take: that, and the scene that it names if that is there.
+pub fn read_take(file: &Path) -> Result<Option<(Take, Option<PathBuf>)>, Problem> {
+    let mut loader = Loader::new(Disk);
+    if loader.library_mut().document(file)?.type_name() != Some(Take::record().name) {
+        return Ok(None);
+    }
+    let preset = loader.open(file)?;
+    loader.check(&preset).into_iter().next().map_or(Ok(()), Err)?;
+    let scene = |take: &Take| Some(sibling(file, &take.scene)).filter(|it| !take.scene.is_empty() && it.is_file());
+    Ok(Take::from_value(&preset.value).map(|take| (scene(&take), take)).map(|(scene, take)| (take, scene)))
+}
+
+fn is_scene(file: &Path) -> bool {
+    Loader::new(Disk).library_mut().document(file).is_ok_and(|it| it.type_name().is_none_or(|name| name == "Scene"))
+}
+
 /// The scene of a project folder: `scene.ron`, the playground, another scene, or any preset.
 fn main_preset(folder: &Path) -> Result<PathBuf, Problem> {
-    let mut loader = Loader::new(Store::new(Memory::default()));
     let rank = |file: &PathBuf| {
-        let is_scene =
-            loader.library_mut().document(file).is_ok_and(|it| it.type_name().is_none_or(|name| name == "Scene"));
-        (*file != folder.join(starter::SCENE), !is_scene, !file.ends_with(feelwright_presets::PLAYGROUND))
+        (*file != folder.join(starter::SCENE), !is_scene(file), !file.ends_with(feelwright_presets::PLAYGROUND))
     };
     let found = files::presets_under(folder)?.into_iter().min_by_key(rank);
     found.ok_or_else(|| {

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use feelwright_params::{ParamPath, Problem, Value};
+use feelwright_params::{ParamPath, Problem, Value, normalize, relative};
+use feelwright_runtime::Take;
 use feelwright_runtime::physics::BodyKind;
 use glam::{Vec3, Vec3Swizzles};
 
@@ -16,7 +17,7 @@ impl Project {
         (Change::new(format!("Add {}", path.name()), Edit::Set(path.clone(), value)), path)
     }
 
-    /// A state takes its transitions with it, a node its wires, and a body its joints. Whatever else names the entry
+    /// A state takes its transitions with it, a node its wires, and a body its joints and its lift. Whatever else names the entry
     /// becomes a problem.
     pub(super) fn removal(&self, entry: &ParamPath) -> Vec<Edit> {
         let thing = Thing::at(entry);
@@ -28,7 +29,11 @@ impl Project {
         let mut edits: Vec<Edit> = Vec::new();
         for reference in references {
             let edit = match reference {
-                Edit::Set(path, _) if matches!(Thing::at(&path.parent()), Thing::Transition | Thing::Joint) => {
+                // A take keeps its commands, and a rule with no body would be about any.
+                Edit::Set(path, _) if matches!(Thing::at(&Thing::around(&path)), Thing::Take | Thing::Rule) => continue,
+                Edit::Set(path, _)
+                    if matches!(Thing::at(&path.parent()), Thing::Transition | Thing::Joint | Thing::Lift) =>
+                {
                     Edit::Remove(path.parent())
                 }
                 Edit::Set(path, Value::List(mut names)) => {
@@ -51,6 +56,25 @@ impl Project {
         let preview = model.map(|model| Edit::Set(slot.child("preview_model"), model.clone()));
         let label = format!("Extract {}", files::name(&file));
         Change { label, edits: preview.into_iter().chain([Edit::Extract(slot.clone(), file)]).collect() }
+    }
+
+    /// Keeps a take under a name. A new one gets a file of its own, in a `takes` folder.
+    pub fn keeping(&self, name: &str, mut take: Take) -> Change {
+        let (slot, label) = (ParamPath::new(["takes", name]), format!("Keep the take {name}"));
+        if let Some(old) = self.scene().takes.get(name) {
+            take.scene.clone_from(&old.scene);
+            return Change::new(label, Edit::set(slot, &take));
+        }
+        let is_among_scenes = self.file().parent().is_some_and(|it| it.ends_with("scenes"));
+        let folder = normalize(&self.file().with_file_name(if is_among_scenes { "../takes" } else { "takes" }));
+        let stem = name.replace(|letter: char| !letter.is_alphanumeric() && !" -_".contains(letter), "_");
+        let stems = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem} {number}")));
+        let is_free = |file: &PathBuf| {
+            !self.open.preset.files.contains_key(file) && self.loader.library().source().read(file).is_err()
+        };
+        let file = stems.map(|stem| folder.join(format!("{stem}.ron"))).find(is_free).unwrap_or_default();
+        take.scene = relative(&file, self.file());
+        Change { label, edits: vec![Edit::set(slot.clone(), &take), Edit::Extract(slot, file)] }
     }
 
     /// Adds a model to the scene, with a starter graph, where there is room for it.

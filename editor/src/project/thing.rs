@@ -15,7 +15,13 @@ pub enum Thing {
     Effect,
     Emitter,
     Character,
+    Controller,
+    Ragdoll,
+    Limb,
+    Lift,
     Rule,
+    Take,
+    Target,
     Graph,
     Parameter,
     State,
@@ -43,6 +49,12 @@ impl Thing {
             ["effects", _] => Self::Effect,
             ["effects", _, "emitters", _] => Self::Emitter,
             ["rules", _] => Self::Rule,
+            ["lifts", _] => Self::Lift,
+            ["takes", _] => Self::Take,
+            ["targets", _] => Self::Target,
+            ["characters", _, "controller"] => Self::Controller,
+            ["characters", _, "ragdoll"] => Self::Ragdoll,
+            ["characters", _, "ragdoll", "limbs", _] => Self::Limb,
             ["characters", _] => Self::Character,
             ["characters", _, "graph", ref rest @ ..] => {
                 rest.chunks(2).fold(Self::Graph, |outer, entry| match (outer, entry) {
@@ -69,7 +81,7 @@ impl Thing {
 
     /// Whether it is an entry of a list, with a name that the designer gave it.
     pub fn is_named(self) -> bool {
-        !matches!(self, Self::Scene | Self::Solver | Self::Graph | Self::Part)
+        !matches!(self, Self::Scene | Self::Solver | Self::Graph | Self::Controller | Self::Ragdoll | Self::Part)
     }
 
     /// The name of the innermost thing of this kind that a path leads to or through.
@@ -95,7 +107,14 @@ impl Thing {
             Self::Effect => "effect",
             Self::Emitter => "emitter",
             Self::Character => "character",
+            Self::Controller => "controller",
+            Self::Ragdoll => "ragdoll",
+            Self::Limb => "limb",
+            Self::Lift => "lift",
             Self::Rule => "rule",
+            Self::Take => "take",
+            Self::Target => "target",
+
             Self::Graph => "graph",
             Self::Parameter => "parameter",
             Self::State => "state",

@@ -3,16 +3,23 @@
 //! Each displayed frame asks for the ticks that it is owed and shows the answer to the one before. So the picture is
 //! always one frame behind and never waits, and a slow simulation loses time while the interface keeps its pace.
 
+mod journal;
 mod player;
 mod record;
+mod run;
+mod script;
+mod tuning;
 mod worker;
 
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use feelwright_params::{Declared, Param, Role, Value};
-use feelwright_runtime::{Command, FixedStep, Scene, Settings};
+use feelwright_runtime::{Command, FixedStep, Settings};
+pub use journal::{Journal, Note};
 use player::Player;
 pub use record::{Motion, PHASES, Record, Tripwires};
+pub use run::Sight;
+pub use script::Script;
+use tuning::{Ghost, Reel};
 use worker::{Request, Worker};
 pub use worker::{Shown, Watch};
 
@@ -24,6 +31,8 @@ pub struct Simulation {
     settings_sent: u64,
     /// The same, for the last that moved the cursor.
     moved_at: u64,
+    /// The same, for the last that replaced the run.
+    loaded_at: u64,
     shown: Box<Shown>,
     settings: Settings,
     watch: Watch,
@@ -33,13 +42,16 @@ pub struct Simulation {
     playing: bool,
     /// The tick that was last asked for.
     cursor: u64,
+    /// The take that is being played again, unless the run is live.
+    reel: Option<Reel>,
+    ghost: Option<Ghost>,
 }
 
 impl Simulation {
     /// Starts playing. `wake` is called when there is something new to show.
     pub fn new(settings: &Settings, wake: impl Fn() + Send + 'static) -> Self {
-        let ((requests, inbox), (outbox, replies), player) = (channel(), channel(), Player::new(settings));
-        let shown = Shown::new(&player);
+        let ((requests, inbox), (outbox, replies), mut player) = (channel(), channel(), Player::new(settings, &[]));
+        let shown = Shown::new(&mut player);
         std::thread::spawn(move || Worker::new(player).run(&inbox, &outbox, &wake));
         let (settings, clock, watch) = (settings.clone(), FixedStep::new(settings), Watch::default());
         Self {
@@ -48,6 +60,7 @@ impl Simulation {
             sent: 0,
             settings_sent: 0,
             moved_at: 0,
+            loaded_at: 0,
             shown,
             settings,
             watch,
@@ -55,13 +68,19 @@ impl Simulation {
             owed: 0.0,
             playing: true,
             cursor: 0,
+            reel: None,
+            ghost: None,
         }
     }
 
     fn send(&mut self, request: Request) {
-        let brings_settings = matches!(request, Request::Patch(_) | Request::Resimulate(_) | Request::Restart(_));
-        let moves = matches!(request, Request::Play(..) | Request::Seek(_) | Request::Restart(_));
+        let brings_settings = matches!(request, Request::Patch(_) | Request::Resimulate(_) | Request::Load(_));
+        let moves = matches!(request, Request::Play(..) | Request::Seek(_));
+        let loads = matches!(request, Request::Load(_));
         self.sent += u64::from(self.requests.send(request).is_ok());
+        if loads {
+            self.loaded_at = self.sent;
+        }
         if moves {
             self.moved_at = self.sent;
         }
@@ -85,6 +104,11 @@ impl Simulation {
         self.owed = if self.playing { self.owed + f64::from(seconds) } else { 0.0 };
         if self.playing && !self.is_busy() {
             let ticks = self.clock.advance(std::mem::take(&mut self.owed));
+            if let Some(marks) =
+                self.marks().filter(|it| self.is_looping() && self.cursor + u64::from(ticks) > *it.end())
+            {
+                return self.jump(*marks.start());
+            }
             self.cursor += u64::from(ticks);
             self.send(Request::Play(ticks, self.clock.blend()));
         }
@@ -111,6 +135,11 @@ impl Simulation {
     /// Whether what is shown has every edit in it.
     pub fn shows_latest_settings(&self) -> bool {
         self.shown.answered >= self.settings_sent
+    }
+
+    /// As against one from before it last started afresh.
+    fn shows_this_run(&self) -> bool {
+        self.shown.answered >= self.loaded_at
     }
 
     pub fn is_playing(&self) -> bool {
@@ -140,31 +169,58 @@ impl Simulation {
 
     /// Pauses at a tick.
     pub fn seek(&mut self, tick: u64) {
-        (self.playing, self.cursor) = (false, tick);
+        self.playing = false;
+        self.jump(tick);
+    }
+
+    /// Goes to a tick, playing or paused as before.
+    fn jump(&mut self, tick: u64) {
+        self.cursor = tick;
         self.send(Request::Seek(tick));
     }
 
+    /// The run goes its own way from here, and leaves any take.
     pub fn command(&mut self, command: Command) {
+        self.reel = None;
         self.send(Request::Command(command));
     }
 
-    /// Begins a new run from tick 0, playing or paused as before.
-    pub fn restart(&mut self, settings: &Settings) {
-        (self.settings, self.clock, self.cursor) = (settings.clone(), FixedStep::new(settings), 0);
-        self.send(Request::Restart(settings.clone()));
+    /// Begins a live run from tick 0, playing or paused as before.
+    pub fn start_afresh(&mut self, settings: &Settings) {
+        (self.settings, self.clock, self.reel) = (settings.clone(), FixedStep::new(settings), None);
+        self.send(Request::Load(Script::idle(settings, 0.0)));
+        self.jump(0);
     }
 
-    /// Live play is patched. A paused run is simulated again up to the same tick.
+    /// Goes back to a take's in mark, or else starts afresh.
+    pub fn restart(&mut self, settings: &Settings) {
+        match self.marks() {
+            Some(marks) => self.jump(*marks.start()),
+            None => self.start_afresh(settings),
+        }
+    }
+
+    /// Live play is patched. A take or a paused run is simulated again up to the same tick.
     pub fn edit(&mut self, settings: &Settings) {
-        if without_layout(settings.scene()) == without_layout(self.settings.scene()) {
+        let has_other_take = self.follow_kept_take(settings.scene());
+        // Moving a node about in the editor is no reason to disturb the run.
+        if !has_other_take && settings.scene().simulated_values() == self.settings.scene().simulated_values() {
             return;
         }
-        if settings.scene().tick_rate != self.settings.scene().tick_rate {
+        if self.reel.is_some() {
+            self.retune(settings);
+        } else if settings.scene().tick_rate != self.settings.scene().tick_rate {
             // Ticks of another length would put the timeline and the recorded commands at other times.
-            return self.restart(settings);
+            self.start_afresh(settings);
+        } else {
+            self.settings = settings.clone();
+            self.send(if self.playing {
+                Request::Patch(settings.clone())
+            } else {
+                Request::Resimulate(settings.clone())
+            });
         }
-        self.settings = settings.clone();
-        self.send(if self.playing { Request::Patch(settings.clone()) } else { Request::Resimulate(settings.clone()) });
+        self.compare_with_ghost();
     }
 
     pub fn watch(&mut self, watch: Watch) {
@@ -173,15 +229,4 @@ impl Simulation {
             self.send(Request::Watch(watch));
         }
     }
-}
-
-/// Moving a node about in the editor is no reason to disturb the run.
-fn without_layout(scene: &Scene) -> Value {
-    let mut value = scene.to_value();
-    Scene::record().walk(&mut value, &mut |_, field, value| {
-        if field.role == Role::Layout {
-            value.clone_from(&field.default);
-        }
-    });
-    value
 }

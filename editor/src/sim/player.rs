@@ -2,11 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use feelwright_runtime::{Command, Phase, Settings, Snapshot, World};
+use std::sync::Arc;
 
-/// When there are this many keyframes, every other one is dropped.
-const MOST_KEYFRAMES: usize = 128;
+use feelwright_runtime::{Command, Phase, Settings, Snapshot, Stamped, Take, World};
+
+use super::Script;
+use crate::project::follow_renames;
+
+/// When keyframes take more bytes than this, every other one is dropped.
+const KEYFRAME_BUDGET: usize = 128 << 20;
 const FIRST_STRIDE: u64 = 16;
+/// A run with no marks is measured for this many seconds, and for a quarter of that after its last command.
+const MEASURED_SECONDS: u32 = 20;
 
 enum Entry {
     Command(Command),
@@ -16,19 +23,66 @@ enum Entry {
 
 pub struct Player {
     world: World,
+    /// Those of tick 0.
+    settings: Settings,
     /// What was done on arriving at each tick.
     log: BTreeMap<u64, Vec<Entry>>,
-    /// One every `stride` ticks from 0, each from before that tick's entries.
-    keyframes: Vec<Snapshot>,
+    /// The log's commands, while they are current.
+    take: Option<Arc<Take>>,
+    /// One every `stride` ticks from 0, each from before that tick's entries, and with its size.
+    keyframes: Vec<(Snapshot, usize)>,
     stride: u64,
+    budget: usize,
     /// The furthest tick that has been played.
     end: u64,
 }
 
 impl Player {
-    pub fn new(settings: &Settings) -> Self {
-        let world = World::new(settings);
-        Self { keyframes: vec![world.snapshot()], world, log: BTreeMap::new(), stride: FIRST_STRIDE, end: 0 }
+    pub fn new(settings: &Settings, commands: &[Stamped]) -> Self {
+        let (world, mut log) = (World::new(settings), BTreeMap::<_, Vec<_>>::new());
+        commands.iter().for_each(|it| log.entry(it.tick.into()).or_default().push(Entry::Command(it.command.clone())));
+        let (settings, keyframes) = (settings.clone(), vec![keyframe(&world)]);
+        let mut player =
+            Self { world, settings, log, take: None, keyframes, stride: FIRST_STRIDE, budget: KEYFRAME_BUDGET, end: 0 };
+        player.arrive();
+        player
+    }
+
+    pub fn of(Script { settings, take, .. }: &Script) -> Self {
+        Self { end: take.end.into(), ..Self::new(settings, &take.commands) }
+    }
+
+    /// Its commands, with the names that things have in the latest settings, which are returned too.
+    fn commands(&self) -> (Vec<Stamped>, &Settings) {
+        let (mut commands, mut settings) = (Vec::new(), &self.settings);
+        for (tick, entry) in self.log.iter().flat_map(|(tick, entries)| entries.iter().map(move |it| (*tick, it))) {
+            match entry {
+                Entry::Command(command) => commands.push(Stamped::new(tick as u32, command.clone())),
+                Entry::Patch(new) => {
+                    follow_renames(&mut commands, std::mem::replace(&mut settings, new).scene(), new.scene())
+                }
+            }
+        }
+        (commands, settings)
+    }
+
+    /// The same one for as long as its commands stay the same.
+    pub fn take(&mut self) -> Arc<Take> {
+        let take = self.take.take().unwrap_or_else(|| {
+            let (mut take, rate) = (Take::default(), self.settings.scene().tick_rate);
+            (take.commands, take.tick_rate) = (self.commands().0, rate);
+            take.end = take
+                .commands
+                .last()
+                .map_or(0, |last| last.tick + MEASURED_SECONDS / 4 * rate)
+                .max(MEASURED_SECONDS * rate);
+            Arc::new(take)
+        });
+        Arc::clone(self.take.insert(take))
+    }
+
+    pub fn keyframe_bytes(&self) -> usize {
+        self.keyframes.iter().map(|(_, bytes)| bytes).sum()
     }
 
     pub fn world(&self) -> &World {
@@ -44,11 +98,11 @@ impl Player {
         self.world.step_observed(ended);
         self.end = self.end.max(self.world.tick());
         if self.world.tick() == self.keyframes.len() as u64 * self.stride {
-            self.keyframes.push(self.world.snapshot());
-        }
-        if self.keyframes.len() > MOST_KEYFRAMES {
-            self.stride *= 2;
-            self.keyframes.retain(|keyframe| keyframe.tick() % self.stride == 0);
+            self.keyframes.push(keyframe(&self.world));
+            while self.keyframe_bytes() > self.budget && self.keyframes.len() > 1 {
+                self.stride *= 2;
+                self.keyframes.retain(|(keyframe, _)| keyframe.tick() % self.stride == 0);
+            }
         }
         self.arrive();
     }
@@ -65,7 +119,7 @@ impl Player {
 
     /// Jumps as near to a tick as it can without passing it. Stepping does the rest.
     pub fn approach(&mut self, tick: u64) {
-        let keyframe = &self.keyframes[((tick / self.stride) as usize).min(self.keyframes.len() - 1)];
+        let (keyframe, _) = &self.keyframes[((tick / self.stride) as usize).min(self.keyframes.len() - 1)];
         if !(keyframe.tick()..=tick).contains(&self.world.tick()) {
             self.world.restore(keyframe);
             self.arrive();
@@ -84,26 +138,29 @@ impl Player {
     /// Switches to edited settings from this tick on.
     pub fn patch(&mut self, settings: Settings) {
         self.world.apply(&settings);
-        self.forget_patches(self.world.tick() + 1);
+        let ahead = self.log.range_mut(self.world.tick() + 1..);
+        ahead.for_each(|(_, entries)| entries.retain(|entry| matches!(entry, Entry::Command(_))));
         self.note(Entry::Patch(settings));
     }
 
     fn note(&mut self, entry: Entry) {
+        self.take = None;
         self.keyframes.truncate((self.world.tick() / self.stride) as usize + 1);
         self.log.entry(self.world.tick()).or_default().push(entry);
     }
 
-    fn forget_patches(&mut self, from: u64) {
-        let ahead = self.log.range_mut(from..);
-        ahead.for_each(|(_, entries)| entries.retain(|entry| matches!(entry, Entry::Command(_))));
-    }
-
     /// Goes back to tick 0 with edited settings, keeping the commands, so that the same run plays under them.
     pub fn start_over(&mut self, settings: &Settings) {
-        self.forget_patches(0);
-        *self = Self { log: std::mem::take(&mut self.log), end: self.end, ..Self::new(settings) };
-        self.arrive();
+        let (mut commands, latest) = self.commands();
+        follow_renames(&mut commands, latest.scene(), settings.scene());
+        *self = Self { end: self.end, ..Self::new(settings, &commands) };
     }
+}
+
+fn keyframe(world: &World) -> (Snapshot, usize) {
+    let snapshot = world.snapshot();
+    let bytes = snapshot.bytes();
+    (snapshot, bytes)
 }
 
 #[cfg(test)]
@@ -133,7 +190,8 @@ mod tests {
 
     #[test]
     fn every_tick_is_found_again_through_commands_patches_and_thinned_keyframes() {
-        let (mut player, mut hashes) = (Player::new(&settings(-10.0)), Vec::new());
+        let (mut player, mut hashes) = (Player::new(&settings(-10.0), &[]), Vec::new());
+        player.budget = 40 * player.keyframe_bytes();
         for tick in 0..5000 {
             match tick {
                 0 | 32 | 4000 => player.command(kick()),
@@ -143,7 +201,7 @@ mod tests {
             hashes.push(player.world().hash());
             player.step(&mut |_| {});
         }
-        assert!(player.keyframes.len() <= MOST_KEYFRAMES);
+        assert!(player.keyframe_bytes() <= player.budget && player.stride > FIRST_STRIDE);
         for tick in [4999, 0, 64, 63, 32, 4001, 31, 46, 4000, 2500] {
             assert_eq!(go(&mut player, tick), hashes[tick as usize], "tick {tick}");
         }
@@ -151,7 +209,7 @@ mod tests {
 
     #[test]
     fn starting_over_plays_the_same_commands_under_new_settings() {
-        let [mut edited, mut fresh] = [-10.0, -3.0].map(|pull| Player::new(&settings(pull)));
+        let [mut edited, mut fresh] = [-10.0, -3.0].map(|pull| Player::new(&settings(pull), &[]));
         for player in [&mut edited, &mut fresh] {
             go(player, 20);
             player.command(kick());

@@ -2,7 +2,6 @@
 
 use std::time::Instant;
 
-use feelwright_runtime::animation::Reason;
 use feelwright_runtime::particles::Tally;
 use feelwright_runtime::physics::{self, Totals};
 use feelwright_runtime::{Event, Phase, World};
@@ -40,42 +39,6 @@ pub struct Motion {
     pub hits: Vec<(String, f32)>,
 }
 
-/// A layer's entry into a state.
-#[derive(Clone, Debug)]
-pub struct Entry {
-    pub tick: u64,
-    pub character: String,
-    /// `None` for the base layer.
-    pub layer: Option<String>,
-    pub state: String,
-    /// The transition; `None` at the start, and after an edit.
-    pub by: Option<String>,
-}
-
-impl Entry {
-    /// Those of the step that led to a world's tick, given all before it. An edit can change a state too.
-    pub fn all(world: &World, earlier: &[Self]) -> Vec<Self> {
-        let mut entries = Vec::new();
-        for character in world.characters() {
-            let verdicts = character.animator.verdicts();
-            for playing in character.animator.playing() {
-                let by = verdicts
-                    .iter()
-                    .find(|it| it.layer == playing.layer && it.reason == Reason::Fired)
-                    .map(|it| it.transition.name().to_owned());
-                let last =
-                    earlier.iter().rfind(|it| it.character == character.name && it.layer.as_deref() == playing.layer);
-                if by.is_some() || last.is_none_or(|last| last.state != playing.state) {
-                    let (character, layer, state) =
-                        (character.name.to_owned(), playing.layer.map(str::to_owned), playing.state.to_owned());
-                    entries.push(Self { tick: world.tick(), character, layer, state, by });
-                }
-            }
-        }
-        entries
-    }
-}
-
 /// When play stops by itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Tripwires {
@@ -90,7 +53,7 @@ impl Record {
         let (mut milliseconds, mut last) = ([0.0; PHASES.len()], Instant::now());
         step(&mut |phase| {
             let spent = std::mem::replace(&mut last, Instant::now()).elapsed().as_secs_f32() * 1e3;
-            PHASES.iter().position(|(it, _)| *it == phase).into_iter().for_each(|place| milliseconds[place] = spent);
+            PHASES.iter().position(|(it, _)| *it == phase).into_iter().for_each(|place| milliseconds[place] += spent);
         });
         milliseconds
     }

@@ -1,22 +1,19 @@
 //! The simulation's thread.
 
-use std::collections::BTreeMap;
+use std::ops::Deref;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
-use feelwright_runtime::physics::Pass;
-use feelwright_runtime::{Command, Frame, Settings};
+use feelwright_runtime::{Command, Settings, Take};
 
 use super::player::Player;
-use super::record::{Entry, Record, Tripwires};
+use super::run::{Run, Sight};
+use super::{Journal, Script, Tripwires};
 
-/// How many ticks on either side of the cursor are plotted.
-const PLOTTED_TICKS: u64 = 300;
-/// While playing, the solver's passes are measured once in this many ticks, so that the plot can be read.
-const CONVERGENCE_TICKS: u64 = 15;
-/// How long a seek runs before it looks for newer requests.
-const SLICE: Duration = Duration::from_millis(15);
+/// How long a seek runs before it looks for newer requests. A take that fits in it is shown for every edit that is
+/// begun, however fast they come.
+const SLICE: Duration = Duration::from_millis(150);
 
 /// What the visible panels need measured. The rest is not worked out.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -38,8 +35,10 @@ pub enum Request {
     Patch(Settings),
     /// Edited settings, as if they had held from the start.
     Resimulate(Settings),
-    /// A new run.
-    Restart(Settings),
+    /// Another run, at the same tick.
+    Load(Script),
+    /// A run to keep beside it, or none.
+    Haunt(Option<Script>),
     Watch(Watch),
     /// A publication that is no longer shown, whose memory can be used again.
     Recycle(Box<Shown>),
@@ -47,78 +46,61 @@ pub enum Request {
 
 /// What the thread publishes.
 pub struct Shown {
-    pub frame: Frame,
-    pub blend: f32,
+    sight: Sight,
+    pub ghost: Option<Sight>,
     /// The furthest tick that has been played.
     pub end: u64,
-    /// Around the cursor.
-    pub records: Vec<Record>,
-    /// Of the whole run, in order.
-    pub entries: Arc<Vec<Entry>>,
-    /// With a warm start, and without.
-    pub passes: [Vec<Pass>; 2],
+    pub journal: Journal,
+    /// What has been done in the run.
+    pub take: Arc<Take>,
+    pub keyframe_bytes: usize,
     /// Why play stopped short at this tick.
     pub tripped: Option<String>,
     /// How many requests this answers, recycling aside.
     pub answered: u64,
 }
 
-impl Shown {
-    pub fn new(player: &Player) -> Box<Self> {
-        let frame = Frame::new(player.world());
-        Box::new(Self {
-            frame,
-            blend: 1.0,
-            end: 0,
-            records: Vec::new(),
-            entries: Arc::default(),
-            passes: Default::default(),
-            tripped: None,
-            answered: 0,
-        })
-    }
+impl Deref for Shown {
+    type Target = Sight;
 
-    /// With or without a warm start, as the scene has it.
-    pub fn passes_as_set(&self) -> &[Pass] {
-        &self.passes[usize::from(!self.frame.settings().scene().physics.warm_start)]
+    fn deref(&self) -> &Sight {
+        &self.sight
+    }
+}
+
+impl Shown {
+    pub fn new(player: &mut Player) -> Box<Self> {
+        let (ghost, end, journal, keyframe_bytes, tripped, answered) = Default::default();
+        Box::new(Self {
+            sight: Sight::new(player),
+            take: player.take(),
+            ghost,
+            end,
+            journal,
+            keyframe_bytes,
+            tripped,
+            answered,
+        })
     }
 }
 
 pub struct Worker {
-    player: Player,
+    run: Run,
+    ghost: Option<Run>,
     target: u64,
     blend: f32,
     watch: Watch,
-    records: BTreeMap<u64, Record>,
-    entries: Arc<Vec<Entry>>,
-    /// How many ticks from 0 have had their entries noted.
-    noted: u64,
     /// The tick from which the run is being played, as against sought.
     played_from: Option<u64>,
     tripped: Option<String>,
-    /// With the tick that they were measured at.
-    passes: Option<(u64, [Vec<Pass>; 2])>,
     spare: Option<Box<Shown>>,
     received: u64,
 }
 
 impl Worker {
     pub fn new(player: Player) -> Self {
-        let (watch, records, entries, noted, played_from, tripped) = Default::default();
-        Self {
-            player,
-            target: 0,
-            blend: 1.0,
-            watch,
-            records,
-            entries,
-            noted,
-            played_from,
-            tripped,
-            passes: None,
-            spare: None,
-            received: 0,
-        }
+        let (ghost, target, watch, played_from, tripped, spare, received) = Default::default();
+        Self { run: Run::new(player), blend: 1.0, ghost, target, watch, played_from, tripped, spare, received }
     }
 
     /// Runs until the editor hangs up.
@@ -146,10 +128,14 @@ impl Worker {
         }
     }
 
+    fn runs(&mut self) -> impl Iterator<Item = &mut Run> {
+        [&mut self.run].into_iter().chain(&mut self.ghost)
+    }
+
     fn take(&mut self, request: Request) {
         self.received += u64::from(!matches!(request, Request::Recycle(_)));
         if !matches!(request, Request::Play(..) | Request::Recycle(_)) {
-            self.passes = None;
+            self.runs().for_each(|run| run.passes = None);
         }
         match request {
             Request::Play(ticks, blend) => {
@@ -163,16 +149,15 @@ impl Worker {
             Request::Command(command) => self.branch(|player| player.command(command)),
             Request::Patch(settings) => self.branch(|player| player.patch(settings)),
             Request::Resimulate(settings) => {
-                self.forget_from(0);
+                self.run.forget_from(0);
                 self.played_from = None;
-                self.player.start_over(&settings);
+                self.run.player.start_over(&settings);
             }
-            Request::Restart(settings) => {
-                self.forget_from(0);
-                (self.player, self.target, self.played_from, self.tripped) = (Player::new(&settings), 0, None, None);
-            }
+            Request::Load(script) => (self.run, self.played_from) = (Run::new(Player::of(&script)), None),
+            Request::Haunt(script) => self.ghost = script.map(|it| Run::new(Player::of(&it))),
             Request::Watch(watch) => {
-                self.records.retain(|_, _| watch.body == self.watch.body);
+                let is_same_body = watch.body == self.watch.body;
+                self.runs().for_each(|run| run.records.retain(|_, _| is_same_body));
                 self.watch = watch;
                 self.approach();
             }
@@ -183,85 +168,68 @@ impl Worker {
     /// Does something at the cursor that changes what follows.
     fn branch(&mut self, act: impl FnOnce(&mut Player)) {
         self.catch_up(None);
-        self.forget_from(self.target + 1);
-        act(&mut self.player);
+        self.run.forget_from(self.target + 1);
+        act(&mut self.run.player);
     }
 
-    fn forget_from(&mut self, tick: u64) {
-        self.records.split_off(&tick);
-        self.noted = self.noted.min(tick);
-        if self.entries.last().is_some_and(|last| last.tick >= tick) {
-            Arc::make_mut(&mut self.entries).retain(|entry| entry.tick < tick);
-        }
+    /// The tick and the blend at which the ghost, whose ticks may have another length, is at the same time.
+    fn ghost_target(&self) -> (u64, f32) {
+        let Some(ghost) = self.ghost.as_ref().filter(|it| it.rate() != self.run.rate()) else {
+            return (self.target, self.blend);
+        };
+        let ticks =
+            (self.target as f64 - 1.0 + f64::from(self.blend)) * f64::from(ghost.rate()) / f64::from(self.run.rate());
+        (ticks.ceil() as u64, (1.0 + ticks - ticks.ceil()) as f32)
     }
 
-    fn note_entries(&mut self) {
-        if self.noted == self.player.world().tick() {
-            self.noted += 1;
-            Entry::all(self.player.world(), &self.entries)
-                .into_iter()
-                .for_each(|entry| Arc::make_mut(&mut self.entries).push(entry));
-        }
-    }
-
-    /// Goes back far enough to fill in any records that are missing up to the cursor.
     fn approach(&mut self) {
-        let mut plotted = self.target.saturating_sub(PLOTTED_TICKS)..=self.target;
-        let missing = plotted.find(|tick| self.watch.history && !self.records.contains_key(tick));
-        self.player.approach(missing.map_or(self.target, |tick| tick.saturating_sub(1)));
+        self.run.approach(self.target, &self.watch);
+        let (target, _) = self.ghost_target();
+        self.ghost.iter_mut().for_each(|ghost| ghost.approach(target, &self.watch));
     }
 
     /// Returns whether it got to the target.
     fn catch_up(&mut self, deadline: Option<Instant>) -> bool {
-        let body = self.watch.body.clone();
-        let body = body.as_deref();
-        self.note_entries();
-        if self.player.world().tick() == 0 {
-            self.records.insert(0, Record::new(self.player.world(), body, Default::default()));
-        }
-        while self.player.world().tick() < self.target && deadline.is_none_or(|deadline| Instant::now() < deadline) {
-            let speed = body
-                .and_then(|name| self.player.world().body(name))
-                .map_or(0.0, |it| glam::Vec3::from(it.status.velocity).length());
-            let milliseconds = Record::time(|ended| self.player.step(ended));
-            let record = Record::new(self.player.world(), body, milliseconds);
+        let has_time = || deadline.is_none_or(|deadline| Instant::now() < deadline);
+        self.run.note_start(&self.watch);
+        while self.run.tick() < self.target && has_time() {
+            let body = self.watch.body.as_deref().and_then(|name| self.run.player.world().body(name));
+            let speed = body.map_or(0.0, |it| glam::Vec3::from(it.status.velocity).length());
+            let record = self.run.step(&self.watch);
             let motion = record.motion.as_ref().filter(|_| self.played_from.is_some_and(|from| record.tick > from));
-            if let Some((body, deed)) = body.zip(motion.and_then(|motion| self.watch.tripwires.tripped(speed, motion)))
+            if let Some((body, deed)) =
+                self.watch.body.as_ref().zip(motion.and_then(|it| self.watch.tripwires.tripped(speed, it)))
             {
                 (self.target, self.blend, self.tripped) = (record.tick, 1.0, Some(format!("{body} {deed}")));
+                self.run.passes = None;
             }
-            self.records.insert(record.tick, record);
-            self.note_entries();
         }
-        self.player.world().tick() >= self.target
+        let (target, _) = self.ghost_target();
+        if let Some(ghost) = &mut self.ghost {
+            if ghost.tick() > target {
+                ghost.approach(target, &self.watch);
+            }
+            ghost.note_start(&self.watch);
+            while ghost.tick() < target && has_time() {
+                ghost.step(&self.watch);
+            }
+        }
+        self.run.tick() >= self.target && self.ghost.as_ref().is_none_or(|ghost| ghost.tick() >= target)
     }
 
     fn publish(&mut self) -> Box<Shown> {
-        let mut shown = self.spare.take().unwrap_or_else(|| Shown::new(&self.player));
-        let (world, tick) = (self.player.world(), self.target);
-        self.records.retain(|at, _| at.abs_diff(tick) <= 4 * PLOTTED_TICKS);
-        self.passes.take_if(|(measured, _)| measured.abs_diff(tick) >= CONVERGENCE_TICKS || self.tripped.is_some());
-        if self.watch.convergence && self.passes.is_none() {
-            let measure = |warm_start| {
-                let mut solver = world.physics().solver().clone();
-                solver.warm_start = warm_start;
-                world.physics().convergence(&solver, world.settings().tick_seconds())
-            };
-            self.passes = Some((tick, [true, false].map(measure)));
-        }
-        let Shown { frame, blend, end, records, entries, passes, tripped, answered } = &mut *shown;
-        entries.clone_from(&self.entries);
-        frame.capture(world);
-        if self.watch.workings {
-            frame.capture_workings(world);
-        }
-        (*blend, *end, *answered) = (self.blend, self.player.end(), self.received);
-        tripped.clone_from(&self.tripped);
-        let plotted = self.records.range(tick.saturating_sub(PLOTTED_TICKS)..=tick + PLOTTED_TICKS);
-        records.clear();
-        records.extend(plotted.filter(|_| self.watch.history).map(|(_, record)| record.clone()));
-        *passes = self.passes.as_ref().map(|(_, passes)| passes.clone()).unwrap_or_default();
-        self.played_from = None;
+        let mut shown = self.spare.take().unwrap_or_else(|| Shown::new(&mut self.run.player));
+        let (Shown { sight, ghost, end, journal, take, keyframe_bytes, tripped, answered }, (_, blend)) =
+            (&mut *shown, self.ghost_target());
+        self.run.show(sight, self.blend, &self.watch);
+        *ghost = self.ghost.as_mut().map(|run| {
+            let mut sight = ghost.take().unwrap_or_else(|| Sight::new(&run.player));
+            run.show(&mut sight, blend, &self.watch);
+            sight
+        });
+        (*end, *journal, *take) = (self.run.player.end(), self.run.journal.clone(), self.run.player.take());
+        *keyframe_bytes = self.runs().map(|run| run.player.keyframe_bytes()).sum();
+        (*tripped, *answered, self.played_from) = (self.tripped.clone(), self.received, None);
         shown
     }
 }

@@ -41,9 +41,9 @@ impl egui::DroppedFile for Dropped {
 }
 
 impl Designer {
-    /// On the sample that the editor starts with, paused at tick 0.
+    /// On the simplest sample, paused at tick 0.
     pub fn new() -> Self {
-        Self::on("playground")
+        Self::on("basics")
     }
 
     /// On one of the sample scenes, paused at tick 0.
@@ -71,6 +71,7 @@ impl Designer {
             self.harness.step();
             self.harness.state_mut().simulation.settle();
             self.harness.state_mut().panels.settle();
+self.harness.state_mut().surveys.settle();
         }
         self
     }
@@ -109,7 +110,7 @@ impl Designer {
         layer.and_then(|layer| context.layer_transform_to_global(layer)).unwrap_or_default() * node.rect()
     }
 
-    fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) -> &mut Self {
+    pub fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) -> &mut Self {
         self.event(Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE })
     }
 
@@ -162,11 +163,17 @@ impl Designer {
 
     /// Turns the wheel over the viewport.
     pub fn scroll(&mut self, points: f32) -> &mut Self {
+        self.scroll_at(self.rect("Scene view").center(), points)
+    }
+
+    fn scroll_at(&mut self, at: Pos2, points: f32) -> &mut Self {
         let (unit, delta, phase) = (egui::MouseWheelUnit::Point, Vec2::Y * points, egui::TouchPhase::Move);
-        let middle = self.rect("Scene view").center();
-        self.event(Event::PointerMoved(middle))
-            .event(Event::MouseWheel { unit, delta, phase, modifiers: Modifiers::NONE })
-            .frames(20)
+        self.event(Event::PointerMoved(at)).event(Event::MouseWheel { unit, delta, phase, modifiers: Modifiers::NONE }).frames(20)
+    }
+
+    /// Presses a key and keeps it down, or lets it go.
+    pub fn hold(&mut self, key: Key, pressed: bool) -> &mut Self {
+        self.event(Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE })
     }
 
     pub fn key(&mut self, key: Key) -> &mut Self {
@@ -195,7 +202,13 @@ impl Designer {
 
     #[track_caller]
     pub fn select(&mut self, name: &str) -> &mut Self {
-        self.click(&format!("Outline {name}"))
+        let label = format!("Outline {name}");
+        for points in [5000.0, -500.0, -500.0, -500.0] {
+            if !self.texts().contains(&label) || !(60.0..740.0).contains(&self.rect(&label).center().y) {
+                self.scroll_at(Pos2::new(100.0, 300.0), points);
+            }
+        }
+        self.click(&label)
     }
 
     /// Clicks the timeline at a share of its length.

@@ -9,7 +9,7 @@ use feelwright_runtime::{Loader, PresetKind, Settings, animation::Graph};
 
 use super::designer::{Designer, hash};
 
-const SCENE: &str = "presets/scenes/playground.ron";
+const SCENE: &str = "presets/scenes/basics.ron";
 
 /// The sample, saved in a folder.
 fn saved() -> (Designer, tempfile::TempDir) {
@@ -21,7 +21,7 @@ fn saved() -> (Designer, tempfile::TempDir) {
 #[test]
 fn edits_across_files_are_undone_redone_saved_and_reopened() {
     let (mut designer, folder) = saved();
-    let files = ["materials/wood", "effects/fire", "graphs/locomotion", "scenes/playground"];
+    let files = ["materials/wood", "effects/fire", "graphs/locomotion", "scenes/basics"];
     let texts = || files.map(|file| read_to_string(folder.path().join(format!("presets/{file}.ron"))).unwrap());
     let before = texts();
     designer.select("wood").enter("Density", "321").select("flames").enter("Rate", "77");
@@ -42,7 +42,8 @@ fn edits_across_files_are_undone_redone_saved_and_reopened() {
     }
     designer.click("File").click("Open a sample ⏵").click("Explosion");
     assert_ne!(*designer.project.scene(), edited);
-    assert_eq!(*designer.shortcut(Key::O).enter("Path", folder.path()).project.scene(), edited);
+    assert_eq!(*designer.shortcut(Key::O).enter("Path", folder.path().join(SCENE)).project.scene(), edited);
+    assert!(designer.shortcut(Key::O).enter("Path", folder.path()).project.file().ends_with(feelwright_presets::PLAYGROUND));
 }
 
 #[test]
@@ -60,13 +61,13 @@ fn a_material_an_emitter_and_a_graph_are_extracted_opened_alone_and_exported() {
     }
     designer.shortcut(Key::S).select("mannequin 2").click("Edit graph").click("Open moves.ron");
     assert_eq!((designer.project.kind(), designer.animator().state()), (PresetKind::Graph, Some("Locomotion")));
-    designer.key(Key::Space).shortcut(Key::E).enter("Path", &out).click("Back to playground.ron").key(Key::Space);
+    designer.key(Key::Space).shortcut(Key::E).enter("Path", &out).click("Back to basics.ron").key(Key::Space);
     designer.select("mannequin 2").key(Key::Delete);
     assert_eq!(hash(designer.project.settings()), before, "extracting changes nothing that runs");
 
     designer.select("rubber").click("Open rubber.ron").key(Key::Space).enter("Static friction", "0.25");
     assert!(designer.project.kind() == PresetKind::Material && !designer.sees("Outline crate 1"));
-    designer.shortcut(Key::E).enter("Path", &out).click("Back to playground.ron").key(Key::Space);
+    designer.shortcut(Key::E).enter("Path", &out).click("Back to basics.ron").key(Key::Space);
     assert_eq!(designer.value::<f32>("materials.rubber.static_friction"), 0.25);
     designer.select("embers").click("Export this preset…").enter("Path", &out);
 
@@ -83,7 +84,7 @@ fn an_exported_scene_runs_as_the_editor_does() {
     let (mut designer, folder) = (Designer::new(), tempfile::tempdir().unwrap());
     designer.select("rubber").enter("Density", "900").click("File").click("Export…").enter("Path", folder.path());
     assert!(designer.sees("Exported 6 files"));
-    assert_eq!(hash(&Settings::load(folder.path().join("playground.ron")).unwrap()), hash(designer.project.settings()));
+    assert_eq!(hash(&Settings::load(folder.path().join("basics.ron")).unwrap()), hash(designer.project.settings()));
 }
 
 #[test]

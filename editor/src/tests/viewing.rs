@@ -11,7 +11,7 @@ fn ball(designer: &Designer) -> [f32; 3] {
 
 #[test]
 fn it_starts_on_a_scene_that_is_moving() {
-    let mut designer = Designer::playing(Project::sample(feelwright_presets::PLAYGROUND).unwrap());
+    let mut designer = Designer::playing(Project::sample("presets/scenes/basics.ron").unwrap());
     let (tick, height, picture) = (designer.frame().tick(), ball(&designer)[1], designer.picture());
     designer.frames(20);
     assert_eq!(designer.frame().tick(), tick + 20);

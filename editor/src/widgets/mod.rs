@@ -99,10 +99,14 @@ pub fn search(ui: &mut Ui, label: &str, text: &mut String) -> Response {
 
 /// The search at the top of a menu, which has the keyboard and starts empty each time that the menu opens.
 pub fn menu_search(ui: &mut Ui) -> String {
+    menu_field(ui, "Search")
+}
+
+pub fn menu_field(ui: &mut Ui, label: &str) -> String {
     let (id, pass) = (ui.id().with("search"), ui.ctx().cumulative_pass_nr());
     let kept = ui.data(|data| data.get_temp::<(u64, String)>(id)).filter(|(last, _)| last + 1 == pass);
     let mut text = kept.unwrap_or_default().1;
-    search(ui, "Search", &mut text).request_focus();
+    search(ui, label, &mut text).request_focus();
     ui.data_mut(|data| data.insert_temp(id, (pass, text.clone())));
     text
 }

@@ -18,7 +18,7 @@ const MOST_OUTLINED: usize = 50_000;
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 #[non_exhaustive]
 pub enum Overlay {
-    /// The outline of what each body collides as.
+    /// The outline of what each body and character collides as.
     Colliders,
     /// Each point of contact, coloured by its age, with a line along its normal that grows with its impulse.
     Contacts,
@@ -64,6 +64,8 @@ const AWAKE: Swatch = swatch("Awake", ORANGE);
 const ASLEEP: Swatch = swatch("Asleep", SKY);
 const STATIC: Swatch = swatch("Static", GREY);
 const SENSOR: Swatch = swatch("Sensor", PINK);
+const CONTROLLER: Swatch = swatch("Controller", GREEN);
+const LIMB: Swatch = swatch("Ragdoll", YELLOW);
 const AGES: [Swatch; 3] = [swatch("New", RED), swatch("Under a second", YELLOW), swatch("Older", SKY)];
 const JOINT: Swatch = swatch("Joint", GREEN);
 const LIMIT: Swatch = swatch("Limit", YELLOW);
@@ -109,7 +111,7 @@ impl Overlay {
     /// What its colours mean.
     pub fn legend(self) -> &'static [Swatch] {
         match self {
-            Self::Colliders => &[AWAKE, ASLEEP, STATIC, SENSOR],
+            Self::Colliders => &[AWAKE, ASLEEP, STATIC, SENSOR, CONTROLLER, LIMB],
             Self::Contacts => &AGES,
             Self::Bounds => &[AWAKE, ASLEEP, STATIC],
             Self::Joints => &[JOINT, LIMIT],
@@ -242,6 +244,9 @@ pub(crate) fn lines(frame: &Frame, view: &View, draw: &mut dyn FnMut(Line)) {
                 Pen::new(draw, color).arrow(at, arrow);
             }
         }
+    }
+    if shows(Overlay::Colliders) {
+        characters::colliders(frame, view, draw);
     }
     if shows(Overlay::Skeleton) {
         characters::skeletons(frame, view, draw);

@@ -173,7 +173,9 @@ impl Characters {
             let (study, level) = (view.study.as_ref().filter(|it| it.character == character.name), character.level);
             let joints = match study.and_then(|it| it.joints.as_deref()) {
                 Some(joints) => joints,
-                None if level == Default::default() => character.animator.joints(view.blend, poser),
+                None if level == Default::default() || character.has_ragdoll_pose() => {
+                    character.joints(view.blend, poser)
+                }
                 None => poses.entry(character.name.to_owned()).or_default().joints(
                     character.animator,
                     view.blend,

@@ -92,6 +92,7 @@ pub struct Renderer {
     globals: Growing,
     bodies: Bodies,
     characters: Characters,
+    ghost: (Bodies, Characters),
     particles: Particles,
     lines: Lines,
 }
@@ -112,6 +113,7 @@ impl Renderer {
             globals: Growing::new(device, wgpu::BufferUsages::UNIFORM),
             bodies: Bodies::new(device),
             characters: Characters::new(device),
+            ghost: (Bodies::new(device), Characters::new(device)),
             particles: Particles::new(device, queue, &layouts),
             lines: Lines::new(device),
             layouts,
@@ -132,20 +134,44 @@ impl Renderer {
 
     /// Draws a frame over the whole of a texture of [`Renderer::FORMAT`], and submits the work.
     pub fn draw(&mut self, frame: &Frame, view: &View, into: &wgpu::Texture) -> Work {
+        self.draw_beside(frame, None, view, into)
+    }
+
+    /// The same, with the bodies and characters of another frame, at a blend of its own, as a translucent ghost.
+    pub fn draw_beside(
+        &mut self,
+        frame: &Frame,
+        ghost: Option<(&Frame, f32)>,
+        view: &View,
+        into: &wgpu::Texture,
+    ) -> Work {
         let (device, queue, size) = (&self.device, &self.queue, [into.width(), into.height()]);
         self.globals.write(device, queue, &[globals::Globals::new(view, size)]);
         self.bodies.prepare(device, queue, frame, view);
         self.characters.prepare(device, queue, &self.layouts, frame, view);
         self.particles.prepare(device, queue, &self.layouts, frame, view);
         self.lines.prepare(device, queue, frame, view);
-        let [palette, moved] = self.characters.buffers();
-        let shared = [self.globals.buffer(), palette, moved].map(wgpu::Buffer::as_entire_binding);
-        let shared = pipelines::bind(device, &self.layouts.shared, shared);
+        let bindings = |characters: &Characters| {
+            let [palette, moved] = characters.buffers();
+            pipelines::bind(
+                device,
+                &self.layouts.shared,
+                [self.globals.buffer(), palette, moved].map(wgpu::Buffer::as_entire_binding),
+            )
+        };
+        let shared = bindings(&self.characters);
+        let ghost = ghost.map(|(frame, blend)| {
+            let ((bodies, characters), view) = (&mut self.ghost, &view.of_ghost(blend));
+            bodies.prepare(device, queue, frame, view);
+            characters.prepare(device, queue, &self.layouts, frame, view);
+            (&*bodies, &*characters, bindings(characters))
+        });
         self.targets.take_if(|targets| targets.size != size);
         let targets = self.targets.get_or_insert_with(|| Targets::new(device, &self.layouts, size));
         let (pipelines, mut encoder) = (&self.pipelines, device.create_command_encoder(&Default::default()));
 
-        let skinning_dispatches = self.characters.skin(device, &mut encoder);
+        let casts = [&self.characters].into_iter().chain(ghost.as_ref().map(|it| it.1));
+        let skinning_dispatches = casts.map(|it| it.skin(device, &mut encoder)).sum();
         let mut pass = self.shadows.pass(&mut encoder);
         pass.set_bind_group(0, &shared, &[]);
         self.bodies.draw(&mut pass, &pipelines.body_shadow);
@@ -160,6 +186,11 @@ impl Renderer {
         for backdrop in [Some(&pipelines.sky), view.grid.then_some(&pipelines.grid)].into_iter().flatten() {
             pass.set_pipeline(backdrop);
             pass.draw(0..4, 0..1);
+        }
+        if let Some((bodies, characters, bindings)) = &ghost {
+            pass.set_bind_group(0, bindings, &[]);
+            bodies.draw(&mut pass, &pipelines.ghost_body);
+            characters.draw(&mut pass, &pipelines.ghost_skinned);
         }
         self.lines.draw(&mut pass, pipelines);
         drop(pass);

@@ -80,6 +80,8 @@ enum Stage {
     Shadow,
     /// Opaque triangles.
     Solid,
+    /// Triangles that blend over the scene.
+    Ghost,
     /// Squares that blend over the scene where their depth passes this test.
     Over(wgpu::CompareFunction),
     /// Squares that blend over a texture of light, with no depth.
@@ -93,6 +95,8 @@ pub struct Pipelines {
     pub skinned_shadow: RenderPipeline,
     pub body: RenderPipeline,
     pub skinned: RenderPipeline,
+    pub ghost_body: RenderPipeline,
+    pub ghost_skinned: RenderPipeline,
     pub sky: RenderPipeline,
     pub grid: RenderPipeline,
     pub particles: RenderPipeline,
@@ -117,8 +121,14 @@ impl Pipelines {
                 source: wgpu::ShaderSource::Wgsl(source.into()),
             })
         };
-        let solids =
-            module("solids", concat!(include_str!("../../wgsl/skin.wgsl"), include_str!("../../wgsl/solids.wgsl")));
+        let solids = module(
+            "solids",
+            concat!(
+                include_str!("../../wgsl/skin.wgsl"),
+                include_str!("../../wgsl/solids.wgsl"),
+                include_str!("../../wgsl/ghost.wgsl")
+            ),
+        );
         let backdrop = module("backdrop", include_str!("../../wgsl/backdrop.wgsl"));
         let particles = module("particles", include_str!("../../wgsl/particles.wgsl"));
         let lines = module("lines", include_str!("../../wgsl/lines.wgsl"));
@@ -139,6 +149,8 @@ impl Pipelines {
                 &[shared, shadows, image],
                 skinned,
             ),
+            ghost_body: make(&solids, &["ghost_body", "ghost_fragment"], Stage::Ghost, &[shared], body),
+            ghost_skinned: make(&solids, &["ghost_skinned", "ghost_fragment"], Stage::Ghost, &[shared], skinned),
             sky: make(&backdrop, &["sky_vertex", "sky_fragment"], Stage::Over(GreaterEqual), &[shared], &[]),
             grid: make(&backdrop, &["grid_vertex", "grid_fragment"], over, &[shared], &[]),
             particles: make(
@@ -185,6 +197,7 @@ fn pipeline(
     let (topology, compare, format, blend, count) = match stage {
         Stage::Shadow => (TriangleList, Some(Less), LIGHT, None, 1),
         Stage::Solid => (TriangleList, Some(Greater), LIGHT, None, SAMPLES),
+        Stage::Ghost => (TriangleList, Some(Greater), LIGHT, blended, SAMPLES),
         Stage::Over(compare) => (TriangleStrip, Some(compare), LIGHT, blended, SAMPLES),
         Stage::Light => (TriangleStrip, None, LIGHT, blended, 1),
         Stage::Finish => (TriangleStrip, None, Renderer::FORMAT, None, 1),
@@ -192,7 +205,8 @@ fn pipeline(
     let groups: Vec<_> = groups.iter().copied().map(Some).collect();
     let layout = wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: &groups, immediate_size: 0 };
     // The scene's alpha holds the depth of its solids, for particles to fade against.
-    let write_mask = if matches!(stage, Stage::Over(_)) { wgpu::ColorWrites::COLOR } else { wgpu::ColorWrites::ALL };
+    let write_mask =
+        if matches!(stage, Stage::Over(_) | Stage::Ghost) { wgpu::ColorWrites::COLOR } else { wgpu::ColorWrites::ALL };
     let targets = [Some(wgpu::ColorTargetState { format, blend, write_mask })];
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: entries.last().copied(),

@@ -178,9 +178,14 @@ impl<'d> Form<'_, 'd> {
             Collection::Layers => Some(std::iter::once("").chain(project.scene().layers.names()).collect()),
             Collection::Bodies => {
                 let others = project.scene().bodies.names().filter(|name| Some(*name) != Thing::Body.name_in(path));
-                if Thing::at(&owner) == Thing::Rule { optional(Some(others.collect())) } else { Some(others.collect()) }
+                if Thing::at(&owner) == Thing::Rule {
+                    optional(Some(others.chain(project.scene().characters.names()).collect()))
+                } else {
+                    Some(others.collect())
+                }
             }
             Collection::Effects => Some(project.scene().effects.names().collect()),
+            Collection::Takes => optional(Some(project.scene().takes.names().collect())),
             Collection::Emitters => entries(owner.parent()),
             Collection::Characters => Some(project.scene().characters.names().collect()),
             Collection::Events => graph.map(|graph| {

@@ -5,6 +5,7 @@ mod form;
 mod listed;
 mod now;
 mod pad;
+mod ragdoll;
 
 use eframe::egui::{Button, Label, RichText, ScrollArea, Ui, vec2};
 use egui_phosphor::regular as icons;
@@ -28,6 +29,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             match Thing::at(path) {
                 Thing::Node => _ = pad::show(ui, desk),
+                Thing::Ragdoll => ragdoll::show(ui, desk),
                 Thing::Mask => {
                     _ = ScrollArea::vertical()
                         .max_height(ui.available_height() * 0.65)
@@ -95,14 +97,22 @@ fn source(ui: &mut Ui, desk: &mut Desk, record: &Record) {
         }
         return;
     };
-    let mut export = false;
+    let (mut export, is_take) = (false, Thing::at(slot) == Thing::Take);
     let open = row.show_with(
         ui,
-        |ui| link(ui, icons::ARROW_SQUARE_OUT, &format!("Open {}", files::name(&file))),
+        |ui| {
+            link(
+                ui,
+                if is_take { icons::PLAY } else { icons::ARROW_SQUARE_OUT },
+                &format!("{} {}", if is_take { "Play" } else { "Open" }, files::name(&file)),
+            )
+        },
         |ui| export = widgets::icon_button(ui, icons::EXPORT, "Export this preset…").clicked(),
     );
     desk.actions.extend(export.then(|| Action::Export(file.clone())));
-    desk.actions.extend(open.then_some(Action::OpenAlone(file)));
+    desk.actions.extend(
+        open.then(|| if is_take { Action::PlayTake(Some(slot.name().to_owned())) } else { Action::OpenAlone(file) }),
+    );
 }
 
 /// A button as wide as its row. Returns whether it was clicked.

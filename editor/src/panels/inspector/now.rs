@@ -45,6 +45,13 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             Row::new(label, "").readout(ui, &[count.to_string()]);
         }
     }
+    let is_played =
+        |name| Thing::at(desk.selection) == Thing::Controller && Some(name) == desk.selected(Thing::Character);
+    if let Some(character) = frame.characters().find(|it| is_played(it.name)) {
+        heading(ui);
+        Row::new("Moving at", "m/s").readout(ui, &character.velocity.map(|it| fixed(it, 2)));
+        Row::new("Grounded", "").readout(ui, &[if character.grounded { "Yes" } else { "No" }.to_owned()]);
+    }
     let is_selected = |name| Thing::at(desk.selection) == Thing::Character && name == desk.selection.name();
     if let Some(character) = frame.characters().find(|it| is_selected(it.name)) {
         heading(ui);

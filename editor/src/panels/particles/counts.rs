@@ -13,12 +13,10 @@ const BINS: usize = 20;
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
     desk.watch.history = true;
     let (scene, effect) = (desk.frame().settings().scene(), desk.selected(Thing::Effect));
-    let place = effect.and_then(|name| scene.effects.position(name));
     let curve = |name, color: usize, measure: fn(Tally) -> f64| {
-        Series::over_time(desk, name, theme::SERIES[color], |record| {
-            Some(measure(
-                place.map_or(Some(record.particles.iter().copied().sum()), |it| record.particles.get(it).copied())?,
-            ))
+        Series::over_time_in(desk, name, theme::SERIES[color], |scene, record| {
+            let own = |name| record.particles.get(scene.effects.position(name)?).copied();
+            effect.map_or(Some(record.particles.iter().copied().sum()), own).map(measure)
         })
     };
     let counts = vec![
@@ -45,12 +43,13 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
 
 /// A histogram of the particles that are shown.
 fn ages(desk: &Desk, effect: Option<&str>) -> Chart {
-    let sprites =
-        || desk.frame().streams().filter(|it| effect.is_none_or(|name| name == it.effect)).flat_map(|it| it.sprites);
-    let oldest = sprites().map(|it| it.age / (1.0 - it.remaining).max(1e-6)).fold(0.1, f32::max);
-    let (width, mut bins) = (f64::from((oldest * 10.0).ceil()) / 10.0 / BINS as f64, [0.0; BINS]);
-    sprites().for_each(|it| bins[((f64::from(it.age) / width) as usize).min(BINS - 1)] += 1.0);
-    let bars = bins.into_iter().enumerate().map(|(bin, count)| [(bin as f64 + 0.5) * width, count]);
-    let series = vec![Series::new("Alive", theme::SERIES[2], Look::Bars, bars)];
+    let series = vec![Series::compared("Alive", theme::SERIES[2], Look::Bars, desk.sights(), |sight| {
+        let sprites =
+            || sight.frame.streams().filter(|it| effect.is_none_or(|name| name == it.effect)).flat_map(|it| it.sprites);
+        let oldest = sprites().map(|it| it.age / (1.0 - it.remaining).max(1e-6)).fold(0.1, f32::max);
+        let (width, mut bins) = (f64::from((oldest * 10.0).ceil()) / 10.0 / BINS as f64, [0.0; BINS]);
+        sprites().for_each(|it| bins[((f64::from(it.age) / width) as usize).min(BINS - 1)] += 1.0);
+        bins.into_iter().enumerate().map(move |(bin, count)| [(bin as f64 + 0.5) * width, count])
+    })];
     Chart { title: "Ages".to_owned(), axes: [Axis::new("Age", "s"), Axis::counting("Particles")], series }
 }

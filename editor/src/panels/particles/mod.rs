@@ -96,6 +96,7 @@ impl ParticlePane {
         // The frame that is shown lags behind, and a command in the middle of a run would replace the rest of it.
         let is_over = desk.frame().effects().any(|it| it.name == name && it.activity == Activity::Dormant)
             && desk.simulation.is_playing()
+            && desk.simulation.take().is_none()
             && tick == desk.simulation.shown().end
             && !(self.started..self.started + u64::from(desk.project.scene().tick_rate)).contains(&tick);
         if widgets::button(ui, icons::PLAY, "Play the effect").clicked() || self.looping && is_over {

@@ -5,6 +5,8 @@ use egui_plot::{
     GridInput, GridMark, HoverPosition, Line, LineStyle, Plot, PlotPoint, PlotTransform, PlotUi, Points, VLine,
 };
 
+use feelwright_runtime::Scene;
+
 use crate::app::Action;
 use crate::files::{Cell, Table};
 use crate::panels::Desk;
@@ -87,6 +89,8 @@ pub struct Series {
     color: Color32,
     look: Look,
     points: Vec<[f64; 2]>,
+    /// The same for the ghost.
+    ghost: Vec<[f64; 2]>,
 }
 
 impl Series {
@@ -96,18 +100,47 @@ impl Series {
         look: Look,
         points: impl IntoIterator<Item = [f64; 2]>,
     ) -> Self {
-        Self { name: name.into(), color, look, points: points.into_iter().collect() }
+        Self { name: name.into(), color, look, points: points.into_iter().collect(), ghost: Vec::new() }
+    }
+
+    /// A curve of something, and of the same for the ghost if there is one.
+    pub fn compared<T, P: IntoIterator<Item = [f64; 2]>>(
+        name: &str,
+        color: Color32,
+        look: Look,
+        (now, ghost): (T, Option<T>),
+        curve: impl Fn(T) -> P,
+    ) -> Self {
+        Self { ghost: ghost.into_iter().flat_map(&curve).collect(), ..Self::new(name, color, look, curve(now)) }
     }
 
     /// Of the ticks around the cursor.
     pub fn over_time(desk: &Desk, name: &str, color: Color32, measure: impl Fn(&Record) -> Option<f64>) -> Self {
-        let rate = f64::from(desk.frame().settings().scene().tick_rate);
-        Self::new(
-            name,
-            color,
-            Look::Line,
-            desk.simulation.shown().records.iter().filter_map(|it| Some([it.tick as f64 / rate, measure(it)?])),
-        )
+        Self::over_time_in(desk, name, color, |_, record| measure(record))
+    }
+
+    /// The same, for a measure that depends on the run's scene.
+    pub fn over_time_in(
+        desk: &Desk,
+        name: &str,
+        color: Color32,
+        measure: impl Fn(&Scene, &Record) -> Option<f64>,
+    ) -> Self {
+        Self::compared(name, color, Look::Line, desk.sights(), |sight| {
+            let (scene, measure) = (sight.frame.settings().scene(), &measure);
+            sight
+                .records
+                .iter()
+                .filter_map(move |it| Some([it.tick as f64 / f64::from(scene.tick_rate), measure(scene, it)?]))
+        })
+    }
+
+    /// The ghost's as one of its own, where it is another.
+    fn of_ghost(&self) -> Option<Self> {
+        let look = if matches!(self.look, Look::Dots | Look::Mark) { self.look } else { Look::Dashes };
+        let color = self.color.lerp_to_gamma(theme::GHOST, 0.45).gamma_multiply(0.7);
+        (!self.ghost.is_empty() && self.ghost != self.points)
+            .then(|| Self::new(format!("{} (ghost)", self.name), color, look, self.ghost.clone()))
     }
 }
 
@@ -139,7 +172,7 @@ impl Chart {
                 widgets::strip(ui, ui.available_rect_before_wrap()).add(Label::new(&self.title).truncate());
             });
         });
-        let [x, y] = self.axes;
+        let ([x, y], ghosts) = (self.axes, self.ghosts());
         let hover = move |hover: &HoverPosition| match hover {
             HoverPosition::NearDataPoint { plot_name, position, .. } => {
                 Some(format!("{plot_name}\n{} at {}", y.read(position.y), x.read(position.x)))
@@ -164,10 +197,13 @@ impl Chart {
                 (ui.spacing_mut().interact_size.y, ui.style_mut().wrap_mode) =
                     (14.0, Some(eframe::egui::TextWrapMode::Extend));
                 self.series.iter().for_each(|series| widgets::swatch(ui, series.color, &series.name));
+                if !ghosts.is_empty() {
+                    widgets::swatch(ui, theme::GHOST.gamma_multiply(0.7), "Ghost, pale or dashed");
+                }
             });
             ui.add_space(theme::GAP);
             plot.show(ui, |plot| {
-                self.series.iter().for_each(|series| self.draw(plot, series));
+                ghosts.iter().chain(&self.series).for_each(|series| self.draw(plot, series));
                 cursor
                     .into_iter()
                     .for_each(|at| plot.vline(VLine::new("", at).color(theme::ACCENT).allow_hover(false)));
@@ -180,8 +216,12 @@ impl Chart {
     /// Two corners that the plot takes in besides its data: zero on a plain Y axis, and whole decades on a logarithmic one.
     fn span(&self) -> Vec<[f64; 2]> {
         let ends = [0, 1].map(|axis| {
-            let places =
-                || self.series.iter().flat_map(|series| &series.points).map(|point| self.axes[axis].place(point[axis]));
+            let places = || {
+                self.series
+                    .iter()
+                    .flat_map(|it| it.points.iter().chain(&it.ghost))
+                    .map(|point| self.axes[axis].place(point[axis]))
+            };
             let (low, high) = (places().reduce(f64::min)?, places().reduce(f64::max)?);
             Some(match self.axes[axis].floor {
                 Some(_) => [low.floor(), high.ceil().max(low.floor() + 1.0)],
@@ -192,7 +232,7 @@ impl Chart {
         ends[0].zip(ends[1]).map_or_else(Vec::new, |(x, y)| vec![[x[0], y[0]], [x[1], y[1]]])
     }
 
-    fn draw(&self, plot: &mut PlotUi, Series { name, color, look, points }: &Series) {
+    fn draw(&self, plot: &mut PlotUi, Series { name, color, look, points, .. }: &Series) {
         let points =
             || points.iter().map(|point| [0, 1].map(|axis| self.axes[axis].place(point[axis]))).collect::<Vec<_>>();
         if *look == Look::Bars {
@@ -210,8 +250,13 @@ impl Chart {
         }
     }
 
+    fn ghosts(&self) -> Vec<Series> {
+        self.series.iter().filter_map(Series::of_ghost).collect()
+    }
+
     fn table(&self) -> Table {
-        let rows = self.series.iter().flat_map(|it| {
+        let ghosts = self.ghosts();
+        let rows = self.series.iter().chain(&ghosts).flat_map(|it| {
             it.points.iter().map(|[x, y]| vec![Cell::Text(it.name.clone()), Cell::Number(*x), Cell::Number(*y)])
         });
         Table {

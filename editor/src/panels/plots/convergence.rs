@@ -2,7 +2,6 @@
 
 use eframe::egui::{Label, Rect, Sense, Ui, Vec2, WidgetInfo, WidgetType};
 use feelwright_params::{ParamPath, Value};
-use feelwright_runtime::physics::Pass;
 
 use super::chart::{Axis, Chart, Look, Series};
 use crate::app::Action;
@@ -14,7 +13,8 @@ use crate::widgets::{self, counted};
 
 #[derive(Default)]
 pub struct Convergence {
-    pub trials: Job<Trials, Vec<Trial>>,
+    /// The run's, and the ghost's.
+    pub trials: [Job<Trials, Vec<Trial>>; 2],
 }
 
 impl Convergence {
@@ -40,7 +40,11 @@ impl Convergence {
                 }
             });
         });
-        let trials = self.trials.get(ui.ctx(), &Trials(desk.project.settings().clone()), measure::trials);
+        let inputs = (
+            Trials(desk.project.settings().clone()),
+            desk.simulation.ghost().map(|it| Trials(it.script.settings.clone())),
+        );
+        let (trials, ghost) = measure::beside(&mut self.trials, ui.ctx(), inputs, measure::trials).unzip();
         ui.columns_const(|[left, right]| {
             match last {
                 Some(_) => residuals(left, desk),
@@ -49,36 +53,29 @@ impl Convergence {
                     "The solver has nothing to do at this tick. Play or scrub to one where bodies touch.",
                 ),
             }
-            tradeoff(right, desk, trials.map_or(&[], Vec::as_slice), &solver);
+            tradeoff(right, desk, (trials.map_or(&[], Vec::as_slice), ghost.flatten().map(Vec::as_slice)), &solver);
         });
     }
 }
 
 fn residuals(ui: &mut Ui, desk: &mut Desk) {
-    let curve = |name, color, passes: &[Pass]| {
-        Series::new(
-            name,
-            color,
-            Look::JoinedDots,
-            (1_u32..).zip(passes).map(|(place, pass)| [place.into(), pass.residual.into()]),
-        )
+    let curve = |name, color, place: usize| {
+        Series::compared(name, color, Look::JoinedDots, desk.sights(), |sight| {
+            (1_u32..).zip(&sight.passes[place]).map(|(place, pass)| [place.into(), pass.residual.into()])
+        })
     };
-    let [warm, cold] = &desk.simulation.shown().passes;
-    let series = vec![curve("With warm start", theme::SERIES[2], warm), curve("Without", theme::SERIES[0], cold)];
+    let series = vec![curve("With warm start", theme::SERIES[2], 0), curve("Without", theme::SERIES[0], 1)];
     let axes = [Axis::counting("Pass"), Axis::logarithmic("Residual", "m/s", 1e-8)];
     _ = Chart { title: "Residual of each pass, with every body woken".to_owned(), axes, series }.show(ui, desk);
 }
 
 /// Each line is a number of substeps, and runs through the numbers of iterations.
-fn tradeoff(ui: &mut Ui, desk: &mut Desk, trials: &[Trial], solver: &ParamPath) {
+fn tradeoff(ui: &mut Ui, desk: &mut Desk, both @ (trials, _): (&[Trial], Option<&[Trial]>), solver: &ParamPath) {
     let point = |trial: &Trial| [trial.milliseconds, trial.sink].map(f64::from);
     let line = |(substeps, color): (u32, _)| {
-        Series::new(
-            counted(substeps as usize, "substep"),
-            color,
-            Look::JoinedDots,
-            trials.iter().filter(|it| it.substeps == substeps).map(point),
-        )
+        Series::compared(&counted(substeps as usize, "substep"), color, Look::JoinedDots, both, |all| {
+            all.iter().filter(move |it| it.substeps == substeps).map(point)
+        })
     };
     let set = &desk.project.settings().scene().physics;
     let now = trials.iter().filter(|it| [it.substeps, it.iterations] == [set.substeps, set.iterations]).map(point);

@@ -11,10 +11,10 @@ pub fn headline(slopes: &Slopes) -> String {
     slopes.lets_go.map_or("No slope lets it go".to_owned(), |degrees| format!("It starts to slide at {degrees:.1}°"))
 }
 
-pub fn plots(ui: &mut Ui, desk: &mut Desk, slopes: &Slopes, pair: &Pair) {
+pub fn plots(ui: &mut Ui, desk: &mut Desk, both @ (slopes, _): (&Slopes, Option<&Slopes>), pair: &Pair) {
     let surface = pair.surface();
-    let chart = |title: &str, measured: &[[f64; 2]], grip: f32| {
-        let ideal = (0..=4 * measured.last().map_or(0, |[steepest, _]| *steepest as u16)).map(|step| {
+    let chart = |title: &str, measured: fn(&Slopes) -> &[[f64; 2]], grip: f32| {
+        let ideal = (0..=4 * measured(slopes).last().map_or(0, |[steepest, _]| *steepest as u16)).map(|step| {
             let degrees = f32::from(step) / 4.0;
             let (sine, cosine) = degrees.to_radians().sin_cos();
             let sliding = pair.gravity() * (sine - surface.kinetic_friction * cosine);
@@ -22,17 +22,17 @@ pub fn plots(ui: &mut Ui, desk: &mut Desk, slopes: &Slopes, pair: &Pair) {
         });
         let series = vec![
             Series::new("Ideal", theme::FAINT, Look::Dashes, ideal),
-            Series::new("Measured", theme::SERIES[2], Look::Dots, measured.to_vec()),
+            Series::compared("Measured", theme::SERIES[2], Look::Dots, both, |it| measured(it).to_vec()),
         ];
         Chart { title: title.to_owned(), axes: [Axis::new("Slope", "°"), Axis::new("Acceleration", "m/s²")], series }
     };
     ui.columns_const(|[left, right]| {
         _ = chart(
             "Acceleration from rest, by slope",
-            &slopes.from_rest,
+            |it| &it.from_rest,
             surface.static_friction.max(surface.kinetic_friction),
         )
         .show(left, desk);
-        _ = chart("Acceleration once pushed, by slope", &slopes.pushed, 0.0).show(right, desk);
+        _ = chart("Acceleration once pushed, by slope", |it| &it.pushed, 0.0).show(right, desk);
     });
 }

@@ -21,23 +21,26 @@ pub struct Materials {
     chosen: [String; 2],
     /// The selection that the body's material last followed.
     followed: ParamPath,
-    pub bounces: Job<Pair, Bounces>,
-    pub slopes: Job<Pair, Slopes>,
+    /// The run's, and the ghost's.
+    pub bounces: [Job<Pair, Bounces>; 2],
+    pub slopes: [Job<Pair, Slopes>; 2],
 }
 
 impl Materials {
     pub fn restitution(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let Some((pair, mut rest)) = self.choose(ui, desk, "Ball") else { return widgets::hint(ui, NO_MATERIALS) };
-        if let Some(bounces) = self.bounces.get(ui.ctx(), &pair, measure::bounces) {
-            rest.label(theme::strong(restitution::headline(bounces)));
+        let pairs = (pair.clone(), self.ghost_pair(desk));
+        if let Some(bounces) = measure::beside(&mut self.bounces, ui.ctx(), pairs, measure::bounces) {
+            rest.label(theme::strong(restitution::headline(bounces.0)));
             restitution::plots(ui, desk, bounces, &pair);
         }
     }
 
     pub fn friction(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let Some((pair, mut rest)) = self.choose(ui, desk, "Box") else { return widgets::hint(ui, NO_MATERIALS) };
-        if let Some(slopes) = self.slopes.get(ui.ctx(), &pair, measure::slopes) {
-            rest.label(theme::strong(friction::headline(slopes)));
+        let pairs = (pair.clone(), self.ghost_pair(desk));
+        if let Some(slopes) = measure::beside(&mut self.slopes, ui.ctx(), pairs, measure::slopes) {
+            rest.label(theme::strong(friction::headline(slopes.0)));
             friction::plots(ui, desk, slopes, &pair);
         }
     }
@@ -92,6 +95,14 @@ impl Materials {
                 floor: floor.1.clone(),
             },
         ))
+    }
+
+    /// The same two materials, as the ghost has them.
+    fn ghost_pair(&self, desk: &Desk) -> Option<Pair> {
+        let (scene, (names, _)) =
+            (desk.simulation.ghost()?.script.settings.scene(), self.pair(desk.project.settings().scene())?);
+        let [body, floor] = names.map(|name| scene.materials.get(name).cloned());
+        Some(Pair { solver: scene.physics.clone(), tick_rate: scene.tick_rate, body: body?, floor: floor? })
     }
 
     pub fn matrix(&mut self, ui: &mut Ui, desk: &mut Desk) {

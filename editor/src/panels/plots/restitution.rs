@@ -11,10 +11,11 @@ pub fn headline(bounces: &Bounces) -> String {
     format!("Dropped {DROP} m, it rebounds {:.2} m", bounces.rebound * DROP)
 }
 
-pub fn plots(ui: &mut Ui, desk: &mut Desk, bounces: &Bounces, pair: &Pair) {
+pub fn plots(ui: &mut Ui, desk: &mut Desk, both @ (bounces, _): (&Bounces, Option<&Bounces>), pair: &Pair) {
     let ([current, _, color, ..], percent) = (theme::SERIES, |[x, share]: [f64; 2]| [x, share * 100.0]);
-    let measured =
-        |points: &[[f64; 2]]| Series::new("Measured", color, Look::Dots, points.iter().copied().map(percent));
+    let measured = |points: fn(&Bounces) -> &[[f64; 2]]| {
+        Series::compared("Measured", color, Look::Dots, both, |it| points(it).iter().copied().map(percent))
+    };
     let ideal = |points: Vec<[f32; 2]>| {
         Series::new("Ideal", theme::FAINT, Look::Dashes, points.into_iter().map(|it| percent(it.map(f64::from))))
     };
@@ -30,17 +31,17 @@ pub fn plots(ui: &mut Ui, desk: &mut Desk, bounces: &Bounces, pair: &Pair) {
         (
             "Height over time",
             [Axis::TIME, Axis::new("Height", "m")],
-            vec![Series::new("Measured", color, Look::Line, bounces.heights.clone())],
+            vec![Series::compared("Measured", color, Look::Line, both, |it| it.heights.clone())],
         ),
         (
             "Rebound by the ball's restitution",
             [Axis::new("Restitution", ""), Axis::new("Rebound", "%")],
-            vec![ideal((0..=100).map(rebound).collect()), measured(&bounces.by_restitution), now],
+            vec![ideal((0..=100).map(rebound).collect()), measured(|it| &it.by_restitution), now],
         ),
         (
             "Speed kept by impact speed",
             [Axis::logarithmic("Impact speed", "m/s", 0.1), Axis::new("Speed kept", "%")],
-            vec![ideal(vec![[0.1, 0.0], [least, 0.0], [least, kept], [100.0, kept]]), measured(&bounces.by_speed)],
+            vec![ideal(vec![[0.1, 0.0], [least, 0.0], [least, kept], [100.0, kept]]), measured(|it| &it.by_speed)],
         ),
     ];
     ui.columns(charts.len(), |columns| {

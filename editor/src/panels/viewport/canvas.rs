@@ -5,7 +5,7 @@ use eframe::egui_wgpu::RenderState;
 use feelwright_render::View;
 use feelwright_render::wgpu_30::{Renderer, Work};
 
-use crate::sim::Shown;
+use crate::sim::Sight;
 
 pub struct Canvas {
     gpu: RenderState,
@@ -14,8 +14,8 @@ pub struct Canvas {
     id: TextureId,
     /// What the last picture took.
     pub work: Work,
-    /// What the texture shows: which publication, how, and at what size.
-    drawn: Option<(u64, View, [u32; 2])>,
+    /// What the texture shows: which publication, whether flipped, how, and at what size.
+    drawn: Option<((u64, bool), View, [u32; 2])>,
 }
 
 impl Canvas {
@@ -28,16 +28,24 @@ impl Canvas {
     }
 
     /// Draws only if the picture would differ from the last.
-    pub fn draw(&mut self, shown: &Shown, view: &View, pixels: Vec2) -> TextureId {
+    pub fn draw(
+        &mut self,
+        key: (u64, bool),
+        solid: &Sight,
+        glass: Option<&Sight>,
+        view: &View,
+        pixels: Vec2,
+    ) -> TextureId {
         let size = [pixels.x, pixels.y].map(|side| side.round() as u32);
         if self.drawn.as_ref().is_none_or(|(_, _, drawn)| *drawn != size) {
             self.texture = self.renderer.texture(size);
             let (view, mut egui) = (self.texture.create_view(&Default::default()), self.gpu.renderer.write());
             egui.update_egui_texture_from_wgpu_texture(&self.gpu.device, &view, wgpu::FilterMode::Linear, self.id);
         }
-        let wanted = Some((shown.answered, view.clone(), size));
+        let wanted = Some((key, view.clone(), size));
         if self.drawn != wanted {
-            self.work = self.renderer.draw(&shown.frame, view, &self.texture);
+            self.work =
+                self.renderer.draw_beside(&solid.frame, glass.map(|it| (&it.frame, it.blend)), view, &self.texture);
             self.drawn = wanted;
         }
         self.id

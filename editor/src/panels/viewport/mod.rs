@@ -1,8 +1,12 @@
 //! The scene, drawn by the game's own renderer.
 
 mod canvas;
+mod figures;
+mod follow;
+mod limbs;
 mod pick;
 mod shape;
+mod sketch;
 mod tool;
 
 use crate::starter::with;
@@ -17,7 +21,7 @@ use glam::Vec3;
 
 use super::{Desk, Preview};
 use crate::app::{Action, Order, Pane};
-use crate::project::Thing;
+use crate::project::{Edit, Thing};
 use crate::{theme, widgets};
 
 /// Of camera swing for each point dragged.
@@ -30,15 +34,21 @@ pub struct Viewport {
     tools: tool::Tools,
     /// Whether to frame the scene as soon as the run has caught up with it.
     framing: bool,
-    /// The selected character, and where it was last seen.
-    trailed: Option<(String, Vec3)>,
+    follower: follow::Follower,
 }
 
 impl Viewport {
     pub fn new(gpu: RenderState) -> Self {
         let mut view = View::default();
         view.highlight_color = rgb(theme::ACCENT);
-        Self { view, preview: None, canvas: Canvas::new(gpu), tools: Default::default(), framing: true, trailed: None }
+        Self {
+            view,
+            preview: None,
+            canvas: Canvas::new(gpu),
+            tools: Default::default(),
+            framing: true,
+            follower: Default::default(),
+        }
     }
 
     pub fn frame_scene(&mut self) {
@@ -50,7 +60,8 @@ impl Viewport {
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Other, true, "Scene view"));
         let (shown, aspect) = (desk.simulation.shown(), rect.aspect_ratio());
         if self.framing && desk.simulation.shows_latest_settings() && aspect.is_normal() {
-            (self.view.camera, self.framing, self.trailed) = (Camera::framing(&shown.frame, aspect), false, None);
+            (self.view.camera, self.framing, self.follower) =
+                (Camera::framing(&shown.frame, aspect), false, Default::default());
         }
         let ray = response.interact_pointer_pos().map(|pointer| {
             let at = (pointer - rect.center()) / (rect.size() * 0.5);
@@ -58,20 +69,36 @@ impl Viewport {
         });
         self.tools.apply(desk, &response, ray);
         if !self.tools.is_holding() {
-            self.steer(ui, &response);
+            self.steer(ui, desk, &response);
         }
         desk.watch.workings = self.view.overlays.iter().any(|overlay| overlay.needs_workings());
-        (self.view.blend, self.view.pixels_per_point) = (shown.blend, ui.pixels_per_point());
+        let (solid, glass) = match &shown.ghost {
+            Some(ghost) if desk.viewing.is_flipped => (ghost, Some(&**shown)),
+            ghost => (&**shown, ghost.as_ref()),
+        };
+        (self.view.blend, self.view.pixels_per_point) = (solid.blend, ui.pixels_per_point());
         self.mark_selection(desk);
         self.study(desk);
-        self.trail(desk);
+        self.follower.update(ui, desk, solid, &mut self.view.camera);
+        self.view.lines.extend(figures::trails(desk));
         self.stage(desk);
-        let texture = self.canvas.draw(shown, &self.view, rect.size() * ui.pixels_per_point());
+        let mut view = self.view.clone();
+        view.camera = view.camera.shaken(solid.frame.shake(solid.blend));
+        let texture = self.canvas.draw(
+            (shown.answered, desk.viewing.is_flipped),
+            solid,
+            glass,
+            &view,
+            rect.size() * ui.pixels_per_point(),
+        );
         ui.painter().image(texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
         let tick = shown.frame.tick();
         desk.viewing.draws.retain(|at, _| at.abs_diff(tick) <= 300);
         desk.viewing.draws.insert(tick, self.canvas.work.particle_draws);
-        shape::show(ui, desk, &self.view.camera, rect);
+        let world = sketch::Sketch { ui, camera: &view.camera, rect, placement: glam::Affine3A::IDENTITY };
+        figures::show(world, desk);
+        shape::show(world, desk);
+        limbs::show(world, desk).into_iter().for_each(|limb| limbs::mass(ui, desk, limb));
         // Painted over the picture, since a contact is usually hidden between its bodies.
         if let Some([x, y]) = worst(desk).and_then(|point| self.view.camera.project(point, aspect)) {
             let at = rect.center() + egui::vec2(x, -y) * rect.size() * 0.5;
@@ -82,26 +109,17 @@ impl Viewport {
         self.notes(&mut ui.new_child(inside.layout(Layout::bottom_up(Align::Min))), desk);
     }
 
-    fn steer(&mut self, ui: &Ui, response: &Response) {
+    fn steer(&mut self, ui: &Ui, desk: &mut Desk, response: &Response) {
         let (camera, drag) = (&mut self.view.camera, response.drag_delta());
         if response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift) {
             camera.orbit(-drag.x * DEGREES_A_POINT, drag.y * DEGREES_A_POINT);
         } else if response.dragged() {
+            desk.viewing.followed = None;
             camera.pan(-drag.x / response.rect.height(), drag.y / response.rect.height());
         }
         if response.hovered() {
             camera.zoom(ui.input(|input| (-input.smooth_scroll_delta.y * 0.003).exp() / input.zoom_delta()));
         }
-    }
-
-    /// Keeps the camera with the character whose graph is being edited.
-    fn trail(&mut self, desk: &Desk) {
-        let character = desk.frame().characters().find(|it| Some(it.name) == desk.selected(Thing::Character));
-        let now = character.map(|it| (it.name.to_owned(), Vec3::from(it.placement(self.view.blend)[3])));
-        if let Some(((_, from), (_, to))) = self.trailed.take().zip(now.as_ref()).filter(|(was, is)| was.0 == is.0) {
-            self.view.camera.target = (Vec3::from(self.view.camera.target) + (*to - from)).into();
-        }
-        self.trailed = now;
     }
 
     /// The backdrop, and which emitters show.
@@ -176,6 +194,20 @@ impl Viewport {
             if widgets::icon_button(ui, icons::CORNERS_OUT, &Order::Frame.label()).clicked() {
                 desk.order(Order::Frame);
             }
+            let character = desk.character.or(desk.project.scene().characters.names().next());
+            if widgets::icon_toggle(ui, icons::VIDEO_CAMERA, "Follow the character", desk.viewing.followed.is_some())
+                .clicked()
+            {
+                desk.viewing.followed = character.filter(|_| desk.viewing.followed.is_none()).map(str::to_owned);
+            }
+            let side_view = desk.project.scene().camera.side_view;
+            if character.is_some()
+                && desk.project.root().is_empty()
+                && widgets::icon_toggle(ui, icons::ARROWS_HORIZONTAL, "Follow it from the side", side_view).clicked()
+            {
+                desk.edit("Side view", Edit::set(ParamPath::new(["camera", "side_view"]), &!side_view));
+                desk.viewing.followed = desk.viewing.followed.take().or(character.map(str::to_owned));
+            }
             let viewer = desk.frame().viewer();
             if widgets::icon_toggle(ui, icons::EYE, "Put the game's viewer here, for level of detail", viewer.is_some())
                 .clicked()
@@ -198,6 +230,23 @@ impl Viewport {
                 if ui.button(format!("Show {}", widgets::counted(problems, "problem"))).clicked() {
                     desk.actions.push(Action::Reveal(Pane::Problems));
                 }
+            });
+        }
+        if let Some(character) = desk.driven {
+            floating(ui, |ui| {
+                ui.label(theme::strong(format!("Playing {character}")));
+                ui.label(crate::app::HELP);
+            });
+        }
+        if desk.simulation.ghost().is_some() {
+            floating(ui, |ui| {
+                widgets::swatch(ui, theme::SERIES[0], "This run");
+                widgets::swatch(ui, theme::GHOST, "The ghost");
+                ui.label(if desk.viewing.is_flipped {
+                    theme::strong("Flipped: the ghost is solid. G flips back")
+                } else {
+                    theme::faint("G flips").small()
+                });
             });
         }
         if self.preview.is_some() {

@@ -57,7 +57,7 @@ pub fn pick(frame: &Frame, blend: f32, ray @ [origin, direction]: [Vec3; 2]) -> 
 
 /// How far along the ray the box around a posed character begins.
 fn character(character: &CharacterView, blend: f32, [origin, direction]: [Vec3; 2]) -> Option<f32> {
-    let bounds = character.model.bounds(character.animator.joints(blend, &mut Poser::default()), |_| true)?;
+    let bounds = character.model.bounds(character.joints(blend, &mut Poser::default()), |_| true)?;
     let back = Affine3A::from_cols_array_2d(&character.placement(blend)).inverse();
     let [one, other] =
         bounds.map(|corner| (Vec3::from(corner) - back.transform_point3(origin)) / back.transform_vector3(direction));

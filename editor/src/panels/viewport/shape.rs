@@ -1,73 +1,19 @@
 //! The selected emitter's shape, with handles to move and size it.
 
-use std::f32::consts::TAU;
-
-use eframe::egui::{Color32, Pos2, Rect, Sense, Ui, Vec2, WidgetInfo, WidgetType, vec2};
-use feelwright_render::Camera;
 use feelwright_runtime::particles::EmitterShape;
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 
+use super::sketch::{Sketch, slide};
 use crate::panels::Desk;
 use crate::project::{Edit, Thing};
 use crate::theme;
 
-/// Painted over the picture, since the particles would hide it.
-struct Sketch<'a> {
-    ui: &'a Ui,
-    camera: &'a Camera,
-    rect: Rect,
-    /// From what is being drawn to the world.
-    placement: Affine3A,
-}
-
-impl Sketch<'_> {
-    fn place(&self, point: Vec3) -> Option<Pos2> {
-        let [x, y] = self.camera.project(self.placement.transform_point3(point).into(), self.rect.aspect_ratio())?;
-        Some(self.rect.center() + vec2(x, -y) * self.rect.size() * 0.5)
-    }
-
-    fn line(&self, points: impl IntoIterator<Item = Vec3>, color: Color32) {
-        let places: Option<Vec<_>> = points.into_iter().map(|it| self.place(it)).collect();
-        places.into_iter().for_each(|places| _ = self.ui.painter_at(self.rect).line(places, (1.5, color)));
-    }
-
-    fn circle(&self, centre: Vec3, axis: Vec3, radius: f32) {
-        let spoke = axis.any_orthonormal_vector() * radius;
-        self.line(
-            (0..=40_u8).map(|it| centre + Quat::from_axis_angle(axis, f32::from(it) / 40.0 * TAU) * spoke),
-            theme::ACCENT,
-        );
-    }
-
-    /// A dot that slides along a unit axis. Returns how far it has been dragged from where it is, in whole millimetres.
-    fn handle(&self, label: &str, at: Vec3, axis: Vec3, color: Color32) -> Option<f32> {
-        let (place, ahead) = (self.place(at).filter(|it| self.rect.contains(*it))?, self.place(at + axis * 0.01)?);
-        let response =
-            self.ui.interact(Rect::from_center_size(place, Vec2::splat(12.0)), self.ui.id().with(label), Sense::drag());
-        response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, label));
-        self.ui.painter_at(self.rect).circle(
-            place,
-            if response.hovered() { 6.0 } else { 4.5 },
-            color,
-            (1.0, theme::DEEP),
-        );
-        let pointer = response.interact_pointer_pos().filter(|_| response.drag_delta() != Vec2::ZERO);
-        response.on_hover_text(label);
-        let metres = (pointer? - place).dot(ahead - place) / (ahead - place).length_sq() * 0.01;
-        Some(metres).filter(|it| it.abs() < self.camera.distance * 2.0)
-    }
-}
-
-fn slide(value: &mut f32, by: Option<f32>, least: f32) {
-    *value = by.map_or(*value, |by| (((*value + by) * 1e3).round() / 1e3).max(least) + 0.0);
-}
-
-pub fn show(ui: &Ui, desk: &mut Desk, camera: &Camera, rect: Rect) -> Option<()> {
+pub fn show(world: Sketch, desk: &mut Desk) -> Option<()> {
     let (effect, name) = (desk.selected(Thing::Effect)?, desk.selected(Thing::Emitter)?);
     let old = desk.project.scene().effects.get(effect)?.emitters.get(name)?;
     let now = desk.frame().effects().find(|it| it.name == effect)?;
     let placement = Affine3A::from_rotation_translation(Quat::from_array(now.rotation), now.position.into());
-    let (mut sketch, arm) = (Sketch { ui, camera, rect, placement }, camera.distance * camera.field_of_view * 0.0025);
+    let (mut sketch, arm) = (Sketch { placement, ..world }, world.arm());
     let (mut offset, mut shape, middle) = (old.offset, old.shape.clone(), Vec3::from(old.offset));
     for (axis, (way, label)) in Vec3::AXES.into_iter().zip(["x", "y", "z"]).enumerate() {
         let color = theme::SERIES[[5, 1, 2][axis]];

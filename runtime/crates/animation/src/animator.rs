@@ -243,8 +243,16 @@ impl Animator {
         total
     }
 
+    /// The path in the graph of the clip node that counts for most in the base layer's state.
+    pub fn leading_clip(&self) -> Option<ParamPath> {
+        let active = self.now.tracks.first()?.stack.last()?;
+        let (leaf, lead) = (&self.built.leaves[active.leaf.index()], |node: &NodeId| active.heads[node.index()].lead);
+        let node = leaf.tree.players().map(|(node, _)| node).max_by(|one, other| lead(one).total_cmp(&lead(other)))?;
+        Some(leaf.path.join(["nodes", self.built.graph.state(&leaf.path)?.nodes.at(node.index())?.0]))
+    }
+
     /// Each joint's matrix in the model's space. `blend` runs from 0 at the previous tick to 1 at this one.
-    pub fn joints<'p>(&self, blend: f32, poser: &'p mut Poser) -> &'p [Matrix] {
+    pub fn joints<'p>(&self, blend: f32, poser: &'p mut Poser) -> &'p mut [Matrix] {
         self.matrices(self.pose(blend, false, poser), poser)
     }
 
@@ -256,10 +264,10 @@ impl Animator {
         poser.mix(|poser| of(&self.before, poser), |poser| of(&self.now, poser), blend)
     }
 
-    pub(crate) fn matrices<'p>(&self, pose: Pose, poser: &'p mut Poser) -> &'p [Matrix] {
+    pub(crate) fn matrices<'p>(&self, pose: Pose, poser: &'p mut Poser) -> &'p mut [Matrix] {
         pose.matrices(self.built.rig.skeleton(), &mut poser.matrices);
         poser.release(pose);
-        &poser.matrices
+        &mut poser.matrices
     }
 }
 

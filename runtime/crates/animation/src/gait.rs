@@ -31,19 +31,21 @@ fn feet(skeleton: &Skeleton) -> Option<[JointId; 2]> {
     Some([left?, right?])
 }
 
-/// A foot and its toes.
-fn sole(skeleton: &Skeleton, foot: JointId) -> Vec<JointId> {
-    let line = |joint: JointId| std::iter::successors(Some(joint), |it| skeleton.parent(*it));
-    skeleton.joints().filter(|joint| line(*joint).any(|it| it == foot)).collect()
+impl Skeleton {
+    /// The left foot with its toes, and the right.
+    pub fn soles(&self) -> Option<[Vec<JointId>; 2]> {
+        let line = |joint: JointId| std::iter::successors(Some(joint), |it| self.parent(*it));
+        Some(feet(self)?.map(|foot| self.joints().filter(|joint| line(*joint).any(|it| it == foot)).collect()))
+    }
 }
 
 impl Reel {
     /// Follows the two feet through a cycle.
     pub fn gait(&self, skeleton: &Skeleton) -> Gait {
         let ([start, end], mut joints) = (self.span(), Vec::new());
-        let Some(feet) = feet(skeleton).filter(|_| end > start) else { return Gait::default() };
+        let Some(soles) = skeleton.soles().filter(|_| end > start) else { return Gait::default() };
         let (step, time) = ((end - start) / SAMPLES as f32, |sample: usize| self.time(sample as f64 / SAMPLES as f64));
-        let (rest, soles) = (skeleton.rest_matrices(), feet.map(|foot| sole(skeleton, foot)));
+        let rest = skeleton.rest_matrices();
         // By sample and side: each joint of the foot, with its height over where it rests.
         let places = (0..=SAMPLES).map(|sample| {
             self.pose(skeleton, time(sample)).matrices(skeleton, &mut joints);

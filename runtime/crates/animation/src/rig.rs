@@ -44,7 +44,7 @@ impl Skeleton {
     }
 
     /// Every joint, parents first.
-    pub fn joints(&self) -> impl ExactSizeIterator<Item = JointId> + use<> {
+    pub fn joints(&self) -> impl DoubleEndedIterator<Item = JointId> + ExactSizeIterator + use<> {
         (0..self.names.len() as u32).map(JointId)
     }
 

@@ -6,7 +6,11 @@ use xxhash_rust::xxh3::Xxh3Default;
 use crate::{Quat, Vec3};
 
 /// Collects the bits of simulation state.
-pub struct Hasher(Xxh3Default);
+pub struct Hasher {
+    /// `None` while they are only being counted.
+    bits: Option<Xxh3Default>,
+    bytes: usize,
+}
 
 /// State that can be hashed bit for bit, with the same result on every platform.
 pub trait Digest {
@@ -16,16 +20,24 @@ pub trait Digest {
 
 /// The hash of some state.
 pub fn hash(state: &(impl Digest + ?Sized)) -> u64 {
-    let mut hasher = Hasher(Xxh3Default::new());
+    let mut hasher = Hasher { bits: Some(Xxh3Default::new()), bytes: 0 };
     state.digest(&mut hasher);
-    hasher.0.digest()
+    hasher.bits.map_or(0, |bits| bits.digest())
+}
+
+/// How many bytes of numbers some state holds.
+pub fn size(state: &(impl Digest + ?Sized)) -> usize {
+    let mut hasher = Hasher { bits: None, bytes: 0 };
+    state.digest(&mut hasher);
+    hasher.bytes
 }
 
 macro_rules! digest_numbers {
     ($($number:ty),*) => {$(
         impl Digest for $number {
             fn digest(&self, hasher: &mut Hasher) {
-                hasher.0.update(&self.to_le_bytes());
+                hasher.bytes += size_of::<Self>();
+                hasher.bits.iter_mut().for_each(|bits| bits.update(&self.to_le_bytes()));
             }
         }
     )*};

@@ -15,7 +15,7 @@ mod rng;
 mod transform;
 mod vector;
 
-pub use digest::{Digest, Hasher, Shared, hash};
+pub use digest::{Digest, Hasher, Shared, hash, size};
 pub use feelwright_derive::{Digest, State};
 pub use libm::{acosf as acos, atan2f as atan2, cbrtf as cbrt, cosf as cos, expf as exp, sinf as sin};
 pub use matrix::Mat3;

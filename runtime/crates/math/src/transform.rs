@@ -1,9 +1,9 @@
 use std::ops::Mul;
 
-use crate::{Mat3, Quat, Vec3, vec3};
+use crate::{Digest, Mat3, Quat, Vec3, vec3};
 
 /// Scales, then rotates, then translates.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Digest, PartialEq)]
 #[allow(missing_docs)]
 pub struct Transform {
     pub translation: Vec3,
@@ -82,5 +82,13 @@ impl Mul for Affine {
     #[inline]
     fn mul(self, other: Self) -> Self {
         Self { linear: self.linear * other.linear, translation: self.point(other.translation) }
+    }
+}
+
+impl Affine {
+    /// The map that undoes it, or one to the origin if there is none.
+    pub fn inverse(self) -> Self {
+        let linear = self.linear.inverse();
+        Self { linear, translation: -(linear * self.translation) }
     }
 }

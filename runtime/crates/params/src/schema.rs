@@ -119,6 +119,8 @@ pub enum Collection {
     Characters,
     /// The events of the character's clips.
     Events,
+    /// The scene's takes.
+    Takes,
 }
 
 /// What a parameter is for.

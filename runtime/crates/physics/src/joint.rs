@@ -4,7 +4,7 @@ use feelwright_math::{Digest, Quat, Shared, Vec3, atan2};
 use feelwright_params::{Finding, ParamPath};
 
 use crate::body::{Rigid, Slot};
-use crate::{BallMotor, BodyHandle, HingeMotor, Joint, JointKind, LinearMotor, State, World};
+use crate::{BallMotor, BodyHandle, HingeMotor, Joint, JointKind, LinearMotor, Pose, State, World};
 
 /// The most constraints in one joint: a ball joint with a motor and both limits.
 pub(crate) const MOST_ROWS: usize = 9;
@@ -17,13 +17,15 @@ pub struct JointHandle {
 }
 
 /// Where a joint takes its bodies to be when it is made.
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Placement {
     /// Where they are now.
     Now,
     /// Where their blueprints start them.
     AsAuthored,
+    /// At these poses. The first is not read for a joint to the world.
+    At([Pose; 2]),
 }
 
 #[derive(Clone, Debug, Digest)]
@@ -43,6 +45,8 @@ pub(crate) struct Link {
     pub basis: Quat,
     /// Between its anchors then.
     pub length: f32,
+    /// The turn that a servo wants, in place of its authored target.
+    pub aim: Option<Quat>,
     /// Of each row, in the last substep.
     pub impulses: [f32; MOST_ROWS],
     /// In newtons, in the last substep.
@@ -67,9 +71,13 @@ impl Ends {
 
     /// Of the second body about the joint's axis, from -π to π.
     pub fn twist(&self, basis: Quat) -> f32 {
-        let relative = self.turns[0].inverse() * self.turns[1];
-        2.0 * atan2(relative.v.dot(basis.rotate(Vec3::X)) * relative.w.signum(), relative.w.abs())
+        twist(self.turns[0].inverse() * self.turns[1], basis)
     }
+}
+
+/// The part of a turn that is about a joint's axis.
+pub(crate) fn twist(turn: Quat, basis: Quat) -> f32 {
+    2.0 * atan2(turn.v.dot(basis.rotate(Vec3::X)) * turn.w.signum(), turn.w.abs())
 }
 
 impl Link {
@@ -166,6 +174,7 @@ impl World {
             let (pose, authored) = (body.status().pose, &body.built.authored);
             let (position, rotation) = match placement {
                 Placement::Now => (pose.position, pose.rotation.into()),
+                Placement::At(poses) => (poses[side].position, poses[side].rotation.into()),
                 Placement::AsAuthored => (authored.position, Quat::from_degrees(authored.rotation)),
             };
             rests[side] = rotation.inverse();
@@ -185,6 +194,7 @@ impl World {
             rests,
             basis,
             length,
+            aim: None,
             impulses,
             force: 0.0,
         };
@@ -202,6 +212,17 @@ impl World {
         slots.for_each(|slot| self.state.bodies[slot.index()].wake());
         self.state.joints[joint.place as usize].present = false;
         self.state.vacant_joints.push(joint.place);
+        true
+    }
+
+    /// Gives the servo of a ball joint or a hinge another target: the second body's rotation in the first's frame, as a
+    /// quaternion. Returns whether the joint is there.
+    pub fn aim(&mut self, joint: JointHandle, rotation: [f32; 4]) -> bool {
+        let Some(link) = self.state.link(joint) else { return false };
+        let (aim, slots) = (Some(link.rests[0].inverse() * Quat::from(rotation) * link.rests[1]), link.slots());
+        if std::mem::replace(&mut self.state.joints[joint.place as usize].aim, aim) != aim {
+            slots.for_each(|slot| self.state.bodies[slot.index()].wake());
+        }
         true
     }
 

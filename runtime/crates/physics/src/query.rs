@@ -16,8 +16,8 @@ const NEAR: f32 = 1e-3;
 pub struct Filter {
     /// The layers to look in.
     pub mask: Mask,
-    /// A body to leave out, such as the one that asks.
-    pub except: Option<BodyHandle>,
+    /// Bodies to leave out, such as the one that asks.
+    pub except: Vec<BodyHandle>,
     /// Whether to see sensors.
     pub sensors: bool,
 }
@@ -165,7 +165,7 @@ impl World {
             let share = (offset.dot(travel) / travel.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
             (offset - travel * share).length() <= reach + body.built.collider.reach + NEAR
                 && body.is_solid()
-                && Some(*handle) != filter.except
+                && !filter.except.contains(handle)
                 && (filter.sensors || !authored.sensor)
                 && filter.mask.admits(&authored.layer)
         })

@@ -6,7 +6,7 @@ use crate::body::{Rigid, Slot};
 use crate::contact::Contact;
 use crate::joint::Link;
 use crate::step::{Meeting, Scratch};
-use crate::{Blueprint, Body, BodyHandle, BodyStatus, Event, Solver};
+use crate::{Blueprint, Body, BodyHandle, BodyStatus, Event, Pose, Solver};
 
 /// All that carries over from one tick to the next. A clone of it is a snapshot.
 #[derive(Debug, Default, State)]
@@ -138,6 +138,21 @@ impl World {
     /// What a body is doing, or `None` if it has been removed.
     pub fn body(&self, body: BodyHandle) -> Option<BodyStatus> {
         self.state.rigid(body).map(Rigid::status)
+    }
+
+    /// What a body is, or `None` if it has been removed.
+    pub fn blueprint(&self, body: BodyHandle) -> Option<Blueprint> {
+        self.state.rigid(body).map(|it| Blueprint(it.built.clone()))
+    }
+
+    /// Puts a body somewhere at once. It keeps its motion. Returns whether it was there.
+    pub fn place(&mut self, body: BodyHandle, pose: Pose) -> bool {
+        self.state.changed = true;
+        self.change(body, |body| {
+            (body.position, body.rotation) = body.built.collider.centred(pose);
+            (body.previous_position, body.previous_rotation, body.fresh) = (body.position, body.rotation, true);
+            body.wake();
+        })
     }
 
     /// Sets how a body's centre of mass moves, in metres a second. Returns whether it was there.

@@ -7,7 +7,7 @@ use feelwright_params::Span;
 
 use super::Softness;
 use crate::few::Few;
-use crate::joint::{Ends, Link, MOST_ROWS};
+use crate::joint::{Ends, Link, MOST_ROWS, twist};
 use crate::{BallMotor, HingeMotor, JointKind, LinearMotor, State};
 
 /// A grab is a spring of this frequency and damping, which can give its body this acceleration.
@@ -87,7 +87,7 @@ impl Rows {
             _ if link.is_grab => made.spring(pin(), [GRAB.0, GRAB.1, GRAB.2 * mass], substep),
             JointKind::Ball { swing_limit, twist_limit, ref motor, .. } => {
                 made.lock(pin());
-                made.ball_motor(motor, ends.turns, substep);
+                made.ball_motor(motor, link.aim, ends.turns, substep);
                 if swing_limit.is_some() || twist_limit.is_some() {
                     made.ball_limits([frame(0).x, frame(1).x], ends.twist(link.basis), swing_limit, twist_limit);
                 }
@@ -104,7 +104,10 @@ impl Rows {
                     }
                     HingeMotor::Servo { target, frequency, damping, max_torque } => {
                         made.spring(
-                            [turn(first.x, wrapped(angle - target.to_radians()))],
+                            [turn(
+                                first.x,
+                                wrapped(angle - link.aim.map_or(target.to_radians(), |aim| twist(aim, link.basis))),
+                            )],
                             [frequency, damping, max_torque],
                             substep,
                         );
@@ -186,7 +189,7 @@ impl Rows {
         }
     }
 
-    fn ball_motor(&mut self, motor: &BallMotor, turns: [Quat; 2], substep: f32) {
+    fn ball_motor(&mut self, motor: &BallMotor, aim: Option<Quat>, turns: [Quat; 2], substep: f32) {
         let rows = |errors: Vec3| Mat3::from(turns[0]).columns().map(|axis| turn(axis, errors.dot(axis)));
         match *motor {
             BallMotor::Off => {}
@@ -194,7 +197,8 @@ impl Rows {
                 self.motor(rows(-turns[0].rotate(Vec3::from(speed).map(f32::to_radians))), max_torque)
             }
             BallMotor::Servo { target, frequency, damping, max_torque } => {
-                let askew = (turns[1] * (turns[0] * Quat::from_degrees(target)).inverse()).logarithm();
+                let askew =
+                    (turns[1] * (turns[0] * aim.unwrap_or_else(|| Quat::from_degrees(target))).inverse()).logarithm();
                 self.spring(rows(askew), [frequency, damping, max_torque], substep);
             }
         }

@@ -45,7 +45,7 @@ fn a_sweep_stops_at_the_first_body_that_its_filter_sees() {
     assert_near(sweep(&|_| {}).distance, 3.25, 1e-4);
     assert_eq!([sweep(&|_| {}).body, sweep(&|it| it.sensors = true).body], [near, zone]);
     assert_eq!(
-        [sweep(&|it| it.except = Some(near)).body, sweep(&|it| it.mask = Mask::Only { layers: vec!["c".into()] }).body],
+        [sweep(&|it| it.except = vec![near]).body, sweep(&|it| it.mask = Mask::Only { layers: vec!["c".into()] }).body],
         [middle, far]
     );
 }

@@ -1,0 +1,134 @@
+//! A whole run, played through in the background to measure it.
+
+use std::time::{Duration, Instant};
+
+use eframe::egui;
+use feelwright_params::ParamPath;
+use feelwright_runtime::physics::BodyKind;
+use feelwright_runtime::{Origin, Take, World};
+
+use super::metrics::{Gauge, Meter, RateFix, Reading};
+use super::{Job, Progress};
+use crate::sim::{Journal, Script, Simulation};
+
+/// One that takes less is finished even if it is out of date, so that a slider that is held still shows results.
+const PATIENCE: Duration = Duration::from_millis(300);
+const MOST_TRAILS: usize = 64;
+
+pub struct Survey {
+    pub script: Script,
+    /// On arriving at each tick.
+    pub hashes: Vec<u64>,
+    pub journal: Journal,
+    /// Why its take may not play as it was recorded.
+    pub caveats: Vec<String>,
+    /// Of characters and of bodies outside heaps: a point for each tick between the marks.
+    pub trails: Vec<(ParamPath, Vec<[f32; 3]>)>,
+    pub readings: Vec<Reading>,
+    pub rate_fixes: Vec<RateFix>,
+}
+
+impl Survey {
+    fn run(script: &Script, progress: &Progress<Self>) {
+        let (hashes, journal, trails, readings, rate_fixes) = Default::default();
+        let caveats = script.caveats();
+        let mut survey = Self { script: script.clone(), caveats, hashes, journal, trails, readings, rate_fixes };
+        let (mut meter, began) = (Meter::default(), Instant::now());
+        script.play(|world| {
+            survey.note(world);
+            meter.note(world, &script.take);
+            !progress.is_stale() || began.elapsed() < PATIENCE
+        });
+        if survey.hashes.len() > script.take.end as usize {
+            progress.publish(Self {
+                readings: meter.readings(script.take.end.into()),
+                rate_fixes: meter.rate_fixes(),
+                ..survey
+            });
+        }
+    }
+
+    fn note(&mut self, world: &World) {
+        self.hashes.push(world.hash());
+        self.journal.note(world);
+        let characters = world.characters().map(|it| (["characters", it.name], it.position));
+        let bodies = world
+            .bodies()
+            .filter(|it| it.blueprint.body().kind == BodyKind::Dynamic && !matches!(it.origin, Origin::Heap(_)));
+        let all = characters.chain(bodies.map(|it| (["bodies", it.name], it.status.pose.position)));
+        for (path, position) in all.take(MOST_TRAILS).filter(|_| world.tick() >= self.script.take.start.into()) {
+            match self.trails.iter_mut().find(|(own, _)| own[..] == path) {
+                Some((_, trail)) => trail.push(position),
+                None => self.trails.push((ParamPath::new(path), vec![position])),
+            }
+        }
+    }
+
+    pub fn trail(&self, path: &ParamPath) -> Option<&[[f32; 3]]> {
+        self.trails.iter().find(|(own, _)| own == path).map(|(_, trail)| &trail[..])
+    }
+
+    pub fn reading(&self, gauge: &Gauge) -> Option<&Reading> {
+        self.readings.iter().find(|it| it.gauge == *gauge)
+    }
+
+    /// The first tick at which its state is not another's.
+    pub fn first_difference(&self, other: &Self) -> Option<u64> {
+        (0..).zip(self.hashes.iter().zip(&other.hashes)).find(|(_, (one, other))| one != other).map(|(tick, _)| tick)
+    }
+
+    /// The first tick at which its state is not the one that its take recorded.
+    pub fn first_departure(&self) -> Option<u64> {
+        (0..)
+            .zip(&self.hashes)
+            .find(|(tick, hash)| self.script.take.hash_at(*tick).is_some_and(|it| it != **hash))
+            .map(|(tick, _)| tick)
+    }
+
+    /// Its take as if it had been recorded under its settings, between two ticks.
+    pub fn recording(&self, [start, end]: [u32; 2]) -> Take {
+        let mut take = Take::new(&self.script.settings);
+        take.commands = self.script.take.commands.iter().filter(|it| it.tick < end).cloned().collect();
+        let hashes = self.hashes.iter().take(end as usize + 1).step_by(take.hash_every as usize);
+        (take.start, take.end, take.hashes) = (start, end, hashes.map(|hash| format!("{hash:016x}")).collect());
+        take
+    }
+}
+
+/// Those of the present run and of the ghost.
+#[derive(Default)]
+pub struct Surveys {
+    jobs: [Job<Script, Survey>; 2],
+}
+
+impl Surveys {
+    /// Starts any that is out of date. None is kept while none is `wanted`.
+    pub fn update(&mut self, context: &egui::Context, simulation: &Simulation, wanted: bool) {
+        let scripts = [Some(simulation.script()), simulation.ghost().map(|it| it.script.clone())];
+        for (job, script) in self.jobs.iter_mut().zip(scripts) {
+            match script.filter(|_| wanted) {
+                Some(script) => _ = job.get(context, &script, Survey::run),
+                None => *job = Job::default(),
+            }
+        }
+    }
+
+    /// It may be of an edit or two ago.
+    pub fn now(&self) -> Option<&Survey> {
+        self.jobs[0].result()
+    }
+
+    pub fn ghost(&self) -> Option<&Survey> {
+        self.jobs[1].result()
+    }
+
+    /// Only if it has every edit in it.
+    pub fn current(&self, simulation: &Simulation) -> Option<&Survey> {
+        self.now().filter(|it| it.script == simulation.script())
+    }
+
+    #[cfg(test)]
+    pub fn settle(&mut self) {
+        self.jobs.iter_mut().for_each(Job::settle);
+    }
+}

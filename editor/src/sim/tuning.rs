@@ -1,0 +1,184 @@
+//! Playing a take again under edited values, beside a ghost.
+
+use std::ops::RangeInclusive;
+
+use feelwright_runtime::{FixedStep, Scene, Settings, Take};
+
+use super::worker::Request;
+use super::{Script, Simulation};
+use crate::project::{Difference, differences, follow_renames};
+
+pub struct Reel {
+    /// The name that the scene keeps it under, and what it keeps there, whose marks may be others.
+    kept: Option<(String, Take)>,
+    /// At the rate that it was recorded at.
+    source: Take,
+    script: Script,
+    looping: bool,
+    /// Whether the next edit leaves a ghost behind.
+    would_pin: bool,
+}
+
+pub struct Ghost {
+    pub script: Script,
+    /// From its values to the present ones.
+    pub differences: Vec<Difference>,
+}
+
+impl Simulation {
+    /// Loops a take from its in mark. It has a name if the scene keeps it.
+    pub fn load(&mut self, name: Option<&str>, take: &Take) {
+        self.mount(name.map(|name| (name.to_owned(), take.clone())), take.clone());
+        self.restart(&self.settings.clone());
+        self.set_playing(true);
+    }
+
+    /// Carries on where it is, on a take that the scene now keeps.
+    pub fn adopt(&mut self, name: &str, take: &Take) {
+        self.mount(Some((name.to_owned(), take.clone())), take.clone());
+    }
+
+    fn mount(&mut self, kept: Option<(String, Take)>, source: Take) {
+        let script = Script::new(&self.settings, &source);
+        self.send(Request::Load(script.clone()));
+        self.reel = Some(Reel { kept, source, script, looping: true, would_pin: true });
+        self.align_ghost();
+    }
+
+    /// The take that is being played again, as it was recorded.
+    pub fn take(&self) -> Option<&Take> {
+        self.reel.as_ref().map(|it| &it.source)
+    }
+
+    /// The name that it came from or was last kept under, and whether it is still just that.
+    pub fn take_name(&self) -> Option<(&str, bool)> {
+        let reel = self.reel.as_ref()?;
+        reel.kept
+            .as_ref()
+            .map(|(name, kept)| (name.as_str(), [kept.start, kept.end] == [reel.source.start, reel.source.end]))
+    }
+
+    /// What the present run follows from, if its latest settings had held throughout.
+    pub fn script(&self) -> Script {
+        let live = || Script {
+            settings: self.settings.clone(),
+            take: self.shown.take.clone(),
+            recorded_rate: self.shown.take.tick_rate,
+        };
+        self.reel.as_ref().map_or_else(live, |it| it.script.clone())
+    }
+
+    pub fn marks(&self) -> Option<RangeInclusive<u64>> {
+        self.reel.as_ref().map(|it| it.script.take.start.into()..=it.script.take.end.into())
+    }
+
+    /// The furthest tick that has been played or marked.
+    pub fn end(&self) -> u64 {
+        self.shown.end.max(self.marks().map_or(0, |it| *it.end()))
+    }
+
+    /// Sets the in and the out mark, in either order. A live run becomes a take.
+    pub fn mark(&mut self, ticks: [u64; 2]) {
+        let start = ticks[0].min(ticks[1]) as u32;
+        let end = (ticks[0].max(ticks[1]) as u32).max(start + 1);
+        if let Some(reel) = &mut self.reel {
+            let own = |tick: u32| {
+                (f64::from(tick) * f64::from(reel.source.tick_rate) / f64::from(reel.script.take.tick_rate)).round()
+                    as u32
+            };
+            (reel.source.start, reel.source.end) = (own(start), own(end));
+            reel.script = Script::new(&self.settings, &reel.source);
+            return self.align_ghost();
+        }
+        let mut take = Take::new(&self.settings);
+        (take.commands, take.start, take.end) =
+            (if self.shows_this_run() { self.shown.take.commands.clone() } else { Vec::new() }, start, end);
+        self.mount(None, take);
+    }
+
+    fn ensure_marks(&mut self) {
+        if self.reel.is_none() {
+            self.mark([0, self.end().max(self.cursor).max(self.settings.scene().tick_rate.into())]);
+        }
+    }
+
+    pub fn is_looping(&self) -> bool {
+        self.reel.as_ref().is_some_and(|it| it.looping)
+    }
+
+    pub fn set_looping(&mut self, looping: bool) {
+        self.ensure_marks();
+        self.reel.iter_mut().for_each(|it| it.looping = looping);
+    }
+
+    pub fn ghost(&self) -> Option<&Ghost> {
+        self.ghost.as_ref()
+    }
+
+    /// Makes the present run the ghost, under its own settings or under others.
+    pub fn pin(&mut self, settings: Option<&Settings>) {
+        self.ensure_marks();
+        let script = self.reel.as_ref().map(|it| Script::new(settings.unwrap_or(&self.settings), &it.source));
+        self.ghost = script.clone().map(|script| Ghost { script, differences: Vec::new() });
+        self.send(Request::Haunt(script));
+        self.compare_with_ghost();
+    }
+
+    pub fn drop_ghost(&mut self) {
+        self.reel.iter_mut().for_each(|it| it.would_pin = false);
+        self.ghost = None;
+        self.send(Request::Haunt(None));
+    }
+
+    /// The ghost is measured between the same marks.
+    fn align_ghost(&mut self) {
+        if let (Some(ghost), Some(reel)) = (&mut self.ghost, &self.reel) {
+            let (take, marked) = (
+                std::sync::Arc::make_mut(&mut ghost.script.take),
+                reel.source.at_rate(ghost.script.settings.scene().tick_rate),
+            );
+            (take.start, take.end) = (marked.start, marked.end);
+        }
+    }
+
+    pub(super) fn compare_with_ghost(&mut self) {
+        self.ghost
+            .iter_mut()
+            .for_each(|it| it.differences = differences(it.script.settings.scene(), self.settings.scene()));
+    }
+
+    /// Notices what an edit has done to the take that the scene keeps. Returns whether it is now another.
+    pub(super) fn follow_kept_take(&mut self, scene: &Scene) -> bool {
+        let Some(reel) = &mut self.reel else { return false };
+        let Some((name, kept)) = reel.kept.take() else { return false };
+        let now = scene
+            .takes
+            .get(&name)
+            .map(|it| (name.as_str(), it))
+            .or_else(|| scene.takes.iter().find(|(_, it)| **it == kept));
+        reel.kept = now.map(|(name, it)| (name.to_owned(), it.clone()));
+        now.filter(|(_, it)| **it != kept).inspect(|(_, it)| reel.source = (*it).clone()).is_some()
+    }
+
+    /// Simulates the take again under edited settings.
+    pub(super) fn retune(&mut self, settings: &Settings) {
+        let would_pin = self.ghost.is_none() && self.reel.as_ref().is_some_and(|it| it.would_pin);
+        if would_pin && !differences(self.settings.scene(), settings.scene()).is_empty() {
+            self.pin(None);
+        }
+        let old = std::mem::replace(&mut self.settings, settings.clone());
+        let Some(reel) = &mut self.reel else { return };
+        // The project has seen to one that it keeps.
+        if reel.kept.is_none() {
+            follow_renames(&mut reel.source.commands, old.scene(), settings.scene());
+        }
+        reel.script = Script::new(settings, &reel.source);
+        let script = reel.script.clone();
+        self.send(Request::Load(script));
+        if old.scene().tick_rate != settings.scene().tick_rate {
+            self.clock = FixedStep::new(settings);
+            self.jump(self.cursor * u64::from(settings.scene().tick_rate) / u64::from(old.scene().tick_rate));
+        }
+        self.align_ghost();
+    }
+}
