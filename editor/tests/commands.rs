@@ -122,3 +122,51 @@ fn inspect_lists_and_poses_a_model() {
     assert_ne!(pose(0.0)["nodes"], pose(0.3)["nodes"]);
     assert!(call(folder.path(), "inspect assets/mannequin.glb --clip 999").messages.contains("there is no clip 999"));
 }
+
+#[test]
+fn solving_finds_what_mechanics_says_and_check_guards_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let scene = r#"Scene(version: 1, materials: {"m": (restitution: 0.5, kinetic_friction: 0.5)}, bodies: {
+        "floor": (kind: Static, shape: Box(size: (99.0, 1.0, 99.0)), material: "m", position: (0.0, -0.5, 0.0)),
+        "ball": (shape: Sphere(radius: 0.5), material: "m", position: (0.0, 2.5, 9.0)),
+        "puck": (shape: Box(size: (1.0, 0.2, 1.0)), material: "m", position: (0.0, 0.1, 0.0), velocity: (9.0, 0.0, 0.0)),
+    }, targets: {
+        "lively": (metric: "bodies.ball.rebound_height", value: 1.28),
+    })"#;
+    std::fs::write(folder.path().join("s.ron"), scene).unwrap();
+    for (vary, target, value) in [
+        ("materials.m.restitution", "bodies.ball.rebound_height=1.28", 0.8),
+        ("bodies.ball.position.y", "bodies.ball.rebound_height=2", 8.5),
+        ("bodies.puck.velocity.x", "bodies.puck.distance_to_rest<=6", (9.81_f64 * 6.0).sqrt()),
+    ] {
+        let found = &lines(&succeed(folder.path(), &format!("solve s.ron --vary {vary} --target {target} --json")))[0];
+        assert!((found["values"][vary].as_f64().unwrap() / value - 1.0).abs() < 0.01, "{found}");
+    }
+    for (line, message) in [
+        (
+            "solve s.ron --vary materials.m.restitution --target bodies.ball.rebound_height=9",
+            "cannot be reached. The nearest",
+        ),
+        ("solve s.ron --vary materials.m.restitushun --target bodies.ball.rebound_height=1", "`restitution`"),
+        ("solve s.ron --vary materials.m.restitution --target bodies.bal.rebound_height=1", "`ball`"),
+        ("check s.ron", "s.ron:6:"),
+        ("check s.ron", "should be 1.28 m, but is 0.50 m"),
+        ("run s.ron --record s.ron", "is not a take"),
+    ] {
+        let Outcome { status, messages, .. } = call(folder.path(), line);
+        assert!(status == 1 && messages.contains(message), "{line}: {messages}");
+    }
+    std::fs::write(folder.path().join("s.ron"), scene.replace("restitution: 0.5", "restitution: 0.8")).unwrap();
+    succeed(folder.path(), "check s.ron");
+}
+
+#[test]
+fn a_take_runs_for_its_length_and_says_when_it_is_under_other_values() {
+    let (folder, run) = (samples(), "run presets/scenes/playground.ron --every 1000 --json --take");
+    let same = call(folder.path(), &format!("{run} presets/takes/playground.ron --record again.ron"));
+    assert_eq!((&*same.messages, &lines(&same.out)[1]["tick"]), ("", &750.into()));
+    assert!(["\"jump\"", "\"land\"", "\"knocked\""].iter().all(|it| same.out.contains(it)));
+    assert_eq!(succeed(folder.path(), &format!("{run} again.ron")), same.out);
+    let other = call(folder.path(), &format!("{run} again.ron --set characters.mannequin.controller.top_speed=5"));
+    assert!(other.status == 0 && other.messages.contains("other presets") && other.messages.contains("by tick 50"));
+}

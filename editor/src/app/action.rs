@@ -48,6 +48,7 @@ pub enum Action {
 /// What menus, buttons and shortcuts can order.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub enum Order {
+    New,
     Open,
     OpenSample(&'static str),
     AddCharacter,
@@ -80,6 +81,7 @@ pub enum Order {
 impl Order {
     /// Those with shortcuts. One with more modifiers comes before the same key with fewer, which would match it too.
     pub const KEYED: &[Self] = &[
+        Self::New,
         Self::Open,
         Self::Save,
         Self::Export,
@@ -106,6 +108,7 @@ impl Order {
 
     pub fn label(self) -> String {
         let label = match self {
+            Self::New => "New project",
             Self::Open => "Open…",
             Self::OpenSample(file) => return crate::widgets::sentence(&crate::files::stem(file.as_ref())),
             Self::AddCharacter => "Add a character…",
@@ -141,6 +144,7 @@ impl Order {
     pub fn shortcuts(self) -> Vec<KeyboardShortcut> {
         let (plain, command) = (Modifiers::NONE, Modifiers::COMMAND);
         let keys: &[_] = match self {
+            Self::New => &[(command, Key::N)],
             Self::Open => &[(command, Key::O)],
             Self::Save => &[(command, Key::S)],
             Self::Export => &[(command, Key::E)],

@@ -115,7 +115,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
     }
 
     fn tab_title_spacing(&self, _: &Visuals) -> f32 {
-        theme::GAP + 1.0
+        theme::GAP + 2.0
     }
 
     fn tab_outline_stroke(&self, _: &Visuals, _: &Tiles<Pane>, _: TileId, _: &TabState) -> Stroke {

@@ -13,7 +13,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, status: &str, type_paths: &mut bool) {
     MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = theme::PADDING.into();
         ui.menu_button("File", |ui| {
-            items(ui, desk, [Order::Open]);
+            items(ui, desk, [Order::New, Order::Open]);
             let samples = feelwright_presets::FILES.iter().filter(|(file, _)| file.starts_with("presets/scenes/"));
             ui.menu_button("Open a sample", |ui| items(ui, desk, samples.map(|(file, _)| Order::OpenSample(file))));
             items(ui, desk, [Order::AddCharacter]);

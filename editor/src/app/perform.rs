@@ -42,6 +42,7 @@ impl App {
     fn order(&mut self, order: Order) {
         let (cursor, second) = (self.simulation.cursor(), u64::from(self.project.settings().scene().tick_rate));
         match order {
+            Order::New => self.depart_to(Project::starter()),
             Order::Open => self.ask(Purpose::Open),
             Order::OpenSample(file) => self.depart_to(Project::sample(file)),
             Order::AddCharacter => self.ask(Purpose::Character),

@@ -115,6 +115,13 @@ impl Project {
         Self::new(files::samples(), file.as_ref())
     }
 
+    /// A new project around the mannequin.
+    pub fn starter() -> Result<Self, Problem> {
+        let mut unsaved = starter::project(files::MANNEQUIN.as_ref())?;
+        unsaved.insert(files::MANNEQUIN, feelwright_assets::MANNEQUIN);
+        Self::new(unsaved, starter::SCENE.as_ref())
+    }
+
     /// A preset, a folder with a scene in it, the scene of a take, or a new project around a model.
     pub fn open(path: &Path) -> Result<Self, Problem> {
         let path = files::absolute(path)?;

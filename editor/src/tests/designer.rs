@@ -55,11 +55,12 @@ impl Designer {
 
     pub fn playing(project: Project) -> Self {
         let builder = Harness::builder().with_size([1280.0, 800.0]).with_step_dt(1.0 / 60.0).wgpu();
-        let harness = builder.build_eframe(|creation| {
+        let mut harness = builder.build_eframe(|creation| {
             let mut app = App::new(&creation.egui_ctx, creation.wgpu_render_state.clone().unwrap(), project);
-            app.type_paths = true;
+            (app.type_paths, app.panels.viewport.canvas.is_blind) = (true, true);
             app
         });
+        harness.state_mut().simulation.settle();
         let mut designer = Self { harness };
         designer.frames(3);
         designer
@@ -71,7 +72,7 @@ impl Designer {
             self.harness.step();
             self.harness.state_mut().simulation.settle();
             self.harness.state_mut().panels.settle();
-self.harness.state_mut().surveys.settle();
+            self.harness.state_mut().surveys.settle();
         }
         self
     }
@@ -168,7 +169,15 @@ self.harness.state_mut().surveys.settle();
 
     fn scroll_at(&mut self, at: Pos2, points: f32) -> &mut Self {
         let (unit, delta, phase) = (egui::MouseWheelUnit::Point, Vec2::Y * points, egui::TouchPhase::Move);
-        self.event(Event::PointerMoved(at)).event(Event::MouseWheel { unit, delta, phase, modifiers: Modifiers::NONE }).frames(20)
+        self.event(Event::PointerMoved(at))
+            .event(Event::MouseWheel { unit, delta, phase, modifiers: Modifiers::NONE })
+            .frames(20)
+    }
+
+    /// Scrolls what a control is in until that is well inside the window.
+    pub fn reveal(&mut self, label: &str) -> &mut Self {
+        let at = self.rect(label).center();
+        self.scroll_at(Pos2::new(at.x, 700.0), (700.0 - at.y).min(0.0))
     }
 
     /// Presses a key and keeps it down, or lets it go.
@@ -237,8 +246,15 @@ self.harness.state_mut().surveys.settle();
         self.frames(4)
     }
 
+    /// The viewport is drawn only while it is watched.
+    pub fn watch(&mut self, on: bool) -> &mut Self {
+        self.harness.state_mut().panels.viewport.canvas.is_blind = !on;
+        self
+    }
+
     /// The pixels of the viewport, without its toolbar and its legends.
     pub fn picture(&mut self) -> Vec<[u8; 4]> {
+        self.watch(true).frames(1).watch(false);
         let (rect, window) = (self.rect("Scene view").shrink2([0.0, 80.0].into()), self.harness.render().unwrap());
         let pixels = window.enumerate_pixels().filter(|(x, y, _)| rect.contains([*x as f32, *y as f32].into()));
         pixels.map(|(_, _, pixel)| pixel.0).collect()

@@ -43,7 +43,9 @@ fn edits_across_files_are_undone_redone_saved_and_reopened() {
     designer.click("File").click("Open a sample ⏵").click("Explosion");
     assert_ne!(*designer.project.scene(), edited);
     assert_eq!(*designer.shortcut(Key::O).enter("Path", folder.path().join(SCENE)).project.scene(), edited);
-    assert!(designer.shortcut(Key::O).enter("Path", folder.path()).project.file().ends_with(feelwright_presets::PLAYGROUND));
+    assert!(
+        designer.shortcut(Key::O).enter("Path", folder.path()).project.file().ends_with(feelwright_presets::PLAYGROUND)
+    );
 }
 
 #[test]

@@ -7,4 +7,5 @@ mod filing;
 mod graphs;
 mod physics;
 mod plots;
+mod takes;
 mod viewing;

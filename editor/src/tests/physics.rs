@@ -61,10 +61,7 @@ fn a_model_becomes_a_mesh_that_is_drawn_collided_with_and_exported() {
     assert!(designer.problems().is_empty() && difference(&before, &designer.picture()) > 1000);
     assert!(designer.scrub(0.05).position("ball")[1] > 1.5, "it has bounced off the statue's head");
     designer.shortcut(Key::E).enter("Path", folder.path().join("out"));
-    assert_eq!(
-        hash(&Settings::load(folder.path().join("out/basics.ron")).unwrap()),
-        hash(designer.project.settings())
-    );
+    assert_eq!(hash(&Settings::load(folder.path().join("out/basics.ron")).unwrap()), hash(designer.project.settings()));
 }
 
 #[test]

@@ -320,7 +320,8 @@ impl Actor {
         if let Some(root) = self.doll.loose_root() {
             // It goes along under its topmost limb, and up and down with its lowest.
             let [before, now] = [0, 1].map(|tick| {
-                let lowest = self.doll.limbs.iter().flatten().map(|it| it.sockets[tick].position.y).fold(f32::MAX, f32::min);
+                let lowest =
+                    self.doll.limbs.iter().flatten().map(|it| it.sockets[tick].position.y).fold(f32::MAX, f32::min);
                 Vec3 { y: lowest, ..root.sockets[tick].position }
             });
             self.stands[1].position = self.stands[0].position + (now - before);

@@ -23,10 +23,16 @@ impl Character {
         for joint in skeleton.joints().rev() {
             let mut above = std::iter::successors(skeleton.parent(joint), |it| skeleton.parent(*it));
             let Some(parent) = above.find(|it| !flesh[it.index()].is_empty()) else { continue };
-            let is_called = |joint, words: &[&str]| words.iter().any(|it| skeleton.name(joint).to_lowercase().contains(it));
+            let is_called =
+                |joint, words: &[&str]| words.iter().any(|it| skeleton.name(joint).to_lowercase().contains(it));
             // Some rigs call the collarbone a shoulder, and some the upper arm.
-            let holds_arm = || skeleton.joints().any(|it| skeleton.parent(it) == Some(joint) && is_called(it, &["arm"]) && !is_called(it, &["fore", "lower"]));
-            let is_link = is_called(joint, &["clavicle", "neck", "collar"]) || is_called(joint, &["shoulder"]) && holds_arm();
+            let holds_arm = || {
+                skeleton.joints().any(|it| {
+                    skeleton.parent(it) == Some(joint) && is_called(it, &["arm"]) && !is_called(it, &["fore", "lower"])
+                })
+            };
+            let is_link =
+                is_called(joint, &["clavicle", "neck", "collar"]) || is_called(joint, &["shoulder"]) && holds_arm();
             let is_small =
                 extent(flesh[joint.index()].iter().copied()) < size * SMALLEST * if is_link { 1.8 } else { 1.0 };
             // A limb is found again by its name.

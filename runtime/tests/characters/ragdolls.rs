@@ -66,7 +66,7 @@ fn a_rig_under_a_scaled_parent_keeps_its_size_and_its_pose() {
 
 /// Without the root, which only marks the ground.
 fn flesh(game: &Game) -> Vec<Vec3> {
- game.joints().split_off(1)
+    game.joints().split_off(1)
 }
 
 fn middle(joints: &[Vec3]) -> Vec3 {
@@ -89,7 +89,7 @@ fn going_limp_in_mid_run_keeps_the_motion_even_past_a_limit() {
         near((middle(&poses[0]) - middle(&before)).z * 60.0, 4.0, 0.5);
         assert!(most(poses.windows(2).map(|it| apart(&it[0], &it[1]) * 60.0)) < 14.0);
         near(most(poses.iter().flat_map(|pose| pose.iter().map(|it| it.distance(middle(pose))))), 1.0, 0.3);
-near(most(poses.iter().flatten().map(|it| -it.y)).max(0.0), 0.0, 0.08);
+        near(most(poses.iter().flatten().map(|it| -it.y)).max(0.0), 0.0, 0.08);
         assert!(apart(&poses[280], &poses[299]) < 0.01 && middle(&poses[299]).y < 0.3, "it comes to rest");
     }
 }
@@ -128,7 +128,7 @@ fn a_mask_leaves_the_rest_of_the_body_on_its_animation() {
     let (legs, rest): (Vec<_>, Vec<_>) = plain.iter().zip(&part).partition(|(plain, _)| plain.y < 0.6);
     assert!(legs.len() >= 4 && legs.iter().all(|(one, other)| one == other), "{legs:?}");
     let sag = most(rest.iter().map(|(one, other)| one.distance(**other)));
-assert!(sag > 0.2, "{sag}");
+    assert!(sag > 0.2, "{sag}");
 }
 
 #[test]

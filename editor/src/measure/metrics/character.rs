@@ -7,7 +7,7 @@ use super::feet::{Feet, RateFix};
 use super::{Metric, Reading};
 
 /// A state that comes more seconds than this after an input is not its answer.
-const LONGEST_ANSWER: f32 = 1.0;
+const LONGEST_ANSWER: f32 = 0.5;
 
 pub struct CharacterMeter {
     name: String,

@@ -134,7 +134,9 @@ pub fn measure(script: &Script, gauge: &Gauge, wanted: &dyn Fn() -> bool) -> Opt
 /// What a target measures now. An error is the field that is at fault, and why it is missed.
 pub fn judge(target: &Target, settings: &Settings, wanted: &dyn Fn() -> bool) -> Result<f32, (ParamPath, String)> {
     let gauge = Gauge::of(target, settings).map_err(|cause| (ParamPath::new(["metric"]), cause))?;
-    let missed = |cause: String| (ParamPath::default(), format!("`{}` should be {}, but {cause}", target.metric, gauge.goal(target)));
+    let missed = |cause: String| {
+        (ParamPath::default(), format!("`{}` should be {}, but {cause}", target.metric, gauge.goal(target)))
+    };
     match measure(&script_of(target, settings), &gauge, wanted) {
         Some(value) if target.is_met_by(value) => Ok(value),
         Some(value) => Err(missed(format!("is {}", gauge.metric.written(value)))),

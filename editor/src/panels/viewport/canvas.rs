@@ -12,8 +12,12 @@ pub struct Canvas {
     renderer: Renderer,
     texture: wgpu::Texture,
     id: TextureId,
+    /// As it was asked for.
+    size: [u32; 2],
     /// What the last picture took.
     pub work: Work,
+    /// It draws nothing, which saves a software driver most of a frame.
+    pub is_blind: bool,
     /// What the texture shows: which publication, whether flipped, how, and at what size.
     drawn: Option<((u64, bool), View, [u32; 2])>,
 }
@@ -24,7 +28,7 @@ impl Canvas {
         let texture = renderer.texture([1, 1]);
         let view = texture.create_view(&Default::default());
         let id = gpu.renderer.write().register_native_texture(&gpu.device, &view, wgpu::FilterMode::Linear);
-        Self { gpu, renderer, texture, id, work: Work::default(), drawn: None }
+        Self { gpu, renderer, texture, id, size: [1, 1], work: Work::default(), is_blind: false, drawn: None }
     }
 
     /// Draws only if the picture would differ from the last.
@@ -37,13 +41,13 @@ impl Canvas {
         pixels: Vec2,
     ) -> TextureId {
         let size = [pixels.x, pixels.y].map(|side| side.round() as u32);
-        if self.drawn.as_ref().is_none_or(|(_, _, drawn)| *drawn != size) {
+        if std::mem::replace(&mut self.size, size) != size {
             self.texture = self.renderer.texture(size);
             let (view, mut egui) = (self.texture.create_view(&Default::default()), self.gpu.renderer.write());
             egui.update_egui_texture_from_wgpu_texture(&self.gpu.device, &view, wgpu::FilterMode::Linear, self.id);
         }
         let wanted = Some((key, view.clone(), size));
-        if self.drawn != wanted {
+        if self.drawn != wanted && !self.is_blind {
             self.work =
                 self.renderer.draw_beside(&solid.frame, glass.map(|it| (&it.frame, it.blend)), view, &self.texture);
             self.drawn = wanted;

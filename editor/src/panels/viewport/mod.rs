@@ -30,7 +30,7 @@ const DEGREES_A_POINT: f32 = 0.3;
 pub struct Viewport {
     pub view: View,
     pub preview: Option<Preview>,
-    canvas: Canvas,
+    pub canvas: Canvas,
     tools: tool::Tools,
     /// Whether to frame the scene as soon as the run has caught up with it.
     framing: bool,
