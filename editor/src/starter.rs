@@ -46,14 +46,32 @@ pub fn stage() -> Scene {
 pub fn character(file: &Path, model: &Model) -> Character {
     let clips: Vec<_> = model.rig().clips().names().collect();
     let mut character = with!(Character { model: FileRef(file.to_owned()), scale: scale(model), graph: graph(&clips) });
+    end_jump_on_landing(&mut character.graph);
     character.controller = controller(&character, model);
     character.ragdoll.limbs = character.fit_limbs(model);
     character
 }
 
+/// The clip of a jump seldom lasts as long as the controller's.
+fn end_jump_on_landing(graph: &mut Graph) {
+    if graph.parameters.get("jump").is_some() {
+        graph.parameters.insert("land", Parameter::Trigger { buffer: 0.1 });
+        let conditions = vec![Condition::Fired { parameter: "land".into() }];
+        graph.transitions.insert(
+            "Land",
+            with!(Transition { source: "Jump".into(), target: graph.start.clone(), conditions: conditions }),
+        );
+    }
+}
+
 /// A capsule of the model's height, bound to whichever of the usual parameters its graph has.
 fn controller(character: &Character, model: &Model) -> Controller {
-    let signals = [("speed", Signal::Speed), ("jump", Signal::Jumped), ("attack", Signal::AttackButton)];
+    let signals = [
+        ("speed", Signal::Speed),
+        ("jump", Signal::Jumped),
+        ("land", Signal::Landed),
+        ("attack", Signal::AttackButton),
+    ];
     let signals = signals.into_iter().filter(|(name, _)| character.graph.parameters.get(name).is_some());
     let bindings =
         signals.map(|(name, signal)| with!(Binding { parameter: name.to_owned(), signal: signal })).collect();

@@ -29,6 +29,11 @@ impl FixedStep {
         (ticks as u32).min(Self::MOST_CATCH_UP)
     }
 
+    /// Follows a change of the scene's tick rate.
+    pub fn apply(&mut self, settings: &Settings) {
+        self.tick_rate = settings.scene().tick_rate.into();
+    }
+
     /// How far to draw between the previous tick, at 0, and the latest, at 1.
     pub fn blend(&self) -> f32 {
         self.owed as f32

@@ -31,7 +31,10 @@ mod loader;
 pub mod model;
 mod preset;
 mod reaction;
+#[cfg(feature = "watch")]
+mod reload;
 mod repertoire;
+mod reread;
 mod roster;
 mod rule;
 mod rulebook;
@@ -42,6 +45,8 @@ mod take;
 mod target;
 mod textures;
 mod troupe;
+#[cfg(feature = "watch")]
+mod watcher;
 mod world;
 
 pub use camera::FollowCamera;
@@ -61,6 +66,8 @@ pub use heap::{Heap, Pattern};
 pub use lift::Lift;
 pub use loader::{Loader, Problems};
 pub use preset::{Preset, PresetKind};
+#[cfg(feature = "watch")]
+pub use reload::HotReload;
 pub use repertoire::Repertoire;
 pub use rule::{Deed, Occasion, Rule};
 pub use scene::{Layer, Scene, TickOrder};
@@ -68,4 +75,6 @@ pub use settings::Settings;
 pub use staging::Origin;
 pub use take::{Stamped, Take};
 pub use target::{Goal, Target};
+#[cfg(feature = "watch")]
+pub use watcher::Watcher;
 pub use world::{Phase, Snapshot, World};

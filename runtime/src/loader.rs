@@ -13,6 +13,7 @@ use feelwright_physics::TriangleMesh;
 
 use crate::character::Cast;
 use crate::model::{Image, Model};
+use crate::reread::{Noting, Seen};
 use crate::textures::Textures;
 use crate::{Character, Preset, PresetKind, Repertoire, Scene, Settings, Take};
 
@@ -45,19 +46,22 @@ impl From<Problem> for Problems {
 #[derive(Clone)]
 pub struct Loader {
     library: Library,
-    models: BTreeMap<PathBuf, Arc<Model>>,
+    pub(crate) seen: Seen,
+    pub(crate) models: BTreeMap<PathBuf, Arc<Model>>,
     pub(crate) textures: BTreeMap<PathBuf, Image>,
     /// The latest first.
     pub(crate) repertoires: Vec<Arc<Repertoire>>,
     /// By file and by the bits of a scale.
-    meshes: BTreeMap<PathBuf, Vec<(u32, TriangleMesh)>>,
+    pub(crate) meshes: BTreeMap<PathBuf, Vec<(u32, TriangleMesh)>>,
 }
 
 impl Loader {
     /// A loader that has read nothing yet.
     pub fn new(source: impl Source + 'static) -> Self {
+        let seen = Seen::default();
         Self {
-            library: Library::new(source),
+            library: Library::new(Noting { source, seen: seen.clone() }),
+            seen,
             models: BTreeMap::new(),
             textures: BTreeMap::new(),
             repertoires: Vec::new(),

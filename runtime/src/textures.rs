@@ -37,7 +37,7 @@ impl Textures {
 
 impl Loader {
     /// Only a PNG's header is read here. Decoding is the renderer's work.
-    fn texture(&mut self, file: &Path) -> Result<Image, String> {
+    pub(crate) fn texture(&mut self, file: &Path) -> Result<Image, String> {
         if let Some(image) = self.textures.get(file) {
             return Ok(image.clone());
         }

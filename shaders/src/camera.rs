@@ -6,6 +6,9 @@ use feelwright_runtime::{BodyView, EffectView, FollowCamera, Frame};
 use glam::camera::rh::{proj, view};
 use glam::{Affine3A, EulerRot, Mat4, Quat, Vec3};
 
+/// How far an orthographic camera sees in front of its target and behind it, in multiples of its distance.
+const DEPTHS: [f32; 2] = [10.0, 4.0];
+
 /// A camera that circles a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -20,11 +23,20 @@ pub struct Camera {
     pub pitch: f32,
     /// From the bottom of the picture to its top, in degrees.
     pub field_of_view: f32,
+    /// Without perspective. Things have the size that they would have at the target.
+    pub orthographic: bool,
 }
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { target: [0.0, 1.0, 0.0], distance: 6.0, yaw: 24.0, pitch: 14.0, field_of_view: 36.0 }
+        Self {
+            target: [0.0, 1.0, 0.0],
+            distance: 6.0,
+            yaw: 24.0,
+            pitch: 14.0,
+            field_of_view: 36.0,
+            orthographic: false,
+        }
     }
 }
 
@@ -112,7 +124,7 @@ impl Camera {
     /// Swings round the target, by degrees.
     pub fn orbit(&mut self, yaw: f32, pitch: f32) {
         self.yaw = (self.yaw + yaw) % 360.0;
-        self.pitch = (self.pitch + pitch).clamp(-89.0, 89.0);
+        self.pitch = (self.pitch + pitch).clamp(-90.0, 90.0);
     }
 
     /// Slides to the right and up, by shares of the picture's height at the target.
@@ -131,10 +143,16 @@ impl Camera {
         (Vec3::from(self.target) + self.turn() * Vec3::Z * self.distance).into()
     }
 
-    /// The unit direction from the eye through a point of the picture, which runs from -1 to 1, rightwards and up.
-    pub fn direction(&self, [x, y]: [f32; 2], aspect: f32) -> [f32; 3] {
-        let tangent = self.tan_half_height();
-        (self.turn() * Vec3::new(x * tangent * aspect, y * tangent, -1.0)).normalize().into()
+    /// The origin and the unit direction of the ray through a point of the picture, which runs from -1 to 1,
+    /// rightwards and up.
+    pub fn ray(&self, [x, y]: [f32; 2], aspect: f32) -> [[f32; 3]; 2] {
+        let (across, ahead) =
+            (self.turn() * Vec3::new(x * aspect, y, 0.0) * self.tan_half_height(), self.turn() * Vec3::NEG_Z);
+        match self.orthographic {
+            true => [Vec3::from(self.target) + (across - ahead * DEPTHS[0]) * self.distance, ahead],
+            false => [self.eye().into(), (ahead + across).normalize()],
+        }
+        .map(Into::into)
     }
 
     /// The point of the picture at which a point of the world shows, unless it is behind the camera.
@@ -151,13 +169,19 @@ impl Camera {
         (self.field_of_view.to_radians() * 0.5).tan()
     }
 
+    /// In perspective, the distance of the near plane. Otherwise, minus the depth that is seen.
     pub(crate) fn near(&self) -> f32 {
-        self.distance * 0.01
+        self.distance * if self.orthographic { -DEPTHS[0] - DEPTHS[1] } else { 0.01 }
     }
 
-    /// Depth runs from 1 at the near plane to 0 at infinity.
+    /// Depth runs from 1 at the near plane to 0 at the far one, or at infinity.
     pub(crate) fn clip_from_world(&self, aspect: f32) -> Mat4 {
-        let lens = proj::directx::perspective_infinite_reverse(self.field_of_view.to_radians(), aspect, self.near());
+        let (high, [near, far]) =
+            (self.distance * self.tan_half_height(), [1.0 - DEPTHS[0], 1.0 + DEPTHS[1]].map(|it| it * self.distance));
+        let lens = match self.orthographic {
+            true => proj::directx::orthographic(-high * aspect, high * aspect, -high, high, far, near),
+            false => proj::directx::perspective_infinite_reverse(self.field_of_view.to_radians(), aspect, self.near()),
+        };
         lens * view::look_to_mat4(self.eye().into(), self.turn() * Vec3::NEG_Z, self.turn() * Vec3::Y)
     }
 }

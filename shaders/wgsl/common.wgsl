@@ -19,6 +19,7 @@ struct Globals {
     grid_step: f32,
     pixels: vec2f,
     pixels_per_point: f32,
+    // The distance of the near plane; or, without perspective, minus the depth that is seen.
     near: f32,
     // A plain colour, and how much of the sky it hides.
     backdrop: vec4f,
@@ -31,6 +32,10 @@ fn sky(direction: vec3f) -> vec3f {
     let above = mix(horizon, vec3f(0.018, 0.026, 0.048), smoothstep(0.0, 0.45, direction.y));
     let own = mix(above, vec3f(0.030, 0.034, 0.042), smoothstep(0.0, 0.5, -direction.y));
     return mix(own, globals.backdrop.rgb, globals.backdrop.a);
+}
+
+fn metres_from_depth(depth: f32) -> f32 {
+    return select(globals.near / max(depth, 1e-7), globals.near * (depth - 1.0), globals.near < 0.0);
 }
 
 fn linear_from_srgb(color: vec3f) -> vec3f {

@@ -94,9 +94,9 @@ fn lumps(at: vec2f, seed: f32) -> f32 {
 @fragment fn particle_fragment(point: Point) -> @location(0) vec4f {
     let blur = vec2f(length(dpdx(point.at)), length(dpdy(point.at)));
     let slopes = mat2x2f(dpdx(point.at), dpdy(point.at));
-    let behind = globals.near / max(textureLoad(scene, vec2i(point.clip.xy), 0).a, 1e-7);
+    let behind = metres_from_depth(textureLoad(scene, vec2i(point.clip.xy), 0).a);
     // The depth has 11 bits, so what lies on a surface is given that much room.
-    let gap = behind * 1.001 - globals.near / point.clip.z;
+    let gap = behind * 1.001 - metres_from_depth(point.clip.z);
     let color = point.color * saturate(gap / max(point.look.x, 1e-6));
     let soft = saturate(1.0 - dot(point.at, point.at));
     switch point.picture {

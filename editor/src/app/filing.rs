@@ -8,9 +8,9 @@ use feelwright_params::{ParamPath, Problem, Value, normalize};
 use feelwright_runtime::PresetKind;
 
 use super::dialog::Dialog;
-use super::{App, Pane, layout};
+use super::{App, Pane, Spot, layout};
 use crate::files::{self, Table};
-use crate::project::{Change, Edit, Project, read_take};
+use crate::project::{Change, Edit, Project, Thing, read_take};
 use crate::widgets::counted;
 
 /// A system dialog that closes sooner than this never opened: rfd reports both as Cancel.
@@ -20,6 +20,7 @@ const QUICKEST_CANCEL: Duration = Duration::from_millis(350);
 pub enum Purpose {
     Open,
     Character,
+    Level,
     /// A folder for an untitled project, and what to do once it is saved.
     Save(Option<Departure>),
     Export(PathBuf),
@@ -38,7 +39,7 @@ impl Purpose {
         match self {
             Self::Open => "Open a preset, a take or a model",
             Self::File(path) if path.parent().name() == "picture" => "Choose a PNG image",
-            Self::Character | Self::File(_) => "Choose a glTF model",
+            Self::Character | Self::Level | Self::File(_) => "Choose a glTF model",
             Self::Save(_) => "Choose a folder to save the project in",
             Self::Export(_) => "Choose a folder to export to",
             Self::Table(_) => "Choose a CSV file to write",
@@ -49,7 +50,7 @@ impl Purpose {
 impl App {
     pub(super) fn ask(&mut self, purpose: Purpose) {
         let asked = Instant::now();
-        match (!self.type_paths).then(|| self.system_dialog(&purpose)) {
+        match (!self.preferences.type_paths).then(|| self.system_dialog(&purpose)) {
             Some(Some(path)) => self.answer(purpose, path),
             Some(None) if asked.elapsed() > QUICKEST_CANCEL => {}
             _ => self.dialog = Some(Dialog::Path { purpose, text: String::new() }),
@@ -66,7 +67,9 @@ impl App {
             Purpose::File(path) if path.parent().name() == "picture" => {
                 dialog.add_filter("PNG images", &["png"]).pick_file()
             }
-            Purpose::Character | Purpose::File(_) => dialog.add_filter("glTF models", &["glb", "gltf"]).pick_file(),
+            Purpose::Character | Purpose::Level | Purpose::File(_) => {
+                dialog.add_filter("glTF models", &["glb", "gltf"]).pick_file()
+            }
             Purpose::Table(table) => {
                 let name = table.name.replace(|letter: char| !letter.is_alphanumeric() && letter != ' ', "");
                 dialog.add_filter("CSV", &["csv"]).set_file_name(format!("{name}.csv")).save_file()
@@ -82,17 +85,24 @@ impl App {
         };
         match purpose {
             Purpose::Open => self.open(path),
-            Purpose::Character => self.add_character(&path),
+            Purpose::Character => self.add_model(path, |project, file| project.new_character(file, None)),
+            Purpose::Level => self.add_model(path, |project, file| project.new_level(file)),
             Purpose::Save(then) => {
                 let outcome = self.project.save_into(&path).map(|()| format!("Saved in {}", path.display()));
                 self.saved(outcome, then);
             }
-            Purpose::Export(file) => match self.project.export(&file, &path) {
-                Ok(written) => {
-                    self.status = format!("Exported {} to {}", counted(written.len(), "file"), path.display())
-                }
-                Err(problems) => self.fail("Nothing can be exported until this is mended", &problems),
-            },
+            Purpose::Export(file) => {
+                let export = self.project.export(file, path.clone());
+                self.begin(format!("Exporting to {}", path.display()), move |wanted| {
+                    let outcome = export(wanted);
+                    Box::new(move |app| match outcome {
+                        Ok(written) => {
+                            app.status = format!("Exported {} to {}", counted(written.len(), "file"), path.display())
+                        }
+                        Err(problems) => app.fail("Nothing can be exported until this is mended", &problems),
+                    })
+                });
+            }
             Purpose::Table(table) => {
                 // A slip of the keys must not put a table in place of a preset.
                 let path = if files::has_extension(&path, "csv") { path } else { path.with_added_extension("csv") };
@@ -114,27 +124,72 @@ impl App {
 
     /// A model joins the open scene, and a take plays on it unless it names another. Anything else takes its place.
     pub(super) fn open(&mut self, path: PathBuf) {
-        let is_scene = self.project.kind() == PresetKind::Scene;
-        match files::is_preset(&path).then(|| files::absolute(&path).and_then(|it| read_take(&it))) {
+        let (is_scene, path) = (self.project.kind() == PresetKind::Scene, files::absolute(&path).unwrap_or(path));
+        match files::is_preset(&path).then(|| read_take(&path)) {
             Some(Ok(Some((take, scene)))) if is_scene && scene.as_ref().is_none_or(|it| it == self.project.file()) => {
                 self.play_take(None, &take);
                 layout::reveal(&mut self.tiles, Pane::Take);
             }
-            None if is_scene && files::is_model(&path) => self.add_character(&path),
-            _ => self.depart_to(Project::open(&path)),
+            None if is_scene && files::is_model(&path) => self.place(path, None),
+            _ => self.open_instead(path),
         }
     }
 
-    fn add_character(&mut self, model: &Path) {
-        match files::absolute(model).and_then(|model| self.project.new_character(&model)) {
-            Ok((change, made)) => {
-                self.change(change, Some(made));
-                self.panels.viewport.frame_scene();
-                self.viewing.followed = None;
-                layout::reveal(&mut self.tiles, Pane::Graph);
-            }
-            Err(problem) => self.fail("That model cannot be opened", &problem),
+    pub(super) fn open_instead(&mut self, path: PathBuf) {
+        self.begin(format!("Opening {}", files::name(&path)), move |_| {
+            let project = Project::open(&path);
+            Box::new(|app| app.depart_to(project))
+        });
+    }
+
+    /// One of the project's own files. A scene takes the open one's place, and other presets are shown alone.
+    pub(super) fn open_alone_or_instead(&mut self, file: PathBuf) {
+        let mut loader = self.project.loader();
+        match files::is_preset(&file).then(|| loader.open(&file).map(|it| it.kind)) {
+            None => self.open_instead(file),
+            Some(Err(problem)) => self.fail("That file cannot be opened", &problem),
+            Some(Ok(PresetKind::Take)) => match loader.load(&file) {
+                Ok(take) => self.play_take(None, &take),
+                Err(problems) => self.fail("That take cannot be played", &problems),
+            },
+            Some(Ok(PresetKind::Scene)) if file.is_absolute() => self.open_instead(file),
+            Some(Ok(PresetKind::Scene)) => self.depart_to(self.project.sibling(&file)),
+            Some(Ok(_)) => self.navigate(|project| project.open_alone(&file)),
         }
+    }
+
+    pub(super) fn place(&mut self, file: PathBuf, spot: Option<Spot>) {
+        let (at, body) = spot.unzip();
+        if files::is_model(&file) {
+            return self.add_model(file, move |project, file| project.new_character(file, at));
+        }
+        match self.project.linking(&file, at, body.flatten().as_deref()) {
+            Ok((change, made)) => self.change(change, Some(made)),
+            Err(problem) => self.fail("That cannot be added", &problem),
+        }
+    }
+
+    pub(super) fn add_model(
+        &mut self,
+        file: PathBuf,
+        add: impl FnOnce(&mut Project, &Path) -> Result<(Change, ParamPath), Problem> + Send + 'static,
+    ) {
+        let mut loader = self.project.loader();
+        self.begin(format!("Reading {}", files::name(&file)), move |_| {
+            let read = loader.model(&file);
+            Box::new(move |app| {
+                app.project.learn(loader);
+                match read.and_then(|_| add(&mut app.project, &file)) {
+                    Ok((change, made)) => {
+                        (Thing::at(&made) == Thing::Character).then(|| layout::reveal(&mut app.tiles, Pane::Graph));
+                        app.change(change, Some(made));
+                        app.panels.viewport.frame_scene();
+                        app.viewing.followed = None;
+                    }
+                    Err(problem) => app.fail("That model cannot be opened", &problem),
+                }
+            })
+        });
     }
 
     pub(super) fn extract(&mut self, slot: &ParamPath, name: &str) {
@@ -161,17 +216,13 @@ impl App {
     pub(super) fn leave(&mut self, departure: Departure) {
         match departure {
             Departure::To(project) => {
-                // Read again, since saving on the way out may have changed the very files that it was read from.
-                let fresh =
-                    Some(project.file()).filter(|file| file.is_absolute()).and_then(|it| Project::open(it).ok());
-                let guest = project.guest.clone();
-                self.project = fresh.unwrap_or(*project);
-                self.project.guest = guest;
+                self.project = *project;
                 self.status.clear();
                 self.arrive();
             }
             Departure::Quit => {
                 self.may_close = true;
+                self.upkeep.recovery.iter().for_each(|it| it.keep(None));
                 self.context.send_viewport_cmd(ViewportCommand::Close);
             }
         }
@@ -180,6 +231,11 @@ impl App {
     pub(super) fn save(&mut self, then: Option<Departure>) {
         if self.project.is_untitled() {
             return self.ask(Purpose::Save(then));
+        }
+        self.reread_afresh();
+        self.project.look_for_conflicts();
+        if self.project.conflict().is_some() {
+            return self.status = "Not saved yet: choose which version to keep, then save again".to_owned();
         }
         let outcome = self.project.save().map(|count| format!("Saved {}", counted(count, "file")));
         self.saved(outcome, then);
@@ -190,7 +246,15 @@ impl App {
             Ok(status) => {
                 self.status = status;
                 self.simulation.edit(self.project.settings());
-                then.into_iter().for_each(|departure| self.leave(departure));
+                self.preferences.note_recent(self.project.file());
+                match then {
+                    // Saving may have changed the very files that it was read from.
+                    Some(Departure::To(next)) if next.file().is_absolute() && next.guest.is_none() => {
+                        self.open_instead(next.file().to_owned())
+                    }
+                    Some(departure) => self.leave(departure),
+                    None => {}
+                }
             }
             Err(problem) => self.fail("The project was not saved", &problem),
         }

@@ -1,7 +1,10 @@
 //! Opening the window.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::Path;
-use std::sync::Arc;
+use std::process::Command;
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
 
 use eframe::egui::ViewportBuilder;
 use eframe::egui_wgpu::{WgpuSetup, WgpuSetupCreateNew};
@@ -24,11 +27,31 @@ pub fn launch(path: Option<&Path>) -> Result<(), String> {
         device_descriptor: Arc::new(wgpu_30::device_descriptor),
         ..WgpuSetupCreateNew::without_display_handle()
     });
+    let (began, lost) = (Instant::now(), Arc::new(OnceLock::new()));
     let create: eframe::AppCreator = Box::new(|creation| {
         let gpu = creation.wgpu_render_state.clone().ok_or("the window has no graphics device")?;
-        Ok(Box::new(App::new(&creation.egui_ctx, gpu, project)))
+        let mut app = App::new(&creation.egui_ctx, gpu.clone(), project, super::preferences::home());
+        let lost = Arc::clone(&lost);
+        app.device_loss = lost.clone();
+        gpu.device.set_device_lost_callback(move |reason, message| {
+            if reason != wgpu::DeviceLostReason::Destroyed {
+                _ = lost.set(message);
+            }
+        });
+        Ok(Box::new(app))
     });
-    eframe::run_native("Feelwright", options, create).map_err(|error| {
+    // Drawing on a lost device may panic before the window has closed. Unsaved work is set aside either way.
+    let outcome = catch_unwind(AssertUnwindSafe(|| eframe::run_native("Feelwright", options, create)));
+    if let Some(cause) = lost.get() {
+        // One that is lost at once would be lost again.
+        let again = std::env::current_exe()
+            .ok()
+            .filter(|_| began.elapsed().as_secs() > 10)
+            .and_then(|it| Command::new(it).args(path).spawn().ok());
+        let next = if again.is_some() { "The editor is starting again, and" } else { "Start the editor again, and it" };
+        return Err(format!("the graphics device was lost ({cause}). {next} will offer to recover any unsaved work"));
+    }
+    outcome.unwrap_or_else(|panic| resume_unwind(panic)).map_err(|error| {
         let message = explain(&error);
         // Started from a desktop, it has no terminal to say so in.
         if cfg!(any(windows, target_os = "macos")) {

@@ -1,12 +1,16 @@
 //! The docked panes in the middle of the window.
 
 use eframe::egui::{Color32, Stroke, Style, Ui, Visuals, WidgetText};
-use egui_tiles::{Behavior, Linear, LinearDir, TabState, Tile, TileId, Tiles, Tree, UiResponse};
+use egui_tiles::{Behavior, TabState, Tile, TileId, Tiles, Tree, UiResponse};
 
+use serde::{Deserialize, Serialize};
+
+use super::Preferences;
+use super::dock::Dock;
 use crate::panels::{Desk, Panels, plots, problems, take, why};
 use crate::theme;
 
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+#[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq, Serialize)]
 pub enum Pane {
     Viewport,
     Take,
@@ -24,8 +28,27 @@ pub enum Pane {
     Problems,
 }
 
+impl Pane {
+    pub const ALL: [Self; 14] = [
+        Self::Viewport,
+        Self::Take,
+        Self::Metrics,
+        Self::Graph,
+        Self::Clips,
+        Self::Why,
+        Self::Particles,
+        Self::Restitution,
+        Self::Friction,
+        Self::Pairs,
+        Self::Convergence,
+        Self::Motion,
+        Self::Totals,
+        Self::Problems,
+    ];
+}
+
 /// A ready layout.
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+#[derive(Clone, Copy, Debug, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
 pub enum Arrangement {
     Tuning,
     Physics,
@@ -36,34 +59,25 @@ pub enum Arrangement {
 impl Arrangement {
     pub const ALL: [Self; 4] = [Self::Tuning, Self::Physics, Self::Animation, Self::Particles];
 
-    pub fn tiles(self) -> Tree<Pane> {
-        let (first, viewport_share) = match self {
-            Self::Tuning => (Pane::Take, 0.66),
+    /// The tab that it opens on, and the viewport's share of the height.
+    fn focus(self) -> (Pane, f32) {
+        match self {
+            Self::Tuning => (Pane::Take, 0.64),
             Self::Physics => (Pane::Restitution, 0.58),
             Self::Animation => (Pane::Graph, 0.58),
             Self::Particles => (Pane::Particles, 0.62),
-        };
-        let mut tiles = Tiles::default();
-        let tabs = [
-            Pane::Take,
-            Pane::Metrics,
-            Pane::Graph,
-            Pane::Clips,
-            Pane::Why,
-            Pane::Particles,
-            Pane::Restitution,
-            Pane::Friction,
-            Pane::Pairs,
-            Pane::Convergence,
-            Pane::Motion,
-            Pane::Totals,
-            Pane::Problems,
-        ];
-        let tabs = tabs.map(|pane| tiles.insert_pane(pane));
-        let halves = [tiles.insert_pane(Pane::Viewport), tiles.insert_tab_tile(tabs.into())];
-        let root = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, halves, viewport_share));
-        let mut tree = Tree::new("panes", root, tiles);
-        reveal(&mut tree, first);
+        }
+    }
+
+    /// As it is before anybody has rearranged it.
+    pub fn dock(self) -> Dock {
+        let (tabs, (_, share)) = (Pane::ALL[1..].iter().copied().map(Dock::Pane).collect(), self.focus());
+        Dock::Column(vec![(share, Dock::Pane(Pane::Viewport)), (1.0 - share, Dock::Tabs(tabs))])
+    }
+
+    pub fn tiles(self, preferences: &Preferences) -> Tree<Pane> {
+        let mut tree = preferences.layouts.get(&self).unwrap_or(&self.dock()).tree();
+        reveal(&mut tree, self.focus().0);
         tree
     }
 }
@@ -73,17 +87,17 @@ pub fn reveal(tiles: &mut Tree<Pane>, pane: Pane) {
 }
 
 pub fn show(ui: &mut Ui, tiles: &mut Tree<Pane>, panels: &mut Panels, desk: &mut Desk) {
-    tiles.ui(&mut Dock { panels, desk }, ui);
+    tiles.ui(&mut Host { panels, desk }, ui);
 }
 
-struct Dock<'a, 'd> {
+struct Host<'a, 'd> {
     panels: &'a mut Panels,
     desk: &'a mut Desk<'d>,
 }
 
-impl Behavior<Pane> for Dock<'_, '_> {
+impl Behavior<Pane> for Host<'_, '_> {
     fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> UiResponse {
-        ui.painter().rect_filled(ui.max_rect(), 0, theme::PANEL);
+        ui.painter().rect_filled(ui.max_rect(), 0, theme::colors().panel);
         match pane {
             Pane::Viewport => self.panels.viewport.show(ui, self.desk),
             Pane::Take => take::show(ui, self.desk),
@@ -105,7 +119,9 @@ impl Behavior<Pane> for Dock<'_, '_> {
 
     fn tab_title_for_pane(&mut self, pane: &Pane) -> WidgetText {
         match (pane, self.desk.project.problems().len()) {
-            (Pane::Problems, count @ 1..) => WidgetText::from(format!("Problems ({count})")).color(theme::PROBLEM),
+            (Pane::Problems, count @ 1..) => {
+                WidgetText::from(format!("Problems ({count})")).color(theme::colors().problem)
+            }
             _ => format!("{pane:?}").into(),
         }
     }
@@ -123,7 +139,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
     }
 
     fn tab_text_color(&self, _: &Visuals, _: &Tiles<Pane>, _: TileId, state: &TabState) -> Color32 {
-        if state.active { theme::BRIGHT } else { theme::FAINT }
+        if state.active { theme::colors().bright } else { theme::colors().faint }
     }
 
     fn tab_bar_hline_stroke(&self, _: &Visuals) -> Stroke {

@@ -31,6 +31,15 @@ impl App {
             Action::Export(file) => self.ask(Purpose::Export(file)),
             Action::ExportTable(table) => self.ask(Purpose::Table(table)),
             Action::ChooseFile(path) => self.ask(Purpose::File(path)),
+            Action::Open(file) => self.open_alone_or_instead(file),
+            Action::Place(file, spot) => self.place(file, spot),
+            Action::Level(file) => self.add_model(file, |project, file| project.new_level(file)),
+            Action::Travel(steps) => {
+                let done = self.project.steps().1;
+                (0..done.abs_diff(steps))
+                    .for_each(|_| self.travel(if steps < done { Project::undo } else { Project::redo }));
+            }
+            Action::Pace(pace) => self.simulation.pacer.pace = pace,
             Action::Mark(ticks) => self.simulation.mark(ticks),
             Action::PlayTake(name) => self.play_kept_take(name.as_deref()),
             Action::KeepTake(name) => self.keep_take(&name),
@@ -46,6 +55,49 @@ impl App {
             Order::Open => self.ask(Purpose::Open),
             Order::OpenSample(file) => self.depart_to(Project::sample(file)),
             Order::AddCharacter => self.ask(Purpose::Character),
+            Order::OpenRecent(file) => self.open_instead(file),
+            Order::AddLevel => self.ask(Purpose::Level),
+            Order::TypePaths => self.preferences.type_paths ^= true,
+            Order::Snap => self.preferences.snaps ^= true,
+            Order::Palette => self.palette = Some(Default::default()),
+            Order::Rename => self.viewing.wants_name = true,
+            Order::Array => {
+                self.dialog =
+                    Some(Dialog::Array { entries: self.selected(), copies: 4, step: [1.0, 0.0, 0.0], degrees: 0.0 })
+                        .filter(|_| self.project.placed(&self.selection).is_some())
+            }
+            Order::Use(tool) => {
+                self.viewing.tool = tool;
+                // Things are placed where they start.
+                if tool.places() {
+                    self.simulation.seek(0);
+                }
+            }
+            Order::SlowMotion => {
+                self.simulation.pacer.pace.speed = if self.simulation.pacer.pace.speed == 1.0 { 0.2 } else { 1.0 }
+            }
+            Order::Hitch => self.simulation.pacer.hitch(),
+            Order::FrameSelection => {
+                self.panels.viewport.frame_selection();
+                self.viewing.followed = None;
+            }
+            Order::Look(side) => self.panels.viewport.look(side),
+            Order::ResetLayout => {
+                self.preferences.layouts.remove(&self.arrangement);
+                self.arrange(self.arrangement);
+            }
+            Order::Wear(theme) => {
+                self.preferences.theme = theme;
+                self.wear_preferences();
+            }
+            Order::Larger | Order::Smaller | Order::ActualSize => {
+                self.preferences.scale = if order == Order::ActualSize {
+                    1.0
+                } else {
+                    self.preferences.scale + if order == Order::Larger { 0.1 } else { -0.1 }
+                };
+                self.wear_preferences();
+            }
             Order::Save => self.save(None),
             Order::Export => self.ask(Purpose::Export(self.project.file().to_owned())),
             Order::Back => self.navigate(Project::go_back),
@@ -88,8 +140,18 @@ impl App {
                 self.panels.viewport.frame_scene();
                 self.viewing.followed = None;
             }
-            Order::Arrange(arrangement) => self.tiles = arrangement.tiles(),
+            Order::Arrange(arrangement) => self.arrange(arrangement),
         }
+    }
+
+    fn arrange(&mut self, arrangement: Arrangement) {
+        (self.arrangement, self.tiles) = (arrangement, arrangement.tiles(&self.preferences));
+    }
+
+    /// Brings the run and the selection in line with a change that no edit made.
+    pub(super) fn follow_project(&mut self) {
+        self.simulation.edit(self.project.settings());
+        self.select_all(self.selected());
     }
 
     fn selected(&self) -> Vec<ParamPath> {
@@ -107,7 +169,7 @@ impl App {
         );
     }
 
-    fn paste(&mut self, (change, made): (Change, Vec<ParamPath>)) {
+    pub(super) fn paste(&mut self, (change, made): (Change, Vec<ParamPath>)) {
         self.change(change, None);
         self.select_all(made);
     }
@@ -143,22 +205,19 @@ impl App {
         (self.selection, self.also) = (path, Vec::new());
     }
 
-    fn travel(&mut self, step: fn(&mut Project) -> Result<Vec<Command>, Problem>) {
+    pub(super) fn travel(&mut self, step: fn(&mut Project) -> Result<Vec<Command>, Problem>) {
         let mut command = Vec::new();
         self.navigate(|project| step(project).map(|it| command = it));
         command.into_iter().for_each(|command| self.simulation.command(command));
     }
 
     /// Does something that may leave another preset open.
-    fn navigate(&mut self, go: impl FnOnce(&mut Project) -> Result<(), Problem>) {
+    pub(super) fn navigate(&mut self, go: impl FnOnce(&mut Project) -> Result<(), Problem>) {
         let left = self.project.file().to_owned();
         match go(&mut self.project) {
             Err(problem) => self.fail("That preset cannot be opened", &problem),
             Ok(()) if left != self.project.file() => self.arrive(),
-            Ok(()) => {
-                self.simulation.edit(self.project.settings());
-                self.select_all(self.selected());
-            }
+            Ok(()) => self.follow_project(),
         }
     }
 
@@ -182,7 +241,11 @@ impl App {
         };
         let heap = first("heaps", scene.heaps.names().next());
         self.select(played.or(character).or(effect).or(heap).unwrap_or_default());
-        self.tiles = arrangement.tiles();
+        self.arrange(arrangement);
+        self.upkeep.forget_files();
+        if self.project.reached_from().is_none() {
+            self.preferences.note_recent(self.project.file());
+        }
         if self.project.problems().len() > 0 {
             layout::reveal(&mut self.tiles, Pane::Problems);
         } else if self.project.kind() == PresetKind::Solver {

@@ -5,6 +5,7 @@ use feelwright_runtime::{Command, Take};
 
 use super::controls::{self, Controls};
 use super::{App, Pane, layout};
+use crate::project::Thing;
 
 /// Of camera swing each second, with the stick right over.
 const LOOK_DEGREES: f32 = 140.0;
@@ -68,6 +69,9 @@ impl App {
             self.simulation.mark([began, self.simulation.cursor()]);
             self.simulation.restart(self.project.settings());
             self.simulation.set_playing(true);
+            if Thing::at(&self.selection) == Thing::Character {
+                self.selection = self.selection.child("controller");
+            }
             return layout::reveal(&mut self.tiles, Pane::Take);
         }
         let Some(driver) = self.driver.as_mut().filter(|it| !it.is_over) else { return };

@@ -119,7 +119,7 @@ fn new(folder: &Path, model: Option<&Path>, out: &mut dyn io::Write) -> Result<(
 fn export(preset: &Path, folder: &Path, out: &mut dyn io::Write) -> Result<(), Failure> {
     let mut loader = Loader::new(Disk);
     let preset = loader.open(files::absolute(preset)?)?;
-    for file in files::export(&mut loader, &preset, folder)? {
+    for file in files::export(&mut loader, &preset, folder, &|| true)? {
         writeln!(out, "{}", file.display())?;
     }
     Ok(())

@@ -4,14 +4,20 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Component, Path, PathBuf};
 
-use feelwright_params::{Memory, Problem};
+use feelwright_params::{Disk, Memory, Problem};
 use feelwright_runtime::{Loader, Preset, Problems};
 
 /// Writes a preset's bundle into a folder, replacing an earlier export. Returns the files, the preset's first.
-pub fn export(loader: &mut Loader, preset: &Preset, folder: &Path) -> Result<Vec<PathBuf>, Problems> {
+/// It writes nothing if it is no longer `wanted` once they are gathered.
+pub fn export(
+    loader: &mut Loader,
+    preset: &Preset,
+    folder: &Path,
+    wanted: &dyn Fn() -> bool,
+) -> Result<Vec<PathBuf>, Problems> {
     let (files, layout) = gather(loader, preset)?;
     let sources: HashSet<_> =
-        layout.places.keys().filter(|it| it.is_absolute()).flat_map(std::fs::canonicalize).collect();
+        layout.places.keys().filter(|it| it.is_absolute()).flat_map(|it| Disk::locate(it).canonicalize()).collect();
     let real_folder = std::fs::canonicalize(folder);
     for (path, _) in files.iter() {
         let target = folder.join(path);
@@ -22,6 +28,9 @@ pub fn export(loader: &mut Loader, preset: &Preset, folder: &Path) -> Result<Vec
         if real_folder.as_ref().is_ok_and(|real| nearest.is_some_and(|it| !it.starts_with(real))) {
             return Err(Problem::in_file(&target, "is behind a link that leads out of the export folder").into());
         }
+    }
+    if !wanted() {
+        return Ok(Vec::new());
     }
     files.iter().try_for_each(|(path, bytes)| super::write(&folder.join(path), bytes))?;
     let mut written: Vec<_> = files.iter().map(|(path, _)| path).collect();

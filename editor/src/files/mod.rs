@@ -4,6 +4,7 @@ mod bundle;
 mod store;
 mod table;
 
+use std::collections::VecDeque;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -40,17 +41,24 @@ pub fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// Every .ron file, in order of path. Hidden folders and links to folders are not entered.
+/// Every .ron file, in order of path.
 pub fn presets_under(folder: &Path) -> Result<Vec<PathBuf>, Problem> {
-    let (mut waiting, mut found) = (vec![folder.to_owned()], Vec::new());
-    while let Some(folder) = waiting.pop() {
+    under(folder, is_preset, usize::MAX)
+}
+
+/// The files that pass a test, in order of path, from no more than so many folders. Hidden folders and links to folders
+/// are not entered.
+pub fn under(folder: &Path, wanted: fn(&Path) -> bool, most_folders: usize) -> Result<Vec<PathBuf>, Problem> {
+    let (mut waiting, mut found) = (VecDeque::from([folder.to_owned()]), Vec::new());
+    for _ in 0..most_folders {
+        let Some(folder) = waiting.pop_front() else { break };
         let unreadable = |error: io::Error| Problem::in_file(&folder, format!("cannot be read: {error}"));
         for entry in std::fs::read_dir(&folder).map_err(unreadable)? {
             let entry = entry.map_err(unreadable)?;
             match entry.file_type().map_err(unreadable)?.is_dir() {
                 _ if name(&entry.path()).starts_with('.') => {}
-                true => waiting.push(entry.path()),
-                false => found.extend(Some(entry.path()).filter(|path| is_preset(path))),
+                true => waiting.push_back(entry.path()),
+                false => found.extend(Some(entry.path()).filter(|path| wanted(path))),
             }
         }
     }

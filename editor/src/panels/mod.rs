@@ -5,10 +5,10 @@ mod clips;
 mod graph;
 pub mod inspector;
 mod metrics;
-mod outliner;
 mod particles;
 pub mod plots;
 pub mod problems;
+mod sidebar;
 pub mod take;
 mod timeline;
 mod viewport;
@@ -21,7 +21,9 @@ use egui_phosphor::regular as icons;
 use feelwright_params::ParamPath;
 use feelwright_runtime::Frame;
 
-use crate::app::{Action, Order};
+pub use viewport::{Side, Tool};
+
+use crate::app::{Action, Order, Preferences};
 use crate::measure::Surveys;
 use crate::measure::metrics::Gauge;
 use crate::project::{Change, Edit, Project, Thing};
@@ -41,6 +43,7 @@ pub struct Desk<'a> {
     pub followed: Option<&'a str>,
     /// The character that is being played.
     pub driven: Option<&'a str>,
+    pub preferences: &'a Preferences,
     pub surveys: &'a Surveys,
     /// Whether anything that is showing reads them.
     pub needs_survey: bool,
@@ -61,6 +64,9 @@ pub struct Viewing {
     pub draws: BTreeMap<u64, u32>,
     /// The character that the camera follows.
     pub followed: Option<String>,
+    pub tool: Tool,
+    /// Whether the inspector is to start renaming the selection.
+    pub wants_name: bool,
     /// Whether the ghost is drawn solid, and the run as glass.
     pub is_flipped: bool,
     /// The metrics that have been switched on or off in the viewport.
@@ -85,9 +91,20 @@ impl<'a> Desk<'a> {
 
     /// Adds something to the selection, or takes it out. What is on another canvas is let go.
     pub fn toggle(&mut self, path: &ParamPath) {
-        let others = self.selections().filter(|it| *it != path && it.parent().parent() == path.parent().parent());
+        let others = self
+            .selections()
+            .filter(|it| *it != path && self.project.can_remove(it) && it.parent().parent() == path.parent().parent());
         self.actions
             .push(Action::Select(others.chain(Some(path).filter(|path| !self.is_selected(path))).cloned().collect()));
+    }
+
+    /// Selects what was clicked, or with Ctrl adds it to the selection or takes it out.
+    pub fn click(&mut self, context: &eframe::egui::Context, path: ParamPath) {
+        if context.input(|input| input.modifiers.command) && self.project.can_remove(&path) {
+            self.toggle(&path)
+        } else {
+            self.select(path)
+        }
     }
 
     pub fn frame(&self) -> &'a Frame {
@@ -127,7 +144,7 @@ impl<'a> Desk<'a> {
 
 /// What the panels remember between frames.
 pub struct Panels {
-    pub outliner: outliner::Outliner,
+    pub sidebar: sidebar::Sidebar,
     pub viewport: viewport::Viewport,
     pub graph: graph::GraphPane,
     pub clips: clips::ClipView,
@@ -141,11 +158,11 @@ pub struct Panels {
 
 impl Panels {
     pub fn new(gpu: RenderState) -> Self {
-        let (outliner, graph, clips, materials, convergence, motion, metrics, timeline) = Default::default();
+        let (sidebar, graph, clips, materials, convergence, motion, metrics, timeline) = Default::default();
         Self {
             particles: particles::ParticlePane::new(gpu.clone()),
             viewport: viewport::Viewport::new(gpu),
-            outliner,
+            sidebar,
             graph,
             clips,
             materials,
@@ -163,6 +180,7 @@ impl Panels {
         self.materials.slopes.iter_mut().for_each(crate::measure::Job::settle);
         self.convergence.trials.iter_mut().for_each(crate::measure::Job::settle);
         self.metrics.settle();
+        self.sidebar.browser.files.settle();
     }
 }
 

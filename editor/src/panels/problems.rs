@@ -18,7 +18,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                 let position = problem.position.map(|it| format!(":{}:{}", it.line, it.column)).unwrap_or_default();
                 let place = format!("{}{position}", files::name(&problem.file));
                 let face = (
-                    theme::icon(icons::WARNING).color(theme::PROBLEM),
+                    theme::icon(icons::WARNING).color(theme::colors().problem),
                     theme::faint(&place),
                     RichText::new(widgets::capitalised(&problem.message)),
                 );

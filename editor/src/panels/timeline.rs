@@ -7,7 +7,9 @@ use super::Desk;
 use super::graph::Subject;
 use super::take::lanes;
 use crate::app::{Action, Order};
-use crate::{theme, widgets};
+use crate::sim::Pace;
+use crate::theme;
+use crate::widgets::{self, Number, Row};
 
 /// The ruler grows in strides of this many seconds.
 const STRIDE: u64 = 10;
@@ -44,10 +46,11 @@ impl Timeline {
                 desk.order(order);
             }
         }
+        pace(ui, desk);
         let (tick, rate) = (desk.simulation.cursor(), desk.project.settings().scene().tick_rate);
         for (text, color, width) in [
-            (format!("{:.2} s", tick as f64 / f64::from(rate)), theme::BRIGHT, 62.0),
-            (format!("Tick {tick}"), theme::FAINT, 76.0),
+            (format!("{:.2} s", tick as f64 / f64::from(rate)), theme::colors().bright, 62.0),
+            (format!("Tick {tick}"), theme::colors().faint, 76.0),
         ] {
             let (_, cell) = ui.allocate_space(vec2(width, theme::ROW));
             widgets::strip(ui, cell.with_min_x(cell.left() + theme::GAP)).label(RichText::new(text).color(color));
@@ -81,14 +84,14 @@ impl Timeline {
             }
         }
         let (painter, x) = (ui.painter_at(rect), |tick: u64| lerp(track, tick as f32 / self.span.max(1) as f32));
-        painter.rect_filled(rect, theme::RADIUS, theme::DEEP);
-        painter.rect_filled(rect.with_max_x(x(end)), theme::RADIUS, theme::FIELD);
+        painter.rect_filled(rect, theme::RADIUS, theme::colors().deep);
+        painter.rect_filled(rect.with_max_x(x(end)), theme::RADIUS, theme::colors().field);
         if let Some(marks) = desk.simulation.marks() {
             let marked = Rect::from_x_y_ranges(x(*marks.start())..=x(*marks.end()), rect.y_range());
-            painter.rect_filled(marked, 0, theme::ACCENT_FILL.gamma_multiply(0.6));
+            painter.rect_filled(marked, 0, theme::colors().accent_fill.gamma_multiply(0.6));
             [marked.left(), marked.right()]
                 .into_iter()
-                .for_each(|at| _ = painter.vline(at, rect.y_range(), (1.0, theme::ACCENT)));
+                .for_each(|at| _ = painter.vline(at, rect.y_range(), (1.0, theme::colors().accent)));
         }
         if let Some(subject) = Subject::of(desk) {
             let stretches = lanes::states(desk.journal(), (subject.character, None), end);
@@ -98,19 +101,63 @@ impl Timeline {
         let every = round_numbers.into_iter().find(|seconds| x(seconds * rate) - x(0) > 56.0).unwrap_or(u64::MAX);
         for seconds in (0..self.span / rate).step_by(every as usize) {
             let at = x(seconds * rate).round();
-            painter.vline(at, rect.top()..=rect.top() + 8.0, (1.0, theme::EDGE));
+            painter.vline(at, rect.top()..=rect.top() + 8.0, (1.0, theme::colors().edge));
             painter.text(
                 pos2(at + theme::GAP, rect.top() + 9.0),
                 Align2::LEFT_CENTER,
                 format!("{seconds} s"),
                 theme::small_font(),
-                theme::FAINT,
+                theme::colors().faint,
             );
         }
         painter.rect_filled(
             Rect::from_center_size(pos2(x(cursor), rect.center().y), vec2(3.0, rect.height())),
             1,
-            theme::ACCENT,
+            theme::colors().accent,
         );
     }
+}
+
+/// Slow motion, and the frames of a slower game.
+fn pace(ui: &mut Ui, desk: &mut Desk) {
+    let (pacer, mut pace) = (&desk.simulation.pacer, desk.simulation.pacer.pace);
+    let button = widgets::icon_toggle(ui, icons::GAUGE, "Speed and frame rate", pace != Pace::default());
+    widgets::menu(&button, |ui| {
+        ui.set_width(330.0);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let number =
+            |ui: &Ui, label, range, slider| Number { label, range, slider: Some(slider), width: ui.available_width() };
+        Row::new("Speed", "×")
+            .show(ui, |ui| number(ui, "Speed of play", 0.01..=4.0, 0.0..=2.0).real(ui, &mut pace.speed));
+        Row {
+            tooltip: "Hand the simulation its time as a game with this frame rate would.",
+            ..Row::new("Frame rate", "Hz")
+        }
+        .show(ui, |ui| {
+            if widgets::check(ui, "Imitate a frame rate", pace.frame_rate.is_some()) {
+                pace.frame_rate = pace.frame_rate.xor(Some(20.0));
+            }
+            pace.frame_rate
+                .iter_mut()
+                .for_each(|rate| _ = number(ui, "Frame rate", 1.0..=240.0, 1.0..=60.0).real(ui, rate));
+        });
+        let row = Row {
+            tooltip: "Draw between the last two ticks. Switch it off in slow motion to see the ticks.",
+            ..Row::new("Interpolate", "")
+        };
+        pace.interpolates ^= row.show(ui, |ui| widgets::check(ui, "Interpolate", pace.interpolates));
+        if Row::new("", "").show(ui, |ui| ui.button(Order::Hitch.label())).clicked() {
+            desk.order(Order::Hitch);
+        }
+        Row::new("Last frame", "").readout(
+            ui,
+            &[widgets::counted(pacer.ticks as usize, "tick"), format!("blend {:.2}", desk.simulation.shown().blend)],
+        );
+        Row {
+            tooltip: "A frame gets at most five ticks. The rest of a longer one is lost.",
+            ..Row::new("Dropped", "s")
+        }
+        .readout(ui, &[format!("{:.2}", pacer.dropped)]);
+    });
+    desk.actions.extend((pace != pacer.pace).then_some(Action::Pace(pace)));
 }

@@ -42,7 +42,7 @@ fn verdicts(ui: &mut Ui, desk: &mut Desk, subject: &Subject) {
         for verdict in layer {
             let (path, color) = (
                 subject.path.join(verdict.transition.iter()),
-                if verdict.reason == Reason::Fired { theme::LIVE } else { theme::TEXT },
+                if verdict.reason == Reason::Fired { theme::colors().live } else { theme::colors().text },
             );
             if line(
                 ui,

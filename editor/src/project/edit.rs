@@ -18,6 +18,8 @@ pub enum Edit {
     Delete(ParamPath),
     /// Every reference follows.
     Rename(ParamPath, String),
+    /// Adds an entry that takes its values from a preset file.
+    Link(ParamPath, PathBuf),
     /// Moves a slot's values to a new preset file.
     Extract(ParamPath, PathBuf),
 }
@@ -72,10 +74,12 @@ impl Project {
         | Edit::Remove(path)
         | Edit::Delete(path)
         | Edit::Rename(path, _)
+        | Edit::Link(path, _)
         | Edit::Extract(path, _)) = edit;
         let within = self.in_preset(path)?;
         match edit {
             Edit::Set(_, value) => self.loader.library_mut().set(file, record, &within, value),
+            Edit::Link(_, preset) => self.loader.library_mut().link(file, record, &within, preset),
             Edit::Remove(_) => self.loader.library_mut().remove(file, record, &within),
             Edit::Delete(_) if self.value(path).is_none() => Ok(()),
             Edit::Delete(_) => {

@@ -79,6 +79,21 @@ impl Project {
         self.history.in_gesture = false;
     }
 
+    /// Takes back the gesture that is under way, and leaves nothing to redo.
+    pub fn cancel_gesture(&mut self) -> Result<Vec<Command>, Problem> {
+        if !self.history.in_gesture {
+            return Ok(Vec::new());
+        }
+        let commands = self.undo();
+        self.history.entries.truncate(self.history.done);
+        commands
+    }
+
+    /// The label of each step, oldest first, and how many are in effect.
+    pub fn steps(&self) -> (Vec<&str>, usize) {
+        (self.history.entries.iter().map(|it| it.label.as_str()).collect(), self.history.done)
+    }
+
     pub fn undo_label(&self) -> Option<&str> {
         Some(&self.history.entries[self.history.done.checked_sub(1)?].label)
     }

@@ -5,34 +5,39 @@
 
 mod clipboard;
 mod difference;
+mod disk;
 mod edit;
 mod history;
+mod opening;
+mod placing;
 mod preview;
 mod recipes;
 mod renaming;
+mod rescue;
 mod salvage;
 mod saving;
 mod thing;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use clipboard::Copied;
 pub use difference::{Difference, differences};
+pub use disk::Reread;
 pub use edit::{Change, Edit};
-use feelwright_params::{
-    Declared, Disk, Document, Field, Finding, Kind, Memory, Param, ParamPath, Problem, Value, sibling,
-};
+use feelwright_params::{Declared, Document, Field, Finding, Kind, Memory, Param, ParamPath, Problem, Value};
 use feelwright_runtime::model::Model;
 use feelwright_runtime::{Loader, Preset, PresetKind, Problems, Repertoire, Scene, Settings, Take};
 use history::History;
+pub use opening::read_take;
+pub use placing::Placed;
 pub use preview::showing;
 pub use renaming::follow_renames;
+pub use rescue::{Rescue, Unsaved};
 pub use thing::Thing;
 
 use crate::files::{self, Store};
-use crate::starter;
 
 pub struct Project {
     loader: Loader,
@@ -42,6 +47,15 @@ pub struct Project {
     trail: Vec<PathBuf>,
     /// Each edited file as it was last read or saved; `None` for one that was made here.
     saved: BTreeMap<PathBuf, Option<Document>>,
+    /// The scene that those add up to.
+    baseline: Value,
+    /// Why each of some files on disk is not the version that is in use.
+    unusable: BTreeMap<PathBuf, Problem>,
+    /// The files that have been changed both here and elsewhere, and the other versions that may be written over.
+    conflicts: BTreeSet<PathBuf>,
+    overruled: BTreeMap<PathBuf, Arc<[u8]>>,
+    /// Another after every change, also between projects.
+    revision: u64,
     history: History,
     open: Open,
     /// The take that it was opened for, until that is played.
@@ -97,47 +111,33 @@ impl Open {
 
 impl Project {
     fn new(unsaved: Memory, file: &Path) -> Result<Self, Problem> {
+        Self::with_documents(unsaved, file, [])
+    }
+
+    /// With some documents in place of their files.
+    fn with_documents(
+        unsaved: Memory,
+        file: &Path,
+        documents: impl IntoIterator<Item = Document>,
+    ) -> Result<Self, Problem> {
         let mut loader = Loader::new(Store::new(unsaved.clone()));
-        let open = Open::read(&mut loader, file, None)?;
+        documents.into_iter().for_each(|it| loader.library_mut().insert(it));
+        let (open, (trail, saved, unusable, conflicts, overruled, history, guest)) =
+            (Open::read(&mut loader, file, None)?, Default::default());
         Ok(Self {
+            baseline: open.value.clone(),
+            revision: next_revision(),
             loader,
             unsaved,
-            trail: Vec::new(),
-            saved: BTreeMap::new(),
-            history: History::default(),
+            trail,
+            saved,
+            unusable,
+            conflicts,
+            overruled,
+            history,
             open,
-            guest: None,
+            guest,
         })
-    }
-
-    /// One of the built-in samples.
-    pub fn sample(file: &str) -> Result<Self, Problem> {
-        Self::new(files::samples(), file.as_ref())
-    }
-
-    /// A new project around the mannequin.
-    pub fn starter() -> Result<Self, Problem> {
-        let mut unsaved = starter::project(files::MANNEQUIN.as_ref())?;
-        unsaved.insert(files::MANNEQUIN, feelwright_assets::MANNEQUIN);
-        Self::new(unsaved, starter::SCENE.as_ref())
-    }
-
-    /// A preset, a folder with a scene in it, the scene of a take, or a new project around a model.
-    pub fn open(path: &Path) -> Result<Self, Problem> {
-        let path = files::absolute(path)?;
-        if files::is_model(&path) {
-            Self::new(starter::project(&path)?, starter::SCENE.as_ref())
-        } else if path.is_dir() {
-            Self::new(Memory::default(), &main_preset(&path)?)
-        } else if let Some((take, scene)) = read_take(&path)? {
-            let nearby =
-                || path.ancestors().skip(1).take(2).find_map(|it| main_preset(it).ok().filter(|it| is_scene(it)));
-            let lost =
-                || Problem::in_file(&path, "this take names no scene that is here; open its scene, then open the take");
-            Ok(Self { guest: Some(take), ..Self::new(Memory::default(), &scene.or_else(nearby).ok_or_else(lost)?)? })
-        } else {
-            Self::new(Memory::default(), &path)
-        }
     }
 
     /// A copy, which has all that it has read and edited.
@@ -145,9 +145,19 @@ impl Project {
         self.loader.clone()
     }
 
+    /// Takes over the models that a copy has read since.
+    pub fn learn(&mut self, mut loader: Loader) {
+        loader.library_mut().clone_from(self.loader.library());
+        self.loader = loader;
+    }
+
     /// Reads the open preset's text again, or switches to another file. On failure nothing changes.
     fn refresh(&mut self, file: &Path) -> Result<(), Problem> {
-        self.open = Open::read(&mut self.loader, file, Some(&self.open))?;
+        let is_another = file != self.file();
+        (self.open, self.revision) = (Open::read(&mut self.loader, file, Some(&self.open))?, next_revision());
+        if is_another {
+            self.rebase();
+        }
         Ok(())
     }
 
@@ -166,6 +176,31 @@ impl Project {
             self.trail.pop();
         }
         Ok(())
+    }
+
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// The text of every preset that it has read.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.loader.library().documents().values().map(Document::text)
+    }
+
+    /// The files of a project that has no folder yet.
+    pub fn untitled_files(&self) -> &Memory {
+        &self.unsaved
+    }
+
+    /// The folder that its files are in. One that has none yet has an empty path.
+    pub fn folder(&self) -> &Path {
+        let home = self.trail.first().map_or(self.file(), PathBuf::as_path).parent().unwrap_or("".as_ref());
+        home.parent().filter(|_| home.ends_with("scenes")).unwrap_or(home)
+    }
+
+    /// A value as the files on disk have it.
+    pub fn saved_value(&self, path: &[String]) -> Option<&Value> {
+        self.baseline.get(path)
     }
 
     pub fn file(&self) -> &Path {
@@ -214,7 +249,8 @@ impl Project {
 
     /// Each with the path in the scene that it concerns.
     pub fn problems(&self) -> impl ExactSizeIterator<Item = (ParamPath, &Problem)> {
-        self.open.problems.iter().map(|problem| (self.root().join(problem.path.iter()), problem))
+        let all: Vec<_> = self.unusable.values().chain(&self.open.problems).collect();
+        all.into_iter().map(|problem| (self.root().join(problem.path.iter()), problem))
     }
 
     pub fn has_problem(&self, under: &ParamPath) -> bool {
@@ -245,11 +281,18 @@ impl Project {
         self.loader.library().clone().preset_of(self.file(), self.kind().record(), &path)
     }
 
-    /// Writes the open preset, or one that it takes from, with all that it refers to and any unsaved edits.
-    pub fn export(&mut self, file: &Path, folder: &Path) -> Result<Vec<PathBuf>, Problems> {
-        let kind = self.open.preset.files.get(file).and_then(|record| PresetKind::named(record.name));
-        let preset = self.loader.open_as(file, kind.unwrap_or(self.kind()))?;
-        files::export(&mut self.loader, &preset, folder)
+    /// The work of writing the open preset, or one that it takes from, with all that it refers to and any unsaved edits.
+    pub fn export(
+        &self,
+        file: PathBuf,
+        folder: PathBuf,
+    ) -> impl FnOnce(&dyn Fn() -> bool) -> Result<Vec<PathBuf>, Problems> + Send + use<> {
+        let kind = self.open.preset.files.get(&file).and_then(|record| PresetKind::named(record.name));
+        let (mut loader, kind) = (self.loader(), kind.unwrap_or(self.kind()));
+        move |wanted| {
+            let preset = loader.open_as(file, kind)?;
+            files::export(&mut loader, &preset, &folder, wanted)
+        }
     }
 
     fn in_preset(&self, path: &ParamPath) -> Result<ParamPath, Problem> {
@@ -258,29 +301,7 @@ impl Project {
     }
 }
 
-/// If a file holds a take: that, and the scene that it names if that is there.
-pub fn read_take(file: &Path) -> Result<Option<(Take, Option<PathBuf>)>, Problem> {
-    let mut loader = Loader::new(Disk);
-    if loader.library_mut().document(file)?.type_name() != Some(Take::record().name) {
-        return Ok(None);
-    }
-    let preset = loader.open(file)?;
-    loader.check(&preset).into_iter().next().map_or(Ok(()), Err)?;
-    let scene = |take: &Take| Some(sibling(file, &take.scene)).filter(|it| !take.scene.is_empty() && it.is_file());
-    Ok(Take::from_value(&preset.value).map(|take| (scene(&take), take)).map(|(scene, take)| (take, scene)))
-}
-
-fn is_scene(file: &Path) -> bool {
-    Loader::new(Disk).library_mut().document(file).is_ok_and(|it| it.type_name().is_none_or(|name| name == "Scene"))
-}
-
-/// The scene of a project folder: `scene.ron`, the playground, another scene, or any preset.
-fn main_preset(folder: &Path) -> Result<PathBuf, Problem> {
-    let rank = |file: &PathBuf| {
-        (*file != folder.join(starter::SCENE), !is_scene(file), !file.ends_with(feelwright_presets::PLAYGROUND))
-    };
-    let found = files::presets_under(folder)?.into_iter().min_by_key(rank);
-    found.ok_or_else(|| {
-        Problem::in_file(folder, "this folder holds no presets; `feelwright new` writes a starter project")
-    })
+fn next_revision() -> u64 {
+    static NEXT: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(1);
+    NEXT.fetch_add(1, std::sync::atomic::Ordering::Relaxed)
 }

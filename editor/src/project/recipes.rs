@@ -78,9 +78,9 @@ impl Project {
     }
 
     /// Adds a model to the scene, with a starter graph, where there is room for it.
-    pub fn new_character(&mut self, file: &Path) -> Result<(Change, ParamPath), Problem> {
+    pub fn new_character(&mut self, file: &Path, at: Option<Vec3>) -> Result<(Change, ParamPath), Problem> {
         let mut character = starter::character(file, &*self.loader.model(file)?);
-        character.position = self.free_spot().into();
+        character.position = ((at.unwrap_or_else(|| self.free_spot()) * 100.0).round() / 100.0).into();
         let value = feelwright_params::Param::to_value(&character);
         Ok(self.addition(&ParamPath::new(["characters"]), &files::stem(file), value))
     }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use feelwright_params::{Document, Memory, Problem};
+use feelwright_params::{Disk, Document, Memory, Param, Problem};
 use feelwright_runtime::PresetKind;
 
 use super::Project;
@@ -11,7 +11,7 @@ use crate::files;
 
 impl Project {
     /// The documents that differ from their files.
-    fn edited(&self) -> Vec<Document> {
+    pub(super) fn edited(&self) -> Vec<Document> {
         let documents = self.loader.library().documents();
         let differs =
             |(path, saved): (_, &Option<_>)| documents.get(path).filter(|it| Some(*it) != saved.as_ref()).cloned();
@@ -35,10 +35,23 @@ impl Project {
         let is_new = |document: &&Document| self.saved.get(document.path()).is_some_and(Option::is_none);
         let (new, old): (Vec<_>, Vec<_>) = edited.iter().partition(is_new);
         for document in new.into_iter().chain(old) {
-            files::write(document.path(), &document.bytes())?;
+            files::write(&Disk::locate(document.path()), &document.bytes()).inspect_err(|_| self.rebase())?;
+            self.unusable.remove(document.path());
             self.saved.insert(document.path().to_owned(), Some(document.clone()));
         }
+        self.rebase();
         Ok(edited.len())
+    }
+
+    /// Works out again what the saved files add up to.
+    pub(super) fn rebase(&mut self) {
+        let mut loader = self.loader();
+        self.saved.values().flatten().for_each(|it| loader.library_mut().insert(it.clone()));
+        let saved = self
+            .is_edited()
+            .then(|| super::preview::scene(&loader.open_as(self.file(), self.kind()).ok()?, &mut loader));
+        self.baseline = saved.flatten().map_or_else(|| self.open.value.clone(), |(scene, _)| scene.to_value());
+        self.revision = super::next_revision();
     }
 
     /// Moves an untitled project into a folder and saves it there. Its history comes along.

@@ -4,6 +4,7 @@
 //! always one frame behind and never waits, and a slow simulation loses time while the interface keeps its pace.
 
 mod journal;
+mod pace;
 mod player;
 mod record;
 mod run;
@@ -11,10 +12,13 @@ mod script;
 mod tuning;
 mod worker;
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use feelwright_runtime::{Command, FixedStep, Settings};
+use feelwright_runtime::{Command, Settings};
 pub use journal::{Journal, Note};
+pub use pace::{Pace, Pacer};
 use player::Player;
 pub use record::{Motion, PHASES, Record, Tripwires};
 pub use run::Sight;
@@ -36,9 +40,10 @@ pub struct Simulation {
     shown: Box<Shown>,
     settings: Settings,
     watch: Watch,
-    clock: FixedStep,
-    /// Seconds that have passed while the thread was busy.
-    owed: f64,
+    pub pacer: Pacer,
+    /// The tick that the thread has got to, and for how many seconds it has been busy.
+    reached: Arc<AtomicU64>,
+    waited: f32,
     playing: bool,
     /// The tick that was last asked for.
     cursor: u64,
@@ -52,8 +57,10 @@ impl Simulation {
     pub fn new(settings: &Settings, wake: impl Fn() + Send + 'static) -> Self {
         let ((requests, inbox), (outbox, replies), mut player) = (channel(), channel(), Player::new(settings, &[]));
         let shown = Shown::new(&mut player);
-        std::thread::spawn(move || Worker::new(player).run(&inbox, &outbox, &wake));
-        let (settings, clock, watch) = (settings.clone(), FixedStep::new(settings), Watch::default());
+        let worker = Worker::new(player);
+        let reached = worker.reached.clone();
+        std::thread::spawn(move || worker.run(&inbox, &outbox, &wake));
+        let (settings, pacer, watch) = (settings.clone(), Pacer::new(settings), Watch::default());
         Self {
             requests,
             replies,
@@ -64,8 +71,9 @@ impl Simulation {
             shown,
             settings,
             watch,
-            clock,
-            owed: 0.0,
+            pacer,
+            reached,
+            waited: 0.0,
             playing: true,
             cursor: 0,
             reel: None,
@@ -101,16 +109,19 @@ impl Simulation {
         while let Ok(shown) = self.replies.try_recv() {
             self.show(shown);
         }
-        self.owed = if self.playing { self.owed + f64::from(seconds) } else { 0.0 };
-        if self.playing && !self.is_busy() {
-            let ticks = self.clock.advance(std::mem::take(&mut self.owed));
+        self.waited = if self.is_busy() { self.waited + seconds } else { 0.0 };
+        self.pacer.wait(if self.playing { seconds } else { 0.0 });
+        if self.playing
+            && !self.is_busy()
+            && let Some((ticks, blend)) = self.pacer.frame(&self.settings)
+        {
             if let Some(marks) =
                 self.marks().filter(|it| self.is_looping() && self.cursor + u64::from(ticks) > *it.end())
             {
                 return self.jump(*marks.start());
             }
             self.cursor += u64::from(ticks);
-            self.send(Request::Play(ticks, self.clock.blend()));
+            self.send(Request::Play(ticks, blend));
         }
     }
 
@@ -130,6 +141,11 @@ impl Simulation {
     /// Whether what is shown lags behind what was asked for.
     pub fn is_busy(&self) -> bool {
         self.shown.answered < self.sent
+    }
+
+    /// The tick that it has got to, when it has been on its way to the cursor for long enough to notice.
+    pub fn progress(&self) -> Option<u64> {
+        Some(self.reached.load(Ordering::Relaxed)).filter(|tick| self.waited > 0.4 && tick + 8 < self.cursor)
     }
 
     /// Whether what is shown has every edit in it.
@@ -157,9 +173,8 @@ impl Simulation {
 
     pub fn set_playing(&mut self, playing: bool) {
         if playing {
-            // The paused tick is drawn whole, so play resumes from the next.
-            (self.playing, self.clock, self.owed) =
-                (true, FixedStep::new(&self.settings), self.settings.tick_seconds().into());
+            self.playing = true;
+            self.pacer.resume(&self.settings);
             // It also forgets why it last stopped.
             self.send(Request::Play(0, 1.0));
         } else {
@@ -187,7 +202,7 @@ impl Simulation {
 
     /// Begins a live run from tick 0, playing or paused as before.
     pub fn start_afresh(&mut self, settings: &Settings) {
-        (self.settings, self.clock, self.reel) = (settings.clone(), FixedStep::new(settings), None);
+        (self.settings, self.pacer.dropped, self.reel) = (settings.clone(), 0.0, None);
         self.send(Request::Load(Script::idle(settings, 0.0)));
         self.jump(0);
     }
@@ -204,9 +219,13 @@ impl Simulation {
     pub fn edit(&mut self, settings: &Settings) {
         let has_other_take = self.follow_kept_take(settings.scene());
         // Moving a node about in the editor is no reason to disturb the run.
-        if !has_other_take && settings.scene().simulated_values() == self.settings.scene().simulated_values() {
-            return;
+        if has_other_take || settings.scene().simulated_values() != self.settings.scene().simulated_values() {
+            self.reload(settings);
         }
+    }
+
+    /// The same, even if no value differs, for a model or an image that has changed.
+    pub fn reload(&mut self, settings: &Settings) {
         if self.reel.is_some() {
             self.retune(settings);
         } else if settings.scene().tick_rate != self.settings.scene().tick_rate {

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use feelwright_runtime::{FixedStep, Scene, Settings, Take};
+use feelwright_runtime::{Scene, Settings, Take};
 
 use super::worker::Request;
 use super::{Script, Simulation};
@@ -176,7 +176,6 @@ impl Simulation {
         let script = reel.script.clone();
         self.send(Request::Load(script));
         if old.scene().tick_rate != settings.scene().tick_rate {
-            self.clock = FixedStep::new(settings);
             self.jump(self.cursor * u64::from(settings.scene().tick_rate) / u64::from(old.scene().tick_rate));
         }
         self.align_ghost();

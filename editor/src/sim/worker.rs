@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
@@ -95,12 +96,13 @@ pub struct Worker {
     tripped: Option<String>,
     spare: Option<Box<Shown>>,
     received: u64,
+    pub reached: Arc<AtomicU64>,
 }
 
 impl Worker {
     pub fn new(player: Player) -> Self {
-        let (ghost, target, watch, played_from, tripped, spare, received) = Default::default();
-        Self { run: Run::new(player), blend: 1.0, ghost, target, watch, played_from, tripped, spare, received }
+        let (ghost, target, watch, played_from, tripped, spare, received, reached) = Default::default();
+        Self { run: Run::new(player), blend: 1.0, ghost, target, watch, played_from, tripped, spare, received, reached }
     }
 
     /// Runs until the editor hangs up.
@@ -196,6 +198,7 @@ impl Worker {
             let body = self.watch.body.as_deref().and_then(|name| self.run.player.world().body(name));
             let speed = body.map_or(0.0, |it| glam::Vec3::from(it.status.velocity).length());
             let record = self.run.step(&self.watch);
+            self.reached.store(record.tick, Ordering::Relaxed);
             let motion = record.motion.as_ref().filter(|_| self.played_from.is_some_and(|from| record.tick > from));
             if let Some((body, deed)) =
                 self.watch.body.as_ref().zip(motion.and_then(|it| self.watch.tripwires.tripped(speed, it)))

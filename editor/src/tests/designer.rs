@@ -16,7 +16,7 @@ use crate::app::App;
 use crate::project::Project;
 
 pub struct Designer {
-    harness: Harness<'static, App>,
+    pub harness: Harness<'static, App>,
 }
 
 impl Deref for Designer {
@@ -54,13 +54,22 @@ impl Designer {
     }
 
     pub fn playing(project: Project) -> Self {
+        Self::at_home(project, None)
+    }
+
+    /// With a folder for preferences and unsaved work.
+    pub fn at_home(project: Project, home: Option<&Path>) -> Self {
         let builder = Harness::builder().with_size([1280.0, 800.0]).with_step_dt(1.0 / 60.0).wgpu();
-        let mut harness = builder.build_eframe(|creation| {
-            let mut app = App::new(&creation.egui_ctx, creation.wgpu_render_state.clone().unwrap(), project);
-            (app.type_paths, app.panels.viewport.canvas.is_blind) = (true, true);
+        let harness = builder.build_eframe(|creation| {
+            let mut app = App::new(
+                &creation.egui_ctx,
+                creation.wgpu_render_state.clone().unwrap(),
+                project,
+                home.map(Path::to_owned),
+            );
+            (app.preferences.type_paths, app.panels.viewport.canvas.is_blind) = (true, true);
             app
         });
-        harness.state_mut().simulation.settle();
         let mut designer = Self { harness };
         designer.frames(3);
         designer
@@ -70,6 +79,7 @@ impl Designer {
     pub fn frames(&mut self, count: usize) -> &mut Self {
         for _ in 0..count {
             self.harness.step();
+            self.harness.state_mut().finish_chore();
             self.harness.state_mut().simulation.settle();
             self.harness.state_mut().panels.settle();
             self.harness.state_mut().surveys.settle();
@@ -178,6 +188,10 @@ impl Designer {
     pub fn reveal(&mut self, label: &str) -> &mut Self {
         let at = self.rect(label).center();
         self.scroll_at(Pos2::new(at.x, 700.0), (700.0 - at.y).min(0.0))
+    }
+
+    pub fn holding(&mut self, modifiers: Modifiers, act: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
+        act(self.event(Event::ModifiersChanged(modifiers))).event(Event::ModifiersChanged(Modifiers::NONE))
     }
 
     /// Presses a key and keeps it down, or lets it go.

@@ -12,7 +12,7 @@ use super::designer::{Designer, hash};
 const SCENE: &str = "presets/scenes/basics.ron";
 
 /// The sample, saved in a folder.
-fn saved() -> (Designer, tempfile::TempDir) {
+pub fn saved() -> (Designer, tempfile::TempDir) {
     let (mut designer, folder) = (Designer::new(), tempfile::tempdir().unwrap());
     designer.shortcut(Key::S).enter("Path", folder.path());
     (designer, folder)

@@ -1,11 +1,15 @@
 //! The editor, driven through its real interface by pointer and keyboard.
 
 mod animation;
+mod building;
 mod designer;
 mod effects;
 mod filing;
 mod graphs;
+mod keeping;
 mod physics;
 mod plots;
+mod stress;
 mod takes;
 mod viewing;
+mod working;

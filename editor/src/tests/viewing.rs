@@ -12,7 +12,7 @@ fn ball(designer: &Designer) -> [f32; 3] {
 #[test]
 fn it_starts_on_a_scene_that_is_moving() {
     let mut designer = Designer::playing(Project::sample("presets/scenes/basics.ron").unwrap());
-    let (tick, height, picture) = (designer.frame().tick(), ball(&designer)[1], designer.picture());
+    let (picture, tick, height) = (designer.picture(), designer.frame().tick(), ball(&designer)[1]);
     designer.frames(20);
     assert_eq!(designer.frame().tick(), tick + 20);
     assert!(ball(&designer)[1] < height - 0.3 && designer.frame().sprites().len() > 30);

@@ -77,7 +77,7 @@ pub fn icon_toggle(ui: &mut Ui, glyph: &str, label: &str, on: bool) -> Response 
 /// A box to tick. Returns whether it was toggled.
 pub fn check(ui: &mut Ui, label: &str, mut on: bool) -> bool {
     let outlined = |ui: &mut Ui| {
-        ui.visuals_mut().widgets.inactive.bg_stroke = egui::Stroke::new(1.0, theme::EDGE);
+        ui.visuals_mut().widgets.inactive.bg_stroke = egui::Stroke::new(1.0, theme::colors().edge);
         ui.add(egui::Checkbox::without_text(&mut on))
     };
     named(ui.scope(outlined).inner, label).changed()
@@ -140,12 +140,22 @@ pub fn choice<'a>(ui: &mut Ui, label: &str, current: &str, options: impl Iterato
 pub fn text_field(ui: &mut Ui, label: &str, current: &str) -> Option<String> {
     let id = ui.id().with(label);
     let mut text = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| current.to_owned());
-    let field = TextEdit::singleline(&mut text).id(id).text_color(theme::BRIGHT).desired_width(ui.available_width());
+    let field =
+        TextEdit::singleline(&mut text).id(id).text_color(theme::colors().bright).desired_width(ui.available_width());
     let response = named(ui.add(field), label);
     if response.has_focus() {
         ui.data_mut(|data| data.insert_temp(id, text.clone()));
     }
     (response.lost_focus() && text != current && !ui.input(|input| input.key_pressed(Key::Escape))).then_some(text)
+}
+
+/// Gives the keyboard to the text field that comes next, with all of it selected.
+pub fn start_typing(ui: &Ui, label: &str, current: &str) {
+    let (id, mut state) = (ui.id().with(label), egui::text_edit::TextEditState::default());
+    let [start, end] = [0, current.chars().count()].map(egui::text::CCursor::new);
+    state.cursor.set_char_range(Some(egui::text::CCursorRange::two(start, end)));
+    state.store(ui.ctx(), id);
+    ui.memory_mut(|memory| memory.request_focus(id));
 }
 
 /// Fills an empty panel with what to do next.
@@ -156,12 +166,12 @@ pub fn hint(ui: &mut Ui, text: &str) {
 
 /// A coloured dot and what it means.
 pub fn swatch(ui: &mut Ui, color: Color32, label: &str) {
-    let text = ui.painter().layout_no_wrap(label.to_owned(), theme::small_font(), theme::TEXT);
+    let text = ui.painter().layout_no_wrap(label.to_owned(), theme::small_font(), theme::colors().text);
     let (rect, response) =
         ui.allocate_exact_size(text.size() + egui::vec2(theme::INDENT + 3.0, 0.0), egui::Sense::hover());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, label));
     ui.painter().circle_filled(rect.left_center() + egui::vec2(5.0, 0.0), 4.0, color);
-    ui.painter().galley(rect.min + egui::vec2(theme::INDENT + 1.0, 0.0), text, theme::TEXT);
+    ui.painter().galley(rect.min + egui::vec2(theme::INDENT + 1.0, 0.0), text, theme::colors().text);
 }
 
 /// A row of controls that stays inside a rectangle and takes no room from its parent.

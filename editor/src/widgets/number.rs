@@ -39,13 +39,13 @@ impl Number<'_> {
 
     fn show(&self, ui: &mut Ui, value: &mut f64, style: impl FnOnce(DragValue) -> DragValue) {
         let (_, rect) = ui.allocate_space(vec2(self.width, theme::CONTROL));
-        ui.painter().rect_filled(rect, theme::RADIUS, theme::FIELD);
+        ui.painter().rect_filled(rect, theme::RADIUS, theme::colors().field);
         let mut speed = (value.abs() * 0.004).max(0.01);
         if let Some(slider) = self.slider.as_ref().filter(|slider| slider.end() > slider.start()) {
             let span = slider.end() - slider.start();
             let share = ((*value as f32 - slider.start()) / span).clamp(0.0, 1.0);
             let bar = ui.painter().with_clip_rect(rect.with_max_x(rect.left() + share * rect.width()));
-            bar.rect_filled(rect, theme::RADIUS, theme::ACCENT_FILL);
+            bar.rect_filled(rect, theme::RADIUS, theme::colors().accent_fill);
             speed = f64::from(span / rect.width().max(1.0));
         }
         let mut inside =
@@ -53,8 +53,8 @@ impl Number<'_> {
         inside.shrink_clip_rect(rect);
         inside.spacing_mut().button_padding.x = 2.0;
         let looks = &mut inside.visuals_mut().widgets;
-        (looks.inactive.weak_bg_fill, looks.inactive.fg_stroke.color) = (Color32::TRANSPARENT, theme::BRIGHT);
-        looks.hovered.weak_bg_fill = theme::BRIGHT.gamma_multiply(0.06);
+        (looks.inactive.weak_bg_fill, looks.inactive.fg_stroke.color) = (Color32::TRANSPARENT, theme::colors().bright);
+        looks.hovered.weak_bg_fill = theme::colors().bright.gamma_multiply(0.06);
         looks.active.weak_bg_fill = looks.hovered.weak_bg_fill;
         let range = f64::from(*self.range.start())..=f64::from(*self.range.end());
         let drag = DragValue::new(value).speed(speed).range(range).clamp_existing_to_range(false);

@@ -30,7 +30,7 @@ impl<'a> Row<'a> {
         let (mut label, rest) = rect.split_left_right_at_x(rect.left() + (rect.width() * 0.36).round());
         let (middle, unit) = rest.split_left_right_at_x(rest.right() - theme::UNIT_COLUMN);
         label.min.x += f32::from(self.depth) * theme::INDENT;
-        let color = if self.has_problem { theme::PROBLEM } else { theme::TEXT };
+        let color = if self.has_problem { theme::colors().problem } else { theme::colors().text };
         let text = Label::new(RichText::new(self.label).color(color)).truncate();
         let text = strip(ui, label).add(text.show_tooltip_when_elided(self.tooltip.is_empty()));
         if !self.tooltip.is_empty() {
@@ -52,7 +52,8 @@ impl<'a> Row<'a> {
             for (column, value) in (0_u8..).zip(values) {
                 let cell =
                     Rect::from_min_size(all.min + vec2(width * f32::from(column), 0.0), vec2(width, all.height()));
-                strip(ui, cell.shrink2(vec2(theme::GAP, 0.0))).label(RichText::new(value).color(theme::BRIGHT));
+                strip(ui, cell.shrink2(vec2(theme::GAP, 0.0)))
+                    .label(RichText::new(value).color(theme::colors().bright));
             }
         });
     }
@@ -62,7 +63,7 @@ impl<'a> Row<'a> {
 pub fn section(ui: &mut Ui, title: &str, controls: impl FnOnce(&mut Ui)) {
     ui.add_space(theme::GAP * 2.0);
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW + theme::GAP));
-    ui.painter().hline(rect.x_range(), rect.top(), (1.0, theme::FIELD));
+    ui.painter().hline(rect.x_range(), rect.top(), (1.0, theme::colors().field));
     let mut row = strip(ui, rect);
     row.label(theme::strong(title));
     from_right(&mut row, controls);

@@ -29,7 +29,7 @@ impl ClipList {
                 ui.painter().rect_filled(
                     rect,
                     theme::RADIUS,
-                    if current == Some(clip) { theme::ACCENT_FILL } else { theme::FIELD },
+                    if current == Some(clip) { theme::colors().accent_fill } else { theme::colors().field },
                 );
             }
             widgets::strip(ui, rect.shrink2(vec2(theme::GAP, 0.0))).add(Label::new(clip).truncate());

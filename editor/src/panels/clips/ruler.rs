@@ -27,11 +27,15 @@ pub fn show(ui: &mut Ui, settings: &mut ClipSettings, duration: f32, time: f32) 
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Slider, true, "Clip ruler"));
     let mut sought = response.interact_pointer_pos().map(|pointer| time_at(pointer.x));
     let Span(mut start, mut end) = settings.trim.unwrap_or(Span(0.0, duration));
-    painter.rect_filled(rect, theme::RADIUS, theme::DEEP);
-    painter.rect_filled(Rect::from_x_y_ranges(x(start)..=x(end.min(duration)), rect.y_range()), 0, theme::FIELD);
+    painter.rect_filled(rect, theme::RADIUS, theme::colors().deep);
+    painter.rect_filled(
+        Rect::from_x_y_ranges(x(start)..=x(end.min(duration)), rect.y_range()),
+        0,
+        theme::colors().field,
+    );
     for (lane, name) in (0..).zip(LANES) {
-        painter.text(pos2(whole.left(), y(lane)), Align2::LEFT_CENTER, name, theme::body_font(), theme::TEXT);
-        painter.hline(rect.x_range(), y(lane) + LANE / 2.0, (1.0, theme::PANEL));
+        painter.text(pos2(whole.left(), y(lane)), Align2::LEFT_CENTER, name, theme::body_font(), theme::colors().text);
+        painter.hline(rect.x_range(), y(lane) + LANE / 2.0, (1.0, theme::colors().panel));
     }
     // A double click on a foot's lane adds a footfall.
     let clicked = response.interact_pointer_pos().filter(|_| response.double_clicked());
@@ -55,8 +59,8 @@ pub fn show(ui: &mut Ui, settings: &mut ClipSettings, duration: f32, time: f32) 
         !response.on_hover_text(format!("{label}, at {time} s. Right-click to remove it")).secondary_clicked()
     };
     let before = [start, end];
-    let kept = marker("Start of the trim".to_owned(), 0, theme::TEXT, &mut start)
-        & marker("End of the trim".to_owned(), 0, theme::TEXT, &mut end);
+    let kept = marker("Start of the trim".to_owned(), 0, theme::colors().text, &mut start)
+        & marker("End of the trim".to_owned(), 0, theme::colors().text, &mut end);
     if !kept || before != [start, end] && start < end {
         settings.trim = Some(Span(start, end)).filter(|_| kept && (start > 0.0 || end < duration));
     }
@@ -67,9 +71,9 @@ pub fn show(ui: &mut Ui, settings: &mut ClipSettings, duration: f32, time: f32) 
             Align2::LEFT_CENTER,
             &event.name,
             theme::small_font(),
-            theme::TEXT,
+            theme::colors().text,
         );
-        marker(format!("Event {}", numbers.next().unwrap_or(0)), 1, theme::SERIES[0], &mut event.time)
+        marker(format!("Event {}", numbers.next().unwrap_or(0)), 1, theme::colors().series[0], &mut event.time)
     });
     let mut numbers = 1..;
     settings.feet.retain_mut(|it| {
@@ -77,10 +81,10 @@ pub fn show(ui: &mut Ui, settings: &mut ClipSettings, duration: f32, time: f32) 
         marker(
             format!("Footfall {}", numbers.next().unwrap_or(0)),
             lane,
-            theme::SERIES[usize::from(lane) - 1],
+            theme::colors().series[usize::from(lane) - 1],
             &mut it.time,
         )
     });
-    painter.vline(x(time.min(duration)), rect.y_range(), (2.0, theme::ACCENT));
+    painter.vline(x(time.min(duration)), rect.y_range(), (2.0, theme::colors().accent));
     sought
 }

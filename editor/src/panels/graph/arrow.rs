@@ -22,12 +22,15 @@ pub fn pull(ui: &Ui, label: &str, dot: Pos2, anchor: Pos2) -> Option<Pos2> {
     let area = Rect::from_center_size(dot, Vec2::splat(16.0));
     let response = ui.interact(area, ui.id().with(label), Sense::drag()).on_hover_text("Drag to a state");
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, label));
-    let (radius, fill) =
-        if response.hovered() || response.dragged() { (6.0, theme::ACCENT) } else { (4.5, theme::DEEP) };
-    ui.painter().circle(dot, radius, fill, (1.5, theme::FAINT));
+    let (radius, fill) = if response.hovered() || response.dragged() {
+        (6.0, theme::colors().accent)
+    } else {
+        (4.5, theme::colors().deep)
+    };
+    ui.painter().circle(dot, radius, fill, (1.5, theme::colors().faint));
     let pointer = response.interact_pointer_pos().filter(|pointer| !area.contains(*pointer))?;
-    ui.painter().line_segment([anchor, pointer], (2.0, theme::ACCENT));
-    ui.painter().circle_filled(pointer, 4.0, theme::ACCENT);
+    ui.painter().line_segment([anchor, pointer], (2.0, theme::colors().accent));
+    ui.painter().circle_filled(pointer, 4.0, theme::colors().accent);
     response.drag_stopped().then_some(pointer)
 }
 
@@ -87,14 +90,14 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, board: &Board, (name, transition): (&s
         false if response.clicked() => desk.select(path.clone()),
         _ => {}
     }
-    let color = outline(desk, &path, if response.hovered() { theme::BRIGHT } else { theme::FAINT });
+    let color = outline(desk, &path, if response.hovered() { theme::colors().bright } else { theme::colors().faint });
     let [before, tip] = [points[points.len() - 2], points[points.len() - 1]];
     ui.painter().line(points, Stroke::new(1.5, color));
     head(ui, tip, (tip - before).normalized(), color);
     ui.painter().galley(caption.min, galley, color);
     let mut fading = board.subject.animator.into_iter().flat_map(|it| it.playing()).filter_map(|it| it.transition);
     if let Some((_, progress)) = fading.find(|(active, _)| active[..] == *board.subject.within(&path)) {
-        ui.painter().line_segment([start, start.lerp(end, progress)], (3.0, theme::LIVE));
+        ui.painter().line_segment([start, start.lerp(end, progress)], (3.0, theme::colors().live));
     }
 }
 

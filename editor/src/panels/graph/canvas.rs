@@ -19,8 +19,8 @@ pub const ZOOM: RangeInclusive<f32> = 0.15..=1.0;
 /// The colour that marks a selection or a problem, or else a plain one.
 pub fn outline(desk: &Desk, path: &ParamPath, plain: Color32) -> Color32 {
     match () {
-        () if desk.is_selected(path) => theme::ACCENT,
-        () if desk.project.has_problem(path) => theme::PROBLEM,
+        () if desk.is_selected(path) => theme::colors().accent,
+        () if desk.project.has_problem(path) => theme::colors().problem,
         () => plain,
     }
 }
@@ -89,13 +89,13 @@ pub fn grab(response: &Response, desk: &mut Desk, path: Option<&ParamPath>, fiel
 pub fn comments(ui: &Ui, desk: &mut Desk, owner: &ParamPath, comments: &Named<Comment>, origin: Vec2) {
     for (name, comment) in comments.iter() {
         let (path, text) = (owner.join(["comments", name]), if comment.text.is_empty() { name } else { &comment.text });
-        let galley = ui.painter().layout(text.to_owned(), theme::body_font(), theme::TEXT, 220.0);
+        let galley = ui.painter().layout(text.to_owned(), theme::body_font(), theme::colors().text, 220.0);
         let rect = Rect::from_min_size(Pos2::from(comment.position) + origin, galley.size() + Vec2::splat(16.0));
         let response = ui.interact(rect, ui.id().with(&path), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Comment: {text}")));
-        let fill = theme::DEEP.lerp_to_gamma(theme::SERIES[4], 0.08);
+        let fill = theme::colors().deep.lerp_to_gamma(theme::colors().series[4], 0.08);
         ui.painter().rect(rect, theme::RADIUS, fill, (1.0, outline(desk, &path, fill)), StrokeKind::Inside);
-        ui.painter().galley(rect.min + Vec2::splat(8.0), galley, theme::TEXT);
+        ui.painter().galley(rect.min + Vec2::splat(8.0), galley, theme::colors().text);
         grab(&response, desk, Some(&path), path.child("position"));
     }
 }

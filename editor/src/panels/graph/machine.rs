@@ -77,10 +77,16 @@ impl MachineView {
         scope: Scope,
     ) -> Option<ParamPath> {
         let (board, outer) = (&Board { subject, path, scope }, ui.available_rect_before_wrap());
-        ui.painter().rect_filled(outer, 0, theme::DEEP);
+        ui.painter().rect_filled(outer, 0, theme::colors().deep);
         if scope.states.is_empty() {
             let text = "Add a state with New state, or drag a clip in.";
-            ui.painter().text(outer.center(), egui::Align2::CENTER_CENTER, text, theme::body_font(), theme::FAINT);
+            ui.painter().text(
+                outer.center(),
+                egui::Align2::CENTER_CENTER,
+                text,
+                theme::body_font(),
+                theme::colors().faint,
+            );
         }
         let comments = scope.comments.values().map(|it| Rect::from_min_size(it.position.into(), vec2(236.0, 50.0)));
         let home = Rect::from_center_size(Pos2::ZERO, BOX);
@@ -127,7 +133,13 @@ impl MachineView {
                 .ctx
                 .layer_painter(canvas.layer_id)
                 .with_clip_rect(self.view.expand2(self.view.size()).intersect(canvas.interact_rect));
-            painter.rect(area, 0, theme::ACCENT.gamma_multiply(0.1), (1.0, theme::ACCENT), StrokeKind::Inside);
+            painter.rect(
+                area,
+                0,
+                theme::colors().accent.gamma_multiply(0.1),
+                (1.0, theme::colors().accent),
+                StrokeKind::Inside,
+            );
         } else if canvas.clicked() || canvas.drag_stopped_by(PointerButton::Primary) {
             let states = board
                 .boxes()
@@ -156,8 +168,14 @@ fn state(ui: &mut Ui, desk: &mut Desk, board: &Board, name: Option<&str>, rect: 
         )
     });
     let Some((name, authored)) = name.and_then(|name| Some((name, board.scope.states.get(name)?))) else {
-        ui.painter().rect_stroke(rect, 13, (1.0, theme::EDGE), StrokeKind::Inside);
-        ui.painter().text(rect.center(), egui::Align2::CENTER_CENTER, "Any state", theme::small_font(), theme::FAINT);
+        ui.painter().rect_stroke(rect, 13, (1.0, theme::colors().edge), StrokeKind::Inside);
+        ui.painter().text(
+            rect.center(),
+            egui::Align2::CENTER_CENTER,
+            "Any state",
+            theme::small_font(),
+            theme::colors().faint,
+        );
         canvas::grab(&response, desk, None, board.path.child("any_position"));
         handle(ui, desk, board, None, rect);
         return None;
@@ -175,7 +193,7 @@ fn state(ui: &mut Ui, desk: &mut Desk, board: &Board, name: Option<&str>, rect: 
     ui.painter().rect_stroke(
         rect,
         6,
-        (1.5, outline(desk, &path, if response.hovered() { theme::FAINT } else { theme::EDGE })),
+        (1.5, outline(desk, &path, if response.hovered() { theme::colors().faint } else { theme::colors().edge })),
         StrokeKind::Inside,
     );
     handle(ui, desk, board, Some(name), rect);
@@ -191,12 +209,12 @@ fn state(ui: &mut Ui, desk: &mut Desk, board: &Board, name: Option<&str>, rect: 
 }
 
 fn paint(ui: &mut Ui, rect: Rect, (name, state): (&str, &State), is_start: bool, weight: f32) {
-    ui.painter().rect_filled(rect, 6, theme::FIELD.lerp_to_gamma(theme::LIVE, 0.16 * weight));
+    ui.painter().rect_filled(rect, 6, theme::colors().field.lerp_to_gamma(theme::colors().live, 0.16 * weight));
     let inside = rect.shrink2(vec2(10.0, 5.0));
     let (top, bottom) = inside.with_max_y(inside.bottom() - 2.0).split_top_bottom_at_fraction(0.55);
     let title = &mut widgets::strip(ui, top);
     if is_start {
-        title.label(theme::icon(icons::FLAG).color(theme::FAINT).size(12.0)).on_hover_text("It starts here");
+        title.label(theme::icon(icons::FLAG).color(theme::colors().faint).size(12.0)).on_hover_text("It starts here");
     }
     title.add(Label::new(theme::strong(name)).truncate());
     let content = match state.nodes.get(&state.output).map(|node| &node.kind) {
@@ -210,7 +228,7 @@ fn paint(ui: &mut Ui, rect: Rect, (name, state): (&str, &State), is_start: bool,
         ui.painter().hline(
             inside.left()..=inside.left() + inside.width() * weight,
             rect.bottom() - 4.0,
-            (2.0, theme::LIVE),
+            (2.0, theme::colors().live),
         );
     }
 }

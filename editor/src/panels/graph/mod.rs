@@ -135,7 +135,7 @@ impl GraphPane {
         widgets::toolbar(ui, |ui| {
             widgets::from_right(ui, |ui| {
                 let help = "Drag from a dot or a socket to connect, and drag an end of a selected arrow to reconnect it. Drag on the canvas to select several. Scroll, or drag with the middle button, to pan. Right-click to add.";
-                ui.label(theme::icon(icons::QUESTION).color(theme::FAINT)).on_hover_text(help);
+                ui.label(theme::icon(icons::QUESTION).color(theme::colors().faint)).on_hover_text(help);
                 let refit = widgets::icon_button(ui, icons::CORNERS_OUT, "Fit the graph").clicked();
                 if widgets::icon_button(ui, icons::TREE_STRUCTURE, "Arrange").clicked() {
                     desk.actions.push(Action::Change(arrange::arrangement(subject, &self.open)));
@@ -167,7 +167,7 @@ impl GraphPane {
             let label =
                 if path == subject.path { format!("States of {}", subject.character) } else { path.name().to_owned() };
             if path != subject.path {
-                ui.label(theme::icon(icons::CARET_RIGHT).color(theme::FAINT).size(11.0));
+                ui.label(theme::icon(icons::CARET_RIGHT).color(theme::colors().faint).size(11.0));
             }
             let text = if path == self.open { theme::strong(&label) } else { label.as_str().into() };
             if ui.add(eframe::egui::Button::new(text).frame_when_inactive(false)).clicked() {

@@ -30,7 +30,7 @@ fn row(ui: &mut Ui, desk: &mut Desk, subject: &Subject, name: &str, authored: &P
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
     let (left, right) = rect.split_left_right_at_fraction(0.36);
     let (middle, right) = right.split_left_right_at_x(right.right() - theme::ROW);
-    let color = if *desk.selection == path { theme::ACCENT } else { theme::TEXT };
+    let color = if *desk.selection == path { theme::colors().accent } else { theme::colors().text };
     let title =
         widgets::strip(ui, left).add(Label::new(RichText::new(name).color(color)).truncate().sense(Sense::click()));
     if title.on_hover_text("Click to edit its name, type and range").clicked() {
@@ -44,8 +44,11 @@ fn row(ui: &mut Ui, desk: &mut Desk, subject: &Subject, name: &str, authored: &P
     };
     let differing = match (authored, now) {
         (Parameter::Float { value: start, min, max }, Some(Input::Float(before))) => {
-            let (mut value, set) =
-                (before, |value| Command::SetFloat { character: character(), parameter: parameter(), value });
+            let (mut value, set) = ((before * 1e3).round() / 1e3, |value| Command::SetFloat {
+                character: character(),
+                parameter: parameter(),
+                value,
+            });
             let range = min.min(before)..=max.max(before);
             if (Number { label: &label, range, slider: Some(*min..=*max), width: middle.width() })
                 .real(cell, &mut value)

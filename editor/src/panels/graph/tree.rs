@@ -127,7 +127,7 @@ impl TreeView {
             .dot_grid(false)
             .background(false);
         let outer = ui.available_rect_before_wrap();
-        ui.painter().rect_filled(outer, 0, theme::DEEP);
+        ui.painter().rect_filled(outer, 0, theme::colors().deep);
         let mut view = std::mem::take(&mut self.view);
         let canvas = graph.show(&mut view, ui, |ui, show| {
             canvas::comments(ui, desk, path, &state.comments, self.origin);
@@ -206,32 +206,36 @@ impl TreeView {
                 Inlet::Output => (None, 0),
             };
             let (weight, mut selected) = (tree.weight(source, target), self.selected_wire.as_ref() == Some(&inlet));
-            let stroke = Stroke::new(1.5 + 2.5 * weight, theme::EDGE.lerp_to_gamma(theme::LIVE, weight.sqrt()));
+            let stroke = Stroke::new(
+                1.5 + 2.5 * weight,
+                theme::colors().edge.lerp_to_gamma(theme::colors().live, weight.sqrt()),
+            );
             let edge =
                 Edge::new((NodeId::new(Some(source)), 0), (NodeId::new(target), input), &mut selected).stroke(stroke);
-            let edge =
-                edge.hovered_stroke(Stroke::new(3.0, theme::TEXT)).selected_stroke(Stroke::new(3.0, theme::ACCENT));
+            let edge = edge
+                .hovered_stroke(Stroke::new(3.0, theme::colors().text))
+                .selected_stroke(Stroke::new(3.0, theme::colors().accent));
             let deleted = edge.show(context, ui).deleted();
             chosen = chosen.or((selected || deleted).then_some(inlet));
         }
         self.selected_wire = chosen;
         if let Some(wire) = context.in_progress(ui) {
-            wire.show_styled(ui, Some(Stroke::new(2.0, theme::ACCENT)), EdgeShape::default());
+            wire.show_styled(ui, Some(Stroke::new(2.0, theme::colors().accent)), EdgeShape::default());
         }
     }
 }
 
 fn node(context: &mut NodesCtx, ui: &mut Ui, desk: &mut Desk, tree: &Tree, name: Option<&str>) -> Option<EdgeEvent> {
     let ((caption, inputs), title) = (tree.lines(name), name.unwrap_or("Output"));
-    let color = name.map_or(theme::EDGE, |_| outline(desk, &tree.path_of(name), theme::EDGE));
+    let color = name.map_or(theme::colors().edge, |_| outline(desk, &tree.path_of(name), theme::colors().edge));
     let frame = Frame::new()
-        .fill(theme::FIELD)
+        .fill(theme::colors().field)
         .stroke((1.5, color))
         .corner_radius(6)
         .inner_margin(egui::Margin::symmetric(10, 4));
     let width = name.map_or(OUTPUT_WIDTH, |_| WIDTH);
     let node = Node::from_id(NodeId::new(name)).inputs(name.map_or(1, |_| inputs.len())).outputs(name.iter().len());
-    let node = node.socket_radius(4.5).socket_color(theme::TEXT).animation_time(0.0).max_width(width + 24.0);
+    let node = node.socket_radius(4.5).socket_color(theme::colors().text).animation_time(0.0).max_width(width + 24.0);
     let response = node.show(context, ui, |node| {
         node.framed_with(frame, |ui, sockets| {
             ui.spacing_mut().item_spacing.y = 0.0;
@@ -240,7 +244,11 @@ fn node(context: &mut NodesCtx, ui: &mut Ui, desk: &mut Desk, tree: &Tree, name:
                 widgets::from_right(&mut widgets::strip(ui, rect), |ui| {
                     if let Some(weight) = weight {
                         let share = RichText::new(format!("{:.0}%", weight * 100.0)).small();
-                        let share = ui.label(share.color(if weight > 0.0 { theme::LIVE } else { theme::FAINT }));
+                        let share = ui.label(share.color(if weight > 0.0 {
+                            theme::colors().live
+                        } else {
+                            theme::colors().faint
+                        }));
                         widgets::named(share, &format!("{title} weighs {:.0}%", weight * 100.0));
                     }
                     widgets::strip(ui, ui.available_rect_before_wrap()).add(Label::new(text).truncate());

@@ -33,7 +33,12 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) -> Option<()> {
             desk.edit(format!("Bones of {}", path.name()), Edit::set(path.clone(), &new));
         }
         row.add(
-            Label::new(RichText::new(name).color(if weight > 0.0 { theme::BRIGHT } else { theme::FAINT })).truncate(),
+            Label::new(RichText::new(name).color(if weight > 0.0 {
+                theme::colors().bright
+            } else {
+                theme::colors().faint
+            }))
+            .truncate(),
         );
         if weight > 0.0 && weight < 1.0 {
             row.label(theme::faint(format!("{:.0}%", weight * 100.0)).small());

@@ -2,11 +2,11 @@
 
 use std::mem::discriminant;
 
-use eframe::egui::Ui;
 use eframe::egui::color_picker::{Alpha, color_edit_button_hsva};
 use eframe::egui::ecolor::Hsva;
+use eframe::egui::{Button, Rect, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use egui_phosphor::regular as icons;
-use feelwright_params::{Collection, Field, Kind, ParamPath, Record, Value};
+use feelwright_params::{Field, Kind, ParamPath, Record, Value};
 
 use crate::app::Action;
 use crate::panels::{Desk, title};
@@ -64,10 +64,56 @@ impl<'d> Form<'_, 'd> {
 
     pub fn row<'s>(&self, slot: &'s Slot) -> Row<'s> {
         let has_problem = self.desk.project.has_problem(&slot.path);
-        Row { label: &slot.label, tooltip: slot.field.doc, unit: slot.field.unit, depth: slot.depth, has_problem }
+        // The others have theirs with their menu.
+        let tooltip = if slot.listed || matches!(slot.field.kind, Kind::Record(_)) { slot.field.doc } else { "" };
+        Row { label: &slot.label, tooltip, unit: slot.field.unit, depth: slot.depth, has_problem }
     }
 
     pub fn any(&mut self, ui: &mut Ui, slot: &Slot, kind: &Kind, value: &mut Value) {
+        let top = Rect::from_min_size(ui.cursor().min, vec2(ui.available_width() * 0.34, theme::ROW));
+        self.rows(ui, slot, kind, value);
+        if !slot.listed && !matches!(kind, Kind::Record(_)) {
+            self.resets(ui, slot, top, value);
+        }
+    }
+
+    /// A mark beside a label where the value is not the saved one, and a menu on the label to go back to that or to
+    /// the default.
+    fn resets(&mut self, ui: &mut Ui, slot: &Slot, label: Rect, value: &mut Value) {
+        let saved = self.desk.project.saved_value(&slot.path).filter(|it| *it != value);
+        let mut chosen = None;
+        let response = ui.interact(label, ui.id().with((&slot.name, "label")), Sense::click());
+        response.widget_info(|| {
+            WidgetInfo::labeled(WidgetType::Other, true, format!("Label of {}", slot.name.to_lowercase()))
+        });
+        response.on_hover_text(format!("{}\nRight-click to reset it.", slot.field.doc)).context_menu(|ui| {
+            let default = Some(&slot.field.default).filter(|it| *it != value && self.desk.selection != &slot.path);
+            for (label, offered) in [("Reset to the default", default), ("Revert to the saved value", saved)] {
+                if ui.add_enabled(offered.is_some(), Button::new(label)).clicked() {
+                    chosen = offered;
+                }
+            }
+        });
+        if saved.is_some() {
+            let dot = Rect::from_center_size(label.right_center(), vec2(12.0, theme::ROW));
+            let (response, tip) = (
+                ui.interact(dot, ui.id().with((&slot.name, "mark")), Sense::click()),
+                format!("{} is not as it was saved", slot.name),
+            );
+            response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &tip));
+            ui.painter().circle_filled(
+                dot.center(),
+                if response.hovered() { 4.0 } else { 2.5 },
+                theme::colors().accent,
+            );
+            chosen =
+                chosen.or(saved.filter(|_| response.on_hover_text(format!("{tip}. Click to revert it.")).clicked()));
+        }
+        chosen.into_iter().for_each(|it| value.clone_from(it));
+        self.mark(slot, chosen.is_some());
+    }
+
+    fn rows(&mut self, ui: &mut Ui, slot: &Slot, kind: &Kind, value: &mut Value) {
         ui.push_id(&slot.name, |ui| match (kind, &mut *value) {
             (Kind::List(item), Value::List(items)) => self.list(ui, slot, item, items),
             (Kind::Named(item), Value::Named(entries)) => self.bone_map(ui, slot, item, entries),
@@ -157,57 +203,6 @@ impl<'d> Form<'_, 'd> {
             _ => false,
         };
         self.mark(slot, changed);
-    }
-
-    fn text(&self, ui: &mut Ui, slot: &Slot, text: &str) -> Option<String> {
-        let Some(collection) = slot.field.names else { return widgets::text_field(ui, &slot.name, text) };
-        let (project, path) = (self.desk.project, &slot.path);
-        // A rule or a mount says whose bones it means.
-        let named = project.value(&path.parent().child("character"));
-        let character =
-            if let Some(Value::Text(name)) = named { name } else { Thing::Character.name_in(path).unwrap_or_default() };
-        let graph = project.scene().characters.get(character).map(|it| &it.graph);
-        // The machine that a transition is in, or else the thing itself.
-        let owner = Thing::around(path);
-        let owner =
-            if matches!(Thing::at(&owner), Thing::Transition | Thing::Node) { owner.parent().parent() } else { owner };
-        let entries = |list: ParamPath| project.value(&list).map(Value::names);
-        let optional = |names: Option<Vec<_>>| names.map(|names| [vec![""], names].concat());
-        let names: Option<Vec<_>> = match collection {
-            Collection::Materials => Some(std::iter::once("").chain(project.scene().materials.names()).collect()),
-            Collection::Layers => Some(std::iter::once("").chain(project.scene().layers.names()).collect()),
-            Collection::Bodies => {
-                let others = project.scene().bodies.names().filter(|name| Some(*name) != Thing::Body.name_in(path));
-                if Thing::at(&owner) == Thing::Rule {
-                    optional(Some(others.chain(project.scene().characters.names()).collect()))
-                } else {
-                    Some(others.collect())
-                }
-            }
-            Collection::Effects => Some(project.scene().effects.names().collect()),
-            Collection::Takes => optional(Some(project.scene().takes.names().collect())),
-            Collection::Emitters => entries(owner.parent()),
-            Collection::Characters => Some(project.scene().characters.names().collect()),
-            Collection::Events => graph.map(|graph| {
-                let events = graph.clips.values().flat_map(|clip| &clip.events).map(|it| it.name.as_str());
-                events.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
-            }),
-            Collection::Clips => optional(Some(project.clips(character))),
-            Collection::Bones => project
-                .model(character)
-                .map(|it| it.rig().skeleton())
-                .and_then(|it| optional(Some(it.joints().map(|joint| it.name(joint)).collect()))),
-            Collection::Parameters => optional(graph.map(|graph| graph.parameters.names().collect())),
-            Collection::Masks => optional(graph.map(|graph| graph.masks.names().collect())),
-            Collection::States => entries(owner.child("states")),
-            Collection::InnerStates => match project.value(&path.parent().child("source")) {
-                Some(Value::Text(source)) => optional(entries(owner.join(["states", source, "states"]))),
-                _ => None,
-            },
-            Collection::Nodes => optional(entries(owner.child("nodes"))),
-            _ => None,
-        };
-        widgets::choice(ui, &slot.name, text, names.into_iter().flatten()).map(str::to_owned)
     }
 }
 

@@ -3,6 +3,7 @@
 mod bones;
 mod form;
 mod listed;
+mod names;
 mod now;
 mod pad;
 mod ragdoll;
@@ -57,11 +58,14 @@ fn heading(ui: &mut Ui, desk: &mut Desk) {
     let (path, thing) = (desk.selection, Thing::at(desk.selection));
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::BAR_HEIGHT));
     let row = &mut widgets::strip(ui, rect);
-    row.label(theme::icon(icon(thing)).color(theme::ACCENT)).on_hover_text(sentence(thing.noun()));
+    row.label(theme::icon(icon(thing)).color(theme::colors().accent)).on_hover_text(sentence(thing.noun()));
     if desk.project.can_remove(path) {
         widgets::from_right(row, |ui| {
             if widgets::icon_button(ui, icons::TRASH, &format!("Delete {}", thing.noun())).clicked() {
                 desk.actions.push(Action::Remove(path.clone()));
+            }
+            if std::mem::take(&mut desk.viewing.wants_name) {
+                widgets::start_typing(ui, "Name", path.name());
             }
             if let Some(name) = widgets::text_field(ui, "Name", path.name()) {
                 let change = Change::new(format!("Rename {}", path.name()), Edit::Rename(path.clone(), name.clone()));
@@ -76,7 +80,7 @@ fn heading(ui: &mut Ui, desk: &mut Desk) {
         ui.add_space(theme::GAP);
     }
     for (_, problem) in desk.project.problems().filter(|(at, _)| Thing::around(at) == *path).take(4) {
-        ui.add(Label::new(RichText::new(widgets::capitalised(&problem.message)).color(theme::PROBLEM)).wrap());
+        ui.add(Label::new(RichText::new(widgets::capitalised(&problem.message)).color(theme::colors().problem)).wrap());
         ui.add_space(theme::GAP);
     }
 }

@@ -84,7 +84,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         Row::new("Clips", "").readout(ui, &[rig.clips().len().to_string()]);
         for warning in character.model.warnings() {
             ui.add_space(theme::GAP);
-            ui.add(Label::new(RichText::new(warning).color(theme::PROBLEM)).wrap());
+            ui.add(Label::new(RichText::new(warning).color(theme::colors().problem)).wrap());
         }
     }
 }

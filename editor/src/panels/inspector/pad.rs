@@ -51,9 +51,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) -> Option<()> {
     let pad = ui.interact(rect, ui.id().with("pad"), Sense::click_and_drag());
     pad.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "Blend pad"));
     let painter = ui.painter_at(rect);
-    painter.rect_filled(rect, theme::RADIUS, theme::DEEP);
-    painter.hline(rect.x_range(), place(&[0.0, 0.0]).y, (1.0, theme::FIELD));
-    painter.vline(place(&[0.0, 0.0]).x, rect.y_range(), (1.0, theme::FIELD));
+    painter.rect_filled(rect, theme::RADIUS, theme::colors().deep);
+    painter.hline(rect.x_range(), place(&[0.0, 0.0]).y, (1.0, theme::colors().field));
+    painter.vline(place(&[0.0, 0.0]).x, rect.y_range(), (1.0, theme::colors().field));
     for (number, (node, at)) in samples(&mut new).into_iter().enumerate() {
         let response =
             ui.interact(Rect::from_center_size(place(at), Vec2::splat(14.0)), ui.id().with(number), Sense::drag());
@@ -62,14 +62,18 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) -> Option<()> {
             at.iter_mut().zip(read(pointer)).for_each(|(at, new)| *at = new);
         }
         let weight = subject.animator.map_or(0.0, |it| it.node_weight(subject.within(&state_path), node, Some(name)));
-        painter.circle_filled(place(at), 4.0 + 12.0 * weight.sqrt(), theme::LIVE.gamma_multiply(0.3));
-        painter.circle_filled(place(at), 4.0, if response.hovered() { theme::BRIGHT } else { theme::TEXT });
-        painter.text(place(at) + vec2(0.0, 6.0), Align2::CENTER_TOP, node, theme::small_font(), theme::FAINT);
+        painter.circle_filled(place(at), 4.0 + 12.0 * weight.sqrt(), theme::colors().live.gamma_multiply(0.3));
+        painter.circle_filled(
+            place(at),
+            4.0,
+            if response.hovered() { theme::colors().bright } else { theme::colors().text },
+        );
+        painter.text(place(at) + vec2(0.0, 6.0), Align2::CENTER_TOP, node, theme::small_font(), theme::colors().faint);
     }
     let now =
         axes.iter().map(|name| if let Input::Float(value) = subject.animator?.get(name)? { Some(value) } else { None });
     if let Some(now) = now.collect::<Option<Vec<_>>>() {
-        painter.circle_stroke(place(&now), 8.0, (2.0, theme::ACCENT));
+        painter.circle_stroke(place(&now), 8.0, (2.0, theme::colors().accent));
         let set = |values: &[f32]| {
             let set = |(name, value): (&&String, &f32)| Command::SetFloat {
                 character: subject.character.to_owned(),

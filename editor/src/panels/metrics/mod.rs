@@ -96,7 +96,7 @@ fn reading(ui: &mut Ui, desk: &mut Desk, gauge: &Gauge) {
         desk.viewing.drawn.insert(gauge.clone(), !is_drawn);
     }
     if row
-        .link(RichText::new(gauge.label()).color(theme::TEXT))
+        .link(RichText::new(gauge.label()).color(theme::colors().text))
         .on_hover_text(format!("{}\nClick to go there", gauge.path()))
         .clicked()
     {
@@ -104,7 +104,7 @@ fn reading(ui: &mut Ui, desk: &mut Desk, gauge: &Gauge) {
     }
     let cells = <[_; 2]>::from(values.split_left_right_at_fraction(0.5));
     for ((reading, cell), (color, whose)) in
-        [now, was].into_iter().zip(cells).zip([(theme::BRIGHT, "The"), (theme::GHOST, "The ghost's")])
+        [now, was].into_iter().zip(cells).zip([(theme::colors().bright, "The"), (theme::colors().ghost, "The ghost's")])
     {
         let Some(text) = reading.map(|it| it.map_or("None".to_owned(), |it| gauge.metric.written(it.value))) else {
             continue;

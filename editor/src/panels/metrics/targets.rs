@@ -85,7 +85,7 @@ impl Targets {
             self.refusal = target.and_then(|it| Gauge::parse(&it.metric).map(|gauge| add(desk, &gauge, it))).err();
         }
         if let Some(refusal) = &self.refusal {
-            ui.label(RichText::new(widgets::capitalised(refusal)).color(theme::PROBLEM));
+            ui.label(RichText::new(widgets::capitalised(refusal)).color(theme::colors().problem));
         }
         if scene.targets.is_empty() {
             return widgets::hint(
@@ -118,15 +118,17 @@ impl Targets {
             ui.label(theme::faint(widgets::sentence(&format!("{:?}", target.goal)).to_lowercase()));
             let ui = &mut widgets::strip(ui, ui.available_rect_before_wrap());
             let (glyph, color, said) = match (&verdict, &gauge) {
-                (Some(Ok(value)), Some(gauge)) => {
-                    (icons::CHECK_CIRCLE, theme::LIVE, format!("Met: {name} is {}", gauge.metric.written(*value)))
-                }
-                (Some(Err(cause)), _) => (icons::WARNING_CIRCLE, theme::PROBLEM, format!("Missed: {cause}")),
-                _ => (icons::CIRCLE_DASHED, theme::FAINT, "Measuring…".to_owned()),
+                (Some(Ok(value)), Some(gauge)) => (
+                    icons::CHECK_CIRCLE,
+                    theme::colors().live,
+                    format!("Met: {name} is {}", gauge.metric.written(*value)),
+                ),
+                (Some(Err(cause)), _) => (icons::WARNING_CIRCLE, theme::colors().problem, format!("Missed: {cause}")),
+                _ => (icons::CIRCLE_DASHED, theme::colors().faint, "Measuring…".to_owned()),
             };
             widgets::named(ui.label(theme::icon(glyph).color(color)), &said).on_hover_text(&said);
             let title = gauge.as_ref().map_or(name.to_owned(), |it| format!("{} of {}", it.label(), it.subject));
-            if ui.link(RichText::new(title).color(theme::BRIGHT)).on_hover_text(said).clicked() {
+            if ui.link(RichText::new(title).color(theme::colors().bright)).on_hover_text(said).clicked() {
                 desk.select(path.clone());
             }
         });
@@ -163,18 +165,19 @@ impl Targets {
 fn progress(ui: &mut Ui, desk: &mut Desk, puzzle: &Puzzle, job: &mut Job<Puzzle, Solution>) -> bool {
     let solution = job.get(ui.ctx(), puzzle, solve).cloned().unwrap_or_default();
     let (text, color) = match solution.best {
-        _ if solution.is_finished => {
-            (puzzle.verdict(&solution), if puzzle.is_solved_by(&solution) { theme::LIVE } else { theme::PROBLEM })
-        }
+        _ if solution.is_finished => (
+            puzzle.verdict(&solution),
+            if puzzle.is_solved_by(&solution) { theme::colors().live } else { theme::colors().problem },
+        ),
         Some((value, metric)) => (
             format!(
                 "After {}, {value} gives {}",
                 counted(solution.tries.len(), "run"),
                 puzzle.gauge.metric.written(metric)
             ),
-            theme::TEXT,
+            theme::colors().text,
         ),
-        None => (format!("Solving: {} so far", counted(solution.tries.len(), "run")), theme::TEXT),
+        None => (format!("Solving: {} so far", counted(solution.tries.len(), "run")), theme::colors().text),
     };
     ui.add(Label::new(RichText::new(text).color(color)).wrap());
     let (row, mut is_wanted) = (&mut line(ui), true);

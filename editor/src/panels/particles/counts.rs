@@ -14,7 +14,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     desk.watch.history = true;
     let (scene, effect) = (desk.frame().settings().scene(), desk.selected(Thing::Effect));
     let curve = |name, color: usize, measure: fn(Tally) -> f64| {
-        Series::over_time_in(desk, name, theme::SERIES[color], |scene, record| {
+        Series::over_time_in(desk, name, theme::colors().series[color], |scene, record| {
             let own = |name| record.particles.get(scene.effects.position(name)?).copied();
             effect.map_or(Some(record.particles.iter().copied().sum()), own).map(measure)
         })
@@ -27,7 +27,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let pool = vec![curve("In use", 0, |it| 100.0 * it.alive as f64 / it.capacity.max(1) as f64)];
     let draws =
         desk.viewing.draws.iter().map(|(tick, draws)| [*tick as f64 / f64::from(scene.tick_rate), f64::from(*draws)]);
-    let draws = vec![Series::new("All effects", theme::SERIES[3], Look::Line, draws)];
+    let draws = vec![Series::new("All effects", theme::colors().series[3], Look::Line, draws)];
     let charts = [
         (effect.unwrap_or("All effects"), Axis::counting("Particles"), counts),
         ("Pool", Axis::new("In use", "%"), pool),
@@ -43,7 +43,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
 
 /// A histogram of the particles that are shown.
 fn ages(desk: &Desk, effect: Option<&str>) -> Chart {
-    let series = vec![Series::compared("Alive", theme::SERIES[2], Look::Bars, desk.sights(), |sight| {
+    let series = vec![Series::compared("Alive", theme::colors().series[2], Look::Bars, desk.sights(), |sight| {
         let sprites =
             || sight.frame.streams().filter(|it| effect.is_none_or(|name| name == it.effect)).flat_map(|it| it.sprites);
         let oldest = sprites().map(|it| it.age / (1.0 - it.remaining).max(1e-6)).fold(0.1, f32::max);

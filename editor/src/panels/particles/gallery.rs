@@ -92,7 +92,7 @@ fn tile(ui: &mut Ui, name: &str, picture: Option<&TextureId>) -> bool {
     let (rect, response) = ui.allocate_exact_size(TILE.into(), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Start from {name}")));
     let painter = ui.painter();
-    painter.rect_filled(rect, 0, theme::DEEP);
+    painter.rect_filled(rect, 0, theme::colors().deep);
     picture.into_iter().for_each(|id| {
         _ = painter.image(*id, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE)
     });
@@ -101,10 +101,10 @@ fn tile(ui: &mut Ui, name: &str, picture: Option<&TextureId>) -> bool {
         Align2::LEFT_TOP,
         widgets::sentence(name),
         theme::strong_font(),
-        theme::BRIGHT,
+        theme::colors().bright,
     );
     if response.hovered() {
-        painter.rect_stroke(rect, 0, (2.0, theme::ACCENT), StrokeKind::Inside);
+        painter.rect_stroke(rect, 0, (2.0, theme::colors().accent), StrokeKind::Inside);
     }
     response.clicked()
 }

@@ -121,11 +121,11 @@ fn editor<K: Point>(ui: &mut Ui, desk: &mut Desk, path: &ParamPath, emitter: &Em
                 .for_each(|(own, new)| *own = new);
         }
         removed = removed.or(response.secondary_clicked().then_some(number));
-        let ring = (2.0, if chosen == number { theme::ACCENT } else { theme::BRIGHT });
+        let ring = (2.0, if chosen == number { theme::colors().accent } else { theme::colors().bright });
         ui.painter().circle(
             at,
             if response.hovered() { 7.0 } else { 5.5 },
-            paint(key.clone()).unwrap_or(theme::DEEP),
+            paint(key.clone()).unwrap_or(theme::colors().deep),
             ring,
         );
     }
@@ -148,14 +148,14 @@ fn editor<K: Point>(ui: &mut Ui, desk: &mut Desk, path: &ParamPath, emitter: &Em
 
 fn backdrop<K: Point>(ui: &Ui, rect: Rect, to_screen: &RectTransform, emitter: &Emitter) {
     let (painter, area) = (ui.painter_at(rect), *to_screen.to());
-    painter.rect_filled(rect, theme::RADIUS, theme::DEEP);
+    painter.rect_filled(rect, theme::RADIUS, theme::colors().deep);
     let mut moments: Vec<_> = K::of(emitter).iter().map(|key| place(key.clone()).x).chain([0.0, 1.0]).collect();
     moments.sort_by(f32::total_cmp);
     let (mut mesh, keys): (_, Vec<_>) =
         (Mesh::default(), moments.into_iter().map(|at| K::sample(emitter, at)).collect());
     let points: Vec<_> = keys.iter().map(|key| to_screen * place(key.clone())).collect();
     for (column, (key, point)) in (0..).zip(keys.iter().zip(&points)) {
-        let fill = paint(key.clone()).unwrap_or(theme::ACCENT_FILL);
+        let fill = paint(key.clone()).unwrap_or(theme::colors().accent_fill);
         mesh.colored_vertex(*point, fill);
         mesh.colored_vertex(pos2(point.x, area.bottom()), fill);
         if column > 0 {
@@ -163,9 +163,9 @@ fn backdrop<K: Point>(ui: &Ui, rect: Rect, to_screen: &RectTransform, emitter: &
         }
     }
     painter.add(mesh);
-    painter.line(points, (1.5, theme::BRIGHT));
+    painter.line(points, (1.5, theme::colors().bright));
     let top = to_screen.from().top().to_string();
-    painter.text(area.left_top() + vec2(8.0, 0.0), Align2::LEFT_TOP, top, theme::small_font(), theme::FAINT);
+    painter.text(area.left_top() + vec2(8.0, 0.0), Align2::LEFT_TOP, top, theme::small_font(), theme::colors().faint);
 }
 
 fn fields<K: Point>(ui: &mut Ui, key: &mut K) {

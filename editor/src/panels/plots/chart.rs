@@ -138,7 +138,7 @@ impl Series {
     /// The ghost's as one of its own, where it is another.
     fn of_ghost(&self) -> Option<Self> {
         let look = if matches!(self.look, Look::Dots | Look::Mark) { self.look } else { Look::Dashes };
-        let color = self.color.lerp_to_gamma(theme::GHOST, 0.45).gamma_multiply(0.7);
+        let color = self.color.lerp_to_gamma(theme::colors().ghost, 0.45).gamma_multiply(0.7);
         (!self.ghost.is_empty() && self.ghost != self.points)
             .then(|| Self::new(format!("{} (ghost)", self.name), color, look, self.ghost.clone()))
     }
@@ -188,8 +188,11 @@ impl Chart {
         let plot = plot
             .x_axis_formatter(move |mark, _| x.read(mark.value))
             .y_axis_formatter(move |mark, _| y.read(mark.value));
-        let plot =
-            plot.x_grid_spacer(x.marks(8.0)).y_grid_spacer(y.marks(4.0)).grid_color(theme::EDGE).label_formatter(hover);
+        let plot = plot
+            .x_grid_spacer(x.marks(8.0))
+            .y_grid_spacer(y.marks(4.0))
+            .grid_color(theme::colors().edge)
+            .label_formatter(hover);
         let plot =
             self.span().into_iter().fold(plot.y_axis_min_width(40.0), |plot, [x, y]| plot.include_x(x).include_y(y));
         let shown = theme::panel().show(ui, |ui| {
@@ -198,7 +201,7 @@ impl Chart {
                     (14.0, Some(eframe::egui::TextWrapMode::Extend));
                 self.series.iter().for_each(|series| widgets::swatch(ui, series.color, &series.name));
                 if !ghosts.is_empty() {
-                    widgets::swatch(ui, theme::GHOST.gamma_multiply(0.7), "Ghost, pale or dashed");
+                    widgets::swatch(ui, theme::colors().ghost.gamma_multiply(0.7), "Ghost, pale or dashed");
                 }
             });
             ui.add_space(theme::GAP);
@@ -206,7 +209,7 @@ impl Chart {
                 ghosts.iter().chain(&self.series).for_each(|series| self.draw(plot, series));
                 cursor
                     .into_iter()
-                    .for_each(|at| plot.vline(VLine::new("", at).color(theme::ACCENT).allow_hover(false)));
+                    .for_each(|at| plot.vline(VLine::new("", at).color(theme::colors().accent).allow_hover(false)));
                 plot.pointer_coordinate().filter(|_| plot.response().clicked())
             })
         });

@@ -64,7 +64,8 @@ fn residuals(ui: &mut Ui, desk: &mut Desk) {
             (1_u32..).zip(&sight.passes[place]).map(|(place, pass)| [place.into(), pass.residual.into()])
         })
     };
-    let series = vec![curve("With warm start", theme::SERIES[2], 0), curve("Without", theme::SERIES[0], 1)];
+    let series =
+        vec![curve("With warm start", theme::colors().series[2], 0), curve("Without", theme::colors().series[0], 1)];
     let axes = [Axis::counting("Pass"), Axis::logarithmic("Residual", "m/s", 1e-8)];
     _ = Chart { title: "Residual of each pass, with every body woken".to_owned(), axes, series }.show(ui, desk);
 }
@@ -79,8 +80,12 @@ fn tradeoff(ui: &mut Ui, desk: &mut Desk, both @ (trials, _): (&[Trial], Option<
     };
     let set = &desk.project.settings().scene().physics;
     let now = trials.iter().filter(|it| [it.substeps, it.iterations] == [set.substeps, set.iterations]).map(point);
-    let series =
-        SUBSTEPS.into_iter().zip(theme::SERIES).map(line).chain([Series::new("Now", theme::BRIGHT, Look::Mark, now)]);
+    let series = SUBSTEPS.into_iter().zip(theme::colors().series).map(line).chain([Series::new(
+        "Now",
+        theme::colors().bright,
+        Look::Mark,
+        now,
+    )]);
     let title = match SUBSTEPS.len() * ITERATIONS.len() - trials.len() {
         0 => "Sink against the cost of a tick".to_owned(),
         left => format!("Sink against the cost of a tick ({left} to go)"),

@@ -21,8 +21,8 @@ pub fn plots(ui: &mut Ui, desk: &mut Desk, both @ (slopes, _): (&Slopes, Option<
             [degrees, if sine < grip * cosine { 0.0 } else { sliding }].map(f64::from)
         });
         let series = vec![
-            Series::new("Ideal", theme::FAINT, Look::Dashes, ideal),
-            Series::compared("Measured", theme::SERIES[2], Look::Dots, both, |it| measured(it).to_vec()),
+            Series::new("Ideal", theme::colors().faint, Look::Dashes, ideal),
+            Series::compared("Measured", theme::colors().series[2], Look::Dots, both, |it| measured(it).to_vec()),
         ];
         Chart { title: title.to_owned(), axes: [Axis::new("Slope", "°"), Axis::new("Acceleration", "m/s²")], series }
     };

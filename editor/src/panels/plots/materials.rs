@@ -146,10 +146,13 @@ fn values(surface: Surface) -> [f32; 4] {
 fn cell(ui: &mut Ui, [body, floor]: [&str; 2], surface: Surface) -> bool {
     let [bounce, rest @ ..] = values(surface).map(|value| format!("{value:.2}"));
     let mut text = eframe::egui::text::LayoutJob::default();
-    for line in [theme::strong(format!("{bounce}\n")), RichText::new(rest.join("  ")).small().color(theme::TEXT)] {
+    for line in
+        [theme::strong(format!("{bounce}\n")), RichText::new(rest.join("  ")).small().color(theme::colors().text)]
+    {
         line.append_to(&mut text, ui.style(), Default::default(), Default::default());
     }
-    let button = Button::new(text).fill(theme::FIELD.lerp_to_gamma(theme::ACCENT_FILL, surface.restitution));
+    let button =
+        Button::new(text).fill(theme::colors().field.lerp_to_gamma(theme::colors().accent_fill, surface.restitution));
     widgets::named(ui.add(button), &format!("{body} on {floor}: {bounce} {}", rest.join(" "))).clicked()
 }
 

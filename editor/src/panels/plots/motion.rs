@@ -91,7 +91,7 @@ impl MotionPane {
                     ui.painter().rect_filled(
                         rect,
                         theme::RADIUS,
-                        if *tick == cursor { theme::ACCENT_FILL } else { theme::FIELD },
+                        if *tick == cursor { theme::colors().accent_fill } else { theme::colors().field },
                     );
                 }
                 let hits: Vec<_> =
@@ -122,7 +122,7 @@ fn columns(ui: &mut Ui, row: Rect, texts: impl IntoIterator<Item = RichText>) {
 }
 
 fn chart(desk: &Desk, body: &str, axis: Axis, measure: fn(&Motion) -> [f32; 3]) -> Chart {
-    let parts = ["X", "Y", "Z"].into_iter().zip(theme::SERIES).enumerate();
+    let parts = ["X", "Y", "Z"].into_iter().zip(theme::colors().series).enumerate();
     let series = parts.map(|(part, (name, color))| {
         Series::over_time(desk, name, color, |it| Some(measure(it.motion.as_ref()?)[part].into()))
     });

@@ -12,12 +12,17 @@ pub fn headline(bounces: &Bounces) -> String {
 }
 
 pub fn plots(ui: &mut Ui, desk: &mut Desk, both @ (bounces, _): (&Bounces, Option<&Bounces>), pair: &Pair) {
-    let ([current, _, color, ..], percent) = (theme::SERIES, |[x, share]: [f64; 2]| [x, share * 100.0]);
+    let ([current, _, color, ..], percent) = (theme::colors().series, |[x, share]: [f64; 2]| [x, share * 100.0]);
     let measured = |points: fn(&Bounces) -> &[[f64; 2]]| {
         Series::compared("Measured", color, Look::Dots, both, |it| points(it).iter().copied().map(percent))
     };
     let ideal = |points: Vec<[f32; 2]>| {
-        Series::new("Ideal", theme::FAINT, Look::Dashes, points.into_iter().map(|it| percent(it.map(f64::from))))
+        Series::new(
+            "Ideal",
+            theme::colors().faint,
+            Look::Dashes,
+            points.into_iter().map(|it| percent(it.map(f64::from))),
+        )
     };
     let rebound = |step: u8| {
         let mut pair = pair.clone();

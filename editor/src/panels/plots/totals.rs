@@ -13,7 +13,7 @@ type Measure = fn(&Totals) -> f64;
 pub fn totals(ui: &mut Ui, desk: &mut Desk) {
     desk.watch.history = true;
     let curves = |all: [(&str, Measure); 3]| {
-        let all = all.into_iter().zip(theme::SERIES);
+        let all = all.into_iter().zip(theme::colors().series);
         all.map(|((name, measure), color)| Series::over_time(desk, name, color, |it| Some(measure(&it.totals))))
             .collect()
     };
@@ -27,7 +27,7 @@ pub fn totals(ui: &mut Ui, desk: &mut Desk) {
         ("Touching", |it| it.touching.into()),
         ("Awake", |it| it.awake.into()),
     ]);
-    let phases = PHASES.iter().zip(theme::SERIES).enumerate();
+    let phases = PHASES.iter().zip(theme::colors().series).enumerate();
     let times = phases.map(|(place, ((_, name), color))| {
         Series::over_time(desk, name, color, |it| (it.tick > 0).then_some(it.milliseconds[place].into()))
     });

@@ -31,7 +31,7 @@ pub fn states(journal: &Journal, (character, layer): (&str, Option<&str>), end: 
         Stretch {
             ticks: [entry.tick, end.max(entry.tick)],
             text: entry.state.clone(),
-            color: theme::SERIES[place % theme::SERIES.len()],
+            color: theme::colors().series[place % theme::colors().series.len()],
         }
     });
     stretches.collect()
@@ -65,7 +65,7 @@ fn inputs(take: &Take, character: Option<&str>, end: u64) -> Vec<(String, Vec<St
         lane.extend(text.map(|text| Stretch {
             ticks: [tick, if lasts { u64::MAX } else { tick }],
             text,
-            color: theme::ACCENT,
+            color: theme::colors().accent,
         }));
     }
     lanes.values_mut().flatten().for_each(|it| it.ticks[1] = it.ticks[1].min(end.max(it.ticks[0])));
@@ -93,11 +93,11 @@ pub fn paint(ui: &Ui, stretches: &[Stretch], rect: Rect, x: &dyn Fn(u64) -> f32)
             continue;
         }
         covered = span.right();
-        painter.rect_filled(span, 2, if from == to { *color } else { theme::DEEP.lerp_to_gamma(*color, 0.4) });
-        let words = painter.layout_no_wrap(text.clone(), theme::small_font(), theme::BRIGHT);
+        painter.rect_filled(span, 2, if from == to { *color } else { theme::colors().deep.lerp_to_gamma(*color, 0.4) });
+        let words = painter.layout_no_wrap(text.clone(), theme::small_font(), theme::colors().bright);
         let at = span.intersect(rect).left_center() + vec2(theme::GAP / 2.0, 0.0);
         if at.x + words.size().x <= span.right() {
-            painter.galley(Align2::LEFT_CENTER.anchor_size(at, words.size()).min, words, theme::BRIGHT);
+            painter.galley(Align2::LEFT_CENTER.anchor_size(at, words.size()).min, words, theme::colors().bright);
         }
         let label = format!("{text} {} tick {from}", if from == to { "at" } else { "from" });
         let response =
@@ -120,9 +120,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                 .map(|layer| (layer.unwrap_or("States").to_owned(), states(journal, (subject.character, layer), end))),
         );
     }
-    for (name, notes, color) in
-        [("Contacts", &journal.contacts, theme::SERIES[0]), ("Events", &journal.events, theme::SERIES[1])]
-    {
+    for (name, notes, color) in [
+        ("Contacts", &journal.contacts, theme::colors().series[0]),
+        ("Events", &journal.events, theme::colors().series[1]),
+    ] {
         let stretch = |Note { tick, text }: &Note| Stretch { ticks: [*tick; 2], text: text.to_string(), color };
         lanes.push((name.to_owned(), notes.iter().map(stretch).collect()));
     }
@@ -138,10 +139,13 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             let lane = Rect::from_x_y_ranges(track.x_range(), top..=top + HEIGHT);
             widgets::strip(ui, lane.with_min_x(all.left()).with_max_x(track.left()))
                 .add(Label::new(theme::faint(name)).truncate());
-            ui.painter().rect_filled(lane, 2, theme::DEEP);
+            ui.painter().rect_filled(lane, 2, theme::colors().deep);
             paint(ui, stretches, lane, &x);
         }
-        let lines = [(super::first_difference(desk), theme::GHOST), (Some(desk.simulation.cursor()), theme::BRIGHT)];
+        let lines = [
+            (super::first_difference(desk), theme::colors().ghost),
+            (Some(desk.simulation.cursor()), theme::colors().bright),
+        ];
         for (tick, color) in lines.into_iter().filter_map(|(tick, color)| Some((tick?, color))) {
             ui.painter_at(track).vline(x(tick), track.y_range(), (1.5, color));
         }

@@ -92,7 +92,7 @@ fn ghost(ui: &mut Ui, desk: &mut Desk) {
     let ghost = desk.simulation.ghost();
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
     let row = &mut widgets::strip(ui, rect);
-    row.label(theme::icon(icons::GHOST).color(theme::GHOST));
+    row.label(theme::icon(icons::GHOST).color(theme::colors().ghost));
     row.label(theme::strong("Ghost"));
     widgets::from_right(row, |ui| {
         for (order, glyph) in [(Order::DropGhost, icons::X), (Order::Flip, icons::SWAP), (Order::Pin, icons::PUSH_PIN)]
@@ -130,9 +130,9 @@ fn difference(ui: &mut Ui, desk: &mut Desk, difference: &Difference) {
             desk.actions.push(Action::Change(Change::new(format!("Revert {label}"), difference.reversal())));
         }
         let ui = &mut widgets::strip(ui, ui.available_rect_before_wrap());
-        if ui.link(RichText::new(&label).color(theme::TEXT)).on_hover_text(path.to_string()).clicked() {
+        if ui.link(RichText::new(&label).color(theme::colors().text)).on_hover_text(path.to_string()).clicked() {
             desk.select(owner);
         }
-        ui.add(Label::new(RichText::new(difference.summary()).color(theme::BRIGHT)).truncate());
+        ui.add(Label::new(RichText::new(difference.summary()).color(theme::colors().bright)).truncate());
     });
 }

@@ -18,7 +18,8 @@ const MOST_BODIES: usize = 4;
 /// The ghost's first.
 fn surveys<'a>(desk: &Desk<'a>) -> impl Iterator<Item = (&'a Survey, Color32)> {
     let is_marked = desk.simulation.marks().is_some();
-    let both = [(desk.surveys.ghost().filter(|_| is_marked), theme::GHOST), (desk.surveys.now(), theme::SERIES[0])];
+    let both =
+        [(desk.surveys.ghost().filter(|_| is_marked), theme::DARK.ghost), (desk.surveys.now(), theme::DARK.series[0])];
     both.into_iter().filter_map(|(survey, color)| Some((survey?, color)))
 }
 
@@ -48,7 +49,7 @@ pub fn show(sketch: Sketch, desk: &Desk) {
     let (painter, mut taken) = (sketch.ui.painter_at(sketch.rect), Vec::<Rect>::new());
     let now = |reading: &Reading| desk.surveys.now()?.reading(&reading.gauge);
     for (survey, color) in surveys(desk) {
-        let is_news = |it: &&Reading| color != theme::GHOST || now(it).is_none_or(|now| now.value != it.value);
+        let is_news = |it: &&Reading| color != theme::DARK.ghost || now(it).is_none_or(|now| now.value != it.value);
         for reading in survey.readings.iter().filter(|it| metrics::is_drawn(desk, &it.gauge)).filter(is_news) {
             for figure in &reading.figures {
                 let [Some(from), Some(to)] = figure.ends.map(|it| sketch.place(it)) else { continue };
@@ -69,7 +70,7 @@ pub fn show(sketch: Sketch, desk: &Desk) {
                     plate = plate.translate(vec2(0.0, other.bottom() + 1.0 - plate.top()));
                 }
                 taken.push(plate);
-                painter.rect_filled(plate, theme::RADIUS, theme::GLASS);
+                painter.rect_filled(plate, theme::RADIUS, theme::DARK.glass);
                 painter.galley(plate.min + vec2(4.0, 1.0), text, color);
             }
         }

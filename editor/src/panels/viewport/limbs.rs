@@ -40,7 +40,7 @@ pub fn show(world: Sketch, desk: &mut Desk) -> Option<(ParamPath, eframe::egui::
             Sense::click(),
         );
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Limb {bone}")));
-        let color = if response.hovered() { theme::BRIGHT } else { theme::SERIES[4].gamma_multiply(0.55) };
+        let color = if response.hovered() { theme::DARK.bright } else { theme::DARK.series[4].gamma_multiply(0.55) };
         capsule(&sketch, old, color);
         world.ui.painter().circle_filled(middle, 3.0, color);
         if response.on_hover_text(format!("{bone}, {} kg", old.mass)).clicked() {
@@ -49,7 +49,7 @@ pub fn show(world: Sketch, desk: &mut Desk) -> Option<(ParamPath, eframe::egui::
     }
     let (sketch, old, path, middle) = chosen?;
     let mut limb = old.clone();
-    capsule(&sketch, old, theme::ACCENT);
+    capsule(&sketch, old, theme::DARK.accent);
     shape(&sketch, &mut limb);
     limits(&sketch, &mut limb);
     if limb != *old {
@@ -96,10 +96,10 @@ fn capsule(sketch: &Sketch, limb: &Limb, color: Color32) {
 fn shape(sketch: &Sketch, limb: &mut Limb) {
     let [start, end] = [limb.start, limb.end].map(Vec3::from);
     let side = aside(sketch, (end - start).normalize_or(Vec3::Y));
-    let by = sketch.handle("Radius of the limb", start.midpoint(end) + side * limb.radius, side, theme::BRIGHT);
+    let by = sketch.handle("Radius of the limb", start.midpoint(end) + side * limb.radius, side, theme::DARK.bright);
     slide(&mut limb.radius, by, 0.001);
     for (label, point) in [("Start of the limb", &mut limb.start), ("End of the limb", &mut limb.end)] {
-        if let Some(by) = sketch.free_handle(label, Vec3::from(*point), theme::ACCENT) {
+        if let Some(by) = sketch.free_handle(label, Vec3::from(*point), theme::DARK.accent) {
             point.iter_mut().zip(by.to_array()).for_each(|(part, by)| slide(part, Some(by), -1e3));
         }
     }
@@ -108,7 +108,7 @@ fn shape(sketch: &Sketch, limb: &mut Limb) {
 /// They are drawn about the limb as it lies, as if that were its rest pose.
 fn limits(sketch: &Sketch, limb: &mut Limb) {
     let (arm, color) =
-        (Vec3::from(limb.end).length().max(Vec3::from(limb.start).length()) + limb.radius * 2.0, theme::SERIES[0]);
+        (Vec3::from(limb.end).length().max(Vec3::from(limb.start).length()) + limb.radius * 2.0, theme::DARK.series[0]);
     let dial = |label: &str, [axis, zero]: [Vec3; 2], degrees: &mut f32, range: [f32; 2]| {
         let spoke = |degrees: f32| Quat::from_axis_angle(axis, degrees.to_radians()) * zero;
         sketch.line(

@@ -1,28 +1,44 @@
 //! The scene, drawn by the game's own renderer.
 
 mod canvas;
+mod chrome;
 mod figures;
 mod follow;
+mod gizmo;
 mod limbs;
 mod pick;
 mod shape;
 mod sketch;
 mod tool;
 
-use crate::starter::with;
 use canvas::Canvas;
-use eframe::egui::{self, Align, Color32, Layout, PointerButton, Rect, Response, RichText, Sense, Ui, UiBuilder, pos2};
+use eframe::egui::{self, Align, Color32, Layout, PointerButton, Rect, Response, Sense, Ui, UiBuilder, pos2};
 use eframe::egui_wgpu::RenderState;
-use egui_phosphor::regular as icons;
 use feelwright_params::{Param, ParamPath};
 use feelwright_render::{Backdrop, Camera, Highlight, Line, Overlay, Study, View};
-use feelwright_runtime::Command;
 use glam::Vec3;
+pub use tool::Tool;
 
+use super::sidebar::DraggedFile;
 use super::{Desk, Preview};
-use crate::app::{Action, Order, Pane};
-use crate::project::{Edit, Thing};
-use crate::{theme, widgets};
+use crate::app::Action;
+use crate::project::Thing;
+use crate::starter::with;
+use crate::theme;
+
+/// Where an orthographic view is from.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum Side {
+    Front,
+    Right,
+    Top,
+}
+
+#[derive(Clone, Copy)]
+enum Framing {
+    Scene,
+    Selection,
+}
 
 /// Of camera swing for each point dragged.
 const DEGREES_A_POINT: f32 = 0.3;
@@ -32,40 +48,67 @@ pub struct Viewport {
     pub preview: Option<Preview>,
     pub canvas: Canvas,
     tools: tool::Tools,
-    /// Whether to frame the scene as soon as the run has caught up with it.
-    framing: bool,
+    gizmo: gizmo::Gizmo,
+    /// What to frame as soon as the run has caught up with it.
+    framing: Option<Framing>,
     follower: follow::Follower,
 }
 
 impl Viewport {
     pub fn new(gpu: RenderState) -> Self {
         let mut view = View::default();
-        view.highlight_color = rgb(theme::ACCENT);
+        view.highlight_color = rgb(theme::DARK.accent);
         Self {
             view,
             preview: None,
             canvas: Canvas::new(gpu),
             tools: Default::default(),
-            framing: true,
+            gizmo: Default::default(),
+            framing: Some(Framing::Scene),
             follower: Default::default(),
         }
     }
 
     pub fn frame_scene(&mut self) {
-        self.framing = true;
+        self.framing = Some(Framing::Scene);
+    }
+
+    pub fn frame_selection(&mut self) {
+        self.framing = Some(Framing::Selection);
+    }
+
+    pub fn look(&mut self, side: Option<Side>) {
+        let (camera, usual) = (&mut self.view.camera, Camera::default());
+        (camera.yaw, camera.pitch) = match side {
+            Some(Side::Front) => (0.0, 0.0),
+            Some(Side::Right) => (90.0, 0.0),
+            Some(Side::Top) => (0.0, 90.0),
+            None => (usual.yaw, usual.pitch),
+        };
+        camera.orthographic = side.is_some();
+    }
+
+    fn frame(&mut self, desk: &Desk, framing: Framing, aspect: f32) {
+        self.follower = Default::default();
+        match pick::bounds(desk).filter(|_| matches!(framing, Framing::Selection)) {
+            Some([low, high]) => {
+                let room = ((high - low) * 0.3).max(Vec3::splat(0.3));
+                self.view.camera.fit([low - room, high + room].map(Into::into), aspect);
+            }
+            None => self.view.camera = Camera::framing(desk.frame(), aspect),
+        }
     }
 
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Other, true, "Scene view"));
         let (shown, aspect) = (desk.simulation.shown(), rect.aspect_ratio());
-        if self.framing && desk.simulation.shows_latest_settings() && aspect.is_normal() {
-            (self.view.camera, self.framing, self.follower) =
-                (Camera::framing(&shown.frame, aspect), false, Default::default());
+        if let Some(framing) = self.framing.take_if(|_| desk.simulation.shows_latest_settings() && aspect.is_normal()) {
+            self.frame(desk, framing, aspect);
         }
         let ray = response.interact_pointer_pos().map(|pointer| {
             let at = (pointer - rect.center()) / (rect.size() * 0.5);
-            [self.view.camera.eye(), self.view.camera.direction([at.x, -at.y], aspect)].map(Vec3::from)
+            self.view.camera.ray([at.x, -at.y], aspect).map(Vec3::from)
         });
         self.tools.apply(desk, &response, ray);
         if !self.tools.is_holding() {
@@ -98,11 +141,16 @@ impl Viewport {
         let world = sketch::Sketch { ui, camera: &view.camera, rect, placement: glam::Affine3A::IDENTITY };
         figures::show(world, desk);
         shape::show(world, desk);
+        self.gizmo.show(world, desk);
+        if let Some((file, pointer)) = response.dnd_release_payload::<DraggedFile>().zip(ui.ctx().pointer_latest_pos())
+        {
+            desk.actions.push(Action::Place(file.0.clone(), pick::spot(&shown.frame, world.ray(pointer))));
+        }
         limbs::show(world, desk).into_iter().for_each(|limb| limbs::mass(ui, desk, limb));
         // Painted over the picture, since a contact is usually hidden between its bodies.
         if let Some([x, y]) = worst(desk).and_then(|point| self.view.camera.project(point, aspect)) {
             let at = rect.center() + egui::vec2(x, -y) * rect.size() * 0.5;
-            ui.painter_at(rect).circle(at, 7.0, theme::PROBLEM, (2.0, theme::BRIGHT));
+            ui.painter_at(rect).circle(at, 7.0, theme::colors().problem, (2.0, theme::colors().bright));
         }
         let inside = UiBuilder::new().max_rect(rect.shrink(theme::PADDING.into()));
         self.bar(&mut ui.new_child(inside.clone()), desk);
@@ -137,15 +185,14 @@ impl Viewport {
     }
 
     fn mark_selection(&mut self, desk: &Desk) {
-        let character =
-            Some(desk.selection).filter(|it| Thing::at(it) == Thing::Character).map(|it| it.name().to_owned());
-        let body = desk
-            .followed
-            .filter(|_| matches!(Thing::at(desk.selection), Thing::Body | Thing::Heap | Thing::Scene))
-            .map(str::to_owned);
-        let joint = desk.selected(Thing::Joint).map(|name| Highlight::Joint(name.to_owned()));
-        self.view.highlights =
-            body.map(Highlight::Body).into_iter().chain(joint).chain(character.map(Highlight::Character)).collect();
+        let mark = |path: &ParamPath| match Thing::at(path) {
+            Thing::Body => Some(Highlight::Body(path.name().to_owned())),
+            Thing::Heap | Thing::Scene => desk.followed.map(|it| Highlight::Body(it.to_owned())),
+            Thing::Joint => Some(Highlight::Joint(path.name().to_owned())),
+            Thing::Character => Some(Highlight::Character(path.name().to_owned())),
+            _ => None,
+        };
+        self.view.highlights = desk.selections().filter_map(mark).collect();
         let effect = desk.frame().effects().find(|it| Some(it.name) == desk.selected(Thing::Effect));
         let cross = |at: Vec3| {
             Vec3::AXES
@@ -178,114 +225,6 @@ impl Viewport {
             (0..desk.frame().characters().count()).filter(|_| self.view.overlays.contains(&Overlay::Paths)).map(path);
         self.view.paths = self.preview.as_ref().map_or_else(|| played.collect(), |it| vec![it.path.clone()]);
     }
-
-    fn bar(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        floating(ui, |ui| {
-            self.tools.bar(ui);
-            ui.separator();
-            for overlay in Overlay::ALL {
-                let on = self.view.overlays.contains(overlay);
-                if widgets::icon_toggle(ui, glyph(*overlay), &widgets::sentence(overlay.name()), on).clicked() {
-                    self.view.overlays.retain(|it| it != overlay);
-                    self.view.overlays.extend((!on).then_some(*overlay));
-                }
-            }
-            ui.separator();
-            if widgets::icon_button(ui, icons::CORNERS_OUT, &Order::Frame.label()).clicked() {
-                desk.order(Order::Frame);
-            }
-            let character = desk.character.or(desk.project.scene().characters.names().next());
-            if widgets::icon_toggle(ui, icons::VIDEO_CAMERA, "Follow the character", desk.viewing.followed.is_some())
-                .clicked()
-            {
-                desk.viewing.followed = character.filter(|_| desk.viewing.followed.is_none()).map(str::to_owned);
-            }
-            let side_view = desk.project.scene().camera.side_view;
-            if character.is_some()
-                && desk.project.root().is_empty()
-                && widgets::icon_toggle(ui, icons::ARROWS_HORIZONTAL, "Follow it from the side", side_view).clicked()
-            {
-                desk.edit("Side view", Edit::set(ParamPath::new(["camera", "side_view"]), &!side_view));
-                desk.viewing.followed = desk.viewing.followed.take().or(character.map(str::to_owned));
-            }
-            let viewer = desk.frame().viewer();
-            if widgets::icon_toggle(ui, icons::EYE, "Put the game's viewer here, for level of detail", viewer.is_some())
-                .clicked()
-            {
-                desk.actions
-                    .push(Action::Live(Command::SetViewer { position: viewer.xor(Some(self.view.camera.eye())) }));
-            }
-            let help = "Drag to orbit. Drag with Shift, or with the right or middle button, to pan. Scroll to zoom. Click to select.";
-            ui.label(theme::icon(icons::QUESTION).color(theme::FAINT)).on_hover_text(help);
-        });
-    }
-
-    /// Legends, and what is not shown as it was authored.
-    fn notes(&self, ui: &mut Ui, desk: &mut Desk) {
-        let problems = desk.project.problems().len();
-        if problems > 0 {
-            floating(ui, |ui| {
-                ui.label(theme::icon(icons::WARNING).color(theme::PROBLEM));
-                ui.label("Unfinished parts play as they last worked.");
-                if ui.button(format!("Show {}", widgets::counted(problems, "problem"))).clicked() {
-                    desk.actions.push(Action::Reveal(Pane::Problems));
-                }
-            });
-        }
-        if let Some(character) = desk.driven {
-            floating(ui, |ui| {
-                ui.label(theme::strong(format!("Playing {character}")));
-                ui.label(crate::app::HELP);
-            });
-        }
-        if desk.simulation.ghost().is_some() {
-            floating(ui, |ui| {
-                widgets::swatch(ui, theme::SERIES[0], "This run");
-                widgets::swatch(ui, theme::GHOST, "The ghost");
-                ui.label(if desk.viewing.is_flipped {
-                    theme::strong("Flipped: the ghost is solid. G flips back")
-                } else {
-                    theme::faint("G flips").small()
-                });
-            });
-        }
-        if self.preview.is_some() {
-            floating(ui, |ui| _ = ui.label("Showing the clip that is open below, in place of the run"));
-        }
-        if let Some(reason) = desk.simulation.paused_because() {
-            floating(ui, |ui| _ = ui.label(theme::strong(format!("Paused: {reason}"))));
-        }
-        let aside = desk.frame().bodies().filter(|body| body.status.set_aside).take(3);
-        let aside: Vec<_> =
-            aside.map(|body| format!("{} was set aside, because its motion stopped being finite", body.name)).collect();
-        if worst(desk).is_some() {
-            floating(ui, |ui| {
-                widgets::swatch(ui, theme::PROBLEM, "The constraint that the last pass had to correct most")
-            });
-        }
-        if !self.view.muted.is_empty() {
-            floating(ui, |ui| _ = ui.label(format!("{} muted", widgets::counted(self.view.muted.len(), "emitter"))));
-        }
-        let unshown = desk.frame().settings().warnings().iter().map(|it| it.message.as_str()).take(3);
-        for warning in self.canvas.warnings().chain(unshown).chain(aside.iter().map(String::as_str)) {
-            floating(ui, |ui| _ = ui.label(RichText::new(warning).color(theme::PROBLEM)));
-        }
-        for overlay in &self.view.overlays {
-            floating(ui, |ui| {
-                ui.label(theme::strong(widgets::sentence(overlay.name())).size(11.0));
-                for swatch in overlay.legend() {
-                    let [red, green, blue] = swatch.color;
-                    widgets::swatch(ui, Color32::from_rgb(red, green, blue), swatch.label);
-                }
-                overlay.note().into_iter().for_each(|note| _ = ui.label(theme::faint(note).small()));
-            });
-        }
-    }
-}
-
-fn floating(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
-    let (_, rect) = ui.allocate_space(egui::vec2(ui.available_width(), theme::CONTROL + 2.0 * theme::GAP));
-    theme::floating().show(&mut widgets::strip(ui, rect), content);
 }
 
 fn rgb(color: Color32) -> [u8; 3] {
@@ -295,18 +234,4 @@ fn rgb(color: Color32) -> [u8; 3] {
 /// Where the solver did worst, while that is being measured.
 fn worst(desk: &Desk) -> Option<[f32; 3]> {
     desk.simulation.shown().passes_as_set().last().filter(|pass| pass.residual > 0.0).map(|pass| pass.worst_point)
-}
-
-fn glyph(overlay: Overlay) -> &'static str {
-    match overlay {
-        Overlay::Colliders => icons::CUBE_TRANSPARENT,
-        Overlay::Contacts => icons::ARROWS_IN_LINE_VERTICAL,
-        Overlay::Bounds => icons::BOUNDING_BOX,
-        Overlay::Joints => icons::LINK_SIMPLE,
-        Overlay::Velocities => icons::ARROW_UP_RIGHT,
-        Overlay::Islands => icons::CIRCLES_THREE,
-        Overlay::Skeleton => icons::BONE,
-        Overlay::Paths => icons::PATH,
-        _ => icons::HOURGLASS_MEDIUM,
-    }
 }

@@ -5,6 +5,10 @@ use feelwright_runtime::animation::Poser;
 use feelwright_runtime::{BodyView, CharacterView, Frame, Origin};
 use glam::{Affine3A, Vec3};
 
+use crate::app::Spot;
+use crate::panels::Desk;
+use crate::project::Thing;
+
 /// In metres.
 const FURTHEST: f32 = 2000.0;
 
@@ -62,4 +66,51 @@ fn character(character: &CharacterView, blend: f32, [origin, direction]: [Vec3; 
     let [one, other] =
         bounds.map(|corner| (Vec3::from(corner) - back.transform_point3(origin)) / back.transform_vector3(direction));
     Some(one.min(other).max_element()).filter(|enter| (0.0..=one.max(other).min_element()).contains(enter))
+}
+
+/// Where a ray meets a body, or else the ground.
+pub fn spot(frame: &Frame, ray @ [origin, direction]: [Vec3; 2]) -> Option<Spot> {
+    match pick(frame, 1.0, ray) {
+        Some((distance, Picked::Body(body))) => Some((origin + direction * distance, Some(body.name.to_owned()))),
+        _ => Some(-origin.y / direction.y)
+            .filter(|it| (0.0..FURTHEST).contains(it))
+            .map(|it| (origin + direction * it, None)),
+    }
+}
+
+/// The box around what is selected, as it is now.
+pub fn bounds(desk: &Desk) -> Option<[Vec3; 2]> {
+    let (frame, mut corners) = (desk.frame(), Vec::<Vec3>::new());
+    let is_selected =
+        |list: &str, name: &str| desk.selections().any(|it| it.get(..2).is_some_and(|it| it == [list, name]));
+    let bodies =
+        frame.bodies().filter(|it| desk.is_selected(&Picked::Body(*it).path(frame)) && it.origin != Origin::Spawned);
+    corners.extend(bodies.flat_map(|it| it.blueprint.bounds(it.status.pose)).map(Vec3::from));
+    for character in frame.characters().filter(|it| is_selected("characters", it.name)) {
+        let placement = Affine3A::from_cols_array_2d(&character.placement(1.0));
+        corners.extend(
+            character.model.rest_bounds().into_iter().flatten().map(|it| placement.transform_point3(it.into())),
+        );
+    }
+    corners.extend(
+        frame
+            .effects()
+            .filter(|it| is_selected("effects", it.name))
+            .flat_map(|it| [-0.5, 1.0].map(|by| Vec3::from(it.position) + by)),
+    );
+    corners.extend(
+        frame
+            .streams()
+            .filter(|it| is_selected("effects", it.effect))
+            .flat_map(|it| it.sprites)
+            .map(|it| Vec3::from(it.position)),
+    );
+    corners.extend(
+        desk.selected(Thing::Joint)
+            .and_then(|it| frame.joint(it))
+            .into_iter()
+            .flat_map(|it| it.anchors.map(Vec3::from)),
+    );
+    corners.retain(|it| it.is_finite());
+    Some([corners.iter().copied().reduce(Vec3::min)?, corners.iter().copied().reduce(Vec3::max)?])
 }

@@ -16,7 +16,7 @@ pub fn show(world: Sketch, desk: &mut Desk) -> Option<()> {
     let (mut sketch, arm) = (Sketch { placement, ..world }, world.arm());
     let (mut offset, mut shape, middle) = (old.offset, old.shape.clone(), Vec3::from(old.offset));
     for (axis, (way, label)) in Vec3::AXES.into_iter().zip(["x", "y", "z"]).enumerate() {
-        let color = theme::SERIES[[5, 1, 2][axis]];
+        let color = theme::DARK.series[[5, 1, 2][axis]];
         sketch.line([middle, middle + way * arm], color);
         slide(&mut offset[axis], sketch.handle(&format!("Move along {label}"), middle + way * arm, way, color), -1e4);
     }
@@ -38,13 +38,13 @@ fn outline(sketch: &Sketch, shape: &mut EmitterShape, spread: f32, ray: f32) {
         for way in [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z] {
             sketch.line(
                 [way * radius, way * (radius + out * ray) + Vec3::Y * up * ray],
-                theme::ACCENT.gamma_multiply(0.6),
+                theme::DARK.accent.gamma_multiply(0.6),
             );
         }
         sketch.circle(Vec3::Y * up * ray, Vec3::Y, radius + out * ray);
     };
     let rim = |radius: &mut f32| {
-        slide(radius, sketch.handle("Radius of the shape", Vec3::NEG_X * *radius, Vec3::NEG_X, theme::BRIGHT), 0.0)
+        slide(radius, sketch.handle("Radius of the shape", Vec3::NEG_X * *radius, Vec3::NEG_X, theme::DARK.bright), 0.0)
     };
     match shape {
         EmitterShape::Sphere { radius } => {
@@ -63,11 +63,11 @@ fn outline(sketch: &Sketch, shape: &mut EmitterShape, spread: f32, ray: f32) {
             for (from, bit) in
                 (0..8).flat_map(|from| [1, 2, 4].map(|bit| (from, bit))).filter(|(from, bit)| from & bit == 0)
             {
-                sketch.line([corner(from), corner(from | bit)], theme::ACCENT);
+                sketch.line([corner(from), corner(from | bit)], theme::DARK.accent);
             }
             rays(0.0, spread);
             for ((side, way), label) in size.iter_mut().zip(Vec3::AXES).zip(["x", "y", "z"]) {
-                let by = sketch.handle(&format!("Size along {label}"), -way * half, -way, theme::BRIGHT);
+                let by = sketch.handle(&format!("Size along {label}"), -way * half, -way, theme::DARK.bright);
                 slide(side, by.map(|it| it * 2.0), 0.0);
             }
         }

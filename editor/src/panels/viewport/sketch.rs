@@ -24,6 +24,12 @@ impl Sketch<'_> {
         Some(self.rect.center() + vec2(x, -y) * self.rect.size() * 0.5)
     }
 
+    /// The origin and the direction of what is under a point of the screen, in the world.
+    pub fn ray(&self, pointer: Pos2) -> [Vec3; 2] {
+        let at = (pointer - self.rect.center()) / (self.rect.size() * 0.5);
+        self.camera.ray([at.x, -at.y], self.rect.aspect_ratio()).map(Vec3::from)
+    }
+
     /// A length that is about the same on the screen from any distance.
     pub fn arm(&self) -> f32 {
         self.camera.distance * self.camera.field_of_view * 0.0025
@@ -38,7 +44,7 @@ impl Sketch<'_> {
         let spoke = axis.any_orthonormal_vector() * radius;
         self.line(
             (0..=40_u8).map(|it| centre + Quat::from_axis_angle(axis, f32::from(it) / 40.0 * TAU) * spoke),
-            theme::ACCENT,
+            theme::DARK.accent,
         );
     }
 
@@ -52,7 +58,7 @@ impl Sketch<'_> {
             place,
             if response.hovered() { 6.0 } else { 4.5 },
             color,
-            (1.0, theme::DEEP),
+            (1.0, theme::DARK.deep),
         );
         let pointer = response.interact_pointer_pos().filter(|_| response.drag_delta() != Vec2::ZERO);
         response.on_hover_text(label);
@@ -60,7 +66,7 @@ impl Sketch<'_> {
     }
 
     /// The metres along a unit axis that a move on the screen comes to.
-    fn along(&self, at: Vec3, axis: Vec3, moved: Vec2) -> Option<f32> {
+    pub fn along(&self, at: Vec3, axis: Vec3, moved: Vec2) -> Option<f32> {
         let ahead = self.place(at + axis * 0.01)? - self.place(at)?;
         Some(moved.dot(ahead) / ahead.length_sq() * 0.01).filter(|it| it.abs() < self.camera.distance * 2.0)
     }
@@ -73,7 +79,7 @@ impl Sketch<'_> {
     /// One that moves across the line of sight.
     pub fn free_handle(&self, label: &str, at: Vec3, color: Color32) -> Option<Vec3> {
         let (moved, back) = (self.dot(label, at, color)?, self.placement.inverse());
-        let sight = back.transform_vector3(self.camera.direction([0.0; 2], 1.0).into());
+        let sight = back.transform_vector3(self.camera.ray([0.0; 2], 1.0)[1].into());
         let (one, other) = sight.normalize().any_orthonormal_pair();
         Some(one * self.along(at, one, moved)? + other * self.along(at, other, moved)?)
     }

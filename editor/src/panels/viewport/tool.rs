@@ -13,15 +13,40 @@ use crate::starter::with;
 use crate::theme;
 use crate::widgets::{self, Number};
 
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
-enum Tool {
+#[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
+pub enum Tool {
+    #[default]
     Select,
+    Move,
+    Rotate,
+    Scale,
     Grab,
     Shoot,
 }
 
+impl Tool {
+    pub const ALL: [Self; 6] = [Self::Select, Self::Move, Self::Rotate, Self::Scale, Self::Grab, Self::Shoot];
+    const GLYPHS: [&str; 6] = [
+        icons::CURSOR,
+        icons::ARROWS_OUT_CARDINAL,
+        icons::ARROW_CLOCKWISE,
+        icons::RESIZE,
+        icons::HAND_GRABBING,
+        icons::CROSSHAIR,
+    ];
+
+    pub fn label(self) -> &'static str {
+        ["Select", "Move things", "Rotate things", "Scale things", "Grab and throw a body", "Shoot a ball"]
+            [self as usize]
+    }
+
+    /// Whether it edits where things start.
+    pub fn places(self) -> bool {
+        matches!(self, Self::Move | Self::Rotate | Self::Scale)
+    }
+}
+
 pub struct Tools {
-    tool: Tool,
     /// Of a shot, in metres a second.
     speed: f32,
     /// The plane that the hand moves in while it holds something: a point of it, and its normal.
@@ -30,23 +55,23 @@ pub struct Tools {
 
 impl Default for Tools {
     fn default() -> Self {
-        Self { tool: Tool::Select, speed: 25.0, holding: None }
+        Self { speed: 25.0, holding: None }
     }
 }
 
 impl Tools {
-    pub fn bar(&mut self, ui: &mut Ui) {
-        let all = [
-            (Tool::Select, icons::CURSOR, "Select"),
-            (Tool::Grab, icons::HAND_GRABBING, "Grab and throw a body"),
-            (Tool::Shoot, icons::CROSSHAIR, "Shoot a ball"),
-        ];
-        for (tool, glyph, label) in all {
-            if widgets::icon_toggle(ui, glyph, label, self.tool == tool).clicked() {
-                self.tool = tool;
+    pub fn bar(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        for (tool, glyph) in Tool::ALL.into_iter().zip(Tool::GLYPHS) {
+            if widgets::icon_toggle(ui, glyph, tool.label(), desk.viewing.tool == tool).clicked() {
+                desk.order(Order::Use(tool));
             }
         }
-        if self.tool == Tool::Shoot {
+        if desk.viewing.tool.places()
+            && widgets::icon_toggle(ui, icons::MAGNET, &Order::Snap.label(), desk.preferences.snaps).clicked()
+        {
+            desk.order(Order::Snap);
+        }
+        if desk.viewing.tool == Tool::Shoot {
             Number { label: "Speed of a shot", range: 0.1..=1000.0, slider: Some(1.0..=100.0), width: 60.0 }
                 .real(ui, &mut self.speed);
             ui.label(theme::faint("m/s"));
@@ -67,7 +92,7 @@ impl Tools {
             return desk.actions.push(Action::Live(Command::Release));
         }
         let Some(ray @ [eye, direction]) = ray else { return };
-        let command = match (self.tool, self.holding) {
+        let command = match (desk.viewing.tool, self.holding) {
             (_, Some([point, normal])) => {
                 let along = (point - eye).dot(normal) / direction.dot(normal).max(0.05);
                 response
@@ -76,9 +101,9 @@ impl Tools {
             }
             (Tool::Grab, None) if pressed => self.grab(desk, ray),
             (Tool::Shoot, None) if response.clicked() => Some(self.shot(desk, ray)),
-            (Tool::Select, None) if response.clicked() => {
+            (Tool::Select | Tool::Move | Tool::Rotate | Tool::Scale, None) if response.clicked() => {
                 let picked = pick(&shown.frame, shown.blend, ray).map(|(_, picked)| picked);
-                desk.select(picked.as_ref().map(|picked| picked.path(&shown.frame)).unwrap_or_default());
+                desk.click(&response.ctx, picked.as_ref().map(|picked| picked.path(&shown.frame)).unwrap_or_default());
                 if let Some(Picked::Body(body)) = picked {
                     desk.actions.push(Action::Follow(body.name.to_owned()));
                 }

@@ -41,6 +41,24 @@ impl Library {
         Ok(())
     }
 
+    /// Adds an entry to a named collection that takes all its values from a preset.
+    pub fn link(
+        &mut self,
+        file: &Path,
+        record: &'static Record,
+        path: &ParamPath,
+        preset: &Path,
+    ) -> Result<(), Problem> {
+        let (_, kind) = record.describe(&self.load(file, record)?.value, path).ok_or_else(|| missing(file, path))?;
+        self.set(file, record, path, &kind.blank())?;
+        let Place { document, path, .. } = self.place(file, record, path)?;
+        let (node, mut patch) =
+            (document.root().get(&path).ok_or_else(|| missing(file, &path))?, Patch::new(&document));
+        patch.replace(&node.span, format!("(from: {})", quoted(&relative(document.path(), preset))));
+        self.insert(patch.apply()?);
+        Ok(())
+    }
+
     /// Takes an entry out of a named collection, in every file that mentions it.
     pub fn remove(&mut self, file: &Path, record: &'static Record, path: &ParamPath) -> Result<(), Problem> {
         self.each_mention(file, record, path, |patch, parent, place| {

@@ -11,13 +11,17 @@ use crate::{Document, Field, Kind, Library, Loaded, Memory, ParamPath, Problem, 
 const MOST_PROBLEMS: usize = 200;
 /// How many presets may stand between a slot and its values.
 const MOST_CHAINED: usize = 32;
+/// Slots that take presets whose slots take presets multiply, so a few small files could fill all memory.
+const MOST_TAKEN: usize = 10_000_000;
 
 pub(crate) struct Reader<'a> {
     library: &'a mut Library,
     /// The files being read, outermost first.
     chain: Vec<PathBuf>,
     /// Each preset is read once, however many slots take it.
-    finished: HashMap<(PathBuf, &'static str), Value>,
+    finished: HashMap<(PathBuf, &'static str), (Value, usize)>,
+    /// How many values have been copied from those.
+    taken: usize,
     path: Vec<String>,
     problems: Vec<Problem>,
     files: BTreeMap<PathBuf, &'static Record>,
@@ -25,8 +29,8 @@ pub(crate) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn new(library: &'a mut Library) -> Self {
-        let (chain, finished, path, problems, files) = Default::default();
-        Self { library, chain, finished, path, problems, files }
+        let (chain, finished, taken, path, problems, files) = Default::default();
+        Self { library, chain, finished, taken, path, problems, files }
     }
 
     pub fn load(library: &'a mut Library, document: &Document, record: &'static Record) -> Loaded {
@@ -37,7 +41,8 @@ impl<'a> Reader<'a> {
 
     fn file(&mut self, document: &Document, record: &'static Record) -> Value {
         let key = (document.path().to_owned(), record.name);
-        if let Some(value) = self.finished.get(&key) {
+        if let Some((value, count)) = self.finished.get(&key) {
+            self.taken += count;
             return value.clone();
         }
         self.files.insert(key.0.clone(), record);
@@ -46,7 +51,8 @@ impl<'a> Reader<'a> {
         self.record(document, record, document.root(), &mut value);
         self.chain.pop();
         if !self.chain.is_empty() {
-            self.finished.insert(key, value.clone());
+            self.taken += value.count();
+            self.finished.insert(key, (value.clone(), value.count()));
         }
         value
     }
@@ -243,6 +249,8 @@ impl<'a> Reader<'a> {
         let file = sibling(document.path(), reference);
         let message = if self.chain.contains(&file) {
             format!("`{reference}` leads back to this file; presets cannot take from each other in a circle")
+        } else if self.taken > MOST_TAKEN {
+            format!("more than {MOST_TAKEN} values are taken from presets here")
         } else if self.chain.len() > MOST_CHAINED {
             format!("more than {MOST_CHAINED} presets take from one another here")
         } else {

@@ -18,8 +18,31 @@ pub trait Source: Send + Sync {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Disk;
 
+impl Disk {
+    /// The path as the file system spells it. Where nothing has a name exactly, the one thing that has it in other
+    /// letter case is meant, so that a project from Windows loads everywhere.
+    pub fn locate(path: &Path) -> PathBuf {
+        let Some((folder, name)) = path.parent().zip(path.file_name()).filter(|_| path.symlink_metadata().is_err())
+        else {
+            return path.to_owned();
+        };
+        let folder = Self::locate(folder);
+        let entries =
+            std::fs::read_dir(Path::new(".").join(&folder)).into_iter().flatten().flatten().map(|it| it.file_name());
+        let alike: Vec<_> = entries.filter(|it| folded(it.as_ref()) == folded(name.as_ref())).collect();
+        folder.join(if let [only] = &alike[..] { only } else { name })
+    }
+}
+
+fn folded(path: &Path) -> String {
+    path.to_string_lossy().to_lowercase()
+}
+
 impl Source for Disk {
     fn read(&self, path: &Path) -> io::Result<Arc<[u8]>> {
+        // Locating takes a call for each folder.
+        const LONGEST_PATH: usize = 512;
+        let path = &if path.components().count() < LONGEST_PATH { Self::locate(path) } else { path.to_owned() };
         let plain = |error: io::Error| match error.kind() {
             io::ErrorKind::NotFound => not_found(),
             _ => error,
@@ -60,7 +83,9 @@ impl Memory {
 
 impl Source for Memory {
     fn read(&self, path: &Path) -> io::Result<Arc<[u8]>> {
-        self.0.get(&normalize(path)).cloned().ok_or_else(not_found)
+        let path = normalize(path);
+        let alike = || self.0.iter().find(|(own, _)| folded(own) == folded(&path)).map(|(_, bytes)| bytes);
+        self.0.get(&path).or_else(alike).cloned().ok_or_else(not_found)
     }
 }
 

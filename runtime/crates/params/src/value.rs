@@ -54,6 +54,16 @@ impl Value {
         path.iter().try_fold(self, |value, step| value.child_mut(step))
     }
 
+    /// Of itself and all that is in it.
+    pub(crate) fn count(&self) -> usize {
+        1 + match self {
+            Self::Record(fields) | Self::Variant(_, fields) => fields.iter().map(|(_, it)| it.count()).sum(),
+            Self::Named(entries) => entries.iter().map(|(_, it)| it.count()).sum(),
+            Self::List(items) => items.iter().map(Self::count).sum(),
+            _ => 0,
+        }
+    }
+
     /// The names of its fields or entries.
     pub fn names(&self) -> Vec<&str> {
         match self {
