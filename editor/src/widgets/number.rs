@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use eframe::egui::{Color32, Direction, DragValue, Layout, Ui, UiBuilder, vec2};
+use eframe::egui::{Color32, Direction, DragValue, Key, Layout, Ui, UiBuilder, vec2};
 
 use crate::theme;
 
@@ -59,6 +59,11 @@ impl Number<'_> {
         let range = f64::from(*self.range.start())..=f64::from(*self.range.end());
         let drag = DragValue::new(value).speed(speed).range(range).clamp_existing_to_range(false);
         let parse = |text: &str| text.trim().parse().ok().filter(|number: &f64| number.is_finite());
-        super::named(inside.add(style(drag.update_while_editing(false).custom_parser(parse))), self.label);
+        let response =
+            super::named(inside.add(style(drag.update_while_editing(false).custom_parser(parse))), self.label);
+        // It would take up what was typed in the frame after Escape.
+        if ui.input(|input| input.key_pressed(Key::Escape)) {
+            ui.data_mut(|data| data.remove::<String>(response.id));
+        }
     }
 }

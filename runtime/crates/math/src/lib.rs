@@ -14,6 +14,7 @@ mod quat;
 mod rng;
 mod transform;
 mod vector;
+pub mod wide;
 
 pub use digest::{Digest, Hasher, Shared, hash, size};
 pub use feelwright_derive::{Digest, State};

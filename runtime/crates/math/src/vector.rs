@@ -109,6 +109,18 @@ impl Vec3 {
         vec3(self.x.max(other.x), self.y.max(other.y), self.z.max(other.z))
     }
 
+    /// With a fourth number.
+    #[inline(always)]
+    pub fn quad(self, fourth: f32) -> [f32; 4] {
+        [self.x, self.y, self.z, fourth]
+    }
+
+    /// The first three.
+    #[inline(always)]
+    pub fn of_quad([x, y, z, _]: [f32; 4]) -> Self {
+        vec3(x, y, z)
+    }
+
     #[inline]
     pub fn is_finite(self) -> bool {
         self.x.is_finite() && self.y.is_finite() && self.z.is_finite()

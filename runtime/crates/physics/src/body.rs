@@ -75,12 +75,16 @@ impl BodyStatus {
 #[derive(Clone, Debug, Digest)]
 pub(crate) struct Rigid {
     pub built: Shared<Built>,
+    /// Its blueprint's, which is too far off in memory to ask so often.
+    pub kind: BodyKind,
     pub generation: u32,
     /// False in a slot whose body was removed.
     pub present: bool,
     pub aside: bool,
     /// It has been added or edited since the last tick.
     pub fresh: bool,
+    /// Its contacts were kept up with in the last tick.
+    pub was_active: bool,
     /// Of the centre of mass.
     pub position: Vec3,
     pub rotation: Quat,
@@ -110,6 +114,8 @@ impl Rigid {
             present: true,
             aside: false,
             fresh: true,
+            was_active: false,
+            kind: body.kind,
             position,
             rotation,
             previous_position: position,
@@ -128,7 +134,7 @@ impl Rigid {
 
     /// As far as it is free to move.
     pub fn set_motion(&mut self, velocity: Vec3, spin: Vec3) {
-        (self.velocity, self.spin) = match self.built.authored.kind {
+        (self.velocity, self.spin) = match self.kind {
             _ if self.aside => return,
             BodyKind::Static => (Vec3::ZERO, Vec3::ZERO),
             _ if self.built.authored.planar => (vec3(velocity.x, velocity.y, 0.0), vec3(0.0, 0.0, spin.z)),
@@ -161,14 +167,14 @@ impl Rigid {
 
     #[inline]
     pub fn is_dynamic(&self) -> bool {
-        self.is_solid() && self.built.authored.kind == BodyKind::Dynamic
+        self.is_solid() && self.kind == BodyKind::Dynamic
     }
 
     /// Whether it may move in this tick.
     #[inline]
     pub fn is_active(&self) -> bool {
         self.is_solid()
-            && match self.built.authored.kind {
+            && match self.kind {
                 BodyKind::Dynamic => self.sleeping_with.is_none(),
                 BodyKind::Kinematic => self.velocity != Vec3::ZERO || self.spin != Vec3::ZERO,
                 BodyKind::Static => false,

@@ -12,40 +12,62 @@ pub(crate) const SLOP: f32 = 0.002;
 /// A point that has moved less than this on its body is the same point.
 const SAME_POINT: f32 = 0.03;
 
-#[derive(Clone, Copy, Debug, Default, Digest)]
+/// The distance of a point that a contact does not have.
+pub(crate) const ABSENT: f32 = 1e6;
+
+#[derive(Clone, Copy, Debug, Digest)]
+#[repr(C)]
 pub(crate) struct Point {
-    /// From each body's centre of mass, along the world's axes.
-    pub arms: [Vec3; 2],
+    /// From the first body's centre of mass, along the world's axes.
+    pub arm: Vec3,
     /// At the start of the tick. Negative when they overlap.
     pub distance: f32,
-    /// Along the normal, in the last substep.
-    pub impulse: f32,
+}
+
+impl Default for Point {
+    fn default() -> Self {
+        Self { arm: Vec3::ZERO, distance: ABSENT }
+    }
 }
 
 /// What contacts are ordered by.
 pub(crate) type Key = ([Slot; 2], [PartId; 2]);
 
-/// Between one convex part of each of two bodies.
+/// Between one convex part of each of two bodies. Its numbers are in fours, as the solver loads them.
 #[derive(Clone, Copy, Debug, Default, Digest)]
+#[repr(C)]
 pub(crate) struct Contact {
     pub bodies: [Slot; 2],
     pub parts: [PartId; 2],
-    /// From the first body towards the second.
-    pub normal: Vec3,
-    pub points: [Point; MOST_POINTS],
-    pub count: u8,
-    /// Impulses of the last substep: along the surface, about the normal, and against rolling.
-    pub friction: Vec3,
-    pub twist: f32,
-    pub roll: Vec3,
+    pub count: u32,
+    /// How far the bodies may have moved since its points were found, in metres.
+    pub wear: f32,
     /// Along the normal, over the last tick that it was solved in.
     pub impulse: f32,
+    /// From the first body towards the second.
+    pub normal: Vec3,
+    /// What is added to a point's distance for the gap where the bodies were expected to meet.
+    pub early: f32,
+    /// Added to an arm from the first body, with that gap, it gives the arm from the second.
+    pub offset: Vec3,
+    /// Impulses of the last substep: about the normal, at each point, along the surface, and against rolling.
+    pub twist: f32,
+    pub pushes: [f32; MOST_POINTS],
+    pub friction: Vec3,
+    pub roll: Vec3,
+    pub points: [Point; MOST_POINTS],
 }
 
 impl Contact {
     #[inline]
     pub fn points(&self) -> &[Point] {
-        &self.points[..usize::from(self.count)]
+        &self.points[..self.count as usize]
+    }
+
+    /// From each body's centre of mass to a point.
+    #[inline]
+    pub fn arms(&self, point: &Point) -> [Vec3; 2] {
+        [point.arm, point.arm + self.offset + self.normal * (point.distance + self.early).max(0.0)]
     }
 
     #[inline]
@@ -69,16 +91,32 @@ impl Contact {
     }
 
     /// Finds the points for a tick in which the second body moves by `travel` more than the first, and in which
-    /// anything within `slack` may touch.
-    pub fn update(&mut self, bodies: [&Rigid; 2], travel: Vec3, slack: f32) {
+    /// anything within `slack` may touch. Returns how far apart the bodies are, or less.
+    pub fn update(&mut self, bodies: [&Rigid; 2], travel: Vec3, slack: f32) -> f32 {
+        let parts = self.parts_of(bodies);
+        let now = collide::gap(&parts[0], &parts[1]);
+        (self.impulse, self.wear) = (0.0, 0.0);
+        self.adopt(bodies, self.find(bodies, (parts, now), travel, slack));
+        now.distance
+    }
+
+    /// Keeps its points, and follows the distances by how each body has moved and turned.
+    #[inline]
+    pub fn follow(&mut self, moved: [Vec3; 2], turned: [Vec3; 2]) {
+        let (normal, levers) = (self.normal, [self.normal.cross(turned[0]), self.normal.cross(turned[1])]);
+        let (shift, tilt) = (normal.dot(moved[1] - moved[0]) + levers[1].dot(self.offset), levers[1] - levers[0]);
+        self.points[..self.count as usize].iter_mut().for_each(|point| point.distance += shift + tilt.dot(point.arm));
         self.impulse = 0.0;
-        self.adopt(bodies, self.find(bodies, travel, slack));
     }
 
     /// A manifold, and how far along the travel the second body was taken to be for it.
-    fn find(&self, bodies: [&Rigid; 2], travel: Vec3, slack: f32) -> Option<(Manifold, Vec3)> {
-        let [first, second] = self.parts_of(bodies);
-        let now = collide::gap(&first, &second);
+    fn find(
+        &self,
+        bodies: [&Rigid; 2],
+        ([first, second], now): ([Placed; 2], Gap),
+        travel: Vec3,
+        slack: f32,
+    ) -> Option<(Manifold, Vec3)> {
         // The contact is made where they would meet, so that a near miss is not stopped by the plane of the gap.
         let (share, gap) = collide::advance(&first, &second, now, travel, slack)?;
         let margin = |normal: Vec3, share: f32| slack + (-travel.dot(normal)).max(0.0) * (1.0 - share);
@@ -115,28 +153,26 @@ impl Contact {
 
     /// Takes a manifold's points, and carries over the impulses of those that were there before.
     pub fn adopt(&mut self, [a, b]: [&Rigid; 2], found: Option<(Manifold, Vec3)>) {
-        let old = *self;
-        self.count = 0;
+        let (before, pushes, count, normal, offset) = (self.points, self.pushes, self.count, self.normal, self.offset);
+        (self.count, self.points, self.pushes) = Default::default();
         let Some((manifold, ahead)) = found else { return };
-        self.normal = manifold.normal;
-        let mut unclaimed = if old.normal.dot(self.normal) > 0.9 { (1u8 << old.count) - 1 } else { 0 };
-        for (point, found) in self.points.iter_mut().zip(manifold.points.iter()) {
-            let on_b = found.point + self.normal * found.distance - ahead;
+        (self.normal, self.offset, self.early) =
+            (manifold.normal, a.position - b.position - ahead, ahead.dot(manifold.normal));
+        let mut unclaimed = if normal.dot(self.normal) > 0.9 { (1u8 << count) - 1 } else { 0 };
+        for (place, found) in manifold.points.iter().enumerate() {
             // While they overlap, both take the point midway, so that friction turns neither about a false lever.
-            let inset = self.normal * (0.5 * found.distance.min(0.0));
-            let arms = [found.point + inset - a.position, on_b - inset - b.position];
-            let moved =
-                |old: &Point| (old.arms[0] - arms[0]).length_squared().min((old.arms[1] - arms[1]).length_squared());
-            let nearest = (0..MOST_POINTS)
-                .filter(|place| unclaimed & (1 << place) != 0)
-                .min_by(|&one, &other| moved(&old.points[one]).total_cmp(&moved(&old.points[other])))
-                .filter(|&place| old.count == 1 || moved(&old.points[place]) < SAME_POINT * SAME_POINT);
-            unclaimed &= !nearest.map_or(0, |place| 1 << place);
-            let impulse = nearest.map_or(0.0, |place| old.points[place].impulse);
-            *point = Point { arms, distance: found.distance - ahead.dot(self.normal), impulse };
+            let arm = found.point + self.normal * (0.5 * found.distance.min(0.0)) - a.position;
+            let mut nearest = (if count == 1 { f32::MAX } else { SAME_POINT * SAME_POINT }, None);
+            for old in (0..MOST_POINTS).filter(|old| unclaimed & (1 << old) != 0) {
+                let on_first = before[old].arm - arm;
+                let moved = on_first.length_squared().min((on_first + offset - self.offset).length_squared());
+                nearest = if moved < nearest.0 { (moved, Some(old)) } else { nearest };
+            }
+            unclaimed &= !nearest.1.map_or(0, |old| 1 << old);
+            self.pushes[place] = nearest.1.map_or(0.0, |old| pushes[old]);
+            self.points[place] = Point { arm, distance: found.distance - self.early };
             self.count += 1;
         }
-        self.points[usize::from(self.count)..].fill(Point::default());
     }
 
     /// The middle of its points, nearer to those that touch, as an arm from each body.
@@ -145,7 +181,8 @@ impl Contact {
         let (mut sums, mut total) = ([Vec3::ZERO; 2], 0.0);
         for point in self.points() {
             let weight = (2.0 - (point.distance - nearest) / SLOP).clamp(1e-4, 1.0);
-            sums = [sums[0] + point.arms[0] * weight, sums[1] + point.arms[1] * weight];
+            let arms = self.arms(point);
+            sums = [sums[0] + arms[0] * weight, sums[1] + arms[1] * weight];
             total += weight;
         }
         sums.map(|sum| sum * (1.0 / total.max(1e-4)))

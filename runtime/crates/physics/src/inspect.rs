@@ -81,17 +81,19 @@ impl World {
             |(contact, meeting)| {
                 let bodies = contact.of(&self.state.bodies);
                 let side = usize::from(bodies[1].velocity.length_squared() < bodies[0].velocity.length_squared());
-                let (load, nearest) =
-                    (contact.points().iter().map(|point| point.impulse).sum::<f32>(), contact.least_distance());
+                let (load, nearest) = (contact.pushes.iter().sum::<f32>(), contact.least_distance());
                 let reach = if contact.impulse > 0.0 { nearest.max(0.0) } else { 0.0 } + 2.0 * SLOP;
-                let points =
-                    contact.points().iter().filter(move |point| point.impulse > 0.0 || point.distance <= reach);
+                let points = contact
+                    .points()
+                    .iter()
+                    .zip(contact.pushes)
+                    .filter(move |(point, push)| *push > 0.0 || point.distance <= reach);
                 let count = points.clone().count() as f32;
-                points.map(move |point| ContactPoint {
+                points.map(move |(point, push)| ContactPoint {
                     bodies: meeting.bodies,
-                    point: (bodies[side].position + point.arms[side]).into(),
+                    point: (bodies[side].position + contact.arms(point)[side]).into(),
                     normal: contact.normal.into(),
-                    impulse: contact.impulse * if load > 0.0 { point.impulse / load } else { 1.0 / count },
+                    impulse: contact.impulse * if load > 0.0 { push / load } else { 1.0 / count },
                     depth: (-point.distance).max(0.0),
                     age: meeting.age,
                 })

@@ -20,6 +20,7 @@ mod bounds;
 mod broad;
 mod collide;
 mod contact;
+mod crew;
 mod event;
 mod few;
 mod inspect;

@@ -82,6 +82,7 @@ impl World {
     pub fn restore(&mut self, solver: &Solver, state: &State) {
         self.solver.clone_from(solver);
         self.state.clone_from(state);
+        self.scratch.forget();
         self.events.clear();
     }
 

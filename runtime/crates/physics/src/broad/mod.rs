@@ -14,12 +14,14 @@ pub(crate) use tree::Tree;
 use crate::BroadPhase;
 use crate::body::Slot;
 use crate::bounds::Bounds;
+use crate::crew::Crew;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Proxy {
     pub slot: Slot,
     /// All that the body may cover in this tick.
     pub bounds: Bounds,
+    pub travel: feelwright_math::Vec3,
     pub active: bool,
 }
 
@@ -32,7 +34,13 @@ pub(crate) struct Broad {
 
 impl Broad {
     /// Gives each overlapping pair with an active body once, lower slot first, in order. `proxies` is by slot.
-    pub fn find_pairs(&mut self, method: BroadPhase, proxies: &[Option<Proxy>], pairs: &mut Vec<[Slot; 2]>) {
+    pub fn find_pairs(
+        &mut self,
+        method: BroadPhase,
+        proxies: &[Option<Proxy>],
+        pairs: &mut Vec<[Slot; 2]>,
+        crew: Crew,
+    ) {
         pairs.clear();
         let mut propose = |a: &Proxy, b: &Proxy| {
             if (a.active || b.active) && a.bounds.overlaps(&b.bounds) {
@@ -44,7 +52,7 @@ impl Broad {
             self.sorted.extend(proxies.iter().flatten());
         }
         match method {
-            BroadPhase::Tree => self.margins.propose(proxies, &mut propose),
+            BroadPhase::Tree => self.margins.propose(proxies, &mut propose, crew),
             BroadPhase::Grid => self.grid.propose(&self.sorted, &mut propose),
             BroadPhase::Sweep => sweep(&mut self.sorted, &mut propose),
             BroadPhase::BruteForce => {
@@ -52,8 +60,10 @@ impl Broad {
                 all.iter().enumerate().for_each(|(place, a)| all[place + 1..].iter().for_each(|b| propose(a, b)));
             }
         }
-        pairs.sort_unstable();
-        pairs.dedup();
+        if method != BroadPhase::Tree {
+            pairs.sort_unstable();
+            pairs.dedup();
+        }
     }
 }
 

@@ -14,6 +14,12 @@ pub enum BodyKind {
     Kinematic,
 }
 
+impl feelwright_math::Digest for BodyKind {
+    fn digest(&self, hasher: &mut feelwright_math::Hasher) {
+        (*self as u8).digest(hasher);
+    }
+}
+
 /// The solid that a body collides as.
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]

@@ -1,5 +1,6 @@
 //! Materials, and how two of them behave together.
 
+use feelwright_math::wide::{Simd, Wide};
 use feelwright_params::{Color, Param};
 
 use crate::Solver;
@@ -46,8 +47,19 @@ pub enum Combine {
 }
 
 impl Combine {
+    #[inline(always)]
+    pub(crate) fn of_lanes<S: Simd>(self, a: Wide<S>, b: Wide<S>) -> Wide<S> {
+        match self {
+            Self::Maximum => a.max(b),
+            Self::Minimum => a.min(b),
+            Self::Average => (a + b) * 0.5,
+            Self::GeometricMean => (a * b).sqrt(),
+            Self::Multiply => a * b,
+        }
+    }
+
     #[inline]
-    fn of(self, a: f32, b: f32) -> f32 {
+    pub(crate) fn of(self, a: f32, b: f32) -> f32 {
         match self {
             Self::Maximum => a.max(b),
             Self::Minimum => a.min(b),

@@ -1,275 +1,276 @@
-//! Contacts side by side in lanes. The contacts of a bundle share no dynamic body.
+//! Contacts side by side in lanes, and the passes over them.
+//!
+//! All of a contact's impulses act at its centre, as one push and one twist. A point is only a lever from there, in the
+//! plane of the contact, so little has to be kept for it, and the bodies are measured and struck once in a pass.
 
+use feelwright_math::wide::{Lanes, Simd, Stored, Wide};
 use feelwright_math::{Vec3, vec3};
 
-use super::lanes::{Lanes, Lanes3, flushed, put, take};
-use super::movers::{Motion, Movers};
-use super::pairs::{Lever, Members, Pairs};
-use super::{Softness, Timing};
-use crate::Surface;
+use super::members::{Give, Members, Speeds, Wide3};
+use super::movers::Motion;
+use super::{Softness, Sweep, Timing};
 use crate::collide::MOST_POINTS;
-use crate::contact::Contact;
-
-/// Surfaces that pass each other faster than this are sliding, and have kinetic friction.
-pub(super) const SLIDING_SPEED: f32 = 0.02;
+use crate::crew::Scattered;
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Push {
-    lever: Lever,
-    distance: Lanes,
+#[repr(C)]
+pub(super) struct Push {
+    /// At the start of the tick, and now.
+    pub distance: Lanes,
+    pub gap: Lanes,
     /// Zero in a lane that has no such point.
-    mass: Lanes,
-    /// The change of speed at each point of the contact, for a unit impulse at this one.
-    coupling: [Lanes; MOST_POINTS],
-    /// From the centre of friction.
-    radius: Lanes,
-    impulse: Lanes,
+    pub mass: Lanes,
+    pub impulse: Lanes,
+    /// The twist about each tangent for a unit impulse here.
+    pub lever: [Lanes; 2],
+    /// From the centre.
+    pub radius: Lanes,
 }
 
-/// Friction acts once a contact, at its centre: two directions along the surface, and a twist about the normal.
+/// Rolling resistance: a twist about the two tangents.
 #[derive(Clone, Copy, Debug, Default)]
-struct Grip {
-    tangents: [Lanes3; 2],
-    levers: [Lever; 2],
-    /// The inverse of the 2 × 2 response: its diagonal, and the term off it.
-    mass: [Lanes; 3],
-    /// One mass for both directions, which keeps sliding friction exactly against the motion.
-    even_mass: Lanes,
-    twist_spin: [Lanes3; 2],
-    twist_mass: Lanes,
-    coefficient: Lanes,
-    impulse: [Lanes; 2],
-    twist: Lanes,
-}
-
-/// Rolling resistance: a torque about the two directions along the surface.
-#[derive(Clone, Copy, Debug, Default)]
-struct Roll {
-    /// Whether any lane has it.
-    present: bool,
-    levers: [Lever; 2],
-    mass: Lanes,
+pub(super) struct Roll {
+    pub mass: Lanes,
     /// The most torque for each newton of load.
-    arm: Lanes,
-    impulse: [Lanes; 2],
+    pub arm: Lanes,
+    pub impulse: [Lanes; 2],
 }
 
+/// What only a bundle with more than one point needs comes last, and stays out of the cache otherwise.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(64))]
 pub(super) struct Bundle {
     pub members: Members,
-    normal: Lanes3,
-    pushes: [Push; MOST_POINTS],
-    most_points: usize,
-    grip: Grip,
-    roll: Roll,
+    pub most_points: u8,
+    pub rolls: bool,
+    pub normal: Vec3<Lanes>,
+    pub tangents: [Vec3<Lanes>; 2],
+    /// To the centre.
+    pub arms: [Vec3<Lanes>; 2],
+    pub gives: [Give<Lanes>; 2],
+    /// How the slip along each tangent answers a push.
+    pub slip_by_push: [Lanes; 2],
+    /// The inverse of friction's 2 × 2 response: its diagonal, and the term off it.
+    pub grip_mass: [Lanes; 3],
+    /// One mass for both tangents, which keeps sliding friction exactly against the motion.
+    pub even_mass: Lanes,
+    pub coefficient: Lanes,
+    pub friction: [Lanes; 2],
     /// Along the normal, summed over the substeps.
-    total: Lanes,
+    pub total: Lanes,
+    pub pushes: [Push; MOST_POINTS],
+    /// The change of speed at one point for a unit impulse at another, by [`pair`].
+    pub couplings: [Lanes; 10],
+    /// How the slip along each tangent answers a twist about the tangents and the normal.
+    pub slip_by_twist: [Vec3<Lanes>; 2],
+    /// How the spin about the normal answers a twist about each tangent, and a push.
+    pub spin_by: Vec3<Lanes>,
+    pub twist_mass: Lanes,
+    pub twist: Lanes,
+    pub roll: Roll,
 }
 
-/// Of a symmetric 2 × 2 response, in any direction.
-fn largest_response(first: f32, second: f32, between: f32) -> f32 {
-    0.5 * (first + second) + vec3(0.5 * (first - second), between, 0.0).length()
+/// The place of two points' coupling.
+#[inline(always)]
+pub(super) const fn pair(one: usize, other: usize) -> usize {
+    if one > other { one * (one + 1) / 2 + other } else { other * (other + 1) / 2 + one }
 }
 
-fn inverse(value: f32) -> f32 {
-    if value > 0.0 { 1.0 / value } else { 0.0 }
+/// Repeats a block for each point below a constant count, so that all is unrolled and stays in registers.
+macro_rules! points {
+    ($place:ident < $count:expr => $body:block) => {
+        points!(@ $place, $count, $body, 0 1 2 3)
+    };
+    (@ $place:ident, $count:expr, $body:block, $($each:literal)*) => {
+        $(if $each < $count { let $place: usize = $each; $body })*
+    };
+}
+pub(super) use points;
+
+/// The share of two impulses that is within a limit.
+#[inline(always)]
+fn within<S: Simd>([one, other]: [Wide<S>; 2], limit: Wide<S>) -> Wide<S> {
+    let size = (one * one + other * other).sqrt();
+    size.if_above(limit, limit / size, limit.like(1.0))
 }
 
 impl Bundle {
-    /// Puts a contact in the next lane. `radius` is that of whichever side can roll.
-    pub fn add(&mut self, place: u32, contact: &Contact, surface: Surface, radius: f32, movers: &Movers) {
-        let (pair, normal) = (movers.of(contact.bodies), contact.normal);
-        let (lane, inertias) =
-            (self.members.add(place, pair, movers), pair.map(|mover| &movers.inertias[mover.index()]));
-        let inverse_mass = inertias[0].inverse_mass + inertias[1].inverse_mass;
-        let dot = |one: [Vec3; 2], other: [Vec3; 2]| one[0].dot(other[0]) + one[1].dot(other[1]);
-        self.most_points = self.most_points.max(contact.count.into());
-        put(&mut self.normal, lane, normal);
-        let centre = contact.centre();
-        let mut levers = [([Vec3::ZERO; 2], [Vec3::ZERO; 2]); MOST_POINTS];
-        for (place, point) in contact.points().iter().enumerate() {
-            levers[place] = self.pushes[place].lever.set(lane, point.arms.map(|arm| arm.cross(normal)), inertias);
-            for other in 0..=place {
-                let coupling = inverse_mass.scale(normal).dot(normal) + dot(levers[place].0, levers[other].1);
-                self.pushes[place].coupling[other].0[lane] = coupling;
-                self.pushes[other].coupling[place].0[lane] = coupling;
+    #[inline(always)]
+    pub fn sweep<S: Simd>(&mut self, simd: S, motions: &Scattered<Motion>, sweep: &Sweep) {
+        match (sweep, self.most_points) {
+            (Sweep::Forget, _) => {
+                self.pushes.iter_mut().for_each(|push| push.impulse = Lanes::default());
+                (self.friction, self.twist, self.roll.impulse) = Default::default();
             }
-            let push = &mut self.pushes[place];
-            push.mass.0[lane] = inverse(push.coupling[place].0[lane]);
-            push.radius.0[lane] = (point.arms[0] - centre[0]).cross(normal).length();
-            (push.distance.0[lane], push.impulse.0[lane]) = (point.distance, point.impulse);
+            (Sweep::Warm, 1) => self.warm::<S, 1>(simd, motions),
+            (Sweep::Warm, _) => self.warm::<S, 4>(simd, motions),
+            (Sweep::Solve(timing, [_, soft]), 1) => self.solve::<S, 1, false>(simd, motions, timing, soft),
+            (Sweep::Solve(timing, [_, soft]), 2) => self.solve::<S, 2, false>(simd, motions, timing, soft),
+            (Sweep::Solve(timing, [_, soft]), _) => self.solve::<S, 4, false>(simd, motions, timing, soft),
+            (Sweep::Relax(timing), 1) => self.solve::<S, 1, true>(simd, motions, timing, &Softness::RIGID),
+            (Sweep::Relax(timing), 2) => self.solve::<S, 2, true>(simd, motions, timing, &Softness::RIGID),
+            (Sweep::Relax(timing), _) => self.solve::<S, 4, true>(simd, motions, timing, &Softness::RIGID),
         }
+    }
 
-        let grip = &mut self.grip;
-        let tangents = [normal.perpendicular(), normal.cross(normal.perpendicular())];
-        let rows = [0, 1].map(|row| {
-            put(&mut grip.tangents[row], lane, tangents[row]);
-            grip.impulse[row].0[lane] = contact.friction.dot(tangents[row]);
-            grip.levers[row].set(lane, centre.map(|arm| arm.cross(tangents[row])), inertias)
-        });
-        let response =
-            |i: usize, j: usize| inverse_mass.scale(tangents[i]).dot(tangents[j]) + dot(rows[i].0, rows[j].1);
-        let (first, second, between) = (response(0, 0), response(1, 1), response(0, 1));
-        let largest = largest_response(first, second, between);
-        // Scaled first, since the determinant of a very heavy pair would underflow.
-        let even = inverse(largest);
-        let [first, second, between] = [first, second, between].map(|it| it * even);
-        let determinant = first * second - between * between;
-        let mass =
-            if determinant > 1e-4 { [second, first, -between].map(|it| it / determinant) } else { [1.0, 1.0, 0.0] };
-        (0..3).for_each(|term| grip.mass[term].0[lane] = mass[term] * even);
-        grip.even_mass.0[lane] = even;
-        let twist = inertias.map(|inertia| inertia.inverse_inertia * normal);
-        (0..2).for_each(|side| put(&mut grip.twist_spin[side], lane, twist[side]));
-        (grip.twist_mass.0[lane], grip.twist.0[lane]) = (inverse(dot(twist, [normal; 2])), contact.twist);
-        let [a, b] = [0, 1].map(|side| {
-            let motion = &movers.motions[pair[side].index()];
-            motion.velocity + motion.spin.cross(centre[side])
-        });
-        let sliding = (b - a).cross(normal).length_squared() > SLIDING_SPEED * SLIDING_SPEED;
-        grip.coefficient.0[lane] = if sliding { surface.kinetic_friction } else { surface.static_friction };
+    /// The largest change of velocity that any point has had since the bundle was as given.
+    pub fn residual(&self, before: &Self, lane: usize) -> f32 {
+        let pushes = self
+            .pushes
+            .iter()
+            .zip(&before.pushes)
+            .take(self.most_points.into())
+            .filter(|(it, _)| it.mass.0[lane] > 0.0);
+        pushes
+            .map(|(now, before)| (now.impulse.0[lane] - before.impulse.0[lane]).abs() / now.mass.0[lane])
+            .fold(0.0, f32::max)
+    }
 
-        if surface.rolling_resistance * radius > 0.0 {
-            let roll = &mut self.roll;
-            let rows = [0, 1].map(|row| roll.levers[row].set(lane, [tangents[row]; 2], inertias));
-            let [first, second] = rows.map(|(torque, spin)| dot(torque, spin));
-            let largest = largest_response(first, second, dot(rows[0].0, rows[1].1));
-            (roll.mass.0[lane], roll.arm.0[lane], roll.present) =
-                (inverse(largest), surface.rolling_resistance * radius, true);
-            (0..2).for_each(|row| roll.impulse[row].0[lane] = contact.roll.dot(tangents[row]));
-        }
+    /// From along the tangents and the normal to along the world's axes.
+    #[inline(always)]
+    fn in_world<S: Simd>(&self, simd: S, own: Wide3<S>) -> Wide3<S> {
+        self.tangents[0].on(simd) * own.x + self.tangents[1].on(simd) * own.y + self.normal.on(simd) * own.z
     }
 
     #[inline(always)]
-    fn rub(&self, pairs: &mut Pairs, impulse: [Lanes; 2]) {
-        self.members.shove(pairs, self.grip.tangents[0] * impulse[0] + self.grip.tangents[1] * impulse[1]);
-        (0..2).for_each(|row| self.grip.levers[row].apply(&mut pairs.spins, impulse[row]));
+    fn in_frame<S: Simd>(&self, simd: S, world: Wide3<S>) -> Wide3<S> {
+        vec3(
+            self.tangents[0].on(simd).dot(world),
+            self.tangents[1].on(simd).dot(world),
+            self.normal.on(simd).dot(world),
+        )
     }
 
+    /// Applies the impulses of the last substep again.
     #[inline(always)]
-    fn wring(&self, pairs: &mut Pairs, impulse: Lanes) {
-        pairs.spins[0] -= self.grip.twist_spin[0] * impulse;
-        pairs.spins[1] += self.grip.twist_spin[1] * impulse;
+    fn warm<S: Simd, const POINTS: usize>(&self, simd: S, motions: &Scattered<Motion>) {
+        let ([first, second], zero) = (self.friction.on(simd), Wide::splat(simd, 0.0));
+        let (mut push, mut twist) = (vec3(first, second, zero), vec3(zero, zero, zero));
+        points!(place < POINTS => {
+            let (impulse, lever) = (self.pushes[place].impulse.on(simd), &self.pushes[place].lever);
+            push.z += impulse;
+            if POINTS > 1 {
+                twist = vec3(twist.x + impulse * lever[0], twist.y + impulse * lever[1], self.twist.on(simd));
+            }
+        });
+        if self.rolls {
+            (twist.x, twist.y) = (twist.x + self.roll.impulse[0], twist.y + self.roll.impulse[1]);
+        }
+        let twist = if POINTS > 1 || self.rolls { Some(self.in_world(simd, twist)) } else { None };
+        let mut speeds = self.members.read(simd, motions);
+        speeds.strike(simd, &self.gives, self.arms.on(simd), self.in_world(simd, push), twist);
+        self.members.write(motions, &speeds);
     }
 
-    /// Applies the impulses of the last substep again, or forgets them.
-    pub fn start(&mut self, motions: &mut [Motion], warm: bool) {
-        if !warm {
-            self.pushes.iter_mut().for_each(|push| push.impulse = Lanes::ZERO);
-            (self.grip.impulse, self.grip.twist, self.roll.impulse) = Default::default();
-            return;
+    /// One Gauss-Seidel pass. The bodies have moved just before a relaxing one, so that measures the gaps.
+    #[inline(always)]
+    fn solve<S: Simd, const POINTS: usize, const RELAX: bool>(
+        &mut self,
+        simd: S,
+        motions: &Scattered<Motion>,
+        timing: &Timing,
+        soft: &Softness,
+    ) {
+        let (zero, one) = (Wide::splat(simd, 0.0), Wide::splat(simd, 1.0));
+        if RELAX {
+            let shifts = self.members.shifts(simd, motions);
+            let (apart, tilt) = (
+                self.normal.on(simd).dot(shifts.passing(self.arms.on(simd))),
+                self.in_frame(simd, shifts.angular[1] - shifts.angular[0]),
+            );
+            points!(place < POINTS => {
+                let Push { distance, gap, lever, .. } = &mut self.pushes[place];
+                gap.set(if POINTS > 1 { apart + *distance + tilt.x * lever[0] + tilt.y * lever[1] } else { apart + *distance });
+            });
         }
-        let (mut pairs, mut load) = (self.members.read(motions), Lanes::ZERO);
-        for push in &self.pushes[..self.most_points] {
-            push.lever.apply(&mut pairs.spins, push.impulse);
+        let mut speeds = self.members.read(simd, motions);
+        if self.rolls {
+            self.solve_rolling(simd, &mut speeds);
+        }
+        let (passing, spin) = (
+            self.in_frame(simd, speeds.passing(self.arms.on(simd))),
+            self.in_frame(simd, speeds.angular[1] - speeds.angular[0]),
+        );
+        let [mut errors, mut bounds, mut impulses] = [[zero; MOST_POINTS]; 3];
+        points!(place < POINTS => {
+            let (Push { lever, impulse, .. }, gap) = (&self.pushes[place], self.pushes[place].gap.on(simd));
+            // Across a gap the bodies may close it and no more. In overlap they part like a damped spring.
+            let spring = if RELAX { zero } else { (gap * soft.rate).max(zero.like(-timing.push_speed)) };
+            let speed = if POINTS > 1 { passing.z + spin.x * lever[0] + spin.y * lever[1] } else { passing.z };
+            (errors[place], impulses[place]) = (speed + gap.if_above(zero, gap * timing.per_substep, spring), impulse.on(simd));
+            // Relaxing never starts to hold a gap open: the next substep may want to bounce there.
+            bounds[place] = if RELAX { gap.if_above(zero, impulses[place], zero.like(f32::MAX)) } else { gap.if_above(zero, one, zero.like(soft.firmness)) };
+        });
+        // The points of one contact are settled among themselves first. Solved one by one, they would rock the body.
+        points!(_round < POINTS.min(2) => {
+            points!(place < POINTS => {
+                let wanted = impulses[place] - errors[place] * self.pushes[place].mass;
+                let impulse = if RELAX { wanted.min(bounds[place]) } else { wanted * bounds[place] }.max(zero);
+                let change = impulse - std::mem::replace(&mut impulses[place], impulse);
+                points!(other < POINTS => {
+                    errors[other] += change * self.couplings[pair(place, other)];
+                });
+            });
+        });
+        let ([mut load, mut torque, mut added], mut twist) = ([zero; 3], vec3(zero, zero, zero));
+        points!(place < POINTS => {
+            let (push, impulse) = (&mut self.pushes[place], impulses[place]);
+            let change = impulse - push.impulse;
+            push.impulse.set(impulse);
+            (load, added) = if place == 0 { (impulse, change) } else { (load + impulse, added + change) };
+            (twist.x, twist.y, torque) = (twist.x + change * push.lever[0], twist.y + change * push.lever[1], torque + impulse * push.radius);
+        });
+        if RELAX {
+            self.total.set(load + self.total);
+        }
+        let mut slip = [passing.x + added * self.slip_by_push[0], passing.y + added * self.slip_by_push[1]];
+        if POINTS > 1 {
+            let (limit, spin) =
+                (torque * self.coefficient, spin.z + self.spin_by.on(simd).dot(vec3(twist.x, twist.y, added)));
+            let new = (self.twist.on(simd) - spin * self.twist_mass).min(limit).max(-limit);
+            twist.z = new - self.twist;
+            self.twist.set(new);
+            slip = [
+                slip[0] + self.slip_by_twist[0].on(simd).dot(twist),
+                slip[1] + self.slip_by_twist[1].on(simd).dot(twist),
+            ];
+        }
+        let [first, second] = self.solve_friction(simd, slip, load * self.coefficient);
+        let twist = if POINTS > 1 { Some(self.in_world(simd, twist)) } else { None };
+        speeds.strike(simd, &self.gives, self.arms.on(simd), self.in_world(simd, vec3(first, second, added)), twist);
+        self.members.write(motions, &speeds);
+    }
+
+    /// Returns the change of impulse.
+    #[inline(always)]
+    fn solve_friction<S: Simd>(&mut self, simd: S, slip: [Wide<S>; 2], limit: Wide<S>) -> [Wide<S>; 2] {
+        let (old, mass) = (self.friction.on(simd), &self.grip_mass);
+        let mut new =
+            [old[0] - (slip[0] * mass[0] + slip[1] * mass[2]), old[1] - (slip[1] * mass[1] + slip[0] * mass[2])];
+        let (needed, most) = (new[0] * new[0] + new[1] * new[1], limit * limit);
+        let sliding = [old[0] - slip[0] * self.even_mass, old[1] - slip[1] * self.even_mass];
+        let share = within(sliding, limit);
+        new = [needed.if_above(most, sliding[0] * share, new[0]), needed.if_above(most, sliding[1] * share, new[1])];
+        self.friction.set(new);
+        [new[0] - old[0], new[1] - old[1]]
+    }
+
+    /// Under the load of the last pass.
+    #[inline(always)]
+    fn solve_rolling<S: Simd>(&mut self, simd: S, speeds: &mut Speeds<S>) {
+        let (spin, old, mut load) = (
+            self.in_frame(simd, speeds.angular[1] - speeds.angular[0]),
+            self.roll.impulse.on(simd),
+            Wide::splat(simd, 0.0),
+        );
+        for push in &self.pushes[..self.most_points.into()] {
             load = load + push.impulse;
         }
-        self.members.shove(&mut pairs, self.normal * load);
-        self.rub(&mut pairs, self.grip.impulse);
-        self.wring(&mut pairs, self.grip.twist);
-        if self.roll.present {
-            (0..2).for_each(|row| self.roll.levers[row].apply(&mut pairs.spins, self.roll.impulse[row]));
-        }
-        self.members.write(motions, &pairs);
-    }
-
-    /// One Gauss-Seidel pass. With `MEASURE`, returns the largest change of velocity that it made at any point.
-    pub fn solve<const MEASURE: bool>(&mut self, motions: &mut [Motion], timing: &Timing, soft: &Softness) -> Lanes {
-        let mut pairs = self.members.read(motions);
-        let (moved, turned) =
-            (self.members.gather(motions, |it| it.moved), self.members.gather(motions, |it| it.turned));
-        let apart = self.normal.dot(moved[1] - moved[0]);
-        let (zero, one, relaxing) = (Lanes::ZERO, Lanes::splat(1.0), soft.rate == 0.0);
-        let (rate, softened) = (Lanes::splat(soft.rate), Lanes::splat(soft.firmness));
-        let closing = self.normal.dot(pairs.velocities[1] - pairs.velocities[0]);
-        let [mut errors, mut firmness, mut ceiling, mut impulses] = [[zero; MOST_POINTS]; 4];
-        for (place, push) in self.pushes.iter().enumerate().take(self.most_points) {
-            let distance = push.distance + apart + push.lever.measure(&turned);
-            // Across a gap the bodies may close it and no more. In overlap they part like a damped spring.
-            let spring = (distance * rate).max(Lanes::splat(-timing.push_speed));
-            let bias = distance.if_above(zero, distance * Lanes::splat(timing.per_substep), spring);
-            errors[place] = closing + push.lever.measure(&pairs.spins) + bias;
-            firmness[place] = distance.if_above(zero, one, softened);
-            // Relaxing never starts to hold a gap open: the next substep may want to bounce there.
-            let unlimited = Lanes::splat(f32::MAX);
-            ceiling[place] = if relaxing { distance.if_above(zero, push.impulse, unlimited) } else { unlimited };
-            impulses[place] = push.impulse;
-        }
-        // The points of one contact are settled among themselves first. Solved one by one, they would rock the body.
-        for _ in 0..2 {
-            for (place, push) in self.pushes.iter().enumerate() {
-                let wanted = (impulses[place] - push.mass * errors[place]) * firmness[place];
-                let impulse = wanted.max(zero).min(ceiling[place]);
-                (0..MOST_POINTS).for_each(|other| {
-                    errors[other] = errors[other] + push.coupling[other] * (impulse - impulses[place])
-                });
-                impulses[place] = impulse;
-            }
-        }
-        let [mut load, mut torque, mut added, mut residual] = [zero; 4];
-        for (push, impulse) in self.pushes.iter_mut().zip(impulses).take(self.most_points) {
-            let change = impulse - std::mem::replace(&mut push.impulse, impulse);
-            push.lever.apply(&mut pairs.spins, change);
-            (load, torque, added) = (load + impulse, torque + impulse * push.radius, added + change);
-            if MEASURE {
-                residual = residual.max(push.mass.if_above(zero, change.max(-change) / push.mass, zero));
-            }
-        }
-        self.members.shove(&mut pairs, self.normal * added);
-        if self.roll.present {
-            self.solve_rolling(&mut pairs, load);
-        }
-        self.solve_friction(&mut pairs, load, torque);
-        self.members.write(motions, &pairs);
-        residual
-    }
-
-    fn solve_rolling(&mut self, pairs: &mut Pairs, load: Lanes) {
-        let (limit, roll) = (load * self.roll.arm, &mut self.roll);
-        let wanted = [0, 1].map(|row| roll.impulse[row] - roll.mass * roll.levers[row].measure(&pairs.spins));
-        let size = (wanted[0] * wanted[0] + wanted[1] * wanted[1]).sqrt();
-        let new = wanted.map(|it| it * size.if_above(limit, limit / size, Lanes::splat(1.0)));
-        (0..2).for_each(|row| roll.levers[row].apply(&mut pairs.spins, new[row] - roll.impulse[row]));
-        roll.impulse = new;
-    }
-
-    #[inline(always)]
-    fn solve_friction(&mut self, pairs: &mut Pairs, load: Lanes, torque: Lanes) {
-        let grip = &self.grip;
-        let limit = torque * grip.coefficient;
-        let twist =
-            (grip.twist - grip.twist_mass * self.normal.dot(pairs.spins[1] - pairs.spins[0])).min(limit).max(-limit);
-        self.wring(pairs, twist - grip.twist);
-
-        let (limit, passing, old) = (load * grip.coefficient, pairs.velocities[1] - pairs.velocities[0], grip.impulse);
-        let slip = [0, 1].map(|row| grip.tangents[row].dot(passing) + grip.levers[row].measure(&pairs.spins));
-        let stuck = [0, 1].map(|row| old[row] - (grip.mass[row] * slip[row] + grip.mass[2] * slip[1 - row]));
-        let sliding = [0, 1].map(|row| old[row] - grip.even_mass * slip[row]);
-        let size = (sliding[0] * sliding[0] + sliding[1] * sliding[1]).sqrt();
-        let share = size.if_above(limit, limit / size, Lanes::splat(1.0));
-        let needed = stuck[0] * stuck[0] + stuck[1] * stuck[1];
-        let new = [0, 1].map(|row| needed.if_above(limit * limit, sliding[row] * share, stuck[row]));
-        self.rub(pairs, [new[0] - old[0], new[1] - old[1]]);
-        (self.grip.impulse, self.grip.twist) = (new, twist);
-    }
-
-    pub fn end_substep(&mut self) {
-        self.total = self.pushes[..self.most_points].iter().fold(self.total, |total, push| total + push.impulse);
-    }
-
-    pub fn store(&self, contacts: &mut [Contact]) {
-        for (lane, place) in self.members.places().enumerate() {
-            let (contact, grip) = (&mut contacts[place], &self.grip);
-            for (point, push) in contact.points.iter_mut().zip(&self.pushes) {
-                point.impulse = flushed(push.impulse.0[lane]);
-            }
-            let along = |impulse: &[Lanes; 2]| {
-                (0..2)
-                    .fold(Vec3::ZERO, |sum, row| sum + take(&grip.tangents[row], lane) * impulse[row].0[lane])
-                    .map(flushed)
-            };
-            (contact.friction, contact.roll) = (along(&grip.impulse), along(&self.roll.impulse));
-            (contact.twist, contact.impulse) = (flushed(grip.twist.0[lane]), contact.impulse + self.total.0[lane]);
-        }
+        let wanted = [old[0] - spin.x * self.roll.mass, old[1] - spin.y * self.roll.mass];
+        let share = within(wanted, load * self.roll.arm);
+        self.roll.impulse.set([wanted[0] * share, wanted[1] * share]);
+        let twist = self.in_world(simd, vec3(wanted[0] * share - old[0], wanted[1] * share - old[1], load.like(0.0)));
+        speeds.angular[0] -= self.gives[0].inertia.on(simd).times(twist);
+        speeds.angular[1] += self.gives[1].inertia.on(simd).times(twist);
     }
 }

@@ -1,40 +1,84 @@
 //! Sorting constraints into colours. No two of one colour share a dynamic body, so they can be solved at once.
 
-use super::lanes::WIDTH;
-use super::movers::{Mover, Movers};
+use feelwright_math::wide::WIDTH;
+
+use super::members::Members;
+use super::movers::Party;
+use crate::crew::Crew;
 
 /// Constraints that find no free colour share this last one, and are solved one by one.
 const CROWDED: usize = u32::BITS as usize;
 
-#[derive(Debug, Default)]
-pub(super) struct Colours<T> {
-    /// By mover: a bit for each colour that it is in.
-    taken: Vec<u32>,
-    members: Vec<Vec<T>>,
+/// Constraints of one sort, in bundles. Within a colour, only those of one `Class` share a bundle.
+#[derive(Debug)]
+pub(super) struct Colours<Class, Bundle> {
+    /// By colour: the bundles of each class.
+    filling: Vec<Vec<(Class, Vec<Members>)>>,
+    /// In order of colour. Those after the last colour's end are spare.
+    bundles: Vec<Bundle>,
+    ends: Vec<usize>,
 }
 
-impl<T> Colours<T> {
-    pub fn clear(&mut self, movers: &Movers) {
-        self.taken.clear();
-        self.taken.resize(movers.motions.len(), 0);
-        self.members.resize_with(CROWDED + 1, Vec::new);
-        self.members.iter_mut().for_each(Vec::clear);
+impl<Class, Bundle> Default for Colours<Class, Bundle> {
+    fn default() -> Self {
+        Self { filling: (0..=CROWDED).map(|_| Vec::new()).collect(), bundles: Vec::new(), ends: Vec::new() }
     }
+}
 
-    pub fn add(&mut self, constraint: T, pair: [Mover; 2], movers: &Movers) {
-        let dynamic = pair.into_iter().filter(|&mover| movers.is_dynamic(mover));
-        let free = !dynamic.clone().fold(0, |taken, mover| taken | self.taken[mover.index()]);
+impl<Class: Copy + Ord, Bundle: Default + Send> Colours<Class, Bundle> {
+    /// `taken` has, by mover, a bit for each colour that it is in.
+    #[inline]
+    pub fn add(&mut self, place: u32, class: Class, pair: [&Party; 2], taken: &mut [u32]) {
+        let [a, b] = pair.map(|it| if it.is_dynamic { it.mover.index() } else { 0 });
+        let free = !(taken[a] | taken[b]);
         // Those with what cannot give way are solved last, so that nothing is left pushed into the ground.
-        let colour = if dynamic.clone().count() == 1 && free != 0 { free.ilog2() } else { free.trailing_zeros() };
-        dynamic.for_each(|mover| self.taken[mover.index()] |= 1u32.checked_shl(colour).unwrap_or(0));
-        self.members[colour as usize].push(constraint);
+        let colour = if (a == 0 || b == 0) && free != 0 { free.ilog2() } else { free.trailing_zeros() };
+        [a, b].into_iter().for_each(|mover| taken[mover] |= 1u32.checked_shl(colour).unwrap_or(0));
+        taken[0] = 0;
+        let classes = &mut self.filling[colour as usize];
+        let own = classes.binary_search_by_key(&class, |(own, _)| *own).unwrap_or_else(|own| {
+            classes.insert(own, (class, Vec::new()));
+            own
+        });
+        let (all, width) = (&mut classes[own].1, if colour as usize == CROWDED { 1 } else { WIDTH });
+        match all.last_mut().filter(|last| usize::from(last.filled) < width) {
+            Some(last) => last.add(place, pair),
+            None => all.push_mut(Members::default()).add(place, pair),
+        }
     }
 
-    /// Each colour in order, with how many of its members may share a bundle.
-    pub fn each(&mut self) -> impl Iterator<Item = (&mut [T], usize)> {
-        self.members
-            .iter_mut()
-            .enumerate()
-            .map(|(colour, members)| (&mut members[..], if colour == CROWDED { 1 } else { WIDTH }))
+    /// Ends the adding. `seat` gives a bundle its members.
+    pub fn close(&mut self, seat: impl Fn(&mut Bundle, Class, Members)) {
+        self.ends.clear();
+        let mut count = 0;
+        for classes in &mut self.filling {
+            for (class, members) in classes.iter_mut().flat_map(|(class, all)| all.drain(..).map(|it| (*class, it))) {
+                self.bundles.resize_with(self.bundles.len().max(count + 1), Bundle::default);
+                seat(&mut self.bundles[count], class, members);
+                count += 1;
+            }
+            self.ends.push(count);
+        }
+    }
+
+    pub fn all(&mut self) -> &mut [Bundle] {
+        &mut self.bundles[..self.ends.last().copied().unwrap_or(0)]
+    }
+
+    /// Calls `work` with all the bundles, a colour at a time. Parts of one colour may be on other threads.
+    pub fn in_order(&mut self, crew: Crew, work: impl Fn(&mut [Bundle]) + Sync) {
+        const LEAST: usize = 12;
+        if !crew.has_help() {
+            return Some(self.all()).into_iter().filter(|all| !all.is_empty()).for_each(work);
+        }
+        let mut start = 0;
+        for (colour, end) in self.ends.iter().enumerate() {
+            let bundles = &mut self.bundles[std::mem::replace(&mut start, *end)..*end];
+            match colour {
+                _ if bundles.is_empty() => {}
+                CROWDED => work(bundles),
+                _ => crew.share(bundles, LEAST, |_, part| work(part)),
+            }
+        }
     }
 }

@@ -7,11 +7,12 @@
 
 use feelwright_math::Vec3;
 
+use super::constraints::is_live;
 use super::movers::{Mover, Movers};
-use crate::Surface;
 use crate::body::Slot;
 use crate::contact::{Contact, SLOP};
 use crate::island::Islands;
+use crate::{Solver, State};
 
 /// How many times a blow can be passed on within a substep.
 const MOST_ROUNDS: usize = 8;
@@ -24,10 +25,11 @@ const ROW_PASSES: usize = 2000;
 
 /// A contact that is being solved in this tick.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Live {
-    pub contact: u32,
-    pub movers: [Mover; 2],
-    pub surface: Surface,
+struct Live {
+    contact: u32,
+    movers: [Mover; 2],
+    restitution: f32,
+    friction: f32,
 }
 
 /// One point of a cluster.
@@ -53,6 +55,10 @@ struct Row {
 
 #[derive(Debug, Default)]
 pub(super) struct Impacts {
+    /// In the order of the contacts. Empty if nothing can bounce.
+    lives: Vec<Live>,
+    /// By mover: the most that any point of it moves at, or infinity while it falls.
+    speeds: Vec<f32>,
     rows: Vec<Row>,
     clusters: Islands,
     /// By mover: the layer at which it joined, counting from 1.
@@ -63,7 +69,7 @@ impl Movers {
     fn passing(&self, pair: [Mover; 2], arms: [Vec3; 2]) -> Vec3 {
         let [a, b] = [0, 1].map(|side| {
             let motion = &self.motions[pair[side].index()];
-            motion.velocity + motion.spin.cross(arms[side])
+            Vec3::of_quad(motion.velocity) + Vec3::of_quad(motion.spin).cross(arms[side])
         });
         b - a
     }
@@ -72,7 +78,7 @@ impl Movers {
     fn parted(&self, pair: [Mover; 2], arms: [Vec3; 2]) -> Vec3 {
         let [a, b] = [0, 1].map(|side| {
             let motion = &self.motions[pair[side].index()];
-            motion.moved + motion.turned.cross(arms[side])
+            Vec3::of_quad(motion.moved) + Vec3::of_quad(motion.turned).cross(arms[side])
         });
         b - a
     }
@@ -81,7 +87,7 @@ impl Movers {
     fn response(&self, row: &Row, impulse: Vec3) -> [[Vec3; 2]; 2] {
         [(0, -impulse), (1, impulse)].map(|(side, impulse)| {
             let inertia = &self.inertias[row.live.movers[side].index()];
-            [inertia.inverse_mass.scale(impulse), inertia.inverse_inertia * row.arms[side].cross(impulse)]
+            [inertia.inverse_mass().scale(impulse), inertia.inverse_inertia() * row.arms[side].cross(impulse)]
         })
     }
 
@@ -97,19 +103,59 @@ impl Movers {
         for (mover, [velocity, spin]) in row.live.movers.into_iter().zip(self.response(row, impulse)) {
             if self.is_dynamic(mover) {
                 let motion = &mut self.motions[mover.index()];
-                (motion.velocity, motion.spin) = (motion.velocity + velocity, motion.spin + spin);
+                (motion.velocity, motion.spin) = (
+                    (Vec3::of_quad(motion.velocity) + velocity).quad(0.0),
+                    (Vec3::of_quad(motion.spin) + spin).quad(0.0),
+                );
             }
         }
     }
 }
 
 impl Impacts {
+    pub fn begin(&mut self, state: &State, solver: &Solver, movers: &Movers) {
+        self.lives.clear();
+        for (contact, pair) in (0..)
+            .zip(state.contacts.iter().take_while(|_| movers.can_bounce).map(|it| movers.of(it.bodies)))
+            .filter(|(_, pair)| is_live(*pair))
+        {
+            let [a, b] = pair.map(|it| it.material);
+            let (restitution, friction) = (solver.restitution_rule.of(a[0], b[0]), solver.friction_rule.of(a[2], b[2]));
+            self.lives.push(Live { contact, movers: pair.map(|it| it.mover), restitution, friction });
+        }
+    }
+
     /// Changes the velocities of the bodies that will bounce in the coming substep.
-    pub fn resolve(&mut self, lives: &[Live], contacts: &mut [Contact], movers: &mut Movers, substep: f32, least: f32) {
+    pub fn resolve(&mut self, state: &mut State, movers: &mut Movers, substep: f32, least: f32) {
+        let lives = std::mem::take(&mut self.lives);
+        if !lives.is_empty() {
+            self.resolve_among(&lives, state, movers, substep, least);
+        }
+        self.lives = lives;
+    }
+
+    fn resolve_among(
+        &mut self,
+        lives: &[Live],
+        State { contacts, bodies, .. }: &mut State,
+        movers: &mut Movers,
+        substep: f32,
+        least: f32,
+    ) {
         for _ in 0..MOST_ROUNDS {
             self.rows.clear();
-            for live in lives.iter().filter(|live| live.surface.restitution > 0.0) {
-                self.find_blows(*live, &contacts[live.contact as usize], movers, substep, least);
+            self.speeds.clear();
+            self.speeds.extend((0..).map(Mover).zip(movers.motions.iter().zip(&movers.seats)).map(
+                |(mover, (motion, seat))| {
+                    let reach = seat.slot.map_or(0.0, |slot| bodies[slot.index()].built.collider.reach);
+                    let speed = Vec3::of_quad(motion.velocity).length() + Vec3::of_quad(motion.spin).length() * reach;
+                    if movers.fall(mover) == Vec3::ZERO { speed } else { f32::INFINITY }
+                },
+            ));
+            for live in lives.iter().filter(|live| live.restitution > 0.0) {
+                if self.speeds[live.movers[0].index()] + self.speeds[live.movers[1].index()] > least {
+                    self.find_blows(*live, &contacts[live.contact as usize], movers, substep, least);
+                }
             }
             if self.rows.is_empty() {
                 return;
@@ -143,13 +189,11 @@ impl Impacts {
     }
 
     fn find_blows(&mut self, live: Live, contact: &Contact, movers: &Movers, substep: f32, least: f32) {
-        let [a, b] = live.movers.map(|mover| &movers.flights[mover.index()]);
-        let [fall_a, fall_b] = [a, b].map(|it| if it.falling { it.acceleration.dot(contact.normal) } else { 0.0 });
-        let pull = fall_a - fall_b;
+        let pull = (movers.fall(live.movers[0]) - movers.fall(live.movers[1])).dot(contact.normal);
         for point in contact.points() {
-            let before = movers.passing(live.movers, point.arms);
+            let before = movers.passing(live.movers, contact.arms(point));
             let closing = -before.dot(contact.normal);
-            let gap = point.distance + movers.parted(live.movers, point.arms).dot(contact.normal);
+            let gap = point.distance + movers.parted(live.movers, contact.arms(point)).dot(contact.normal);
             // The test that the resting solver will make, so that it never stops what should have bounced.
             if closing <= 0.0 || gap > (closing + pull.max(0.0) * substep) * substep {
                 continue;
@@ -159,7 +203,7 @@ impl Impacts {
                 continue;
             }
             let (row, rebound) =
-                (self.push_row(live, contact.normal, point.arms, before), live.surface.restitution * speed);
+                (self.push_row(live, contact.normal, contact.arms(point), before), live.restitution * speed);
             if gap > 0.0 {
                 let time = (2.0 * gap / (closing + speed)).min(substep);
                 (row.time, row.gained, row.target) = (Some(time), -pull * time, rebound);
@@ -190,12 +234,17 @@ impl Impacts {
                 if live.movers.iter().map(|mover| self.layers[mover.index()]).min() != Some(layer) {
                     continue;
                 }
-                let bearing = contact.points().iter().any(|point| point.impulse > 0.0);
+                let bearing = contact.pushes.iter().any(|push| *push > 0.0);
                 for point in contact.points().iter().filter(|point| bearing && point.distance <= SLOP) {
                     let first = self.rows[..blows].partition_point(|row| row.live.contact < live.contact);
                     let mut struck = self.rows[first..blows].iter().take_while(|row| row.live.contact == live.contact);
-                    if !struck.any(|row| row.arms == point.arms) {
-                        self.push_row(*live, contact.normal, point.arms, movers.passing(live.movers, point.arms));
+                    if !struck.any(|row| row.arms == contact.arms(point)) {
+                        self.push_row(
+                            *live,
+                            contact.normal,
+                            contact.arms(point),
+                            movers.passing(live.movers, contact.arms(point)),
+                        );
                     }
                 }
             }
@@ -223,8 +272,7 @@ fn solve_cluster(rows: &mut [Row], movers: &mut Movers) {
         for row in rows.iter_mut() {
             let passing = movers.passing(row.live.movers, row.arms);
             let slip = passing - row.normal * passing.dot(row.normal);
-            let (direction, limit) =
-                (slip.normalized().unwrap_or(Vec3::ZERO), row.live.surface.kinetic_friction * row.push);
+            let (direction, limit) = (slip.normalized().unwrap_or(Vec3::ZERO), row.live.friction * row.push);
             let mass = movers.mass(row, direction);
             let wanted = row.friction - slip * mass;
             let friction = if wanted.length() > limit { wanted * (limit / wanted.length()) } else { wanted };
@@ -249,8 +297,7 @@ fn solve_cluster(rows: &mut [Row], movers: &mut Movers) {
     for row in rows {
         movers.strike(row, impulse(row) * (share - 1.0));
         for (mover, changes) in row.live.movers.into_iter().zip(movers.response(row, impulse(row) * (share * time))) {
-            let unspent = &mut movers.flights[mover.index()].unspent;
-            *unspent = [unspent[0] + changes[0], unspent[1] + changes[1]];
+            movers.withhold(mover, changes);
         }
         row.push *= share;
     }

@@ -6,15 +6,17 @@
 use feelwright_math::Vec3;
 
 use super::lanes::{Lanes, Lanes3, flushed, put};
+use super::members::Members;
 use super::movers::{Motion, Movers};
-use super::pairs::{Lever, Members, Pairs};
+use super::pairs::{Lever, Pairs};
 use super::rows::{Form, Rows};
-use super::{Softness, Timing};
+use super::{Softness, Sweep, Timing};
 use crate::State;
+use crate::crew::Scattered;
 use crate::joint::{Link, MOST_ROWS};
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct WideRow {
+struct WideRow {
     linear: Lanes3,
     lever: Lever,
     error: Lanes,
@@ -34,6 +36,11 @@ pub(super) struct WideRow {
 pub(super) struct JointBundle {
     pub members: Members,
     pub form: Form,
+    inverse_mass: [Lanes3; 2],
+    /// Only those of its form count.
+    rows: [WideRow; MOST_ROWS],
+    /// The largest change of velocity that the last pass made at any lock or limit.
+    pub residual: Lanes,
     /// The most impulse in a substep: of the linear locks, and of the drives.
     caps: [Lanes; 2],
     /// Of the drives. A speed motor's are both 1.
@@ -56,13 +63,24 @@ fn cap(impulses: &mut [Lanes], square: Lanes, most: Lanes) {
 }
 
 impl JointBundle {
-    pub fn load(&self, rows: &mut [WideRow], joints: &[Link]) {
+    /// Its members must have been added.
+    pub fn pack(&mut self, joints: &[Link], movers: &Movers) {
+        (self.inverse_mass, self.caps, self.rate, self.firmness) = Default::default();
+        self.rows[..self.form.len()].fill(WideRow::default());
         for (lane, link) in self.members.places().map(|place| &joints[place]).enumerate() {
-            rows.iter_mut().zip(link.impulses).for_each(|(row, impulse)| row.impulse.0[lane] = impulse);
+            self.rows.iter_mut().zip(link.impulses).for_each(|(row, impulse)| row.impulse.0[lane] = impulse);
+            (0..2).for_each(|side| {
+                put(
+                    &mut self.inverse_mass[side],
+                    lane,
+                    movers.inertias[self.members.movers[side][lane].index()].inverse_mass(),
+                )
+            });
         }
     }
 
-    pub fn store(&self, rows: &[WideRow], joints: &mut [Link], timing: &Timing) {
+    pub fn unpack(&self, joints: &mut [Link], timing: &Timing) {
+        let rows = &self.rows[..self.form.len()];
         let force =
             rows.iter().fold(Lanes3::default(), |sum, row| sum + row.linear * row.impulse).length_squared().sqrt();
         for (lane, place) in self.members.places().enumerate() {
@@ -74,16 +92,16 @@ impl JointBundle {
     }
 
     /// Works the rows out for the bodies as they now stand.
-    pub fn prepare(&mut self, rows: &mut [WideRow], state: &State, movers: &Movers, substep: f32) {
+    pub fn prepare(&mut self, state: &State, movers: &Movers, substep: f32) {
         for (lane, link) in self.members.places().map(|place| &state.joints[place]).enumerate() {
-            let ((made, arms), pair) = (rows_of(link, state, movers, substep), self.members.pair(lane));
+            let ((made, arms), pair) = (rows_of(link, state, movers, substep), self.members.movers.map(|it| it[lane]));
             let inertias = pair.map(|mover| &movers.inertias[mover.index()]);
             let [first, second] = [0, 1].map(|side| {
-                let spin = movers.motions[pair[side].index()].spin;
+                let spin = Vec3::of_quad(movers.motions[pair[side].index()].spin);
                 // It fades for a spin that a substep cannot follow, where it would feed on itself.
                 spin.cross(spin.cross(arms[side])) * (1.0 / (spin.length_squared() * substep * substep).max(1.0))
             });
-            for (wide, row) in rows.iter_mut().zip(made.rows.iter()) {
+            for (wide, row) in self.rows.iter_mut().zip(made.rows.iter()) {
                 put(&mut wide.linear, lane, row.linear);
                 wide.lever.set(lane, row.angular, inertias);
                 wide.least.0[lane] =
@@ -95,11 +113,12 @@ impl JointBundle {
             self.caps[0].0[lane] = link.joint.max_force.unwrap_or(f32::MAX) * substep;
             self.caps[1].0[lane] = made.drive.cap * substep;
         }
-        self.eliminate(rows);
+        self.eliminate();
     }
 
-    fn eliminate(&self, rows: &mut [WideRow]) {
-        let (zero, inverse_mass) = (Lanes::ZERO, self.members.inverse_mass[0] + self.members.inverse_mass[1]);
+    fn eliminate(&mut self) {
+        let rows = &mut self.rows[..self.form.len()];
+        let (zero, inverse_mass) = (Lanes::ZERO, self.inverse_mass[0] + self.inverse_mass[1]);
         for place in 0..rows.len() {
             let (earlier, [row, ..]) = rows.split_at_mut(place) else { return };
             let response =
@@ -128,22 +147,26 @@ impl JointBundle {
             row.lever.apply(&mut pairs.spins, impulse);
             linear += row.linear * impulse;
         }
-        self.members.shove(pairs, linear);
+        pairs.velocities[0] -= self.inverse_mass[0].scale(linear);
+        pairs.velocities[1] += self.inverse_mass[1].scale(linear);
     }
 
-    /// Applies the impulses of the last substep again, or forgets them.
-    pub fn start(&self, rows: &mut [WideRow], motions: &mut [Motion], warm: bool) {
-        if !warm {
-            return rows.iter_mut().for_each(|row| row.impulse = Lanes::ZERO);
+    pub fn sweep(&mut self, motions: &Scattered<Motion>, sweep: &Sweep) {
+        match sweep {
+            Sweep::Forget => self.rows.iter_mut().for_each(|row| row.impulse = Lanes::ZERO),
+            Sweep::Warm => {
+                let (mut pairs, rows) = (Pairs::read(&self.members, motions), &self.rows[..self.form.len()]);
+                self.apply(&mut pairs, rows, rows.iter().map(|row| row.impulse));
+                pairs.write(&self.members, motions);
+            }
+            Sweep::Solve(timing, [soft, _]) => self.solve(motions, timing, soft),
+            Sweep::Relax(timing) => self.solve(motions, timing, &Softness::RIGID),
         }
-        let mut pairs = self.members.read(motions);
-        self.apply(&mut pairs, rows, rows.iter().map(|row| row.impulse));
-        self.members.write(motions, &pairs);
     }
 
-    /// One pass. Returns the largest change of velocity that it made at any lock or limit.
-    pub fn solve(&self, rows: &mut [WideRow], motions: &mut [Motion], timing: &Timing, soft: &Softness) -> Lanes {
-        let (mut pairs, relaxing, zero) = (self.members.read(motions), soft.rate == 0.0, Lanes::ZERO);
+    fn solve(&mut self, motions: &Scattered<Motion>, timing: &Timing, soft: &Softness) {
+        let (mut pairs, relaxing, zero) = (Pairs::read(&self.members, motions), soft.rate == 0.0, Lanes::ZERO);
+        let rows = &self.rows[..self.form.len()];
         let (locks, limits, count) = (self.form.locks, self.form.locks + self.form.drives, rows.len());
         let (passing, rate) = (pairs.velocities[1] - pairs.velocities[0], Lanes::splat(soft.rate));
         let lead = Lanes::splat(if relaxing { 0.0 } else { 0.5 / timing.per_substep });
@@ -168,7 +191,7 @@ impl JointBundle {
             impulses[place] = row.impulse;
         }
         if count > locks {
-            (0..2).for_each(|_| self.sweep(rows, &mut errors, &mut impulses, relaxing));
+            (0..2).for_each(|_| self.settle(rows, &mut errors, &mut impulses, relaxing));
         }
         for lock in (0..locks).rev() {
             let later =
@@ -180,19 +203,19 @@ impl JointBundle {
         cap(&mut impulses[..locks], holding.length_squared(), self.caps[0]);
         cap(&mut impulses[limits..count], holding.length_squared(), self.caps[0]);
         self.apply(&mut pairs, rows, rows.iter().zip(impulses).map(|(row, impulse)| impulse - row.impulse));
-        self.members.write(motions, &pairs);
+        pairs.write(&self.members, motions);
         let mut residual = zero;
-        for (place, (row, impulse)) in rows.iter_mut().zip(impulses).enumerate() {
+        for (place, (row, impulse)) in self.rows[..count].iter_mut().zip(impulses).enumerate() {
             let change = impulse - std::mem::replace(&mut row.impulse, impulse);
             if !(locks..limits).contains(&place) {
                 residual = residual.max(row.mass.if_above(zero, change.max(-change) / row.mass, zero));
             }
         }
-        residual
+        self.residual = residual;
     }
 
     /// Gauss-Seidel over the drives and then the limits, so that a limit has the last word.
-    fn sweep(
+    fn settle(
         &self,
         rows: &[WideRow],
         errors: &mut [Lanes; MOST_ROWS],

@@ -1,11 +1,10 @@
-//! Several numbers that are worked on at once. No operation mixes lanes, so no result depends on their count.
+//! Lanes for the general joints, whose rows vary too much to be written out. The compiler vectorises them.
 
 use std::array::from_fn;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
+use feelwright_math::wide::{self, WIDTH};
 use feelwright_math::{Real, Vec3, vec3};
-
-pub(super) const WIDTH: usize = 8;
 
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(32))]
@@ -30,11 +29,6 @@ impl Lanes {
     #[inline(always)]
     pub fn max(self, other: Self) -> Self {
         self.if_above(other, self, other)
-    }
-
-    #[inline(always)]
-    pub fn min(self, other: Self) -> Self {
-        other.if_above(self, self, other)
     }
 
     #[inline(always)]
@@ -74,6 +68,11 @@ pub(super) fn put(lanes: &mut Lanes3, lane: usize, value: Vec3) {
 
 #[inline(always)]
 pub(super) fn take(lanes: &Lanes3, lane: usize) -> Vec3 {
+    vec3(lanes.x.0[lane], lanes.y.0[lane], lanes.z.0[lane])
+}
+
+#[inline(always)]
+pub(super) fn take_stored(lanes: &Vec3<wide::Lanes>, lane: usize) -> Vec3 {
     vec3(lanes.x.0[lane], lanes.y.0[lane], lanes.z.0[lane])
 }
 

@@ -6,28 +6,30 @@
 
 mod bundle;
 mod colours;
+mod constraints;
+mod flights;
 mod impact;
 mod joints;
 mod lanes;
+mod members;
 mod movers;
+mod packing;
 mod pairs;
+mod pins;
 mod rows;
+mod symmetric;
 
 use std::f32::consts::TAU;
 
-use feelwright_math::{Vec3, hash};
+use feelwright_math::Vec3;
 
-use self::bundle::Bundle;
-use self::colours::Colours;
-use self::impact::{Impacts, Live};
-use self::joints::{JointBundle, WideRow};
-use self::lanes::Lanes;
+use self::constraints::Constraints;
+use self::impact::Impacts;
 use self::movers::Movers;
-use self::pairs::Members;
-use self::rows::Form;
 pub(crate) use self::rows::is_finite;
 use crate::body::Slot;
-use crate::{BodyHandle, Solver, State, Surface};
+use crate::crew::Crew;
+use crate::{BodyHandle, Solver, State};
 
 const CONTACT_DAMPING: f32 = 4.0;
 const JOINT_DAMPING: f32 = 2.0;
@@ -58,6 +60,18 @@ pub struct Pass {
     pub worst_bodies: [Option<BodyHandle>; 2],
 }
 
+/// What is done to every constraint in turn.
+enum Sweep {
+    /// Applies the impulses of the last substep again.
+    Warm,
+    /// Or drops them.
+    Forget,
+    /// With the softness of joints, and of contacts.
+    Solve(Timing, [Softness; 2]),
+    Relax(Timing),
+}
+
+#[derive(Clone, Copy)]
 struct Timing {
     per_substep: f32,
     push_speed: f32,
@@ -96,29 +110,10 @@ impl Softness {
 #[derive(Debug, Default)]
 pub(crate) struct Workspace {
     movers: Movers,
-    /// In the order of the contacts.
-    lives: Vec<Live>,
-    /// The order in which constraints are given their colours.
-    order: Vec<u32>,
-    /// Places in `lives`.
-    contact_colours: Colours<u32>,
-    joint_colours: Colours<(Form, u32)>,
-    /// Both are in order of colour.
-    bundles: Vec<Bundle>,
-    joint_bundles: Vec<JointBundle>,
-    /// Those of each joint bundle in turn.
-    rows: Vec<WideRow>,
+    constraints: Constraints,
     impacts: Impacts,
     /// For continuous collision: a body, a substep, and how far the body had moved after that.
     paths: Vec<(Slot, u32, Vec3)>,
-}
-
-/// Each joint bundle with its rows.
-fn with_rows<'a>(
-    bundles: &'a mut [JointBundle],
-    rows: &'a mut [WideRow],
-) -> impl Iterator<Item = (&'a mut JointBundle, &'a mut [WideRow])> {
-    bundles.iter_mut().scan(rows, |rest, bundle| rest.split_off_mut(..bundle.form.len()).map(|own| (bundle, own)))
 }
 
 impl Workspace {
@@ -127,7 +122,7 @@ impl Workspace {
         &mut self,
         state: &mut State,
         solver: &Solver,
-        seconds: f32,
+        (seconds, crew): (f32, Crew),
         mut passes: Option<&mut Vec<Pass>>,
     ) -> Result<(), Vec<Slot>> {
         let (substeps, iterations) = (solver.substeps.max(1), solver.iterations.max(1));
@@ -137,164 +132,40 @@ impl Workspace {
         let stiffest = 0.165 * (iterations as f32 + 1.0).sqrt() / substep;
         let springs = [(solver.joint_stiffness, JOINT_DAMPING), (solver.contact_stiffness, CONTACT_DAMPING)];
         let soft = springs.map(|(hertz, damping)| Softness::spring(hertz.min(stiffest), damping, substep));
-        self.movers.load(&state.bodies, solver.gravity.into(), seconds, substep);
-        self.movers.steady(state, substep);
-        self.pack_contacts(state, solver);
-        self.pack_joints(state, solver, substep);
-        self.prepare_joints(state, substep);
-        self.paths.clear();
+        let Self { movers, constraints, impacts, paths } = self;
+        movers.load(state, solver.gravity.into(), [seconds, substep], crew);
+        constraints.pack(state, solver, movers, substep, crew);
+        constraints.prepare_joints(state, movers, substep, crew);
+        impacts.begin(state, solver, movers);
+        paths.clear();
         for count in 0..substeps {
-            self.impacts.resolve(&self.lives, &mut state.contacts, &mut self.movers, substep, solver.bounce_threshold);
-            self.movers.accelerate(substep);
-            let motions = &mut self.movers.motions;
-            with_rows(&mut self.joint_bundles, &mut self.rows)
-                .for_each(|(it, rows)| it.start(rows, motions, solver.warm_start));
-            self.bundles.iter_mut().for_each(|bundle| bundle.start(motions, solver.warm_start));
-            let mut pass = |this: &mut Self, kind, soft: &[Softness; 2]| match &mut passes {
-                Some(passes) => passes.push(Pass { substep: count, kind, ..this.measured_pass(state, &timing, soft) }),
-                None => this.pass(&timing, soft),
+            impacts.resolve(state, movers, substep, solver.bounce_threshold);
+            movers.accelerate(substep, crew);
+            constraints.sweep(movers, if solver.warm_start { &Sweep::Warm } else { &Sweep::Forget }, crew);
+            let mut pass = |constraints: &mut Constraints, movers: &mut Movers, kind, sweep: Sweep| match &mut passes {
+                Some(passes) => {
+                    passes.push(Pass { substep: count, kind, ..constraints.measured_sweep(state, movers, &sweep) })
+                }
+                None => constraints.sweep(movers, &sweep, crew),
             };
-            (0..iterations).for_each(|_| pass(self, PassKind::Solve, &soft));
-            self.movers.advance(substep);
-            self.prepare_joints(state, substep);
-            pass(self, PassKind::Relax, &[Softness::RIGID; 2]);
-            self.bundles.iter_mut().for_each(Bundle::end_substep);
-            let tracked = self.movers.flights.iter().zip(&self.movers.motions).filter(|(flight, _)| flight.ccd);
-            self.paths.extend(tracked.map(|(flight, motion)| (flight.slot, count, motion.moved)));
+            (0..iterations).for_each(|_| pass(constraints, movers, PassKind::Solve, Sweep::Solve(timing, soft)));
+            movers.advance(substep, crew);
+            constraints.prepare_joints(state, movers, substep, crew);
+            pass(constraints, movers, PassKind::Relax, Sweep::Relax(timing));
+            let tracked =
+                movers.tracked.iter().map(|it| (movers.seats[it.index()].slot, movers.motions[it.index()].moved));
+            paths.extend(tracked.filter_map(|(slot, moved)| Some((slot?, count, Vec3::of_quad(moved)))));
         }
-        if self.movers.failures().next().is_some() {
-            return Err(self.movers.failures().collect());
+        if movers.failures().next().is_some() {
+            return Err(movers.failures().collect());
         }
-        self.paths.sort_unstable_by_key(|(slot, substep, _)| (*slot, *substep));
-        self.bundles.iter().for_each(|bundle| bundle.store(&mut state.contacts));
-        with_rows(&mut self.joint_bundles, &mut self.rows)
-            .for_each(|(it, rows)| it.store(rows, &mut state.joints, &timing));
-        self.movers.store(&mut state.bodies);
+        paths.sort_unstable_by_key(|(slot, substep, _)| (*slot, *substep));
+        constraints.unpack(state, &timing, crew);
+        movers.store(&mut state.bodies, crew);
         Ok(())
     }
 
     pub fn paths(&self) -> &[(Slot, u32, Vec3)] {
         &self.paths
-    }
-
-    /// Contacts come after joints, so that a joint never has the last word on an overlap.
-    fn pass(&mut self, timing: &Timing, [joints, contacts]: &[Softness; 2]) {
-        let motions = &mut self.movers.motions;
-        with_rows(&mut self.joint_bundles, &mut self.rows)
-            .for_each(|(it, rows)| _ = it.solve(rows, motions, timing, joints));
-        self.bundles.iter_mut().for_each(|bundle| _ = bundle.solve::<false>(motions, timing, contacts));
-    }
-
-    fn measured_pass(&mut self, state: &State, timing: &Timing, [joints, contacts]: &[Softness; 2]) -> Pass {
-        let mut pass =
-            Pass { substep: 0, kind: PassKind::Solve, residual: 0.0, worst_point: [0.0; 3], worst_bodies: [None; 2] };
-        let mut note =
-            |residuals: Lanes, members: &Members, locate: &dyn Fn(usize) -> (Vec3, [Option<BodyHandle>; 2])| {
-                for (place, residual) in members.places().zip(residuals.0) {
-                    if residual > pass.residual {
-                        let (point, bodies) = locate(place);
-                        (pass.residual, pass.worst_point, pass.worst_bodies) = (residual, point.into(), bodies);
-                    }
-                }
-            };
-        let motions = &mut self.movers.motions;
-        for (bundle, rows) in with_rows(&mut self.joint_bundles, &mut self.rows) {
-            note(bundle.solve(rows, motions, timing, joints), &bundle.members, &|place| {
-                let ends = state.joints[place].ends(&state.bodies, |_, body| (body.position, body.rotation));
-                (ends.centres[1] + ends.arms[1], state.joints[place].bodies)
-            });
-        }
-        for bundle in &mut self.bundles {
-            note(bundle.solve::<true>(motions, timing, contacts), &bundle.members, &|place| {
-                let contact = &state.contacts[place];
-                (
-                    contact.of(&state.bodies)[0].position + contact.centre()[0],
-                    contact.bodies.map(|slot| Some(state.handle(slot))),
-                )
-            });
-        }
-        pass
-    }
-
-    /// Colours the contacts that can move, and packs each colour into bundles.
-    fn pack_contacts(&mut self, state: &State, solver: &Solver) {
-        self.lives.clear();
-        for (place, contact) in (0..).zip(&state.contacts) {
-            let (movers, [a, b]) = (self.movers.of(contact.bodies), contact.of(&state.bodies));
-            if movers.iter().any(|mover| self.movers.is_dynamic(*mover)) && a.is_solid() && b.is_solid() {
-                self.lives.push(Live {
-                    contact: place,
-                    movers,
-                    surface: Surface::between(&a.built.material, &b.built.material, solver),
-                });
-            }
-        }
-        arrange(&mut self.order, self.lives.len(), solver, |live| {
-            hash(&state.contacts[self.lives[live].contact as usize].bodies)
-        });
-        self.contact_colours.clear(&self.movers);
-        self.order
-            .iter()
-            .for_each(|live| self.contact_colours.add(*live, self.lives[*live as usize].movers, &self.movers));
-        self.bundles.clear();
-        for group in self.contact_colours.each().flat_map(|(members, width)| members.chunks(width)) {
-            let bundle = self.bundles.push_mut(Bundle::default());
-            for live in group.iter().map(|&member| &self.lives[member as usize]) {
-                let contact = &state.contacts[live.contact as usize];
-                let rolling = (0..2)
-                    .filter(|side| live.surface.rolling_resistance > 0.0 && self.movers.is_dynamic(live.movers[*side]));
-                let radius = rolling
-                    .map(|side| contact.of(&state.bodies)[side].part(contact.parts[side]).convex.radius())
-                    .fold(0.0, f32::max);
-                bundle.add(live.contact, contact, live.surface, radius, &self.movers);
-            }
-        }
-    }
-
-    fn pack_joints(&mut self, state: &State, solver: &Solver, substep: f32) {
-        arrange(&mut self.order, state.joints.len(), solver, |place| place as u64);
-        self.joint_colours.clear(&self.movers);
-        for (place, link) in
-            self.order.iter().map(|place| (*place, &state.joints[*place as usize])).filter(|(_, it)| it.present)
-        {
-            let pair = self.movers.of_ends(link.bodies);
-            if pair.iter().any(|mover| self.movers.is_dynamic(*mover))
-                && link.slots().all(|it| state.bodies[it.index()].is_solid())
-            {
-                self.joint_colours.add(
-                    (joints::rows_of(link, state, &self.movers, substep).0.form, place),
-                    pair,
-                    &self.movers,
-                );
-            }
-        }
-        self.joint_bundles.clear();
-        for (members, width) in self.joint_colours.each() {
-            members.sort_unstable();
-            for group in members.chunk_by(|one, other| one.0 == other.0).flat_map(|alike| alike.chunks(width)) {
-                let bundle = self.joint_bundles.push_mut(JointBundle::default());
-                for &(form, place) in group {
-                    bundle.form = form;
-                    bundle.members.add(place, self.movers.of_ends(state.joints[place as usize].bodies), &self.movers);
-                }
-            }
-        }
-        self.rows.clear();
-        self.rows.resize(self.joint_bundles.iter().map(|bundle| bundle.form.len()).sum(), WideRow::default());
-        with_rows(&mut self.joint_bundles, &mut self.rows).for_each(|(bundle, rows)| bundle.load(rows, &state.joints));
-    }
-
-    fn prepare_joints(&mut self, state: &State, substep: f32) {
-        with_rows(&mut self.joint_bundles, &mut self.rows)
-            .for_each(|(bundle, rows)| bundle.prepare(rows, state, &self.movers, substep));
-    }
-}
-
-/// The places from 0 to `count`, shuffled if the solver asks. Each keeps its rank from tick to tick by its `identity`.
-fn arrange(order: &mut Vec<u32>, count: usize, solver: &Solver, identity: impl Fn(usize) -> u64) {
-    order.clear();
-    order.extend(0..count as u32);
-    if let Some(seed) = solver.shuffle {
-        order.sort_unstable_by_key(|place| (hash(&[seed.into(), identity(*place as usize)]), *place));
     }
 }

@@ -1,9 +1,13 @@
-//! The bodies that move in a tick, packed for the solver, and their integration.
+//! The bodies that move in a tick, packed for the solver.
 
-use feelwright_math::{Mat3, Quat, Vec3, exp};
+use feelwright_math::wide::{Lanes, Quad, WIDTH};
+use feelwright_math::{Mat3, Quat, Vec3, vec3, vectorised};
 
-use super::lanes::flushed;
+use super::flights::{Flights, Seat};
+use super::lanes::{flushed, take_stored};
+use super::symmetric::Symmetric;
 use crate::body::{Rigid, Slot, WILDEST};
+use crate::crew::Crew;
 use crate::{BodyHandle, State};
 
 /// A place among the movers. Everything that stands still shares the first.
@@ -11,203 +15,256 @@ use crate::{BodyHandle, State};
 pub(super) struct Mover(pub u32);
 
 impl Mover {
-    #[inline]
+    #[inline(always)]
     pub fn index(self) -> usize {
         self.0 as usize
     }
 }
 
-/// What every constraint reads and writes.
+/// What every constraint reads and writes: one line of the cache.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(64))]
 pub(super) struct Motion {
-    pub velocity: Vec3,
-    pub spin: Vec3,
+    pub velocity: Quad,
+    pub spin: Quad,
     /// Since the start of the tick.
-    pub moved: Vec3,
+    pub moved: Quad,
     /// Since the start of the tick, as an axis times radians.
-    pub turned: Vec3,
+    pub turned: Quad,
 }
 
+/// In the world's frame, at the start of the tick.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(32))]
 pub(super) struct Inertia {
-    pub inverse_mass: Vec3,
-    /// In the world's frame, at the start of the tick.
-    pub inverse_inertia: Mat3,
+    /// Of the inverse inertia, then the inverse mass along X and Y.
+    pub diagonal: Quad,
+    /// Its other terms, then the inverse mass along Z.
+    pub rest: Quad,
 }
 
 impl Inertia {
+    #[inline]
+    pub fn inverse_mass(&self) -> Vec3 {
+        vec3(self.diagonal[3], self.diagonal[3], self.rest[3])
+    }
+
+    #[inline]
+    pub fn inverse_inertia(&self) -> Mat3 {
+        Symmetric { diagonal: Vec3::of_quad(self.diagonal), rest: Vec3::of_quad(self.rest) }.full()
+    }
+
     /// About how much a push of this size, with this torque, would move the body in its easiest direction.
     #[inline]
     pub fn ease(&self, push: Vec3, torque: Vec3) -> f32 {
-        let Mat3 { x, y, z } = self.inverse_inertia;
-        self.inverse_mass.x * push.length_squared() + (x.x + y.y + z.z) * torque.length_squared()
+        let [x, y, z, inverse_mass] = self.diagonal;
+        inverse_mass * push.length_squared() + (x + y + z) * torque.length_squared()
     }
 }
 
-/// What only integration needs.
+/// A body as a constraint first sees it.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Flight {
-    pub slot: Slot,
-    pub dynamic: bool,
-    pub ccd: bool,
-    pub rotation: Quat,
-    pub acceleration: Vec3,
-    pub angular_acceleration: Vec3,
-    /// The share of velocity and of spin that outlasts a substep.
-    pub keep: [f32; 2],
-    /// The velocity before and after this substep's gravity.
-    pub free: [Vec3; 2],
-    /// The movement and the turn that an impact part-way through this substep has not had time to cause.
-    pub unspent: [Vec3; 2],
-    pub falling: bool,
+pub(super) struct Party {
+    pub mover: Mover,
+    /// Whether it is awake and can give way.
+    pub is_dynamic: bool,
+    pub is_solid: bool,
+    pub is_planar: bool,
+    /// Restitution, static and kinetic friction, and rolling resistance.
+    pub material: Quad,
 }
 
+/// Its lists by mover are padded to whole bundles.
 #[derive(Debug, Default)]
 pub(super) struct Movers {
     pub motions: Vec<Motion>,
     pub inertias: Vec<Inertia>,
-    pub flights: Vec<Flight>,
-    by_slot: Vec<Mover>,
-    /// By mover: the torque with which its joints resist each radian of a turn.
-    wagging: Vec<f32>,
+    pub rotations: Vec<Quad>,
+    pub seats: Vec<Seat>,
+    flights: Vec<Flights>,
+    /// By slot.
+    pub parties: Vec<Party>,
+    /// Those with continuous collision.
+    pub tracked: Vec<Mover>,
+    pub can_bounce: bool,
+}
+
+/// A bundle of movers.
+pub(super) struct Eight<'a> {
+    pub motions: &'a mut [Motion; WIDTH],
+    pub inertias: &'a mut [Inertia; WIDTH],
+    pub rotations: &'a mut [Quad; WIDTH],
+    pub seats: &'a [Seat; WIDTH],
+}
+
+/// Some bundles of movers in a row.
+struct Row<'a> {
+    flights: &'a mut [Flights],
+    motions: &'a mut [[Motion; WIDTH]],
+    inertias: &'a mut [[Inertia; WIDTH]],
+    rotations: &'a mut [[Quad; WIDTH]],
+    seats: &'a [[Seat; WIDTH]],
+}
+
+impl Row<'_> {
+    fn share(self, crew: Crew, work: &(impl Fn(&mut Flights, Eight) + Sync)) {
+        const LEAST: usize = 128;
+        let Self { flights, motions, inertias, rotations, seats } = self;
+        if flights.len() < 2 * LEAST {
+            for (place, flights) in flights.iter_mut().enumerate() {
+                work(
+                    flights,
+                    Eight {
+                        motions: &mut motions[place],
+                        inertias: &mut inertias[place],
+                        rotations: &mut rotations[place],
+                        seats: &seats[place],
+                    },
+                );
+            }
+            return;
+        }
+        let half = flights.len() / 2;
+        let (a, b, c, d, e) = (
+            flights.split_at_mut(half),
+            motions.split_at_mut(half),
+            inertias.split_at_mut(half),
+            rotations.split_at_mut(half),
+            seats.split_at(half),
+        );
+        let (low, high) = (
+            Row { flights: a.0, motions: b.0, inertias: c.0, rotations: d.0, seats: e.0 },
+            Row { flights: a.1, motions: b.1, inertias: c.1, rotations: d.1, seats: e.1 },
+        );
+        crew.both(|| low.share(crew, work), || high.share(crew, work));
+    }
 }
 
 impl Movers {
     #[inline]
-    pub fn of(&self, bodies: [Slot; 2]) -> [Mover; 2] {
-        bodies.map(|slot| self.by_slot[slot.index()])
+    pub fn of(&self, bodies: [Slot; 2]) -> [&Party; 2] {
+        [&self.parties[bodies[0].index()], &self.parties[bodies[1].index()]]
+    }
+
+    /// `None` is the world.
+    #[inline]
+    pub fn of_ends(&self, bodies: [Option<BodyHandle>; 2]) -> [Party; 2] {
+        bodies.map(|body| {
+            body.map_or(Party { is_solid: true, ..Party::default() }, |body| self.parties[body.slot.index()])
+        })
     }
 
     #[inline]
     pub fn is_dynamic(&self, mover: Mover) -> bool {
-        self.flights[mover.index()].dynamic
+        self.seats[mover.index()].is_dynamic
     }
 
     /// Where a body's centre of mass has got to, and its rotation.
     #[inline]
     pub fn pose(&self, slot: Slot, body: &Rigid) -> (Vec3, Quat) {
-        match self.by_slot[slot.index()].index() {
+        match self.parties[slot.index()].mover.index() {
             0 => (body.position, body.rotation),
-            mover => (body.position + self.motions[mover].moved, self.flights[mover].rotation),
+            mover => (body.position + Vec3::of_quad(self.motions[mover].moved), self.rotations[mover].into()),
         }
     }
 
-    /// `None` is the world.
-    pub fn of_ends(&self, bodies: [Option<BodyHandle>; 2]) -> [Mover; 2] {
-        bodies.map(|body| body.map_or(Mover::default(), |body| self.by_slot[body.slot.index()]))
+    /// Its acceleration if nothing else acted on it in the last substep.
+    pub fn fall(&self, mover: Mover) -> Vec3 {
+        let (flights, lane) = (&self.flights[mover.index() / WIDTH], mover.index() % WIDTH);
+        take_stored(&flights.acceleration, lane) * flights.falling.0[lane]
+    }
+
+    /// Notes a movement and a turn that an impact part-way through this substep has not had time to cause.
+    pub fn withhold(&mut self, mover: Mover, changes: [Vec3; 2]) {
+        let (flights, lane) = (&mut self.flights[mover.index() / WIDTH], mover.index() % WIDTH);
+        for (Vec3 { x, y, z }, change) in flights.unspent.iter_mut().zip(changes) {
+            [x, y, z]
+                .into_iter()
+                .zip(<[f32; 3]>::from(change))
+                .for_each(|(Lanes(lanes), change)| lanes[lane] += change);
+        }
+        flights.is_struck = true;
     }
 
     /// The bodies whose motion is no longer finite.
     pub fn failures(&self) -> impl Iterator<Item = Slot> {
-        let size = |it: &Motion| it.velocity.length_squared() + it.spin.length_squared() + it.moved.length_squared();
+        let size = |it: &Motion| {
+            [it.velocity, it.spin, it.moved].into_iter().map(|it| Vec3::of_quad(it).length_squared()).sum::<f32>()
+        };
         self.motions
             .iter()
-            .zip(&self.flights)
-            .skip(1)
+            .zip(&self.seats)
             .filter(move |(motion, _)| !(..WILDEST).contains(&size(motion)))
-            .map(|(_, it)| it.slot)
+            .filter_map(|(_, it)| it.slot)
     }
 
-    pub fn load(&mut self, bodies: &[Rigid], gravity: Vec3, seconds: f32, substep: f32) {
-        self.by_slot.clear();
-        self.by_slot.resize(bodies.len(), Mover::default());
-        self.motions.splice(.., [Motion::default()]);
-        self.inertias.splice(.., [Inertia::default()]);
-        self.flights.splice(.., [Flight::default()]);
-        for (slot, body) in (0..).map(Slot).zip(bodies).filter(|(_, body)| body.is_active()) {
-            let (built, dynamic) = (&*body.built, body.is_dynamic());
-            let damping = [built.authored.linear_damping, built.authored.angular_damping];
-            let spin = if dynamic && !built.authored.planar { precessed(body, seconds) } else { body.spin };
-            let inverse_inertia = body.inverse_inertia();
-            self.by_slot[slot.index()] = Mover(self.motions.len() as u32);
-            self.motions.push(Motion { velocity: body.velocity, spin, ..Motion::default() });
-            self.inertias.push(Inertia { inverse_mass: built.inverse_mass, inverse_inertia });
-            self.flights.push(Flight {
-                slot,
-                dynamic,
-                rotation: body.rotation,
-                acceleration: body.acceleration(gravity),
-                angular_acceleration: inverse_inertia * body.torque,
-                ccd: dynamic && built.authored.ccd && !built.authored.sensor,
-                keep: damping.map(|rate| if dynamic && rate > 0.0 { exp(-rate * substep) } else { 1.0 }),
-                falling: body.falling,
-                ..Flight::default()
+    fn share(&mut self, crew: Crew, work: impl Fn(&mut Flights, Eight) + Sync) {
+        let (motions, inertias, rotations) =
+            (self.motions.as_chunks_mut().0, self.inertias.as_chunks_mut().0, self.rotations.as_chunks_mut().0);
+        Row { flights: &mut self.flights, motions, inertias, rotations, seats: self.seats.as_chunks().0 }
+            .share(crew, &work);
+    }
+
+    pub fn load(&mut self, state: &State, gravity: Vec3, [seconds, substep]: [f32; 2], crew: Crew) {
+        self.parties.clear();
+        self.tracked.clear();
+        self.seats.clear();
+        self.seats.push(Seat::default());
+        self.can_bounce = false;
+        for (slot, body) in (0..).map(Slot).zip(&state.bodies) {
+            let (authored, own, is_active) = (&body.built.authored, &body.built.material, body.is_active());
+            let (mover, is_dynamic) =
+                (Mover(if is_active { self.seats.len() as u32 } else { 0 }), is_active && body.is_dynamic());
+            let material = [own.restitution, own.static_friction, own.kinetic_friction, own.rolling_resistance];
+            self.parties.push(Party {
+                mover,
+                is_dynamic,
+                is_solid: body.is_solid(),
+                is_planar: authored.planar,
+                material,
             });
+            self.seats.extend(is_active.then_some(Seat { slot: Some(slot), is_dynamic, wagging: 0.0 }));
+            self.tracked.extend((is_dynamic && authored.ccd && !authored.sensor).then_some(mover));
+            self.can_bounce |= own.restitution > 0.0;
         }
-    }
-
-    /// A light link under a heavy load wags faster than a substep can follow, and would shake its chain apart. It is
-    /// given just enough more inertia to slow that down.
-    pub fn steady(&mut self, state: &State, substep: f32) {
-        const ROOM: f32 = 2.0;
-        self.wagging.clear();
-        self.wagging.resize(if state.joints.is_empty() { 0 } else { self.motions.len() }, 0.0);
         for link in state.joints.iter().filter(|link| link.present) {
             for (body, anchor) in
                 link.bodies.into_iter().zip(link.anchors).filter_map(|(body, anchor)| Some((body?, anchor)))
             {
                 let arm = anchor - state.bodies[body.slot.index()].built.collider.centre;
-                self.wagging[self.by_slot[body.slot.index()].index()] += link.force * arm.length();
+                self.seats[self.parties[body.slot.index()].mover.index()].wagging += link.force * arm.length();
             }
         }
-        for ((stiffness, flight), inertia) in self.wagging.iter().zip(&self.flights).zip(&mut self.inertias) {
-            let own = state.bodies[flight.slot.index()].built.inertia;
-            let more = ROOM * stiffness * substep * substep - (own.x.x + own.y.y + own.z.z) / 3.0;
-            if flight.dynamic && more > 0.0 {
-                let inverse = inertia.inverse_inertia;
-                inertia.inverse_inertia = (Mat3::IDENTITY + inverse.scaled(Vec3::splat(more))).inverse() * inverse;
+        let count = self.seats.len().next_multiple_of(WIDTH);
+        self.seats.resize(count, Seat::default());
+        self.motions.resize(count, Motion::default());
+        self.inertias.resize(count, Inertia::default());
+        self.rotations.resize(count, Quad::default());
+        self.flights.resize(count / WIDTH, Flights::default());
+        self.share(
+            crew,
+            |flights, eight| vectorised!(simd => flights.load(simd, eight, &state.bodies, gravity, [seconds, substep])),
+        );
+    }
+
+    pub fn accelerate(&mut self, substep: f32, crew: Crew) {
+        self.share(crew, |flights, eight| vectorised!(simd => flights.accelerate(simd, eight.motions, substep)));
+    }
+
+    pub fn advance(&mut self, substep: f32, crew: Crew) {
+        self.share(crew, |flights, eight| vectorised!(simd => flights.advance(simd, eight, substep)));
+    }
+
+    pub fn store(&self, bodies: &mut [Rigid], crew: Crew) {
+        crew.share(bodies, 1024, |first, bodies| {
+            for (body, party) in bodies.iter_mut().zip(&self.parties[first..]).filter(|(_, it)| it.mover.0 > 0) {
+                let (mover, tidy) = (party.mover.index(), |quad: Quad| Vec3::of_quad(quad.map(flushed)));
+                body.position = (body.position + Vec3::of_quad(self.motions[mover].moved)).map(flushed);
+                body.rotation = self.rotations[mover].map(flushed).into();
+                (body.velocity, body.spin) = (tidy(self.motions[mover].velocity), tidy(self.motions[mover].spin));
+                body.falling = party.is_dynamic && self.flights[mover / WIDTH].falling.0[mover % WIDTH] > 0.0;
+                (body.force, body.torque) = (Vec3::ZERO, Vec3::ZERO);
             }
-        }
+        });
     }
-
-    pub fn accelerate(&mut self, substep: f32) {
-        for (motion, flight) in self.motions.iter_mut().zip(&mut self.flights).skip(1) {
-            let before = motion.velocity;
-            motion.velocity = before * flight.keep[0] + flight.acceleration * substep;
-            motion.spin = motion.spin * flight.keep[1] + flight.angular_acceleration * substep;
-            flight.free = [before, motion.velocity];
-        }
-    }
-
-    pub fn advance(&mut self, substep: f32) {
-        for (motion, flight) in self.motions.iter_mut().zip(&mut self.flights).skip(1) {
-            let gained = flight.free[1] - flight.free[0];
-            flight.falling = (motion.velocity - flight.free[1]).length_squared() <= 1e-6 * gained.length_squared();
-            // The mean velocity makes free flight exact. Under a constraint it would lift a resting body.
-            let velocity = if flight.falling { motion.velocity - gained * 0.5 } else { motion.velocity };
-            let [unmoved, unturned] = std::mem::take(&mut flight.unspent);
-            let turn = motion.spin * substep - unturned;
-            motion.moved += velocity * substep - unmoved;
-            motion.turned += turn;
-            flight.rotation = flight.rotation.turned(turn);
-        }
-    }
-
-    pub fn store(&self, bodies: &mut [Rigid]) {
-        for (motion, flight) in self.motions.iter().zip(&self.flights).skip(1) {
-            let body = &mut bodies[flight.slot.index()];
-            body.position = (body.position + motion.moved).map(flushed);
-            body.rotation = Quat { v: flight.rotation.v.map(flushed), w: flushed(flight.rotation.w) };
-            (body.velocity, body.spin) = (motion.velocity.map(flushed), motion.spin.map(flushed));
-            (body.force, body.torque, body.falling) = (Vec3::ZERO, Vec3::ZERO, flight.falling && flight.dynamic);
-        }
-    }
-}
-
-/// The spin after a tick of the gyroscopic term: Euler's equations by the midpoint rule, with the energy held.
-fn precessed(body: &Rigid, seconds: f32) -> Vec3 {
-    let (inertia, inverse) = (body.built.inertia, body.built.inverse_inertia);
-    let even = inertia == Mat3::IDENTITY.scaled(Vec3::splat(inertia.x.x));
-    if even || body.spin == Vec3::ZERO {
-        return body.spin;
-    }
-    let start = body.rotation.inverse().rotate(body.spin);
-    let energy = |spin: Vec3| spin.dot(inertia * spin);
-    let mut end = start;
-    for _ in 0..3 {
-        let middle = start.lerp(end, 0.5);
-        end = start + inverse * (inertia * middle).cross(middle) * seconds;
-        end = end * (energy(start) / energy(end).max(f32::MIN_POSITIVE)).sqrt();
-    }
-    if end.is_finite() { body.spin + body.rotation.rotate(end - start) } else { body.spin }
 }

@@ -55,9 +55,12 @@ impl Meetings {
     pub fn report(&mut self, state: &mut State, sensing: &[[Slot; 2]], sweeps: &[Sweep], events: &mut Vec<Event>) {
         let found = &mut self.found;
         found.clear();
-        found.extend(
-            state.contacts.chunk_by(|one, other| one.bodies == other.bodies).filter_map(|all| touching(state, all)),
-        );
+        let mut old = state.meetings.iter().peekable();
+        for all in state.contacts.chunk_by(|one, other| one.bodies == other.bodies) {
+            while old.next_if(|it| it.slots() < all[0].bodies).is_some() {}
+            found.extend(touching(state, all, old.next_if(|it| it.slots() == all[0].bodies)));
+        }
+        let touches = found.len();
         found.extend(sensing.iter().filter_map(|pair| Some((sensed(state, *pair)?, 0.0))));
         let unmoved = |meeting: &&Meeting| {
             let still = |body: &BodyHandle| {
@@ -66,7 +69,9 @@ impl Meetings {
             meeting.sensors != [false; 2] && meeting.bodies.iter().all(still)
         };
         found.extend(state.meetings.iter().filter(unmoved).map(|meeting| (*meeting, 0.0)));
-        found.sort_unstable_by_key(|(meeting, _)| meeting.slots());
+        if found.len() > touches {
+            found.sort_unstable_by_key(|(meeting, _)| meeting.slots());
+        }
         let mut old = state.meetings.iter().peekable();
         for (new, impulse) in found.iter_mut() {
             let same = |it: &Meeting| it.bodies == new.bodies && it.sensors == new.sensors;
@@ -89,13 +94,16 @@ fn meeting(state: &State, pair: [Slot; 2], point: Vec3, normal: Vec3) -> Meeting
 }
 
 /// From all the contacts between two bodies.
-fn touching(state: &State, contacts: &[Contact]) -> Option<(Meeting, f32)> {
+fn touching(state: &State, contacts: &[Contact], before: Option<&Meeting>) -> Option<(Meeting, f32)> {
     let strength = |contact: &&Contact| (contact.impulse, -contact.least_distance());
     let main = contacts.iter().reduce(|best, next| if strength(&next) > strength(&best) { next } else { best })?;
     // It takes more to part than to meet, so that a resting contact does not chatter.
     let distance = main.least_distance();
-    let touches =
-        main.impulse > 0.0 || distance <= 0.0 || distance <= 2.0 * SLOP && state.meeting(main.bodies).is_some();
+    let touches = main.impulse > 0.0 || distance <= 0.0 || distance <= 2.0 * SLOP && before.is_some();
+    // A contact that has kept its points has the same bodies too.
+    if let Some(before) = before.filter(|_| touches && main.wear > 0.0) {
+        return Some((*before, 0.0));
+    }
     touches.then(|| {
         // The body that moved less has its point nearer to where they met.
         let bodies = main.of(&state.bodies);

@@ -4,14 +4,15 @@ mod continuous;
 mod meetings;
 mod narrow;
 mod seams;
+mod sweep;
 
 use feelwright_math::Vec3;
 pub(crate) use meetings::Meeting;
+pub(crate) use sweep::Sweep;
 
 use crate::body::{Rigid, Slot};
-use crate::bounds::Bounds;
 use crate::broad::{Broad, Proxy};
-use crate::contact::MARGIN;
+use crate::crew::Crew;
 use crate::island::Islands;
 use crate::joint::Link;
 use crate::solver::{self, Workspace};
@@ -32,30 +33,6 @@ pub enum Phase {
     Solver,
     /// Continuous collision, events and sleep.
     Aftermath,
-}
-
-/// Where a body may go in this tick.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Sweep {
-    travel: Vec3,
-    /// How far turning may move its surface.
-    swing: f32,
-    /// Whether it moves, or has just been added or edited.
-    active: bool,
-}
-
-impl Sweep {
-    pub fn new(body: &Rigid, gravity: Vec3, seconds: f32) -> Self {
-        let moves = body.is_active();
-        let pull = body.acceleration(if body.falling { gravity } else { Vec3::ZERO });
-        let travel = (body.velocity + if moves { pull * (0.5 * seconds) } else { Vec3::ZERO }) * seconds;
-        let swing = (body.spin.length() * seconds).min(1.0) * body.built.collider.swing;
-        Self { travel, swing, active: moves || body.fresh }
-    }
-
-    pub fn bounds(&self, body: &Rigid) -> Bounds {
-        body.built.collider.bounds(body.position, body.rotation).swept(self.travel).grown(MARGIN + self.swing)
-    }
 }
 
 #[derive(Debug, Default)]
@@ -92,6 +69,13 @@ pub(crate) struct Scratch {
     solver: Workspace,
 }
 
+impl Scratch {
+    /// For when the bodies are not those of the last tick.
+    pub fn forget(&mut self) {
+        self.narrow.forget();
+    }
+}
+
 impl World {
     /// Advances the world by one tick. Give it the same length every time.
     pub fn step(&mut self, seconds: f32) {
@@ -111,30 +95,38 @@ impl World {
     ) {
         self.events.clear();
         self.state.pairs = 0;
-        let mut awake = false;
+        let (mut awake, mut asleep) = (0, 0);
         for slot in (0..self.state.bodies.len() as u32).map(Slot) {
-            let body = &mut self.state.bodies[slot.index()];
-            (body.previous_position, body.previous_rotation) = (body.position, body.rotation);
-            awake |= body.is_active();
+            let body = &self.state.bodies[slot.index()];
+            (awake, asleep) =
+                (awake + usize::from(body.is_active()), asleep + usize::from(body.sleeping_with.is_some()));
             if body.is_active() && !body.is_sane() {
                 self.set_aside(slot);
             }
         }
-        if seconds.is_nan() || seconds <= 0.0 || !(awake || self.state.changed) {
-            return;
+        if seconds.is_nan() || seconds <= 0.0 || awake == 0 && !self.state.changed {
+            for body in self.state.bodies.iter_mut() {
+                (body.previous_position, body.previous_rotation, body.was_active) =
+                    (body.position, body.rotation, false);
+            }
+            return self.scratch.forget();
         }
         if std::mem::take(&mut self.state.changed) {
             self.take_in_changes();
         }
-        self.find_pairs(seconds);
+        let crew =
+            Crew::for_load(if awake < 200 { 0 } else { awake + self.state.contacts.len() + self.state.joints.len() });
+        crew.host(|| self.find_pairs(seconds, crew));
         ended(Phase::BroadPhase);
         let (Scratch { narrow, seams, pairs, sweeps, .. }, State { contacts, bodies, .. }) =
             (&mut self.scratch, &mut self.state);
-        narrow.update(contacts, pairs, bodies, sweeps, self.solver.contact_cache);
+        crew.host(|| narrow.update(contacts, pairs, (bodies, sweeps), self.solver.contact_cache, crew));
         seams.smooth(contacts, bodies, sweeps);
-        self.wake_touched();
+        if asleep > 0 {
+            self.wake_touched();
+        }
         ended(Phase::NarrowPhase);
-        self.solve(seconds, passes);
+        crew.host(|| self.solve((seconds, crew), passes));
         ended(Phase::Solver);
         let (scratch, state) = (&mut self.scratch, &mut self.state);
         continuous::cut_short(state, scratch.solver.paths(), &scratch.filters);
@@ -172,30 +164,50 @@ impl World {
         islands.wake(bodies, disturbed.iter().copied());
     }
 
-    fn find_pairs(&mut self, seconds: f32) {
-        let Scratch { broad, sweeps, proxies, filters, pairs, sensing, .. } = &mut self.scratch;
-        sweeps.clear();
-        proxies.clear();
-        for (slot, body) in (0..).map(Slot).zip(&mut self.state.bodies) {
-            let sweep = sweeps.push_mut(Sweep::new(body, self.solver.gravity.into(), seconds));
-            proxies.push(body.is_solid().then(|| Proxy { slot, bounds: sweep.bounds(body), active: sweep.active }));
-            body.fresh = false;
+    fn find_pairs(&mut self, seconds: f32, crew: Crew) {
+        let (Scratch { broad, sweeps, proxies, filters, pairs, sensing, .. }, bodies) =
+            (&mut self.scratch, &mut self.state.bodies);
+        sweeps.resize(bodies.len(), Sweep::default());
+        proxies.resize(bodies.len(), None);
+        crew.share(sweeps, 512, |first, part| {
+            part.iter_mut()
+                .zip(&bodies[first..])
+                .for_each(|(sweep, body)| *sweep = Sweep::new(body, self.solver.gravity.into(), seconds));
+        });
+        crew.share(proxies, 512, |first, part| {
+            for (place, proxy) in (first..).zip(part) {
+                let (body, sweep) = (&bodies[place], &sweeps[place]);
+                *proxy = body.is_solid().then(|| Proxy {
+                    slot: Slot(place as u32),
+                    bounds: sweep.bounds(body),
+                    travel: sweep.travel,
+                    active: sweep.active,
+                });
+            }
+        });
+        for (body, sweep) in bodies.iter_mut().zip(&*sweeps) {
+            (body.previous_position, body.previous_rotation) = (body.position, body.rotation);
+            (body.fresh, body.was_active) = (false, sweep.active);
         }
-        broad.find_pairs(self.solver.broad_phase, proxies, pairs);
+        broad.find_pairs(self.solver.broad_phase, proxies, pairs, crew);
         filters.jointed.clear();
         filters.jointed.extend(self.state.joints.iter().filter(|link| !link.joint.collide).filter_map(Link::pair));
         filters.jointed.sort_unstable();
         sensing.clear();
+        let mut jointed = filters.jointed.iter().peekable();
         pairs.retain(|&pair| {
-            let [a, b] = pair.map(|slot| &self.state.bodies[slot.index()].built.authored);
-            let wanted = match (a.sensor, b.sensor) {
+            let [a, b] = pair.map(|slot| &sweeps[slot.index()]);
+            let wanted = match (a.is_sensor, b.is_sensor) {
                 (false, false) => a.kind == BodyKind::Dynamic || b.kind == BodyKind::Dynamic,
                 (true, true) => false,
                 _ => a.kind != BodyKind::Static || b.kind != BodyKind::Static,
             };
-            let meets = wanted && filters.may_meet(&self.state, pair);
-            sensing.extend((meets && a.sensor != b.sensor).then_some(pair));
-            meets && !a.sensor && !b.sensor
+            while jointed.next_if(|it| **it < pair).is_some() {}
+            let is_filtered = a.is_picky || b.is_picky || !self.state.ignored.is_empty();
+            let meets =
+                wanted && jointed.peek() != Some(&&pair) && (!is_filtered || filters.may_meet(&self.state, pair));
+            sensing.extend((meets && a.is_sensor != b.is_sensor).then_some(pair));
+            meets && !a.is_sensor && !b.is_sensor
         });
         self.state.pairs = (pairs.len() + sensing.len()) as u32;
     }
@@ -215,10 +227,10 @@ impl World {
     }
 
     /// One body that goes non-finite takes all that it touches with it, so the solve is made again without it.
-    fn solve(&mut self, seconds: f32, mut passes: Option<&mut Vec<Pass>>) {
+    fn solve(&mut self, pace: (f32, Crew), mut passes: Option<&mut Vec<Pass>>) {
         for attempt in 0.. {
             passes.iter_mut().for_each(|passes| passes.clear());
-            let Err(failed) = self.scratch.solver.solve(&mut self.state, &self.solver, seconds, passes.as_deref_mut())
+            let Err(failed) = self.scratch.solver.solve(&mut self.state, &self.solver, pace, passes.as_deref_mut())
             else {
                 return;
             };

@@ -1,66 +1,120 @@
 //! From pairs of bodies to contacts between their parts.
 
-use rayon::prelude::*;
-
 use super::Sweep;
 use crate::body::{Rigid, Slot};
 use crate::collide::PartId;
 use crate::contact::{Contact, Key, MARGIN};
+use crate::crew::Crew;
 
-/// Below this many contacts, handing them to other threads costs more than it saves.
-const WORTH_THREADS: usize = 512;
+/// A gap that is remembered is trusted but for this, in metres, which covers rounding and inexact searches.
+const DOUBT: f32 = 0.002;
 
 #[derive(Debug, Default)]
 pub(super) struct Narrow {
     keys: Vec<Key>,
-    merged: Vec<Contact>,
+    /// The parts that had no contact in the last tick, in order, and the least that they were apart. It only saves
+    /// work, and never changes a result.
+    apart: Vec<(Key, f32)>,
+    still_apart: Vec<(Key, f32)>,
+    /// Those that may have one now, each with its place among the ones that are still apart, and then with its gap.
+    trials: Vec<(Contact, usize, f32)>,
+}
+
+/// The second body's travel from the first's, and the distance within which they may touch.
+#[inline]
+fn closing([a, b]: [&Sweep; 2]) -> (feelwright_math::Vec3, f32) {
+    (b.travel - a.travel, MARGIN + a.swing + b.swing)
 }
 
 impl Narrow {
-    /// Merges the new pairs with the cached contacts, both in order, and finds their points. A contact between two
-    /// bodies that are both still is kept as it is.
+    pub fn forget(&mut self) {
+        self.apart.clear();
+    }
+
+    /// Brings the contacts, which are in order, in line with the pairs, which are too. One between two bodies that are
+    /// both still is kept as it is, and one whose bodies have hardly moved keeps its points.
     pub fn update(
         &mut self,
         contacts: &mut Vec<Contact>,
         pairs: &[[Slot; 2]],
-        bodies: &[Rigid],
-        sweeps: &[Sweep],
+        (bodies, sweeps): (&[Rigid], &[Sweep]),
         cache: bool,
+        crew: Crew,
     ) {
-        let Self { keys, merged } = self;
-        keys.clear();
-        pairs.iter().for_each(|pair| list_parts(*pair, bodies, sweeps, keys));
-        let frozen = |contact: &Contact| !contact.bodies.iter().any(|slot| sweeps[slot.index()].active);
-        let mut old = contacts.iter().peekable();
-        merged.clear();
-        for &key @ (pair, parts) in &*keys {
-            merged.extend(std::iter::from_fn(|| old.next_if(|contact| contact.key() < key)).filter(|it| frozen(it)));
-            let cached = old.next_if(|contact| contact.key() == key).filter(|_| cache).copied();
-            merged.push(cached.unwrap_or(Contact { bodies: pair, parts, ..Contact::default() }));
+        let of = |pair: [Slot; 2]| [&sweeps[pair[0].index()], &sweeps[pair[1].index()]];
+        self.keys.clear();
+        pairs.iter().for_each(|pair| list_parts(*pair, bodies, sweeps, &mut self.keys));
+        self.sort_out(contacts, sweeps, cache);
+        crew.share(contacts, 256, |_, part| {
+            for contact in part.iter_mut().filter(|it| it.count > 0) {
+                let both @ [a, b] = of(contact.bodies);
+                if !a.active && !b.active {
+                    continue;
+                }
+                contact.wear += a.wear + b.wear + 1e-5;
+                if contact.wear + a.reach + b.reach < a.most_wear.min(b.most_wear) {
+                    contact.follow([a.moved, b.moved], [a.turned, b.turned]);
+                } else {
+                    let (travel, slack) = closing(both);
+                    contact.update(contact.of(bodies), travel, slack);
+                }
+            }
+        });
+        crew.share(&mut self.trials, 128, |_, part| {
+            for (contact, _, gap) in part {
+                let (travel, slack) = closing(of(contact.bodies));
+                *gap = contact.update(contact.of(bodies), travel, slack);
+            }
+        });
+        self.trials.iter().for_each(|(_, place, gap)| self.still_apart[*place].1 = *gap);
+        std::mem::swap(&mut self.apart, &mut self.still_apart);
+        self.trials.retain(|(contact, ..)| contact.count > 0);
+        contacts.retain(|contact| contact.count > 0);
+        // From the back, so that each moves once.
+        let mut old = contacts.len();
+        contacts.resize(old + self.trials.len(), Contact::default());
+        for (before, (new, ..)) in self.trials.iter().enumerate().rev() {
+            let place = contacts[..old].partition_point(|it| it.key() < new.key());
+            contacts.copy_within(place..old, place + before + 1);
+            (contacts[place + before], old) = (*new, place);
         }
-        merged.extend(old.filter(|it| frozen(it)));
-        let update = |contact: &mut Contact| {
-            if !frozen(contact) {
-                let [a, b] = contact.bodies.map(|slot| &sweeps[slot.index()]);
-                contact.update(contact.of(bodies), b.travel - a.travel, MARGIN + a.swing + b.swing);
+    }
+
+    /// Empties the contacts that have no pair any more, and makes trials of the pairs that have no contact.
+    fn sort_out(&mut self, contacts: &mut [Contact], sweeps: &[Sweep], cache: bool) {
+        let (mut old, mut apart) = (contacts.iter_mut().peekable(), self.apart.iter().peekable());
+        let end = |contact: &mut Contact| {
+            if contact.bodies.iter().any(|slot| sweeps[slot.index()].active) {
+                contact.count = 0;
             }
         };
-        if merged.len() < WORTH_THREADS {
-            merged.iter_mut().for_each(update);
-        } else {
-            merged.par_iter_mut().with_min_len(WORTH_THREADS / 4).for_each(update);
+        self.trials.clear();
+        self.still_apart.clear();
+        for &key @ (bodies, parts) in &self.keys {
+            std::iter::from_fn(|| old.next_if(|contact| contact.key() < key)).for_each(end);
+            match old.next_if(|contact| contact.key() == key) {
+                Some(_) if cache => continue,
+                Some(forgotten) => forgotten.count = 0,
+                None => {}
+            }
+            while apart.next_if(|(own, _)| *own < key).is_some() {}
+            let [a, b] = bodies.map(|slot| &sweeps[slot.index()]);
+            let gap = apart.next_if(|(own, _)| *own == key).map_or(f32::MIN, |(_, gap)| gap - a.wear - b.wear);
+            if gap < MARGIN + DOUBT + a.reach + b.reach || gap.is_nan() {
+                self.trials.push((Contact { bodies, parts, ..Contact::default() }, self.still_apart.len(), 0.0));
+            }
+            self.still_apart.push((key, gap));
         }
-        merged.retain(|contact| contact.count > 0);
-        std::mem::swap(merged, contacts);
+        old.for_each(end);
     }
 }
 
 /// Each part of the simpler body looks among those of the other.
 fn list_parts(pair: [Slot; 2], bodies: &[Rigid], sweeps: &[Sweep], keys: &mut Vec<Key>) {
-    let counts = pair.map(|slot| bodies[slot.index()].built.collider.parts.len());
-    if counts == [1, 1] {
+    if pair.iter().all(|slot| sweeps[slot.index()].is_one_part) {
         return keys.push((pair, [PartId(0); 2]));
     }
+    let counts = pair.map(|slot| bodies[slot.index()].built.collider.parts.len());
     let (first, flipped) = (keys.len(), counts[0] > counts[1]);
     let [few, many] =
         if flipped { [pair[1], pair[0]] } else { pair }.map(|slot| (&bodies[slot.index()], &sweeps[slot.index()]));

@@ -6,6 +6,7 @@
 use feelwright_math::Vec3;
 
 use super::Sweep;
+use crate::BodyKind;
 use crate::body::{Rigid, Slot};
 use crate::collide::{Manifold, Placed};
 use crate::contact::{Contact, MARGIN, SLOP};
@@ -67,20 +68,21 @@ impl Seams {
     pub fn smooth(&mut self, contacts: &mut Vec<Contact>, bodies: &[Rigid], sweeps: &[Sweep]) {
         self.riding.clear();
         for (place, contact) in (0..).zip(&*contacts) {
-            let pair = contact.of(bodies);
+            let pair = contact.bodies.map(|slot| &sweeps[slot.index()]);
             let rides = |side: &usize| {
                 let (rider, ground) = (pair[*side], pair[1 - side]);
-                let slower = || {
-                    ground.velocity.length_squared()
-                        < (STILL * STILL).min(0.25 * rider.velocity.length_squared() - 1e-4)
-                };
-                rider.is_dynamic() && rider.is_active() && (!ground.is_dynamic() || slower())
+                let is_slower = ground.speed_squared < (STILL * STILL).min(0.25 * rider.speed_squared - 1e-4);
+                rider.kind == BodyKind::Dynamic && rider.active && (ground.kind != BodyKind::Dynamic || is_slower)
             };
             self.riding.extend((0..2).filter(rides).map(|side| (contact.bodies[side], place, side)));
         }
         self.riding.sort_unstable();
         let mut emptied = false;
         for group in self.riding.chunk_by(|one, other| one.0 == other.0).filter(|group| group.len() > 1) {
+            // Those that have kept their points have been seen to.
+            if group.iter().all(|(_, place, _)| contacts[*place as usize].wear > 0.0) {
+                continue;
+            }
             let ledges = ledges(group, contacts, bodies);
             for &(_, place, side) in group {
                 let contact = &mut contacts[place as usize];

@@ -1,0 +1,31 @@
+//! Times Feelwright beside its peers. With names, it runs only those parts.
+
+mod engine;
+mod physics;
+mod timing;
+
+use std::error::Error;
+
+type Outcome = Result<(), Box<dyn Error + Send + Sync>>;
+
+const PARTS: &[(&str, fn() -> Outcome)] = &[
+    ("peers", physics::peers),
+    ("phases", physics::phases),
+    ("threads", physics::threads),
+    ("scaling", physics::scaling),
+    ("sleep", physics::sleep),
+    ("snapshot", physics::snapshot),
+];
+
+fn main() -> Outcome {
+    let wanted: Vec<_> = std::env::args().skip(1).collect();
+    let names: Vec<_> = PARTS.iter().map(|(name, _)| *name).collect();
+    if let Some(unknown) = wanted.iter().find(|it| !names.contains(&it.as_str())) {
+        return Err(format!("there is no `{unknown}`; the parts are {}", names.join(", ")).into());
+    }
+    for (name, part) in PARTS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name)) {
+        println!("\n{name}");
+        timing::on_threads(1, part)?;
+    }
+    Ok(())
+}

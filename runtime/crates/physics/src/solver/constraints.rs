@@ -1,0 +1,171 @@
+//! All of a tick's contacts and joints, in coloured bundles.
+
+use feelwright_math::{hash, vectorised};
+
+use super::bundle::Bundle;
+use super::colours::Colours;
+use super::joints::{self, JointBundle};
+use super::members::Members;
+use super::movers::{Motion, Movers, Party};
+use super::packing::Stock;
+use super::pins::{Pins, is_pin};
+use super::rows::Form;
+use super::{Pass, PassKind, Sweep, Timing};
+use crate::crew::{Crew, Scattered};
+use crate::{Solver, State};
+
+/// The fewest bundles that are worth packing on another thread.
+const LEAST: usize = 32;
+
+/// They are solved in this order. Contacts come last, so that a joint never has the last word on an overlap.
+#[derive(Debug, Default)]
+pub(super) struct Constraints {
+    pins: Colours<(), Pins>,
+    joints: Colours<Form, JointBundle>,
+    /// By their count of points, rounded up to a power of two.
+    contacts: Colours<u32, Bundle>,
+    /// The order in which constraints are given their colours.
+    order: Vec<u32>,
+    taken: Vec<u32>,
+}
+
+#[inline]
+pub(super) fn is_live([a, b]: [&Party; 2]) -> bool {
+    (a.is_dynamic || b.is_dynamic) && a.is_solid && b.is_solid
+}
+
+impl Constraints {
+    /// The places from 0 to `count`, shuffled if the solver asks. Each keeps its rank from tick to tick by its `identity`.
+    fn arrange(&mut self, count: usize, solver: &Solver, movers: &Movers, identity: impl Fn(usize) -> u64) {
+        self.taken.clear();
+        self.taken.resize(movers.motions.len(), 0);
+        self.order.clear();
+        self.order.extend(0..count as u32);
+        if let Some(seed) = solver.shuffle {
+            self.order.sort_unstable_by_key(|place| (hash(&[seed.into(), identity(*place as usize)]), *place));
+        }
+    }
+
+    pub fn pack(&mut self, state: &State, solver: &Solver, movers: &mut Movers, substep: f32, crew: Crew) {
+        self.arrange(state.contacts.len(), solver, movers, |place| hash(&state.contacts[place].bodies));
+        for (place, contact) in self.order.iter().map(|place| (*place, &state.contacts[*place as usize])) {
+            let pair = movers.of(contact.bodies);
+            if is_live(pair) {
+                self.contacts.add(place, contact.count.next_power_of_two(), pair, &mut self.taken);
+            }
+        }
+        self.arrange(state.joints.len(), solver, movers, |place| place as u64);
+        for (place, link) in
+            self.order.iter().map(|place| (*place, &state.joints[*place as usize])).filter(|(_, it)| it.present)
+        {
+            match &movers.of_ends(link.bodies) {
+                pair if !is_live(pair.each_ref()) => {}
+                pair if is_pin(link, pair) => self.pins.add(place, (), pair.each_ref(), &mut self.taken),
+                pair => self.joints.add(
+                    place,
+                    joints::rows_of(link, state, movers, substep).0.form,
+                    pair.each_ref(),
+                    &mut self.taken,
+                ),
+            }
+        }
+        self.contacts.close(|bundle, _, members| bundle.members = members);
+        self.pins.close(|pins, (), members| pins.members = members);
+        self.joints.close(|bundle, form, members| (bundle.members, bundle.form) = (members, form));
+        crew.share(self.joints.all(), LEAST, |_, part| part.iter_mut().for_each(|it| it.pack(&state.joints, movers)));
+        let stock = &Stock {
+            state,
+            solver,
+            parties: &movers.parties,
+            inertias: &movers.inertias,
+            motions: &Scattered::new(&mut movers.motions),
+        };
+        crew.share(
+            self.contacts.all(),
+            LEAST,
+            |_, part| vectorised!(simd => for bundle in part { bundle.pack(simd, stock) }),
+        );
+        crew.share(
+            self.pins.all(),
+            LEAST,
+            |_, part| vectorised!(simd => for pins in part { pins.pack(simd, state, stock.inertias) }),
+        );
+    }
+
+    pub fn prepare_joints(&mut self, state: &State, movers: &mut Movers, substep: f32, crew: Crew) {
+        crew.share(self.joints.all(), 4, |_, part| part.iter_mut().for_each(|it| it.prepare(state, movers, substep)));
+        let (motions, rotations) = (&Scattered::new(&mut movers.motions), &movers.rotations);
+        crew.share(
+            self.pins.all(),
+            LEAST,
+            |_, part| vectorised!(simd => for pins in part { pins.prepare(simd, motions, rotations, substep) }),
+        );
+    }
+
+    pub fn sweep(&mut self, movers: &mut Movers, sweep: &Sweep, crew: Crew) {
+        let motions = &Scattered::new(&mut movers.motions);
+        self.pins.in_order(crew, |part| sweep_pins(part, motions, sweep));
+        self.joints.in_order(crew, |part| part.iter_mut().for_each(|it| it.sweep(motions, sweep)));
+        self.contacts.in_order(crew, |part| sweep_contacts(part, motions, sweep));
+    }
+
+    /// The same, and what it had to change most.
+    pub fn measured_sweep(&mut self, state: &State, movers: &mut Movers, sweep: &Sweep) -> Pass {
+        let (motions, mut worst) = (&Scattered::new(&mut movers.motions), (0.0, None));
+        let mut note = |members: &Members, is_joint: bool, residual: &dyn Fn(usize) -> f32| {
+            for (lane, place) in members.places().enumerate() {
+                worst = if residual(lane) > worst.0 { (residual(lane), Some((is_joint, place))) } else { worst };
+            }
+        };
+        for pins in self.pins.all().chunks_mut(1) {
+            let before = pins[0];
+            sweep_pins(pins, motions, sweep);
+            note(&before.members, true, &|lane| pins[0].residual(&before, lane));
+        }
+        for bundle in self.joints.all() {
+            bundle.sweep(motions, sweep);
+            note(&bundle.members, true, &|lane| bundle.residual.0[lane]);
+        }
+        for bundle in self.contacts.all().chunks_mut(1) {
+            let before = bundle[0];
+            sweep_contacts(bundle, motions, sweep);
+            note(&before.members, false, &|lane| bundle[0].residual(&before, lane));
+        }
+        let (point, worst_bodies) = match worst.1 {
+            None => Default::default(),
+            Some((true, place)) => {
+                let ends = state.joints[place].ends(&state.bodies, |_, body| (body.position, body.rotation));
+                (ends.centres[1] + ends.arms[1], state.joints[place].bodies)
+            }
+            Some((false, place)) => {
+                let contact = &state.contacts[place];
+                (
+                    contact.of(&state.bodies)[0].position + contact.centre()[0],
+                    contact.bodies.map(|slot| Some(state.handle(slot))),
+                )
+            }
+        };
+        Pass { substep: 0, kind: PassKind::Solve, residual: worst.0, worst_point: point.into(), worst_bodies }
+    }
+
+    pub fn unpack(&mut self, state: &mut State, timing: &Timing, crew: Crew) {
+        let contacts = &Scattered::new(&mut state.contacts);
+        crew.share(
+            self.contacts.all(),
+            LEAST,
+            |_, part| vectorised!(simd => for bundle in part { bundle.unpack(simd, contacts) }),
+        );
+        self.pins.all().iter().for_each(|it| it.unpack(&mut state.joints, timing));
+        self.joints.all().iter().for_each(|it| it.unpack(&mut state.joints, timing));
+    }
+}
+
+#[inline(never)]
+fn sweep_pins(all: &mut [Pins], motions: &Scattered<Motion>, sweep: &Sweep) {
+    vectorised!(simd => for pins in all { pins.sweep(simd, motions, sweep) });
+}
+
+#[inline(never)]
+fn sweep_contacts(all: &mut [Bundle], motions: &Scattered<Motion>, sweep: &Sweep) {
+    vectorised!(simd => for bundle in all { bundle.sweep(simd, motions, sweep) });
+}
