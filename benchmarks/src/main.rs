@@ -1,6 +1,11 @@
 //! Times Feelwright beside its peers. With names, it runs only those parts.
 
+mod animation;
+mod editor;
 mod engine;
+mod gpu;
+mod particles;
+mod samples;
 mod physics;
 mod timing;
 
@@ -8,13 +13,21 @@ use std::error::Error;
 
 type Outcome = Result<(), Box<dyn Error + Send + Sync>>;
 
-const PARTS: &[(&str, fn() -> Outcome)] = &[
+type Part = (&'static str, fn() -> Outcome);
+
+const PARTS: &[Part] = &[
     ("peers", physics::peers),
     ("phases", physics::phases),
     ("threads", physics::threads),
     ("scaling", physics::scaling),
     ("sleep", physics::sleep),
     ("snapshot", physics::snapshot),
+("animation", animation::characters),
+("particles", particles::million),
+("take", samples::take),
+("loading", samples::loading),
+("gpu", gpu::all),
+("editor", editor::frames),
 ];
 
 fn main() -> Outcome {

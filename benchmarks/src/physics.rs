@@ -53,28 +53,35 @@ pub fn peers() -> Outcome {
 }
 
 pub fn phases() -> Outcome {
-    for (name, scene) in scenes() {
-        let (mut ours, mut sums) = (Ours::new(&scene), [0.0; 4]);
-        for _ in 0..STEPS {
-            let mut last = Instant::now();
-            ours.world.step_observed(SECONDS, &mut |phase| {
-                sums[phase as usize] += std::mem::replace(&mut last, Instant::now()).elapsed().as_secs_f64();
-            });
+    for ((name, scene), threads) in scenes().map(|it| (it, 1)).chain([(("pile", Scene::pile(20, 20)), 2)]) {
+        let mut least = vec![[f64::MAX; 4]; STEPS];
+        for mut ours in (0..REPEATS).map(|_| Ours::new(&scene)) {
+            let step = |least: &mut [f64; 4]| {
+                let mut last = Instant::now();
+                ours.world.step_observed(SECONDS, &mut |phase| {
+                    let spent = std::mem::replace(&mut last, Instant::now()).elapsed().as_secs_f64();
+                    least[phase as usize] = least[phase as usize].min(spent);
+                });
+            };
+            on_threads(threads, || least.iter_mut().for_each(step));
         }
-        let ([broad, narrow, solver, rest], totals) = (sums.map(|sum| sum * 1e3 / STEPS as f64), ours.world.totals());
-        println!("  {name:8}broad {broad:.3}, narrow {narrow:.3}, solver {solver:.3}, the rest {rest:.3} ms; {} pairs, {} touching", totals.pairs, totals.touching);
+        let [broad, narrow, solver, rest] = [0, 1, 2, 3].map(|phase| least.iter().map(|it| it[phase]).sum::<f64>() * 1e3 / STEPS as f64);
+        println!("  {name:8}threads {threads}: broad {broad:.3}, narrow {narrow:.3}, solver {solver:.3}, the rest {rest:.3} ms");
     }
     Ok(())
 }
 
 pub fn threads() -> Outcome {
     for (name, scene) in scenes().chain([("50 cubes", Scene::columns(10)), ("500 cubes", Scene::columns(100))]) {
-        let mut runs = [1, 2].map(|threads| (threads, Run::default()));
+        let (mut runs, mut pair) = ([1, 2].map(|threads| (threads, Run::default())), Run::default());
         for _ in 0..REPEATS {
             runs.iter_mut().for_each(|(threads, run)| run.merge(on_threads(*threads, || Ours::run(&scene))));
+            // Two worlds that share nothing show the most that this machine's second thread can give.
+            let alone = || on_threads(1, || Ours::run(&scene));
+            pair.merge(std::thread::scope(|scope| (scope.spawn(alone), alone()).1));
         }
-        let [one, two] = runs.map(|(_, run)| run.milliseconds());
-        println!("  {name:10}one thread {one:.3} ms, two {two:.3} ms: {:.2} times as fast", one / two);
+        let ([one, two], pair) = (runs.map(|(_, run)| run.milliseconds()), pair.milliseconds());
+        println!("  {name:10}one thread {one:.3} ms, two {two:.3} ms: {:.2} times as fast, of a possible {:.2}", one / two, 2.0 * one / pair);
     }
     Ok(())
 }

@@ -14,5 +14,7 @@ mod theme;
 mod widgets;
 
 fn main() -> std::process::ExitCode {
+    #[cfg(feature = "tracy")]
+    let _tracy = profiling::tracy_client::Client::start();
     cli::main()
 }

@@ -33,6 +33,7 @@ pub static FILES: &[(&str, &str)] = files![
     "scenes/basics.ron",
     "scenes/bullets.ron",
     "scenes/chains.ron",
+    "scenes/crowd.ron",
     "scenes/explosion.ron",
     "scenes/fighter.ron",
     "scenes/materials.ron",

@@ -4,6 +4,8 @@ use feelwright_math::{Affine, Quat, State, Vec3};
 use feelwright_params::unknown_name;
 use feelwright_particles::{Activity, Effect, Instance, Mount};
 
+use rayon::prelude::*;
+
 use crate::{EffectView, Scene, World};
 
 /// Somewhere in the world, and which way round.
@@ -128,8 +130,7 @@ impl World {
 
     pub(crate) fn step_effects(&mut self, seconds: f32) {
         let (settings, viewer) = (self.settings().clone(), self.state.viewer);
-        let alive: u64 = self.state.effects.iter_mut().flat_map(Playings::awake).map(|it| it.tally().alive).sum();
-        let mut room = i64::from(settings.scene().particle_budget) - alive as i64;
+        profiling::scope!("Particles");
         for (place, effect) in settings.scene().effects.values().enumerate() {
             let is_carried = effect.mount != Mount::World && self.state.effects[place].awake().next().is_some();
             let carrier = is_carried.then(|| self.mounted(effect));
@@ -140,8 +141,17 @@ impl World {
                     None => {}
                 }
                 instance.seen_from(viewer);
-                instance.step_within(seconds, &mut room);
             }
         }
+        // Below this, waking a thread costs more than it saves.
+        const LEAST_SHARED: u64 = 20_000;
+        let effects = &mut self.state.effects;
+        let alive: u64 = effects.iter_mut().flat_map(Playings::awake).map(|it| it.tally().alive).sum();
+        let died: i64 = match alive >= LEAST_SHARED && rayon::current_num_threads() > 1 {
+            true => effects.par_iter_mut().flat_map(|it| &mut it.copies).map(|it| it.age(seconds)).sum(),
+            false => effects.iter_mut().flat_map(Playings::awake).map(|it| it.age(seconds)).sum(),
+        };
+        let mut room = i64::from(settings.scene().particle_budget) - alive as i64 + died;
+        effects.iter_mut().flat_map(Playings::awake).for_each(|it| it.emit(seconds, &mut room));
     }
 }

@@ -49,3 +49,25 @@ pub struct Moment {
     /// How fast it left the ground, met it or was thrown, in metres a second.
     pub speed: f32,
 }
+
+/// The texts of past events, kept so that new ones need not allocate.
+#[derive(Debug, Default)]
+pub(crate) struct SpareNames(Vec<String>);
+
+impl SpareNames {
+    pub fn copy(&mut self, text: &str) -> String {
+        let mut copy = self.0.pop().unwrap_or_else(|| String::with_capacity(32));
+        text.clone_into(&mut copy);
+        copy
+    }
+
+    pub fn empty(&mut self, events: &mut Vec<Event>) {
+        for event in events.drain(..) {
+            match event {
+                Event::Clip(Cue { name, character, clip, .. }) => self.0.extend([name, character, clip]),
+                Event::Jump(moment) | Event::Land(moment) | Event::Knocked(moment) => self.0.push(moment.character),
+                _ => {}
+            }
+        }
+    }
+}

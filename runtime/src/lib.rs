@@ -22,6 +22,7 @@ mod camera;
 mod character;
 mod clock;
 mod command;
+mod crowd;
 mod effects;
 mod event;
 mod frame;
@@ -51,11 +52,12 @@ mod world;
 
 pub use camera::FollowCamera;
 pub use character::{
-    Binding, Button, Character, CharacterView, Controller, Drive, Forward, Limb, LimbJoint, Muscles, Ragdoll, Signal,
-    Skinning,
+    Binding, Button, Character, CharacterView, Controller, Drive, Forward, Limb, LimbJoint, Muscles, Palette, Ragdoll,
+    Signal, Skinning,
 };
 pub use clock::FixedStep;
 pub use command::{Command, Refusal};
+pub use crowd::{Crowd, Extra, Throng};
 pub use event::{Cue, Event, Moment};
 pub use feelwright_animation as animation;
 pub use feelwright_params as params;
@@ -70,7 +72,7 @@ pub use preset::{Preset, PresetKind};
 pub use reload::HotReload;
 pub use repertoire::Repertoire;
 pub use rule::{Deed, Occasion, Rule};
-pub use scene::{Layer, Scene, TickOrder};
+pub use scene::{Budget, Layer, Scene, TickOrder};
 pub use settings::Settings;
 pub use staging::Origin;
 pub use take::{Stamped, Take};

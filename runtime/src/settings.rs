@@ -10,7 +10,7 @@ use crate::model::Image;
 use crate::rulebook::Names;
 use crate::staging::{self, Prop};
 use crate::textures::Textures;
-use crate::{Loader, Problems, Scene};
+use crate::{Loader, Problems, Scene, Throng};
 
 /// A scene with its references resolved and its models loaded. It never changes, and cloning is cheap.
 #[derive(Clone, Debug)]
@@ -22,6 +22,7 @@ pub(crate) struct Built {
     pub props: Named<Prop>,
     /// In the scene's order.
     pub characters: Vec<Cast>,
+    pub crowds: Vec<Throng>,
     pub textures: Textures,
 }
 
@@ -68,7 +69,13 @@ impl Settings {
             let cast = Cast::new(character, &material, loader);
             characters.push(cast.map_err(|found| findings.extend(under(found, &["characters", name]))).ok());
         }
-        let mut textures = Textures::default();
+        let (mut crowds, mut textures) = (Vec::new(), Textures::default());
+        for (name, crowd) in scene.crowds.iter() {
+            match Throng::new(crowd, scene, &characters) {
+                Ok(throng) => crowds.extend(throng),
+                Err(finding) => findings.extend(under(vec![finding], &["crowds", name])),
+            }
+        }
         for (name, effect) in scene.effects.iter() {
             findings.extend(under(effect.check(), &["effects", name]));
             textures.add(effect, &ParamPath::new(["effects", name]), loader);
@@ -79,7 +86,7 @@ impl Settings {
             return Err(findings);
         }
         let characters = characters.into_iter().flatten().collect();
-        Ok(Self(Arc::new(Built { scene: scene.clone(), props, characters, textures })))
+        Ok(Self(Arc::new(Built { scene: scene.clone(), props, characters, crowds, textures })))
     }
 
     /// Of the character at a place among the scene's.

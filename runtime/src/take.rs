@@ -127,7 +127,7 @@ impl Scene {
     /// Its values that bear on a run. What only arranges the editor, measures or looks on is at its default.
     pub fn simulated_values(&self) -> Value {
         let (mut value, record) = (self.to_value(), Self::record());
-        for field in record.fields.iter().filter(|it| ["takes", "targets", "camera"].contains(&it.name)) {
+        for field in record.fields.iter().filter(|it| ["takes", "targets", "camera", "budget"].contains(&it.name)) {
             value.get_mut(&[field.name.to_owned()]).into_iter().for_each(|it| it.clone_from(&field.default));
         }
         record.walk(&mut value, &mut |_, field, value| {

@@ -4,6 +4,7 @@ use feelwright_animation::Input;
 use feelwright_math::Vec3;
 use feelwright_params::unknown_name;
 use feelwright_physics::BodyHandle;
+use rayon::prelude::*;
 
 use crate::character::{Actor, Role, Stage};
 use crate::{Command, Cue, Event, Moment, Settings, World};
@@ -21,6 +22,20 @@ impl World {
 
     pub(crate) fn direct_all(&mut self, act: fn(&mut Actor, Role, &mut Stage)) {
         (0..self.state.actors.len()).for_each(|place| self.direct(place, act));
+    }
+
+    /// Steps every graph. They touch nothing but their own characters, so many can share the threads.
+    pub(crate) fn animate(&mut self) {
+        const LEAST_SHARED: usize = 128;
+        profiling::scope!("Animation");
+        let (settings, actors) = (&self.settings, &mut self.state.actors);
+        let animate = |(place, actor): (usize, &mut Actor)| {
+            actor.animate(settings.role(place).character, settings.tick_seconds())
+        };
+        match actors.len() >= 2 * LEAST_SHARED && rayon::current_num_threads() > 1 {
+            true => actors.par_iter_mut().enumerate().with_min_len(LEAST_SHARED).for_each(animate),
+            false => actors.iter_mut().enumerate().for_each(animate),
+        }
     }
 
     /// Brings the characters in line with its settings. Those that kept their names carry on.
@@ -101,17 +116,15 @@ impl World {
     }
 
     pub(crate) fn gather_character_events(&mut self) {
+        let (events, spare) = (&mut self.events, &mut self.spare_names);
         for (name, actor) in self.settings.scene().characters.names().zip(&self.state.actors) {
-            let moment = |speed: f32| Moment { character: name.to_owned(), speed };
-            let cue = |it: feelwright_animation::Event| Cue {
-                name: it.name.to_owned(),
-                character: name.to_owned(),
-                clip: it.clip.to_owned(),
-                weight: it.weight,
-            };
-            self.events.extend(actor.animator.events().map(cue).map(Event::Clip));
-            self.events.extend(actor.mover.filter(|it| it.has_jumped).map(|it| Event::Jump(moment(it.achieved.y))));
-            self.events.extend(actor.mover.and_then(|it| it.landed_at).map(moment).map(Event::Land));
+            for it in actor.animator.events() {
+                let [name, character, clip] = [it.name, name, it.clip].map(|text| spare.copy(text));
+                events.push(Event::Clip(Cue { name, character, clip, weight: it.weight }));
+            }
+            let mut moment = |speed: f32| Moment { character: spare.copy(name), speed };
+            events.extend(actor.mover.filter(|it| it.has_jumped).map(|it| Event::Jump(moment(it.achieved.y))));
+            events.extend(actor.mover.and_then(|it| it.landed_at).map(moment).map(Event::Land));
         }
     }
 
@@ -128,7 +141,8 @@ impl World {
             (has_fallen, most)
         });
         let name = self.settings.scene().characters.at(place).filter(|_| has_fallen);
-        self.events.extend(name.map(|(name, _)| Event::Knocked(Moment { character: name.to_owned(), speed })));
+        self.events
+            .extend(name.map(|(name, _)| Event::Knocked(Moment { character: self.spare_names.copy(name), speed })));
     }
 
     /// Knocks over the characters whose capsules have been struck hard enough.

@@ -7,6 +7,7 @@ use feelwright_physics::{self as physics, BodyHandle, JointHandle, JointStatus};
 use crate::camera::Shake;
 use crate::character::{Actor, Scratch};
 use crate::effects::Playings;
+use crate::event::SpareNames;
 use crate::roster::{Member, Roster};
 use crate::{BodyView, CharacterView, Command, EffectView, Event, Refusal, Settings, Stamped, Take, TickOrder};
 
@@ -70,6 +71,7 @@ pub struct World {
     pub(crate) physics: physics::World,
     pub(crate) state: State,
     pub(crate) events: Vec<Event>,
+    pub(crate) spare_names: SpareNames,
     pub(crate) scratch: Scratch,
     pub(crate) take: Option<Take>,
     /// Bodies that were removed after so many moving ticks, so that the events of their going can still name them.
@@ -80,8 +82,9 @@ impl World {
     /// The scene at tick 0.
     pub fn new(settings: &Settings) -> Self {
         let physics = physics::World::new(settings.scene().physics.clone());
-        let (state, events, scratch, take, departed) = Default::default();
-        let mut world = Self { settings: settings.clone(), physics, state, events, scratch, take, departed };
+        let (state, events, spare_names, scratch, take, departed) = Default::default();
+        let mut world =
+            Self { settings: settings.clone(), physics, state, events, spare_names, scratch, take, departed };
         world.stage(None, settings);
         world.recast(settings);
         world.restage_effects(settings.scene());
@@ -124,10 +127,11 @@ impl World {
 
     /// Steps, and calls `ended` after each phase, for a caller that times them.
     pub fn step_observed(&mut self, ended: &mut dyn FnMut(Phase)) {
+        profiling::scope!("Feelwright tick");
         let (seconds, state) = (self.settings.tick_seconds(), &mut self.state);
         (state.is_stopped, state.stop) = (state.stop > 0, state.stop.saturating_sub(1));
         state.shake.elapsed = (state.shake.elapsed + seconds).min(state.shake.duration);
-        self.events.clear();
+        self.spare_names.empty(&mut self.events);
         match state.is_stopped {
             true => state.tick += 1,
             false => self.simulate(seconds, ended),
@@ -137,18 +141,16 @@ impl World {
 
     fn simulate(&mut self, seconds: f32, ended: &mut dyn FnMut(Phase)) {
         let order = self.settings.scene().order;
-        let animate =
-            |world: &mut Self| world.direct_all(|actor, role, stage| actor.animate(role.character, stage.seconds));
         self.departed.retain(|(tick, ..)| *tick == self.state.moved_ticks);
         if order == TickOrder::AnimationFirst {
-            animate(self);
+            self.animate();
         }
         self.drive_lifts();
         self.direct_all(Actor::drive);
         ended(Phase::Animation);
         self.physics.step_observed(seconds, &mut |phase| ended(Phase::Physics(phase)));
         if order == TickOrder::PhysicsFirst {
-            animate(self);
+            self.animate();
         }
         (self.state.tick, self.state.moved_ticks) = (self.state.tick + 1, self.state.moved_ticks + 1);
         self.settle_characters();

@@ -63,6 +63,8 @@ impl Camera {
             let bounds = character.model.rest_bounds().unwrap_or([[-0.5, 0.0, -0.5], [0.5, 1.8, 0.5]]);
             corners.extend(bounds.map(|corner| placement.transform_point3(corner.into())));
         }
+        let feet = frame.settings().crowds().flat_map(|(_, it)| &it.extras).map(|it| Vec3::from(it.placement[3]));
+        corners.extend(feet.flat_map(|feet| [feet, feet + Vec3::Y * 1.8]));
         for (effect, authored) in frame.effects().zip(frame.settings().scene().effects.values()) {
             corners.extend(reach(authored, &effect));
         }

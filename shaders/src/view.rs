@@ -1,8 +1,8 @@
 //! How to look at a frame.
 
-use feelwright_runtime::BodyView;
 use feelwright_runtime::animation::Matrix;
 use feelwright_runtime::physics::BodyKind;
+use feelwright_runtime::{BodyView, Frame};
 
 use crate::{Camera, Line, Overlay};
 
@@ -93,6 +93,11 @@ impl View {
     /// For another run in the same picture, of which only what moves is drawn.
     pub(crate) fn of_ghost(&self, blend: f32) -> Self {
         Self { camera: self.camera, blend, backdrop: Backdrop::Dark, ..Self::default() }
+    }
+
+    /// The time that it shows a frame at.
+    pub(crate) fn seconds(&self, frame: &Frame) -> f64 {
+        (frame.tick() as f64 + f64::from(self.blend)) * f64::from(frame.settings().tick_seconds())
     }
 
     pub(crate) fn shows(&self, body: &BodyView) -> bool {

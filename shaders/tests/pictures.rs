@@ -1,7 +1,7 @@
 //! What the renderer draws, read back from a device.
 #![cfg(feature = "wgpu-30")]
 
-use feelwright_render::wgpu_30::{Picture, headless};
+use feelwright_render::wgpu_30::{Pass, Picture, headless};
 use feelwright_render::{Overlay, View};
 use feelwright_runtime::animation::Poser;
 use feelwright_runtime::params::Memory;
@@ -83,6 +83,46 @@ fn both_shaders_skin_a_character_where_the_cpu_does() {
         assert_eq!([vertex.work.skinning_dispatches, compute.work.skinning_dispatches], [0, 1]);
         assert!(differing(&vertex, &compute) < 10);
     }
+}
+
+#[test]
+fn a_packed_palette_draws_the_same_picture_from_fewer_bytes() {
+    for skinning in ["Vertex", "Compute"] {
+        let [full, packed] = ["Matrices", "Packed"].map(|palette| {
+            let fields =
+                format!("skinning: {skinning}, palette: {palette}, facing: 30, scale: 0.9, position: (0, 0.1, 0.2)");
+            draw(&frame(&runner(&fields), 9), &side())
+        });
+        assert!(differing(&full, &packed) < 10);
+        assert_eq!(full.work.upload_bytes - packed.work.upload_bytes, 22 * 48 - (22 + 4) * 16);
+    }
+}
+
+#[test]
+fn a_crowd_is_posed_on_the_gpu_as_the_cpu_would_pose_it() {
+    let (view, empty) = (side(), draw(&frame("", 0), &side()));
+    for ticks in [0, 13, 100] {
+        let crowd = r#"crowds: {"c": (count: 1, character: "a", clips: ["Run"], disorder: 0, facing: 180, position: (0, 0.2, 0))}"#;
+        let frame = frame(&format!("{}, {crowd}", runner("position: (0, 0, 500)")), ticks);
+        let ((_, throng), mut joints) = (frame.settings().crowds().next().unwrap(), Vec::new());
+        let (skeleton, reel) = (throng.model.rig().skeleton(), &throng.reels[0]);
+        reel.pose(skeleton, throng.extras[0].progress(f64::from(ticks + 1) / 60.0) * reel.span()[1])
+            .matrices(skeleton, &mut joints);
+        let [low, high] = throng.model.bounds(&joints, |_| true).unwrap();
+        let expected = [[high[1], low[2]], [low[1], high[2]]].map(|[y, z]| pixel_of(&view, [0.0, y + 0.2, -z]));
+        let drawn = changed_area(&empty, &draw(&frame, &view));
+        assert!(expected.as_flattened().iter().zip(drawn).all(|(a, b)| (a - b).abs() < 2.0), "{expected:?} {drawn:?}");
+    }
+}
+
+#[test]
+fn a_timed_picture_reports_the_passes_that_it_had() {
+    let (mut renderer, frame) = (headless().unwrap(), frame(&runner(""), 1));
+    let has_timestamps = renderer.set_timing(true);
+    let work = renderer.picture(&frame, &side(), [SIDE; 2]).unwrap().work;
+    let timings = renderer.timings().map(|it| [Pass::Scene, Pass::Particles].map(|pass| it.milliseconds(pass) > 0.0));
+    assert_eq!((timings, renderer.timings()), (has_timestamps.then_some([true, false]), None));
+    assert_eq!(work.draws as usize, 2 + 2 * frame.characters().next().unwrap().model.meshes().len());
 }
 
 fn runner(more: &str) -> String {

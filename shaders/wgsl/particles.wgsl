@@ -40,6 +40,11 @@ const DISC = 3u;
 @group(2) @binding(1) var atlas_sampler: sampler;
 @group(3) @binding(0) var<storage> specks: array<Speck>;
 @group(3) @binding(1) var<storage> styles: array<Style>;
+// The specks to draw, bound at exactly their number.
+@group(3) @binding(2) var<storage> order: array<u32>;
+
+// Each instance is so many squares, since a GPU is slow to start an instance.
+const BATCH = 1024u;
 
 struct Point {
     @builtin(position) clip: vec4f,
@@ -57,8 +62,18 @@ fn across(axis: vec3f, position: vec3f) -> vec3f {
     return select(globals.up, normalize(side), dot(side, side) > 1e-12);
 }
 
-@vertex fn particle_vertex(@builtin(vertex_index) index: u32, @location(0) place: u32) -> Point {
-    var at = corner(index);
+// For a picture of round particles alone, which have less to carry to each pixel.
+struct RoundPoint {
+    @builtin(position) clip: vec4f,
+    // From -1 to 1 across it, and how far in front of a surface it has faded in.
+    @location(0) at: vec3f,
+    @location(1) color: vec4f,
+}
+
+fn place_corner(index: u32, batch: u32, turns: bool) -> Point {
+    let nth = batch * BATCH + index / 4u;
+    let place = order[min(nth, arrayLength(&order) - 1u)];
+    var at = corner(index & 3u);
     let style = styles[specks[place].style];
     // A length of ribbon runs from one speck to the next.
     let speck = specks[place + select(0u, index & 1u, style.form == RIBBON)];
@@ -72,7 +87,10 @@ fn across(axis: vec3f, position: vec3f) -> vec3f {
         let along = normalize(cross(side, globals.eye - speck.position));
         offset = (side * at.y + along * at.x) * radius + speck.axis * style.stretch * 0.5 * (at.x - 1.0);
     } else {
-        let turned = mat2x2f(cos(speck.angle), sin(speck.angle), -sin(speck.angle), cos(speck.angle)) * at;
+        var turned = at;
+        if turns {
+            turned = mat2x2f(cos(speck.angle), sin(speck.angle), -sin(speck.angle), cos(speck.angle)) * at;
+        }
         offset = (globals.right * turned.x + globals.up * turned.y) * radius;
     }
     let own = vec4f(unpack2x16unorm(speck.color.x), unpack2x16unorm(speck.color.y));
@@ -80,7 +98,30 @@ fn across(axis: vec3f, position: vec3f) -> vec3f {
     let frame = speck.frame & 0xffffu;
     let area = vec4f(style.area.xy + style.area.zw * vec2f(vec2u(frame % style.columns, frame / style.columns)), style.area.zw);
     let look = vec3f(style.softness * speck.size, f32(speck.frame >> 16u) / 1024.0, style.coarsest);
-    return Point(globals.clip_from_world * vec4f(speck.position + offset, 1.0), at, color, area, look, style.picture);
+    // The last batch's spare squares have no size.
+    let clip = select(vec4f(2.0, 2.0, 0.0, 1.0), globals.clip_from_world * vec4f(speck.position + offset, 1.0), nth < arrayLength(&order));
+    return Point(clip, at, color, area, look, style.picture);
+}
+
+@vertex fn particle_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) batch: u32) -> Point {
+    return place_corner(index, batch, true);
+}
+
+@vertex fn round_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) batch: u32) -> RoundPoint {
+    let point = place_corner(index, batch, false);
+    return RoundPoint(point.clip, vec3f(point.at, point.look.x), point.color);
+}
+
+// How much of a particle shows in front of the scene.
+fn clearance(clip: vec4f, softness: f32) -> f32 {
+    let behind = metres_from_depth(textureLoad(scene, vec2i(clip.xy), 0).a);
+    // The depth has 11 bits, so what lies on a surface is given that much room.
+    return saturate((behind * 1.001 - metres_from_depth(clip.z)) / max(softness, 1e-6));
+}
+
+@fragment fn round_fragment(point: RoundPoint) -> @location(0) vec4f {
+    let soft = saturate(1.0 - dot(point.at.xy, point.at.xy));
+    return point.color * (clearance(point.clip, point.at.z) * soft * soft);
 }
 
 // Lumps from -1 to 1, made of waves that bend each other.
@@ -94,10 +135,7 @@ fn lumps(at: vec2f, seed: f32) -> f32 {
 @fragment fn particle_fragment(point: Point) -> @location(0) vec4f {
     let blur = vec2f(length(dpdx(point.at)), length(dpdy(point.at)));
     let slopes = mat2x2f(dpdx(point.at), dpdy(point.at));
-    let behind = metres_from_depth(textureLoad(scene, vec2i(point.clip.xy), 0).a);
-    // The depth has 11 bits, so what lies on a surface is given that much room.
-    let gap = behind * 1.001 - metres_from_depth(point.clip.z);
-    let color = point.color * saturate(gap / max(point.look.x, 1e-6));
+    let color = point.color * clearance(point.clip, point.look.x);
     let soft = saturate(1.0 - dot(point.at, point.at));
     switch point.picture {
         case PUFF: {

@@ -1,9 +1,10 @@
 // Skinning by a palette of matrices, which the vertex shader and the compute shader share.
 
-// A matrix is three rows of four.
-@group(0) @binding(1) var<storage, read> palette: array<mat3x4f>;
+// Laid out in `palette.rs`. A matrix is three rows of four.
+@group(0) @binding(1) var<storage, read> palette: array<vec4u>;
 
 const NONE = 0xffffffffu;
+const PACKED = 256u;
 
 // A vertex's bones, strongest first.
 struct Influences {
@@ -11,24 +12,48 @@ struct Influences {
     weights: array<vec4f, 2>,
 }
 
-fn mix_joints(joints: vec4u, weights: vec4f) -> mat3x4f {
-    return palette[joints.x] * weights.x + palette[joints.y] * weights.y
-        + palette[joints.z] * weights.z + palette[joints.w] * weights.w;
+fn matrix_at(row: u32) -> mat3x4f {
+    return mat3x4f(bitcast<vec4f>(palette[row]), bitcast<vec4f>(palette[row + 1u]), bitcast<vec4f>(palette[row + 2u]));
 }
 
-// With `most` of 4 or under, the rest of the weight is shared among the bones that are kept.
-fn blend_joints(bones: Influences, first: u32, most: u32) -> mat3x4f {
-    if most <= 4u {
-        let kept = select(vec4f(0.0), bones.weights[0], vec4u(0u, 1u, 2u, 3u) < vec4u(most));
-        if most <= 2u {
-            let joints = bones.joints[0].xy + first;
-            return (palette[joints.x] * kept.x + palette[joints.y] * kept.y) * (1.0 / (kept.x + kept.y));
-        }
-        return mix_joints(bones.joints[0] + first, kept / dot(kept, vec4f(1.0)));
+fn unpack_bone(first: u32, joint: u32) -> mat3x4f {
+    let bits = palette[first + 4u + joint];
+    let q = normalize(vec4f(unpack2x16snorm(bits.x), unpack2x16snorm(bits.y)));
+    let rest = vec4f(unpack2x16snorm(bits.z), unpack2x16snorm(bits.w)) * bitcast<vec4f>(palette[first + 3u]);
+    let twice = 2.0 * rest.w;
+    let level = q.w * q.w - 0.5;
+    return mat3x4f(
+        vec4f((q.xyz * q.x + vec3f(level, -q.w * q.z, q.w * q.y)) * twice, rest.x),
+        vec4f((q.xyz * q.y + vec3f(q.w * q.z, level, -q.w * q.x)) * twice, rest.y),
+        vec4f((q.xyz * q.z + vec3f(-q.w * q.y, q.w * q.x, level)) * twice, rest.z),
+    );
+}
+
+fn mix_two(first: u32, joints: vec2u, weights: vec2f, is_packed: bool) -> mat3x4f {
+    if is_packed {
+        return unpack_bone(first, joints.x) * weights.x + unpack_bone(first, joints.y) * weights.y;
     }
-    var rows = mix_joints(bones.joints[0] + first, bones.weights[0]);
-    if bones.weights[1].x > 0.0 {
-        rows += mix_joints(bones.joints[1] + first, bones.weights[1]);
+    return matrix_at(first + 3u * joints.x) * weights.x + matrix_at(first + 3u * joints.y) * weights.y;
+}
+
+// `manner` is the most bones to follow, which share all the weight, and may have `PACKED` added.
+fn blend_joints(bones: Influences, first: u32, manner: u32) -> mat3x4f {
+    let is_packed = manner >= PACKED;
+    let most = manner % PACKED;
+    let strong = select(vec4f(0.0), bones.weights[0], vec4u(0u, 1u, 2u, 3u) < vec4u(most));
+    var total = dot(strong, vec4f(1.0));
+    var rows = mix_two(first, bones.joints[0].xy, strong.xy, is_packed);
+    if strong.z > 0.0 {
+        rows += mix_two(first, bones.joints[0].zw, strong.zw, is_packed);
+    }
+    if most > 4u && bones.weights[1].x > 0.0 {
+        rows += mix_two(first, bones.joints[1].xy, bones.weights[1].xy, is_packed);
+        rows += mix_two(first, bones.joints[1].zw, bones.weights[1].zw, is_packed);
+        total += dot(bones.weights[1], vec4f(1.0));
+    }
+    rows *= 1.0 / total;
+    if is_packed {
+        return mat4x4f(rows[0], rows[1], rows[2], vec4f(0.0, 0.0, 0.0, 1.0)) * matrix_at(first);
     }
     return rows;
 }

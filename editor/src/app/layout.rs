@@ -1,7 +1,7 @@
 //! The docked panes in the middle of the window.
 
 use eframe::egui::{Color32, Stroke, Style, Ui, Visuals, WidgetText};
-use egui_tiles::{Behavior, TabState, Tile, TileId, Tiles, Tree, UiResponse};
+use egui_tiles::{Behavior, Container, TabState, Tile, TileId, Tiles, Tree, UiResponse};
 
 use serde::{Deserialize, Serialize};
 
@@ -25,12 +25,14 @@ pub enum Pane {
     Convergence,
     Motion,
     Totals,
+    Profiler,
     Problems,
 }
 
 impl Pane {
-    pub const ALL: [Self; 14] = [
+    pub const ALL: [Self; 15] = [
         Self::Viewport,
+        Self::Problems,
         Self::Take,
         Self::Metrics,
         Self::Graph,
@@ -43,7 +45,7 @@ impl Pane {
         Self::Convergence,
         Self::Motion,
         Self::Totals,
-        Self::Problems,
+        Self::Profiler,
     ];
 }
 
@@ -87,6 +89,14 @@ pub fn reveal(tiles: &mut Tree<Pane>, pane: Pane) {
 }
 
 pub fn show(ui: &mut Ui, tiles: &mut Tree<Pane>, panels: &mut Panels, desk: &mut Desk) {
+    // Problems come first among the tabs, and take no room while there are none.
+    if let Some(tab) = tiles.tiles.find_pane(&Pane::Problems) {
+        let is_open = tiles
+            .tiles
+            .tiles()
+            .any(|it| matches!(it, Tile::Container(Container::Tabs(tabs)) if tabs.active == Some(tab)));
+        tiles.set_visible(tab, is_open || desk.project.problems().len() > 0);
+    }
     tiles.ui(&mut Host { panels, desk }, ui);
 }
 
@@ -112,6 +122,7 @@ impl Behavior<Pane> for Host<'_, '_> {
             Pane::Convergence => self.panels.convergence.show(ui, self.desk),
             Pane::Motion => self.panels.motion.show(ui, self.desk),
             Pane::Totals => plots::totals(ui, self.desk),
+            Pane::Profiler => plots::profiler(ui, self.desk),
             Pane::Problems => problems::show(ui, self.desk),
         }
         UiResponse::None

@@ -1,6 +1,8 @@
 //! The window: it lends the project to the panels, and carries out what they ask for.
 
 mod action;
+#[cfg(feature = "benchmark")]
+pub mod benchmark;
 mod chore;
 mod controls;
 mod dialog;
@@ -189,6 +191,13 @@ impl App {
 
 impl eframe::App for App {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.frame(ui);
+        profiling::finish_frame!();
+    }
+}
+
+impl App {
+    pub fn frame(&mut self, ui: &mut Ui) {
         if self.device_loss.get().is_some() {
             // Nothing can be shown, so nothing is asked, and what is unsaved stays set aside.
             return self.context.send_viewport_cmd(ViewportCommand::Close);

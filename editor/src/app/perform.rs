@@ -240,7 +240,8 @@ impl App {
             (None, None) => Arrangement::Physics,
         };
         let heap = first("heaps", scene.heaps.names().next());
-        self.select(played.or(character).or(effect).or(heap).unwrap_or_default());
+        let crowd = first("crowds", scene.crowds.names().next());
+        self.select(played.or(crowd).or(character).or(effect).or(heap).unwrap_or_default());
         self.arrange(arrangement);
         self.upkeep.forget_files();
         if self.project.reached_from().is_none() {

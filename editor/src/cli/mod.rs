@@ -63,6 +63,9 @@ enum Command {
     Solve(solve::Arguments),
     /// List every parameter with its default, unit and range, as Markdown
     Parameters,
+    /// Time the frames of the window, on large scenes beside the playground
+    #[cfg(feature = "benchmark")]
+    Benchmark,
 }
 
 /// Why a command stopped.
@@ -94,6 +97,8 @@ pub fn main() -> ExitCode {
         Some(Command::Export { preset, out: folder }) => export(&preset, &folder, out),
         Some(Command::Inspect(arguments)) => inspect::inspect(&arguments, out),
         Some(Command::Solve(arguments)) => solve::solve(&arguments, out),
+        #[cfg(feature = "benchmark")]
+        Some(Command::Benchmark) => app::benchmark::run().map_err(|it| Failure::Input(it.to_string())),
         Some(Command::Parameters) => parameters::list(out).map_err(Failure::Output),
     };
     match outcome.and(io::Write::flush(out).map_err(Failure::Output)) {

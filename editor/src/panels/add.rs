@@ -8,7 +8,7 @@ use feelwright_runtime::animation::{
 };
 use feelwright_runtime::particles::{Effect, Emitter};
 use feelwright_runtime::physics::{Body, BodyKind, Joint, JointKind, Material, Shape};
-use feelwright_runtime::{Deed, Heap, Layer, Lift, Limb, Occasion, Pattern, Rule};
+use feelwright_runtime::{Crowd, Deed, Heap, Layer, Lift, Limb, Occasion, Pattern, Rule};
 use glam::Vec3;
 
 use super::Desk;
@@ -66,6 +66,7 @@ pub fn menu(ui: &mut Ui, desk: &mut Desk, list: &ParamPath, position: Option<[f3
     } else if offers.is_empty() {
         ui.label(theme::faint(match Thing::listed_in(list) {
             Thing::Joint => "Add a dynamic body first",
+            Thing::Crowd => "Add a character with clips first",
             Thing::Lift => "Make a body kinematic first",
             Thing::Limb => "The character's model has no bones to spare",
             _ => "The character's model has no clips",
@@ -161,6 +162,18 @@ fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
                 .into_iter()
                 .map(|(label, it)| offer(&label, &label.to_lowercase(), &heap(it)))
                 .collect()
+        }
+        Thing::Crowd => {
+            let crowd = |name: &str| {
+                let clips = vec![project.clips(name).first().copied()?.to_owned()];
+                let position = (project.free_spot() + Vec3::NEG_Z * 6.0).into();
+                Some(offer(
+                    &format!("Copies of {name}"),
+                    "crowd",
+                    &with!(Crowd { count: 49, character: name.to_owned(), clips: clips, position: position }),
+                ))
+            };
+            project.scene().characters.names().filter_map(crowd).collect()
         }
         Thing::Joint => joints(desk),
         Thing::Lift => {

@@ -19,6 +19,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use eframe::egui_wgpu::RenderState;
 use egui_phosphor::regular as icons;
 use feelwright_params::ParamPath;
+use feelwright_render::wgpu_30::{Timings, Work};
 use feelwright_runtime::Frame;
 
 pub use viewport::{Side, Tool};
@@ -60,8 +61,12 @@ pub struct Viewing {
     pub muted: BTreeSet<ParamPath>,
     pub solo: Option<ParamPath>,
     pub backdrop: Option<feelwright_render::Backdrop>,
-    /// The draw calls for particles at recent ticks that were drawn.
-    pub draws: BTreeMap<u64, u32>,
+    /// What was drawn at recent ticks, and how long the GPU took over those that it timed.
+    pub work: BTreeMap<u64, Work>,
+    pub timings: BTreeMap<u64, Timings>,
+    /// Whether a pane has asked for timings since the last picture, and whether the GPU turned out to have none.
+    pub wants_timings: bool,
+    pub lacks_timings: bool,
     /// The character that the camera follows.
     pub followed: Option<String>,
     pub tool: Tool,
@@ -192,6 +197,7 @@ fn icon(thing: Thing) -> &'static str {
         Thing::Body => icons::CUBE,
         Thing::Layer => icons::STACK_SIMPLE,
         Thing::Heap => icons::SQUARES_FOUR,
+        Thing::Crowd => icons::USERS_THREE,
         Thing::Joint => icons::LINK_SIMPLE,
         Thing::Effect => icons::FIRE_SIMPLE,
         Thing::Emitter => icons::SPARKLE,

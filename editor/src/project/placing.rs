@@ -100,7 +100,7 @@ fn stretched(mut shape: Shape, factors: Vec3) -> Shape {
 impl Project {
     pub fn placed(&self, entry: &ParamPath) -> Option<Placed> {
         let path = match Thing::at(entry) {
-            Thing::Body | Thing::Effect | Thing::Character => entry.clone(),
+            Thing::Body | Thing::Effect | Thing::Character | Thing::Crowd => entry.clone(),
             Thing::Heap => entry.child("body"),
             _ => return None,
         };

@@ -97,7 +97,7 @@ fn totals_show_energy_time_and_counts_up_to_the_cursor() {
     );
     let awake = series(&designer.csv("Pairs and bodies"), "Awake");
     assert_eq!([awake[0][1], awake[240][1]], [7.0, 1.0]);
-    assert_eq!(series(&designer.csv("Time in each phase"), "Solver").len(), 240);
+
     designer.click_at(designer.rect("Export as CSV: Energy").center() + [-100.0, 120.0].into());
     assert!((30..230).contains(&designer.frame().tick()));
 }
@@ -122,4 +122,32 @@ fn the_log_says_what_a_body_hit_and_play_pauses_on_a_contact_or_a_speed() {
     let log = designer.click("Log").click("Only hits").csv("Motion log");
     assert_eq!((log.len(), log[1][0].as_str(), log[1][7].as_str()), (4, "38", "'=floor"));
     assert_eq!(designer.click("Go to tick 38").frame().tick(), 38);
+}
+
+#[test]
+fn the_profiler_plots_what_a_crowd_costs_against_the_budget() {
+    let mut designer = Designer::on("crowd");
+    designer
+        .enter("Count", "2")
+        .click("Profiler")
+        .click("Set the budget")
+        .enter("Draw calls", "1")
+        .enter("Tick time", "9000")
+        .enter("Gpu time", "9000");
+    designer.watch(true).frames(2);
+    for _ in 0..4 {
+        designer.key(Key::ArrowRight).picture();
+    }
+    assert_eq!(series(&designer.csv("CPU"), "Animation").len(), 4);
+    let draws = designer.csv("Draw calls: 100% over");
+    assert!(series(&draws, "Each picture").iter().all(|[_, count]| (6.0..20.0).contains(count)));
+    assert_eq!(series(&draws, "Budget")[0][1], 1.0);
+    let [few, more] = ["2", "12"].map(|count| {
+        designer.select("crowd").enter("Count", count).key(Key::ArrowRight).key(Key::ArrowRight);
+        series(&designer.csv("Uploads"), "Each picture").last().unwrap()[1]
+    });
+    assert!((more - few - 0.04).abs() < 1e-6, "ten more figures cost {} kB", more - few);
+    assert!(
+        designer.sees("no timestamps") || series(&designer.csv("GPU"), "Scene").iter().any(|[_, spent]| *spent > 0.0)
+    );
 }

@@ -111,7 +111,7 @@ fn slow_motion_long_frames_and_a_hitch_show_the_fixed_step() {
 fn a_paused_editor_that_is_left_alone_asks_for_no_frames() {
     let mut designer = Designer::on("playground");
     for pane in
-        ["Take", "Metrics", "Graph", "Clips", "Why", "Particles", "Restitution", "Convergence", "Motion", "Problems"]
+        ["Take", "Metrics", "Graph", "Clips", "Why", "Particles", "Restitution", "Convergence", "Motion", "Profiler"]
     {
         designer.click(pane).event(Event::PointerGone).frames(120);
         assert!(!designer.harness.ctx.has_requested_repaint(), "{pane}: {:?}", designer.harness.ctx.repaint_causes());

@@ -56,14 +56,18 @@ impl Number<'_> {
         (looks.inactive.weak_bg_fill, looks.inactive.fg_stroke.color) = (Color32::TRANSPARENT, theme::colors().bright);
         looks.hovered.weak_bg_fill = theme::colors().bright.gamma_multiply(0.06);
         looks.active.weak_bg_fill = looks.hovered.weak_bg_fill;
-        let range = f64::from(*self.range.start())..=f64::from(*self.range.end());
+        let (before, range) = (*value, f64::from(*self.range.start())..=f64::from(*self.range.end()));
         let drag = DragValue::new(value).speed(speed).range(range).clamp_existing_to_range(false);
         let parse = |text: &str| text.trim().parse().ok().filter(|number: &f64| number.is_finite());
         let response =
             super::named(inside.add(style(drag.update_while_editing(false).custom_parser(parse))), self.label);
         // It would take up what was typed in the frame after Escape.
-        if ui.input(|input| input.key_pressed(Key::Escape)) {
-            ui.data_mut(|data| data.remove::<String>(response.id));
+        let escaped = response.id.with("escaped");
+        if ui.data_mut(|data| data.remove_temp::<()>(escaped)).is_some() {
+            *value = before;
+        }
+        if response.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape)) {
+            ui.data_mut(|data| data.insert_temp(escaped, ()));
         }
     }
 }

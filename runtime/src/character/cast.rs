@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use feelwright_animation::Machine;
+use feelwright_animation::{Machine, Rig};
 use feelwright_params::{Finding, ParamPath, unknown_name};
 use feelwright_physics::Material;
 
@@ -14,6 +14,8 @@ use crate::{Character, Loader};
 #[derive(Debug)]
 pub(crate) struct Cast {
     pub model: Arc<Model>,
+    /// With the clips of its other files.
+    pub rig: Arc<Rig>,
     pub machine: Machine,
     /// If its controller is enabled.
     pub capsule: Option<Capsule>,
@@ -33,7 +35,9 @@ impl Cast {
         let model = loader.model(&character.model.0).map_err(|problem| at(&["model"], problem.to_string()))?;
         let (graph, controller) = (&character.graph, &character.controller);
         let repertoire = loader.repertoire(&model, graph, character.tolerance()).map_err(|it| vec![it]);
-        let machine = repertoire.and_then(|it| Machine::new(graph, &it.rig)).map_err(|found| under("graph", found))?;
+        let (machine, rig) = repertoire
+            .and_then(|it| Ok((Machine::new(graph, &it.rig)?, Arc::clone(&it.rig))))
+            .map_err(|found| under("graph", found))?;
         if let Some(loose) = controller.bindings.iter().find(|it| graph.parameters.get(&it.parameter).is_none()) {
             return Err(at(
                 &["controller", "bindings"],
@@ -44,6 +48,6 @@ impl Cast {
         let capsule = capsule.map_err(|it| at(&["controller"], it.message))?;
         let anatomy =
             Anatomy::new(character, model.rig().skeleton(), material).map_err(|it| under("ragdoll", vec![it]))?;
-        Ok(Self { model, machine, capsule, anatomy })
+        Ok(Self { model, rig, machine, capsule, anatomy })
     }
 }

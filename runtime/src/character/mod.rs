@@ -48,6 +48,8 @@ pub struct Character {
     pub compression: Option<f32>,
     /// Where its vertices are moved.
     pub skinning: Skinning,
+    /// How its pose is sent to the GPU.
+    pub palette: Palette,
     /// What it gives up far from the viewer, once the game has said where that is.
     pub detail: Detail,
 }
@@ -86,6 +88,16 @@ pub enum Skinning {
     Vertex,
     /// In a compute shader, once for the shadows and the picture together.
     Compute,
+}
+
+/// How a character's pose is sent to the GPU.
+#[derive(Clone, Copy, Debug, Eq, Param, PartialEq)]
+#[non_exhaustive]
+pub enum Palette {
+    /// A 3 × 4 matrix for each bone: 48 bytes.
+    Matrices,
+    /// 16 bytes for each bone, to about a tenth of a millimetre. A pose that is stretched or mirrored is sent as matrices.
+    Packed,
 }
 
 impl Character {

@@ -9,7 +9,7 @@ use feelwright_runtime::physics::{Blueprint, Shape, Solid};
 use glam::{Affine3A, Vec3};
 use wgpu::vertex_attr_array;
 
-use super::buffer::{Growing, Triangles, rows};
+use super::buffer::{Growing, Triangles, Uploads, rows};
 use super::pipelines::{per_instance, per_vertex};
 use crate::View;
 use crate::overlay::affine;
@@ -97,12 +97,12 @@ impl Bodies {
             balls,
             assemblies: HashMap::new(),
             all: Vec::new(),
-            buffer: Growing::new(device, wgpu::BufferUsages::VERTEX),
+            buffer: Growing::new(device, "Bodies", wgpu::BufferUsages::VERTEX),
         }
     }
 
     /// A sensor is only outlined, and a mesh is drawn as its model.
-    pub fn prepare(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, frame: &Frame, view: &View) {
+    pub fn prepare(&mut self, uploads: &mut Uploads, frame: &Frame, view: &View) {
         let Self { cubes, balls, assemblies, .. } = self;
         let faces = assemblies.values_mut().flat_map(|assembly| &mut assembly.faces);
         faces.chain([&mut *cubes, &mut *balls]).for_each(|batch| batch.instances.clear());
@@ -132,8 +132,9 @@ impl Bodies {
                 body.blueprint.solids().for_each(|(_, solid)| add(Affine3A::IDENTITY, &solid));
                 continue;
             }
-            let assembly =
-                assemblies.entry(body.blueprint.solids_key()).or_insert_with(|| Assembly::new(device, body.blueprint));
+            let assembly = assemblies
+                .entry(body.blueprint.solids_key())
+                .or_insert_with(|| Assembly::new(uploads.device, body.blueprint));
             assembly.seen = true;
             assembly.simple.iter().for_each(|(own, solid)| add(*own, solid));
             assembly
@@ -145,7 +146,7 @@ impl Bodies {
         let mut all = std::mem::take(&mut self.all);
         all.clear();
         all.extend(self.batches().flat_map(|batch| &batch.instances));
-        self.buffer.write(device, queue, &all);
+        self.buffer.write(uploads, &all);
         self.all = all;
     }
 
@@ -153,14 +154,16 @@ impl Bodies {
         [&self.cubes, &self.balls].into_iter().chain(self.assemblies.values().flat_map(|assembly| &assembly.faces))
     }
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline) {
+    /// Returns how many draw calls it made.
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline) -> u32 {
         pass.set_pipeline(pipeline);
         pass.set_vertex_buffer(1, self.buffer.buffer().slice(..));
         let mut first = 0;
-        for batch in self.batches() {
+        let draw = |batch: &Batch| {
             let end = (first + batch.instances.len() as u32).min(self.buffer.count());
-            batch.triangles.draw(pass, std::mem::replace(&mut first, end)..end);
-        }
+            batch.triangles.draw(pass, std::mem::replace(&mut first, end)..end)
+        };
+        self.batches().map(draw).sum()
     }
 }
 

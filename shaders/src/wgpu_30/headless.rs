@@ -38,7 +38,12 @@ impl Renderer {
             return Err(failed(&"it is too large for this GPU"));
         }
         let work = self.draw(frame, view, &texture);
-        let buffer = buffer::allocate(&self.device, wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ, bytes);
+        let buffer = buffer::allocate(
+            &self.device,
+            "Picture",
+            wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+            bytes,
+        );
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
         let mut encoder = self.device.create_command_encoder(&Default::default());
         encoder.copy_texture_to_buffer(

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use feelwright_runtime::Frame;
 use wgpu::vertex_attr_array;
 
-use super::buffer::Growing;
+use super::buffer::{Growing, Uploads};
 use super::pipelines::{Pipelines, per_instance};
 use crate::{Line, View, overlay};
 
@@ -26,22 +26,25 @@ pub struct Lines {
 
 impl Lines {
     pub fn new(device: &wgpu::Device) -> Self {
-        Self { segments: Vec::new(), buffer: Growing::new(device, wgpu::BufferUsages::VERTEX) }
+        Self { segments: Vec::new(), buffer: Growing::new(device, "Lines", wgpu::BufferUsages::VERTEX) }
     }
 
-    pub fn prepare(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, frame: &Frame, view: &View) {
+    pub fn prepare(&mut self, uploads: &mut Uploads, frame: &Frame, view: &View) {
         self.segments.clear();
         overlay::lines(frame, view, &mut |Line { ends, color: [red, green, blue], width }| {
             self.segments.push(Segment { ends, color: [red, green, blue, u8::MAX], width });
         });
-        self.buffer.write(device, queue, &self.segments);
+        self.buffer.write(uploads, &self.segments);
     }
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass, pipelines: &Pipelines) {
-        for pipeline in [&pipelines.hidden_lines, &pipelines.lines].into_iter().filter(|_| self.buffer.count() > 0) {
+    /// Returns how many draw calls it made.
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, pipelines: &Pipelines) -> u32 {
+        let both = if self.buffer.count() > 0 { &[&pipelines.hidden_lines, &pipelines.lines][..] } else { &[] };
+        for pipeline in both {
             pass.set_pipeline(pipeline);
             pass.set_vertex_buffer(0, self.buffer.buffer().slice(..));
             pass.draw(0..4, 0..self.buffer.count());
         }
+        both.len() as u32
     }
 }

@@ -4,25 +4,32 @@ mod atlas;
 mod bodies;
 mod buffer;
 mod characters;
+mod crowds;
 mod globals;
 mod headless;
 mod images;
 mod lines;
+mod models;
+mod palette;
 mod particles;
 mod pipelines;
+mod stopwatch;
 mod targets;
 
 use feelwright_runtime::Frame;
 pub use headless::{Picture, headless};
+pub use stopwatch::{Pass, Timings};
 pub use wgpu;
 
 use crate::View;
 use bodies::Bodies;
-use buffer::Growing;
+use buffer::{Growing, Uploads};
 use characters::Characters;
+use crowds::Crowds;
 use lines::Lines;
 use particles::Particles;
 use pipelines::{Layouts, Pipelines};
+use stopwatch::{Stamps, Stopwatch};
 use targets::{Shadows, Targets};
 
 /// Why nothing can be drawn.
@@ -66,7 +73,13 @@ pub fn choose_adapter<'a>(adapters: impl IntoIterator<Item = &'a wgpu::Adapter>)
 
 /// What to ask an adapter for.
 pub fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
-    wgpu::DeviceDescriptor { label: Some("Feelwright"), required_limits: adapter.limits(), ..Default::default() }
+    let required_features = adapter.features() & wgpu::Features::TIMESTAMP_QUERY;
+    wgpu::DeviceDescriptor {
+        label: Some("Feelwright"),
+        required_features,
+        required_limits: adapter.limits(),
+        ..Default::default()
+    }
 }
 
 /// What a picture took.
@@ -77,14 +90,20 @@ pub struct Work {
     pub particles: u32,
     /// Draw calls for them.
     pub particle_draws: u32,
-    /// Dispatches of the compute shader that skins.
+    /// Dispatches of the compute shaders that skin characters and pose crowds.
     pub skinning_dispatches: u32,
+    /// Draw calls of every kind.
+    pub draws: u32,
+    /// Sent to the GPU, apart from models and images, which are sent once.
+    pub upload_bytes: u64,
 }
 
 /// Draws frames, lit and shadowed, with characters skinned on the GPU.
 pub struct Renderer {
     device: wgpu::Device,
     queue: wgpu::Queue,
+    ring: wgpu::util::StagingBelt,
+    stopwatch: Option<Stopwatch>,
     layouts: Layouts,
     pipelines: Pipelines,
     shadows: Shadows,
@@ -92,6 +111,7 @@ pub struct Renderer {
     globals: Growing,
     bodies: Bodies,
     characters: Characters,
+    crowds: Crowds,
     ghost: (Bodies, Characters),
     particles: Particles,
     lines: Lines,
@@ -107,10 +127,13 @@ impl Renderer {
         Self {
             device: device.clone(),
             queue: queue.clone(),
+            ring: Uploads::ring(device),
+            stopwatch: None,
+            crowds: Crowds::default(),
             pipelines: Pipelines::new(device, &layouts),
             shadows: Shadows::new(device, &layouts),
             targets: None,
-            globals: Growing::new(device, wgpu::BufferUsages::UNIFORM),
+            globals: Growing::new(device, "Globals", wgpu::BufferUsages::UNIFORM),
             bodies: Bodies::new(device),
             characters: Characters::new(device),
             ghost: (Bodies::new(device), Characters::new(device)),
@@ -129,7 +152,22 @@ impl Renderer {
 
     /// What could not be drawn as it should in the last picture, such as an image that would not decode.
     pub fn warnings(&self) -> impl Iterator<Item = &str> {
-        self.characters.warnings().chain(self.particles.warnings.iter().map(String::as_str))
+        self.characters
+            .warnings()
+            .chain(self.particles.warnings.iter().chain(&self.crowds.warnings).map(String::as_str))
+    }
+
+    /// Starts or stops timing pictures on the GPU. Returns whether it is timing: the device may have no timestamps.
+    pub fn set_timing(&mut self, on: bool) -> bool {
+        self.stopwatch = on.then(|| self.stopwatch.take().or_else(|| Stopwatch::new(&self.device))).flatten();
+        self.stopwatch.is_some()
+    }
+
+    /// Of the first picture since the last answer, once the GPU has finished it. It never waits.
+    pub fn timings(&mut self) -> Option<Timings> {
+        let stopwatch = self.stopwatch.as_mut()?;
+        self.device.poll(wgpu::PollType::Poll).ok()?;
+        stopwatch.read(self.queue.get_timestamp_period())
     }
 
     /// Draws a frame over the whole of a texture of [`Renderer::FORMAT`], and submits the work.
@@ -145,64 +183,81 @@ impl Renderer {
         view: &View,
         into: &wgpu::Texture,
     ) -> Work {
-        let (device, queue, size) = (&self.device, &self.queue, [into.width(), into.height()]);
-        self.globals.write(device, queue, &[globals::Globals::new(view, size)]);
-        self.bodies.prepare(device, queue, frame, view);
-        self.characters.prepare(device, queue, &self.layouts, frame, view);
-        self.particles.prepare(device, queue, &self.layouts, frame, view);
-        self.lines.prepare(device, queue, frame, view);
-        let bindings = |characters: &Characters| {
-            let [palette, moved] = characters.buffers();
+        profiling::scope!("Feelwright picture");
+        let Self { device, layouts, pipelines, globals, bodies, characters, crowds, particles, lines, .. } = self;
+        let (mut uploads, size) = (Uploads::new(device, &self.queue, &mut self.ring), [into.width(), into.height()]);
+        globals.write(&mut uploads, &[globals::Globals::new(view, size)]);
+        bodies.prepare(&mut uploads, frame, view);
+        characters.prepare(&mut uploads, layouts, frame, view);
+        particles.prepare(&mut uploads, layouts, frame, view);
+        lines.prepare(&mut uploads, frame, view);
+        let bindings = |[palette, moved]: [&wgpu::Buffer; 2]| {
             pipelines::bind(
                 device,
-                &self.layouts.shared,
-                [self.globals.buffer(), palette, moved].map(wgpu::Buffer::as_entire_binding),
+                &layouts.shared,
+                [globals.buffer(), palette, moved].map(wgpu::Buffer::as_entire_binding),
             )
         };
-        let shared = bindings(&self.characters);
+        crowds.prepare(&mut uploads, layouts, (frame, view), |palette| bindings([palette, characters.buffers()[1]]));
+        let shared = bindings(characters.buffers());
         let ghost = ghost.map(|(frame, blend)| {
             let ((bodies, characters), view) = (&mut self.ghost, &view.of_ghost(blend));
-            bodies.prepare(device, queue, frame, view);
-            characters.prepare(device, queue, &self.layouts, frame, view);
-            (&*bodies, &*characters, bindings(characters))
+            bodies.prepare(&mut uploads, frame, view);
+            characters.prepare(&mut uploads, layouts, frame, view);
+            (&*bodies, &*characters, bindings(characters.buffers()))
         });
         self.targets.take_if(|targets| targets.size != size);
-        let targets = self.targets.get_or_insert_with(|| Targets::new(device, &self.layouts, size));
-        let (pipelines, mut encoder) = (&self.pipelines, device.create_command_encoder(&Default::default()));
+        let targets = self.targets.get_or_insert_with(|| Targets::new(device, layouts, size));
+        let mut work = Work { particles: particles.count(), upload_bytes: uploads.bytes, ..Work::default() };
+        let (encoder, stamps) = (&mut uploads.encoder, &mut Stamps::new(self.stopwatch.as_ref()));
 
-        let casts = [&self.characters].into_iter().chain(ghost.as_ref().map(|it| it.1));
-        let skinning_dispatches = casts.map(|it| it.skin(device, &mut encoder)).sum();
-        let mut pass = self.shadows.pass(&mut encoder);
+        let casts = [&*characters].into_iter().chain(ghost.as_ref().map(|it| it.1));
+        if let Some([skin, pose]) =
+            pipelines.compute.as_ref().filter(|_| crowds.computes() || casts.clone().any(Characters::computes))
+        {
+            let timestamp_writes = stamps.compute(Pass::Skinning);
+            let pass = &mut encoder
+                .begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("Skinning"), timestamp_writes });
+            work.skinning_dispatches =
+                crowds.pose(device, pass, pose) + casts.map(|it| it.skin(device, pass, skin)).sum::<u32>();
+        }
+
+        let mut pass = self.shadows.pass(encoder, stamps);
+        work.draws += crowds.draw(&mut pass, &pipelines.skinned_shadow);
         pass.set_bind_group(0, &shared, &[]);
-        self.bodies.draw(&mut pass, &pipelines.body_shadow);
-        self.characters.draw(&mut pass, &pipelines.skinned_shadow);
+        work.draws +=
+            bodies.draw(&mut pass, &pipelines.body_shadow) + characters.draw(&mut pass, &pipelines.skinned_shadow);
         drop(pass);
 
-        let mut pass = targets.scene_pass(&mut encoder);
-        pass.set_bind_group(0, &shared, &[]);
+        let mut pass = targets.scene_pass(encoder, stamps);
         pass.set_bind_group(1, &self.shadows.bindings, &[]);
-        self.characters.draw(&mut pass, &pipelines.skinned);
-        self.bodies.draw(&mut pass, &pipelines.body);
+        work.draws += crowds.draw(&mut pass, &pipelines.skinned);
+        pass.set_bind_group(0, &shared, &[]);
+        work.draws += characters.draw(&mut pass, &pipelines.skinned) + bodies.draw(&mut pass, &pipelines.body);
         for backdrop in [Some(&pipelines.sky), view.grid.then_some(&pipelines.grid)].into_iter().flatten() {
             pass.set_pipeline(backdrop);
             pass.draw(0..4, 0..1);
+            work.draws += 1;
         }
         if let Some((bodies, characters, bindings)) = &ghost {
             pass.set_bind_group(0, bindings, &[]);
-            bodies.draw(&mut pass, &pipelines.ghost_body);
-            characters.draw(&mut pass, &pipelines.ghost_skinned);
+            work.draws +=
+                bodies.draw(&mut pass, &pipelines.ghost_body) + characters.draw(&mut pass, &pipelines.ghost_skinned);
         }
-        self.lines.draw(&mut pass, pipelines);
+        work.draws += lines.draw(&mut pass, pipelines);
         drop(pass);
 
-        let mut work = Work { skinning_dispatches, particles: self.particles.count(), particle_draws: 0 };
         if work.particles > 0 {
-            let mut pass = targets.particle_pass(&mut encoder, &shared);
-            pass.set_pipeline(&pipelines.particles);
-            work.particle_draws = self.particles.draw(device, &self.layouts, &mut pass);
+            let mut pass = targets.particle_pass(encoder, &shared, stamps);
+
+            work.particle_draws = particles.draw(device, (layouts, pipelines), &mut pass);
         }
-        targets.finish(&mut encoder, (&shared, pipelines), work.particles > 0, &into.create_view(&Default::default()));
-        queue.submit([encoder.finish()]);
+        let into = &into.create_view(&Default::default());
+        work.draws +=
+            work.particle_draws + targets.finish((encoder, stamps), (&shared, pipelines), work.particles > 0, into);
+        let used = stamps.used;
+        self.stopwatch.iter_mut().for_each(|stopwatch| stopwatch.stop(encoder, used));
+        uploads.submit();
         work
     }
 }

@@ -6,8 +6,8 @@ use feelwright_runtime::{Frame, Stream};
 use glam::Vec3;
 
 use super::atlas::Atlas;
-use super::buffer::Growing;
-use super::pipelines::{Layouts, bind, per_instance};
+use super::buffer::{Growing, Uploads, filled};
+use super::pipelines::{Layouts, Pipelines, bind};
 use crate::{Overlay, View, overlay};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -49,7 +49,8 @@ enum PictureCode {
     Disc,
 }
 
-pub const BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[per_instance::<u32>(&wgpu::vertex_attr_array![0 => Uint32])];
+/// Squares in each instance.
+const BATCH: u16 = 1024;
 
 pub struct Particles {
     atlas: Atlas,
@@ -62,28 +63,28 @@ pub struct Particles {
     ribbon: Vec<Sprite>,
     /// For the specks, the styles and the order.
     buffers: [Growing; 3],
+    /// Of one batch.
+    indices: wgpu::Buffer,
     pub warnings: Vec<String>,
 }
 
 impl Particles {
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, layouts: &Layouts) -> Self {
         let (specks, styles, order, keys, ribbon, warnings) = Default::default();
-        let usages = [wgpu::BufferUsages::STORAGE, wgpu::BufferUsages::STORAGE, wgpu::BufferUsages::VERTEX];
-        let (atlas, buffers) =
-            (Atlas::new(device, queue, layouts, Vec::new()), usages.map(|it| Growing::new(device, it)));
-        Self { atlas, specks, styles, order, keys, ribbon, buffers, warnings }
+        let buffers = ["Particles", "Styles", "Order"].map(|it| Growing::new(device, it, wgpu::BufferUsages::STORAGE));
+        let indices: Vec<_> =
+            (0..BATCH).flat_map(|square| [0, 1, 2, 2, 1, 3].map(|corner| 4 * square + corner)).collect();
+        let (atlas, indices) = (
+            Atlas::new(device, queue, layouts, Vec::new()),
+            filled(device, "Squares", wgpu::BufferUsages::INDEX, &indices),
+        );
+        Self { atlas, specks, styles, order, keys, ribbon, buffers, indices, warnings }
     }
 
-    pub fn prepare(
-        &mut self,
-        device: &wgpu::Device,
-        queue: &wgpu::Queue,
-        layouts: &Layouts,
-        frame: &Frame,
-        view: &View,
-    ) {
+    pub fn prepare(&mut self, uploads: &mut Uploads, layouts: &Layouts, frame: &Frame, view: &View) {
         if frame.settings().textures().any(|image| self.atlas.find(image).is_none()) {
-            self.atlas = Atlas::new(device, queue, layouts, frame.settings().textures().cloned().collect());
+            self.atlas =
+                Atlas::new(uploads.device, uploads.queue, layouts, frame.settings().textures().cloned().collect());
         }
         self.warnings.clear();
         self.warnings.extend(frame.settings().textures().filter_map(|image| self.atlas.find(image)?.clone().err()));
@@ -100,13 +101,13 @@ impl Particles {
             self.sort(view);
         }
         let [specks, styles, order] = &mut self.buffers;
-        specks.write(device, queue, &self.specks);
-        styles.write(device, queue, &self.styles);
+        specks.write(uploads, &self.specks);
+        styles.write(uploads, &self.styles);
         if (specks.count() as usize) < self.specks.len() {
             self.order.retain(|place| place + 1 < specks.count());
             self.warnings.push(format!("This GPU can draw only {} of the particles", specks.count()));
         }
-        order.write(device, queue, &self.order);
+        order.write(uploads, &self.order);
     }
 
     fn add(&mut self, stream: &Stream, early: f32, view: &View) {
@@ -203,16 +204,29 @@ impl Particles {
     }
 
     /// Returns how many draw calls it made.
-    pub fn draw(&self, device: &wgpu::Device, layouts: &Layouts, pass: &mut wgpu::RenderPass) -> u32 {
-        let [specks, styles, order] = self.buffers.each_ref().map(Growing::buffer);
+    pub fn draw(
+        &self,
+        device: &wgpu::Device,
+        (layouts, pipelines): (&Layouts, &Pipelines),
+        pass: &mut wgpu::RenderPass,
+    ) -> u32 {
+        let ([specks, styles, buffer], count, batch) =
+            (self.buffers.each_ref().map(Growing::buffer), self.count(), u32::from(BATCH));
+        let order = wgpu::BindingResource::Buffer(wgpu::BufferBinding {
+            buffer,
+            offset: 0,
+            size: wgpu::BufferSize::new(4 * u64::from(count)),
+        });
+        let are_round = self.styles.iter().all(|it| it.picture == PictureCode::Round as u32);
+        pass.set_pipeline(if are_round { &pipelines.round_particles } else { &pipelines.particles });
         pass.set_bind_group(2, &self.atlas.bindings, &[]);
         pass.set_bind_group(
             3,
-            &bind(device, &layouts.specks, [specks, styles].map(wgpu::Buffer::as_entire_binding)),
+            &bind(device, &layouts.specks, [specks.as_entire_binding(), styles.as_entire_binding(), order]),
             &[],
         );
-        pass.set_vertex_buffer(0, order.slice(..));
-        pass.draw(0..4, 0..self.count());
+        pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
+        pass.draw_indexed(0..6 * count.min(batch), 0, 0..count.div_ceil(batch));
         1
     }
 }

@@ -4,7 +4,7 @@ use wgpu::CompareFunction::{Greater, GreaterEqual, Less};
 use wgpu::{BindGroupLayout, BindingType, RenderPipeline, SamplerBindingType, TextureSampleType, VertexBufferLayout};
 
 use super::targets::{DEPTH, LIGHT, SAMPLES, SHADOW_SIDE};
-use super::{Renderer, bodies, characters, lines, particles};
+use super::{Renderer, bodies, characters, lines, models};
 
 pub struct Layouts {
     /// The globals, the joint palette and computed vertices.
@@ -12,7 +12,7 @@ pub struct Layouts {
     pub shadows: BindGroupLayout,
     pub image: BindGroupLayout,
     pub light: BindGroupLayout,
-    /// Particles, and their styles.
+    /// Particles, their styles and their order.
     pub specks: BindGroupLayout,
 }
 
@@ -41,7 +41,7 @@ impl Layouts {
             shadows: layout(&[texture(TextureSampleType::Depth), BindingType::Sampler(SamplerBindingType::Comparison)]),
             image: layout(&[color, BindingType::Sampler(SamplerBindingType::Filtering)]),
             light: layout(&[color]),
-            specks: layout(&[buffer(storage), buffer(storage)]),
+            specks: layout(&[buffer(storage); 3]),
         }
     }
 }
@@ -86,6 +86,8 @@ enum Stage {
     Over(wgpu::CompareFunction),
     /// Squares that blend over a texture of light, with no depth.
     Light,
+    /// Triangles that do the same.
+    Specks,
     /// One square over the final picture.
     Finish,
 }
@@ -100,6 +102,7 @@ pub struct Pipelines {
     pub sky: RenderPipeline,
     pub grid: RenderPipeline,
     pub particles: RenderPipeline,
+    pub round_particles: RenderPipeline,
     pub lines: RenderPipeline,
     pub hidden_lines: RenderPipeline,
     /// The steps of the bloom.
@@ -109,6 +112,8 @@ pub struct Pipelines {
     /// For a picture with no particles, and for one with some.
     pub finish: RenderPipeline,
     pub compose: RenderPipeline,
+    /// For skinning and for posing crowds. `None` on a device without compute shaders.
+    pub compute: Option<[wgpu::ComputePipeline; 2]>,
 }
 
 impl Pipelines {
@@ -136,9 +141,17 @@ impl Pipelines {
         let make = |module, entries: &[&str], stage, groups: &[&BindGroupLayout], buffers| {
             pipeline(device, module, entries, stage, groups, buffers)
         };
-        let (body, skinned, over) = (bodies::BUFFERS, characters::BUFFERS, Stage::Over(Greater));
+        let (body, skinned, over) = (bodies::BUFFERS, models::BUFFERS, Stage::Over(Greater));
         let bloom = |entry| make(&finish, &["finish_vertex", entry], Stage::Light, &[shared, light, image], &[]);
+        let specks =
+            |entries: [&str; 2]| make(&particles, &entries, Stage::Specks, &[shared, light, image, specks], &[]);
+        let computed = [
+            ("skin", concat!(include_str!("../../wgsl/skin.wgsl"), include_str!("../../wgsl/compute_skin.wgsl"))),
+            ("pose", include_str!("../../wgsl/crowd.wgsl")),
+        ];
         Self {
+            compute: (device.limits().max_compute_invocations_per_workgroup >= characters::WORKGROUP)
+                .then(|| computed.map(|it| compute(device, it))),
             body_shadow: make(&solids, &["body_shadow"], Stage::Shadow, &[shared], body),
             skinned_shadow: make(&solids, &["skinned_shadow"], Stage::Shadow, &[shared], skinned),
             body: make(&solids, &["body_vertex", "body_fragment"], Stage::Solid, &[shared, shadows], body),
@@ -153,13 +166,8 @@ impl Pipelines {
             ghost_skinned: make(&solids, &["ghost_skinned", "ghost_fragment"], Stage::Ghost, &[shared], skinned),
             sky: make(&backdrop, &["sky_vertex", "sky_fragment"], Stage::Over(GreaterEqual), &[shared], &[]),
             grid: make(&backdrop, &["grid_vertex", "grid_fragment"], over, &[shared], &[]),
-            particles: make(
-                &particles,
-                &["particle_vertex", "particle_fragment"],
-                Stage::Light,
-                &[shared, light, image, specks],
-                particles::BUFFERS,
-            ),
+            particles: specks(["particle_vertex", "particle_fragment"]),
+            round_particles: specks(["round_vertex", "round_fragment"]),
             lines: make(&lines, &["line_vertex", "line_fragment"], over, &[shared], lines::BUFFERS),
             hidden_lines: make(
                 &lines,
@@ -183,6 +191,20 @@ impl Pipelines {
     }
 }
 
+fn compute(device: &wgpu::Device, (label, source): (&str, &str)) -> wgpu::ComputePipeline {
+    let (label, source) = (Some(label), wgpu::ShaderSource::Wgsl(source.into()));
+    let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+    let (layout, entry_point, compilation_options, cache) = Default::default();
+    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label,
+        layout,
+        module,
+        entry_point,
+        compilation_options,
+        cache,
+    })
+}
+
 /// `entries` names the vertex shader, then the fragment shader if there is one.
 fn pipeline(
     device: &wgpu::Device,
@@ -200,6 +222,7 @@ fn pipeline(
         Stage::Ghost => (TriangleList, Some(Greater), LIGHT, blended, SAMPLES),
         Stage::Over(compare) => (TriangleStrip, Some(compare), LIGHT, blended, SAMPLES),
         Stage::Light => (TriangleStrip, None, LIGHT, blended, 1),
+        Stage::Specks => (TriangleList, None, LIGHT, blended, 1),
         Stage::Finish => (TriangleStrip, None, Renderer::FORMAT, None, 1),
     };
     let groups: Vec<_> = groups.iter().copied().map(Some).collect();

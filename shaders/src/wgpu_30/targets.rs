@@ -3,6 +3,7 @@
 use wgpu::{BindingResource, LoadOp, Operations, StoreOp, TextureFormat, TextureUsages, TextureView};
 
 use super::pipelines::{Layouts, Pipelines, bind};
+use super::stopwatch::{Pass, Stamps};
 
 pub const LIGHT: TextureFormat = TextureFormat::Rgba16Float;
 pub const DEPTH: TextureFormat = TextureFormat::Depth32Float;
@@ -38,7 +39,7 @@ const CLEAR: LoadOp<wgpu::Color> = LoadOp::Clear(wgpu::Color::TRANSPARENT);
 
 fn pass<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
-    label: &str,
+    (label, timestamp_writes): (&str, Option<wgpu::RenderPassTimestampWrites>),
     color: Option<(&TextureView, Option<&TextureView>, LoadOp<wgpu::Color>)>,
     depth: Option<(&TextureView, Operations<f32>)>,
 ) -> wgpu::RenderPass<'a> {
@@ -53,6 +54,7 @@ fn pass<'a>(
     });
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         label: Some(label),
+        timestamp_writes,
         color_attachments: color.as_slice(),
         depth_stencil_attachment: depth.map(|(view, ops)| wgpu::RenderPassDepthStencilAttachment {
             view,
@@ -81,10 +83,10 @@ impl Shadows {
         Self { bindings: bind(device, &layouts.shadows, resources), map }
     }
 
-    pub fn pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
+    pub fn pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder, stamps: &mut Stamps) -> wgpu::RenderPass<'a> {
         pass(
             encoder,
-            "Shadows",
+            ("Shadows", stamps.render(Pass::Shadows, [true; 2])),
             None,
             Some((&self.map, Operations { load: LoadOp::Clear(1.0), store: StoreOp::Store })),
         )
@@ -135,9 +137,14 @@ impl Targets {
         }
     }
 
-    pub fn scene_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
+    pub fn scene_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder, stamps: &mut Stamps) -> wgpu::RenderPass<'a> {
         let depth = Operations { load: LoadOp::Clear(0.0), store: StoreOp::Discard };
-        pass(encoder, "Scene", Some((&self.samples, Some(&self.scene), CLEAR)), Some((&self.depth, depth)))
+        pass(
+            encoder,
+            ("Scene", stamps.render(Pass::Scene, [true; 2])),
+            Some((&self.samples, Some(&self.scene), CLEAR)),
+            Some((&self.depth, depth)),
+        )
     }
 
     /// One that can read the scene.
@@ -145,7 +152,8 @@ impl Targets {
         &self,
         encoder: &'a mut wgpu::CommandEncoder,
         shared: &wgpu::BindGroup,
-        (label, into, load): (&str, &TextureView, LoadOp<wgpu::Color>),
+        label: (&str, Option<wgpu::RenderPassTimestampWrites>),
+        (into, load): (&TextureView, LoadOp<wgpu::Color>),
     ) -> wgpu::RenderPass<'a> {
         let mut pass = pass(encoder, label, Some((into, None, load)), None);
         pass.set_bind_group(0, shared, &[]);
@@ -157,31 +165,47 @@ impl Targets {
         &self,
         encoder: &'a mut wgpu::CommandEncoder,
         shared: &wgpu::BindGroup,
+        stamps: &mut Stamps,
     ) -> wgpu::RenderPass<'a> {
-        self.after_scene(encoder, shared, ("Particles", &self.levels[0].view, CLEAR))
+        self.after_scene(
+            encoder,
+            shared,
+            ("Particles", stamps.render(Pass::Particles, [true; 2])),
+            (&self.levels[0].view, CLEAR),
+        )
     }
 
-    /// Makes the picture of the scene, and of the particles and their bloom if any were drawn.
+    /// Makes the picture of the scene, and of the particles and their bloom if any were drawn. Returns how many draw
+    /// calls that took.
     pub fn finish(
         &self,
-        encoder: &mut wgpu::CommandEncoder,
+        (encoder, stamps): (&mut wgpu::CommandEncoder, &mut Stamps),
         (shared, pipelines): (&wgpu::BindGroup, &Pipelines),
         has_particles: bool,
         into: &TextureView,
-    ) {
+    ) -> u32 {
         let coarser = (1..self.levels.len())
             .map(|to| (to - 1, to, if to == 1 { &pipelines.glow } else { &pipelines.shrink }, CLEAR));
         let finer = (2..self.levels.len()).rev().map(|from| (from, from - 1, &pipelines.spread, LoadOp::Load));
+        let mut draws = 0;
         for (from, to, pipeline, load) in coarser.chain(finer).filter(|_| has_particles) {
-            let mut pass = self.after_scene(encoder, shared, ("Bloom", &self.levels[to].view, load));
+            let label = ("Bloom", stamps.render(Pass::Finish, [draws == 0, false]));
+            let mut pass = self.after_scene(encoder, shared, label, (&self.levels[to].view, load));
             pass.set_pipeline(pipeline);
             pass.set_bind_group(2, &self.levels[from].smooth, &[]);
             pass.draw(0..4, 0..1);
+            draws += 1;
         }
-        let mut pass = self.after_scene(encoder, shared, ("Finish", into, CLEAR));
+        let mut pass = self.after_scene(
+            encoder,
+            shared,
+            ("Finish", stamps.render(Pass::Finish, [draws == 0, true])),
+            (into, CLEAR),
+        );
         pass.set_pipeline(if has_particles { &pipelines.compose } else { &pipelines.finish });
         pass.set_bind_group(2, &self.levels[1].smooth, &[]);
         pass.set_bind_group(3, &self.bindings[1], &[]);
         pass.draw(0..4, 0..1);
+        draws + 1
     }
 }

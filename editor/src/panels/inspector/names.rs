@@ -11,8 +11,8 @@ impl Form<'_, '_> {
     pub fn text(&self, ui: &mut Ui, slot: &Slot, text: &str) -> Option<String> {
         let Some(collection) = slot.field.names else { return widgets::text_field(ui, &slot.name, text) };
         let (project, path) = (self.desk.project, &slot.path);
-        // A rule or a mount says whose bones it means.
-        let named = project.value(&path.parent().child("character"));
+        // A rule, a mount or a crowd says whose bones or clips it means.
+        let named = [path.parent(), Thing::around(path)].iter().find_map(|it| project.value(&it.child("character")));
         let character =
             if let Some(Value::Text(name)) = named { name } else { Thing::Character.name_in(path).unwrap_or_default() };
         let graph = project.scene().characters.get(character).map(|it| &it.graph);

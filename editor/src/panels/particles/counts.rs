@@ -25,8 +25,11 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         curve("Dropped", 5, |it| it.dropped as f64),
     ];
     let pool = vec![curve("In use", 0, |it| 100.0 * it.alive as f64 / it.capacity.max(1) as f64)];
-    let draws =
-        desk.viewing.draws.iter().map(|(tick, draws)| [*tick as f64 / f64::from(scene.tick_rate), f64::from(*draws)]);
+    let draws = desk
+        .viewing
+        .work
+        .iter()
+        .map(|(tick, work)| [*tick as f64 / f64::from(scene.tick_rate), work.particle_draws.into()]);
     let draws = vec![Series::new("All effects", theme::colors().series[3], Look::Line, draws)];
     let charts = [
         (effect.unwrap_or("All effects"), Axis::counting("Particles"), counts),

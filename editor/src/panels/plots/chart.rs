@@ -135,6 +135,10 @@ impl Series {
         })
     }
 
+    pub fn points(&self) -> &[[f64; 2]] {
+        &self.points
+    }
+
     /// The ghost's as one of its own, where it is another.
     fn of_ghost(&self) -> Option<Self> {
         let look = if matches!(self.look, Look::Dots | Look::Mark) { self.look } else { Look::Dashes };

@@ -5,6 +5,7 @@ mod convergence;
 mod friction;
 mod materials;
 mod motion;
+mod profiler;
 mod restitution;
 mod totals;
 
@@ -13,6 +14,7 @@ use eframe::egui::Ui;
 use egui_phosphor::regular as icons;
 pub use materials::Materials;
 pub use motion::MotionPane;
+pub use profiler::profiler;
 pub use totals::totals;
 
 use super::Desk;

@@ -1,11 +1,10 @@
-//! Energy, time and counts over the whole world, around the cursor.
+//! Energy and counts over the whole world, around the cursor.
 
 use eframe::egui::Ui;
 use feelwright_runtime::physics::Totals;
 
 use super::chart::{Axis, Chart, Series};
 use crate::panels::Desk;
-use crate::sim::PHASES;
 use crate::theme;
 
 type Measure = fn(&Totals) -> f64;
@@ -27,15 +26,8 @@ pub fn totals(ui: &mut Ui, desk: &mut Desk) {
         ("Touching", |it| it.touching.into()),
         ("Awake", |it| it.awake.into()),
     ]);
-    let phases = PHASES.iter().zip(theme::colors().series).enumerate();
-    let times = phases.map(|(place, ((_, name), color))| {
-        Series::over_time(desk, name, color, |it| (it.tick > 0).then_some(it.milliseconds[place].into()))
-    });
-    let charts = [
-        ("Energy", Axis::new("Energy", "J"), energies),
-        ("Time in each phase", Axis::new("Spent", "ms"), times.collect()),
-        ("Pairs and bodies", Axis::counting("Count"), counts),
-    ];
+    let charts =
+        [("Energy", Axis::new("Energy", "J"), energies), ("Pairs and bodies", Axis::counting("Count"), counts)];
     ui.columns(charts.len(), |columns| {
         for (ui, (title, axis, series)) in columns.iter_mut().zip(charts) {
             Chart { title: title.to_owned(), axes: [Axis::TIME, axis], series }.show_over_time(ui, desk);

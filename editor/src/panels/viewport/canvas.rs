@@ -5,6 +5,7 @@ use eframe::egui_wgpu::RenderState;
 use feelwright_render::View;
 use feelwright_render::wgpu_30::{Renderer, Work};
 
+use crate::panels::Viewing;
 use crate::sim::Sight;
 
 pub struct Canvas {
@@ -14,8 +15,12 @@ pub struct Canvas {
     id: TextureId,
     /// As it was asked for.
     size: [u32; 2],
-    /// What the last picture took.
+    /// What the last picture took, and its tick.
     pub work: Work,
+    tick: u64,
+    /// The tick of the picture that the GPU is timing.
+    timed: Option<u64>,
+    was_timing: bool,
     /// It draws nothing, which saves a software driver most of a frame.
     pub is_blind: bool,
     /// What the texture shows: which publication, whether flipped, how, and at what size.
@@ -28,7 +33,19 @@ impl Canvas {
         let texture = renderer.texture([1, 1]);
         let view = texture.create_view(&Default::default());
         let id = gpu.renderer.write().register_native_texture(&gpu.device, &view, wgpu::FilterMode::Linear);
-        Self { gpu, renderer, texture, id, size: [1, 1], work: Work::default(), is_blind: false, drawn: None }
+        Self {
+            gpu,
+            renderer,
+            texture,
+            id,
+            size: [1, 1],
+            work: Work::default(),
+            tick: 0,
+            timed: None,
+            was_timing: false,
+            is_blind: false,
+            drawn: None,
+        }
     }
 
     /// Draws only if the picture would differ from the last.
@@ -50,9 +67,25 @@ impl Canvas {
         if self.drawn != wanted && !self.is_blind {
             self.work =
                 self.renderer.draw_beside(&solid.frame, glass.map(|it| (&it.frame, it.blend)), view, &self.texture);
-            self.drawn = wanted;
+            (self.drawn, self.tick) = (wanted, solid.frame.tick());
+            self.timed.get_or_insert(self.tick);
         }
         self.id
+    }
+
+    /// Passes on what recent pictures took.
+    pub fn report(&mut self, viewing: &mut Viewing) {
+        const TICKS_KEPT: u64 = 300;
+        let timings = self.renderer.timings();
+        viewing.timings.extend(self.timed.take_if(|_| timings.is_some()).zip(timings));
+        viewing.work.insert(self.tick, self.work);
+        viewing.work.retain(|tick, _| tick.abs_diff(self.tick) <= TICKS_KEPT);
+        viewing.timings.retain(|tick, _| tick.abs_diff(self.tick) <= TICKS_KEPT);
+        let is_wanted = std::mem::take(&mut viewing.wants_timings);
+        let is_timing = self.renderer.set_timing(is_wanted);
+        (viewing.lacks_timings, self.timed) =
+            (is_wanted && !is_timing, self.timed.filter(|_| is_timing && self.was_timing));
+        self.was_timing = is_timing;
     }
 
     pub fn warnings(&self) -> impl Iterator<Item = &str> {

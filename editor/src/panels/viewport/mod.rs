@@ -135,9 +135,7 @@ impl Viewport {
             rect.size() * ui.pixels_per_point(),
         );
         ui.painter().image(texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
-        let tick = shown.frame.tick();
-        desk.viewing.draws.retain(|at, _| at.abs_diff(tick) <= 300);
-        desk.viewing.draws.insert(tick, self.canvas.work.particle_draws);
+        self.canvas.report(desk.viewing);
         let world = sketch::Sketch { ui, camera: &view.camera, rect, placement: glam::Affine3A::IDENTITY };
         figures::show(world, desk);
         shape::show(world, desk);

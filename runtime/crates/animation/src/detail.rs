@@ -75,7 +75,7 @@ impl DrawnPose {
         };
         let (intervals, joints) = (time * f64::from(rate), animator.rig().skeleton().joints().len());
         let interval = intervals.floor() as i64;
-        let poses = match self.kept.take().filter(|([pose, _], _)| moves_on && pose.0.len() == joints) {
+        let poses = match self.kept.take().filter(|([pose, _], _)| moves_on && pose.len() == joints) {
             Some((poses, kept)) if kept == interval => poses,
             Some(([older, newer], kept)) if kept + 1 == interval => {
                 poser.release(older);
@@ -87,7 +87,7 @@ impl DrawnPose {
             }
         };
         let mut pose = poser.copy(&poses[0]);
-        pose.blend(&poses[1], intervals.fract() as f32);
+        pose.blend(&poses[1], intervals.fract() as f32, None);
         self.kept = Some((poses, interval));
         animator.matrices(pose, poser)
     }

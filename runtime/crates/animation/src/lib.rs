@@ -13,6 +13,7 @@ mod graph;
 mod inertia;
 mod machine;
 mod pose;
+mod poser;
 mod reel;
 mod rig;
 mod root;
@@ -29,7 +30,8 @@ pub use graph::{
     NodeKind, Parameter, RootMotion, Sample, Sample2d, Scope, Space, Spread, State, Transition,
 };
 pub use machine::Machine;
-pub use pose::{Matrix, Pose, Poser};
+pub use pose::{Matrix, Pose};
+pub use poser::Poser;
 pub use reel::Reel;
 pub use rig::{JointId, Rig, Skeleton, Skin};
 pub use root::Travel;

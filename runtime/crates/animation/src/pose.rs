@@ -1,136 +1,132 @@
-//! Poses, and the buffers that they are worked out in.
+//! Poses, as bundles of joints side by side in lanes.
 
-use feelwright_math::{Affine, Quat, Transform, Vec3};
+use feelwright_math::wide::{Columns, Lanes, Simd, Stored, WIDTH, Wide};
+use feelwright_math::{Affine, Quat, Transform, Vec3, vectorised};
 
-use crate::{Skeleton, Space};
+use crate::Skeleton;
 
 /// An affine matrix as four columns: the images of X, Y and Z, then the translation.
 pub type Matrix = [[f32; 3]; 4];
 
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bundle {
+    pub translation: Vec3<Lanes>,
+    pub rotation: Quat<Lanes>,
+    pub scale: Vec3<Lanes>,
+}
+
+impl Bundle {
+    const IDENTITY: Self = {
+        let (zero, one) = (Lanes([0.0; WIDTH]), Lanes([1.0; WIDTH]));
+        let none = Vec3 { x: zero, y: zero, z: zero };
+        Self { translation: none, rotation: Quat { v: none, w: one }, scale: Vec3 { x: one, y: one, z: one } }
+    };
+
+    /// Rotations take the shorter way round.
+    #[inline(always)]
+    fn blend<S: Simd>(&mut self, simd: S, other: &Self, amount: Wide<S>) {
+        let (from, to, zero) = (self.rotation.on(simd), other.rotation.on(simd), amount.like(0.0));
+        let between =
+            from.scaled(amount.like(1.0) - amount).plus(to.scaled(zero.if_above(from.dot(to), -amount, amount)));
+        self.rotation.set(between.unit());
+        self.translation.set(self.translation.on(simd).lerp(other.translation.on(simd), amount));
+        self.scale.set(self.scale.on(simd).lerp(other.scale.on(simd), amount));
+    }
+
+    #[inline(always)]
+    fn matrices<S: Simd>(&self, simd: S) -> [Vec3<Lanes>; 4] {
+        let (axes, scale, mut columns) = (self.rotation.on(simd).axes(), self.scale.on(simd), [self.translation; 4]);
+        columns[0].set(axes.x * scale.x);
+        columns[1].set(axes.y * scale.y);
+        columns[2].set(axes.z * scale.z);
+        columns
+    }
+}
+
 /// Every joint's transform, in its parent's space.
-#[derive(Clone, Debug, Default)]
-pub struct Pose(pub(crate) Vec<Transform>);
+#[derive(Debug, Default)]
+pub struct Pose {
+    pub(crate) bundles: Vec<Bundle>,
+    count: usize,
+}
+
+impl Clone for Pose {
+    fn clone(&self) -> Self {
+        Self { bundles: self.bundles.clone(), count: self.count }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.bundles.clone_from(&source.bundles);
+        self.count = source.count;
+    }
+}
 
 impl Pose {
     /// The skeleton at rest.
     pub fn rest(skeleton: &Skeleton) -> Self {
-        Self(skeleton.rest.clone())
+        skeleton.rest.clone()
     }
 
-    /// Moves towards another pose: none of the way at 0, all of it at 1.
-    pub(crate) fn blend(&mut self, other: &Self, amount: f32) {
-        self.0.iter_mut().zip(&other.0).for_each(|(joint, other)| *joint = joint.lerp(*other, amount));
+    pub(crate) fn len(&self) -> usize {
+        self.count
+    }
+
+    pub(crate) fn push(&mut self, joint: Transform) {
+        self.count += 1;
+        self.bundles.resize(self.count.div_ceil(WIDTH), Bundle::IDENTITY);
+        self.set(self.count - 1, joint);
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, place: usize) -> Transform {
+        let (Bundle { translation, rotation, scale }, lane) = (&self.bundles[place / WIDTH], place % WIDTH);
+        let rotation = Quat { v: rotation.v.lane(lane), w: rotation.w.0[lane] };
+        Transform { translation: translation.lane(lane), rotation, scale: scale.lane(lane) }
+    }
+
+    #[inline]
+    pub(crate) fn set(&mut self, place: usize, joint: Transform) {
+        let (bundle, lane) = (&mut self.bundles[place / WIDTH], place % WIDTH);
+        bundle.translation.set_lane(lane, joint.translation);
+        bundle.rotation.v.set_lane(lane, joint.rotation.v);
+        bundle.rotation.w.0[lane] = joint.rotation.w;
+        bundle.scale.set_lane(lane, joint.scale);
+    }
+
+    /// Moves towards another pose: none of the way at 0, all of it at 1. A mask scales that for each joint.
+    pub(crate) fn blend(&mut self, other: &Self, amount: f32, mask: Option<&[f32]>) {
+        vectorised!(simd => for (place, (bundle, other)) in self.bundles.iter_mut().zip(&other.bundles).enumerate() {
+            let mut amount = Wide::splat(simd, amount);
+            if let Some(mask) = mask {
+                amount = amount * Lanes(std::array::from_fn(|lane| mask.get(place * WIDTH + lane).copied().unwrap_or(0.0)));
+            }
+            bundle.blend(simd, other, amount);
+        });
     }
 
     /// Replaces `matrices` with each joint's matrix in the model's space.
     pub fn matrices(&self, skeleton: &Skeleton, matrices: &mut Vec<Matrix>) {
-        matrices.clear();
-        for (local, parent) in self.0.iter().zip(&skeleton.parents) {
-            let local = Affine::from(*local);
-            matrices.push(parent.map_or(local, |parent| Affine::from(matrices[parent.index()]) * local).into());
-        }
-    }
-}
-
-/// Working space for posing. Keep one and reuse it, for any number of characters, to avoid allocating.
-#[derive(Debug, Default)]
-pub struct Poser {
-    spare: Vec<Pose>,
-    pub(crate) matrices: Vec<Matrix>,
-    /// By joint, in the model's space: of the result, the base, the overlay and its reference.
-    turns: Vec<[Quat; 4]>,
-}
-
-impl Poser {
-    pub(crate) fn rest(&mut self, skeleton: &Skeleton) -> Pose {
-        let mut pose = self.spare.pop().unwrap_or_default();
-        pose.0.clone_from(&skeleton.rest);
-        pose
+        matrices.resize(self.count.min(skeleton.parents.len()), Matrix::default());
+        vectorised!(simd => self.chain(simd, skeleton, matrices));
     }
 
-    /// Blends two poses, asking only for those that have weight.
-    pub(crate) fn mix(
-        &mut self,
-        from: impl FnOnce(&mut Self) -> Pose,
-        to: impl FnOnce(&mut Self) -> Pose,
-        amount: f32,
-    ) -> Pose {
-        if amount >= 1.0 {
-            return to(self);
-        }
-        let mut pose = from(self);
-        if amount > 0.0 {
-            let other = to(self);
-            pose.blend(&other, amount);
-            self.release(other);
-        }
-        pose
-    }
-
-    pub(crate) fn copy(&mut self, of: &Pose) -> Pose {
-        let mut pose = self.spare.pop().unwrap_or_default();
-        pose.0.clone_from(&of.0);
-        pose
-    }
-
-    /// Lays a pose over a base. With a `reference`, adds the way from that to the pose.
-    pub(crate) fn overlay(
-        &mut self,
-        base: &mut Pose,
-        pose: Pose,
-        reference: Option<Pose>,
-        cover: Cover,
-        skeleton: &Skeleton,
-    ) {
-        self.turns.clear();
-        for (place, joint) in base.0.iter_mut().enumerate() {
-            let (weight, before) = (cover.weight * cover.mask.map_or(1.0, |mask| mask[place]), joint.rotation);
-            let (own, from) = (pose.0[place], reference.as_ref().map(|reference| reference.0[place]));
-            match from {
-                _ if weight <= 0.0 => {}
-                None => *joint = joint.lerp(own, weight),
-                Some(from) => {
-                    joint.translation += (own.translation - from.translation) * weight;
-                    joint.rotation = (before * share_of(from.rotation.inverse() * own.rotation, weight)).normalized();
-                    joint.scale += (own.scale - from.scale) * weight;
-                }
-            }
-            if cover.space == Space::Model {
-                let above = skeleton.parents[place].map_or([Quat::IDENTITY; 4], |parent| self.turns[parent.index()]);
-                let (under, over, zero) =
-                    (above[1] * before, above[2] * own.rotation, above[3] * from.unwrap_or(own).rotation);
-                if weight > 0.0 {
-                    let wanted = from.map_or_else(
-                        || (above[0] * before).nlerp(over, weight),
-                        |_| share_of(over * zero.inverse(), weight) * under,
-                    );
-                    joint.rotation = (above[0].inverse() * wanted).normalized();
-                }
-                self.turns.push([above[0] * joint.rotation, under, over, zero]);
+    #[inline(always)]
+    fn chain<S: Simd>(&self, simd: S, skeleton: &Skeleton, matrices: &mut [Matrix]) {
+        let identity = Columns::load(simd, &Affine::IDENTITY.into());
+        let mut last = identity;
+        for (first, (bundle, parents)) in
+            (0..).step_by(WIDTH).zip(self.bundles.iter().zip(skeleton.parents[..matrices.len()].chunks(WIDTH)))
+        {
+            let locals = bundle.matrices(simd);
+            for (lane, parent) in (0..WIDTH).zip(parents) {
+                let above = match parent {
+                    Some(parent) if parent.index() + 1 == first + lane => last,
+                    Some(parent) => Columns::load(simd, &matrices[parent.index()]),
+                    None => identity,
+                };
+                last = above.times(&locals, lane);
+                last.store(&mut matrices[first + lane]);
             }
         }
-        self.spare.extend([pose].into_iter().chain(reference));
     }
-
-    pub(crate) fn release(&mut self, pose: Pose) {
-        self.spare.push(pose);
-    }
-}
-
-/// How a pose lies over another.
-#[derive(Clone, Copy)]
-pub(crate) struct Cover<'a> {
-    pub weight: f32,
-    /// By joint.
-    pub mask: Option<&'a [f32]>,
-    pub space: Space,
-}
-
-fn share_of(turn: Quat, share: f32) -> Quat {
-    if share == 1.0 { turn } else { exponential(turn.logarithm() * share) }
-}
-
-/// The rotation that is an axis times radians.
-pub(crate) fn exponential(turn: Vec3) -> Quat {
-    turn.normalized().map_or(Quat::IDENTITY, |axis| Quat::from_axis_angle(axis, turn.length()))
 }

@@ -22,7 +22,7 @@ impl JointId {
 pub struct Skeleton {
     names: Vec<String>,
     pub(crate) parents: Vec<Option<JointId>>,
-    pub(crate) rest: Vec<Transform>,
+    pub(crate) rest: Pose,
 }
 
 impl Skeleton {
@@ -85,7 +85,7 @@ impl Skeleton {
     /// Each joint's matrix in the model's space, at rest.
     pub fn rest_matrices(&self) -> Vec<Matrix> {
         let mut matrices = Vec::new();
-        Pose::rest(self).matrices(self, &mut matrices);
+        self.rest.matrices(self, &mut matrices);
         matrices
     }
 

@@ -69,7 +69,7 @@ impl Root {
         };
         let Some(joint) = joint.filter(|joint| joint.index() < skeleton.rest.len()) else { return Ok(None) };
         let mut chain: Vec<_> = std::iter::successors(Some(joint), |it| skeleton.parent(*it))
-            .map(|it| (clip.only(it), skeleton.rest[it.index()]))
+            .map(|it| (clip.only(it), skeleton.rest.get(it.index())))
             .collect();
         chain.reverse();
         let rest = chain.iter().fold((Affine::IDENTITY, Quat::IDENTITY), |above, (_, rest)| below(above, *rest));
@@ -112,11 +112,12 @@ impl Root {
 
     /// Takes the motion out of a pose of the clip at a time.
     pub fn remove(&self, time: f32, pose: &mut Pose) {
-        let (above, joint) = (self.placed(time, self.chain.len() - 1), &mut pose.0[self.joint.index()]);
-        let own = below(above, *joint);
+        let (above, mut joint) = (self.placed(time, self.chain.len() - 1), pose.get(self.joint.index()));
+        let own = below(above, joint);
         let stance = self.stance(own);
         let position = stance.turn().inverse().rotate(own.0.translation - stance.offset.into());
         joint.translation = above.0.linear.inverse() * (position - above.0.translation);
         joint.rotation = (above.1.inverse() * stance.turn().inverse() * own.1).normalized();
+        pose.set(self.joint.index(), joint);
     }
 }

@@ -4,7 +4,7 @@ use feelwright_math::{Digest, State};
 
 use crate::inertia::{self, Offset};
 use crate::machine::{Built, Exit, ExitId, LeafId, ReelId, Stratum};
-use crate::pose::Cover;
+use crate::poser::Cover;
 use crate::tree::{Head, NodeId, Player, Sampling};
 use crate::{Fade, Pose, Poser, Travel};
 

@@ -3,6 +3,7 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::Xxh3Default;
 
+use crate::wide::Lanes;
 use crate::{Quat, Vec3};
 
 /// Collects the bits of simulation state.
@@ -60,6 +61,18 @@ impl Digest for str {
 impl Digest for Vec3 {
     fn digest(&self, hasher: &mut Hasher) {
         <[f32; 3]>::from(*self).digest(hasher);
+    }
+}
+
+impl Digest for Lanes {
+    fn digest(&self, hasher: &mut Hasher) {
+        self.0.digest(hasher);
+    }
+}
+
+impl Digest for Vec3<Lanes> {
+    fn digest(&self, hasher: &mut Hasher) {
+        [self.x, self.y, self.z].digest(hasher);
     }
 }
 

@@ -9,6 +9,7 @@
 extern crate self as feelwright_math;
 
 mod digest;
+mod four;
 mod matrix;
 mod quat;
 mod rng;

@@ -14,6 +14,7 @@ pub use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, f32x4, f32x8};
 
+pub use crate::four::Columns;
 use crate::{Mat3, Quat, Real, Vec3, vec3};
 
 /// How many lanes there are.
@@ -107,6 +108,11 @@ impl<S: Simd> Wide<S> {
     #[inline(always)]
     pub fn abs(self) -> Self {
         Self(self.0.abs())
+    }
+
+    #[inline(always)]
+    pub fn floor(self) -> Self {
+        Self(self.0.floor())
     }
 
     #[inline(always)]
@@ -276,6 +282,19 @@ impl<S: Simd> Vec3<Wide<S>> {
             one.if_above(other, self.y, otherwise.y),
             one.if_above(other, self.z, otherwise.z),
         )
+    }
+}
+
+#[allow(missing_docs)]
+impl Vec3<Lanes> {
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> Vec3 {
+        vec3(self.x.0[lane], self.y.0[lane], self.z.0[lane])
+    }
+
+    #[inline(always)]
+    pub fn set_lane(&mut self, lane: usize, Vec3 { x, y, z }: Vec3) {
+        (self.x.0[lane], self.y.0[lane], self.z.0[lane]) = (x, y, z);
     }
 }
 

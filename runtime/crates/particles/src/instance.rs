@@ -174,15 +174,32 @@ impl Instance {
     /// Plays on under a budget that several effects share. `room` is that budget less all their live particles, and is
     /// kept up to date.
     pub fn step_within(&mut self, seconds: f32, room: &mut i64) {
-        if self.dormant || seconds <= 0.0 || seconds.is_nan() {
-            return;
-        }
-        let ([_, from, to], emitters, detail) = (self.places, &self.effect.emitters, &self.effect.detail);
+        *room += self.age(seconds);
+        self.emit(seconds, room);
+    }
+
+    fn tick(&self, seconds: f32) -> Option<Tick> {
+        let ([_, from, to], detail) = (self.places, &self.effect.detail);
         let share = self.strength * if self.distance > detail.thin_beyond { detail.thin_to } else { 1.0 };
-        let tick = &Tick { clock: self.clock, seconds, places: [from, to], share };
-        for (spawner, emitter) in self.spawners.iter_mut().zip(emitters.values()) {
-            *room += spawner.age(emitter, tick) as i64;
-        }
+        (!self.dormant && seconds > 0.0).then_some(Tick { clock: self.clock, seconds, places: [from, to], share })
+    }
+
+    /// The half of a step that needs no budget, and so can be on any thread. Returns how many died.
+    #[doc(hidden)]
+    pub fn age(&mut self, seconds: f32) -> i64 {
+        let Some(tick) = &self.tick(seconds) else { return 0 };
+        self.spawners
+            .iter_mut()
+            .zip(self.effect.emitters.values())
+            .map(|(spawner, emitter)| spawner.age(emitter, tick) as i64)
+            .sum()
+    }
+
+    /// The other half.
+    #[doc(hidden)]
+    pub fn emit(&mut self, seconds: f32, room: &mut i64) {
+        let (Some(tick), emitters) = (&self.tick(seconds), &self.effect.emitters) else { return };
+        let [from, to] = tick.places;
         for (place, emitter) in emitters.values().enumerate() {
             let mut dead = std::mem::take(&mut self.spawners[place].dead);
             for child in &emitter.on_death {

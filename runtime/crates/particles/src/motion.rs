@@ -1,5 +1,6 @@
 //! What moves a particle.
 
+use feelwright_math::wide::{Simd, Wide};
 use feelwright_math::{Digest, Quat, Vec3, exp, vec3};
 
 use crate::Bounce;
@@ -48,6 +49,12 @@ impl Plane {
         Some(Self { normal: space.rotation.inverse().rotate(normal), height, restitution, friction, kills })
     }
 
+    /// A bit for each lane that is below it.
+    #[inline(always)]
+    pub fn holds<S: Simd>(self, simd: S, positions: Vec3<Wide<S>>) -> u8 {
+        Wide::splat(simd, self.height).above(positions.dot(Vec3::all(simd, self.normal)))
+    }
+
     /// Turns back a particle that has gone through within some seconds. If that kills it, returns how long ago.
     #[inline]
     pub fn meet(self, position: &mut Vec3, velocity: &mut Vec3, seconds: f32) -> Option<f32> {
@@ -92,21 +99,28 @@ impl Flight {
         *position += *velocity * self.once + pull * self.twice;
         *velocity = *velocity * self.decay + pull * self.once;
     }
+
+    /// The same in lanes: the new positions and velocities.
+    #[inline(always)]
+    pub fn of_lanes<S: Simd>(self, [position, velocity, pull]: [Vec3<Wide<S>>; 3]) -> [Vec3<Wide<S>>; 2] {
+        let (decay, once, twice) = (pull.x.like(self.decay), pull.x.like(self.once), pull.x.like(self.twice));
+        [position + (velocity * once + pull * twice), (velocity * decay + pull * once).flushed()]
+    }
 }
 
 /// Like a sine with a period of 1, from two parabolas.
-#[inline]
-fn wave(turns: f32) -> f32 {
+#[inline(always)]
+fn wave<S: Simd>(turns: Wide<S>) -> Wide<S> {
     let centred = turns - turns.floor() - 0.5;
-    8.0 * centred * (2.0 * centred.abs() - 1.0)
+    centred * 8.0 * (centred.abs() * 2.0 - 1.0)
 }
 
 /// A swirling field. No component depends on its own axis, so it neither gathers particles nor scatters them.
-#[inline]
-pub(crate) fn swirl(Vec3 { x, y, z }: Vec3, drift: f32) -> Vec3 {
+#[inline(always)]
+pub(crate) fn swirl<S: Simd>(Vec3 { x, y, z }: Vec3<Wide<S>>, drift: f32) -> Vec3<Wide<S>> {
     vec3(
         wave(y - drift) + wave(z * 1.3 + y * 0.4 + 2.0 * drift + 0.3),
         wave(z + drift + 0.6) + wave(x * 1.3 + z * 0.4 - 2.0 * drift),
         wave(x + drift + 0.1) + wave(y * 1.3 + x * 0.4 - 3.0 * drift + 0.7),
-    ) * 0.5
+    ) * x.like(0.5)
 }

@@ -82,13 +82,12 @@ impl Spawner {
         // A snapshot does not keep spare room.
         self.fit(emitter);
         let (before, space) = (self.pool.len(), tick.space(emitter));
-        self.pool.fly(emitter, Medium::new(emitter, space), tick.seconds, tick.clock);
-        self.pool.bury(|it| {
-            if !emitter.on_death.is_empty() {
-                let position = space.point(it.position - it.velocity * (it.age - it.lifetime));
-                self.dead.push(Particle { position, velocity: space.rotation.rotate(it.velocity), ..it });
-            }
-        });
+        let dead = (!emitter.on_death.is_empty()).then_some(&mut self.dead);
+        self.pool.fly(emitter, Medium::new(emitter, space), (tick.seconds, tick.clock), dead);
+        for it in &mut self.dead {
+            (it.position, it.velocity) =
+                (space.point(it.position - it.velocity * (it.age - it.lifetime)), space.rotation.rotate(it.velocity));
+        }
         before - self.pool.len()
     }
 

@@ -1,6 +1,8 @@
 //! Sharing work between threads. No result depends on how many there are.
 
 use std::marker::PhantomData;
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
 
@@ -11,16 +13,44 @@ pub(crate) struct Crew(bool);
 impl Crew {
     /// For a tick with so many bodies and constraints. Below this, waking a thread costs more than it saves.
     pub fn for_load(load: usize) -> Self {
-        Self(load >= 1500 && rayon::current_num_threads() > 1)
+        Self(load >= 2000 && rayon::current_num_threads() > 1)
     }
 
     pub fn has_help(self) -> bool {
         self.0
     }
 
-    /// Runs some work on a thread of the pool, where sharing out its parts is cheap.
+    /// Runs some work on a thread of the pool, and keeps others awake for it. The parts that it shares out are too
+    /// short to wait for a sleeping thread.
     pub fn host<R: Send>(self, work: impl FnOnce() -> R + Send) -> R {
-        if self.0 { rayon::scope(|_| work()) } else { work() }
+        const MOST_WAITING: usize = 3;
+        if !self.0 {
+            return work();
+        }
+        let is_done = &AtomicBool::new(false);
+        attended((rayon::current_num_threads() - 1).min(MOST_WAITING), is_done, || {
+            let result = work();
+            is_done.store(true, Ordering::Relaxed);
+            result
+        })
+    }
+
+    /// Calls `work` with ranges of at least `least` places that cover `0..count`, each with a buffer of its own. Returns
+    /// those buffers, in order.
+    pub fn split<B: Default + Send>(
+        self,
+        (count, least): (usize, usize),
+        buffers: &mut Vec<B>,
+        work: impl Fn(Range<usize>, &mut B) + Sync,
+    ) -> &mut [B] {
+        let parts = if self.0 { (count / least).clamp(1, 2 * rayon::current_num_threads()) } else { 1 };
+        buffers.resize_with(buffers.len().max(parts), B::default);
+        let work = |(part, buffer): (usize, &mut B)| work(count * part / parts..count * (part + 1) / parts, buffer);
+        match &mut buffers[..parts] {
+            [only] => work((0, only)),
+            all => all.par_iter_mut().enumerate().for_each(work),
+        }
+        &mut buffers[..parts]
     }
 
     /// Calls `work` with parts of a list, of at least `least` items, and with where each starts.
@@ -28,13 +58,33 @@ impl Crew {
         if !self.0 || items.len() < 2 * least {
             return work(0, items);
         }
-        let length = items.len().div_ceil((items.len() / least).min(2 * rayon::current_num_threads()));
+        let length = items.len().div_ceil((items.len() / least).min(rayon::current_num_threads()));
         items.par_chunks_mut(length).enumerate().for_each(|(part, items)| work(part * length, items));
     }
 
     pub fn both(self, one: impl FnOnce() + Send, other: impl FnOnce() + Send) {
         if self.0 { _ = rayon::join(one, other) } else { _ = (one(), other()) }
     }
+}
+
+/// Offers so many other threads the job of waiting for parts of some work. Each gives up if none comes for long, since
+/// it may have work of its own underneath.
+fn attended<R: Send>(waiting: usize, is_done: &AtomicBool, work: impl FnOnce() -> R + Send) -> R {
+    const PATIENCE: u32 = 20_000;
+    let wait = || {
+        let mut idle = 0;
+        while idle < PATIENCE && !is_done.load(Ordering::Relaxed) {
+            idle = if rayon::yield_now() == Some(rayon::Yield::Executed) { 0 } else { idle + 1 };
+            std::hint::spin_loop();
+        }
+    };
+    if waiting == 0 { work() } else { rayon::join(|| attended(waiting - 1, is_done, work), wait).0 }
+}
+
+/// Replaces a list with some others, end to end. The first changes places with it, which saves a copy.
+pub(crate) fn join<'a, T: Copy + 'a>(whole: &mut Vec<T>, mut parts: impl Iterator<Item = &'a mut Vec<T>>) {
+    parts.next().into_iter().for_each(|first| std::mem::swap(whole, first));
+    parts.for_each(|part| whole.extend_from_slice(part));
 }
 
 /// A list that several threads write to at scattered places, which no safe type allows without a copy or a lock for

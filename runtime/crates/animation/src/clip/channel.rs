@@ -5,7 +5,7 @@ use feelwright_math::{Quat, Transform, lerp, vec3};
 use crate::JointId;
 
 /// The part of a joint's transform that a channel moves.
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+#[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
 #[non_exhaustive]
 pub enum Property {
     /// x, y, z; the fourth number of each value is ignored.
@@ -53,6 +53,13 @@ enum Values {
     },
 }
 
+/// A time, among a channel's keys. Beyond the ends, and for steps, both keys are the same.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Spot {
+    pub keys: [usize; 2],
+    pub amount: f32,
+}
+
 impl Channel {
     /// Times are in seconds and must not go back. The error says what is wrong with the keys.
     pub fn new(
@@ -84,11 +91,13 @@ impl Channel {
         mut values: Vec<[f32; 4]>,
     ) -> Self {
         // A rotation and its negative are the same, and a spline or a range is only short if neighbours agree.
-        for key in (1..values.len()).filter(|_| property == Property::Rotation && interpolation != Interpolation::Cubic)
+        let mut before = Quat { v: Default::default(), w: 0.0 };
+        for value in
+            values.iter_mut().filter(|_| property == Property::Rotation && interpolation != Interpolation::Cubic)
         {
-            if Quat::from(values[key]).dot(values[key - 1].into()) < 0.0 {
-                values[key] = values[key].map(|part| -part);
-            }
+            let turn = Quat::from(*value).normalized();
+            before = if turn.dot(before) < 0.0 { turn.scaled(-1.0) } else { turn };
+            *value = before.into();
         }
         let mut made = Self { joint, property, interpolation, times, slices: Vec::new(), values: Values::Full(values) };
         made.slices = (0..=made.times.len())
@@ -103,8 +112,8 @@ impl Channel {
         (((time - first) / (self.times[count - 1] - first) * count as f32) as usize).min(count - 1)
     }
 
-    #[inline]
-    fn value(&self, place: usize) -> [f32; 4] {
+    #[inline(always)]
+    pub(super) fn value(&self, place: usize) -> [f32; 4] {
         match &self.values {
             Values::Full(values) => values[place],
             Values::Packed { low, step, steps } => {
@@ -154,14 +163,37 @@ impl Channel {
         })
     }
 
-    pub(super) fn value_at(&self, time: f32) -> [f32; 4] {
-        let [first, last] = [0, 1].map(|next| self.slices[self.slice(time) + next] as usize);
+    pub(super) fn is_packed(&self) -> bool {
+        matches!(self.values, Values::Packed { .. })
+    }
+
+    pub(super) fn is_spline(&self) -> bool {
+        matches!(self.interpolation, Interpolation::Cubic | Interpolation::CatmullRom)
+    }
+
+    #[inline]
+    pub(super) fn spot(&self, time: f32) -> Spot {
+        let slice = self.slice(time);
+        let (first, last) = (self.slices[slice] as usize, self.slices[slice + 1] as usize);
         let next = first + self.times[first..last].partition_point(|key| *key <= time);
         if next == 0 || next == self.times.len() || self.interpolation == Interpolation::Step {
-            return self.key(next.saturating_sub(1));
+            return Spot { keys: [next.saturating_sub(1); 2], amount: 0.0 };
         }
-        let (from, to, span) = (self.key(next - 1), self.key(next), self.times[next] - self.times[next - 1]);
-        let amount = (time - self.times[next - 1]) / span;
+        Spot {
+            keys: [next - 1, next],
+            amount: (time - self.times[next - 1]) / (self.times[next] - self.times[next - 1]),
+        }
+    }
+
+    pub(super) fn value_at(&self, time: f32) -> [f32; 4] {
+        self.value_in(self.spot(time))
+    }
+
+    pub(super) fn value_in(&self, Spot { keys: [last, next], amount }: Spot) -> [f32; 4] {
+        let (from, to, span) = (self.key(last), self.key(next), self.times[next] - self.times[last]);
+        if last == next {
+            return from;
+        }
         match (self.interpolation, self.property) {
             (Interpolation::Cubic | Interpolation::CatmullRom, _) => {
                 let (leaving, arriving) = match self.interpolation {

@@ -1,5 +1,6 @@
 //! Clips, and what can be made of them.
 
+mod band;
 mod channel;
 mod compress;
 mod retarget;
@@ -8,7 +9,9 @@ use std::sync::Arc;
 
 pub use channel::{Channel, Interpolation, Property};
 pub use compress::Compression;
-use feelwright_math::Transform;
+use feelwright_math::{Transform, vectorised};
+
+use self::band::Band;
 
 use crate::{JointId, Pose};
 
@@ -16,6 +19,7 @@ use crate::{JointId, Pose};
 #[derive(Clone, Debug)]
 pub struct Clip {
     channels: Arc<[Channel]>,
+    bands: Arc<[Band]>,
     duration: f32,
 }
 
@@ -23,7 +27,11 @@ impl Clip {
     /// A clip that lasts until its last key.
     pub fn new(channels: Vec<Channel>) -> Self {
         let duration = channels.iter().filter_map(|channel| channel.times.last().copied()).fold(0.0, f32::max);
-        Self { channels: channels.into(), duration }
+        Self::lasting(channels, duration)
+    }
+
+    fn lasting(channels: Vec<Channel>, duration: f32) -> Self {
+        Self { bands: band::arrange(&channels).into(), channels: channels.into(), duration }
     }
 
     /// In seconds.
@@ -43,11 +51,7 @@ impl Clip {
 
     /// `skipped` is by joint.
     pub(crate) fn sample_but(&self, time: f32, pose: &mut Pose, skipped: &[bool]) {
-        for channel in self.channels.iter().filter(|channel| skipped.get(channel.joint.index()) != Some(&true)) {
-            if let Some(joint) = pose.0.get_mut(channel.joint.index()) {
-                channel.write(time, joint);
-            }
-        }
+        vectorised!(simd => band::sample(simd, (&self.bands, &self.channels), time, pose, skipped));
     }
 
     /// Applies every channel to one transform, for a clip of one joint.
@@ -57,7 +61,7 @@ impl Clip {
     }
 
     fn remade(&self, change: impl FnMut(&Channel) -> Option<Channel>) -> Self {
-        Self { channels: self.channels.iter().filter_map(change).collect(), duration: self.duration }
+        Self::lasting(self.channels.iter().filter_map(change).collect(), self.duration)
     }
 
     pub(crate) fn only(&self, joint: JointId) -> Self {

@@ -43,7 +43,7 @@ impl Rig {
         let lengths = own
             .joints()
             .zip(&matches)
-            .filter_map(|(from, to)| Some([own.rest[from.index()], skeleton.rest[(*to)?.index()]]));
+            .filter_map(|(from, to)| Some([own.rest.get(from.index()), skeleton.rest.get((*to)?.index())]));
         let [theirs, ours] =
             lengths.fold([0.0; 2], |sums, rests| [0, 1].map(|it| sums[it] + rests[it].translation.length()));
         let (ratio, mut unmatched) = (if theirs > 0.0 && ours > 0.0 { ours / theirs } else { 1.0 }, Vec::new());
@@ -54,7 +54,7 @@ impl Rig {
             };
             // Each bone keeps its own length, and how far it moves grows with the skeleton.
             let [from, to] =
-                [own.rest[channel.joint.index()], skeleton.rest[joint.index()]].map(|rest| rest.translation);
+                [own.rest.get(channel.joint.index()), skeleton.rest.get(joint.index())].map(|rest| rest.translation);
             let values = channel.values().enumerate().map(|(place, value @ [x, y, z, _])| {
                 let is_slope = channel.interpolation == Interpolation::Cubic && place % 3 != 1;
                 let moved = Vec3::from([x, y, z]) * ratio + if is_slope { Vec3::ZERO } else { to - from * ratio };

@@ -6,7 +6,7 @@ mod space;
 use feelwright_math::Digest;
 
 use crate::machine::{Amount, Built, MaskId, ParameterId, ReelId};
-use crate::pose::Cover;
+use crate::poser::Cover;
 use crate::{Pose, Poser, Space};
 
 /// A place in the state's list of nodes.

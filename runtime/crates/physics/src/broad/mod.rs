@@ -25,6 +25,13 @@ pub(crate) struct Proxy {
     pub active: bool,
 }
 
+impl Proxy {
+    #[inline]
+    fn meets(&self, other: &Self) -> bool {
+        (self.active | other.active) & self.bounds.overlaps(&other.bounds)
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Broad {
     margins: Margins,
@@ -43,7 +50,7 @@ impl Broad {
     ) {
         pairs.clear();
         let mut propose = |a: &Proxy, b: &Proxy| {
-            if (a.active || b.active) && a.bounds.overlaps(&b.bounds) {
+            if a.meets(b) {
                 pairs.push([a.slot.min(b.slot), a.slot.max(b.slot)]);
             }
         };
@@ -52,7 +59,7 @@ impl Broad {
             self.sorted.extend(proxies.iter().flatten());
         }
         match method {
-            BroadPhase::Tree => self.margins.propose(proxies, &mut propose, crew),
+            BroadPhase::Tree => return self.margins.find_pairs(proxies, pairs, crew),
             BroadPhase::Grid => self.grid.propose(&self.sorted, &mut propose),
             BroadPhase::Sweep => sweep(&mut self.sorted, &mut propose),
             BroadPhase::BruteForce => {
@@ -60,10 +67,8 @@ impl Broad {
                 all.iter().enumerate().for_each(|(place, a)| all[place + 1..].iter().for_each(|b| propose(a, b)));
             }
         }
-        if method != BroadPhase::Tree {
-            pairs.sort_unstable();
-            pairs.dedup();
-        }
+        pairs.sort_unstable();
+        pairs.dedup();
     }
 }
 

@@ -17,11 +17,18 @@ pub(super) struct Colours<Class, Bundle> {
     /// In order of colour. Those after the last colour's end are spare.
     bundles: Vec<Bundle>,
     ends: Vec<usize>,
+    /// Of one colour's bundles: a stretch of the constraints, a class and a place in that.
+    ranks: Vec<(u32, u32, u32)>,
 }
 
 impl<Class, Bundle> Default for Colours<Class, Bundle> {
     fn default() -> Self {
-        Self { filling: (0..=CROWDED).map(|_| Vec::new()).collect(), bundles: Vec::new(), ends: Vec::new() }
+        Self {
+            filling: (0..=CROWDED).map(|_| Vec::new()).collect(),
+            bundles: Vec::new(),
+            ends: Vec::new(),
+            ranks: Vec::new(),
+        }
     }
 }
 
@@ -52,11 +59,22 @@ impl<Class: Copy + Ord, Bundle: Default + Send> Colours<Class, Bundle> {
         self.ends.clear();
         let mut count = 0;
         for classes in &mut self.filling {
-            for (class, members) in classes.iter_mut().flat_map(|(class, all)| all.drain(..).map(|it| (*class, it))) {
-                self.bundles.resize_with(self.bundles.len().max(count + 1), Bundle::default);
-                seat(&mut self.bundles[count], class, members);
-                count += 1;
+            // Their order within a colour changes nothing. In the order of the bodies, each thread keeps to its own.
+            self.ranks.clear();
+            for (own, (_, all)) in classes.iter().enumerate() {
+                self.ranks
+                    .extend(all.iter().enumerate().map(|(place, it)| (it.places[0] >> 8, own as u32, place as u32)));
             }
+            if self.ends.len() != CROWDED {
+                self.ranks.sort_unstable();
+            }
+            self.bundles.resize_with(self.bundles.len().max(count + self.ranks.len()), Bundle::default);
+            for (bundle, &(_, own, place)) in self.bundles[count..].iter_mut().zip(&self.ranks) {
+                let (class, all) = &classes[own as usize];
+                seat(bundle, *class, all[place as usize]);
+            }
+            classes.iter_mut().for_each(|(_, all)| all.clear());
+            count += self.ranks.len();
             self.ends.push(count);
         }
     }

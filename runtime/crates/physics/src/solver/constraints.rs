@@ -1,6 +1,6 @@
 //! All of a tick's contacts and joints, in coloured bundles.
 
-use feelwright_math::{hash, vectorised};
+use feelwright_math::{Rng, hash, vectorised};
 
 use super::bundle::Bundle;
 use super::colours::Colours;
@@ -11,6 +11,7 @@ use super::packing::Stock;
 use super::pins::{Pins, is_pin};
 use super::rows::Form;
 use super::{Pass, PassKind, Sweep, Timing};
+use crate::body::Slot;
 use crate::crew::{Crew, Scattered};
 use crate::{Solver, State};
 
@@ -27,6 +28,16 @@ pub(super) struct Constraints {
     /// The order in which constraints are given their colours.
     order: Vec<u32>,
     taken: Vec<u32>,
+    /// Contacts waiting for their colours, each with its class.
+    queues: [Vec<(u32, u32, [Slot; 2])>; QUEUES],
+}
+
+const QUEUES: usize = 4;
+
+/// At random, but always the same for a pair.
+#[inline]
+fn queue([Slot(a), Slot(b)]: [Slot; 2]) -> usize {
+    Rng::new(u64::from(a) << 32 | u64::from(b)).below(QUEUES)
 }
 
 #[inline]
@@ -36,9 +47,9 @@ pub(super) fn is_live([a, b]: [&Party; 2]) -> bool {
 
 impl Constraints {
     /// The places from 0 to `count`, shuffled if the solver asks. Each keeps its rank from tick to tick by its `identity`.
-    fn arrange(&mut self, count: usize, solver: &Solver, movers: &Movers, identity: impl Fn(usize) -> u64) {
+    fn arrange(&mut self, count: usize, solver: &Solver, movers: usize, identity: impl Fn(usize) -> u64) {
         self.taken.clear();
-        self.taken.resize(movers.motions.len(), 0);
+        self.taken.resize(movers, 0);
         self.order.clear();
         self.order.extend(0..count as u32);
         if let Some(seed) = solver.shuffle {
@@ -46,15 +57,26 @@ impl Constraints {
         }
     }
 
-    pub fn pack(&mut self, state: &State, solver: &Solver, movers: &mut Movers, substep: f32, crew: Crew) {
+    /// `movers` is how many there are.
+    pub fn colour_contacts(&mut self, state: &State, solver: &Solver, parties: &[Party], movers: usize) {
         self.arrange(state.contacts.len(), solver, movers, |place| hash(&state.contacts[place].bodies));
+        // Taken in order, every brick of a wall would be solved on the same side first, and the wall would never rest.
         for (place, contact) in self.order.iter().map(|place| (*place, &state.contacts[*place as usize])) {
-            let pair = movers.of(contact.bodies);
+            let queue = if solver.shuffle.is_some() { 0 } else { queue(contact.bodies) };
+            self.queues[queue].push((place, contact.count.next_power_of_two(), contact.bodies));
+        }
+        for (place, class, bodies) in self.queues.iter_mut().flat_map(|queue| queue.drain(..)) {
+            let pair = [&parties[bodies[0].index()], &parties[bodies[1].index()]];
             if is_live(pair) {
-                self.contacts.add(place, contact.count.next_power_of_two(), pair, &mut self.taken);
+                self.contacts.add(place, class, pair, &mut self.taken);
             }
         }
-        self.arrange(state.joints.len(), solver, movers, |place| place as u64);
+        self.contacts.close(|bundle, _, members| bundle.members = members);
+    }
+
+    /// The contacts must have their colours.
+    pub fn pack(&mut self, state: &State, solver: &Solver, movers: &mut Movers, substep: f32, crew: Crew) {
+        self.arrange(state.joints.len(), solver, movers.motions.len(), |place| place as u64);
         for (place, link) in
             self.order.iter().map(|place| (*place, &state.joints[*place as usize])).filter(|(_, it)| it.present)
         {
@@ -69,7 +91,7 @@ impl Constraints {
                 ),
             }
         }
-        self.contacts.close(|bundle, _, members| bundle.members = members);
+
         self.pins.close(|pins, (), members| pins.members = members);
         self.joints.close(|bundle, form, members| (bundle.members, bundle.form) = (members, form));
         crew.share(self.joints.all(), LEAST, |_, part| part.iter_mut().for_each(|it| it.pack(&state.joints, movers)));
@@ -80,25 +102,17 @@ impl Constraints {
             inertias: &movers.inertias,
             motions: &Scattered::new(&mut movers.motions),
         };
-        crew.share(
-            self.contacts.all(),
-            LEAST,
-            |_, part| vectorised!(simd => for bundle in part { bundle.pack(simd, stock) }),
-        );
-        crew.share(
-            self.pins.all(),
-            LEAST,
-            |_, part| vectorised!(simd => for pins in part { pins.pack(simd, state, stock.inertias) }),
-        );
+        self.contacts.in_order(crew, |part| vectorised!(simd => for bundle in part { bundle.pack(simd, stock) }));
+        self.pins
+            .in_order(crew, |part| vectorised!(simd => for pins in part { pins.pack(simd, state, stock.inertias) }));
     }
 
     pub fn prepare_joints(&mut self, state: &State, movers: &mut Movers, substep: f32, crew: Crew) {
         crew.share(self.joints.all(), 4, |_, part| part.iter_mut().for_each(|it| it.prepare(state, movers, substep)));
         let (motions, rotations) = (&Scattered::new(&mut movers.motions), &movers.rotations);
-        crew.share(
-            self.pins.all(),
-            LEAST,
-            |_, part| vectorised!(simd => for pins in part { pins.prepare(simd, motions, rotations, substep) }),
+        self.pins.in_order(
+            crew,
+            |part| vectorised!(simd => for pins in part { pins.prepare(simd, motions, rotations, substep) }),
         );
     }
 
@@ -150,11 +164,7 @@ impl Constraints {
 
     pub fn unpack(&mut self, state: &mut State, timing: &Timing, crew: Crew) {
         let contacts = &Scattered::new(&mut state.contacts);
-        crew.share(
-            self.contacts.all(),
-            LEAST,
-            |_, part| vectorised!(simd => for bundle in part { bundle.unpack(simd, contacts) }),
-        );
+        self.contacts.in_order(crew, |part| vectorised!(simd => for bundle in part { bundle.unpack(simd, contacts) }));
         self.pins.all().iter().for_each(|it| it.unpack(&mut state.joints, timing));
         self.joints.all().iter().for_each(|it| it.unpack(&mut state.joints, timing));
     }

@@ -133,7 +133,11 @@ impl Workspace {
         let springs = [(solver.joint_stiffness, JOINT_DAMPING), (solver.contact_stiffness, CONTACT_DAMPING)];
         let soft = springs.map(|(hertz, damping)| Softness::spring(hertz.min(stiffest), damping, substep));
         let Self { movers, constraints, impacts, paths } = self;
-        movers.load(state, solver.gravity.into(), [seconds, substep], crew);
+        movers.seat(state);
+        let count = movers.motions.len();
+        movers.load(state, (solver.gravity.into(), [seconds, substep]), crew, |parties| {
+            constraints.colour_contacts(state, solver, parties, count)
+        });
         constraints.pack(state, solver, movers, substep, crew);
         constraints.prepare_joints(state, movers, substep, crew);
         impacts.begin(state, solver, movers);

@@ -205,7 +205,8 @@ impl Movers {
             .share(crew, &work);
     }
 
-    pub fn load(&mut self, state: &State, gravity: Vec3, [seconds, substep]: [f32; 2], crew: Crew) {
+    /// Gives each body that moves a place.
+    pub fn seat(&mut self, state: &State) {
         self.parties.clear();
         self.tracked.clear();
         self.seats.clear();
@@ -241,10 +242,20 @@ impl Movers {
         self.inertias.resize(count, Inertia::default());
         self.rotations.resize(count, Quad::default());
         self.flights.resize(count / WIDTH, Flights::default());
-        self.share(
-            crew,
-            |flights, eight| vectorised!(simd => flights.load(simd, eight, &state.bodies, gravity, [seconds, substep])),
-        );
+    }
+
+    /// Fills in the places, while another thread may do something with the parties.
+    pub fn load(
+        &mut self,
+        state: &State,
+        (gravity, times): (Vec3, [f32; 2]),
+        crew: Crew,
+        meanwhile: impl FnOnce(&[Party]) + Send,
+    ) {
+        let parties = std::mem::take(&mut self.parties);
+        let load = |flights: &mut Flights, eight: Eight| vectorised!(simd => flights.load(simd, eight, &state.bodies, gravity, times));
+        crew.both(|| meanwhile(&parties), || self.share(crew, load));
+        self.parties = parties;
     }
 
     pub fn accelerate(&mut self, substep: f32, crew: Crew) {

@@ -5,6 +5,7 @@ use feelwright_math::{Digest, Vec3};
 use super::Sweep;
 use crate::body::Slot;
 use crate::contact::{Contact, SLOP};
+use crate::crew::{Crew, join};
 use crate::query::{Posed, nearest_overlap, sweep};
 use crate::{BodyHandle, Event, State, Touch};
 
@@ -48,18 +49,35 @@ impl State {
 pub(super) struct Meetings {
     /// With the impulse of each.
     found: Vec<(Meeting, f32)>,
+    parts: Vec<Vec<(Meeting, f32)>>,
 }
 
 impl Meetings {
     /// `sensing` are the pairs with a sensor whose bounds overlap.
-    pub fn report(&mut self, state: &mut State, sensing: &[[Slot; 2]], sweeps: &[Sweep], events: &mut Vec<Event>) {
-        let found = &mut self.found;
-        found.clear();
-        let mut old = state.meetings.iter().peekable();
-        for all in state.contacts.chunk_by(|one, other| one.bodies == other.bodies) {
-            while old.next_if(|it| it.slots() < all[0].bodies).is_some() {}
-            found.extend(touching(state, all, old.next_if(|it| it.slots() == all[0].bodies)));
-        }
+    pub fn report(
+        &mut self,
+        state: &mut State,
+        sensing: &[[Slot; 2]],
+        sweeps: &[Sweep],
+        events: &mut Vec<Event>,
+        crew: Crew,
+    ) {
+        let (found, contacts) = (&mut self.found, &state.contacts);
+        let parts = crew.split((contacts.len(), 1024), &mut self.parts, |range, found| {
+            // The contacts of one pair stay together.
+            let [from, to] = [range.start, range.end].map(|place| {
+                contacts.get(place).map_or(place, |at| contacts.partition_point(|it| it.bodies < at.bodies))
+            });
+            let passed =
+                state.meetings.partition_point(|it| contacts.get(from).is_some_and(|first| it.slots() < first.bodies));
+            let mut old = state.meetings[passed..].iter().peekable();
+            found.clear();
+            for all in contacts[from..to].chunk_by(|one, other| one.bodies == other.bodies) {
+                while old.next_if(|it| it.slots() < all[0].bodies).is_some() {}
+                found.extend(touching(state, all, old.next_if(|it| it.slots() == all[0].bodies)));
+            }
+        });
+        join(found, parts.iter_mut());
         let touches = found.len();
         found.extend(sensing.iter().filter_map(|pair| Some((sensed(state, *pair)?, 0.0))));
         let unmoved = |meeting: &&Meeting| {

@@ -114,8 +114,11 @@ impl World {
         if std::mem::take(&mut self.state.changed) {
             self.take_in_changes();
         }
-        let crew =
-            Crew::for_load(if awake < 200 { 0 } else { awake + self.state.contacts.len() + self.state.joints.len() });
+        let crew = Crew::for_load(if awake < 200 {
+            0
+        } else {
+            awake / 4 + self.state.contacts.len() + self.state.joints.len() / 4
+        });
         crew.host(|| self.find_pairs(seconds, crew));
         ended(Phase::BroadPhase);
         let (Scratch { narrow, seams, pairs, sweeps, .. }, State { contacts, bodies, .. }) =
@@ -128,9 +131,10 @@ impl World {
         ended(Phase::NarrowPhase);
         crew.host(|| self.solve((seconds, crew), passes));
         ended(Phase::Solver);
+        profiling::scope!("Aftermath");
         let (scratch, state) = (&mut self.scratch, &mut self.state);
         continuous::cut_short(state, scratch.solver.paths(), &scratch.filters);
-        scratch.meetings.report(state, &scratch.sensing, &scratch.sweeps, &mut self.events);
+        crew.host(|| scratch.meetings.report(state, &scratch.sensing, &scratch.sweeps, &mut self.events, crew));
         if self.solver.sleep.enabled {
             scratch.islands.settle(state, &self.solver.sleep, seconds);
         }
@@ -165,6 +169,7 @@ impl World {
     }
 
     fn find_pairs(&mut self, seconds: f32, crew: Crew) {
+        profiling::scope!("Broad phase");
         let (Scratch { broad, sweeps, proxies, filters, pairs, sensing, .. }, bodies) =
             (&mut self.scratch, &mut self.state.bodies);
         sweeps.resize(bodies.len(), Sweep::default());
@@ -185,7 +190,10 @@ impl World {
                 });
             }
         });
+        // Whether some pair whose bounds overlap may not be wanted.
+        let mut is_choosy = !self.state.ignored.is_empty();
         for (body, sweep) in bodies.iter_mut().zip(&*sweeps) {
+            is_choosy |= sweep.is_sensor | sweep.is_picky | (sweep.active & (sweep.kind != BodyKind::Dynamic));
             (body.previous_position, body.previous_rotation) = (body.position, body.rotation);
             (body.fresh, body.was_active) = (false, sweep.active);
         }
@@ -195,7 +203,7 @@ impl World {
         filters.jointed.sort_unstable();
         sensing.clear();
         let mut jointed = filters.jointed.iter().peekable();
-        pairs.retain(|&pair| {
+        let mut meets = |pair: [Slot; 2]| {
             let [a, b] = pair.map(|slot| &sweeps[slot.index()]);
             let wanted = match (a.is_sensor, b.is_sensor) {
                 (false, false) => a.kind == BodyKind::Dynamic || b.kind == BodyKind::Dynamic,
@@ -208,7 +216,10 @@ impl World {
                 wanted && jointed.peek() != Some(&&pair) && (!is_filtered || filters.may_meet(&self.state, pair));
             sensing.extend((meets && a.is_sensor != b.is_sensor).then_some(pair));
             meets && !a.is_sensor && !b.is_sensor
-        });
+        };
+        if is_choosy || !filters.jointed.is_empty() {
+            pairs.retain(|pair| meets(*pair));
+        }
         self.state.pairs = (pairs.len() + sensing.len()) as u32;
     }
 
@@ -228,6 +239,7 @@ impl World {
 
     /// One body that goes non-finite takes all that it touches with it, so the solve is made again without it.
     fn solve(&mut self, pace: (f32, Crew), mut passes: Option<&mut Vec<Pass>>) {
+        profiling::scope!("Solver");
         for attempt in 0.. {
             passes.iter_mut().for_each(|passes| passes.clear());
             let Err(failed) = self.scratch.solver.solve(&mut self.state, &self.solver, pace, passes.as_deref_mut())

@@ -4,20 +4,25 @@ use super::Sweep;
 use crate::body::{Rigid, Slot};
 use crate::collide::PartId;
 use crate::contact::{Contact, Key, MARGIN};
-use crate::crew::Crew;
+use crate::crew::{Crew, join};
 
 /// A gap that is remembered is trusted but for this, in metres, which covers rounding and inexact searches.
 const DOUBT: f32 = 0.002;
 
 #[derive(Debug, Default)]
 pub(super) struct Narrow {
-    keys: Vec<Key>,
     /// The parts that had no contact in the last tick, in order, and the least that they were apart. It only saves
     /// work, and never changes a result.
     apart: Vec<(Key, f32)>,
-    still_apart: Vec<(Key, f32)>,
-    /// Those that may have one now, each with its place among the ones that are still apart, and then with its gap.
-    trials: Vec<(Contact, usize, f32)>,
+    strips: Vec<Strip>,
+}
+
+/// What comes of some pairs in a row.
+#[derive(Debug, Default)]
+struct Strip {
+    keys: Vec<Key>,
+    contacts: Vec<Contact>,
+    apart: Vec<(Key, f32)>,
 }
 
 /// The second body's travel from the first's, and the distance within which they may touch.
@@ -41,71 +46,59 @@ impl Narrow {
         cache: bool,
         crew: Crew,
     ) {
-        let of = |pair: [Slot; 2]| [&sweeps[pair[0].index()], &sweeps[pair[1].index()]];
-        self.keys.clear();
-        pairs.iter().for_each(|pair| list_parts(*pair, bodies, sweeps, &mut self.keys));
-        self.sort_out(contacts, sweeps, cache);
-        crew.share(contacts, 256, |_, part| {
-            for contact in part.iter_mut().filter(|it| it.count > 0) {
-                let both @ [a, b] = of(contact.bodies);
-                if !a.active && !b.active {
-                    continue;
-                }
+        profiling::scope!("Narrow phase");
+        let strips = crew.split((pairs.len(), 512), &mut self.strips, |range, strip| {
+            let [first, beyond] =
+                [range.start, range.end].map(|place| pairs.get(place).copied().unwrap_or([Slot(u32::MAX); 2]));
+            let first = if range.start == 0 { [Slot(0); 2] } else { first };
+            let [from, to] = [first, beyond].map(|pair| contacts.partition_point(|it| it.bodies < pair));
+            strip.keys.clear();
+            pairs[range].iter().for_each(|pair| list_parts(*pair, bodies, sweeps, &mut strip.keys));
+            strip.fill(
+                &contacts[from..to],
+                &self.apart[self.apart.partition_point(|((it, _), _)| *it < first)..],
+                (bodies, sweeps),
+                cache,
+            );
+        });
+        join(contacts, strips.iter_mut().map(|it| &mut it.contacts));
+        join(&mut self.apart, strips.iter_mut().map(|it| &mut it.apart));
+    }
+}
+
+impl Strip {
+    fn fill(&mut self, old: &[Contact], apart: &[(Key, f32)], (bodies, sweeps): (&[Rigid], &[Sweep]), cache: bool) {
+        let (mut old, mut apart) = (old.iter().peekable(), apart.iter().peekable());
+        let is_still = |contact: &&Contact| contact.bodies.iter().all(|slot| !sweeps[slot.index()].active);
+        self.contacts.clear();
+        self.apart.clear();
+        for &key @ (pair, parts) in &self.keys {
+            while let Some(passed) = old.next_if(|contact| contact.key() < key) {
+                self.contacts.extend(Some(passed).filter(is_still));
+            }
+            let both @ [a, b] = [&sweeps[pair[0].index()], &sweeps[pair[1].index()]];
+            let (travel, slack) = closing(both);
+            if let Some(kept) = old.next_if(|contact| contact.key() == key).filter(|_| cache) {
+                let contact = self.contacts.push_mut(*kept);
                 contact.wear += a.wear + b.wear + 1e-5;
                 if contact.wear + a.reach + b.reach < a.most_wear.min(b.most_wear) {
                     contact.follow([a.moved, b.moved], [a.turned, b.turned]);
                 } else {
-                    let (travel, slack) = closing(both);
                     contact.update(contact.of(bodies), travel, slack);
                 }
+            } else {
+                while apart.next_if(|(own, _)| *own < key).is_some() {}
+                let gap = apart.next_if(|(own, _)| *own == key).map_or(f32::MIN, |(_, gap)| gap - a.wear - b.wear);
+                if gap >= MARGIN + DOUBT + a.reach + b.reach {
+                    self.apart.push((key, gap));
+                    continue;
+                }
+                let contact = self.contacts.push_mut(Contact { bodies: pair, parts, ..Contact::default() });
+                self.apart.push((key, contact.update(contact.of(bodies), travel, slack)));
             }
-        });
-        crew.share(&mut self.trials, 128, |_, part| {
-            for (contact, _, gap) in part {
-                let (travel, slack) = closing(of(contact.bodies));
-                *gap = contact.update(contact.of(bodies), travel, slack);
-            }
-        });
-        self.trials.iter().for_each(|(_, place, gap)| self.still_apart[*place].1 = *gap);
-        std::mem::swap(&mut self.apart, &mut self.still_apart);
-        self.trials.retain(|(contact, ..)| contact.count > 0);
-        contacts.retain(|contact| contact.count > 0);
-        // From the back, so that each moves once.
-        let mut old = contacts.len();
-        contacts.resize(old + self.trials.len(), Contact::default());
-        for (before, (new, ..)) in self.trials.iter().enumerate().rev() {
-            let place = contacts[..old].partition_point(|it| it.key() < new.key());
-            contacts.copy_within(place..old, place + before + 1);
-            (contacts[place + before], old) = (*new, place);
+            self.contacts.pop_if(|contact| contact.count == 0);
         }
-    }
-
-    /// Empties the contacts that have no pair any more, and makes trials of the pairs that have no contact.
-    fn sort_out(&mut self, contacts: &mut [Contact], sweeps: &[Sweep], cache: bool) {
-        let (mut old, mut apart) = (contacts.iter_mut().peekable(), self.apart.iter().peekable());
-        let end = |contact: &mut Contact| {
-            if contact.bodies.iter().any(|slot| sweeps[slot.index()].active) {
-                contact.count = 0;
-            }
-        };
-        self.trials.clear();
-        self.still_apart.clear();
-        for &key @ (bodies, parts) in &self.keys {
-            std::iter::from_fn(|| old.next_if(|contact| contact.key() < key)).for_each(end);
-            match old.next_if(|contact| contact.key() == key) {
-                Some(_) if cache => continue,
-                Some(forgotten) => forgotten.count = 0,
-                None => {}
-            }
-            while apart.next_if(|(own, _)| *own < key).is_some() {}
-            let [a, b] = bodies.map(|slot| &sweeps[slot.index()]);
-            let gap = apart.next_if(|(own, _)| *own == key).map_or(f32::MIN, |(_, gap)| gap - a.wear - b.wear);
-            if gap < MARGIN + DOUBT + a.reach + b.reach || gap.is_nan() {
-                self.trials.push((Contact { bodies, parts, ..Contact::default() }, self.still_apart.len(), 0.0));
-            }
-            self.still_apart.push((key, gap));
-        }
-        old.for_each(end);
+        self.contacts.extend(old.filter(is_still));
     }
 }
 
