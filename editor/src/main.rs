@@ -7,6 +7,7 @@ mod measure;
 mod panels;
 mod project;
 mod sim;
+mod snippet;
 mod starter;
 #[cfg(test)]
 mod tests;

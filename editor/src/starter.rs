@@ -93,12 +93,14 @@ pub fn scale(model: &Model) -> f32 {
 /// Clip nodes stand this far to the left of what they feed.
 const COLUMN: f32 = 250.0;
 
+const IDLE: &[&str] = &["idle", "stand", "survey"];
+
 /// An idle has no footfalls to keep in step, and would drag a walk towards its own slow period.
 pub fn clip_node(clip: &str, position: [f32; 2]) -> Node {
     let has = |keys: &[&str]| words(clip).iter().any(|word| keys.iter().any(|key| word.starts_with(key)));
     let looped =
         has(&["idle", "loop"]) || !has(&["jump", "land", "attack", "punch", "hit", "hurt", "roll", "death", "die"]);
-    let sync = looped && !has(&["idle"]);
+    let sync = looped && !has(IDLE);
     with!(Node { position: position, kind: NodeKind::Clip { clip: clip.to_owned(), looped, speed: 1.0, sync } })
 }
 
@@ -110,7 +112,7 @@ pub fn clip_state(clip: &str, position: [f32; 2]) -> State {
 
 fn graph(clips: &[&str]) -> Graph {
     let mut graph = Graph::default();
-    let gaits = [(&["idle", "stand", "survey"][..], 0.0), (&["walk"], 1.4), (&["run", "jog", "sprint"], 4.0)];
+    let gaits = [(IDLE, 0.0), (&["walk"], 1.4), (&["run", "jog", "sprint"], 4.0)];
     let gaits: Vec<_> = gaits.into_iter().filter_map(|(keys, speed)| Some((best(clips, keys)?, speed))).collect();
     let home = match (&gaits[..], clips.first()) {
         ([(_, slowest), .., (_, fastest)], _) => {

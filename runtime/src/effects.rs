@@ -55,7 +55,7 @@ impl World {
             let placed = |it: &Effect| (it.mount.clone(), it.position, it.rotation);
             let has_moved = kept.is_none() || old.effects.get(name).map(placed) != Some(placed(effect));
             let mut playings = kept.unwrap_or(Playings { copies: Vec::new(), started: u32::from(!effect.waits) });
-            playings.copies.iter_mut().for_each(|it| it.replace(effect));
+            playings.copies.iter_mut().for_each(|it| it.apply(effect));
             playings
                 .copies
                 .resize_with(if effect.waits { effect.copies as usize } else { 1 }, || Instance::new(effect));
@@ -140,7 +140,7 @@ impl World {
                     Some(None) => instance.stop(),
                     None => {}
                 }
-                instance.seen_from(viewer);
+                instance.set_viewer(viewer);
             }
         }
         // Below this, waking a thread costs more than it saves.

@@ -254,6 +254,11 @@ impl Frame {
         CharacterView::all(&self.settings, &self.actors, self.viewer)
     }
 
+    /// The character of that name.
+    pub fn character(&self, name: &str) -> Option<CharacterView<'_>> {
+        self.characters().nth(self.settings.scene().characters.position(name)?)
+    }
+
     /// Every effect.
     pub fn effects(&self) -> impl Iterator<Item = EffectView<'_>> {
         self.settings.scene().effects.names().zip(&self.effects).map(|(name, view)| EffectView { name, ..*view })

@@ -78,5 +78,6 @@ pub use staging::Origin;
 pub use take::{Stamped, Take};
 pub use target::{Goal, Target};
 #[cfg(feature = "watch")]
+#[doc(hidden)]
 pub use watcher::Watcher;
 pub use world::{Phase, Snapshot, World};

@@ -70,11 +70,13 @@ impl Loader {
     }
 
     /// The documents that it has read.
+    #[doc(hidden)]
     pub fn library(&self) -> &Library {
         &self.library
     }
 
     /// The documents that it has read. Edit them here and open the preset again.
+    #[doc(hidden)]
     pub fn library_mut(&mut self) -> &mut Library {
         &mut self.library
     }
@@ -113,6 +115,7 @@ impl Loader {
     }
 
     /// Reads a preset that must be of one kind, even if the file does not say so.
+    #[doc(hidden)]
     pub fn open_as(&mut self, file: impl AsRef<Path>, kind: PresetKind) -> Result<Preset, Problem> {
         let file = normalize(file.as_ref());
         let Loaded { value, problems, files, .. } = self.library.load(&file, kind.record())?;
@@ -123,6 +126,15 @@ impl Loader {
     pub fn load<T: Declared>(&mut self, file: impl AsRef<Path>) -> Result<T, Problems> {
         let Loaded { value, problems, .. } = self.library.load(file.as_ref(), T::record())?;
         T::from_value(&value).filter(|_| problems.is_empty()).ok_or(Problems(problems))
+    }
+
+    /// A graph preset, ready to play on a model with any clips that it takes from other files, for a game that uses
+    /// animation alone.
+    pub fn machine(&mut self, graph: impl AsRef<Path>, model: &Arc<Model>) -> Result<Machine, Problems> {
+        let (preset, graph) = (self.open_as(&graph, PresetKind::Graph)?, self.load::<Graph>(graph)?);
+        let machine =
+            self.repertoire(model, &graph, None).map_err(|it| vec![it]).and_then(|it| Machine::new(&graph, &it.rig));
+        machine.map_err(|findings| Problems(self.trace(&preset, findings)))
     }
 
     /// All that is wrong with a preset.
@@ -141,6 +153,7 @@ impl Loader {
     }
 
     /// What would run in a scene or an effect, but not as it was authored, each at its place in a file.
+    #[doc(hidden)]
     pub fn warnings(&mut self, preset: &Preset) -> Vec<Problem> {
         let mut textures = Textures::default();
         if let Some(scene) = Scene::from_value(&preset.value).filter(|_| preset.kind == PresetKind::Scene) {
@@ -169,6 +182,7 @@ impl Loader {
     }
 
     /// The mistakes made in reading a preset, then these findings about its values, each at its place in a file.
+    #[doc(hidden)]
     pub fn trace(&mut self, preset: &Preset, findings: Vec<Finding>) -> Vec<Problem> {
         /// Past this, more problems help nobody.
         const MOST_FINDINGS: usize = 200;

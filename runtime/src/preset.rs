@@ -13,15 +13,22 @@ use crate::{Character, Scene, Take};
 /// What a preset file holds.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub enum PresetKind {
+    /// A [`Scene`].
     Scene,
+    /// A [`Solver`].
     Solver,
+    /// A [`Material`].
     Material,
+    /// An [`Effect`].
     Effect,
+    /// An [`Emitter`].
     Emitter,
+    /// A [`Character`].
     Character,
+    /// A [`Graph`].
     Graph,
+    /// A [`Take`].
     Take,
 }
 
@@ -53,6 +60,7 @@ impl PresetKind {
     }
 
     /// The kind whose files start with this name.
+    #[doc(hidden)]
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|kind| kind.record().name == name)
     }

@@ -59,7 +59,7 @@ pub struct Budget {
     pub tick_time: f32,
     /// For drawing one picture on the GPU.
     #[param(default = 8.0, unit = "ms", range = 0.0..=1e4, slider = 0.0..=33.0)]
-    pub gpu_time: f32,
+    pub draw_time: f32,
     /// In one picture.
     #[param(default = 100, range = 0.0..=1e6, slider = 0.0..=1000.0)]
     pub draw_calls: u32,

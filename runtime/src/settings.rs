@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use feelwright_params::{Declared, Disk, Finding, Named, Param, ParamPath};
+use feelwright_params::{Declared, Disk, Finding, Named, Param, ParamPath, Source};
 
 use crate::character::{Cast, Role};
 use crate::model::Image;
@@ -52,7 +52,12 @@ fn too_many_particles(scene: &Scene) -> Option<Finding> {
 impl Settings {
     /// Reads a scene, and all that it refers to, from the file system.
     pub fn load(file: impl AsRef<Path>) -> Result<Self, Problems> {
-        let mut loader = Loader::new(Disk);
+        Self::load_from(Disk, file)
+    }
+
+    /// The same from any source of bytes, such as [`Memory`](feelwright_params::Memory) or a game's own assets.
+    pub fn load_from(source: impl Source + 'static, file: impl AsRef<Path>) -> Result<Self, Problems> {
+        let mut loader = Loader::new(source);
         let preset = loader.open(file)?;
         loader.settings(&preset)
     }

@@ -125,6 +125,7 @@ impl Take {
 
 impl Scene {
     /// Its values that bear on a run. What only arranges the editor, measures or looks on is at its default.
+    #[doc(hidden)]
     pub fn simulated_values(&self) -> Value {
         let (mut value, record) = (self.to_value(), Self::record());
         for field in record.fields.iter().filter(|it| ["takes", "targets", "camera", "budget"].contains(&it.name)) {

@@ -14,10 +14,12 @@ use crate::{BodyView, CharacterView, Command, EffectView, Event, Refusal, Settin
 /// A part of a tick.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub enum Phase {
+    /// Graphs, controllers and ragdolls. It comes up twice: before the physics and after it.
     Animation,
+    /// A part of the rigid bodies' step.
     Physics(physics::Phase),
+    /// Events, rules and effects.
     Particles,
 }
 

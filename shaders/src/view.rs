@@ -9,10 +9,12 @@ use crate::{Camera, Line, Overlay};
 /// Something to mark as selected, by name.
 #[derive(Clone, Debug, Eq, PartialEq)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub enum Highlight {
+    /// A rigid body.
     Body(String),
+    /// A joint.
     Joint(String),
+    /// A character.
     Character(String),
 }
 

@@ -45,7 +45,7 @@ pub fn run() -> Result<(), Box<dyn Error>> {
     }
     let mut first = None;
     for (name, project) in projects {
-        project.problems().first().map_or(Ok(()), |it| Err(it.to_string()))?;
+        project.problems().next().map_or(Ok(()), |(_, it)| Err(it.to_string()))?;
         let gpu = pollster::block_on(RenderState::create(
             &WgpuConfiguration::default(),
             &instance,

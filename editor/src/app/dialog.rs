@@ -15,6 +15,7 @@ pub enum Dialog {
     Failure { title: &'static str, cause: String },
     Unsaved(Departure),
     Conflict(PathBuf),
+    Snippet(String),
     Recover(Orphan),
     Array { entries: Vec<ParamPath>, copies: u32, step: [f32; 3], degrees: f32 },
     Path { purpose: Purpose, text: String },
@@ -42,6 +43,10 @@ impl App {
                 self.follow_project();
             }
             (Dialog::Failure { .. }, _) | (_, Some(Answer::Cancel)) => {}
+            (Dialog::Snippet(code), _) => {
+                self.context.copy_text(code);
+                self.status = "Copied the snippet".to_owned();
+            }
             (Dialog::Recover(orphan), Some(Answer::Discard)) => orphan.discard(),
             (Dialog::Recover(orphan), _) => self.recover(orphan),
             (Dialog::Array { entries, copies, step, degrees }, _) => {
@@ -67,6 +72,14 @@ impl Dialog {
                 heading(ui, title);
                 ScrollArea::vertical().max_height(320.0).show(ui, |ui| ui.add(Label::new(&*cause).selectable(true)));
                 buttons(ui, "Close", true, &[])
+            }
+            Self::Snippet(code) => {
+                ui.set_width(760.0);
+                heading(ui, "Load this in a game");
+                ui.label("A whole main.rs for a crate that depends on feelwright-runtime, with this exported to a folder called export.");
+                let code = Label::new(RichText::new(&*code).monospace()).selectable(true).extend();
+                ScrollArea::both().max_height(360.0).min_scrolled_height(360.0).show(ui, |ui| ui.add(code));
+                buttons(ui, "Copy the code", true, &[("Close", Answer::Cancel)])
             }
             Self::Unsaved(_) => {
                 heading(ui, "Save your changes?");

@@ -38,6 +38,7 @@ pub fn launch(path: Option<&Path>) -> Result<(), String> {
                 _ = lost.set(message);
             }
         });
+        leave_console();
         Ok(Box::new(app))
     });
     // Drawing on a lost device may panic before the window has closed. Unsaved work is set aside either way.
@@ -59,6 +60,16 @@ pub fn launch(path: Option<&Path>) -> Result<(), String> {
         }
         message
     })
+}
+
+/// The program is a console one on Windows, so that its commands can print. The editor has no use for that window.
+#[allow(unsafe_code)]
+fn leave_console() {
+    #[cfg(windows)]
+    // SAFETY: it takes no arguments, and the standard library treats writing to a console that has gone as success.
+    unsafe {
+        windows_sys::Win32::System::Console::FreeConsole();
+    }
 }
 
 fn explain(error: &eframe::Error) -> String {

@@ -19,6 +19,7 @@ pub enum Order {
     AddLevel,
     Save,
     Export,
+    Snippet,
     TypePaths,
     Back,
     Quit,
@@ -72,7 +73,7 @@ impl Order {
             Group(Some("Open a recent project"), recent.iter().cloned().map(OpenRecent).collect()),
             Group(Some("Open a sample"), samples.map(|(file, _)| OpenSample(file)).collect()),
             plain(&[AddCharacter, AddLevel]),
-            plain(&[Save, Export]),
+            plain(&[Save, Export, Snippet]),
             plain(&[TypePaths, Quit]),
         ];
         let edit = vec![
@@ -112,6 +113,7 @@ impl Order {
             Self::AddLevel => "Add a level…",
             Self::Save => "Save",
             Self::Export => "Export…",
+            Self::Snippet => "Loader snippet…",
             Self::TypePaths => "Type paths",
             Self::Back => "Back",
             Self::Quit => "Quit",

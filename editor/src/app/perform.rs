@@ -100,6 +100,10 @@ impl App {
             }
             Order::Save => self.save(None),
             Order::Export => self.ask(Purpose::Export(self.project.file().to_owned())),
+            Order::Snippet => {
+                let code = crate::snippet::loader(self.project.file(), self.project.kind(), self.project.scene());
+                self.dialog = Some(Dialog::Snippet(code));
+            }
             Order::Back => self.navigate(Project::go_back),
             Order::Quit => self.depart(Departure::Quit),
             Order::Undo => self.travel(Project::undo),
@@ -192,7 +196,7 @@ impl App {
     }
 
     /// Selects the nearest thing to a path that exists and can be edited.
-    fn select(&mut self, path: ParamPath) {
+    pub(super) fn select(&mut self, path: ParamPath) {
         let existing = (0..=path.len()).rfind(|length| self.project.value(&path[..*length]).is_some());
         let path = Thing::around(&path[..existing.unwrap_or(0)]);
         let path = if self.project.owns(&path) { path } else { self.project.root().clone() };

@@ -13,8 +13,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use feelwright_params::{Disk, Problem};
-use feelwright_runtime::{Loader, Problems};
+use feelwright_params::{Disk, Param, Problem};
+use feelwright_runtime::{Loader, Problems, Scene};
 
 use crate::files::{self, Store};
 use crate::{app, starter};
@@ -57,6 +57,11 @@ enum Command {
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
     },
+    /// Print Rust that loads a preset's export, with its parameters and events by name
+    Snippet {
+        /// A scene or any other preset
+        preset: PathBuf,
+    },
     /// List a model's joints, clips and import warnings, or pose it
     Inspect(inspect::Arguments),
     /// Find the value of a parameter that meets a target
@@ -95,6 +100,7 @@ pub fn main() -> ExitCode {
         Some(Command::Run(arguments)) => run::run(&arguments, out),
         Some(Command::Render(arguments)) => picture::render(&arguments, out),
         Some(Command::Export { preset, out: folder }) => export(&preset, &folder, out),
+        Some(Command::Snippet { preset }) => snippet(&preset, out),
         Some(Command::Inspect(arguments)) => inspect::inspect(&arguments, out),
         Some(Command::Solve(arguments)) => solve::solve(&arguments, out),
         #[cfg(feature = "benchmark")]
@@ -128,4 +134,12 @@ fn export(preset: &Path, folder: &Path, out: &mut dyn io::Write) -> Result<(), F
         writeln!(out, "{}", file.display())?;
     }
     Ok(())
+}
+
+fn snippet(preset: &Path, out: &mut dyn io::Write) -> Result<(), Failure> {
+    let mut loader = Loader::new(Disk);
+    let preset = loader.open(preset)?;
+    Some(loader.check(&preset)).filter(|it| !it.is_empty()).map_or(Ok(()), |problems| Err(Problems(problems)))?;
+    let scene = Scene::from_value(&preset.value).unwrap_or_default();
+    Ok(write!(out, "{}", crate::snippet::loader(&preset.file, preset.kind, &scene))?)
 }

@@ -13,7 +13,7 @@ mod tradeoff;
 pub use bounce::{Bounces, DROP, bounces};
 pub use job::{Job, Progress, beside};
 pub use knob::Knob;
-pub use pair::Pair;
+pub use pair::{Engine, Pair};
 pub use slope::{Slopes, slopes};
 pub use solve::{Puzzle, Solution};
 pub use survey::{Survey, Surveys};

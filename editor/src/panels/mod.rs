@@ -184,6 +184,8 @@ impl Panels {
         self.materials.bounces.iter_mut().for_each(crate::measure::Job::settle);
         self.materials.slopes.iter_mut().for_each(crate::measure::Job::settle);
         self.convergence.trials.iter_mut().for_each(crate::measure::Job::settle);
+        self.materials.rapier.0.settle();
+        self.materials.rapier.1.settle();
         self.metrics.settle();
         self.sidebar.browser.files.settle();
     }

@@ -9,6 +9,7 @@ mod graphs;
 mod keeping;
 mod physics;
 mod plots;
+mod snippets;
 mod stress;
 mod takes;
 mod viewing;

@@ -133,7 +133,7 @@ fn the_profiler_plots_what_a_crowd_costs_against_the_budget() {
         .click("Set the budget")
         .enter("Draw calls", "1")
         .enter("Tick time", "9000")
-        .enter("Gpu time", "9000");
+        .enter("Draw time", "9000");
     designer.watch(true).frames(2);
     for _ in 0..4 {
         designer.key(Key::ArrowRight).picture();
@@ -143,11 +143,31 @@ fn the_profiler_plots_what_a_crowd_costs_against_the_budget() {
     assert!(series(&draws, "Each picture").iter().all(|[_, count]| (6.0..20.0).contains(count)));
     assert_eq!(series(&draws, "Budget")[0][1], 1.0);
     let [few, more] = ["2", "12"].map(|count| {
-        designer.select("crowd").enter("Count", count).key(Key::ArrowRight).key(Key::ArrowRight);
+        designer.watch(true).select("crowd").enter("Count", count).key(Key::ArrowRight).key(Key::ArrowRight);
         series(&designer.csv("Uploads"), "Each picture").last().unwrap()[1]
     });
     assert!((more - few - 0.04).abs() < 1e-6, "ten more figures cost {} kB", more - few);
     assert!(
         designer.sees("no timestamps") || series(&designer.csv("GPU"), "Scene").iter().any(|[_, spent]| *spent > 0.0)
+    );
+}
+
+#[test]
+fn rapier_is_measured_beside_our_engine() {
+    let mut designer = Designer::new();
+    designer
+        .select("rubber")
+        .enter("Restitution", "0.8")
+        .enter("Static friction", "1")
+        .enter("Kinetic friction", "0.1");
+    let heights = designer.click("Restitution").click("Rapier").csv("Rebound by the ball's restitution");
+    let [ours, theirs] = ["Measured", "Rapier"].map(|name| series(&heights, name)[16][1]);
+    assert!((ours - 64.0).abs() < 0.5 && (theirs - 64.0).abs() < 6.0 && ours != theirs, "{ours} and {theirs}");
+    // On a slope of 24°, only static friction holds it.
+    let slopes = designer.click("Friction").csv("Acceleration from rest, by slope");
+    let [ours, theirs] = ["Measured", "Rapier"].map(|name| series(&slopes, name)[12][1]);
+    assert!(ours.abs() < 0.01 && theirs > 1.0, "{ours} and {theirs}");
+    assert!(
+        designer.click("What Rapier cannot express").sees("materials.rubber.static_friction: Rapier has one friction")
     );
 }

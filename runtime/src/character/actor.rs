@@ -90,7 +90,7 @@ impl Actor {
         let keeps_limbs = is_same_figure && old.ragdoll == new.ragdoll && limbs(was) == limbs(is) && !has_moved;
         let sockets = (!keeps_limbs && !has_moved && is_same_figure && !self.doll.limbs.is_empty())
             .then(|| self.sockets(was, is, &mut stage.scratch.poser));
-        self.animator.rebind(&is.cast.machine);
+        self.animator.apply(&is.cast.machine);
         if has_moved {
             self.stands = [Stand::authored(new); 2];
         }

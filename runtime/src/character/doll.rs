@@ -64,7 +64,7 @@ impl Doll {
                 continue;
             }
             let body = physics.add(&bone.blueprints[usize::from(is_dynamic(bone))]);
-            physics.place(body, now.into());
+            physics.set_pose(body, now.into());
             move_between(physics, body, bone, [before, now], seconds);
             // Limbs that start inside each other would be forced apart, and muscles would fight any contact.
             let touching: Vec<_> =

@@ -14,6 +14,7 @@ const WEIGHT: f32 = 70.0;
 
 impl Character {
     /// Limbs for its ragdoll, fitted to its model at its scale. A model with no mesh has none.
+    #[doc(hidden)]
     pub fn fit_limbs(&self, model: &Model) -> Named<Limb> {
         let (skeleton, mut flesh) = (model.rig().skeleton(), flesh(model, self.scale));
         let origins: Vec<_> = skeleton.rest_matrices().iter().map(|it| Vec3::from(it[3]) * self.scale).collect();

@@ -69,7 +69,7 @@ impl Mover {
     pub fn new(physics: &mut physics::World, capsule: &Capsule, filter: &Filter, at: Vec3) -> Self {
         let footing = Sweeper { physics, capsule, filter }.settle(at, SKIN).map(|(_, hit)| footing(&hit));
         let body = physics.add(&capsule.blueprint);
-        physics.place(body, physics::Pose::at((at + capsule.lift).into()));
+        physics.set_pose(body, physics::Pose::at((at + capsule.lift).into()));
         let (velocity, achieved, carried, may_jump, would_jump, is_rising, has_jumped, landed_at) = Default::default();
         Self { body, velocity, achieved, carried, footing, may_jump, would_jump, is_rising, has_jumped, landed_at }
     }

@@ -7,11 +7,19 @@ use crate::measure::{Pair, Slopes};
 use crate::panels::Desk;
 use crate::theme;
 
-pub fn headline(slopes: &Slopes) -> String {
+pub fn headline(slopes: &Slopes, rapier: Option<&Slopes>) -> String {
+    let theirs = rapier.and_then(|it| it.lets_go).map(|degrees| format!("; Rapier {degrees:.1}°")).unwrap_or_default();
     slopes.lets_go.map_or("No slope lets it go".to_owned(), |degrees| format!("It starts to slide at {degrees:.1}°"))
+        + &theirs
 }
 
-pub fn plots(ui: &mut Ui, desk: &mut Desk, both @ (slopes, _): (&Slopes, Option<&Slopes>), pair: &Pair) {
+/// The run's and the ghost's, then Rapier's.
+pub fn plots(
+    ui: &mut Ui,
+    desk: &mut Desk,
+    (both @ (slopes, _), rapier): ((&Slopes, Option<&Slopes>), Option<&Slopes>),
+    pair: &Pair,
+) {
     let surface = pair.surface();
     let chart = |title: &str, measured: fn(&Slopes) -> &[[f64; 2]], grip: f32| {
         let ideal = (0..=4 * measured(slopes).last().map_or(0, |[steepest, _]| *steepest as u16)).map(|step| {
@@ -20,10 +28,13 @@ pub fn plots(ui: &mut Ui, desk: &mut Desk, both @ (slopes, _): (&Slopes, Option<
             let sliding = pair.gravity() * (sine - surface.kinetic_friction * cosine);
             [degrees, if sine < grip * cosine { 0.0 } else { sliding }].map(f64::from)
         });
-        let series = vec![
+        let mut series = vec![
             Series::new("Ideal", theme::colors().faint, Look::Dashes, ideal),
             Series::compared("Measured", theme::colors().series[2], Look::Dots, both, |it| measured(it).to_vec()),
         ];
+        series.extend(
+            rapier.map(|it| Series::new("Rapier", theme::colors().series[1], Look::Line, measured(it).to_vec())),
+        );
         Chart { title: title.to_owned(), axes: [Axis::new("Slope", "°"), Axis::new("Acceleration", "m/s²")], series }
     };
     ui.columns_const(|[left, right]| {

@@ -1,6 +1,7 @@
 //! The panes about pairs of materials, which share the choice of a pair, and the matrix of all pairs.
 
-use eframe::egui::{Button, Grid, RichText, ScrollArea, Ui, vec2};
+use eframe::egui::{Button, Grid, Label, RichText, ScrollArea, Ui, vec2};
+use egui_phosphor::regular as icons;
 use feelwright_params::ParamPath;
 use feelwright_runtime::Scene;
 use feelwright_runtime::physics::{BodyKind, Surface};
@@ -8,7 +9,7 @@ use feelwright_runtime::physics::{BodyKind, Surface};
 use super::{export_button, friction, restitution};
 use crate::app::{Action, Pane};
 use crate::files::{Cell, Table};
-use crate::measure::{self, Bounces, Job, Pair, Slopes};
+use crate::measure::{self, Bounces, Engine, Job, Pair, Slopes};
 use crate::panels::Desk;
 use crate::project::Thing;
 use crate::{theme, widgets};
@@ -24,6 +25,9 @@ pub struct Materials {
     /// The run's, and the ghost's.
     pub bounces: [Job<Pair, Bounces>; 2],
     pub slopes: [Job<Pair, Slopes>; 2],
+    /// Whether Rapier is measured too, and its results.
+    beside_rapier: bool,
+    pub rapier: (Job<Pair, Bounces>, Job<Pair, Slopes>),
 }
 
 impl Materials {
@@ -31,8 +35,10 @@ impl Materials {
         let Some((pair, mut rest)) = self.choose(ui, desk, "Ball") else { return widgets::hint(ui, NO_MATERIALS) };
         let pairs = (pair.clone(), self.ghost_pair(desk));
         if let Some(bounces) = measure::beside(&mut self.bounces, ui.ctx(), pairs, measure::bounces) {
-            rest.label(theme::strong(restitution::headline(bounces.0)));
-            restitution::plots(ui, desk, bounces, &pair);
+            let theirs =
+                self.beside_rapier.then(|| self.rapier.0.get(ui.ctx(), &in_rapier(&pair), measure::bounces)).flatten();
+            rest.add(Label::new(theme::strong(restitution::headline(bounces.0, theirs))).truncate());
+            restitution::plots(ui, desk, (bounces, theirs), &pair);
         }
     }
 
@@ -40,8 +46,10 @@ impl Materials {
         let Some((pair, mut rest)) = self.choose(ui, desk, "Box") else { return widgets::hint(ui, NO_MATERIALS) };
         let pairs = (pair.clone(), self.ghost_pair(desk));
         if let Some(slopes) = measure::beside(&mut self.slopes, ui.ctx(), pairs, measure::slopes) {
-            rest.label(theme::strong(friction::headline(slopes.0)));
-            friction::plots(ui, desk, slopes, &pair);
+            let theirs =
+                self.beside_rapier.then(|| self.rapier.1.get(ui.ctx(), &in_rapier(&pair), measure::slopes)).flatten();
+            rest.add(Label::new(theme::strong(friction::headline(slopes.0, theirs))).truncate());
+            friction::plots(ui, desk, (slopes, theirs), &pair);
         }
     }
 
@@ -53,7 +61,7 @@ impl Materials {
         widgets::toolbar(ui, |ui| {
             for ((label, name), chosen) in [body, "Floor"].into_iter().zip(names).zip(&mut self.chosen) {
                 ui.label(label);
-                let (_, cell) = ui.allocate_space(vec2(120.0, theme::CONTROL));
+                let (_, cell) = ui.allocate_space(vec2(96.0, theme::CONTROL));
                 let picked = widgets::choice(
                     &mut widgets::strip(ui, cell),
                     &format!("{label} material"),
@@ -62,6 +70,13 @@ impl Materials {
                 );
                 picked.into_iter().for_each(|name| name.clone_into(chosen));
                 ui.add_space(theme::INDENT);
+            }
+            let toggle = widgets::toggle(ui, icons::SCALES, "Rapier", self.beside_rapier);
+            self.beside_rapier ^= toggle.on_hover_text("Measure the same presets in Rapier too").clicked();
+            if self.beside_rapier {
+                widgets::menu(&widgets::icon_button(ui, icons::LIST_BULLETS, "What Rapier cannot express"), |ui| {
+                    losses(ui, desk)
+                });
             }
             Some((pair, widgets::strip(ui, ui.available_rect_before_wrap())))
         })
@@ -89,6 +104,7 @@ impl Materials {
         Some((
             [body.0, floor.0],
             Pair {
+                engine: Engine::Feelwright,
                 solver: scene.physics.clone(),
                 tick_rate: scene.tick_rate,
                 body: body.1.clone(),
@@ -102,7 +118,13 @@ impl Materials {
         let (scene, (names, _)) =
             (desk.simulation.ghost()?.script.settings.scene(), self.pair(desk.project.settings().scene())?);
         let [body, floor] = names.map(|name| scene.materials.get(name).cloned());
-        Some(Pair { solver: scene.physics.clone(), tick_rate: scene.tick_rate, body: body?, floor: floor? })
+        Some(Pair {
+            engine: Engine::Feelwright,
+            solver: scene.physics.clone(),
+            tick_rate: scene.tick_rate,
+            body: body?,
+            floor: floor?,
+        })
     }
 
     pub fn matrix(&mut self, ui: &mut Ui, desk: &mut Desk) {
@@ -136,6 +158,23 @@ impl Materials {
             ScrollArea::both().auto_shrink(false).show(ui, |ui| Grid::new("pairs").min_col_width(60.0).show(ui, grid))
         });
     }
+}
+
+fn in_rapier(pair: &Pair) -> Pair {
+    Pair { engine: Engine::Rapier, ..pair.clone() }
+}
+
+fn losses(ui: &mut Ui, desk: &Desk) {
+    let losses = feelwright_rapier::rapier_0_36::losses(desk.project.settings());
+    ui.set_width(440.0);
+    ui.label(theme::strong(if losses.is_empty() {
+        "All of this scene carries over"
+    } else {
+        "What does not carry over"
+    }));
+    ScrollArea::vertical().max_height(240.0).show(ui, |ui| {
+        losses.iter().for_each(|it| _ = ui.add(Label::new(format!("{}: {}", it.path, it.message)).wrap()));
+    });
 }
 
 fn values(surface: Surface) -> [f32; 4] {

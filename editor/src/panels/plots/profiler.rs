@@ -23,7 +23,7 @@ fn chart(title: &str, axis: Axis, budget: f32, mut series: Vec<Series>) -> Chart
 pub fn profiler(ui: &mut Ui, desk: &mut Desk) {
     (desk.watch.history, desk.viewing.wants_timings) = (true, true);
     let (scene, colors) = (desk.frame().settings().scene(), theme::colors());
-    let (budget, time) = (&scene.budget, |tick: &u64| *tick as f64 / f64::from(scene.tick_rate));
+    let (budget, time) = (&desk.project.scene().budget, |tick: &u64| *tick as f64 / f64::from(scene.tick_rate));
     let spent = |name, color, measure: &dyn Fn(&[f32]) -> f32| {
         Series::over_time(desk, name, color, |it| (it.tick > 0).then(|| measure(&it.milliseconds).into()))
     };
@@ -60,7 +60,7 @@ pub fn profiler(ui: &mut Ui, desk: &mut Desk) {
     };
     let charts = [
         chart("CPU", Axis::new("Spent", "ms"), budget.tick_time, phases),
-        chart("GPU", Axis::new("Spent", "ms"), budget.gpu_time, passes),
+        chart("GPU", Axis::new("Spent", "ms"), budget.draw_time, passes),
         chart("Draw calls", Axis::counting("Draw calls"), budget.draw_calls as f32, counted(|it| it.draws.into())),
         chart("Uploads", Axis::new("Sent", "kB"), budget.uploads, counted(|it| it.upload_bytes as f64 / 1e3)),
     ];

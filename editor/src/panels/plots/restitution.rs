@@ -7,11 +7,18 @@ use crate::measure::{Bounces, DROP, Pair};
 use crate::panels::Desk;
 use crate::theme;
 
-pub fn headline(bounces: &Bounces) -> String {
-    format!("Dropped {DROP} m, it rebounds {:.2} m", bounces.rebound * DROP)
+pub fn headline(bounces: &Bounces, rapier: Option<&Bounces>) -> String {
+    let theirs = rapier.map(|it| format!("; Rapier {:.2} m", it.rebound * DROP)).unwrap_or_default();
+    format!("Dropped {DROP} m, it rebounds {:.2} m{theirs}", bounces.rebound * DROP)
 }
 
-pub fn plots(ui: &mut Ui, desk: &mut Desk, both @ (bounces, _): (&Bounces, Option<&Bounces>), pair: &Pair) {
+/// The run's and the ghost's, then Rapier's.
+pub fn plots(
+    ui: &mut Ui,
+    desk: &mut Desk,
+    (both @ (bounces, _), rapier): ((&Bounces, Option<&Bounces>), Option<&Bounces>),
+    pair: &Pair,
+) {
     let ([current, _, color, ..], percent) = (theme::colors().series, |[x, share]: [f64; 2]| [x, share * 100.0]);
     let measured = |points: fn(&Bounces) -> &[[f64; 2]]| {
         Series::compared("Measured", color, Look::Dots, both, |it| points(it).iter().copied().map(percent))
@@ -49,8 +56,15 @@ pub fn plots(ui: &mut Ui, desk: &mut Desk, both @ (bounces, _): (&Bounces, Optio
             vec![ideal(vec![[0.1, 0.0], [least, 0.0], [least, kept], [100.0, kept]]), measured(|it| &it.by_speed)],
         ),
     ];
+    let theirs = rapier.map(|it| {
+        let shares = |points: &[[f64; 2]]| points.iter().copied().map(percent).collect();
+        [it.heights.clone(), shares(&it.by_restitution), shares(&it.by_speed)]
+    });
     ui.columns(charts.len(), |columns| {
-        for (ui, (title, axes, series)) in columns.iter_mut().zip(charts) {
+        for (place, (ui, (title, axes, mut series))) in columns.iter_mut().zip(charts).enumerate() {
+            series.extend(
+                theirs.iter().map(|it| Series::new("Rapier", theme::colors().series[1], Look::Line, it[place].clone())),
+            );
             _ = Chart { title: title.to_owned(), axes, series }.show(ui, desk);
         }
     });

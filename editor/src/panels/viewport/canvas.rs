@@ -78,7 +78,7 @@ impl Canvas {
         const TICKS_KEPT: u64 = 300;
         let timings = self.renderer.timings();
         viewing.timings.extend(self.timed.take_if(|_| timings.is_some()).zip(timings));
-        viewing.work.insert(self.tick, self.work);
+        viewing.work.extend(self.drawn.is_some().then_some((self.tick, self.work)));
         viewing.work.retain(|tick, _| tick.abs_diff(self.tick) <= TICKS_KEPT);
         viewing.timings.retain(|tick, _| tick.abs_diff(self.tick) <= TICKS_KEPT);
         let is_wanted = std::mem::take(&mut viewing.wants_timings);

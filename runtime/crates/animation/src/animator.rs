@@ -93,7 +93,7 @@ impl Animator {
     }
 
     /// Switches to an edited machine. Parameters, states and playheads that kept their names carry on.
-    pub fn rebind(&mut self, machine: &Machine) {
+    pub fn apply(&mut self, machine: &Machine) {
         let (old, mut new) = (&self.built.graph, Self::new(machine));
         let built = &machine.0;
         for (value, (name, parameter)) in new.now.values.iter_mut().zip(built.graph.parameters.iter()) {
@@ -231,6 +231,7 @@ impl Animator {
 
     /// A node's share of the pose of the state at a path, whether or not that is playing: through the wire to the
     /// node `feeding`, or through all of its wires.
+    #[doc(hidden)]
     pub fn node_weight(&self, state: &[String], node: &str, feeding: Option<&str>) -> f32 {
         let leaf = self.built.leaves.iter().find(|leaf| leaf.path[..] == *state);
         let Some((leaf, state)) = leaf.zip(self.built.graph.state(state)) else { return 0.0 };
@@ -244,6 +245,7 @@ impl Animator {
     }
 
     /// The path in the graph of the clip node that counts for most in the base layer's state.
+    #[doc(hidden)]
     pub fn leading_clip(&self) -> Option<ParamPath> {
         let active = self.now.tracks.first()?.stack.last()?;
         let (leaf, lead) = (&self.built.leaves[active.leaf.index()], |node: &NodeId| active.heads[node.index()].lead);

@@ -33,6 +33,7 @@ fn feet(skeleton: &Skeleton) -> Option<[JointId; 2]> {
 
 impl Skeleton {
     /// The left foot with its toes, and the right.
+    #[doc(hidden)]
     pub fn soles(&self) -> Option<[Vec<JointId>; 2]> {
         let line = |joint: JointId| std::iter::successors(Some(joint), |it| self.parent(*it));
         Some(feet(self)?.map(|foot| self.joints().filter(|joint| line(*joint).any(|it| it == foot)).collect()))

@@ -88,6 +88,7 @@ impl Reel {
     }
 
     /// The length of its clip before the trim, in seconds.
+    #[doc(hidden)]
     pub fn untrimmed(&self) -> f32 {
         self.clip.duration()
     }

@@ -4,7 +4,7 @@
 //! features that any crate in a game can switch on. These few types do neither, so a preset gives the same bits in
 //! the editor and in the game. They are generic over [`Real`], so that one formula serves a scalar and vector lanes.
 //!
-//! Games do not need this crate: the public interfaces take and return arrays.
+//! It is for Feelwright's own crates, and may change in any release. Their public interfaces take and return arrays.
 
 extern crate self as feelwright_math;
 

@@ -4,7 +4,7 @@
 //! inspector are all ordinary functions over the resulting [`Record`] and [`Value`].
 //!
 //! ```
-//! use feelwright_params::{Declared, Library, Memory, Param};
+//! use feelwright_params::{Declared, Param};
 //!
 //! /// How a door swings.
 //! #[derive(Param)]
@@ -15,13 +15,11 @@
 //!     swing: f32,
 //! }
 //!
-//! let mut files = Memory::default();
-//! files.insert("door.ron", b"Door(version: 1, swing: 0.25)".as_slice());
-//! let loaded = Library::new(files).load("door.ron".as_ref(), Door::record())?;
-//! assert!(loaded.problems.is_empty());
-//! assert_eq!(Door::from_value(&loaded.value).map(|door| door.swing), Some(0.25));
-//! # Ok::<(), feelwright_params::Problem>(())
+//! assert_eq!(Door::default().swing, 0.4);
+//! assert_eq!(Door::record().validate(Door { swing: 11.0 }.to_value()).len(), 1);
 //! ```
+//!
+//! The runtime's `Loader::load` reads such a type from a preset.
 
 extern crate self as feelwright_params;
 
@@ -42,16 +40,22 @@ mod value;
 mod walk;
 mod write;
 
-pub use document::Document;
 pub use feelwright_derive::Param;
-pub use library::{Library, Loaded};
 pub use path::ParamPath;
-pub use problem::{Finding, Position, Problem, unknown_name};
-pub use read::assign;
+pub use problem::{Finding, Position, Problem};
 pub use schema::{Collection, Declared, Field, Kind, Param, Record, Role};
-pub use source::{Disk, Memory, Source, normalize, relative, sibling};
+pub use source::{Disk, Memory, Source};
 pub use types::{Color, FileRef, Named, Span};
 pub use value::Value;
+// For Feelwright's other crates.
+#[doc(hidden)]
+pub use {
+    document::Document,
+    library::{Library, Loaded},
+    problem::unknown_name,
+    read::assign,
+    source::{normalize, relative, sibling},
+};
 
 /// The format version that this release writes, and the newest that it reads.
 pub const FORMAT_VERSION: u32 = 1;

@@ -7,9 +7,10 @@ use crate::ParamPath;
 
 /// A place in a text file. Both count from 1; columns count characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[allow(missing_docs)]
 pub struct Position {
+    /// From the top.
     pub line: usize,
+    /// From the left.
     pub column: usize,
 }
 

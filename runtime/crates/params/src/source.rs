@@ -21,6 +21,7 @@ pub struct Disk;
 impl Disk {
     /// The path as the file system spells it. Where nothing has a name exactly, the one thing that has it in other
     /// letter case is meant, so that a project from Windows loads everywhere.
+    #[doc(hidden)]
     pub fn locate(path: &Path) -> PathBuf {
         let Some((folder, name)) = path.parent().zip(path.file_name()).filter(|_| path.symlink_metadata().is_err())
         else {

@@ -5,20 +5,28 @@ use std::path::PathBuf;
 /// A parameter's value, with every default filled in and every preset that it takes merged.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub enum Value {
+    /// On or off.
     Bool(bool),
+    /// A count.
     Integer(u32),
+    /// An amount.
     Number(f32),
     /// A vector, a span or a colour.
     Vector(Vec<f32>),
+    /// A name or a note.
     Text(String),
     /// A path that a [`Source`](crate::Source) can read, or an empty one.
     File(PathBuf),
+    /// A value that may be left out.
     Optional(Option<Box<Value>>),
+    /// Values in order.
     List(Vec<Value>),
+    /// Values in order, each with its name.
     Named(Vec<(String, Value)>),
+    /// The fields of a struct.
     Record(Vec<(&'static str, Value)>),
+    /// The name of one of a choice, and its fields.
     Variant(&'static str, Vec<(&'static str, Value)>),
 }
 

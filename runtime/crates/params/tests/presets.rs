@@ -108,6 +108,24 @@ fn path(text: &str) -> ParamPath {
 }
 
 #[test]
+fn taking_a_preset_without_end_is_refused_by_the_count_of_values() {
+    /// A preset that can hold itself.
+    #[derive(Debug, Param)]
+    #[param(preset)]
+    struct Nest {
+        /// Others.
+        inner: Vec<Nest>,
+    }
+    let mut files = Memory::default();
+    for level in 0..20 {
+        let inner = if level < 19 { format!(r#"(from: "{}.ron"),"#, level + 1).repeat(8) } else { String::new() };
+        files.insert(format!("{level}.ron"), format!("Nest(version: 1, inner: [{inner}])").into_bytes());
+    }
+    let problems = Library::new(files).load("0.ron".as_ref(), Nest::record()).unwrap().problems;
+    assert!(problems.iter().any(|it| it.message.contains("10000000")), "{problems:?}");
+}
+
+#[test]
 fn defaults_presets_and_overrides_merge() {
     let room = Files::of(ROOM).room();
     let blue = Paint { gloss: 0.1, coats: 3, texture: FileRef("wood.png".into()), ..Paint::default() };

@@ -128,13 +128,13 @@ impl Instance {
     }
 
     /// Says where it is seen from, for its level of detail. From nowhere, it has full detail.
-    pub fn seen_from(&mut self, viewer: Option<[f32; 3]>) {
+    pub fn set_viewer(&mut self, viewer: Option<[f32; 3]>) {
         self.distance = viewer.map_or(0.0, |it| (Vec3::from(it) - self.places[2].position).length());
     }
 
     /// Switches to an edited effect. Emitters that kept their names keep their particles. One that does not wait starts
     /// again if it has a new seed or nothing more to emit, since the edit would not show otherwise.
-    pub fn replace(&mut self, effect: &Effect) {
+    pub fn apply(&mut self, effect: &Effect) {
         if *self.effect == *effect {
             return;
         }

@@ -69,7 +69,7 @@ fn the_seed_alone_decides_the_particles() {
 #[test]
 fn an_edit_reaches_the_next_particle_and_leaves_the_living() {
     let mut instance = played(&effect("rate: 60, spread: 0, speed: (1, 1)"), 60, 10);
-    instance.replace(&effect("rate: 60, spread: 0, speed: (4, 4)"));
+    instance.apply(&effect("rate: 60, spread: 0, speed: (4, 4)"));
     instance.step(1.0 / 60.0);
     let speeds: Vec<_> = instance.sprites().map(|sprite| sprite.velocity[1]).collect();
     assert_eq!(speeds, [[1.0; 10].as_slice(), &[4.0]].concat());
@@ -78,7 +78,7 @@ fn an_edit_reaches_the_next_particle_and_leaves_the_living() {
 #[test]
 fn an_edit_replays_an_effect_that_is_over() {
     let mut instance = played(&effect("rate: 0, bursts: [(count: 5)]"), 60, 200);
-    instance.replace(&effect("rate: 0, bursts: [(count: 9)]"));
+    instance.apply(&effect("rate: 0, bursts: [(count: 9)]"));
     instance.step(1.0 / 60.0);
     assert_eq!(instance.tally().alive, 9);
 }
@@ -198,7 +198,7 @@ fn far_effects_thin_out_and_then_hide() {
     let effect = effect("rate: 200, bursts: [(count: 40)]");
     let seen = |distance: f32| {
         let mut instance = Instance::new(&effect);
-        instance.seen_from(Some([distance, 0.0, 0.0]));
+        instance.set_viewer(Some([distance, 0.0, 0.0]));
         (0..60).for_each(|_| instance.step(1.0 / 60.0));
         (instance.tally().spawned, instance.sprites().count() > 0)
     };

@@ -35,17 +35,22 @@ impl PartialEq for Built {
 /// One convex piece of a body, to draw.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub enum Solid {
+    /// A ball.
     Sphere {
+        /// In metres.
         radius: f32,
     },
     /// Along Y, with `length` between the centres of its ends.
     Capsule {
+        /// In metres.
         radius: f32,
+        /// In metres.
         length: f32,
     },
+    /// A box.
     Box {
+        /// The full length of each side, in metres.
         size: [f32; 3],
     },
     /// A hull, or one triangle of a mesh. Each face's corners run anticlockwise seen from outside.
@@ -126,6 +131,7 @@ impl Blueprint {
 
     /// A number that blueprints share only if they share their solids, for as long as this one is kept. Meshes that
     /// were made to draw it can be filed under it.
+    #[doc(hidden)]
     pub fn solids_key(&self) -> usize {
         Arc::as_ptr(&self.0.collider).addr()
     }

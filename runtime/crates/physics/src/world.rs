@@ -147,7 +147,7 @@ impl World {
     }
 
     /// Puts a body somewhere at once. It keeps its motion. Returns whether it was there.
-    pub fn place(&mut self, body: BodyHandle, pose: Pose) -> bool {
+    pub fn set_pose(&mut self, body: BodyHandle, pose: Pose) -> bool {
         self.state.changed = true;
         self.change(body, |body| {
             (body.position, body.rotation) = body.built.collider.centred(pose);

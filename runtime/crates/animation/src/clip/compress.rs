@@ -20,6 +20,7 @@ pub struct Compression {
 
 impl Compression {
     /// Of two sets of clips together.
+    #[doc(hidden)]
     pub fn and(self, other: Self) -> Self {
         Self { bytes: [0, 1].map(|it| self.bytes[it] + other.bytes[it]), error: self.error.max(other.error) }
     }

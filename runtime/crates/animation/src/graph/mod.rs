@@ -12,12 +12,16 @@ pub use transition::{Condition, Fade, Transition};
 /// A state machine, wherever in a graph it is.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub struct Scope<'a> {
+    /// The state that it starts in.
     pub start: &'a str,
+    /// Its states.
     pub states: &'a Named<State>,
+    /// The ways between them.
     pub transitions: &'a Named<Transition>,
+    /// Where the editor draws its any-state.
     pub any_position: [f32; 2],
+    /// Notes on its canvas.
     pub comments: &'a Named<Comment>,
 }
 
@@ -117,6 +121,7 @@ impl Graph {
     }
 
     /// The state machine of the graph, of the layer or of the state at a path.
+    #[doc(hidden)]
     pub fn scope_at(&self, path: &[String]) -> Option<Scope<'_>> {
         match path {
             [] => Some(self.scope()),

@@ -171,6 +171,7 @@ impl NodeKind {
     }
 
     /// The same, to rewire.
+    #[doc(hidden)]
     pub fn inputs_mut(&mut self) -> Vec<&mut String> {
         match self {
             Self::Clip { .. } => Vec::new(),

@@ -193,10 +193,10 @@ fn an_edit_keeps_the_playhead_and_the_parameters() {
     animator.set("speed", Input::Float(1.0)).unwrap();
     run(&mut animator, 20);
     let edited = LOCOMOTION.replace(r#"(node: "idle", at: 0), "#, "").replace(r#""idle": ("#, r#""other": ("#);
-    animator.rebind(&machine(&edited).unwrap());
+    animator.apply(&machine(&edited).unwrap());
     assert_eq!(animator.get("speed"), Some(Input::Float(1.0)));
     near(place(&animator, 1.0)[1], 20.0 * TICK);
-    animator.rebind(&machine("").unwrap());
+    animator.apply(&machine("").unwrap());
     run(&mut animator, 1);
     assert_eq!((animator.state(), place(&animator, 0.5)), (None, [0.0; 3]));
 }

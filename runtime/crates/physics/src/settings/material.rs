@@ -73,10 +73,12 @@ impl Combine {
 /// The values that hold where two materials touch.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub struct Surface {
+    /// Share of the approach speed kept after a bounce.
     pub restitution: f32,
+    /// Grip while at rest.
     pub static_friction: f32,
+    /// Drag while sliding.
     pub kinetic_friction: f32,
     /// Always the larger of the two, so that it can be set on the ball alone or on the ground alone.
     pub rolling_resistance: f32,
