@@ -27,8 +27,10 @@ fn busy() -> Settings {
     };
     let link = |it: u16| {
         let (x, z) = (f32::from(it % 10) * 0.5, it / 10);
-        let (kind, before) =
-            (if it % 3 == 0 { "Hinge" } else { "Ball" }, (it % 10 > 0).then(|| format!(r#""l{}","#, it - 1)));
+        let (kind, before) = (
+            if it.is_multiple_of(3) { "Hinge" } else { "Ball" },
+            (!it.is_multiple_of(10)).then(|| format!(r#""l{}","#, it - 1)),
+        );
         let body = format!(r#""l{it}": (shape: Sphere(radius: 0.2), position: ({}, 30, {z})),"#, x + 0.25);
         (
             body,

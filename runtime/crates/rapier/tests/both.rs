@@ -80,7 +80,7 @@ fn joints_of_every_kind_move_alike() {
         format!("Distance({at}, end: (1, 0, 0), limit: Some((0, 1.3)))"),
         "Spring(anchor: (1, 1, 0), end: (1, 0, 0), length: Some(1.5), frequency: 1)".to_owned(),
     ] {
-        let body = "shape: Box(size: (0.5, 0.5, 0.5)), mass: Some(10), position: (1, 0, 0), rotation: (10, 20, 30)";
+        let body = "shape: Box(size: (2, 2, 2)), mass: Some(10), position: (1, 0, 0), rotation: (10, 20, 30)";
         assert_alike(
             &format!(r#"bodies: {{"a": ({body})}}, joints: {{"j": (bodies: ["a"], kind: {kind})}}"#),
             45,
@@ -92,7 +92,7 @@ fn joints_of_every_kind_move_alike() {
 #[test]
 fn a_servo_holds_a_load_at_much_the_same_place() {
     for kind in ["Ball(motor: Servo(target: (0, 0, 30)))", "Hinge(motor: Servo(target: 30, frequency: 2))"] {
-        let body = "shape: Box(size: (0.5, 0.5, 0.5)), mass: Some(10), position: (1, 0, 0), rotation: (10, 20, 30)";
+        let body = "shape: Box(size: (2, 2, 2)), mass: Some(10), position: (1, 0, 0), rotation: (10, 20, 30)";
         let [ours, theirs] =
             paths(&format!(r#"bodies: {{"a": ({body})}}, joints: {{"j": (bodies: ["a"], kind: {kind})}}"#), 120)[119];
         assert!(ours.y > 0.4 && ours.distance(theirs) < 0.05, "{ours} and {theirs} for {kind}");

@@ -2,7 +2,7 @@
 
 use feelwright_runtime::Settings;
 use feelwright_runtime::params::{Finding, ParamPath, Span};
-use feelwright_runtime::physics::{BallMotor, JointKind, LinearMotor, Shape, Solver};
+use feelwright_runtime::physics::{BallMotor, HingeMotor, JointKind, LinearMotor, Shape, Solver};
 
 /// Each of a scene's values that [`add_scene`](super::add_scene) leaves out or changes, and what happens in its place.
 pub fn losses(settings: &Settings) -> Vec<Finding> {
@@ -45,6 +45,10 @@ pub fn losses(settings: &Settings) -> Vec<Finding> {
             JointKind::Ball { swing_limit: Some(_), .. } => "with a swing limit, Rapier's motor drives only the twist",
             JointKind::Ball { .. } => {
                 "Rapier drives and caps each axis by itself, which differs for a turn about several"
+            }
+            JointKind::Hinge { motor: HingeMotor::Off, .. } => continue,
+            JointKind::Hinge { .. } => {
+                "Rapier's motor is softer and slower, the smaller the body and the longer its lever"
             }
             JointKind::Distance { limit: None, motor: LinearMotor::Off, .. } => {
                 "Rapier has no rod, so it is a very stiff spring"

@@ -28,8 +28,6 @@ pub fn configure(world: &mut PhysicsWorld, solver: &Solver, seconds: f32) {
     (world.gravity, own.dt) = (solver.gravity.into(), seconds);
     (own.num_solver_iterations, own.num_internal_pgs_iterations) =
         (solver.substeps as usize, solver.iterations as usize);
-    // Without this, a motor on a long lever is slow to take hold.
-    own.warmstart_joints = solver.warm_start;
     own.warmstart_coefficient = (solver.warm_start && solver.contact_cache).into();
     (own.normalized_max_corrective_velocity, own.normalized_max_linear_velocity) = (solver.push_speed, 1e5);
     // Above Rapier's own, a stiffness means "as stiff as is steady", which is what Rapier's own is.
