@@ -67,6 +67,8 @@ pub struct Viewing {
     /// Whether a pane has asked for timings since the last picture, and whether the GPU turned out to have none.
     pub wants_timings: bool,
     pub lacks_timings: bool,
+    /// Whether the profiler shows draw calls and uploads, and not times.
+    pub shows_traffic: bool,
     /// The character that the camera follows.
     pub followed: Option<String>,
     pub tool: Tool,

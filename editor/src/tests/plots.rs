@@ -139,7 +139,9 @@ fn the_profiler_plots_what_a_crowd_costs_against_the_budget() {
         designer.key(Key::ArrowRight).picture();
     }
     assert_eq!(series(&designer.csv("CPU"), "Animation").len(), 4);
-    let draws = designer.csv("Draw calls: 100% over");
+    let gpu = series(&designer.csv("GPU"), "Scene");
+    assert!(designer.sees("no timestamps") || gpu.iter().any(|[_, spent]| *spent > 0.0));
+    let draws = designer.click("Draws and uploads").csv("Draw calls: 100% over");
     assert!(series(&draws, "Each picture").iter().all(|[_, count]| (6.0..20.0).contains(count)));
     assert_eq!(series(&draws, "Budget")[0][1], 1.0);
     let [few, more] = ["2", "12"].map(|count| {
@@ -147,9 +149,6 @@ fn the_profiler_plots_what_a_crowd_costs_against_the_budget() {
         series(&designer.csv("Uploads"), "Each picture").last().unwrap()[1]
     });
     assert!((more - few - 0.04).abs() < 1e-6, "ten more figures cost {} kB", more - few);
-    assert!(
-        designer.sees("no timestamps") || series(&designer.csv("GPU"), "Scene").iter().any(|[_, spent]| *spent > 0.0)
-    );
 }
 
 #[test]

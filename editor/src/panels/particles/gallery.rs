@@ -101,7 +101,7 @@ fn tile(ui: &mut Ui, name: &str, picture: Option<&TextureId>) -> bool {
         Align2::LEFT_TOP,
         widgets::sentence(name),
         theme::strong_font(),
-        theme::colors().bright,
+        theme::DARK.bright,
     );
     if response.hovered() {
         painter.rect_stroke(rect, 0, (2.0, theme::colors().accent), StrokeKind::Inside);

@@ -33,7 +33,7 @@ pub fn plots(
             Series::compared("Measured", theme::colors().series[2], Look::Dots, both, |it| measured(it).to_vec()),
         ];
         series.extend(
-            rapier.map(|it| Series::new("Rapier", theme::colors().series[1], Look::Line, measured(it).to_vec())),
+            rapier.map(|it| Series::new("Rapier", theme::colors().series[3], Look::Line, measured(it).to_vec())),
         );
         Chart { title: title.to_owned(), axes: [Axis::new("Slope", "°"), Axis::new("Acceleration", "m/s²")], series }
     };

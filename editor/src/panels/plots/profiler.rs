@@ -1,6 +1,7 @@
 //! What the simulation and the picture cost, around the cursor and against the scene's budget.
 
 use eframe::egui::Ui;
+use egui_phosphor::regular as icons;
 use feelwright_params::ParamPath;
 use feelwright_render::wgpu_30::{Pass, Timings, Work};
 
@@ -65,6 +66,13 @@ pub fn profiler(ui: &mut Ui, desk: &mut Desk) {
         chart("Uploads", Axis::new("Sent", "kB"), budget.uploads, counted(|it| it.upload_bytes as f64 / 1e3)),
     ];
     widgets::toolbar(ui, |ui| {
+        for (glyph, label, traffic) in
+            [(icons::TIMER, "Time", false), (icons::UPLOAD_SIMPLE, "Draws and uploads", true)]
+        {
+            if widgets::toggle(ui, glyph, label, desk.viewing.shows_traffic == traffic).clicked() {
+                desk.viewing.shows_traffic = traffic;
+            }
+        }
         if ui.button("Set the budget").clicked() {
             desk.select(ParamPath::new(["budget"]));
         }
@@ -73,7 +81,8 @@ pub fn profiler(ui: &mut Ui, desk: &mut Desk) {
             false => "As measured on this computer, while it plays",
         }));
     });
-    ui.columns(charts.len(), |columns| {
-        columns.iter_mut().zip(charts).for_each(|(ui, chart)| chart.show_over_time(ui, desk))
+    let shown = &charts.as_chunks::<2>().0[usize::from(desk.viewing.shows_traffic)];
+    ui.columns(shown.len(), |columns| {
+        columns.iter_mut().zip(shown).for_each(|(ui, chart)| chart.show_over_time(ui, desk))
     });
 }

@@ -63,7 +63,7 @@ pub fn plots(
     ui.columns(charts.len(), |columns| {
         for (place, (ui, (title, axes, mut series))) in columns.iter_mut().zip(charts).enumerate() {
             series.extend(
-                theirs.iter().map(|it| Series::new("Rapier", theme::colors().series[1], Look::Line, it[place].clone())),
+                theirs.iter().map(|it| Series::new("Rapier", theme::colors().series[3], Look::Line, it[place].clone())),
             );
             _ = Chart { title: title.to_owned(), axes, series }.show(ui, desk);
         }

@@ -12,7 +12,7 @@ pub struct Columns<S: Simd>([f32x4<S>; 4]);
 
 impl<S: Simd> Columns<S> {
     /// From four columns of three numbers.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn load(simd: S, matrix: &[[f32; 3]; 4]) -> Self {
         let (all, [x, y, z]) = (matrix.as_flattened(), matrix[3]);
         Self([
@@ -24,7 +24,7 @@ impl<S: Simd> Columns<S> {
     }
 
     /// The other way.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn store(self, matrix: &mut [[f32; 3]; 4]) {
         let (Self([x, y, z, translation]), all) = (self, matrix.as_flattened_mut());
         all[0..4].copy_from_slice(&x.to_array());
@@ -33,13 +33,13 @@ impl<S: Simd> Columns<S> {
         all[9..].copy_from_slice(&translation.to_array()[..3]);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn turn(self, vectors: &Vec3<Lanes>, lane: usize) -> f32x4<S> {
         self.0[0] * vectors.x.0[lane] + self.0[1] * vectors.y.0[lane] + self.0[2] * vectors.z.0[lane]
     }
 
     /// Times the matrix in one lane of four columns.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn times(self, [x, y, z, translation]: &[Vec3<Lanes>; 4], lane: usize) -> Self {
         Self([self.turn(x, lane), self.turn(y, lane), self.turn(z, lane), self.turn(translation, lane) + self.0[3]])
     }

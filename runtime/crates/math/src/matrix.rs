@@ -13,20 +13,20 @@ pub struct Mat3<T = f32> {
 
 impl<T: Real> Mat3<T> {
     /// Rows for columns.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn transposed(self) -> Self {
         let Self { x, y, z } = self;
         Self { x: vec3(x.x, y.x, z.x), y: vec3(x.y, y.y, z.y), z: vec3(x.z, y.z, z.z) }
     }
 
     /// Each column times the matching component.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn scaled(self, scale: Vec3<T>) -> Self {
         Self { x: self.x * scale.x, y: self.y * scale.y, z: self.z * scale.z }
     }
 
     /// The signed volume of the unit cube under this matrix.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn determinant(self) -> T {
         self.x.dot(self.y.cross(self.z))
     }
@@ -87,7 +87,7 @@ impl From<Quat> for Mat3 {
 
 impl<T: Real> Mul<Vec3<T>> for Mat3<T> {
     type Output = Vec3<T>;
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn mul(self, v: Vec3<T>) -> Vec3<T> {
         self.x * v.x + self.y * v.y + self.z * v.z
     }
@@ -95,7 +95,7 @@ impl<T: Real> Mul<Vec3<T>> for Mat3<T> {
 
 impl<T: Real> Mul for Mat3<T> {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn mul(self, other: Self) -> Self {
         Self { x: self * other.x, y: self * other.y, z: self * other.z }
     }
@@ -103,7 +103,7 @@ impl<T: Real> Mul for Mat3<T> {
 
 impl<T: Real> Add for Mat3<T> {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn add(self, other: Self) -> Self {
         Self { x: self.x + other.x, y: self.y + other.y, z: self.z + other.z }
     }
@@ -111,7 +111,7 @@ impl<T: Real> Add for Mat3<T> {
 
 impl<T: Real> Sub for Mat3<T> {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn sub(self, other: Self) -> Self {
         Self { x: self.x - other.x, y: self.y - other.y, z: self.z - other.z }
     }

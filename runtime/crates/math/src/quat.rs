@@ -13,7 +13,7 @@ pub struct Quat<T = f32> {
 
 impl<T: Real> Quat<T> {
     /// Turns a vector.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn rotate(self, vector: Vec3<T>) -> Vec3<T> {
         let half = self.v.cross(vector);
         let twice = half + half;
@@ -21,25 +21,25 @@ impl<T: Real> Quat<T> {
     }
 
     /// The opposite rotation.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn inverse(self) -> Self {
         Self { v: -self.v, w: self.w }
     }
 
     /// The dot product of the four components.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn dot(self, other: Self) -> T {
         self.v.dot(other.v) + self.w * other.w
     }
 
     /// Every component times `factor`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn scaled(self, factor: T) -> Self {
         Self { v: self.v * factor, w: self.w * factor }
     }
 
     /// The sum of each pair of components.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn plus(self, other: Self) -> Self {
         Self { v: self.v + other.v, w: self.w + other.w }
     }
@@ -110,7 +110,7 @@ impl<T: Real> Mul for Quat<T> {
     type Output = Self;
 
     /// `other` first, then `self`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn mul(self, other: Self) -> Self {
         Self {
             v: other.v * self.w + self.v * other.w + self.v.cross(other.v),

@@ -16,20 +16,20 @@ pub struct Vec3<T = f32> {
 }
 
 /// Makes a [`Vec3`].
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub const fn vec3<T>(x: T, y: T, z: T) -> Vec3<T> {
     Vec3 { x, y, z }
 }
 
 impl<T: Real> Vec3<T> {
     /// The dot product, summed from x to z.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn dot(self, other: Self) -> T {
         self.x * other.x + self.y * other.y + self.z * other.z
     }
 
     /// The right-handed cross product.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn cross(self, other: Self) -> Self {
         vec3(
             self.y * other.z - self.z * other.y,
@@ -39,19 +39,19 @@ impl<T: Real> Vec3<T> {
     }
 
     /// The product of each pair of components.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn scale(self, other: Self) -> Self {
         vec3(self.x * other.x, self.y * other.y, self.z * other.z)
     }
 
     /// The length, squared.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn length_squared(self) -> T {
         self.dot(self)
     }
 
     /// `self` at 0 and `other` at 1.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn lerp(self, other: Self, amount: T) -> Self {
         self + (other - self) * amount
     }
@@ -110,13 +110,13 @@ impl Vec3 {
     }
 
     /// With a fourth number.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn quad(self, fourth: f32) -> [f32; 4] {
         [self.x, self.y, self.z, fourth]
     }
 
     /// The first three.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn of_quad([x, y, z, _]: [f32; 4]) -> Self {
         vec3(x, y, z)
     }
@@ -129,7 +129,7 @@ impl Vec3 {
 
 impl<T: Real> Add for Vec3<T> {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn add(self, other: Self) -> Self {
         vec3(self.x + other.x, self.y + other.y, self.z + other.z)
     }
@@ -137,7 +137,7 @@ impl<T: Real> Add for Vec3<T> {
 
 impl<T: Real> Sub for Vec3<T> {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn sub(self, other: Self) -> Self {
         vec3(self.x - other.x, self.y - other.y, self.z - other.z)
     }
@@ -145,7 +145,7 @@ impl<T: Real> Sub for Vec3<T> {
 
 impl<T: Real> Mul<T> for Vec3<T> {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn mul(self, factor: T) -> Self {
         vec3(self.x * factor, self.y * factor, self.z * factor)
     }
@@ -153,21 +153,21 @@ impl<T: Real> Mul<T> for Vec3<T> {
 
 impl<T: Real> Neg for Vec3<T> {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn neg(self) -> Self {
         vec3(-self.x, -self.y, -self.z)
     }
 }
 
 impl<T: Real> AddAssign for Vec3<T> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn add_assign(&mut self, other: Self) {
         *self = *self + other;
     }
 }
 
 impl<T: Real> SubAssign for Vec3<T> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn sub_assign(&mut self, other: Self) {
         *self = *self - other;
     }

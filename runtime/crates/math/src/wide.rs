@@ -66,68 +66,68 @@ macro_rules! gather {
 
 #[allow(missing_docs)]
 impl<S: Simd> Wide<S> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn splat(simd: S, value: f32) -> Self {
         Self(f32x8::splat(simd, value))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn load(simd: S, numbers: &[f32; WIDTH]) -> Self {
         Self(f32x8::load_array_ref(simd, numbers))
     }
 
     /// Another number, for the same instruction set.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn like(self, value: f32) -> Self {
         Self::splat(self.0.simd, value)
     }
 
     /// `then` where it is greater than `other`, and `otherwise` elsewhere.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn if_above(self, other: Self, then: Self, otherwise: Self) -> Self {
         Self(self.0.simd_gt(other.0).select(then.0, otherwise.0))
     }
 
     /// A bit for each lane in which it is greater than `other`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn above(self, other: Self) -> u8 {
         self.0.simd_gt(other.0).to_bitmask() as u8
     }
 
     /// Which of two zeros it gives, or what it gives for a NaN, depends on the processor. So does `min`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn max(self, other: Self) -> Self {
         Self(self.0.max(other.0))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn min(self, other: Self) -> Self {
         Self(self.0.min(other.0))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn abs(self) -> Self {
         Self(self.0.abs())
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn floor(self) -> Self {
         Self(self.0.floor())
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn sqrt(self) -> Self {
         Self(self.0.sqrt())
     }
 
     /// One over it, or zero where it is not above zero.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn inverse(self) -> Self {
         self.if_above(self.like(0.0), self.like(1.0) / self, self.like(0.0))
     }
 
     /// With no -0, and nothing so small that it would decay into subnormal numbers, which are very slow.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn flushed(self) -> Self {
         self.like(1e-18).if_above(self.abs(), self.like(0.0), self)
     }
@@ -137,7 +137,7 @@ macro_rules! operators {
     ($($trait:ident $method:ident),*) => {$(
         impl<S: Simd> $trait for Wide<S> {
             type Output = Self;
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn $method(self, other: Self) -> Self {
                 Self(self.0.$method(other.0))
             }
@@ -145,7 +145,7 @@ macro_rules! operators {
 
         impl<S: Simd> $trait<f32> for Wide<S> {
             type Output = Self;
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn $method(self, other: f32) -> Self {
                 self.$method(self.like(other))
             }
@@ -153,7 +153,7 @@ macro_rules! operators {
 
         impl<S: Simd> $trait<Lanes> for Wide<S> {
             type Output = Self;
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn $method(self, other: Lanes) -> Self {
                 self.$method(other.on(self.0.simd))
             }
@@ -164,7 +164,7 @@ macro_rules! operators {
 operators!(Add add, Sub sub, Mul mul, Div div);
 
 impl<S: Simd> AddAssign for Wide<S> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn add_assign(&mut self, other: Self) {
         *self = *self + other;
     }
@@ -172,7 +172,7 @@ impl<S: Simd> AddAssign for Wide<S> {
 
 impl<S: Simd> Neg for Wide<S> {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn neg(self) -> Self {
         Self(-self.0)
     }
@@ -193,19 +193,19 @@ pub trait Stored {
 impl Stored for Lanes {
     type Wide<S: Simd> = Wide<S>;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn on<S: Simd>(&self, simd: S) -> Wide<S> {
         Wide::load(simd, &self.0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn set<S: Simd>(&mut self, wide: Wide<S>) {
         wide.0.store_array(&mut self.0);
     }
 }
 
 impl<S: Simd> From<Wide<S>> for Lanes {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn from(wide: Wide<S>) -> Self {
         Self(wide.0.to_array())
     }
@@ -238,12 +238,12 @@ stored!(Mat3 { x, y, z });
 impl<T: Stored> Stored for [T; 2] {
     type Wide<S: Simd> = [T::Wide<S>; 2];
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn on<S: Simd>(&self, simd: S) -> Self::Wide<S> {
         [self[0].on(simd), self[1].on(simd)]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn set<S: Simd>(&mut self, [first, second]: Self::Wide<S>) {
         self[0].set::<S>(first);
         self[1].set::<S>(second);
@@ -252,30 +252,30 @@ impl<T: Stored> Stored for [T; 2] {
 
 #[allow(missing_docs)]
 impl<S: Simd> Vec3<Wide<S>> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn all(simd: S, Vec3 { x, y, z }: Vec3) -> Self {
         vec3(Wide::splat(simd, x), Wide::splat(simd, y), Wide::splat(simd, z))
     }
 
     /// The first three.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn of([x, y, z, _]: [Wide<S>; 4]) -> Self {
         vec3(x, y, z)
     }
 
     /// Each lane's, with a fourth number.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn quads(self, fourth: Wide<S>) -> [Quad; WIDTH] {
         quads([self.x, self.y, self.z, fourth])
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn flushed(self) -> Self {
         vec3(self.x.flushed(), self.y.flushed(), self.z.flushed())
     }
 
     /// Itself where `one` is greater than `other`, and `otherwise` elsewhere.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn where_above(self, one: Wide<S>, other: Wide<S>, otherwise: Self) -> Self {
         vec3(
             one.if_above(other, self.x, otherwise.x),
@@ -287,12 +287,12 @@ impl<S: Simd> Vec3<Wide<S>> {
 
 #[allow(missing_docs)]
 impl Vec3<Lanes> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn lane(&self, lane: usize) -> Vec3 {
         vec3(self.x.0[lane], self.y.0[lane], self.z.0[lane])
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn set_lane(&mut self, lane: usize, Vec3 { x, y, z }: Vec3) {
         (self.x.0[lane], self.y.0[lane], self.z.0[lane]) = (x, y, z);
     }
@@ -300,18 +300,18 @@ impl Vec3<Lanes> {
 
 #[allow(missing_docs)]
 impl<S: Simd> Quat<Wide<S>> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn of([x, y, z, w]: [Wide<S>; 4]) -> Self {
         Self { v: vec3(x, y, z), w }
     }
 
     /// It must not be zero.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn unit(self) -> Self {
         self.scaled(self.w.like(1.0) / self.dot(self).sqrt())
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn axes(self) -> Mat3<Wide<S>> {
         let (Self { v: Vec3 { x, y, z }, w }, one) = (self, self.w.like(1.0));
         Mat3 {
@@ -341,14 +341,14 @@ fearless_simd::kernel!(
     }
 );
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn transposed<S: Simd>(a: f32x4<S>, b: f32x4<S>, c: f32x4<S>, d: f32x4<S>) -> [f32x4<S>; 4] {
     let (e, f, g, h) = (a.zip_low(c), a.zip_high(c), b.zip_low(d), b.zip_high(d));
     [e.zip_low(g), e.zip_high(g), f.zip_low(h), f.zip_high(h)]
 }
 
 /// Transposes the low halves as a matrix, and the high halves as another.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn transposed_halves<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = a.simd.level().as_avx2() {
@@ -366,13 +366,13 @@ fn transposed_halves<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
     [low[0].combine(high[0]), low[1].combine(high[1]), low[2].combine(high[2]), low[3].combine(high[3])]
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn joined<S: Simd>(simd: S, low: Quad, high: Quad) -> f32x8<S> {
     f32x4::load_array(simd, low).combine(f32x4::load_array(simd, high))
 }
 
 /// From four numbers for each lane to the lanes of each number.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn columns<S: Simd>(simd: S, [a, b, c, d, e, f, g, h]: [Quad; WIDTH]) -> [Wide<S>; 4] {
     let [x, y, z, w] =
         transposed_halves([joined(simd, a, e), joined(simd, b, f), joined(simd, c, g), joined(simd, d, h)]);
@@ -380,7 +380,7 @@ pub fn columns<S: Simd>(simd: S, [a, b, c, d, e, f, g, h]: [Quad; WIDTH]) -> [Wi
 }
 
 /// The other way.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn quads<S: Simd>([x, y, z, w]: [Wide<S>; 4]) -> [Quad; WIDTH] {
     let [a, b, c, d] = transposed_halves([x.0, y.0, z.0, w.0]);
     let ((a, e), (b, f), (c, g), (d, h)) = (a.split(), b.split(), c.split(), d.split());
