@@ -3,7 +3,9 @@
 use std::hint::black_box;
 use std::sync::Arc;
 
-use feelwright_runtime::animation::{Animator, Channel, Clip, Interpolation, Machine, Pose, Poser, Property, Rig, Skeleton};
+use feelwright_runtime::animation::{
+    Animator, Channel, Clip, Interpolation, Machine, Pose, Poser, Property, Rig, Skeleton,
+};
 use feelwright_runtime::params::Memory;
 use feelwright_runtime::{Loader, animation};
 use glam::{Affine3A, Quat, Vec3};
@@ -43,30 +45,50 @@ fn plain(keys: &[Vec<Vec<Quat>>; 2], time: f32, matrices: &mut Vec<Affine3A>) {
 fn graph() -> Result<animation::Graph, feelwright_runtime::Problems> {
     let nodes = r#""a": (kind: Clip(clip: "a")), "b": (kind: Clip(clip: "b")),
         "mix": (kind: Space1d(parameter: "mix", samples: [(node: "a", at: 0), (node: "b", at: 1)]))"#;
-    let text = format!(r#"Graph(version: 1, parameters: {{"mix": Float(value: {MIX})}}, states: {{"s": (output: "mix", nodes: {{{nodes}}})}})"#);
+    let text = format!(
+        r#"Graph(version: 1, parameters: {{"mix": Float(value: {MIX})}}, states: {{"s": (output: "mix", nodes: {{{nodes}}})}})"#
+    );
     let mut files = Memory::default();
     files.insert("graph.ron", text.into_bytes());
     Loader::new(files).load("graph.ron")
 }
 
 pub fn characters() -> Outcome {
-    let keys = [0, 1].map(|clip| (0..JOINTS).map(|joint| (0..KEYS).map(|it| key(clip, joint, it)).collect::<Vec<_>>()).collect::<Vec<_>>());
+    let keys = [0, 1].map(|clip| {
+        (0..JOINTS).map(|joint| (0..KEYS).map(|it| key(clip, joint, it)).collect::<Vec<_>>()).collect::<Vec<_>>()
+    });
     let (mut skeleton, mut joints) = (Skeleton::default(), Vec::new());
     for joint in 0..JOINTS {
-        joints.push(skeleton.push("", parent(joint).map(|it| joints[it]), BONE.into(), Quat::IDENTITY.into(), [1.0; 3]));
+        joints.push(skeleton.push(
+            "",
+            parent(joint).map(|it| joints[it]),
+            BONE.into(),
+            Quat::IDENTITY.into(),
+            [1.0; 3],
+        ));
     }
     let channel = |(joint, keys): (&_, &Vec<Quat>)| {
         let times = (0..KEYS).map(|key| key as f32 / 30.0).collect();
-        Channel::new(*joint, Property::Rotation, Interpolation::Linear, times, keys.iter().map(|it| it.to_array()).collect()).expect("the keys are sound")
+        Channel::new(
+            *joint,
+            Property::Rotation,
+            Interpolation::Linear,
+            times,
+            keys.iter().map(|it| it.to_array()).collect(),
+        )
+        .expect("the keys are sound")
     };
     let [a, b] = keys.each_ref().map(|keys| Clip::new(joints.iter().zip(keys).map(channel).collect()));
     let (mut pose, clip) = (Pose::rest(&skeleton), a.clone());
-    let machine = Machine::new(&graph()?, &Arc::new(Rig::new(skeleton, [("a", a), ("b", b)].into_iter().collect()))).map_err(|it| format!("{it:?}"))?;
+    let machine = Machine::new(&graph()?, &Arc::new(Rig::new(skeleton, [("a", a), ("b", b)].into_iter().collect())))
+        .map_err(|it| format!("{it:?}"))?;
     let mut times: Vec<_> = (0..CHARACTERS).map(|it| (it as f32 * 0.618).fract() * 2.0).collect();
-    let (mut animators, mut poser, mut matrices) = (vec![Animator::new(&machine); CHARACTERS], Poser::default(), Vec::new());
+    let (mut animators, mut poser, mut matrices) =
+        (vec![Animator::new(&machine); CHARACTERS], Poser::default(), Vec::new());
     animators.iter_mut().zip(&times).for_each(|(animator, time)| animator.step(*time));
     plain(&keys, times[7], &mut matrices);
-    let apart = Vec3::from(animators[7].joints(1.0, &mut poser)[JOINTS - 1][3]).distance(matrices[JOINTS - 1].translation.into());
+    let apart = Vec3::from(animators[7].joints(1.0, &mut poser)[JOINTS - 1][3])
+        .distance(matrices[JOINTS - 1].translation.into());
     if apart > 1e-4 {
         return Err(format!("the two poses are {apart} m apart").into());
     }
@@ -84,7 +106,10 @@ pub fn characters() -> Outcome {
         }
     };
     let [ours, glam] = race(200, [&mut ours, &mut glam]).map(each);
-    println!("  a step, two clips, a blend and model space: {ours:.1} ns a joint; glam {glam:.1} ns: {:.1} times as fast", glam / ours);
+    println!(
+        "  a step, two clips, a blend and model space: {ours:.1} ns a joint; glam {glam:.1} ns: {:.1} times as fast",
+        glam / ours
+    );
     let (mut seed, mut other) = (1u32, pose.clone());
     let mut playing = || {
         for time in &mut times {
@@ -99,6 +124,9 @@ pub fn characters() -> Outcome {
         }
     };
     let [playing, seeking] = race(200, [&mut playing, &mut seeking]).map(each);
-    println!("  one clip: playing {playing:.1} ns a joint, at random times {seeking:.1} ns: {:.2} times", seeking / playing);
+    println!(
+        "  one clip: playing {playing:.1} ns a joint, at random times {seeking:.1} ns: {:.2} times",
+        seeking / playing
+    );
     Ok(())
 }

@@ -1,6 +1,8 @@
 //! A physics scene in Feelwright.
 
-use feelwright_runtime::physics::{BallMotor, Blueprint, Body, BodyHandle, BodyKind, Joint, JointKind, Material, Placement, Shape, Solver, World};
+use feelwright_runtime::physics::{
+    BallMotor, Blueprint, Body, BodyHandle, BodyKind, Joint, JointKind, Material, Placement, Shape, Solver, World,
+};
 use scenes::{DENSITY, Engine, FRICTION, Run, SECONDS, Scene, Solid};
 
 pub struct Ours {
@@ -12,7 +14,8 @@ impl Ours {
     pub fn new(scene: &Scene) -> Self {
         let (mut solver, mut material) = (Solver::default(), Material::default());
         solver.sleep.enabled = false;
-        (material.density, material.restitution, material.static_friction, material.kinetic_friction) = (DENSITY, 0.0, FRICTION, FRICTION);
+        (material.density, material.restitution, material.static_friction, material.kinetic_friction) =
+            (DENSITY, 0.0, FRICTION, FRICTION);
         let (mut world, mut bodies) = (World::new(solver), Vec::new());
         for piece in &scene.pieces {
             let mut body = Body::default();
@@ -27,8 +30,16 @@ impl Ours {
         }
         for pin in &scene.pins {
             let mut joint = Joint::default();
-            joint.kind = JointKind::Ball { anchor: pin.anchor, axis: [1.0, 0.0, 0.0], swing_limit: None, twist_limit: None, motor: BallMotor::Off };
-            world.add_joint(&joint, pin.pieces.0.map(|piece| bodies[piece]), bodies[pin.pieces.1], Placement::Now).expect("the scenes are sound");
+            joint.kind = JointKind::Ball {
+                anchor: pin.anchor,
+                axis: [1.0, 0.0, 0.0],
+                swing_limit: None,
+                twist_limit: None,
+                motor: BallMotor::Off,
+            };
+            world
+                .add_joint(&joint, pin.pieces.0.map(|piece| bodies[piece]), bodies[pin.pieces.1], Placement::Now)
+                .expect("the scenes are sound");
         }
         Self { world, bodies }
     }

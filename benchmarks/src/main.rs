@@ -5,8 +5,8 @@ mod editor;
 mod engine;
 mod gpu;
 mod particles;
-mod samples;
 mod physics;
+mod samples;
 mod timing;
 
 use std::error::Error;
@@ -22,12 +22,12 @@ const PARTS: &[Part] = &[
     ("scaling", physics::scaling),
     ("sleep", physics::sleep),
     ("snapshot", physics::snapshot),
-("animation", animation::characters),
-("particles", particles::million),
-("take", samples::take),
-("loading", samples::loading),
-("gpu", gpu::all),
-("editor", editor::frames),
+    ("animation", animation::characters),
+    ("particles", particles::million),
+    ("take", samples::take),
+    ("loading", samples::loading),
+    ("gpu", gpu::all),
+    ("editor", editor::frames),
 ];
 
 fn main() -> Outcome {

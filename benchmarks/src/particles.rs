@@ -31,9 +31,19 @@ pub fn million() -> Outcome {
     (0..200).for_each(|_| instance.step(SECONDS));
     let (mut axes, mut ages) = ([(); 3].map(|()| [vec![0.0; COUNT], vec![1.0; COUNT]]), vec![0.0; COUNT]);
     for threads in [1, 2] {
-        let [ours, bare] = on_threads(threads, || race(20, [&mut || (0..5).for_each(|_| instance.step(SECONDS)), &mut || (0..5).for_each(|_| bare(black_box(&mut axes), &mut ages))]));
+        let [ours, bare] = on_threads(threads, || {
+            race(
+                20,
+                [&mut || (0..5).for_each(|_| instance.step(SECONDS)), &mut || {
+                    (0..5).for_each(|_| bare(black_box(&mut axes), &mut ages))
+                }],
+            )
+        });
         let (alive, [ours, bare]) = (instance.tally().alive, [ours, bare].map(|it| it / 5.0 * 1e3));
-        println!("  {alive} alive, threads {threads}: {ours:.2} ms a step; the bare loop on one, {bare:.2} ms: {:.2} times", ours / bare);
+        println!(
+            "  {alive} alive, threads {threads}: {ours:.2} ms a step; the bare loop on one, {bare:.2} ms: {:.2} times",
+            ours / bare
+        );
     }
     Ok(())
 }

@@ -11,7 +11,7 @@ use crate::Outcome;
 use crate::engine::Ours;
 use crate::timing::{on_threads, race};
 
-const REPEATS: usize = 3;
+const REPEATS: usize = 5;
 
 fn scenes() -> impl Iterator<Item = (&'static str, Scene)> {
     Scene::NAMES.into_iter().filter_map(|name| Some((name, Scene::named(name)?)))
@@ -21,8 +21,12 @@ fn scenes() -> impl Iterator<Item = (&'static str, Scene)> {
 fn build_peers() -> std::io::Result<PathBuf> {
     let (here, target) = (Path::new(env!("CARGO_MANIFEST_DIR")), std::env::current_exe()?.with_file_name("native"));
     let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    cargo.current_dir(here).args(["build", "--quiet", "--package", "peers", "--profile", "peers", "--target-dir"]).arg(&target);
-    match cargo.env("RUSTFLAGS", "-C target-cpu=native").env("CFLAGS", "-O3 -DNDEBUG -march=native").status()?.success() {
+    cargo
+        .current_dir(here)
+        .args(["build", "--quiet", "--package", "peers", "--profile", "peers", "--target-dir"])
+        .arg(&target);
+    match cargo.env("RUSTFLAGS", "-C target-cpu=native").env("CFLAGS", "-O3 -DNDEBUG -march=native").status()?.success()
+    {
         true => Ok(target.join("peers").join("peers")),
         false => Err(std::io::Error::other("the peers could not be built")),
     }
@@ -65,8 +69,11 @@ pub fn phases() -> Outcome {
             };
             on_threads(threads, || least.iter_mut().for_each(step));
         }
-        let [broad, narrow, solver, rest] = [0, 1, 2, 3].map(|phase| least.iter().map(|it| it[phase]).sum::<f64>() * 1e3 / STEPS as f64);
-        println!("  {name:8}threads {threads}: broad {broad:.3}, narrow {narrow:.3}, solver {solver:.3}, the rest {rest:.3} ms");
+        let [broad, narrow, solver, rest] =
+            [0, 1, 2, 3].map(|phase| least.iter().map(|it| it[phase]).sum::<f64>() * 1e3 / STEPS as f64);
+        println!(
+            "  {name:8}threads {threads}: broad {broad:.3}, narrow {narrow:.3}, solver {solver:.3}, the rest {rest:.3} ms"
+        );
     }
     Ok(())
 }
@@ -81,7 +88,11 @@ pub fn threads() -> Outcome {
             pair.merge(std::thread::scope(|scope| (scope.spawn(alone), alone()).1));
         }
         let ([one, two], pair) = (runs.map(|(_, run)| run.milliseconds()), pair.milliseconds());
-        println!("  {name:10}one thread {one:.3} ms, two {two:.3} ms: {:.2} times as fast, of a possible {:.2}", one / two, 2.0 * one / pair);
+        println!(
+            "  {name:10}one thread {one:.3} ms, two {two:.3} ms: {:.2} times as fast, of a possible {:.2}",
+            one / two,
+            2.0 * one / pair
+        );
     }
     Ok(())
 }
@@ -94,7 +105,10 @@ pub fn scaling() -> Outcome {
         }
     }
     let [small, large] = piles.map(|(_, run, bytes)| (run.milliseconds(), bytes as f64 / 1e6));
-    println!("  a pile of 1,000: {:.3} ms, {:.1} MB at most; of 10,000: {:.3} ms, {:.1} MB", small.0, small.1, large.0, large.1);
+    println!(
+        "  a pile of 1,000: {:.3} ms, {:.1} MB at most; of 10,000: {:.3} ms, {:.1} MB",
+        small.0, small.1, large.0, large.1
+    );
     println!("  {:.1} times the time, {:.1} times the memory", large.0 / small.0, large.1 / small.1);
     Ok(())
 }
@@ -104,8 +118,13 @@ pub fn sleep() -> Outcome {
     asleep.world.set_solver(&Default::default());
     (0..120).for_each(|_| [&mut awake, &mut asleep].into_iter().for_each(Engine::step));
     let still_awake = asleep.world.totals().awake;
-    let [awake, asleep] = race(50, [&mut || (0..20).for_each(|_| awake.step()), &mut || (0..20).for_each(|_| asleep.step())]).map(|it| it / 20.0 * 1e6);
-    println!("  500 cubes awake {awake:.1} µs, asleep {asleep:.3} µs ({still_awake} awake): {:.3}%", asleep / awake * 100.0);
+    let [awake, asleep] =
+        race(50, [&mut || (0..20).for_each(|_| awake.step()), &mut || (0..20).for_each(|_| asleep.step())])
+            .map(|it| it / 20.0 * 1e6);
+    println!(
+        "  500 cubes awake {awake:.1} µs, asleep {asleep:.3} µs ({still_awake} awake): {:.3}%",
+        asleep / awake * 100.0
+    );
     Ok(())
 }
 
@@ -114,7 +133,8 @@ pub fn snapshot() -> Outcome {
     (0..STEPS / 2).for_each(|_| ours.step());
     let bytes = allocation_counter::measure(|| copy = ours.world.state().clone()).bytes_total;
     let ours = std::cell::RefCell::new(ours);
-    let [step, taking] = race(100, [&mut || ours.borrow_mut().step(), &mut || copy.clone_from(ours.borrow().world.state())]);
+    let [step, taking] =
+        race(100, [&mut || ours.borrow_mut().step(), &mut || copy.clone_from(ours.borrow().world.state())]);
     println!("  pile: {:.3} ms, {:.3} of a step; {:.2} MB", taking * 1e3, taking / step, bytes as f64 / 1e6);
     Ok(())
 }

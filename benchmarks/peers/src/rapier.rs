@@ -16,7 +16,9 @@ impl Rapier {
         (world.gravity, world.integration_parameters.dt) = (Vector::Y * -9.81, SECONDS);
         for piece in &scene.pieces {
             let body = if piece.is_static { RigidBodyBuilder::fixed() } else { RigidBodyBuilder::dynamic() };
-            let body = body.translation(piece.position.into()).rotation(Vector::Z * if piece.is_lying { FRAC_PI_2 } else { 0.0 });
+            let body = body
+                .translation(piece.position.into())
+                .rotation(Vector::Z * if piece.is_lying { FRAC_PI_2 } else { 0.0 });
             let collider = match piece.solid {
                 Solid::Box { half: [x, y, z] } => ColliderBuilder::cuboid(x, y, z),
                 Solid::Sphere { radius } => ColliderBuilder::ball(radius),
@@ -29,7 +31,10 @@ impl Rapier {
                 Some(piece) => (bodies[piece], Vector::Y * -TIP),
                 None => (world.insert_body(RigidBodyBuilder::fixed().translation(pin.anchor.into())), Vector::ZERO),
             };
-            let joint = SphericalJointBuilder::new().local_anchor1(anchor).local_anchor2(Vector::Y * TIP).contacts_enabled(false);
+            let joint = SphericalJointBuilder::new()
+                .local_anchor1(anchor)
+                .local_anchor2(Vector::Y * TIP)
+                .contacts_enabled(false);
             world.insert_impulse_joint(first, bodies[pin.pieces.1], joint);
         }
         Self { world, bodies }

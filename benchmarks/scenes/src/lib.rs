@@ -9,10 +9,17 @@ pub const DENSITY: f32 = 1000.0;
 
 #[derive(Clone, Copy)]
 pub enum Solid {
-    Box { half: [f32; 3] },
-    Sphere { radius: f32 },
+    Box {
+        half: [f32; 3],
+    },
+    Sphere {
+        radius: f32,
+    },
     /// Along Y.
-    Capsule { radius: f32, half: f32 },
+    Capsule {
+        radius: f32,
+        half: f32,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -86,9 +93,17 @@ impl Scene {
             seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
             (f32::from(place) - f32::from(count - 1) / 2.0) * 1.3 + (seed >> 8) as f32 / (1 << 24) as f32 * 0.2 - 0.1
         };
-        let solids = [Solid::Box { half: [0.5; 3] }, Solid::Sphere { radius: 0.5 }, Solid::Capsule { radius: 0.3, half: 0.3 }];
+        let solids =
+            [Solid::Box { half: [0.5; 3] }, Solid::Sphere { radius: 0.5 }, Solid::Capsule { radius: 0.3, half: 0.3 }];
         for (place, solid) in (0..width * depth * 10).zip(solids.into_iter().cycle()) {
-            scene.add(solid, [along(place % width, width), 1.0 + 1.3 * f32::from(place / width / depth), along(place / width % depth, depth)]);
+            scene.add(
+                solid,
+                [
+                    along(place % width, width),
+                    1.0 + 1.3 * f32::from(place / width / depth),
+                    along(place / width % depth, depth),
+                ],
+            );
         }
         scene
     }
@@ -109,7 +124,10 @@ impl Scene {
         let mut scene = Self::grounded();
         for place in 0..count * 5 {
             let (column, level) = (place / 5, f32::from(place % 5));
-            scene.add(Solid::Box { half: [0.5; 3] }, [f32::from(column % 10) * 2.0, 0.5 + level, f32::from(column / 10) * 2.0]);
+            scene.add(
+                Solid::Box { half: [0.5; 3] },
+                [f32::from(column % 10) * 2.0, 0.5 + level, f32::from(column / 10) * 2.0],
+            );
         }
         scene
     }

@@ -41,7 +41,8 @@ impl Run {
             engine.step();
             run.seconds.push(start.elapsed().as_secs_f64());
             for pin in &scene.pins {
-                let (first, second) = (pin.pieces.0.map_or(pin.anchor, |piece| tip(engine, piece, -TIP)), tip(engine, pin.pieces.1, TIP));
+                let (first, second) =
+                    (pin.pieces.0.map_or(pin.anchor, |piece| tip(engine, piece, -TIP)), tip(engine, pin.pieces.1, TIP));
                 run.gap = run.gap.max((0..3).map(|it| f64::from(first[it] - second[it]).powi(2)).sum::<f64>().sqrt());
             }
         }
@@ -73,6 +74,11 @@ impl FromStr for Run {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let mut lines = text.lines();
         let mut next = || lines.next().unwrap_or_default().parse();
-        Ok(Self { sink: next()?, drift: next()?, gap: next()?, seconds: lines.map(str::parse).collect::<Result<_, _>>()? })
+        Ok(Self {
+            sink: next()?,
+            drift: next()?,
+            gap: next()?,
+            seconds: lines.map(str::parse).collect::<Result<_, _>>()?,
+        })
     }
 }

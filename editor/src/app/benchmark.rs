@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use eframe::egui::{Context, RawInput, Rect, pos2};
 use eframe::egui_wgpu::{RenderState, WgpuConfiguration};
+use feelwright_runtime::World;
 
 use super::App;
 use crate::project::Project;
@@ -73,12 +74,12 @@ pub fn run() -> Result<(), Box<dyn Error>> {
             std::thread::sleep(std::time::Duration::from_secs_f32(1.0 / 60.0).saturating_sub(start.elapsed()));
         }
         times.sort_by(f64::total_cmp);
-        let (median, ticks) = (times[times.len() / 2], app.simulation.shown().frame.tick());
-        let (ratio, worst) = (median / *first.get_or_insert(median), times[times.len() - 1]);
-        println!(
-            "  {name:24}median {median:.2} ms ({ratio:.2} times), worst {worst:.2} ms; {ticks} ticks in {} frames",
-            FRAMES + 20
-        );
+        let (median, worst) = (times[times.len() / 2], times[times.len() - 1]);
+        let ratio = median / *first.get_or_insert(median);
+        let (mut world, start) = (World::new(app.simulation.shown().frame.settings()), Instant::now());
+        (0..FRAMES).for_each(|_| world.step());
+        let tick = start.elapsed().as_secs_f64() * 1e3 / f64::from(FRAMES);
+        println!("  {name:24}median {median:.2} ms ({ratio:.2} times), worst {worst:.2} ms; a tick takes {tick:.2} ms");
     }
     Ok(())
 }
