@@ -41,6 +41,8 @@ pub struct Feet {
     before: [Vec<Vec3>; 2],
     treads: [Vec<Tread>; 2],
     clips: Vec<ParamPath>,
+    /// How far the character went a tick ago.
+    pace: f32,
     height: f32,
     poser: Poser,
 }
@@ -54,13 +56,14 @@ impl Feet {
             .unwrap_or_default()
             .map(|sole| sole.into_iter().map(|it| (it, rest[it.index()][3][1] * scale)).collect());
         let (before, treads, clips, poser) = Default::default();
-        Self { soles, before, treads, clips, height: character.authored.controller.height, poser }
+        Self { soles, before, treads, clips, pace: 0.0, height: character.authored.controller.height, poser }
     }
 
     /// `moved` is how far it has come in the tick.
     pub fn note(&mut self, world: &World, character: &CharacterView, moved: Vec3) {
         let (seconds, is_played) = (world.settings().tick_seconds(), character.authored.controller.enabled);
         let travel = if is_played { Vec3::from(character.velocity) * seconds } else { moved }.with_y(0.0);
+        let is_steady = (std::mem::replace(&mut self.pace, travel.length()) - self.pace).abs() < 0.02 * self.pace;
         if travel.length() < SLOWEST_WALK * seconds || character.limp || is_played && !character.grounded {
             return self.before.iter_mut().for_each(Vec::clear);
         }
@@ -82,8 +85,8 @@ impl Feet {
                 height: now.y.max(before.y) - rest,
                 slide: (*now - *before).with_y(0.0) + travel,
                 travel,
-                // A turn drags the feet at any play rate.
-                clip: clip.filter(|_| ahead.dot(travel.normalize()).abs() > 0.98),
+                // A turn, a start or a stop drags the feet at any play rate.
+                clip: clip.filter(|_| is_steady && ahead.dot(travel.normalize()).abs() > 0.98),
             });
             treads.extend(parts.min_by(|one, other| one.height.total_cmp(&other.height)));
             *before = now;

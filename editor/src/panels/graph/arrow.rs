@@ -1,5 +1,7 @@
 //! A transition as an arrow.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use eframe::egui::{self, Color32, Pos2, Rect, RichText, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, WidgetType};
 use feelwright_runtime::animation::Transition;
 
@@ -34,6 +36,20 @@ pub fn pull(ui: &Ui, label: &str, dot: Pos2, anchor: Pos2) -> Option<Pos2> {
     response.drag_stopped().then_some(pointer)
 }
 
+/// How far each arrow keeps from the line between its states. They use both sides when no arrow comes back.
+pub fn lanes<'a>(transitions: impl Iterator<Item = &'a Transition>) -> Vec<f32> {
+    let ends: Vec<_> = transitions.map(|it| ((!it.from_any).then_some(&it.source), Some(&it.target))).collect();
+    let (joined, mut counts) = (BTreeSet::from_iter(&ends), BTreeMap::new());
+    let lane = |&(source, target)| {
+        let earlier: u16 = *counts.entry((source, target)).and_modify(|count| *count += 1).or_default();
+        match joined.contains(&(target, source)) {
+            true => f32::from(earlier) + 0.5,
+            false => (f32::from(earlier / 2) + 0.5) * if earlier.is_multiple_of(2) { 1.0 } else { -1.0 },
+        }
+    };
+    ends.iter().map(lane).collect()
+}
+
 /// From border to border, keeping to its own side so that the way back has room. A state's arrow to itself is a
 /// loop over its top.
 fn route(board: &Board, transition: &Transition, lane: f32) -> Option<Vec<Pos2>> {
@@ -60,7 +76,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, board: &Board, (name, transition): (&s
     let Some(points) = route(board, transition, lane) else { return };
     let (path, [start, end]) =
         (board.path.join(["transitions", name]), [points[points.len() / 2 - 1], points[points.len() / 2]]);
-    let (middle, aside) = (start.lerp(end, 0.5), (end - start).normalized().rot90());
+    let (middle, aside) = (start.lerp(end, 0.5), (end - start).normalized().rot90() * lane.signum());
     let mut words: Vec<_> = transition.conditions.iter().map(ToString::to_string).collect();
     words.extend(
         transition.exit_time.map(|cycles| format!("{} at {:.0}%", transition.within, cycles * 100.0).trim().to_owned()),
@@ -69,7 +85,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, board: &Board, (name, transition): (&s
         RichText::new(if words.is_empty() { "when?".to_owned() } else { words.join(", ") }).small(),
     );
     let galley = words.into_galley(ui, Some(egui::TextWrapMode::Truncate), BOX.x - 10.0, theme::small_font());
-    let caption = Rect::from_center_size(middle + aside * (galley.size() * 0.5 + Vec2::splat(3.0)), galley.size());
+    let clear = aside.abs().dot(galley.size() * 0.5) + 3.0;
+    let caption = Rect::from_center_size(middle + aside * clear, galley.size());
     let mut response = ui.interact(
         caption.union(Rect::from_center_size(middle, Vec2::splat(14.0))),
         ui.id().with(&path),
@@ -109,7 +126,9 @@ pub fn ends(ui: &Ui, desk: &mut Desk, board: &Board) {
     else {
         return;
     };
-    let Some([first, .., last]) = route(board, transition, 0.5).as_deref().map(|it| [it[0], it[it.len() - 1]]) else {
+    let all = board.scope.transitions;
+    let lane = all.iter().zip(lanes(all.values())).find(|((name, _), _)| *name == path.name()).map_or(0.5, |it| it.1);
+    let Some([first, .., last]) = route(board, transition, lane).as_deref().map(|it| [it[0], it[it.len() - 1]]) else {
         return;
     };
     let (inward, mut new) = ((last - first).normalized() * 16.0, transition.clone());

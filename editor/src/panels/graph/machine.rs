@@ -1,7 +1,5 @@
 //! A state machine as boxes and arrows.
 
-use std::collections::BTreeMap;
-
 use eframe::egui::containers::DragPanButtons;
 use eframe::egui::{
     self, Label, PointerButton, Pos2, Rect, Response, Sense, StrokeKind, Ui, Vec2, WidgetInfo, WidgetType, vec2,
@@ -98,16 +96,8 @@ impl MachineView {
             egui::Scene::new().zoom_range(ZOOM).drag_pan_buttons(DragPanButtons::MIDDLE | DragPanButtons::SECONDARY);
         let shown = scene.show(ui, &mut self.view, |ui| {
             canvas::comments(ui, desk, path, scope.comments, Vec2::ZERO);
-            let mut lanes = BTreeMap::new();
-            for (name, transition) in scope.transitions.iter() {
-                let ends = ((!transition.from_any).then_some(&transition.source), &transition.target);
-                arrow::show(
-                    ui,
-                    desk,
-                    board,
-                    (name, transition),
-                    *lanes.entry(ends).and_modify(|lane| *lane += 1.0).or_insert(0.5),
-                );
+            for (transition, lane) in scope.transitions.iter().zip(arrow::lanes(scope.transitions.values())) {
+                arrow::show(ui, desk, board, transition, lane);
             }
             let visible = ui.clip_rect().expand(theme::ROW);
             let boxes = board

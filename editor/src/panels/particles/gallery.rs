@@ -92,7 +92,7 @@ fn tile(ui: &mut Ui, name: &str, picture: Option<&TextureId>) -> bool {
     let (rect, response) = ui.allocate_exact_size(TILE.into(), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Start from {name}")));
     let painter = ui.painter();
-    painter.rect_filled(rect, 0, theme::colors().deep);
+    painter.rect_filled(rect, 0, theme::DARK.deep);
     picture.into_iter().for_each(|id| {
         _ = painter.image(*id, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE)
     });
