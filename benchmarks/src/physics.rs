@@ -98,18 +98,24 @@ pub fn threads() -> Outcome {
 }
 
 pub fn scaling() -> Outcome {
-    let mut piles = [(10, 10), (25, 40)].map(|(width, depth)| (Scene::pile(width, depth), Run::default(), 0));
+    let mut piles = [(10, 10), (25, 40)].map(|(width, depth)| (Scene::pile(width, depth), Run::default(), 0, 0));
     for _ in 0..REPEATS {
-        for (scene, run, bytes) in &mut piles {
-            *bytes = allocation_counter::measure(|| run.merge(Ours::run(scene))).bytes_max;
+        for (scene, run, bytes, touching) in &mut piles {
+            let whole = || {
+                let mut ours = Ours::new(scene);
+                run.merge(Run::of(&mut ours, scene));
+                *touching = ours.world.totals().touching;
+            };
+            *bytes = allocation_counter::measure(whole).bytes_max;
         }
     }
-    let [small, large] = piles.map(|(_, run, bytes)| (run.milliseconds(), bytes as f64 / 1e6));
-    println!(
-        "  a pile of 1,000: {:.3} ms, {:.1} MB at most; of 10,000: {:.3} ms, {:.1} MB",
-        small.0, small.1, large.0, large.1
-    );
-    println!("  {:.1} times the time, {:.1} times the memory", large.0 / small.0, large.1 / small.1);
+    let [small, large] =
+        piles.map(|(_, run, bytes, touching)| [run.milliseconds(), bytes as f64 / 1e6, touching.into()]);
+    for (count, [time, memory, touching]) in [("1,000", small), ("10,000", large)] {
+        println!("  a pile of {count}: {time:.3} ms, {memory:.1} MB at most, {touching} pairs touching at the end");
+    }
+    let [time, memory, touching] = [0, 1, 2].map(|it| large[it] / small[it]);
+    println!("  {time:.1} times the time, {memory:.1} times the memory, {touching:.1} times the pairs");
     Ok(())
 }
 

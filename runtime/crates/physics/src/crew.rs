@@ -62,6 +62,25 @@ impl Crew {
         items.par_chunks_mut(length).enumerate().for_each(|(part, items)| work(part * length, items));
     }
 
+    /// Replaces a list with those of some buffers, end to end. A lone one changes places with it, which saves a copy.
+    pub fn join<B: Send, T: Copy + Send>(self, whole: &mut Vec<T>, buffers: &mut [B], list: fn(&mut B) -> &mut Vec<T>) {
+        if let [only] = buffers {
+            return std::mem::swap(whole, list(only));
+        }
+        let Some(filler) = buffers.iter_mut().find_map(|it| list(it).first().copied()) else { return whole.clear() };
+        whole.resize(buffers.iter_mut().map(|it| list(it).len()).sum(), filler);
+        self.copy(whole, buffers, list);
+    }
+
+    fn copy<B: Send, T: Copy + Send>(self, whole: &mut [T], buffers: &mut [B], list: fn(&mut B) -> &mut Vec<T>) {
+        if let [only] = buffers {
+            return whole.copy_from_slice(list(only));
+        }
+        let (low, high) = buffers.split_at_mut(buffers.len() / 2);
+        let (start, end) = whole.split_at_mut(low.iter_mut().map(|it| list(it).len()).sum());
+        self.both(|| self.copy(start, low, list), || self.copy(end, high, list));
+    }
+
     pub fn both(self, one: impl FnOnce() + Send, other: impl FnOnce() + Send) {
         if self.0 { _ = rayon::join(one, other) } else { _ = (one(), other()) }
     }
@@ -79,12 +98,6 @@ fn attended<R: Send>(waiting: usize, is_done: &AtomicBool, work: impl FnOnce() -
         }
     };
     if waiting == 0 { work() } else { rayon::join(|| attended(waiting - 1, is_done, work), wait).0 }
-}
-
-/// Replaces a list with some others, end to end. The first changes places with it, which saves a copy.
-pub(crate) fn join<'a, T: Copy + 'a>(whole: &mut Vec<T>, mut parts: impl Iterator<Item = &'a mut Vec<T>>) {
-    parts.next().into_iter().for_each(|first| std::mem::swap(whole, first));
-    parts.for_each(|part| whole.extend_from_slice(part));
 }
 
 /// A list that several threads write to at scattered places, which no safe type allows without a copy or a lock for

@@ -3,6 +3,7 @@
 use super::Proxy;
 use super::tree::{NodeId, Tree};
 use crate::body::Slot;
+use crate::bounds::Bounds;
 use crate::crew::Crew;
 
 /// Around each body, in metres.
@@ -13,8 +14,8 @@ const AHEAD: f32 = 4.0;
 #[derive(Debug, Default)]
 pub(super) struct Margins {
     tree: Tree<Slot>,
-    /// By slot.
-    leaves: Vec<Option<NodeId>>,
+    /// By slot, each with its roomy box.
+    leaves: Vec<Option<(NodeId, Bounds)>>,
     /// By slot: whether its leaf changed in this tick.
     moved: Vec<bool>,
     /// The pairs whose roomy boxes overlap, in order.
@@ -28,74 +29,83 @@ pub(super) struct Margins {
 impl Margins {
     /// It checks itself against the proxies, so it needs no word of a body's removal or of a restored snapshot.
     pub fn find_pairs(&mut self, proxies: &[Option<Proxy>], pairs: &mut Vec<[Slot; 2]>, crew: Crew) {
-        self.refit(proxies);
-        if !self.movers.is_empty() {
-            self.look_up_movers(crew);
-        }
-        let parts = crew.split((self.near.len(), 2048), &mut self.parts, |range, found| {
-            // Each is written, and kept by counting it, since which ones meet is too random to branch on.
-            found.resize(range.len(), Default::default());
-            let mut count = 0;
-            for &pair in &self.near[range] {
-                let (Some(a), Some(b)) = (&proxies[pair[0].index()], &proxies[pair[1].index()]) else { continue };
-                found[count] = pair;
-                count += usize::from(a.meets(b));
-            }
-            found.truncate(count);
-        });
-        parts.iter().for_each(|part| pairs.extend_from_slice(part));
-    }
-
-    fn refit(&mut self, proxies: &[Option<Proxy>]) {
-        let Self { tree, leaves, moved, movers, .. } = self;
-        leaves.resize(leaves.len().max(proxies.len()), None);
-        moved.clear();
-        movers.clear();
-        for (slot, leaf) in (0..).map(Slot).zip(leaves) {
-            let proxy = proxies.get(slot.index()).copied().flatten();
-            let fits = match (leaf.map(|leaf| tree.bounds(leaf)), proxy) {
-                (Some(room), Some(proxy)) => {
-                    room.contains(&proxy.bounds)
-                        && proxy.bounds.grown(4.0 * ROOM + 2.0 * AHEAD * proxy.travel.length()).contains(&room)
-                }
-                (room, proxy) => room.is_none() && proxy.is_none(),
-            };
-            moved.push(!fits);
-            if !fits {
-                movers.push(slot);
-                leaf.iter().for_each(|leaf| tree.remove(*leaf));
-                *leaf = proxy.map(|proxy| tree.insert(slot, proxy.bounds.grown(ROOM).swept(proxy.travel * AHEAD)));
-            }
-        }
-    }
-
-    fn look_up_movers(&mut self, crew: Crew) {
+        self.find_movers(proxies, crew);
         let Self { tree, leaves, moved, movers, near, new, parts } = self;
-        let look_up = |range, found: &mut Vec<_>| {
-            found.clear();
-            let movers: &[Slot] = &movers[range];
-            for (slot, room) in movers.iter().filter_map(|slot| Some((*slot, tree.bounds(leaves[slot.index()]?)))) {
-                // Of two that both moved, the lower finds the pair.
-                let note = |other: Slot| {
-                    found.extend((slot < other || !moved[other.index()]).then(|| [slot.min(other), slot.max(other)]))
-                };
-                tree.visit(|bounds| bounds.overlaps(&room), note);
+        // Only one thread can change the tree, so another sees to the pairs that are known.
+        let find_new = || {
+            for &slot in &*movers {
+                let (leaf, proxy) = (&mut leaves[slot.index()], proxies.get(slot.index()).copied().flatten());
+                leaf.iter().for_each(|(leaf, _)| tree.remove(*leaf));
+                let room = proxy.map(|proxy| proxy.bounds.grown(ROOM).swept(proxy.travel * AHEAD));
+                *leaf = room.map(|room| (tree.insert(slot, room), room));
             }
+            let look_up = |range, found: &mut Vec<_>| {
+                found.clear();
+                let movers: &[Slot] = &movers[range];
+                for (slot, room) in movers.iter().filter_map(|slot| Some((*slot, leaves[slot.index()]?.1))) {
+                    // Of two that both moved, the lower finds the pair.
+                    let note = |other: Slot| {
+                        found
+                            .extend((slot < other || !moved[other.index()]).then(|| [slot.min(other), slot.max(other)]))
+                    };
+                    tree.visit(|bounds| bounds.overlaps(&room), note);
+                }
+            };
+            new.clear();
+            crew.split((movers.len(), 32), parts, look_up).iter().for_each(|part| new.extend_from_slice(part));
+            new.sort_unstable_by_key(|[Slot(a), Slot(b)]| u64::from(*a) << 32 | u64::from(*b));
         };
-        crew.both(
-            || {
-                crew.split((movers.len(), 32), parts, look_up).iter().for_each(|part| new.extend_from_slice(part));
-                new.sort_unstable_by_key(|[Slot(a), Slot(b)]| u64::from(*a) << 32 | u64::from(*b));
-            },
-            || near.retain(|[a, b]| !(moved[a.index()] | moved[b.index()])),
-        );
-        // Merged from the back, so that each moves once.
-        let mut old = near.len();
-        near.resize(old + new.len(), Default::default());
-        while let Some(pair) = new.pop() {
-            let place = near[..old].iter().rposition(|it| *it < pair).map_or(0, |it| it + 1);
-            near.copy_within(place..old, place + new.len() + 1);
-            (near[place + new.len()], old) = (pair, place);
-        }
+        let meets = |[a, b]: [Slot; 2]| match (&proxies[a.index()], &proxies[b.index()]) {
+            (Some(a), Some(b)) => a.meets(b),
+            _ => false,
+        };
+        let sift_known = || {
+            if !movers.is_empty() {
+                near.retain(|[a, b]| !(moved[a.index()] | moved[b.index()]));
+            }
+            // Each is written, and kept by counting it, since which ones meet is too random to branch on.
+            pairs.resize(near.len(), Default::default());
+            let mut count = 0;
+            for &pair in &*near {
+                pairs[count] = pair;
+                count += usize::from(meets(pair));
+            }
+            pairs.truncate(count);
+        };
+        crew.both(find_new, sift_known);
+        let met = &mut parts[0];
+        met.clear();
+        met.extend(new.iter().filter(|pair| meets(**pair)));
+        crew.both(|| merge(pairs, met), || merge(near, new));
+    }
+
+    fn find_movers(&mut self, proxies: &[Option<Proxy>], crew: Crew) {
+        let Self { leaves, moved, movers, .. } = self;
+        leaves.resize(leaves.len().max(proxies.len()), None);
+        moved.resize(leaves.len(), false);
+        crew.share(moved, 512, |first, part| {
+            for (place, moved) in (first..).zip(part) {
+                *moved = match (&leaves[place], proxies.get(place).and_then(Option::as_ref)) {
+                    (Some((_, room)), Some(proxy)) => {
+                        !room.contains(&proxy.bounds)
+                            || !proxy.bounds.grown(4.0 * ROOM + 2.0 * AHEAD * proxy.travel.length()).contains(room)
+                    }
+                    (room, proxy) => room.is_some() || proxy.is_some(),
+                };
+            }
+        });
+        movers.clear();
+        movers.extend((0..).map(Slot).zip(&*moved).filter_map(|(slot, moved)| moved.then_some(slot)));
+    }
+}
+
+/// Adds some pairs to others, both in order. From the back, so that each moves once.
+fn merge(all: &mut Vec<[Slot; 2]>, new: &[[Slot; 2]]) {
+    let mut old = all.len();
+    all.resize(old + new.len(), Default::default());
+    for (before, pair) in new.iter().enumerate().rev() {
+        let place = all[..old].iter().rposition(|it| it < pair).map_or(0, |it| it + 1);
+        all.copy_within(place..old, place + before + 1);
+        (all[place + before], old) = (*pair, place);
     }
 }

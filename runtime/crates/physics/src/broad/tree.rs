@@ -49,10 +49,6 @@ impl<T: Copy> Tree<T> {
         id
     }
 
-    pub fn bounds(&self, leaf: NodeId) -> Bounds {
-        self.node(leaf).bounds
-    }
-
     pub fn insert(&mut self, item: T, bounds: Bounds) -> NodeId {
         let leaf = self.allocate(bounds, Content::Leaf(item));
         let Some(mut sibling) = self.root else { return *self.root.insert(leaf) };

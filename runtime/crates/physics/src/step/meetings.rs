@@ -5,7 +5,7 @@ use feelwright_math::{Digest, Vec3};
 use super::Sweep;
 use crate::body::Slot;
 use crate::contact::{Contact, SLOP};
-use crate::crew::{Crew, join};
+use crate::crew::Crew;
 use crate::query::{Posed, nearest_overlap, sweep};
 use crate::{BodyHandle, Event, State, Touch};
 
@@ -77,7 +77,7 @@ impl Meetings {
                 found.extend(touching(state, all, old.next_if(|it| it.slots() == all[0].bodies)));
             }
         });
-        join(found, parts.iter_mut());
+        crew.join(found, parts, |it| it);
         let touches = found.len();
         found.extend(sensing.iter().filter_map(|pair| Some((sensed(state, *pair)?, 0.0))));
         let unmoved = |meeting: &&Meeting| {

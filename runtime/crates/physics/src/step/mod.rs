@@ -123,8 +123,10 @@ impl World {
         ended(Phase::BroadPhase);
         let (Scratch { narrow, seams, pairs, sweeps, .. }, State { contacts, bodies, .. }) =
             (&mut self.scratch, &mut self.state);
-        crew.host(|| narrow.update(contacts, pairs, (bodies, sweeps), self.solver.contact_cache, crew));
-        seams.smooth(contacts, bodies, sweeps);
+        crew.host(|| {
+            narrow.update(contacts, pairs, (bodies, sweeps), self.solver.contact_cache, crew);
+            seams.smooth(contacts, bodies, sweeps, crew);
+        });
         if asleep > 0 {
             self.wake_touched();
         }

@@ -4,7 +4,7 @@ use super::Sweep;
 use crate::body::{Rigid, Slot};
 use crate::collide::PartId;
 use crate::contact::{Contact, Key, MARGIN};
-use crate::crew::{Crew, join};
+use crate::crew::Crew;
 
 /// A gap that is remembered is trusted but for this, in metres, which covers rounding and inexact searches.
 const DOUBT: f32 = 0.002;
@@ -61,8 +61,8 @@ impl Narrow {
                 cache,
             );
         });
-        join(contacts, strips.iter_mut().map(|it| &mut it.contacts));
-        join(&mut self.apart, strips.iter_mut().map(|it| &mut it.apart));
+        crew.join(contacts, strips, |it| &mut it.contacts);
+        crew.join(&mut self.apart, strips, |it| &mut it.apart);
     }
 }
 

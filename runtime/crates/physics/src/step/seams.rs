@@ -10,6 +10,7 @@ use crate::BodyKind;
 use crate::body::{Rigid, Slot};
 use crate::collide::{Manifold, Placed};
 use crate::contact::{Contact, MARGIN, SLOP};
+use crate::crew::Crew;
 use crate::few::Few;
 
 /// A contact's normal counts as a face's if the cosine between them is above this.
@@ -17,10 +18,15 @@ const FLAT: f32 = 0.999;
 /// In metres a second. A dynamic body that is slower than this can be ground for a faster one.
 const STILL: f32 = 0.3;
 
+/// A rider, a place among the contacts, and which side of that the rider is on. No contact has two riders.
+type Ride = (Slot, u32, usize);
+
 #[derive(Debug, Default)]
 pub(super) struct Seams {
-    /// A rider, a place among the contacts, and which side of that the rider is on.
-    riding: Vec<(Slot, u32, usize)>,
+    riding: Vec<Ride>,
+    parts: Vec<Vec<Ride>>,
+    /// Contacts that have been made again, with their places.
+    remade: Vec<Vec<(u32, Contact)>>,
 }
 
 /// The face that a rider is held above.
@@ -65,45 +71,64 @@ impl<'a> Footing<'a> {
 }
 
 impl Seams {
-    pub fn smooth(&mut self, contacts: &mut Vec<Contact>, bodies: &[Rigid], sweeps: &[Sweep]) {
-        self.riding.clear();
-        for (place, contact) in (0..).zip(&*contacts) {
-            let pair = contact.bodies.map(|slot| &sweeps[slot.index()]);
-            let rides = |side: &usize| {
-                let (rider, ground) = (pair[*side], pair[1 - side]);
-                let is_slower = ground.speed_squared < (STILL * STILL).min(0.25 * rider.speed_squared - 1e-4);
-                rider.kind == BodyKind::Dynamic && rider.active && (ground.kind != BodyKind::Dynamic || is_slower)
-            };
-            self.riding.extend((0..2).filter(rides).map(|side| (contact.bodies[side], place, side)));
-        }
+    pub fn smooth(&mut self, contacts: &mut Vec<Contact>, bodies: &[Rigid], sweeps: &[Sweep], crew: Crew) {
+        let parts = crew.split((contacts.len(), 1024), &mut self.parts, |range, riding| {
+            riding.clear();
+            for (place, contact) in (range.start as u32..).zip(&contacts[range]) {
+                let pair = contact.bodies.map(|slot| &sweeps[slot.index()]);
+                let rides = |side: &usize| {
+                    let (rider, ground) = (pair[*side], pair[1 - side]);
+                    let is_slower = ground.speed_squared < (STILL * STILL).min(0.25 * rider.speed_squared - 1e-4);
+                    rider.kind == BodyKind::Dynamic && rider.active && (ground.kind != BodyKind::Dynamic || is_slower)
+                };
+                riding.extend((0..2).filter(rides).map(|side| (contact.bodies[side], place, side)));
+            }
+        });
+        crew.join(&mut self.riding, parts, |it| it);
         self.riding.sort_unstable();
-        let mut emptied = false;
-        for group in self.riding.chunk_by(|one, other| one.0 == other.0).filter(|group| group.len() > 1) {
-            // Those that have kept their points have been seen to.
-            if group.iter().all(|(_, place, _)| contacts[*place as usize].wear > 0.0) {
-                continue;
+        let riding = &self.riding;
+        let remade = crew.split((riding.len(), 128), &mut self.remade, |range, remade| {
+            let [from, to] = [range.start, range.end]
+                .map(|place| riding.get(place).map_or(place, |at| riding.partition_point(|it| it.0 < at.0)));
+            remade.clear();
+            for group in riding[from..to].chunk_by(|one, other| one.0 == other.0).filter(|group| group.len() > 1) {
+                remake(group, contacts, (bodies, sweeps), remade);
             }
-            let ledges = ledges(group, contacts, bodies);
-            for &(_, place, side) in group {
-                let contact = &mut contacts[place as usize];
-                let footing = Footing::new(contact, side, bodies);
-                if let Some(ledge) = ledges.iter().find(|ledge| footing.is_hidden_by(ledge, contact)) {
-                    let (pair, [a, b]) = (contact.of(bodies), contact.bodies.map(|slot| &sweeps[slot.index()]));
-                    let ([first, second], normal) = (contact.parts_of(pair), ledge.normal * footing.sign);
-                    let margin = MARGIN + a.swing + b.swing + (a.travel - b.travel).dot(normal).max(0.0);
-                    contact.adopt(pair, Manifold::along(normal, &first, &second, margin).map(|it| (it, Vec3::ZERO)));
-                    emptied |= contact.count == 0;
-                }
-            }
-        }
-        if emptied {
+        });
+        remade.iter().flatten().for_each(|(place, contact)| contacts[*place as usize] = *contact);
+        if remade.iter().flatten().any(|(_, contact)| contact.count == 0) {
             contacts.retain(|contact| contact.count > 0);
         }
     }
 }
 
+/// Those of one rider's contacts that a ledge hides.
+fn remake(
+    group: &[Ride],
+    contacts: &[Contact],
+    (bodies, sweeps): (&[Rigid], &[Sweep]),
+    remade: &mut Vec<(u32, Contact)>,
+) {
+    // Those that have kept their points have been seen to.
+    if group.iter().all(|(_, place, _)| contacts[*place as usize].wear > 0.0) {
+        return;
+    }
+    let ledges = ledges(group, contacts, bodies);
+    for &(_, place, side) in group {
+        let contact = &contacts[place as usize];
+        let footing = Footing::new(contact, side, bodies);
+        if let Some(ledge) = ledges.iter().find(|ledge| footing.is_hidden_by(ledge, contact)) {
+            let (pair, [a, b]) = (contact.of(bodies), contact.bodies.map(|slot| &sweeps[slot.index()]));
+            let ([first, second], normal) = (contact.parts_of(pair), ledge.normal * footing.sign);
+            let margin = MARGIN + a.swing + b.swing + (a.travel - b.travel).dot(normal).max(0.0);
+            let manifold = Manifold::along(normal, &first, &second, margin);
+            remade.push_mut((place, *contact)).1.adopt(pair, manifold.map(|it| (it, Vec3::ZERO)));
+        }
+    }
+}
+
 /// The first few different planes that a rider is held above, each by its flattest contact.
-fn ledges(group: &[(Slot, u32, usize)], contacts: &[Contact], bodies: &[Rigid]) -> Few<Ledge, 6> {
+fn ledges(group: &[Ride], contacts: &[Contact], bodies: &[Rigid]) -> Few<Ledge, 6> {
     let mut ledges = Few::<Ledge, 6>::new();
     for (contact, side) in group.iter().map(|(_, place, side)| (&contacts[*place as usize], *side)) {
         let ledge = Footing::new(contact, side, bodies).ledge(contact);
