@@ -92,6 +92,13 @@ fn one_click_corrects_the_play_rate_of_feet_that_slide() {
 }
 
 #[test]
+fn starting_and_stopping_do_not_ask_for_another_play_rate() {
+    let designer = Designer::on("playground");
+    let fixes = &designer.surveys.now().unwrap().rate_fixes;
+    assert!(designer.reading("characters.mannequin.foot_slide") > 0.0 && fixes.is_empty(), "{fixes:?}");
+}
+
+#[test]
 fn a_typed_target_is_solved_previewed_and_applied_or_is_said_to_be_out_of_reach() {
     let mut designer = Designer::new();
     designer.select("ball").click("Metrics").enter("Type a target", "rebound 1.2 m").frames(3);
