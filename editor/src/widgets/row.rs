@@ -13,6 +13,8 @@ pub struct Row<'a> {
     pub unit: &'a str,
     pub depth: u8,
     pub has_problem: bool,
+    /// Its label is only a number, and leaves the room to its value.
+    pub is_wide: bool,
 }
 
 impl<'a> Row<'a> {
@@ -27,9 +29,11 @@ impl<'a> Row<'a> {
     /// `after` may put a small button where the unit would be.
     pub fn show_with<R>(self, ui: &mut Ui, value: impl FnOnce(&mut Ui) -> R, after: impl FnOnce(&mut Ui)) -> R {
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
-        let (mut label, rest) = rect.split_left_right_at_x(rect.left() + (rect.width() * 0.36).round());
+        let indent = f32::from(self.depth) * theme::INDENT;
+        let width = if self.is_wide { indent + theme::ROW } else { (rect.width() * 0.36).round() };
+        let (mut label, rest) = rect.split_left_right_at_x(rect.left() + width);
         let (middle, unit) = rest.split_left_right_at_x(rest.right() - theme::UNIT_COLUMN);
-        label.min.x += f32::from(self.depth) * theme::INDENT;
+        label.min.x += indent;
         let color = if self.has_problem { theme::colors().problem } else { theme::colors().text };
         let text = Label::new(RichText::new(self.label).color(color)).truncate();
         let text = strip(ui, label).add(text.show_tooltip_when_elided(self.tooltip.is_empty()));

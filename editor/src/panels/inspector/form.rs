@@ -66,7 +66,7 @@ impl<'d> Form<'_, 'd> {
         let has_problem = self.desk.project.has_problem(&slot.path);
         // The others have theirs with their menu.
         let tooltip = if slot.listed || matches!(slot.field.kind, Kind::Record(_)) { slot.field.doc } else { "" };
-        Row { label: &slot.label, tooltip, unit: slot.field.unit, depth: slot.depth, has_problem }
+        Row { label: &slot.label, tooltip, unit: slot.field.unit, depth: slot.depth, has_problem, is_wide: false }
     }
 
     pub fn any(&mut self, ui: &mut Ui, slot: &Slot, kind: &Kind, value: &mut Value) {

@@ -39,7 +39,7 @@ impl Form<'_, '_> {
     /// A record of two fields, such as a key, fits in one row. Returns whether the item is to be removed.
     fn item(&mut self, ui: &mut Ui, slot: &Slot, kind: &Kind, item: &mut Value) -> bool {
         let pair = kind.record_of(item).filter(|record| matches!(kind, Kind::Record(_)) && record.fields.len() == 2);
-        let (row, mut remove) = (Row { unit: "", ..self.row(slot) }, false);
+        let (row, mut remove) = (Row { unit: "", is_wide: pair.is_some(), ..self.row(slot) }, false);
         let controls = |ui: &mut Ui| {
             let (Some(pair), Value::Record(values)) = (pair, &mut *item) else {
                 return self.control(ui, slot, kind, item);
