@@ -23,12 +23,20 @@ const MIX: f32 = 0.4;
 
 /// Limbs of five joints, each off an earlier one.
 fn parent(joint: usize) -> Option<usize> {
-    joint.checked_sub(1).map(|before| if before % 5 == 0 { before / 2 } else { before })
+    joint
+        .checked_sub(1)
+        .map(|before| if before % 5 == 0 { before / 2 } else { before })
 }
 
 fn key(clip: usize, joint: usize, key: usize) -> Quat {
-    let (seed, cycle) = ((joint * 7 + clip * 3) as f32, key as f32 / (KEYS - 1) as f32 * std::f32::consts::TAU);
-    Quat::from_axis_angle(Vec3::new(seed.sin(), seed.cos(), 0.5).normalize(), (cycle * 2.0 + seed).sin() * 0.7)
+    let (seed, cycle) = (
+        (joint * 7 + clip * 3) as f32,
+        key as f32 / (KEYS - 1) as f32 * std::f32::consts::TAU,
+    );
+    Quat::from_axis_angle(
+        Vec3::new(seed.sin(), seed.cos(), 0.5).normalize(),
+        (cycle * 2.0 + seed).sin() * 0.7,
+    )
 }
 
 /// `keys` is by clip, then by joint.
@@ -36,7 +44,9 @@ fn plain(keys: &[Vec<Vec<Quat>>; 2], time: f32, matrices: &mut Vec<Affine3A>) {
     let (last, amount) = (((time * 30.0) as usize).min(KEYS - 2), (time * 30.0).fract());
     matrices.clear();
     for joint in 0..JOINTS {
-        let [one, other] = keys.each_ref().map(|clip| clip[joint][last].slerp(clip[joint][last + 1], amount));
+        let [one, other] = keys
+            .each_ref()
+            .map(|clip| clip[joint][last].slerp(clip[joint][last + 1], amount));
         let local = Affine3A::from_rotation_translation(one.lerp(other, MIX), BONE);
         matrices.push(parent(joint).map_or(local, |parent| matrices[parent] * local));
     }
@@ -55,7 +65,9 @@ fn graph() -> Result<animation::Graph, feelwright_runtime::Problems> {
 
 pub fn characters() -> Outcome {
     let keys = [0, 1].map(|clip| {
-        (0..JOINTS).map(|joint| (0..KEYS).map(|it| key(clip, joint, it)).collect::<Vec<_>>()).collect::<Vec<_>>()
+        (0..JOINTS)
+            .map(|joint| (0..KEYS).map(|it| key(clip, joint, it)).collect::<Vec<_>>())
+            .collect::<Vec<_>>()
     });
     let (mut skeleton, mut joints) = (Skeleton::default(), Vec::new());
     for joint in 0..JOINTS {
@@ -78,14 +90,22 @@ pub fn characters() -> Outcome {
         )
         .expect("the keys are sound")
     };
-    let [a, b] = keys.each_ref().map(|keys| Clip::new(joints.iter().zip(keys).map(channel).collect()));
+    let [a, b] = keys
+        .each_ref()
+        .map(|keys| Clip::new(joints.iter().zip(keys).map(channel).collect()));
     let (mut pose, clip) = (Pose::rest(&skeleton), a.clone());
-    let machine = Machine::new(&graph()?, &Arc::new(Rig::new(skeleton, [("a", a), ("b", b)].into_iter().collect())))
-        .map_err(|it| format!("{it:?}"))?;
+    let machine = Machine::new(
+        &graph()?,
+        &Arc::new(Rig::new(skeleton, [("a", a), ("b", b)].into_iter().collect())),
+    )
+    .map_err(|it| format!("{it:?}"))?;
     let mut times: Vec<_> = (0..CHARACTERS).map(|it| (it as f32 * 0.618).fract() * 2.0).collect();
     let (mut animators, mut poser, mut matrices) =
         (vec![Animator::new(&machine); CHARACTERS], Poser::default(), Vec::new());
-    animators.iter_mut().zip(&times).for_each(|(animator, time)| animator.step(*time));
+    animators
+        .iter_mut()
+        .zip(&times)
+        .for_each(|(animator, time)| animator.step(*time));
     plain(&keys, times[7], &mut matrices);
     let apart = Vec3::from(animators[7].joints(1.0, &mut poser)[JOINTS - 1][3])
         .distance(matrices[JOINTS - 1].translation.into());

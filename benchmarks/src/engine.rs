@@ -14,17 +14,30 @@ impl Ours {
     pub fn new(scene: &Scene) -> Self {
         let (mut solver, mut material) = (Solver::default(), Material::default());
         solver.sleep.enabled = false;
-        (material.density, material.restitution, material.static_friction, material.kinetic_friction) =
-            (DENSITY, 0.0, FRICTION, FRICTION);
+        (
+            material.density,
+            material.restitution,
+            material.static_friction,
+            material.kinetic_friction,
+        ) = (DENSITY, 0.0, FRICTION, FRICTION);
         let (mut world, mut bodies) = (World::new(solver), Vec::new());
         for piece in &scene.pieces {
             let mut body = Body::default();
-            body.kind = if piece.is_static { BodyKind::Static } else { BodyKind::Dynamic };
+            body.kind = if piece.is_static {
+                BodyKind::Static
+            } else {
+                BodyKind::Dynamic
+            };
             (body.position, body.rotation[2]) = (piece.position, if piece.is_lying { 90.0 } else { 0.0 });
             body.shape = match piece.solid {
-                Solid::Box { half } => Shape::Box { size: half.map(|half| 2.0 * half) },
+                Solid::Box { half } => Shape::Box {
+                    size: half.map(|half| 2.0 * half),
+                },
                 Solid::Sphere { radius } => Shape::Sphere { radius },
-                Solid::Capsule { radius, half } => Shape::Capsule { radius, length: 2.0 * half },
+                Solid::Capsule { radius, half } => Shape::Capsule {
+                    radius,
+                    length: 2.0 * half,
+                },
             };
             bodies.push(world.add(&Blueprint::new(&body, &material).expect("the scenes are sound")));
         }
@@ -38,7 +51,12 @@ impl Ours {
                 motor: BallMotor::Off,
             };
             world
-                .add_joint(&joint, pin.pieces.0.map(|piece| bodies[piece]), bodies[pin.pieces.1], Placement::Now)
+                .add_joint(
+                    &joint,
+                    pin.pieces.0.map(|piece| bodies[piece]),
+                    bodies[pin.pieces.1],
+                    Placement::Now,
+                )
                 .expect("the scenes are sound");
         }
         Self { world, bodies }

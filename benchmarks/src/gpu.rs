@@ -30,11 +30,18 @@ struct Cost {
 
 impl Gpu {
     fn buffer(&self, usage: wgpu::BufferUsages, size: u64) -> wgpu::Buffer {
-        self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
     }
 
     fn wait(&self) {
-        self.device.poll(wgpu::PollType::wait_indefinitely()).expect("the device is there");
+        self.device
+            .poll(wgpu::PollType::wait_indefinitely())
+            .expect("the device is there");
     }
 
     /// The least milliseconds between the two stamps that some work writes.
@@ -46,8 +53,11 @@ impl Gpu {
             count: 2,
         });
         let once = |_| {
-            let [resolved, readable] = [Usage::QUERY_RESOLVE | Usage::COPY_SRC, Usage::COPY_DST | Usage::MAP_READ]
-                .map(|it| self.buffer(it, 16));
+            let [resolved, readable] = [
+                Usage::QUERY_RESOLVE | Usage::COPY_SRC,
+                Usage::COPY_DST | Usage::MAP_READ,
+            ]
+            .map(|it| self.buffer(it, 16));
             let mut encoder = self.device.create_command_encoder(&Default::default());
             work(&mut encoder, &stamps);
             encoder.resolve_query_set(&stamps, 0..2, &resolved, 0);
@@ -65,9 +75,16 @@ impl Gpu {
     fn ours(&mut self, frame: &Frame, camera: Camera, pass: Pass) -> Cost {
         let (texture, mut view) = (self.renderer.texture(SIZE), View::default());
         view.camera = camera;
-        let mut cost = Cost { pass: f32::MAX, all: f32::MAX, cpu: f64::MAX, work: Work::default() };
+        let mut cost = Cost {
+            pass: f32::MAX,
+            all: f32::MAX,
+            cpu: f64::MAX,
+            work: Work::default(),
+        };
         for _ in 0..self.repeats {
-            cost.cpu = cost.cpu.min(seconds(|| cost.work = self.renderer.draw(frame, &view, &texture)) * 1e3);
+            cost.cpu = cost
+                .cpu
+                .min(seconds(|| cost.work = self.renderer.draw(frame, &view, &texture)) * 1e3);
             self.wait();
             let timings = self.renderer.timings().expect("the picture is done");
             cost.pass = cost.pass.min(timings.milliseconds(pass));
@@ -78,12 +95,18 @@ impl Gpu {
 
     fn skinning(&mut self) -> Outcome {
         let one = load("presets/scenes/crowd.ron", "")?;
-        let vertices: u32 = one.crowds().flat_map(|(_, it)| it.model.meshes()).map(|it| it.vertices.len() as u32).sum();
+        let vertices: u32 = one
+            .crowds()
+            .flat_map(|(_, it)| it.model.meshes())
+            .map(|it| it.vertices.len() as u32)
+            .sum();
         let wearers = (10_000_000 / self.ease).div_ceil(vertices);
         let buffers = [(); 2].map(|()| self.buffer(wgpu::BufferUsages::STORAGE, u64::from(vertices * wearers) * 32));
         let [copy, repeat] = ["copy", "repeat"].map(|entry| {
-            let compilation_options =
-                wgpu::PipelineCompilationOptions { constants: &[("vertices", vertices.into())], ..Default::default() };
+            let compilation_options = wgpu::PipelineCompilationOptions {
+                constants: &[("vertices", vertices.into())],
+                ..Default::default()
+            };
             let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: None,
                 layout: None,
@@ -107,8 +130,10 @@ impl Gpu {
                     beginning_of_pass_write_index: Some(0),
                     end_of_pass_write_index: Some(1),
                 });
-                let mut pass =
-                    encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
+                let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
+                    label: None,
+                    timestamp_writes,
+                });
                 pass.set_pipeline(&pipeline);
                 pass.set_bind_group(0, &bindings, &[]);
                 pass.dispatch_workgroups(vertices.div_ceil(64), wearers, 1);
@@ -124,7 +149,10 @@ impl Gpu {
                     r#""c{it}": (from: "presets/characters/mannequin.ron", graph: (from: "presets/graphs/locomotion.ron"), {place}, skinning: Compute, palette: {palette}),"#
                 )
             };
-            let frame = frame(&format!("characters: {{{}}}", (0..wearers).map(character).collect::<String>()))?;
+            let frame = frame(&format!(
+                "characters: {{{}}}",
+                (0..wearers).map(character).collect::<String>()
+            ))?;
             let Cost { pass, cpu, work, .. } = self.ours(&frame, Camera::framing(&frame, 1.78), Pass::Skinning);
             let ratios = format!("{:.2} and {:.2} times those", pass / copy, pass / repeat);
             println!(
@@ -138,7 +166,11 @@ impl Gpu {
     fn particles(&mut self) -> Outcome {
         let (count, format) = (1_000_000 / self.ease, wgpu::TextureFormat::Rgba16Float);
         let (blend, module) = (Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING), &self.module);
-        let targets = &[Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::ALL })];
+        let targets = &[Some(wgpu::ColorTargetState {
+            format,
+            blend,
+            write_mask: wgpu::ColorWrites::ALL,
+        })];
         let pipeline = self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: None,
             layout: None,
@@ -148,7 +180,10 @@ impl Gpu {
                 compilation_options: Default::default(),
                 buffers: &[],
             },
-            primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
+            primitive: wgpu::PrimitiveState {
+                topology: wgpu::PrimitiveTopology::TriangleStrip,
+                ..Default::default()
+            },
             depth_stencil: None,
             multisample: Default::default(),
             fragment: Some(wgpu::FragmentState {
@@ -162,7 +197,11 @@ impl Gpu {
         });
         let texture = self.device.create_texture(&wgpu::TextureDescriptor {
             label: None,
-            size: wgpu::Extent3d { width: SIZE[0], height: SIZE[1], depth_or_array_layers: 1 },
+            size: wgpu::Extent3d {
+                width: SIZE[0],
+                height: SIZE[1],
+                depth_or_array_layers: 1,
+            },
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
@@ -193,8 +232,13 @@ impl Gpu {
         let emitter =
             "rate: 0, shape: Box(size: (19.2, 10.8, 0.01)), speed: (0, 0), size: (0.04, 0.04), blending: Additive";
         let mut camera = Camera::default();
-        (camera.target, camera.yaw, camera.pitch, camera.field_of_view, camera.distance) =
-            ([0.0; 3], 0.0, 0.0, 90.0, 5.4);
+        (
+            camera.target,
+            camera.yaw,
+            camera.pitch,
+            camera.field_of_view,
+            camera.distance,
+        ) = ([0.0; 3], 0.0, 0.0, 90.0, 5.4);
         for picture in ["Round", "Puff"] {
             let emitter = format!("cap: {count}, bursts: [(count: {count})], picture: {picture}, {emitter}");
             let frame = frame(&format!(r#"effects: {{"e": (emitters: {{"e": ({emitter})}})}}"#))?;
@@ -233,22 +277,40 @@ fn frame(fields: &str) -> Result<Frame, feelwright_runtime::Problems> {
 pub fn all() -> Outcome {
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     let adapter = choose_adapter(&pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all())))?;
-    let ((device, queue), info) =
-        (pollster::block_on(adapter.request_device(&device_descriptor(&adapter)))?, adapter.get_info());
-    let (mut renderer, is_real) = (Renderer::new(&device, &queue), info.device_type != wgpu::DeviceType::Cpu);
+    let ((device, queue), info) = (
+        pollster::block_on(adapter.request_device(&device_descriptor(&adapter)))?,
+        adapter.get_info(),
+    );
+    let (mut renderer, is_real) = (
+        Renderer::new(&device, &queue),
+        info.device_type != wgpu::DeviceType::Cpu,
+    );
     println!(
         "  {}, {:?} {}{}",
         info.name,
         info.backend,
         info.driver_info,
-        if is_real { "" } else { ": software, so a hundredth of each load" }
+        if is_real {
+            ""
+        } else {
+            ": software, so a hundredth of each load"
+        }
     );
     if !renderer.set_timing(true) {
         return Err("this driver has no timestamps".into());
     }
-    let (module, (repeats, ease)) =
-        (device.create_shader_module(wgpu::include_wgsl!("baselines.wgsl")), if is_real { (10, 1) } else { (2, 100) });
-    let mut gpu = Gpu { device, queue, renderer, module, repeats, ease };
+    let (module, (repeats, ease)) = (
+        device.create_shader_module(wgpu::include_wgsl!("baselines.wgsl")),
+        if is_real { (10, 1) } else { (2, 100) },
+    );
+    let mut gpu = Gpu {
+        device,
+        queue,
+        renderer,
+        module,
+        repeats,
+        ease,
+    };
     gpu.skinning()?;
     gpu.particles()?;
     gpu.crowd()

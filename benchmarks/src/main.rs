@@ -36,7 +36,10 @@ fn main() -> Outcome {
     if let Some(unknown) = wanted.iter().find(|it| !names.contains(&it.as_str())) {
         return Err(format!("there is no `{unknown}`; the parts are {}", names.join(", ")).into());
     }
-    for (name, part) in PARTS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name)) {
+    for (name, part) in PARTS
+        .iter()
+        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name))
+    {
         println!("\n{name}");
         timing::on_threads(1, part)?;
     }

@@ -14,18 +14,35 @@ use crate::timing::{on_threads, race};
 const REPEATS: usize = 5;
 
 fn scenes() -> impl Iterator<Item = (&'static str, Scene)> {
-    Scene::NAMES.into_iter().filter_map(|name| Some((name, Scene::named(name)?)))
+    Scene::NAMES
+        .into_iter()
+        .filter_map(|name| Some((name, Scene::named(name)?)))
 }
 
 /// They are a program of their own, because only they are built for this very processor.
 fn build_peers() -> std::io::Result<PathBuf> {
-    let (here, target) = (Path::new(env!("CARGO_MANIFEST_DIR")), std::env::current_exe()?.with_file_name("native"));
+    let (here, target) = (
+        Path::new(env!("CARGO_MANIFEST_DIR")),
+        std::env::current_exe()?.with_file_name("native"),
+    );
     let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     cargo
         .current_dir(here)
-        .args(["build", "--quiet", "--package", "peers", "--profile", "peers", "--target-dir"])
+        .args([
+            "build",
+            "--quiet",
+            "--package",
+            "peers",
+            "--profile",
+            "peers",
+            "--target-dir",
+        ])
         .arg(&target);
-    match cargo.env("RUSTFLAGS", "-C target-cpu=native").env("CFLAGS", "-O3 -DNDEBUG -march=native").status()?.success()
+    match cargo
+        .env("RUSTFLAGS", "-C target-cpu=native")
+        .env("CFLAGS", "-O3 -DNDEBUG -march=native")
+        .status()?
+        .success()
     {
         true => Ok(target.join("peers").join("peers")),
         false => Err(std::io::Error::other("the peers could not be built")),
@@ -82,7 +99,8 @@ pub fn threads() -> Outcome {
     for (name, scene) in scenes().chain([("50 cubes", Scene::columns(10)), ("500 cubes", Scene::columns(100))]) {
         let (mut runs, mut pair) = ([1, 2].map(|threads| (threads, Run::default())), Run::default());
         for _ in 0..REPEATS {
-            runs.iter_mut().for_each(|(threads, run)| run.merge(on_threads(*threads, || Ours::run(&scene))));
+            runs.iter_mut()
+                .for_each(|(threads, run)| run.merge(on_threads(*threads, || Ours::run(&scene))));
             // Two worlds that share nothing show the most that this machine's second thread can give.
             let alone = || on_threads(1, || Ours::run(&scene));
             pair.merge(std::thread::scope(|scope| (scope.spawn(alone), alone()).1));
@@ -124,9 +142,13 @@ pub fn sleep() -> Outcome {
     asleep.world.set_solver(&Default::default());
     (0..120).for_each(|_| [&mut awake, &mut asleep].into_iter().for_each(Engine::step));
     let still_awake = asleep.world.totals().awake;
-    let [awake, asleep] =
-        race(50, [&mut || (0..20).for_each(|_| awake.step()), &mut || (0..20).for_each(|_| asleep.step())])
-            .map(|it| it / 20.0 * 1e6);
+    let [awake, asleep] = race(
+        50,
+        [&mut || (0..20).for_each(|_| awake.step()), &mut || {
+            (0..20).for_each(|_| asleep.step())
+        }],
+    )
+    .map(|it| it / 20.0 * 1e6);
     println!(
         "  500 cubes awake {awake:.1} µs, asleep {asleep:.3} µs ({still_awake} awake): {:.3}%",
         asleep / awake * 100.0
@@ -139,8 +161,17 @@ pub fn snapshot() -> Outcome {
     (0..STEPS / 2).for_each(|_| ours.step());
     let bytes = allocation_counter::measure(|| copy = ours.world.state().clone()).bytes_total;
     let ours = std::cell::RefCell::new(ours);
-    let [step, taking] =
-        race(100, [&mut || ours.borrow_mut().step(), &mut || copy.clone_from(ours.borrow().world.state())]);
-    println!("  pile: {:.3} ms, {:.3} of a step; {:.2} MB", taking * 1e3, taking / step, bytes as f64 / 1e6);
+    let [step, taking] = race(
+        100,
+        [&mut || ours.borrow_mut().step(), &mut || {
+            copy.clone_from(ours.borrow().world.state())
+        }],
+    );
+    println!(
+        "  pile: {:.3} ms, {:.3} of a step; {:.2} MB",
+        taking * 1e3,
+        taking / step,
+        bytes as f64 / 1e6
+    );
     Ok(())
 }

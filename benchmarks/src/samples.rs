@@ -12,7 +12,9 @@ use crate::timing::race;
 pub fn load(file: &str, own: &str) -> Result<Settings, Problems> {
     let mut files = Memory::default();
     files.insert("assets/mannequin.glb", feelwright_assets::MANNEQUIN);
-    feelwright_presets::FILES.iter().for_each(|(path, text)| files.insert(path, text.as_bytes()));
+    feelwright_presets::FILES
+        .iter()
+        .for_each(|(path, text)| files.insert(path, text.as_bytes()));
     files.insert("own.ron", format!("Scene(version: 1, {own})").into_bytes());
     let mut loader = Loader::new(files);
     let preset = loader.open(file)?;
@@ -21,7 +23,12 @@ pub fn load(file: &str, own: &str) -> Result<Settings, Problems> {
 
 pub fn take() -> Outcome {
     let settings = load(feelwright_presets::PLAYGROUND, "")?;
-    let take = settings.scene().takes.values().next().ok_or("the playground has no take")?;
+    let take = settings
+        .scene()
+        .takes
+        .values()
+        .next()
+        .ok_or("the playground has no take")?;
     let [seconds] = race(
         10,
         [&mut || {
@@ -43,8 +50,9 @@ pub fn take() -> Outcome {
 
 pub fn loading() -> Outcome {
     for count in [1000, 10_000, 100_000] {
-        let bodies: String =
-            (0..count).map(|it| format!("\"b{it}\": (position: ({it}, 0, 0), mass: Some(2)),\n")).collect();
+        let bodies: String = (0..count)
+            .map(|it| format!("\"b{it}\": (position: ({it}, 0, 0), mass: Some(2)),\n"))
+            .collect();
         let own = format!("bodies: {{{bodies}}}");
         let bytes = allocation_counter::measure(|| _ = black_box(load("own.ron", &own))).bytes_max;
         load("own.ron", &own)?;

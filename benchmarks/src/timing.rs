@@ -4,7 +4,11 @@ use std::time::Instant;
 
 /// Runs some work where Feelwright finds so many threads.
 pub fn on_threads<R: Send>(count: usize, work: impl FnOnce() -> R + Send) -> R {
-    rayon::ThreadPoolBuilder::new().num_threads(count).build().expect("threads can be started").install(work)
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(count)
+        .build()
+        .expect("threads can be started")
+        .install(work)
 }
 
 pub fn seconds(work: impl FnOnce()) -> f64 {
@@ -17,7 +21,10 @@ pub fn seconds(work: impl FnOnce()) -> f64 {
 pub fn race<const N: usize>(repeats: usize, mut works: [&mut dyn FnMut(); N]) -> [f64; N] {
     let mut least = [f64::MAX; N];
     for _ in 0..repeats {
-        works.iter_mut().zip(&mut least).for_each(|(work, least)| *least = least.min(seconds(work)));
+        works
+            .iter_mut()
+            .zip(&mut least)
+            .for_each(|(work, least)| *least = least.min(seconds(work)));
     }
     least
 }

@@ -35,13 +35,24 @@ fn commands((name, character): (&str, &Character)) -> Vec<String> {
     let (controller, who) = (&character.controller, format!("character: {name:?}.into()"));
     let is_free =
         |(name, _): &(&str, _)| !controller.enabled || controller.bindings.iter().all(|it| it.parameter != *name);
-    let set = character.graph.parameters.iter().filter(is_free).map(|(name, parameter)| match parameter {
-        Parameter::Float { value, .. } => format!("SetFloat {{ {who}, parameter: {name:?}.into(), value: {value:?} }}"),
-        Parameter::Bool { value } => format!("SetBool {{ {who}, parameter: {name:?}.into(), value: {value} }}"),
-        _ => format!("Fire {{ {who}, parameter: {name:?}.into() }}"),
-    });
+    let set = character
+        .graph
+        .parameters
+        .iter()
+        .filter(is_free)
+        .map(|(name, parameter)| match parameter {
+            Parameter::Float { value, .. } => {
+                format!("SetFloat {{ {who}, parameter: {name:?}.into(), value: {value:?} }}")
+            }
+            Parameter::Bool { value } => format!("SetBool {{ {who}, parameter: {name:?}.into(), value: {value} }}"),
+            _ => format!("Fire {{ {who}, parameter: {name:?}.into() }}"),
+        });
     let is_played = controller.enabled && !controller.bindings.is_empty();
-    is_played.then(|| format!("Move {{ {who}, stick: [0.0, 1.0] }}")).into_iter().chain(set).collect()
+    is_played
+        .then(|| format!("Move {{ {who}, stick: [0.0, 1.0] }}"))
+        .into_iter()
+        .chain(set)
+        .collect()
 }
 
 fn game(file: &str, scene: &Scene) -> String {
@@ -50,13 +61,22 @@ fn game(file: &str, scene: &Scene) -> String {
         waiting.map(|(name, _)| format!("PlayEffect {{ effect: {name:?}.into(), position: None, strength: 1.0 }}"));
     let commands = scene.characters.iter().flat_map(commands).chain(effects);
     let commands: String = commands.map(|it| format!("        Command::{it},\n")).collect();
-    let cues = scene.characters.values().flat_map(|it| it.graph.clips.values()).flat_map(|it| &it.events);
+    let cues = scene
+        .characters
+        .values()
+        .flat_map(|it| it.graph.clips.values())
+        .flat_map(|it| &it.events);
     let cue = |name| {
         format!(
             "                    Event::Clip(cue) if cue.name == {name:?} => println!(\"{{}}: {{}}\", cue.character, cue.name),\n"
         )
     };
-    let cues: String = cues.map(|it| &it.name).collect::<BTreeSet<_>>().into_iter().map(cue).collect();
+    let cues: String = cues
+        .map(|it| &it.name)
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .map(cue)
+        .collect();
     format!(
         r#"use feelwright_runtime::{{Command, Event, FixedStep, Settings, World}};
 

@@ -13,7 +13,9 @@ fn pose(speed: f32) -> Outcome<Vec<Matrix>> {
     // Yours would come from `include_bytes!`, or from your own `Source`.
     let mut files = Memory::default();
     files.insert("assets/mannequin.glb", feelwright_assets::MANNEQUIN);
-    feelwright_presets::FILES.iter().for_each(|(path, text)| files.insert(path, text.as_bytes()));
+    feelwright_presets::FILES
+        .iter()
+        .for_each(|(path, text)| files.insert(path, text.as_bytes()));
 
     let mut loader = Loader::new(files);
     let model = loader.model("assets/mannequin.glb")?;
@@ -41,6 +43,12 @@ fn main() -> Outcome<()> {
 
 #[test]
 fn a_run_is_drawn_wider_than_standing() {
-    let width = |speed| draw(&pose(speed).unwrap()).lines().filter_map(|row| row.rfind('o')).max().unwrap();
+    let width = |speed| {
+        draw(&pose(speed).unwrap())
+            .lines()
+            .filter_map(|row| row.rfind('o'))
+            .max()
+            .unwrap()
+    };
     assert!(width(4.0) > width(0.0) + 2);
 }

@@ -9,7 +9,9 @@ use feelwright_runtime::{Loader, Problems};
 fn fountain() -> Result<Instance, Problems> {
     // Yours would come from `include_bytes!`, or from your own `Source`.
     let mut files = Memory::default();
-    feelwright_presets::FILES.iter().for_each(|(path, text)| files.insert(path, text.as_bytes()));
+    feelwright_presets::FILES
+        .iter()
+        .for_each(|(path, text)| files.insert(path, text.as_bytes()));
 
     let mut instance = Instance::new(&Loader::new(files).load("presets/effects/fountain.ron")?);
     (0..120).for_each(|_| instance.step(1.0 / 60.0));
@@ -32,5 +34,11 @@ fn main() -> Result<(), Problems> {
 
 #[test]
 fn the_water_rises() {
-    assert!(draw(&fountain().unwrap()).lines().filter(|row| row.contains('.')).count() > 5);
+    assert!(
+        draw(&fountain().unwrap())
+            .lines()
+            .filter(|row| row.contains('.'))
+            .count()
+            > 5
+    );
 }

@@ -22,11 +22,24 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
 
     for body in world.bodies() {
-        println!("draw {} at {:.2?}", body.name, body.status.pose_at(clock.blend()).position);
+        println!(
+            "draw {} at {:.2?}",
+            body.name,
+            body.status.pose_at(clock.blend()).position
+        );
     }
     for character in world.characters() {
-        println!("{} is in {}", character.name, character.animator.state().unwrap_or("no state"));
+        println!(
+            "{} is in {}",
+            character.name,
+            character.animator.state().unwrap_or("no state")
+        );
     }
-    println!("{} particles, tick {}, hash {:016x}", world.sprites().count(), world.tick(), world.hash());
+    println!(
+        "{} particles, tick {}, hash {:016x}",
+        world.sprites().count(),
+        world.tick(),
+        world.hash()
+    );
     Ok(())
 }

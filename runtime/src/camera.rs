@@ -32,7 +32,11 @@ impl Shake {
     /// How far it moves the camera now, as it dies away.
     pub fn reach(self, early: f32) -> f32 {
         let left = 1.0 - (self.elapsed - early).max(0.0) / self.duration.max(1e-6);
-        if self.elapsed < self.duration { self.size * left * left } else { 0.0 }
+        if self.elapsed < self.duration {
+            self.size * left * left
+        } else {
+            0.0
+        }
     }
 
     /// To the right and up, some seconds before the end of the tick.

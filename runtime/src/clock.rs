@@ -17,12 +17,20 @@ impl FixedStep {
 
     /// A clock at the scene's tick rate.
     pub fn new(settings: &Settings) -> Self {
-        Self { tick_rate: settings.scene().tick_rate.into(), owed: 0.0 }
+        Self {
+            tick_rate: settings.scene().tick_rate.into(),
+            owed: 0.0,
+        }
     }
 
     /// Adds a frame's seconds, and returns how many ticks to step now.
     pub fn advance(&mut self, seconds: f64) -> u32 {
-        let owed = self.owed + if seconds.is_finite() { seconds.max(0.0) * self.tick_rate } else { 0.0 };
+        let owed = self.owed
+            + if seconds.is_finite() {
+                seconds.max(0.0) * self.tick_rate
+            } else {
+                0.0
+            };
         // A frame of exactly one tick must not fall short by rounding.
         let ticks = (owed + 1e-9).floor();
         self.owed = (owed - ticks).clamp(0.0, 1.0);

@@ -78,33 +78,66 @@ pub struct Throng {
 impl Throng {
     /// `None` if its character has findings of its own.
     pub(crate) fn new(crowd: &Crowd, scene: &Scene, casts: &[Option<Cast>]) -> Result<Option<Self>, Finding> {
-        let (at, characters) = (|field, message| Finding::new(ParamPath::new([field]), message), &scene.characters);
+        let (at, characters) = (
+            |field, message| Finding::new(ParamPath::new([field]), message),
+            &scene.characters,
+        );
         let (Some(place), Some(character)) = (characters.position(&crowd.character), characters.get(&crowd.character))
         else {
-            return Err(at("character", unknown_name("character", &crowd.character, characters.names())));
+            return Err(at(
+                "character",
+                unknown_name("character", &crowd.character, characters.names()),
+            ));
         };
         let Some(cast) = &casts[place] else { return Ok(None) };
-        let reels = crowd.clips.iter().map(|clip| Reel::new(&character.graph, &cast.rig, clip));
+        let reels = crowd
+            .clips
+            .iter()
+            .map(|clip| Reel::new(&character.graph, &cast.rig, clip));
         let reels: Vec<_> = reels.collect::<Result<_, _>>().map_err(|it| at("clips", it.message))?;
         if reels.is_empty() {
-            return Err(at("clips", "a crowd needs a clip to play; add one of its character's".to_owned()));
+            return Err(at(
+                "clips",
+                "a crowd needs a clip to play; add one of its character's".to_owned(),
+            ));
         }
         let (count, mut rng) = (crowd.count.min(50_000), Rng::new(crowd.seed.into()));
         let width = (count as f32).sqrt().ceil() as u32;
         let extra = |place: u32| {
             let [x, z, yaw] = [(); 3].map(|()| rng.between(-0.5, 0.5) * crowd.disorder);
             let centred = |place: u32, of: u32| place as f32 - (of - 1) as f32 / 2.0;
-            let cell = vec3(centred(place % width, width) + x, 0.0, centred(place / width, count.div_ceil(width)) + z);
+            let cell = vec3(
+                centred(place % width, width) + x,
+                0.0,
+                centred(place / width, count.div_ceil(width)) + z,
+            );
             let translation =
                 Vec3::from(crowd.position) + Quat::from_degrees([0.0, crowd.facing, 0.0]).rotate(cell * crowd.spacing);
             let rotation = Quat::from_degrees([0.0, crowd.facing + yaw * 180.0 + character.forward.correction(), 0.0]);
-            let (reel, phase, pace) =
-                (rng.below(reels.len()), rng.unit().into(), rng.between(crowd.pace.0, crowd.pace.1));
+            let (reel, phase, pace) = (
+                rng.below(reels.len()),
+                rng.unit().into(),
+                rng.between(crowd.pace.0, crowd.pace.1),
+            );
             let ([start, end], scale) = (reels[reel].span(), Vec3::splat(character.scale));
-            let placement = Affine::from(Transform { translation, rotation, scale }).into();
-            Extra { placement, reel, phase, rate: f64::from(pace / (end - start).max(1e-3)) }
+            let placement = Affine::from(Transform {
+                translation,
+                rotation,
+                scale,
+            })
+            .into();
+            Extra {
+                placement,
+                reel,
+                phase,
+                rate: f64::from(pace / (end - start).max(1e-3)),
+            }
         };
-        Ok(Some(Self { model: Arc::clone(&cast.model), extras: (0..count).map(extra).collect(), reels }))
+        Ok(Some(Self {
+            model: Arc::clone(&cast.model),
+            extras: (0..count).map(extra).collect(),
+            reels,
+        }))
     }
 }
 

@@ -39,7 +39,10 @@ impl Playings {
             name,
             position: self.latest().position(),
             rotation: self.latest().rotation(),
-            activity: [Activity::Emitting, Activity::Draining].into_iter().find(has).unwrap_or(Activity::Dormant),
+            activity: [Activity::Emitting, Activity::Draining]
+                .into_iter()
+                .find(has)
+                .unwrap_or(Activity::Dormant),
             tally: self.copies.iter().map(Instance::tally).sum(),
         }
     }
@@ -51,16 +54,27 @@ impl World {
         let settings = self.settings().clone();
         let mut earlier: Vec<_> = self.state.effects.drain(..).map(Some).collect();
         for (name, effect) in settings.scene().effects.iter() {
-            let kept = old.effects.position(name).and_then(|place| earlier.get_mut(place)?.take());
+            let kept = old
+                .effects
+                .position(name)
+                .and_then(|place| earlier.get_mut(place)?.take());
             let placed = |it: &Effect| (it.mount.clone(), it.position, it.rotation);
             let has_moved = kept.is_none() || old.effects.get(name).map(placed) != Some(placed(effect));
-            let mut playings = kept.unwrap_or(Playings { copies: Vec::new(), started: u32::from(!effect.waits) });
+            let mut playings = kept.unwrap_or(Playings {
+                copies: Vec::new(),
+                started: u32::from(!effect.waits),
+            });
             playings.copies.iter_mut().for_each(|it| it.apply(effect));
             playings
                 .copies
-                .resize_with(if effect.waits { effect.copies as usize } else { 1 }, || Instance::new(effect));
+                .resize_with(if effect.waits { effect.copies as usize } else { 1 }, || {
+                    Instance::new(effect)
+                });
             if let Some(Spot { position, rotation }) = self.mounted(effect).filter(|_| has_moved) {
-                playings.copies.iter_mut().for_each(|it| it.jump_to(position.into(), rotation.into()));
+                playings
+                    .copies
+                    .iter_mut()
+                    .for_each(|it| it.jump_to(position.into(), rotation.into()));
             }
             self.state.effects.push(playings);
         }
@@ -78,7 +92,10 @@ impl World {
             Some(placement * Affine::from(character.joints(1.0, &mut poser)[joint.index()]))
         });
         self.scratch.poser = poser;
-        matrix.map(Affine::to_transform).map(|it| Spot { position: it.translation, rotation: it.rotation })
+        matrix.map(Affine::to_transform).map(|it| Spot {
+            position: it.translation,
+            rotation: it.rotation,
+        })
     }
 
     /// Where an effect's own settings put it, unless what carries it has gone.
@@ -86,20 +103,36 @@ impl World {
         let mount = match &effect.mount {
             Mount::Body { body } => {
                 let pose = self.body(body)?.status.pose;
-                Spot { position: pose.position.into(), rotation: pose.rotation.into() }
+                Spot {
+                    position: pose.position.into(),
+                    rotation: pose.rotation.into(),
+                }
             }
             Mount::Bone { character, bone } => self.bone_spot(character, bone)?,
-            _ => Spot { position: Vec3::ZERO, rotation: Quat::IDENTITY },
+            _ => Spot {
+                position: Vec3::ZERO,
+                rotation: Quat::IDENTITY,
+            },
         };
         let position = mount.position + mount.rotation.rotate(effect.position.into());
-        Some(Spot { position, rotation: mount.rotation * Quat::from_degrees(effect.rotation) })
+        Some(Spot {
+            position,
+            rotation: mount.rotation * Quat::from_degrees(effect.rotation),
+        })
     }
 
     /// Starts the effect at a place among the scene's. One that has a mount stays on it.
     pub(crate) fn play(&mut self, place: usize, spot: Option<Spot>, strength: f32) {
         let settings = self.settings().clone();
-        let Some((_, effect)) = settings.scene().effects.at(place) else { return };
-        let Some(spot) = spot.filter(|_| effect.mount == Mount::World).or_else(|| self.mounted(effect)) else { return };
+        let Some((_, effect)) = settings.scene().effects.at(place) else {
+            return;
+        };
+        let Some(spot) = spot
+            .filter(|_| effect.mount == Mount::World)
+            .or_else(|| self.mounted(effect))
+        else {
+            return;
+        };
         let Playings { copies, started } = &mut self.state.effects[place];
         let oldest = *started as usize % copies.len();
         copies[oldest].jump_to(spot.position.into(), spot.rotation.into());
@@ -109,16 +142,27 @@ impl World {
 
     fn effect_place(&self, name: &str) -> Result<usize, String> {
         let effects = &self.settings().scene().effects;
-        effects.position(name).ok_or_else(|| unknown_name("effect", name, effects.names()))
+        effects
+            .position(name)
+            .ok_or_else(|| unknown_name("effect", name, effects.names()))
     }
 
     pub(crate) fn play_named(&mut self, name: &str, at: Option<[f32; 3]>, strength: f32) -> Result<(), String> {
         let place = self.effect_place(name)?;
         if !(0.0..=1e3).contains(&strength) || at.is_some_and(|at| !Vec3::from(at).is_finite()) {
-            return Err(format!("`{name}` needs a finite position, and a strength from 0 to 1000"));
+            return Err(format!(
+                "`{name}` needs a finite position, and a strength from 0 to 1000"
+            ));
         }
         let rotation = Quat::from_degrees(self.state.effects[place].latest().effect().rotation);
-        self.play(place, at.map(|at| Spot { position: at.into(), rotation }), strength);
+        self.play(
+            place,
+            at.map(|at| Spot {
+                position: at.into(),
+                rotation,
+            }),
+            strength,
+        );
         Ok(())
     }
 
@@ -146,12 +190,27 @@ impl World {
         // Below this, waking a thread costs more than it saves.
         const LEAST_SHARED: u64 = 20_000;
         let effects = &mut self.state.effects;
-        let alive: u64 = effects.iter_mut().flat_map(Playings::awake).map(|it| it.tally().alive).sum();
+        let alive: u64 = effects
+            .iter_mut()
+            .flat_map(Playings::awake)
+            .map(|it| it.tally().alive)
+            .sum();
         let died: i64 = match alive >= LEAST_SHARED && rayon::current_num_threads() > 1 {
-            true => effects.par_iter_mut().flat_map(|it| &mut it.copies).map(|it| it.age(seconds)).sum(),
-            false => effects.iter_mut().flat_map(Playings::awake).map(|it| it.age(seconds)).sum(),
+            true => effects
+                .par_iter_mut()
+                .flat_map(|it| &mut it.copies)
+                .map(|it| it.age(seconds))
+                .sum(),
+            false => effects
+                .iter_mut()
+                .flat_map(Playings::awake)
+                .map(|it| it.age(seconds))
+                .sum(),
         };
         let mut room = i64::from(settings.scene().particle_budget) - alive as i64 + died;
-        effects.iter_mut().flat_map(Playings::awake).for_each(|it| it.emit(seconds, &mut room));
+        effects
+            .iter_mut()
+            .flat_map(Playings::awake)
+            .for_each(|it| it.emit(seconds, &mut room));
     }
 }

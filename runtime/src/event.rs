@@ -64,7 +64,9 @@ impl SpareNames {
     pub fn empty(&mut self, events: &mut Vec<Event>) {
         for event in events.drain(..) {
             match event {
-                Event::Clip(Cue { name, character, clip, .. }) => self.0.extend([name, character, clip]),
+                Event::Clip(Cue {
+                    name, character, clip, ..
+                }) => self.0.extend([name, character, clip]),
                 Event::Jump(moment) | Event::Land(moment) | Event::Knocked(moment) => self.0.push(moment.character),
                 _ => {}
             }

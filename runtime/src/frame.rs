@@ -168,11 +168,27 @@ impl Frame {
                 sprites.extend(own);
             }
         }
-        let of_ragdolls =
-            || world.state.actors.iter().flat_map(|it| it.doll.limbs.iter().flatten()).filter_map(|it| it.joint);
-        refill(joints, world.physics().joints().filter(|joint| of_ragdolls().all(|it| it != joint.handle)));
+        let of_ragdolls = || {
+            world
+                .state
+                .actors
+                .iter()
+                .flat_map(|it| it.doll.limbs.iter().flatten())
+                .filter_map(|it| it.joint)
+        };
+        refill(
+            joints,
+            world
+                .physics()
+                .joints()
+                .filter(|joint| of_ragdolls().all(|it| it != joint.handle)),
+        );
         named_joints.clone_from(&world.state.joints);
-        let Workings { contacts, bounds, islands } = workings;
+        let Workings {
+            contacts,
+            bounds,
+            islands,
+        } = workings;
         contacts.clear();
         bounds.clear();
         islands.clear();
@@ -180,12 +196,21 @@ impl Frame {
 
     /// Fills in its workings, which a capture leaves empty because they take time to gather.
     pub fn capture_workings(&mut self, world: &World) {
-        let (Workings { contacts, bounds, islands }, physics) = (&mut self.workings, world.physics());
+        let (
+            Workings {
+                contacts,
+                bounds,
+                islands,
+            },
+            physics,
+        ) = (&mut self.workings, world.physics());
         let seconds = world.settings().tick_seconds();
         refill(contacts, physics.contacts());
         refill(
             bounds,
-            world.bodies().filter_map(|body| Some((body.handle, physics.broad_bounds(body.handle, seconds)?))),
+            world
+                .bodies()
+                .filter_map(|body| Some((body.handle, physics.broad_bounds(body.handle, seconds)?))),
         );
         refill(islands, physics.islands());
     }
@@ -261,7 +286,12 @@ impl Frame {
 
     /// Every effect.
     pub fn effects(&self) -> impl Iterator<Item = EffectView<'_>> {
-        self.settings.scene().effects.names().zip(&self.effects).map(|(name, view)| EffectView { name, ..*view })
+        self.settings
+            .scene()
+            .effects
+            .names()
+            .zip(&self.effects)
+            .map(|(name, view)| EffectView { name, ..*view })
     }
 
     /// The particles to draw, by emitter.
@@ -273,7 +303,13 @@ impl Frame {
                 Picture::Image { file, .. } => self.settings.0.textures.images.get(&file.0),
                 _ => None,
             };
-            Some(Stream { effect, name, emitter, image, sprites: &self.sprites[range.clone()] })
+            Some(Stream {
+                effect,
+                name,
+                emitter,
+                image,
+                sprites: &self.sprites[range.clone()],
+            })
         })
     }
 

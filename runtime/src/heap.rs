@@ -51,17 +51,31 @@ impl Heap {
             Pattern::Pile { width, depth, jitter } => {
                 let (width, depth) = (width.max(1), depth.max(1));
                 let cell = |it: u32| {
-                    vec3(centred(it % width, width), (it / width / depth) as f32, centred(it / width % depth, depth))
+                    vec3(
+                        centred(it % width, width),
+                        (it / width / depth) as f32,
+                        centred(it / width % depth, depth),
+                    )
                 };
                 (0..self.count)
-                    .map(|it| place(cell(it), vec3(rng.between(-jitter, jitter), 0.0, rng.between(-jitter, jitter))))
+                    .map(|it| {
+                        place(
+                            cell(it),
+                            vec3(rng.between(-jitter, jitter), 0.0, rng.between(-jitter, jitter)),
+                        )
+                    })
                     .collect()
             }
             Pattern::Pyramid => {
-                let base = (1..).find(|base: &u64| base * (base + 1) / 2 >= self.count.into()).unwrap_or(1) as u32;
+                let base = (1..)
+                    .find(|base: &u64| base * (base + 1) / 2 >= self.count.into())
+                    .unwrap_or(1) as u32;
                 let cells = (0..base)
                     .flat_map(|row| (0..base - row).map(move |it| vec3(centred(it, base - row), row as f32, 0.0)));
-                cells.take(self.count as usize).map(|cell| place(cell, Vec3::ZERO)).collect()
+                cells
+                    .take(self.count as usize)
+                    .map(|cell| place(cell, Vec3::ZERO))
+                    .collect()
             }
         }
     }

@@ -27,7 +27,12 @@ impl Lift {
     fn offset(&self, seconds: f64) -> Vec3 {
         let leg = f64::from(self.duration + self.pause);
         let along = ((seconds % leg) as f32 - self.pause).max(0.0) / self.duration;
-        Vec3::from(self.travel) * if seconds % (2.0 * leg) < leg { along } else { 1.0 - along }
+        Vec3::from(self.travel)
+            * if seconds % (2.0 * leg) < leg {
+                along
+            } else {
+                1.0 - along
+            }
     }
 }
 
@@ -40,7 +45,15 @@ impl World {
             let Some(body) = self.body(&lift.body) else { continue };
             let due = Vec3::from(body.blueprint.body().position) + lift.offset(ticks as f64 / f64::from(rate));
             let (handle, way) = (body.handle, due - body.status.pose.position.into());
-            self.physics.set_velocity(handle, if way.length() > 1e-5 { way * rate as f32 } else { Vec3::ZERO }.into());
+            self.physics.set_velocity(
+                handle,
+                if way.length() > 1e-5 {
+                    way * rate as f32
+                } else {
+                    Vec3::ZERO
+                }
+                .into(),
+            );
         }
     }
 }

@@ -60,7 +60,10 @@ impl Loader {
     pub fn new(source: impl Source + 'static) -> Self {
         let seen = Seen::default();
         Self {
-            library: Library::new(Noting { source, seen: seen.clone() }),
+            library: Library::new(Noting {
+                source,
+                seen: seen.clone(),
+            }),
             seen,
             models: BTreeMap::new(),
             textures: BTreeMap::new(),
@@ -101,7 +104,10 @@ impl Loader {
         if let Some((_, mesh)) = scales.iter().find(|(bits, _)| *bits == scale.to_bits()) {
             return Ok((model, mesh.clone()));
         }
-        let triangles = model.triangles().into_iter().map(|corners| corners.map(|corner| corner.map(|it| it * scale)));
+        let triangles = model
+            .triangles()
+            .into_iter()
+            .map(|corners| corners.map(|corner| corner.map(|it| it * scale)));
         let mesh = TriangleMesh::new(triangles).map_err(|cause| Problem::in_file(file, cause))?;
         scales.truncate(MOST_SCALES - 1);
         scales.insert(0, (scale.to_bits(), mesh.clone()));
@@ -118,22 +124,34 @@ impl Loader {
     #[doc(hidden)]
     pub fn open_as(&mut self, file: impl AsRef<Path>, kind: PresetKind) -> Result<Preset, Problem> {
         let file = normalize(file.as_ref());
-        let Loaded { value, problems, files, .. } = self.library.load(&file, kind.record())?;
-        Ok(Preset { file, kind, value, files, misread: problems })
+        let Loaded {
+            value, problems, files, ..
+        } = self.library.load(&file, kind.record())?;
+        Ok(Preset {
+            file,
+            kind,
+            value,
+            files,
+            misread: problems,
+        })
     }
 
     /// Reads a material, an emitter, a graph or any other preset by its type, for a game that uses one system alone.
     pub fn load<T: Declared>(&mut self, file: impl AsRef<Path>) -> Result<T, Problems> {
         let Loaded { value, problems, .. } = self.library.load(file.as_ref(), T::record())?;
-        T::from_value(&value).filter(|_| problems.is_empty()).ok_or(Problems(problems))
+        T::from_value(&value)
+            .filter(|_| problems.is_empty())
+            .ok_or(Problems(problems))
     }
 
     /// A graph preset, ready to play on a model with any clips that it takes from other files, for a game that uses
     /// animation alone.
     pub fn machine(&mut self, graph: impl AsRef<Path>, model: &Arc<Model>) -> Result<Machine, Problems> {
         let (preset, graph) = (self.open_as(&graph, PresetKind::Graph)?, self.load::<Graph>(graph)?);
-        let machine =
-            self.repertoire(model, &graph, None).map_err(|it| vec![it]).and_then(|it| Machine::new(&graph, &it.rig));
+        let machine = self
+            .repertoire(model, &graph, None)
+            .map_err(|it| vec![it])
+            .and_then(|it| Machine::new(&graph, &it.rig));
         machine.map_err(|findings| Problems(self.trace(&preset, findings)))
     }
 
@@ -157,17 +175,27 @@ impl Loader {
     pub fn warnings(&mut self, preset: &Preset) -> Vec<Problem> {
         let mut textures = Textures::default();
         if let Some(scene) = Scene::from_value(&preset.value).filter(|_| preset.kind == PresetKind::Scene) {
-            scene.effects.iter().for_each(|(name, it)| textures.add(it, &ParamPath::new(["effects", name]), self));
+            scene
+                .effects
+                .iter()
+                .for_each(|(name, it)| textures.add(it, &ParamPath::new(["effects", name]), self));
         } else if let Some(effect) = Effect::from_value(&preset.value).filter(|_| preset.kind == PresetKind::Effect) {
             textures.add(&effect, &ParamPath::default(), self);
         }
-        textures.warnings.into_iter().map(|it| self.library.trace(&preset.file, preset.kind.record(), it)).collect()
+        textures
+            .warnings
+            .into_iter()
+            .map(|it| self.library.trace(&preset.file, preset.kind.record(), it))
+            .collect()
     }
 
     /// Makes a scene ready to run.
     pub fn settings(&mut self, preset: &Preset) -> Result<Settings, Problems> {
         let Some(scene) = Scene::from_value(&preset.value).filter(|_| preset.kind == PresetKind::Scene) else {
-            let message = format!("this holds `{}`, and only a `Scene` can be run", preset.kind.record().name);
+            let message = format!(
+                "this holds `{}`, and only a `Scene` can be run",
+                preset.kind.record().name
+            );
             return Err(self.library.document(&preset.file)?.problem_at_start(message).into());
         };
         match self.build(&scene) {
@@ -188,7 +216,10 @@ impl Loader {
         const MOST_FINDINGS: usize = 200;
         // A value that could not be read has its default, and what follows from that is no news.
         let is_news = |finding: &Finding| {
-            !preset.misread.iter().any(|problem| !problem.path.is_empty() && finding.path.starts_with(&problem.path))
+            !preset
+                .misread
+                .iter()
+                .any(|problem| !problem.path.is_empty() && finding.path.starts_with(&problem.path))
         };
         let traced = findings.into_iter().filter(is_news).take(MOST_FINDINGS);
         let traced = traced.map(|finding| self.library.trace(&preset.file, preset.kind.record(), finding));
@@ -204,7 +235,9 @@ impl Loader {
             let model = self.model(file).map_err(unreadable)?;
             return Machine::new(graph, &self.repertoire(&model, graph, None).map_err(|it| vec![it])?.rig);
         }
-        let clips = crate::repertoire::named_clips(graph).into_iter().map(|name| (name, Clip::new(Vec::new())));
+        let clips = crate::repertoire::named_clips(graph)
+            .into_iter()
+            .map(|name| (name, Clip::new(Vec::new())));
         Machine::new(graph, &Arc::new(Rig::new(Skeleton::default(), clips.collect())))
     }
 }

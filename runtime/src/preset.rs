@@ -67,7 +67,9 @@ impl PresetKind {
 
     /// A document that gives no type name is a scene.
     pub(crate) fn of(document: &Document) -> Result<Self, Problem> {
-        let Some(name) = document.type_name() else { return Ok(Self::Scene) };
+        let Some(name) = document.type_name() else {
+            return Ok(Self::Scene);
+        };
         let known = Self::ALL.iter().map(|kind| kind.record().name);
         Self::named(name).ok_or_else(|| document.problem_at_start(unknown_name("kind of preset", name, known)))
     }

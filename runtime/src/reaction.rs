@@ -37,7 +37,16 @@ impl World {
     fn happening(&mut self, occasion: &Occasion, event: usize) -> Option<Happening> {
         let fits = |wanted: &str, body: BodyHandle| wanted.is_empty() || self.body_name(body) == Some(wanted);
         let (character, bones, strength) = match (occasion, &self.events[event]) {
-            (Occasion::Contact { body, layer, other, least_impulse, full_impulse }, Event::ContactBegin(touch)) => {
+            (
+                Occasion::Contact {
+                    body,
+                    layer,
+                    other,
+                    least_impulse,
+                    full_impulse,
+                },
+                Event::ContactBegin(touch),
+            ) => {
                 let [first, second] = touch.bodies.map(|it| self.physics.blueprint(it));
                 let (bodies, normal) = ([first?, second?], Vec3::from(touch.normal));
                 let is_in_layer = |side: usize| layer.is_empty() || *layer == bodies[side].body().layer;
@@ -65,11 +74,14 @@ impl World {
                     character: None,
                 });
             }
-            (Occasion::Clip { character, event, bones }, Event::Clip(cue))
-                if *character == cue.character && *event == cue.name =>
-            {
-                (character, &bones[..], cue.weight)
-            }
+            (
+                Occasion::Clip {
+                    character,
+                    event,
+                    bones,
+                },
+                Event::Clip(cue),
+            ) if *character == cue.character && *event == cue.name => (character, &bones[..], cue.weight),
             (Occasion::Land { character, full_speed }, Event::Land(it)) if *character == it.character => {
                 (character, &[][..], (it.speed / full_speed).clamp(0.0, 1.0))
             }
@@ -79,7 +91,9 @@ impl World {
             }
             _ => return None,
         };
-        let points = bones.iter().filter_map(|bone| Some(self.bone_spot(character, bone)?.position));
+        let points = bones
+            .iter()
+            .filter_map(|bone| Some(self.bone_spot(character, bone)?.position));
         let lowest = points.min_by(|one, other| one.y.total_cmp(&other.y));
         let point = lowest.or_else(|| Some(self.bone_spot(character, "")?.position))?;
         Some(Happening {
@@ -94,9 +108,22 @@ impl World {
         match *deed {
             Deed::Play { ref effect, upright } => {
                 let effects = &self.settings().scene().effects;
-                let (place, own) = (effects.position(effect)?, Quat::from_degrees(effects.get(effect)?.rotation));
-                let rotation = happening.normal.filter(|_| !upright).map_or(own, |normal| from_up(normal) * own);
-                self.play(place, Some(Spot { position: happening.point, rotation }), happening.strength);
+                let (place, own) = (
+                    effects.position(effect)?,
+                    Quat::from_degrees(effects.get(effect)?.rotation),
+                );
+                let rotation = happening
+                    .normal
+                    .filter(|_| !upright)
+                    .map_or(own, |normal| from_up(normal) * own);
+                self.play(
+                    place,
+                    Some(Spot {
+                        position: happening.point,
+                        rotation,
+                    }),
+                    happening.strength,
+                );
             }
             Deed::RemoveBody => {
                 let body = self.state.roster.name(happening.body?)?.to_owned();
@@ -107,9 +134,22 @@ impl World {
                 let ticks = (duration * happening.strength / self.settings.tick_seconds()).round() as u32;
                 self.state.stop = self.state.stop.max(ticks);
             }
-            Deed::Shake { size, duration, frequency } => {
-                let shake = Shake { size: size * happening.strength, frequency, duration, elapsed: 0.0 };
-                self.state.shake = if shake.size >= self.state.shake.reach(0.0) { shake } else { self.state.shake };
+            Deed::Shake {
+                size,
+                duration,
+                frequency,
+            } => {
+                let shake = Shake {
+                    size: size * happening.strength,
+                    frequency,
+                    duration,
+                    elapsed: 0.0,
+                };
+                self.state.shake = if shake.size >= self.state.shake.reach(0.0) {
+                    shake
+                } else {
+                    self.state.shake
+                };
             }
         }
         Some(())
@@ -121,9 +161,16 @@ impl World {
         let share = |at: Vec3| (2.0 - 2.0 * (at - *point).length() / radius).clamp(0.0, 1.0);
         let kick = |at: Vec3| (ahead.or((at - *point).normalized()).unwrap_or(Vec3::Y) + Vec3::Y * lift) * speed;
         let roster = self.state.roster.clone();
-        for member in roster.members().values().filter(|it| it.prop.blueprint.body().kind == BodyKind::Dynamic) {
-            let Some(at) =
-                self.physics.body(member.handle).map(|it| Vec3::from(it.pose.position)).filter(|at| share(*at) > 0.0)
+        for member in roster
+            .members()
+            .values()
+            .filter(|it| it.prop.blueprint.body().kind == BodyKind::Dynamic)
+        {
+            let Some(at) = self
+                .physics
+                .body(member.handle)
+                .map(|it| Vec3::from(it.pose.position))
+                .filter(|at| share(*at) > 0.0)
             else {
                 continue;
             };
@@ -134,8 +181,10 @@ impl World {
             );
         }
         for place in (0..self.state.actors.len()).filter(|place| Some(*place) != *character) {
-            let (feet, height) =
-                (self.state.actors[place].stands[1].position, self.settings.role(place).character.controller.height);
+            let (feet, height) = (
+                self.state.actors[place].stands[1].position,
+                self.settings.role(place).character.controller.height,
+            );
             let nearest = share(feet + Vec3::Y * (point.y - feet.y).clamp(0.0, height));
             if nearest > 0.0 {
                 self.knock(place, |at| kick(at) * share(at).max(nearest * 0.4));
@@ -146,5 +195,8 @@ impl World {
 
 /// The shortest turn from +Y to a unit vector.
 fn from_up(direction: Vec3) -> Quat {
-    Quat::from_axis_angle(Vec3::Y.cross(direction).normalized().unwrap_or(Vec3::X), acos(direction.y.clamp(-1.0, 1.0)))
+    Quat::from_axis_angle(
+        Vec3::Y.cross(direction).normalized().unwrap_or(Vec3::X),
+        acos(direction.y.clamp(-1.0, 1.0)),
+    )
 }

@@ -19,7 +19,10 @@ impl HotReload {
     pub fn load(scene: impl AsRef<Path>) -> Result<(Settings, Self), Problems> {
         let (scene, mut loader, (sender, loads)) = (scene.as_ref().to_owned(), Loader::new(Disk), channel());
         let load = |loader: &mut Loader, scene: &Path| {
-            loader.open(scene).map_err(Problems::from).and_then(|it| loader.settings(&it))
+            loader
+                .open(scene)
+                .map_err(Problems::from)
+                .and_then(|it| loader.settings(&it))
         };
         let (settings, files, name) = (load(&mut loader, &scene)?, loader.files(), scene.clone());
         let watcher = Watcher::new(move |touched| {
@@ -36,7 +39,13 @@ impl HotReload {
         let watcher =
             watcher.map_err(|error| Problem::in_file(&name, format!("cannot be watched for changes: {error}")))?;
         watcher.watch(files);
-        Ok((settings, Self { loads, _watcher: watcher }))
+        Ok((
+            settings,
+            Self {
+                loads,
+                _watcher: watcher,
+            },
+        ))
     }
 
     /// Call it between ticks. It applies whatever has been loaded since, and returns whether there was anything.

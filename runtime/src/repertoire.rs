@@ -63,14 +63,24 @@ impl Loader {
                 return Err(at("file", "no file is chosen; pick a .glb or .gltf file".to_owned()));
             }
             let other = self.model(&file.0).map_err(|problem| at("file", problem.to_string()))?;
-            let (more, left) = other.rig().clips_for(skeleton, bones).map_err(|message| at("bones", message))?;
+            let (more, left) = other
+                .rig()
+                .clips_for(skeleton, bones)
+                .map_err(|message| at("bones", message))?;
             if more.is_empty() {
                 return Err(at("file", format!("{} has no clips", file.0.display())));
             }
             for (own, clip) in more.iter() {
-                let full = if more.len() == 1 { name.to_owned() } else { format!("{name}/{own}") };
+                let full = if more.len() == 1 {
+                    name.to_owned()
+                } else {
+                    format!("{name}/{own}")
+                };
                 if clips.get(&full).is_some() {
-                    return Err(at("file", format!("there is a clip `{full}` already; rename this entry")));
+                    return Err(at(
+                        "file",
+                        format!("there is a clip `{full}` already; rename this entry"),
+                    ));
                 }
                 clips.insert(full, clip.clone());
             }
@@ -84,10 +94,23 @@ impl Loader {
                 sum.and(report)
             })
         });
-        let (rig, model, files) =
-            (Arc::new(Rig::new(skeleton.clone(), clips)), Arc::clone(model), graph.clip_files.clone());
+        let (rig, model, files) = (
+            Arc::new(Rig::new(skeleton.clone(), clips)),
+            Arc::clone(model),
+            graph.clip_files.clone(),
+        );
         self.repertoires.truncate(MOST_KEPT - 1);
-        self.repertoires.insert(0, Arc::new(Repertoire { rig, unmatched, compression, model, files, compressed }));
+        self.repertoires.insert(
+            0,
+            Arc::new(Repertoire {
+                rig,
+                unmatched,
+                compression,
+                model,
+                files,
+                compressed,
+            }),
+        );
         Ok(Arc::clone(&self.repertoires[0]))
     }
 }

@@ -51,8 +51,10 @@ impl Loader {
             let bytes = bytes.map_err(|error| Problem::in_file(file, format!("cannot be read: {error}")))?;
             self.library_mut().insert(Document::parse(file, &bytes)?);
         }
-        let users =
-            self.models.iter().filter(|(own, model)| *own == file || model.sidecars().iter().any(|it| it == file));
+        let users = self
+            .models
+            .iter()
+            .filter(|(own, model)| *own == file || model.sidecars().iter().any(|it| it == file));
         for own in users.map(|(own, _)| own.clone()).collect::<Vec<_>>() {
             let model = Model::load(self.library().source(), &own)?;
             self.meshes.remove(&own);

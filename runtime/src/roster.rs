@@ -39,7 +39,10 @@ impl Roster {
 
     pub fn remove(&mut self, name: &str) {
         let old = std::mem::take(self);
-        old.members().iter().filter(|(it, _)| *it != name).for_each(|(name, member)| self.push(name, member.clone()));
+        old.members()
+            .iter()
+            .filter(|(it, _)| *it != name)
+            .for_each(|(name, member)| self.push(name, member.clone()));
     }
 
     pub fn name(&self, handle: BodyHandle) -> Option<&str> {

@@ -26,35 +26,59 @@ fn known<'a>(noun: &str, name: &str, names: impl Iterator<Item = &'a str>) -> Re
 }
 
 fn optional<'a>(noun: &str, name: &str, names: impl Iterator<Item = &'a str>) -> Result<(), String> {
-    if name.is_empty() { Ok(()) } else { known(noun, name, names) }
+    if name.is_empty() {
+        Ok(())
+    } else {
+        known(noun, name, names)
+    }
 }
 
 impl Names<'_> {
     pub fn findings(&self) -> Vec<Finding> {
-        let mounts = self.scene.effects.iter().map(|(name, it)| (["effects", name, "mount"], self.mount(&it.mount)));
+        let mounts = self
+            .scene
+            .effects
+            .iter()
+            .map(|(name, it)| (["effects", name, "mount"], self.mount(&it.mount)));
         let rules = self.scene.rules.iter().flat_map(|(name, rule)| {
-            [(["rules", name, "when"], self.occasion(&rule.when)), (["rules", name, "then"], self.deeds(rule))]
+            [
+                (["rules", name, "when"], self.occasion(&rule.when)),
+                (["rules", name, "then"], self.deeds(rule)),
+            ]
         });
-        let lifts = self.scene.lifts.iter().map(|(name, it)| (["lifts", name, "body"], self.lift(&it.body)));
+        let lifts = self
+            .scene
+            .lifts
+            .iter()
+            .map(|(name, it)| (["lifts", name, "body"], self.lift(&it.body)));
         let characters = self.scene.characters.iter().flat_map(|(name, it)| {
             let material = optional("material", &it.ragdoll.material, self.scene.materials.names());
-            [(["characters", name, "controller"], self.layers(it)), (["characters", name, "ragdoll"], material)]
+            [
+                (["characters", name, "controller"], self.layers(it)),
+                (["characters", name, "ragdoll"], material),
+            ]
         });
-        let targets = self
-            .scene
-            .targets
-            .iter()
-            .map(|(name, it)| (["targets", name, "take"], optional("take", &it.take, self.scene.takes.names())));
+        let targets = self.scene.targets.iter().map(|(name, it)| {
+            (
+                ["targets", name, "take"],
+                optional("take", &it.take, self.scene.takes.names()),
+            )
+        });
         let all = mounts.chain(rules).chain(lifts).chain(characters).chain(targets);
-        let takes =
-            self.scene.takes.iter().filter_map(|(name, it)| Some(it.check()?.under(&ParamPath::new(["takes", name]))));
+        let takes = self
+            .scene
+            .takes
+            .iter()
+            .filter_map(|(name, it)| Some(it.check()?.under(&ParamPath::new(["takes", name]))));
         all.filter_map(|(path, outcome)| Some(Finding::new(ParamPath::new(path), outcome.err()?)))
             .chain(takes)
             .collect()
     }
 
     fn body(&self, name: &str) -> Result<(), String> {
-        self.props.get(name).map_or_else(|| known("body", name, self.scene.bodies.names()), |_| Ok(()))
+        self.props
+            .get(name)
+            .map_or_else(|| known("body", name, self.scene.bodies.names()), |_| Ok(()))
     }
 
     fn lift(&self, body: &str) -> Result<(), String> {
@@ -65,8 +89,11 @@ impl Names<'_> {
     }
 
     fn layers(&self, Character { controller, .. }: &Character) -> Result<(), String> {
-        let masked =
-            if let Mask::Only { layers } | Mask::Except { layers } = &controller.mask { &layers[..] } else { &[] };
+        let masked = if let Mask::Only { layers } | Mask::Except { layers } = &controller.mask {
+            &layers[..]
+        } else {
+            &[]
+        };
         masked
             .iter()
             .chain([&controller.layer])
@@ -75,8 +102,14 @@ impl Names<'_> {
 
     fn bones<'a>(&self, character: &str, mut bones: impl Iterator<Item = &'a String>) -> Result<(), String> {
         known("character", character, self.scene.characters.names())?;
-        let cast = self.scene.characters.position(character).and_then(|place| self.casts[place].as_ref());
-        cast.map_or(Ok(()), |cast| bones.try_for_each(|bone| cast.model.rig().skeleton().find(bone).map(drop)))
+        let cast = self
+            .scene
+            .characters
+            .position(character)
+            .and_then(|place| self.casts[place].as_ref());
+        cast.map_or(Ok(()), |cast| {
+            bones.try_for_each(|bone| cast.model.rig().skeleton().find(bone).map(drop))
+        })
     }
 
     fn mount(&self, mount: &Mount) -> Result<(), String> {
@@ -102,15 +135,30 @@ impl Names<'_> {
                 optional("layer", layer, self.scene.layers.names())
             }
             Occasion::Sensor { sensor, .. } if self.props.get(sensor).is_some_and(|it| !it.blueprint.body().sensor) => {
-                Err(format!("`{sensor}` is not a sensor; switch that on for it, or wait for a contact"))
+                Err(format!(
+                    "`{sensor}` is not a sensor; switch that on for it, or wait for a contact"
+                ))
             }
             Occasion::Sensor { sensor, body } => bodies([sensor, body]),
             Occasion::Jump { character } | Occasion::Land { character, .. } => self.bones(character, [].iter()),
             Occasion::Knocked { character, bones } => self.bones(character, bones.iter()),
-            Occasion::Clip { character, event, bones } => {
+            Occasion::Clip {
+                character,
+                event,
+                bones,
+            } => {
                 self.bones(character, bones.iter())?;
-                let clips = self.scene.characters.get(character).into_iter().flat_map(|it| it.graph.clips.values());
-                known("event", event, clips.flat_map(|clip| &clip.events).map(|it| it.name.as_str()))
+                let clips = self
+                    .scene
+                    .characters
+                    .get(character)
+                    .into_iter()
+                    .flat_map(|it| it.graph.clips.values());
+                known(
+                    "event",
+                    event,
+                    clips.flat_map(|clip| &clip.events).map(|it| it.name.as_str()),
+                )
             }
         }
     }

@@ -27,7 +27,10 @@ pub(crate) struct Built {
 }
 
 fn under(findings: Vec<Finding>, parent: &[&str]) -> Vec<Finding> {
-    findings.into_iter().map(|finding| finding.under(&ParamPath::new(parent))).collect()
+    findings
+        .into_iter()
+        .map(|finding| finding.under(&ParamPath::new(parent)))
+        .collect()
 }
 
 /// Pools are set aside when a world is made, so absurd ones are refused before that.
@@ -70,9 +73,16 @@ impl Settings {
         found.retain(|it| !findings.iter().any(|range| range.path.get(..2) == it.path.get(..2)));
         findings.extend(found);
         for (name, character) in scene.characters.iter() {
-            let material = scene.materials.get(&character.ragdoll.material).cloned().unwrap_or_default();
+            let material = scene
+                .materials
+                .get(&character.ragdoll.material)
+                .cloned()
+                .unwrap_or_default();
             let cast = Cast::new(character, &material, loader);
-            characters.push(cast.map_err(|found| findings.extend(under(found, &["characters", name]))).ok());
+            characters.push(
+                cast.map_err(|found| findings.extend(under(found, &["characters", name])))
+                    .ok(),
+            );
         }
         let (mut crowds, mut textures) = (Vec::new(), Textures::default());
         for (name, crowd) in scene.crowds.iter() {
@@ -85,19 +95,35 @@ impl Settings {
             findings.extend(under(effect.check(), &["effects", name]));
             textures.add(effect, &ParamPath::new(["effects", name]), loader);
         }
-        findings.extend(Names { scene, props: &props, casts: &characters }.findings());
+        findings.extend(
+            Names {
+                scene,
+                props: &props,
+                casts: &characters,
+            }
+            .findings(),
+        );
         findings.extend(too_many_particles(scene));
         if !findings.is_empty() {
             return Err(findings);
         }
         let characters = characters.into_iter().flatten().collect();
-        Ok(Self(Arc::new(Built { scene: scene.clone(), props, characters, crowds, textures })))
+        Ok(Self(Arc::new(Built {
+            scene: scene.clone(),
+            props,
+            characters,
+            crowds,
+            textures,
+        })))
     }
 
     /// Of the character at a place among the scene's.
     pub(crate) fn role(&self, place: usize) -> Role<'_> {
         let character = self.scene().characters.at(place).map(|(_, it)| it);
-        Role { cast: &self.0.characters[place], character: character.expect("each cast has a character") }
+        Role {
+            cast: &self.0.characters[place],
+            character: character.expect("each cast has a character"),
+        }
     }
 
     pub(crate) fn roles(&self) -> impl Iterator<Item = (&str, Role<'_>)> {

@@ -36,35 +36,71 @@ fn at(field: &str, message: impl Into<String>) -> Finding {
 /// With no loader, a mesh is refused.
 pub(crate) fn prop(scene: &Scene, body: &Body, origin: Origin, loader: Option<&mut Loader>) -> Result<Prop, Finding> {
     let plain = Material::default();
-    let material = scene.materials.get(&body.material).or(body.material.is_empty().then_some(&plain));
-    let material =
-        material.ok_or_else(|| at("material", unknown_name("material", &body.material, scene.materials.names())))?;
-    let masked = if let Mask::Only { layers } | Mask::Except { layers } = &body.mask { &layers[..] } else { &[] };
-    let mut layers = masked.iter().map(|layer| ("mask", layer)).chain([("layer", &body.layer)]);
+    let material = scene
+        .materials
+        .get(&body.material)
+        .or(body.material.is_empty().then_some(&plain));
+    let material = material.ok_or_else(|| {
+        at(
+            "material",
+            unknown_name("material", &body.material, scene.materials.names()),
+        )
+    })?;
+    let masked = if let Mask::Only { layers } | Mask::Except { layers } = &body.mask {
+        &layers[..]
+    } else {
+        &[]
+    };
+    let mut layers = masked
+        .iter()
+        .map(|layer| ("mask", layer))
+        .chain([("layer", &body.layer)]);
     if let Some((field, layer)) = layers.find(|(_, layer)| !layer.is_empty() && scene.layers.get(layer).is_none()) {
         return Err(at(field, unknown_name("layer", layer, scene.layers.names())));
     }
     let (Shape::Mesh { model, scale }, Some(loader)) = (&body.shape, loader) else {
-        return Ok(Prop { blueprint: Blueprint::new(body, material)?, model: None, origin });
+        return Ok(Prop {
+            blueprint: Blueprint::new(body, material)?,
+            model: None,
+            origin,
+        });
     };
     if model.0.as_os_str().is_empty() {
         return Err(at("shape", "no model is chosen; pick a .glb or .gltf file"));
     }
-    let (model, mesh) = loader.mesh(&model.0, *scale).map_err(|problem| at("shape", problem.to_string()))?;
-    Ok(Prop { blueprint: Blueprint::of_mesh(body, material, &mesh)?, model: Some(model), origin })
+    let (model, mesh) = loader
+        .mesh(&model.0, *scale)
+        .map_err(|problem| at("shape", problem.to_string()))?;
+    Ok(Prop {
+        blueprint: Blueprint::of_mesh(body, material, &mesh)?,
+        model: Some(model),
+        origin,
+    })
 }
 
 /// Every body of a scene, those of its heaps last.
 pub(crate) fn props(scene: &Scene, loader: &mut Loader, findings: &mut Vec<Finding>) -> Named<Prop> {
     let mut props = Named::default();
     let mut note = |list: &str, name: &str, outcome: Result<(), Finding>| {
-        findings.extend(outcome.err().map(|finding| finding.under(&ParamPath::new([list, name]))));
+        findings.extend(
+            outcome
+                .err()
+                .map(|finding| finding.under(&ParamPath::new([list, name]))),
+        );
     };
     for (name, body) in scene.bodies.iter() {
-        note("bodies", name, prop(scene, body, Origin::Authored, Some(loader)).map(|prop| props.insert(name, prop)));
+        note(
+            "bodies",
+            name,
+            prop(scene, body, Origin::Authored, Some(loader)).map(|prop| props.insert(name, prop)),
+        );
     }
     for (place, (name, heap)) in scene.heaps.iter().enumerate() {
-        note("heaps", name, add_heap(scene, (name, heap), Origin::Heap(place), loader, &mut props));
+        note(
+            "heaps",
+            name,
+            add_heap(scene, (name, heap), Origin::Heap(place), loader, &mut props),
+        );
     }
     let known = |field, names: &[String]| match names
         .iter()
@@ -78,10 +114,18 @@ pub(crate) fn props(scene: &Scene, loader: &mut Loader, findings: &mut Vec<Findi
         note("bodies", name, known("ignores", &body.ignores));
     }
     for (name, heap) in scene.heaps.iter() {
-        note("heaps", name, known("ignores", &heap.body.ignores).map_err(|it| it.under(&ParamPath::new(["body"]))));
+        note(
+            "heaps",
+            name,
+            known("ignores", &heap.body.ignores).map_err(|it| it.under(&ParamPath::new(["body"]))),
+        );
     }
     for (name, joint) in scene.joints.iter() {
-        note("joints", name, known("bodies", &joint.bodies).and_then(|()| check_joint(joint)));
+        note(
+            "joints",
+            name,
+            known("bodies", &joint.bodies).and_then(|()| check_joint(joint)),
+        );
     }
     props
 }
@@ -110,7 +154,11 @@ fn add_heap(
         "shape" if !heap.shapes.is_empty() => at("shapes", finding.message),
         _ => finding.under(&ParamPath::new(["body"])),
     };
-    let shapes = if heap.shapes.is_empty() { std::slice::from_ref(&heap.body.shape) } else { &heap.shapes };
+    let shapes = if heap.shapes.is_empty() {
+        std::slice::from_ref(&heap.body.shape)
+    } else {
+        &heap.shapes
+    };
     let kinds = shapes.iter().map(|shape| {
         let mut body = heap.body.clone();
         body.shape.clone_from(shape);
@@ -120,9 +168,18 @@ fn add_heap(
     for ((number, position), kind) in (1..).zip(heap.positions()).zip(kinds.iter().cycle()) {
         let member = format!("{name} {number}");
         if props.get(&member).is_some() {
-            return Err(at("count", format!("its body `{member}` would have the name of another; rename one of them")));
+            return Err(at(
+                "count",
+                format!("its body `{member}` would have the name of another; rename one of them"),
+            ));
         }
-        props.insert(member, Prop { blueprint: kind.blueprint.moved(position).map_err(in_body)?, ..kind.clone() });
+        props.insert(
+            member,
+            Prop {
+                blueprint: kind.blueprint.moved(position).map_err(in_body)?,
+                ..kind.clone()
+            },
+        );
     }
     Ok(())
 }

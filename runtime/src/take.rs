@@ -63,7 +63,12 @@ impl Take {
     /// One of no length, for a run under these settings.
     pub fn new(settings: &Settings) -> Self {
         let (release, fingerprint) = (env!("CARGO_PKG_VERSION").to_owned(), fingerprint(settings.scene()));
-        Self { tick_rate: settings.scene().tick_rate, release, fingerprint, ..Self::default() }
+        Self {
+            tick_rate: settings.scene().tick_rate,
+            release,
+            fingerprint,
+            ..Self::default()
+        }
     }
 
     /// Its text, for a `.ron` file.
@@ -77,18 +82,37 @@ impl Take {
             return self.clone();
         }
         let moved = |tick: u32| (f64::from(tick) * f64::from(tick_rate) / f64::from(self.tick_rate)).round() as u32;
-        let commands = self.commands.iter().map(|it| Stamped::new(moved(it.tick), it.command.clone())).collect();
-        Self { tick_rate, start: moved(self.start), end: moved(self.end), commands, hashes: Vec::new(), ..self.clone() }
+        let commands = self
+            .commands
+            .iter()
+            .map(|it| Stamped::new(moved(it.tick), it.command.clone()))
+            .collect();
+        Self {
+            tick_rate,
+            start: moved(self.start),
+            end: moved(self.end),
+            commands,
+            hashes: Vec::new(),
+            ..self.clone()
+        }
     }
 
     /// Why it may not play as it was recorded under these settings, as the end of a sentence.
     pub fn caveats(&self, settings: &Settings) -> Vec<String> {
         let (now, unknown) = (Self::new(settings), |it: &str| it.is_empty());
         let caveats = [
-            (self.release != now.release && !unknown(&self.release))
-                .then(|| format!("was recorded with release {}, and this is {}", self.release, now.release)),
-            (self.tick_rate != now.tick_rate)
-                .then(|| format!("was recorded at {} Hz, and is played at {} Hz", self.tick_rate, now.tick_rate)),
+            (self.release != now.release && !unknown(&self.release)).then(|| {
+                format!(
+                    "was recorded with release {}, and this is {}",
+                    self.release, now.release
+                )
+            }),
+            (self.tick_rate != now.tick_rate).then(|| {
+                format!(
+                    "was recorded at {} Hz, and is played at {} Hz",
+                    self.tick_rate, now.tick_rate
+                )
+            }),
             (self.fingerprint != now.fingerprint && !unknown(&self.fingerprint))
                 .then(|| "was recorded with other presets".to_owned()),
         ];
@@ -97,7 +121,9 @@ impl Take {
 
     /// The hash that it recorded on arriving at a tick, if it did.
     pub fn hash_at(&self, tick: u64) -> Option<u64> {
-        let place = tick.checked_div(self.hash_every.into()).filter(|_| tick.is_multiple_of(self.hash_every.into()))?;
+        let place = tick
+            .checked_div(self.hash_every.into())
+            .filter(|_| tick.is_multiple_of(self.hash_every.into()))?;
         u64::from_str_radix(self.hashes.get(place as usize)?, 16).ok()
     }
 
@@ -106,7 +132,9 @@ impl Take {
     pub fn cue(&self, world: &mut World) -> Result<(), Refusal> {
         let tick = world.tick();
         let own = self.commands[self.commands.partition_point(|it| u64::from(it.tick) < tick)..].iter();
-        let outcomes = own.take_while(|it| u64::from(it.tick) == tick).map(|it| world.command(&it.command));
+        let outcomes = own
+            .take_while(|it| u64::from(it.tick) == tick)
+            .map(|it| world.command(&it.command));
         outcomes.fold(Ok(()), Result::and)
     }
 
@@ -114,11 +142,21 @@ impl Take {
         let at = |field, message| Finding::new(ParamPath::new([field]), message);
         let disorder = self.commands.windows(2).find(|pair| pair[0].tick > pair[1].tick);
         let disorder = disorder.map(|pair| {
-            at("commands", format!("tick {} comes after tick {}; they must be in order", pair[1].tick, pair[0].tick))
+            at(
+                "commands",
+                format!(
+                    "tick {} comes after tick {}; they must be in order",
+                    pair[1].tick, pair[0].tick
+                ),
+            )
         });
         disorder.or_else(|| {
-            (self.start > self.end)
-                .then(|| at("start", format!("it starts at {}, after its end at {}", self.start, self.end)))
+            (self.start > self.end).then(|| {
+                at(
+                    "start",
+                    format!("it starts at {}, after its end at {}", self.start, self.end),
+                )
+            })
         })
     }
 }
@@ -128,8 +166,15 @@ impl Scene {
     #[doc(hidden)]
     pub fn simulated_values(&self) -> Value {
         let (mut value, record) = (self.to_value(), Self::record());
-        for field in record.fields.iter().filter(|it| ["takes", "targets", "camera", "budget"].contains(&it.name)) {
-            value.get_mut(&[field.name.to_owned()]).into_iter().for_each(|it| it.clone_from(&field.default));
+        for field in record
+            .fields
+            .iter()
+            .filter(|it| ["takes", "targets", "camera", "budget"].contains(&it.name))
+        {
+            value
+                .get_mut(&[field.name.to_owned()])
+                .into_iter()
+                .for_each(|it| it.clone_from(&field.default));
         }
         record.walk(&mut value, &mut |_, field, value| {
             if field.role == Role::Layout {
@@ -167,7 +212,11 @@ impl World {
 
     pub(crate) fn note_tick(&mut self) {
         let tick = self.tick();
-        let hash = self.take.as_ref().filter(|take| tick.is_multiple_of(take.hash_every.into())).map(|_| self.hash());
+        let hash = self
+            .take
+            .as_ref()
+            .filter(|take| tick.is_multiple_of(take.hash_every.into()))
+            .map(|_| self.hash());
         if let Some(take) = &mut self.take {
             take.end = tick as u32;
             take.hashes.extend(hash.map(|hash| format!("{hash:016x}")));

@@ -33,7 +33,11 @@ impl World {
             actor.animate(settings.role(place).character, settings.tick_seconds())
         };
         match actors.len() >= 2 * LEAST_SHARED && rayon::current_num_threads() > 1 {
-            true => actors.par_iter_mut().enumerate().with_min_len(LEAST_SHARED).for_each(animate),
+            true => actors
+                .par_iter_mut()
+                .enumerate()
+                .with_min_len(LEAST_SHARED)
+                .for_each(animate),
             false => actors.iter_mut().enumerate().for_each(animate),
         }
     }
@@ -65,19 +69,29 @@ impl World {
 
     /// The place of the character whose capsule or limb a body is.
     pub(crate) fn owner(&self, body: BodyHandle) -> Option<usize> {
-        self.state.actors.iter().position(|actor| actor.bodies().any(|it| it == body))
+        self.state
+            .actors
+            .iter()
+            .position(|actor| actor.bodies().any(|it| it == body))
     }
 
     /// Notes whose some bodies are before they may be swapped for others, so that events can still name them.
     fn remember_bodies(&mut self, place: usize) {
-        let Some((name, _)) = self.settings.scene().characters.at(place) else { return };
-        self.departed
-            .extend(self.state.actors[place].bodies().map(|body| (self.state.moved_ticks, body, name.to_owned())));
+        let Some((name, _)) = self.settings.scene().characters.at(place) else {
+            return;
+        };
+        self.departed.extend(
+            self.state.actors[place]
+                .bodies()
+                .map(|body| (self.state.moved_ticks, body, name.to_owned())),
+        );
     }
 
     pub(crate) fn command_character(&mut self, name: &str, command: &Command) -> Result<(), String> {
         let characters = &self.settings.scene().characters;
-        let place = characters.position(name).ok_or_else(|| unknown_name("character", name, characters.names()))?;
+        let place = characters
+            .position(name)
+            .ok_or_else(|| unknown_name("character", name, characters.names()))?;
         if matches!(command, Command::SetLimp { .. }) {
             self.remember_bodies(place);
         }
@@ -120,10 +134,23 @@ impl World {
         for (name, actor) in self.settings.scene().characters.names().zip(&self.state.actors) {
             for it in actor.animator.events() {
                 let [name, character, clip] = [it.name, name, it.clip].map(|text| spare.copy(text));
-                events.push(Event::Clip(Cue { name, character, clip, weight: it.weight }));
+                events.push(Event::Clip(Cue {
+                    name,
+                    character,
+                    clip,
+                    weight: it.weight,
+                }));
             }
-            let mut moment = |speed: f32| Moment { character: spare.copy(name), speed };
-            events.extend(actor.mover.filter(|it| it.has_jumped).map(|it| Event::Jump(moment(it.achieved.y))));
+            let mut moment = |speed: f32| Moment {
+                character: spare.copy(name),
+                speed,
+            };
+            events.extend(
+                actor
+                    .mover
+                    .filter(|it| it.has_jumped)
+                    .map(|it| Event::Jump(moment(it.achieved.y))),
+            );
             events.extend(actor.mover.and_then(|it| it.landed_at).map(moment).map(Event::Land));
         }
     }
@@ -135,32 +162,48 @@ impl World {
             let (has_fallen, mut most) = (actor.go_limp(role, stage), 0.0_f32);
             for (bone, limb) in role.cast.anatomy.bones.iter().zip(actor.doll.limbs.iter().flatten()) {
                 let change = kick(limb.sockets[1].point(bone.centre()));
-                stage.physics.apply_impulse(limb.body, (change * bone.limb.mass).into(), None);
+                stage
+                    .physics
+                    .apply_impulse(limb.body, (change * bone.limb.mass).into(), None);
                 most = most.max(change.length());
             }
             (has_fallen, most)
         });
         let name = self.settings.scene().characters.at(place).filter(|_| has_fallen);
-        self.events
-            .extend(name.map(|(name, _)| Event::Knocked(Moment { character: self.spare_names.copy(name), speed })));
+        self.events.extend(name.map(|(name, _)| {
+            Event::Knocked(Moment {
+                character: self.spare_names.copy(name),
+                speed,
+            })
+        }));
     }
 
     /// Knocks over the characters whose capsules have been struck hard enough.
     pub(crate) fn take_blows(&mut self) {
         for event in 0..self.events.len() {
-            let Event::ContactBegin(touch) = self.events[event] else { continue };
+            let Event::ContactBegin(touch) = self.events[event] else {
+                continue;
+            };
             for (body, sign) in touch.bodies.into_iter().zip([-1.0, 1.0]) {
-                let Some(place) = self.state.actors.iter().position(|it| it.mover.is_some_and(|it| it.body == body))
+                let Some(place) = self
+                    .state
+                    .actors
+                    .iter()
+                    .position(|it| it.mover.is_some_and(|it| it.body == body))
                 else {
                     continue;
                 };
                 let character = self.settings.role(place).character;
                 if character.ragdoll.knocked_by.is_some_and(|least| touch.impulse >= least) {
-                    let (mass, height) =
-                        (character.ragdoll.limbs.values().map(|it| it.mass).sum::<f32>(), character.controller.height);
+                    let (mass, height) = (
+                        character.ragdoll.limbs.values().map(|it| it.mass).sum::<f32>(),
+                        character.controller.height,
+                    );
                     // The capsule gave nothing, so the impulse is more than a figure of its weight would have taken.
                     let change = Vec3::from(touch.normal) * (sign * (touch.impulse / mass).min(10.0));
-                    self.knock(place, |at| change * (1.25 - (at - touch.point.into()).length() / height).max(0.0));
+                    self.knock(place, |at| {
+                        change * (1.25 - (at - touch.point.into()).length() / height).max(0.0)
+                    });
                 }
             }
         }

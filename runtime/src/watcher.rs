@@ -40,7 +40,9 @@ impl Watcher {
             folders: BTreeSet::new(),
             suspects: BTreeSet::new(),
         };
-        std::thread::Builder::new().name("feelwright watcher".into()).spawn(move || watch.run(&messages, touched))?;
+        std::thread::Builder::new()
+            .name("feelwright watcher".into())
+            .spawn(move || watch.run(&messages, touched))?;
         Ok(Self(sender))
     }
 
@@ -68,7 +70,11 @@ struct Watch {
 /// With links followed, as far as it exists.
 fn real(path: &Path) -> PathBuf {
     let within = || Some(real(path.parent()?).join(path.file_name()?));
-    Disk::locate(&Path::new(".").join(path)).canonicalize().ok().or_else(within).unwrap_or_default()
+    Disk::locate(&Path::new(".").join(path))
+        .canonicalize()
+        .ok()
+        .or_else(within)
+        .unwrap_or_default()
 }
 
 impl Watch {
@@ -100,22 +106,38 @@ impl Watch {
     fn suspect(&mut self, paths: &[PathBuf]) {
         let folded = |path: &Path| PathBuf::from(path.to_string_lossy().to_lowercase());
         let is_touched = |real: &Path| paths.is_empty() || paths.iter().any(|it| folded(real).starts_with(folded(it)));
-        self.suspects.extend(self.files.iter().filter(|(_, real)| is_touched(real)).map(|(file, _)| file.clone()));
+        self.suspects.extend(
+            self.files
+                .iter()
+                .filter(|(_, real)| is_touched(real))
+                .map(|(file, _)| file.clone()),
+        );
         // One that has been replaced by another of its name must be watched anew.
-        paths.iter().filter(|it| self.folders.remove(*it)).for_each(|gone| _ = self.system.unwatch(gone));
+        paths
+            .iter()
+            .filter(|it| self.folders.remove(*it))
+            .for_each(|gone| _ = self.system.unwatch(gone));
     }
 
     fn aim(&mut self, files: Vec<PathBuf>) {
         let known: BTreeSet<_> = self.files.drain(..).map(|(file, _)| file).collect();
-        self.suspects.extend(files.iter().filter(|it| !known.contains(*it)).cloned());
-        self.files.extend(files.into_iter().map(|file| (real(&file), file)).map(|(real, file)| (file, real)));
+        self.suspects
+            .extend(files.iter().filter(|it| !known.contains(*it)).cloned());
+        self.files.extend(
+            files
+                .into_iter()
+                .map(|file| (real(&file), file))
+                .map(|(real, file)| (file, real)),
+        );
         let wanted: BTreeSet<_> = self
             .files
             .iter()
             .filter_map(|(_, real)| real.ancestors().skip(1).find(|it| it.is_dir()))
             .map(Path::to_owned)
             .collect();
-        self.folders.difference(&wanted).for_each(|old| _ = self.system.unwatch(old));
+        self.folders
+            .difference(&wanted)
+            .for_each(|old| _ = self.system.unwatch(old));
         let is_watched =
             |it: &PathBuf| self.folders.contains(it) || self.system.watch(it, RecursiveMode::NonRecursive).is_ok();
         self.folders = wanted.into_iter().filter(is_watched).collect();

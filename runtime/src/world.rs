@@ -85,8 +85,16 @@ impl World {
     pub fn new(settings: &Settings) -> Self {
         let physics = physics::World::new(settings.scene().physics.clone());
         let (state, events, spare_names, scratch, take, departed) = Default::default();
-        let mut world =
-            Self { settings: settings.clone(), physics, state, events, spare_names, scratch, take, departed };
+        let mut world = Self {
+            settings: settings.clone(),
+            physics,
+            state,
+            events,
+            spare_names,
+            scratch,
+            take,
+            departed,
+        };
         world.stage(None, settings);
         world.recast(settings);
         world.restage_effects(settings.scene());
@@ -113,12 +121,22 @@ impl World {
                 self.state.viewer = *position;
                 Ok(())
             }
-            (Command::PlayEffect { effect, position, strength }, _) => self.play_named(effect, *position, *strength),
+            (
+                Command::PlayEffect {
+                    effect,
+                    position,
+                    strength,
+                },
+                _,
+            ) => self.play_named(effect, *position, *strength),
             (Command::StopEffect { effect }, _) => self.stop_named(effect),
             _ => self.command_bodies(command),
         };
         outcome.map_err(Refusal)?;
-        self.take.iter_mut().for_each(|take| take.commands.push(Stamped::new(self.state.tick as u32, command.clone())));
+        self.take.iter_mut().for_each(|take| {
+            take.commands
+                .push(Stamped::new(self.state.tick as u32, command.clone()))
+        });
         Ok(())
     }
 
@@ -150,7 +168,8 @@ impl World {
         self.drive_lifts();
         self.direct_all(Actor::drive);
         ended(Phase::Animation);
-        self.physics.step_observed(seconds, &mut |phase| ended(Phase::Physics(phase)));
+        self.physics
+            .step_observed(seconds, &mut |phase| ended(Phase::Physics(phase)));
         if order == TickOrder::PhysicsFirst {
             self.animate();
         }
@@ -166,14 +185,15 @@ impl World {
 
     fn gather_events(&mut self) {
         self.gather_character_events();
-        self.events.extend(self.physics.events().iter().filter_map(|event| match *event {
-            physics::Event::SensorEnter(touch) => Some(Event::SensorEnter(touch)),
-            physics::Event::SensorExit(touch) => Some(Event::SensorExit(touch)),
-            physics::Event::SetAside(body) => Some(Event::SetAside(body)),
-            physics::Event::ContactBegin(touch) => Some(Event::ContactBegin(touch)),
-            physics::Event::ContactEnd(touch) => Some(Event::ContactEnd(touch)),
-            _ => None,
-        }));
+        self.events
+            .extend(self.physics.events().iter().filter_map(|event| match *event {
+                physics::Event::SensorEnter(touch) => Some(Event::SensorEnter(touch)),
+                physics::Event::SensorExit(touch) => Some(Event::SensorExit(touch)),
+                physics::Event::SetAside(body) => Some(Event::SetAside(body)),
+                physics::Event::ContactBegin(touch) => Some(Event::ContactBegin(touch)),
+                physics::Event::ContactEnd(touch) => Some(Event::ContactEnd(touch)),
+                _ => None,
+            }));
     }
 
     /// How many ticks have been simulated.
@@ -203,12 +223,28 @@ impl World {
 
     /// A copy to come back to.
     pub fn snapshot(&self) -> Snapshot {
-        let (settings, commands) = (self.settings.clone(), self.take.as_ref().map_or(0, |it| it.commands.len()));
-        Snapshot { settings, physics: self.physics.state().clone(), state: self.state.clone(), commands }
+        let (settings, commands) = (
+            self.settings.clone(),
+            self.take.as_ref().map_or(0, |it| it.commands.len()),
+        );
+        Snapshot {
+            settings,
+            physics: self.physics.state().clone(),
+            state: self.state.clone(),
+            commands,
+        }
     }
 
     /// Overwrites a snapshot with this tick, reusing its memory.
-    pub fn snapshot_into(&self, Snapshot { settings, physics, state, commands }: &mut Snapshot) {
+    pub fn snapshot_into(
+        &self,
+        Snapshot {
+            settings,
+            physics,
+            state,
+            commands,
+        }: &mut Snapshot,
+    ) {
         *commands = self.take.as_ref().map_or(0, |it| it.commands.len());
         settings.clone_from(&self.settings);
         physics.clone_from(self.physics.state());
@@ -216,7 +252,15 @@ impl World {
     }
 
     /// Goes back, or forward, to a snapshot of this world or of any other. One that records can only go back in its own run.
-    pub fn restore(&mut self, Snapshot { settings, physics, state, commands }: &Snapshot) {
+    pub fn restore(
+        &mut self,
+        Snapshot {
+            settings,
+            physics,
+            state,
+            commands,
+        }: &Snapshot,
+    ) {
         self.settings.clone_from(settings);
         self.physics.restore(&settings.scene().physics, physics);
         self.state.clone_from(state);
@@ -245,7 +289,11 @@ impl World {
 
     /// Every body.
     pub fn bodies(&self) -> impl Iterator<Item = BodyView<'_>> {
-        self.state.roster.members().iter().filter_map(|member| self.view(member))
+        self.state
+            .roster
+            .members()
+            .iter()
+            .filter_map(|member| self.view(member))
     }
 
     fn view<'a>(&self, (name, member): (&'a str, &'a Member)) -> Option<BodyView<'a>> {
@@ -254,7 +302,8 @@ impl World {
 
     /// The joint of that name, unless one of its bodies has been removed.
     pub fn joint(&self, name: &str) -> Option<JointStatus> {
-        self.physics.joint(self.state.joints[self.settings.scene().joints.position(name)?]?)
+        self.physics
+            .joint(self.state.joints[self.settings.scene().joints.position(name)?]?)
     }
 
     /// Every character.
@@ -269,11 +318,20 @@ impl World {
 
     /// Every effect.
     pub fn effects(&self) -> impl Iterator<Item = EffectView<'_>> {
-        self.settings.scene().effects.names().zip(&self.state.effects).map(|(name, playings)| playings.view(name))
+        self.settings
+            .scene()
+            .effects
+            .names()
+            .zip(&self.state.effects)
+            .map(|(name, playings)| playings.view(name))
     }
 
     /// Every particle that there is to draw.
     pub fn sprites(&self) -> impl Iterator<Item = Sprite> {
-        self.state.effects.iter().flat_map(|it| &it.copies).flat_map(Instance::sprites)
+        self.state
+            .effects
+            .iter()
+            .flat_map(|it| &it.copies)
+            .flat_map(Instance::sprites)
     }
 }

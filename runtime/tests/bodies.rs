@@ -6,7 +6,9 @@ use feelwright_runtime::{Command, Event, Loader, Problems, Settings, World};
 
 fn load(file: &str, text: &str) -> Result<Settings, Problems> {
     let mut files = Memory::default();
-    feelwright_presets::FILES.iter().for_each(|(path, text)| files.insert(path, text.as_bytes()));
+    feelwright_presets::FILES
+        .iter()
+        .for_each(|(path, text)| files.insert(path, text.as_bytes()));
     files.insert("s.ron", format!("Scene(version: 1, {text})").into_bytes());
     let mut loader = Loader::new(files);
     let preset = loader.open(file)?;
@@ -23,7 +25,9 @@ fn sample(name: &str) -> World {
 
 /// Returns the events.
 fn run(world: &mut World, ticks: u32) -> Vec<Event> {
-    (0..ticks).flat_map(|_| (world.step(), world.events().to_vec()).1).collect()
+    (0..ticks)
+        .flat_map(|_| (world.step(), world.events().to_vec()).1)
+        .collect()
 }
 
 fn position(world: &World, body: &str) -> [f32; 3] {
@@ -47,7 +51,9 @@ fn a_game_spawns_and_despawns_by_handle_and_edits_and_snapshots_keep_that() {
     world.apply(&scene(&text(200)));
     assert!(
         world.body("old").is_none()
-            && world.body("new").is_some_and(|it| it.handle == handle && it.blueprint.mass() == 200.0)
+            && world
+                .body("new")
+                .is_some_and(|it| it.handle == handle && it.blueprint.mass() == 200.0)
     );
     world.restore(&snapshot);
     world.despawn(handle).unwrap();
@@ -56,18 +62,40 @@ fn a_game_spawns_and_despawns_by_handle_and_edits_and_snapshots_keep_that() {
     );
     assert!(world.despawn(handle).is_err() && world.bodies().count() == 1);
     body.linear_damping = -1.0;
-    assert!(world.spawn("bad", &body).unwrap_err().to_string().contains("linear_damping"));
+    assert!(
+        world
+            .spawn("bad", &body)
+            .unwrap_err()
+            .to_string()
+            .contains("linear_damping")
+    );
 }
 
 #[test]
 fn pushes_are_commands() {
-    let mut world = World::new(&scene(r#"physics: (gravity: (0, 0, 0)), bodies: {"a": (mass: Some(6))}"#));
+    let mut world = World::new(&scene(
+        r#"physics: (gravity: (0, 0, 0)), bodies: {"a": (mass: Some(6))}"#,
+    ));
     let body = || "a".to_owned();
     let commands = [
-        Command::SetAngularVelocity { body: body(), angular_velocity: [0.0, 1_f32.to_degrees(), 0.0] },
-        Command::Impulse { body: body(), impulse: [6.0, 0.0, 0.0], point: None },
-        Command::Force { body: body(), force: [0.0, 0.0, 720.0], point: None },
-        Command::Torque { body: body(), torque: [0.0, 60.0, 0.0] },
+        Command::SetAngularVelocity {
+            body: body(),
+            angular_velocity: [0.0, 1_f32.to_degrees(), 0.0],
+        },
+        Command::Impulse {
+            body: body(),
+            impulse: [6.0, 0.0, 0.0],
+            point: None,
+        },
+        Command::Force {
+            body: body(),
+            force: [0.0, 0.0, 720.0],
+            point: None,
+        },
+        Command::Torque {
+            body: body(),
+            torque: [0.0, 60.0, 0.0],
+        },
     ];
     commands.iter().for_each(|command| world.command(command).unwrap());
     run(&mut world, 3);
@@ -96,18 +124,33 @@ fn an_edit_elsewhere_leaves_a_swinging_joint_as_it_was() {
 #[test]
 fn wrong_names_are_problems_at_their_place() {
     let cases = [
-        (r#"bodies: {"a": (layer: "plyer")}, layers: {"player": ()}"#, "did you mean `player`"),
+        (
+            r#"bodies: {"a": (layer: "plyer")}, layers: {"player": ()}"#,
+            "did you mean `player`",
+        ),
         (r#"bodies: {"a": (mask: Only(layers: ["x"]))}"#, "there is no layer `x`"),
         (r#"bodies: {"a": (ignores: ["b"])}"#, "there is no body `b`"),
         (r#"bodies: {"a": ()}, joints: {"j": (bodies: ["a", "a"])}"#, "to itself"),
         (r#"joints: {"j": ()}"#, "takes two bodies"),
-        (r#"bodies: {"a": ()}, joints: {"j": (bodies: ["a"], kind: Hinge(axis: (0, 0, 0)))}"#, "no direction"),
-        (r#"bodies: {"a 2": ()}, heaps: {"a": ()}"#, "`a 2` would have the name of another"),
-        (r#"bodies: {"a": (kind: Static, shape: Mesh(model: "gone.glb"))}"#, "gone.glb"),
+        (
+            r#"bodies: {"a": ()}, joints: {"j": (bodies: ["a"], kind: Hinge(axis: (0, 0, 0)))}"#,
+            "no direction",
+        ),
+        (
+            r#"bodies: {"a 2": ()}, heaps: {"a": ()}"#,
+            "`a 2` would have the name of another",
+        ),
+        (
+            r#"bodies: {"a": (kind: Static, shape: Mesh(model: "gone.glb"))}"#,
+            "gone.glb",
+        ),
     ];
     for (fields, message) in cases {
         let Problems(problems) = load("s.ron", fields).unwrap_err();
-        assert!(matches!(&problems[..], [it] if it.message.contains(message) && it.position.is_some()), "{problems:?}");
+        assert!(
+            matches!(&problems[..], [it] if it.message.contains(message) && it.position.is_some()),
+            "{problems:?}"
+        );
     }
 }
 
@@ -124,17 +167,29 @@ fn the_tower_stands_and_the_pyramid_sleeps() {
 fn only_the_bullet_without_continuous_collision_escapes() {
     let mut world = sample("bullets");
     run(&mut world, 30);
-    let escaped: Vec<_> =
-        world.bodies().filter(|it| it.status.pose.position[0].abs() > 2.0).map(|it| it.name).collect();
+    let escaped: Vec<_> = world
+        .bodies()
+        .filter(|it| it.status.pose.position[0].abs() > 2.0)
+        .map(|it| it.name)
+        .collect();
     assert_eq!(escaped, ["without ccd"]);
 }
 
 #[test]
 fn the_cart_of_the_side_view_rolls_through_its_goal() {
     let mut world = sample("side_view");
-    let entries = run(&mut world, 300)
-        .into_iter()
-        .filter_map(|event| if let Event::SensorEnter(touch) = event { Some(touch.bodies) } else { None });
-    assert_eq!(entries.map(|pair| pair.map(|it| world.body_name(it).unwrap())).collect::<Vec<_>>(), [["goal", "cart"]]);
+    let entries = run(&mut world, 300).into_iter().filter_map(|event| {
+        if let Event::SensorEnter(touch) = event {
+            Some(touch.bodies)
+        } else {
+            None
+        }
+    });
+    assert_eq!(
+        entries
+            .map(|pair| pair.map(|it| world.body_name(it).unwrap()))
+            .collect::<Vec<_>>(),
+        [["goal", "cart"]]
+    );
     assert!(world.bodies().all(|body| body.status.pose.position[2] == 0.0));
 }

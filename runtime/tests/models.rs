@@ -49,8 +49,15 @@ fn a_clip_moves_the_skin_and_repaired_weights_are_reported() {
     let mut pose = Pose::rest(skeleton);
     model.rig().clips().at(0).unwrap().1.sample(0.25, &mut pose);
     pose.matrices(skeleton, &mut joints);
-    assert_eq!(model.bounds(&joints, |_| true), Some([[0.0, 1.0, 0.0], [2.0, 3.0, 0.0]]));
-    assert!(matches!(model.warnings(), [warning] if warning.contains("weights")), "{:?}", model.warnings());
+    assert_eq!(
+        model.bounds(&joints, |_| true),
+        Some([[0.0, 1.0, 0.0], [2.0, 3.0, 0.0]])
+    );
+    assert!(
+        matches!(model.warnings(), [warning] if warning.contains("weights")),
+        "{:?}",
+        model.warnings()
+    );
 }
 
 #[test]
@@ -68,14 +75,26 @@ fn what_cannot_be_read_is_refused_by_name() {
     }
     let mut file = triangle();
     file["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]);
-    assert!(load("a.gltf", file.to_string().as_bytes()).unwrap_err().message.to_lowercase().contains("draco"));
+    assert!(
+        load("a.gltf", file.to_string().as_bytes())
+            .unwrap_err()
+            .message
+            .to_lowercase()
+            .contains("draco")
+    );
 }
 
 #[test]
 fn a_file_cut_short_anywhere_is_refused() {
     let whole = feelwright_assets::MANNEQUIN;
     assert_eq!(
-        load("a.glb", whole).unwrap().rig().clips().names().take(3).collect::<Vec<_>>(),
+        load("a.glb", whole)
+            .unwrap()
+            .rig()
+            .clips()
+            .names()
+            .take(3)
+            .collect::<Vec<_>>(),
         ["Idle", "Walk", "Run"]
     );
     for length in (0..40).chain((40..whole.len()).step_by(whole.len() / 50)) {
@@ -108,7 +127,10 @@ fn a_vertex_whose_only_weight_is_in_the_second_set_follows_that_joint() {
     file["meshes"][0]["primitives"][0]["attributes"] =
         json!({"POSITION": 0, "WEIGHTS_0": 5, "JOINTS_0": 4, "WEIGHTS_1": 1, "JOINTS_1": 4});
     let model = load("a.gltf", file.to_string().as_bytes()).unwrap();
-    assert!(model.warnings()[0].contains("of 1 vertices"), "only the vertex whose weight is 0.5 is repaired");
+    assert!(
+        model.warnings()[0].contains("of 1 vertices"),
+        "only the vertex whose weight is 0.5 is repaired"
+    );
     assert_eq!(lifted(&file, 1.0), [[0.0, 2.0, 0.0], [2.0, 4.0, 0.0]]);
 }
 
@@ -119,10 +141,18 @@ fn a_file_with_clips_and_no_mesh_or_scene_is_read_and_what_is_skipped_is_listed(
     file["textures"] = json!([{"source": 0}]);
     file["materials"] = json!([{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}]);
     file["animations"][0]["channels"][0]["target"]["path"] = json!("weights");
-    let warnings = load("a.gltf", file.to_string().as_bytes()).unwrap().warnings().join("; ");
-    assert!(warnings.contains("gone.png") && warnings.contains("morph"), "{warnings}");
+    let warnings = load("a.gltf", file.to_string().as_bytes())
+        .unwrap()
+        .warnings()
+        .join("; ");
+    assert!(
+        warnings.contains("gone.png") && warnings.contains("morph"),
+        "{warnings}"
+    );
     let mut file = triangle();
-    ["meshes", "skins", "scenes"].into_iter().for_each(|list| _ = file.as_object_mut().unwrap().remove(list));
+    ["meshes", "skins", "scenes"]
+        .into_iter()
+        .for_each(|list| _ = file.as_object_mut().unwrap().remove(list));
     file["nodes"][2] = json!({});
     let model = load("a.gltf", file.to_string().as_bytes()).unwrap();
     assert!(model.meshes().is_empty() && model.rig().clips().names().eq(["Clip 0"]));

@@ -26,10 +26,16 @@ fn a_running_emitter_takes_a_saved_speed_and_keeps_it_when_the_file_is_cut_short
     };
     let fastest = |world: &mut World| {
         (0..2).for_each(|_| world.step());
-        world.sprites().map(|it| glam::Vec3::from(it.velocity).length().round()).fold(0.0, f32::max)
+        world
+            .sprites()
+            .map(|it| glam::Vec3::from(it.velocity).length().round())
+            .fold(0.0, f32::max)
     };
     save("jet.ron", &jet(2.0));
-    save("scene.ron", r#"Scene(version: 1, effects: {"jet": (emitters: {"jet": (from: "JET.ron")})})"#);
+    save(
+        "scene.ron",
+        r#"Scene(version: 1, effects: {"jet": (emitters: {"jet": (from: "JET.ron")})})"#,
+    );
     let (settings, reload) = HotReload::load(folder.path().join("scene.ron")).unwrap();
     let mut world = World::new(&settings);
     assert_eq!(fastest(&mut world), 2.0);
@@ -41,8 +47,16 @@ fn a_running_emitter_takes_a_saved_speed_and_keeps_it_when_the_file_is_cut_short
     assert!(problem.to_lowercase().contains("jet.ron:3:"), "{problem}");
     assert_eq!(fastest(&mut world), 5.0);
 
-    save("scene.ron", r#"Scene(version: 1, effects: {"jet": (emitters: {"jet": (from: "new/jet.ron")})})"#);
-    assert!(next(&reload, &mut world).unwrap_err().to_string().contains("no such file"));
+    save(
+        "scene.ron",
+        r#"Scene(version: 1, effects: {"jet": (emitters: {"jet": (from: "new/jet.ron")})})"#,
+    );
+    assert!(
+        next(&reload, &mut world)
+            .unwrap_err()
+            .to_string()
+            .contains("no such file")
+    );
     std::fs::create_dir(folder.path().join("new")).unwrap();
     save("new/jet.ron", &jet(12.0));
     next(&reload, &mut world).unwrap();

@@ -7,7 +7,9 @@ use feelwright_runtime::{Command, Frame, Loader, Settings, World};
 fn load(file: &str, own: &str) -> Settings {
     let mut files = Memory::default();
     files.insert("assets/mannequin.glb", feelwright_assets::MANNEQUIN);
-    feelwright_presets::FILES.iter().for_each(|(path, text)| files.insert(path, text.as_bytes()));
+    feelwright_presets::FILES
+        .iter()
+        .for_each(|(path, text)| files.insert(path, text.as_bytes()));
     files.insert("own.ron", format!("Scene(version: 1, {own})").into_bytes());
     let mut loader = Loader::new(files);
     let preset = loader.open(file).unwrap();
@@ -15,7 +17,11 @@ fn load(file: &str, own: &str) -> Settings {
 }
 
 fn on_threads<R: Send>(count: usize, work: impl FnOnce() -> R + Send) -> R {
-    rayon::ThreadPoolBuilder::new().num_threads(count).build().unwrap().install(work)
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(count)
+        .build()
+        .unwrap()
+        .install(work)
 }
 
 /// Enough of everything for every phase to share its work.
@@ -31,7 +37,10 @@ fn busy() -> Settings {
             if it.is_multiple_of(3) { "Hinge" } else { "Ball" },
             (!it.is_multiple_of(10)).then(|| format!(r#""l{}","#, it - 1)),
         );
-        let body = format!(r#""l{it}": (shape: Sphere(radius: 0.2), position: ({}, 30, {z})),"#, x + 0.25);
+        let body = format!(
+            r#""l{it}": (shape: Sphere(radius: 0.2), position: ({}, 30, {z})),"#,
+            x + 0.25
+        );
         (
             body,
             format!(
@@ -60,7 +69,15 @@ fn no_thread_count_or_instruction_set_changes_a_bit() {
     let outcome = || {
         let mut world = World::new(&settings);
         (0..25).for_each(|_| world.step());
-        (world.hash(), world.characters().last().unwrap().joints(0.3, &mut Default::default()).to_vec())
+        (
+            world.hash(),
+            world
+                .characters()
+                .last()
+                .unwrap()
+                .joints(0.3, &mut Default::default())
+                .to_vec(),
+        )
     };
     let [one, two, five] = [1, 2, 5].map(|count| on_threads(count, outcome));
     hold_to_baseline(true);
@@ -75,7 +92,12 @@ fn a_steady_step_allocates_nothing() {
     for scene in ["playground", "chains", "stress", "swarm"] {
         let mut world = World::new(&load(&format!("presets/scenes/{scene}.ron"), ""));
         if scene == "playground" {
-            world.command(&Command::Move { character: "mannequin".into(), stick: [0.0, 0.4] }).unwrap();
+            world
+                .command(&Command::Move {
+                    character: "mannequin".into(),
+                    stick: [0.0, 0.4],
+                })
+                .unwrap();
         }
         let allocations = on_threads(1, || {
             (0..40).for_each(|_| world.step());

@@ -60,10 +60,17 @@ impl Camera {
         }
         for character in frame.characters() {
             let placement = Affine3A::from_cols_array_2d(&character.placement(1.0));
-            let bounds = character.model.rest_bounds().unwrap_or([[-0.5, 0.0, -0.5], [0.5, 1.8, 0.5]]);
+            let bounds = character
+                .model
+                .rest_bounds()
+                .unwrap_or([[-0.5, 0.0, -0.5], [0.5, 1.8, 0.5]]);
             corners.extend(bounds.map(|corner| placement.transform_point3(corner.into())));
         }
-        let feet = frame.settings().crowds().flat_map(|(_, it)| &it.extras).map(|it| Vec3::from(it.placement[3]));
+        let feet = frame
+            .settings()
+            .crowds()
+            .flat_map(|(_, it)| &it.extras)
+            .map(|it| Vec3::from(it.placement[3]));
         corners.extend(feet.flat_map(|feet| [feet, feet + Vec3::Y * 1.8]));
         for (effect, authored) in frame.effects().zip(frame.settings().scene().effects.values()) {
             corners.extend(reach(authored, &effect));
@@ -72,8 +79,13 @@ impl Camera {
             corners.extend(frame.bodies().flat_map(|body| around(&body)));
         }
         corners.extend(frame.joints().iter().flat_map(|joint| joint.anchors.map(Vec3::from)));
-        let (mut camera, mut moving) =
-            (Self::default(), frame.bodies().filter(|it| it.blueprint.body().kind == BodyKind::Dynamic).peekable());
+        let (mut camera, mut moving) = (
+            Self::default(),
+            frame
+                .bodies()
+                .filter(|it| it.blueprint.body().kind == BodyKind::Dynamic)
+                .peekable(),
+        );
         if moving.peek().is_some() && moving.all(|body| body.blueprint.body().planar) {
             camera.turn_side_on();
         }
@@ -102,19 +114,33 @@ impl Camera {
 
     /// The camera that a scene asks for, on a character whose feet are at a point.
     pub fn following(authored: &FollowCamera, feet: [f32; 3]) -> Self {
-        let mut camera = Self { target: (Vec3::from(feet) + Vec3::Y * authored.height).into(), ..Self::default() };
+        let mut camera = Self {
+            target: (Vec3::from(feet) + Vec3::Y * authored.height).into(),
+            ..Self::default()
+        };
         let seen = authored.distance * camera.tan_half_height();
         if authored.side_view {
             camera.turn_side_on();
         }
-        Self { distance: seen / camera.tan_half_height(), ..camera }
+        Self {
+            distance: seen / camera.tan_half_height(),
+            ..camera
+        }
     }
 
     /// Trails after a character for some seconds, keeping its own angle and distance.
     pub fn follow(&mut self, authored: &FollowCamera, feet: [f32; 3], seconds: f32) {
-        let (wanted, left) = (Vec3::from(feet) + Vec3::Y * authored.height, (-seconds / authored.lag.max(1e-6)).exp());
+        let (wanted, left) = (
+            Vec3::from(feet) + Vec3::Y * authored.height,
+            (-seconds / authored.lag.max(1e-6)).exp(),
+        );
         let behind = (Vec3::from(self.target) - wanted) * left;
-        self.target = if behind.length() > 1e-3 { wanted + behind } else { wanted }.into();
+        self.target = if behind.length() > 1e-3 {
+            wanted + behind
+        } else {
+            wanted
+        }
+        .into();
     }
 
     /// A copy that is moved by [`Frame::shake`].
@@ -148,10 +174,15 @@ impl Camera {
     /// The origin and the unit direction of the ray through a point of the picture, which runs from -1 to 1,
     /// rightwards and up.
     pub fn ray(&self, [x, y]: [f32; 2], aspect: f32) -> [[f32; 3]; 2] {
-        let (across, ahead) =
-            (self.turn() * Vec3::new(x * aspect, y, 0.0) * self.tan_half_height(), self.turn() * Vec3::NEG_Z);
+        let (across, ahead) = (
+            self.turn() * Vec3::new(x * aspect, y, 0.0) * self.tan_half_height(),
+            self.turn() * Vec3::NEG_Z,
+        );
         match self.orthographic {
-            true => [Vec3::from(self.target) + (across - ahead * DEPTHS[0]) * self.distance, ahead],
+            true => [
+                Vec3::from(self.target) + (across - ahead * DEPTHS[0]) * self.distance,
+                ahead,
+            ],
             false => [self.eye().into(), (ahead + across).normalize()],
         }
         .map(Into::into)
@@ -173,13 +204,20 @@ impl Camera {
 
     /// In perspective, the distance of the near plane. Otherwise, minus the depth that is seen.
     pub(crate) fn near(&self) -> f32 {
-        self.distance * if self.orthographic { -DEPTHS[0] - DEPTHS[1] } else { 0.01 }
+        self.distance
+            * if self.orthographic {
+                -DEPTHS[0] - DEPTHS[1]
+            } else {
+                0.01
+            }
     }
 
     /// Depth runs from 1 at the near plane to 0 at the far one, or at infinity.
     pub(crate) fn clip_from_world(&self, aspect: f32) -> Mat4 {
-        let (high, [near, far]) =
-            (self.distance * self.tan_half_height(), [1.0 - DEPTHS[0], 1.0 + DEPTHS[1]].map(|it| it * self.distance));
+        let (high, [near, far]) = (
+            self.distance * self.tan_half_height(),
+            [1.0 - DEPTHS[0], 1.0 + DEPTHS[1]].map(|it| it * self.distance),
+        );
         let lens = match self.orthographic {
             true => proj::directx::orthographic(-high * aspect, high * aspect, -high, high, far, near),
             false => proj::directx::perspective_infinite_reverse(self.field_of_view.to_radians(), aspect, self.near()),
@@ -209,7 +247,11 @@ fn reach(authored: &Effect, now: &EffectView) -> [Vec3; 2] {
         points.extend(seen.flat_map(|it| [-0.3, 0.3].map(|side| Vec3::from(it.position) + it.size * side)));
     }
     // What carries it may swing it round.
-    let room = if authored.mount == Mount::World { 0.2 } else { Vec3::from(authored.position).length() + 0.2 };
+    let room = if authored.mount == Mount::World {
+        0.2
+    } else {
+        Vec3::from(authored.position).length() + 0.2
+    };
     let ends = [0, 1, 2].map(|axis| {
         points.sort_by(|one, other| one[axis].total_cmp(&other[axis]));
         let strays = points.len() / 100;

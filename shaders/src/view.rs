@@ -94,7 +94,12 @@ impl Default for View {
 impl View {
     /// For another run in the same picture, of which only what moves is drawn.
     pub(crate) fn of_ghost(&self, blend: f32) -> Self {
-        Self { camera: self.camera, blend, backdrop: Backdrop::Dark, ..Self::default() }
+        Self {
+            camera: self.camera,
+            blend,
+            backdrop: Backdrop::Dark,
+            ..Self::default()
+        }
     }
 
     /// The time that it shows a frame at.
@@ -108,10 +113,14 @@ impl View {
     }
 
     pub(crate) fn highlights_body(&self, name: &str) -> bool {
-        self.highlights.iter().any(|it| matches!(it, Highlight::Body(body) if body == name))
+        self.highlights
+            .iter()
+            .any(|it| matches!(it, Highlight::Body(body) if body == name))
     }
 
     pub(crate) fn highlights_character(&self, name: &str) -> bool {
-        self.highlights.iter().any(|it| matches!(it, Highlight::Character(character) if character == name))
+        self.highlights
+            .iter()
+            .any(|it| matches!(it, Highlight::Character(character) if character == name))
     }
 }

@@ -39,8 +39,13 @@ fn frame(fields: &str, ticks: u32) -> Frame {
 /// Level, from +X, and so far off that there is hardly any perspective.
 fn side() -> View {
     let mut view = View::default();
-    (view.grid, view.camera.yaw, view.camera.pitch, view.camera.distance, view.camera.field_of_view) =
-        (false, 90.0, 0.0, 60.0, 2.4);
+    (
+        view.grid,
+        view.camera.yaw,
+        view.camera.pitch,
+        view.camera.distance,
+        view.camera.field_of_view,
+    ) = (false, 90.0, 0.0, 60.0, 2.4);
     view
 }
 
@@ -70,17 +75,28 @@ fn both_shaders_skin_a_character_where_the_cpu_does() {
         let [vertex, compute] = ["Vertex", "Compute"].map(|skinning| {
             let frame = frame(&runner(&format!("skinning: {skinning}")), ticks);
             let (character, picture) = (frame.characters().next().unwrap(), draw(&frame, &view));
-            let [low, high] =
-                character.model.bounds(character.animator.joints(1.0, &mut Poser::default()), |_| true).unwrap();
-            let (expected, drawn) =
-                ([high, low].map(|[_, y, z]| pixel_of(&view, [0.0, y, z])), changed_area(&empty, &picture));
+            let [low, high] = character
+                .model
+                .bounds(character.animator.joints(1.0, &mut Poser::default()), |_| true)
+                .unwrap();
+            let (expected, drawn) = (
+                [high, low].map(|[_, y, z]| pixel_of(&view, [0.0, y, z])),
+                changed_area(&empty, &picture),
+            );
             assert!(
-                expected.as_flattened().iter().zip(drawn).all(|(a, b)| (a - b).abs() < 2.0),
+                expected
+                    .as_flattened()
+                    .iter()
+                    .zip(drawn)
+                    .all(|(a, b)| (a - b).abs() < 2.0),
                 "{expected:?} {drawn:?}"
             );
             picture
         });
-        assert_eq!([vertex.work.skinning_dispatches, compute.work.skinning_dispatches], [0, 1]);
+        assert_eq!(
+            [vertex.work.skinning_dispatches, compute.work.skinning_dispatches],
+            [0, 1]
+        );
         assert!(differing(&vertex, &compute) < 10);
     }
 }
@@ -94,7 +110,10 @@ fn a_packed_palette_draws_the_same_picture_from_fewer_bytes() {
             draw(&frame(&runner(&fields), 9), &side())
         });
         assert!(differing(&full, &packed) < 10);
-        assert_eq!(full.work.upload_bytes - packed.work.upload_bytes, 22 * 48 - (22 + 4) * 16);
+        assert_eq!(
+            full.work.upload_bytes - packed.work.upload_bytes,
+            22 * 48 - (22 + 4) * 16
+        );
     }
 }
 
@@ -106,12 +125,22 @@ fn a_crowd_is_posed_on_the_gpu_as_the_cpu_would_pose_it() {
         let frame = frame(&format!("{}, {crowd}", runner("position: (0, 0, 500)")), ticks);
         let ((_, throng), mut joints) = (frame.settings().crowds().next().unwrap(), Vec::new());
         let (skeleton, reel) = (throng.model.rig().skeleton(), &throng.reels[0]);
-        reel.pose(skeleton, throng.extras[0].progress(f64::from(ticks + 1) / 60.0) * reel.span()[1])
-            .matrices(skeleton, &mut joints);
+        reel.pose(
+            skeleton,
+            throng.extras[0].progress(f64::from(ticks + 1) / 60.0) * reel.span()[1],
+        )
+        .matrices(skeleton, &mut joints);
         let [low, high] = throng.model.bounds(&joints, |_| true).unwrap();
         let expected = [[high[1], low[2]], [low[1], high[2]]].map(|[y, z]| pixel_of(&view, [0.0, y + 0.2, -z]));
         let drawn = changed_area(&empty, &draw(&frame, &view));
-        assert!(expected.as_flattened().iter().zip(drawn).all(|(a, b)| (a - b).abs() < 2.0), "{expected:?} {drawn:?}");
+        assert!(
+            expected
+                .as_flattened()
+                .iter()
+                .zip(drawn)
+                .all(|(a, b)| (a - b).abs() < 2.0),
+            "{expected:?} {drawn:?}"
+        );
     }
 }
 
@@ -120,9 +149,17 @@ fn a_timed_picture_reports_the_passes_that_it_had() {
     let (mut renderer, frame) = (headless().unwrap(), frame(&runner(""), 1));
     let has_timestamps = renderer.set_timing(true);
     let work = renderer.picture(&frame, &side(), [SIDE; 2]).unwrap().work;
-    let timings = renderer.timings().map(|it| [Pass::Scene, Pass::Particles].map(|pass| it.milliseconds(pass) > 0.0));
-    assert_eq!((timings, renderer.timings()), (has_timestamps.then_some([true, false]), None));
-    assert_eq!(work.draws as usize, 2 + 2 * frame.characters().next().unwrap().model.meshes().len());
+    let timings = renderer
+        .timings()
+        .map(|it| [Pass::Scene, Pass::Particles].map(|pass| it.milliseconds(pass) > 0.0));
+    assert_eq!(
+        (timings, renderer.timings()),
+        (has_timestamps.then_some([true, false]), None)
+    );
+    assert_eq!(
+        work.draws as usize,
+        2 + 2 * frame.characters().next().unwrap().model.meshes().len()
+    );
 }
 
 fn runner(more: &str) -> String {
@@ -132,7 +169,11 @@ fn runner(more: &str) -> String {
 }
 
 fn differing(one: &Picture, other: &Picture) -> usize {
-    one.pixels.iter().zip(&other.pixels).filter(|(one, other)| one[1].abs_diff(other[1]) > 8).count()
+    one.pixels
+        .iter()
+        .zip(&other.pixels)
+        .filter(|(one, other)| one[1].abs_diff(other[1]) > 8)
+        .count()
 }
 
 #[test]
@@ -140,13 +181,20 @@ fn fewer_influences_change_the_skin_a_little_and_only_once_there_is_a_viewer() {
     let mut world = World::new(frame(&runner("detail: (fewer_influences_beyond: 1, influences: 1)"), 0).settings());
     let full = draw(&Frame::new(&world), &side());
     assert_eq!(full, draw(&frame(&runner(""), 0), &side()));
-    world.command(&feelwright_runtime::Command::SetViewer { position: Some([5.0, 0.0, 0.0]) }).unwrap();
+    world
+        .command(&feelwright_runtime::Command::SetViewer {
+            position: Some([5.0, 0.0, 0.0]),
+        })
+        .unwrap();
     assert!((20..2000).contains(&differing(&full, &draw(&Frame::new(&world), &side()))));
 }
 
 #[test]
 fn a_body_is_drawn_between_its_ticks() {
-    let flying = frame(r#"bodies: {"a": (kind: Kinematic, shape: Sphere(radius: 0.1), velocity: (0, 60, 0))}"#, 1);
+    let flying = frame(
+        r#"bodies: {"a": (kind: Kinematic, shape: Sphere(radius: 0.1), velocity: (0, 60, 0))}"#,
+        1,
+    );
     let (mut view, empty) = (side(), draw(&frame("", 0), &side()));
     view.blend = 0.25;
     let [_, top, _, bottom] = changed_area(&empty, &draw(&flying, &view));
@@ -177,7 +225,10 @@ fn all_particles_take_one_draw_and_the_overlay_colours_them_by_life() {
     for (ticks, swatch) in [1, 30, 59].into_iter().zip(Overlay::Lifetime.legend()) {
         let middle = draw(&frame(&effect, ticks), &view).pixels[(SIDE * SIDE / 2 + SIDE / 2) as usize];
         assert!(
-            middle.iter().zip(swatch.color).all(|(drawn, meant)| drawn.abs_diff(meant) < 24),
+            middle
+                .iter()
+                .zip(swatch.color)
+                .all(|(drawn, meant)| drawn.abs_diff(meant) < 24),
             "{middle:?} {swatch:?}"
         );
     }
@@ -194,7 +245,10 @@ fn particles(emitters: &[&str], more: &str, ticks: u32) -> Frame {
             "rate: 0",
             "bursts: [(count: 1)]",
         ];
-        let usual: Vec<_> = usual.into_iter().filter(|it| !own.contains(it.split(' ').next().unwrap())).collect();
+        let usual: Vec<_> = usual
+            .into_iter()
+            .filter(|it| !own.contains(it.split(' ').next().unwrap()))
+            .collect();
         format!(r#""{place}": ({}, {own})"#, usual.join(", "))
     });
     frame(
@@ -217,17 +271,40 @@ fn images_and_flipbooks_share_one_draw_and_the_nearer_covers_the_further() {
     let book = r#"picture: Image(file: "book.png", columns: 2, rows: 2)"#;
     let lit = |picture: &Picture| color_at(picture, [0.0, 1.3, 0.3]).map(|it| it > 200);
     let shown = [5, 20, 35, 50].map(|ticks| {
-        let picture =
-            draw(&particles(&[book, r#"offset: (-1, 0, 0), picture: Image(file: "yellow.png")"#], "", ticks), &side());
+        let picture = draw(
+            &particles(
+                &[book, r#"offset: (-1, 0, 0), picture: Image(file: "yellow.png")"#],
+                "",
+                ticks,
+            ),
+            &side(),
+        );
         assert_eq!(picture.work.particle_draws, 1);
         lit(&picture)
     });
-    assert_eq!(shown, [[true, false, false], [false, true, false], [false, false, true], [true, true, false]]);
-    let in_front = particles(&[r#"offset: (1, 0, 0), picture: Image(file: "yellow.png")"#, book], "", 5);
+    assert_eq!(
+        shown,
+        [
+            [true, false, false],
+            [false, true, false],
+            [false, false, true],
+            [true, true, false]
+        ]
+    );
+    let in_front = particles(
+        &[r#"offset: (1, 0, 0), picture: Image(file: "yellow.png")"#, book],
+        "",
+        5,
+    );
     assert_eq!(lit(&draw(&in_front, &side())), [true, true, false]);
     let mut renderer = headless().unwrap();
-    let damaged =
-        renderer.picture(&particles(&[r#"picture: Image(file: "cut.png")"#], "", 5), &side(), [SIDE; 2]).unwrap();
+    let damaged = renderer
+        .picture(
+            &particles(&[r#"picture: Image(file: "cut.png")"#], "", 5),
+            &side(),
+            [SIDE; 2],
+        )
+        .unwrap();
     assert!(renderer.warnings().any(|it| it.contains("cut.png cannot be decoded")));
     assert_eq!(damaged, draw(&particles(&[""], "", 5), &side()));
 }
@@ -257,7 +334,10 @@ fn only_bright_particles_bloom() {
 
 #[test]
 fn a_spark_is_drawn_out_behind_itself_and_a_ribbon_joins_its_particles() {
-    let (empty, moving) = (draw(&frame("", 0), &side()), "size: (0.1, 0.1), spread: 0, speed: (2, 2)");
+    let (empty, moving) = (
+        draw(&frame("", 0), &side()),
+        "size: (0.1, 0.1), spread: 0, speed: (2, 2)",
+    );
     let reach = |emitter: &str| {
         let picture = draw(&particles(&[&format!("{moving}, {emitter}")], "", 30), &side());
         let [_, top, _, bottom] = changed_area(&empty, &picture);
@@ -266,7 +346,14 @@ fn a_spark_is_drawn_out_behind_itself_and_a_ribbon_joins_its_particles() {
     let near = |drawn: [f32; 2], heights: [f32; 2]| {
         (0..2).all(|end| (drawn[end] - pixel_of(&side(), [0.0, heights[end], 0.0])[1]).abs() < 3.0)
     };
-    assert!(near(reach("form: Stretched(time: 0.25)").0, [2.05, 1.45]), "{:?}", reach("form: Stretched(time: 0.25)"));
+    assert!(
+        near(reach("form: Stretched(time: 0.25)").0, [2.05, 1.45]),
+        "{:?}",
+        reach("form: Stretched(time: 0.25)")
+    );
     let [dots, ribbon] = ["Billboard", "Ribbon"].map(|form| reach(&format!("rate: 4, form: {form}")));
-    assert!(near(ribbon.0, [2.0, 1.0]) && ribbon.1 > 200 && dots.1 < 120, "{ribbon:?} {dots:?}");
+    assert!(
+        near(ribbon.0, [2.0, 1.0]) && ribbon.1 > 200 && dots.1 < 120,
+        "{ribbon:?} {dots:?}"
+    );
 }

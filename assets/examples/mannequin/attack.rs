@@ -18,8 +18,15 @@ pub fn timeline() -> Timeline {
         chest: turn(-44.0, 2.0, 2.0),
         head: turn(-6.0, 6.0, 0.0),
         arms: [
-            ArmPose { reach: 8.0, ..arm(52.0, 24.0, 8.0, 78.0) },
-            ArmPose { shrug: 3.0, reach: -10.0, ..arm(-8.0, 52.0, 4.0, 132.0) },
+            ArmPose {
+                reach: 8.0,
+                ..arm(52.0, 24.0, 8.0, 78.0)
+            },
+            ArmPose {
+                shrug: 3.0,
+                reach: -10.0,
+                ..arm(-8.0, 52.0, 4.0, 132.0)
+            },
         ],
         ..standing
     };
@@ -29,11 +36,23 @@ pub fn timeline() -> Timeline {
         hips: turn(6.0, 5.0, 0.0),
         chest: turn(0.0, 8.0, 0.0),
         head: turn(-2.0, 6.0, 0.0),
-        arms: [arm(38.0, 18.0, 14.0, 102.0), ArmPose { shrug: 5.0, reach: 2.0, ..arm(44.0, 46.0, 28.0, 108.0) }],
+        arms: [
+            arm(38.0, 18.0, 14.0, 102.0),
+            ArmPose {
+                shrug: 5.0,
+                reach: 2.0,
+                ..arm(44.0, 46.0, 28.0, 108.0)
+            },
+        ],
         ..standing
     };
     let guard = arm(28.0, 14.0, 18.0, 128.0);
-    let extended = ArmPose { shrug: 7.0, reach: 15.0, pronation: 34.0, ..arm(98.0, 31.0, 52.0, 6.0) };
+    let extended = ArmPose {
+        shrug: 7.0,
+        reach: 15.0,
+        pronation: 34.0,
+        ..arm(98.0, 31.0, 52.0, 6.0)
+    };
     let strike = Posture {
         shift: dvec3(0.018, -0.072, 0.085),
         hips: turn(17.0, 8.0, 0.0),
@@ -46,7 +65,15 @@ pub fn timeline() -> Timeline {
     let hold = Posture {
         shift: dvec3(0.018, -0.07, 0.078),
         chest: turn(34.0, 11.0, -3.0),
-        arms: [guard, ArmPose { reach: 11.0, swing: 91.0, elbow: 16.0, ..extended }],
+        arms: [
+            guard,
+            ArmPose {
+                reach: 11.0,
+                swing: 91.0,
+                elbow: 16.0,
+                ..extended
+            },
+        ],
         ..strike
     };
     let recover = Posture {

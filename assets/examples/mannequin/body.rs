@@ -20,7 +20,10 @@ pub struct LimbSpace {
 
 impl LimbSpace {
     fn new(joint: Joint, frame: DQuat) -> Self {
-        Self { origin: joint.rest(), from_model: frame.inverse() }
+        Self {
+            origin: joint.rest(),
+            from_model: frame.inverse(),
+        }
     }
 
     pub fn upper_arm() -> Self {
@@ -29,7 +32,10 @@ impl LimbSpace {
 
     /// Halfway between the upper arm and the forearm, so that y = 0 bisects the elbow.
     pub fn elbow() -> Self {
-        Self::new(Joint::Forearm(Side::Left), (upper_arm_frame() + forearm_frame()).normalize())
+        Self::new(
+            Joint::Forearm(Side::Left),
+            (upper_arm_frame() + forearm_frame()).normalize(),
+        )
     }
 
     pub fn forearm() -> Self {
@@ -147,7 +153,9 @@ impl Body {
             (neck, 0.03),
             (head, 0.015),
         ];
-        muscles.into_iter().fold(self.torso.distance(p), |sum, (part, blend)| union(sum, part, blend))
+        muscles
+            .into_iter()
+            .fold(self.torso.distance(p), |sum, (part, blend)| union(sum, part, blend))
     }
 
     /// The left arm, from the deltoid to the fingertips.
@@ -166,7 +174,12 @@ impl Body {
             return palm;
         }
         // Each finger is its z, its length and its curl, relative to the middle finger's.
-        let fingers = [(0.029, 0.94, 0.85), (0.0098, 1.0, 1.0), (-0.0098, 0.95, 1.1), (-0.029, 0.78, 1.15)];
+        let fingers = [
+            (0.029, 0.94, 0.85),
+            (0.0098, 1.0, 1.0),
+            (-0.0098, 0.95, 1.1),
+            (-0.029, 0.78, 1.15),
+        ];
         let fingers = fingers.into_iter().fold(f64::MAX, |sum, (z, length, curl)| {
             let knuckle = |inward: f64, down: f64, gather: f64, radius| {
                 [-inward * length * curl, -0.088 - down * length, z * gather, radius]

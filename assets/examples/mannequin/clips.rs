@@ -75,7 +75,10 @@ impl Motion {
             Self::Hit => bake_timeline(&hit::timeline()),
             Self::Roll => roll::keys(figure, key_times(roll::DURATION)),
         };
-        Clip { name: format!("{self:?}"), keys }
+        Clip {
+            name: format!("{self:?}"),
+            keys,
+        }
     }
 }
 
@@ -89,7 +92,9 @@ fn key_times(duration: f64) -> impl Iterator<Item = f64> {
 }
 
 fn bake_timeline(timeline: &Timeline) -> Vec<(f64, Pose)> {
-    key_times(timeline.duration()).map(|time| (time, timeline.sample(time).pose())).collect()
+    key_times(timeline.duration())
+        .map(|time| (time, timeline.sample(time).pose()))
+        .collect()
 }
 
 const fn sway(mean: f64, amplitude: f64, peak: f64) -> Sway {
@@ -97,7 +102,13 @@ const fn sway(mean: f64, amplitude: f64, peak: f64) -> Sway {
 }
 
 const fn key(phase: f64, thigh: f64, knee: f64, foot_pitch: f64, toe_bend: f64) -> SwingKey {
-    SwingKey { phase, thigh, knee, foot_pitch, toe_bend }
+    SwingKey {
+        phase,
+        thigh,
+        knee,
+        foot_pitch,
+        toe_bend,
+    }
 }
 
 pub const WALK: Gait = Gait {
@@ -113,7 +124,11 @@ pub const WALK: Gait = Gait {
         push_pitch: 60.0,
         push_toe_bend: 36.0,
     },
-    swing: &[key(0.71, 13.0, 63.0, 52.0, 8.0), key(0.85, 29.0, 40.0, 2.0, 3.0), key(0.95, 26.0, 11.0, -19.0, 4.0)],
+    swing: &[
+        key(0.71, 13.0, 63.0, 52.0, 8.0),
+        key(0.85, 29.0, 40.0, 2.0, 3.0),
+        key(0.95, 26.0, 11.0, -19.0, 4.0),
+    ],
     landing_match: 0.65,
     trunk: Trunk {
         bob: sway(-0.029, 0.019, 0.247),
@@ -185,8 +200,18 @@ pub const STRAFE: Stride = Stride {
     duration: 0.85,
     velocity: dvec3(1.4, 0.0, 0.0),
     lanes: [
-        Lane { centre: dvec3(-0.035, 0.0, -0.115), heading: 64.0, knee_heading: 68.0, detour: dvec3(0.0, 0.0, -0.025) },
-        Lane { centre: dvec3(-0.1, 0.0, 0.085), heading: 52.0, knee_heading: 52.0, detour: dvec3(0.0, 0.0, 0.03) },
+        Lane {
+            centre: dvec3(-0.035, 0.0, -0.115),
+            heading: 64.0,
+            knee_heading: 68.0,
+            detour: dvec3(0.0, 0.0, -0.025),
+        },
+        Lane {
+            centre: dvec3(-0.1, 0.0, 0.085),
+            heading: 52.0,
+            knee_heading: 52.0,
+            detour: dvec3(0.0, 0.0, 0.03),
+        },
     ],
     foot_pitch: &[(0.0, -12.0), (0.1, 0.0), (0.3, 0.0), (0.65, 44.0), (1.0, -12.0)],
     lift: 0.045,
@@ -217,8 +242,18 @@ pub const BACKPEDAL: Stride = Stride {
     duration: 0.85,
     velocity: dvec3(0.0, 0.0, -1.4),
     lanes: [
-        Lane { centre: dvec3(0.1, 0.0, -0.06), heading: 6.0, knee_heading: 3.0, detour: dvec3(0.01, 0.0, 0.0) },
-        Lane { centre: dvec3(-0.1, 0.0, -0.06), heading: -6.0, knee_heading: -3.0, detour: dvec3(-0.01, 0.0, 0.0) },
+        Lane {
+            centre: dvec3(0.1, 0.0, -0.06),
+            heading: 6.0,
+            knee_heading: 3.0,
+            detour: dvec3(0.01, 0.0, 0.0),
+        },
+        Lane {
+            centre: dvec3(-0.1, 0.0, -0.06),
+            heading: -6.0,
+            knee_heading: -3.0,
+            detour: dvec3(-0.01, 0.0, 0.0),
+        },
     ],
     foot_pitch: &[(0.0, 36.0), (0.26, 0.0), (0.44, 0.0), (0.64, -16.0), (1.0, 36.0)],
     lift: 0.05,

@@ -38,7 +38,12 @@ impl FootPose {
         } else {
             rock(ball, TOE_ROCKER, foot_pitch - toe_bend) + pitch(foot_pitch) * (ankle - ball)
         };
-        Self { ankle: print + yaw(heading) * rolled, heading, pitch: foot_pitch, toe_bend }
+        Self {
+            ankle: print + yaw(heading) * rolled,
+            heading,
+            pitch: foot_pitch,
+            toe_bend,
+        }
     }
 
     pub fn rotation(&self) -> DQuat {

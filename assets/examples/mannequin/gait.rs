@@ -157,7 +157,11 @@ impl Gait {
     }
 
     fn left_foot(&self, phase: f64) -> FootPose {
-        if phase <= self.stance.toe_off { self.planted(phase) } else { self.swinging(phase) }
+        if phase <= self.stance.toe_off {
+            self.planted(phase)
+        } else {
+            self.swinging(phase)
+        }
     }
 
     fn planted(&self, phase: f64) -> FootPose {
@@ -193,16 +197,28 @@ impl Gait {
             (leaving - self.planted_angles(toe_off - STEP)) / STEP,
             (self.planted_angles(STEP) - landing) / STEP * self.landing_match,
         ];
-        let keys = self.swing.iter().map(|key| (key.phase, dvec4(key.thigh, key.knee, key.foot_pitch, key.toe_bend)));
+        let keys = self
+            .swing
+            .iter()
+            .map(|key| (key.phase, dvec4(key.thigh, key.knee, key.foot_pitch, key.toe_bend)));
         let keys = [(toe_off, leaving)].into_iter().chain(keys).chain([(1.0, landing)]);
         let [thigh, knee, foot_pitch, toe_bend] = Spline::new(keys, slopes).sample(phase).to_array();
 
         let hip = self.left_hip(phase);
-        let x = self.planted(toe_off).ankle.x.lerp(self.planted(0.0).ankle.x, ease(toe_off, 1.0, phase));
+        let x = self
+            .planted(toe_off)
+            .ankle
+            .x
+            .lerp(self.planted(0.0).ankle.x, ease(toe_off, 1.0, phase));
         let distance = leg_length() * DVec2::from_angle((knee / 2.0).to_radians()).x;
         let in_plane = (square(distance) - square(x - hip.x)).sqrt();
         let ankle = (hip + pitch(knee / 2.0 - thigh) * DVec3::NEG_Y * in_plane).with_x(x);
-        FootPose { ankle, heading: self.stance.toe_out, pitch: foot_pitch, toe_bend }
+        FootPose {
+            ankle,
+            heading: self.stance.toe_out,
+            pitch: foot_pitch,
+            toe_bend,
+        }
     }
 }
 

@@ -147,14 +147,20 @@ fn animation(buffer: &mut Buffer, clip: &Clip) -> Value {
     let hips = buffer.add(Usage::Data, poses().map(|pose| (pose.hips - pose.root).to_array()));
     let mut tracks = vec![(Joint::Hips, "translation", hips)];
     if poses().any(|pose| pose.root != DVec3::ZERO) {
-        tracks.push((Joint::Root, "translation", buffer.add(Usage::Data, poses().map(|pose| pose.root.to_array()))));
+        tracks.push((
+            Joint::Root,
+            "translation",
+            buffer.add(Usage::Data, poses().map(|pose| pose.root.to_array())),
+        ));
     }
     for joint in Joint::ALL.into_iter().filter(|&joint| joint != Joint::Root) {
         // Each key takes the sign nearer the last, so that any player interpolates the short way.
-        let rotations = poses().map(|pose| pose.rotations[joint]).scan(DQuat::IDENTITY, |last, q| {
-            *last = q * q.dot(*last).signum();
-            Some(last.to_array())
-        });
+        let rotations = poses()
+            .map(|pose| pose.rotations[joint])
+            .scan(DQuat::IDENTITY, |last, q| {
+                *last = q * q.dot(*last).signum();
+                Some(last.to_array())
+            });
         tracks.push((joint, "rotation", buffer.add(Usage::Data, rotations)));
     }
     let (samplers, channels): (Vec<_>, Vec<_>) = tracks

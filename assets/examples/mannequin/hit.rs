@@ -8,7 +8,11 @@ use crate::timeline::Timeline;
 
 pub fn timeline() -> Timeline {
     let standing = idle::posture(0.0);
-    let hunched = |arm| ArmPose { shrug: 5.0, reach: 7.0, ..arm };
+    let hunched = |arm| ArmPose {
+        shrug: 5.0,
+        reach: 7.0,
+        ..arm
+    };
     // The head and the arms trail the chest, then whip after it.
     let struck = Posture {
         chest: turn(-8.0, -17.0, 2.0),
@@ -28,5 +32,11 @@ pub fn timeline() -> Timeline {
         arms: [arm(-2.0, 13.0, 10.0, 29.0), arm(0.0, 14.0, 10.0, 29.0)],
         ..standing
     };
-    Timeline(vec![(0.0, standing), (0.07, struck), (0.15, reeling), (0.36, rebound), (0.5, standing)])
+    Timeline(vec![
+        (0.0, standing),
+        (0.07, struck),
+        (0.15, reeling),
+        (0.36, rebound),
+        (0.5, standing),
+    ])
 }

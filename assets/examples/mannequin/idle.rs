@@ -31,6 +31,9 @@ pub fn posture(phase: f64) -> Posture {
             wrist: -3.0 + breath(0.24),
         }),
         // The stance is a little staggered, since a symmetric one looks like a statue.
-        feet: [Footing::flat(dvec3(0.135, 0.0, 0.03), 7.0), Footing::flat(dvec3(-0.135, 0.0, -0.025), -12.0)],
+        feet: [
+            Footing::flat(dvec3(0.135, 0.0, 0.03), 7.0),
+            Footing::flat(dvec3(-0.135, 0.0, -0.025), -12.0),
+        ],
     }
 }

@@ -41,7 +41,10 @@ pub struct Patch {
 
 impl Patch {
     fn new(tone: Tone) -> Self {
-        Self { tone, bounds: Vec::new() }
+        Self {
+            tone,
+            bounds: Vec::new(),
+        }
     }
 
     /// Keeps the part where `outside` is negative.
@@ -52,11 +55,15 @@ impl Patch {
 
     /// Keeps the part where `measure` is between `low` and `high`.
     fn between(self, low: f64, high: f64, measure: impl Fn(DVec3) -> f64 + Copy + 'static) -> Self {
-        self.within(move |p| low - measure(p)).within(move |p| measure(p) - high)
+        self.within(move |p| low - measure(p))
+            .within(move |p| measure(p) - high)
     }
 
     pub fn outside(&self, point: DVec3) -> f64 {
-        self.bounds.iter().map(|bound| bound.outside(point)).fold(f64::MIN, f64::max)
+        self.bounds
+            .iter()
+            .map(|bound| bound.outside(point))
+            .fold(f64::MIN, f64::max)
     }
 }
 
@@ -84,24 +91,38 @@ pub fn patches() -> Vec<Patch> {
         .within(|p| p.z - 0.065 * (p.y - 0.55) - 0.010)
         .within(|p| -p.z - 0.06 * (p.y - 0.55) - 0.008)
         .within(|p| 0.52 - p.y);
-    let neck = dark().within(|p| 1.503 - 0.30 * p.z + 2.5 * square(p.x) - p.y).within(|p| p.y - 1.602 + 0.55 * p.z);
-    let shoulder = dark().within(|p| 1.28 - p.y).between(0.0, 0.018, |p| p.x - 0.157 + 0.22 * (p.y - 1.46));
+    let neck = dark()
+        .within(|p| 1.503 - 0.30 * p.z + 2.5 * square(p.x) - p.y)
+        .within(|p| p.y - 1.602 + 0.55 * p.z);
+    let shoulder = dark()
+        .within(|p| 1.28 - p.y)
+        .between(0.0, 0.018, |p| p.x - 0.157 + 0.22 * (p.y - 1.46));
     let visor = dark().within(|p| {
         let height = 1.682 + 0.20 * (0.1 - p.z);
         let half_height = 0.036 - 0.19 * (0.1 - p.z).min(0.15);
         let round_end = (0.02 - p.z).max(0.0);
         dvec2(p.y - height, round_end).length() - half_height
     });
-    let elbow_band = dark().within(|p| 0.27 - p.x).between(-0.022, 0.022, move |p| elbow.local(p).y);
+    let elbow_band = dark()
+        .within(|p| 0.27 - p.x)
+        .between(-0.022, 0.022, move |p| elbow.local(p).y);
     let glove = dark().within(|p| 0.4 - p.x).within(move |p| hand.local(p).y - 0.012);
-    let knee = dark().within(|p| 0.478 - 0.22 * p.z - p.y).within(|p| p.y - 0.532 - 0.3 * p.z);
+    let knee = dark()
+        .within(|p| 0.478 - 0.22 * p.z - p.y)
+        .within(|p| p.y - 0.532 - 0.3 * p.z);
     let ankle = dark().between(0.088, 0.125, |p| p.y - 0.1 * p.z);
     let sole = dark().within(|p| p.y - 0.02 + 0.03 * p.z);
 
     let welt = accent().between(0.02, 0.027, |p| p.y + 0.03 * p.z);
-    let armband =
-        accent().within(|p| 0.205 - p.x).within(|p| 1.2 - p.y).between(-0.150, -0.132, move |p| arm.local(p).y);
-    let chevron = accent().within(|p| p.x - 0.055).between(1.378, 1.400, |p| p.y - 0.6 * p.x);
+    let armband = accent()
+        .within(|p| 0.205 - p.x)
+        .within(|p| 1.2 - p.y)
+        .between(-0.150, -0.132, move |p| arm.local(p).y);
+    let chevron = accent()
+        .within(|p| p.x - 0.055)
+        .between(1.378, 1.400, |p| p.y - 0.6 * p.x);
 
-    vec![waist, flank, neck, shoulder, visor, elbow_band, glove, knee, ankle, sole, welt, armband, chevron]
+    vec![
+        waist, flank, neck, shoulder, visor, elbow_band, glove, knee, ankle, sole, welt, armband, chevron,
+    ]
 }

@@ -57,6 +57,11 @@ fn main() -> std::io::Result<()> {
     let bytes = glb::encode(&figure, &Motion::ALL.map(|motion| motion.bake(&figure)));
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("mannequin.glb");
     std::fs::write(&path, &bytes)?;
-    println!("{}: {} triangles, {} bytes", path.display(), figure.triangles.len(), bytes.len());
+    println!(
+        "{}: {} triangles, {} bytes",
+        path.display(),
+        figure.triangles.len(),
+        bytes.len()
+    );
     Ok(())
 }

@@ -97,7 +97,11 @@ pub fn monotone(keys: &[(f64, f64)], at: f64) -> f64 {
             return 0.0;
         }
         let (before, after) = (secant(i - 1), secant(i));
-        if before * after > 0.0 { 2.0 * before * after / (before + after) } else { 0.0 }
+        if before * after > 0.0 {
+            2.0 * before * after / (before + after)
+        } else {
+            0.0
+        }
     };
     let Some(i) = keys[1..].iter().position(|&(end, _)| at < end) else {
         return keys[keys.len() - 1].1;

@@ -35,7 +35,12 @@ impl Vertex {
     /// One Newton step from `near` towards the surface.
     pub fn project(field: Field, near: DVec3) -> Self {
         const STEP: f64 = 0.0007;
-        let taps = [dvec3(1.0, 1.0, 1.0), dvec3(1.0, -1.0, -1.0), dvec3(-1.0, 1.0, -1.0), dvec3(-1.0, -1.0, 1.0)];
+        let taps = [
+            dvec3(1.0, 1.0, 1.0),
+            dvec3(1.0, -1.0, -1.0),
+            dvec3(-1.0, 1.0, -1.0),
+            dvec3(-1.0, -1.0, 1.0),
+        ];
         let (mut distance, mut gradient) = (0.0, DVec3::ZERO);
         for tap in taps {
             let sample = field(near + tap * STEP) / 4.0;
@@ -44,7 +49,10 @@ impl Vertex {
         }
         let (normal, steepness) = gradient.normalize_and_length();
         // The floor keeps the step short in narrow gaps, where opposing gradients cancel.
-        Self { position: near - normal * (distance / steepness.max(0.5)), normal }
+        Self {
+            position: near - normal * (distance / steepness.max(0.5)),
+            normal,
+        }
     }
 }
 

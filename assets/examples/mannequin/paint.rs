@@ -46,7 +46,12 @@ pub fn paint(mut mesh: Mesh, mut weights: Vec<Weights>) -> Figure {
             *copies.entry((id, tone)).or_insert_with(|| {
                 let Vertex { position, normal } = mesh[id];
                 let influences = weights[id.index()].strongest();
-                figure.vertices.push(SkinVertex { position, normal, tone, influences });
+                figure.vertices.push(SkinVertex {
+                    position,
+                    normal,
+                    tone,
+                    influences,
+                });
                 VertexId::new(figure.vertices.len() - 1)
             })
         }));

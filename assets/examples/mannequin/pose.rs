@@ -43,7 +43,11 @@ impl Pose {
     pub fn new(shift: DVec3, rotation: DQuat) -> Self {
         let mut rotations = PerJoint::default();
         rotations[Hips] = rotation;
-        Self { root: DVec3::ZERO, hips: Hips.rest() + shift, rotations }
+        Self {
+            root: DVec3::ZERO,
+            hips: Hips.rest() + shift,
+            rotations,
+        }
     }
 
     /// In model space.
@@ -52,7 +56,9 @@ impl Pose {
     }
 
     fn parent_orientation(&self, joint: Joint) -> DQuat {
-        joint.parent().map_or(DQuat::IDENTITY, |parent| self.orientation(parent))
+        joint
+            .parent()
+            .map_or(DQuat::IDENTITY, |parent| self.orientation(parent))
     }
 
     /// In model space.
@@ -67,7 +73,11 @@ impl Pose {
     /// Left for right.
     pub fn mirrored(&self) -> Self {
         let rotations = PerJoint(Joint::ALL.map(|joint| Side::Right.rotation(self.rotations[joint.opposite()])));
-        Self { root: Side::Right.point(self.root), hips: Side::Right.point(self.hips), rotations }
+        Self {
+            root: Side::Right.point(self.root),
+            hips: Side::Right.point(self.hips),
+            rotations,
+        }
     }
 
     fn orient(&mut self, joint: Joint, orientation: DQuat) {
@@ -92,7 +102,10 @@ impl Pose {
         for (joint, left) in [
             (Shoulder(side), shoulder),
             (UpperArm(side), shoulder.inverse() * hang * upper.inverse()),
-            (Forearm(side), lower * pitch(REST_ELBOW_BEND - arm.elbow) * twist * lower.inverse()),
+            (
+                Forearm(side),
+                lower * pitch(REST_ELBOW_BEND - arm.elbow) * twist * lower.inverse(),
+            ),
             (Hand(side), lower * twist * pitch(-arm.wrist) * lower.inverse()),
         ] {
             self.rotations[joint] = side.rotation(left);
@@ -105,13 +118,24 @@ impl Pose {
         // Solved as a left arm.
         let reach = side.point(wrist - self.position(UpperArm(side)));
         let (direction, distance) = reach.normalize_and_length();
-        assert!(distance < UPPER_ARM_LENGTH + FOREARM_LENGTH, "the wrist at {wrist} is out of reach");
-        let outward = (roll(30.0) * DVec3::NEG_Y).reject_from_normalized(direction).normalize();
+        assert!(
+            distance < UPPER_ARM_LENGTH + FOREARM_LENGTH,
+            "the wrist at {wrist} is out of reach"
+        );
+        let outward = (roll(30.0) * DVec3::NEG_Y)
+            .reject_from_normalized(direction)
+            .normalize();
         let along = (square(distance) + square(UPPER_ARM_LENGTH) - square(FOREARM_LENGTH)) / (2.0 * distance);
         let elbow = direction * along + outward * (square(UPPER_ARM_LENGTH) - square(along)).sqrt();
         let hinge = direction.cross(outward);
-        self.orient(UpperArm(side), side.rotation(bone_frame(elbow, hinge) * upper_arm_frame().inverse()));
-        self.orient(Forearm(side), side.rotation(bone_frame(reach - elbow, hinge) * forearm_frame().inverse()));
+        self.orient(
+            UpperArm(side),
+            side.rotation(bone_frame(elbow, hinge) * upper_arm_frame().inverse()),
+        );
+        self.orient(
+            Forearm(side),
+            side.rotation(bone_frame(reach - elbow, hinge) * forearm_frame().inverse()),
+        );
         self.orient(Hand(side), hand * side.rotation(forearm_frame().inverse()));
     }
 

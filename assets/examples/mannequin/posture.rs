@@ -27,7 +27,16 @@ impl Turn {
 
 /// An arm with a level shoulder and a relaxed hand.
 pub const fn arm(swing: f64, spread: f64, twist: f64, elbow: f64) -> ArmPose {
-    ArmPose { shrug: 0.0, reach: 0.0, swing, spread, twist, elbow, pronation: 14.0, wrist: 0.0 }
+    ArmPose {
+        shrug: 0.0,
+        reach: 0.0,
+        swing,
+        spread,
+        twist,
+        elbow,
+        pronation: 14.0,
+        wrist: 0.0,
+    }
 }
 
 /// A foot in the terms of [`FootPose::planted`]. The height of `print` is the sole's clearance.
@@ -42,7 +51,12 @@ pub struct Footing {
 
 impl Footing {
     pub const fn flat(print: DVec3, heading: f64) -> Self {
-        Self { print, heading, pitch: 0.0, toe_share: 1.0 }
+        Self {
+            print,
+            heading,
+            pitch: 0.0,
+            toe_share: 1.0,
+        }
     }
 
     /// With the heel raised.
@@ -77,22 +91,48 @@ impl Posture {
     pub fn pose(&self) -> Pose {
         let mut pose = self.upper_body();
         for (side, foot) in Side::BOTH.into_iter().zip(self.feet) {
-            pose.place_leg(side, &FootPose::planted(foot.print, foot.heading, foot.pitch, foot.pitch * foot.toe_share));
+            pose.place_leg(
+                side,
+                &FootPose::planted(foot.print, foot.heading, foot.pitch, foot.pitch * foot.toe_share),
+            );
         }
         pose
     }
 
     /// Every number, in a fixed order.
     pub fn channels(&mut self) -> Vec<&mut f64> {
-        let Self { shift, hips, chest, head, arms, feet } = self;
+        let Self {
+            shift,
+            hips,
+            chest,
+            head,
+            arms,
+            feet,
+        } = self;
         let mut channels = vec![&mut shift.x, &mut shift.y, &mut shift.z];
         for Turn { yaw, pitch, roll } in [hips, chest, head] {
             channels.extend([yaw, pitch, roll]);
         }
-        for ArmPose { shrug, reach, swing, spread, twist, elbow, pronation, wrist } in arms {
+        for ArmPose {
+            shrug,
+            reach,
+            swing,
+            spread,
+            twist,
+            elbow,
+            pronation,
+            wrist,
+        } in arms
+        {
             channels.extend([shrug, reach, swing, spread, twist, elbow, pronation, wrist]);
         }
-        for Footing { print, heading, pitch, toe_share } in feet {
+        for Footing {
+            print,
+            heading,
+            pitch,
+            toe_share,
+        } in feet
+        {
             channels.extend([&mut print.x, &mut print.y, &mut print.z, heading, pitch, toe_share]);
         }
         channels

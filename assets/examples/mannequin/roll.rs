@@ -29,27 +29,80 @@ const SMOOTHING_PASSES: u32 = 20;
 fn timeline() -> Timeline {
     let start = idle::posture(0.0);
     let travel = DVec3::Z * DISTANCE;
-    let landed = start.feet.map(|foot| Footing { print: foot.print + travel, ..foot });
-    let mut end = Posture { shift: start.shift + travel, feet: landed, ..start };
+    let landed = start.feet.map(|foot| Footing {
+        print: foot.print + travel,
+        ..foot
+    });
+    let mut end = Posture {
+        shift: start.shift + travel,
+        feet: landed,
+        ..start
+    };
     for part in [&mut end.hips, &mut end.chest, &mut end.head] {
         part.pitch += 360.0;
     }
     let key = |[drop, forward]: [f64; 2], pitches: [f64; 3], arm, feet| {
         let [hips, chest, head] = pitches.map(|degrees| turn(0.0, degrees, 0.0));
-        Posture { shift: dvec3(0.0, -drop, forward), hips, chest, head, arms: [arm; 2], feet }
+        Posture {
+            shift: dvec3(0.0, -drop, forward),
+            hips,
+            chest,
+            head,
+            arms: [arm; 2],
+            feet,
+        }
     };
     let on_toes = |degrees| start.feet.map(|foot| foot.on_toes(degrees));
     // Only the ground decides the drop between the dive and the touchdown.
     Timeline(vec![
         (0.0, start),
-        (0.15, key([0.25, 0.17], [36.0, 56.0, 36.0], arm(48.0, 16.0, 12.0, 52.0), on_toes(10.0))),
-        (DIVE, key([0.21, 0.62], [78.0, 104.0, 104.0], arm(124.0, 16.0, 16.0, 36.0), on_toes(52.0))),
-        (0.36, key([0.3, 1.03], [120.0, 166.0, 208.0], arm(98.0, 34.0, 8.0, 124.0), on_toes(52.0))),
-        (0.45, key([0.4, 1.39], [172.0, 234.0, 288.0], arm(62.0, 30.0, 8.0, 122.0), landed)),
-        (0.55, key([0.6, 1.72], [242.0, 304.0, 352.0], arm(56.0, 30.0, 20.0, 92.0), landed)),
-        (0.65, key([0.72, 1.95], [305.0, 360.0, 388.0], arm(62.0, 26.0, 18.0, 62.0), landed)),
-        (TOUCHDOWN, key([0.7, 2.1], [350.0, 394.0, 392.0], arm(92.0, 20.0, 14.0, 36.0), landed)),
-        (0.87, key([0.42, 2.29], [386.0, 404.0, 382.0], arm(62.0, 18.0, 12.0, 40.0), landed)),
+        (
+            0.15,
+            key(
+                [0.25, 0.17],
+                [36.0, 56.0, 36.0],
+                arm(48.0, 16.0, 12.0, 52.0),
+                on_toes(10.0),
+            ),
+        ),
+        (
+            DIVE,
+            key(
+                [0.21, 0.62],
+                [78.0, 104.0, 104.0],
+                arm(124.0, 16.0, 16.0, 36.0),
+                on_toes(52.0),
+            ),
+        ),
+        (
+            0.36,
+            key(
+                [0.3, 1.03],
+                [120.0, 166.0, 208.0],
+                arm(98.0, 34.0, 8.0, 124.0),
+                on_toes(52.0),
+            ),
+        ),
+        (
+            0.45,
+            key([0.4, 1.39], [172.0, 234.0, 288.0], arm(62.0, 30.0, 8.0, 122.0), landed),
+        ),
+        (
+            0.55,
+            key([0.6, 1.72], [242.0, 304.0, 352.0], arm(56.0, 30.0, 20.0, 92.0), landed),
+        ),
+        (
+            0.65,
+            key([0.72, 1.95], [305.0, 360.0, 388.0], arm(62.0, 26.0, 18.0, 62.0), landed),
+        ),
+        (
+            TOUCHDOWN,
+            key([0.7, 2.1], [350.0, 394.0, 392.0], arm(92.0, 20.0, 14.0, 36.0), landed),
+        ),
+        (
+            0.87,
+            key([0.42, 2.29], [386.0, 404.0, 382.0], arm(62.0, 18.0, 12.0, 40.0), landed),
+        ),
         (DURATION, end),
     ])
 }
@@ -77,7 +130,11 @@ pub fn keys(figure: &Figure, times: impl Iterator<Item = f64>) -> Vec<(f64, Pose
     let tumbling = |time| DIVE < time && time < TOUCHDOWN;
     let key = |time| {
         let posture = timeline.sample(time);
-        let mut pose = if tumbling(time) { posture.upper_body() } else { posture.pose() };
+        let mut pose = if tumbling(time) {
+            posture.upper_body()
+        } else {
+            posture.pose()
+        };
         if tumbling(time) {
             tuck(&mut pose, time, &dive, &touchdown);
             pose.hips.y -= clearance(&skin(&pose, &figure.vertices));

@@ -55,7 +55,11 @@ impl Loft {
     /// squircle.
     pub fn new(domes: [f64; 2], boxiness: f64, sections: &[[f64; 5]]) -> Self {
         let keys = sections.iter().map(|row| (row[0], DVec4::from_slice(&row[1..])));
-        Self { sections: Spline::new(keys, [DVec4::ZERO; 2]), domes, boxiness }
+        Self {
+            sections: Spline::new(keys, [DVec4::ZERO; 2]),
+            domes,
+            boxiness,
+        }
     }
 
     pub fn distance(&self, point: DVec3) -> f64 {

@@ -31,7 +31,9 @@ fn cost(a: Vertex, b: Vertex) -> f64 {
 
 /// The worst agreement between a triangle's plane and its vertex normals, as a cosine.
 fn facing([a, b, c]: [Vertex; 3]) -> f64 {
-    let normal = (b.position - a.position).cross(c.position - a.position).normalize_or_zero();
+    let normal = (b.position - a.position)
+        .cross(c.position - a.position)
+        .normalize_or_zero();
     normal.dot(a.normal).min(normal.dot(b.normal)).min(normal.dot(c.normal))
 }
 
@@ -77,7 +79,8 @@ impl Fans {
     /// touch `except`.
     fn facing(&self, mesh: &Mesh, hub: VertexId, placed: Vertex, except: VertexId) -> f64 {
         let rims = self.around(hub).iter().filter(|rim| !rim.contains(&except));
-        rims.map(|&[b, c]| facing([placed, mesh[b], mesh[c]])).fold(1.0, f64::min)
+        rims.map(|&[b, c]| facing([placed, mesh[b], mesh[c]]))
+            .fold(1.0, f64::min)
     }
 
     fn triangles(&self) -> Vec<Triangle> {
@@ -103,7 +106,13 @@ fn collapse_edges(mesh: &mut Mesh, field: Field, mut limit: usize) {
             continue;
         }
         // With any third neighbour in common, the collapse would pinch the surface.
-        if fans.around(a).iter().filter(|rim| fans.apex(b, rim[0]).is_some()).count() != 2 {
+        if fans
+            .around(a)
+            .iter()
+            .filter(|rim| fans.apex(b, rim[0]).is_some())
+            .count()
+            != 2
+        {
             continue;
         }
         let merged = Vertex::project(field, mesh[a].position.midpoint(mesh[b].position));

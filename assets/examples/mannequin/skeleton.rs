@@ -100,7 +100,10 @@ impl Joint {
     ];
 
     pub fn index(self) -> usize {
-        Self::ALL.iter().position(|&joint| joint == self).expect("every joint is listed")
+        Self::ALL
+            .iter()
+            .position(|&joint| joint == self)
+            .expect("every joint is listed")
     }
 
     pub fn parent(self) -> Option<Self> {
@@ -123,7 +126,10 @@ impl Joint {
     /// The same joint on the other side, or itself on the centre line.
     pub fn opposite(self) -> Self {
         let mirrored = Right.point(self.rest());
-        Self::ALL.into_iter().find(|joint| joint.rest() == mirrored).expect("the skeleton is symmetric")
+        Self::ALL
+            .into_iter()
+            .find(|joint| joint.rest() == mirrored)
+            .expect("the skeleton is symmetric")
     }
 
     pub fn name(self) -> String {

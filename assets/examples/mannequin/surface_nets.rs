@@ -7,8 +7,11 @@ use crate::mesh::{Field, Mesh, Vertex, VertexId};
 /// Cells along the side of a block that one sample can show to be far from the surface.
 const BLOCK: i32 = 4;
 /// Each axis, followed by the other two in right-handed order.
-const FRAMES: [[IVec3; 3]; 3] =
-    [[IVec3::X, IVec3::Y, IVec3::Z], [IVec3::Y, IVec3::Z, IVec3::X], [IVec3::Z, IVec3::X, IVec3::Y]];
+const FRAMES: [[IVec3; 3]; 3] = [
+    [IVec3::X, IVec3::Y, IVec3::Z],
+    [IVec3::Y, IVec3::Z, IVec3::X],
+    [IVec3::Z, IVec3::X, IVec3::Y],
+];
 
 fn lattice(size: IVec3) -> impl Iterator<Item = IVec3> {
     (0..size.z).flat_map(move |z| (0..size.y).flat_map(move |y| (0..size.x).map(move |x| ivec3(x, y, z))))
@@ -78,7 +81,12 @@ impl Grid {
 pub fn extract(field: Field, bounds: [DVec3; 2], cell: f64) -> Mesh {
     let size = (((bounds[1] - bounds[0]) / cell).as_ivec3() / BLOCK + 1) * BLOCK;
     let distances = vec![0.0; size.element_product() as usize];
-    let mut grid = Grid { origin: bounds[0], cell, size, distances };
+    let mut grid = Grid {
+        origin: bounds[0],
+        cell,
+        size,
+        distances,
+    };
     let near_nodes = grid.sample(field);
     while grid.join_sheets(&near_nodes) {}
 
@@ -94,7 +102,11 @@ pub fn extract(field: Field, bounds: [DVec3; 2], cell: f64) -> Mesh {
                 *cell_vertices[grid.slot(corner)]
                     .get_or_insert_with(|| mesh.add(Vertex::project(field, mean_crossing(&grid, corner))))
             });
-            mesh.triangles.extend(if inside { [[a, b, c], [a, c, d]] } else { [[a, c, b], [a, d, c]] });
+            mesh.triangles.extend(if inside {
+                [[a, b, c], [a, c, d]]
+            } else {
+                [[a, c, b], [a, d, c]]
+            });
         }
     }
     mesh

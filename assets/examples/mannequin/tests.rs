@@ -44,7 +44,14 @@ fn play(clip: &Clip) -> impl Iterator<Item = (f64, Pose)> {
         (0..SAMPLES_PER_KEY).map(move |sample| {
             let t = f64::from(sample) / f64::from(SAMPLES_PER_KEY);
             let rotations = PerJoint(Joint::ALL.map(|joint| a.rotations[joint].slerp(b.rotations[joint], t)));
-            (start + (end - start) * t, Pose { root: a.root.lerp(b.root, t), hips: a.hips.lerp(b.hips, t), rotations })
+            (
+                start + (end - start) * t,
+                Pose {
+                    root: a.root.lerp(b.root, t),
+                    hips: a.hips.lerp(b.hips, t),
+                    rotations,
+                },
+            )
         })
     })
 }
@@ -52,7 +59,12 @@ fn play(clip: &Clip) -> impl Iterator<Item = (f64, Pose)> {
 fn frames(motion: Motion, side: Side) -> Vec<Frame> {
     let on_sole = |v: &&SkinVertex| v.position.y < 0.03 && v.position.x * side.sign() > 0.0;
     let sole: Vec<_> = FIGURE.vertices.iter().filter(on_sole).collect();
-    play(clip(motion)).map(|(time, pose)| Frame { time, shoe: skin(&pose, sole.iter().copied()) }).collect()
+    play(clip(motion))
+        .map(|(time, pose)| Frame {
+            time,
+            shoe: skin(&pose, sole.iter().copied()),
+        })
+        .collect()
 }
 
 /// The furthest that any vertex drifts over the ground while it touches it, in metres.
@@ -128,18 +140,29 @@ fn no_part_of_the_body_sinks() {
 
 #[test]
 fn the_clips_have_their_documented_names_and_durations() {
-    let documented = include_str!("../../src/lib.rs").lines().filter_map(|line| line.strip_prefix("/// | `"));
-    let documented: Vec<_> = documented.map(|row| row.split(['`', '|']).map(str::trim).collect::<Vec<_>>()).collect();
+    let documented = include_str!("../../src/lib.rs")
+        .lines()
+        .filter_map(|line| line.strip_prefix("/// | `"));
+    let documented: Vec<_> = documented
+        .map(|row| row.split(['`', '|']).map(str::trim).collect::<Vec<_>>())
+        .collect();
     assert_eq!(documented.len(), CLIPS.len());
     for (row, clip) in documented.iter().zip(&*CLIPS) {
-        assert_eq!([row[0], row[2]], [&clip.name, &format!("{} s", clip.keys[clip.keys.len() - 1].0)]);
+        assert_eq!(
+            [row[0], row[2]],
+            [&clip.name, &format!("{} s", clip.keys[clip.keys.len() - 1].0)]
+        );
     }
 }
 
 #[test]
 fn the_run_has_a_flight_phase() {
     let [left, right] = Side::BOTH.map(|side| frames(Motion::Run, side));
-    assert!(left.iter().zip(&right).any(|(l, r)| l.clearance().min(r.clearance()) > 0.05));
+    assert!(
+        left.iter()
+            .zip(&right)
+            .any(|(l, r)| l.clearance().min(r.clearance()) > 0.05)
+    );
 }
 
 #[test]
@@ -195,7 +218,10 @@ fn limbs_follow_only_their_own_joints() {
             continue;
         };
         for (joint, weight) in vertex.influences {
-            assert!(allowed.contains(&joint) || weight < u16::MAX / 100, "{joint:?} pulls {p}");
+            assert!(
+                allowed.contains(&joint) || weight < u16::MAX / 100,
+                "{joint:?} pulls {p}"
+            );
         }
     }
 }
@@ -209,7 +235,12 @@ fn the_surface_is_closed() {
         *uses.entry(ends).or_insert(0) += 1;
     }
     for (&[a, b], &count) in &uses {
-        assert_eq!((count, uses.get(&[b, a])), (1, Some(&1)), "at {:?}", a.map(f64::from_bits));
+        assert_eq!(
+            (count, uses.get(&[b, a])),
+            (1, Some(&1)),
+            "at {:?}",
+            a.map(f64::from_bits)
+        );
     }
 }
 
@@ -224,5 +255,8 @@ fn the_figure_has_its_documented_size() {
 #[test]
 fn the_committed_file_is_current() {
     let generated = crate::glb::encode(&FIGURE, &*CLIPS);
-    assert!(generated == feelwright_assets::MANNEQUIN, "run `cargo run -p feelwright-assets --example mannequin`");
+    assert!(
+        generated == feelwright_assets::MANNEQUIN,
+        "run `cargo run -p feelwright-assets --example mannequin`"
+    );
 }

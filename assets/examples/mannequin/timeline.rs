@@ -14,7 +14,10 @@ impl Timeline {
 
     pub fn sample(&self, time: f64) -> Posture {
         let mut keys = self.0.clone();
-        let keys: Vec<_> = keys.iter_mut().map(|(time, posture)| (*time, posture.channels())).collect();
+        let keys: Vec<_> = keys
+            .iter_mut()
+            .map(|(time, posture)| (*time, posture.channels()))
+            .collect();
         let mut posture = self.0[0].1;
         for (index, channel) in posture.channels().into_iter().enumerate() {
             let curve: Vec<_> = keys.iter().map(|(time, channels)| (*time, *channels[index])).collect();

@@ -56,10 +56,22 @@ fn at(point: DVec3, body: &Body) -> Weights {
     let mut weights = Weights::default();
     weights[Hips] = 1.0;
 
-    let arm = if p.y > 1.1 || p.x > 0.3 { ease(-0.045, 0.04, body.trunk(p) - body.arm(p)) } else { 0.0 };
+    let arm = if p.y > 1.1 || p.x > 0.3 {
+        ease(-0.045, 0.04, body.trunk(p) - body.arm(p))
+    } else {
+        0.0
+    };
     weights.pass(Hips, UpperArm(side), arm);
-    weights.pass(UpperArm(side), Forearm(side), ease(0.04, -0.04, LimbSpace::elbow().local(p).y));
-    weights.pass(Forearm(side), Hand(side), ease(0.02, -0.02, LimbSpace::hand().local(p).y));
+    weights.pass(
+        UpperArm(side),
+        Forearm(side),
+        ease(0.04, -0.04, LimbSpace::elbow().local(p).y),
+    );
+    weights.pass(
+        Forearm(side),
+        Hand(side),
+        ease(0.02, -0.02, LimbSpace::hand().local(p).y),
+    );
 
     // The hip folds along the groin, which climbs outwards. The buttock stretches over a
     // longer span than the front.
@@ -75,7 +87,11 @@ fn at(point: DVec3, body: &Body) -> Weights {
     weights.pass(Spine, Chest, ease(1.13, 1.29, p.y));
     // The collar and the jaw both slope down towards the front.
     let height = p.y + 0.4 * p.z;
-    weights.pass(Chest, Neck, ease(1.50, 1.55, height) * ease(0.13, 0.08, p.x).max(ease(1.56, 1.58, p.y)));
+    weights.pass(
+        Chest,
+        Neck,
+        ease(1.50, 1.55, height) * ease(0.13, 0.08, p.x).max(ease(1.56, 1.58, p.y)),
+    );
     weights.pass(Neck, Head, ease(1.55, 1.595, height));
     weights.pass(Chest, Shoulder(side), ease(0.05, 0.17, p.x) * ease(1.30, 1.44, p.y));
     weights

@@ -13,19 +13,42 @@ pub struct Box3d {
 impl Box3d {
     pub fn new(scene: &Scene) -> boxddd::Result<Self> {
         let foundation = Foundation::initialize_default()?;
-        let mut world = foundation
-            .create_world(foundation.world_def_builder().gravity([0.0, -9.81, 0.0]).enable_sleep(false).build()?)?;
-        let (shape, mut bodies) =
-            (foundation.shape_def_builder().density(DENSITY).friction(FRICTION).build()?, Vec::new());
+        let mut world = foundation.create_world(
+            foundation
+                .world_def_builder()
+                .gravity([0.0, -9.81, 0.0])
+                .enable_sleep(false)
+                .build()?,
+        )?;
+        let (shape, mut bodies) = (
+            foundation
+                .shape_def_builder()
+                .density(DENSITY)
+                .friction(FRICTION)
+                .build()?,
+            Vec::new(),
+        );
         for piece in &scene.pieces {
-            let kind = if piece.is_static { BodyType::Static } else { BodyType::Dynamic };
+            let kind = if piece.is_static {
+                BodyType::Static
+            } else {
+                BodyType::Dynamic
+            };
             let rotation = if piece.is_lying {
-                Quat { v: [0.0, 0.0, FRAC_1_SQRT_2].into(), s: FRAC_1_SQRT_2 }
+                Quat {
+                    v: [0.0, 0.0, FRAC_1_SQRT_2].into(),
+                    s: FRAC_1_SQRT_2,
+                }
             } else {
                 Quat::IDENTITY
             };
             let body = world.create_body(
-                foundation.body_def_builder().body_type(kind).position(piece.position).rotation(rotation).build()?,
+                foundation
+                    .body_def_builder()
+                    .body_type(kind)
+                    .position(piece.position)
+                    .rotation(rotation)
+                    .build()?,
             )?;
             match piece.solid {
                 Solid::Box { half: [x, y, z] } => world.create_hull_shape(body, &shape, &BoxHull::new(x, y, z)?)?,
@@ -38,11 +61,17 @@ impl Box3d {
             };
             bodies.push(body);
         }
-        let frame = |along: f32| Transform { p: [0.0, along, 0.0].into(), q: Quat::IDENTITY };
+        let frame = |along: f32| Transform {
+            p: [0.0, along, 0.0].into(),
+            q: Quat::IDENTITY,
+        };
         for pin in &scene.pins {
             let (first, anchor) = match pin.pieces.0 {
                 Some(piece) => (bodies[piece], -TIP),
-                None => (world.create_body(foundation.body_def_builder().position(pin.anchor).build()?)?, 0.0),
+                None => (
+                    world.create_body(foundation.body_def_builder().position(pin.anchor).build()?)?,
+                    0.0,
+                ),
             };
             world.create_spherical_joint(
                 SphericalJointDef::new(first, bodies[pin.pieces.1])
@@ -60,8 +89,14 @@ impl Engine for Box3d {
     }
 
     fn pose(&self, piece: usize) -> ([f32; 3], [f32; 4]) {
-        let position = self.world.body_position(self.bodies[piece]).expect("no body is removed");
-        let Quat { v, s } = self.world.body_rotation(self.bodies[piece]).expect("no body is removed");
+        let position = self
+            .world
+            .body_position(self.bodies[piece])
+            .expect("no body is removed");
+        let Quat { v, s } = self
+            .world
+            .body_rotation(self.bodies[piece])
+            .expect("no body is removed");
         ([position.x, position.y, position.z], [v.x, v.y, v.z, s])
     }
 }

@@ -9,7 +9,9 @@ use scenes::{Run, Scene};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let [engine, scene] = &arguments[..] else { return Err("give an engine and a scene".into()) };
+    let [engine, scene] = &arguments[..] else {
+        return Err("give an engine and a scene".into());
+    };
     let scene = Scene::named(scene).ok_or("there is no such scene")?;
     match engine.as_str() {
         "rapier" => print!("{}", Run::of(&mut rapier::Rapier::new(&scene), &scene)),

@@ -15,7 +15,11 @@ impl Rapier {
         let (mut world, mut bodies) = (PhysicsWorld::new(), Vec::new());
         (world.gravity, world.integration_parameters.dt) = (Vector::Y * -9.81, SECONDS);
         for piece in &scene.pieces {
-            let body = if piece.is_static { RigidBodyBuilder::fixed() } else { RigidBodyBuilder::dynamic() };
+            let body = if piece.is_static {
+                RigidBodyBuilder::fixed()
+            } else {
+                RigidBodyBuilder::dynamic()
+            };
             let body = body
                 .translation(piece.position.into())
                 .rotation(Vector::Z * if piece.is_lying { FRAC_PI_2 } else { 0.0 });
@@ -24,12 +28,19 @@ impl Rapier {
                 Solid::Sphere { radius } => ColliderBuilder::ball(radius),
                 Solid::Capsule { radius, half } => ColliderBuilder::capsule_y(half, radius),
             };
-            bodies.push(world.insert(body.can_sleep(false), collider.density(DENSITY).friction(FRICTION)).0);
+            bodies.push(
+                world
+                    .insert(body.can_sleep(false), collider.density(DENSITY).friction(FRICTION))
+                    .0,
+            );
         }
         for pin in &scene.pins {
             let (first, anchor) = match pin.pieces.0 {
                 Some(piece) => (bodies[piece], Vector::Y * -TIP),
-                None => (world.insert_body(RigidBodyBuilder::fixed().translation(pin.anchor.into())), Vector::ZERO),
+                None => (
+                    world.insert_body(RigidBodyBuilder::fixed().translation(pin.anchor.into())),
+                    Vector::ZERO,
+                ),
             };
             let joint = SphericalJointBuilder::new()
                 .local_anchor1(anchor)

@@ -60,11 +60,21 @@ impl Scene {
     }
 
     fn add(&mut self, solid: Solid, position: [f32; 3]) {
-        self.pieces.push(Piece { solid, position, is_lying: false, is_static: false });
+        self.pieces.push(Piece {
+            solid,
+            position,
+            is_lying: false,
+            is_static: false,
+        });
     }
 
     fn wall(&mut self, half: [f32; 3], position: [f32; 3]) {
-        self.pieces.push(Piece { solid: Solid::Box { half }, position, is_lying: false, is_static: true });
+        self.pieces.push(Piece {
+            solid: Solid::Box { half },
+            position,
+            is_lying: false,
+            is_static: true,
+        });
     }
 
     fn grounded() -> Self {
@@ -76,7 +86,10 @@ impl Scene {
     pub fn pyramid() -> Self {
         let mut scene = Self::grounded();
         for (row, cube) in (0..50u8).flat_map(|row| (0..50 - row).map(move |cube| (f32::from(row), f32::from(cube)))) {
-            scene.add(Solid::Box { half: [0.5; 3] }, [cube - (49.0 - row) / 2.0, 0.5 + row, 0.0]);
+            scene.add(
+                Solid::Box { half: [0.5; 3] },
+                [cube - (49.0 - row) / 2.0, 0.5 + row, 0.0],
+            );
         }
         scene
     }
@@ -93,8 +106,11 @@ impl Scene {
             seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
             (f32::from(place) - f32::from(count - 1) / 2.0) * 1.3 + (seed >> 8) as f32 / (1 << 24) as f32 * 0.2 - 0.1
         };
-        let solids =
-            [Solid::Box { half: [0.5; 3] }, Solid::Sphere { radius: 0.5 }, Solid::Capsule { radius: 0.3, half: 0.3 }];
+        let solids = [
+            Solid::Box { half: [0.5; 3] },
+            Solid::Sphere { radius: 0.5 },
+            Solid::Capsule { radius: 0.3, half: 0.3 },
+        ];
         for (place, solid) in (0..width * depth * 10).zip(solids.into_iter().cycle()) {
             scene.add(
                 solid,
@@ -112,9 +128,20 @@ impl Scene {
         let mut scene = Self::default();
         for (z, link) in (0..100u8).flat_map(|chain| (0..20u8).map(move |link| (f32::from(chain), link))) {
             let (x, place) = (f32::from(link) * 2.0 * TIP, scene.pieces.len());
-            let solid = Solid::Capsule { radius: 0.1, half: 0.15 };
-            scene.pieces.push(Piece { solid, position: [x + TIP, 0.0, z], is_lying: true, is_static: false });
-            scene.pins.push(Pin { pieces: ((link > 0).then(|| place - 1), place), anchor: [x, 0.0, z] });
+            let solid = Solid::Capsule {
+                radius: 0.1,
+                half: 0.15,
+            };
+            scene.pieces.push(Piece {
+                solid,
+                position: [x + TIP, 0.0, z],
+                is_lying: true,
+                is_static: false,
+            });
+            scene.pins.push(Pin {
+                pieces: ((link > 0).then(|| place - 1), place),
+                anchor: [x, 0.0, z],
+            });
         }
         scene
     }

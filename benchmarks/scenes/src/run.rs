@@ -29,7 +29,11 @@ pub struct Run {
 
 fn tip(engine: &impl Engine, piece: usize, along: f32) -> [f32; 3] {
     let (position, [x, y, z, w]) = engine.pose(piece);
-    let axis = [2.0 * (x * y - w * z), 1.0 - 2.0 * (x * x + z * z), 2.0 * (y * z + w * x)];
+    let axis = [
+        2.0 * (x * y - w * z),
+        1.0 - 2.0 * (x * x + z * z),
+        2.0 * (y * z + w * x),
+    ];
     [0, 1, 2].map(|it| position[it] + axis[it] * along)
 }
 
@@ -41,19 +45,34 @@ impl Run {
             engine.step();
             run.seconds.push(start.elapsed().as_secs_f64());
             for pin in &scene.pins {
-                let (first, second) =
-                    (pin.pieces.0.map_or(pin.anchor, |piece| tip(engine, piece, -TIP)), tip(engine, pin.pieces.1, TIP));
-                run.gap = run.gap.max((0..3).map(|it| f64::from(first[it] - second[it]).powi(2)).sum::<f64>().sqrt());
+                let (first, second) = (
+                    pin.pieces.0.map_or(pin.anchor, |piece| tip(engine, piece, -TIP)),
+                    tip(engine, pin.pieces.1, TIP),
+                );
+                run.gap = run.gap.max(
+                    (0..3)
+                        .map(|it| f64::from(first[it] - second[it]).powi(2))
+                        .sum::<f64>()
+                        .sqrt(),
+                );
             }
         }
         let last = scene.pieces.len() - 1;
         let [x, y, z] = [0, 1, 2].map(|it| f64::from(engine.pose(last).0[it] - scene.pieces[last].position[it]));
-        Self { sink: -y, drift: x.hypot(z), ..run }
+        Self {
+            sink: -y,
+            drift: x.hypot(z),
+            ..run
+        }
     }
 
     /// Keeps the least time of each step, which is the one that the rest of the machine disturbed least.
     pub fn merge(&mut self, mut other: Self) {
-        other.seconds.iter_mut().zip(&self.seconds).for_each(|(new, old)| *new = new.min(*old));
+        other
+            .seconds
+            .iter_mut()
+            .zip(&self.seconds)
+            .for_each(|(new, old)| *new = new.min(*old));
         *self = other;
     }
 
@@ -64,7 +83,10 @@ impl Run {
 
 impl fmt::Display for Run {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        [self.sink, self.drift, self.gap].iter().chain(&self.seconds).try_for_each(|number| writeln!(out, "{number}"))
+        [self.sink, self.drift, self.gap]
+            .iter()
+            .chain(&self.seconds)
+            .try_for_each(|number| writeln!(out, "{number}"))
     }
 }
 

@@ -17,15 +17,24 @@ fn graph() -> String {
         let (x, y) = (it % 15 * 260, it / 15 * 110);
         format!(r#""S{it}": (position: ({x}, {y}), output: "n", nodes: {{"n": (kind: Clip(clip: "Walk"))}}),"#)
     };
-    let transition =
-        |it: u32| format!(r#""T{it}": (source: "S{it}", target: "S{}", exit_time: Some(1)),"#, (it + 1) % 200);
+    let transition = |it: u32| {
+        format!(
+            r#""T{it}": (source: "S{it}", target: "S{}", exit_time: Some(1)),"#,
+            (it + 1) % 200
+        )
+    };
     let [states, transitions] = [state, transition].map(|make| (0..200).map(make).collect::<String>());
     format!(r#"characters: {{"a": (model: "m.glb", graph: (states: {{{states}}}, transitions: {{{transitions}}}))}}"#)
 }
 
 fn bodies(substeps: u32) -> String {
     let body = |it: u16| {
-        format!(r#""b{it}": (position: ({}, {}, {})),"#, it % 20 * 2, f32::from(it / 400) + 0.5, it / 20 % 20 * 2)
+        format!(
+            r#""b{it}": (position: ({}, {}, {})),"#,
+            it % 20 * 2,
+            f32::from(it / 400) + 0.5,
+            it / 20 % 20 * 2
+        )
     };
     let floor = r#""floor": (kind: Static, shape: Box(size: (200, 1, 200)), position: (0, -0.5, 0))"#;
     let all: String = (0..4000).map(body).collect();
@@ -37,16 +46,21 @@ pub fn run() -> Result<(), Box<dyn Error>> {
     let folder = tempfile::tempdir()?;
     std::fs::write(folder.path().join("m.glb"), feelwright_assets::MANNEQUIN)?;
     let mut projects = vec![("the playground", Project::sample(feelwright_presets::PLAYGROUND)?)];
-    for (name, fields) in
-        [("200 states", graph()), ("4,000 bodies", bodies(4)), ("the same in 64 substeps", bodies(64))]
-    {
+    for (name, fields) in [
+        ("200 states", graph()),
+        ("4,000 bodies", bodies(4)),
+        ("the same in 64 substeps", bodies(64)),
+    ] {
         let file = folder.path().join(format!("{}.ron", projects.len()));
         std::fs::write(&file, format!("Scene(version: 1, {fields})"))?;
         projects.push((name, Project::open(&file)?));
     }
     let mut first = None;
     for (name, project) in projects {
-        project.problems().next().map_or(Ok(()), |(_, it)| Err(it.to_string()))?;
+        project
+            .problems()
+            .next()
+            .map_or(Ok(()), |(_, it)| Err(it.to_string()))?;
         let gpu = pollster::block_on(RenderState::create(
             &WgpuConfiguration::default(),
             &instance,
@@ -64,8 +78,14 @@ pub fn run() -> Result<(), Box<dyn Error>> {
             .then(|| app.select(feelwright_params::ParamPath::new(["bodies", "b0"])));
         for frame in 0..FRAMES + 20 {
             let screen_rect = Some(Rect::from_min_max(pos2(0.0, 0.0), pos2(1440.0, 900.0)));
-            let (input, start) =
-                (RawInput { screen_rect, time: Some(f64::from(frame) / 60.0), ..Default::default() }, Instant::now());
+            let (input, start) = (
+                RawInput {
+                    screen_rect,
+                    time: Some(f64::from(frame) / 60.0),
+                    ..Default::default()
+                },
+                Instant::now(),
+            );
             let mut output = context.run_ui(input, |ui| app.frame(ui));
             std::hint::black_box(context.tessellate(std::mem::take(&mut output.shapes), 1.0));
             times.extend((frame >= 20).then(|| start.elapsed().as_secs_f64() * 1e3));

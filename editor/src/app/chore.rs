@@ -29,16 +29,22 @@ impl App {
         let is_wanted = Arc::new(AtomicBool::new(true));
         let flag = is_wanted.clone();
         let thread = std::thread::spawn(move || work(&|| flag.load(Ordering::Relaxed)));
-        self.chore = Some(Chore { title, began: Instant::now(), is_wanted, thread });
+        self.chore = Some(Chore {
+            title,
+            began: Instant::now(),
+            is_wanted,
+            thread,
+        });
     }
 
     /// Waits for the chore, if there is one.
     pub fn finish_chore(&mut self) {
         match self.chore.take().map(|it| it.thread.join()) {
             Some(Ok(then)) => then(self),
-            Some(Err(_)) => {
-                self.fail("That could not be done", &"It stopped on a fault in Feelwright. Nothing was changed.")
-            }
+            Some(Err(_)) => self.fail(
+                "That could not be done",
+                &"It stopped on a fault in Feelwright. Nothing was changed.",
+            ),
             None => {}
         }
     }

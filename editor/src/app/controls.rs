@@ -40,15 +40,23 @@ impl Controls {
         let mut buttons = Vec::new();
         for event in &input.events {
             match event {
-                Event::Key { key, pressed, repeat: false, .. } => {
-                    buttons.extend(BUTTONS.iter().filter(|it| it.1 == *key).map(|it| (it.0, *pressed)))
-                }
+                Event::Key {
+                    key,
+                    pressed,
+                    repeat: false,
+                    ..
+                } => buttons.extend(BUTTONS.iter().filter(|it| it.1 == *key).map(|it| (it.0, *pressed))),
                 Event::WindowFocused(false) => buttons.extend(released()),
                 _ => {}
             }
         }
         let stick = stick.normalize_or_zero() * if input.modifiers.shift { WALK } else { 1.0 };
-        Self { stick, look: Vec2::ZERO, buttons, is_done: input.key_pressed(Key::Escape) }
+        Self {
+            stick,
+            look: Vec2::ZERO,
+            buttons,
+            is_done: input.key_pressed(Key::Escape),
+        }
     }
 
     pub fn add_gamepads(&mut self, gamepads: &mut Gilrs) {
@@ -67,7 +75,8 @@ impl Controls {
     }
 
     fn press(&mut self, button: gilrs::Button, down: bool) {
-        self.buttons.extend(BUTTONS.iter().filter(|it| it.2 == button).map(|it| (it.0, down)));
+        self.buttons
+            .extend(BUTTONS.iter().filter(|it| it.2 == button).map(|it| (it.0, down)));
         self.is_done |= down && button == gilrs::Button::Start;
     }
 
@@ -89,11 +98,17 @@ mod tests {
 
     #[test]
     fn a_gamepad_has_the_same_buttons_and_its_stick_follows_the_camera() {
-        let mut controls = Controls { stick: Vec2::new(0.0, 2.0), ..Controls::default() };
+        let mut controls = Controls {
+            stick: Vec2::new(0.0, 2.0),
+            ..Controls::default()
+        };
         [gilrs::Button::South, gilrs::Button::Mode, gilrs::Button::Start]
             .into_iter()
             .for_each(|it| controls.press(it, true));
         assert!(controls.is_done && controls.buttons == [(Button::Jump, true)]);
-        assert_eq!([0.0, 90.0].map(|yaw| controls.stick_in_world(yaw)), [[0.0, -1.0], [-1.0, 0.0]]);
+        assert_eq!(
+            [0.0, 90.0].map(|yaw| controls.stick_in_world(yaw)),
+            [[0.0, -1.0], [-1.0, 0.0]]
+        );
     }
 }

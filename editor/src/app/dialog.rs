@@ -12,14 +12,28 @@ use crate::widgets::{Number, Row, from_right, named};
 use crate::{files, theme};
 
 pub enum Dialog {
-    Failure { title: &'static str, cause: String },
+    Failure {
+        title: &'static str,
+        cause: String,
+    },
     Unsaved(Departure),
     Conflict(PathBuf),
     Snippet(String),
     Recover(Orphan),
-    Array { entries: Vec<ParamPath>, copies: u32, step: [f32; 3], degrees: f32 },
-    Path { purpose: Purpose, text: String },
-    Extract { slot: ParamPath, name: String },
+    Array {
+        entries: Vec<ParamPath>,
+        copies: u32,
+        step: [f32; 3],
+        degrees: f32,
+    },
+    Path {
+        purpose: Purpose,
+        text: String,
+    },
+    Extract {
+        slot: ParamPath,
+        name: String,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -33,7 +47,9 @@ impl App {
     pub(super) fn show_dialog(&mut self) {
         let Some(mut dialog) = self.dialog.take() else { return };
         let frame = Frame::popup(&self.context.global_style()).inner_margin(16);
-        let modal = Modal::new(egui::Id::new("dialog")).frame(frame).show(&self.context, |ui| dialog.show(ui));
+        let modal = Modal::new(egui::Id::new("dialog"))
+            .frame(frame)
+            .show(&self.context, |ui| dialog.show(ui));
         let answer = modal.inner.or_else(|| modal.should_close().then_some(Answer::Cancel));
         match (dialog, answer) {
             (dialog, None) => return self.dialog = Some(dialog),
@@ -49,9 +65,15 @@ impl App {
             }
             (Dialog::Recover(orphan), Some(Answer::Discard)) => orphan.discard(),
             (Dialog::Recover(orphan), _) => self.recover(orphan),
-            (Dialog::Array { entries, copies, step, degrees }, _) => {
-                self.paste(self.project.array(&entries, copies, step.into(), degrees))
-            }
+            (
+                Dialog::Array {
+                    entries,
+                    copies,
+                    step,
+                    degrees,
+                },
+                _,
+            ) => self.paste(self.project.array(&entries, copies, step.into(), degrees)),
             (Dialog::Unsaved(departure), Some(Answer::Discard)) => self.leave(departure),
             (Dialog::Unsaved(departure), _) => self.save(Some(departure)),
             // Windows copies a path in quotes.
@@ -70,7 +92,9 @@ impl Dialog {
         match self {
             Self::Failure { title, cause } => {
                 heading(ui, title);
-                ScrollArea::vertical().max_height(320.0).show(ui, |ui| ui.add(Label::new(&*cause).selectable(true)));
+                ScrollArea::vertical()
+                    .max_height(320.0)
+                    .show(ui, |ui| ui.add(Label::new(&*cause).selectable(true)));
                 buttons(ui, "Close", true, &[])
             }
             Self::Snippet(code) => {
@@ -78,16 +102,27 @@ impl Dialog {
                 heading(ui, "Load this in a game");
                 ui.label("A whole main.rs for a crate that depends on feelwright-runtime, with this exported to a folder called export.");
                 let code = Label::new(RichText::new(&*code).monospace()).selectable(true).extend();
-                ScrollArea::both().max_height(360.0).min_scrolled_height(360.0).show(ui, |ui| ui.add(code));
+                ScrollArea::both()
+                    .max_height(360.0)
+                    .min_scrolled_height(360.0)
+                    .show(ui, |ui| ui.add(code));
                 buttons(ui, "Copy the code", true, &[("Close", Answer::Cancel)])
             }
             Self::Unsaved(_) => {
                 heading(ui, "Save your changes?");
                 ui.label("They will be lost otherwise.");
-                buttons(ui, "Save first", true, &[("Discard", Answer::Discard), ("Cancel", Answer::Cancel)])
+                buttons(
+                    ui,
+                    "Save first",
+                    true,
+                    &[("Discard", Answer::Discard), ("Cancel", Answer::Cancel)],
+                )
             }
             Self::Conflict(file) => {
-                heading(ui, &format!("{} has been changed here and by another program", files::name(file)));
+                heading(
+                    ui,
+                    &format!("{} has been changed here and by another program", files::name(file)),
+                );
                 ui.label("Yours replaces the other at the next save. If you take the other, Undo brings yours back.");
                 buttons(ui, "Keep mine", true, &[("Take the other", Answer::Discard)])
             }
@@ -98,9 +133,16 @@ impl Dialog {
                     rescue.file.display(),
                     rescue.edited_files().join(", ")
                 ));
-                buttons(ui, "Recover", true, &[("Discard", Answer::Discard), ("Later", Answer::Cancel)])
+                buttons(
+                    ui,
+                    "Recover",
+                    true,
+                    &[("Discard", Answer::Discard), ("Later", Answer::Cancel)],
+                )
             }
-            Self::Array { copies, step, degrees, .. } => {
+            Self::Array {
+                copies, step, degrees, ..
+            } => {
                 heading(ui, "Make an array");
                 let was_typing = ui.ctx().text_edit_focused();
                 ui.scope(|ui| array(ui, copies, step, degrees));
@@ -123,14 +165,24 @@ impl Dialog {
 
 fn array(ui: &mut Ui, copies: &mut u32, step: &mut [f32; 3], degrees: &mut f32) {
     ui.spacing_mut().item_spacing = egui::Vec2::splat(theme::GAP);
-    let number = |ui: &Ui, label, range| Number { label, range, slider: None, width: ui.available_width() };
-    Row { tooltip: "For thousands, add a heap.", ..Row::new("Copies", "") }
-        .show(ui, |ui| number(ui, "Copies", 1.0..=200.0).whole(ui, copies));
+    let number = |ui: &Ui, label, range| Number {
+        label,
+        range,
+        slider: None,
+        width: ui.available_width(),
+    };
+    Row {
+        tooltip: "For thousands, add a heap.",
+        ..Row::new("Copies", "")
+    }
+    .show(ui, |ui| number(ui, "Copies", 1.0..=200.0).whole(ui, copies));
     for (label, part) in ["Step along X", "Step along Y", "Step along Z"].into_iter().zip(step) {
         Row::new(label, "m").show(ui, |ui| number(ui, label, -1e3..=1e3).real(ui, part));
     }
-    let row =
-        Row { tooltip: "The row bends by as much, into a ring or a spiral stair.", ..Row::new("Turn for each", "°") };
+    let row = Row {
+        tooltip: "The row bends by as much, into a ring or a spiral stair.",
+        ..Row::new("Turn for each", "°")
+    };
     row.show(ui, |ui| number(ui, "Turn for each", -180.0..=180.0).real(ui, degrees));
 }
 
@@ -154,7 +206,11 @@ fn buttons(ui: &mut Ui, accept: &str, ready: bool, others: &[(&str, Answer)]) ->
             ready,
             Button::new(RichText::new(accept).color(theme::colors().bright)).fill(theme::colors().accent_fill),
         );
-        let other = others.iter().filter(|(label, _)| ui.button(*label).clicked()).last().map(|(_, answer)| *answer);
+        let other = others
+            .iter()
+            .filter(|(label, _)| ui.button(*label).clicked())
+            .last()
+            .map(|(_, answer)| *answer);
         other.or((main.clicked() || ready && ui.input(|input| input.key_pressed(Key::Enter))).then_some(Answer::Accept))
     };
     ui.horizontal(|ui| from_right(ui, row)).inner

@@ -21,7 +21,10 @@ impl Dock {
 
     fn at(tiles: &Tiles<Pane>, id: TileId) -> Option<Self> {
         let shared = |container: &Container, share: &dyn Fn(TileId) -> f32| {
-            container.children().filter_map(|id| Some((share(*id), Self::at(tiles, *id)?))).collect()
+            container
+                .children()
+                .filter_map(|id| Some((share(*id), Self::at(tiles, *id)?)))
+                .collect()
         };
         Some(match tiles.get(id)? {
             Tile::Pane(pane) => Self::Pane(*pane),
@@ -43,9 +46,13 @@ impl Dock {
         for pane in Pane::ALL {
             if tiles.find_pane(&pane).is_none() {
                 let id = tiles.insert_pane(pane);
-                let containers =
-                    tiles.tiles_mut().filter_map(|it| if let Tile::Container(own) = it { Some(own) } else { None });
-                containers.max_by_key(|it| it.num_children()).into_iter().for_each(|it| it.add_child(id));
+                let containers = tiles
+                    .tiles_mut()
+                    .filter_map(|it| if let Tile::Container(own) = it { Some(own) } else { None });
+                containers
+                    .max_by_key(|it| it.num_children())
+                    .into_iter()
+                    .for_each(|it| it.add_child(id));
             }
         }
         Tree::new("panes", root, tiles)

@@ -53,7 +53,12 @@ impl App {
         match (!self.preferences.type_paths).then(|| self.system_dialog(&purpose)) {
             Some(Some(path)) => self.answer(purpose, path),
             Some(None) if asked.elapsed() > QUICKEST_CANCEL => {}
-            _ => self.dialog = Some(Dialog::Path { purpose, text: String::new() }),
+            _ => {
+                self.dialog = Some(Dialog::Path {
+                    purpose,
+                    text: String::new(),
+                })
+            }
         }
     }
 
@@ -63,7 +68,9 @@ impl App {
             dialog = dialog.set_directory(folder);
         }
         match purpose {
-            Purpose::Open => dialog.add_filter("Presets and models", &["ron", "glb", "gltf"]).pick_file(),
+            Purpose::Open => dialog
+                .add_filter("Presets and models", &["ron", "glb", "gltf"])
+                .pick_file(),
             Purpose::File(path) if path.parent().name() == "picture" => {
                 dialog.add_filter("PNG images", &["png"]).pick_file()
             }
@@ -71,8 +78,13 @@ impl App {
                 dialog.add_filter("glTF models", &["glb", "gltf"]).pick_file()
             }
             Purpose::Table(table) => {
-                let name = table.name.replace(|letter: char| !letter.is_alphanumeric() && letter != ' ', "");
-                dialog.add_filter("CSV", &["csv"]).set_file_name(format!("{name}.csv")).save_file()
+                let name = table
+                    .name
+                    .replace(|letter: char| !letter.is_alphanumeric() && letter != ' ', "");
+                dialog
+                    .add_filter("CSV", &["csv"])
+                    .set_file_name(format!("{name}.csv"))
+                    .save_file()
             }
             Purpose::Save(_) | Purpose::Export(_) => dialog.set_can_create_directories(true).pick_folder(),
         }
@@ -88,7 +100,10 @@ impl App {
             Purpose::Character => self.add_model(path, |project, file| project.new_character(file, None)),
             Purpose::Level => self.add_model(path, |project, file| project.new_level(file)),
             Purpose::Save(then) => {
-                let outcome = self.project.save_into(&path).map(|()| format!("Saved in {}", path.display()));
+                let outcome = self
+                    .project
+                    .save_into(&path)
+                    .map(|()| format!("Saved in {}", path.display()));
                 self.saved(outcome, then);
             }
             Purpose::Export(file) => {
@@ -105,7 +120,11 @@ impl App {
             }
             Purpose::Table(table) => {
                 // A slip of the keys must not put a table in place of a preset.
-                let path = if files::has_extension(&path, "csv") { path } else { path.with_added_extension("csv") };
+                let path = if files::has_extension(&path, "csv") {
+                    path
+                } else {
+                    path.with_added_extension("csv")
+                };
                 match table
                     .csv()
                     .map_err(|error| Problem::in_file(&path, error.to_string()))
@@ -124,7 +143,10 @@ impl App {
 
     /// A model joins the open scene, and a take plays on it unless it names another. Anything else takes its place.
     pub(super) fn open(&mut self, path: PathBuf) {
-        let (is_scene, path) = (self.project.kind() == PresetKind::Scene, files::absolute(&path).unwrap_or(path));
+        let (is_scene, path) = (
+            self.project.kind() == PresetKind::Scene,
+            files::absolute(&path).unwrap_or(path),
+        );
         match files::is_preset(&path).then(|| read_take(&path)) {
             Some(Ok(Some((take, scene)))) if is_scene && scene.as_ref().is_none_or(|it| it == self.project.file()) => {
                 self.play_take(None, &take);
@@ -193,7 +215,11 @@ impl App {
     }
 
     pub(super) fn extract(&mut self, slot: &ParamPath, name: &str) {
-        let name = if files::is_preset(name.as_ref()) { name.to_owned() } else { format!("{name}.ron") };
+        let name = if files::is_preset(name.as_ref()) {
+            name.to_owned()
+        } else {
+            format!("{name}.ron")
+        };
         let file = normalize(&self.project.file().with_file_name(name));
         self.change(self.project.extraction(slot, file), None);
     }
@@ -237,7 +263,10 @@ impl App {
         if self.project.conflict().is_some() {
             return self.status = "Not saved yet: choose which version to keep, then save again".to_owned();
         }
-        let outcome = self.project.save().map(|count| format!("Saved {}", counted(count, "file")));
+        let outcome = self
+            .project
+            .save()
+            .map(|count| format!("Saved {}", counted(count, "file")));
         self.saved(outcome, then);
     }
 

@@ -17,8 +17,13 @@ use crate::project::Project;
 pub fn launch(path: Option<&Path>) -> Result<(), String> {
     let project = path.map_or_else(|| Project::sample(feelwright_presets::PLAYGROUND), Project::open);
     let project = project.map_err(|problem| problem.to_string())?;
-    let viewport = ViewportBuilder::default().with_inner_size([1440.0, 900.0]).with_min_inner_size([900.0, 560.0]);
-    let mut options = eframe::NativeOptions { viewport: viewport.with_drag_and_drop(true), ..Default::default() };
+    let viewport = ViewportBuilder::default()
+        .with_inner_size([1440.0, 900.0])
+        .with_min_inner_size([900.0, 560.0]);
+    let mut options = eframe::NativeOptions {
+        viewport: viewport.with_drag_and_drop(true),
+        ..Default::default()
+    };
     options.wgpu_options.wgpu_setup = WgpuSetup::CreateNew(WgpuSetupCreateNew {
         native_adapter_selector: Some(Arc::new(|adapters, surface| {
             let fits = |adapter: &&wgpu::Adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface));
@@ -29,7 +34,10 @@ pub fn launch(path: Option<&Path>) -> Result<(), String> {
     });
     let (began, lost) = (Instant::now(), Arc::new(OnceLock::new()));
     let create: eframe::AppCreator = Box::new(|creation| {
-        let gpu = creation.wgpu_render_state.clone().ok_or("the window has no graphics device")?;
+        let gpu = creation
+            .wgpu_render_state
+            .clone()
+            .ok_or("the window has no graphics device")?;
         let mut app = App::new(&creation.egui_ctx, gpu.clone(), project, super::preferences::home());
         let lost = Arc::clone(&lost);
         app.device_loss = lost.clone();
@@ -49,14 +57,23 @@ pub fn launch(path: Option<&Path>) -> Result<(), String> {
             .ok()
             .filter(|_| began.elapsed().as_secs() > 10)
             .and_then(|it| Command::new(it).args(path).spawn().ok());
-        let next = if again.is_some() { "The editor is starting again, and" } else { "Start the editor again, and it" };
-        return Err(format!("the graphics device was lost ({cause}). {next} will offer to recover any unsaved work"));
+        let next = if again.is_some() {
+            "The editor is starting again, and"
+        } else {
+            "Start the editor again, and it"
+        };
+        return Err(format!(
+            "the graphics device was lost ({cause}). {next} will offer to recover any unsaved work"
+        ));
     }
     outcome.unwrap_or_else(|panic| resume_unwind(panic)).map_err(|error| {
         let message = explain(&error);
         // Started from a desktop, it has no terminal to say so in.
         if cfg!(any(windows, target_os = "macos")) {
-            rfd::MessageDialog::new().set_title("Feelwright").set_description(&message).show();
+            rfd::MessageDialog::new()
+                .set_title("Feelwright")
+                .set_description(&message)
+                .show();
         }
         message
     })

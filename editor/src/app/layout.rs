@@ -74,7 +74,10 @@ impl Arrangement {
     /// As it is before anybody has rearranged it.
     pub fn dock(self) -> Dock {
         let (tabs, (_, share)) = (Pane::ALL[1..].iter().copied().map(Dock::Pane).collect(), self.focus());
-        Dock::Column(vec![(share, Dock::Pane(Pane::Viewport)), (1.0 - share, Dock::Tabs(tabs))])
+        Dock::Column(vec![
+            (share, Dock::Pane(Pane::Viewport)),
+            (1.0 - share, Dock::Tabs(tabs)),
+        ])
     }
 
     pub fn tiles(self, preferences: &Preferences) -> Tree<Pane> {
@@ -150,7 +153,11 @@ impl Behavior<Pane> for Host<'_, '_> {
     }
 
     fn tab_text_color(&self, _: &Visuals, _: &Tiles<Pane>, _: TileId, state: &TabState) -> Color32 {
-        if state.active { theme::colors().bright } else { theme::colors().faint }
+        if state.active {
+            theme::colors().bright
+        } else {
+            theme::colors().faint
+        }
     }
 
     fn tab_bar_hline_stroke(&self, _: &Visuals) -> Stroke {

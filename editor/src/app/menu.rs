@@ -44,7 +44,11 @@ fn whereabouts(ui: &mut Ui, desk: &mut Desk) {
         desk.order(Order::Back);
     }
     let file = desk.project.file();
-    let place = if file.is_absolute() { file.display().to_string() } else { "Not saved in a folder yet".to_owned() };
+    let place = if file.is_absolute() {
+        file.display().to_string()
+    } else {
+        "Not saved in a folder yet".to_owned()
+    };
     ui.label(theme::strong(files::name(file))).on_hover_text(place);
     if desk.project.is_edited() {
         ui.label(theme::faint("Edited"));
@@ -91,8 +95,19 @@ pub fn item(ui: &mut Ui, desk: &Desk, order: &Order, label: &str, is_current: bo
         _ => None,
     };
     let text = step.map_or_else(|| label.to_owned(), |step| format!("{label}: {step}"));
-    let keys = order.shortcuts().first().map(|keys| ui.ctx().format_shortcut(keys)).unwrap_or_default();
-    let face = if is_on(desk, order) { format!("{text}  ✔") } else { text.clone() };
-    let button = Button::new(face).shortcut_text(keys).selected(is_current).frame_when_inactive(is_current);
+    let keys = order
+        .shortcuts()
+        .first()
+        .map(|keys| ui.ctx().format_shortcut(keys))
+        .unwrap_or_default();
+    let face = if is_on(desk, order) {
+        format!("{text}  ✔")
+    } else {
+        text.clone()
+    };
+    let button = Button::new(face)
+        .shortcut_text(keys)
+        .selected(is_current)
+        .frame_when_inactive(is_current);
     widgets::named(ui.add_enabled(is_possible(desk, order), button), &text)
 }

@@ -128,9 +128,17 @@ impl App {
             actions: Vec::new(),
             watch: Watch::default(),
         };
-        let bar = |panel: Panel| panel.exact_size(theme::BAR_HEIGHT).resizable(false).frame(theme::panel());
+        let bar = |panel: Panel| {
+            panel
+                .exact_size(theme::BAR_HEIGHT)
+                .resizable(false)
+                .frame(theme::panel())
+        };
         let side = |panel: Panel, usual: f32, width: f32| {
-            panel.default_size(width).size_range(usual * 0.75..=usual * 2.0).frame(theme::panel())
+            panel
+                .default_size(width)
+                .size_range(usual * 0.75..=usual * 2.0)
+                .frame(theme::panel())
         };
         bar(Panel::top("menu")).show(ui, |ui| menu::show(ui, &mut desk, &self.status));
         bar(Panel::bottom("timeline"))
@@ -143,21 +151,36 @@ impl App {
             .show(ui, |ui| inspector::show(ui, &mut desk));
         CentralPanel::no_frame().show(ui, |ui| layout::show(ui, &mut self.tiles, &mut self.panels, &mut desk));
         self.palette.take_if(|palette| !palette.show(ui.ctx(), &mut desk));
-        let Desk { actions, watch, preview, needs_survey, .. } = desk;
+        let Desk {
+            actions,
+            watch,
+            preview,
+            needs_survey,
+            ..
+        } = desk;
         self.preferences.widths = [left, right].map(|it| it.response.rect.width().round());
-        self.surveys.update(ui.ctx(), &self.simulation, needs_survey && self.driver.is_none());
+        self.surveys
+            .update(ui.ctx(), &self.simulation, needs_survey && self.driver.is_none());
         // The viewport may have been drawn before the pane that wants something shown in it.
         if self.panels.viewport.preview != preview {
             self.panels.viewport.preview = preview;
             ui.ctx().request_repaint();
         }
-        self.simulation.watch(Watch { body: self.followed.clone(), tripwires: self.panels.motion.tripwires, ..watch });
+        self.simulation.watch(Watch {
+            body: self.followed.clone(),
+            tripwires: self.panels.motion.tripwires,
+            ..watch
+        });
         actions
     }
 
     fn shortcuts(&self, was_typing: bool) -> Vec<Order> {
-        let is_relevant =
-            |event: &egui::Event| matches!(event, egui::Event::Key { .. } | egui::Event::Copy | egui::Event::Paste(_));
+        let is_relevant = |event: &egui::Event| {
+            matches!(
+                event,
+                egui::Event::Key { .. } | egui::Event::Copy | egui::Event::Paste(_)
+            )
+        };
         if self.dialog.is_some()
             || self.chore.is_some()
             || !self.context.input(|input| input.events.iter().any(is_relevant))
@@ -166,15 +189,20 @@ impl App {
         }
         let is_typing = was_typing || self.context.text_edit_focused() || self.driver.is_some();
         let orders = Order::all(&[]).filter(|order| !is_typing || order.interrupts());
-        let mut keys: Vec<_> =
-            orders.flat_map(|order| order.shortcuts().into_iter().map(move |keys| (keys, order.clone()))).collect();
+        let mut keys: Vec<_> = orders
+            .flat_map(|order| order.shortcuts().into_iter().map(move |keys| (keys, order.clone())))
+            .collect();
         // A key with Shift would match the same key without it too.
         keys.sort_by_key(|(keys, _)| !keys.modifiers.shift);
         let is_pressed = |(keys, order): &(egui::KeyboardShortcut, Order)| {
             let announces = |event: &egui::Event| {
-                matches!((order, event), (Order::Copy, egui::Event::Copy) | (Order::Paste, egui::Event::Paste(_)))
+                matches!(
+                    (order, event),
+                    (Order::Copy, egui::Event::Copy) | (Order::Paste, egui::Event::Paste(_))
+                )
             };
-            self.context.input_mut(|input| input.events.iter().any(announces) || input.consume_shortcut(keys))
+            self.context
+                .input_mut(|input| input.events.iter().any(announces) || input.consume_shortcut(keys))
         };
         keys.into_iter().filter(is_pressed).map(|(_, order)| order).collect()
     }
@@ -211,7 +239,12 @@ impl App {
         }
         let asked = self.draw(ui);
         // Keys come first: they were pressed on the selection as it was shown.
-        let actions: Vec<_> = self.shortcuts(was_typing).into_iter().map(Action::Order).chain(asked).collect();
+        let actions: Vec<_> = self
+            .shortcuts(was_typing)
+            .into_iter()
+            .map(Action::Order)
+            .chain(asked)
+            .collect();
         if !actions.is_empty() || self.simulation.is_playing() || self.driver.is_some() {
             ui.ctx().request_repaint();
         }

@@ -66,12 +66,20 @@ pub struct Group(pub Option<&'static str>, pub Vec<Order>);
 impl Order {
     pub fn menus(recent: &[PathBuf]) -> [(&'static str, Vec<Group>); 4] {
         use Order::*;
-        let samples = feelwright_presets::FILES.iter().filter(|(file, _)| file.starts_with("presets/scenes/"));
+        let samples = feelwright_presets::FILES
+            .iter()
+            .filter(|(file, _)| file.starts_with("presets/scenes/"));
         let plain = |orders: &[Self]| Group(None, orders.to_vec());
         let file = vec![
             plain(&[New, Open]),
-            Group(Some("Open a recent project"), recent.iter().cloned().map(OpenRecent).collect()),
-            Group(Some("Open a sample"), samples.map(|(file, _)| OpenSample(file)).collect()),
+            Group(
+                Some("Open a recent project"),
+                recent.iter().cloned().map(OpenRecent).collect(),
+            ),
+            Group(
+                Some("Open a sample"),
+                samples.map(|(file, _)| OpenSample(file)).collect(),
+            ),
             plain(&[AddCharacter, AddLevel]),
             plain(&[Save, Export, Snippet]),
             plain(&[TypePaths, Quit]),
@@ -91,14 +99,20 @@ impl Order {
             plain(&[Palette]),
             plain(&[FrameSelection, Frame]),
             plain(&[Some(Side::Front), Some(Side::Right), Some(Side::Top), None].map(Look)),
-            Group(None, Arrangement::ALL.map(Arrange).into_iter().chain([ResetLayout]).collect()),
+            Group(
+                None,
+                Arrangement::ALL.map(Arrange).into_iter().chain([ResetLayout]).collect(),
+            ),
             plain(&[Wear(Theme::Dark), Wear(Theme::Light), Larger, Smaller, ActualSize]),
         ];
         [("File", file), ("Edit", edit), ("Run", run), ("View", view)]
     }
 
     pub fn all(recent: &[PathBuf]) -> impl Iterator<Item = Self> + use<> {
-        Self::menus(recent).into_iter().flat_map(|(_, groups)| groups).flat_map(|group| group.1)
+        Self::menus(recent)
+            .into_iter()
+            .flat_map(|(_, groups)| groups)
+            .flat_map(|group| group.1)
     }
 
     pub fn label(&self) -> String {
@@ -201,11 +215,16 @@ impl Order {
             Self::ActualSize => &[(command, Key::Num0)],
             _ => &[],
         };
-        keys.iter().map(|(modifiers, key)| KeyboardShortcut::new(*modifiers, *key)).collect()
+        keys.iter()
+            .map(|(modifiers, key)| KeyboardShortcut::new(*modifiers, *key))
+            .collect()
     }
 
     /// Whether its shortcut works while the keyboard is being used for something else.
     pub fn interrupts(&self) -> bool {
-        matches!(self, Self::Save | Self::Open | Self::Export | Self::Quit | Self::Palette)
+        matches!(
+            self,
+            Self::Save | Self::Open | Self::Export | Self::Quit | Self::Palette
+        )
     }
 }

@@ -54,7 +54,9 @@ impl Palette {
         self.current = if field.changed() {
             0
         } else {
-            (self.current + usize::from(down)).saturating_sub(up.into()).min(finds.len().saturating_sub(1))
+            (self.current + usize::from(down))
+                .saturating_sub(up.into())
+                .min(finds.len().saturating_sub(1))
         };
         if finds.is_empty() {
             ui.label(theme::faint("Nothing matches"));
@@ -64,12 +66,21 @@ impl Palette {
                 let is_current = *place == self.current;
                 let row = match find {
                     Find::Order(order) => menu::item(ui, desk, order, label, is_current),
-                    Find::Thing(_) => ui
-                        .add(Button::new(label).shortcut_text("").selected(is_current).frame_when_inactive(is_current)),
+                    Find::Thing(_) => ui.add(
+                        Button::new(label)
+                            .shortcut_text("")
+                            .selected(is_current)
+                            .frame_when_inactive(is_current),
+                    ),
                 };
                 row.clicked() || enter && is_current
             };
-            finds.into_iter().enumerate().filter(is_chosen).last().map(|(_, (_, find))| find)
+            finds
+                .into_iter()
+                .enumerate()
+                .filter(is_chosen)
+                .last()
+                .map(|(_, (_, find))| find)
         };
         ui.with_layout(Layout::top_down_justified(Align::Min), rows).inner
     }
@@ -99,11 +110,17 @@ impl Palette {
                 .flat_map(Value::names)
                 .map(move |name| ParamPath::new([list, name]))
         });
-        let things = things
-            .filter(|it| Thing::at(it).is_named())
-            .map(|it| (format!("Select the {} {}", Thing::at(&it).noun(), it.name()), Find::Thing(it)));
-        let mut finds: Vec<_> =
-            orders.chain(things).filter(|(label, _)| widgets::matches(label, &self.text)).take(200).collect();
+        let things = things.filter(|it| Thing::at(it).is_named()).map(|it| {
+            (
+                format!("Select the {} {}", Thing::at(&it).noun(), it.name()),
+                Find::Thing(it),
+            )
+        });
+        let mut finds: Vec<_> = orders
+            .chain(things)
+            .filter(|(label, _)| widgets::matches(label, &self.text))
+            .take(200)
+            .collect();
         finds.sort_by_key(|(label, _)| if self.text.is_empty() { 0 } else { label.len() });
         finds.truncate(MOST_SHOWN);
         finds

@@ -20,12 +20,21 @@ impl App {
             Action::Seek(tick) => self.simulation.seek(tick),
             Action::Live(command) => self.simulation.command(command),
             Action::Steer(label, commands) => {
-                commands[1].iter().for_each(|command| self.simulation.command(command.clone()));
+                commands[1]
+                    .iter()
+                    .for_each(|command| self.simulation.command(command.clone()));
                 self.project.record_live(label, commands);
             }
             Action::Extract(slot) => {
-                let owner = if Thing::at(&slot) == Thing::Graph { slot.parent() } else { slot.clone() };
-                self.dialog = Some(Dialog::Extract { name: format!("{}.ron", owner.name()), slot });
+                let owner = if Thing::at(&slot) == Thing::Graph {
+                    slot.parent()
+                } else {
+                    slot.clone()
+                };
+                self.dialog = Some(Dialog::Extract {
+                    name: format!("{}.ron", owner.name()),
+                    slot,
+                });
             }
             Action::OpenAlone(file) => self.navigate(|project| project.open_alone(&file)),
             Action::Export(file) => self.ask(Purpose::Export(file)),
@@ -49,7 +58,10 @@ impl App {
     }
 
     fn order(&mut self, order: Order) {
-        let (cursor, second) = (self.simulation.cursor(), u64::from(self.project.settings().scene().tick_rate));
+        let (cursor, second) = (
+            self.simulation.cursor(),
+            u64::from(self.project.settings().scene().tick_rate),
+        );
         match order {
             Order::New => self.depart_to(Project::starter()),
             Order::Open => self.ask(Purpose::Open),
@@ -62,9 +74,13 @@ impl App {
             Order::Palette => self.palette = Some(Default::default()),
             Order::Rename => self.viewing.wants_name = true,
             Order::Array => {
-                self.dialog =
-                    Some(Dialog::Array { entries: self.selected(), copies: 4, step: [1.0, 0.0, 0.0], degrees: 0.0 })
-                        .filter(|_| self.project.placed(&self.selection).is_some())
+                self.dialog = Some(Dialog::Array {
+                    entries: self.selected(),
+                    copies: 4,
+                    step: [1.0, 0.0, 0.0],
+                    degrees: 0.0,
+                })
+                .filter(|_| self.project.placed(&self.selection).is_some())
             }
             Order::Use(tool) => {
                 self.viewing.tool = tool;
@@ -74,7 +90,11 @@ impl App {
                 }
             }
             Order::SlowMotion => {
-                self.simulation.pacer.pace.speed = if self.simulation.pacer.pace.speed == 1.0 { 0.2 } else { 1.0 }
+                self.simulation.pacer.pace.speed = if self.simulation.pacer.pace.speed == 1.0 {
+                    0.2
+                } else {
+                    1.0
+                }
             }
             Order::Hitch => self.simulation.pacer.hitch(),
             Order::FrameSelection => {
@@ -130,7 +150,11 @@ impl App {
                     .unwrap_or(self.simulation.end().max(cursor + second)),
             ]),
             Order::MarkOut => self.simulation.mark([
-                self.simulation.marks().map(|it| *it.start()).filter(|start| *start < cursor).unwrap_or(0),
+                self.simulation
+                    .marks()
+                    .map(|it| *it.start())
+                    .filter(|start| *start < cursor)
+                    .unwrap_or(0),
                 cursor,
             ]),
             Order::Loop => self.simulation.set_looping(!self.simulation.is_looping()),
@@ -163,10 +187,18 @@ impl App {
     }
 
     fn delete(&mut self, entries: &[ParamPath]) {
-        let edits = entries.iter().filter(|it| self.project.can_remove(it)).cloned().map(Edit::Delete).collect();
+        let edits = entries
+            .iter()
+            .filter(|it| self.project.can_remove(it))
+            .cloned()
+            .map(Edit::Delete)
+            .collect();
         self.change(
             Change {
-                label: format!("Delete {}", entries.iter().map(ParamPath::name).collect::<Vec<_>>().join(", ")),
+                label: format!(
+                    "Delete {}",
+                    entries.iter().map(ParamPath::name).collect::<Vec<_>>().join(", ")
+                ),
                 edits,
             },
             None,
@@ -181,7 +213,11 @@ impl App {
     fn select_all(&mut self, paths: Vec<ParamPath>) {
         if let Some((first, others)) = paths.split_first() {
             self.select(first.clone());
-            self.also = others.iter().filter(|it| self.project.value(it).is_some()).cloned().collect();
+            self.also = others
+                .iter()
+                .filter(|it| self.project.value(it).is_some())
+                .cloned()
+                .collect();
         }
     }
 
@@ -199,13 +235,20 @@ impl App {
     pub(super) fn select(&mut self, path: ParamPath) {
         let existing = (0..=path.len()).rfind(|length| self.project.value(&path[..*length]).is_some());
         let path = Thing::around(&path[..existing.unwrap_or(0)]);
-        let path = if self.project.owns(&path) { path } else { self.project.root().clone() };
+        let path = if self.project.owns(&path) {
+            path
+        } else {
+            self.project.root().clone()
+        };
         if Thing::at(&path) == Thing::Body {
             self.followed = Some(path.name().to_owned());
         } else if path != self.selection && matches!(Thing::at(&path), Thing::Heap | Thing::Scene) {
             self.followed = None;
         }
-        self.character = Thing::Character.name_in(&path).map(str::to_owned).or(self.character.take());
+        self.character = Thing::Character
+            .name_in(&path)
+            .map(str::to_owned)
+            .or(self.character.take());
         (self.selection, self.also) = (path, Vec::new());
     }
 
@@ -235,8 +278,10 @@ impl App {
         let played = self.play_first_take();
         let scene = self.project.scene();
         let first = |list: &str, name: Option<&str>| name.map(|name| ParamPath::new([list, name]));
-        let (character, effect) =
-            (first("characters", scene.characters.names().next()), first("effects", scene.effects.names().next()));
+        let (character, effect) = (
+            first("characters", scene.characters.names().next()),
+            first("effects", scene.effects.names().next()),
+        );
         let arrangement = match (&character, &effect) {
             _ if self.simulation.take().is_some() => Arrangement::Tuning,
             (Some(_), _) => Arrangement::Animation,
@@ -259,6 +304,9 @@ impl App {
     }
 
     pub(super) fn fail(&mut self, title: &'static str, cause: &dyn std::fmt::Display) {
-        self.dialog = Some(Dialog::Failure { title, cause: cause.to_string() });
+        self.dialog = Some(Dialog::Failure {
+            title,
+            cause: cause.to_string(),
+        });
     }
 }

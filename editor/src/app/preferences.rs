@@ -50,21 +50,30 @@ impl Default for Preferences {
 
 /// Where preferences and unsaved work are kept.
 pub fn home() -> Option<PathBuf> {
-    std::env::var_os("FEELWRIGHT_HOME").map(PathBuf::from).or_else(|| Some(dirs::data_local_dir()?.join("feelwright")))
+    std::env::var_os("FEELWRIGHT_HOME")
+        .map(PathBuf::from)
+        .or_else(|| Some(dirs::data_local_dir()?.join("feelwright")))
 }
 
 impl Preferences {
     /// With no file there yet, the defaults.
     pub fn read(home: &Path) -> Result<Self, Problem> {
         let unusable = |cause: &dyn std::fmt::Display| {
-            Problem::in_file(&home.join(FILE), format!("{cause}; it is left alone, and no preferences are kept"))
+            Problem::in_file(
+                &home.join(FILE),
+                format!("{cause}; it is left alone, and no preferences are kept"),
+            )
         };
         let read: Self = match std::fs::read(home.join(FILE)) {
             Ok(bytes) => serde_json::from_slice(&bytes).map_err(|error| unusable(&error))?,
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => Self::default(),
             Err(error) => return Err(unusable(&error)),
         };
-        if read.version > VERSION { Err(unusable(&"this is from a later release")) } else { Ok(read) }
+        if read.version > VERSION {
+            Err(unusable(&"this is from a later release"))
+        } else {
+            Ok(read)
+        }
     }
 
     pub fn write(&self, home: &Path) -> Result<(), Problem> {

@@ -40,9 +40,15 @@ fn lock(file: &Path) -> Option<File> {
 
 impl Recovery {
     pub fn new(home: &Path) -> Self {
-        let time = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_micros();
-        let (file, (sender, states), (failed, failures)) =
-            (home.join(format!("recovery/{time}-{}.json", std::process::id())), channel(), channel());
+        let time = SystemTime::now()
+            .duration_since(SystemTime::UNIX_EPOCH)
+            .unwrap_or_default()
+            .as_micros();
+        let (file, (sender, states), (failed, failures)) = (
+            home.join(format!("recovery/{time}-{}.json", std::process::id())),
+            channel(),
+            channel(),
+        );
         let thread = std::thread::spawn(move || {
             let mut held = None;
             while let Ok(state) = states.recv() {
@@ -53,18 +59,27 @@ impl Recovery {
                 held = held.or_else(|| std::fs::create_dir_all(file.parent()?).ok().and_then(|()| lock(&file)));
                 let text = serde_json::to_vec(&Rescue::new(unsaved))
                     .map_err(|error| Problem::in_file(&file, error.to_string()));
-                text.and_then(|text| files::write(&file, &text)).err().into_iter().for_each(|it| _ = failed.send(it));
+                text.and_then(|text| files::write(&file, &text))
+                    .err()
+                    .into_iter()
+                    .for_each(|it| _ = failed.send(it));
                 std::thread::park_timeout(PAUSE);
             }
             drop(held);
             _ = std::fs::remove_file(file.with_extension("lock"));
         });
-        Self { writer: Some((sender, thread)), failures }
+        Self {
+            writer: Some((sender, thread)),
+            failures,
+        }
     }
 
     /// With none, there is nothing to recover.
     pub fn keep(&self, unsaved: Option<Unsaved>) {
-        self.writer.iter().zip([unsaved]).for_each(|((sender, _), unsaved)| _ = sender.send(unsaved));
+        self.writer
+            .iter()
+            .zip([unsaved])
+            .for_each(|((sender, _), unsaved)| _ = sender.send(unsaved));
     }
 }
 
@@ -84,7 +99,10 @@ impl Orphan {
     pub fn find(home: &Path) -> Option<Self> {
         let all = files::under(&home.join("recovery"), |it| files::has_extension(it, "json"), 1).ok()?;
         all.into_iter().rev().find_map(|file| {
-            let (_lock, rescue) = (lock(&file)?, serde_json::from_slice::<Rescue>(&std::fs::read(&file).ok()?).ok()?);
+            let (_lock, rescue) = (
+                lock(&file)?,
+                serde_json::from_slice::<Rescue>(&std::fs::read(&file).ok()?).ok()?,
+            );
             (rescue.version <= Rescue::VERSION).then_some(Self { file, rescue, _lock })
         })
     }

@@ -40,14 +40,20 @@ impl App {
             .or_else(|| playable().next())
             .map(str::to_owned)
         else {
-            return self
-                .fail("There is nobody to play", &"Select a character's controller in the outliner, and enable it.");
+            return self.fail(
+                "There is nobody to play",
+                &"Select a character's controller in the outliner, and enable it.",
+            );
         };
         if afresh {
             self.simulation.start_afresh(self.project.settings());
         }
         for (button, down) in controls::released().filter(|_| !afresh) {
-            self.simulation.command(Command::SetButton { character: character.clone(), button, down });
+            self.simulation.command(Command::SetButton {
+                character: character.clone(),
+                button,
+                down,
+            });
         }
         self.simulation.set_playing(true);
         let gamepads = self
@@ -60,7 +66,12 @@ impl App {
         }
         self.context.memory_mut(|memory| memory.stop_text_input());
         (self.viewing.followed, self.viewing.is_flipped) = (Some(character.clone()), false);
-        self.driver = Some(Driver { character, began: self.simulation.cursor(), stick: None, is_over: false });
+        self.driver = Some(Driver {
+            character,
+            began: self.simulation.cursor(),
+            stick: None,
+            is_over: false,
+        });
     }
 
     /// Passes on what the player did in this frame.
@@ -74,10 +85,19 @@ impl App {
             }
             return layout::reveal(&mut self.tiles, Pane::Take);
         }
-        let Some(driver) = self.driver.as_mut().filter(|it| !it.is_over) else { return };
+        let Some(driver) = self.driver.as_mut().filter(|it| !it.is_over) else {
+            return;
+        };
         let is_typing = self.context.text_edit_focused() || self.dialog.is_some();
-        let mut controls = if is_typing { Controls::default() } else { self.context.input(Controls::of_keyboard) };
-        self.gamepads.iter_mut().flatten().for_each(|gamepads| controls.add_gamepads(gamepads));
+        let mut controls = if is_typing {
+            Controls::default()
+        } else {
+            self.context.input(Controls::of_keyboard)
+        };
+        self.gamepads
+            .iter_mut()
+            .flatten()
+            .for_each(|gamepads| controls.add_gamepads(gamepads));
         // A command in a paused run would replace the rest of it.
         if controls.is_done || !self.simulation.is_playing() {
             return self.drive(false);
@@ -89,16 +109,26 @@ impl App {
         camera.orbit(-swing.x, -swing.y);
         let (stick, character) = (controls.stick_in_world(camera.yaw), || driver.character.clone());
         if driver.stick != Some(stick) {
-            self.simulation.command(Command::Move { character: character(), stick });
+            self.simulation.command(Command::Move {
+                character: character(),
+                stick,
+            });
         }
         for (button, down) in controls.buttons {
-            self.simulation.command(Command::SetButton { character: character(), button, down });
+            self.simulation.command(Command::SetButton {
+                character: character(),
+                button,
+                down,
+            });
         }
         driver.stick = Some(stick);
     }
 
     pub(super) fn play_take(&mut self, name: Option<&str>, take: &Take) {
-        let steered = take.commands.iter().find(|it| matches!(it.command, Command::Move { .. }));
+        let steered = take
+            .commands
+            .iter()
+            .find(|it| matches!(it.command, Command::Move { .. }));
         (self.driver, self.viewing.followed) = (None, steered.and_then(|it| it.command.character()).map(str::to_owned));
         self.simulation.load(name, take);
     }
@@ -112,18 +142,34 @@ impl App {
 
     /// The take that it was opened for, or else the scene's first. Returns the controller that plays in it.
     pub(super) fn play_first_take(&mut self) -> Option<ParamPath> {
-        let first =
-            || self.project.settings().scene().takes.at(0).map(|(name, take)| (Some(name.to_owned()), take.clone()));
+        let first = || {
+            self.project
+                .settings()
+                .scene()
+                .takes
+                .at(0)
+                .map(|(name, take)| (Some(name.to_owned()), take.clone()))
+        };
         let (name, take) = self.project.guest.clone().map(|take| (None, take)).or_else(first)?;
         self.project.guest = None;
         self.play_take(name.as_deref(), &take);
-        Some(ParamPath::new(["characters", self.viewing.followed.as_ref()?, "controller"]))
+        Some(ParamPath::new([
+            "characters",
+            self.viewing.followed.as_ref()?,
+            "controller",
+        ]))
     }
 
     pub(super) fn keep_take(&mut self, name: &str) {
-        let Some(survey) = self.surveys.current(&self.simulation) else { return };
+        let Some(survey) = self.surveys.current(&self.simulation) else {
+            return;
+        };
         let marks = self.simulation.marks().unwrap_or(0..=self.simulation.end());
-        self.change(self.project.keeping(name, survey.recording([*marks.start() as u32, *marks.end() as u32])), None);
+        self.change(
+            self.project
+                .keeping(name, survey.recording([*marks.start() as u32, *marks.end() as u32])),
+            None,
+        );
         if let Some(take) = self.project.scene().takes.get(name) {
             self.simulation.adopt(name, take);
         }

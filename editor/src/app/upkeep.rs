@@ -38,7 +38,10 @@ impl Upkeep {
         });
         let read = home.as_deref().map(Preferences::read).transpose();
         let lacks = [
-            watcher.as_ref().err().map(|error| format!("Changed files will not be reloaded: {error}")),
+            watcher
+                .as_ref()
+                .err()
+                .map(|error| format!("Changed files will not be reloaded: {error}")),
             read.as_ref().err().map(ToString::to_string),
         ];
         let (recovery, stored) = (home.as_deref().map(Recovery::new), home.zip(read.ok().flatten()));
@@ -53,7 +56,11 @@ impl Upkeep {
             fonts: SystemFonts::default(),
             revision: 0,
         };
-        (upkeep, preferences, lacks.into_iter().flatten().collect::<Vec<_>>().join(". "))
+        (
+            upkeep,
+            preferences,
+            lacks.into_iter().flatten().collect::<Vec<_>>().join(". "),
+        )
     }
 
     /// What is being read for one project means nothing to the next.
@@ -68,14 +75,24 @@ impl App {
         self.reload();
         if self.upkeep.revision != self.project.revision() {
             self.upkeep.revision = self.project.revision();
-            let Upkeep { watcher, watched, recovery, fonts, .. } = &mut self.upkeep;
+            let Upkeep {
+                watcher,
+                watched,
+                recovery,
+                fonts,
+                ..
+            } = &mut self.upkeep;
             let files = self.project.watched();
             if *watched != files {
                 watcher.iter().for_each(|it| it.watch(files.clone()));
-                files.iter().for_each(|it| fonts.provide_for(&self.context, &it.to_string_lossy()));
+                files
+                    .iter()
+                    .for_each(|it| fonts.provide_for(&self.context, &it.to_string_lossy()));
                 *watched = files;
             }
-            self.project.texts().for_each(|text| fonts.provide_for(&self.context, text));
+            self.project
+                .texts()
+                .for_each(|text| fonts.provide_for(&self.context, text));
             self.project
                 .scene()
                 .characters
@@ -84,9 +101,16 @@ impl App {
                 .for_each(|it| fonts.provide_for(&self.context, it));
             let mut unsaved = self.project.unsaved().filter(|_| !self.may_close);
             unsaved.iter_mut().for_each(|it| {
-                it.take = self.simulation.take().filter(|_| self.simulation.take_name().is_none()).cloned()
+                it.take = self
+                    .simulation
+                    .take()
+                    .filter(|_| self.simulation.take_name().is_none())
+                    .cloned()
             });
-            recovery.iter().zip([unsaved]).for_each(|(recovery, unsaved)| recovery.keep(unsaved));
+            recovery
+                .iter()
+                .zip([unsaved])
+                .for_each(|(recovery, unsaved)| recovery.keep(unsaved));
         }
         for event in self.context.input(|input| input.events.clone()) {
             if let Event::Text(text)
@@ -96,7 +120,12 @@ impl App {
                 self.upkeep.fonts.provide_for(&self.context, &text);
             }
         }
-        if let Some(problem) = self.upkeep.recovery.as_ref().and_then(|it| it.failures.try_iter().last()) {
+        if let Some(problem) = self
+            .upkeep
+            .recovery
+            .as_ref()
+            .and_then(|it| it.failures.try_iter().last())
+        {
             self.status = format!("Unsaved work would not survive a crash: {problem}");
         }
         if let Some(file) = self.project.conflict().filter(|_| self.dialog.is_none()) {
@@ -127,8 +156,9 @@ impl App {
         let touched: std::collections::BTreeSet<_> = self.upkeep.touched.try_iter().flatten().collect();
         if !touched.is_empty() {
             let loader = self.project.loader();
-            self.upkeep.rereading =
-                Some(std::thread::spawn(move || Reread::new(loader, touched.into_iter().collect())));
+            self.upkeep.rereading = Some(std::thread::spawn(move || {
+                Reread::new(loader, touched.into_iter().collect())
+            }));
             self.context.request_repaint();
         }
     }
@@ -147,7 +177,11 @@ impl App {
         }
         if let Some((home, stored)) = self.upkeep.stored.as_mut().filter(|(_, it)| *it != self.preferences) {
             stored.clone_from(&self.preferences);
-            stored.write(home).err().into_iter().for_each(|problem| self.status = problem.to_string());
+            stored
+                .write(home)
+                .err()
+                .into_iter()
+                .for_each(|problem| self.status = problem.to_string());
         }
     }
 

@@ -24,13 +24,18 @@ pub fn check(paths: &[PathBuf], out: &mut dyn Write) -> Result<(), Failure> {
         }
     }
     let opened: Vec<_> = presets.iter().map(|(file, _)| loader.open(file)).collect();
-    let taken_by_others =
-        opened.iter().flatten().flat_map(|preset| preset.files.keys().filter(|it| **it != preset.file));
+    let taken_by_others = opened
+        .iter()
+        .flatten()
+        .flat_map(|preset| preset.files.keys().filter(|it| **it != preset.file));
     let taken_by_others: HashSet<_> = taken_by_others.collect();
     let mut warnings = BTreeSet::new();
     for ((file, named), preset) in presets.iter().zip(&opened) {
         // A file with no type name is whatever the slot that takes it needs, and is checked there.
-        let untyped = loader.library_mut().document(file).is_ok_and(|document| document.type_name().is_none());
+        let untyped = loader
+            .library_mut()
+            .document(file)
+            .is_ok_and(|document| document.type_name().is_none());
         match preset {
             Ok(_) if untyped && !named && taken_by_others.contains(&normalize(file)) => {}
             Ok(preset) => {
@@ -43,19 +48,28 @@ pub fn check(paths: &[PathBuf], out: &mut dyn Write) -> Result<(), Failure> {
     }
     warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     let mut seen = HashSet::new();
-    let mut lines: Vec<_> = problems.iter().map(Problem::to_string).filter(|line| seen.insert(line.clone())).collect();
+    let mut lines: Vec<_> = problems
+        .iter()
+        .map(Problem::to_string)
+        .filter(|line| seen.insert(line.clone()))
+        .collect();
     let checked = crate::widgets::counted(presets.len(), "preset");
     if lines.is_empty() {
         return Ok(writeln!(out, "No problems in {checked}")?);
     }
-    lines.push(format!("{} in {checked}", crate::widgets::counted(lines.len(), "problem")));
+    lines.push(format!(
+        "{} in {checked}",
+        crate::widgets::counted(lines.len(), "problem")
+    ));
     Err(Failure::Input(lines.join("\n")))
 }
 
 /// None for what is not a scene that runs.
 fn missed_targets(loader: &mut Loader, preset: &Preset) -> Vec<Problem> {
     let has_targets = preset.value.child("targets").is_some_and(|it| !it.names().is_empty());
-    let Some(Ok(settings)) = has_targets.then(|| loader.settings(preset)) else { return Vec::new() };
+    let Some(Ok(settings)) = has_targets.then(|| loader.settings(preset)) else {
+        return Vec::new();
+    };
     let miss = |(name, target): (&str, &Target)| {
         let (field, cause) = judge(target, &settings, &|| true).err()?;
         Some(

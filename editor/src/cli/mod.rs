@@ -121,7 +121,11 @@ pub fn main() -> ExitCode {
 fn new(folder: &Path, model: Option<&Path>, out: &mut dyn io::Write) -> Result<(), Failure> {
     let model = model.map_or_else(|| Ok(files::MANNEQUIN.into()), files::absolute)?;
     let mut loader = Loader::new(Store::new(starter::project(&model)?));
-    loader.model(&model)?.warnings().iter().for_each(|warning| eprintln!("{}: warning: {warning}", model.display()));
+    loader
+        .model(&model)?
+        .warnings()
+        .iter()
+        .for_each(|warning| eprintln!("{}: warning: {warning}", model.display()));
     let preset = loader.open(starter::SCENE)?;
     files::write_new(folder, &files::bundle(&mut loader, &preset)?)?;
     Ok(writeln!(out, "{}", folder.join(starter::SCENE).display())?)
@@ -139,7 +143,13 @@ fn export(preset: &Path, folder: &Path, out: &mut dyn io::Write) -> Result<(), F
 fn snippet(preset: &Path, out: &mut dyn io::Write) -> Result<(), Failure> {
     let mut loader = Loader::new(Disk);
     let preset = loader.open(preset)?;
-    Some(loader.check(&preset)).filter(|it| !it.is_empty()).map_or(Ok(()), |problems| Err(Problems(problems)))?;
+    Some(loader.check(&preset))
+        .filter(|it| !it.is_empty())
+        .map_or(Ok(()), |problems| Err(Problems(problems)))?;
     let scene = Scene::from_value(&preset.value).unwrap_or_default();
-    Ok(write!(out, "{}", crate::snippet::loader(&preset.file, preset.kind, &scene))?)
+    Ok(write!(
+        out,
+        "{}",
+        crate::snippet::loader(&preset.file, preset.kind, &scene)
+    )?)
 }

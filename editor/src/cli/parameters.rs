@@ -48,7 +48,16 @@ fn section(out: &mut dyn Write, heading: &str, kind: &Kind, done: &mut Vec<Strin
     done.push(heading.to_owned());
     writeln!(out, "\n## {heading}\n")?;
     if let [record] = records(kind) {
-        writeln!(out, "{}{}\n", record.doc, if record.preset { " It can be a preset of its own." } else { "" })?;
+        writeln!(
+            out,
+            "{}{}\n",
+            record.doc,
+            if record.preset {
+                " It can be a preset of its own."
+            } else {
+                ""
+            }
+        )?;
     }
     writeln!(out, "| Name | Default | Range | Meaning |\n| --- | --- | --- | --- |")?;
     for record in records(kind) {
@@ -57,8 +66,9 @@ fn section(out: &mut dyn Write, heading: &str, kind: &Kind, done: &mut Vec<Strin
         }
         record.fields.iter().try_for_each(|field| row(out, record, field))?;
     }
-    for (record, field) in
-        records(kind).iter().flat_map(|record| record.fields.iter().map(move |field| (record, field)))
+    for (record, field) in records(kind)
+        .iter()
+        .flat_map(|record| record.fields.iter().map(move |field| (record, field)))
     {
         if let Some(heading) = title(record, field).filter(|heading| !done.contains(heading)) {
             section(out, &heading, &field.kind, done)?;
@@ -68,11 +78,18 @@ fn section(out: &mut dyn Write, heading: &str, kind: &Kind, done: &mut Vec<Strin
 }
 
 fn row(out: &mut dyn Write, owner: &Record, field: &Field) -> io::Result<()> {
-    let default = field.kind.written(&field.default).split_whitespace().collect::<Vec<_>>().join(" ");
+    let default = field
+        .kind
+        .written(&field.default)
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ");
     let range = match title(owner, field) {
         Some(title) => format!("[{title}](#{})", title.to_lowercase().replace(' ', "-")),
         None if *field.range.start() <= -UNBOUNDED => field.unit.to_owned(),
-        None => format!("{} to {} {}", field.range.start(), field.range.end(), field.unit).trim_end().to_owned(),
+        None => format!("{} to {} {}", field.range.start(), field.range.end(), field.unit)
+            .trim_end()
+            .to_owned(),
     };
     writeln!(out, "| `{}` | `{default}` | {range} | {} |", field.name, field.doc)
 }

@@ -35,8 +35,13 @@ pub struct Arguments {
 }
 
 fn overlay() -> impl TypedValueParser<Value = Overlay> {
-    let named =
-        |name: String| Overlay::ALL.iter().copied().find(|it| it.name() == name).ok_or("there is no such overlay");
+    let named = |name: String| {
+        Overlay::ALL
+            .iter()
+            .copied()
+            .find(|it| it.name() == name)
+            .ok_or("there is no such overlay")
+    };
     PossibleValuesParser::new(Overlay::ALL.iter().map(|overlay| overlay.name())).try_map(named)
 }
 
@@ -65,8 +70,9 @@ pub fn render(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure>
     view.camera = Camera::framing(&frame, arguments.width as f32 / arguments.height as f32);
     view.paths = paths;
     view.overlays.clone_from(&arguments.overlays);
-    let picture =
-        renderer.picture(&frame, &view, [arguments.width, arguments.height]).map_err(|error| failed(&error))?;
+    let picture = renderer
+        .picture(&frame, &view, [arguments.width, arguments.height])
+        .map_err(|error| failed(&error))?;
     renderer.warnings().for_each(|warning| eprintln!("warning: {warning}"));
     let (mut png, [width, height]) = (Cursor::new(Vec::new()), picture.size);
     let (color, format) = (image::ColorType::Rgba8, image::ImageFormat::Png);

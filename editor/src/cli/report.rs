@@ -64,16 +64,40 @@ pub struct Happening {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Detail {
-    Cue { name: String, character: String, clip: String, weight: f32 },
-    Place { point: [f32; 3], normal: [f32; 3], impulse: f32 },
-    Moment { character: String, speed: f32 },
+    Cue {
+        name: String,
+        character: String,
+        clip: String,
+        weight: f32,
+    },
+    Place {
+        point: [f32; 3],
+        normal: [f32; 3],
+        impulse: f32,
+    },
+    Moment {
+        character: String,
+        speed: f32,
+    },
 }
 
 impl Happening {
     pub fn new(world: &World, event: &Event) -> Option<Self> {
-        let (tick, name) = (world.tick(), |body| world.body_name(body).unwrap_or_default().to_owned());
-        let of_character = |kind, detail| Some(Self { tick, kind, bodies: Vec::new(), detail: Some(detail) });
-        let moment = |it: &Moment| Detail::Moment { character: it.character.clone(), speed: it.speed };
+        let (tick, name) = (world.tick(), |body| {
+            world.body_name(body).unwrap_or_default().to_owned()
+        });
+        let of_character = |kind, detail| {
+            Some(Self {
+                tick,
+                kind,
+                bodies: Vec::new(),
+                detail: Some(detail),
+            })
+        };
+        let moment = |it: &Moment| Detail::Moment {
+            character: it.character.clone(),
+            speed: it.speed,
+        };
         let (kind, touch) = match event {
             Event::ContactBegin(touch) => ("contact_begin", touch),
             Event::ContactEnd(touch) => ("contact_end", touch),
@@ -84,19 +108,41 @@ impl Happening {
                     "warning: at tick {tick}, `{}` was set aside, because its motion stopped being finite",
                     name(*body)
                 );
-                return Some(Self { tick, kind: "set_aside", bodies: vec![name(*body)], detail: None });
+                return Some(Self {
+                    tick,
+                    kind: "set_aside",
+                    bodies: vec![name(*body)],
+                    detail: None,
+                });
             }
             Event::Clip(it) => {
                 let (name, character, clip) = (it.name.clone(), it.character.clone(), it.clip.clone());
-                return of_character("clip_event", Detail::Cue { name, character, clip, weight: it.weight });
+                return of_character(
+                    "clip_event",
+                    Detail::Cue {
+                        name,
+                        character,
+                        clip,
+                        weight: it.weight,
+                    },
+                );
             }
             Event::Jump(it) => return of_character("jump", moment(it)),
             Event::Land(it) => return of_character("land", moment(it)),
             Event::Knocked(it) => return of_character("knocked", moment(it)),
             _ => return None,
         };
-        let detail = Some(Detail::Place { point: touch.point, normal: touch.normal, impulse: touch.impulse });
-        Some(Self { tick, kind, bodies: touch.bodies.map(name).into(), detail })
+        let detail = Some(Detail::Place {
+            point: touch.point,
+            normal: touch.normal,
+            impulse: touch.impulse,
+        });
+        Some(Self {
+            tick,
+            kind,
+            bodies: touch.bodies.map(name).into(),
+            detail,
+        })
     }
 }
 
@@ -123,12 +169,25 @@ impl<'a> Report<'a> {
                 _ => "dormant",
             };
             let tally = effect.tally;
-            (effect.name, Effect { alive: tally.alive, state, spawned: tally.spawned, dropped: tally.dropped })
+            (
+                effect.name,
+                Effect {
+                    alive: tally.alive,
+                    state,
+                    spawned: tally.spawned,
+                    dropped: tally.dropped,
+                },
+            )
         });
         let characters = world.characters().map(|it| {
             (
                 it.name,
-                Character { position: it.position, state: it.animator.state(), grounded: it.grounded, limp: it.limp },
+                Character {
+                    position: it.position,
+                    state: it.animator.state(),
+                    grounded: it.grounded,
+                    limp: it.limp,
+                },
             )
         });
         Self {
@@ -143,16 +202,46 @@ impl<'a> Report<'a> {
     }
 
     pub fn print(&self, out: &mut dyn Write) -> io::Result<()> {
-        write!(out, "tick {}, {:.3} s, hash {}, {} events", self.tick, self.time, self.hash, self.events.len())?;
-        for (name, Body { position, velocity, asleep, .. }) in &self.bodies.0 {
-            let motion = if *asleep { "asleep".to_owned() } else { format!("velocity {velocity:.3?}") };
+        write!(
+            out,
+            "tick {}, {:.3} s, hash {}, {} events",
+            self.tick,
+            self.time,
+            self.hash,
+            self.events.len()
+        )?;
+        for (
+            name,
+            Body {
+                position,
+                velocity,
+                asleep,
+                ..
+            },
+        ) in &self.bodies.0
+        {
+            let motion = if *asleep {
+                "asleep".to_owned()
+            } else {
+                format!("velocity {velocity:.3?}")
+            };
             write!(out, "\n  {name:<16} at {position:.3?}, {motion}")?;
         }
-        for (name, Effect { alive, state, dropped, .. }) in &self.emitters.0 {
+        for (
+            name,
+            Effect {
+                alive, state, dropped, ..
+            },
+        ) in &self.emitters.0
+        {
             write!(out, "\n  {name:<16} {state}, {alive} alive, {dropped} dropped")?;
         }
         for (name, Character { position, state, .. }) in &self.characters.0 {
-            write!(out, "\n  {name:<16} at {position:.3?}, in {}", state.unwrap_or("no state"))?;
+            write!(
+                out,
+                "\n  {name:<16} at {position:.3?}, in {}",
+                state.unwrap_or("no state")
+            )?;
         }
         Ok(())
     }

@@ -39,7 +39,12 @@ impl Arguments {
     fn target(&self) -> Result<Target, String> {
         let form = || format!("--target {}: write it like bodies.ball.rebound_height=1.2", self.target);
         let (metric, value) = self.target.rsplit_once('=').ok_or_else(form)?;
-        let value = value.trim().parse().ok().filter(|it: &f32| it.is_finite()).ok_or_else(form)?;
+        let value = value
+            .trim()
+            .parse()
+            .ok()
+            .filter(|it: &f32| it.is_finite())
+            .ok_or_else(form)?;
         let bounded = [('<', Goal::AtMost), ('>', Goal::AtLeast)]
             .into_iter()
             .find_map(|(sign, goal)| Some((metric.strip_suffix(sign)?, goal)));
@@ -59,13 +64,21 @@ impl Arguments {
 pub fn solve(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
     const OWN: &str = "solve";
     let (mut loader, mut target) = (Loader::new(Disk), arguments.target().map_err(Failure::Input)?);
-    let settings = loader.open(&arguments.scene).map_err(Into::into).and_then(|preset| loader.settings(&preset))?;
+    let settings = loader
+        .open(&arguments.scene)
+        .map_err(Into::into)
+        .and_then(|preset| loader.settings(&preset))?;
     let mut scene = settings.scene().clone();
     if let Some(file) = &arguments.take {
         scene.takes.insert(OWN, super::run::load_take(file, &settings)?);
         OWN.clone_into(&mut target.take);
     } else if target.metric.starts_with("characters.") {
-        scene.takes.names().next().unwrap_or_default().clone_into(&mut target.take);
+        scene
+            .takes
+            .names()
+            .next()
+            .unwrap_or_default()
+            .clone_into(&mut target.take);
     }
     // As one of the scene's, its numbers are checked.
     scene.targets.insert(OWN, target.clone());
@@ -87,5 +100,9 @@ pub fn solve(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> 
         _ if is_solved => writeln!(out, "{verdict}")?,
         _ => {}
     }
-    if is_solved { Ok(()) } else { Err(Failure::Input(verdict)) }
+    if is_solved {
+        Ok(())
+    } else {
+        Err(Failure::Input(verdict))
+    }
 }

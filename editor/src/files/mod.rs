@@ -20,7 +20,8 @@ pub fn absolute(path: &Path) -> Result<PathBuf, Problem> {
 }
 
 pub fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
 pub fn is_preset(path: &Path) -> bool {
@@ -71,7 +72,10 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
     let attempt = || -> io::Result<()> {
         let path = std::fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let (folder, old) = (path.parent().unwrap_or(&path), std::fs::metadata(&path).ok());
-        if old.as_ref().is_some_and(|old| !old.is_file() || old.permissions().readonly()) {
+        if old
+            .as_ref()
+            .is_some_and(|old| !old.is_file() || old.permissions().readonly())
+        {
             return Err(io::Error::other("it is read-only, or is not a plain file"));
         }
         std::fs::create_dir_all(folder)?;
@@ -88,7 +92,10 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
 /// Writes files under a folder, unless that would replace something different.
 pub fn write_new(folder: &Path, files: &Memory) -> Result<(), Problem> {
     let files: Vec<_> = files.iter().map(|(path, bytes)| (folder.join(path), bytes)).collect();
-    match files.iter().find(|(path, bytes)| path.exists() && !std::fs::read(path).is_ok_and(|old| old == *bytes)) {
+    match files
+        .iter()
+        .find(|(path, bytes)| path.exists() && !std::fs::read(path).is_ok_and(|old| old == *bytes))
+    {
         Some((taken, _)) => Err(Problem::in_file(taken, "already exists; choose an empty folder")),
         None => files.iter().try_for_each(|(path, bytes)| write(path, bytes)),
     }

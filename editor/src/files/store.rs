@@ -21,13 +21,19 @@ impl Store {
 
 impl Source for Store {
     fn read(&self, path: &Path) -> io::Result<Arc<[u8]>> {
-        if path.is_absolute() { Disk.read(path) } else { self.0.read(path) }
+        if path.is_absolute() {
+            Disk.read(path)
+        } else {
+            self.0.read(path)
+        }
     }
 }
 
 /// The sample presets and the mannequin.
 pub fn samples() -> Memory {
     let mut files = Store::new(Memory::default()).0;
-    feelwright_presets::FILES.iter().for_each(|(path, text)| files.insert(path, text.as_bytes()));
+    feelwright_presets::FILES
+        .iter()
+        .for_each(|(path, text)| files.insert(path, text.as_bytes()));
     files
 }

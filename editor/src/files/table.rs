@@ -51,7 +51,11 @@ mod tests {
     fn names_stay_text_and_numbers_stay_numbers() {
         let rows = ["=1+1", "a, \"b\"\nc", " -x"]
             .map(|name| vec![Cell::Text(name.to_owned()), Cell::Number((-0.1_f32).into())]);
-        let table = Table { name: String::new(), headings: vec!["@name".into(), "m/s²".into()], rows: rows.into() };
+        let table = Table {
+            name: String::new(),
+            headings: vec!["@name".into(), "m/s²".into()],
+            rows: rows.into(),
+        };
         let expected = "\u{feff}'@name,m/s²\n'=1+1,-0.1\n\"a, \"\"b\"\"\nc\",-0.1\n' -x,-0.1\n";
         assert_eq!(String::from_utf8(table.csv().unwrap()).unwrap(), expected);
     }

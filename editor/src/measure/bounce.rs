@@ -22,13 +22,17 @@ impl Pair {
     /// The ball's height and upward speed at each tick, for so many times as long as its first fall.
     fn drop(&self, falls: f32) -> impl Iterator<Item = (f32, f32)> + use<> {
         let ticks = (falls * (2.0 * DROP / self.gravity()).sqrt() * self.tick_rate as f32).ceil() as usize + 2;
-        self.run(&ball(DROP, 0.0), Vec3::NEG_Y).take(ticks).map(|it| (it.height - RADIUS, it.velocity[1]))
+        self.run(&ball(DROP, 0.0), Vec3::NEG_Y)
+            .take(ticks)
+            .map(|it| (it.height - RADIUS, it.velocity[1]))
     }
 
     /// The top of the first bounce, which may lie between two ticks, as a share of the drop.
     fn rebound(&self) -> f32 {
         let rising = self.drop(3.0).find(|(_, speed)| *speed > 0.0);
-        rising.map_or(0.0, |(height, speed)| (height + speed * speed / (2.0 * self.gravity())).max(0.0)) / DROP
+        rising.map_or(0.0, |(height, speed)| {
+            (height + speed * speed / (2.0 * self.gravity())).max(0.0)
+        }) / DROP
     }
 
     /// The share of its speed that a ball keeps, away from gravity.

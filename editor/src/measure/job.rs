@@ -46,7 +46,11 @@ impl<Output> Progress<Output> {
 
 impl<Input, Output> Default for Job<Input, Output> {
     fn default() -> Self {
-        Self { asked: None, running: None, result: None }
+        Self {
+            asked: None,
+            running: None,
+            result: None,
+        }
     }
 }
 
@@ -82,9 +86,22 @@ impl<Input: Clone + PartialEq + Send + 'static, Output: Send + 'static> Job<Inpu
 
     fn start(&mut self, context: egui::Context, input: Input, work: fn(&Input, &Progress<Output>)) {
         let ((sender, results), stale) = (channel(), Arc::<AtomicBool>::default());
-        (self.asked, self.running) = (Some(input.clone()), Some(Running { results, stale: stale.clone() }));
+        (self.asked, self.running) = (
+            Some(input.clone()),
+            Some(Running {
+                results,
+                stale: stale.clone(),
+            }),
+        );
         std::thread::spawn(move || {
-            work(&input, &Progress { results: sender, stale, context: context.clone() });
+            work(
+                &input,
+                &Progress {
+                    results: sender,
+                    stale,
+                    context: context.clone(),
+                },
+            );
             context.request_repaint();
         });
     }
@@ -92,7 +109,11 @@ impl<Input: Clone + PartialEq + Send + 'static, Output: Send + 'static> Job<Inpu
     /// Waits for the run that is under way.
     #[cfg(test)]
     pub fn settle(&mut self) {
-        self.result = self.running.take().and_then(|running| running.results.iter().last()).or(self.result.take());
+        self.result = self
+            .running
+            .take()
+            .and_then(|running| running.results.iter().last())
+            .or(self.result.take());
     }
 }
 
@@ -103,6 +124,8 @@ pub fn beside<'a, Input: Clone + PartialEq + Send + 'static, Output: Send + 'sta
     (input, other): (Input, Option<Input>),
     work: fn(&Input, &Progress<Output>),
 ) -> Option<(&'a Output, Option<&'a Output>)> {
-    let ghost = other.filter(|it| *it != input).and_then(|it| ghost.get(context, &it, work));
+    let ghost = other
+        .filter(|it| *it != input)
+        .and_then(|it| ghost.get(context, &it, work));
     Some((own.get(context, &input, work)?, ghost))
 }

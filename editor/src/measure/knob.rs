@@ -20,9 +20,13 @@ pub struct Knob {
 impl Knob {
     /// A path to a number, or to a vector with `.x`, `.y` or `.z` after it.
     pub fn new(scene: &Value, text: &str) -> Result<Self, String> {
-        let whole: ParamPath = text
-            .parse()
-            .map_err(|cause| if text.is_empty() { "no parameter is chosen to vary".to_owned() } else { cause })?;
+        let whole: ParamPath = text.parse().map_err(|cause| {
+            if text.is_empty() {
+                "no parameter is chosen to vary".to_owned()
+            } else {
+                cause
+            }
+        })?;
         let part = PARTS
             .iter()
             .position(|it| *it == whole.name())
@@ -32,7 +36,14 @@ impl Knob {
             let suggestion = assign(Scene::record(), &mut scene.clone(), &format!("{path}=0"), "".as_ref()).err();
             return Err(suggestion.unwrap_or_else(|| format!("there is nothing at `{path}`")));
         };
-        let now = match (if let Value::Optional(Some(inner)) = value { &**inner } else { value }, part) {
+        let now = match (
+            if let Value::Optional(Some(inner)) = value {
+                &**inner
+            } else {
+                value
+            },
+            part,
+        ) {
             (Value::Number(number), _) => *number,
             (Value::Integer(count), _) => *count as f32,
             (Value::Vector(parts), Some(part)) if part < parts.len() => parts[part],
@@ -42,7 +53,13 @@ impl Knob {
             }
             _ => return Err(format!("`{path}` is not a number, so it cannot be varied")),
         };
-        Ok(Self { path, part, field, value: value.clone(), now })
+        Ok(Self {
+            path,
+            part,
+            field,
+            value: value.clone(),
+            now,
+        })
     }
 
     /// The paths of all that bear on a run.
@@ -98,7 +115,11 @@ impl Knob {
     /// The value at its path, with it set to a number.
     pub fn set_to(&self, number: f32) -> Value {
         let mut value = self.value.clone();
-        match if let Value::Optional(Some(inner)) = &mut value { &mut **inner } else { &mut value } {
+        match if let Value::Optional(Some(inner)) = &mut value {
+            &mut **inner
+        } else {
+            &mut value
+        } {
             Value::Vector(parts) => parts[self.part.unwrap_or(0)] = number,
             Value::Integer(count) => *count = number as u32,
             other => *other = Value::Number(number),

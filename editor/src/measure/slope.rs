@@ -25,10 +25,9 @@ impl Pair {
             .take(2)
             .map(|it| it.velocity[0])
             .collect();
-        speeds
-            .last()
-            .zip(speeds.first())
-            .map_or(0.0, |(last, first)| (last - first) * self.tick_rate as f32 / ticks as f32)
+        speeds.last().zip(speeds.first()).map_or(0.0, |(last, first)| {
+            (last - first) * self.tick_rate as f32 / ticks as f32
+        })
     }
 }
 
@@ -42,7 +41,10 @@ pub struct Slopes {
 
 pub fn slopes(pair: &Pair, progress: &Progress<Slopes>) {
     let curve = |speed: f32| {
-        (0..=STEEPEST).step_by(2).map(|it| [it.into(), pair.acceleration(it.into(), speed).into()]).collect()
+        (0..=STEEPEST)
+            .step_by(2)
+            .map(|it| [it.into(), pair.acceleration(it.into(), speed).into()])
+            .collect()
     };
     let slides = |degrees: f32| pair.acceleration(degrees, 0.0) > 1e-3 * pair.gravity();
     let narrow = |(holds, lets_go): (f32, f32), _| match holds.midpoint(lets_go) {
@@ -52,5 +54,9 @@ pub fn slopes(pair: &Pair, progress: &Progress<Slopes>) {
     let lets_go = slides(89.0).then(|| (0..12).fold((0.0, 89.0), narrow).1);
     // Fast enough not to stop while it is measured.
     let push = 1.0 + pair.gravity() * pair.surface().kinetic_friction;
-    progress.publish(Slopes { from_rest: curve(0.0), pushed: curve(push), lets_go });
+    progress.publish(Slopes {
+        from_rest: curve(0.0),
+        pushed: curve(push),
+        lets_go,
+    });
 }

@@ -34,8 +34,17 @@ pub struct Solution {
 
 impl Puzzle {
     pub fn new(loader: Loader, settings: &Settings, target: &Target) -> Result<Self, String> {
-        let (gauge, knob) = (Gauge::of(target, settings)?, Knob::new(&settings.scene().to_value(), &target.vary)?);
-        Ok(Self { loader, settings: settings.clone(), target: target.clone(), gauge, knob })
+        let (gauge, knob) = (
+            Gauge::of(target, settings)?,
+            Knob::new(&settings.scene().to_value(), &target.vary)?,
+        );
+        Ok(Self {
+            loader,
+            settings: settings.clone(),
+            target: target.clone(),
+            gauge,
+            knob,
+        })
     }
 
     /// `None` if the scene has problems with its knob at that value.
@@ -52,7 +61,10 @@ impl Puzzle {
     /// What came of it, as a sentence.
     pub fn verdict(&self, solution: &Solution) -> String {
         let Some((value, metric)) = solution.best else {
-            return format!("It cannot be reached: at every value that was tried, {}", self.gauge.metric.absence());
+            return format!(
+                "It cannot be reached: at every value that was tried, {}",
+                self.gauge.metric.absence()
+            );
         };
         let setting = format!("{} = {value} {}", self.target.vary, self.knob.unit());
         let outcome = format!("{} gives {}", setting.trim_end(), self.gauge.metric.written(metric));
@@ -69,7 +81,10 @@ impl Puzzle {
     /// How far a metric is from what is wanted. Being on the wrong side of a bound is worse than any distance.
     fn miss(&self, metric: f32) -> (bool, f32) {
         let off = metric - self.target.value;
-        (self.target.goal == Goal::AtMost && off > 0.0 || self.target.goal == Goal::AtLeast && off < 0.0, off.abs())
+        (
+            self.target.goal == Goal::AtMost && off > 0.0 || self.target.goal == Goal::AtLeast && off < 0.0,
+            off.abs(),
+        )
     }
 
     /// Calls `tried` after each run, and gives up when it is no longer `wanted`. Of several answers, it finds one near
@@ -77,9 +92,12 @@ impl Puzzle {
     pub fn solve(&self, tried: &mut dyn FnMut(&Solution), wanted: &dyn Fn() -> bool) -> Solution {
         let (mut solution, mut next) = (Solution::default(), Some(self.knob.now));
         while let Some(value) = next.filter(|_| solution.tries.len() < MOST_TRIES && wanted()) {
-            let metric =
-                self.settings_at(value).and_then(|it| measure(&script_of(&self.target, &it), &self.gauge, wanted));
-            solution.tries.insert(solution.tries.partition_point(|(own, _)| *own < value), (value, metric));
+            let metric = self
+                .settings_at(value)
+                .and_then(|it| measure(&script_of(&self.target, &it), &self.gauge, wanted));
+            solution
+                .tries
+                .insert(solution.tries.partition_point(|(own, _)| *own < value), (value, metric));
             if let Some(metric) =
                 metric.filter(|it| solution.best.is_none_or(|(_, best)| self.miss(*it) < self.miss(best)))
             {
@@ -90,9 +108,14 @@ impl Puzzle {
             let is_good = |(is_wrong, off): (bool, f32)| {
                 !is_wrong && (off <= self.target.tolerance * 0.05 || is_bound && solution.tries.len() == 1)
             };
-            next = self.next(&solution).filter(|_| !solution.best.is_some_and(|(_, it)| is_good(self.miss(it))));
+            next = self
+                .next(&solution)
+                .filter(|_| !solution.best.is_some_and(|(_, it)| is_good(self.miss(it))));
         }
-        Solution { is_finished: wanted(), ..solution }
+        Solution {
+            is_finished: wanted(),
+            ..solution
+        }
     }
 
     /// Between two tries on either side of the target; or else further afield; or else around the best.
@@ -100,21 +123,31 @@ impl Puzzle {
         let (Solution { tries, best, .. }, now, usual) = (solution, self.knob.now, self.knob.usual());
         let span = usual.end() - usual.start();
         let untried = |wanted: f32| Some(self.knob.nearest(wanted)).filter(|it| tries.iter().all(|(own, _)| own != it));
-        let gaps = || tries.windows(2).map(|it| (it[0], it[1])).filter(|(low, high)| high.0 - low.0 > span * 2e-5);
+        let gaps = || {
+            tries
+                .windows(2)
+                .map(|it| (it[0], it[1]))
+                .filter(|(low, high)| high.0 - low.0 > span * 2e-5)
+        };
         let crossing = |((low, below), (high, above)): ((f32, Option<f32>), (f32, Option<f32>))| {
             let [below, above] = [below? - self.target.value, above? - self.target.value];
             // Kept off the ends, or a curved metric would be crept up on from one side.
-            let share = (below / (below - above))
-                .clamp(if tries.len() % 3 == 0 { 0.3 } else { 0.01 }, if tries.len() % 3 == 0 { 0.7 } else { 0.99 });
+            let share = (below / (below - above)).clamp(
+                if tries.len() % 3 == 0 { 0.3 } else { 0.01 },
+                if tries.len() % 3 == 0 { 0.7 } else { 0.99 },
+            );
             (below * above < 0.0)
                 .then(|| untried(low + (high - low) * share).or_else(|| untried(low.midpoint(high))))?
         };
-        let crossings =
-            gaps().filter_map(crossing).min_by(|one, other| (one - now).abs().total_cmp(&(other - now).abs()));
+        let crossings = gaps()
+            .filter_map(crossing)
+            .min_by(|one, other| (one - now).abs().total_cmp(&(other - now).abs()));
         if crossings.is_some() || self.is_solved_by(solution) {
             return crossings;
         }
-        let mut near: Vec<_> = (0..=8_u8).map(|step| usual.start() + span * f32::from(step) / 8.0).collect();
+        let mut near: Vec<_> = (0..=8_u8)
+            .map(|step| usual.start() + span * f32::from(step) / 8.0)
+            .collect();
         near.sort_by(|one, other| (one - now).abs().total_cmp(&(other - now).abs()));
         let far = [1.0, 4.0, 20.0, 100.0]
             .into_iter()

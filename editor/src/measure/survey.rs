@@ -32,7 +32,15 @@ impl Survey {
     fn run(script: &Script, progress: &Progress<Self>) {
         let (hashes, journal, trails, readings, rate_fixes) = Default::default();
         let caveats = script.caveats();
-        let mut survey = Self { script: script.clone(), caveats, hashes, journal, trails, readings, rate_fixes };
+        let mut survey = Self {
+            script: script.clone(),
+            caveats,
+            hashes,
+            journal,
+            trails,
+            readings,
+            rate_fixes,
+        };
         let (mut meter, began) = (Meter::default(), Instant::now());
         script.play(|world| {
             survey.note(world);
@@ -56,7 +64,10 @@ impl Survey {
             .bodies()
             .filter(|it| it.blueprint.body().kind == BodyKind::Dynamic && !matches!(it.origin, Origin::Heap(_)));
         let all = characters.chain(bodies.map(|it| (["bodies", it.name], it.status.pose.position)));
-        for (path, position) in all.take(MOST_TRAILS).filter(|_| world.tick() >= self.script.take.start.into()) {
+        for (path, position) in all
+            .take(MOST_TRAILS)
+            .filter(|_| world.tick() >= self.script.take.start.into())
+        {
             match self.trails.iter_mut().find(|(own, _)| own[..] == path) {
                 Some((_, trail)) => trail.push(position),
                 None => self.trails.push((ParamPath::new(path), vec![position])),
@@ -65,7 +76,10 @@ impl Survey {
     }
 
     pub fn trail(&self, path: &ParamPath) -> Option<&[[f32; 3]]> {
-        self.trails.iter().find(|(own, _)| own == path).map(|(_, trail)| &trail[..])
+        self.trails
+            .iter()
+            .find(|(own, _)| own == path)
+            .map(|(_, trail)| &trail[..])
     }
 
     pub fn reading(&self, gauge: &Gauge) -> Option<&Reading> {
@@ -74,7 +88,10 @@ impl Survey {
 
     /// The first tick at which its state is not another's.
     pub fn first_difference(&self, other: &Self) -> Option<u64> {
-        (0..).zip(self.hashes.iter().zip(&other.hashes)).find(|(_, (one, other))| one != other).map(|(tick, _)| tick)
+        (0..)
+            .zip(self.hashes.iter().zip(&other.hashes))
+            .find(|(_, (one, other))| one != other)
+            .map(|(tick, _)| tick)
     }
 
     /// The first tick at which its state is not the one that its take recorded.
@@ -88,8 +105,19 @@ impl Survey {
     /// Its take as if it had been recorded under its settings, between two ticks.
     pub fn recording(&self, [start, end]: [u32; 2]) -> Take {
         let mut take = Take::new(&self.script.settings);
-        take.commands = self.script.take.commands.iter().filter(|it| it.tick < end).cloned().collect();
-        let hashes = self.hashes.iter().take(end as usize + 1).step_by(take.hash_every as usize);
+        take.commands = self
+            .script
+            .take
+            .commands
+            .iter()
+            .filter(|it| it.tick < end)
+            .cloned()
+            .collect();
+        let hashes = self
+            .hashes
+            .iter()
+            .take(end as usize + 1)
+            .step_by(take.hash_every as usize);
         (take.start, take.end, take.hashes) = (start, end, hashes.map(|hash| format!("{hash:016x}")).collect());
         take
     }
@@ -104,7 +132,10 @@ pub struct Surveys {
 impl Surveys {
     /// Starts any that is out of date. None is kept while none is `wanted`.
     pub fn update(&mut self, context: &egui::Context, simulation: &Simulation, wanted: bool) {
-        let scripts = [Some(simulation.script()), simulation.ghost().map(|it| it.script.clone())];
+        let scripts = [
+            Some(simulation.script()),
+            simulation.ghost().map(|it| it.script.clone()),
+        ];
         for (job, script) in self.jobs.iter_mut().zip(scripts) {
             match script.filter(|_| wanted) {
                 Some(script) => _ = job.get(context, &script, Survey::run),

@@ -61,16 +61,29 @@ pub fn trials(Trials(settings): &Trials, progress: &Progress<Vec<Trial>>) {
         Some((world, times[times.len() / 4]))
     };
     progress.publish(Vec::new());
-    let Some((settled, _)) = run(World::new(settings).physics(), [usual.substeps, usual.iterations], SECONDS[0]) else {
+    let Some((settled, _)) = run(
+        World::new(settings).physics(),
+        [usual.substeps, usual.iterations],
+        SECONDS[0],
+    ) else {
         return;
     };
-    let mut all: Vec<_> =
-        SUBSTEPS.into_iter().flat_map(|substeps| ITERATIONS.map(|iterations| [substeps, iterations])).collect();
+    let mut all: Vec<_> = SUBSTEPS
+        .into_iter()
+        .flat_map(|substeps| ITERATIONS.map(|iterations| [substeps, iterations]))
+        .collect();
     all.sort_by_key(|[substeps, iterations]| substeps * (iterations + 1));
     let mut done = Vec::new();
     for counts @ [substeps, iterations] in all {
-        let Some((world, milliseconds)) = run(&settled, counts, SECONDS[1]) else { return };
-        done.push(Trial { substeps, iterations, sink: sink(&world) * 1e3, milliseconds });
+        let Some((world, milliseconds)) = run(&settled, counts, SECONDS[1]) else {
+            return;
+        };
+        done.push(Trial {
+            substeps,
+            iterations,
+            sink: sink(&world) * 1e3,
+            milliseconds,
+        });
         progress.publish(done.clone());
     }
 }
@@ -82,13 +95,20 @@ fn sink(world: &physics::World) -> f32 {
     let mut contacts: Vec<_> = world.contacts().collect();
     contacts.sort_by(|one, other| up.dot(one.point.into()).total_cmp(&up.dot(other.point.into())));
     let mut sunk = BTreeMap::<_, f32>::new();
-    for contact in contacts.iter().filter(|contact| up.dot(contact.normal.into()).abs() > 0.5) {
+    for contact in contacts
+        .iter()
+        .filter(|contact| up.dot(contact.normal.into()).abs() > 0.5)
+    {
         let upper = usize::from(up.dot(contact.normal.into()) > 0.0);
         let total = sunk.get(&contact.bodies[1 - upper]).unwrap_or(&0.0) + contact.depth;
-        sunk.entry(contact.bodies[upper]).and_modify(|most| *most = most.max(total)).or_insert(total);
+        sunk.entry(contact.bodies[upper])
+            .and_modify(|most| *most = most.max(total))
+            .or_insert(total);
     }
     use physics::JointKind::{Ball, Fixed, Hinge};
-    let pinned = world.joints().filter(|joint| matches!(joint.kind, Some(Ball { .. } | Hinge { .. } | Fixed { .. })));
+    let pinned = world
+        .joints()
+        .filter(|joint| matches!(joint.kind, Some(Ball { .. } | Hinge { .. } | Fixed { .. })));
     let gaps = pinned.map(|joint| Vec3::from(joint.anchors[0]).distance(joint.anchors[1].into()));
     sunk.into_values().chain(gaps).fold(0.0, f32::max)
 }

@@ -26,8 +26,12 @@ pub fn button(ui: &mut Ui, desk: &mut Desk, list: &ParamPath) {
     if thing != Thing::Transition {
         let button = widgets::icon_button(ui, icons::PLUS, &format!("Add {}", thing.noun()));
         match thing {
-            Thing::Take => desk.actions.extend(button.clicked().then_some(Action::Reveal(Pane::Take))),
-            Thing::Target => desk.actions.extend(button.clicked().then_some(Action::Reveal(Pane::Metrics))),
+            Thing::Take => desk
+                .actions
+                .extend(button.clicked().then_some(Action::Reveal(Pane::Take))),
+            Thing::Target => desk
+                .actions
+                .extend(button.clicked().then_some(Action::Reveal(Pane::Metrics))),
             _ => widgets::menu(&button, |ui| menu(ui, desk, list, None)),
         }
     }
@@ -42,13 +46,22 @@ pub fn menu(ui: &mut Ui, desk: &mut Desk, list: &ParamPath, position: Option<[f3
     } else {
         String::new()
     };
-    let mut found: Vec<_> = offers.iter().filter(|offer| widgets::matches(&offer.label, &search)).collect();
+    let mut found: Vec<_> = offers
+        .iter()
+        .filter(|offer| widgets::matches(&offer.label, &search))
+        .collect();
     // Enter takes the first, which is the nearest match.
     found.sort_by_key(|offer| if search.is_empty() { 0 } else { offer.label.len() });
-    let entered =
-        found.first().filter(|_| !search.is_empty() && ui.input(|input| input.key_pressed(eframe::egui::Key::Enter)));
-    if let Some(Offer { name, value, list: own, .. }) =
-        found.iter().filter(|offer| ui.button(&offer.label).clicked()).last().or(entered)
+    let entered = found
+        .first()
+        .filter(|_| !search.is_empty() && ui.input(|input| input.key_pressed(eframe::egui::Key::Enter)));
+    if let Some(Offer {
+        name, value, list: own, ..
+    }) = found
+        .iter()
+        .filter(|offer| ui.button(&offer.label).clicked())
+        .last()
+        .or(entered)
     {
         let (change, made) = desk.project.addition(
             &own.map_or_else(|| list.clone(), |own| list.parent().child(own)),
@@ -85,31 +98,49 @@ struct Offer {
 }
 
 fn offer(label: &str, name: &str, value: &impl Param) -> Offer {
-    Offer { label: label.to_owned(), name: name.to_owned(), value: value.to_value(), list: None }
+    Offer {
+        label: label.to_owned(),
+        name: name.to_owned(),
+        value: value.to_value(),
+        list: None,
+    }
 }
 
 /// Each variant of a choice, at its defaults, with its label.
 fn variants<T: Param>() -> Vec<(String, T)> {
-    let Kind::Choice(variants) = T::kind() else { return Vec::new() };
-    variants().iter().filter_map(|it| Some((widgets::sentence(it.name), T::from_value(&it.variant())?))).collect()
+    let Kind::Choice(variants) = T::kind() else {
+        return Vec::new();
+    };
+    variants()
+        .iter()
+        .filter_map(|it| Some((widgets::sentence(it.name), T::from_value(&it.variant())?)))
+        .collect()
 }
 
 fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
     let (project, character) = (desk.project, Thing::Character.name_in(list).unwrap_or_default());
     let clips = project.clips(character).into_iter();
-    let comment =
-        Offer { list: Some("comments"), ..offer("Comment", "Comment", &with!(Comment { position: position })) };
+    let comment = Offer {
+        list: Some("comments"),
+        ..offer("Comment", "Comment", &with!(Comment { position: position }))
+    };
     match Thing::listed_in(list) {
         Thing::Material => vec![offer("New material", "material", &Material::default())],
         Thing::Emitter => vec![offer("New emitter", "emitter", &Emitter::default())],
         Thing::Effect => {
             let emitters = [("emitter", Emitter::default())].into_iter().collect();
-            let empty = with!(Effect { position: project.free_spot().into(), emitters: emitters });
+            let empty = with!(Effect {
+                position: project.free_spot().into(),
+                emitters: emitters
+            });
             let placed = |(name, effect): &(String, Effect)| {
                 offer(
                     &widgets::sentence(name),
                     name,
-                    &with!(Effect { position: empty.position, emitters: effect.emitters.clone() }),
+                    &with!(Effect {
+                        position: empty.position,
+                        emitters: effect.emitters.clone()
+                    }),
                 )
             };
             std::iter::once(offer("New effect", "effect", &empty))
@@ -117,8 +148,17 @@ fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
                 .collect()
         }
         Thing::Rule => {
-            let (scene, first) = (project.scene(), |mut names: Vec<&str>| names.pop().unwrap_or_default().to_owned());
-            let effect = first(scene.effects.iter().filter(|(_, it)| it.waits).map(|(name, _)| name).collect());
+            let (scene, first) = (project.scene(), |mut names: Vec<&str>| {
+                names.pop().unwrap_or_default().to_owned()
+            });
+            let effect = first(
+                scene
+                    .effects
+                    .iter()
+                    .filter(|(_, it)| it.waits)
+                    .map(|(name, _)| name)
+                    .collect(),
+            );
             let rule = |(label, mut when): (String, Occasion)| {
                 match &mut when {
                     Occasion::Contact { body, .. } => desk.followed.unwrap_or_default().clone_into(body),
@@ -130,8 +170,18 @@ fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
                     }
                     _ => {}
                 }
-                let (name, then) = (label.to_lowercase(), vec![Deed::Play { effect: effect.clone(), upright: false }]);
-                offer(&format!("On a {name} event"), &name, &with!(Rule { when: when, then: then }))
+                let (name, then) = (
+                    label.to_lowercase(),
+                    vec![Deed::Play {
+                        effect: effect.clone(),
+                        upright: false,
+                    }],
+                );
+                offer(
+                    &format!("On a {name} event"),
+                    &name,
+                    &with!(Rule { when: when, then: then }),
+                )
             };
             variants().into_iter().map(rule).collect()
         }
@@ -142,8 +192,16 @@ fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
                     &label,
                     &label.to_lowercase(),
                     &with!(Body {
-                        kind: if matches!(shape, Shape::Mesh { .. }) { BodyKind::Static } else { BodyKind::Dynamic },
-                        position: if matches!(shape, Shape::Mesh { .. }) { [0.0; 3] } else { position },
+                        kind: if matches!(shape, Shape::Mesh { .. }) {
+                            BodyKind::Static
+                        } else {
+                            BodyKind::Dynamic
+                        },
+                        position: if matches!(shape, Shape::Mesh { .. }) {
+                            [0.0; 3]
+                        } else {
+                            position
+                        },
                         shape: shape
                     }),
                 )
@@ -156,8 +214,14 @@ fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
                 shape: Shape::Box { size: [0.5; 3] },
                 position: (project.free_spot() + Vec3::Y * 0.25).into()
             });
-            let heap =
-                |pattern| with!(Heap { count: 28, pattern: pattern, spacing: [0.55, 0.5, 0.55], body: body.clone() });
+            let heap = |pattern| {
+                with!(Heap {
+                    count: 28,
+                    pattern: pattern,
+                    spacing: [0.55, 0.5, 0.55],
+                    body: body.clone()
+                })
+            };
             variants::<Pattern>()
                 .into_iter()
                 .map(|(label, it)| offer(&label, &label.to_lowercase(), &heap(it)))
@@ -170,14 +234,23 @@ fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
                 Some(offer(
                     &format!("Copies of {name}"),
                     "crowd",
-                    &with!(Crowd { count: 49, character: name.to_owned(), clips: clips, position: position }),
+                    &with!(Crowd {
+                        count: 49,
+                        character: name.to_owned(),
+                        clips: clips,
+                        position: position
+                    }),
                 ))
             };
             project.scene().characters.names().filter_map(crowd).collect()
         }
         Thing::Joint => joints(desk),
         Thing::Lift => {
-            let kinematic = project.scene().bodies.iter().filter(|(_, body)| body.kind == BodyKind::Kinematic);
+            let kinematic = project
+                .scene()
+                .bodies
+                .iter()
+                .filter(|(_, body)| body.kind == BodyKind::Kinematic);
             kinematic
                 .map(|(name, _)| offer(&format!("Move {name}"), name, &with!(Lift { body: name.to_owned() })))
                 .collect()
@@ -192,12 +265,15 @@ fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
                 .map(|bone| offer(&format!("On {bone}"), bone, &Limb::default()))
                 .collect()
         }
-        Thing::Parameter => {
-            variants::<Parameter>().iter().map(|(label, it)| offer(label, &label.to_lowercase(), it)).collect()
-        }
+        Thing::Parameter => variants::<Parameter>()
+            .iter()
+            .map(|(label, it)| offer(label, &label.to_lowercase(), it))
+            .collect(),
         Thing::State => {
-            let machine =
-                with!(State { position: position, states: [("Empty", State::default())].into_iter().collect() });
+            let machine = with!(State {
+                position: position,
+                states: [("Empty", State::default())].into_iter().collect()
+            });
             let others = [
                 offer("Empty state", "Empty", &with!(State { position: position })),
                 offer("State machine", "Machine", &machine),
@@ -209,11 +285,24 @@ fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
                 .collect()
         }
         Thing::Node => {
-            let parameters =
-                project.scene().characters.get(character).into_iter().flat_map(|it| it.graph.parameters.iter());
-            let floats: Vec<_> =
-                parameters.filter(|(_, it)| matches!(it, Parameter::Float { .. })).map(|(name, _)| name).collect();
-            let float = |place: usize| floats.get(place).or(floats.first()).copied().unwrap_or_default().to_owned();
+            let parameters = project
+                .scene()
+                .characters
+                .get(character)
+                .into_iter()
+                .flat_map(|it| it.graph.parameters.iter());
+            let floats: Vec<_> = parameters
+                .filter(|(_, it)| matches!(it, Parameter::Float { .. }))
+                .map(|(name, _)| name)
+                .collect();
+            let float = |place: usize| {
+                floats
+                    .get(place)
+                    .or(floats.first())
+                    .copied()
+                    .unwrap_or_default()
+                    .to_owned()
+            };
             let mixer = |(mut label, mut kind): (String, NodeKind)| {
                 match &mut kind {
                     NodeKind::Clip { .. } => return None,
@@ -226,16 +315,30 @@ fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
                     }
                     _ => {}
                 }
-                Some(offer(&label, &label, &with!(Node { position: position, kind: kind })))
+                Some(offer(
+                    &label,
+                    &label,
+                    &with!(Node {
+                        position: position,
+                        kind: kind
+                    }),
+                ))
             };
             let clips = clips.map(|clip| offer(&format!("Play {clip}"), clip, &starter::clip_node(clip, position)));
-            variants().into_iter().filter_map(mixer).chain([comment]).chain(clips).collect()
+            variants()
+                .into_iter()
+                .filter_map(mixer)
+                .chain([comment])
+                .chain(clips)
+                .collect()
         }
         Thing::Comment => vec![comment],
         Thing::GraphLayer => vec![offer(
             "New layer",
             "layer",
-            &with!(animation::Layer { states: [("Empty", State::default())].into_iter().collect() }),
+            &with!(animation::Layer {
+                states: [("Empty", State::default())].into_iter().collect()
+            }),
         )],
         Thing::Mask => vec![offer("New mask", "mask", &BoneMask::default())],
         Thing::ClipFile => vec![offer("New clip file", "clips", &ClipFile::default())],
@@ -244,7 +347,9 @@ fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
                 offer(
                     &format!("A cut of {clip}"),
                     &format!("{clip} cut"),
-                    &with!(ClipSettings { source: clip.to_owned() }),
+                    &with!(ClipSettings {
+                        source: clip.to_owned()
+                    }),
                 )
             })
             .collect(),
@@ -254,8 +359,16 @@ fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
 
 /// Each kind of joint, holding the followed body or else the first dynamic one from a point a metre above it.
 fn joints(desk: &Desk) -> Vec<Offer> {
-    let dynamic = || desk.project.scene().bodies.iter().filter(|(_, body)| body.kind == BodyKind::Dynamic);
-    let Some((name, body)) = dynamic().find(|(name, _)| Some(*name) == desk.followed).or_else(|| dynamic().next())
+    let dynamic = || {
+        desk.project
+            .scene()
+            .bodies
+            .iter()
+            .filter(|(_, body)| body.kind == BodyKind::Dynamic)
+    };
+    let Some((name, body)) = dynamic()
+        .find(|(name, _)| Some(*name) == desk.followed)
+        .or_else(|| dynamic().next())
     else {
         return Vec::new();
     };
@@ -272,7 +385,10 @@ fn joints(desk: &Desk) -> Vec<Offer> {
         offer(
             &format!("{label} joint on {name}"),
             &label.to_lowercase(),
-            &with!(Joint { bodies: vec![name.to_owned()], kind: kind }),
+            &with!(Joint {
+                bodies: vec![name.to_owned()],
+                kind: kind
+            }),
         )
     };
     variants().into_iter().map(joint).collect()
@@ -280,10 +396,23 @@ fn joints(desk: &Desk) -> Vec<Offer> {
 
 /// A place in a graph that no other entry of the list is near.
 fn free_position(desk: &Desk, list: &ParamPath) -> [f32; 2] {
-    let Some(Value::Named(entries)) = desk.project.value(list) else { return [0.0; 2] };
-    let taken: Vec<[f32; 2]> = entries.iter().filter_map(|(_, it)| Param::from_value(it.child("position")?)).collect();
-    let columns: &[f32] = if Thing::listed_in(list) == Thing::Node { &[-500.0, -750.0] } else { &[0.0, 280.0, -280.0] };
+    let Some(Value::Named(entries)) = desk.project.value(list) else {
+        return [0.0; 2];
+    };
+    let taken: Vec<[f32; 2]> = entries
+        .iter()
+        .filter_map(|(_, it)| Param::from_value(it.child("position")?))
+        .collect();
+    let columns: &[f32] = if Thing::listed_in(list) == Thing::Node {
+        &[-500.0, -750.0]
+    } else {
+        &[0.0, 280.0, -280.0]
+    };
     let places = (0..u8::MAX).flat_map(|row| columns.iter().map(move |x| [*x, f32::from(row) * 20.0]));
-    let is_free = |[x, y]: &[f32; 2]| taken.iter().all(|it| (it[0] - x).abs() > 200.0 || (it[1] - y).abs() >= 80.0);
+    let is_free = |[x, y]: &[f32; 2]| {
+        taken
+            .iter()
+            .all(|it| (it[0] - x).abs() > 200.0 || (it[1] - y).abs() >= 80.0)
+    };
     places.into_iter().find(is_free).unwrap_or_default()
 }

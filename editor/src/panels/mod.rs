@@ -101,8 +101,12 @@ impl<'a> Desk<'a> {
         let others = self
             .selections()
             .filter(|it| *it != path && self.project.can_remove(it) && it.parent().parent() == path.parent().parent());
-        self.actions
-            .push(Action::Select(others.chain(Some(path).filter(|path| !self.is_selected(path))).cloned().collect()));
+        self.actions.push(Action::Select(
+            others
+                .chain(Some(path).filter(|path| !self.is_selected(path)))
+                .cloned()
+                .collect(),
+        ));
     }
 
     /// Selects what was clicked, or with Ctrl adds it to the selection or takes it out.

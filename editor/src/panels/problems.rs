@@ -15,7 +15,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     theme::panel().show(ui, |ui| {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             for (path, problem) in desk.project.problems() {
-                let position = problem.position.map(|it| format!(":{}:{}", it.line, it.column)).unwrap_or_default();
+                let position = problem
+                    .position
+                    .map(|it| format!(":{}:{}", it.line, it.column))
+                    .unwrap_or_default();
                 let place = format!("{}{position}", files::name(&problem.file));
                 let face = (
                     theme::icon(icons::WARNING).color(theme::colors().problem),

@@ -25,7 +25,11 @@ pub struct Timeline {
 impl Timeline {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let ui = &mut widgets::strip(ui, ui.max_rect());
-        let play = if desk.simulation.is_playing() { (icons::PAUSE, "Pause") } else { (icons::PLAY, "Play") };
+        let play = if desk.simulation.is_playing() {
+            (icons::PAUSE, "Pause")
+        } else {
+            (icons::PLAY, "Play")
+        };
         let transport = [
             (Order::Restart, (icons::ARROW_COUNTER_CLOCKWISE, "Restart")),
             (Order::StepBack, (icons::SKIP_BACK, "Step back")),
@@ -49,7 +53,11 @@ impl Timeline {
         pace(ui, desk);
         let (tick, rate) = (desk.simulation.cursor(), desk.project.settings().scene().tick_rate);
         for (text, color, width) in [
-            (format!("{:.2} s", tick as f64 / f64::from(rate)), theme::colors().bright, 62.0),
+            (
+                format!("{:.2} s", tick as f64 / f64::from(rate)),
+                theme::colors().bright,
+                62.0,
+            ),
             (format!("Tick {tick}"), theme::colors().faint, 76.0),
         ] {
             let (_, cell) = ui.allocate_space(vec2(width, theme::ROW));
@@ -71,19 +79,24 @@ impl Timeline {
                     .actions
                     .extend((from != tick && response.drag_delta().x != 0.0).then_some(Action::Mark([from, tick]))),
                 None if response.drag_stopped() => {}
-                None => {
-                    desk.actions.extend((tick != cursor || desk.simulation.is_playing()).then_some(Action::Seek(tick)))
-                }
+                None => desk
+                    .actions
+                    .extend((tick != cursor || desk.simulation.is_playing()).then_some(Action::Seek(tick))),
             },
             None => {
-                self.span = end.max(cursor).max(1).next_multiple_of(if desk.simulation.is_looping() {
-                    rate
-                } else {
-                    STRIDE * rate
-                })
+                self.span = end
+                    .max(cursor)
+                    .max(1)
+                    .next_multiple_of(if desk.simulation.is_looping() {
+                        rate
+                    } else {
+                        STRIDE * rate
+                    })
             }
         }
-        let (painter, x) = (ui.painter_at(rect), |tick: u64| lerp(track, tick as f32 / self.span.max(1) as f32));
+        let (painter, x) = (ui.painter_at(rect), |tick: u64| {
+            lerp(track, tick as f32 / self.span.max(1) as f32)
+        });
         painter.rect_filled(rect, theme::RADIUS, theme::colors().deep);
         painter.rect_filled(rect.with_max_x(x(end)), theme::RADIUS, theme::colors().field);
         if let Some(marks) = desk.simulation.marks() {
@@ -98,7 +111,10 @@ impl Timeline {
             lanes::paint(ui, &stretches, rect.with_min_y(rect.bottom() - LANE), &x);
         }
         let round_numbers = (0..12).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u64.pow(power)));
-        let every = round_numbers.into_iter().find(|seconds| x(seconds * rate) - x(0) > 56.0).unwrap_or(u64::MAX);
+        let every = round_numbers
+            .into_iter()
+            .find(|seconds| x(seconds * rate) - x(0) > 56.0)
+            .unwrap_or(u64::MAX);
         for seconds in (0..self.span / rate).step_by(every as usize) {
             let at = x(seconds * rate).round();
             painter.vline(at, rect.top()..=rect.top() + 8.0, (1.0, theme::colors().edge));
@@ -125,10 +141,15 @@ fn pace(ui: &mut Ui, desk: &mut Desk) {
     widgets::menu(&button, |ui| {
         ui.set_width(330.0);
         ui.spacing_mut().item_spacing.y = 0.0;
-        let number =
-            |ui: &Ui, label, range, slider| Number { label, range, slider: Some(slider), width: ui.available_width() };
-        Row::new("Speed", "×")
-            .show(ui, |ui| number(ui, "Speed of play", 0.01..=4.0, 0.0..=2.0).real(ui, &mut pace.speed));
+        let number = |ui: &Ui, label, range, slider| Number {
+            label,
+            range,
+            slider: Some(slider),
+            width: ui.available_width(),
+        };
+        Row::new("Speed", "×").show(ui, |ui| {
+            number(ui, "Speed of play", 0.01..=4.0, 0.0..=2.0).real(ui, &mut pace.speed)
+        });
         Row {
             tooltip: "Hand the simulation its time as a game with this frame rate would.",
             ..Row::new("Frame rate", "Hz")
@@ -146,12 +167,18 @@ fn pace(ui: &mut Ui, desk: &mut Desk) {
             ..Row::new("Interpolate", "")
         };
         pace.interpolates ^= row.show(ui, |ui| widgets::check(ui, "Interpolate", pace.interpolates));
-        if Row::new("", "").show(ui, |ui| ui.button(Order::Hitch.label())).clicked() {
+        if Row::new("", "")
+            .show(ui, |ui| ui.button(Order::Hitch.label()))
+            .clicked()
+        {
             desk.order(Order::Hitch);
         }
         Row::new("Last frame", "").readout(
             ui,
-            &[widgets::counted(pacer.ticks as usize, "tick"), format!("blend {:.2}", desk.simulation.shown().blend)],
+            &[
+                widgets::counted(pacer.ticks as usize, "tick"),
+                format!("blend {:.2}", desk.simulation.shown().blend),
+            ],
         );
         Row {
             tooltip: "A frame gets at most five ticks. The rest of a longer one is lost.",

@@ -34,10 +34,18 @@ impl Project {
                 Transition::from_value(value)
                     .is_some_and(|it| is_copied(&it.target) && (it.from_any || is_copied(&it.source)))
             };
-            let inner = transitions.iter().filter(|(_, value)| inner(value)).map(|(name, _)| list.child(name));
+            let inner = transitions
+                .iter()
+                .filter(|(_, value)| inner(value))
+                .map(|(name, _)| list.child(name));
             paths.extend(inner.filter(|path| !entries.contains(path)));
         }
-        Copied(paths.into_iter().filter_map(|path| Some((path.clone(), self.value(&path)?.clone()))).collect())
+        Copied(
+            paths
+                .into_iter()
+                .filter_map(|path| Some((path.clone(), self.value(&path)?.clone())))
+                .collect(),
+        )
     }
 
     /// What belongs on a canvas goes to the machine or the tree at `canvas`, and the rest to the list that it came
@@ -45,9 +53,13 @@ impl Project {
     pub fn paste(&self, Copied(entries): &Copied, canvas: Option<&ParamPath>) -> (Change, Vec<ParamPath>) {
         let mut places = BTreeMap::new();
         for (old, _) in entries {
-            let on_canvas = matches!(Thing::at(old), Thing::State | Thing::Transition | Thing::Node | Thing::Comment);
-            let list =
-                canvas.filter(|_| on_canvas).map_or_else(|| old.parent(), |canvas| canvas.child(old.parent().name()));
+            let on_canvas = matches!(
+                Thing::at(old),
+                Thing::State | Thing::Transition | Thing::Node | Thing::Comment
+            );
+            let list = canvas
+                .filter(|_| on_canvas)
+                .map_or_else(|| old.parent(), |canvas| canvas.child(old.parent().name()));
             let names =
                 std::iter::once(old.name().to_owned()).chain((2..).map(|number| format!("{} {number}", old.name())));
             let free = names
@@ -64,10 +76,15 @@ impl Project {
             };
             if let Some(mut transition) = Transition::from_value(&value).filter(|_| Thing::at(old) == Thing::Transition)
             {
-                [&mut transition.source, &mut transition.target].into_iter().for_each(|state| follow("states", state));
+                [&mut transition.source, &mut transition.target]
+                    .into_iter()
+                    .for_each(|state| follow("states", state));
                 value = transition.to_value();
             } else if let Some(mut node) = Node::from_value(&value).filter(|_| Thing::at(old) == Thing::Node) {
-                node.kind.inputs_mut().into_iter().for_each(|input| follow("nodes", input));
+                node.kind
+                    .inputs_mut()
+                    .into_iter()
+                    .for_each(|input| follow("nodes", input));
                 value = node.to_value();
             }
             if let Some(Value::Vector(position)) = value.get_mut(&["position".to_owned()])

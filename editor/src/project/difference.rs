@@ -15,7 +15,10 @@ pub struct Difference {
 
 impl Difference {
     pub fn reversal(&self) -> Edit {
-        self.was.clone().map_or_else(|| Edit::Remove(self.path.clone()), |was| Edit::Set(self.path.clone(), was))
+        self.was.clone().map_or_else(
+            || Edit::Remove(self.path.clone()),
+            |was| Edit::Set(self.path.clone(), was),
+        )
     }
 
     /// As the file has them, where that is short.
@@ -30,9 +33,9 @@ impl Difference {
         match (&self.was, &self.is) {
             (None, _) => "Added".to_owned(),
             (_, None) => "Removed".to_owned(),
-            (Some(was), Some(is)) => {
-                written(was).zip(written(is)).map_or("Changed".to_owned(), |(was, is)| format!("{was} → {is}"))
-            }
+            (Some(was), Some(is)) => written(was)
+                .zip(written(is))
+                .map_or("Changed".to_owned(), |(was, is)| format!("{was} → {is}")),
         }
     }
 }
@@ -40,7 +43,12 @@ impl Difference {
 /// Only those that bear on a run.
 pub fn differences(old: &Scene, new: &Scene) -> Vec<Difference> {
     let mut paths = Vec::new();
-    compare(Some(&old.simulated_values()), Some(&new.simulated_values()), &ParamPath::default(), &mut paths);
+    compare(
+        Some(&old.simulated_values()),
+        Some(&new.simulated_values()),
+        &ParamPath::default(),
+        &mut paths,
+    );
     let [old, new] = [old, new].map(Scene::to_value);
     let difference = |path: ParamPath| Difference {
         kind: Scene::record().describe(&new, &path).map(|(_, kind)| kind),
@@ -60,7 +68,11 @@ fn compare(old: Option<&Value>, new: Option<&Value>, path: &ParamPath, found: &m
         (Some(old @ (Value::Record(_) | Value::Named(_) | Value::Variant(..))), Some(new)) => (old, new),
         _ => return found.push(path.clone()),
     };
-    for name in new.names().into_iter().chain(old.names().into_iter().filter(|name| new.child(name).is_none())) {
+    for name in new
+        .names()
+        .into_iter()
+        .chain(old.names().into_iter().filter(|name| new.child(name).is_none()))
+    {
         compare(old.child(name), new.child(name), &path.child(name), found);
     }
 }

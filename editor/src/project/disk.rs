@@ -21,13 +21,25 @@ impl Reread {
     pub fn new(mut loader: Loader, touched: Vec<PathBuf>) -> Self {
         let is_preset = |file: &PathBuf| files::is_preset(file) || loader.library().documents().contains_key(file);
         let (presets, assets): (Vec<_>, Vec<_>) = touched.into_iter().partition(is_preset);
-        let assets = assets.into_iter().map(|file| (file.clone(), loader.reread(&file))).collect();
-        Self { loader, assets, presets: presets.into_iter().map(|file| (file.clone(), read(&file))).collect() }
+        let assets = assets
+            .into_iter()
+            .map(|file| (file.clone(), loader.reread(&file)))
+            .collect();
+        Self {
+            loader,
+            assets,
+            presets: presets.into_iter().map(|file| (file.clone(), read(&file))).collect(),
+        }
     }
 }
 
 fn read(file: &Path) -> Result<Document, Problem> {
-    Document::parse(file, &Disk.read(file).map_err(|error| Problem::in_file(file, format!("cannot be read: {error}")))?)
+    Document::parse(
+        file,
+        &Disk
+            .read(file)
+            .map_err(|error| Problem::in_file(file, format!("cannot be read: {error}")))?,
+    )
 }
 
 impl Project {
@@ -36,7 +48,14 @@ impl Project {
     }
 
     /// Takes in what has changed, and returns the names of those files. One that cannot be used stays as it last was.
-    pub fn absorb(&mut self, Reread { loader, assets, presets }: Reread) -> Vec<String> {
+    pub fn absorb(
+        &mut self,
+        Reread {
+            loader,
+            assets,
+            presets,
+        }: Reread,
+    ) -> Vec<String> {
         let mut changed = Vec::new();
         for (file, outcome) in assets.into_iter().filter(|(_, it)| *it != Ok(false)) {
             changed.extend(self.note_outcome(&file, outcome).map(|_| files::name(&file)));
@@ -95,20 +114,27 @@ impl Project {
 
     /// A preset as it was last read or saved.
     fn base(&self, file: &Path) -> Option<Document> {
-        self.saved.get(file).cloned().unwrap_or_else(|| self.loader.library().documents().get(file).cloned())
+        self.saved
+            .get(file)
+            .cloned()
+            .unwrap_or_else(|| self.loader.library().documents().get(file).cloned())
     }
 
     /// As a step that can be undone, unless it brings mistakes that would be read as defaults.
     fn take_theirs(&mut self, theirs: Document) -> Option<()> {
-        let (file, ours) = (theirs.path().to_owned(), self.loader.library().documents().get(theirs.path()).cloned());
+        let (file, ours) = (
+            theirs.path().to_owned(),
+            self.loader.library().documents().get(theirs.path()).cloned(),
+        );
         let mut trial = self.loader.clone();
         trial.library_mut().insert(theirs.clone());
         let known = self.loader.trace(&self.open.preset, Vec::new());
         let mistakes = trial
             .open_as(self.file(), self.kind())
             .map_or_else(|it| vec![it], |preset| trial.trace(&preset, Vec::new()));
-        if let Some(new) =
-            mistakes.into_iter().find(|it| it.file == file && known.iter().all(|old| old.message != it.message))
+        if let Some(new) = mistakes
+            .into_iter()
+            .find(|it| it.file == file && known.iter().all(|old| old.message != it.message))
         {
             self.note_unusable(&file, new);
             return None;
@@ -117,7 +143,10 @@ impl Project {
         self.saved.insert(file.clone(), Some(theirs.clone()));
         self.conflicts.remove(&file);
         self.end_gesture();
-        self.record(format!("Reload {}", files::name(&file)), Step::Files([(file, [ours, Some(theirs)])].into()));
+        self.record(
+            format!("Reload {}", files::name(&file)),
+            Step::Files([(file, [ours, Some(theirs)])].into()),
+        );
         self.end_gesture();
         Some(())
     }
@@ -125,7 +154,10 @@ impl Project {
     /// Looks now, for a save that must not write over what another program has.
     pub fn look_for_conflicts(&mut self) {
         for file in self.edited().iter().map(Document::path).filter(|it| it.is_absolute()) {
-            let (base, ours) = (self.base(file).map(|it| it.bytes()), self.loader.library().documents()[file].bytes());
+            let (base, ours) = (
+                self.base(file).map(|it| it.bytes()),
+                self.loader.library().documents()[file].bytes(),
+            );
             if Disk.read(file).is_ok_and(|theirs| {
                 Some(&*theirs) != base.as_deref() && *theirs != *ours && self.overruled.get(file) != Some(&theirs)
             }) {
@@ -142,15 +174,20 @@ impl Project {
     /// The next save writes over the other version.
     pub fn keep_ours(&mut self, file: &Path) {
         self.conflicts.remove(file);
-        Disk.read(file).into_iter().for_each(|bytes| _ = self.overruled.insert(file.to_owned(), bytes));
-        read(file).into_iter().for_each(|theirs| _ = self.saved.insert(file.to_owned(), Some(theirs)));
+        Disk.read(file)
+            .into_iter()
+            .for_each(|bytes| _ = self.overruled.insert(file.to_owned(), bytes));
+        read(file)
+            .into_iter()
+            .for_each(|theirs| _ = self.saved.insert(file.to_owned(), Some(theirs)));
         self.rebase();
     }
 
     /// Undoing brings the edits back.
     pub fn keep_theirs(&mut self, file: &Path) {
         self.conflicts.remove(file);
-        self.note_outcome(file, read(file)).and_then(|theirs| self.take_theirs(theirs));
+        self.note_outcome(file, read(file))
+            .and_then(|theirs| self.take_theirs(theirs));
         self.read_again();
     }
 }

@@ -40,7 +40,10 @@ pub struct Change {
 
 impl Change {
     pub fn new(label: impl Into<String>, edit: Edit) -> Self {
-        Self { label: label.into(), edits: vec![edit] }
+        Self {
+            label: label.into(),
+            edits: vec![edit],
+        }
     }
 }
 
@@ -48,13 +51,21 @@ impl Project {
     /// Makes all of a change or, on failure, none of it.
     pub fn apply(&mut self, change: Change) -> Result<(), Problem> {
         let (before, file) = (self.loader.library().clone(), self.file().to_owned());
-        let outcome =
-            change.edits.iter().try_for_each(|edit| self.edit(&file, edit)).and_then(|()| self.refresh(&file));
+        let outcome = change
+            .edits
+            .iter()
+            .try_for_each(|edit| self.edit(&file, edit))
+            .and_then(|()| self.refresh(&file));
         if outcome.is_err() {
             *self.loader.library_mut() = before;
             return self.refresh(&file).and(outcome);
         }
-        let made = |path: &PathBuf| change.edits.iter().any(|edit| matches!(edit, Edit::Extract(_, it) if it == path));
+        let made = |path: &PathBuf| {
+            change
+                .edits
+                .iter()
+                .any(|edit| matches!(edit, Edit::Extract(_, it) if it == path))
+        };
         let changed = self.loader.library().documents().iter().filter_map(|(path, after)| {
             let before = before.documents().get(path);
             let differs = before.map_or(made(path), |before| before != after);
@@ -82,9 +93,11 @@ impl Project {
             Edit::Link(_, preset) => self.loader.library_mut().link(file, record, &within, preset),
             Edit::Remove(_) => self.loader.library_mut().remove(file, record, &within),
             Edit::Delete(_) if self.value(path).is_none() => Ok(()),
-            Edit::Delete(_) => {
-                self.removal(path).iter().try_for_each(|edit| self.edit(file, edit)).and_then(|()| self.refresh(file))
-            }
+            Edit::Delete(_) => self
+                .removal(path)
+                .iter()
+                .try_for_each(|edit| self.edit(file, edit))
+                .and_then(|()| self.refresh(file)),
             Edit::Rename(_, name) if name.trim().is_empty() => Err(Problem::in_file(file, "a name cannot be empty")),
             Edit::Rename(_, name) => {
                 [self.references(path, name), self.mentions(path, name)]
@@ -103,6 +116,9 @@ impl Project {
     /// A name that a list does not have yet, as near to `wanted` as can be.
     pub fn free_name(&self, list: &ParamPath, wanted: &str) -> String {
         let names = std::iter::once(wanted.to_owned()).chain((2..).map(|number| format!("{wanted} {number}")));
-        names.into_iter().find(|name| self.value(&list.child(name)).is_none()).unwrap_or_default()
+        names
+            .into_iter()
+            .find(|name| self.value(&list.child(name)).is_none())
+            .unwrap_or_default()
     }
 }

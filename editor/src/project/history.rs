@@ -51,7 +51,11 @@ impl Project {
             return;
         }
         let trail = [&self.trail[..], &[self.file().to_owned()]].concat();
-        let History { entries, done, in_gesture } = &mut self.history;
+        let History {
+            entries,
+            done,
+            in_gesture,
+        } = &mut self.history;
         entries.truncate(*done);
         let growing = entries.last_mut().filter(|last| *in_gesture && last.label == label);
         match (growing.map(|last| &mut last.step), step) {
@@ -91,7 +95,10 @@ impl Project {
 
     /// The label of each step, oldest first, and how many are in effect.
     pub fn steps(&self) -> (Vec<&str>, usize) {
-        (self.history.entries.iter().map(|it| it.label.as_str()).collect(), self.history.done)
+        (
+            self.history.entries.iter().map(|it| it.label.as_str()).collect(),
+            self.history.done,
+        )
     }
 
     pub fn undo_label(&self) -> Option<&str> {
@@ -104,7 +111,9 @@ impl Project {
 
     /// Returns the commands that the simulation must be sent.
     pub fn undo(&mut self) -> Result<Vec<Command>, Problem> {
-        let Some(entry) = self.history.done.checked_sub(1) else { return Ok(Vec::new()) };
+        let Some(entry) = self.history.done.checked_sub(1) else {
+            return Ok(Vec::new());
+        };
         self.history.done = entry;
         self.travel(entry, 0)
     }
@@ -137,8 +146,11 @@ impl Project {
                 }
             }
         }
-        let file =
-            trail.pop().filter(|_| !shows).inspect(|_| self.trail = trail).unwrap_or_else(|| self.file().to_owned());
+        let file = trail
+            .pop()
+            .filter(|_| !shows)
+            .inspect(|_| self.trail = trail)
+            .unwrap_or_else(|| self.file().to_owned());
         self.refresh(&file).map(|()| command)
     }
 }

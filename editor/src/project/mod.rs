@@ -91,21 +91,43 @@ impl Open {
         let (settings, findings) = match loader.build(&scene) {
             Ok(settings) => (settings, Vec::new()),
             Err(findings) => {
-                let good = earlier.filter(|open| open.preset.file == file).map(|open| open.settings.scene());
-                (salvage::settings(loader, &value, &findings, good).ok_or_else(unreadable)?, findings)
+                let good = earlier
+                    .filter(|open| open.preset.file == file)
+                    .map(|open| open.settings.scene());
+                (
+                    salvage::settings(loader, &value, &findings, good).ok_or_else(unreadable)?,
+                    findings,
+                )
             }
         };
         let within = |finding: Finding| {
-            Finding::new(ParamPath::new(finding.path.strip_prefix(&root[..]).unwrap_or_default()), finding.message)
+            Finding::new(
+                ParamPath::new(finding.path.strip_prefix(&root[..]).unwrap_or_default()),
+                finding.message,
+            )
         };
         let problems = loader.trace(&preset, findings.into_iter().map(within).collect());
-        let models =
-            scene.characters.iter().filter_map(|(name, it)| Some((name.to_owned(), loader.model(&it.model.0).ok()?)));
+        let models = scene
+            .characters
+            .iter()
+            .filter_map(|(name, it)| Some((name.to_owned(), loader.model(&it.model.0).ok()?)));
         let models: BTreeMap<_, _> = models.collect();
         let repertoires = scene.characters.iter().filter_map(|(name, it)| {
-            Some((name.to_owned(), loader.repertoire(models.get(name)?, &it.graph, it.tolerance()).ok()?))
+            Some((
+                name.to_owned(),
+                loader.repertoire(models.get(name)?, &it.graph, it.tolerance()).ok()?,
+            ))
         });
-        Ok(Self { repertoires: repertoires.collect(), models, preset, root, scene, value, problems, settings })
+        Ok(Self {
+            repertoires: repertoires.collect(),
+            models,
+            preset,
+            root,
+            scene,
+            value,
+            problems,
+            settings,
+        })
     }
 }
 
@@ -194,7 +216,12 @@ impl Project {
 
     /// The folder that its files are in. One that has none yet has an empty path.
     pub fn folder(&self) -> &Path {
-        let home = self.trail.first().map_or(self.file(), PathBuf::as_path).parent().unwrap_or("".as_ref());
+        let home = self
+            .trail
+            .first()
+            .map_or(self.file(), PathBuf::as_path)
+            .parent()
+            .unwrap_or("".as_ref());
         home.parent().filter(|_| home.ends_with("scenes")).unwrap_or(home)
     }
 
@@ -250,7 +277,8 @@ impl Project {
     /// Each with the path in the scene that it concerns.
     pub fn problems(&self) -> impl ExactSizeIterator<Item = (ParamPath, &Problem)> {
         let all: Vec<_> = self.unusable.values().chain(&self.open.problems).collect();
-        all.into_iter().map(|problem| (self.root().join(problem.path.iter()), problem))
+        all.into_iter()
+            .map(|problem| (self.root().join(problem.path.iter()), problem))
     }
 
     pub fn has_problem(&self, under: &ParamPath) -> bool {
@@ -269,16 +297,30 @@ impl Project {
 
     /// The name of every clip that a character's graph can play, its own cuts last.
     pub fn clips(&self, character: &str) -> Vec<&str> {
-        let rig = self.repertoire(character).map(|it| &it.rig).or(self.model(character).map(|it| it.rig()));
-        let cuts = self.scene().characters.get(character).into_iter().flat_map(|it| it.graph.clips.names());
+        let rig = self
+            .repertoire(character)
+            .map(|it| &it.rig)
+            .or(self.model(character).map(|it| it.rig()));
+        let cuts = self
+            .scene()
+            .characters
+            .get(character)
+            .into_iter()
+            .flat_map(|it| it.graph.clips.names());
         let cuts = cuts.filter(|cut| rig.is_none_or(|rig| rig.clips().get(cut).is_none()));
-        rig.into_iter().flat_map(|rig| rig.clips().names()).chain(cuts).collect()
+        rig.into_iter()
+            .flat_map(|rig| rig.clips().names())
+            .chain(cuts)
+            .collect()
     }
 
     /// The preset that the slot at a path takes its values from.
     pub fn origin(&self, slot: &ParamPath) -> Option<PathBuf> {
         let path = self.in_preset(slot).ok()?;
-        self.loader.library().clone().preset_of(self.file(), self.kind().record(), &path)
+        self.loader
+            .library()
+            .clone()
+            .preset_of(self.file(), self.kind().record(), &path)
     }
 
     /// The work of writing the open preset, or one that it takes from, with all that it refers to and any unsaved edits.
@@ -287,7 +329,12 @@ impl Project {
         file: PathBuf,
         folder: PathBuf,
     ) -> impl FnOnce(&dyn Fn() -> bool) -> Result<Vec<PathBuf>, Problems> + Send + use<> {
-        let kind = self.open.preset.files.get(&file).and_then(|record| PresetKind::named(record.name));
+        let kind = self
+            .open
+            .preset
+            .files
+            .get(&file)
+            .and_then(|record| PresetKind::named(record.name));
         let (mut loader, kind) = (self.loader(), kind.unwrap_or(self.kind()));
         move |wanted| {
             let preset = loader.open_as(file, kind)?;
@@ -296,8 +343,15 @@ impl Project {
     }
 
     fn in_preset(&self, path: &ParamPath) -> Result<ParamPath, Problem> {
-        let outside = || Problem::in_file(self.file(), format!("`{path}` only belongs to the preview of this preset"));
-        path.strip_prefix(&self.root()[..]).map(ParamPath::new).ok_or_else(outside)
+        let outside = || {
+            Problem::in_file(
+                self.file(),
+                format!("`{path}` only belongs to the preview of this preset"),
+            )
+        };
+        path.strip_prefix(&self.root()[..])
+            .map(ParamPath::new)
+            .ok_or_else(outside)
     }
 }
 

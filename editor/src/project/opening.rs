@@ -34,11 +34,22 @@ impl Project {
         } else if path.is_dir() {
             Self::new(Memory::default(), &main_preset(&path)?)
         } else if let Some((take, scene)) = read_take(&path)? {
-            let nearby =
-                || path.ancestors().skip(1).take(2).find_map(|it| main_preset(it).ok().filter(|it| is_scene(it)));
-            let lost =
-                || Problem::in_file(&path, "this take names no scene that is here; open its scene, then open the take");
-            Ok(Self { guest: Some(take), ..Self::new(Memory::default(), &scene.or_else(nearby).ok_or_else(lost)?)? })
+            let nearby = || {
+                path.ancestors()
+                    .skip(1)
+                    .take(2)
+                    .find_map(|it| main_preset(it).ok().filter(|it| is_scene(it)))
+            };
+            let lost = || {
+                Problem::in_file(
+                    &path,
+                    "this take names no scene that is here; open its scene, then open the take",
+                )
+            };
+            Ok(Self {
+                guest: Some(take),
+                ..Self::new(Memory::default(), &scene.or_else(nearby).ok_or_else(lost)?)?
+            })
         } else {
             Self::new(Memory::default(), &path)
         }
@@ -54,20 +65,32 @@ pub fn read_take(file: &Path) -> Result<Option<(Take, Option<PathBuf>)>, Problem
     let preset = loader.open(file)?;
     loader.check(&preset).into_iter().next().map_or(Ok(()), Err)?;
     let scene = |take: &Take| Some(sibling(file, &take.scene)).filter(|it| !take.scene.is_empty() && it.is_file());
-    Ok(Take::from_value(&preset.value).map(|take| (scene(&take), take)).map(|(scene, take)| (take, scene)))
+    Ok(Take::from_value(&preset.value)
+        .map(|take| (scene(&take), take))
+        .map(|(scene, take)| (take, scene)))
 }
 
 fn is_scene(file: &Path) -> bool {
-    Loader::new(Disk).library_mut().document(file).is_ok_and(|it| it.type_name().is_none_or(|name| name == "Scene"))
+    Loader::new(Disk)
+        .library_mut()
+        .document(file)
+        .is_ok_and(|it| it.type_name().is_none_or(|name| name == "Scene"))
 }
 
 /// The scene of a project folder: `scene.ron`, the playground, another scene, or any preset.
 fn main_preset(folder: &Path) -> Result<PathBuf, Problem> {
     let rank = |file: &PathBuf| {
-        (*file != folder.join(starter::SCENE), !is_scene(file), !file.ends_with(feelwright_presets::PLAYGROUND))
+        (
+            *file != folder.join(starter::SCENE),
+            !is_scene(file),
+            !file.ends_with(feelwright_presets::PLAYGROUND),
+        )
     };
     let found = files::presets_under(folder)?.into_iter().min_by_key(rank);
     found.ok_or_else(|| {
-        Problem::in_file(folder, "this folder holds no presets; `feelwright new` writes a starter project")
+        Problem::in_file(
+            folder,
+            "this folder holds no presets; `feelwright new` writes a starter project",
+        )
     })
 }

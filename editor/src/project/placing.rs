@@ -23,7 +23,9 @@ pub struct Placed {
 
 /// To a tenth of a millimetre, so that no float noise is saved.
 fn tidy(vector: Vec3) -> [f32; 3] {
-    vector.to_array().map(|it| (f64::from(it) * 1e4).round() as f32 / 1e4 + 0.0)
+    vector
+        .to_array()
+        .map(|it| (f64::from(it) * 1e4).round() as f32 / 1e4 + 0.0)
 }
 
 pub fn turn_of(degrees: [f32; 3]) -> Quat {
@@ -50,7 +52,10 @@ impl Placed {
             angles = Vec3::Y * (180.0_f32.copysign(angles.y) - angles.y);
         }
         let own = match self.field::<f32>("facing") {
-            Some(facing) => Edit::set(self.path.child("facing"), &tidy(Vec3::splat(facing + degrees * axis.y))[0]),
+            Some(facing) => Edit::set(
+                self.path.child("facing"),
+                &tidy(Vec3::splat(facing + degrees * axis.y))[0],
+            ),
             None => Edit::set(self.path.child("rotation"), &tidy(angles)),
         };
         vec![own, self.moved_to(pivot + turn * (self.position - pivot))]
@@ -58,15 +63,22 @@ impl Placed {
 
     /// Along its own axes. What cannot be stretched takes the factor that is furthest from 1.
     pub fn scaled(&self, factors: Vec3) -> Vec<Edit> {
-        let character =
-            self.field::<f32>("scale").map(|it| Edit::set(self.path.child("scale"), &times(it, evenly(factors))));
-        let shape = self.field("shape").map(|it| Edit::set(self.path.child("shape"), &stretched(it, factors)));
+        let character = self
+            .field::<f32>("scale")
+            .map(|it| Edit::set(self.path.child("scale"), &times(it, evenly(factors))));
+        let shape = self
+            .field("shape")
+            .map(|it| Edit::set(self.path.child("shape"), &stretched(it, factors)));
         character.into_iter().chain(shape).collect()
     }
 }
 
 fn evenly(factors: Vec3) -> f32 {
-    factors.to_array().into_iter().max_by(|one, other| one.ln().abs().total_cmp(&other.ln().abs())).unwrap_or(1.0)
+    factors
+        .to_array()
+        .into_iter()
+        .max_by(|one, other| one.ln().abs().total_cmp(&other.ln().abs()))
+        .unwrap_or(1.0)
 }
 
 /// To four figures.
@@ -88,7 +100,9 @@ fn stretched(mut shape: Shape, factors: Vec3) -> Shape {
                 stretch(&mut part.position);
                 part.shape = stretched(
                     part.shape.clone(),
-                    (turn_of(part.rotation).inverse() * factors).abs().max(Vec3::splat(factors.min_element())),
+                    (turn_of(part.rotation).inverse() * factors)
+                        .abs()
+                        .max(Vec3::splat(factors.min_element())),
                 );
             }
         }
@@ -112,7 +126,11 @@ impl Project {
         };
         placed.position = placed.field::<[f32; 3]>("position")?.into();
         placed.rotation =
-            turn_of(placed.field("rotation").unwrap_or([0.0, placed.field("facing").unwrap_or(0.0), 0.0]));
+            turn_of(
+                placed
+                    .field("rotation")
+                    .unwrap_or([0.0, placed.field("facing").unwrap_or(0.0), 0.0]),
+            );
         Some(placed)
     }
 
@@ -124,33 +142,60 @@ impl Project {
             .filter(|it| self.can_remove(it))
             .filter_map(|it| Some((it, self.placed(it)?, self.value(it)?)))
         {
-            let (stem, mut position) =
-                (entry.name().trim_end_matches(|it: char| it.is_ascii_digit()).trim_end(), own.position);
+            let (stem, mut position) = (
+                entry.name().trim_end_matches(|it: char| it.is_ascii_digit()).trim_end(),
+                own.position,
+            );
             for copy in 1..=copies {
                 let names = (2..).map(|number| entry.parent().child(format!("{stem} {number}").trim_start()));
-                let Some(path) = names.into_iter().find(|it| self.value(it).is_none() && !made.contains(it)) else {
+                let Some(path) = names
+                    .into_iter()
+                    .find(|it| self.value(it).is_none() && !made.contains(it))
+                else {
                     continue;
                 };
                 position += Quat::from_rotation_y((degrees * (copy - 1) as f32).to_radians()) * step;
-                let (mut value, moved) = (value.clone(), Placed { position, ..own.clone() });
-                for edit in
-                    moved.turned(position, Vec3::Y, degrees * copy as f32).into_iter().skip(usize::from(degrees == 0.0))
+                let (mut value, moved) = (
+                    value.clone(),
+                    Placed {
+                        position,
+                        ..own.clone()
+                    },
+                );
+                for edit in moved
+                    .turned(position, Vec3::Y, degrees * copy as f32)
+                    .into_iter()
+                    .skip(usize::from(degrees == 0.0))
                 {
                     let Edit::Set(field, new) = edit else { continue };
-                    value.get_mut(&field[entry.len()..]).into_iter().for_each(|it| it.clone_from(&new));
+                    value
+                        .get_mut(&field[entry.len()..])
+                        .into_iter()
+                        .for_each(|it| it.clone_from(&new));
                 }
                 edits.push(Edit::Set(path.clone(), value));
                 made.push(path);
             }
         }
-        (Change { label: format!("Array of {}", widgets::counted(made.len(), "item")), edits }, made)
+        (
+            Change {
+                label: format!("Array of {}", widgets::counted(made.len(), "item")),
+                edits,
+            },
+            made,
+        )
     }
 
     /// A static body of a model's triangles.
     pub fn new_level(&mut self, file: &Path) -> Result<(Change, ParamPath), Problem> {
         self.loader.model(file)?;
-        let body =
-            with!(Body { kind: BodyKind::Static, shape: Shape::Mesh { model: FileRef(file.to_owned()), scale: 1.0 } });
+        let body = with!(Body {
+            kind: BodyKind::Static,
+            shape: Shape::Mesh {
+                model: FileRef(file.to_owned()),
+                scale: 1.0
+            }
+        });
         Ok(self.addition(&ParamPath::new(["bodies"]), &files::stem(file), body.to_value()))
     }
 
@@ -179,18 +224,30 @@ impl Project {
             .into_iter()
             .map(|it| list.child(it))
             .find(|it| Thing::at(it) == Thing::Material && self.origin(it).as_deref() == Some(file));
-        let path = known.clone().unwrap_or_else(|| list.child(&self.free_name(&list, &stem)));
-        let mut edits: Vec<_> =
-            known.is_none().then(|| Edit::Link(path.clone(), file.to_owned())).into_iter().collect();
+        let path = known
+            .clone()
+            .unwrap_or_else(|| list.child(&self.free_name(&list, &stem)));
+        let mut edits: Vec<_> = known
+            .is_none()
+            .then(|| Edit::Link(path.clone(), file.to_owned()))
+            .into_iter()
+            .collect();
         edits.extend(match Thing::at(&path) {
             Thing::Material => body
                 .filter(|it| self.scene().bodies.get(it).is_some())
                 .map(|it| Edit::set(ParamPath::new(["bodies", it, "material"]), &path.name().to_owned())),
             Thing::Take => None,
-            _ => {
-                Some(Edit::set(path.child("position"), &tidy((at.unwrap_or(self.free_spot()) * 100.0).round() / 100.0)))
-            }
+            _ => Some(Edit::set(
+                path.child("position"),
+                &tidy((at.unwrap_or(self.free_spot()) * 100.0).round() / 100.0),
+            )),
         });
-        Ok((Change { label: format!("Add {}", path.name()), edits }, path))
+        Ok((
+            Change {
+                label: format!("Add {}", path.name()),
+                edits,
+            },
+            path,
+        ))
     }
 }

@@ -18,10 +18,25 @@ pub fn scene(preset: &Preset, loader: &mut Loader) -> Option<(Scene, ParamPath)>
         PresetKind::Solver => {
             scene.physics = Param::from_value(value)?;
             let (body, tower) = (
-                with!(Body { shape: crate_shape, position: [0.0, 0.25, 0.0] }),
-                Pattern::Pile { width: 1, depth: 1, jitter: 0.0 },
+                with!(Body {
+                    shape: crate_shape,
+                    position: [0.0, 0.25, 0.0]
+                }),
+                Pattern::Pile {
+                    width: 1,
+                    depth: 1,
+                    jitter: 0.0,
+                },
             );
-            scene.heaps.insert("crate", with!(Heap { count: 8, pattern: tower, spacing: [0.5; 3], body: body }));
+            scene.heaps.insert(
+                "crate",
+                with!(Heap {
+                    count: 8,
+                    pattern: tower,
+                    spacing: [0.5; 3],
+                    body: body
+                }),
+            );
             vec!["physics"]
         }
         PresetKind::Material => {
@@ -33,8 +48,12 @@ pub fn scene(preset: &Preset, loader: &mut Loader) -> Option<(Scene, ParamPath)>
             });
             let (position, velocity) = ([-2.0, 0.25, 0.0], [4.0, 0.0, 0.0]);
             scene.bodies.insert("ball", ball);
-            let thrown =
-                with!(Body { shape: crate_shape, material: name.clone(), position: position, velocity: velocity });
+            let thrown = with!(Body {
+                shape: crate_shape,
+                material: name.clone(),
+                position: position,
+                velocity: velocity
+            });
             scene.bodies.insert("crate", thrown);
             vec!["materials", name]
         }
@@ -44,7 +63,13 @@ pub fn scene(preset: &Preset, loader: &mut Loader) -> Option<(Scene, ParamPath)>
         }
         PresetKind::Emitter => {
             let emitters = [(name, Param::from_value(value)?)].into_iter().collect();
-            scene = showing(name, with!(Effect { position: [0.0, 0.3, 0.0], emitters: emitters }));
+            scene = showing(
+                name,
+                with!(Effect {
+                    position: [0.0, 0.3, 0.0],
+                    emitters: emitters
+                }),
+            );
             vec!["effects", name, "emitters", name]
         }
         PresetKind::Character => {
@@ -56,7 +81,14 @@ pub fn scene(preset: &Preset, loader: &mut Loader) -> Option<(Scene, ParamPath)>
             let given = Some(graph.preview_model.0.clone()).filter(|file| !file.as_os_str().is_empty());
             let model = given.unwrap_or_else(|| files::MANNEQUIN.into());
             let scale = loader.model(&model).map_or(1.0, |model| starter::scale(&model));
-            scene.characters.insert(name, with!(Character { model: FileRef(model), scale: scale, graph: graph }));
+            scene.characters.insert(
+                name,
+                with!(Character {
+                    model: FileRef(model),
+                    scale: scale,
+                    graph: graph
+                }),
+            );
             vec!["characters", name, "graph"]
         }
         _ => return Some((Scene::from_value(value)?, ParamPath::default())),
@@ -70,7 +102,9 @@ pub fn showing(name: &str, mut effect: Effect) -> Scene {
     if effect.emitters.values().any(|it| it.per_metre > 0.0) && effect.mount == Mount::World {
         let arm = with!(Body {
             kind: BodyKind::Kinematic,
-            shape: Shape::Box { size: [1.8, 0.015, 0.015] },
+            shape: Shape::Box {
+                size: [1.8, 0.015, 0.015]
+            },
             position: [0.0, 1.2, 0.0],
             angular_velocity: [0.0, 110.0, -220.0]
         });

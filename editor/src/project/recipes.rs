@@ -14,7 +14,10 @@ impl Project {
     /// Adds an entry under a name that is free. Returns its path too.
     pub fn addition(&self, list: &ParamPath, name: &str, value: Value) -> (Change, ParamPath) {
         let path = list.child(&self.free_name(list, name));
-        (Change::new(format!("Add {}", path.name()), Edit::Set(path.clone(), value)), path)
+        (
+            Change::new(format!("Add {}", path.name()), Edit::Set(path.clone(), value)),
+            path,
+        )
     }
 
     /// A state takes its transitions with it, a node its wires, and a body its joints and its lift. Whatever else names the entry
@@ -32,7 +35,10 @@ impl Project {
                 // A take keeps its commands, and a rule with no body would be about any.
                 Edit::Set(path, _) if matches!(Thing::at(&Thing::around(&path)), Thing::Take | Thing::Rule) => continue,
                 Edit::Set(path, _)
-                    if matches!(Thing::at(&path.parent()), Thing::Transition | Thing::Joint | Thing::Lift) =>
+                    if matches!(
+                        Thing::at(&path.parent()),
+                        Thing::Transition | Thing::Joint | Thing::Lift
+                    ) =>
                 {
                     Edit::Remove(path.parent())
                 }
@@ -52,10 +58,15 @@ impl Project {
 
     /// A graph takes a note of its character's model, to be shown on when it is opened alone.
     pub fn extraction(&self, slot: &ParamPath, file: PathBuf) -> Change {
-        let model = self.value(&slot.parent().child("model")).filter(|_| Thing::at(slot) == Thing::Graph);
+        let model = self
+            .value(&slot.parent().child("model"))
+            .filter(|_| Thing::at(slot) == Thing::Graph);
         let preview = model.map(|model| Edit::Set(slot.child("preview_model"), model.clone()));
         let label = format!("Extract {}", files::name(&file));
-        Change { label, edits: preview.into_iter().chain([Edit::Extract(slot.clone(), file)]).collect() }
+        Change {
+            label,
+            edits: preview.into_iter().chain([Edit::Extract(slot.clone(), file)]).collect(),
+        }
     }
 
     /// Keeps a take under a name. A new one gets a file of its own, in a `takes` folder.
@@ -66,15 +77,25 @@ impl Project {
             return Change::new(label, Edit::set(slot, &take));
         }
         let is_among_scenes = self.file().parent().is_some_and(|it| it.ends_with("scenes"));
-        let folder = normalize(&self.file().with_file_name(if is_among_scenes { "../takes" } else { "takes" }));
+        let folder = normalize(
+            &self
+                .file()
+                .with_file_name(if is_among_scenes { "../takes" } else { "takes" }),
+        );
         let stem = name.replace(|letter: char| !letter.is_alphanumeric() && !" -_".contains(letter), "_");
         let stems = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem} {number}")));
         let is_free = |file: &PathBuf| {
             !self.open.preset.files.contains_key(file) && self.loader.library().source().read(file).is_err()
         };
-        let file = stems.map(|stem| folder.join(format!("{stem}.ron"))).find(is_free).unwrap_or_default();
+        let file = stems
+            .map(|stem| folder.join(format!("{stem}.ron")))
+            .find(is_free)
+            .unwrap_or_default();
         take.scene = relative(&file, self.file());
-        Change { label, edits: vec![Edit::set(slot.clone(), &take), Edit::Extract(slot, file)] }
+        Change {
+            label,
+            edits: vec![Edit::set(slot.clone(), &take), Edit::Extract(slot, file)],
+        }
     }
 
     /// Adds a model to the scene, with a starter graph, where there is room for it.
@@ -89,9 +110,16 @@ impl Project {
     pub fn free_spot(&self) -> Vec3 {
         const ROOM: f32 = 1.5;
         let scene = self.scene();
-        let bodies = scene.bodies.values().filter(|body| body.kind != BodyKind::Static).map(|body| body.position);
-        let others =
-            scene.characters.values().map(|it| it.position).chain(scene.effects.values().map(|it| it.position));
+        let bodies = scene
+            .bodies
+            .values()
+            .filter(|body| body.kind != BodyKind::Static)
+            .map(|body| body.position);
+        let others = scene
+            .characters
+            .values()
+            .map(|it| it.position)
+            .chain(scene.effects.values().map(|it| it.position));
         let taken: Vec<_> = bodies.chain(others).map(|position| Vec3::from(position).xz()).collect();
         let columns = || (0..9_i8).map(|step| f32::from(if step % 2 == 0 { -step / 2 } else { step / 2 + 1 }));
         let row = |row: u8| columns().map(move |column| Vec3::new(column, 0.0, row.into()) * ROOM);

@@ -54,7 +54,10 @@ impl Project {
             }
         });
         paths.dedup();
-        paths.into_iter().filter_map(|path| Some(Edit::Set(path.clone(), value.get(&path)?.clone()))).collect()
+        paths
+            .into_iter()
+            .filter_map(|path| Some(Edit::Set(path.clone(), value.get(&path)?.clone())))
+            .collect()
     }
 
     /// The same, for the paths in targets and for the graph parameters in takes.
@@ -64,12 +67,23 @@ impl Project {
         for (target, own) in self.scene().targets.iter() {
             for (field, text) in [("metric", &own.metric), ("vary", &own.vary)] {
                 let Ok(path) = text.parse::<ParamPath>() else { continue };
-                let old = if Thing::at(entry) == Thing::State && path == delay { &delay } else { entry };
-                let new = path.strip_prefix(&old[..]).map(|rest| old.parent().child(name).join(rest).to_string());
+                let old = if Thing::at(entry) == Thing::State && path == delay {
+                    &delay
+                } else {
+                    entry
+                };
+                let new = path
+                    .strip_prefix(&old[..])
+                    .map(|rest| old.parent().child(name).join(rest).to_string());
                 edits.extend(new.map(|new| Edit::set(ParamPath::new(["targets", target, field]), &new)));
             }
         }
-        for (take, own) in self.scene().takes.iter().filter(|_| Thing::at(entry) == Thing::Parameter) {
+        for (take, own) in self
+            .scene()
+            .takes
+            .iter()
+            .filter(|_| Thing::at(entry) == Thing::Parameter)
+        {
             let mut commands = own.commands.clone();
             rename_parameter(&mut commands, character, [entry.name(), name]);
             edits.push(Edit::set(ParamPath::new(["takes", take, "commands"]), &commands));
@@ -81,13 +95,21 @@ impl Project {
 /// The old and the new name of an entry that has only changed that.
 fn renamed<'a, T>(old: &'a Named<T>, new: &'a Named<T>) -> Option<[&'a str; 2]> {
     let is_new = |(was, is): &(&str, &str)| was != is && new.get(was).is_none() && old.get(is).is_none();
-    old.names().zip(new.names()).find(is_new).filter(|_| old.len() == new.len()).map(Into::into)
+    old.names()
+        .zip(new.names())
+        .find(is_new)
+        .filter(|_| old.len() == new.len())
+        .map(Into::into)
 }
 
 fn rename_parameter(commands: &mut [Stamped], whose: &str, [was, is]: [&str; 2]) {
     for stamped in commands {
-        if let Command::SetFloat { character, parameter, .. }
-        | Command::SetBool { character, parameter, .. }
+        if let Command::SetFloat {
+            character, parameter, ..
+        }
+        | Command::SetBool {
+            character, parameter, ..
+        }
         | Command::Fire { character, parameter } = &mut stamped.command
             && [character.as_str(), parameter] == [whose, was]
         {
@@ -105,7 +127,10 @@ pub fn follow_renames(commands: &mut [Stamped], old: &Scene, new: &Scene) {
         (Collection::Materials, renamed(&old.materials, &new.materials)),
         (Collection::Layers, renamed(&old.layers, &new.layers)),
     ];
-    for (collection, [was, is]) in renames.into_iter().filter_map(|(collection, names)| Some((collection, names?))) {
+    for (collection, [was, is]) in renames
+        .into_iter()
+        .filter_map(|(collection, names)| Some((collection, names?)))
+    {
         for stamped in &mut *commands {
             let mut value = stamped.to_value();
             Stamped::record().walk(&mut value, &mut |_, field, value| match value {
@@ -116,8 +141,12 @@ pub fn follow_renames(commands: &mut [Stamped], old: &Scene, new: &Scene) {
         }
     }
     for (name, character) in new.characters.iter() {
-        let names =
-            old.characters.get(name).and_then(|old| renamed(&old.graph.parameters, &character.graph.parameters));
-        names.into_iter().for_each(|names| rename_parameter(commands, name, names));
+        let names = old
+            .characters
+            .get(name)
+            .and_then(|old| renamed(&old.graph.parameters, &character.graph.parameters));
+        names
+            .into_iter()
+            .for_each(|names| rename_parameter(commands, name, names));
     }
 }

@@ -33,12 +33,22 @@ pub struct Rescue {
 impl Rescue {
     pub const VERSION: u32 = 1;
 
-    pub fn new(Unsaved { file, untitled, edited, take }: Unsaved) -> Self {
+    pub fn new(
+        Unsaved {
+            file,
+            untitled,
+            edited,
+            take,
+        }: Unsaved,
+    ) -> Self {
         let text = |it: &Document| BASE64_STANDARD.encode(it.bytes());
         Self {
             version: Self::VERSION,
             file,
-            untitled: untitled.iter().map(|(path, bytes)| (path.to_owned(), BASE64_STANDARD.encode(bytes))).collect(),
+            untitled: untitled
+                .iter()
+                .map(|(path, bytes)| (path.to_owned(), BASE64_STANDARD.encode(bytes)))
+                .collect(),
             edited: edited
                 .iter()
                 .map(|(saved, now)| (now.path().to_owned(), saved.as_ref().map(text), text(now)))
@@ -59,14 +69,21 @@ impl Rescue {
                 .map_err(|error| Problem::in_file(&self.file, format!("its recovered edits are damaged: {error}")))
         };
         let (mut untitled, mut step) = (Memory::default(), std::collections::BTreeMap::new());
-        self.untitled.iter().try_for_each(|(path, text)| bytes(text).map(|it| untitled.insert(path, it)))?;
+        self.untitled
+            .iter()
+            .try_for_each(|(path, text)| bytes(text).map(|it| untitled.insert(path, it)))?;
         for (path, saved, now) in &self.edited {
             let document = |text: &String| Document::parse(path, &bytes(text)?);
-            step.insert(path.clone(), [saved.as_ref().map(document).transpose()?, Some(document(now)?)]);
+            step.insert(
+                path.clone(),
+                [saved.as_ref().map(document).transpose()?, Some(document(now)?)],
+            );
         }
         let mut project =
             Project::with_documents(untitled, &self.file, step.values().flat_map(|[_, now]| now.clone()))?;
-        project.saved.extend(step.iter().map(|(path, [saved, _])| (path.clone(), saved.clone())));
+        project
+            .saved
+            .extend(step.iter().map(|(path, [saved, _])| (path.clone(), saved.clone())));
         project.record("Recover unsaved work".to_owned(), Step::Files(step));
         project.end_gesture();
         project.rebase();
@@ -81,9 +98,17 @@ impl Rescue {
 impl Project {
     /// `None` if nothing has been edited.
     pub fn unsaved(&self) -> Option<Unsaved> {
-        let edited: Vec<_> =
-            self.edited().into_iter().map(|it| (self.saved.get(it.path()).cloned().flatten(), it)).collect();
+        let edited: Vec<_> = self
+            .edited()
+            .into_iter()
+            .map(|it| (self.saved.get(it.path()).cloned().flatten(), it))
+            .collect();
         let file = self.trail.first().map_or(self.file(), PathBuf::as_path).to_owned();
-        (!edited.is_empty()).then(|| Unsaved { file, untitled: self.unsaved.clone(), edited, take: None })
+        (!edited.is_empty()).then(|| Unsaved {
+            file,
+            untitled: self.unsaved.clone(),
+            edited,
+            take: None,
+        })
     }
 }

@@ -11,7 +11,11 @@ pub fn settings(loader: &mut Loader, authored: &Value, findings: &[Finding], goo
     const ROUNDS: usize = 6;
     let (mut value, mut findings, good) = (authored.clone(), findings.to_vec(), good.map(Scene::to_value));
     for _ in 0..ROUNDS {
-        for part in findings.iter().map(|finding| part(&value, &finding.path)).collect::<BTreeSet<_>>() {
+        for part in findings
+            .iter()
+            .map(|finding| part(&value, &finding.path))
+            .collect::<BTreeSet<_>>()
+        {
             replace(&mut value, part, good.as_ref().and_then(|good| good.get(part)));
         }
         match loader.build(&Scene::from_value(&value)?) {

@@ -46,11 +46,16 @@ impl Project {
     /// Works out again what the saved files add up to.
     pub(super) fn rebase(&mut self) {
         let mut loader = self.loader();
-        self.saved.values().flatten().for_each(|it| loader.library_mut().insert(it.clone()));
+        self.saved
+            .values()
+            .flatten()
+            .for_each(|it| loader.library_mut().insert(it.clone()));
         let saved = self
             .is_edited()
             .then(|| super::preview::scene(&loader.open_as(self.file(), self.kind()).ok()?, &mut loader));
-        self.baseline = saved.flatten().map_or_else(|| self.open.value.clone(), |(scene, _)| scene.to_value());
+        self.baseline = saved
+            .flatten()
+            .map_or_else(|| self.open.value.clone(), |(scene, _)| scene.to_value());
         self.revision = super::next_revision();
     }
 
@@ -58,11 +63,20 @@ impl Project {
     pub fn save_into(&mut self, folder: &Path) -> Result<(), Problem> {
         let folder = files::absolute(folder)?;
         let moved = |document: &Document| {
-            let kind = document.type_name().and_then(PresetKind::named).unwrap_or(PresetKind::Scene);
+            let kind = document
+                .type_name()
+                .and_then(PresetKind::named)
+                .unwrap_or(PresetKind::Scene);
             document.moved(kind.record(), &folder.join(document.path()), &|file| folder.join(file))
         };
         let (mut written, mut history) = (self.unsaved.clone(), self.history.clone());
-        for document in self.loader.library().documents().values().filter(|it| it.path().is_relative()) {
+        for document in self
+            .loader
+            .library()
+            .documents()
+            .values()
+            .filter(|it| it.path().is_relative())
+        {
             written.insert(document.path(), moved(document)?.bytes());
         }
         for entry in &mut history.entries {
@@ -85,7 +99,12 @@ impl Project {
                 .for_each(|it| new.loader.library_mut().insert(it.clone()));
             new.saved.insert(path.clone(), saved.clone());
         }
-        for path in self.saved.keys().filter(|path| path.is_relative()).map(|path| folder.join(path)) {
+        for path in self
+            .saved
+            .keys()
+            .filter(|path| path.is_relative())
+            .map(|path| folder.join(path))
+        {
             let saved = new.loader.library_mut().document(&path).ok();
             new.saved.insert(path, saved);
         }

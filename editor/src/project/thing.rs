@@ -83,12 +83,17 @@ impl Thing {
 
     /// Whether it is an entry of a list, with a name that the designer gave it.
     pub fn is_named(self) -> bool {
-        !matches!(self, Self::Scene | Self::Solver | Self::Graph | Self::Controller | Self::Ragdoll | Self::Part)
+        !matches!(
+            self,
+            Self::Scene | Self::Solver | Self::Graph | Self::Controller | Self::Ragdoll | Self::Part
+        )
     }
 
     /// The name of the innermost thing of this kind that a path leads to or through.
     pub fn name_in(self, path: &[String]) -> Option<&str> {
-        (1..=path.len()).rfind(|length| Self::at(&path[..*length]) == self).map(|length| path[length - 1].as_str())
+        (1..=path.len())
+            .rfind(|length| Self::at(&path[..*length]) == self)
+            .map(|length| path[length - 1].as_str())
     }
 
     /// The innermost thing that a path leads to or through.

@@ -46,11 +46,21 @@ impl Journal {
             self.note_entries(world);
         }
         let name = |body| world.body_name(body).unwrap_or("something");
-        let began =
-            world.events().iter().filter_map(|it| if let Event::ContactBegin(touch) = it { Some(touch) } else { None });
+        let began = world.events().iter().filter_map(|it| {
+            if let Event::ContactBegin(touch) = it {
+                Some(touch)
+            } else {
+                None
+            }
+        });
         if let Some(touch) = began.max_by(|one, other| one.impulse.total_cmp(&other.impulse)) {
-            let text =
-                format!("{} meets {}, {:.1} N·s", name(touch.bodies[1]), name(touch.bodies[0]), touch.impulse).into();
+            let text = format!(
+                "{} meets {}, {:.1} N·s",
+                name(touch.bodies[1]),
+                name(touch.bodies[0]),
+                touch.impulse
+            )
+            .into();
             Arc::make_mut(&mut self.contacts).push(Note { tick, text });
         }
         for event in world.events() {
@@ -63,7 +73,10 @@ impl Journal {
                 Event::SetAside(body) => format!("{} is set aside", name(*body)),
                 _ => continue,
             };
-            Arc::make_mut(&mut self.events).push(Note { tick, text: text.into() });
+            Arc::make_mut(&mut self.events).push(Note {
+                tick,
+                text: text.into(),
+            });
         }
     }
 
@@ -72,7 +85,9 @@ impl Journal {
         for character in world.characters() {
             let verdicts = character.animator.verdicts();
             for playing in character.animator.playing() {
-                let fired = verdicts.iter().find(|it| it.layer == playing.layer && it.reason == Reason::Fired);
+                let fired = verdicts
+                    .iter()
+                    .find(|it| it.layer == playing.layer && it.reason == Reason::Fired);
                 let last = self
                     .entries
                     .iter()

@@ -101,7 +101,9 @@ impl Simulation {
         if shown.tripped.is_some() && self.playing && shown.answered >= self.moved_at {
             (self.playing, self.cursor) = (false, shown.frame.tick());
         }
-        _ = self.requests.send(Request::Recycle(std::mem::replace(&mut self.shown, shown)));
+        _ = self
+            .requests
+            .send(Request::Recycle(std::mem::replace(&mut self.shown, shown)));
     }
 
     /// Takes what has been published and, while playing, asks for the ticks that these seconds are worth.
@@ -115,8 +117,9 @@ impl Simulation {
             && !self.is_busy()
             && let Some((ticks, blend)) = self.pacer.frame(&self.settings)
         {
-            if let Some(marks) =
-                self.marks().filter(|it| self.is_looping() && self.cursor + u64::from(ticks) > *it.end())
+            if let Some(marks) = self
+                .marks()
+                .filter(|it| self.is_looping() && self.cursor + u64::from(ticks) > *it.end())
             {
                 return self.jump(*marks.start());
             }

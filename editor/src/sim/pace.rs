@@ -15,7 +15,11 @@ pub struct Pace {
 
 impl Default for Pace {
     fn default() -> Self {
-        Self { speed: 1.0, frame_rate: None, interpolates: true }
+        Self {
+            speed: 1.0,
+            frame_rate: None,
+            interpolates: true,
+        }
     }
 }
 
@@ -33,12 +37,22 @@ pub struct Pacer {
 
 impl Pacer {
     pub fn new(settings: &Settings) -> Self {
-        Self { pace: Pace::default(), clock: FixedStep::new(settings), owed: 0.0, held: 0.0, ticks: 0, dropped: 0.0 }
+        Self {
+            pace: Pace::default(),
+            clock: FixedStep::new(settings),
+            owed: 0.0,
+            held: 0.0,
+            ticks: 0,
+            dropped: 0.0,
+        }
     }
 
     /// The tick that was paused on is drawn whole, so play resumes from the next.
     pub fn resume(&mut self, settings: &Settings) {
-        (self.clock, self.owed) = (FixedStep::new(settings), f64::from(settings.tick_seconds() / self.pace.speed));
+        (self.clock, self.owed) = (
+            FixedStep::new(settings),
+            f64::from(settings.tick_seconds() / self.pace.speed),
+        );
     }
 
     pub fn hitch(&mut self) {
@@ -51,14 +65,34 @@ impl Pacer {
 
     /// The ticks and the blend of a frame, if one is due.
     pub fn frame(&mut self, settings: &Settings) -> Option<(u32, f32)> {
-        if self.owed < self.pace.frame_rate.map_or(0.0, |it| 0.98 / f64::from(it)).max(self.held) {
+        if self.owed
+            < self
+                .pace
+                .frame_rate
+                .map_or(0.0, |it| 0.98 / f64::from(it))
+                .max(self.held)
+        {
             return None;
         }
-        let (seconds, before) = (std::mem::take(&mut self.owed) * f64::from(self.pace.speed), self.clock.blend());
+        let (seconds, before) = (
+            std::mem::take(&mut self.owed) * f64::from(self.pace.speed),
+            self.clock.blend(),
+        );
         self.clock.apply(settings);
         (self.held, self.ticks) = (0.0, self.clock.advance(seconds));
         let lost = seconds - f64::from((self.ticks as f32 + self.clock.blend() - before) * settings.tick_seconds());
-        self.dropped += if self.ticks == FixedStep::MOST_CATCH_UP { lost.max(0.0) } else { 0.0 };
-        Some((self.ticks, if self.pace.interpolates { self.clock.blend() } else { 1.0 }))
+        self.dropped += if self.ticks == FixedStep::MOST_CATCH_UP {
+            lost.max(0.0)
+        } else {
+            0.0
+        };
+        Some((
+            self.ticks,
+            if self.pace.interpolates {
+                self.clock.blend()
+            } else {
+                1.0
+            },
+        ))
     }
 }

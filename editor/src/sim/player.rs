@@ -40,27 +40,48 @@ pub struct Player {
 impl Player {
     pub fn new(settings: &Settings, commands: &[Stamped]) -> Self {
         let (world, mut log) = (World::new(settings), BTreeMap::<_, Vec<_>>::new());
-        commands.iter().for_each(|it| log.entry(it.tick.into()).or_default().push(Entry::Command(it.command.clone())));
+        commands.iter().for_each(|it| {
+            log.entry(it.tick.into())
+                .or_default()
+                .push(Entry::Command(it.command.clone()))
+        });
         let (settings, keyframes) = (settings.clone(), vec![keyframe(&world)]);
-        let mut player =
-            Self { world, settings, log, take: None, keyframes, stride: FIRST_STRIDE, budget: KEYFRAME_BUDGET, end: 0 };
+        let mut player = Self {
+            world,
+            settings,
+            log,
+            take: None,
+            keyframes,
+            stride: FIRST_STRIDE,
+            budget: KEYFRAME_BUDGET,
+            end: 0,
+        };
         player.arrive();
         player
     }
 
     pub fn of(Script { settings, take, .. }: &Script) -> Self {
-        Self { end: take.end.into(), ..Self::new(settings, &take.commands) }
+        Self {
+            end: take.end.into(),
+            ..Self::new(settings, &take.commands)
+        }
     }
 
     /// Its commands, with the names that things have in the latest settings, which are returned too.
     fn commands(&self) -> (Vec<Stamped>, &Settings) {
         let (mut commands, mut settings) = (Vec::new(), &self.settings);
-        for (tick, entry) in self.log.iter().flat_map(|(tick, entries)| entries.iter().map(move |it| (*tick, it))) {
+        for (tick, entry) in self
+            .log
+            .iter()
+            .flat_map(|(tick, entries)| entries.iter().map(move |it| (*tick, it)))
+        {
             match entry {
                 Entry::Command(command) => commands.push(Stamped::new(tick as u32, command.clone())),
-                Entry::Patch(new) => {
-                    follow_renames(&mut commands, std::mem::replace(&mut settings, new).scene(), new.scene())
-                }
+                Entry::Patch(new) => follow_renames(
+                    &mut commands,
+                    std::mem::replace(&mut settings, new).scene(),
+                    new.scene(),
+                ),
             }
         }
         (commands, settings)
@@ -101,7 +122,8 @@ impl Player {
             self.keyframes.push(keyframe(&self.world));
             while self.keyframe_bytes() > self.budget && self.keyframes.len() > 1 {
                 self.stride *= 2;
-                self.keyframes.retain(|(keyframe, _)| keyframe.tick() % self.stride == 0);
+                self.keyframes
+                    .retain(|(keyframe, _)| keyframe.tick() % self.stride == 0);
             }
         }
         self.arrive();
@@ -153,7 +175,10 @@ impl Player {
     pub fn start_over(&mut self, settings: &Settings) {
         let (mut commands, latest) = self.commands();
         follow_renames(&mut commands, latest.scene(), settings.scene());
-        *self = Self { end: self.end, ..Self::new(settings, &commands) };
+        *self = Self {
+            end: self.end,
+            ..Self::new(settings, &commands)
+        };
     }
 }
 
@@ -174,7 +199,12 @@ mod tests {
     fn settings(pull: f32) -> Settings {
         let mut scene = crate::starter::stage();
         scene.physics.gravity[1] = pull;
-        scene.bodies.insert("crate", with!(feelwright_runtime::physics::Body { position: [0.0, 2.0, 0.0] }));
+        scene.bodies.insert(
+            "crate",
+            with!(feelwright_runtime::physics::Body {
+                position: [0.0, 2.0, 0.0]
+            }),
+        );
         Loader::new(Memory::default()).build(&scene).unwrap()
     }
 
@@ -185,7 +215,10 @@ mod tests {
     }
 
     fn kick() -> Command {
-        Command::SetVelocity { body: "crate".into(), velocity: [1.0, 5.0, 0.0] }
+        Command::SetVelocity {
+            body: "crate".into(),
+            velocity: [1.0, 5.0, 0.0],
+        }
     }
 
     #[test]

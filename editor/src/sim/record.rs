@@ -53,7 +53,11 @@ impl Record {
         let (mut milliseconds, mut last) = ([0.0; PHASES.len()], Instant::now());
         step(&mut |phase| {
             let spent = std::mem::replace(&mut last, Instant::now()).elapsed().as_secs_f32() * 1e3;
-            PHASES.iter().position(|(it, _)| *it == phase).into_iter().for_each(|place| milliseconds[place] += spent);
+            PHASES
+                .iter()
+                .position(|(it, _)| *it == phase)
+                .into_iter()
+                .for_each(|place| milliseconds[place] += spent);
         });
         milliseconds
     }
@@ -61,11 +65,17 @@ impl Record {
     pub fn new(world: &World, body: Option<&str>, milliseconds: [f32; PHASES.len()]) -> Self {
         let motion = body.and_then(|name| world.body(name)).map(|body| {
             let hits = world.events().iter().filter_map(|event| {
-                let (Event::ContactBegin(touch) | Event::SensorEnter(touch)) = event else { return None };
+                let (Event::ContactBegin(touch) | Event::SensorEnter(touch)) = event else {
+                    return None;
+                };
                 let other = touch.bodies[1 - touch.bodies.iter().position(|it| *it == body.handle)?];
                 Some((world.body_name(other)?.to_owned(), touch.impulse))
             });
-            Motion { position: body.status.pose.position, velocity: body.status.velocity, hits: hits.collect() }
+            Motion {
+                position: body.status.pose.position,
+                velocity: body.status.velocity,
+                hits: hits.collect(),
+            }
         });
         Self {
             tick: world.tick(),
@@ -87,8 +97,14 @@ impl Motion {
 impl Tripwires {
     /// What a body did to stop play, given its speed a tick ago.
     pub fn tripped(self, speed_before: f32, now: &Motion) -> Option<String> {
-        let hit = now.hits.first().filter(|_| self.contact).map(|(other, _)| format!("hit {other}"));
-        let limit = self.speed.filter(|limit| speed_before <= *limit && now.speed() > *limit);
+        let hit = now
+            .hits
+            .first()
+            .filter(|_| self.contact)
+            .map(|(other, _)| format!("hit {other}"));
+        let limit = self
+            .speed
+            .filter(|limit| speed_before <= *limit && now.speed() > *limit);
         hit.or(limit.map(|limit| format!("passed {limit} m/s")))
     }
 }

@@ -25,7 +25,12 @@ pub struct Sight {
 
 impl Sight {
     pub fn new(player: &Player) -> Self {
-        Self { frame: Frame::new(player.world()), blend: 1.0, records: Vec::new(), passes: Default::default() }
+        Self {
+            frame: Frame::new(player.world()),
+            blend: 1.0,
+            records: Vec::new(),
+            passes: Default::default(),
+        }
     }
 
     /// With or without a warm start, as the scene has it.
@@ -44,7 +49,12 @@ pub struct Run {
 
 impl Run {
     pub fn new(player: Player) -> Self {
-        let mut run = Self { player, journal: Journal::default(), records: BTreeMap::new(), passes: None };
+        let mut run = Self {
+            player,
+            journal: Journal::default(),
+            records: BTreeMap::new(),
+            passes: None,
+        };
         run.journal.note(run.player.world());
         run
     }
@@ -66,7 +76,8 @@ impl Run {
     pub fn approach(&mut self, target: u64, watch: &Watch) {
         let mut plotted = target.saturating_sub(PLOTTED_TICKS)..=target;
         let missing = plotted.find(|tick| watch.history && !self.records.contains_key(tick));
-        self.player.approach(missing.map_or(target, |tick| tick.saturating_sub(1)));
+        self.player
+            .approach(missing.map_or(target, |tick| tick.saturating_sub(1)));
     }
 
     fn record(&mut self, watch: &Watch, milliseconds: [f32; super::PHASES.len()]) -> &Record {
@@ -86,10 +97,21 @@ impl Run {
         self.record(watch, milliseconds)
     }
 
-    pub fn show(&mut self, Sight { frame, blend, records, passes }: &mut Sight, at: f32, watch: &Watch) {
+    pub fn show(
+        &mut self,
+        Sight {
+            frame,
+            blend,
+            records,
+            passes,
+        }: &mut Sight,
+        at: f32,
+        watch: &Watch,
+    ) {
         let (world, tick) = (self.player.world(), self.tick());
         self.records.retain(|at, _| at.abs_diff(tick) <= 4 * PLOTTED_TICKS);
-        self.passes.take_if(|(measured, _)| measured.abs_diff(tick) >= CONVERGENCE_TICKS);
+        self.passes
+            .take_if(|(measured, _)| measured.abs_diff(tick) >= CONVERGENCE_TICKS);
         if watch.convergence && self.passes.is_none() {
             let measure = |warm_start| {
                 let mut solver = world.physics().solver().clone();
@@ -103,9 +125,15 @@ impl Run {
             frame.capture_workings(world);
         }
         *blend = if world.is_stopped() { 1.0 } else { at };
-        let plotted = self.records.range(tick.saturating_sub(PLOTTED_TICKS)..=tick + PLOTTED_TICKS);
+        let plotted = self
+            .records
+            .range(tick.saturating_sub(PLOTTED_TICKS)..=tick + PLOTTED_TICKS);
         records.clear();
         records.extend(plotted.filter(|_| watch.history).map(|(_, record)| record.clone()));
-        *passes = self.passes.as_ref().map(|(_, passes)| passes.clone()).unwrap_or_default();
+        *passes = self
+            .passes
+            .as_ref()
+            .map(|(_, passes)| passes.clone())
+            .unwrap_or_default();
     }
 }

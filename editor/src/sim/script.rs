@@ -32,7 +32,10 @@ impl Script {
     /// The scene, left to itself for some seconds.
     pub fn idle(settings: &Settings, seconds: f32) -> Self {
         let mut take = Take::default();
-        (take.tick_rate, take.end) = (settings.scene().tick_rate, (seconds / settings.tick_seconds()).round() as u32);
+        (take.tick_rate, take.end) = (
+            settings.scene().tick_rate,
+            (seconds / settings.tick_seconds()).round() as u32,
+        );
         Self::new(settings, &take)
     }
 

@@ -41,7 +41,13 @@ impl Simulation {
     fn mount(&mut self, kept: Option<(String, Take)>, source: Take) {
         let script = Script::new(&self.settings, &source);
         self.send(Request::Load(script.clone()));
-        self.reel = Some(Reel { kept, source, script, looping: true, would_pin: true });
+        self.reel = Some(Reel {
+            kept,
+            source,
+            script,
+            looping: true,
+            would_pin: true,
+        });
         self.align_ghost();
     }
 
@@ -53,9 +59,12 @@ impl Simulation {
     /// The name that it came from or was last kept under, and whether it is still just that.
     pub fn take_name(&self) -> Option<(&str, bool)> {
         let reel = self.reel.as_ref()?;
-        reel.kept
-            .as_ref()
-            .map(|(name, kept)| (name.as_str(), [kept.start, kept.end] == [reel.source.start, reel.source.end]))
+        reel.kept.as_ref().map(|(name, kept)| {
+            (
+                name.as_str(),
+                [kept.start, kept.end] == [reel.source.start, reel.source.end],
+            )
+        })
     }
 
     /// What the present run follows from, if its latest settings had held throughout.
@@ -69,7 +78,9 @@ impl Simulation {
     }
 
     pub fn marks(&self) -> Option<RangeInclusive<u64>> {
-        self.reel.as_ref().map(|it| it.script.take.start.into()..=it.script.take.end.into())
+        self.reel
+            .as_ref()
+            .map(|it| it.script.take.start.into()..=it.script.take.end.into())
     }
 
     /// The furthest tick that has been played or marked.
@@ -91,14 +102,24 @@ impl Simulation {
             return self.align_ghost();
         }
         let mut take = Take::new(&self.settings);
-        (take.commands, take.start, take.end) =
-            (if self.shows_this_run() { self.shown.take.commands.clone() } else { Vec::new() }, start, end);
+        (take.commands, take.start, take.end) = (
+            if self.shows_this_run() {
+                self.shown.take.commands.clone()
+            } else {
+                Vec::new()
+            },
+            start,
+            end,
+        );
         self.mount(None, take);
     }
 
     fn ensure_marks(&mut self) {
         if self.reel.is_none() {
-            self.mark([0, self.end().max(self.cursor).max(self.settings.scene().tick_rate.into())]);
+            self.mark([
+                0,
+                self.end().max(self.cursor).max(self.settings.scene().tick_rate.into()),
+            ]);
         }
     }
 
@@ -118,8 +139,14 @@ impl Simulation {
     /// Makes the present run the ghost, under its own settings or under others.
     pub fn pin(&mut self, settings: Option<&Settings>) {
         self.ensure_marks();
-        let script = self.reel.as_ref().map(|it| Script::new(settings.unwrap_or(&self.settings), &it.source));
-        self.ghost = script.clone().map(|script| Ghost { script, differences: Vec::new() });
+        let script = self
+            .reel
+            .as_ref()
+            .map(|it| Script::new(settings.unwrap_or(&self.settings), &it.source));
+        self.ghost = script.clone().map(|script| Ghost {
+            script,
+            differences: Vec::new(),
+        });
         self.send(Request::Haunt(script));
         self.compare_with_ghost();
     }
@@ -150,14 +177,18 @@ impl Simulation {
     /// Notices what an edit has done to the take that the scene keeps. Returns whether it is now another.
     pub(super) fn follow_kept_take(&mut self, scene: &Scene) -> bool {
         let Some(reel) = &mut self.reel else { return false };
-        let Some((name, kept)) = reel.kept.take() else { return false };
+        let Some((name, kept)) = reel.kept.take() else {
+            return false;
+        };
         let now = scene
             .takes
             .get(&name)
             .map(|it| (name.as_str(), it))
             .or_else(|| scene.takes.iter().find(|(_, it)| **it == kept));
         reel.kept = now.map(|(name, it)| (name.to_owned(), it.clone()));
-        now.filter(|(_, it)| **it != kept).inspect(|(_, it)| reel.source = (*it).clone()).is_some()
+        now.filter(|(_, it)| **it != kept)
+            .inspect(|(_, it)| reel.source = (*it).clone())
+            .is_some()
     }
 
     /// Simulates the take again under edited settings.

@@ -102,7 +102,18 @@ pub struct Worker {
 impl Worker {
     pub fn new(player: Player) -> Self {
         let (ghost, target, watch, played_from, tripped, spare, received, reached) = Default::default();
-        Self { run: Run::new(player), blend: 1.0, ghost, target, watch, played_from, tripped, spare, received, reached }
+        Self {
+            run: Run::new(player),
+            blend: 1.0,
+            ghost,
+            target,
+            watch,
+            played_from,
+            tripped,
+            spare,
+            received,
+            reached,
+        }
     }
 
     /// Runs until the editor hangs up.
@@ -187,7 +198,9 @@ impl Worker {
     fn approach(&mut self) {
         self.run.approach(self.target, &self.watch);
         let (target, _) = self.ghost_target();
-        self.ghost.iter_mut().for_each(|ghost| ghost.approach(target, &self.watch));
+        self.ghost
+            .iter_mut()
+            .for_each(|ghost| ghost.approach(target, &self.watch));
     }
 
     /// Returns whether it got to the target.
@@ -195,13 +208,23 @@ impl Worker {
         let has_time = || deadline.is_none_or(|deadline| Instant::now() < deadline);
         self.run.note_start(&self.watch);
         while self.run.tick() < self.target && has_time() {
-            let body = self.watch.body.as_deref().and_then(|name| self.run.player.world().body(name));
+            let body = self
+                .watch
+                .body
+                .as_deref()
+                .and_then(|name| self.run.player.world().body(name));
             let speed = body.map_or(0.0, |it| glam::Vec3::from(it.status.velocity).length());
             let record = self.run.step(&self.watch);
             self.reached.store(record.tick, Ordering::Relaxed);
-            let motion = record.motion.as_ref().filter(|_| self.played_from.is_some_and(|from| record.tick > from));
-            if let Some((body, deed)) =
-                self.watch.body.as_ref().zip(motion.and_then(|it| self.watch.tripwires.tripped(speed, it)))
+            let motion = record
+                .motion
+                .as_ref()
+                .filter(|_| self.played_from.is_some_and(|from| record.tick > from));
+            if let Some((body, deed)) = self
+                .watch
+                .body
+                .as_ref()
+                .zip(motion.and_then(|it| self.watch.tripwires.tripped(speed, it)))
             {
                 (self.target, self.blend, self.tripped) = (record.tick, 1.0, Some(format!("{body} {deed}")));
                 self.run.passes = None;
@@ -222,8 +245,19 @@ impl Worker {
 
     fn publish(&mut self) -> Box<Shown> {
         let mut shown = self.spare.take().unwrap_or_else(|| Shown::new(&mut self.run.player));
-        let (Shown { sight, ghost, end, journal, take, keyframe_bytes, tripped, answered }, (_, blend)) =
-            (&mut *shown, self.ghost_target());
+        let (
+            Shown {
+                sight,
+                ghost,
+                end,
+                journal,
+                take,
+                keyframe_bytes,
+                tripped,
+                answered,
+            },
+            (_, blend),
+        ) = (&mut *shown, self.ghost_target());
         self.run.show(sight, self.blend, &self.watch);
         *ghost = self.ghost.as_mut().map(|run| {
             let mut sight = ghost.take().unwrap_or_else(|| Sight::new(&run.player));

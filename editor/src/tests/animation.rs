@@ -11,27 +11,46 @@ const GRAPH: &str = "characters.mannequin.graph";
 fn a_clip_is_scrubbed_trimmed_and_marked() {
     let mut designer = Designer::new();
     let standing = designer.click("Clips").click("Clip Run").picture();
-    assert!(designer.sees("Its feet plant at 4.0") || designer.sees("Its feet plant at 3.9"), "{:?}", designer.texts());
+    assert!(
+        designer.sees("Its feet plant at 4.0") || designer.sees("Its feet plant at 3.9"),
+        "{:?}",
+        designer.texts()
+    );
     let ruler = designer.rect("Clip ruler");
     assert!(difference(&standing, &designer.click_at(ruler.center()).picture()) > 200 && !designer.project.is_edited());
-    designer.click("Add an event").click("Detect feet").drag_by("Event 1", vec2(ruler.width() / 7.0, 0.0));
-    designer.drag_by("End of the trim", vec2(-ruler.width() / 7.0, 0.0)).click("Loop");
+    designer
+        .click("Add an event")
+        .click("Detect feet")
+        .drag_by("Event 1", vec2(ruler.width() / 7.0, 0.0));
+    designer
+        .drag_by("End of the trim", vec2(-ruler.width() / 7.0, 0.0))
+        .click("Loop");
     let run: ClipSettings = designer.value(&format!("{GRAPH}.clips.Run"));
     assert!(
         (run.events[0].time - 0.45).abs() < 0.01 && (run.trim.unwrap().1 - 0.6).abs() < 0.01 && !run.looped,
         "{run:?}"
     );
-    assert!(run.feet.len() == 2 && ((run.feet[1].time - run.feet[0].time) - 0.35).abs() < 0.02, "{run:?}");
+    assert!(
+        run.feet.len() == 2 && ((run.feet[1].time - run.feet[0].time) - 0.35).abs() < 0.02,
+        "{run:?}"
+    );
 }
 
 #[test]
 fn the_pad_moves_parameters_and_samples_and_places_them_by_their_speed() {
     let mut designer = Designer::on("fighter");
     designer.double_click("State Move").click("Node By velocity");
-    let at = designer.rect("Sample StrafeLeft").center().lerp(designer.rect("Sample Walk").center(), 0.5);
+    let at = designer
+        .rect("Sample StrafeLeft")
+        .center()
+        .lerp(designer.rect("Sample Walk").center(), 0.5);
     let values = |designer: &Designer| {
         ["left", "ahead"].map(|it| {
-            if let Some(Input::Float(value)) = designer.animator().get(it) { (value * 10.0).round() } else { f32::NAN }
+            if let Some(Input::Float(value)) = designer.animator().get(it) {
+                (value * 10.0).round()
+            } else {
+                f32::NAN
+            }
         })
     };
     assert_eq!(values(designer.click_at(at)), [7.0, 7.0]);
@@ -45,7 +64,10 @@ fn the_pad_moves_parameters_and_samples_and_places_them_by_their_speed() {
     assert!(places(designer.drag_by("Sample Run", vec2(60.0, 30.0)))[4] > 0.5);
     let measured = places(designer.click("Place by measured speed"));
     assert!(
-        measured.iter().zip(&authored).all(|(measured, authored)| (measured - authored).abs() < 0.1),
+        measured
+            .iter()
+            .zip(&authored)
+            .all(|(measured, authored)| (measured - authored).abs() < 0.1),
         "{measured:?}"
     );
 }
@@ -53,11 +75,22 @@ fn the_pad_moves_parameters_and_samples_and_places_them_by_their_speed() {
 #[test]
 fn an_upper_body_attack_is_built_on_a_layer_with_a_tinted_mask() {
     let mut designer = Designer::new();
-    designer.click("Add parameter").click("Trigger").click("Layers of the graph").click("New layer");
+    designer
+        .click("Add parameter")
+        .click("Trigger")
+        .click("Layers of the graph")
+        .click("New layer");
     let untinted = designer.click("Choose the bones that it moves").picture();
     assert!(difference(&untinted, &designer.click("Bone spine").click("Bone neck").picture()) > 200);
-    designer.click("Layers of the graph").click("layer").click("New state").pick("attack");
-    designer.drag(designer.rect("Transition from Empty").center(), designer.rect("State Attack").center());
+    designer
+        .click("Layers of the graph")
+        .click("layer")
+        .click("New state")
+        .pick("attack");
+    designer.drag(
+        designer.rect("Transition from Empty").center(),
+        designer.rect("State Attack").center(),
+    );
     designer.click("Add to conditions").click("trigger is fired");
     let graph: Graph = designer.value(GRAPH);
     assert_eq!(
@@ -72,13 +105,21 @@ fn an_upper_body_attack_is_built_on_a_layer_with_a_tinted_mask() {
         [("spine", 1.0), ("neck", 0.0)]
     );
     designer.click("Fire trigger").scrub(0.035);
-    assert_eq!(designer.animator().playing().map(|it| it.state).collect::<Vec<_>>(), ["Locomotion", "Attack"]);
+    assert_eq!(
+        designer.animator().playing().map(|it| it.state).collect::<Vec<_>>(),
+        ["Locomotion", "Attack"]
+    );
 }
 
 #[test]
 fn any_tick_says_why_and_the_log_and_the_lane_list_what_fired() {
     let mut designer = Designer::on("fighter");
-    designer.scrub(0.05).click("Fire jump").click("Fire roll").key(Key::Period).click("Why");
+    designer
+        .scrub(0.05)
+        .click("Fire jump")
+        .click("Fire roll")
+        .key(Key::Period)
+        .click("Why");
     assert!(
         designer.sees("Roll: fired")
             && designer.sees("Jump: lost to Roll on priority")
@@ -91,7 +132,11 @@ fn any_tick_says_why_and_the_log_and_the_lane_list_what_fired() {
     );
     designer.click("Tick 91: Get up entered Move");
     (0..4).for_each(|_| _ = designer.key(Key::Comma));
-    assert!(designer.sees("Get up: 4 ticks until exit time"), "{:?}", designer.texts());
+    assert!(
+        designer.sees("Get up: 4 ticks until exit time"),
+        "{:?}",
+        designer.texts()
+    );
     let plain = designer.click("Frame the scene").picture();
     for overlay in ["Skeleton", "Paths"] {
         assert!(
@@ -105,7 +150,12 @@ fn any_tick_says_why_and_the_log_and_the_lane_list_what_fired() {
 fn compression_detail_and_clip_files_report_in_the_inspector() {
     let (mut designer, folder) = (Designer::new(), tempfile::tempdir().unwrap());
     assert!(designer.click("Use compression").sees("Worst error") && designer.sees("Full detail"));
-    assert!(designer.enter("Slow beyond", "1").click("Put the game's viewer here, for level of detail").sees("15 Hz"));
+    assert!(
+        designer
+            .enter("Slow beyond", "1")
+            .click("Put the game's viewer here, for level of detail")
+            .sees("15 Hz")
+    );
     let mut renamed = feelwright_assets::MANNEQUIN.to_vec();
     let place = renamed.windows(9).position(|it| it == b"\"thigh_l\"").unwrap();
     renamed[place + 1..place + 6].copy_from_slice(b"femur");

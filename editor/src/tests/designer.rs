@@ -59,7 +59,10 @@ impl Designer {
 
     /// With a folder for preferences and unsaved work.
     pub fn at_home(project: Project, home: Option<&Path>) -> Self {
-        let builder = Harness::builder().with_size([1280.0, 800.0]).with_step_dt(1.0 / 60.0).wgpu();
+        let builder = Harness::builder()
+            .with_size([1280.0, 800.0])
+            .with_step_dt(1.0 / 60.0)
+            .wgpu();
         let harness = builder.build_eframe(|creation| {
             let mut app = App::new(
                 &creation.egui_ctx,
@@ -110,19 +113,33 @@ impl Designer {
 
     #[track_caller]
     fn rect_of(&self, label: &str, fits: fn(Role) -> bool) -> Rect {
-        let found =
-            self.harness.query_all_by(|node| fits(node.role()) && node.label().as_deref() == Some(label)).last();
-        let Some(node) = found else { panic!("there is no `{label}` among {:#?}", self.texts()) };
+        let found = self
+            .harness
+            .query_all_by(|node| fits(node.role()) && node.label().as_deref() == Some(label))
+            .last();
+        let Some(node) = found else {
+            panic!("there is no `{label}` among {:#?}", self.texts())
+        };
         let (context, id) = (&self.harness.ctx, node.accesskit_node().locate().0);
         let layer = context.viewport(|viewport| {
             let mut layers = viewport.prev_pass.widgets.layers();
-            layers.find(|(_, widgets)| widgets.iter().any(|it| it.id.accesskit_id() == id)).map(|(layer, _)| *layer)
+            layers
+                .find(|(_, widgets)| widgets.iter().any(|it| it.id.accesskit_id() == id))
+                .map(|(layer, _)| *layer)
         });
-        layer.and_then(|layer| context.layer_transform_to_global(layer)).unwrap_or_default() * node.rect()
+        layer
+            .and_then(|layer| context.layer_transform_to_global(layer))
+            .unwrap_or_default()
+            * node.rect()
     }
 
     pub fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) -> &mut Self {
-        self.event(Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE })
+        self.event(Event::PointerButton {
+            pos,
+            button,
+            pressed,
+            modifiers: Modifiers::NONE,
+        })
     }
 
     fn clicks(&mut self, at: Pos2, count: usize) -> &mut Self {
@@ -131,13 +148,17 @@ impl Designer {
         self.event(Event::PointerMoved(at));
         self.harness.input_mut().time = None;
         for _ in 0..count {
-            self.button(at, PointerButton::Primary, true).button(at, PointerButton::Primary, false);
+            self.button(at, PointerButton::Primary, true)
+                .button(at, PointerButton::Primary, false);
         }
         self.frames(3)
     }
 
     pub fn click_with(&mut self, button: PointerButton, at: Pos2) -> &mut Self {
-        self.event(Event::PointerMoved(at)).button(at, button, true).button(at, button, false).frames(3)
+        self.event(Event::PointerMoved(at))
+            .button(at, button, true)
+            .button(at, button, false)
+            .frames(3)
     }
 
     pub fn click_at(&mut self, at: Pos2) -> &mut Self {
@@ -155,7 +176,9 @@ impl Designer {
     }
 
     pub fn drag_with(&mut self, button: PointerButton, from: Pos2, to: Pos2) -> &mut Self {
-        self.event(Event::PointerMoved(from)).frames(1).button(from, button, true);
+        self.event(Event::PointerMoved(from))
+            .frames(1)
+            .button(from, button, true);
         for share in [0.3, 0.7, 1.0] {
             self.event(Event::PointerMoved(from.lerp(to, share)));
         }
@@ -180,7 +203,12 @@ impl Designer {
     fn scroll_at(&mut self, at: Pos2, points: f32) -> &mut Self {
         let (unit, delta, phase) = (egui::MouseWheelUnit::Point, Vec2::Y * points, egui::TouchPhase::Move);
         self.event(Event::PointerMoved(at))
-            .event(Event::MouseWheel { unit, delta, phase, modifiers: Modifiers::NONE })
+            .event(Event::MouseWheel {
+                unit,
+                delta,
+                phase,
+                modifiers: Modifiers::NONE,
+            })
             .frames(20)
     }
 
@@ -196,7 +224,13 @@ impl Designer {
 
     /// Presses a key and keeps it down, or lets it go.
     pub fn hold(&mut self, key: Key, pressed: bool) -> &mut Self {
-        self.event(Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE })
+        self.event(Event::Key {
+            key,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers: Modifiers::NONE,
+        })
     }
 
     pub fn key(&mut self, key: Key) -> &mut Self {
@@ -215,7 +249,10 @@ impl Designer {
     pub fn enter(&mut self, label: &str, text: impl AsRef<std::ffi::OsStr>) -> &mut Self {
         let text = text.as_ref().to_string_lossy().into_owned();
         let field = self.rect_of(label, |role| matches!(role, Role::SpinButton | Role::TextInput));
-        self.click_at(field.center()).shortcut(Key::A).event(Event::Text(text)).key(Key::Enter)
+        self.click_at(field.center())
+            .shortcut(Key::A)
+            .event(Event::Text(text))
+            .key(Key::Enter)
     }
 
     /// Searches the open menu, and takes the best match.
@@ -242,7 +279,13 @@ impl Designer {
     /// Where a point of the world is in the window.
     pub fn on_screen(&self, point: [f32; 3]) -> Pos2 {
         let rect = self.rect("Scene view");
-        let [x, y] = self.panels.viewport.view.camera.project(point, rect.aspect_ratio()).unwrap();
+        let [x, y] = self
+            .panels
+            .viewport
+            .view
+            .camera
+            .project(point, rect.aspect_ratio())
+            .unwrap();
         rect.center() + Vec2::new(x, -y) * rect.size() * 0.5
     }
 
@@ -250,13 +293,20 @@ impl Designer {
     #[track_caller]
     pub fn csv(&mut self, title: &str) -> Vec<Vec<String>> {
         let folder = tempfile::tempdir().unwrap();
-        self.click(&format!("Export as CSV: {title}")).enter("Path", folder.path().join("plot"));
-        let reader = csv::ReaderBuilder::new().has_headers(false).from_path(folder.path().join("plot.csv")).unwrap();
+        self.click(&format!("Export as CSV: {title}"))
+            .enter("Path", folder.path().join("plot"));
+        let reader = csv::ReaderBuilder::new()
+            .has_headers(false)
+            .from_path(folder.path().join("plot.csv"))
+            .unwrap();
         reader.into_deserialize().map(Result::unwrap).collect()
     }
 
     pub fn drop_file(&mut self, file: &Path) -> &mut Self {
-        self.harness.input_mut().dropped_files.push(Arc::new(Dropped(file.to_owned())));
+        self.harness
+            .input_mut()
+            .dropped_files
+            .push(Arc::new(Dropped(file.to_owned())));
         self.frames(4)
     }
 
@@ -269,8 +319,13 @@ impl Designer {
     /// The pixels of the viewport, without its toolbar and its legends.
     pub fn picture(&mut self) -> Vec<[u8; 4]> {
         self.watch(true).frames(1).watch(false);
-        let (rect, window) = (self.rect("Scene view").shrink2([0.0, 80.0].into()), self.harness.render().unwrap());
-        let pixels = window.enumerate_pixels().filter(|(x, y, _)| rect.contains([*x as f32, *y as f32].into()));
+        let (rect, window) = (
+            self.rect("Scene view").shrink2([0.0, 80.0].into()),
+            self.harness.render().unwrap(),
+        );
+        let pixels = window
+            .enumerate_pixels()
+            .filter(|(x, y, _)| rect.contains([*x as f32, *y as f32].into()));
         pixels.map(|(_, _, pixel)| pixel.0).collect()
     }
 
@@ -293,13 +348,19 @@ impl Designer {
     }
 
     pub fn problems(&self) -> Vec<String> {
-        self.project.problems().map(|(_, problem)| problem.message.clone()).collect()
+        self.project
+            .problems()
+            .map(|(_, problem)| problem.message.clone())
+            .collect()
     }
 }
 
 /// How many pixels clearly differ.
 pub fn difference(one: &[[u8; 4]], other: &[[u8; 4]]) -> usize {
-    one.iter().zip(other).filter(|(one, other)| one.iter().zip(*other).any(|(a, b)| a.abs_diff(*b) > 24)).count()
+    one.iter()
+        .zip(other)
+        .filter(|(one, other)| one.iter().zip(*other).any(|(a, b)| a.abs_diff(*b) > 24))
+        .count()
 }
 
 /// The hash after two seconds.

@@ -34,14 +34,20 @@ fn replace(file: &Path, old: &str, new: &str) {
 #[test]
 fn presets_and_models_are_reloaded_and_a_broken_one_stays_as_it_was() {
     let (mut designer, folder) = saved();
-    let (wood, model) = (folder.path().join("presets/materials/wood.ron"), folder.path().join(files::MANNEQUIN));
+    let (wood, model) = (
+        folder.path().join("presets/materials/wood.ron"),
+        folder.path().join(files::MANNEQUIN),
+    );
     let mass = |it: &Designer| it.frame().body("crate 1").unwrap().blueprint.mass().round();
     replace(&wood, "500.0", "1000.0");
     assert!(!designer.until(|it| mass(it) == 216.0).project.is_edited());
     for [good, bad] in [["1000.0,", "1000.0 7"], ["density", "densty"]] {
         replace(&wood, good, bad);
         assert!(
-            designer.until(|it| it.sees("Problems (1)")).click("Problems (1)").sees("wood.ron:3:")
+            designer
+                .until(|it| it.sees("Problems (1)"))
+                .click("Problems (1)")
+                .sees("wood.ron:3:")
                 && mass(&designer) == 216.0
         );
         replace(&wood, bad, good);
@@ -63,7 +69,10 @@ fn a_file_that_is_changed_on_both_sides_asks_which_to_keep() {
     });
     designer.select("wood").enter("Density", "600");
     replace(&wood, "500.0", "700.0");
-    assert_eq!(designer.until(asks).click("Take the other").value::<f32>(DENSITY), 700.0);
+    assert_eq!(
+        designer.until(asks).click("Take the other").value::<f32>(DENSITY),
+        700.0
+    );
     assert_eq!(designer.shortcut(Key::Z).value::<f32>(DENSITY), 600.0);
     replace(&wood, "700.0", "800.0");
     assert!(asks(designer.shortcut(Key::S)) && std::fs::read_to_string(&wood).unwrap().contains("800.0"));
@@ -78,10 +87,18 @@ fn unsaved_work_outlives_a_crash_and_a_lost_device_but_not_a_discard() {
     for project in [Project::open(&scene), Project::sample("presets/scenes/basics.ron")] {
         let start = || Designer::at_home(Project::starter().unwrap(), Some(home.path()));
         let mut first = Designer::at_home(project.unwrap(), Some(home.path()));
-        first.select("wood").enter("Density", "640").select("rubber").click("Extract to a preset…").click("Extract");
+        first
+            .select("wood")
+            .enter("Density", "640")
+            .select("rubber")
+            .click("Extract to a preset…")
+            .click("Extract");
         let edited = first.project.scene().clone();
         first.until(|_| {
-            files::under(home.path(), |it| it.parent().unwrap().ends_with("recovery"), 2).unwrap().len() > 1
+            files::under(home.path(), |it| it.parent().unwrap().ends_with("recovery"), 2)
+                .unwrap()
+                .len()
+                > 1
         });
         assert!(!start().sees("Recover unsaved work?"), "it is still running");
         first.device_loss.set("removed".to_owned()).unwrap();
@@ -104,7 +121,13 @@ fn a_save_that_fails_says_so_and_keeps_the_file_and_the_edit() {
     let (before, mut permissions) = (std::fs::read(&wood).unwrap(), wood.metadata().unwrap().permissions());
     permissions.set_readonly(true);
     std::fs::set_permissions(&wood, permissions).unwrap();
-    assert!(designer.select("wood").enter("Density", "600").shortcut(Key::S).sees("read-only"));
+    assert!(
+        designer
+            .select("wood")
+            .enter("Density", "600")
+            .shortcut(Key::S)
+            .sees("read-only")
+    );
     assert!(designer.project.is_edited() && std::fs::read(&wood).unwrap() == before);
 }
 
@@ -115,7 +138,18 @@ fn a_path_in_the_wrong_case_loads_and_saves_to_the_real_file() {
     replace(&scene, "../materials/wood.ron", r"..\\Materials\\WOOD.ron");
     let mut designer = Designer::playing(Project::open(&scene).unwrap());
     let before = files::presets_under(folder.path()).unwrap();
-    assert!(designer.select("wood").enter("Density", "600").shortcut(Key::S).problems().is_empty());
+    assert!(
+        designer
+            .select("wood")
+            .enter("Density", "600")
+            .shortcut(Key::S)
+            .problems()
+            .is_empty()
+    );
     assert_eq!(files::presets_under(folder.path()).unwrap(), before);
-    assert!(std::fs::read_to_string(folder.path().join("presets/materials/wood.ron")).unwrap().contains("600.0"));
+    assert!(
+        std::fs::read_to_string(folder.path().join("presets/materials/wood.ron"))
+            .unwrap()
+            .contains("600.0")
+    );
 }

@@ -19,9 +19,17 @@ mod playground {
 #[test]
 fn the_editor_offers_a_loader_with_the_names_of_the_scene() {
     let mut designer = Designer::on("playground");
-    assert!(designer.click("File").click("Loader snippet…").sees(include_str!("snippets/playground.rs")));
+    assert!(
+        designer
+            .click("File")
+            .click("Loader snippet…")
+            .sees(include_str!("snippets/playground.rs"))
+    );
     assert!(designer.click("Copy the code").sees("Copied the snippet"));
-    assert_eq!(loader("fire.ron".as_ref(), PresetKind::Effect, &Scene::default()), include_str!("snippets/effect.rs"));
+    assert_eq!(
+        loader("fire.ron".as_ref(), PresetKind::Effect, &Scene::default()),
+        include_str!("snippets/effect.rs")
+    );
 }
 
 #[test]

@@ -27,7 +27,10 @@ fn random_edit(project: &Project, rng: &mut Rng) -> Option<Edit> {
         path = path.child(names[rng.below(names.len())]);
     }
     let ((field, kind), mut value) = (project.describe(&path)?, project.value(&path)?.clone());
-    let usual = field.slider.clone().unwrap_or(field.range.start().max(-3.0)..=field.range.end().min(3.0));
+    let usual = field
+        .slider
+        .clone()
+        .unwrap_or(field.range.start().max(-3.0)..=field.range.end().min(3.0));
     // Counts stay small, or the test would not be quick.
     let number = |rng: &mut Rng| match rng.below(12) {
         0 => [*field.range.start(), *field.range.end(), -1.0, 0.0][rng.below(4)],
@@ -35,9 +38,17 @@ fn random_edit(project: &Project, rng: &mut Rng) -> Option<Edit> {
     };
     match (&mut value, kind) {
         _ if Thing::at(&path).is_named() => {
-            let (name, copy) = (format!("名 \"{}\".", rng.below(99)), path.parent().child(&rng.below(99).to_string()));
+            let (name, copy) = (
+                format!("名 \"{}\".", rng.below(99)),
+                path.parent().child(&rng.below(99).to_string()),
+            );
             return Some(
-                [Edit::Rename(path.clone(), name), Edit::Delete(path), Edit::Set(copy, value)][rng.below(3)].clone(),
+                [
+                    Edit::Rename(path.clone(), name),
+                    Edit::Delete(path),
+                    Edit::Set(copy, value),
+                ][rng.below(3)]
+                .clone(),
             );
         }
         (Value::Bool(flag), _) => *flag ^= true,
@@ -60,8 +71,15 @@ fn thousands_of_edits_undos_seeks_and_reloads_are_all_undone() {
         let (folder, mut rng) = (tempfile::tempdir().unwrap(), Rng::new(seed));
         let mut project = on_disk(sample, folder.path());
         let mut simulation = Simulation::new(project.settings(), || {});
-        project.scene().takes.iter().for_each(|(name, take)| simulation.load(Some(name), take));
-        let (scene, texts) = (project.scene().clone(), project.texts().map(str::to_owned).collect::<Vec<_>>());
+        project
+            .scene()
+            .takes
+            .iter()
+            .for_each(|(name, take)| simulation.load(Some(name), take));
+        let (scene, texts) = (
+            project.scene().clone(),
+            project.texts().map(str::to_owned).collect::<Vec<_>>(),
+        );
         for round in 0..600 {
             match rng.below(16) {
                 0 | 1 => _ = project.undo().unwrap(),
@@ -69,11 +87,19 @@ fn thousands_of_edits_undos_seeks_and_reloads_are_all_undone() {
                 3 => simulation.seek(rng.below(60) as u64),
                 4 | 5 => simulation.set_playing(true),
                 6 => {
-                    let presets: Vec<_> = project.watched().into_iter().filter(|it| files::is_preset(it)).collect();
+                    let presets: Vec<_> = project
+                        .watched()
+                        .into_iter()
+                        .filter(|it| files::is_preset(it))
+                        .collect();
                     let file = &presets[rng.below(presets.len())];
                     std::fs::write(file, std::fs::read_to_string(file).unwrap() + &format!("// {round}\n")).unwrap();
                     project.absorb(Reread::new(project.loader(), vec![file.clone()]));
-                    project.conflict().map(Path::to_owned).into_iter().for_each(|it| project.keep_theirs(&it));
+                    project
+                        .conflict()
+                        .map(Path::to_owned)
+                        .into_iter()
+                        .for_each(|it| project.keep_theirs(&it));
                 }
                 _ => random_edit(&project, &mut rng)
                     .into_iter()
@@ -88,7 +114,10 @@ fn thousands_of_edits_undos_seeks_and_reloads_are_all_undone() {
         while project.undo_label().is_some() {
             project.undo().unwrap();
         }
-        assert!(*project.scene() == scene && project.texts().eq(texts.iter().map(String::as_str)), "{sample}");
+        assert!(
+            *project.scene() == scene && project.texts().eq(texts.iter().map(String::as_str)),
+            "{sample}"
+        );
     }
 }
 
@@ -97,11 +126,18 @@ fn no_mutation_of_a_sample_panics_or_hangs_the_loader() {
     let (samples, mut rng, mut outcomes) = (files::samples(), Rng::new(7), [0; 2]);
     let mut loader = Loader::new(samples.clone());
     let used = loader.open(feelwright_presets::PLAYGROUND).unwrap().files;
-    for (file, bytes) in samples.iter().filter(|(file, _)| used.contains_key(*file) || files::is_model(file)) {
+    for (file, bytes) in samples
+        .iter()
+        .filter(|(file, _)| used.contains_key(*file) || files::is_model(file))
+    {
         for _ in 0..if files::is_model(file) { 150 } else { 25 } {
             // A model's structure is in its first tenth.
             let (mut bytes, mut files): (_, Memory) = (bytes.to_vec(), samples.clone());
-            let reach = if files::is_model(file) && rng.below(4) > 0 { bytes.len() / 10 } else { bytes.len() };
+            let reach = if files::is_model(file) && rng.below(4) > 0 {
+                bytes.len() / 10
+            } else {
+                bytes.len()
+            };
             let (at, from) = (rng.below(reach), rng.below(reach));
             match rng.below(8) {
                 0 => bytes.truncate(at),
@@ -115,13 +151,19 @@ fn no_mutation_of_a_sample_panics_or_hangs_the_loader() {
             }
             files.insert(file, bytes);
             let mut loader = Loader::new(files);
-            let loaded =
-                loader.open(feelwright_presets::PLAYGROUND).map_err(Into::into).and_then(|it| loader.settings(&it));
+            let loaded = loader
+                .open(feelwright_presets::PLAYGROUND)
+                .map_err(Into::into)
+                .and_then(|it| loader.settings(&it));
             outcomes[usize::from(loaded.is_ok())] += 1;
             let Ok(settings) = loaded else { continue };
             let mut world = World::new(&settings);
             for _ in 0..5 {
-                settings.scene().takes.values().for_each(|take| _ = take.cue(&mut world));
+                settings
+                    .scene()
+                    .takes
+                    .values()
+                    .for_each(|take| _ = take.cue(&mut world));
                 world.step();
             }
         }
@@ -134,8 +176,12 @@ fn no_mutation_of_a_sample_panics_or_hangs_the_loader() {
 fn a_process_that_is_killed_while_saving_leaves_every_file_whole() {
     const FOLDER: &str = "FEELWRIGHT_TEST_SAVES_IN";
     const NAME: &str = "tests::stress::a_process_that_is_killed_while_saving_leaves_every_file_whole";
-    let paths = ["materials.wood.density", "materials.rubber.density", "effects.fire.emitters.smoke.rate"]
-        .map(|it| it.parse::<ParamPath>().unwrap());
+    let paths = [
+        "materials.wood.density",
+        "materials.rubber.density",
+        "effects.fire.emitters.smoke.rate",
+    ]
+    .map(|it| it.parse::<ParamPath>().unwrap());
     if let Some(folder) = std::env::var_os(FOLDER) {
         let mut project = Project::open(&Path::new(&folder).join("presets/scenes/basics.ron")).unwrap();
         for count in 1..5000_u16 {
@@ -151,7 +197,10 @@ fn a_process_that_is_killed_while_saving_leaves_every_file_whole() {
         return;
     }
     let (folder, mut rng) = (tempfile::tempdir().unwrap(), Rng::new(3));
-    let (project, all) = (on_disk("basics", folder.path()), files::presets_under(folder.path()).unwrap());
+    let (project, all) = (
+        on_disk("basics", folder.path()),
+        files::presets_under(folder.path()).unwrap(),
+    );
     for _ in 0..25 {
         let mut command = Command::new(std::env::current_exe().unwrap());
         let mut child = command
@@ -161,13 +210,21 @@ fn a_process_that_is_killed_while_saving_leaves_every_file_whole() {
             .spawn()
             .unwrap();
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
-        assert!(lines.by_ref().filter(|it| it.as_ref().unwrap().ends_with("saving")).nth(2).is_some());
+        assert!(
+            lines
+                .by_ref()
+                .filter(|it| it.as_ref().unwrap().ends_with("saving"))
+                .nth(2)
+                .is_some()
+        );
         std::thread::sleep(std::time::Duration::from_micros(rng.below(3000) as u64));
         child.kill().and_then(|()| child.wait()).unwrap();
         let mut loader = Loader::new(feelwright_params::Disk);
         let mut value = loader.open(project.file()).unwrap().value;
         assert!(loader.load::<Scene>(project.file()).is_ok() && Scene::record().validate(value.clone()).is_empty());
-        paths.iter().for_each(|it| value.get_mut(it).unwrap().clone_from(project.value(it).unwrap()));
+        paths
+            .iter()
+            .for_each(|it| value.get_mut(it).unwrap().clone_from(project.value(it).unwrap()));
         assert!(Some(&value) == project.value(&[]) && files::presets_under(folder.path()).unwrap() == all);
     }
 }

@@ -28,14 +28,23 @@ fn the_camera_orbits_pans_and_zooms_and_a_click_selects() {
         ([0.0, 1.0, 0.0], "characters.mannequin"),
         ([-2.2, 0.3, 0.3], "bodies.crate 2"),
     ];
-    for (point, path) in
-        points.into_iter().chain([([2.5, 0.2, -0.3], "effects.fire"), ([1.0, 0.0, 1.0], "bodies.floor")])
+    for (point, path) in points
+        .into_iter()
+        .chain([([2.5, 0.2, -0.3], "effects.fire"), ([1.0, 0.0, 1.0], "bodies.floor")])
     {
         designer.click_at(designer.on_screen(point));
         assert_eq!(designer.selection.to_string(), path);
     }
-    let (start, middle) = (designer.panels.viewport.view.camera, designer.rect("Scene view").center());
-    let orbited = designer.drag(middle, middle + vec2(100.0, 20.0)).panels.viewport.view.camera;
+    let (start, middle) = (
+        designer.panels.viewport.view.camera,
+        designer.rect("Scene view").center(),
+    );
+    let orbited = designer
+        .drag(middle, middle + vec2(100.0, 20.0))
+        .panels
+        .viewport
+        .view
+        .camera;
     assert!(orbited.yaw < start.yaw - 20.0 && orbited.pitch > start.pitch && orbited.target == start.target);
     let before = designer.on_screen(start.target);
     designer.drag_with(PointerButton::Middle, middle, middle + vec2(60.0, 0.0));
@@ -50,8 +59,18 @@ fn stepping_and_scrubbing_come_back_to_the_same_state() {
     designer.select("ball").click("Motion").scrub(0.05);
     let at_30 = (ball(&designer), designer.frame().sprites().to_vec());
     assert_eq!(designer.frame().tick(), 30);
-    assert!(designer.sees("0.874") && designer.sees("-4.905"), "the inspector shows free fall after half a second");
-    assert_eq!(designer.simulation.shown().records[30].motion.as_ref().unwrap().position, at_30.0);
+    assert!(
+        designer.sees("0.874") && designer.sees("-4.905"),
+        "the inspector shows free fall after half a second"
+    );
+    assert_eq!(
+        designer.simulation.shown().records[30]
+            .motion
+            .as_ref()
+            .unwrap()
+            .position,
+        at_30.0
+    );
     assert_eq!(designer.click("Step forward").frame().tick(), 31);
     assert_ne!(ball(&designer), at_30.0);
     assert_eq!(ball(designer.click("Step back")), at_30.0);
@@ -78,8 +97,14 @@ fn overlays_are_drawn_and_explained() {
         ("Islands", "One colour for each"),
     ];
     for (overlay, legend) in legends {
-        assert!(difference(&plain, &designer.click(overlay).picture()) > 200 && designer.sees(legend), "{overlay}");
-        assert!(difference(&plain, &designer.click(overlay).picture()) == 0 && !designer.sees(legend), "{overlay}");
+        assert!(
+            difference(&plain, &designer.click(overlay).picture()) > 200 && designer.sees(legend),
+            "{overlay}"
+        );
+        assert!(
+            difference(&plain, &designer.click(overlay).picture()) == 0 && !designer.sees(legend),
+            "{overlay}"
+        );
     }
 }
 
@@ -93,14 +118,29 @@ fn an_edit_to_an_emitter_shows_at_once_paused_or_playing() {
     assert!(designer.frame().sprites().len() < alive - 60 && difference(&picture, &designer.picture()) > 500);
     assert_eq!(designer.shortcut(Key::Z).frame().sprites().len(), alive);
     designer.key(Key::Space).enter("Speed from", "30");
-    assert!(designer.frame().sprites().iter().any(|sprite| sprite.velocity[1] > 25.0));
+    assert!(
+        designer
+            .frame()
+            .sprites()
+            .iter()
+            .any(|sprite| sprite.velocity[1] > 25.0)
+    );
 }
 
 #[test]
 fn showing_a_value_beyond_its_slider_leaves_it_alone() {
     let mut designer = Designer::new();
-    designer.select("flames").enter("Rate", "1234.567").shortcut(Key::Z).shortcut(Key::Y).frames(10);
-    designer.click("Rate").select("smoke").select("flames").enter("Rate", "NaN");
+    designer
+        .select("flames")
+        .enter("Rate", "1234.567")
+        .shortcut(Key::Z)
+        .shortcut(Key::Y)
+        .frames(10);
+    designer
+        .click("Rate")
+        .select("smoke")
+        .select("flames")
+        .enter("Rate", "NaN");
     assert_eq!(designer.value::<f32>("effects.fire.emitters.flames.rate"), 1234.567);
     assert_eq!(designer.shortcut(Key::Z).project.undo_label(), None);
 }

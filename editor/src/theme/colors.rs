@@ -58,7 +58,14 @@ pub const DARK: Colors = Colors {
     live: hex(0x3fcfa5),
     ghost: hex(0xa8dcff),
     problem: hex(0xff8a66),
-    series: [hex(0xf0a030), hex(0x3fcfa5), hex(0x6cb4f5), hex(0xe187be), hex(0xf0e66e), hex(0xe8623c)],
+    series: [
+        hex(0xf0a030),
+        hex(0x3fcfa5),
+        hex(0x6cb4f5),
+        hex(0xe187be),
+        hex(0xf0e66e),
+        hex(0xe8623c),
+    ],
 };
 
 const LIGHT: Colors = Colors {
@@ -76,7 +83,14 @@ const LIGHT: Colors = Colors {
     live: hex(0x087f5f),
     ghost: hex(0x2b7bb5),
     problem: hex(0xc23b12),
-    series: [hex(0xc47400), hex(0x08916d), hex(0x1f72c4), hex(0xb8468c), hex(0x8a7d00), hex(0xcf3f17)],
+    series: [
+        hex(0xc47400),
+        hex(0x08916d),
+        hex(0x1f72c4),
+        hex(0xb8468c),
+        hex(0x8a7d00),
+        hex(0xcf3f17),
+    ],
 };
 
 thread_local! {

@@ -21,23 +21,44 @@ const FAMILIES: [&[&str]; 3] = [
         "Droid Sans Fallback",
         "SimSun",
     ],
-    &["Yu Gothic UI", "Meiryo", "MS Gothic", "Hiragino Sans", "Noto Sans JP", "IPAGothic", "TakaoGothic", "VL Gothic"],
+    &[
+        "Yu Gothic UI",
+        "Meiryo",
+        "MS Gothic",
+        "Hiragino Sans",
+        "Noto Sans JP",
+        "IPAGothic",
+        "TakaoGothic",
+        "VL Gothic",
+    ],
     &["Malgun Gothic", "Apple SD Gothic Neo", "Noto Sans KR", "NanumGothic"],
 ];
 
 pub(super) fn fonts() -> FontDefinitions {
     let mut fonts = FontDefinitions::default();
-    let fallbacks = fonts.families.get(&FontFamily::Proportional).cloned().unwrap_or_default();
+    let fallbacks = fonts
+        .families
+        .get(&FontFamily::Proportional)
+        .cloned()
+        .unwrap_or_default();
     let inter = |weight| {
-        let tweak = FontTweak { coords: VariationCoords::new([(b"wght", weight)]), ..FontTweak::default() };
+        let tweak = FontTweak {
+            coords: VariationCoords::new([(b"wght", weight)]),
+            ..FontTweak::default()
+        };
         FontData::from_static(damascene_fonts_inter::INTER_VARIABLE).tweak(tweak)
     };
     let icons = FontData::from_static(egui_phosphor::Variant::Regular.font_bytes());
-    let faces =
-        [("text", body_font(), inter(420.0)), ("strong", strong_font(), inter(600.0)), ("icons", icon_font(), icons)];
+    let faces = [
+        ("text", body_font(), inter(420.0)),
+        ("strong", strong_font(), inter(600.0)),
+        ("icons", icon_font(), icons),
+    ];
     for (name, font, data) in faces {
         fonts.font_data.insert(name.to_owned(), Arc::new(data));
-        fonts.families.insert(font.family, [vec![name.to_owned()], fallbacks.clone()].concat());
+        fonts
+            .families
+            .insert(font.family, [vec![name.to_owned()], fallbacks.clone()].concat());
     }
     fonts
 }
@@ -59,16 +80,26 @@ impl SystemFonts {
             let mut all = fontdb::Database::new();
             all.load_system_fonts();
             let find = |name: &&str| {
-                all.query(&fontdb::Query { families: &[fontdb::Family::Name(name)], ..Default::default() })
+                all.query(&fontdb::Query {
+                    families: &[fontdb::Family::Name(name)],
+                    ..Default::default()
+                })
             };
-            for (script, id) in FAMILIES.iter().filter_map(|names| names.iter().find_map(find)).enumerate() {
-                let Some(data) =
-                    all.with_face_data(id, |bytes, index| FontData { index, ..FontData::from_owned(bytes.to_vec()) })
-                else {
+            for (script, id) in FAMILIES
+                .iter()
+                .filter_map(|names| names.iter().find_map(find))
+                .enumerate()
+            {
+                let Some(data) = all.with_face_data(id, |bytes, index| FontData {
+                    index,
+                    ..FontData::from_owned(bytes.to_vec())
+                }) else {
                     continue;
                 };
-                let families = [body_font(), strong_font()]
-                    .map(|it| InsertFontFamily { family: it.family, priority: FontPriority::Lowest });
+                let families = [body_font(), strong_font()].map(|it| InsertFontFamily {
+                    family: it.family,
+                    priority: FontPriority::Lowest,
+                });
                 context.add_font(FontInsert::new(&format!("system {script}"), data, families.into()));
             }
             context.request_repaint();

@@ -51,7 +51,9 @@ pub fn faint(text: impl Into<String>) -> RichText {
 }
 
 pub fn panel() -> Frame {
-    Frame::new().fill(colors().panel).inner_margin(Margin::symmetric(PADDING, GAP as i8))
+    Frame::new()
+        .fill(colors().panel)
+        .inner_margin(Margin::symmetric(PADDING, GAP as i8))
 }
 
 pub fn floating() -> Frame {
@@ -65,13 +67,23 @@ pub fn install(context: &egui::Context) {
 
 pub fn wear(context: &egui::Context, theme: Theme) {
     colors::choose(theme);
-    context.set_theme(if theme == Theme::Light { egui::Theme::Light } else { egui::Theme::Dark });
+    context.set_theme(if theme == Theme::Light {
+        egui::Theme::Light
+    } else {
+        egui::Theme::Dark
+    });
     context.all_styles_mut(|style| {
         style.text_styles.extend([
             (TextStyle::Body, body_font()),
             (TextStyle::Button, body_font()),
             (TextStyle::Small, small_font()),
-            (TextStyle::Heading, FontId { size: 15.0, ..strong_font() }),
+            (
+                TextStyle::Heading,
+                FontId {
+                    size: 15.0,
+                    ..strong_font()
+                },
+            ),
         ]);
         style.spacing.item_spacing = vec2(GAP, GAP);
         style.spacing.button_padding = vec2(6.0, 2.0);
@@ -96,7 +108,11 @@ fn visuals(theme: Theme) -> Visuals {
         hyperlink_color: colors().accent,
         error_fg_color: colors().problem,
         warn_fg_color: colors().problem,
-        ..if theme == Theme::Light { Visuals::light() } else { Visuals::dark() }
+        ..if theme == Theme::Light {
+            Visuals::light()
+        } else {
+            Visuals::dark()
+        }
     };
     (visuals.selection.bg_fill, visuals.selection.stroke) = (colors().accent_fill, Stroke::new(1.0, colors().bright));
     let widgets = &mut visuals.widgets;

@@ -21,7 +21,10 @@ pub(crate) struct Stand {
 
 impl Stand {
     fn authored(character: &Character) -> Self {
-        Self { position: character.position.into(), facing: character.facing.into() }
+        Self {
+            position: character.position.into(),
+            facing: character.facing.into(),
+        }
     }
 
     /// From the model's axes to the world's.
@@ -74,7 +77,14 @@ impl Actor {
     pub fn new(role: Role, stage: &mut Stage) -> Self {
         let (pad, mover, doll, signals) = Default::default();
         let (animator, stands) = (Animator::new(&role.cast.machine), [Stand::authored(role.character); 2]);
-        let mut actor = Self { animator, stands, pad, mover, doll, signals };
+        let mut actor = Self {
+            animator,
+            stands,
+            pad,
+            mover,
+            doll,
+            signals,
+        };
         actor.embody(role, stage);
         actor
     }
@@ -85,7 +95,12 @@ impl Actor {
         let has_moved = (old.position, old.facing) != (new.position, new.facing);
         let is_same_figure = std::sync::Arc::ptr_eq(&was.cast.model, &is.cast.model) && old.scale == new.scale;
         let limbs = |role: Role| {
-            role.cast.anatomy.bones.iter().map(|it| (it.blueprints.clone(), it.is_muscled)).collect::<Vec<_>>()
+            role.cast
+                .anatomy
+                .bones
+                .iter()
+                .map(|it| (it.blueprints.clone(), it.is_muscled))
+                .collect::<Vec<_>>()
         };
         let keeps_limbs = is_same_figure && old.ragdoll == new.ragdoll && limbs(was) == limbs(is) && !has_moved;
         let sockets = (!keeps_limbs && !has_moved && is_same_figure && !self.doll.limbs.is_empty())
@@ -97,7 +112,10 @@ impl Actor {
         if has_moved
             || was.cast.capsule.as_ref().map(|it| &it.blueprint) != is.cast.capsule.as_ref().map(|it| &it.blueprint)
         {
-            self.mover.take().into_iter().for_each(|mover| _ = stage.physics.remove(mover.body));
+            self.mover
+                .take()
+                .into_iter()
+                .for_each(|mover| _ = stage.physics.remove(mover.body));
         }
         match sockets.filter(|it| !it.is_empty() && (self.doll.limp.is_some() || new.ragdoll.active.enabled)) {
             Some(sockets) => self.raise(is, stage, &sockets),
@@ -124,17 +142,29 @@ impl Actor {
             let sockets = self.sockets(role, role, &mut stage.scratch.poser);
             self.raise(role, stage, &sockets);
         }
-        if let Some(capsule) =
-            role.cast.capsule.as_ref().filter(|_| self.mover.is_none() && self.doll.loose_root().is_none())
+        if let Some(capsule) = role
+            .cast
+            .capsule
+            .as_ref()
+            .filter(|_| self.mover.is_none() && self.doll.loose_root().is_none())
         {
-            self.mover =
-                Some(Mover::new(stage.physics, capsule, self.filter(role, stage.scratch), self.stands[1].position));
+            self.mover = Some(Mover::new(
+                stage.physics,
+                capsule,
+                self.filter(role, stage.scratch),
+                self.stands[1].position,
+            ));
             self.keep_apart(stage.physics);
         }
     }
 
     fn raise(&mut self, role: Role, stage: &mut Stage, sockets: &[[Socket; 2]]) {
-        self.doll.raise(stage.physics, (&role.cast.anatomy, &role.character.ragdoll), sockets, stage.seconds);
+        self.doll.raise(
+            stage.physics,
+            (&role.cast.anatomy, &role.character.ragdoll),
+            sockets,
+            stage.seconds,
+        );
         self.mover
             .take_if(|_| self.doll.loose_root().is_some())
             .into_iter()
@@ -144,7 +174,9 @@ impl Actor {
 
     fn keep_apart(&self, physics: &mut physics::World) {
         for mover in self.mover.iter() {
-            self.doll.bodies().for_each(|limb| _ = physics.set_ignored([mover.body, limb], true));
+            self.doll
+                .bodies()
+                .for_each(|limb| _ = physics.set_ignored([mover.body, limb], true));
         }
     }
 
@@ -161,10 +193,17 @@ impl Actor {
     /// From the model's space to the world's.
     pub fn placement(&self, character: &Character, blend: f32) -> Affine {
         let [from, to] = self.stands;
-        let (position, facing) =
-            (from.position.lerp(to.position, blend), from.facing + (to.facing - from.facing) * f64::from(blend));
+        let (position, facing) = (
+            from.position.lerp(to.position, blend),
+            from.facing + (to.facing - from.facing) * f64::from(blend),
+        );
         let rotation = Stand { position, facing }.turn(character);
-        Transform { translation: position, rotation, scale: Vec3::splat(character.scale) }.into()
+        Transform {
+            translation: position,
+            rotation,
+            scale: Vec3::splat(character.scale),
+        }
+        .into()
     }
 
     /// Each joint's matrix in the model's space, with its ragdoll.
@@ -212,14 +251,22 @@ impl Actor {
 
     /// Stands it on the ground under its ragdoll, to blend from that pose to its animation.
     pub fn get_up(&mut self, role: Role, stage: &mut Stage) {
-        let Some(root) = self.doll.loose_root().filter(|_| self.doll.limp.is_some()).map(|it| it.sockets[1].position)
+        let Some(root) = self
+            .doll
+            .loose_root()
+            .filter(|_| self.doll.limp.is_some())
+            .map(|it| it.sockets[1].position)
         else {
             return;
         };
         let reach = root.y - self.stands[1].position.y + role.character.controller.height / 2.0;
-        let ground = stage.physics.cast_ray(root.into(), [0.0, -reach, 0.0], self.filter(role, stage.scratch));
-        self.stands =
-            [Stand { position: ground.map_or(self.stands[1].position, |it| it.point.into()), ..self.stands[1] }; 2];
+        let ground = stage
+            .physics
+            .cast_ray(root.into(), [0.0, -reach, 0.0], self.filter(role, stage.scratch));
+        self.stands = [Stand {
+            position: ground.map_or(self.stands[1].position, |it| it.point.into()),
+            ..self.stands[1]
+        }; 2];
         let joints = self.joints(role, 1.0, &mut stage.scratch.poser);
         localise(role.cast.model.rig().skeleton(), joints);
         self.doll.fallen = joints.iter().map(|it| Affine::from(*it).to_transform()).collect();
@@ -232,10 +279,17 @@ impl Actor {
     pub fn steer(&mut self, character: &Character, stick: Vec3) {
         if !self.pad.is_played {
             let is_steady = |it: &Binding| {
-                !matches!(character.graph.parameters.get(&it.parameter), Some(Parameter::Trigger { .. }))
+                !matches!(
+                    character.graph.parameters.get(&it.parameter),
+                    Some(Parameter::Trigger { .. })
+                )
             };
-            self.signals =
-                character.controller.bindings.iter().map(|it| if is_steady(it) { f32::MIN } else { 0.0 }).collect();
+            self.signals = character
+                .controller
+                .bindings
+                .iter()
+                .map(|it| if is_steady(it) { f32::MIN } else { 0.0 })
+                .collect();
         }
         (self.pad.stick, self.pad.is_played) = (stick, true);
     }
@@ -287,8 +341,14 @@ impl Actor {
         let (Role { character, cast }, travel, mut stand) = (role, self.animator.travel(), self.stands[1]);
         let root = stand.turn(character).rotate(travel.offset.into()) * character.scale;
         stand.facing += f64::from(travel.yaw).to_degrees();
-        let (filter, pad) =
-            (self.filter(role, stage.scratch), if self.doll.down[1] > 0.0 { Pad::default() } else { self.pad });
+        let (filter, pad) = (
+            self.filter(role, stage.scratch),
+            if self.doll.down[1] > 0.0 {
+                Pad::default()
+            } else {
+                self.pad
+            },
+        );
         match self.mover.as_mut().zip(cast.capsule.as_ref()) {
             Some((mover, capsule)) => mover.step(
                 (stage.physics, filter),
@@ -301,8 +361,10 @@ impl Actor {
         }
         self.stands = [self.stands[1], stand];
         if self.doll.limp.is_none() && !self.doll.limbs.is_empty() {
-            let (placement, joints) =
-                (self.placement(character, 1.0), self.animator.joints(1.0, &mut stage.scratch.poser));
+            let (placement, joints) = (
+                self.placement(character, 1.0),
+                self.animator.joints(1.0, &mut stage.scratch.poser),
+            );
             self.doll.follow(
                 stage.physics,
                 &cast.anatomy,
@@ -320,16 +382,29 @@ impl Actor {
         if let Some(root) = self.doll.loose_root() {
             // It goes along under its topmost limb, and up and down with its lowest.
             let [before, now] = [0, 1].map(|tick| {
-                let lowest =
-                    self.doll.limbs.iter().flatten().map(|it| it.sockets[tick].position.y).fold(f32::MAX, f32::min);
-                Vec3 { y: lowest, ..root.sockets[tick].position }
+                let lowest = self
+                    .doll
+                    .limbs
+                    .iter()
+                    .flatten()
+                    .map(|it| it.sockets[tick].position.y)
+                    .fold(f32::MAX, f32::min);
+                Vec3 {
+                    y: lowest,
+                    ..root.sockets[tick].position
+                }
             });
             self.stands[1].position = self.stands[0].position + (now - before);
         }
-        self.doll.down =
-            [self.doll.down[1], (self.doll.down[1] - stage.seconds / ragdoll.blend_back.max(1e-6)).max(0.0)];
+        self.doll.down = [
+            self.doll.down[1],
+            (self.doll.down[1] - stage.seconds / ragdoll.blend_back.max(1e-6)).max(0.0),
+        ];
         self.doll.limp.iter_mut().for_each(|seconds| *seconds += stage.seconds);
         self.embody(role, stage);
-        self.doll.limp.zip(ragdoll.recover_after).is_some_and(|(limp, most)| limp >= most)
+        self.doll
+            .limp
+            .zip(ragdoll.recover_after)
+            .is_some_and(|(limp, most)| limp >= most)
     }
 }

@@ -16,13 +16,19 @@ pub(crate) struct Socket {
 
 impl From<Pose> for Socket {
     fn from(pose: Pose) -> Self {
-        Self { position: pose.position.into(), rotation: pose.rotation.into() }
+        Self {
+            position: pose.position.into(),
+            rotation: pose.rotation.into(),
+        }
     }
 }
 
 impl From<Socket> for Pose {
     fn from(socket: Socket) -> Self {
-        Self { position: socket.position.into(), rotation: socket.rotation.into() }
+        Self {
+            position: socket.position.into(),
+            rotation: socket.rotation.into(),
+        }
     }
 }
 
@@ -59,12 +65,18 @@ pub(crate) struct Bone {
 impl Bone {
     /// From its joint's matrix in the world.
     pub fn socket(&self, joint: Affine) -> Socket {
-        Socket { position: joint.translation, rotation: (joint.to_transform().rotation * self.unrest).normalized() }
+        Socket {
+            position: joint.translation,
+            rotation: (joint.to_transform().rotation * self.unrest).normalized(),
+        }
     }
 
     /// The other way.
     pub fn matrix(&self, Socket { position, rotation }: Socket) -> Affine {
-        Affine { linear: Mat3::from(rotation) * self.rest, translation: position }
+        Affine {
+            linear: Mat3::from(rotation) * self.rest,
+            translation: position,
+        }
     }
 
     pub fn centre(&self) -> Vec3 {
@@ -85,16 +97,25 @@ impl Anatomy {
     pub fn new(character: &Character, skeleton: &Skeleton, material: &Material) -> Result<Self, Finding> {
         let (ragdoll, rest, mut made) = (&character.ragdoll, skeleton.rest_matrices(), Self::default());
         let at_limb = |name: &str, message| Finding::new(ParamPath::new(["limbs", name]), message);
-        let joints = ragdoll.limbs.names().map(|name| skeleton.find(name).map_err(|cause| at_limb(name, cause)));
+        let joints = ragdoll
+            .limbs
+            .names()
+            .map(|name| skeleton.find(name).map_err(|cause| at_limb(name, cause)));
         let joints = joints.collect::<Result<Vec<_>, _>>()?;
         let (mask, masks) = (&ragdoll.active.mask, &character.graph.masks);
         if !mask.is_empty() && masks.get(mask).is_none() {
-            return Err(Finding::new(ParamPath::new(["active", "mask"]), unknown_name("mask", mask, masks.names())));
+            return Err(Finding::new(
+                ParamPath::new(["active", "mask"]),
+                unknown_name("mask", mask, masks.names()),
+            ));
         }
         let weights = masks.get(mask).map(|mask| skeleton.weigh(mask));
         for joint in skeleton.joints() {
             let above = skeleton.parent(joint).and_then(|parent| made.owners[parent.index()]);
-            let own = joints.iter().position(|it| *it == joint).and_then(|place| ragdoll.limbs.at(place));
+            let own = joints
+                .iter()
+                .position(|it| *it == joint)
+                .and_then(|place| ragdoll.limbs.at(place));
             made.owners.push(own.map(|_| made.bones.len()).or(above));
             let Some((name, limb)) = own else { continue };
             let (LimbJoint::Ball { axis, .. } | LimbJoint::Hinge { axis, .. }) = limb.joint;
@@ -134,7 +155,10 @@ impl Anatomy {
 fn shape(limb: &Limb) -> Shape {
     let (along, mut part) = (Vec3::from(limb.end) - limb.start.into(), Part::default());
     let way = along.normalized().unwrap_or(Vec3::Y);
-    part.shape = Shape::Capsule { radius: limb.radius, length: along.length() };
+    part.shape = Shape::Capsule {
+        radius: limb.radius,
+        length: along.length(),
+    };
     part.position = (along * 0.5 + limb.start.into()).into();
     part.rotation = [acos(way.y.clamp(-1.0, 1.0)), atan2(way.x, way.z), 0.0].map(f32::to_degrees);
     Shape::Compound { parts: vec![part] }

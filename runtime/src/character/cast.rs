@@ -27,18 +27,32 @@ impl Cast {
     pub fn new(character: &Character, material: &Material, loader: &mut Loader) -> Result<Self, Vec<Finding>> {
         let at = |path: &[&str], message| vec![Finding::new(ParamPath::new(path), message)];
         let under = |field, found: Vec<Finding>| {
-            found.into_iter().map(|it| it.under(&ParamPath::new([field]))).collect::<Vec<_>>()
+            found
+                .into_iter()
+                .map(|it| it.under(&ParamPath::new([field])))
+                .collect::<Vec<_>>()
         };
         if character.model.0.as_os_str().is_empty() {
-            return Err(at(&["model"], "no model is chosen; pick a .glb or .gltf file".to_owned()));
+            return Err(at(
+                &["model"],
+                "no model is chosen; pick a .glb or .gltf file".to_owned(),
+            ));
         }
-        let model = loader.model(&character.model.0).map_err(|problem| at(&["model"], problem.to_string()))?;
+        let model = loader
+            .model(&character.model.0)
+            .map_err(|problem| at(&["model"], problem.to_string()))?;
         let (graph, controller) = (&character.graph, &character.controller);
-        let repertoire = loader.repertoire(&model, graph, character.tolerance()).map_err(|it| vec![it]);
+        let repertoire = loader
+            .repertoire(&model, graph, character.tolerance())
+            .map_err(|it| vec![it]);
         let (machine, rig) = repertoire
             .and_then(|it| Ok((Machine::new(graph, &it.rig)?, Arc::clone(&it.rig))))
             .map_err(|found| under("graph", found))?;
-        if let Some(loose) = controller.bindings.iter().find(|it| graph.parameters.get(&it.parameter).is_none()) {
+        if let Some(loose) = controller
+            .bindings
+            .iter()
+            .find(|it| graph.parameters.get(&it.parameter).is_none())
+        {
             return Err(at(
                 &["controller", "bindings"],
                 unknown_name("parameter", &loose.parameter, graph.parameters.names()),
@@ -48,6 +62,12 @@ impl Cast {
         let capsule = capsule.map_err(|it| at(&["controller"], it.message))?;
         let anatomy =
             Anatomy::new(character, model.rig().skeleton(), material).map_err(|it| under("ragdoll", vec![it]))?;
-        Ok(Self { model, rig, machine, capsule, anatomy })
+        Ok(Self {
+            model,
+            rig,
+            machine,
+            capsule,
+            anatomy,
+        })
     }
 }

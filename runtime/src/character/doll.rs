@@ -44,7 +44,10 @@ impl Doll {
     }
 
     pub fn clear(&mut self, physics: &mut physics::World) {
-        self.limbs.drain(..).flatten().for_each(|limb| _ = physics.remove(limb.body));
+        self.limbs
+            .drain(..)
+            .flatten()
+            .for_each(|limb| _ = physics.remove(limb.body));
     }
 
     /// Puts limbs in the world, where they were a tick ago and are now, and moving accordingly.
@@ -58,7 +61,12 @@ impl Doll {
         self.clear(physics);
         let is_dynamic = |bone: &Bone| self.limp.is_some() || bone.is_muscled;
         for (place, (bone, &[before, now])) in anatomy.bones.iter().zip(sockets).enumerate() {
-            let holds_one = || anatomy.bones.iter().any(|it| it.parent == Some(place) && is_dynamic(it));
+            let holds_one = || {
+                anatomy
+                    .bones
+                    .iter()
+                    .any(|it| it.parent == Some(place) && is_dynamic(it))
+            };
             if !is_dynamic(bone) && !holds_one() {
                 self.limbs.push(None);
                 continue;
@@ -67,12 +75,22 @@ impl Doll {
             physics.set_pose(body, now.into());
             move_between(physics, body, bone, [before, now], seconds);
             // Limbs that start inside each other would be forced apart, and muscles would fight any contact.
-            let touching: Vec<_> =
-                physics.overlaps(&bone.probe, now.into(), &Filter::default()).map(|hit| hit.body).collect();
-            for other in self.limbs.iter().flatten().filter(|it| self.limp.is_none() || touching.contains(&it.body)) {
+            let touching: Vec<_> = physics
+                .overlaps(&bone.probe, now.into(), &Filter::default())
+                .map(|hit| hit.body)
+                .collect();
+            for other in self
+                .limbs
+                .iter()
+                .flatten()
+                .filter(|it| self.limp.is_none() || touching.contains(&it.body))
+            {
                 physics.set_ignored([other.body, body], true);
             }
-            let parent = bone.parent.and_then(|parent| self.limbs[parent]).filter(|_| is_dynamic(bone));
+            let parent = bone
+                .parent
+                .and_then(|parent| self.limbs[parent])
+                .filter(|_| is_dynamic(bone));
             let joint = parent.and_then(|parent| {
                 let (joint, neutral) = joint(bone, [parent.sockets[1], now], ragdoll, self.limp.is_some());
                 physics
@@ -84,7 +102,12 @@ impl Doll {
                     )
                     .ok()
             });
-            self.limbs.push(Some(Live { body, joint, is_dynamic: is_dynamic(bone), sockets: [before, now] }));
+            self.limbs.push(Some(Live {
+                body,
+                joint,
+                is_dynamic: is_dynamic(bone),
+                sockets: [before, now],
+            }));
         }
     }
 
@@ -96,13 +119,18 @@ impl Doll {
         wanted: impl Fn(&Bone) -> Socket,
         seconds: f32,
     ) {
-        for (bone, limb) in
-            anatomy.bones.iter().zip(&self.limbs).filter_map(|(bone, limb)| Some((bone, limb.as_ref()?)))
+        for (bone, limb) in anatomy
+            .bones
+            .iter()
+            .zip(&self.limbs)
+            .filter_map(|(bone, limb)| Some((bone, limb.as_ref()?)))
         {
             match limb.joint.zip(bone.parent) {
                 Some((joint, parent)) => {
-                    _ = physics
-                        .aim(joint, (wanted(&anatomy.bones[parent]).rotation.inverse() * wanted(bone).rotation).into())
+                    _ = physics.aim(
+                        joint,
+                        (wanted(&anatomy.bones[parent]).rotation.inverse() * wanted(bone).rotation).into(),
+                    )
                 }
                 None if limb.is_dynamic => {}
                 None => move_between(physics, limb.body, bone, [limb.sockets[1], wanted(bone)], seconds),
@@ -113,7 +141,10 @@ impl Doll {
     /// Notes where the last step has left its limbs.
     pub fn read(&mut self, physics: &physics::World) {
         for limb in self.limbs.iter_mut().flatten() {
-            limb.sockets = [limb.sockets[1], physics.body(limb.body).map_or(limb.sockets[1], |it| it.pose.into())];
+            limb.sockets = [
+                limb.sockets[1],
+                physics.body(limb.body).map_or(limb.sockets[1], |it| it.pose.into()),
+            ];
         }
     }
 
@@ -129,9 +160,12 @@ impl Doll {
         if down > 0.0 && self.fallen.len() == joints.len() {
             localise(skeleton, joints);
             for (joint, fallen) in skeleton.joints().zip(&self.fallen) {
-                let own =
-                    Affine::from(joints[joint.index()]).to_transform().lerp(*fallen, down * down * (3.0 - 2.0 * down));
-                let parent = skeleton.parent(joint).map_or(Affine::IDENTITY, |parent| joints[parent.index()].into());
+                let own = Affine::from(joints[joint.index()])
+                    .to_transform()
+                    .lerp(*fallen, down * down * (3.0 - 2.0 * down));
+                let parent = skeleton
+                    .parent(joint)
+                    .map_or(Affine::IDENTITY, |parent| joints[parent.index()].into());
                 joints[joint.index()] = (parent * Affine::from(own)).into();
             }
         }
@@ -149,21 +183,36 @@ impl Doll {
             };
             let simulated = to_model * bone.matrix(limb.sockets[0].lerp(limb.sockets[1], blend));
             let riding = Affine::from(joints[bone.joint]).inverse() * Affine::from(joints[joint]);
-            joints[joint] = if joint == bone.joint { simulated } else { simulated * riding }.into();
+            joints[joint] = if joint == bone.joint {
+                simulated
+            } else {
+                simulated * riding
+            }
+            .into();
         }
     }
 }
 
 /// Puts each joint's matrix in its parent's space.
 pub(crate) fn localise(skeleton: &Skeleton, joints: &mut [Matrix]) {
-    for (joint, parent) in skeleton.joints().rev().filter_map(|it| Some((it.index(), skeleton.parent(it)?.index()))) {
+    for (joint, parent) in skeleton
+        .joints()
+        .rev()
+        .filter_map(|it| Some((it.index(), skeleton.parent(it)?.index())))
+    {
         joints[joint] = (Affine::from(joints[parent]).inverse() * Affine::from(joints[joint])).into();
     }
 }
 
 fn move_between(physics: &mut physics::World, body: BodyHandle, bone: &Bone, [from, to]: [Socket; 2], seconds: f32) {
-    physics.set_velocity(body, ((to.point(bone.centre()) - from.point(bone.centre())) * (1.0 / seconds)).into());
-    physics.set_angular_velocity(body, ((to.rotation * from.rotation.inverse()).logarithm() * (1.0 / seconds)).into());
+    physics.set_velocity(
+        body,
+        ((to.point(bone.centre()) - from.point(bone.centre())) * (1.0 / seconds)).into(),
+    );
+    physics.set_angular_velocity(
+        body,
+        ((to.rotation * from.rotation.inverse()).logarithm() * (1.0 / seconds)).into(),
+    );
 }
 
 /// A joint that the two limbs already satisfy, and where it takes the second to be at rest. Its limits are widened to
@@ -171,34 +220,78 @@ fn move_between(physics: &mut physics::World, body: BodyHandle, bone: &Bone, [fr
 fn joint(bone: &Bone, [parent, own]: [Socket; 2], ragdoll: &Ragdoll, is_limp: bool) -> (Joint, Socket) {
     const ROOM: f32 = 2.0;
     let (LimbJoint::Ball { axis: local, .. } | LimbJoint::Hinge { axis: local, .. }) = bone.limb.joint;
-    let (local, relative) =
-        (Vec3::from(local).normalized().unwrap_or(Vec3::Y), parent.rotation.inverse() * own.rotation);
+    let (local, relative) = (
+        Vec3::from(local).normalized().unwrap_or(Vec3::Y),
+        parent.rotation.inverse() * own.rotation,
+    );
     let turned = 2.0 * atan2(relative.v.dot(local) * relative.w.signum(), relative.w.abs());
     let widened = |Span(low, high): Span| {
-        Some(Span(low.min(turned.to_degrees() - ROOM).max(-179.0), high.max(turned.to_degrees() + ROOM).min(179.0)))
+        Some(Span(
+            low.min(turned.to_degrees() - ROOM).max(-179.0),
+            high.max(turned.to_degrees() + ROOM).min(179.0),
+        ))
     };
-    let (anchor, axis, friction) =
-        (own.position.into(), parent.rotation.rotate(local).into(), ragdoll.joint_friction * bone.limb.mass);
-    let (frequency, damping, max_torque) =
-        (ragdoll.active.stiffness, ragdoll.active.damping, ragdoll.active.max_torque);
-    let (mut joint, mut neutral) = (Joint::default(), Socket { rotation: parent.rotation, ..own });
+    let (anchor, axis, friction) = (
+        own.position.into(),
+        parent.rotation.rotate(local).into(),
+        ragdoll.joint_friction * bone.limb.mass,
+    );
+    let (frequency, damping, max_torque) = (
+        ragdoll.active.stiffness,
+        ragdoll.active.damping,
+        ragdoll.active.max_torque,
+    );
+    let (mut joint, mut neutral) = (
+        Joint::default(),
+        Socket {
+            rotation: parent.rotation,
+            ..own
+        },
+    );
     joint.kind = match bone.limb.joint {
         LimbJoint::Ball { swing, twist, .. } => {
             let swung = acos(relative.rotate(local).dot(local).clamp(-1.0, 1.0)).to_degrees();
             let (swing_limit, twist_limit) = (Some(swing.max(swung + ROOM).min(179.0)), widened(Span(-twist, twist)));
             let motor = match is_limp {
-                true => BallMotor::Speed { speed: [0.0; 3], max_torque: friction },
-                false => BallMotor::Servo { target: [0.0; 3], frequency, damping, max_torque },
+                true => BallMotor::Speed {
+                    speed: [0.0; 3],
+                    max_torque: friction,
+                },
+                false => BallMotor::Servo {
+                    target: [0.0; 3],
+                    frequency,
+                    damping,
+                    max_torque,
+                },
             };
-            JointKind::Ball { anchor, axis, swing_limit, twist_limit, motor }
+            JointKind::Ball {
+                anchor,
+                axis,
+                swing_limit,
+                twist_limit,
+                motor,
+            }
         }
         LimbJoint::Hinge { limit, .. } => {
             neutral.rotation = parent.rotation * Quat::from_axis_angle(local, -turned) * relative;
             let motor = match is_limp {
-                true => HingeMotor::Speed { speed: 0.0, max_torque: friction },
-                false => HingeMotor::Servo { target: 0.0, frequency, damping, max_torque },
+                true => HingeMotor::Speed {
+                    speed: 0.0,
+                    max_torque: friction,
+                },
+                false => HingeMotor::Servo {
+                    target: 0.0,
+                    frequency,
+                    damping,
+                    max_torque,
+                },
             };
-            JointKind::Hinge { anchor, axis, limit: widened(limit), motor }
+            JointKind::Hinge {
+                anchor,
+                axis,
+                limit: widened(limit),
+                motor,
+            }
         }
     };
     (joint, neutral)

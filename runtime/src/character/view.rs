@@ -56,7 +56,9 @@ impl<'a> CharacterView<'a> {
                 grounded: actor.mover.is_some_and(|it| it.footing.is_some()),
                 limp: actor.doll.limp.is_some(),
                 stick: [actor.pad.stick.x, actor.pad.stick.z],
-                level: viewer.map(|viewer| authored.detail.at((position - viewer.into()).length())).unwrap_or_default(),
+                level: viewer
+                    .map(|viewer| authored.detail.at((position - viewer.into()).length()))
+                    .unwrap_or_default(),
                 model: &role.cast.model,
                 animator: &actor.animator,
                 authored,
@@ -86,7 +88,13 @@ impl<'a> CharacterView<'a> {
         let (placement, joints) = (self.actor.placement(self.authored, blend), self.joints(blend, poser));
         let bones = self.role.cast.anatomy.bones.iter();
         bones
-            .map(|it| (it.name.as_str(), &it.limb, it.socket(placement * Affine::from(joints[it.joint])).into()))
+            .map(|it| {
+                (
+                    it.name.as_str(),
+                    &it.limb,
+                    it.socket(placement * Affine::from(joints[it.joint])).into(),
+                )
+            })
             .collect()
     }
 }

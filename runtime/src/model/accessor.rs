@@ -55,9 +55,14 @@ impl Import<'_> {
     pub fn view(&self, index: Index<View>) -> Result<&[u8], String> {
         let view = item(&self.root.buffer_views, index, "buffer view")?;
         let buffer = item(&self.buffers, view.buffer, "buffer")?;
-        let bytes = buffer.get(view.byte_offset.map_or(0, size)..).and_then(|rest| rest.get(..size(view.byte_length)));
+        let bytes = buffer
+            .get(view.byte_offset.map_or(0, size)..)
+            .and_then(|rest| rest.get(..size(view.byte_length)));
         bytes.ok_or_else(|| {
-            format!("its data is cut short: buffer view {} runs past the end of its buffer", index.value())
+            format!(
+                "its data is cut short: buffer view {} runs past the end of its buffer",
+                index.value()
+            )
         })
     }
 
@@ -65,7 +70,10 @@ impl Import<'_> {
     pub fn width(&self, index: Index<Accessor>) -> Result<usize, String> {
         match item(&self.root.accessors, index, "accessor")?.type_ {
             Checked::Valid(kind) => Ok(kind.multiplicity()),
-            Checked::Invalid => Err(format!("the file is damaged: accessor {} has an unknown type", index.value())),
+            Checked::Invalid => Err(format!(
+                "the file is damaged: accessor {} has an unknown type",
+                index.value()
+            )),
         }
     }
 
@@ -76,30 +84,42 @@ impl Import<'_> {
         let Checked::Valid(GenericComponentType(component)) = accessor.component_type else {
             return Err(damaged("has an unknown component type"));
         };
-        let layout = Layout { component, width: self.width(index)?, normalized: accessor.normalized };
+        let layout = Layout {
+            component,
+            width: self.width(index)?,
+            normalized: accessor.normalized,
+        };
         if layout.width > N {
             return Err(damaged(&format!("has {} components where {N} belong", layout.width)));
         }
         let (count, short) = (size(accessor.count), || damaged("runs past the end of its data"));
         self.spend(count.saturating_mul(N))?;
         let mut elements = match accessor.buffer_view {
-            Some(view) => {
-                self.elements(view, accessor.byte_offset.map_or(0, size), count, layout)?.ok_or_else(short)?
-            }
+            Some(view) => self
+                .elements(view, accessor.byte_offset.map_or(0, size), count, layout)?
+                .ok_or_else(short)?,
             None => vec![[T::default(); N]; count],
         };
-        let Some(sparse) = &accessor.sparse else { return Ok(elements) };
+        let Some(sparse) = &accessor.sparse else {
+            return Ok(elements);
+        };
         let (Checked::Valid(IndexComponentType(component)), true) =
             (sparse.indices.component_type, size(sparse.count) <= count)
         else {
             return Err(damaged("has a bad sparse part"));
         };
         let (indices, values, count) = (&sparse.indices, &sparse.values, size(sparse.count));
-        let single = Layout { component, width: 1, normalized: false };
+        let single = Layout {
+            component,
+            width: 1,
+            normalized: false,
+        };
         let places = self.elements::<u32, 1>(indices.buffer_view, size(indices.byte_offset), count, single)?;
         let values = self.elements(values.buffer_view, size(values.byte_offset), count, layout)?;
         for ([place], value) in places.ok_or_else(short)?.into_iter().zip(values.ok_or_else(short)?) {
-            *elements.get_mut(place as usize).ok_or_else(|| damaged("has a sparse index out of range"))? = value;
+            *elements
+                .get_mut(place as usize)
+                .ok_or_else(|| damaged("has a sparse index out of range"))? = value;
         }
         Ok(elements)
     }
@@ -113,10 +133,17 @@ impl Import<'_> {
         layout: Layout,
     ) -> Result<Option<Vec<[T; N]>>, String> {
         let (bytes, packed) = (self.view(view)?, layout.width * layout.component.size());
-        let stride = item(&self.root.buffer_views, view, "buffer view")?.byte_stride.map_or(0, |it| it.0).max(packed);
+        let stride = item(&self.root.buffer_views, view, "buffer view")?
+            .byte_stride
+            .map_or(0, |it| it.0)
+            .max(packed);
         let element = |nth: usize| {
-            let bytes = bytes.get(offset.checked_add(nth.checked_mul(stride)?)?..)?.get(..packed)?;
-            let mut parts = bytes.chunks(layout.component.size()).map(|part| T::from_raw(layout.decode(part)));
+            let bytes = bytes
+                .get(offset.checked_add(nth.checked_mul(stride)?)?..)?
+                .get(..packed)?;
+            let mut parts = bytes
+                .chunks(layout.component.size())
+                .map(|part| T::from_raw(layout.decode(part)));
             Some(std::array::from_fn(|_| parts.next().unwrap_or_default()))
         };
         Ok((0..count).map(element).collect())

@@ -29,9 +29,15 @@ pub struct Container {
 
 pub fn open(source: &dyn Source, file: &Path) -> Result<Container, Problem> {
     let refuse = |message: String| Problem::in_file(file, message);
-    let bytes = source.read(file).map_err(|error| refuse(format!("cannot be read: {error}")))?;
+    let bytes = source
+        .read(file)
+        .map_err(|error| refuse(format!("cannot be read: {error}")))?;
     let is_binary = bytes.starts_with(b"glTF");
-    let (text, binary) = if is_binary { split(&bytes).map_err(refuse)? } else { (&*bytes, None) };
+    let (text, binary) = if is_binary {
+        split(&bytes).map_err(refuse)?
+    } else {
+        (&*bytes, None)
+    };
     let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
     if !text.trim_ascii_start().starts_with(b"{") {
         return Err(refuse(foreign(&bytes).to_owned()));
@@ -39,13 +45,20 @@ pub fn open(source: &dyn Source, file: &Path) -> Result<Container, Problem> {
     let end = text.iter().rposition(|byte| *byte != 0).map_or(0, |last| last + 1);
     let mut value: Value = serde_json::from_slice(&text[..end]).map_err(|error| {
         let mut problem = refuse(format!("its JSON is damaged: {error}"));
-        problem.position = (!is_binary).then(|| Position { line: error.line(), column: error.column().max(1) });
+        problem.position = (!is_binary).then(|| Position {
+            line: error.line(),
+            column: error.column().max(1),
+        });
         problem
     })?;
     check_support(&value).map_err(refuse)?;
     let pointer_channels = repair(&mut value);
     let json = serde_json::from_value(value).map_err(|error| refuse(format!("it is not valid glTF: {error}")))?;
-    Ok(Container { json, binary: binary.map(Arc::from), pointer_channels })
+    Ok(Container {
+        json,
+        binary: binary.map(Arc::from),
+        pointer_channels,
+    })
 }
 
 fn foreign(bytes: &[u8]) -> &'static str {
@@ -62,8 +75,18 @@ fn foreign(bytes: &[u8]) -> &'static str {
 
 /// The JSON chunk and the binary chunk of a GLB.
 fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), String> {
-    let cut = || format!("the file is cut short after {} bytes; export or copy it again", bytes.len());
-    let word = |at: usize| bytes.get(at..)?.first_chunk().map(|word| u32::from_le_bytes(*word) as usize);
+    let cut = || {
+        format!(
+            "the file is cut short after {} bytes; export or copy it again",
+            bytes.len()
+        )
+    };
+    let word = |at: usize| {
+        bytes
+            .get(at..)?
+            .first_chunk()
+            .map(|word| u32::from_le_bytes(*word) as usize)
+    };
     let (version, length) = word(4).zip(word(8)).ok_or_else(cut)?;
     if version != 2 {
         return Err(format!("it is glTF version {version}; export it as glTF 2.0"));
@@ -87,13 +110,19 @@ fn check_support(root: &Value) -> Result<(), String> {
         Some(version) => return Err(format!("it is glTF version {version}; export it as glTF 2.0")),
         None => return Err("this JSON is not a glTF model: it has no `asset.version`".to_owned()),
     }
-    let mut required = root["extensionsRequired"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let mut required = root["extensionsRequired"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_str);
     match required.find(|extension| !is_harmless(extension)) {
         Some(name) if name.contains("draco") => Err(format!("it uses Draco compression ({name}); export it without")),
         Some(name) if name.contains("meshopt") => {
             Err(format!("it uses meshopt compression ({name}); export it without"))
         }
-        Some(name) => Err(format!("it requires the extension {name}, which is not supported; export it without")),
+        Some(name) => Err(format!(
+            "it requires the extension {name}, which is not supported; export it without"
+        )),
         None => Ok(()),
     }
 }
@@ -107,7 +136,13 @@ fn repair(root: &mut Value) -> usize {
         scene.entry("nodes").or_insert_with(|| Value::Array(Vec::new()));
     }
     let lists = items(root, "animations").filter_map(|animation| animation.get_mut("channels")?.as_array_mut());
-    lists.map(|channels| channels.extract_if(.., |channel| channel["target"]["node"].is_null()).count()).sum()
+    lists
+        .map(|channels| {
+            channels
+                .extract_if(.., |channel| channel["target"]["node"].is_null())
+                .count()
+        })
+        .sum()
 }
 
 /// One model on its way in.
@@ -124,16 +159,30 @@ pub struct Import<'a> {
 impl<'a> Import<'a> {
     pub fn new(source: &'a dyn Source, file: &'a Path, container: &'a Container) -> Result<Self, String> {
         let (buffers, sidecars, warnings) = Default::default();
-        let mut import = Self { source, file, root: &container.json, buffers, sidecars, warnings, numbers: 0 };
+        let mut import = Self {
+            source,
+            file,
+            root: &container.json,
+            buffers,
+            sidecars,
+            warnings,
+            numbers: 0,
+        };
         for buffer in &container.json.buffers {
             let bytes = match &buffer.uri {
                 Some(uri) => import.fetch(uri).map_err(|cause| format!("its buffer {cause}"))?,
-                None => container.binary.clone().ok_or("it has a buffer with no data; export it again")?,
+                None => container
+                    .binary
+                    .clone()
+                    .ok_or("it has a buffer with no data; export it again")?,
             };
             import.buffers.push(bytes);
         }
         if container.pointer_channels > 0 {
-            import.warn(format!("{} channels that animate no node are skipped", container.pointer_channels));
+            import.warn(format!(
+                "{} channels that animate no node are skipped",
+                container.pointer_channels
+            ));
         }
         Ok(import)
     }
@@ -158,15 +207,23 @@ impl<'a> Import<'a> {
         if let Some(data) = uri.strip_prefix("data:") {
             let (_, digits) = data.split_once(";base64,").ok_or("is embedded, but not as base64")?;
             let bytes = BASE64_STANDARD_NO_PAD.decode(digits.trim_end_matches('='));
-            return bytes.map(Arc::from).map_err(|error| format!("is embedded, but damaged: {error}"));
+            return bytes
+                .map(Arc::from)
+                .map_err(|error| format!("is embedded, but damaged: {error}"));
         }
         let reference = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
         if reference.starts_with(['/', '\\']) || reference.contains(':') {
-            return Err(format!("`{reference}` is not a relative path; export the model as one .glb"));
+            return Err(format!(
+                "`{reference}` is not a relative path; export the model as one .glb"
+            ));
         }
         let path = sibling(self.file, &reference);
-        let bytes = self.source.read(&path).map_err(|error| format!("`{reference}` cannot be read: {error}"))?;
-        self.spend(bytes.len() / 4).map_err(|cause| format!("`{reference}` is too large: {cause}"))?;
+        let bytes = self
+            .source
+            .read(&path)
+            .map_err(|error| format!("`{reference}` cannot be read: {error}"))?;
+        self.spend(bytes.len() / 4)
+            .map_err(|cause| format!("`{reference}` is too large: {cause}"))?;
         if !self.sidecars.contains(&path) {
             self.sidecars.push(path);
         }
@@ -177,5 +234,10 @@ impl<'a> Import<'a> {
 /// The item that an index of the file refers to.
 pub fn item<'a, T, Of>(list: &'a [T], index: Index<Of>, noun: &str) -> Result<&'a T, String> {
     let place = index.value();
-    list.get(place).ok_or_else(|| format!("the file is damaged: it refers to {noun} {place}, and has {}", list.len()))
+    list.get(place).ok_or_else(|| {
+        format!(
+            "the file is damaged: it refers to {noun} {place}, and has {}",
+            list.len()
+        )
+    })
 }

@@ -22,7 +22,9 @@ pub struct Meshes {
 
 impl Meshes {
     fn bind(&mut self, joint: JointId, inverse_bind: Matrix) -> Result<u16, String> {
-        let place = u16::try_from(self.skin.push(joint, inverse_bind)).ok().filter(|place| *place < u16::MAX);
+        let place = u16::try_from(self.skin.push(joint, inverse_bind))
+            .ok()
+            .filter(|place| *place < u16::MAX);
         place.ok_or_else(|| "it has more than 65,535 joints and rigid meshes".to_owned())
     }
 }
@@ -39,14 +41,20 @@ impl<'a> Import<'a> {
             let skin = node.skin.map(|skin| item(&skins, skin, "skin")).transpose()?;
             let name = node.name.clone().unwrap_or_else(|| format!("Node {place}"));
             for primitive in &item(&self.root.meshes, mesh, "mesh")?.primitives {
-                let mapped = primitive.material.map_or(Ok(&Mapped::PLAIN), |it| item(surfaces, it, "material"))?;
+                let mapped = primitive
+                    .material
+                    .map_or(Ok(&Mapped::PLAIN), |it| item(surfaces, it, "material"))?;
                 let within = |cause| format!("in mesh `{name}`, {cause}");
-                let Some(mut mesh) = self.primitive(primitive, mapped).map_err(within)? else { continue };
+                let Some(mut mesh) = self.primitive(primitive, mapped).map_err(within)? else {
+                    continue;
+                };
                 match skin.filter(|_| has(primitive, Semantic::Joints(0)).is_some()) {
                     Some(skin) => self.weigh(primitive, skin, &name, &mut mesh).map_err(within)?,
                     None => {
                         let own = all.bind(joints[place], Affine::IDENTITY.into())?;
-                        mesh.vertices.iter_mut().for_each(|vertex| (vertex.joints[0], vertex.weights[0]) = (own, 1.0));
+                        mesh.vertices
+                            .iter_mut()
+                            .for_each(|vertex| (vertex.joints[0], vertex.weights[0]) = (own, 1.0));
                     }
                 }
                 all.meshes.push(mesh);
@@ -57,14 +65,21 @@ impl<'a> Import<'a> {
 
     /// Returns its places in the palette.
     fn skin(&mut self, skin: &json::Skin, joints: &[JointId], all: &mut Meshes) -> Result<Range<u16>, String> {
-        let binds = skin.inverse_bind_matrices.map(|accessor| self.read::<f32, 16>(accessor)).transpose()?;
+        let binds = skin
+            .inverse_bind_matrices
+            .map(|accessor| self.read::<f32, 16>(accessor))
+            .transpose()?;
         let mut places: Option<Range<u16>> = None;
         for (nth, node) in skin.joints.iter().enumerate() {
-            let bind =
-                binds.as_ref().map_or(Some(Affine::IDENTITY.into()), |binds| binds.get(nth).copied().map(affine));
+            let bind = binds.as_ref().map_or(Some(Affine::IDENTITY.into()), |binds| {
+                binds.get(nth).copied().map(affine)
+            });
             let bind = bind.filter(|bind: &Matrix| bind.as_flattened().iter().all(|number| number.is_finite()));
             let joint = *item(joints, *node, "node")?;
-            let place = all.bind(joint, bind.ok_or("the file is damaged: a skin lacks a usable bind matrix")?)?;
+            let place = all.bind(
+                joint,
+                bind.ok_or("the file is damaged: a skin lacks a usable bind matrix")?,
+            )?;
             places.get_or_insert(place..place).end += 1;
             all.skin_joints.push(joint);
         }
@@ -74,7 +89,11 @@ impl<'a> Import<'a> {
     /// The nodes of the default scene, or of the first, or all of them.
     fn shown(&self) -> Result<Vec<(usize, &'a Node)>, String> {
         let root = self.root;
-        let scene = root.scene.map(|scene| item(&root.scenes, scene, "scene")).transpose()?.or(root.scenes.first());
+        let scene = root
+            .scene
+            .map(|scene| item(&root.scenes, scene, "scene"))
+            .transpose()?
+            .or(root.scenes.first());
         let mut shown = vec![scene.is_none(); root.nodes.len()];
         let mut waiting = scene.map(|scene| scene.nodes.clone()).unwrap_or_default();
         while let Some(index) = waiting.pop() {
@@ -83,7 +102,12 @@ impl<'a> Import<'a> {
                 waiting.extend(node.children.iter().flatten());
             }
         }
-        Ok(root.nodes.iter().enumerate().filter(|(place, _)| shown[*place]).collect())
+        Ok(root
+            .nodes
+            .iter()
+            .enumerate()
+            .filter(|(place, _)| shown[*place])
+            .collect())
     }
 
     fn attribute<T: super::accessor::Number, const N: usize>(
@@ -92,7 +116,9 @@ impl<'a> Import<'a> {
         semantic: Semantic,
         count: usize,
     ) -> Result<Option<Vec<[T; N]>>, String> {
-        let elements = has(primitive, semantic).map(|accessor| self.read(accessor)).transpose()?;
+        let elements = has(primitive, semantic)
+            .map(|accessor| self.read(accessor))
+            .transpose()?;
         match elements {
             Some(elements) if elements.len() < count => Err("an attribute has fewer values than vertices".to_owned()),
             elements => Ok(elements),
@@ -100,13 +126,17 @@ impl<'a> Import<'a> {
     }
 
     fn primitive(&mut self, primitive: &Primitive, mapped: &Mapped) -> Result<Option<Mesh>, String> {
-        let Some(positions) = self.attribute::<f32, 3>(primitive, Semantic::Positions, 0)? else { return Ok(None) };
+        let Some(positions) = self.attribute::<f32, 3>(primitive, Semantic::Positions, 0)? else {
+            return Ok(None);
+        };
         if !positions.as_flattened().iter().all(|number| number.is_finite()) {
             return Err("a vertex has a position that is not finite".to_owned());
         }
         let count = positions.len();
         self.spend(count * size_of::<Vertex>() / 4)?;
-        let Some(indices) = self.triangles(primitive, count)? else { return Ok(None) };
+        let Some(indices) = self.triangles(primitive, count)? else {
+            return Ok(None);
+        };
         if primitive.targets.as_ref().is_some_and(|targets| !targets.is_empty()) {
             self.warn("morph targets are skipped".to_owned());
         }
@@ -114,7 +144,10 @@ impl<'a> Import<'a> {
         let normals = normals.unwrap_or_else(|| smooth_normals(&positions, &indices));
         let uvs = self.attribute(primitive, Semantic::TexCoords(mapped.uv_set), count)?;
         let colors = self.attribute::<f32, 4>(primitive, Semantic::Colors(0), count)?;
-        let opaque = has(primitive, Semantic::Colors(0)).map(|accessor| self.width(accessor)).transpose()? == Some(3);
+        let opaque = has(primitive, Semantic::Colors(0))
+            .map(|accessor| self.width(accessor))
+            .transpose()?
+            == Some(3);
         let vertex = |(nth, position)| {
             let [red, green, blue, alpha] = colors.as_ref().map_or([1.0; 4], |colors| colors[nth]);
             Vertex {
@@ -126,7 +159,12 @@ impl<'a> Import<'a> {
             }
         };
         let vertices = (0..count).zip(positions).map(vertex).collect();
-        Ok(Some(Mesh { vertices, indices, surface: mapped.surface, skinned: false }))
+        Ok(Some(Mesh {
+            vertices,
+            indices,
+            surface: mapped.surface,
+            skinned: false,
+        }))
     }
 
     /// `None` when there are none.
@@ -145,7 +183,13 @@ impl<'a> Import<'a> {
                 corners
             }
             Checked::Valid(Mode::TriangleStrip) => runs
-                .flat_map(|(run, even)| if even { [run[0], run[1], run[2]] } else { [run[1], run[0], run[2]] })
+                .flat_map(|(run, even)| {
+                    if even {
+                        [run[0], run[1], run[2]]
+                    } else {
+                        [run[1], run[0], run[2]]
+                    }
+                })
                 .collect(),
             Checked::Valid(Mode::TriangleFan) => runs.flat_map(|(run, _)| [corners[0], run[1], run[2]]).collect(),
             _ => {
@@ -165,7 +209,9 @@ impl<'a> Import<'a> {
         }
         let (mut influences, mut repaired, mut cut) = (Vec::new(), 0, 0);
         for (nth, vertex) in mesh.vertices.iter_mut().enumerate() {
-            let given = sets.iter().flat_map(|(joints, weights)| joints[nth].into_iter().zip(weights[nth]));
+            let given = sets
+                .iter()
+                .flat_map(|(joints, weights)| joints[nth].into_iter().zip(weights[nth]));
             influences.clear();
             influences.extend(
                 given.filter(|(joint, weight)| (*joint as usize) < skin.len() && (1e-12..1e12).contains(weight)),
@@ -188,7 +234,9 @@ impl<'a> Import<'a> {
             ));
         }
         if cut > 0 {
-            self.warn(format!("in mesh `{name}`, {cut} vertices keep only their 8 strongest influences"));
+            self.warn(format!(
+                "in mesh `{name}`, {cut} vertices keep only their 8 strongest influences"
+            ));
         }
         mesh.skinned = true;
         Ok(())
@@ -204,7 +252,9 @@ fn smooth_normals(positions: &[[f32; 3]], indices: &[u32]) -> Vec<[f32; 3]> {
     let mut normals = vec![Vec3::ZERO; positions.len()];
     for triangle in indices.as_chunks::<3>().0 {
         let [a, b, c] = triangle.map(|corner| Vec3::from(positions[corner as usize]));
-        triangle.iter().for_each(|corner| normals[*corner as usize] += (b - a).cross(c - a));
+        triangle
+            .iter()
+            .for_each(|corner| normals[*corner as usize] += (b - a).cross(c - a));
     }
     normals.into_iter().map(Into::into).collect()
 }

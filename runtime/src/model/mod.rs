@@ -94,9 +94,22 @@ impl Model {
             let (skeleton, joints) = import.skeleton()?;
             let clips = import.clips(&joints)?;
             let (surfaces, images) = import.surfaces();
-            let meshes::Meshes { meshes, skin, skin_joints } = import.meshes(&joints, &surfaces)?;
+            let meshes::Meshes {
+                meshes,
+                skin,
+                skin_joints,
+            } = import.meshes(&joints, &surfaces)?;
             let (rig, Import { sidecars, warnings, .. }) = (Arc::new(Rig::new(skeleton, clips)), import);
-            Ok(Self { rig, skin, meshes, images, joints, skin_joints, sidecars, warnings })
+            Ok(Self {
+                rig,
+                skin,
+                meshes,
+                images,
+                joints,
+                skin_joints,
+                sidecars,
+                warnings,
+            })
         };
         convert().map_err(|message: String| Problem::in_file(file, message))
     }
@@ -166,9 +179,13 @@ impl Model {
     /// Every triangle, at rest.
     pub(crate) fn triangles(&self) -> Vec<[[f32; 3]; 3]> {
         let palette: Vec<_> = self.skin.palette(&self.rig.skeleton().rest_matrices()).collect();
-        let corners =
-            self.meshes.iter().flat_map(|mesh| mesh.indices.as_chunks().0.iter().map(move |it: &[u32; 3]| (mesh, it)));
-        corners.map(|(mesh, corners)| corners.map(|corner| mesh.vertices[corner as usize].skinned(&palette))).collect()
+        let corners = self
+            .meshes
+            .iter()
+            .flat_map(|mesh| mesh.indices.as_chunks().0.iter().map(move |it: &[u32; 3]| (mesh, it)));
+        corners
+            .map(|(mesh, corners)| corners.map(|corner| mesh.vertices[corner as usize].skinned(&palette)))
+            .collect()
     }
 }
 

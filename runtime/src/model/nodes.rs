@@ -25,8 +25,11 @@ impl Import<'_> {
             }
         }
         let (mut skeleton, mut joints) = (Skeleton::default(), vec![None; nodes.len()]);
-        let mut waiting: Vec<_> =
-            (0..nodes.len()).rev().filter(|it| !has_parent[*it]).map(|root| (root, None)).collect();
+        let mut waiting: Vec<_> = (0..nodes.len())
+            .rev()
+            .filter(|it| !has_parent[*it])
+            .map(|root| (root, None))
+            .collect();
         while let Some((place, parent)) = waiting.pop() {
             let node = &nodes[place];
             let (translation, rotation, scale) = match node.matrix {
@@ -36,18 +39,38 @@ impl Import<'_> {
                 }
                 None => {
                     let rotation = node.rotation.unwrap_or_default().0;
-                    (node.translation.unwrap_or_default(), rotation, node.scale.unwrap_or([1.0; 3]))
+                    (
+                        node.translation.unwrap_or_default(),
+                        rotation,
+                        node.scale.unwrap_or([1.0; 3]),
+                    )
                 }
             };
-            if !translation.iter().chain(&rotation).chain(&scale).all(|number: &f32| number.is_finite()) {
-                return Err(format!("the file is damaged: node {place} has a transform that is not finite"));
+            if !translation
+                .iter()
+                .chain(&rotation)
+                .chain(&scale)
+                .all(|number: &f32| number.is_finite())
+            {
+                return Err(format!(
+                    "the file is damaged: node {place} has a transform that is not finite"
+                ));
             }
             let name = node.name.clone().unwrap_or_else(|| format!("Node {place}"));
             joints[place] = Some(skeleton.push(name, parent, translation, rotation, scale));
-            waiting.extend(node.children.iter().flatten().rev().map(|child| (child.value(), joints[place])));
+            waiting.extend(
+                node.children
+                    .iter()
+                    .flatten()
+                    .rev()
+                    .map(|child| (child.value(), joints[place])),
+            );
         }
         let joints = joints.into_iter().collect::<Option<_>>();
-        Ok((skeleton, joints.ok_or("the file is damaged: some of its nodes are their own ancestors")?))
+        Ok((
+            skeleton,
+            joints.ok_or("the file is damaged: some of its nodes are their own ancestors")?,
+        ))
     }
 
     pub fn clips(&mut self, joints: &[JointId]) -> Result<Named<Clip>, String> {
@@ -58,9 +81,15 @@ impl Import<'_> {
             while clips.get(&name).is_some() {
                 name = format!("{name} {place}");
             }
-            let channels = animation.channels.iter().map(|channel| self.channel(animation, channel, joints));
+            let channels = animation
+                .channels
+                .iter()
+                .map(|channel| self.channel(animation, channel, joints));
             let channels = channels.filter_map(Result::transpose).collect::<Result<_, _>>();
-            clips.insert(&name, Clip::new(channels.map_err(|cause| format!("in clip `{name}`, {cause}"))?));
+            clips.insert(
+                &name,
+                Clip::new(channels.map_err(|cause| format!("in clip `{name}`, {cause}"))?),
+            );
         }
         Ok(clips)
     }
@@ -92,8 +121,13 @@ impl Import<'_> {
             Checked::Valid(animation::Interpolation::CubicSpline) => Interpolation::Cubic,
             Checked::Invalid => return Err("a channel has an unknown interpolation".to_owned()),
         };
-        let (times, values) = (self.read::<f32, 1>(sampler.input)?.into_flattened(), self.read(sampler.output)?);
+        let (times, values) = (
+            self.read::<f32, 1>(sampler.input)?.into_flattened(),
+            self.read(sampler.output)?,
+        );
         let channel = Channel::new(joint, property, interpolation, times, values);
-        channel.map(Some).map_err(|cause| format!("a channel is damaged: {cause}"))
+        channel
+            .map(Some)
+            .map_err(|cause| format!("a channel is damaged: {cause}"))
     }
 }

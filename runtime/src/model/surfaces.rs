@@ -22,7 +22,12 @@ pub struct Mapped {
 
 impl Mapped {
     pub const PLAIN: Self = Self {
-        surface: Surface { color: [0.8, 0.8, 0.8, 1.0], image: None, roughness: 0.7, cutoff: 0.0 },
+        surface: Surface {
+            color: [0.8, 0.8, 0.8, 1.0],
+            image: None,
+            roughness: 0.7,
+            cutoff: 0.0,
+        },
         uv_set: 0,
         uv_columns: [[1.0, 0.0], [0.0, 1.0], [0.0, 0.0]],
     };
@@ -33,13 +38,19 @@ impl Mapped {
     }
 
     fn place(&mut self, info: &texture::Info) {
-        let transform = info.extensions.as_ref().and_then(|all| all.others.get("KHR_texture_transform"));
+        let transform = info
+            .extensions
+            .as_ref()
+            .and_then(|all| all.others.get("KHR_texture_transform"));
         let transform = transform.unwrap_or(&Value::Null);
         let number = |value: &Value, default| value.as_f64().map_or(default, |number| number as f32);
         let pair = |key: &str, default| [0, 1].map(|axis| number(&transform[key][axis], default));
         let ([wide, high], turn) = (pair("scale", 1.0), number(&transform["rotation"], 0.0));
-        self.uv_columns =
-            [[wide * cos(turn), -wide * sin(turn)], [high * sin(turn), high * cos(turn)], pair("offset", 0.0)];
+        self.uv_columns = [
+            [wide * cos(turn), -wide * sin(turn)],
+            [high * sin(turn), high * cos(turn)],
+            pair("offset", 0.0),
+        ];
         self.uv_set = transform["texCoord"].as_u64().map_or(info.tex_coord, |set| set as u32);
     }
 }
@@ -55,15 +66,26 @@ impl Import<'_> {
                 Checked::Valid(AlphaMode::Opaque) | Checked::Invalid => 0.0,
                 _ => material.alpha_cutoff.unwrap_or_default().0,
             };
-            let surface =
-                Surface { color: pbr.base_color_factor.0, image: None, roughness: pbr.roughness_factor.0, cutoff };
-            let mut mapped = Mapped { surface, ..Mapped::PLAIN };
+            let surface = Surface {
+                color: pbr.base_color_factor.0,
+                image: None,
+                roughness: pbr.roughness_factor.0,
+                cutoff,
+            };
+            let mut mapped = Mapped {
+                surface,
+                ..Mapped::PLAIN
+            };
             if let Some(info) = &pbr.base_color_texture {
-                let source = root.textures.get(info.index.value()).map(|texture| texture.source.value());
+                let source = root
+                    .textures
+                    .get(info.index.value())
+                    .map(|texture| texture.source.value());
                 mapped.place(info);
                 mapped.surface.image = *places.entry(source).or_insert_with(|| {
-                    let image =
-                        self.image(info.index).map_err(|cause| self.warn(format!("{cause}; it is drawn untextured")));
+                    let image = self
+                        .image(info.index)
+                        .map_err(|cause| self.warn(format!("{cause}; it is drawn untextured")));
                     images.push(image.ok()?);
                     Some(images.len() - 1)
                 });
@@ -75,8 +97,15 @@ impl Import<'_> {
 
     fn image(&mut self, texture: Index<Texture>) -> Result<Image, String> {
         let source = item(&self.root.textures, texture, "texture")?.source;
-        let image = self.root.images.get(source.value()).ok_or("a texture has no PNG or JPEG image")?;
-        let name = image.name.clone().unwrap_or_else(|| format!("Image {}", source.value()));
+        let image = self
+            .root
+            .images
+            .get(source.value())
+            .ok_or("a texture has no PNG or JPEG image")?;
+        let name = image
+            .name
+            .clone()
+            .unwrap_or_else(|| format!("Image {}", source.value()));
         let bytes = match (&image.uri, image.buffer_view) {
             (Some(uri), _) => self.fetch(uri).map_err(|cause| format!("the image {cause}"))?,
             (None, Some(view)) => {

@@ -14,7 +14,9 @@ const HERO: &str = "mannequin";
 fn files() -> Memory {
     let mut files = Memory::default();
     files.insert("assets/mannequin.glb", feelwright_assets::MANNEQUIN);
-    feelwright_presets::FILES.iter().for_each(|(path, text)| files.insert(path, text.as_bytes()));
+    feelwright_presets::FILES
+        .iter()
+        .for_each(|(path, text)| files.insert(path, text.as_bytes()));
     files
 }
 
@@ -22,7 +24,9 @@ fn files() -> Memory {
 fn load(files: Memory, file: &str, assignments: &[&str]) -> Settings {
     let mut loader = Loader::new(files);
     let mut preset = loader.open(file).unwrap();
-    assignments.iter().for_each(|it| _ = preset.assign(&it.replace('~', "characters.mannequin.")).unwrap());
+    assignments
+        .iter()
+        .for_each(|it| _ = preset.assign(&it.replace('~', "characters.mannequin.")).unwrap());
     loader.settings(&preset).unwrap()
 }
 
@@ -64,15 +68,25 @@ impl Game {
     }
 
     fn stick(&mut self, x: f32, z: f32) -> &mut Self {
-        self.give(Command::Move { character: HERO.into(), stick: [x, z] })
+        self.give(Command::Move {
+            character: HERO.into(),
+            stick: [x, z],
+        })
     }
 
     fn button(&mut self, button: Button, down: bool) -> &mut Self {
-        self.give(Command::SetButton { character: HERO.into(), button, down })
+        self.give(Command::SetButton {
+            character: HERO.into(),
+            button,
+            down,
+        })
     }
 
     fn limp(&mut self, limp: bool) -> &mut Self {
-        self.give(Command::SetLimp { character: HERO.into(), limp })
+        self.give(Command::SetLimp {
+            character: HERO.into(),
+            limp,
+        })
     }
 
     fn wait(&mut self, ticks: u32) -> &mut Self {
@@ -88,8 +102,15 @@ impl Game {
     /// In the world.
     fn joints(&self) -> Vec<Vec3> {
         let (hero, mut poser) = (self.hero(), Poser::default());
-        let (placement, joints) = (Affine3A::from_cols_array_2d(&hero.placement(1.0)), hero.joints(1.0, &mut poser));
-        hero.model.skin_joints().iter().map(|it| placement.transform_point3(joints[it.index()][3].into())).collect()
+        let (placement, joints) = (
+            Affine3A::from_cols_array_2d(&hero.placement(1.0)),
+            hero.joints(1.0, &mut poser),
+        );
+        hero.model
+            .skin_joints()
+            .iter()
+            .map(|it| placement.transform_point3(joints[it.index()][3].into()))
+            .collect()
     }
 }
 
@@ -104,5 +125,8 @@ fn apart(one: &[Vec3], other: &[Vec3]) -> f32 {
 
 #[track_caller]
 fn near(value: f32, wanted: f32, tolerance: f32) {
-    assert!((value - wanted).abs() <= tolerance, "{value} is not {wanted} ± {tolerance}");
+    assert!(
+        (value - wanted).abs() <= tolerance,
+        "{value} is not {wanted} ± {tolerance}"
+    );
 }

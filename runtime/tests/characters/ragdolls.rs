@@ -9,8 +9,10 @@ use super::{Game, HERO, apart, files, most, near, yard};
 fn giant() -> Vec<u8> {
     let glb = feelwright_assets::MANNEQUIN;
     let length = u32::from_le_bytes(glb[12..16].try_into().unwrap()) as usize;
-    let (mut file, mut binary): (serde_json::Value, _) =
-        (serde_json::from_slice(&glb[20..20 + length]).unwrap(), glb[20 + length..].to_vec());
+    let (mut file, mut binary): (serde_json::Value, _) = (
+        serde_json::from_slice(&glb[20..20 + length]).unwrap(),
+        glb[20 + length..].to_vec(),
+    );
     let number = |it: &serde_json::Value| it.as_u64().unwrap_or(0) as usize;
     let mut enlarge = |accessor: &serde_json::Value, width: usize, parts: std::ops::Range<usize>| {
         let accessor = &file["accessors"][number(accessor)];
@@ -32,10 +34,16 @@ fn giant() -> Vec<u8> {
         .unwrap()
         .iter()
         .for_each(|it| enlarge(&it["attributes"]["POSITION"], 3, 0..3));
-    let moves =
-        file["nodes"].as_array_mut().unwrap().iter_mut().filter_map(|it| it.get_mut("translation")?.as_array_mut());
+    let moves = file["nodes"]
+        .as_array_mut()
+        .unwrap()
+        .iter_mut()
+        .filter_map(|it| it.get_mut("translation")?.as_array_mut());
     moves.flatten().for_each(|it| *it = json!(it.as_f64().unwrap() * 10.0));
-    let (roots, count) = (file["scenes"][0]["nodes"].take(), file["nodes"].as_array().unwrap().len());
+    let (roots, count) = (
+        file["scenes"][0]["nodes"].take(),
+        file["nodes"].as_array().unwrap().len(),
+    );
     file["nodes"]
         .as_array_mut()
         .unwrap()
@@ -79,25 +87,55 @@ fn going_limp_in_mid_run_keeps_the_motion_even_past_a_limit() {
     for phase in [40, 47, 55, 63] {
         let mut game = Game::new(
             "",
-            &[&tight[0], &tight[1], "~ragdoll.limbs.thigh_l.joint.swing=1", "~ragdoll.recover_after=None"],
+            &[
+                &tight[0],
+                &tight[1],
+                "~ragdoll.limbs.thigh_l.joint.swing=1",
+                "~ragdoll.recover_after=None",
+            ],
         );
         let [earlier, before] = [flesh(game.stick(0.0, 1.0).wait(phase)), flesh(game.wait(1))];
         assert!(apart(&before, &flesh(game.limp(true))) < 1e-3);
         let poses = game.watch(300, flesh);
-        let carried_on: Vec<_> = before.iter().zip(&earlier).map(|(now, was)| 2.0 * *now - *was).collect();
-        assert!(apart(&poses[0], &carried_on) < 0.04, "{}", apart(&poses[0], &carried_on));
+        let carried_on: Vec<_> = before
+            .iter()
+            .zip(&earlier)
+            .map(|(now, was)| 2.0 * *now - *was)
+            .collect();
+        assert!(
+            apart(&poses[0], &carried_on) < 0.04,
+            "{}",
+            apart(&poses[0], &carried_on)
+        );
         near((middle(&poses[0]) - middle(&before)).z * 60.0, 4.0, 0.5);
         assert!(most(poses.windows(2).map(|it| apart(&it[0], &it[1]) * 60.0)) < 14.0);
-        near(most(poses.iter().flat_map(|pose| pose.iter().map(|it| it.distance(middle(pose))))), 1.0, 0.3);
+        near(
+            most(
+                poses
+                    .iter()
+                    .flat_map(|pose| pose.iter().map(|it| it.distance(middle(pose)))),
+            ),
+            1.0,
+            0.3,
+        );
         near(most(poses.iter().flatten().map(|it| -it.y)).max(0.0), 0.0, 0.08);
-        assert!(apart(&poses[280], &poses[299]) < 0.01 && middle(&poses[299]).y < 0.3, "it comes to rest");
+        assert!(
+            apart(&poses[280], &poses[299]) < 0.01 && middle(&poses[299]).y < 0.3,
+            "it comes to rest"
+        );
     }
 }
 
 #[test]
 fn it_blends_back_to_its_animation_where_it_fell() {
     let mut game = Game::new("", &["~ragdoll.recover_after=Some(3)"]);
-    let poses = game.stick(1.0, 0.0).wait(40).limp(true).stick(0.0, 0.0).wait(170).watch(70, flesh);
+    let poses = game
+        .stick(1.0, 0.0)
+        .wait(40)
+        .limp(true)
+        .stick(0.0, 0.0)
+        .wait(170)
+        .watch(70, flesh);
     near(most(poses.windows(2).map(|it| apart(&it[0], &it[1]))), 0.0, 0.2);
     assert!(
         middle(&poses[0]).y < 0.3
@@ -116,17 +154,31 @@ fn muscles_follow_the_animation_as_far_as_their_strength_goes() {
         let [active, plain] = [&mut active, &mut plain].map(|it| it.stick(0.0, 0.3).wait(30).watch(90, Game::joints));
         most(active.iter().zip(&plain).map(|(one, other)| apart(one, other)))
     };
-    let [strong, soft, weak] =
-        [&[][..], &["~ragdoll.active.stiffness=2"], &["~ragdoll.active.max_torque=1"]].map(error);
-    assert!(strong < 0.12 && soft > 2.0 * strong && weak > 0.5, "{strong} {soft} {weak}");
+    let [strong, soft, weak] = [
+        &[][..],
+        &["~ragdoll.active.stiffness=2"],
+        &["~ragdoll.active.max_torque=1"],
+    ]
+    .map(error);
+    assert!(
+        strong < 0.12 && soft > 2.0 * strong && weak > 0.5,
+        "{strong} {soft} {weak}"
+    );
 }
 
 #[test]
 fn a_mask_leaves_the_rest_of_the_body_on_its_animation() {
-    let set = ["~ragdoll.active.enabled=true", "~ragdoll.active.max_torque=1", r#"~ragdoll.active.mask="Upper body""#];
+    let set = [
+        "~ragdoll.active.enabled=true",
+        "~ragdoll.active.max_torque=1",
+        r#"~ragdoll.active.mask="Upper body""#,
+    ];
     let [part, plain] = [&set[..], &[]].map(|it| Game::new("", it).wait(120).joints());
     let (legs, rest): (Vec<_>, Vec<_>) = plain.iter().zip(&part).partition(|(plain, _)| plain.y < 0.6);
-    assert!(legs.len() >= 4 && legs.iter().all(|(one, other)| one == other), "{legs:?}");
+    assert!(
+        legs.len() >= 4 && legs.iter().all(|(one, other)| one == other),
+        "{legs:?}"
+    );
     let sag = most(rest.iter().map(|(one, other)| one.distance(**other)));
     assert!(sag > 0.2, "{sag}");
 }
@@ -138,8 +190,12 @@ fn a_hard_blow_knocks_it_over_and_a_soft_one_does_not() {
             r#""ball": (shape: Sphere(radius: 0.2), mass: Some(30.0), position: (-0.8, 1.3, 0.0))"#,
             &["~ragdoll.knocked_by=Some(150)"],
         );
-        game.give(Command::SetVelocity { body: "ball".into(), velocity: [speed, 0.0, 0.0] });
-        game.watch(60, |it| it.0.events().iter().any(|it| matches!(it, Event::Knocked(_)))).contains(&true)
+        game.give(Command::SetVelocity {
+            body: "ball".into(),
+            velocity: [speed, 0.0, 0.0],
+        });
+        game.watch(60, |it| it.0.events().iter().any(|it| matches!(it, Event::Knocked(_))))
+            .contains(&true)
             && game.at().x > 0.5
     };
     assert_eq!([2.0, 10.0].map(is_knocked), [false, true]);
@@ -153,5 +209,9 @@ fn a_sleeping_box_falls_when_its_floor_is_edited_away() {
     game.0.apply(&yard(body, &["bodies.floor.position=(0, -1.5, 0)"]));
     let fall = game.watch(60, status);
     assert!(!fall[0].asleep);
-    near(fall.iter().filter(|it| it.pose.position[1] > -0.499).count() as f32 / 60.0, 0.45, 0.017);
+    near(
+        fall.iter().filter(|it| it.pose.position[1] > -0.499).count() as f32 / 60.0,
+        0.45,
+        0.017,
+    );
 }

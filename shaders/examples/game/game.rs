@@ -25,31 +25,70 @@ pub struct Game {
 
 /// A world that records, its clock, and a camera on the player.
 fn start(settings: &Settings, player: &str) -> (World, FixedStep, Camera) {
-    let feet = settings.scene().characters.get(player).map_or([0.0; 3], |it| it.position);
-    (World::recording(settings), FixedStep::new(settings), Camera::following(&settings.scene().camera, feet))
+    let feet = settings
+        .scene()
+        .characters
+        .get(player)
+        .map_or([0.0; 3], |it| it.position);
+    (
+        World::recording(settings),
+        FixedStep::new(settings),
+        Camera::following(&settings.scene().camera, feet),
+    )
 }
 
 impl Game {
     pub fn new(scene: PathBuf) -> Outcome<Self> {
         let (settings, reload) = HotReload::load(&scene)?;
         let player = settings.scene().characters.iter().find(|(_, it)| it.controller.enabled);
-        let player = player.ok_or("no character in the scene has its controller enabled")?.0.to_owned();
+        let player = player
+            .ok_or("no character in the scene has its controller enabled")?
+            .0
+            .to_owned();
         let (world, clock, camera) = start(&settings, &player);
         let (frame, held) = (Frame::new(&world), HashSet::new());
-        Ok(Self { world, frame, scene, reload, clock, camera, player, held, jumps: 0, knockouts: 0 })
+        Ok(Self {
+            world,
+            frame,
+            scene,
+            reload,
+            clock,
+            camera,
+            player,
+            held,
+            jumps: 0,
+            knockouts: 0,
+        })
     }
 
     /// Every input becomes a command, which is what lets a take play it again.
     pub fn key(&mut self, key: KeyCode, down: bool) -> Outcome {
-        _ = if down { self.held.insert(key) } else { self.held.remove(&key) };
+        _ = if down {
+            self.held.insert(key)
+        } else {
+            self.held.remove(&key)
+        };
         let character = self.player.clone();
         let command = match key {
-            KeyCode::Space => Command::SetButton { character, button: Button::Jump, down },
-            KeyCode::KeyJ => Command::SetButton { character, button: Button::Attack, down },
-            KeyCode::KeyK => Command::SetButton { character, button: Button::Dodge, down },
-            KeyCode::KeyW | KeyCode::KeyA | KeyCode::KeyS | KeyCode::KeyD => {
-                Command::Move { character, stick: self.stick() }
-            }
+            KeyCode::Space => Command::SetButton {
+                character,
+                button: Button::Jump,
+                down,
+            },
+            KeyCode::KeyJ => Command::SetButton {
+                character,
+                button: Button::Attack,
+                down,
+            },
+            KeyCode::KeyK => Command::SetButton {
+                character,
+                button: Button::Dodge,
+                down,
+            },
+            KeyCode::KeyW | KeyCode::KeyA | KeyCode::KeyS | KeyCode::KeyD => Command::Move {
+                character,
+                stick: self.stick(),
+            },
             KeyCode::KeyR if down => {
                 (self.world, self.clock, self.camera) = start(self.world.settings(), &self.player);
                 (self.jumps, self.knockouts) = (0, 0);
@@ -97,7 +136,11 @@ impl Game {
     }
 
     fn blend(&self) -> f32 {
-        if self.frame.is_stopped() { 1.0 } else { self.clock.blend() }
+        if self.frame.is_stopped() {
+            1.0
+        } else {
+            self.clock.blend()
+        }
     }
 
     pub fn view(&self) -> View {
@@ -127,7 +170,9 @@ mod tests {
 
     fn playground() -> (tempfile::TempDir, Game) {
         let folder = tempfile::tempdir().unwrap();
-        let presets = feelwright_presets::FILES.iter().map(|(path, text)| (*path, text.as_bytes()));
+        let presets = feelwright_presets::FILES
+            .iter()
+            .map(|(path, text)| (*path, text.as_bytes()));
         for (path, bytes) in presets.chain([("assets/mannequin.glb", feelwright_assets::MANNEQUIN)]) {
             std::fs::create_dir_all(folder.path().join(path).parent().unwrap()).unwrap();
             std::fs::write(folder.path().join(path), bytes).unwrap();
@@ -156,11 +201,16 @@ mod tests {
     #[test]
     fn what_is_played_is_written_as_a_take_that_plays_the_same() {
         let (folder, mut game) = playground();
-        for (key, down) in
-            [(KeyCode::KeyD, true), (KeyCode::Space, true), (KeyCode::KeyW, true), (KeyCode::KeyD, false)]
-        {
+        for (key, down) in [
+            (KeyCode::KeyD, true),
+            (KeyCode::Space, true),
+            (KeyCode::KeyW, true),
+            (KeyCode::KeyD, false),
+        ] {
             game.key(key, down).unwrap();
-            [0.003, 0.4, 0.05, 0.07].into_iter().for_each(|seconds| game.update(seconds));
+            [0.003, 0.4, 0.05, 0.07]
+                .into_iter()
+                .for_each(|seconds| game.update(seconds));
         }
         assert!(game.jumps == 1 && game.frame.character("mannequin").unwrap().position[0] > 0.5);
         std::fs::write(folder.path().join("take.ron"), game.take().unwrap()).unwrap();

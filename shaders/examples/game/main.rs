@@ -32,14 +32,24 @@ impl Shell {
     fn handle(&mut self, events: &ActiveEventLoop, event: WindowEvent) -> Outcome {
         match event {
             WindowEvent::KeyboardInput {
-                event: KeyEvent { physical_key: PhysicalKey::Code(key), state, repeat: false, .. },
+                event:
+                    KeyEvent {
+                        physical_key: PhysicalKey::Code(key),
+                        state,
+                        repeat: false,
+                        ..
+                    },
                 ..
             } => match key {
                 KeyCode::Escape => events.exit(),
                 key => self.game.key(key, state.is_pressed())?,
             },
             WindowEvent::RedrawRequested => {
-                self.game.update(std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f64());
+                self.game.update(
+                    std::mem::replace(&mut self.last_frame, Instant::now())
+                        .elapsed()
+                        .as_secs_f64(),
+                );
                 self.screen
                     .iter_mut()
                     .for_each(|screen| screen.draw(&self.game.frame, &self.game.view(), &self.game.title()));
@@ -61,7 +71,9 @@ impl Shell {
 impl ApplicationHandler for Shell {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         let window = events.create_window(Window::default_attributes()).map_err(Into::into);
-        let outcome = window.and_then(|window| Screen::new(Arc::new(window))).map(|screen| self.screen = Some(screen));
+        let outcome = window
+            .and_then(|window| Screen::new(Arc::new(window)))
+            .map(|screen| self.screen = Some(screen));
         self.stop_on(events, outcome);
     }
 
@@ -76,12 +88,26 @@ impl ApplicationHandler for Shell {
 }
 
 fn play() -> Outcome {
-    let game = Game::new(std::env::args_os().nth(1).ok_or("give the path of an exported scene")?.into())?;
-    let mut shell = Shell { game, screen: None, last_frame: Instant::now(), outcome: Ok(()) };
+    let game = Game::new(
+        std::env::args_os()
+            .nth(1)
+            .ok_or("give the path of an exported scene")?
+            .into(),
+    )?;
+    let mut shell = Shell {
+        game,
+        screen: None,
+        last_frame: Instant::now(),
+        outcome: Ok(()),
+    };
     EventLoop::new()?.run_app(&mut shell)?;
     shell.outcome?;
     std::fs::write("take.ron", shell.game.take()?)?;
-    println!("Wrote take.ron: {} ticks, to the hash {:016x}", shell.game.world.tick(), shell.game.world.hash());
+    println!(
+        "Wrote take.ron: {} ticks, to the hash {:016x}",
+        shell.game.world.tick(),
+        shell.game.world.hash()
+    );
     Ok(())
 }
 

@@ -25,15 +25,18 @@ pub struct Screen {
 
 impl Screen {
     pub fn new(window: Arc<Window>) -> Outcome<Self> {
-        let instance =
-            wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(window.clone())));
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(
+            window.clone(),
+        )));
         let (surface, adapters) = (
             instance.create_surface(window.clone())?,
             pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all())),
         );
         let adapter = choose_adapter(adapters.iter().filter(|it| it.is_surface_supported(&surface)))?;
         let (device, queue) = pollster::block_on(adapter.request_device(&device_descriptor(&adapter)))?;
-        let mut configuration = surface.get_default_config(&adapter, 1, 1).ok_or("the window cannot be drawn in")?;
+        let mut configuration = surface
+            .get_default_config(&adapter, 1, 1)
+            .ok_or("the window cannot be drawn in")?;
         // The picture is already encoded as sRGB, and must not be encoded again.
         let formats = surface.get_capabilities(&adapter).formats;
         configuration.format = formats
@@ -41,7 +44,10 @@ impl Screen {
             .find(|it| it.remove_srgb_suffix() == *it && it.add_srgb_suffix() != *it)
             .unwrap_or(configuration.format);
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
-        let (renderer, blitter) = (Renderer::new(&device, &queue), TextureBlitter::new(&device, configuration.format));
+        let (renderer, blitter) = (
+            Renderer::new(&device, &queue),
+            TextureBlitter::new(&device, configuration.format),
+        );
         window.request_redraw();
         Ok(Self {
             window,

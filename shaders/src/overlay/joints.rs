@@ -44,7 +44,8 @@ pub(super) fn explain(pen: &mut Pen, joint: &JointStatus, blend: f32, size: f32)
         if let Some(ends) = limit.map(|Span(low, high)| [low, high].map(f32::to_radians)) {
             (pen.frame, pen.color) = (first, LIMIT.color);
             pen.arc(Vec3::ZERO, [y * scale, z * scale], ends);
-            ends.into_iter().for_each(|angle| pen.line(Vec3::ZERO, (y * angle.cos() + z * angle.sin()) * scale));
+            ends.into_iter()
+                .for_each(|angle| pen.line(Vec3::ZERO, (y * angle.cos() + z * angle.sin()) * scale));
         }
     };
     match joint.kind {
@@ -53,14 +54,20 @@ pub(super) fn explain(pen: &mut Pen, joint: &JointStatus, blend: f32, size: f32)
             (pen.frame, pen.color) = (first, own);
             pen.line(-x, x);
         }
-        Some(JointKind::Ball { swing_limit, twist_limit, .. }) => {
+        Some(JointKind::Ball {
+            swing_limit,
+            twist_limit,
+            ..
+        }) => {
             twist_limit.into_iter().for_each(|limit| turn(pen, Some(limit), 0.5));
             if let Some((sine, cosine)) = swing_limit.map(|degrees| degrees.to_radians().sin_cos()) {
                 (pen.frame, pen.color) = (second, own);
                 pen.line(Vec3::ZERO, x * 1.2);
                 (pen.frame, pen.color) = (first, LIMIT.color);
                 pen.arc(x * cosine, [y * sine, z * sine], [0.0, TAU]);
-                [y, -y, z, -z].into_iter().for_each(|side| pen.line(Vec3::ZERO, x * cosine + side * sine));
+                [y, -y, z, -z]
+                    .into_iter()
+                    .for_each(|side| pen.line(Vec3::ZERO, x * cosine + side * sine));
             }
         }
         Some(JointKind::Slider { limit, .. }) => {
@@ -84,6 +91,10 @@ fn stops(pen: &mut Pen, limit: Option<Span>, size: f32) {
     pen.color = limit.map_or(JOINT.color, |_| LIMIT.color);
     pen.line(Vec3::X * low, Vec3::X * high);
     for end in [low, high].into_iter().filter(|_| limit.is_some()) {
-        pen.arc(Vec3::X * end, [Vec3::Y, Vec3::Z].map(|axis| axis * size * 0.3), [0.0, TAU]);
+        pen.arc(
+            Vec3::X * end,
+            [Vec3::Y, Vec3::Z].map(|axis| axis * size * 0.3),
+            [0.0, TAU],
+        );
     }
 }

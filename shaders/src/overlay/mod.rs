@@ -66,7 +66,11 @@ const STATIC: Swatch = swatch("Static", GREY);
 const SENSOR: Swatch = swatch("Sensor", PINK);
 const CONTROLLER: Swatch = swatch("Controller", GREEN);
 const LIMB: Swatch = swatch("Ragdoll", YELLOW);
-const AGES: [Swatch; 3] = [swatch("New", RED), swatch("Under a second", YELLOW), swatch("Older", SKY)];
+const AGES: [Swatch; 3] = [
+    swatch("New", RED),
+    swatch("Under a second", YELLOW),
+    swatch("Older", SKY),
+];
 const JOINT: Swatch = swatch("Joint", GREEN);
 const LIMIT: Swatch = swatch("Limit", YELLOW);
 const VELOCITY: Swatch = swatch("Velocity", YELLOW);
@@ -74,10 +78,19 @@ const BONE: Swatch = swatch("Bone", YELLOW);
 const PATH: Swatch = swatch("Root path", SKY);
 const FACING: Swatch = swatch("Facing", ORANGE);
 const SPIN: Swatch = swatch("Spin", PINK);
-const ISLANDS: [Swatch; 6] =
-    [swatch("", ORANGE), swatch("", SKY), swatch("", GREEN), swatch("", PINK), swatch("", YELLOW), swatch("", RED)];
-const LIFE: [Swatch; 3] =
-    [swatch("All life left", [240, 225, 50]), swatch("Half", [35, 165, 140]), swatch("None", [105, 60, 175])];
+const ISLANDS: [Swatch; 6] = [
+    swatch("", ORANGE),
+    swatch("", SKY),
+    swatch("", GREEN),
+    swatch("", PINK),
+    swatch("", YELLOW),
+    swatch("", RED),
+];
+const LIFE: [Swatch; 3] = [
+    swatch("All life left", [240, 225, 50]),
+    swatch("Half", [35, 165, 140]),
+    swatch("None", [105, 60, 175]),
+];
 
 impl Overlay {
     /// Every overlay.
@@ -142,7 +155,11 @@ impl Overlay {
 /// In sRGB, from 0 to 1.
 pub(crate) fn life_color(remaining: f32) -> Vec3 {
     let [full, half, none] = LIFE.map(|swatch| Vec3::from(swatch.color.map(f32::from)) / 255.0);
-    if remaining > 0.5 { half.lerp(full, remaining * 2.0 - 1.0) } else { none.lerp(half, remaining * 2.0) }
+    if remaining > 0.5 {
+        half.lerp(full, remaining * 2.0 - 1.0)
+    } else {
+        none.lerp(half, remaining * 2.0)
+    }
 }
 
 /// A line in the world. Where something hides it, it shows faintly.
@@ -160,12 +177,20 @@ pub struct Line {
 impl Line {
     /// A line of the usual width.
     pub fn new(start: [f32; 3], end: [f32; 3], color: [u8; 3]) -> Self {
-        Self { ends: [start, end], color, width: 1.5 }
+        Self {
+            ends: [start, end],
+            color,
+            width: 1.5,
+        }
     }
 
     /// A dot, so many points across.
     pub fn dot(at: [f32; 3], color: [u8; 3], width: f32) -> Self {
-        Self { ends: [at; 2], color, width }
+        Self {
+            ends: [at; 2],
+            color,
+            width,
+        }
     }
 }
 
@@ -208,29 +233,59 @@ pub(crate) fn lines(frame: &Frame, view: &View, draw: &mut dyn FnMut(Line)) {
     for joint in frame.joints() {
         joints::tether(&mut Pen::new(draw, GREY), joint, view.blend);
     }
-    let chosen =
-        view.highlights.iter().filter_map(|it| if let Highlight::Joint(name) = it { frame.joint(name) } else { None });
-    let all = frame.joints().iter().filter(|_| shows(Overlay::Joints)).map(|joint| (joint, JOINT.color));
+    let chosen = view.highlights.iter().filter_map(|it| {
+        if let Highlight::Joint(name) = it {
+            frame.joint(name)
+        } else {
+            None
+        }
+    });
+    let all = frame
+        .joints()
+        .iter()
+        .filter(|_| shows(Overlay::Joints))
+        .map(|joint| (joint, JOINT.color));
     for (joint, color) in all.chain(chosen.map(|joint| (joint, view.highlight_color))) {
-        joints::explain(&mut Pen::new(draw, color), joint, view.blend, view.camera.distance * 0.035);
+        joints::explain(
+            &mut Pen::new(draw, color),
+            joint,
+            view.blend,
+            view.camera.distance * 0.035,
+        );
     }
     if shows(Overlay::Islands) {
         let mut colors = std::collections::HashMap::new();
-        for (body, island) in workings.islands.iter().filter_map(|(body, island)| Some((frame.body_of(*body)?, island)))
+        for (body, island) in workings
+            .islands
+            .iter()
+            .filter_map(|(body, island)| Some((frame.body_of(*body)?, island)))
         {
             let next = ISLANDS[colors.len() % ISLANDS.len()].color;
-            outline(&mut Pen::new(draw, *colors.entry(island).or_insert(next)), &body, view.blend);
+            outline(
+                &mut Pen::new(draw, *colors.entry(island).or_insert(next)),
+                &body,
+                view.blend,
+            );
         }
     }
     for (body, corners) in workings.bounds.iter().filter(|_| shows(Overlay::Bounds)) {
-        let ([low, high], color) = (corners.map(Vec3::from), frame.body_of(*body).map_or(GREY, |body| activity(&body)));
+        let ([low, high], color) = (
+            corners.map(Vec3::from),
+            frame.body_of(*body).map_or(GREY, |body| activity(&body)),
+        );
         Pen::new(draw, color).cuboid(low.midpoint(high), (high - low) * 0.5);
     }
     for contact in workings.contacts.iter().filter(|_| shows(Overlay::Contacts)) {
         let seconds = contact.age as f32 * frame.settings().tick_seconds();
-        let mut pen = Pen::new(draw, AGES[usize::from(contact.age > 2) + usize::from(seconds >= 1.0)].color);
+        let mut pen = Pen::new(
+            draw,
+            AGES[usize::from(contact.age > 2) + usize::from(seconds >= 1.0)].color,
+        );
         // Drawn upwards where it can be, out of the ground and not into it.
-        let (point, normal) = (Vec3::from(contact.point), Vec3::from(contact.normal) * contact.normal[1].signum());
+        let (point, normal) = (
+            Vec3::from(contact.point),
+            Vec3::from(contact.normal) * contact.normal[1].signum(),
+        );
         pen.dot(point, 6.0);
         pen.line(point, point + normal * 0.1 * (1.0 + contact.impulse * 10.0).log10());
     }

@@ -16,7 +16,11 @@ pub(super) struct Pen<'a> {
 
 impl<'a> Pen<'a> {
     pub fn new(draw: &'a mut dyn FnMut(Line), color: [u8; 3]) -> Self {
-        Self { draw, color, frame: Affine3A::IDENTITY }
+        Self {
+            draw,
+            color,
+            frame: Affine3A::IDENTITY,
+        }
     }
 
     pub fn line(&mut self, start: Vec3, end: Vec3) {
@@ -66,7 +70,9 @@ impl<'a> Pen<'a> {
             Solid::Sphere { radius } => self.capsule(radius, 0.0),
             Solid::Capsule { radius, length } => self.capsule(radius, length),
             Solid::Faces(ref faces) => {
-                faces.iter().for_each(|face| self.path(face.iter().chain(face.first()).copied().map(Vec3::from)));
+                faces
+                    .iter()
+                    .for_each(|face| self.path(face.iter().chain(face.first()).copied().map(Vec3::from)));
             }
             _ => {}
         }
@@ -81,7 +87,9 @@ impl<'a> Pen<'a> {
         self.arc(end, [x, z], [0.0, TAU]);
         if length > 0.0 {
             self.arc(-end, [x, z], [0.0, TAU]);
-            [x, -x, z, -z].into_iter().for_each(|side| self.line(side - end, side + end));
+            [x, -x, z, -z]
+                .into_iter()
+                .for_each(|side| self.line(side - end, side + end));
         }
     }
 }

@@ -35,15 +35,22 @@ impl Atlas {
         decoded.sort_by_key(|(pixels, _)| std::cmp::Reverse(pixels.as_ref().map_or(0, side_of)));
         let (mut used, mut tiles, mut entries) = (0, Vec::new(), Vec::new());
         for (pixels, image) in decoded {
-            let tile = pixels.map_err(|error| format!("cannot be decoded ({error})")).and_then(|pixels| {
-                let tile = Tile { corner: [used, used >> 1].map(even_bits), side: side_of(&pixels) };
-                if used + tile.side.pow(2) > most.pow(2) {
-                    return Err(format!("does not fit among the scene's other images in {most} × {most} pixels"));
-                }
-                used += tile.side.pow(2);
-                tiles.push((tile, pixels));
-                Ok(tile)
-            });
+            let tile = pixels
+                .map_err(|error| format!("cannot be decoded ({error})"))
+                .and_then(|pixels| {
+                    let tile = Tile {
+                        corner: [used, used >> 1].map(even_bits),
+                        side: side_of(&pixels),
+                    };
+                    if used + tile.side.pow(2) > most.pow(2) {
+                        return Err(format!(
+                            "does not fit among the scene's other images in {most} × {most} pixels"
+                        ));
+                    }
+                    used += tile.side.pow(2);
+                    tiles.push((tile, pixels));
+                    Ok(tile)
+                });
             let tile = tile.map_err(|cause| format!("{} {cause}, so the built-in sprite is shown", image.name));
             entries.push((image, tile));
         }
@@ -56,12 +63,19 @@ impl Atlas {
             }
             imageops::replace(&mut sheet, &pixels, tile.corner[0].into(), tile.corner[1].into());
         }
-        Self { entries, side, bindings: upload_image(device, queue, layouts, sheet) }
+        Self {
+            entries,
+            side,
+            bindings: upload_image(device, queue, layouts, sheet),
+        }
     }
 
     /// `None` if it was not asked for.
     pub fn find(&self, image: &Image) -> Option<&Result<Tile, String>> {
-        self.entries.iter().find(|(own, _)| Arc::ptr_eq(&own.bytes, &image.bytes)).map(|(_, tile)| tile)
+        self.entries
+            .iter()
+            .find(|(own, _)| Arc::ptr_eq(&own.bytes, &image.bytes))
+            .map(|(_, tile)| tile)
     }
 }
 
@@ -73,6 +87,8 @@ fn even_bits(number: u32) -> u32 {
 fn premultiply(pixels: &mut RgbaImage) {
     let factors: [f32; 256] = std::array::from_fn(|alpha| (alpha as f32 / 255.0).powf(1.0 / 2.2));
     for image::Rgba([color @ .., alpha]) in pixels.pixels_mut() {
-        color.iter_mut().for_each(|it| *it = (f32::from(*it) * factors[usize::from(*alpha)]).round() as u8);
+        color
+            .iter_mut()
+            .for_each(|it| *it = (f32::from(*it) * factors[usize::from(*alpha)]).round() as u8);
     }
 }

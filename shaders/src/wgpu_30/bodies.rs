@@ -83,15 +83,25 @@ impl Assembly {
             }
         }
         let indices: Vec<_> = (0..vertices.len() as u32).collect();
-        let faces = (!indices.is_empty())
-            .then(|| Batch { triangles: Triangles::new(device, &vertices, &indices), instances: Vec::new() });
-        Self { _blueprint: blueprint.clone(), simple, faces, seen: false }
+        let faces = (!indices.is_empty()).then(|| Batch {
+            triangles: Triangles::new(device, &vertices, &indices),
+            instances: Vec::new(),
+        });
+        Self {
+            _blueprint: blueprint.clone(),
+            simple,
+            faces,
+            seen: false,
+        }
     }
 }
 
 impl Bodies {
     pub fn new(device: &wgpu::Device) -> Self {
-        let [cubes, balls] = [cube(device), ball(device)].map(|triangles| Batch { triangles, instances: Vec::new() });
+        let [cubes, balls] = [cube(device), ball(device)].map(|triangles| Batch {
+            triangles,
+            instances: Vec::new(),
+        });
         Self {
             cubes,
             balls,
@@ -103,12 +113,21 @@ impl Bodies {
 
     /// A sensor is only outlined, and a mesh is drawn as its model.
     pub fn prepare(&mut self, uploads: &mut Uploads, frame: &Frame, view: &View) {
-        let Self { cubes, balls, assemblies, .. } = self;
+        let Self {
+            cubes,
+            balls,
+            assemblies,
+            ..
+        } = self;
         let faces = assemblies.values_mut().flat_map(|assembly| &mut assembly.faces);
-        faces.chain([&mut *cubes, &mut *balls]).for_each(|batch| batch.instances.clear());
+        faces
+            .chain([&mut *cubes, &mut *balls])
+            .for_each(|batch| batch.instances.clear());
         for body in frame.bodies().filter(|body| view.shows(body) && body.model.is_none()) {
-            let ([red, green, blue, _], placement) =
-                (body.blueprint.material().color.0, affine(body.status.pose_at(view.blend)));
+            let ([red, green, blue, _], placement) = (
+                body.blueprint.material().color.0,
+                affine(body.status.pose_at(view.blend)),
+            );
             let color = [red, green, blue, view.highlights_body(body.name).into()];
             let instance = |own: Affine3A, size, pattern: Pattern| Instance {
                 rows: rows(placement * own),
@@ -118,18 +137,29 @@ impl Bodies {
             };
             let mut add = |own: Affine3A, solid: &Solid| match *solid {
                 Solid::Box { size: [x, y, z] } => {
-                    cubes.instances.push(instance(own, [x, y, z, 0.0].map(|it| it * 0.5), Pattern::Box))
+                    cubes
+                        .instances
+                        .push(instance(own, [x, y, z, 0.0].map(|it| it * 0.5), Pattern::Box))
                 }
                 Solid::Sphere { radius } => {
-                    balls.instances.push(instance(own, [radius, radius, radius, 0.0], Pattern::Round))
+                    balls
+                        .instances
+                        .push(instance(own, [radius, radius, radius, 0.0], Pattern::Round))
                 }
                 Solid::Capsule { radius, length } => {
-                    balls.instances.push(instance(own, [radius, radius, radius, length * 0.5], Pattern::Round))
+                    balls
+                        .instances
+                        .push(instance(own, [radius, radius, radius, length * 0.5], Pattern::Round))
                 }
                 _ => {}
             };
-            if matches!(body.blueprint.body().shape, Shape::Box { .. } | Shape::Sphere { .. } | Shape::Capsule { .. }) {
-                body.blueprint.solids().for_each(|(_, solid)| add(Affine3A::IDENTITY, &solid));
+            if matches!(
+                body.blueprint.body().shape,
+                Shape::Box { .. } | Shape::Sphere { .. } | Shape::Capsule { .. }
+            ) {
+                body.blueprint
+                    .solids()
+                    .for_each(|(_, solid)| add(Affine3A::IDENTITY, &solid));
                 continue;
             }
             let assembly = assemblies
@@ -137,10 +167,10 @@ impl Bodies {
                 .or_insert_with(|| Assembly::new(uploads.device, body.blueprint));
             assembly.seen = true;
             assembly.simple.iter().for_each(|(own, solid)| add(*own, solid));
-            assembly
-                .faces
-                .iter_mut()
-                .for_each(|it| it.instances.push(instance(Affine3A::IDENTITY, [1.0, 1.0, 1.0, 0.0], Pattern::Plain)));
+            assembly.faces.iter_mut().for_each(|it| {
+                it.instances
+                    .push(instance(Affine3A::IDENTITY, [1.0, 1.0, 1.0, 0.0], Pattern::Plain))
+            });
         }
         assemblies.retain(|_, assembly| std::mem::take(&mut assembly.seen));
         let mut all = std::mem::take(&mut self.all);
@@ -151,7 +181,9 @@ impl Bodies {
     }
 
     fn batches(&self) -> impl Iterator<Item = &Batch> {
-        [&self.cubes, &self.balls].into_iter().chain(self.assemblies.values().flat_map(|assembly| &assembly.faces))
+        [&self.cubes, &self.balls]
+            .into_iter()
+            .chain(self.assemblies.values().flat_map(|assembly| &assembly.faces))
     }
 
     /// Returns how many draw calls it made.
@@ -174,7 +206,9 @@ fn cube(device: &wgpu::Device) -> Triangles {
         [-u - v, u - v, u + v, v - u].map(|corner| [normal + corner, normal])
     };
     let vertices: Vec<Vertex> = (0..6).flat_map(face).collect();
-    let indices: Vec<u32> = (0..6).flat_map(|face| [0, 1, 2, 0, 2, 3].map(|corner| face * 4 + corner)).collect();
+    let indices: Vec<u32> = (0..6)
+        .flat_map(|face| [0, 1, 2, 0, 2, 3].map(|corner| face * 4 + corner))
+        .collect();
     Triangles::new(device, &vertices, &indices)
 }
 
@@ -183,7 +217,10 @@ fn ball(device: &wgpu::Device) -> Triangles {
     const AROUND: u32 = 32;
     const HALF_RINGS: u32 = 8;
     let latitude = |ring: u32| (ring as f32 / HALF_RINGS as f32 * FRAC_PI_2).max(1e-4);
-    let latitudes = (0..=HALF_RINGS).rev().map(|ring| -latitude(ring)).chain((0..=HALF_RINGS).map(latitude));
+    let latitudes = (0..=HALF_RINGS)
+        .rev()
+        .map(|ring| -latitude(ring))
+        .chain((0..=HALF_RINGS).map(latitude));
     let ring = |latitude: f32| {
         (0..AROUND).map(move |step| {
             let (sine, cosine) = (step as f32 / AROUND as f32 * TAU).sin_cos();

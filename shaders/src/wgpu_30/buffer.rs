@@ -23,14 +23,26 @@ impl<'a> Uploads<'a> {
     }
 
     pub fn new(device: &'a wgpu::Device, queue: &'a wgpu::Queue, ring: &'a mut StagingBelt) -> Self {
-        let encoder = device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("Feelwright") });
-        Self { device, queue, encoder, ring, bytes: 0 }
+        let encoder = device.create_command_encoder(&wgpu::CommandEncoderDescriptor {
+            label: Some("Feelwright"),
+        });
+        Self {
+            device,
+            queue,
+            encoder,
+            ring,
+            bytes: 0,
+        }
     }
 
     fn send(&mut self, into: &wgpu::Buffer, bytes: &[u8]) {
         for (offset, part) in (0..).step_by(CHUNK).zip(bytes.chunks(CHUNK)) {
-            let Some(size) = wgpu::BufferSize::new(part.len() as u64) else { continue };
-            self.ring.write_buffer(&mut self.encoder, into, offset, size).copy_from_slice(part);
+            let Some(size) = wgpu::BufferSize::new(part.len() as u64) else {
+                continue;
+            };
+            self.ring
+                .write_buffer(&mut self.encoder, into, offset, size)
+                .copy_from_slice(part);
         }
         self.bytes += bytes.len() as u64;
     }
@@ -50,7 +62,11 @@ pub struct Growing {
 
 impl Growing {
     pub fn new(device: &wgpu::Device, label: &'static str, usage: wgpu::BufferUsages) -> Self {
-        Self { buffer: allocate(device, label, usage | wgpu::BufferUsages::COPY_DST, 1024), label, count: 0 }
+        Self {
+            buffer: allocate(device, label, usage | wgpu::BufferUsages::COPY_DST, 1024),
+            label,
+            count: 0,
+        }
     }
 
     /// Makes room for so many items, or as many as the device can bind. Returns how many that is.
@@ -60,7 +76,12 @@ impl Growing {
         let count = count.min(most as usize / size_of::<T>());
         let bytes = (count * size_of::<T>()) as u64;
         if bytes > self.buffer.size() {
-            self.buffer = allocate(device, self.label, self.buffer.usage(), bytes.next_power_of_two().min(most));
+            self.buffer = allocate(
+                device,
+                self.label,
+                self.buffer.usage(),
+                bytes.next_power_of_two().min(most),
+            );
         }
         self.count = count as u32;
         count
@@ -83,7 +104,12 @@ impl Growing {
 }
 
 pub fn allocate(device: &wgpu::Device, label: &str, usage: wgpu::BufferUsages, size: u64) -> wgpu::Buffer {
-    device.create_buffer(&wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false })
+    device.create_buffer(&wgpu::BufferDescriptor {
+        label: Some(label),
+        size,
+        usage,
+        mapped_at_creation: false,
+    })
 }
 
 pub fn filled<T: Pod>(device: &wgpu::Device, label: &str, usage: wgpu::BufferUsages, items: &[T]) -> wgpu::Buffer {

@@ -53,17 +53,29 @@ pub struct Characters {
 
 impl Posed {
     fn update(&mut self, character: &CharacterView, view: &View, time: f64, poser: &mut Poser) {
-        if !self.model.replace(Arc::clone(character.model)).is_some_and(|old| Arc::ptr_eq(&old, character.model)) {
+        if !self
+            .model
+            .replace(Arc::clone(character.model))
+            .is_some_and(|old| Arc::ptr_eq(&old, character.model))
+        {
             self.drawn = DrawnPose::default();
         }
-        let joints =
-            match view.study.as_ref().filter(|it| it.character == character.name).and_then(|it| it.joints.as_deref()) {
-                Some(joints) => joints,
-                None if character.has_ragdoll_pose() => character.joints(view.blend, poser),
-                None => self.drawn.joints(character.animator, view.blend, time, character.level, poser),
-            };
-        let (skin, placement) =
-            (character.model.skin(), Affine3A::from_cols_array_2d(&character.placement(view.blend)));
+        let joints = match view
+            .study
+            .as_ref()
+            .filter(|it| it.character == character.name)
+            .and_then(|it| it.joints.as_deref())
+        {
+            Some(joints) => joints,
+            None if character.has_ragdoll_pose() => character.joints(view.blend, poser),
+            None => self
+                .drawn
+                .joints(character.animator, view.blend, time, character.level, poser),
+        };
+        let (skin, placement) = (
+            character.model.skin(),
+            Affine3A::from_cols_array_2d(&character.placement(view.blend)),
+        );
         self.rows.clear();
         self.is_packed =
             character.authored.palette == Palette::Packed && palette::packed(skin, joints, placement, &mut self.rows);
@@ -78,7 +90,14 @@ impl Characters {
         let [palette, moved] =
             ["Palette", "Skinned vertices"].map(|it| Growing::new(device, it, BufferUsages::STORAGE));
         let (batches, posed, posers, rows) = Default::default();
-        Self { batches, posed, posers, rows, palette, moved }
+        Self {
+            batches,
+            posed,
+            posers,
+            rows,
+            palette,
+            moved,
+        }
     }
 
     /// The palette, and what the compute shader has skinned.
@@ -87,25 +106,44 @@ impl Characters {
     }
 
     pub fn warnings(&self) -> impl Iterator<Item = &str> {
-        self.batches.iter().flat_map(|batch| &batch.uploaded.warnings).map(String::as_str)
+        self.batches
+            .iter()
+            .flat_map(|batch| &batch.uploaded.warnings)
+            .map(String::as_str)
     }
 
     fn pose(&mut self, characters: &[CharacterView], view: &View, time: f64) {
         profiling::scope!("Posing");
         self.posed.resize_with(characters.len(), Posed::default);
-        self.posers.resize_with(characters.len().div_ceil(SQUAD), Poser::default);
-        let squads = self.posed.par_chunks_mut(SQUAD).zip(characters.par_chunks(SQUAD)).zip(&mut self.posers);
+        self.posers
+            .resize_with(characters.len().div_ceil(SQUAD), Poser::default);
+        let squads = self
+            .posed
+            .par_chunks_mut(SQUAD)
+            .zip(characters.par_chunks(SQUAD))
+            .zip(&mut self.posers);
         squads.for_each(|((posed, characters), poser)| {
-            posed.iter_mut().zip(characters).for_each(|(posed, character)| posed.update(character, view, time, poser));
+            posed
+                .iter_mut()
+                .zip(characters)
+                .for_each(|(posed, character)| posed.update(character, view, time, poser));
         });
     }
 
     fn batch(&mut self, uploads: &Uploads, layouts: &Layouts, model: &Arc<Model>) -> &mut Batch {
-        let place = self.batches.iter().position(|it| Arc::ptr_eq(&it.uploaded.model, model)).unwrap_or_else(|| {
-            let buffer = Growing::new(uploads.device, "Wearers", BufferUsages::VERTEX | BufferUsages::STORAGE);
-            self.batches.push(Batch { uploaded: Uploaded::new(uploads, layouts, model), wearers: Vec::new(), buffer });
-            self.batches.len() - 1
-        });
+        let place = self
+            .batches
+            .iter()
+            .position(|it| Arc::ptr_eq(&it.uploaded.model, model))
+            .unwrap_or_else(|| {
+                let buffer = Growing::new(uploads.device, "Wearers", BufferUsages::VERTEX | BufferUsages::STORAGE);
+                self.batches.push(Batch {
+                    uploaded: Uploaded::new(uploads, layouts, model),
+                    wearers: Vec::new(),
+                    buffer,
+                });
+                self.batches.len() - 1
+            });
         &mut self.batches[place]
     }
 
@@ -119,8 +157,11 @@ impl Characters {
             wearer.influences =
                 character.level.influences.unwrap_or(8) + if self.posed[place].is_packed { PACKED } else { 0 };
             self.rows.extend(&self.posed[place].rows);
-            if let Some(weights) =
-                view.study.as_ref().filter(|it| it.character == character.name).and_then(|it| it.tint.as_deref())
+            if let Some(weights) = view
+                .study
+                .as_ref()
+                .filter(|it| it.character == character.name)
+                .and_then(|it| it.tint.as_deref())
             {
                 wearer.first_tint = self.rows.len() as u32;
                 palette::tints(character.model.skin(), weights, &mut self.rows);
@@ -144,13 +185,20 @@ impl Characters {
             if let (Some(model), &Shape::Mesh { scale, .. }) = (body.model, &body.blueprint.body().shape) {
                 let placement = affine(body.status.pose_at(view.blend)) * Affine3A::from_scale(Vec3::splat(scale));
                 let wearer = Wearer::new(self.rows.len(), view.highlights_body(body.name));
-                palette::matrices(model.skin(), &model.rig().skeleton().rest_matrices(), placement, &mut self.rows);
+                palette::matrices(
+                    model.skin(),
+                    &model.rig().skeleton().rest_matrices(),
+                    placement,
+                    &mut self.rows,
+                );
                 self.batch(uploads, layouts, model).wearers.push(wearer);
             }
         }
         self.moved.fit::<Moved>(uploads.device, moved);
         self.batches.retain(|batch| !batch.wearers.is_empty());
-        self.batches.iter_mut().for_each(|batch| batch.buffer.write(uploads, &batch.wearers));
+        self.batches
+            .iter_mut()
+            .for_each(|batch| batch.buffer.write(uploads, &batch.wearers));
         self.palette.write(uploads, &self.rows);
     }
 
@@ -161,18 +209,31 @@ impl Characters {
 
     /// Returns how many dispatches it took.
     pub fn skin(&self, device: &wgpu::Device, pass: &mut wgpu::ComputePass, pipeline: &wgpu::ComputePipeline) -> u32 {
-        let dispatch = |Batch { uploaded, wearers, buffer }: &Batch| {
-            let ([sources, weaker], last) =
-                (uploaded.sources.as_ref()?, wearers.iter().rposition(|it| it.first_moved != NONE)?);
+        let dispatch = |Batch {
+                            uploaded,
+                            wearers,
+                            buffer,
+                        }: &Batch| {
+            let ([sources, weaker], last) = (
+                uploaded.sources.as_ref()?,
+                wearers.iter().rposition(|it| it.first_moved != NONE)?,
+            );
             let size = wgpu::BufferSize::new(size_of_val(&wearers[..=last]) as u64);
             let [sources, palette, moved, weaker] =
                 [sources, self.palette.buffer(), self.moved.buffer(), weaker].map(wgpu::Buffer::as_entire_binding);
-            let wearers =
-                wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: buffer.buffer(), offset: 0, size });
+            let wearers = wgpu::BindingResource::Buffer(wgpu::BufferBinding {
+                buffer: buffer.buffer(),
+                offset: 0,
+                size,
+            });
             pass.set_pipeline(pipeline);
             pass.set_bind_group(
                 0,
-                &bind(device, &pipeline.get_bind_group_layout(0), [sources, palette, wearers, moved, weaker]),
+                &bind(
+                    device,
+                    &pipeline.get_bind_group_layout(0),
+                    [sources, palette, wearers, moved, weaker],
+                ),
                 &[],
             );
             pass.dispatch_workgroups(uploaded.vertices.div_ceil(WORKGROUP), last as u32 / WEARERS_EACH + 1, 1);
@@ -184,6 +245,9 @@ impl Characters {
     /// Returns how many draw calls it made.
     pub fn draw(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline) -> u32 {
         pass.set_pipeline(pipeline);
-        self.batches.iter().map(|batch| batch.uploaded.draw(pass, &batch.buffer)).sum()
+        self.batches
+            .iter()
+            .map(|batch| batch.uploaded.draw(pass, &batch.buffer))
+            .sum()
     }
 }

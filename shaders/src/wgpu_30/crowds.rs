@@ -81,15 +81,29 @@ impl Crowd {
             }
         }
         let most = uploads.device.limits().max_compute_workgroups_per_dimension as usize * WORKGROUP as usize;
-        let among = self.palette.fit::<[Row; 3]>(uploads.device, most.min(throng.extras.len() * bones)) / bones;
+        let among = self
+            .palette
+            .fit::<[Row; 3]>(uploads.device, most.min(throng.extras.len() * bones))
+            / bones;
         let extras = throng.extras[..among].iter().map(|it| {
             let ((first_bone, intervals), placement) =
                 (reels[it.reel], rows(Affine3A::from_cols_array_2d(&it.placement)));
-            Extra { placement, first_bone, intervals, bones: bones as u32, among: among as u32 }
+            Extra {
+                placement,
+                first_bone,
+                intervals,
+                bones: bones as u32,
+                among: among as u32,
+            }
         });
         self.poses.write(uploads, &poses);
         self.extras.write(uploads, &extras.collect::<Vec<_>>());
-        self.wearers.write(uploads, &(0..among).map(|place| Wearer::new(place * bones * 3, false)).collect::<Vec<_>>());
+        self.wearers.write(
+            uploads,
+            &(0..among)
+                .map(|place| Wearer::new(place * bones * 3, false))
+                .collect::<Vec<_>>(),
+        );
     }
 }
 
@@ -103,23 +117,35 @@ impl Crowds {
         shared: impl Fn(&wgpu::Buffer) -> wgpu::BindGroup,
     ) {
         let settings = frame.settings();
-        if !self.settings.replace(settings.clone()).is_some_and(|old| std::ptr::eq(old.scene(), settings.scene())) {
+        if !self
+            .settings
+            .replace(settings.clone())
+            .is_some_and(|old| std::ptr::eq(old.scene(), settings.scene()))
+        {
             let mut old = std::mem::take(&mut self.all);
             self.warnings.clear();
             for (name, throng) in settings.crowds() {
-                let kept =
-                    old.iter().position(|it| Arc::ptr_eq(&it.uploaded.model, &throng.model)).map(|it| old.remove(it));
-                let crowd = self.all.push_mut(kept.unwrap_or_else(|| Crowd::new(uploads, layouts, throng)));
+                let kept = old
+                    .iter()
+                    .position(|it| Arc::ptr_eq(&it.uploaded.model, &throng.model))
+                    .map(|it| old.remove(it));
+                let crowd = self
+                    .all
+                    .push_mut(kept.unwrap_or_else(|| Crowd::new(uploads, layouts, throng)));
                 crowd.fill(uploads, throng);
                 if (crowd.wearers.count() as usize) < throng.extras.len() {
-                    self.warnings.push(format!("This GPU can draw only {} figures of `{name}`", crowd.wearers.count()));
+                    self.warnings.push(format!(
+                        "This GPU can draw only {} figures of `{name}`",
+                        crowd.wearers.count()
+                    ));
                 }
             }
         }
         let seconds = view.seconds(frame);
         for (crowd, (_, throng)) in self.all.iter_mut().zip(settings.crowds()) {
             self.times.clear();
-            self.times.extend(throng.extras.iter().map(|extra| extra.progress(seconds)));
+            self.times
+                .extend(throng.extras.iter().map(|extra| extra.progress(seconds)));
             crowd.times.write(uploads, &self.times);
             crowd.bindings = Some(shared(crowd.palette.buffer()));
         }
@@ -135,7 +161,14 @@ impl Crowds {
 
     /// Returns how many dispatches it took.
     pub fn pose(&self, device: &wgpu::Device, pass: &mut wgpu::ComputePass, pipeline: &wgpu::ComputePipeline) -> u32 {
-        for Crowd { poses, extras, times, palette, .. } in self.peopled() {
+        for Crowd {
+            poses,
+            extras,
+            times,
+            palette,
+            ..
+        } in self.peopled()
+        {
             let buffers = [poses, extras, times, palette].map(|it| it.buffer().as_entire_binding());
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, &bind(device, &pipeline.get_bind_group_layout(0), buffers), &[]);

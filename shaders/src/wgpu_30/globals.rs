@@ -38,8 +38,14 @@ impl Globals {
         let towards_sun = view::look_to_mat4(Vec3::ZERO, -sun, Vec3::Y);
         let Vec3 { x, y, z } =
             (towards_sun.transform_point3(camera.target.into()) / shadow_texel).round() * shadow_texel;
-        let lens =
-            proj::directx::orthographic(x - reach, x + reach, y - reach, y + reach, -z - 4.0 * reach, 4.0 * reach - z);
+        let lens = proj::directx::orthographic(
+            x - reach,
+            x + reach,
+            y - reach,
+            y + reach,
+            -z - 4.0 * reach,
+            4.0 * reach - z,
+        );
         Self {
             clip_from_world: camera.clip_from_world(aspect),
             shadow_from_world: lens * towards_sun,

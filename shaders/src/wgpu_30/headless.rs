@@ -44,19 +44,33 @@ impl Renderer {
             wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
             bytes,
         );
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
+        let layout = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(stride),
+            ..Default::default()
+        };
         let mut encoder = self.device.create_command_encoder(&Default::default());
         encoder.copy_texture_to_buffer(
             texture.as_image_copy(),
-            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            wgpu::TexelCopyBufferInfo {
+                buffer: &buffer,
+                layout,
+            },
             texture.size(),
         );
         self.queue.submit([encoder.finish()]);
         // A failure to map shows when the range is asked for.
         buffer.map_async(wgpu::MapMode::Read, .., |_| {});
-        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| failed(&error))?;
+        self.device
+            .poll(wgpu::PollType::wait_indefinitely())
+            .map_err(|error| failed(&error))?;
         let mapped = buffer.get_mapped_range(..).map_err(|error| failed(&error))?;
-        let rows = mapped.chunks(stride as usize).flat_map(|row| &row.as_chunks().0[..width as usize]);
-        Ok(Picture { size, pixels: rows.copied().collect(), work })
+        let rows = mapped
+            .chunks(stride as usize)
+            .flat_map(|row| &row.as_chunks().0[..width as usize]);
+        Ok(Picture {
+            size,
+            pixels: rows.copied().collect(),
+            work,
+        })
     }
 }

@@ -10,9 +10,16 @@ use wgpu::util::DeviceExt;
 use super::pipelines::{Layouts, bind};
 
 pub fn decode(image: &Image, most_pixels: u32) -> image::ImageResult<RgbaImage> {
-    let decoded = image::ImageReader::new(Cursor::new(&image.bytes)).with_guessed_format()?.decode()?;
+    let decoded = image::ImageReader::new(Cursor::new(&image.bytes))
+        .with_guessed_format()?
+        .decode()?;
     let too_large = decoded.width().max(decoded.height()) > most_pixels;
-    Ok(if too_large { decoded.thumbnail(most_pixels, most_pixels) } else { decoded }.into_rgba8())
+    Ok(if too_large {
+        decoded.thumbnail(most_pixels, most_pixels)
+    } else {
+        decoded
+    }
+    .into_rgba8())
 }
 
 pub fn upload_image(
@@ -21,10 +28,19 @@ pub fn upload_image(
     layouts: &Layouts,
     pixels: RgbaImage,
 ) -> wgpu::BindGroup {
-    let size = wgpu::Extent3d { width: pixels.width(), height: pixels.height(), depth_or_array_layers: 1 };
+    let size = wgpu::Extent3d {
+        width: pixels.width(),
+        height: pixels.height(),
+        depth_or_array_layers: 1,
+    };
     let mip_level_count = size.max_mips(wgpu::TextureDimension::D2);
-    let halved =
-        |level: &RgbaImage| Some(imageops::thumbnail(level, (level.width() / 2).max(1), (level.height() / 2).max(1)));
+    let halved = |level: &RgbaImage| {
+        Some(imageops::thumbnail(
+            level,
+            (level.width() / 2).max(1),
+            (level.height() / 2).max(1),
+        ))
+    };
     let levels = std::iter::successors(Some(pixels), halved).take(mip_level_count as usize);
     let descriptor = wgpu::TextureDescriptor {
         label: None,
@@ -48,5 +64,9 @@ pub fn upload_image(
         mipmap_filter: wgpu::MipmapFilterMode::Linear,
         ..Default::default()
     });
-    bind(device, &layouts.image, [BindingResource::TextureView(&view), BindingResource::Sampler(&sampler)])
+    bind(
+        device,
+        &layouts.image,
+        [BindingResource::TextureView(&view), BindingResource::Sampler(&sampler)],
+    )
 }

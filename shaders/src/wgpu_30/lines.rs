@@ -16,8 +16,9 @@ struct Segment {
     width: f32,
 }
 
-pub const BUFFERS: &[Option<wgpu::VertexBufferLayout>] =
-    &[per_instance::<Segment>(&vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Unorm8x4, 3 => Float32])];
+pub const BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[per_instance::<Segment>(
+    &vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Unorm8x4, 3 => Float32],
+)];
 
 pub struct Lines {
     segments: Vec<Segment>,
@@ -26,20 +27,35 @@ pub struct Lines {
 
 impl Lines {
     pub fn new(device: &wgpu::Device) -> Self {
-        Self { segments: Vec::new(), buffer: Growing::new(device, "Lines", wgpu::BufferUsages::VERTEX) }
+        Self {
+            segments: Vec::new(),
+            buffer: Growing::new(device, "Lines", wgpu::BufferUsages::VERTEX),
+        }
     }
 
     pub fn prepare(&mut self, uploads: &mut Uploads, frame: &Frame, view: &View) {
         self.segments.clear();
-        overlay::lines(frame, view, &mut |Line { ends, color: [red, green, blue], width }| {
-            self.segments.push(Segment { ends, color: [red, green, blue, u8::MAX], width });
+        overlay::lines(frame, view, &mut |Line {
+                                              ends,
+                                              color: [red, green, blue],
+                                              width,
+                                          }| {
+            self.segments.push(Segment {
+                ends,
+                color: [red, green, blue, u8::MAX],
+                width,
+            });
         });
         self.buffer.write(uploads, &self.segments);
     }
 
     /// Returns how many draw calls it made.
     pub fn draw(&self, pass: &mut wgpu::RenderPass, pipelines: &Pipelines) -> u32 {
-        let both = if self.buffer.count() > 0 { &[&pipelines.hidden_lines, &pipelines.lines][..] } else { &[] };
+        let both = if self.buffer.count() > 0 {
+            &[&pipelines.hidden_lines, &pipelines.lines][..]
+        } else {
+            &[]
+        };
         for pipeline in both {
             pass.set_pipeline(pipeline);
             pass.set_vertex_buffer(0, self.buffer.buffer().slice(..));

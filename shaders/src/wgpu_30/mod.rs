@@ -59,16 +59,27 @@ const DRIVER_ADVICE: &str = if cfg!(target_os = "linux") {
 /// The best of some adapters that the renderer works on: a GPU before a software driver, and OpenGL last of each.
 pub fn choose_adapter<'a>(adapters: impl IntoIterator<Item = &'a wgpu::Adapter>) -> Result<wgpu::Adapter, Error> {
     use wgpu::DeviceType::{Cpu, DiscreteGpu};
-    let (usable, old): (Vec<_>, Vec<_>) = adapters
-        .into_iter()
-        .partition(|adapter| adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::VERTEX_STORAGE));
+    let (usable, old): (Vec<_>, Vec<_>) = adapters.into_iter().partition(|adapter| {
+        adapter
+            .get_downlevel_capabilities()
+            .flags
+            .contains(wgpu::DownlevelFlags::VERTEX_STORAGE)
+    });
     let rank = |info: wgpu::AdapterInfo| {
-        (info.device_type == Cpu, info.backend == wgpu::Backend::Gl, info.device_type != DiscreteGpu)
+        (
+            info.device_type == Cpu,
+            info.backend == wgpu::Backend::Gl,
+            info.device_type != DiscreteGpu,
+        )
     };
-    usable.into_iter().min_by_key(|adapter| rank(adapter.get_info())).cloned().ok_or_else(|| match old.first() {
-        Some(adapter) => Error::TooOld(adapter.get_info().name),
-        None => Error::NoDriver("none was found".to_owned()),
-    })
+    usable
+        .into_iter()
+        .min_by_key(|adapter| rank(adapter.get_info()))
+        .cloned()
+        .ok_or_else(|| match old.first() {
+            Some(adapter) => Error::TooOld(adapter.get_info().name),
+            None => Error::NoDriver("none was found".to_owned()),
+        })
 }
 
 /// What to ask an adapter for.
@@ -152,14 +163,20 @@ impl Renderer {
 
     /// What could not be drawn as it should in the last picture, such as an image that would not decode.
     pub fn warnings(&self) -> impl Iterator<Item = &str> {
-        self.characters
-            .warnings()
-            .chain(self.particles.warnings.iter().chain(&self.crowds.warnings).map(String::as_str))
+        self.characters.warnings().chain(
+            self.particles
+                .warnings
+                .iter()
+                .chain(&self.crowds.warnings)
+                .map(String::as_str),
+        )
     }
 
     /// Starts or stops timing pictures on the GPU. Returns whether it is timing: the device may have no timestamps.
     pub fn set_timing(&mut self, on: bool) -> bool {
-        self.stopwatch = on.then(|| self.stopwatch.take().or_else(|| Stopwatch::new(&self.device))).flatten();
+        self.stopwatch = on
+            .then(|| self.stopwatch.take().or_else(|| Stopwatch::new(&self.device)))
+            .flatten();
         self.stopwatch.is_some()
     }
 
@@ -184,8 +201,22 @@ impl Renderer {
         into: &wgpu::Texture,
     ) -> Work {
         profiling::scope!("Feelwright picture");
-        let Self { device, layouts, pipelines, globals, bodies, characters, crowds, particles, lines, .. } = self;
-        let (mut uploads, size) = (Uploads::new(device, &self.queue, &mut self.ring), [into.width(), into.height()]);
+        let Self {
+            device,
+            layouts,
+            pipelines,
+            globals,
+            bodies,
+            characters,
+            crowds,
+            particles,
+            lines,
+            ..
+        } = self;
+        let (mut uploads, size) = (
+            Uploads::new(device, &self.queue, &mut self.ring),
+            [into.width(), into.height()],
+        );
         globals.write(&mut uploads, &[globals::Globals::new(view, size)]);
         bodies.prepare(&mut uploads, frame, view);
         characters.prepare(&mut uploads, layouts, frame, view);
@@ -198,7 +229,9 @@ impl Renderer {
                 [globals.buffer(), palette, moved].map(wgpu::Buffer::as_entire_binding),
             )
         };
-        crowds.prepare(&mut uploads, layouts, (frame, view), |palette| bindings([palette, characters.buffers()[1]]));
+        crowds.prepare(&mut uploads, layouts, (frame, view), |palette| {
+            bindings([palette, characters.buffers()[1]])
+        });
         let shared = bindings(characters.buffers());
         let ghost = ghost.map(|(frame, blend)| {
             let ((bodies, characters), view) = (&mut self.ghost, &view.of_ghost(blend));
@@ -208,16 +241,24 @@ impl Renderer {
         });
         self.targets.take_if(|targets| targets.size != size);
         let targets = self.targets.get_or_insert_with(|| Targets::new(device, layouts, size));
-        let mut work = Work { particles: particles.count(), upload_bytes: uploads.bytes, ..Work::default() };
+        let mut work = Work {
+            particles: particles.count(),
+            upload_bytes: uploads.bytes,
+            ..Work::default()
+        };
         let (encoder, stamps) = (&mut uploads.encoder, &mut Stamps::new(self.stopwatch.as_ref()));
 
         let casts = [&*characters].into_iter().chain(ghost.as_ref().map(|it| it.1));
-        if let Some([skin, pose]) =
-            pipelines.compute.as_ref().filter(|_| crowds.computes() || casts.clone().any(Characters::computes))
+        if let Some([skin, pose]) = pipelines
+            .compute
+            .as_ref()
+            .filter(|_| crowds.computes() || casts.clone().any(Characters::computes))
         {
             let timestamp_writes = stamps.compute(Pass::Skinning);
-            let pass = &mut encoder
-                .begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("Skinning"), timestamp_writes });
+            let pass = &mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
+                label: Some("Skinning"),
+                timestamp_writes,
+            });
             work.skinning_dispatches =
                 crowds.pose(device, pass, pose) + casts.map(|it| it.skin(device, pass, skin)).sum::<u32>();
         }
@@ -234,7 +275,10 @@ impl Renderer {
         work.draws += crowds.draw(&mut pass, &pipelines.skinned);
         pass.set_bind_group(0, &shared, &[]);
         work.draws += characters.draw(&mut pass, &pipelines.skinned) + bodies.draw(&mut pass, &pipelines.body);
-        for backdrop in [Some(&pipelines.sky), view.grid.then_some(&pipelines.grid)].into_iter().flatten() {
+        for backdrop in [Some(&pipelines.sky), view.grid.then_some(&pipelines.grid)]
+            .into_iter()
+            .flatten()
+        {
             pass.set_pipeline(backdrop);
             pass.draw(0..4, 0..1);
             work.draws += 1;
@@ -256,7 +300,9 @@ impl Renderer {
         work.draws +=
             work.particle_draws + targets.finish((encoder, stamps), (&shared, pipelines), work.particles > 0, into);
         let used = stamps.used;
-        self.stopwatch.iter_mut().for_each(|stopwatch| stopwatch.stop(encoder, used));
+        self.stopwatch
+            .iter_mut()
+            .for_each(|stopwatch| stopwatch.stop(encoder, used));
         uploads.submit();
         work
     }

@@ -94,7 +94,10 @@ impl Uploaded {
         let image = |image: &Image| match decode(image, device.limits().max_texture_dimension_2d) {
             Ok(pixels) => upload(pixels),
             Err(error) => {
-                warnings.push(format!("the image `{}` cannot be decoded, and is drawn white: {error}", image.name));
+                warnings.push(format!(
+                    "the image `{}` cannot be decoded, and is drawn white: {error}",
+                    image.name
+                ));
                 white.clone()
             }
         };
@@ -104,7 +107,10 @@ impl Uploaded {
             let bytes =
                 ((all.len() + mesh.vertices.len()) * size_of::<Vertex>()).max((indices.len() + mesh.indices.len()) * 4);
             if bytes as u64 > device.limits().max_buffer_size {
-                warnings.push(format!("a mesh of {} vertices is too large for this GPU", mesh.vertices.len()));
+                warnings.push(format!(
+                    "a mesh of {} vertices is too large for this GPU",
+                    mesh.vertices.len()
+                ));
                 continue;
             }
             let first = indices.len() as u32;
@@ -112,7 +118,11 @@ impl Uploaded {
             all.extend(vertices(mesh));
             meshes.push((
                 first..indices.len() as u32,
-                mesh.surface.image.and_then(|place| images.get(place)).unwrap_or(&white).clone(),
+                mesh.surface
+                    .image
+                    .and_then(|place| images.get(place))
+                    .unwrap_or(&white)
+                    .clone(),
             ));
         }
         let triangles = (!indices.is_empty()).then(|| Triangles::new(device, &all, &indices));
@@ -125,7 +135,14 @@ impl Uploaded {
                 filled(device, "Weaker bones", wgpu::BufferUsages::STORAGE, &weaker),
             ]
         });
-        Self { model: Arc::clone(model), triangles, sources, vertices: all.len() as u32, meshes, warnings }
+        Self {
+            model: Arc::clone(model),
+            triangles,
+            sources,
+            vertices: all.len() as u32,
+            meshes,
+            warnings,
+        }
     }
 
     /// Once for each of some wearers. Returns how many draw calls it made.
@@ -143,9 +160,15 @@ impl Uploaded {
 fn source(vertex: &Vertex) -> (Source, Bones) {
     let weights = vertex.weights.map(|weight| (weight * 65535.0).round() as u16);
     let [bones, weaker] = [0, 1].map(|half| [vertex.joints.as_chunks().0[half], weights.as_chunks().0[half]]);
-    let [x, y, z] = (Vec3::from(vertex.normal).normalize_or_zero() * 511.0 + 511.5).as_uvec3().to_array();
+    let [x, y, z] = (Vec3::from(vertex.normal).normalize_or_zero() * 511.0 + 511.5)
+        .as_uvec3()
+        .to_array();
     (
-        Source { position: vertex.position, normal: x | y << 10 | z << 20 | u32::from(weights[4] > 0) << 30, bones },
+        Source {
+            position: vertex.position,
+            normal: x | y << 10 | z << 20 | u32::from(weights[4] > 0) << 30,
+            bones,
+        },
         weaker,
     )
 }

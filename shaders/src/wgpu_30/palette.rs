@@ -33,10 +33,18 @@ pub fn packed(skin: &Skin, joints: &[Matrix], placement: Affine3A, into: &mut Ve
         }
         (reach, largest) = (reach.max(translation.abs().max_element()), largest.max(square.sqrt()));
     }
-    into.extend(rows(placement).into_iter().chain([[reach, reach, reach, largest]]).map(row));
+    into.extend(
+        rows(placement)
+            .into_iter()
+            .chain([[reach, reach, reach, largest]])
+            .map(row),
+    );
     into.extend(bones(skin, joints).map(|Affine3A { matrix3, translation }| {
         let scale = matrix3.x_axis.length();
-        let shares = [Vec4::from(Quat::from_mat3a(&(matrix3 / scale))), (translation / reach).extend(scale / largest)];
+        let shares = [
+            Vec4::from(Quat::from_mat3a(&(matrix3 / scale))),
+            (translation / reach).extend(scale / largest),
+        ];
         bytemuck::cast::<_, Row>(shares.map(|four| four.to_array().map(|share| (share * 32767.0).round() as i16)))
     }));
     true
@@ -44,7 +52,14 @@ pub fn packed(skin: &Skin, joints: &[Matrix], placement: Affine3A, into: &mut Ve
 
 /// Each bone's colour, as a matrix, so that it is blended as one. `weights` is by joint.
 pub fn tints(skin: &Skin, weights: &[f32], into: &mut Vec<Row>) {
-    let color =
-        |weight: f32| row(Vec3::new(0.02, 0.03, 0.06).lerp(Vec3::new(0.9, 0.36, 0.02), weight).extend(0.85).into());
-    into.extend(skin.joints().flat_map(|joint| [color(weights.get(joint.index()).copied().unwrap_or(0.0)); 3]));
+    let color = |weight: f32| {
+        row(Vec3::new(0.02, 0.03, 0.06)
+            .lerp(Vec3::new(0.9, 0.36, 0.02), weight)
+            .extend(0.85)
+            .into())
+    };
+    into.extend(
+        skin.joints()
+            .flat_map(|joint| [color(weights.get(joint.index()).copied().unwrap_or(0.0)); 3]),
+    );
 }

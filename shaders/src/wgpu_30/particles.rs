@@ -72,28 +72,53 @@ impl Particles {
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, layouts: &Layouts) -> Self {
         let (specks, styles, order, keys, ribbon, warnings) = Default::default();
         let buffers = ["Particles", "Styles", "Order"].map(|it| Growing::new(device, it, wgpu::BufferUsages::STORAGE));
-        let indices: Vec<_> =
-            (0..BATCH).flat_map(|square| [0, 1, 2, 2, 1, 3].map(|corner| 4 * square + corner)).collect();
+        let indices: Vec<_> = (0..BATCH)
+            .flat_map(|square| [0, 1, 2, 2, 1, 3].map(|corner| 4 * square + corner))
+            .collect();
         let (atlas, indices) = (
             Atlas::new(device, queue, layouts, Vec::new()),
             filled(device, "Squares", wgpu::BufferUsages::INDEX, &indices),
         );
-        Self { atlas, specks, styles, order, keys, ribbon, buffers, indices, warnings }
+        Self {
+            atlas,
+            specks,
+            styles,
+            order,
+            keys,
+            ribbon,
+            buffers,
+            indices,
+            warnings,
+        }
     }
 
     pub fn prepare(&mut self, uploads: &mut Uploads, layouts: &Layouts, frame: &Frame, view: &View) {
-        if frame.settings().textures().any(|image| self.atlas.find(image).is_none()) {
-            self.atlas =
-                Atlas::new(uploads.device, uploads.queue, layouts, frame.settings().textures().cloned().collect());
+        if frame
+            .settings()
+            .textures()
+            .any(|image| self.atlas.find(image).is_none())
+        {
+            self.atlas = Atlas::new(
+                uploads.device,
+                uploads.queue,
+                layouts,
+                frame.settings().textures().cloned().collect(),
+            );
         }
         self.warnings.clear();
-        self.warnings.extend(frame.settings().textures().filter_map(|image| self.atlas.find(image)?.clone().err()));
+        self.warnings.extend(
+            frame
+                .settings()
+                .textures()
+                .filter_map(|image| self.atlas.find(image)?.clone().err()),
+        );
         self.specks.clear();
         self.styles.clear();
         self.order.clear();
         let early = (1.0 - view.blend) * frame.settings().tick_seconds();
-        for stream in
-            frame.streams().filter(|it| !view.muted.iter().any(|own| own[0] == it.effect && own[1] == it.name))
+        for stream in frame
+            .streams()
+            .filter(|it| !view.muted.iter().any(|own| own[0] == it.effect && own[1] == it.name))
         {
             self.add(&stream, early, view);
         }
@@ -105,7 +130,8 @@ impl Particles {
         styles.write(uploads, &self.styles);
         if (specks.count() as usize) < self.specks.len() {
             self.order.retain(|place| place + 1 < specks.count());
-            self.warnings.push(format!("This GPU can draw only {} of the particles", specks.count()));
+            self.warnings
+                .push(format!("This GPU can draw only {} of the particles", specks.count()));
         }
         order.write(uploads, &self.order);
     }
@@ -141,15 +167,17 @@ impl Particles {
             self.ribbon.extend(stream.sprites);
             self.ribbon.sort_by(|one, other| one.age.total_cmp(&other.age));
             let at = |place: usize| Vec3::from(self.ribbon[place.min(self.ribbon.len() - 1)].position);
-            self.specks.extend(self.ribbon.iter().enumerate().map(|(place, sprite)| Speck {
-                axis: at(place + 1) - at(place.saturating_sub(1)),
-                angle: 1.0 - sprite.remaining,
-                ..speck(sprite)
-            }));
+            self.specks
+                .extend(self.ribbon.iter().enumerate().map(|(place, sprite)| Speck {
+                    axis: at(place + 1) - at(place.saturating_sub(1)),
+                    angle: 1.0 - sprite.remaining,
+                    ..speck(sprite)
+                }));
         } else {
             self.specks.extend(stream.sprites.iter().map(speck));
         }
-        self.order.extend(first..self.specks.len() as u32 - u32::from(own.form == FormCode::Ribbon as u32));
+        self.order
+            .extend(first..self.specks.len() as u32 - u32::from(own.form == FormCode::Ribbon as u32));
         self.styles.push(own);
     }
 
@@ -165,7 +193,11 @@ impl Particles {
             softness: emitter.softness,
             stretch,
             form: form as u32,
-            picture: if emitter.picture == Picture::Puff { PictureCode::Puff } else { PictureCode::Round } as u32,
+            picture: if emitter.picture == Picture::Puff {
+                PictureCode::Puff
+            } else {
+                PictureCode::Round
+            } as u32,
             columns: 1,
             ..Style::zeroed()
         };
@@ -174,8 +206,10 @@ impl Particles {
         else {
             return plain;
         };
-        let ([x, y], [width, height]) =
-            (tile.corner.map(|it| it as f32), [columns, rows].map(|it| tile.side as f32 / *it as f32));
+        let ([x, y], [width, height]) = (
+            tile.corner.map(|it| it as f32),
+            [columns, rows].map(|it| tile.side as f32 / *it as f32),
+        );
         Style {
             area: [x, y, width, height].map(|it| it / self.atlas.side as f32),
             picture: PictureCode::Image as u32,
@@ -190,13 +224,21 @@ impl Particles {
         let (eye, ahead) = (Vec3::from(view.camera.eye()), view.camera.turn() * Vec3::NEG_Z);
         // The bits of numbers that are not negative sort as the numbers do.
         let key = |place: &u32| {
-            u64::from(!(self.specks[*place as usize].position - eye).dot(ahead).max(0.0).to_bits()) << 32
+            u64::from(
+                !(self.specks[*place as usize].position - eye)
+                    .dot(ahead)
+                    .max(0.0)
+                    .to_bits(),
+            ) << 32
                 | u64::from(*place)
         };
         self.keys.clear();
         self.keys.extend(self.order.iter().map(key));
         self.keys.sort_unstable();
-        self.order.iter_mut().zip(&self.keys).for_each(|(place, key)| *place = *key as u32);
+        self.order
+            .iter_mut()
+            .zip(&self.keys)
+            .for_each(|(place, key)| *place = *key as u32);
     }
 
     pub fn count(&self) -> u32 {
@@ -210,19 +252,30 @@ impl Particles {
         (layouts, pipelines): (&Layouts, &Pipelines),
         pass: &mut wgpu::RenderPass,
     ) -> u32 {
-        let ([specks, styles, buffer], count, batch) =
-            (self.buffers.each_ref().map(Growing::buffer), self.count(), u32::from(BATCH));
+        let ([specks, styles, buffer], count, batch) = (
+            self.buffers.each_ref().map(Growing::buffer),
+            self.count(),
+            u32::from(BATCH),
+        );
         let order = wgpu::BindingResource::Buffer(wgpu::BufferBinding {
             buffer,
             offset: 0,
             size: wgpu::BufferSize::new(4 * u64::from(count)),
         });
         let are_round = self.styles.iter().all(|it| it.picture == PictureCode::Round as u32);
-        pass.set_pipeline(if are_round { &pipelines.round_particles } else { &pipelines.particles });
+        pass.set_pipeline(if are_round {
+            &pipelines.round_particles
+        } else {
+            &pipelines.particles
+        });
         pass.set_bind_group(2, &self.atlas.bindings, &[]);
         pass.set_bind_group(
             3,
-            &bind(device, &layouts.specks, [specks.as_entire_binding(), styles.as_entire_binding(), order]),
+            &bind(
+                device,
+                &layouts.specks,
+                [specks.as_entire_binding(), styles.as_entire_binding(), order],
+            ),
             &[],
         );
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);

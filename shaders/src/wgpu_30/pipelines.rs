@@ -26,9 +26,16 @@ impl Layouts {
                 count: None,
             };
             let entries: Vec<_> = (0..).zip(types).map(entry).collect();
-            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+                label: None,
+                entries: &entries,
+            })
         };
-        let buffer = |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+        let buffer = |ty| BindingType::Buffer {
+            ty,
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        };
         let texture = |sample_type| BindingType::Texture {
             sample_type,
             view_dimension: wgpu::TextureViewDimension::D2,
@@ -37,8 +44,15 @@ impl Layouts {
         let color = texture(TextureSampleType::Float { filterable: true });
         let storage = wgpu::BufferBindingType::Storage { read_only: true };
         Self {
-            shared: layout(&[buffer(wgpu::BufferBindingType::Uniform), buffer(storage), buffer(storage)]),
-            shadows: layout(&[texture(TextureSampleType::Depth), BindingType::Sampler(SamplerBindingType::Comparison)]),
+            shared: layout(&[
+                buffer(wgpu::BufferBindingType::Uniform),
+                buffer(storage),
+                buffer(storage),
+            ]),
+            shadows: layout(&[
+                texture(TextureSampleType::Depth),
+                BindingType::Sampler(SamplerBindingType::Comparison),
+            ]),
             image: layout(&[color, BindingType::Sampler(SamplerBindingType::Filtering)]),
             light: layout(&[color]),
             specks: layout(&[buffer(storage); 3]),
@@ -52,9 +66,15 @@ pub fn bind<const N: usize>(
     layout: &BindGroupLayout,
     resources: [wgpu::BindingResource; N],
 ) -> wgpu::BindGroup {
-    let entries: Vec<_> =
-        (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
-    device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    let entries: Vec<_> = (0..)
+        .zip(resources)
+        .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+        .collect();
+    device.create_bind_group(&wgpu::BindGroupDescriptor {
+        label: None,
+        layout,
+        entries: &entries,
+    })
 }
 
 pub const fn per_vertex<T>(attributes: &'static [wgpu::VertexAttribute]) -> Option<VertexBufferLayout<'static>> {
@@ -117,10 +137,21 @@ pub struct Pipelines {
 }
 
 impl Pipelines {
-    pub fn new(device: &wgpu::Device, Layouts { shared, shadows, image, light, specks }: &Layouts) -> Self {
+    pub fn new(
+        device: &wgpu::Device,
+        Layouts {
+            shared,
+            shadows,
+            image,
+            light,
+            specks,
+        }: &Layouts,
+    ) -> Self {
         let module = |label, source| {
-            let source =
-                format!("const SHADOW_SIDE = {SHADOW_SIDE};\n{}{source}", include_str!("../../wgsl/common.wgsl"));
+            let source = format!(
+                "const SHADOW_SIDE = {SHADOW_SIDE};\n{}{source}",
+                include_str!("../../wgsl/common.wgsl")
+            );
             device.create_shader_module(wgpu::ShaderModuleDescriptor {
                 label: Some(label),
                 source: wgpu::ShaderSource::Wgsl(source.into()),
@@ -142,11 +173,32 @@ impl Pipelines {
             pipeline(device, module, entries, stage, groups, buffers)
         };
         let (body, skinned, over) = (bodies::BUFFERS, models::BUFFERS, Stage::Over(Greater));
-        let bloom = |entry| make(&finish, &["finish_vertex", entry], Stage::Light, &[shared, light, image], &[]);
-        let specks =
-            |entries: [&str; 2]| make(&particles, &entries, Stage::Specks, &[shared, light, image, specks], &[]);
+        let bloom = |entry| {
+            make(
+                &finish,
+                &["finish_vertex", entry],
+                Stage::Light,
+                &[shared, light, image],
+                &[],
+            )
+        };
+        let specks = |entries: [&str; 2]| {
+            make(
+                &particles,
+                &entries,
+                Stage::Specks,
+                &[shared, light, image, specks],
+                &[],
+            )
+        };
         let computed = [
-            ("skin", concat!(include_str!("../../wgsl/skin.wgsl"), include_str!("../../wgsl/compute_skin.wgsl"))),
+            (
+                "skin",
+                concat!(
+                    include_str!("../../wgsl/skin.wgsl"),
+                    include_str!("../../wgsl/compute_skin.wgsl")
+                ),
+            ),
             ("pose", include_str!("../../wgsl/crowd.wgsl")),
         ];
         Self {
@@ -154,7 +206,13 @@ impl Pipelines {
                 .then(|| computed.map(|it| compute(device, it))),
             body_shadow: make(&solids, &["body_shadow"], Stage::Shadow, &[shared], body),
             skinned_shadow: make(&solids, &["skinned_shadow"], Stage::Shadow, &[shared], skinned),
-            body: make(&solids, &["body_vertex", "body_fragment"], Stage::Solid, &[shared, shadows], body),
+            body: make(
+                &solids,
+                &["body_vertex", "body_fragment"],
+                Stage::Solid,
+                &[shared, shadows],
+                body,
+            ),
             skinned: make(
                 &solids,
                 &["skinned_vertex", "skinned_fragment"],
@@ -162,13 +220,37 @@ impl Pipelines {
                 &[shared, shadows, image],
                 skinned,
             ),
-            ghost_body: make(&solids, &["ghost_body", "ghost_fragment"], Stage::Ghost, &[shared], body),
-            ghost_skinned: make(&solids, &["ghost_skinned", "ghost_fragment"], Stage::Ghost, &[shared], skinned),
-            sky: make(&backdrop, &["sky_vertex", "sky_fragment"], Stage::Over(GreaterEqual), &[shared], &[]),
+            ghost_body: make(
+                &solids,
+                &["ghost_body", "ghost_fragment"],
+                Stage::Ghost,
+                &[shared],
+                body,
+            ),
+            ghost_skinned: make(
+                &solids,
+                &["ghost_skinned", "ghost_fragment"],
+                Stage::Ghost,
+                &[shared],
+                skinned,
+            ),
+            sky: make(
+                &backdrop,
+                &["sky_vertex", "sky_fragment"],
+                Stage::Over(GreaterEqual),
+                &[shared],
+                &[],
+            ),
             grid: make(&backdrop, &["grid_vertex", "grid_fragment"], over, &[shared], &[]),
             particles: specks(["particle_vertex", "particle_fragment"]),
             round_particles: specks(["round_vertex", "round_fragment"]),
-            lines: make(&lines, &["line_vertex", "line_fragment"], over, &[shared], lines::BUFFERS),
+            lines: make(
+                &lines,
+                &["line_vertex", "line_fragment"],
+                over,
+                &[shared],
+                lines::BUFFERS,
+            ),
             hidden_lines: make(
                 &lines,
                 &["line_vertex", "hidden_line_fragment"],
@@ -186,7 +268,13 @@ impl Pipelines {
                 &[shared, light, image, light],
                 &[],
             ),
-            finish: make(&finish, &["finish_vertex", "finish_fragment"], Stage::Finish, &[shared, light], &[]),
+            finish: make(
+                &finish,
+                &["finish_vertex", "finish_fragment"],
+                Stage::Finish,
+                &[shared, light],
+                &[],
+            ),
         }
     }
 }
@@ -226,11 +314,22 @@ fn pipeline(
         Stage::Finish => (TriangleStrip, None, Renderer::FORMAT, None, 1),
     };
     let groups: Vec<_> = groups.iter().copied().map(Some).collect();
-    let layout = wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: &groups, immediate_size: 0 };
+    let layout = wgpu::PipelineLayoutDescriptor {
+        label: None,
+        bind_group_layouts: &groups,
+        immediate_size: 0,
+    };
     // The scene's alpha holds the depth of its solids, for particles to fade against.
-    let write_mask =
-        if matches!(stage, Stage::Over(_) | Stage::Ghost) { wgpu::ColorWrites::COLOR } else { wgpu::ColorWrites::ALL };
-    let targets = [Some(wgpu::ColorTargetState { format, blend, write_mask })];
+    let write_mask = if matches!(stage, Stage::Over(_) | Stage::Ghost) {
+        wgpu::ColorWrites::COLOR
+    } else {
+        wgpu::ColorWrites::ALL
+    };
+    let targets = [Some(wgpu::ColorTargetState {
+        format,
+        blend,
+        write_mask,
+    })];
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: entries.last().copied(),
         layout: Some(&device.create_pipeline_layout(&layout)),
@@ -240,15 +339,24 @@ fn pipeline(
             compilation_options: Default::default(),
             buffers,
         },
-        primitive: wgpu::PrimitiveState { topology, ..Default::default() },
+        primitive: wgpu::PrimitiveState {
+            topology,
+            ..Default::default()
+        },
         depth_stencil: compare.map(|compare| wgpu::DepthStencilState {
             format: DEPTH,
             depth_write_enabled: Some(blend.is_none()),
             depth_compare: Some(compare),
             stencil: Default::default(),
-            bias: wgpu::DepthBiasState { slope_scale: if count == 1 { 1.5 } else { 0.0 }, ..Default::default() },
+            bias: wgpu::DepthBiasState {
+                slope_scale: if count == 1 { 1.5 } else { 0.0 },
+                ..Default::default()
+            },
         }),
-        multisample: wgpu::MultisampleState { count, ..Default::default() },
+        multisample: wgpu::MultisampleState {
+            count,
+            ..Default::default()
+        },
         fragment: entries.get(1).map(|entry| wgpu::FragmentState {
             module,
             entry_point: Some(entry),

@@ -25,7 +25,13 @@ pub enum Pass {
 
 impl Pass {
     /// Every one.
-    pub const ALL: &[Self] = &[Self::Skinning, Self::Shadows, Self::Scene, Self::Particles, Self::Finish];
+    pub const ALL: &[Self] = &[
+        Self::Skinning,
+        Self::Shadows,
+        Self::Scene,
+        Self::Particles,
+        Self::Finish,
+    ];
 }
 
 const STAMPS: usize = 2 * Pass::ALL.len();
@@ -59,7 +65,10 @@ pub struct Stamps<'a> {
 
 impl<'a> Stamps<'a> {
     pub fn new(stopwatch: Option<&'a Stopwatch>) -> Self {
-        Self { queries: stopwatch.filter(|it| it.awaited.is_none()).map(|it| &it.queries), used: 0 }
+        Self {
+            queries: stopwatch.filter(|it| it.awaited.is_none()).map(|it| &it.queries),
+            used: 0,
+        }
     }
 
     /// A part may be several passes: this one `begins` it, `ends` it, or both.
@@ -74,9 +83,16 @@ impl<'a> Stamps<'a> {
     }
 
     pub fn compute(&mut self, pass: Pass) -> Option<wgpu::ComputePassTimestampWrites<'a>> {
-        let wgpu::RenderPassTimestampWrites { query_set, beginning_of_pass_write_index, end_of_pass_write_index } =
-            self.render(pass, [true; 2])?;
-        Some(wgpu::ComputePassTimestampWrites { query_set, beginning_of_pass_write_index, end_of_pass_write_index })
+        let wgpu::RenderPassTimestampWrites {
+            query_set,
+            beginning_of_pass_write_index,
+            end_of_pass_write_index,
+        } = self.render(pass, [true; 2])?;
+        Some(wgpu::ComputePassTimestampWrites {
+            query_set,
+            beginning_of_pass_write_index,
+            end_of_pass_write_index,
+        })
     }
 }
 
@@ -88,12 +104,25 @@ impl Stopwatch {
             ty: wgpu::QueryType::Timestamp,
             count: STAMPS as u32,
         };
-        device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| Self {
-            queries: device.create_query_set(&queries),
-            resolved: allocate(device, "Timestamps", BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC, BYTES),
-            readable: allocate(device, "Timestamps", BufferUsages::COPY_DST | BufferUsages::MAP_READ, BYTES),
-            awaited: None,
-        })
+        device
+            .features()
+            .contains(wgpu::Features::TIMESTAMP_QUERY)
+            .then(|| Self {
+                queries: device.create_query_set(&queries),
+                resolved: allocate(
+                    device,
+                    "Timestamps",
+                    BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC,
+                    BYTES,
+                ),
+                readable: allocate(
+                    device,
+                    "Timestamps",
+                    BufferUsages::COPY_DST | BufferUsages::MAP_READ,
+                    BYTES,
+                ),
+                awaited: None,
+            })
     }
 
     /// Sends for the stamps of the passes that were `used`. Asking for one that was not written could wait for ever.
@@ -115,8 +144,13 @@ impl Stopwatch {
         let (used, _) = self.awaited.take_if(|(_, is_back)| is_back.load(Ordering::Acquire))?;
         let stamps: [u64; STAMPS] = bytemuck::pod_read_unaligned(&self.readable.get_mapped_range(..).ok()?);
         self.readable.unmap();
-        let spent =
-            |pass: usize| if used & 1 << pass == 0 { 0 } else { stamps[2 * pass + 1].saturating_sub(stamps[2 * pass]) };
+        let spent = |pass: usize| {
+            if used & 1 << pass == 0 {
+                0
+            } else {
+                stamps[2 * pass + 1].saturating_sub(stamps[2 * pass])
+            }
+        };
         Some(Timings(std::array::from_fn(|pass| spent(pass) as f32 * period * 1e-6)))
     }
 }

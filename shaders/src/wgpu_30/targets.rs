@@ -19,7 +19,11 @@ pub fn attachment(
 ) -> wgpu::Texture {
     device.create_texture(&wgpu::TextureDescriptor {
         label: None,
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        size: wgpu::Extent3d {
+            width,
+            height,
+            depth_or_array_layers: 1,
+        },
         mip_level_count: 1,
         sample_count,
         dimension: wgpu::TextureDimension::D2,
@@ -31,7 +35,11 @@ pub fn attachment(
 
 /// Multisampled textures are only drawn into; the others are read as well.
 fn view(device: &wgpu::Device, size: [u32; 2], format: TextureFormat, samples: u32) -> TextureView {
-    let usage = if samples == 1 { TextureUsages::TEXTURE_BINDING } else { TextureUsages::empty() };
+    let usage = if samples == 1 {
+        TextureUsages::TEXTURE_BINDING
+    } else {
+        TextureUsages::empty()
+    };
     attachment(device, size, format, samples, usage).create_view(&Default::default())
 }
 
@@ -44,7 +52,11 @@ fn pass<'a>(
     depth: Option<(&TextureView, Operations<f32>)>,
 ) -> wgpu::RenderPass<'a> {
     let color = color.map(|(view, resolve_target, load)| {
-        let store = if resolve_target.is_some() { StoreOp::Discard } else { StoreOp::Store };
+        let store = if resolve_target.is_some() {
+            StoreOp::Discard
+        } else {
+            StoreOp::Store
+        };
         Some(wgpu::RenderPassColorAttachment {
             view,
             depth_slice: None,
@@ -80,7 +92,10 @@ impl Shadows {
             ..Default::default()
         });
         let resources = [BindingResource::TextureView(&map), BindingResource::Sampler(&sampler)];
-        Self { bindings: bind(device, &layouts.shadows, resources), map }
+        Self {
+            bindings: bind(device, &layouts.shadows, resources),
+            map,
+        }
     }
 
     pub fn pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder, stamps: &mut Stamps) -> wgpu::RenderPass<'a> {
@@ -88,7 +103,13 @@ impl Shadows {
             encoder,
             ("Shadows", stamps.render(Pass::Shadows, [true; 2])),
             None,
-            Some((&self.map, Operations { load: LoadOp::Clear(1.0), store: StoreOp::Store })),
+            Some((
+                &self.map,
+                Operations {
+                    load: LoadOp::Clear(1.0),
+                    store: StoreOp::Store,
+                },
+            )),
         )
     }
 }
@@ -122,7 +143,10 @@ impl Targets {
         let levels = (0..=size[1].ilog2().saturating_sub(4).max(1)).map(|level| {
             let view = view(device, size.map(|side| (side >> level).max(1)), LIGHT, 1);
             let resources = [BindingResource::TextureView(&view), BindingResource::Sampler(&sampler)];
-            Level { smooth: bind(device, &layouts.image, resources), view }
+            Level {
+                smooth: bind(device, &layouts.image, resources),
+                view,
+            }
         });
         let levels: Vec<_> = levels.collect();
         let bindings =
@@ -138,7 +162,10 @@ impl Targets {
     }
 
     pub fn scene_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder, stamps: &mut Stamps) -> wgpu::RenderPass<'a> {
-        let depth = Operations { load: LoadOp::Clear(0.0), store: StoreOp::Discard };
+        let depth = Operations {
+            load: LoadOp::Clear(0.0),
+            store: StoreOp::Discard,
+        };
         pass(
             encoder,
             ("Scene", stamps.render(Pass::Scene, [true; 2])),
@@ -184,9 +211,17 @@ impl Targets {
         has_particles: bool,
         into: &TextureView,
     ) -> u32 {
-        let coarser = (1..self.levels.len())
-            .map(|to| (to - 1, to, if to == 1 { &pipelines.glow } else { &pipelines.shrink }, CLEAR));
-        let finer = (2..self.levels.len()).rev().map(|from| (from, from - 1, &pipelines.spread, LoadOp::Load));
+        let coarser = (1..self.levels.len()).map(|to| {
+            (
+                to - 1,
+                to,
+                if to == 1 { &pipelines.glow } else { &pipelines.shrink },
+                CLEAR,
+            )
+        });
+        let finer = (2..self.levels.len())
+            .rev()
+            .map(|from| (from, from - 1, &pipelines.spread, LoadOp::Load));
         let mut draws = 0;
         for (from, to, pipeline, load) in coarser.chain(finer).filter(|_| has_particles) {
             let label = ("Bloom", stamps.render(Pass::Finish, [draws == 0, false]));
@@ -202,7 +237,11 @@ impl Targets {
             ("Finish", stamps.render(Pass::Finish, [draws == 0, true])),
             (into, CLEAR),
         );
-        pass.set_pipeline(if has_particles { &pipelines.compose } else { &pipelines.finish });
+        pass.set_pipeline(if has_particles {
+            &pipelines.compose
+        } else {
+            &pipelines.finish
+        });
         pass.set_bind_group(2, &self.levels[1].smooth, &[]);
         pass.set_bind_group(3, &self.bindings[1], &[]);
         pass.draw(0..4, 0..1);

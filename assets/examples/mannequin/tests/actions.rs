@@ -25,10 +25,17 @@ fn same(a: &Pose, b: &Pose) -> bool {
 
 #[test]
 fn one_shots_start_and_end_on_the_loops_they_join() {
-    for (from, motion, to) in
-        [(Idle, Jump, Fall), (Fall, Land, Idle), (Idle, Attack, Idle), (Idle, Hit, Idle), (Idle, Roll, Idle)]
-    {
-        assert!(same(&first(motion), &first(from)), "{motion:?} does not start on {from:?}");
+    for (from, motion, to) in [
+        (Idle, Jump, Fall),
+        (Fall, Land, Idle),
+        (Idle, Attack, Idle),
+        (Idle, Hit, Idle),
+        (Idle, Roll, Idle),
+    ] {
+        assert!(
+            same(&first(motion), &first(from)),
+            "{motion:?} does not start on {from:?}"
+        );
         assert!(same(&last(motion), &first(to)), "{motion:?} does not end on {to:?}");
     }
 }
@@ -72,7 +79,12 @@ fn the_jump_crouches_and_leaves_the_height_to_the_game() {
 
 #[test]
 fn the_punch_draws_back_then_strikes_straight_ahead() {
-    let fists = || clip(Attack).keys.iter().map(|(time, pose)| (*time, pose.position(Joint::Hand(Side::Right))));
+    let fists = || {
+        clip(Attack)
+            .keys
+            .iter()
+            .map(|(time, pose)| (*time, pose.position(Joint::Hand(Side::Right))))
+    };
     let (time, fist) = fists().max_by(|a, b| a.1.z.total_cmp(&b.1.z)).unwrap();
     assert_eq!(time, attack::STRIKE);
     assert!(fist.z > 0.7 && fist.x.abs() < 0.15 && fist.y > 1.2, "{fist}");
@@ -83,7 +95,10 @@ fn the_punch_draws_back_then_strikes_straight_ahead() {
 fn the_aim_holds_both_hands_along_z() {
     for (_, pose) in play(clip(Aim)) {
         let [left, right] = Side::BOTH.map(|side| pose.position(Joint::Hand(side)));
-        assert!(left.distance(right) < 0.1 && right.z > 0.45 && right.y > 1.4, "{left}, {right}");
+        assert!(
+            left.distance(right) < 0.1 && right.z > 0.45 && right.y > 1.4,
+            "{left}, {right}"
+        );
         let fingers = Side::Right.point(forearm_frame() * DVec3::NEG_Y);
         assert!((pose.orientation(Joint::Hand(Side::Right)) * fingers).abs_diff_eq(DVec3::Z, 0.001));
     }
@@ -92,16 +107,26 @@ fn the_aim_holds_both_hands_along_z() {
 #[test]
 fn the_flinch_throws_the_head_back_over_still_hips() {
     let (standing, keys) = (first(Idle), &clip(Hit).keys);
-    assert!(keys.iter().any(|(_, pose)| pose.position(Joint::Head).z < standing.position(Joint::Head).z - 0.12));
+    assert!(
+        keys.iter()
+            .any(|(_, pose)| pose.position(Joint::Head).z < standing.position(Joint::Head).z - 0.12)
+    );
     for (_, pose) in keys {
-        assert_eq!((pose.hips, pose.rotations[Joint::Hips]), (standing.hips, standing.rotations[Joint::Hips]));
+        assert_eq!(
+            (pose.hips, pose.rotations[Joint::Hips]),
+            (standing.hips, standing.rotations[Joint::Hips])
+        );
     }
 }
 
 #[test]
 fn only_the_roll_moves_the_root() {
     for clip in CLIPS.iter().filter(|clip| clip.name != "Roll") {
-        assert!(clip.keys.iter().all(|(_, pose)| pose.root == DVec3::ZERO), "{}", clip.name);
+        assert!(
+            clip.keys.iter().all(|(_, pose)| pose.root == DVec3::ZERO),
+            "{}",
+            clip.name
+        );
     }
     assert_eq!(first(Roll).root, DVec3::ZERO);
     assert!(last(Roll).root.abs_diff_eq(DVec3::Z * 2.4, 1e-9));

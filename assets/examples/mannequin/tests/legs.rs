@@ -11,9 +11,17 @@ const CROTCH: f64 = 0.74;
 #[test]
 fn the_legs_do_not_pass_through_each_other() {
     let body = Body::new();
-    let left_leg: Vec<_> = FIGURE.vertices.iter().filter(|v| v.position.x > 0.0 && v.position.y < CROTCH).collect();
+    let left_leg: Vec<_> = FIGURE
+        .vertices
+        .iter()
+        .filter(|v| v.position.x > 0.0 && v.position.y < CROTCH)
+        .collect();
     let [thigh, shin, foot] = [Thigh, Shin, Foot].map(|joint| joint(Side::Right));
-    let bones = [(thigh, shin.rest().y..CROTCH), (shin, foot.rest().y..shin.rest().y), (foot, 0.0..foot.rest().y)];
+    let bones = [
+        (thigh, shin.rest().y..CROTCH),
+        (shin, foot.rest().y..shin.rest().y),
+        (foot, 0.0..foot.rest().y),
+    ];
     for clip in &*CLIPS {
         for (time, pose) in &clip.keys {
             let points = skin(pose, left_leg.iter().copied());
@@ -23,7 +31,12 @@ fn the_legs_do_not_pass_through_each_other() {
                 let bound = points.iter().map(|&point| bone.rest() + unturn * (point - origin));
                 let beside = bound.filter(|point| point.x < 0.0 && heights.contains(&point.y));
                 let gap = beside.map(|point| body.distance(point)).fold(f64::MAX, f64::min);
-                assert!(gap > 0.0, "{} at {time} s: the left leg is {} m inside {bone:?}", clip.name, -gap);
+                assert!(
+                    gap > 0.0,
+                    "{} at {time} s: the left leg is {} m inside {bone:?}",
+                    clip.name,
+                    -gap
+                );
             }
         }
     }

@@ -30,15 +30,28 @@ pub struct BodyMeter {
 
 impl BodyMeter {
     pub fn new(world: &World, body: &BodyView) -> Self {
-        let (name, seconds, start) =
-            (body.name.to_owned(), world.settings().tick_seconds(), body.status.pose.position.into());
-        Self { name, seconds, start, last: (world.tick(), body.status), moved: None, bounce: Bounce::Awaited }
+        let (name, seconds, start) = (
+            body.name.to_owned(),
+            world.settings().tick_seconds(),
+            body.status.pose.position.into(),
+        );
+        Self {
+            name,
+            seconds,
+            start,
+            last: (world.tick(), body.status),
+            moved: None,
+            bounce: Bounce::Awaited,
+        }
     }
 
     pub fn note(&mut self, world: &World, body: &BodyView) {
         let (tick, now) = (world.tick(), body.status);
         let (_, before) = std::mem::replace(&mut self.last, (tick, now));
-        if [before.velocity, now.velocity, now.angular_velocity].into_iter().any(|it| Vec3::from(it).length() > STILL) {
+        if [before.velocity, now.velocity, now.angular_velocity]
+            .into_iter()
+            .any(|it| Vec3::from(it).length() > STILL)
+        {
             self.moved = Some([self.moved.map_or(tick - 1, |[first, _]| first), tick]);
         }
         let gravity = Vec3::from(world.settings().scene().physics.gravity);
@@ -69,7 +82,11 @@ impl BodyMeter {
     }
 
     pub fn readings(&self, tick: u64) -> Vec<Reading> {
-        let mut readings = if let Bounce::Measured(it) = &self.bounce { vec![it.clone()] } else { Vec::new() };
+        let mut readings = if let Bounce::Measured(it) = &self.bounce {
+            vec![it.clone()]
+        } else {
+            Vec::new()
+        };
         let ([first, last], at) = (self.moved.unwrap_or_default(), Vec3::from(self.last.1.pose.position));
         // For a fifth of a second, so that the top of a throw does not count.
         if self.last.0 == tick && (tick - last) as f32 * self.seconds >= 0.2 {
@@ -81,7 +98,13 @@ impl BodyMeter {
                 first,
                 [at; 2],
             ));
-            readings.push(Reading::new(Metric::DistanceToRest, &self.name, at.distance(start), first, [start, at]));
+            readings.push(Reading::new(
+                Metric::DistanceToRest,
+                &self.name,
+                at.distance(start),
+                first,
+                [start, at],
+            ));
         }
         readings
     }

@@ -26,9 +26,16 @@ pub struct CharacterMeter {
 
 impl CharacterMeter {
     pub fn new(character: &CharacterView) -> Self {
-        let layers = character.animator.playing().map(|it| (it.state.to_owned(), None)).collect();
-        let (name, position, is_steered) =
-            (character.name.to_owned(), character.position.into(), character.stick != [0.0; 2]);
+        let layers = character
+            .animator
+            .playing()
+            .map(|it| (it.state.to_owned(), None))
+            .collect();
+        let (name, position, is_steered) = (
+            character.name.to_owned(),
+            character.position.into(),
+            character.stick != [0.0; 2],
+        );
         Self {
             name,
             position,
@@ -52,8 +59,15 @@ impl CharacterMeter {
         if world.is_stopped() {
             return;
         }
-        let (tick, at, is_steered) = (world.tick(), Vec3::from(character.position), character.stick != [0.0; 2]);
-        self.jump.iter_mut().filter(|(_, _, top)| at.y > top.y).for_each(|(_, _, top)| *top = at);
+        let (tick, at, is_steered) = (
+            world.tick(),
+            Vec3::from(character.position),
+            character.stick != [0.0; 2],
+        );
+        self.jump
+            .iter_mut()
+            .filter(|(_, _, top)| at.y > top.y)
+            .for_each(|(_, _, top)| *top = at);
         for event in world.events() {
             match (event, self.jump) {
                 (Event::Jump(it), _) if it.character == self.name => self.jump = Some((tick - 1, self.position, at)),
@@ -83,7 +97,10 @@ impl CharacterMeter {
             .braking
             .or(self.is_steered.then_some((tick - 1, self.position)))
             .filter(|_| !is_steered && character.grounded);
-        if let Some((since, from)) = self.braking.take_if(|_| Vec3::from(character.velocity).xz().length() < 1e-3) {
+        if let Some((since, from)) = self
+            .braking
+            .take_if(|_| Vec3::from(character.velocity).xz().length() < 1e-3)
+        {
             self.keep(Reading::new(
                 Metric::StoppingDistance,
                 &self.name,
@@ -109,18 +126,26 @@ impl CharacterMeter {
             _ => true,
         });
         for (place, playing) in character.animator.playing().enumerate() {
-            let Some((state, input)) = self.layers.get_mut(place) else { continue };
+            let Some((state, input)) = self.layers.get_mut(place) else {
+                continue;
+            };
             *input = has_input.then_some(left).or(*input);
             if state == playing.state {
                 continue;
             }
             playing.state.clone_into(state);
-            if let Some(since) =
-                input.take().filter(|it| (left - it) as f32 * world.settings().tick_seconds() < LONGEST_ANSWER)
+            if let Some(since) = input
+                .take()
+                .filter(|it| (left - it) as f32 * world.settings().tick_seconds() < LONGEST_ANSWER)
             {
                 let head = Vec3::from(character.position) + Vec3::Y * character.authored.controller.height;
-                let mut reading =
-                    Reading::new(Metric::TicksTo, &self.name, (world.tick() - since) as f32, since, [head; 2]);
+                let mut reading = Reading::new(
+                    Metric::TicksTo,
+                    &self.name,
+                    (world.tick() - since) as f32,
+                    since,
+                    [head; 2],
+                );
                 reading.gauge.state = Some(playing.state.to_owned());
                 self.keep(reading);
                 // One input has one answer.
@@ -130,7 +155,12 @@ impl CharacterMeter {
     }
 
     pub fn readings(&self) -> Vec<Reading> {
-        let mut readings: Vec<_> = self.readings.iter().cloned().chain(self.feet.reading(&self.name)).collect();
+        let mut readings: Vec<_> = self
+            .readings
+            .iter()
+            .cloned()
+            .chain(self.feet.reading(&self.name))
+            .collect();
         readings.sort_by_key(|it| it.gauge.metric);
         readings
     }

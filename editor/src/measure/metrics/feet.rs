@@ -51,18 +51,32 @@ impl Feet {
     pub fn new(character: &CharacterView) -> Self {
         let (skeleton, scale) = (character.model.rig().skeleton(), character.authored.scale);
         let rest = skeleton.rest_matrices();
-        let soles = skeleton
-            .soles()
-            .unwrap_or_default()
-            .map(|sole| sole.into_iter().map(|it| (it, rest[it.index()][3][1] * scale)).collect());
+        let soles = skeleton.soles().unwrap_or_default().map(|sole| {
+            sole.into_iter()
+                .map(|it| (it, rest[it.index()][3][1] * scale))
+                .collect()
+        });
         let (before, treads, clips, poser) = Default::default();
-        Self { soles, before, treads, clips, pace: 0.0, height: character.authored.controller.height, poser }
+        Self {
+            soles,
+            before,
+            treads,
+            clips,
+            pace: 0.0,
+            height: character.authored.controller.height,
+            poser,
+        }
     }
 
     /// `moved` is how far it has come in the tick.
     pub fn note(&mut self, world: &World, character: &CharacterView, moved: Vec3) {
         let (seconds, is_played) = (world.settings().tick_seconds(), character.authored.controller.enabled);
-        let travel = if is_played { Vec3::from(character.velocity) * seconds } else { moved }.with_y(0.0);
+        let travel = if is_played {
+            Vec3::from(character.velocity) * seconds
+        } else {
+            moved
+        }
+        .with_y(0.0);
         let is_steady = (std::mem::replace(&mut self.pace, travel.length()) - self.pace).abs() < 0.02 * self.pace;
         if travel.length() < SLOWEST_WALK * seconds || character.limp || is_played && !character.grounded {
             return self.before.iter_mut().for_each(Vec::clear);
@@ -73,21 +87,29 @@ impl Feet {
                 self.clips.len() - 1
             })
         });
-        let (placement, joints) =
-            (Affine3A::from_cols_array_2d(&character.placement(1.0)), character.joints(1.0, &mut self.poser));
+        let (placement, joints) = (
+            Affine3A::from_cols_array_2d(&character.placement(1.0)),
+            character.joints(1.0, &mut self.poser),
+        );
         let ahead = Quat::from_rotation_y(character.facing.to_radians()) * Vec3::Z;
         for ((sole, before), treads) in self.soles.iter().zip(&mut self.before).zip(&mut self.treads) {
-            let now: Vec<_> =
-                sole.iter().map(|(joint, _)| placement.transform_vector3(joints[joint.index()][3].into())).collect();
-            let parts = now.iter().zip(&*before).zip(sole).map(|((now, before), (_, rest))| Tread {
-                tick: world.tick(),
-                at: Vec3::from(character.position) + now.with_y(0.0),
-                height: now.y.max(before.y) - rest,
-                slide: (*now - *before).with_y(0.0) + travel,
-                travel,
-                // A turn, a start or a stop drags the feet at any play rate.
-                clip: clip.filter(|_| is_steady && ahead.dot(travel.normalize()).abs() > 0.98),
-            });
+            let now: Vec<_> = sole
+                .iter()
+                .map(|(joint, _)| placement.transform_vector3(joints[joint.index()][3].into()))
+                .collect();
+            let parts = now
+                .iter()
+                .zip(&*before)
+                .zip(sole)
+                .map(|((now, before), (_, rest))| Tread {
+                    tick: world.tick(),
+                    at: Vec3::from(character.position) + now.with_y(0.0),
+                    height: now.y.max(before.y) - rest,
+                    slide: (*now - *before).with_y(0.0) + travel,
+                    travel,
+                    // A turn, a start or a stop drags the feet at any play rate.
+                    clip: clip.filter(|_| is_steady && ahead.dot(travel.normalize()).abs() > 0.98),
+                });
             treads.extend(parts.min_by(|one, other| one.height.total_cmp(&other.height)));
             *before = now;
         }
@@ -96,12 +118,16 @@ impl Feet {
     fn plants(&self) -> Vec<Vec<&Tread>> {
         let mut heights: Vec<_> = self.treads.iter().flatten().map(|it| it.height).collect();
         heights.sort_by(f32::total_cmp);
-        let highest = heights.get(heights.len() / 10).map_or(0.0, |low| low + PLANTED * self.height);
+        let highest = heights
+            .get(heights.len() / 10)
+            .map_or(0.0, |low| low + PLANTED * self.height);
         let mut plants = Vec::new();
         for treads in &self.treads {
             let down: Vec<_> = treads.iter().filter(|it| it.height <= highest).collect();
             plants.extend(
-                down.chunk_by(|one, next| one.tick + 1 == next.tick).filter(|it| it.len() > 1).map(<[_]>::to_vec),
+                down.chunk_by(|one, next| one.tick + 1 == next.tick)
+                    .filter(|it| it.len() > 1)
+                    .map(<[_]>::to_vec),
             );
         }
         plants
@@ -112,12 +138,22 @@ impl Feet {
         let plants = self.plants();
         let figure = |plant: &Vec<&Tread>| {
             let slide: Vec3 = plant.iter().map(|it| it.slide).sum();
-            Figure { value: slide.length() * 100.0, ends: [plant[0].at, plant[0].at + slide] }
+            Figure {
+                value: slide.length() * 100.0,
+                ends: [plant[0].at, plant[0].at + slide],
+            }
         };
-        let (tick, figures) =
-            (plants.iter().map(|it| it[0].tick).min()?, plants.iter().map(figure).collect::<Vec<_>>());
+        let (tick, figures) = (
+            plants.iter().map(|it| it[0].tick).min()?,
+            plants.iter().map(figure).collect::<Vec<_>>(),
+        );
         let value = figures.iter().map(|it| it.value).sum::<f32>() / figures.len() as f32;
-        Some(Reading { gauge: Gauge::new(Metric::FootSlide, character), value, tick, figures })
+        Some(Reading {
+            gauge: Gauge::new(Metric::FootSlide, character),
+            value,
+            tick,
+            figures,
+        })
     }
 
     /// For each clip that has led for long enough to tell, and is off by more than two in a hundred.
@@ -125,14 +161,19 @@ impl Feet {
         let plants = self.plants();
         let fix = |(place, clip): (usize, &ParamPath)| {
             let treads = plants.iter().flatten().filter(|it| it.clip == Some(place));
-            let mut strides: Vec<_> =
-                treads.map(|it| 1.0 - it.slide.dot(it.travel) / it.travel.length_squared()).collect();
+            let mut strides: Vec<_> = treads
+                .map(|it| 1.0 - it.slide.dot(it.travel) / it.travel.length_squared())
+                .collect();
             strides.sort_by(f32::total_cmp);
             let stride = strides
                 .get(strides.len() / 2)
                 .filter(|it| strides.len() >= 12 && **it > 0.15 && (**it - 1.0).abs() > 0.02)?;
             let node = ParamPath::new(["characters", character, "graph"]).join(clip.iter());
-            Some(RateFix { character: character.to_owned(), node, factor: 1.0 / stride })
+            Some(RateFix {
+                character: character.to_owned(),
+                node,
+                factor: 1.0 / stride,
+            })
         };
         self.clips.iter().enumerate().filter_map(fix).collect()
     }

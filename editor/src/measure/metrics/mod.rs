@@ -37,7 +37,12 @@ pub struct Figure {
 
 impl Reading {
     fn new(metric: Metric, subject: &str, value: f32, tick: u64, ends: [Vec3; 2]) -> Self {
-        Self { gauge: Gauge::new(metric, subject), value, tick, figures: vec![Figure { value, ends }] }
+        Self {
+            gauge: Gauge::new(metric, subject),
+            value,
+            tick,
+            figures: vec![Figure { value, ends }],
+        }
     }
 }
 
@@ -60,7 +65,10 @@ impl Meter {
             return;
         }
         let is_watched = |name: &str| self.only.as_ref().is_none_or(|only| only == name);
-        for body in world.bodies().filter(|it| it.blueprint.body().kind == BodyKind::Dynamic && is_watched(it.name)) {
+        for body in world
+            .bodies()
+            .filter(|it| it.blueprint.body().kind == BodyKind::Dynamic && is_watched(it.name))
+        {
             if self.only.is_some() || !matches!(body.origin, Origin::Heap(_)) {
                 let place = *self.places.entry(body.handle).or_insert(self.bodies.len());
                 match self.bodies.get_mut(place) {
@@ -109,22 +117,33 @@ impl Meter {
 
 /// The run that a target is measured on.
 pub fn script_of(target: &Target, settings: &Settings) -> Script {
-    settings
-        .scene()
-        .takes
-        .get(&target.take)
-        .map_or_else(|| Script::idle(settings, target.duration), |take| Script::new(settings, take))
+    settings.scene().takes.get(&target.take).map_or_else(
+        || Script::idle(settings, target.duration),
+        |take| Script::new(settings, take),
+    )
 }
 
 /// One metric of a run, if it happens. It gives up when it is no longer `wanted`.
 pub fn measure(script: &Script, gauge: &Gauge, wanted: &dyn Fn() -> bool) -> Option<f32> {
-    let (mut meter, mut value) = (Meter { only: Some(gauge.subject.clone()), ..Meter::default() }, None);
-    let lasts =
-        matches!(gauge.metric, Metric::TimeToRest | Metric::DistanceToRest | Metric::FootSlide | Metric::PeakParticles);
+    let (mut meter, mut value) = (
+        Meter {
+            only: Some(gauge.subject.clone()),
+            ..Meter::default()
+        },
+        None,
+    );
+    let lasts = matches!(
+        gauge.metric,
+        Metric::TimeToRest | Metric::DistanceToRest | Metric::FootSlide | Metric::PeakParticles
+    );
     script.play(|world| {
         meter.note(world, &script.take);
         if world.tick() == u64::from(script.take.end) || !lasts && world.tick().is_multiple_of(16) {
-            value = meter.readings(world.tick()).into_iter().find(|it| it.gauge == *gauge).map(|it| it.value);
+            value = meter
+                .readings(world.tick())
+                .into_iter()
+                .find(|it| it.gauge == *gauge)
+                .map(|it| it.value);
         }
         value.is_none() && wanted()
     });
@@ -135,7 +154,10 @@ pub fn measure(script: &Script, gauge: &Gauge, wanted: &dyn Fn() -> bool) -> Opt
 pub fn judge(target: &Target, settings: &Settings, wanted: &dyn Fn() -> bool) -> Result<f32, (ParamPath, String)> {
     let gauge = Gauge::of(target, settings).map_err(|cause| (ParamPath::new(["metric"]), cause))?;
     let missed = |cause: String| {
-        (ParamPath::default(), format!("`{}` should be {}, but {cause}", target.metric, gauge.goal(target)))
+        (
+            ParamPath::default(),
+            format!("`{}` should be {}, but {cause}", target.metric, gauge.goal(target)),
+        )
     };
     match measure(&script_of(target, settings), &gauge, wanted) {
         Some(value) if target.is_met_by(value) => Ok(value),

@@ -50,7 +50,11 @@ impl Metric {
         format!(
             "{} {}",
             fixed(value, decimals),
-            if value == 1.0 && self == Self::TicksTo { "tick" } else { self.unit() }
+            if value == 1.0 && self == Self::TicksTo {
+                "tick"
+            } else {
+                self.unit()
+            }
         )
         .trim_end()
         .to_owned()
@@ -81,7 +85,11 @@ pub struct Gauge {
 
 impl Gauge {
     pub fn new(metric: Metric, subject: &str) -> Self {
-        Self { metric, subject: subject.to_owned(), state: None }
+        Self {
+            metric,
+            subject: subject.to_owned(),
+            state: None,
+        }
     }
 
     pub fn path(&self) -> ParamPath {
@@ -100,21 +108,31 @@ impl Gauge {
             Goal::AtLeast => "at least ",
             _ => "",
         };
-        format!("{side}{} {}", target.value, self.metric.unit()).trim_end().to_owned()
+        format!("{side}{} {}", target.value, self.metric.unit())
+            .trim_end()
+            .to_owned()
     }
 
     /// Reads a path, without asking whether its subject exists.
     pub fn parse(text: &str) -> Result<Self, String> {
         let form = || format!("`{text}` is not a metric; write one like bodies.ball.rebound_height");
         let path: ParamPath = text.parse().map_err(|_| form())?;
-        let [list, subject, name, rest @ ..] = &path[..] else { return Err(form()) };
+        let [list, subject, name, rest @ ..] = &path[..] else {
+            return Err(form());
+        };
         let own = || Metric::ALL.iter().filter(|it| it.1 == list);
-        own().next().ok_or_else(|| unknown_name("list with metrics", list, ["bodies", "characters", "effects"]))?;
-        let (metric, ..) =
-            *own().find(|it| it.2 == name).ok_or_else(|| unknown_name("metric", name, own().map(|it| it.2)))?;
+        own()
+            .next()
+            .ok_or_else(|| unknown_name("list with metrics", list, ["bodies", "characters", "effects"]))?;
+        let (metric, ..) = *own()
+            .find(|it| it.2 == name)
+            .ok_or_else(|| unknown_name("metric", name, own().map(|it| it.2)))?;
         match (metric, rest) {
             (Metric::TicksTo, []) => Err(format!("`{text}` needs a state after it, as in {text}.Jump")),
-            (Metric::TicksTo, [_]) | (_, []) => Ok(Self { state: rest.first().cloned(), ..Self::new(metric, subject) }),
+            (Metric::TicksTo, [_]) | (_, []) => Ok(Self {
+                state: rest.first().cloned(),
+                ..Self::new(metric, subject)
+            }),
             _ => Err(form()),
         }
     }
@@ -123,17 +141,33 @@ impl Gauge {
     pub fn of(target: &Target, settings: &Settings) -> Result<Self, String> {
         let (gauge, scene, world) = (Self::parse(&target.metric)?, settings.scene(), World::new(settings));
         let commands = scene.takes.get(&target.take).into_iter().flat_map(|it| &it.commands);
-        let spawned = commands
-            .filter_map(|it| if let Command::Spawn { name, .. } = &it.command { Some(name.as_str()) } else { None });
+        let spawned = commands.filter_map(|it| {
+            if let Command::Spawn { name, .. } = &it.command {
+                Some(name.as_str())
+            } else {
+                None
+            }
+        });
         let known = |noun, name: &str, names: Vec<&str>| {
-            if names.contains(&name) { Ok(()) } else { Err(unknown_name(noun, name, names)) }
+            if names.contains(&name) {
+                Ok(())
+            } else {
+                Err(unknown_name(noun, name, names))
+            }
         };
         match gauge.path()[0].as_str() {
-            "bodies" => known("body", &gauge.subject, world.bodies().map(|it| it.name).chain(spawned).collect())?,
+            "bodies" => known(
+                "body",
+                &gauge.subject,
+                world.bodies().map(|it| it.name).chain(spawned).collect(),
+            )?,
             "effects" => known("effect", &gauge.subject, scene.effects.names().collect())?,
             _ => known("character", &gauge.subject, scene.characters.names().collect())?,
         }
-        gauge.state.iter().try_for_each(|state| known("state", state, states(scene, &gauge.subject)))?;
+        gauge
+            .state
+            .iter()
+            .try_for_each(|state| known("state", state, states(scene, &gauge.subject)))?;
         Ok(gauge)
     }
 
@@ -141,19 +175,21 @@ impl Gauge {
         let mut all = Vec::new();
         for (metric, list, ..) in Metric::ALL {
             let subjects: Vec<_> = match list {
-                "bodies" => {
-                    scene.bodies.iter().filter(|(_, it)| it.kind == BodyKind::Dynamic).map(|(name, _)| name).collect()
-                }
+                "bodies" => scene
+                    .bodies
+                    .iter()
+                    .filter(|(_, it)| it.kind == BodyKind::Dynamic)
+                    .map(|(name, _)| name)
+                    .collect(),
                 "effects" => scene.effects.names().collect(),
                 _ => scene.characters.names().collect(),
             };
             for gauge in subjects.into_iter().map(|subject| Self::new(metric, subject)) {
                 match metric {
-                    Metric::TicksTo => all.extend(
-                        states(scene, &gauge.subject)
-                            .into_iter()
-                            .map(|it| Self { state: Some(it.to_owned()), ..gauge.clone() }),
-                    ),
+                    Metric::TicksTo => all.extend(states(scene, &gauge.subject).into_iter().map(|it| Self {
+                        state: Some(it.to_owned()),
+                        ..gauge.clone()
+                    })),
                     _ => all.push(gauge),
                 }
             }
@@ -166,7 +202,8 @@ impl Gauge {
         let (subject, body) = (self.subject.as_str(), scene.bodies.get(&self.subject));
         let control = |field| Some(ParamPath::new(["characters", subject, "controller", field]));
         let material = |field| {
-            body.filter(|it| !it.material.is_empty()).map(|it| ParamPath::new(["materials", &it.material, field]))
+            body.filter(|it| !it.material.is_empty())
+                .map(|it| ParamPath::new(["materials", &it.material, field]))
         };
         let vary = match self.metric {
             Metric::JumpHeight => control("jump_height"),
@@ -188,14 +225,27 @@ impl Gauge {
                 .map(|it| ParamPath::new(["effects", subject, "emitters", it, "rate"])),
             Metric::TicksTo => None,
         };
-        with!(Target { metric: self.path().to_string(), value: value, vary: vary.unwrap_or_default().to_string() })
+        with!(Target {
+            metric: self.path().to_string(),
+            value: value,
+            vary: vary.unwrap_or_default().to_string()
+        })
     }
 
     /// Reads a phrase such as "rebound 1.2 m" or "crate 2 at rest within 6 m". One that names nothing is about `usual`.
     pub fn read_target(phrase: &str, scene: &Scene, usual: &[&str]) -> Result<Target, String> {
-        let words = |text: &str| text.to_lowercase().split_whitespace().map(str::to_owned).collect::<Vec<_>>();
-        let number =
-            |word: &str| word.trim_end_matches(char::is_alphabetic).parse::<f32>().ok().filter(|it| it.is_finite());
+        let words = |text: &str| {
+            text.to_lowercase()
+                .split_whitespace()
+                .map(str::to_owned)
+                .collect::<Vec<_>>()
+        };
+        let number = |word: &str| {
+            word.trim_end_matches(char::is_alphabetic)
+                .parse::<f32>()
+                .ok()
+                .filter(|it| it.is_finite())
+        };
         let mut said = words(phrase);
         let tail = said
             .split_off(
@@ -214,7 +264,10 @@ impl Gauge {
         let score = |gauge: &Self| {
             let hits = words(&gauge.label())
                 .iter()
-                .filter(|own| said.iter().any(|it| it.len() > 2 && own.starts_with(it.trim_end_matches('s'))))
+                .filter(|own| {
+                    said.iter()
+                        .any(|it| it.len() > 2 && own.starts_with(it.trim_end_matches('s')))
+                })
                 .count();
             let is_named = words(&gauge.subject).iter().all(|own| said.contains(own));
             let fits = unit.is_empty()
@@ -223,9 +276,13 @@ impl Gauge {
                 || unit == "particles";
             (hits > 0 && fits).then(|| (hits, is_named, usual.contains(&gauge.subject.as_str())))
         };
-        let scored = Self::all(scene).into_iter().rev().filter_map(|it| Some((score(&it)?, it)));
-        let (_, gauge) =
-            scored.max_by_key(|(score, _)| *score).ok_or("no metric of this scene fits those words and that unit")?;
+        let scored = Self::all(scene)
+            .into_iter()
+            .rev()
+            .filter_map(|it| Some((score(&it)?, it)));
+        let (_, gauge) = scored
+            .max_by_key(|(score, _)| *score)
+            .ok_or("no metric of this scene fits those words and that unit")?;
         let mut target = gauge.target(scene, number(&tail).ok_or("the number must come last, with its unit")?);
         target.goal = goal;
         Ok(target)
@@ -237,7 +294,11 @@ fn states<'a>(scene: &'a Scene, character: &str) -> Vec<&'a str> {
     let graph = scene.characters.get(character).map(|it| &it.graph);
     let mut waiting: Vec<(&str, &State)> = graph
         .iter()
-        .flat_map(|it| it.states.iter().chain(it.layers.values().flat_map(|it| it.states.iter())))
+        .flat_map(|it| {
+            it.states
+                .iter()
+                .chain(it.layers.values().flat_map(|it| it.states.iter()))
+        })
         .collect();
     let mut names = Vec::new();
     while let Some((name, state)) = waiting.pop() {

@@ -29,7 +29,11 @@ impl ClipList {
                 ui.painter().rect_filled(
                     rect,
                     theme::RADIUS,
-                    if current == Some(clip) { theme::colors().accent_fill } else { theme::colors().field },
+                    if current == Some(clip) {
+                        theme::colors().accent_fill
+                    } else {
+                        theme::colors().field
+                    },
                 );
             }
             widgets::strip(ui, rect.shrink2(vec2(theme::GAP, 0.0))).add(Label::new(clip).truncate());
@@ -40,8 +44,15 @@ impl ClipList {
             response.clicked()
         };
         let rows = |ui: &mut Ui, range: std::ops::Range<usize>| {
-            clips[range].iter().filter(|clip| row(ui, clip)).last().map(|clip| (*clip).to_owned())
+            clips[range]
+                .iter()
+                .filter(|clip| row(ui, clip))
+                .last()
+                .map(|clip| (*clip).to_owned())
         };
-        ScrollArea::vertical().auto_shrink(false).show_rows(ui, theme::ROW, clips.len(), rows).inner
+        ScrollArea::vertical()
+            .auto_shrink(false)
+            .show_rows(ui, theme::ROW, clips.len(), rows)
+            .inner
     }
 }

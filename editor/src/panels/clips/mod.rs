@@ -36,55 +36,89 @@ type Made = (*const Repertoire, String, Option<ClipSettings>);
 
 impl ClipView {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let Some(subject) = &Subject::of(desk) else { return widgets::hint(ui, NO_CHARACTER) };
-        let side = Panel::left("clips").default_size(220.0).size_range(160.0..=400.0).frame(theme::panel());
-        let picked = side.show(ui, |ui| self.list.show(ui, desk, subject, Some(&self.clip))).inner;
-        if let Some(clip) =
-            picked.or_else(|| desk.selected(Thing::Clip).filter(|it| *it != self.clip).map(str::to_owned))
-        {
+        let Some(subject) = &Subject::of(desk) else {
+            return widgets::hint(ui, NO_CHARACTER);
+        };
+        let side = Panel::left("clips")
+            .default_size(220.0)
+            .size_range(160.0..=400.0)
+            .frame(theme::panel());
+        let picked = side
+            .show(ui, |ui| self.list.show(ui, desk, subject, Some(&self.clip)))
+            .inner;
+        if let Some(clip) = picked.or_else(|| {
+            desk.selected(Thing::Clip)
+                .filter(|it| *it != self.clip)
+                .map(str::to_owned)
+        }) {
             desk.select(subject.path.join(["clips", &clip]));
             (self.clip, self.time) = (clip, 0.0);
         }
         let Some(repertoire) = desk.project.repertoire(subject.character) else {
             return widgets::hint(ui, "Mend the character's problems first.");
         };
-        let from = (Arc::as_ptr(repertoire), self.clip.clone(), subject.graph.clips.get(&self.clip).cloned());
+        let from = (
+            Arc::as_ptr(repertoire),
+            self.clip.clone(),
+            subject.graph.clips.get(&self.clip).cloned(),
+        );
         if self.made.as_ref().is_none_or(|(made, _)| *made != from) {
             // Markers that are out of order must still be there to drag back.
             let mut graph = subject.graph.clone();
-            graph.clips.get_mut(&self.clip).into_iter().for_each(|it| (it.feet, it.events) = Default::default());
+            graph
+                .clips
+                .get_mut(&self.clip)
+                .into_iter()
+                .for_each(|it| (it.feet, it.events) = Default::default());
             let reel = Reel::new(&graph, &repertoire.rig, &self.clip).ok();
             self.made = Some((
                 from,
-                reel.map(|reel| (reel.gait(repertoire.rig.skeleton()), reel)).map(|(gait, reel)| (reel, gait)),
+                reel.map(|reel| (reel.gait(repertoire.rig.skeleton()), reel))
+                    .map(|(gait, reel)| (reel, gait)),
             ));
         }
         let Some(((_, _, old), Some((reel, gait)))) = &self.made else {
             return widgets::hint(ui, "Choose a clip to scrub, trim and mark it.");
         };
-        let (old, path) = (old.clone().unwrap_or_default(), subject.path.join(["clips", &self.clip]));
+        let (old, path) = (
+            old.clone().unwrap_or_default(),
+            subject.path.join(["clips", &self.clip]),
+        );
         let (mut new, [start, end]) = (old.clone(), reel.span());
         if self.playing {
             self.time += ui.input(|input| input.stable_dt);
-            self.time =
-                if (start..end).contains(&self.time) || !old.looped { self.time.clamp(start, end) } else { start };
+            self.time = if (start..end).contains(&self.time) || !old.looped {
+                self.time.clamp(start, end)
+            } else {
+                start
+            };
             self.playing = old.looped || self.time < end;
             ui.ctx().request_repaint();
         }
         widgets::toolbar(ui, |ui| {
-            let (glyph, label) =
-                if self.playing { (icons::PAUSE, "Pause the clip") } else { (icons::PLAY, "Play the clip") };
+            let (glyph, label) = if self.playing {
+                (icons::PAUSE, "Pause the clip")
+            } else {
+                (icons::PLAY, "Play the clip")
+            };
             if widgets::icon_button(ui, glyph, label).clicked() {
                 (self.playing, self.time) = (!self.playing, if self.time >= end { start } else { self.time });
             }
             new.looped ^= widgets::toggle(ui, icons::REPEAT, "Loop", old.looped).clicked();
             if widgets::button(ui, icons::FLAG_PENNANT, "Add an event").clicked() {
-                new.events.push(with!(ClipEvent { time: ruler::rounded(self.time) }));
+                new.events.push(with!(ClipEvent {
+                    time: ruler::rounded(self.time)
+                }));
             }
             let detect = ui
-                .add_enabled_ui(!gait.feet.is_empty(), |ui| widgets::button(ui, icons::FOOTPRINTS, "Detect feet"))
+                .add_enabled_ui(!gait.feet.is_empty(), |ui| {
+                    widgets::button(ui, icons::FOOTPRINTS, "Detect feet")
+                })
                 .inner;
-            if detect.on_disabled_hover_text("Its feet do not take turns to plant").clicked() {
+            if detect
+                .on_disabled_hover_text("Its feet do not take turns to plant")
+                .clicked()
+            {
                 new.feet.clone_from(&gait.feet);
             }
             if widgets::button(ui, icons::GEAR_SIX, "Settings")
@@ -97,13 +131,24 @@ impl ClipView {
                 ));
             }
         });
-        let scale = desk.project.scene().characters.get(subject.character).map_or(1.0, |it| it.scale);
+        let scale = desk
+            .project
+            .scene()
+            .characters
+            .get(subject.character)
+            .map_or(1.0, |it| it.scale);
         widgets::toolbar(ui, |ui| {
             ui.label(theme::strong(&self.clip));
             ui.label(format!("{:.2} s of {:.2} s", self.time, reel.untrimmed()));
-            ui.label(theme::faint(format!("Its feet plant at {:.2} m/s", Vec3::from(gait.velocity).length() * scale)));
+            ui.label(theme::faint(format!(
+                "Its feet plant at {:.2} m/s",
+                Vec3::from(gait.velocity).length() * scale
+            )));
         });
-        if let Some(time) = theme::panel().show(ui, |ui| ruler::show(ui, &mut new, reel.untrimmed(), self.time)).inner {
+        if let Some(time) = theme::panel()
+            .show(ui, |ui| ruler::show(ui, &mut new, reel.untrimmed(), self.time))
+            .inner
+        {
             (self.time, self.playing) = (time, false);
         }
         if new != old {
@@ -120,14 +165,28 @@ impl ClipView {
 fn preview(desk: &Desk, subject: &Subject, reel: &Reel, time: f32) -> Option<Preview> {
     let (skeleton, mut joints) = (desk.project.repertoire(subject.character)?.rig.skeleton(), Vec::new());
     let placement = Affine3A::from_cols_array_2d(
-        &desk.frame().characters().find(|it| it.name == subject.character)?.placement(1.0),
+        &desk
+            .frame()
+            .characters()
+            .find(|it| it.name == subject.character)?
+            .placement(1.0),
     );
     let (travel, [start, end]) = (reel.travel_to(time), reel.span());
     let carried = Affine3A::from_rotation_translation(Quat::from_rotation_y(travel.yaw), travel.offset.into());
     reel.pose(skeleton, time).matrices(skeleton, &mut joints);
-    let joints =
-        joints.iter().map(|joint| (carried * Affine3A::from_cols_array_2d(joint)).to_cols_array_2d()).collect();
+    let joints = joints
+        .iter()
+        .map(|joint| (carried * Affine3A::from_cols_array_2d(joint)).to_cols_array_2d())
+        .collect();
     let path = (0..=60_u8).map(|step| reel.travel_to(start + (end - start) * f32::from(step) / 60.0).offset);
-    let path = path.map(|offset| placement.transform_point3(offset.into()).into()).collect();
-    Some(Preview { study: with!(Study { character: subject.character.to_owned(), joints: Some(joints) }), path })
+    let path = path
+        .map(|offset| placement.transform_point3(offset.into()).into())
+        .collect();
+    Some(Preview {
+        study: with!(Study {
+            character: subject.character.to_owned(),
+            joints: Some(joints)
+        }),
+        path,
+    })
 }

@@ -20,8 +20,10 @@ pub fn show(ui: &mut Ui, settings: &mut ClipSettings, duration: f32, time: f32) 
     let (_, whole) = ui.allocate_space(vec2(ui.available_width(), LANE * LANES.len() as f32));
     let (rect, painter) = (whole.with_min_x(whole.left() + 70.0), ui.painter().clone());
     let track = rect.x_range().shrink(8.0);
-    let (x, y) =
-        (|time: f32| lerp(track, time / duration.max(1e-6)), |lane: u8| rect.top() + LANE * (f32::from(lane) + 0.5));
+    let (x, y) = (
+        |time: f32| lerp(track, time / duration.max(1e-6)),
+        |lane: u8| rect.top() + LANE * (f32::from(lane) + 0.5),
+    );
     let time_at = |x: f32| rounded((x - track.min) / track.span() * duration).clamp(0.0, duration);
     let response = ui.interact(rect, ui.id().with("ruler"), Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Slider, true, "Clip ruler"));
@@ -34,17 +36,26 @@ pub fn show(ui: &mut Ui, settings: &mut ClipSettings, duration: f32, time: f32) 
         theme::colors().field,
     );
     for (lane, name) in (0..).zip(LANES) {
-        painter.text(pos2(whole.left(), y(lane)), Align2::LEFT_CENTER, name, theme::body_font(), theme::colors().text);
+        painter.text(
+            pos2(whole.left(), y(lane)),
+            Align2::LEFT_CENTER,
+            name,
+            theme::body_font(),
+            theme::colors().text,
+        );
         painter.hline(rect.x_range(), y(lane) + LANE / 2.0, (1.0, theme::colors().panel));
     }
     // A double click on a foot's lane adds a footfall.
     let clicked = response.interact_pointer_pos().filter(|_| response.double_clicked());
     for (lane, foot) in [(2, Foot::Left), (3, Foot::Right)] {
-        settings.feet.extend(
-            clicked
-                .filter(|at| (at.y - y(lane)).abs() < LANE / 2.0)
-                .map(|at| with!(Footfall { foot: foot, time: time_at(at.x) })),
-        );
+        settings
+            .feet
+            .extend(clicked.filter(|at| (at.y - y(lane)).abs() < LANE / 2.0).map(|at| {
+                with!(Footfall {
+                    foot: foot,
+                    time: time_at(at.x)
+                })
+            }));
     }
     // Returns whether it is to stay.
     let mut marker = |label: String, lane: u8, color: Color32, time: &mut f32| {
@@ -55,8 +66,14 @@ pub fn show(ui: &mut Ui, settings: &mut ClipSettings, duration: f32, time: f32) 
             *time = time_at(pointer.x);
             sought = Some(*time);
         }
-        painter.rect_filled(area.shrink2(vec2(if response.hovered() { 3.0 } else { 4.0 }, 2.0)), 2, color);
-        !response.on_hover_text(format!("{label}, at {time} s. Right-click to remove it")).secondary_clicked()
+        painter.rect_filled(
+            area.shrink2(vec2(if response.hovered() { 3.0 } else { 4.0 }, 2.0)),
+            2,
+            color,
+        );
+        !response
+            .on_hover_text(format!("{label}, at {time} s. Right-click to remove it"))
+            .secondary_clicked()
     };
     let before = [start, end];
     let kept = marker("Start of the trim".to_owned(), 0, theme::colors().text, &mut start)
@@ -73,7 +90,12 @@ pub fn show(ui: &mut Ui, settings: &mut ClipSettings, duration: f32, time: f32) 
             theme::small_font(),
             theme::colors().text,
         );
-        marker(format!("Event {}", numbers.next().unwrap_or(0)), 1, theme::colors().series[0], &mut event.time)
+        marker(
+            format!("Event {}", numbers.next().unwrap_or(0)),
+            1,
+            theme::colors().series[0],
+            &mut event.time,
+        )
     });
     let mut numbers = 1..;
     settings.feet.retain_mut(|it| {

@@ -41,7 +41,9 @@ pub fn additions(canvas: &Response, outer: Rect, desk: &mut Desk, list: &ParamPa
         context.data_mut(|data| data.insert_temp(canvas.id, at));
     }
     let clicked = context.data(|data| data.get_temp::<Pos2>(canvas.id)).map(Into::into);
-    widgets::popup(egui::Popup::context_menu(canvas), |ui| add::menu(ui, desk, list, clicked));
+    widgets::popup(egui::Popup::context_menu(canvas), |ui| {
+        add::menu(ui, desk, list, clicked)
+    });
     if let Some(at) = at.filter(|_| context.input(|input| input.pointer.any_released()))
         && let Some(DraggedClip(clip)) = DragAndDrop::take_payload(context).as_deref()
     {
@@ -59,11 +61,21 @@ pub fn additions(canvas: &Response, outer: Rect, desk: &mut Desk, list: &ParamPa
 /// Selects a box when it is pressed, and moves it with all that is selected when it is dragged. `field` holds its
 /// position.
 pub fn grab(response: &Response, desk: &mut Desk, path: Option<&ParamPath>, field: ParamPath) {
-    let (context, position) =
-        (&response.ctx, |field: &ParamPath| desk.project.value(field).and_then(<[f32; 2]>::from_value).map(Pos2::from));
-    let Some((pointer, own)) = response.interact_pointer_pos().zip(position(&field)) else { return };
-    let (pressed, adding) =
-        context.input(|input| (input.pointer.any_pressed(), input.modifiers.command || input.modifiers.shift));
+    let (context, position) = (&response.ctx, |field: &ParamPath| {
+        desk.project
+            .value(field)
+            .and_then(<[f32; 2]>::from_value)
+            .map(Pos2::from)
+    });
+    let Some((pointer, own)) = response.interact_pointer_pos().zip(position(&field)) else {
+        return;
+    };
+    let (pressed, adding) = context.input(|input| {
+        (
+            input.pointer.any_pressed(),
+            input.modifiers.command || input.modifiers.shift,
+        )
+    });
     if pressed {
         context.data_mut(|data| data.insert_temp(response.id, own - pointer));
     }
@@ -72,7 +84,12 @@ pub fn grab(response: &Response, desk: &mut Desk, path: Option<&ParamPath>, fiel
         Some(path) if pressed && !desk.is_selected(path) || response.clicked() && !adding => desk.select(path.clone()),
         _ => {}
     }
-    let step = (pointer + context.data(|data| data.get_temp::<Vec2>(response.id)).unwrap_or_default()).round() - own;
+    let step = (pointer
+        + context
+            .data(|data| data.get_temp::<Vec2>(response.id))
+            .unwrap_or_default())
+    .round()
+        - own;
     if response.dragged_by(egui::PointerButton::Primary) && step != Vec2::ZERO {
         let others = desk
             .selections()
@@ -81,21 +98,36 @@ pub fn grab(response: &Response, desk: &mut Desk, path: Option<&ParamPath>, fiel
         let edits = others
             .chain([field.clone()])
             .filter_map(|field| Some(Edit::set(field.clone(), &<[f32; 2]>::from(position(&field)? + step))));
-        desk.actions.push(Action::Change(Change { label: "Move".to_owned(), edits: edits.collect() }));
+        desk.actions.push(Action::Change(Change {
+            label: "Move".to_owned(),
+            edits: edits.collect(),
+        }));
     }
 }
 
 /// `owner` is the graph, the layer or the state that has them.
 pub fn comments(ui: &Ui, desk: &mut Desk, owner: &ParamPath, comments: &Named<Comment>, origin: Vec2) {
     for (name, comment) in comments.iter() {
-        let (path, text) = (owner.join(["comments", name]), if comment.text.is_empty() { name } else { &comment.text });
-        let galley = ui.painter().layout(text.to_owned(), theme::body_font(), theme::colors().text, 220.0);
+        let (path, text) = (
+            owner.join(["comments", name]),
+            if comment.text.is_empty() { name } else { &comment.text },
+        );
+        let galley = ui
+            .painter()
+            .layout(text.to_owned(), theme::body_font(), theme::colors().text, 220.0);
         let rect = Rect::from_min_size(Pos2::from(comment.position) + origin, galley.size() + Vec2::splat(16.0));
         let response = ui.interact(rect, ui.id().with(&path), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Comment: {text}")));
         let fill = theme::colors().deep.lerp_to_gamma(theme::colors().series[4], 0.08);
-        ui.painter().rect(rect, theme::RADIUS, fill, (1.0, outline(desk, &path, fill)), StrokeKind::Inside);
-        ui.painter().galley(rect.min + Vec2::splat(8.0), galley, theme::colors().text);
+        ui.painter().rect(
+            rect,
+            theme::RADIUS,
+            fill,
+            (1.0, outline(desk, &path, fill)),
+            StrokeKind::Inside,
+        );
+        ui.painter()
+            .galley(rect.min + Vec2::splat(8.0), galley, theme::colors().text);
         grab(&response, desk, Some(&path), path.child("position"));
     }
 }
@@ -111,7 +143,11 @@ pub struct Framing {
 impl Framing {
     pub fn apply(&mut self, view: &mut Rect, entries: impl Iterator<Item = Rect>) {
         let (count, all) = entries.fold((0, Rect::NOTHING), |(count, all), rect| (count + 1, all.union(rect)));
-        if self.entries.replace(count).is_none_or(|before| count > before && !view.contains_rect(all)) {
+        if self
+            .entries
+            .replace(count)
+            .is_none_or(|before| count > before && !view.contains_rect(all))
+        {
             *view = all.expand(theme::ROW);
         }
         if self.wait > 0 {

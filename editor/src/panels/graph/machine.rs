@@ -28,7 +28,11 @@ pub struct MachineView {
 
 impl Default for MachineView {
     fn default() -> Self {
-        Self { view: Rect::ZERO, framing: Framing::default(), corner: Pos2::ZERO }
+        Self {
+            view: Rect::ZERO,
+            framing: Framing::default(),
+            corner: Pos2::ZERO,
+        }
     }
 }
 
@@ -43,17 +47,26 @@ impl Board<'_> {
     /// `None` is the box that stands for any state.
     pub fn rect(&self, state: Option<&str>) -> Option<Rect> {
         match state {
-            Some(name) => Some(Rect::from_center_size(self.scope.states.get(name)?.position.into(), BOX)),
+            Some(name) => Some(Rect::from_center_size(
+                self.scope.states.get(name)?.position.into(),
+                BOX,
+            )),
             None => Some(Rect::from_center_size(self.scope.any_position.into(), ANY_BOX)),
         }
     }
 
     fn boxes(&self) -> impl Iterator<Item = (Option<&str>, Rect)> {
-        [None].into_iter().chain(self.scope.states.names().map(Some)).filter_map(|name| Some((name, self.rect(name)?)))
+        [None]
+            .into_iter()
+            .chain(self.scope.states.names().map(Some))
+            .filter_map(|name| Some((name, self.rect(name)?)))
     }
 
     pub fn under(&self, point: Pos2) -> Option<Option<&str>> {
-        self.boxes().filter(|(_, rect)| rect.expand(8.0).contains(point)).last().map(|(name, _)| name)
+        self.boxes()
+            .filter(|(_, rect)| rect.expand(8.0).contains(point))
+            .last()
+            .map(|(name, _)| name)
     }
 }
 
@@ -86,14 +99,22 @@ impl MachineView {
                 theme::colors().faint,
             );
         }
-        let comments = scope.comments.values().map(|it| Rect::from_min_size(it.position.into(), vec2(236.0, 50.0)));
+        let comments = scope
+            .comments
+            .values()
+            .map(|it| Rect::from_min_size(it.position.into(), vec2(236.0, 50.0)));
         let home = Rect::from_center_size(Pos2::ZERO, BOX);
         self.framing.apply(
             &mut self.view,
-            board.boxes().map(|(_, rect)| rect).chain(comments).chain(scope.states.is_empty().then_some(home)),
+            board
+                .boxes()
+                .map(|(_, rect)| rect)
+                .chain(comments)
+                .chain(scope.states.is_empty().then_some(home)),
         );
-        let scene =
-            egui::Scene::new().zoom_range(ZOOM).drag_pan_buttons(DragPanButtons::MIDDLE | DragPanButtons::SECONDARY);
+        let scene = egui::Scene::new()
+            .zoom_range(ZOOM)
+            .drag_pan_buttons(DragPanButtons::MIDDLE | DragPanButtons::SECONDARY);
         let shown = scene.show(ui, &mut self.view, |ui| {
             canvas::comments(ui, desk, path, scope.comments, Vec2::ZERO);
             for (transition, lane) in scope.transitions.iter().zip(arrow::lanes(scope.transitions.values())) {
@@ -103,7 +124,9 @@ impl MachineView {
             let boxes = board
                 .boxes()
                 .filter(|(name, rect)| visible.intersects(*rect) && (name.is_some() || !scope.states.is_empty()));
-            let opened = boxes.filter_map(|(name, rect)| state(ui, desk, board, name, rect)).last();
+            let opened = boxes
+                .filter_map(|(name, rect)| state(ui, desk, board, name, rect))
+                .last();
             arrow::ends(ui, desk, board);
             opened
         });
@@ -113,7 +136,9 @@ impl MachineView {
     }
 
     fn select_within(&mut self, canvas: &Response, desk: &mut Desk, board: &Board) {
-        let Some(pointer) = canvas.interact_pointer_pos() else { return };
+        let Some(pointer) = canvas.interact_pointer_pos() else {
+            return;
+        };
         if canvas.ctx.input(|input| input.pointer.any_pressed()) {
             self.corner = pointer;
         }
@@ -142,7 +167,11 @@ impl MachineView {
                 .filter(|(_, it)| area.contains(it.position.into()))
                 .map(|(name, _)| ["comments", name]);
             let inside: Vec<_> = states.chain(comments).map(|entry| board.path.join(entry)).collect();
-            desk.actions.push(Action::Select(if inside.is_empty() { vec![board.path.clone()] } else { inside }));
+            desk.actions.push(Action::Select(if inside.is_empty() {
+                vec![board.path.clone()]
+            } else {
+                inside
+            }));
         }
     }
 }
@@ -158,7 +187,8 @@ fn state(ui: &mut Ui, desk: &mut Desk, board: &Board, name: Option<&str>, rect: 
         )
     });
     let Some((name, authored)) = name.and_then(|name| Some((name, board.scope.states.get(name)?))) else {
-        ui.painter().rect_stroke(rect, 13, (1.0, theme::colors().edge), StrokeKind::Inside);
+        ui.painter()
+            .rect_stroke(rect, 13, (1.0, theme::colors().edge), StrokeKind::Inside);
         ui.painter().text(
             rect.center(),
             egui::Align2::CENTER_CENTER,
@@ -178,12 +208,26 @@ fn state(ui: &mut Ui, desk: &mut Desk, board: &Board, name: Option<&str>, rect: 
         rect,
         (name, authored),
         is_start,
-        board.subject.animator.map_or(0.0, |it| it.state_weight(board.subject.within(&path))),
+        board
+            .subject
+            .animator
+            .map_or(0.0, |it| it.state_weight(board.subject.within(&path))),
     );
     ui.painter().rect_stroke(
         rect,
         6,
-        (1.5, outline(desk, &path, if response.hovered() { theme::colors().faint } else { theme::colors().edge })),
+        (
+            1.5,
+            outline(
+                desk,
+                &path,
+                if response.hovered() {
+                    theme::colors().faint
+                } else {
+                    theme::colors().edge
+                },
+            ),
+        ),
         StrokeKind::Inside,
     );
     handle(ui, desk, board, Some(name), rect);
@@ -191,20 +235,32 @@ fn state(ui: &mut Ui, desk: &mut Desk, board: &Board, name: Option<&str>, rect: 
     response.context_menu(|ui| {
         open |= ui.button("Open").clicked();
         if ui.button("Start here").clicked() {
-            desk.edit(format!("Start in {name}"), Edit::Set(board.path.child("start"), Value::Text(name.to_owned())));
+            desk.edit(
+                format!("Start in {name}"),
+                Edit::Set(board.path.child("start"), Value::Text(name.to_owned())),
+            );
         }
-        desk.actions.extend(ui.button("Delete").clicked().then(|| Action::Remove(path.clone())));
+        desk.actions
+            .extend(ui.button("Delete").clicked().then(|| Action::Remove(path.clone())));
     });
     open.then_some(path)
 }
 
 fn paint(ui: &mut Ui, rect: Rect, (name, state): (&str, &State), is_start: bool, weight: f32) {
-    ui.painter().rect_filled(rect, 6, theme::colors().field.lerp_to_gamma(theme::colors().live, 0.16 * weight));
+    ui.painter().rect_filled(
+        rect,
+        6,
+        theme::colors().field.lerp_to_gamma(theme::colors().live, 0.16 * weight),
+    );
     let inside = rect.shrink2(vec2(10.0, 5.0));
-    let (top, bottom) = inside.with_max_y(inside.bottom() - 2.0).split_top_bottom_at_fraction(0.55);
+    let (top, bottom) = inside
+        .with_max_y(inside.bottom() - 2.0)
+        .split_top_bottom_at_fraction(0.55);
     let title = &mut widgets::strip(ui, top);
     if is_start {
-        title.label(theme::icon(icons::FLAG).color(theme::colors().faint).size(12.0)).on_hover_text("It starts here");
+        title
+            .label(theme::icon(icons::FLAG).color(theme::colors().faint).size(12.0))
+            .on_hover_text("It starts here");
     }
     title.add(Label::new(theme::strong(name)).truncate());
     let content = match state.nodes.get(&state.output).map(|node| &node.kind) {
@@ -226,7 +282,12 @@ fn paint(ui: &mut Ui, rect: Rect, (name, state): (&str, &State), is_start: bool,
 /// The dot that a transition is drawn from.
 fn handle(ui: &Ui, desk: &mut Desk, board: &Board, source: Option<&str>, rect: Rect) {
     let from = source.unwrap_or("any state");
-    let dropped = arrow::pull(ui, &format!("Transition from {from}"), rect.right_center(), rect.right_center());
+    let dropped = arrow::pull(
+        ui,
+        &format!("Transition from {from}"),
+        rect.right_center(),
+        rect.right_center(),
+    );
     if let Some(Some(target)) = dropped.and_then(|point| board.under(point)) {
         let transition = with!(Transition {
             source: source.unwrap_or_default().to_owned(),
@@ -234,7 +295,9 @@ fn handle(ui: &Ui, desk: &mut Desk, board: &Board, source: Option<&str>, rect: R
             target: target.to_owned()
         });
         let name = format!("{} to {target}", source.unwrap_or("Any"));
-        let (change, made) = desk.project.addition(&board.path.child("transitions"), &name, transition.to_value());
+        let (change, made) = desk
+            .project
+            .addition(&board.path.child("transitions"), &name, transition.to_value());
         desk.actions.push(Action::Make(change, made));
     }
 }

@@ -49,7 +49,11 @@ impl<'a> Subject<'a> {
         let characters = &desk.project.scene().characters;
         let (character, authored) =
             characters.at(desk.character.and_then(|name| characters.position(name)).unwrap_or(0))?;
-        let animator = desk.frame().characters().find(|it| it.name == character).map(|it| it.animator);
+        let animator = desk
+            .frame()
+            .characters()
+            .find(|it| it.name == character)
+            .map(|it| it.animator);
         Some(Self {
             character,
             path: ParamPath::new(["characters", character, "graph"]),
@@ -68,28 +72,42 @@ pub const NO_CHARACTER: &str = "There is no character here. Drop a .glb or .gltf
 
 impl GraphPane {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let Some(subject) = &Subject::of(desk) else { return widgets::hint(ui, NO_CHARACTER) };
+        let Some(subject) = &Subject::of(desk) else {
+            return widgets::hint(ui, NO_CHARACTER);
+        };
         self.follow(desk, subject);
-        let side = Panel::left("parameters").default_size(220.0).size_range(180.0..=400.0).frame(theme::panel());
+        let side = Panel::left("parameters")
+            .default_size(220.0)
+            .size_range(180.0..=400.0)
+            .frame(theme::panel());
         side.show(ui, |ui| self.side(ui, desk, subject));
-        let tree = subject.graph.state(subject.within(&self.open)).filter(|state| state.states.is_empty());
-        let (open, list) = (self.open.clone(), self.open.child(if tree.is_some() { "nodes" } else { "states" }));
+        let tree = subject
+            .graph
+            .state(subject.within(&self.open))
+            .filter(|state| state.states.is_empty());
+        let (open, list) = (
+            self.open.clone(),
+            self.open.child(if tree.is_some() { "nodes" } else { "states" }),
+        );
         if self.toolbar(ui, desk, subject, &list) || self.viewed != open {
             (self.viewed, self.machine, self.tree) = (open.clone(), MachineView::default(), TreeView::default());
         }
         match (tree, subject.graph.scope_at(subject.within(&open))) {
             (Some(state), _) => self.tree.show(ui, desk, subject, &open, state),
-            (_, Some(scope)) => {
-                self.machine.show(ui, desk, subject, &open, scope).into_iter().for_each(|state| self.open = state)
-            }
+            (_, Some(scope)) => self
+                .machine
+                .show(ui, desk, subject, &open, scope)
+                .into_iter()
+                .for_each(|state| self.open = state),
             _ => {}
         }
     }
 
     /// Opens the canvas that a new selection is on.
     fn follow(&mut self, desk: &Desk, subject: &Subject) {
-        let (selection, exists) =
-            (desk.selection, |path: &ParamPath| path.starts_with(&subject.path) && desk.project.value(path).is_some());
+        let (selection, exists) = (desk.selection, |path: &ParamPath| {
+            path.starts_with(&subject.path) && desk.project.value(path).is_some()
+        });
         if self.followed != *selection {
             self.followed = selection.clone();
             match Thing::at(selection) {
@@ -106,17 +124,21 @@ impl GraphPane {
             }
         }
         while !exists(&self.open) {
-            self.open =
-                if self.open.len() > subject.path.len() { self.open.parent().parent() } else { subject.path.clone() };
+            self.open = if self.open.len() > subject.path.len() {
+                self.open.parent().parent()
+            } else {
+                subject.path.clone()
+            };
         }
     }
 
     fn side(&mut self, ui: &mut Ui, desk: &mut Desk, subject: &Subject) {
         let (_, rect) = ui.allocate_space(eframe::egui::vec2(ui.available_width(), theme::ROW));
         let bar = &mut widgets::strip(ui, rect);
-        for (glyph, label, clips) in
-            [(icons::SLIDERS_HORIZONTAL, "Parameters", false), (icons::FILM_STRIP, "Drag in", true)]
-        {
+        for (glyph, label, clips) in [
+            (icons::SLIDERS_HORIZONTAL, "Parameters", false),
+            (icons::FILM_STRIP, "Drag in", true),
+        ] {
             if widgets::toggle(bar, glyph, label, self.clips.is_some() == clips).clicked() {
                 self.clips = clips.then(ClipList::default);
             }
@@ -135,10 +157,12 @@ impl GraphPane {
         widgets::toolbar(ui, |ui| {
             widgets::from_right(ui, |ui| {
                 let help = "Drag from a dot or a socket to connect, and drag an end of a selected arrow to reconnect it. Drag on the canvas to select several. Scroll, or drag with the middle button, to pan. Right-click to add.";
-                ui.label(theme::icon(icons::QUESTION).color(theme::colors().faint)).on_hover_text(help);
+                ui.label(theme::icon(icons::QUESTION).color(theme::colors().faint))
+                    .on_hover_text(help);
                 let refit = widgets::icon_button(ui, icons::CORNERS_OUT, "Fit the graph").clicked();
                 if widgets::icon_button(ui, icons::TREE_STRUCTURE, "Arrange").clicked() {
-                    desk.actions.push(Action::Change(arrange::arrangement(subject, &self.open)));
+                    desk.actions
+                        .push(Action::Change(arrange::arrangement(subject, &self.open)));
                     (self.machine, self.tree) = (MachineView::refitting(), TreeView::refitting());
                 }
                 let button = widgets::button(ui, icons::PLUS, &format!("New {}", Thing::listed_in(list).noun()));
@@ -151,7 +175,11 @@ impl GraphPane {
 
     fn breadcrumbs(&mut self, ui: &mut Ui, desk: &mut Desk, subject: &Subject) {
         widgets::menu(&widgets::icon_button(ui, icons::STACK, "Layers of the graph"), |ui| {
-            let layers = subject.graph.layers.names().map(|name| (name, subject.path.join(["layers", name])));
+            let layers = subject
+                .graph
+                .layers
+                .names()
+                .map(|name| (name, subject.path.join(["layers", name])));
             for (name, path) in [("Base layer", subject.path.clone())].into_iter().chain(layers) {
                 if ui.button(name).clicked() {
                     self.open = path.clone();
@@ -164,13 +192,23 @@ impl GraphPane {
         });
         for length in (subject.path.len()..=self.open.len()).step_by(2) {
             let path = ParamPath::new(&self.open[..length.min(self.open.len())]);
-            let label =
-                if path == subject.path { format!("States of {}", subject.character) } else { path.name().to_owned() };
+            let label = if path == subject.path {
+                format!("States of {}", subject.character)
+            } else {
+                path.name().to_owned()
+            };
             if path != subject.path {
                 ui.label(theme::icon(icons::CARET_RIGHT).color(theme::colors().faint).size(11.0));
             }
-            let text = if path == self.open { theme::strong(&label) } else { label.as_str().into() };
-            if ui.add(eframe::egui::Button::new(text).frame_when_inactive(false)).clicked() {
+            let text = if path == self.open {
+                theme::strong(&label)
+            } else {
+                label.as_str().into()
+            };
+            if ui
+                .add(eframe::egui::Button::new(text).frame_when_inactive(false))
+                .clicked()
+            {
                 return self.open = path;
             }
         }

@@ -30,16 +30,28 @@ fn row(ui: &mut Ui, desk: &mut Desk, subject: &Subject, name: &str, authored: &P
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
     let (left, right) = rect.split_left_right_at_fraction(0.36);
     let (middle, right) = right.split_left_right_at_x(right.right() - theme::ROW);
-    let color = if *desk.selection == path { theme::colors().accent } else { theme::colors().text };
-    let title =
-        widgets::strip(ui, left).add(Label::new(RichText::new(name).color(color)).truncate().sense(Sense::click()));
+    let color = if *desk.selection == path {
+        theme::colors().accent
+    } else {
+        theme::colors().text
+    };
+    let title = widgets::strip(ui, left).add(
+        Label::new(RichText::new(name).color(color))
+            .truncate()
+            .sense(Sense::click()),
+    );
     if title.on_hover_text("Click to edit its name, type and range").clicked() {
         desk.select(path.clone());
     }
     let (character, parameter) = (|| subject.character.to_owned(), || name.to_owned());
-    let (cell, now) = (&mut widgets::strip(ui, middle), subject.animator.and_then(|animator| animator.get(name)));
+    let (cell, now) = (
+        &mut widgets::strip(ui, middle),
+        subject.animator.and_then(|animator| animator.get(name)),
+    );
     let mut live = |after, before: Option<Command>| match before {
-        Some(before) => desk.actions.push(Action::Steer(format!("Move {name}"), [vec![before], vec![after]])),
+        Some(before) => desk
+            .actions
+            .push(Action::Steer(format!("Move {name}"), [vec![before], vec![after]])),
         None => desk.actions.push(Action::Live(after)),
     };
     let differing = match (authored, now) {
@@ -50,36 +62,58 @@ fn row(ui: &mut Ui, desk: &mut Desk, subject: &Subject, name: &str, authored: &P
                 value,
             });
             let range = min.min(before)..=max.max(before);
-            if (Number { label: &label, range, slider: Some(*min..=*max), width: middle.width() })
-                .real(cell, &mut value)
+            if (Number {
+                label: &label,
+                range,
+                slider: Some(*min..=*max),
+                width: middle.width(),
+            })
+            .real(cell, &mut value)
             {
                 live(set(value), Some(set(before)));
             }
             (before != *start).then_some(Value::Number(before))
         }
         (Parameter::Bool { value: start }, Some(Input::Bool(before))) => {
-            let set = |value| Command::SetBool { character: character(), parameter: parameter(), value };
+            let set = |value| Command::SetBool {
+                character: character(),
+                parameter: parameter(),
+                value,
+            };
             if widgets::check(cell, &label, before) {
                 live(set(!before), Some(set(before)));
             }
             (before != *start).then_some(Value::Bool(before))
         }
         (Parameter::Trigger { .. }, waiting) => {
-            let button = Button::new("Fire").selected(waiting.is_some()).min_size(vec2(middle.width(), theme::CONTROL));
+            let button = Button::new("Fire")
+                .selected(waiting.is_some())
+                .min_size(vec2(middle.width(), theme::CONTROL));
             if widgets::named(cell.add(button), &format!("Fire {name}")).clicked() {
-                live(Command::Fire { character: character(), parameter: parameter() }, None);
+                live(
+                    Command::Fire {
+                        character: character(),
+                        parameter: parameter(),
+                    },
+                    None,
+                );
             }
             None
         }
         _ => {
-            cell.label(theme::faint("Not playing yet")).on_hover_text("It plays once the graph's problems are mended");
+            cell.label(theme::faint("Not playing yet"))
+                .on_hover_text("It plays once the graph's problems are mended");
             None
         }
     };
     let pin = format!("Keep as the start value of {name}");
     if let Some(value) = differing
-        && widgets::icon_button(&mut widgets::strip(ui, right.with_min_x(right.left() + 2.0)), icons::PUSH_PIN, &pin)
-            .clicked()
+        && widgets::icon_button(
+            &mut widgets::strip(ui, right.with_min_x(right.left() + 2.0)),
+            icons::PUSH_PIN,
+            &pin,
+        )
+        .clicked()
     {
         desk.edit(format!("Value of {name}"), Edit::Set(path.child("value"), value));
     }

@@ -48,9 +48,9 @@ struct Tree<'a> {
 impl Tree<'_> {
     /// A node's share of the state's pose: through its wire to one node, or in all.
     fn weight(&self, node: &str, feeding: Option<&str>) -> f32 {
-        self.subject
-            .animator
-            .map_or(0.0, |animator| animator.node_weight(self.subject.within(self.path), node, feeding))
+        self.subject.animator.map_or(0.0, |animator| {
+            animator.node_weight(self.subject.within(self.path), node, feeding)
+        })
     }
 
     /// `None` is the output, which stands for the state.
@@ -63,27 +63,41 @@ impl Tree<'_> {
     }
 
     fn position(&self, node: Option<&str>) -> Pos2 {
-        node.and_then(|node| self.state.nodes.get(node)).map_or(Pos2::ZERO, |node| node.position.into())
+        node.and_then(|node| self.state.nodes.get(node))
+            .map_or(Pos2::ZERO, |node| node.position.into())
     }
 
     /// What a node says under its title, then a line for each input.
     fn lines(&self, node: Option<&str>) -> (Option<String>, Vec<String>) {
         let by = |what: &str, parameter: &str| {
-            Some(format!("{what} by {}", if parameter.is_empty() { "nothing" } else { parameter }))
+            Some(format!(
+                "{what} by {}",
+                if parameter.is_empty() { "nothing" } else { parameter }
+            ))
         };
         let times = |what: &str, parameter: &str| {
-            Some(if parameter.is_empty() { what.to_owned() } else { format!("{what} × {parameter}") })
+            Some(if parameter.is_empty() {
+                what.to_owned()
+            } else {
+                format!("{what} × {parameter}")
+            })
         };
         match node.and_then(|node| self.state.nodes.get(node)).map(|node| &node.kind) {
             Some(NodeKind::Clip { clip, .. }) => (Some(format!("Plays {clip}")), Vec::new()),
             Some(NodeKind::Blend { parameter, .. }) => (by("Blend", parameter), vec!["At 0".into(), "At 1".into()]),
             Some(NodeKind::Space1d { parameter, samples }) => (
                 by("Blend space", parameter),
-                samples.iter().map(|it| format!("At {}", it.at)).chain(["New sample".into()]).collect(),
+                samples
+                    .iter()
+                    .map(|it| format!("At {}", it.at))
+                    .chain(["New sample".into()])
+                    .collect(),
             ),
             Some(NodeKind::Space2d { x, y, samples, .. }) => {
-                let lines =
-                    samples.iter().map(|it| format!("At {}, {}", it.at[0], it.at[1])).chain(["New sample".into()]);
+                let lines = samples
+                    .iter()
+                    .map(|it| format!("At {}, {}", it.at[0], it.at[1]))
+                    .chain(["New sample".into()]);
                 (by("Space", &format!("{x}, {y}")), lines.collect())
             }
             Some(NodeKind::Additive { weight_by, .. }) => {
@@ -111,19 +125,32 @@ impl TreeView {
 
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, subject: &Subject, path: &ParamPath, state: &State) {
         let tree = &Tree { subject, path, state };
-        self.view.layout = tree.nodes().map(|node| (NodeId::new(node), tree.position(node) + self.origin)).collect();
+        self.view.layout = tree
+            .nodes()
+            .map(|node| (NodeId::new(node), tree.position(node) + self.origin))
+            .collect();
         let extent = |node: Option<&str>| {
-            let size = vec2(node.map_or(OUTPUT_WIDTH, |_| WIDTH) + 20.0, (tree.lines(node).1.len() + 3) as f32 * LINE);
+            let size = vec2(
+                node.map_or(OUTPUT_WIDTH, |_| WIDTH) + 20.0,
+                (tree.lines(node).1.len() + 3) as f32 * LINE,
+            );
             Rect::from_min_size(tree.position(node) + self.origin, size)
         };
         self.framing.apply(&mut self.view.scene_rect, tree.nodes().map(extent));
-        let selected = tree.nodes().filter(|node| desk.is_selected(&tree.path_of(*node))).map(NodeId::new).collect();
+        let selected = tree
+            .nodes()
+            .filter(|node| desk.is_selected(&tree.path_of(*node)))
+            .map(NodeId::new)
+            .collect();
         let graph = egui_graph::Graph::new(path)
             .selected_nodes(selected)
             .zoom_range(ZOOM)
             .snap(None)
             // The default band is so wide that a socket in it slides away from the wire that is brought to it.
-            .auto_pan(Some(egui_graph::AutoPan { margin: 4.0, ..Default::default() }))
+            .auto_pan(Some(egui_graph::AutoPan {
+                margin: 4.0,
+                ..Default::default()
+            }))
             .dot_grid(false)
             .background(false);
         let outer = ui.available_rect_before_wrap();
@@ -143,15 +170,20 @@ impl TreeView {
                 .filter(|it| chosen.contains(&NodeId::new(it)))
                 .map(|it| tree.path_of(it))
                 .collect();
-            desk.actions.push(Action::Select(if nodes.is_empty() { vec![path.clone()] } else { nodes }));
+            desk.actions.push(Action::Select(if nodes.is_empty() {
+                vec![path.clone()]
+            } else {
+                nodes
+            }));
         }
         if ui.input(|input| input.pointer.primary_down()) {
             self.note_moves(desk, tree);
         }
         // Taken here, so that the same press does not delete the selected node too.
         if !ui.ctx().text_edit_focused()
-            && let Some(inlet) =
-                self.selected_wire.take_if(|_| ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Delete)))
+            && let Some(inlet) = self
+                .selected_wire
+                .take_if(|_| ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Delete)))
         {
             plug(subject.graph, state, path, &inlet, None)
                 .into_iter()
@@ -172,8 +204,12 @@ impl TreeView {
         });
         let edits: Vec<_> = moved.collect();
         self.origin = origin;
-        desk.actions
-            .extend((!edits.is_empty()).then(|| Action::Change(Change { label: "Move a node".to_owned(), edits })));
+        desk.actions.extend((!edits.is_empty()).then(|| {
+            Action::Change(Change {
+                label: "Move a node".to_owned(),
+                edits,
+            })
+        }));
     }
 
     fn nodes(&mut self, context: &mut NodesCtx, ui: &mut Ui, desk: &mut Desk, tree: &Tree) {
@@ -190,7 +226,8 @@ impl TreeView {
                         (start, socket(kind, index))
                     {
                         let edit = plug(tree.subject.graph, tree.state, tree.path, &inlet, Some(&source));
-                        edit.into_iter().for_each(|edit| desk.edit(format!("Wire {source}"), edit));
+                        edit.into_iter()
+                            .for_each(|edit| desk.edit(format!("Wire {source}"), edit));
                     }
                 }
                 _ => {}
@@ -210,8 +247,12 @@ impl TreeView {
                 1.5 + 2.5 * weight,
                 theme::colors().edge.lerp_to_gamma(theme::colors().live, weight.sqrt()),
             );
-            let edge =
-                Edge::new((NodeId::new(Some(source)), 0), (NodeId::new(target), input), &mut selected).stroke(stroke);
+            let edge = Edge::new(
+                (NodeId::new(Some(source)), 0),
+                (NodeId::new(target), input),
+                &mut selected,
+            )
+            .stroke(stroke);
             let edge = edge
                 .hovered_stroke(Stroke::new(3.0, theme::colors().text))
                 .selected_stroke(Stroke::new(3.0, theme::colors().accent));
@@ -227,15 +268,23 @@ impl TreeView {
 
 fn node(context: &mut NodesCtx, ui: &mut Ui, desk: &mut Desk, tree: &Tree, name: Option<&str>) -> Option<EdgeEvent> {
     let ((caption, inputs), title) = (tree.lines(name), name.unwrap_or("Output"));
-    let color = name.map_or(theme::colors().edge, |_| outline(desk, &tree.path_of(name), theme::colors().edge));
+    let color = name.map_or(theme::colors().edge, |_| {
+        outline(desk, &tree.path_of(name), theme::colors().edge)
+    });
     let frame = Frame::new()
         .fill(theme::colors().field)
         .stroke((1.5, color))
         .corner_radius(6)
         .inner_margin(egui::Margin::symmetric(10, 4));
     let width = name.map_or(OUTPUT_WIDTH, |_| WIDTH);
-    let node = Node::from_id(NodeId::new(name)).inputs(name.map_or(1, |_| inputs.len())).outputs(name.iter().len());
-    let node = node.socket_radius(4.5).socket_color(theme::colors().text).animation_time(0.0).max_width(width + 24.0);
+    let node = Node::from_id(NodeId::new(name))
+        .inputs(name.map_or(1, |_| inputs.len()))
+        .outputs(name.iter().len());
+    let node = node
+        .socket_radius(4.5)
+        .socket_color(theme::colors().text)
+        .animation_time(0.0)
+        .max_width(width + 24.0);
     let response = node.show(context, ui, |node| {
         node.framed_with(frame, |ui, sockets| {
             ui.spacing_mut().item_spacing.y = 0.0;
@@ -260,7 +309,9 @@ fn node(context: &mut NodesCtx, ui: &mut Ui, desk: &mut Desk, tree: &Tree, name:
                 Some(_) => sockets.output(0, top),
                 None => sockets.input(0, top),
             }
-            caption.into_iter().for_each(|caption| _ = line(ui, theme::faint(caption).small(), None));
+            caption
+                .into_iter()
+                .for_each(|caption| _ = line(ui, theme::faint(caption).small(), None));
             inputs
                 .iter()
                 .enumerate()
@@ -271,8 +322,14 @@ fn node(context: &mut NodesCtx, ui: &mut Ui, desk: &mut Desk, tree: &Tree, name:
         socket.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &text))
     };
     label(&response, format!("Node {title}"));
-    response.sockets().inputs().for_each(|(input, socket)| label(socket, format!("Input {} of {title}", input + 1)));
-    response.sockets().outputs().for_each(|(_, socket)| label(socket, format!("Output of {title}")));
+    response
+        .sockets()
+        .inputs()
+        .for_each(|(input, socket)| label(socket, format!("Input {} of {title}", input + 1)));
+    response
+        .sockets()
+        .outputs()
+        .for_each(|(_, socket)| label(socket, format!("Output of {title}")));
     // The canvas selects what is held down, and so misses a tap that ends within its frame.
     let (pressed, modifiers) = ui.input(|input| (input.pointer.primary_pressed(), input.modifiers));
     match response.clicked() && pressed {

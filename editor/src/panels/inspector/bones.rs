@@ -13,12 +13,16 @@ use crate::{theme, widgets};
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) -> Option<()> {
     let (subject, path) = (Subject::of(desk)?, desk.selection);
-    let (mask, skeleton) =
-        (subject.graph.masks.get(path.name())?, desk.project.model(subject.character)?.rig().skeleton());
+    let (mask, skeleton) = (
+        subject.graph.masks.get(path.name())?,
+        desk.project.model(subject.character)?.rig().skeleton(),
+    );
     let weights = skeleton.weigh(mask);
     for joint in skeleton.joints() {
         let (name, weight) = (skeleton.name(joint), weights[joint.index()]);
-        let depth = std::iter::successors(skeleton.parent(joint), |it| skeleton.parent(*it)).take(16).count();
+        let depth = std::iter::successors(skeleton.parent(joint), |it| skeleton.parent(*it))
+            .take(16)
+            .count();
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::CONTROL));
         let row = &mut widgets::strip(ui, rect.with_min_x(rect.left() + 10.0 * depth as f32));
         if widgets::check(row, &format!("Bone {name}"), weight > 0.0) {
@@ -29,7 +33,12 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) -> Option<()> {
             let (mut new, wanted) = (mask.clone(), f32::from(weight == 0.0));
             new.branches.retain(|branch| !is_below(&branch.bone));
             let differs = skeleton.weigh(&new)[joint.index()] != wanted;
-            new.branches.extend(differs.then(|| with!(Branch { bone: name.to_owned(), weight: wanted })));
+            new.branches.extend(differs.then(|| {
+                with!(Branch {
+                    bone: name.to_owned(),
+                    weight: wanted
+                })
+            }));
             desk.edit(format!("Bones of {}", path.name()), Edit::set(path.clone(), &new));
         }
         row.add(
@@ -50,14 +59,21 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) -> Option<()> {
 /// For a layer: a way to its mask's bones, which makes a mask if it has none.
 pub fn offer(ui: &mut Ui, desk: &mut Desk) -> Option<()> {
     let (subject, layer) = (Subject::of(desk)?, desk.selection);
-    let (mask, masks) = (&subject.graph.layers.get(layer.name())?.mask, subject.path.child("masks"));
+    let (mask, masks) = (
+        &subject.graph.layers.get(layer.name())?.mask,
+        subject.path.child("masks"),
+    );
     ui.add_space(theme::GAP);
     if super::link(ui, egui_phosphor::regular::BONE, "Choose the bones that it moves") {
         if subject.graph.masks.get(mask).is_some() {
             desk.select(masks.child(mask));
         } else {
-            let (mut change, made) = desk.project.addition(&masks, layer.name(), BoneMask::default().to_value());
-            change.edits.push(Edit::set(layer.child("mask"), &made.name().to_owned()));
+            let (mut change, made) = desk
+                .project
+                .addition(&masks, layer.name(), BoneMask::default().to_value());
+            change
+                .edits
+                .push(Edit::set(layer.child("mask"), &made.name().to_owned()));
             desk.actions.push(Action::Make(change, made));
         }
     }

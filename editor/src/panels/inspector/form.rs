@@ -36,10 +36,24 @@ pub struct Slot<'a> {
 impl<'d> Form<'_, 'd> {
     /// Shows the parameter at a path, and asks for the edit that the designer makes to it.
     pub fn show(ui: &mut Ui, desk: &mut Desk<'d>, path: &ParamPath, label: &str, field: &Field, kind: &Kind) {
-        let Some(mut value) = desk.project.value(path).cloned() else { return };
+        let Some(mut value) = desk.project.value(path).cloned() else {
+            return;
+        };
         let (label, name) = (label.to_owned(), label.to_owned());
         let mut form = Form { desk, changed: None };
-        form.any(ui, &Slot { path: path.clone(), listed: false, label, name, depth: 0, field }, kind, &mut value);
+        form.any(
+            ui,
+            &Slot {
+                path: path.clone(),
+                listed: false,
+                label,
+                name,
+                depth: 0,
+                field,
+            },
+            kind,
+            &mut value,
+        );
         if let Some(changed) = form.changed
             && let Some(new) = value.get(&changed[path.len()..])
         {
@@ -65,8 +79,19 @@ impl<'d> Form<'_, 'd> {
     pub fn row<'s>(&self, slot: &'s Slot) -> Row<'s> {
         let has_problem = self.desk.project.has_problem(&slot.path);
         // The others have theirs with their menu.
-        let tooltip = if slot.listed || matches!(slot.field.kind, Kind::Record(_)) { slot.field.doc } else { "" };
-        Row { label: &slot.label, tooltip, unit: slot.field.unit, depth: slot.depth, has_problem, is_wide: false }
+        let tooltip = if slot.listed || matches!(slot.field.kind, Kind::Record(_)) {
+            slot.field.doc
+        } else {
+            ""
+        };
+        Row {
+            label: &slot.label,
+            tooltip,
+            unit: slot.field.unit,
+            depth: slot.depth,
+            has_problem,
+            is_wide: false,
+        }
     }
 
     pub fn any(&mut self, ui: &mut Ui, slot: &Slot, kind: &Kind, value: &mut Value) {
@@ -84,16 +109,22 @@ impl<'d> Form<'_, 'd> {
         let mut chosen = None;
         let response = ui.interact(label, ui.id().with((&slot.name, "label")), Sense::click());
         response.widget_info(|| {
-            WidgetInfo::labeled(WidgetType::Other, true, format!("Label of {}", slot.name.to_lowercase()))
+            WidgetInfo::labeled(
+                WidgetType::Other,
+                true,
+                format!("Label of {}", slot.name.to_lowercase()),
+            )
         });
-        response.on_hover_text(format!("{}\nRight-click to reset it.", slot.field.doc)).context_menu(|ui| {
-            let default = Some(&slot.field.default).filter(|it| *it != value && self.desk.selection != &slot.path);
-            for (label, offered) in [("Reset to the default", default), ("Revert to the saved value", saved)] {
-                if ui.add_enabled(offered.is_some(), Button::new(label)).clicked() {
-                    chosen = offered;
+        response
+            .on_hover_text(format!("{}\nRight-click to reset it.", slot.field.doc))
+            .context_menu(|ui| {
+                let default = Some(&slot.field.default).filter(|it| *it != value && self.desk.selection != &slot.path);
+                for (label, offered) in [("Reset to the default", default), ("Revert to the saved value", saved)] {
+                    if ui.add_enabled(offered.is_some(), Button::new(label)).clicked() {
+                        chosen = offered;
+                    }
                 }
-            }
-        });
+            });
         if saved.is_some() {
             let dot = Rect::from_center_size(label.right_center(), vec2(12.0, theme::ROW));
             let (response, tip) = (
@@ -126,9 +157,12 @@ impl<'d> Form<'_, 'd> {
 
     /// A row for each of a clip file's bones that has been given a match, or that needs one.
     fn bone_map(&mut self, ui: &mut Ui, slot: &Slot, kind: &Kind, entries: &mut Vec<(String, Value)>) {
-        let repertoire = Thing::Character.name_in(&slot.path).and_then(|it| self.desk.project.repertoire(it));
-        let unmatched =
-            repertoire.and_then(|it| it.unmatched.get(slot.path.parent().name())).map_or(&[][..], Vec::as_slice);
+        let repertoire = Thing::Character
+            .name_in(&slot.path)
+            .and_then(|it| self.desk.project.repertoire(it));
+        let unmatched = repertoire
+            .and_then(|it| it.unmatched.get(slot.path.parent().name()))
+            .map_or(&[][..], Vec::as_slice);
         self.row(slot).readout(ui, &[format!("{} unmatched", unmatched.len())]);
         let new: Vec<_> = unmatched
             .iter()
@@ -161,7 +195,14 @@ impl<'d> Form<'_, 'd> {
                 true => (outer.path.clone(), format!("{} {}", outer.name, label.to_lowercase())),
                 false => (outer.path.child(field.name), label.clone()),
             };
-            let slot = Slot { path, listed: outer.listed, label, name, depth: outer.depth + 1, field };
+            let slot = Slot {
+                path,
+                listed: outer.listed,
+                label,
+                name,
+                depth: outer.depth + 1,
+                field,
+            };
             if let Some(child) = value.get_mut(&[field.name.to_owned()]) {
                 self.any(ui, &slot, &field.kind, child);
             }
@@ -186,9 +227,15 @@ impl<'d> Form<'_, 'd> {
             (_, Value::Vector(parts)) => vector(ui, &number, &["x", "y", "z", "w"], parts).is_some(),
             (_, Value::Text(text)) => self.text(ui, slot, text).map(|new| *text = new).is_some(),
             (_, Value::File(file)) => {
-                let face = if file.as_os_str().is_empty() { "Choose…".to_owned() } else { files::name(file) };
+                let face = if file.as_os_str().is_empty() {
+                    "Choose…".to_owned()
+                } else {
+                    files::name(file)
+                };
                 let clicked = super::link(ui, icons::FOLDER_OPEN, &face) && !slot.listed;
-                self.desk.actions.extend(clicked.then(|| Action::ChooseFile(slot.path.clone())));
+                self.desk
+                    .actions
+                    .extend(clicked.then(|| Action::ChooseFile(slot.path.clone())));
                 false
             }
             (Kind::Optional(inner), Value::Optional(given)) => {
@@ -209,7 +256,12 @@ impl<'d> Form<'_, 'd> {
 /// What an optional value starts as when it is switched on.
 fn first_value(field: &Field, kind: &Kind) -> Value {
     match kind {
-        Kind::Number => Value::Number(field.slider.as_ref().map_or(1.0, |it| it.start().midpoint(*it.end()).ceil())),
+        Kind::Number => Value::Number(
+            field
+                .slider
+                .as_ref()
+                .map_or(1.0, |it| it.start().midpoint(*it.end()).ceil()),
+        ),
         Kind::Span => {
             let reach: f32 = if field.unit == "°" { 45.0 } else { 1.0 };
             Value::Vector(vec![field.range.start().max(-reach), reach])
@@ -222,10 +274,20 @@ fn first_value(field: &Field, kind: &Kind) -> Value {
 fn vector(ui: &mut Ui, whole: &Number, names: &[&str], parts: &mut [f32]) -> Option<usize> {
     let width = (whole.width + theme::GAP) / parts.len() as f32 - theme::GAP;
     let mut edit = |(part, name): (&mut f32, &&str)| {
-        Number { label: &format!("{} {name}", whole.label), range: whole.range.clone(), slider: None, width }
-            .real(ui, part)
+        Number {
+            label: &format!("{} {name}", whole.label),
+            range: whole.range.clone(),
+            slider: None,
+            width,
+        }
+        .real(ui, part)
     };
-    parts.iter_mut().zip(names).enumerate().filter_map(|(place, part)| edit(part).then_some(place)).last()
+    parts
+        .iter_mut()
+        .zip(names)
+        .enumerate()
+        .filter_map(|(place, part)| edit(part).then_some(place))
+        .last()
 }
 
 /// One end pushes the other along.
@@ -241,9 +303,16 @@ pub fn color(ui: &mut Ui, name: &str, parts: &mut [f32]) -> bool {
     let before @ [red, green, blue, alpha]: [u8; 4] = std::array::from_fn(|part| (parts[part] * 255.0).round() as u8);
     // The picker's own form is remembered, or the hue would be lost on the way through a grey.
     let id = ui.id().with(name);
-    let kept = ui.data(|data| data.get_temp::<([u8; 4], Hsva)>(id)).filter(|(bytes, _)| *bytes == before);
-    let mut picked =
-        kept.map_or(Hsva { a: f32::from(alpha) / 255.0, ..Hsva::from_srgb([red, green, blue]) }, |it| it.1);
+    let kept = ui
+        .data(|data| data.get_temp::<([u8; 4], Hsva)>(id))
+        .filter(|(bytes, _)| *bytes == before);
+    let mut picked = kept.map_or(
+        Hsva {
+            a: f32::from(alpha) / 255.0,
+            ..Hsva::from_srgb([red, green, blue])
+        },
+        |it| it.1,
+    );
     ui.spacing_mut().interact_size.x = ui.available_width();
     if !widgets::named(color_edit_button_hsva(ui, &mut picked, Alpha::OnlyBlend), name).changed() {
         return false;
@@ -260,10 +329,15 @@ pub fn color(ui: &mut Ui, name: &str, parts: &mut [f32]) -> bool {
 
 /// Fields that the two variants share keep their values.
 fn variant(ui: &mut Ui, name: &str, variants: &'static [Record], value: &mut Value) -> bool {
-    let Value::Variant(current, _) = value else { return false };
+    let Value::Variant(current, _) = value else {
+        return false;
+    };
     let labels: Vec<_> = variants.iter().map(|variant| sentence(variant.name)).collect();
     let picked = widgets::choice(ui, name, &sentence(current), labels.iter().map(String::as_str));
-    let Some(picked) = variants.iter().find(|variant| Some(sentence(variant.name).as_str()) == picked) else {
+    let Some(picked) = variants
+        .iter()
+        .find(|variant| Some(sentence(variant.name).as_str()) == picked)
+    else {
         return false;
     };
     let was = variants.iter().find(|variant| variant.name == *current);
@@ -273,7 +347,10 @@ fn variant(ui: &mut Ui, name: &str, variants: &'static [Record], value: &mut Val
                 && !matches!(old.kind, Kind::Choice(_))
                 && discriminant(&old.kind) == discriminant(&field.kind)
         };
-        let old = was.and_then(|was| was.field(field.name)).filter(alike).and_then(|_| value.child(field.name));
+        let old = was
+            .and_then(|was| was.field(field.name))
+            .filter(alike)
+            .and_then(|_| value.child(field.name));
         (field.name, old.unwrap_or(&field.default).clone())
     };
     *value = Value::Variant(picked.name, picked.fields.iter().map(kept).collect());

@@ -21,12 +21,26 @@ impl Form<'_, '_> {
                 added = Some(items.last().cloned().unwrap_or_else(|| kind.blank()));
             }
         };
-        let summary = theme::faint(if items.is_empty() { "None".to_owned() } else { counted(items.len(), "item") });
-        Row { unit: "", ..self.row(slot) }.show_with(ui, |ui| ui.label(summary), add);
+        let summary = theme::faint(if items.is_empty() {
+            "None".to_owned()
+        } else {
+            counted(items.len(), "item")
+        });
+        Row {
+            unit: "",
+            ..self.row(slot)
+        }
+        .show_with(ui, |ui| ui.label(summary), add);
         let mut removed = None;
         for (place, item) in items.iter_mut().enumerate() {
             let (label, name) = ((place + 1).to_string(), format!("{} {}", slot.name, place + 1));
-            let slot = Slot { listed: true, label, name, depth: slot.depth + 1, ..slot.clone() };
+            let slot = Slot {
+                listed: true,
+                label,
+                name,
+                depth: slot.depth + 1,
+                ..slot.clone()
+            };
             if ui.push_id(place, |ui| self.item(ui, &slot, kind, item)).inner {
                 removed = Some(place);
             }
@@ -38,17 +52,32 @@ impl Form<'_, '_> {
 
     /// A record of two fields, such as a key, fits in one row. Returns whether the item is to be removed.
     fn item(&mut self, ui: &mut Ui, slot: &Slot, kind: &Kind, item: &mut Value) -> bool {
-        let pair = kind.record_of(item).filter(|record| matches!(kind, Kind::Record(_)) && record.fields.len() == 2);
-        let (row, mut remove) = (Row { unit: "", is_wide: pair.is_some(), ..self.row(slot) }, false);
+        let pair = kind
+            .record_of(item)
+            .filter(|record| matches!(kind, Kind::Record(_)) && record.fields.len() == 2);
+        let (row, mut remove) = (
+            Row {
+                unit: "",
+                is_wide: pair.is_some(),
+                ..self.row(slot)
+            },
+            false,
+        );
         let controls = |ui: &mut Ui| {
             let (Some(pair), Value::Record(values)) = (pair, &mut *item) else {
                 return self.control(ui, slot, kind, item);
             };
             let (left, right) = ui.max_rect().split_left_right_at_fraction(0.5);
-            let cells =
-                [left.with_max_x(left.right() - theme::GAP / 2.0), right.with_min_x(right.left() + theme::GAP / 2.0)];
+            let cells = [
+                left.with_max_x(left.right() - theme::GAP / 2.0),
+                right.with_min_x(right.left() + theme::GAP / 2.0),
+            ];
             for ((field, (_, value)), cell) in pair.fields.iter().zip(values).zip(cells) {
-                let slot = Slot { name: format!("{} {}", slot.name, field.name), field, ..slot.clone() };
+                let slot = Slot {
+                    name: format!("{} {}", slot.name, field.name),
+                    field,
+                    ..slot.clone()
+                };
                 self.control(&mut widgets::strip(ui, cell), &slot, &field.kind, value);
                 if ui.rect_contains_pointer(cell) && !ui.input(|input| input.pointer.any_down()) {
                     let tip = ui.interact(cell, ui.id().with(field.name), eframe::egui::Sense::hover());
@@ -57,7 +86,9 @@ impl Form<'_, '_> {
             }
         };
         let label = format!("Remove {}", slot.name.to_lowercase());
-        row.show_with(ui, controls, |ui| remove = widgets::icon_button(ui, icons::MINUS, &label).clicked());
+        row.show_with(ui, controls, |ui| {
+            remove = widgets::icon_button(ui, icons::MINUS, &label).clicked()
+        });
         if pair.is_none() {
             self.inner_fields(ui, slot, kind, item);
         }
@@ -66,7 +97,12 @@ impl Form<'_, '_> {
 
     /// Offers the tests that the graph's parameters allow.
     fn condition_menu(&self, ui: &mut Ui, slot: &Slot) -> Option<Value> {
-        let character = self.desk.project.scene().characters.get(Thing::Character.name_in(&slot.path)?)?;
+        let character = self
+            .desk
+            .project
+            .scene()
+            .characters
+            .get(Thing::Character.name_in(&slot.path)?)?;
         if character.graph.parameters.is_empty() {
             ui.label(theme::faint("Add a parameter to the graph first"));
         }
@@ -76,12 +112,21 @@ impl Form<'_, '_> {
                 Parameter::Float { min, max, .. } => {
                     let value = min.midpoint(*max);
                     vec![
-                        Condition::Above { parameter: parameter(), value },
-                        Condition::Below { parameter: parameter(), value },
+                        Condition::Above {
+                            parameter: parameter(),
+                            value,
+                        },
+                        Condition::Below {
+                            parameter: parameter(),
+                            value,
+                        },
                     ]
                 }
                 Parameter::Bool { .. } => {
-                    vec![Condition::On { parameter: parameter() }, Condition::Off { parameter: parameter() }]
+                    vec![
+                        Condition::On { parameter: parameter() },
+                        Condition::Off { parameter: parameter() },
+                    ]
                 }
                 _ => vec![Condition::Fired { parameter: parameter() }],
             }

@@ -23,7 +23,9 @@ use crate::{files, theme};
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let (project, path) = (desk.project, desk.selection);
-    let Some(value) = project.value(path) else { return widgets::hint(ui, "Select something to see its parameters.") };
+    let Some(value) = project.value(path) else {
+        return widgets::hint(ui, "Select something to see its parameters.");
+    };
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.push_id(path, |ui| {
         heading(ui, desk);
@@ -58,7 +60,8 @@ fn heading(ui: &mut Ui, desk: &mut Desk) {
     let (path, thing) = (desk.selection, Thing::at(desk.selection));
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::BAR_HEIGHT));
     let row = &mut widgets::strip(ui, rect);
-    row.label(theme::icon(icon(thing)).color(theme::colors().accent)).on_hover_text(sentence(thing.noun()));
+    row.label(theme::icon(icon(thing)).color(theme::colors().accent))
+        .on_hover_text(sentence(thing.noun()));
     if desk.project.can_remove(path) {
         widgets::from_right(row, |ui| {
             if widgets::icon_button(ui, icons::TRASH, &format!("Delete {}", thing.noun())).clicked() {
@@ -68,7 +71,10 @@ fn heading(ui: &mut Ui, desk: &mut Desk) {
                 widgets::start_typing(ui, "Name", path.name());
             }
             if let Some(name) = widgets::text_field(ui, "Name", path.name()) {
-                let change = Change::new(format!("Rename {}", path.name()), Edit::Rename(path.clone(), name.clone()));
+                let change = Change::new(
+                    format!("Rename {}", path.name()),
+                    Edit::Rename(path.clone(), name.clone()),
+                );
                 desk.actions.push(Action::Make(change, path.parent().child(&name)));
             }
         });
@@ -76,10 +82,18 @@ fn heading(ui: &mut Ui, desk: &mut Desk) {
         row.label(theme::strong(title(path)));
     }
     if !desk.also.is_empty() {
-        ui.label(theme::faint(format!("Edits apply to all {} that are selected", desk.also.len() + 1)));
+        ui.label(theme::faint(format!(
+            "Edits apply to all {} that are selected",
+            desk.also.len() + 1
+        )));
         ui.add_space(theme::GAP);
     }
-    for (_, problem) in desk.project.problems().filter(|(at, _)| Thing::around(at) == *path).take(4) {
+    for (_, problem) in desk
+        .project
+        .problems()
+        .filter(|(at, _)| Thing::around(at) == *path)
+        .take(4)
+    {
         ui.add(Label::new(RichText::new(widgets::capitalised(&problem.message)).color(theme::colors().problem)).wrap());
         ui.add_space(theme::GAP);
     }
@@ -114,15 +128,20 @@ fn source(ui: &mut Ui, desk: &mut Desk, record: &Record) {
         |ui| export = widgets::icon_button(ui, icons::EXPORT, "Export this preset…").clicked(),
     );
     desk.actions.extend(export.then(|| Action::Export(file.clone())));
-    desk.actions.extend(
-        open.then(|| if is_take { Action::PlayTake(Some(slot.name().to_owned())) } else { Action::OpenAlone(file) }),
-    );
+    desk.actions.extend(open.then(|| {
+        if is_take {
+            Action::PlayTake(Some(slot.name().to_owned()))
+        } else {
+            Action::OpenAlone(file)
+        }
+    }));
 }
 
 /// A button as wide as its row. Returns whether it was clicked.
 fn link(ui: &mut Ui, glyph: &str, text: &str) -> bool {
-    let button =
-        Button::new((theme::icon(glyph), text)).truncate().min_size(vec2(ui.available_width(), theme::CONTROL));
+    let button = Button::new((theme::icon(glyph), text))
+        .truncate()
+        .min_size(vec2(ui.available_width(), theme::CONTROL));
     widgets::named(ui.add(button), text).clicked()
 }
 
@@ -150,8 +169,11 @@ fn fields(ui: &mut Ui, desk: &mut Desk, record: &'static Record, value: &Value) 
         match Thing::at(&child) {
             Thing::Part => Form::show(ui, desk, &child, &label, field, &field.kind),
             thing => {
-                let row =
-                    Row { tooltip: field.doc, has_problem: desk.project.has_problem(&child), ..Row::new(&label, "") };
+                let row = Row {
+                    tooltip: field.doc,
+                    has_problem: desk.project.has_problem(&child),
+                    ..Row::new(&label, "")
+                };
                 if row.show(ui, |ui| link(ui, icon(thing), &format!("Edit {}", thing.noun()))) {
                     go_to(desk, child);
                 }
@@ -172,7 +194,12 @@ fn fields(ui: &mut Ui, desk: &mut Desk, record: &'static Record, value: &Value) 
 }
 
 fn go_to(desk: &mut Desk, path: ParamPath) {
-    let pane = if Thing::at(&path) == Thing::Clip { Pane::Clips } else { Pane::Graph };
-    desk.actions.extend(Thing::Graph.name_in(&path).map(|_| Action::Reveal(pane)));
+    let pane = if Thing::at(&path) == Thing::Clip {
+        Pane::Clips
+    } else {
+        Pane::Graph
+    };
+    desk.actions
+        .extend(Thing::Graph.name_in(&path).map(|_| Action::Reveal(pane)));
     desk.select(path);
 }

@@ -9,24 +9,38 @@ use crate::widgets;
 
 impl Form<'_, '_> {
     pub fn text(&self, ui: &mut Ui, slot: &Slot, text: &str) -> Option<String> {
-        let Some(collection) = slot.field.names else { return widgets::text_field(ui, &slot.name, text) };
+        let Some(collection) = slot.field.names else {
+            return widgets::text_field(ui, &slot.name, text);
+        };
         let (project, path) = (self.desk.project, &slot.path);
         // A rule, a mount or a crowd says whose bones or clips it means.
-        let named = [path.parent(), Thing::around(path)].iter().find_map(|it| project.value(&it.child("character")));
-        let character =
-            if let Some(Value::Text(name)) = named { name } else { Thing::Character.name_in(path).unwrap_or_default() };
+        let named = [path.parent(), Thing::around(path)]
+            .iter()
+            .find_map(|it| project.value(&it.child("character")));
+        let character = if let Some(Value::Text(name)) = named {
+            name
+        } else {
+            Thing::Character.name_in(path).unwrap_or_default()
+        };
         let graph = project.scene().characters.get(character).map(|it| &it.graph);
         // The machine that a transition is in, or else the thing itself.
         let owner = Thing::around(path);
-        let owner =
-            if matches!(Thing::at(&owner), Thing::Transition | Thing::Node) { owner.parent().parent() } else { owner };
+        let owner = if matches!(Thing::at(&owner), Thing::Transition | Thing::Node) {
+            owner.parent().parent()
+        } else {
+            owner
+        };
         let entries = |list: ParamPath| project.value(&list).map(Value::names);
         let optional = |names: Option<Vec<_>>| names.map(|names| [vec![""], names].concat());
         let names: Option<Vec<_>> = match collection {
             Collection::Materials => Some(std::iter::once("").chain(project.scene().materials.names()).collect()),
             Collection::Layers => Some(std::iter::once("").chain(project.scene().layers.names()).collect()),
             Collection::Bodies => {
-                let others = project.scene().bodies.names().filter(|name| Some(*name) != Thing::Body.name_in(path));
+                let others = project
+                    .scene()
+                    .bodies
+                    .names()
+                    .filter(|name| Some(*name) != Thing::Body.name_in(path));
                 if Thing::at(&owner) == Thing::Rule {
                     optional(Some(others.chain(project.scene().characters.names()).collect()))
                 } else {
@@ -38,7 +52,11 @@ impl Form<'_, '_> {
             Collection::Emitters => entries(owner.parent()),
             Collection::Characters => Some(project.scene().characters.names().collect()),
             Collection::Events => graph.map(|graph| {
-                let events = graph.clips.values().flat_map(|clip| &clip.events).map(|it| it.name.as_str());
+                let events = graph
+                    .clips
+                    .values()
+                    .flat_map(|clip| &clip.events)
+                    .map(|it| it.name.as_str());
                 events.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
             }),
             Collection::Clips => optional(Some(project.clips(character))),

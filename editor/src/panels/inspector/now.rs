@@ -39,9 +39,11 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     if let Some(effect) = frame.effects().find(|it| Some(it.name) == desk.selected(Thing::Effect)) {
         heading(ui);
         Row::new("The effect is", "").readout(ui, &[format!("{:?}", effect.activity)]);
-        for (label, count) in
-            [("Alive", effect.tally.alive), ("Spawned", effect.tally.spawned), ("Dropped", effect.tally.dropped)]
-        {
+        for (label, count) in [
+            ("Alive", effect.tally.alive),
+            ("Spawned", effect.tally.spawned),
+            ("Dropped", effect.tally.dropped),
+        ] {
             Row::new(label, "").readout(ui, &[count.to_string()]);
         }
     }
@@ -59,7 +61,12 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             Row::new(playing.layer.unwrap_or("State"), "").readout(ui, &[playing.state.to_owned()]);
         }
         Row::new("Now at", "m").readout(ui, &character.position.map(|it| fixed(it, 3)));
-        let Level { rate, fewer_joints, influences, .. } = character.level;
+        let Level {
+            rate,
+            fewer_joints,
+            influences,
+            ..
+        } = character.level;
         let savings = [
             rate.map(|it| format!("{it} Hz")),
             fewer_joints.then(|| "fewer joints".to_owned()),
@@ -68,14 +75,25 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         let savings: Vec<_> = savings.into_iter().flatten().collect();
         Row::new("Drawn with", "").show(ui, |ui| {
             ui.add(
-                Label::new(if savings.is_empty() { "Full detail".to_owned() } else { savings.join(", ") }).truncate(),
+                Label::new(if savings.is_empty() {
+                    "Full detail".to_owned()
+                } else {
+                    savings.join(", ")
+                })
+                .truncate(),
             )
         });
-        if let Some(Compression { bytes: [before, after], error, .. }) =
-            desk.project.repertoire(character.name).and_then(|it| it.compression)
+        if let Some(Compression {
+            bytes: [before, after],
+            error,
+            ..
+        }) = desk.project.repertoire(character.name).and_then(|it| it.compression)
         {
             section(ui, "The graph's clips, compressed", |_| {});
-            Row::new("Size", "kB").readout(ui, &[format!("{:.1} from {:.1}", after as f32 / 1e3, before as f32 / 1e3)]);
+            Row::new("Size", "kB").readout(
+                ui,
+                &[format!("{:.1} from {:.1}", after as f32 / 1e3, before as f32 / 1e3)],
+            );
             Row::new("Worst error", "mm").readout(ui, &[fixed(error * character.authored.scale * 1e3, 3)]);
         }
         section(ui, "In the model", |_| {});

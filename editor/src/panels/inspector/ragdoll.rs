@@ -16,8 +16,11 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         return;
     };
     let limbs = &character.ragdoll.limbs;
-    let summary =
-        format!("{}, {:.0} kg", counted(limbs.len(), "limb"), limbs.values().map(|it| it.mass).sum::<f32>() + 0.0);
+    let summary = format!(
+        "{}, {:.0} kg",
+        counted(limbs.len(), "limb"),
+        limbs.values().map(|it| it.mass).sum::<f32>() + 0.0
+    );
     let row = Row {
         tooltip: "Replaces its limbs with capsules that are fitted to the model's skin.",
         ..Row::new(&summary, "")
@@ -29,9 +32,17 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         );
     }
     let limp = !desk.frame().characters().any(|it| it.name == name && it.limp);
-    let (glyph, label) = if limp { (icons::ARROW_DOWN, "Go limp") } else { (icons::ARROW_UP, "Get up") };
+    let (glyph, label) = if limp {
+        (icons::ARROW_DOWN, "Go limp")
+    } else {
+        (icons::ARROW_UP, "Get up")
+    };
     if !limbs.is_empty() && Row::new("Try it", "").show(ui, |ui| link(ui, glyph, label)) {
-        desk.actions.push(Action::Live(Command::SetLimp { character: name.to_owned(), limp }));
-        desk.actions.extend((!desk.simulation.is_playing()).then_some(Action::Order(Order::PlayOrPause)));
+        desk.actions.push(Action::Live(Command::SetLimp {
+            character: name.to_owned(),
+            limp,
+        }));
+        desk.actions
+            .extend((!desk.simulation.is_playing()).then_some(Action::Order(Order::PlayOrPause)));
     }
 }

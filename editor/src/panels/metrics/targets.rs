@@ -45,14 +45,20 @@ pub fn add(desk: &mut Desk, gauge: &Gauge, mut target: Target) {
             desk.actions.push(Action::KeepTake(target.take.clone()));
         }
     }
-    let (change, _) =
-        desk.project.addition(&ParamPath::new(["targets"]), &gauge.label().to_lowercase(), target.to_value());
+    let (change, _) = desk.project.addition(
+        &ParamPath::new(["targets"]),
+        &gauge.label().to_lowercase(),
+        target.to_value(),
+    );
     desk.actions.push(Action::Change(change));
 }
 
 fn judge_all(Judged(settings): &Judged, progress: &Progress<Verdicts>) {
     let verdict = |(name, target): (&str, &Target)| {
-        (name.to_owned(), judge(target, settings, &|| !progress.is_stale()).map_err(|(_, cause)| cause))
+        (
+            name.to_owned(),
+            judge(target, settings, &|| !progress.is_stale()).map_err(|(_, cause)| cause),
+        )
     };
     let verdicts = settings.scene().targets.iter().map(verdict).collect();
     if !progress.is_stale() {
@@ -74,15 +80,27 @@ impl Targets {
         ui.spacing_mut().item_spacing.y = 0.0;
         let (scene, row) = (desk.project.scene(), &mut line(ui));
         row.label(theme::strong("New target"));
-        if let Some(phrase) =
-            row.add_enabled_ui(desk.project.root().is_empty(), |ui| widgets::text_field(ui, "Type a target", "")).inner
+        if let Some(phrase) = row
+            .add_enabled_ui(desk.project.root().is_empty(), |ui| {
+                widgets::text_field(ui, "Type a target", "")
+            })
+            .inner
         {
-            let usual: Vec<_> =
-                [desk.followed, desk.selected(Thing::Effect), desk.character].into_iter().flatten().collect();
+            let usual: Vec<_> = [desk.followed, desk.selected(Thing::Effect), desk.character]
+                .into_iter()
+                .flatten()
+                .collect();
             let is_ready = take::can_keep(desk) || desk.simulation.take().is_none();
-            let target = Gauge::read_target(&phrase, scene, &usual)
-                .and_then(|it| if is_ready { Ok(it) } else { Err("the take is still being measured".to_owned()) });
-            self.refusal = target.and_then(|it| Gauge::parse(&it.metric).map(|gauge| add(desk, &gauge, it))).err();
+            let target = Gauge::read_target(&phrase, scene, &usual).and_then(|it| {
+                if is_ready {
+                    Ok(it)
+                } else {
+                    Err("the take is still being measured".to_owned())
+                }
+            });
+            self.refusal = target
+                .and_then(|it| Gauge::parse(&it.metric).map(|gauge| add(desk, &gauge, it)))
+                .err();
         }
         if let Some(refusal) = &self.refusal {
             ui.label(RichText::new(widgets::capitalised(refusal)).color(theme::colors().problem));
@@ -93,29 +111,43 @@ impl Targets {
                 "Type a target, such as \"rebound 1.2 m\" or \"at rest within 6 m\", and have it solved.",
             );
         }
-        self.verdicts.get(ui.ctx(), &Judged(desk.project.settings().clone()), judge_all);
-        ScrollArea::vertical().id_salt("targets").auto_shrink(false).show(ui, |ui| {
-            scene
-                .targets
-                .iter()
-                .for_each(|(name, target)| _ = ui.push_id(name, |ui| self.target(ui, desk, name, target)));
-        });
+        self.verdicts
+            .get(ui.ctx(), &Judged(desk.project.settings().clone()), judge_all);
+        ScrollArea::vertical()
+            .id_salt("targets")
+            .auto_shrink(false)
+            .show(ui, |ui| {
+                scene
+                    .targets
+                    .iter()
+                    .for_each(|(name, target)| _ = ui.push_id(name, |ui| self.target(ui, desk, name, target)));
+            });
     }
 
     fn target(&mut self, ui: &mut Ui, desk: &mut Desk, name: &str, target: &Target) {
         ui.add_space(theme::GAP);
         let (path, gauge) = (ParamPath::new(["targets", name]), Gauge::parse(&target.metric).ok());
-        let verdict =
-            self.verdicts.result().and_then(|all| all.iter().find(|(own, _)| own == name)).map(|(_, it)| it.clone());
+        let verdict = self
+            .verdicts
+            .result()
+            .and_then(|all| all.iter().find(|(own, _)| own == name))
+            .map(|(_, it)| it.clone());
         widgets::from_right(&mut line(ui), |ui| {
             let (mut value, unit) = (target.value, gauge.as_ref().map_or("", |it| it.metric.unit()));
             ui.label(theme::faint(unit));
-            if (Number { label: &format!("Value of {name}"), range: -1e9..=1e9, slider: None, width: 56.0 })
-                .real(ui, &mut value)
+            if (Number {
+                label: &format!("Value of {name}"),
+                range: -1e9..=1e9,
+                slider: None,
+                width: 56.0,
+            })
+            .real(ui, &mut value)
             {
                 desk.edit(format!("Value of {name}"), Edit::set(path.child("value"), &value));
             }
-            ui.label(theme::faint(widgets::sentence(&format!("{:?}", target.goal)).to_lowercase()));
+            ui.label(theme::faint(
+                widgets::sentence(&format!("{:?}", target.goal)).to_lowercase(),
+            ));
             let ui = &mut widgets::strip(ui, ui.available_rect_before_wrap());
             let (glyph, color, said) = match (&verdict, &gauge) {
                 (Some(Ok(value)), Some(gauge)) => (
@@ -123,20 +155,32 @@ impl Targets {
                     theme::colors().live,
                     format!("Met: {name} is {}", gauge.metric.written(*value)),
                 ),
-                (Some(Err(cause)), _) => (icons::WARNING_CIRCLE, theme::colors().problem, format!("Missed: {cause}")),
+                (Some(Err(cause)), _) => (
+                    icons::WARNING_CIRCLE,
+                    theme::colors().problem,
+                    format!("Missed: {cause}"),
+                ),
                 _ => (icons::CIRCLE_DASHED, theme::colors().faint, "Measuring…".to_owned()),
             };
             widgets::named(ui.label(theme::icon(glyph).color(color)), &said).on_hover_text(&said);
-            let title = gauge.as_ref().map_or(name.to_owned(), |it| format!("{} of {}", it.label(), it.subject));
-            if ui.link(RichText::new(title).color(theme::colors().bright)).on_hover_text(said).clicked() {
+            let title = gauge
+                .as_ref()
+                .map_or(name.to_owned(), |it| format!("{} of {}", it.label(), it.subject));
+            if ui
+                .link(RichText::new(title).color(theme::colors().bright))
+                .on_hover_text(said)
+                .clicked()
+            {
                 desk.select(path.clone());
             }
         });
         widgets::from_right(&mut line(ui), |ui| {
             if widgets::named(ui.button("Solve"), &format!("Solve {name}")).clicked() {
                 let puzzle = Puzzle::new(desk.project.loader(), desk.project.settings(), target);
-                (self.refusal, self.solving) =
-                    (puzzle.as_ref().err().cloned(), puzzle.ok().map(|it| (name.to_owned(), it, Job::default())));
+                (self.refusal, self.solving) = (
+                    puzzle.as_ref().err().cloned(),
+                    puzzle.ok().map(|it| (name.to_owned(), it, Job::default())),
+                );
             }
             let ui = &mut widgets::strip(ui, ui.available_rect_before_wrap());
             ui.label(theme::faint("Vary"));
@@ -167,7 +211,11 @@ fn progress(ui: &mut Ui, desk: &mut Desk, puzzle: &Puzzle, job: &mut Job<Puzzle,
     let (text, color) = match solution.best {
         _ if solution.is_finished => (
             puzzle.verdict(&solution),
-            if puzzle.is_solved_by(&solution) { theme::colors().live } else { theme::colors().problem },
+            if puzzle.is_solved_by(&solution) {
+                theme::colors().live
+            } else {
+                theme::colors().problem
+            },
         ),
         Some((value, metric)) => (
             format!(
@@ -177,7 +225,10 @@ fn progress(ui: &mut Ui, desk: &mut Desk, puzzle: &Puzzle, job: &mut Job<Puzzle,
             ),
             theme::colors().text,
         ),
-        None => (format!("Solving: {} so far", counted(solution.tries.len(), "run")), theme::colors().text),
+        None => (
+            format!("Solving: {} so far", counted(solution.tries.len(), "run")),
+            theme::colors().text,
+        ),
     };
     ui.add(Label::new(RichText::new(text).color(color)).wrap());
     let (row, mut is_wanted) = (&mut line(ui), true);
@@ -188,11 +239,12 @@ fn progress(ui: &mut Ui, desk: &mut Desk, puzzle: &Puzzle, job: &mut Job<Puzzle,
         if widgets::button(row, icons::GHOST, "Preview as the ghost").clicked() {
             let take = Some(puzzle.target.take.clone()).filter(|it| !it.is_empty());
             desk.actions.push(Action::PlayTake(take));
-            desk.actions.extend(
-                puzzle.target.take.is_empty().then(|| {
-                    Action::Mark([0, (puzzle.target.duration / desk.project.settings().tick_seconds()) as u64])
-                }),
-            );
+            desk.actions.extend(puzzle.target.take.is_empty().then(|| {
+                Action::Mark([
+                    0,
+                    (puzzle.target.duration / desk.project.settings().tick_seconds()) as u64,
+                ])
+            }));
             desk.actions.extend(puzzle.settings_at(value).map(Action::Haunt));
         }
         if widgets::button(row, icons::CHECK, "Apply").clicked() {

@@ -16,7 +16,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let curve = |name, color: usize, measure: fn(Tally) -> f64| {
         Series::over_time_in(desk, name, theme::colors().series[color], |scene, record| {
             let own = |name| record.particles.get(scene.effects.position(name)?).copied();
-            effect.map_or(Some(record.particles.iter().copied().sum()), own).map(measure)
+            effect
+                .map_or(Some(record.particles.iter().copied().sum()), own)
+                .map(measure)
         })
     };
     let counts = vec![
@@ -24,7 +26,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         curve("Spawned", 1, |it| it.spawned as f64),
         curve("Dropped", 5, |it| it.dropped as f64),
     ];
-    let pool = vec![curve("In use", 0, |it| 100.0 * it.alive as f64 / it.capacity.max(1) as f64)];
+    let pool = vec![curve("In use", 0, |it| {
+        100.0 * it.alive as f64 / it.capacity.max(1) as f64
+    })];
     let draws = desk
         .viewing
         .work
@@ -39,20 +43,44 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     ui.columns(charts.len() + 1, |columns| {
         _ = ages(desk, effect).show(&mut columns[3], desk);
         for (ui, (title, axis, series)) in columns.iter_mut().zip(charts) {
-            Chart { title: title.to_owned(), axes: [Axis::TIME, axis], series }.show_over_time(ui, desk);
+            Chart {
+                title: title.to_owned(),
+                axes: [Axis::TIME, axis],
+                series,
+            }
+            .show_over_time(ui, desk);
         }
     });
 }
 
 /// A histogram of the particles that are shown.
 fn ages(desk: &Desk, effect: Option<&str>) -> Chart {
-    let series = vec![Series::compared("Alive", theme::colors().series[2], Look::Bars, desk.sights(), |sight| {
-        let sprites =
-            || sight.frame.streams().filter(|it| effect.is_none_or(|name| name == it.effect)).flat_map(|it| it.sprites);
-        let oldest = sprites().map(|it| it.age / (1.0 - it.remaining).max(1e-6)).fold(0.1, f32::max);
-        let (width, mut bins) = (f64::from((oldest * 10.0).ceil()) / 10.0 / BINS as f64, [0.0; BINS]);
-        sprites().for_each(|it| bins[((f64::from(it.age) / width) as usize).min(BINS - 1)] += 1.0);
-        bins.into_iter().enumerate().map(move |(bin, count)| [(bin as f64 + 0.5) * width, count])
-    })];
-    Chart { title: "Ages".to_owned(), axes: [Axis::new("Age", "s"), Axis::counting("Particles")], series }
+    let series = vec![Series::compared(
+        "Alive",
+        theme::colors().series[2],
+        Look::Bars,
+        desk.sights(),
+        |sight| {
+            let sprites = || {
+                sight
+                    .frame
+                    .streams()
+                    .filter(|it| effect.is_none_or(|name| name == it.effect))
+                    .flat_map(|it| it.sprites)
+            };
+            let oldest = sprites()
+                .map(|it| it.age / (1.0 - it.remaining).max(1e-6))
+                .fold(0.1, f32::max);
+            let (width, mut bins) = (f64::from((oldest * 10.0).ceil()) / 10.0 / BINS as f64, [0.0; BINS]);
+            sprites().for_each(|it| bins[((f64::from(it.age) / width) as usize).min(BINS - 1)] += 1.0);
+            bins.into_iter()
+                .enumerate()
+                .map(move |(bin, count)| [(bin as f64 + 0.5) * width, count])
+        },
+    )];
+    Chart {
+        title: "Ages".to_owned(),
+        axes: [Axis::new("Age", "s"), Axis::counting("Particles")],
+        series,
+    }
 }

@@ -93,12 +93,16 @@ fn editor<K: Point>(ui: &mut Ui, desk: &mut Desk, path: &ParamPath, emitter: &Em
     let (id, mut keys) = (Id::new((path, K::FIELD)), K::of(emitter).to_vec());
     ui.label(theme::strong(K::TITLE))
         .on_hover_text("Click to add a key, drag to move one, and right-click to remove one");
-    let (_, rect) =
-        ui.allocate_space(vec2(ui.available_width(), (ui.available_height() - theme::BAR_HEIGHT).max(40.0)));
+    let (_, rect) = ui.allocate_space(vec2(
+        ui.available_width(),
+        (ui.available_height() - theme::BAR_HEIGHT).max(40.0),
+    ));
     let (mut chosen, mut top) = ui.data(|data| data.get_temp(id)).unwrap_or((0, 1.0));
     // The scale holds still under a drag.
     if !ui.input(|input| input.pointer.any_down()) {
-        top = (keys.iter().map(|key| place(key.clone()).y).fold(1.0, f32::max) * 1.25).ceil().min(K::HIGHEST);
+        top = (keys.iter().map(|key| place(key.clone()).y).fold(1.0, f32::max) * 1.25)
+            .ceil()
+            .min(K::HIGHEST);
     }
     let to_screen = RectTransform::from_to(Rect::from_min_max(pos2(0.0, top), pos2(1.0, 0.0)), rect.shrink(10.0));
     backdrop::<K>(ui, rect, &to_screen, emitter);
@@ -108,8 +112,11 @@ fn editor<K: Point>(ui: &mut Ui, desk: &mut Desk, path: &ParamPath, emitter: &Em
     let mut removed = None;
     for (number, key) in keys.iter_mut().enumerate() {
         let at = to_screen * place(key.clone());
-        let response =
-            ui.interact(Rect::from_center_size(at, Vec2::splat(14.0)), id.with(number), Sense::click_and_drag());
+        let response = ui.interact(
+            Rect::from_center_size(at, Vec2::splat(14.0)),
+            id.with(number),
+            Sense::click_and_drag(),
+        );
         response
             .widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("{} key {}", K::NOUN, number + 1)));
         if let Some(pointer) = response.interact_pointer_pos() {
@@ -121,7 +128,14 @@ fn editor<K: Point>(ui: &mut Ui, desk: &mut Desk, path: &ParamPath, emitter: &Em
                 .for_each(|(own, new)| *own = new);
         }
         removed = removed.or(response.secondary_clicked().then_some(number));
-        let ring = (2.0, if chosen == number { theme::colors().accent } else { theme::colors().bright });
+        let ring = (
+            2.0,
+            if chosen == number {
+                theme::colors().accent
+            } else {
+                theme::colors().bright
+            },
+        );
         ui.painter().circle(
             at,
             if response.hovered() { 7.0 } else { 5.5 },
@@ -142,38 +156,65 @@ fn editor<K: Point>(ui: &mut Ui, desk: &mut Desk, path: &ParamPath, emitter: &Em
     });
     ui.data_mut(|data| data.insert_temp(id, (chosen, top)));
     if keys != K::of(emitter) {
-        desk.edit(format!("{} over life of {}", K::NOUN, path.name()), Edit::set(path.child(K::FIELD), &keys));
+        desk.edit(
+            format!("{} over life of {}", K::NOUN, path.name()),
+            Edit::set(path.child(K::FIELD), &keys),
+        );
     }
 }
 
 fn backdrop<K: Point>(ui: &Ui, rect: Rect, to_screen: &RectTransform, emitter: &Emitter) {
     let (painter, area) = (ui.painter_at(rect), *to_screen.to());
     painter.rect_filled(rect, theme::RADIUS, theme::colors().deep);
-    let mut moments: Vec<_> = K::of(emitter).iter().map(|key| place(key.clone()).x).chain([0.0, 1.0]).collect();
+    let mut moments: Vec<_> = K::of(emitter)
+        .iter()
+        .map(|key| place(key.clone()).x)
+        .chain([0.0, 1.0])
+        .collect();
     moments.sort_by(f32::total_cmp);
-    let (mut mesh, keys): (_, Vec<_>) =
-        (Mesh::default(), moments.into_iter().map(|at| K::sample(emitter, at)).collect());
+    let (mut mesh, keys): (_, Vec<_>) = (
+        Mesh::default(),
+        moments.into_iter().map(|at| K::sample(emitter, at)).collect(),
+    );
     let points: Vec<_> = keys.iter().map(|key| to_screen * place(key.clone())).collect();
     for (column, (key, point)) in (0..).zip(keys.iter().zip(&points)) {
         let fill = paint(key.clone()).unwrap_or(theme::colors().accent_fill);
         mesh.colored_vertex(*point, fill);
         mesh.colored_vertex(pos2(point.x, area.bottom()), fill);
         if column > 0 {
-            mesh.indices.extend([0, 1, 2, 1, 2, 3].map(|corner| 2 * column - 2 + corner));
+            mesh.indices
+                .extend([0, 1, 2, 1, 2, 3].map(|corner| 2 * column - 2 + corner));
         }
     }
     painter.add(mesh);
     painter.line(points, (1.5, theme::colors().bright));
     let top = to_screen.from().top().to_string();
-    painter.text(area.left_top() + vec2(8.0, 0.0), Align2::LEFT_TOP, top, theme::small_font(), theme::colors().faint);
+    painter.text(
+        area.left_top() + vec2(8.0, 0.0),
+        Align2::LEFT_TOP,
+        top,
+        theme::small_font(),
+        theme::colors().faint,
+    );
 }
 
 fn fields<K: Point>(ui: &mut Ui, key: &mut K) {
-    let (labels, limits) = (["At", if key.color().is_some() { "Opacity" } else { "Times" }], [1.0, K::HIGHEST]);
+    let (labels, limits) = (
+        ["At", if key.color().is_some() { "Opacity" } else { "Times" }],
+        [1.0, K::HIGHEST],
+    );
     for ((value, label), limit) in key.parts().into_iter().zip(labels).zip(limits) {
         ui.label(label);
         let label = &format!("{} key {}", K::NOUN, label.to_lowercase());
-        Number { label, range: 0.0..=limit, slider: None, width: 48.0 }.real(ui, value);
+        Number {
+            label,
+            range: 0.0..=limit,
+            slider: None,
+            width: 48.0,
+        }
+        .real(ui, value);
     }
-    key.color().into_iter().for_each(|color| _ = inspector::color(ui, "Colour key colour", color));
+    key.color()
+        .into_iter()
+        .for_each(|color| _ = inspector::color(ui, "Colour key colour", color));
 }

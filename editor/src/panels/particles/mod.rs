@@ -36,13 +36,23 @@ pub struct ParticlePane {
 
 impl ParticlePane {
     pub fn new(gpu: RenderState) -> Self {
-        Self { page: Page::Life, gallery: Gallery::new(gpu), looping: true, started: 0 }
+        Self {
+            page: Page::Life,
+            gallery: Gallery::new(gpu),
+            looping: true,
+            started: 0,
+        }
     }
 
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let effect =
-            desk.selected(Thing::Effect).and_then(|name| Some((name, desk.project.scene().effects.get(name)?)));
-        let page = if effect.is_none() && self.page == Page::Life { Page::Gallery } else { self.page };
+        let effect = desk
+            .selected(Thing::Effect)
+            .and_then(|name| Some((name, desk.project.scene().effects.get(name)?)));
+        let page = if effect.is_none() && self.page == Page::Life {
+            Page::Gallery
+        } else {
+            self.page
+        };
         widgets::toolbar(ui, |ui| {
             let pages = [
                 (Page::Life, icons::BEZIER_CURVE, "Over life"),
@@ -51,14 +61,19 @@ impl ParticlePane {
             ];
             for (own, glyph, label) in pages {
                 let usable = own != Page::Life || effect.is_some();
-                if ui.add_enabled_ui(usable, |ui| widgets::toggle(ui, glyph, label, page == own)).inner.clicked() {
+                if ui
+                    .add_enabled_ui(usable, |ui| widgets::toggle(ui, glyph, label, page == own))
+                    .inner
+                    .clicked()
+                {
                     self.page = own;
                 }
             }
             widgets::from_right(ui, |ui| {
-                for (backdrop, glyph, label) in
-                    [(Backdrop::Light, icons::SUN, "Light backdrop"), (Backdrop::Dark, icons::MOON, "Dark backdrop")]
-                {
+                for (backdrop, glyph, label) in [
+                    (Backdrop::Light, icons::SUN, "Light backdrop"),
+                    (Backdrop::Dark, icons::MOON, "Dark backdrop"),
+                ] {
                     let on = desk.viewing.backdrop == Some(backdrop);
                     if widgets::icon_toggle(ui, glyph, label, on).clicked() {
                         desk.viewing.backdrop = (!on).then_some(backdrop);
@@ -88,13 +103,19 @@ impl ParticlePane {
                 desk.edit(format!("Seed of {name}"), Edit::set(path.child("seed"), &(next as u32)));
             }
             if widgets::icon_toggle(ui, icons::LOCK_SIMPLE, "Lock the seed", effect.seed_locked).clicked() {
-                desk.edit(format!("Seed lock of {name}"), Edit::set(path.child("seed_locked"), &!effect.seed_locked));
+                desk.edit(
+                    format!("Seed lock of {name}"),
+                    Edit::set(path.child("seed_locked"), &!effect.seed_locked),
+                );
             }
         });
         self.looping ^=
             widgets::icon_toggle(ui, icons::REPEAT, "Play it again whenever it ends", self.looping).clicked();
         // The frame that is shown lags behind, and a command in the middle of a run would replace the rest of it.
-        let is_over = desk.frame().effects().any(|it| it.name == name && it.activity == Activity::Dormant)
+        let is_over = desk
+            .frame()
+            .effects()
+            .any(|it| it.name == name && it.activity == Activity::Dormant)
             && desk.simulation.is_playing()
             && desk.simulation.take().is_none()
             && tick == desk.simulation.shown().end
@@ -114,11 +135,18 @@ impl ParticlePane {
 fn life(ui: &mut Ui, desk: &mut Desk, (name, effect): (&str, &Effect)) {
     let list = ParamPath::new(["effects", name, "emitters"]);
     let current = desk.selected(Thing::Emitter).or(effect.emitters.names().next());
-    Panel::left("emitters").default_size(170.0).size_range(130.0..=400.0).frame(theme::panel()).show(ui, |ui| {
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            effect.emitters.names().for_each(|name| emitter_row(ui, desk, list.child(name), current == Some(name)));
+    Panel::left("emitters")
+        .default_size(170.0)
+        .size_range(130.0..=400.0)
+        .frame(theme::panel())
+        .show(ui, |ui| {
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                effect
+                    .emitters
+                    .names()
+                    .for_each(|name| emitter_row(ui, desk, list.child(name), current == Some(name)));
+            });
         });
-    });
     match current.and_then(|name| Some((list.child(name), effect.emitters.get(name)?))) {
         Some((path, emitter)) => _ = theme::panel().show(ui, |ui| keys::show(ui, desk, &path, emitter)),
         None => widgets::hint(ui, "Add an emitter with the + beside the effect."),
@@ -127,8 +155,11 @@ fn life(ui: &mut Ui, desk: &mut Desk, (name, effect): (&str, &Effect)) {
 
 fn emitter_row(ui: &mut Ui, desk: &mut Desk, path: ParamPath, is_current: bool) {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::CONTROL));
-    let (name, muted, solo) =
-        (path.name(), desk.viewing.muted.contains(&path), desk.viewing.solo.as_ref() == Some(&path));
+    let (name, muted, solo) = (
+        path.name(),
+        desk.viewing.muted.contains(&path),
+        desk.viewing.solo.as_ref() == Some(&path),
+    );
     widgets::from_right(&mut widgets::strip(ui, rect), |ui| {
         if widgets::icon_toggle(ui, icons::EYE_SLASH, &format!("Mute {name}"), muted).clicked() {
             _ = desk.viewing.muted.remove(&path) || desk.viewing.muted.insert(path.clone());
@@ -136,9 +167,15 @@ fn emitter_row(ui: &mut Ui, desk: &mut Desk, path: ParamPath, is_current: bool) 
         if widgets::icon_toggle(ui, icons::TARGET, &format!("Solo {name}"), solo).clicked() {
             desk.viewing.solo = (!solo).then(|| path.clone());
         }
-        let button = Button::new(name).selected(is_current).frame_when_inactive(is_current).truncate();
-        if widgets::named(widgets::strip(ui, ui.available_rect_before_wrap()).add(button), &format!("Emitter {name}"))
-            .clicked()
+        let button = Button::new(name)
+            .selected(is_current)
+            .frame_when_inactive(is_current)
+            .truncate();
+        if widgets::named(
+            widgets::strip(ui, ui.available_rect_before_wrap()).add(button),
+            &format!("Emitter {name}"),
+        )
+        .clicked()
         {
             desk.select(path.clone());
         }

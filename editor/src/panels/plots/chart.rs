@@ -27,15 +27,28 @@ impl Axis {
     pub const TIME: Self = Self::new("Time", "s");
 
     pub const fn new(name: &'static str, unit: &'static str) -> Self {
-        Self { name, unit, floor: None, finest: 0.0 }
+        Self {
+            name,
+            unit,
+            floor: None,
+            finest: 0.0,
+        }
     }
 
     pub const fn counting(name: &'static str) -> Self {
-        Self { finest: 1.0, ..Self::new(name, "") }
+        Self {
+            finest: 1.0,
+            ..Self::new(name, "")
+        }
     }
 
     pub const fn logarithmic(name: &'static str, unit: &'static str, floor: f64) -> Self {
-        Self { name, unit, floor: Some(floor), finest: 1.0 }
+        Self {
+            name,
+            unit,
+            floor: Some(floor),
+            finest: 1.0,
+        }
     }
 
     fn place(self, value: f64) -> f64 {
@@ -44,7 +57,11 @@ impl Axis {
 
     /// The value at a place, to four figures, with its unit.
     fn read(self, place: f64) -> String {
-        let value = if self.floor.is_some() { 10_f64.powf(place) } else { place };
+        let value = if self.floor.is_some() {
+            10_f64.powf(place)
+        } else {
+            place
+        };
         let value: f32 = format!("{value:.3e}").parse().unwrap_or_default();
         let number = match value.abs() {
             size if size > 0.0 && size < 1e-3 => format!("{value:e}"),
@@ -57,17 +74,34 @@ impl Axis {
 
     /// Marks at round numbers, at least `room` times as far apart as the plot would allow.
     fn marks(self, room: f64) -> impl Fn(GridInput) -> Vec<GridMark> {
-        move |GridInput { bounds: (low, high), base_step_size }| {
+        move |GridInput {
+                  bounds: (low, high),
+                  base_step_size,
+              }| {
             let wanted = (base_step_size * room).max(self.finest);
             let power = 10_f64.powf(wanted.log10().floor());
-            let step_size = [1.0, 2.0, 5.0].into_iter().find(|digit| digit * power >= wanted).unwrap_or(10.0) * power;
+            let step_size = [1.0, 2.0, 5.0]
+                .into_iter()
+                .find(|digit| digit * power >= wanted)
+                .unwrap_or(10.0)
+                * power;
             let steps = (low / step_size).ceil() as i64..=(high / step_size).floor() as i64;
-            steps.take(100).map(|step| GridMark { value: step as f64 * step_size, step_size }).collect()
+            steps
+                .take(100)
+                .map(|step| GridMark {
+                    value: step as f64 * step_size,
+                    step_size,
+                })
+                .collect()
         }
     }
 
     fn heading(self) -> String {
-        if self.unit.is_empty() { self.name.to_owned() } else { format!("{} ({})", self.name, self.unit) }
+        if self.unit.is_empty() {
+            self.name.to_owned()
+        } else {
+            format!("{} ({})", self.name, self.unit)
+        }
     }
 }
 
@@ -100,7 +134,13 @@ impl Series {
         look: Look,
         points: impl IntoIterator<Item = [f64; 2]>,
     ) -> Self {
-        Self { name: name.into(), color, look, points: points.into_iter().collect(), ghost: Vec::new() }
+        Self {
+            name: name.into(),
+            color,
+            look,
+            points: points.into_iter().collect(),
+            ghost: Vec::new(),
+        }
     }
 
     /// A curve of something, and of the same for the ghost if there is one.
@@ -111,7 +151,10 @@ impl Series {
         (now, ghost): (T, Option<T>),
         curve: impl Fn(T) -> P,
     ) -> Self {
-        Self { ghost: ghost.into_iter().flat_map(&curve).collect(), ..Self::new(name, color, look, curve(now)) }
+        Self {
+            ghost: ghost.into_iter().flat_map(&curve).collect(),
+            ..Self::new(name, color, look, curve(now))
+        }
     }
 
     /// Of the ticks around the cursor.
@@ -141,8 +184,15 @@ impl Series {
 
     /// The ghost's as one of its own, where it is another.
     fn of_ghost(&self) -> Option<Self> {
-        let look = if matches!(self.look, Look::Dots | Look::Mark) { self.look } else { Look::Dashes };
-        let color = self.color.lerp_to_gamma(theme::colors().ghost, 0.45).gamma_multiply(0.7);
+        let look = if matches!(self.look, Look::Dots | Look::Mark) {
+            self.look
+        } else {
+            Look::Dashes
+        };
+        let color = self
+            .color
+            .lerp_to_gamma(theme::colors().ghost, 0.45)
+            .gamma_multiply(0.7);
         (!self.ghost.is_empty() && self.ghost != self.points)
             .then(|| Self::new(format!("{} (ghost)", self.name), color, look, self.ghost.clone()))
     }
@@ -165,7 +215,8 @@ impl Chart {
     pub fn show_over_time(&self, ui: &mut Ui, desk: &mut Desk) {
         let rate = f64::from(desk.frame().settings().scene().tick_rate);
         let (_, clicked) = self.plot(ui, desk, Some(desk.frame().tick() as f64 / rate));
-        desk.actions.extend(clicked.map(|point| Action::Seek((point.x * rate).round() as u64)));
+        desk.actions
+            .extend(clicked.map(|point| Action::Seek((point.x * rate).round() as u64)));
     }
 
     fn plot(&self, ui: &mut Ui, desk: &mut Desk, cursor: Option<f64>) -> (PlotTransform, Option<PlotPoint>) {
@@ -178,9 +229,9 @@ impl Chart {
         });
         let ([x, y], ghosts) = (self.axes, self.ghosts());
         let hover = move |hover: &HoverPosition| match hover {
-            HoverPosition::NearDataPoint { plot_name, position, .. } => {
-                Some(format!("{plot_name}\n{} at {}", y.read(position.y), x.read(position.x)))
-            }
+            HoverPosition::NearDataPoint {
+                plot_name, position, ..
+            } => Some(format!("{plot_name}\n{} at {}", y.read(position.y), x.read(position.x))),
             HoverPosition::Elsewhere { .. } => None,
         };
         let plot = Plot::new(&self.title)
@@ -197,20 +248,29 @@ impl Chart {
             .y_grid_spacer(y.marks(4.0))
             .grid_color(theme::colors().edge)
             .label_formatter(hover);
-        let plot =
-            self.span().into_iter().fold(plot.y_axis_min_width(40.0), |plot, [x, y]| plot.include_x(x).include_y(y));
+        let plot = self
+            .span()
+            .into_iter()
+            .fold(plot.y_axis_min_width(40.0), |plot, [x, y]| {
+                plot.include_x(x).include_y(y)
+            });
         let shown = theme::panel().show(ui, |ui| {
             ui.horizontal_wrapped(|ui| {
                 (ui.spacing_mut().interact_size.y, ui.style_mut().wrap_mode) =
                     (14.0, Some(eframe::egui::TextWrapMode::Extend));
-                self.series.iter().for_each(|series| widgets::swatch(ui, series.color, &series.name));
+                self.series
+                    .iter()
+                    .for_each(|series| widgets::swatch(ui, series.color, &series.name));
                 if !ghosts.is_empty() {
                     widgets::swatch(ui, theme::colors().ghost.gamma_multiply(0.7), "Ghost, pale or dashed");
                 }
             });
             ui.add_space(theme::GAP);
             plot.show(ui, |plot| {
-                ghosts.iter().chain(&self.series).for_each(|series| self.draw(plot, series));
+                ghosts
+                    .iter()
+                    .chain(&self.series)
+                    .for_each(|series| self.draw(plot, series));
                 cursor
                     .into_iter()
                     .for_each(|at| plot.vline(VLine::new("", at).color(theme::colors().accent).allow_hover(false)));
@@ -236,24 +296,51 @@ impl Chart {
                 None => [low, high],
             })
         });
-        ends[0].zip(ends[1]).map_or_else(Vec::new, |(x, y)| vec![[x[0], y[0]], [x[1], y[1]]])
+        ends[0]
+            .zip(ends[1])
+            .map_or_else(Vec::new, |(x, y)| vec![[x[0], y[0]], [x[1], y[1]]])
     }
 
-    fn draw(&self, plot: &mut PlotUi, Series { name, color, look, points, .. }: &Series) {
-        let points =
-            || points.iter().map(|point| [0, 1].map(|axis| self.axes[axis].place(point[axis]))).collect::<Vec<_>>();
+    fn draw(
+        &self,
+        plot: &mut PlotUi,
+        Series {
+            name,
+            color,
+            look,
+            points,
+            ..
+        }: &Series,
+    ) {
+        let points = || {
+            points
+                .iter()
+                .map(|point| [0, 1].map(|axis| self.axes[axis].place(point[axis])))
+                .collect::<Vec<_>>()
+        };
         if *look == Look::Bars {
             let points = points();
             let width = points.get(1).map_or(1.0, |second| second[0] - points[0][0]) * 0.85;
-            let bars = points.iter().map(|[x, y]| egui_plot::Bar::new(*x, *y).width(width).fill(*color)).collect();
+            let bars = points
+                .iter()
+                .map(|[x, y]| egui_plot::Bar::new(*x, *y).width(width).fill(*color))
+                .collect();
             return plot.bar_chart(egui_plot::BarChart::new(name, bars).color(*color));
         }
-        let style = if *look == Look::Dashes { LineStyle::dashed_loose() } else { LineStyle::Solid };
+        let style = if *look == Look::Dashes {
+            LineStyle::dashed_loose()
+        } else {
+            LineStyle::Solid
+        };
         if matches!(look, Look::Line | Look::Dashes | Look::JoinedDots) {
             plot.line(Line::new(name, points()).color(*color).width(1.4).style(style));
         }
         if !matches!(look, Look::Line | Look::Dashes) {
-            plot.points(Points::new(name, points()).color(*color).radius(if *look == Look::Mark { 5.0 } else { 2.5 }));
+            plot.points(
+                Points::new(name, points())
+                    .color(*color)
+                    .radius(if *look == Look::Mark { 5.0 } else { 2.5 }),
+            );
         }
     }
 
@@ -264,7 +351,9 @@ impl Chart {
     fn table(&self) -> Table {
         let ghosts = self.ghosts();
         let rows = self.series.iter().chain(&ghosts).flat_map(|it| {
-            it.points.iter().map(|[x, y]| vec![Cell::Text(it.name.clone()), Cell::Number(*x), Cell::Number(*y)])
+            it.points
+                .iter()
+                .map(|[x, y]| vec![Cell::Text(it.name.clone()), Cell::Number(*x), Cell::Number(*y)])
         });
         Table {
             name: self.title.clone(),

@@ -21,8 +21,10 @@ impl Convergence {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         desk.watch.convergence = true;
         let (shown, solver) = (desk.simulation.shown(), ParamPath::new(["physics"]));
-        let last =
-            shown.passes_as_set().last().filter(|_| shown.passes.iter().flatten().any(|pass| pass.residual > 0.0));
+        let last = shown
+            .passes_as_set()
+            .last()
+            .filter(|_| shown.passes.iter().flatten().any(|pass| pass.residual > 0.0));
         widgets::toolbar(ui, |ui| {
             widgets::from_right(ui, |ui| {
                 if desk.project.owns(&solver) && ui.button("Edit the solver").clicked() {
@@ -53,7 +55,12 @@ impl Convergence {
                     "The solver has nothing to do at this tick. Play or scrub to one where bodies touch.",
                 ),
             }
-            tradeoff(right, desk, (trials.map_or(&[], Vec::as_slice), ghost.flatten().map(Vec::as_slice)), &solver);
+            tradeoff(
+                right,
+                desk,
+                (trials.map_or(&[], Vec::as_slice), ghost.flatten().map(Vec::as_slice)),
+                &solver,
+            );
         });
     }
 }
@@ -61,52 +68,95 @@ impl Convergence {
 fn residuals(ui: &mut Ui, desk: &mut Desk) {
     let curve = |name, color, place: usize| {
         Series::compared(name, color, Look::JoinedDots, desk.sights(), |sight| {
-            (1_u32..).zip(&sight.passes[place]).map(|(place, pass)| [place.into(), pass.residual.into()])
+            (1_u32..)
+                .zip(&sight.passes[place])
+                .map(|(place, pass)| [place.into(), pass.residual.into()])
         })
     };
-    let series =
-        vec![curve("With warm start", theme::colors().series[2], 0), curve("Without", theme::colors().series[0], 1)];
+    let series = vec![
+        curve("With warm start", theme::colors().series[2], 0),
+        curve("Without", theme::colors().series[0], 1),
+    ];
     let axes = [Axis::counting("Pass"), Axis::logarithmic("Residual", "m/s", 1e-8)];
-    _ = Chart { title: "Residual of each pass, with every body woken".to_owned(), axes, series }.show(ui, desk);
+    _ = Chart {
+        title: "Residual of each pass, with every body woken".to_owned(),
+        axes,
+        series,
+    }
+    .show(ui, desk);
 }
 
 /// Each line is a number of substeps, and runs through the numbers of iterations.
 fn tradeoff(ui: &mut Ui, desk: &mut Desk, both @ (trials, _): (&[Trial], Option<&[Trial]>), solver: &ParamPath) {
     let point = |trial: &Trial| [trial.milliseconds, trial.sink].map(f64::from);
     let line = |(substeps, color): (u32, _)| {
-        Series::compared(&counted(substeps as usize, "substep"), color, Look::JoinedDots, both, |all| {
-            all.iter().filter(move |it| it.substeps == substeps).map(point)
-        })
+        Series::compared(
+            &counted(substeps as usize, "substep"),
+            color,
+            Look::JoinedDots,
+            both,
+            |all| all.iter().filter(move |it| it.substeps == substeps).map(point),
+        )
     };
     let set = &desk.project.settings().scene().physics;
-    let now = trials.iter().filter(|it| [it.substeps, it.iterations] == [set.substeps, set.iterations]).map(point);
-    let series = SUBSTEPS.into_iter().zip(theme::colors().series).map(line).chain([Series::new(
-        "Now",
-        theme::colors().bright,
-        Look::Mark,
-        now,
-    )]);
+    let now = trials
+        .iter()
+        .filter(|it| [it.substeps, it.iterations] == [set.substeps, set.iterations])
+        .map(point);
+    let series = SUBSTEPS
+        .into_iter()
+        .zip(theme::colors().series)
+        .map(line)
+        .chain([Series::new("Now", theme::colors().bright, Look::Mark, now)]);
     let title = match SUBSTEPS.len() * ITERATIONS.len() - trials.len() {
         0 => "Sink against the cost of a tick".to_owned(),
         left => format!("Sink against the cost of a tick ({left} to go)"),
     };
-    let axes = [Axis::logarithmic("Cost", "ms", 1e-4), Axis::logarithmic("Sink", "mm", 1e-3)];
-    let place = Chart { title, axes, series: series.collect() }.show(ui, desk);
+    let axes = [
+        Axis::logarithmic("Cost", "ms", 1e-4),
+        Axis::logarithmic("Sink", "mm", 1e-3),
+    ];
+    let place = Chart {
+        title,
+        axes,
+        series: series.collect(),
+    }
+    .show(ui, desk);
     let pointer = ui.ctx().pointer_latest_pos().unwrap_or_default();
     // Points may overlap, and the one that is put last gets the click.
     let mut nearest_last: Vec<_> = trials.iter().map(|trial| (place(point(trial)), trial)).collect();
     nearest_last.sort_by(|one, other| other.0.distance(pointer).total_cmp(&one.0.distance(pointer)));
-    for (at, Trial { substeps, iterations, sink, milliseconds }) in nearest_last {
-        let label =
-            format!("{} of {}", counted(*substeps as usize, "substep"), counted(*iterations as usize, "iteration"));
-        let response = ui.interact(Rect::from_center_size(at, Vec2::splat(12.0)), ui.id().with(&label), Sense::click());
+    for (
+        at,
+        Trial {
+            substeps,
+            iterations,
+            sink,
+            milliseconds,
+        },
+    ) in nearest_last
+    {
+        let label = format!(
+            "{} of {}",
+            counted(*substeps as usize, "substep"),
+            counted(*iterations as usize, "iteration")
+        );
+        let response = ui.interact(
+            Rect::from_center_size(at, Vec2::splat(12.0)),
+            ui.id().with(&label),
+            Sense::click(),
+        );
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &label));
-        let response = response
-            .on_hover_text(format!("{label}\nSinks {sink:.2} mm for {milliseconds:.3} ms a tick\nClick to use it"));
+        let response = response.on_hover_text(format!(
+            "{label}\nSinks {sink:.2} mm for {milliseconds:.3} ms a tick\nClick to use it"
+        ));
         if response.clicked() && desk.project.owns(solver) {
             let edits = [("substeps", substeps), ("iterations", iterations)]
                 .map(|(field, count)| Edit::Set(solver.child(field), Value::Integer(*count)));
-            desk.actions.push(Action::Change(Change { label, edits: edits.into() }));
+            desk.actions.push(Action::Change(Change {
+                label,
+                edits: edits.into(),
+            }));
         }
     }
 }

@@ -8,9 +8,13 @@ use crate::panels::Desk;
 use crate::theme;
 
 pub fn headline(slopes: &Slopes, rapier: Option<&Slopes>) -> String {
-    let theirs = rapier.and_then(|it| it.lets_go).map(|degrees| format!("; Rapier {degrees:.1}°")).unwrap_or_default();
-    slopes.lets_go.map_or("No slope lets it go".to_owned(), |degrees| format!("It starts to slide at {degrees:.1}°"))
-        + &theirs
+    let theirs = rapier
+        .and_then(|it| it.lets_go)
+        .map(|degrees| format!("; Rapier {degrees:.1}°"))
+        .unwrap_or_default();
+    slopes.lets_go.map_or("No slope lets it go".to_owned(), |degrees| {
+        format!("It starts to slide at {degrees:.1}°")
+    }) + &theirs
 }
 
 /// The run's and the ghost's, then Rapier's.
@@ -30,12 +34,18 @@ pub fn plots(
         });
         let mut series = vec![
             Series::new("Ideal", theme::colors().faint, Look::Dashes, ideal),
-            Series::compared("Measured", theme::colors().series[2], Look::Dots, both, |it| measured(it).to_vec()),
+            Series::compared("Measured", theme::colors().series[2], Look::Dots, both, |it| {
+                measured(it).to_vec()
+            }),
         ];
         series.extend(
             rapier.map(|it| Series::new("Rapier", theme::colors().series[3], Look::Line, measured(it).to_vec())),
         );
-        Chart { title: title.to_owned(), axes: [Axis::new("Slope", "°"), Axis::new("Acceleration", "m/s²")], series }
+        Chart {
+            title: title.to_owned(),
+            axes: [Axis::new("Slope", "°"), Axis::new("Acceleration", "m/s²")],
+            series,
+        }
     };
     ui.columns_const(|[left, right]| {
         _ = chart(

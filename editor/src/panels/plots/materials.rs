@@ -32,22 +32,30 @@ pub struct Materials {
 
 impl Materials {
     pub fn restitution(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let Some((pair, mut rest)) = self.choose(ui, desk, "Ball") else { return widgets::hint(ui, NO_MATERIALS) };
+        let Some((pair, mut rest)) = self.choose(ui, desk, "Ball") else {
+            return widgets::hint(ui, NO_MATERIALS);
+        };
         let pairs = (pair.clone(), self.ghost_pair(desk));
         if let Some(bounces) = measure::beside(&mut self.bounces, ui.ctx(), pairs, measure::bounces) {
-            let theirs =
-                self.beside_rapier.then(|| self.rapier.0.get(ui.ctx(), &in_rapier(&pair), measure::bounces)).flatten();
+            let theirs = self
+                .beside_rapier
+                .then(|| self.rapier.0.get(ui.ctx(), &in_rapier(&pair), measure::bounces))
+                .flatten();
             rest.add(Label::new(theme::strong(restitution::headline(bounces.0, theirs))).truncate());
             restitution::plots(ui, desk, (bounces, theirs), &pair);
         }
     }
 
     pub fn friction(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let Some((pair, mut rest)) = self.choose(ui, desk, "Box") else { return widgets::hint(ui, NO_MATERIALS) };
+        let Some((pair, mut rest)) = self.choose(ui, desk, "Box") else {
+            return widgets::hint(ui, NO_MATERIALS);
+        };
         let pairs = (pair.clone(), self.ghost_pair(desk));
         if let Some(slopes) = measure::beside(&mut self.slopes, ui.ctx(), pairs, measure::slopes) {
-            let theirs =
-                self.beside_rapier.then(|| self.rapier.1.get(ui.ctx(), &in_rapier(&pair), measure::slopes)).flatten();
+            let theirs = self
+                .beside_rapier
+                .then(|| self.rapier.1.get(ui.ctx(), &in_rapier(&pair), measure::slopes))
+                .flatten();
             rest.add(Label::new(theme::strong(friction::headline(slopes.0, theirs))).truncate());
             friction::plots(ui, desk, (slopes, theirs), &pair);
         }
@@ -74,9 +82,10 @@ impl Materials {
             let toggle = widgets::toggle(ui, icons::SCALES, "Rapier", self.beside_rapier);
             self.beside_rapier ^= toggle.on_hover_text("Measure the same presets in Rapier too").clicked();
             if self.beside_rapier {
-                widgets::menu(&widgets::icon_button(ui, icons::LIST_BULLETS, "What Rapier cannot express"), |ui| {
-                    losses(ui, desk)
-                });
+                widgets::menu(
+                    &widgets::icon_button(ui, icons::LIST_BULLETS, "What Rapier cannot express"),
+                    |ui| losses(ui, desk),
+                );
             }
             Some((pair, widgets::strip(ui, ui.available_rect_before_wrap())))
         })
@@ -85,7 +94,16 @@ impl Materials {
     fn follow(&mut self, desk: &Desk) {
         if self.followed != *desk.selection {
             self.followed = desk.selection.clone();
-            let of_body = || Some(desk.project.scene().bodies.get(desk.selected(Thing::Body)?)?.material.as_str());
+            let of_body = || {
+                Some(
+                    desk.project
+                        .scene()
+                        .bodies
+                        .get(desk.selected(Thing::Body)?)?
+                        .material
+                        .as_str(),
+                )
+            };
             desk.selected(Thing::Material)
                 .or_else(of_body)
                 .into_iter()
@@ -96,9 +114,19 @@ impl Materials {
     /// Unless others are chosen: the bounciest material, on that of the first static body.
     fn pair<'a>(&self, scene: &'a Scene) -> Option<([&'a str; 2], Pair)> {
         let find = |name: &str| scene.materials.at(scene.materials.position(name)?);
-        let bounciest = || scene.materials.iter().max_by(|a, b| a.1.restitution.total_cmp(&b.1.restitution));
-        let ground =
-            || scene.bodies.values().filter(|it| it.kind == BodyKind::Static).find_map(|it| find(&it.material));
+        let bounciest = || {
+            scene
+                .materials
+                .iter()
+                .max_by(|a, b| a.1.restitution.total_cmp(&b.1.restitution))
+        };
+        let ground = || {
+            scene
+                .bodies
+                .values()
+                .filter(|it| it.kind == BodyKind::Static)
+                .find_map(|it| find(&it.material))
+        };
         let body = find(&self.chosen[0]).or_else(bounciest)?;
         let floor = find(&self.chosen[1]).or_else(ground).unwrap_or(body);
         Some((
@@ -115,8 +143,10 @@ impl Materials {
 
     /// The same two materials, as the ghost has them.
     fn ghost_pair(&self, desk: &Desk) -> Option<Pair> {
-        let (scene, (names, _)) =
-            (desk.simulation.ghost()?.script.settings.scene(), self.pair(desk.project.settings().scene())?);
+        let (scene, (names, _)) = (
+            desk.simulation.ghost()?.script.settings.scene(),
+            self.pair(desk.project.settings().scene())?,
+        );
         let [body, floor] = names.map(|name| scene.materials.get(name).cloned());
         Some(Pair {
             engine: Engine::Feelwright,
@@ -155,13 +185,18 @@ impl Materials {
             }
         };
         theme::panel().show(ui, |ui| {
-            ScrollArea::both().auto_shrink(false).show(ui, |ui| Grid::new("pairs").min_col_width(60.0).show(ui, grid))
+            ScrollArea::both()
+                .auto_shrink(false)
+                .show(ui, |ui| Grid::new("pairs").min_col_width(60.0).show(ui, grid))
         });
     }
 }
 
 fn in_rapier(pair: &Pair) -> Pair {
-    Pair { engine: Engine::Rapier, ..pair.clone() }
+    Pair {
+        engine: Engine::Rapier,
+        ..pair.clone()
+    }
 }
 
 fn losses(ui: &mut Ui, desk: &Desk) {
@@ -173,34 +208,67 @@ fn losses(ui: &mut Ui, desk: &Desk) {
         "What does not carry over"
     }));
     ScrollArea::vertical().max_height(240.0).show(ui, |ui| {
-        losses.iter().for_each(|it| _ = ui.add(Label::new(format!("{}: {}", it.path, it.message)).wrap()));
+        losses
+            .iter()
+            .for_each(|it| _ = ui.add(Label::new(format!("{}: {}", it.path, it.message)).wrap()));
     });
 }
 
 fn values(surface: Surface) -> [f32; 4] {
-    [surface.restitution, surface.static_friction, surface.kinetic_friction, surface.rolling_resistance]
+    [
+        surface.restitution,
+        surface.static_friction,
+        surface.kinetic_friction,
+        surface.rolling_resistance,
+    ]
 }
 
 /// Returns whether it was clicked.
 fn cell(ui: &mut Ui, [body, floor]: [&str; 2], surface: Surface) -> bool {
     let [bounce, rest @ ..] = values(surface).map(|value| format!("{value:.2}"));
     let mut text = eframe::egui::text::LayoutJob::default();
-    for line in
-        [theme::strong(format!("{bounce}\n")), RichText::new(rest.join("  ")).small().color(theme::colors().text)]
-    {
+    for line in [
+        theme::strong(format!("{bounce}\n")),
+        RichText::new(rest.join("  ")).small().color(theme::colors().text),
+    ] {
         line.append_to(&mut text, ui.style(), Default::default(), Default::default());
     }
-    let button =
-        Button::new(text).fill(theme::colors().field.lerp_to_gamma(theme::colors().accent_fill, surface.restitution));
-    widgets::named(ui.add(button), &format!("{body} on {floor}: {bounce} {}", rest.join(" "))).clicked()
+    let button = Button::new(text).fill(
+        theme::colors()
+            .field
+            .lerp_to_gamma(theme::colors().accent_fill, surface.restitution),
+    );
+    widgets::named(
+        ui.add(button),
+        &format!("{body} on {floor}: {bounce} {}", rest.join(" ")),
+    )
+    .clicked()
 }
 
 fn table(scene: &Scene) -> Table {
-    let pairs = scene.materials.iter().flat_map(|one| scene.materials.iter().map(move |other| (one, other)));
+    let pairs = scene
+        .materials
+        .iter()
+        .flat_map(|one| scene.materials.iter().map(move |other| (one, other)));
     let rows = pairs.map(|((body, one), (floor, other))| {
         let numbers = values(Surface::between(one, other, &scene.physics)).map(|value| Cell::Number(value.into()));
-        [body, floor].map(|name| Cell::Text(name.to_owned())).into_iter().chain(numbers).collect()
+        [body, floor]
+            .map(|name| Cell::Text(name.to_owned()))
+            .into_iter()
+            .chain(numbers)
+            .collect()
     });
-    let headings = ["Material", "On", "Restitution", "Static friction", "Kinetic friction", "Rolling resistance"];
-    Table { name: "Material pairs".to_owned(), headings: headings.map(str::to_owned).into(), rows: rows.collect() }
+    let headings = [
+        "Material",
+        "On",
+        "Restitution",
+        "Static friction",
+        "Kinetic friction",
+        "Rolling resistance",
+    ];
+    Table {
+        name: "Material pairs".to_owned(),
+        headings: headings.map(str::to_owned).into(),
+        rows: rows.collect(),
+    }
 }

@@ -11,7 +11,9 @@ use crate::sim::{Motion, Tripwires};
 use crate::theme;
 use crate::widgets::{self, Number};
 
-const HEADINGS: [&str; 8] = ["Tick", "X (m)", "Y (m)", "Z (m)", "X (m/s)", "Y (m/s)", "Z (m/s)", "Hit"];
+const HEADINGS: [&str; 8] = [
+    "Tick", "X (m)", "Y (m)", "Z (m)", "X (m/s)", "Y (m/s)", "Z (m/s)", "Hit",
+];
 
 #[derive(Default)]
 pub struct MotionPane {
@@ -56,20 +58,33 @@ impl MotionPane {
             *speed = speed.xor(Some(5.0));
         }
         if let Some(speed) = speed {
-            Number { label: "Speed limit", range: 0.0..=1e5, slider: None, width: 50.0 }.real(ui, speed);
+            Number {
+                label: "Speed limit",
+                range: 0.0..=1e5,
+                slider: None,
+                width: 50.0,
+            }
+            .real(ui, speed);
             ui.label(theme::faint("m/s"));
         }
         if self.as_log {
             self.only_hits ^= flag(ui, "Only hits", self.only_hits);
             let rows = self.rows(desk);
-            widgets::from_right(ui, |ui| super::export_button(ui, desk, "Motion log", || table(body, &rows)));
+            widgets::from_right(ui, |ui| {
+                super::export_button(ui, desk, "Motion log", || table(body, &rows))
+            });
         }
     }
 
     fn rows<'a>(&self, desk: &Desk<'a>) -> Vec<(u64, &'a Motion)> {
-        let rows =
-            desk.simulation.shown().records.iter().filter_map(|record| Some((record.tick, record.motion.as_ref()?)));
-        rows.filter(|(_, motion)| !self.only_hits || !motion.hits.is_empty()).collect()
+        let rows = desk
+            .simulation
+            .shown()
+            .records
+            .iter()
+            .filter_map(|record| Some((record.tick, record.motion.as_ref()?)));
+        rows.filter(|(_, motion)| !self.only_hits || !motion.hits.is_empty())
+            .collect()
     }
 
     fn log(&mut self, ui: &mut Ui, desk: &mut Desk) {
@@ -91,11 +106,18 @@ impl MotionPane {
                     ui.painter().rect_filled(
                         rect,
                         theme::RADIUS,
-                        if *tick == cursor { theme::colors().accent_fill } else { theme::colors().field },
+                        if *tick == cursor {
+                            theme::colors().accent_fill
+                        } else {
+                            theme::colors().field
+                        },
                     );
                 }
-                let hits: Vec<_> =
-                    motion.hits.iter().map(|(other, impulse)| format!("{other}, {impulse:.1} N·s")).collect();
+                let hits: Vec<_> = motion
+                    .hits
+                    .iter()
+                    .map(|(other, impulse)| format!("{other}, {impulse:.1} N·s"))
+                    .collect();
                 let numbers = [motion.position, motion.velocity]
                     .concat()
                     .into_iter()
@@ -103,7 +125,10 @@ impl MotionPane {
                 columns(
                     ui,
                     rect,
-                    [theme::faint(tick.to_string())].into_iter().chain(numbers).chain([theme::strong(hits.join("; "))]),
+                    [theme::faint(tick.to_string())]
+                        .into_iter()
+                        .chain(numbers)
+                        .chain([theme::strong(hits.join("; "))]),
                 );
                 desk.actions.extend(response.clicked().then_some(Action::Seek(*tick)));
             }
@@ -116,7 +141,11 @@ fn columns(ui: &mut Ui, row: Rect, texts: impl IntoIterator<Item = RichText>) {
     const WIDTH: f32 = 68.0;
     for (column, text) in (0_u8..).zip(texts) {
         let cell = row.with_min_x(row.left() + theme::GAP + WIDTH * f32::from(column));
-        let cell = if usize::from(column) + 1 < HEADINGS.len() { cell.with_max_x(cell.left() + WIDTH) } else { cell };
+        let cell = if usize::from(column) + 1 < HEADINGS.len() {
+            cell.with_max_x(cell.left() + WIDTH)
+        } else {
+            cell
+        };
         widgets::strip(ui, cell).add(Label::new(text).truncate());
     }
 }
@@ -126,16 +155,36 @@ fn chart(desk: &Desk, body: &str, axis: Axis, measure: fn(&Motion) -> [f32; 3]) 
     let series = parts.map(|(part, (name, color))| {
         Series::over_time(desk, name, color, |it| Some(measure(it.motion.as_ref()?)[part].into()))
     });
-    Chart { title: format!("{} of {body}", axis.name), axes: [Axis::TIME, axis], series: series.collect() }
+    Chart {
+        title: format!("{} of {body}", axis.name),
+        axes: [Axis::TIME, axis],
+        series: series.collect(),
+    }
 }
 
 fn table(body: &str, rows: &[(u64, &Motion)]) -> Table {
     let row = |(tick, motion): &(u64, &Motion)| {
         let numbers = [motion.position, motion.velocity].concat().into_iter().map(f64::from);
         let (names, impulses): (Vec<_>, Vec<_>) = motion.hits.iter().cloned().unzip();
-        let hits = [Cell::Text(names.join("; ")), Cell::Number((impulses.into_iter().sum::<f32>() + 0.0).into())];
-        [*tick as f64].into_iter().chain(numbers).map(Cell::Number).chain(hits).collect()
+        let hits = [
+            Cell::Text(names.join("; ")),
+            Cell::Number((impulses.into_iter().sum::<f32>() + 0.0).into()),
+        ];
+        [*tick as f64]
+            .into_iter()
+            .chain(numbers)
+            .map(Cell::Number)
+            .chain(hits)
+            .collect()
     };
-    let headings = HEADINGS.into_iter().chain(["Impulse (N·s)"]).map(str::to_owned).collect();
-    Table { name: format!("Motion of {body}"), headings, rows: rows.iter().map(row).collect() }
+    let headings = HEADINGS
+        .into_iter()
+        .chain(["Impulse (N·s)"])
+        .map(str::to_owned)
+        .collect();
+    Table {
+        name: format!("Motion of {body}"),
+        headings,
+        rows: rows.iter().map(row).collect(),
+    }
 }

@@ -14,19 +14,35 @@ use crate::{theme, widgets};
 fn chart(title: &str, axis: Axis, budget: f32, mut series: Vec<Series>) -> Chart {
     let (whole, budget) = (series[0].points(), f64::from(budget));
     let over = whole.iter().filter(|[_, spent]| *spent > budget).count();
-    let title =
-        if over > 0 { format!("{title}: {}% over", (100 * over).div_ceil(whole.len())) } else { title.to_owned() };
-    let ends: Vec<_> = whole.first().into_iter().chain(whole.last()).map(|[time, _]| [*time, budget]).collect();
+    let title = if over > 0 {
+        format!("{title}: {}% over", (100 * over).div_ceil(whole.len()))
+    } else {
+        title.to_owned()
+    };
+    let ends: Vec<_> = whole
+        .first()
+        .into_iter()
+        .chain(whole.last())
+        .map(|[time, _]| [*time, budget])
+        .collect();
     series.push(Series::new("Budget", theme::colors().problem, Look::Dashes, ends));
-    Chart { title, axes: [Axis::TIME, axis], series }
+    Chart {
+        title,
+        axes: [Axis::TIME, axis],
+        series,
+    }
 }
 
 pub fn profiler(ui: &mut Ui, desk: &mut Desk) {
     (desk.watch.history, desk.viewing.wants_timings) = (true, true);
     let (scene, colors) = (desk.frame().settings().scene(), theme::colors());
-    let (budget, time) = (&desk.project.scene().budget, |tick: &u64| *tick as f64 / f64::from(scene.tick_rate));
+    let (budget, time) = (&desk.project.scene().budget, |tick: &u64| {
+        *tick as f64 / f64::from(scene.tick_rate)
+    });
     let spent = |name, color, measure: &dyn Fn(&[f32]) -> f32| {
-        Series::over_time(desk, name, color, |it| (it.tick > 0).then(|| measure(&it.milliseconds).into()))
+        Series::over_time(desk, name, color, |it| {
+            (it.tick > 0).then(|| measure(&it.milliseconds).into())
+        })
     };
     let mut phases = vec![spent("All", colors.bright, &|all| all.iter().sum())];
     phases.extend(
@@ -41,10 +57,15 @@ pub fn profiler(ui: &mut Ui, desk: &mut Desk) {
             name,
             color,
             Look::Line,
-            desk.viewing.timings.iter().map(|(tick, it)| [time(tick), measure(it).into()]),
+            desk.viewing
+                .timings
+                .iter()
+                .map(|(tick, it)| [time(tick), measure(it).into()]),
         )
     };
-    let mut passes = vec![timed("All", colors.bright, &|it| Pass::ALL.iter().map(|pass| it.milliseconds(*pass)).sum())];
+    let mut passes = vec![timed("All", colors.bright, &|it| {
+        Pass::ALL.iter().map(|pass| it.milliseconds(*pass)).sum()
+    })];
     passes.extend(
         Pass::ALL
             .iter()
@@ -62,13 +83,24 @@ pub fn profiler(ui: &mut Ui, desk: &mut Desk) {
     let charts = [
         chart("CPU", Axis::new("Spent", "ms"), budget.tick_time, phases),
         chart("GPU", Axis::new("Spent", "ms"), budget.draw_time, passes),
-        chart("Draw calls", Axis::counting("Draw calls"), budget.draw_calls as f32, counted(|it| it.draws.into())),
-        chart("Uploads", Axis::new("Sent", "kB"), budget.uploads, counted(|it| it.upload_bytes as f64 / 1e3)),
+        chart(
+            "Draw calls",
+            Axis::counting("Draw calls"),
+            budget.draw_calls as f32,
+            counted(|it| it.draws.into()),
+        ),
+        chart(
+            "Uploads",
+            Axis::new("Sent", "kB"),
+            budget.uploads,
+            counted(|it| it.upload_bytes as f64 / 1e3),
+        ),
     ];
     widgets::toolbar(ui, |ui| {
-        for (glyph, label, traffic) in
-            [(icons::TIMER, "Time", false), (icons::UPLOAD_SIMPLE, "Draws and uploads", true)]
-        {
+        for (glyph, label, traffic) in [
+            (icons::TIMER, "Time", false),
+            (icons::UPLOAD_SIMPLE, "Draws and uploads", true),
+        ] {
             if widgets::toggle(ui, glyph, label, desk.viewing.shows_traffic == traffic).clicked() {
                 desk.viewing.shows_traffic = traffic;
             }
@@ -83,6 +115,9 @@ pub fn profiler(ui: &mut Ui, desk: &mut Desk) {
     });
     let shown = &charts.as_chunks::<2>().0[usize::from(desk.viewing.shows_traffic)];
     ui.columns(shown.len(), |columns| {
-        columns.iter_mut().zip(shown).for_each(|(ui, chart)| chart.show_over_time(ui, desk))
+        columns
+            .iter_mut()
+            .zip(shown)
+            .for_each(|(ui, chart)| chart.show_over_time(ui, desk))
     });
 }

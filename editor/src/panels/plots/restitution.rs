@@ -8,7 +8,9 @@ use crate::panels::Desk;
 use crate::theme;
 
 pub fn headline(bounces: &Bounces, rapier: Option<&Bounces>) -> String {
-    let theirs = rapier.map(|it| format!("; Rapier {:.2} m", it.rebound * DROP)).unwrap_or_default();
+    let theirs = rapier
+        .map(|it| format!("; Rapier {:.2} m", it.rebound * DROP))
+        .unwrap_or_default();
     format!("Dropped {DROP} m, it rebounds {:.2} m{theirs}", bounces.rebound * DROP)
 }
 
@@ -21,7 +23,9 @@ pub fn plots(
 ) {
     let ([current, _, color, ..], percent) = (theme::colors().series, |[x, share]: [f64; 2]| [x, share * 100.0]);
     let measured = |points: fn(&Bounces) -> &[[f64; 2]]| {
-        Series::compared("Measured", color, Look::Dots, both, |it| points(it).iter().copied().map(percent))
+        Series::compared("Measured", color, Look::Dots, both, |it| {
+            points(it).iter().copied().map(percent)
+        })
     };
     let ideal = |points: Vec<[f32; 2]>| {
         Series::new(
@@ -36,24 +40,43 @@ pub fn plots(
         pair.body.restitution = f32::from(step) / 100.0;
         [pair.body.restitution, pair.surface().restitution.powi(2)]
     };
-    let (kept, least) = (pair.surface().restitution, pair.solver.bounce_threshold.clamp(0.1, 100.0));
-    let now =
-        Series::new("Now", current, Look::Mark, [percent([pair.body.restitution.into(), bounces.rebound.into()])]);
+    let (kept, least) = (
+        pair.surface().restitution,
+        pair.solver.bounce_threshold.clamp(0.1, 100.0),
+    );
+    let now = Series::new(
+        "Now",
+        current,
+        Look::Mark,
+        [percent([pair.body.restitution.into(), bounces.rebound.into()])],
+    );
     let charts = [
         (
             "Height over time",
             [Axis::TIME, Axis::new("Height", "m")],
-            vec![Series::compared("Measured", color, Look::Line, both, |it| it.heights.clone())],
+            vec![Series::compared("Measured", color, Look::Line, both, |it| {
+                it.heights.clone()
+            })],
         ),
         (
             "Rebound by the ball's restitution",
             [Axis::new("Restitution", ""), Axis::new("Rebound", "%")],
-            vec![ideal((0..=100).map(rebound).collect()), measured(|it| &it.by_restitution), now],
+            vec![
+                ideal((0..=100).map(rebound).collect()),
+                measured(|it| &it.by_restitution),
+                now,
+            ],
         ),
         (
             "Speed kept by impact speed",
-            [Axis::logarithmic("Impact speed", "m/s", 0.1), Axis::new("Speed kept", "%")],
-            vec![ideal(vec![[0.1, 0.0], [least, 0.0], [least, kept], [100.0, kept]]), measured(|it| &it.by_speed)],
+            [
+                Axis::logarithmic("Impact speed", "m/s", 0.1),
+                Axis::new("Speed kept", "%"),
+            ],
+            vec![
+                ideal(vec![[0.1, 0.0], [least, 0.0], [least, kept], [100.0, kept]]),
+                measured(|it| &it.by_speed),
+            ],
         ),
     ];
     let theirs = rapier.map(|it| {
@@ -63,9 +86,16 @@ pub fn plots(
     ui.columns(charts.len(), |columns| {
         for (place, (ui, (title, axes, mut series))) in columns.iter_mut().zip(charts).enumerate() {
             series.extend(
-                theirs.iter().map(|it| Series::new("Rapier", theme::colors().series[3], Look::Line, it[place].clone())),
+                theirs
+                    .iter()
+                    .map(|it| Series::new("Rapier", theme::colors().series[3], Look::Line, it[place].clone())),
             );
-            _ = Chart { title: title.to_owned(), axes, series }.show(ui, desk);
+            _ = Chart {
+                title: title.to_owned(),
+                axes,
+                series,
+            }
+            .show(ui, desk);
         }
     });
 }

@@ -26,11 +26,18 @@ pub fn totals(ui: &mut Ui, desk: &mut Desk) {
         ("Touching", |it| it.touching.into()),
         ("Awake", |it| it.awake.into()),
     ]);
-    let charts =
-        [("Energy", Axis::new("Energy", "J"), energies), ("Pairs and bodies", Axis::counting("Count"), counts)];
+    let charts = [
+        ("Energy", Axis::new("Energy", "J"), energies),
+        ("Pairs and bodies", Axis::counting("Count"), counts),
+    ];
     ui.columns(charts.len(), |columns| {
         for (ui, (title, axis, series)) in columns.iter_mut().zip(charts) {
-            Chart { title: title.to_owned(), axes: [Axis::TIME, axis], series }.show_over_time(ui, desk);
+            Chart {
+                title: title.to_owned(),
+                axes: [Axis::TIME, axis],
+                series,
+            }
+            .show_over_time(ui, desk);
         }
     });
 }

@@ -70,16 +70,25 @@ impl Browser {
             .iter()
             .map(|(file, bytes)| (file.to_owned(), kind(&bytes[..bytes.len().min(4096)])))
             .collect();
-        let listing =
-            match folder.is_absolute().then(|| self.files.get(ui.ctx(), &(folder.to_owned(), self.looks), scan)) {
-                None => &untitled,
-                Some(None) => return widgets::hint(ui, "Looking…"),
-                Some(Some(Err(problem))) => return widgets::hint(ui, &problem.to_string()),
-                Some(Some(Ok(listing))) => listing,
-            };
-        let within = |file: &Path| file.strip_prefix(folder).unwrap_or(file).to_string_lossy().replace('\\', "/");
-        let mut found: Vec<_> =
-            listing.iter().filter(|(file, _)| widgets::matches(&within(file), &self.search)).collect();
+        let listing = match folder
+            .is_absolute()
+            .then(|| self.files.get(ui.ctx(), &(folder.to_owned(), self.looks), scan))
+        {
+            None => &untitled,
+            Some(None) => return widgets::hint(ui, "Looking…"),
+            Some(Some(Err(problem))) => return widgets::hint(ui, &problem.to_string()),
+            Some(Some(Ok(listing))) => listing,
+        };
+        let within = |file: &Path| {
+            file.strip_prefix(folder)
+                .unwrap_or(file)
+                .to_string_lossy()
+                .replace('\\', "/")
+        };
+        let mut found: Vec<_> = listing
+            .iter()
+            .filter(|(file, _)| widgets::matches(&within(file), &self.search))
+            .collect();
         found.sort_by_key(|(file, _)| file.parent());
         let recent = desk
             .preferences
@@ -107,9 +116,11 @@ impl Browser {
             return widgets::hint(ui, "Nothing matches.");
         }
         ui.spacing_mut().item_spacing.y = 0.0;
-        ScrollArea::vertical().auto_shrink(false).show_rows(ui, theme::ROW, rows.len(), |ui, range| {
-            range.for_each(|place| _ = ui.push_id(place, |ui| rows[place].show(ui, desk)));
-        });
+        ScrollArea::vertical()
+            .auto_shrink(false)
+            .show_rows(ui, theme::ROW, rows.len(), |ui, range| {
+                range.for_each(|place| _ = ui.push_id(place, |ui| rows[place].show(ui, desk)));
+            });
     }
 }
 
@@ -129,7 +140,11 @@ impl Row<'_> {
                 .selected(is_open)
                 .frame_when_inactive(is_open);
             widgets::named(
-                ui.add(button.sense(Sense::click_and_drag()).min_size(vec2(ui.available_width(), theme::ROW))),
+                ui.add(
+                    button
+                        .sense(Sense::click_and_drag())
+                        .min_size(vec2(ui.available_width(), theme::ROW)),
+                ),
                 &format!("File {}", files::name(file)),
             )
         };
@@ -139,7 +154,9 @@ impl Row<'_> {
                 widgets::strip(ui, rect).add(Label::new(theme::faint(text).font(theme::strong_font())).truncate());
             }
             Self::Recent(file) => {
-                if button(ui, icons::CLOCK_COUNTER_CLOCKWISE, file).on_hover_text(file.display().to_string()).clicked()
+                if button(ui, icons::CLOCK_COUNTER_CLOCKWISE, file)
+                    .on_hover_text(file.display().to_string())
+                    .clicked()
                 {
                     desk.order(Order::OpenRecent(file.to_owned()));
                 }
@@ -152,22 +169,24 @@ impl Row<'_> {
                     egui::Tooltip::always_open(ui.ctx().clone(), ui.layer_id(), row.id, egui::PopupAnchor::Pointer)
                         .show(|ui| ui.label(files::name(file)));
                 }
-                desk.actions.extend(row.double_clicked().then(|| Action::Open(file.to_owned())));
+                desk.actions
+                    .extend(row.double_clicked().then(|| Action::Open(file.to_owned())));
                 let offers = [
                     Some(("Open", Action::Open(file.to_owned()))),
                     Some(("Add to the scene", Action::Place(file.to_owned(), None)))
                         .filter(|_| kind != Some(PresetKind::Scene)),
                     Some(("Add as a level", Action::Level(file.to_owned()))).filter(|_| files::is_model(file)),
                 ];
-                row.on_hover_text("Double-click to open it, or drag it into the viewport").context_menu(|ui| {
-                    desk.actions.extend(
-                        offers
-                            .into_iter()
-                            .flatten()
-                            .filter(|(label, _)| ui.button(*label).clicked())
-                            .map(|(_, action)| action),
-                    );
-                });
+                row.on_hover_text("Double-click to open it, or drag it into the viewport")
+                    .context_menu(|ui| {
+                        desk.actions.extend(
+                            offers
+                                .into_iter()
+                                .flatten()
+                                .filter(|(label, _)| ui.button(*label).clicked())
+                                .map(|(_, action)| action),
+                        );
+                    });
             }
         }
     }

@@ -31,7 +31,11 @@ impl Sidebar {
         let row = &mut widgets::strip(ui, rect);
         for page in [Page::Outline, Page::Project, Page::History] {
             let is_open = self.page == page;
-            let color = if is_open { theme::colors().bright } else { theme::colors().faint };
+            let color = if is_open {
+                theme::colors().bright
+            } else {
+                theme::colors().faint
+            };
             if row
                 .add(Button::new(RichText::new(format!("{page:?}")).color(color)).frame_when_inactive(is_open))
                 .clicked()
@@ -53,11 +57,10 @@ fn history(ui: &mut Ui, desk: &mut Desk) {
         return widgets::hint(ui, "Each edit is listed here. Click one to go back to it.");
     }
     ui.spacing_mut().item_spacing.y = 0.0;
-    ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show_rows(
-        ui,
-        theme::ROW,
-        steps.len() + 1,
-        |ui, range| {
+    ScrollArea::vertical()
+        .auto_shrink(false)
+        .stick_to_bottom(true)
+        .show_rows(ui, theme::ROW, steps.len() + 1, |ui, range| {
             for place in range {
                 let label = place.checked_sub(1).map_or("As it was opened", |it| steps[it]);
                 let text = RichText::new(label).color(if place > done {
@@ -72,9 +75,10 @@ fn history(ui: &mut Ui, desk: &mut Desk) {
                     .frame_when_inactive(place == done);
                 let row = ui.add(button.min_size(vec2(ui.available_width(), theme::ROW)));
                 desk.actions.extend(
-                    widgets::named(row, &format!("Go back to: {label}")).clicked().then_some(Action::Travel(place)),
+                    widgets::named(row, &format!("Go back to: {label}"))
+                        .clicked()
+                        .then_some(Action::Travel(place)),
                 );
             }
-        },
-    );
+        });
 }

@@ -54,25 +54,39 @@ impl Outliner {
             return widgets::hint(ui, "Nothing matches.");
         }
         ui.spacing_mut().item_spacing.y = 0.0;
-        ScrollArea::vertical().auto_shrink(false).show_rows(ui, theme::ROW, lines.len(), |ui, range| {
-            if let Some(place) = has_moved.then(|| lines.iter().position(|it| it.path == *desk.selection)).flatten() {
-                let corner = ui.max_rect().min + vec2(0.0, (place as f32 - range.start as f32) * theme::ROW);
-                ui.scroll_to_rect_animation(
-                    Rect::from_min_size(corner, vec2(1.0, theme::ROW)),
-                    None,
-                    ScrollAnimation::none(),
-                );
-            }
-            lines[range].iter().for_each(|line| _ = ui.push_id(&line.path, |ui| self.line(ui, desk, line, &lines)));
-        });
+        ScrollArea::vertical()
+            .auto_shrink(false)
+            .show_rows(ui, theme::ROW, lines.len(), |ui, range| {
+                if let Some(place) = has_moved
+                    .then(|| lines.iter().position(|it| it.path == *desk.selection))
+                    .flatten()
+                {
+                    let corner = ui.max_rect().min + vec2(0.0, (place as f32 - range.start as f32) * theme::ROW);
+                    ui.scroll_to_rect_animation(
+                        Rect::from_min_size(corner, vec2(1.0, theme::ROW)),
+                        None,
+                        ScrollAnimation::none(),
+                    );
+                }
+                lines[range]
+                    .iter()
+                    .for_each(|line| _ = ui.push_id(&line.path, |ui| self.line(ui, desk, line, &lines)));
+            });
     }
 
     fn lines(&mut self, desk: &Desk) -> Arc<[Line]> {
-        if let Some((_, lines)) = self.lines.as_ref().filter(|(revision, _)| *revision == desk.project.revision()) {
+        if let Some((_, lines)) = self
+            .lines
+            .as_ref()
+            .filter(|(revision, _)| *revision == desk.project.revision())
+        {
             return lines.clone();
         }
         let (root, mut lines) = (desk.project.root(), Vec::new());
-        desk.project.value(root).into_iter().for_each(|value| self.gather(root.clone(), value, None, &mut lines));
+        desk.project
+            .value(root)
+            .into_iter()
+            .for_each(|value| self.gather(root.clone(), value, None, &mut lines));
         if !self.search.is_empty() {
             lines.retain(|it| Thing::at(&it.path) != Thing::Part && widgets::matches(&title(&it.path), &self.search));
             lines.iter_mut().for_each(|it| (it.depth, it.open) = (0, None));
@@ -90,17 +104,27 @@ impl Outliner {
         let thing = Thing::at(&path);
         // An effect holds only emitters, and a ragdoll only limbs, so they stand directly under it.
         let only = if thing == Thing::Effect { "emitters" } else { "limbs" };
-        let (holder, value) = match value.child(only).filter(|_| matches!(thing, Thing::Effect | Thing::Ragdoll)) {
+        let (holder, value) = match value
+            .child(only)
+            .filter(|_| matches!(thing, Thing::Effect | Thing::Ragdoll))
+        {
             Some(entries) => (path.child(only), entries),
             None => (path.clone(), value),
         };
         let children: Vec<_> = match value {
-            Value::Named(entries) => entries.iter().map(|(name, child)| (holder.child(name), child)).collect(),
+            Value::Named(entries) => entries
+                .iter()
+                .map(|(name, child)| (holder.child(name), child))
+                .collect(),
             Value::Record(fields) if matches!(thing, Thing::Scene | Thing::Character | Thing::Graph) => {
                 let is_branch = |(path, child): &(ParamPath, &Value)| {
                     (matches!(child, Value::Named(_)) || Thing::at(path) != Thing::Part) && path.name() != "comments"
                 };
-                fields.iter().map(|(name, child)| (holder.child(name), child)).filter(is_branch).collect()
+                fields
+                    .iter()
+                    .map(|(name, child)| (holder.child(name), child))
+                    .filter(is_branch)
+                    .collect()
             }
             _ => Vec::new(),
         };
@@ -118,7 +142,18 @@ impl Outliner {
         }
     }
 
-    fn line(&mut self, ui: &mut Ui, desk: &mut Desk, Line { path, depth, open, list }: &Line, lines: &[Line]) {
+    fn line(
+        &mut self,
+        ui: &mut Ui,
+        desk: &mut Desk,
+        Line {
+            path,
+            depth,
+            open,
+            list,
+        }: &Line,
+        lines: &[Line],
+    ) {
         let (thing, title, selected) = (Thing::at(path), title(path), desk.is_selected(path));
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), theme::ROW), Sense::click());
         response.widget_info(|| {
@@ -128,16 +163,31 @@ impl Outliner {
             ui.painter().rect_filled(
                 rect,
                 theme::RADIUS,
-                if selected { theme::colors().accent_fill } else { theme::colors().field },
+                if selected {
+                    theme::colors().accent_fill
+                } else {
+                    theme::colors().field
+                },
             );
         }
         let mut row = widgets::strip(ui, rect.with_min_x(rect.left() + f32::from(*depth) * theme::INDENT));
-        let (caret, twist) =
-            row.allocate_exact_size(vec2(theme::INDENT, theme::ROW), open.map_or(Sense::hover(), |_| Sense::click()));
+        let (caret, twist) = row.allocate_exact_size(
+            vec2(theme::INDENT, theme::ROW),
+            open.map_or(Sense::hover(), |_| Sense::click()),
+        );
         if let Some(open) = open {
             let glyph = if *open { icons::CARET_DOWN } else { icons::CARET_RIGHT };
-            let font = eframe::egui::FontId { size: 10.0, ..theme::icon_font() };
-            ui.painter().text(caret.center(), Align2::CENTER_CENTER, glyph, font, theme::colors().faint);
+            let font = eframe::egui::FontId {
+                size: 10.0,
+                ..theme::icon_font()
+            };
+            ui.painter().text(
+                caret.center(),
+                Align2::CENTER_CENTER,
+                glyph,
+                font,
+                theme::colors().faint,
+            );
         }
         let color = match thing {
             _ if desk.project.has_problem(path) => theme::colors().problem,
@@ -158,25 +208,47 @@ impl Outliner {
         }
         row.add(Label::new(text).truncate());
         if let Some(list) = list {
-            add::button(&mut widgets::strip(ui, rect.with_min_x(rect.right() - theme::ROW)), desk, list);
+            add::button(
+                &mut widgets::strip(ui, rect.with_min_x(rect.right() - theme::ROW)),
+                desk,
+                list,
+            );
         }
         if twist.clicked() || thing == Thing::Part && response.clicked() {
             self.toggle(path);
         } else if response.clicked() && ui.input(|input| input.modifiers.shift) {
             let [one, other] = [desk.selection, path].map(|end| lines.iter().position(|it| it.path == *end));
-            let between = one.zip(other).map_or(&[][..], |(one, other)| &lines[one.min(other)..=one.max(other)]);
-            let others =
-                between.iter().map(|it| &it.path).filter(|it| *it != desk.selection && it.parent() == path.parent());
-            desk.actions.push(Action::Select(std::iter::once(desk.selection).chain(others).cloned().collect()));
+            let between = one
+                .zip(other)
+                .map_or(&[][..], |(one, other)| &lines[one.min(other)..=one.max(other)]);
+            let others = between
+                .iter()
+                .map(|it| &it.path)
+                .filter(|it| *it != desk.selection && it.parent() == path.parent());
+            desk.actions.push(Action::Select(
+                std::iter::once(desk.selection).chain(others).cloned().collect(),
+            ));
         } else if thing != Thing::Part && (response.clicked() || response.secondary_clicked() && !selected) {
             desk.click(ui.ctx(), path.clone());
-            desk.actions.extend(response.double_clicked().then_some(Action::Order(Order::FrameSelection)));
+            desk.actions.extend(
+                response
+                    .double_clicked()
+                    .then_some(Action::Order(Order::FrameSelection)),
+            );
             if Thing::Graph.name_in(path).is_some() {
-                desk.actions.push(Action::Reveal(if thing == Thing::Clip { Pane::Clips } else { Pane::Graph }));
+                desk.actions.push(Action::Reveal(if thing == Thing::Clip {
+                    Pane::Clips
+                } else {
+                    Pane::Graph
+                }));
             } else if thing == Thing::Emitter {
                 desk.actions.push(Action::Reveal(Pane::Particles));
             } else if matches!(thing, Thing::Take | Thing::Target) {
-                desk.actions.push(Action::Reveal(if thing == Thing::Take { Pane::Take } else { Pane::Metrics }));
+                desk.actions.push(Action::Reveal(if thing == Thing::Take {
+                    Pane::Take
+                } else {
+                    Pane::Metrics
+                }));
             }
         }
         if desk.project.can_remove(path) {

@@ -16,7 +16,10 @@ const LIVE: &str = "Live run";
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
     desk.needs_survey = true;
-    let side = Panel::right("ghost").default_size(290.0).size_range(220.0..=520.0).frame(theme::panel());
+    let side = Panel::right("ghost")
+        .default_size(290.0)
+        .size_range(220.0..=520.0)
+        .frame(theme::panel());
     side.show(ui, |ui| ghost(ui, desk));
     widgets::toolbar(ui, |ui| toolbar(ui, desk));
     theme::panel().show(ui, |ui| {
@@ -27,12 +30,23 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
 
 fn toolbar(ui: &mut Ui, desk: &mut Desk) {
     let (takes, kept) = (&desk.project.settings().scene().takes, desk.simulation.take_name());
-    let current = kept.map_or(if desk.simulation.take().is_some() { "Not kept yet" } else { LIVE }, |(name, _)| name);
+    let current = kept.map_or(
+        if desk.simulation.take().is_some() {
+            "Not kept yet"
+        } else {
+            LIVE
+        },
+        |(name, _)| name,
+    );
     let (_, cell) = ui.allocate_space(vec2(120.0, theme::CONTROL));
-    if let Some(name) =
-        widgets::choice(&mut widgets::strip(ui, cell), "Take to play", current, takes.names().chain([LIVE]))
-    {
-        desk.actions.push(Action::PlayTake(takes.get(name).map(|_| name.to_owned())));
+    if let Some(name) = widgets::choice(
+        &mut widgets::strip(ui, cell),
+        "Take to play",
+        current,
+        takes.names().chain([LIVE]),
+    ) {
+        desk.actions
+            .push(Action::PlayTake(takes.get(name).map(|_| name.to_owned())));
     }
     if widgets::toggle(ui, icons::GAME_CONTROLLER, "Play it yourself", desk.driven.is_some())
         .on_hover_text(crate::app::HELP)
@@ -40,21 +54,34 @@ fn toolbar(ui: &mut Ui, desk: &mut Desk) {
     {
         desk.order(Order::Drive);
     }
-    for (order, glyph) in [(Order::MarkIn, icons::ARROW_LINE_LEFT), (Order::MarkOut, icons::ARROW_LINE_RIGHT)] {
+    for (order, glyph) in [
+        (Order::MarkIn, icons::ARROW_LINE_LEFT),
+        (Order::MarkOut, icons::ARROW_LINE_RIGHT),
+    ] {
         if widgets::icon_button(ui, glyph, &order.label()).clicked() {
             desk.order(order);
         }
     }
-    let button = ui.add_enabled_ui(can_keep(desk), |ui| widgets::button(ui, icons::FLOPPY_DISK, "Keep…")).inner;
+    let button = ui
+        .add_enabled_ui(can_keep(desk), |ui| widgets::button(ui, icons::FLOPPY_DISK, "Keep…"))
+        .inner;
     widgets::menu(&button, |ui| {
         ui.set_max_width(220.0);
         let (typed, list) = (widgets::menu_field(ui, "Name of the take"), ParamPath::new(["takes"]));
-        let new = desk.project.free_name(&list, Some(typed.trim()).filter(|it| !it.is_empty()).unwrap_or("take"));
+        let new = desk
+            .project
+            .free_name(&list, Some(typed.trim()).filter(|it| !it.is_empty()).unwrap_or("take"));
         let is_new = ui.button(format!("Keep as {new}")).clicked()
             || ui.input(|input| input.key_pressed(eframe::egui::Key::Enter));
-        let replaced =
-            kept.map(|(name, _)| name.to_owned()).filter(|name| ui.button(format!("Replace {name}")).clicked());
-        desk.actions.extend(replaced.or(is_new.then_some(new)).inspect(|_| ui.close()).map(Action::KeepTake));
+        let replaced = kept
+            .map(|(name, _)| name.to_owned())
+            .filter(|name| ui.button(format!("Replace {name}")).clicked());
+        desk.actions.extend(
+            replaced
+                .or(is_new.then_some(new))
+                .inspect(|_| ui.close())
+                .map(Action::KeepTake),
+        );
     });
 }
 
@@ -71,8 +98,16 @@ fn provenance(desk: &Desk) -> String {
         );
     };
     let caveats = desk.surveys.now().map(|it| it.caveats.clone()).unwrap_or_default();
-    let why = if caveats.is_empty() { String::new() } else { format!("This take {}. ", caveats.join(", and ")) };
-    match desk.surveys.now().map(|it| (it.script.take.hashes.is_empty(), it.first_departure())) {
+    let why = if caveats.is_empty() {
+        String::new()
+    } else {
+        format!("This take {}. ", caveats.join(", and "))
+    };
+    match desk
+        .surveys
+        .now()
+        .map(|it| (it.script.take.hashes.is_empty(), it.first_departure()))
+    {
         None => "Measuring…".to_owned(),
         Some((true, _)) if take.hashes.is_empty() => {
             "Change any value, and this stretch plays again beside its ghost.".to_owned()
@@ -95,8 +130,11 @@ fn ghost(ui: &mut Ui, desk: &mut Desk) {
     row.label(theme::icon(icons::GHOST).color(theme::colors().ghost));
     row.label(theme::strong("Ghost"));
     widgets::from_right(row, |ui| {
-        for (order, glyph) in [(Order::DropGhost, icons::X), (Order::Flip, icons::SWAP), (Order::Pin, icons::PUSH_PIN)]
-        {
+        for (order, glyph) in [
+            (Order::DropGhost, icons::X),
+            (Order::Flip, icons::SWAP),
+            (Order::Pin, icons::PUSH_PIN),
+        ] {
             let on = order == Order::Flip && desk.viewing.is_flipped;
             if (ghost.is_some() || order == Order::Pin) && widgets::icon_toggle(ui, glyph, &order.label(), on).clicked()
             {
@@ -105,7 +143,10 @@ fn ghost(ui: &mut Ui, desk: &mut Desk) {
         }
     });
     let Some(ghost) = ghost else {
-        return widgets::hint(ui, "Change a value while a take loops. The run as it was stays here as a ghost.");
+        return widgets::hint(
+            ui,
+            "Change a value while a take loops. The run as it was stays here as a ghost.",
+        );
     };
     match first_difference(desk) {
         Some(tick) if ui.link(format!("They first differ at tick {tick}")).clicked() => {
@@ -116,21 +157,36 @@ fn ghost(ui: &mut Ui, desk: &mut Desk) {
         None => _ = ui.label(theme::faint("They are the same at every tick")),
     }
     ui.add_space(theme::GAP);
-    ScrollArea::vertical().auto_shrink(false).show_rows(ui, theme::ROW, ghost.differences.len(), |ui, range| {
-        ghost.differences[range].iter().for_each(|it| _ = ui.push_id(&it.path, |ui| difference(ui, desk, it)));
-    });
+    ScrollArea::vertical()
+        .auto_shrink(false)
+        .show_rows(ui, theme::ROW, ghost.differences.len(), |ui, range| {
+            ghost.differences[range]
+                .iter()
+                .for_each(|it| _ = ui.push_id(&it.path, |ui| difference(ui, desk, it)));
+        });
 }
 
 fn difference(ui: &mut Ui, desk: &mut Desk, difference: &Difference) {
     let (path, owner) = (&difference.path, Thing::around(&difference.path));
-    let label = if owner == *path { title(path) } else { widgets::sentence(path.name()) };
+    let label = if owner == *path {
+        title(path)
+    } else {
+        widgets::sentence(path.name())
+    };
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
     widgets::from_right(&mut widgets::strip(ui, rect), |ui| {
         if widgets::icon_button(ui, icons::ARROW_U_UP_LEFT, &format!("Revert {path}")).clicked() {
-            desk.actions.push(Action::Change(Change::new(format!("Revert {label}"), difference.reversal())));
+            desk.actions.push(Action::Change(Change::new(
+                format!("Revert {label}"),
+                difference.reversal(),
+            )));
         }
         let ui = &mut widgets::strip(ui, ui.available_rect_before_wrap());
-        if ui.link(RichText::new(&label).color(theme::colors().text)).on_hover_text(path.to_string()).clicked() {
+        if ui
+            .link(RichText::new(&label).color(theme::colors().text))
+            .on_hover_text(path.to_string())
+            .clicked()
+        {
             desk.select(owner);
         }
         ui.add(Label::new(RichText::new(difference.summary()).color(theme::colors().bright)).truncate());

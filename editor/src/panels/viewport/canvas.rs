@@ -32,7 +32,10 @@ impl Canvas {
         let renderer = Renderer::new(&gpu.device, &gpu.queue);
         let texture = renderer.texture([1, 1]);
         let view = texture.create_view(&Default::default());
-        let id = gpu.renderer.write().register_native_texture(&gpu.device, &view, wgpu::FilterMode::Linear);
+        let id = gpu
+            .renderer
+            .write()
+            .register_native_texture(&gpu.device, &view, wgpu::FilterMode::Linear);
         Self {
             gpu,
             renderer,
@@ -66,7 +69,8 @@ impl Canvas {
         let wanted = Some((key, view.clone(), size));
         if self.drawn != wanted && !self.is_blind {
             self.work =
-                self.renderer.draw_beside(&solid.frame, glass.map(|it| (&it.frame, it.blend)), view, &self.texture);
+                self.renderer
+                    .draw_beside(&solid.frame, glass.map(|it| (&it.frame, it.blend)), view, &self.texture);
             (self.drawn, self.tick) = (wanted, solid.frame.tick());
             self.timed.get_or_insert(self.tick);
         }
@@ -77,14 +81,20 @@ impl Canvas {
     pub fn report(&mut self, viewing: &mut Viewing) {
         const TICKS_KEPT: u64 = 300;
         let timings = self.renderer.timings();
-        viewing.timings.extend(self.timed.take_if(|_| timings.is_some()).zip(timings));
-        viewing.work.extend(self.drawn.is_some().then_some((self.tick, self.work)));
+        viewing
+            .timings
+            .extend(self.timed.take_if(|_| timings.is_some()).zip(timings));
+        viewing
+            .work
+            .extend(self.drawn.is_some().then_some((self.tick, self.work)));
         viewing.work.retain(|tick, _| tick.abs_diff(self.tick) <= TICKS_KEPT);
         viewing.timings.retain(|tick, _| tick.abs_diff(self.tick) <= TICKS_KEPT);
         let is_wanted = std::mem::take(&mut viewing.wants_timings);
         let is_timing = self.renderer.set_timing(is_wanted);
-        (viewing.lacks_timings, self.timed) =
-            (is_wanted && !is_timing, self.timed.filter(|_| is_timing && self.was_timing));
+        (viewing.lacks_timings, self.timed) = (
+            is_wanted && !is_timing,
+            self.timed.filter(|_| is_timing && self.was_timing),
+        );
         self.was_timing = is_timing;
     }
 

@@ -29,8 +29,13 @@ impl Viewport {
                 desk.order(Order::Frame);
             }
             let character = desk.character.or(desk.project.scene().characters.names().next());
-            if widgets::icon_toggle(ui, icons::VIDEO_CAMERA, "Follow the character", desk.viewing.followed.is_some())
-                .clicked()
+            if widgets::icon_toggle(
+                ui,
+                icons::VIDEO_CAMERA,
+                "Follow the character",
+                desk.viewing.followed.is_some(),
+            )
+            .clicked()
             {
                 desk.viewing.followed = character.filter(|_| desk.viewing.followed.is_none()).map(str::to_owned);
             }
@@ -39,18 +44,28 @@ impl Viewport {
                 && desk.project.root().is_empty()
                 && widgets::icon_toggle(ui, icons::ARROWS_HORIZONTAL, "Follow it from the side", side_view).clicked()
             {
-                desk.edit("Side view", Edit::set(ParamPath::new(["camera", "side_view"]), &!side_view));
+                desk.edit(
+                    "Side view",
+                    Edit::set(ParamPath::new(["camera", "side_view"]), &!side_view),
+                );
                 desk.viewing.followed = desk.viewing.followed.take().or(character.map(str::to_owned));
             }
             let viewer = desk.frame().viewer();
-            if widgets::icon_toggle(ui, icons::EYE, "Put the game's viewer here, for level of detail", viewer.is_some())
-                .clicked()
+            if widgets::icon_toggle(
+                ui,
+                icons::EYE,
+                "Put the game's viewer here, for level of detail",
+                viewer.is_some(),
+            )
+            .clicked()
             {
-                desk.actions
-                    .push(Action::Live(Command::SetViewer { position: viewer.xor(Some(self.view.camera.eye())) }));
+                desk.actions.push(Action::Live(Command::SetViewer {
+                    position: viewer.xor(Some(self.view.camera.eye())),
+                }));
             }
             let help = "Drag to orbit. Drag with Shift, or with the right or middle button, to pan. Scroll to zoom. Click to select.";
-            ui.label(theme::icon(icons::QUESTION).color(theme::colors().faint)).on_hover_text(help);
+            ui.label(theme::icon(icons::QUESTION).color(theme::colors().faint))
+                .on_hover_text(help);
         });
     }
 
@@ -61,7 +76,10 @@ impl Viewport {
             floating(ui, |ui| {
                 ui.label(theme::icon(icons::WARNING).color(theme::colors().problem));
                 ui.label("Unfinished parts play as they last worked.");
-                if ui.button(format!("Show {}", widgets::counted(problems, "problem"))).clicked() {
+                if ui
+                    .button(format!("Show {}", widgets::counted(problems, "problem")))
+                    .clicked()
+                {
                     desk.actions.push(Action::Reveal(Pane::Problems));
                 }
             });
@@ -74,7 +92,8 @@ impl Viewport {
                         .desired_height(8.0),
                 );
                 ui.label(format!("Simulating tick {tick} of {}", desk.simulation.cursor()));
-                desk.actions.extend(ui.button("Stop here").clicked().then_some(Action::Seek(tick)));
+                desk.actions
+                    .extend(ui.button("Stop here").clicked().then_some(Action::Seek(tick)));
             });
         }
         if desk.viewing.tool.places() && desk.frame().tick() > 0 {
@@ -98,25 +117,47 @@ impl Viewport {
             });
         }
         if self.preview.is_some() {
-            floating(ui, |ui| _ = ui.label("Showing the clip that is open below, in place of the run"));
+            floating(ui, |ui| {
+                _ = ui.label("Showing the clip that is open below, in place of the run")
+            });
         }
         if let Some(reason) = desk.simulation.paused_because() {
             floating(ui, |ui| _ = ui.label(theme::strong(format!("Paused: {reason}"))));
         }
         let aside = desk.frame().bodies().filter(|body| body.status.set_aside).take(3);
-        let aside: Vec<_> =
-            aside.map(|body| format!("{} was set aside, because its motion stopped being finite", body.name)).collect();
+        let aside: Vec<_> = aside
+            .map(|body| format!("{} was set aside, because its motion stopped being finite", body.name))
+            .collect();
         if worst(desk).is_some() {
             floating(ui, |ui| {
-                widgets::swatch(ui, theme::colors().problem, "The constraint that the last pass had to correct most")
+                widgets::swatch(
+                    ui,
+                    theme::colors().problem,
+                    "The constraint that the last pass had to correct most",
+                )
             });
         }
         if !self.view.muted.is_empty() {
-            floating(ui, |ui| _ = ui.label(format!("{} muted", widgets::counted(self.view.muted.len(), "emitter"))));
+            floating(ui, |ui| {
+                _ = ui.label(format!("{} muted", widgets::counted(self.view.muted.len(), "emitter")))
+            });
         }
-        let unshown = desk.frame().settings().warnings().iter().map(|it| it.message.as_str()).take(3);
-        for warning in self.canvas.warnings().chain(unshown).chain(aside.iter().map(String::as_str)) {
-            floating(ui, |ui| _ = ui.label(RichText::new(warning).color(theme::colors().problem)));
+        let unshown = desk
+            .frame()
+            .settings()
+            .warnings()
+            .iter()
+            .map(|it| it.message.as_str())
+            .take(3);
+        for warning in self
+            .canvas
+            .warnings()
+            .chain(unshown)
+            .chain(aside.iter().map(String::as_str))
+        {
+            floating(ui, |ui| {
+                _ = ui.label(RichText::new(warning).color(theme::colors().problem))
+            });
         }
         for overlay in &self.view.overlays {
             floating(ui, |ui| {
@@ -125,7 +166,10 @@ impl Viewport {
                     let [red, green, blue] = swatch.color;
                     widgets::swatch(ui, Color32::from_rgb(red, green, blue), swatch.label);
                 }
-                overlay.note().into_iter().for_each(|note| _ = ui.label(theme::faint(note).small()));
+                overlay
+                    .note()
+                    .into_iter()
+                    .for_each(|note| _ = ui.label(theme::faint(note).small()));
             });
         }
     }

@@ -18,20 +18,40 @@ const MOST_BODIES: usize = 4;
 /// The ghost's first.
 fn surveys<'a>(desk: &Desk<'a>) -> impl Iterator<Item = (&'a Survey, Color32)> {
     let is_marked = desk.simulation.marks().is_some();
-    let both =
-        [(desk.surveys.ghost().filter(|_| is_marked), theme::DARK.ghost), (desk.surveys.now(), theme::DARK.series[0])];
+    let both = [
+        (desk.surveys.ghost().filter(|_| is_marked), theme::DARK.ghost),
+        (desk.surveys.now(), theme::DARK.series[0]),
+    ];
     both.into_iter().filter_map(|(survey, color)| Some((survey?, color)))
 }
 
 /// A dot for each tick of the followed character and body, and of any bodies that alone differ from the ghost's.
 pub fn trails(desk: &Desk) -> Vec<Line> {
-    let Some(now) = desk.surveys.now().filter(|_| desk.simulation.marks().is_some()) else { return Vec::new() };
-    let followed = [("characters", desk.viewing.followed.as_deref().or(desk.character)), ("bodies", desk.followed)];
-    let mut paths: Vec<_> =
-        followed.into_iter().filter_map(|(list, name)| Some(ParamPath::new([list, name?]))).collect();
-    let differs = |path: &ParamPath| desk.surveys.ghost().is_some_and(|ghost| ghost.trail(path) != now.trail(path));
+    let Some(now) = desk.surveys.now().filter(|_| desk.simulation.marks().is_some()) else {
+        return Vec::new();
+    };
+    let followed = [
+        ("characters", desk.viewing.followed.as_deref().or(desk.character)),
+        ("bodies", desk.followed),
+    ];
+    let mut paths: Vec<_> = followed
+        .into_iter()
+        .filter_map(|(list, name)| Some(ParamPath::new([list, name?])))
+        .collect();
+    let differs = |path: &ParamPath| {
+        desk.surveys
+            .ghost()
+            .is_some_and(|ghost| ghost.trail(path) != now.trail(path))
+    };
     if !paths.iter().any(differs) {
-        paths.extend(now.trails.iter().map(|(path, _)| path).filter(|it| differs(it)).take(MOST_BODIES).cloned());
+        paths.extend(
+            now.trails
+                .iter()
+                .map(|(path, _)| path)
+                .filter(|it| differs(it))
+                .take(MOST_BODIES)
+                .cloned(),
+        );
     }
     let mut dots = Vec::new();
     for (survey, color) in surveys(desk) {
@@ -50,15 +70,26 @@ pub fn show(sketch: Sketch, desk: &Desk) {
     let now = |reading: &Reading| desk.surveys.now()?.reading(&reading.gauge);
     for (survey, color) in surveys(desk) {
         let is_news = |it: &&Reading| color != theme::DARK.ghost || now(it).is_none_or(|now| now.value != it.value);
-        for reading in survey.readings.iter().filter(|it| metrics::is_drawn(desk, &it.gauge)).filter(is_news) {
+        for reading in survey
+            .readings
+            .iter()
+            .filter(|it| metrics::is_drawn(desk, &it.gauge))
+            .filter(is_news)
+        {
             for figure in &reading.figures {
-                let [Some(from), Some(to)] = figure.ends.map(|it| sketch.place(it)) else { continue };
+                let [Some(from), Some(to)] = figure.ends.map(|it| sketch.place(it)) else {
+                    continue;
+                };
                 let barb = (to - from).normalized().rot90() * 4.0;
                 [[from, to], [from - barb, from + barb], [to - barb, to + barb]]
                     .into_iter()
                     .for_each(|it| _ = painter.line_segment(it, (1.5, color)));
                 let value = reading.gauge.metric.written(figure.value);
-                let text = if reading.figures.len() > 1 { value } else { format!("{} {value}", reading.gauge.label()) };
+                let text = if reading.figures.len() > 1 {
+                    value
+                } else {
+                    format!("{} {value}", reading.gauge.label())
+                };
                 let text = painter.layout_no_wrap(text, theme::small_font(), color);
                 let at = if (to - from).y.abs() > (to - from).x.abs() {
                     to - vec2(0.0, 14.0)

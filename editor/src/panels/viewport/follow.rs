@@ -20,12 +20,20 @@ pub struct Follower {
 impl Follower {
     pub fn update(&mut self, ui: &Ui, desk: &Desk, sight: &Sight, camera: &mut Camera) {
         let feet = |name: &str| {
-            Some(Vec3::from(sight.frame.characters().find(|it| it.name == name)?.placement(sight.blend)[3]))
+            Some(Vec3::from(
+                sight
+                    .frame
+                    .characters()
+                    .find(|it| it.name == name)?
+                    .placement(sight.blend)[3],
+            ))
         };
         let (authored, trailed, before) = (&desk.project.scene().camera, self.trailed.take(), *camera);
         let Some(at) = desk.viewing.followed.as_deref().and_then(feet) else {
             self.applied = None;
-            self.trailed = desk.selected(Thing::Character).and_then(|name| Some((name.to_owned(), feet(name)?)));
+            self.trailed = desk
+                .selected(Thing::Character)
+                .and_then(|name| Some((name.to_owned(), feet(name)?)));
             if let Some(((_, from), (_, to))) = trailed.zip(self.trailed.as_ref()).filter(|(was, is)| was.0 == is.0) {
                 camera.target = (Vec3::from(camera.target) + (*to - from)).into();
             }

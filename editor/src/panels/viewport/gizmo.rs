@@ -25,14 +25,26 @@ fn middle(placed: &[Placed]) -> Vec3 {
 
 impl Gizmo {
     pub fn show(&mut self, sketch: Sketch, desk: &mut Desk) -> Option<()> {
-        let (tool, (is_down, flips)) =
-            (desk.viewing.tool, sketch.ui.input(|it| (it.pointer.any_down(), it.modifiers.command)));
+        let (tool, (is_down, flips)) = (
+            desk.viewing.tool,
+            sketch.ui.input(|it| (it.pointer.any_down(), it.modifiers.command)),
+        );
         self.grip.take_if(|_| !is_down);
-        let placed: Vec<_> =
-            desk.selections().filter(|_| tool.places()).filter_map(|it| desk.project.placed(it)).collect();
+        let placed: Vec<_> = desk
+            .selections()
+            .filter(|_| tool.places())
+            .filter_map(|it| desk.project.placed(it))
+            .collect();
         let (at, arm) = (placed.first().map(|_| middle(&placed))?, sketch.arm() * 1.7);
-        let frame = if tool == Tool::Scale { placed[0].rotation } else { Quat::IDENTITY };
-        let axes = Vec3::AXES.map(|it| Some(frame * it)).into_iter().chain((tool != Tool::Rotate).then_some(None));
+        let frame = if tool == Tool::Scale {
+            placed[0].rotation
+        } else {
+            Quat::IDENTITY
+        };
+        let axes = Vec3::AXES
+            .map(|it| Some(frame * it))
+            .into_iter()
+            .chain((tool != Tool::Rotate).then_some(None));
         for ((axis, name), color) in axes.zip(["x", "y", "z", "all"]).zip([
             theme::DARK.series[5],
             theme::DARK.series[1],
@@ -57,10 +69,16 @@ impl Gizmo {
                 None => at,
             };
             let label = format!("{tool:?} the selection: {name}");
-            let Some((from, to)) = self.handle(&sketch, (&label, color), [at, spot], &placed, tool) else { continue };
+            let Some((from, to)) = self.handle(&sketch, (&label, color), [at, spot], &placed, tool) else {
+                continue;
+            };
             let (before, snaps) = (&self.grip.as_ref()?.0, desk.preferences.snaps != flips);
             let snap = |value: f32, step: f32| {
-                if snaps { (value / step).round() * step } else { (value / step * 100.0).round() * step / 100.0 }
+                if snaps {
+                    (value / step).round() * step
+                } else {
+                    (value / step * 100.0).round() * step / 100.0
+                }
             };
             let edits = match tool {
                 Tool::Move => moved(&sketch, before, axis, [from, to], &|it| snap(it, STEPS[0]))?,
@@ -75,8 +93,11 @@ impl Gizmo {
                     before.iter().flat_map(|it| it.scaled(factors)).collect()
                 }
             };
-            let whom =
-                if placed.len() == 1 { desk.selection.name().to_owned() } else { format!("{} things", placed.len()) };
+            let whom = if placed.len() == 1 {
+                desk.selection.name().to_owned()
+            } else {
+                format!("{} things", placed.len())
+            };
             let is_news = |edit: &Edit| !matches!(edit, Edit::Set(path, new) if desk.project.value(path) == Some(new));
             desk.actions.push(Action::Change(Change {
                 label: format!("{tool:?} {whom}"),
@@ -95,7 +116,10 @@ impl Gizmo {
         placed: &[Placed],
         tool: Tool,
     ) -> Option<(Pos2, Pos2)> {
-        let (centre, place) = (sketch.place(middle)?, sketch.place(spot).filter(|it| sketch.rect.contains(*it))?);
+        let (centre, place) = (
+            sketch.place(middle)?,
+            sketch.place(spot).filter(|it| sketch.rect.contains(*it))?,
+        );
         // An axis that is seen end on cannot be pulled.
         if spot != middle && place.distance(centre) < 10.0 {
             return None;
@@ -106,11 +130,19 @@ impl Gizmo {
             Sense::drag(),
         );
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, label));
-        let (size, way) =
-            (if response.hovered() || response.dragged() { 7.5 } else { 6.0 }, (place - centre).normalized());
+        let (size, way) = (
+            if response.hovered() || response.dragged() {
+                7.5
+            } else {
+                6.0
+            },
+            (place - centre).normalized(),
+        );
         sketch.ui.painter_at(sketch.rect).add(match tool {
             Tool::Move if spot != middle => Shape::convex_polygon(
-                [way * 1.8, way.rot90() - way * 0.6, -way.rot90() - way * 0.6].map(|it| place + it * size).into(),
+                [way * 1.8, way.rot90() - way * 0.6, -way.rot90() - way * 0.6]
+                    .map(|it| place + it * size)
+                    .into(),
                 color,
                 (0.0, color),
             ),
@@ -118,7 +150,9 @@ impl Gizmo {
             _ => Shape::circle_filled(place, size, color),
         });
         let pointer = response.interact_pointer_pos().filter(|_| response.dragged())?;
-        let (_, from) = self.grip.get_or_insert_with(|| (placed.to_vec(), pointer - response.drag_delta()));
+        let (_, from) = self
+            .grip
+            .get_or_insert_with(|| (placed.to_vec(), pointer - response.drag_delta()));
         (response.drag_delta() != Vec2::ZERO).then_some((*from, pointer))
     }
 }
@@ -138,9 +172,14 @@ fn moved(
     snap: &dyn Fn(f32) -> f32,
 ) -> Option<Vec<Edit>> {
     let (at, [_, sight]) = (middle(before), sketch.ray(pointers[0]));
-    let facing = if sight.y.abs() > 0.12 { Vec3::Y } else { Vec3::AXES[sight.abs().max_position()] };
-    let (normal, free) =
-        axis.map_or((facing, Vec3::ONE - facing), |axis| (sight.reject_from(axis).normalize_or(facing), axis));
+    let facing = if sight.y.abs() > 0.12 {
+        Vec3::Y
+    } else {
+        Vec3::AXES[sight.abs().max_position()]
+    };
+    let (normal, free) = axis.map_or((facing, Vec3::ONE - facing), |axis| {
+        (sight.reject_from(axis).normalize_or(facing), axis)
+    });
     let [from, to] = pointers.map(|it| on_plane(sketch, at, normal, it));
     // The first lands on the grid, and the others keep their distances from it.
     let first = before[0].position;
@@ -157,8 +196,17 @@ fn turned(
 ) -> Option<Vec<Edit>> {
     let at = middle(before);
     let degrees = match pointers.map(|it| on_plane(sketch, at, axis, it)) {
-        [Some(from), Some(to)] => (from - at).cross(to - at).dot(axis).atan2((from - at).dot(to - at)).to_degrees(),
+        [Some(from), Some(to)] => (from - at)
+            .cross(to - at)
+            .dot(axis)
+            .atan2((from - at).dot(to - at))
+            .to_degrees(),
         _ => (pointers[1] - pointers[0]).dot(Vec2::ONE),
     };
-    Some(before.iter().flat_map(|it| it.turned(at, axis, snap(degrees))).collect())
+    Some(
+        before
+            .iter()
+            .flat_map(|it| it.turned(at, axis, snap(degrees)))
+            .collect(),
+    )
 }

@@ -17,16 +17,19 @@ pub fn show(world: Sketch, desk: &mut Desk) -> Option<(ParamPath, eframe::egui::
     let character = desk.frame().characters().find(|it| it.name == name)?;
     let (authored, mut chosen) = (&desk.project.scene().characters.get(name)?.ragdoll.limbs, None);
     for (bone, _, pose) in character.limbs(desk.simulation.shown().blend, &mut Default::default()) {
-        let (Some(old), path) = (authored.get(bone), ParamPath::new(["characters", name, "ragdoll", "limbs", bone]))
-        else {
+        let (Some(old), path) = (
+            authored.get(bone),
+            ParamPath::new(["characters", name, "ragdoll", "limbs", bone]),
+        ) else {
             continue;
         };
         let sketch = Sketch {
             placement: Affine3A::from_rotation_translation(Quat::from_array(pose.rotation), pose.position.into()),
             ..world
         };
-        let Some(middle) =
-            sketch.place(Vec3::from(old.start).midpoint(old.end.into())).filter(|it| world.rect.contains(*it))
+        let Some(middle) = sketch
+            .place(Vec3::from(old.start).midpoint(old.end.into()))
+            .filter(|it| world.rect.contains(*it))
         else {
             continue;
         };
@@ -40,7 +43,11 @@ pub fn show(world: Sketch, desk: &mut Desk) -> Option<(ParamPath, eframe::egui::
             Sense::click(),
         );
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Limb {bone}")));
-        let color = if response.hovered() { theme::DARK.bright } else { theme::DARK.series[4].gamma_multiply(0.55) };
+        let color = if response.hovered() {
+            theme::DARK.bright
+        } else {
+            theme::DARK.series[4].gamma_multiply(0.55)
+        };
         capsule(&sketch, old, color);
         world.ui.painter().circle_filled(middle, 3.0, color);
         if response.on_hover_text(format!("{bone}, {} kg", old.mass)).clicked() {
@@ -60,14 +67,23 @@ pub fn show(world: Sketch, desk: &mut Desk) -> Option<(ParamPath, eframe::egui::
 
 /// A field beside a limb.
 pub fn mass(ui: &mut Ui, desk: &mut Desk, (limb, at): (ParamPath, eframe::egui::Pos2)) {
-    let Some(mut mass) = desk.project.value(&limb.child("mass")).and_then(feelwright_params::Param::from_value) else {
+    let Some(mut mass) = desk
+        .project
+        .value(&limb.child("mass"))
+        .and_then(feelwright_params::Param::from_value)
+    else {
         return;
     };
     theme::floating().show(
         &mut widgets::strip(ui, Rect::from_min_size(at + vec2(90.0, -14.0), vec2(110.0, 28.0))),
         |ui| {
-            if (Number { label: "Mass of the limb", range: 1e-3..=1e6, slider: Some(0.1..=30.0), width: 60.0 })
-                .real(ui, &mut mass)
+            if (Number {
+                label: "Mass of the limb",
+                range: 1e-3..=1e6,
+                slider: Some(0.1..=30.0),
+                width: 60.0,
+            })
+            .real(ui, &mut mass)
             {
                 desk.edit(format!("Mass of {}", limb.name()), Edit::set(limb.child("mass"), &mass));
             }
@@ -78,7 +94,9 @@ pub fn mass(ui: &mut Ui, desk: &mut Desk, (limb, at): (ParamPath, eframe::egui::
 
 /// The unit vector that is square to a direction and to the line of sight.
 fn aside(sketch: &Sketch, along: Vec3) -> Vec3 {
-    along.cross(sketch.placement.inverse().transform_point3(sketch.camera.eye().into())).normalize_or(Vec3::X)
+    along
+        .cross(sketch.placement.inverse().transform_point3(sketch.camera.eye().into()))
+        .normalize_or(Vec3::X)
 }
 
 /// Its outline, as it is seen.
@@ -90,44 +108,78 @@ fn capsule(sketch: &Sketch, limb: &Limb, color: Color32) {
         let angles = (0..=10_u8).map(|it| f32::from(it) / 10.0 * std::f32::consts::PI);
         angles.map(move |angle| centre + (side * angle.cos() + tip * angle.sin()) * sign * limb.radius)
     };
-    sketch.line(cap(end, 1.0).chain(cap(start, -1.0)).chain([end + side * limb.radius]), color);
+    sketch.line(
+        cap(end, 1.0).chain(cap(start, -1.0)).chain([end + side * limb.radius]),
+        color,
+    );
 }
 
 fn shape(sketch: &Sketch, limb: &mut Limb) {
     let [start, end] = [limb.start, limb.end].map(Vec3::from);
     let side = aside(sketch, (end - start).normalize_or(Vec3::Y));
-    let by = sketch.handle("Radius of the limb", start.midpoint(end) + side * limb.radius, side, theme::DARK.bright);
+    let by = sketch.handle(
+        "Radius of the limb",
+        start.midpoint(end) + side * limb.radius,
+        side,
+        theme::DARK.bright,
+    );
     slide(&mut limb.radius, by, 0.001);
-    for (label, point) in [("Start of the limb", &mut limb.start), ("End of the limb", &mut limb.end)] {
+    for (label, point) in [
+        ("Start of the limb", &mut limb.start),
+        ("End of the limb", &mut limb.end),
+    ] {
         if let Some(by) = sketch.free_handle(label, Vec3::from(*point), theme::DARK.accent) {
-            point.iter_mut().zip(by.to_array()).for_each(|(part, by)| slide(part, Some(by), -1e3));
+            point
+                .iter_mut()
+                .zip(by.to_array())
+                .for_each(|(part, by)| slide(part, Some(by), -1e3));
         }
     }
 }
 
 /// They are drawn about the limb as it lies, as if that were its rest pose.
 fn limits(sketch: &Sketch, limb: &mut Limb) {
-    let (arm, color) =
-        (Vec3::from(limb.end).length().max(Vec3::from(limb.start).length()) + limb.radius * 2.0, theme::DARK.series[0]);
+    let (arm, color) = (
+        Vec3::from(limb.end).length().max(Vec3::from(limb.start).length()) + limb.radius * 2.0,
+        theme::DARK.series[0],
+    );
     let dial = |label: &str, [axis, zero]: [Vec3; 2], degrees: &mut f32, range: [f32; 2]| {
         let spoke = |degrees: f32| Quat::from_axis_angle(axis, degrees.to_radians()) * zero;
         sketch.line(
-            [Vec3::ZERO].into_iter().chain((0..=12_u8).rev().map(|it| spoke(*degrees * f32::from(it) / 12.0))),
+            [Vec3::ZERO]
+                .into_iter()
+                .chain((0..=12_u8).rev().map(|it| spoke(*degrees * f32::from(it) / 12.0))),
             color,
         );
         let by = sketch.handle(label, spoke(*degrees), axis.cross(spoke(*degrees)).normalize(), color);
-        *degrees =
-            by.map_or(*degrees, |by| (*degrees + (by / zero.length()).to_degrees()).round().clamp(range[0], range[1]));
+        *degrees = by.map_or(*degrees, |by| {
+            (*degrees + (by / zero.length()).to_degrees())
+                .round()
+                .clamp(range[0], range[1])
+        });
     };
     let along = Vec3::from(limb.start).midpoint(limb.end.into());
     match &mut limb.joint {
         LimbJoint::Ball { axis, swing, twist } => {
             let (axis, (out, up)) = (Vec3::from(*axis).normalize_or(Vec3::Y), swing.to_radians().sin_cos());
             sketch.circle(axis * up * arm, axis, out * arm);
-            dial("Swing of the limb", [axis.cross(aside(sketch, axis)), axis * arm], swing, [0.0, 170.0]);
-            dial("Twist of the limb", [axis, -aside(sketch, axis) * limb.radius * 2.0], twist, [0.0, 170.0]);
+            dial(
+                "Swing of the limb",
+                [axis.cross(aside(sketch, axis)), axis * arm],
+                swing,
+                [0.0, 170.0],
+            );
+            dial(
+                "Twist of the limb",
+                [axis, -aside(sketch, axis) * limb.radius * 2.0],
+                twist,
+                [0.0, 170.0],
+            );
         }
-        LimbJoint::Hinge { axis, limit: Span(low, high) } => {
+        LimbJoint::Hinge {
+            axis,
+            limit: Span(low, high),
+        } => {
             let axis = Vec3::from(*axis).normalize_or(Vec3::X);
             let zero = along.reject_from(axis).normalize_or(axis.any_orthonormal_vector()) * arm;
             dial("Lower limit of the limb", [axis, zero], low, [-170.0, *high]);

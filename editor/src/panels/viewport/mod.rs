@@ -103,7 +103,10 @@ impl Viewport {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Other, true, "Scene view"));
         let (shown, aspect) = (desk.simulation.shown(), rect.aspect_ratio());
-        if let Some(framing) = self.framing.take_if(|_| desk.simulation.shows_latest_settings() && aspect.is_normal()) {
+        if let Some(framing) = self
+            .framing
+            .take_if(|_| desk.simulation.shows_latest_settings() && aspect.is_normal())
+        {
             self.frame(desk, framing, aspect);
         }
         let ray = response.interact_pointer_pos().map(|pointer| {
@@ -134,21 +137,39 @@ impl Viewport {
             &view,
             rect.size() * ui.pixels_per_point(),
         );
-        ui.painter().image(texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+        ui.painter().image(
+            texture,
+            rect,
+            Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+            Color32::WHITE,
+        );
         self.canvas.report(desk.viewing);
-        let world = sketch::Sketch { ui, camera: &view.camera, rect, placement: glam::Affine3A::IDENTITY };
+        let world = sketch::Sketch {
+            ui,
+            camera: &view.camera,
+            rect,
+            placement: glam::Affine3A::IDENTITY,
+        };
         figures::show(world, desk);
         shape::show(world, desk);
         self.gizmo.show(world, desk);
-        if let Some((file, pointer)) = response.dnd_release_payload::<DraggedFile>().zip(ui.ctx().pointer_latest_pos())
+        if let Some((file, pointer)) = response
+            .dnd_release_payload::<DraggedFile>()
+            .zip(ui.ctx().pointer_latest_pos())
         {
-            desk.actions.push(Action::Place(file.0.clone(), pick::spot(&shown.frame, world.ray(pointer))));
+            desk.actions.push(Action::Place(
+                file.0.clone(),
+                pick::spot(&shown.frame, world.ray(pointer)),
+            ));
         }
-        limbs::show(world, desk).into_iter().for_each(|limb| limbs::mass(ui, desk, limb));
+        limbs::show(world, desk)
+            .into_iter()
+            .for_each(|limb| limbs::mass(ui, desk, limb));
         // Painted over the picture, since a contact is usually hidden between its bodies.
         if let Some([x, y]) = worst(desk).and_then(|point| self.view.camera.project(point, aspect)) {
             let at = rect.center() + egui::vec2(x, -y) * rect.size() * 0.5;
-            ui.painter_at(rect).circle(at, 7.0, theme::colors().problem, (2.0, theme::colors().bright));
+            ui.painter_at(rect)
+                .circle(at, 7.0, theme::colors().problem, (2.0, theme::colors().bright));
         }
         let inside = UiBuilder::new().max_rect(rect.shrink(theme::PADDING.into()));
         self.bar(&mut ui.new_child(inside.clone()), desk);
@@ -179,7 +200,10 @@ impl Viewport {
             let path = ParamPath::new(["effects", effect, "emitters", name]);
             solo.map_or(desk.viewing.muted.contains(&path), |solo| *solo != path)
         };
-        self.view.muted = emitters.filter(is_muted).map(|names| names.map(str::to_owned)).collect();
+        self.view.muted = emitters
+            .filter(is_muted)
+            .map(|names| names.map(str::to_owned))
+            .collect();
     }
 
     fn mark_selection(&mut self, desk: &Desk) {
@@ -191,12 +215,23 @@ impl Viewport {
             _ => None,
         };
         self.view.highlights = desk.selections().filter_map(mark).collect();
-        let effect = desk.frame().effects().find(|it| Some(it.name) == desk.selected(Thing::Effect));
+        let effect = desk
+            .frame()
+            .effects()
+            .find(|it| Some(it.name) == desk.selected(Thing::Effect));
         let cross = |at: Vec3| {
-            Vec3::AXES
-                .map(|axis| Line::new((at - axis * 0.15).into(), (at + axis * 0.15).into(), self.view.highlight_color))
+            Vec3::AXES.map(|axis| {
+                Line::new(
+                    (at - axis * 0.15).into(),
+                    (at + axis * 0.15).into(),
+                    self.view.highlight_color,
+                )
+            })
         };
-        self.view.lines = effect.into_iter().flat_map(|effect| cross(effect.position.into())).collect();
+        self.view.lines = effect
+            .into_iter()
+            .flat_map(|effect| cross(effect.position.into()))
+            .collect();
     }
 
     /// A clip's preview, a mask's tint, and where characters have been.
@@ -217,11 +252,19 @@ impl Viewport {
         desk.watch.history |= self.view.overlays.contains(&Overlay::Paths);
         let (records, tick) = (&desk.simulation.shown().records, desk.frame().tick());
         let path = |place: usize| {
-            records.iter().filter(|it| it.tick <= tick).filter_map(|it| it.roots.get(place).copied()).collect()
+            records
+                .iter()
+                .filter(|it| it.tick <= tick)
+                .filter_map(|it| it.roots.get(place).copied())
+                .collect()
         };
-        let played =
-            (0..desk.frame().characters().count()).filter(|_| self.view.overlays.contains(&Overlay::Paths)).map(path);
-        self.view.paths = self.preview.as_ref().map_or_else(|| played.collect(), |it| vec![it.path.clone()]);
+        let played = (0..desk.frame().characters().count())
+            .filter(|_| self.view.overlays.contains(&Overlay::Paths))
+            .map(path);
+        self.view.paths = self
+            .preview
+            .as_ref()
+            .map_or_else(|| played.collect(), |it| vec![it.path.clone()]);
     }
 }
 
@@ -231,5 +274,10 @@ fn rgb(color: Color32) -> [u8; 3] {
 
 /// Where the solver did worst, while that is being measured.
 fn worst(desk: &Desk) -> Option<[f32; 3]> {
-    desk.simulation.shown().passes_as_set().last().filter(|pass| pass.residual > 0.0).map(|pass| pass.worst_point)
+    desk.simulation
+        .shown()
+        .passes_as_set()
+        .last()
+        .filter(|pass| pass.residual > 0.0)
+        .map(|pass| pass.worst_point)
 }

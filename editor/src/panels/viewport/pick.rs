@@ -25,7 +25,13 @@ impl Picked<'_> {
             Self::Body(body) => match body.origin {
                 Origin::Authored => ParamPath::new(["bodies", body.name]),
                 Origin::Heap(place) => ParamPath::new(
-                    frame.settings().scene().heaps.at(place).iter().flat_map(|(name, _)| ["heaps", name]),
+                    frame
+                        .settings()
+                        .scene()
+                        .heaps
+                        .at(place)
+                        .iter()
+                        .flat_map(|(name, _)| ["heaps", name]),
                 ),
                 _ => ParamPath::default(),
             },
@@ -38,30 +44,46 @@ impl Picked<'_> {
 /// The nearest thing along a ray, which is an origin and a unit direction, and how far along it is. Sensors are
 /// clicked through.
 pub fn pick(frame: &Frame, blend: f32, ray @ [origin, direction]: [Vec3; 2]) -> Option<(f32, Picked<'_>)> {
-    let bodies = frame.bodies().filter(|body| !body.blueprint.body().sensor).filter_map(|body| {
-        let distance =
-            body.blueprint.ray_distance(body.status.pose_at(blend), origin.into(), (direction * FURTHEST).into())?;
-        (distance > 0.0).then_some((distance, Picked::Body(body)))
-    });
-    let characters =
-        frame.characters().filter_map(|it| Some((character(&it, blend, ray)?, Picked::Character(it.name))));
+    let bodies = frame
+        .bodies()
+        .filter(|body| !body.blueprint.body().sensor)
+        .filter_map(|body| {
+            let distance = body.blueprint.ray_distance(
+                body.status.pose_at(blend),
+                origin.into(),
+                (direction * FURTHEST).into(),
+            )?;
+            (distance > 0.0).then_some((distance, Picked::Body(body)))
+        });
+    let characters = frame
+        .characters()
+        .filter_map(|it| Some((character(&it, blend, ray)?, Picked::Character(it.name))));
     // A particle that can hardly be seen is clicked through.
     let sprites = frame.streams().flat_map(|stream| {
-        stream.sprites.iter().filter(|it| it.color[3] > 0.1).map(move |it| (stream.effect, it.position, it.size * 0.4))
+        stream
+            .sprites
+            .iter()
+            .filter(|it| it.color[3] > 0.1)
+            .map(move |it| (stream.effect, it.position, it.size * 0.4))
     });
-    let effects = sprites.chain(frame.effects().map(|it| (it.name, it.position, 0.15))).filter_map(
-        |(effect, position, radius)| {
+    let effects = sprites
+        .chain(frame.effects().map(|it| (it.name, it.position, 0.15)))
+        .filter_map(|(effect, position, radius)| {
             let along = (Vec3::from(position) - origin).dot(direction);
             (along > 0.0 && Vec3::from(position).distance(origin + direction * along) < radius)
                 .then_some((along, Picked::Effect(effect)))
-        },
-    );
-    bodies.chain(characters).chain(effects).min_by(|a, b| a.0.total_cmp(&b.0))
+        });
+    bodies
+        .chain(characters)
+        .chain(effects)
+        .min_by(|a, b| a.0.total_cmp(&b.0))
 }
 
 /// How far along the ray the box around a posed character begins.
 fn character(character: &CharacterView, blend: f32, [origin, direction]: [Vec3; 2]) -> Option<f32> {
-    let bounds = character.model.bounds(character.joints(blend, &mut Poser::default()), |_| true)?;
+    let bounds = character
+        .model
+        .bounds(character.joints(blend, &mut Poser::default()), |_| true)?;
     let back = Affine3A::from_cols_array_2d(&character.placement(blend)).inverse();
     let [one, other] =
         bounds.map(|corner| (Vec3::from(corner) - back.transform_point3(origin)) / back.transform_vector3(direction));
@@ -81,15 +103,27 @@ pub fn spot(frame: &Frame, ray @ [origin, direction]: [Vec3; 2]) -> Option<Spot>
 /// The box around what is selected, as it is now.
 pub fn bounds(desk: &Desk) -> Option<[Vec3; 2]> {
     let (frame, mut corners) = (desk.frame(), Vec::<Vec3>::new());
-    let is_selected =
-        |list: &str, name: &str| desk.selections().any(|it| it.get(..2).is_some_and(|it| it == [list, name]));
-    let bodies =
-        frame.bodies().filter(|it| desk.is_selected(&Picked::Body(*it).path(frame)) && it.origin != Origin::Spawned);
-    corners.extend(bodies.flat_map(|it| it.blueprint.bounds(it.status.pose)).map(Vec3::from));
+    let is_selected = |list: &str, name: &str| {
+        desk.selections()
+            .any(|it| it.get(..2).is_some_and(|it| it == [list, name]))
+    };
+    let bodies = frame
+        .bodies()
+        .filter(|it| desk.is_selected(&Picked::Body(*it).path(frame)) && it.origin != Origin::Spawned);
+    corners.extend(
+        bodies
+            .flat_map(|it| it.blueprint.bounds(it.status.pose))
+            .map(Vec3::from),
+    );
     for character in frame.characters().filter(|it| is_selected("characters", it.name)) {
         let placement = Affine3A::from_cols_array_2d(&character.placement(1.0));
         corners.extend(
-            character.model.rest_bounds().into_iter().flatten().map(|it| placement.transform_point3(it.into())),
+            character
+                .model
+                .rest_bounds()
+                .into_iter()
+                .flatten()
+                .map(|it| placement.transform_point3(it.into())),
         );
     }
     corners.extend(
@@ -112,5 +146,8 @@ pub fn bounds(desk: &Desk) -> Option<[Vec3; 2]> {
             .flat_map(|it| it.anchors.map(Vec3::from)),
     );
     corners.retain(|it| it.is_finite());
-    Some([corners.iter().copied().reduce(Vec3::min)?, corners.iter().copied().reduce(Vec3::max)?])
+    Some([
+        corners.iter().copied().reduce(Vec3::min)?,
+        corners.iter().copied().reduce(Vec3::max)?,
+    ])
 }

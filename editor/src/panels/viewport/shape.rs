@@ -18,13 +18,20 @@ pub fn show(world: Sketch, desk: &mut Desk) -> Option<()> {
     for (axis, (way, label)) in Vec3::AXES.into_iter().zip(["x", "y", "z"]).enumerate() {
         let color = theme::DARK.series[[5, 1, 2][axis]];
         sketch.line([middle, middle + way * arm], color);
-        slide(&mut offset[axis], sketch.handle(&format!("Move along {label}"), middle + way * arm, way, color), -1e4);
+        slide(
+            &mut offset[axis],
+            sketch.handle(&format!("Move along {label}"), middle + way * arm, way, color),
+            -1e4,
+        );
     }
     let [x, y, z] = old.rotation.map(f32::to_radians);
     sketch.placement *= Affine3A::from_rotation_translation(Quat::from_euler(EulerRot::ZYX, z, y, x), middle);
     outline(&sketch, &mut shape, old.spread, arm * 1.6);
     if offset != old.offset {
-        desk.edit(format!("Move {name}"), Edit::set(desk.selection.child("offset"), &offset));
+        desk.edit(
+            format!("Move {name}"),
+            Edit::set(desk.selection.child("offset"), &offset),
+        );
     } else if shape != old.shape {
         desk.edit(format!("Size {name}"), Edit::set(desk.selection.child("shape"), &shape));
     }
@@ -44,11 +51,22 @@ fn outline(sketch: &Sketch, shape: &mut EmitterShape, spread: f32, ray: f32) {
         sketch.circle(Vec3::Y * up * ray, Vec3::Y, radius + out * ray);
     };
     let rim = |radius: &mut f32| {
-        slide(radius, sketch.handle("Radius of the shape", Vec3::NEG_X * *radius, Vec3::NEG_X, theme::DARK.bright), 0.0)
+        slide(
+            radius,
+            sketch.handle(
+                "Radius of the shape",
+                Vec3::NEG_X * *radius,
+                Vec3::NEG_X,
+                theme::DARK.bright,
+            ),
+            0.0,
+        )
     };
     match shape {
         EmitterShape::Sphere { radius } => {
-            Vec3::AXES.into_iter().for_each(|axis| sketch.circle(Vec3::ZERO, axis, *radius));
+            Vec3::AXES
+                .into_iter()
+                .for_each(|axis| sketch.circle(Vec3::ZERO, axis, *radius));
             rays(0.0, spread);
             rim(radius);
         }
@@ -60,8 +78,9 @@ fn outline(sketch: &Sketch, shape: &mut EmitterShape, spread: f32, ray: f32) {
         EmitterShape::Box { size } => {
             let half = Vec3::from(*size) * 0.5;
             let corner = |bits: u8| half * Vec3::from([1, 2, 4].map(|bit| if bits & bit == 0 { -1.0 } else { 1.0 }));
-            for (from, bit) in
-                (0..8).flat_map(|from| [1, 2, 4].map(|bit| (from, bit))).filter(|(from, bit)| from & bit == 0)
+            for (from, bit) in (0..8)
+                .flat_map(|from| [1, 2, 4].map(|bit| (from, bit)))
+                .filter(|(from, bit)| from & bit == 0)
             {
                 sketch.line([corner(from), corner(from | bit)], theme::DARK.accent);
             }

@@ -20,7 +20,9 @@ pub struct Sketch<'a> {
 
 impl Sketch<'_> {
     pub fn place(&self, point: Vec3) -> Option<Pos2> {
-        let [x, y] = self.camera.project(self.placement.transform_point3(point).into(), self.rect.aspect_ratio())?;
+        let [x, y] = self
+            .camera
+            .project(self.placement.transform_point3(point).into(), self.rect.aspect_ratio())?;
         Some(self.rect.center() + vec2(x, -y) * self.rect.size() * 0.5)
     }
 
@@ -37,7 +39,9 @@ impl Sketch<'_> {
 
     pub fn line(&self, points: impl IntoIterator<Item = Vec3>, color: Color32) {
         let places: Option<Vec<_>> = points.into_iter().map(|it| self.place(it)).collect();
-        places.into_iter().for_each(|places| _ = self.ui.painter_at(self.rect).line(places, (1.5, color)));
+        places
+            .into_iter()
+            .for_each(|places| _ = self.ui.painter_at(self.rect).line(places, (1.5, color)));
     }
 
     pub fn circle(&self, centre: Vec3, axis: Vec3, radius: f32) {
@@ -51,8 +55,11 @@ impl Sketch<'_> {
     /// A dot to drag. Returns how far the pointer has taken it from where it is, on the screen.
     fn dot(&self, label: &str, at: Vec3, color: Color32) -> Option<Vec2> {
         let place = self.place(at).filter(|it| self.rect.contains(*it))?;
-        let response =
-            self.ui.interact(Rect::from_center_size(place, Vec2::splat(12.0)), self.ui.id().with(label), Sense::drag());
+        let response = self.ui.interact(
+            Rect::from_center_size(place, Vec2::splat(12.0)),
+            self.ui.id().with(label),
+            Sense::drag(),
+        );
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, label));
         self.ui.painter_at(self.rect).circle(
             place,
@@ -60,7 +67,9 @@ impl Sketch<'_> {
             color,
             (1.0, theme::DARK.deep),
         );
-        let pointer = response.interact_pointer_pos().filter(|_| response.drag_delta() != Vec2::ZERO);
+        let pointer = response
+            .interact_pointer_pos()
+            .filter(|_| response.drag_delta() != Vec2::ZERO);
         response.on_hover_text(label);
         Some(pointer? - place)
     }

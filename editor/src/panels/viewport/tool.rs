@@ -25,7 +25,14 @@ pub enum Tool {
 }
 
 impl Tool {
-    pub const ALL: [Self; 6] = [Self::Select, Self::Move, Self::Rotate, Self::Scale, Self::Grab, Self::Shoot];
+    pub const ALL: [Self; 6] = [
+        Self::Select,
+        Self::Move,
+        Self::Rotate,
+        Self::Scale,
+        Self::Grab,
+        Self::Shoot,
+    ];
     const GLYPHS: [&str; 6] = [
         icons::CURSOR,
         icons::ARROWS_OUT_CARDINAL,
@@ -36,8 +43,14 @@ impl Tool {
     ];
 
     pub fn label(self) -> &'static str {
-        ["Select", "Move things", "Rotate things", "Scale things", "Grab and throw a body", "Shoot a ball"]
-            [self as usize]
+        [
+            "Select",
+            "Move things",
+            "Rotate things",
+            "Scale things",
+            "Grab and throw a body",
+            "Shoot a ball",
+        ][self as usize]
     }
 
     /// Whether it edits where things start.
@@ -55,7 +68,10 @@ pub struct Tools {
 
 impl Default for Tools {
     fn default() -> Self {
-        Self { speed: 25.0, holding: None }
+        Self {
+            speed: 25.0,
+            holding: None,
+        }
     }
 }
 
@@ -72,8 +88,13 @@ impl Tools {
             desk.order(Order::Snap);
         }
         if desk.viewing.tool == Tool::Shoot {
-            Number { label: "Speed of a shot", range: 0.1..=1000.0, slider: Some(1.0..=100.0), width: 60.0 }
-                .real(ui, &mut self.speed);
+            Number {
+                label: "Speed of a shot",
+                range: 0.1..=1000.0,
+                slider: Some(1.0..=100.0),
+                width: 60.0,
+            }
+            .real(ui, &mut self.speed);
             ui.label(theme::faint("m/s"));
         }
     }
@@ -86,7 +107,9 @@ impl Tools {
     pub fn apply(&mut self, desk: &mut Desk, response: &Response, ray: Option<[Vec3; 2]>) {
         let (shown, (pressed, down)) = (
             desk.simulation.shown(),
-            response.ctx.input(|it| (it.pointer.primary_pressed(), it.pointer.primary_down())),
+            response
+                .ctx
+                .input(|it| (it.pointer.primary_pressed(), it.pointer.primary_down())),
         );
         if self.holding.take_if(|_| !down).is_some() {
             return desk.actions.push(Action::Live(Command::Release));
@@ -95,15 +118,21 @@ impl Tools {
         let command = match (desk.viewing.tool, self.holding) {
             (_, Some([point, normal])) => {
                 let along = (point - eye).dot(normal) / direction.dot(normal).max(0.05);
-                response
-                    .dragged_by(PointerButton::Primary)
-                    .then(|| Command::Drag { to: (eye + direction * along).into() })
+                response.dragged_by(PointerButton::Primary).then(|| Command::Drag {
+                    to: (eye + direction * along).into(),
+                })
             }
             (Tool::Grab, None) if pressed => self.grab(desk, ray),
             (Tool::Shoot, None) if response.clicked() => Some(self.shot(desk, ray)),
             (Tool::Select | Tool::Move | Tool::Rotate | Tool::Scale, None) if response.clicked() => {
                 let picked = pick(&shown.frame, shown.blend, ray).map(|(_, picked)| picked);
-                desk.click(&response.ctx, picked.as_ref().map(|picked| picked.path(&shown.frame)).unwrap_or_default());
+                desk.click(
+                    &response.ctx,
+                    picked
+                        .as_ref()
+                        .map(|picked| picked.path(&shown.frame))
+                        .unwrap_or_default(),
+                );
                 if let Some(Picked::Body(body)) = picked {
                     desk.actions.push(Action::Follow(body.name.to_owned()));
                 }
@@ -121,13 +150,25 @@ impl Tools {
 
     fn grab(&mut self, desk: &Desk, ray @ [eye, direction]: [Vec3; 2]) -> Option<Command> {
         let shown = desk.simulation.shown();
-        let (distance, Picked::Body(body)) = pick(&shown.frame, shown.blend, ray)? else { return None };
-        let (point, pose, authored) =
-            (eye + direction * distance, body.status.pose_at(shown.blend), body.blueprint.body());
-        let normal = if authored.planar { Vec3::Z * direction.z.signum() } else { direction };
+        let (distance, Picked::Body(body)) = pick(&shown.frame, shown.blend, ray)? else {
+            return None;
+        };
+        let (point, pose, authored) = (
+            eye + direction * distance,
+            body.status.pose_at(shown.blend),
+            body.blueprint.body(),
+        );
+        let normal = if authored.planar {
+            Vec3::Z * direction.z.signum()
+        } else {
+            direction
+        };
         self.holding = Some((authored.kind == BodyKind::Dynamic).then_some([point, normal])?);
         let offset = Quat::from_array(pose.rotation).inverse() * (point - Vec3::from(pose.position));
-        Some(Command::Grab { body: body.name.to_owned(), offset: offset.into() })
+        Some(Command::Grab {
+            body: body.name.to_owned(),
+            offset: offset.into(),
+        })
     }
 
     /// Aimed high by as much as it will fall, so that it hits what was clicked.
@@ -142,7 +183,12 @@ impl Tools {
             velocity: velocity.into(),
             ccd: true
         });
-        let name = (1..).map(|number| format!("shot {number}")).find(|name| frame.body(name).is_none());
-        Command::Spawn { name: name.unwrap_or_default(), body: Box::new(body) }
+        let name = (1..)
+            .map(|number| format!("shot {number}"))
+            .find(|name| frame.body(name).is_none());
+        Command::Spawn {
+            name: name.unwrap_or_default(),
+            body: Box::new(body),
+        }
     }
 }

@@ -77,9 +77,21 @@ impl Animator {
     pub fn new(machine: &Machine) -> Self {
         let built = machine.0.clone();
         let values = built.graph.parameters.values().map(start_value).collect();
-        let now =
-            Playback { values, tracks: built.layers.iter().map(|layer| Track::starting(&built, layer)).collect() };
-        Self { built, before: now.clone(), now, seconds: 0.0, given: Yield::default() }
+        let now = Playback {
+            values,
+            tracks: built
+                .layers
+                .iter()
+                .map(|layer| Track::starting(&built, layer))
+                .collect(),
+        };
+        Self {
+            built,
+            before: now.clone(),
+            now,
+            seconds: 0.0,
+            given: Yield::default(),
+        }
     }
 
     /// The graph that it plays.
@@ -101,14 +113,31 @@ impl Animator {
             let same = |was: &Parameter| {
                 std::mem::discriminant(was) == std::mem::discriminant(parameter) && start_value(was) == *value
             };
-            if let Some(place) = old.parameters.position(name).filter(|_| old.parameters.get(name).is_some_and(same)) {
+            if let Some(place) = old
+                .parameters
+                .position(name)
+                .filter(|_| old.parameters.get(name).is_some_and(same))
+            {
                 *value = self.now.values[place];
             }
         }
-        for (track, layer) in self.now.tracks.iter().zip(std::iter::once(None).chain(old.layers.names().map(Some))) {
-            let mut stack: Vec<_> = track.stack.iter().filter_map(|active| self.carried(active, built)).collect();
+        for (track, layer) in self
+            .now
+            .tracks
+            .iter()
+            .zip(std::iter::once(None).chain(old.layers.names().map(Some)))
+        {
+            let mut stack: Vec<_> = track
+                .stack
+                .iter()
+                .filter_map(|active| self.carried(active, built))
+                .collect();
             // What was fading in over a state that has gone shows whole.
-            stack.first_mut().filter(|first| first.offsets.is_empty()).into_iter().for_each(|first| first.via = None);
+            stack
+                .first_mut()
+                .filter(|first| first.offsets.is_empty())
+                .into_iter()
+                .for_each(|first| first.via = None);
             let place = layer.map_or(Some(0), |name| Some(1 + built.graph.layers.position(name)?));
             place
                 .filter(|_| !stack.is_empty())
@@ -123,9 +152,12 @@ impl Animator {
     fn carried(&self, active: &Active, built: &Built) -> Option<Active> {
         let path = &self.built.leaves[active.leaf.index()].path;
         let leaf = LeafId(built.leaves.iter().position(|leaf| leaf.path == *path)? as u32);
-        let via = active
-            .exit(&self.built)
-            .and_then(|old| built.exits.iter().position(|it| it.path == old.path && it.authored.duration > 0.0));
+        let via = active.exit(&self.built).and_then(|old| {
+            built
+                .exits
+                .iter()
+                .position(|it| it.path == old.path && it.authored.duration > 0.0)
+        });
         let fresh = Active::new(built, leaf, via.map(|via| ExitId(via as u32)), active.phase);
         let mut new = Active {
             fade: active.fade,
@@ -135,9 +167,15 @@ impl Animator {
             ..fresh
         };
         let (was, is) = (self.built.graph.state(path)?, built.graph.state(path)?);
-        for (node, _) in built.leaves[leaf.index()].tree.players().filter(|(_, player)| !(player.sync && player.looped))
+        for (node, _) in built.leaves[leaf.index()]
+            .tree
+            .players()
+            .filter(|(_, player)| !(player.sync && player.looped))
         {
-            let old = was.nodes.position(is.nodes.at(node.index())?.0).and_then(|old| active.heads.get(old));
+            let old = was
+                .nodes
+                .position(is.nodes.at(node.index())?.0)
+                .and_then(|old| active.heads.get(old));
             new.heads[node.index()].clock = old.map_or(0.0, |head| head.clock);
         }
         Some(new)
@@ -170,20 +208,38 @@ impl Animator {
 
     /// Takes at most one transition in each layer, then plays on for some seconds.
     pub fn step(&mut self, seconds: f32) {
-        let Self { built, now, before, given, .. } = self;
+        let Self {
+            built,
+            now,
+            before,
+            given,
+            ..
+        } = self;
         before.clone_from(now);
         (self.seconds, given.travel) = (seconds, Travel::default());
         given.cues.clear();
         for (place, layer) in built.layers.iter().enumerate() {
-            let fired =
-                now.tracks[place].judge(built, &now.values, seconds).find(|(_, reason)| *reason == Reason::Fired);
+            let fired = now.tracks[place]
+                .judge(built, &now.values, seconds)
+                .find(|(_, reason)| *reason == Reason::Fired);
             if let Some((exit, _)) = fired {
                 built.exits[exit.index()].spend_triggers(&mut now.values);
-                let sampling = Sampling { built, values: &now.values, skipped: &[] };
-                now.tracks[place]
-                    .enter(exit, layer, sampling, seconds, |poser| pose(&before.tracks[..place], sampling, poser));
+                let sampling = Sampling {
+                    built,
+                    values: &now.values,
+                    skipped: &[],
+                };
+                now.tracks[place].enter(exit, layer, sampling, seconds, |poser| {
+                    pose(&before.tracks[..place], sampling, poser)
+                });
             }
-            now.tracks[place].play(built, &now.values, seconds, (layer.weight.of(&now.values, 1.0), place == 0), given);
+            now.tracks[place].play(
+                built,
+                &now.values,
+                seconds,
+                (layer.weight.of(&now.values, 1.0), place == 0),
+                given,
+            );
         }
         for (value, parameter) in now.values.iter_mut().zip(built.graph.parameters.values()) {
             if matches!(parameter, Parameter::Trigger { .. }) {
@@ -196,7 +252,11 @@ impl Animator {
     pub fn events(&self) -> impl Iterator<Item = Event<'_>> {
         self.given.cues.iter().map(|cue| {
             let reel = &self.built.reels[cue.reel.index()];
-            Event { name: &reel.events[cue.event as usize].1, clip: &reel.name, weight: cue.weight }
+            Event {
+                name: &reel.events[cue.event as usize].1,
+                clip: &reel.name,
+                weight: cue.weight,
+            }
         })
     }
 
@@ -216,7 +276,11 @@ impl Animator {
         layers.zip(&self.now.tracks).filter_map(|(layer, track)| {
             let active = track.stack.last()?;
             let transition = active.exit(&self.built).map(|exit| (&exit.path, active.fade));
-            Some(Playing { layer, state: &self.built.leaves[active.leaf.index()].name, transition })
+            Some(Playing {
+                layer,
+                state: &self.built.leaves[active.leaf.index()].name,
+                transition,
+            })
         })
     }
 
@@ -224,7 +288,10 @@ impl Animator {
     pub fn state_weight(&self, state: &[String]) -> f32 {
         let inside = |active: &Active| f32::from(self.built.leaves[active.leaf.index()].path.starts_with(state));
         let weight = |track: &Track| {
-            track.stack.iter().fold(0.0, |below, it| below + (inside(it) - below) * it.share(&self.built))
+            track
+                .stack
+                .iter()
+                .fold(0.0, |below, it| below + (inside(it) - below) * it.share(&self.built))
         };
         self.now.tracks.iter().map(weight).sum()
     }
@@ -234,7 +301,9 @@ impl Animator {
     #[doc(hidden)]
     pub fn node_weight(&self, state: &[String], node: &str, feeding: Option<&str>) -> f32 {
         let leaf = self.built.leaves.iter().find(|leaf| leaf.path[..] == *state);
-        let Some((leaf, state)) = leaf.zip(self.built.graph.state(state)) else { return 0.0 };
+        let Some((leaf, state)) = leaf.zip(self.built.graph.state(state)) else {
+            return 0.0;
+        };
         let (is, mut total) = (|id: NodeId, name| state.nodes.position(name) == Some(id.index()), 0.0);
         leaf.tree.flow(&self.now.values, &mut |id, feeds, flow| {
             if is(id, node) && feeding.is_none_or(|name| feeds.is_some_and(|feeds| is(feeds, name))) {
@@ -248,9 +317,18 @@ impl Animator {
     #[doc(hidden)]
     pub fn leading_clip(&self) -> Option<ParamPath> {
         let active = self.now.tracks.first()?.stack.last()?;
-        let (leaf, lead) = (&self.built.leaves[active.leaf.index()], |node: &NodeId| active.heads[node.index()].lead);
-        let node = leaf.tree.players().map(|(node, _)| node).max_by(|one, other| lead(one).total_cmp(&lead(other)))?;
-        Some(leaf.path.join(["nodes", self.built.graph.state(&leaf.path)?.nodes.at(node.index())?.0]))
+        let (leaf, lead) = (&self.built.leaves[active.leaf.index()], |node: &NodeId| {
+            active.heads[node.index()].lead
+        });
+        let node = leaf
+            .tree
+            .players()
+            .map(|(node, _)| node)
+            .max_by(|one, other| lead(one).total_cmp(&lead(other)))?;
+        Some(
+            leaf.path
+                .join(["nodes", self.built.graph.state(&leaf.path)?.nodes.at(node.index())?.0]),
+        )
     }
 
     /// Each joint's matrix in the model's space. `blend` runs from 0 at the previous tick to 1 at this one.
@@ -259,7 +337,10 @@ impl Animator {
     }
 
     pub(crate) fn pose(&self, blend: f32, fewer_joints: bool, poser: &mut Poser) -> Pose {
-        let (built, skipped) = (&*self.built, if fewer_joints { &self.built.small_bones[..] } else { &[] });
+        let (built, skipped) = (
+            &*self.built,
+            if fewer_joints { &self.built.small_bones[..] } else { &[] },
+        );
         let of = |Playback { values, tracks }: &Playback, poser: &mut Poser| {
             pose(tracks, Sampling { built, values, skipped }, poser).unwrap_or_else(|| poser.rest(built.rig.skeleton()))
         };
@@ -276,9 +357,9 @@ impl Animator {
 /// Of the lowest layers, if there are any.
 fn pose(tracks: &[Track], sampling: Sampling, poser: &mut Poser) -> Option<Pose> {
     let layers = tracks.iter().zip(&sampling.built.layers);
-    layers.filter(|(track, layer)| !track.stack.is_empty() && layer.weight.of(sampling.values, 1.0) > 0.0).fold(
-        None,
-        |below, (track, layer)| {
+    layers
+        .filter(|(track, layer)| !track.stack.is_empty() && layer.weight.of(sampling.values, 1.0) > 0.0)
+        .fold(None, |below, (track, layer)| {
             // A layer over an empty base lies over the rest pose.
             let below = below.or_else(|| {
                 (!std::ptr::eq(layer, &sampling.built.layers[0])).then(|| poser.rest(sampling.built.rig.skeleton()))
@@ -286,6 +367,5 @@ fn pose(tracks: &[Track], sampling: Sampling, poser: &mut Poser) -> Option<Pose>
             let pose = track.pose(layer, below.as_ref(), sampling, poser);
             below.into_iter().for_each(|below| poser.release(below));
             Some(pose)
-        },
-    )
+        })
 }

@@ -75,7 +75,11 @@ impl DrawnPose {
         };
         let (intervals, joints) = (time * f64::from(rate), animator.rig().skeleton().joints().len());
         let interval = intervals.floor() as i64;
-        let poses = match self.kept.take().filter(|([pose, _], _)| moves_on && pose.len() == joints) {
+        let poses = match self
+            .kept
+            .take()
+            .filter(|([pose, _], _)| moves_on && pose.len() == joints)
+        {
             Some((poses, kept)) if kept == interval => poses,
             Some(([older, newer], kept)) if kept + 1 == interval => {
                 poser.release(older);

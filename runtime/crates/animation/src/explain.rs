@@ -47,8 +47,9 @@ impl fmt::Display for Reason<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let compare = |parameter: &str, now: f32, sign: char, limit: f32| {
             // With enough decimals to tell them apart.
-            let decimals =
-                (2..7).find(|it| now == limit || format!("{now:.it$}") != format!("{limit:.it$}")).unwrap_or(7);
+            let decimals = (2..7)
+                .find(|it| now == limit || format!("{now:.it$}") != format!("{limit:.it$}"))
+                .unwrap_or(7);
             format!("{parameter} {now:.decimals$} needs {sign} {limit:.decimals$}")
         };
         formatter.write_str(&match *self {
@@ -76,11 +77,12 @@ impl Track {
         values: &'v [f32],
         seconds: f32,
     ) -> impl Iterator<Item = (ExitId, Reason<'a>)> + 'v {
-        let ways = self
-            .stack
-            .last()
-            .into_iter()
-            .flat_map(move |current| built.leaves[current.leaf.index()].exits.iter().map(move |id| (current, *id)));
+        let ways = self.stack.last().into_iter().flat_map(move |current| {
+            built.leaves[current.leaf.index()]
+                .exits
+                .iter()
+                .map(move |id| (current, *id))
+        });
         ways.scan(None, move |winner, (current, id)| {
             let exit = &built.exits[id.index()];
             let unmet = exit
@@ -100,7 +102,12 @@ impl Track {
                 .exit_time
                 .map(|cycles| f64::from(cycles - ROUNDING) - current.progress)
                 .filter(|left| *left > 0.0);
-            let reason = match (unmet, early, current.exit(built).filter(|it| !it.authored.interruptible), *winner) {
+            let reason = match (
+                unmet,
+                early,
+                current.exit(built).filter(|it| !it.authored.interruptible),
+                *winner,
+            ) {
                 (Some((condition, now)), ..) => Reason::Unmet(condition, now),
                 (_, Some(left), ..) => Reason::Early(
                     (current.pace > 0.0).then(|| (left / f64::from(current.pace * seconds)).ceil() as u32),
@@ -124,12 +131,20 @@ impl Animator {
         let (built, mut values, mut verdicts) = (&*self.built, self.before.values.clone(), Vec::new());
         let layers = std::iter::once(None).chain(built.graph.layers.names().map(Some));
         for (layer, track) in layers.zip(&self.before.tracks).filter(|_| self.seconds > 0.0) {
-            let state = track.stack.last().map_or("", |current| &built.leaves[current.leaf.index()].name);
+            let state = track
+                .stack
+                .last()
+                .map_or("", |current| &built.leaves[current.leaf.index()].name);
             for (exit, reason) in track.judge(built, &values, self.seconds).collect::<Vec<_>>() {
                 if reason == Reason::Fired {
                     built.exits[exit.index()].spend_triggers(&mut values);
                 }
-                verdicts.push(Verdict { layer, state, transition: &built.exits[exit.index()].path, reason });
+                verdicts.push(Verdict {
+                    layer,
+                    state,
+                    transition: &built.exits[exit.index()].path,
+                    reason,
+                });
             }
         }
         verdicts

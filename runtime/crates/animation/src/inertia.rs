@@ -14,7 +14,11 @@ pub(crate) struct Offset {
 }
 
 fn between(from: &Transform, to: &Transform) -> [Vec3; 3] {
-    [from.translation - to.translation, (from.rotation * to.rotation.inverse()).logarithm(), from.scale - to.scale]
+    [
+        from.translation - to.translation,
+        (from.rotation * to.rotation.inverse()).logarithm(),
+        from.scale - to.scale,
+    ]
 }
 
 /// Each of the two is a pose now, and the same some seconds on.
@@ -26,7 +30,10 @@ pub(crate) fn offsets(source: &[Pose; 2], target: &[Pose; 2], seconds: f32) -> V
         if change[1].length() > 3.0 {
             change[1] = Vec3::ZERO;
         }
-        Offset { apart, parting: change.map(|it| it * (1.0 / seconds)) }
+        Offset {
+            apart,
+            parting: change.map(|it| it * (1.0 / seconds)),
+        }
     };
     (0..source[0].len()).map(offset).collect()
 }

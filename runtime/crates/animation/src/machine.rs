@@ -125,12 +125,23 @@ impl Machine {
     /// Binds a graph's names to each other and to the rig's clips and bones, or lists all that is wrong with it.
     pub fn new(graph: &Graph, rig: &Arc<Rig>) -> Result<Self, Vec<Finding>> {
         let (findings, reels, leaves, exits) = Default::default();
-        let (mut binding, skeleton) = (Binding { graph, rig, findings, reels, leaves, exits }, rig.skeleton());
+        let (mut binding, skeleton) = (
+            Binding {
+                graph,
+                rig,
+                findings,
+                reels,
+                leaves,
+                exits,
+            },
+            rig.skeleton(),
+        );
         for (name, parameter) in graph.parameters.iter() {
             if matches!(parameter, Parameter::Float { min, max, .. } if min > max) {
-                binding
-                    .findings
-                    .push(Finding::new(ParamPath::new(["parameters", name, "min"]), "`min` is above `max`"));
+                binding.findings.push(Finding::new(
+                    ParamPath::new(["parameters", name, "min"]),
+                    "`min` is above `max`",
+                ));
             }
         }
         for (name, mask) in graph.masks.iter().filter(|_| skeleton.joints().len() > 0) {
@@ -138,24 +149,63 @@ impl Machine {
                 .iter()
                 .for_each(|it| _ = binding.check(ParamPath::new(["masks", name, "branches"]), skeleton.find(&it.bone)));
         }
-        graph.clips.names().for_each(|name| _ = binding.reel(name, ParamPath::new(["clips", name])));
-        let (start, whole) = (binding.scope(graph.scope(), &ParamPath::default(), ""), Amount(1.0, None));
-        let mut layers = vec![Stratum { start, weight: whole, additive: false, mask: None, space: Space::Local }];
-        for (path, layer) in graph.layers.iter().map(|(name, layer)| (ParamPath::new(["layers", name]), layer)) {
-            let (start, mask) =
-                (binding.scope(layer.scope(), &path, ""), binding.mask(&layer.mask, path.child("mask")));
-            let weight = binding.amount(layer.weight, &layer.weight_by, path.child("weight_by")).unwrap_or(whole);
-            layers.push(Stratum { start, weight, additive: layer.additive, mask, space: layer.space });
+        graph
+            .clips
+            .names()
+            .for_each(|name| _ = binding.reel(name, ParamPath::new(["clips", name])));
+        let (start, whole) = (
+            binding.scope(graph.scope(), &ParamPath::default(), ""),
+            Amount(1.0, None),
+        );
+        let mut layers = vec![Stratum {
+            start,
+            weight: whole,
+            additive: false,
+            mask: None,
+            space: Space::Local,
+        }];
+        for (path, layer) in graph
+            .layers
+            .iter()
+            .map(|(name, layer)| (ParamPath::new(["layers", name]), layer))
+        {
+            let (start, mask) = (
+                binding.scope(layer.scope(), &path, ""),
+                binding.mask(&layer.mask, path.child("mask")),
+            );
+            let weight = binding
+                .amount(layer.weight, &layer.weight_by, path.child("weight_by"))
+                .unwrap_or(whole);
+            layers.push(Stratum {
+                start,
+                weight,
+                additive: layer.additive,
+                mask,
+                space: layer.space,
+            });
         }
-        let Binding { findings, reels, mut leaves, exits, .. } = binding;
+        let Binding {
+            findings,
+            reels,
+            mut leaves,
+            exits,
+            ..
+        } = binding;
         if !findings.is_empty() {
             return Err(findings);
         }
         let rank = |exit: &ExitId| {
-            (std::cmp::Reverse(exits[exit.index()].authored.priority), exits[exit.index()].path.len(), *exit)
+            (
+                std::cmp::Reverse(exits[exit.index()].authored.priority),
+                exits[exit.index()].path.len(),
+                *exit,
+            )
         };
         leaves.iter_mut().for_each(|leaf| leaf.exits.sort_by_key(rank));
-        let (reaches, masks) = (skeleton.reaches(), graph.masks.values().map(|mask| skeleton.weigh(mask)).collect());
+        let (reaches, masks) = (
+            skeleton.reaches(),
+            graph.masks.values().map(|mask| skeleton.weigh(mask)).collect(),
+        );
         let longest = reaches.iter().copied().fold(0.0, f32::max);
         let small_bones = skeleton
             .joints()
@@ -187,22 +237,30 @@ impl Machine {
 
 impl Binding<'_> {
     pub fn check<T>(&mut self, path: ParamPath, outcome: Result<T, String>) -> Option<T> {
-        outcome.map_err(|message| self.findings.push(Finding::new(path, message))).ok()
+        outcome
+            .map_err(|message| self.findings.push(Finding::new(path, message)))
+            .ok()
     }
 
     pub fn reel(&mut self, name: &str, path: ParamPath) -> Option<(ReelId, &Reel)> {
         if self.reels.get(name).is_none() {
             match Reel::new(self.graph, self.rig, name) {
                 Err(finding) if finding.path.is_empty() => return self.check(path, Err(finding.message)),
-                made => self.reels.insert(name, made.map_err(|finding| self.findings.push(finding)).ok()),
+                made => self
+                    .reels
+                    .insert(name, made.map_err(|finding| self.findings.push(finding)).ok()),
             }
         }
-        Some((ReelId(self.reels.position(name)? as u32), self.reels.get(name)?.as_ref()?))
+        Some((
+            ReelId(self.reels.position(name)? as u32),
+            self.reels.get(name)?.as_ref()?,
+        ))
     }
 
     pub fn amount(&mut self, number: f32, parameter: &str, path: ParamPath) -> Option<Amount> {
-        let parameter =
-            Some(parameter).filter(|it| !it.is_empty()).map(|it| find_parameter(self.graph, it, Wanted::Number));
+        let parameter = Some(parameter)
+            .filter(|it| !it.is_empty())
+            .map(|it| find_parameter(self.graph, it, Wanted::Number));
         Some(Amount(number, self.check(path, parameter.transpose())?))
     }
 
@@ -218,19 +276,36 @@ impl Binding<'_> {
     fn scope(&mut self, scope: Scope, path: &ParamPath, prefix: &str) -> Option<LeafId> {
         let (first, mut spans) = (self.leaves.len(), Named::default());
         for (name, state) in scope.states.iter() {
-            let (path, own, full) = (path.join(["states", name]), self.leaves.len(), format!("{prefix}{name}"));
+            let (path, own, full) = (
+                path.join(["states", name]),
+                self.leaves.len(),
+                format!("{prefix}{name}"),
+            );
             if !state.states.is_empty() && !state.nodes.is_empty() {
                 self.findings.push(Finding::new(
                     path.child("nodes"),
                     format!("`{name}` has both states and nodes; it can only be one of the two"),
                 ));
             }
-            let entry = self.scope(state.scope(), &path, &format!("{full}/")).unwrap_or(LeafId(own as u32));
+            let entry = self
+                .scope(state.scope(), &path, &format!("{full}/"))
+                .unwrap_or(LeafId(own as u32));
             if state.states.is_empty() {
                 let tree = Tree::new(self, &path, state);
-                self.leaves.push(Leaf { path, name: full, tree, exits: Vec::new() });
+                self.leaves.push(Leaf {
+                    path,
+                    name: full,
+                    tree,
+                    exits: Vec::new(),
+                });
             }
-            spans.insert(name, Spanned { leaves: own..self.leaves.len(), entry });
+            spans.insert(
+                name,
+                Spanned {
+                    leaves: own..self.leaves.len(),
+                    entry,
+                },
+            );
         }
         for (name, transition) in scope.transitions.iter() {
             let (path, all) = (path.join(["transitions", name]), first..self.leaves.len());
@@ -239,7 +314,8 @@ impl Binding<'_> {
             }
         }
         let start = Some(scope.start).filter(|it| !it.is_empty()).or(spans.names().next())?;
-        self.check(path.child("start"), find_state(&spans, start)).map(|span| span.entry)
+        self.check(path.child("start"), find_state(&spans, start))
+            .map(|span| span.entry)
     }
 
     fn exit(
@@ -250,8 +326,19 @@ impl Binding<'_> {
         all: Range<usize>,
     ) -> Result<(), Finding> {
         let at = |field: &'static str| move |message| Finding::new(ParamPath::new([field]), message);
-        let Transition { source, from_any, within, exit_time, conditions, .. } = transition;
-        let sources = if *from_any { all } else { find_state(spans, source).map_err(at("source"))?.leaves };
+        let Transition {
+            source,
+            from_any,
+            within,
+            exit_time,
+            conditions,
+            ..
+        } = transition;
+        let sources = if *from_any {
+            all
+        } else {
+            find_state(spans, source).map_err(at("source"))?.leaves
+        };
         let target = find_state(spans, &transition.target).map_err(at("target"))?;
         let narrowed = path.parent().parent().join(["states", source, "states", within]);
         if !from_any && !within.is_empty() && self.graph.state(&narrowed).is_none() {
@@ -271,8 +358,10 @@ impl Binding<'_> {
             }
             Condition::Fired { parameter } => find_parameter(self.graph, parameter, Wanted::Trigger),
         });
-        let (tested, id) =
-            (tested.collect::<Result<_, _>>().map_err(at("conditions"))?, ExitId(self.exits.len() as u32));
+        let (tested, id) = (
+            tested.collect::<Result<_, _>>().map_err(at("conditions"))?,
+            ExitId(self.exits.len() as u32),
+        );
         for (place, leaf) in sources.clone().zip(&mut self.leaves[sources]) {
             let leaves = if *from_any {
                 !target.leaves.contains(&place)
@@ -281,7 +370,12 @@ impl Binding<'_> {
             };
             leaf.exits.extend(leaves.then_some(id));
         }
-        self.exits.push(Exit { path: path.clone(), authored: transition.clone(), target: target.entry, tested });
+        self.exits.push(Exit {
+            path: path.clone(),
+            authored: transition.clone(),
+            target: target.entry,
+            tested,
+        });
         Ok(())
     }
 }

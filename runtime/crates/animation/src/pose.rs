@@ -18,8 +18,16 @@ pub(crate) struct Bundle {
 impl Bundle {
     const IDENTITY: Self = {
         let (zero, one) = (Lanes([0.0; WIDTH]), Lanes([1.0; WIDTH]));
-        let none = Vec3 { x: zero, y: zero, z: zero };
-        Self { translation: none, rotation: Quat { v: none, w: one }, scale: Vec3 { x: one, y: one, z: one } }
+        let none = Vec3 {
+            x: zero,
+            y: zero,
+            z: zero,
+        };
+        Self {
+            translation: none,
+            rotation: Quat { v: none, w: one },
+            scale: Vec3 { x: one, y: one, z: one },
+        }
     };
 
     /// Rotations take the shorter way round.
@@ -27,15 +35,21 @@ impl Bundle {
     fn blend<S: Simd>(&mut self, simd: S, other: &Self, amount: Wide<S>) {
         let (from, to, zero) = (self.rotation.on(simd), other.rotation.on(simd), amount.like(0.0));
         let between =
-            from.scaled(amount.like(1.0) - amount).plus(to.scaled(zero.if_above(from.dot(to), -amount, amount)));
+            from.scaled(amount.like(1.0) - amount)
+                .plus(to.scaled(zero.if_above(from.dot(to), -amount, amount)));
         self.rotation.set(between.unit());
-        self.translation.set(self.translation.on(simd).lerp(other.translation.on(simd), amount));
+        self.translation
+            .set(self.translation.on(simd).lerp(other.translation.on(simd), amount));
         self.scale.set(self.scale.on(simd).lerp(other.scale.on(simd), amount));
     }
 
     #[inline(always)]
     fn matrices<S: Simd>(&self, simd: S) -> [Vec3<Lanes>; 4] {
-        let (axes, scale, mut columns) = (self.rotation.on(simd).axes(), self.scale.on(simd), [self.translation; 4]);
+        let (axes, scale, mut columns) = (
+            self.rotation.on(simd).axes(),
+            self.scale.on(simd),
+            [self.translation; 4],
+        );
         columns[0].set(axes.x * scale.x);
         columns[1].set(axes.y * scale.y);
         columns[2].set(axes.z * scale.z);
@@ -52,7 +66,10 @@ pub struct Pose {
 
 impl Clone for Pose {
     fn clone(&self) -> Self {
-        Self { bundles: self.bundles.clone(), count: self.count }
+        Self {
+            bundles: self.bundles.clone(),
+            count: self.count,
+        }
     }
 
     fn clone_from(&mut self, source: &Self) {
@@ -79,9 +96,23 @@ impl Pose {
 
     #[inline]
     pub(crate) fn get(&self, place: usize) -> Transform {
-        let (Bundle { translation, rotation, scale }, lane) = (&self.bundles[place / WIDTH], place % WIDTH);
-        let rotation = Quat { v: rotation.v.lane(lane), w: rotation.w.0[lane] };
-        Transform { translation: translation.lane(lane), rotation, scale: scale.lane(lane) }
+        let (
+            Bundle {
+                translation,
+                rotation,
+                scale,
+            },
+            lane,
+        ) = (&self.bundles[place / WIDTH], place % WIDTH);
+        let rotation = Quat {
+            v: rotation.v.lane(lane),
+            w: rotation.w.0[lane],
+        };
+        Transform {
+            translation: translation.lane(lane),
+            rotation,
+            scale: scale.lane(lane),
+        }
     }
 
     #[inline]
@@ -114,9 +145,11 @@ impl Pose {
     fn chain<S: Simd>(&self, simd: S, skeleton: &Skeleton, matrices: &mut [Matrix]) {
         let identity = Columns::load(simd, &Affine::IDENTITY.into());
         let mut last = identity;
-        for (first, (bundle, parents)) in
-            (0..).step_by(WIDTH).zip(self.bundles.iter().zip(skeleton.parents[..matrices.len()].chunks(WIDTH)))
-        {
+        for (first, (bundle, parents)) in (0..).step_by(WIDTH).zip(
+            self.bundles
+                .iter()
+                .zip(skeleton.parents[..matrices.len()].chunks(WIDTH)),
+        ) {
             let locals = bundle.matrices(simd);
             for (lane, parent) in (0..WIDTH).zip(parents) {
                 let above = match parent {

@@ -59,8 +59,14 @@ impl Poser {
         self.turns.clear();
         for place in 0..base.len() {
             let mut joint = base.get(place);
-            let (weight, before) = (cover.weight * cover.mask.map_or(1.0, |mask| mask[place]), joint.rotation);
-            let (own, from) = (pose.get(place), reference.as_ref().map(|reference| reference.get(place)));
+            let (weight, before) = (
+                cover.weight * cover.mask.map_or(1.0, |mask| mask[place]),
+                joint.rotation,
+            );
+            let (own, from) = (
+                pose.get(place),
+                reference.as_ref().map(|reference| reference.get(place)),
+            );
             match from {
                 _ if weight <= 0.0 => {}
                 None => joint = joint.lerp(own, weight),
@@ -72,8 +78,11 @@ impl Poser {
             }
             if cover.space == Space::Model {
                 let above = skeleton.parents[place].map_or([Quat::IDENTITY; 4], |parent| self.turns[parent.index()]);
-                let (under, over, zero) =
-                    (above[1] * before, above[2] * own.rotation, above[3] * from.unwrap_or(own).rotation);
+                let (under, over, zero) = (
+                    above[1] * before,
+                    above[2] * own.rotation,
+                    above[3] * from.unwrap_or(own).rotation,
+                );
                 if weight > 0.0 {
                     let wanted = from.map_or_else(
                         || (above[0] * before).nlerp(over, weight),
@@ -103,10 +112,15 @@ pub(crate) struct Cover<'a> {
 }
 
 fn share_of(turn: Quat, share: f32) -> Quat {
-    if share == 1.0 { turn } else { exponential(turn.logarithm() * share) }
+    if share == 1.0 {
+        turn
+    } else {
+        exponential(turn.logarithm() * share)
+    }
 }
 
 /// The rotation that is an axis times radians.
 pub(crate) fn exponential(turn: Vec3) -> Quat {
-    turn.normalized().map_or(Quat::IDENTITY, |axis| Quat::from_axis_angle(axis, turn.length()))
+    turn.normalized()
+        .map_or(Quat::IDENTITY, |axis| Quat::from_axis_angle(axis, turn.length()))
 }

@@ -25,7 +25,12 @@ pub struct Reel {
 }
 
 fn source<'a>(graph: &Graph, rig: &'a Rig, name: &str) -> Result<&'a Clip, String> {
-    let source = graph.clips.get(name).map(|it| it.source.as_str()).filter(|it| !it.is_empty()).unwrap_or(name);
+    let source = graph
+        .clips
+        .get(name)
+        .map(|it| it.source.as_str())
+        .filter(|it| !it.is_empty())
+        .unwrap_or(name);
     match rig.clips().get(source) {
         None if source.is_empty() => Err("no clip is chosen; pick one of the model's".to_owned()),
         found => found.ok_or_else(|| unknown_name("clip", source, rig.clips().names())),
@@ -38,29 +43,53 @@ impl Reel {
         let plain = ClipSettings::default();
         let settings = graph.clips.get(name).unwrap_or(&plain);
         let at = |field: &str, message: String| {
-            Finding::new(ParamPath::new(graph.clips.get(name).iter().flat_map(|_| ["clips", name, field])), message)
+            Finding::new(
+                ParamPath::new(graph.clips.get(name).iter().flat_map(|_| ["clips", name, field])),
+                message,
+            )
         };
         let clip = source(graph, rig, name).map_err(|message| at("source", message))?;
         let clip = if settings.smooth { clip.smoothed() } else { clip.clone() };
         // A graph that is checked without a model has clips with no keys, and then any time will do.
-        let whole = if rig.skeleton().joints().len() == 0 { 1e6 } else { clip.duration() };
-        let span @ [start, end] = settings.trim.map_or([0.0, whole], |Span(start, end)| [start, end.min(whole)]);
+        let whole = if rig.skeleton().joints().len() == 0 {
+            1e6
+        } else {
+            clip.duration()
+        };
+        let span @ [start, end] = settings
+            .trim
+            .map_or([0.0, whole], |Span(start, end)| [start, end.min(whole)]);
         if settings.trim.is_some() && start >= end {
-            return Err(at("trim", format!("the trim leaves nothing of `{name}`, which lasts {whole} s")));
+            return Err(at(
+                "trim",
+                format!("the trim leaves nothing of `{name}`, which lasts {whole} s"),
+            ));
         }
         if let Some(late) = settings.events.iter().find(|event| event.time > whole + 1e-3) {
             return Err(at(
                 "events",
-                format!("the event `{}` is at {} s, but `{name}` lasts {whole} s", late.name, late.time),
+                format!(
+                    "the event `{}` is at {} s, but `{name}` lasts {whole} s",
+                    late.name, late.time
+                ),
             ));
         }
         let share = |time: f32| {
-            (start..=end + 1e-3).contains(&time).then(|| f64::from(((time - start) / (end - start).max(1e-6)).min(1.0)))
+            (start..=end + 1e-3)
+                .contains(&time)
+                .then(|| f64::from(((time - start) / (end - start).max(1e-6)).min(1.0)))
         };
-        let mut events: Vec<_> =
-            settings.events.iter().filter_map(|event| Some((share(event.time)?, event.name.clone()))).collect();
+        let mut events: Vec<_> = settings
+            .events
+            .iter()
+            .filter_map(|event| Some((share(event.time)?, event.name.clone())))
+            .collect();
         events.sort_by(|one, other| one.0.total_cmp(&other.0));
-        let mut feet: Vec<_> = settings.feet.iter().filter_map(|it| Some((share(it.time)?, it.foot))).collect();
+        let mut feet: Vec<_> = settings
+            .feet
+            .iter()
+            .filter_map(|it| Some((share(it.time)?, it.foot)))
+            .collect();
         feet.sort_by(|one, other| one.0.total_cmp(&other.0));
         if feet.len() % 2 == 1 || feet.windows(2).any(|pair| pair[0].1 == pair[1].1) {
             return Err(at(
@@ -74,12 +103,23 @@ impl Reel {
         }
         let reference = Some(&settings.reference).filter(|it| !it.is_empty()).map(|other| {
             let start = graph.clips.get(other).and_then(|it| it.trim).map_or(0.0, |trim| trim.0);
-            source(graph, rig, other).map(|clip| (clip.clone(), start)).map_err(|message| at("reference", message))
+            source(graph, rig, other)
+                .map(|clip| (clip.clone(), start))
+                .map_err(|message| at("reference", message))
         });
         let root = Root::new(&settings.root_motion, &clip, start, rig.skeleton())
             .map_err(|message| at("root_motion", message))?;
         let (name, feet) = (name.to_owned(), feet.into_iter().map(|(share, _)| share).collect());
-        Ok(Self { name, reference: reference.transpose()?, span, looped: settings.looped, events, feet, root, clip })
+        Ok(Self {
+            name,
+            reference: reference.transpose()?,
+            span,
+            looped: settings.looped,
+            events,
+            feet,
+            root,
+            clip,
+        })
     }
 
     /// Where it starts and ends in its clip, in seconds.
@@ -102,7 +142,10 @@ impl Reel {
 
     /// Its root motion from its start to a time of its clip.
     pub fn travel_to(&self, time: f32) -> Travel {
-        self.root.as_ref().map(|root| root.travel(self.span[0], time.max(self.span[0]))).unwrap_or_default()
+        self.root
+            .as_ref()
+            .map(|root| root.travel(self.span[0], time.max(self.span[0])))
+            .unwrap_or_default()
     }
 
     pub(crate) fn sample(&self, time: f32, pose: &mut Pose, skipped: &[bool]) {
@@ -140,7 +183,9 @@ impl Reel {
     pub(crate) fn events_before(&self, cycles: f64, looped: bool) -> u64 {
         let loops = if looped { cycles.floor() } else { 0.0 };
         let within = self.events.partition_point(|(share, _)| *share < cycles - loops);
-        (loops as u64).saturating_mul(self.events.len() as u64).saturating_add(within as u64)
+        (loops as u64)
+            .saturating_mul(self.events.len() as u64)
+            .saturating_add(within as u64)
     }
 
     /// Places among its events.
@@ -151,9 +196,13 @@ impl Reel {
     }
 
     pub(crate) fn travel_between(&self, [from, to]: [f64; 2], looped: bool) -> Travel {
-        let Some(root) = &self.root else { return Travel::default() };
+        let Some(root) = &self.root else {
+            return Travel::default();
+        };
         let to = if looped { to.min(from + MOST_LOOPS) } else { to.min(1.0) };
-        let loops = (from.floor() as u64..to.ceil() as u64).map(|it| it as f64).filter(|_| to > from);
+        let loops = (from.floor() as u64..to.ceil() as u64)
+            .map(|it| it as f64)
+            .filter(|_| to > from);
         loops.fold(Travel::default(), |sum, it| {
             sum.then(root.travel(self.time((from - it).max(0.0)), self.time((to - it).min(1.0))))
         })

@@ -39,7 +39,11 @@ impl Skeleton {
         self.names.push(name.into());
         self.parents.push(parent.filter(|parent| *parent < joint));
         let rotation = Quat::from(rotation).normalized();
-        self.rest.push(Transform { translation: translation.into(), rotation, scale: scale.into() });
+        self.rest.push(Transform {
+            translation: translation.into(),
+            rotation,
+            scale: scale.into(),
+        });
         joint
     }
 
@@ -72,8 +76,9 @@ impl Skeleton {
         for joint in self.joints() {
             let (above, on) = self.parent(joint).map_or((0.0, None), |parent| all[parent.index()]);
             let begins = mask.branches.iter().rfind(|branch| branch.bone == self.name(joint));
-            let on =
-                begins.map(|branch| (branch, above, 1)).or(on.map(|(branch, from, along)| (branch, from, along + 1)));
+            let on = begins
+                .map(|branch| (branch, above, 1))
+                .or(on.map(|(branch, from, along)| (branch, from, along + 1)));
             let weight = |(branch, from, along): On| {
                 from + (branch.weight - from) * (along as f32 / (branch.feather + 1) as f32).min(1.0)
             };
@@ -92,8 +97,12 @@ impl Skeleton {
     /// By joint, at rest: the length of the longest chain from its parent down through it.
     pub(crate) fn reaches(&self) -> Vec<f32> {
         let (rest, mut reaches) = (self.rest_matrices(), vec![0.0_f32; self.names.len()]);
-        for (place, parent) in
-            self.parents.iter().enumerate().rev().filter_map(|(place, parent)| Some((place, (*parent)?.index())))
+        for (place, parent) in self
+            .parents
+            .iter()
+            .enumerate()
+            .rev()
+            .filter_map(|(place, parent)| Some((place, (*parent)?.index())))
         {
             reaches[place] += (Vec3::from(rest[place][3]) - rest[parent][3].into()).length();
             reaches[parent] = reaches[parent].max(reaches[place]);
@@ -145,15 +154,25 @@ impl Skin {
     /// The matrices that take a vertex to its posed place, given each joint's matrix.
     pub fn palette<'a>(&'a self, joints: &'a [Matrix]) -> impl ExactSizeIterator<Item = Matrix> + 'a {
         self.0.iter().map(|(joint, inverse_bind)| {
-            (joints.get(joint.index()).map_or(Affine::IDENTITY, |matrix| (*matrix).into()) * *inverse_bind).into()
+            (joints
+                .get(joint.index())
+                .map_or(Affine::IDENTITY, |matrix| (*matrix).into())
+                * *inverse_bind)
+                .into()
         })
     }
 
     /// Skins one point, as a vertex shader does. An influence is a place in the palette and a weight.
     pub fn point(palette: &[Matrix], influences: impl IntoIterator<Item = (u32, f32)>, point: [f32; 3]) -> [f32; 3] {
         let share = |(place, weight): (u32, f32)| {
-            palette.get(place as usize).map(|matrix| Affine::from(*matrix).point(point.into()) * weight)
+            palette
+                .get(place as usize)
+                .map(|matrix| Affine::from(*matrix).point(point.into()) * weight)
         };
-        influences.into_iter().filter_map(share).fold(Vec3::ZERO, |sum, part| sum + part).into()
+        influences
+            .into_iter()
+            .filter_map(share)
+            .fold(Vec3::ZERO, |sum, part| sum + part)
+            .into()
     }
 }

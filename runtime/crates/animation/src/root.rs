@@ -67,14 +67,25 @@ impl Root {
             }
             name => Some(skeleton.find(name)?),
         };
-        let Some(joint) = joint.filter(|joint| joint.index() < skeleton.rest.len()) else { return Ok(None) };
+        let Some(joint) = joint.filter(|joint| joint.index() < skeleton.rest.len()) else {
+            return Ok(None);
+        };
         let mut chain: Vec<_> = std::iter::successors(Some(joint), |it| skeleton.parent(*it))
             .map(|it| (clip.only(it), skeleton.rest.get(it.index())))
             .collect();
         chain.reverse();
-        let rest = chain.iter().fold((Affine::IDENTITY, Quat::IDENTITY), |above, (_, rest)| below(above, *rest));
-        let mut root =
-            Self { joint, chain, axes: vec3(x.into(), y.into(), z.into()), yaw, home: (rest.0.translation, rest.1) };
+        let rest = chain
+            .iter()
+            .fold((Affine::IDENTITY, Quat::IDENTITY), |above, (_, rest)| {
+                below(above, *rest)
+            });
+        let mut root = Self {
+            joint,
+            chain,
+            axes: vec3(x.into(), y.into(), z.into()),
+            yaw,
+            home: (rest.0.translation, rest.1),
+        };
         root.home.0.y = root.placed(start, root.chain.len()).0.translation.y;
         Ok(Some(root))
     }
@@ -82,15 +93,25 @@ impl Root {
     fn placed(&self, time: f32, depth: usize) -> Placed {
         self.chain[..depth]
             .iter()
-            .fold((Affine::IDENTITY, Quat::IDENTITY), |above, (clip, rest)| below(above, clip.sample_one(time, *rest)))
+            .fold((Affine::IDENTITY, Quat::IDENTITY), |above, (clip, rest)| {
+                below(above, clip.sample_one(time, *rest))
+            })
     }
 
     /// Where the character would have to stand for the joint to be at home.
     fn stance(&self, (matrix, rotation): Placed) -> Travel {
         let turned = rotation * self.home.1.inverse();
-        let mut stance =
-            Travel { offset: [0.0; 3], yaw: if self.yaw { 2.0 * atan2(turned.v.y, turned.w) } else { 0.0 } };
-        stance.offset = (matrix.translation - stance.turn().rotate(self.home.0)).scale(self.axes).into();
+        let mut stance = Travel {
+            offset: [0.0; 3],
+            yaw: if self.yaw {
+                2.0 * atan2(turned.v.y, turned.w)
+            } else {
+                0.0
+            },
+        };
+        stance.offset = (matrix.translation - stance.turn().rotate(self.home.0))
+            .scale(self.axes)
+            .into();
         stance
     }
 
@@ -98,14 +119,26 @@ impl Root {
     pub fn travel(&self, from: f32, to: f32) -> Travel {
         let steps = ((to - from) * 10.0).ceil().clamp(1.0, 1000.0) as u16;
         let at = |step: u16| {
-            self.stance(self.placed(from + (to - from) * (f32::from(step) / f32::from(steps)), self.chain.len()))
+            self.stance(self.placed(
+                from + (to - from) * (f32::from(step) / f32::from(steps)),
+                self.chain.len(),
+            ))
         };
         let leg = |(sum, before): (Travel, Travel), after: Travel| {
             let (offset, turn) = (
-                before.turn().inverse().rotate(Vec3::from(after.offset) - before.offset.into()),
+                before
+                    .turn()
+                    .inverse()
+                    .rotate(Vec3::from(after.offset) - before.offset.into()),
                 after.yaw - before.yaw,
             );
-            (sum.then(Travel { offset: offset.into(), yaw: turn - TAU * ((turn + PI) / TAU).floor() }), after)
+            (
+                sum.then(Travel {
+                    offset: offset.into(),
+                    yaw: turn - TAU * ((turn + PI) / TAU).floor(),
+                }),
+                after,
+            )
         };
         (1..=steps).map(at).fold((Travel::default(), at(0)), leg).0
     }

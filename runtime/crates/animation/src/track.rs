@@ -59,7 +59,17 @@ impl Active {
         for (node, player) in tree.players().filter(|(_, player)| player.sync && player.looped) {
             heads[node.index()].clock = built.reels[player.reel.index()].cycles_at(phase);
         }
-        Self { leaf, via, fade: 0.0, progress: 0.0, pace: 1.0, phase, leader: None, heads, offsets: Vec::new() }
+        Self {
+            leaf,
+            via,
+            fade: 0.0,
+            progress: 0.0,
+            pace: 1.0,
+            phase,
+            leader: None,
+            heads,
+            offsets: Vec::new(),
+        }
     }
 
     pub fn exit<'a>(&self, built: &'a Built) -> Option<&'a Exit> {
@@ -74,7 +84,12 @@ impl Active {
     /// `weight` is its share of its layer, and `carries` says whether that layer moves the character.
     fn play(&mut self, built: &Built, values: &[f32], seconds: f32, (weight, carries): (f32, bool), out: &mut Yield) {
         let tree = &built.leaves[self.leaf.index()].tree;
-        self.heads.iter_mut().for_each(|head| *head = Head { clock: head.clock, ..Head::default() });
+        self.heads.iter_mut().for_each(|head| {
+            *head = Head {
+                clock: head.clock,
+                ..Head::default()
+            }
+        });
         tree.flow(values, &mut |node, _, flow| {
             let head = &mut self.heads[node.index()];
             (head.weight, head.rate, head.lead) = (
@@ -85,21 +100,43 @@ impl Active {
         });
         // Of all that leads and of what is synced: the weighted sums of rates and of periods.
         let [mut all, mut synced] = [[0.0_f64; 2]; 2];
-        for (head, player) in
-            tree.players().map(|(node, it)| (self.heads[node.index()], it)).filter(|(head, _)| head.lead > 0.0)
+        for (head, player) in tree
+            .players()
+            .map(|(node, it)| (self.heads[node.index()], it))
+            .filter(|(head, _)| head.lead > 0.0)
         {
-            let (rate, period) =
-                (f64::from(head.lead * head.rate / head.weight), f64::from(head.lead) * f64::from(player.period));
+            let (rate, period) = (
+                f64::from(head.lead * head.rate / head.weight),
+                f64::from(head.lead) * f64::from(player.period),
+            );
             all = [all[0] + rate, all[1] + period];
             if player.sync {
-                let strides = if player.looped { built.reels[player.reel.index()].strides() } else { 1 };
+                let strides = if player.looped {
+                    built.reels[player.reel.index()].strides()
+                } else {
+                    1
+                };
                 synced = [synced[0] + rate, synced[1] + period / strides as f64];
             }
         }
         let pace = if all[1] > 0.0 { all[0] / all[1] } else { 1.0 };
-        let phase = self.phase + if synced[1] > 0.0 { f64::from(seconds) * synced[0] / synced[1] } else { 0.0 };
+        let phase = self.phase
+            + if synced[1] > 0.0 {
+                f64::from(seconds) * synced[0] / synced[1]
+            } else {
+                0.0
+            };
         self.choose_leader(built);
-        for (node, &Player { reel: id, looped, sync, period }) in tree.players() {
+        for (
+            node,
+            &Player {
+                reel: id,
+                looped,
+                sync,
+                period,
+            },
+        ) in tree.players()
+        {
             let (head, reel) = (&mut self.heads[node.index()], &built.reels[id.index()]);
             let clock = match (sync, looped) {
                 (true, true) => reel.cycles_at(phase),
@@ -154,8 +191,10 @@ impl Active {
             (None, own) => own.unwrap_or_else(|| poser.rest(built.rig.skeleton())),
             (Some(below), None) => poser.copy(below),
             (Some(below), Some(own)) => {
-                let (mut pose, reference) =
-                    (poser.copy(below), layer.additive.then(|| tree.pose(sampling, None, poser)).flatten());
+                let (mut pose, reference) = (
+                    poser.copy(below),
+                    layer.additive.then(|| tree.pose(sampling, None, poser)).flatten(),
+                );
                 let cover = Cover {
                     weight: layer.weight.of(sampling.values, 1.0),
                     mask: built.mask(layer.mask),
@@ -174,7 +213,13 @@ impl Active {
 
 impl Track {
     pub fn starting(built: &Built, layer: &Stratum) -> Self {
-        Self { stack: layer.start.into_iter().map(|start| Active::new(built, start, None, 0.0)).collect() }
+        Self {
+            stack: layer
+                .start
+                .into_iter()
+                .map(|start| Active::new(built, start, None, 0.0))
+                .collect(),
+        }
     }
 
     /// Enters a transition's target. `below` is only called for an inertial fade.
@@ -187,9 +232,18 @@ impl Track {
         below: impl FnOnce(&mut Poser) -> Option<Pose>,
     ) {
         let (built, exit) = (sampling.built, &sampling.built.exits[via.index()]);
-        let phase = self.stack.last().filter(|_| exit.authored.keep_phase).map_or(0.0, |source| source.phase.fract());
+        let phase = self
+            .stack
+            .last()
+            .filter(|_| exit.authored.keep_phase)
+            .map_or(0.0, |source| source.phase.fract());
         let mut target = Self {
-            stack: vec![Active::new(built, exit.target, Some(via).filter(|_| exit.authored.duration > 0.0), phase)],
+            stack: vec![Active::new(
+                built,
+                exit.target,
+                Some(via).filter(|_| exit.authored.duration > 0.0),
+                phase,
+            )],
         };
         if exit.authored.fade == Fade::Inertial && exit.authored.duration > 0.0 && seconds > 0.0 {
             let poser = &mut Poser::default();
@@ -215,7 +269,9 @@ impl Track {
         let mut hidden = 0;
         for (place, active) in self.stack.iter_mut().enumerate().rev() {
             let before = active.share(built);
-            active.fade = active.exit(built).map_or(1.0, |exit| active.fade + seconds / exit.authored.duration);
+            active.fade = active
+                .exit(built)
+                .map_or(1.0, |exit| active.fade + seconds / exit.authored.duration);
             if active.fade >= 1.0 - ROUNDING {
                 (active.fade, active.via) = (1.0, None);
                 active.offsets.clear();

@@ -16,7 +16,9 @@ struct Declared {
 fn doc(attributes: &[Attribute]) -> String {
     let lines = attributes.iter().filter_map(|attribute| match &attribute.meta {
         Meta::NameValue(pair) if pair.path.is_ident("doc") => match &pair.value {
-            Expr::Lit(syn::ExprLit { lit: Lit::Str(text), .. }) => Some(text.value().trim().to_owned()),
+            Expr::Lit(syn::ExprLit {
+                lit: Lit::Str(text), ..
+            }) => Some(text.value().trim().to_owned()),
             _ => None,
         },
         _ => None,
@@ -25,14 +27,24 @@ fn doc(attributes: &[Attribute]) -> String {
 }
 
 fn declared(field: &syn::Field) -> syn::Result<Declared> {
-    let ident = field.ident.clone().ok_or_else(|| syn::Error::new_spanned(field, "a parameter needs a name"))?;
+    let ident = field
+        .ident
+        .clone()
+        .ok_or_else(|| syn::Error::new_spanned(field, "a parameter needs a name"))?;
     let doc = doc(&field.attrs);
     if doc.is_empty() {
-        return Err(syn::Error::new_spanned(field, "a parameter needs a doc comment: it is the tooltip"));
+        return Err(syn::Error::new_spanned(
+            field,
+            "a parameter needs a doc comment: it is the tooltip",
+        ));
     }
     let mut default = quote!(Default::default());
     let mut details = vec![quote!(field.doc = #doc;)];
-    for attribute in field.attrs.iter().filter(|attribute| attribute.path().is_ident("param")) {
+    for attribute in field
+        .attrs
+        .iter()
+        .filter(|attribute| attribute.path().is_ident("param"))
+    {
         attribute.parse_nested_meta(|meta| {
             let key = meta.path.require_ident()?;
             let value = || meta.value()?.parse::<Expr>();
@@ -51,7 +63,12 @@ fn declared(field: &syn::Field) -> syn::Result<Declared> {
             Ok(())
         })?;
     }
-    Ok(Declared { ident, ty: field.ty.clone(), default, details })
+    Ok(Declared {
+        ident,
+        ty: field.ty.clone(),
+        default,
+        details,
+    })
 }
 
 /// The generated pieces for a struct or for one variant.
@@ -69,13 +86,20 @@ fn shape(name: &Ident, attributes: &[Attribute], fields: &Fields, preset: bool) 
     let idents: Vec<_> = fields.iter().map(|field| &field.ident).collect();
     let keys: Vec<_> = idents.iter().map(ToString::to_string).collect();
     let defaults = fields.iter().map(|field| &field.default);
-    let schemas = fields.iter().zip(&keys).map(|(Declared { ty, default, details, .. }, key)| {
-        quote!({
-            let mut field = ::feelwright_params::Field::new::<#ty>(#key, #default);
-            #(#details)*
-            field
-        })
-    });
+    let schemas = fields.iter().zip(&keys).map(
+        |(
+            Declared {
+                ty, default, details, ..
+            },
+            key,
+        )| {
+            quote!({
+                let mut field = ::feelwright_params::Field::new::<#ty>(#key, #default);
+                #(#details)*
+                field
+            })
+        },
+    );
     Ok(Shape {
         record: quote!(::feelwright_params::Record::new(#name, #doc, #preset, vec![#(#schemas),*])),
         default: quote!({ #(#idents: #defaults),* }),
@@ -90,7 +114,11 @@ fn is_preset(attributes: &[Attribute]) -> syn::Result<bool> {
     for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("param")) {
         attribute.parse_nested_meta(|meta| {
             preset = meta.path.is_ident("preset");
-            if preset { Ok(()) } else { Err(meta.error("expected `preset`")) }
+            if preset {
+                Ok(())
+            } else {
+                Err(meta.error("expected `preset`"))
+            }
         })?;
     }
     Ok(preset)
@@ -98,8 +126,13 @@ fn is_preset(attributes: &[Attribute]) -> syn::Result<bool> {
 
 fn record(input: &DeriveInput, fields: &Fields) -> syn::Result<TokenStream> {
     let name = &input.ident;
-    let Shape { record, default, pattern, to_fields, from_fields } =
-        shape(name, &input.attrs, fields, is_preset(&input.attrs)?)?;
+    let Shape {
+        record,
+        default,
+        pattern,
+        to_fields,
+        from_fields,
+    } = shape(name, &input.attrs, fields, is_preset(&input.attrs)?)?;
     Ok(quote! {
         impl Default for #name {
             fn default() -> Self {
@@ -132,7 +165,10 @@ fn record(input: &DeriveInput, fields: &Fields) -> syn::Result<TokenStream> {
 }
 
 fn choice(name: &Ident, data: &DataEnum) -> syn::Result<TokenStream> {
-    let shapes = data.variants.iter().map(|variant| shape(&variant.ident, &variant.attrs, &variant.fields, false));
+    let shapes = data
+        .variants
+        .iter()
+        .map(|variant| shape(&variant.ident, &variant.attrs, &variant.fields, false));
     let shapes = shapes.collect::<syn::Result<Vec<_>>>()?;
     let idents: Vec<_> = data.variants.iter().map(|variant| &variant.ident).collect();
     let keys: Vec<_> = idents.iter().map(ToString::to_string).collect();

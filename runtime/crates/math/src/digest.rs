@@ -21,7 +21,10 @@ pub trait Digest {
 
 /// The hash of some state.
 pub fn hash(state: &(impl Digest + ?Sized)) -> u64 {
-    let mut hasher = Hasher { bits: Some(Xxh3Default::new()), bytes: 0 };
+    let mut hasher = Hasher {
+        bits: Some(Xxh3Default::new()),
+        bytes: 0,
+    };
     state.digest(&mut hasher);
     hasher.bits.map_or(0, |bits| bits.digest())
 }

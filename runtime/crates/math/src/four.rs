@@ -41,6 +41,11 @@ impl<S: Simd> Columns<S> {
     /// Times the matrix in one lane of four columns.
     #[cfg_attr(optimised, inline(always))]
     pub fn times(self, [x, y, z, translation]: &[Vec3<Lanes>; 4], lane: usize) -> Self {
-        Self([self.turn(x, lane), self.turn(y, lane), self.turn(z, lane), self.turn(translation, lane) + self.0[3]])
+        Self([
+            self.turn(x, lane),
+            self.turn(y, lane),
+            self.turn(z, lane),
+            self.turn(translation, lane) + self.0[3],
+        ])
     }
 }

@@ -16,13 +16,21 @@ impl<T: Real> Mat3<T> {
     #[cfg_attr(optimised, inline(always))]
     pub fn transposed(self) -> Self {
         let Self { x, y, z } = self;
-        Self { x: vec3(x.x, y.x, z.x), y: vec3(x.y, y.y, z.y), z: vec3(x.z, y.z, z.z) }
+        Self {
+            x: vec3(x.x, y.x, z.x),
+            y: vec3(x.y, y.y, z.y),
+            z: vec3(x.z, y.z, z.z),
+        }
     }
 
     /// Each column times the matching component.
     #[cfg_attr(optimised, inline(always))]
     pub fn scaled(self, scale: Vec3<T>) -> Self {
-        Self { x: self.x * scale.x, y: self.y * scale.y, z: self.z * scale.z }
+        Self {
+            x: self.x * scale.x,
+            y: self.y * scale.y,
+            z: self.z * scale.z,
+        }
     }
 
     /// The signed volume of the unit cube under this matrix.
@@ -34,12 +42,20 @@ impl<T: Real> Mat3<T> {
 
 impl Mat3 {
     /// Changes nothing.
-    pub const IDENTITY: Self = Self { x: Vec3::X, y: Vec3::Y, z: Vec3::Z };
+    pub const IDENTITY: Self = Self {
+        x: Vec3::X,
+        y: Vec3::Y,
+        z: Vec3::Z,
+    };
 
     /// The matrix whose product with `w` is `v.cross(w)`.
     #[inline]
     pub fn cross(v: Vec3) -> Self {
-        Self { x: vec3(0.0, v.z, -v.y), y: vec3(-v.z, 0.0, v.x), z: vec3(v.y, -v.x, 0.0) }
+        Self {
+            x: vec3(0.0, v.z, -v.y),
+            y: vec3(-v.z, 0.0, v.x),
+            z: vec3(v.y, -v.x, 0.0),
+        }
     }
 
     /// The inverse, or zero when there is none.
@@ -49,7 +65,11 @@ impl Mat3 {
         if !scale.is_finite() {
             return Self::default();
         }
-        let rows = Self { x: self.y.cross(self.z), y: self.z.cross(self.x), z: self.x.cross(self.y) };
+        let rows = Self {
+            x: self.y.cross(self.z),
+            y: self.z.cross(self.x),
+            z: self.x.cross(self.y),
+        };
         rows.scaled(Vec3::splat(scale)).transposed()
     }
 
@@ -69,7 +89,9 @@ impl Mat3 {
             [x.z + z.x, y.z + z.y, 1.0 - x.x - y.y + z.z, x.y - y.x],
             [y.z - z.y, z.x - x.z, x.y - y.x, 1.0 + x.x + y.y + z.z],
         ];
-        let best = (0..4).max_by(|&a, &b| candidates[a][a].total_cmp(&candidates[b][b])).unwrap_or(3);
+        let best = (0..4)
+            .max_by(|&a, &b| candidates[a][a].total_cmp(&candidates[b][b]))
+            .unwrap_or(3);
         Quat::from(candidates[best]).normalized()
     }
 }
@@ -78,9 +100,21 @@ impl From<Quat> for Mat3 {
     #[inline]
     fn from(Quat { v: Vec3 { x, y, z }, w }: Quat) -> Self {
         Self {
-            x: vec3(1.0 - 2.0 * (y * y + z * z), 2.0 * (x * y + w * z), 2.0 * (x * z - w * y)),
-            y: vec3(2.0 * (x * y - w * z), 1.0 - 2.0 * (x * x + z * z), 2.0 * (y * z + w * x)),
-            z: vec3(2.0 * (x * z + w * y), 2.0 * (y * z - w * x), 1.0 - 2.0 * (x * x + y * y)),
+            x: vec3(
+                1.0 - 2.0 * (y * y + z * z),
+                2.0 * (x * y + w * z),
+                2.0 * (x * z - w * y),
+            ),
+            y: vec3(
+                2.0 * (x * y - w * z),
+                1.0 - 2.0 * (x * x + z * z),
+                2.0 * (y * z + w * x),
+            ),
+            z: vec3(
+                2.0 * (x * z + w * y),
+                2.0 * (y * z - w * x),
+                1.0 - 2.0 * (x * x + y * y),
+            ),
         }
     }
 }
@@ -97,7 +131,11 @@ impl<T: Real> Mul for Mat3<T> {
     type Output = Self;
     #[cfg_attr(optimised, inline(always))]
     fn mul(self, other: Self) -> Self {
-        Self { x: self * other.x, y: self * other.y, z: self * other.z }
+        Self {
+            x: self * other.x,
+            y: self * other.y,
+            z: self * other.z,
+        }
     }
 }
 
@@ -105,7 +143,11 @@ impl<T: Real> Add for Mat3<T> {
     type Output = Self;
     #[cfg_attr(optimised, inline(always))]
     fn add(self, other: Self) -> Self {
-        Self { x: self.x + other.x, y: self.y + other.y, z: self.z + other.z }
+        Self {
+            x: self.x + other.x,
+            y: self.y + other.y,
+            z: self.z + other.z,
+        }
     }
 }
 
@@ -113,6 +155,10 @@ impl<T: Real> Sub for Mat3<T> {
     type Output = Self;
     #[cfg_attr(optimised, inline(always))]
     fn sub(self, other: Self) -> Self {
-        Self { x: self.x - other.x, y: self.y - other.y, z: self.z - other.z }
+        Self {
+            x: self.x - other.x,
+            y: self.y - other.y,
+            z: self.z - other.z,
+        }
     }
 }

@@ -35,13 +35,19 @@ impl<T: Real> Quat<T> {
     /// Every component times `factor`.
     #[cfg_attr(optimised, inline(always))]
     pub fn scaled(self, factor: T) -> Self {
-        Self { v: self.v * factor, w: self.w * factor }
+        Self {
+            v: self.v * factor,
+            w: self.w * factor,
+        }
     }
 
     /// The sum of each pair of components.
     #[cfg_attr(optimised, inline(always))]
     pub fn plus(self, other: Self) -> Self {
-        Self { v: self.v + other.v, w: self.w + other.w }
+        Self {
+            v: self.v + other.v,
+            w: self.w + other.w,
+        }
     }
 }
 
@@ -51,7 +57,10 @@ impl Quat {
 
     /// A turn of `radians` about a unit axis.
     pub fn from_axis_angle(axis: Vec3, radians: f32) -> Self {
-        Self { v: axis * sin(radians * 0.5), w: cos(radians * 0.5) }
+        Self {
+            v: axis * sin(radians * 0.5),
+            w: cos(radians * 0.5),
+        }
     }
 
     /// Turns in degrees about the world's X, then Y, then Z.
@@ -64,7 +73,11 @@ impl Quat {
     #[inline]
     pub fn normalized(self) -> Self {
         let length = self.dot(self).sqrt();
-        if length > 1e-12 { self.scaled(1.0 / length) } else { Self::IDENTITY }
+        if length > 1e-12 {
+            self.scaled(1.0 / length)
+        } else {
+            Self::IDENTITY
+        }
     }
 
     /// `self` at 0 and `other` at 1, by the shorter way round, at slightly uneven speed.
@@ -82,13 +95,20 @@ impl Quat {
         }
         let angle = acos(cosine.abs());
         let towards = sin(amount * angle).copysign(cosine);
-        self.scaled(sin((1.0 - amount) * angle)).plus(other.scaled(towards)).normalized()
+        self.scaled(sin((1.0 - amount) * angle))
+            .plus(other.scaled(towards))
+            .normalized()
     }
 
     /// Its axis times its angle, by the shorter way round.
     pub fn logarithm(self) -> Vec3 {
         let sine = self.v.length();
-        self.v * (if sine > 1e-3 { 2.0 * crate::atan2(sine, self.w.abs()) / sine } else { 2.0 } * self.w.signum())
+        self.v
+            * (if sine > 1e-3 {
+                2.0 * crate::atan2(sine, self.w.abs()) / sine
+            } else {
+                2.0
+            } * self.w.signum())
     }
 
     /// This rotation followed by a small turn, given as a world axis times radians.

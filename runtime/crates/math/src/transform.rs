@@ -13,7 +13,11 @@ pub struct Transform {
 
 impl Transform {
     /// Changes nothing.
-    pub const IDENTITY: Self = Self { translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
+    pub const IDENTITY: Self = Self {
+        translation: Vec3::ZERO,
+        rotation: Quat::IDENTITY,
+        scale: Vec3::ONE,
+    };
 
     /// `self` at 0 and `other` at 1, turning by the shorter way round.
     #[inline]
@@ -36,7 +40,10 @@ pub struct Affine {
 
 impl Affine {
     /// Changes nothing.
-    pub const IDENTITY: Self = Self { linear: Mat3::IDENTITY, translation: Vec3::ZERO };
+    pub const IDENTITY: Self = Self {
+        linear: Mat3::IDENTITY,
+        translation: Vec3::ZERO,
+    };
 
     /// Maps a point.
     #[inline]
@@ -48,15 +55,31 @@ impl Affine {
     pub fn to_transform(self) -> Transform {
         let Mat3 { x, y, z } = self.linear;
         let scale = vec3(x.length().copysign(self.linear.determinant()), y.length(), z.length());
-        let rotation = self.linear.scaled(scale.map(|side| if side == 0.0 { 0.0 } else { 1.0 / side })).to_quat();
-        Transform { translation: self.translation, rotation, scale }
+        let rotation = self
+            .linear
+            .scaled(scale.map(|side| if side == 0.0 { 0.0 } else { 1.0 / side }))
+            .to_quat();
+        Transform {
+            translation: self.translation,
+            rotation,
+            scale,
+        }
     }
 }
 
 impl From<Transform> for Affine {
     #[inline]
-    fn from(Transform { translation, rotation, scale }: Transform) -> Self {
-        Self { linear: Mat3::from(rotation).scaled(scale), translation }
+    fn from(
+        Transform {
+            translation,
+            rotation,
+            scale,
+        }: Transform,
+    ) -> Self {
+        Self {
+            linear: Mat3::from(rotation).scaled(scale),
+            translation,
+        }
     }
 }
 
@@ -64,7 +87,10 @@ impl From<[[f32; 3]; 4]> for Affine {
     #[inline]
     fn from(columns: [[f32; 3]; 4]) -> Self {
         let [x, y, z, translation] = columns.map(Vec3::from);
-        Self { linear: Mat3 { x, y, z }, translation }
+        Self {
+            linear: Mat3 { x, y, z },
+            translation,
+        }
     }
 }
 
@@ -81,7 +107,10 @@ impl Mul for Affine {
     /// `other` first, then `self`.
     #[inline]
     fn mul(self, other: Self) -> Self {
-        Self { linear: self.linear * other.linear, translation: self.point(other.translation) }
+        Self {
+            linear: self.linear * other.linear,
+            translation: self.point(other.translation),
+        }
     }
 }
 
@@ -89,6 +118,9 @@ impl Affine {
     /// The map that undoes it, or one to the origin if there is none.
     pub fn inverse(self) -> Self {
         let linear = self.linear.inverse();
-        Self { linear, translation: -(linear * self.translation) }
+        Self {
+            linear,
+            translation: -(linear * self.translation),
+        }
     }
 }

@@ -85,7 +85,11 @@ impl Vec3 {
     /// A unit vector at right angles to this unit vector.
     #[inline]
     pub fn perpendicular(self) -> Self {
-        let across = if self.x.abs() > 0.577 { vec3(self.y, -self.x, 0.0) } else { vec3(0.0, self.z, -self.y) };
+        let across = if self.x.abs() > 0.577 {
+            vec3(self.y, -self.x, 0.0)
+        } else {
+            vec3(0.0, self.z, -self.y)
+        };
         across.normalized().unwrap_or(Self::X)
     }
 

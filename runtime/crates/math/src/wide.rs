@@ -42,7 +42,11 @@ pub fn hold_to_baseline(on: bool) {
 #[doc(hidden)]
 #[inline]
 pub fn level() -> Level {
-    if IS_HELD_BACK.load(Ordering::Relaxed) { Level::baseline() } else { Level::new() }
+    if IS_HELD_BACK.load(Ordering::Relaxed) {
+        Level::baseline()
+    } else {
+        Level::new()
+    }
 }
 
 /// Runs an expression with a token for the best instruction set: `vectorised!(simd => work(simd))`.
@@ -315,9 +319,21 @@ impl<S: Simd> Quat<Wide<S>> {
     pub fn axes(self) -> Mat3<Wide<S>> {
         let (Self { v: Vec3 { x, y, z }, w }, one) = (self, self.w.like(1.0));
         Mat3 {
-            x: vec3(one - (y * y + z * z) * 2.0, (x * y + w * z) * 2.0, (x * z - w * y) * 2.0),
-            y: vec3((x * y - w * z) * 2.0, one - (x * x + z * z) * 2.0, (y * z + w * x) * 2.0),
-            z: vec3((x * z + w * y) * 2.0, (y * z - w * x) * 2.0, one - (x * x + y * y) * 2.0),
+            x: vec3(
+                one - (y * y + z * z) * 2.0,
+                (x * y + w * z) * 2.0,
+                (x * z - w * y) * 2.0,
+            ),
+            y: vec3(
+                (x * y - w * z) * 2.0,
+                one - (x * x + z * z) * 2.0,
+                (y * z + w * x) * 2.0,
+            ),
+            z: vec3(
+                (x * z + w * y) * 2.0,
+                (y * z - w * x) * 2.0,
+                one - (x * x + y * y) * 2.0,
+            ),
         }
     }
 }
@@ -330,8 +346,12 @@ fearless_simd::kernel!(
         let load = |row| __m256::from(f32x8::load_array(avx2, row));
         let store = |row: __m256| f32x8::simd_from(avx2, row).to_array();
         let (a, b, c, d) = (load(rows[0]), load(rows[1]), load(rows[2]), load(rows[3]));
-        let (e, f, g, h) =
-            (_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b), _mm256_unpacklo_ps(c, d), _mm256_unpackhi_ps(c, d));
+        let (e, f, g, h) = (
+            _mm256_unpacklo_ps(a, b),
+            _mm256_unpackhi_ps(a, b),
+            _mm256_unpacklo_ps(c, d),
+            _mm256_unpackhi_ps(c, d),
+        );
         [
             store(_mm256_shuffle_ps::<0x44>(e, g)),
             store(_mm256_shuffle_ps::<0xee>(e, g)),
@@ -352,8 +372,10 @@ fn transposed<S: Simd>(a: f32x4<S>, b: f32x4<S>, c: f32x4<S>, d: f32x4<S>) -> [f
 fn transposed_halves<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = a.simd.level().as_avx2() {
-        let ([e, f, g, h], simd) =
-            (transposed_halves_avx2(avx2, [a.to_array(), b.to_array(), c.to_array(), d.to_array()]), a.simd);
+        let ([e, f, g, h], simd) = (
+            transposed_halves_avx2(avx2, [a.to_array(), b.to_array(), c.to_array(), d.to_array()]),
+            a.simd,
+        );
         return [
             f32x8::load_array(simd, e),
             f32x8::load_array(simd, f),
@@ -363,7 +385,12 @@ fn transposed_halves<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
     }
     let (a, b, c, d) = (a.split(), b.split(), c.split(), d.split());
     let (low, high) = (transposed(a.0, b.0, c.0, d.0), transposed(a.1, b.1, c.1, d.1));
-    [low[0].combine(high[0]), low[1].combine(high[1]), low[2].combine(high[2]), low[3].combine(high[3])]
+    [
+        low[0].combine(high[0]),
+        low[1].combine(high[1]),
+        low[2].combine(high[2]),
+        low[3].combine(high[3]),
+    ]
 }
 
 #[cfg_attr(optimised, inline(always))]
@@ -374,8 +401,12 @@ fn joined<S: Simd>(simd: S, low: Quad, high: Quad) -> f32x8<S> {
 /// From four numbers for each lane to the lanes of each number.
 #[cfg_attr(optimised, inline(always))]
 pub fn columns<S: Simd>(simd: S, [a, b, c, d, e, f, g, h]: [Quad; WIDTH]) -> [Wide<S>; 4] {
-    let [x, y, z, w] =
-        transposed_halves([joined(simd, a, e), joined(simd, b, f), joined(simd, c, g), joined(simd, d, h)]);
+    let [x, y, z, w] = transposed_halves([
+        joined(simd, a, e),
+        joined(simd, b, f),
+        joined(simd, c, g),
+        joined(simd, d, h),
+    ]);
     [Wide(x), Wide(y), Wide(z), Wide(w)]
 }
 
@@ -384,5 +415,14 @@ pub fn columns<S: Simd>(simd: S, [a, b, c, d, e, f, g, h]: [Quad; WIDTH]) -> [Wi
 pub fn quads<S: Simd>([x, y, z, w]: [Wide<S>; 4]) -> [Quad; WIDTH] {
     let [a, b, c, d] = transposed_halves([x.0, y.0, z.0, w.0]);
     let ((a, e), (b, f), (c, g), (d, h)) = (a.split(), b.split(), c.split(), d.split());
-    [a.to_array(), b.to_array(), c.to_array(), d.to_array(), e.to_array(), f.to_array(), g.to_array(), h.to_array()]
+    [
+        a.to_array(),
+        b.to_array(),
+        c.to_array(),
+        d.to_array(),
+        e.to_array(),
+        f.to_array(),
+        g.to_array(),
+        h.to_array(),
+    ]
 }

@@ -16,7 +16,10 @@ fn theirs(rotation: Quat) -> glam::Quat {
 
 #[track_caller]
 fn assert_close(ours: Vec3, theirs: glam::Vec3) {
-    assert!(glam::Vec3::from_array(ours.into()).distance(theirs) < 2e-4, "{ours:?} against {theirs}");
+    assert!(
+        glam::Vec3::from_array(ours.into()).distance(theirs) < 2e-4,
+        "{ours:?} against {theirs}"
+    );
 }
 
 #[test]
@@ -28,7 +31,10 @@ fn rotations_agree() {
         assert_close((a * b).rotate(point), theirs(a) * theirs(b) * their_point);
         assert_close(Mat3::from(a) * point, theirs(a) * their_point);
         assert_close(Mat3::from(a).to_quat().rotate(point), theirs(a) * their_point);
-        assert_close(a.slerp(b, amount).rotate(point), theirs(a).slerp(theirs(b), amount) * their_point);
+        assert_close(
+            a.slerp(b, amount).rotate(point),
+            theirs(a).slerp(theirs(b), amount) * their_point,
+        );
     }
 }
 
@@ -42,11 +48,18 @@ fn a_mirrored_transform_survives_a_matrix_and_inverts() {
     let mut rng = Rng::new(2);
     for _ in 0..200 {
         let scale = vec3(0.5, -2.0, 1.5);
-        let matrix = Affine::from(Transform { translation: vector(&mut rng), rotation: rotation(&mut rng), scale });
+        let matrix = Affine::from(Transform {
+            translation: vector(&mut rng),
+            rotation: rotation(&mut rng),
+            scale,
+        });
         let point = vector(&mut rng);
         let right = glam::Vec3::from_array(matrix.point(point).into());
         assert_close(Affine::from(matrix.to_transform()).point(point), right);
-        assert_close(matrix.linear.inverse() * (matrix.linear * point), glam::Vec3::from_array(point.into()));
+        assert_close(
+            matrix.linear.inverse() * (matrix.linear * point),
+            glam::Vec3::from_array(point.into()),
+        );
     }
 }
 
@@ -57,8 +70,14 @@ fn derived_state_hashes_every_field_and_reuses_buffers() {
         first: Vec<f32>,
         second: Vec<f32>,
     }
-    let one = Sample { first: vec![1.0], second: vec![] };
-    let mut other = Sample { first: Vec::with_capacity(64), second: vec![1.0] };
+    let one = Sample {
+        first: vec![1.0],
+        second: vec![],
+    };
+    let mut other = Sample {
+        first: Vec::with_capacity(64),
+        second: vec![1.0],
+    };
     assert_ne!(hash(&one), hash(&other));
     other.clone_from(&one);
     assert_eq!((hash(&one), other.first.capacity()), (hash(&other), 64));

@@ -39,21 +39,35 @@ impl Document {
 
     /// A new preset file that holds `value`, leaving out what is at its default.
     pub fn create<T: Declared>(path: &Path, value: &T) -> Result<Self, Problem> {
-        Self::from_text(path, Encoding::Utf8, write::preset(path, T::record(), &value.to_value()))
+        Self::from_text(
+            path,
+            Encoding::Utf8,
+            write::preset(path, T::record(), &value.to_value()),
+        )
     }
 
     pub(crate) fn from_text(path: &Path, encoding: Encoding, text: String) -> Result<Self, Problem> {
         let root = parse(&text).map_err(|error| Problem::at(path, &text, error.offset, error.message))?;
-        let document = Self(Arc::new(Inner { path: path.to_owned(), encoding, text, root }));
+        let document = Self(Arc::new(Inner {
+            path: path.to_owned(),
+            encoding,
+            text,
+            root,
+        }));
         document.check_form().map(|()| document)
     }
 
     fn check_form(&self) -> Result<(), Problem> {
         let root = self.root();
         if root.group().is_none_or(|group| group.bracket != Bracket::Round) {
-            return Err(self.problem(root.span.start, "this is not a preset; one starts like `Scene(version: 1)`"));
+            return Err(self.problem(
+                root.span.start,
+                "this is not a preset; one starts like `Scene(version: 1)`",
+            ));
         }
-        let Some(node) = root.child("version") else { return Ok(()) };
+        let Some(node) = root.child("version") else {
+            return Ok(());
+        };
         let message = match self.slice(node).parse::<u64>() {
             Ok(version) if version > u64::from(FORMAT_VERSION) => format!(
                 "this file is version {version}, from a later release; this one reads up to version \
@@ -154,9 +168,14 @@ fn visit_files_of(kind: &Kind, node: &Node, visit: &mut dyn FnMut(&Node, &str)) 
         (Kind::File, Form::Text(reference)) if !reference.is_empty() => visit(node, reference),
         (Kind::Optional(inner), _) => visit_files_of(inner, node.inside_some(), visit),
         (Kind::List(inner) | Kind::Named(inner), _) => {
-            node.items().iter().for_each(|item| visit_files_of(inner, &item.value, visit));
+            node.items()
+                .iter()
+                .for_each(|item| visit_files_of(inner, &item.value, visit));
         }
-        _ => kind.record_at(node).into_iter().for_each(|record| visit_files(record, node, visit)),
+        _ => kind
+            .record_at(node)
+            .into_iter()
+            .for_each(|record| visit_files(record, node, visit)),
     }
 }
 

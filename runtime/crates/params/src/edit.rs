@@ -30,7 +30,11 @@ impl Library {
                 let item = nested_item(&patch, &values, &path, depth, (kind, new), &indent);
                 match (group, node.name()) {
                     (Some(group), _) => {
-                        patch.append(group, &[item], matches!(values.get(&path[..depth]), Some(Value::Named(_))));
+                        patch.append(
+                            group,
+                            &[item],
+                            matches!(values.get(&path[..depth]), Some(Value::Named(_))),
+                        );
                     }
                     (None, Some(variant)) => patch.replace(&node.span, format!("{variant}({item})")),
                     (None, None) => return Err(document.problem(node.span.start, "mend this value in the file first")),
@@ -49,12 +53,19 @@ impl Library {
         path: &ParamPath,
         preset: &Path,
     ) -> Result<(), Problem> {
-        let (_, kind) = record.describe(&self.load(file, record)?.value, path).ok_or_else(|| missing(file, path))?;
+        let (_, kind) = record
+            .describe(&self.load(file, record)?.value, path)
+            .ok_or_else(|| missing(file, path))?;
         self.set(file, record, path, &kind.blank())?;
         let Place { document, path, .. } = self.place(file, record, path)?;
-        let (node, mut patch) =
-            (document.root().get(&path).ok_or_else(|| missing(file, &path))?, Patch::new(&document));
-        patch.replace(&node.span, format!("(from: {})", quoted(&relative(document.path(), preset))));
+        let (node, mut patch) = (
+            document.root().get(&path).ok_or_else(|| missing(file, &path))?,
+            Patch::new(&document),
+        );
+        patch.replace(
+            &node.span,
+            format!("(from: {})", quoted(&relative(document.path(), preset))),
+        );
         self.insert(patch.apply()?);
         Ok(())
     }
@@ -78,7 +89,10 @@ impl Library {
             return Err(Problem::in_file(file, format!("the name `{name}` is taken")));
         }
         self.each_mention(file, record, path, |patch, parent, place| {
-            parent.items()[place].key.iter().for_each(|key| patch.replace(&key.span, quoted(name)));
+            parent.items()[place]
+                .key
+                .iter()
+                .for_each(|key| patch.replace(&key.span, quoted(name)));
         })
     }
 
@@ -93,7 +107,9 @@ impl Library {
         let mut outcome = Err(missing(file, path));
         loop {
             let Place { document, path, .. } = self.place(file, record, path)?;
-            let Some(parent) = document.root().get(&path.parent()) else { return outcome };
+            let Some(parent) = document.root().get(&path.parent()) else {
+                return outcome;
+            };
             let Some(place) = parent.items().iter().position(|item| item.name() == Some(path.name())) else {
                 return outcome;
             };
@@ -116,10 +132,18 @@ impl Library {
         let values = self.load(document.path(), record)?.value;
         let preset = match record.describe(&values, &path) {
             Some((_, Kind::Record(preset))) if preset().preset => preset(),
-            _ => return Err(Problem::in_file(file, format!("`{path}` cannot be a preset of its own"))),
+            _ => {
+                return Err(Problem::in_file(
+                    file,
+                    format!("`{path}` cannot be a preset of its own"),
+                ));
+            }
         };
         if self.load(file, top)?.files.contains_key(target) {
-            return Err(Problem::in_file(target, "this preset is in use here; choose another name"));
+            return Err(Problem::in_file(
+                target,
+                "this preset is in use here; choose another name",
+            ));
         }
         let mut slot = vec![format!("from: {}", quoted(&relative(document.path(), target)))];
         let mut patch = Patch::new(&document);
@@ -127,7 +151,9 @@ impl Library {
         let mut moved = Document::from_text(document.path(), Encoding::Utf8, standalone(&document, &path, preset))?;
         for field in preset.fields.iter().filter(|field| field.role == Role::Placement) {
             let Some(group) = moved.root().group() else { break };
-            let Some(place) = group.items.iter().position(|item| item.name() == Some(field.name)) else { continue };
+            let Some(place) = group.items.iter().position(|item| item.name() == Some(field.name)) else {
+                continue;
+            };
             slot.push(format!("{}: {}", field.name, moved.slice(&group.items[place].value)));
             let mut removal = Patch::new(&moved);
             removal.remove(group, place);
@@ -156,7 +182,11 @@ fn nested_item(
     indent: &str,
 ) -> String {
     let in_named = matches!(all.get(&path[..depth]), Some(Value::Named(_)));
-    let key = if in_named { quoted(&path[depth]) } else { path[depth].clone() };
+    let key = if in_named {
+        quoted(&path[depth])
+    } else {
+        path[depth].clone()
+    };
     let below = |indent: &str| nested_item(patch, all, path, depth + 1, new, indent);
     let value = match all.get(&path[..=depth]) {
         _ if depth + 1 == path.len() => patch.written(new.0, new.1, indent),
@@ -176,16 +206,29 @@ fn standalone(document: &Document, path: &ParamPath, preset: &Record) -> String 
     let inside = document.text()[group.inside.clone()].replace("\r\n", "\n");
     if inside.contains('\n') {
         let indent = format!("\n{}", Patch::new(document).indent_at(group.inside.start));
-        return format!("{}(\n{INDENT}{version},{})\n", preset.name, inside.replace(&indent, "\n"));
+        return format!(
+            "{}(\n{INDENT}{version},{})\n",
+            preset.name,
+            inside.replace(&indent, "\n")
+        );
     }
     // One line becomes a line a field. Cutting at the commas keeps each comment with a field.
     let mut items = vec![version];
     let mut start = group.inside.start;
-    for end in group.items.iter().filter_map(|item| item.comma).chain([group.inside.end]) {
+    for end in group
+        .items
+        .iter()
+        .filter_map(|item| item.comma)
+        .chain([group.inside.end])
+    {
         items.push(document.text()[start..end].trim().to_owned());
         start = end + 1;
     }
     let has_own_field = group.items.last().is_some_and(|last| last.comma.is_none());
-    let comment = if has_own_field { String::new() } else { items.pop().unwrap_or_default() };
+    let comment = if has_own_field {
+        String::new()
+    } else {
+        items.pop().unwrap_or_default()
+    };
     format!("{}({}{comment})\n", preset.name, write::lines(&items, ""))
 }

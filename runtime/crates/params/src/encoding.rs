@@ -44,7 +44,12 @@ fn utf8(file: &Path, bytes: &[u8]) -> Result<String, Problem> {
         return Err(Problem::at(file, valid, offset, message));
     }
     if valid.len() < bytes.len() {
-        return Err(Problem::at(file, valid, valid.len(), "the text here is not UTF-8; save the file as UTF-8"));
+        return Err(Problem::at(
+            file,
+            valid,
+            valid.len(),
+            "the text here is not UTF-8; save the file as UTF-8",
+        ));
     }
     Ok(valid.to_owned())
 }
@@ -54,7 +59,12 @@ fn utf16(file: &Path, bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, 
     let mut text = String::new();
     let whole = char::decode_utf16(pairs.iter().copied().map(unit)).try_for_each(|letter| letter.map(|c| text.push(c)));
     if whole.is_err() || !odd.is_empty() {
-        return Err(Problem::at(file, &text, text.len(), "the UTF-16 text is damaged here; save the file as UTF-8"));
+        return Err(Problem::at(
+            file,
+            &text,
+            text.len(),
+            "the UTF-16 text is damaged here; save the file as UTF-8",
+        ));
     }
     Ok(text)
 }

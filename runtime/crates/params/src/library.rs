@@ -37,7 +37,10 @@ pub(crate) struct Place {
 impl Library {
     /// A library that has read nothing yet.
     pub fn new(source: impl Source + 'static) -> Self {
-        Self { source: Arc::new(source), documents: BTreeMap::new() }
+        Self {
+            source: Arc::new(source),
+            documents: BTreeMap::new(),
+        }
     }
 
     /// Where its bytes come from.
@@ -51,8 +54,10 @@ impl Library {
         if let Some(document) = self.documents.get(&path) {
             return Ok(document.clone());
         }
-        let bytes =
-            self.source.read(&path).map_err(|error| Problem::in_file(&path, format!("cannot be read: {error}")))?;
+        let bytes = self
+            .source
+            .read(&path)
+            .map_err(|error| Problem::in_file(&path, format!("cannot be read: {error}")))?;
         let document = Document::parse(&path, &bytes)?;
         self.insert(document.clone());
         Ok(document)
@@ -85,7 +90,11 @@ impl Library {
             Ok(Place { document, path, .. }) => document.problem(document.root().descend(&path).0.span.start, ""),
             Err(_) => Problem::in_file(file, ""),
         };
-        Problem { path: finding.path, message: finding.message, ..problem }
+        Problem {
+            path: finding.path,
+            message: finding.message,
+            ..problem
+        }
     }
 
     /// The file that an edit of this parameter changes.
@@ -96,19 +105,29 @@ impl Library {
     /// The preset that the slot at `path` takes with `from`, if it takes one.
     pub fn preset_of(&mut self, file: &Path, record: &'static Record, path: &ParamPath) -> Option<PathBuf> {
         let Place { document, path, .. } = self.place(file, record, path).ok()?;
-        Some(sibling(document.path(), document.root().get(&path)?.child("from")?.text()?))
+        Some(sibling(
+            document.path(),
+            document.root().get(&path)?.child("from")?.text()?,
+        ))
     }
 
     /// Where a parameter is written. One that is not written belongs to the nearest preset taken above it.
     pub(crate) fn place(&mut self, file: &Path, record: &'static Record, path: &[String]) -> Result<Place, Problem> {
-        let mut place = Place { document: self.document(file)?, record, path: ParamPath::new(path) };
+        let mut place = Place {
+            document: self.document(file)?,
+            record,
+            path: ParamPath::new(path),
+        };
         let mut visited = vec![place.document.path().to_owned()];
         'follow: loop {
             for (file, record, depth) in slots_above(&place).into_iter().rev() {
                 let path = ParamPath::new(&place.path[depth..]);
                 // An entry that only the overriding file has cannot belong to the preset.
                 let holds = |library: &mut Self| {
-                    path.len() < 2 || library.load(&file, record).is_ok_and(|it| it.value.get(&path.parent()).is_some())
+                    path.len() < 2
+                        || library
+                            .load(&file, record)
+                            .is_ok_and(|it| it.value.get(&path.parent()).is_some())
                 };
                 if let Ok(document) = self.document(&file)
                     && !visited.contains(&file)
@@ -138,13 +157,19 @@ fn slots_above(Place { document, record, path }: &Place) -> Vec<(PathBuf, &'stat
             break;
         }
         let Some(child) = node.child(step) else { return slots };
-        let Some(kind) = field.map(|field| &field.kind).or(entries) else { break };
+        let Some(kind) = field.map(|field| &field.kind).or(entries) else {
+            break;
+        };
         if matches!(kind, Kind::Choice(_)) {
             // A variant replaces the preset's whole.
             slots.clear();
         }
         (node, record) = (child, kind.record_at(child));
-        entries = if let Kind::Named(entry) = kind { Some(entry) } else { None };
+        entries = if let Kind::Named(entry) = kind {
+            Some(entry)
+        } else {
+            None
+        };
     }
     Vec::new()
 }

@@ -14,7 +14,10 @@ pub(crate) struct SyntaxError {
 type Parsed<T> = Result<T, SyntaxError>;
 
 fn fail<T>(offset: usize, message: impl Into<String>) -> Parsed<T> {
-    Err(SyntaxError { offset, message: message.into() })
+    Err(SyntaxError {
+        offset,
+        message: message.into(),
+    })
 }
 
 pub(crate) fn parse(text: &str) -> Parsed<Node> {
@@ -29,7 +32,11 @@ pub(crate) fn parse(text: &str) -> Parsed<Node> {
     }
     let root = parser.value(0)?;
     parser.skip_blank()?;
-    if parser.rest().is_empty() { Ok(root) } else { parser.unexpected("nothing more after the last bracket") }
+    if parser.rest().is_empty() {
+        Ok(root)
+    } else {
+        parser.unexpected("nothing more after the last bracket")
+    }
 }
 
 /// The length of the quoted or raw string that `text` starts with, or `None` if it never ends.
@@ -37,7 +44,10 @@ pub(crate) fn string_length(text: &str) -> Option<usize> {
     if let Some(raw) = text.strip_prefix('r') {
         let hashes = raw.len() - raw.trim_start_matches('#').len();
         let end = format!("\"{}", &raw[..hashes]);
-        return raw.get(hashes + 1..)?.find(&end).map(|inside| 2 + hashes + inside + end.len());
+        return raw
+            .get(hashes + 1..)?
+            .find(&end)
+            .map(|inside| 2 + hashes + inside + end.len());
     }
     let mut escaped = false;
     let close = text.bytes().enumerate().skip(1).find(|&(_, byte)| {
@@ -104,7 +114,10 @@ impl<'a> Parser<'a> {
         let rest = self.rest();
         let message = match rest.chars().next() {
             None => format!("the file is cut short: expected {wanted}"),
-            _ if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| rest.starts_with(marker)) => {
+            _ if ["<<<<<<<", "=======", ">>>>>>>"]
+                .iter()
+                .any(|marker| rest.starts_with(marker)) =>
+            {
                 "this is a merge conflict; keep one side and delete the marker lines".to_owned()
             }
             Some(wide @ '\u{ff01}'..='\u{ff5e}') => {
@@ -129,7 +142,12 @@ impl<'a> Parser<'a> {
             Some('(') => self.group(None, Bracket::Round, depth)?,
             Some('[') => self.group(None, Bracket::Square, depth)?,
             Some('{') => self.group(None, Bracket::Curly, depth)?,
-            _ if ["\"", "r\"", "r#\"", "r##"].iter().any(|opening| rest.starts_with(opening)) => self.string()?,
+            _ if ["\"", "r\"", "r#\"", "r##"]
+                .iter()
+                .any(|opening| rest.starts_with(opening)) =>
+            {
+                self.string()?
+            }
             Some('0'..='9' | '-' | '+' | '.') => {
                 self.take_while(|letter| letter.is_ascii_alphanumeric() || "+-._".contains(letter));
                 Form::Number
@@ -137,7 +155,10 @@ impl<'a> Parser<'a> {
             Some('a'..='z' | 'A'..='Z' | '_') => self.word(depth)?,
             _ => return self.unexpected("a value"),
         };
-        Ok(Node { span: start..self.at, form })
+        Ok(Node {
+            span: start..self.at,
+            form,
+        })
     }
 
     fn string(&mut self) -> Parsed<Form> {
@@ -148,7 +169,10 @@ impl<'a> Parser<'a> {
         let text = match literal.starts_with('"') && !literal.contains('\\') {
             true => literal[1..length - 1].to_owned(),
             false => ron::from_str(literal).or_else(|error| {
-                fail(self.at, format!("{} in this text; in a path, use `/` between folders", error.code))
+                fail(
+                    self.at,
+                    format!("{} in this text; in a path, use `/` between folders", error.code),
+                )
             })?,
         };
         self.at += length;
@@ -156,7 +180,9 @@ impl<'a> Parser<'a> {
     }
 
     fn word(&mut self, depth: usize) -> Parsed<Form> {
-        let word = self.take_while(|letter| letter.is_alphanumeric() || letter == '_').to_owned();
+        let word = self
+            .take_while(|letter| letter.is_alphanumeric() || letter == '_')
+            .to_owned();
         let end = self.at;
         self.skip_blank()?;
         if self.rest().starts_with('(') {
@@ -176,7 +202,12 @@ impl<'a> Parser<'a> {
         loop {
             self.skip_blank()?;
             if self.take(close) {
-                return Ok(Form::Group(Group { name, bracket, inside: start..self.at - 1, items }));
+                return Ok(Form::Group(Group {
+                    name,
+                    bracket,
+                    inside: start..self.at - 1,
+                    items,
+                }));
             }
             if self.rest().is_empty() || self.rest().starts_with([')', ']', '}']) {
                 let line = Position::of(self.text, start).line;
@@ -199,12 +230,19 @@ impl<'a> Parser<'a> {
         if let Form::Word(name) | Form::Text(name) = &value.form
             && self.take(':')
         {
-            key = Some(Key { name: name.clone(), span: value.span });
+            key = Some(Key {
+                name: name.clone(),
+                span: value.span,
+            });
             self.skip_blank()?;
             value = self.value(depth + 1)?;
             self.skip_blank()?;
         }
-        Ok(Item { key, value, comma: self.take(',').then(|| self.at - 1) })
+        Ok(Item {
+            key,
+            value,
+            comma: self.take(',').then(|| self.at - 1),
+        })
     }
 
     fn refuse_decimal_comma(&self, previous: &Item, item: &Item) -> Parsed<()> {

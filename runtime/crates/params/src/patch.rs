@@ -12,7 +12,10 @@ pub(crate) struct Patch<'a> {
 
 impl<'a> Patch<'a> {
     pub fn new(document: &'a Document) -> Self {
-        Self { document, splices: Vec::new() }
+        Self {
+            document,
+            splices: Vec::new(),
+        }
     }
 
     pub fn apply(self) -> Result<Document, Problem> {
@@ -20,7 +23,9 @@ impl<'a> Patch<'a> {
     }
 
     fn line_start(&self, offset: usize) -> usize {
-        self.document.text()[..offset].rfind('\n').map_or(0, |newline| newline + 1)
+        self.document.text()[..offset]
+            .rfind('\n')
+            .map_or(0, |newline| newline + 1)
     }
 
     /// The blank start of the line that holds `offset`.
@@ -58,7 +63,12 @@ impl<'a> Patch<'a> {
         // After any comment that follows the last item.
         let end = group.inside.start + text[group.inside.clone()].trim_end().len();
         let indent = self.indent_in(group);
-        let on_lines = || items.iter().map(|item| format!("\n{indent}{item},")).collect::<String>();
+        let on_lines = || {
+            items
+                .iter()
+                .map(|item| format!("\n{indent}{item},"))
+                .collect::<String>()
+        };
         let closes_on_own_line = text[end..group.inside.end].contains('\n');
         match group.items.last() {
             Some(last) if closes_on_own_line && self.starts_line(last.start()) => {
@@ -79,7 +89,9 @@ impl<'a> Patch<'a> {
         let (text, item) = (self.document.text(), &group.items[place]);
         let after = &text[item.end()..];
         let spaces = after.len() - after.trim_start_matches([' ', '\t']).len();
-        let newline = ["\n", "\r\n"].into_iter().find(|newline| after[spaces..].starts_with(newline));
+        let newline = ["\n", "\r\n"]
+            .into_iter()
+            .find(|newline| after[spaces..].starts_with(newline));
         let previous = place.checked_sub(1).and_then(|before| group.items[before].comma);
         let span = match (newline, previous) {
             (Some(newline), _) if self.starts_line(item.start()) => {
@@ -119,7 +131,9 @@ impl<'a> Patch<'a> {
                 self.change_list(group, inner, old, new);
             }
             (Form::Group(group), ..)
-                if kind.record_at(node).is_some_and(|at| kind.record_of(new).is_some_and(|of| of.name == at.name)) =>
+                if kind
+                    .record_at(node)
+                    .is_some_and(|at| kind.record_of(new).is_some_and(|of| of.name == at.name)) =>
             {
                 self.change_fields(node, group, kind, old, new);
             }
@@ -130,13 +144,17 @@ impl<'a> Patch<'a> {
     fn change_fields(&mut self, node: &Node, group: &Group, kind: &Kind, old: &Value, new: &Value) {
         let mut added = Vec::new();
         for field in kind.record_of(new).into_iter().flat_map(|record| &record.fields) {
-            let (Some(old), Some(new)) = (old.child(field.name), new.child(field.name)) else { continue };
+            let (Some(old), Some(new)) = (old.child(field.name), new.child(field.name)) else {
+                continue;
+            };
             match node.child(field.name) {
                 Some(child) => self.change(child, &field.kind, old, new),
                 None if old == new => {}
-                None => {
-                    added.push(format!("{}: {}", field.name, self.written(&field.kind, new, &self.indent_in(group))))
-                }
+                None => added.push(format!(
+                    "{}: {}",
+                    field.name,
+                    self.written(&field.kind, new, &self.indent_in(group))
+                )),
             }
         }
         self.append(group, &added, false);
@@ -153,8 +171,10 @@ impl<'a> Patch<'a> {
         for (Item { value: node, .. }, (old, new)) in group.items.iter().zip(old.iter().zip(new)) {
             self.change(node, inner, old, new);
         }
-        let added: Vec<_> =
-            new[old.len()..].iter().map(|item| self.written(inner, item, &self.indent_in(group))).collect();
+        let added: Vec<_> = new[old.len()..]
+            .iter()
+            .map(|item| self.written(inner, item, &self.indent_in(group)))
+            .collect();
         self.append(group, &added, false);
     }
 

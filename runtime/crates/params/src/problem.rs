@@ -18,7 +18,10 @@ impl Position {
     pub(crate) fn of(text: &str, offset: usize) -> Self {
         let before = &text[..offset];
         let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
-        Self { line: before.matches('\n').count() + 1, column: before[line_start..].chars().count() + 1 }
+        Self {
+            line: before.matches('\n').count() + 1,
+            column: before[line_start..].chars().count() + 1,
+        }
     }
 }
 
@@ -39,11 +42,19 @@ pub struct Problem {
 impl Problem {
     /// A problem with a file as a whole.
     pub fn in_file(file: &Path, message: impl Into<String>) -> Self {
-        Self { file: file.to_owned(), position: None, path: ParamPath::default(), message: message.into() }
+        Self {
+            file: file.to_owned(),
+            position: None,
+            path: ParamPath::default(),
+            message: message.into(),
+        }
     }
 
     pub(crate) fn at(file: &Path, text: &str, offset: usize, message: impl Into<String>) -> Self {
-        Self { position: Some(Position::of(text, offset)), ..Self::in_file(file, message) }
+        Self {
+            position: Some(Position::of(text, offset)),
+            ..Self::in_file(file, message)
+        }
     }
 }
 
@@ -72,12 +83,18 @@ pub struct Finding {
 impl Finding {
     /// A mistake at a path.
     pub fn new(path: ParamPath, message: impl Into<String>) -> Self {
-        Self { path, message: message.into() }
+        Self {
+            path,
+            message: message.into(),
+        }
     }
 
     /// The same mistake, seen from further up.
     pub fn under(self, parent: &ParamPath) -> Self {
-        Self { path: parent.join(self.path.iter()), message: self.message }
+        Self {
+            path: parent.join(self.path.iter()),
+            message: self.message,
+        }
     }
 }
 
@@ -98,11 +115,18 @@ pub fn unknown_name<'a>(noun: &str, name: &str, known: impl IntoIterator<Item = 
         let other: String = other.chars().take(80).collect();
         strsim::normalized_damerau_levenshtein(&name.to_lowercase(), &other.to_lowercase())
     };
-    let nearest = known.iter().map(|other| (likeness(other), other)).max_by(|a, b| a.0.total_cmp(&b.0));
+    let nearest = known
+        .iter()
+        .map(|other| (likeness(other), other))
+        .max_by(|a, b| a.0.total_cmp(&b.0));
     let advice = match nearest {
         Some((likeness, meant)) if likeness >= 0.6 => format!("; did you mean `{meant}`?"),
         Some(_) => {
-            let listed: Vec<_> = known.iter().take(MOST_LISTED).map(|other| format!("`{other}`")).collect();
+            let listed: Vec<_> = known
+                .iter()
+                .take(MOST_LISTED)
+                .map(|other| format!("`{other}`"))
+                .collect();
             format!(
                 "; the choices are {}{}",
                 listed.join(", "),

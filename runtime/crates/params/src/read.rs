@@ -30,13 +30,25 @@ pub(crate) struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn new(library: &'a mut Library) -> Self {
         let (chain, finished, taken, path, problems, files) = Default::default();
-        Self { library, chain, finished, taken, path, problems, files }
+        Self {
+            library,
+            chain,
+            finished,
+            taken,
+            path,
+            problems,
+            files,
+        }
     }
 
     pub fn load(library: &'a mut Library, document: &Document, record: &'static Record) -> Loaded {
         let mut reader = Self::new(library);
         let value = reader.file(document, record);
-        Loaded { value, problems: reader.problems, files: reader.files }
+        Loaded {
+            value,
+            problems: reader.problems,
+            files: reader.files,
+        }
     }
 
     fn file(&mut self, document: &Document, record: &'static Record) -> Value {
@@ -59,14 +71,20 @@ impl<'a> Reader<'a> {
 
     fn report(&mut self, document: &Document, offset: usize, message: String) {
         if self.problems.len() < MOST_PROBLEMS {
-            self.problems.push(Problem { path: ParamPath::new(&self.path), ..document.problem(offset, message) });
+            self.problems.push(Problem {
+                path: ParamPath::new(&self.path),
+                ..document.problem(offset, message)
+            });
         }
     }
 
     fn mismatch(&mut self, document: &Document, node: &Node, wanted: &str) {
         let written = document.slice(node);
         let start: String = written.lines().next().unwrap_or("").chars().take(40).collect();
-        let (name, more) = (self.path.last().map_or("the file", String::as_str), start.len() < written.len());
+        let (name, more) = (
+            self.path.last().map_or("the file", String::as_str),
+            start.len() < written.len(),
+        );
         let message = format!("`{name}` takes {wanted}, not `{start}{}`", if more { "…" } else { "" });
         self.report(document, node.span.start, message);
     }
@@ -85,7 +103,10 @@ impl<'a> Reader<'a> {
             (Kind::Bool, Form::Word(word)) if word == "true" || word == "false" => *value = Value::Bool(word == "true"),
             (Kind::Bool, _) => self.mismatch(document, node, "`true` or `false`"),
             (Kind::Integer, _) => self.integer(document, field, node, value),
-            (Kind::Number, _) => self.number(document, field, node).into_iter().for_each(|n| *value = Value::Number(n)),
+            (Kind::Number, _) => self
+                .number(document, field, node)
+                .into_iter()
+                .for_each(|n| *value = Value::Number(n)),
             (Kind::Vector(_) | Kind::Span | Kind::Color, _) => self.vector(document, field, kind, node, value),
             (Kind::Text, Form::Text(text)) => *value = Value::Text(text.clone()),
             (Kind::File, Form::Text(text)) if text.is_empty() => *value = kind.blank(),
@@ -110,7 +131,11 @@ impl<'a> Reader<'a> {
 
     fn number(&mut self, document: &Document, field: &Field, node: &Node) -> Option<f32> {
         let digits = document.slice(node).replace('_', "");
-        let number = digits.trim_end_matches("f32").trim_end_matches("f64").parse::<f32>().ok();
+        let number = digits
+            .trim_end_matches("f32")
+            .trim_end_matches("f64")
+            .parse::<f32>()
+            .ok();
         let Some(number) = number.filter(|number| number.is_finite()) else {
             self.mismatch(document, node, "a finite number, such as `0.5`");
             return None;
@@ -134,15 +159,27 @@ impl<'a> Reader<'a> {
         let (count, wanted) = match kind {
             Kind::Vector(count) => (*count, format!("{count} numbers in round brackets")),
             Kind::Span => (2, "a lowest and a highest number, like `(1.0, 2.0)`".to_owned()),
-            _ => (4, "red, green, blue and alpha from 0 to 1, like `(1.0, 0.5, 0.0, 1.0)`".to_owned()),
+            _ => (
+                4,
+                "red, green, blue and alpha from 0 to 1, like `(1.0, 0.5, 0.0, 1.0)`".to_owned(),
+            ),
         };
-        let Some(Group { items, name, .. }) = self.group(document, node, Bracket::Round, &wanted) else { return };
+        let Some(Group { items, name, .. }) = self.group(document, node, Bracket::Round, &wanted) else {
+            return;
+        };
         if items.len() != count || name.is_some() || items.iter().any(|item| item.key.is_some()) {
             let split = items.len() > count && items.windows(2).any(|pair| pair[0].end() == pair[1].start());
-            let hint = if split { " (with decimal points, not decimal commas)" } else { "" };
+            let hint = if split {
+                " (with decimal points, not decimal commas)"
+            } else {
+                ""
+            };
             return self.mismatch(document, node, &format!("{wanted}{hint}"));
         }
-        let numbers: Vec<_> = items.iter().filter_map(|item| self.number(document, field, &item.value)).collect();
+        let numbers: Vec<_> = items
+            .iter()
+            .filter_map(|item| self.number(document, field, &item.value))
+            .collect();
         if let (Kind::Span, [low, high]) = (kind, &numbers[..])
             && low > high
         {
@@ -155,11 +192,19 @@ impl<'a> Reader<'a> {
 
     fn list(&mut self, document: &Document, field: &Field, inner: &Kind, node: &Node, value: &mut Value) {
         let wanted = "a list in square brackets, like `[a, b]`";
-        let Some(group) = self.group(document, node, Bracket::Square, wanted) else { return };
+        let Some(group) = self.group(document, node, Bracket::Square, wanted) else {
+            return;
+        };
         if group.items.iter().any(|item| item.key.is_some()) {
             return self.mismatch(document, node, wanted);
         }
-        *value = Value::List(group.items.iter().map(|item| self.fresh(document, field, inner, &item.value)).collect());
+        *value = Value::List(
+            group
+                .items
+                .iter()
+                .map(|item| self.fresh(document, field, inner, &item.value))
+                .collect(),
+        );
     }
 
     /// The items that have a name of their own; the others are reported.
@@ -204,7 +249,10 @@ impl<'a> Reader<'a> {
             return self.mismatch(document, node, &format!("one of {}, without quotes", listed.join(", ")));
         };
         let Some(variant) = variants.iter().find(|variant| variant.name == name) else {
-            let noun = self.path.last().map_or("choice".to_owned(), |field| field.replace('_', " "));
+            let noun = self
+                .path
+                .last()
+                .map_or("choice".to_owned(), |field| field.replace('_', " "));
             return self.report(document, node.span.start, unknown_name(&noun, name, names));
         };
         *value = variant.variant();
@@ -215,7 +263,9 @@ impl<'a> Reader<'a> {
 
     fn record(&mut self, document: &Document, record: &'static Record, node: &Node, value: &mut Value) {
         let wanted = "fields in round brackets, like `(name: value)`";
-        let Some(group) = self.group(document, node, Bracket::Round, wanted) else { return };
+        let Some(group) = self.group(document, node, Bracket::Round, wanted) else {
+            return;
+        };
         if let Some(name) = group.name.as_ref().filter(|name| *name != record.name) {
             let message = format!("this is written as `{name}`, but `{}` belongs here", record.name);
             return self.report(document, node.span.start, message);
@@ -235,7 +285,9 @@ impl<'a> Reader<'a> {
                 _ => {
                     let noun = format!("{} field", record.name);
                     let known = record.fields.iter().map(|field| field.name);
-                    let known = known.chain(record.preset.then_some("from")).chain(is_root.then_some("version"));
+                    let known = known
+                        .chain(record.preset.then_some("from"))
+                        .chain(is_root.then_some("version"));
                     self.report(document, item.start(), unknown_name(&noun, name, known));
                 }
             }
@@ -244,7 +296,11 @@ impl<'a> Reader<'a> {
 
     fn take_preset(&mut self, document: &Document, record: &'static Record, from: &Node, value: &mut Value) {
         let Some(reference) = from.text() else {
-            return self.report(document, from.span.start, "`from` takes a preset's path in double quotes".to_owned());
+            return self.report(
+                document,
+                from.span.start,
+                "`from` takes a preset's path in double quotes".to_owned(),
+            );
         };
         let file = sibling(document.path(), reference);
         let message = if self.chain.contains(&file) {
@@ -262,7 +318,10 @@ impl<'a> Reader<'a> {
                 Err(problem) if problem.position.is_none() => format!("`{reference}` {}", problem.message),
                 Err(problem) => {
                     if self.files.insert(file, record).is_none() {
-                        self.problems.push(Problem { path: ParamPath::new(&self.path), ..problem });
+                        self.problems.push(Problem {
+                            path: ParamPath::new(&self.path),
+                            ..problem
+                        });
                     }
                     return;
                 }
@@ -276,11 +335,19 @@ impl<'a> Reader<'a> {
 /// is relative to `file`. Returns the path that was changed.
 pub fn assign(record: &'static Record, value: &mut Value, assignment: &str, file: &Path) -> Result<ParamPath, String> {
     let (path, rest) = ParamPath::parse_prefix(assignment)?;
-    let text = rest.strip_prefix('=').ok_or("write it as PATH=VALUE, like physics.substeps=8")?;
+    let text = rest
+        .strip_prefix('=')
+        .ok_or("write it as PATH=VALUE, like physics.substeps=8")?;
     let mut parent = &*value;
     for step in path.iter() {
-        let noun = if matches!(parent, Value::Named(_)) { "entry" } else { "field" };
-        parent = parent.child(step).ok_or_else(|| unknown_name(noun, step, parent.names()))?;
+        let noun = if matches!(parent, Value::Named(_)) {
+            "entry"
+        } else {
+            "field"
+        };
+        parent = parent
+            .child(step)
+            .ok_or_else(|| unknown_name(noun, step, parent.names()))?;
     }
     let (field, kind) = record.describe(value, &path).ok_or("the path leads to no parameter")?;
     let document = Document::from_text(file, Encoding::Utf8, format!("(value: {text}\n)"));
@@ -291,7 +358,11 @@ pub fn assign(record: &'static Record, value: &mut Value, assignment: &str, file
     let mut library = Library::new(Memory::default());
     let mut reader = Reader::new(&mut library);
     // A collection is replaced. Read over the old one, it would only gain entries.
-    let mut changed = if matches!(kind, Kind::Named(_)) { kind.blank() } else { target.clone() };
+    let mut changed = if matches!(kind, Kind::Named(_)) {
+        kind.blank()
+    } else {
+        target.clone()
+    };
     reader.path = path.to_vec();
     reader.read(&document, field, kind, &item.value, &mut changed);
     if let Some(problem) = reader.problems.into_iter().next() {

@@ -193,7 +193,12 @@ pub struct Record {
 impl Record {
     #[doc(hidden)]
     pub fn new(name: &'static str, doc: &'static str, preset: bool, fields: Vec<Field>) -> Self {
-        Self { name, doc, preset, fields }
+        Self {
+            name,
+            doc,
+            preset,
+            fields,
+        }
     }
 
     /// The field of that name.
@@ -207,7 +212,10 @@ impl Record {
     }
 
     pub(crate) fn defaults(&self) -> Vec<(&'static str, Value)> {
-        self.fields.iter().map(|field| (field.name, field.default.clone())).collect()
+        self.fields
+            .iter()
+            .map(|field| (field.name, field.default.clone()))
+            .collect()
     }
 
     /// The declaration behind a path into `value`, which is one of these records. For an entry of a named

@@ -23,14 +23,22 @@ impl Disk {
     /// letter case is meant, so that a project from Windows loads everywhere.
     #[doc(hidden)]
     pub fn locate(path: &Path) -> PathBuf {
-        let Some((folder, name)) = path.parent().zip(path.file_name()).filter(|_| path.symlink_metadata().is_err())
+        let Some((folder, name)) = path
+            .parent()
+            .zip(path.file_name())
+            .filter(|_| path.symlink_metadata().is_err())
         else {
             return path.to_owned();
         };
         let folder = Self::locate(folder);
-        let entries =
-            std::fs::read_dir(Path::new(".").join(&folder)).into_iter().flatten().flatten().map(|it| it.file_name());
-        let alike: Vec<_> = entries.filter(|it| folded(it.as_ref()) == folded(name.as_ref())).collect();
+        let entries = std::fs::read_dir(Path::new(".").join(&folder))
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|it| it.file_name());
+        let alike: Vec<_> = entries
+            .filter(|it| folded(it.as_ref()) == folded(name.as_ref()))
+            .collect();
         folder.join(if let [only] = &alike[..] { only } else { name })
     }
 }
@@ -43,7 +51,11 @@ impl Source for Disk {
     fn read(&self, path: &Path) -> io::Result<Arc<[u8]>> {
         // Locating takes a call for each folder.
         const LONGEST_PATH: usize = 512;
-        let path = &if path.components().count() < LONGEST_PATH { Self::locate(path) } else { path.to_owned() };
+        let path = &if path.components().count() < LONGEST_PATH {
+            Self::locate(path)
+        } else {
+            path.to_owned()
+        };
         let plain = |error: io::Error| match error.kind() {
             io::ErrorKind::NotFound => not_found(),
             _ => error,
@@ -51,13 +63,20 @@ impl Source for Disk {
         // Asked before opening, since opening a pipe waits for its other end.
         let metadata = std::fs::metadata(path).map_err(plain)?;
         if !metadata.is_file() {
-            return Err(io::Error::other(if metadata.is_dir() { "it is a folder" } else { "it is not a plain file" }));
+            return Err(io::Error::other(if metadata.is_dir() {
+                "it is a folder"
+            } else {
+                "it is not a plain file"
+            }));
         }
         if metadata.len() > MOST_BYTES {
             return Err(io::Error::other("it is larger than 1 GiB"));
         }
         let mut bytes = Vec::new();
-        std::fs::File::open(path).map_err(plain)?.take(MOST_BYTES).read_to_end(&mut bytes)?;
+        std::fs::File::open(path)
+            .map_err(plain)?
+            .take(MOST_BYTES)
+            .read_to_end(&mut bytes)?;
         Ok(bytes.into())
     }
 }
@@ -85,7 +104,12 @@ impl Memory {
 impl Source for Memory {
     fn read(&self, path: &Path) -> io::Result<Arc<[u8]>> {
         let path = normalize(path);
-        let alike = || self.0.iter().find(|(own, _)| folded(own) == folded(&path)).map(|(_, bytes)| bytes);
+        let alike = || {
+            self.0
+                .iter()
+                .find(|(own, _)| folded(own) == folded(&path))
+                .map(|(_, bytes)| bytes)
+        };
         self.0.get(&path).or_else(alike).cloned().ok_or_else(not_found)
     }
 }
@@ -118,5 +142,9 @@ pub fn sibling(file: &Path, reference: &str) -> PathBuf {
 pub fn relative(file: &Path, target: &Path) -> String {
     let path = file.parent().and_then(|folder| pathdiff::diff_paths(target, folder));
     let same_drive = !file.has_root() || file.components().next() == target.components().next();
-    path.filter(|_| same_drive).as_deref().unwrap_or(target).to_string_lossy().replace('\\', "/")
+    path.filter(|_| same_drive)
+        .as_deref()
+        .unwrap_or(target)
+        .to_string_lossy()
+        .replace('\\', "/")
 }

@@ -74,7 +74,11 @@ impl Item {
 
 impl Node {
     pub fn group(&self) -> Option<&Group> {
-        if let Form::Group(group) = &self.form { Some(group) } else { None }
+        if let Form::Group(group) = &self.form {
+            Some(group)
+        } else {
+            None
+        }
     }
 
     pub fn items(&self) -> &[Item] {
@@ -115,7 +119,11 @@ impl Node {
     }
 
     pub fn text(&self) -> Option<&str> {
-        if let Form::Text(text) = &self.form { Some(text) } else { None }
+        if let Form::Text(text) = &self.form {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     /// What is inside `Some(...)`, or the node itself: RON may leave `Some` out.

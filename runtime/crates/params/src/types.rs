@@ -49,7 +49,11 @@ impl<const N: usize> Param for [f32; N] {
     }
 
     fn from_value(value: &Value) -> Option<Self> {
-        if let Value::Vector(numbers) = value { numbers.as_slice().try_into().ok() } else { None }
+        if let Value::Vector(numbers) = value {
+            numbers.as_slice().try_into().ok()
+        } else {
+            None
+        }
     }
 }
 
@@ -103,7 +107,11 @@ impl Param for FileRef {
     }
 
     fn from_value(value: &Value) -> Option<Self> {
-        if let Value::File(path) = value { Some(Self(path.clone())) } else { None }
+        if let Value::File(path) = value {
+            Some(Self(path.clone()))
+        } else {
+            None
+        }
     }
 }
 
@@ -135,7 +143,11 @@ impl<T: Param> Param for Vec<T> {
     }
 
     fn from_value(value: &Value) -> Option<Self> {
-        if let Value::List(items) = value { items.iter().map(T::from_value).collect() } else { None }
+        if let Value::List(items) = value {
+            items.iter().map(T::from_value).collect()
+        } else {
+            None
+        }
     }
 }
 
@@ -212,7 +224,10 @@ impl<T> Named<T> {
 
 impl<T> Default for Named<T> {
     fn default() -> Self {
-        Self { entries: Vec::new(), places: HashMap::new() }
+        Self {
+            entries: Vec::new(),
+            places: HashMap::new(),
+        }
     }
 }
 
@@ -230,11 +245,18 @@ impl<T: Param> Param for Named<T> {
     }
 
     fn to_value(&self) -> Value {
-        Value::Named(self.iter().map(|(name, item)| (name.to_owned(), item.to_value())).collect())
+        Value::Named(
+            self.iter()
+                .map(|(name, item)| (name.to_owned(), item.to_value()))
+                .collect(),
+        )
     }
 
     fn from_value(value: &Value) -> Option<Self> {
         let Value::Named(entries) = value else { return None };
-        entries.iter().map(|(name, item)| Some((name, T::from_value(item)?))).collect()
+        entries
+            .iter()
+            .map(|(name, item)| Some((name, T::from_value(item)?)))
+            .collect()
     }
 }

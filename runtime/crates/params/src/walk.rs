@@ -6,7 +6,11 @@ impl Field {
     /// Why a number is not legal here, if it is not.
     pub(crate) fn refuse(&self, number: f32) -> Option<String> {
         let (name, low, high, unit) = (self.name, self.range.start(), self.range.end(), self.unit);
-        let message = || format!("`{name}` is {number}, but must be from {low} to {high} {unit}").trim_end().to_owned();
+        let message = || {
+            format!("`{name}` is {number}, but must be from {low} to {high} {unit}")
+                .trim_end()
+                .to_owned()
+        };
         (!self.range.contains(&number)).then(message)
     }
 }
@@ -38,7 +42,9 @@ type Visit<'a> = dyn FnMut(&[String], &Field, &mut Value) + 'a;
 
 fn walk_record(record: &Record, value: &mut Value, path: &mut Vec<String>, listed: bool, visit: &mut Visit) {
     for field in &record.fields {
-        let Some(child) = value.child_mut(field.name) else { continue };
+        let Some(child) = value.child_mut(field.name) else {
+            continue;
+        };
         let depth = path.len();
         path.extend((!listed).then(|| field.name.to_owned()));
         walk_kind(field, &field.kind, child, path, listed, visit);
@@ -49,10 +55,13 @@ fn walk_record(record: &Record, value: &mut Value, path: &mut Vec<String>, liste
 fn walk_kind(field: &Field, kind: &Kind, value: &mut Value, path: &mut Vec<String>, listed: bool, visit: &mut Visit) {
     match (kind, &mut *value) {
         (Kind::Optional(inner), Value::Optional(item)) => {
-            item.iter_mut().for_each(|item| walk_kind(field, inner, item, path, true, visit));
+            item.iter_mut()
+                .for_each(|item| walk_kind(field, inner, item, path, true, visit));
         }
         (Kind::List(inner), Value::List(items)) => {
-            items.iter_mut().for_each(|item| walk_kind(field, inner, item, path, true, visit));
+            items
+                .iter_mut()
+                .for_each(|item| walk_kind(field, inner, item, path, true, visit));
         }
         (Kind::Named(inner), Value::Named(entries)) => {
             for (name, entry) in entries {

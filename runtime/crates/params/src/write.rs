@@ -36,12 +36,18 @@ pub(crate) fn value(file: &Path, kind: &Kind, value: &Value, indent: &str) -> St
         Kind::Optional(inner) | Kind::List(inner) | Kind::Named(inner) => self::value(file, inner, item, &deeper),
         _ => self::value(file, kind, item, &deeper),
     };
-    let fields = || kind.record_of(value).map_or_else(Vec::new, |record| fields(file, record, value, &deeper));
+    let fields = || {
+        kind.record_of(value)
+            .map_or_else(Vec::new, |record| fields(file, record, value, &deeper))
+    };
     match value {
         Value::Bool(flag) => flag.to_string(),
         Value::Integer(count) => count.to_string(),
         Value::Number(amount) => number(*amount),
-        Value::Vector(numbers) => format!("({})", numbers.iter().copied().map(number).collect::<Vec<_>>().join(", ")),
+        Value::Vector(numbers) => format!(
+            "({})",
+            numbers.iter().copied().map(number).collect::<Vec<_>>().join(", ")
+        ),
         Value::Text(text) => quoted(text),
         Value::File(path) if path.as_os_str().is_empty() => quoted(""),
         Value::File(path) => quoted(&relative(file, path)),
@@ -50,8 +56,10 @@ pub(crate) fn value(file: &Path, kind: &Kind, value: &Value, indent: &str) -> St
         Value::List(items) => format!("[{}]", fitted(&items.iter().map(inner).collect::<Vec<_>>(), indent)),
         Value::Named(entries) if entries.is_empty() => "{}".to_owned(),
         Value::Named(entries) => {
-            let items: Vec<_> =
-                entries.iter().map(|(name, item)| format!("{}: {}", quoted(name), inner(item))).collect();
+            let items: Vec<_> = entries
+                .iter()
+                .map(|(name, item)| format!("{}: {}", quoted(name), inner(item)))
+                .collect();
             format!("{{{}}}", lines(&items, indent))
         }
         Value::Record(_) => format!("({})", fitted(&fields(), indent)),
@@ -64,7 +72,9 @@ pub(crate) fn value(file: &Path, kind: &Kind, value: &Value, indent: &str) -> St
 fn fields(file: &Path, record: &Record, of: &Value, indent: &str) -> Vec<String> {
     let keep_all = matches!(of, Value::Variant(..));
     let written = record.fields.iter().filter_map(|field| {
-        let child = of.child(field.name).filter(|child| keep_all || **child != field.default)?;
+        let child = of
+            .child(field.name)
+            .filter(|child| keep_all || **child != field.default)?;
         Some(format!("{}: {}", field.name, value(file, &field.kind, child, indent)))
     });
     written.collect()
@@ -73,7 +83,11 @@ fn fields(file: &Path, record: &Record, of: &Value, indent: &str) -> Vec<String>
 /// On one line if that fits, leaving room for a key before it.
 fn fitted(items: &[String], indent: &str) -> String {
     let line = items.join(", ");
-    if indent.len() + 20 + line.len() <= LINE_WIDTH && !line.contains('\n') { line } else { lines(items, indent) }
+    if indent.len() + 20 + line.len() <= LINE_WIDTH && !line.contains('\n') {
+        line
+    } else {
+        lines(items, indent)
+    }
 }
 
 pub(crate) fn lines(items: &[String], indent: &str) -> String {

@@ -62,7 +62,10 @@ pub struct Instance {
 }
 
 fn authored(effect: &Effect) -> Place {
-    Place { position: effect.position.into(), rotation: Quat::from_degrees(effect.rotation) }
+    Place {
+        position: effect.position.into(),
+        rotation: Quat::from_degrees(effect.rotation),
+    }
 }
 
 impl Instance {
@@ -108,7 +111,10 @@ impl Instance {
     /// Says where it is by the end of the next step, which spreads its particles along the way. The rotation is a
     /// quaternion: x, y, z, w.
     pub fn move_to(&mut self, position: [f32; 3], rotation: [f32; 4]) {
-        self.places[2] = Place { position: position.into(), rotation: Quat::from(rotation).normalized() };
+        self.places[2] = Place {
+            position: position.into(),
+            rotation: Quat::from(rotation).normalized(),
+        };
     }
 
     /// Puts it somewhere at once, with nothing along the way.
@@ -147,7 +153,9 @@ impl Instance {
             (new.clock, new.seconds, new.distance) = (self.clock, self.seconds, self.distance);
             (new.variation, new.strength, new.stopped) = (self.variation, self.strength, self.stopped);
             for (spawner, (name, emitter)) in new.spawners.iter_mut().zip(effect.emitters.iter()) {
-                let Some((place, was)) = old.emitters.position(name).zip(old.emitters.get(name)) else { continue };
+                let Some((place, was)) = old.emitters.position(name).zip(old.emitters.get(name)) else {
+                    continue;
+                };
                 std::mem::swap(spawner, &mut self.spawners[place]);
                 spawner.fit(emitter);
                 match (was.space, emitter.space) {
@@ -180,8 +188,18 @@ impl Instance {
 
     fn tick(&self, seconds: f32) -> Option<Tick> {
         let ([_, from, to], detail) = (self.places, &self.effect.detail);
-        let share = self.strength * if self.distance > detail.thin_beyond { detail.thin_to } else { 1.0 };
-        (!self.dormant && seconds > 0.0).then_some(Tick { clock: self.clock, seconds, places: [from, to], share })
+        let share = self.strength
+            * if self.distance > detail.thin_beyond {
+                detail.thin_to
+            } else {
+                1.0
+            };
+        (!self.dormant && seconds > 0.0).then_some(Tick {
+            clock: self.clock,
+            seconds,
+            places: [from, to],
+            share,
+        })
     }
 
     /// The half of a step that needs no budget, and so can be on any thread. Returns how many died.
@@ -198,7 +216,9 @@ impl Instance {
     /// The other half.
     #[doc(hidden)]
     pub fn emit(&mut self, seconds: f32, room: &mut i64) {
-        let (Some(tick), emitters) = (&self.tick(seconds), &self.effect.emitters) else { return };
+        let (Some(tick), emitters) = (&self.tick(seconds), &self.effect.emitters) else {
+            return;
+        };
         let [from, to] = tick.places;
         for (place, emitter) in emitters.values().enumerate() {
             let mut dead = std::mem::take(&mut self.spawners[place].dead);
@@ -206,7 +226,8 @@ impl Instance {
                 let Some((own, settings)) = emitters.position(&child.emitter).zip(emitters.get(&child.emitter)) else {
                     continue;
                 };
-                dead.iter().for_each(|it| self.spawners[own].succeed(settings, tick, it, child.count, room));
+                dead.iter()
+                    .for_each(|it| self.spawners[own].succeed(settings, tick, it, child.count, room));
             }
             dead.clear();
             self.spawners[place].dead = dead;
@@ -219,7 +240,12 @@ impl Instance {
     }
 
     fn is_emitting(&self) -> bool {
-        !self.stopped && self.effect.emitters.values().any(|emitter| Spawner::has_more(emitter, self.clock))
+        !self.stopped
+            && self
+                .effect
+                .emitters
+                .values()
+                .any(|emitter| Spawner::has_more(emitter, self.clock))
     }
 
     fn settle(&mut self) {
@@ -237,7 +263,12 @@ impl Instance {
 
     /// Its particles, counted over all of its emitters and all of its playings.
     pub fn tally(&self) -> Tally {
-        let own = |(Spawner { pool, spawned, dropped, .. }, emitter): (&Spawner, &Emitter)| Tally {
+        let own = |(
+            Spawner {
+                pool, spawned, dropped, ..
+            },
+            emitter,
+        ): (&Spawner, &Emitter)| Tally {
             alive: pool.len() as u64,
             spawned: *spawned,
             dropped: *dropped,
@@ -248,19 +279,27 @@ impl Instance {
 
     /// The particles to draw, for each emitter in order. There are none while it is too far from the viewer.
     pub fn streams(&self) -> impl Iterator<Item = (&Emitter, impl ExactSizeIterator<Item = Sprite>)> {
-        let most = if self.distance > self.effect.detail.hide_beyond { 0 } else { usize::MAX };
-        self.effect.emitters.values().zip(&self.spawners).map(move |(emitter, spawner)| {
-            let sprites = spawner.pool.iter().take(most).map(move |mut particle| {
-                if emitter.space == Space::Local {
-                    let [from, to] = [0, 1].map(|it| self.places[it].point(particle.position));
-                    let carried = (to - from) * (1.0 / self.seconds);
-                    (particle.position, particle.velocity) =
-                        (to, self.places[1].rotation.rotate(particle.velocity) + carried);
-                }
-                Sprite::new(emitter, particle)
-            });
-            (emitter, sprites)
-        })
+        let most = if self.distance > self.effect.detail.hide_beyond {
+            0
+        } else {
+            usize::MAX
+        };
+        self.effect
+            .emitters
+            .values()
+            .zip(&self.spawners)
+            .map(move |(emitter, spawner)| {
+                let sprites = spawner.pool.iter().take(most).map(move |mut particle| {
+                    if emitter.space == Space::Local {
+                        let [from, to] = [0, 1].map(|it| self.places[it].point(particle.position));
+                        let carried = (to - from) * (1.0 / self.seconds);
+                        (particle.position, particle.velocity) =
+                            (to, self.places[1].rotation.rotate(particle.velocity) + carried);
+                    }
+                    Sprite::new(emitter, particle)
+                });
+                (emitter, sprites)
+            })
     }
 
     /// The same, all in a row.

@@ -19,7 +19,10 @@ impl Place {
     }
 
     pub fn inverse(self) -> Self {
-        Self { position: self.rotation.inverse().rotate(-self.position), rotation: self.rotation.inverse() }
+        Self {
+            position: self.rotation.inverse().rotate(-self.position),
+            rotation: self.rotation.inverse(),
+        }
     }
 
     pub fn lerp(self, other: Self, amount: f32) -> Self {
@@ -43,10 +46,25 @@ pub(crate) struct Plane {
 impl Plane {
     /// `space` is where the particles' space is in the world.
     pub fn new(bounce: Bounce, space: Place) -> Option<Self> {
-        let Bounce::Plane { normal, height, restitution, friction, kills } = bounce else { return None };
+        let Bounce::Plane {
+            normal,
+            height,
+            restitution,
+            friction,
+            kills,
+        } = bounce
+        else {
+            return None;
+        };
         let normal = Vec3::from(normal).normalized()?;
         let height = height - normal.dot(space.position);
-        Some(Self { normal: space.rotation.inverse().rotate(normal), height, restitution, friction, kills })
+        Some(Self {
+            normal: space.rotation.inverse().rotate(normal),
+            height,
+            restitution,
+            friction,
+            kills,
+        })
     }
 
     /// A bit for each lane that is below it.
@@ -88,10 +106,17 @@ impl Flight {
         let (lost, decay) = (drag * seconds, exp(-drag * seconds));
         // The closed forms divide nothing by nothing as the drag goes to zero.
         let (once, twice) = match lost < 0.1 {
-            true => (1.0 - lost * (0.5 - lost * (1.0 / 6.0 - lost / 24.0)), 0.5 - lost * (1.0 / 6.0 - lost / 24.0)),
+            true => (
+                1.0 - lost * (0.5 - lost * (1.0 / 6.0 - lost / 24.0)),
+                0.5 - lost * (1.0 / 6.0 - lost / 24.0),
+            ),
             false => ((1.0 - decay) / lost, (1.0 - (1.0 - decay) / lost) / lost),
         };
-        Self { decay, once: once * seconds, twice: twice * seconds * seconds }
+        Self {
+            decay,
+            once: once * seconds,
+            twice: twice * seconds * seconds,
+        }
     }
 
     #[inline]
@@ -104,7 +129,10 @@ impl Flight {
     #[inline(always)]
     pub fn of_lanes<S: Simd>(self, [position, velocity, pull]: [Vec3<Wide<S>>; 3]) -> [Vec3<Wide<S>>; 2] {
         let (decay, once, twice) = (pull.x.like(self.decay), pull.x.like(self.once), pull.x.like(self.twice));
-        [position + (velocity * once + pull * twice), (velocity * decay + pull * once).flushed()]
+        [
+            position + (velocity * once + pull * twice),
+            (velocity * decay + pull * once).flushed(),
+        ]
     }
 }
 

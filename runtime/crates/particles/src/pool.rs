@@ -149,16 +149,40 @@ impl Pool {
     }
 
     #[inline]
-    fn set(&mut self, place: usize, Particle { position, velocity, age, lifetime, traits }: Particle) {
+    fn set(
+        &mut self,
+        place: usize,
+        Particle {
+            position,
+            velocity,
+            age,
+            lifetime,
+            traits,
+        }: Particle,
+    ) {
         self.bundles[place / WIDTH].set(place % WIDTH, position, velocity, [age, lifetime]);
         self.traits[place] = traits;
     }
 
     #[inline]
     fn get(&self, place: usize) -> Particle {
-        let (Bundle { position, velocity, age, lifetime }, lane) = (&self.bundles[place / WIDTH], place % WIDTH);
+        let (
+            Bundle {
+                position,
+                velocity,
+                age,
+                lifetime,
+            },
+            lane,
+        ) = (&self.bundles[place / WIDTH], place % WIDTH);
         let (position, velocity) = (position.lane(lane), velocity.lane(lane));
-        Particle { position, velocity, age: age.0[lane], lifetime: lifetime.0[lane], traits: self.traits[place] }
+        Particle {
+            position,
+            velocity,
+            age: age.0[lane],
+            lifetime: lifetime.0[lane],
+            traits: self.traits[place],
+        }
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Particle> {
@@ -171,7 +195,11 @@ impl Pool {
             let it = self.get(place);
             self.set(
                 place,
-                Particle { position: by.point(it.position), velocity: by.rotation.rotate(it.velocity), ..it },
+                Particle {
+                    position: by.point(it.position),
+                    velocity: by.rotation.rotate(it.velocity),
+                    ..it
+                },
             );
         }
     }
@@ -185,9 +213,19 @@ impl Pool {
         (seconds, clock): (f32, f64),
         mut dead: Option<&mut Vec<Particle>>,
     ) {
-        let (flight, scale, drift) =
-            (Flight::new(emitter.drag, seconds), 1.0 / emitter.swirl_size, (clock * 0.4).fract() as f32);
-        let wind = &Wind { medium, flight, seconds, turbulence: emitter.turbulence, scale, drift };
+        let (flight, scale, drift) = (
+            Flight::new(emitter.drag, seconds),
+            1.0 / emitter.swirl_size,
+            (clock * 0.4).fract() as f32,
+        );
+        let wind = &Wind {
+            medium,
+            flight,
+            seconds,
+            turbulence: emitter.turbulence,
+            scale,
+            drift,
+        };
         let fly = |(bundles, dying): (&mut [Bundle], &mut [u8])| {
             vectorised!(simd => for (bundle, dying) in bundles.iter_mut().zip(dying) {
                 bundle.fly(simd, wind);
@@ -196,9 +234,11 @@ impl Pool {
         };
         self.dying.resize(self.bundles.len(), 0);
         match self.bundles.len() >= 2 * LEAST_SHARED && rayon::current_num_threads() > 1 {
-            true => {
-                self.bundles.par_chunks_mut(LEAST_SHARED).zip(self.dying.par_chunks_mut(LEAST_SHARED)).for_each(fly)
-            }
+            true => self
+                .bundles
+                .par_chunks_mut(LEAST_SHARED)
+                .zip(self.dying.par_chunks_mut(LEAST_SHARED))
+                .for_each(fly),
             false => fly((&mut self.bundles, &mut self.dying)),
         }
         // From the back, so that the last particle, which takes a dead one's place, is alive.

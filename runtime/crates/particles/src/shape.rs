@@ -12,14 +12,18 @@ pub(crate) fn sample(emitter: &Emitter, rng: &mut Rng) -> [Vec3; 2] {
     let leaning = |rng: &mut Rng, radius: f32, degrees: f32| {
         let around = rng.unit() * TAU;
         let out = vec3(cos(around), 0.0, sin(around));
-        [out * radius, Quat::from_axis_angle(Vec3::Y.cross(out), degrees.to_radians()).rotate(direction)]
+        [
+            out * radius,
+            Quat::from_axis_angle(Vec3::Y.cross(out), degrees.to_radians()).rotate(direction),
+        ]
     };
     match emitter.shape {
         EmitterShape::Point => [Vec3::ZERO, direction],
         EmitterShape::Sphere { radius } => [rng.direction(PI) * (radius * cbrt(rng.unit())), direction],
-        EmitterShape::Box { size } => {
-            [vec3(rng.unit() - 0.5, rng.unit() - 0.5, rng.unit() - 0.5).scale(size.into()), direction]
-        }
+        EmitterShape::Box { size } => [
+            vec3(rng.unit() - 0.5, rng.unit() - 0.5, rng.unit() - 0.5).scale(size.into()),
+            direction,
+        ],
         EmitterShape::Cone { radius, angle } => {
             let share = rng.unit().sqrt();
             leaning(rng, radius * share, angle * share)

@@ -25,7 +25,11 @@ pub(crate) struct Tick {
 impl Tick {
     /// Where the space that an emitter's particles are in is in the world.
     pub fn space(&self, emitter: &Emitter) -> Place {
-        if emitter.space == Space::Local { self.places[1] } else { Place::default() }
+        if emitter.space == Space::Local {
+            self.places[1]
+        } else {
+            Place::default()
+        }
     }
 }
 
@@ -54,7 +58,14 @@ pub(crate) struct Spawner {
 
 impl Spawner {
     pub fn new() -> Self {
-        Self { pool: Pool::default(), dead: Vec::new(), rng: Rng::new(0), owed: [0.0; 2], spawned: 0, dropped: 0 }
+        Self {
+            pool: Pool::default(),
+            dead: Vec::new(),
+            rng: Rng::new(0),
+            owed: [0.0; 2],
+            spawned: 0,
+            dropped: 0,
+        }
     }
 
     /// The random numbers follow the name, so adding or reordering emitters leaves the others as they were.
@@ -66,15 +77,25 @@ impl Spawner {
     /// Sets aside all the memory that it can need.
     pub fn fit(&mut self, emitter: &Emitter) {
         self.pool.fit(emitter.cap as usize);
-        self.dead.reserve_exact(if emitter.on_death.is_empty() { 0 } else { emitter.cap as usize });
+        self.dead.reserve_exact(if emitter.on_death.is_empty() {
+            0
+        } else {
+            emitter.cap as usize
+        });
     }
 
     /// Whether anything is still to be born after `clock` seconds of the effect, offspring aside.
     pub fn has_more(emitter: &Emitter, clock: f64) -> bool {
         let time = clock - f64::from(emitter.delay) - ROUNDING;
         let flowing = emitter.rate + emitter.per_metre > 0.0
-            && emitter.duration.is_none_or(|end| time + 2.0 * ROUNDING < f64::from(end));
-        flowing || emitter.bursts.iter().any(|burst| burst.count > 0 && f64::from(burst.time) >= time)
+            && emitter
+                .duration
+                .is_none_or(|end| time + 2.0 * ROUNDING < f64::from(end));
+        flowing
+            || emitter
+                .bursts
+                .iter()
+                .any(|burst| burst.count > 0 && f64::from(burst.time) >= time)
     }
 
     /// Moves its particles on, and returns how many died.
@@ -83,10 +104,13 @@ impl Spawner {
         self.fit(emitter);
         let (before, space) = (self.pool.len(), tick.space(emitter));
         let dead = (!emitter.on_death.is_empty()).then_some(&mut self.dead);
-        self.pool.fly(emitter, Medium::new(emitter, space), (tick.seconds, tick.clock), dead);
+        self.pool
+            .fly(emitter, Medium::new(emitter, space), (tick.seconds, tick.clock), dead);
         for it in &mut self.dead {
-            (it.position, it.velocity) =
-                (space.point(it.position - it.velocity * (it.age - it.lifetime)), space.rotation.rotate(it.velocity));
+            (it.position, it.velocity) = (
+                space.point(it.position - it.velocity * (it.age - it.lifetime)),
+                space.rotation.rotate(it.velocity),
+            );
         }
         before - self.pool.len()
     }
@@ -98,47 +122,89 @@ impl Spawner {
         let velocity = (to.position - from.position) * (1.0 / tick.seconds);
         let parent = |age: f64| {
             let age = age.max(0.0) as f32;
-            let place = if from == to { to } else { to.lerp(from, age / tick.seconds) };
-            Parent { place, velocity, age, space: place }
+            let place = if from == to {
+                to
+            } else {
+                to.lerp(from, age / tick.seconds)
+            };
+            Parent {
+                place,
+                velocity,
+                age,
+                space: place,
+            }
         };
-        for burst in emitter.bursts.iter().filter(|it| (start - ROUNDING..end - ROUNDING).contains(&f64::from(it.time)))
+        for burst in emitter
+            .bursts
+            .iter()
+            .filter(|it| (start - ROUNDING..end - ROUNDING).contains(&f64::from(it.time)))
         {
-            self.spawn(emitter, tick, thinned(burst.count, tick.share), room, |_| parent(end - f64::from(burst.time)));
+            self.spawn(emitter, tick, thinned(burst.count, tick.share), room, |_| {
+                parent(end - f64::from(burst.time))
+            });
         }
         let stop = emitter.duration.map_or(end, |it| end.min(it.into()));
-        for (source, rate) in [emitter.rate, emitter.per_metre * velocity.length()].into_iter().enumerate() {
+        for (source, rate) in [emitter.rate, emitter.per_metre * velocity.length()]
+            .into_iter()
+            .enumerate()
+        {
             let rate = f64::from(rate) * f64::from(tick.share);
             let paid = self.owed[source] + (stop - start.max(0.0)).max(0.0) * rate;
             let count = (paid + ROUNDING).floor();
             self.owed[source] = paid - count;
-            self.spawn(emitter, tick, count as u64, room, |nth| parent(end - stop + (paid - 1.0 - nth as f64) / rate));
+            self.spawn(emitter, tick, count as u64, room, |nth| {
+                parent(end - stop + (paid - 1.0 - nth as f64) / rate)
+            });
         }
     }
 
     /// Gives birth to so many where another emitter's particle died.
     pub fn succeed(&mut self, emitter: &Emitter, tick: &Tick, dead: &Particle, count: u32, room: &mut i64) {
         let [_, space] = tick.places;
-        let place = Place { position: dead.position, ..space };
-        let parent = Parent { place, velocity: dead.velocity, age: dead.age - dead.lifetime, space };
+        let place = Place {
+            position: dead.position,
+            ..space
+        };
+        let parent = Parent {
+            place,
+            velocity: dead.velocity,
+            age: dead.age - dead.lifetime,
+            space,
+        };
         self.spawn(emitter, tick, count.into(), room, |_| parent);
     }
 
     fn spawn(&mut self, emitter: &Emitter, tick: &Tick, count: u64, room: &mut i64, parent: impl Fn(u64) -> Parent) {
-        let born = count.min(u64::from(emitter.cap).saturating_sub(self.pool.len() as u64)).min((*room).max(0) as u64);
+        let born = count
+            .min(u64::from(emitter.cap).saturating_sub(self.pool.len() as u64))
+            .min((*room).max(0) as u64);
         (self.spawned, self.dropped) = (self.spawned + born, self.dropped.saturating_add(count - born));
         if born == 0 {
             return;
         }
-        let own = Place { position: emitter.offset.into(), rotation: Quat::from_degrees(emitter.rotation) };
+        let own = Place {
+            position: emitter.offset.into(),
+            rotation: Quat::from_degrees(emitter.rotation),
+        };
         let Medium { gravity, plane } = Medium::new(emitter, tick.space(emitter));
         // Those that there is room for are taken from all through the tick, so that a full pool does not pulse.
         let stride = count as f64 / born as f64;
         for nth in 0..born {
-            let Parent { place, velocity, age, space } = parent((nth as f64 * stride) as u64);
+            let Parent {
+                place,
+                velocity,
+                age,
+                space,
+            } = parent((nth as f64 * stride) as u64);
             let [point, direction] = shape::sample(emitter, &mut self.rng);
-            let [speed, lifetime, size, angle, spin] =
-                [emitter.speed, emitter.lifetime, emitter.size, emitter.angle, emitter.spin]
-                    .map(|Span(low, high)| self.rng.between(low, high));
+            let [speed, lifetime, size, angle, spin] = [
+                emitter.speed,
+                emitter.lifetime,
+                emitter.size,
+                emitter.angle,
+                emitter.spin,
+            ]
+            .map(|Span(low, high)| self.rng.between(low, high));
             let mut position = place.point(own.point(point));
             let mut velocity =
                 place.rotation.rotate(own.rotation.rotate(direction)) * speed + velocity * emitter.inherit;
@@ -150,7 +216,13 @@ impl Spawner {
             // One that dies within its first tick is left for the next, so that it has its offspring.
             plane.and_then(|plane| plane.meet(&mut position, &mut velocity, age));
             if age < lifetime || !emitter.on_death.is_empty() {
-                self.pool.push(Particle { position, velocity, age, lifetime, traits: Traits { size, angle, spin } });
+                self.pool.push(Particle {
+                    position,
+                    velocity,
+                    age,
+                    lifetime,
+                    traits: Traits { size, angle, spin },
+                });
                 *room -= 1;
             }
         }

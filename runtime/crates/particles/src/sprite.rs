@@ -31,12 +31,21 @@ pub struct Sprite {
 
 impl Sprite {
     pub(crate) fn new(emitter: &Emitter, particle: Particle) -> Self {
-        let Particle { position, velocity, age, lifetime, traits: Traits { size, angle, spin } } = particle;
+        let Particle {
+            position,
+            velocity,
+            age,
+            lifetime,
+            traits: Traits { size, angle, spin },
+        } = particle;
         let spent = (age / lifetime).min(1.0);
         let frame = match emitter.picture {
-            Picture::Image { columns, rows, frame_rate: Some(rate), .. } => {
-                (age * rate) as u32 % (columns * rows).max(1)
-            }
+            Picture::Image {
+                columns,
+                rows,
+                frame_rate: Some(rate),
+                ..
+            } => (age * rate) as u32 % (columns * rows).max(1),
             Picture::Image { columns, rows, .. } => {
                 ((spent * (columns * rows) as f32) as u32).min((columns * rows).max(1) - 1)
             }

@@ -6,8 +6,13 @@ use feelwright_particles::*;
 
 fn effect(emitter: &str) -> Effect {
     let mut files = Memory::default();
-    files.insert("effect.ron", format!(r#"Effect(emitters: {{"one": ({emitter})}})"#).into_bytes());
-    let loaded = Library::new(files).load("effect.ron".as_ref(), Effect::record()).unwrap();
+    files.insert(
+        "effect.ron",
+        format!(r#"Effect(emitters: {{"one": ({emitter})}})"#).into_bytes(),
+    );
+    let loaded = Library::new(files)
+        .load("effect.ron".as_ref(), Effect::record())
+        .unwrap();
     assert_eq!(loaded.problems, []);
     Effect::from_value(&loaded.value).unwrap()
 }
@@ -26,7 +31,10 @@ fn count_and_reach_do_not_depend_on_the_tick_rate() {
         assert_eq!(instance.tally().spawned, 70);
         for sprite in instance.sprites() {
             let exact = 2.75 * (1.0 - (-2.0 * sprite.age).exp()) - 0.5 * sprite.age;
-            assert!((sprite.position[1] - exact).abs() < 1e-3, "{sprite:?} at {tick_rate} Hz is not at {exact}");
+            assert!(
+                (sprite.position[1] - exact).abs() < 1e-3,
+                "{sprite:?} at {tick_rate} Hz is not at {exact}"
+            );
         }
     }
 }
@@ -37,7 +45,10 @@ fn births_are_spread_through_the_tick() {
     let mut heights: Vec<_> = instance.sprites().map(|sprite| sprite.position[1]).collect();
     heights.sort_by(f32::total_cmp);
     assert_eq!(heights.len(), 60);
-    assert!(heights.windows(2).all(|pair| (pair[1] - pair[0] - 0.1).abs() < 1e-3), "{heights:?}");
+    assert!(
+        heights.windows(2).all(|pair| (pair[1] - pair[0] - 0.1).abs() < 1e-3),
+        "{heights:?}"
+    );
 }
 
 #[test]
@@ -45,7 +56,10 @@ fn a_burst_over_the_cap_is_counted_then_drains_then_sleeps() {
     let effect = effect("rate: 0, bursts: [(time: 0.1, count: 300)]");
     let after = |ticks| played(&effect, 60, ticks);
     assert_eq!((after(6).activity(), after(6).tally().alive), (Activity::Emitting, 0));
-    assert_eq!((after(7).activity(), after(7).tally().alive, after(7).tally().dropped), (Activity::Draining, 256, 44));
+    assert_eq!(
+        (after(7).activity(), after(7).tally().alive, after(7).tally().dropped),
+        (Activity::Draining, 256, 44)
+    );
     assert_eq!(after(100).activity(), Activity::Dormant);
     assert_eq!(hash(&after(100)), hash(&after(200)));
 }
@@ -53,7 +67,10 @@ fn a_burst_over_the_cap_is_counted_then_drains_then_sleeps() {
 #[test]
 fn a_rate_runs_from_its_delay_for_its_duration() {
     let effect = effect("rate: 100, delay: 0.25, duration: 0.5");
-    assert_eq!([15, 30, 45, 60].map(|ticks| played(&effect, 60, ticks).tally().spawned), [0, 25, 50, 50]);
+    assert_eq!(
+        [15, 30, 45, 60].map(|ticks| played(&effect, 60, ticks).tally().spawned),
+        [0, 25, 50, 50]
+    );
     assert_eq!(played(&effect, 60, 45).activity(), Activity::Draining);
 }
 
@@ -90,7 +107,10 @@ fn colour_and_size_follow_their_keys_in_any_order() {
          color_over_life: [(at: 0.25, color: (1, 0, 0, 1)), (at: 0.75, color: (0, 0, 1, 0))]",
     );
     let sprite = played(&effect, 64, 32).sprites().next().unwrap();
-    assert_eq!((sprite.size, sprite.color, sprite.remaining), (4.0, [0.5, 0.0, 0.5, 0.5], 0.5));
+    assert_eq!(
+        (sprite.size, sprite.color, sprite.remaining),
+        (4.0, [0.5, 0.0, 0.5, 0.5], 0.5)
+    );
 }
 
 const UNTURNED: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
@@ -116,7 +136,10 @@ fn a_moving_emitter_leaves_an_even_line_by_time_or_by_distance() {
         let mut places: Vec<_> = carried(&effect, 60.0, 60).sprites().map(|it| it.position[0]).collect();
         places.sort_by(f32::total_cmp);
         assert!(places.len().abs_diff(600) <= 1, "{}", places.len());
-        assert!(places.windows(2).all(|pair| (pair[1] - pair[0] - 0.1).abs() < 1e-3), "{places:?}");
+        assert!(
+            places.windows(2).all(|pair| (pair[1] - pair[0] - 0.1).abs() < 1e-3),
+            "{places:?}"
+        );
     }
     let mut still = carried(&effect("rate: 0, per_metre: 10"), 0.0, 60);
     still.jump_to([100.0, 0.0, 0.0], UNTURNED);
@@ -129,16 +152,29 @@ fn particles_inherit_velocity_or_ride_along() {
     let left = carried(&effect("speed: (0, 0), inherit: 0.5"), 4.0, 30);
     assert!(left.sprites().all(|it| (it.velocity[0] - 2.0).abs() < 1e-3) && left.tally().alive == 15);
     let mut riding = carried(&effect("speed: (0, 0), space: Local, offset: (0, 1, 0)"), 4.0, 30);
-    assert!(riding.sprites().all(|it| (it.position[0] - 2.0).abs() < 1e-5 && (it.velocity[0] - 4.0).abs() < 1e-3));
+    assert!(
+        riding
+            .sprites()
+            .all(|it| (it.position[0] - 2.0).abs() < 1e-5 && (it.velocity[0] - 4.0).abs() < 1e-3)
+    );
     riding.jump_to([0.0; 3], [0.0, 0.0, 0.5_f32.sqrt(), 0.5_f32.sqrt()]);
-    assert!(riding.sprites().all(|it| (it.position[0] + 1.0).abs() < 1e-5 && it.position[1].abs() < 1e-5));
+    assert!(
+        riding
+            .sprites()
+            .all(|it| (it.position[0] + 1.0).abs() < 1e-5 && it.position[1].abs() < 1e-5)
+    );
 }
 
 #[test]
 fn each_shape_holds_its_particles_and_aims_them() {
     let born = |shape: &str| -> Vec<_> {
-        let effect = effect(&format!("rate: 0, bursts: [(count: 256)], spread: 0, speed: (1, 1), {shape}"));
-        played(&effect, 60, 1).sprites().map(|it| (it.position_before(1.0), it.velocity)).collect()
+        let effect = effect(&format!(
+            "rate: 0, bursts: [(count: 256)], spread: 0, speed: (1, 1), {shape}"
+        ));
+        played(&effect, 60, 1)
+            .sprites()
+            .map(|it| (it.position_before(1.0), it.velocity))
+            .collect()
     };
     let reach = |all: &[([f32; 3], [f32; 3])], axis: usize| all.iter().map(|it| it.0[axis].abs()).fold(0.0, f32::max);
     let (ball, block) = (born("shape: Sphere(radius: 2)"), born("shape: Box(size: (2, 4, 6))"));
@@ -156,15 +192,31 @@ fn each_shape_holds_its_particles_and_aims_them() {
 #[test]
 fn a_plane_turns_particles_back_or_kills_them_where_they_touch() {
     let thrown = "rate: 0, bursts: [(count: 1)], spread: 0, offset: (0, 2, 0), rotation: (0, 0, -135), speed: (2.828427, 2.828427), lifetime: (9, 9)";
-    let bounced =
-        played(&effect(&format!("{thrown}, bounce: Plane(height: 0.95, restitution: 0.5, friction: 0.2)")), 60, 60);
+    let bounced = played(
+        &effect(&format!(
+            "{thrown}, bounce: Plane(height: 0.95, restitution: 0.5, friction: 0.2)"
+        )),
+        60,
+        60,
+    );
     let Sprite { position, velocity, .. } = bounced.sprites().next().unwrap();
-    assert!((velocity[0] - 1.4).abs() < 1e-4 && (velocity[1] - 1.0).abs() < 1e-4, "{velocity:?}");
+    assert!(
+        (velocity[0] - 1.4).abs() < 1e-4 && (velocity[1] - 1.0).abs() < 1e-4,
+        "{velocity:?}"
+    );
     assert!((position[1] - 1.425).abs() < 1e-3, "{position:?}");
     let splash = r#"on_death: [(emitter: "two", count: 3)]), "two": (rate: 0, speed: (0, 0)"#;
-    let killed = played(&effect(&format!("{thrown}, bounce: Plane(height: 0.95, kills: true), {splash}")), 60, 60);
+    let killed = played(
+        &effect(&format!("{thrown}, bounce: Plane(height: 0.95, kills: true), {splash}")),
+        60,
+        60,
+    );
     assert_eq!(killed.tally().alive, 3);
-    assert!(killed.sprites().all(|it| (it.position[0] - 1.05).abs() < 1e-3 && (it.position[1] - 0.95).abs() < 1e-3));
+    assert!(
+        killed
+            .sprites()
+            .all(|it| (it.position[0] - 1.05).abs() < 1e-3 && (it.position[1] - 0.95).abs() < 1e-3)
+    );
 }
 
 #[test]
@@ -176,7 +228,11 @@ fn offspring_are_born_where_and_when_their_parent_dies_at_any_tick_rate() {
     for rate in [30, 60, 144] {
         let instance = played(&effect, rate, rate);
         assert_eq!((instance.tally().alive, instance.activity()), (8, Activity::Draining));
-        assert!(instance.sprites().all(|it| (it.position[1] - 5.59).abs() < 1e-3 && (it.age - 0.49).abs() < 1e-4));
+        assert!(
+            instance
+                .sprites()
+                .all(|it| (it.position[1] - 5.59).abs() < 1e-3 && (it.age - 0.49).abs() < 1e-4)
+        );
     }
     let mut broken = effect.clone();
     broken.emitters.get_mut("one").unwrap().on_death[0].emitter = "tow".to_owned();
@@ -187,7 +243,9 @@ fn offspring_are_born_where_and_when_their_parent_dies_at_any_tick_rate() {
 fn particles_spin_and_turn_the_pages_of_a_flipbook() {
     let one = "rate: 0, bursts: [(count: 1)], lifetime: (1, 1), angle: (10, 10), spin: (90, 90)";
     for (rate, frame) in [("None", 4), ("Some(20)", 2)] {
-        let effect = effect(&format!("{one}, picture: Image(columns: 4, rows: 2, frame_rate: {rate})"));
+        let effect = effect(&format!(
+            "{one}, picture: Image(columns: 4, rows: 2, frame_rate: {rate})"
+        ));
         let sprite = played(&effect, 64, 32).sprites().next().unwrap();
         assert_eq!((sprite.angle, sprite.frame), (55.0, frame));
     }
@@ -210,7 +268,10 @@ fn effects_share_a_budget_and_count_what_it_drops() {
     let mut both = [(); 2].map(|()| Instance::new(&effect("rate: 0, bursts: [(count: 100)]")));
     let mut room = 130;
     both.iter_mut().for_each(|it| it.step_within(1.0 / 60.0, &mut room));
-    assert_eq!((both.each_ref().map(|it| (it.tally().alive, it.tally().dropped)), room), ([(100, 0), (30, 70)], 0));
+    assert_eq!(
+        (both.each_ref().map(|it| (it.tally().alive, it.tally().dropped)), room),
+        ([(100, 0), (30, 70)], 0)
+    );
     both.iter_mut().for_each(|it| it.step_within(2.0, &mut room));
     assert_eq!(room, 130);
 }

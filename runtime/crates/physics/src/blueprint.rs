@@ -64,15 +64,20 @@ fn at(field: &str, message: impl Into<String>) -> Finding {
 impl Blueprint {
     /// Works out the body's collider, mass and inertia. A mesh needs [`Blueprint::of_mesh`].
     pub fn new(body: &Body, material: &Material) -> Result<Self, Finding> {
-        Self::build(body, material, Arc::new(Collider::new(&body.shape).map_err(|cause| at("shape", cause))?))
+        Self::build(
+            body,
+            material,
+            Arc::new(Collider::new(&body.shape).map_err(|cause| at("shape", cause))?),
+        )
     }
 
     /// A static or kinematic body that collides as these triangles, whatever its `shape` says.
     pub fn of_mesh(body: &Body, material: &Material, mesh: &TriangleMesh) -> Result<Self, Finding> {
         match body.kind {
-            BodyKind::Dynamic => {
-                Err(at("kind", "a mesh has no inside, so it cannot be dynamic; make it static, or use hulls"))
-            }
+            BodyKind::Dynamic => Err(at(
+                "kind",
+                "a mesh has no inside, so it cannot be dynamic; make it static, or use hulls",
+            )),
             _ => Self::build(body, material, Arc::clone(&mesh.0)),
         }
     }
@@ -83,11 +88,19 @@ impl Blueprint {
                 return Err(at(field, format!("`{field}` cannot be {vector:?}")));
             }
         }
-        let (mass, dynamic) = (body.mass.unwrap_or(collider.volume * material.density), body.kind == BodyKind::Dynamic);
-        let inertia = collider.inertia.scaled(Vec3::splat(if dynamic { mass / collider.volume } else { 0.0 }));
+        let (mass, dynamic) = (
+            body.mass.unwrap_or(collider.volume * material.density),
+            body.kind == BodyKind::Dynamic,
+        );
+        let inertia = collider
+            .inertia
+            .scaled(Vec3::splat(if dynamic { mass / collider.volume } else { 0.0 }));
         let size = inertia.x.x + inertia.y.y + inertia.z.z;
         if dynamic && !(mass > 0.0 && mass.is_normal() && size.is_normal()) {
-            return Err(at("mass", format!("a body of this size cannot be simulated with a mass of {mass} kg")));
+            return Err(at(
+                "mass",
+                format!("a body of this size cannot be simulated with a mass of {mass} kg"),
+            ));
         }
         // Scaled first, since the determinant of a speck or a mountain would be out of range.
         let shrink = Vec3::splat(if dynamic { 1.0 / size } else { 0.0 });
@@ -104,7 +117,14 @@ impl Blueprint {
 
     /// The same body, starting somewhere else. Its collider is shared.
     pub fn moved(&self, position: [f32; 3]) -> Result<Self, Finding> {
-        Self::build(&Body { position, ..self.body().clone() }, self.material(), Arc::clone(&self.0.collider))
+        Self::build(
+            &Body {
+                position,
+                ..self.body().clone()
+            },
+            self.material(),
+            Arc::clone(&self.0.collider),
+        )
     }
 
     /// The body as it was authored.
@@ -141,17 +161,35 @@ impl Blueprint {
         self.0.collider.parts.iter().map(|part| {
             let solid = match part.convex {
                 Convex::Sphere { radius } => Solid::Sphere { radius },
-                Convex::Capsule { radius, half } => Solid::Capsule { radius, length: 2.0 * half },
-                Convex::Box { half } => Solid::Box { size: (half * 2.0).into() },
+                Convex::Capsule { radius, half } => Solid::Capsule {
+                    radius,
+                    length: 2.0 * half,
+                },
+                Convex::Box { half } => Solid::Box {
+                    size: (half * 2.0).into(),
+                },
                 Convex::Triangle(corners) => Solid::Faces(vec![corners.map(Into::into).into()]),
                 Convex::Hull(ref hull) => {
                     let corner = |place: &u16| hull.corners[usize::from(*place)].into();
-                    Solid::Faces(hull.faces.iter().map(|face| face.corners.iter().map(corner).collect()).collect())
+                    Solid::Faces(
+                        hull.faces
+                            .iter()
+                            .map(|face| face.corners.iter().map(corner).collect())
+                            .collect(),
+                    )
                 }
             };
-            let (position, rotation) =
-                (self.0.collider.centre + part.position, part.rotation.unwrap_or(Quat::IDENTITY));
-            (Pose { position: position.into(), rotation: rotation.into() }, solid)
+            let (position, rotation) = (
+                self.0.collider.centre + part.position,
+                part.rotation.unwrap_or(Quat::IDENTITY),
+            );
+            (
+                Pose {
+                    position: position.into(),
+                    rotation: rotation.into(),
+                },
+                solid,
+            )
         })
     }
 }

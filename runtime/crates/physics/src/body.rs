@@ -40,7 +40,10 @@ pub struct Pose {
 impl Pose {
     /// At a position, and not turned.
     pub fn at(position: [f32; 3]) -> Self {
-        Self { position, rotation: Quat::IDENTITY.into() }
+        Self {
+            position,
+            rotation: Quat::IDENTITY.into(),
+        }
     }
 }
 
@@ -66,8 +69,12 @@ impl BodyStatus {
     /// The pose to draw: `blend` runs from 0 at the previous tick to 1 at this one.
     pub fn pose_at(&self, blend: f32) -> Pose {
         Pose {
-            position: Vec3::from(self.previous.position).lerp(self.pose.position.into(), blend).into(),
-            rotation: Quat::from(self.previous.rotation).slerp(self.pose.rotation.into(), blend).into(),
+            position: Vec3::from(self.previous.position)
+                .lerp(self.pose.position.into(), blend)
+                .into(),
+            rotation: Quat::from(self.previous.rotation)
+                .slerp(self.pose.rotation.into(), blend)
+                .into(),
         }
     }
 }
@@ -106,7 +113,10 @@ pub(crate) struct Rigid {
 impl Rigid {
     pub fn new(blueprint: &Blueprint, generation: u32) -> Self {
         let body = blueprint.body();
-        let start = Pose { position: body.position, rotation: Quat::from_degrees(body.rotation).into() };
+        let start = Pose {
+            position: body.position,
+            rotation: Quat::from_degrees(body.rotation).into(),
+        };
         let (position, rotation) = blueprint.0.collider.centred(start);
         let mut made = Self {
             built: blueprint.0.clone(),
@@ -128,7 +138,10 @@ impl Rigid {
             resting: 0.0,
             sleeping_with: None,
         };
-        made.set_motion(body.velocity.into(), Vec3::from(body.angular_velocity).map(f32::to_radians));
+        made.set_motion(
+            body.velocity.into(),
+            Vec3::from(body.angular_velocity).map(f32::to_radians),
+        );
         made
     }
 
@@ -207,7 +220,11 @@ impl Rigid {
     }
 
     pub fn posed(&self) -> Posed<'_> {
-        Posed { collider: &self.built.collider, position: self.position, rotation: self.rotation }
+        Posed {
+            collider: &self.built.collider,
+            position: self.position,
+            rotation: self.rotation,
+        }
     }
 
     /// In the world's frame.
@@ -216,15 +233,20 @@ impl Rigid {
         let axes = Mat3::from(self.rotation);
         if self.built.authored.planar && self.is_dynamic() {
             let depth = axes.transposed().z;
-            return Mat3 { z: Vec3::Z * (1.0 / depth.dot(self.built.inertia * depth)), ..Mat3::default() };
+            return Mat3 {
+                z: Vec3::Z * (1.0 / depth.dot(self.built.inertia * depth)),
+                ..Mat3::default()
+            };
         }
         axes * self.built.inverse_inertia * axes.transposed()
     }
 
     pub fn status(&self) -> BodyStatus {
         let origin = |centre: Vec3, rotation: Quat| (centre - rotation.rotate(self.built.collider.centre)).into();
-        let pose =
-            |centre: Vec3, rotation: Quat| Pose { position: origin(centre, rotation), rotation: rotation.into() };
+        let pose = |centre: Vec3, rotation: Quat| Pose {
+            position: origin(centre, rotation),
+            rotation: rotation.into(),
+        };
         BodyStatus {
             pose: pose(self.position, self.rotation),
             previous: pose(self.previous_position, self.previous_rotation),

@@ -10,21 +10,33 @@ pub(crate) struct Bounds {
 
 impl Bounds {
     pub fn around(centre: Vec3, half: Vec3) -> Self {
-        Self { min: centre - half, max: centre + half }
+        Self {
+            min: centre - half,
+            max: centre + half,
+        }
     }
 
     pub fn grown(self, margin: f32) -> Self {
-        Self { min: self.min - Vec3::splat(margin), max: self.max + Vec3::splat(margin) }
+        Self {
+            min: self.min - Vec3::splat(margin),
+            max: self.max + Vec3::splat(margin),
+        }
     }
 
     /// All that it covers while moving by `travel`.
     pub fn swept(self, travel: Vec3) -> Self {
-        Self { min: self.min + travel.min(Vec3::ZERO), max: self.max + travel.max(Vec3::ZERO) }
+        Self {
+            min: self.min + travel.min(Vec3::ZERO),
+            max: self.max + travel.max(Vec3::ZERO),
+        }
     }
 
     #[inline]
     pub fn union(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
     }
 
     #[inline]

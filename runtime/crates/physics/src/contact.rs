@@ -26,7 +26,10 @@ pub(crate) struct Point {
 
 impl Default for Point {
     fn default() -> Self {
-        Self { arm: Vec3::ZERO, distance: ABSENT }
+        Self {
+            arm: Vec3::ZERO,
+            distance: ABSENT,
+        }
     }
 }
 
@@ -67,7 +70,10 @@ impl Contact {
     /// From each body's centre of mass to a point.
     #[inline]
     pub fn arms(&self, point: &Point) -> [Vec3; 2] {
-        [point.arm, point.arm + self.offset + self.normal * (point.distance + self.early).max(0.0)]
+        [
+            point.arm,
+            point.arm + self.offset + self.normal * (point.distance + self.early).max(0.0),
+        ]
     }
 
     #[inline]
@@ -87,7 +93,10 @@ impl Contact {
 
     #[inline]
     pub fn least_distance(&self) -> f32 {
-        self.points().iter().map(|point| point.distance).fold(f32::MAX, f32::min)
+        self.points()
+            .iter()
+            .map(|point| point.distance)
+            .fold(f32::MAX, f32::min)
     }
 
     /// Finds the points for a tick in which the second body moves by `travel` more than the first, and in which
@@ -103,9 +112,17 @@ impl Contact {
     /// Keeps its points, and follows the distances by how each body has moved and turned.
     #[inline]
     pub fn follow(&mut self, moved: [Vec3; 2], turned: [Vec3; 2]) {
-        let (normal, levers) = (self.normal, [self.normal.cross(turned[0]), self.normal.cross(turned[1])]);
-        let (shift, tilt) = (normal.dot(moved[1] - moved[0]) + levers[1].dot(self.offset), levers[1] - levers[0]);
-        self.points[..self.count as usize].iter_mut().for_each(|point| point.distance += shift + tilt.dot(point.arm));
+        let (normal, levers) = (
+            self.normal,
+            [self.normal.cross(turned[0]), self.normal.cross(turned[1])],
+        );
+        let (shift, tilt) = (
+            normal.dot(moved[1] - moved[0]) + levers[1].dot(self.offset),
+            levers[1] - levers[0],
+        );
+        self.points[..self.count as usize]
+            .iter_mut()
+            .for_each(|point| point.distance += shift + tilt.dot(point.arm));
         self.impulse = 0.0;
     }
 
@@ -126,14 +143,19 @@ impl Contact {
         }
         let Some(normal) = self.face_instead(bodies, gap, travel * share) else {
             let ahead = travel * share;
-            return Some((Manifold::around(gap, &first, &second.shifted(ahead), margin(gap.normal, share)), ahead));
+            return Some((
+                Manifold::around(gap, &first, &second.shifted(ahead), margin(gap.normal, share)),
+                ahead,
+            ));
         };
         [share, 1.0].into_iter().find_map(|share| {
             let ahead = travel * share;
             let manifold = Manifold::along(normal, &first, &second.shifted(ahead), margin(normal, share))?;
             // The plane of a face beyond a ridge passes over what is still climbing to it.
-            let above =
-                manifold.points.iter().all(|it| it.distance - ahead.dot(normal) >= now.distance.min(0.0) - SLOP);
+            let above = manifold
+                .points
+                .iter()
+                .all(|it| it.distance - ahead.dot(normal) >= now.distance.min(0.0) - SLOP);
             above.then_some((manifold, ahead))
         })
     }
@@ -142,12 +164,19 @@ impl Contact {
     fn face_instead(&self, bodies: [&Rigid; 2], gap: Gap, ahead: Vec3) -> Option<Vec3> {
         let (side, topology) = (0..2).find_map(|side| Some((side, bodies[side].built.collider.topology.as_ref()?)))?;
         let (mesh, parts) = (bodies[side], self.parts_of(bodies));
-        let (sign, point) =
-            if side == 0 { (1.0, gap.point) } else { (-1.0, gap.point + gap.normal * gap.distance - ahead) };
+        let (sign, point) = if side == 0 {
+            (1.0, gap.point)
+        } else {
+            (-1.0, gap.point + gap.normal * gap.distance - ahead)
+        };
         let face = parts[side].side(parts[1 - side].position - parts[side].position).1 * sign;
         let (back, on_face) = (mesh.rotation.inverse(), face.dot(gap.normal) > 0.999_999);
         (!on_face
-            && topology.hides(self.parts[side], back.rotate(point - mesh.position), back.rotate(gap.normal * sign)))
+            && topology.hides(
+                self.parts[side],
+                back.rotate(point - mesh.position),
+                back.rotate(gap.normal * sign),
+            ))
         .then_some(face)
     }
 
@@ -156,21 +185,33 @@ impl Contact {
         let (before, pushes, count, normal, offset) = (self.points, self.pushes, self.count, self.normal, self.offset);
         (self.count, self.points, self.pushes) = Default::default();
         let Some((manifold, ahead)) = found else { return };
-        (self.normal, self.offset, self.early) =
-            (manifold.normal, a.position - b.position - ahead, ahead.dot(manifold.normal));
-        let mut unclaimed = if normal.dot(self.normal) > 0.9 { (1u8 << count) - 1 } else { 0 };
+        (self.normal, self.offset, self.early) = (
+            manifold.normal,
+            a.position - b.position - ahead,
+            ahead.dot(manifold.normal),
+        );
+        let mut unclaimed = if normal.dot(self.normal) > 0.9 {
+            (1u8 << count) - 1
+        } else {
+            0
+        };
         for (place, found) in manifold.points.iter().enumerate() {
             // While they overlap, both take the point midway, so that friction turns neither about a false lever.
             let arm = found.point + self.normal * (0.5 * found.distance.min(0.0)) - a.position;
             let mut nearest = (if count == 1 { f32::MAX } else { SAME_POINT * SAME_POINT }, None);
             for old in (0..MOST_POINTS).filter(|old| unclaimed & (1 << old) != 0) {
                 let on_first = before[old].arm - arm;
-                let moved = on_first.length_squared().min((on_first + offset - self.offset).length_squared());
+                let moved = on_first
+                    .length_squared()
+                    .min((on_first + offset - self.offset).length_squared());
                 nearest = if moved < nearest.0 { (moved, Some(old)) } else { nearest };
             }
             unclaimed &= !nearest.1.map_or(0, |old| 1 << old);
             self.pushes[place] = nearest.1.map_or(0.0, |old| pushes[old]);
-            self.points[place] = Point { arm, distance: found.distance - self.early };
+            self.points[place] = Point {
+                arm,
+                distance: found.distance - self.early,
+            };
             self.count += 1;
         }
     }

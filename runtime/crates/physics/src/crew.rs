@@ -43,7 +43,11 @@ impl Crew {
         buffers: &mut Vec<B>,
         work: impl Fn(Range<usize>, &mut B) + Sync,
     ) -> &mut [B] {
-        let parts = if self.0 { (count / least).clamp(1, 2 * rayon::current_num_threads()) } else { 1 };
+        let parts = if self.0 {
+            (count / least).clamp(1, 2 * rayon::current_num_threads())
+        } else {
+            1
+        };
         buffers.resize_with(buffers.len().max(parts), B::default);
         let work = |(part, buffer): (usize, &mut B)| work(count * part / parts..count * (part + 1) / parts, buffer);
         match &mut buffers[..parts] {
@@ -58,8 +62,13 @@ impl Crew {
         if !self.0 || items.len() < 2 * least {
             return work(0, items);
         }
-        let length = items.len().div_ceil((items.len() / least).min(rayon::current_num_threads()));
-        items.par_chunks_mut(length).enumerate().for_each(|(part, items)| work(part * length, items));
+        let length = items
+            .len()
+            .div_ceil((items.len() / least).min(rayon::current_num_threads()));
+        items
+            .par_chunks_mut(length)
+            .enumerate()
+            .for_each(|(part, items)| work(part * length, items));
     }
 
     /// Replaces a list with those of some buffers, end to end. A lone one changes places with it, which saves a copy.
@@ -67,7 +76,9 @@ impl Crew {
         if let [only] = buffers {
             return std::mem::swap(whole, list(only));
         }
-        let Some(filler) = buffers.iter_mut().find_map(|it| list(it).first().copied()) else { return whole.clear() };
+        let Some(filler) = buffers.iter_mut().find_map(|it| list(it).first().copied()) else {
+            return whole.clear();
+        };
         whole.resize(buffers.iter_mut().map(|it| list(it).len()).sum(), filler);
         self.copy(whole, buffers, list);
     }
@@ -82,7 +93,11 @@ impl Crew {
     }
 
     pub fn both(self, one: impl FnOnce() + Send, other: impl FnOnce() + Send) {
-        if self.0 { _ = rayon::join(one, other) } else { _ = (one(), other()) }
+        if self.0 {
+            _ = rayon::join(one, other)
+        } else {
+            _ = (one(), other())
+        }
     }
 }
 
@@ -93,11 +108,19 @@ fn attended<R: Send>(waiting: usize, is_done: &AtomicBool, work: impl FnOnce() -
     let wait = || {
         let mut idle = 0;
         while idle < PATIENCE && !is_done.load(Ordering::Relaxed) {
-            idle = if rayon::yield_now() == Some(rayon::Yield::Executed) { 0 } else { idle + 1 };
+            idle = if rayon::yield_now() == Some(rayon::Yield::Executed) {
+                0
+            } else {
+                idle + 1
+            };
             std::hint::spin_loop();
         }
     };
-    if waiting == 0 { work() } else { rayon::join(|| attended(waiting - 1, is_done, work), wait).0 }
+    if waiting == 0 {
+        work()
+    } else {
+        rayon::join(|| attended(waiting - 1, is_done, work), wait).0
+    }
 }
 
 /// A list that several threads write to at scattered places, which no safe type allows without a copy or a lock for
@@ -115,7 +138,11 @@ unsafe impl<T: Send + Sync> Sync for Scattered<'_, T> {}
 #[allow(unsafe_code)]
 impl<'a, T> Scattered<'a, T> {
     pub fn new(items: &'a mut [T]) -> Self {
-        Self { first: items.as_mut_ptr(), count: items.len(), borrow: PhantomData }
+        Self {
+            first: items.as_mut_ptr(),
+            count: items.len(),
+            borrow: PhantomData,
+        }
     }
 
     /// # Safety

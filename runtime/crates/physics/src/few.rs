@@ -12,7 +12,10 @@ pub(crate) struct Few<T, const MOST: usize> {
 impl<T: Copy + Default, const MOST: usize> Few<T, MOST> {
     #[inline]
     pub fn new() -> Self {
-        Self { items: [T::default(); MOST], count: 0 }
+        Self {
+            items: [T::default(); MOST],
+            count: 0,
+        }
     }
 
     #[inline]

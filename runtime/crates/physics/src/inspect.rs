@@ -67,7 +67,13 @@ impl World {
     /// Steps a copy of the world under some settings, with every body woken, and reports how far each solver pass
     /// had to correct it.
     pub fn convergence(&self, solver: &Solver, seconds: f32) -> Vec<Pass> {
-        let (mut copy, mut passes) = (Self { state: self.state.clone(), ..Self::new(solver.clone()) }, Vec::new());
+        let (mut copy, mut passes) = (
+            Self {
+                state: self.state.clone(),
+                ..Self::new(solver.clone())
+            },
+            Vec::new(),
+        );
         copy.state.bodies.iter_mut().for_each(Rigid::wake);
         copy.step_measuring(seconds, &mut |_| {}, Some(&mut passes));
         passes
@@ -75,10 +81,14 @@ impl World {
 
     /// Every point of contact.
     pub fn contacts(&self) -> impl Iterator<Item = ContactPoint> {
-        let current =
-            self.state.contacts.iter().filter(|it| !it.of(&self.state.bodies).into_iter().any(Rigid::is_changed));
-        current.filter_map(|contact| Some((contact, self.state.meeting(contact.bodies)?))).flat_map(
-            |(contact, meeting)| {
+        let current = self
+            .state
+            .contacts
+            .iter()
+            .filter(|it| !it.of(&self.state.bodies).into_iter().any(Rigid::is_changed));
+        current
+            .filter_map(|contact| Some((contact, self.state.meeting(contact.bodies)?)))
+            .flat_map(|(contact, meeting)| {
                 let bodies = contact.of(&self.state.bodies);
                 let side = usize::from(bodies[1].velocity.length_squared() < bodies[0].velocity.length_squared());
                 let (load, nearest) = (contact.pushes.iter().sum::<f32>(), contact.least_distance());
@@ -97,15 +107,16 @@ impl World {
                     depth: (-point.distance).max(0.0),
                     age: meeting.age,
                 })
-            },
-        )
+            })
     }
 
     /// What a joint is doing, or `None` if it has been removed.
     pub fn joint(&self, handle: JointHandle) -> Option<JointStatus> {
         let link: &Link = self.state.link(handle)?;
         let ends = link.ends(&self.state.bodies, |_, body| (body.position, body.rotation));
-        let before = link.ends(&self.state.bodies, |_, body| (body.previous_position, body.previous_rotation));
+        let before = link.ends(&self.state.bodies, |_, body| {
+            (body.previous_position, body.previous_rotation)
+        });
         let anchors = |ends: &Ends| [0, 1].map(|side| (ends.centres[side] + ends.arms[side]).into());
         let frames: [Quat; 2] = ends.turns.map(|turn| turn * link.basis);
         let position = match link.joint.kind {
@@ -127,9 +138,12 @@ impl World {
 
     /// Every joint.
     pub fn joints(&self) -> impl Iterator<Item = JointStatus> {
-        (0..)
-            .zip(&self.state.joints)
-            .filter_map(|(place, link)| self.joint(JointHandle { place, generation: link.generation }))
+        (0..).zip(&self.state.joints).filter_map(|(place, link)| {
+            self.joint(JointHandle {
+                place,
+                generation: link.generation,
+            })
+        })
     }
 
     /// The lowest and the highest corner of the box that the broad phase will give a body in the next tick.
@@ -141,18 +155,31 @@ impl World {
 
     /// Each dynamic body, with the first of those that it sleeps and wakes together with.
     pub fn islands(&self) -> impl Iterator<Item = (BodyHandle, BodyHandle)> {
-        let (mut islands, is_dynamic) =
-            (Islands::default(), |slot: &Slot| self.state.bodies[slot.index()].is_dynamic());
+        let (mut islands, is_dynamic) = (Islands::default(), |slot: &Slot| {
+            self.state.bodies[slot.index()].is_dynamic()
+        });
         islands.reset(self.state.bodies.len());
-        self.state.links().filter(|pair| pair.iter().all(is_dynamic)).for_each(|pair| islands.join(pair));
+        self.state
+            .links()
+            .filter(|pair| pair.iter().all(is_dynamic))
+            .for_each(|pair| islands.join(pair));
         let slots = (0..self.state.bodies.len() as u32).map(Slot).filter(is_dynamic);
         slots.map(move |slot| (self.state.handle(slot), self.state.handle(islands.find(slot))))
     }
 
     /// Energies and counts.
     pub fn totals(&self) -> Totals {
-        let touching = self.state.meetings.iter().filter(|meeting| meeting.sensors == [false; 2]).count() as u32;
-        let mut totals = Totals { pairs: self.state.pairs, touching, ..Totals::default() };
+        let touching = self
+            .state
+            .meetings
+            .iter()
+            .filter(|meeting| meeting.sensors == [false; 2])
+            .count() as u32;
+        let mut totals = Totals {
+            pairs: self.state.pairs,
+            touching,
+            ..Totals::default()
+        };
         for body in self.state.bodies.iter().filter(|body| body.is_dynamic()) {
             let (mass, spin) = (f64::from(body.built.mass), body.rotation.inverse().rotate(body.spin));
             totals.kinetic_energy += 0.5

@@ -46,7 +46,10 @@ impl Islands {
                 self.marked[island.index()] = true;
             }
         }
-        for body in bodies.iter_mut().filter(|body| body.sleeping_with.is_some_and(|it| self.marked[it.index()])) {
+        for body in bodies
+            .iter_mut()
+            .filter(|body| body.sleeping_with.is_some_and(|it| self.marked[it.index()]))
+        {
             body.wake();
         }
     }
@@ -54,12 +57,26 @@ impl Islands {
     /// Puts to sleep each island whose bodies have all rested long enough.
     pub fn settle(&mut self, state: &mut State, sleep: &Sleep, seconds: f32) {
         self.reset(state.bodies.len());
-        for body in state.bodies.iter_mut().filter(|body| body.is_dynamic() && body.is_active()) {
+        for body in state
+            .bodies
+            .iter_mut()
+            .filter(|body| body.is_dynamic() && body.is_active())
+        {
             let speed = body.velocity.length() + body.spin.length() * body.built.collider.reach;
-            body.resting = if speed < sleep.speed { body.resting + seconds } else { 0.0 };
+            body.resting = if speed < sleep.speed {
+                body.resting + seconds
+            } else {
+                0.0
+            };
         }
         self.restless.clear();
-        self.restless.extend(state.joints.iter().filter(|link| link.is_driving()).flat_map(|link| link.slots()));
+        self.restless.extend(
+            state
+                .joints
+                .iter()
+                .filter(|link| link.is_driving())
+                .flat_map(|link| link.slots()),
+        );
         for link in state.links() {
             let [a, b] = link.map(|slot| &state.bodies[slot.index()]);
             match (a.is_dynamic(), b.is_dynamic(), a.is_active() && b.is_active()) {
@@ -72,7 +89,10 @@ impl Islands {
         let bodies = &mut state.bodies;
         self.restless.iter().for_each(|slot| bodies[slot.index()].resting = 0.0);
         let awake = |body: &Rigid| body.is_dynamic() && body.is_active();
-        for (slot, _) in (0..).zip(&*bodies).filter(|(_, body)| awake(body) && body.resting <= sleep.delay) {
+        for (slot, _) in (0..)
+            .zip(&*bodies)
+            .filter(|(_, body)| awake(body) && body.resting <= sleep.delay)
+        {
             let island = self.find(Slot(slot));
             self.marked[island.index()] = true;
         }

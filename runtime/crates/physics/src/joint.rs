@@ -84,7 +84,11 @@ impl Link {
     /// `pose` gives a body's centre of mass and its rotation.
     #[inline]
     pub fn ends(&self, bodies: &[Rigid], pose: impl Fn(Slot, &Rigid) -> (Vec3, Quat)) -> Ends {
-        let mut ends = Ends { centres: self.anchors, arms: [Vec3::ZERO; 2], turns: [Quat::IDENTITY; 2] };
+        let mut ends = Ends {
+            centres: self.anchors,
+            arms: [Vec3::ZERO; 2],
+            turns: [Quat::IDENTITY; 2],
+        };
         for side in 0..2 {
             if let Some(BodyHandle { slot, .. }) = self.bodies[side] {
                 let body = &bodies[slot.index()];
@@ -110,10 +114,22 @@ impl Link {
     pub fn is_driving(&self) -> bool {
         match &self.joint.kind {
             _ if !self.present => false,
-            JointKind::Ball { motor: BallMotor::Speed { speed, .. }, .. } => *speed != [0.0; 3],
-            JointKind::Hinge { motor: HingeMotor::Speed { speed, .. }, .. }
-            | JointKind::Slider { motor: LinearMotor::Speed { speed, .. }, .. }
-            | JointKind::Distance { motor: LinearMotor::Speed { speed, .. }, .. } => *speed != 0.0,
+            JointKind::Ball {
+                motor: BallMotor::Speed { speed, .. },
+                ..
+            } => *speed != [0.0; 3],
+            JointKind::Hinge {
+                motor: HingeMotor::Speed { speed, .. },
+                ..
+            }
+            | JointKind::Slider {
+                motor: LinearMotor::Speed { speed, .. },
+                ..
+            }
+            | JointKind::Distance {
+                motor: LinearMotor::Speed { speed, .. },
+                ..
+            } => *speed != 0.0,
             _ => self.is_grab,
         }
     }
@@ -130,14 +146,25 @@ impl Joint {
             JointKind::Distance { anchor, end, .. } | JointKind::Spring { anchor, end, .. } => ([anchor, end], Vec3::X),
         };
         let at = |field, message| Finding::new(ParamPath::new(["kind", field]), message);
-        let axis =
-            axis.normalized().ok_or_else(|| at("axis", "`axis` has no direction; give it one, such as (0, 0, 1)"))?;
+        let axis = axis
+            .normalized()
+            .ok_or_else(|| at("axis", "`axis` has no direction; give it one, such as (0, 0, 1)"))?;
         let anchors = anchors.map(Vec3::from);
         if !anchors.iter().all(|anchor| anchor.is_finite()) {
             return Err(at("anchor", "an anchor must be a finite position"));
         }
-        let halfway = Quat { v: Vec3::X.cross(axis), w: 1.0 + axis.x };
-        Ok((anchors, if axis.x < -0.999_999 { Quat { v: Vec3::Y, w: 0.0 } } else { halfway.normalized() }))
+        let halfway = Quat {
+            v: Vec3::X.cross(axis),
+            w: 1.0 + axis.x,
+        };
+        Ok((
+            anchors,
+            if axis.x < -0.999_999 {
+                Quat { v: Vec3::Y, w: 0.0 }
+            } else {
+                halfway.normalized()
+            },
+        ))
     }
 
     /// What is wrong with it, whatever bodies it is given.
@@ -148,9 +175,15 @@ impl Joint {
 
 impl State {
     pub(crate) fn link(&self, joint: JointHandle) -> Option<&Link> {
-        let link =
-            self.joints.get(joint.place as usize).filter(|it| it.present && it.generation == joint.generation)?;
-        link.bodies.iter().flatten().all(|body| self.rigid(*body).is_some()).then_some(link)
+        let link = self
+            .joints
+            .get(joint.place as usize)
+            .filter(|it| it.present && it.generation == joint.generation)?;
+        link.bodies
+            .iter()
+            .flatten()
+            .all(|body| self.rigid(*body).is_some())
+            .then_some(link)
     }
 }
 
@@ -169,8 +202,15 @@ impl World {
             return Err(refuse("a body cannot be joined to itself"));
         }
         let (bodies, mut anchors, mut rests) = ([first, Some(second)], world_anchors, [Quat::IDENTITY; 2]);
-        for (side, handle) in bodies.into_iter().enumerate().filter_map(|(side, body)| Some((side, body?))) {
-            let body = self.state.rigid(handle).ok_or_else(|| refuse("one of its bodies has been removed"))?;
+        for (side, handle) in bodies
+            .into_iter()
+            .enumerate()
+            .filter_map(|(side, body)| Some((side, body?)))
+        {
+            let body = self
+                .state
+                .rigid(handle)
+                .ok_or_else(|| refuse("one of its bodies has been removed"))?;
             let (pose, authored) = (body.status().pose, &body.built.authored);
             let (position, rotation) = match placement {
                 Placement::Now => (pose.position, pose.rotation.into()),
@@ -181,9 +221,16 @@ impl World {
             anchors[side] = rests[side].rotate(anchors[side] - position.into());
         }
         let place = self.state.vacant_joints.pop().unwrap_or(self.state.joints.len() as u32);
-        let generation = self.state.joints.get(place as usize).map_or(0, |old| old.generation.wrapping_add(1));
-        let (joint, length, impulses) =
-            (Shared::new(joint.clone()), (world_anchors[1] - world_anchors[0]).length(), [0.0; MOST_ROWS]);
+        let generation = self
+            .state
+            .joints
+            .get(place as usize)
+            .map_or(0, |old| old.generation.wrapping_add(1));
+        let (joint, length, impulses) = (
+            Shared::new(joint.clone()),
+            (world_anchors[1] - world_anchors[0]).length(),
+            [0.0; MOST_ROWS],
+        );
         let link = Link {
             joint,
             generation,
@@ -208,7 +255,9 @@ impl World {
 
     /// Returns whether it was there.
     pub fn remove_joint(&mut self, joint: JointHandle) -> bool {
-        let Some(slots) = self.state.link(joint).map(Link::slots) else { return false };
+        let Some(slots) = self.state.link(joint).map(Link::slots) else {
+            return false;
+        };
         slots.for_each(|slot| self.state.bodies[slot.index()].wake());
         self.state.joints[joint.place as usize].present = false;
         self.state.vacant_joints.push(joint.place);
@@ -218,8 +267,13 @@ impl World {
     /// Gives the servo of a ball joint or a hinge another target: the second body's rotation in the first's frame, as a
     /// quaternion. Returns whether the joint is there.
     pub fn aim(&mut self, joint: JointHandle, rotation: [f32; 4]) -> bool {
-        let Some(link) = self.state.link(joint) else { return false };
-        let (aim, slots) = (Some(link.rests[0].inverse() * Quat::from(rotation) * link.rests[1]), link.slots());
+        let Some(link) = self.state.link(joint) else {
+            return false;
+        };
+        let (aim, slots) = (
+            Some(link.rests[0].inverse() * Quat::from(rotation) * link.rests[1]),
+            link.slots(),
+        );
         if std::mem::replace(&mut self.state.joints[joint.place as usize].aim, aim) != aim {
             slots.for_each(|slot| self.state.bodies[slot.index()].wake());
         }
@@ -230,7 +284,10 @@ impl World {
     /// and let go with [`World::remove_joint`]: the body keeps its speed.
     pub fn grab(&mut self, body: BodyHandle, point: [f32; 3]) -> Option<JointHandle> {
         self.state.rigid(body).filter(|body| body.is_dynamic())?;
-        let joint = Joint { kind: JointKind::Fixed { anchor: point }, ..Joint::default() };
+        let joint = Joint {
+            kind: JointKind::Fixed { anchor: point },
+            ..Joint::default()
+        };
         let handle = self.add_joint(&joint, None, body, Placement::Now).ok()?;
         self.state.joints[handle.place as usize].is_grab = true;
         Some(handle)
@@ -238,7 +295,9 @@ impl World {
 
     /// Moves the world's end of a grab, or of any joint to the world. Returns whether there is such a joint.
     pub fn drag(&mut self, joint: JointHandle, to: [f32; 3]) -> bool {
-        let Some([None, Some(body)]) = self.state.link(joint).map(|link| link.bodies) else { return false };
+        let Some([None, Some(body)]) = self.state.link(joint).map(|link| link.bodies) else {
+            return false;
+        };
         self.state.joints[joint.place as usize].anchors[0] = to.into();
         self.state.bodies[body.slot.index()].wake();
         true

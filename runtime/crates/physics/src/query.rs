@@ -43,7 +43,9 @@ pub struct Probe(Collider);
 impl Probe {
     /// Any shape but a mesh.
     pub fn new(shape: &Shape) -> Result<Self, Finding> {
-        Collider::new(shape).map(Self).map_err(|cause| Finding::new(ParamPath::default(), cause))
+        Collider::new(shape)
+            .map(Self)
+            .map_err(|cause| Finding::new(ParamPath::default(), cause))
     }
 }
 
@@ -58,26 +60,43 @@ pub(crate) struct Posed<'a> {
 impl<'a> Posed<'a> {
     fn new(collider: &'a Collider, pose: Pose) -> Self {
         let (position, rotation) = collider.centred(pose);
-        Self { collider, position, rotation }
+        Self {
+            collider,
+            position,
+            rotation,
+        }
     }
 
     fn parts(self) -> impl Iterator<Item = Placed<'a>> {
-        self.collider.ids().map(move |id| self.collider.part(id, self.position, self.rotation))
+        self.collider
+            .ids()
+            .map(move |id| self.collider.part(id, self.position, self.rotation))
     }
 
     /// Where a moving solid first touches it: the share of the travel, and the gap from this to the solid.
     fn first_touch(self, moving: &Placed, travel: Vec3) -> Option<(f32, Gap)> {
         let mut first = None;
-        self.collider.parts_near(self.position, self.rotation, moving.bounds().grown(NEAR), travel, |id| {
-            let part = self.collider.part(id, self.position, self.rotation);
-            let touch =
-                collide::advance(&part, moving, collide::gap(&part, moving), travel, NEAR).and_then(|(share, gap)| {
-                    let closing = -travel.dot(gap.normal);
-                    let share = if gap.distance > 0.0 { share + gap.distance / closing.max(0.0) } else { share };
-                    (share <= 1.0).then_some((share, gap))
-                });
-            first = earliest(first.into_iter().chain(touch));
-        });
+        self.collider.parts_near(
+            self.position,
+            self.rotation,
+            moving.bounds().grown(NEAR),
+            travel,
+            |id| {
+                let part = self.collider.part(id, self.position, self.rotation);
+                let touch = collide::advance(&part, moving, collide::gap(&part, moving), travel, NEAR).and_then(
+                    |(share, gap)| {
+                        let closing = -travel.dot(gap.normal);
+                        let share = if gap.distance > 0.0 {
+                            share + gap.distance / closing.max(0.0)
+                        } else {
+                            share
+                        };
+                        (share <= 1.0).then_some((share, gap))
+                    },
+                );
+                first = earliest(first.into_iter().chain(touch));
+            },
+        );
         first
     }
 }
@@ -94,17 +113,34 @@ pub(crate) fn sweep(still: Posed, moving: Posed, travel: Vec3) -> Option<(f32, G
 pub(crate) fn nearest_overlap(a: Posed, b: Posed) -> Option<Gap> {
     let mut deepest = None;
     for other in b.parts() {
-        a.collider.parts_near(a.position, a.rotation, other.bounds(), Vec3::ZERO, |id| {
-            let gap = collide::gap(&a.collider.part(id, a.position, a.rotation), &other);
-            deepest = earliest(deepest.into_iter().chain((gap.distance <= 0.0).then_some((gap.distance, gap))));
-        });
+        a.collider
+            .parts_near(a.position, a.rotation, other.bounds(), Vec3::ZERO, |id| {
+                let gap = collide::gap(&a.collider.part(id, a.position, a.rotation), &other);
+                deepest = earliest(
+                    deepest
+                        .into_iter()
+                        .chain((gap.distance <= 0.0).then_some((gap.distance, gap))),
+                );
+            });
     }
     deepest.map(|(_, gap)| gap)
 }
 
 fn ray(target: Posed, origin: Vec3, travel: Vec3) -> Option<(f32, Gap)> {
-    let point = Placed { convex: &Convex::Sphere { radius: 0.0 }, position: origin, axes: Quat::IDENTITY.into() };
-    target.first_touch(&point, travel).map(|(share, gap)| (share, Gap { point: origin + travel * share, ..gap }))
+    let point = Placed {
+        convex: &Convex::Sphere { radius: 0.0 },
+        position: origin,
+        axes: Quat::IDENTITY.into(),
+    };
+    target.first_touch(&point, travel).map(|(share, gap)| {
+        (
+            share,
+            Gap {
+                point: origin + travel * share,
+                ..gap
+            },
+        )
+    })
 }
 
 impl Blueprint {
@@ -118,22 +154,36 @@ impl Blueprint {
 impl World {
     /// The first body on the way from `origin` to `origin + travel`.
     pub fn cast_ray(&self, origin: [f32; 3], travel: [f32; 3], filter: &Filter) -> Option<Hit> {
-        self.first_hit(origin.into(), 0.0, travel.into(), filter, |body| ray(body, origin.into(), travel.into()))
+        self.first_hit(origin.into(), 0.0, travel.into(), filter, |body| {
+            ray(body, origin.into(), travel.into())
+        })
     }
 
     /// The first body that a shape would touch if it moved by `travel` without turning.
     pub fn sweep(&self, probe: &Probe, pose: Pose, travel: [f32; 3], filter: &Filter) -> Option<Hit> {
         let moving = Posed::new(&probe.0, pose);
-        self.first_hit(moving.position, probe.0.reach, travel.into(), filter, |body| sweep(body, moving, travel.into()))
+        self.first_hit(moving.position, probe.0.reach, travel.into(), filter, |body| {
+            sweep(body, moving, travel.into())
+        })
     }
 
     /// Every body that a shape overlaps, once each.
     pub fn overlaps(&self, probe: &Probe, pose: Pose, filter: &Filter) -> impl Iterator<Item = Hit> {
         let probe = Posed::new(&probe.0, pose);
-        self.near(probe.position, probe.collider.reach, Vec3::ZERO, filter).filter_map(move |(body, rigid)| {
-            let Gap { normal, distance, point } = nearest_overlap(rigid.posed(), probe)?;
-            Some(Hit { body, point: point.into(), normal: normal.into(), distance })
-        })
+        self.near(probe.position, probe.collider.reach, Vec3::ZERO, filter)
+            .filter_map(move |(body, rigid)| {
+                let Gap {
+                    normal,
+                    distance,
+                    point,
+                } = nearest_overlap(rigid.posed(), probe)?;
+                Some(Hit {
+                    body,
+                    point: point.into(),
+                    normal: normal.into(),
+                    distance,
+                })
+            })
     }
 
     fn first_hit(
@@ -148,7 +198,12 @@ impl World {
             .near(from, reach, travel, filter)
             .filter_map(|(body, rigid)| touch(rigid.posed()).map(|(share, gap)| (share, (body, gap))));
         let (share, (body, gap)) = earliest(touches)?;
-        Some(Hit { body, point: gap.point.into(), normal: gap.normal.into(), distance: share * travel.length() })
+        Some(Hit {
+            body,
+            point: gap.point.into(),
+            normal: gap.normal.into(),
+            distance: share * travel.length(),
+        })
     }
 
     /// The bodies that a filter lets through and that a moving ball may touch.
@@ -159,7 +214,10 @@ impl World {
         travel: Vec3,
         filter: &Filter,
     ) -> impl Iterator<Item = (BodyHandle, &Rigid)> {
-        let bodies = (0..).map(Slot).zip(&self.state.bodies).map(|(slot, body)| (self.state.handle(slot), body));
+        let bodies = (0..)
+            .map(Slot)
+            .zip(&self.state.bodies)
+            .map(|(slot, body)| (self.state.handle(slot), body));
         bodies.filter(move |(handle, body)| {
             let (offset, authored) = (body.position - from, &body.built.authored);
             let share = (offset.dot(travel) / travel.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);

@@ -32,7 +32,10 @@ impl State {
     }
 
     pub(crate) fn handle(&self, slot: Slot) -> BodyHandle {
-        BodyHandle { slot, generation: self.bodies[slot.index()].generation }
+        BodyHandle {
+            slot,
+            generation: self.bodies[slot.index()].generation,
+        }
     }
 
     pub(crate) fn rigid(&self, body: BodyHandle) -> Option<&Rigid> {
@@ -41,7 +44,10 @@ impl State {
 
     /// The pairs that a contact or a joint ties together.
     pub(crate) fn links(&self) -> impl Iterator<Item = [Slot; 2]> {
-        self.contacts.iter().map(|contact| contact.bodies).chain(self.joints.iter().filter_map(Link::pair))
+        self.contacts
+            .iter()
+            .map(|contact| contact.bodies)
+            .chain(self.joints.iter().filter_map(Link::pair))
     }
 }
 
@@ -57,12 +63,22 @@ pub struct World {
 impl World {
     /// A world with no bodies.
     pub fn new(solver: Solver) -> Self {
-        Self { solver, state: State::default(), events: Vec::new(), scratch: Scratch::default() }
+        Self {
+            solver,
+            state: State::default(),
+            events: Vec::new(),
+            scratch: Scratch::default(),
+        }
     }
 
     /// Changes how the world is simulated, and wakes it if that makes a difference.
     pub fn set_solver(&mut self, solver: &Solver) {
-        if self.solver != (Solver { broad_phase: self.solver.broad_phase, ..solver.clone() }) {
+        if self.solver
+            != (Solver {
+                broad_phase: self.solver.broad_phase,
+                ..solver.clone()
+            })
+        {
             self.state.bodies.iter_mut().for_each(Rigid::wake);
         }
         self.solver.clone_from(solver);
@@ -105,7 +121,12 @@ impl World {
 
     /// Changes a body, and returns whether it was there.
     fn change(&mut self, body: BodyHandle, change: impl FnOnce(&mut Rigid)) -> bool {
-        self.state.bodies.get_mut(body.slot.index()).filter(|it| it.is(body)).map(change).is_some()
+        self.state
+            .bodies
+            .get_mut(body.slot.index())
+            .filter(|it| it.is(body))
+            .map(change)
+            .is_some()
     }
 
     /// Takes a body out, with its joints. The next tick wakes what leant on it. Returns whether it was there.
@@ -119,7 +140,9 @@ impl World {
     /// Gives a body a new blueprint; the next tick wakes what that affects. It keeps its place and its motion, unless
     /// the new blueprint starts it differently or it had been set aside. Returns whether it was there.
     pub fn replace(&mut self, body: BodyHandle, blueprint: &Blueprint) -> bool {
-        let Some(old) = self.state.rigid(body) else { return false };
+        let Some(old) = self.state.rigid(body) else {
+            return false;
+        };
         if old.built == blueprint.0 && !old.aside {
             return true;
         }
@@ -216,5 +239,7 @@ impl World {
 }
 
 fn moment(body: &Rigid, push: [f32; 3], point: Option<[f32; 3]>) -> Vec3 {
-    point.map_or(Vec3::ZERO, |point| (Vec3::from(point) - body.position).cross(push.into()))
+    point.map_or(Vec3::ZERO, |point| {
+        (Vec3::from(point) - body.position).cross(push.into())
+    })
 }

@@ -22,7 +22,10 @@ fn paths(fields: &str, ticks: usize) -> Vec<[Vector; 2]> {
     let tick = |_| {
         ours.step();
         theirs.step();
-        [ours.body("a").unwrap().status.pose.position.into(), theirs.bodies[body].translation()]
+        [
+            ours.body("a").unwrap().status.pose.position.into(),
+            theirs.bodies[body].translation(),
+        ]
     };
     (0..ticks).map(tick).collect()
 }
@@ -30,8 +33,15 @@ fn paths(fields: &str, ticks: usize) -> Vec<[Vector; 2]> {
 #[track_caller]
 fn assert_alike(fields: &str, ticks: usize, within: f32) {
     let paths = paths(fields, ticks);
-    let apart = paths.iter().map(|[ours, theirs]| ours.distance(*theirs)).fold(0.0, f32::max);
-    assert!(apart < within, "{fields}\n{apart} m apart, ending at {:?}", paths.last());
+    let apart = paths
+        .iter()
+        .map(|[ours, theirs]| ours.distance(*theirs))
+        .fold(0.0, f32::max);
+    assert!(
+        apart < within,
+        "{fields}\n{apart} m apart, ending at {:?}",
+        paths.last()
+    );
 }
 
 #[test]
@@ -41,7 +51,10 @@ fn the_rule_for_combining_restitutions_carries_over() {
         let fields = format!(
             r#"physics: (restitution_rule: {rule}), materials: {{"m": (restitution: 0.8)}}, bodies: {{{FLOOR}, {ball}}}"#
         );
-        let rebound = paths(&fields, 90)[42..].iter().map(|[_, theirs]| (theirs.y - 0.25) / 2.0).fold(0.0, f32::max);
+        let rebound = paths(&fields, 90)[42..]
+            .iter()
+            .map(|[_, theirs]| (theirs.y - 0.25) / 2.0)
+            .fold(0.0, f32::max);
         assert!((rebound - share).abs() < 0.06, "{rebound} under {rule}");
     }
 }
@@ -61,7 +74,11 @@ fn bodies_of_every_kind_move_alike() {
         r#"position: (0, 0.6, 0), mask: Except(layers: ["x"])"#,
         "position: (0, 1, 0), sensor: true",
     ] {
-        assert_alike(&format!(r#"layers: {{"x": ()}}, bodies: {{{FLOOR}, "a": ({body})}}"#), 60, 0.05);
+        assert_alike(
+            &format!(r#"layers: {{"x": ()}}, bodies: {{{FLOOR}, "a": ({body})}}"#),
+            60,
+            0.05,
+        );
     }
 }
 
@@ -91,22 +108,34 @@ fn joints_of_every_kind_move_alike() {
 
 #[test]
 fn a_servo_holds_a_load_at_much_the_same_place() {
-    for kind in ["Ball(motor: Servo(target: (0, 0, 30)))", "Hinge(motor: Servo(target: 30, frequency: 2))"] {
+    for kind in [
+        "Ball(motor: Servo(target: (0, 0, 30)))",
+        "Hinge(motor: Servo(target: 30, frequency: 2))",
+    ] {
         let body = "shape: Box(size: (2, 2, 2)), mass: Some(10), position: (1, 0, 0), rotation: (10, 20, 30)";
-        let [ours, theirs] =
-            paths(&format!(r#"bodies: {{"a": ({body})}}, joints: {{"j": (bodies: ["a"], kind: {kind})}}"#), 120)[119];
-        assert!(ours.y > 0.4 && ours.distance(theirs) < 0.05, "{ours} and {theirs} for {kind}");
+        let [ours, theirs] = paths(
+            &format!(r#"bodies: {{"a": ({body})}}, joints: {{"j": (bodies: ["a"], kind: {kind})}}"#),
+            120,
+        )[119];
+        assert!(
+            ours.y > 0.4 && ours.distance(theirs) < 0.05,
+            "{ours} and {theirs} for {kind}"
+        );
     }
 }
 
 #[test]
 fn what_rapier_cannot_express_is_listed_by_its_path() {
     let plain = r#""plain": (static_friction: 0.5)"#;
-    assert_eq!(losses(&scene(&format!("materials: {{{plain}}}, bodies: {{{FLOOR}}}"))), []);
+    assert_eq!(
+        losses(&scene(&format!("materials: {{{plain}}}, bodies: {{{FLOOR}}}"))),
+        []
+    );
     let joints =
         r#"bodies: {"a": ()}, joints: {"rod": (bodies: ["a"], kind: Distance(end: (1, 0, 0)), max_force: Some(5))}"#;
-    let lossy =
-        scene(&format!(r#"materials: {{{plain}, "felt": (restitution: 0.1, rolling_resistance: 0.1)}}, {joints}"#));
+    let lossy = scene(&format!(
+        r#"materials: {{{plain}, "felt": (restitution: 0.1, rolling_resistance: 0.1)}}, {joints}"#
+    ));
     assert_eq!(
         losses(&lossy).iter().map(|it| it.path.to_string()).collect::<Vec<_>>(),
         [

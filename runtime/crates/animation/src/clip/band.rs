@@ -39,21 +39,40 @@ pub(super) fn arrange(channels: &[Channel]) -> Vec<Band> {
     }
     let band = |((property, bundle), seats): (_, [Option<usize>; WIDTH])| {
         let still = [Quat::IDENTITY.into(); WIDTH];
-        let mut band =
-            Band { bundle, property, present: Lanes::default(), still, moving: Vec::new(), keys: Vec::new(), terms: 2 };
-        for (lane, place) in seats.into_iter().enumerate().filter_map(|(lane, place)| Some((lane, place?))) {
+        let mut band = Band {
+            bundle,
+            property,
+            present: Lanes::default(),
+            still,
+            moving: Vec::new(),
+            keys: Vec::new(),
+            terms: 2,
+        };
+        for (lane, place) in seats
+            .into_iter()
+            .enumerate()
+            .filter_map(|(lane, place)| Some((lane, place?)))
+        {
             let channel = &channels[place];
             band.present.0[lane] = 1.0;
             if channel.interpolation != Interpolation::Cubic && channel.values().all(|it| it == channel.value(0)) {
                 band.still[lane] = channel.value(0);
                 continue;
             }
-            let (times, next) =
-                (channel.times.iter().map(|time| time.to_bits()).collect::<Vec<_>>(), Clock(clocks.len()));
-            let clock = *clocks.entry((times, channel.interpolation == Interpolation::Step)).or_insert(next);
+            let (times, next) = (
+                channel.times.iter().map(|time| time.to_bits()).collect::<Vec<_>>(),
+                Clock(clocks.len()),
+            );
+            let clock = *clocks
+                .entry((times, channel.interpolation == Interpolation::Step))
+                .or_insert(next);
             band.moving.push((lane, place, clock));
 
-            if channel.values().zip(channel.values().skip(1)).any(|(from, to)| Quat::from(from).dot(to.into()) < 0.98) {
+            if channel
+                .values()
+                .zip(channel.values().skip(1))
+                .any(|(from, to)| Quat::from(from).dot(to.into()) < 0.98)
+            {
                 band.terms = SERIES.len();
             }
         }
@@ -63,7 +82,9 @@ pub(super) fn arrange(channels: &[Channel]) -> Vec<Band> {
         if band.moving.len() >= 3 && band.moving.iter().all(is_even) {
             let key = |key: usize| {
                 let mut values = band.still;
-                band.moving.iter().for_each(|&(lane, place, _)| values[lane] = channels[place].value(key));
+                band.moving
+                    .iter()
+                    .for_each(|&(lane, place, _)| values[lane] = channels[place].value(key));
                 [0, 1, 2, 3].map(|part| Lanes(values.map(|value| value[part])))
             };
             band.keys = (0..channels[band.moving[0].1].times.len()).map(key).collect();
@@ -90,8 +111,10 @@ fn slerp<S: Simd>(from: Quat<Wide<S>>, to: Quat<Wide<S>>, amount: Wide<S>, terms
     let (one, shortfall) = (amount.like(1.0), from.dot(to) - amount.like(1.0));
     let (rest, mut sums) = (one - amount, [one; 2]);
     for &[a, b] in SERIES[..terms].iter().rev() {
-        sums =
-            [one + (rest * rest * a - b) * shortfall * sums[0], one + (amount * amount * a - b) * shortfall * sums[1]];
+        sums = [
+            one + (rest * rest * a - b) * shortfall * sums[0],
+            one + (amount * amount * a - b) * shortfall * sums[1],
+        ];
     }
     from.scaled(rest * sums[0]).plus(to.scaled(amount * sums[1])).unit()
 }
@@ -119,13 +142,27 @@ pub(super) fn sample<S: Simd>(
         *spot
     };
     for band in bands {
-        let Some(bundle) = pose.bundles.get_mut(band.bundle) else { continue };
+        let Some(bundle) = pose.bundles.get_mut(band.bundle) else {
+            continue;
+        };
         let (mut present, skipped) = (band.present, skipped.get(band.bundle * WIDTH..).unwrap_or_default());
-        present.0.iter_mut().zip(skipped).filter(|(_, skipped)| **skipped).for_each(|(present, _)| *present = 0.0);
+        present
+            .0
+            .iter_mut()
+            .zip(skipped)
+            .filter(|(_, skipped)| **skipped)
+            .for_each(|(present, _)| *present = 0.0);
         let (from, to, amount) = match band.moving[..] {
             [(_, first, clock), ..] if !band.keys.is_empty() => {
-                let Spot { keys: [last, next], amount } = find(&channels[first], clock);
-                (load(simd, &band.keys[last]), load(simd, &band.keys[next]), Wide::splat(simd, amount))
+                let Spot {
+                    keys: [last, next],
+                    amount,
+                } = find(&channels[first], clock);
+                (
+                    load(simd, &band.keys[last]),
+                    load(simd, &band.keys[next]),
+                    Wide::splat(simd, amount),
+                )
             }
             _ => {
                 let (mut ends, mut amounts) = ([band.still; 2], [0.0; WIDTH]);
@@ -133,13 +170,19 @@ pub(super) fn sample<S: Simd>(
                     let (channel, spot) = (&channels[place], find(&channels[place], clock));
                     (ends[0][lane], ends[1][lane], amounts[lane]) = match (channel.is_spline(), band.property) {
                         (false, _) => (channel.value(spot.keys[0]), channel.value(spot.keys[1]), spot.amount),
-                        (true, Property::Rotation) => {
-                            (Quat::from(channel.value_in(spot)).normalized().into(), Quad::default(), 0.0)
-                        }
+                        (true, Property::Rotation) => (
+                            Quat::from(channel.value_in(spot)).normalized().into(),
+                            Quad::default(),
+                            0.0,
+                        ),
                         (true, _) => (channel.value_in(spot), Quad::default(), 0.0),
                     };
                 }
-                (gather!(simd, lane => ends[0][lane]), gather!(simd, lane => ends[1][lane]), Wide::load(simd, &amounts))
+                (
+                    gather!(simd, lane => ends[0][lane]),
+                    gather!(simd, lane => ends[1][lane]),
+                    Wide::load(simd, &amounts),
+                )
             }
         };
         // Multiplied and not selected: a selection becomes a masked store, which AMD processors are slow at.
@@ -149,7 +192,9 @@ pub(super) fn sample<S: Simd>(
             Property::Scale => &mut bundle.scale,
             Property::Rotation => {
                 let turned = slerp(Quat::of(from), Quat::of(to), amount, band.terms);
-                bundle.rotation.set(turned.scaled(present).plus(bundle.rotation.on(simd).scaled(absent)));
+                bundle
+                    .rotation
+                    .set(turned.scaled(present).plus(bundle.rotation.on(simd).scaled(absent)));
                 continue;
             }
         };

@@ -73,8 +73,16 @@ impl Channel {
         if times.is_empty() {
             Err("it has no keys".to_owned())
         } else if values.len() != wanted {
-            Err(format!("its {} keys need {wanted} values, but it has {}", times.len(), values.len()))
-        } else if !times.iter().chain(values.as_flattened()).all(|number| number.is_finite()) {
+            Err(format!(
+                "its {} keys need {wanted} values, but it has {}",
+                times.len(),
+                values.len()
+            ))
+        } else if !times
+            .iter()
+            .chain(values.as_flattened())
+            .all(|number| number.is_finite())
+        {
             Err("it holds a number that is not finite".to_owned())
         } else if !times.is_sorted() {
             Err("its keys are not in order of time".to_owned())
@@ -91,15 +99,30 @@ impl Channel {
         mut values: Vec<[f32; 4]>,
     ) -> Self {
         // A rotation and its negative are the same, and a spline or a range is only short if neighbours agree.
-        let mut before = Quat { v: Default::default(), w: 0.0 };
-        for value in
-            values.iter_mut().filter(|_| property == Property::Rotation && interpolation != Interpolation::Cubic)
+        let mut before = Quat {
+            v: Default::default(),
+            w: 0.0,
+        };
+        for value in values
+            .iter_mut()
+            .filter(|_| property == Property::Rotation && interpolation != Interpolation::Cubic)
         {
             let turn = Quat::from(*value).normalized();
-            before = if turn.dot(before) < 0.0 { turn.scaled(-1.0) } else { turn };
+            before = if turn.dot(before) < 0.0 {
+                turn.scaled(-1.0)
+            } else {
+                turn
+            };
             *value = before.into();
         }
-        let mut made = Self { joint, property, interpolation, times, slices: Vec::new(), values: Values::Full(values) };
+        let mut made = Self {
+            joint,
+            property,
+            interpolation,
+            times,
+            slices: Vec::new(),
+            values: Values::Full(values),
+        };
         made.slices = (0..=made.times.len())
             .map(|slice| made.times.partition_point(|time| made.slice(*time) < slice) as u32)
             .collect();
@@ -124,7 +147,12 @@ impl Channel {
 
     /// With a cubic's slopes.
     pub(super) fn values(&self) -> impl Iterator<Item = [f32; 4]> {
-        (0..self.times.len() * if self.interpolation == Interpolation::Cubic { 3 } else { 1 })
+        (0..self.times.len()
+            * if self.interpolation == Interpolation::Cubic {
+                3
+            } else {
+                1
+            })
             .map(|place| self.value(place))
     }
 
@@ -139,7 +167,14 @@ impl Channel {
             .values()
             .map(|value| std::array::from_fn(|part| ((value[part] - low[part]) / step[part]).round() as u16))
             .collect();
-        if self.times.len() > 4 { Self { values: Values::Packed { low, step, steps }, ..self } } else { self }
+        if self.times.len() > 4 {
+            Self {
+                values: Values::Packed { low, step, steps },
+                ..self
+            }
+        } else {
+            self
+        }
     }
 
     /// What its keys take up.
@@ -153,7 +188,11 @@ impl Channel {
 
     #[inline]
     fn key(&self, key: usize) -> [f32; 4] {
-        self.value(if self.interpolation == Interpolation::Cubic { key * 3 + 1 } else { key })
+        self.value(if self.interpolation == Interpolation::Cubic {
+            key * 3 + 1
+        } else {
+            key
+        })
     }
 
     fn slope(&self, key: usize) -> [f32; 4] {
@@ -177,7 +216,10 @@ impl Channel {
         let (first, last) = (self.slices[slice] as usize, self.slices[slice + 1] as usize);
         let next = first + self.times[first..last].partition_point(|key| *key <= time);
         if next == 0 || next == self.times.len() || self.interpolation == Interpolation::Step {
-            return Spot { keys: [next.saturating_sub(1); 2], amount: 0.0 };
+            return Spot {
+                keys: [next.saturating_sub(1); 2],
+                amount: 0.0,
+            };
         }
         Spot {
             keys: [next - 1, next],
@@ -189,7 +231,13 @@ impl Channel {
         self.value_in(self.spot(time))
     }
 
-    pub(super) fn value_in(&self, Spot { keys: [last, next], amount }: Spot) -> [f32; 4] {
+    pub(super) fn value_in(
+        &self,
+        Spot {
+            keys: [last, next],
+            amount,
+        }: Spot,
+    ) -> [f32; 4] {
         let (from, to, span) = (self.key(last), self.key(next), self.times[next] - self.times[last]);
         if last == next {
             return from;
@@ -206,7 +254,10 @@ impl Channel {
                     lerp(from[axis], to[axis], ease) + slopes * amount * rest * span
                 })
             }
-            (_, Property::Rotation) => Quat::from(from).normalized().slerp(Quat::from(to).normalized(), amount).into(),
+            (_, Property::Rotation) => Quat::from(from)
+                .normalized()
+                .slerp(Quat::from(to).normalized(), amount)
+                .into(),
             _ => std::array::from_fn(|axis| lerp(from[axis], to[axis], amount)),
         }
     }

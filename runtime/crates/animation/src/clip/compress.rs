@@ -22,12 +22,18 @@ impl Compression {
     /// Of two sets of clips together.
     #[doc(hidden)]
     pub fn and(self, other: Self) -> Self {
-        Self { bytes: [0, 1].map(|it| self.bytes[it] + other.bytes[it]), error: self.error.max(other.error) }
+        Self {
+            bytes: [0, 1].map(|it| self.bytes[it] + other.bytes[it]),
+            error: self.error.max(other.error),
+        }
     }
 }
 
 fn scale_of(matrix: &Matrix) -> f32 {
-    matrix[..3].iter().map(|axis| Vec3::from(*axis).length()).fold(1e-20, f32::max)
+    matrix[..3]
+        .iter()
+        .map(|axis| Vec3::from(*axis).length())
+        .fold(1e-20, f32::max)
 }
 
 impl Clip {
@@ -38,16 +44,22 @@ impl Clip {
         let skin = SKIN * reaches.iter().copied().fold(0.0, f32::max).max(1e-3);
         let bytes = |clip: &Self| clip.channels.iter().map(Channel::bytes).sum();
         let grid = (0..=(self.duration * 120.0).min(20_000.0) as u32).map(|step| step as f32 / 120.0);
-        let mut times: Vec<_> = self.channels.iter().flat_map(|channel| &channel.times).copied().chain(grid).collect();
+        let mut times: Vec<_> = self
+            .channels
+            .iter()
+            .flat_map(|channel| &channel.times)
+            .copied()
+            .chain(grid)
+            .collect();
         times.sort_by(f32::total_cmp);
         times.dedup();
         // Errors add up along a chain, so each channel gets less and less until the whole keeps to the tolerance.
         for allowed in std::iter::successors(Some(tolerance / 2.0), |allowed| Some(allowed / 2.0)).take(7) {
             let smaller = self.remade(|channel| {
                 let lever = match channel.property {
-                    Property::Translation => {
-                        skeleton.parent(channel.joint).map_or(1.0, |parent| scale_of(&rest[parent.index()]))
-                    }
+                    Property::Translation => skeleton
+                        .parent(channel.joint)
+                        .map_or(1.0, |parent| scale_of(&rest[parent.index()])),
                     _ => reaches.get(channel.joint.index())? + skin,
                 };
                 Some(channel.reduced(allowed / lever, &times).packed())
@@ -56,14 +68,29 @@ impl Clip {
             });
             let error = self.furthest_from(&smaller, skeleton, &times, skin);
             if error <= tolerance {
-                return (smaller.clone(), Compression { bytes: [bytes(self), bytes(&smaller)], error });
+                return (
+                    smaller.clone(),
+                    Compression {
+                        bytes: [bytes(self), bytes(&smaller)],
+                        error,
+                    },
+                );
             }
         }
-        (self.clone(), Compression { bytes: [bytes(self); 2], error: 0.0 })
+        (
+            self.clone(),
+            Compression {
+                bytes: [bytes(self); 2],
+                error: 0.0,
+            },
+        )
     }
 
     fn furthest_from(&self, other: &Self, skeleton: &Skeleton, times: &[f32], skin: f32) -> f32 {
-        let (mut poses, mut worst) = ([self, other].map(|clip| (clip, Pose::rest(skeleton), Vec::new())), 0.0_f32);
+        let (mut poses, mut worst) = (
+            [self, other].map(|clip| (clip, Pose::rest(skeleton), Vec::new())),
+            0.0_f32,
+        );
         for time in times {
             for (clip, pose, matrices) in &mut poses {
                 clip.sample(*time, pose);
@@ -87,11 +114,18 @@ impl Channel {
         /// Keeps a long, still channel from taking quadratic time.
         const LONGEST_REACH: usize = 256;
         let stepped = self.interpolation == Interpolation::Step;
-        let times = if stepped || self.interpolation == Interpolation::Linear { &self.times } else { fine };
+        let times = if stepped || self.interpolation == Interpolation::Linear {
+            &self.times
+        } else {
+            fine
+        };
         let values: Vec<_> = times.iter().map(|time| self.value_at(*time)).collect();
         let fits = |from: usize, to: usize, key: usize| {
-            let amount =
-                if stepped || from == to { 0.0 } else { (times[key] - times[from]) / (times[to] - times[from]) };
+            let amount = if stepped || from == to {
+                0.0
+            } else {
+                (times[key] - times[from]) / (times[to] - times[from])
+            };
             let [from, to, key] = [from, to, key].map(|key| Quat::from(values[key]));
             allowed
                 >= match self.property {
@@ -105,13 +139,23 @@ impl Channel {
         let (mut kept, still) = (vec![0], (0..times.len()).all(|key| fits(0, 0, key)));
         while let Some(from) = kept.last().copied().filter(|last| !still && last + 1 < times.len()) {
             let reaches = |to: &usize| (from + 1..*to).all(|key| fits(from, *to, key));
-            kept.push((from + 1..times.len()).take(LONGEST_REACH).take_while(reaches).last().unwrap_or(from + 1));
+            kept.push(
+                (from + 1..times.len())
+                    .take(LONGEST_REACH)
+                    .take_while(reaches)
+                    .last()
+                    .unwrap_or(from + 1),
+            );
         }
         let (times, values) = kept.into_iter().map(|key| (times[key], values[key])).unzip();
         Self::of_keys(
             self.joint,
             self.property,
-            if stepped { Interpolation::Step } else { Interpolation::Linear },
+            if stepped {
+                Interpolation::Step
+            } else {
+                Interpolation::Linear
+            },
             times,
             values,
         )

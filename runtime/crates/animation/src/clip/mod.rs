@@ -26,12 +26,19 @@ pub struct Clip {
 impl Clip {
     /// A clip that lasts until its last key.
     pub fn new(channels: Vec<Channel>) -> Self {
-        let duration = channels.iter().filter_map(|channel| channel.times.last().copied()).fold(0.0, f32::max);
+        let duration = channels
+            .iter()
+            .filter_map(|channel| channel.times.last().copied())
+            .fold(0.0, f32::max);
         Self::lasting(channels, duration)
     }
 
     fn lasting(channels: Vec<Channel>, duration: f32) -> Self {
-        Self { bands: band::arrange(&channels).into(), channels: channels.into(), duration }
+        Self {
+            bands: band::arrange(&channels).into(),
+            channels: channels.into(),
+            duration,
+        }
     }
 
     /// In seconds.
@@ -72,10 +79,13 @@ impl Clip {
     pub(crate) fn first_moving(&self, wanted: impl Fn(Property) -> bool) -> Option<JointId> {
         let varies = |channel: &&Channel| {
             let first = channel.value_at(0.0);
-            channel
-                .times
-                .iter()
-                .any(|time| channel.value_at(*time).iter().zip(first).any(|(now, first)| (now - first).abs() > 1e-4))
+            channel.times.iter().any(|time| {
+                channel
+                    .value_at(*time)
+                    .iter()
+                    .zip(first)
+                    .any(|(now, first)| (now - first).abs() > 1e-4)
+            })
         };
         self.channels
             .iter()

@@ -9,7 +9,12 @@ use crate::{JointId, Rig, Skeleton};
 /// By joint: its name without case, punctuation, a namespace, or a prefix that most of the skeleton shares.
 fn plain_names(skeleton: &Skeleton) -> Vec<String> {
     let words = |joint| {
-        let name = skeleton.name(joint).rsplit([':', '|']).next().unwrap_or_default().to_lowercase();
+        let name = skeleton
+            .name(joint)
+            .rsplit([':', '|'])
+            .next()
+            .unwrap_or_default()
+            .to_lowercase();
         let name = name.strip_prefix("mixamorig").unwrap_or(&name);
         name.split(|letter: char| !letter.is_alphanumeric())
             .filter(|it| !it.is_empty())
@@ -18,12 +23,19 @@ fn plain_names(skeleton: &Skeleton) -> Vec<String> {
     };
     let mut names: Vec<_> = skeleton.joints().map(words).collect();
     loop {
-        let mut firsts: Vec<_> = names.iter().filter(|name| name.len() > 1).map(|name| name[0].clone()).collect();
+        let mut firsts: Vec<_> = names
+            .iter()
+            .filter(|name| name.len() > 1)
+            .map(|name| name[0].clone())
+            .collect();
         firsts.sort();
         let Some([prefix, ..]) = firsts.chunk_by(PartialEq::eq).find(|same| 2 * same.len() > names.len()) else {
             return names.iter().map(|name| name.concat()).collect();
         };
-        names.iter_mut().filter(|name| name.len() > 1 && name[0] == *prefix).for_each(|name| _ = name.remove(0));
+        names
+            .iter_mut()
+            .filter(|name| name.len() > 1 && name[0] == *prefix)
+            .for_each(|name| _ = name.remove(0));
     }
 }
 
@@ -39,13 +51,18 @@ impl Rig {
                 Ok(exact.or_else(|| skeleton.joints().find(|it| names[it.index()] == plain)))
             }
         };
-        let matches = own.joints().zip(plain_names(own)).map(matched).collect::<Result<Vec<_>, _>>()?;
+        let matches = own
+            .joints()
+            .zip(plain_names(own))
+            .map(matched)
+            .collect::<Result<Vec<_>, _>>()?;
         let lengths = own
             .joints()
             .zip(&matches)
             .filter_map(|(from, to)| Some([own.rest.get(from.index()), skeleton.rest.get((*to)?.index())]));
-        let [theirs, ours] =
-            lengths.fold([0.0; 2], |sums, rests| [0, 1].map(|it| sums[it] + rests[it].translation.length()));
+        let [theirs, ours] = lengths.fold([0.0; 2], |sums, rests| {
+            [0, 1].map(|it| sums[it] + rests[it].translation.length())
+        });
         let (ratio, mut unmatched) = (if theirs > 0.0 && ours > 0.0 { ours / theirs } else { 1.0 }, Vec::new());
         let mut convert = |channel: &Channel| {
             let Some(joint) = *matches.get(channel.joint.index())? else {
@@ -58,7 +75,11 @@ impl Rig {
             let values = channel.values().enumerate().map(|(place, value @ [x, y, z, _])| {
                 let is_slope = channel.interpolation == Interpolation::Cubic && place % 3 != 1;
                 let moved = Vec3::from([x, y, z]) * ratio + if is_slope { Vec3::ZERO } else { to - from * ratio };
-                if channel.property == Property::Translation { [moved.x, moved.y, moved.z, 0.0] } else { value }
+                if channel.property == Property::Translation {
+                    [moved.x, moved.y, moved.z, 0.0]
+                } else {
+                    value
+                }
             });
             Some(Channel::of_keys(
                 joint,
@@ -68,9 +89,16 @@ impl Rig {
                 values.collect(),
             ))
         };
-        let clips = self.clips().iter().map(|(name, clip)| (name, clip.remade(&mut convert))).collect();
+        let clips = self
+            .clips()
+            .iter()
+            .map(|(name, clip)| (name, clip.remade(&mut convert)))
+            .collect();
         unmatched.sort();
         unmatched.dedup();
-        Ok((clips, unmatched.into_iter().map(|joint| own.name(joint).to_owned()).collect()))
+        Ok((
+            clips,
+            unmatched.into_iter().map(|joint| own.name(joint).to_owned()).collect(),
+        ))
     }
 }

@@ -162,8 +162,16 @@ impl NodeKind {
         match self {
             Self::Clip { .. } => Vec::new(),
             Self::Blend { first, second, .. }
-            | Self::Additive { base: first, addition: second, .. }
-            | Self::Mask { base: first, overlay: second, .. } => vec![first, second],
+            | Self::Additive {
+                base: first,
+                addition: second,
+                ..
+            }
+            | Self::Mask {
+                base: first,
+                overlay: second,
+                ..
+            } => vec![first, second],
             Self::Space1d { samples, .. } => samples.iter().map(|sample| sample.node.as_str()).collect(),
             Self::Space2d { samples, .. } => samples.iter().map(|sample| sample.node.as_str()).collect(),
             Self::Speed { input, .. } => vec![input],
@@ -176,8 +184,16 @@ impl NodeKind {
         match self {
             Self::Clip { .. } => Vec::new(),
             Self::Blend { first, second, .. }
-            | Self::Additive { base: first, addition: second, .. }
-            | Self::Mask { base: first, overlay: second, .. } => vec![first, second],
+            | Self::Additive {
+                base: first,
+                addition: second,
+                ..
+            }
+            | Self::Mask {
+                base: first,
+                overlay: second,
+                ..
+            } => vec![first, second],
             Self::Space1d { samples, .. } => samples.iter_mut().map(|sample| &mut sample.node).collect(),
             Self::Space2d { samples, .. } => samples.iter_mut().map(|sample| &mut sample.node).collect(),
             Self::Speed { input, .. } => vec![input],

@@ -35,10 +35,23 @@ impl Tree {
         if state.nodes.is_empty() && state.output.is_empty() {
             return Self::default();
         }
-        let (nodes, extents) = (state.nodes.names().map(|_| Bound::Unused).collect(), vec![None; state.nodes.len()]);
-        let mut binder = Binder { binding, path, state, nodes, extents, trail: Vec::new() };
+        let (nodes, extents) = (
+            state.nodes.names().map(|_| Bound::Unused).collect(),
+            vec![None; state.nodes.len()],
+        );
+        let mut binder = Binder {
+            binding,
+            path,
+            state,
+            nodes,
+            extents,
+            trail: Vec::new(),
+        };
         let output = binder.input(&state.output, &path.child("output"), "the output");
-        let mut tree = Self { nodes: binder.nodes, output };
+        let mut tree = Self {
+            nodes: binder.nodes,
+            output,
+        };
         tree.unsync_overlays();
         tree
     }
@@ -96,10 +109,16 @@ impl Binder<'_, '_> {
         };
         let node = NodeId(place as u32);
         if self.trail.contains(&node) {
-            return self.report(path, format!("`{name}` feeds itself through this wire; remove one wire of the loop"));
+            return self.report(
+                path,
+                format!("`{name}` feeds itself through this wire; remove one wire of the loop"),
+            );
         }
         if self.trail.len() + self.extents[place].map_or(1, |extent| extent.depth) > MOST_NESTED {
-            return self.report(path, format!("a blend tree cannot be more than {MOST_NESTED} nodes deep"));
+            return self.report(
+                path,
+                format!("a blend tree cannot be more than {MOST_NESTED} nodes deep"),
+            );
         }
         if self.extents[place].is_none() {
             self.trail.push(node);
@@ -111,17 +130,40 @@ impl Binder<'_, '_> {
 
     fn bind(&mut self, node: NodeId, name: &str) {
         let (path, state) = (self.path.join(["nodes", name, "kind"]), self.state);
-        let bound = state.nodes.get(name).and_then(|node| self.bound(&node.kind, &path)).unwrap_or(Bound::Unused);
-        let mut below: Vec<_> = bound.inputs().into_iter().filter_map(|input| self.extents[input.index()]).collect();
+        let bound = state
+            .nodes
+            .get(name)
+            .and_then(|node| self.bound(&node.kind, &path))
+            .unwrap_or(Bound::Unused);
+        let mut below: Vec<_> = bound
+            .inputs()
+            .into_iter()
+            .filter_map(|input| self.extents[input.index()])
+            .collect();
         below.sort_by_key(|extent| std::cmp::Reverse(extent.clips));
-        let twice = if matches!(bound, Bound::Over { additive: true, .. }) { 2 } else { 1 };
-        let mut clips = twice * below.iter().take(bound.at_once()).map(|it| it.clips).sum::<u32>().max(1);
+        let twice = if matches!(bound, Bound::Over { additive: true, .. }) {
+            2
+        } else {
+            1
+        };
+        let mut clips = twice
+            * below
+                .iter()
+                .take(bound.at_once())
+                .map(|it| it.clips)
+                .sum::<u32>()
+                .max(1);
         if clips > MOST_CLIPS {
             clips = 1;
-            self.report::<()>(&path, format!("`{name}` would mix more than {MOST_CLIPS} clips at once"));
+            self.report::<()>(
+                &path,
+                format!("`{name}` would mix more than {MOST_CLIPS} clips at once"),
+            );
         }
-        self.extents[node.index()] =
-            Some(Extent { depth: 1 + below.iter().map(|it| it.depth).max().unwrap_or(0), clips });
+        self.extents[node.index()] = Some(Extent {
+            depth: 1 + below.iter().map(|it| it.depth).max().unwrap_or(0),
+            clips,
+        });
         self.nodes[node.index()] = bound;
     }
 
@@ -134,36 +176,70 @@ impl Binder<'_, '_> {
             _ => &["samples"],
         };
         let inputs = kind.inputs().into_iter().zip(fields.iter().cycle());
-        let inputs: Vec<_> = inputs.map(|(name, field)| self.input(name, &path.child(field), "this input")).collect();
+        let inputs: Vec<_> = inputs
+            .map(|(name, field)| self.input(name, &path.child(field), "this input"))
+            .collect();
         let inputs: Option<Vec<_>> = inputs.into_iter().collect();
         let mut parameter = |name, field| {
-            self.binding.check(path.child(field), find_parameter(self.binding.graph, name, Wanted::Number))
+            self.binding.check(
+                path.child(field),
+                find_parameter(self.binding.graph, name, Wanted::Number),
+            )
         };
         match kind {
-            NodeKind::Clip { clip, looped, speed, sync } => {
+            NodeKind::Clip {
+                clip,
+                looped,
+                speed,
+                sync,
+            } => {
                 let (reel, found) = self.binding.reel(clip, path.child("clip"))?;
                 // A clip of one key still needs a period, for exit times.
-                let (period, looped) = ((found.span()[1] - found.span()[0]).max(1e-3) / speed, *looped && found.looped);
-                Some(Bound::Clip(Player { reel, looped, sync: *sync, period }))
+                let (period, looped) = (
+                    (found.span()[1] - found.span()[0]).max(1e-3) / speed,
+                    *looped && found.looped,
+                );
+                Some(Bound::Clip(Player {
+                    reel,
+                    looped,
+                    sync: *sync,
+                    period,
+                }))
             }
             NodeKind::Blend { parameter: name, .. } => {
                 let along = parameter(name, "parameter")?;
-                self.grid([along; 2], [[0.0; 2], [1.0, 0.0]].into_iter().zip(inputs?).collect(), path)
+                self.grid(
+                    [along; 2],
+                    [[0.0; 2], [1.0, 0.0]].into_iter().zip(inputs?).collect(),
+                    path,
+                )
             }
-            NodeKind::Space1d { parameter: name, samples } => {
+            NodeKind::Space1d {
+                parameter: name,
+                samples,
+            } => {
                 let along = parameter(name, "parameter")?;
-                self.grid([along; 2], samples.iter().map(|it| [it.at, 0.0]).zip(inputs?).collect(), path)
+                self.grid(
+                    [along; 2],
+                    samples.iter().map(|it| [it.at, 0.0]).zip(inputs?).collect(),
+                    path,
+                )
             }
             NodeKind::Space2d { x, y, spread, samples } => {
-                let (parameters, samples) =
-                    ([parameter(x, "x")?, parameter(y, "y")?], samples.iter().map(|it| it.at).zip(inputs?).collect());
+                let (parameters, samples) = (
+                    [parameter(x, "x")?, parameter(y, "y")?],
+                    samples.iter().map(|it| it.at).zip(inputs?).collect(),
+                );
                 match spread {
                     Spread::Grid => self.grid(parameters, samples, path),
                     Spread::Free => Some(Bound::Scatter(parameters, self.sorted(samples, path)?)),
                 }
             }
             NodeKind::Additive { weight, weight_by, .. } => {
-                let (weight, inputs) = (self.binding.amount(*weight, weight_by, path.child("weight_by"))?, inputs?);
+                let (weight, inputs) = (
+                    self.binding.amount(*weight, weight_by, path.child("weight_by"))?,
+                    inputs?,
+                );
                 Some(Bound::Over {
                     base: inputs[0],
                     over: inputs[1],
@@ -173,14 +249,28 @@ impl Binder<'_, '_> {
                     space: Space::Local,
                 })
             }
-            NodeKind::Mask { mask, space, weight, weight_by, .. } => {
+            NodeKind::Mask {
+                mask,
+                space,
+                weight,
+                weight_by,
+                ..
+            } => {
                 let (mask, inputs) = (self.binding.mask(mask, path.child("mask")), inputs?);
                 let weight = self.binding.amount(*weight, weight_by, path.child("weight_by"))?;
-                Some(Bound::Over { base: inputs[0], over: inputs[1], weight, additive: false, mask, space: *space })
+                Some(Bound::Over {
+                    base: inputs[0],
+                    over: inputs[1],
+                    weight,
+                    additive: false,
+                    mask,
+                    space: *space,
+                })
             }
-            NodeKind::Speed { rate, rate_by, .. } => {
-                Some(Bound::Speed(inputs?[0], self.binding.amount(*rate, rate_by, path.child("rate_by"))?))
-            }
+            NodeKind::Speed { rate, rate_by, .. } => Some(Bound::Speed(
+                inputs?[0],
+                self.binding.amount(*rate, rate_by, path.child("rate_by"))?,
+            )),
         }
     }
 
@@ -190,7 +280,11 @@ impl Binder<'_, '_> {
         let message = match samples.windows(2).find(|pair| pair[0].0 == pair[1].0) {
             Some(pair) => format!(
                 "two samples are at {}; move one",
-                if pair[0].0[1] == 0.0 { pair[0].0[0].to_string() } else { format!("{:?}", pair[0].0) }
+                if pair[0].0[1] == 0.0 {
+                    pair[0].0[0].to_string()
+                } else {
+                    format!("{:?}", pair[0].0)
+                }
             ),
             None if samples.is_empty() => "this blend space has no samples; wire a node to it".to_owned(),
             None if samples.len() > MOST_SAMPLES => format!("a blend space can have at most {MOST_SAMPLES} samples"),

@@ -93,10 +93,13 @@ impl Tree {
     }
 
     pub fn players(&self) -> impl Iterator<Item = (NodeId, &Player)> {
-        (0..)
-            .map(NodeId)
-            .zip(&self.nodes)
-            .filter_map(|(id, node)| if let Bound::Clip(player) = node { Some((id, player)) } else { None })
+        (0..).map(NodeId).zip(&self.nodes).filter_map(|(id, node)| {
+            if let Bound::Clip(player) = node {
+                Some((id, player))
+            } else {
+                None
+            }
+        })
     }
 
     /// The inputs of a node that mixes, whose weights add up to 1. Those with none are left out.
@@ -123,7 +126,17 @@ impl Tree {
     /// Calls `visit` with each node that has weight and the node that it feeds, once for each way to it.
     pub fn flow(&self, values: &[f32], visit: &mut dyn FnMut(NodeId, Option<NodeId>, Flow)) {
         self.output.into_iter().for_each(|output| {
-            self.flow_from(output, None, Flow { weight: 1.0, rate: 1.0, leads: true }, values, visit)
+            self.flow_from(
+                output,
+                None,
+                Flow {
+                    weight: 1.0,
+                    rate: 1.0,
+                    leads: true,
+                },
+                values,
+                visit,
+            )
         });
     }
 
@@ -137,14 +150,24 @@ impl Tree {
     ) {
         visit(node, feeds, flow);
         match &self.nodes[node.index()] {
-            Bound::Over { base, over, weight, additive, .. } => {
+            Bound::Over {
+                base,
+                over,
+                weight,
+                additive,
+                ..
+            } => {
                 self.flow_from(*base, Some(node), flow, values, visit);
                 let weight = weight.of(values, if *additive { 4.0 } else { 1.0 });
                 if weight > 0.0 {
                     self.flow_from(
                         *over,
                         Some(node),
-                        Flow { weight: flow.weight * weight, leads: false, ..flow },
+                        Flow {
+                            weight: flow.weight * weight,
+                            leads: false,
+                            ..flow
+                        },
                         values,
                         visit,
                     );
@@ -154,7 +177,16 @@ impl Tree {
             _ => {}
         }
         self.mixed(node, values, &mut |input, weight| {
-            self.flow_from(input, Some(node), Flow { weight: flow.weight * weight, ..flow }, values, visit)
+            self.flow_from(
+                input,
+                Some(node),
+                Flow {
+                    weight: flow.weight * weight,
+                    ..flow
+                },
+                values,
+                visit,
+            )
         });
     }
 
@@ -178,7 +210,14 @@ impl Tree {
                 }
                 pose
             }
-            Bound::Over { base, over, weight, additive, mask, space } => {
+            Bound::Over {
+                base,
+                over,
+                weight,
+                additive,
+                mask,
+                space,
+            } => {
                 let (mut pose, weight) = (
                     self.pose_of(base, sampling, heads, poser),
                     weight.of(sampling.values, if additive { 4.0 } else { 1.0 }),
@@ -188,7 +227,17 @@ impl Tree {
                         self.pose_of(over, sampling, heads, poser),
                         additive.then(|| self.pose_of(over, sampling, None, poser)),
                     );
-                    poser.overlay(&mut pose, own, reference, Cover { weight, mask: built.mask(mask), space }, skeleton);
+                    poser.overlay(
+                        &mut pose,
+                        own,
+                        reference,
+                        Cover {
+                            weight,
+                            mask: built.mask(mask),
+                            space,
+                        },
+                        skeleton,
+                    );
                 }
                 pose
             }

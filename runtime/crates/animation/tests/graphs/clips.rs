@@ -23,7 +23,11 @@ fn x_at(interpolation: Interpolation, times: &[f32], values: &[f32], time: f32) 
 fn the_right_key_is_found_however_unevenly_keys_are_spread() {
     let times: Vec<_> = (0..40_u8).map(|key| 0.5 + f32::from(key).powi(4) / 1e5).collect();
     let values: Vec<_> = (0..40_u8).map(f32::from).collect();
-    for time in times.iter().flat_map(|time| [time.next_down(), *time, time * 1.01]).chain([-1.0, 99.0]) {
+    for time in times
+        .iter()
+        .flat_map(|time| [time.next_down(), *time, time * 1.01])
+        .chain([-1.0, 99.0])
+    {
         assert_eq!(
             x_at(Interpolation::Step, &times, &values, time),
             times.partition_point(|key| *key <= time).saturating_sub(1) as f32
@@ -33,7 +37,15 @@ fn the_right_key_is_found_however_unevenly_keys_are_spread() {
 
 #[test]
 fn catmull_rom_follows_a_parabola_between_its_keys() {
-    near(x_at(Interpolation::CatmullRom, &[0.0, 1.0, 2.0, 3.0], &[0.0, 1.0, 4.0, 9.0], 1.5), 2.25);
+    near(
+        x_at(
+            Interpolation::CatmullRom,
+            &[0.0, 1.0, 2.0, 3.0],
+            &[0.0, 1.0, 4.0, 9.0],
+            1.5,
+        ),
+        2.25,
+    );
 }
 
 /// The root hangs under a parent that is turned and scaled, as exporters leave it.
@@ -46,19 +58,38 @@ fn walker(fields: &str, root_motion: &str) -> Animator {
             root,
             Property::Translation,
             1.0,
-            &[[0.0, 2.0, 0.0, 0.0], [-2.0 * to[0], 2.0 + 2.0 * to[1], -2.0 * to[2], 0.0]],
+            &[
+                [0.0, 2.0, 0.0, 0.0],
+                [-2.0 * to[0], 2.0 + 2.0 * to[1], -2.0 * to[2], 0.0],
+            ],
         )
     };
     let clips = [
-        ("turn", vec![keys(root, Property::Rotation, 0.51, &[yaw(0.0), yaw(90.0)])]),
+        (
+            "turn",
+            vec![keys(root, Property::Rotation, 0.51, &[yaw(0.0), yaw(90.0)])],
+        ),
         ("north", vec![slide([0.0, 0.0, 1.0])]),
-        ("east", vec![slide([1.0, 0.0, 0.0]), keys(root, Property::Rotation, 1.0, &[yaw(90.0); 2])]),
+        (
+            "east",
+            vec![
+                slide([1.0, 0.0, 0.0]),
+                keys(root, Property::Rotation, 1.0, &[yaw(90.0); 2]),
+            ],
+        ),
         ("climb", vec![slide([1.0, 2.0, 3.0])]),
     ];
-    let settings: String =
-        clips.iter().map(|(name, _)| format!(r#""{name}": (root_motion: ({root_motion})),"#)).collect();
-    let rig =
-        Arc::new(Rig::new(skeleton, clips.into_iter().map(|(name, channels)| (name, Clip::new(channels))).collect()));
+    let settings: String = clips
+        .iter()
+        .map(|(name, _)| format!(r#""{name}": (root_motion: ({root_motion})),"#))
+        .collect();
+    let rig = Arc::new(Rig::new(
+        skeleton,
+        clips
+            .into_iter()
+            .map(|(name, channels)| (name, Clip::new(channels)))
+            .collect(),
+    ));
     Animator::new(&machine_on(&rig, &format!("{fields}, clips: {{{settings}}}")).unwrap())
 }
 
@@ -69,7 +100,9 @@ fn playing(clip: &str) -> String {
 /// The last step is cut short to end on the time.
 fn travel(animator: &mut Animator, seconds: f32, rate: f32) -> Travel {
     let steps = (0..(seconds * rate).ceil() as u16).map(|step| (seconds - f32::from(step) / rate).min(1.0 / rate));
-    steps.fold(Travel::default(), |sum, step| sum.then((animator.step(step), animator.travel()).1))
+    steps.fold(Travel::default(), |sum, step| {
+        sum.then((animator.step(step), animator.travel()).1)
+    })
 }
 
 fn root(animator: &Animator) -> Matrix {
@@ -103,31 +136,54 @@ fn a_fade_between_clips_that_face_different_ways_goes_straight_ahead() {
 fn loops_add_up_and_the_mesh_stays_on_the_character() {
     let mut animator = walker(&playing("north"), ALL);
     assert!((travel(&mut animator, 10.5, 60.0).offset[2] - 10.5).abs() < 1e-3);
-    root(&animator)[3].into_iter().zip([0.0, 1.0, 0.0]).for_each(|(got, right)| near(got, right));
+    root(&animator)[3]
+        .into_iter()
+        .zip([0.0, 1.0, 0.0])
+        .for_each(|(got, right)| near(got, right));
 }
 
 #[test]
 fn an_axis_that_is_not_taken_stays_in_the_pose() {
     let mut animator = walker(&playing("climb"), "y: true");
-    travel(&mut animator, 0.5, 60.0).offset.into_iter().zip([0.0, 1.0, 0.0]).for_each(|(got, right)| near(got, right));
-    root(&animator)[3].into_iter().zip([0.5, 1.0, 1.5]).for_each(|(got, right)| near(got, right));
+    travel(&mut animator, 0.5, 60.0)
+        .offset
+        .into_iter()
+        .zip([0.0, 1.0, 0.0])
+        .for_each(|(got, right)| near(got, right));
+    root(&animator)[3]
+        .into_iter()
+        .zip([0.5, 1.0, 1.5])
+        .for_each(|(got, right)| near(got, right));
 }
 
 #[test]
 fn bones_match_whatever_their_prefix_and_case_and_the_rest_are_listed() {
     let chain = |names: [&str; 4]| {
         let (mut skeleton, mut parent) = (Skeleton::default(), None);
-        (names.map(|name| *parent.insert(skeleton.push(name, parent, [0.0, 1.0, 0.0], yaw(0.0), [1.0; 3]))), skeleton)
+        (
+            names.map(|name| *parent.insert(skeleton.push(name, parent, [0.0, 1.0, 0.0], yaw(0.0), [1.0; 3]))),
+            skeleton,
+        )
     };
     let (_, ours) = chain(["DEF-hips", "DEF-spine", "DEF-left_arm", "DEF-hand"]);
     for prefix in ["mixamorig:", "Armature|", "Bip01 ", ""] {
         let (joints, theirs) = chain(
-            ["Hips", "SPINE", "LeftArm", "Paw"].map(|name| format!("{prefix}{name}")).each_ref().map(String::as_str),
+            ["Hips", "SPINE", "LeftArm", "Paw"]
+                .map(|name| format!("{prefix}{name}"))
+                .each_ref()
+                .map(String::as_str),
         );
-        let clip = Clip::new(joints.map(|joint| keys(joint, Property::Rotation, 1.0, &[yaw(10.0)])).into());
+        let clip = Clip::new(
+            joints
+                .map(|joint| keys(joint, Property::Rotation, 1.0, &[yaw(10.0)]))
+                .into(),
+        );
         let rig = Rig::new(theirs, [("wave", clip)].into_iter().collect());
         let (clips, unmatched) = rig.clips_for(&ours, &Named::default()).unwrap();
-        assert_eq!((clips.get("wave").unwrap().joints().count(), unmatched), (3, vec![format!("{prefix}Paw")]));
+        assert_eq!(
+            (clips.get("wave").unwrap().joints().count(), unmatched),
+            (3, vec![format!("{prefix}Paw")])
+        );
         let given = [(format!("{prefix}Paw"), "DEF-hand".to_owned())].into_iter().collect();
         assert!(rig.clips_for(&ours, &given).unwrap().1.is_empty());
     }

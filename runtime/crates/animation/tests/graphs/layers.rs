@@ -13,11 +13,20 @@ fn body() -> Arc<Rig> {
         ("nod", vec![turn(chest, 50.0, 110.0)]),
         ("wave", vec![turn(hips, 0.0, 120.0), turn(hand, 40.0, 40.0)]),
     ];
-    Arc::new(Rig::new(skeleton, clips.into_iter().map(|(name, channels)| (name, Clip::new(channels))).collect()))
+    Arc::new(Rig::new(
+        skeleton,
+        clips
+            .into_iter()
+            .map(|(name, channels)| (name, Clip::new(channels)))
+            .collect(),
+    ))
 }
 
 fn yaws(joints: &[Matrix]) -> Vec<f32> {
-    joints.iter().map(|joint| joint[2][0].atan2(joint[2][2]).to_degrees().round()).collect()
+    joints
+        .iter()
+        .map(|joint| joint[2][0].atan2(joint[2][2]).to_degrees().round())
+        .collect()
 }
 
 fn layered(layer: &str, clip: &str, feather: u32) -> Vec<f32> {
@@ -34,7 +43,10 @@ fn layered(layer: &str, clip: &str, feather: u32) -> Vec<f32> {
 #[test]
 fn in_model_space_the_chest_keeps_its_aim_while_the_hips_twist() {
     assert_eq!(layered(r#"mask: "upper""#, "aim", 0), [30.0, 50.0, 70.0, 70.0]);
-    assert_eq!(layered(r#"mask: "upper", space: Model"#, "aim", 0), [30.0, 20.0, 40.0, 40.0]);
+    assert_eq!(
+        layered(r#"mask: "upper", space: Model"#, "aim", 0),
+        [30.0, 20.0, 40.0, 40.0]
+    );
 }
 
 #[test]
@@ -46,8 +58,14 @@ fn a_feather_and_a_weight_each_give_a_share() {
 #[test]
 fn an_additive_layer_adds_the_movement_since_its_reference() {
     for space in ["Local", "Model"] {
-        assert_eq!(layered(&format!("additive: true, space: {space}"), "nod", 0), [30.0, 30.0, 60.0, 60.0]);
-        assert_eq!(layered(&format!("additive: true, space: {space}"), "aim", 0), [0.0, 20.0, 40.0, 40.0]);
+        assert_eq!(
+            layered(&format!("additive: true, space: {space}"), "nod", 0),
+            [30.0, 30.0, 60.0, 60.0]
+        );
+        assert_eq!(
+            layered(&format!("additive: true, space: {space}"), "aim", 0),
+            [0.0, 20.0, 40.0, 40.0]
+        );
     }
 }
 

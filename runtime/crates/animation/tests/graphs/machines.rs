@@ -3,7 +3,11 @@
 use crate::*;
 
 fn reasons(animator: &Animator) -> Vec<String> {
-    animator.verdicts().iter().map(|it| format!("{}: {}", it.transition.name(), it.reason)).collect()
+    animator
+        .verdicts()
+        .iter()
+        .map(|it| format!("{}: {}", it.transition.name(), it.reason))
+        .collect()
 }
 
 fn busy() -> Animator {
@@ -30,8 +34,14 @@ fn a_nested_machine_plays_through_and_is_left_from_its_last_state() {
     let mut animator = busy();
     animator.set("jump", Input::Trigger).unwrap();
     run(&mut animator, 57);
-    assert_eq!((animator.state(), animator.state_weight(&path("states.air"))), (Some("air/rise"), 1.0));
-    assert_eq!(reasons(&animator), ["Hit: hit has not been fired", "top: 4 ticks until exit time"]);
+    assert_eq!(
+        (animator.state(), animator.state_weight(&path("states.air"))),
+        (Some("air/rise"), 1.0)
+    );
+    assert_eq!(
+        reasons(&animator),
+        ["Hit: hit has not been fired", "top: 4 ticks until exit time"]
+    );
     let states = [4, 23, 1].map(|ticks| (run(&mut animator, ticks), animator.state().unwrap().to_owned()).1);
     assert_eq!(states, ["air/land", "air/land", "stand"]);
 }
@@ -39,9 +49,18 @@ fn a_nested_machine_plays_through_and_is_left_from_its_last_state() {
 #[test]
 fn priority_wins_and_an_uninterruptible_fade_holds_the_rest() {
     let mut animator = busy();
-    ["jump", "hit"].into_iter().for_each(|trigger| animator.set(trigger, Input::Trigger).unwrap());
+    ["jump", "hit"]
+        .into_iter()
+        .for_each(|trigger| animator.set(trigger, Input::Trigger).unwrap());
     run(&mut animator, 1);
-    assert_eq!(reasons(&animator), ["Hit: fired", "go: speed 0.08 needs > 0.10", "jump: lost to Hit on priority"]);
+    assert_eq!(
+        reasons(&animator),
+        [
+            "Hit: fired",
+            "go: speed 0.08 needs > 0.10",
+            "jump: lost to Hit on priority"
+        ]
+    );
     run(&mut animator, 11);
     assert_eq!(reasons(&animator), ["up: Hit cannot be interrupted"]);
     run(&mut animator, 1);
@@ -56,9 +75,13 @@ fn fading(fade: &str) -> Animator {
 
 #[test]
 fn each_fade_has_its_curve() {
-    for (fade, share) in
-        [("Linear", 0.25), ("Smooth", 0.15625), ("EaseIn", 0.0625), ("EaseOut", 0.4375), ("Inertial", 0.15625)]
-    {
+    for (fade, share) in [
+        ("Linear", 0.25),
+        ("Smooth", 0.15625),
+        ("EaseIn", 0.0625),
+        ("EaseOut", 0.4375),
+        ("Inertial", 0.15625),
+    ] {
         let mut animator = fading(fade);
         animator.set("go", Input::Bool(true)).unwrap();
         run(&mut animator, 6);
@@ -73,7 +96,10 @@ fn an_inertial_fade_keeps_place_and_speed_through_every_interruption() {
         animator.set("go", Input::Bool(flip % 2 == 0)).unwrap();
         xs.extend((0..7).map(|_| (run(&mut animator, 1), place(&animator, 1.0)[0]).1));
     }
-    assert!(xs.windows(3).all(|it| (it[2] - 2.0 * it[1] + it[0]).abs() < 0.025), "{xs:?}");
+    assert!(
+        xs.windows(3).all(|it| (it[2] - 2.0 * it[1] + it[0]).abs() < 0.025),
+        "{xs:?}"
+    );
     run(&mut animator, 24);
     near(place(&animator, 1.0)[0], 0.0);
 }

@@ -23,10 +23,20 @@ fn rig() -> Arc<Rig> {
     let (skeleton, joint) = one_joint();
     let clip = |x: f32, duration: f32| {
         let values = vec![[x, 0.0, 0.0, 0.0], [x, 1.0, 0.0, 0.0]];
-        let channel = Channel::new(joint, Property::Translation, Interpolation::Linear, vec![0.0, duration], values);
+        let channel = Channel::new(
+            joint,
+            Property::Translation,
+            Interpolation::Linear,
+            vec![0.0, duration],
+            values,
+        );
         Clip::new(vec![channel.unwrap()])
     };
-    let clips = [("idle", clip(0.0, 3.0)), ("walk", clip(1.0, 1.0)), ("jog", clip(2.0, 0.8))];
+    let clips = [
+        ("idle", clip(0.0, 3.0)),
+        ("walk", clip(1.0, 1.0)),
+        ("jog", clip(2.0, 0.8)),
+    ];
     Arc::new(Rig::new(skeleton, clips.into_iter().collect()))
 }
 
@@ -40,7 +50,9 @@ fn path(text: &str) -> feelwright_params::ParamPath {
 
 /// Linear keys, spread evenly over some seconds.
 fn keys(joint: JointId, property: Property, seconds: f32, values: &[[f32; 4]]) -> Channel {
-    let times = (0..values.len()).map(|key| seconds * key as f32 / (values.len() - 1).max(1) as f32).collect();
+    let times = (0..values.len())
+        .map(|key| seconds * key as f32 / (values.len() - 1).max(1) as f32)
+        .collect();
     Channel::new(joint, property, Interpolation::Linear, times, values.to_vec()).unwrap()
 }
 
@@ -52,7 +64,13 @@ fn yaw(degrees: f32) -> [f32; 4] {
 /// The names of the events of some steps.
 fn events(animator: &mut Animator, steps: u32, seconds: f32) -> Vec<String> {
     (0..steps)
-        .flat_map(|_| (animator.step(seconds), animator.events().map(|it| it.name.to_owned()).collect::<Vec<_>>()).1)
+        .flat_map(|_| {
+            (
+                animator.step(seconds),
+                animator.events().map(|it| it.name.to_owned()).collect::<Vec<_>>(),
+            )
+                .1
+        })
         .collect()
 }
 
@@ -146,23 +164,39 @@ fn poses_are_interpolated_between_ticks() {
 
 #[test]
 fn a_one_shot_holds_its_last_pose() {
-    let mut animator = animator(&format!(r#"states: {{"a": {}}}"#, state(r#"clip: "walk", looped: false"#)));
+    let mut animator = animator(&format!(
+        r#"states: {{"a": {}}}"#,
+        state(r#"clip: "walk", looped: false"#)
+    ));
     run(&mut animator, 95);
     near(place(&animator, 1.0)[1], 1.0);
 }
 
 #[test]
 fn interrupted_fades_never_jump() {
-    let (on, off) = (r#"conditions: [On(parameter: "go")]"#, r#"conditions: [Off(parameter: "go")]"#);
-    let fields = two_states(r#"clip: "walk""#, &format!("duration: 0.5, {on}"), &format!("duration: 0.5, {off}"));
+    let (on, off) = (
+        r#"conditions: [On(parameter: "go")]"#,
+        r#"conditions: [Off(parameter: "go")]"#,
+    );
+    let fields = two_states(
+        r#"clip: "walk""#,
+        &format!("duration: 0.5, {on}"),
+        &format!("duration: 0.5, {off}"),
+    );
     let (mut animator, mut last, mut highest) = (animator(&fields), 0.0, 0.0_f32);
     for tick in 0..84 {
         animator.set("go", Input::Bool(tick < 54 && tick / 6 % 2 == 0)).unwrap();
         animator.step(TICK);
         let x = place(&animator, 1.0)[0];
-        near(animator.state_weight(&path("states.a")) + animator.state_weight(&path("states.b")), 1.0);
+        near(
+            animator.state_weight(&path("states.a")) + animator.state_weight(&path("states.b")),
+            1.0,
+        );
         near(animator.state_weight(&path("states.b")), x);
-        assert!((0.0..=1.0).contains(&x) && (x - last).abs() < 3.0 * TICK / 0.5, "x went from {last} to {x}");
+        assert!(
+            (0.0..=1.0).contains(&x) && (x - last).abs() < 3.0 * TICK / 0.5,
+            "x went from {last} to {x}"
+        );
         (last, highest) = (x, highest.max(x));
     }
     assert!(highest > 0.3);
@@ -171,7 +205,11 @@ fn interrupted_fades_never_jump() {
 
 #[test]
 fn a_trigger_waits_for_its_buffer_and_is_used_once() {
-    let fields = two_states(r#"clip: "walk""#, r#"conditions: [Fired(parameter: "hit")]"#, "exit_time: 0.5");
+    let fields = two_states(
+        r#"clip: "walk""#,
+        r#"conditions: [Fired(parameter: "hit")]"#,
+        "exit_time: 0.5",
+    );
     for (early, fires_again) in [(3, true), (12, false)] {
         let mut animator = animator(&fields);
         animator.set("hit", Input::Trigger).unwrap();
@@ -192,7 +230,9 @@ fn an_edit_keeps_the_playhead_and_the_parameters() {
     let mut animator = animator(LOCOMOTION);
     animator.set("speed", Input::Float(1.0)).unwrap();
     run(&mut animator, 20);
-    let edited = LOCOMOTION.replace(r#"(node: "idle", at: 0), "#, "").replace(r#""idle": ("#, r#""other": ("#);
+    let edited = LOCOMOTION
+        .replace(r#"(node: "idle", at: 0), "#, "")
+        .replace(r#""idle": ("#, r#""other": ("#);
     animator.apply(&machine(&edited).unwrap());
     assert_eq!(animator.get("speed"), Some(Input::Float(1.0)));
     near(place(&animator, 1.0)[1], 20.0 * TICK);
@@ -204,12 +244,36 @@ fn an_edit_keeps_the_playhead_and_the_parameters() {
 #[test]
 fn mistakes_are_named_with_their_paths() {
     let cases = [
-        (LOCOMOTION.replace(r#"clip: "walk""#, r#"clip: "wlak""#), "states.move.nodes.walk.kind.clip", "`walk`?"),
-        (LOCOMOTION.replace(r#"node: "jog""#, r#"node: "line""#), "states.move.nodes.line.kind.samples", "itself"),
-        (LOCOMOTION.replace("at: 2", "at: 1"), "states.move.nodes.line.kind.samples", "two samples"),
-        (LOCOMOTION.replace(r#"output: "line""#, r#"output: """#), "states.move.output", "nothing is wired"),
-        (LOCOMOTION.replace("Float()", "Trigger()"), "states.move.nodes.line.kind.parameter", "float"),
-        (two_states(r#"clip: "walk""#, "exit_time: 1", ""), "transitions.back.conditions", "exit time"),
+        (
+            LOCOMOTION.replace(r#"clip: "walk""#, r#"clip: "wlak""#),
+            "states.move.nodes.walk.kind.clip",
+            "`walk`?",
+        ),
+        (
+            LOCOMOTION.replace(r#"node: "jog""#, r#"node: "line""#),
+            "states.move.nodes.line.kind.samples",
+            "itself",
+        ),
+        (
+            LOCOMOTION.replace("at: 2", "at: 1"),
+            "states.move.nodes.line.kind.samples",
+            "two samples",
+        ),
+        (
+            LOCOMOTION.replace(r#"output: "line""#, r#"output: """#),
+            "states.move.output",
+            "nothing is wired",
+        ),
+        (
+            LOCOMOTION.replace("Float()", "Trigger()"),
+            "states.move.nodes.line.kind.parameter",
+            "float",
+        ),
+        (
+            two_states(r#"clip: "walk""#, "exit_time: 1", ""),
+            "transitions.back.conditions",
+            "exit time",
+        ),
     ];
     for (fields, path, words) in cases {
         let findings = machine(&fields).unwrap_err();
@@ -219,7 +283,12 @@ fn mistakes_are_named_with_their_paths() {
         );
     }
     let mut animator = animator(LOCOMOTION);
-    assert!(animator.set("sped", Input::Float(1.0)).unwrap_err().contains("`speed`?"));
+    assert!(
+        animator
+            .set("sped", Input::Float(1.0))
+            .unwrap_err()
+            .contains("`speed`?")
+    );
     assert!(
         animator.set("speed", Input::Bool(true)).is_err() && animator.set("speed", Input::Float(f32::NAN)).is_err()
     );
@@ -227,7 +296,12 @@ fn mistakes_are_named_with_their_paths() {
 
 #[test]
 fn a_tree_that_doubles_at_every_node_is_refused() {
-    let blend = |n: u32| format!(r#""{n}": (kind: Blend(parameter: "p", first: "{0}", second: "{0}")),"#, n + 1);
+    let blend = |n: u32| {
+        format!(
+            r#""{n}": (kind: Blend(parameter: "p", first: "{0}", second: "{0}")),"#,
+            n + 1
+        )
+    };
     let nodes = (0..40).map(blend).collect::<String>() + r#""40": (kind: Clip(clip: "walk"))"#;
     let fields =
         format!(r#"parameters: {{"p": Float(value: 0.5)}}, states: {{"a": (output: "0", nodes: {{{nodes}}})}}"#);

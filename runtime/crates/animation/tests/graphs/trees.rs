@@ -24,7 +24,11 @@ fn weights_at(animator: &mut Animator, [x, y]: [f32; 2]) -> [f32; 4] {
 #[test]
 fn a_grid_is_bilinear_and_must_be_full() {
     let three = r#"(node: "d", at: (2, 1)), (node: "a", at: (0, 0)), (node: "b", at: (2, 0))"#;
-    assert!(plane("Grid", three).unwrap_err()[0].message.contains("no sample at (0, 1)"));
+    assert!(
+        plane("Grid", three).unwrap_err()[0]
+            .message
+            .contains("no sample at (0, 1)")
+    );
     let mut animator = Animator::new(&plane("Grid", &format!(r#"{three}, (node: "c", at: (0, 1))"#)).unwrap());
     assert_eq!(weights_at(&mut animator, [0.5, 0.5]), [0.375, 0.125, 0.375, 0.125]);
     near(place(&animator, 1.0)[0], 1.125);
@@ -33,15 +37,23 @@ fn a_grid_is_bilinear_and_must_be_full() {
 #[test]
 fn free_samples_have_all_the_weight_at_their_places_and_share_it_smoothly_between() {
     let places = [[0.0, 0.0], [1.0, 0.2], [-0.5, 2.0], [0.3, -1.0]];
-    let samples =
-        ["a", "b", "c", "d"].iter().zip(places).map(|(node, [x, y])| format!(r#"(node: "{node}", at: ({x}, {y})),"#));
+    let samples = ["a", "b", "c", "d"]
+        .iter()
+        .zip(places)
+        .map(|(node, [x, y])| format!(r#"(node: "{node}", at: ({x}, {y})),"#));
     let mut animator = Animator::new(&plane("Free", &samples.collect::<String>()).unwrap());
     (0..4).for_each(|sample| near(weights_at(&mut animator, places[sample])[sample], 1.0));
-    let along: Vec<_> =
-        (-300..300_i16).map(|step| weights_at(&mut animator, [0.01, 0.007].map(|it| it * f32::from(step)))).collect();
+    let along: Vec<_> = (-300..300_i16)
+        .map(|step| weights_at(&mut animator, [0.01, 0.007].map(|it| it * f32::from(step))))
+        .collect();
     for pair in along.windows(2) {
         near(pair[0].iter().sum(), 1.0);
-        assert!(pair[0].iter().zip(pair[1]).all(|(one, next)| *one >= 0.0 && (one - next).abs() < 0.03));
+        assert!(
+            pair[0]
+                .iter()
+                .zip(pair[1])
+                .all(|(one, next)| *one >= 0.0 && (one - next).abs() < 0.03)
+        );
     }
 }
 
@@ -79,10 +91,17 @@ fn a_clip_with_no_weight_has_no_events_and_one_with_all_has_each_once() {
 
 #[test]
 fn mixed_gaits_give_one_event_a_footfall_however_the_mix_wavers() {
-    let mut animator = stepping(WALK_STEPS, r#"events: [(name: "left", time: 0.1), (name: "right", time: 0.7)]"#);
+    let mut animator = stepping(
+        WALK_STEPS,
+        r#"events: [(name: "left", time: 0.1), (name: "right", time: 0.7)]"#,
+    );
     let heard: Vec<_> = (0..1080)
         .flat_map(|tick| {
-            (set(&mut animator, "speed", if tick % 6 < 3 { 1.4 } else { 1.6 }), events(&mut animator, 1, TICK)).1
+            (
+                set(&mut animator, "speed", if tick % 6 < 3 { 1.4 } else { 1.6 }),
+                events(&mut animator, 1, TICK),
+            )
+                .1
         })
         .collect();
     assert_eq!(heard, ["left", "right"].repeat(20));
@@ -99,10 +118,16 @@ fn foot_markers_make_gaits_land_together() {
             .map(|speed| (animator.clone(), speed))
             .map(|(mut copy, speed)| (set(&mut copy, "speed", speed), place(&copy, 1.0)[1]).1)
     };
-    phases(&animator).into_iter().zip([0.2, 0.7]).for_each(|(got, right)| near(got, right));
+    phases(&animator)
+        .into_iter()
+        .zip([0.2, 0.7])
+        .for_each(|(got, right)| near(got, right));
     set(&mut animator, "speed", 1.5);
     run(&mut animator, 27);
-    phases(&animator).into_iter().zip([0.6, 0.1]).for_each(|(got, right)| near(got, right));
+    phases(&animator)
+        .into_iter()
+        .zip([0.6, 0.1])
+        .for_each(|(got, right)| near(got, right));
 }
 
 #[test]
@@ -128,7 +153,10 @@ fn an_event_comes_once_on_its_step_and_survives_a_long_step_a_loop_and_a_fade() 
             "going back and on again is the same step"
         );
     }
-    assert_eq!([0.5, 0.7, 2.0].map(|seconds| events(&mut jumped, 1, seconds).len()), [1, 1, 2]);
+    assert_eq!(
+        [0.5, 0.7, 2.0].map(|seconds| events(&mut jumped, 1, seconds).len()),
+        [1, 1, 2]
+    );
     fading.set("go", Input::Bool(true)).unwrap();
     assert_eq!(events(&mut fading, 120, TICK), ["e"]);
 }

@@ -81,7 +81,11 @@ impl Effect {
         for (name, emitter) in self.emitters.iter() {
             let mut note =
                 |field, message| findings.push(Finding::new(ParamPath::new(["emitters", name, field]), message));
-            for child in emitter.on_death.iter().filter(|it| self.emitters.get(&it.emitter).is_none()) {
+            for child in emitter
+                .on_death
+                .iter()
+                .filter(|it| self.emitters.get(&it.emitter).is_none())
+            {
                 note(
                     "on_death",
                     match child.emitter.as_str() {
@@ -92,7 +96,10 @@ impl Effect {
             }
             if matches!(emitter.bounce, Bounce::Plane { normal, .. } if feelwright_math::Vec3::from(normal).normalized().is_none())
             {
-                note("bounce", "the plane's normal has no length; (0, 1, 0) is a floor".to_owned());
+                note(
+                    "bounce",
+                    "the plane's normal has no length; (0, 1, 0) is a floor".to_owned(),
+                );
             }
         }
         findings

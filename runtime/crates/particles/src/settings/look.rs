@@ -57,7 +57,10 @@ pub struct ColorKey {
 impl ColorKey {
     /// The colour is sRGB with alpha.
     pub fn new(at: f32, color: [f32; 4]) -> Self {
-        Self { at, color: Color(color) }
+        Self {
+            at,
+            color: Color(color),
+        }
     }
 }
 

@@ -18,7 +18,12 @@ impl Grid {
     pub fn propose(&mut self, proxies: &[Proxy], propose: &mut impl FnMut(&Proxy, &Proxy)) {
         let Self { widths, entries } = self;
         widths.clear();
-        widths.extend(proxies.iter().map(|proxy| proxy.bounds.half()).map(|half| 2.0 * half.x.max(half.y).max(half.z)));
+        widths.extend(
+            proxies
+                .iter()
+                .map(|proxy| proxy.bounds.half())
+                .map(|half| 2.0 * half.x.max(half.y).max(half.z)),
+        );
         if widths.is_empty() {
             return;
         }
@@ -29,7 +34,10 @@ impl Grid {
             let (low, high) = (cell(proxy.bounds.min), cell(proxy.bounds.max));
             let count = high - low + Vec3::ONE;
             if !(..=MOST_CELLS).contains(&(count.x * count.y * count.z)) {
-                proxies.iter().filter(|other| other.slot != proxy.slot).for_each(|other| propose(proxy, other));
+                proxies
+                    .iter()
+                    .filter(|other| other.slot != proxy.slot)
+                    .for_each(|other| propose(proxy, other));
                 continue;
             }
             let cells = |axis: usize, factor: i32| {
@@ -43,7 +51,9 @@ impl Grid {
         entries.dedup();
         for cell in entries.chunk_by(|one, other| one.0 == other.0) {
             for (first, (_, a)) in cell.iter().enumerate() {
-                cell[first + 1..].iter().for_each(|(_, b)| propose(&proxies[*a as usize], &proxies[*b as usize]));
+                cell[first + 1..]
+                    .iter()
+                    .for_each(|(_, b)| propose(&proxies[*a as usize], &proxies[*b as usize]));
             }
         }
     }

@@ -30,7 +30,15 @@ impl Margins {
     /// It checks itself against the proxies, so it needs no word of a body's removal or of a restored snapshot.
     pub fn find_pairs(&mut self, proxies: &[Option<Proxy>], pairs: &mut Vec<[Slot; 2]>, crew: Crew) {
         self.find_movers(proxies, crew);
-        let Self { tree, leaves, moved, movers, near, new, parts } = self;
+        let Self {
+            tree,
+            leaves,
+            moved,
+            movers,
+            near,
+            new,
+            parts,
+        } = self;
         // Only one thread can change the tree, so another sees to the pairs that are known.
         let find_new = || {
             for &slot in &*movers {
@@ -52,7 +60,9 @@ impl Margins {
                 }
             };
             new.clear();
-            crew.split((movers.len(), 32), parts, look_up).iter().for_each(|part| new.extend_from_slice(part));
+            crew.split((movers.len(), 32), parts, look_up)
+                .iter()
+                .for_each(|part| new.extend_from_slice(part));
             new.sort_unstable_by_key(|[Slot(a), Slot(b)]| u64::from(*a) << 32 | u64::from(*b));
         };
         let meets = |[a, b]: [Slot; 2]| match (&proxies[a.index()], &proxies[b.index()]) {
@@ -80,7 +90,9 @@ impl Margins {
     }
 
     fn find_movers(&mut self, proxies: &[Option<Proxy>], crew: Crew) {
-        let Self { leaves, moved, movers, .. } = self;
+        let Self {
+            leaves, moved, movers, ..
+        } = self;
         leaves.resize(leaves.len().max(proxies.len()), None);
         moved.resize(leaves.len(), false);
         crew.share(moved, 512, |first, part| {
@@ -88,14 +100,22 @@ impl Margins {
                 *moved = match (&leaves[place], proxies.get(place).and_then(Option::as_ref)) {
                     (Some((_, room)), Some(proxy)) => {
                         !room.contains(&proxy.bounds)
-                            || !proxy.bounds.grown(4.0 * ROOM + 2.0 * AHEAD * proxy.travel.length()).contains(room)
+                            || !proxy
+                                .bounds
+                                .grown(4.0 * ROOM + 2.0 * AHEAD * proxy.travel.length())
+                                .contains(room)
                     }
                     (room, proxy) => room.is_some() || proxy.is_some(),
                 };
             }
         });
         movers.clear();
-        movers.extend((0..).map(Slot).zip(&*moved).filter_map(|(slot, moved)| moved.then_some(slot)));
+        movers.extend(
+            (0..)
+                .map(Slot)
+                .zip(&*moved)
+                .filter_map(|(slot, moved)| moved.then_some(slot)),
+        );
     }
 }
 

@@ -64,7 +64,9 @@ impl Broad {
             BroadPhase::Sweep => sweep(&mut self.sorted, &mut propose),
             BroadPhase::BruteForce => {
                 let all = &self.sorted;
-                all.iter().enumerate().for_each(|(place, a)| all[place + 1..].iter().for_each(|b| propose(a, b)));
+                all.iter()
+                    .enumerate()
+                    .for_each(|(place, a)| all[place + 1..].iter().for_each(|b| propose(a, b)));
             }
         }
         pairs.sort_unstable();
@@ -74,9 +76,13 @@ impl Broad {
 
 /// Along the axis on which the bodies are most spread out.
 fn sweep(proxies: &mut [Proxy], propose: &mut impl FnMut(&Proxy, &Proxy)) {
-    let centres = proxies.iter().map(|proxy| Bounds::around(proxy.bounds.centre(), Default::default()));
+    let centres = proxies
+        .iter()
+        .map(|proxy| Bounds::around(proxy.bounds.centre(), Default::default()));
     let spread = centres.reduce(Bounds::union).unwrap_or_default().half();
-    let axis = (0..3).max_by(|one, other| spread[*one].total_cmp(&spread[*other])).unwrap_or(0);
+    let axis = (0..3)
+        .max_by(|one, other| spread[*one].total_cmp(&spread[*other]))
+        .unwrap_or(0);
     proxies.sort_unstable_by(|a, b| a.bounds.min[axis].total_cmp(&b.bounds.min[axis]));
     for (place, a) in proxies.iter().enumerate() {
         proxies[place + 1..]

@@ -40,7 +40,12 @@ impl<T: Copy> Tree<T> {
     }
 
     fn allocate(&mut self, bounds: Bounds, content: Content<T>) -> NodeId {
-        let node = Node { bounds, content, parent: None, height: 0 };
+        let node = Node {
+            bounds,
+            content,
+            parent: None,
+            height: 0,
+        };
         let Some(id) = self.vacant.pop() else {
             self.nodes.push(node);
             return NodeId(self.nodes.len() as u32 - 1);
@@ -51,12 +56,17 @@ impl<T: Copy> Tree<T> {
 
     pub fn insert(&mut self, item: T, bounds: Bounds) -> NodeId {
         let leaf = self.allocate(bounds, Content::Leaf(item));
-        let Some(mut sibling) = self.root else { return *self.root.insert(leaf) };
+        let Some(mut sibling) = self.root else {
+            return *self.root.insert(leaf);
+        };
         // Down the side that grows least. Between two that need not grow, down the one that is nearer.
         while let Content::Fork([one, other]) = self.node(sibling).content {
             let cost = |child: NodeId| {
                 let own = self.node(child).bounds;
-                (own.union(bounds).area() - own.area(), (own.centre() - bounds.centre()).length_squared())
+                (
+                    own.union(bounds).area() - own.area(),
+                    (own.centre() - bounds.centre()).length_squared(),
+                )
             };
             sibling = if cost(one) <= cost(other) { one } else { other };
         }
@@ -90,7 +100,9 @@ impl<T: Copy> Tree<T> {
     }
 
     fn join(&mut self, fork: NodeId, children: [NodeId; 2]) {
-        children.into_iter().for_each(|child| self.node_mut(child).parent = Some(fork));
+        children
+            .into_iter()
+            .for_each(|child| self.node_mut(child).parent = Some(fork));
         let ([one, other], node) = (children.map(|child| *self.node(child)), self.node_mut(fork));
         (node.content, node.bounds) = (Content::Fork(children), one.bounds.union(other.bounds));
         node.height = one.height.max(other.height).saturating_add(1);
@@ -103,8 +115,11 @@ impl<T: Copy> Tree<T> {
         while let Some((fork, Content::Fork([one, other]))) =
             self.node(below).parent.map(|it| (it, self.node(it).content))
         {
-            let [mut low, high] =
-                if self.node(one).height <= self.node(other).height { [one, other] } else { [other, one] };
+            let [mut low, high] = if self.node(one).height <= self.node(other).height {
+                [one, other]
+            } else {
+                [other, one]
+            };
             if let Content::Fork([first, second]) = self.node(high).content {
                 let lopsided = self.node(high).height - self.node(low).height > MOST_LOPSIDED;
                 let area = |stays: NodeId| self.node(stays).bounds.union(self.node(low).bounds).area();
@@ -126,7 +141,9 @@ impl<T: Copy> Tree<T> {
 
     /// Calls `visit` with each leaf whose box, and every box above it, is `wanted`.
     pub fn visit(&self, wanted: impl Fn(&Bounds) -> bool, mut visit: impl FnMut(T)) {
-        self.root.into_iter().for_each(|root| self.descend(root, &wanted, &mut visit));
+        self.root
+            .into_iter()
+            .for_each(|root| self.descend(root, &wanted, &mut visit));
     }
 
     fn descend(&self, mut from: NodeId, wanted: &impl Fn(&Bounds) -> bool, visit: &mut impl FnMut(T)) {

@@ -6,7 +6,11 @@ use super::{Gap, Placed};
 
 pub(super) fn spheres(a: Vec3, radius_a: f32, b: Vec3, radius_b: f32) -> Gap {
     let normal = (b - a).normalized().unwrap_or(Vec3::Y);
-    Gap { normal, distance: (b - a).length() - radius_a - radius_b, point: a + normal * radius_a }
+    Gap {
+        normal,
+        distance: (b - a).length() - radius_a - radius_b,
+        point: a + normal * radius_a,
+    }
 }
 
 /// A sphere is a capsule with no length.
@@ -21,8 +25,16 @@ pub(super) fn capsules(a: &Placed, b: &Placed) -> Gap {
             .normalized()
             .or_else(|| Some(spine_a.normalized().or(spine_b.normalized())?.perpendicular()))
     };
-    let normal = (on_b - on_a).normalized().filter(|_| apart > 1e-6).or_else(across).unwrap_or(Vec3::Y);
-    Gap { normal, distance: apart - radii[0] - radii[1], point: a.position + on_a + normal * radii[0] }
+    let normal = (on_b - on_a)
+        .normalized()
+        .filter(|_| apart > 1e-6)
+        .or_else(across)
+        .unwrap_or(Vec3::Y);
+    Gap {
+        normal,
+        distance: apart - radii[0] - radii[1],
+        point: a.position + on_a + normal * radii[0],
+    }
 }
 
 pub(super) fn box_and_sphere(solid: &Placed, half: Vec3, centre: Vec3, radius: f32) -> Gap {
@@ -36,7 +48,11 @@ pub(super) fn box_and_sphere(solid: &Placed, half: Vec3, centre: Vec3, radius: f
             (solid.axes.columns()[axis] * local[axis].signum(), -depth[axis])
         }
     };
-    Gap { normal, distance: reach - radius, point: centre - normal * reach }
+    Gap {
+        normal,
+        distance: reach - radius,
+        point: centre - normal * reach,
+    }
 }
 
 /// By separating axes. Between boxes that are apart, the distance may be less than the true one, never more.
@@ -70,7 +86,11 @@ pub(super) fn boxes(a: &Placed, half_a: Vec3, b: &Placed, half_b: Vec3) -> Gap {
     }
     let normal = if offset.dot(axis) < 0.0 { -axis } else { axis };
     let corner = |half: Vec3, towards: Vec3| {
-        vec3(half.x.copysign(towards.x), half.y.copysign(towards.y), half.z.copysign(towards.z))
+        vec3(
+            half.x.copysign(towards.x),
+            half.y.copysign(towards.y),
+            half.z.copysign(towards.z),
+        )
     };
     let (mut on_a, mut on_b) = (corner(half_a, normal), corner(half_b, into_b * -normal));
     let point = match edges {
@@ -82,12 +102,22 @@ pub(super) fn boxes(a: &Placed, half_a: Vec3, b: &Placed, half_b: Vec3) -> Gap {
         None if on_face_of_a => (offset + turn * on_b - normal * distance).max(-half_a).min(half_a),
         None => on_a,
     };
-    Gap { normal: a.axes * normal, distance, point: a.position + a.axes * point }
+    Gap {
+        normal: a.axes * normal,
+        distance,
+        point: a.position + a.axes * point,
+    }
 }
 
 /// The nearest points of two segments, each given by its middle and half of its extent.
 pub(super) fn nearest_on_segments(a: Vec3, half_a: Vec3, b: Vec3, half_b: Vec3) -> [Vec3; 2] {
-    let share = |part: f32, whole: f32| if whole > 1e-20 { (part / whole).clamp(-1.0, 1.0) } else { 0.0 };
+    let share = |part: f32, whole: f32| {
+        if whole > 1e-20 {
+            (part / whole).clamp(-1.0, 1.0)
+        } else {
+            0.0
+        }
+    };
     let (offset, across) = (b - a, half_a.cross(half_b));
     let on_a = share(offset.cross(half_b).dot(across), across.length_squared());
     let on_b = share((half_a * on_a - offset).dot(half_b), half_b.length_squared());

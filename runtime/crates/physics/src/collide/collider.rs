@@ -50,27 +50,47 @@ impl Collider {
         for (part, share) in parts.iter().map(|part| (part, part.convex.volume_and_inertia().0)) {
             (volume, moment) = (volume + share, moment + part.position * share);
         }
-        let centre = if let [only] = &parts[..] { only.position } else { moment * (1.0 / volume) };
+        let centre = if let [only] = &parts[..] {
+            only.position
+        } else {
+            moment * (1.0 / volume)
+        };
         let mut inertia = Mat3::default();
         for part in &mut parts {
             part.position -= centre;
-            let ((share, own), axes) =
-                (part.convex.volume_and_inertia(), Mat3::from(part.rotation.unwrap_or_default()));
+            let ((share, own), axes) = (
+                part.convex.volume_and_inertia(),
+                Mat3::from(part.rotation.unwrap_or_default()),
+            );
             inertia =
                 inertia + axes * own * axes.transposed() + point_inertia(part.position).scaled(Vec3::splat(share));
         }
         match volume > 0.0 && inertia.columns().iter().all(|column| column.is_finite()) {
-            true => Ok(Self { centre, volume, inertia, ..Self::of_parts(parts) }),
+            true => Ok(Self {
+                centre,
+                volume,
+                inertia,
+                ..Self::of_parts(parts)
+            }),
             false => Err("a shape's sizes must be finite and above zero".to_owned()),
         }
     }
 
     pub(super) fn of_parts(parts: Vec<Piece>) -> Self {
-        let mut made = Self { parts, thinness: f32::MAX, ..Self::default() };
+        let mut made = Self {
+            parts,
+            thinness: f32::MAX,
+            ..Self::default()
+        };
         for id in (0..made.parts.len() as u32).map(PartId) {
             let placed = made.part(id, Vec3::ZERO, Quat::IDENTITY);
             let (bounds, swing) = (placed.bounds(), placed.position.length() + placed.convex.core_reach());
-            let own = Placed { axes: Mat3::IDENTITY, ..placed }.bounds().half();
+            let own = Placed {
+                axes: Mat3::IDENTITY,
+                ..placed
+            }
+            .bounds()
+            .half();
             made.reach = made.reach.max(swing + placed.convex.radius());
             (made.swing, made.thinness) = (made.swing.max(swing), made.thinness.min(own.x).min(own.y).min(own.z));
             made.bounds = if id.0 == 0 { bounds } else { made.bounds.union(bounds) };
@@ -83,8 +103,16 @@ impl Collider {
     #[inline]
     pub fn part(&self, PartId(place): PartId, position: Vec3, rotation: Quat) -> Placed<'_> {
         let part = &self.parts[place as usize];
-        let position = if part.position == Vec3::ZERO { position } else { position + rotation.rotate(part.position) };
-        Placed { convex: &part.convex, position, axes: part.rotation.map_or(rotation, |own| rotation * own).into() }
+        let position = if part.position == Vec3::ZERO {
+            position
+        } else {
+            position + rotation.rotate(part.position)
+        };
+        Placed {
+            convex: &part.convex,
+            position,
+            axes: part.rotation.map_or(rotation, |own| rotation * own).into(),
+        }
     }
 
     /// Where its centre of mass is, and its rotation, when its origin is at a pose.
@@ -108,17 +136,28 @@ impl Collider {
     /// Calls `visit` with each part that a box in the world may meet along its travel.
     pub fn parts_near(&self, position: Vec3, rotation: Quat, moving: Bounds, travel: Vec3, visit: impl FnMut(PartId)) {
         let back = Mat3::from(rotation).transposed();
-        let (moving, travel) =
-            (Bounds { min: moving.min - position, max: moving.max - position }.placed(back, Vec3::ZERO), back * travel);
+        let (moving, travel) = (
+            Bounds {
+                min: moving.min - position,
+                max: moving.max - position,
+            }
+            .placed(back, Vec3::ZERO),
+            back * travel,
+        );
         self.tree.visit(|bounds| bounds.meets(&moving, travel), visit);
     }
 }
 
 fn flatten(shape: &Shape, mut position: Vec3, rotation: Quat, parts: &mut Vec<Piece>) -> Result<(), String> {
     let convex = match *shape {
-        Shape::Box { size } => Convex::Box { half: Vec3::from(size) * 0.5 },
+        Shape::Box { size } => Convex::Box {
+            half: Vec3::from(size) * 0.5,
+        },
         Shape::Sphere { radius } | Shape::Capsule { radius, length: 0.0 } => Convex::Sphere { radius },
-        Shape::Capsule { radius, length } => Convex::Capsule { radius, half: length * 0.5 },
+        Shape::Capsule { radius, length } => Convex::Capsule {
+            radius,
+            half: length * 0.5,
+        },
         Shape::Hull { ref points } => {
             let (hull, centre) = Hull::new(points)?;
             position += rotation.rotate(centre);
@@ -130,13 +169,22 @@ fn flatten(shape: &Shape, mut position: Vec3, rotation: Quat, parts: &mut Vec<Pi
         Shape::Compound { parts: ref inner } => {
             return inner.iter().try_for_each(|part| {
                 let turned = rotation * Quat::from_degrees(part.rotation);
-                flatten(&part.shape, position + rotation.rotate(part.position.into()), turned, parts)
+                flatten(
+                    &part.shape,
+                    position + rotation.rotate(part.position.into()),
+                    turned,
+                    parts,
+                )
             });
         }
         Shape::Mesh { .. } => {
             return Err("a mesh can only be the whole shape of a body that is given its triangles".to_owned());
         }
     };
-    parts.push(Piece { convex, position, rotation: Some(rotation).filter(|it| *it != Quat::IDENTITY) });
+    parts.push(Piece {
+        convex,
+        position,
+        rotation: Some(rotation).filter(|it| *it != Quat::IDENTITY),
+    });
     Ok(())
 }

@@ -66,9 +66,11 @@ impl Convex {
         match self {
             Self::Sphere { .. } => Vec3::ZERO,
             Self::Capsule { half, .. } => vec3(0.0, half.copysign(direction.y), 0.0),
-            Self::Box { half } => {
-                vec3(half.x.copysign(direction.x), half.y.copysign(direction.y), half.z.copysign(direction.z))
-            }
+            Self::Box { half } => vec3(
+                half.x.copysign(direction.x),
+                half.y.copysign(direction.y),
+                half.z.copysign(direction.z),
+            ),
             Self::Hull(hull) => hull.corners[furthest(&hull.corners, direction)],
             Self::Triangle(corners) => corners[furthest(corners, direction)],
         }
@@ -79,7 +81,9 @@ impl Convex {
 #[inline]
 pub(super) fn furthest(points: &[Vec3], direction: Vec3) -> usize {
     let heights = points.iter().map(|point| point.dot(direction)).enumerate();
-    heights.fold((0, f32::MIN), |best, next| if next.1 > best.1 { next } else { best }).0
+    heights
+        .fold((0, f32::MIN), |best, next| if next.1 > best.1 { next } else { best })
+        .0
 }
 
 /// A convex solid in world space.
@@ -93,7 +97,10 @@ pub(crate) struct Placed<'a> {
 impl Placed<'_> {
     #[inline]
     pub fn shifted(self, by: Vec3) -> Self {
-        Self { position: self.position + by, ..self }
+        Self {
+            position: self.position + by,
+            ..self
+        }
     }
 
     /// A world direction in its own frame.
@@ -105,7 +112,11 @@ impl Placed<'_> {
     /// From a capsule's middle to the centre of one end.
     #[inline]
     pub fn spine(&self) -> Vec3 {
-        if let Convex::Capsule { half, .. } = self.convex { self.axes.y * *half } else { Vec3::ZERO }
+        if let Convex::Capsule { half, .. } = self.convex {
+            self.axes.y * *half
+        } else {
+            Vec3::ZERO
+        }
     }
 
     /// How far along a unit direction it reaches.
@@ -143,13 +154,18 @@ impl Placed<'_> {
             }
             Convex::Box { half } => {
                 let (axes, facing) = (self.axes.columns(), local.abs());
-                let axis =
-                    if facing.x >= facing.y && facing.x >= facing.z { 0 } else { 1 + usize::from(facing.z > facing.y) };
+                let axis = if facing.x >= facing.y && facing.x >= facing.z {
+                    0
+                } else {
+                    1 + usize::from(facing.z > facing.y)
+                };
                 let (side, next, last) = (local[axis].signum(), (axis + 1) % 3, (axis + 2) % 3);
                 let centre = self.position + axes[axis] * (side * half[axis]);
                 let (u, v) = (axes[next] * (side * half[next]), axes[last] * half[last]);
                 (
-                    [centre + u + v, centre - u + v, centre - u - v, centre + u - v].into_iter().collect(),
+                    [centre + u + v, centre - u + v, centre - u - v, centre + u - v]
+                        .into_iter()
+                        .collect(),
                     axes[axis] * side,
                 )
             }
@@ -159,8 +175,11 @@ impl Placed<'_> {
             }
             Convex::Triangle([a, b, c]) => {
                 let normal = (b - a).cross(c - a).normalized().unwrap_or(Vec3::ZERO);
-                let (corners, normal) =
-                    if normal.dot(local) < 0.0 { ([a, c, b], -normal) } else { ([a, b, c], normal) };
+                let (corners, normal) = if normal.dot(local) < 0.0 {
+                    ([a, c, b], -normal)
+                } else {
+                    ([a, b, c], normal)
+                };
                 (corners.into_iter().map(placed).collect(), self.axes * normal)
             }
         }

@@ -16,8 +16,14 @@ pub(super) fn deepest(mut simplex: Simplex, inside: Vertex, support: impl Fn(Exa
     let mut polytope =
         Polytope::<MOST_CORNERS, { 2 * MOST_CORNERS }>::new([0, 1, 2, 3].map(|it| simplex[it].difference));
     let closest = loop {
-        let closest = polytope.facets.iter().copied().min_by(|one, other| one.offset.total_cmp(&other.offset));
-        let Some(closest) = closest else { return Default::default() };
+        let closest = polytope
+            .facets
+            .iter()
+            .copied()
+            .min_by(|one, other| one.offset.total_cmp(&other.offset));
+        let Some(closest) = closest else {
+            return Default::default();
+        };
         let next = support(closest.normal);
         if closest.height(next.difference) < 10.0 * TOLERANCE || polytope.is_full() {
             break closest;
@@ -27,8 +33,14 @@ pub(super) fn deepest(mut simplex: Simplex, inside: Vertex, support: impl Fn(Exa
     };
     // A flat side is several facets, and only one of them is under the origin.
     let point = |facet: &Facet| nearest(&facet.corners.map(|corner| vertices[usize::from(corner)])).1;
-    let points = polytope.facets.iter().filter(|facet| facet.offset <= closest.offset + 100.0 * TOLERANCE).map(point);
+    let points = polytope
+        .facets
+        .iter()
+        .filter(|facet| facet.offset <= closest.offset + 100.0 * TOLERANCE)
+        .map(point);
     let miss = |point: &Vertex| (point.difference - closest.normal * closest.offset).length_squared();
-    let point = points.min_by(|one, other| miss(one).total_cmp(&miss(other))).unwrap_or(inside);
+    let point = points
+        .min_by(|one, other| miss(one).total_cmp(&miss(other)))
+        .unwrap_or(inside);
     (closest.normal, -closest.offset, point.on_first)
 }

@@ -20,12 +20,19 @@ pub(super) struct Vertex {
 pub(super) type Simplex = Few<Vertex, 4>;
 
 pub(super) fn gap(a: &Placed, b: &Placed) -> Gap {
-    let exact = |axes: Mat3| Mat3 { x: widen(axes.x), y: widen(axes.y), z: widen(axes.z) };
+    let exact = |axes: Mat3| Mat3 {
+        x: widen(axes.x),
+        y: widen(axes.y),
+        z: widen(axes.z),
+    };
     let (axes_a, axes_b, offset) = (exact(a.axes), exact(b.axes), widen(b.position) - widen(a.position));
     let support = |direction: Exact| {
         let on_first = axes_a * widen(a.convex.core_support(narrow(axes_a.transposed() * direction)));
         let on_second = axes_b * widen(b.convex.core_support(narrow(axes_b.transposed() * -direction)));
-        Vertex { difference: on_first - on_second - offset, on_first }
+        Vertex {
+            difference: on_first - on_second - offset,
+            on_first,
+        }
     };
     let (mut simplex, mut best) = nearest(&[support(offset)]);
     let mut distance = best.difference.length_squared().sqrt();
@@ -39,7 +46,11 @@ pub(super) fn gap(a: &Placed, b: &Placed) -> Gap {
             break;
         }
         let (fewer, closer) = nearest(&simplex.iter().copied().chain([next]).collect::<Simplex>());
-        let closer_distance = if fewer.len() == 4 { 0.0 } else { closer.difference.length_squared().sqrt() };
+        let closer_distance = if fewer.len() == 4 {
+            0.0
+        } else {
+            closer.difference.length_squared().sqrt()
+        };
         if closer_distance >= distance {
             break;
         }
@@ -51,7 +62,11 @@ pub(super) fn gap(a: &Placed, b: &Placed) -> Gap {
     };
     let (normal, radius) = (narrow(normal).normalized().unwrap_or(Vec3::Y), a.convex.radius());
     let point = narrow(widen(a.position) + on_first) + normal * radius;
-    Gap { normal, distance: distance as f32 - radius - b.convex.radius(), point }
+    Gap {
+        normal,
+        distance: distance as f32 - radius - b.convex.radius(),
+        point,
+    }
 }
 
 /// The point of a simplex that is nearest to the origin, and the fewest corners that hold it.
@@ -63,18 +78,31 @@ pub(super) fn nearest(corners: &[Vertex]) -> (Simplex, Vertex) {
             corners
                 .iter()
                 .zip(weights)
-                .fold(Exact::default(), |sum, (corner, weight)| sum + part(corner) * (weight / total))
+                .fold(Exact::default(), |sum, (corner, weight)| {
+                    sum + part(corner) * (weight / total)
+                })
         };
-        let point = Vertex { difference: mixed(|it| it.difference), on_first: mixed(|it| it.on_first) };
+        let point = Vertex {
+            difference: mixed(|it| it.difference),
+            on_first: mixed(|it| it.on_first),
+        };
         return (corners.iter().copied().collect(), point);
     }
     let without = |gone: usize| {
-        let rest = corners.iter().enumerate().filter(|(place, _)| *place != gone).map(|(_, corner)| *corner);
+        let rest = corners
+            .iter()
+            .enumerate()
+            .filter(|(place, _)| *place != gone)
+            .map(|(_, corner)| *corner);
         nearest(&rest.collect::<Simplex>())
     };
-    let beyond = (0..corners.len()).filter(|place| weights[*place] <= 0.0 || weights[*place].is_nan()).map(without);
+    let beyond = (0..corners.len())
+        .filter(|place| weights[*place] <= 0.0 || weights[*place].is_nan())
+        .map(without);
     let size = |(_, point): &(Simplex, Vertex)| point.difference.length_squared();
-    beyond.min_by(|one, other| size(one).total_cmp(&size(other))).unwrap_or_default()
+    beyond
+        .min_by(|one, other| size(one).total_cmp(&size(other)))
+        .unwrap_or_default()
 }
 
 /// In proportion to the barycentric coordinates of the origin's projection, and all zero for a collapsed simplex.

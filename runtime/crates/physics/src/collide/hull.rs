@@ -39,18 +39,30 @@ impl Hull {
         let (centre, mut inertia) = (apex + moment * (1.0 / volume), Mat3::default());
         for [a, b, c] in polytope.facets.iter().map(|facet| triangle(facet, centre).map(narrow)) {
             let weight = Vec3::splat(a.cross(b).dot(c) / 120.0);
-            inertia =
-                [a, b, c, a + b + c].into_iter().fold(inertia, |sum, point| sum + point_inertia(point).scaled(weight));
+            inertia = [a, b, c, a + b + c]
+                .into_iter()
+                .fold(inertia, |sum, point| sum + point_inertia(point).scaled(weight));
         }
         let corners: Vec<_> = polytope.corners.iter().map(|corner| narrow(*corner - centre)).collect();
-        Ok((Self { faces: faces(&polytope.facets, &corners), corners, volume: volume as f32, inertia }, narrow(centre)))
+        Ok((
+            Self {
+                faces: faces(&polytope.facets, &corners),
+                corners,
+                volume: volume as f32,
+                inertia,
+            },
+            narrow(centre),
+        ))
     }
 
     /// Of the faces at its furthest corner along a direction, the one that looks most nearly that way, and its normal.
     /// A face with too many corners gives a spread of them, the furthest included.
     pub fn face(&self, direction: Vec3) -> (impl Iterator<Item = Vec3>, Vec3) {
         let tip = furthest(&self.corners, direction) as u16;
-        let around = self.faces.iter().filter_map(|face| Some((face, face.corners.iter().position(|it| *it == tip)?)));
+        let around = self
+            .faces
+            .iter()
+            .filter_map(|face| Some((face, face.corners.iter().position(|it| *it == tip)?)));
         let best = around.max_by(|one, other| one.0.normal.dot(direction).total_cmp(&other.0.normal.dot(direction)));
         let (Face { normal, corners }, start) = best.unwrap_or((&self.faces[0], 0));
         // Lying flat, the furthest corner is a toss-up, and the spread must not change with it.
@@ -68,24 +80,49 @@ pub(super) fn point_inertia(point: Vec3) -> Mat3 {
 
 fn wrap(points: &[Exact]) -> Result<Polytope<MOST_CORNERS, { 2 * MOST_CORNERS }>, String> {
     if !(4..=MOST_POINTS).contains(&points.len()) {
-        return Err(format!("a hull needs from 4 to {MOST_POINTS} points, and this has {}", points.len()));
+        return Err(format!(
+            "a hull needs from 4 to {MOST_POINTS} points, and this has {}",
+            points.len()
+        ));
     }
-    let flat = 1e-5 * points.iter().map(|point| (*point - points[0]).length_squared()).fold(0.0, f64::max).sqrt();
+    let flat = 1e-5
+        * points
+            .iter()
+            .map(|point| (*point - points[0]).length_squared())
+            .fold(0.0, f64::max)
+            .sqrt();
     // Ties go to the point furthest along a slant, which is a corner and not the middle of an edge.
-    let slant = Exact { x: 3.1e-7, y: 1.7e-7, z: 2.3e-7 };
+    let slant = Exact {
+        x: 3.1e-7,
+        y: 1.7e-7,
+        z: 2.3e-7,
+    };
     let support = |direction: Exact| {
         let height = |point: &&Exact| point.dot(direction + slant);
-        points.iter().max_by(|one, other| height(one).total_cmp(&height(other))).copied().unwrap_or_default()
+        points
+            .iter()
+            .max_by(|one, other| height(one).total_cmp(&height(other)))
+            .copied()
+            .unwrap_or_default()
     };
     let mut seed = [support(slant)].into_iter().collect();
     inflate(&mut seed, |point| *point, support, flat).map_err(|_| "a hull's points must not all lie in one plane")?;
-    let (mut polytope, mut checked) =
-        (Polytope::new([0, 1, 2, 3].map(|it| seed[it])), std::collections::HashSet::new());
-    while let Some(facet) = polytope.facets.iter().copied().find(|facet| checked.insert(facet.corners)) {
+    let (mut polytope, mut checked) = (
+        Polytope::new([0, 1, 2, 3].map(|it| seed[it])),
+        std::collections::HashSet::new(),
+    );
+    while let Some(facet) = polytope
+        .facets
+        .iter()
+        .copied()
+        .find(|facet| checked.insert(facet.corners))
+    {
         let point = support(facet.normal);
         if facet.height(point) > flat {
             if polytope.is_full() {
-                return Err(format!("a hull can have at most {MOST_CORNERS} corners; give it fewer points"));
+                return Err(format!(
+                    "a hull can have at most {MOST_CORNERS} corners; give it fewer points"
+                ));
             }
             polytope.grow(point, 1e-6 * flat);
         }
@@ -97,9 +134,15 @@ fn wrap(points: &[Exact]) -> Result<Polytope<MOST_CORNERS, { 2 * MOST_CORNERS }>
 fn faces(facets: &[Facet], corners: &[Vec3]) -> Vec<Face> {
     let mut faces: Vec<Face> = Vec::new();
     for facet in facets {
-        match faces.iter_mut().find(|face| (face.normal - narrow(facet.normal)).length() < 2e-3) {
+        match faces
+            .iter_mut()
+            .find(|face| (face.normal - narrow(facet.normal)).length() < 2e-3)
+        {
             Some(face) => face.corners.extend(facet.corners),
-            None => faces.push(Face { normal: narrow(facet.normal), corners: facet.corners.into() }),
+            None => faces.push(Face {
+                normal: narrow(facet.normal),
+                corners: facet.corners.into(),
+            }),
         }
     }
     for Face { normal, corners: ring } in &mut faces {

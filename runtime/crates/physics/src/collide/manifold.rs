@@ -32,16 +32,28 @@ impl Manifold {
     pub fn around(gap: Gap, a: &Placed, b: &Placed, margin: f32) -> Self {
         let mut found = facing(gap.normal, a, b, margin);
         // Faces that were cut short, or that hardly face each other, can miss the deepest point.
-        if found.iter().all(|it| gap.distance <= 0.0 && it.distance > gap.distance + 2e-3) {
-            found.push(Touching { point: gap.point, distance: gap.distance });
+        if found
+            .iter()
+            .all(|it| gap.distance <= 0.0 && it.distance > gap.distance + 2e-3)
+        {
+            found.push(Touching {
+                point: gap.point,
+                distance: gap.distance,
+            });
         }
-        Self { normal: gap.normal, points: widest(&found, gap.normal) }
+        Self {
+            normal: gap.normal,
+            points: widest(&found, gap.normal),
+        }
     }
 
     /// The points at which one shape is over a face of the other, seen along a given normal.
     pub fn along(normal: Vec3, a: &Placed, b: &Placed, margin: f32) -> Option<Self> {
         let found = facing(normal, a, b, margin);
-        (!found.is_empty()).then(|| Self { normal, points: widest(&found, normal) })
+        (!found.is_empty()).then(|| Self {
+            normal,
+            points: widest(&found, normal),
+        })
     }
 }
 
@@ -53,18 +65,30 @@ fn facing(normal: Vec3, a: &Placed, b: &Placed, margin: f32) -> Few<Touching, MO
     }
     // The flatter face is the reference: the other is cut to its outline and measured against its plane.
     let on_a = flatness[0] + 1e-3 >= flatness[1];
-    let (reference, out, incident, up) =
-        if on_a { (&side_a, out_a, side_b, normal) } else { (&side_b, out_b, side_a, -normal) };
+    let (reference, out, incident, up) = if on_a {
+        (&side_a, out_a, side_b, normal)
+    } else {
+        (&side_b, out_b, side_a, -normal)
+    };
     let measured = |&corner: &Vec3| {
         let distance = (corner - reference[0]).dot(out) / out.dot(up);
-        Touching { point: if on_a { corner - normal * distance } else { corner }, distance }
+        Touching {
+            point: if on_a { corner - normal * distance } else { corner },
+            distance,
+        }
     };
-    clipped(incident, reference, up).iter().map(measured).filter(|it| it.distance <= margin).collect()
+    clipped(incident, reference, up)
+        .iter()
+        .map(measured)
+        .filter(|it| it.distance <= margin)
+        .collect()
 }
 
 /// The two ends of the stretch along which two nearly parallel capsules lie together.
 fn side_by_side(normal: Vec3, a: &[Vec3], b: &[Vec3], margin: f32) -> Few<Touching, MOST_CORNERS> {
-    let (&[start, end], &[first, last]) = (a, b) else { return Few::new() };
+    let (&[start, end], &[first, last]) = (a, b) else {
+        return Few::new();
+    };
     let (along, other) = (end - start, last - first);
     let lengths = along.length_squared() * other.length_squared();
     let [from, to] = [first, last].map(|point| (point - start).dot(along) / along.length_squared());
@@ -74,7 +98,10 @@ fn side_by_side(normal: Vec3, a: &[Vec3], b: &[Vec3], margin: f32) -> Few<Touchi
     }
     let at = |share: f32| {
         let point = start + along * share;
-        Touching { point, distance: (first.lerp(last, (share - from) / (to - from)) - point).dot(normal) }
+        Touching {
+            point,
+            distance: (first.lerp(last, (share - from) / (to - from)) - point).dot(normal),
+        }
     };
     shared.into_iter().map(at).filter(|it| it.distance <= margin).collect()
 }
@@ -112,7 +139,9 @@ fn widest(all: &[Touching], normal: Vec3) -> Few<Touching, MOST_POINTS> {
     // An earlier point wins a near tie, so that the choice is steady from tick to tick.
     let best = |score: &dyn Fn(&Touching) -> f32, slack: f32| {
         let scored = all.iter().map(|touching| (score(touching), *touching));
-        scored.reduce(|best, next| if next.0 > best.0 + slack { next } else { best }).unwrap_or_default()
+        scored
+            .reduce(|best, next| if next.0 > best.0 + slack { next } else { best })
+            .unwrap_or_default()
     };
     let middle = all.iter().fold(Vec3::ZERO, |sum, it| sum + it.point) * (1.0 / all.len() as f32);
     let first = best(&|it| 0.1 * (it.point - middle).length() - it.distance, 5e-4).1;
@@ -125,11 +154,17 @@ fn widest(all: &[Touching], normal: Vec3) -> Few<Touching, MOST_POINTS> {
     let across = (second.point - first.point).cross(normal);
     let sides = [across, -across].map(|side| best(&|it| (it.point - first.point).dot(side), 1e-3 * span));
     if sides.iter().all(|side| side.0 > 1e-2 * span) || all.len() > MOST_POINTS {
-        sides.iter().filter(|side| side.0 > 1e-3 * span).for_each(|side| kept.push(side.1));
+        sides
+            .iter()
+            .filter(|side| side.0 > 1e-3 * span)
+            .for_each(|side| kept.push(side.1));
         return kept;
     }
     for touching in all {
-        if kept.iter().all(|it| (it.point - touching.point).length_squared() > APART) {
+        if kept
+            .iter()
+            .all(|it| (it.point - touching.point).length_squared() > APART)
+        {
             kept.push(*touching);
         }
     }

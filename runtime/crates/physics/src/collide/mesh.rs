@@ -35,10 +35,12 @@ impl TriangleMesh {
                 continue;
             }
             let joined @ [i, j, k] = corners.map(|corner| {
-                *places.entry(<[f32; 3]>::from(corner).map(|part| (part + 0.0).to_bits())).or_insert_with(|| {
-                    topology.corners.push(corner);
-                    topology.corners.len() as u32 - 1
-                })
+                *places
+                    .entry(<[f32; 3]>::from(corner).map(|part| (part + 0.0).to_bits()))
+                    .or_insert_with(|| {
+                        topology.corners.push(corner);
+                        topology.corners.len() as u32 - 1
+                    })
             });
             topology.triangles.push(joined);
             topology.edges.extend([[i, j], [j, i], [j, k], [k, j], [k, i], [i, k]]);
@@ -62,23 +64,35 @@ impl TriangleMesh {
 impl Topology {
     fn neighbours(&self, corner: u32) -> impl Iterator<Item = u32> {
         let first = self.edges.partition_point(|edge| edge[0] < corner);
-        self.edges[first..].iter().take_while(move |edge| edge[0] == corner).map(|edge| edge[1])
+        self.edges[first..]
+            .iter()
+            .take_while(move |edge| edge[0] == corner)
+            .map(|edge| edge[1])
     }
 
     /// Whether another triangle is in the way of anything that would touch this one at a point, from a unit
     /// direction. Both are in the mesh's own frame.
     pub fn hides(&self, PartId(part): PartId, point: Vec3, outward: Vec3) -> bool {
         const NEAR: f32 = 1e-3;
-        let (triangle, at) = (self.triangles[part as usize], |corner: u32| self.corners[corner as usize]);
+        let (triangle, at) = (self.triangles[part as usize], |corner: u32| {
+            self.corners[corner as usize]
+        });
         let rises = |step: Vec3| step.dot(outward) > 1e-3 * step.length();
-        if let Some(corner) = triangle.into_iter().find(|corner| (at(*corner) - point).length() < NEAR) {
+        if let Some(corner) = triangle
+            .into_iter()
+            .find(|corner| (at(*corner) - point).length() < NEAR)
+        {
             return self.neighbours(corner).any(|next| rises(at(next) - at(corner)));
         }
-        (0..3).map(|side| (triangle[side], triangle[(side + 1) % 3])).any(|(from, to)| {
-            let along = (at(to) - at(from)).normalized().unwrap_or(Vec3::ZERO);
-            let aside = |point: Vec3| along.cross(point - at(from)).cross(along);
-            let mut wings = self.neighbours(from).filter(|wing| self.edges.binary_search(&[to, *wing]).is_ok());
-            aside(point).length() < NEAR && wings.any(|wing| !triangle.contains(&wing) && rises(aside(at(wing))))
-        })
+        (0..3)
+            .map(|side| (triangle[side], triangle[(side + 1) % 3]))
+            .any(|(from, to)| {
+                let along = (at(to) - at(from)).normalized().unwrap_or(Vec3::ZERO);
+                let aside = |point: Vec3| along.cross(point - at(from)).cross(along);
+                let mut wings = self
+                    .neighbours(from)
+                    .filter(|wing| self.edges.binary_search(&[to, *wing]).is_ok());
+                aside(point).length() < NEAR && wings.any(|wing| !triangle.contains(&wing) && rises(aside(at(wing))))
+            })
     }
 }

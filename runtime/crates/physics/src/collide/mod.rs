@@ -32,7 +32,11 @@ pub(crate) struct Gap {
 
 impl Gap {
     fn flipped(self) -> Self {
-        Self { normal: -self.normal, distance: self.distance, point: self.point + self.normal * self.distance }
+        Self {
+            normal: -self.normal,
+            distance: self.distance,
+            point: self.point + self.normal * self.distance,
+        }
     }
 }
 

@@ -49,10 +49,17 @@ pub(super) struct Polytope<const CORNERS: usize, const FACETS: usize> {
 impl<const CORNERS: usize, const FACETS: usize> Polytope<CORNERS, FACETS> {
     /// The corners must not lie in one plane.
     pub fn new(corners @ [a, b, c, d]: [Exact; 4]) -> Self {
-        let mut made = Self { corners: corners.into_iter().collect(), facets: Few::new() };
+        let mut made = Self {
+            corners: corners.into_iter().collect(),
+            facets: Few::new(),
+        };
         let mirrored = (b - a).cross(c - a).dot(d - a) > 0.0;
         for [first, second, third] in [[0, 1, 2], [0, 3, 1], [1, 3, 2], [2, 3, 0]] {
-            made.add_facet(if mirrored { [first, third, second] } else { [first, second, third] });
+            made.add_facet(if mirrored {
+                [first, third, second]
+            } else {
+                [first, second, third]
+            });
         }
         made
     }
@@ -60,7 +67,11 @@ impl<const CORNERS: usize, const FACETS: usize> Polytope<CORNERS, FACETS> {
     fn add_facet(&mut self, corners: [u16; 3]) {
         let [a, b, c] = corners.map(|corner| self.corners[usize::from(corner)]);
         let normal = unit((b - a).cross(c - a));
-        self.facets.push(Facet { corners, normal, offset: normal.dot(a) });
+        self.facets.push(Facet {
+            corners,
+            normal,
+            offset: normal.dot(a),
+        });
     }
 
     pub fn is_full(&self) -> bool {

@@ -73,7 +73,11 @@ pub(super) struct Bundle {
 /// The place of two points' coupling.
 #[inline(always)]
 pub(super) const fn pair(one: usize, other: usize) -> usize {
-    if one > other { one * (one + 1) / 2 + other } else { other * (other + 1) / 2 + one }
+    if one > other {
+        one * (one + 1) / 2 + other
+    } else {
+        other * (other + 1) / 2 + one
+    }
 }
 
 /// Repeats a block for each point below a constant count, so that all is unrolled and stays in registers.
@@ -156,7 +160,11 @@ impl Bundle {
         if self.rolls {
             (twist.x, twist.y) = (twist.x + self.roll.impulse[0], twist.y + self.roll.impulse[1]);
         }
-        let twist = if POINTS > 1 || self.rolls { Some(self.in_world(simd, twist)) } else { None };
+        let twist = if POINTS > 1 || self.rolls {
+            Some(self.in_world(simd, twist))
+        } else {
+            None
+        };
         let mut speeds = self.members.read(simd, motions);
         speeds.strike(simd, &self.gives, self.arms.on(simd), self.in_world(simd, push), twist);
         self.members.write(motions, &speeds);
@@ -223,10 +231,15 @@ impl Bundle {
         if RELAX {
             self.total.set(load + self.total);
         }
-        let mut slip = [passing.x + added * self.slip_by_push[0], passing.y + added * self.slip_by_push[1]];
+        let mut slip = [
+            passing.x + added * self.slip_by_push[0],
+            passing.y + added * self.slip_by_push[1],
+        ];
         if POINTS > 1 {
-            let (limit, spin) =
-                (torque * self.coefficient, spin.z + self.spin_by.on(simd).dot(vec3(twist.x, twist.y, added)));
+            let (limit, spin) = (
+                torque * self.coefficient,
+                spin.z + self.spin_by.on(simd).dot(vec3(twist.x, twist.y, added)),
+            );
             let new = (self.twist.on(simd) - spin * self.twist_mass).min(limit).max(-limit);
             twist.z = new - self.twist;
             self.twist.set(new);
@@ -236,8 +249,18 @@ impl Bundle {
             ];
         }
         let [first, second] = self.solve_friction(simd, slip, load * self.coefficient);
-        let twist = if POINTS > 1 { Some(self.in_world(simd, twist)) } else { None };
-        speeds.strike(simd, &self.gives, self.arms.on(simd), self.in_world(simd, vec3(first, second, added)), twist);
+        let twist = if POINTS > 1 {
+            Some(self.in_world(simd, twist))
+        } else {
+            None
+        };
+        speeds.strike(
+            simd,
+            &self.gives,
+            self.arms.on(simd),
+            self.in_world(simd, vec3(first, second, added)),
+            twist,
+        );
         self.members.write(motions, &speeds);
     }
 
@@ -245,12 +268,17 @@ impl Bundle {
     #[inline(always)]
     fn solve_friction<S: Simd>(&mut self, simd: S, slip: [Wide<S>; 2], limit: Wide<S>) -> [Wide<S>; 2] {
         let (old, mass) = (self.friction.on(simd), &self.grip_mass);
-        let mut new =
-            [old[0] - (slip[0] * mass[0] + slip[1] * mass[2]), old[1] - (slip[1] * mass[1] + slip[0] * mass[2])];
+        let mut new = [
+            old[0] - (slip[0] * mass[0] + slip[1] * mass[2]),
+            old[1] - (slip[1] * mass[1] + slip[0] * mass[2]),
+        ];
         let (needed, most) = (new[0] * new[0] + new[1] * new[1], limit * limit);
         let sliding = [old[0] - slip[0] * self.even_mass, old[1] - slip[1] * self.even_mass];
         let share = within(sliding, limit);
-        new = [needed.if_above(most, sliding[0] * share, new[0]), needed.if_above(most, sliding[1] * share, new[1])];
+        new = [
+            needed.if_above(most, sliding[0] * share, new[0]),
+            needed.if_above(most, sliding[1] * share, new[1]),
+        ];
         self.friction.set(new);
         [new[0] - old[0], new[1] - old[1]]
     }
@@ -269,7 +297,10 @@ impl Bundle {
         let wanted = [old[0] - spin.x * self.roll.mass, old[1] - spin.y * self.roll.mass];
         let share = within(wanted, load * self.roll.arm);
         self.roll.impulse.set([wanted[0] * share, wanted[1] * share]);
-        let twist = self.in_world(simd, vec3(wanted[0] * share - old[0], wanted[1] * share - old[1], load.like(0.0)));
+        let twist = self.in_world(
+            simd,
+            vec3(wanted[0] * share - old[0], wanted[1] * share - old[1], load.like(0.0)),
+        );
         speeds.angular[0] -= self.gives[0].inertia.on(simd).times(twist);
         speeds.angular[1] += self.gives[1].inertia.on(simd).times(twist);
     }

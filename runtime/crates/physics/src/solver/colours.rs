@@ -39,14 +39,22 @@ impl<Class: Copy + Ord, Bundle: Default + Send> Colours<Class, Bundle> {
         let [a, b] = pair.map(|it| if it.is_dynamic { it.mover.index() } else { 0 });
         let free = !(taken[a] | taken[b]);
         // Those with what cannot give way are solved last, so that nothing is left pushed into the ground.
-        let colour = if (a == 0 || b == 0) && free != 0 { free.ilog2() } else { free.trailing_zeros() };
-        [a, b].into_iter().for_each(|mover| taken[mover] |= 1u32.checked_shl(colour).unwrap_or(0));
+        let colour = if (a == 0 || b == 0) && free != 0 {
+            free.ilog2()
+        } else {
+            free.trailing_zeros()
+        };
+        [a, b]
+            .into_iter()
+            .for_each(|mover| taken[mover] |= 1u32.checked_shl(colour).unwrap_or(0));
         taken[0] = 0;
         let classes = &mut self.filling[colour as usize];
-        let own = classes.binary_search_by_key(&class, |(own, _)| *own).unwrap_or_else(|own| {
-            classes.insert(own, (class, Vec::new()));
-            own
-        });
+        let own = classes
+            .binary_search_by_key(&class, |(own, _)| *own)
+            .unwrap_or_else(|own| {
+                classes.insert(own, (class, Vec::new()));
+                own
+            });
         let (all, width) = (&mut classes[own].1, if colour as usize == CROWDED { 1 } else { WIDTH });
         match all.last_mut().filter(|last| usize::from(last.filled) < width) {
             Some(last) => last.add(place, pair),
@@ -62,13 +70,17 @@ impl<Class: Copy + Ord, Bundle: Default + Send> Colours<Class, Bundle> {
             // Their order within a colour changes nothing. In the order of the bodies, each thread keeps to its own.
             self.ranks.clear();
             for (own, (_, all)) in classes.iter().enumerate() {
-                self.ranks
-                    .extend(all.iter().enumerate().map(|(place, it)| (it.places[0] >> 8, own as u32, place as u32)));
+                self.ranks.extend(
+                    all.iter()
+                        .enumerate()
+                        .map(|(place, it)| (it.places[0] >> 8, own as u32, place as u32)),
+                );
             }
             if self.ends.len() != CROWDED {
                 self.ranks.sort_unstable();
             }
-            self.bundles.resize_with(self.bundles.len().max(count + self.ranks.len()), Bundle::default);
+            self.bundles
+                .resize_with(self.bundles.len().max(count + self.ranks.len()), Bundle::default);
             for (bundle, &(_, own, place)) in self.bundles[count..].iter_mut().zip(&self.ranks) {
                 let (class, all) = &classes[own as usize];
                 seat(bundle, *class, all[place as usize]);
@@ -87,7 +99,10 @@ impl<Class: Copy + Ord, Bundle: Default + Send> Colours<Class, Bundle> {
     pub fn in_order(&mut self, crew: Crew, work: impl Fn(&mut [Bundle]) + Sync) {
         const LEAST: usize = 12;
         if !crew.has_help() {
-            return Some(self.all()).into_iter().filter(|all| !all.is_empty()).for_each(work);
+            return Some(self.all())
+                .into_iter()
+                .filter(|all| !all.is_empty())
+                .for_each(work);
         }
         let mut start = 0;
         for (colour, end) in self.ends.iter().enumerate() {

@@ -53,16 +53,27 @@ impl Constraints {
         self.order.clear();
         self.order.extend(0..count as u32);
         if let Some(seed) = solver.shuffle {
-            self.order.sort_unstable_by_key(|place| (hash(&[seed.into(), identity(*place as usize)]), *place));
+            self.order
+                .sort_unstable_by_key(|place| (hash(&[seed.into(), identity(*place as usize)]), *place));
         }
     }
 
     /// `movers` is how many there are.
     pub fn colour_contacts(&mut self, state: &State, solver: &Solver, parties: &[Party], movers: usize) {
-        self.arrange(state.contacts.len(), solver, movers, |place| hash(&state.contacts[place].bodies));
+        self.arrange(state.contacts.len(), solver, movers, |place| {
+            hash(&state.contacts[place].bodies)
+        });
         // Taken in order, every brick of a wall would be solved on the same side first, and the wall would never rest.
-        for (place, contact) in self.order.iter().map(|place| (*place, &state.contacts[*place as usize])) {
-            let queue = if solver.shuffle.is_some() { 0 } else { queue(contact.bodies) };
+        for (place, contact) in self
+            .order
+            .iter()
+            .map(|place| (*place, &state.contacts[*place as usize]))
+        {
+            let queue = if solver.shuffle.is_some() {
+                0
+            } else {
+                queue(contact.bodies)
+            };
             self.queues[queue].push((place, contact.count.next_power_of_two(), contact.bodies));
         }
         for (place, class, bodies) in self.queues.iter_mut().flat_map(|queue| queue.drain(..)) {
@@ -77,8 +88,11 @@ impl Constraints {
     /// The contacts must have their colours.
     pub fn pack(&mut self, state: &State, solver: &Solver, movers: &mut Movers, substep: f32, crew: Crew) {
         self.arrange(state.joints.len(), solver, movers.motions.len(), |place| place as u64);
-        for (place, link) in
-            self.order.iter().map(|place| (*place, &state.joints[*place as usize])).filter(|(_, it)| it.present)
+        for (place, link) in self
+            .order
+            .iter()
+            .map(|place| (*place, &state.joints[*place as usize]))
+            .filter(|(_, it)| it.present)
         {
             match &movers.of_ends(link.bodies) {
                 pair if !is_live(pair.each_ref()) => {}
@@ -93,8 +107,11 @@ impl Constraints {
         }
 
         self.pins.close(|pins, (), members| pins.members = members);
-        self.joints.close(|bundle, form, members| (bundle.members, bundle.form) = (members, form));
-        crew.share(self.joints.all(), LEAST, |_, part| part.iter_mut().for_each(|it| it.pack(&state.joints, movers)));
+        self.joints
+            .close(|bundle, form, members| (bundle.members, bundle.form) = (members, form));
+        crew.share(self.joints.all(), LEAST, |_, part| {
+            part.iter_mut().for_each(|it| it.pack(&state.joints, movers))
+        });
         let stock = &Stock {
             state,
             solver,
@@ -102,13 +119,20 @@ impl Constraints {
             inertias: &movers.inertias,
             motions: &Scattered::new(&mut movers.motions),
         };
-        self.contacts.in_order(crew, |part| vectorised!(simd => for bundle in part { bundle.pack(simd, stock) }));
-        self.pins
-            .in_order(crew, |part| vectorised!(simd => for pins in part { pins.pack(simd, state, stock.inertias) }));
+        self.contacts.in_order(
+            crew,
+            |part| vectorised!(simd => for bundle in part { bundle.pack(simd, stock) }),
+        );
+        self.pins.in_order(
+            crew,
+            |part| vectorised!(simd => for pins in part { pins.pack(simd, state, stock.inertias) }),
+        );
     }
 
     pub fn prepare_joints(&mut self, state: &State, movers: &mut Movers, substep: f32, crew: Crew) {
-        crew.share(self.joints.all(), 4, |_, part| part.iter_mut().for_each(|it| it.prepare(state, movers, substep)));
+        crew.share(self.joints.all(), 4, |_, part| {
+            part.iter_mut().for_each(|it| it.prepare(state, movers, substep))
+        });
         let (motions, rotations) = (&Scattered::new(&mut movers.motions), &movers.rotations);
         self.pins.in_order(
             crew,
@@ -119,8 +143,10 @@ impl Constraints {
     pub fn sweep(&mut self, movers: &mut Movers, sweep: &Sweep, crew: Crew) {
         let motions = &Scattered::new(&mut movers.motions);
         self.pins.in_order(crew, |part| sweep_pins(part, motions, sweep));
-        self.joints.in_order(crew, |part| part.iter_mut().for_each(|it| it.sweep(motions, sweep)));
-        self.contacts.in_order(crew, |part| sweep_contacts(part, motions, sweep));
+        self.joints
+            .in_order(crew, |part| part.iter_mut().for_each(|it| it.sweep(motions, sweep)));
+        self.contacts
+            .in_order(crew, |part| sweep_contacts(part, motions, sweep));
     }
 
     /// The same, and what it had to change most.
@@ -128,7 +154,11 @@ impl Constraints {
         let (motions, mut worst) = (&Scattered::new(&mut movers.motions), (0.0, None));
         let mut note = |members: &Members, is_joint: bool, residual: &dyn Fn(usize) -> f32| {
             for (lane, place) in members.places().enumerate() {
-                worst = if residual(lane) > worst.0 { (residual(lane), Some((is_joint, place))) } else { worst };
+                worst = if residual(lane) > worst.0 {
+                    (residual(lane), Some((is_joint, place)))
+                } else {
+                    worst
+                };
             }
         };
         for pins in self.pins.all().chunks_mut(1) {
@@ -159,14 +189,29 @@ impl Constraints {
                 )
             }
         };
-        Pass { substep: 0, kind: PassKind::Solve, residual: worst.0, worst_point: point.into(), worst_bodies }
+        Pass {
+            substep: 0,
+            kind: PassKind::Solve,
+            residual: worst.0,
+            worst_point: point.into(),
+            worst_bodies,
+        }
     }
 
     pub fn unpack(&mut self, state: &mut State, timing: &Timing, crew: Crew) {
         let contacts = &Scattered::new(&mut state.contacts);
-        self.contacts.in_order(crew, |part| vectorised!(simd => for bundle in part { bundle.unpack(simd, contacts) }));
-        self.pins.all().iter().for_each(|it| it.unpack(&mut state.joints, timing));
-        self.joints.all().iter().for_each(|it| it.unpack(&mut state.joints, timing));
+        self.contacts.in_order(
+            crew,
+            |part| vectorised!(simd => for bundle in part { bundle.unpack(simd, contacts) }),
+        );
+        self.pins
+            .all()
+            .iter()
+            .for_each(|it| it.unpack(&mut state.joints, timing));
+        self.joints
+            .all()
+            .iter()
+            .for_each(|it| it.unpack(&mut state.joints, timing));
     }
 }
 

@@ -53,10 +53,19 @@ impl Intake {
     #[inline]
     fn new(seat: &Seat, bodies: &[Rigid], gravity: Vec3, substep: f32) -> Self {
         let Some(body) = seat.slot.map(|slot| &bodies[slot.index()]) else {
-            return Self { rotation: Quat::IDENTITY.into(), ..Self::default() };
+            return Self {
+                rotation: Quat::IDENTITY.into(),
+                ..Self::default()
+            };
         };
         let built = &*body.built;
-        let keep = |rate: f32| if seat.is_dynamic && rate > 0.0 { exp(-rate * substep) } else { 1.0 };
+        let keep = |rate: f32| {
+            if seat.is_dynamic && rate > 0.0 {
+                exp(-rate * substep)
+            } else {
+                1.0
+            }
+        };
         let [own, inverse] = [built.inertia, built.inverse_inertia].map(Symmetric::from);
         let is_even = own.rest == Vec3::ZERO && own.diagonal == Vec3::splat(own.diagonal.x);
         Self {
@@ -66,7 +75,8 @@ impl Intake {
             acceleration: body.acceleration(gravity).quad(body.falling.into()),
             torque: body.torque.quad(if seat.is_dynamic { seat.wagging } else { 0.0 }),
             inertia: [
-                own.diagonal.quad((seat.is_dynamic && !built.authored.planar && !is_even).into()),
+                own.diagonal
+                    .quad((seat.is_dynamic && !built.authored.planar && !is_even).into()),
                 own.rest.quad(0.0),
             ],
             inverse: Inertia {
@@ -93,22 +103,33 @@ impl Flights {
     ) {
         let all: [Intake; WIDTH] =
             std::array::from_fn(|lane| Intake::new(&eight.seats[lane], bodies, gravity, substep));
-        let (zero, axes) = (Wide::splat(simd, 0.0), Quat::of(gather!(simd, lane => all[lane].rotation)).axes());
+        let (zero, axes) = (
+            Wide::splat(simd, 0.0),
+            Quat::of(gather!(simd, lane => all[lane].rotation)).axes(),
+        );
         let (spin, acceleration, torque) = (
             gather!(simd, lane => all[lane].spin),
             gather!(simd, lane => all[lane].acceleration),
             gather!(simd, lane => all[lane].torque),
         );
-        let (diagonal, rest) =
-            (gather!(simd, lane => all[lane].inverse.diagonal), gather!(simd, lane => all[lane].inverse.rest));
+        let (diagonal, rest) = (
+            gather!(simd, lane => all[lane].inverse.diagonal),
+            gather!(simd, lane => all[lane].inverse.rest),
+        );
         let (mut inverse, own) = (
-            Symmetric { diagonal: Vec3::of(diagonal), rest: Vec3::of(rest) },
+            Symmetric {
+                diagonal: Vec3::of(diagonal),
+                rest: Vec3::of(rest),
+            },
             gather!(simd, lane => all[lane].inertia[0]),
         );
-        let inertia =
-            Symmetric { diagonal: Vec3::of(own), rest: Vec3::of(gather!(simd, lane => all[lane].inertia[1])) };
+        let inertia = Symmetric {
+            diagonal: Vec3::of(own),
+            rest: Vec3::of(gather!(simd, lane => all[lane].inertia[1])),
+        };
         self.acceleration.set(Vec3::of(acceleration));
-        self.angular_acceleration.set(axes * inverse.times(axes.transposed() * Vec3::of(torque)));
+        self.angular_acceleration
+            .set(axes * inverse.times(axes.transposed() * Vec3::of(torque)));
         self.keep.set([gather!(simd, lane => all[lane].velocity)[3], spin[3]]);
         self.falling.set(acceleration[3]);
         let mut spin = Vec3::of(spin);
@@ -119,22 +140,40 @@ impl Flights {
         }
         let more = torque[3] * (ROOM * substep * substep) - (own[0] + own[1] + own[2]) * (1.0 / 3.0);
         if more.above(zero) != 0 {
-            let steadied = Symmetric { diagonal: inertia.diagonal + vec3(more, more, more), ..inertia }.inverse();
+            let steadied = Symmetric {
+                diagonal: inertia.diagonal + vec3(more, more, more),
+                ..inertia
+            }
+            .inverse();
             inverse = Symmetric {
                 diagonal: steadied.diagonal.where_above(more, zero, inverse.diagonal),
                 rest: steadied.rest.where_above(more, zero, inverse.rest),
             };
         }
         let inverse = inverse.between(axes.transposed());
-        let (spins, diagonals, rests) =
-            (spin.quads(zero), inverse.diagonal.quads(diagonal[3]), inverse.rest.quads(rest[3]));
+        let (spins, diagonals, rests) = (
+            spin.quads(zero),
+            inverse.diagonal.quads(diagonal[3]),
+            inverse.rest.quads(rest[3]),
+        );
         for lane in 0..WIDTH {
-            eight.motions[lane] = Motion { velocity: all[lane].velocity, spin: spins[lane], ..Motion::default() };
-            (eight.rotations[lane], eight.inertias[lane]) =
-                (all[lane].rotation, Inertia { diagonal: diagonals[lane], rest: rests[lane] });
+            eight.motions[lane] = Motion {
+                velocity: all[lane].velocity,
+                spin: spins[lane],
+                ..Motion::default()
+            };
+            (eight.rotations[lane], eight.inertias[lane]) = (
+                all[lane].rotation,
+                Inertia {
+                    diagonal: diagonals[lane],
+                    rest: rests[lane],
+                },
+            );
         }
         for lane in (0..WIDTH).filter(|lane| eight.seats[*lane].is_dynamic && all[*lane].inverse.rest[3] == 0.0) {
-            let Some(body) = eight.seats[lane].slot.map(|slot| &bodies[slot.index()]) else { continue };
+            let Some(body) = eight.seats[lane].slot.map(|slot| &bodies[slot.index()]) else {
+                continue;
+            };
             self.flatten(lane, body, &mut eight.inertias[lane], Lanes::from(more).0[lane]);
         }
         (self.is_struck, self.unspent) = Default::default();
@@ -191,7 +230,10 @@ impl Flights {
         let moved = (Vec3::of(gather!(simd, lane => motions[lane].moved)) + step).quads(substep);
         let turned = (Vec3::of(gather!(simd, lane => motions[lane].turned)) + turn).quads(substep);
         // tan(a / 2) / a to second order, so that the turn's angle is right and not only its axis.
-        let by = Quat { v: turn * (turn.length_squared() * (1.0 / 24.0) + 0.5), w: substep.like(1.0) };
+        let by = Quat {
+            v: turn * (turn.length_squared() * (1.0 / 24.0) + 0.5),
+            w: substep.like(1.0),
+        };
         let rotation = (by * Quat::of(gather!(simd, lane => rotations[lane]))).unit();
         *rotations = rotation.v.quads(rotation.w);
         for lane in 0..WIDTH {

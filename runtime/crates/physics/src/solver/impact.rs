@@ -87,7 +87,10 @@ impl Movers {
     fn response(&self, row: &Row, impulse: Vec3) -> [[Vec3; 2]; 2] {
         [(0, -impulse), (1, impulse)].map(|(side, impulse)| {
             let inertia = &self.inertias[row.live.movers[side].index()];
-            [inertia.inverse_mass().scale(impulse), inertia.inverse_inertia() * row.arms[side].cross(impulse)]
+            [
+                inertia.inverse_mass().scale(impulse),
+                inertia.inverse_inertia() * row.arms[side].cross(impulse),
+            ]
         })
     }
 
@@ -116,12 +119,26 @@ impl Impacts {
     pub fn begin(&mut self, state: &State, solver: &Solver, movers: &Movers) {
         self.lives.clear();
         for (contact, pair) in (0..)
-            .zip(state.contacts.iter().take_while(|_| movers.can_bounce).map(|it| movers.of(it.bodies)))
+            .zip(
+                state
+                    .contacts
+                    .iter()
+                    .take_while(|_| movers.can_bounce)
+                    .map(|it| movers.of(it.bodies)),
+            )
             .filter(|(_, pair)| is_live(*pair))
         {
             let [a, b] = pair.map(|it| it.material);
-            let (restitution, friction) = (solver.restitution_rule.of(a[0], b[0]), solver.friction_rule.of(a[2], b[2]));
-            self.lives.push(Live { contact, movers: pair.map(|it| it.mover), restitution, friction });
+            let (restitution, friction) = (
+                solver.restitution_rule.of(a[0], b[0]),
+                solver.friction_rule.of(a[2], b[2]),
+            );
+            self.lives.push(Live {
+                contact,
+                movers: pair.map(|it| it.mover),
+                restitution,
+                friction,
+            });
         }
     }
 
@@ -145,13 +162,19 @@ impl Impacts {
         for _ in 0..MOST_ROUNDS {
             self.rows.clear();
             self.speeds.clear();
-            self.speeds.extend((0..).map(Mover).zip(movers.motions.iter().zip(&movers.seats)).map(
-                |(mover, (motion, seat))| {
-                    let reach = seat.slot.map_or(0.0, |slot| bodies[slot.index()].built.collider.reach);
-                    let speed = Vec3::of_quad(motion.velocity).length() + Vec3::of_quad(motion.spin).length() * reach;
-                    if movers.fall(mover) == Vec3::ZERO { speed } else { f32::INFINITY }
-                },
-            ));
+            self.speeds
+                .extend((0..).map(Mover).zip(movers.motions.iter().zip(&movers.seats)).map(
+                    |(mover, (motion, seat))| {
+                        let reach = seat.slot.map_or(0.0, |slot| bodies[slot.index()].built.collider.reach);
+                        let speed =
+                            Vec3::of_quad(motion.velocity).length() + Vec3::of_quad(motion.spin).length() * reach;
+                        if movers.fall(mover) == Vec3::ZERO {
+                            speed
+                        } else {
+                            f32::INFINITY
+                        }
+                    },
+                ));
             for live in lives.iter().filter(|live| live.restitution > 0.0) {
                 if self.speeds[live.movers[0].index()] + self.speeds[live.movers[1].index()] > least {
                     self.find_blows(*live, &contacts[live.contact as usize], movers, substep, least);
@@ -202,8 +225,10 @@ impl Impacts {
             if speed <= least {
                 continue;
             }
-            let (row, rebound) =
-                (self.push_row(live, contact.normal, contact.arms(point), before), live.restitution * speed);
+            let (row, rebound) = (
+                self.push_row(live, contact.normal, contact.arms(point), before),
+                live.restitution * speed,
+            );
             if gap > 0.0 {
                 let time = (2.0 * gap / (closing + speed)).min(substep);
                 (row.time, row.gained, row.target) = (Some(time), -pull * time, rebound);
@@ -223,7 +248,9 @@ impl Impacts {
         for layer in 1..=MOST_LAYERS + 1 {
             for row in &self.rows[linked..] {
                 let dynamic = row.live.movers.into_iter().filter(|&mover| movers.is_dynamic(mover));
-                dynamic.clone().for_each(|mover| self.layers[mover.index()] = self.layers[mover.index()].min(layer));
+                dynamic
+                    .clone()
+                    .for_each(|mover| self.layers[mover.index()] = self.layers[mover.index()].min(layer));
                 if dynamic.count() == 2 {
                     self.clusters.join(row.live.movers.map(|mover| Slot(mover.0)));
                 }
@@ -235,9 +262,15 @@ impl Impacts {
                     continue;
                 }
                 let bearing = contact.pushes.iter().any(|push| *push > 0.0);
-                for point in contact.points().iter().filter(|point| bearing && point.distance <= SLOP) {
+                for point in contact
+                    .points()
+                    .iter()
+                    .filter(|point| bearing && point.distance <= SLOP)
+                {
                     let first = self.rows[..blows].partition_point(|row| row.live.contact < live.contact);
-                    let mut struck = self.rows[first..blows].iter().take_while(|row| row.live.contact == live.contact);
+                    let mut struck = self.rows[first..blows]
+                        .iter()
+                        .take_while(|row| row.live.contact == live.contact);
                     if !struck.any(|row| row.arms == contact.arms(point)) {
                         self.push_row(
                             *live,
@@ -258,7 +291,10 @@ impl Impacts {
 }
 
 fn solve_cluster(rows: &mut [Row], movers: &mut Movers) {
-    let scale = rows.iter().map(|row| row.before.dot(row.normal).abs()).fold(0.0, f32::max);
+    let scale = rows
+        .iter()
+        .map(|row| row.before.dot(row.normal).abs())
+        .fold(0.0, f32::max);
     for _ in 0..(ROW_PASSES / rows.len()).clamp(LEAST_PASSES, MOST_PASSES) {
         let mut largest = 0.0f32;
         for row in rows.iter_mut() {
@@ -275,9 +311,17 @@ fn solve_cluster(rows: &mut [Row], movers: &mut Movers) {
             let (direction, limit) = (slip.normalized().unwrap_or(Vec3::ZERO), row.live.friction * row.push);
             let mass = movers.mass(row, direction);
             let wanted = row.friction - slip * mass;
-            let friction = if wanted.length() > limit { wanted * (limit / wanted.length()) } else { wanted };
+            let friction = if wanted.length() > limit {
+                wanted * (limit / wanted.length())
+            } else {
+                wanted
+            };
             movers.strike(row, friction - row.friction);
-            largest = largest.max(if mass > 0.0 { (friction - row.friction).length() / mass } else { 0.0 });
+            largest = largest.max(if mass > 0.0 {
+                (friction - row.friction).length() / mass
+            } else {
+                0.0
+            });
             row.friction = friction;
         }
         if largest <= 1e-5 * scale {
@@ -292,11 +336,20 @@ fn solve_cluster(rows: &mut [Row], movers: &mut Movers) {
         linear += impulse(row).dot(row.before + row.normal * row.gained);
         square += 0.5 * impulse(row).dot(movers.passing(row.live.movers, row.arms) - row.before);
     }
-    let share = if linear + square > 0.0 { (-linear / square).max(0.0) } else { 1.0 };
+    let share = if linear + square > 0.0 {
+        (-linear / square).max(0.0)
+    } else {
+        1.0
+    };
     let time = rows.iter().filter_map(|row| row.time).fold(f32::MAX, f32::min);
     for row in rows {
         movers.strike(row, impulse(row) * (share - 1.0));
-        for (mover, changes) in row.live.movers.into_iter().zip(movers.response(row, impulse(row) * (share * time))) {
+        for (mover, changes) in row
+            .live
+            .movers
+            .into_iter()
+            .zip(movers.response(row, impulse(row) * (share * time)))
+        {
             movers.withhold(mover, changes);
         }
         row.push *= share;

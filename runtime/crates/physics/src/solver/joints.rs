@@ -50,7 +50,11 @@ pub(super) struct JointBundle {
 
 pub(super) fn rows_of(link: &Link, state: &State, movers: &Movers, substep: f32) -> (Rows, [Vec3; 2]) {
     let ends = link.ends(&state.bodies, |slot, body| movers.pose(slot, body));
-    let mass = link.slots().last().filter(|_| link.is_grab).map_or(0.0, |slot| state.bodies[slot.index()].built.mass);
+    let mass = link
+        .slots()
+        .last()
+        .filter(|_| link.is_grab)
+        .map_or(0.0, |slot| state.bodies[slot.index()].built.mass);
     (Rows::new(link, &ends, mass, substep), ends.arms)
 }
 
@@ -68,7 +72,10 @@ impl JointBundle {
         (self.inverse_mass, self.caps, self.rate, self.firmness) = Default::default();
         self.rows[..self.form.len()].fill(WideRow::default());
         for (lane, link) in self.members.places().map(|place| &joints[place]).enumerate() {
-            self.rows.iter_mut().zip(link.impulses).for_each(|(row, impulse)| row.impulse.0[lane] = impulse);
+            self.rows
+                .iter_mut()
+                .zip(link.impulses)
+                .for_each(|(row, impulse)| row.impulse.0[lane] = impulse);
             (0..2).for_each(|side| {
                 put(
                     &mut self.inverse_mass[side],
@@ -81,8 +88,11 @@ impl JointBundle {
 
     pub fn unpack(&self, joints: &mut [Link], timing: &Timing) {
         let rows = &self.rows[..self.form.len()];
-        let force =
-            rows.iter().fold(Lanes3::default(), |sum, row| sum + row.linear * row.impulse).length_squared().sqrt();
+        let force = rows
+            .iter()
+            .fold(Lanes3::default(), |sum, row| sum + row.linear * row.impulse)
+            .length_squared()
+            .sqrt();
         for (lane, place) in self.members.places().enumerate() {
             rows.iter()
                 .zip(&mut joints[place].impulses)
@@ -94,7 +104,10 @@ impl JointBundle {
     /// Works the rows out for the bodies as they now stand.
     pub fn prepare(&mut self, state: &State, movers: &Movers, substep: f32) {
         for (lane, link) in self.members.places().map(|place| &state.joints[place]).enumerate() {
-            let ((made, arms), pair) = (rows_of(link, state, movers, substep), self.members.movers.map(|it| it[lane]));
+            let ((made, arms), pair) = (
+                rows_of(link, state, movers, substep),
+                self.members.movers.map(|it| it[lane]),
+            );
             let inertias = pair.map(|mover| &movers.inertias[mover.index()]);
             let [first, second] = [0, 1].map(|side| {
                 let spin = Vec3::of_quad(movers.motions[pair[side].index()].spin);
@@ -104,11 +117,16 @@ impl JointBundle {
             for (wide, row) in self.rows.iter_mut().zip(made.rows.iter()) {
                 put(&mut wide.linear, lane, row.linear);
                 wide.lever.set(lane, row.angular, inertias);
-                wide.least.0[lane] =
-                    1e-9 * (0..2).map(|side| inertias[side].ease(row.linear, row.angular[side])).sum::<f32>();
+                wide.least.0[lane] = 1e-9
+                    * (0..2)
+                        .map(|side| inertias[side].ease(row.linear, row.angular[side]))
+                        .sum::<f32>();
                 (wide.error.0[lane], wide.curving.0[lane]) = (row.error, row.linear.dot(second - first));
             }
-            let spring = made.drive.spring.unwrap_or(Softness { rate: 1.0, firmness: 1.0 });
+            let spring = made.drive.spring.unwrap_or(Softness {
+                rate: 1.0,
+                firmness: 1.0,
+            });
             (self.rate.0[lane], self.firmness.0[lane]) = (spring.rate, spring.firmness);
             self.caps[0].0[lane] = link.joint.max_force.unwrap_or(f32::MAX) * substep;
             self.caps[1].0[lane] = made.drive.cap * substep;
@@ -120,7 +138,9 @@ impl JointBundle {
         let rows = &mut self.rows[..self.form.len()];
         let (zero, inverse_mass) = (Lanes::ZERO, self.inverse_mass[0] + self.inverse_mass[1]);
         for place in 0..rows.len() {
-            let (earlier, [row, ..]) = rows.split_at_mut(place) else { return };
+            let (earlier, [row, ..]) = rows.split_at_mut(place) else {
+                return;
+            };
             let response =
                 |other: &WideRow| inverse_mass.scale(row.linear).dot(other.linear) + row.lever.response(&other.lever);
             let (whole, mut left) = (response(row), [zero; MOST_ROWS - 1]);
@@ -184,8 +204,9 @@ impl JointBundle {
             let taken = if place < locks { &errors } else { &mended };
             errors[place] = (0..place.min(locks)).fold(own, |rest, lock| rest - row.coupling[lock] * taken[lock]);
             if place < locks {
-                let held =
-                    rows[place + 1..locks].iter().fold(row.impulse, |sum, it| sum + it.coupling[place] * it.impulse);
+                let held = rows[place + 1..locks]
+                    .iter()
+                    .fold(row.impulse, |sum, it| sum + it.coupling[place] * it.impulse);
                 mended[place] = errors[place] * firmness + held * row.response * (Lanes::splat(1.0) - firmness);
             }
             impulses[place] = row.impulse;
@@ -196,13 +217,20 @@ impl JointBundle {
         for lock in (0..locks).rev() {
             let later =
                 (lock + 1..count).map(|other| rows[other].coupling[lock] * (impulses[other] - rows[other].impulse));
-            impulses[lock] = later.fold(impulses[lock] - rows[lock].mass * mended[lock], |rest, part| rest - part);
+            impulses[lock] = later.fold(impulses[lock] - rows[lock].mass * mended[lock], |rest, part| {
+                rest - part
+            });
         }
-        let holding =
-            (0..locks).chain(limits..count).fold(Lanes3::default(), |sum, it| sum + rows[it].linear * impulses[it]);
+        let holding = (0..locks)
+            .chain(limits..count)
+            .fold(Lanes3::default(), |sum, it| sum + rows[it].linear * impulses[it]);
         cap(&mut impulses[..locks], holding.length_squared(), self.caps[0]);
         cap(&mut impulses[limits..count], holding.length_squared(), self.caps[0]);
-        self.apply(&mut pairs, rows, rows.iter().zip(impulses).map(|(row, impulse)| impulse - row.impulse));
+        self.apply(
+            &mut pairs,
+            rows,
+            rows.iter().zip(impulses).map(|(row, impulse)| impulse - row.impulse),
+        );
         pairs.write(&self.members, motions);
         let mut residual = zero;
         for (place, (row, impulse)) in self.rows[..count].iter_mut().zip(impulses).enumerate() {
@@ -222,8 +250,12 @@ impl JointBundle {
         impulses: &mut [Lanes; MOST_ROWS],
         relaxing: bool,
     ) {
-        let (locks, limits, zero, one) =
-            (self.form.locks, self.form.locks + self.form.drives, Lanes::ZERO, Lanes::splat(1.0));
+        let (locks, limits, zero, one) = (
+            self.form.locks,
+            self.form.locks + self.form.drives,
+            Lanes::ZERO,
+            Lanes::splat(1.0),
+        );
         let mut set = |errors: &mut [Lanes; MOST_ROWS], place: usize, wanted: &dyn Fn(Lanes, Lanes) -> Lanes| {
             let impulse = wanted(impulses[place], errors[place]);
             let change = impulse - std::mem::replace(&mut impulses[place], impulse);
@@ -243,7 +275,11 @@ impl JointBundle {
             drives[place] = set(errors, place, &|old, error| {
                 let wanted = (old - rows[place].mass * error) * self.firmness;
                 // A spring has pushed once in this substep already.
-                if relaxing { one.if_above(self.firmness, old, wanted) } else { wanted }
+                if relaxing {
+                    one.if_above(self.firmness, old, wanted)
+                } else {
+                    wanted
+                }
             });
         }
         let square = drives.iter().fold(zero, |sum, impulse| sum + *impulse * *impulse);

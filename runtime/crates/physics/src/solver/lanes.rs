@@ -23,7 +23,13 @@ impl Lanes {
     /// `then` where `self` is greater than `other`, and `otherwise` elsewhere.
     #[inline(always)]
     pub fn if_above(self, other: Self, then: Self, otherwise: Self) -> Self {
-        Self(from_fn(|lane| if self.0[lane] > other.0[lane] { then.0[lane] } else { otherwise.0[lane] }))
+        Self(from_fn(|lane| {
+            if self.0[lane] > other.0[lane] {
+                then.0[lane]
+            } else {
+                otherwise.0[lane]
+            }
+        }))
     }
 
     #[inline(always)]

@@ -67,8 +67,14 @@ impl<S: Simd> Speeds<S> {
         if let Some(twist) = twist {
             torques = [torques[0] + twist, torques[1] + twist];
         }
-        self.linear = [self.linear[0] - a.mass().scale(impulse), self.linear[1] + b.mass().scale(impulse)];
-        self.angular = [self.angular[0] - a.inertia.times(torques[0]), self.angular[1] + b.inertia.times(torques[1])];
+        self.linear = [
+            self.linear[0] - a.mass().scale(impulse),
+            self.linear[1] + b.mass().scale(impulse),
+        ];
+        self.angular = [
+            self.angular[0] - a.inertia.times(torques[0]),
+            self.angular[1] + b.inertia.times(torques[1]),
+        ];
     }
 }
 
@@ -86,7 +92,10 @@ impl Members {
 
     /// By lane.
     pub fn places(&self) -> impl Iterator<Item = usize> + use<> {
-        self.places.into_iter().take(self.filled.into()).map(|place| place as usize)
+        self.places
+            .into_iter()
+            .take(self.filled.into())
+            .map(|place| place as usize)
     }
 
     #[inline(always)]
@@ -96,7 +105,10 @@ impl Members {
         Give {
             flat: diagonal[3],
             deep: rest[3],
-            inertia: Symmetric { diagonal: Vec3::of(diagonal), rest: Vec3::of(rest) },
+            inertia: Symmetric {
+                diagonal: Vec3::of(diagonal),
+                rest: Vec3::of(rest),
+            },
         }
     }
 
@@ -128,7 +140,10 @@ impl Members {
                 [Vec3::of(gather!(simd, lane => self.motion(motions, 0, lane).$field)), Vec3::of(gather!(simd, lane => self.motion(motions, 1, lane).$field))]
             };
         }
-        Speeds { linear: part!(velocity), angular: part!(spin) }
+        Speeds {
+            linear: part!(velocity),
+            angular: part!(spin),
+        }
     }
 
     #[inline(always)]
@@ -138,7 +153,10 @@ impl Members {
                 [Vec3::of(gather!(simd, lane => self.motion(motions, 0, lane).$field)), Vec3::of(gather!(simd, lane => self.motion(motions, 1, lane).$field))]
             };
         }
-        Speeds { linear: part!(moved), angular: part!(turned) }
+        Speeds {
+            linear: part!(moved),
+            angular: part!(turned),
+        }
     }
 
     #[inline(always)]

@@ -87,7 +87,10 @@ struct Softness {
 }
 
 impl Softness {
-    const RIGID: Self = Self { rate: 0.0, firmness: 1.0 };
+    const RIGID: Self = Self {
+        rate: 0.0,
+        firmness: 1.0,
+    };
 
     /// Integrated implicitly, which is steady at any stiffness and adds damping of its own.
     fn spring(hertz: f32, damping: f32, substep: f32) -> Self {
@@ -98,12 +101,19 @@ impl Softness {
     /// With no more damping than was asked for, unless it is too stiff for the substep to follow.
     fn lively(hertz: f32, damping: f32, substep: f32) -> Self {
         let (angular, turn) = (TAU * hertz, TAU * hertz * substep);
-        Self::resisting(angular, (2.0 * damping).max(turn * (turn * turn).clamp(1e-3, 1.0)), substep)
+        Self::resisting(
+            angular,
+            (2.0 * damping).max(turn * (turn * turn).clamp(1e-3, 1.0)),
+            substep,
+        )
     }
 
     fn resisting(angular: f32, resistance: f32, substep: f32) -> Self {
         let stiffness = substep * angular * resistance;
-        Self { rate: angular / resistance, firmness: stiffness / (1.0 + stiffness) }
+        Self {
+            rate: angular / resistance,
+            firmness: stiffness / (1.0 + stiffness),
+        }
     }
 }
 
@@ -127,12 +137,23 @@ impl Workspace {
     ) -> Result<(), Vec<Slot>> {
         let (substeps, iterations) = (solver.substeps.max(1), solver.iterations.max(1));
         let substep = seconds / substeps as f32;
-        let timing = Timing { per_substep: 1.0 / substep, push_speed: solver.push_speed };
+        let timing = Timing {
+            per_substep: 1.0 / substep,
+            push_speed: solver.push_speed,
+        };
         // A stiffer spring than this would ring, because so few passes cannot converge on it.
         let stiffest = 0.165 * (iterations as f32 + 1.0).sqrt() / substep;
-        let springs = [(solver.joint_stiffness, JOINT_DAMPING), (solver.contact_stiffness, CONTACT_DAMPING)];
+        let springs = [
+            (solver.joint_stiffness, JOINT_DAMPING),
+            (solver.contact_stiffness, CONTACT_DAMPING),
+        ];
         let soft = springs.map(|(hertz, damping)| Softness::spring(hertz.min(stiffest), damping, substep));
-        let Self { movers, constraints, impacts, paths } = self;
+        let Self {
+            movers,
+            constraints,
+            impacts,
+            paths,
+        } = self;
         movers.seat(state);
         let count = movers.motions.len();
         movers.load(state, (solver.gravity.into(), [seconds, substep]), crew, |parties| {
@@ -145,19 +166,31 @@ impl Workspace {
         for count in 0..substeps {
             impacts.resolve(state, movers, substep, solver.bounce_threshold);
             movers.accelerate(substep, crew);
-            constraints.sweep(movers, if solver.warm_start { &Sweep::Warm } else { &Sweep::Forget }, crew);
+            constraints.sweep(
+                movers,
+                if solver.warm_start {
+                    &Sweep::Warm
+                } else {
+                    &Sweep::Forget
+                },
+                crew,
+            );
             let mut pass = |constraints: &mut Constraints, movers: &mut Movers, kind, sweep: Sweep| match &mut passes {
-                Some(passes) => {
-                    passes.push(Pass { substep: count, kind, ..constraints.measured_sweep(state, movers, &sweep) })
-                }
+                Some(passes) => passes.push(Pass {
+                    substep: count,
+                    kind,
+                    ..constraints.measured_sweep(state, movers, &sweep)
+                }),
                 None => constraints.sweep(movers, &sweep, crew),
             };
             (0..iterations).for_each(|_| pass(constraints, movers, PassKind::Solve, Sweep::Solve(timing, soft)));
             movers.advance(substep, crew);
             constraints.prepare_joints(state, movers, substep, crew);
             pass(constraints, movers, PassKind::Relax, Sweep::Relax(timing));
-            let tracked =
-                movers.tracked.iter().map(|it| (movers.seats[it.index()].slot, movers.motions[it.index()].moved));
+            let tracked = movers
+                .tracked
+                .iter()
+                .map(|it| (movers.seats[it.index()].slot, movers.motions[it.index()].moved));
             paths.extend(tracked.filter_map(|(slot, moved)| Some((slot?, count, Vec3::of_quad(moved)))));
         }
         if movers.failures().next().is_some() {

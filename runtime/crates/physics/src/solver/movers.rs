@@ -51,7 +51,11 @@ impl Inertia {
 
     #[inline]
     pub fn inverse_inertia(&self) -> Mat3 {
-        Symmetric { diagonal: Vec3::of_quad(self.diagonal), rest: Vec3::of_quad(self.rest) }.full()
+        Symmetric {
+            diagonal: Vec3::of_quad(self.diagonal),
+            rest: Vec3::of_quad(self.rest),
+        }
+        .full()
     }
 
     /// About how much a push of this size, with this torque, would move the body in its easiest direction.
@@ -109,7 +113,13 @@ struct Row<'a> {
 impl Row<'_> {
     fn share(self, crew: Crew, work: &(impl Fn(&mut Flights, Eight) + Sync)) {
         const LEAST: usize = 128;
-        let Self { flights, motions, inertias, rotations, seats } = self;
+        let Self {
+            flights,
+            motions,
+            inertias,
+            rotations,
+            seats,
+        } = self;
         if flights.len() < 2 * LEAST {
             for (place, flights) in flights.iter_mut().enumerate() {
                 work(
@@ -133,8 +143,20 @@ impl Row<'_> {
             seats.split_at(half),
         );
         let (low, high) = (
-            Row { flights: a.0, motions: b.0, inertias: c.0, rotations: d.0, seats: e.0 },
-            Row { flights: a.1, motions: b.1, inertias: c.1, rotations: d.1, seats: e.1 },
+            Row {
+                flights: a.0,
+                motions: b.0,
+                inertias: c.0,
+                rotations: d.0,
+                seats: e.0,
+            },
+            Row {
+                flights: a.1,
+                motions: b.1,
+                inertias: c.1,
+                rotations: d.1,
+                seats: e.1,
+            },
         );
         crew.both(|| low.share(crew, work), || high.share(crew, work));
     }
@@ -150,7 +172,13 @@ impl Movers {
     #[inline]
     pub fn of_ends(&self, bodies: [Option<BodyHandle>; 2]) -> [Party; 2] {
         bodies.map(|body| {
-            body.map_or(Party { is_solid: true, ..Party::default() }, |body| self.parties[body.slot.index()])
+            body.map_or(
+                Party {
+                    is_solid: true,
+                    ..Party::default()
+                },
+                |body| self.parties[body.slot.index()],
+            )
         })
     }
 
@@ -164,7 +192,10 @@ impl Movers {
     pub fn pose(&self, slot: Slot, body: &Rigid) -> (Vec3, Quat) {
         match self.parties[slot.index()].mover.index() {
             0 => (body.position, body.rotation),
-            mover => (body.position + Vec3::of_quad(self.motions[mover].moved), self.rotations[mover].into()),
+            mover => (
+                body.position + Vec3::of_quad(self.motions[mover].moved),
+                self.rotations[mover].into(),
+            ),
         }
     }
 
@@ -189,7 +220,10 @@ impl Movers {
     /// The bodies whose motion is no longer finite.
     pub fn failures(&self) -> impl Iterator<Item = Slot> {
         let size = |it: &Motion| {
-            [it.velocity, it.spin, it.moved].into_iter().map(|it| Vec3::of_quad(it).length_squared()).sum::<f32>()
+            [it.velocity, it.spin, it.moved]
+                .into_iter()
+                .map(|it| Vec3::of_quad(it).length_squared())
+                .sum::<f32>()
         };
         self.motions
             .iter()
@@ -199,10 +233,19 @@ impl Movers {
     }
 
     fn share(&mut self, crew: Crew, work: impl Fn(&mut Flights, Eight) + Sync) {
-        let (motions, inertias, rotations) =
-            (self.motions.as_chunks_mut().0, self.inertias.as_chunks_mut().0, self.rotations.as_chunks_mut().0);
-        Row { flights: &mut self.flights, motions, inertias, rotations, seats: self.seats.as_chunks().0 }
-            .share(crew, &work);
+        let (motions, inertias, rotations) = (
+            self.motions.as_chunks_mut().0,
+            self.inertias.as_chunks_mut().0,
+            self.rotations.as_chunks_mut().0,
+        );
+        Row {
+            flights: &mut self.flights,
+            motions,
+            inertias,
+            rotations,
+            seats: self.seats.as_chunks().0,
+        }
+        .share(crew, &work);
     }
 
     /// Gives each body that moves a place.
@@ -214,9 +257,16 @@ impl Movers {
         self.can_bounce = false;
         for (slot, body) in (0..).map(Slot).zip(&state.bodies) {
             let (authored, own, is_active) = (&body.built.authored, &body.built.material, body.is_active());
-            let (mover, is_dynamic) =
-                (Mover(if is_active { self.seats.len() as u32 } else { 0 }), is_active && body.is_dynamic());
-            let material = [own.restitution, own.static_friction, own.kinetic_friction, own.rolling_resistance];
+            let (mover, is_dynamic) = (
+                Mover(if is_active { self.seats.len() as u32 } else { 0 }),
+                is_active && body.is_dynamic(),
+            );
+            let material = [
+                own.restitution,
+                own.static_friction,
+                own.kinetic_friction,
+                own.rolling_resistance,
+            ];
             self.parties.push(Party {
                 mover,
                 is_dynamic,
@@ -224,13 +274,21 @@ impl Movers {
                 is_planar: authored.planar,
                 material,
             });
-            self.seats.extend(is_active.then_some(Seat { slot: Some(slot), is_dynamic, wagging: 0.0 }));
-            self.tracked.extend((is_dynamic && authored.ccd && !authored.sensor).then_some(mover));
+            self.seats.extend(is_active.then_some(Seat {
+                slot: Some(slot),
+                is_dynamic,
+                wagging: 0.0,
+            }));
+            self.tracked
+                .extend((is_dynamic && authored.ccd && !authored.sensor).then_some(mover));
             self.can_bounce |= own.restitution > 0.0;
         }
         for link in state.joints.iter().filter(|link| link.present) {
-            for (body, anchor) in
-                link.bodies.into_iter().zip(link.anchors).filter_map(|(body, anchor)| Some((body?, anchor)))
+            for (body, anchor) in link
+                .bodies
+                .into_iter()
+                .zip(link.anchors)
+                .filter_map(|(body, anchor)| Some((body?, anchor)))
             {
                 let arm = anchor - state.bodies[body.slot.index()].built.collider.centre;
                 self.seats[self.parties[body.slot.index()].mover.index()].wagging += link.force * arm.length();
@@ -259,16 +317,26 @@ impl Movers {
     }
 
     pub fn accelerate(&mut self, substep: f32, crew: Crew) {
-        self.share(crew, |flights, eight| vectorised!(simd => flights.accelerate(simd, eight.motions, substep)));
+        self.share(
+            crew,
+            |flights, eight| vectorised!(simd => flights.accelerate(simd, eight.motions, substep)),
+        );
     }
 
     pub fn advance(&mut self, substep: f32, crew: Crew) {
-        self.share(crew, |flights, eight| vectorised!(simd => flights.advance(simd, eight, substep)));
+        self.share(
+            crew,
+            |flights, eight| vectorised!(simd => flights.advance(simd, eight, substep)),
+        );
     }
 
     pub fn store(&self, bodies: &mut [Rigid], crew: Crew) {
         crew.share(bodies, 1024, |first, bodies| {
-            for (body, party) in bodies.iter_mut().zip(&self.parties[first..]).filter(|(_, it)| it.mover.0 > 0) {
+            for (body, party) in bodies
+                .iter_mut()
+                .zip(&self.parties[first..])
+                .filter(|(_, it)| it.mover.0 > 0)
+            {
                 let (mover, tidy) = (party.mover.index(), |quad: Quad| Vec3::of_quad(quad.map(flushed)));
                 body.position = (body.position + Vec3::of_quad(self.motions[mover].moved)).map(flushed);
                 body.rotation = self.rotations[mover].map(flushed).into();

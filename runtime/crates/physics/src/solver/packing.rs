@@ -75,7 +75,10 @@ impl Bundle {
         }
         let (arms, gives) = (
             [centre, centre + offset + normal * gap],
-            [self.members.give(simd, stock.inertias, 0), self.members.give(simd, stock.inertias, 1)],
+            [
+                self.members.give(simd, stock.inertias, 0),
+                self.members.give(simd, stock.inertias, 1),
+            ],
         );
         self.normal.set(normal);
         self.tangents.set([first, second]);
@@ -83,13 +86,32 @@ impl Bundle {
         self.gives.set(gives);
 
         // How a push and a twist at the centre, along the frame's axes, change the speed and the spin along them.
-        let (frame, mass) = (Mat3 { x: first, y: second, z: normal }, gives[0].mass() + gives[1].mass());
+        let (frame, mass) = (
+            Mat3 {
+                x: first,
+                y: second,
+                z: normal,
+            },
+            gives[0].mass() + gives[1].mass(),
+        );
         let levers = [
-            Mat3 { x: arms[0].cross(first), y: arms[0].cross(second), z: arms[0].cross(normal) },
-            Mat3 { x: arms[1].cross(first), y: arms[1].cross(second), z: arms[1].cross(normal) },
+            Mat3 {
+                x: arms[0].cross(first),
+                y: arms[0].cross(second),
+                z: arms[0].cross(normal),
+            },
+            Mat3 {
+                x: arms[1].cross(first),
+                y: arms[1].cross(second),
+                z: arms[1].cross(normal),
+            },
         ];
         let spins = [gives[0].inertia.full() * levers[0], gives[1].inertia.full() * levers[1]];
-        let shoves = Mat3 { x: mass.scale(first), y: mass.scale(second), z: mass.scale(normal) };
+        let shoves = Mat3 {
+            x: mass.scale(first),
+            y: mass.scale(second),
+            z: mass.scale(normal),
+        };
         let speed_by_push =
             frame.transposed() * shoves + levers[0].transposed() * spins[0] + levers[1].transposed() * spins[1];
         self.slip_by_push.set([speed_by_push.z.x, speed_by_push.z.y]);
@@ -99,7 +121,12 @@ impl Bundle {
             gather!(simd, lane => stock.parties[all[lane].bodies[1].index()].material),
         ];
         let (rule, resistance) = (stock.solver.friction_rule, materials[0][3].max(materials[1][3]));
-        let slip = self.members.read(simd, stock.motions).passing(arms).cross(normal).length_squared();
+        let slip = self
+            .members
+            .read(simd, stock.motions)
+            .passing(arms)
+            .cross(normal)
+            .length_squared();
         self.coefficient.set(slip.if_above(
             zero.like(SLIDING_SPEED * SLIDING_SPEED),
             rule.of_lanes(materials[0][2], materials[1][2]),
@@ -123,7 +150,8 @@ impl Bundle {
             frame.transposed() * ((gives[0].inertia.full() + gives[1].inertia.full()) * frame),
         );
         self.slip_by_twist.set([spin_by_push.x, spin_by_push.y]);
-        self.spin_by.set(vec3(spin_by_twist.x.z, spin_by_twist.y.z, spin_by_push.z.z));
+        self.spin_by
+            .set(vec3(spin_by_twist.x.z, spin_by_twist.y.z, spin_by_push.z.z));
         self.twist_mass.set(spin_by_twist.z.z.inverse());
         self.twist.set(twist);
         let mut answers = [vec3(zero, zero, zero); MOST_POINTS];
@@ -141,13 +169,18 @@ impl Bundle {
             push.impulse.set(impulses[place]);
         });
         if self.rolls {
-            let (arm, roll) =
-                (resistance * self.radii(all, stock), Vec3::of(gather!(simd, lane => all[lane].roll.quad(0.0))));
-            self.roll.mass.set(largest(spin_by_twist.x.x, spin_by_twist.y.y, spin_by_twist.x.y).inverse());
-            self.roll.arm.set(arm);
+            let (arm, roll) = (
+                resistance * self.radii(all, stock),
+                Vec3::of(gather!(simd, lane => all[lane].roll.quad(0.0))),
+            );
             self.roll
-                .impulse
-                .set([arm.if_above(zero, roll.dot(first), zero), arm.if_above(zero, roll.dot(second), zero)]);
+                .mass
+                .set(largest(spin_by_twist.x.x, spin_by_twist.y.y, spin_by_twist.x.y).inverse());
+            self.roll.arm.set(arm);
+            self.roll.impulse.set([
+                arm.if_above(zero, roll.dot(first), zero),
+                arm.if_above(zero, roll.dot(second), zero),
+            ]);
         }
     }
 
@@ -161,7 +194,9 @@ impl Bundle {
                 .filter(|(slot, _)| stock.parties[slot.index()].is_dynamic);
             sides
                 .map(|(slot, part)| {
-                    stock.state.bodies[slot.index()].built.collider.parts[part.0 as usize].convex.radius()
+                    stock.state.bodies[slot.index()].built.collider.parts[part.0 as usize]
+                        .convex
+                        .radius()
                 })
                 .fold(0.0, f32::max)
         }))
@@ -183,19 +218,32 @@ impl Bundle {
     #[inline(always)]
     #[allow(unsafe_code)]
     pub fn unpack<S: Simd>(&self, simd: S, contacts: &Scattered<Contact>) {
-        let ([first, second], zero, count) =
-            (self.tangents.on(simd), Wide::splat(simd, 0.0), usize::from(self.most_points));
+        let ([first, second], zero, count) = (
+            self.tangents.on(simd),
+            Wide::splat(simd, 0.0),
+            usize::from(self.most_points),
+        );
         let (mut impulses, friction) = ([zero; MOST_POINTS], self.friction.on(simd));
         points!(place < count => {
             impulses[place] = self.pushes[place].impulse.on(simd).flushed();
         });
         let (twist, roll) = (
             if count > 1 { self.twist.on(simd) } else { zero },
-            if self.rolls { self.roll.impulse.on(simd) } else { [zero; 2] },
+            if self.rolls {
+                self.roll.impulse.on(simd)
+            } else {
+                [zero; 2]
+            },
         );
-        let (pushes, frictions) =
-            (quads(impulses), (first * friction[0] + second * friction[1]).flushed().quads(twist.flushed()));
-        let rolls = (first * roll[0] + second * roll[1]).flushed().quads(self.total.on(simd).flushed());
+        let (pushes, frictions) = (
+            quads(impulses),
+            (first * friction[0] + second * friction[1])
+                .flushed()
+                .quads(twist.flushed()),
+        );
+        let rolls = (first * roll[0] + second * roll[1])
+            .flushed()
+            .quads(self.total.on(simd).flushed());
         for (lane, place) in self.members.places().enumerate() {
             // SAFETY: a contact is in one lane of one bundle.
             let contact = unsafe { contacts.change(place) };

@@ -21,7 +21,11 @@ impl Lever {
     pub fn set(&mut self, lane: usize, torque: [Vec3; 2], inertias: [&Inertia; 2]) {
         for side in 0..2 {
             put(&mut self.torque[side], lane, torque[side]);
-            put(&mut self.spin[side], lane, inertias[side].inverse_inertia() * torque[side]);
+            put(
+                &mut self.spin[side],
+                lane,
+                inertias[side].inverse_inertia() * torque[side],
+            );
         }
     }
 
@@ -52,7 +56,10 @@ pub(super) struct Pairs {
 impl Pairs {
     #[inline(always)]
     pub fn read(members: &Members, motions: &Scattered<Motion>) -> Self {
-        let mut pairs = Self { velocities: Default::default(), spins: Default::default() };
+        let mut pairs = Self {
+            velocities: Default::default(),
+            spins: Default::default(),
+        };
         for (side, lane) in (0..usize::from(members.filled)).flat_map(|lane| [(0, lane), (1, lane)]) {
             let motion = members.motion(motions, side, lane);
             put(&mut pairs.velocities[side], lane, Vec3::of_quad(motion.velocity));

@@ -29,8 +29,15 @@ pub(super) struct Pins {
 }
 
 pub(super) fn is_pin(link: &Link, pair: &[Party; 2]) -> bool {
-    let is_plain =
-        matches!(link.joint.kind, JointKind::Ball { swing_limit: None, twist_limit: None, motor: BallMotor::Off, .. });
+    let is_plain = matches!(
+        link.joint.kind,
+        JointKind::Ball {
+            swing_limit: None,
+            twist_limit: None,
+            motor: BallMotor::Off,
+            ..
+        }
+    );
     is_plain && !link.is_grab && link.joint.max_force.is_none() && !pair[0].is_planar && !pair[1].is_planar
 }
 
@@ -44,7 +51,11 @@ fn inward<S: Simd>(spin: Wide3<S>, arm: Wide3<S>, substep: f32) -> Wide3<S> {
 #[inline(always)]
 fn levers<S: Simd>(Vec3 { x, y, z }: Wide3<S>) -> Mat3<Wide<S>> {
     let zero = x.like(0.0);
-    Mat3 { x: vec3(zero, z, -y), y: vec3(-z, zero, x), z: vec3(y, -x, zero) }
+    Mat3 {
+        x: vec3(zero, z, -y),
+        y: vec3(-z, zero, x),
+        z: vec3(y, -x, zero),
+    }
 }
 
 impl Pins {
@@ -58,17 +69,33 @@ impl Pins {
                     return [Vec3::ZERO, link.anchors[side]];
                 };
                 let own = link.anchors[side] - body.built.collider.centre;
-                [if self.members.movers[side][lane].0 == 0 { body.rotation.rotate(own) } else { own }, body.position]
+                [
+                    if self.members.movers[side][lane].0 == 0 {
+                        body.rotation.rotate(own)
+                    } else {
+                        own
+                    },
+                    body.position,
+                ]
             });
-            all[lane] =
-                [first[0], second[0], second[1] - first[1], vec3(link.impulses[0], link.impulses[1], link.impulses[2])]
-                    .map(|it| it.quad(0.0));
+            all[lane] = [
+                first[0],
+                second[0],
+                second[1] - first[1],
+                vec3(link.impulses[0], link.impulses[1], link.impulses[2]),
+            ]
+            .map(|it| it.quad(0.0));
         }
-        self.anchors
-            .set([Vec3::of(gather!(simd, lane => all[lane][0])), Vec3::of(gather!(simd, lane => all[lane][1]))]);
+        self.anchors.set([
+            Vec3::of(gather!(simd, lane => all[lane][0])),
+            Vec3::of(gather!(simd, lane => all[lane][1])),
+        ]);
         self.between.set(Vec3::of(gather!(simd, lane => all[lane][2])));
         self.impulse.set(Vec3::of(gather!(simd, lane => all[lane][3])));
-        self.gives.set([self.members.give(simd, inertias, 0), self.members.give(simd, inertias, 1)]);
+        self.gives.set([
+            self.members.give(simd, inertias, 0),
+            self.members.give(simd, inertias, 1),
+        ]);
     }
 
     pub fn unpack(&self, joints: &mut [Link], timing: &Timing) {
@@ -87,13 +114,24 @@ impl Pins {
             gather!(simd, lane => rotations[movers[0][lane].index()]),
             gather!(simd, lane => rotations[movers[1][lane].index()]),
         ];
-        let arms = [Quat::of(turns[0]).rotate(anchors[0]), Quat::of(turns[1]).rotate(anchors[1])];
-        let (moved, spins) = (self.members.shifts(simd, motions).linear, self.members.read(simd, motions).angular);
+        let arms = [
+            Quat::of(turns[0]).rotate(anchors[0]),
+            Quat::of(turns[1]).rotate(anchors[1]),
+        ];
+        let (moved, spins) = (
+            self.members.shifts(simd, motions).linear,
+            self.members.read(simd, motions).angular,
+        );
         self.arms.set(arms);
-        self.error.set(self.between.on(simd) + (moved[1] - moved[0]) + (arms[1] - arms[0]));
-        self.curving.set(inward(spins[1], arms[1], substep) - inward(spins[0], arms[0], substep));
+        self.error
+            .set(self.between.on(simd) + (moved[1] - moved[0]) + (arms[1] - arms[0]));
+        self.curving
+            .set(inward(spins[1], arms[1], substep) - inward(spins[0], arms[0], substep));
         let (first, second) = (a.inertia.between(levers(arms[0])), b.inertia.between(levers(arms[1])));
-        let (diagonal, rest) = (a.mass() + b.mass() + first.diagonal + second.diagonal, first.rest + second.rest);
+        let (diagonal, rest) = (
+            a.mass() + b.mass() + first.diagonal + second.diagonal,
+            first.rest + second.rest,
+        );
         // What is left of a pivot that the others already hold is rounding.
         let (x, zero) = (diagonal.x.inverse(), arms[0].x.like(0.0));
         let (yx, zx) = (rest.z * x, rest.y * x);
@@ -101,12 +139,20 @@ impl Pins {
         let y = pivot.if_above(diagonal.y * 2e-6, zero.like(1.0) / pivot, zero);
         let pivot = diagonal.z - zx * rest.y - across * y * across;
         self.lower.set(vec3(yx, zx, across * y));
-        self.masses.set(vec3(x, y, pivot.if_above(diagonal.z * 2e-6, zero.like(1.0) / pivot, zero)));
+        self.masses.set(vec3(
+            x,
+            y,
+            pivot.if_above(diagonal.z * 2e-6, zero.like(1.0) / pivot, zero),
+        ));
     }
 
     #[inline(always)]
     pub fn sweep<S: Simd>(&mut self, simd: S, motions: &Scattered<Motion>, sweep: &Sweep) {
-        let (mut speeds, arms, old) = (self.members.read(simd, motions), self.arms.on(simd), self.impulse.on(simd));
+        let (mut speeds, arms, old) = (
+            self.members.read(simd, motions),
+            self.arms.on(simd),
+            self.impulse.on(simd),
+        );
         let change = match *sweep {
             Sweep::Forget => return self.impulse = Vec3::default(),
             Sweep::Warm => old,

@@ -53,11 +53,19 @@ pub(super) struct Rows {
 }
 
 fn pull(direction: Vec3, arms: [Vec3; 2], error: f32) -> Row {
-    Row { linear: direction, angular: arms.map(|arm| arm.cross(direction)), error }
+    Row {
+        linear: direction,
+        angular: arms.map(|arm| arm.cross(direction)),
+        error,
+    }
 }
 
 fn turn(axis: Vec3, error: f32) -> Row {
-    Row { linear: Vec3::ZERO, angular: [axis; 2], error }
+    Row {
+        linear: Vec3::ZERO,
+        angular: [axis; 2],
+        error,
+    }
 }
 
 /// The same angle, within half a turn of zero.
@@ -68,7 +76,10 @@ fn wrapped(radians: f32) -> f32 {
 /// Whether a joint's rows can be worked out for the bodies as they stand.
 pub(crate) fn is_finite(link: &Link, state: &State) -> bool {
     let ends = link.ends(&state.bodies, |_, body| (body.position, body.rotation));
-    Rows::new(link, &ends, 1.0, 1.0).rows.iter().all(|row| row.error.is_finite())
+    Rows::new(link, &ends, 1.0, 1.0)
+        .rows
+        .iter()
+        .all(|row| row.error.is_finite())
 }
 
 impl Rows {
@@ -76,7 +87,11 @@ impl Rows {
     #[inline]
     pub fn new(link: &Link, ends: &Ends, mass: f32, substep: f32) -> Self {
         let (mut made, span) = (Self::default(), ends.span());
-        let pin = || Mat3::IDENTITY.columns().map(|axis| pull(axis, ends.arms, span.dot(axis)));
+        let pin = || {
+            Mat3::IDENTITY
+                .columns()
+                .map(|axis| pull(axis, ends.arms, span.dot(axis)))
+        };
         let frame = |side: usize| Mat3::from(ends.turns[side] * link.basis);
         let weld = || {
             let askew = (ends.turns[1] * ends.turns[0].inverse()).logarithm();
@@ -85,11 +100,21 @@ impl Rows {
         let stretch = || pull(span.normalized().unwrap_or(Vec3::Y), ends.arms, span.length());
         match link.joint.kind {
             _ if link.is_grab => made.spring(pin(), [GRAB.0, GRAB.1, GRAB.2 * mass], substep),
-            JointKind::Ball { swing_limit, twist_limit, ref motor, .. } => {
+            JointKind::Ball {
+                swing_limit,
+                twist_limit,
+                ref motor,
+                ..
+            } => {
                 made.lock(pin());
                 made.ball_motor(motor, link.aim, ends.turns, substep);
                 if swing_limit.is_some() || twist_limit.is_some() {
-                    made.ball_limits([frame(0).x, frame(1).x], ends.twist(link.basis), swing_limit, twist_limit);
+                    made.ball_limits(
+                        [frame(0).x, frame(1).x],
+                        ends.twist(link.basis),
+                        swing_limit,
+                        twist_limit,
+                    );
                 }
             }
             JointKind::Hinge { limit, ref motor, .. } => {
@@ -102,7 +127,12 @@ impl Rows {
                     HingeMotor::Speed { speed, max_torque } => {
                         made.motor([turn(first.x, -speed.to_radians())], max_torque)
                     }
-                    HingeMotor::Servo { target, frequency, damping, max_torque } => {
+                    HingeMotor::Servo {
+                        target,
+                        frequency,
+                        damping,
+                        max_torque,
+                    } => {
                         made.spring(
                             [turn(
                                 first.x,
@@ -117,8 +147,9 @@ impl Rows {
             }
             JointKind::Slider { limit, ref motor, .. } => {
                 // The rail belongs to the first body, and is pushed on where the second now is.
-                let [along, up, across] =
-                    frame(0).columns().map(|axis| pull(axis, [ends.arms[0] + span, ends.arms[1]], span.dot(axis)));
+                let [along, up, across] = frame(0)
+                    .columns()
+                    .map(|axis| pull(axis, [ends.arms[0] + span, ends.arms[1]], span.dot(axis)));
                 made.lock([up, across]);
                 made.lock(weld());
                 made.linear_motor(along, motor, substep);
@@ -128,16 +159,28 @@ impl Rows {
                 made.lock(pin());
                 made.lock(weld());
             }
-            JointKind::Distance { limit: None, motor: LinearMotor::Off, .. } => {
-                made.lock([stretch().from(link.length)])
-            }
+            JointKind::Distance {
+                limit: None,
+                motor: LinearMotor::Off,
+                ..
+            } => made.lock([stretch().from(link.length)]),
             JointKind::Distance { limit, ref motor, .. } => {
                 made.linear_motor(stretch(), motor, substep);
                 made.limit(stretch(), limit);
             }
-            JointKind::Spring { length, frequency, damping, limit, .. } => {
+            JointKind::Spring {
+                length,
+                frequency,
+                damping,
+                limit,
+                ..
+            } => {
                 let cap = link.joint.max_force.unwrap_or(f32::MAX);
-                made.spring([stretch().from(length.unwrap_or(link.length))], [frequency, damping, cap], substep);
+                made.spring(
+                    [stretch().from(length.unwrap_or(link.length))],
+                    [frequency, damping, cap],
+                    substep,
+                );
                 made.limit(stretch(), limit);
             }
         }
@@ -168,7 +211,11 @@ impl Rows {
     fn limit(&mut self, row: Row, limit: Option<Span>) {
         if let Some(Span(low, high)) = limit {
             self.stop(row.from(low));
-            self.stop(Row { linear: -row.linear, angular: row.angular.map(|it| -it), error: high - row.error });
+            self.stop(Row {
+                linear: -row.linear,
+                angular: row.angular.map(|it| -it),
+                error: high - row.error,
+            });
         }
     }
 
@@ -176,16 +223,25 @@ impl Rows {
     fn angle_limit(&mut self, row: Row, degrees: Option<Span>) {
         let limit = degrees.map(|Span(low, high)| Span(low.to_radians(), high.to_radians()));
         let middle = limit.map_or(0.0, |Span(low, high)| 0.5 * (low + high));
-        self.limit(Row { error: middle + wrapped(row.error - middle), ..row }, limit);
+        self.limit(
+            Row {
+                error: middle + wrapped(row.error - middle),
+                ..row
+            },
+            limit,
+        );
     }
 
     fn linear_motor(&mut self, row: Row, motor: &LinearMotor, substep: f32) {
         match *motor {
             LinearMotor::Off => {}
             LinearMotor::Speed { speed, max_force } => self.motor([Row { error: -speed, ..row }], max_force),
-            LinearMotor::Servo { target, frequency, damping, max_force } => {
-                self.spring([row.from(target)], [frequency, damping, max_force], substep)
-            }
+            LinearMotor::Servo {
+                target,
+                frequency,
+                damping,
+                max_force,
+            } => self.spring([row.from(target)], [frequency, damping, max_force], substep),
         }
     }
 
@@ -193,10 +249,16 @@ impl Rows {
         let rows = |errors: Vec3| Mat3::from(turns[0]).columns().map(|axis| turn(axis, errors.dot(axis)));
         match *motor {
             BallMotor::Off => {}
-            BallMotor::Speed { speed, max_torque } => {
-                self.motor(rows(-turns[0].rotate(Vec3::from(speed).map(f32::to_radians))), max_torque)
-            }
-            BallMotor::Servo { target, frequency, damping, max_torque } => {
+            BallMotor::Speed { speed, max_torque } => self.motor(
+                rows(-turns[0].rotate(Vec3::from(speed).map(f32::to_radians))),
+                max_torque,
+            ),
+            BallMotor::Servo {
+                target,
+                frequency,
+                damping,
+                max_torque,
+            } => {
                 let askew =
                     (turns[1] * (turns[0] * aim.unwrap_or_else(|| Quat::from_degrees(target))).inverse()).logarithm();
                 self.spring(rows(askew), [frequency, damping, max_torque], substep);
@@ -218,12 +280,18 @@ impl Rows {
                 degrees.to_radians() - atan2(across.length(), cosine),
             ));
         }
-        self.angle_limit(turn((first + second) * (1.0 / (1.0 + cosine).max(0.05)), twist), twist_limit);
+        self.angle_limit(
+            turn((first + second) * (1.0 / (1.0 + cosine).max(0.05)), twist),
+            twist_limit,
+        );
     }
 }
 
 impl Row {
     fn from(self, wanted: f32) -> Self {
-        Self { error: self.error - wanted, ..self }
+        Self {
+            error: self.error - wanted,
+            ..self
+        }
     }
 }

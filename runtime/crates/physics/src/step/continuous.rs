@@ -18,14 +18,21 @@ pub(super) fn cut_short(state: &mut State, paths: &[(Slot, u32, Vec3)], filters:
         let (slot, share) = (path[0].0, 1.0 / path.len() as f32);
         let body = &state.bodies[slot.index()];
         let stops = || std::iter::once(Vec3::ZERO).chain(path.iter().map(|(_, _, moved)| *moved));
-        let length: f32 = stops().zip(stops().skip(1)).map(|(from, to)| (to - from).length()).sum();
+        let length: f32 = stops()
+            .zip(stops().skip(1))
+            .map(|(from, to)| (to - from).length())
+            .sum();
         let reach = body.built.collider.reach + length;
         let mut first: Option<(f32, Vec3)> = None;
-        for (other_slot, other) in
-            (0..).map(Slot).zip(&state.bodies).filter(|(it, other)| *it != slot && other.is_solid())
+        for (other_slot, other) in (0..)
+            .map(Slot)
+            .zip(&state.bodies)
+            .filter(|(it, other)| *it != slot && other.is_solid())
         {
-            let (drift, pair) =
-                (other.position - other.previous_position, [slot.min(other_slot), slot.max(other_slot)]);
+            let (drift, pair) = (
+                other.position - other.previous_position,
+                [slot.min(other_slot), slot.max(other_slot)],
+            );
             let near = (other.position - body.position).length() < reach + other.built.collider.reach + drift.length();
             let fast = length + drift.length() > 0.5 * body.built.collider.thinness;
             if !near
@@ -44,11 +51,18 @@ pub(super) fn cut_short(state: &mut State, paths: &[(Slot, u32, Vec3)], filters:
                 let part = first_hit(state, [slot, other_slot], start, end - start)?;
                 Some((step as f32 + part, start.lerp(end, part)))
             });
-            first = first.into_iter().chain(hit).min_by(|one, other| one.0.total_cmp(&other.0));
+            first = first
+                .into_iter()
+                .chain(hit)
+                .min_by(|one, other| one.0.total_cmp(&other.0));
         }
         if let Some((_, mut position)) = first {
             let body = &mut state.bodies[slot.index()];
-            position.z = if body.built.authored.planar { body.position.z } else { position.z };
+            position.z = if body.built.authored.planar {
+                body.position.z
+            } else {
+                position.z
+            };
             body.position = position;
         }
     }
@@ -57,22 +71,37 @@ pub(super) fn cut_short(state: &mut State, paths: &[(Slot, u32, Vec3)], filters:
 /// Two moving bodies that pushed on each other were kept apart, and neither went straight.
 fn pushed(state: &State, pair: [Slot; 2]) -> bool {
     let first = state.contacts.partition_point(|contact| contact.bodies < pair);
-    state.contacts[first..].iter().take_while(|contact| contact.bodies == pair).any(|contact| contact.impulse > 0.0)
+    state.contacts[first..]
+        .iter()
+        .take_while(|contact| contact.bodies == pair)
+        .any(|contact| contact.impulse > 0.0)
 }
 
 /// Sweeps a small ball at the heart of each part, which what the body merely slides along never touches.
 fn first_hit(state: &State, pair: [Slot; 2], start: Vec3, travel: Vec3) -> Option<f32> {
     let [body, other] = pair.map(|slot| &state.bodies[slot.index()]);
     let (radius, mut first) = (0.5 * body.built.collider.thinness, None::<f32>);
-    for position in body.built.collider.ids().map(|id| body.built.collider.part(id, start, body.rotation).position) {
-        let heart = Placed { convex: &Convex::Sphere { radius }, position, axes: Mat3::IDENTITY };
+    for position in body
+        .built
+        .collider
+        .ids()
+        .map(|id| body.built.collider.part(id, start, body.rotation).position)
+    {
+        let heart = Placed {
+            convex: &Convex::Sphere { radius },
+            position,
+            axes: Mat3::IDENTITY,
+        };
         let bounds = Bounds::around(position, Vec3::splat(radius));
-        other.built.collider.parts_near(other.position, other.rotation, bounds, travel, |id| {
-            let part = other.part(id);
-            let hit = collide::advance(&part, &heart, collide::gap(&part, &heart), travel, 0.1 * radius);
-            let deep = hit.filter(|(share, gap)| -travel.dot(gap.normal) * (1.0 - share) > 0.25 * radius);
-            first = first.into_iter().chain(deep.map(|(share, _)| share)).reduce(f32::min);
-        });
+        other
+            .built
+            .collider
+            .parts_near(other.position, other.rotation, bounds, travel, |id| {
+                let part = other.part(id);
+                let hit = collide::advance(&part, &heart, collide::gap(&part, &heart), travel, 0.1 * radius);
+                let deep = hit.filter(|(share, gap)| -travel.dot(gap.normal) * (1.0 - share) > 0.25 * radius);
+                first = first.into_iter().chain(deep.map(|(share, _)| share)).reduce(f32::min);
+            });
     }
     first
 }

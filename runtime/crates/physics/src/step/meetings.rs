@@ -28,8 +28,17 @@ impl Meeting {
 
     fn event(&self, begins: bool, impulse: f32) -> Event {
         let ([a, b], flipped) = (self.bodies, self.sensors[1]);
-        let (bodies, normal) = if flipped { ([b, a], -self.normal) } else { ([a, b], self.normal) };
-        let touch = Touch { bodies, point: self.point.into(), normal: normal.into(), impulse };
+        let (bodies, normal) = if flipped {
+            ([b, a], -self.normal)
+        } else {
+            ([a, b], self.normal)
+        };
+        let touch = Touch {
+            bodies,
+            point: self.point.into(),
+            normal: normal.into(),
+            impulse,
+        };
         match (self.sensors == [false; 2], begins) {
             (true, true) => Event::ContactBegin(touch),
             (true, false) => Event::ContactEnd(touch),
@@ -41,7 +50,10 @@ impl Meeting {
 
 impl State {
     pub(crate) fn meeting(&self, pair: [Slot; 2]) -> Option<&Meeting> {
-        self.meetings.binary_search_by_key(&pair, Meeting::slots).ok().map(|place| &self.meetings[place])
+        self.meetings
+            .binary_search_by_key(&pair, Meeting::slots)
+            .ok()
+            .map(|place| &self.meetings[place])
     }
 }
 
@@ -66,10 +78,13 @@ impl Meetings {
         let parts = crew.split((contacts.len(), 1024), &mut self.parts, |range, found| {
             // The contacts of one pair stay together.
             let [from, to] = [range.start, range.end].map(|place| {
-                contacts.get(place).map_or(place, |at| contacts.partition_point(|it| it.bodies < at.bodies))
+                contacts
+                    .get(place)
+                    .map_or(place, |at| contacts.partition_point(|it| it.bodies < at.bodies))
             });
-            let passed =
-                state.meetings.partition_point(|it| contacts.get(from).is_some_and(|first| it.slots() < first.bodies));
+            let passed = state
+                .meetings
+                .partition_point(|it| contacts.get(from).is_some_and(|first| it.slots() < first.bodies));
             let mut old = state.meetings[passed..].iter().peekable();
             found.clear();
             for all in contacts[from..to].chunk_by(|one, other| one.bodies == other.bodies) {
@@ -108,13 +123,21 @@ impl Meetings {
 
 fn meeting(state: &State, pair: [Slot; 2], point: Vec3, normal: Vec3) -> Meeting {
     let sensors = pair.map(|slot| state.bodies[slot.index()].built.authored.sensor);
-    Meeting { bodies: pair.map(|slot| state.handle(slot)), sensors, point, normal, age: 0 }
+    Meeting {
+        bodies: pair.map(|slot| state.handle(slot)),
+        sensors,
+        point,
+        normal,
+        age: 0,
+    }
 }
 
 /// From all the contacts between two bodies.
 fn touching(state: &State, contacts: &[Contact], before: Option<&Meeting>) -> Option<(Meeting, f32)> {
     let strength = |contact: &&Contact| (contact.impulse, -contact.least_distance());
-    let main = contacts.iter().reduce(|best, next| if strength(&next) > strength(&best) { next } else { best })?;
+    let main = contacts
+        .iter()
+        .reduce(|best, next| if strength(&next) > strength(&best) { next } else { best })?;
     // It takes more to part than to meet, so that a resting contact does not chatter.
     let distance = main.least_distance();
     let touches = main.impulse > 0.0 || distance <= 0.0 || distance <= 2.0 * SLOP && before.is_some();
@@ -128,18 +151,31 @@ fn touching(state: &State, contacts: &[Contact], before: Option<&Meeting>) -> Op
         let [first, second] = bodies.map(|body| (body.position - body.previous_position).length_squared());
         let side = usize::from(second < first);
         let point = bodies[side].position + main.centre()[side];
-        (meeting(state, main.bodies, point, main.normal), contacts.iter().map(|contact| contact.impulse).sum())
+        (
+            meeting(state, main.bodies, point, main.normal),
+            contacts.iter().map(|contact| contact.impulse).sum(),
+        )
     })
 }
 
 /// What passed right through within the tick counts as inside until the next.
 fn sensed(state: &State, pair: [Slot; 2]) -> Option<Meeting> {
     let [a, b] = pair.map(|slot| &state.bodies[slot.index()]);
-    let (sensor, body, sign) = if a.built.authored.sensor { (a, b, 1.0) } else { (b, a, -1.0) };
+    let (sensor, body, sign) = if a.built.authored.sensor {
+        (a, b, 1.0)
+    } else {
+        (b, a, -1.0)
+    };
     let travel = (body.position - body.previous_position) - (sensor.position - sensor.previous_position);
     let passed = || {
-        let start = Posed { position: body.position - travel, ..body.posed() };
-        let (share, gap) = state.meeting(pair).is_none().then(|| sweep(sensor.posed(), start, travel))??;
+        let start = Posed {
+            position: body.position - travel,
+            ..body.posed()
+        };
+        let (share, gap) = state
+            .meeting(pair)
+            .is_none()
+            .then(|| sweep(sensor.posed(), start, travel))??;
         (share > 0.0).then_some(gap)
     };
     let gap =

@@ -47,7 +47,10 @@ impl Filters {
         a.mask.admits(&b.layer)
             && b.mask.admits(&a.layer)
             && self.jointed.binary_search(&pair).is_err()
-            && state.ignored.binary_search(&pair.map(|slot| state.handle(slot))).is_err()
+            && state
+                .ignored
+                .binary_search(&pair.map(|slot| state.handle(slot)))
+                .is_err()
     }
 }
 
@@ -98,8 +101,10 @@ impl World {
         let (mut awake, mut asleep) = (0, 0);
         for slot in (0..self.state.bodies.len() as u32).map(Slot) {
             let body = &self.state.bodies[slot.index()];
-            (awake, asleep) =
-                (awake + usize::from(body.is_active()), asleep + usize::from(body.sleeping_with.is_some()));
+            (awake, asleep) = (
+                awake + usize::from(body.is_active()),
+                asleep + usize::from(body.sleeping_with.is_some()),
+            );
             if body.is_active() && !body.is_sane() {
                 self.set_aside(slot);
             }
@@ -121,8 +126,16 @@ impl World {
         });
         crew.host(|| self.find_pairs(seconds, crew));
         ended(Phase::BroadPhase);
-        let (Scratch { narrow, seams, pairs, sweeps, .. }, State { contacts, bodies, .. }) =
-            (&mut self.scratch, &mut self.state);
+        let (
+            Scratch {
+                narrow,
+                seams,
+                pairs,
+                sweeps,
+                ..
+            },
+            State { contacts, bodies, .. },
+        ) = (&mut self.scratch, &mut self.state);
         crew.host(|| {
             narrow.update(contacts, pairs, (bodies, sweeps), self.solver.contact_cache, crew);
             seams.smooth(contacts, bodies, sweeps, crew);
@@ -136,7 +149,11 @@ impl World {
         profiling::scope!("Aftermath");
         let (scratch, state) = (&mut self.scratch, &mut self.state);
         continuous::cut_short(state, scratch.solver.paths(), &scratch.filters);
-        crew.host(|| scratch.meetings.report(state, &scratch.sensing, &scratch.sweeps, &mut self.events, crew));
+        crew.host(|| {
+            scratch
+                .meetings
+                .report(state, &scratch.sensing, &scratch.sweeps, &mut self.events, crew)
+        });
         if self.solver.sleep.enabled {
             scratch.islands.settle(state, &self.solver.sleep, seconds);
         }
@@ -163,7 +180,12 @@ impl World {
                 state.joints[place].present = !orphaned;
             }
         }
-        let State { bodies, contacts, ignored, .. } = state;
+        let State {
+            bodies,
+            contacts,
+            ignored,
+            ..
+        } = state;
         let stale = contacts.extract_if(.., |contact| contact.of(bodies).into_iter().any(Rigid::is_changed));
         disturbed.extend(stale.flat_map(|contact| contact.bodies));
         ignored.retain(|pair| pair.iter().all(|it| bodies[it.slot.index()].is(*it)));
@@ -172,8 +194,18 @@ impl World {
 
     fn find_pairs(&mut self, seconds: f32, crew: Crew) {
         profiling::scope!("Broad phase");
-        let (Scratch { broad, sweeps, proxies, filters, pairs, sensing, .. }, bodies) =
-            (&mut self.scratch, &mut self.state.bodies);
+        let (
+            Scratch {
+                broad,
+                sweeps,
+                proxies,
+                filters,
+                pairs,
+                sensing,
+                ..
+            },
+            bodies,
+        ) = (&mut self.scratch, &mut self.state.bodies);
         sweeps.resize(bodies.len(), Sweep::default());
         proxies.resize(bodies.len(), None);
         crew.share(sweeps, 512, |first, part| {
@@ -201,7 +233,13 @@ impl World {
         }
         broad.find_pairs(self.solver.broad_phase, proxies, pairs, crew);
         filters.jointed.clear();
-        filters.jointed.extend(self.state.joints.iter().filter(|link| !link.joint.collide).filter_map(Link::pair));
+        filters.jointed.extend(
+            self.state
+                .joints
+                .iter()
+                .filter(|link| !link.joint.collide)
+                .filter_map(Link::pair),
+        );
         filters.jointed.sort_unstable();
         sensing.clear();
         let mut jointed = filters.jointed.iter().peekable();
@@ -226,7 +264,15 @@ impl World {
     }
 
     fn wake_touched(&mut self) {
-        let (Scratch { disturbed, islands, sweeps, .. }, state) = (&mut self.scratch, &mut self.state);
+        let (
+            Scratch {
+                disturbed,
+                islands,
+                sweeps,
+                ..
+            },
+            state,
+        ) = (&mut self.scratch, &mut self.state);
         disturbed.clear();
         for [a, b] in state.links() {
             let stirs = |(moving, other): &(Slot, Slot)| {
@@ -244,16 +290,33 @@ impl World {
         profiling::scope!("Solver");
         for attempt in 0.. {
             passes.iter_mut().for_each(|passes| passes.clear());
-            let Err(failed) = self.scratch.solver.solve(&mut self.state, &self.solver, pace, passes.as_deref_mut())
+            let Err(failed) = self
+                .scratch
+                .solver
+                .solve(&mut self.state, &self.solver, pace, passes.as_deref_mut())
             else {
                 return;
             };
-            let broken = self.state.joints.iter().filter(|link| link.present && !solver::is_finite(link, &self.state));
+            let broken = self
+                .state
+                .joints
+                .iter()
+                .filter(|link| link.present && !solver::is_finite(link, &self.state));
             let broken: Vec<_> = broken.flat_map(Link::slots).collect();
-            let violence =
-                |slot: &Slot| if broken.contains(slot) { f32::MAX } else { self.state.bodies[slot.index()].violence() };
-            let suspect = failed.iter().max_by(|one, other| violence(one).total_cmp(&violence(other))).copied();
-            let blamed = failed.iter().filter(|slot| attempt >= MOST_SUSPECTS || Some(**slot) == suspect);
+            let violence = |slot: &Slot| {
+                if broken.contains(slot) {
+                    f32::MAX
+                } else {
+                    self.state.bodies[slot.index()].violence()
+                }
+            };
+            let suspect = failed
+                .iter()
+                .max_by(|one, other| violence(one).total_cmp(&violence(other)))
+                .copied();
+            let blamed = failed
+                .iter()
+                .filter(|slot| attempt >= MOST_SUSPECTS || Some(**slot) == suspect);
             blamed.for_each(|slot| self.set_aside(*slot));
         }
     }

@@ -53,7 +53,9 @@ impl Narrow {
             let first = if range.start == 0 { [Slot(0); 2] } else { first };
             let [from, to] = [first, beyond].map(|pair| contacts.partition_point(|it| it.bodies < pair));
             strip.keys.clear();
-            pairs[range].iter().for_each(|pair| list_parts(*pair, bodies, sweeps, &mut strip.keys));
+            pairs[range]
+                .iter()
+                .for_each(|pair| list_parts(*pair, bodies, sweeps, &mut strip.keys));
             strip.fill(
                 &contacts[from..to],
                 &self.apart[self.apart.partition_point(|((it, _), _)| *it < first)..],
@@ -88,13 +90,20 @@ impl Strip {
                 }
             } else {
                 while apart.next_if(|(own, _)| *own < key).is_some() {}
-                let gap = apart.next_if(|(own, _)| *own == key).map_or(f32::MIN, |(_, gap)| gap - a.wear - b.wear);
+                let gap = apart
+                    .next_if(|(own, _)| *own == key)
+                    .map_or(f32::MIN, |(_, gap)| gap - a.wear - b.wear);
                 if gap >= MARGIN + DOUBT + a.reach + b.reach {
                     self.apart.push((key, gap));
                     continue;
                 }
-                let contact = self.contacts.push_mut(Contact { bodies: pair, parts, ..Contact::default() });
-                self.apart.push((key, contact.update(contact.of(bodies), travel, slack)));
+                let contact = self.contacts.push_mut(Contact {
+                    bodies: pair,
+                    parts,
+                    ..Contact::default()
+                });
+                self.apart
+                    .push((key, contact.update(contact.of(bodies), travel, slack)));
             }
             self.contacts.pop_if(|contact| contact.count == 0);
         }

@@ -52,12 +52,22 @@ struct Footing<'a> {
 impl<'a> Footing<'a> {
     fn new(contact: &Contact, side: usize, bodies: &'a [Rigid]) -> Self {
         let (parts, sign) = (contact.parts_of(contact.of(bodies)), if side == 1 { 1.0 } else { -1.0 });
-        Self { rider: parts[side], ground: parts[1 - side], sign, up: contact.normal * sign }
+        Self {
+            rider: parts[side],
+            ground: parts[1 - side],
+            sign,
+            up: contact.normal * sign,
+        }
     }
 
     fn ledge(&self, contact: &Contact) -> Ledge {
         let (normal, depth) = (self.ground.side(self.up).1, -contact.least_distance().min(0.0));
-        Ledge { normal, offset: self.ground.extent(normal), flatness: normal.dot(self.up), depth }
+        Ledge {
+            normal,
+            offset: self.ground.extent(normal),
+            flatness: normal.dot(self.up),
+            depth,
+        }
     }
 
     fn is_hidden_by(&self, ledge: &Ledge, contact: &Contact) -> bool {
@@ -88,14 +98,23 @@ impl Seams {
         self.riding.sort_unstable();
         let riding = &self.riding;
         let remade = crew.split((riding.len(), 128), &mut self.remade, |range, remade| {
-            let [from, to] = [range.start, range.end]
-                .map(|place| riding.get(place).map_or(place, |at| riding.partition_point(|it| it.0 < at.0)));
+            let [from, to] = [range.start, range.end].map(|place| {
+                riding
+                    .get(place)
+                    .map_or(place, |at| riding.partition_point(|it| it.0 < at.0))
+            });
             remade.clear();
-            for group in riding[from..to].chunk_by(|one, other| one.0 == other.0).filter(|group| group.len() > 1) {
+            for group in riding[from..to]
+                .chunk_by(|one, other| one.0 == other.0)
+                .filter(|group| group.len() > 1)
+            {
                 remake(group, contacts, (bodies, sweeps), remade);
             }
         });
-        remade.iter().flatten().for_each(|(place, contact)| contacts[*place as usize] = *contact);
+        remade
+            .iter()
+            .flatten()
+            .for_each(|(place, contact)| contacts[*place as usize] = *contact);
         if remade.iter().flatten().any(|(_, contact)| contact.count == 0) {
             contacts.retain(|contact| contact.count > 0);
         }
@@ -122,7 +141,10 @@ fn remake(
             let ([first, second], normal) = (contact.parts_of(pair), ledge.normal * footing.sign);
             let margin = MARGIN + a.swing + b.swing + (a.travel - b.travel).dot(normal).max(0.0);
             let manifold = Manifold::along(normal, &first, &second, margin);
-            remade.push_mut((place, *contact)).1.adopt(pair, manifold.map(|it| (it, Vec3::ZERO)));
+            remade
+                .push_mut((place, *contact))
+                .1
+                .adopt(pair, manifold.map(|it| (it, Vec3::ZERO)));
         }
     }
 }

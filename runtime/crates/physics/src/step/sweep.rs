@@ -68,7 +68,11 @@ impl Sweep {
         );
         let (moved, turned) = (
             body.position - body.previous_position,
-            if body.rotation == body.previous_rotation { Vec3::ZERO } else { turn.v * 2.0_f32.copysign(turn.w) },
+            if body.rotation == body.previous_rotation {
+                Vec3::ZERO
+            } else {
+                turn.v * 2.0_f32.copysign(turn.w)
+            },
         );
         // A turn of half a circle is π / 2 times what its quaternion's length says.
         let (active, angle) = (moves || body.fresh, turned.length());
@@ -100,6 +104,10 @@ impl Sweep {
 
     #[inline]
     pub fn bounds(&self, body: &Rigid) -> Bounds {
-        body.built.collider.bounds(body.position, body.rotation).swept(self.travel).grown(MARGIN + self.swing)
+        body.built
+            .collider
+            .bounds(body.position, body.rotation)
+            .swept(self.travel)
+            .grown(MARGIN + self.swing)
     }
 }

@@ -32,17 +32,25 @@ fn a_box_spun_near_its_middle_axis_flips_and_keeps_its_energy() {
     let mut rig = Rig::weightless();
     let body = rig.add(block([0.2, 0.6, 1.2], [0.0; 3]).tweak(|it| it.angular_velocity = [5.0, 300.0, 5.0]));
     let spins = rig.watch(10.0, |rig| {
-        Quat::from(rig.body(body).pose.rotation).inverse().rotate(rig.body(body).angular_velocity.into())
+        Quat::from(rig.body(body).pose.rotation)
+            .inverse()
+            .rotate(rig.body(body).angular_velocity.into())
     });
     let energy = |spin: &Vec3| spin.scale(*spin).dot([1.8, 1.48, 0.4].into());
     assert!(spins.iter().any(|spin| spin.y < -5.0));
-    spins.iter().for_each(|spin| assert_near(energy(spin) / energy(&spins[0]), 1.0, 0.005));
+    spins
+        .iter()
+        .for_each(|spin| assert_near(energy(spin) / energy(&spins[0]), 1.0, 0.005));
 }
 
 #[test]
 fn the_drawn_pose_runs_from_the_last_tick_to_this_one() {
     let mut rig = Rig::weightless();
-    let body = rig.add(cube([0.0; 3]).moving([60.0, 0.0, 0.0]).tweak(|it| it.angular_velocity = [0.0, 600.0, 0.0]));
+    let body = rig.add(
+        cube([0.0; 3])
+            .moving([60.0, 0.0, 0.0])
+            .tweak(|it| it.angular_velocity = [0.0, 600.0, 0.0]),
+    );
     rig.step();
     let half = rig.body(body).pose_at(0.5);
     assert_near(half.position[0], 0.5, 1e-5);
@@ -75,8 +83,12 @@ fn planar_bodies_tumble_in_their_plane() {
     let planar = |body: feelwright_physics::Body| {
         body.tweak(|it| (it.planar, it.velocity, it.angular_velocity) = (true, [0.0, 0.0, 4.0], [90.0; 3]))
     };
-    let bodies = [cube([0.0, 1.0, 0.2]), ball(0.4, [0.4, 2.5, 0.3]), capsule(0.3, 1.0, [-0.3, 4.0, 0.0])]
-        .map(|it| (it.position, rig.add(planar(it))));
+    let bodies = [
+        cube([0.0, 1.0, 0.2]),
+        ball(0.4, [0.4, 2.5, 0.3]),
+        capsule(0.3, 1.0, [-0.3, 4.0, 0.0]),
+    ]
+    .map(|it| (it.position, rig.add(planar(it))));
     rig.run(3.0);
     for (start, body) in bodies {
         let pose = rig.body(body).pose;

@@ -16,7 +16,10 @@ fn a_ray_meets_each_shape_at_its_surface() {
     ];
     for (body, top) in shapes {
         let (x, body) = (body.position[0], rig.add(body));
-        let hit = rig.world.cast_ray([x, 10.0, 0.0], [0.0, -50.0, 0.0], &Filter::default()).unwrap();
+        let hit = rig
+            .world
+            .cast_ray([x, 10.0, 0.0], [0.0, -50.0, 0.0], &Filter::default())
+            .unwrap();
         assert_eq!(hit.body, body);
         assert_near(
             distance(hit.point, [x, top, 0.0])
@@ -25,11 +28,22 @@ fn a_ray_meets_each_shape_at_its_surface() {
             0.0,
             1e-3,
         );
-        assert_eq!(rig.world.cast_ray([x, 10.0, 0.0], [0.0, top - 9.99, 0.0], &Filter::default()), None);
+        assert_eq!(
+            rig.world
+                .cast_ray([x, 10.0, 0.0], [0.0, top - 9.99, 0.0], &Filter::default()),
+            None
+        );
     }
-    let hit = rig.world.cast_ray([0.4, 10.0, 0.31], [0.0, -50.0, 0.0], &Filter::default()).unwrap();
+    let hit = rig
+        .world
+        .cast_ray([0.4, 10.0, 0.31], [0.0, -50.0, 0.0], &Filter::default())
+        .unwrap();
     assert_eq!(hit.body, ground, "it passes the ball by 6 mm");
-    assert_near(distance(hit.point, [0.4, -19.8, 0.31]) + distance(hit.normal, [-0.4472, 0.8944, 0.0]), 0.0, 2e-3);
+    assert_near(
+        distance(hit.point, [0.4, -19.8, 0.31]) + distance(hit.normal, [-0.4472, 0.8944, 0.0]),
+        0.0,
+        2e-3,
+    );
 }
 
 #[test]
@@ -38,14 +52,26 @@ fn a_sweep_stops_at_the_first_body_that_its_filter_sees() {
     let zone = rig.add(cube([2.0, 0.0, 0.0]).tweak(|it| it.sensor = true));
     let [near, middle, far] = [("a", 4.0), ("b", 6.0), ("c", 8.0)]
         .map(|(layer, x)| rig.add(cube([x, 1.0, 0.0]).tweak(|it| it.layer = layer.into())));
-    let probe = Probe::new(&Shape::Capsule { radius: 0.25, length: 1.5 }).unwrap();
+    let probe = Probe::new(&Shape::Capsule {
+        radius: 0.25,
+        length: 1.5,
+    })
+    .unwrap();
     let sweep = |change: &dyn Fn(&mut Filter)| {
-        rig.world.sweep(&probe, Pose::at([0.0; 3]), [20.0, 0.0, 0.0], &with(change)).unwrap()
+        rig.world
+            .sweep(&probe, Pose::at([0.0; 3]), [20.0, 0.0, 0.0], &with(change))
+            .unwrap()
     };
     assert_near(sweep(&|_| {}).distance, 3.25, 1e-4);
     assert_eq!([sweep(&|_| {}).body, sweep(&|it| it.sensors = true).body], [near, zone]);
     assert_eq!(
-        [sweep(&|it| it.except = vec![near]).body, sweep(&|it| it.mask = Mask::Only { layers: vec!["c".into()] }).body],
+        [
+            sweep(&|it| it.except = vec![near]).body,
+            sweep(&|it| it.mask = Mask::Only {
+                layers: vec!["c".into()]
+            })
+            .body
+        ],
         [middle, far]
     );
 }

@@ -42,7 +42,12 @@ pub fn capsule(radius: f32, length: f32, position: [f32; 3]) -> Body {
 /// A box as a hull, which takes the general path through the narrow phase.
 pub fn hull_block(size: [f32; 3], position: [f32; 3]) -> Body {
     let corner = |corner: usize| std::array::from_fn(|axis| size[axis] * ((corner >> axis & 1) as f32 - 0.5));
-    shaped(Shape::Hull { points: (0..8).map(corner).collect() }, position)
+    shaped(
+        Shape::Hull {
+            points: (0..8).map(corner).collect(),
+        },
+        position,
+    )
 }
 
 /// Each body gives one part its shape and its place.
@@ -50,7 +55,12 @@ pub fn compound(parts: &[Body], position: [f32; 3]) -> Body {
     let part = |body: &Body| {
         with(|it: &mut Part| (it.shape, it.position, it.rotation) = (body.shape.clone(), body.position, body.rotation))
     };
-    shaped(Shape::Compound { parts: parts.iter().map(part).collect() }, position)
+    shaped(
+        Shape::Compound {
+            parts: parts.iter().map(part).collect(),
+        },
+        position,
+    )
 }
 
 pub fn floor() -> Body {
@@ -98,7 +108,10 @@ impl Rig {
     pub fn tuned(change: impl FnOnce(&mut Solver)) -> Self {
         let mut solver = with(|it: &mut Solver| it.sleep.enabled = false);
         change(&mut solver);
-        Self { world: World::new(solver), rate: 60.0 }
+        Self {
+            world: World::new(solver),
+            rate: 60.0,
+        }
     }
 
     pub fn at_rate(self, rate: f32) -> Self {
@@ -127,12 +140,19 @@ impl Rig {
             ]
         });
         self.world.add(
-            &Blueprint::of_mesh(&Body::default().fixed(), material, &TriangleMesh::new(triangles).unwrap()).unwrap(),
+            &Blueprint::of_mesh(
+                &Body::default().fixed(),
+                material,
+                &TriangleMesh::new(triangles).unwrap(),
+            )
+            .unwrap(),
         )
     }
 
     pub fn join(&mut self, first: Option<BodyHandle>, second: BodyHandle, kind: JointKind) -> JointHandle {
-        self.world.add_joint(&with(|it: &mut Joint| it.kind = kind), first, second, Placement::Now).unwrap()
+        self.world
+            .add_joint(&with(|it: &mut Joint| it.kind = kind), first, second, Placement::Now)
+            .unwrap()
     }
 
     /// Every event of some seconds.
@@ -173,7 +193,11 @@ impl Rig {
 }
 
 pub fn peaks(values: &[f32]) -> Vec<f32> {
-    values.windows(3).filter(|it| it[0] < it[1] && it[1] >= it[2]).map(|it| it[1]).collect()
+    values
+        .windows(3)
+        .filter(|it| it[0] < it[1] && it[1] >= it[2])
+        .map(|it| it[1])
+        .collect()
 }
 
 pub fn most(values: impl IntoIterator<Item = f32>) -> f32 {
@@ -190,5 +214,8 @@ pub fn length(vector: [f32; 3]) -> f32 {
 
 #[track_caller]
 pub fn assert_near(got: f32, right: f32, within: f32) {
-    assert!((got - right).abs() <= within, "got {got}, but {right} ± {within} is right");
+    assert!(
+        (got - right).abs() <= within,
+        "got {got}, but {right} ± {within} is right"
+    );
 }

@@ -30,7 +30,9 @@ fn glide(ground: impl Fn(&mut Rig, &Material)) {
 }
 
 fn tiles() -> Vec<Body> {
-    (-18..18_i8).flat_map(|x| (-1..4_i8).map(move |z| cube([x.into(), -0.5, f32::from(z) - 0.5]))).collect()
+    (-18..18_i8)
+        .flat_map(|x| (-1..4_i8).map(move |z| cube([x.into(), -0.5, f32::from(z) - 0.5])))
+        .collect()
 }
 
 #[test]
@@ -62,7 +64,10 @@ fn a_box_slides_over_a_row_of_loose_crates() {
 
 #[test]
 fn a_ball_that_lands_beside_a_seam_bounces_straight_up() {
-    for (offset, mesh) in [0.0, 0.004, 0.03, 0.1].into_iter().flat_map(|offset| [(offset, false), (offset, true)]) {
+    for (offset, mesh) in [0.0, 0.004, 0.03, 0.1]
+        .into_iter()
+        .flat_map(|offset| [(offset, false), (offset, true)])
+    {
         let mut rig = Rig::new();
         match mesh {
             true => _ = rig.add_terrain(0.5, |_, _| 0.0, &bouncy(0.0)),
@@ -93,12 +98,17 @@ fn a_real_step_and_a_meshs_wall_still_stop_a_box() {
 
 #[test]
 fn a_ball_rolls_over_hills_of_triangles_without_sinking_or_gaining_energy() {
-    let (mut rig, hills) = (Rig::new(), |x: f32, z: f32| 0.3 * (x * 0.8).cos() + 0.05 * z * z - 0.1 * x);
+    let (mut rig, hills) = (Rig::new(), |x: f32, z: f32| {
+        0.3 * (x * 0.8).cos() + 0.05 * z * z - 0.1 * x
+    });
     rig.add_terrain(0.25, hills, &Material::default());
     let body = rig.add(ball(0.4, [-15.5, hills(-15.5, 0.5) + 0.41, 0.5]).moving([2.0, 0.0, 0.0]));
     let start = rig.energy();
     for (energy, [x, y, z]) in rig.watch(6.0, |rig| (rig.energy(), rig.position(body))) {
-        assert!(energy <= start * 1.000_001 && y - hills(x, z) > 0.39, "{energy} of {start} at {x} {y} {z}");
+        assert!(
+            energy <= start * 1.000_001 && y - hills(x, z) > 0.39,
+            "{energy} of {start} at {x} {y} {z}"
+        );
     }
     assert!(rig.position(body)[0] > 0.0);
 }

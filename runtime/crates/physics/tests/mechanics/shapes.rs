@@ -8,7 +8,9 @@ fn drum(sides: u8) -> Shape {
             .map(move |side| (f32::from(side) / f32::from(sides) * std::f32::consts::TAU).sin_cos())
             .map(move |(x, z)| [x * 0.5, y, z * 0.5])
     };
-    Shape::Hull { points: ring(-0.25).chain(ring(0.25)).collect() }
+    Shape::Hull {
+        points: ring(-0.25).chain(ring(0.25)).collect(),
+    }
 }
 
 #[test]
@@ -22,8 +24,13 @@ fn each_shape_tumbles_to_rest_and_sleeps_on_a_box_a_hull_and_a_mesh() {
         (capsule(0.3, 1.0, at).turned([0.0, 0.0, 40.0]), 0.3),
         (shaped(drum(32), at).turned([12.0, 0.0, 5.0]), 0.25),
         (
-            shaped(Shape::Hull { points: vec![[0.0; 3], [1.0, 0.0, 0.0], [0.0, 0.0, 1.0], [0.3, 0.4, 0.3]] }, at)
-                .turned([5.0, 0.0, 5.0]),
+            shaped(
+                Shape::Hull {
+                    points: vec![[0.0; 3], [1.0, 0.0, 0.0], [0.0, 0.0, 1.0], [0.3, 0.4, 0.3]],
+                },
+                at,
+            )
+            .turned([5.0, 0.0, 5.0]),
             0.0,
         ),
         (table.turned([6.0, 30.0, 4.0]), 0.6),
@@ -62,7 +69,9 @@ fn hulls_stack_and_a_capsule_lies_on_two_others() {
         })
         .collect();
     let log = |at| capsule(0.25, 2.0, at).turned([90.0, 0.0, 0.0]);
-    [4.75, 5.25].into_iter().for_each(|x| _ = rig.add(log([x, 0.25, 0.0]).fixed()));
+    [4.75, 5.25]
+        .into_iter()
+        .for_each(|x| _ = rig.add(log([x, 0.25, 0.0]).fixed()));
     let top = rig.add(log([5.0, 0.7, 0.4]));
     rig.run(10.0);
     assert_near(distance(rig.position(hulls[9]), [0.0, 9.5, 0.0]), 0.0, 0.015);
@@ -73,13 +82,21 @@ fn hulls_stack_and_a_capsule_lies_on_two_others() {
 fn a_compound_has_the_mass_of_its_parts_and_spins_about_their_centre() {
     let mut rig = Rig::weightless();
     let halves = compound(&[cube([1.0, 0.0, 0.0]), cube([2.0, 0.0, 0.0])], [0.0; 3]);
-    assert_near(Blueprint::new(&halves, &Material::default()).unwrap().mass(), 2000.0, 0.01);
+    assert_near(
+        Blueprint::new(&halves, &Material::default()).unwrap().mass(),
+        2000.0,
+        0.01,
+    );
     let [parts, whole] = [halves, block([2.0, 1.0, 1.0], [1.5, 0.0, 9.0])].map(|body| rig.add(body));
     for body in [parts, whole] {
         rig.world.apply_torque(body, [0.0, 0.0, 50_000.0]);
     }
     rig.run(2.0);
-    assert_near(rig.body(parts).angular_velocity[2], rig.body(whole).angular_velocity[2], 1e-4);
+    assert_near(
+        rig.body(parts).angular_velocity[2],
+        rig.body(whole).angular_velocity[2],
+        1e-4,
+    );
     assert!(rig.position(parts)[0] > 1.0);
     assert_near(distance(rig.position(parts), [1.5, 0.0, 0.0]), 1.5, 1e-4);
 }

@@ -4,7 +4,9 @@ use crate::rig::*;
 
 fn column(rig: &mut Rig, count: usize) -> BodyHandle {
     rig.add(floor());
-    (0..count).map(|level| rig.add(cube([0.0, 0.5 + level as f32, 0.0]))).collect::<Vec<_>>()[count - 1]
+    (0..count)
+        .map(|level| rig.add(cube([0.0, 0.5 + level as f32, 0.0])))
+        .collect::<Vec<_>>()[count - 1]
 }
 
 #[test]
@@ -45,8 +47,15 @@ fn a_warm_start_and_more_iterations_each_leave_less_to_correct() {
         rig.run(1.0);
         let before = rig.world.state().hash();
         let passes = rig.world.convergence(rig.world.solver(), 1.0 / 60.0);
-        assert_eq!((passes.len() as u32, rig.world.state().hash()), (4 * (iterations + 1), before));
-        passes.iter().rfind(|pass| pass.kind == PassKind::Solve).unwrap().residual
+        assert_eq!(
+            (passes.len() as u32, rig.world.state().hash()),
+            (4 * (iterations + 1), before)
+        );
+        passes
+            .iter()
+            .rfind(|pass| pass.kind == PassKind::Solve)
+            .unwrap()
+            .residual
     };
     assert!(residuals(true, 1) < 0.1 * residuals(false, 1));
     assert!(residuals(false, 20) < 0.5 * residuals(false, 1));
@@ -68,8 +77,10 @@ fn lowering_the_floor_wakes_what_sleeps_on_it() {
     let (ground, body) = (rig.add(floor()), rig.add(cube([0.0, 0.5, 0.0])));
     rig.run(2.0);
     assert!(rig.body(body).asleep);
-    rig.world
-        .replace(ground, &Blueprint::new(&floor().tweak(|it| it.position[1] -= 1.0), &Material::default()).unwrap());
+    rig.world.replace(
+        ground,
+        &Blueprint::new(&floor().tweak(|it| it.position[1] -= 1.0), &Material::default()).unwrap(),
+    );
     let heights = rig.watch(0.6, |rig| (rig.body(body).asleep, rig.position(body)[1]));
     assert!(!heights[0].0);
     assert_eq!(heights.iter().position(|&(_, y)| y < -0.499), Some(27));
@@ -90,7 +101,11 @@ fn a_ball_wakes_the_whole_stack_that_it_hits() {
 fn a_platform_carries_a_box() {
     let mut rig = Rig::tuned(|it| it.sleep.enabled = true);
     let velocity = [0.02, 0.01, 0.0];
-    rig.add(block([4.0, 0.5, 4.0], [0.0, -0.25, 0.0]).moving(velocity).tweak(|it| it.kind = BodyKind::Kinematic));
+    rig.add(
+        block([4.0, 0.5, 4.0], [0.0, -0.25, 0.0])
+            .moving(velocity)
+            .tweak(|it| it.kind = BodyKind::Kinematic),
+    );
     let body = rig.add(cube([0.0, 0.5, 0.0]));
     rig.run(5.0);
     assert_near(rig.position(body)[0], 0.1, 0.002);
@@ -123,14 +138,26 @@ fn removing_its_support_wakes_a_body_and_ends_their_contact() {
     let ground = rig.add(floor());
     let [below, above, apart] = [[0.0, 0.5, 0.0], [0.0, 1.5, 0.0], [5.0, 0.5, 0.0]].map(|at| rig.add(cube(at)));
     rig.run(1.5);
-    assert_eq!(rig.world.islands().collect::<Vec<_>>(), [(below, below), (above, below), (apart, apart)]);
-    let borne: f32 = rig.world.contacts().filter(|it| it.bodies == [ground, below]).map(|it| it.impulse).sum();
+    assert_eq!(
+        rig.world.islands().collect::<Vec<_>>(),
+        [(below, below), (above, below), (apart, apart)]
+    );
+    let borne: f32 = rig
+        .world
+        .contacts()
+        .filter(|it| it.bodies == [ground, below])
+        .map(|it| it.impulse)
+        .sum();
     assert_near(borne * 60.0, 2000.0 * G, 100.0);
     rig.world.remove(below);
     rig.step();
     assert!(!rig.body(above).asleep && rig.body(apart).asleep);
     assert_eq!(
-        rig.world.events().iter().filter(|it| matches!(it, feelwright_physics::Event::ContactEnd(_))).count(),
+        rig.world
+            .events()
+            .iter()
+            .filter(|it| matches!(it, feelwright_physics::Event::ContactEnd(_)))
+            .count(),
         2
     );
 }

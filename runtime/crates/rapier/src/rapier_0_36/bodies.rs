@@ -17,8 +17,10 @@ pub fn rigid_body(blueprint: &Blueprint, solver: &Solver) -> RigidBody {
         BodyKind::Kinematic => RigidBodyType::KinematicVelocityBased,
         _ => RigidBodyType::Dynamic,
     };
-    let (mut velocity, mut spin) =
-        (Vector::from(body.velocity), Vector::from(body.angular_velocity.map(f32::to_radians)));
+    let (mut velocity, mut spin) = (
+        Vector::from(body.velocity),
+        Vector::from(body.angular_velocity.map(f32::to_radians)),
+    );
     let mut locked = LockedAxes::empty();
     if body.planar {
         (velocity.z, spin.x, spin.y) = (0.0, 0.0, 0.0);
@@ -76,16 +78,25 @@ pub fn with_material(collider: ColliderBuilder, material: &Material, solver: &So
 
 fn shape(blueprint: &Blueprint) -> ColliderBuilder {
     let placed = |(pose, solid): (physics::Pose, Solid)| {
-        (Pose::from_parts(pose.position.into(), Rotation::from_array(pose.rotation)), solid)
+        (
+            Pose::from_parts(pose.position.into(), Rotation::from_array(pose.rotation)),
+            solid,
+        )
     };
     let corners = |faces: Vec<Vec<[f32; 3]>>| faces.into_iter().flatten().map(Vector::from);
     if matches!(blueprint.body().shape, Shape::Mesh { .. }) {
         let triangle = |(pose, solid)| {
-            corners(if let Solid::Faces(faces) = solid { faces } else { Vec::new() })
-                .map(move |it| Pose::transform_point(&pose, it))
+            corners(if let Solid::Faces(faces) = solid {
+                faces
+            } else {
+                Vec::new()
+            })
+            .map(move |it| Pose::transform_point(&pose, it))
         };
         let vertices: Vec<_> = blueprint.solids().map(placed).flat_map(triangle).collect();
-        let indices = (0..vertices.len() as u32 / 3).map(|it| [3 * it, 3 * it + 1, 3 * it + 2]).collect();
+        let indices = (0..vertices.len() as u32 / 3)
+            .map(|it| [3 * it, 3 * it + 1, 3 * it + 2])
+            .collect();
         let mesh = ColliderBuilder::trimesh_with_flags(vertices, indices, TriMeshFlags::MERGE_DUPLICATE_VERTICES);
         return mesh.expect("a blueprint's mesh has triangles");
     }

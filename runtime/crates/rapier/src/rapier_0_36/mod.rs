@@ -29,7 +29,10 @@ pub fn configure(world: &mut PhysicsWorld, solver: &Solver, seconds: f32) {
     (own.num_solver_iterations, own.num_internal_pgs_iterations) =
         (solver.substeps as usize, solver.iterations as usize);
     own.warmstart_coefficient = (solver.warm_start && solver.contact_cache).into();
-    (own.normalized_max_corrective_velocity, own.normalized_max_linear_velocity) = (solver.push_speed, 1e5);
+    (
+        own.normalized_max_corrective_velocity,
+        own.normalized_max_linear_velocity,
+    ) = (solver.push_speed, 1e5);
     // Above Rapier's own, a stiffness means "as stiff as is steady", which is what Rapier's own is.
     for softness in [&mut own.contact_softness, &mut own.static_contact_softness] {
         softness.natural_frequency = softness.natural_frequency.min(solver.contact_stiffness);
@@ -43,12 +46,16 @@ pub fn add_scene(world: &mut PhysicsWorld, settings: &Settings) -> Handles {
     configure(world, &scene.physics, settings.tick_seconds());
     for body in ours.bodies() {
         let collider = collider(body.blueprint, &scene.physics).collision_groups(groups(body.blueprint.body(), scene));
-        handles.bodies.insert(body.name, world.insert(rigid_body(body.blueprint, &scene.physics), collider).0);
+        handles.bodies.insert(
+            body.name,
+            world.insert(rigid_body(body.blueprint, &scene.physics), collider).0,
+        );
     }
     // Rapier keeps a pair apart only through a joint, so this one holds nothing.
     let apart = GenericJointBuilder::new(JointAxesMask::empty()).contacts_enabled(false);
-    for (body, other) in
-        ours.bodies().flat_map(|body| body.blueprint.body().ignores.iter().map(move |it| (body.name, it)))
+    for (body, other) in ours
+        .bodies()
+        .flat_map(|body| body.blueprint.body().ignores.iter().map(move |it| (body.name, it)))
     {
         if let (Some(first), Some(second), true) = (handles.bodies.get(body), handles.bodies.get(other), body != other)
         {
@@ -56,13 +63,21 @@ pub fn add_scene(world: &mut PhysicsWorld, settings: &Settings) -> Handles {
         }
     }
     for (name, joint) in scene.joints.iter() {
-        let mut ends = joint.bodies.iter().rev().filter_map(|it| handles.bodies.get(it).copied());
+        let mut ends = joint
+            .bodies
+            .iter()
+            .rev()
+            .filter_map(|it| handles.bodies.get(it).copied());
         let Some(second) = ends.next() else { continue };
-        let first = ends.next().unwrap_or_else(|| world.insert_body(RigidBodyBuilder::fixed()));
+        let first = ends
+            .next()
+            .unwrap_or_else(|| world.insert_body(RigidBodyBuilder::fixed()));
         let Some(built) = joints::build(joint, [first, second].map(|it| &world.bodies[it])) else {
             continue;
         };
-        handles.joints.insert(name, world.insert_impulse_joint(first, second, built));
+        handles
+            .joints
+            .insert(name, world.insert_impulse_joint(first, second, built));
     }
     handles
 }
