@@ -62,7 +62,7 @@ impl PresetKind {
     /// The kind whose files start with this name.
     #[doc(hidden)]
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|kind| kind.record().name == name)
+        Self::ALL.iter().copied().find(|kind| kind.record().accepts_name(name))
     }
 
     /// A document that gives no type name is a scene.

@@ -14,6 +14,9 @@ use syn::{DeriveInput, parse_macro_input};
 /// `slider = LOW..=HIGH`, `names = Collection` (the text names an entry of that collection), `placement` (it stays
 /// in the scene when the rest becomes a preset) and `layout` (it only arranges the editor). The doc comment is the
 /// tooltip. `#[param(preset)]` on a struct lets it live in a file of its own. An enum's default is its first variant.
+///
+/// `#[param(stored_as = "Name")]` on a struct sets the record name that files are written with. A file may use either
+/// that name or the struct's own. An enum has no need of it, since files hold only the names of its variants.
 #[proc_macro_derive(Param, attributes(param))]
 pub fn derive_param(input: TokenStream) -> TokenStream {
     expand(params::derive(&parse_macro_input!(input as DeriveInput)))

@@ -80,9 +80,11 @@ struct Shape {
     from_fields: TokenStream,
 }
 
-fn shape(name: &Ident, attributes: &[Attribute], fields: &Fields, preset: bool) -> syn::Result<Shape> {
+fn shape(name: &Ident, attributes: &[Attribute], fields: &Fields, options: &RecordOptions) -> syn::Result<Shape> {
     let fields = fields.iter().map(declared).collect::<syn::Result<Vec<_>>>()?;
     let (name, doc) = (name.to_string(), doc(attributes));
+    let preset = options.preset;
+    let stored_as = options.stored_as.iter();
     let idents: Vec<_> = fields.iter().map(|field| &field.ident).collect();
     let keys: Vec<_> = idents.iter().map(ToString::to_string).collect();
     let defaults = fields.iter().map(|field| &field.default);
@@ -101,7 +103,7 @@ fn shape(name: &Ident, attributes: &[Attribute], fields: &Fields, preset: bool) 
         },
     );
     Ok(Shape {
-        record: quote!(::feelwright_params::Record::new(#name, #doc, #preset, vec![#(#schemas),*])),
+        record: quote!(::feelwright_params::Record::new(#name, #doc, #preset, vec![#(#schemas),*]) #(.stored_as(#stored_as))*),
         default: quote!({ #(#idents: #defaults),* }),
         pattern: quote!({ #(#idents),* }),
         to_fields: quote!(vec![#((#keys, ::feelwright_params::Param::to_value(#idents))),*]),
@@ -109,19 +111,29 @@ fn shape(name: &Ident, attributes: &[Attribute], fields: &Fields, preset: bool) 
     })
 }
 
-fn is_preset(attributes: &[Attribute]) -> syn::Result<bool> {
-    let mut preset = false;
+/// What `#[param(...)]` on a struct asks for.
+#[derive(Default)]
+struct RecordOptions {
+    preset: bool,
+    stored_as: Option<String>,
+}
+
+fn record_options(attributes: &[Attribute]) -> syn::Result<RecordOptions> {
+    let mut options = RecordOptions::default();
     for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("param")) {
         attribute.parse_nested_meta(|meta| {
-            preset = meta.path.is_ident("preset");
-            if preset {
-                Ok(())
+            if meta.path.is_ident("preset") {
+                options.preset = true;
+            } else if meta.path.is_ident("stored_as") {
+                let literal: syn::LitStr = meta.value()?.parse()?;
+                options.stored_as = Some(literal.parse::<Ident>()?.to_string());
             } else {
-                Err(meta.error("expected `preset`"))
+                return Err(meta.error("expected `preset` or `stored_as`"));
             }
+            Ok(())
         })?;
     }
-    Ok(preset)
+    Ok(options)
 }
 
 fn record(input: &DeriveInput, fields: &Fields) -> syn::Result<TokenStream> {
@@ -132,7 +144,7 @@ fn record(input: &DeriveInput, fields: &Fields) -> syn::Result<TokenStream> {
         pattern,
         to_fields,
         from_fields,
-    } = shape(name, &input.attrs, fields, is_preset(&input.attrs)?)?;
+    } = shape(name, &input.attrs, fields, &record_options(&input.attrs)?)?;
     Ok(quote! {
         impl Default for #name {
             fn default() -> Self {
@@ -165,10 +177,14 @@ fn record(input: &DeriveInput, fields: &Fields) -> syn::Result<TokenStream> {
 }
 
 fn choice(name: &Ident, data: &DataEnum) -> syn::Result<TokenStream> {
-    let shapes = data
-        .variants
-        .iter()
-        .map(|variant| shape(&variant.ident, &variant.attrs, &variant.fields, false));
+    let shapes = data.variants.iter().map(|variant| {
+        shape(
+            &variant.ident,
+            &variant.attrs,
+            &variant.fields,
+            &RecordOptions::default(),
+        )
+    });
     let shapes = shapes.collect::<syn::Result<Vec<_>>>()?;
     let idents: Vec<_> = data.variants.iter().map(|variant| &variant.ident).collect();
     let keys: Vec<_> = idents.iter().map(ToString::to_string).collect();

@@ -266,7 +266,7 @@ impl<'a> Reader<'a> {
         let Some(group) = self.group(document, node, Bracket::Round, wanted) else {
             return;
         };
-        if let Some(name) = group.name.as_ref().filter(|name| *name != record.name) {
+        if let Some(name) = group.name.as_ref().filter(|name| !record.accepts_name(name)) {
             let message = format!("this is written as `{name}`, but `{}` belongs here", record.name);
             return self.report(document, node.span.start, message);
         }
@@ -311,7 +311,7 @@ impl<'a> Reader<'a> {
             format!("more than {MOST_CHAINED} presets take from one another here")
         } else {
             match self.library.document(&file) {
-                Ok(preset) => match preset.type_name().filter(|name| *name != record.name) {
+                Ok(preset) => match preset.type_name().filter(|name| !record.accepts_name(name)) {
                     Some(name) => format!("`{reference}` holds `{name}`, but `{}` belongs here", record.name),
                     None => return *value = self.file(&preset, record),
                 },

@@ -188,6 +188,8 @@ pub struct Record {
     pub preset: bool,
     /// Its parameters, in the order shown.
     pub fields: Vec<Field>,
+    /// The name of the Rust struct or variant, which files may use in place of `name`.
+    rust_name: &'static str,
 }
 
 impl Record {
@@ -198,7 +200,20 @@ impl Record {
             doc,
             preset,
             fields,
+            rust_name: name,
         }
+    }
+
+    /// Sets the name that files are written with. The derive calls this for `#[param(stored_as = "...")]`.
+    #[doc(hidden)]
+    pub fn stored_as(self, name: &'static str) -> Self {
+        Self { name, ..self }
+    }
+
+    /// Whether a file may call this record `name`: its stored name and its Rust name both load.
+    #[doc(hidden)]
+    pub fn accepts_name(&self, name: &str) -> bool {
+        name == self.name || name == self.rust_name
     }
 
     /// The field of that name.
