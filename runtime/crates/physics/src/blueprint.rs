@@ -10,10 +10,10 @@ use crate::{Body, BodyKind, Material, Pose, TriangleMesh};
 
 /// A body that is ready to be added to worlds. Cloning is cheap.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Blueprint(pub(crate) Shared<Built>);
+pub struct Blueprint(pub(crate) Shared<BlueprintData>);
 
 #[derive(Clone, Debug)]
-pub(crate) struct Built {
+pub(crate) struct BlueprintData {
     pub authored: Body,
     pub material: Material,
     pub collider: Arc<Collider>,
@@ -25,7 +25,7 @@ pub(crate) struct Built {
     pub inverse_inertia: Mat3,
 }
 
-impl PartialEq for Built {
+impl PartialEq for BlueprintData {
     fn eq(&self, other: &Self) -> bool {
         let same_triangles = self.collider.topology.is_none() || Arc::ptr_eq(&self.collider, &other.collider);
         self.authored == other.authored && self.material == other.material && same_triangles
@@ -104,7 +104,7 @@ impl Blueprint {
         }
         // Scaled first, since the determinant of a speck or a mountain would be out of range.
         let shrink = Vec3::splat(if dynamic { 1.0 / size } else { 0.0 });
-        Ok(Self(Shared::new(Built {
+        Ok(Self(Shared::new(BlueprintData {
             authored: body.clone(),
             material: material.clone(),
             mass,
@@ -180,7 +180,7 @@ impl Blueprint {
                 }
             };
             let (position, rotation) = (
-                self.0.collider.centre + part.position,
+                self.0.collider.centre_of_mass + part.position,
                 part.rotation.unwrap_or(Quat::IDENTITY),
             );
             (

@@ -2,13 +2,13 @@
 
 use feelwright_math::{Digest, Mat3, Quat, Shared, Vec3, vec3};
 
-use crate::blueprint::Built;
+use crate::blueprint::BlueprintData;
 use crate::collide::{PartId, Placed};
 use crate::query::Posed;
 use crate::{Blueprint, BodyKind};
 
 /// Motion whose squares add up to this is as good as infinite: a step more would overflow in what it hits.
-pub(crate) const WILDEST: f32 = 1e24;
+pub(crate) const MAX_MOTION_SQUARED: f32 = 1e24;
 
 /// Names a body in a [`World`](crate::World). Once the body is removed, it names nothing.
 #[derive(Clone, Copy, Debug, Digest, Eq, Hash, Ord, PartialEq, PartialOrd)]
@@ -80,8 +80,8 @@ impl BodyStatus {
 }
 
 #[derive(Clone, Debug, Digest)]
-pub(crate) struct Rigid {
-    pub built: Shared<Built>,
+pub(crate) struct BodyState {
+    pub blueprint: Shared<BlueprintData>,
     /// Its blueprint's, which is too far off in memory to ask so often.
     pub kind: BodyKind,
     pub generation: u32,
@@ -98,19 +98,19 @@ pub(crate) struct Rigid {
     pub previous_position: Vec3,
     pub previous_rotation: Quat,
     pub velocity: Vec3,
-    pub spin: Vec3,
+    pub angular_velocity: Vec3,
     /// For the coming tick, at and about its centre of mass.
     pub force: Vec3,
     pub torque: Vec3,
     /// Nothing but gravity acted on it in the last substep.
-    pub falling: bool,
+    pub in_free_fall: bool,
     /// Seconds for which it has been slower than the sleep speed.
     pub resting: f32,
     /// While it sleeps: the first body of those that must wake together.
     pub sleeping_with: Option<Slot>,
 }
 
-impl Rigid {
+impl BodyState {
     pub fn new(blueprint: &Blueprint, generation: u32) -> Self {
         let body = blueprint.body();
         let start = Pose {
@@ -119,7 +119,7 @@ impl Rigid {
         };
         let (position, rotation) = blueprint.0.collider.centred(start);
         let mut made = Self {
-            built: blueprint.0.clone(),
+            blueprint: blueprint.0.clone(),
             generation,
             present: true,
             aside: false,
@@ -131,10 +131,10 @@ impl Rigid {
             previous_position: position,
             previous_rotation: rotation,
             velocity: Vec3::ZERO,
-            spin: Vec3::ZERO,
+            angular_velocity: Vec3::ZERO,
             force: Vec3::ZERO,
             torque: Vec3::ZERO,
-            falling: body.kind == BodyKind::Dynamic,
+            in_free_fall: body.kind == BodyKind::Dynamic,
             resting: 0.0,
             sleeping_with: None,
         };
@@ -147,10 +147,10 @@ impl Rigid {
 
     /// As far as it is free to move.
     pub fn set_motion(&mut self, velocity: Vec3, spin: Vec3) {
-        (self.velocity, self.spin) = match self.kind {
+        (self.velocity, self.angular_velocity) = match self.kind {
             _ if self.aside => return,
             BodyKind::Static => (Vec3::ZERO, Vec3::ZERO),
-            _ if self.built.authored.planar => (vec3(velocity.x, velocity.y, 0.0), vec3(0.0, 0.0, spin.z)),
+            _ if self.blueprint.authored.planar => (vec3(velocity.x, velocity.y, 0.0), vec3(0.0, 0.0, spin.z)),
             _ => (velocity, spin),
         };
         self.wake();
@@ -168,28 +168,28 @@ impl Rigid {
 
     /// Whether it takes part at all.
     #[inline]
-    pub fn is_solid(&self) -> bool {
+    pub fn is_enabled(&self) -> bool {
         self.present && !self.aside
     }
 
     /// Whether what was cached about its slot no longer holds.
     #[inline]
     pub fn is_changed(&self) -> bool {
-        self.fresh || !self.is_solid()
+        self.fresh || !self.is_enabled()
     }
 
     #[inline]
     pub fn is_dynamic(&self) -> bool {
-        self.is_solid() && self.kind == BodyKind::Dynamic
+        self.is_enabled() && self.kind == BodyKind::Dynamic
     }
 
     /// Whether it may move in this tick.
     #[inline]
     pub fn is_active(&self) -> bool {
-        self.is_solid()
+        self.is_enabled()
             && match self.kind {
                 BodyKind::Dynamic => self.sleeping_with.is_none(),
-                BodyKind::Kinematic => self.velocity != Vec3::ZERO || self.spin != Vec3::ZERO,
+                BodyKind::Kinematic => self.velocity != Vec3::ZERO || self.angular_velocity != Vec3::ZERO,
                 BodyKind::Static => false,
             }
     }
@@ -197,31 +197,36 @@ impl Rigid {
     /// The sum of the squares of all that moves it.
     #[inline]
     pub fn violence(&self) -> f32 {
-        [self.velocity, self.spin, self.acceleration(Vec3::ZERO), self.torque]
-            .into_iter()
-            .map(Vec3::length_squared)
-            .sum()
+        [
+            self.velocity,
+            self.angular_velocity,
+            self.acceleration(Vec3::ZERO),
+            self.torque,
+        ]
+        .into_iter()
+        .map(Vec3::length_squared)
+        .sum()
     }
 
     #[inline]
     pub fn is_sane(&self) -> bool {
-        self.violence() < WILDEST && self.position.length_squared().is_finite()
+        self.violence() < MAX_MOTION_SQUARED && self.position.length_squared().is_finite()
     }
 
     #[inline]
     pub fn acceleration(&self, gravity: Vec3) -> Vec3 {
-        let free = self.built.inverse_mass.map(|inverse| f32::from(inverse > 0.0));
-        gravity.scale(free) + self.force.scale(self.built.inverse_mass)
+        let free = self.blueprint.inverse_mass.map(|inverse| f32::from(inverse > 0.0));
+        gravity.scale(free) + self.force.scale(self.blueprint.inverse_mass)
     }
 
     #[inline]
     pub fn part(&self, part: PartId) -> Placed<'_> {
-        self.built.collider.part(part, self.position, self.rotation)
+        self.blueprint.collider.part(part, self.position, self.rotation)
     }
 
     pub fn posed(&self) -> Posed<'_> {
         Posed {
-            collider: &self.built.collider,
+            collider: &self.blueprint.collider,
             position: self.position,
             rotation: self.rotation,
         }
@@ -231,18 +236,19 @@ impl Rigid {
     #[inline]
     pub fn inverse_inertia(&self) -> Mat3 {
         let axes = Mat3::from(self.rotation);
-        if self.built.authored.planar && self.is_dynamic() {
+        if self.blueprint.authored.planar && self.is_dynamic() {
             let depth = axes.transposed().z;
             return Mat3 {
-                z: Vec3::Z * (1.0 / depth.dot(self.built.inertia * depth)),
+                z: Vec3::Z * (1.0 / depth.dot(self.blueprint.inertia * depth)),
                 ..Mat3::default()
             };
         }
-        axes * self.built.inverse_inertia * axes.transposed()
+        axes * self.blueprint.inverse_inertia * axes.transposed()
     }
 
     pub fn status(&self) -> BodyStatus {
-        let origin = |centre: Vec3, rotation: Quat| (centre - rotation.rotate(self.built.collider.centre)).into();
+        let origin =
+            |centre: Vec3, rotation: Quat| (centre - rotation.rotate(self.blueprint.collider.centre_of_mass)).into();
         let pose = |centre: Vec3, rotation: Quat| Pose {
             position: origin(centre, rotation),
             rotation: rotation.into(),
@@ -251,7 +257,7 @@ impl Rigid {
             pose: pose(self.position, self.rotation),
             previous: pose(self.previous_position, self.previous_rotation),
             velocity: self.velocity.into(),
-            angular_velocity: self.spin.into(),
+            angular_velocity: self.angular_velocity.into(),
             asleep: self.sleeping_with.is_some(),
             set_aside: self.aside,
         }

@@ -7,13 +7,13 @@ use crate::BodyHandle;
 #[non_exhaustive]
 pub enum Event {
     /// Two bodies began to touch.
-    ContactBegin(Touch),
+    ContactBegin(ContactEvent),
     /// Two bodies stopped touching. The point and the normal are their last, and the impulse is zero.
-    ContactEnd(Touch),
+    ContactEnd(ContactEvent),
     /// A body entered a sensor, which comes first. The impulse is zero.
-    SensorEnter(Touch),
+    SensorEnter(ContactEvent),
     /// A body left a sensor, which comes first.
-    SensorExit(Touch),
+    SensorExit(ContactEvent),
     /// A body's motion stopped being finite. It stays where it last was, and takes no further part until it is replaced.
     SetAside(BodyHandle),
 }
@@ -21,7 +21,7 @@ pub enum Event {
 /// Where two bodies meet.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Touch {
+pub struct ContactEvent {
     /// The two bodies.
     pub bodies: [BodyHandle; 2],
     /// In world space.

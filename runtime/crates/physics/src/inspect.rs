@@ -2,10 +2,10 @@
 
 use feelwright_math::{Quat, Vec3};
 
-use crate::body::{Rigid, Slot};
-use crate::contact::SLOP;
+use crate::body::{BodyState, Slot};
+use crate::contact::LINEAR_SLOP;
 use crate::island::Islands;
-use crate::joint::{Ends, Link};
+use crate::joint::{JointEnds, JointState};
 use crate::step::Sweep;
 use crate::{BodyHandle, JointHandle, JointKind, Pass, Solver, World};
 
@@ -74,36 +74,40 @@ impl World {
             },
             Vec::new(),
         );
-        copy.state.bodies.iter_mut().for_each(Rigid::wake);
+        copy.state.bodies.iter_mut().for_each(BodyState::wake);
         copy.step_measuring(seconds, &mut |_| {}, Some(&mut passes));
         passes
     }
 
     /// Every point of contact.
     pub fn contacts(&self) -> impl Iterator<Item = ContactPoint> {
-        let current = self
-            .state
-            .contacts
-            .iter()
-            .filter(|it| !it.of(&self.state.bodies).into_iter().any(Rigid::is_changed));
+        let current = self.state.contacts.iter().filter(|it| {
+            !it.body_states(&self.state.bodies)
+                .into_iter()
+                .any(BodyState::is_changed)
+        });
         current
             .filter_map(|contact| Some((contact, self.state.meeting(contact.bodies)?)))
             .flat_map(|(contact, meeting)| {
-                let bodies = contact.of(&self.state.bodies);
+                let bodies = contact.body_states(&self.state.bodies);
                 let side = usize::from(bodies[1].velocity.length_squared() < bodies[0].velocity.length_squared());
-                let (load, nearest) = (contact.pushes.iter().sum::<f32>(), contact.least_distance());
-                let reach = if contact.impulse > 0.0 { nearest.max(0.0) } else { 0.0 } + 2.0 * SLOP;
+                let (load, nearest) = (contact.normal_impulses.iter().sum::<f32>(), contact.least_distance());
+                let reach = if contact.total_impulse > 0.0 {
+                    nearest.max(0.0)
+                } else {
+                    0.0
+                } + 2.0 * LINEAR_SLOP;
                 let points = contact
                     .points()
                     .iter()
-                    .zip(contact.pushes)
+                    .zip(contact.normal_impulses)
                     .filter(move |(point, push)| *push > 0.0 || point.distance <= reach);
                 let count = points.clone().count() as f32;
                 points.map(move |(point, push)| ContactPoint {
                     bodies: meeting.bodies,
                     point: (bodies[side].position + contact.arms(point)[side]).into(),
                     normal: contact.normal.into(),
-                    impulse: contact.impulse * if load > 0.0 { push / load } else { 1.0 / count },
+                    impulse: contact.total_impulse * if load > 0.0 { push / load } else { 1.0 / count },
                     depth: (-point.distance).max(0.0),
                     age: meeting.age,
                 })
@@ -112,19 +116,22 @@ impl World {
 
     /// What a joint is doing, or `None` if it has been removed.
     pub fn joint(&self, handle: JointHandle) -> Option<JointStatus> {
-        let link: &Link = self.state.link(handle)?;
+        let link: &JointState = self.state.link(handle)?;
         let ends = link.ends(&self.state.bodies, |_, body| (body.position, body.rotation));
         let before = link.ends(&self.state.bodies, |_, body| {
             (body.previous_position, body.previous_rotation)
         });
-        let anchors = |ends: &Ends| [0, 1].map(|side| (ends.centres[side] + ends.arms[side]).into());
-        let frames: [Quat; 2] = ends.turns.map(|turn| turn * link.basis);
-        let position = match link.joint.kind {
-            JointKind::Ball { .. } | JointKind::Hinge { .. } => ends.twist(link.basis),
-            JointKind::Slider { .. } => ends.span().dot(frames[0].rotate(Vec3::X)),
-            _ => ends.span().length(),
+        let anchors = |ends: &JointEnds| [0, 1].map(|side| (ends.centres[side] + ends.arms[side]).into());
+        let frames: [Quat; 2] = ends.rotations.map(|turn| turn * link.axis_frame);
+        let position = match link.settings.kind {
+            JointKind::Ball { .. } | JointKind::Hinge { .. } => ends.twist_angle(link.axis_frame),
+            JointKind::Slider { .. } => ends.separation().dot(frames[0].rotate(Vec3::X)),
+            _ => ends.separation().length(),
         };
-        let (kind, frames) = ((!link.is_grab).then(|| link.joint.kind.clone()), frames.map(Into::into));
+        let (kind, frames) = (
+            (!link.is_grab).then(|| link.settings.kind.clone()),
+            frames.map(Into::into),
+        );
         Some(JointStatus {
             handle,
             kind,
@@ -148,7 +155,7 @@ impl World {
 
     /// The lowest and the highest corner of the box that the broad phase will give a body in the next tick.
     pub fn broad_bounds(&self, body: BodyHandle, seconds: f32) -> Option<[[f32; 3]; 2]> {
-        let body = self.state.rigid(body).filter(|body| body.is_solid())?;
+        let body = self.state.rigid(body).filter(|body| body.is_enabled())?;
         let bounds = Sweep::new(body, self.solver.gravity.into(), seconds).bounds(body);
         Some([bounds.min.into(), bounds.max.into()])
     }
@@ -181,9 +188,13 @@ impl World {
             ..Totals::default()
         };
         for body in self.state.bodies.iter().filter(|body| body.is_dynamic()) {
-            let (mass, spin) = (f64::from(body.built.mass), body.rotation.inverse().rotate(body.spin));
+            let (mass, spin) = (
+                f64::from(body.blueprint.mass),
+                body.rotation.inverse().rotate(body.angular_velocity),
+            );
             totals.kinetic_energy += 0.5
-                * (mass * f64::from(body.velocity.length_squared()) + f64::from(spin.dot(body.built.inertia * spin)));
+                * (mass * f64::from(body.velocity.length_squared())
+                    + f64::from(spin.dot(body.blueprint.inertia * spin)));
             totals.potential_energy -= mass * f64::from(body.position.dot(self.solver.gravity.into()));
             totals.awake += u32::from(body.is_active());
         }

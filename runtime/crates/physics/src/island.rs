@@ -2,13 +2,14 @@
 
 use feelwright_math::Vec3;
 
-use crate::body::{Rigid, Slot};
+use crate::body::{BodyState, Slot};
+use crate::union_find::UnionFind;
 use crate::{Sleep, State};
 
 /// Disjoint sets of slots. A set is named by its lowest slot.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Islands {
-    parents: Vec<u32>,
+    sets: UnionFind,
     /// By the slot that names a set.
     marked: Vec<bool>,
     /// Bodies that something keeps awake.
@@ -17,28 +18,21 @@ pub(crate) struct Islands {
 
 impl Islands {
     pub fn reset(&mut self, count: usize) {
-        self.parents.clear();
-        self.parents.extend(0..count as u32);
+        self.sets.reset(count);
         self.marked.clear();
         self.marked.resize(count, false);
     }
 
-    pub fn find(&mut self, Slot(mut slot): Slot) -> Slot {
-        while self.parents[slot as usize] != slot {
-            let above = self.parents[self.parents[slot as usize] as usize];
-            self.parents[slot as usize] = above;
-            slot = above;
-        }
-        Slot(slot)
+    pub fn find(&mut self, slot: Slot) -> Slot {
+        self.sets.find(slot)
     }
 
-    pub fn join(&mut self, [a, b]: [Slot; 2]) {
-        let (a, b) = (self.find(a), self.find(b));
-        self.parents[a.max(b).index()] = a.min(b).0;
+    pub fn join(&mut self, pair: [Slot; 2]) {
+        self.sets.union(pair);
     }
 
     /// Wakes the islands that these bodies sleep in.
-    pub fn wake(&mut self, bodies: &mut [Rigid], disturbed: impl Iterator<Item = Slot>) {
+    pub fn wake(&mut self, bodies: &mut [BodyState], disturbed: impl Iterator<Item = Slot>) {
         self.reset(bodies.len());
         for slot in disturbed {
             bodies[slot.index()].resting = 0.0;
@@ -62,7 +56,8 @@ impl Islands {
             .iter_mut()
             .filter(|body| body.is_dynamic() && body.is_active())
         {
-            let speed = body.velocity.length() + body.spin.length() * body.built.collider.reach;
+            let speed =
+                body.velocity.length() + body.angular_velocity.length() * body.blueprint.collider.bounding_radius;
             body.resting = if speed < sleep.speed {
                 body.resting + seconds
             } else {
@@ -88,7 +83,7 @@ impl Islands {
         }
         let bodies = &mut state.bodies;
         self.restless.iter().for_each(|slot| bodies[slot.index()].resting = 0.0);
-        let awake = |body: &Rigid| body.is_dynamic() && body.is_active();
+        let awake = |body: &BodyState| body.is_dynamic() && body.is_active();
         for (slot, _) in (0..)
             .zip(&*bodies)
             .filter(|(_, body)| awake(body) && body.resting <= sleep.delay)
@@ -99,7 +94,7 @@ impl Islands {
         for (slot, body) in (0..).zip(bodies).filter(|(_, body)| awake(body)) {
             let island = self.find(Slot(slot));
             if !self.marked[island.index()] {
-                (body.sleeping_with, body.velocity, body.spin) = (Some(island), Vec3::ZERO, Vec3::ZERO);
+                (body.sleeping_with, body.velocity, body.angular_velocity) = (Some(island), Vec3::ZERO, Vec3::ZERO);
             }
         }
     }

@@ -3,11 +3,11 @@
 use feelwright_math::{Digest, Quat, Shared, Vec3, atan2};
 use feelwright_params::{Finding, ParamPath};
 
-use crate::body::{Rigid, Slot};
+use crate::body::{BodyState, Slot};
 use crate::{BallMotor, BodyHandle, HingeMotor, Joint, JointKind, LinearMotor, Pose, State, World};
 
 /// The most constraints in one joint: a ball joint with a motor and both limits.
-pub(crate) const MOST_ROWS: usize = 9;
+pub(crate) const MAX_JOINT_ROWS: usize = 9;
 
 /// Names a joint in a [`World`]. Once the joint or one of its bodies is removed, it names nothing.
 #[derive(Clone, Copy, Debug, Digest, Eq, Hash, Ord, PartialEq, PartialOrd)]
@@ -29,8 +29,8 @@ pub enum Placement {
 }
 
 #[derive(Clone, Debug, Digest)]
-pub(crate) struct Link {
-    pub joint: Shared<Joint>,
+pub(crate) struct JointState {
+    pub settings: Shared<Joint>,
     pub generation: u32,
     pub present: bool,
     /// It pulls softly towards a point in the world, whatever its kind.
@@ -42,59 +42,60 @@ pub(crate) struct Link {
     /// The inverse of each body's rotation when the joint was made.
     pub rests: [Quat; 2],
     /// Turns X to the joint's axis as it was then.
-    pub basis: Quat,
+    pub axis_frame: Quat,
     /// Between its anchors then.
-    pub length: f32,
+    pub rest_length: f32,
     /// The turn that a servo wants, in place of its authored target.
-    pub aim: Option<Quat>,
+    pub servo_target: Option<Quat>,
     /// Of each row, in the last substep.
-    pub impulses: [f32; MOST_ROWS],
+    pub impulses: [f32; MAX_JOINT_ROWS],
     /// In newtons, in the last substep.
     pub force: f32,
 }
 
 /// A joint's two ends at some moment, in world space.
-pub(crate) struct Ends {
+pub(crate) struct JointEnds {
     pub centres: [Vec3; 2],
     /// From each centre of mass to its anchor.
     pub arms: [Vec3; 2],
     /// How each body has turned since the joint was made.
-    pub turns: [Quat; 2],
+    pub rotations: [Quat; 2],
 }
 
-impl Ends {
+impl JointEnds {
     /// From the first anchor to the second.
     #[inline]
-    pub fn span(&self) -> Vec3 {
+    pub fn separation(&self) -> Vec3 {
         (self.centres[1] - self.centres[0]) + (self.arms[1] - self.arms[0])
     }
 
     /// Of the second body about the joint's axis, from -π to π.
-    pub fn twist(&self, basis: Quat) -> f32 {
-        twist(self.turns[0].inverse() * self.turns[1], basis)
+    pub fn twist_angle(&self, basis: Quat) -> f32 {
+        twist_angle(self.rotations[0].inverse() * self.rotations[1], basis)
     }
 }
 
 /// The part of a turn that is about a joint's axis.
-pub(crate) fn twist(turn: Quat, basis: Quat) -> f32 {
+pub(crate) fn twist_angle(turn: Quat, basis: Quat) -> f32 {
     2.0 * atan2(turn.v.dot(basis.rotate(Vec3::X)) * turn.w.signum(), turn.w.abs())
 }
 
-impl Link {
+impl JointState {
     /// `pose` gives a body's centre of mass and its rotation.
     #[inline]
-    pub fn ends(&self, bodies: &[Rigid], pose: impl Fn(Slot, &Rigid) -> (Vec3, Quat)) -> Ends {
-        let mut ends = Ends {
+    pub fn ends(&self, bodies: &[BodyState], pose: impl Fn(Slot, &BodyState) -> (Vec3, Quat)) -> JointEnds {
+        let mut ends = JointEnds {
             centres: self.anchors,
             arms: [Vec3::ZERO; 2],
-            turns: [Quat::IDENTITY; 2],
+            rotations: [Quat::IDENTITY; 2],
         };
         for side in 0..2 {
             if let Some(BodyHandle { slot, .. }) = self.bodies[side] {
                 let body = &bodies[slot.index()];
                 let (centre, rotation) = pose(slot, body);
-                let arm = rotation.rotate(self.anchors[side] - body.built.collider.centre);
-                (ends.centres[side], ends.arms[side], ends.turns[side]) = (centre, arm, rotation * self.rests[side]);
+                let arm = rotation.rotate(self.anchors[side] - body.blueprint.collider.centre_of_mass);
+                (ends.centres[side], ends.arms[side], ends.rotations[side]) =
+                    (centre, arm, rotation * self.rests[side]);
             }
         }
         ends
@@ -112,7 +113,7 @@ impl Link {
 
     /// Whether it moves its bodies by itself, however slowly, so that they must not sleep.
     pub fn is_driving(&self) -> bool {
-        match &self.joint.kind {
+        match &self.settings.kind {
             _ if !self.present => false,
             JointKind::Ball {
                 motor: BallMotor::Speed { speed, .. },
@@ -174,7 +175,7 @@ impl Joint {
 }
 
 impl State {
-    pub(crate) fn link(&self, joint: JointHandle) -> Option<&Link> {
+    pub(crate) fn link(&self, joint: JointHandle) -> Option<&JointState> {
         let link = self
             .joints
             .get(joint.place as usize)
@@ -211,7 +212,7 @@ impl World {
                 .state
                 .rigid(handle)
                 .ok_or_else(|| refuse("one of its bodies has been removed"))?;
-            let (pose, authored) = (body.status().pose, &body.built.authored);
+            let (pose, authored) = (body.status().pose, &body.blueprint.authored);
             let (position, rotation) = match placement {
                 Placement::Now => (pose.position, pose.rotation.into()),
                 Placement::At(poses) => (poses[side].position, poses[side].rotation.into()),
@@ -229,19 +230,19 @@ impl World {
         let (joint, length, impulses) = (
             Shared::new(joint.clone()),
             (world_anchors[1] - world_anchors[0]).length(),
-            [0.0; MOST_ROWS],
+            [0.0; MAX_JOINT_ROWS],
         );
-        let link = Link {
-            joint,
+        let link = JointState {
+            settings: joint,
             generation,
             present: true,
             is_grab: false,
             bodies,
             anchors,
             rests,
-            basis,
-            length,
-            aim: None,
+            axis_frame: basis,
+            rest_length: length,
+            servo_target: None,
             impulses,
             force: 0.0,
         };
@@ -255,7 +256,7 @@ impl World {
 
     /// Returns whether it was there.
     pub fn remove_joint(&mut self, joint: JointHandle) -> bool {
-        let Some(slots) = self.state.link(joint).map(Link::slots) else {
+        let Some(slots) = self.state.link(joint).map(JointState::slots) else {
             return false;
         };
         slots.for_each(|slot| self.state.bodies[slot.index()].wake());
@@ -274,7 +275,7 @@ impl World {
             Some(link.rests[0].inverse() * Quat::from(rotation) * link.rests[1]),
             link.slots(),
         );
-        if std::mem::replace(&mut self.state.joints[joint.place as usize].aim, aim) != aim {
+        if std::mem::replace(&mut self.state.joints[joint.place as usize].servo_target, aim) != aim {
             slots.for_each(|slot| self.state.bodies[slot.index()].wake());
         }
         true

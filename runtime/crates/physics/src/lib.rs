@@ -23,6 +23,7 @@ mod contact;
 mod crew;
 mod event;
 mod few;
+mod former_names;
 mod inspect;
 mod island;
 mod joint;
@@ -30,15 +31,17 @@ mod query;
 mod settings;
 mod solver;
 mod step;
+mod union_find;
 mod world;
 
 pub use blueprint::{Blueprint, Solid};
 pub use body::{BodyHandle, BodyStatus, Pose};
 pub use collide::TriangleMesh;
-pub use event::{Event, Touch};
+pub use event::{ContactEvent, Event};
+pub use former_names::{Probe, Touch};
 pub use inspect::{ContactPoint, JointStatus, Totals};
 pub use joint::{JointHandle, Placement};
-pub use query::{Filter, Hit, Probe};
+pub use query::{Filter, Hit, QueryShape};
 pub use settings::{
     BallMotor, Body, BodyKind, BroadPhase, Combine, HingeMotor, Joint, JointKind, LinearMotor, Mask, Material, Part,
     Shape, Sleep, Solver, Surface,

@@ -3,7 +3,7 @@
 use feelwright_math::{Quat, Vec3};
 use feelwright_params::{Finding, ParamPath};
 
-use crate::body::{Rigid, Slot};
+use crate::body::{BodyState, Slot};
 use crate::collide::{self, Collider, Convex, Gap, Placed};
 use crate::{Blueprint, BodyHandle, Mask, Pose, Shape, World};
 
@@ -38,9 +38,9 @@ pub struct Hit {
 
 /// A shape that is ready to be swept or tested for overlaps.
 #[derive(Debug)]
-pub struct Probe(Collider);
+pub struct QueryShape(Collider);
 
-impl Probe {
+impl QueryShape {
     /// Any shape but a mesh.
     pub fn new(shape: &Shape) -> Result<Self, Finding> {
         Collider::new(shape)
@@ -160,17 +160,21 @@ impl World {
     }
 
     /// The first body that a shape would touch if it moved by `travel` without turning.
-    pub fn sweep(&self, probe: &Probe, pose: Pose, travel: [f32; 3], filter: &Filter) -> Option<Hit> {
+    pub fn sweep(&self, probe: &QueryShape, pose: Pose, travel: [f32; 3], filter: &Filter) -> Option<Hit> {
         let moving = Posed::new(&probe.0, pose);
-        self.first_hit(moving.position, probe.0.reach, travel.into(), filter, |body| {
-            sweep(body, moving, travel.into())
-        })
+        self.first_hit(
+            moving.position,
+            probe.0.bounding_radius,
+            travel.into(),
+            filter,
+            |body| sweep(body, moving, travel.into()),
+        )
     }
 
     /// Every body that a shape overlaps, once each.
-    pub fn overlaps(&self, probe: &Probe, pose: Pose, filter: &Filter) -> impl Iterator<Item = Hit> {
+    pub fn overlaps(&self, probe: &QueryShape, pose: Pose, filter: &Filter) -> impl Iterator<Item = Hit> {
         let probe = Posed::new(&probe.0, pose);
-        self.near(probe.position, probe.collider.reach, Vec3::ZERO, filter)
+        self.near(probe.position, probe.collider.bounding_radius, Vec3::ZERO, filter)
             .filter_map(move |(body, rigid)| {
                 let Gap {
                     normal,
@@ -213,16 +217,16 @@ impl World {
         reach: f32,
         travel: Vec3,
         filter: &Filter,
-    ) -> impl Iterator<Item = (BodyHandle, &Rigid)> {
+    ) -> impl Iterator<Item = (BodyHandle, &BodyState)> {
         let bodies = (0..)
             .map(Slot)
             .zip(&self.state.bodies)
             .map(|(slot, body)| (self.state.handle(slot), body));
         bodies.filter(move |(handle, body)| {
-            let (offset, authored) = (body.position - from, &body.built.authored);
+            let (offset, authored) = (body.position - from, &body.blueprint.authored);
             let share = (offset.dot(travel) / travel.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
-            (offset - travel * share).length() <= reach + body.built.collider.reach + NEAR
-                && body.is_solid()
+            (offset - travel * share).length() <= reach + body.blueprint.collider.bounding_radius + NEAR
+                && body.is_enabled()
                 && !filter.except.contains(handle)
                 && (filter.sensors || !authored.sensor)
                 && filter.mask.admits(&authored.layer)

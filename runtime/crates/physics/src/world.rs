@@ -2,18 +2,18 @@
 
 use feelwright_math::{State, Vec3};
 
-use crate::body::{Rigid, Slot};
+use crate::body::{BodyState, Slot};
 use crate::contact::Contact;
-use crate::joint::Link;
+use crate::joint::JointState;
 use crate::step::{Meeting, Scratch};
 use crate::{Blueprint, Body, BodyHandle, BodyStatus, Event, Pose, Solver};
 
 /// All that carries over from one tick to the next. A clone of it is a snapshot.
 #[derive(Debug, Default, State)]
 pub struct State {
-    pub(crate) bodies: Vec<Rigid>,
+    pub(crate) bodies: Vec<BodyState>,
     pub(crate) vacant: Vec<Slot>,
-    pub(crate) joints: Vec<Link>,
+    pub(crate) joints: Vec<JointState>,
     pub(crate) vacant_joints: Vec<u32>,
     /// These three are in order of their bodies.
     pub(crate) contacts: Vec<Contact>,
@@ -38,7 +38,7 @@ impl State {
         }
     }
 
-    pub(crate) fn rigid(&self, body: BodyHandle) -> Option<&Rigid> {
+    pub(crate) fn rigid(&self, body: BodyHandle) -> Option<&BodyState> {
         self.bodies.get(body.slot.index()).filter(|it| it.is(body))
     }
 
@@ -47,11 +47,11 @@ impl State {
         self.contacts
             .iter()
             .map(|contact| contact.bodies)
-            .chain(self.joints.iter().filter_map(Link::pair))
+            .chain(self.joints.iter().filter_map(JointState::pair))
     }
 }
 
-/// Rigid bodies, stepped together.
+/// BodyState bodies, stepped together.
 #[derive(Debug)]
 pub struct World {
     pub(crate) solver: Solver,
@@ -79,7 +79,7 @@ impl World {
                 ..solver.clone()
             })
         {
-            self.state.bodies.iter_mut().for_each(Rigid::wake);
+            self.state.bodies.iter_mut().for_each(BodyState::wake);
         }
         self.solver.clone_from(solver);
     }
@@ -107,11 +107,11 @@ impl World {
         let slot = match self.state.vacant.pop() {
             Some(slot) => {
                 let body = &mut self.state.bodies[slot.index()];
-                *body = Rigid::new(blueprint, body.generation.wrapping_add(1));
+                *body = BodyState::new(blueprint, body.generation.wrapping_add(1));
                 slot
             }
             None => {
-                self.state.bodies.push(Rigid::new(blueprint, 0));
+                self.state.bodies.push(BodyState::new(blueprint, 0));
                 Slot(self.state.bodies.len() as u32 - 1)
             }
         };
@@ -120,7 +120,7 @@ impl World {
     }
 
     /// Changes a body, and returns whether it was there.
-    fn change(&mut self, body: BodyHandle, change: impl FnOnce(&mut Rigid)) -> bool {
+    fn change(&mut self, body: BodyHandle, change: impl FnOnce(&mut BodyState)) -> bool {
         self.state
             .bodies
             .get_mut(body.slot.index())
@@ -143,17 +143,17 @@ impl World {
         let Some(old) = self.state.rigid(body) else {
             return false;
         };
-        if old.built == blueprint.0 && !old.aside {
+        if old.blueprint == blueprint.0 && !old.aside {
             return true;
         }
-        let mut new = Rigid::new(blueprint, body.generation);
+        let mut new = BodyState::new(blueprint, body.generation);
         let start = |it: &Body| (it.kind, it.position, it.rotation, it.velocity, it.angular_velocity);
-        if start(&old.built.authored) == start(blueprint.body()) && !old.aside {
+        if start(&old.blueprint.authored) == start(blueprint.body()) && !old.aside {
             let status = old.status();
-            (new.position, new.rotation) = new.built.collider.centred(status.pose);
-            (new.previous_position, new.previous_rotation) = new.built.collider.centred(status.previous);
-            new.falling = old.falling;
-            new.set_motion(old.velocity, old.spin);
+            (new.position, new.rotation) = new.blueprint.collider.centred(status.pose);
+            (new.previous_position, new.previous_rotation) = new.blueprint.collider.centred(status.previous);
+            new.in_free_fall = old.in_free_fall;
+            new.set_motion(old.velocity, old.angular_velocity);
         }
         (self.state.bodies[body.slot.index()], self.state.changed) = (new, true);
         true
@@ -161,19 +161,19 @@ impl World {
 
     /// What a body is doing, or `None` if it has been removed.
     pub fn body(&self, body: BodyHandle) -> Option<BodyStatus> {
-        self.state.rigid(body).map(Rigid::status)
+        self.state.rigid(body).map(BodyState::status)
     }
 
     /// What a body is, or `None` if it has been removed.
     pub fn blueprint(&self, body: BodyHandle) -> Option<Blueprint> {
-        self.state.rigid(body).map(|it| Blueprint(it.built.clone()))
+        self.state.rigid(body).map(|it| Blueprint(it.blueprint.clone()))
     }
 
     /// Puts a body somewhere at once. It keeps its motion. Returns whether it was there.
     pub fn set_pose(&mut self, body: BodyHandle, pose: Pose) -> bool {
         self.state.changed = true;
         self.change(body, |body| {
-            (body.position, body.rotation) = body.built.collider.centred(pose);
+            (body.position, body.rotation) = body.blueprint.collider.centred(pose);
             (body.previous_position, body.previous_rotation, body.fresh) = (body.position, body.rotation, true);
             body.wake();
         })
@@ -181,7 +181,7 @@ impl World {
 
     /// Sets how a body's centre of mass moves, in metres a second. Returns whether it was there.
     pub fn set_velocity(&mut self, body: BodyHandle, velocity: [f32; 3]) -> bool {
-        self.change(body, |body| body.set_motion(velocity.into(), body.spin))
+        self.change(body, |body| body.set_motion(velocity.into(), body.angular_velocity))
     }
 
     /// Sets how a body spins about the world's axes, in radians a second. Returns whether it was there.
@@ -193,8 +193,8 @@ impl World {
     /// whether it was there.
     pub fn apply_impulse(&mut self, body: BodyHandle, impulse: [f32; 3], point: Option<[f32; 3]>) -> bool {
         self.change(body, |body| {
-            let spin = body.spin + body.inverse_inertia() * moment(body, impulse, point);
-            body.set_motion(body.velocity + body.built.inverse_mass.scale(impulse.into()), spin);
+            let spin = body.angular_velocity + body.inverse_inertia() * moment(body, impulse, point);
+            body.set_motion(body.velocity + body.blueprint.inverse_mass.scale(impulse.into()), spin);
         })
     }
 
@@ -210,7 +210,7 @@ impl World {
         self.load(body, Vec3::ZERO, |_| torque.into())
     }
 
-    fn load(&mut self, body: BodyHandle, force: Vec3, torque: impl FnOnce(&Rigid) -> Vec3) -> bool {
+    fn load(&mut self, body: BodyHandle, force: Vec3, torque: impl FnOnce(&BodyState) -> Vec3) -> bool {
         self.change(body, |body| {
             if body.is_dynamic() {
                 (body.force, body.torque) = (body.force + force, body.torque + torque(body));
@@ -238,7 +238,7 @@ impl World {
     }
 }
 
-fn moment(body: &Rigid, push: [f32; 3], point: Option<[f32; 3]>) -> Vec3 {
+fn moment(body: &BodyState, push: [f32; 3], point: Option<[f32; 3]>) -> Vec3 {
     point.map_or(Vec3::ZERO, |point| {
         (Vec3::from(point) - body.position).cross(push.into())
     })

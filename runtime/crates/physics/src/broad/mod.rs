@@ -3,12 +3,12 @@
 //! Each method only proposes pairs. They are all filtered by the bodies' own bounds and put in order, so the result
 //! depends neither on the method nor on what it kept from earlier ticks.
 
+mod fat_bounds;
 mod grid;
-mod margins;
 mod tree;
 
+use fat_bounds::Margins;
 use grid::Grid;
-use margins::Margins;
 pub(crate) use tree::Tree;
 
 use crate::BroadPhase;

@@ -26,12 +26,12 @@ pub(crate) struct Piece {
 pub(crate) struct Collider {
     pub parts: Vec<Piece>,
     /// From the shape's origin to its centre of mass.
-    pub centre: Vec3,
+    pub centre_of_mass: Vec3,
     pub volume: f32,
     /// About its centre of mass, for a density of 1.
     pub inertia: Mat3,
     /// From its centre of mass to its furthest point.
-    pub reach: f32,
+    pub bounding_radius: f32,
     /// How far its surface can move towards something for each radian that it turns.
     pub swing: f32,
     /// Half the least width of any part.
@@ -67,7 +67,7 @@ impl Collider {
         }
         match volume > 0.0 && inertia.columns().iter().all(|column| column.is_finite()) {
             true => Ok(Self {
-                centre,
+                centre_of_mass: centre,
                 volume,
                 inertia,
                 ..Self::of_parts(parts)
@@ -91,7 +91,7 @@ impl Collider {
             }
             .bounds()
             .half();
-            made.reach = made.reach.max(swing + placed.convex.radius());
+            made.bounding_radius = made.bounding_radius.max(swing + placed.convex.radius());
             (made.swing, made.thinness) = (made.swing.max(swing), made.thinness.min(own.x).min(own.y).min(own.z));
             made.bounds = if id.0 == 0 { bounds } else { made.bounds.union(bounds) };
             made.tree.insert(id, bounds);
@@ -118,7 +118,10 @@ impl Collider {
     /// Where its centre of mass is, and its rotation, when its origin is at a pose.
     pub fn centred(&self, pose: Pose) -> (Vec3, Quat) {
         let rotation = Quat::from(pose.rotation);
-        (Vec3::from(pose.position) + rotation.rotate(self.centre), rotation)
+        (
+            Vec3::from(pose.position) + rotation.rotate(self.centre_of_mass),
+            rotation,
+        )
     }
 
     pub fn ids(&self) -> impl Iterator<Item = PartId> + use<> {

@@ -5,7 +5,7 @@ use feelwright_math::Vec3;
 use super::{Gap, Placed};
 use crate::few::Few;
 
-pub(crate) const MOST_POINTS: usize = 4;
+pub(crate) const MAX_MANIFOLD_POINTS: usize = 4;
 /// Clipping one face by another can give the corners of both.
 const MOST_CORNERS: usize = 2 * MOST_FACE_CORNERS;
 pub(super) const MOST_FACE_CORNERS: usize = 12;
@@ -24,7 +24,7 @@ pub(crate) struct Touching {
 pub(crate) struct Manifold {
     /// From the first shape towards the second.
     pub normal: Vec3,
-    pub points: Few<Touching, MOST_POINTS>,
+    pub points: Few<Touching, MAX_MANIFOLD_POINTS>,
 }
 
 impl Manifold {
@@ -133,7 +133,7 @@ fn clipped(mut polygon: Polygon, outline: &[Vec3], up: Vec3) -> Polygon {
 }
 
 /// A deep point at the rim, and those that span the most area with it.
-fn widest(all: &[Touching], normal: Vec3) -> Few<Touching, MOST_POINTS> {
+fn widest(all: &[Touching], normal: Vec3) -> Few<Touching, MAX_MANIFOLD_POINTS> {
     // Points closer than a millimetre or so add nothing but trouble.
     const APART: f32 = 1e-6;
     // An earlier point wins a near tie, so that the choice is steady from tick to tick.
@@ -145,7 +145,7 @@ fn widest(all: &[Touching], normal: Vec3) -> Few<Touching, MOST_POINTS> {
     };
     let middle = all.iter().fold(Vec3::ZERO, |sum, it| sum + it.point) * (1.0 / all.len() as f32);
     let first = best(&|it| 0.1 * (it.point - middle).length() - it.distance, 5e-4).1;
-    let mut kept: Few<_, MOST_POINTS> = [first].into_iter().collect();
+    let mut kept: Few<_, MAX_MANIFOLD_POINTS> = [first].into_iter().collect();
     let (span, second) = best(&|it| (it.point - first.point).length_squared(), APART);
     if span <= APART {
         return kept;
@@ -153,7 +153,7 @@ fn widest(all: &[Touching], normal: Vec3) -> Few<Touching, MOST_POINTS> {
     kept.push(second);
     let across = (second.point - first.point).cross(normal);
     let sides = [across, -across].map(|side| best(&|it| (it.point - first.point).dot(side), 1e-3 * span));
-    if sides.iter().all(|side| side.0 > 1e-2 * span) || all.len() > MOST_POINTS {
+    if sides.iter().all(|side| side.0 > 1e-2 * span) || all.len() > MAX_MANIFOLD_POINTS {
         sides
             .iter()
             .filter(|side| side.0 > 1e-3 * span)

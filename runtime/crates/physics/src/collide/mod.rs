@@ -1,6 +1,5 @@
 //! The narrow phase: how far apart two convex shapes are, and where they would touch.
 
-mod closed;
 mod collider;
 mod convex;
 mod epa;
@@ -9,6 +8,7 @@ mod hull;
 mod manifold;
 mod mesh;
 mod polytope;
+mod primitives;
 #[cfg(test)]
 mod tests;
 
@@ -16,7 +16,7 @@ use feelwright_math::Vec3;
 
 pub(crate) use collider::{Collider, PartId};
 pub(crate) use convex::{Convex, Placed};
-pub(crate) use manifold::{MOST_POINTS, Manifold};
+pub(crate) use manifold::{MAX_MANIFOLD_POINTS, Manifold};
 pub use mesh::TriangleMesh;
 
 /// The gap between two shapes.
@@ -44,12 +44,12 @@ pub(crate) fn gap(a: &Placed, b: &Placed) -> Gap {
     use Convex::{Box, Capsule, Sphere};
     match (a.convex, b.convex) {
         (&Sphere { radius: first }, &Sphere { radius: second }) => {
-            closed::spheres(a.position, first, b.position, second)
+            primitives::spheres(a.position, first, b.position, second)
         }
-        (Sphere { .. } | Capsule { .. }, Sphere { .. } | Capsule { .. }) => closed::capsules(a, b),
-        (&Box { half }, &Sphere { radius }) => closed::box_and_sphere(a, half, b.position, radius),
+        (Sphere { .. } | Capsule { .. }, Sphere { .. } | Capsule { .. }) => primitives::capsules(a, b),
+        (&Box { half }, &Sphere { radius }) => primitives::box_and_sphere(a, half, b.position, radius),
         (Sphere { .. }, Box { .. }) => gap(b, a).flipped(),
-        (&Box { half: first }, &Box { half: second }) => closed::boxes(a, first, b, second),
+        (&Box { half: first }, &Box { half: second }) => primitives::boxes(a, first, b, second),
         _ => gjk::gap(a, b),
     }
 }

@@ -50,7 +50,8 @@ impl Sample {
                 let collider = build(Shape::Hull {
                     points: points.map(Into::into).into(),
                 });
-                let peer = SharedShape::convex_hull(&points.map(|point| wide(point) - wide(collider.centre))).unwrap();
+                let peer =
+                    SharedShape::convex_hull(&points.map(|point| wide(point) - wide(collider.centre_of_mass))).unwrap();
                 (collider, peer)
             }
             _ => {

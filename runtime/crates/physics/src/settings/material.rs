@@ -48,7 +48,7 @@ pub enum Combine {
 
 impl Combine {
     #[inline(always)]
-    pub(crate) fn of_lanes<S: Simd>(self, a: Wide<S>, b: Wide<S>) -> Wide<S> {
+    pub(crate) fn apply_wide<S: Simd>(self, a: Wide<S>, b: Wide<S>) -> Wide<S> {
         match self {
             Self::Maximum => a.max(b),
             Self::Minimum => a.min(b),
@@ -59,7 +59,7 @@ impl Combine {
     }
 
     #[inline]
-    pub(crate) fn of(self, a: f32, b: f32) -> f32 {
+    pub(crate) fn apply(self, a: f32, b: f32) -> f32 {
         match self {
             Self::Maximum => a.max(b),
             Self::Minimum => a.min(b),
@@ -89,9 +89,9 @@ impl Surface {
     #[inline]
     pub fn between(a: &Material, b: &Material, solver: &Solver) -> Self {
         Self {
-            restitution: solver.restitution_rule.of(a.restitution, b.restitution),
-            static_friction: solver.friction_rule.of(a.static_friction, b.static_friction),
-            kinetic_friction: solver.friction_rule.of(a.kinetic_friction, b.kinetic_friction),
+            restitution: solver.restitution_rule.apply(a.restitution, b.restitution),
+            static_friction: solver.friction_rule.apply(a.static_friction, b.static_friction),
+            kinetic_friction: solver.friction_rule.apply(a.kinetic_friction, b.kinetic_friction),
             rolling_resistance: a.rolling_resistance.max(b.rolling_resistance),
         }
     }

@@ -9,7 +9,7 @@ use feelwright_math::{Vec3, vec3};
 use super::members::{Give, Members, Speeds, Wide3};
 use super::movers::Motion;
 use super::{Softness, Sweep, Timing};
-use crate::collide::MOST_POINTS;
+use crate::collide::MAX_MANIFOLD_POINTS;
 use crate::crew::Scattered;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -58,7 +58,7 @@ pub(super) struct Bundle {
     pub friction: [Lanes; 2],
     /// Along the normal, summed over the substeps.
     pub total: Lanes,
-    pub pushes: [Push; MOST_POINTS],
+    pub pushes: [Push; MAX_MANIFOLD_POINTS],
     /// The change of speed at one point for a unit impulse at another, by [`pair`].
     pub couplings: [Lanes; 10],
     /// How the slip along each tangent answers a twist about the tangents and the normal.
@@ -199,7 +199,7 @@ impl Bundle {
             self.in_frame(simd, speeds.passing(self.arms.on(simd))),
             self.in_frame(simd, speeds.angular[1] - speeds.angular[0]),
         );
-        let [mut errors, mut bounds, mut impulses] = [[zero; MOST_POINTS]; 3];
+        let [mut errors, mut bounds, mut impulses] = [[zero; MAX_MANIFOLD_POINTS]; 3];
         points!(place < POINTS => {
             let (Push { lever, impulse, .. }, gap) = (&self.pushes[place], self.pushes[place].gap.on(simd));
             // Across a gap the bodies may close it and no more. In overlap they part like a damped spring.

@@ -74,7 +74,7 @@ impl Constraints {
             } else {
                 queue(contact.bodies)
             };
-            self.queues[queue].push((place, contact.count.next_power_of_two(), contact.bodies));
+            self.queues[queue].push((place, contact.point_count.next_power_of_two(), contact.bodies));
         }
         for (place, class, bodies) in self.queues.iter_mut().flat_map(|queue| queue.drain(..)) {
             let pair = [&parties[bodies[0].index()], &parties[bodies[1].index()]];
@@ -184,7 +184,7 @@ impl Constraints {
             Some((false, place)) => {
                 let contact = &state.contacts[place];
                 (
-                    contact.of(&state.bodies)[0].position + contact.centre()[0],
+                    contact.body_states(&state.bodies)[0].position + contact.centre_arms()[0],
                     contact.bodies.map(|slot| Some(state.handle(slot))),
                 )
             }

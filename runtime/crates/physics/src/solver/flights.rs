@@ -5,7 +5,7 @@ use feelwright_math::{Quat, Vec3, exp, gather, vec3};
 
 use super::movers::{Eight, Inertia, Motion};
 use super::symmetric::Symmetric;
-use crate::body::{Rigid, Slot};
+use crate::body::{BodyState, Slot};
 
 /// Which body a mover is.
 #[derive(Clone, Copy, Debug, Default)]
@@ -51,14 +51,14 @@ struct Intake {
 
 impl Intake {
     #[inline]
-    fn new(seat: &Seat, bodies: &[Rigid], gravity: Vec3, substep: f32) -> Self {
+    fn new(seat: &Seat, bodies: &[BodyState], gravity: Vec3, substep: f32) -> Self {
         let Some(body) = seat.slot.map(|slot| &bodies[slot.index()]) else {
             return Self {
                 rotation: Quat::IDENTITY.into(),
                 ..Self::default()
             };
         };
-        let built = &*body.built;
+        let built = &*body.blueprint;
         let keep = |rate: f32| {
             if seat.is_dynamic && rate > 0.0 {
                 exp(-rate * substep)
@@ -71,8 +71,8 @@ impl Intake {
         Self {
             rotation: body.rotation.into(),
             velocity: body.velocity.quad(keep(built.authored.linear_damping)),
-            spin: body.spin.quad(keep(built.authored.angular_damping)),
-            acceleration: body.acceleration(gravity).quad(body.falling.into()),
+            spin: body.angular_velocity.quad(keep(built.authored.angular_damping)),
+            acceleration: body.acceleration(gravity).quad(body.in_free_fall.into()),
             torque: body.torque.quad(if seat.is_dynamic { seat.wagging } else { 0.0 }),
             inertia: [
                 own.diagonal
@@ -97,7 +97,7 @@ impl Flights {
         &mut self,
         simd: S,
         eight: Eight,
-        bodies: &[Rigid],
+        bodies: &[BodyState],
         gravity: Vec3,
         [seconds, substep]: [f32; 2],
     ) {
@@ -180,7 +180,7 @@ impl Flights {
     }
 
     /// A planar body turns only about Z.
-    fn flatten(&mut self, lane: usize, body: &Rigid, inertia: &mut Inertia, more: f32) {
+    fn flatten(&mut self, lane: usize, body: &BodyState, inertia: &mut Inertia, more: f32) {
         let (inverse, Vec3 { x, y, z }) = (body.inverse_inertia().z.z, &mut self.angular_acceleration);
         (x.0[lane], y.0[lane], z.0[lane]) = (0.0, 0.0, inverse * body.torque.z);
         *inertia = Inertia {

@@ -10,8 +10,8 @@ use feelwright_math::Vec3;
 use super::constraints::is_live;
 use super::movers::{Mover, Movers};
 use crate::body::Slot;
-use crate::contact::{Contact, SLOP};
-use crate::island::Islands;
+use crate::contact::{Contact, LINEAR_SLOP};
+use crate::union_find::UnionFind;
 use crate::{Solver, State};
 
 /// How many times a blow can be passed on within a substep.
@@ -60,7 +60,7 @@ pub(super) struct Impacts {
     /// By mover: the most that any point of it moves at, or infinity while it falls.
     speeds: Vec<f32>,
     rows: Vec<Row>,
-    clusters: Islands,
+    clusters: UnionFind,
     /// By mover: the layer at which it joined, counting from 1.
     layers: Vec<usize>,
 }
@@ -130,8 +130,8 @@ impl Impacts {
         {
             let [a, b] = pair.map(|it| it.material);
             let (restitution, friction) = (
-                solver.restitution_rule.of(a[0], b[0]),
-                solver.friction_rule.of(a[2], b[2]),
+                solver.restitution_rule.apply(a[0], b[0]),
+                solver.friction_rule.apply(a[2], b[2]),
             );
             self.lives.push(Live {
                 contact,
@@ -165,7 +165,9 @@ impl Impacts {
             self.speeds
                 .extend((0..).map(Mover).zip(movers.motions.iter().zip(&movers.seats)).map(
                     |(mover, (motion, seat))| {
-                        let reach = seat.slot.map_or(0.0, |slot| bodies[slot.index()].built.collider.reach);
+                        let reach = seat
+                            .slot
+                            .map_or(0.0, |slot| bodies[slot.index()].blueprint.collider.bounding_radius);
                         let speed =
                             Vec3::of_quad(motion.velocity).length() + Vec3::of_quad(motion.spin).length() * reach;
                         if movers.fall(mover) == Vec3::ZERO {
@@ -187,7 +189,8 @@ impl Impacts {
             for cluster in self.rows.chunk_by_mut(|one, other| one.cluster == other.cluster) {
                 solve_cluster(cluster, movers);
                 cluster.iter().for_each(|row| {
-                    contacts[row.live.contact as usize].impulse += if row.push.is_finite() { row.push } else { 0.0 }
+                    contacts[row.live.contact as usize].total_impulse +=
+                        if row.push.is_finite() { row.push } else { 0.0 }
                 });
             }
         }
@@ -252,7 +255,7 @@ impl Impacts {
                     .clone()
                     .for_each(|mover| self.layers[mover.index()] = self.layers[mover.index()].min(layer));
                 if dynamic.count() == 2 {
-                    self.clusters.join(row.live.movers.map(|mover| Slot(mover.0)));
+                    self.clusters.union(row.live.movers.map(|mover| Slot(mover.0)));
                 }
             }
             linked = self.rows.len();
@@ -261,11 +264,11 @@ impl Impacts {
                 if live.movers.iter().map(|mover| self.layers[mover.index()]).min() != Some(layer) {
                     continue;
                 }
-                let bearing = contact.pushes.iter().any(|push| *push > 0.0);
+                let bearing = contact.normal_impulses.iter().any(|push| *push > 0.0);
                 for point in contact
                     .points()
                     .iter()
-                    .filter(|point| bearing && point.distance <= SLOP)
+                    .filter(|point| bearing && point.distance <= LINEAR_SLOP)
                 {
                     let first = self.rows[..blows].partition_point(|row| row.live.contact < live.contact);
                     let mut struck = self.rows[first..blows]

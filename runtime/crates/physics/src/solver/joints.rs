@@ -13,7 +13,7 @@ use super::rows::{Form, Rows};
 use super::{Softness, Sweep, Timing};
 use crate::State;
 use crate::crew::Scattered;
-use crate::joint::{Link, MOST_ROWS};
+use crate::joint::{JointState, MAX_JOINT_ROWS};
 
 #[derive(Clone, Copy, Debug, Default)]
 struct WideRow {
@@ -23,7 +23,7 @@ struct WideRow {
     /// How fast its error is about to grow by the bodies' turning alone, in metres a second squared.
     curving: Lanes,
     /// Its response to each earlier row: as a share of that row's own for a lock, and whole for any other.
-    coupling: [Lanes; MOST_ROWS - 1],
+    coupling: [Lanes; MAX_JOINT_ROWS - 1],
     /// Its response to itself, with the earlier locks held, and the inverse of that. Both are zero if it has none.
     response: Lanes,
     mass: Lanes,
@@ -38,7 +38,7 @@ pub(super) struct JointBundle {
     pub form: Form,
     inverse_mass: [Lanes3; 2],
     /// Only those of its form count.
-    rows: [WideRow; MOST_ROWS],
+    rows: [WideRow; MAX_JOINT_ROWS],
     /// The largest change of velocity that the last pass made at any lock or limit.
     pub residual: Lanes,
     /// The most impulse in a substep: of the linear locks, and of the drives.
@@ -48,13 +48,13 @@ pub(super) struct JointBundle {
     firmness: Lanes,
 }
 
-pub(super) fn rows_of(link: &Link, state: &State, movers: &Movers, substep: f32) -> (Rows, [Vec3; 2]) {
+pub(super) fn rows_of(link: &JointState, state: &State, movers: &Movers, substep: f32) -> (Rows, [Vec3; 2]) {
     let ends = link.ends(&state.bodies, |slot, body| movers.pose(slot, body));
     let mass = link
         .slots()
         .last()
         .filter(|_| link.is_grab)
-        .map_or(0.0, |slot| state.bodies[slot.index()].built.mass);
+        .map_or(0.0, |slot| state.bodies[slot.index()].blueprint.mass);
     (Rows::new(link, &ends, mass, substep), ends.arms)
 }
 
@@ -68,7 +68,7 @@ fn cap(impulses: &mut [Lanes], square: Lanes, most: Lanes) {
 
 impl JointBundle {
     /// Its members must have been added.
-    pub fn pack(&mut self, joints: &[Link], movers: &Movers) {
+    pub fn pack(&mut self, joints: &[JointState], movers: &Movers) {
         (self.inverse_mass, self.caps, self.rate, self.firmness) = Default::default();
         self.rows[..self.form.len()].fill(WideRow::default());
         for (lane, link) in self.members.places().map(|place| &joints[place]).enumerate() {
@@ -86,7 +86,7 @@ impl JointBundle {
         }
     }
 
-    pub fn unpack(&self, joints: &mut [Link], timing: &Timing) {
+    pub fn unpack(&self, joints: &mut [JointState], timing: &Timing) {
         let rows = &self.rows[..self.form.len()];
         let force = rows
             .iter()
@@ -128,7 +128,7 @@ impl JointBundle {
                 firmness: 1.0,
             });
             (self.rate.0[lane], self.firmness.0[lane]) = (spring.rate, spring.firmness);
-            self.caps[0].0[lane] = link.joint.max_force.unwrap_or(f32::MAX) * substep;
+            self.caps[0].0[lane] = link.settings.max_force.unwrap_or(f32::MAX) * substep;
             self.caps[1].0[lane] = made.drive.cap * substep;
         }
         self.eliminate();
@@ -143,7 +143,7 @@ impl JointBundle {
             };
             let response =
                 |other: &WideRow| inverse_mass.scale(row.linear).dot(other.linear) + row.lever.response(&other.lever);
-            let (whole, mut left) = (response(row), [zero; MOST_ROWS - 1]);
+            let (whole, mut left) = (response(row), [zero; MAX_JOINT_ROWS - 1]);
             for (before, other) in earlier.iter().enumerate() {
                 let through_locks = (0..before.min(self.form.locks)).map(|lock| left[lock] * other.coupling[lock]);
                 left[before] = through_locks.fold(response(other), |rest, part| rest - part);
@@ -190,9 +190,9 @@ impl JointBundle {
         let (locks, limits, count) = (self.form.locks, self.form.locks + self.form.drives, rows.len());
         let (passing, rate) = (pairs.velocities[1] - pairs.velocities[0], Lanes::splat(soft.rate));
         let lead = Lanes::splat(if relaxing { 0.0 } else { 0.5 / timing.per_substep });
-        let [mut errors, mut impulses] = [[zero; MOST_ROWS]; 2];
+        let [mut errors, mut impulses] = [[zero; MAX_JOINT_ROWS]; 2];
         // What the locks take out of their errors. Being soft, they leave some, and give back some of what they held.
-        let (mut mended, firmness) = ([zero; MOST_ROWS], Lanes::splat(soft.firmness));
+        let (mut mended, firmness) = ([zero; MAX_JOINT_ROWS], Lanes::splat(soft.firmness));
         for (place, row) in rows.iter().enumerate() {
             let bias = match place {
                 // Aiming along the arc, and not along its tangent, keeps a swing from losing energy.
@@ -246,8 +246,8 @@ impl JointBundle {
     fn settle(
         &self,
         rows: &[WideRow],
-        errors: &mut [Lanes; MOST_ROWS],
-        impulses: &mut [Lanes; MOST_ROWS],
+        errors: &mut [Lanes; MAX_JOINT_ROWS],
+        impulses: &mut [Lanes; MAX_JOINT_ROWS],
         relaxing: bool,
     ) {
         let (locks, limits, zero, one) = (
@@ -256,7 +256,7 @@ impl JointBundle {
             Lanes::ZERO,
             Lanes::splat(1.0),
         );
-        let mut set = |errors: &mut [Lanes; MOST_ROWS], place: usize, wanted: &dyn Fn(Lanes, Lanes) -> Lanes| {
+        let mut set = |errors: &mut [Lanes; MAX_JOINT_ROWS], place: usize, wanted: &dyn Fn(Lanes, Lanes) -> Lanes| {
             let impulse = wanted(impulses[place], errors[place]);
             let change = impulse - std::mem::replace(&mut impulses[place], impulse);
             for other in locks..rows.len() {
@@ -270,7 +270,7 @@ impl JointBundle {
             }
             impulse
         };
-        let mut drives = [zero; MOST_ROWS];
+        let mut drives = [zero; MAX_JOINT_ROWS];
         for place in locks..limits {
             drives[place] = set(errors, place, &|old, error| {
                 let wanted = (old - rows[place].mass * error) * self.firmness;

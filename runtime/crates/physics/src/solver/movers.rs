@@ -6,7 +6,7 @@ use feelwright_math::{Mat3, Quat, Vec3, vec3, vectorised};
 use super::flights::{Flights, Seat};
 use super::lanes::{flushed, take_stored};
 use super::symmetric::Symmetric;
-use crate::body::{Rigid, Slot, WILDEST};
+use crate::body::{BodyState, MAX_MOTION_SQUARED, Slot};
 use crate::crew::Crew;
 use crate::{BodyHandle, State};
 
@@ -189,7 +189,7 @@ impl Movers {
 
     /// Where a body's centre of mass has got to, and its rotation.
     #[inline]
-    pub fn pose(&self, slot: Slot, body: &Rigid) -> (Vec3, Quat) {
+    pub fn pose(&self, slot: Slot, body: &BodyState) -> (Vec3, Quat) {
         match self.parties[slot.index()].mover.index() {
             0 => (body.position, body.rotation),
             mover => (
@@ -228,7 +228,7 @@ impl Movers {
         self.motions
             .iter()
             .zip(&self.seats)
-            .filter(move |(motion, _)| !(..WILDEST).contains(&size(motion)))
+            .filter(move |(motion, _)| !(..MAX_MOTION_SQUARED).contains(&size(motion)))
             .filter_map(|(_, it)| it.slot)
     }
 
@@ -256,7 +256,7 @@ impl Movers {
         self.seats.push(Seat::default());
         self.can_bounce = false;
         for (slot, body) in (0..).map(Slot).zip(&state.bodies) {
-            let (authored, own, is_active) = (&body.built.authored, &body.built.material, body.is_active());
+            let (authored, own, is_active) = (&body.blueprint.authored, &body.blueprint.material, body.is_active());
             let (mover, is_dynamic) = (
                 Mover(if is_active { self.seats.len() as u32 } else { 0 }),
                 is_active && body.is_dynamic(),
@@ -270,7 +270,7 @@ impl Movers {
             self.parties.push(Party {
                 mover,
                 is_dynamic,
-                is_solid: body.is_solid(),
+                is_solid: body.is_enabled(),
                 is_planar: authored.planar,
                 material,
             });
@@ -290,7 +290,7 @@ impl Movers {
                 .zip(link.anchors)
                 .filter_map(|(body, anchor)| Some((body?, anchor)))
             {
-                let arm = anchor - state.bodies[body.slot.index()].built.collider.centre;
+                let arm = anchor - state.bodies[body.slot.index()].blueprint.collider.centre_of_mass;
                 self.seats[self.parties[body.slot.index()].mover.index()].wagging += link.force * arm.length();
             }
         }
@@ -330,7 +330,7 @@ impl Movers {
         );
     }
 
-    pub fn store(&self, bodies: &mut [Rigid], crew: Crew) {
+    pub fn store(&self, bodies: &mut [BodyState], crew: Crew) {
         crew.share(bodies, 1024, |first, bodies| {
             for (body, party) in bodies
                 .iter_mut()
@@ -340,8 +340,9 @@ impl Movers {
                 let (mover, tidy) = (party.mover.index(), |quad: Quad| Vec3::of_quad(quad.map(flushed)));
                 body.position = (body.position + Vec3::of_quad(self.motions[mover].moved)).map(flushed);
                 body.rotation = self.rotations[mover].map(flushed).into();
-                (body.velocity, body.spin) = (tidy(self.motions[mover].velocity), tidy(self.motions[mover].spin));
-                body.falling = party.is_dynamic && self.flights[mover / WIDTH].falling.0[mover % WIDTH] > 0.0;
+                (body.velocity, body.angular_velocity) =
+                    (tidy(self.motions[mover].velocity), tidy(self.motions[mover].spin));
+                body.in_free_fall = party.is_dynamic && self.flights[mover / WIDTH].falling.0[mover % WIDTH] > 0.0;
                 (body.force, body.torque) = (Vec3::ZERO, Vec3::ZERO);
             }
         });

@@ -6,8 +6,8 @@ use feelwright_math::{Mat3, Vec3, gather, vec3};
 use super::bundle::{Bundle, pair, points};
 use super::members::Wide3;
 use super::movers::{Inertia, Motion, Party};
-use crate::collide::MOST_POINTS;
-use crate::contact::{ABSENT, Contact, SLOP};
+use crate::collide::MAX_MANIFOLD_POINTS;
+use crate::contact::{Contact, LINEAR_SLOP, UNUSED_POINT_DISTANCE};
 use crate::crew::Scattered;
 use crate::{Solver, State};
 
@@ -47,15 +47,20 @@ impl Bundle {
         let all: [&Contact; WIDTH] = std::array::from_fn(|lane| {
             &stock.state.contacts[self.members.places[lane.min(usize::from(self.members.filled) - 1)] as usize]
         });
-        self.most_points = all.iter().map(|it| it.count).max().unwrap_or(1).next_power_of_two() as u8;
+        self.most_points = all
+            .iter()
+            .map(|it| it.point_count)
+            .max()
+            .unwrap_or(1)
+            .next_power_of_two() as u8;
         let (count, zero) = (usize::from(self.most_points), Wide::splat(simd, 0.0));
         let (normal, offset) = (
-            gather!(simd, lane => all[lane].normal.quad(all[lane].early)),
-            gather!(simd, lane => all[lane].offset.quad(all[lane].twist)),
+            gather!(simd, lane => all[lane].normal.quad(all[lane].advance_distance)),
+            gather!(simd, lane => all[lane].arm_offset.quad(all[lane].twist_impulse)),
         );
         let (early, twist, normal, offset) = (normal[3], offset[3], Vec3::of(normal), Vec3::of(offset));
-        let ([first, second], impulses) = (tangents(normal), gather!(simd, lane => all[lane].pushes));
-        let (mut places, mut nearest) = ([[zero; 4]; MOST_POINTS], zero.like(ABSENT));
+        let ([first, second], impulses) = (tangents(normal), gather!(simd, lane => all[lane].normal_impulses));
+        let (mut places, mut nearest) = ([[zero; 4]; MAX_MANIFOLD_POINTS], zero.like(UNUSED_POINT_DISTANCE));
         points!(place < count => {
             places[place] = gather!(simd, lane => all[lane].points[place].arm.quad(all[lane].points[place].distance));
             nearest = nearest.min(places[place][3]);
@@ -67,8 +72,8 @@ impl Bundle {
             (centre, gap) = (vec3(zero, zero, zero), zero);
             points!(place < count => {
                 let distance = places[place][3];
-                let weight = (zero.like(2.0) - (distance - nearest) * (1.0 / SLOP)).max(zero.like(1e-4)).min(zero.like(1.0));
-                let weight = zero.like(ABSENT).if_above(distance, weight, zero);
+                let weight = (zero.like(2.0) - (distance - nearest) * (1.0 / LINEAR_SLOP)).max(zero.like(1e-4)).min(zero.like(1.0));
+                let weight = zero.like(UNUSED_POINT_DISTANCE).if_above(distance, weight, zero);
                 (centre, gap, total) = (centre + Vec3::of(places[place]) * weight, gap + (distance + early).max(zero) * weight, total + weight);
             });
             (centre, gap) = (centre * total.inverse(), gap * total.inverse());
@@ -129,10 +134,10 @@ impl Bundle {
             .length_squared();
         self.coefficient.set(slip.if_above(
             zero.like(SLIDING_SPEED * SLIDING_SPEED),
-            rule.of_lanes(materials[0][2], materials[1][2]),
-            rule.of_lanes(materials[0][1], materials[1][1]),
+            rule.apply_wide(materials[0][2], materials[1][2]),
+            rule.apply_wide(materials[0][1], materials[1][1]),
         ));
-        let friction = Vec3::of(gather!(simd, lane => all[lane].friction.quad(all[lane].roll.x)));
+        let friction = Vec3::of(gather!(simd, lane => all[lane].friction_impulse.quad(all[lane].rolling_impulse.x)));
         self.friction.set([friction.dot(first), friction.dot(second)]);
         self.total.set(zero);
         self.rolls = resistance.above(zero) != 0;
@@ -154,9 +159,9 @@ impl Bundle {
             .set(vec3(spin_by_twist.x.z, spin_by_twist.y.z, spin_by_push.z.z));
         self.twist_mass.set(spin_by_twist.z.z.inverse());
         self.twist.set(twist);
-        let mut answers = [vec3(zero, zero, zero); MOST_POINTS];
-        points!(place < MOST_POINTS => {
-            let (push, is_there) = (&mut self.pushes[place], if place < count { zero.like(ABSENT).if_above(places[place][3], zero.like(1.0), zero) } else { zero });
+        let mut answers = [vec3(zero, zero, zero); MAX_MANIFOLD_POINTS];
+        points!(place < MAX_MANIFOLD_POINTS => {
+            let (push, is_there) = (&mut self.pushes[place], if place < count { zero.like(UNUSED_POINT_DISTANCE).if_above(places[place][3], zero.like(1.0), zero) } else { zero });
             let away = (Vec3::of(places[place]) - centre) * is_there;
             let own = vec3(away.dot(second), -away.dot(first), zero.like(1.0));
             answers[place] = vec3(vec3(spin_by_twist.x.x, spin_by_twist.y.x, spin_by_push.z.x).dot(own), vec3(spin_by_twist.x.y, spin_by_twist.y.y, spin_by_push.z.y).dot(own), vec3(spin_by_push.z.x, spin_by_push.z.y, speed_by_push.z.z).dot(own));
@@ -171,7 +176,7 @@ impl Bundle {
         if self.rolls {
             let (arm, roll) = (
                 resistance * self.radii(all, stock),
-                Vec3::of(gather!(simd, lane => all[lane].roll.quad(0.0))),
+                Vec3::of(gather!(simd, lane => all[lane].rolling_impulse.quad(0.0))),
             );
             self.roll
                 .mass
@@ -194,7 +199,7 @@ impl Bundle {
                 .filter(|(slot, _)| stock.parties[slot.index()].is_dynamic);
             sides
                 .map(|(slot, part)| {
-                    stock.state.bodies[slot.index()].built.collider.parts[part.0 as usize]
+                    stock.state.bodies[slot.index()].blueprint.collider.parts[part.0 as usize]
                         .convex
                         .radius()
                 })
@@ -223,7 +228,7 @@ impl Bundle {
             Wide::splat(simd, 0.0),
             usize::from(self.most_points),
         );
-        let (mut impulses, friction) = ([zero; MOST_POINTS], self.friction.on(simd));
+        let (mut impulses, friction) = ([zero; MAX_MANIFOLD_POINTS], self.friction.on(simd));
         points!(place < count => {
             impulses[place] = self.pushes[place].impulse.on(simd).flushed();
         });
@@ -247,9 +252,10 @@ impl Bundle {
         for (lane, place) in self.members.places().enumerate() {
             // SAFETY: a contact is in one lane of one bundle.
             let contact = unsafe { contacts.change(place) };
-            (contact.pushes, contact.friction, contact.twist) =
+            (contact.normal_impulses, contact.friction_impulse, contact.twist_impulse) =
                 (pushes[lane], Vec3::of_quad(frictions[lane]), frictions[lane][3]);
-            (contact.roll, contact.impulse) = (Vec3::of_quad(rolls[lane]), contact.impulse + rolls[lane][3]);
+            (contact.rolling_impulse, contact.total_impulse) =
+                (Vec3::of_quad(rolls[lane]), contact.total_impulse + rolls[lane][3]);
         }
     }
 }

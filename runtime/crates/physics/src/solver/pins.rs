@@ -7,7 +7,7 @@ use super::members::{Give, Members, Wide3};
 use super::movers::{Inertia, Motion, Party};
 use super::{Softness, Sweep, Timing};
 use crate::crew::Scattered;
-use crate::joint::Link;
+use crate::joint::JointState;
 use crate::{BallMotor, JointKind, State};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,9 +28,9 @@ pub(super) struct Pins {
     impulse: Vec3<Lanes>,
 }
 
-pub(super) fn is_pin(link: &Link, pair: &[Party; 2]) -> bool {
+pub(super) fn is_pin(link: &JointState, pair: &[Party; 2]) -> bool {
     let is_plain = matches!(
-        link.joint.kind,
+        link.settings.kind,
         JointKind::Ball {
             swing_limit: None,
             twist_limit: None,
@@ -38,7 +38,7 @@ pub(super) fn is_pin(link: &Link, pair: &[Party; 2]) -> bool {
             ..
         }
     );
-    is_plain && !link.is_grab && link.joint.max_force.is_none() && !pair[0].is_planar && !pair[1].is_planar
+    is_plain && !link.is_grab && link.settings.max_force.is_none() && !pair[0].is_planar && !pair[1].is_planar
 }
 
 /// It fades for a spin that a substep cannot follow, where it would feed on itself.
@@ -68,7 +68,7 @@ impl Pins {
                 let Some(body) = link.bodies[side].map(|it| &state.bodies[it.slot.index()]) else {
                     return [Vec3::ZERO, link.anchors[side]];
                 };
-                let own = link.anchors[side] - body.built.collider.centre;
+                let own = link.anchors[side] - body.blueprint.collider.centre_of_mass;
                 [
                     if self.members.movers[side][lane].0 == 0 {
                         body.rotation.rotate(own)
@@ -98,7 +98,7 @@ impl Pins {
         ]);
     }
 
-    pub fn unpack(&self, joints: &mut [Link], timing: &Timing) {
+    pub fn unpack(&self, joints: &mut [JointState], timing: &Timing) {
         for (lane, place) in self.members.places().enumerate() {
             let impulse = super::lanes::take_stored(&self.impulse, lane).map(super::lanes::flushed);
             joints[place].impulses[..3].copy_from_slice(&<[f32; 3]>::from(impulse));

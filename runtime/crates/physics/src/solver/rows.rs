@@ -7,7 +7,7 @@ use feelwright_params::Span;
 
 use super::Softness;
 use crate::few::Few;
-use crate::joint::{Ends, Link, MOST_ROWS, twist};
+use crate::joint::{JointEnds, JointState, MAX_JOINT_ROWS, twist_angle};
 use crate::{BallMotor, HingeMotor, JointKind, LinearMotor, State};
 
 /// A grab is a spring of this frequency and damping, which can give its body this acceleration.
@@ -47,7 +47,7 @@ impl Form {
 
 #[derive(Default)]
 pub(super) struct Rows {
-    pub rows: Few<Row, MOST_ROWS>,
+    pub rows: Few<Row, MAX_JOINT_ROWS>,
     pub form: Form,
     pub drive: Drive,
 }
@@ -74,7 +74,7 @@ fn wrapped(radians: f32) -> f32 {
 }
 
 /// Whether a joint's rows can be worked out for the bodies as they stand.
-pub(crate) fn is_finite(link: &Link, state: &State) -> bool {
+pub(crate) fn is_finite(link: &JointState, state: &State) -> bool {
     let ends = link.ends(&state.bodies, |_, body| (body.position, body.rotation));
     Rows::new(link, &ends, 1.0, 1.0)
         .rows
@@ -85,20 +85,20 @@ pub(crate) fn is_finite(link: &Link, state: &State) -> bool {
 impl Rows {
     /// `mass` is the second body's.
     #[inline]
-    pub fn new(link: &Link, ends: &Ends, mass: f32, substep: f32) -> Self {
-        let (mut made, span) = (Self::default(), ends.span());
+    pub fn new(link: &JointState, ends: &JointEnds, mass: f32, substep: f32) -> Self {
+        let (mut made, span) = (Self::default(), ends.separation());
         let pin = || {
             Mat3::IDENTITY
                 .columns()
                 .map(|axis| pull(axis, ends.arms, span.dot(axis)))
         };
-        let frame = |side: usize| Mat3::from(ends.turns[side] * link.basis);
+        let frame = |side: usize| Mat3::from(ends.rotations[side] * link.axis_frame);
         let weld = || {
-            let askew = (ends.turns[1] * ends.turns[0].inverse()).logarithm();
+            let askew = (ends.rotations[1] * ends.rotations[0].inverse()).logarithm();
             Mat3::IDENTITY.columns().map(|axis| turn(axis, askew.dot(axis)))
         };
         let stretch = || pull(span.normalized().unwrap_or(Vec3::Y), ends.arms, span.length());
-        match link.joint.kind {
+        match link.settings.kind {
             _ if link.is_grab => made.spring(pin(), [GRAB.0, GRAB.1, GRAB.2 * mass], substep),
             JointKind::Ball {
                 swing_limit,
@@ -107,18 +107,18 @@ impl Rows {
                 ..
             } => {
                 made.lock(pin());
-                made.ball_motor(motor, link.aim, ends.turns, substep);
+                made.ball_motor(motor, link.servo_target, ends.rotations, substep);
                 if swing_limit.is_some() || twist_limit.is_some() {
                     made.ball_limits(
                         [frame(0).x, frame(1).x],
-                        ends.twist(link.basis),
+                        ends.twist_angle(link.axis_frame),
                         swing_limit,
                         twist_limit,
                     );
                 }
             }
             JointKind::Hinge { limit, ref motor, .. } => {
-                let (first, angle) = (frame(0), ends.twist(link.basis));
+                let (first, angle) = (frame(0), ends.twist_angle(link.axis_frame));
                 let askew = first.x.cross(frame(1).x);
                 made.lock(pin());
                 made.lock([first.y, first.z].map(|axis| turn(axis, askew.dot(axis))));
@@ -136,7 +136,12 @@ impl Rows {
                         made.spring(
                             [turn(
                                 first.x,
-                                wrapped(angle - link.aim.map_or(target.to_radians(), |aim| twist(aim, link.basis))),
+                                wrapped(
+                                    angle
+                                        - link
+                                            .servo_target
+                                            .map_or(target.to_radians(), |aim| twist_angle(aim, link.axis_frame)),
+                                ),
                             )],
                             [frequency, damping, max_torque],
                             substep,
@@ -163,7 +168,7 @@ impl Rows {
                 limit: None,
                 motor: LinearMotor::Off,
                 ..
-            } => made.lock([stretch().from(link.length)]),
+            } => made.lock([stretch().from(link.rest_length)]),
             JointKind::Distance { limit, ref motor, .. } => {
                 made.linear_motor(stretch(), motor, substep);
                 made.limit(stretch(), limit);
@@ -175,9 +180,9 @@ impl Rows {
                 limit,
                 ..
             } => {
-                let cap = link.joint.max_force.unwrap_or(f32::MAX);
+                let cap = link.settings.max_force.unwrap_or(f32::MAX);
                 made.spring(
-                    [stretch().from(length.unwrap_or(link.length))],
+                    [stretch().from(length.unwrap_or(link.rest_length))],
                     [frequency, damping, cap],
                     substep,
                 );

@@ -22,22 +22,23 @@ pub(super) fn cut_short(state: &mut State, paths: &[(Slot, u32, Vec3)], filters:
             .zip(stops().skip(1))
             .map(|(from, to)| (to - from).length())
             .sum();
-        let reach = body.built.collider.reach + length;
+        let reach = body.blueprint.collider.bounding_radius + length;
         let mut first: Option<(f32, Vec3)> = None;
         for (other_slot, other) in (0..)
             .map(Slot)
             .zip(&state.bodies)
-            .filter(|(it, other)| *it != slot && other.is_solid())
+            .filter(|(it, other)| *it != slot && other.is_enabled())
         {
             let (drift, pair) = (
                 other.position - other.previous_position,
                 [slot.min(other_slot), slot.max(other_slot)],
             );
-            let near = (other.position - body.position).length() < reach + other.built.collider.reach + drift.length();
-            let fast = length + drift.length() > 0.5 * body.built.collider.thinness;
+            let near = (other.position - body.position).length()
+                < reach + other.blueprint.collider.bounding_radius + drift.length();
+            let fast = length + drift.length() > 0.5 * body.blueprint.collider.thinness;
             if !near
                 || !fast
-                || other.built.authored.sensor
+                || other.blueprint.authored.sensor
                 || !filters.may_meet(state, pair)
                 || other.is_dynamic() && pushed(state, pair)
             {
@@ -58,7 +59,7 @@ pub(super) fn cut_short(state: &mut State, paths: &[(Slot, u32, Vec3)], filters:
         }
         if let Some((_, mut position)) = first {
             let body = &mut state.bodies[slot.index()];
-            position.z = if body.built.authored.planar {
+            position.z = if body.blueprint.authored.planar {
                 body.position.z
             } else {
                 position.z
@@ -74,18 +75,18 @@ fn pushed(state: &State, pair: [Slot; 2]) -> bool {
     state.contacts[first..]
         .iter()
         .take_while(|contact| contact.bodies == pair)
-        .any(|contact| contact.impulse > 0.0)
+        .any(|contact| contact.total_impulse > 0.0)
 }
 
 /// Sweeps a small ball at the heart of each part, which what the body merely slides along never touches.
 fn first_hit(state: &State, pair: [Slot; 2], start: Vec3, travel: Vec3) -> Option<f32> {
     let [body, other] = pair.map(|slot| &state.bodies[slot.index()]);
-    let (radius, mut first) = (0.5 * body.built.collider.thinness, None::<f32>);
+    let (radius, mut first) = (0.5 * body.blueprint.collider.thinness, None::<f32>);
     for position in body
-        .built
+        .blueprint
         .collider
         .ids()
-        .map(|id| body.built.collider.part(id, start, body.rotation).position)
+        .map(|id| body.blueprint.collider.part(id, start, body.rotation).position)
     {
         let heart = Placed {
             convex: &Convex::Sphere { radius },
@@ -94,7 +95,7 @@ fn first_hit(state: &State, pair: [Slot; 2], start: Vec3, travel: Vec3) -> Optio
         };
         let bounds = Bounds::around(position, Vec3::splat(radius));
         other
-            .built
+            .blueprint
             .collider
             .parts_near(other.position, other.rotation, bounds, travel, |id| {
                 let part = other.part(id);

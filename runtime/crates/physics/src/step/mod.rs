@@ -1,20 +1,20 @@
 //! One tick: take in changes, find contacts, wake, solve, report, sleep.
 
+mod contact_events;
 mod continuous;
-mod meetings;
-mod narrow;
-mod seams;
-mod sweep;
+mod internal_edges;
+mod motion_bounds;
+mod narrow_phase;
 
+pub(crate) use contact_events::Meeting;
 use feelwright_math::Vec3;
-pub(crate) use meetings::Meeting;
-pub(crate) use sweep::Sweep;
+pub(crate) use motion_bounds::Sweep;
 
-use crate::body::{Rigid, Slot};
+use crate::body::{BodyState, Slot};
 use crate::broad::{Broad, Proxy};
 use crate::crew::Crew;
 use crate::island::Islands;
-use crate::joint::Link;
+use crate::joint::JointState;
 use crate::solver::{self, Workspace};
 use crate::{BodyKind, Event, Pass, State, World};
 
@@ -43,7 +43,7 @@ struct Filters {
 
 impl Filters {
     fn may_meet(&self, state: &State, pair: [Slot; 2]) -> bool {
-        let [a, b] = pair.map(|slot| &state.bodies[slot.index()].built.authored);
+        let [a, b] = pair.map(|slot| &state.bodies[slot.index()].blueprint.authored);
         a.mask.admits(&b.layer)
             && b.mask.admits(&a.layer)
             && self.jointed.binary_search(&pair).is_err()
@@ -64,9 +64,9 @@ pub(crate) struct Scratch {
     filters: Filters,
     pairs: Vec<[Slot; 2]>,
     sensing: Vec<[Slot; 2]>,
-    narrow: narrow::Narrow,
-    seams: seams::Seams,
-    meetings: meetings::Meetings,
+    narrow: narrow_phase::Narrow,
+    seams: internal_edges::Seams,
+    meetings: contact_events::Meetings,
     disturbed: Vec<Slot>,
     islands: Islands,
     solver: Workspace,
@@ -162,7 +162,7 @@ impl World {
 
     fn set_aside(&mut self, slot: Slot) {
         let body = &mut self.state.bodies[slot.index()];
-        [body.velocity, body.spin, body.force, body.torque] = [Vec3::ZERO; 4];
+        [body.velocity, body.angular_velocity, body.force, body.torque] = [Vec3::ZERO; 4];
         (body.aside, self.state.changed) = (true, true);
         self.events.push(Event::SetAside(self.state.handle(slot)));
     }
@@ -186,7 +186,9 @@ impl World {
             ignored,
             ..
         } = state;
-        let stale = contacts.extract_if(.., |contact| contact.of(bodies).into_iter().any(Rigid::is_changed));
+        let stale = contacts.extract_if(.., |contact| {
+            contact.body_states(bodies).into_iter().any(BodyState::is_changed)
+        });
         disturbed.extend(stale.flat_map(|contact| contact.bodies));
         ignored.retain(|pair| pair.iter().all(|it| bodies[it.slot.index()].is(*it)));
         islands.wake(bodies, disturbed.iter().copied());
@@ -216,7 +218,7 @@ impl World {
         crew.share(proxies, 512, |first, part| {
             for (place, proxy) in (first..).zip(part) {
                 let (body, sweep) = (&bodies[place], &sweeps[place]);
-                *proxy = body.is_solid().then(|| Proxy {
+                *proxy = body.is_enabled().then(|| Proxy {
                     slot: Slot(place as u32),
                     bounds: sweep.bounds(body),
                     travel: sweep.travel,
@@ -237,8 +239,8 @@ impl World {
             self.state
                 .joints
                 .iter()
-                .filter(|link| !link.joint.collide)
-                .filter_map(Link::pair),
+                .filter(|link| !link.settings.collide)
+                .filter_map(JointState::pair),
         );
         filters.jointed.sort_unstable();
         sensing.clear();
@@ -302,7 +304,7 @@ impl World {
                 .joints
                 .iter()
                 .filter(|link| link.present && !solver::is_finite(link, &self.state));
-            let broken: Vec<_> = broken.flat_map(Link::slots).collect();
+            let broken: Vec<_> = broken.flat_map(JointState::slots).collect();
             let violence = |slot: &Slot| {
                 if broken.contains(slot) {
                     f32::MAX

@@ -4,10 +4,10 @@ use feelwright_math::{Digest, Vec3};
 
 use super::Sweep;
 use crate::body::Slot;
-use crate::contact::{Contact, SLOP};
+use crate::contact::{Contact, LINEAR_SLOP};
 use crate::crew::Crew;
 use crate::query::{Posed, nearest_overlap, sweep};
-use crate::{BodyHandle, Event, State, Touch};
+use crate::{BodyHandle, ContactEvent, Event, State};
 
 /// Two bodies that touch, or a sensor and what is in it.
 #[derive(Clone, Copy, Debug, Digest)]
@@ -33,7 +33,7 @@ impl Meeting {
         } else {
             ([a, b], self.normal)
         };
-        let touch = Touch {
+        let touch = ContactEvent {
             bodies,
             point: self.point.into(),
             normal: normal.into(),
@@ -97,7 +97,7 @@ impl Meetings {
         found.extend(sensing.iter().filter_map(|pair| Some((sensed(state, *pair)?, 0.0))));
         let unmoved = |meeting: &&Meeting| {
             let still = |body: &BodyHandle| {
-                state.rigid(*body).is_some_and(|it| it.is_solid()) && !sweeps[body.slot.index()].active
+                state.rigid(*body).is_some_and(|it| it.is_enabled()) && !sweeps[body.slot.index()].active
             };
             meeting.sensors != [false; 2] && meeting.bodies.iter().all(still)
         };
@@ -122,7 +122,7 @@ impl Meetings {
 }
 
 fn meeting(state: &State, pair: [Slot; 2], point: Vec3, normal: Vec3) -> Meeting {
-    let sensors = pair.map(|slot| state.bodies[slot.index()].built.authored.sensor);
+    let sensors = pair.map(|slot| state.bodies[slot.index()].blueprint.authored.sensor);
     Meeting {
         bodies: pair.map(|slot| state.handle(slot)),
         sensors,
@@ -134,26 +134,26 @@ fn meeting(state: &State, pair: [Slot; 2], point: Vec3, normal: Vec3) -> Meeting
 
 /// From all the contacts between two bodies.
 fn touching(state: &State, contacts: &[Contact], before: Option<&Meeting>) -> Option<(Meeting, f32)> {
-    let strength = |contact: &&Contact| (contact.impulse, -contact.least_distance());
+    let strength = |contact: &&Contact| (contact.total_impulse, -contact.least_distance());
     let main = contacts
         .iter()
         .reduce(|best, next| if strength(&next) > strength(&best) { next } else { best })?;
     // It takes more to part than to meet, so that a resting contact does not chatter.
     let distance = main.least_distance();
-    let touches = main.impulse > 0.0 || distance <= 0.0 || distance <= 2.0 * SLOP && before.is_some();
+    let touches = main.total_impulse > 0.0 || distance <= 0.0 || distance <= 2.0 * LINEAR_SLOP && before.is_some();
     // A contact that has kept its points has the same bodies too.
     if let Some(before) = before.filter(|_| touches && main.wear > 0.0) {
         return Some((*before, 0.0));
     }
     touches.then(|| {
         // The body that moved less has its point nearer to where they met.
-        let bodies = main.of(&state.bodies);
+        let bodies = main.body_states(&state.bodies);
         let [first, second] = bodies.map(|body| (body.position - body.previous_position).length_squared());
         let side = usize::from(second < first);
-        let point = bodies[side].position + main.centre()[side];
+        let point = bodies[side].position + main.centre_arms()[side];
         (
             meeting(state, main.bodies, point, main.normal),
-            contacts.iter().map(|contact| contact.impulse).sum(),
+            contacts.iter().map(|contact| contact.total_impulse).sum(),
         )
     })
 }
@@ -161,7 +161,7 @@ fn touching(state: &State, contacts: &[Contact], before: Option<&Meeting>) -> Op
 /// What passed right through within the tick counts as inside until the next.
 fn sensed(state: &State, pair: [Slot; 2]) -> Option<Meeting> {
     let [a, b] = pair.map(|slot| &state.bodies[slot.index()]);
-    let (sensor, body, sign) = if a.built.authored.sensor {
+    let (sensor, body, sign) = if a.blueprint.authored.sensor {
         (a, b, 1.0)
     } else {
         (b, a, -1.0)
@@ -179,6 +179,6 @@ fn sensed(state: &State, pair: [Slot; 2]) -> Option<Meeting> {
         (share > 0.0).then_some(gap)
     };
     let gap =
-        (a.is_solid() && b.is_solid()).then(|| nearest_overlap(sensor.posed(), body.posed()).or_else(passed))??;
+        (a.is_enabled() && b.is_enabled()).then(|| nearest_overlap(sensor.posed(), body.posed()).or_else(passed))??;
     Some(meeting(state, pair, gap.point, gap.normal * sign))
 }

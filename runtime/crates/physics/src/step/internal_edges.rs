@@ -7,9 +7,9 @@ use feelwright_math::Vec3;
 
 use super::Sweep;
 use crate::BodyKind;
-use crate::body::{Rigid, Slot};
+use crate::body::{BodyState, Slot};
 use crate::collide::{Manifold, Placed};
-use crate::contact::{Contact, MARGIN, SLOP};
+use crate::contact::{Contact, LINEAR_SLOP, SPECULATIVE_MARGIN};
 use crate::crew::Crew;
 use crate::few::Few;
 
@@ -50,8 +50,11 @@ struct Footing<'a> {
 }
 
 impl<'a> Footing<'a> {
-    fn new(contact: &Contact, side: usize, bodies: &'a [Rigid]) -> Self {
-        let (parts, sign) = (contact.parts_of(contact.of(bodies)), if side == 1 { 1.0 } else { -1.0 });
+    fn new(contact: &Contact, side: usize, bodies: &'a [BodyState]) -> Self {
+        let (parts, sign) = (
+            contact.parts_of(contact.body_states(bodies)),
+            if side == 1 { 1.0 } else { -1.0 },
+        );
         Self {
             rider: parts[side],
             ground: parts[1 - side],
@@ -73,15 +76,15 @@ impl<'a> Footing<'a> {
     fn is_hidden_by(&self, ledge: &Ledge, contact: &Contact) -> bool {
         let level = self.up.dot(ledge.normal);
         level < ledge.flatness - 1e-6
-            && self.ground.extent(ledge.normal) <= ledge.offset + SLOP
-            && -self.rider.extent(-ledge.normal) >= ledge.offset - ledge.depth - SLOP
+            && self.ground.extent(ledge.normal) <= ledge.offset + LINEAR_SLOP
+            && -self.rider.extent(-ledge.normal) >= ledge.offset - ledge.depth - LINEAR_SLOP
             // A gentle ramp down from the ledge is ground in its own right.
             && (level < 0.7 || self.ledge(contact).flatness < ledge.flatness)
     }
 }
 
 impl Seams {
-    pub fn smooth(&mut self, contacts: &mut Vec<Contact>, bodies: &[Rigid], sweeps: &[Sweep], crew: Crew) {
+    pub fn smooth(&mut self, contacts: &mut Vec<Contact>, bodies: &[BodyState], sweeps: &[Sweep], crew: Crew) {
         let parts = crew.split((contacts.len(), 1024), &mut self.parts, |range, riding| {
             riding.clear();
             for (place, contact) in (range.start as u32..).zip(&contacts[range]) {
@@ -115,8 +118,8 @@ impl Seams {
             .iter()
             .flatten()
             .for_each(|(place, contact)| contacts[*place as usize] = *contact);
-        if remade.iter().flatten().any(|(_, contact)| contact.count == 0) {
-            contacts.retain(|contact| contact.count > 0);
+        if remade.iter().flatten().any(|(_, contact)| contact.point_count == 0) {
+            contacts.retain(|contact| contact.point_count > 0);
         }
     }
 }
@@ -125,7 +128,7 @@ impl Seams {
 fn remake(
     group: &[Ride],
     contacts: &[Contact],
-    (bodies, sweeps): (&[Rigid], &[Sweep]),
+    (bodies, sweeps): (&[BodyState], &[Sweep]),
     remade: &mut Vec<(u32, Contact)>,
 ) {
     // Those that have kept their points have been seen to.
@@ -137,9 +140,12 @@ fn remake(
         let contact = &contacts[place as usize];
         let footing = Footing::new(contact, side, bodies);
         if let Some(ledge) = ledges.iter().find(|ledge| footing.is_hidden_by(ledge, contact)) {
-            let (pair, [a, b]) = (contact.of(bodies), contact.bodies.map(|slot| &sweeps[slot.index()]));
+            let (pair, [a, b]) = (
+                contact.body_states(bodies),
+                contact.bodies.map(|slot| &sweeps[slot.index()]),
+            );
             let ([first, second], normal) = (contact.parts_of(pair), ledge.normal * footing.sign);
-            let margin = MARGIN + a.swing + b.swing + (a.travel - b.travel).dot(normal).max(0.0);
+            let margin = SPECULATIVE_MARGIN + a.swing + b.swing + (a.travel - b.travel).dot(normal).max(0.0);
             let manifold = Manifold::along(normal, &first, &second, margin);
             remade
                 .push_mut((place, *contact))
@@ -150,13 +156,13 @@ fn remake(
 }
 
 /// The first few different planes that a rider is held above, each by its flattest contact.
-fn ledges(group: &[Ride], contacts: &[Contact], bodies: &[Rigid]) -> Few<Ledge, 6> {
+fn ledges(group: &[Ride], contacts: &[Contact], bodies: &[BodyState]) -> Few<Ledge, 6> {
     let mut ledges = Few::<Ledge, 6>::new();
     for (contact, side) in group.iter().map(|(_, place, side)| (&contacts[*place as usize], *side)) {
         let ledge = Footing::new(contact, side, bodies).ledge(contact);
         let same = ledges
             .iter()
-            .position(|it| it.normal.dot(ledge.normal) > 0.999_999 && (it.offset - ledge.offset).abs() < SLOP);
+            .position(|it| it.normal.dot(ledge.normal) > 0.999_999 && (it.offset - ledge.offset).abs() < LINEAR_SLOP);
         if ledge.flatness > same.map_or(FLAT, |same| ledges[same].flatness) {
             same.into_iter().for_each(|same| ledges.remove(same));
             ledges.push(ledge);

@@ -2,9 +2,9 @@
 
 use feelwright_math::Vec3;
 
-use crate::body::Rigid;
+use crate::body::BodyState;
 use crate::bounds::Bounds;
-use crate::contact::MARGIN;
+use crate::contact::SPECULATIVE_MARGIN;
 use crate::{BodyKind, Mask};
 
 /// Contact points are found afresh once two bodies have moved this far between them, or this share of the thinner one.
@@ -58,12 +58,12 @@ impl Default for Sweep {
 
 impl Sweep {
     #[inline]
-    pub fn new(body: &Rigid, gravity: Vec3, seconds: f32) -> Self {
-        let (moves, authored, collider) = (body.is_active(), &body.built.authored, &*body.built.collider);
-        let pull = body.acceleration(if body.falling { gravity } else { Vec3::ZERO });
+    pub fn new(body: &BodyState, gravity: Vec3, seconds: f32) -> Self {
+        let (moves, authored, collider) = (body.is_active(), &body.blueprint.authored, &*body.blueprint.collider);
+        let pull = body.acceleration(if body.in_free_fall { gravity } else { Vec3::ZERO });
         let travel = (body.velocity + if moves { pull * (0.5 * seconds) } else { Vec3::ZERO }) * seconds;
         let (swing, turn) = (
-            (body.spin.length() * seconds).min(1.0) * collider.swing,
+            (body.angular_velocity.length() * seconds).min(1.0) * collider.swing,
             body.rotation * body.previous_rotation.inverse(),
         );
         let (moved, turned) = (
@@ -103,11 +103,11 @@ impl Sweep {
     }
 
     #[inline]
-    pub fn bounds(&self, body: &Rigid) -> Bounds {
-        body.built
+    pub fn bounds(&self, body: &BodyState) -> Bounds {
+        body.blueprint
             .collider
             .bounds(body.position, body.rotation)
             .swept(self.travel)
-            .grown(MARGIN + self.swing)
+            .grown(SPECULATIVE_MARGIN + self.swing)
     }
 }

@@ -1,9 +1,9 @@
 //! From pairs of bodies to contacts between their parts.
 
 use super::Sweep;
-use crate::body::{Rigid, Slot};
+use crate::body::{BodyState, Slot};
 use crate::collide::PartId;
-use crate::contact::{Contact, Key, MARGIN};
+use crate::contact::{Contact, Key, SPECULATIVE_MARGIN};
 use crate::crew::Crew;
 
 /// A gap that is remembered is trusted but for this, in metres, which covers rounding and inexact searches.
@@ -28,7 +28,7 @@ struct Strip {
 /// The second body's travel from the first's, and the distance within which they may touch.
 #[inline]
 fn closing([a, b]: [&Sweep; 2]) -> (feelwright_math::Vec3, f32) {
-    (b.travel - a.travel, MARGIN + a.swing + b.swing)
+    (b.travel - a.travel, SPECULATIVE_MARGIN + a.swing + b.swing)
 }
 
 impl Narrow {
@@ -42,7 +42,7 @@ impl Narrow {
         &mut self,
         contacts: &mut Vec<Contact>,
         pairs: &[[Slot; 2]],
-        (bodies, sweeps): (&[Rigid], &[Sweep]),
+        (bodies, sweeps): (&[BodyState], &[Sweep]),
         cache: bool,
         crew: Crew,
     ) {
@@ -69,7 +69,7 @@ impl Narrow {
 }
 
 impl Strip {
-    fn fill(&mut self, old: &[Contact], apart: &[(Key, f32)], (bodies, sweeps): (&[Rigid], &[Sweep]), cache: bool) {
+    fn fill(&mut self, old: &[Contact], apart: &[(Key, f32)], (bodies, sweeps): (&[BodyState], &[Sweep]), cache: bool) {
         let (mut old, mut apart) = (old.iter().peekable(), apart.iter().peekable());
         let is_still = |contact: &&Contact| contact.bodies.iter().all(|slot| !sweeps[slot.index()].active);
         self.contacts.clear();
@@ -86,14 +86,14 @@ impl Strip {
                 if contact.wear + a.reach + b.reach < a.most_wear.min(b.most_wear) {
                     contact.follow([a.moved, b.moved], [a.turned, b.turned]);
                 } else {
-                    contact.update(contact.of(bodies), travel, slack);
+                    contact.update(contact.body_states(bodies), travel, slack);
                 }
             } else {
                 while apart.next_if(|(own, _)| *own < key).is_some() {}
                 let gap = apart
                     .next_if(|(own, _)| *own == key)
                     .map_or(f32::MIN, |(_, gap)| gap - a.wear - b.wear);
-                if gap >= MARGIN + DOUBT + a.reach + b.reach {
+                if gap >= SPECULATIVE_MARGIN + DOUBT + a.reach + b.reach {
                     self.apart.push((key, gap));
                     continue;
                 }
@@ -103,26 +103,30 @@ impl Strip {
                     ..Contact::default()
                 });
                 self.apart
-                    .push((key, contact.update(contact.of(bodies), travel, slack)));
+                    .push((key, contact.update(contact.body_states(bodies), travel, slack)));
             }
-            self.contacts.pop_if(|contact| contact.count == 0);
+            self.contacts.pop_if(|contact| contact.point_count == 0);
         }
         self.contacts.extend(old.filter(is_still));
     }
 }
 
 /// Each part of the simpler body looks among those of the other.
-fn list_parts(pair: [Slot; 2], bodies: &[Rigid], sweeps: &[Sweep], keys: &mut Vec<Key>) {
+fn list_parts(pair: [Slot; 2], bodies: &[BodyState], sweeps: &[Sweep], keys: &mut Vec<Key>) {
     if pair.iter().all(|slot| sweeps[slot.index()].is_one_part) {
         return keys.push((pair, [PartId(0); 2]));
     }
-    let counts = pair.map(|slot| bodies[slot.index()].built.collider.parts.len());
+    let counts = pair.map(|slot| bodies[slot.index()].blueprint.collider.parts.len());
     let (first, flipped) = (keys.len(), counts[0] > counts[1]);
     let [few, many] =
         if flipped { [pair[1], pair[0]] } else { pair }.map(|slot| (&bodies[slot.index()], &sweeps[slot.index()]));
-    for own in few.0.built.collider.ids() {
-        let bounds = few.0.part(own).bounds().grown(MARGIN + few.1.swing + many.1.swing);
-        many.0.built.collider.parts_near(
+    for own in few.0.blueprint.collider.ids() {
+        let bounds = few
+            .0
+            .part(own)
+            .bounds()
+            .grown(SPECULATIVE_MARGIN + few.1.swing + many.1.swing);
+        many.0.blueprint.collider.parts_near(
             many.0.position,
             many.0.rotation,
             bounds,
