@@ -21,7 +21,7 @@ pub enum Activity {
 /// Counts of an effect's particles.
 #[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
 #[non_exhaustive]
-pub struct Tally {
+pub struct EmitterStats {
     /// Alive now.
     pub alive: u64,
     /// Born so far.
@@ -32,7 +32,7 @@ pub struct Tally {
     pub capacity: u64,
 }
 
-impl std::iter::Sum for Tally {
+impl std::iter::Sum for EmitterStats {
     fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
         parts.fold(Self::default(), |sum, it| Self {
             alive: sum.alive + it.alive,
@@ -262,13 +262,13 @@ impl Instance {
     }
 
     /// Its particles, counted over all of its emitters and all of its playings.
-    pub fn tally(&self) -> Tally {
+    pub fn tally(&self) -> EmitterStats {
         let own = |(
             Spawner {
                 pool, spawned, dropped, ..
             },
             emitter,
-        ): (&Spawner, &Emitter)| Tally {
+        ): (&Spawner, &Emitter)| EmitterStats {
             alive: pool.len() as u64,
             spawned: *spawned,
             dropped: *dropped,

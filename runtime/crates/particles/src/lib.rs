@@ -10,6 +10,7 @@
 //! assert_eq!(instance.sprites().count(), 15);
 //! ```
 
+mod former_names;
 mod instance;
 mod motion;
 mod pool;
@@ -18,9 +19,10 @@ mod shape;
 mod spawn;
 mod sprite;
 
-pub use instance::{Activity, Instance, Tally};
+pub use former_names::*;
+pub use instance::{Activity, EmitterStats, Instance};
 pub use settings::{
-    Blending, Bounce, Burst, ColorKey, Detail, Effect, Emitter, EmitterShape, Form, Key, Mount, Offspring, Picture,
-    Space,
+    Blending, Bounce, Burst, ColorKey, Detail, Effect, Emitter, EmitterShape, Key, Mount, Picture, RenderMode, Space,
+    SubEmitter,
 };
 pub use sprite::Sprite;

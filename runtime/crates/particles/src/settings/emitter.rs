@@ -2,7 +2,7 @@
 
 use feelwright_params::{Param, Span};
 
-use crate::{Blending, ColorKey, Form, Key, Picture};
+use crate::{Blending, ColorKey, Key, Picture, RenderMode};
 
 /// One stream of particles.
 #[derive(Clone, Debug, Param, PartialEq)]
@@ -72,9 +72,9 @@ pub struct Emitter {
     /// What particles bounce off.
     pub bounce: Bounce,
     /// What is born where each particle dies.
-    pub on_death: Vec<Offspring>,
+    pub on_death: Vec<SubEmitter>,
     /// The shape that each particle is drawn as.
-    pub form: Form,
+    pub form: RenderMode,
     /// What each particle shows.
     pub picture: Picture,
     /// Colour and opacity from birth, at 0, to death, at 1. With no keys it is white.
@@ -179,8 +179,9 @@ pub enum Bounce {
 
 /// Particles that are born where another dies.
 #[derive(Clone, Debug, Param, PartialEq)]
+#[param(stored_as = "Offspring")]
 #[non_exhaustive]
-pub struct Offspring {
+pub struct SubEmitter {
     /// The emitter of the same effect that they belong to. Give it a rate of 0 to have no others.
     #[param(names = Emitters)]
     pub emitter: String,

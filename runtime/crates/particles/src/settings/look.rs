@@ -5,7 +5,7 @@ use feelwright_params::{Color, FileRef, Param};
 /// The shape that each particle is drawn as.
 #[derive(Clone, Copy, Debug, Param, PartialEq)]
 #[non_exhaustive]
-pub enum Form {
+pub enum RenderMode {
     /// A square that faces the camera.
     Billboard,
     /// Drawn out along its velocity, like a spark.

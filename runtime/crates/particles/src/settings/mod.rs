@@ -5,5 +5,5 @@ mod emitter;
 mod look;
 
 pub use effect::{Detail, Effect, Mount};
-pub use emitter::{Bounce, Burst, Emitter, EmitterShape, Offspring, Space};
-pub use look::{Blending, ColorKey, Form, Key, Picture};
+pub use emitter::{Bounce, Burst, Emitter, EmitterShape, Space, SubEmitter};
+pub use look::{Blending, ColorKey, Key, Picture, RenderMode};
