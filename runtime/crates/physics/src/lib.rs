@@ -14,19 +14,19 @@
 //! # Ok::<(), feelwright_params::Finding>(())
 //! ```
 
+mod array_vec;
 mod blueprint;
 mod body;
 mod bounds;
 mod broad;
 mod collide;
 mod contact;
-mod crew;
 mod event;
-mod few;
 mod former_names;
 mod inspect;
 mod island;
 mod joint;
+mod parallel;
 mod query;
 mod settings;
 mod solver;

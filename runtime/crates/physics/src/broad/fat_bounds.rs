@@ -4,7 +4,7 @@ use super::Proxy;
 use super::tree::{NodeId, Tree};
 use crate::body::Slot;
 use crate::bounds::Bounds;
-use crate::crew::Crew;
+use crate::parallel::Parallelism;
 
 /// Around each body, in metres.
 const ROOM: f32 = 0.1;
@@ -28,8 +28,8 @@ pub(super) struct Margins {
 
 impl Margins {
     /// It checks itself against the proxies, so it needs no word of a body's removal or of a restored snapshot.
-    pub fn find_pairs(&mut self, proxies: &[Option<Proxy>], pairs: &mut Vec<[Slot; 2]>, crew: Crew) {
-        self.find_movers(proxies, crew);
+    pub fn find_pairs(&mut self, proxies: &[Option<Proxy>], pairs: &mut Vec<[Slot; 2]>, parallel: Parallelism) {
+        self.find_movers(proxies, parallel);
         let Self {
             tree,
             leaves,
@@ -60,7 +60,8 @@ impl Margins {
                 }
             };
             new.clear();
-            crew.split((movers.len(), 32), parts, look_up)
+            parallel
+                .for_each_range(movers.len(), 32, parts, look_up)
                 .iter()
                 .for_each(|part| new.extend_from_slice(part));
             new.sort_unstable_by_key(|[Slot(a), Slot(b)]| u64::from(*a) << 32 | u64::from(*b));
@@ -82,20 +83,20 @@ impl Margins {
             }
             pairs.truncate(count);
         };
-        crew.both(find_new, sift_known);
+        parallel.join(find_new, sift_known);
         let met = &mut parts[0];
         met.clear();
         met.extend(new.iter().filter(|pair| meets(**pair)));
-        crew.both(|| merge(pairs, met), || merge(near, new));
+        parallel.join(|| merge(pairs, met), || merge(near, new));
     }
 
-    fn find_movers(&mut self, proxies: &[Option<Proxy>], crew: Crew) {
+    fn find_movers(&mut self, proxies: &[Option<Proxy>], parallel: Parallelism) {
         let Self {
             leaves, moved, movers, ..
         } = self;
         leaves.resize(leaves.len().max(proxies.len()), None);
         moved.resize(leaves.len(), false);
-        crew.share(moved, 512, |first, part| {
+        parallel.for_each_chunk(moved, 512, |first, part| {
             for (place, moved) in (first..).zip(part) {
                 *moved = match (&leaves[place], proxies.get(place).and_then(Option::as_ref)) {
                     (Some((_, room)), Some(proxy)) => {

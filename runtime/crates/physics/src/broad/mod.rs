@@ -14,7 +14,7 @@ pub(crate) use tree::Tree;
 use crate::BroadPhase;
 use crate::body::Slot;
 use crate::bounds::Bounds;
-use crate::crew::Crew;
+use crate::parallel::Parallelism;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Proxy {
@@ -46,7 +46,7 @@ impl Broad {
         method: BroadPhase,
         proxies: &[Option<Proxy>],
         pairs: &mut Vec<[Slot; 2]>,
-        crew: Crew,
+        parallel: Parallelism,
     ) {
         pairs.clear();
         let mut propose = |a: &Proxy, b: &Proxy| {
@@ -59,7 +59,7 @@ impl Broad {
             self.sorted.extend(proxies.iter().flatten());
         }
         match method {
-            BroadPhase::Tree => return self.margins.find_pairs(proxies, pairs, crew),
+            BroadPhase::Tree => return self.margins.find_pairs(proxies, pairs, parallel),
             BroadPhase::Grid => self.grid.propose(&self.sorted, &mut propose),
             BroadPhase::Sweep => sweep(&mut self.sorted, &mut propose),
             BroadPhase::BruteForce => {

@@ -2,7 +2,7 @@
 
 use super::gjk::{Simplex, TOLERANCE, Vertex, nearest};
 use super::polytope::{Exact, Facet, Polytope, inflate};
-use crate::few::Few;
+use crate::array_vec::ArrayVec;
 
 /// Each step adds one. When they run out, the best way out so far is taken.
 const MOST_CORNERS: usize = 48;
@@ -12,7 +12,7 @@ pub(super) fn deepest(mut simplex: Simplex, inside: Vertex, support: impl Fn(Exa
     if let Err(across) = inflate(&mut simplex, |corner| corner.difference, &support, TOLERANCE) {
         return (across, 0.0, inside.on_first);
     }
-    let mut vertices: Few<_, MOST_CORNERS> = simplex.iter().copied().collect();
+    let mut vertices: ArrayVec<_, MOST_CORNERS> = simplex.iter().copied().collect();
     let mut polytope =
         Polytope::<MOST_CORNERS, { 2 * MOST_CORNERS }>::new([0, 1, 2, 3].map(|it| simplex[it].difference));
     let closest = loop {

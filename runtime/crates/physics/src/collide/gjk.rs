@@ -4,7 +4,7 @@ use feelwright_math::{Mat3, Vec3};
 
 use super::polytope::{Exact, narrow, unit, widen};
 use super::{Gap, Placed, epa};
-use crate::few::Few;
+use crate::array_vec::ArrayVec;
 
 const MOST_STEPS: usize = 32;
 /// In metres. Cores that are closer than this overlap.
@@ -17,7 +17,7 @@ pub(super) struct Vertex {
     pub on_first: Exact,
 }
 
-pub(super) type Simplex = Few<Vertex, 4>;
+pub(super) type Simplex = ArrayVec<Vertex, 4>;
 
 pub(super) fn gap(a: &Placed, b: &Placed) -> Gap {
     let exact = |axes: Mat3| Mat3 {

@@ -3,14 +3,14 @@
 use feelwright_math::Vec3;
 
 use super::{Gap, Placed};
-use crate::few::Few;
+use crate::array_vec::ArrayVec;
 
 pub(crate) const MAX_MANIFOLD_POINTS: usize = 4;
 /// Clipping one face by another can give the corners of both.
 const MOST_CORNERS: usize = 2 * MOST_FACE_CORNERS;
 pub(super) const MOST_FACE_CORNERS: usize = 12;
 
-pub(crate) type Polygon = Few<Vec3, MOST_CORNERS>;
+pub(crate) type Polygon = ArrayVec<Vec3, MOST_CORNERS>;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Touching {
@@ -24,7 +24,7 @@ pub(crate) struct Touching {
 pub(crate) struct Manifold {
     /// From the first shape towards the second.
     pub normal: Vec3,
-    pub points: Few<Touching, MAX_MANIFOLD_POINTS>,
+    pub points: ArrayVec<Touching, MAX_MANIFOLD_POINTS>,
 }
 
 impl Manifold {
@@ -36,7 +36,8 @@ impl Manifold {
             .iter()
             .all(|it| gap.distance <= 0.0 && it.distance > gap.distance + 2e-3)
         {
-            found.push(Touching {
+            // A full list already has six times the points that a manifold keeps.
+            _ = found.try_push(Touching {
                 point: gap.point,
                 distance: gap.distance,
             });
@@ -57,7 +58,7 @@ impl Manifold {
     }
 }
 
-fn facing(normal: Vec3, a: &Placed, b: &Placed, margin: f32) -> Few<Touching, MOST_CORNERS> {
+fn facing(normal: Vec3, a: &Placed, b: &Placed, margin: f32) -> ArrayVec<Touching, MOST_CORNERS> {
     let ((side_a, out_a), (side_b, out_b)) = (a.side(normal), b.side(-normal));
     let flatness = [out_a.dot(normal), -out_b.dot(normal)];
     if flatness[0].max(flatness[1]) < 0.3 {
@@ -85,16 +86,16 @@ fn facing(normal: Vec3, a: &Placed, b: &Placed, margin: f32) -> Few<Touching, MO
 }
 
 /// The two ends of the stretch along which two nearly parallel capsules lie together.
-fn side_by_side(normal: Vec3, a: &[Vec3], b: &[Vec3], margin: f32) -> Few<Touching, MOST_CORNERS> {
+fn side_by_side(normal: Vec3, a: &[Vec3], b: &[Vec3], margin: f32) -> ArrayVec<Touching, MOST_CORNERS> {
     let (&[start, end], &[first, last]) = (a, b) else {
-        return Few::new();
+        return ArrayVec::new();
     };
     let (along, other) = (end - start, last - first);
     let lengths = along.length_squared() * other.length_squared();
     let [from, to] = [first, last].map(|point| (point - start).dot(along) / along.length_squared());
     let shared = [from.min(to).max(0.0), from.max(to).min(1.0)];
     if along.cross(other).length_squared() >= 0.005 * lengths || shared[0] >= shared[1] {
-        return Few::new();
+        return ArrayVec::new();
     }
     let at = |share: f32| {
         let point = start + along * share;
@@ -120,11 +121,13 @@ fn clipped(mut polygon: Polygon, outline: &[Vec3], up: Vec3) -> Polygon {
         for (place, &corner) in polygon.iter().enumerate() {
             let next = polygon[(place + 1) % polygon.len()];
             let (here, there) = (beyond(corner), beyond(next));
+            // A convex polygon gains at most one corner for each edge, which fits. Any more come from rounding, and lie
+            // on an edge that is already there.
             if here <= 0.0 {
-                kept.push(corner);
+                _ = kept.try_push(corner);
             }
             if (here <= 0.0) != (there <= 0.0) {
-                kept.push(corner.lerp(next, here / (here - there)));
+                _ = kept.try_push(corner.lerp(next, here / (here - there)));
             }
         }
         polygon = kept;
@@ -133,7 +136,7 @@ fn clipped(mut polygon: Polygon, outline: &[Vec3], up: Vec3) -> Polygon {
 }
 
 /// A deep point at the rim, and those that span the most area with it.
-fn widest(all: &[Touching], normal: Vec3) -> Few<Touching, MAX_MANIFOLD_POINTS> {
+fn widest(all: &[Touching], normal: Vec3) -> ArrayVec<Touching, MAX_MANIFOLD_POINTS> {
     // Points closer than a millimetre or so add nothing but trouble.
     const APART: f32 = 1e-6;
     // An earlier point wins a near tie, so that the choice is steady from tick to tick.
@@ -145,7 +148,7 @@ fn widest(all: &[Touching], normal: Vec3) -> Few<Touching, MAX_MANIFOLD_POINTS> 
     };
     let middle = all.iter().fold(Vec3::ZERO, |sum, it| sum + it.point) * (1.0 / all.len() as f32);
     let first = best(&|it| 0.1 * (it.point - middle).length() - it.distance, 5e-4).1;
-    let mut kept: Few<_, MAX_MANIFOLD_POINTS> = [first].into_iter().collect();
+    let mut kept: ArrayVec<_, MAX_MANIFOLD_POINTS> = [first].into_iter().collect();
     let (span, second) = best(&|it| (it.point - first.point).length_squared(), APART);
     if span <= APART {
         return kept;
@@ -165,7 +168,8 @@ fn widest(all: &[Touching], normal: Vec3) -> Few<Touching, MAX_MANIFOLD_POINTS> 
             .iter()
             .all(|it| (it.point - touching.point).length_squared() > APART)
         {
-            kept.push(*touching);
+            // Only a point that is not finite can be kept twice and so fill the list. Its body is about to be set aside.
+            _ = kept.try_push(*touching);
         }
     }
     kept

@@ -2,7 +2,7 @@
 
 use feelwright_math::{Vec3, vec3};
 
-use crate::few::Few;
+use crate::array_vec::ArrayVec;
 
 /// Doubles, because a gap of microns is found between shapes that may be hundreds of metres wide.
 pub(super) type Exact = Vec3<f64>;
@@ -42,8 +42,8 @@ impl Facet {
 
 /// `FACETS` must be twice `CORNERS`.
 pub(super) struct Polytope<const CORNERS: usize, const FACETS: usize> {
-    pub corners: Few<Exact, CORNERS>,
-    pub facets: Few<Facet, FACETS>,
+    pub corners: ArrayVec<Exact, CORNERS>,
+    pub facets: ArrayVec<Facet, FACETS>,
 }
 
 impl<const CORNERS: usize, const FACETS: usize> Polytope<CORNERS, FACETS> {
@@ -51,7 +51,7 @@ impl<const CORNERS: usize, const FACETS: usize> Polytope<CORNERS, FACETS> {
     pub fn new(corners @ [a, b, c, d]: [Exact; 4]) -> Self {
         let mut made = Self {
             corners: corners.into_iter().collect(),
-            facets: Few::new(),
+            facets: ArrayVec::new(),
         };
         let mirrored = (b - a).cross(c - a).dot(d - a) > 0.0;
         for [first, second, third] in [[0, 1, 2], [0, 3, 1], [1, 3, 2], [2, 3, 0]] {
@@ -67,7 +67,9 @@ impl<const CORNERS: usize, const FACETS: usize> Polytope<CORNERS, FACETS> {
     fn add_facet(&mut self, corners: [u16; 3]) {
         let [a, b, c] = corners.map(|corner| self.corners[usize::from(corner)]);
         let normal = unit((b - a).cross(c - a));
-        self.facets.push(Facet {
+        // Rounding can split the horizon into several loops, which asks for more facets than a convex solid has. The
+        // callers only look for the nearest or the next facet, and make do with those that fit.
+        _ = self.facets.try_push(Facet {
             corners,
             normal,
             offset: normal.dot(a),
@@ -80,15 +82,16 @@ impl<const CORNERS: usize, const FACETS: usize> Polytope<CORNERS, FACETS> {
 
     /// Takes in a point outside it. A facet that the point is within `flat` of stays.
     pub fn grow(&mut self, point: Exact, flat: f64) {
-        let mut horizon = Few::<[u16; 2], FACETS>::new();
+        let mut horizon = ArrayVec::<[u16; 2], FACETS>::new();
         for place in (0..self.facets.len()).rev() {
             let facet @ Facet { corners: [a, b, c], .. } = self.facets[place];
             if facet.height(point) > flat {
-                self.facets.remove(place);
+                self.facets.swap_remove(place);
                 for [from, to] in [[a, b], [b, c], [c, a]] {
                     match horizon.iter().position(|edge| *edge == [to, from]) {
-                        Some(shared) => horizon.remove(shared),
-                        None => horizon.push([from, to]),
+                        Some(shared) => horizon.swap_remove(shared),
+                        // An edge that does not fit would make a facet that does not fit either.
+                        None => _ = horizon.try_push([from, to]),
                     }
                 }
             }
@@ -102,7 +105,7 @@ impl<const CORNERS: usize, const FACETS: usize> Polytope<CORNERS, FACETS> {
 /// Completes a point, a segment or a triangle to a tetrahedron with a shape's `support` points. If the shape is
 /// thinner than `flat` along some direction, returns that.
 pub(super) fn inflate<T: Copy + Default>(
-    corners: &mut Few<T, 4>,
+    corners: &mut ArrayVec<T, 4>,
     position: impl Fn(&T) -> Exact,
     support: impl Fn(Exact) -> T,
     flat: f64,

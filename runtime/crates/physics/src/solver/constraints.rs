@@ -2,17 +2,17 @@
 
 use feelwright_math::{Rng, hash, vectorised};
 
-use super::bundle::Bundle;
-use super::colours::Colours;
-use super::joints::{self, JointBundle};
-use super::members::Members;
-use super::movers::{Motion, Movers, Party};
-use super::packing::Stock;
-use super::pins::{Pins, is_pin};
-use super::rows::Form;
+use super::body_gather::Members;
+use super::constraint_graph::Colours;
+use super::contact_prepare::Stock;
+use super::contact_solver::Bundle;
+use super::joint_rows::Form;
+use super::joint_solver::{self, JointBundle};
+use super::point_joint::{Pins, is_pin};
+use super::solver_bodies::{Motion, Movers, Party};
 use super::{Pass, PassKind, Sweep, Timing};
 use crate::body::Slot;
-use crate::crew::{Crew, Scattered};
+use crate::parallel::{DisjointSlice, Parallelism};
 use crate::{Solver, State};
 
 /// The fewest bundles that are worth packing on another thread.
@@ -86,7 +86,7 @@ impl Constraints {
     }
 
     /// The contacts must have their colours.
-    pub fn pack(&mut self, state: &State, solver: &Solver, movers: &mut Movers, substep: f32, crew: Crew) {
+    pub fn pack(&mut self, state: &State, solver: &Solver, movers: &mut Movers, substep: f32, parallel: Parallelism) {
         self.arrange(state.joints.len(), solver, movers.motions.len(), |place| place as u64);
         for (place, link) in self
             .order
@@ -99,7 +99,7 @@ impl Constraints {
                 pair if is_pin(link, pair) => self.pins.add(place, (), pair.each_ref(), &mut self.taken),
                 pair => self.joints.add(
                     place,
-                    joints::rows_of(link, state, movers, substep).0.form,
+                    joint_solver::rows_of(link, state, movers, substep).0.form,
                     pair.each_ref(),
                     &mut self.taken,
                 ),
@@ -109,7 +109,7 @@ impl Constraints {
         self.pins.close(|pins, (), members| pins.members = members);
         self.joints
             .close(|bundle, form, members| (bundle.members, bundle.form) = (members, form));
-        crew.share(self.joints.all(), LEAST, |_, part| {
+        parallel.for_each_chunk(self.joints.all(), LEAST, |_, part| {
             part.iter_mut().for_each(|it| it.pack(&state.joints, movers))
         });
         let stock = &Stock {
@@ -117,41 +117,41 @@ impl Constraints {
             solver,
             parties: &movers.parties,
             inertias: &movers.inertias,
-            motions: &Scattered::new(&mut movers.motions),
+            motions: &DisjointSlice::new(&mut movers.motions),
         };
         self.contacts.in_order(
-            crew,
+            parallel,
             |part| vectorised!(simd => for bundle in part { bundle.pack(simd, stock) }),
         );
         self.pins.in_order(
-            crew,
+            parallel,
             |part| vectorised!(simd => for pins in part { pins.pack(simd, state, stock.inertias) }),
         );
     }
 
-    pub fn prepare_joints(&mut self, state: &State, movers: &mut Movers, substep: f32, crew: Crew) {
-        crew.share(self.joints.all(), 4, |_, part| {
+    pub fn prepare_joints(&mut self, state: &State, movers: &mut Movers, substep: f32, parallel: Parallelism) {
+        parallel.for_each_chunk(self.joints.all(), 4, |_, part| {
             part.iter_mut().for_each(|it| it.prepare(state, movers, substep))
         });
-        let (motions, rotations) = (&Scattered::new(&mut movers.motions), &movers.rotations);
+        let (motions, rotations) = (&DisjointSlice::new(&mut movers.motions), &movers.rotations);
         self.pins.in_order(
-            crew,
+            parallel,
             |part| vectorised!(simd => for pins in part { pins.prepare(simd, motions, rotations, substep) }),
         );
     }
 
-    pub fn sweep(&mut self, movers: &mut Movers, sweep: &Sweep, crew: Crew) {
-        let motions = &Scattered::new(&mut movers.motions);
-        self.pins.in_order(crew, |part| sweep_pins(part, motions, sweep));
+    pub fn sweep(&mut self, movers: &mut Movers, sweep: &Sweep, parallel: Parallelism) {
+        let motions = &DisjointSlice::new(&mut movers.motions);
+        self.pins.in_order(parallel, |part| sweep_pins(part, motions, sweep));
         self.joints
-            .in_order(crew, |part| part.iter_mut().for_each(|it| it.sweep(motions, sweep)));
+            .in_order(parallel, |part| part.iter_mut().for_each(|it| it.sweep(motions, sweep)));
         self.contacts
-            .in_order(crew, |part| sweep_contacts(part, motions, sweep));
+            .in_order(parallel, |part| sweep_contacts(part, motions, sweep));
     }
 
     /// The same, and what it had to change most.
     pub fn measured_sweep(&mut self, state: &State, movers: &mut Movers, sweep: &Sweep) -> Pass {
-        let (motions, mut worst) = (&Scattered::new(&mut movers.motions), (0.0, None));
+        let (motions, mut worst) = (&DisjointSlice::new(&mut movers.motions), (0.0, None));
         let mut note = |members: &Members, is_joint: bool, residual: &dyn Fn(usize) -> f32| {
             for (lane, place) in members.places().enumerate() {
                 worst = if residual(lane) > worst.0 {
@@ -198,10 +198,10 @@ impl Constraints {
         }
     }
 
-    pub fn unpack(&mut self, state: &mut State, timing: &Timing, crew: Crew) {
-        let contacts = &Scattered::new(&mut state.contacts);
+    pub fn unpack(&mut self, state: &mut State, timing: &Timing, parallel: Parallelism) {
+        let contacts = &DisjointSlice::new(&mut state.contacts);
         self.contacts.in_order(
-            crew,
+            parallel,
             |part| vectorised!(simd => for bundle in part { bundle.unpack(simd, contacts) }),
         );
         self.pins
@@ -216,11 +216,11 @@ impl Constraints {
 }
 
 #[inline(never)]
-fn sweep_pins(all: &mut [Pins], motions: &Scattered<Motion>, sweep: &Sweep) {
+fn sweep_pins(all: &mut [Pins], motions: &DisjointSlice<Motion>, sweep: &Sweep) {
     vectorised!(simd => for pins in all { pins.sweep(simd, motions, sweep) });
 }
 
 #[inline(never)]
-fn sweep_contacts(all: &mut [Bundle], motions: &Scattered<Motion>, sweep: &Sweep) {
+fn sweep_contacts(all: &mut [Bundle], motions: &DisjointSlice<Motion>, sweep: &Sweep) {
     vectorised!(simd => for bundle in all { bundle.sweep(simd, motions, sweep) });
 }

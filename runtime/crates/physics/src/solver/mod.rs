@@ -4,19 +4,19 @@
 //! moves the bodies, and relaxes: it solves once more without the push, so that the push leaves no velocity behind.
 //! Constraints are coloured so that those of one colour share no body, and are solved in lanes.
 
-mod bundle;
-mod colours;
+mod body_gather;
+mod constraint_graph;
 mod constraints;
-mod flights;
-mod impact;
-mod joints;
+mod contact_prepare;
+mod contact_solver;
+mod integrate;
+mod joint_rows;
+mod joint_solver;
 mod lanes;
-mod members;
-mod movers;
-mod packing;
 mod pairs;
-mod pins;
-mod rows;
+mod point_joint;
+mod restitution;
+mod solver_bodies;
 mod symmetric;
 
 use std::f32::consts::TAU;
@@ -24,11 +24,11 @@ use std::f32::consts::TAU;
 use feelwright_math::Vec3;
 
 use self::constraints::Constraints;
-use self::impact::Impacts;
-use self::movers::Movers;
-pub(crate) use self::rows::is_finite;
+pub(crate) use self::joint_rows::joint_is_finite;
+use self::restitution::Impacts;
+use self::solver_bodies::Movers;
 use crate::body::Slot;
-use crate::crew::Crew;
+use crate::parallel::Parallelism;
 use crate::{BodyHandle, Solver, State};
 
 const CONTACT_DAMPING: f32 = 4.0;
@@ -117,13 +117,22 @@ impl Softness {
     }
 }
 
+/// Where a body with continuous collision had got to after one substep.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PathPoint {
+    pub slot: Slot,
+    substep: u32,
+    /// How far the body had moved since the start of the tick.
+    pub displacement: Vec3,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Workspace {
     movers: Movers,
     constraints: Constraints,
     impacts: Impacts,
     /// For continuous collision: a body, a substep, and how far the body had moved after that.
-    paths: Vec<(Slot, u32, Vec3)>,
+    paths: Vec<PathPoint>,
 }
 
 impl Workspace {
@@ -132,7 +141,8 @@ impl Workspace {
         &mut self,
         state: &mut State,
         solver: &Solver,
-        (seconds, crew): (f32, Crew),
+        seconds: f32,
+        parallel: Parallelism,
         mut passes: Option<&mut Vec<Pass>>,
     ) -> Result<(), Vec<Slot>> {
         let (substeps, iterations) = (solver.substeps.max(1), solver.iterations.max(1));
@@ -156,16 +166,19 @@ impl Workspace {
         } = self;
         movers.seat(state);
         let count = movers.motions.len();
-        movers.load(state, (solver.gravity.into(), [seconds, substep]), crew, |parties| {
-            constraints.colour_contacts(state, solver, parties, count)
-        });
-        constraints.pack(state, solver, movers, substep, crew);
-        constraints.prepare_joints(state, movers, substep, crew);
+        movers.load(
+            state,
+            (solver.gravity.into(), [seconds, substep]),
+            parallel,
+            |parties| constraints.colour_contacts(state, solver, parties, count),
+        );
+        constraints.pack(state, solver, movers, substep, parallel);
+        constraints.prepare_joints(state, movers, substep, parallel);
         impacts.begin(state, solver, movers);
         paths.clear();
         for count in 0..substeps {
             impacts.resolve(state, movers, substep, solver.bounce_threshold);
-            movers.accelerate(substep, crew);
+            movers.accelerate(substep, parallel);
             constraints.sweep(
                 movers,
                 if solver.warm_start {
@@ -173,7 +186,7 @@ impl Workspace {
                 } else {
                     &Sweep::Forget
                 },
-                crew,
+                parallel,
             );
             let mut pass = |constraints: &mut Constraints, movers: &mut Movers, kind, sweep: Sweep| match &mut passes {
                 Some(passes) => passes.push(Pass {
@@ -181,28 +194,34 @@ impl Workspace {
                     kind,
                     ..constraints.measured_sweep(state, movers, &sweep)
                 }),
-                None => constraints.sweep(movers, &sweep, crew),
+                None => constraints.sweep(movers, &sweep, parallel),
             };
             (0..iterations).for_each(|_| pass(constraints, movers, PassKind::Solve, Sweep::Solve(timing, soft)));
-            movers.advance(substep, crew);
-            constraints.prepare_joints(state, movers, substep, crew);
+            movers.advance(substep, parallel);
+            constraints.prepare_joints(state, movers, substep, parallel);
             pass(constraints, movers, PassKind::Relax, Sweep::Relax(timing));
             let tracked = movers
                 .tracked
                 .iter()
                 .map(|it| (movers.seats[it.index()].slot, movers.motions[it.index()].moved));
-            paths.extend(tracked.filter_map(|(slot, moved)| Some((slot?, count, Vec3::of_quad(moved)))));
+            paths.extend(tracked.filter_map(|(slot, moved)| {
+                Some(PathPoint {
+                    slot: slot?,
+                    substep: count,
+                    displacement: Vec3::of_quad(moved),
+                })
+            }));
         }
         if movers.failures().next().is_some() {
             return Err(movers.failures().collect());
         }
-        paths.sort_unstable_by_key(|(slot, substep, _)| (*slot, *substep));
-        constraints.unpack(state, &timing, crew);
-        movers.store(&mut state.bodies, crew);
+        paths.sort_unstable_by_key(|point| (point.slot, point.substep));
+        constraints.unpack(state, &timing, parallel);
+        movers.store(&mut state.bodies, parallel);
         Ok(())
     }
 
-    pub fn paths(&self) -> &[(Slot, u32, Vec3)] {
+    pub fn paths(&self) -> &[PathPoint] {
         &self.paths
     }
 }

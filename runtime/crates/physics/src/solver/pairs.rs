@@ -2,10 +2,10 @@
 
 use feelwright_math::Vec3;
 
+use super::body_gather::Members;
 use super::lanes::{Lanes, Lanes3, put, take};
-use super::members::Members;
-use super::movers::{Inertia, Motion};
-use crate::crew::Scattered;
+use super::solver_bodies::{Inertia, Motion};
+use crate::parallel::DisjointSlice;
 
 /// How an impulse along one direction, at one point, turns the two bodies.
 #[derive(Clone, Copy, Debug, Default)]
@@ -55,7 +55,7 @@ pub(super) struct Pairs {
 
 impl Pairs {
     #[inline(always)]
-    pub fn read(members: &Members, motions: &Scattered<Motion>) -> Self {
+    pub fn read(members: &Members, motions: &DisjointSlice<Motion>) -> Self {
         let mut pairs = Self {
             velocities: Default::default(),
             spins: Default::default(),
@@ -69,7 +69,7 @@ impl Pairs {
     }
 
     #[inline(always)]
-    pub fn write(&self, members: &Members, motions: &Scattered<Motion>) {
+    pub fn write(&self, members: &Members, motions: &DisjointSlice<Motion>) {
         for (side, lane) in (0..usize::from(members.filled)).flat_map(|lane| [(0, lane), (1, lane)]) {
             members.set_motion(
                 motions,

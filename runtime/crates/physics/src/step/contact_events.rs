@@ -5,7 +5,7 @@ use feelwright_math::{Digest, Vec3};
 use super::Sweep;
 use crate::body::Slot;
 use crate::contact::{Contact, LINEAR_SLOP};
-use crate::crew::Crew;
+use crate::parallel::Parallelism;
 use crate::query::{Posed, nearest_overlap, sweep};
 use crate::{BodyHandle, ContactEvent, Event, State};
 
@@ -72,10 +72,10 @@ impl Meetings {
         sensing: &[[Slot; 2]],
         sweeps: &[Sweep],
         events: &mut Vec<Event>,
-        crew: Crew,
+        parallel: Parallelism,
     ) {
         let (found, contacts) = (&mut self.found, &state.contacts);
-        let parts = crew.split((contacts.len(), 1024), &mut self.parts, |range, found| {
+        let parts = parallel.for_each_range(contacts.len(), 1024, &mut self.parts, |range, found| {
             // The contacts of one pair stay together.
             let [from, to] = [range.start, range.end].map(|place| {
                 contacts
@@ -92,7 +92,7 @@ impl Meetings {
                 found.extend(touching(state, all, old.next_if(|it| it.slots() == all[0].bodies)));
             }
         });
-        crew.join(found, parts, |it| it);
+        parallel.concatenate(found, parts, |it| it);
         let touches = found.len();
         found.extend(sensing.iter().filter_map(|pair| Some((sensed(state, *pair)?, 0.0))));
         let unmoved = |meeting: &&Meeting| {

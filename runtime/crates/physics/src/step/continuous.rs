@@ -11,13 +11,14 @@ use crate::State;
 use crate::body::Slot;
 use crate::bounds::Bounds;
 use crate::collide::{self, Convex, Placed};
+use crate::solver::PathPoint;
 
 /// `paths` holds how far each such body had moved after each substep, a body at a time.
-pub(super) fn cut_short(state: &mut State, paths: &[(Slot, u32, Vec3)], filters: &Filters) {
-    for path in paths.chunk_by(|one, other| one.0 == other.0) {
-        let (slot, share) = (path[0].0, 1.0 / path.len() as f32);
+pub(super) fn cut_short(state: &mut State, paths: &[PathPoint], filters: &Filters) {
+    for path in paths.chunk_by(|one, other| one.slot == other.slot) {
+        let (slot, share) = (path[0].slot, 1.0 / path.len() as f32);
         let body = &state.bodies[slot.index()];
-        let stops = || std::iter::once(Vec3::ZERO).chain(path.iter().map(|(_, _, moved)| *moved));
+        let stops = || std::iter::once(Vec3::ZERO).chain(path.iter().map(|point| point.displacement));
         let length: f32 = stops()
             .zip(stops().skip(1))
             .map(|(from, to)| (to - from).length())

@@ -7,11 +7,11 @@ use feelwright_math::Vec3;
 
 use super::Sweep;
 use crate::BodyKind;
+use crate::array_vec::ArrayVec;
 use crate::body::{BodyState, Slot};
 use crate::collide::{Manifold, Placed};
 use crate::contact::{Contact, LINEAR_SLOP, SPECULATIVE_MARGIN};
-use crate::crew::Crew;
-use crate::few::Few;
+use crate::parallel::Parallelism;
 
 /// A contact's normal counts as a face's if the cosine between them is above this.
 const FLAT: f32 = 0.999;
@@ -84,8 +84,14 @@ impl<'a> Footing<'a> {
 }
 
 impl Seams {
-    pub fn smooth(&mut self, contacts: &mut Vec<Contact>, bodies: &[BodyState], sweeps: &[Sweep], crew: Crew) {
-        let parts = crew.split((contacts.len(), 1024), &mut self.parts, |range, riding| {
+    pub fn smooth(
+        &mut self,
+        contacts: &mut Vec<Contact>,
+        bodies: &[BodyState],
+        sweeps: &[Sweep],
+        parallel: Parallelism,
+    ) {
+        let parts = parallel.for_each_range(contacts.len(), 1024, &mut self.parts, |range, riding| {
             riding.clear();
             for (place, contact) in (range.start as u32..).zip(&contacts[range]) {
                 let pair = contact.bodies.map(|slot| &sweeps[slot.index()]);
@@ -97,10 +103,10 @@ impl Seams {
                 riding.extend((0..2).filter(rides).map(|side| (contact.bodies[side], place, side)));
             }
         });
-        crew.join(&mut self.riding, parts, |it| it);
+        parallel.concatenate(&mut self.riding, parts, |it| it);
         self.riding.sort_unstable();
         let riding = &self.riding;
-        let remade = crew.split((riding.len(), 128), &mut self.remade, |range, remade| {
+        let remade = parallel.for_each_range(riding.len(), 128, &mut self.remade, |range, remade| {
             let [from, to] = [range.start, range.end].map(|place| {
                 riding
                     .get(place)
@@ -156,16 +162,17 @@ fn remake(
 }
 
 /// The first few different planes that a rider is held above, each by its flattest contact.
-fn ledges(group: &[Ride], contacts: &[Contact], bodies: &[BodyState]) -> Few<Ledge, 6> {
-    let mut ledges = Few::<Ledge, 6>::new();
+fn ledges(group: &[Ride], contacts: &[Contact], bodies: &[BodyState]) -> ArrayVec<Ledge, 6> {
+    let mut ledges = ArrayVec::<Ledge, 6>::new();
     for (contact, side) in group.iter().map(|(_, place, side)| (&contacts[*place as usize], *side)) {
         let ledge = Footing::new(contact, side, bodies).ledge(contact);
         let same = ledges
             .iter()
             .position(|it| it.normal.dot(ledge.normal) > 0.999_999 && (it.offset - ledge.offset).abs() < LINEAR_SLOP);
         if ledge.flatness > same.map_or(FLAT, |same| ledges[same].flatness) {
-            same.into_iter().for_each(|same| ledges.remove(same));
-            ledges.push(ledge);
+            same.into_iter().for_each(|same| ledges.swap_remove(same));
+            // A plane that does not fit only goes without smoothing: its own contact still holds the body up.
+            _ = ledges.try_push(ledge);
         }
     }
     ledges

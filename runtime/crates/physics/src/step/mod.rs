@@ -12,9 +12,9 @@ pub(crate) use motion_bounds::Sweep;
 
 use crate::body::{BodyState, Slot};
 use crate::broad::{Broad, Proxy};
-use crate::crew::Crew;
 use crate::island::Islands;
 use crate::joint::JointState;
+use crate::parallel::Parallelism;
 use crate::solver::{self, Workspace};
 use crate::{BodyKind, Event, Pass, State, World};
 
@@ -119,12 +119,12 @@ impl World {
         if std::mem::take(&mut self.state.changed) {
             self.take_in_changes();
         }
-        let crew = Crew::for_load(if awake < 200 {
+        let parallel = Parallelism::for_load(if awake < 200 {
             0
         } else {
             awake / 4 + self.state.contacts.len() + self.state.joints.len() / 4
         });
-        crew.host(|| self.find_pairs(seconds, crew));
+        parallel.with_workers(|| self.find_pairs(seconds, parallel));
         ended(Phase::BroadPhase);
         let (
             Scratch {
@@ -136,23 +136,23 @@ impl World {
             },
             State { contacts, bodies, .. },
         ) = (&mut self.scratch, &mut self.state);
-        crew.host(|| {
-            narrow.update(contacts, pairs, (bodies, sweeps), self.solver.contact_cache, crew);
-            seams.smooth(contacts, bodies, sweeps, crew);
+        parallel.with_workers(|| {
+            narrow.update(contacts, pairs, (bodies, sweeps), self.solver.contact_cache, parallel);
+            seams.smooth(contacts, bodies, sweeps, parallel);
         });
         if asleep > 0 {
             self.wake_touched();
         }
         ended(Phase::NarrowPhase);
-        crew.host(|| self.solve((seconds, crew), passes));
+        parallel.with_workers(|| self.solve(seconds, parallel, passes));
         ended(Phase::Solver);
         profiling::scope!("Aftermath");
         let (scratch, state) = (&mut self.scratch, &mut self.state);
         continuous::cut_short(state, scratch.solver.paths(), &scratch.filters);
-        crew.host(|| {
+        parallel.with_workers(|| {
             scratch
                 .meetings
-                .report(state, &scratch.sensing, &scratch.sweeps, &mut self.events, crew)
+                .report(state, &scratch.sensing, &scratch.sweeps, &mut self.events, parallel)
         });
         if self.solver.sleep.enabled {
             scratch.islands.settle(state, &self.solver.sleep, seconds);
@@ -194,7 +194,7 @@ impl World {
         islands.wake(bodies, disturbed.iter().copied());
     }
 
-    fn find_pairs(&mut self, seconds: f32, crew: Crew) {
+    fn find_pairs(&mut self, seconds: f32, parallel: Parallelism) {
         profiling::scope!("Broad phase");
         let (
             Scratch {
@@ -210,12 +210,12 @@ impl World {
         ) = (&mut self.scratch, &mut self.state.bodies);
         sweeps.resize(bodies.len(), Sweep::default());
         proxies.resize(bodies.len(), None);
-        crew.share(sweeps, 512, |first, part| {
+        parallel.for_each_chunk(sweeps, 512, |first, part| {
             part.iter_mut()
                 .zip(&bodies[first..])
                 .for_each(|(sweep, body)| *sweep = Sweep::new(body, self.solver.gravity.into(), seconds));
         });
-        crew.share(proxies, 512, |first, part| {
+        parallel.for_each_chunk(proxies, 512, |first, part| {
             for (place, proxy) in (first..).zip(part) {
                 let (body, sweep) = (&bodies[place], &sweeps[place]);
                 *proxy = body.is_enabled().then(|| Proxy {
@@ -233,7 +233,7 @@ impl World {
             (body.previous_position, body.previous_rotation) = (body.position, body.rotation);
             (body.fresh, body.was_active) = (false, sweep.active);
         }
-        broad.find_pairs(self.solver.broad_phase, proxies, pairs, crew);
+        broad.find_pairs(self.solver.broad_phase, proxies, pairs, parallel);
         filters.jointed.clear();
         filters.jointed.extend(
             self.state
@@ -288,14 +288,14 @@ impl World {
     }
 
     /// One body that goes non-finite takes all that it touches with it, so the solve is made again without it.
-    fn solve(&mut self, pace: (f32, Crew), mut passes: Option<&mut Vec<Pass>>) {
+    fn solve(&mut self, seconds: f32, parallel: Parallelism, mut passes: Option<&mut Vec<Pass>>) {
         profiling::scope!("Solver");
         for attempt in 0.. {
             passes.iter_mut().for_each(|passes| passes.clear());
-            let Err(failed) = self
-                .scratch
-                .solver
-                .solve(&mut self.state, &self.solver, pace, passes.as_deref_mut())
+            let Err(failed) =
+                self.scratch
+                    .solver
+                    .solve(&mut self.state, &self.solver, seconds, parallel, passes.as_deref_mut())
             else {
                 return;
             };
@@ -303,7 +303,7 @@ impl World {
                 .state
                 .joints
                 .iter()
-                .filter(|link| link.present && !solver::is_finite(link, &self.state));
+                .filter(|link| link.present && !solver::joint_is_finite(link, &self.state));
             let broken: Vec<_> = broken.flat_map(JointState::slots).collect();
             let violence = |slot: &Slot| {
                 if broken.contains(slot) {

@@ -4,7 +4,7 @@ use super::Sweep;
 use crate::body::{BodyState, Slot};
 use crate::collide::PartId;
 use crate::contact::{Contact, Key, SPECULATIVE_MARGIN};
-use crate::crew::Crew;
+use crate::parallel::Parallelism;
 
 /// A gap that is remembered is trusted but for this, in metres, which covers rounding and inexact searches.
 const DOUBT: f32 = 0.002;
@@ -44,10 +44,10 @@ impl Narrow {
         pairs: &[[Slot; 2]],
         (bodies, sweeps): (&[BodyState], &[Sweep]),
         cache: bool,
-        crew: Crew,
+        parallel: Parallelism,
     ) {
         profiling::scope!("Narrow phase");
-        let strips = crew.split((pairs.len(), 512), &mut self.strips, |range, strip| {
+        let strips = parallel.for_each_range(pairs.len(), 512, &mut self.strips, |range, strip| {
             let [first, beyond] =
                 [range.start, range.end].map(|place| pairs.get(place).copied().unwrap_or([Slot(u32::MAX); 2]));
             let first = if range.start == 0 { [Slot(0); 2] } else { first };
@@ -63,8 +63,8 @@ impl Narrow {
                 cache,
             );
         });
-        crew.join(contacts, strips, |it| &mut it.contacts);
-        crew.join(&mut self.apart, strips, |it| &mut it.apart);
+        parallel.concatenate(contacts, strips, |it| &mut it.contacts);
+        parallel.concatenate(&mut self.apart, strips, |it| &mut it.apart);
     }
 }
 

@@ -3,11 +3,11 @@
 use feelwright_math::wide::{Lanes, Quad, WIDTH};
 use feelwright_math::{Mat3, Quat, Vec3, vec3, vectorised};
 
-use super::flights::{Flights, Seat};
+use super::integrate::{Flights, Seat};
 use super::lanes::{flushed, take_stored};
 use super::symmetric::Symmetric;
 use crate::body::{BodyState, MAX_MOTION_SQUARED, Slot};
-use crate::crew::Crew;
+use crate::parallel::Parallelism;
 use crate::{BodyHandle, State};
 
 /// A place among the movers. Everything that stands still shares the first.
@@ -111,7 +111,7 @@ struct Row<'a> {
 }
 
 impl Row<'_> {
-    fn share(self, crew: Crew, work: &(impl Fn(&mut Flights, Eight) + Sync)) {
+    fn share(self, parallel: Parallelism, work: &(impl Fn(&mut Flights, Eight) + Sync)) {
         const LEAST: usize = 128;
         let Self {
             flights,
@@ -158,7 +158,7 @@ impl Row<'_> {
                 seats: e.1,
             },
         );
-        crew.both(|| low.share(crew, work), || high.share(crew, work));
+        parallel.join(|| low.share(parallel, work), || high.share(parallel, work));
     }
 }
 
@@ -232,7 +232,7 @@ impl Movers {
             .filter_map(|(_, it)| it.slot)
     }
 
-    fn share(&mut self, crew: Crew, work: impl Fn(&mut Flights, Eight) + Sync) {
+    fn share(&mut self, parallel: Parallelism, work: impl Fn(&mut Flights, Eight) + Sync) {
         let (motions, inertias, rotations) = (
             self.motions.as_chunks_mut().0,
             self.inertias.as_chunks_mut().0,
@@ -245,7 +245,7 @@ impl Movers {
             rotations,
             seats: self.seats.as_chunks().0,
         }
-        .share(crew, &work);
+        .share(parallel, &work);
     }
 
     /// Gives each body that moves a place.
@@ -307,31 +307,31 @@ impl Movers {
         &mut self,
         state: &State,
         (gravity, times): (Vec3, [f32; 2]),
-        crew: Crew,
+        parallel: Parallelism,
         meanwhile: impl FnOnce(&[Party]) + Send,
     ) {
         let parties = std::mem::take(&mut self.parties);
         let load = |flights: &mut Flights, eight: Eight| vectorised!(simd => flights.load(simd, eight, &state.bodies, gravity, times));
-        crew.both(|| meanwhile(&parties), || self.share(crew, load));
+        parallel.join(|| meanwhile(&parties), || self.share(parallel, load));
         self.parties = parties;
     }
 
-    pub fn accelerate(&mut self, substep: f32, crew: Crew) {
+    pub fn accelerate(&mut self, substep: f32, parallel: Parallelism) {
         self.share(
-            crew,
+            parallel,
             |flights, eight| vectorised!(simd => flights.accelerate(simd, eight.motions, substep)),
         );
     }
 
-    pub fn advance(&mut self, substep: f32, crew: Crew) {
+    pub fn advance(&mut self, substep: f32, parallel: Parallelism) {
         self.share(
-            crew,
+            parallel,
             |flights, eight| vectorised!(simd => flights.advance(simd, eight, substep)),
         );
     }
 
-    pub fn store(&self, bodies: &mut [BodyState], crew: Crew) {
-        crew.share(bodies, 1024, |first, bodies| {
+    pub fn store(&self, bodies: &mut [BodyState], parallel: Parallelism) {
+        parallel.for_each_chunk(bodies, 1024, |first, bodies| {
             for (body, party) in bodies
                 .iter_mut()
                 .zip(&self.parties[first..])

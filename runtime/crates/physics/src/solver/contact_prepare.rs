@@ -3,12 +3,12 @@
 use feelwright_math::wide::{Lanes, Simd, Stored, WIDTH, Wide, quads};
 use feelwright_math::{Mat3, Vec3, gather, vec3};
 
-use super::bundle::{Bundle, pair, points};
-use super::members::Wide3;
-use super::movers::{Inertia, Motion, Party};
+use super::body_gather::Wide3;
+use super::contact_solver::{Bundle, pair, points};
+use super::solver_bodies::{Inertia, Motion, Party};
 use crate::collide::MAX_MANIFOLD_POINTS;
 use crate::contact::{Contact, LINEAR_SLOP, UNUSED_POINT_DISTANCE};
-use crate::crew::Scattered;
+use crate::parallel::DisjointSlice;
 use crate::{Solver, State};
 
 /// Surfaces that pass each other faster than this are sliding, and have kinetic friction.
@@ -20,7 +20,7 @@ pub(super) struct Stock<'a> {
     pub solver: &'a Solver,
     pub parties: &'a [Party],
     pub inertias: &'a [Inertia],
-    pub motions: &'a Scattered<'a, Motion>,
+    pub motions: &'a DisjointSlice<'a, Motion>,
 }
 
 /// Of a symmetric 2 × 2 response, in any direction.
@@ -222,7 +222,7 @@ impl Bundle {
 
     #[inline(always)]
     #[allow(unsafe_code)]
-    pub fn unpack<S: Simd>(&self, simd: S, contacts: &Scattered<Contact>) {
+    pub fn unpack<S: Simd>(&self, simd: S, contacts: &DisjointSlice<Contact>) {
         let ([first, second], zero, count) = (
             self.tangents.on(simd),
             Wide::splat(simd, 0.0),

@@ -2,9 +2,9 @@
 
 use feelwright_math::wide::WIDTH;
 
-use super::members::Members;
-use super::movers::Party;
-use crate::crew::Crew;
+use super::body_gather::Members;
+use super::solver_bodies::Party;
+use crate::parallel::Parallelism;
 
 /// Constraints that find no free colour share this last one, and are solved one by one.
 const CROWDED: usize = u32::BITS as usize;
@@ -96,9 +96,9 @@ impl<Class: Copy + Ord, Bundle: Default + Send> Colours<Class, Bundle> {
     }
 
     /// Calls `work` with all the bundles, a colour at a time. Parts of one colour may be on other threads.
-    pub fn in_order(&mut self, crew: Crew, work: impl Fn(&mut [Bundle]) + Sync) {
+    pub fn in_order(&mut self, parallel: Parallelism, work: impl Fn(&mut [Bundle]) + Sync) {
         const LEAST: usize = 12;
-        if !crew.has_help() {
+        if !parallel.is_enabled() {
             return Some(self.all())
                 .into_iter()
                 .filter(|all| !all.is_empty())
@@ -110,7 +110,7 @@ impl<Class: Copy + Ord, Bundle: Default + Send> Colours<Class, Bundle> {
             match colour {
                 _ if bundles.is_empty() => {}
                 CROWDED => work(bundles),
-                _ => crew.share(bundles, LEAST, |_, part| work(part)),
+                _ => parallel.for_each_chunk(bundles, LEAST, |_, part| work(part)),
             }
         }
     }

@@ -3,7 +3,7 @@
 use feelwright_math::wide::{Lanes, Quad, Simd, Stored, WIDTH, Wide};
 use feelwright_math::{Quat, Vec3, exp, gather, vec3};
 
-use super::movers::{Eight, Inertia, Motion};
+use super::solver_bodies::{Eight, Inertia, Motion};
 use super::symmetric::Symmetric;
 use crate::body::{BodyState, Slot};
 

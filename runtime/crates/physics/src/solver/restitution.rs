@@ -8,7 +8,7 @@
 use feelwright_math::Vec3;
 
 use super::constraints::is_live;
-use super::movers::{Mover, Movers};
+use super::solver_bodies::{Mover, Movers};
 use crate::body::Slot;
 use crate::contact::{Contact, LINEAR_SLOP};
 use crate::union_find::UnionFind;

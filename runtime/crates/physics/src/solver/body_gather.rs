@@ -3,9 +3,9 @@
 use feelwright_math::wide::{Lanes, Simd, Stored, WIDTH, Wide};
 use feelwright_math::{Vec3, gather, stored, vec3};
 
-use super::movers::{Inertia, Motion, Mover, Party};
+use super::solver_bodies::{Inertia, Motion, Mover, Party};
 use super::symmetric::Symmetric;
-use crate::crew::Scattered;
+use crate::parallel::DisjointSlice;
 
 pub(super) type Wide3<S> = Vec3<Wide<S>>;
 
@@ -113,7 +113,7 @@ impl Members {
     }
 
     #[inline(always)]
-    pub fn motion(&self, motions: &Scattered<Motion>, side: usize, lane: usize) -> Motion {
+    pub fn motion(&self, motions: &DisjointSlice<Motion>, side: usize, lane: usize) -> Motion {
         // SAFETY: a dynamic mover is this bundle's alone for now, and no other kind is written.
         *unsafe { motions.read(self.movers[side][lane].index()) }
     }
@@ -121,7 +121,7 @@ impl Members {
     #[inline(always)]
     pub fn set_motion(
         &self,
-        motions: &Scattered<Motion>,
+        motions: &DisjointSlice<Motion>,
         (side, lane): (usize, usize),
         velocity: [f32; 4],
         spin: [f32; 4],
@@ -134,7 +134,7 @@ impl Members {
     }
 
     #[inline(always)]
-    pub fn read<S: Simd>(&self, simd: S, motions: &Scattered<Motion>) -> Speeds<S> {
+    pub fn read<S: Simd>(&self, simd: S, motions: &DisjointSlice<Motion>) -> Speeds<S> {
         macro_rules! part {
             ($field:ident) => {
                 [Vec3::of(gather!(simd, lane => self.motion(motions, 0, lane).$field)), Vec3::of(gather!(simd, lane => self.motion(motions, 1, lane).$field))]
@@ -147,7 +147,7 @@ impl Members {
     }
 
     #[inline(always)]
-    pub fn shifts<S: Simd>(&self, simd: S, motions: &Scattered<Motion>) -> Speeds<S> {
+    pub fn shifts<S: Simd>(&self, simd: S, motions: &DisjointSlice<Motion>) -> Speeds<S> {
         macro_rules! part {
             ($field:ident) => {
                 [Vec3::of(gather!(simd, lane => self.motion(motions, 0, lane).$field)), Vec3::of(gather!(simd, lane => self.motion(motions, 1, lane).$field))]
@@ -160,7 +160,7 @@ impl Members {
     }
 
     #[inline(always)]
-    fn write_side<S: Simd>(&self, motions: &Scattered<Motion>, speeds: &Speeds<S>, side: usize) {
+    fn write_side<S: Simd>(&self, motions: &DisjointSlice<Motion>, speeds: &Speeds<S>, side: usize) {
         let (linear, angular) = (speeds.linear[side], speeds.angular[side]);
         let (velocities, spins) = (linear.quads(linear.z), angular.quads(angular.z));
         macro_rules! each {
@@ -170,7 +170,7 @@ impl Members {
     }
 
     #[inline(always)]
-    pub fn write<S: Simd>(&self, motions: &Scattered<Motion>, speeds: &Speeds<S>) {
+    pub fn write<S: Simd>(&self, motions: &DisjointSlice<Motion>, speeds: &Speeds<S>) {
         self.write_side(motions, speeds, 0);
         self.write_side(motions, speeds, 1);
     }

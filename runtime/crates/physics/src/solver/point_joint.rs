@@ -3,11 +3,11 @@
 use feelwright_math::wide::{Lanes, Quad, Simd, Stored, WIDTH, Wide};
 use feelwright_math::{Mat3, Quat, Vec3, gather, vec3};
 
-use super::members::{Give, Members, Wide3};
-use super::movers::{Inertia, Motion, Party};
+use super::body_gather::{Give, Members, Wide3};
+use super::solver_bodies::{Inertia, Motion, Party};
 use super::{Softness, Sweep, Timing};
-use crate::crew::Scattered;
 use crate::joint::JointState;
+use crate::parallel::DisjointSlice;
 use crate::{BallMotor, JointKind, State};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -108,7 +108,7 @@ impl Pins {
 
     /// Works it out for the bodies as they now stand.
     #[inline(always)]
-    pub fn prepare<S: Simd>(&mut self, simd: S, motions: &Scattered<Motion>, rotations: &[Quad], substep: f32) {
+    pub fn prepare<S: Simd>(&mut self, simd: S, motions: &DisjointSlice<Motion>, rotations: &[Quad], substep: f32) {
         let (movers, anchors, [a, b]) = (&self.members.movers, self.anchors.on(simd), self.gives.on(simd));
         let turns = [
             gather!(simd, lane => rotations[movers[0][lane].index()]),
@@ -147,7 +147,7 @@ impl Pins {
     }
 
     #[inline(always)]
-    pub fn sweep<S: Simd>(&mut self, simd: S, motions: &Scattered<Motion>, sweep: &Sweep) {
+    pub fn sweep<S: Simd>(&mut self, simd: S, motions: &DisjointSlice<Motion>, sweep: &Sweep) {
         let (mut speeds, arms, old) = (
             self.members.read(simd, motions),
             self.arms.on(simd),

@@ -8,21 +8,21 @@ use rayon::prelude::*;
 
 /// Whether work is worth handing to other threads.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Crew(bool);
+pub(crate) struct Parallelism(bool);
 
-impl Crew {
+impl Parallelism {
     /// For a tick with so many bodies and constraints. Below this, waking a thread costs more than it saves.
     pub fn for_load(load: usize) -> Self {
         Self(load >= 2000 && rayon::current_num_threads() > 1)
     }
 
-    pub fn has_help(self) -> bool {
+    pub fn is_enabled(self) -> bool {
         self.0
     }
 
     /// Runs some work on a thread of the pool, and keeps others awake for it. The parts that it shares out are too
     /// short to wait for a sleeping thread.
-    pub fn host<R: Send>(self, work: impl FnOnce() -> R + Send) -> R {
+    pub fn with_workers<R: Send>(self, work: impl FnOnce() -> R + Send) -> R {
         const MOST_WAITING: usize = 3;
         if !self.0 {
             return work();
@@ -37,9 +37,10 @@ impl Crew {
 
     /// Calls `work` with ranges of at least `least` places that cover `0..count`, each with a buffer of its own. Returns
     /// those buffers, in order.
-    pub fn split<B: Default + Send>(
+    pub fn for_each_range<B: Default + Send>(
         self,
-        (count, least): (usize, usize),
+        count: usize,
+        least: usize,
         buffers: &mut Vec<B>,
         work: impl Fn(Range<usize>, &mut B) + Sync,
     ) -> &mut [B] {
@@ -58,7 +59,7 @@ impl Crew {
     }
 
     /// Calls `work` with parts of a list, of at least `least` items, and with where each starts.
-    pub fn share<T: Send>(self, items: &mut [T], least: usize, work: impl Fn(usize, &mut [T]) + Sync) {
+    pub fn for_each_chunk<T: Send>(self, items: &mut [T], least: usize, work: impl Fn(usize, &mut [T]) + Sync) {
         if !self.0 || items.len() < 2 * least {
             return work(0, items);
         }
@@ -72,7 +73,12 @@ impl Crew {
     }
 
     /// Replaces a list with those of some buffers, end to end. A lone one changes places with it, which saves a copy.
-    pub fn join<B: Send, T: Copy + Send>(self, whole: &mut Vec<T>, buffers: &mut [B], list: fn(&mut B) -> &mut Vec<T>) {
+    pub fn concatenate<B: Send, T: Copy + Send>(
+        self,
+        whole: &mut Vec<T>,
+        buffers: &mut [B],
+        list: fn(&mut B) -> &mut Vec<T>,
+    ) {
         if let [only] = buffers {
             return std::mem::swap(whole, list(only));
         }
@@ -89,10 +95,10 @@ impl Crew {
         }
         let (low, high) = buffers.split_at_mut(buffers.len() / 2);
         let (start, end) = whole.split_at_mut(low.iter_mut().map(|it| list(it).len()).sum());
-        self.both(|| self.copy(start, low, list), || self.copy(end, high, list));
+        self.join(|| self.copy(start, low, list), || self.copy(end, high, list));
     }
 
-    pub fn both(self, one: impl FnOnce() + Send, other: impl FnOnce() + Send) {
+    pub fn join(self, one: impl FnOnce() + Send, other: impl FnOnce() + Send) {
         if self.0 {
             _ = rayon::join(one, other)
         } else {
@@ -125,7 +131,7 @@ fn attended<R: Send>(waiting: usize, is_done: &AtomicBool, work: impl FnOnce() -
 
 /// A list that several threads write to at scattered places, which no safe type allows without a copy or a lock for
 /// each item. Colouring is what keeps them apart.
-pub(crate) struct Scattered<'a, T> {
+pub(crate) struct DisjointSlice<'a, T> {
     first: *mut T,
     count: usize,
     borrow: PhantomData<&'a mut [T]>,
@@ -133,10 +139,10 @@ pub(crate) struct Scattered<'a, T> {
 
 // SAFETY: it only gives access through `read` and `change`, whose callers promise that no item is raced for.
 #[allow(unsafe_code)]
-unsafe impl<T: Send + Sync> Sync for Scattered<'_, T> {}
+unsafe impl<T: Send + Sync> Sync for DisjointSlice<'_, T> {}
 
 #[allow(unsafe_code)]
-impl<'a, T> Scattered<'a, T> {
+impl<'a, T> DisjointSlice<'a, T> {
     pub fn new(items: &'a mut [T]) -> Self {
         Self {
             first: items.as_mut_ptr(),

@@ -5,15 +5,15 @@
 
 use feelwright_math::Vec3;
 
+use super::body_gather::Members;
+use super::joint_rows::{Form, Rows};
 use super::lanes::{Lanes, Lanes3, flushed, put};
-use super::members::Members;
-use super::movers::{Motion, Movers};
 use super::pairs::{Lever, Pairs};
-use super::rows::{Form, Rows};
+use super::solver_bodies::{Motion, Movers};
 use super::{Softness, Sweep, Timing};
 use crate::State;
-use crate::crew::Scattered;
 use crate::joint::{JointState, MAX_JOINT_ROWS};
+use crate::parallel::DisjointSlice;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct WideRow {
@@ -171,7 +171,7 @@ impl JointBundle {
         pairs.velocities[1] += self.inverse_mass[1].scale(linear);
     }
 
-    pub fn sweep(&mut self, motions: &Scattered<Motion>, sweep: &Sweep) {
+    pub fn sweep(&mut self, motions: &DisjointSlice<Motion>, sweep: &Sweep) {
         match sweep {
             Sweep::Forget => self.rows.iter_mut().for_each(|row| row.impulse = Lanes::ZERO),
             Sweep::Warm => {
@@ -184,7 +184,7 @@ impl JointBundle {
         }
     }
 
-    fn solve(&mut self, motions: &Scattered<Motion>, timing: &Timing, soft: &Softness) {
+    fn solve(&mut self, motions: &DisjointSlice<Motion>, timing: &Timing, soft: &Softness) {
         let (mut pairs, relaxing, zero) = (Pairs::read(&self.members, motions), soft.rate == 0.0, Lanes::ZERO);
         let rows = &self.rows[..self.form.len()];
         let (locks, limits, count) = (self.form.locks, self.form.locks + self.form.drives, rows.len());

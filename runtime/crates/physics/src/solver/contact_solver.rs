@@ -6,11 +6,11 @@
 use feelwright_math::wide::{Lanes, Simd, Stored, Wide};
 use feelwright_math::{Vec3, vec3};
 
-use super::members::{Give, Members, Speeds, Wide3};
-use super::movers::Motion;
+use super::body_gather::{Give, Members, Speeds, Wide3};
+use super::solver_bodies::Motion;
 use super::{Softness, Sweep, Timing};
 use crate::collide::MAX_MANIFOLD_POINTS;
-use crate::crew::Scattered;
+use crate::parallel::DisjointSlice;
 
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
@@ -100,7 +100,7 @@ fn within<S: Simd>([one, other]: [Wide<S>; 2], limit: Wide<S>) -> Wide<S> {
 
 impl Bundle {
     #[inline(always)]
-    pub fn sweep<S: Simd>(&mut self, simd: S, motions: &Scattered<Motion>, sweep: &Sweep) {
+    pub fn sweep<S: Simd>(&mut self, simd: S, motions: &DisjointSlice<Motion>, sweep: &Sweep) {
         match (sweep, self.most_points) {
             (Sweep::Forget, _) => {
                 self.pushes.iter_mut().for_each(|push| push.impulse = Lanes::default());
@@ -147,7 +147,7 @@ impl Bundle {
 
     /// Applies the impulses of the last substep again.
     #[inline(always)]
-    fn warm<S: Simd, const POINTS: usize>(&self, simd: S, motions: &Scattered<Motion>) {
+    fn warm<S: Simd, const POINTS: usize>(&self, simd: S, motions: &DisjointSlice<Motion>) {
         let ([first, second], zero) = (self.friction.on(simd), Wide::splat(simd, 0.0));
         let (mut push, mut twist) = (vec3(first, second, zero), vec3(zero, zero, zero));
         points!(place < POINTS => {
@@ -175,7 +175,7 @@ impl Bundle {
     fn solve<S: Simd, const POINTS: usize, const RELAX: bool>(
         &mut self,
         simd: S,
-        motions: &Scattered<Motion>,
+        motions: &DisjointSlice<Motion>,
         timing: &Timing,
         soft: &Softness,
     ) {

@@ -6,7 +6,7 @@ use feelwright_math::{Mat3, Quat, Vec3, atan2};
 use feelwright_params::Span;
 
 use super::Softness;
-use crate::few::Few;
+use crate::array_vec::ArrayVec;
 use crate::joint::{JointEnds, JointState, MAX_JOINT_ROWS, twist_angle};
 use crate::{BallMotor, HingeMotor, JointKind, LinearMotor, State};
 
@@ -47,7 +47,7 @@ impl Form {
 
 #[derive(Default)]
 pub(super) struct Rows {
-    pub rows: Few<Row, MAX_JOINT_ROWS>,
+    pub rows: ArrayVec<Row, MAX_JOINT_ROWS>,
     pub form: Form,
     pub drive: Drive,
 }
@@ -74,7 +74,7 @@ fn wrapped(radians: f32) -> f32 {
 }
 
 /// Whether a joint's rows can be worked out for the bodies as they stand.
-pub(crate) fn is_finite(link: &JointState, state: &State) -> bool {
+pub(crate) fn joint_is_finite(link: &JointState, state: &State) -> bool {
     let ends = link.ends(&state.bodies, |_, body| (body.position, body.rotation));
     Rows::new(link, &ends, 1.0, 1.0)
         .rows
