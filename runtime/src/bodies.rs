@@ -6,7 +6,7 @@ use feelwright_physics::{Body, BodyHandle, Joint, JointHandle, Placement};
 
 use crate::roster::Member;
 use crate::staging::{self, Prop};
-use crate::{Command, Origin, Refusal, Settings, World};
+use crate::{Command, CommandError, Origin, Settings, World};
 
 impl World {
     /// `old` is `None` for a world that is still empty.
@@ -110,21 +110,21 @@ impl World {
     }
 
     /// Carries out [`Command::Spawn`], and returns the new body's handle.
-    pub fn spawn(&mut self, name: &str, body: &Body) -> Result<BodyHandle, Refusal> {
+    pub fn spawn(&mut self, name: &str, body: &Body) -> Result<BodyHandle, CommandError> {
         self.command(&Command::Spawn {
             name: name.to_owned(),
             body: Box::new(body.clone()),
         })?;
-        self.handle(name).map_err(Refusal)
+        self.handle(name).map_err(CommandError)
     }
 
     /// Carries out [`Command::Remove`] on the body that a handle names.
-    pub fn despawn(&mut self, body: BodyHandle) -> Result<(), Refusal> {
+    pub fn despawn(&mut self, body: BodyHandle) -> Result<(), CommandError> {
         let name = self
             .state
             .roster
             .name(body)
-            .ok_or_else(|| Refusal("that body has already been removed".to_owned()))?;
+            .ok_or_else(|| CommandError("that body has already been removed".to_owned()))?;
         self.command(&Command::Remove { body: name.to_owned() })
     }
 

@@ -188,4 +188,4 @@ impl Command {
 /// Why a command changed nothing.
 #[derive(Clone, Debug, Eq, PartialEq, thiserror::Error)]
 #[error("{0}")]
-pub struct Refusal(pub(crate) String);
+pub struct CommandError(pub(crate) String);

@@ -46,7 +46,7 @@ pub struct Crowd {
 /// One figure of a crowd.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Extra {
+pub struct CrowdInstance {
     /// From the model's space to the world's.
     pub placement: Matrix,
     /// A place among its crowd's reels.
@@ -56,7 +56,7 @@ pub struct Extra {
     rate: f64,
 }
 
-impl Extra {
+impl CrowdInstance {
     /// How far it is through its reel, from 0 to 1, some seconds after the start.
     pub fn progress(&self, seconds: f64) -> f32 {
         (self.phase + self.rate * seconds).fract() as f32
@@ -66,16 +66,16 @@ impl Extra {
 /// A crowd, ready to draw.
 #[derive(Debug)]
 #[non_exhaustive]
-pub struct Throng {
+pub struct BuiltCrowd {
     /// What to draw for each figure.
     pub model: Arc<Model>,
     /// Its clips, as its character plays them.
     pub reels: Vec<Reel>,
     /// Its figures.
-    pub extras: Vec<Extra>,
+    pub extras: Vec<CrowdInstance>,
 }
 
-impl Throng {
+impl BuiltCrowd {
     /// `None` if its character has findings of its own.
     pub(crate) fn new(crowd: &Crowd, scene: &Scene, casts: &[Option<Cast>]) -> Result<Option<Self>, Finding> {
         let (at, characters) = (
@@ -126,7 +126,7 @@ impl Throng {
                 scale,
             })
             .into();
-            Extra {
+            CrowdInstance {
                 placement,
                 reel,
                 phase,
@@ -143,7 +143,7 @@ impl Throng {
 
 impl Settings {
     /// Every crowd, with its name. They have no state: a figure's pose follows from the time alone.
-    pub fn crowds(&self) -> impl Iterator<Item = (&str, &Throng)> {
+    pub fn crowds(&self) -> impl Iterator<Item = (&str, &BuiltCrowd)> {
         self.scene().crowds.names().zip(&self.0.crowds)
     }
 }

@@ -17,19 +17,19 @@ pub enum Event {
     /// A body's motion stopped being finite. It takes no further part until it is edited.
     SetAside(BodyHandle),
     /// A character's clip passed one of its events.
-    Clip(Cue),
+    Clip(AnimationEvent),
     /// A character jumped.
-    Jump(Moment),
+    Jump(CharacterEvent),
     /// A character landed.
-    Land(Moment),
+    Land(CharacterEvent),
     /// A character was knocked limp, by a body or by a rule.
-    Knocked(Moment),
+    Knocked(CharacterEvent),
 }
 
 /// A clip's event.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Cue {
+pub struct AnimationEvent {
     /// The event's name.
     pub name: String,
     /// The character's.
@@ -43,7 +43,7 @@ pub struct Cue {
 /// Something that a character did, or that was done to it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Moment {
+pub struct CharacterEvent {
     /// Its name.
     pub character: String,
     /// How fast it left the ground, met it or was thrown, in metres a second.
@@ -64,7 +64,7 @@ impl SpareNames {
     pub fn empty(&mut self, events: &mut Vec<Event>) {
         for event in events.drain(..) {
             match event {
-                Event::Clip(Cue {
+                Event::Clip(AnimationEvent {
                     name, character, clip, ..
                 }) => self.0.extend([name, character, clip]),
                 Event::Jump(moment) | Event::Land(moment) | Event::Knocked(moment) => self.0.push(moment.character),

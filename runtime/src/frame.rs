@@ -62,7 +62,7 @@ pub struct EffectView<'a> {
 /// The particles of one emitter, in one playing of its effect.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub struct Stream<'a> {
+pub struct EmitterView<'a> {
     /// The effect's name.
     pub effect: &'a str,
     /// The emitter's.
@@ -78,7 +78,7 @@ pub struct Stream<'a> {
 /// What the physics keeps out of sight, for overlays.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct Workings {
+pub struct PhysicsDebug {
     /// Every point of contact.
     pub contacts: Vec<ContactPoint>,
     /// Each body's box in the broad phase, as its lowest and its highest corner.
@@ -99,7 +99,7 @@ pub struct Frame {
     joints: Vec<JointStatus>,
     /// In the scene's order.
     named_joints: Vec<Option<JointHandle>>,
-    workings: Workings,
+    workings: PhysicsDebug,
     actors: Vec<Actor>,
     viewer: Option<[f32; 3]>,
     /// In the scene's order, without their names.
@@ -184,7 +184,7 @@ impl Frame {
                 .filter(|joint| of_ragdolls().all(|it| it != joint.handle)),
         );
         named_joints.clone_from(&world.state.joints);
-        let Workings {
+        let PhysicsDebug {
             contacts,
             bounds,
             islands,
@@ -197,7 +197,7 @@ impl Frame {
     /// Fills in its workings, which a capture leaves empty because they take time to gather.
     pub fn capture_workings(&mut self, world: &World) {
         let (
-            Workings {
+            PhysicsDebug {
                 contacts,
                 bounds,
                 islands,
@@ -216,7 +216,7 @@ impl Frame {
     }
 
     /// Empty unless they have been captured.
-    pub fn workings(&self) -> &Workings {
+    pub fn workings(&self) -> &PhysicsDebug {
         &self.workings
     }
 
@@ -295,7 +295,7 @@ impl Frame {
     }
 
     /// The particles to draw, by emitter.
-    pub fn streams(&self) -> impl Iterator<Item = Stream<'_>> {
+    pub fn streams(&self) -> impl Iterator<Item = EmitterView<'_>> {
         self.streams.iter().filter_map(|(effect, emitter, range)| {
             let (effect, settings) = self.settings.scene().effects.at(*effect)?;
             let (name, emitter) = settings.emitters.at(*emitter)?;
@@ -303,7 +303,7 @@ impl Frame {
                 Picture::Image { file, .. } => self.settings.0.textures.images.get(&file.0),
                 _ => None,
             };
-            Some(Stream {
+            Some(EmitterView {
                 effect,
                 name,
                 emitter,

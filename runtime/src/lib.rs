@@ -25,6 +25,7 @@ mod command;
 mod crowd;
 mod effects;
 mod event;
+mod former_names;
 mod frame;
 mod heap;
 mod lift;
@@ -56,26 +57,27 @@ pub use character::{
     Signal, Skinning,
 };
 pub use clock::FixedStep;
-pub use command::{Command, Refusal};
-pub use crowd::{Crowd, Extra, Throng};
-pub use event::{Cue, Event, Moment};
+pub use command::{Command, CommandError};
+pub use crowd::{BuiltCrowd, Crowd, CrowdInstance};
+pub use event::{AnimationEvent, CharacterEvent, Event};
 pub use feelwright_animation as animation;
 pub use feelwright_params as params;
 pub use feelwright_particles as particles;
 pub use feelwright_physics as physics;
-pub use frame::{BodyView, EffectView, Frame, Stream, Workings};
+pub use former_names::*;
+pub use frame::{BodyView, EffectView, EmitterView, Frame, PhysicsDebug};
 pub use heap::{Heap, Pattern};
 pub use lift::Lift;
 pub use loader::{Loader, Problems};
 pub use preset::{Preset, PresetKind};
 #[cfg(feature = "watch")]
 pub use reload::HotReload;
-pub use repertoire::Repertoire;
-pub use rule::{Deed, Occasion, Rule};
+pub use repertoire::ClipLibrary;
+pub use rule::{Rule, RuleAction, RuleTrigger};
 pub use scene::{Budget, Layer, Scene, TickOrder};
 pub use settings::Settings;
 pub use staging::Origin;
-pub use take::{Stamped, Take};
+pub use take::{Take, TimedCommand};
 pub use target::{Goal, Target};
 #[cfg(feature = "watch")]
 #[doc(hidden)]

@@ -15,7 +15,7 @@ use crate::character::Cast;
 use crate::model::{Image, Model};
 use crate::reread::{Noting, Seen};
 use crate::textures::Textures;
-use crate::{Character, Preset, PresetKind, Repertoire, Scene, Settings, Take};
+use crate::{Character, ClipLibrary, Preset, PresetKind, Scene, Settings, Take};
 
 /// All that is wrong with a preset. It prints one problem a line.
 #[derive(Clone, PartialEq)]
@@ -50,7 +50,7 @@ pub struct Loader {
     pub(crate) models: BTreeMap<PathBuf, Arc<Model>>,
     pub(crate) textures: BTreeMap<PathBuf, Image>,
     /// The latest first.
-    pub(crate) repertoires: Vec<Arc<Repertoire>>,
+    pub(crate) repertoires: Vec<Arc<ClipLibrary>>,
     /// By file and by the bits of a scale.
     pub(crate) meshes: BTreeMap<PathBuf, Vec<(u32, TriangleMesh)>>,
 }

@@ -5,7 +5,7 @@ use feelwright_physics::{BodyHandle, BodyKind};
 
 use crate::camera::Shake;
 use crate::effects::Spot;
-use crate::{Command, Deed, Event, Occasion, World};
+use crate::{Command, Event, RuleAction, RuleTrigger, World};
 
 /// An event, as one rule sees it.
 #[derive(Default)]
@@ -34,11 +34,11 @@ impl World {
     }
 
     /// A body that an earlier rule has removed sets off no more.
-    fn happening(&mut self, occasion: &Occasion, event: usize) -> Option<Happening> {
+    fn happening(&mut self, occasion: &RuleTrigger, event: usize) -> Option<Happening> {
         let fits = |wanted: &str, body: BodyHandle| wanted.is_empty() || self.body_name(body) == Some(wanted);
         let (character, bones, strength) = match (occasion, &self.events[event]) {
             (
-                Occasion::Contact {
+                RuleTrigger::Contact {
                     body,
                     layer,
                     other,
@@ -63,7 +63,7 @@ impl World {
                     character: None,
                 });
             }
-            (Occasion::Sensor { sensor, body }, Event::SensorEnter(touch)) => {
+            (RuleTrigger::Sensor { sensor, body }, Event::SensorEnter(touch)) => {
                 let (point, normal, [outer, inner]) = (touch.point.into(), Some(touch.normal.into()), touch.bodies);
                 let is_meant = fits(sensor, outer) && fits(body, inner) && self.physics.body(inner).is_some();
                 return is_meant.then_some(Happening {
@@ -75,18 +75,20 @@ impl World {
                 });
             }
             (
-                Occasion::Clip {
+                RuleTrigger::Clip {
                     character,
                     event,
                     bones,
                 },
                 Event::Clip(cue),
             ) if *character == cue.character && *event == cue.name => (character, &bones[..], cue.weight),
-            (Occasion::Land { character, full_speed }, Event::Land(it)) if *character == it.character => {
+            (RuleTrigger::Land { character, full_speed }, Event::Land(it)) if *character == it.character => {
                 (character, &[][..], (it.speed / full_speed).clamp(0.0, 1.0))
             }
-            (Occasion::Jump { character }, Event::Jump(it)) if *character == it.character => (character, &[][..], 1.0),
-            (Occasion::Knocked { character, bones }, Event::Knocked(it)) if *character == it.character => {
+            (RuleTrigger::Jump { character }, Event::Jump(it)) if *character == it.character => {
+                (character, &[][..], 1.0)
+            }
+            (RuleTrigger::Knocked { character, bones }, Event::Knocked(it)) if *character == it.character => {
                 (character, &bones[..], 1.0)
             }
             _ => return None,
@@ -104,9 +106,9 @@ impl World {
         })
     }
 
-    fn carry_out(&mut self, deed: &Deed, happening: &Happening) -> Option<()> {
+    fn carry_out(&mut self, deed: &RuleAction, happening: &Happening) -> Option<()> {
         match *deed {
-            Deed::Play { ref effect, upright } => {
+            RuleAction::Play { ref effect, upright } => {
                 let effects = &self.settings().scene().effects;
                 let (place, own) = (
                     effects.position(effect)?,
@@ -125,16 +127,16 @@ impl World {
                     happening.strength,
                 );
             }
-            Deed::RemoveBody => {
+            RuleAction::RemoveBody => {
                 let body = self.state.roster.name(happening.body?)?.to_owned();
                 self.command_bodies(&Command::Remove { body }).ok()?;
             }
-            Deed::Push { radius, speed, lift } => self.push(happening, radius, speed * happening.strength, lift),
-            Deed::HitStop { duration } => {
+            RuleAction::Push { radius, speed, lift } => self.push(happening, radius, speed * happening.strength, lift),
+            RuleAction::HitStop { duration } => {
                 let ticks = (duration * happening.strength / self.settings.tick_seconds()).round() as u32;
                 self.state.stop = self.state.stop.max(ticks);
             }
-            Deed::Shake {
+            RuleAction::Shake {
                 size,
                 duration,
                 frequency,

@@ -15,7 +15,7 @@ const MOST_KEPT: usize = 32;
 /// A rig with every clip that a graph can name.
 #[derive(Debug)]
 #[non_exhaustive]
-pub struct Repertoire {
+pub struct ClipLibrary {
     /// The model's skeleton, and the clips.
     pub rig: Arc<Rig>,
     /// By clip file: its animated bones that match none of the model's.
@@ -47,9 +47,9 @@ impl Loader {
         model: &Arc<Model>,
         graph: &Graph,
         tolerance: Option<f32>,
-    ) -> Result<Arc<Repertoire>, Finding> {
+    ) -> Result<Arc<ClipLibrary>, Finding> {
         let compressed = tolerance.map(|tolerance| (tolerance, named_clips(graph)));
-        let same = |it: &&Arc<Repertoire>| {
+        let same = |it: &&Arc<ClipLibrary>| {
             Arc::ptr_eq(&it.model, model) && it.files == graph.clip_files && it.compressed == compressed
         };
         if let Some(kept) = self.repertoires.iter().find(same) {
@@ -102,7 +102,7 @@ impl Loader {
         self.repertoires.truncate(MOST_KEPT - 1);
         self.repertoires.insert(
             0,
-            Arc::new(Repertoire {
+            Arc::new(ClipLibrary {
                 rig,
                 unmatched,
                 compression,

@@ -7,15 +7,15 @@ use feelwright_params::Param;
 #[non_exhaustive]
 pub struct Rule {
     /// What sets it off.
-    pub when: Occasion,
+    pub when: RuleTrigger,
     /// What is done then, in order.
-    pub then: Vec<Deed>,
+    pub then: Vec<RuleAction>,
 }
 
 /// What sets a rule off. Each has a place, a direction, and a strength from 0 to 1.
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]
-pub enum Occasion {
+pub enum RuleTrigger {
     /// A body begins to touch another.
     Contact {
         /// The body, or a character. With none, any.
@@ -84,7 +84,7 @@ pub enum Occasion {
 /// One thing that a rule does.
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]
-pub enum Deed {
+pub enum RuleAction {
     /// Starts an effect where it happened, or on its mount if it has one. A weaker occasion gives fewer particles.
     Play {
         /// Which.

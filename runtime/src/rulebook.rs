@@ -6,7 +6,7 @@ use feelwright_physics::{BodyKind, Mask};
 
 use crate::character::Cast;
 use crate::staging::Prop;
-use crate::{Character, Deed, Occasion, Rule, Scene};
+use crate::{Character, Rule, RuleAction, RuleTrigger, Scene};
 
 /// What there is to name.
 pub(crate) struct Names<'a> {
@@ -122,7 +122,7 @@ impl Names<'_> {
         }
     }
 
-    fn occasion(&self, occasion: &Occasion) -> Result<(), String> {
+    fn occasion(&self, occasion: &RuleTrigger) -> Result<(), String> {
         let bodies = |names: [&String; 2]| {
             names
                 .into_iter()
@@ -130,19 +130,21 @@ impl Names<'_> {
                 .try_for_each(|it| self.body(it))
         };
         match occasion {
-            Occasion::Contact { body, layer, other, .. } => {
+            RuleTrigger::Contact { body, layer, other, .. } => {
                 bodies([body, other])?;
                 optional("layer", layer, self.scene.layers.names())
             }
-            Occasion::Sensor { sensor, .. } if self.props.get(sensor).is_some_and(|it| !it.blueprint.body().sensor) => {
+            RuleTrigger::Sensor { sensor, .. }
+                if self.props.get(sensor).is_some_and(|it| !it.blueprint.body().sensor) =>
+            {
                 Err(format!(
                     "`{sensor}` is not a sensor; switch that on for it, or wait for a contact"
                 ))
             }
-            Occasion::Sensor { sensor, body } => bodies([sensor, body]),
-            Occasion::Jump { character } | Occasion::Land { character, .. } => self.bones(character, [].iter()),
-            Occasion::Knocked { character, bones } => self.bones(character, bones.iter()),
-            Occasion::Clip {
+            RuleTrigger::Sensor { sensor, body } => bodies([sensor, body]),
+            RuleTrigger::Jump { character } | RuleTrigger::Land { character, .. } => self.bones(character, [].iter()),
+            RuleTrigger::Knocked { character, bones } => self.bones(character, bones.iter()),
+            RuleTrigger::Clip {
                 character,
                 event,
                 bones,
@@ -165,8 +167,10 @@ impl Names<'_> {
 
     fn deeds(&self, rule: &Rule) -> Result<(), String> {
         rule.then.iter().try_for_each(|deed| match deed {
-            Deed::Play { effect, .. } => known("effect", effect, self.scene.effects.names()),
-            Deed::RemoveBody if !matches!(rule.when, Occasion::Contact { .. } | Occasion::Sensor { .. }) => {
+            RuleAction::Play { effect, .. } => known("effect", effect, self.scene.effects.names()),
+            RuleAction::RemoveBody
+                if !matches!(rule.when, RuleTrigger::Contact { .. } | RuleTrigger::Sensor { .. }) =>
+            {
                 Err("this happens to a character and to no body, so there is none to remove".to_owned())
             }
             _ => Ok(()),

@@ -10,7 +10,7 @@ use crate::model::Image;
 use crate::rulebook::Names;
 use crate::staging::{self, Prop};
 use crate::textures::Textures;
-use crate::{Loader, Problems, Scene, Throng};
+use crate::{BuiltCrowd, Loader, Problems, Scene};
 
 /// A scene with its references resolved and its models loaded. It never changes, and cloning is cheap.
 #[derive(Clone, Debug)]
@@ -22,7 +22,7 @@ pub(crate) struct Built {
     pub props: Named<Prop>,
     /// In the scene's order.
     pub characters: Vec<Cast>,
-    pub crowds: Vec<Throng>,
+    pub crowds: Vec<BuiltCrowd>,
     pub textures: Textures,
 }
 
@@ -86,7 +86,7 @@ impl Settings {
         }
         let (mut crowds, mut textures) = (Vec::new(), Textures::default());
         for (name, crowd) in scene.crowds.iter() {
-            match Throng::new(crowd, scene, &characters) {
+            match BuiltCrowd::new(crowd, scene, &characters) {
                 Ok(throng) => crowds.extend(throng),
                 Err(finding) => findings.extend(under(vec![finding], &["crowds", name])),
             }

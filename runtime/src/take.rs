@@ -5,7 +5,7 @@ use std::path::Path;
 use feelwright_math::hash;
 use feelwright_params::{Declared, Document, Finding, Param, ParamPath, Problem, Role, Value};
 
-use crate::{Command, Refusal, Scene, Settings, World};
+use crate::{Command, CommandError, Scene, Settings, World};
 
 /// The commands of a run, from tick 0. It holds no state, so it plays again under other values and in later releases.
 #[derive(Clone, Debug, Param, PartialEq)]
@@ -32,7 +32,7 @@ pub struct Take {
     pub fingerprint: String,
     /// In order.
     #[param(layout)]
-    pub commands: Vec<Stamped>,
+    pub commands: Vec<TimedCommand>,
     /// How many ticks apart its hashes are.
     #[param(default = 10, range = 1.0..=1e8, layout)]
     pub hash_every: u32,
@@ -43,8 +43,9 @@ pub struct Take {
 
 /// A command, and when it was given.
 #[derive(Clone, Debug, Param, PartialEq)]
+#[param(stored_as = "Stamped")]
 #[non_exhaustive]
-pub struct Stamped {
+pub struct TimedCommand {
     /// It is carried out before the step that leaves this tick.
     #[param(range = 0.0..=1e8)]
     pub tick: u32,
@@ -52,7 +53,7 @@ pub struct Stamped {
     pub command: Command,
 }
 
-impl Stamped {
+impl TimedCommand {
     /// A command at a tick.
     pub fn new(tick: u32, command: Command) -> Self {
         Self { tick, command }
@@ -85,7 +86,7 @@ impl Take {
         let commands = self
             .commands
             .iter()
-            .map(|it| Stamped::new(moved(it.tick), it.command.clone()))
+            .map(|it| TimedCommand::new(moved(it.tick), it.command.clone()))
             .collect();
         Self {
             tick_rate,
@@ -129,7 +130,7 @@ impl Take {
 
     /// Carries out its commands for a world's present tick. One whose target has since gone does nothing, and the
     /// first such refusal is returned.
-    pub fn cue(&self, world: &mut World) -> Result<(), Refusal> {
+    pub fn cue(&self, world: &mut World) -> Result<(), CommandError> {
         let tick = world.tick();
         let own = self.commands[self.commands.partition_point(|it| u64::from(it.tick) < tick)..].iter();
         let outcomes = own

@@ -7,7 +7,7 @@ use feelwright_physics::BodyHandle;
 use rayon::prelude::*;
 
 use crate::character::{Actor, Role, Stage};
-use crate::{Command, Cue, Event, Moment, Settings, World};
+use crate::{AnimationEvent, CharacterEvent, Command, Event, Settings, World};
 
 impl World {
     /// Does something with the character at a place among the scene's.
@@ -134,14 +134,14 @@ impl World {
         for (name, actor) in self.settings.scene().characters.names().zip(&self.state.actors) {
             for it in actor.animator.events() {
                 let [name, character, clip] = [it.name, name, it.clip].map(|text| spare.copy(text));
-                events.push(Event::Clip(Cue {
+                events.push(Event::Clip(AnimationEvent {
                     name,
                     character,
                     clip,
                     weight: it.weight,
                 }));
             }
-            let mut moment = |speed: f32| Moment {
+            let mut moment = |speed: f32| CharacterEvent {
                 character: spare.copy(name),
                 speed,
             };
@@ -171,7 +171,7 @@ impl World {
         });
         let name = self.settings.scene().characters.at(place).filter(|_| has_fallen);
         self.events.extend(name.map(|(name, _)| {
-            Event::Knocked(Moment {
+            Event::Knocked(CharacterEvent {
                 character: self.spare_names.copy(name),
                 speed,
             })

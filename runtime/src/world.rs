@@ -9,7 +9,9 @@ use crate::character::{Actor, Scratch};
 use crate::effects::Playings;
 use crate::event::SpareNames;
 use crate::roster::{Member, Roster};
-use crate::{BodyView, CharacterView, Command, EffectView, Event, Refusal, Settings, Stamped, Take, TickOrder};
+use crate::{
+    BodyView, CharacterView, Command, CommandError, EffectView, Event, Settings, Take, TickOrder, TimedCommand,
+};
 
 /// A part of a tick.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
@@ -111,7 +113,7 @@ impl World {
     }
 
     /// Carries out a command now, before the next tick.
-    pub fn command(&mut self, command: &Command) -> Result<(), Refusal> {
+    pub fn command(&mut self, command: &Command) -> Result<(), CommandError> {
         let outcome = match (command, command.character()) {
             (_, Some(character)) => self.command_character(character, command),
             (Command::SetViewer { position: Some(at) }, _) if !at.iter().all(|it| it.is_finite()) => {
@@ -132,10 +134,10 @@ impl World {
             (Command::StopEffect { effect }, _) => self.stop_named(effect),
             _ => self.command_bodies(command),
         };
-        outcome.map_err(Refusal)?;
+        outcome.map_err(CommandError)?;
         self.take.iter_mut().for_each(|take| {
             take.commands
-                .push(Stamped::new(self.state.tick as u32, command.clone()))
+                .push(TimedCommand::new(self.state.tick as u32, command.clone()))
         });
         Ok(())
     }
