@@ -6,7 +6,7 @@ use feelwright_params::ParamPath;
 use crate::machine::{Built, ExitId, LeafId, Wanted, find_parameter};
 use crate::track::{Active, Track, Yield};
 use crate::tree::{NodeId, Sampling};
-use crate::{Graph, Machine, Matrix, Parameter, Pose, Poser, Reason, Rig, Travel};
+use crate::{Graph, Machine, Matrix, Parameter, Pose, PoseScratch, Reason, Rig, RootMotionDelta};
 
 /// A value for a graph's parameter.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -216,7 +216,7 @@ impl Animator {
             ..
         } = self;
         before.clone_from(now);
-        (self.seconds, given.travel) = (seconds, Travel::default());
+        (self.seconds, given.travel) = (seconds, RootMotionDelta::default());
         given.cues.clear();
         for (place, layer) in built.layers.iter().enumerate() {
             let fired = now.tracks[place]
@@ -261,7 +261,7 @@ impl Animator {
     }
 
     /// The base layer's root motion in the last step.
-    pub fn travel(&self) -> Travel {
+    pub fn travel(&self) -> RootMotionDelta {
         self.given.travel
     }
 
@@ -332,22 +332,22 @@ impl Animator {
     }
 
     /// Each joint's matrix in the model's space. `blend` runs from 0 at the previous tick to 1 at this one.
-    pub fn joints<'p>(&self, blend: f32, poser: &'p mut Poser) -> &'p mut [Matrix] {
+    pub fn joints<'p>(&self, blend: f32, poser: &'p mut PoseScratch) -> &'p mut [Matrix] {
         self.matrices(self.pose(blend, false, poser), poser)
     }
 
-    pub(crate) fn pose(&self, blend: f32, fewer_joints: bool, poser: &mut Poser) -> Pose {
+    pub(crate) fn pose(&self, blend: f32, fewer_joints: bool, poser: &mut PoseScratch) -> Pose {
         let (built, skipped) = (
             &*self.built,
             if fewer_joints { &self.built.small_bones[..] } else { &[] },
         );
-        let of = |Playback { values, tracks }: &Playback, poser: &mut Poser| {
+        let of = |Playback { values, tracks }: &Playback, poser: &mut PoseScratch| {
             pose(tracks, Sampling { built, values, skipped }, poser).unwrap_or_else(|| poser.rest(built.rig.skeleton()))
         };
         poser.mix(|poser| of(&self.before, poser), |poser| of(&self.now, poser), blend)
     }
 
-    pub(crate) fn matrices<'p>(&self, pose: Pose, poser: &'p mut Poser) -> &'p mut [Matrix] {
+    pub(crate) fn matrices<'p>(&self, pose: Pose, poser: &'p mut PoseScratch) -> &'p mut [Matrix] {
         pose.matrices(self.built.rig.skeleton(), &mut poser.matrices);
         poser.release(pose);
         &mut poser.matrices
@@ -355,7 +355,7 @@ impl Animator {
 }
 
 /// Of the lowest layers, if there are any.
-fn pose(tracks: &[Track], sampling: Sampling, poser: &mut Poser) -> Option<Pose> {
+fn pose(tracks: &[Track], sampling: Sampling, poser: &mut PoseScratch) -> Option<Pose> {
     let layers = tracks.iter().zip(&sampling.built.layers);
     layers
         .filter(|(track, layer)| !track.stack.is_empty() && layer.weight.of(sampling.values, 1.0) > 0.0)

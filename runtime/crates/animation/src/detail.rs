@@ -2,7 +2,7 @@
 
 use feelwright_params::Param;
 
-use crate::{Animator, Matrix, Pose, Poser};
+use crate::{Animator, Matrix, Pose, PoseScratch};
 
 /// What a character gives up as it gets further from the viewer.
 #[derive(Clone, Debug, Param, PartialEq)]
@@ -65,10 +65,10 @@ impl DrawnPose {
         blend: f32,
         time: f64,
         level: Level,
-        poser: &'p mut Poser,
+        poser: &'p mut PoseScratch,
     ) -> &'p [Matrix] {
         let moves_on = std::mem::replace(&mut self.last_time, time) < time;
-        let fresh = |poser: &mut Poser| animator.pose(blend, level.fewer_joints, poser);
+        let fresh = |poser: &mut PoseScratch| animator.pose(blend, level.fewer_joints, poser);
         let Some(rate) = level.rate else {
             self.kept = None;
             return animator.matrices(fresh(poser), poser);

@@ -2,7 +2,7 @@
 
 use feelwright_math::Vec3;
 
-use crate::{Foot, Footfall, JointId, Reel, Skeleton};
+use crate::{BakedClip, Foot, Footfall, JointId, Skeleton};
 
 const SAMPLES: usize = 120;
 
@@ -52,7 +52,7 @@ impl Skeleton {
     }
 }
 
-impl Reel {
+impl BakedClip {
     /// Follows the two feet through a cycle.
     pub fn gait(&self, skeleton: &Skeleton) -> Gait {
         let ([start, end], mut joints) = (self.span(), Vec::new());

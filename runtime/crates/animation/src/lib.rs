@@ -8,6 +8,7 @@ mod animator;
 mod clip;
 mod detail;
 mod explain;
+mod former_names;
 mod gait;
 mod graph;
 mod inertia;
@@ -24,6 +25,7 @@ pub use animator::{Animator, Event, Input, Playing};
 pub use clip::{Channel, Clip, Compression, Interpolation, Property};
 pub use detail::{Detail, DrawnPose, Level};
 pub use explain::{Reason, Verdict};
+pub use former_names::{Poser, Reel, Travel};
 pub use gait::Gait;
 pub use graph::{
     BoneMask, Branch, ClipEvent, ClipFile, ClipSettings, Comment, Condition, Fade, Foot, Footfall, Graph, Layer, Node,
@@ -31,7 +33,7 @@ pub use graph::{
 };
 pub use machine::Machine;
 pub use pose::{Matrix, Pose};
-pub use poser::Poser;
-pub use reel::Reel;
+pub use poser::PoseScratch;
+pub use reel::BakedClip;
 pub use rig::{JointId, Rig, Skeleton, Skin};
-pub use root::Travel;
+pub use root::RootMotionDelta;

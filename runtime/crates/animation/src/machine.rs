@@ -8,7 +8,7 @@ use feelwright_math::{Digest, Shared};
 use feelwright_params::{Finding, Named, ParamPath, unknown_name};
 
 use crate::tree::Tree;
-use crate::{Condition, Graph, Parameter, Reel, Rig, Scope, Space, Transition};
+use crate::{BakedClip, Condition, Graph, Parameter, Rig, Scope, Space, Transition};
 
 /// A bone is small if the chain through it is shorter than this share of the skeleton's longest.
 const SMALL_BONE: f32 = 0.1;
@@ -41,7 +41,7 @@ pub(crate) struct Built {
     pub layers: Vec<Stratum>,
     pub leaves: Vec<Leaf>,
     pub exits: Vec<Exit>,
-    pub reels: Vec<Reel>,
+    pub reels: Vec<BakedClip>,
     masks: Vec<Vec<f32>>,
     /// By joint.
     pub small_bones: Vec<bool>,
@@ -109,7 +109,7 @@ pub(crate) struct Binding<'g> {
     pub graph: &'g Graph,
     pub findings: Vec<Finding>,
     rig: &'g Rig,
-    reels: Named<Option<Reel>>,
+    reels: Named<Option<BakedClip>>,
     leaves: Vec<Leaf>,
     exits: Vec<Exit>,
 }
@@ -242,9 +242,9 @@ impl Binding<'_> {
             .ok()
     }
 
-    pub fn reel(&mut self, name: &str, path: ParamPath) -> Option<(ReelId, &Reel)> {
+    pub fn reel(&mut self, name: &str, path: ParamPath) -> Option<(ReelId, &BakedClip)> {
         if self.reels.get(name).is_none() {
-            match Reel::new(self.graph, self.rig, name) {
+            match BakedClip::new(self.graph, self.rig, name) {
                 Err(finding) if finding.path.is_empty() => return self.check(path, Err(finding.message)),
                 made => self
                     .reels

@@ -6,14 +6,14 @@ use crate::{Matrix, Pose, Skeleton, Space};
 
 /// Working space for posing. Keep one and reuse it, for any number of characters, to avoid allocating.
 #[derive(Debug, Default)]
-pub struct Poser {
+pub struct PoseScratch {
     spare: Vec<Pose>,
     pub(crate) matrices: Vec<Matrix>,
     /// By joint, in the model's space: of the result, the base, the overlay and its reference.
     turns: Vec<[Quat; 4]>,
 }
 
-impl Poser {
+impl PoseScratch {
     pub(crate) fn rest(&mut self, skeleton: &Skeleton) -> Pose {
         self.copy(&skeleton.rest)
     }

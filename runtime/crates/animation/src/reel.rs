@@ -3,14 +3,14 @@
 use feelwright_params::{Finding, ParamPath, Span, unknown_name};
 
 use crate::root::Root;
-use crate::{Clip, ClipSettings, Foot, Graph, Pose, Rig, Skeleton, Travel};
+use crate::{Clip, ClipSettings, Foot, Graph, Pose, Rig, RootMotionDelta, Skeleton};
 
 /// A step that covers more loops than this delivers the events and the travel of only so many.
 const MOST_LOOPS: f64 = 64.0;
 
 /// A clip as a graph plays it: trimmed, marked, and without its root motion.
 #[derive(Debug)]
-pub struct Reel {
+pub struct BakedClip {
     pub(crate) name: String,
     clip: Clip,
     /// The clip and the time of the pose that its movement is measured from.
@@ -37,7 +37,7 @@ fn source<'a>(graph: &Graph, rig: &'a Rig, name: &str) -> Result<&'a Clip, Strin
     }
 }
 
-impl Reel {
+impl BakedClip {
     /// The finding's path starts at the graph, and is empty if there is no such clip.
     pub fn new(graph: &Graph, rig: &Rig, name: &str) -> Result<Self, Finding> {
         let plain = ClipSettings::default();
@@ -141,7 +141,7 @@ impl Reel {
     }
 
     /// Its root motion from its start to a time of its clip.
-    pub fn travel_to(&self, time: f32) -> Travel {
+    pub fn travel_to(&self, time: f32) -> RootMotionDelta {
         self.root
             .as_ref()
             .map(|root| root.travel(self.span[0], time.max(self.span[0])))
@@ -195,15 +195,15 @@ impl Reel {
             .map(move |it| (it % count) as u32)
     }
 
-    pub(crate) fn travel_between(&self, [from, to]: [f64; 2], looped: bool) -> Travel {
+    pub(crate) fn travel_between(&self, [from, to]: [f64; 2], looped: bool) -> RootMotionDelta {
         let Some(root) = &self.root else {
-            return Travel::default();
+            return RootMotionDelta::default();
         };
         let to = if looped { to.min(from + MOST_LOOPS) } else { to.min(1.0) };
         let loops = (from.floor() as u64..to.ceil() as u64)
             .map(|it| it as f64)
             .filter(|_| to > from);
-        loops.fold(Travel::default(), |sum, it| {
+        loops.fold(RootMotionDelta::default(), |sum, it| {
             sum.then(root.travel(self.time((from - it).max(0.0)), self.time((to - it).min(1.0))))
         })
     }

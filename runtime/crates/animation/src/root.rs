@@ -9,14 +9,14 @@ use crate::{Clip, JointId, Pose, Property, RootMotion, Skeleton};
 /// A movement over the ground, in the model's units and along its axes as they were before it.
 #[derive(Clone, Copy, Debug, Default, Digest, PartialEq)]
 #[non_exhaustive]
-pub struct Travel {
+pub struct RootMotionDelta {
     /// How far.
     pub offset: [f32; 3],
     /// The turn about Y, in radians.
     pub yaw: f32,
 }
 
-impl Travel {
+impl RootMotionDelta {
     fn turn(self) -> Quat {
         Quat::from_axis_angle(Vec3::Y, self.yaw)
     }
@@ -99,9 +99,9 @@ impl Root {
     }
 
     /// Where the character would have to stand for the joint to be at home.
-    fn stance(&self, (matrix, rotation): Placed) -> Travel {
+    fn stance(&self, (matrix, rotation): Placed) -> RootMotionDelta {
         let turned = rotation * self.home.1.inverse();
-        let mut stance = Travel {
+        let mut stance = RootMotionDelta {
             offset: [0.0; 3],
             yaw: if self.yaw {
                 2.0 * atan2(turned.v.y, turned.w)
@@ -116,7 +116,7 @@ impl Root {
     }
 
     /// In steps short enough that a turn is never taken for one the other way.
-    pub fn travel(&self, from: f32, to: f32) -> Travel {
+    pub fn travel(&self, from: f32, to: f32) -> RootMotionDelta {
         let steps = ((to - from) * 10.0).ceil().clamp(1.0, 1000.0) as u16;
         let at = |step: u16| {
             self.stance(self.placed(
@@ -124,7 +124,7 @@ impl Root {
                 self.chain.len(),
             ))
         };
-        let leg = |(sum, before): (Travel, Travel), after: Travel| {
+        let leg = |(sum, before): (RootMotionDelta, RootMotionDelta), after: RootMotionDelta| {
             let (offset, turn) = (
                 before
                     .turn()
@@ -133,14 +133,14 @@ impl Root {
                 after.yaw - before.yaw,
             );
             (
-                sum.then(Travel {
+                sum.then(RootMotionDelta {
                     offset: offset.into(),
                     yaw: turn - TAU * ((turn + PI) / TAU).floor(),
                 }),
                 after,
             )
         };
-        (1..=steps).map(at).fold((Travel::default(), at(0)), leg).0
+        (1..=steps).map(at).fold((RootMotionDelta::default(), at(0)), leg).0
     }
 
     /// Takes the motion out of a pose of the clip at a time.

@@ -6,7 +6,7 @@ use crate::inertia::{self, Offset};
 use crate::machine::{Built, Exit, ExitId, LeafId, ReelId, Stratum};
 use crate::poser::Cover;
 use crate::tree::{Head, NodeId, Player, Sampling};
-use crate::{Fade, Pose, Poser, Travel};
+use crate::{Fade, Pose, PoseScratch, RootMotionDelta};
 
 /// Ticks that add up to a time may fall short of it by rounding.
 pub(crate) const ROUNDING: f32 = 1e-5;
@@ -43,7 +43,7 @@ pub(crate) struct Cue {
 #[derive(Debug, Default, State)]
 pub(crate) struct Yield {
     pub cues: Vec<Cue>,
-    pub travel: Travel,
+    pub travel: RootMotionDelta,
 }
 
 #[derive(Debug, Default, State)]
@@ -185,7 +185,7 @@ impl Active {
     }
 
     /// Laid over what is below its layer.
-    fn pose(&self, layer: &Stratum, below: Option<&Pose>, sampling: Sampling, poser: &mut Poser) -> Pose {
+    fn pose(&self, layer: &Stratum, below: Option<&Pose>, sampling: Sampling, poser: &mut PoseScratch) -> Pose {
         let (built, tree) = (sampling.built, &sampling.built.leaves[self.leaf.index()].tree);
         let mut pose = match (below, tree.pose(sampling, Some(&self.heads), poser)) {
             (None, own) => own.unwrap_or_else(|| poser.rest(built.rig.skeleton())),
@@ -229,7 +229,7 @@ impl Track {
         layer: &Stratum,
         sampling: Sampling,
         seconds: f32,
-        below: impl FnOnce(&mut Poser) -> Option<Pose>,
+        below: impl FnOnce(&mut PoseScratch) -> Option<Pose>,
     ) {
         let (built, exit) = (sampling.built, &sampling.built.exits[via.index()]);
         let phase = self
@@ -246,7 +246,7 @@ impl Track {
             )],
         };
         if exit.authored.fade == Fade::Inertial && exit.authored.duration > 0.0 && seconds > 0.0 {
-            let poser = &mut Poser::default();
+            let poser = &mut PoseScratch::default();
             let below = below(poser);
             let [from, to] = [&*self, &target].map(|now| {
                 let mut later = now.clone();
@@ -285,10 +285,10 @@ impl Track {
         self.stack.drain(..hidden);
     }
 
-    pub fn pose(&self, layer: &Stratum, below: Option<&Pose>, sampling: Sampling, poser: &mut Poser) -> Pose {
+    pub fn pose(&self, layer: &Stratum, below: Option<&Pose>, sampling: Sampling, poser: &mut PoseScratch) -> Pose {
         let mut blended: Option<Pose> = None;
         for active in &self.stack {
-            let own = |poser: &mut Poser| active.pose(layer, below, sampling, poser);
+            let own = |poser: &mut PoseScratch| active.pose(layer, below, sampling, poser);
             blended = Some(match blended {
                 Some(earlier) if active.share(sampling.built) < 1.0 => {
                     poser.mix(|_| earlier, own, active.share(sampling.built))

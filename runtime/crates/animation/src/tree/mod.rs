@@ -7,7 +7,7 @@ use feelwright_math::Digest;
 
 use crate::machine::{Amount, Built, MaskId, ParameterId, ReelId};
 use crate::poser::Cover;
-use crate::{Pose, Poser, Space};
+use crate::{Pose, PoseScratch, Space};
 
 /// A place in the state's list of nodes.
 #[derive(Clone, Copy, Debug, Digest, Eq, PartialEq)]
@@ -191,11 +191,11 @@ impl Tree {
     }
 
     /// With no `heads`, the pose that additive movement is measured from.
-    pub fn pose(&self, sampling: Sampling, heads: Option<&[Head]>, poser: &mut Poser) -> Option<Pose> {
+    pub fn pose(&self, sampling: Sampling, heads: Option<&[Head]>, poser: &mut PoseScratch) -> Option<Pose> {
         Some(self.pose_of(self.output?, sampling, heads, poser))
     }
 
-    fn pose_of(&self, node: NodeId, sampling: Sampling, heads: Option<&[Head]>, poser: &mut Poser) -> Pose {
+    fn pose_of(&self, node: NodeId, sampling: Sampling, heads: Option<&[Head]>, poser: &mut PoseScratch) -> Pose {
         let (built, skeleton) = (sampling.built, sampling.built.rig.skeleton());
         match self.nodes[node.index()] {
             Bound::Clip(Player { reel, looped, .. }) => {
@@ -245,7 +245,7 @@ impl Tree {
                 let (mut mixed, mut total) = (None, 0.0);
                 self.mixed(node, sampling.values, &mut |input, weight| {
                     total += weight;
-                    let own = |poser: &mut Poser| self.pose_of(input, sampling, heads, poser);
+                    let own = |poser: &mut PoseScratch| self.pose_of(input, sampling, heads, poser);
                     mixed = Some(match mixed.take() {
                         Some(so_far) => poser.mix(|_| so_far, own, weight / total),
                         None => own(poser),

@@ -98,15 +98,15 @@ fn playing(clip: &str) -> String {
 }
 
 /// The last step is cut short to end on the time.
-fn travel(animator: &mut Animator, seconds: f32, rate: f32) -> Travel {
+fn travel(animator: &mut Animator, seconds: f32, rate: f32) -> RootMotionDelta {
     let steps = (0..(seconds * rate).ceil() as u16).map(|step| (seconds - f32::from(step) / rate).min(1.0 / rate));
-    steps.fold(Travel::default(), |sum, step| {
+    steps.fold(RootMotionDelta::default(), |sum, step| {
         sum.then((animator.step(step), animator.travel()).1)
     })
 }
 
 fn root(animator: &Animator) -> Matrix {
-    animator.joints(1.0, &mut Poser::default())[1]
+    animator.joints(1.0, &mut PoseScratch::default())[1]
 }
 
 const ALL: &str = "x: true, z: true, yaw: true";

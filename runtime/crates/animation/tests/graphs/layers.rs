@@ -37,7 +37,7 @@ fn layered(layer: &str, clip: &str, feather: u32) -> Vec<f32> {
     );
     let mut animator = Animator::new(&machine_on(&body(), &graph).unwrap());
     run(&mut animator, 30);
-    yaws(animator.joints(1.0, &mut Poser::default()))
+    yaws(animator.joints(1.0, &mut PoseScratch::default()))
 }
 
 #[test]
@@ -79,7 +79,11 @@ fn a_wrong_bone_is_named() {
 fn far_away_the_pose_is_interpolated_from_fifteen_a_second_and_small_bones_rest() {
     let mut animator =
         Animator::new(&machine_on(&body(), &format!(r#"states: {{"s": {}}}"#, state(r#"clip: "wave""#))).unwrap());
-    let (mut drawn, mut poser, level) = (DrawnPose::default(), Poser::default(), Detail::default().at(100.0));
+    let (mut drawn, mut poser, level) = (
+        DrawnPose::default(),
+        PoseScratch::default(),
+        Detail::default().at(100.0),
+    );
     for tick in 1..=40_u8 {
         run(&mut animator, 1);
         let yaws = yaws(drawn.joints(&animator, 1.0, f64::from(tick) / 60.0 + 1e-9, level, &mut poser));

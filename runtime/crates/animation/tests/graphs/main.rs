@@ -91,7 +91,7 @@ fn state(clip: &str) -> String {
 }
 
 fn place(animator: &Animator, blend: f32) -> [f32; 3] {
-    animator.joints(blend, &mut Poser::default())[0][3]
+    animator.joints(blend, &mut PoseScratch::default())[0][3]
 }
 
 fn run(animator: &mut Animator, ticks: u32) {
