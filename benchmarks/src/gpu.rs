@@ -1,6 +1,6 @@
 //! The renderer's passes, timed by the GPU beside bare ones.
 
-use feelwright_render::wgpu_30::{Pass, Renderer, Work, choose_adapter, device_descriptor, wgpu};
+use feelwright_render::wgpu_30::{Pass, RenderStats, Renderer, choose_adapter, device_descriptor, wgpu};
 use feelwright_render::{Camera, View};
 use feelwright_runtime::{Frame, World};
 
@@ -25,7 +25,7 @@ struct Cost {
     pass: f32,
     all: f32,
     cpu: f64,
-    work: Work,
+    work: RenderStats,
 }
 
 impl Gpu {
@@ -79,7 +79,7 @@ impl Gpu {
             pass: f32::MAX,
             all: f32::MAX,
             cpu: f64::MAX,
-            work: Work::default(),
+            work: RenderStats::default(),
         };
         for _ in 0..self.repeats {
             cost.cpu = cost

@@ -21,7 +21,7 @@ pub enum Highlight {
 /// One character, shown otherwise than as it is playing.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct Study {
+pub struct PosePreview {
     /// Its name.
     pub character: String,
     /// Each joint's matrix in the model's space, in place of its pose.
@@ -57,7 +57,7 @@ pub struct View {
     /// Where characters have been, oldest first, for [`Overlay::Paths`].
     pub paths: Vec<Vec<[f32; 3]>>,
     /// A character to show otherwise.
-    pub study: Option<Study>,
+    pub study: Option<PosePreview>,
     /// What to mark as selected.
     pub highlights: Vec<Highlight>,
     /// The colour of that mark, in sRGB.

@@ -2,7 +2,7 @@
 
 use feelwright_runtime::Frame;
 
-use super::{Error, Renderer, Work, buffer, choose_adapter, device_descriptor};
+use super::{Error, RenderStats, Renderer, buffer, choose_adapter, device_descriptor};
 use crate::View;
 
 /// A renderer on the best adapter there is. `WGPU_BACKEND` narrows the choice.
@@ -23,7 +23,7 @@ pub struct Picture {
     /// Red, green, blue and alpha in sRGB, row by row from the top.
     pub pixels: Vec<[u8; 4]>,
     /// What it took.
-    pub work: Work,
+    pub work: RenderStats,
 }
 
 impl Renderer {

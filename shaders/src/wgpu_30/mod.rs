@@ -22,6 +22,7 @@ pub use stopwatch::{Pass, Timings};
 pub use wgpu;
 
 use crate::View;
+pub use crate::former_names::Work;
 use bodies::Bodies;
 use buffer::{Growing, Uploads};
 use characters::Characters;
@@ -96,7 +97,7 @@ pub fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'sta
 /// What a picture took.
 #[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
 #[non_exhaustive]
-pub struct Work {
+pub struct RenderStats {
     /// Particles, and lengths of ribbon, that were drawn.
     pub particles: u32,
     /// Draw calls for them.
@@ -188,7 +189,7 @@ impl Renderer {
     }
 
     /// Draws a frame over the whole of a texture of [`Renderer::FORMAT`], and submits the work.
-    pub fn draw(&mut self, frame: &Frame, view: &View, into: &wgpu::Texture) -> Work {
+    pub fn draw(&mut self, frame: &Frame, view: &View, into: &wgpu::Texture) -> RenderStats {
         self.draw_beside(frame, None, view, into)
     }
 
@@ -199,7 +200,7 @@ impl Renderer {
         ghost: Option<(&Frame, f32)>,
         view: &View,
         into: &wgpu::Texture,
-    ) -> Work {
+    ) -> RenderStats {
         profiling::scope!("Feelwright picture");
         let Self {
             device,
@@ -241,10 +242,10 @@ impl Renderer {
         });
         self.targets.take_if(|targets| targets.size != size);
         let targets = self.targets.get_or_insert_with(|| Targets::new(device, layouts, size));
-        let mut work = Work {
+        let mut work = RenderStats {
             particles: particles.count(),
             upload_bytes: uploads.bytes,
-            ..Work::default()
+            ..RenderStats::default()
         };
         let (encoder, stamps) = (&mut uploads.encoder, &mut Stamps::new(self.stopwatch.as_ref()));
 
