@@ -8,13 +8,14 @@ use feelwright_params::{Disk, Finding, ParamPath, Problem, normalize};
 use feelwright_runtime::{Loader, Preset, Target};
 
 use super::Failure;
-use crate::files;
-use crate::measure::metrics::judge;
+use crate::analysis::metrics::check_target;
+use crate::io::paths;
+use crate::util::text::counted;
 
 pub fn check(paths: &[PathBuf], out: &mut dyn Write) -> Result<(), Failure> {
     let (mut loader, mut problems, mut presets) = (Loader::new(Disk), Vec::new(), Vec::new());
     for path in paths {
-        match path.is_dir().then(|| files::presets_under(path)) {
+        match path.is_dir().then(|| paths::presets_under(path)) {
             None => presets.push((path.clone(), true)),
             Some(Ok(found)) if found.is_empty() => {
                 problems.push(Problem::in_file(path, "this folder holds no .ron files"))
@@ -53,14 +54,11 @@ pub fn check(paths: &[PathBuf], out: &mut dyn Write) -> Result<(), Failure> {
         .map(Problem::to_string)
         .filter(|line| seen.insert(line.clone()))
         .collect();
-    let checked = crate::widgets::counted(presets.len(), "preset");
+    let checked = counted(presets.len(), "preset");
     if lines.is_empty() {
         return Ok(writeln!(out, "No problems in {checked}")?);
     }
-    lines.push(format!(
-        "{} in {checked}",
-        crate::widgets::counted(lines.len(), "problem")
-    ));
+    lines.push(format!("{} in {checked}", counted(lines.len(), "problem")));
     Err(Failure::Input(lines.join("\n")))
 }
 
@@ -71,7 +69,7 @@ fn missed_targets(loader: &mut Loader, preset: &Preset) -> Vec<Problem> {
         return Vec::new();
     };
     let miss = |(name, target): (&str, &Target)| {
-        let (field, cause) = judge(target, &settings, &|| true).err()?;
+        let (field, cause) = check_target(target, &settings, &|| true).err()?;
         Some(
             Finding::new(field, format!("the target `{name}` is missed: {cause}"))
                 .under(&ParamPath::new(["targets", name])),

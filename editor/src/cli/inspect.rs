@@ -10,7 +10,7 @@ use feelwright_runtime::model::Model;
 use serde_json::json;
 
 use super::Failure;
-use crate::widgets::counted;
+use crate::util::text::counted;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -3,7 +3,7 @@
 mod check;
 mod inspect;
 mod parameters;
-mod picture;
+mod render;
 mod report;
 mod run;
 mod solve;
@@ -16,8 +16,9 @@ use clap::{Parser, Subcommand};
 use feelwright_params::{Disk, Param, Problem};
 use feelwright_runtime::{Loader, Problems, Scene};
 
-use crate::files::{self, Store};
-use crate::{app, starter};
+use crate::document::templates;
+use crate::io::store::Store;
+use crate::io::{export, paths, save, store};
 
 /// Tune how a game feels: physics, animation and particles.
 #[derive(Parser)]
@@ -48,7 +49,7 @@ enum Command {
     /// Simulate a scene
     Run(run::Arguments),
     /// Draw a scene to a PNG file
-    Render(picture::Arguments),
+    Render(render::Arguments),
     /// Write what a game loads: a preset and all that it refers to
     Export {
         /// A scene or any other preset
@@ -90,21 +91,31 @@ impl From<Problem> for Failure {
     }
 }
 
-pub fn main() -> ExitCode {
+/// A call that needs the editor's interface, which this module knows nothing of.
+pub enum WindowRequest {
+    /// Open the editor on a path, or on the samples.
+    Editor { path: Option<PathBuf> },
+    /// Time the window's frames.
+    #[cfg(feature = "benchmark")]
+    Benchmark,
+}
+
+/// Runs the command that the process's arguments name. Calls that need the interface go to `open_window`.
+pub fn main(open_window: impl FnOnce(WindowRequest) -> Result<(), String>) -> ExitCode {
     let Call { path, command } = Call::parse();
     let out = &mut io::BufWriter::new(io::stdout());
     let outcome = match command {
-        None => app::launch(path.as_deref()).map_err(Failure::Input),
+        None => open_window(WindowRequest::Editor { path }).map_err(Failure::Input),
         Some(Command::New { dir, model }) => new(&dir, model.as_deref(), out),
         Some(Command::Check { paths }) => check::check(&paths, out),
         Some(Command::Run(arguments)) => run::run(&arguments, out),
-        Some(Command::Render(arguments)) => picture::render(&arguments, out),
+        Some(Command::Render(arguments)) => render::render(&arguments, out),
         Some(Command::Export { preset, out: folder }) => export(&preset, &folder, out),
         Some(Command::Snippet { preset }) => snippet(&preset, out),
         Some(Command::Inspect(arguments)) => inspect::inspect(&arguments, out),
         Some(Command::Solve(arguments)) => solve::solve(&arguments, out),
         #[cfg(feature = "benchmark")]
-        Some(Command::Benchmark) => app::benchmark::run().map_err(|it| Failure::Input(it.to_string())),
+        Some(Command::Benchmark) => open_window(WindowRequest::Benchmark).map_err(Failure::Input),
         Some(Command::Parameters) => parameters::list(out).map_err(Failure::Output),
     };
     match outcome.and(io::Write::flush(out).map_err(Failure::Output)) {
@@ -119,22 +130,22 @@ pub fn main() -> ExitCode {
 }
 
 fn new(folder: &Path, model: Option<&Path>, out: &mut dyn io::Write) -> Result<(), Failure> {
-    let model = model.map_or_else(|| Ok(files::MANNEQUIN.into()), files::absolute)?;
-    let mut loader = Loader::new(Store::new(starter::project(&model)?));
+    let model = model.map_or_else(|| Ok(store::MANNEQUIN.into()), paths::absolute)?;
+    let mut loader = Loader::new(Store::new(templates::project(&model)?));
     loader
         .model(&model)?
         .warnings()
         .iter()
         .for_each(|warning| eprintln!("{}: warning: {warning}", model.display()));
-    let preset = loader.open(starter::SCENE)?;
-    files::write_new(folder, &files::bundle(&mut loader, &preset)?)?;
-    Ok(writeln!(out, "{}", folder.join(starter::SCENE).display())?)
+    let preset = loader.open(templates::SCENE)?;
+    save::write_new(folder, &export::bundle(&mut loader, &preset)?)?;
+    Ok(writeln!(out, "{}", folder.join(templates::SCENE).display())?)
 }
 
 fn export(preset: &Path, folder: &Path, out: &mut dyn io::Write) -> Result<(), Failure> {
     let mut loader = Loader::new(Disk);
-    let preset = loader.open(files::absolute(preset)?)?;
-    for file in files::export(&mut loader, &preset, folder, &|| true)? {
+    let preset = loader.open(paths::absolute(preset)?)?;
+    for file in export::export(&mut loader, &preset, folder, &|| true)? {
         writeln!(out, "{}", file.display())?;
     }
     Ok(())
@@ -150,6 +161,6 @@ fn snippet(preset: &Path, out: &mut dyn io::Write) -> Result<(), Failure> {
     Ok(write!(
         out,
         "{}",
-        crate::snippet::loader(&preset.file, preset.kind, &scene)
+        crate::io::snippet::loader(&preset.file, preset.kind, &scene)
     )?)
 }

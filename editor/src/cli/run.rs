@@ -10,7 +10,7 @@ use feelwright_runtime::{Loader, PresetKind, Problems, Settings, Take, World};
 
 use super::Failure;
 use super::report::{Happening, Report};
-use crate::files;
+use crate::io::{paths, save};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -78,10 +78,10 @@ fn record(world: &World, start: u32, [file, scene]: [&Path; 2]) -> Result<(), Fa
     }
     let mut take = world.take().cloned().unwrap_or_default();
     (take.scene, take.start) = (
-        relative(&files::absolute(file)?, &files::absolute(scene)?),
+        relative(&paths::absolute(file)?, &paths::absolute(scene)?),
         start.min(take.end),
     );
-    Ok(files::write(file, take.text()?.as_bytes())?)
+    Ok(save::write_atomically(file, take.text()?.as_bytes())?)
 }
 
 pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {

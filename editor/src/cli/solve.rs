@@ -8,8 +8,8 @@ use feelwright_runtime::{Goal, Loader, Target};
 use serde_json::json;
 
 use super::Failure;
-use crate::measure::Puzzle;
-use crate::starter::with;
+use crate::analysis::SolveProblem;
+use crate::util::with;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -86,9 +86,9 @@ pub fn solve(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> 
         Failure::Input(findings.into_iter().map(|it| it.message).collect::<Vec<_>>().join("\n"))
     };
     let settings = loader.build(&scene).map_err(refused)?;
-    let puzzle = Puzzle::new(loader, &settings, &target).map_err(Failure::Input)?;
-    let solution = puzzle.solve(&mut |_| {}, &|| true);
-    let (verdict, is_solved) = (puzzle.verdict(&solution), puzzle.is_solved_by(&solution));
+    let problem = SolveProblem::new(loader, &settings, &target).map_err(Failure::Input)?;
+    let solution = problem.solve(&mut |_| {}, &|| true);
+    let (verdict, is_solved) = (problem.verdict(&solution), problem.is_solved_by(&solution));
     // As it would be written, and not as the nearest double to it.
     let number = |it: f32| it.to_string().parse::<f64>().unwrap_or_default();
     match solution.best {

@@ -11,35 +11,37 @@ use feelwright_runtime::physics::{Body, BodyKind, Joint, JointKind, Material, Sh
 use feelwright_runtime::{Crowd, Deed, Heap, Layer, Lift, Limb, Occasion, Pattern, Rule};
 use glam::Vec3;
 
-use super::Desk;
-use crate::app::{Action, Order, Pane};
-use crate::project::Thing;
-use crate::starter::{self, with};
-use crate::{theme, widgets};
+use crate::document::{ItemKind, templates};
+use crate::ui::PanelContext;
+use crate::ui::{Action, Pane, UiCommand, theme, widgets};
+use crate::util::text::sentence;
+use crate::util::with;
 
 /// A menu with more entries than this has a search field.
 const SEARCHED_ABOVE: usize = 8;
 
 /// A button that opens the menu for a list. Transitions have none, since they are drawn, and takes and targets are made in their panes.
-pub fn button(ui: &mut Ui, desk: &mut Desk, list: &ParamPath) {
-    let thing = Thing::listed_in(list);
-    if thing != Thing::Transition {
-        let button = widgets::icon_button(ui, icons::PLUS, &format!("Add {}", thing.noun()));
-        match thing {
-            Thing::Take => desk
+pub fn button(ui: &mut Ui, context: &mut PanelContext, list: &ParamPath) {
+    let item_kind = ItemKind::listed_in(list);
+    if item_kind != ItemKind::Transition {
+        let button = widgets::icon_button(ui, icons::PLUS, &format!("Add {}", item_kind.noun()));
+        match item_kind {
+            ItemKind::Take => context
+                .requests
                 .actions
                 .extend(button.clicked().then_some(Action::Reveal(Pane::Take))),
-            Thing::Target => desk
+            ItemKind::Target => context
+                .requests
                 .actions
                 .extend(button.clicked().then_some(Action::Reveal(Pane::Metrics))),
-            _ => widgets::menu(&button, |ui| menu(ui, desk, list, None)),
+            _ => widgets::menu(&button, |ui| menu(ui, context, list, None)),
         }
     }
 }
 
 /// `position` is where in a graph to put it.
-pub fn menu(ui: &mut Ui, desk: &mut Desk, list: &ParamPath, position: Option<[f32; 2]>) {
-    let offers = offers(desk, list, position.unwrap_or_else(|| free_position(desk, list)));
+pub fn menu(ui: &mut Ui, context: &mut PanelContext, list: &ParamPath, position: Option<[f32; 2]>) {
+    let offers = offers(context, list, position.unwrap_or_else(|| free_position(context, list)));
     let search = if offers.len() > SEARCHED_ABOVE {
         ui.set_max_width(260.0);
         widgets::menu_search(ui)
@@ -63,25 +65,25 @@ pub fn menu(ui: &mut Ui, desk: &mut Desk, list: &ParamPath, position: Option<[f3
         .last()
         .or(entered)
     {
-        let (change, made) = desk.project.addition(
+        let (change, made) = context.project.plan_add(
             &own.map_or_else(|| list.clone(), |own| list.parent().child(own)),
             name,
             value.clone(),
         );
-        desk.actions.push(Action::Make(change, made));
+        context.request(Action::Create(change, made));
         ui.close();
     }
-    if Thing::listed_in(list) == Thing::Character {
+    if ItemKind::listed_in(list) == ItemKind::Character {
         if ui.button("From a model file…").clicked() {
-            desk.order(Order::AddCharacter);
+            context.command(UiCommand::AddCharacter);
             ui.close();
         }
     } else if offers.is_empty() {
-        ui.label(theme::faint(match Thing::listed_in(list) {
-            Thing::Joint => "Add a dynamic body first",
-            Thing::Crowd => "Add a character with clips first",
-            Thing::Lift => "Make a body kinematic first",
-            Thing::Limb => "The character's model has no bones to spare",
+        ui.label(theme::faint(match ItemKind::listed_in(list) {
+            ItemKind::Joint => "Add a dynamic body first",
+            ItemKind::Crowd => "Add a character with clips first",
+            ItemKind::Lift => "Make a body kinematic first",
+            ItemKind::Limb => "The character's model has no bones to spare",
             _ => "The character's model has no clips",
         }));
     } else if found.is_empty() {
@@ -113,21 +115,21 @@ fn variants<T: Param>() -> Vec<(String, T)> {
     };
     variants()
         .iter()
-        .filter_map(|it| Some((widgets::sentence(it.name), T::from_value(&it.variant())?)))
+        .filter_map(|it| Some((sentence(it.name), T::from_value(&it.variant())?)))
         .collect()
 }
 
-fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
-    let (project, character) = (desk.project, Thing::Character.name_in(list).unwrap_or_default());
+fn offers(context: &PanelContext, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
+    let (project, character) = (context.project, ItemKind::Character.name_in(list).unwrap_or_default());
     let clips = project.clips(character).into_iter();
     let comment = Offer {
         list: Some("comments"),
         ..offer("Comment", "Comment", &with!(Comment { position: position }))
     };
-    match Thing::listed_in(list) {
-        Thing::Material => vec![offer("New material", "material", &Material::default())],
-        Thing::Emitter => vec![offer("New emitter", "emitter", &Emitter::default())],
-        Thing::Effect => {
+    match ItemKind::listed_in(list) {
+        ItemKind::Material => vec![offer("New material", "material", &Material::default())],
+        ItemKind::Emitter => vec![offer("New emitter", "emitter", &Emitter::default())],
+        ItemKind::Effect => {
             let emitters = [("emitter", Emitter::default())].into_iter().collect();
             let empty = with!(Effect {
                 position: project.free_spot().into(),
@@ -135,7 +137,7 @@ fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
             });
             let placed = |(name, effect): &(String, Effect)| {
                 offer(
-                    &widgets::sentence(name),
+                    &sentence(name),
                     name,
                     &with!(Effect {
                         position: empty.position,
@@ -147,7 +149,7 @@ fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
                 .chain(super::particles::samples().iter().map(placed))
                 .collect()
         }
-        Thing::Rule => {
+        ItemKind::Rule => {
             let (scene, first) = (project.scene(), |mut names: Vec<&str>| {
                 names.pop().unwrap_or_default().to_owned()
             });
@@ -161,7 +163,9 @@ fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
             );
             let rule = |(label, mut when): (String, Occasion)| {
                 match &mut when {
-                    Occasion::Contact { body, .. } => desk.followed.unwrap_or_default().clone_into(body),
+                    Occasion::Contact { body, .. } => {
+                        context.selection.followed_body().unwrap_or_default().clone_into(body)
+                    }
                     Occasion::Clip { character, .. }
                     | Occasion::Jump { character }
                     | Occasion::Land { character, .. }
@@ -185,7 +189,7 @@ fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
             };
             variants().into_iter().map(rule).collect()
         }
-        Thing::Body => {
+        ItemKind::Body => {
             let position = (project.free_spot() + Vec3::Y * 2.0).into();
             let body = |(label, shape): (String, Shape)| {
                 offer(
@@ -208,8 +212,8 @@ fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
             };
             variants().into_iter().map(body).collect()
         }
-        Thing::Layer => vec![offer("New layer", "layer", &Layer::default())],
-        Thing::Heap => {
+        ItemKind::Layer => vec![offer("New layer", "layer", &Layer::default())],
+        ItemKind::Heap => {
             let body = with!(Body {
                 shape: Shape::Box { size: [0.5; 3] },
                 position: (project.free_spot() + Vec3::Y * 0.25).into()
@@ -227,7 +231,7 @@ fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
                 .map(|(label, it)| offer(&label, &label.to_lowercase(), &heap(it)))
                 .collect()
         }
-        Thing::Crowd => {
+        ItemKind::Crowd => {
             let crowd = |name: &str| {
                 let clips = vec![project.clips(name).first().copied()?.to_owned()];
                 let position = (project.free_spot() + Vec3::NEG_Z * 6.0).into();
@@ -244,8 +248,8 @@ fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
             };
             project.scene().characters.names().filter_map(crowd).collect()
         }
-        Thing::Joint => joints(desk),
-        Thing::Lift => {
+        ItemKind::Joint => joints(context),
+        ItemKind::Lift => {
             let kinematic = project
                 .scene()
                 .bodies
@@ -255,7 +259,7 @@ fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
                 .map(|(name, _)| offer(&format!("Move {name}"), name, &with!(Lift { body: name.to_owned() })))
                 .collect()
         }
-        Thing::Limb => {
+        ItemKind::Limb => {
             let bones = project
                 .model(character)
                 .into_iter()
@@ -265,11 +269,11 @@ fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
                 .map(|bone| offer(&format!("On {bone}"), bone, &Limb::default()))
                 .collect()
         }
-        Thing::Parameter => variants::<Parameter>()
+        ItemKind::Parameter => variants::<Parameter>()
             .iter()
             .map(|(label, it)| offer(label, &label.to_lowercase(), it))
             .collect(),
-        Thing::State => {
+        ItemKind::State => {
             let machine = with!(State {
                 position: position,
                 states: [("Empty", State::default())].into_iter().collect()
@@ -281,10 +285,10 @@ fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
             ];
             others
                 .into_iter()
-                .chain(clips.map(|clip| offer(&format!("Play {clip}"), clip, &starter::clip_state(clip, position))))
+                .chain(clips.map(|clip| offer(&format!("Play {clip}"), clip, &templates::clip_state(clip, position))))
                 .collect()
         }
-        Thing::Node => {
+        ItemKind::Node => {
             let parameters = project
                 .scene()
                 .characters
@@ -324,7 +328,7 @@ fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
                     }),
                 ))
             };
-            let clips = clips.map(|clip| offer(&format!("Play {clip}"), clip, &starter::clip_node(clip, position)));
+            let clips = clips.map(|clip| offer(&format!("Play {clip}"), clip, &templates::clip_node(clip, position)));
             variants()
                 .into_iter()
                 .filter_map(mixer)
@@ -332,17 +336,17 @@ fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
                 .chain(clips)
                 .collect()
         }
-        Thing::Comment => vec![comment],
-        Thing::GraphLayer => vec![offer(
+        ItemKind::Comment => vec![comment],
+        ItemKind::GraphLayer => vec![offer(
             "New layer",
             "layer",
             &with!(animation::Layer {
                 states: [("Empty", State::default())].into_iter().collect()
             }),
         )],
-        Thing::Mask => vec![offer("New mask", "mask", &BoneMask::default())],
-        Thing::ClipFile => vec![offer("New clip file", "clips", &ClipFile::default())],
-        Thing::Clip => clips
+        ItemKind::Mask => vec![offer("New mask", "mask", &BoneMask::default())],
+        ItemKind::ClipFile => vec![offer("New clip file", "clips", &ClipFile::default())],
+        ItemKind::Clip => clips
             .map(|clip| {
                 offer(
                     &format!("A cut of {clip}"),
@@ -358,16 +362,17 @@ fn offers(desk: &Desk, list: &ParamPath, position: [f32; 2]) -> Vec<Offer> {
 }
 
 /// Each kind of joint, holding the followed body or else the first dynamic one from a point a metre above it.
-fn joints(desk: &Desk) -> Vec<Offer> {
+fn joints(context: &PanelContext) -> Vec<Offer> {
     let dynamic = || {
-        desk.project
+        context
+            .project
             .scene()
             .bodies
             .iter()
             .filter(|(_, body)| body.kind == BodyKind::Dynamic)
     };
     let Some((name, body)) = dynamic()
-        .find(|(name, _)| Some(*name) == desk.followed)
+        .find(|(name, _)| Some(*name) == context.selection.followed_body())
         .or_else(|| dynamic().next())
     else {
         return Vec::new();
@@ -395,15 +400,15 @@ fn joints(desk: &Desk) -> Vec<Offer> {
 }
 
 /// A place in a graph that no other entry of the list is near.
-fn free_position(desk: &Desk, list: &ParamPath) -> [f32; 2] {
-    let Some(Value::Named(entries)) = desk.project.value(list) else {
+fn free_position(context: &PanelContext, list: &ParamPath) -> [f32; 2] {
+    let Some(Value::Named(entries)) = context.project.value(list) else {
         return [0.0; 2];
     };
     let taken: Vec<[f32; 2]> = entries
         .iter()
         .filter_map(|(_, it)| Param::from_value(it.child("position")?))
         .collect();
-    let columns: &[f32] = if Thing::listed_in(list) == Thing::Node {
+    let columns: &[f32] = if ItemKind::listed_in(list) == ItemKind::Node {
         &[-500.0, -750.0]
     } else {
         &[0.0, 280.0, -280.0]

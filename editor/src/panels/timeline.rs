@@ -3,13 +3,13 @@
 use eframe::egui::{Align2, Rect, RichText, Sense, Ui, WidgetInfo, WidgetType, lerp, pos2, vec2};
 use egui_phosphor::regular as icons;
 
-use super::Desk;
 use super::graph::Subject;
 use super::take::lanes;
-use crate::app::{Action, Order};
-use crate::sim::Pace;
-use crate::theme;
-use crate::widgets::{self, Number, Row};
+use crate::playback::Pace;
+use crate::ui::PanelContext;
+use crate::ui::widgets::{Number, Row};
+use crate::ui::{Action, UiCommand, theme, widgets};
+use crate::util::text::counted;
 
 /// The ruler grows in strides of this many seconds.
 const STRIDE: u64 = 10;
@@ -23,35 +23,42 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
         let ui = &mut widgets::strip(ui, ui.max_rect());
-        let play = if desk.simulation.is_playing() {
+        let play = if context.simulation.is_playing() {
             (icons::PAUSE, "Pause")
         } else {
             (icons::PLAY, "Play")
         };
         let transport = [
-            (Order::Restart, (icons::ARROW_COUNTER_CLOCKWISE, "Restart")),
-            (Order::StepBack, (icons::SKIP_BACK, "Step back")),
-            (Order::PlayOrPause, play),
-            (Order::Step, (icons::SKIP_FORWARD, "Step forward")),
+            (UiCommand::Restart, (icons::ARROW_COUNTER_CLOCKWISE, "Restart")),
+            (UiCommand::StepBack, (icons::SKIP_BACK, "Step back")),
+            (UiCommand::PlayOrPause, play),
+            (UiCommand::Step, (icons::SKIP_FORWARD, "Step forward")),
         ];
         for (order, (glyph, label)) in transport {
             if widgets::icon_button(ui, glyph, label).clicked() {
-                desk.order(order);
+                context.command(order);
             }
         }
         let orders = [
-            (Order::Loop, icons::REPEAT, desk.simulation.is_looping()),
-            (Order::Drive, icons::GAME_CONTROLLER, desk.driven.is_some()),
+            (UiCommand::Loop, icons::REPEAT, context.simulation.is_looping()),
+            (
+                UiCommand::PlayCharacter,
+                icons::GAME_CONTROLLER,
+                context.played_character.is_some(),
+            ),
         ];
         for (order, glyph, on) in orders {
             if widgets::icon_toggle(ui, glyph, &order.label(), on).clicked() {
-                desk.order(order);
+                context.command(order);
             }
         }
-        pace(ui, desk);
-        let (tick, rate) = (desk.simulation.cursor(), desk.project.settings().scene().tick_rate);
+        pace(ui, context);
+        let (tick, rate) = (
+            context.simulation.cursor(),
+            context.project.settings().scene().tick_rate,
+        );
         for (text, color, width) in [
             (
                 format!("{:.2} s", tick as f64 / f64::from(rate)),
@@ -63,31 +70,33 @@ impl Timeline {
             let (_, cell) = ui.allocate_space(vec2(width, theme::ROW));
             widgets::strip(ui, cell.with_min_x(cell.left() + theme::GAP)).label(RichText::new(text).color(color));
         }
-        self.ruler(ui, desk, rate.into());
+        self.ruler(ui, context, rate.into());
     }
 
-    fn ruler(&mut self, ui: &mut Ui, desk: &mut Desk, rate: u64) {
+    fn ruler(&mut self, ui: &mut Ui, context: &mut PanelContext, rate: u64) {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Slider, true, "Timeline"));
-        let (cursor, end) = (desk.simulation.cursor(), desk.simulation.end());
+        let (cursor, end) = (context.simulation.cursor(), context.simulation.end());
         let track = rect.x_range().shrink(6.0);
         let tick_at = |x: f32| (((x - track.min) / track.span()).clamp(0.0, 1.0) * self.span as f32).round() as u64;
         let marked_from = ui.input(|input| input.pointer.press_origin().filter(|_| input.modifiers.shift));
         match response.interact_pointer_pos().map(|pointer| tick_at(pointer.x)) {
             Some(tick) => match marked_from.map(|it| tick_at(it.x)) {
-                Some(from) => desk
+                Some(from) => context
+                    .requests
                     .actions
-                    .extend((from != tick && response.drag_delta().x != 0.0).then_some(Action::Mark([from, tick]))),
+                    .extend((from != tick && response.drag_delta().x != 0.0).then_some(Action::SetMarks([from, tick]))),
                 None if response.drag_stopped() => {}
-                None => desk
+                None => context
+                    .requests
                     .actions
-                    .extend((tick != cursor || desk.simulation.is_playing()).then_some(Action::Seek(tick))),
+                    .extend((tick != cursor || context.simulation.is_playing()).then_some(Action::Seek(tick))),
             },
             None => {
                 self.span = end
                     .max(cursor)
                     .max(1)
-                    .next_multiple_of(if desk.simulation.is_looping() {
+                    .next_multiple_of(if context.simulation.is_looping() {
                         rate
                     } else {
                         STRIDE * rate
@@ -99,15 +108,15 @@ impl Timeline {
         });
         painter.rect_filled(rect, theme::RADIUS, theme::colors().deep);
         painter.rect_filled(rect.with_max_x(x(end)), theme::RADIUS, theme::colors().field);
-        if let Some(marks) = desk.simulation.marks() {
+        if let Some(marks) = context.simulation.marks() {
             let marked = Rect::from_x_y_ranges(x(*marks.start())..=x(*marks.end()), rect.y_range());
             painter.rect_filled(marked, 0, theme::colors().accent_fill.gamma_multiply(0.6));
             [marked.left(), marked.right()]
                 .into_iter()
                 .for_each(|at| _ = painter.vline(at, rect.y_range(), (1.0, theme::colors().accent)));
         }
-        if let Some(subject) = Subject::of(desk) {
-            let stretches = lanes::states(desk.journal(), (subject.character, None), end);
+        if let Some(subject) = Subject::of(context) {
+            let stretches = lanes::states(context.event_log(), (subject.character, None), end);
             lanes::paint(ui, &stretches, rect.with_min_y(rect.bottom() - LANE), &x);
         }
         let round_numbers = (0..12).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u64.pow(power)));
@@ -135,8 +144,8 @@ impl Timeline {
 }
 
 /// Slow motion, and the frames of a slower game.
-fn pace(ui: &mut Ui, desk: &mut Desk) {
-    let (pacer, mut pace) = (&desk.simulation.pacer, desk.simulation.pacer.pace);
+fn pace(ui: &mut Ui, context: &mut PanelContext) {
+    let (pacer, mut pace) = (&context.simulation.pacer, context.simulation.pacer.pace);
     let button = widgets::icon_toggle(ui, icons::GAUGE, "Speed and frame rate", pace != Pace::default());
     widgets::menu(&button, |ui| {
         ui.set_width(330.0);
@@ -168,16 +177,16 @@ fn pace(ui: &mut Ui, desk: &mut Desk) {
         };
         pace.interpolates ^= row.show(ui, |ui| widgets::check(ui, "Interpolate", pace.interpolates));
         if Row::new("", "")
-            .show(ui, |ui| ui.button(Order::Hitch.label()))
+            .show(ui, |ui| ui.button(UiCommand::Hitch.label()))
             .clicked()
         {
-            desk.order(Order::Hitch);
+            context.command(UiCommand::Hitch);
         }
         Row::new("Last frame", "").readout(
             ui,
             &[
-                widgets::counted(pacer.ticks as usize, "tick"),
-                format!("blend {:.2}", desk.simulation.shown().blend),
+                counted(pacer.ticks as usize, "tick"),
+                format!("blend {:.2}", context.simulation.shown().blend),
             ],
         );
         Row {
@@ -186,5 +195,8 @@ fn pace(ui: &mut Ui, desk: &mut Desk) {
         }
         .readout(ui, &[format!("{:.2}", pacer.dropped)]);
     });
-    desk.actions.extend((pace != pacer.pace).then_some(Action::Pace(pace)));
+    context
+        .requests
+        .actions
+        .extend((pace != pacer.pace).then_some(Action::SetPace(pace)));
 }

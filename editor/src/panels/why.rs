@@ -3,24 +3,23 @@
 use eframe::egui::{AtomExt, Button, RichText, ScrollArea, Ui};
 use feelwright_runtime::animation::Reason;
 
-use super::Desk;
 use super::graph::{NO_CHARACTER, Subject};
-use crate::app::Action;
-use crate::{theme, widgets};
+use crate::ui::PanelContext;
+use crate::ui::{Action, theme, widgets};
 
-pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let Some(subject) = &Subject::of(desk) else {
+pub fn show(ui: &mut Ui, context: &mut PanelContext) {
+    let Some(subject) = &Subject::of(context) else {
         return widgets::hint(ui, NO_CHARACTER);
     };
     theme::panel().show(ui, |ui| {
         ui.columns_const(|[left, right]| {
-            left.label(theme::strong(format!("In the step to tick {}", desk.frame().tick())));
+            left.label(theme::strong(format!("In the step to tick {}", context.frame().tick())));
             ScrollArea::vertical()
                 .id_salt("verdicts")
                 .auto_shrink(false)
-                .show(left, |ui| verdicts(ui, desk, subject));
+                .show(left, |ui| verdicts(ui, context, subject));
             right.label(theme::strong(format!("Transitions of {}", subject.character)));
-            log(right, desk, subject);
+            log(right, context, subject);
         });
     });
 }
@@ -40,7 +39,7 @@ fn line(ui: &mut Ui, first: RichText, second: RichText, selected: bool) -> bool 
     .clicked()
 }
 
-fn verdicts(ui: &mut Ui, desk: &mut Desk, subject: &Subject) {
+fn verdicts(ui: &mut Ui, context: &mut PanelContext, subject: &Subject) {
     let verdicts = subject.animator.map(|it| it.verdicts()).unwrap_or_default();
     if verdicts.is_empty() {
         ui.label(theme::faint(
@@ -66,17 +65,17 @@ fn verdicts(ui: &mut Ui, desk: &mut Desk, subject: &Subject) {
                 ui,
                 theme::strong(path.name()),
                 RichText::new(verdict.reason.to_string()).color(color),
-                desk.is_selected(&path),
+                context.selection.contains(&path),
             ) {
-                desk.select(path);
+                context.select(path);
             }
         }
     }
 }
 
-fn log(ui: &mut Ui, desk: &mut Desk, subject: &Subject) {
-    let entries = desk
-        .journal()
+fn log(ui: &mut Ui, context: &mut PanelContext, subject: &Subject) {
+    let entries = context
+        .event_log()
         .entries
         .iter()
         .filter(|it| it.character == subject.character);
@@ -98,9 +97,9 @@ fn log(ui: &mut Ui, desk: &mut Desk, subject: &Subject) {
                     ui,
                     theme::faint(format!("Tick {}", entry.tick)),
                     format!("{by} entered {}{layer}", entry.state).into(),
-                    entry.tick == desk.frame().tick(),
+                    entry.tick == context.frame().tick(),
                 ) {
-                    desk.actions.push(Action::Seek(entry.tick));
+                    context.request(Action::Seek(entry.tick));
                 }
             }
         });

@@ -17,7 +17,9 @@ fn a_clip_is_scrubbed_trimmed_and_marked() {
         designer.texts()
     );
     let ruler = designer.rect("Clip ruler");
-    assert!(difference(&standing, &designer.click_at(ruler.center()).picture()) > 200 && !designer.project.is_edited());
+    assert!(
+        difference(&standing, &designer.click_at(ruler.center()).picture()) > 200 && !designer.project().is_edited()
+    );
     designer
         .click("Add an event")
         .click("Detect feet")
@@ -166,6 +168,6 @@ fn compression_detail_and_clip_files_report_in_the_inspector() {
         .click("New clip file")
         .click("Choose…")
         .enter("Path", folder.path().join("more.glb"));
-    assert!(designer.sees("1 unmatched") && designer.project.clips("mannequin").contains(&"clips/Walk"));
+    assert!(designer.sees("1 unmatched") && designer.project().clips("mannequin").contains(&"clips/Walk"));
     assert!(designer.click("Match for femur_l").pick("thigh_l").sees("0 unmatched"));
 }

@@ -4,7 +4,7 @@ use eframe::egui::{Event, Key, Modifiers, vec2};
 use feelwright_runtime::physics::Shape;
 
 use super::designer::Designer;
-use super::filing::saved;
+use super::files::saved;
 
 fn position(designer: &Designer, body: &str) -> [f32; 3] {
     designer.value(&format!("bodies.{body}.position"))
@@ -29,7 +29,7 @@ fn gizmos_move_turn_and_size_a_selection_in_steps() {
         [-2.0, -1.35, -0.7].map(|x| [x, 0.3, 0.0])
     );
     assert_eq!(
-        (designer.project.steps(), designer.position("crate 1")[0]),
+        (designer.project().steps(), designer.position("crate 1")[0]),
         ((vec!["Move 3 things"], 1), -2.0)
     );
     designer.key(Key::E).key(Key::Num7);
@@ -87,7 +87,7 @@ fn the_selection_is_framed_renamed_and_made_into_an_array() {
     assert_eq!(
         designer
             .key(Key::Delete)
-            .project
+            .project()
             .scene()
             .bodies
             .names()
@@ -126,13 +126,13 @@ fn files_are_found_dragged_in_and_opened_from_the_browser() {
         .enter("Path", folder.path().join("assets/mannequin.glb"))
         .shortcut(Key::S);
     assert!(designer.frame().body("mannequin").unwrap().model.is_some());
-    let text = std::fs::read_to_string(designer.project.file()).unwrap();
+    let text = std::fs::read_to_string(designer.project().file()).unwrap();
     assert!(text.contains(r#""ice": (from: "../materials/ice.ron")"#), "{text}");
     assert!(
         designer
             .enter("Search the project", "tower")
             .double_click("File tower.ron")
-            .project
+            .project()
             .file()
             .ends_with("tower.ron")
     );

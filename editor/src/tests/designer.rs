@@ -12,8 +12,8 @@ use feelwright_params::{Param, ParamPath};
 use feelwright_runtime::animation::Animator;
 use feelwright_runtime::{Frame, World};
 
-use crate::app::App;
-use crate::project::Project;
+use crate::document::Project;
+use crate::shell::App;
 
 pub struct Designer {
     pub harness: Harness<'static, App>,
@@ -67,10 +67,12 @@ impl Designer {
             let mut app = App::new(
                 &creation.egui_ctx,
                 creation.wgpu_render_state.clone().unwrap(),
+                Default::default(),
                 project,
-                home.map(Path::to_owned),
+                home,
             );
-            (app.preferences.type_paths, app.panels.viewport.canvas.is_blind) = (true, true);
+            app.use_typed_paths();
+            app.set_viewport_drawn(false);
             app
         });
         let mut designer = Self { harness };
@@ -82,10 +84,7 @@ impl Designer {
     pub fn frames(&mut self, count: usize) -> &mut Self {
         for _ in 0..count {
             self.harness.step();
-            self.harness.state_mut().finish_chore();
-            self.harness.state_mut().simulation.settle();
-            self.harness.state_mut().panels.settle();
-            self.harness.state_mut().surveys.settle();
+            self.harness.state_mut().settle();
         }
         self
     }
@@ -120,15 +119,15 @@ impl Designer {
         let Some(node) = found else {
             panic!("there is no `{label}` among {:#?}", self.texts())
         };
-        let (context, id) = (&self.harness.ctx, node.accesskit_node().locate().0);
-        let layer = context.viewport(|viewport| {
+        let (ctx, id) = (&self.harness.ctx, node.accesskit_node().locate().0);
+        let layer = ctx.viewport(|viewport| {
             let mut layers = viewport.prev_pass.widgets.layers();
             layers
                 .find(|(_, widgets)| widgets.iter().any(|it| it.id.accesskit_id() == id))
                 .map(|(layer, _)| *layer)
         });
         layer
-            .and_then(|layer| context.layer_transform_to_global(layer))
+            .and_then(|layer| ctx.layer_transform_to_global(layer))
             .unwrap_or_default()
             * node.rect()
     }
@@ -279,13 +278,7 @@ impl Designer {
     /// Where a point of the world is in the window.
     pub fn on_screen(&self, point: [f32; 3]) -> Pos2 {
         let rect = self.rect("Scene view");
-        let [x, y] = self
-            .panels
-            .viewport
-            .view
-            .camera
-            .project(point, rect.aspect_ratio())
-            .unwrap();
+        let [x, y] = self.camera().project(point, rect.aspect_ratio()).unwrap();
         rect.center() + Vec2::new(x, -y) * rect.size() * 0.5
     }
 
@@ -312,7 +305,7 @@ impl Designer {
 
     /// The viewport is drawn only while it is watched.
     pub fn watch(&mut self, on: bool) -> &mut Self {
-        self.harness.state_mut().panels.viewport.canvas.is_blind = !on;
+        self.harness.state_mut().set_viewport_drawn(on);
         self
     }
 
@@ -331,7 +324,7 @@ impl Designer {
 
     #[track_caller]
     pub fn value<T: Param>(&self, path: &str) -> T {
-        T::from_value(self.project.value(&path.parse::<ParamPath>().unwrap()).unwrap()).unwrap()
+        T::from_value(self.project().value(&path.parse::<ParamPath>().unwrap()).unwrap()).unwrap()
     }
 
     pub fn position(&self, body: &str) -> [f32; 3] {
@@ -339,7 +332,7 @@ impl Designer {
     }
 
     pub fn frame(&self) -> &Frame {
-        &self.simulation.shown().frame
+        &self.simulation().shown().frame
     }
 
     /// That of the last character.
@@ -348,7 +341,7 @@ impl Designer {
     }
 
     pub fn problems(&self) -> Vec<String> {
-        self.project
+        self.project()
             .problems()
             .map(|(_, problem)| problem.message.clone())
             .collect()

@@ -5,7 +5,7 @@ use feelwright_runtime::particles::{Emitter, EmitterShape, Form};
 use feelwright_runtime::{Deed, Rule};
 
 use super::designer::{Designer, difference};
-use crate::project::Project;
+use crate::document::Project;
 
 const EMITTER: &str = "effects.effect.emitters.emitter";
 
@@ -111,7 +111,7 @@ fn emitters_are_muted_and_soloed_over_any_backdrop_and_counted() {
     );
     let [dark, light] = ["Dark backdrop", "Light backdrop"].map(|it| designer.click(it).picture()[100][1]);
     assert!(
-        dark < 20 && light > 200 && !designer.project.is_edited(),
+        dark < 20 && light > 200 && !designer.project().is_edited(),
         "{dark} {light}"
     );
     let sum = |rows: Vec<Vec<String>>| rows[1..].iter().map(|row| row[2].parse::<f32>().unwrap()).sum::<f32>();

@@ -21,7 +21,7 @@ fn a_model_that_is_dropped_or_opened_plays_a_guessed_graph() {
     std::fs::write(&model, feelwright_assets::MANNEQUIN).unwrap();
     let mut designer = Designer::new();
     designer.drop_file(&model);
-    assert_eq!(designer.selection.to_string(), "characters.Hero one");
+    assert_eq!(designer.selection().to_string(), "characters.Hero one");
     assert!(designer.sees("States of Hero one") && designer.sees("State Locomotion"));
     assert_eq!(
         designer
@@ -81,10 +81,10 @@ fn a_state_and_a_transition_are_drawn_and_then_play() {
     );
     designer.click("State Run").key(Key::Delete);
     assert_eq!(designer.value::<Graph>(GRAPH), original, "its transition went with it");
-    while designer.project.undo_label().is_some() {
+    while designer.project().undo_label().is_some() {
         designer.shortcut(Key::Z);
     }
-    assert!(!designer.project.is_edited());
+    assert!(!designer.project().is_edited());
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn nodes_move_and_a_wire_or_a_node_is_deleted_and_undone_while_playing() {
     let original: Graph = designer.value(GRAPH);
     let tree = format!("{GRAPH}.states.Locomotion");
     designer.double_click("State Locomotion");
-    assert!(!designer.frames(3).project.is_edited(), "looking moves nothing");
+    assert!(!designer.frames(3).project().is_edited(), "looking moves nothing");
     designer.drag_by("Node Idle", vec2(-30.0, 0.0));
     assert!(designer.value::<[f32; 2]>(&format!("{tree}.nodes.Idle.position"))[0] < -520.0);
     let ends = [
@@ -140,7 +140,7 @@ fn nodes_move_and_a_wire_or_a_node_is_deleted_and_undone_while_playing() {
     assert!(!designer.sees("Node Idle") && designer.sees("Unfinished parts play as they last worked"));
     designer.click("States of mannequin").shortcut(Key::Z).shortcut(Key::Z);
     assert_eq!(designer.value::<Graph>(GRAPH), original);
-    assert!(!designer.project.is_edited());
+    assert!(!designer.project().is_edited());
 }
 
 #[test]

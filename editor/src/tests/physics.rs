@@ -19,7 +19,7 @@ fn a_drag_is_one_step_to_undo() {
         friction(designer.shortcut(Key::Z)),
         friction(designer.shortcut(Key::Z)),
     ];
-    assert!(first < between && between < last && !designer.project.is_edited());
+    assert!(first < between && between < last && !designer.project().is_edited());
 }
 
 #[test]
@@ -60,7 +60,7 @@ fn a_joint_is_added_limited_and_goes_with_its_body() {
     assert!((designer.position("ball")[1] - 1.6).abs() < 0.002);
     designer.select("ball").enter("Name", "bob");
     assert_eq!(designer.value::<Vec<String>>("joints.distance.bodies"), ["bob"]);
-    assert!(designer.key(Key::Delete).project.scene().joints.is_empty() && designer.problems().is_empty());
+    assert!(designer.key(Key::Delete).project().scene().joints.is_empty() && designer.problems().is_empty());
 }
 
 #[test]
@@ -111,24 +111,21 @@ fn a_model_becomes_a_mesh_that_is_drawn_collided_with_and_exported() {
     designer.shortcut(Key::E).enter("Path", folder.path().join("out"));
     assert_eq!(
         hash(&Settings::load(folder.path().join("out/basics.ron")).unwrap()),
-        hash(designer.project.settings())
+        hash(designer.project().settings())
     );
 }
 
 #[test]
 fn a_body_is_grabbed_and_thrown_and_scrubbing_plays_that_again() {
     let mut designer = Designer::on("pyramid");
-    let (top, camera) = (
-        designer.on_screen(designer.position("crate 105")),
-        designer.panels.viewport.view.camera,
-    );
+    let (top, camera) = (designer.on_screen(designer.position("crate 105")), designer.camera());
     designer
         .click("Grab and throw a body")
         .drag(top, top + vec2(120.0, -10.0))
         .frames(20)
         .key(Key::Space);
     let (tick, thrown) = (designer.frame().tick(), designer.position("crate 105"));
-    assert!(thrown[0] > 2.0 && designer.frame().joints().is_empty() && designer.panels.viewport.view.camera == camera);
+    assert!(thrown[0] > 2.0 && designer.frame().joints().is_empty() && designer.camera() == camera);
     designer.scrub(0.0).scrub(tick as f32 / 600.0);
     assert_eq!(designer.position("crate 105"), thrown);
 }
@@ -144,7 +141,7 @@ fn a_shot_hits_what_was_clicked() {
         .key(Key::Space)
         .scrub(0.2);
     assert!(designer.frame().body("shot 1").is_some() && designer.position("crate 100")[2] < start[2] - 1.0);
-    assert!(!designer.project.is_edited() && designer.key(Key::Home).frame().body("shot 1").is_none());
+    assert!(!designer.project().is_edited() && designer.key(Key::Home).frame().body("shot 1").is_none());
 }
 
 #[test]
@@ -153,5 +150,5 @@ fn the_stress_scenes_count_is_a_slider_and_a_member_can_be_followed() {
     assert!(designer.drag_by("Count", vec2(80.0, 0.0)).frame().bodies().count() > 3000);
     assert_eq!(designer.enter("Count", "1").frame().bodies().count(), 6);
     designer.click_at(designer.on_screen(designer.position("pile 1")));
-    assert!(designer.selection.to_string() == "heaps.pile" && designer.click("Motion").sees("Position of pile 1"));
+    assert!(designer.selection().to_string() == "heaps.pile" && designer.click("Motion").sees("Position of pile 1"));
 }

@@ -29,10 +29,10 @@ fn the_measured_rebound_follows_restitution() {
 fn more_iterations_give_more_passes_and_a_smaller_residual() {
     let mut designer = Designer::new();
     designer.click("Convergence").key(Key::Period).click("Edit the solver");
-    let passes = designer.simulation.shown().passes_as_set().to_vec();
+    let passes = designer.simulation().shown().passes_as_set().to_vec();
     assert!(passes.len() == 8 && designer.sees("8 passes leave"));
     designer.enter("Iterations", "12");
-    let more = designer.simulation.shown().passes_as_set();
+    let more = designer.simulation().shown().passes_as_set();
     assert!(more.len() == 52 && designer.sees("52 passes leave"));
     assert!(
         more[50].residual < passes[6].residual * 0.5,
@@ -115,7 +115,7 @@ fn convergence_compares_warm_and_cold_marks_the_worst_and_applies_a_point() {
         ],
         [1, 20]
     );
-    assert!(!designer.shortcut(Key::Z).project.is_edited());
+    assert!(!designer.shortcut(Key::Z).project().is_edited());
 }
 
 #[test]
@@ -152,7 +152,9 @@ fn the_log_says_what_a_body_hit_and_play_pauses_on_a_contact_or_a_speed() {
         .key(Key::Space)
         .frames(40);
     assert!(
-        designer.sees("Paused: ball hit =floor") && designer.frame().tick() == 38 && designer.simulation.cursor() == 38
+        designer.sees("Paused: ball hit =floor")
+            && designer.frame().tick() == 38
+            && designer.simulation().cursor() == 38
     );
     assert_eq!(designer.scrub(0.3).frame().tick(), 180, "scrubbing trips nothing");
     let log = designer.click("Log").click("Only hits").csv("Motion log");

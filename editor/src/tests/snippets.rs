@@ -4,7 +4,7 @@ use feelwright_runtime::animation::Parameter;
 use feelwright_runtime::{Character, PresetKind, Scene};
 
 use super::designer::Designer;
-use crate::snippet::loader;
+use crate::io::snippet::loader;
 
 #[allow(dead_code)]
 mod effect {

@@ -8,12 +8,12 @@ use feelwright_math::Rng;
 use feelwright_params::{Declared, Kind, Memory, ParamPath, Value};
 use feelwright_runtime::{Loader, Scene, World};
 
-use crate::files;
-use crate::project::{Change, Edit, Project, Reread, Thing};
-use crate::sim::Simulation;
+use crate::document::{Change, Edit, ItemKind, Project, ReloadedFiles};
+use crate::io::{paths, save, store};
+use crate::playback::Simulation;
 
 fn on_disk(sample: &str, folder: &Path) -> Project {
-    files::write_new(folder, &files::samples()).unwrap();
+    save::write_new(folder, &store::samples()).unwrap();
     Project::open(&folder.join(format!("presets/scenes/{sample}.ron"))).unwrap()
 }
 
@@ -21,7 +21,7 @@ fn random_edit(project: &Project, rng: &mut Rng) -> Option<Edit> {
     let mut path = ParamPath::default();
     loop {
         let names = project.value(&path)?.names();
-        if names.is_empty() || Thing::at(&path).is_named() && rng.below(9) == 0 {
+        if names.is_empty() || ItemKind::at(&path).is_named() && rng.below(9) == 0 {
             break;
         }
         path = path.child(names[rng.below(names.len())]);
@@ -37,7 +37,7 @@ fn random_edit(project: &Project, rng: &mut Rng) -> Option<Edit> {
         _ => rng.between(*usual.start(), *usual.end()),
     };
     match (&mut value, kind) {
-        _ if Thing::at(&path).is_named() => {
+        _ if ItemKind::at(&path).is_named() => {
             let (name, copy) = (
                 format!("名 \"{}\".", rng.below(99)),
                 path.parent().child(&rng.below(99).to_string()),
@@ -70,7 +70,7 @@ fn thousands_of_edits_undos_seeks_and_reloads_are_all_undone() {
     for (seed, sample) in (0..).zip(["playground", "basics", "fighter", "rules", "side_view"]) {
         let (folder, mut rng) = (tempfile::tempdir().unwrap(), Rng::new(seed));
         let mut project = on_disk(sample, folder.path());
-        let mut simulation = Simulation::new(project.settings(), || {});
+        let mut simulation = Simulation::new(project.settings(), &crate::util::Waker::new(|| {}));
         project
             .scene()
             .takes
@@ -90,11 +90,11 @@ fn thousands_of_edits_undos_seeks_and_reloads_are_all_undone() {
                     let presets: Vec<_> = project
                         .watched()
                         .into_iter()
-                        .filter(|it| files::is_preset(it))
+                        .filter(|it| paths::is_preset(it))
                         .collect();
                     let file = &presets[rng.below(presets.len())];
                     std::fs::write(file, std::fs::read_to_string(file).unwrap() + &format!("// {round}\n")).unwrap();
-                    project.absorb(Reread::new(project.loader(), vec![file.clone()]));
+                    project.apply_reload(ReloadedFiles::new(project.loader(), vec![file.clone()]));
                     project
                         .conflict()
                         .map(Path::to_owned)
@@ -123,17 +123,17 @@ fn thousands_of_edits_undos_seeks_and_reloads_are_all_undone() {
 
 #[test]
 fn no_mutation_of_a_sample_panics_or_hangs_the_loader() {
-    let (samples, mut rng, mut outcomes) = (files::samples(), Rng::new(7), [0; 2]);
+    let (samples, mut rng, mut outcomes) = (store::samples(), Rng::new(7), [0; 2]);
     let mut loader = Loader::new(samples.clone());
     let used = loader.open(feelwright_presets::PLAYGROUND).unwrap().files;
     for (file, bytes) in samples
         .iter()
-        .filter(|(file, _)| used.contains_key(*file) || files::is_model(file))
+        .filter(|(file, _)| used.contains_key(*file) || paths::is_model(file))
     {
-        for _ in 0..if files::is_model(file) { 150 } else { 25 } {
+        for _ in 0..if paths::is_model(file) { 150 } else { 25 } {
             // A model's structure is in its first tenth.
             let (mut bytes, mut files): (_, Memory) = (bytes.to_vec(), samples.clone());
-            let reach = if files::is_model(file) && rng.below(4) > 0 {
+            let reach = if paths::is_model(file) && rng.below(4) > 0 {
                 bytes.len() / 10
             } else {
                 bytes.len()
@@ -199,7 +199,7 @@ fn a_process_that_is_killed_while_saving_leaves_every_file_whole() {
     let (folder, mut rng) = (tempfile::tempdir().unwrap(), Rng::new(3));
     let (project, all) = (
         on_disk("basics", folder.path()),
-        files::presets_under(folder.path()).unwrap(),
+        paths::presets_under(folder.path()).unwrap(),
     );
     for _ in 0..25 {
         let mut command = Command::new(std::env::current_exe().unwrap());
@@ -225,6 +225,6 @@ fn a_process_that_is_killed_while_saving_leaves_every_file_whole() {
         paths
             .iter()
             .for_each(|it| value.get_mut(it).unwrap().clone_from(project.value(it).unwrap()));
-        assert!(Some(&value) == project.value(&[]) && files::presets_under(folder.path()).unwrap() == all);
+        assert!(Some(&value) == project.value(&[]) && paths::presets_under(folder.path()).unwrap() == all);
     }
 }

@@ -5,17 +5,17 @@ use feelwright_runtime::physics::Body;
 use feelwright_runtime::{Command, Limb, LimbJoint, Settings, World};
 
 use super::designer::{Designer, difference};
-use crate::project::Project;
-use crate::starter::with;
+use crate::document::Project;
+use crate::util::with;
 
 const CONTROLLER: &str = "characters.mannequin.controller";
 
 impl Designer {
     fn reading(&self, metric: &str) -> f32 {
-        let readings = &self.surveys.now().unwrap().readings;
+        let readings = &self.analyses().now().unwrap().readings;
         readings
             .iter()
-            .find(|it| it.gauge.path().to_string() == metric)
+            .find(|it| it.metric_id.path().to_string() == metric)
             .unwrap_or_else(|| panic!("{readings:?}"))
             .value
     }
@@ -73,7 +73,7 @@ fn a_held_slider_plays_the_take_again_beside_its_ghost() {
         .frames(90);
     assert_eq!(
         designer
-            .simulation
+            .simulation()
             .shown()
             .ghost
             .as_ref()
@@ -102,9 +102,9 @@ fn a_held_slider_plays_the_take_again_beside_its_ghost() {
 #[test]
 fn what_is_played_loops_and_is_kept_in_a_file_that_follows_renames() {
     let (mut designer, folder) = (played(), tempfile::tempdir().unwrap());
-    let marks = designer.simulation.marks().unwrap();
-    assert!(designer.simulation.is_looping() && (170..200).contains(marks.end()) && designer.sees("Jump from tick"));
-    assert!(designer.frames(*marks.end() as usize + 20).simulation.cursor() < 60);
+    let marks = designer.simulation().marks().unwrap();
+    assert!(designer.simulation().is_looping() && (170..200).contains(marks.end()) && designer.sees("Jump from tick"));
+    assert!(designer.frames(*marks.end() as usize + 20).simulation().cursor() < 60);
     assert!((designer.reading("characters.mannequin.stopping_distance") - 0.4).abs() < 0.01);
     designer
         .click("Keep…")
@@ -153,7 +153,7 @@ fn one_click_corrects_the_play_rate_of_feet_that_slide() {
 #[test]
 fn starting_and_stopping_do_not_ask_for_another_play_rate() {
     let designer = Designer::on("playground");
-    let fixes = &designer.surveys.now().unwrap().rate_fixes;
+    let fixes = &designer.analyses().now().unwrap().rate_fixes;
     assert!(
         designer.reading("characters.mannequin.foot_slide") > 0.0 && fixes.is_empty(),
         "{fixes:?}"
@@ -174,7 +174,7 @@ fn a_typed_target_is_solved_previewed_and_applied_or_is_said_to_be_out_of_reach(
         designer.texts()
     );
     designer.click("Solve rebound height").click("Preview as the ghost");
-    assert!(!designer.simulation.ghost().unwrap().differences.is_empty());
+    assert!(!designer.simulation().ghost().unwrap().differences.is_empty());
     assert!(designer.click("Apply").frames(3).sees("Met: rebound height is 1.20 m"));
     assert!((designer.value::<f32>("materials.rubber.restitution") - (1.2_f32 / 1.88).sqrt()).abs() < 2e-3);
     designer
@@ -186,7 +186,7 @@ fn a_typed_target_is_solved_previewed_and_applied_or_is_said_to_be_out_of_reach(
         .enter("Type a target", "crate 6 at rest within 6 m")
         .select("crate 6")
         .enter("Name", "top");
-    let target = designer.project.scene().targets.get("distance to rest").unwrap();
+    let target = designer.project().scene().targets.get("distance to rest").unwrap();
     assert_eq!(
         (&*target.metric, target.goal),
         ("bodies.top.distance_to_rest", feelwright_runtime::Goal::AtMost)
@@ -227,9 +227,9 @@ fn every_plot_has_the_ghosts_curve_too() {
 #[test]
 fn a_games_take_opens_for_stepping_and_says_that_its_presets_were_others() {
     let (mut designer, folder) = (Designer::new(), tempfile::tempdir().unwrap());
-    let mut scene = designer.project.scene().clone();
+    let mut scene = designer.project().scene().clone();
     scene.physics.gravity[1] = -5.0;
-    let settings: Settings = designer.project.loader().build(&scene).unwrap();
+    let settings: Settings = designer.project().loader().build(&scene).unwrap();
     let mut game = World::recording(&settings);
     game.spawn(
         "barrel",

@@ -2,9 +2,8 @@
 
 use eframe::egui::{Label, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, vec2};
 
-use crate::panels::Desk;
 use crate::panels::graph::Subject;
-use crate::{theme, widgets};
+use crate::ui::{PanelContext, theme, widgets};
 
 /// The name of a clip on its way to a canvas.
 pub struct DraggedClip(pub String);
@@ -16,9 +15,15 @@ pub struct ClipList {
 
 impl ClipList {
     /// Returns the clip that was clicked.
-    pub fn show(&mut self, ui: &mut Ui, desk: &Desk, subject: &Subject, current: Option<&str>) -> Option<String> {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        context: &PanelContext,
+        subject: &Subject,
+        current: Option<&str>,
+    ) -> Option<String> {
         widgets::search(ui, "Search clips", &mut self.search);
-        let mut clips = desk.project.clips(subject.character);
+        let mut clips = context.project.clips(subject.character);
         clips.retain(|clip| widgets::matches(clip, &self.search));
         ui.spacing_mut().item_spacing.y = 0.0;
         let row = |ui: &mut Ui, clip: &str| {

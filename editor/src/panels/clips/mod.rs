@@ -15,11 +15,10 @@ use glam::{Affine3A, Quat, Vec3};
 pub use list::{ClipList, DraggedClip};
 
 use super::graph::{NO_CHARACTER, Subject};
-use super::{Desk, Preview};
-use crate::app::Action;
-use crate::project::{Change, Edit, Thing};
-use crate::starter::with;
-use crate::{theme, widgets};
+use crate::document::{Change, Edit, ItemKind};
+use crate::ui::{Action, theme, widgets};
+use crate::ui::{PanelContext, Preview};
+use crate::util::with;
 
 #[derive(Default)]
 pub struct ClipView {
@@ -35,8 +34,8 @@ pub struct ClipView {
 type Made = (*const Repertoire, String, Option<ClipSettings>);
 
 impl ClipView {
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let Some(subject) = &Subject::of(desk) else {
+    pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        let Some(subject) = &Subject::of(context) else {
             return widgets::hint(ui, NO_CHARACTER);
         };
         let side = Panel::left("clips")
@@ -44,17 +43,18 @@ impl ClipView {
             .size_range(160.0..=400.0)
             .frame(theme::panel());
         let picked = side
-            .show(ui, |ui| self.list.show(ui, desk, subject, Some(&self.clip)))
+            .show(ui, |ui| self.list.show(ui, context, subject, Some(&self.clip)))
             .inner;
         if let Some(clip) = picked.or_else(|| {
-            desk.selected(Thing::Clip)
+            context
+                .selected(ItemKind::Clip)
                 .filter(|it| *it != self.clip)
                 .map(str::to_owned)
         }) {
-            desk.select(subject.path.join(["clips", &clip]));
+            context.select(subject.path.join(["clips", &clip]));
             (self.clip, self.time) = (clip, 0.0);
         }
-        let Some(repertoire) = desk.project.repertoire(subject.character) else {
+        let Some(repertoire) = context.project.clip_library(subject.character) else {
             return widgets::hint(ui, "Mend the character's problems first.");
         };
         let from = (
@@ -70,21 +70,22 @@ impl ClipView {
                 .get_mut(&self.clip)
                 .into_iter()
                 .for_each(|it| (it.feet, it.events) = Default::default());
-            let reel = Reel::new(&graph, &repertoire.rig, &self.clip).ok();
+            let baked_clip = Reel::new(&graph, &repertoire.rig, &self.clip).ok();
             self.made = Some((
                 from,
-                reel.map(|reel| (reel.gait(repertoire.rig.skeleton()), reel))
-                    .map(|(gait, reel)| (reel, gait)),
+                baked_clip
+                    .map(|baked_clip| (baked_clip.gait(repertoire.rig.skeleton()), baked_clip))
+                    .map(|(gait, baked_clip)| (baked_clip, gait)),
             ));
         }
-        let Some(((_, _, old), Some((reel, gait)))) = &self.made else {
+        let Some(((_, _, old), Some((baked_clip, gait)))) = &self.made else {
             return widgets::hint(ui, "Choose a clip to scrub, trim and mark it.");
         };
         let (old, path) = (
             old.clone().unwrap_or_default(),
             subject.path.join(["clips", &self.clip]),
         );
-        let (mut new, [start, end]) = (old.clone(), reel.span());
+        let (mut new, [start, end]) = (old.clone(), baked_clip.span());
         if self.playing {
             self.time += ui.input(|input| input.stable_dt);
             self.time = if (start..end).contains(&self.time) || !old.looped {
@@ -125,13 +126,13 @@ impl ClipView {
                 .on_hover_text("Root motion, the names of events, and more")
                 .clicked()
             {
-                desk.actions.push(Action::Make(
+                context.request(Action::Create(
                     Change::new(format!("Add {}", self.clip), Edit::set(path.clone(), &old)),
                     path.clone(),
                 ));
             }
         });
-        let scale = desk
+        let scale = context
             .project
             .scene()
             .characters
@@ -139,54 +140,61 @@ impl ClipView {
             .map_or(1.0, |it| it.scale);
         widgets::toolbar(ui, |ui| {
             ui.label(theme::strong(&self.clip));
-            ui.label(format!("{:.2} s of {:.2} s", self.time, reel.untrimmed()));
+            ui.label(format!("{:.2} s of {:.2} s", self.time, baked_clip.untrimmed()));
             ui.label(theme::faint(format!(
                 "Its feet plant at {:.2} m/s",
                 Vec3::from(gait.velocity).length() * scale
             )));
         });
         if let Some(time) = theme::panel()
-            .show(ui, |ui| ruler::show(ui, &mut new, reel.untrimmed(), self.time))
+            .show(ui, |ui| ruler::show(ui, &mut new, baked_clip.untrimmed(), self.time))
             .inner
         {
             (self.time, self.playing) = (time, false);
         }
         if new != old {
-            desk.actions.push(Action::Make(
+            context.request(Action::Create(
                 Change::new(format!("Mark {}", self.clip), Edit::Set(path.clone(), new.to_value())),
                 path,
             ));
         }
-        desk.preview = preview(desk, subject, reel, self.time);
+        context.requests.preview = preview(context, subject, baked_clip, self.time);
     }
 }
 
 /// The character in the clip's pose, carried along by its root motion.
-fn preview(desk: &Desk, subject: &Subject, reel: &Reel, time: f32) -> Option<Preview> {
-    let (skeleton, mut joints) = (desk.project.repertoire(subject.character)?.rig.skeleton(), Vec::new());
+fn preview(context: &PanelContext, subject: &Subject, baked_clip: &Reel, time: f32) -> Option<Preview> {
+    let (skeleton, mut joints) = (
+        context.project.clip_library(subject.character)?.rig.skeleton(),
+        Vec::new(),
+    );
     let placement = Affine3A::from_cols_array_2d(
-        &desk
+        &context
             .frame()
             .characters()
             .find(|it| it.name == subject.character)?
             .placement(1.0),
     );
-    let (travel, [start, end]) = (reel.travel_to(time), reel.span());
+    let (travel, [start, end]) = (baked_clip.travel_to(time), baked_clip.span());
     let carried = Affine3A::from_rotation_translation(Quat::from_rotation_y(travel.yaw), travel.offset.into());
-    reel.pose(skeleton, time).matrices(skeleton, &mut joints);
+    baked_clip.pose(skeleton, time).matrices(skeleton, &mut joints);
     let joints = joints
         .iter()
         .map(|joint| (carried * Affine3A::from_cols_array_2d(joint)).to_cols_array_2d())
         .collect();
-    let path = (0..=60_u8).map(|step| reel.travel_to(start + (end - start) * f32::from(step) / 60.0).offset);
+    let path = (0..=60_u8).map(|step| {
+        baked_clip
+            .travel_to(start + (end - start) * f32::from(step) / 60.0)
+            .offset
+    });
     let path = path
         .map(|offset| placement.transform_point3(offset.into()).into())
         .collect();
     Some(Preview {
-        study: with!(Study {
+        pose: with!(Study {
             character: subject.character.to_owned(),
             joints: Some(joints)
         }),
-        path,
+        root_path: path,
     })
 }

@@ -4,8 +4,8 @@ use eframe::egui::{Align2, Color32, Rect, Sense, Ui, WidgetInfo, WidgetType, ler
 use feelwright_params::Span;
 use feelwright_runtime::animation::{ClipSettings, Foot, Footfall};
 
-use crate::starter::with;
-use crate::theme;
+use crate::ui::theme;
+use crate::util::with;
 
 const LANES: [&str; 4] = ["Trim", "Events", "Left foot", "Right foot"];
 const LANE: f32 = 32.0;

@@ -3,7 +3,7 @@
 use feelwright_params::ParamPath;
 
 use super::Subject;
-use crate::project::{Change, Edit};
+use crate::document::{Change, Edit};
 
 /// Each name's column: the fewest links from `first`, or with `longest` the most. What is not reached comes last.
 fn columns<'a>(names: &[&'a str], first: &str, links: &[(&str, &str)], longest: bool) -> Vec<Vec<&'a str>> {

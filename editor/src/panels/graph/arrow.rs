@@ -7,9 +7,8 @@ use feelwright_runtime::animation::Transition;
 
 use super::canvas::{self, outline};
 use super::machine::{BOX, Board};
-use crate::panels::Desk;
-use crate::project::Edit;
-use crate::theme;
+use crate::document::Edit;
+use crate::ui::{PanelContext, theme};
 
 /// Between arrows that join the same two states.
 const LANE: f32 = 18.0;
@@ -90,7 +89,13 @@ fn route(board: &Board, transition: &Transition, lane: f32) -> Option<Vec<Pos2>>
     Some(vec![leave(source, direction), leave(target, -direction)])
 }
 
-pub fn show(ui: &mut Ui, desk: &mut Desk, board: &Board, (name, transition): (&str, &Transition), lane: f32) {
+pub fn show(
+    ui: &mut Ui,
+    context: &mut PanelContext,
+    board: &Board,
+    (name, transition): (&str, &Transition),
+    lane: f32,
+) {
     let Some(points) = route(board, transition, lane) else {
         return;
     };
@@ -142,12 +147,12 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, board: &Board, (name, transition): (&s
         );
     }
     match ui.input(|input| input.modifiers.command || input.modifiers.shift) {
-        true if response.clicked() => desk.toggle(&path),
-        false if response.clicked() => desk.select(path.clone()),
+        true if response.clicked() => context.toggle(&path),
+        false if response.clicked() => context.select(path.clone()),
         _ => {}
     }
     let color = outline(
-        desk,
+        context,
         &path,
         if response.hovered() {
             theme::colors().bright
@@ -172,8 +177,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, board: &Board, (name, transition): (&s
 }
 
 /// The two ends of the selected arrow, which can be dragged to other states.
-pub fn ends(ui: &Ui, desk: &mut Desk, board: &Board) {
-    let path = desk.selection;
+pub fn ends(ui: &Ui, context: &mut PanelContext, board: &Board) {
+    let path = context.selection.primary();
     let Some(transition) = board
         .scope
         .transitions
@@ -204,6 +209,6 @@ pub fn ends(ui: &Ui, desk: &mut Desk, board: &Board) {
         target.clone_into(&mut new.target);
     }
     if new != *transition {
-        desk.edit(format!("Reconnect {}", path.name()), Edit::set(path.clone(), &new));
+        context.edit(format!("Reconnect {}", path.name()), Edit::set(path.clone(), &new));
     }
 }

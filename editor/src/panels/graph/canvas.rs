@@ -8,19 +8,18 @@ use eframe::egui::{
 use feelwright_params::{Named, Param, ParamPath};
 use feelwright_runtime::animation::Comment;
 
-use crate::app::Action;
+use crate::document::{Change, Edit, ItemKind, templates};
+use crate::panels::add;
 use crate::panels::clips::DraggedClip;
-use crate::panels::{Desk, add};
-use crate::project::{Change, Edit, Thing};
-use crate::{starter, theme, widgets};
+use crate::ui::{Action, PanelContext, theme, widgets};
 
 pub const ZOOM: RangeInclusive<f32> = 0.15..=1.0;
 
 /// The colour that marks a selection or a problem, or else a plain one.
-pub fn outline(desk: &Desk, path: &ParamPath, plain: Color32) -> Color32 {
+pub fn outline(context: &PanelContext, path: &ParamPath, plain: Color32) -> Color32 {
     match () {
-        () if desk.is_selected(path) => theme::colors().accent,
-        () if desk.project.has_problem(path) => theme::colors().problem,
+        () if context.selection.contains(path) => theme::colors().accent,
+        () if context.project.has_problem(path) => theme::colors().problem,
         () => plain,
     }
 }
@@ -32,37 +31,37 @@ pub fn pointer(ui: &Ui) -> Option<Pos2> {
 
 /// Adds an entry where the canvas is right-clicked, or where a clip is dropped. `origin` is where the file's
 /// positions count from.
-pub fn additions(canvas: &Response, outer: Rect, desk: &mut Desk, list: &ParamPath, origin: Vec2) {
-    let context = &canvas.ctx;
-    let at = context.pointer_latest_pos().filter(|it| outer.contains(*it));
-    let at =
-        at.map(|it| (context.layer_transform_from_global(canvas.layer_id).unwrap_or_default() * it - origin).round());
+pub fn additions(canvas: &Response, outer: Rect, context: &mut PanelContext, list: &ParamPath, origin: Vec2) {
+    let ctx = &canvas.ctx;
+    let at = ctx.pointer_latest_pos().filter(|it| outer.contains(*it));
+    let at = at.map(|it| (ctx.layer_transform_from_global(canvas.layer_id).unwrap_or_default() * it - origin).round());
     if let Some(at) = at.filter(|_| canvas.secondary_clicked()) {
-        context.data_mut(|data| data.insert_temp(canvas.id, at));
+        ctx.data_mut(|data| data.insert_temp(canvas.id, at));
     }
-    let clicked = context.data(|data| data.get_temp::<Pos2>(canvas.id)).map(Into::into);
+    let clicked = ctx.data(|data| data.get_temp::<Pos2>(canvas.id)).map(Into::into);
     widgets::popup(egui::Popup::context_menu(canvas), |ui| {
-        add::menu(ui, desk, list, clicked)
+        add::menu(ui, context, list, clicked)
     });
-    if let Some(at) = at.filter(|_| context.input(|input| input.pointer.any_released()))
-        && let Some(DraggedClip(clip)) = DragAndDrop::take_payload(context).as_deref()
+    if let Some(at) = at.filter(|_| ctx.input(|input| input.pointer.any_released()))
+        && let Some(DraggedClip(clip)) = DragAndDrop::take_payload(ctx).as_deref()
     {
-        let is_node = Thing::listed_in(list) == Thing::Node;
+        let is_node = ItemKind::listed_in(list) == ItemKind::Node;
         let value = if is_node {
-            starter::clip_node(clip, at.into()).to_value()
+            templates::clip_node(clip, at.into()).to_value()
         } else {
-            starter::clip_state(clip, at.into()).to_value()
+            templates::clip_state(clip, at.into()).to_value()
         };
-        let (change, made) = desk.project.addition(list, clip, value);
-        desk.actions.push(Action::Make(change, made));
+        let (change, made) = context.project.plan_add(list, clip, value);
+        context.request(Action::Create(change, made));
     }
 }
 
 /// Selects a box when it is pressed, and moves it with all that is selected when it is dragged. `field` holds its
 /// position.
-pub fn grab(response: &Response, desk: &mut Desk, path: Option<&ParamPath>, field: ParamPath) {
-    let (context, position) = (&response.ctx, |field: &ParamPath| {
-        desk.project
+pub fn grab(response: &Response, context: &mut PanelContext, path: Option<&ParamPath>, field: ParamPath) {
+    let (ctx, position) = (&response.ctx, |field: &ParamPath| {
+        context
+            .project
             .value(field)
             .and_then(<[f32; 2]>::from_value)
             .map(Pos2::from)
@@ -70,35 +69,33 @@ pub fn grab(response: &Response, desk: &mut Desk, path: Option<&ParamPath>, fiel
     let Some((pointer, own)) = response.interact_pointer_pos().zip(position(&field)) else {
         return;
     };
-    let (pressed, adding) = context.input(|input| {
+    let (pressed, adding) = ctx.input(|input| {
         (
             input.pointer.any_pressed(),
             input.modifiers.command || input.modifiers.shift,
         )
     });
     if pressed {
-        context.data_mut(|data| data.insert_temp(response.id, own - pointer));
+        ctx.data_mut(|data| data.insert_temp(response.id, own - pointer));
     }
     match path {
-        Some(path) if pressed && adding => desk.toggle(path),
-        Some(path) if pressed && !desk.is_selected(path) || response.clicked() && !adding => desk.select(path.clone()),
+        Some(path) if pressed && adding => context.toggle(path),
+        Some(path) if pressed && !context.selection.contains(path) || response.clicked() && !adding => {
+            context.select(path.clone())
+        }
         _ => {}
     }
-    let step = (pointer
-        + context
-            .data(|data| data.get_temp::<Vec2>(response.id))
-            .unwrap_or_default())
-    .round()
-        - own;
+    let step = (pointer + ctx.data(|data| data.get_temp::<Vec2>(response.id)).unwrap_or_default()).round() - own;
     if response.dragged_by(egui::PointerButton::Primary) && step != Vec2::ZERO {
-        let others = desk
-            .selections()
-            .filter(|it| path.is_some_and(|path| desk.is_selected(path) && path != *it))
+        let others = context
+            .selection
+            .all()
+            .filter(|it| path.is_some_and(|path| context.selection.contains(path) && path != *it))
             .map(|it| it.child("position"));
         let edits = others
             .chain([field.clone()])
             .filter_map(|field| Some(Edit::set(field.clone(), &<[f32; 2]>::from(position(&field)? + step))));
-        desk.actions.push(Action::Change(Change {
+        context.request(Action::Change(Change {
             label: "Move".to_owned(),
             edits: edits.collect(),
         }));
@@ -106,7 +103,7 @@ pub fn grab(response: &Response, desk: &mut Desk, path: Option<&ParamPath>, fiel
 }
 
 /// `owner` is the graph, the layer or the state that has them.
-pub fn comments(ui: &Ui, desk: &mut Desk, owner: &ParamPath, comments: &Named<Comment>, origin: Vec2) {
+pub fn comments(ui: &Ui, context: &mut PanelContext, owner: &ParamPath, comments: &Named<Comment>, origin: Vec2) {
     for (name, comment) in comments.iter() {
         let (path, text) = (
             owner.join(["comments", name]),
@@ -123,12 +120,12 @@ pub fn comments(ui: &Ui, desk: &mut Desk, owner: &ParamPath, comments: &Named<Co
             rect,
             theme::RADIUS,
             fill,
-            (1.0, outline(desk, &path, fill)),
+            (1.0, outline(context, &path, fill)),
             StrokeKind::Inside,
         );
         ui.painter()
             .galley(rect.min + Vec2::splat(8.0), galley, theme::colors().text);
-        grab(&response, desk, Some(&path), path.child("position"));
+        grab(&response, context, Some(&path), path.child("position"));
     }
 }
 

@@ -10,11 +10,10 @@ use feelwright_runtime::animation::{NodeKind, Scope, State, Transition};
 
 use super::canvas::{self, Framing, ZOOM, outline};
 use super::{Subject, arrow};
-use crate::app::Action;
-use crate::panels::Desk;
-use crate::project::Edit;
-use crate::starter::with;
-use crate::{theme, widgets};
+use crate::document::Edit;
+use crate::ui::{Action, PanelContext, theme, widgets};
+use crate::util::text::counted;
+use crate::util::with;
 
 pub const BOX: Vec2 = vec2(140.0, 46.0);
 const ANY_BOX: Vec2 = vec2(84.0, 26.0);
@@ -82,7 +81,7 @@ impl MachineView {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        desk: &mut Desk,
+        context: &mut PanelContext,
         subject: &Subject,
         path: &ParamPath,
         scope: Scope,
@@ -116,26 +115,26 @@ impl MachineView {
             .zoom_range(ZOOM)
             .drag_pan_buttons(DragPanButtons::MIDDLE | DragPanButtons::SECONDARY);
         let shown = scene.show(ui, &mut self.view, |ui| {
-            canvas::comments(ui, desk, path, scope.comments, Vec2::ZERO);
+            canvas::comments(ui, context, path, scope.comments, Vec2::ZERO);
             for (transition, lane) in scope.transitions.iter().zip(arrow::lanes(scope.transitions.values())) {
-                arrow::show(ui, desk, board, transition, lane);
+                arrow::show(ui, context, board, transition, lane);
             }
             let visible = ui.clip_rect().expand(theme::ROW);
             let boxes = board
                 .boxes()
                 .filter(|(name, rect)| visible.intersects(*rect) && (name.is_some() || !scope.states.is_empty()));
             let opened = boxes
-                .filter_map(|(name, rect)| state(ui, desk, board, name, rect))
+                .filter_map(|(name, rect)| state(ui, context, board, name, rect))
                 .last();
-            arrow::ends(ui, desk, board);
+            arrow::ends(ui, context, board);
             opened
         });
-        self.select_within(&shown.response, desk, board);
-        canvas::additions(&shown.response, outer, desk, &path.child("states"), Vec2::ZERO);
+        self.select_within(&shown.response, context, board);
+        canvas::additions(&shown.response, outer, context, &path.child("states"), Vec2::ZERO);
         shown.inner
     }
 
-    fn select_within(&mut self, canvas: &Response, desk: &mut Desk, board: &Board) {
+    fn select_within(&mut self, canvas: &Response, context: &mut PanelContext, board: &Board) {
         let Some(pointer) = canvas.interact_pointer_pos() else {
             return;
         };
@@ -167,7 +166,7 @@ impl MachineView {
                 .filter(|(_, it)| area.contains(it.position.into()))
                 .map(|(name, _)| ["comments", name]);
             let inside: Vec<_> = states.chain(comments).map(|entry| board.path.join(entry)).collect();
-            desk.actions.push(Action::Select(if inside.is_empty() {
+            context.request(Action::Select(if inside.is_empty() {
                 vec![board.path.clone()]
             } else {
                 inside
@@ -177,7 +176,7 @@ impl MachineView {
 }
 
 /// Returns its path if it is to be opened.
-fn state(ui: &mut Ui, desk: &mut Desk, board: &Board, name: Option<&str>, rect: Rect) -> Option<ParamPath> {
+fn state(ui: &mut Ui, context: &mut PanelContext, board: &Board, name: Option<&str>, rect: Rect) -> Option<ParamPath> {
     let response = ui.interact(rect, ui.id().with((board.path, name)), Sense::click_and_drag());
     response.widget_info(|| {
         WidgetInfo::labeled(
@@ -196,12 +195,12 @@ fn state(ui: &mut Ui, desk: &mut Desk, board: &Board, name: Option<&str>, rect: 
             theme::small_font(),
             theme::colors().faint,
         );
-        canvas::grab(&response, desk, None, board.path.child("any_position"));
-        handle(ui, desk, board, None, rect);
+        canvas::grab(&response, context, None, board.path.child("any_position"));
+        handle(ui, context, board, None, rect);
         return None;
     };
     let (path, scope) = (board.path.join(["states", name]), board.scope);
-    canvas::grab(&response, desk, Some(&path), path.child("position"));
+    canvas::grab(&response, context, Some(&path), path.child("position"));
     let is_start = scope.start == name || scope.start.is_empty() && scope.states.position(name) == Some(0);
     paint(
         ui,
@@ -219,7 +218,7 @@ fn state(ui: &mut Ui, desk: &mut Desk, board: &Board, name: Option<&str>, rect: 
         (
             1.5,
             outline(
-                desk,
+                context,
                 &path,
                 if response.hovered() {
                     theme::colors().faint
@@ -230,17 +229,19 @@ fn state(ui: &mut Ui, desk: &mut Desk, board: &Board, name: Option<&str>, rect: 
         ),
         StrokeKind::Inside,
     );
-    handle(ui, desk, board, Some(name), rect);
+    handle(ui, context, board, Some(name), rect);
     let mut open = response.double_clicked();
     response.context_menu(|ui| {
         open |= ui.button("Open").clicked();
         if ui.button("Start here").clicked() {
-            desk.edit(
+            context.edit(
                 format!("Start in {name}"),
                 Edit::Set(board.path.child("start"), Value::Text(name.to_owned())),
             );
         }
-        desk.actions
+        context
+            .requests
+            .actions
             .extend(ui.button("Delete").clicked().then(|| Action::Remove(path.clone())));
     });
     open.then_some(path)
@@ -265,9 +266,9 @@ fn paint(ui: &mut Ui, rect: Rect, (name, state): (&str, &State), is_start: bool,
     title.add(Label::new(theme::strong(name)).truncate());
     let content = match state.nodes.get(&state.output).map(|node| &node.kind) {
         Some(NodeKind::Clip { clip, .. }) => clip.clone(),
-        _ if !state.states.is_empty() => format!("Machine, {}", widgets::counted(state.states.len(), "state")),
+        _ if !state.states.is_empty() => format!("Machine, {}", counted(state.states.len(), "state")),
         _ if state.nodes.is_empty() => "Empty".to_owned(),
-        _ => format!("Blend tree, {}", widgets::counted(state.nodes.len(), "node")),
+        _ => format!("Blend tree, {}", counted(state.nodes.len(), "node")),
     };
     widgets::strip(ui, bottom).add(Label::new(theme::faint(content).small()).truncate());
     if weight > 0.0 {
@@ -280,7 +281,7 @@ fn paint(ui: &mut Ui, rect: Rect, (name, state): (&str, &State), is_start: bool,
 }
 
 /// The dot that a transition is drawn from.
-fn handle(ui: &Ui, desk: &mut Desk, board: &Board, source: Option<&str>, rect: Rect) {
+fn handle(ui: &Ui, context: &mut PanelContext, board: &Board, source: Option<&str>, rect: Rect) {
     let from = source.unwrap_or("any state");
     let dropped = arrow::pull(
         ui,
@@ -295,9 +296,9 @@ fn handle(ui: &Ui, desk: &mut Desk, board: &Board, source: Option<&str>, rect: R
             target: target.to_owned()
         });
         let name = format!("{} to {target}", source.unwrap_or("Any"));
-        let (change, made) = desk
+        let (change, made) = context
             .project
-            .addition(&board.path.child("transitions"), &name, transition.to_value());
-        desk.actions.push(Action::Make(change, made));
+            .plan_add(&board.path.child("transitions"), &name, transition.to_value());
+        context.request(Action::Create(change, made));
     }
 }

@@ -15,11 +15,11 @@ use feelwright_runtime::animation::{Animator, Graph};
 use machine::MachineView;
 use tree::TreeView;
 
+use super::add;
 use super::clips::ClipList;
-use super::{Desk, add};
-use crate::app::Action;
-use crate::project::Thing;
-use crate::{theme, widgets};
+use crate::document::ItemKind;
+use crate::ui::PanelContext;
+use crate::ui::{Action, theme, widgets};
 
 #[derive(Default)]
 pub struct GraphPane {
@@ -45,11 +45,14 @@ pub struct Subject<'a> {
 
 impl<'a> Subject<'a> {
     /// That of the character that was selected last, or else of the first.
-    pub fn of(desk: &Desk<'a>) -> Option<Self> {
-        let characters = &desk.project.scene().characters;
-        let (character, authored) =
-            characters.at(desk.character.and_then(|name| characters.position(name)).unwrap_or(0))?;
-        let animator = desk
+    pub fn of(context: &PanelContext<'a>) -> Option<Self> {
+        let characters = &context.project.scene().characters;
+        let (character, authored) = characters.at(context
+            .selection
+            .character()
+            .and_then(|name| characters.position(name))
+            .unwrap_or(0))?;
+        let animator = context
             .frame()
             .characters()
             .find(|it| it.name == character)
@@ -71,16 +74,16 @@ impl<'a> Subject<'a> {
 pub const NO_CHARACTER: &str = "There is no character here. Drop a .glb or .gltf file on a scene to add one.";
 
 impl GraphPane {
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let Some(subject) = &Subject::of(desk) else {
+    pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        let Some(subject) = &Subject::of(context) else {
             return widgets::hint(ui, NO_CHARACTER);
         };
-        self.follow(desk, subject);
+        self.follow(context, subject);
         let side = Panel::left("parameters")
             .default_size(220.0)
             .size_range(180.0..=400.0)
             .frame(theme::panel());
-        side.show(ui, |ui| self.side(ui, desk, subject));
+        side.show(ui, |ui| self.side(ui, context, subject));
         let tree = subject
             .graph
             .state(subject.within(&self.open))
@@ -89,14 +92,14 @@ impl GraphPane {
             self.open.clone(),
             self.open.child(if tree.is_some() { "nodes" } else { "states" }),
         );
-        if self.toolbar(ui, desk, subject, &list) || self.viewed != open {
+        if self.toolbar(ui, context, subject, &list) || self.viewed != open {
             (self.viewed, self.machine, self.tree) = (open.clone(), MachineView::default(), TreeView::default());
         }
         match (tree, subject.graph.scope_at(subject.within(&open))) {
-            (Some(state), _) => self.tree.show(ui, desk, subject, &open, state),
+            (Some(state), _) => self.tree.show(ui, context, subject, &open, state),
             (_, Some(scope)) => self
                 .machine
-                .show(ui, desk, subject, &open, scope)
+                .show(ui, context, subject, &open, scope)
                 .into_iter()
                 .for_each(|state| self.open = state),
             _ => {}
@@ -104,22 +107,22 @@ impl GraphPane {
     }
 
     /// Opens the canvas that a new selection is on.
-    fn follow(&mut self, desk: &Desk, subject: &Subject) {
-        let (selection, exists) = (desk.selection, |path: &ParamPath| {
-            path.starts_with(&subject.path) && desk.project.value(path).is_some()
+    fn follow(&mut self, context: &PanelContext, subject: &Subject) {
+        let (selection, exists) = (context.selection.primary(), |path: &ParamPath| {
+            path.starts_with(&subject.path) && context.project.value(path).is_some()
         });
         if self.followed != *selection {
             self.followed = selection.clone();
-            match Thing::at(selection) {
+            match ItemKind::at(selection) {
                 // The open state has been renamed.
-                Thing::State if !exists(&self.open) && self.open.parent() == selection.parent() => {
+                ItemKind::State if !exists(&self.open) && self.open.parent() == selection.parent() => {
                     self.open = selection.clone()
                 }
-                Thing::State if self.open == *selection => {}
-                Thing::State | Thing::Node | Thing::Transition | Thing::Comment => {
+                ItemKind::State if self.open == *selection => {}
+                ItemKind::State | ItemKind::Node | ItemKind::Transition | ItemKind::Comment => {
                     self.open = selection.parent().parent()
                 }
-                Thing::Graph | Thing::GraphLayer => self.open = selection.clone(),
+                ItemKind::Graph | ItemKind::GraphLayer => self.open = selection.clone(),
                 _ => {}
             }
         }
@@ -132,7 +135,7 @@ impl GraphPane {
         }
     }
 
-    fn side(&mut self, ui: &mut Ui, desk: &mut Desk, subject: &Subject) {
+    fn side(&mut self, ui: &mut Ui, context: &mut PanelContext, subject: &Subject) {
         let (_, rect) = ui.allocate_space(eframe::egui::vec2(ui.available_width(), theme::ROW));
         let bar = &mut widgets::strip(ui, rect);
         for (glyph, label, clips) in [
@@ -144,16 +147,16 @@ impl GraphPane {
             }
         }
         match &mut self.clips {
-            Some(list) => _ = list.show(ui, desk, subject, None),
+            Some(list) => _ = list.show(ui, context, subject, None),
             None => {
-                widgets::from_right(bar, |ui| add::button(ui, desk, &subject.path.child("parameters")));
-                parameters::show(ui, desk, subject);
+                widgets::from_right(bar, |ui| add::button(ui, context, &subject.path.child("parameters")));
+                parameters::show(ui, context, subject);
             }
         }
     }
 
     /// Returns whether to fit the view again.
-    fn toolbar(&mut self, ui: &mut Ui, desk: &mut Desk, subject: &Subject, list: &ParamPath) -> bool {
+    fn toolbar(&mut self, ui: &mut Ui, context: &mut PanelContext, subject: &Subject, list: &ParamPath) -> bool {
         widgets::toolbar(ui, |ui| {
             widgets::from_right(ui, |ui| {
                 let help = "Drag from a dot or a socket to connect, and drag an end of a selected arrow to reconnect it. Drag on the canvas to select several. Scroll, or drag with the middle button, to pan. Right-click to add.";
@@ -161,19 +164,22 @@ impl GraphPane {
                     .on_hover_text(help);
                 let refit = widgets::icon_button(ui, icons::CORNERS_OUT, "Fit the graph").clicked();
                 if widgets::icon_button(ui, icons::TREE_STRUCTURE, "Arrange").clicked() {
-                    desk.actions
-                        .push(Action::Change(arrange::arrangement(subject, &self.open)));
+                    context.request(Action::Change(arrange::arrangement(subject, &self.open)));
                     (self.machine, self.tree) = (MachineView::refitting(), TreeView::refitting());
                 }
-                let button = widgets::button(ui, icons::PLUS, &format!("New {}", Thing::listed_in(list).noun()));
-                widgets::menu(&button, |ui| add::menu(ui, desk, list, None));
-                self.breadcrumbs(&mut widgets::strip(ui, ui.available_rect_before_wrap()), desk, subject);
+                let button = widgets::button(ui, icons::PLUS, &format!("New {}", ItemKind::listed_in(list).noun()));
+                widgets::menu(&button, |ui| add::menu(ui, context, list, None));
+                self.breadcrumbs(
+                    &mut widgets::strip(ui, ui.available_rect_before_wrap()),
+                    context,
+                    subject,
+                );
                 refit
             })
         })
     }
 
-    fn breadcrumbs(&mut self, ui: &mut Ui, desk: &mut Desk, subject: &Subject) {
+    fn breadcrumbs(&mut self, ui: &mut Ui, context: &mut PanelContext, subject: &Subject) {
         widgets::menu(&widgets::icon_button(ui, icons::STACK, "Layers of the graph"), |ui| {
             let layers = subject
                 .graph
@@ -183,12 +189,12 @@ impl GraphPane {
             for (name, path) in [("Base layer", subject.path.clone())].into_iter().chain(layers) {
                 if ui.button(name).clicked() {
                     self.open = path.clone();
-                    desk.select(path);
+                    context.select(path);
                     ui.close();
                 }
             }
             ui.separator();
-            add::menu(ui, desk, &subject.path.child("layers"), None);
+            add::menu(ui, context, &subject.path.child("layers"), None);
         });
         for length in (subject.path.len()..=self.open.len()).step_by(2) {
             let path = ParamPath::new(&self.open[..length.min(self.open.len())]);

@@ -7,30 +7,28 @@ use feelwright_runtime::Command;
 use feelwright_runtime::animation::{Input, Parameter};
 
 use super::Subject;
-use crate::app::Action;
-use crate::panels::Desk;
-use crate::project::Edit;
-use crate::theme;
-use crate::widgets::{self, Number};
+use crate::document::Edit;
+use crate::ui::widgets::Number;
+use crate::ui::{Action, PanelContext, theme, widgets};
 
-pub fn show(ui: &mut Ui, desk: &mut Desk, subject: &Subject) {
+pub fn show(ui: &mut Ui, context: &mut PanelContext, subject: &Subject) {
     ui.spacing_mut().item_spacing.y = 0.0;
     if subject.graph.parameters.is_empty() {
         return widgets::hint(ui, "Add a parameter for the game to steer this graph by.");
     }
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         for (name, parameter) in subject.graph.parameters.iter() {
-            ui.push_id(name, |ui| row(ui, desk, subject, name, parameter));
+            ui.push_id(name, |ui| row(ui, context, subject, name, parameter));
         }
     });
 }
 
-fn row(ui: &mut Ui, desk: &mut Desk, subject: &Subject, name: &str, authored: &Parameter) {
+fn row(ui: &mut Ui, context: &mut PanelContext, subject: &Subject, name: &str, authored: &Parameter) {
     let (path, label) = (subject.path.join(["parameters", name]), format!("Live {name}"));
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
     let (left, right) = rect.split_left_right_at_fraction(0.36);
     let (middle, right) = right.split_left_right_at_x(right.right() - theme::ROW);
-    let color = if *desk.selection == path {
+    let color = if *context.selection.primary() == path {
         theme::colors().accent
     } else {
         theme::colors().text
@@ -41,7 +39,7 @@ fn row(ui: &mut Ui, desk: &mut Desk, subject: &Subject, name: &str, authored: &P
             .sense(Sense::click()),
     );
     if title.on_hover_text("Click to edit its name, type and range").clicked() {
-        desk.select(path.clone());
+        context.select(path.clone());
     }
     let (character, parameter) = (|| subject.character.to_owned(), || name.to_owned());
     let (cell, now) = (
@@ -49,10 +47,12 @@ fn row(ui: &mut Ui, desk: &mut Desk, subject: &Subject, name: &str, authored: &P
         subject.animator.and_then(|animator| animator.get(name)),
     );
     let mut live = |after, before: Option<Command>| match before {
-        Some(before) => desk
-            .actions
-            .push(Action::Steer(format!("Move {name}"), [vec![before], vec![after]])),
-        None => desk.actions.push(Action::Live(after)),
+        Some(before) => context.request(Action::LiveEdit {
+            label: format!("Move {name}"),
+            commands: vec![after],
+            undo: vec![before],
+        }),
+        None => context.request(Action::WorldCommand(after)),
     };
     let differing = match (authored, now) {
         (Parameter::Float { value: start, min, max }, Some(Input::Float(before))) => {
@@ -115,6 +115,6 @@ fn row(ui: &mut Ui, desk: &mut Desk, subject: &Subject, name: &str, authored: &P
         )
         .clicked()
     {
-        desk.edit(format!("Value of {name}"), Edit::Set(path.child("value"), value));
+        context.edit(format!("Value of {name}"), Edit::Set(path.child("value"), value));
     }
 }

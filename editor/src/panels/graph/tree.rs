@@ -12,10 +12,8 @@ use feelwright_runtime::animation::{NodeKind, State};
 use super::Subject;
 use super::canvas::{self, Framing, ZOOM, outline};
 use super::wiring::{Inlet, plug, wires};
-use crate::app::Action;
-use crate::panels::Desk;
-use crate::project::{Change, Edit};
-use crate::{theme, widgets};
+use crate::document::{Change, Edit};
+use crate::ui::{Action, PanelContext, theme, widgets};
 
 const WIDTH: f32 = 160.0;
 const OUTPUT_WIDTH: f32 = 56.0;
@@ -123,7 +121,14 @@ impl TreeView {
         made
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, subject: &Subject, path: &ParamPath, state: &State) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut PanelContext,
+        subject: &Subject,
+        path: &ParamPath,
+        state: &State,
+    ) {
         let tree = &Tree { subject, path, state };
         self.view.layout = tree
             .nodes()
@@ -139,7 +144,7 @@ impl TreeView {
         self.framing.apply(&mut self.view.scene_rect, tree.nodes().map(extent));
         let selected = tree
             .nodes()
-            .filter(|node| desk.is_selected(&tree.path_of(*node)))
+            .filter(|node| context.selection.contains(&tree.path_of(*node)))
             .map(NodeId::new)
             .collect();
         let graph = egui_graph::Graph::new(path)
@@ -157,9 +162,9 @@ impl TreeView {
         ui.painter().rect_filled(outer, 0, theme::colors().deep);
         let mut view = std::mem::take(&mut self.view);
         let canvas = graph.show(&mut view, ui, |ui, show| {
-            canvas::comments(ui, desk, path, &state.comments, self.origin);
-            let show = show.nodes(ui, |context, ui| self.nodes(context, ui, desk, tree));
-            show.edges(ui, |context, ui| self.wires(context, ui, tree));
+            canvas::comments(ui, context, path, &state.comments, self.origin);
+            let show = show.nodes(ui, |ctx, ui| self.nodes(ctx, ui, context, tree));
+            show.edges(ui, |ctx, ui| self.wires(ctx, ui, tree));
         });
         self.view = view;
         if let Some(chosen) = canvas.selection_changed {
@@ -170,14 +175,14 @@ impl TreeView {
                 .filter(|it| chosen.contains(&NodeId::new(it)))
                 .map(|it| tree.path_of(it))
                 .collect();
-            desk.actions.push(Action::Select(if nodes.is_empty() {
+            context.request(Action::Select(if nodes.is_empty() {
                 vec![path.clone()]
             } else {
                 nodes
             }));
         }
         if ui.input(|input| input.pointer.primary_down()) {
-            self.note_moves(desk, tree);
+            self.note_moves(context, tree);
         }
         // Taken here, so that the same press does not delete the selected node too.
         if !ui.ctx().text_edit_focused()
@@ -187,13 +192,13 @@ impl TreeView {
         {
             plug(subject.graph, state, path, &inlet, None)
                 .into_iter()
-                .for_each(|edit| desk.edit("Unplug a wire", edit));
+                .for_each(|edit| context.edit("Unplug a wire", edit));
         }
-        canvas::additions(&canvas.response, outer, desk, &path.child("nodes"), self.origin);
+        canvas::additions(&canvas.response, outer, context, &path.child("nodes"), self.origin);
     }
 
     /// Moving the output is moving everything else the other way.
-    fn note_moves(&mut self, desk: &mut Desk, tree: &Tree) {
+    fn note_moves(&mut self, context: &mut PanelContext, tree: &Tree) {
         let drawn = |node: Option<&str>| self.view.layout.get(&NodeId::new(node)).copied().unwrap_or_default();
         let origin = drawn(None).round().to_vec2();
         let moved = tree.state.nodes.names().filter_map(|name| {
@@ -204,7 +209,7 @@ impl TreeView {
         });
         let edits: Vec<_> = moved.collect();
         self.origin = origin;
-        desk.actions.extend((!edits.is_empty()).then(|| {
+        context.requests.actions.extend((!edits.is_empty()).then(|| {
             Action::Change(Change {
                 label: "Move a node".to_owned(),
                 edits,
@@ -212,14 +217,14 @@ impl TreeView {
         }));
     }
 
-    fn nodes(&mut self, context: &mut NodesCtx, ui: &mut Ui, desk: &mut Desk, tree: &Tree) {
+    fn nodes(&mut self, ctx: &mut NodesCtx, ui: &mut Ui, context: &mut PanelContext, tree: &Tree) {
         for name in tree.nodes() {
             let socket = |kind, index| match (kind, name) {
                 (SocketKind::Output, _) => Socket::Out(name.unwrap_or_default().to_owned()),
                 (SocketKind::Input, Some(name)) => Socket::In(Inlet::Node(name.to_owned(), index)),
                 (SocketKind::Input, None) => Socket::In(Inlet::Output),
             };
-            match (node(context, ui, desk, tree, name), self.drawing.clone()) {
+            match (node(ctx, ui, context, tree, name), self.drawing.clone()) {
                 (Some(EdgeEvent::Started { kind, index }), _) => self.drawing = Some(socket(kind, index)),
                 (Some(EdgeEvent::Ended { kind, index }), Some(start)) => {
                     if let (Socket::Out(source), Socket::In(inlet)) | (Socket::In(inlet), Socket::Out(source)) =
@@ -227,7 +232,7 @@ impl TreeView {
                     {
                         let edit = plug(tree.subject.graph, tree.state, tree.path, &inlet, Some(&source));
                         edit.into_iter()
-                            .for_each(|edit| desk.edit(format!("Wire {source}"), edit));
+                            .for_each(|edit| context.edit(format!("Wire {source}"), edit));
                     }
                 }
                 _ => {}
@@ -235,7 +240,7 @@ impl TreeView {
         }
     }
 
-    fn wires(&mut self, context: &mut EdgesCtx, ui: &mut Ui, tree: &Tree) {
+    fn wires(&mut self, ctx: &mut EdgesCtx, ui: &mut Ui, tree: &Tree) {
         let mut chosen = None;
         for (source, inlet) in wires(tree.state) {
             let (target, input) = match &inlet {
@@ -256,20 +261,26 @@ impl TreeView {
             let edge = edge
                 .hovered_stroke(Stroke::new(3.0, theme::colors().text))
                 .selected_stroke(Stroke::new(3.0, theme::colors().accent));
-            let deleted = edge.show(context, ui).deleted();
+            let deleted = edge.show(ctx, ui).deleted();
             chosen = chosen.or((selected || deleted).then_some(inlet));
         }
         self.selected_wire = chosen;
-        if let Some(wire) = context.in_progress(ui) {
+        if let Some(wire) = ctx.in_progress(ui) {
             wire.show_styled(ui, Some(Stroke::new(2.0, theme::colors().accent)), EdgeShape::default());
         }
     }
 }
 
-fn node(context: &mut NodesCtx, ui: &mut Ui, desk: &mut Desk, tree: &Tree, name: Option<&str>) -> Option<EdgeEvent> {
+fn node(
+    ctx: &mut NodesCtx,
+    ui: &mut Ui,
+    context: &mut PanelContext,
+    tree: &Tree,
+    name: Option<&str>,
+) -> Option<EdgeEvent> {
     let ((caption, inputs), title) = (tree.lines(name), name.unwrap_or("Output"));
     let color = name.map_or(theme::colors().edge, |_| {
-        outline(desk, &tree.path_of(name), theme::colors().edge)
+        outline(context, &tree.path_of(name), theme::colors().edge)
     });
     let frame = Frame::new()
         .fill(theme::colors().field)
@@ -285,7 +296,7 @@ fn node(context: &mut NodesCtx, ui: &mut Ui, desk: &mut Desk, tree: &Tree, name:
         .socket_color(theme::colors().text)
         .animation_time(0.0)
         .max_width(width + 24.0);
-    let response = node.show(context, ui, |node| {
+    let response = node.show(ctx, ui, |node| {
         node.framed_with(frame, |ui, sockets| {
             ui.spacing_mut().item_spacing.y = 0.0;
             let line = |ui: &mut Ui, text: RichText, weight: Option<f32>| {
@@ -333,8 +344,8 @@ fn node(context: &mut NodesCtx, ui: &mut Ui, desk: &mut Desk, tree: &Tree, name:
     // The canvas selects what is held down, and so misses a tap that ends within its frame.
     let (pressed, modifiers) = ui.input(|input| (input.pointer.primary_pressed(), input.modifiers));
     match response.clicked() && pressed {
-        true if modifiers.command => desk.toggle(&tree.path_of(name)),
-        true => desk.select(tree.path_of(name)),
+        true if modifiers.command => context.toggle(&tree.path_of(name)),
+        true => context.select(tree.path_of(name)),
         false => {}
     }
     response.edge_event()

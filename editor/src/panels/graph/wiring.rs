@@ -3,8 +3,8 @@
 use feelwright_params::{ParamPath, Value};
 use feelwright_runtime::animation::{Graph, NodeKind, Parameter, Sample, Sample2d, State};
 
-use crate::project::Edit;
-use crate::starter::with;
+use crate::document::Edit;
+use crate::util::with;
 
 /// Where a wire ends.
 #[derive(Clone, Debug, PartialEq)]

@@ -4,18 +4,16 @@ use eframe::egui::{Label, RichText, Ui, vec2};
 use feelwright_params::Param;
 use feelwright_runtime::animation::{BoneMask, Branch};
 
-use crate::app::Action;
-use crate::panels::Desk;
+use crate::document::Edit;
 use crate::panels::graph::Subject;
-use crate::project::Edit;
-use crate::starter::with;
-use crate::{theme, widgets};
+use crate::ui::{Action, PanelContext, theme, widgets};
+use crate::util::with;
 
-pub fn show(ui: &mut Ui, desk: &mut Desk) -> Option<()> {
-    let (subject, path) = (Subject::of(desk)?, desk.selection);
+pub fn show(ui: &mut Ui, context: &mut PanelContext) -> Option<()> {
+    let (subject, path) = (Subject::of(context)?, context.selection.primary());
     let (mask, skeleton) = (
         subject.graph.masks.get(path.name())?,
-        desk.project.model(subject.character)?.rig().skeleton(),
+        context.project.model(subject.character)?.rig().skeleton(),
     );
     let weights = skeleton.weigh(mask);
     for joint in skeleton.joints() {
@@ -39,7 +37,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) -> Option<()> {
                     weight: wanted
                 })
             }));
-            desk.edit(format!("Bones of {}", path.name()), Edit::set(path.clone(), &new));
+            context.edit(format!("Bones of {}", path.name()), Edit::set(path.clone(), &new));
         }
         row.add(
             Label::new(RichText::new(name).color(if weight > 0.0 {
@@ -57,8 +55,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) -> Option<()> {
 }
 
 /// For a layer: a way to its mask's bones, which makes a mask if it has none.
-pub fn offer(ui: &mut Ui, desk: &mut Desk) -> Option<()> {
-    let (subject, layer) = (Subject::of(desk)?, desk.selection);
+pub fn offer(ui: &mut Ui, context: &mut PanelContext) -> Option<()> {
+    let (subject, layer) = (Subject::of(context)?, context.selection.primary());
     let (mask, masks) = (
         &subject.graph.layers.get(layer.name())?.mask,
         subject.path.child("masks"),
@@ -66,15 +64,15 @@ pub fn offer(ui: &mut Ui, desk: &mut Desk) -> Option<()> {
     ui.add_space(theme::GAP);
     if super::link(ui, egui_phosphor::regular::BONE, "Choose the bones that it moves") {
         if subject.graph.masks.get(mask).is_some() {
-            desk.select(masks.child(mask));
+            context.select(masks.child(mask));
         } else {
-            let (mut change, made) = desk
+            let (mut change, made) = context
                 .project
-                .addition(&masks, layer.name(), BoneMask::default().to_value());
+                .plan_add(&masks, layer.name(), BoneMask::default().to_value());
             change
                 .edits
                 .push(Edit::set(layer.child("mask"), &made.name().to_owned()));
-            desk.actions.push(Action::Make(change, made));
+            context.request(Action::Create(change, made));
         }
     }
     Some(())

@@ -8,14 +8,15 @@ use eframe::egui::{Button, Rect, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use egui_phosphor::regular as icons;
 use feelwright_params::{Field, Kind, ParamPath, Record, Value};
 
-use crate::app::Action;
-use crate::panels::{Desk, title};
-use crate::project::{Change, Edit, Thing};
-use crate::widgets::{self, Number, Row, sentence};
-use crate::{files, theme};
+use crate::document::{Change, Edit, ItemKind};
+use crate::io::paths;
+use crate::panels::title;
+use crate::ui::widgets::{Number, Row};
+use crate::ui::{Action, PanelContext, theme, widgets};
+use crate::util::text::sentence;
 
 pub struct Form<'a, 'd> {
-    pub desk: &'a mut Desk<'d>,
+    pub context: &'a mut PanelContext<'d>,
     /// The innermost parameter that was changed.
     changed: Option<ParamPath>,
 }
@@ -35,12 +36,19 @@ pub struct Slot<'a> {
 
 impl<'d> Form<'_, 'd> {
     /// Shows the parameter at a path, and asks for the edit that the designer makes to it.
-    pub fn show(ui: &mut Ui, desk: &mut Desk<'d>, path: &ParamPath, label: &str, field: &Field, kind: &Kind) {
-        let Some(mut value) = desk.project.value(path).cloned() else {
+    pub fn show(
+        ui: &mut Ui,
+        context: &mut PanelContext<'d>,
+        path: &ParamPath,
+        label: &str,
+        field: &Field,
+        kind: &Kind,
+    ) {
+        let Some(mut value) = context.project.value(path).cloned() else {
             return;
         };
         let (label, name) = (label.to_owned(), label.to_owned());
-        let mut form = Form { desk, changed: None };
+        let mut form = Form { context, changed: None };
         form.any(
             ui,
             &Slot {
@@ -57,16 +65,17 @@ impl<'d> Form<'_, 'd> {
         if let Some(changed) = form.changed
             && let Some(new) = value.get(&changed[path.len()..])
         {
-            let label = format!("{} of {}", sentence(changed.name()), title(&Thing::around(&changed)));
-            let alike = desk
-                .selections()
-                .filter(|it| Thing::at(it) == Thing::at(desk.selection))
-                .map(|it| it.join(&changed[desk.selection.len()..]));
+            let label = format!("{} of {}", sentence(changed.name()), title(&ItemKind::around(&changed)));
+            let alike = context
+                .selection
+                .all()
+                .filter(|it| ItemKind::at(it) == ItemKind::at(context.selection.primary()))
+                .map(|it| it.join(&changed[context.selection.primary().len()..]));
             let edits = alike
-                .filter(|path| desk.project.value(path).is_some())
+                .filter(|path| context.project.value(path).is_some())
                 .map(|path| Edit::Set(path, new.clone()))
                 .collect();
-            desk.actions.push(Action::Change(Change { label, edits }));
+            context.request(Action::Change(Change { label, edits }));
         }
     }
 
@@ -77,7 +86,7 @@ impl<'d> Form<'_, 'd> {
     }
 
     pub fn row<'s>(&self, slot: &'s Slot) -> Row<'s> {
-        let has_problem = self.desk.project.has_problem(&slot.path);
+        let has_problem = self.context.project.has_problem(&slot.path);
         // The others have theirs with their menu.
         let tooltip = if slot.listed || matches!(slot.field.kind, Kind::Record(_)) {
             slot.field.doc
@@ -105,7 +114,7 @@ impl<'d> Form<'_, 'd> {
     /// A mark beside a label where the value is not the saved one, and a menu on the label to go back to that or to
     /// the default.
     fn resets(&mut self, ui: &mut Ui, slot: &Slot, label: Rect, value: &mut Value) {
-        let saved = self.desk.project.saved_value(&slot.path).filter(|it| *it != value);
+        let saved = self.context.project.saved_value(&slot.path).filter(|it| *it != value);
         let mut chosen = None;
         let response = ui.interact(label, ui.id().with((&slot.name, "label")), Sense::click());
         response.widget_info(|| {
@@ -118,7 +127,8 @@ impl<'d> Form<'_, 'd> {
         response
             .on_hover_text(format!("{}\nRight-click to reset it.", slot.field.doc))
             .context_menu(|ui| {
-                let default = Some(&slot.field.default).filter(|it| *it != value && self.desk.selection != &slot.path);
+                let default = Some(&slot.field.default)
+                    .filter(|it| *it != value && self.context.selection.primary() != &slot.path);
                 for (label, offered) in [("Reset to the default", default), ("Revert to the saved value", saved)] {
                     if ui.add_enabled(offered.is_some(), Button::new(label)).clicked() {
                         chosen = offered;
@@ -157,9 +167,9 @@ impl<'d> Form<'_, 'd> {
 
     /// A row for each of a clip file's bones that has been given a match, or that needs one.
     fn bone_map(&mut self, ui: &mut Ui, slot: &Slot, kind: &Kind, entries: &mut Vec<(String, Value)>) {
-        let repertoire = Thing::Character
+        let repertoire = ItemKind::Character
             .name_in(&slot.path)
-            .and_then(|it| self.desk.project.repertoire(it));
+            .and_then(|it| self.context.project.clip_library(it));
         let unmatched = repertoire
             .and_then(|it| it.unmatched.get(slot.path.parent().name()))
             .map_or(&[][..], Vec::as_slice);
@@ -230,10 +240,11 @@ impl<'d> Form<'_, 'd> {
                 let face = if file.as_os_str().is_empty() {
                     "Choose…".to_owned()
                 } else {
-                    files::name(file)
+                    paths::file_name(file)
                 };
                 let clicked = super::link(ui, icons::FOLDER_OPEN, &face) && !slot.listed;
-                self.desk
+                self.context
+                    .requests
                     .actions
                     .extend(clicked.then(|| Action::ChooseFile(slot.path.clone())));
                 false

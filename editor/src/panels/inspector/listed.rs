@@ -6,16 +6,17 @@ use feelwright_params::{Kind, Param, Value};
 use feelwright_runtime::animation::{Condition, Parameter};
 
 use super::form::{Form, Slot};
-use crate::project::Thing;
-use crate::theme;
-use crate::widgets::{self, Row, counted};
+use crate::document::ItemKind;
+use crate::ui::widgets::Row;
+use crate::ui::{theme, widgets};
+use crate::util::text::{counted, sentence};
 
 impl Form<'_, '_> {
     pub fn list(&mut self, ui: &mut Ui, slot: &Slot, kind: &Kind, items: &mut Vec<Value>) {
         let mut added = None;
         let add = |ui: &mut Ui| {
             let button = widgets::icon_button(ui, icons::PLUS, &format!("Add to {}", slot.name.to_lowercase()));
-            if Thing::at(&slot.path.parent()) == Thing::Transition {
+            if ItemKind::at(&slot.path.parent()) == ItemKind::Transition {
                 widgets::menu(&button, |ui| added = self.condition_menu(ui, slot));
             } else if button.clicked() {
                 added = Some(items.last().cloned().unwrap_or_else(|| kind.blank()));
@@ -81,7 +82,7 @@ impl Form<'_, '_> {
                 self.control(&mut widgets::strip(ui, cell), &slot, &field.kind, value);
                 if ui.rect_contains_pointer(cell) && !ui.input(|input| input.pointer.any_down()) {
                     let tip = ui.interact(cell, ui.id().with(field.name), eframe::egui::Sense::hover());
-                    tip.on_hover_text(format!("{}: {}", widgets::sentence(field.name), field.doc));
+                    tip.on_hover_text(format!("{}: {}", sentence(field.name), field.doc));
                 }
             }
         };
@@ -98,11 +99,11 @@ impl Form<'_, '_> {
     /// Offers the tests that the graph's parameters allow.
     fn condition_menu(&self, ui: &mut Ui, slot: &Slot) -> Option<Value> {
         let character = self
-            .desk
+            .context
             .project
             .scene()
             .characters
-            .get(Thing::Character.name_in(&slot.path)?)?;
+            .get(ItemKind::Character.name_in(&slot.path)?)?;
         if character.graph.parameters.is_empty() {
             ui.label(theme::faint("Add a parameter to the graph first"));
         }

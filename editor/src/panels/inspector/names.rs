@@ -4,28 +4,28 @@ use eframe::egui::Ui;
 use feelwright_params::{Collection, ParamPath, Value};
 
 use super::form::{Form, Slot};
-use crate::project::Thing;
-use crate::widgets;
+use crate::document::ItemKind;
+use crate::ui::widgets;
 
 impl Form<'_, '_> {
     pub fn text(&self, ui: &mut Ui, slot: &Slot, text: &str) -> Option<String> {
         let Some(collection) = slot.field.names else {
             return widgets::text_field(ui, &slot.name, text);
         };
-        let (project, path) = (self.desk.project, &slot.path);
+        let (project, path) = (self.context.project, &slot.path);
         // A rule, a mount or a crowd says whose bones or clips it means.
-        let named = [path.parent(), Thing::around(path)]
+        let named = [path.parent(), ItemKind::around(path)]
             .iter()
             .find_map(|it| project.value(&it.child("character")));
         let character = if let Some(Value::Text(name)) = named {
             name
         } else {
-            Thing::Character.name_in(path).unwrap_or_default()
+            ItemKind::Character.name_in(path).unwrap_or_default()
         };
         let graph = project.scene().characters.get(character).map(|it| &it.graph);
         // The machine that a transition is in, or else the thing itself.
-        let owner = Thing::around(path);
-        let owner = if matches!(Thing::at(&owner), Thing::Transition | Thing::Node) {
+        let owner = ItemKind::around(path);
+        let owner = if matches!(ItemKind::at(&owner), ItemKind::Transition | ItemKind::Node) {
             owner.parent().parent()
         } else {
             owner
@@ -40,8 +40,8 @@ impl Form<'_, '_> {
                     .scene()
                     .bodies
                     .names()
-                    .filter(|name| Some(*name) != Thing::Body.name_in(path));
-                if Thing::at(&owner) == Thing::Rule {
+                    .filter(|name| Some(*name) != ItemKind::Body.name_in(path));
+                if ItemKind::at(&owner) == ItemKind::Rule {
                     optional(Some(others.chain(project.scene().characters.names()).collect()))
                 } else {
                     Some(others.collect())

@@ -4,17 +4,23 @@ use eframe::egui::{Label, RichText, Ui};
 use feelwright_runtime::animation::{Compression, Level};
 use feelwright_runtime::physics::{BodyKind, JointKind};
 
-use crate::panels::Desk;
-use crate::project::Thing;
-use crate::theme;
-use crate::widgets::{Row, fixed, section};
+use crate::document::ItemKind;
+use crate::ui::widgets::{Row, section};
+use crate::ui::{PanelContext, theme};
+use crate::util::text::fixed;
 
-pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let frame = desk.frame();
+pub fn show(ui: &mut Ui, context: &mut PanelContext) {
+    let frame = context.frame();
     let heading = |ui: &mut Ui| section(ui, &format!("At tick {}", frame.tick()), |_| {});
-    if let Some(body) = desk
-        .followed
-        .filter(|_| matches!(Thing::at(desk.selection), Thing::Body | Thing::Heap))
+    if let Some(body) = context
+        .selection
+        .followed_body()
+        .filter(|_| {
+            matches!(
+                ItemKind::at(context.selection.primary()),
+                ItemKind::Body | ItemKind::Heap
+            )
+        })
         .and_then(|name| frame.body(name))
     {
         section(ui, &format!("{} at tick {}", body.name, frame.tick()), |_| {});
@@ -26,7 +32,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             Row::new("Asleep", "").readout(ui, &[if body.status.asleep { "Yes" } else { "No" }.to_owned()]);
         }
     }
-    if let Some(joint) = desk.selected(Thing::Joint).and_then(|name| frame.joint(name)) {
+    if let Some(joint) = context.selected(ItemKind::Joint).and_then(|name| frame.joint(name)) {
         heading(ui);
         match joint.kind {
             Some(JointKind::Ball { .. } | JointKind::Hinge { .. }) => {
@@ -36,7 +42,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         }
         Row::new("Bears", "N").readout(ui, &[fixed(joint.force, 1)]);
     }
-    if let Some(effect) = frame.effects().find(|it| Some(it.name) == desk.selected(Thing::Effect)) {
+    if let Some(effect) = frame
+        .effects()
+        .find(|it| Some(it.name) == context.selected(ItemKind::Effect))
+    {
         heading(ui);
         Row::new("The effect is", "").readout(ui, &[format!("{:?}", effect.activity)]);
         for (label, count) in [
@@ -47,14 +56,18 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             Row::new(label, "").readout(ui, &[count.to_string()]);
         }
     }
-    let is_played =
-        |name| Thing::at(desk.selection) == Thing::Controller && Some(name) == desk.selected(Thing::Character);
+    let is_played = |name| {
+        ItemKind::at(context.selection.primary()) == ItemKind::Controller
+            && Some(name) == context.selected(ItemKind::Character)
+    };
     if let Some(character) = frame.characters().find(|it| is_played(it.name)) {
         heading(ui);
         Row::new("Moving at", "m/s").readout(ui, &character.velocity.map(|it| fixed(it, 2)));
         Row::new("Grounded", "").readout(ui, &[if character.grounded { "Yes" } else { "No" }.to_owned()]);
     }
-    let is_selected = |name| Thing::at(desk.selection) == Thing::Character && name == desk.selection.name();
+    let is_selected = |name| {
+        ItemKind::at(context.selection.primary()) == ItemKind::Character && name == context.selection.primary().name()
+    };
     if let Some(character) = frame.characters().find(|it| is_selected(it.name)) {
         heading(ui);
         for playing in character.animator.playing() {
@@ -87,7 +100,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             bytes: [before, after],
             error,
             ..
-        }) = desk.project.repertoire(character.name).and_then(|it| it.compression)
+        }) = context
+            .project
+            .clip_library(character.name)
+            .and_then(|it| it.compression)
         {
             section(ui, "The graph's clips, compressed", |_| {});
             Row::new("Size", "kB").readout(

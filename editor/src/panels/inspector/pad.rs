@@ -6,11 +6,9 @@ use feelwright_runtime::Command;
 use feelwright_runtime::animation::{Input, NodeKind, Parameter, Reel, State};
 use glam::{Quat, Vec3};
 
-use crate::app::Action;
-use crate::panels::Desk;
+use crate::document::{Change, Edit};
 use crate::panels::graph::Subject;
-use crate::project::{Change, Edit};
-use crate::{theme, widgets};
+use crate::ui::{Action, PanelContext, theme, widgets};
 
 /// Each sample's node, and its one or two coordinates.
 fn samples(kind: &mut NodeKind) -> Vec<(&str, &mut [f32])> {
@@ -27,8 +25,8 @@ fn samples(kind: &mut NodeKind) -> Vec<(&str, &mut [f32])> {
     }
 }
 
-pub fn show(ui: &mut Ui, desk: &mut Desk) -> Option<()> {
-    let (subject, path) = (&Subject::of(desk)?, desk.selection);
+pub fn show(ui: &mut Ui, context: &mut PanelContext) -> Option<()> {
+    let (subject, path) = (&Subject::of(context)?, context.selection.primary());
     let (state_path, name) = (path.parent().parent(), path.name());
     let state = subject.graph.state(subject.within(&state_path))?;
     let (old, mut new) = state.nodes.get(name).map(|node| (&node.kind, node.kind.clone()))?;
@@ -120,8 +118,11 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) -> Option<()> {
             .interact_pointer_pos()
             .map(read)
             .filter(|wanted| !wanted.starts_with(&now));
-        desk.actions
-            .extend(wanted.map(|wanted| Action::Steer(format!("Move in {name}"), [set(&now), set(&wanted)])));
+        context.requests.actions.extend(wanted.map(|wanted| Action::LiveEdit {
+            label: format!("Move in {name}"),
+            commands: set(&wanted),
+            undo: set(&now),
+        }));
     }
     let button = widgets::button(ui, icons::FOOTPRINTS, "Place by measured speed");
     if button
@@ -129,7 +130,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) -> Option<()> {
         .clicked()
     {
         for (node, at) in samples(&mut new) {
-            let Some(velocity) = velocity(desk, subject, state, node) else {
+            let Some(velocity) = velocity(context, subject, state, node) else {
                 continue;
             };
             let measured = if at.len() == 1 {
@@ -162,7 +163,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) -> Option<()> {
         let ends = ["min", "max"].map(|end| subject.path.join(["parameters", parameter, end]));
         edits.extend(ends.into_iter().zip(reach).map(|(path, end)| Edit::set(path, &end)));
     }
-    desk.actions.push(Action::Change(Change {
+    context.request(Action::Change(Change {
         label: format!("Place the samples of {name}"),
         edits,
     }));
@@ -170,13 +171,13 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) -> Option<()> {
 }
 
 /// Of a clip node, along the character's own axes.
-fn velocity(desk: &Desk, subject: &Subject, state: &State, node: &str) -> Option<Vec3> {
+fn velocity(context: &PanelContext, subject: &Subject, state: &State, node: &str) -> Option<Vec3> {
     let NodeKind::Clip { clip, speed, .. } = &state.nodes.get(node)?.kind else {
         return None;
     };
     let (rig, character) = (
-        &desk.project.repertoire(subject.character)?.rig,
-        desk.project.scene().characters.get(subject.character)?,
+        &context.project.clip_library(subject.character)?.rig,
+        context.project.scene().characters.get(subject.character)?,
     );
     let velocity = Vec3::from(Reel::new(subject.graph, rig, clip).ok()?.gait(rig.skeleton()).velocity);
     Some(Quat::from_rotation_y(character.forward.correction().to_radians()) * velocity * *speed * character.scale)

@@ -5,14 +5,20 @@ use egui_phosphor::regular as icons;
 use feelwright_runtime::Command;
 
 use super::link;
-use crate::app::{Action, Order};
-use crate::panels::Desk;
-use crate::project::{Edit, Thing};
-use crate::widgets::{Row, counted};
+use crate::document::{Edit, ItemKind};
+use crate::ui::widgets::Row;
+use crate::ui::{Action, PanelContext, UiCommand};
+use crate::util::text::counted;
 
-pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let name = desk.selected(Thing::Character).unwrap_or_default();
-    let Some((character, model)) = desk.project.scene().characters.get(name).zip(desk.project.model(name)) else {
+pub fn show(ui: &mut Ui, context: &mut PanelContext) {
+    let name = context.selected(ItemKind::Character).unwrap_or_default();
+    let Some((character, model)) = context
+        .project
+        .scene()
+        .characters
+        .get(name)
+        .zip(context.project.model(name))
+    else {
         return;
     };
     let limbs = &character.ragdoll.limbs;
@@ -26,23 +32,25 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         ..Row::new(&summary, "")
     };
     if row.show(ui, |ui| link(ui, icons::MAGIC_WAND, "Fit limbs to the model")) {
-        desk.edit(
+        context.edit(
             format!("Fit the limbs of {name}"),
-            Edit::set(desk.selection.child("limbs"), &character.fit_limbs(model)),
+            Edit::set(context.selection.primary().child("limbs"), &character.fit_limbs(model)),
         );
     }
-    let limp = !desk.frame().characters().any(|it| it.name == name && it.limp);
+    let limp = !context.frame().characters().any(|it| it.name == name && it.limp);
     let (glyph, label) = if limp {
         (icons::ARROW_DOWN, "Go limp")
     } else {
         (icons::ARROW_UP, "Get up")
     };
     if !limbs.is_empty() && Row::new("Try it", "").show(ui, |ui| link(ui, glyph, label)) {
-        desk.actions.push(Action::Live(Command::SetLimp {
+        context.request(Action::WorldCommand(Command::SetLimp {
             character: name.to_owned(),
             limp,
         }));
-        desk.actions
-            .extend((!desk.simulation.is_playing()).then_some(Action::Order(Order::PlayOrPause)));
+        context
+            .requests
+            .actions
+            .extend((!context.simulation.is_playing()).then_some(Action::Command(UiCommand::PlayOrPause)));
     }
 }

@@ -6,11 +6,10 @@ use eframe::egui::{Label, RichText, ScrollArea, Ui, vec2};
 use egui_phosphor::regular as icons;
 use feelwright_params::Param;
 
-use super::Desk;
-use crate::app::Action;
-use crate::measure::metrics::{Gauge, Metric, RateFix};
-use crate::project::Edit;
-use crate::{theme, widgets};
+use crate::analysis::metrics::{Metric, MetricId, RateFix};
+use crate::document::Edit;
+use crate::ui::PanelContext;
+use crate::ui::{Action, theme, widgets};
 
 #[derive(Default)]
 pub struct MetricsPane {
@@ -18,11 +17,11 @@ pub struct MetricsPane {
 }
 
 impl MetricsPane {
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        desk.needs_survey = true;
+    pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        context.requests.needs_analysis = true;
         ui.columns_const(|[left, right]| {
-            theme::panel().show(left, |ui| readings(ui, desk));
-            theme::panel().show(right, |ui| self.targets.show(ui, desk));
+            theme::panel().show(left, |ui| readings(ui, context));
+            theme::panel().show(right, |ui| self.targets.show(ui, context));
         });
     }
 
@@ -33,19 +32,26 @@ impl MetricsPane {
 }
 
 /// Unless it has been switched: how a character jumps and stops, and how far the followed body goes.
-pub fn is_drawn(desk: &Desk, gauge: &Gauge) -> bool {
-    desk.viewing.drawn.get(gauge).copied().unwrap_or(match gauge.metric {
-        Metric::JumpHeight | Metric::JumpDistance | Metric::StoppingDistance => true,
-        Metric::ReboundHeight | Metric::DistanceToRest => desk.followed == Some(&gauge.subject),
-        _ => false,
-    })
+pub fn is_drawn(context: &PanelContext, metric_id: &MetricId) -> bool {
+    context
+        .view_state
+        .drawn_metrics
+        .get(metric_id)
+        .copied()
+        .unwrap_or(match metric_id.metric {
+            Metric::JumpHeight | Metric::JumpDistance | Metric::StoppingDistance => true,
+            Metric::ReboundHeight | Metric::DistanceToRest => {
+                context.selection.followed_body() == Some(&metric_id.subject)
+            }
+            _ => false,
+        })
 }
 
-fn readings(ui: &mut Ui, desk: &mut Desk) {
-    let Some(survey) = desk.surveys.now() else {
+fn readings(ui: &mut Ui, context: &mut PanelContext) {
+    let Some(analysis) = context.analyses.now() else {
         return widgets::hint(
             ui,
-            if desk.driven.is_some() {
+            if context.played_character.is_some() {
                 "The take is measured when you stop playing."
             } else {
                 "Measuring…"
@@ -53,32 +59,32 @@ fn readings(ui: &mut Ui, desk: &mut Desk) {
         );
     };
     // What never moved has nothing to say.
-    let says = |it: &&crate::measure::metrics::Reading| {
+    let says = |it: &&crate::analysis::metrics::Reading| {
         it.value >= 0.005
-            || desk
-                .surveys
+            || context
+                .analyses
                 .ghost()
-                .and_then(|ghost| ghost.reading(&it.gauge))
+                .and_then(|ghost| ghost.reading(&it.metric_id))
                 .is_some_and(|it| it.value >= 0.005)
     };
-    let only_in_ghost = desk
-        .surveys
+    let only_in_ghost = context
+        .analyses
         .ghost()
         .into_iter()
         .flat_map(|it| &it.readings)
-        .filter(|it| survey.reading(&it.gauge).is_none());
-    let mut gauges: Vec<_> = survey
+        .filter(|it| analysis.reading(&it.metric_id).is_none());
+    let mut gauges: Vec<_> = analysis
         .readings
         .iter()
         .chain(only_in_ghost)
         .filter(says)
-        .map(|it| &it.gauge)
+        .map(|it| &it.metric_id)
         .collect();
     let subjects: Vec<_> = gauges.iter().map(|it| &it.subject).collect();
-    gauges.sort_by_key(|gauge| {
+    gauges.sort_by_key(|metric_id| {
         (
-            Some(gauge.subject.as_str()) != desk.followed,
-            subjects.iter().position(|it| **it == gauge.subject),
+            Some(metric_id.subject.as_str()) != context.selection.followed_body(),
+            subjects.iter().position(|it| **it == metric_id.subject),
         )
     });
     if gauges.is_empty() {
@@ -95,38 +101,42 @@ fn readings(ui: &mut Ui, desk: &mut Desk) {
             for group in gauges.chunk_by(|one, next| one.subject == next.subject) {
                 let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
                 widgets::strip(ui, rect).label(theme::strong(&group[0].subject));
-                for gauge in group {
-                    ui.push_id(gauge.path(), |ui| reading(ui, desk, gauge));
-                    let fixes = survey
+                for metric_id in group {
+                    ui.push_id(metric_id.path(), |ui| reading(ui, context, metric_id));
+                    let fixes = analysis
                         .rate_fixes
                         .iter()
-                        .filter(|it| gauge.metric == Metric::FootSlide && it.character == gauge.subject);
-                    fixes.for_each(|fix| _ = rate_fix(ui, desk, fix));
+                        .filter(|it| metric_id.metric == Metric::FootSlide && it.character == metric_id.subject);
+                    fixes.for_each(|fix| _ = rate_fix(ui, context, fix));
                 }
             }
         });
 }
 
-fn reading(ui: &mut Ui, desk: &mut Desk, gauge: &Gauge) {
-    let [now, was] = [desk.surveys.now(), desk.surveys.ghost()].map(|survey| survey.map(|it| it.reading(gauge)));
+fn reading(ui: &mut Ui, context: &mut PanelContext, metric_id: &MetricId) {
+    let [now, was] =
+        [context.analyses.now(), context.analyses.ghost()].map(|analysis| analysis.map(|it| it.reading(metric_id)));
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
     let (name, values) = rect
         .with_max_x(rect.right() - 1.5 * theme::ROW)
         .split_left_right_at_fraction(0.52);
     let (row, is_drawn, called) = (
         &mut widgets::strip(ui, name),
-        is_drawn(desk, gauge),
-        format!("{} of {}", gauge.label().to_lowercase(), gauge.subject),
+        is_drawn(context, metric_id),
+        format!("{} of {}", metric_id.label().to_lowercase(), metric_id.subject),
     );
     if widgets::icon_toggle(row, icons::RULER, &format!("Draw the {called}"), is_drawn).clicked() {
-        desk.viewing.drawn.insert(gauge.clone(), !is_drawn);
+        context.view_state.drawn_metrics.insert(metric_id.clone(), !is_drawn);
     }
     if row
-        .link(RichText::new(gauge.label()).color(theme::colors().text))
-        .on_hover_text(format!("{}\nClick to go there", gauge.path()))
+        .link(RichText::new(metric_id.label()).color(theme::colors().text))
+        .on_hover_text(format!("{}\nClick to go there", metric_id.path()))
         .clicked()
     {
-        desk.actions.extend(now.flatten().map(|it| Action::Seek(it.tick)));
+        context
+            .requests
+            .actions
+            .extend(now.flatten().map(|it| Action::Seek(it.tick)));
     }
     let cells = <[_; 2]>::from(values.split_left_right_at_fraction(0.5));
     for ((reading, cell), (color, whose)) in [now, was]
@@ -134,7 +144,7 @@ fn reading(ui: &mut Ui, desk: &mut Desk, gauge: &Gauge) {
         .zip(cells)
         .zip([(theme::colors().bright, "The"), (theme::colors().ghost, "The ghost's")])
     {
-        let Some(text) = reading.map(|it| it.map_or("None".to_owned(), |it| gauge.metric.written(it.value))) else {
+        let Some(text) = reading.map(|it| it.map_or("None".to_owned(), |it| metric_id.metric.written(it.value))) else {
             continue;
         };
         let label = widgets::strip(ui, cell).add(Label::new(RichText::new(&text).color(color)).truncate());
@@ -145,7 +155,7 @@ fn reading(ui: &mut Ui, desk: &mut Desk, gauge: &Gauge) {
     }
     let end = &mut widgets::strip(ui, rect.with_min_x(values.right()));
     if end
-        .add_enabled_ui(super::take::can_keep(desk), |ui| {
+        .add_enabled_ui(super::take::can_keep(context), |ui| {
             widgets::icon_button(ui, icons::TARGET, &format!("Set a target for the {called}"))
         })
         .inner
@@ -155,19 +165,19 @@ fn reading(ui: &mut Ui, desk: &mut Desk, gauge: &Gauge) {
             .or(was)
             .flatten()
             .map_or(0.0, |it| (it.value * 100.0).round() / 100.0);
-        targets::add(desk, gauge, gauge.target(desk.project.scene(), value));
+        targets::add(context, metric_id, metric_id.target(context.project.scene(), value));
     }
 }
 
-fn rate_fix(ui: &mut Ui, desk: &mut Desk, RateFix { node, factor, .. }: &RateFix) -> Option<()> {
+fn rate_fix(ui: &mut Ui, context: &mut PanelContext, RateFix { node, factor, .. }: &RateFix) -> Option<()> {
     let path = node.join(["kind", "speed"]);
-    let speed = (f32::from_value(desk.project.value(&path)?)? * factor * 100.0).round() / 100.0;
+    let speed = (f32::from_value(context.project.value(&path)?)? * factor * 100.0).round() / 100.0;
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
     let row = &mut widgets::strip(ui, rect.with_min_x(rect.left() + theme::ROW));
     let label = format!("Play {} at {speed}× to plant its feet", node.name());
-    let is_current = desk.surveys.current(desk.simulation).is_some();
+    let is_current = context.analyses.current(context.simulation).is_some();
     row.add_enabled_ui(is_current, |ui| widgets::button(ui, icons::FOOTPRINTS, &label))
         .inner
         .clicked()
-        .then(|| desk.edit(format!("Speed of {}", node.name()), Edit::set(path, &speed)))
+        .then(|| context.edit(format!("Speed of {}", node.name()), Edit::set(path, &speed)))
 }

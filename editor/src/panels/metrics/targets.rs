@@ -5,13 +5,14 @@ use egui_phosphor::regular as icons;
 use feelwright_params::{Param, ParamPath};
 use feelwright_runtime::{Settings, Target};
 
-use crate::app::Action;
-use crate::measure::metrics::{Gauge, judge};
-use crate::measure::{Job, Knob, Progress, Puzzle, Solution};
-use crate::panels::{Desk, take};
-use crate::project::{Edit, Thing};
-use crate::theme;
-use crate::widgets::{self, Number, counted};
+use crate::analysis::metrics::{MetricId, check_target};
+use crate::analysis::{Solution, SolveProblem, TunableParam};
+use crate::document::{Edit, ItemKind};
+use crate::panels::take;
+use crate::ui::widgets::Number;
+use crate::ui::{Action, PanelContext, theme, widgets};
+use crate::util::text::{capitalised, counted, sentence};
+use crate::util::{CachedJob, Progress};
 
 #[derive(Clone)]
 struct Judged(Settings);
@@ -27,47 +28,49 @@ type Verdicts = Vec<(String, Result<f32, String>)>;
 
 #[derive(Default)]
 pub struct Targets {
-    verdicts: Job<Judged, Verdicts>,
+    verdicts: CachedJob<Judged, Verdicts>,
     /// With the name of its target.
-    solving: Option<(String, Puzzle, Job<Puzzle, Solution>)>,
+    solving: Option<(String, SolveProblem, CachedJob<SolveProblem, Solution>)>,
     /// Why the last thing that was asked for was not done.
     refusal: Option<String>,
 }
 
 /// It is measured on what is between the marks, which is kept as a take if it is not one yet.
-pub fn add(desk: &mut Desk, gauge: &Gauge, mut target: Target) {
-    let script = desk.simulation.script();
-    match desk.simulation.take_name() {
+pub fn add(context: &mut PanelContext, metric_id: &MetricId, mut target: Target) {
+    let inputs = context.simulation.inputs();
+    match context.simulation.take_name() {
         Some((name, true)) => name.clone_into(&mut target.take),
-        _ if script.take.commands.is_empty() && script.take.start == 0 => {}
+        _ if inputs.take.commands.is_empty() && inputs.take.start == 0 => {}
         _ => {
-            target.take = desk.project.free_name(&ParamPath::new(["takes"]), "take");
-            desk.actions.push(Action::KeepTake(target.take.clone()));
+            target.take = context.project.free_name(&ParamPath::new(["takes"]), "take");
+            context.request(Action::KeepTake(target.take.clone()));
         }
     }
-    let (change, _) = desk.project.addition(
+    let (change, _) = context.project.plan_add(
         &ParamPath::new(["targets"]),
-        &gauge.label().to_lowercase(),
+        &metric_id.label().to_lowercase(),
         target.to_value(),
     );
-    desk.actions.push(Action::Change(change));
+    context.request(Action::Change(change));
 }
 
 fn judge_all(Judged(settings): &Judged, progress: &Progress<Verdicts>) {
     let verdict = |(name, target): (&str, &Target)| {
         (
             name.to_owned(),
-            judge(target, settings, &|| !progress.is_stale()).map_err(|(_, cause)| cause),
+            check_target(target, settings, &|| !progress.is_cancelled()).map_err(|(_, cause)| cause),
         )
     };
     let verdicts = settings.scene().targets.iter().map(verdict).collect();
-    if !progress.is_stale() {
+    if !progress.is_cancelled() {
         progress.publish(verdicts);
     }
 }
 
-fn solve(puzzle: &Puzzle, progress: &Progress<Solution>) {
-    progress.publish(puzzle.solve(&mut |so_far| progress.publish(so_far.clone()), &|| !progress.is_stale()));
+fn solve(problem: &SolveProblem, progress: &Progress<Solution>) {
+    progress.publish(problem.solve(&mut |so_far| progress.publish(so_far.clone()), &|| {
+        !progress.is_cancelled()
+    }));
 }
 
 fn line(ui: &mut Ui) -> Ui {
@@ -76,22 +79,26 @@ fn line(ui: &mut Ui) -> Ui {
 }
 
 impl Targets {
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
         ui.spacing_mut().item_spacing.y = 0.0;
-        let (scene, row) = (desk.project.scene(), &mut line(ui));
+        let (scene, row) = (context.project.scene(), &mut line(ui));
         row.label(theme::strong("New target"));
         if let Some(phrase) = row
-            .add_enabled_ui(desk.project.root().is_empty(), |ui| {
+            .add_enabled_ui(context.project.root().is_empty(), |ui| {
                 widgets::text_field(ui, "Type a target", "")
             })
             .inner
         {
-            let usual: Vec<_> = [desk.followed, desk.selected(Thing::Effect), desk.character]
-                .into_iter()
-                .flatten()
-                .collect();
-            let is_ready = take::can_keep(desk) || desk.simulation.take().is_none();
-            let target = Gauge::read_target(&phrase, scene, &usual).and_then(|it| {
+            let usual: Vec<_> = [
+                context.selection.followed_body(),
+                context.selected(ItemKind::Effect),
+                context.selection.character(),
+            ]
+            .into_iter()
+            .flatten()
+            .collect();
+            let is_ready = take::can_keep(context) || context.simulation.take().is_none();
+            let target = MetricId::read_target(&phrase, scene, &usual).and_then(|it| {
                 if is_ready {
                     Ok(it)
                 } else {
@@ -99,11 +106,11 @@ impl Targets {
                 }
             });
             self.refusal = target
-                .and_then(|it| Gauge::parse(&it.metric).map(|gauge| add(desk, &gauge, it)))
+                .and_then(|it| MetricId::parse(&it.metric).map(|metric_id| add(context, &metric_id, it)))
                 .err();
         }
         if let Some(refusal) = &self.refusal {
-            ui.label(RichText::new(widgets::capitalised(refusal)).color(theme::colors().problem));
+            ui.label(RichText::new(capitalised(refusal)).color(theme::colors().problem));
         }
         if scene.targets.is_empty() {
             return widgets::hint(
@@ -112,7 +119,7 @@ impl Targets {
             );
         }
         self.verdicts
-            .get(ui.ctx(), &Judged(desk.project.settings().clone()), judge_all);
+            .get(context.waker, &Judged(context.project.settings().clone()), judge_all);
         ScrollArea::vertical()
             .id_salt("targets")
             .auto_shrink(false)
@@ -120,20 +127,20 @@ impl Targets {
                 scene
                     .targets
                     .iter()
-                    .for_each(|(name, target)| _ = ui.push_id(name, |ui| self.target(ui, desk, name, target)));
+                    .for_each(|(name, target)| _ = ui.push_id(name, |ui| self.target(ui, context, name, target)));
             });
     }
 
-    fn target(&mut self, ui: &mut Ui, desk: &mut Desk, name: &str, target: &Target) {
+    fn target(&mut self, ui: &mut Ui, context: &mut PanelContext, name: &str, target: &Target) {
         ui.add_space(theme::GAP);
-        let (path, gauge) = (ParamPath::new(["targets", name]), Gauge::parse(&target.metric).ok());
+        let (path, metric_id) = (ParamPath::new(["targets", name]), MetricId::parse(&target.metric).ok());
         let verdict = self
             .verdicts
             .result()
             .and_then(|all| all.iter().find(|(own, _)| own == name))
             .map(|(_, it)| it.clone());
         widgets::from_right(&mut line(ui), |ui| {
-            let (mut value, unit) = (target.value, gauge.as_ref().map_or("", |it| it.metric.unit()));
+            let (mut value, unit) = (target.value, metric_id.as_ref().map_or("", |it| it.metric.unit()));
             ui.label(theme::faint(unit));
             if (Number {
                 label: &format!("Value of {name}"),
@@ -143,17 +150,15 @@ impl Targets {
             })
             .real(ui, &mut value)
             {
-                desk.edit(format!("Value of {name}"), Edit::set(path.child("value"), &value));
+                context.edit(format!("Value of {name}"), Edit::set(path.child("value"), &value));
             }
-            ui.label(theme::faint(
-                widgets::sentence(&format!("{:?}", target.goal)).to_lowercase(),
-            ));
+            ui.label(theme::faint(sentence(&format!("{:?}", target.goal)).to_lowercase()));
             let ui = &mut widgets::strip(ui, ui.available_rect_before_wrap());
-            let (glyph, color, said) = match (&verdict, &gauge) {
-                (Some(Ok(value)), Some(gauge)) => (
+            let (glyph, color, said) = match (&verdict, &metric_id) {
+                (Some(Ok(value)), Some(metric_id)) => (
                     icons::CHECK_CIRCLE,
                     theme::colors().live,
-                    format!("Met: {name} is {}", gauge.metric.written(*value)),
+                    format!("Met: {name} is {}", metric_id.metric.written(*value)),
                 ),
                 (Some(Err(cause)), _) => (
                     icons::WARNING_CIRCLE,
@@ -163,7 +168,7 @@ impl Targets {
                 _ => (icons::CIRCLE_DASHED, theme::colors().faint, "Measuring…".to_owned()),
             };
             widgets::named(ui.label(theme::icon(glyph).color(color)), &said).on_hover_text(&said);
-            let title = gauge
+            let title = metric_id
                 .as_ref()
                 .map_or(name.to_owned(), |it| format!("{} of {}", it.label(), it.subject));
             if ui
@@ -171,30 +176,31 @@ impl Targets {
                 .on_hover_text(said)
                 .clicked()
             {
-                desk.select(path.clone());
+                context.select(path.clone());
             }
         });
         widgets::from_right(&mut line(ui), |ui| {
             if widgets::named(ui.button("Solve"), &format!("Solve {name}")).clicked() {
-                let puzzle = Puzzle::new(desk.project.loader(), desk.project.settings(), target);
+                let problem = SolveProblem::new(context.project.loader(), context.project.settings(), target);
                 (self.refusal, self.solving) = (
-                    puzzle.as_ref().err().cloned(),
-                    puzzle.ok().map(|it| (name.to_owned(), it, Job::default())),
+                    problem.as_ref().err().cloned(),
+                    problem.ok().map(|it| (name.to_owned(), it, CachedJob::default())),
                 );
             }
             let ui = &mut widgets::strip(ui, ui.available_rect_before_wrap());
             ui.label(theme::faint("Vary"));
-            let knobs = std::cell::LazyCell::new(|| desk.project.value(&[]).map(Knob::all).unwrap_or_default());
+            let knobs =
+                std::cell::LazyCell::new(|| context.project.value(&[]).map(TunableParam::all).unwrap_or_default());
             let options = std::iter::once(()).flat_map(|()| knobs.iter().map(String::as_str));
             if let Some(vary) = widgets::choice(ui, &format!("Parameter to vary for {name}"), &target.vary, options) {
-                desk.actions.push(Action::Change(crate::project::Change::new(
+                context.request(Action::Change(crate::document::Change::new(
                     format!("Vary of {name}"),
                     Edit::set(path.child("vary"), &vary.to_owned()),
                 )));
             }
         });
-        self.solving.take_if(|(own, puzzle, job)| {
-            own == name && (puzzle.target != *target || !progress(ui, desk, puzzle, job))
+        self.solving.take_if(|(own, problem, job)| {
+            own == name && (problem.target != *target || !progress(ui, context, problem, job))
         });
     }
 
@@ -206,12 +212,17 @@ impl Targets {
 }
 
 /// Returns whether it is still wanted.
-fn progress(ui: &mut Ui, desk: &mut Desk, puzzle: &Puzzle, job: &mut Job<Puzzle, Solution>) -> bool {
-    let solution = job.get(ui.ctx(), puzzle, solve).cloned().unwrap_or_default();
+fn progress(
+    ui: &mut Ui,
+    context: &mut PanelContext,
+    problem: &SolveProblem,
+    job: &mut CachedJob<SolveProblem, Solution>,
+) -> bool {
+    let solution = job.get(context.waker, problem, solve).cloned().unwrap_or_default();
     let (text, color) = match solution.best {
         _ if solution.is_finished => (
-            puzzle.verdict(&solution),
-            if puzzle.is_solved_by(&solution) {
+            problem.verdict(&solution),
+            if problem.is_solved_by(&solution) {
                 theme::colors().live
             } else {
                 theme::colors().problem
@@ -221,7 +232,7 @@ fn progress(ui: &mut Ui, desk: &mut Desk, puzzle: &Puzzle, job: &mut Job<Puzzle,
             format!(
                 "After {}, {value} gives {}",
                 counted(solution.tries.len(), "run"),
-                puzzle.gauge.metric.written(metric)
+                problem.metric_id.metric.written(metric)
             ),
             theme::colors().text,
         ),
@@ -237,20 +248,23 @@ fn progress(ui: &mut Ui, desk: &mut Desk, puzzle: &Puzzle, job: &mut Job<Puzzle,
     }
     if let Some((value, _)) = solution.best {
         if widgets::button(row, icons::GHOST, "Preview as the ghost").clicked() {
-            let take = Some(puzzle.target.take.clone()).filter(|it| !it.is_empty());
-            desk.actions.push(Action::PlayTake(take));
-            desk.actions.extend(puzzle.target.take.is_empty().then(|| {
-                Action::Mark([
+            let take = Some(problem.target.take.clone()).filter(|it| !it.is_empty());
+            context.request(Action::PlayTake(take));
+            context.requests.actions.extend(problem.target.take.is_empty().then(|| {
+                Action::SetMarks([
                     0,
-                    (puzzle.target.duration / desk.project.settings().tick_seconds()) as u64,
+                    (problem.target.duration / context.project.settings().tick_seconds()) as u64,
                 ])
             }));
-            desk.actions.extend(puzzle.settings_at(value).map(Action::Haunt));
+            context
+                .requests
+                .actions
+                .extend(problem.settings_at(value).map(Action::SetGhost));
         }
         if widgets::button(row, icons::CHECK, "Apply").clicked() {
-            desk.edit(
-                format!("Solve {}", puzzle.gauge.label().to_lowercase()),
-                Edit::Set(puzzle.knob.path.clone(), puzzle.knob.set_to(value)),
+            context.edit(
+                format!("Solve {}", problem.metric_id.label().to_lowercase()),
+                Edit::Set(problem.param.path.clone(), problem.param.set_to(value)),
             );
             is_wanted = false;
         }

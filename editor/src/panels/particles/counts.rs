@@ -3,18 +3,17 @@
 use eframe::egui::Ui;
 use feelwright_runtime::particles::Tally;
 
-use crate::panels::Desk;
+use crate::document::ItemKind;
 use crate::panels::plots::chart::{Axis, Chart, Look, Series};
-use crate::project::Thing;
-use crate::theme;
+use crate::ui::{PanelContext, theme};
 
 const BINS: usize = 20;
 
-pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    desk.watch.history = true;
-    let (scene, effect) = (desk.frame().settings().scene(), desk.selected(Thing::Effect));
+pub fn show(ui: &mut Ui, context: &mut PanelContext) {
+    context.requests.instrumentation.history = true;
+    let (scene, effect) = (context.frame().settings().scene(), context.selected(ItemKind::Effect));
     let curve = |name, color: usize, measure: fn(Tally) -> f64| {
-        Series::over_time_in(desk, name, theme::colors().series[color], |scene, record| {
+        Series::over_time_in(context, name, theme::colors().series[color], |scene, record| {
             let own = |name| record.particles.get(scene.effects.position(name)?).copied();
             effect
                 .map_or(Some(record.particles.iter().copied().sum()), own)
@@ -29,9 +28,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let pool = vec![curve("In use", 0, |it| {
         100.0 * it.alive as f64 / it.capacity.max(1) as f64
     })];
-    let draws = desk
-        .viewing
-        .work
+    let draws = context
+        .view_state
+        .render_stats
         .iter()
         .map(|(tick, work)| [*tick as f64 / f64::from(scene.tick_rate), work.particle_draws.into()]);
     let draws = vec![Series::new("All effects", theme::colors().series[3], Look::Line, draws)];
@@ -41,28 +40,28 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         ("Draw calls", Axis::counting("Draw calls"), draws),
     ];
     ui.columns(charts.len() + 1, |columns| {
-        _ = ages(desk, effect).show(&mut columns[3], desk);
+        _ = ages(context, effect).show(&mut columns[3], context);
         for (ui, (title, axis, series)) in columns.iter_mut().zip(charts) {
             Chart {
                 title: title.to_owned(),
                 axes: [Axis::TIME, axis],
                 series,
             }
-            .show_over_time(ui, desk);
+            .show_over_time(ui, context);
         }
     });
 }
 
 /// A histogram of the particles that are shown.
-fn ages(desk: &Desk, effect: Option<&str>) -> Chart {
+fn ages(context: &PanelContext, effect: Option<&str>) -> Chart {
     let series = vec![Series::compared(
         "Alive",
         theme::colors().series[2],
         Look::Bars,
-        desk.sights(),
-        |sight| {
+        context.run_views(),
+        |run_view| {
             let sprites = || {
-                sight
+                run_view
                     .frame
                     .streams()
                     .filter(|it| effect.is_none_or(|name| name == it.effect))

@@ -12,11 +12,11 @@ use feelwright_render::{Camera, View};
 use feelwright_runtime::particles::Effect;
 use feelwright_runtime::{Frame, Loader, World};
 
-use crate::app::Action;
-use crate::panels::Desk;
-use crate::project::{Edit, Thing, showing};
-use crate::starter::with;
-use crate::{files, theme, widgets};
+use crate::document::{Edit, ItemKind, showing};
+use crate::io::{paths, store};
+use crate::ui::{Action, PanelContext, theme};
+use crate::util::text::sentence;
+use crate::util::with;
 
 /// In points.
 const TILE: [f32; 2] = [134.0, 100.0];
@@ -24,13 +24,13 @@ const TILE: [f32; 2] = [134.0, 100.0];
 /// By name.
 pub fn samples() -> &'static [(String, Effect)] {
     static ALL: LazyLock<Vec<(String, Effect)>> = LazyLock::new(|| {
-        let mut loader = Loader::new(files::samples());
+        let mut loader = Loader::new(store::samples());
         let paths = feelwright_presets::FILES
             .iter()
             .map(|(path, _)| path)
             .filter(|it| it.starts_with("presets/effects/"));
         paths
-            .filter_map(|path| Some((files::stem(path.as_ref()), loader.load(path).ok()?)))
+            .filter_map(|path| Some((paths::file_stem(path.as_ref()), loader.load(path).ok()?)))
             .collect()
     });
     &ALL
@@ -53,7 +53,7 @@ impl Gallery {
     }
 
     /// Returns whether an effect was taken.
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> bool {
+    pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) -> bool {
         match samples()
             .get(self.pictures.len())
             .and_then(|(name, effect)| self.photograph(name, effect))
@@ -80,16 +80,16 @@ impl Gallery {
         let Some((_, (name, effect))) = theme::panel().show(ui, tiles).inner else {
             return false;
         };
-        let (project, list) = (desk.project, ParamPath::new(["effects"]));
+        let (project, list) = (context.project, ParamPath::new(["effects"]));
         if project.owns(&list) {
             let placed = with!(Effect {
                 position: project.free_spot().into(),
                 emitters: effect.emitters.clone()
             });
-            let (change, made) = project.addition(&list, name, placed.to_value());
-            desk.actions.push(Action::Make(change, made));
-        } else if Thing::at(project.root()) == Thing::Effect {
-            desk.edit(
+            let (change, made) = project.plan_add(&list, name, placed.to_value());
+            context.request(Action::Create(change, made));
+        } else if ItemKind::at(project.root()) == ItemKind::Effect {
+            context.edit(
                 format!("Start from {name}"),
                 Edit::set(project.root().child("emitters"), &effect.emitters),
             );
@@ -142,7 +142,7 @@ fn tile(ui: &mut Ui, name: &str, picture: Option<&TextureId>) -> bool {
     painter.text(
         rect.left_top() + vec2(6.0, 4.0),
         Align2::LEFT_TOP,
-        widgets::sentence(name),
+        sentence(name),
         theme::strong_font(),
         theme::DARK.bright,
     );

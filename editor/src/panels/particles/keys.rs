@@ -5,10 +5,10 @@ use eframe::egui::{Align2, Color32, Id, Mesh, Pos2, Rect, Sense, Ui, Vec2, Widge
 use feelwright_params::{Param, ParamPath};
 use feelwright_runtime::particles::{ColorKey, Emitter, Key};
 
-use crate::panels::{Desk, inspector};
-use crate::project::Edit;
-use crate::theme;
-use crate::widgets::{self, Number};
+use crate::document::Edit;
+use crate::panels::inspector;
+use crate::ui::widgets::Number;
+use crate::ui::{PanelContext, theme, widgets};
 
 /// A key of either kind, as a point: its moment, and its opacity or its factor.
 trait Point: Param + Clone + PartialEq {
@@ -82,14 +82,14 @@ fn paint(mut key: impl Point) -> Option<Color32> {
     Some(Color32::from_rgb(red, green, blue))
 }
 
-pub fn show(ui: &mut Ui, desk: &mut Desk, path: &ParamPath, emitter: &Emitter) {
+pub fn show(ui: &mut Ui, context: &mut PanelContext, path: &ParamPath, emitter: &Emitter) {
     ui.columns_const(|[left, right]| {
-        editor::<ColorKey>(left, desk, path, emitter);
-        editor::<Key>(right, desk, path, emitter);
+        editor::<ColorKey>(left, context, path, emitter);
+        editor::<Key>(right, context, path, emitter);
     });
 }
 
-fn editor<K: Point>(ui: &mut Ui, desk: &mut Desk, path: &ParamPath, emitter: &Emitter) {
+fn editor<K: Point>(ui: &mut Ui, context: &mut PanelContext, path: &ParamPath, emitter: &Emitter) {
     let (id, mut keys) = (Id::new((path, K::FIELD)), K::of(emitter).to_vec());
     ui.label(theme::strong(K::TITLE))
         .on_hover_text("Click to add a key, drag to move one, and right-click to remove one");
@@ -156,7 +156,7 @@ fn editor<K: Point>(ui: &mut Ui, desk: &mut Desk, path: &ParamPath, emitter: &Em
     });
     ui.data_mut(|data| data.insert_temp(id, (chosen, top)));
     if keys != K::of(emitter) {
-        desk.edit(
+        context.edit(
             format!("{} over life of {}", K::NOUN, path.name()),
             Edit::set(path.child(K::FIELD), &keys),
         );

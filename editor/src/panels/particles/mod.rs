@@ -14,10 +14,9 @@ use feelwright_runtime::particles::{Activity, Effect};
 use gallery::Gallery;
 pub use gallery::samples;
 
-use super::Desk;
-use crate::app::Action;
-use crate::project::{Edit, Thing};
-use crate::{theme, widgets};
+use crate::document::{Edit, ItemKind};
+use crate::ui::PanelContext;
+use crate::ui::{Action, theme, widgets};
 
 #[derive(Clone, Copy, Eq, PartialEq)]
 enum Page {
@@ -44,10 +43,10 @@ impl ParticlePane {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let effect = desk
-            .selected(Thing::Effect)
-            .and_then(|name| Some((name, desk.project.scene().effects.get(name)?)));
+    pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        let effect = context
+            .selected(ItemKind::Effect)
+            .and_then(|name| Some((name, context.project.scene().effects.get(name)?)));
         let page = if effect.is_none() && self.page == Page::Life {
             Page::Gallery
         } else {
@@ -74,19 +73,19 @@ impl ParticlePane {
                     (Backdrop::Light, icons::SUN, "Light backdrop"),
                     (Backdrop::Dark, icons::MOON, "Dark backdrop"),
                 ] {
-                    let on = desk.viewing.backdrop == Some(backdrop);
+                    let on = context.view_state.backdrop == Some(backdrop);
                     if widgets::icon_toggle(ui, glyph, label, on).clicked() {
-                        desk.viewing.backdrop = (!on).then_some(backdrop);
+                        context.view_state.backdrop = (!on).then_some(backdrop);
                     }
                 }
-                effect.into_iter().for_each(|effect| self.controls(ui, desk, effect));
+                effect.into_iter().for_each(|effect| self.controls(ui, context, effect));
             });
         });
         match (page, effect) {
-            (Page::Life, Some(effect)) => life(ui, desk, effect),
-            (Page::Counts, _) => counts::show(ui, desk),
+            (Page::Life, Some(effect)) => life(ui, context, effect),
+            (Page::Counts, _) => counts::show(ui, context),
             _ => {
-                if self.gallery.show(ui, desk) {
+                if self.gallery.show(ui, context) {
                     self.page = Page::Life;
                 }
             }
@@ -94,16 +93,16 @@ impl ParticlePane {
     }
 
     /// From right to left.
-    fn controls(&mut self, ui: &mut Ui, desk: &mut Desk, (name, effect): (&str, &Effect)) {
-        let (path, tick) = (ParamPath::new(["effects", name]), desk.frame().tick());
+    fn controls(&mut self, ui: &mut Ui, context: &mut PanelContext, (name, effect): (&str, &Effect)) {
+        let (path, tick) = (ParamPath::new(["effects", name]), context.frame().tick());
         ui.separator();
-        ui.add_enabled_ui(desk.project.owns(&path), |ui| {
+        ui.add_enabled_ui(context.project.owns(&path), |ui| {
             if widgets::icon_button(ui, icons::DICE_FIVE, "Roll another seed").clicked() {
                 let next = (u64::from(effect.seed) * 7919 + 104_729) % 1_000_003;
-                desk.edit(format!("Seed of {name}"), Edit::set(path.child("seed"), &(next as u32)));
+                context.edit(format!("Seed of {name}"), Edit::set(path.child("seed"), &(next as u32)));
             }
             if widgets::icon_toggle(ui, icons::LOCK_SIMPLE, "Lock the seed", effect.seed_locked).clicked() {
-                desk.edit(
+                context.edit(
                     format!("Seed lock of {name}"),
                     Edit::set(path.child("seed_locked"), &!effect.seed_locked),
                 );
@@ -112,17 +111,17 @@ impl ParticlePane {
         self.looping ^=
             widgets::icon_toggle(ui, icons::REPEAT, "Play it again whenever it ends", self.looping).clicked();
         // The frame that is shown lags behind, and a command in the middle of a run would replace the rest of it.
-        let is_over = desk
+        let is_over = context
             .frame()
             .effects()
             .any(|it| it.name == name && it.activity == Activity::Dormant)
-            && desk.simulation.is_playing()
-            && desk.simulation.take().is_none()
-            && tick == desk.simulation.shown().end
-            && !(self.started..self.started + u64::from(desk.project.scene().tick_rate)).contains(&tick);
+            && context.simulation.is_playing()
+            && context.simulation.take().is_none()
+            && tick == context.simulation.shown().end
+            && !(self.started..self.started + u64::from(context.project.scene().tick_rate)).contains(&tick);
         if widgets::button(ui, icons::PLAY, "Play the effect").clicked() || self.looping && is_over {
             self.started = tick;
-            desk.actions.push(Action::Live(Command::PlayEffect {
+            context.request(Action::WorldCommand(Command::PlayEffect {
                 effect: name.to_owned(),
                 position: None,
                 strength: 1.0,
@@ -132,9 +131,9 @@ impl ParticlePane {
 }
 
 /// The effect's emitters, and the curves of the one that is selected, or else of the first.
-fn life(ui: &mut Ui, desk: &mut Desk, (name, effect): (&str, &Effect)) {
+fn life(ui: &mut Ui, context: &mut PanelContext, (name, effect): (&str, &Effect)) {
     let list = ParamPath::new(["effects", name, "emitters"]);
-    let current = desk.selected(Thing::Emitter).or(effect.emitters.names().next());
+    let current = context.selected(ItemKind::Emitter).or(effect.emitters.names().next());
     Panel::left("emitters")
         .default_size(170.0)
         .size_range(130.0..=400.0)
@@ -144,28 +143,28 @@ fn life(ui: &mut Ui, desk: &mut Desk, (name, effect): (&str, &Effect)) {
                 effect
                     .emitters
                     .names()
-                    .for_each(|name| emitter_row(ui, desk, list.child(name), current == Some(name)));
+                    .for_each(|name| emitter_row(ui, context, list.child(name), current == Some(name)));
             });
         });
     match current.and_then(|name| Some((list.child(name), effect.emitters.get(name)?))) {
-        Some((path, emitter)) => _ = theme::panel().show(ui, |ui| keys::show(ui, desk, &path, emitter)),
+        Some((path, emitter)) => _ = theme::panel().show(ui, |ui| keys::show(ui, context, &path, emitter)),
         None => widgets::hint(ui, "Add an emitter with the + beside the effect."),
     }
 }
 
-fn emitter_row(ui: &mut Ui, desk: &mut Desk, path: ParamPath, is_current: bool) {
+fn emitter_row(ui: &mut Ui, context: &mut PanelContext, path: ParamPath, is_current: bool) {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::CONTROL));
     let (name, muted, solo) = (
         path.name(),
-        desk.viewing.muted.contains(&path),
-        desk.viewing.solo.as_ref() == Some(&path),
+        context.view_state.muted.contains(&path),
+        context.view_state.solo.as_ref() == Some(&path),
     );
     widgets::from_right(&mut widgets::strip(ui, rect), |ui| {
         if widgets::icon_toggle(ui, icons::EYE_SLASH, &format!("Mute {name}"), muted).clicked() {
-            _ = desk.viewing.muted.remove(&path) || desk.viewing.muted.insert(path.clone());
+            _ = context.view_state.muted.remove(&path) || context.view_state.muted.insert(path.clone());
         }
         if widgets::icon_toggle(ui, icons::TARGET, &format!("Solo {name}"), solo).clicked() {
-            desk.viewing.solo = (!solo).then(|| path.clone());
+            context.view_state.solo = (!solo).then(|| path.clone());
         }
         let button = Button::new(name)
             .selected(is_current)
@@ -177,7 +176,7 @@ fn emitter_row(ui: &mut Ui, desk: &mut Desk, path: ParamPath, is_current: bool) 
         )
         .clicked()
         {
-            desk.select(path.clone());
+            context.select(path.clone());
         }
     });
 }

@@ -7,11 +7,9 @@ use egui_plot::{
 
 use feelwright_runtime::Scene;
 
-use crate::app::Action;
-use crate::files::{Cell, Table};
-use crate::panels::Desk;
-use crate::sim::Record;
-use crate::{theme, widgets};
+use crate::io::table::{Cell, Table};
+use crate::playback::Record;
+use crate::ui::{Action, PanelContext, theme, widgets};
 
 #[derive(Clone, Copy)]
 pub struct Axis {
@@ -158,20 +156,25 @@ impl Series {
     }
 
     /// Of the ticks around the cursor.
-    pub fn over_time(desk: &Desk, name: &str, color: Color32, measure: impl Fn(&Record) -> Option<f64>) -> Self {
-        Self::over_time_in(desk, name, color, |_, record| measure(record))
+    pub fn over_time(
+        context: &PanelContext,
+        name: &str,
+        color: Color32,
+        measure: impl Fn(&Record) -> Option<f64>,
+    ) -> Self {
+        Self::over_time_in(context, name, color, |_, record| measure(record))
     }
 
     /// The same, for a measure that depends on the run's scene.
     pub fn over_time_in(
-        desk: &Desk,
+        context: &PanelContext,
         name: &str,
         color: Color32,
         measure: impl Fn(&Scene, &Record) -> Option<f64>,
     ) -> Self {
-        Self::compared(name, color, Look::Line, desk.sights(), |sight| {
-            let (scene, measure) = (sight.frame.settings().scene(), &measure);
-            sight
+        Self::compared(name, color, Look::Line, context.run_views(), |run_view| {
+            let (scene, measure) = (run_view.frame.settings().scene(), &measure);
+            run_view
                 .records
                 .iter()
                 .filter_map(move |it| Some([it.tick as f64 / f64::from(scene.tick_rate), measure(scene, it)?]))
@@ -206,24 +209,26 @@ pub struct Chart {
 
 impl Chart {
     /// Returns what turns a pair of values into a place on the screen.
-    pub fn show(&self, ui: &mut Ui, desk: &mut Desk) -> impl Fn([f64; 2]) -> Pos2 + use<> {
-        let ([x, y], (transform, _)) = (self.axes, self.plot(ui, desk, None));
+    pub fn show(&self, ui: &mut Ui, context: &mut PanelContext) -> impl Fn([f64; 2]) -> Pos2 + use<> {
+        let ([x, y], (transform, _)) = (self.axes, self.plot(ui, context, None));
         move |values| transform.position_from_point(&PlotPoint::new(x.place(values[0]), y.place(values[1])))
     }
 
     /// With the timeline's cursor on it. A click goes to that tick.
-    pub fn show_over_time(&self, ui: &mut Ui, desk: &mut Desk) {
-        let rate = f64::from(desk.frame().settings().scene().tick_rate);
-        let (_, clicked) = self.plot(ui, desk, Some(desk.frame().tick() as f64 / rate));
-        desk.actions
+    pub fn show_over_time(&self, ui: &mut Ui, context: &mut PanelContext) {
+        let rate = f64::from(context.frame().settings().scene().tick_rate);
+        let (_, clicked) = self.plot(ui, context, Some(context.frame().tick() as f64 / rate));
+        context
+            .requests
+            .actions
             .extend(clicked.map(|point| Action::Seek((point.x * rate).round() as u64)));
     }
 
-    fn plot(&self, ui: &mut Ui, desk: &mut Desk, cursor: Option<f64>) -> (PlotTransform, Option<PlotPoint>) {
+    fn plot(&self, ui: &mut Ui, context: &mut PanelContext, cursor: Option<f64>) -> (PlotTransform, Option<PlotPoint>) {
         ui.spacing_mut().item_spacing.y = 0.0;
         widgets::toolbar(ui, |ui| {
             widgets::from_right(ui, |ui| {
-                super::export_button(ui, desk, &self.title, || self.table());
+                super::export_button(ui, context, &self.title, || self.table());
                 widgets::strip(ui, ui.available_rect_before_wrap()).add(Label::new(&self.title).truncate());
             });
         });

@@ -4,31 +4,31 @@ use eframe::egui::{Label, Rect, Sense, Ui, Vec2, WidgetInfo, WidgetType};
 use feelwright_params::{ParamPath, Value};
 
 use super::chart::{Axis, Chart, Look, Series};
-use crate::app::Action;
-use crate::measure::{self, ITERATIONS, Job, SUBSTEPS, Trial, Trials};
-use crate::panels::Desk;
-use crate::project::{Change, Edit};
-use crate::theme;
-use crate::widgets::{self, counted};
+use crate::analysis;
+use crate::analysis::{ITERATIONS, SUBSTEPS, Trial, Trials};
+use crate::document::{Change, Edit};
+use crate::ui::{Action, PanelContext, theme, widgets};
+use crate::util::CachedJob;
+use crate::util::text::counted;
 
 #[derive(Default)]
 pub struct Convergence {
     /// The run's, and the ghost's.
-    pub trials: [Job<Trials, Vec<Trial>>; 2],
+    pub trials: [CachedJob<Trials, Vec<Trial>>; 2],
 }
 
 impl Convergence {
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        desk.watch.convergence = true;
-        let (shown, solver) = (desk.simulation.shown(), ParamPath::new(["physics"]));
+    pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        context.requests.instrumentation.convergence = true;
+        let (shown, solver) = (context.simulation.shown(), ParamPath::new(["physics"]));
         let last = shown
             .passes_as_set()
             .last()
             .filter(|_| shown.passes.iter().flatten().any(|pass| pass.residual > 0.0));
         widgets::toolbar(ui, |ui| {
             widgets::from_right(ui, |ui| {
-                if desk.project.owns(&solver) && ui.button("Edit the solver").clicked() {
-                    desk.select(solver.clone());
+                if context.project.owns(&solver) && ui.button("Edit the solver").clicked() {
+                    context.select(solver.clone());
                 }
                 let Some(last) = last else { return };
                 let ui = &mut widgets::strip(ui, ui.available_rect_before_wrap());
@@ -43,13 +43,15 @@ impl Convergence {
             });
         });
         let inputs = (
-            Trials(desk.project.settings().clone()),
-            desk.simulation.ghost().map(|it| Trials(it.script.settings.clone())),
+            Trials(context.project.settings().clone()),
+            context.simulation.ghost().map(|it| Trials(it.inputs.settings.clone())),
         );
-        let (trials, ghost) = measure::beside(&mut self.trials, ui.ctx(), inputs, measure::trials).unzip();
+        let (trials, ghost) =
+            crate::util::results_with_ghost(&mut self.trials, context.waker, inputs.0, inputs.1, analysis::trials)
+                .unzip();
         ui.columns_const(|[left, right]| {
             match last {
-                Some(_) => residuals(left, desk),
+                Some(_) => residuals(left, context),
                 None => widgets::hint(
                     left,
                     "The solver has nothing to do at this tick. Play or scrub to one where bodies touch.",
@@ -57,7 +59,7 @@ impl Convergence {
             }
             tradeoff(
                 right,
-                desk,
+                context,
                 (trials.map_or(&[], Vec::as_slice), ghost.flatten().map(Vec::as_slice)),
                 &solver,
             );
@@ -65,11 +67,11 @@ impl Convergence {
     }
 }
 
-fn residuals(ui: &mut Ui, desk: &mut Desk) {
+fn residuals(ui: &mut Ui, context: &mut PanelContext) {
     let curve = |name, color, place: usize| {
-        Series::compared(name, color, Look::JoinedDots, desk.sights(), |sight| {
+        Series::compared(name, color, Look::JoinedDots, context.run_views(), |run_view| {
             (1_u32..)
-                .zip(&sight.passes[place])
+                .zip(&run_view.passes[place])
                 .map(|(place, pass)| [place.into(), pass.residual.into()])
         })
     };
@@ -83,11 +85,16 @@ fn residuals(ui: &mut Ui, desk: &mut Desk) {
         axes,
         series,
     }
-    .show(ui, desk);
+    .show(ui, context);
 }
 
 /// Each line is a number of substeps, and runs through the numbers of iterations.
-fn tradeoff(ui: &mut Ui, desk: &mut Desk, both @ (trials, _): (&[Trial], Option<&[Trial]>), solver: &ParamPath) {
+fn tradeoff(
+    ui: &mut Ui,
+    context: &mut PanelContext,
+    both @ (trials, _): (&[Trial], Option<&[Trial]>),
+    solver: &ParamPath,
+) {
     let point = |trial: &Trial| [trial.milliseconds, trial.sink].map(f64::from);
     let line = |(substeps, color): (u32, _)| {
         Series::compared(
@@ -98,7 +105,7 @@ fn tradeoff(ui: &mut Ui, desk: &mut Desk, both @ (trials, _): (&[Trial], Option<
             |all| all.iter().filter(move |it| it.substeps == substeps).map(point),
         )
     };
-    let set = &desk.project.settings().scene().physics;
+    let set = &context.project.settings().scene().physics;
     let now = trials
         .iter()
         .filter(|it| [it.substeps, it.iterations] == [set.substeps, set.iterations])
@@ -121,7 +128,7 @@ fn tradeoff(ui: &mut Ui, desk: &mut Desk, both @ (trials, _): (&[Trial], Option<
         axes,
         series: series.collect(),
     }
-    .show(ui, desk);
+    .show(ui, context);
     let pointer = ui.ctx().pointer_latest_pos().unwrap_or_default();
     // Points may overlap, and the one that is put last gets the click.
     let mut nearest_last: Vec<_> = trials.iter().map(|trial| (place(point(trial)), trial)).collect();
@@ -150,10 +157,10 @@ fn tradeoff(ui: &mut Ui, desk: &mut Desk, both @ (trials, _): (&[Trial], Option<
         let response = response.on_hover_text(format!(
             "{label}\nSinks {sink:.2} mm for {milliseconds:.3} ms a tick\nClick to use it"
         ));
-        if response.clicked() && desk.project.owns(solver) {
+        if response.clicked() && context.project.owns(solver) {
             let edits = [("substeps", substeps), ("iterations", iterations)]
                 .map(|(field, count)| Edit::Set(solver.child(field), Value::Integer(*count)));
-            desk.actions.push(Action::Change(Change {
+            context.request(Action::Change(Change {
                 label,
                 edits: edits.into(),
             }));

@@ -3,9 +3,8 @@
 use eframe::egui::Ui;
 
 use super::chart::{Axis, Chart, Look, Series};
-use crate::measure::{Pair, Slopes};
-use crate::panels::Desk;
-use crate::theme;
+use crate::analysis::{MaterialPair, Slopes};
+use crate::ui::{PanelContext, theme};
 
 pub fn headline(slopes: &Slopes, rapier: Option<&Slopes>) -> String {
     let theirs = rapier
@@ -20,9 +19,9 @@ pub fn headline(slopes: &Slopes, rapier: Option<&Slopes>) -> String {
 /// The run's and the ghost's, then Rapier's.
 pub fn plots(
     ui: &mut Ui,
-    desk: &mut Desk,
+    context: &mut PanelContext,
     (both @ (slopes, _), rapier): ((&Slopes, Option<&Slopes>), Option<&Slopes>),
-    pair: &Pair,
+    pair: &MaterialPair,
 ) {
     let surface = pair.surface();
     let chart = |title: &str, measured: fn(&Slopes) -> &[[f64; 2]], grip: f32| {
@@ -53,7 +52,7 @@ pub fn plots(
             |it| &it.from_rest,
             surface.static_friction.max(surface.kinetic_friction),
         )
-        .show(left, desk);
-        _ = chart("Acceleration once pushed, by slope", |it| &it.pushed, 0.0).show(right, desk);
+        .show(left, context);
+        _ = chart("Acceleration once pushed, by slope", |it| &it.pushed, 0.0).show(right, context);
     });
 }

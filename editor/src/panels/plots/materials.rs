@@ -7,12 +7,12 @@ use feelwright_runtime::Scene;
 use feelwright_runtime::physics::{BodyKind, Surface};
 
 use super::{export_button, friction, restitution};
-use crate::app::{Action, Pane};
-use crate::files::{Cell, Table};
-use crate::measure::{self, Bounces, Engine, Job, Pair, Slopes};
-use crate::panels::Desk;
-use crate::project::Thing;
-use crate::{theme, widgets};
+use crate::analysis;
+use crate::analysis::{Bounces, Engine, MaterialPair, Slopes};
+use crate::document::ItemKind;
+use crate::io::table::{Cell, Table};
+use crate::ui::{Action, Pane, PanelContext, theme, widgets};
+use crate::util::CachedJob;
 
 const NO_MATERIALS: &str = "Add a material in the outliner to see how it behaves.";
 
@@ -23,48 +23,52 @@ pub struct Materials {
     /// The selection that the body's material last followed.
     followed: ParamPath,
     /// The run's, and the ghost's.
-    pub bounces: [Job<Pair, Bounces>; 2],
-    pub slopes: [Job<Pair, Slopes>; 2],
+    pub bounces: [CachedJob<MaterialPair, Bounces>; 2],
+    pub slopes: [CachedJob<MaterialPair, Slopes>; 2],
     /// Whether Rapier is measured too, and its results.
     beside_rapier: bool,
-    pub rapier: (Job<Pair, Bounces>, Job<Pair, Slopes>),
+    pub rapier: (CachedJob<MaterialPair, Bounces>, CachedJob<MaterialPair, Slopes>),
 }
 
 impl Materials {
-    pub fn restitution(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let Some((pair, mut rest)) = self.choose(ui, desk, "Ball") else {
+    pub fn restitution(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        let Some((pair, mut rest)) = self.choose(ui, context, "Ball") else {
             return widgets::hint(ui, NO_MATERIALS);
         };
-        let pairs = (pair.clone(), self.ghost_pair(desk));
-        if let Some(bounces) = measure::beside(&mut self.bounces, ui.ctx(), pairs, measure::bounces) {
+        let pairs = (pair.clone(), self.ghost_pair(context));
+        if let Some(bounces) =
+            crate::util::results_with_ghost(&mut self.bounces, context.waker, pairs.0, pairs.1, analysis::bounces)
+        {
             let theirs = self
                 .beside_rapier
-                .then(|| self.rapier.0.get(ui.ctx(), &in_rapier(&pair), measure::bounces))
+                .then(|| self.rapier.0.get(context.waker, &in_rapier(&pair), analysis::bounces))
                 .flatten();
             rest.add(Label::new(theme::strong(restitution::headline(bounces.0, theirs))).truncate());
-            restitution::plots(ui, desk, (bounces, theirs), &pair);
+            restitution::plots(ui, context, (bounces, theirs), &pair);
         }
     }
 
-    pub fn friction(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let Some((pair, mut rest)) = self.choose(ui, desk, "Box") else {
+    pub fn friction(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        let Some((pair, mut rest)) = self.choose(ui, context, "Box") else {
             return widgets::hint(ui, NO_MATERIALS);
         };
-        let pairs = (pair.clone(), self.ghost_pair(desk));
-        if let Some(slopes) = measure::beside(&mut self.slopes, ui.ctx(), pairs, measure::slopes) {
+        let pairs = (pair.clone(), self.ghost_pair(context));
+        if let Some(slopes) =
+            crate::util::results_with_ghost(&mut self.slopes, context.waker, pairs.0, pairs.1, analysis::slopes)
+        {
             let theirs = self
                 .beside_rapier
-                .then(|| self.rapier.1.get(ui.ctx(), &in_rapier(&pair), measure::slopes))
+                .then(|| self.rapier.1.get(context.waker, &in_rapier(&pair), analysis::slopes))
                 .flatten();
             rest.add(Label::new(theme::strong(friction::headline(slopes.0, theirs))).truncate());
-            friction::plots(ui, desk, (slopes, theirs), &pair);
+            friction::plots(ui, context, (slopes, theirs), &pair);
         }
     }
 
     /// The toolbar that picks a pair. Returns what is left of it too.
-    fn choose(&mut self, ui: &mut Ui, desk: &Desk, body: &str) -> Option<(Pair, Ui)> {
-        let scene = desk.project.settings().scene();
-        self.follow(desk);
+    fn choose(&mut self, ui: &mut Ui, context: &PanelContext, body: &str) -> Option<(MaterialPair, Ui)> {
+        let scene = context.project.settings().scene();
+        self.follow(context);
         let (names, pair) = self.pair(scene)?;
         widgets::toolbar(ui, |ui| {
             for ((label, name), chosen) in [body, "Floor"].into_iter().zip(names).zip(&mut self.chosen) {
@@ -84,27 +88,29 @@ impl Materials {
             if self.beside_rapier {
                 widgets::menu(
                     &widgets::icon_button(ui, icons::LIST_BULLETS, "What Rapier cannot express"),
-                    |ui| losses(ui, desk),
+                    |ui| losses(ui, context),
                 );
             }
             Some((pair, widgets::strip(ui, ui.available_rect_before_wrap())))
         })
     }
 
-    fn follow(&mut self, desk: &Desk) {
-        if self.followed != *desk.selection {
-            self.followed = desk.selection.clone();
+    fn follow(&mut self, context: &PanelContext) {
+        if self.followed != *context.selection.primary() {
+            self.followed = context.selection.primary().clone();
             let of_body = || {
                 Some(
-                    desk.project
+                    context
+                        .project
                         .scene()
                         .bodies
-                        .get(desk.selected(Thing::Body)?)?
+                        .get(context.selected(ItemKind::Body)?)?
                         .material
                         .as_str(),
                 )
             };
-            desk.selected(Thing::Material)
+            context
+                .selected(ItemKind::Material)
                 .or_else(of_body)
                 .into_iter()
                 .for_each(|name| name.clone_into(&mut self.chosen[0]));
@@ -112,7 +118,7 @@ impl Materials {
     }
 
     /// Unless others are chosen: the bounciest material, on that of the first static body.
-    fn pair<'a>(&self, scene: &'a Scene) -> Option<([&'a str; 2], Pair)> {
+    fn pair<'a>(&self, scene: &'a Scene) -> Option<([&'a str; 2], MaterialPair)> {
         let find = |name: &str| scene.materials.at(scene.materials.position(name)?);
         let bounciest = || {
             scene
@@ -131,7 +137,7 @@ impl Materials {
         let floor = find(&self.chosen[1]).or_else(ground).unwrap_or(body);
         Some((
             [body.0, floor.0],
-            Pair {
+            MaterialPair {
                 engine: Engine::Feelwright,
                 solver: scene.physics.clone(),
                 tick_rate: scene.tick_rate,
@@ -142,13 +148,13 @@ impl Materials {
     }
 
     /// The same two materials, as the ghost has them.
-    fn ghost_pair(&self, desk: &Desk) -> Option<Pair> {
+    fn ghost_pair(&self, context: &PanelContext) -> Option<MaterialPair> {
         let (scene, (names, _)) = (
-            desk.simulation.ghost()?.script.settings.scene(),
-            self.pair(desk.project.settings().scene())?,
+            context.simulation.ghost()?.inputs.settings.scene(),
+            self.pair(context.project.settings().scene())?,
         );
         let [body, floor] = names.map(|name| scene.materials.get(name).cloned());
-        Some(Pair {
+        Some(MaterialPair {
             engine: Engine::Feelwright,
             solver: scene.physics.clone(),
             tick_rate: scene.tick_rate,
@@ -157,18 +163,18 @@ impl Materials {
         })
     }
 
-    pub fn matrix(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let scene = desk.project.settings().scene();
+    pub fn matrix(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        let scene = context.project.settings().scene();
         if scene.materials.is_empty() {
             return widgets::hint(ui, NO_MATERIALS);
         }
-        self.follow(desk);
+        self.follow(context);
         widgets::toolbar(ui, |ui| {
             ui.label(theme::strong("Restitution"));
             ui.label(theme::faint(
                 "over static friction, kinetic friction and rolling resistance. Click a pair to plot it.",
             ));
-            widgets::from_right(ui, |ui| export_button(ui, desk, "Material pairs", || table(scene)));
+            widgets::from_right(ui, |ui| export_button(ui, context, "Material pairs", || table(scene)));
         });
         let grid = |ui: &mut Ui| {
             ui.label("");
@@ -179,7 +185,7 @@ impl Materials {
                 for (floor, other) in scene.materials.iter() {
                     if cell(ui, [body, floor], Surface::between(one, other, &scene.physics)) {
                         self.chosen = [body, floor].map(str::to_owned);
-                        desk.actions.push(Action::Reveal(Pane::Restitution));
+                        context.request(Action::Reveal(Pane::Restitution));
                     }
                 }
             }
@@ -192,15 +198,15 @@ impl Materials {
     }
 }
 
-fn in_rapier(pair: &Pair) -> Pair {
-    Pair {
+fn in_rapier(pair: &MaterialPair) -> MaterialPair {
+    MaterialPair {
         engine: Engine::Rapier,
         ..pair.clone()
     }
 }
 
-fn losses(ui: &mut Ui, desk: &Desk) {
-    let losses = feelwright_rapier::rapier_0_36::losses(desk.project.settings());
+fn losses(ui: &mut Ui, context: &PanelContext) {
+    let losses = feelwright_rapier::rapier_0_36::losses(context.project.settings());
     ui.set_width(440.0);
     ui.label(theme::strong(if losses.is_empty() {
         "All of this scene carries over"

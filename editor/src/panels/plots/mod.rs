@@ -17,13 +17,12 @@ pub use motion::MotionPane;
 pub use profiler::profiler;
 pub use totals::totals;
 
-use super::Desk;
-use crate::app::Action;
-use crate::files::Table;
-use crate::widgets;
+use crate::io::table::Table;
+use crate::ui::PanelContext;
+use crate::ui::{Action, widgets};
 
-fn export_button(ui: &mut Ui, desk: &mut Desk, title: &str, table: impl FnOnce() -> Table) {
+fn export_button(ui: &mut Ui, context: &mut PanelContext, title: &str, table: impl FnOnce() -> Table) {
     if widgets::icon_button(ui, icons::FILE_CSV, &format!("Export as CSV: {title}")).clicked() {
-        desk.actions.push(Action::ExportTable(table()));
+        context.request(Action::ExportTable(table()));
     }
 }

@@ -4,12 +4,11 @@ use eframe::egui::{Label, Rect, RichText, ScrollArea, Sense, Ui, WidgetInfo, Wid
 use egui_phosphor::regular as icons;
 
 use super::chart::{Axis, Chart, Series};
-use crate::app::Action;
-use crate::files::{Cell, Table};
-use crate::panels::Desk;
-use crate::sim::{Motion, Tripwires};
-use crate::theme;
-use crate::widgets::{self, Number};
+use crate::io::table::{Cell, Table};
+use crate::playback::{Breakpoints, Motion};
+use crate::ui::widgets::Number;
+use crate::ui::{Action, PanelContext, theme, widgets};
+use crate::util::text::fixed;
 
 const HEADINGS: [&str; 8] = [
     "Tick", "X (m)", "Y (m)", "Z (m)", "X (m/s)", "Y (m/s)", "Z (m/s)", "Hit",
@@ -18,7 +17,7 @@ const HEADINGS: [&str; 8] = [
 #[derive(Default)]
 pub struct MotionPane {
     /// They hold whether or not the pane is showing.
-    pub tripwires: Tripwires,
+    pub breakpoints: Breakpoints,
     as_log: bool,
     only_hits: bool,
     /// The tick that the log was last scrolled to.
@@ -26,23 +25,27 @@ pub struct MotionPane {
 }
 
 impl MotionPane {
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let Some(body) = desk.followed.filter(|body| desk.frame().body(body).is_some()) else {
+    pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        let Some(body) = context
+            .selection
+            .followed_body()
+            .filter(|body| context.frame().body(body).is_some())
+        else {
             return widgets::hint(ui, "Select a body to follow its position and velocity.");
         };
-        desk.watch.history = true;
-        widgets::toolbar(ui, |ui| self.toolbar(ui, desk, body));
+        context.requests.instrumentation.history = true;
+        widgets::toolbar(ui, |ui| self.toolbar(ui, context, body));
         if self.as_log {
-            theme::panel().show(ui, |ui| self.log(ui, desk));
+            theme::panel().show(ui, |ui| self.log(ui, context));
             return;
         }
         ui.columns_const(|[left, right]| {
-            chart(desk, body, Axis::new("Position", "m"), |motion| motion.position).show_over_time(left, desk);
-            chart(desk, body, Axis::new("Velocity", "m/s"), |motion| motion.velocity).show_over_time(right, desk);
+            chart(context, body, Axis::new("Position", "m"), |motion| motion.position).show_over_time(left, context);
+            chart(context, body, Axis::new("Velocity", "m/s"), |motion| motion.velocity).show_over_time(right, context);
         });
     }
 
-    fn toolbar(&mut self, ui: &mut Ui, desk: &mut Desk, body: &str) {
+    fn toolbar(&mut self, ui: &mut Ui, context: &mut PanelContext, body: &str) {
         for (glyph, label, as_log) in [(icons::CHART_LINE, "Plots", false), (icons::LIST, "Log", true)] {
             if widgets::toggle(ui, glyph, label, self.as_log == as_log).clicked() {
                 (self.as_log, self.scrolled_to) = (as_log, None);
@@ -52,7 +55,7 @@ impl MotionPane {
             ui.add_space(theme::INDENT);
             (widgets::check(ui, label, on), ui.label(label)).0
         };
-        let Tripwires { contact, speed } = &mut self.tripwires;
+        let Breakpoints { contact, speed } = &mut self.breakpoints;
         *contact ^= flag(ui, "Pause on a contact", *contact);
         if flag(ui, "Pause above a speed", speed.is_some()) {
             *speed = speed.xor(Some(5.0));
@@ -69,15 +72,15 @@ impl MotionPane {
         }
         if self.as_log {
             self.only_hits ^= flag(ui, "Only hits", self.only_hits);
-            let rows = self.rows(desk);
+            let rows = self.rows(context);
             widgets::from_right(ui, |ui| {
-                super::export_button(ui, desk, "Motion log", || table(body, &rows))
+                super::export_button(ui, context, "Motion log", || table(body, &rows))
             });
         }
     }
 
-    fn rows<'a>(&self, desk: &Desk<'a>) -> Vec<(u64, &'a Motion)> {
-        let rows = desk
+    fn rows<'a>(&self, context: &PanelContext<'a>) -> Vec<(u64, &'a Motion)> {
+        let rows = context
             .simulation
             .shown()
             .records
@@ -87,8 +90,8 @@ impl MotionPane {
             .collect()
     }
 
-    fn log(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let (rows, cursor) = (self.rows(desk), desk.frame().tick());
+    fn log(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        let (rows, cursor) = (self.rows(context), context.frame().tick());
         ui.spacing_mut().item_spacing.y = 0.0;
         let (_, top) = ui.allocate_space(vec2(ui.available_width(), theme::CONTROL));
         columns(ui, top, HEADINGS.map(theme::faint));
@@ -121,7 +124,7 @@ impl MotionPane {
                 let numbers = [motion.position, motion.velocity]
                     .concat()
                     .into_iter()
-                    .map(|it| RichText::new(widgets::fixed(it, 3)));
+                    .map(|it| RichText::new(fixed(it, 3)));
                 columns(
                     ui,
                     rect,
@@ -130,7 +133,10 @@ impl MotionPane {
                         .chain(numbers)
                         .chain([theme::strong(hits.join("; "))]),
                 );
-                desk.actions.extend(response.clicked().then_some(Action::Seek(*tick)));
+                context
+                    .requests
+                    .actions
+                    .extend(response.clicked().then_some(Action::Seek(*tick)));
             }
         });
     }
@@ -150,10 +156,12 @@ fn columns(ui: &mut Ui, row: Rect, texts: impl IntoIterator<Item = RichText>) {
     }
 }
 
-fn chart(desk: &Desk, body: &str, axis: Axis, measure: fn(&Motion) -> [f32; 3]) -> Chart {
+fn chart(context: &PanelContext, body: &str, axis: Axis, measure: fn(&Motion) -> [f32; 3]) -> Chart {
     let parts = ["X", "Y", "Z"].into_iter().zip(theme::colors().series).enumerate();
     let series = parts.map(|(part, (name, color))| {
-        Series::over_time(desk, name, color, |it| Some(measure(it.motion.as_ref()?)[part].into()))
+        Series::over_time(context, name, color, |it| {
+            Some(measure(it.motion.as_ref()?)[part].into())
+        })
     });
     Chart {
         title: format!("{} of {body}", axis.name),

@@ -6,9 +6,8 @@ use feelwright_params::ParamPath;
 use feelwright_render::wgpu_30::{Pass, Timings, Work};
 
 use super::chart::{Axis, Chart, Look, Series};
-use crate::panels::Desk;
-use crate::sim::PHASES;
-use crate::{theme, widgets};
+use crate::playback::PHASES;
+use crate::ui::{PanelContext, theme, widgets};
 
 /// The first of its curves is the one that the budget is for.
 fn chart(title: &str, axis: Axis, budget: f32, mut series: Vec<Series>) -> Chart {
@@ -33,14 +32,17 @@ fn chart(title: &str, axis: Axis, budget: f32, mut series: Vec<Series>) -> Chart
     }
 }
 
-pub fn profiler(ui: &mut Ui, desk: &mut Desk) {
-    (desk.watch.history, desk.viewing.wants_timings) = (true, true);
-    let (scene, colors) = (desk.frame().settings().scene(), theme::colors());
-    let (budget, time) = (&desk.project.scene().budget, |tick: &u64| {
+pub fn profiler(ui: &mut Ui, context: &mut PanelContext) {
+    (
+        context.requests.instrumentation.history,
+        context.view_state.wants_timings,
+    ) = (true, true);
+    let (scene, colors) = (context.frame().settings().scene(), theme::colors());
+    let (budget, time) = (&context.project.scene().budget, |tick: &u64| {
         *tick as f64 / f64::from(scene.tick_rate)
     });
     let spent = |name, color, measure: &dyn Fn(&[f32]) -> f32| {
-        Series::over_time(desk, name, color, |it| {
+        Series::over_time(context, name, color, |it| {
             (it.tick > 0).then(|| measure(&it.milliseconds).into())
         })
     };
@@ -57,8 +59,9 @@ pub fn profiler(ui: &mut Ui, desk: &mut Desk) {
             name,
             color,
             Look::Line,
-            desk.viewing
-                .timings
+            context
+                .view_state
+                .gpu_timings
                 .iter()
                 .map(|(tick, it)| [time(tick), measure(it).into()]),
         )
@@ -77,7 +80,11 @@ pub fn profiler(ui: &mut Ui, desk: &mut Desk) {
             "Each picture",
             colors.bright,
             Look::Line,
-            desk.viewing.work.iter().map(|(tick, it)| [time(tick), measure(it)]),
+            context
+                .view_state
+                .render_stats
+                .iter()
+                .map(|(tick, it)| [time(tick), measure(it)]),
         )]
     };
     let charts = [
@@ -101,23 +108,23 @@ pub fn profiler(ui: &mut Ui, desk: &mut Desk) {
             (icons::TIMER, "Time", false),
             (icons::UPLOAD_SIMPLE, "Draws and uploads", true),
         ] {
-            if widgets::toggle(ui, glyph, label, desk.viewing.shows_traffic == traffic).clicked() {
-                desk.viewing.shows_traffic = traffic;
+            if widgets::toggle(ui, glyph, label, context.view_state.shows_traffic == traffic).clicked() {
+                context.view_state.shows_traffic = traffic;
             }
         }
         if ui.button("Set the budget").clicked() {
-            desk.select(ParamPath::new(["budget"]));
+            context.select(ParamPath::new(["budget"]));
         }
-        ui.label(theme::faint(match desk.viewing.lacks_timings {
+        ui.label(theme::faint(match context.view_state.lacks_timings {
             true => "This graphics driver has no timestamps",
             false => "As measured on this computer, while it plays",
         }));
     });
-    let shown = &charts.as_chunks::<2>().0[usize::from(desk.viewing.shows_traffic)];
+    let shown = &charts.as_chunks::<2>().0[usize::from(context.view_state.shows_traffic)];
     ui.columns(shown.len(), |columns| {
         columns
             .iter_mut()
             .zip(shown)
-            .for_each(|(ui, chart)| chart.show_over_time(ui, desk))
+            .for_each(|(ui, chart)| chart.show_over_time(ui, context))
     });
 }

@@ -3,9 +3,8 @@
 use eframe::egui::Ui;
 
 use super::chart::{Axis, Chart, Look, Series};
-use crate::measure::{Bounces, DROP, Pair};
-use crate::panels::Desk;
-use crate::theme;
+use crate::analysis::{Bounces, DROP, MaterialPair};
+use crate::ui::{PanelContext, theme};
 
 pub fn headline(bounces: &Bounces, rapier: Option<&Bounces>) -> String {
     let theirs = rapier
@@ -17,9 +16,9 @@ pub fn headline(bounces: &Bounces, rapier: Option<&Bounces>) -> String {
 /// The run's and the ghost's, then Rapier's.
 pub fn plots(
     ui: &mut Ui,
-    desk: &mut Desk,
+    context: &mut PanelContext,
     (both @ (bounces, _), rapier): ((&Bounces, Option<&Bounces>), Option<&Bounces>),
-    pair: &Pair,
+    pair: &MaterialPair,
 ) {
     let ([current, _, color, ..], percent) = (theme::colors().series, |[x, share]: [f64; 2]| [x, share * 100.0]);
     let measured = |points: fn(&Bounces) -> &[[f64; 2]]| {
@@ -95,7 +94,7 @@ pub fn plots(
                 axes,
                 series,
             }
-            .show(ui, desk);
+            .show(ui, context);
         }
     });
 }

@@ -4,16 +4,15 @@ use eframe::egui::Ui;
 use feelwright_runtime::physics::Totals;
 
 use super::chart::{Axis, Chart, Series};
-use crate::panels::Desk;
-use crate::theme;
+use crate::ui::{PanelContext, theme};
 
 type Measure = fn(&Totals) -> f64;
 
-pub fn totals(ui: &mut Ui, desk: &mut Desk) {
-    desk.watch.history = true;
+pub fn totals(ui: &mut Ui, context: &mut PanelContext) {
+    context.requests.instrumentation.history = true;
     let curves = |all: [(&str, Measure); 3]| {
         let all = all.into_iter().zip(theme::colors().series);
-        all.map(|((name, measure), color)| Series::over_time(desk, name, color, |it| Some(measure(&it.totals))))
+        all.map(|((name, measure), color)| Series::over_time(context, name, color, |it| Some(measure(&it.totals))))
             .collect()
     };
     let energies = curves([
@@ -37,7 +36,7 @@ pub fn totals(ui: &mut Ui, desk: &mut Desk) {
                 axes: [Axis::TIME, axis],
                 series,
             }
-            .show_over_time(ui, desk);
+            .show_over_time(ui, context);
         }
     });
 }

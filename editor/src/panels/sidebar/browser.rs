@@ -8,11 +8,11 @@ use egui_phosphor::regular as icons;
 use feelwright_params::Problem;
 use feelwright_runtime::PresetKind;
 
-use crate::app::{Action, Order};
-use crate::measure::{Job, Progress};
-use crate::panels::{Desk, icon};
-use crate::project::Thing;
-use crate::{files, theme, widgets};
+use crate::document::ItemKind;
+use crate::io::paths;
+use crate::panels::icon;
+use crate::ui::{Action, PanelContext, UiCommand, theme, widgets};
+use crate::util::{CachedJob, Progress};
 
 /// A scene that lies loose in a home folder does not make all of that a project.
 const MOST_FOLDERS: usize = 2000;
@@ -26,14 +26,14 @@ type Listing = Vec<(PathBuf, Option<PresetKind>)>;
 pub struct Browser {
     search: String,
     /// From a folder, and a count that asks for another look.
-    pub files: Job<(PathBuf, u32), Result<Listing, Problem>>,
+    pub files: CachedJob<(PathBuf, u32), Result<Listing, Problem>>,
     looks: u32,
     /// When the pointer last came by.
     visited: u64,
 }
 
 fn is_listed(file: &Path) -> bool {
-    files::is_preset(file) || files::is_model(file)
+    paths::is_preset(file) || paths::is_model(file)
 }
 
 /// From the first word outside a comment.
@@ -49,22 +49,23 @@ fn kind(start: &[u8]) -> Option<PresetKind> {
 fn scan((folder, _): &(PathBuf, u32), progress: &Progress<Result<Listing, Problem>>) {
     let sniff = |file: PathBuf| {
         let mut start = Vec::new();
-        if files::is_preset(&file) && file.is_file() {
+        if paths::is_preset(&file) && file.is_file() {
             _ = std::fs::File::open(&file).and_then(|it| it.take(4096).read_to_end(&mut start));
         }
         (file, kind(&start))
     };
-    progress.publish(files::under(folder, is_listed, MOST_FOLDERS).map(|all| all.into_iter().map(sniff).collect()));
+    progress
+        .publish(paths::files_under(folder, is_listed, MOST_FOLDERS).map(|all| all.into_iter().map(sniff).collect()));
 }
 
 impl Browser {
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
         widgets::search(ui, "Search the project", &mut self.search);
-        let (folder, now) = (desk.project.folder(), ui.ctx().cumulative_frame_nr());
+        let (folder, now) = (context.project.folder(), ui.ctx().cumulative_frame_nr());
         if ui.rect_contains_pointer(ui.max_rect()) {
             self.looks += u32::from(std::mem::replace(&mut self.visited, now) + 1 < now);
         }
-        let untitled: Listing = desk
+        let untitled: Listing = context
             .project
             .untitled_files()
             .iter()
@@ -72,7 +73,7 @@ impl Browser {
             .collect();
         let listing = match folder
             .is_absolute()
-            .then(|| self.files.get(ui.ctx(), &(folder.to_owned(), self.looks), scan))
+            .then(|| self.files.get(context.waker, &(folder.to_owned(), self.looks), scan))
         {
             None => &untitled,
             Some(None) => return widgets::hint(ui, "Looking…"),
@@ -90,11 +91,11 @@ impl Browser {
             .filter(|(file, _)| widgets::matches(&within(file), &self.search))
             .collect();
         found.sort_by_key(|(file, _)| file.parent());
-        let recent = desk
+        let recent = context
             .preferences
             .recent
             .iter()
-            .filter(|it| *it != desk.project.file() && widgets::matches(&it.to_string_lossy(), &self.search));
+            .filter(|it| *it != context.project.file() && widgets::matches(&it.to_string_lossy(), &self.search));
         let groups = found.chunk_by(|one, next| one.0.parent() == next.0.parent());
         let mut rows: Vec<_> = groups
             .flat_map(|group| {
@@ -119,7 +120,7 @@ impl Browser {
         ScrollArea::vertical()
             .auto_shrink(false)
             .show_rows(ui, theme::ROW, rows.len(), |ui, range| {
-                range.for_each(|place| _ = ui.push_id(place, |ui| rows[place].show(ui, desk)));
+                range.for_each(|place| _ = ui.push_id(place, |ui| rows[place].show(ui, context)));
             });
     }
 }
@@ -131,10 +132,10 @@ enum Row<'a> {
 }
 
 impl Row<'_> {
-    fn show(&self, ui: &mut Ui, desk: &mut Desk) {
+    fn show(&self, ui: &mut Ui, context: &mut PanelContext) {
         let button = |ui: &mut Ui, glyph, file: &Path| {
-            let is_open = file == desk.project.file();
-            let button = Button::new((theme::icon(glyph), files::name(file)))
+            let is_open = file == context.project.file();
+            let button = Button::new((theme::icon(glyph), paths::file_name(file)))
                 .right_text("")
                 .truncate()
                 .selected(is_open)
@@ -145,7 +146,7 @@ impl Row<'_> {
                         .sense(Sense::click_and_drag())
                         .min_size(vec2(ui.available_width(), theme::ROW)),
                 ),
-                &format!("File {}", files::name(file)),
+                &format!("File {}", paths::file_name(file)),
             )
         };
         match *self {
@@ -158,7 +159,7 @@ impl Row<'_> {
                     .on_hover_text(file.display().to_string())
                     .clicked()
                 {
-                    desk.order(Order::OpenRecent(file.to_owned()));
+                    context.command(UiCommand::OpenRecent(file.to_owned()));
                 }
             }
             Self::File(file, kind) => {
@@ -167,19 +168,21 @@ impl Row<'_> {
                 if row.dragged() {
                     ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
                     egui::Tooltip::always_open(ui.ctx().clone(), ui.layer_id(), row.id, egui::PopupAnchor::Pointer)
-                        .show(|ui| ui.label(files::name(file)));
+                        .show(|ui| ui.label(paths::file_name(file)));
                 }
-                desk.actions
+                context
+                    .requests
+                    .actions
                     .extend(row.double_clicked().then(|| Action::Open(file.to_owned())));
                 let offers = [
                     Some(("Open", Action::Open(file.to_owned()))),
                     Some(("Add to the scene", Action::Place(file.to_owned(), None)))
                         .filter(|_| kind != Some(PresetKind::Scene)),
-                    Some(("Add as a level", Action::Level(file.to_owned()))).filter(|_| files::is_model(file)),
+                    Some(("Add as a level", Action::AddLevel(file.to_owned()))).filter(|_| paths::is_model(file)),
                 ];
                 row.on_hover_text("Double-click to open it, or drag it into the viewport")
                     .context_menu(|ui| {
-                        desk.actions.extend(
+                        context.requests.actions.extend(
                             offers
                                 .into_iter()
                                 .flatten()
@@ -194,15 +197,15 @@ impl Row<'_> {
 
 fn glyph(file: &Path, kind: Option<PresetKind>) -> &'static str {
     icon(match kind {
-        None if files::is_model(file) => Thing::Body,
-        Some(PresetKind::Scene) => Thing::Scene,
-        Some(PresetKind::Solver) => Thing::Solver,
-        Some(PresetKind::Material) => Thing::Material,
-        Some(PresetKind::Effect) => Thing::Effect,
-        Some(PresetKind::Emitter) => Thing::Emitter,
-        Some(PresetKind::Character) => Thing::Character,
-        Some(PresetKind::Graph) => Thing::Graph,
-        Some(PresetKind::Take) => Thing::Take,
-        _ => Thing::ClipFile,
+        None if paths::is_model(file) => ItemKind::Body,
+        Some(PresetKind::Scene) => ItemKind::Scene,
+        Some(PresetKind::Solver) => ItemKind::Solver,
+        Some(PresetKind::Material) => ItemKind::Material,
+        Some(PresetKind::Effect) => ItemKind::Effect,
+        Some(PresetKind::Emitter) => ItemKind::Emitter,
+        Some(PresetKind::Character) => ItemKind::Character,
+        Some(PresetKind::Graph) => ItemKind::Graph,
+        Some(PresetKind::Take) => ItemKind::Take,
+        _ => ItemKind::ClipFile,
     })
 }

@@ -6,9 +6,8 @@ mod outliner;
 pub use browser::DraggedFile;
 use eframe::egui::{Button, RichText, ScrollArea, Ui, vec2};
 
-use super::Desk;
-use crate::app::Action;
-use crate::{theme, widgets};
+use crate::ui::PanelContext;
+use crate::ui::{Action, theme, widgets};
 
 #[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
 enum Page {
@@ -26,7 +25,7 @@ pub struct Sidebar {
 }
 
 impl Sidebar {
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
         let row = &mut widgets::strip(ui, rect);
         for page in [Page::Outline, Page::Project, Page::History] {
@@ -44,15 +43,15 @@ impl Sidebar {
             }
         }
         match self.page {
-            Page::Outline => self.outliner.show(ui, desk),
-            Page::Project => self.browser.show(ui, desk),
-            Page::History => history(ui, desk),
+            Page::Outline => self.outliner.show(ui, context),
+            Page::Project => self.browser.show(ui, context),
+            Page::History => history(ui, context),
         }
     }
 }
 
-fn history(ui: &mut Ui, desk: &mut Desk) {
-    let (steps, done) = desk.project.steps();
+fn history(ui: &mut Ui, context: &mut PanelContext) {
+    let (steps, done) = context.project.steps();
     if steps.is_empty() {
         return widgets::hint(ui, "Each edit is listed here. Click one to go back to it.");
     }
@@ -74,10 +73,10 @@ fn history(ui: &mut Ui, desk: &mut Desk) {
                     .selected(place == done)
                     .frame_when_inactive(place == done);
                 let row = ui.add(button.min_size(vec2(ui.available_width(), theme::ROW)));
-                desk.actions.extend(
+                context.requests.actions.extend(
                     widgets::named(row, &format!("Go back to: {label}"))
                         .clicked()
-                        .then_some(Action::Travel(place)),
+                        .then_some(Action::GoToHistoryStep(place)),
                 );
             }
         });

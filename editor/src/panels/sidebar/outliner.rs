@@ -8,10 +8,9 @@ use eframe::egui::{Align2, Label, Rect, RichText, ScrollArea, Sense, Ui, WidgetI
 use egui_phosphor::regular as icons;
 use feelwright_params::{ParamPath, Value};
 
-use crate::app::{Action, Order, Pane};
-use crate::panels::{Desk, add, icon, title};
-use crate::project::Thing;
-use crate::{theme, widgets};
+use crate::document::ItemKind;
+use crate::panels::{add, icon, title};
+use crate::ui::{Action, Pane, PanelContext, UiCommand, theme, widgets};
 
 const MOST_SHOWN: usize = 40;
 
@@ -36,19 +35,22 @@ struct Line {
 }
 
 impl Outliner {
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let has_moved = std::mem::replace(&mut self.shown, desk.selection.clone()) != *desk.selection;
+    pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        let has_moved =
+            std::mem::replace(&mut self.shown, context.selection.primary().clone()) != *context.selection.primary();
         if widgets::search(ui, "Search the scene", &mut self.search).changed() || has_moved {
             self.lines = None;
         }
-        let mut lines = self.lines(desk);
+        let mut lines = self.lines(context);
         // What is selected elsewhere is uncovered, unless it is in a graph or a ragdoll, which have pictures.
         let hides = |line: &&Line| {
-            line.open == Some(false) && Thing::at(&line.path) == Thing::Part && desk.selection.starts_with(&line.path)
+            line.open == Some(false)
+                && ItemKind::at(&line.path) == ItemKind::Field
+                && context.selection.primary().starts_with(&line.path)
         };
         if let Some(closed) = lines.iter().find(hides).filter(|_| has_moved).map(|it| it.path.clone()) {
             self.toggle(&closed);
-            lines = self.lines(desk);
+            lines = self.lines(context);
         }
         if lines.is_empty() {
             return widgets::hint(ui, "Nothing matches.");
@@ -58,7 +60,7 @@ impl Outliner {
             .auto_shrink(false)
             .show_rows(ui, theme::ROW, lines.len(), |ui, range| {
                 if let Some(place) = has_moved
-                    .then(|| lines.iter().position(|it| it.path == *desk.selection))
+                    .then(|| lines.iter().position(|it| it.path == *context.selection.primary()))
                     .flatten()
                 {
                     let corner = ui.max_rect().min + vec2(0.0, (place as f32 - range.start as f32) * theme::ROW);
@@ -70,28 +72,31 @@ impl Outliner {
                 }
                 lines[range]
                     .iter()
-                    .for_each(|line| _ = ui.push_id(&line.path, |ui| self.line(ui, desk, line, &lines)));
+                    .for_each(|line| _ = ui.push_id(&line.path, |ui| self.line(ui, context, line, &lines)));
             });
     }
 
-    fn lines(&mut self, desk: &Desk) -> Arc<[Line]> {
+    fn lines(&mut self, context: &PanelContext) -> Arc<[Line]> {
         if let Some((_, lines)) = self
             .lines
             .as_ref()
-            .filter(|(revision, _)| *revision == desk.project.revision())
+            .filter(|(revision, _)| *revision == context.project.revision())
         {
             return lines.clone();
         }
-        let (root, mut lines) = (desk.project.root(), Vec::new());
-        desk.project
+        let (root, mut lines) = (context.project.root(), Vec::new());
+        context
+            .project
             .value(root)
             .into_iter()
             .for_each(|value| self.gather(root.clone(), value, None, &mut lines));
         if !self.search.is_empty() {
-            lines.retain(|it| Thing::at(&it.path) != Thing::Part && widgets::matches(&title(&it.path), &self.search));
+            lines.retain(|it| {
+                ItemKind::at(&it.path) != ItemKind::Field && widgets::matches(&title(&it.path), &self.search)
+            });
             lines.iter_mut().for_each(|it| (it.depth, it.open) = (0, None));
         }
-        self.lines.insert((desk.project.revision(), lines.into())).1.clone()
+        self.lines.insert((context.project.revision(), lines.into())).1.clone()
     }
 
     fn toggle(&mut self, path: &ParamPath) {
@@ -101,12 +106,16 @@ impl Outliner {
 
     /// The root has no depth: what it holds is listed level with it.
     fn gather(&self, path: ParamPath, value: &Value, depth: Option<u8>, lines: &mut Vec<Line>) {
-        let thing = Thing::at(&path);
+        let item_kind = ItemKind::at(&path);
         // An effect holds only emitters, and a ragdoll only limbs, so they stand directly under it.
-        let only = if thing == Thing::Effect { "emitters" } else { "limbs" };
+        let only = if item_kind == ItemKind::Effect {
+            "emitters"
+        } else {
+            "limbs"
+        };
         let (holder, value) = match value
             .child(only)
-            .filter(|_| matches!(thing, Thing::Effect | Thing::Ragdoll))
+            .filter(|_| matches!(item_kind, ItemKind::Effect | ItemKind::Ragdoll))
         {
             Some(entries) => (path.child(only), entries),
             None => (path.clone(), value),
@@ -116,9 +125,10 @@ impl Outliner {
                 .iter()
                 .map(|(name, child)| (holder.child(name), child))
                 .collect(),
-            Value::Record(fields) if matches!(thing, Thing::Scene | Thing::Character | Thing::Graph) => {
+            Value::Record(fields) if matches!(item_kind, ItemKind::Scene | ItemKind::Character | ItemKind::Graph) => {
                 let is_branch = |(path, child): &(ParamPath, &Value)| {
-                    (matches!(child, Value::Named(_)) || Thing::at(path) != Thing::Part) && path.name() != "comments"
+                    (matches!(child, Value::Named(_)) || ItemKind::at(path) != ItemKind::Field)
+                        && path.name() != "comments"
                 };
                 fields
                     .iter()
@@ -128,7 +138,7 @@ impl Outliner {
             }
             _ => Vec::new(),
         };
-        let starts_closed = matches!(thing, Thing::Graph | Thing::Ragdoll) || children.len() > MOST_SHOWN;
+        let starts_closed = matches!(item_kind, ItemKind::Graph | ItemKind::Ragdoll) || children.len() > MOST_SHOWN;
         let open = depth.is_none() || !self.search.is_empty() || starts_closed == self.toggled.contains(&path);
         let list = matches!(value, Value::Named(_)).then_some(holder);
         lines.push(Line {
@@ -145,7 +155,7 @@ impl Outliner {
     fn line(
         &mut self,
         ui: &mut Ui,
-        desk: &mut Desk,
+        context: &mut PanelContext,
         Line {
             path,
             depth,
@@ -154,7 +164,7 @@ impl Outliner {
         }: &Line,
         lines: &[Line],
     ) {
-        let (thing, title, selected) = (Thing::at(path), title(path), desk.is_selected(path));
+        let (item_kind, title, selected) = (ItemKind::at(path), title(path), context.selection.contains(path));
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), theme::ROW), Sense::click());
         response.widget_info(|| {
             WidgetInfo::selected(WidgetType::SelectableLabel, true, selected, format!("Outline {title}"))
@@ -189,17 +199,17 @@ impl Outliner {
                 theme::colors().faint,
             );
         }
-        let color = match thing {
-            _ if desk.project.has_problem(path) => theme::colors().problem,
+        let color = match item_kind {
+            _ if context.project.has_problem(path) => theme::colors().problem,
             _ if selected => theme::colors().bright,
-            Thing::Part => theme::colors().faint,
+            ItemKind::Field => theme::colors().faint,
             _ => theme::colors().text,
         };
         let mut text = RichText::new(&title).color(color);
-        match thing {
-            Thing::Part => text = text.font(theme::strong_font()),
+        match item_kind {
+            ItemKind::Field => text = text.font(theme::strong_font()),
             _ => {
-                _ = row.label(theme::icon(icon(thing)).color(if selected {
+                _ = row.label(theme::icon(icon(item_kind)).color(if selected {
                     theme::colors().bright
                 } else {
                     theme::colors().faint
@@ -210,53 +220,57 @@ impl Outliner {
         if let Some(list) = list {
             add::button(
                 &mut widgets::strip(ui, rect.with_min_x(rect.right() - theme::ROW)),
-                desk,
+                context,
                 list,
             );
         }
-        if twist.clicked() || thing == Thing::Part && response.clicked() {
+        if twist.clicked() || item_kind == ItemKind::Field && response.clicked() {
             self.toggle(path);
         } else if response.clicked() && ui.input(|input| input.modifiers.shift) {
-            let [one, other] = [desk.selection, path].map(|end| lines.iter().position(|it| it.path == *end));
+            let [one, other] =
+                [context.selection.primary(), path].map(|end| lines.iter().position(|it| it.path == *end));
             let between = one
                 .zip(other)
                 .map_or(&[][..], |(one, other)| &lines[one.min(other)..=one.max(other)]);
             let others = between
                 .iter()
                 .map(|it| &it.path)
-                .filter(|it| *it != desk.selection && it.parent() == path.parent());
-            desk.actions.push(Action::Select(
-                std::iter::once(desk.selection).chain(others).cloned().collect(),
+                .filter(|it| *it != context.selection.primary() && it.parent() == path.parent());
+            context.request(Action::Select(
+                std::iter::once(context.selection.primary())
+                    .chain(others)
+                    .cloned()
+                    .collect(),
             ));
-        } else if thing != Thing::Part && (response.clicked() || response.secondary_clicked() && !selected) {
-            desk.click(ui.ctx(), path.clone());
-            desk.actions.extend(
+        } else if item_kind != ItemKind::Field && (response.clicked() || response.secondary_clicked() && !selected) {
+            context.click(ui.ctx(), path.clone());
+            context.requests.actions.extend(
                 response
                     .double_clicked()
-                    .then_some(Action::Order(Order::FrameSelection)),
+                    .then_some(Action::Command(UiCommand::FrameSelection)),
             );
-            if Thing::Graph.name_in(path).is_some() {
-                desk.actions.push(Action::Reveal(if thing == Thing::Clip {
+            if ItemKind::Graph.name_in(path).is_some() {
+                context.request(Action::Reveal(if item_kind == ItemKind::Clip {
                     Pane::Clips
                 } else {
                     Pane::Graph
                 }));
-            } else if thing == Thing::Emitter {
-                desk.actions.push(Action::Reveal(Pane::Particles));
-            } else if matches!(thing, Thing::Take | Thing::Target) {
-                desk.actions.push(Action::Reveal(if thing == Thing::Take {
+            } else if item_kind == ItemKind::Emitter {
+                context.request(Action::Reveal(Pane::Particles));
+            } else if matches!(item_kind, ItemKind::Take | ItemKind::Target) {
+                context.request(Action::Reveal(if item_kind == ItemKind::Take {
                     Pane::Take
                 } else {
                     Pane::Metrics
                 }));
             }
         }
-        if desk.project.can_remove(path) {
+        if context.project.can_remove(path) {
             response.context_menu(|ui| {
-                let chosen = [Order::Rename, Order::Duplicate, Order::Delete]
+                let chosen = [UiCommand::Rename, UiCommand::Duplicate, UiCommand::Delete]
                     .into_iter()
                     .filter(|order| ui.button(order.label()).clicked());
-                chosen.for_each(|order| desk.order(order));
+                chosen.for_each(|order| context.command(order));
             });
         }
     }

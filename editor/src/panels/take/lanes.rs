@@ -5,11 +5,10 @@ use std::collections::BTreeMap;
 use eframe::egui::{Align2, Color32, Label, Rect, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, lerp, vec2};
 use feelwright_runtime::{Command, Take};
 
-use crate::app::Action;
-use crate::panels::Desk;
 use crate::panels::graph::Subject;
-use crate::sim::{Journal, Note};
-use crate::{theme, widgets};
+use crate::playback::{EventLog, Note};
+use crate::ui::{Action, PanelContext, theme, widgets};
+use crate::util::text::sentence;
 
 const HEIGHT: f32 = 18.0;
 const HEADINGS: f32 = 92.0;
@@ -22,9 +21,9 @@ pub struct Stretch {
 }
 
 /// Those of one layer of a character.
-pub fn states(journal: &Journal, (character, layer): (&str, Option<&str>), end: u64) -> Vec<Stretch> {
+pub fn states(event_log: &EventLog, (character, layer): (&str, Option<&str>), end: u64) -> Vec<Stretch> {
     let entries = || {
-        journal
+        event_log
             .entries
             .iter()
             .filter(|it| it.character == character && it.layer.as_deref() == layer)
@@ -96,14 +95,12 @@ fn describe(command: &Command) -> String {
     let Value::Variant(kind, fields) = command.to_value() else {
         return String::new();
     };
-    fields
-        .iter()
-        .fold(widgets::sentence(kind), |text, (_, value)| match value {
-            Value::Text(name) => format!("{text} {name}"),
-            Value::Number(number) => format!("{text} {number}"),
-            Value::Bool(flag) => format!("{text} {flag}"),
-            _ => text,
-        })
+    fields.iter().fold(sentence(kind), |text, (_, value)| match value {
+        Value::Text(name) => format!("{text} {name}"),
+        Value::Number(number) => format!("{text} {number}"),
+        Value::Bool(flag) => format!("{text} {flag}"),
+        _ => text,
+    })
 }
 
 /// `x` says where a tick is.
@@ -153,15 +150,15 @@ pub fn paint(ui: &Ui, stretches: &[Stretch], rect: Rect, x: &dyn Fn(u64) -> f32)
     }
 }
 
-pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let (journal, subject, end) = (desk.journal(), Subject::of(desk), desk.simulation.end());
-    let marks = desk.simulation.marks().unwrap_or(
+pub fn show(ui: &mut Ui, context: &mut PanelContext) {
+    let (event_log, subject, end) = (context.event_log(), Subject::of(context), context.simulation.end());
+    let marks = context.simulation.marks().unwrap_or(
         0..=end
             .max(1)
-            .next_multiple_of(10 * u64::from(desk.project.settings().scene().tick_rate)),
+            .next_multiple_of(10 * u64::from(context.project.settings().scene().tick_rate)),
     );
     let mut lanes = inputs(
-        &desk.simulation.script().take,
+        &context.simulation.inputs().take,
         subject.as_ref().map(|it| it.character),
         end,
     );
@@ -170,13 +167,13 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         lanes.extend(layers.map(|layer| {
             (
                 layer.unwrap_or("States").to_owned(),
-                states(journal, (subject.character, layer), end),
+                states(event_log, (subject.character, layer), end),
             )
         }));
     }
     for (name, notes, color) in [
-        ("Contacts", &journal.contacts, theme::colors().series[0]),
-        ("Events", &journal.events, theme::colors().series[1]),
+        ("Contacts", &event_log.contacts, theme::colors().series[0]),
+        ("Events", &event_log.events, theme::colors().series[1]),
     ] {
         let stretch = |Note { tick, text }: &Note| Stretch {
             ticks: [*tick; 2],
@@ -204,8 +201,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             paint(ui, stretches, lane, &x);
         }
         let lines = [
-            (super::first_difference(desk), theme::colors().ghost),
-            (Some(desk.simulation.cursor()), theme::colors().bright),
+            (super::first_difference(context), theme::colors().ghost),
+            (Some(context.simulation.cursor()), theme::colors().bright),
         ];
         for (tick, color) in lines.into_iter().filter_map(|(tick, color)| Some((tick?, color))) {
             ui.painter_at(track).vline(x(tick), track.y_range(), (1.5, color));
@@ -213,7 +210,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         let share = response
             .interact_pointer_pos()
             .map(|it| ((it.x - track.left()) / track.width()).clamp(0.0, 1.0));
-        desk.actions
+        context
+            .requests
+            .actions
             .extend(share.map(|share| Action::Seek(marks.start() + (share * length).round() as u64)));
     });
 }

@@ -7,31 +7,35 @@ use egui_phosphor::regular as icons;
 use feelwright_params::ParamPath;
 use feelwright_runtime::PresetKind;
 
-use super::{Desk, title};
-use crate::app::{Action, Order};
-use crate::project::{Change, Difference, Thing};
-use crate::{theme, widgets};
+use super::title;
+use crate::document::{Change, Difference, ItemKind};
+use crate::ui::PanelContext;
+use crate::ui::{Action, UiCommand, theme, widgets};
+use crate::util::text::sentence;
 
 const LIVE: &str = "Live run";
 
-pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    desk.needs_survey = true;
+pub fn show(ui: &mut Ui, context: &mut PanelContext) {
+    context.requests.needs_analysis = true;
     let side = Panel::right("ghost")
         .default_size(290.0)
         .size_range(220.0..=520.0)
         .frame(theme::panel());
-    side.show(ui, |ui| ghost(ui, desk));
-    widgets::toolbar(ui, |ui| toolbar(ui, desk));
+    side.show(ui, |ui| ghost(ui, context));
+    widgets::toolbar(ui, |ui| toolbar(ui, context));
     theme::panel().show(ui, |ui| {
-        ui.add(Label::new(theme::faint(provenance(desk)).small()).wrap());
-        lanes::show(ui, desk);
+        ui.add(Label::new(theme::faint(provenance(context)).small()).wrap());
+        lanes::show(ui, context);
     });
 }
 
-fn toolbar(ui: &mut Ui, desk: &mut Desk) {
-    let (takes, kept) = (&desk.project.settings().scene().takes, desk.simulation.take_name());
+fn toolbar(ui: &mut Ui, context: &mut PanelContext) {
+    let (takes, kept) = (
+        &context.project.settings().scene().takes,
+        context.simulation.take_name(),
+    );
     let current = kept.map_or(
-        if desk.simulation.take().is_some() {
+        if context.simulation.take().is_some() {
             "Not kept yet"
         } else {
             LIVE
@@ -45,30 +49,34 @@ fn toolbar(ui: &mut Ui, desk: &mut Desk) {
         current,
         takes.names().chain([LIVE]),
     ) {
-        desk.actions
-            .push(Action::PlayTake(takes.get(name).map(|_| name.to_owned())));
+        context.request(Action::PlayTake(takes.get(name).map(|_| name.to_owned())));
     }
-    if widgets::toggle(ui, icons::GAME_CONTROLLER, "Play it yourself", desk.driven.is_some())
-        .on_hover_text(crate::app::HELP)
-        .clicked()
+    if widgets::toggle(
+        ui,
+        icons::GAME_CONTROLLER,
+        "Play it yourself",
+        context.played_character.is_some(),
+    )
+    .on_hover_text(crate::ui::PLAY_HELP)
+    .clicked()
     {
-        desk.order(Order::Drive);
+        context.command(UiCommand::PlayCharacter);
     }
     for (order, glyph) in [
-        (Order::MarkIn, icons::ARROW_LINE_LEFT),
-        (Order::MarkOut, icons::ARROW_LINE_RIGHT),
+        (UiCommand::MarkIn, icons::ARROW_LINE_LEFT),
+        (UiCommand::MarkOut, icons::ARROW_LINE_RIGHT),
     ] {
         if widgets::icon_button(ui, glyph, &order.label()).clicked() {
-            desk.order(order);
+            context.command(order);
         }
     }
     let button = ui
-        .add_enabled_ui(can_keep(desk), |ui| widgets::button(ui, icons::FLOPPY_DISK, "Keep…"))
+        .add_enabled_ui(can_keep(context), |ui| widgets::button(ui, icons::FLOPPY_DISK, "Keep…"))
         .inner;
     widgets::menu(&button, |ui| {
         ui.set_max_width(220.0);
         let (typed, list) = (widgets::menu_field(ui, "Name of the take"), ParamPath::new(["takes"]));
-        let new = desk
+        let new = context
             .project
             .free_name(&list, Some(typed.trim()).filter(|it| !it.is_empty()).unwrap_or("take"));
         let is_new = ui.button(format!("Keep as {new}")).clicked()
@@ -76,7 +84,7 @@ fn toolbar(ui: &mut Ui, desk: &mut Desk) {
         let replaced = kept
             .map(|(name, _)| name.to_owned())
             .filter(|name| ui.button(format!("Replace {name}")).clicked());
-        desk.actions.extend(
+        context.requests.actions.extend(
             replaced
                 .or(is_new.then_some(new))
                 .inspect(|_| ui.close())
@@ -85,28 +93,28 @@ fn toolbar(ui: &mut Ui, desk: &mut Desk) {
     });
 }
 
-pub fn can_keep(desk: &Desk) -> bool {
-    desk.project.kind() == PresetKind::Scene && desk.surveys.current(desk.simulation).is_some()
+pub fn can_keep(context: &PanelContext) -> bool {
+    context.project.kind() == PresetKind::Scene && context.analyses.current(context.simulation).is_some()
 }
 
 /// Whether the take plays as it was recorded, and why it may not.
-fn provenance(desk: &Desk) -> String {
-    let megabytes = desk.simulation.shown().keyframe_bytes as f32 / 1e6;
-    let Some(take) = desk.simulation.take() else {
+fn provenance(context: &PanelContext) -> String {
+    let megabytes = context.simulation.shown().keyframe_bytes as f32 / 1e6;
+    let Some(take) = context.simulation.take() else {
         return format!(
             "All that you do is recorded. Shift+drag on the timeline to loop a stretch. Keyframes take {megabytes:.1} MB."
         );
     };
-    let caveats = desk.surveys.now().map(|it| it.caveats.clone()).unwrap_or_default();
+    let caveats = context.analyses.now().map(|it| it.caveats.clone()).unwrap_or_default();
     let why = if caveats.is_empty() {
         String::new()
     } else {
         format!("This take {}. ", caveats.join(", and "))
     };
-    match desk
-        .surveys
+    match context
+        .analyses
         .now()
-        .map(|it| (it.script.take.hashes.is_empty(), it.first_departure()))
+        .map(|it| (it.inputs.take.hashes.is_empty(), it.first_departure()))
     {
         None => "Measuring…".to_owned(),
         Some((true, _)) if take.hashes.is_empty() => {
@@ -118,27 +126,28 @@ fn provenance(desk: &Desk) -> String {
     }
 }
 
-fn first_difference(desk: &Desk) -> Option<u64> {
-    desk.surveys.now()?.first_difference(desk.surveys.ghost()?)
+fn first_difference(context: &PanelContext) -> Option<u64> {
+    context.analyses.now()?.first_difference(context.analyses.ghost()?)
 }
 
-fn ghost(ui: &mut Ui, desk: &mut Desk) {
+fn ghost(ui: &mut Ui, context: &mut PanelContext) {
     ui.spacing_mut().item_spacing.y = 0.0;
-    let ghost = desk.simulation.ghost();
+    let ghost = context.simulation.ghost();
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
     let row = &mut widgets::strip(ui, rect);
     row.label(theme::icon(icons::GHOST).color(theme::colors().ghost));
     row.label(theme::strong("Ghost"));
     widgets::from_right(row, |ui| {
         for (order, glyph) in [
-            (Order::DropGhost, icons::X),
-            (Order::Flip, icons::SWAP),
-            (Order::Pin, icons::PUSH_PIN),
+            (UiCommand::DropGhost, icons::X),
+            (UiCommand::FlipGhost, icons::SWAP),
+            (UiCommand::PinGhost, icons::PUSH_PIN),
         ] {
-            let on = order == Order::Flip && desk.viewing.is_flipped;
-            if (ghost.is_some() || order == Order::Pin) && widgets::icon_toggle(ui, glyph, &order.label(), on).clicked()
+            let on = order == UiCommand::FlipGhost && context.view_state.is_flipped;
+            if (ghost.is_some() || order == UiCommand::PinGhost)
+                && widgets::icon_toggle(ui, glyph, &order.label(), on).clicked()
             {
-                desk.order(order);
+                context.command(order);
             }
         }
     });
@@ -148,12 +157,12 @@ fn ghost(ui: &mut Ui, desk: &mut Desk) {
             "Change a value while a take loops. The run as it was stays here as a ghost.",
         );
     };
-    match first_difference(desk) {
+    match first_difference(context) {
         Some(tick) if ui.link(format!("They first differ at tick {tick}")).clicked() => {
-            desk.actions.push(Action::Seek(tick))
+            context.request(Action::Seek(tick))
         }
         Some(_) => {}
-        None if desk.surveys.ghost().is_none() => _ = ui.label(theme::faint("Measuring…")),
+        None if context.analyses.ghost().is_none() => _ = ui.label(theme::faint("Measuring…")),
         None => _ = ui.label(theme::faint("They are the same at every tick")),
     }
     ui.add_space(theme::GAP);
@@ -162,21 +171,21 @@ fn ghost(ui: &mut Ui, desk: &mut Desk) {
         .show_rows(ui, theme::ROW, ghost.differences.len(), |ui, range| {
             ghost.differences[range]
                 .iter()
-                .for_each(|it| _ = ui.push_id(&it.path, |ui| difference(ui, desk, it)));
+                .for_each(|it| _ = ui.push_id(&it.path, |ui| difference(ui, context, it)));
         });
 }
 
-fn difference(ui: &mut Ui, desk: &mut Desk, difference: &Difference) {
-    let (path, owner) = (&difference.path, Thing::around(&difference.path));
+fn difference(ui: &mut Ui, context: &mut PanelContext, difference: &Difference) {
+    let (path, owner) = (&difference.path, ItemKind::around(&difference.path));
     let label = if owner == *path {
         title(path)
     } else {
-        widgets::sentence(path.name())
+        sentence(path.name())
     };
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
     widgets::from_right(&mut widgets::strip(ui, rect), |ui| {
         if widgets::icon_button(ui, icons::ARROW_U_UP_LEFT, &format!("Revert {path}")).clicked() {
-            desk.actions.push(Action::Change(Change::new(
+            context.request(Action::Change(Change::new(
                 format!("Revert {label}"),
                 difference.reversal(),
             )));
@@ -187,7 +196,7 @@ fn difference(ui: &mut Ui, desk: &mut Desk, difference: &Difference) {
             .on_hover_text(path.to_string())
             .clicked()
         {
-            desk.select(owner);
+            context.select(owner);
         }
         ui.add(Label::new(RichText::new(difference.summary()).color(theme::colors().bright)).truncate());
     });

@@ -5,8 +5,8 @@ use eframe::egui_wgpu::RenderState;
 use feelwright_render::View;
 use feelwright_render::wgpu_30::{Renderer, Work};
 
-use crate::panels::Viewing;
-use crate::sim::Sight;
+use crate::playback::RunView;
+use crate::ui::ViewState;
 
 pub struct Canvas {
     gpu: RenderState,
@@ -22,7 +22,7 @@ pub struct Canvas {
     timed: Option<u64>,
     was_timing: bool,
     /// It draws nothing, which saves a software driver most of a frame.
-    pub is_blind: bool,
+    pub skips_drawing: bool,
     /// What the texture shows: which publication, whether flipped, how, and at what size.
     drawn: Option<((u64, bool), View, [u32; 2])>,
 }
@@ -46,7 +46,7 @@ impl Canvas {
             tick: 0,
             timed: None,
             was_timing: false,
-            is_blind: false,
+            skips_drawing: false,
             drawn: None,
         }
     }
@@ -55,8 +55,8 @@ impl Canvas {
     pub fn draw(
         &mut self,
         key: (u64, bool),
-        solid: &Sight,
-        glass: Option<&Sight>,
+        solid: &RunView,
+        glass: Option<&RunView>,
         view: &View,
         pixels: Vec2,
     ) -> TextureId {
@@ -67,7 +67,7 @@ impl Canvas {
             egui.update_egui_texture_from_wgpu_texture(&self.gpu.device, &view, wgpu::FilterMode::Linear, self.id);
         }
         let wanted = Some((key, view.clone(), size));
-        if self.drawn != wanted && !self.is_blind {
+        if self.drawn != wanted && !self.skips_drawing {
             self.work =
                 self.renderer
                     .draw_beside(&solid.frame, glass.map(|it| (&it.frame, it.blend)), view, &self.texture);
@@ -78,20 +78,24 @@ impl Canvas {
     }
 
     /// Passes on what recent pictures took.
-    pub fn report(&mut self, viewing: &mut Viewing) {
+    pub fn report(&mut self, view_state: &mut ViewState) {
         const TICKS_KEPT: u64 = 300;
         let timings = self.renderer.timings();
-        viewing
-            .timings
+        view_state
+            .gpu_timings
             .extend(self.timed.take_if(|_| timings.is_some()).zip(timings));
-        viewing
-            .work
+        view_state
+            .render_stats
             .extend(self.drawn.is_some().then_some((self.tick, self.work)));
-        viewing.work.retain(|tick, _| tick.abs_diff(self.tick) <= TICKS_KEPT);
-        viewing.timings.retain(|tick, _| tick.abs_diff(self.tick) <= TICKS_KEPT);
-        let is_wanted = std::mem::take(&mut viewing.wants_timings);
+        view_state
+            .render_stats
+            .retain(|tick, _| tick.abs_diff(self.tick) <= TICKS_KEPT);
+        view_state
+            .gpu_timings
+            .retain(|tick, _| tick.abs_diff(self.tick) <= TICKS_KEPT);
+        let is_wanted = std::mem::take(&mut view_state.wants_timings);
         let is_timing = self.renderer.set_timing(is_wanted);
-        (viewing.lacks_timings, self.timed) = (
+        (view_state.lacks_timings, self.timed) = (
             is_wanted && !is_timing,
             self.timed.filter(|_| is_timing && self.was_timing),
         );

@@ -7,50 +7,58 @@ use feelwright_render::Overlay;
 use feelwright_runtime::Command;
 
 use super::{Viewport, worst};
-use crate::app::{Action, Order, Pane};
-use crate::panels::Desk;
-use crate::project::Edit;
-use crate::{theme, widgets};
+use crate::document::Edit;
+use crate::ui::{Action, Pane, PanelContext, UiCommand, theme, widgets};
+use crate::util::text::{counted, sentence};
 
 impl Viewport {
-    pub(super) fn bar(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    pub(super) fn bar(&mut self, ui: &mut Ui, context: &mut PanelContext) {
         floating(ui, |ui| {
-            self.tools.bar(ui, desk);
+            self.tools.bar(ui, context);
             ui.separator();
             for overlay in Overlay::ALL {
                 let on = self.view.overlays.contains(overlay);
-                if widgets::icon_toggle(ui, glyph(*overlay), &widgets::sentence(overlay.name()), on).clicked() {
+                if widgets::icon_toggle(ui, glyph(*overlay), &sentence(overlay.name()), on).clicked() {
                     self.view.overlays.retain(|it| it != overlay);
                     self.view.overlays.extend((!on).then_some(*overlay));
                 }
             }
             ui.separator();
-            if widgets::icon_button(ui, icons::CORNERS_OUT, &Order::Frame.label()).clicked() {
-                desk.order(Order::Frame);
+            if widgets::icon_button(ui, icons::CORNERS_OUT, &UiCommand::FrameScene.label()).clicked() {
+                context.command(UiCommand::FrameScene);
             }
-            let character = desk.character.or(desk.project.scene().characters.names().next());
+            let character = context
+                .selection
+                .character()
+                .or(context.project.scene().characters.names().next());
             if widgets::icon_toggle(
                 ui,
                 icons::VIDEO_CAMERA,
                 "Follow the character",
-                desk.viewing.followed.is_some(),
+                context.view_state.followed_character.is_some(),
             )
             .clicked()
             {
-                desk.viewing.followed = character.filter(|_| desk.viewing.followed.is_none()).map(str::to_owned);
+                context.view_state.followed_character = character
+                    .filter(|_| context.view_state.followed_character.is_none())
+                    .map(str::to_owned);
             }
-            let side_view = desk.project.scene().camera.side_view;
+            let side_view = context.project.scene().camera.side_view;
             if character.is_some()
-                && desk.project.root().is_empty()
+                && context.project.root().is_empty()
                 && widgets::icon_toggle(ui, icons::ARROWS_HORIZONTAL, "Follow it from the side", side_view).clicked()
             {
-                desk.edit(
+                context.edit(
                     "Side view",
                     Edit::set(ParamPath::new(["camera", "side_view"]), &!side_view),
                 );
-                desk.viewing.followed = desk.viewing.followed.take().or(character.map(str::to_owned));
+                context.view_state.followed_character = context
+                    .view_state
+                    .followed_character
+                    .take()
+                    .or(character.map(str::to_owned));
             }
-            let viewer = desk.frame().viewer();
+            let viewer = context.frame().viewer();
             if widgets::icon_toggle(
                 ui,
                 icons::EYE,
@@ -59,7 +67,7 @@ impl Viewport {
             )
             .clicked()
             {
-                desk.actions.push(Action::Live(Command::SetViewer {
+                context.request(Action::WorldCommand(Command::SetViewer {
                     position: viewer.xor(Some(self.view.camera.eye())),
                 }));
             }
@@ -70,46 +78,45 @@ impl Viewport {
     }
 
     /// Legends, and what is not shown as it was authored.
-    pub(super) fn notes(&self, ui: &mut Ui, desk: &mut Desk) {
-        let problems = desk.project.problems().len();
+    pub(super) fn notes(&self, ui: &mut Ui, context: &mut PanelContext) {
+        let problems = context.project.problems().len();
         if problems > 0 {
             floating(ui, |ui| {
                 ui.label(theme::icon(icons::WARNING).color(theme::colors().problem));
                 ui.label("Unfinished parts play as they last worked.");
-                if ui
-                    .button(format!("Show {}", widgets::counted(problems, "problem")))
-                    .clicked()
-                {
-                    desk.actions.push(Action::Reveal(Pane::Problems));
+                if ui.button(format!("Show {}", counted(problems, "problem"))).clicked() {
+                    context.request(Action::Reveal(Pane::Problems));
                 }
             });
         }
-        if let Some(tick) = desk.simulation.progress() {
+        if let Some(tick) = context.simulation.progress() {
             floating(ui, |ui| {
                 ui.add(
-                    egui::ProgressBar::new(tick as f32 / desk.simulation.cursor() as f32)
+                    egui::ProgressBar::new(tick as f32 / context.simulation.cursor() as f32)
                         .desired_width(120.0)
                         .desired_height(8.0),
                 );
-                ui.label(format!("Simulating tick {tick} of {}", desk.simulation.cursor()));
-                desk.actions
+                ui.label(format!("Simulating tick {tick} of {}", context.simulation.cursor()));
+                context
+                    .requests
+                    .actions
                     .extend(ui.button("Stop here").clicked().then_some(Action::Seek(tick)));
             });
         }
-        if desk.viewing.tool.places() && desk.frame().tick() > 0 {
+        if context.view_state.tool.has_gizmo() && context.frame().tick() > 0 {
             floating(ui, |ui| _ = ui.label("The handles are where things start, at tick 0"));
         }
-        if let Some(character) = desk.driven {
+        if let Some(character) = context.played_character {
             floating(ui, |ui| {
                 ui.label(theme::strong(format!("Playing {character}")));
-                ui.label(crate::app::HELP);
+                ui.label(crate::ui::PLAY_HELP);
             });
         }
-        if desk.simulation.ghost().is_some() {
+        if context.simulation.ghost().is_some() {
             floating(ui, |ui| {
                 widgets::swatch(ui, theme::DARK.series[0], "This run");
                 widgets::swatch(ui, theme::DARK.ghost, "The ghost");
-                ui.label(if desk.viewing.is_flipped {
+                ui.label(if context.view_state.is_flipped {
                     theme::strong("Flipped: the ghost is solid. G flips back")
                 } else {
                     theme::faint("G flips").small()
@@ -121,14 +128,14 @@ impl Viewport {
                 _ = ui.label("Showing the clip that is open below, in place of the run")
             });
         }
-        if let Some(reason) = desk.simulation.paused_because() {
+        if let Some(reason) = context.simulation.paused_because() {
             floating(ui, |ui| _ = ui.label(theme::strong(format!("Paused: {reason}"))));
         }
-        let aside = desk.frame().bodies().filter(|body| body.status.set_aside).take(3);
+        let aside = context.frame().bodies().filter(|body| body.status.set_aside).take(3);
         let aside: Vec<_> = aside
             .map(|body| format!("{} was set aside, because its motion stopped being finite", body.name))
             .collect();
-        if worst(desk).is_some() {
+        if worst(context).is_some() {
             floating(ui, |ui| {
                 widgets::swatch(
                     ui,
@@ -139,10 +146,10 @@ impl Viewport {
         }
         if !self.view.muted.is_empty() {
             floating(ui, |ui| {
-                _ = ui.label(format!("{} muted", widgets::counted(self.view.muted.len(), "emitter")))
+                _ = ui.label(format!("{} muted", counted(self.view.muted.len(), "emitter")))
             });
         }
-        let unshown = desk
+        let unshown = context
             .frame()
             .settings()
             .warnings()
@@ -161,7 +168,7 @@ impl Viewport {
         }
         for overlay in &self.view.overlays {
             floating(ui, |ui| {
-                ui.label(theme::strong(widgets::sentence(overlay.name())).size(11.0));
+                ui.label(theme::strong(sentence(overlay.name())).size(11.0));
                 for swatch in overlay.legend() {
                     let [red, green, blue] = swatch.color;
                     widgets::swatch(ui, Color32::from_rgb(red, green, blue), swatch.label);

@@ -6,40 +6,49 @@ use feelwright_render::Line;
 
 use super::rgb;
 use super::sketch::Sketch;
-use crate::measure::Survey;
-use crate::measure::metrics::Reading;
-use crate::panels::{Desk, metrics};
-use crate::theme;
+use crate::analysis::TakeAnalysis;
+use crate::analysis::metrics::Reading;
+use crate::panels::metrics;
+use crate::ui::{PanelContext, theme};
 
 /// A longer trail is drawn for this many ticks on either side of the cursor.
 const TRAILED_TICKS: usize = 1000;
 const MOST_BODIES: usize = 4;
 
 /// The ghost's first.
-fn surveys<'a>(desk: &Desk<'a>) -> impl Iterator<Item = (&'a Survey, Color32)> {
-    let is_marked = desk.simulation.marks().is_some();
+fn analyses<'a>(context: &PanelContext<'a>) -> impl Iterator<Item = (&'a TakeAnalysis, Color32)> {
+    let is_marked = context.simulation.marks().is_some();
     let both = [
-        (desk.surveys.ghost().filter(|_| is_marked), theme::DARK.ghost),
-        (desk.surveys.now(), theme::DARK.series[0]),
+        (context.analyses.ghost().filter(|_| is_marked), theme::DARK.ghost),
+        (context.analyses.now(), theme::DARK.series[0]),
     ];
-    both.into_iter().filter_map(|(survey, color)| Some((survey?, color)))
+    both.into_iter()
+        .filter_map(|(analysis, color)| Some((analysis?, color)))
 }
 
 /// A dot for each tick of the followed character and body, and of any bodies that alone differ from the ghost's.
-pub fn trails(desk: &Desk) -> Vec<Line> {
-    let Some(now) = desk.surveys.now().filter(|_| desk.simulation.marks().is_some()) else {
+pub fn trails(context: &PanelContext) -> Vec<Line> {
+    let Some(now) = context.analyses.now().filter(|_| context.simulation.marks().is_some()) else {
         return Vec::new();
     };
     let followed = [
-        ("characters", desk.viewing.followed.as_deref().or(desk.character)),
-        ("bodies", desk.followed),
+        (
+            "characters",
+            context
+                .view_state
+                .followed_character
+                .as_deref()
+                .or(context.selection.character()),
+        ),
+        ("bodies", context.selection.followed_body()),
     ];
     let mut paths: Vec<_> = followed
         .into_iter()
         .filter_map(|(list, name)| Some(ParamPath::new([list, name?])))
         .collect();
     let differs = |path: &ParamPath| {
-        desk.surveys
+        context
+            .analyses
             .ghost()
             .is_some_and(|ghost| ghost.trail(path) != now.trail(path))
     };
@@ -54,26 +63,27 @@ pub fn trails(desk: &Desk) -> Vec<Line> {
         );
     }
     let mut dots = Vec::new();
-    for (survey, color) in surveys(desk) {
-        let first = (desk.frame().tick() as usize).saturating_sub(survey.script.take.start as usize + TRAILED_TICKS);
+    for (analysis, color) in analyses(context) {
+        let first =
+            (context.frame().tick() as usize).saturating_sub(analysis.inputs.take.start as usize + TRAILED_TICKS);
         let points = paths
             .iter()
-            .filter_map(|path| survey.trail(path))
+            .filter_map(|path| analysis.trail(path))
             .flat_map(|it| it.iter().skip(first).take(2 * TRAILED_TICKS));
         dots.extend(points.map(|at| Line::dot(*at, rgb(color), 3.5)));
     }
     dots
 }
 
-pub fn show(sketch: Sketch, desk: &Desk) {
+pub fn show(sketch: Sketch, context: &PanelContext) {
     let (painter, mut taken) = (sketch.ui.painter_at(sketch.rect), Vec::<Rect>::new());
-    let now = |reading: &Reading| desk.surveys.now()?.reading(&reading.gauge);
-    for (survey, color) in surveys(desk) {
+    let now = |reading: &Reading| context.analyses.now()?.reading(&reading.metric_id);
+    for (analysis, color) in analyses(context) {
         let is_news = |it: &&Reading| color != theme::DARK.ghost || now(it).is_none_or(|now| now.value != it.value);
-        for reading in survey
+        for reading in analysis
             .readings
             .iter()
-            .filter(|it| metrics::is_drawn(desk, &it.gauge))
+            .filter(|it| metrics::is_drawn(context, &it.metric_id))
             .filter(is_news)
         {
             for figure in &reading.figures {
@@ -84,11 +94,11 @@ pub fn show(sketch: Sketch, desk: &Desk) {
                 [[from, to], [from - barb, from + barb], [to - barb, to + barb]]
                     .into_iter()
                     .for_each(|it| _ = painter.line_segment(it, (1.5, color)));
-                let value = reading.gauge.metric.written(figure.value);
+                let value = reading.metric_id.metric.written(figure.value);
                 let text = if reading.figures.len() > 1 {
                     value
                 } else {
-                    format!("{} {value}", reading.gauge.label())
+                    format!("{} {value}", reading.metric_id.label())
                 };
                 let text = painter.layout_no_wrap(text, theme::small_font(), color);
                 let at = if (to - from).y.abs() > (to - from).x.abs() {

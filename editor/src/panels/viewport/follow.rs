@@ -5,9 +5,9 @@ use feelwright_render::Camera;
 use feelwright_runtime::FollowCamera;
 use glam::Vec3;
 
-use crate::panels::Desk;
-use crate::project::Thing;
-use crate::sim::Sight;
+use crate::document::ItemKind;
+use crate::playback::RunView;
+use crate::ui::PanelContext;
 
 #[derive(Default)]
 pub struct Follower {
@@ -18,21 +18,21 @@ pub struct Follower {
 }
 
 impl Follower {
-    pub fn update(&mut self, ui: &Ui, desk: &Desk, sight: &Sight, camera: &mut Camera) {
+    pub fn update(&mut self, ui: &Ui, context: &PanelContext, run_view: &RunView, camera: &mut Camera) {
         let feet = |name: &str| {
             Some(Vec3::from(
-                sight
+                run_view
                     .frame
                     .characters()
                     .find(|it| it.name == name)?
-                    .placement(sight.blend)[3],
+                    .placement(run_view.blend)[3],
             ))
         };
-        let (authored, trailed, before) = (&desk.project.scene().camera, self.trailed.take(), *camera);
-        let Some(at) = desk.viewing.followed.as_deref().and_then(feet) else {
+        let (authored, trailed, before) = (&context.project.scene().camera, self.trailed.take(), *camera);
+        let Some(at) = context.view_state.followed_character.as_deref().and_then(feet) else {
             self.applied = None;
-            self.trailed = desk
-                .selected(Thing::Character)
+            self.trailed = context
+                .selected(ItemKind::Character)
                 .and_then(|name| Some((name.to_owned(), feet(name)?)));
             if let Some(((_, from), (_, to))) = trailed.zip(self.trailed.as_ref()).filter(|(was, is)| was.0 == is.0) {
                 camera.target = (Vec3::from(camera.target) + (*to - from)).into();

@@ -3,12 +3,10 @@
 use eframe::egui::{Color32, Pos2, Rect, Sense, Shape, Vec2, WidgetInfo, WidgetType};
 use glam::{Quat, Vec3};
 
-use super::Tool;
 use super::sketch::Sketch;
-use crate::app::Action;
-use crate::panels::Desk;
-use crate::project::{Change, Edit, Placed};
-use crate::theme;
+use crate::document::{Change, Edit, Placement};
+use crate::ui::Tool;
+use crate::ui::{Action, PanelContext, theme};
 
 /// What a move, a turn and a factor snap to.
 const STEPS: [f32; 3] = [0.25, 15.0, 0.1];
@@ -16,24 +14,25 @@ const STEPS: [f32; 3] = [0.25, 15.0, 0.1];
 #[derive(Default)]
 pub struct Gizmo {
     /// The selection as it was when the drag began, and where the pointer was.
-    grip: Option<(Vec<Placed>, Pos2)>,
+    grip: Option<(Vec<Placement>, Pos2)>,
 }
 
-fn middle(placed: &[Placed]) -> Vec3 {
+fn middle(placed: &[Placement]) -> Vec3 {
     placed.iter().map(|it| it.position).sum::<Vec3>() / placed.len() as f32
 }
 
 impl Gizmo {
-    pub fn show(&mut self, sketch: Sketch, desk: &mut Desk) -> Option<()> {
+    pub fn show(&mut self, sketch: Sketch, context: &mut PanelContext) -> Option<()> {
         let (tool, (is_down, flips)) = (
-            desk.viewing.tool,
+            context.view_state.tool,
             sketch.ui.input(|it| (it.pointer.any_down(), it.modifiers.command)),
         );
         self.grip.take_if(|_| !is_down);
-        let placed: Vec<_> = desk
-            .selections()
-            .filter(|_| tool.places())
-            .filter_map(|it| desk.project.placed(it))
+        let placed: Vec<_> = context
+            .selection
+            .all()
+            .filter(|_| tool.has_gizmo())
+            .filter_map(|it| context.project.placed(it))
             .collect();
         let (at, arm) = (placed.first().map(|_| middle(&placed))?, sketch.arm() * 1.7);
         let frame = if tool == Tool::Scale {
@@ -72,7 +71,7 @@ impl Gizmo {
             let Some((from, to)) = self.handle(&sketch, (&label, color), [at, spot], &placed, tool) else {
                 continue;
             };
-            let (before, snaps) = (&self.grip.as_ref()?.0, desk.preferences.snaps != flips);
+            let (before, snaps) = (&self.grip.as_ref()?.0, context.preferences.snaps != flips);
             let snap = |value: f32, step: f32| {
                 if snaps {
                     (value / step).round() * step
@@ -94,12 +93,13 @@ impl Gizmo {
                 }
             };
             let whom = if placed.len() == 1 {
-                desk.selection.name().to_owned()
+                context.selection.primary().name().to_owned()
             } else {
                 format!("{} things", placed.len())
             };
-            let is_news = |edit: &Edit| !matches!(edit, Edit::Set(path, new) if desk.project.value(path) == Some(new));
-            desk.actions.push(Action::Change(Change {
+            let is_news =
+                |edit: &Edit| !matches!(edit, Edit::Set(path, new) if context.project.value(path) == Some(new));
+            context.request(Action::Change(Change {
                 label: format!("{tool:?} {whom}"),
                 edits: edits.into_iter().filter(is_news).collect(),
             }));
@@ -113,7 +113,7 @@ impl Gizmo {
         sketch: &Sketch,
         (label, color): (&str, Color32),
         [middle, spot]: [Vec3; 2],
-        placed: &[Placed],
+        placed: &[Placement],
         tool: Tool,
     ) -> Option<(Pos2, Pos2)> {
         let (centre, place) = (
@@ -166,19 +166,19 @@ fn on_plane(sketch: &Sketch, point: Vec3, normal: Vec3, pointer: Pos2) -> Option
 /// With no axis, along the ground; or, where that is seen edge on, across the view.
 fn moved(
     sketch: &Sketch,
-    before: &[Placed],
+    before: &[Placement],
     axis: Option<Vec3>,
     pointers: [Pos2; 2],
     snap: &dyn Fn(f32) -> f32,
 ) -> Option<Vec<Edit>> {
-    let (at, [_, sight]) = (middle(before), sketch.ray(pointers[0]));
-    let facing = if sight.y.abs() > 0.12 {
+    let (at, [_, run_view]) = (middle(before), sketch.ray(pointers[0]));
+    let facing = if run_view.y.abs() > 0.12 {
         Vec3::Y
     } else {
-        Vec3::AXES[sight.abs().max_position()]
+        Vec3::AXES[run_view.abs().max_position()]
     };
     let (normal, free) = axis.map_or((facing, Vec3::ONE - facing), |axis| {
-        (sight.reject_from(axis).normalize_or(facing), axis)
+        (run_view.reject_from(axis).normalize_or(facing), axis)
     });
     let [from, to] = pointers.map(|it| on_plane(sketch, at, normal, it));
     // The first lands on the grid, and the others keep their distances from it.
@@ -189,7 +189,7 @@ fn moved(
 
 fn turned(
     sketch: &Sketch,
-    before: &[Placed],
+    before: &[Placement],
     axis: Vec3,
     pointers: [Pos2; 2],
     snap: &dyn Fn(f32) -> f32,

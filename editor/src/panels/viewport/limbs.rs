@@ -6,17 +6,18 @@ use feelwright_runtime::{Limb, LimbJoint};
 use glam::{Affine3A, Quat, Vec3};
 
 use super::sketch::{Sketch, slide};
-use crate::panels::Desk;
-use crate::project::{Edit, Thing};
-use crate::theme;
-use crate::widgets::{self, Number};
+use crate::document::{Edit, ItemKind};
+use crate::ui::widgets::Number;
+use crate::ui::{PanelContext, theme, widgets};
 
 /// Returns the selected limb's path, and where on the screen it is.
-pub fn show(world: Sketch, desk: &mut Desk) -> Option<(ParamPath, eframe::egui::Pos2)> {
-    let name = desk.selected(Thing::Ragdoll).and(desk.selected(Thing::Character))?;
-    let character = desk.frame().characters().find(|it| it.name == name)?;
-    let (authored, mut chosen) = (&desk.project.scene().characters.get(name)?.ragdoll.limbs, None);
-    for (bone, _, pose) in character.limbs(desk.simulation.shown().blend, &mut Default::default()) {
+pub fn show(world: Sketch, context: &mut PanelContext) -> Option<(ParamPath, eframe::egui::Pos2)> {
+    let name = context
+        .selected(ItemKind::Ragdoll)
+        .and(context.selected(ItemKind::Character))?;
+    let character = context.frame().characters().find(|it| it.name == name)?;
+    let (authored, mut chosen) = (&context.project.scene().characters.get(name)?.ragdoll.limbs, None);
+    for (bone, _, pose) in character.limbs(context.simulation.shown().blend, &mut Default::default()) {
         let (Some(old), path) = (
             authored.get(bone),
             ParamPath::new(["characters", name, "ragdoll", "limbs", bone]),
@@ -33,7 +34,7 @@ pub fn show(world: Sketch, desk: &mut Desk) -> Option<(ParamPath, eframe::egui::
         else {
             continue;
         };
-        if path == *desk.selection {
+        if path == *context.selection.primary() {
             chosen = Some((sketch, old, path, middle));
             continue;
         }
@@ -51,7 +52,7 @@ pub fn show(world: Sketch, desk: &mut Desk) -> Option<(ParamPath, eframe::egui::
         capsule(&sketch, old, color);
         world.ui.painter().circle_filled(middle, 3.0, color);
         if response.on_hover_text(format!("{bone}, {} kg", old.mass)).clicked() {
-            desk.select(path);
+            context.select(path);
         }
     }
     let (sketch, old, path, middle) = chosen?;
@@ -60,14 +61,14 @@ pub fn show(world: Sketch, desk: &mut Desk) -> Option<(ParamPath, eframe::egui::
     shape(&sketch, &mut limb);
     limits(&sketch, &mut limb);
     if limb != *old {
-        desk.edit(format!("Shape {}", path.name()), Edit::set(path.clone(), &limb));
+        context.edit(format!("Shape {}", path.name()), Edit::set(path.clone(), &limb));
     }
     Some((path, middle))
 }
 
 /// A field beside a limb.
-pub fn mass(ui: &mut Ui, desk: &mut Desk, (limb, at): (ParamPath, eframe::egui::Pos2)) {
-    let Some(mut mass) = desk
+pub fn mass(ui: &mut Ui, context: &mut PanelContext, (limb, at): (ParamPath, eframe::egui::Pos2)) {
+    let Some(mut mass) = context
         .project
         .value(&limb.child("mass"))
         .and_then(feelwright_params::Param::from_value)
@@ -85,7 +86,7 @@ pub fn mass(ui: &mut Ui, desk: &mut Desk, (limb, at): (ParamPath, eframe::egui::
             })
             .real(ui, &mut mass)
             {
-                desk.edit(format!("Mass of {}", limb.name()), Edit::set(limb.child("mass"), &mass));
+                context.edit(format!("Mass of {}", limb.name()), Edit::set(limb.child("mass"), &mass));
             }
             ui.label(theme::faint("kg"));
         },

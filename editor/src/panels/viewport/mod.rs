@@ -17,22 +17,12 @@ use eframe::egui_wgpu::RenderState;
 use feelwright_params::{Param, ParamPath};
 use feelwright_render::{Backdrop, Camera, Highlight, Line, Overlay, Study, View};
 use glam::Vec3;
-pub use tool::Tool;
 
 use super::sidebar::DraggedFile;
-use super::{Desk, Preview};
-use crate::app::Action;
-use crate::project::Thing;
-use crate::starter::with;
-use crate::theme;
-
-/// Where an orthographic view is from.
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
-pub enum Side {
-    Front,
-    Right,
-    Top,
-}
+use crate::document::ItemKind;
+use crate::ui::{Action, theme};
+use crate::ui::{PanelContext, Preview, ViewSide};
+use crate::util::with;
 
 #[derive(Clone, Copy)]
 enum Framing {
@@ -77,61 +67,61 @@ impl Viewport {
         self.framing = Some(Framing::Selection);
     }
 
-    pub fn look(&mut self, side: Option<Side>) {
+    pub fn look(&mut self, side: Option<ViewSide>) {
         let (camera, usual) = (&mut self.view.camera, Camera::default());
         (camera.yaw, camera.pitch) = match side {
-            Some(Side::Front) => (0.0, 0.0),
-            Some(Side::Right) => (90.0, 0.0),
-            Some(Side::Top) => (0.0, 90.0),
+            Some(ViewSide::Front) => (0.0, 0.0),
+            Some(ViewSide::Right) => (90.0, 0.0),
+            Some(ViewSide::Top) => (0.0, 90.0),
             None => (usual.yaw, usual.pitch),
         };
         camera.orthographic = side.is_some();
     }
 
-    fn frame(&mut self, desk: &Desk, framing: Framing, aspect: f32) {
+    fn frame(&mut self, context: &PanelContext, framing: Framing, aspect: f32) {
         self.follower = Default::default();
-        match pick::bounds(desk).filter(|_| matches!(framing, Framing::Selection)) {
+        match pick::bounds(context).filter(|_| matches!(framing, Framing::Selection)) {
             Some([low, high]) => {
                 let room = ((high - low) * 0.3).max(Vec3::splat(0.3));
                 self.view.camera.fit([low - room, high + room].map(Into::into), aspect);
             }
-            None => self.view.camera = Camera::framing(desk.frame(), aspect),
+            None => self.view.camera = Camera::framing(context.frame(), aspect),
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Other, true, "Scene view"));
-        let (shown, aspect) = (desk.simulation.shown(), rect.aspect_ratio());
+        let (shown, aspect) = (context.simulation.shown(), rect.aspect_ratio());
         if let Some(framing) = self
             .framing
-            .take_if(|_| desk.simulation.shows_latest_settings() && aspect.is_normal())
+            .take_if(|_| context.simulation.shows_latest_settings() && aspect.is_normal())
         {
-            self.frame(desk, framing, aspect);
+            self.frame(context, framing, aspect);
         }
         let ray = response.interact_pointer_pos().map(|pointer| {
             let at = (pointer - rect.center()) / (rect.size() * 0.5);
             self.view.camera.ray([at.x, -at.y], aspect).map(Vec3::from)
         });
-        self.tools.apply(desk, &response, ray);
+        self.tools.apply(context, &response, ray);
         if !self.tools.is_holding() {
-            self.steer(ui, desk, &response);
+            self.steer(ui, context, &response);
         }
-        desk.watch.workings = self.view.overlays.iter().any(|overlay| overlay.needs_workings());
+        context.requests.instrumentation.workings = self.view.overlays.iter().any(|overlay| overlay.needs_workings());
         let (solid, glass) = match &shown.ghost {
-            Some(ghost) if desk.viewing.is_flipped => (ghost, Some(&**shown)),
+            Some(ghost) if context.view_state.is_flipped => (ghost, Some(&**shown)),
             ghost => (&**shown, ghost.as_ref()),
         };
         (self.view.blend, self.view.pixels_per_point) = (solid.blend, ui.pixels_per_point());
-        self.mark_selection(desk);
-        self.study(desk);
-        self.follower.update(ui, desk, solid, &mut self.view.camera);
-        self.view.lines.extend(figures::trails(desk));
-        self.stage(desk);
+        self.mark_selection(context);
+        self.study(context);
+        self.follower.update(ui, context, solid, &mut self.view.camera);
+        self.view.lines.extend(figures::trails(context));
+        self.stage(context);
         let mut view = self.view.clone();
         view.camera = view.camera.shaken(solid.frame.shake(solid.blend));
         let texture = self.canvas.draw(
-            (shown.answered, desk.viewing.is_flipped),
+            (shown.answered, context.view_state.is_flipped),
             solid,
             glass,
             &view,
@@ -143,45 +133,45 @@ impl Viewport {
             Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
             Color32::WHITE,
         );
-        self.canvas.report(desk.viewing);
+        self.canvas.report(context.view_state);
         let world = sketch::Sketch {
             ui,
             camera: &view.camera,
             rect,
             placement: glam::Affine3A::IDENTITY,
         };
-        figures::show(world, desk);
-        shape::show(world, desk);
-        self.gizmo.show(world, desk);
+        figures::show(world, context);
+        shape::show(world, context);
+        self.gizmo.show(world, context);
         if let Some((file, pointer)) = response
             .dnd_release_payload::<DraggedFile>()
             .zip(ui.ctx().pointer_latest_pos())
         {
-            desk.actions.push(Action::Place(
+            context.request(Action::Place(
                 file.0.clone(),
                 pick::spot(&shown.frame, world.ray(pointer)),
             ));
         }
-        limbs::show(world, desk)
+        limbs::show(world, context)
             .into_iter()
-            .for_each(|limb| limbs::mass(ui, desk, limb));
+            .for_each(|limb| limbs::mass(ui, context, limb));
         // Painted over the picture, since a contact is usually hidden between its bodies.
-        if let Some([x, y]) = worst(desk).and_then(|point| self.view.camera.project(point, aspect)) {
+        if let Some([x, y]) = worst(context).and_then(|point| self.view.camera.project(point, aspect)) {
             let at = rect.center() + egui::vec2(x, -y) * rect.size() * 0.5;
             ui.painter_at(rect)
                 .circle(at, 7.0, theme::colors().problem, (2.0, theme::colors().bright));
         }
         let inside = UiBuilder::new().max_rect(rect.shrink(theme::PADDING.into()));
-        self.bar(&mut ui.new_child(inside.clone()), desk);
-        self.notes(&mut ui.new_child(inside.layout(Layout::bottom_up(Align::Min))), desk);
+        self.bar(&mut ui.new_child(inside.clone()), context);
+        self.notes(&mut ui.new_child(inside.layout(Layout::bottom_up(Align::Min))), context);
     }
 
-    fn steer(&mut self, ui: &Ui, desk: &mut Desk, response: &Response) {
+    fn steer(&mut self, ui: &Ui, context: &mut PanelContext, response: &Response) {
         let (camera, drag) = (&mut self.view.camera, response.drag_delta());
         if response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift) {
             camera.orbit(-drag.x * DEGREES_A_POINT, drag.y * DEGREES_A_POINT);
         } else if response.dragged() {
-            desk.viewing.followed = None;
+            context.view_state.followed_character = None;
             camera.pan(-drag.x / response.rect.height(), drag.y / response.rect.height());
         }
         if response.hovered() {
@@ -190,15 +180,19 @@ impl Viewport {
     }
 
     /// The backdrop, and which emitters show.
-    fn stage(&mut self, desk: &Desk) {
-        self.view.backdrop = desk.viewing.backdrop.unwrap_or(Backdrop::Scenery);
-        self.view.grid = desk.viewing.backdrop.is_none();
-        let effects = desk.project.scene().effects.iter();
+    fn stage(&mut self, context: &PanelContext) {
+        self.view.backdrop = context.view_state.backdrop.unwrap_or(Backdrop::Scenery);
+        self.view.grid = context.view_state.backdrop.is_none();
+        let effects = context.project.scene().effects.iter();
         let emitters = effects.flat_map(|(effect, it)| it.emitters.names().map(move |name| [effect, name]));
-        let solo = desk.viewing.solo.as_ref().filter(|it| desk.project.value(it).is_some());
+        let solo = context
+            .view_state
+            .solo
+            .as_ref()
+            .filter(|it| context.project.value(it).is_some());
         let is_muted = |[effect, name]: &[&str; 2]| {
             let path = ParamPath::new(["effects", effect, "emitters", name]);
-            solo.map_or(desk.viewing.muted.contains(&path), |solo| *solo != path)
+            solo.map_or(context.view_state.muted.contains(&path), |solo| *solo != path)
         };
         self.view.muted = emitters
             .filter(is_muted)
@@ -206,19 +200,22 @@ impl Viewport {
             .collect();
     }
 
-    fn mark_selection(&mut self, desk: &Desk) {
-        let mark = |path: &ParamPath| match Thing::at(path) {
-            Thing::Body => Some(Highlight::Body(path.name().to_owned())),
-            Thing::Heap | Thing::Scene => desk.followed.map(|it| Highlight::Body(it.to_owned())),
-            Thing::Joint => Some(Highlight::Joint(path.name().to_owned())),
-            Thing::Character => Some(Highlight::Character(path.name().to_owned())),
+    fn mark_selection(&mut self, context: &PanelContext) {
+        let mark = |path: &ParamPath| match ItemKind::at(path) {
+            ItemKind::Body => Some(Highlight::Body(path.name().to_owned())),
+            ItemKind::Heap | ItemKind::Scene => context
+                .selection
+                .followed_body()
+                .map(|it| Highlight::Body(it.to_owned())),
+            ItemKind::Joint => Some(Highlight::Joint(path.name().to_owned())),
+            ItemKind::Character => Some(Highlight::Character(path.name().to_owned())),
             _ => None,
         };
-        self.view.highlights = desk.selections().filter_map(mark).collect();
-        let effect = desk
+        self.view.highlights = context.selection.all().filter_map(mark).collect();
+        let effect = context
             .frame()
             .effects()
-            .find(|it| Some(it.name) == desk.selected(Thing::Effect));
+            .find(|it| Some(it.name) == context.selected(ItemKind::Effect));
         let cross = |at: Vec3| {
             Vec3::AXES.map(|axis| {
                 Line::new(
@@ -235,22 +232,27 @@ impl Viewport {
     }
 
     /// A clip's preview, a mask's tint, and where characters have been.
-    fn study(&mut self, desk: &mut Desk) {
+    fn study(&mut self, context: &mut PanelContext) {
         let tinted = || {
-            let character = desk.selected(Thing::Character)?;
-            let graph = &desk.project.scene().characters.get(character)?.graph;
-            let named = [desk.selection.child("mask"), desk.selection.join(["kind", "mask"])]
-                .into_iter()
-                .find_map(|it| String::from_value(desk.project.value(&it)?));
-            let mask = graph.masks.get(desk.selected(Thing::Mask).or(named.as_deref())?)?;
+            let character = context.selected(ItemKind::Character)?;
+            let graph = &context.project.scene().characters.get(character)?.graph;
+            let named = [
+                context.selection.primary().child("mask"),
+                context.selection.primary().join(["kind", "mask"]),
+            ]
+            .into_iter()
+            .find_map(|it| String::from_value(context.project.value(&it)?));
+            let mask = graph
+                .masks
+                .get(context.selected(ItemKind::Mask).or(named.as_deref())?)?;
             Some(with!(Study {
                 character: character.to_owned(),
-                tint: Some(desk.project.model(character)?.rig().skeleton().weigh(mask))
+                tint: Some(context.project.model(character)?.rig().skeleton().weigh(mask))
             }))
         };
-        self.view.study = self.preview.as_ref().map(|it| it.study.clone()).or_else(tinted);
-        desk.watch.history |= self.view.overlays.contains(&Overlay::Paths);
-        let (records, tick) = (&desk.simulation.shown().records, desk.frame().tick());
+        self.view.study = self.preview.as_ref().map(|it| it.pose.clone()).or_else(tinted);
+        context.requests.instrumentation.history |= self.view.overlays.contains(&Overlay::Paths);
+        let (records, tick) = (&context.simulation.shown().records, context.frame().tick());
         let path = |place: usize| {
             records
                 .iter()
@@ -258,13 +260,13 @@ impl Viewport {
                 .filter_map(|it| it.roots.get(place).copied())
                 .collect()
         };
-        let played = (0..desk.frame().characters().count())
+        let played = (0..context.frame().characters().count())
             .filter(|_| self.view.overlays.contains(&Overlay::Paths))
             .map(path);
         self.view.paths = self
             .preview
             .as_ref()
-            .map_or_else(|| played.collect(), |it| vec![it.path.clone()]);
+            .map_or_else(|| played.collect(), |it| vec![it.root_path.clone()]);
     }
 }
 
@@ -273,8 +275,9 @@ fn rgb(color: Color32) -> [u8; 3] {
 }
 
 /// Where the solver did worst, while that is being measured.
-fn worst(desk: &Desk) -> Option<[f32; 3]> {
-    desk.simulation
+fn worst(context: &PanelContext) -> Option<[f32; 3]> {
+    context
+        .simulation
         .shown()
         .passes_as_set()
         .last()

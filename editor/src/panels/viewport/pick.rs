@@ -5,9 +5,8 @@ use feelwright_runtime::animation::Poser;
 use feelwright_runtime::{BodyView, CharacterView, Frame, Origin};
 use glam::{Affine3A, Vec3};
 
-use crate::app::Spot;
-use crate::panels::Desk;
-use crate::project::Thing;
+use crate::document::ItemKind;
+use crate::ui::{DropPoint, PanelContext};
 
 /// In metres.
 const FURTHEST: f32 = 2000.0;
@@ -91,25 +90,33 @@ fn character(character: &CharacterView, blend: f32, [origin, direction]: [Vec3; 
 }
 
 /// Where a ray meets a body, or else the ground.
-pub fn spot(frame: &Frame, ray @ [origin, direction]: [Vec3; 2]) -> Option<Spot> {
+pub fn spot(frame: &Frame, ray @ [origin, direction]: [Vec3; 2]) -> Option<DropPoint> {
     match pick(frame, 1.0, ray) {
-        Some((distance, Picked::Body(body))) => Some((origin + direction * distance, Some(body.name.to_owned()))),
+        Some((distance, Picked::Body(body))) => Some(DropPoint {
+            position: origin + direction * distance,
+            body: Some(body.name.to_owned()),
+        }),
         _ => Some(-origin.y / direction.y)
             .filter(|it| (0.0..FURTHEST).contains(it))
-            .map(|it| (origin + direction * it, None)),
+            .map(|it| DropPoint {
+                position: origin + direction * it,
+                body: None,
+            }),
     }
 }
 
 /// The box around what is selected, as it is now.
-pub fn bounds(desk: &Desk) -> Option<[Vec3; 2]> {
-    let (frame, mut corners) = (desk.frame(), Vec::<Vec3>::new());
+pub fn bounds(context: &PanelContext) -> Option<[Vec3; 2]> {
+    let (frame, mut corners) = (context.frame(), Vec::<Vec3>::new());
     let is_selected = |list: &str, name: &str| {
-        desk.selections()
+        context
+            .selection
+            .all()
             .any(|it| it.get(..2).is_some_and(|it| it == [list, name]))
     };
     let bodies = frame
         .bodies()
-        .filter(|it| desk.is_selected(&Picked::Body(*it).path(frame)) && it.origin != Origin::Spawned);
+        .filter(|it| context.selection.contains(&Picked::Body(*it).path(frame)) && it.origin != Origin::Spawned);
     corners.extend(
         bodies
             .flat_map(|it| it.blueprint.bounds(it.status.pose))
@@ -140,7 +147,8 @@ pub fn bounds(desk: &Desk) -> Option<[Vec3; 2]> {
             .map(|it| Vec3::from(it.position)),
     );
     corners.extend(
-        desk.selected(Thing::Joint)
+        context
+            .selected(ItemKind::Joint)
             .and_then(|it| frame.joint(it))
             .into_iter()
             .flat_map(|it| it.anchors.map(Vec3::from)),

@@ -4,14 +4,16 @@ use feelwright_runtime::particles::EmitterShape;
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 
 use super::sketch::{Sketch, slide};
-use crate::panels::Desk;
-use crate::project::{Edit, Thing};
-use crate::theme;
+use crate::document::{Edit, ItemKind};
+use crate::ui::{PanelContext, theme};
 
-pub fn show(world: Sketch, desk: &mut Desk) -> Option<()> {
-    let (effect, name) = (desk.selected(Thing::Effect)?, desk.selected(Thing::Emitter)?);
-    let old = desk.project.scene().effects.get(effect)?.emitters.get(name)?;
-    let now = desk.frame().effects().find(|it| it.name == effect)?;
+pub fn show(world: Sketch, context: &mut PanelContext) -> Option<()> {
+    let (effect, name) = (
+        context.selected(ItemKind::Effect)?,
+        context.selected(ItemKind::Emitter)?,
+    );
+    let old = context.project.scene().effects.get(effect)?.emitters.get(name)?;
+    let now = context.frame().effects().find(|it| it.name == effect)?;
     let placement = Affine3A::from_rotation_translation(Quat::from_array(now.rotation), now.position.into());
     let (mut sketch, arm) = (Sketch { placement, ..world }, world.arm());
     let (mut offset, mut shape, middle) = (old.offset, old.shape.clone(), Vec3::from(old.offset));
@@ -28,12 +30,15 @@ pub fn show(world: Sketch, desk: &mut Desk) -> Option<()> {
     sketch.placement *= Affine3A::from_rotation_translation(Quat::from_euler(EulerRot::ZYX, z, y, x), middle);
     outline(&sketch, &mut shape, old.spread, arm * 1.6);
     if offset != old.offset {
-        desk.edit(
+        context.edit(
             format!("Move {name}"),
-            Edit::set(desk.selection.child("offset"), &offset),
+            Edit::set(context.selection.primary().child("offset"), &offset),
         );
     } else if shape != old.shape {
-        desk.edit(format!("Size {name}"), Edit::set(desk.selection.child("shape"), &shape));
+        context.edit(
+            format!("Size {name}"),
+            Edit::set(context.selection.primary().child("shape"), &shape),
+        );
     }
     Some(())
 }

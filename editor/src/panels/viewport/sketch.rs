@@ -6,7 +6,7 @@ use eframe::egui::{Color32, Pos2, Rect, Sense, Ui, Vec2, WidgetInfo, WidgetType,
 use feelwright_render::Camera;
 use glam::{Affine3A, Quat, Vec3};
 
-use crate::theme;
+use crate::ui::theme;
 
 /// Painted over the picture, since what it is about would hide it.
 #[derive(Clone, Copy)]
@@ -88,8 +88,8 @@ impl Sketch<'_> {
     /// One that moves across the line of sight.
     pub fn free_handle(&self, label: &str, at: Vec3, color: Color32) -> Option<Vec3> {
         let (moved, back) = (self.dot(label, at, color)?, self.placement.inverse());
-        let sight = back.transform_vector3(self.camera.ray([0.0; 2], 1.0)[1].into());
-        let (one, other) = sight.normalize().any_orthonormal_pair();
+        let run_view = back.transform_vector3(self.camera.ray([0.0; 2], 1.0)[1].into());
+        let (one, other) = run_view.normalize().any_orthonormal_pair();
         Some(one * self.along(at, one, moved)? + other * self.along(at, other, moved)?)
     }
 }

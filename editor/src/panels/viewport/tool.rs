@@ -7,57 +7,9 @@ use feelwright_runtime::physics::{Body, BodyKind, Shape};
 use glam::{Quat, Vec3};
 
 use super::pick::{Picked, pick};
-use crate::app::{Action, Order};
-use crate::panels::Desk;
-use crate::starter::with;
-use crate::theme;
-use crate::widgets::{self, Number};
-
-#[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
-pub enum Tool {
-    #[default]
-    Select,
-    Move,
-    Rotate,
-    Scale,
-    Grab,
-    Shoot,
-}
-
-impl Tool {
-    pub const ALL: [Self; 6] = [
-        Self::Select,
-        Self::Move,
-        Self::Rotate,
-        Self::Scale,
-        Self::Grab,
-        Self::Shoot,
-    ];
-    const GLYPHS: [&str; 6] = [
-        icons::CURSOR,
-        icons::ARROWS_OUT_CARDINAL,
-        icons::ARROW_CLOCKWISE,
-        icons::RESIZE,
-        icons::HAND_GRABBING,
-        icons::CROSSHAIR,
-    ];
-
-    pub fn label(self) -> &'static str {
-        [
-            "Select",
-            "Move things",
-            "Rotate things",
-            "Scale things",
-            "Grab and throw a body",
-            "Shoot a ball",
-        ][self as usize]
-    }
-
-    /// Whether it edits where things start.
-    pub fn places(self) -> bool {
-        matches!(self, Self::Move | Self::Rotate | Self::Scale)
-    }
-}
+use crate::ui::widgets::Number;
+use crate::ui::{Action, PanelContext, Tool, UiCommand, theme, widgets};
+use crate::util::with;
 
 pub struct Tools {
     /// Of a shot, in metres a second.
@@ -76,18 +28,18 @@ impl Default for Tools {
 }
 
 impl Tools {
-    pub fn bar(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        for (tool, glyph) in Tool::ALL.into_iter().zip(Tool::GLYPHS) {
-            if widgets::icon_toggle(ui, glyph, tool.label(), desk.viewing.tool == tool).clicked() {
-                desk.order(Order::Use(tool));
+    pub fn bar(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        for tool in Tool::ALL {
+            if widgets::icon_toggle(ui, tool.icon(), tool.label(), context.view_state.tool == tool).clicked() {
+                context.command(UiCommand::UseTool(tool));
             }
         }
-        if desk.viewing.tool.places()
-            && widgets::icon_toggle(ui, icons::MAGNET, &Order::Snap.label(), desk.preferences.snaps).clicked()
+        if context.view_state.tool.has_gizmo()
+            && widgets::icon_toggle(ui, icons::MAGNET, &UiCommand::Snap.label(), context.preferences.snaps).clicked()
         {
-            desk.order(Order::Snap);
+            context.command(UiCommand::Snap);
         }
-        if desk.viewing.tool == Tool::Shoot {
+        if context.view_state.tool == Tool::Shoot {
             Number {
                 label: "Speed of a shot",
                 range: 0.1..=1000.0,
@@ -104,29 +56,29 @@ impl Tools {
     }
 
     /// `ray` runs from the eye through the pointer, while that is pressed on the viewport.
-    pub fn apply(&mut self, desk: &mut Desk, response: &Response, ray: Option<[Vec3; 2]>) {
+    pub fn apply(&mut self, context: &mut PanelContext, response: &Response, ray: Option<[Vec3; 2]>) {
         let (shown, (pressed, down)) = (
-            desk.simulation.shown(),
+            context.simulation.shown(),
             response
                 .ctx
                 .input(|it| (it.pointer.primary_pressed(), it.pointer.primary_down())),
         );
         if self.holding.take_if(|_| !down).is_some() {
-            return desk.actions.push(Action::Live(Command::Release));
+            return context.request(Action::WorldCommand(Command::Release));
         }
         let Some(ray @ [eye, direction]) = ray else { return };
-        let command = match (desk.viewing.tool, self.holding) {
+        let command = match (context.view_state.tool, self.holding) {
             (_, Some([point, normal])) => {
                 let along = (point - eye).dot(normal) / direction.dot(normal).max(0.05);
                 response.dragged_by(PointerButton::Primary).then(|| Command::Drag {
                     to: (eye + direction * along).into(),
                 })
             }
-            (Tool::Grab, None) if pressed => self.grab(desk, ray),
-            (Tool::Shoot, None) if response.clicked() => Some(self.shot(desk, ray)),
+            (Tool::Grab, None) if pressed => self.grab(context, ray),
+            (Tool::Shoot, None) if response.clicked() => Some(self.shot(context, ray)),
             (Tool::Select | Tool::Move | Tool::Rotate | Tool::Scale, None) if response.clicked() => {
                 let picked = pick(&shown.frame, shown.blend, ray).map(|(_, picked)| picked);
-                desk.click(
+                context.click(
                     &response.ctx,
                     picked
                         .as_ref()
@@ -134,22 +86,22 @@ impl Tools {
                         .unwrap_or_default(),
                 );
                 if let Some(Picked::Body(body)) = picked {
-                    desk.actions.push(Action::Follow(body.name.to_owned()));
+                    context.request(Action::FollowBody(body.name.to_owned()));
                 }
                 None
             }
             _ => None,
         };
         if let Some(command) = command {
-            if !desk.simulation.is_playing() && !matches!(command, Command::Drag { .. }) {
-                desk.order(Order::PlayOrPause);
+            if !context.simulation.is_playing() && !matches!(command, Command::Drag { .. }) {
+                context.command(UiCommand::PlayOrPause);
             }
-            desk.actions.push(Action::Live(command));
+            context.request(Action::WorldCommand(command));
         }
     }
 
-    fn grab(&mut self, desk: &Desk, ray @ [eye, direction]: [Vec3; 2]) -> Option<Command> {
-        let shown = desk.simulation.shown();
+    fn grab(&mut self, context: &PanelContext, ray @ [eye, direction]: [Vec3; 2]) -> Option<Command> {
+        let shown = context.simulation.shown();
         let (distance, Picked::Body(body)) = pick(&shown.frame, shown.blend, ray)? else {
             return None;
         };
@@ -172,8 +124,8 @@ impl Tools {
     }
 
     /// Aimed high by as much as it will fall, so that it hits what was clicked.
-    fn shot(&self, desk: &Desk, ray @ [eye, direction]: [Vec3; 2]) -> Command {
-        let (frame, start) = (desk.frame(), eye + direction);
+    fn shot(&self, context: &PanelContext, ray @ [eye, direction]: [Vec3; 2]) -> Command {
+        let (frame, start) = (context.frame(), eye + direction);
         let flight = pick(frame, 1.0, ray).map_or(0.0, |(distance, _)| ((distance - 1.0) / self.speed).clamp(0.0, 3.0));
         let velocity = direction * self.speed - Vec3::from(frame.settings().scene().physics.gravity) * flight / 2.0;
         let body = with!(Body {

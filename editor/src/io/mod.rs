@@ -1,0 +1,8 @@
+//! Reading and writing files.
+
+pub mod export;
+pub mod paths;
+pub mod save;
+pub mod snippet;
+pub mod store;
+pub mod table;

@@ -1,0 +1,352 @@
+//! The steps of opening, saving and exporting, with the questions that they raise.
+
+use std::path::{Path, PathBuf};
+
+use feelwright_params::{ParamPath, Problem, Value, normalize};
+use feelwright_runtime::{Loader, PresetKind, Problems};
+use glam::Vec3;
+
+use super::App;
+use crate::document::recovery::OrphanedWork;
+use crate::document::{Change, Edit, Project, read_take};
+use crate::io::table::Table;
+use crate::io::{paths, save};
+use crate::shell::dialog::Dialog;
+use crate::shell::editor_state::Navigation;
+use crate::shell::failure::{Failure, OrFail};
+use crate::shell::file_picker::{Destination, PathPurpose, Picked};
+use crate::shell::modal_task::{ModalTask, TaskEnd};
+use crate::ui::{DropPoint, Pane};
+use crate::util::text::counted;
+
+/// What a slow file operation brings back from its thread.
+pub enum FileTask {
+    Opened(Box<Result<Project, Problem>>),
+    Exported {
+        folder: PathBuf,
+        written: Result<Vec<PathBuf>, Problems>,
+    },
+    ModelRead {
+        file: PathBuf,
+        role: ModelRole,
+        /// A copy of the project's loader, which has the model in its cache.
+        loader: Box<Loader>,
+        outcome: Result<(), Problem>,
+    },
+}
+
+/// What a model is added to the scene as.
+#[derive(Clone, Copy)]
+pub enum ModelRole {
+    /// A character, at this position or else where there is room.
+    Character(Option<Vec3>),
+    /// A static mesh.
+    Level,
+}
+
+impl App {
+    /// Asks for a path, with the system's dialog if there is one, and then uses it.
+    pub(super) fn ask_for_path(&mut self, purpose: PathPurpose) -> Result<(), Failure> {
+        let picked = if self.preferences.get().type_paths {
+            Picked::NoDialog
+        } else {
+            purpose.pick(self.state.project().file())
+        };
+
+        match picked {
+            Picked::Path(path) => self.use_path(purpose, &path)?,
+            Picked::Cancelled => {}
+            Picked::NoDialog => {
+                let text = String::new();
+                self.dialog = Some(Dialog::Path { purpose, text });
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn use_path(&mut self, purpose: PathPurpose, path: &Path) -> Result<(), Failure> {
+        let path = paths::absolute(path).or_fail("That path cannot be used")?;
+        match purpose {
+            PathPurpose::Open => self.open(path)?,
+            PathPurpose::AddCharacter => self.read_model(path, ModelRole::Character(None)),
+            PathPurpose::AddLevel => self.read_model(path, ModelRole::Level),
+            PathPurpose::Save(destination) => self.save_into(&path, destination)?,
+            PathPurpose::Export(preset) => self.export(preset, path),
+            PathPurpose::ExportTable(table) => self.export_table(&table, path)?,
+            PathPurpose::Parameter(parameter) => {
+                let label = format!("Change {}", parameter.name());
+                self.state
+                    .apply(Change::new(label, Edit::Set(parameter, Value::File(path))))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Opens a file that was chosen or dropped.
+    ///
+    /// A model joins the open scene, and a take plays on it unless the take names another scene. Anything else takes
+    /// the open project's place.
+    pub(super) fn open(&mut self, path: PathBuf) -> Result<(), Failure> {
+        let path = paths::absolute(&path).unwrap_or(path);
+        let project = self.state.project();
+        let is_scene_open = project.kind() == PresetKind::Scene;
+
+        if is_scene_open && paths::is_model(&path) {
+            return self.place(path, None);
+        }
+
+        if is_scene_open
+            && paths::is_preset(&path)
+            && let Ok(Some((take, scene))) = read_take(&path)
+            && scene.is_none_or(|scene| scene == project.file())
+        {
+            self.play_take(None, &take);
+            self.layout.reveal(Pane::Take);
+            return Ok(());
+        }
+
+        self.open_project(path);
+        Ok(())
+    }
+
+    /// Opens a path in place of the open project.
+    pub(super) fn open_project(&mut self, path: PathBuf) {
+        let title = format!("Opening {}", paths::file_name(&path));
+        self.start_task(title, move |_| FileTask::Opened(Box::new(Project::open(&path))));
+    }
+
+    /// Opens one of the project's own files. A scene takes the open one's place, and other presets are shown alone.
+    pub(super) fn open_project_file(&mut self, file: PathBuf) -> Result<(), Failure> {
+        if !paths::is_preset(&file) {
+            self.open_project(file);
+            return Ok(());
+        }
+
+        let mut loader = self.state.project().loader();
+        let kind = loader.open(&file).or_fail("That file cannot be opened")?.kind;
+        if kind == PresetKind::Take {
+            let take = loader.load(&file).or_fail("That take cannot be played")?;
+            self.play_take(None, &take);
+        } else if kind != PresetKind::Scene {
+            self.navigate(Navigation::OpenAlone(&file))?;
+        } else if file.is_absolute() {
+            self.open_project(file);
+        } else {
+            // A relative path is one of an untitled project's files, which are only in memory.
+            self.switch_to(self.state.project().sibling(&file))?;
+        }
+        Ok(())
+    }
+
+    /// Adds a model or a preset to the scene, where it was dropped or else where there is room.
+    pub(super) fn place(&mut self, file: PathBuf, point: Option<DropPoint>) -> Result<(), Failure> {
+        let position = point.as_ref().map(|point| point.position);
+        if paths::is_model(&file) {
+            self.read_model(file, ModelRole::Character(position));
+            return Ok(());
+        }
+
+        let body = point.and_then(|point| point.body);
+        let plan = self.state.project_mut().plan_link(&file, position, body.as_deref());
+        let (change, item) = plan.or_fail("That cannot be added")?;
+        self.state.apply_and_select(change, &[item])
+    }
+
+    /// Reads a model in the background. [`Self::add_model`] then adds it to the scene.
+    pub(super) fn read_model(&mut self, file: PathBuf, role: ModelRole) {
+        let mut loader = Box::new(self.state.project().loader());
+        self.start_task(format!("Reading {}", paths::file_name(&file)), move |_| {
+            let outcome = loader.model(&file).map(drop);
+            FileTask::ModelRead {
+                file,
+                role,
+                loader,
+                outcome,
+            }
+        });
+    }
+
+    fn add_model(&mut self, file: &Path, role: ModelRole) -> Result<(), Failure> {
+        let project = self.state.project_mut();
+        let plan = match role {
+            ModelRole::Character(position) => project.plan_add_character(file, position),
+            ModelRole::Level => project.plan_add_level(file),
+        };
+        let (change, item) = plan.or_fail("That model cannot be opened")?;
+
+        if let ModelRole::Character(_) = role {
+            self.layout.reveal(Pane::Graph);
+        }
+        self.frame_scene();
+        self.state.apply_and_select(change, &[item])
+    }
+
+    /// Moves a slot's values to a new preset beside the open file.
+    pub(super) fn extract(&mut self, slot: &ParamPath, name: &str) -> Result<(), Failure> {
+        let name = if paths::is_preset(name.as_ref()) {
+            name.to_owned()
+        } else {
+            format!("{name}.ron")
+        };
+        let project = self.state.project();
+        let file = normalize(&project.file().with_file_name(name));
+        self.state.apply(project.plan_extract(slot, file))
+    }
+
+    fn export(&mut self, preset: PathBuf, folder: PathBuf) {
+        let export = self.state.project().export(preset, folder.clone());
+        self.start_task(format!("Exporting to {}", folder.display()), move |is_wanted| {
+            let written = export(is_wanted);
+            FileTask::Exported { folder, written }
+        });
+    }
+
+    fn export_table(&mut self, table: &Table, mut file: PathBuf) -> Result<(), Failure> {
+        // A slip of the keys must not put a table in place of a preset.
+        if !paths::has_extension(&file, "csv") {
+            file.add_extension("csv");
+        }
+
+        let csv = table.csv().map_err(|error| Problem::in_file(&file, error.to_string()));
+        let written = csv.and_then(|csv| save::write_atomically(&file, &csv));
+        written.or_fail("The table was not written")?;
+        self.status = format!("Wrote {} to {}", counted(table.rows.len(), "row"), file.display());
+        Ok(())
+    }
+
+    /// Saves the project, asking for a folder if it has none, and then goes on to the destination if there is one.
+    pub(super) fn save(&mut self, destination: Option<Destination>) -> Result<(), Failure> {
+        if self.state.project().is_untitled() {
+            return self.ask_for_path(PathPurpose::Save(destination));
+        }
+
+        // What was read before the save would look like another program's change after it, so take it in now.
+        let project = self.state.project_mut();
+        if let Some(reloaded) = self.file_watch.wait_for_reloaded() {
+            project.apply_reload(reloaded);
+        }
+
+        project.look_for_conflicts();
+        if project.conflict().is_some() {
+            self.status = "Not saved yet: choose which version to keep, then save again".to_owned();
+            return Ok(());
+        }
+
+        let count = project.save().or_fail("The project was not saved")?;
+        self.status = format!("Saved {}", counted(count, "file"));
+        self.after_save(destination);
+        Ok(())
+    }
+
+    /// Saves an untitled project into a folder.
+    fn save_into(&mut self, folder: &Path, destination: Option<Destination>) -> Result<(), Failure> {
+        self.state
+            .project_mut()
+            .save_into(folder)
+            .or_fail("The project was not saved")?;
+        self.status = format!("Saved in {}", folder.display());
+        self.after_save(destination);
+        Ok(())
+    }
+
+    fn after_save(&mut self, destination: Option<Destination>) {
+        self.state.sync_simulation();
+        self.preferences.get_mut().note_recent(self.state.project().file());
+
+        match destination {
+            // Saving may have changed the very files that the next project was read from, so read it again.
+            Some(Destination::Project(next)) if next.file().is_absolute() && next.pending_take.is_none() => {
+                self.open_project(next.file().to_owned());
+            }
+            Some(destination) => self.leave(destination),
+            None => {}
+        }
+    }
+
+    /// Goes to a project that has just been read, after asking about unsaved edits.
+    pub(super) fn switch_to(&mut self, project: Result<Project, Problem>) -> Result<(), Failure> {
+        let project = project.or_fail("That file cannot be opened")?;
+        self.ask_to_leave(Destination::Project(Box::new(project)));
+        Ok(())
+    }
+
+    /// Leaves the open project, but asks first if that would lose edits.
+    pub(super) fn ask_to_leave(&mut self, destination: Destination) {
+        if self.state.project().is_edited() {
+            self.dialog = Some(Dialog::Unsaved(destination));
+        } else {
+            self.leave(destination);
+        }
+    }
+
+    /// Leaves the open project, and gives up any unsaved edits.
+    pub(super) fn leave(&mut self, destination: Destination) {
+        match destination {
+            Destination::Project(project) => {
+                self.state.replace_project(*project);
+                self.status.clear();
+                self.start_preset();
+            }
+            Destination::Quit => {
+                self.autosave.clear();
+                self.window.quit(&self.ctx);
+            }
+        }
+    }
+
+    /// Opens the work that an earlier editor left unsaved.
+    pub(super) fn recover(&mut self, work: OrphanedWork) -> Result<(), Failure> {
+        let project = work.contents().project();
+        let project = project.or_fail("That work cannot be recovered now, and is kept for later")?;
+        self.state.replace_project(project);
+        self.status = "Recovered unsaved work".to_owned();
+        self.start_preset();
+
+        // Hand the edits to this editor's own autosave before the old file goes.
+        self.update_background_work();
+        work.discard();
+        Ok(())
+    }
+
+    fn start_task(&mut self, title: String, work: impl FnOnce(&dyn Fn() -> bool) -> FileTask + Send + 'static) {
+        self.task = Some(ModalTask::start(title, &self.waker, work));
+    }
+
+    /// Shows the task that is under way, if there is one, and acts on its result.
+    pub(super) fn show_task(&mut self) -> Result<(), Failure> {
+        match self.task.as_ref().and_then(|task| task.show(&self.ctx)) {
+            Some(end) => self.end_task(end),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn end_task(&mut self, end: TaskEnd<FileTask>) -> Result<(), Failure> {
+        let Some(task) = self.task.take() else {
+            return Ok(());
+        };
+
+        match end {
+            TaskEnd::Done(FileTask::Opened(project)) => self.switch_to(*project)?,
+            TaskEnd::Done(FileTask::Exported { folder, written }) => {
+                let written = written.or_fail("Nothing can be exported until this is mended")?;
+                self.status = format!("Exported {} to {}", counted(written.len(), "file"), folder.display());
+            }
+            TaskEnd::Done(FileTask::ModelRead {
+                file,
+                role,
+                loader,
+                outcome,
+            }) => {
+                self.state.project_mut().adopt_models(*loader);
+                outcome.or_fail("That model cannot be opened")?;
+                self.add_model(&file, role)?;
+            }
+            TaskEnd::Cancelled => self.status = format!("Cancelled: {}", task.title()),
+            TaskEnd::Panicked => {
+                let cause = "It stopped on a fault in Feelwright. Nothing was changed.";
+                return Err(Failure::new("That could not be done", cause));
+            }
+        }
+        Ok(())
+    }
+}

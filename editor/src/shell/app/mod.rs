@@ -1,0 +1,431 @@
+//! The application. It owns the parts of the editor's state, and runs them in order once a frame.
+
+mod dispatch;
+mod file_actions;
+
+use std::path::Path;
+
+use eframe::egui::{self, CentralPanel, Event, ImeEvent, Key, Panel, Ui, ViewportCommand};
+use eframe::egui_wgpu::RenderState;
+use feelwright_runtime::PresetKind;
+use file_actions::FileTask;
+
+use super::autosave::Autosave;
+use super::dialog::Dialog;
+use super::editor_state::{EditorState, Navigation};
+use super::failure::Failure;
+use super::file_picker::Destination;
+use super::file_watch::FileWatch;
+use super::layout::DockLayout;
+use super::live_play::LivePlay;
+use super::modal_task::ModalTask;
+use super::palette::CommandPalette;
+use super::preference_store::PreferenceStore;
+use super::window::{DeviceLoss, Window};
+use super::{menu, shortcuts};
+use crate::document::Project;
+use crate::document::recovery::OrphanedWork;
+use crate::panels::{Panels, inspector};
+use crate::playback::Instrumentation;
+use crate::ui::theme::{self, SystemFonts};
+use crate::ui::{Action, FrameRequests, LayoutPreset, Pane};
+use crate::util::Waker;
+
+/// The editor's window and everything in it.
+pub struct App {
+    state: EditorState,
+    live_play: LivePlay,
+
+    // What is on the screen.
+    window: Window,
+    panels: Panels,
+    layout: DockLayout,
+    palette: Option<CommandPalette>,
+    dialog: Option<Dialog>,
+    task: Option<ModalTask<FileTask>>,
+    /// The line in the menu bar that says what was last done to files.
+    status: String,
+
+    // What goes on in the background.
+    preferences: PreferenceStore,
+    file_watch: FileWatch,
+    autosave: Autosave,
+    fonts: SystemFonts,
+    /// The revision of the project that the background parts were last told of.
+    seen_revision: u64,
+
+    ctx: egui::Context,
+    waker: Waker,
+}
+
+impl App {
+    /// `home` is the folder for preferences and unsaved work. With `None`, the editor keeps neither.
+    pub fn new(
+        ctx: &egui::Context,
+        gpu: RenderState,
+        device_loss: DeviceLoss,
+        project: Project,
+        home: Option<&Path>,
+    ) -> Self {
+        theme::install(ctx);
+        ctx.options_mut(|options| options.zoom_with_keyboard = false);
+        let waker_ctx = ctx.clone();
+        let waker = Waker::new(move || waker_ctx.request_repaint());
+
+        // The editor works without a file watcher and without stored preferences, but says so.
+        let mut warnings = Vec::new();
+        let file_watch = FileWatch::new(&waker);
+        if let Some(error) = file_watch.error() {
+            warnings.push(format!("Changed files will not be reloaded: {error}"));
+        }
+        let preferences = match home.map(PreferenceStore::open) {
+            Some(Ok(preferences)) => preferences,
+            Some(Err(problem)) => {
+                warnings.push(problem.to_string());
+                PreferenceStore::default()
+            }
+            None => PreferenceStore::default(),
+        };
+
+        let mut app = Self {
+            state: EditorState::new(project, &waker),
+            live_play: LivePlay::default(),
+            window: Window::new(device_loss),
+            panels: Panels::new(gpu),
+            layout: DockLayout::new(LayoutPreset::Animation, preferences.get()),
+            palette: None,
+            dialog: home.and_then(OrphanedWork::find).map(Dialog::Recover),
+            task: None,
+            status: warnings.join(". "),
+            preferences,
+            file_watch,
+            autosave: Autosave::new(home, &waker),
+            fonts: SystemFonts::default(),
+            seen_revision: 0,
+            ctx: ctx.clone(),
+            waker,
+        };
+        app.preferences.apply_appearance(ctx);
+        app.start_preset();
+        app
+    }
+
+    /// Runs one frame: input, playback, drawing, the actions that were asked for, then background work.
+    pub fn frame(&mut self, ui: &mut Ui) {
+        // With no device nothing can be shown, so nothing is asked. Unsaved work stays in the recovery file.
+        if self.window.has_lost_device() {
+            self.ctx.send_viewport_cmd(ViewportCommand::Close);
+            return;
+        }
+
+        // Advance the run, with the player's input if a character is being played.
+        self.update_live_play();
+        self.state.simulation_mut().update(ui.input(|input| input.stable_dt));
+
+        // Escape during a drag takes the drag back.
+        let was_typing = self.ctx.text_edit_focused() || self.palette.is_some();
+        if ui.input(|input| input.key_pressed(Key::Escape) && input.pointer.any_down()) {
+            self.ctx.stop_dragging();
+            self.attempt(|app| app.navigate(Navigation::CancelGesture));
+        }
+
+        // Draw, and gather actions. Shortcuts go first: they were pressed on the selection as it was shown.
+        let panel_actions = self.draw(ui);
+        let mut actions = self.shortcut_actions(was_typing);
+        actions.extend(panel_actions);
+        if !actions.is_empty() || self.state.simulation().is_playing() || self.live_play.is_active() {
+            self.ctx.request_repaint();
+        }
+
+        // A dialog that an action raises waits a frame, or the Enter that raised it would answer it too.
+        self.attempt(Self::show_dialog);
+        for action in actions {
+            self.attempt(|app| app.perform(action));
+        }
+        if !self.is_pointer_down() {
+            self.state.project_mut().end_gesture();
+        }
+
+        self.handle_window_events();
+        self.attempt(Self::show_task);
+        self.update_background_work();
+        self.window.update_title(&self.ctx, self.state.project());
+    }
+
+    /// Does something that may fail, and shows a dialog if it does.
+    fn attempt(&mut self, operation: impl FnOnce(&mut Self) -> Result<(), Failure>) {
+        if let Err(failure) = operation(self) {
+            self.dialog = Some(Dialog::Failure(failure));
+        }
+    }
+
+    fn is_pointer_down(&self) -> bool {
+        self.ctx.input(|input| input.pointer.any_down())
+    }
+
+    fn update_live_play(&mut self) {
+        if self.live_play.finish(&mut self.state) {
+            self.layout.reveal(Pane::Take);
+        }
+        let camera = &mut self.panels.viewport.view.camera;
+        self.live_play
+            .send_input(&self.ctx, &mut self.state, camera, self.dialog.is_some());
+    }
+
+    /// Draws every panel, and returns the actions that they asked for.
+    fn draw(&mut self, ui: &mut Ui) -> Vec<Action> {
+        let preferences = self.preferences.get();
+        let mut context = self
+            .state
+            .panel_context(preferences, self.live_play.character(), &self.waker);
+
+        // The bars across the top and the bottom.
+        let bar = |panel: Panel, height: f32| panel.exact_size(height).resizable(false).frame(theme::panel());
+        bar(Panel::top("menu"), theme::BAR_HEIGHT).show(ui, |ui| menu::show(ui, &mut context, &self.status));
+        bar(Panel::bottom("timeline"), theme::BAR_HEIGHT + 8.0)
+            .show(ui, |ui| self.panels.timeline.show(ui, &mut context));
+
+        // The panels on either side, then the docked panes between them.
+        let side = |panel: Panel, usual_width: f32, width: f32| {
+            let widths = usual_width * 0.75..=usual_width * 2.0;
+            panel.default_size(width).size_range(widths).frame(theme::panel())
+        };
+        let [left_width, right_width] = preferences.widths;
+        let left = side(Panel::left("outliner"), theme::OUTLINER_WIDTH, left_width)
+            .show(ui, |ui| self.panels.sidebar.show(ui, &mut context));
+        let right = side(Panel::right("inspector"), theme::INSPECTOR_WIDTH, right_width)
+            .show(ui, |ui| inspector::show(ui, &mut context));
+        CentralPanel::no_frame().show(ui, |ui| self.layout.show(ui, &mut self.panels, &mut context));
+
+        if let Some(palette) = &mut self.palette {
+            let stays_open = palette.show(ui.ctx(), &mut context);
+            if !stays_open {
+                self.palette = None;
+            }
+        }
+
+        let requests = context.requests;
+        self.preferences.get_mut().widths = [left, right].map(|panel| panel.response.rect.width().round());
+        self.serve_requests(requests)
+    }
+
+    /// Sets up the measurements and the preview that the panels asked for. Returns their actions.
+    fn serve_requests(&mut self, requests: FrameRequests) -> Vec<Action> {
+        let FrameRequests {
+            actions,
+            instrumentation,
+            needs_analysis,
+            preview,
+        } = requests;
+
+        // A run that is being played changes every frame, so analysing it would be wasted.
+        self.state
+            .update_analyses(&self.waker, needs_analysis && !self.live_play.is_active());
+
+        // The viewport may have been drawn before the pane that wants something shown in it.
+        if self.panels.viewport.preview != preview {
+            self.panels.viewport.preview = preview;
+            self.ctx.request_repaint();
+        }
+
+        let instrumentation = Instrumentation {
+            body: self.state.selection().followed_body().map(str::to_owned),
+            breakpoints: self.panels.motion.breakpoints,
+            ..instrumentation
+        };
+        self.state.simulation_mut().watch(instrumentation);
+        actions
+    }
+
+    fn shortcut_actions(&self, was_typing: bool) -> Vec<Action> {
+        if self.dialog.is_some() || self.task.is_some() {
+            return Vec::new();
+        }
+        let keyboard_is_in_use = was_typing || self.ctx.text_edit_focused() || self.live_play.is_active();
+        let commands = shortcuts::pressed(&self.ctx, keyboard_is_in_use);
+        commands.into_iter().map(Action::Command).collect()
+    }
+
+    /// Opens files that were dropped on the window, and asks before closing it would lose edits.
+    fn handle_window_events(&mut self) {
+        for file in self.ctx.input(|input| input.raw.dropped_files.clone()) {
+            self.attempt(|app| app.open(file.path().to_owned()));
+            self.ctx.request_repaint();
+        }
+
+        if self.window.intercept_close(&self.ctx, self.state.project()) {
+            self.ask_to_leave(Destination::Quit);
+            self.ctx.request_repaint();
+        }
+    }
+
+    /// Sets the window up for the preset that has just been opened.
+    fn start_preset(&mut self) {
+        self.live_play.abandon();
+        self.state.start_preset();
+        self.panels.viewport.frame_scene();
+        self.file_watch.reset();
+
+        let project = self.state.project();
+        if project.parent_preset().is_none() {
+            self.preferences.get_mut().note_recent(project.file());
+        }
+
+        // Choose the layout, and the tab, that suit what the preset holds.
+        let scene = project.scene();
+        let preset = if self.state.simulation().take().is_some() {
+            LayoutPreset::Tuning
+        } else if !scene.characters.is_empty() {
+            LayoutPreset::Animation
+        } else if !scene.effects.is_empty() {
+            LayoutPreset::Particles
+        } else {
+            LayoutPreset::Physics
+        };
+        self.layout = DockLayout::new(preset, self.preferences.get());
+        if project.problems().len() > 0 {
+            self.layout.reveal(Pane::Problems);
+        } else if project.kind() == PresetKind::Solver {
+            self.layout.reveal(Pane::Convergence);
+        }
+    }
+
+    /// Reloads changed files, and keeps unsaved edits and preferences safe.
+    fn update_background_work(&mut self) {
+        // A reload in the middle of a drag would split its undo step, so it waits for the pointer.
+        if !self.is_pointer_down()
+            && let Some(reloaded) = self.file_watch.take_reloaded()
+        {
+            let names = self.state.apply_reload(reloaded);
+            if !names.is_empty() {
+                self.status = format!("Reloaded {}", names.join(", "));
+            }
+            self.ctx.request_repaint();
+        }
+        self.file_watch.read_changed_files(self.state.project());
+
+        self.follow_revision();
+        self.provide_fonts_for_typing();
+        if let Some(problem) = self.autosave.take_failure() {
+            self.status = format!("Unsaved work would not survive a crash: {problem}");
+        }
+
+        // Ask about a file that was changed on both sides, once no other dialog is in the way.
+        if self.dialog.is_none()
+            && let Some(file) = self.state.project().conflict()
+        {
+            self.dialog = Some(Dialog::Conflict(file.to_owned()));
+            self.ctx.request_repaint();
+        }
+
+        // Dragging a splitter changes the preferences in every frame, so they wait for the pointer too.
+        if !self.is_pointer_down() {
+            self.layout.store_in(self.preferences.get_mut());
+            if let Err(problem) = self.preferences.save_if_changed() {
+                self.status = problem.to_string();
+            }
+        }
+    }
+
+    /// If the project has changed, tells the file watcher, the autosave and the fonts.
+    fn follow_revision(&mut self) {
+        let project = self.state.project();
+        if self.seen_revision == project.revision() {
+            return;
+        }
+        self.seen_revision = project.revision();
+
+        self.file_watch.watch(project.watched());
+        if self.window.is_quitting() {
+            self.autosave.clear();
+        } else {
+            self.autosave.update(project, self.state.simulation());
+        }
+
+        // Any path, preset or clip name may be in a script that the embedded fonts lack.
+        for file in self.file_watch.watched() {
+            self.fonts.provide_for(&self.ctx, &self.waker, &file.to_string_lossy());
+        }
+        let clip_names = project.scene().characters.names().flat_map(|name| project.clips(name));
+        for text in project.texts().chain(clip_names) {
+            self.fonts.provide_for(&self.ctx, &self.waker, text);
+        }
+    }
+
+    fn provide_fonts_for_typing(&mut self) {
+        for event in self.ctx.input(|input| input.events.clone()) {
+            if let Event::Text(text)
+            | Event::Paste(text)
+            | Event::Ime(ImeEvent::Commit(text) | ImeEvent::Preedit { text, .. }) = event
+            {
+                self.fonts.provide_for(&self.ctx, &self.waker, &text);
+            }
+        }
+    }
+}
+
+impl eframe::App for App {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.frame(ui);
+        profiling::finish_frame!();
+    }
+}
+
+#[cfg(feature = "benchmark")]
+impl App {
+    pub fn state_mut(&mut self) -> &mut EditorState {
+        &mut self.state
+    }
+}
+
+/// What the tests that drive the interface look at, and wait for.
+#[cfg(test)]
+impl App {
+    pub fn project(&self) -> &Project {
+        self.state.project()
+    }
+
+    pub fn simulation(&self) -> &crate::playback::Simulation {
+        self.state.simulation()
+    }
+
+    pub fn analyses(&self) -> &crate::analysis::TakeAnalyses {
+        self.state.analyses()
+    }
+
+    pub fn selection(&self) -> &feelwright_params::ParamPath {
+        self.state.selection().primary()
+    }
+
+    pub fn preferences(&self) -> &crate::ui::Preferences {
+        self.preferences.get()
+    }
+
+    pub fn device_loss(&self) -> &DeviceLoss {
+        self.window.device_loss()
+    }
+
+    pub fn camera(&self) -> feelwright_render::Camera {
+        self.panels.viewport.view.camera
+    }
+
+    /// Asks for paths in a dialog of our own, since a test cannot answer the system's.
+    pub fn use_typed_paths(&mut self) {
+        self.preferences.get_mut().type_paths = true;
+    }
+
+    /// Drawing the viewport is slow on a software driver, so tests switch it on only to look at it.
+    pub fn set_viewport_drawn(&mut self, is_drawn: bool) {
+        self.panels.viewport.canvas.skips_drawing = !is_drawn;
+    }
+
+    /// Waits for all the background work that the last frame started.
+    pub fn settle(&mut self) {
+        if let Some(end) = self.task.as_ref().map(ModalTask::wait) {
+            self.attempt(|app| app.end_task(end));
+        }
+        self.state.simulation_mut().settle();
+        self.panels.settle();
+        self.state.settle_analyses();
+    }
+}

@@ -1,0 +1,332 @@
+//! The open project and all that follows from it. Every edit passes through here, so the run and the selection
+//! never fall behind the project.
+
+use std::path::Path;
+
+use feelwright_params::{ParamPath, Problem};
+use feelwright_runtime::{Command, Take};
+
+use super::failure::{Failure, OrFail};
+use crate::analysis::TakeAnalyses;
+use crate::document::{Change, Clipboard, Edit, ItemKind, Project, ReloadedFiles};
+use crate::playback::Simulation;
+use crate::ui::{FrameRequests, PanelContext, Preferences, Selection, ViewState};
+use crate::util::Waker;
+
+pub struct EditorState {
+    project: Project,
+    simulation: Simulation,
+    analyses: TakeAnalyses,
+    selection: Selection,
+    view_state: ViewState,
+    clipboard: Clipboard,
+}
+
+/// A move through the project's history or between its presets. Any of them may leave another preset open.
+#[derive(Clone, Copy)]
+pub enum Navigation<'a> {
+    Undo,
+    Redo,
+    /// Takes back the drag that is under way.
+    CancelGesture,
+    /// Shows one of the presets in use by itself.
+    OpenAlone(&'a Path),
+    /// Returns to the preset that the open one was reached from.
+    Back,
+}
+
+impl EditorState {
+    /// Call [`Self::start_preset`] next.
+    pub fn new(project: Project, waker: &Waker) -> Self {
+        Self {
+            simulation: Simulation::new(project.settings(), waker),
+            project,
+            analyses: TakeAnalyses::default(),
+            selection: Selection::default(),
+            view_state: ViewState::default(),
+            clipboard: Clipboard::default(),
+        }
+    }
+
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    /// For saving, loading and planning changes. After a call that changes the scene, call [`Self::follow_project`].
+    pub fn project_mut(&mut self) -> &mut Project {
+        &mut self.project
+    }
+
+    pub fn simulation(&self) -> &Simulation {
+        &self.simulation
+    }
+
+    pub fn simulation_mut(&mut self) -> &mut Simulation {
+        &mut self.simulation
+    }
+
+    pub fn selection(&self) -> &Selection {
+        &self.selection
+    }
+
+    pub fn selection_mut(&mut self) -> &mut Selection {
+        &mut self.selection
+    }
+
+    pub fn view_state_mut(&mut self) -> &mut ViewState {
+        &mut self.view_state
+    }
+
+    /// Lends the state to the panels for one frame.
+    pub fn panel_context<'a>(
+        &'a mut self,
+        preferences: &'a Preferences,
+        played_character: Option<&'a str>,
+        waker: &'a Waker,
+    ) -> PanelContext<'a> {
+        PanelContext {
+            project: &self.project,
+            simulation: &self.simulation,
+            analyses: &self.analyses,
+            selection: &self.selection,
+            preferences,
+            played_character,
+            waker,
+            view_state: &mut self.view_state,
+            requests: FrameRequests {
+                // The timeline always shows a take's events.
+                needs_analysis: self.simulation.marks().is_some(),
+                ..FrameRequests::default()
+            },
+        }
+    }
+
+    /// Starts any analysis of the run or the ghost that is out of date. None is kept while none is needed.
+    pub fn update_analyses(&mut self, waker: &Waker, is_needed: bool) {
+        self.analyses.update(waker, &self.simulation, is_needed);
+    }
+
+    /// Puts another project in place of the open one. Call [`Self::start_preset`] next.
+    pub fn replace_project(&mut self, project: Project) {
+        self.project = project;
+    }
+
+    /// Starts playing the preset that has just been opened, and selects its most likely subject.
+    pub fn start_preset(&mut self) {
+        // Forget what belonged to the preset before.
+        self.selection.follow_body(None);
+        self.view_state = ViewState::default();
+        self.analyses = TakeAnalyses::default();
+        self.simulation.drop_ghost();
+
+        self.start_live_run();
+        self.simulation.set_playing(true);
+        let played_controller = self.play_first_take();
+
+        // Select the controller that the take plays, or else the first item of the most telling kind.
+        let scene = self.project.scene();
+        let first_items = [
+            (ItemKind::Crowd, scene.crowds.names().next()),
+            (ItemKind::Character, scene.characters.names().next()),
+            (ItemKind::Effect, scene.effects.names().next()),
+            (ItemKind::Heap, scene.heaps.names().next()),
+        ];
+        let first_item = first_items.into_iter().find_map(|(kind, name)| Some(kind.path(name?)));
+        let subject = played_controller.or(first_item).unwrap_or_default();
+        self.selection.select(&self.project, &subject);
+    }
+
+    /// Brings the run in line with the project.
+    pub fn sync_simulation(&mut self) {
+        self.simulation.edit(self.project.settings());
+    }
+
+    /// Brings the run and the selection in line with the project.
+    pub fn follow_project(&mut self) {
+        self.sync_simulation();
+        self.selection.revalidate(&self.project);
+    }
+
+    pub fn select(&mut self, paths: &[ParamPath]) {
+        self.selection.select_all(&self.project, paths);
+    }
+
+    /// Edits the project, as one undo step.
+    pub fn apply(&mut self, change: Change) -> Result<(), Failure> {
+        self.apply_and_select(change, &self.selection.to_vec())
+    }
+
+    /// Edits the project, then selects these items.
+    pub fn apply_and_select(&mut self, change: Change, items: &[ParamPath]) -> Result<(), Failure> {
+        self.project.apply(change).or_fail("That change was not made")?;
+        self.sync_simulation();
+        if items.is_empty() {
+            self.selection.revalidate(&self.project);
+        } else {
+            self.select(items);
+        }
+        Ok(())
+    }
+
+    /// Sends commands to the running world, as an undo step.
+    pub fn apply_live_edit(&mut self, label: String, commands: Vec<Command>, undo: Vec<Command>) {
+        self.send_commands(commands.clone());
+        self.project.record_live(label, [undo, commands]);
+    }
+
+    pub fn send_commands(&mut self, commands: Vec<Command>) {
+        for command in commands {
+            self.simulation.command(command);
+        }
+    }
+
+    /// Moves the project, and returns the commands that undo or redo a live edit. The run is left for the caller to
+    /// bring in line, since the way to do so depends on whether another preset is now open.
+    pub fn navigate(&mut self, navigation: Navigation) -> Result<Vec<Command>, Problem> {
+        match navigation {
+            Navigation::Undo => self.project.undo(),
+            Navigation::Redo => self.project.redo(),
+            Navigation::CancelGesture => self.project.cancel_gesture(),
+            Navigation::OpenAlone(file) => self.project.open_alone(file).map(|()| Vec::new()),
+            Navigation::Back => self.project.go_back().map(|()| Vec::new()),
+        }
+    }
+
+    /// Takes in files that another program changed. Returns the names of those that made a difference.
+    pub fn apply_reload(&mut self, reloaded: ReloadedFiles) -> Vec<String> {
+        let names = self.project.apply_reload(reloaded);
+        if !names.is_empty() {
+            self.follow_project();
+
+            // A model or an image may have changed with no value changing.
+            self.simulation.reload(self.project.settings());
+        }
+        names
+    }
+
+    /// Deletes those of the items that can be deleted.
+    pub fn delete(&mut self, items: &[ParamPath]) -> Result<(), Failure> {
+        let names: Vec<_> = items.iter().map(ParamPath::name).collect();
+        let removable = items.iter().filter(|item| self.project.can_remove(item));
+        self.apply(Change {
+            label: format!("Delete {}", names.join(", ")),
+            edits: removable.cloned().map(Edit::Delete).collect(),
+        })
+    }
+
+    /// Copies the selection to the editor's clipboard. Returns the copied names, one a line.
+    pub fn copy(&mut self) -> String {
+        self.clipboard = self.project.copy(&self.selection.to_vec());
+        self.clipboard.names().join("\n")
+    }
+
+    /// Pastes the clipboard. States and nodes go to the graph canvas that is open.
+    pub fn paste(&mut self, canvas: &ParamPath) -> Result<(), Failure> {
+        let (change, pasted) = self.project.paste(&self.clipboard, Some(canvas));
+        self.apply_and_select(change, &pasted)
+    }
+
+    /// Adds a copy of each selected item beside it, leaving the clipboard alone.
+    pub fn duplicate(&mut self) -> Result<(), Failure> {
+        let copied = self.project.copy(&self.selection.to_vec());
+        let (change, copies) = self.project.paste(&copied, None);
+        self.apply_and_select(change, &copies)
+    }
+
+    /// Begins a live run from tick 0.
+    pub fn start_live_run(&mut self) {
+        self.simulation.start_live_run(self.project.settings());
+    }
+
+    /// Goes back to a take's in mark, or else begins a live run.
+    pub fn restart(&mut self) {
+        self.simulation.restart(self.project.settings());
+    }
+
+    /// Sets the in mark at the cursor. An out mark that is not after it moves to at least a second later.
+    pub fn mark_in(&mut self) {
+        let cursor = self.simulation.cursor();
+        let second = u64::from(self.project.settings().scene().tick_rate);
+        let end = match self.simulation.marks() {
+            Some(marks) if *marks.end() > cursor => *marks.end(),
+            Some(_) | None => self.simulation.end().max(cursor + second),
+        };
+        self.simulation.mark([cursor, end]);
+    }
+
+    /// Sets the out mark at the cursor. An in mark that is not before it moves to tick 0.
+    pub fn mark_out(&mut self) {
+        let cursor = self.simulation.cursor();
+        let start = match self.simulation.marks() {
+            Some(marks) if *marks.start() < cursor => *marks.start(),
+            Some(_) | None => 0,
+        };
+        self.simulation.mark([start, cursor]);
+    }
+
+    /// Swaps which of the run and the ghost is drawn solid.
+    pub fn flip_ghost(&mut self) {
+        self.view_state.is_flipped = !self.view_state.is_flipped && self.simulation.ghost().is_some();
+    }
+
+    pub fn drop_ghost(&mut self) {
+        self.simulation.drop_ghost();
+        self.view_state.is_flipped = false;
+    }
+
+    /// Loops a take, with the camera on the first character that it moves. It has a name if the scene keeps it.
+    pub fn play_take(&mut self, name: Option<&str>, take: &Take) {
+        let mut commands = take.commands.iter().map(|timed| &timed.command);
+        let first_move = commands.find(|command| matches!(command, Command::Move { .. }));
+        self.view_state.followed_character = first_move.and_then(Command::character).map(str::to_owned);
+        self.simulation.load(name, take);
+    }
+
+    /// One of the takes that the scene keeps.
+    pub fn kept_take(&self, name: &str) -> Option<Take> {
+        self.project.settings().scene().takes.get(name).cloned()
+    }
+
+    /// Loops the take that the project was opened for, or else the scene's first. Returns the path of the controller
+    /// that the take plays.
+    fn play_first_take(&mut self) -> Option<ParamPath> {
+        if let Some(take) = self.project.pending_take.take() {
+            self.play_take(None, &take);
+        } else {
+            let settings = self.project.settings().clone();
+            let (name, take) = settings.scene().takes.at(0)?;
+            self.play_take(Some(name), take);
+        }
+
+        let character = self.view_state.followed_character.as_ref()?;
+        Some(ItemKind::Controller.slot_in(&ItemKind::Character.path(character)))
+    }
+
+    /// Keeps what is between the marks in the scene, under a name.
+    pub fn keep_take(&mut self, name: &str) -> Result<(), Failure> {
+        // A take's hashes come from the analysis, so that must have caught up with the last edit.
+        let Some(analysis) = self.analyses.current(&self.simulation) else {
+            return Ok(());
+        };
+        let marks = self.simulation.marks().unwrap_or(0..=self.simulation.end());
+        let take = analysis.recording([*marks.start() as u32, *marks.end() as u32]);
+        self.apply(self.project.plan_keep_take(name, take))?;
+
+        if let Some(take) = self.project.scene().takes.get(name) {
+            self.simulation.adopt(name, take);
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+impl EditorState {
+    pub fn analyses(&self) -> &TakeAnalyses {
+        &self.analyses
+    }
+
+    /// Waits for the analyses that are under way.
+    pub fn settle_analyses(&mut self) {
+        self.analyses.settle();
+    }
+}

@@ -1,0 +1,99 @@
+//! Asking the designer for a path, through the system's file dialog.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use feelwright_params::ParamPath;
+use feelwright_runtime::particles::Emitter;
+
+use crate::document::{Project, key};
+use crate::io::table::Table;
+
+/// A system dialog that closes sooner than this never opened. rfd reports that case as Cancel too.
+const QUICKEST_CANCEL: Duration = Duration::from_millis(350);
+
+/// What a path is wanted for.
+pub enum PathPurpose {
+    Open,
+    AddCharacter,
+    AddLevel,
+    /// A folder for an untitled project, and where to go once it is saved.
+    Save(Option<Destination>),
+    /// A folder to export this preset to.
+    Export(PathBuf),
+    /// A CSV file to write this table to.
+    ExportTable(Table),
+    /// A file for the parameter at this path to refer to.
+    Parameter(ParamPath),
+}
+
+/// Where the designer goes on leaving the open project.
+pub enum Destination {
+    Project(Box<Project>),
+    Quit,
+}
+
+/// What came of showing the system's dialog.
+pub enum Picked {
+    Path(PathBuf),
+    Cancelled,
+    /// The system has no file dialog, so the path must be typed.
+    NoDialog,
+}
+
+impl PathPurpose {
+    pub fn title(&self) -> &'static str {
+        match self {
+            Self::Open => "Open a preset, a take or a model",
+            Self::Parameter(path) if is_image_parameter(path) => "Choose a PNG image",
+            Self::AddCharacter | Self::AddLevel | Self::Parameter(_) => "Choose a glTF model",
+            Self::Save(_) => "Choose a folder to save the project in",
+            Self::Export(_) => "Choose a folder to export to",
+            Self::ExportTable(_) => "Choose a CSV file to write",
+        }
+    }
+
+    /// Shows the system's dialog, starting beside the open file, and waits for it to close.
+    pub fn pick(&self, open_file: &Path) -> Picked {
+        let opened = Instant::now();
+        match self.show_system_dialog(open_file) {
+            Some(path) => Picked::Path(path),
+            None if opened.elapsed() > QUICKEST_CANCEL => Picked::Cancelled,
+            None => Picked::NoDialog,
+        }
+    }
+
+    fn show_system_dialog(&self, open_file: &Path) -> Option<PathBuf> {
+        let mut dialog = rfd::FileDialog::new().set_title(self.title());
+        if let Some(folder) = open_file.parent()
+            && folder.is_absolute()
+        {
+            dialog = dialog.set_directory(folder);
+        }
+
+        match self {
+            Self::Open => dialog
+                .add_filter("Presets and models", &["ron", "glb", "gltf"])
+                .pick_file(),
+            Self::Parameter(path) if is_image_parameter(path) => dialog.add_filter("PNG images", &["png"]).pick_file(),
+            Self::AddCharacter | Self::AddLevel | Self::Parameter(_) => {
+                dialog.add_filter("glTF models", &["glb", "gltf"]).pick_file()
+            }
+            Self::ExportTable(table) => {
+                let name = table
+                    .name
+                    .replace(|letter: char| !letter.is_alphanumeric() && letter != ' ', "");
+                dialog
+                    .add_filter("CSV", &["csv"])
+                    .set_file_name(format!("{name}.csv"))
+                    .save_file()
+            }
+            Self::Save(_) | Self::Export(_) => dialog.set_can_create_directories(true).pick_folder(),
+        }
+    }
+}
+
+/// An emitter's picture is the only parameter that names an image. The others name models.
+fn is_image_parameter(path: &ParamPath) -> bool {
+    path.parent().name() == key!(Emitter.picture)
+}

@@ -1,0 +1,156 @@
+//! The keyboard and gamepads, as a character's stick and buttons.
+
+use eframe::egui::{Event, InputState, Key};
+use feelwright_runtime::Button;
+use gilrs::{Axis, EventType, Gilrs};
+use glam::Vec2;
+
+/// The key and the gamepad button that press one of a character's buttons.
+struct Binding {
+    button: Button,
+    key: Key,
+    pad_button: gilrs::Button,
+}
+
+const BINDINGS: [Binding; 5] = [
+    Binding::new(Button::Jump, Key::Space, gilrs::Button::South),
+    Binding::new(Button::Attack, Key::J, gilrs::Button::West),
+    Binding::new(Button::Dodge, Key::K, gilrs::Button::East),
+    Binding::new(Button::Aim, Key::L, gilrs::Button::LeftTrigger2),
+    Binding::new(Button::Special, Key::I, gilrs::Button::North),
+];
+
+/// How far over the stick is with Shift held, which makes the character walk.
+const WALK_DEFLECTION: f32 = 0.35;
+
+impl Binding {
+    const fn new(button: Button, key: Key, pad_button: gilrs::Button) -> Self {
+        Self {
+            button,
+            key,
+            pad_button,
+        }
+    }
+}
+
+/// What a player did in one frame.
+#[derive(Default)]
+pub struct PlayerInput {
+    /// The stick that moves the character. X is to the right, and Y is away from the camera.
+    pub stick: Vec2,
+    /// The stick that turns the camera.
+    pub look: Vec2,
+    /// Each press (`true`) and release, in order.
+    pub buttons: Vec<(Button, bool)>,
+    /// Whether Escape or the gamepad's Start was pressed.
+    pub wants_to_stop: bool,
+}
+
+impl PlayerInput {
+    pub fn from_keyboard(input: &InputState) -> Self {
+        // WASD and the arrows are the stick, unless they are part of a shortcut.
+        let held = |keys: [Key; 2]| {
+            let is_down = keys.into_iter().any(|key| input.key_down(key));
+            f32::from(is_down && !input.modifiers.command)
+        };
+        let direction = Vec2::new(
+            held([Key::D, Key::ArrowRight]) - held([Key::A, Key::ArrowLeft]),
+            held([Key::W, Key::ArrowUp]) - held([Key::S, Key::ArrowDown]),
+        );
+        let deflection = if input.modifiers.shift { WALK_DEFLECTION } else { 1.0 };
+
+        // Buttons come from events, so that a press and its release in one frame both count.
+        let mut buttons = Vec::new();
+        for event in &input.events {
+            match event {
+                Event::Key {
+                    key,
+                    pressed,
+                    repeat: false,
+                    ..
+                } => {
+                    if let Some(binding) = BINDINGS.iter().find(|binding| binding.key == *key) {
+                        buttons.push((binding.button, *pressed));
+                    }
+                }
+                // A window without the focus is never told of the releases.
+                Event::WindowFocused(false) => buttons.extend(all_released()),
+                _ => {}
+            }
+        }
+
+        Self {
+            stick: direction.normalize_or_zero() * deflection,
+            look: Vec2::ZERO,
+            buttons,
+            wants_to_stop: input.key_pressed(Key::Escape),
+        }
+    }
+
+    /// Adds what was done on every gamepad since they were last read.
+    pub fn add_gamepads(&mut self, gamepads: &mut Gilrs) {
+        while let Some(gilrs::Event { event, .. }) = gamepads.next_event() {
+            match event {
+                EventType::ButtonPressed(button, _) => self.add_pad_button(button, true),
+                EventType::ButtonReleased(button, _) => self.add_pad_button(button, false),
+                EventType::Disconnected => self.buttons.extend(all_released()),
+                _ => {}
+            }
+        }
+
+        for (_, pad) in gamepads.gamepads() {
+            self.stick += Vec2::new(pad.value(Axis::LeftStickX), pad.value(Axis::LeftStickY));
+            self.look += Vec2::new(pad.value(Axis::RightStickX), pad.value(Axis::RightStickY));
+        }
+    }
+
+    fn add_pad_button(&mut self, pad_button: gilrs::Button, down: bool) {
+        if let Some(binding) = BINDINGS.iter().find(|binding| binding.pad_button == pad_button) {
+            self.buttons.push((binding.button, down));
+        }
+        if down && pad_button == gilrs::Button::Start {
+            self.wants_to_stop = true;
+        }
+    }
+
+    /// The stick along the world's X and Z, for a camera with this yaw in degrees.
+    pub fn stick_in_world(&self, yaw: f32) -> [f32; 2] {
+        let turned = Vec2::from_angle(yaw.to_radians()).rotate(self.stick.clamp_length_max(1.0));
+
+        // Round to hundredths, so that a trembling thumb does not fill a take. Adding zero turns -0 into 0.
+        [turned.x, -turned.y].map(|axis| (axis * 100.0).round() / 100.0 + 0.0)
+    }
+}
+
+/// A release of every button.
+pub fn all_released() -> impl Iterator<Item = (Button, bool)> {
+    BINDINGS.into_iter().map(|binding| (binding.button, false))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_gamepad_has_the_same_buttons_as_the_keyboard() {
+        let mut input = PlayerInput::default();
+
+        for button in [gilrs::Button::South, gilrs::Button::Mode, gilrs::Button::Start] {
+            input.add_pad_button(button, true);
+        }
+
+        assert_eq!(input.buttons, [(Button::Jump, true)]);
+        assert!(input.wants_to_stop, "Start should end the play");
+    }
+
+    #[test]
+    fn the_stick_follows_the_camera() {
+        let input = PlayerInput {
+            stick: Vec2::new(0.0, 2.0),
+            ..PlayerInput::default()
+        };
+
+        assert_eq!(input.stick_in_world(0.0), [0.0, -1.0]);
+        assert_eq!(input.stick_in_world(90.0), [-1.0, 0.0]);
+    }
+}

@@ -1,0 +1,125 @@
+//! The docked panes in the middle of the window.
+
+use eframe::egui::{Color32, Stroke, Style, Ui, Visuals, WidgetText};
+use egui_tiles::{Behavior, Container, TabState, Tile, TileId, Tiles, Tree, UiResponse};
+
+use crate::panels::{Panels, plots, problems, take, why};
+use crate::ui::{Dock, LayoutPreset, Pane, PanelContext, Preferences, theme};
+
+/// The panes as they are docked now, and the preset that they started from.
+pub struct DockLayout {
+    preset: LayoutPreset,
+    tree: Tree<Pane>,
+}
+
+impl DockLayout {
+    /// A preset's layout, as the designer last arranged it.
+    pub fn new(preset: LayoutPreset, preferences: &Preferences) -> Self {
+        let tree = match preferences.layouts.get(&preset) {
+            Some(rearranged) => rearranged.tree(),
+            None => preset.dock().tree(),
+        };
+        let mut layout = Self { preset, tree };
+        layout.reveal(preset.focus().0);
+        layout
+    }
+
+    /// Forgets how the designer arranged this preset.
+    pub fn reset(&mut self, preferences: &mut Preferences) {
+        preferences.layouts.remove(&self.preset);
+        *self = Self::new(self.preset, preferences);
+    }
+
+    /// Records the arrangement in the preferences, unless it is still the preset's own.
+    pub fn store_in(&self, preferences: &mut Preferences) {
+        match Dock::of(&self.tree) {
+            Some(dock) if dock != self.preset.dock() => preferences.layouts.insert(self.preset, dock),
+            Some(_) | None => preferences.layouts.remove(&self.preset),
+        };
+    }
+
+    /// Brings a pane's tab to the front.
+    pub fn reveal(&mut self, pane: Pane) {
+        self.tree.make_active(|_, tile| *tile == Tile::Pane(pane));
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, panels: &mut Panels, context: &mut PanelContext) {
+        // The Problems tab takes no room while there are none, unless it is the one being looked at.
+        if let Some(tab) = self.tree.tiles.find_pane(&Pane::Problems) {
+            let is_showing_tab =
+                |tile: &Tile<Pane>| matches!(tile, Tile::Container(Container::Tabs(tabs)) if tabs.active == Some(tab));
+            let is_in_front = self.tree.tiles.tiles().any(is_showing_tab);
+            self.tree
+                .set_visible(tab, is_in_front || context.project.problems().len() > 0);
+        }
+
+        self.tree.ui(&mut PaneHost { panels, context }, ui);
+    }
+}
+
+/// Draws each pane for the docking crate, and styles the tabs.
+struct PaneHost<'a, 'd> {
+    panels: &'a mut Panels,
+    context: &'a mut PanelContext<'d>,
+}
+
+impl Behavior<Pane> for PaneHost<'_, '_> {
+    fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> UiResponse {
+        ui.painter().rect_filled(ui.max_rect(), 0, theme::colors().panel);
+        match pane {
+            Pane::Viewport => self.panels.viewport.show(ui, self.context),
+            Pane::Take => take::show(ui, self.context),
+            Pane::Metrics => self.panels.metrics.show(ui, self.context),
+            Pane::Graph => self.panels.graph.show(ui, self.context),
+            Pane::Clips => self.panels.clips.show(ui, self.context),
+            Pane::Why => why::show(ui, self.context),
+            Pane::Particles => self.panels.particles.show(ui, self.context),
+            Pane::Restitution => self.panels.materials.restitution(ui, self.context),
+            Pane::Friction => self.panels.materials.friction(ui, self.context),
+            Pane::Pairs => self.panels.materials.matrix(ui, self.context),
+            Pane::Convergence => self.panels.convergence.show(ui, self.context),
+            Pane::Motion => self.panels.motion.show(ui, self.context),
+            Pane::Totals => plots::totals(ui, self.context),
+            Pane::Profiler => plots::profiler(ui, self.context),
+            Pane::Problems => problems::show(ui, self.context),
+        }
+        UiResponse::None
+    }
+
+    fn tab_title_for_pane(&mut self, pane: &Pane) -> WidgetText {
+        match (pane, self.context.project.problems().len()) {
+            (Pane::Problems, count @ 1..) => {
+                WidgetText::from(format!("Problems ({count})")).color(theme::colors().problem)
+            }
+            _ => format!("{pane:?}").into(),
+        }
+    }
+
+    fn tab_bar_height(&self, _: &Style) -> f32 {
+        theme::ROW + theme::GAP
+    }
+
+    fn tab_title_spacing(&self, _: &Visuals) -> f32 {
+        theme::GAP + 2.0
+    }
+
+    fn tab_outline_stroke(&self, _: &Visuals, _: &Tiles<Pane>, _: TileId, _: &TabState) -> Stroke {
+        Stroke::NONE
+    }
+
+    fn tab_text_color(&self, _: &Visuals, _: &Tiles<Pane>, _: TileId, state: &TabState) -> Color32 {
+        if state.active {
+            theme::colors().bright
+        } else {
+            theme::colors().faint
+        }
+    }
+
+    fn tab_bar_hline_stroke(&self, _: &Visuals) -> Stroke {
+        Stroke::NONE
+    }
+
+    fn min_size(&self) -> f32 {
+        3.0 * theme::ROW
+    }
+}

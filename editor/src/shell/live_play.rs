@@ -1,0 +1,184 @@
+//! Playing a character with the keyboard and gamepads. The run becomes a take when the play ends.
+
+use eframe::egui::Context;
+use feelwright_render::Camera;
+use feelwright_runtime::Command;
+use gilrs::Gilrs;
+
+use super::editor_state::EditorState;
+use super::failure::Failure;
+use super::input_devices::{self, PlayerInput};
+
+/// How fast the camera turns with the right stick fully over, in degrees a second.
+const LOOK_SPEED: f32 = 140.0;
+
+#[derive(Default)]
+pub struct LivePlay {
+    current: Option<Play>,
+    /// `None` until a character is first played. An error says why gamepads cannot be read.
+    gamepads: Option<Result<Gilrs, String>>,
+}
+
+struct Play {
+    character: String,
+    start_tick: u64,
+    /// The stick as it was last sent to the world.
+    stick: Option<[f32; 2]>,
+    /// Whether the play has been stopped, and its last commands are on their way through the simulation.
+    is_ending: bool,
+}
+
+/// Where in the run a play begins.
+#[derive(Clone, Copy)]
+pub enum PlayFrom {
+    /// A new run, from tick 0.
+    Start,
+    /// The current run, from the cursor.
+    Cursor,
+}
+
+impl LivePlay {
+    /// The character that is being played.
+    pub fn character(&self) -> Option<&str> {
+        self.current.as_ref().map(|play| play.character.as_str())
+    }
+
+    pub fn is_active(&self) -> bool {
+        self.current.is_some()
+    }
+
+    /// Why gamepads cannot be read, if they cannot.
+    pub fn gamepad_error(&self) -> Option<&str> {
+        self.gamepads.as_ref()?.as_ref().err().map(String::as_str)
+    }
+
+    /// Hands a character to the player: the one that was selected last, or else the first that has a controller.
+    pub fn start(&mut self, ctx: &Context, state: &mut EditorState, from: PlayFrom) -> Result<(), Failure> {
+        let character = choose_character(state).ok_or_else(|| {
+            Failure::new(
+                "There is nobody to play",
+                "Select a character's controller in the outliner, and enable it.",
+            )
+        })?;
+
+        match from {
+            PlayFrom::Start => state.start_live_run(),
+            PlayFrom::Cursor => {
+                // The take may be holding buttons at the cursor, and the player is not.
+                for (button, down) in input_devices::all_released() {
+                    let character = character.clone();
+                    state.simulation_mut().command(Command::SetButton {
+                        character,
+                        button,
+                        down,
+                    });
+                }
+            }
+        }
+        state.simulation_mut().set_playing(true);
+
+        // Take over the devices. Whatever was pressed on a gamepad before now is thrown away.
+        let open_gamepads = || Gilrs::new().map_err(|error| format!("Gamepads cannot be read: {error}"));
+        if let Ok(gamepads) = self.gamepads.get_or_insert_with(open_gamepads) {
+            PlayerInput::default().add_gamepads(gamepads);
+        }
+        ctx.memory_mut(|memory| memory.stop_text_input());
+
+        let view_state = state.view_state_mut();
+        view_state.followed_character = Some(character.clone());
+        view_state.is_flipped = false;
+        self.current = Some(Play {
+            character,
+            start_tick: state.simulation().cursor(),
+            stick: None,
+            is_ending: false,
+        });
+        Ok(())
+    }
+
+    /// Ends the play. [`Self::finish`] makes a take of it once the simulation has caught up.
+    pub fn stop(&mut self, state: &mut EditorState) {
+        if let Some(play) = &mut self.current {
+            play.is_ending = true;
+            state.simulation_mut().set_playing(false);
+        }
+    }
+
+    /// Ends the play without making a take, because another run has replaced it.
+    pub fn abandon(&mut self) {
+        self.current = None;
+    }
+
+    /// Loops a play that has been stopped as a take, if all its commands have arrived. Returns whether it did.
+    pub fn finish(&mut self, state: &mut EditorState) -> bool {
+        let start_tick = match &self.current {
+            Some(play) if play.is_ending && !state.simulation().is_busy() => play.start_tick,
+            Some(_) | None => return false,
+        };
+        self.current = None;
+
+        let end_tick = state.simulation().cursor();
+        state.simulation_mut().mark([start_tick, end_tick]);
+        state.restart();
+        state.simulation_mut().set_playing(true);
+        state.selection_mut().narrow_to_controller();
+        true
+    }
+
+    /// Sends what the player did in this frame to the world, and turns the camera with the right stick.
+    pub fn send_input(&mut self, ctx: &Context, state: &mut EditorState, camera: &mut Camera, has_dialog: bool) {
+        let Some(play) = &mut self.current else { return };
+        if play.is_ending {
+            return;
+        }
+
+        // Read the devices. Keys that are typing text are not playing.
+        let mut input = if has_dialog || ctx.text_edit_focused() {
+            PlayerInput::default()
+        } else {
+            ctx.input(PlayerInput::from_keyboard)
+        };
+        if let Some(Ok(gamepads)) = &mut self.gamepads {
+            input.add_gamepads(gamepads);
+        }
+
+        // Pausing ends the play too, since a command in a paused run would replace the rest of that run.
+        if input.wants_to_stop || !state.simulation().is_playing() {
+            self.stop(state);
+            return;
+        }
+
+        let turn = input.look * LOOK_SPEED * ctx.input(|input| input.stable_dt);
+        camera.orbit(-turn.x, -turn.y);
+
+        // Only changes are sent, which keeps the take small.
+        let simulation = state.simulation_mut();
+        let stick = input.stick_in_world(camera.yaw);
+        if play.stick != Some(stick) {
+            let character = play.character.clone();
+            simulation.command(Command::Move { character, stick });
+            play.stick = Some(stick);
+        }
+        for (button, down) in input.buttons {
+            let character = play.character.clone();
+            simulation.command(Command::SetButton {
+                character,
+                button,
+                down,
+            });
+        }
+    }
+}
+
+fn choose_character(state: &EditorState) -> Option<String> {
+    let characters = state.project().settings().scene().characters.iter();
+    let playable: Vec<_> = characters
+        .filter(|(_, character)| character.controller.enabled)
+        .map(|(name, _)| name)
+        .collect();
+
+    let selected = playable
+        .iter()
+        .find(|name| Some(**name) == state.selection().character());
+    selected.or(playable.first()).map(|name| (*name).to_owned())
+}

@@ -1,0 +1,25 @@
+//! The application around the panels: the window, its menus, docking and dialogs, and the dispatch of actions.
+
+mod app;
+mod autosave;
+#[cfg(feature = "benchmark")]
+pub mod benchmark;
+mod dialog;
+mod editor_state;
+mod failure;
+mod file_picker;
+mod file_watch;
+mod input_devices;
+mod launch;
+mod layout;
+mod live_play;
+mod menu;
+mod modal_task;
+mod palette;
+mod preference_store;
+mod shortcuts;
+mod window;
+
+#[cfg(test)]
+pub use app::App;
+pub use launch::launch;

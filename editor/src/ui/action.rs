@@ -1,0 +1,78 @@
+//! What panels ask for. Panels only read; the shell carries these out after they have been drawn.
+
+use std::path::PathBuf;
+
+use feelwright_params::ParamPath;
+use feelwright_runtime::{Command, Settings};
+
+use super::{Pane, UiCommand};
+use crate::document::Change;
+use crate::io::table::Table;
+use crate::playback::Pace;
+
+/// Where in the viewport a file was dropped.
+#[derive(Clone, Debug)]
+pub struct DropPoint {
+    /// In world space.
+    pub position: glam::Vec3,
+    /// The body under the pointer, if there is one.
+    pub body: Option<String>,
+}
+
+/// A change to the project, the run or the window.
+#[derive(Clone, Debug)]
+pub enum Action {
+    /// Does what a menu item does.
+    Command(UiCommand),
+    /// Edits the project, as one undo step.
+    Change(Change),
+    /// Edits the project, then selects the item that the edit created.
+    Create(Change, ParamPath),
+    /// Selects items. The inspector shows the first, and edits them all.
+    Select(Vec<ParamPath>),
+    /// Makes the plots follow a body of the running world, which need not be one of the scene's.
+    FollowBody(String),
+    /// Deletes an item.
+    Remove(ParamPath),
+    /// Pauses at a tick.
+    Seek(u64),
+    /// Sends a command to the running world. It cannot be undone.
+    WorldCommand(Command),
+    /// Sends commands to the running world, as an undo step.
+    LiveEdit {
+        label: String,
+        commands: Vec<Command>,
+        /// The commands that take the edit back.
+        undo: Vec<Command>,
+    },
+    /// Asks for a name, then moves a slot's values to a preset of that name.
+    Extract(ParamPath),
+    /// Shows one of the presets in use by itself.
+    OpenAlone(PathBuf),
+    /// Asks for a folder, then exports a preset that is in use.
+    Export(PathBuf),
+    /// Asks for a file, then writes CSV to it.
+    ExportTable(Table),
+    /// Asks for the file that a parameter refers to.
+    ChooseFile(ParamPath),
+    /// Brings a pane's tab to the front.
+    Reveal(Pane),
+    /// Opens one of the project's own files.
+    Open(PathBuf),
+    /// Adds a preset or a model to the scene, where it was dropped or else where there is room.
+    Place(PathBuf, Option<DropPoint>),
+    /// Adds a model as a static mesh.
+    AddLevel(PathBuf),
+    /// Undoes or redoes until so many steps of the history are in effect.
+    GoToHistoryStep(usize),
+    /// Changes how real time is handed to the simulation.
+    SetPace(Pace),
+    /// Sets the in and the out mark.
+    SetMarks([u64; 2]),
+    /// Loops one of the scene's takes, or with `None` starts a live run.
+    PlayTake(Option<String>),
+    /// Keeps what is between the marks in the scene, under a name.
+    KeepTake(String),
+    /// Shows the run under other settings as the ghost.
+    SetGhost(Settings),
+}

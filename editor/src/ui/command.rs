@@ -1,0 +1,249 @@
+//! The one list behind the menus, the command palette and the shortcuts.
+
+use std::path::PathBuf;
+
+use eframe::egui::{Key, KeyboardShortcut, Modifiers};
+
+use super::LayoutPreset;
+use crate::io::paths;
+use crate::ui::theme::Theme;
+use crate::ui::{Tool, ViewSide};
+use crate::util::text::sentence;
+
+/// The keys with which a character is played.
+pub const PLAY_HELP: &str =
+    "WASD moves, Shift walks, Space jumps. J attacks, K dodges, L aims, I is special. Esc ends.";
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum UiCommand {
+    New,
+    Open,
+    OpenRecent(PathBuf),
+    OpenSample(&'static str),
+    AddCharacter,
+    AddLevel,
+    Save,
+    Export,
+    Snippet,
+    TypePaths,
+    Back,
+    Quit,
+    Undo,
+    Redo,
+    Copy,
+    Paste,
+    Duplicate,
+    Array,
+    Rename,
+    Delete,
+    UseTool(Tool),
+    Snap,
+    PlayOrPause,
+    Step,
+    StepBack,
+    Restart,
+    SlowMotion,
+    Hitch,
+    PlayCharacter,
+    TakeOver,
+    MarkIn,
+    MarkOut,
+    Loop,
+    PinGhost,
+    FlipGhost,
+    DropGhost,
+    Palette,
+    FrameSelection,
+    FrameScene,
+    /// From a side and without perspective, or with none in perspective again.
+    LookFrom(Option<ViewSide>),
+    SetLayout(LayoutPreset),
+    ResetLayout,
+    SetTheme(Theme),
+    Larger,
+    Smaller,
+    ActualSize,
+}
+
+/// Orders that stand together in a menu. With a title, they are a menu inside it.
+pub struct MenuGroup(pub Option<&'static str>, pub Vec<UiCommand>);
+
+impl UiCommand {
+    pub fn menus(recent: &[PathBuf]) -> [(&'static str, Vec<MenuGroup>); 4] {
+        use UiCommand::*;
+        let samples = feelwright_presets::FILES
+            .iter()
+            .filter(|(file, _)| file.starts_with("presets/scenes/"));
+        let plain = |orders: &[Self]| MenuGroup(None, orders.to_vec());
+        let file = vec![
+            plain(&[New, Open]),
+            MenuGroup(
+                Some("Open a recent project"),
+                recent.iter().cloned().map(OpenRecent).collect(),
+            ),
+            MenuGroup(
+                Some("Open a sample"),
+                samples.map(|(file, _)| OpenSample(file)).collect(),
+            ),
+            plain(&[AddCharacter, AddLevel]),
+            plain(&[Save, Export, Snippet]),
+            plain(&[TypePaths, Quit]),
+        ];
+        let edit = vec![
+            plain(&[Undo, Redo]),
+            plain(&[Copy, Paste, Duplicate, Array, Rename, Delete]),
+            plain(&Tool::ALL.map(UseTool)),
+            plain(&[Snap]),
+        ];
+        let run = vec![
+            plain(&[PlayOrPause, Step, StepBack, Restart, SlowMotion, Hitch]),
+            plain(&[PlayCharacter, TakeOver, MarkIn, MarkOut, Loop]),
+            plain(&[PinGhost, FlipGhost, DropGhost]),
+        ];
+        let view = vec![
+            plain(&[Palette]),
+            plain(&[FrameSelection, FrameScene]),
+            plain(&[Some(ViewSide::Front), Some(ViewSide::Right), Some(ViewSide::Top), None].map(LookFrom)),
+            MenuGroup(
+                None,
+                LayoutPreset::ALL
+                    .map(SetLayout)
+                    .into_iter()
+                    .chain([ResetLayout])
+                    .collect(),
+            ),
+            plain(&[
+                SetTheme(Theme::Dark),
+                SetTheme(Theme::Light),
+                Larger,
+                Smaller,
+                ActualSize,
+            ]),
+        ];
+        [("File", file), ("Edit", edit), ("Run", run), ("View", view)]
+    }
+
+    pub fn all(recent: &[PathBuf]) -> impl Iterator<Item = Self> + use<> {
+        Self::menus(recent)
+            .into_iter()
+            .flat_map(|(_, groups)| groups)
+            .flat_map(|group| group.1)
+    }
+
+    pub fn label(&self) -> String {
+        let label = match self {
+            Self::New => "New project",
+            Self::Open => "Open…",
+            Self::OpenRecent(file) => {
+                return format!(
+                    "{} in {}",
+                    paths::file_name(file),
+                    file.parent().unwrap_or(file).display()
+                );
+            }
+            Self::OpenSample(file) => return sentence(&paths::file_stem(file.as_ref())),
+            Self::AddCharacter => "Add a character…",
+            Self::AddLevel => "Add a level…",
+            Self::Save => "Save",
+            Self::Export => "Export…",
+            Self::Snippet => "Loader snippet…",
+            Self::TypePaths => "Type paths",
+            Self::Back => "Back",
+            Self::Quit => "Quit",
+            Self::Undo => "Undo",
+            Self::Redo => "Redo",
+            Self::Copy => "Copy",
+            Self::Paste => "Paste",
+            Self::Duplicate => "Duplicate",
+            Self::Array => "Make an array…",
+            Self::Rename => "Rename",
+            Self::Delete => "Delete",
+            Self::UseTool(tool) => tool.label(),
+            Self::Snap => "Snap to 25 cm, 15° and tenths",
+            Self::PlayOrPause => "Play or pause",
+            Self::Step => "Step forward",
+            Self::StepBack => "Step back",
+            Self::Restart => "Restart",
+            Self::SlowMotion => "Slow motion",
+            Self::Hitch => "Make a hitch",
+            Self::PlayCharacter => "Play the character",
+            Self::TakeOver => "Take over from here",
+            Self::MarkIn => "Set the in mark",
+            Self::MarkOut => "Set the out mark",
+            Self::Loop => "Loop between the marks",
+            Self::PinGhost => "Pin this run as the ghost",
+            Self::FlipGhost => "Flip between the run and the ghost",
+            Self::DropGhost => "Drop the ghost",
+            Self::Palette => "Find a command…",
+            Self::FrameSelection => "Frame the selection",
+            Self::FrameScene => "Frame the scene",
+            Self::LookFrom(Some(side)) => return format!("{side:?} view"),
+            Self::LookFrom(None) => "Perspective view",
+            Self::SetLayout(arrangement) => return format!("{arrangement:?} layout"),
+            Self::ResetLayout => "Reset this layout",
+            Self::SetTheme(theme) => return format!("{theme:?} theme"),
+            Self::Larger => "Larger interface",
+            Self::Smaller => "Smaller interface",
+            Self::ActualSize => "Usual interface size",
+        };
+        label.to_owned()
+    }
+
+    /// The first is the one that menus show.
+    pub fn shortcuts(&self) -> Vec<KeyboardShortcut> {
+        let (plain, command, shift) = (Modifiers::NONE, Modifiers::COMMAND, Modifiers::SHIFT);
+        let keys: &[_] = match self {
+            Self::New => &[(command, Key::N)],
+            Self::Open => &[(command, Key::O)],
+            Self::Save => &[(command, Key::S)],
+            Self::Export => &[(command, Key::E)],
+            Self::Quit => &[(command, Key::Q)],
+            Self::Undo => &[(command, Key::Z)],
+            Self::Redo => &[(command, Key::Y), (command | shift, Key::Z)],
+            Self::Copy => &[(command, Key::C)],
+            Self::Paste => &[(command, Key::V)],
+            Self::Duplicate => &[(command, Key::D)],
+            Self::Array => &[(command | shift, Key::D)],
+            Self::Rename => &[(plain, Key::F2)],
+            Self::Delete => &[(plain, Key::Delete)],
+            Self::UseTool(Tool::Select) => &[(plain, Key::Q)],
+            Self::UseTool(Tool::Move) => &[(plain, Key::W)],
+            Self::UseTool(Tool::Rotate) => &[(plain, Key::E)],
+            Self::UseTool(Tool::Scale) => &[(plain, Key::R)],
+            Self::PlayOrPause => &[(plain, Key::Space)],
+            Self::Step => &[(plain, Key::ArrowRight), (plain, Key::Period)],
+            Self::StepBack => &[(plain, Key::ArrowLeft), (plain, Key::Comma)],
+            Self::Restart => &[(plain, Key::Home)],
+            Self::SlowMotion => &[(plain, Key::M)],
+            Self::PlayCharacter => &[(plain, Key::P)],
+            Self::TakeOver => &[(shift, Key::P)],
+            Self::MarkIn => &[(plain, Key::I)],
+            Self::MarkOut => &[(plain, Key::O)],
+            Self::Loop => &[(plain, Key::L)],
+            Self::PinGhost => &[(shift, Key::G)],
+            Self::FlipGhost => &[(plain, Key::G)],
+            Self::Palette => &[(command, Key::K), (command | shift, Key::P)],
+            Self::FrameSelection => &[(plain, Key::F)],
+            Self::FrameScene => &[(shift, Key::F)],
+            Self::LookFrom(Some(ViewSide::Front)) => &[(plain, Key::Num1)],
+            Self::LookFrom(Some(ViewSide::Right)) => &[(plain, Key::Num3)],
+            Self::LookFrom(Some(ViewSide::Top)) => &[(plain, Key::Num7)],
+            Self::LookFrom(None) => &[(plain, Key::Num5)],
+            Self::Larger => &[(command, Key::Plus), (command, Key::Equals)],
+            Self::Smaller => &[(command, Key::Minus)],
+            Self::ActualSize => &[(command, Key::Num0)],
+            _ => &[],
+        };
+        keys.iter()
+            .map(|(modifiers, key)| KeyboardShortcut::new(*modifiers, *key))
+            .collect()
+    }
+
+    /// Whether its shortcut works while the keyboard is being used for something else.
+    pub fn interrupts(&self) -> bool {
+        matches!(
+            self,
+            Self::Save | Self::Open | Self::Export | Self::Quit | Self::Palette
+        )
+    }
+}

@@ -1,0 +1,106 @@
+//! What a panel is given to draw a frame with.
+
+use eframe::egui;
+use feelwright_params::ParamPath;
+use feelwright_runtime::Frame;
+
+use super::{Action, Preferences, Preview, Selection, UiCommand, ViewState};
+use crate::analysis::TakeAnalyses;
+use crate::document::{Change, Edit, ItemKind, Project};
+use crate::playback::{EventLog, Instrumentation, RunView, Simulation};
+use crate::util::Waker;
+
+/// Everything that a panel may read, and a place for what it asks for. Panels never change the project or the run.
+pub struct PanelContext<'a> {
+    pub project: &'a Project,
+    pub simulation: &'a Simulation,
+    pub analyses: &'a TakeAnalyses,
+    pub selection: &'a Selection,
+    pub preferences: &'a Preferences,
+    /// The character that the designer is playing, if any.
+    pub played_character: Option<&'a str>,
+    /// For the background jobs that panels start.
+    pub waker: &'a Waker,
+    pub view_state: &'a mut ViewState,
+    pub requests: FrameRequests,
+}
+
+/// What the panels ask for in one frame. The shell sees to it after they have all been drawn.
+#[derive(Default)]
+pub struct FrameRequests {
+    pub actions: Vec<Action>,
+    /// What the visible panels need the simulation to measure.
+    pub instrumentation: Instrumentation,
+    /// Whether a visible panel reads the analysis of the whole take.
+    pub needs_analysis: bool,
+    /// A pose for the viewport to show in place of the run.
+    pub preview: Option<Preview>,
+}
+
+impl<'a> PanelContext<'a> {
+    /// The frame at the cursor.
+    pub fn frame(&self) -> &'a Frame {
+        &self.simulation.shown().frame
+    }
+
+    /// The run at the cursor, and its ghost.
+    pub fn run_views(&self) -> (&'a RunView, Option<&'a RunView>) {
+        let shown = self.simulation.shown();
+        (shown, shown.ghost.as_ref())
+    }
+
+    /// What happened in the run. A take's log covers all of it, also where the cursor has not been since an edit.
+    pub fn event_log(&self) -> &'a EventLog {
+        let is_take = self.simulation.marks().is_some();
+        match self.analyses.now() {
+            Some(analysis) if is_take => &analysis.event_log,
+            Some(_) | None => &self.simulation.shown().event_log,
+        }
+    }
+
+    /// The name of the selected item of a kind, or of the item of that kind which the selection is inside.
+    pub fn selected(&self, kind: ItemKind) -> Option<&'a str> {
+        kind.name_in(self.selection.primary())
+    }
+
+    /// Asks the shell to carry out an action at the end of this frame.
+    pub fn request(&mut self, action: Action) {
+        self.requests.actions.push(action);
+    }
+
+    pub fn command(&mut self, command: UiCommand) {
+        self.request(Action::Command(command));
+    }
+
+    /// Asks for one edit, as an undo step with a label.
+    pub fn edit(&mut self, label: impl Into<String>, edit: Edit) {
+        self.request(Action::Change(Change::new(label, edit)));
+    }
+
+    pub fn select(&mut self, path: ParamPath) {
+        self.request(Action::Select(vec![path]));
+    }
+
+    /// Selects an item that was clicked. With Ctrl held, adds it to the selection or takes it out.
+    pub fn click(&mut self, ctx: &egui::Context, path: ParamPath) {
+        let is_adding = ctx.input(|input| input.modifiers.command);
+        if is_adding && self.project.can_remove(&path) {
+            self.toggle(&path);
+        } else {
+            self.select(path);
+        }
+    }
+
+    /// Adds an item to the selection, or takes it out. Items that belong to another owner are deselected.
+    pub fn toggle(&mut self, path: &ParamPath) {
+        let owner = path.parent().parent();
+        let stays =
+            |other: &&ParamPath| *other != path && self.project.can_remove(other) && other.parent().parent() == owner;
+
+        let mut paths: Vec<_> = self.selection.all().filter(stays).cloned().collect();
+        if !self.selection.contains(path) {
+            paths.push(path.clone());
+        }
+        self.request(Action::Select(paths));
+    }
+}

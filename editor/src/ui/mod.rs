@@ -1,0 +1,21 @@
+//! What the panels and the shell share. Panels read a [`PanelContext`], and answer with [`Action`]s.
+
+mod action;
+mod command;
+mod context;
+mod dock;
+mod pane;
+mod preferences;
+mod selection;
+pub mod theme;
+mod view_state;
+pub mod widgets;
+
+pub use action::{Action, DropPoint};
+pub use command::{MenuGroup, PLAY_HELP, UiCommand};
+pub use context::{FrameRequests, PanelContext};
+pub use dock::Dock;
+pub use pane::{LayoutPreset, Pane};
+pub use preferences::Preferences;
+pub use selection::Selection;
+pub use view_state::{Preview, Tool, ViewSide, ViewState};

@@ -1,0 +1,105 @@
+//! What the panels and the viewport share about the picture. None of it changes the run, and none is saved.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use feelwright_params::ParamPath;
+use feelwright_render::Backdrop;
+use feelwright_render::wgpu_30::{Timings, Work};
+
+use crate::analysis::metrics::MetricId;
+
+/// How the scene is being looked at. It starts afresh with each preset that is opened.
+#[derive(Default)]
+pub struct ViewState {
+    /// The paths of the emitters that are hidden.
+    pub muted: BTreeSet<ParamPath>,
+    /// The path of an emitter that is shown alone.
+    pub solo: Option<ParamPath>,
+    pub backdrop: Option<Backdrop>,
+    /// The draw calls and uploads of recent ticks.
+    pub render_stats: BTreeMap<u64, Work>,
+    /// How long the GPU took to draw the recent ticks that it timed.
+    pub gpu_timings: BTreeMap<u64, Timings>,
+    /// Whether a panel has asked for GPU timings since the last picture.
+    pub wants_timings: bool,
+    /// Whether the GPU turned out to have no timestamp queries.
+    pub lacks_timings: bool,
+    /// Whether the profiler shows draw calls and uploads, and not times.
+    pub shows_traffic: bool,
+    /// The character that the camera follows.
+    pub followed_character: Option<String>,
+    pub tool: Tool,
+    /// Whether the inspector is to start renaming the selection.
+    pub rename_requested: bool,
+    /// Whether the ghost is drawn solid, and the run translucent.
+    pub is_flipped: bool,
+    /// The metrics whose figures have been switched on or off in the viewport.
+    pub drawn_metrics: BTreeMap<MetricId, bool>,
+}
+
+/// One pose of a character, which the viewport shows in place of the run.
+#[derive(PartialEq)]
+pub struct Preview {
+    pub pose: feelwright_render::Study,
+    /// The path that the character's root follows, in world space.
+    pub root_path: Vec<[f32; 3]>,
+}
+
+/// The side from which an orthographic view looks.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum ViewSide {
+    Front,
+    Right,
+    Top,
+}
+
+/// What the left mouse button does in the viewport, besides turning the camera.
+#[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
+pub enum Tool {
+    #[default]
+    Select,
+    Move,
+    Rotate,
+    Scale,
+    Grab,
+    Shoot,
+}
+
+impl Tool {
+    pub const ALL: [Self; 6] = [
+        Self::Select,
+        Self::Move,
+        Self::Rotate,
+        Self::Scale,
+        Self::Grab,
+        Self::Shoot,
+    ];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Select => "Select",
+            Self::Move => "Move things",
+            Self::Rotate => "Rotate things",
+            Self::Scale => "Scale things",
+            Self::Grab => "Grab and throw a body",
+            Self::Shoot => "Shoot a ball",
+        }
+    }
+
+    pub fn icon(self) -> &'static str {
+        use egui_phosphor::regular as icons;
+        match self {
+            Self::Select => icons::CURSOR,
+            Self::Move => icons::ARROWS_OUT_CARDINAL,
+            Self::Rotate => icons::ARROW_CLOCKWISE,
+            Self::Scale => icons::RESIZE,
+            Self::Grab => icons::HAND_GRABBING,
+            Self::Shoot => icons::CROSSHAIR,
+        }
+    }
+
+    /// Whether the tool edits where items start, and so shows a gizmo.
+    pub fn has_gizmo(self) -> bool {
+        matches!(self, Self::Move | Self::Rotate | Self::Scale)
+    }
+}
