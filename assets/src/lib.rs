@@ -2,8 +2,8 @@
 
 /// The mannequin as a binary glTF file: one mesh, one skin and thirteen clips.
 ///
-/// The figure is 1.8 m tall and bound in an A-pose, in metres with Y up. It faces +Z with its
-/// left at +X and its soles at y = 0. Its tones are vertex colours on a white material.
+/// The figure is 1.8 m tall and bound in an A-pose, in metres with Y up. It faces +Z with its left at +X and its soles
+/// at y = 0. It is coloured by vertex colours on a white material.
 ///
 /// | Clip          | Duration | Plays  | Motion                                                |
 /// |---------------|----------|--------|-------------------------------------------------------|
@@ -21,11 +21,11 @@
 /// | `Hit`         | 0.5 s    | Once   | Flinches backwards from the waist up                  |
 /// | `Roll`        | 1.1 s    | Once   | Rolls 2.4 m along +Z                                  |
 ///
-/// The gaits play in place: the feet plant when the figure is carried at the listed velocity. Each
-/// lands the left foot at phase 0 and the right at phase 0.5, so they blend in phase.
+/// The gaits play in place: the feet do not slide when the figure is moved at the listed velocity. Each gait lands the
+/// left foot at phase 0 and the right at phase 0.5, so they blend in phase.
 ///
-/// `Attack`, `Hit` and `Roll` begin and end on the first frame of `Idle`. Only `Roll` has root
-/// motion: the joint `root` carries its travel and `hips` its tumble.
+/// `Attack`, `Hit` and `Roll` begin and end on the first frame of `Idle`. Only `Roll` has root motion: the joint `root`
+/// carries its travel, and the joint `hips` its rotation.
 ///
 /// Regenerate the file with `cargo run -p feelwright-assets --example mannequin`.
 pub static MANNEQUIN: &[u8] = include_bytes!("../mannequin.glb");

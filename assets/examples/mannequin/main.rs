@@ -1,60 +1,44 @@
-//! Writes `assets/mannequin.glb`.
+//! Generates the mannequin and writes it to `assets/mannequin.glb`.
 //!
-//! Model space is in metres with Y up; the figure faces +Z and its left is +X. Authored angles
-//! are in degrees. All maths is scalar `f64` and all trigonometry goes through glam's `libm`
-//! backend, so every platform writes the same bytes.
+//! Each module uses only those above it in this table.
+//!
+//! | Module           | Job                                                                  |
+//! |------------------|----------------------------------------------------------------------|
+//! | `math`, `spline` | Rotations in degrees, easing and interpolation                       |
+//! | `skeleton`       | The joints and their bind pose                                       |
+//! | `posing`         | Poses, two-bone IK and keyframed postures                            |
+//! | `mesh`           | Turns any signed distance field into a triangle mesh                 |
+//! | `figure`         | Sculpts the body, and gives its mesh skin weights and vertex colours |
+//! | `clips`          | Authors the animations, and bakes them to keys                       |
+//! | `glb`            | Encodes the figure and the clips as binary glTF                      |
+//!
+//! Model space is in metres with Y up; the figure faces +Z and its left is +X. Authored angles are in degrees. The
+//! dimensions, blend widths and angles that shape the figure and its clips are art, chosen by trial.
+//!
+//! All arithmetic is scalar and all trigonometry goes through glam's `libm` backend, so every platform writes the same
+//! bytes. A test compares those bytes with the committed file.
 
-mod aim;
-mod attack;
-mod body;
 mod clips;
-mod foot;
-mod gait;
+mod figure;
 mod glb;
-mod hit;
-mod idle;
-mod jump;
-mod livery;
 mod math;
 mod mesh;
-mod paint;
-mod pose;
-mod posture;
-mod roll;
-mod shape;
-mod simplify;
+mod posing;
 mod skeleton;
-mod skin;
-mod stride;
-mod surface_nets;
+mod spline;
 #[cfg(test)]
 mod tests;
-mod timeline;
-mod weights;
 
 use std::path::Path;
 
-use body::Body;
-use clips::Motion;
-use paint::Figure;
-
-/// Metres. Fine enough to resolve the fingers.
-const CELL: f64 = 0.005;
-/// The count before colour borders are cut in.
-const TRIANGLES: usize = 23_000;
-
-fn figure() -> Figure {
-    let body = Body::new();
-    let field = |point| body.distance(point);
-    let mut mesh = surface_nets::extract(&field, body::BOUNDS, CELL);
-    simplify::simplify(&mut mesh, &field, TRIANGLES);
-    let weights = weights::bind(&mesh, &body);
-    paint::paint(mesh, weights)
-}
+use clips::ClipId;
+use figure::Figure;
 
 fn main() -> std::io::Result<()> {
-    let figure = figure();
-    let bytes = glb::encode(&figure, &Motion::ALL.map(|motion| motion.bake(&figure)));
+    let figure = Figure::generate();
+    let clips = ClipId::ALL.map(|id| id.bake(&figure));
+    let bytes = glb::encode(&figure, &clips);
+
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("mannequin.glb");
     std::fs::write(&path, &bytes)?;
     println!(

@@ -2,142 +2,107 @@
 
 use glam::DVec3;
 
-use super::{CLIPS, FIGURE, clip, frames, play, slide};
-use crate::clips::Motion::{self, *};
-use crate::pose::Pose;
+use super::{clip, figure_clearance, play};
+use crate::clips::ClipId::*;
+use crate::clips::{PoseKey, attack};
+use crate::posing::pose::Pose;
 use crate::skeleton::{Joint, Side, forearm_frame};
-use crate::skin::{clearance, skin};
-use crate::{attack, jump, roll};
 
-fn first(motion: Motion) -> Pose {
-    clip(motion).keys[0].1
+fn standing_pose() -> Pose {
+    clip(Idle).keys[0].pose
 }
 
-fn last(motion: Motion) -> Pose {
-    clip(motion).keys.last().unwrap().1
-}
-
-/// Relative to the root.
-fn same(a: &Pose, b: &Pose) -> bool {
-    let agree = |joint| a.rotations[joint].dot(b.rotations[joint]).abs() > 1.0 - 1e-12;
-    (a.hips - a.root).abs_diff_eq(b.hips - b.root, 1e-9) && Joint::ALL.into_iter().all(agree)
-}
-
-#[test]
-fn one_shots_start_and_end_on_the_loops_they_join() {
-    for (from, motion, to) in [
-        (Idle, Jump, Fall),
-        (Fall, Land, Idle),
-        (Idle, Attack, Idle),
-        (Idle, Hit, Idle),
-        (Idle, Roll, Idle),
-    ] {
-        assert!(
-            same(&first(motion), &first(from)),
-            "{motion:?} does not start on {from:?}"
-        );
-        assert!(same(&last(motion), &first(to)), "{motion:?} does not end on {to:?}");
-    }
-}
-
-#[test]
-fn no_joint_flips_between_keys() {
-    for clip in &*CLIPS {
-        for [(time, a), (_, b)] in clip.keys.array_windows() {
-            for joint in Joint::ALL {
-                let turn = a.rotations[joint].angle_between(b.rotations[joint]).to_degrees();
-                assert!(turn < 30.0, "{}: {joint:?} turns {turn}° at {time} s", clip.name);
-            }
-        }
-    }
-}
-
-#[test]
-fn feet_stay_planted_around_a_jump_and_a_roll() {
-    for (motion, span) in [
-        (Jump, 0.0..=jump::LIFT_OFF),
-        (Land, jump::TOUCHDOWN..=f64::MAX),
-        (Roll, 0.0..=roll::DIVE),
-        (Roll, roll::TOUCHDOWN..=f64::MAX),
-    ] {
-        for side in Side::BOTH {
-            let mut stance = frames(motion, side);
-            stance.retain(|frame| span.contains(&frame.time));
-            let slide = slide(&stance, DVec3::ZERO);
-            assert!(slide < 0.003, "{motion:?}, {side:?}: {slide} m");
-        }
-    }
+fn minimum(values: impl Iterator<Item = f64>) -> f64 {
+    values.fold(f64::MAX, f64::min)
 }
 
 #[test]
 fn the_jump_crouches_and_leaves_the_height_to_the_game() {
-    let rises = || clip(Jump).keys.iter().map(|(_, pose)| pose.hips.y - first(Idle).hips.y);
-    assert!(rises().any(|rise| rise < -0.15));
-    assert!(rises().all(|rise| rise < 0.06));
-    assert!(play(clip(Fall)).all(|(_, pose)| clearance(&skin(&pose, &FIGURE.vertices)) > 0.03));
+    let rises: Vec<_> = clip(Jump)
+        .poses()
+        .map(|pose| pose.hips.y - standing_pose().hips.y)
+        .collect();
+
+    let lowest = minimum(rises.iter().copied());
+    assert!(lowest < -0.15, "the hips drop only to {lowest} m");
+    for rise in rises {
+        assert!(rise < 0.06, "the hips rise by {rise} m");
+    }
+
+    // The fall is off the ground even before the game adds any height.
+    for PoseKey { time, pose } in play(clip(Fall)) {
+        let clearance = figure_clearance(&pose);
+        assert!(clearance > 0.03, "the fall is {clearance} m off the ground at {time} s");
+    }
 }
 
 #[test]
 fn the_punch_draws_back_then_strikes_straight_ahead() {
-    let fists = || {
-        clip(Attack)
-            .keys
-            .iter()
-            .map(|(time, pose)| (*time, pose.position(Joint::Hand(Side::Right))))
-    };
-    let (time, fist) = fists().max_by(|a, b| a.1.z.total_cmp(&b.1.z)).unwrap();
-    assert_eq!(time, attack::STRIKE);
-    assert!(fist.z > 0.7 && fist.x.abs() < 0.15 && fist.y > 1.2, "{fist}");
-    assert!(fists().any(|(time, fist)| time < attack::STRIKE && fist.z < 0.0));
+    let keys = &clip(Attack).keys;
+    let fist_at = |key: &PoseKey| key.pose.position(Joint::Hand(Side::Right));
+
+    let furthest = keys
+        .iter()
+        .max_by(|left, right| fist_at(left).z.total_cmp(&fist_at(right).z))
+        .unwrap();
+    let fist = fist_at(furthest);
+    assert_eq!(furthest.time, attack::STRIKE_TIME);
+    assert!(fist.z > 0.7, "the strike falls short, at {fist}");
+    assert!(fist.x.abs() < 0.15, "the strike is off centre, at {fist}");
+    assert!(fist.y > 1.2, "the strike is low, at {fist}");
+
+    let wind_up = keys.iter().filter(|key| key.time < attack::STRIKE_TIME);
+    let rearmost = minimum(wind_up.map(|key| fist_at(key).z));
+    assert!(rearmost < 0.0, "the fist draws back only to z = {rearmost}");
 }
 
 #[test]
 fn the_aim_holds_both_hands_along_z() {
-    for (_, pose) in play(clip(Aim)) {
+    let bind_fingers = Side::Right.point(forearm_frame() * DVec3::NEG_Y);
+
+    for PoseKey { pose, .. } in play(clip(Aim)) {
         let [left, right] = Side::BOTH.map(|side| pose.position(Joint::Hand(side)));
+        let fingers = pose.orientation(Joint::Hand(Side::Right)) * bind_fingers;
+
+        assert!(left.distance(right) < 0.1, "the hands are apart, at {left} and {right}");
+        assert!(right.z > 0.45, "the grip is too close, at {right}");
+        assert!(right.y > 1.4, "the grip is too low, at {right}");
         assert!(
-            left.distance(right) < 0.1 && right.z > 0.45 && right.y > 1.4,
-            "{left}, {right}"
+            fingers.abs_diff_eq(DVec3::Z, 0.001),
+            "the fingers point along {fingers}"
         );
-        let fingers = Side::Right.point(forearm_frame() * DVec3::NEG_Y);
-        assert!((pose.orientation(Joint::Hand(Side::Right)) * fingers).abs_diff_eq(DVec3::Z, 0.001));
     }
 }
 
 #[test]
 fn the_flinch_throws_the_head_back_over_still_hips() {
-    let (standing, keys) = (first(Idle), &clip(Hit).keys);
-    assert!(
-        keys.iter()
-            .any(|(_, pose)| pose.position(Joint::Head).z < standing.position(Joint::Head).z - 0.12)
-    );
-    for (_, pose) in keys {
-        assert_eq!(
-            (pose.hips, pose.rotations[Joint::Hips]),
-            (standing.hips, standing.rotations[Joint::Hips])
-        );
-    }
-}
+    let standing = standing_pose();
+    let standing_head = standing.position(Joint::Head).z;
 
-#[test]
-fn only_the_roll_moves_the_root() {
-    for clip in CLIPS.iter().filter(|clip| clip.name != "Roll") {
-        assert!(
-            clip.keys.iter().all(|(_, pose)| pose.root == DVec3::ZERO),
-            "{}",
-            clip.name
-        );
-    }
-    assert_eq!(first(Roll).root, DVec3::ZERO);
-    assert!(last(Roll).root.abs_diff_eq(DVec3::Z * 2.4, 1e-9));
-    for [(_, a), (_, b)] in clip(Roll).keys.array_windows() {
-        assert!(b.root.z >= a.root.z && b.root.with_z(0.0) == DVec3::ZERO);
+    let rearmost_head = minimum(clip(Hit).poses().map(|pose| pose.position(Joint::Head).z));
+    assert!(
+        rearmost_head < standing_head - 0.12,
+        "the head goes only from z = {standing_head} to {rearmost_head}"
+    );
+
+    for pose in clip(Hit).poses() {
+        assert_eq!(pose.hips, standing.hips);
+        assert_eq!(pose.rotations[Joint::Hips], standing.rotations[Joint::Hips]);
     }
 }
 
 #[test]
 fn the_roll_turns_over_close_to_the_ground() {
-    let poses = || clip(Roll).keys.iter().map(|(_, pose)| pose);
-    assert!(poses().any(|pose| (pose.orientation(Joint::Hips) * DVec3::Y).y < -0.99));
-    assert!(poses().all(|pose| clearance(&skin(pose, &FIGURE.vertices)) < 0.1));
+    // The hips' up axis has a y of -1 when they are upside down.
+    let lowest_up = minimum(
+        clip(Roll)
+            .poses()
+            .map(|pose| (pose.orientation(Joint::Hips) * DVec3::Y).y),
+    );
+    assert!(lowest_up < -0.99, "the hips' up axis falls only to y = {lowest_up}");
+
+    for PoseKey { time, pose } in &clip(Roll).keys {
+        let clearance = figure_clearance(pose);
+        assert!(clearance < 0.1, "the roll is {clearance} m off the ground at {time} s");
+    }
 }
