@@ -1,75 +1,108 @@
-use crate::rig::*;
+//! Static friction, kinetic friction and rolling resistance.
 
-/// How far a flat box slides down a slope in two seconds.
-fn slide(degrees: f32, friction: [f32; 2], push: f32) -> f32 {
-    let ((sin, cos), material) = (degrees.to_radians().sin_cos(), rough(friction[0], friction[1]));
-    let mut rig = Rig::new();
-    rig.add_of(
-        floor()
-            .turned([0.0, 0.0, degrees])
-            .tweak(|it| it.position = [0.5 * sin, -0.5 * cos, 0.0]),
-        &material,
-    );
-    let body = block([1.0, 0.2, 1.0], [-0.1 * sin, 0.1 * cos, 0.0]).turned([0.0, 0.0, degrees]);
-    let body = rig.add_of(body.moving([-push * cos, -push * sin, 0.0]), &material);
-    rig.run(2.0);
-    -(rig.position(body)[0] * cos + rig.position(body)[1] * sin)
+use feelwright_physics::Material;
+
+use crate::support::*;
+
+const SLOPE_DEGREES: f32 = 30.0;
+
+/// How far a flat box slides down the slope in two seconds, from a starting speed down it.
+fn distance_down_slope(material: &Material, start_speed: f32) -> f32 {
+    // The slope passes through the origin and falls towards -X.
+    let (sin, cos) = SLOPE_DEGREES.to_radians().sin_cos();
+    let tilt = [0.0, 0.0, SLOPE_DEGREES];
+    let slope = floor()
+        .with_rotation(tilt)
+        .with(|body| body.position = [0.5 * sin, -0.5 * cos, 0.0]);
+    let slider = cuboid([1.0, 0.2, 1.0], [-0.1 * sin, 0.1 * cos, 0.0])
+        .with_rotation(tilt)
+        .with_velocity([-start_speed * cos, -start_speed * sin, 0.0]);
+
+    let mut sim = Simulation::new();
+    sim.add_with_material(slope, material);
+    let slider = sim.add_with_material(slider, material);
+    sim.run(2.0);
+
+    let [x, y, _] = sim.position(slider);
+    -(x * cos + y * sin)
 }
 
 #[test]
 fn static_friction_holds_and_kinetic_friction_takes_over_once_pushed() {
-    assert_near(slide(30.0, [0.7, 0.4], 0.0), 0.0, 0.001);
-    assert_near(
-        slide(30.0, [0.7, 0.4], 1.0),
-        2.0 + 2.0 * G * (0.5 - 0.4 * 0.75f32.sqrt()),
-        0.03,
-    );
-    assert_near(
-        slide(30.0, [0.5, 0.5], 0.0),
-        2.0 * G * (0.5 - 0.5 * 0.75f32.sqrt()),
-        0.02,
-    );
+    // Sliding, the box accelerates at a = g (sin θ − μ cos θ), and so covers 2 v + 2 a in two seconds.
+    let (sin, cos) = SLOPE_DEGREES.to_radians().sin_cos();
+    let acceleration = |kinetic_friction: f32| GRAVITY * (sin - kinetic_friction * cos);
+
+    // The slope's tangent is 0.58, so a static friction of 0.7 holds the box until it is pushed.
+    let grippy = with_friction(0.7, 0.4);
+    assert_near(distance_down_slope(&grippy, 0.0), 0.0, 0.001);
+    assert_near(distance_down_slope(&grippy, 1.0), 2.0 + 2.0 * acceleration(0.4), 0.03);
+
+    // A static friction of 0.5 does not hold it.
+    let slippery = with_friction(0.5, 0.5);
+    assert_near(distance_down_slope(&slippery, 0.0), 2.0 * acceleration(0.5), 0.02);
 }
 
 #[test]
 fn a_skid_is_as_long_and_as_straight_on_any_heading() {
-    for heading in [0.0f32, 30.0, 45.0, 200.0] {
-        let ((z, x), mut rig) = (heading.to_radians().sin_cos(), Rig::new());
-        rig.add(floor());
-        let body = rig.add(block([2.0, 0.4, 0.6], [0.0, 0.2, 0.0]).moving([5.0 * x, 0.0, 5.0 * z]));
-        rig.run(2.0);
-        let (end, right) = (rig.position(body), 25.0 / G);
-        assert_near(length([end[0] - right * x, 0.0, end[2] - right * z]), 0.0, 0.04);
+    for heading in [0.0_f32, 30.0, 45.0, 200.0] {
+        let (sin, cos) = heading.to_radians().sin_cos();
+        let mut sim = Simulation::new();
+        sim.add(floor());
+        let body = sim.add(cuboid([2.0, 0.4, 0.6], [0.0, 0.2, 0.0]).with_velocity([5.0 * cos, 0.0, 5.0 * sin]));
+
+        sim.run(2.0);
+
+        // The skid is v² / (2 μ g) long, with μ = 0.5.
+        let skid = 25.0 / GRAVITY;
+        let [x, _, z] = sim.position(body);
+        assert_vector_near([x, 0.0, z], [skid * cos, 0.0, skid * sin], 0.04);
     }
 }
 
 #[test]
-fn a_sliding_ball_ends_up_rolling_at_five_sevenths() {
-    let mut rig = Rig::new();
-    rig.add(floor());
-    let body = rig.add(ball(0.5, [0.0, 0.5, 0.0]).moving([7.0, 0.0, 0.0]));
-    rig.run(2.0);
-    assert_near(rig.velocity(body)[0], 5.0, 0.01);
-    assert_near(rig.position(body)[1], 0.5, 0.001);
+fn a_sliding_ball_ends_up_rolling_at_five_sevenths_of_its_speed() {
+    let mut sim = Simulation::new();
+    sim.add(floor());
+    let body = sim.add(ball(0.5, [0.0, 0.5, 0.0]).with_velocity([7.0, 0.0, 0.0]));
+
+    sim.run(2.0);
+
+    assert_near(sim.velocity(body)[0], 5.0, 0.01);
+    assert_near(sim.position(body)[1], 0.5, 0.001);
 }
 
 #[test]
-fn rolling_resistance_slows_a_ball_and_holds_it_on_the_slope_that_it_says() {
-    let material = with(|it: &mut feelwright_physics::Material| it.rolling_resistance = 0.1);
-    let mut rig = Rig::new();
-    rig.add(floor());
-    let rolling = ball(0.5, [0.0, 0.5, 0.0])
-        .moving([3.0, 0.0, 0.0])
-        .tweak(|it| it.angular_velocity[2] = -6_f32.to_degrees());
-    let rolling = rig.add_of(rolling, &material);
-    rig.run(6.0);
-    assert_near(rig.position(rolling)[0], 9.0 / (2.0 * 0.1 * G * 5.0 / 7.0), 0.1);
-    let [held, loose] = [0.095, 0.11].map(|slope| {
-        let mut rig = Rig::tuned(|it| it.gravity[0] = slope * G);
-        rig.add(floor());
-        let body = rig.add_of(ball(0.5, [0.0, 0.5, 0.0]), &material);
-        rig.run(5.0);
-        rig.position(body)[0]
-    });
-    assert!(held < 0.005 && loose > 0.5, "{held} {loose}");
+fn rolling_resistance_slows_a_ball() {
+    // The ball starts out rolling without slipping: 6 rad/s at a radius of 0.5 m is 3 m/s.
+    let mut sim = Simulation::new();
+    sim.add(floor());
+    let body = ball(0.5, [0.0, 0.5, 0.0])
+        .with_velocity([3.0, 0.0, 0.0])
+        .with_spin([0.0, 0.0, -6_f32.to_degrees()]);
+    let body = sim.add_with_material(body, &with_rolling_resistance(0.1));
+
+    sim.run(6.0);
+
+    // A solid ball with rolling resistance c slows at a = 5/7 c g, and stops after v² / 2a.
+    let deceleration = 0.1 * GRAVITY * 5.0 / 7.0;
+    assert_near(sim.position(body)[0], 9.0 / (2.0 * deceleration), 0.1);
+}
+
+#[test]
+fn rolling_resistance_is_the_tangent_of_the_steepest_slope_that_holds_a_ball() {
+    // Tilting gravity has the same effect as tilting the floor.
+    let distance_rolled = |slope_tangent: f32| {
+        let mut sim = Simulation::with_solver(|solver| solver.gravity[0] = slope_tangent * GRAVITY);
+        sim.add(floor());
+        let body = sim.add_with_material(ball(0.5, [0.0, 0.5, 0.0]), &with_rolling_resistance(0.1));
+        sim.run(5.0);
+        sim.position(body)[0]
+    };
+
+    let on_gentler = distance_rolled(0.095);
+    let on_steeper = distance_rolled(0.11);
+
+    assert!(on_gentler < 0.005, "it rolled {on_gentler} m on the gentler slope");
+    assert!(on_steeper > 0.5, "it rolled only {on_steeper} m on the steeper slope");
 }

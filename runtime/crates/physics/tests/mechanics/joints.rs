@@ -1,13 +1,14 @@
+//! Joints without motors: what they hold, where their limits stop them, and the energy that they keep.
+
 use std::f32::consts::TAU;
 
 use feelwright_params::Span;
-use feelwright_physics::*;
+use feelwright_physics::{BallMotor, HingeMotor, Joint, JointKind, LinearMotor, Placement};
 
-use crate::rig::*;
+use crate::support::*;
 
-const Z: [f32; 3] = [0.0, 0.0, 1.0];
-
-fn pin(anchor: [f32; 3]) -> JointKind {
+/// A ball joint with no limit and no motor.
+fn free_ball_joint(anchor: [f32; 3]) -> JointKind {
     JointKind::Ball {
         anchor,
         axis: [0.0, -1.0, 0.0],
@@ -17,41 +18,18 @@ fn pin(anchor: [f32; 3]) -> JointKind {
     }
 }
 
-fn hinge(limit: Option<Span>, motor: HingeMotor) -> JointKind {
-    JointKind::Hinge {
-        anchor: [0.0; 3],
-        axis: Z,
-        limit,
-        motor,
-    }
-}
-
-/// A 10 kg bar that reaches from the origin to 2 m along X.
-fn bar() -> Body {
-    block([2.0, 0.1, 0.1], [1.0, 0.0, 0.0]).tweak(|it| it.mass = Some(10.0))
-}
-
-fn position(rig: &Rig, joint: JointHandle) -> f32 {
-    rig.world.joint(joint).unwrap().position
-}
-
-fn gap(rig: &Rig) -> f32 {
-    most(rig.world.joints().map(|it| distance(it.anchors[0], it.anchors[1])))
-}
-
-/// From the falls of some readings through a level.
-fn period(readings: &[f32], level: f32) -> f32 {
-    let falls = (0_u16..)
-        .zip(readings.windows(2))
-        .filter(|(_, it)| it[0] > level && it[1] <= level);
-    let times: Vec<_> = falls
-        .map(|(tick, it)| (f32::from(tick) + (it[0] - level) / (it[0] - it[1])) / 60.0)
-        .collect();
-    (times[times.len() - 1] - times[0]) / (times.len() - 1) as f32
+/// The furthest that any joint's two anchors have come apart, in metres.
+fn widest_joint_gap(sim: &Simulation) -> f32 {
+    maximum(
+        sim.world
+            .joints()
+            .map(|joint| distance(joint.anchors[0], joint.anchors[1])),
+    )
 }
 
 #[test]
-fn a_pendulum_has_its_period_on_a_ball_a_hinge_and_a_rod() {
+fn a_pendulum_has_its_period_on_a_ball_joint_a_hinge_and_a_rod() {
+    // The bob hangs 1 m from the origin, and starts 0.1 rad out.
     let bob = [0.1_f32.sin(), -0.1_f32.cos(), 0.0];
     let rod = JointKind::Distance {
         anchor: [0.0; 3],
@@ -59,190 +37,115 @@ fn a_pendulum_has_its_period_on_a_ball_a_hinge_and_a_rod() {
         limit: None,
         motor: LinearMotor::Off,
     };
-    for (kind, inertia) in [
-        (pin([0.0; 3]), 1.004),
+
+    // A bob that turns as it swings adds 2/5 r² to the moment of inertia of each kilogram. A rod does not turn it.
+    for (kind, inertia_per_kilogram) in [
+        (free_ball_joint([0.0; 3]), 1.004),
         (hinge(None, HingeMotor::Off), 1.004),
         (rod, 1.0),
     ] {
-        let mut rig = Rig::new();
-        let body = rig.add(ball(0.1, bob));
-        rig.join(None, body, kind);
-        assert_near(
-            period(&rig.watch(20.0, |rig| rig.position(body)[0]), 0.0),
-            TAU * (inertia / G).sqrt() * 1.000_625,
-            0.003,
-        );
+        let mut sim = Simulation::new();
+        let body = sim.add(ball(0.1, bob));
+        sim.add_joint(None, body, kind);
+
+        let offsets = sim.record(20.0, |sim| sim.position(body)[0]);
+
+        // The period is 2π √(I / m g L), lengthened by 1 + θ² / 16 for an amplitude θ.
+        let expected = TAU * (inertia_per_kilogram / GRAVITY).sqrt() * 1.000_625;
+        assert_near(period(&offsets, 0.0), expected, 0.003);
     }
 }
 
 #[test]
 fn a_wide_swing_keeps_its_energy() {
-    let mut rig = Rig::new();
-    let body = rig.add(bar());
-    rig.join(None, body, hinge(None, HingeMotor::Off));
-    let heights = peaks(&rig.watch(20.0, |rig| rig.position(body)[1]));
-    assert!(
-        heights.iter().all(|height| (-0.03..0.005).contains(height)),
-        "{heights:?}"
-    );
+    let mut sim = Simulation::new();
+    let body = sim.add(bar());
+    sim.add_joint(None, body, hinge(None, HingeMotor::Off));
+
+    let heights = sim.record(20.0, |sim| sim.position(body)[1]);
+
+    // The bar starts level, and every swing brings it back nearly level.
+    for peak in peaks(&heights) {
+        assert!((-0.03..0.005).contains(&peak), "a swing peaks at {peak} m");
+    }
 }
 
 #[test]
 fn a_chain_that_is_let_go_level_holds_together_and_gains_no_energy() {
-    let (mut rig, mut before) = (Rig::new(), None);
-    for link in (0..20_u8).map(f32::from) {
-        let body = rig.add(capsule(0.1, 0.3, [0.25 + 0.5 * link, 0.0, 0.0]).turned([0.0, 0.0, 90.0]));
-        rig.join(before.replace(body), body, pin([0.5 * link, 0.0, 0.0]));
+    // The chain starts at rest at y = 0, so its energy starts at zero.
+    let mut sim = Simulation::new();
+    let mut previous = None;
+    for index in 0..20_u8 {
+        let start_x = 0.5 * f32::from(index);
+        let link = sim.add(capsule(0.1, 0.3, [0.25 + start_x, 0.0, 0.0]).with_rotation([0.0, 0.0, 90.0]));
+        sim.add_joint(previous, link, free_ball_joint([start_x, 0.0, 0.0]));
+        previous = Some(link);
     }
-    let readings = rig.watch(10.0, |rig| (gap(rig), rig.energy()));
-    let (gap, energy) = (
-        most(readings.iter().map(|it| it.0)),
-        most(readings.iter().map(|it| it.1)),
-    );
-    assert!(gap < 0.022 && energy < 10.0, "{gap} m, {energy} J");
+
+    for tick in 0..600 {
+        sim.step();
+
+        let gap = widest_joint_gap(&sim);
+        let energy = sim.energy();
+        assert!(gap < 0.022, "a joint opens by {gap} m at tick {tick}");
+        assert!(energy < 10.0, "the chain has gained {energy} J at tick {tick}");
+    }
+}
+
+#[test]
+fn a_light_chain_swings_a_thousand_times_a_links_weight_without_shaking_apart() {
+    // The chain starts at rest at y = 0, so its energy starts at zero.
+    let mut sim = Simulation::new();
+    let mut previous = None;
+    for index in 0..12_u8 {
+        let start_x = 0.25 * f32::from(index);
+        let mass = if index == 11 { 1000.0 } else { 1.0 };
+        let link = capsule(0.02, 0.2, [start_x + 0.125, 0.0, 0.0]).with_rotation([0.0, 0.0, 90.0]);
+        let link = sim.add(link.with_mass(mass));
+        sim.add_joint(previous, link, free_ball_joint([start_x, 0.0, 0.0]));
+        previous = Some(link);
+    }
+
+    let highest_energy = maximum(sim.record(20.0, Simulation::energy));
+
+    let gap = widest_joint_gap(&sim);
+    assert!(highest_energy <= 0.0, "the chain gained {highest_energy} J");
+    assert!(gap < 0.5, "a joint is open by {gap} m");
 }
 
 #[test]
 fn a_hinge_keeps_its_axis_and_stops_at_its_limits() {
-    for (pull, limit) in [(-G, -30.0), (G, 70.0)] {
-        let mut rig = Rig::tuned(|it| it.gravity = [0.0, pull, 5.0]);
-        let body = rig.add(bar());
-        let joint = rig.join(None, body, hinge(Some(Span(-30.0, 70.0)), HingeMotor::Off));
-        assert_near(
-            most(rig.watch(3.0, |rig| position(rig, joint).to_degrees().abs())),
-            f32::abs(limit),
-            0.3,
-        );
-        assert_near(position(&rig, joint).to_degrees(), limit, 0.1);
-        assert_near(rig.position(body)[2], 0.0, 0.03);
+    for (gravity_y, limit) in [(-GRAVITY, -30.0_f32), (GRAVITY, 70.0)] {
+        // Gravity also pulls along the hinge's axis, to try to bend it.
+        let mut sim = Simulation::with_solver(|solver| solver.gravity = [0.0, gravity_y, 5.0]);
+        let body = sim.add(bar());
+        let joint = sim.add_joint(None, body, hinge(Some(Span(-30.0, 70.0)), HingeMotor::Off));
+
+        let widest_angle = maximum(sim.record(3.0, |sim| sim.joint_position(joint).to_degrees().abs()));
+
+        assert_near(widest_angle, limit.abs(), 0.3);
+        assert_near(sim.joint_position(joint).to_degrees(), limit, 0.1);
+        assert_near(sim.position(body)[2], 0.0, 0.03);
     }
 }
 
 #[test]
-fn a_motor_keeps_its_speed_and_gives_no_more_than_its_cap() {
-    let spin = |max_torque, seconds| {
-        let mut rig = Rig::tuned(|it| (it.gravity, it.sleep.enabled) = ([0.0; 3], true));
-        let body = rig.add(bar());
-        rig.join(
-            None,
-            body,
-            hinge(
-                None,
-                HingeMotor::Speed {
-                    speed: if max_torque > 1e3 { 1.0 } else { 360.0 },
-                    max_torque,
-                },
-            ),
-        );
-        rig.run(seconds);
-        rig.body(body).angular_velocity[2]
+fn a_planar_body_swings_on_a_hinge_as_any_other_does() {
+    let final_position = |planar| {
+        let mut sim = Simulation::new();
+        let body = sim.add(bar().with(|body| body.planar = planar));
+        sim.add_joint(None, body, hinge(None, HingeMotor::Off));
+        sim.run(3.0);
+        sim.position(body)
     };
-    assert_near(spin(1e4, 3.0).to_degrees(), 1.0, 0.01);
-    assert_near(spin(900.0, 2.0), TAU, 0.02);
-    assert_near(spin(20.0, 1.0), 20.0 / 13.342, 0.01);
-}
 
-#[test]
-fn a_limit_holds_against_a_strong_motor() {
-    let mut rig = Rig::weightless();
-    let body = rig.add(bar());
-    let joint = rig.join(
-        None,
-        body,
-        hinge(
-            Some(Span(0.0, 45.0)),
-            HingeMotor::Speed {
-                speed: 200.0,
-                max_torque: 1e5,
-            },
-        ),
-    );
-    assert_near(most(rig.watch(3.0, |rig| position(rig, joint).to_degrees())), 45.0, 0.2);
-}
-
-#[test]
-fn springs_and_servos_bounce_at_their_frequency_whatever_the_mass() {
-    for mass in [0.01, 500.0] {
-        let spring = JointKind::Spring {
-            anchor: [-1.0, 0.0, 0.0],
-            end: [1.0, 0.0, 0.0],
-            length: Some(2.2),
-            frequency: 1.5,
-            damping: 0.0,
-            limit: None,
-        };
-        let servo = hinge(
-            None,
-            HingeMotor::Servo {
-                target: 0.2_f32.to_degrees(),
-                frequency: 1.5,
-                damping: 0.0,
-                max_torque: 1e9,
-            },
-        );
-        for (kind, level) in [(spring, 2.2), (servo, 0.2)] {
-            let mut rig = Rig::weightless();
-            let body = rig.add(bar().tweak(|it| it.mass = Some(mass)));
-            let joint = rig.join(None, body, kind);
-            let readings = rig.watch(6.0, |rig| position(rig, joint));
-            assert_near(period(&readings, level), 1.0 / 1.5, 0.004);
-            assert_near(*peaks(&readings).last().unwrap() - level, 0.2, 0.01);
-        }
-    }
-}
-
-#[test]
-fn a_slider_runs_on_its_rail_to_its_stop_and_a_servo_brings_it_to_its_target() {
-    let servo = LinearMotor::Servo {
-        target: 0.7,
-        frequency: 10.0,
-        damping: 1.0,
-        max_force: 1e4,
-    };
-    for (motor, end) in [
-        (LinearMotor::Off, -2.0),
-        (servo, 0.7),
-        (
-            LinearMotor::Speed {
-                speed: 0.2,
-                max_force: 1e3,
-            },
-            0.6,
-        ),
-        (
-            LinearMotor::Speed {
-                speed: 0.2,
-                max_force: 30.0,
-            },
-            -2.0,
-        ),
-    ] {
-        let mut rig = Rig::new();
-        let body = rig.add(bar().tweak(|it| it.angular_velocity = [50.0; 3]));
-        rig.join(
-            None,
-            body,
-            JointKind::Slider {
-                anchor: [0.0; 3],
-                axis: [3.0, 4.0, 0.0],
-                limit: Some(Span(-2.0, 1.0)),
-                motor,
-            },
-        );
-        rig.run(3.0);
-        assert_near(
-            distance(rig.position(body), [1.0 + 0.6 * end, 0.8 * end, 0.0]),
-            0.0,
-            0.015,
-        );
-        assert_near(rig.body(body).pose.rotation[3], 1.0, 1e-4);
-    }
+    assert_vector_near(final_position(true), final_position(false), 1e-3);
 }
 
 #[test]
 fn a_ball_joint_keeps_to_its_swing_and_twist_limits() {
-    let mut rig = Rig::tuned(|it| it.gravity = [-2.0, -G, 3.0]);
-    let body = rig.add(bar());
+    let mut sim = Simulation::with_solver(|solver| solver.gravity = [-2.0, -GRAVITY, 3.0]);
+    let body = sim.add(bar());
     let kind = JointKind::Ball {
         anchor: [0.0; 3],
         axis: [1.0, 0.0, 0.0],
@@ -250,134 +153,107 @@ fn a_ball_joint_keeps_to_its_swing_and_twist_limits() {
         twist_limit: Some(Span(-10.0, 25.0)),
         motor: BallMotor::Off,
     };
-    let joint = rig.join(None, body, kind);
-    for (twisting, end) in [(0.3, 25.0), (-0.3, -10.0)] {
+    let joint = sim.add_joint(None, body, kind);
+    // The bar's centre is 1 m from the anchor, so its position is also the bar's direction.
+    let swing_degrees = |sim: &Simulation| sim.position(body)[0].acos().to_degrees();
+
+    // Gravity holds the bar against its cone, while a torque along it twists it one way and then the other.
+    for (torque, twist_limit) in [(0.3, 25.0), (-0.3, -10.0)] {
         for _ in 0..180 {
-            rig.world.apply_torque(body, rig.position(body).map(|it| it * twisting));
-            rig.step();
-            assert!(rig.position(body)[0].acos().to_degrees() < 41.0);
+            let direction = sim.position(body);
+            sim.world
+                .apply_torque(body, direction.map(|component| component * torque));
+            sim.step();
+
+            let swing = swing_degrees(&sim);
+            assert!(swing < 41.0, "the bar swung to {swing}°");
         }
-        assert_near(rig.position(body)[0].acos().to_degrees(), 40.0, 0.5);
-        assert_near(position(&rig, joint).to_degrees(), end, 0.5);
+
+        assert_near(swing_degrees(&sim), 40.0, 0.5);
+        assert_near(sim.joint_position(joint).to_degrees(), twist_limit, 0.5);
     }
 }
 
 #[test]
-fn a_ball_servo_turns_its_body_to_the_target_within_its_cap() {
-    let run = |max_torque, seconds| {
-        let mut rig = Rig::weightless();
-        let body = rig.add(cube([0.0; 3]).tweak(|it| it.mass = Some(6.0)));
-        let motor = BallMotor::Servo {
-            target: [60.0, 0.0, 90.0],
-            frequency: 3.0,
-            damping: 1.0,
-            max_torque,
-        };
-        rig.join(
-            None,
-            body,
-            JointKind::Ball {
-                anchor: [0.0; 3],
-                axis: Z,
-                swing_limit: None,
-                twist_limit: None,
-                motor,
-            },
-        );
-        rig.run(seconds);
-        rig.body(body)
-    };
-    let turned = run(1e4, 2.0).pose.rotation;
-    turned
-        .into_iter()
-        .zip([0.35355, 0.35355, 0.61237, 0.61237])
-        .for_each(|(got, right)| assert_near(got, right, 1e-3));
-    assert_near(length(run(0.5, 1.0).angular_velocity), 0.5, 0.005);
-}
-
-#[test]
 fn welded_bodies_move_as_one_sleep_as_one_and_do_not_collide() {
-    let mut rig = Rig::tuned(|it| it.sleep.enabled = true);
-    rig.add(floor());
-    let [one, other] = [0.0, 0.7]
-        .map(|x| rig.add(cube([x, 2.0 + 0.2 * x, 0.0]).tweak(|it| it.angular_velocity = [90.0 * x, 0.0, 0.0])));
-    let joint = rig.join(
-        Some(one),
-        other,
+    // The cubes overlap, and only the second starts out spinning.
+    let mut sim = Simulation::with_sleep();
+    sim.add(floor());
+    let first = sim.add(cube([0.0, 2.0, 0.0]));
+    let second = sim.add(cube([0.7, 2.14, 0.0]).with_spin([63.0, 0.0, 0.0]));
+    let weld = sim.add_joint(
+        Some(first),
+        second,
         JointKind::Fixed {
             anchor: [0.35, 2.0, 0.0],
         },
     );
-    assert!(most(rig.watch(5.0, gap)) < 0.01 && rig.body(one).asleep && rig.body(other).asleep);
-    assert_near(distance(rig.position(one), rig.position(other)), 0.714, 0.003);
-    rig.world.remove(other);
-    rig.step();
-    assert!(!rig.body(one).asleep && rig.world.joint(joint).is_none() && !rig.world.remove_joint(joint));
+
+    // They land and fall asleep as far apart as they began.
+    let gap = maximum(sim.record(5.0, widest_joint_gap));
+    assert!(gap < 0.01, "the weld opened by {gap} m");
+    assert!(sim.body(first).asleep);
+    assert!(sim.body(second).asleep);
+    assert_near(distance(sim.position(first), sim.position(second)), 0.714, 0.003);
+
+    // Removing one cube takes the weld with it, and wakes the other.
+    sim.world.remove(second);
+    sim.step();
+    assert!(!sim.body(first).asleep);
+    assert!(sim.world.joint(weld).is_none());
+    assert!(!sim.world.remove_joint(weld));
 }
 
 #[test]
 fn a_rope_is_slack_until_taut_reports_its_load_and_gives_way_above_its_cap() {
-    for (max_force, holds) in [(None, true), (Some(2000.0), true), (Some(80.0), false)] {
-        let mut rig = Rig::new();
-        let body = rig.add(ball(0.1, [0.0, -1.0, 0.0]).tweak(|it| it.mass = Some(10.0)));
-        let kind = JointKind::Distance {
-            anchor: [0.0; 3],
-            end: [0.0, -1.0, 0.0],
-            limit: Some(Span(0.0, 2.0)),
-            motor: LinearMotor::Off,
-        };
-        let rope = with(|it: &mut Joint| (it.kind, it.max_force) = (kind, max_force));
-        let rope = rig.world.add_joint(&rope, None, body, Placement::Now).unwrap();
-        rig.run(0.4);
-        assert_near(position(&rig, rope), 1.0 + 0.08 * G, 1e-3);
-        rig.run(2.0);
-        assert_eq!((position(&rig, rope) - 2.0).abs() < 0.003, holds);
-        assert_near(
-            rig.world.joint(rope).unwrap().force,
-            if holds { 10.0 * G } else { 80.0 },
-            0.5,
+    let weight = 10.0 * GRAVITY;
+    for (max_force, should_hold) in [(None, true), (Some(2000.0), true), (Some(80.0), false)] {
+        // A 10 kg ball starts 1 m below the anchor of a 2 m rope.
+        let mut sim = Simulation::new();
+        let body = sim.add(ball(0.1, [0.0, -1.0, 0.0]).with_mass(10.0));
+        let rope = default_with::<Joint>(|joint| {
+            joint.kind = JointKind::Distance {
+                anchor: [0.0; 3],
+                end: [0.0, -1.0, 0.0],
+                limit: Some(Span(0.0, 2.0)),
+                motor: LinearMotor::Off,
+            };
+            joint.max_force = max_force;
+        });
+        let rope = sim.world.add_joint(&rope, None, body, Placement::Now).unwrap();
+
+        // While the rope is slack the ball falls freely, by g t² / 2.
+        sim.run(0.4);
+        assert_near(sim.joint_position(rope), 1.0 + 0.08 * GRAVITY, 1e-3);
+
+        // Once taut, the rope bears the ball's weight, or as much of it as its cap allows.
+        sim.run(2.0);
+        let length = sim.joint_position(rope);
+        let holds = (length - 2.0).abs() < 0.003;
+        assert_eq!(
+            holds, should_hold,
+            "with a cap of {max_force:?} N, the rope is {length} m long"
         );
+        let expected_force = if should_hold { weight } else { 80.0 };
+        assert_near(sim.world.joint(rope).unwrap().force, expected_force, 0.5);
     }
 }
 
 #[test]
 fn a_grabbed_body_follows_the_hand_and_is_thrown_at_its_speed() {
-    let mut rig = Rig::weightless();
-    let body = rig.add(cube([0.0; 3]));
-    let hand = rig.world.grab(body, [0.0; 3]).unwrap();
+    let mut sim = Simulation::without_gravity();
+    let body = sim.add(cube([0.0; 3]));
+    let hand = sim.world.grab(body, [0.0; 3]).unwrap();
+
+    // Drag at 6 m/s for a second.
     for tick in 1..=60_u8 {
-        assert!(rig.world.drag(hand, [f32::from(tick) * 0.1, 0.0, 0.0]));
-        rig.step();
+        assert!(sim.world.drag(hand, [f32::from(tick) * 0.1, 0.0, 0.0]));
+        sim.step();
     }
-    assert_near(rig.position(body)[0], 6.0, 0.4);
-    assert!(rig.world.remove_joint(hand));
-    rig.run(1.0);
-    assert_near(rig.velocity(body)[0], 6.0, 0.5);
-}
+    assert_near(sim.position(body)[0], 6.0, 0.4);
 
-#[test]
-fn a_light_chain_swings_a_thousand_times_a_links_weight_without_shaking_apart() {
-    let (mut rig, mut before) = (Rig::new(), None);
-    for link in 0..12_u8 {
-        let (x, mass) = (0.25 * f32::from(link), if link == 11 { 1000.0 } else { 1.0 });
-        let body = rig.add(
-            capsule(0.02, 0.2, [x + 0.125, 0.0, 0.0])
-                .turned([0.0, 0.0, 90.0])
-                .tweak(|it| it.mass = Some(mass)),
-        );
-        rig.join(before.replace(body), body, pin([x, 0.0, 0.0]));
-    }
-    assert!(most(rig.watch(20.0, Rig::energy)) <= 0.0 && gap(&rig) < 0.5);
-}
-
-#[test]
-fn a_planar_body_swings_on_a_hinge_as_any_other_does() {
-    let [free, planar] = [false, true].map(|planar| {
-        let mut rig = Rig::new();
-        let body = rig.add(bar().tweak(|it| it.planar = planar));
-        rig.join(None, body, hinge(None, HingeMotor::Off));
-        rig.run(3.0);
-        rig.position(body)
-    });
-    assert_near(distance(free, planar), 0.0, 1e-3);
+    // Let go.
+    assert!(sim.world.remove_joint(hand));
+    sim.run(1.0);
+    assert_near(sim.velocity(body)[0], 6.0, 0.5);
 }

@@ -1,14 +1,20 @@
-//! Scenes whose right answer comes from mechanics, on the default solver settings unless a test says otherwise.
+//! Tests of the public API, on scenes whose right answer comes from mechanics.
+//!
+//! Unless a test says otherwise, it runs at 60 Hz on the default solver settings, with sleep off. The default material
+//! has a density of 1,000 kg/m³ and a kinetic friction of 0.5, and does not bounce.
 
-mod bounce;
-mod continuous;
+mod ccd;
+mod determinism;
 mod filters;
-mod flight;
 mod friction;
+mod integration;
+mod internal_edges;
 mod joints;
+mod motors;
 mod queries;
-mod rig;
-mod seams;
+mod restitution;
+mod robustness;
 mod shapes;
+mod sleep;
 mod stacks;
-mod state;
+mod support;

@@ -1,91 +1,110 @@
-use feelwright_physics::*;
+//! Ray casts, shape casts and overlap queries.
 
-use crate::rig::*;
+use feelwright_physics::{Filter, Hit, Mask, Material, Pose, QueryShape, Shape};
 
-#[test]
-fn a_ray_meets_each_shape_at_its_surface() {
-    let mut rig = Rig::new();
-    let ground = rig.add_terrain(1.0, |x, _| 0.5 * x - 20.0, &Material::default());
-    let at = |x| [x, 0.0, 0.0];
-    let shapes = [
-        (ball(0.5, at(0.0)), 0.5),
-        (cube(at(2.0)), 0.5),
-        (capsule(0.2, 1.0, at(4.0)), 0.7),
-        (hull_block([1.0, 3.0, 1.0], at(6.0)), 1.5),
-        (compound(&[cube([0.0; 3]), ball(0.3, [0.0, 2.0, 0.0])], at(8.0)), 2.3),
-    ];
-    for (body, top) in shapes {
-        let (x, body) = (body.position[0], rig.add(body));
-        let hit = rig
-            .world
-            .cast_ray([x, 10.0, 0.0], [0.0, -50.0, 0.0], &Filter::default())
-            .unwrap();
-        assert_eq!(hit.body, body);
-        assert_near(
-            distance(hit.point, [x, top, 0.0])
-                + distance(hit.normal, [0.0, 1.0, 0.0])
-                + (hit.distance + top - 10.0).abs(),
-            0.0,
-            1e-3,
-        );
-        assert_eq!(
-            rig.world
-                .cast_ray([x, 10.0, 0.0], [0.0, top - 9.99, 0.0], &Filter::default()),
-            None
-        );
-    }
-    let hit = rig
-        .world
-        .cast_ray([0.4, 10.0, 0.31], [0.0, -50.0, 0.0], &Filter::default())
-        .unwrap();
-    assert_eq!(hit.body, ground, "it passes the ball by 6 mm");
-    assert_near(
-        distance(hit.point, [0.4, -19.8, 0.31]) + distance(hit.normal, [-0.4472, 0.8944, 0.0]),
-        0.0,
-        2e-3,
-    );
+use crate::support::*;
+
+/// Casts a ray straight down from 10 m up.
+fn cast_down(sim: &Simulation, x: f32, z: f32, length: f32) -> Option<Hit> {
+    sim.world
+        .cast_ray([x, 10.0, z], [0.0, -length, 0.0], &Filter::default())
 }
 
 #[test]
-fn a_sweep_stops_at_the_first_body_that_its_filter_sees() {
-    let mut rig = Rig::new();
-    let zone = rig.add(cube([2.0, 0.0, 0.0]).tweak(|it| it.sensor = true));
-    let [near, middle, far] = [("a", 4.0), ("b", 6.0), ("c", 8.0)]
-        .map(|(layer, x)| rig.add(cube([x, 1.0, 0.0]).tweak(|it| it.layer = layer.into())));
-    let probe = Probe::new(&Shape::Capsule {
+fn a_ray_hits_each_shape_at_its_surface() {
+    let mut sim = Simulation::new();
+    let ground = sim.add_terrain(1.0, |x, _| 0.5 * x - 20.0, &Material::default());
+    let shapes_and_tops = [
+        (ball(0.5, [0.0, 0.0, 0.0]), 0.5),
+        (cube([2.0, 0.0, 0.0]), 0.5),
+        (capsule(0.2, 1.0, [4.0, 0.0, 0.0]), 0.7),
+        (hull_cuboid([1.0, 3.0, 1.0], [6.0, 0.0, 0.0]), 1.5),
+        (
+            compound(&[cube([0.0; 3]), ball(0.3, [0.0, 2.0, 0.0])], [8.0, 0.0, 0.0]),
+            2.3,
+        ),
+    ];
+
+    for (body, top) in shapes_and_tops {
+        let x = body.position[0];
+        let body = sim.add(body);
+
+        let hit = cast_down(&sim, x, 0.0, 50.0).unwrap();
+
+        // The three errors share one tolerance.
+        let point_error = distance(hit.point, [x, top, 0.0]);
+        let normal_error = distance(hit.normal, [0.0, 1.0, 0.0]);
+        let distance_error = (hit.distance + top - 10.0).abs();
+        assert_eq!(hit.body, body);
+        assert!(
+            point_error + normal_error + distance_error <= 1e-3,
+            "the top is at {top} m, but got {hit:?}"
+        );
+
+        // A ray that ends 1 cm short hits nothing.
+        assert_eq!(cast_down(&sim, x, 0.0, 9.99 - top), None);
+    }
+
+    // A ray that passes the ball by 6 mm goes on to the sloping mesh below.
+    let hit = cast_down(&sim, 0.4, 0.31, 50.0).unwrap();
+    let point_error = distance(hit.point, [0.4, -19.8, 0.31]);
+    let normal_error = distance(hit.normal, [-0.4472, 0.8944, 0.0]);
+    assert_eq!(hit.body, ground);
+    assert!(point_error + normal_error <= 2e-3, "got {hit:?}");
+}
+
+#[test]
+fn a_shape_cast_stops_at_the_first_body_that_passes_its_filter() {
+    let mut sim = Simulation::new();
+    let cube_in_layer = |layer: &str, x| cube([x, 1.0, 0.0]).with(|body| body.layer = layer.to_owned());
+    let sensor = sim.add(cube([2.0, 0.0, 0.0]).sensor());
+    let near = sim.add(cube_in_layer("a", 4.0));
+    let middle = sim.add(cube_in_layer("b", 6.0));
+    let far = sim.add(cube_in_layer("c", 8.0));
+
+    let shape = QueryShape::new(&Shape::Capsule {
         radius: 0.25,
         length: 1.5,
     })
     .unwrap();
-    let sweep = |change: &dyn Fn(&mut Filter)| {
-        rig.world
-            .sweep(&probe, Pose::at([0.0; 3]), [20.0, 0.0, 0.0], &with(change))
+    let cast = |filter: &Filter| {
+        sim.world
+            .sweep(&shape, Pose::at([0.0; 3]), [20.0, 0.0, 0.0], filter)
             .unwrap()
     };
-    assert_near(sweep(&|_| {}).distance, 3.25, 1e-4);
-    assert_eq!([sweep(&|_| {}).body, sweep(&|it| it.sensors = true).body], [near, zone]);
-    assert_eq!(
-        [
-            sweep(&|it| it.except = vec![near]).body,
-            sweep(&|it| it.mask = Mask::Only {
-                layers: vec!["c".into()]
-            })
-            .body
-        ],
-        [middle, far]
-    );
+
+    // By default, the cast passes through sensors.
+    let hit = cast(&Filter::default());
+    assert_eq!(hit.body, near);
+    assert_near(hit.distance, 3.25, 1e-4);
+
+    let with_sensors = default_with::<Filter>(|filter| filter.sensors = true);
+    assert_eq!(cast(&with_sensors).body, sensor);
+
+    let except_near = default_with::<Filter>(|filter| filter.except = vec![near]);
+    assert_eq!(cast(&except_near).body, middle);
+
+    let layers = vec!["c".to_owned()];
+    let only_last_layer = default_with::<Filter>(|filter| filter.mask = Mask::Only { layers });
+    assert_eq!(cast(&only_last_layer).body, far);
 }
 
 #[test]
 fn an_overlap_lists_each_body_once_with_its_depth() {
-    let mut rig = Rig::new();
-    let ground = rig.add_terrain(0.25, |_, _| 0.0, &Material::default());
-    let [inside, _] = [1.3, -1.6].map(|x| rig.add(cube([x, 0.9, 0.0])));
-    let (probe, filter) = (Probe::new(&Shape::Sphere { radius: 1.0 }).unwrap(), Filter::default());
-    let hits: Vec<_> = rig
+    // The sphere dips into many of the ground's triangles, overlaps one cube and just misses the other.
+    let mut sim = Simulation::new();
+    let ground = sim.add_terrain(0.25, |_, _| 0.0, &Material::default());
+    let overlapped = sim.add(cube([1.3, 0.9, 0.0]));
+    sim.add(cube([-1.6, 0.9, 0.0]));
+    let sphere = QueryShape::new(&Shape::Sphere { radius: 1.0 }).unwrap();
+
+    let hits: Vec<_> = sim
         .world
-        .overlaps(&probe, Pose::at([0.0, 0.9, 0.0]), &filter)
-        .map(|it| (it.body, (it.distance * 1e3).round()))
+        .overlaps(&sphere, Pose::at([0.0, 0.9, 0.0]), &Filter::default())
         .collect();
-    assert_eq!(hits, [(ground, -100.0), (inside, -200.0)]);
+
+    let bodies: Vec<_> = hits.iter().map(|hit| hit.body).collect();
+    let millimetres: Vec<_> = hits.iter().map(|hit| (hit.distance * 1e3).round()).collect();
+    assert_eq!(bodies, [ground, overlapped]);
+    assert_eq!(millimetres, [-100.0, -200.0]);
 }

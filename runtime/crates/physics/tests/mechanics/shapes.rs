@@ -1,122 +1,178 @@
-use feelwright_physics::*;
+//! Each kind of shape: how it comes to rest, what it weighs, and when it cannot be built.
 
-use crate::rig::*;
+use std::f32::consts::TAU;
 
-fn drum(sides: u8) -> Shape {
-    let ring = |y| {
-        (0..sides)
-            .map(move |side| (f32::from(side) / f32::from(sides) * std::f32::consts::TAU).sin_cos())
-            .map(move |(x, z)| [x * 0.5, y, z * 0.5])
-    };
-    Shape::Hull {
-        points: ring(-0.25).chain(ring(0.25)).collect(),
+use feelwright_physics::{Blueprint, Body, Material, TriangleMesh};
+
+use crate::support::*;
+
+/// A hull that approximates an upright cylinder, 1 m across and 0.5 m high.
+fn prism(sides: u8, position: [f32; 3]) -> Body {
+    let mut points = Vec::new();
+    for y in [-0.25, 0.25] {
+        for side in 0..sides {
+            let (sin, cos) = (f32::from(side) / f32::from(sides) * TAU).sin_cos();
+            points.push([sin * 0.5, y, cos * 0.5]);
+        }
     }
+    hull(points, position)
+}
+
+/// A compound of four legs and a top. It stands with its origin 0.6 m up.
+fn table(position: [f32; 3]) -> Body {
+    let mut parts = Vec::new();
+    for x in [-0.5, 0.5] {
+        for z in [-0.5, 0.5] {
+            parts.push(capsule(0.05, 0.5, [x, -0.3, z]));
+        }
+    }
+    parts.push(cuboid([1.2, 0.1, 1.2], [0.0; 3]));
+    compound(&parts, position)
+}
+
+/// The shapes of ground, each of which takes its own path through the narrow phase.
+#[derive(Clone, Copy, Debug)]
+enum Ground {
+    Box,
+    Hull,
+    Mesh,
+}
+
+fn add_ground(sim: &mut Simulation, ground: Ground) {
+    // A little rolling resistance lets the capsule stop.
+    let felt = with_rolling_resistance(0.05);
+    match ground {
+        Ground::Box => sim.add_with_material(floor(), &felt),
+        Ground::Hull => sim.add_with_material(hull_cuboid([200.0, 1.0, 200.0], [0.0, -0.5, 0.0]).fixed(), &felt),
+        Ground::Mesh => sim.add_terrain(0.5, |_, _| 0.0, &felt),
+    };
 }
 
 #[test]
 fn each_shape_tumbles_to_rest_and_sleeps_on_a_box_a_hull_and_a_mesh() {
-    let at = [0.1, 1.5, 0.2];
-    let legs = [[-0.5, -0.5], [-0.5, 0.5], [0.5, -0.5], [0.5, 0.5]].map(|[x, z]| capsule(0.05, 0.5, [x, -0.3, z]));
-    let table = compound(&[&legs[..], &[block([1.2, 0.1, 1.2], [0.0; 3])]].concat(), at);
+    let start = [0.1, 1.5, 0.2];
+    let tetrahedron = hull(vec![[0.0; 3], [1.0, 0.0, 0.0], [0.0, 0.0, 1.0], [0.3, 0.4, 0.3]], start);
     let cases = [
-        (hull_block([1.0; 3], at).turned([20.0, 10.0, 30.0]), 0.5),
-        (cube(at).turned([20.0, 10.0, 30.0]), 0.5),
-        (capsule(0.3, 1.0, at).turned([0.0, 0.0, 40.0]), 0.3),
-        (shaped(drum(32), at).turned([12.0, 0.0, 5.0]), 0.25),
         (
-            shaped(
-                Shape::Hull {
-                    points: vec![[0.0; 3], [1.0, 0.0, 0.0], [0.0, 0.0, 1.0], [0.3, 0.4, 0.3]],
-                },
-                at,
-            )
-            .turned([5.0, 0.0, 5.0]),
-            0.0,
+            "hull cube",
+            hull_cuboid([1.0; 3], start).with_rotation([20.0, 10.0, 30.0]),
+            0.5,
         ),
-        (table.turned([6.0, 30.0, 4.0]), 0.6),
+        ("cube", cube(start).with_rotation([20.0, 10.0, 30.0]), 0.5),
+        ("capsule", capsule(0.3, 1.0, start).with_rotation([0.0, 0.0, 40.0]), 0.3),
+        ("prism", prism(32, start).with_rotation([12.0, 0.0, 5.0]), 0.25),
+        ("tetrahedron", tetrahedron.with_rotation([5.0, 0.0, 5.0]), 0.0),
+        ("table", table(start).with_rotation([6.0, 30.0, 4.0]), 0.6),
     ];
-    for (ground, (case, (body, height))) in
-        (0..3).flat_map(|ground| cases.iter().enumerate().map(move |case| (ground, case)))
-    {
-        let mut rig = Rig::tuned(|it| it.sleep.enabled = true);
-        let felt = with(|it: &mut Material| it.rolling_resistance = 0.05);
-        match ground {
-            0 => rig.add_of(floor(), &felt),
-            1 => rig.add_of(hull_block([200.0, 1.0, 200.0], [0.0, -0.5, 0.0]).fixed(), &felt),
-            _ => rig.add_terrain(0.5, |_, _| 0.0, &felt),
-        };
-        let body = rig.add(body.clone());
-        rig.run(6.0);
-        assert!(
-            rig.body(body).asleep && (rig.position(body)[1] - height).abs() < 0.003,
-            "{ground} {case} {:?}",
-            rig.body(body)
-        );
+
+    for ground in [Ground::Box, Ground::Hull, Ground::Mesh] {
+        for (name, body, rest_height) in &cases {
+            let mut sim = Simulation::with_sleep();
+            add_ground(&mut sim, ground);
+            let body = sim.add(body.clone());
+
+            sim.run(6.0);
+
+            let height = sim.position(body)[1];
+            assert!(
+                sim.body(body).asleep,
+                "the {name} on {ground:?} is awake: {:?}",
+                sim.body(body)
+            );
+            assert!(
+                (height - rest_height).abs() < 0.003,
+                "the {name} on {ground:?} rests at {height} m"
+            );
+        }
     }
 }
 
 #[test]
 fn hulls_stack_and_a_capsule_lies_on_two_others() {
-    let mut rig = Rig::new();
-    rig.add(floor());
-    let hulls: Vec<_> = (0..10_u8)
-        .map(|level| {
-            rig.add(hull_block([1.0; 3], [0.0, 0.5 + f32::from(level), 0.0]).turned([
-                0.0,
-                17.0 * f32::from(level),
-                0.0,
-            ]))
-        })
-        .collect();
-    let log = |at| capsule(0.25, 2.0, at).turned([90.0, 0.0, 0.0]);
-    [4.75, 5.25]
-        .into_iter()
-        .for_each(|x| _ = rig.add(log([x, 0.25, 0.0]).fixed()));
-    let top = rig.add(log([5.0, 0.7, 0.4]));
-    rig.run(10.0);
-    assert_near(distance(rig.position(hulls[9]), [0.0, 9.5, 0.0]), 0.0, 0.015);
-    assert_near(distance(rig.position(top), [5.0, 0.683, 0.4]), 0.0, 0.003);
+    // Each hull is turned 17° from the one below, so that their faces meet in an octagon.
+    let mut sim = Simulation::new();
+    sim.add(floor());
+    let mut hulls = Vec::new();
+    for level in (0..10_u8).map(f32::from) {
+        let body = hull_cuboid([1.0; 3], [0.0, 0.5 + level, 0.0]).with_rotation([0.0, 17.0 * level, 0.0]);
+        hulls.push(sim.add(body));
+    }
+
+    let log = |position| capsule(0.25, 2.0, position).with_rotation([90.0, 0.0, 0.0]);
+    sim.add(log([4.75, 0.25, 0.0]).fixed());
+    sim.add(log([5.25, 0.25, 0.0]).fixed());
+    let top_log = sim.add(log([5.0, 0.7, 0.4]));
+
+    sim.run(10.0);
+
+    assert_vector_near(sim.position(hulls[9]), [0.0, 9.5, 0.0], 0.015);
+    // The three logs' centres make an equilateral triangle, which is 0.433 m high.
+    assert_vector_near(sim.position(top_log), [5.0, 0.683, 0.4], 0.003);
 }
 
 #[test]
 fn a_compound_has_the_mass_of_its_parts_and_spins_about_their_centre() {
-    let mut rig = Rig::weightless();
-    let halves = compound(&[cube([1.0, 0.0, 0.0]), cube([2.0, 0.0, 0.0])], [0.0; 3]);
-    assert_near(
-        Blueprint::new(&halves, &Material::default()).unwrap().mass(),
-        2000.0,
-        0.01,
-    );
-    let [parts, whole] = [halves, block([2.0, 1.0, 1.0], [1.5, 0.0, 9.0])].map(|body| rig.add(body));
-    for body in [parts, whole] {
-        rig.world.apply_torque(body, [0.0, 0.0, 50_000.0]);
+    // Two cubes make the same solid as one long box. Their centre of mass is 1.5 m from the compound's origin.
+    let two_cubes = compound(&[cube([1.0, 0.0, 0.0]), cube([2.0, 0.0, 0.0])], [0.0; 3]);
+    let mass = Blueprint::new(&two_cubes, &Material::default()).unwrap().mass();
+    assert_near(mass, 2000.0, 0.01);
+
+    let mut sim = Simulation::without_gravity();
+    let two_cubes = sim.add(two_cubes);
+    let long_box = sim.add(cuboid([2.0, 1.0, 1.0], [1.5, 0.0, 9.0]));
+    for body in [two_cubes, long_box] {
+        sim.world.apply_torque(body, [0.0, 0.0, 50_000.0]);
     }
-    rig.run(2.0);
+    sim.run(2.0);
+
+    // Both spin alike, and the compound's origin circles its centre of mass.
+    let origin = sim.position(two_cubes);
     assert_near(
-        rig.body(parts).angular_velocity[2],
-        rig.body(whole).angular_velocity[2],
+        sim.body(two_cubes).angular_velocity[2],
+        sim.body(long_box).angular_velocity[2],
         1e-4,
     );
-    assert!(rig.position(parts)[0] > 1.0);
-    assert_near(distance(rig.position(parts), [1.5, 0.0, 0.0]), 1.5, 1e-4);
+    assert!(origin[0] > 1.0, "the origin has moved only to {origin:?}");
+    assert_near(distance(origin, [1.5, 0.0, 0.0]), 1.5, 1e-4);
+}
+
+#[track_caller]
+fn assert_mentions(message: &str, expected: &str) {
+    assert!(message.contains(expected), "{message:?} does not mention {expected:?}");
 }
 
 #[test]
 fn shapes_that_cannot_be_built_say_why() {
-    let refusal = |body: Body| Blueprint::new(&body, &Material::default()).unwrap_err().message;
-    let hull = |points: Vec<[f32; 3]>| refusal(shaped(Shape::Hull { points }, [0.0; 3]));
-    assert!(hull(vec![[0.0; 3]; 3]).contains("from 4"));
-    assert!(hull(vec![[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 1.0], [1.0; 3]]).contains("one plane"));
-    assert!(hull(vec![[1.0; 3]; 9]).contains("one plane"));
-    assert!(refusal(shaped(drum(200), [0.0; 3])).contains("256 corners"));
-    assert!(refusal(compound(&[], [0.0; 3])).contains("at least one part"));
-    assert!(refusal(ball(0.0, [0.0; 3])).contains("above zero") && refusal(cube([f32::NAN; 3])).contains("position"));
+    let origin = [0.0; 3];
+    let coplanar_points = vec![[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 1.0], [1.0; 3]];
+    for (body, expected) in [
+        (hull(vec![[0.0; 3]; 3], origin), "from 4"),
+        (hull(coplanar_points, origin), "one plane"),
+        (hull(vec![[1.0; 3]; 9], origin), "one plane"),
+        (prism(200, origin), "256 corners"),
+        (compound(&[], origin), "at least one part"),
+        (ball(0.0, origin), "above zero"),
+        (cube([f32::NAN; 3]), "position"),
+    ] {
+        let error = Blueprint::new(&body, &Material::default()).unwrap_err();
+        assert_mentions(&error.message, expected);
+    }
+}
+
+#[test]
+fn a_mesh_cannot_be_dynamic() {
     let mesh = TriangleMesh::new([[[0.0; 3], [1.0; 3], [1.0, 0.0, 0.0]]]).unwrap();
-    assert!(
-        Blueprint::of_mesh(&Body::default(), &Material::default(), &mesh)
-            .unwrap_err()
-            .message
-            .contains("cannot be dynamic")
-    );
-    assert!(TriangleMesh::new([[[0.0; 3]; 3]]).unwrap_err().contains("no triangles"));
+
+    let error = Blueprint::of_mesh(&Body::default(), &Material::default(), &mesh).unwrap_err();
+
+    assert_mentions(&error.message, "cannot be dynamic");
+}
+
+#[test]
+fn a_mesh_needs_a_triangle_that_has_an_area() {
+    let degenerate_triangle = [[0.0; 3]; 3];
+
+    let error = TriangleMesh::new([degenerate_triangle]).unwrap_err();
+
+    assert_mentions(&error, "no triangles");
 }

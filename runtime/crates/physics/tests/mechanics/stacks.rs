@@ -1,174 +1,153 @@
-use feelwright_physics::{Blueprint, BodyHandle, BodyKind, Material, PassKind};
+//! Resting contact: how well stacks stand, and what each solver setting contributes to that.
 
-use crate::rig::*;
+use feelwright_physics::{BodyKind, PassKind, Solver};
 
-fn column(rig: &mut Rig, count: usize) -> BodyHandle {
-    rig.add(floor());
-    (0..count)
-        .map(|level| rig.add(cube([0.0, 0.5 + level as f32, 0.0])))
-        .collect::<Vec<_>>()[count - 1]
-}
+use crate::support::*;
 
 #[test]
 fn twenty_cubes_stand() {
-    let mut rig = Rig::new();
-    let top = column(&mut rig, 20);
-    rig.run(30.0);
-    let [x, y, z] = rig.position(top);
+    let mut sim = Simulation::new();
+    let top = sim.add_floor_and_stack(20);
+
+    sim.run(30.0);
+
+    let [x, y, z] = sim.position(top);
     assert_near(x.hypot(z), 0.0, 0.01);
     assert_near(y, 19.5, 0.05);
 }
 
 #[test]
 fn a_light_cube_bears_a_hundred_times_its_weight() {
-    let mut rig = Rig::new();
-    column(&mut rig, 1);
-    let heavy = rig.add_of(cube([0.0, 1.5, 0.0]), &with(|it: &mut Material| it.density = 100_000.0));
-    rig.run(10.0);
-    assert_near(rig.position(heavy)[1], 1.5, 0.02);
+    let mut sim = Simulation::new();
+    sim.add_floor_and_stack(1);
+    let heavy = sim.add_with_material(cube([0.0, 1.5, 0.0]), &dense(100_000.0));
+
+    sim.run(10.0);
+
+    assert_near(sim.position(heavy)[1], 1.5, 0.02);
 }
 
 #[test]
 fn one_substep_of_many_iterations_holds_a_stack() {
     for iterations in [8, 20] {
-        let mut rig = Rig::tuned(|it| (it.substeps, it.iterations) = (1, iterations));
-        let top = column(&mut rig, 10);
-        rig.run(20.0);
-        assert_near(length(rig.position(top)), 9.5, 0.03);
-        assert_near(length(rig.velocity(top)), 0.0, 0.01);
+        let mut sim = Simulation::with_solver(|solver| {
+            solver.substeps = 1;
+            solver.iterations = iterations;
+        });
+        let top = sim.add_floor_and_stack(10);
+
+        sim.run(20.0);
+
+        assert_near(length(sim.position(top)), 9.5, 0.03);
+        assert_vector_near(sim.velocity(top), [0.0; 3], 0.01);
     }
+}
+
+/// The residual of the last solving pass in a tick of a settled stack. It also checks the report that this comes from.
+fn final_residual(change_solver: impl FnOnce(&mut Solver)) -> f32 {
+    let mut sim = Simulation::with_solver(change_solver);
+    sim.add_floor_and_stack(5);
+    sim.run(1.0);
+    let hash_before = sim.world.state().hash();
+
+    let solver = sim.world.solver();
+    let passes = sim.world.convergence(solver, 1.0 / DEFAULT_TICK_RATE);
+
+    // Each of the four substeps makes its iterations, and then one pass to relax.
+    assert_eq!(passes.len() as u32, 4 * (solver.iterations + 1));
+    assert_eq!(sim.world.state().hash(), hash_before, "measuring changed the world");
+
+    let last_solve = passes.iter().rfind(|pass| pass.kind == PassKind::Solve).unwrap();
+    last_solve.residual
 }
 
 #[test]
 fn a_warm_start_and_more_iterations_each_leave_less_to_correct() {
-    let residuals = |warm_start, iterations| {
-        let mut rig = Rig::tuned(|it| (it.warm_start, it.iterations) = (warm_start, iterations));
-        column(&mut rig, 5);
-        rig.run(1.0);
-        let before = rig.world.state().hash();
-        let passes = rig.world.convergence(rig.world.solver(), 1.0 / 60.0);
-        assert_eq!(
-            (passes.len() as u32, rig.world.state().hash()),
-            (4 * (iterations + 1), before)
-        );
-        passes
-            .iter()
-            .rfind(|pass| pass.kind == PassKind::Solve)
-            .unwrap()
-            .residual
+    let residual = |warm_start, iterations| {
+        final_residual(|solver| {
+            solver.warm_start = warm_start;
+            solver.iterations = iterations;
+        })
     };
-    assert!(residuals(true, 1) < 0.1 * residuals(false, 1));
-    assert!(residuals(false, 20) < 0.5 * residuals(false, 1));
-}
 
-#[test]
-fn a_dropped_cube_tumbles_flat_and_sleeps() {
-    let mut rig = Rig::tuned(|it| it.sleep.enabled = true);
-    rig.add(floor());
-    let body = rig.add_of(cube([0.0, 1.5, 0.0]).turned([20.0, 10.0, 30.0]), &bouncy(0.4));
-    rig.run(6.0);
-    assert!(rig.body(body).asleep);
-    assert_near(rig.position(body)[1], 0.5, 0.002);
-}
+    let cold = residual(false, 1);
+    let warm = residual(true, 1);
+    let iterated = residual(false, 20);
 
-#[test]
-fn lowering_the_floor_wakes_what_sleeps_on_it() {
-    let mut rig = Rig::tuned(|it| it.sleep.enabled = true);
-    let (ground, body) = (rig.add(floor()), rig.add(cube([0.0, 0.5, 0.0])));
-    rig.run(2.0);
-    assert!(rig.body(body).asleep);
-    rig.world.replace(
-        ground,
-        &Blueprint::new(&floor().tweak(|it| it.position[1] -= 1.0), &Material::default()).unwrap(),
+    assert!(warm < 0.1 * cold, "a warm start leaves {warm}, against {cold}");
+    assert!(
+        iterated < 0.5 * cold,
+        "twenty iterations leave {iterated}, against {cold}"
     );
-    let heights = rig.watch(0.6, |rig| (rig.body(body).asleep, rig.position(body)[1]));
-    assert!(!heights[0].0);
-    assert_eq!(heights.iter().position(|&(_, y)| y < -0.499), Some(27));
 }
 
 #[test]
-fn a_ball_wakes_the_whole_stack_that_it_hits() {
-    let mut rig = Rig::tuned(|it| it.sleep.enabled = true);
-    let top = column(&mut rig, 4);
-    rig.run(2.0);
-    assert!(rig.body(top).asleep);
-    rig.add(ball(0.4, [-2.0, 0.6, 0.0]).moving([20.0, 0.0, 0.0]));
-    rig.run(0.2);
-    assert!(!rig.body(top).asleep);
-}
+fn without_the_contact_cache_or_the_warm_start_a_stack_sinks_further() {
+    let sinkage = |contact_cache, warm_start| {
+        let mut sim = Simulation::with_solver(|solver| {
+            solver.contact_cache = contact_cache;
+            solver.warm_start = warm_start;
+        });
+        let top = sim.add_floor_and_stack(6);
+        sim.run(2.0);
+        5.5 - sim.position(top)[1]
+    };
 
-#[test]
-fn a_platform_carries_a_box() {
-    let mut rig = Rig::tuned(|it| it.sleep.enabled = true);
-    let velocity = [0.02, 0.01, 0.0];
-    rig.add(
-        block([4.0, 0.5, 4.0], [0.0, -0.25, 0.0])
-            .moving(velocity)
-            .tweak(|it| it.kind = BodyKind::Kinematic),
+    let with_both = sinkage(true, true);
+    let uncached = sinkage(false, true);
+    let cold = sinkage(true, false);
+
+    assert!(
+        with_both * 1.2 < uncached,
+        "it sinks {with_both} m with the cache and {uncached} m without"
     );
-    let body = rig.add(cube([0.0, 0.5, 0.0]));
-    rig.run(5.0);
-    assert_near(rig.position(body)[0], 0.1, 0.002);
-    assert_near(rig.position(body)[1], 0.55, 0.002);
-}
-
-#[test]
-fn overlap_is_pushed_out_without_leaving_any_speed() {
-    let mut rig = Rig::weightless();
-    let [left, right] = [0.0, 0.4].map(|x| rig.add(cube([x, 0.0, 0.0])));
-    rig.run(1.0);
-    assert_near(length(rig.velocity(right)), 0.0, 0.01);
-    assert_near(rig.position(right)[0] - rig.position(left)[0], 1.0, 0.01);
-}
-
-#[test]
-fn without_the_cache_or_the_warm_start_a_stack_sinks_further() {
-    let [full, uncached, cold] = [(true, true), (false, true), (true, false)].map(|switches| {
-        let mut rig = Rig::tuned(|it| (it.contact_cache, it.warm_start) = switches);
-        let top = column(&mut rig, 6);
-        rig.run(2.0);
-        5.5 - rig.position(top)[1]
-    });
-    assert!(full * 1.2 < uncached && uncached < cold, "{full} {uncached} {cold}");
-}
-
-#[test]
-fn removing_its_support_wakes_a_body_and_ends_their_contact() {
-    let mut rig = Rig::tuned(|it| it.sleep.enabled = true);
-    let ground = rig.add(floor());
-    let [below, above, apart] = [[0.0, 0.5, 0.0], [0.0, 1.5, 0.0], [5.0, 0.5, 0.0]].map(|at| rig.add(cube(at)));
-    rig.run(1.5);
-    assert_eq!(
-        rig.world.islands().collect::<Vec<_>>(),
-        [(below, below), (above, below), (apart, apart)]
-    );
-    let borne: f32 = rig
-        .world
-        .contacts()
-        .filter(|it| it.bodies == [ground, below])
-        .map(|it| it.impulse)
-        .sum();
-    assert_near(borne * 60.0, 2000.0 * G, 100.0);
-    rig.world.remove(below);
-    rig.step();
-    assert!(!rig.body(above).asleep && rig.body(apart).asleep);
-    assert_eq!(
-        rig.world
-            .events()
-            .iter()
-            .filter(|it| matches!(it, feelwright_physics::Event::ContactEnd(_)))
-            .count(),
-        2
+    assert!(
+        uncached < cold,
+        "it sinks {uncached} m with no cache and {cold} m with no warm start"
     );
 }
 
 #[test]
 fn more_substeps_or_iterations_keep_a_tall_stack_standing_and_sink_it_less() {
-    let sinks = [(4, 1), (4, 4), (16, 1), (16, 20)].map(|counts| {
-        let mut rig = Rig::tuned(|it| (it.substeps, it.iterations) = counts);
-        let top = column(&mut rig, 20);
-        rig.run(10.0);
-        distance(rig.position(top), [0.0, 19.5, 0.0])
-    });
-    assert!(sinks.is_sorted_by(|more, less| more > less), "{sinks:?}");
+    let mut errors = Vec::new();
+    for (substeps, iterations) in [(4, 1), (4, 4), (16, 1), (16, 20)] {
+        let mut sim = Simulation::with_solver(|solver| {
+            solver.substeps = substeps;
+            solver.iterations = iterations;
+        });
+        let top = sim.add_floor_and_stack(20);
+        sim.run(10.0);
+        errors.push(distance(sim.position(top), [0.0, 19.5, 0.0]));
+    }
+
+    assert!(
+        errors.is_sorted_by(|earlier, later| earlier > later),
+        "the errors do not keep falling: {errors:?}"
+    );
+}
+
+#[test]
+fn a_platform_carries_a_box() {
+    // The platform is so slow that the box would otherwise count as resting, and sleep.
+    let mut sim = Simulation::with_sleep();
+    let platform = cuboid([4.0, 0.5, 4.0], [0.0, -0.25, 0.0]).with_velocity([0.02, 0.01, 0.0]);
+    sim.add(platform.with(|body| body.kind = BodyKind::Kinematic));
+    let body = sim.add(cube([0.0, 0.5, 0.0]));
+
+    sim.run(5.0);
+
+    assert_near(sim.position(body)[0], 0.1, 0.002);
+    assert_near(sim.position(body)[1], 0.55, 0.002);
+}
+
+#[test]
+fn penetration_is_pushed_out_without_leaving_any_speed() {
+    let mut sim = Simulation::without_gravity();
+    let left = sim.add(cube([0.0, 0.0, 0.0]));
+    let right = sim.add(cube([0.4, 0.0, 0.0]));
+
+    sim.run(1.0);
+
+    assert_vector_near(sim.velocity(right), [0.0; 3], 0.01);
+    assert_near(sim.position(right)[0] - sim.position(left)[0], 1.0, 0.01);
 }
