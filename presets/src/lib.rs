@@ -1,15 +1,16 @@
-//! Feelwright's sample scenes and presets.
+//! Feelwright's sample scenes and presets, embedded as text.
 //!
-//! They refer to the mannequin as `assets/mannequin.glb`, beside the `presets` folder.
+//! The samples expect the mannequin at `assets/mannequin.glb`, with the `assets` folder beside the `presets` folder.
 
-macro_rules! files {
+/// Embeds each file, and pairs its text with its path under `presets/`.
+macro_rules! embed_files {
     ($($path:literal),* $(,)?) => {
         &[$((concat!("presets/", $path), include_str!(concat!("../", $path)))),*]
     };
 }
 
-/// The path and the text of every sample.
-pub static FILES: &[(&str, &str)] = files![
+/// Every sample, as its path and its text. Each path starts with `presets/`.
+pub static FILES: &[(&str, &str)] = embed_files![
     "characters/mannequin.ron",
     "characters/player.ron",
     "effects/dust.ron",
@@ -47,5 +48,5 @@ pub static FILES: &[(&str, &str)] = files![
     "takes/playground.ron",
 ];
 
-/// The path of the scene that the editor starts on.
+/// The path of the scene that the editor opens at start-up.
 pub const PLAYGROUND: &str = "presets/scenes/playground.ron";
