@@ -1,44 +1,47 @@
-//! `feelwright check`.
+//! `feelwright check`: validates presets, and tests their targets.
 
 use std::collections::{BTreeSet, HashSet};
 use std::io::Write;
 use std::path::PathBuf;
 
-use feelwright_params::{Disk, Finding, ParamPath, Problem, normalize};
-use feelwright_runtime::{Loader, Preset, Target};
+use feelwright_params::{Disk, Finding, Problem, normalize};
+use feelwright_runtime::{Loader, Preset};
 
 use super::Failure;
 use crate::analysis::metrics::check_target;
+use crate::document::ItemKind;
 use crate::io::paths;
 use crate::util::text::counted;
 
-pub fn check(paths: &[PathBuf], out: &mut dyn Write) -> Result<(), Failure> {
-    let (mut loader, mut problems, mut presets) = (Loader::new(Disk), Vec::new(), Vec::new());
-    for path in paths {
-        match path.is_dir().then(|| paths::presets_under(path)) {
-            None => presets.push((path.clone(), true)),
-            Some(Ok(found)) if found.is_empty() => {
-                problems.push(Problem::in_file(path, "this folder holds no .ron files"))
-            }
-            Some(Ok(found)) => presets.extend(found.into_iter().map(|file| (file, false))),
-            Some(Err(problem)) => problems.push(problem),
-        }
+/// A preset to check.
+struct Subject {
+    file: PathBuf,
+    /// Whether it was found in a folder, and not named on the command line.
+    was_found: bool,
+}
+
+pub fn check(arguments: &[PathBuf], out: &mut dyn Write) -> Result<(), Failure> {
+    let mut problems = Vec::new();
+    let subjects = list_subjects(arguments, &mut problems);
+
+    // Open them all first, to learn which are used by others.
+    let mut loader = Loader::new(Disk);
+    let opened: Vec<_> = subjects.iter().map(|subject| loader.open(&subject.file)).collect();
+    let mut used_by_others = HashSet::new();
+    for preset in opened.iter().flatten() {
+        used_by_others.extend(preset.files.keys().filter(|file| **file != preset.file));
     }
-    let opened: Vec<_> = presets.iter().map(|(file, _)| loader.open(file)).collect();
-    let taken_by_others = opened
-        .iter()
-        .flatten()
-        .flat_map(|preset| preset.files.keys().filter(|it| **it != preset.file));
-    let taken_by_others: HashSet<_> = taken_by_others.collect();
+
     let mut warnings = BTreeSet::new();
-    for ((file, named), preset) in presets.iter().zip(&opened) {
-        // A file with no type name is whatever the slot that takes it needs, and is checked there.
-        let untyped = loader
-            .library_mut()
-            .document(file)
-            .is_ok_and(|document| document.type_name().is_none());
+    for (subject, preset) in subjects.iter().zip(&opened) {
+        // A file with no type name is whatever the slot that uses it needs, and is checked there.
+        let document = loader.library_mut().document(&subject.file);
+        let is_untyped = document.is_ok_and(|document| document.type_name().is_none());
+        let is_checked_elsewhere =
+            is_untyped && subject.was_found && used_by_others.contains(&normalize(&subject.file));
+
         match preset {
-            Ok(_) if untyped && !named && taken_by_others.contains(&normalize(file)) => {}
+            Ok(_) if is_checked_elsewhere => {}
             Ok(preset) => {
                 problems.extend(loader.check(preset));
                 problems.extend(missed_targets(&mut loader, preset));
@@ -47,33 +50,70 @@ pub fn check(paths: &[PathBuf], out: &mut dyn Write) -> Result<(), Failure> {
             Err(problem) => problems.push(problem.clone()),
         }
     }
-    warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
-    let mut seen = HashSet::new();
-    let mut lines: Vec<_> = problems
-        .iter()
-        .map(Problem::to_string)
-        .filter(|line| seen.insert(line.clone()))
-        .collect();
-    let checked = counted(presets.len(), "preset");
-    if lines.is_empty() {
-        return Ok(writeln!(out, "No problems in {checked}")?);
+
+    for warning in warnings {
+        eprintln!("warning: {warning}");
     }
-    lines.push(format!("{} in {checked}", counted(lines.len(), "problem")));
-    Err(Failure::Input(lines.join("\n")))
+    report(&problems, subjects.len(), out)
 }
 
-/// None for what is not a scene that runs.
+/// The files that were named, and the presets under the folders that were.
+fn list_subjects(arguments: &[PathBuf], problems: &mut Vec<Problem>) -> Vec<Subject> {
+    let mut subjects = Vec::new();
+    for path in arguments {
+        if !path.is_dir() {
+            subjects.push(Subject {
+                file: path.clone(),
+                was_found: false,
+            });
+            continue;
+        }
+
+        match paths::presets_under(path) {
+            Ok(files) if files.is_empty() => problems.push(Problem::in_file(path, "this folder holds no .ron files")),
+            Ok(files) => subjects.extend(files.into_iter().map(|file| Subject { file, was_found: true })),
+            Err(problem) => problems.push(problem),
+        }
+    }
+    subjects
+}
+
+/// A problem for each target that is missed. A preset that is not a runnable scene has none.
 fn missed_targets(loader: &mut Loader, preset: &Preset) -> Vec<Problem> {
-    let has_targets = preset.value.child("targets").is_some_and(|it| !it.names().is_empty());
-    let Some(Ok(settings)) = has_targets.then(|| loader.settings(preset)) else {
+    let targets = preset.value.child(ItemKind::Target.key());
+    if targets.is_none_or(|targets| targets.names().is_empty()) {
+        return Vec::new();
+    }
+    let Ok(settings) = loader.settings(preset) else {
         return Vec::new();
     };
-    let miss = |(name, target): (&str, &Target)| {
-        let (field, cause) = check_target(target, &settings, &|| true).err()?;
-        Some(
-            Finding::new(field, format!("the target `{name}` is missed: {cause}"))
-                .under(&ParamPath::new(["targets", name])),
-        )
-    };
-    loader.trace(preset, settings.scene().targets.iter().filter_map(miss).collect())
+
+    let mut findings = Vec::new();
+    for (name, target) in settings.scene().targets.iter() {
+        if let Err((field, cause)) = check_target(target, &settings, &|| true) {
+            let finding = Finding::new(field, format!("the target `{name}` is missed: {cause}"));
+            findings.push(finding.under(&ItemKind::Target.path(name)));
+        }
+    }
+    loader.trace(preset, findings)
+}
+
+fn report(problems: &[Problem], preset_count: usize, out: &mut dyn Write) -> Result<(), Failure> {
+    let presets = counted(preset_count, "preset");
+    if problems.is_empty() {
+        writeln!(out, "No problems in {presets}")?;
+        return Ok(());
+    }
+
+    // A preset that several others use has its problems found once for each, and listed once.
+    let mut seen = HashSet::new();
+    let mut lines = Vec::new();
+    for line in problems.iter().map(Problem::to_string) {
+        if seen.insert(line.clone()) {
+            lines.push(line);
+        }
+    }
+
+    lines.push(format!("{} in {presets}", counted(lines.len(), "problem")));
+    Err(Failure::Input(lines.join("\n")))
 }

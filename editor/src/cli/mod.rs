@@ -1,14 +1,16 @@
-//! The command line.
+//! The command line: its arguments, and the commands that need no window.
 
 mod check;
 mod inspect;
+mod loading;
 mod parameters;
 mod render;
 mod report;
 mod run;
 mod solve;
 
-use std::io;
+use std::fmt::Display;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -18,12 +20,12 @@ use feelwright_runtime::{Loader, Problems, Scene};
 
 use crate::document::templates;
 use crate::io::store::Store;
-use crate::io::{export, paths, save, store};
+use crate::io::{export, paths, save, snippet, store};
 
 /// Tune how a game feels: physics, animation and particles.
 #[derive(Parser)]
 #[command(name = "feelwright", version, args_conflicts_with_subcommands = true)]
-struct Call {
+struct Arguments {
     /// A project folder, a preset, a take or a glTF model to open in the editor. With none, it opens the samples
     path: Option<PathBuf>,
     #[command(subcommand)]
@@ -85,6 +87,12 @@ enum Failure {
     Output(#[from] io::Error),
 }
 
+impl Failure {
+    fn input(cause: impl Display) -> Self {
+        Self::Input(cause.to_string())
+    }
+}
+
 impl From<Problem> for Failure {
     fn from(problem: Problem) -> Self {
         Self::Problems(problem.into())
@@ -102,23 +110,27 @@ pub enum WindowRequest {
 
 /// Runs the command that the process's arguments name. Calls that need the interface go to `open_window`.
 pub fn main(open_window: impl FnOnce(WindowRequest) -> Result<(), String>) -> ExitCode {
-    let Call { path, command } = Call::parse();
+    let Arguments { path, command } = Arguments::parse();
     let out = &mut io::BufWriter::new(io::stdout());
+
     let outcome = match command {
         None => open_window(WindowRequest::Editor { path }).map_err(Failure::Input),
-        Some(Command::New { dir, model }) => new(&dir, model.as_deref(), out),
+        Some(Command::New { dir, model }) => new_project(&dir, model.as_deref(), out),
         Some(Command::Check { paths }) => check::check(&paths, out),
         Some(Command::Run(arguments)) => run::run(&arguments, out),
         Some(Command::Render(arguments)) => render::render(&arguments, out),
-        Some(Command::Export { preset, out: folder }) => export(&preset, &folder, out),
-        Some(Command::Snippet { preset }) => snippet(&preset, out),
+        Some(Command::Export { preset, out: folder }) => export_preset(&preset, &folder, out),
+        Some(Command::Snippet { preset }) => print_snippet(&preset, out),
         Some(Command::Inspect(arguments)) => inspect::inspect(&arguments, out),
         Some(Command::Solve(arguments)) => solve::solve(&arguments, out),
         #[cfg(feature = "benchmark")]
         Some(Command::Benchmark) => open_window(WindowRequest::Benchmark).map_err(Failure::Input),
         Some(Command::Parameters) => parameters::list(out).map_err(Failure::Output),
     };
-    match outcome.and(io::Write::flush(out).map_err(Failure::Output)) {
+
+    // What a failed command printed is flushed too.
+    let flushed = out.flush().map_err(Failure::Output);
+    match outcome.and(flushed) {
         Ok(()) => ExitCode::SUCCESS,
         // The reader, such as `head`, has all that it wants.
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
@@ -129,38 +141,41 @@ pub fn main(open_window: impl FnOnce(WindowRequest) -> Result<(), String>) -> Ex
     }
 }
 
-fn new(folder: &Path, model: Option<&Path>, out: &mut dyn io::Write) -> Result<(), Failure> {
-    let model = model.map_or_else(|| Ok(store::MANNEQUIN.into()), paths::absolute)?;
+fn new_project(folder: &Path, model: Option<&Path>, out: &mut dyn Write) -> Result<(), Failure> {
+    let model = match model {
+        Some(file) => paths::absolute(file)?,
+        None => store::MANNEQUIN.into(),
+    };
     let mut loader = Loader::new(Store::new(templates::project(&model)?));
-    loader
-        .model(&model)?
-        .warnings()
-        .iter()
-        .for_each(|warning| eprintln!("{}: warning: {warning}", model.display()));
+    for warning in loader.model(&model)?.warnings() {
+        eprintln!("{}: warning: {warning}", model.display());
+    }
+
+    // The project is written as an export is, so that it has its own copy of the model.
     let preset = loader.open(templates::SCENE)?;
     save::write_new(folder, &export::bundle(&mut loader, &preset)?)?;
-    Ok(writeln!(out, "{}", folder.join(templates::SCENE).display())?)
+    writeln!(out, "{}", folder.join(templates::SCENE).display())?;
+    Ok(())
 }
 
-fn export(preset: &Path, folder: &Path, out: &mut dyn io::Write) -> Result<(), Failure> {
+fn export_preset(file: &Path, folder: &Path, out: &mut dyn Write) -> Result<(), Failure> {
     let mut loader = Loader::new(Disk);
-    let preset = loader.open(paths::absolute(preset)?)?;
-    for file in export::export(&mut loader, &preset, folder, &|| true)? {
-        writeln!(out, "{}", file.display())?;
+    let preset = loader.open(paths::absolute(file)?)?;
+    for written in export::export(&mut loader, &preset, folder, &|| true)? {
+        writeln!(out, "{}", written.display())?;
     }
     Ok(())
 }
 
-fn snippet(preset: &Path, out: &mut dyn io::Write) -> Result<(), Failure> {
+fn print_snippet(file: &Path, out: &mut dyn Write) -> Result<(), Failure> {
     let mut loader = Loader::new(Disk);
-    let preset = loader.open(preset)?;
-    Some(loader.check(&preset))
-        .filter(|it| !it.is_empty())
-        .map_or(Ok(()), |problems| Err(Problems(problems)))?;
+    let preset = loader.open(file)?;
+    let problems = loader.check(&preset);
+    if !problems.is_empty() {
+        return Err(Problems(problems).into());
+    }
+
     let scene = Scene::from_value(&preset.value).unwrap_or_default();
-    Ok(write!(
-        out,
-        "{}",
-        crate::io::snippet::loader(&preset.file, preset.kind, &scene)
-    )?)
+    write!(out, "{}", snippet::loader(&preset.file, preset.kind, &scene))?;
+    Ok(())
 }

@@ -5,21 +5,30 @@ use std::io::{self, Write};
 use feelwright_params::{Declared, Field, Kind, Record};
 use feelwright_runtime::Scene;
 
-/// A field's default range, which only keeps numbers sane.
+/// The end of a field's default range, which only keeps numbers sane and is not worth listing.
 const UNBOUNDED: f32 = 1e9;
 
 pub fn list(out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "# Parameters\n")?;
     writeln!(
         out,
-        "# Parameters\n\nWritten by `feelwright parameters`. A field that a file leaves out has its default."
+        "Written by `feelwright parameters`. A field that a file leaves out has its default."
     )?;
-    section(out, "Scene", &Kind::Record(Scene::record), &mut Vec::new())
+    write_section(out, "Scene", &Kind::Record(Scene::record), &mut Vec::new())
 }
 
-/// What a kind is made of, once lists and options are unwrapped.
+/// What a list, a map or an option holds. Any other kind is its own element.
+fn element_kind(kind: &Kind) -> &Kind {
+    if let Kind::Optional(inner) | Kind::List(inner) | Kind::Named(inner) = kind {
+        element_kind(inner)
+    } else {
+        kind
+    }
+}
+
+/// The one record of a struct, or one for each variant of an enum. A plain value has none.
 fn records(kind: &Kind) -> &'static [Record] {
-    match kind {
-        Kind::Optional(inner) | Kind::List(inner) | Kind::Named(inner) => records(inner),
+    match element_kind(kind) {
         Kind::Record(record) => std::slice::from_ref(record()),
         Kind::Choice(variants) => variants(),
         _ => &[],
@@ -27,69 +36,73 @@ fn records(kind: &Kind) -> &'static [Record] {
 }
 
 fn is_choice(kind: &Kind) -> bool {
-    match kind {
-        Kind::Optional(inner) | Kind::List(inner) | Kind::Named(inner) => is_choice(inner),
-        _ => matches!(kind, Kind::Choice(_)),
+    matches!(element_kind(kind), Kind::Choice(_))
+}
+
+/// The heading of the section that describes a field's type, if it has one.
+fn section_heading(owner: &Record, field: &Field) -> Option<String> {
+    let record = records(&field.kind).first()?;
+
+    // An enum has no name in files, so it is called after the field that takes it.
+    if is_choice(&field.kind) {
+        Some(format!("{} {}", owner.name, field.name.replace('_', " ")))
+    } else {
+        Some(record.name.to_owned())
     }
 }
 
-/// A record is called by its name, and a choice by the field that takes it.
-fn title(owner: &Record, field: &Field) -> Option<String> {
-    let first = records(&field.kind).first()?;
-    Some(if is_choice(&field.kind) {
-        format!("{} {}", owner.name, field.name.replace('_', " "))
-    } else {
-        first.name.to_owned()
-    })
-}
-
-/// Writes a kind's table, then those of the kinds inside it that are not yet `done`.
-fn section(out: &mut dyn Write, heading: &str, kind: &Kind, done: &mut Vec<String>) -> io::Result<()> {
-    done.push(heading.to_owned());
+/// Writes a type's table, then those of the types inside it whose headings are not yet `written`.
+fn write_section(out: &mut dyn Write, heading: &str, kind: &Kind, written: &mut Vec<String>) -> io::Result<()> {
+    written.push(heading.to_owned());
     writeln!(out, "\n## {heading}\n")?;
     if let [record] = records(kind) {
-        writeln!(
-            out,
-            "{}{}\n",
-            record.doc,
-            if record.preset {
-                " It can be a preset of its own."
-            } else {
-                ""
-            }
-        )?;
+        let preset_note = if record.preset {
+            " It can be a preset of its own."
+        } else {
+            ""
+        };
+        writeln!(out, "{}{preset_note}\n", record.doc)?;
     }
+
+    // One row for each field. An enum's variants each head their own fields.
     writeln!(out, "| Name | Default | Range | Meaning |\n| --- | --- | --- | --- |")?;
     for record in records(kind) {
         if is_choice(kind) {
             writeln!(out, "| **`{}`** | | | {} |", record.name, record.doc)?;
         }
-        record.fields.iter().try_for_each(|field| row(out, record, field))?;
+        for field in &record.fields {
+            write_row(out, record, field)?;
+        }
     }
-    for (record, field) in records(kind)
-        .iter()
-        .flat_map(|record| record.fields.iter().map(move |field| (record, field)))
-    {
-        if let Some(heading) = title(record, field).filter(|heading| !done.contains(heading)) {
-            section(out, &heading, &field.kind, done)?;
+
+    // The sections of the fields' own types follow, depth first.
+    for record in records(kind) {
+        for field in &record.fields {
+            if let Some(heading) = section_heading(record, field)
+                && !written.contains(&heading)
+            {
+                write_section(out, &heading, &field.kind, written)?;
+            }
         }
     }
     Ok(())
 }
 
-fn row(out: &mut dyn Write, owner: &Record, field: &Field) -> io::Result<()> {
-    let default = field
-        .kind
-        .written(&field.default)
-        .split_whitespace()
-        .collect::<Vec<_>>()
-        .join(" ");
-    let range = match title(owner, field) {
-        Some(title) => format!("[{title}](#{})", title.to_lowercase().replace(' ', "-")),
+fn write_row(out: &mut dyn Write, owner: &Record, field: &Field) -> io::Result<()> {
+    // A default that takes several lines in a file must fit in one cell here.
+    let default = field.kind.written(&field.default);
+    let default = default.split_whitespace().collect::<Vec<_>>().join(" ");
+
+    let range = match section_heading(owner, field) {
+        Some(heading) => format!("[{heading}](#{})", heading.to_lowercase().replace(' ', "-")),
         None if *field.range.start() <= -UNBOUNDED => field.unit.to_owned(),
-        None => format!("{} to {} {}", field.range.start(), field.range.end(), field.unit)
-            .trim_end()
-            .to_owned(),
+        None => format!("{} to {} {}", field.range.start(), field.range.end(), field.unit),
     };
-    writeln!(out, "| `{}` | `{default}` | {range} | {} |", field.name, field.doc)
+    writeln!(
+        out,
+        "| `{}` | `{default}` | {} | {} |",
+        field.name,
+        range.trim_end(),
+        field.doc
+    )
 }

@@ -1,42 +1,38 @@
-//! What `feelwright run` says about a tick.
+//! What `feelwright run` says about a tick. The field names here are the keys of its JSON, which scripts rely on.
 
 use std::io::{self, Write};
 
 use feelwright_runtime::particles::Activity;
-use feelwright_runtime::{Event, Moment, World};
+use feelwright_runtime::physics::{BodyHandle, ContactEvent};
+use feelwright_runtime::{BodyView, CharacterView, EffectView, Event, Moment, World};
 use serde::{Serialize, Serializer};
 
-/// A JSON object whose keys keep their order.
-struct Object<'a, T>(Vec<(&'a str, T)>);
-
-impl<T: Serialize> Serialize for Object<'_, T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(name, item)| (name, item)))
-    }
-}
-
 #[derive(Serialize)]
-pub struct Report<'a> {
+pub struct TickReport<'a> {
     tick: u64,
     time: f64,
     hash: String,
-    bodies: Object<'a, Body>,
-    emitters: Object<'a, Effect>,
-    characters: Object<'a, Character<'a>>,
-    events: Vec<Happening>,
+    bodies: ByName<'a, BodyReport>,
+    emitters: ByName<'a, EffectReport>,
+    characters: ByName<'a, CharacterReport<'a>>,
+    events: Vec<EventReport>,
 }
 
+/// A JSON object whose keys keep their order.
+struct ByName<'a, T>(Vec<(&'a str, T)>);
+
 #[derive(Serialize)]
-struct Body {
+struct BodyReport {
     position: [f32; 3],
     rotation: [f32; 4],
     velocity: [f32; 3],
+    /// In degrees a second.
     angular_velocity: [f32; 3],
     asleep: bool,
 }
 
 #[derive(Serialize)]
-struct Effect {
+struct EffectReport {
     alive: u64,
     state: &'static str,
     spawned: u64,
@@ -44,7 +40,7 @@ struct Effect {
 }
 
 #[derive(Serialize)]
-struct Character<'a> {
+struct CharacterReport<'a> {
     position: [f32; 3],
     state: Option<&'a str>,
     grounded: bool,
@@ -52,197 +48,186 @@ struct Character<'a> {
 }
 
 #[derive(Serialize)]
-pub struct Happening {
+pub struct EventReport {
     tick: u64,
     kind: &'static str,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     bodies: Vec<String>,
     #[serde(flatten)]
-    detail: Option<Detail>,
+    detail: Option<EventDetail>,
 }
 
+/// The fields that an event has besides its tick, its kind and its bodies.
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Detail {
-    Cue {
+enum EventDetail {
+    Clip {
         name: String,
         character: String,
         clip: String,
         weight: f32,
     },
-    Place {
+    Contact {
         point: [f32; 3],
         normal: [f32; 3],
         impulse: f32,
     },
-    Moment {
+    Character {
         character: String,
         speed: f32,
     },
 }
 
-impl Happening {
-    pub fn new(world: &World, event: &Event) -> Option<Self> {
-        let (tick, name) = (world.tick(), |body| {
-            world.body_name(body).unwrap_or_default().to_owned()
-        });
-        let of_character = |kind, detail| {
-            Some(Self {
-                tick,
-                kind,
-                bodies: Vec::new(),
-                detail: Some(detail),
-            })
-        };
-        let moment = |it: &Moment| Detail::Moment {
-            character: it.character.clone(),
-            speed: it.speed,
-        };
-        let (kind, touch) = match event {
-            Event::ContactBegin(touch) => ("contact_begin", touch),
-            Event::ContactEnd(touch) => ("contact_end", touch),
-            Event::SensorEnter(touch) => ("sensor_enter", touch),
-            Event::SensorExit(touch) => ("sensor_exit", touch),
-            Event::SetAside(body) => {
-                eprintln!(
-                    "warning: at tick {tick}, `{}` was set aside, because its motion stopped being finite",
-                    name(*body)
-                );
-                return Some(Self {
-                    tick,
-                    kind: "set_aside",
-                    bodies: vec![name(*body)],
-                    detail: None,
-                });
-            }
-            Event::Clip(it) => {
-                let (name, character, clip) = (it.name.clone(), it.character.clone(), it.clip.clone());
-                return of_character(
-                    "clip_event",
-                    Detail::Cue {
-                        name,
-                        character,
-                        clip,
-                        weight: it.weight,
-                    },
-                );
-            }
-            Event::Jump(it) => return of_character("jump", moment(it)),
-            Event::Land(it) => return of_character("land", moment(it)),
-            Event::Knocked(it) => return of_character("knocked", moment(it)),
-            _ => return None,
-        };
-        let detail = Some(Detail::Place {
-            point: touch.point,
-            normal: touch.normal,
-            impulse: touch.impulse,
-        });
-        Some(Self {
-            tick,
-            kind,
-            bodies: touch.bodies.map(name).into(),
-            detail,
-        })
-    }
-}
+impl<'a> TickReport<'a> {
+    pub fn new(world: &'a World, events: Vec<EventReport>) -> Self {
+        let bodies = world.bodies().map(|body| (body.name, BodyReport::new(&body)));
+        let effects = world.effects().map(|effect| (effect.name, EffectReport::new(&effect)));
+        let characters = world
+            .characters()
+            .map(|character| (character.name, CharacterReport::new(&character)));
 
-impl<'a> Report<'a> {
-    pub fn new(world: &'a World, events: Vec<Happening>) -> Self {
-        let bodies = world.bodies().map(|body| {
-            let (status, pose) = (body.status, body.status.pose);
-            let (velocity, angular_velocity) = (status.velocity, status.angular_velocity.map(f32::to_degrees));
-            (
-                body.name,
-                Body {
-                    position: pose.position,
-                    rotation: pose.rotation,
-                    velocity,
-                    angular_velocity,
-                    asleep: status.asleep,
-                },
-            )
-        });
-        let emitters = world.effects().map(|effect| {
-            let state = match effect.activity {
-                Activity::Emitting => "emitting",
-                Activity::Draining => "draining",
-                _ => "dormant",
-            };
-            let tally = effect.tally;
-            (
-                effect.name,
-                Effect {
-                    alive: tally.alive,
-                    state,
-                    spawned: tally.spawned,
-                    dropped: tally.dropped,
-                },
-            )
-        });
-        let characters = world.characters().map(|it| {
-            (
-                it.name,
-                Character {
-                    position: it.position,
-                    state: it.animator.state(),
-                    grounded: it.grounded,
-                    limp: it.limp,
-                },
-            )
-        });
         Self {
             tick: world.tick(),
             time: world.tick() as f64 / f64::from(world.settings().scene().tick_rate),
             hash: format!("{:016x}", world.hash()),
-            bodies: Object(bodies.collect()),
-            emitters: Object(emitters.collect()),
-            characters: Object(characters.collect()),
+            bodies: ByName(bodies.collect()),
+            emitters: ByName(effects.collect()),
+            characters: ByName(characters.collect()),
             events,
         }
     }
 
-    pub fn print(&self, out: &mut dyn Write) -> io::Result<()> {
+    /// Writes the report for a person to read, with no line break at its end.
+    pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let Self { tick, time, hash, .. } = self;
         write!(
             out,
-            "tick {}, {:.3} s, hash {}, {} events",
-            self.tick,
-            self.time,
-            self.hash,
+            "tick {tick}, {time:.3} s, hash {hash}, {} events",
             self.events.len()
         )?;
-        for (
-            name,
-            Body {
-                position,
-                velocity,
-                asleep,
-                ..
-            },
-        ) in &self.bodies.0
-        {
-            let motion = if *asleep {
-                "asleep".to_owned()
+
+        for (name, body) in &self.bodies.0 {
+            write!(out, "\n  {name:<16} at {:.3?}, ", body.position)?;
+            if body.asleep {
+                write!(out, "asleep")?;
             } else {
-                format!("velocity {velocity:.3?}")
-            };
-            write!(out, "\n  {name:<16} at {position:.3?}, {motion}")?;
+                write!(out, "velocity {:.3?}", body.velocity)?;
+            }
         }
-        for (
-            name,
-            Effect {
-                alive, state, dropped, ..
-            },
-        ) in &self.emitters.0
-        {
-            write!(out, "\n  {name:<16} {state}, {alive} alive, {dropped} dropped")?;
-        }
-        for (name, Character { position, state, .. }) in &self.characters.0 {
+
+        for (name, effect) in &self.emitters.0 {
             write!(
                 out,
-                "\n  {name:<16} at {position:.3?}, in {}",
-                state.unwrap_or("no state")
+                "\n  {name:<16} {}, {} alive, {} dropped",
+                effect.state, effect.alive, effect.dropped
             )?;
         }
+
+        for (name, character) in &self.characters.0 {
+            let state = character.state.unwrap_or("no state");
+            write!(out, "\n  {name:<16} at {:.3?}, in {state}", character.position)?;
+        }
         Ok(())
+    }
+}
+
+impl<T: Serialize> Serialize for ByName<'_, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, item)| (name, item)))
+    }
+}
+
+impl BodyReport {
+    fn new(body: &BodyView) -> Self {
+        let status = body.status;
+        Self {
+            position: status.pose.position,
+            rotation: status.pose.rotation,
+            velocity: status.velocity,
+            angular_velocity: status.angular_velocity.map(f32::to_degrees),
+            asleep: status.asleep,
+        }
+    }
+}
+
+impl EffectReport {
+    fn new(effect: &EffectView) -> Self {
+        Self {
+            alive: effect.tally.alive,
+            state: match effect.activity {
+                Activity::Emitting => "emitting",
+                Activity::Draining => "draining",
+                _ => "dormant",
+            },
+            spawned: effect.tally.spawned,
+            dropped: effect.tally.dropped,
+        }
+    }
+}
+
+impl<'a> CharacterReport<'a> {
+    fn new(character: &CharacterView<'a>) -> Self {
+        Self {
+            position: character.position,
+            state: character.animator.state(),
+            grounded: character.grounded,
+            limp: character.limp,
+        }
+    }
+}
+
+impl EventReport {
+    /// Describes an event of the tick that a world has just simulated.
+    pub fn new(world: &World, event: &Event) -> Option<Self> {
+        Some(match event {
+            Event::ContactBegin(contact) => Self::contact(world, "contact_begin", contact),
+            Event::ContactEnd(contact) => Self::contact(world, "contact_end", contact),
+            Event::SensorEnter(contact) => Self::contact(world, "sensor_enter", contact),
+            Event::SensorExit(contact) => Self::contact(world, "sensor_exit", contact),
+            Event::SetAside(body) => Self::with_detail(world, "set_aside", &[*body], None),
+
+            Event::Jump(jump) => Self::character(world, "jump", jump),
+            Event::Land(landing) => Self::character(world, "land", landing),
+            Event::Knocked(knock) => Self::character(world, "knocked", knock),
+            Event::Clip(event) => {
+                let detail = EventDetail::Clip {
+                    name: event.name.clone(),
+                    character: event.character.clone(),
+                    clip: event.clip.clone(),
+                    weight: event.weight,
+                };
+                Self::with_detail(world, "clip_event", &[], Some(detail))
+            }
+
+            // The enum may grow. An event that is not known here is left out.
+            _ => return None,
+        })
+    }
+
+    fn contact(world: &World, kind: &'static str, contact: &ContactEvent) -> Self {
+        let detail = EventDetail::Contact {
+            point: contact.point,
+            normal: contact.normal,
+            impulse: contact.impulse,
+        };
+        Self::with_detail(world, kind, &contact.bodies, Some(detail))
+    }
+
+    fn character(world: &World, kind: &'static str, event: &Moment) -> Self {
+        let detail = EventDetail::Character {
+            character: event.character.clone(),
+            speed: event.speed,
+        };
+        Self::with_detail(world, kind, &[], Some(detail))
+    }
+
+    fn with_detail(world: &World, kind: &'static str, bodies: &[BodyHandle], detail: Option<EventDetail>) -> Self {
+        let name = |body: &BodyHandle| world.body_name(*body).unwrap_or_default().to_owned();
+        Self {
+            tick: world.tick(),
+            kind,
+            bodies: bodies.iter().map(name).collect(),
+            detail,
+        }
     }
 }

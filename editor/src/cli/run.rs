@@ -1,16 +1,20 @@
-//! `feelwright run`.
+//! `feelwright run`: simulates a scene, and reports its state.
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::num::{NonZeroU16, NonZeroU64};
 use std::path::{Path, PathBuf};
 
-use feelwright_params::{Disk, Param, relative};
-use feelwright_runtime::{Loader, PresetKind, Problems, Settings, Take, World};
+use feelwright_params::{Disk, relative};
+use feelwright_runtime::{Event, Loader, PresetKind, Take, World};
 
 use super::Failure;
-use super::report::{Happening, Report};
+use super::loading::{load_scene, load_take};
+use super::report::{EventReport, TickReport};
 use crate::io::{paths, save};
+
+/// How long a run lasts when neither `--steps` nor a take says.
+const DEFAULT_SECONDS: u32 = 5;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -39,106 +43,111 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn load(scene: &Path, assignments: &[String]) -> Result<Settings, Failure> {
-    let mut loader = Loader::new(Disk);
-    let mut preset = loader.open(scene)?;
-    for assignment in assignments {
-        preset
-            .assign(assignment)
-            .map_err(|cause| Failure::Input(format!("--set {assignment}: {cause}")))?;
+pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
+    let settings = load_scene(&arguments.scene, &arguments.assignments)?;
+    if let Some(threads) = arguments.threads {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get().into());
+        pool.build_global()
+            .map_err(|error| Failure::Input(format!("--threads {threads}: {error}")))?;
     }
-    loader
-        .warnings(&preset)
-        .iter()
-        .for_each(|warning| eprintln!("warning: {warning}"));
-    Ok(loader.settings(&preset)?)
+
+    // A take gives the run its commands, and its length unless `--steps` does.
+    let take = match &arguments.take {
+        Some(file) => Some(load_take(file, &settings)?),
+        None => None,
+    };
+    let default_steps = take
+        .as_ref()
+        .map_or(settings.scene().tick_rate * DEFAULT_SECONDS, |take| take.end);
+    let steps = arguments.steps.unwrap_or(default_steps.into());
+    let take = take.unwrap_or_default();
+
+    let mut world = if arguments.record.is_some() {
+        World::recording(&settings)
+    } else {
+        World::new(&settings)
+    };
+    simulate(&mut world, &take, steps, arguments, out)?;
+
+    if let Some(file) = &arguments.record {
+        record(&world, take.start, file, &arguments.scene)?;
+    }
+    Ok(())
 }
 
-/// At the scene's tick rate. It says why it may not play as it was recorded.
-pub fn load_take(file: &Path, settings: &Settings) -> Result<Take, Failure> {
-    let mut loader = Loader::new(Disk);
-    let preset = loader.open_as(file, PresetKind::Take)?;
-    let problems = loader.check(&preset);
-    let take = Take::from_value(&preset.value)
-        .filter(|_| problems.is_empty())
-        .ok_or(Problems(problems))?;
-    take.caveats(settings)
-        .iter()
-        .for_each(|caveat| eprintln!("warning: {} {caveat}", file.display()));
-    Ok(take.at_rate(settings.scene().tick_rate))
+/// Steps a world under a take's commands, and prints the reports that were asked for.
+fn simulate(world: &mut World, take: &Take, steps: u64, arguments: &Arguments, out: &mut dyn Write) -> io::Result<()> {
+    let report_interval = match arguments.every {
+        Some(ticks) => Some(ticks.get()),
+        None => arguments.json.then_some(1),
+    };
+    let mut events = Vec::new();
+    let mut has_diverged = false;
+    let mut reported_errors = BTreeSet::new();
+
+    loop {
+        // Say once if the run has left the one whose hashes the take holds.
+        let tick = world.tick();
+        if !has_diverged && take.hash_at(tick).is_some_and(|hash| hash != world.hash()) {
+            has_diverged = true;
+            eprintln!("warning: by tick {tick}, the run is not the one that the take recorded");
+        }
+
+        // A report has all the events since the one before.
+        if tick == steps || report_interval.is_some_and(|interval| tick.is_multiple_of(interval)) {
+            let report = TickReport::new(world, std::mem::take(&mut events));
+            if arguments.json {
+                serde_json::to_writer(&mut *out, &report)?;
+            } else {
+                report.write_text(out)?;
+            }
+            writeln!(out)?;
+        }
+        if tick == steps {
+            return Ok(());
+        }
+
+        // A command may be refused in every tick, so each cause is given once.
+        if let Err(error) = take.cue(world)
+            && reported_errors.insert(error.to_string())
+        {
+            eprintln!("warning: at tick {tick}, a command of the take does nothing: {error}");
+        }
+
+        world.step();
+        for event in world.events() {
+            warn_if_set_aside(world, event);
+            events.extend(EventReport::new(world, event));
+        }
+    }
 }
 
-fn record(world: &World, start: u32, [file, scene]: [&Path; 2]) -> Result<(), Failure> {
+fn warn_if_set_aside(world: &World, event: &Event) {
+    if let Event::SetAside(body) = event {
+        let tick = world.tick();
+        let name = world.body_name(*body).unwrap_or_default();
+        eprintln!("warning: at tick {tick}, `{name}` was set aside, because its motion stopped being finite");
+    }
+}
+
+/// Writes the take that a world has recorded, with its in mark at `start`.
+fn record(world: &World, start: u32, file: &Path, scene: &Path) -> Result<(), Failure> {
     // A slip of the keys must not put a take in place of a preset.
-    if file.exists() && !Loader::new(Disk).open(file).is_ok_and(|it| it.kind == PresetKind::Take) {
+    let holds_take = || {
+        Loader::new(Disk)
+            .open(file)
+            .is_ok_and(|preset| preset.kind == PresetKind::Take)
+    };
+    if file.exists() && !holds_take() {
         return Err(Failure::Input(format!(
             "{}: already exists, and is not a take",
             file.display()
         )));
     }
-    let mut take = world.take().cloned().unwrap_or_default();
-    (take.scene, take.start) = (
-        relative(&paths::absolute(file)?, &paths::absolute(scene)?),
-        start.min(take.end),
-    );
-    Ok(save::write_atomically(file, take.text()?.as_bytes())?)
-}
 
-pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
-    let settings = load(&arguments.scene, &arguments.assignments)?;
-    if let Some(threads) = arguments.threads {
-        let started = rayon::ThreadPoolBuilder::new()
-            .num_threads(threads.get().into())
-            .build_global();
-        started.map_err(|error| Failure::Input(format!("--threads {threads}: {error}")))?;
-    }
-    let take = arguments
-        .take
-        .as_deref()
-        .map(|file| load_take(file, &settings))
-        .transpose()?;
-    let steps = arguments
-        .steps
-        .unwrap_or(take.as_ref().map_or(settings.scene().tick_rate * 5, |it| it.end).into());
-    let (take, mut has_left, mut refusals) = (take.unwrap_or_default(), false, BTreeSet::new());
-    let every = arguments.every.map(NonZeroU64::get).or(arguments.json.then_some(1));
-    let (mut world, mut events) = (
-        if arguments.record.is_some() {
-            World::recording(&settings)
-        } else {
-            World::new(&settings)
-        },
-        Vec::new(),
-    );
-    loop {
-        if !has_left && take.hash_at(world.tick()).is_some_and(|hash| hash != world.hash()) {
-            has_left = true;
-            eprintln!(
-                "warning: by tick {}, the run is not the one that the take recorded",
-                world.tick()
-            );
-        }
-        if world.tick() == steps || every.is_some_and(|every| world.tick() % every == 0) {
-            let report = Report::new(&world, std::mem::take(&mut events));
-            match arguments.json {
-                true => serde_json::to_writer(&mut *out, &report).map_err(io::Error::from)?,
-                false => report.print(out)?,
-            }
-            writeln!(out)?;
-        }
-        if world.tick() == steps {
-            return arguments
-                .record
-                .as_ref()
-                .map_or(Ok(()), |file| record(&world, take.start, [file, &arguments.scene]));
-        }
-        if let Some(refusal) = take.cue(&mut world).err().filter(|it| refusals.insert(it.to_string())) {
-            eprintln!(
-                "warning: at tick {}, a command of the take does nothing: {refusal}",
-                world.tick()
-            );
-        }
-        world.step();
-        events.extend(world.events().iter().filter_map(|event| Happening::new(&world, event)));
-    }
+    let mut take = world.take().cloned().unwrap_or_default();
+    take.scene = relative(&paths::absolute(file)?, &paths::absolute(scene)?);
+    take.start = start.min(take.end);
+    save::write_atomically(file, take.text()?.as_bytes())?;
+    Ok(())
 }

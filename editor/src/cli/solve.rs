@@ -1,15 +1,20 @@
-//! `feelwright solve`.
+//! `feelwright solve`: finds the value of a parameter that meets a target.
 
 use std::io::Write;
 use std::path::PathBuf;
 
-use feelwright_params::{Disk, Finding};
+use feelwright_params::Disk;
 use feelwright_runtime::{Goal, Loader, Target};
 use serde_json::json;
 
 use super::Failure;
+use super::loading::load_take;
 use crate::analysis::SolveProblem;
+use crate::document::ItemKind;
 use crate::util::with;
+
+/// The name under which the command's own target and take join the scene.
+const ITEM_NAME: &str = "solve";
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -36,25 +41,27 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    fn target(&self) -> Result<Target, String> {
-        let form = || format!("--target {}: write it like bodies.ball.rebound_height=1.2", self.target);
-        let (metric, value) = self.target.rsplit_once('=').ok_or_else(form)?;
-        let value = value
-            .trim()
-            .parse()
-            .ok()
-            .filter(|it: &f32| it.is_finite())
-            .ok_or_else(form)?;
-        let bounded = [('<', Goal::AtMost), ('>', Goal::AtLeast)]
-            .into_iter()
-            .find_map(|(sign, goal)| Some((metric.strip_suffix(sign)?, goal)));
-        let (metric, goal) = bounded.unwrap_or((metric, Goal::Exactly));
-        let (metric, vary) = (metric.trim().to_owned(), self.vary.clone());
-        Ok(with!(Target {
-            metric: metric,
+    /// Reads `METRIC=VALUE`, `METRIC<=VALUE` or `METRIC>=VALUE`, with the other options, as a target.
+    fn parse_target(&self) -> Option<Target> {
+        let (metric, value) = self.target.rsplit_once('=')?;
+        let value: f32 = value.trim().parse().ok()?;
+        if !value.is_finite() {
+            return None;
+        }
+
+        let (metric, goal) = if let Some(metric) = metric.strip_suffix('<') {
+            (metric, Goal::AtMost)
+        } else if let Some(metric) = metric.strip_suffix('>') {
+            (metric, Goal::AtLeast)
+        } else {
+            (metric, Goal::Exactly)
+        };
+
+        Some(with!(Target {
+            metric: metric.trim().to_owned(),
             goal: goal,
             value: value,
-            vary: vary,
+            vary: self.vary.clone(),
             tolerance: self.tolerance,
             duration: self.duration
         }))
@@ -62,47 +69,62 @@ impl Arguments {
 }
 
 pub fn solve(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
-    const OWN: &str = "solve";
-    let (mut loader, mut target) = (Loader::new(Disk), arguments.target().map_err(Failure::Input)?);
-    let settings = loader
-        .open(&arguments.scene)
-        .map_err(Into::into)
-        .and_then(|preset| loader.settings(&preset))?;
-    let mut scene = settings.scene().clone();
-    if let Some(file) = &arguments.take {
-        scene.takes.insert(OWN, super::run::load_take(file, &settings)?);
-        OWN.clone_into(&mut target.take);
-    } else if target.metric.starts_with("characters.") {
-        scene
-            .takes
-            .names()
-            .next()
-            .unwrap_or_default()
-            .clone_into(&mut target.take);
-    }
-    // As one of the scene's, its numbers are checked.
-    scene.targets.insert(OWN, target.clone());
-    let refused = |findings: Vec<Finding>| {
-        Failure::Input(findings.into_iter().map(|it| it.message).collect::<Vec<_>>().join("\n"))
+    let Some(target) = arguments.parse_target() else {
+        let advice = format!(
+            "--target {}: write it like bodies.ball.rebound_height=1.2",
+            arguments.target
+        );
+        return Err(Failure::Input(advice));
     };
-    let settings = loader.build(&scene).map_err(refused)?;
-    let problem = SolveProblem::new(loader, &settings, &target).map_err(Failure::Input)?;
+    let problem = set_up(arguments, target.clone())?;
     let solution = problem.solve(&mut |_| {}, &|| true);
-    let (verdict, is_solved) = (problem.verdict(&solution), problem.is_solved_by(&solution));
-    // As it would be written, and not as the nearest double to it.
-    let number = |it: f32| it.to_string().parse::<f64>().unwrap_or_default();
-    match solution.best {
-        Some((value, metric)) if arguments.json => writeln!(
-            out,
-            "{}",
-            json!({"values": {&target.vary: number(value)}, "metrics": {&target.metric: number(metric)}})
-        )?,
-        _ if is_solved => writeln!(out, "{verdict}")?,
-        _ => {}
+    let verdict = problem.verdict(&solution);
+    let is_solved = problem.is_solved_by(&solution);
+
+    // JSON gives the best value also when it misses. The exit status says whether it does.
+    if arguments.json
+        && let Some((value, metric)) = solution.best
+    {
+        let values = json!({&target.vary: widen(value)});
+        let metrics = json!({&target.metric: widen(metric)});
+        writeln!(out, "{}", json!({"values": values, "metrics": metrics}))?;
+    } else if is_solved {
+        writeln!(out, "{verdict}")?;
     }
+
     if is_solved {
         Ok(())
     } else {
         Err(Failure::Input(verdict))
     }
+}
+
+/// Loads the scene, and adds the target and its take to it.
+fn set_up(arguments: &Arguments, mut target: Target) -> Result<SolveProblem, Failure> {
+    let mut loader = Loader::new(Disk);
+    let preset = loader.open(&arguments.scene)?;
+    let settings = loader.settings(&preset)?;
+    let mut scene = settings.scene().clone();
+
+    // A character does nothing when left to itself, so its metrics default to the scene's first take.
+    let is_character_metric = target.metric.starts_with(&format!("{}.", ItemKind::Character.key()));
+    if let Some(file) = &arguments.take {
+        scene.takes.insert(ITEM_NAME, load_take(file, &settings)?);
+        target.take = ITEM_NAME.to_owned();
+    } else if is_character_metric {
+        target.take = scene.takes.names().next().unwrap_or_default().to_owned();
+    }
+
+    // Building the scene with the target in it validates the target's numbers.
+    scene.targets.insert(ITEM_NAME, target.clone());
+    let settings = loader.build(&scene).map_err(|findings| {
+        let messages: Vec<_> = findings.into_iter().map(|finding| finding.message).collect();
+        Failure::Input(messages.join("\n"))
+    })?;
+    SolveProblem::new(loader, &settings, &target).map_err(Failure::Input)
+}
+
+/// The double that prints as the float does, so that JSON shows 0.1 and not 0.10000000149011612.
+fn widen(number: f32) -> f64 {
+    number.to_string().parse().unwrap_or_default()
 }

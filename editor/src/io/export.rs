@@ -1,4 +1,4 @@
-//! A preset and all that it refers to, laid out to stand alone in one folder.
+//! Exporting: a preset and all that it refers to, laid out to stand alone in one folder.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -7,156 +7,220 @@ use std::path::{Component, Path, PathBuf};
 use feelwright_params::{Disk, Memory, Problem};
 use feelwright_runtime::{Loader, Preset, Problems};
 
+use super::{paths, save};
+
 /// Writes a preset's bundle into a folder, replacing an earlier export. Returns the files, the preset's first.
-/// It writes nothing if it is no longer `wanted` once they are gathered.
+///
+/// It writes nothing if `is_wanted` returns false once the files have been gathered.
 pub fn export(
     loader: &mut Loader,
     preset: &Preset,
     folder: &Path,
-    wanted: &dyn Fn() -> bool,
+    is_wanted: &dyn Fn() -> bool,
 ) -> Result<Vec<PathBuf>, Problems> {
     let (files, layout) = gather(loader, preset)?;
-    let sources: HashSet<_> = layout
-        .places
-        .keys()
-        .filter(|it| it.is_absolute())
-        .flat_map(|it| Disk::locate(it).canonicalize())
-        .collect();
-    let real_folder = std::fs::canonicalize(folder);
-    for (path, _) in files.iter() {
-        let target = folder.join(path);
-        let nearest = target.ancestors().find_map(|it| std::fs::canonicalize(it).ok());
-        if nearest.as_ref().is_some_and(|it| sources.contains(it)) {
-            return Err(Problem::in_file(&target, "is one of the files being exported; choose another folder").into());
-        }
-        if real_folder
-            .as_ref()
-            .is_ok_and(|real| nearest.is_some_and(|it| !it.starts_with(real)))
-        {
-            return Err(Problem::in_file(&target, "is behind a link that leads out of the export folder").into());
-        }
-    }
-    if !wanted() {
+    check_destinations(&files, &layout, folder)?;
+    if !is_wanted() {
         return Ok(Vec::new());
     }
-    files
-        .iter()
-        .try_for_each(|(path, bytes)| super::save::write_atomically(&folder.join(path), bytes))?;
+
+    for (path, bytes) in files.iter() {
+        save::write_atomically(&folder.join(path), bytes)?;
+    }
+
+    let preset_path = &layout.destinations[&preset.file];
     let mut written: Vec<_> = files.iter().map(|(path, _)| path).collect();
-    written.sort_by_key(|path| *path != layout.places[&preset.file]);
+    written.sort_by_key(|path| path != preset_path);
     Ok(written.into_iter().map(|path| folder.join(path)).collect())
 }
 
-/// The files, by their paths inside the folder. A preset with problems is refused.
+/// The files of an export, by their paths inside its folder. A preset with problems is refused.
 pub fn bundle(loader: &mut Loader, preset: &Preset) -> Result<Memory, Problems> {
-    Ok(gather(loader, preset)?.0)
+    let (files, _) = gather(loader, preset)?;
+    Ok(files)
 }
 
+/// Refuses an export that would write over its own sources, or follow a link out of its folder.
+fn check_destinations(files: &Memory, layout: &Layout, folder: &Path) -> Result<(), Problem> {
+    // Links make two paths one file, so every comparison is between canonical paths.
+    let sources_on_disk = layout.destinations.keys().filter(|source| source.is_absolute());
+    let sources: HashSet<_> = sources_on_disk
+        .flat_map(|source| Disk::locate(source).canonicalize())
+        .collect();
+    let real_folder = folder.canonicalize();
+
+    for (path, _) in files.iter() {
+        // A file that does not exist yet is judged by its nearest folder that does.
+        let target = folder.join(path);
+        let Some(real_target) = target.ancestors().find_map(|ancestor| ancestor.canonicalize().ok()) else {
+            continue;
+        };
+
+        if sources.contains(&real_target) {
+            return Err(Problem::in_file(
+                &target,
+                "is one of the files being exported; choose another folder",
+            ));
+        }
+        if real_folder
+            .as_ref()
+            .is_ok_and(|real_folder| !real_target.starts_with(real_folder))
+        {
+            return Err(Problem::in_file(
+                &target,
+                "is behind a link that leads out of the export folder",
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// Reads every file of an export, and decides where each goes.
 fn gather(loader: &mut Loader, preset: &Preset) -> Result<(Memory, Layout), Problems> {
     let problems = loader.check(preset);
     if !problems.is_empty() {
         return Err(Problems(problems));
     }
-    let mentioned = RefCell::new(BTreeSet::new());
-    for (file, record) in &preset.files {
-        loader.library_mut().document(file)?.moved(record, file, &|target| {
-            mentioned.borrow_mut().insert(target.to_owned());
-            target.to_owned()
-        })?;
-    }
-    // A model names its buffers and images itself, so they move as a group.
-    let mut groups: Vec<Vec<PathBuf>> = preset.files.keys().map(|file| vec![file.clone()]).collect();
-    for asset in mentioned
-        .into_inner()
-        .into_iter()
-        .filter(|file| !preset.files.contains_key(file))
-    {
-        // An image that is missing is only a warning, in the game as here.
-        if !super::paths::is_model(&asset) && loader.library().source().read(&asset).is_err() {
-            continue;
-        }
-        let sidecars = if super::paths::is_model(&asset) {
-            loader.model(&asset)?.sidecars().to_vec()
-        } else {
-            Vec::new()
-        };
-        groups.push([vec![asset], sidecars].concat());
-    }
+
+    // Files under the preset's own folder keep their paths, so they are placed before any other can take one.
     let home = preset.file.parent().unwrap_or(&preset.file);
-    groups.sort_by_key(|group| !group.iter().all(|file| inside(file, home).is_some()));
+    let mut groups = file_groups(loader, preset)?;
+    groups.sort_by_key(|group| !group.iter().all(|file| path_inside(file, home).is_some()));
+
     let mut layout = Layout::default();
-    let placed: Vec<_> = groups
-        .iter()
-        .flat_map(|group| group.iter().zip(layout.place(group, home)))
-        .collect();
+    let mut moves = Vec::new();
+    for group in &groups {
+        let destinations = layout.place(group, home);
+        moves.extend(group.iter().zip(destinations));
+    }
+
+    // Presets are rewritten so that their references lead to the new places. Other files are copied as they are.
     let mut files = Memory::default();
-    for (file, place) in placed {
-        if let Some(record) = preset.files.get(file) {
-            let moved = |target: &Path| layout.places.get(target).map_or(target, PathBuf::as_path).to_owned();
-            files.insert(
-                &place,
-                loader
-                    .library_mut()
-                    .document(file)?
-                    .moved(record, &place, &moved)?
-                    .bytes(),
-            );
+    for (source, destination) in moves {
+        if let Some(record) = preset.files.get(source) {
+            let document = loader.library_mut().document(source)?;
+            let moved = document.moved(record, &destination, &|target| layout.destination_of(target))?;
+            files.insert(&destination, moved.bytes());
         } else {
-            let bytes = loader.library().source().read(file);
-            files.insert(
-                &place,
-                bytes.map_err(|error| Problem::in_file(file, format!("cannot be read: {error}")))?,
-            );
+            let bytes = loader.library().source().read(source);
+            let bytes = bytes.map_err(|error| Problem::in_file(source, format!("cannot be read: {error}")))?;
+            files.insert(&destination, bytes);
         }
     }
     Ok((files, layout))
 }
 
-fn inside<'a>(file: &'a Path, folder: &Path) -> Option<&'a Path> {
-    let rest = file.strip_prefix(folder).ok();
-    rest.filter(|rest| rest.components().all(|part| matches!(part, Component::Normal(_))))
+/// The files of an export, in groups that must keep their paths relative to each other.
+fn file_groups(loader: &mut Loader, preset: &Preset) -> Result<Vec<Vec<PathBuf>>, Problem> {
+    let mut groups: Vec<_> = preset.files.keys().map(|file| vec![file.clone()]).collect();
+
+    for asset in referenced_files(loader, preset)? {
+        if preset.files.contains_key(&asset) {
+            continue;
+        }
+
+        // A model names its buffers and images itself, so they move with it. An image that is missing is left out,
+        // since that is only a warning, in the game as here.
+        if paths::is_model(&asset) {
+            let sidecars = loader.model(&asset)?.sidecars().to_vec();
+            groups.push([vec![asset], sidecars].concat());
+        } else if loader.library().source().read(&asset).is_ok() {
+            groups.push(vec![asset]);
+        }
+    }
+    Ok(groups)
 }
 
-/// Where each file goes.
+/// Every file that the preset, or a preset that it uses, names.
+fn referenced_files(loader: &mut Loader, preset: &Preset) -> Result<BTreeSet<PathBuf>, Problem> {
+    // Moving a document to where it already is visits each of its references, and changes none.
+    let referenced = RefCell::new(BTreeSet::new());
+    let note_reference = |target: &Path| {
+        referenced.borrow_mut().insert(target.to_owned());
+        target.to_owned()
+    };
+    for (file, record) in &preset.files {
+        loader
+            .library_mut()
+            .document(file)?
+            .moved(record, file, &note_reference)?;
+    }
+    Ok(referenced.into_inner())
+}
+
+/// A file's path relative to a folder, if it is inside that folder.
+fn path_inside<'a>(file: &'a Path, folder: &Path) -> Option<&'a Path> {
+    let relative = file.strip_prefix(folder).ok()?;
+    let stays_inside = relative.components().all(|part| matches!(part, Component::Normal(_)));
+    stays_inside.then_some(relative)
+}
+
+/// The paths that a group's files have once the folder `from` becomes `to`, if they are all inside `from`.
+fn rebased(group: &[PathBuf], from: &Path, to: &Path) -> Option<Vec<PathBuf>> {
+    group
+        .iter()
+        .map(|file| Some(to.join(path_inside(file, from)?)))
+        .collect()
+}
+
+/// Where in the export folder each file goes.
 #[derive(Default)]
 struct Layout {
-    places: BTreeMap<PathBuf, PathBuf>,
-    /// In lower case, since Windows and macOS do not tell cases apart.
+    /// By each file's source.
+    destinations: BTreeMap<PathBuf, PathBuf>,
+    /// The destinations in lower case, since Windows and macOS do not tell cases apart.
     taken: HashSet<String>,
 }
 
 impl Layout {
-    /// What is under the preset's own folder keeps its place. The rest is brought in under a folder for its kind.
+    /// Gives each file of a group its destination. What is under `home`, the preset's own folder, keeps its path.
     fn place(&mut self, group: &[PathBuf], home: &Path) -> Vec<PathBuf> {
-        let under = |from: &Path, to: &Path| -> Option<Vec<_>> {
-            group.iter().map(|file| Some(to.join(inside(file, from)?))).collect()
-        };
-        let key = |place: &PathBuf| place.to_string_lossy().to_lowercase();
-        let places = under(home, Path::new("")).or_else(|| {
-            let first = &group[0];
-            let shared = first
-                .ancestors()
-                .skip(1)
-                .find(|folder| under(folder, folder).is_some())?;
-            let kind = Path::new(match () {
-                () if super::paths::is_preset(first) => "presets",
-                () if super::paths::is_model(first) => "models",
-                () => "textures",
-            });
-            let plain = if group.len() == 1 {
-                kind.to_owned()
-            } else {
-                kind.join(super::paths::file_stem(first))
-            };
-            let numbered = (2..).map(|number| kind.join(format!("{} {number}", super::paths::file_stem(first))));
-            let mut choices = std::iter::once(plain)
-                .chain(numbered)
-                .filter_map(|folder| under(shared, &folder));
-            choices.find(|places| !places.iter().any(|place| self.taken.contains(&key(place))))
-        });
-        let places = places.unwrap_or_default();
-        self.taken.extend(places.iter().map(key));
-        self.places.extend(group.iter().cloned().zip(places.iter().cloned()));
-        places
+        let kept_paths = rebased(group, home, Path::new(""));
+        let destinations = kept_paths.or_else(|| self.bring_in(group)).unwrap_or_default();
+
+        for (source, destination) in group.iter().zip(&destinations) {
+            self.taken.insert(lower_case(destination));
+            self.destinations.insert(source.clone(), destination.clone());
+        }
+        destinations
     }
+
+    /// Free destinations, under a folder for their kind, for files from outside the preset's folder.
+    fn bring_in(&self, group: &[PathBuf]) -> Option<Vec<PathBuf>> {
+        let main_file = &group[0];
+        let holds_group = |folder: &&Path| group.iter().all(|file| path_inside(file, folder).is_some());
+        let common_folder = main_file.ancestors().skip(1).find(holds_group)?;
+        let kind_folder = Path::new(if paths::is_preset(main_file) {
+            "presets"
+        } else if paths::is_model(main_file) {
+            "models"
+        } else {
+            "textures"
+        });
+
+        // Several files get a subfolder of their own. On a clash of names, the subfolder is numbered.
+        let stem = paths::file_stem(main_file);
+        let first_choice = if group.len() == 1 {
+            kind_folder.to_owned()
+        } else {
+            kind_folder.join(&stem)
+        };
+        let numbered = (2..).map(|number| kind_folder.join(format!("{stem} {number}")));
+        std::iter::once(first_choice)
+            .chain(numbered)
+            .filter_map(|folder| rebased(group, common_folder, &folder))
+            .find(|destinations| !destinations.iter().any(|path| self.taken.contains(&lower_case(path))))
+    }
+
+    /// Where a reference leads in the export. A reference to a file that is left out stays as it is.
+    fn destination_of(&self, source: &Path) -> PathBuf {
+        self.destinations
+            .get(source)
+            .map_or(source, PathBuf::as_path)
+            .to_owned()
+    }
+}
+
+fn lower_case(path: &Path) -> String {
+    path.to_string_lossy().to_lowercase()
 }

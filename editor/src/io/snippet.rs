@@ -1,4 +1,4 @@
-//! Rust that loads a preset's export, with its names. A name is only ever written as a string literal.
+//! Writing the Rust that loads a preset's export. A user's name only ever appears in it as a string literal.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -6,18 +6,21 @@ use std::path::Path;
 use feelwright_runtime::animation::Parameter;
 use feelwright_runtime::{Character, PresetKind, Scene};
 
-use crate::io::paths;
+use super::paths;
 
-/// `scene` counts only if that is what the preset is.
+/// A whole `main.rs` that loads a preset from a folder called `export`. `scene` is used only if the preset is one.
 pub fn loader(file: &Path, kind: PresetKind, scene: &Scene) -> String {
-    let (file, name) = (format!("export/{}", paths::file_name(file)), kind.record().name);
+    let file = format!("export/{}", paths::file_name(file));
+    let name = kind.record().name;
     let module = match kind {
-        PresetKind::Scene => return game(&file, scene),
+        PresetKind::Scene => return game_loop(&file, scene),
         PresetKind::Solver | PresetKind::Material => "physics::",
         PresetKind::Effect | PresetKind::Emitter => "particles::",
         PresetKind::Graph => "animation::",
+        // Characters and takes are at the runtime crate's root.
         _ => "",
     };
+
     format!(
         r#"use feelwright_runtime::{{Loader, params::Disk, {module}{name}}};
 
@@ -30,53 +33,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {{
     )
 }
 
-/// One for its stick, and one for each parameter that its controller does not set.
-fn commands((name, character): (&str, &Character)) -> Vec<String> {
-    let (controller, who) = (&character.controller, format!("character: {name:?}.into()"));
-    let is_free =
-        |(name, _): &(&str, _)| !controller.enabled || controller.bindings.iter().all(|it| it.parameter != *name);
-    let set = character
-        .graph
-        .parameters
-        .iter()
-        .filter(is_free)
-        .map(|(name, parameter)| match parameter {
-            Parameter::Float { value, .. } => {
-                format!("SetFloat {{ {who}, parameter: {name:?}.into(), value: {value:?} }}")
-            }
-            Parameter::Bool { value } => format!("SetBool {{ {who}, parameter: {name:?}.into(), value: {value} }}"),
-            _ => format!("Fire {{ {who}, parameter: {name:?}.into() }}"),
-        });
-    let is_played = controller.enabled && !controller.bindings.is_empty();
-    is_played
-        .then(|| format!("Move {{ {who}, stick: [0.0, 1.0] }}"))
-        .into_iter()
-        .chain(set)
-        .collect()
-}
+/// A program that steps a scene, with an example of each command and event that the scene has.
+fn game_loop(file: &str, scene: &Scene) -> String {
+    let commands = command_lines(scene);
+    let event_arms = clip_event_arms(scene);
 
-fn game(file: &str, scene: &Scene) -> String {
-    let waiting = scene.effects.iter().filter(|(_, it)| it.waits);
-    let effects =
-        waiting.map(|(name, _)| format!("PlayEffect {{ effect: {name:?}.into(), position: None, strength: 1.0 }}"));
-    let commands = scene.characters.iter().flat_map(commands).chain(effects);
-    let commands: String = commands.map(|it| format!("        Command::{it},\n")).collect();
-    let cues = scene
-        .characters
-        .values()
-        .flat_map(|it| it.graph.clips.values())
-        .flat_map(|it| &it.events);
-    let cue = |name| {
-        format!(
-            "                    Event::Clip(cue) if cue.name == {name:?} => println!(\"{{}}: {{}}\", cue.character, cue.name),\n"
-        )
-    };
-    let cues: String = cues
-        .map(|it| &it.name)
-        .collect::<BTreeSet<_>>()
-        .into_iter()
-        .map(cue)
-        .collect();
     format!(
         r#"use feelwright_runtime::{{Command, Event, FixedStep, Settings, World}};
 
@@ -95,7 +56,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {{
             world.step();
             for event in world.events() {{
                 match event {{
-{cues}                    Event::Jump(jump) => println!("{{}} jumped", jump.character),
+{event_arms}                    Event::Jump(jump) => println!("{{}} jumped", jump.character),
                     Event::Land(landing) => println!("{{}} landed", landing.character),
                     _ => {{}}
                 }}
@@ -109,4 +70,63 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {{
 }}
 "#
     )
+}
+
+/// The lines of an array of commands: those of each character, then one for each effect that waits to be played.
+fn command_lines(scene: &Scene) -> String {
+    let mut commands = Vec::new();
+    for (name, character) in scene.characters.iter() {
+        commands.extend(character_commands(name, character));
+    }
+    for (name, effect) in scene.effects.iter() {
+        if effect.waits {
+            commands.push(format!(
+                "PlayEffect {{ effect: {name:?}.into(), position: None, strength: 1.0 }}"
+            ));
+        }
+    }
+    commands
+        .iter()
+        .map(|command| format!("        Command::{command},\n"))
+        .collect()
+}
+
+/// A command for a character's stick, and one for each parameter that its controller does not set.
+fn character_commands(name: &str, character: &Character) -> Vec<String> {
+    let controller = &character.controller;
+    let character_field = format!("character: {name:?}.into()");
+
+    let mut commands = Vec::new();
+    if controller.enabled && !controller.bindings.is_empty() {
+        commands.push(format!("Move {{ {character_field}, stick: [0.0, 1.0] }}"));
+    }
+
+    for (name, parameter) in character.graph.parameters.iter() {
+        let is_bound = controller.enabled && controller.bindings.iter().any(|binding| binding.parameter == name);
+        if is_bound {
+            continue;
+        }
+        let fields = format!("{character_field}, parameter: {name:?}.into()");
+        commands.push(match parameter {
+            Parameter::Float { value, .. } => format!("SetFloat {{ {fields}, value: {value:?} }}"),
+            Parameter::Bool { value } => format!("SetBool {{ {fields}, value: {value} }}"),
+            Parameter::Trigger { .. } => format!("Fire {{ {fields} }}"),
+            // The enum may grow. A kind that is not known here gets no example.
+            _ => continue,
+        });
+    }
+    commands
+}
+
+/// A match arm for each name that a clip event in the scene has.
+fn clip_event_arms(scene: &Scene) -> String {
+    let clips = scene
+        .characters
+        .values()
+        .flat_map(|character| character.graph.clips.values());
+    let names: BTreeSet<_> = clips.flat_map(|clip| &clip.events).map(|event| &event.name).collect();
+
+    let print = r#"println!("{}: {}", cue.character, cue.name)"#;
+    let arm = |name| format!("                    Event::Clip(cue) if cue.name == {name:?} => {print},\n");
+    names.into_iter().map(arm).collect()
 }

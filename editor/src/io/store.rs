@@ -9,6 +9,8 @@ use feelwright_params::{Disk, Memory, Source};
 /// The built-in mannequin, which every store has.
 pub const MANNEQUIN: &str = "assets/mannequin.glb";
 
+/// The files on disk together with those in memory.
+///
 /// An absolute path is on disk. A relative one is in memory: it belongs to a project that has no folder yet.
 pub struct Store(Memory);
 
@@ -32,8 +34,8 @@ impl Source for Store {
 /// The sample presets and the mannequin.
 pub fn samples() -> Memory {
     let mut files = Store::new(Memory::default()).0;
-    feelwright_presets::FILES
-        .iter()
-        .for_each(|(path, text)| files.insert(path, text.as_bytes()));
+    for (path, text) in feelwright_presets::FILES {
+        files.insert(path, text.as_bytes());
+    }
     files
 }

@@ -1,5 +1,8 @@
 //! Tables, and the CSV that they are exported as.
 
+/// Without this at its start, Excel does not read a CSV file as UTF-8.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
 #[derive(Clone, Debug)]
 pub enum Cell {
     Text(String),
@@ -14,16 +17,22 @@ pub struct Table {
     pub rows: Vec<Vec<Cell>>,
 }
 
+impl Table {
+    /// The table as a CSV file, in UTF-8.
+    pub fn csv(&self) -> Result<Vec<u8>, csv::Error> {
+        let mut writer = csv::Writer::from_writer(BYTE_ORDER_MARK.as_bytes().to_vec());
+        writer.write_record(self.headings.iter().map(|heading| escape_formula(heading)))?;
+        for row in &self.rows {
+            writer.write_record(row.iter().map(Cell::to_field))?;
+        }
+        Ok(writer.into_inner().map_err(csv::IntoInnerError::into_error)?)
+    }
+}
+
 impl Cell {
-    fn written(&self) -> String {
+    fn to_field(&self) -> String {
         match self {
-            // A spreadsheet would run it as a formula.
-            Self::Text(text)
-                if text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']) =>
-            {
-                format!("'{text}")
-            }
-            Self::Text(text) => text.clone(),
+            Self::Text(text) => escape_formula(text),
             // What was measured in single precision is written without the noise of widening it.
             Self::Number(number) if f64::from(*number as f32) == *number => (*number as f32).to_string(),
             Self::Number(number) => number.to_string(),
@@ -31,15 +40,12 @@ impl Cell {
     }
 }
 
-impl Table {
-    /// UTF-8 with a byte order mark, without which Excel misreads it.
-    pub fn csv(&self) -> Result<Vec<u8>, csv::Error> {
-        let mut writer = csv::Writer::from_writer("\u{feff}".as_bytes().to_vec());
-        let headings: Vec<_> = self.headings.iter().cloned().map(Cell::Text).collect();
-        std::iter::once(&headings)
-            .chain(&self.rows)
-            .try_for_each(|row| writer.write_record(row.iter().map(Cell::written)))?;
-        Ok(writer.into_inner().map_err(csv::IntoInnerError::into_error)?)
+/// Puts an apostrophe before text that a spreadsheet would run as a formula.
+fn escape_formula(text: &str) -> String {
+    if text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']) {
+        format!("'{text}")
+    } else {
+        text.to_owned()
     }
 }
 
@@ -49,14 +55,18 @@ mod tests {
 
     #[test]
     fn names_stay_text_and_numbers_stay_numbers() {
-        let rows = ["=1+1", "a, \"b\"\nc", " -x"]
-            .map(|name| vec![Cell::Text(name.to_owned()), Cell::Number((-0.1_f32).into())]);
+        let row = |name: &str| vec![Cell::Text(name.to_owned()), Cell::Number((-0.1_f32).into())];
         let table = Table {
             name: String::new(),
             headings: vec!["@name".into(), "m/s²".into()],
-            rows: rows.into(),
+            rows: vec![row("=1+1"), row("a, \"b\"\nc"), row(" -x")],
         };
-        let expected = "\u{feff}'@name,m/s²\n'=1+1,-0.1\n\"a, \"\"b\"\"\nc\",-0.1\n' -x,-0.1\n";
-        assert_eq!(String::from_utf8(table.csv().unwrap()).unwrap(), expected);
+
+        let csv = String::from_utf8(table.csv().unwrap()).unwrap();
+
+        assert_eq!(
+            csv,
+            "\u{feff}'@name,m/s²\n'=1+1,-0.1\n\"a, \"\"b\"\"\nc\",-0.1\n' -x,-0.1\n"
+        );
     }
 }

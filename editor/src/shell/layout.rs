@@ -16,11 +16,11 @@ impl DockLayout {
     /// A preset's layout, as the designer last arranged it.
     pub fn new(preset: LayoutPreset, preferences: &Preferences) -> Self {
         let tree = match preferences.layouts.get(&preset) {
-            Some(rearranged) => rearranged.tree(),
-            None => preset.dock().tree(),
+            Some(rearranged) => rearranged.to_tree(),
+            None => preset.dock().to_tree(),
         };
         let mut layout = Self { preset, tree };
-        layout.reveal(preset.focus().0);
+        layout.reveal(preset.first_tab());
         layout
     }
 
@@ -32,7 +32,7 @@ impl DockLayout {
 
     /// Records the arrangement in the preferences, unless it is still the preset's own.
     pub fn store_in(&self, preferences: &mut Preferences) {
-        match Dock::of(&self.tree) {
+        match Dock::from_tree(&self.tree) {
             Some(dock) if dock != self.preset.dock() => preferences.layouts.insert(self.preset, dock),
             Some(_) | None => preferences.layouts.remove(&self.preset),
         };

@@ -1,117 +1,153 @@
-//! The bar across the top.
+//! The menu bar across the top of the window.
 
 use eframe::egui::{Button, Label, MenuBar, Response, Ui};
 use egui_phosphor::regular as icons;
 use feelwright_runtime::PresetKind;
 
 use crate::io::paths;
-use crate::ui::{MenuGroup, UiCommand};
-use crate::ui::{PanelContext, theme, widgets};
+use crate::ui::{Menu, PanelContext, UiCommand, theme, widgets};
 
 pub fn show(ui: &mut Ui, context: &mut PanelContext, status: &str) {
     ui.add_space(2.0);
     MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = theme::PADDING.into();
-        for (title, groups) in UiCommand::menus(&context.preferences.recent) {
-            ui.menu_button(title, |ui| {
-                for (place, MenuGroup(title, orders)) in groups.into_iter().filter(|it| !it.1.is_empty()).enumerate() {
-                    match title {
-                        Some(title) => _ = ui.menu_button(title, |ui| items(ui, context, orders)),
-                        None => {
-                            (place > 0).then(|| ui.separator());
-                            items(ui, context, orders);
-                        }
-                    }
-                }
-            });
+        for menu in Menu::bar(&context.preferences.recent) {
+            ui.menu_button(menu.title, |ui| show_menu(ui, context, menu));
         }
+
         ui.add_space(theme::INDENT);
-        whereabouts(ui, context);
+        show_open_file(ui, context);
+
         widgets::from_right(ui, |ui| {
             if widgets::icon_button(ui, icons::MAGNIFYING_GLASS, &UiCommand::Palette.label()).clicked() {
                 context.command(UiCommand::Palette);
             }
-            ui.add(Label::new(theme::faint(status)).truncate())
+            ui.add(Label::new(theme::faint(status)).truncate());
         });
     });
 }
 
-fn whereabouts(ui: &mut Ui, context: &mut PanelContext) {
-    if let Some(outer) = context.project.parent_preset()
-        && widgets::button(ui, icons::ARROW_LEFT, &format!("Back to {}", paths::file_name(outer))).clicked()
-    {
-        context.command(UiCommand::Back);
+fn show_menu(ui: &mut Ui, context: &mut PanelContext, menu: Menu) {
+    let groups = menu.groups.into_iter().filter(|group| !group.commands.is_empty());
+    for (index, group) in groups.enumerate() {
+        if let Some(title) = group.submenu {
+            ui.menu_button(title, |ui| show_items(ui, context, group.commands));
+        } else {
+            if index > 0 {
+                ui.separator();
+            }
+            show_items(ui, context, group.commands);
+        }
     }
+}
+
+fn show_items(ui: &mut Ui, context: &mut PanelContext, commands: Vec<UiCommand>) {
+    ui.set_min_width(220.0);
+    for command in commands {
+        if item(ui, context, &command, &command.label(), false).clicked() {
+            context.command(command);
+        }
+    }
+}
+
+/// The open file's name, whether it has been edited, and the way back to the preset that it was reached from.
+fn show_open_file(ui: &mut Ui, context: &mut PanelContext) {
+    if let Some(parent) = context.project.parent_preset() {
+        let label = format!("Back to {}", paths::file_name(parent));
+        if widgets::button(ui, icons::ARROW_LEFT, &label).clicked() {
+            context.command(UiCommand::Back);
+        }
+    }
+
     let file = context.project.file();
-    let place = if file.is_absolute() {
+    let location = if file.is_absolute() {
         file.display().to_string()
     } else {
         "Not saved in a folder yet".to_owned()
     };
-    ui.label(theme::strong(paths::file_name(file))).on_hover_text(place);
+    ui.label(theme::strong(paths::file_name(file))).on_hover_text(location);
     if context.project.is_edited() {
         ui.label(theme::faint("Edited"));
     }
 }
 
-fn items(ui: &mut Ui, context: &mut PanelContext, orders: Vec<UiCommand>) {
-    ui.set_min_width(220.0);
-    for order in orders {
-        if item(ui, context, &order, &order.label(), false).clicked() {
-            context.command(order);
-        }
-    }
-}
-
-pub fn is_possible(context: &PanelContext, order: &UiCommand) -> bool {
-    match order {
-        UiCommand::Undo => context.project.undo_label().is_some(),
-        UiCommand::Redo => context.project.redo_label().is_some(),
-        UiCommand::Copy | UiCommand::Delete | UiCommand::Duplicate | UiCommand::Rename => {
-            context.project.can_remove(context.selection.primary())
-        }
-        UiCommand::Array => {
-            context.project.can_remove(context.selection.primary())
-                && context.project.placed(context.selection.primary()).is_some()
-        }
-        UiCommand::AddCharacter | UiCommand::AddLevel => context.project.kind() == PresetKind::Scene,
-        UiCommand::FlipGhost | UiCommand::DropGhost => context.simulation.ghost().is_some(),
-        _ => true,
-    }
-}
-
-fn is_on(context: &PanelContext, order: &UiCommand) -> bool {
-    match order {
-        UiCommand::TypePaths => context.preferences.type_paths,
-        UiCommand::Snap => context.preferences.snaps,
-        UiCommand::UseTool(tool) => context.view_state.tool == *tool,
-        UiCommand::SetTheme(theme) => context.preferences.theme == *theme,
-        UiCommand::Loop => context.simulation.is_looping(),
-        UiCommand::SlowMotion => context.simulation.pacer.pace.speed != 1.0,
-        _ => false,
-    }
-}
-
-pub fn item(ui: &mut Ui, context: &PanelContext, order: &UiCommand, label: &str, is_current: bool) -> Response {
-    let step = match order {
-        UiCommand::Undo => context.project.undo_label(),
-        UiCommand::Redo => context.project.redo_label(),
-        _ => None,
+/// A command as a row of a menu or of the palette, with its shortcut.
+pub fn item(ui: &mut Ui, context: &PanelContext, command: &UiCommand, label: &str, is_highlighted: bool) -> Response {
+    let status = CommandStatus::of(context, command);
+    let label = match status.history_step {
+        Some(step) => format!("{label}: {step}"),
+        None => label.to_owned(),
     };
-    let text = step.map_or_else(|| label.to_owned(), |step| format!("{label}: {step}"));
-    let keys = order
-        .shortcuts()
-        .first()
-        .map(|keys| ui.ctx().format_shortcut(keys))
-        .unwrap_or_default();
-    let face = if is_on(context, order) {
-        format!("{text}  ✔")
+    let text = if status.is_checked {
+        format!("{label}  ✔")
     } else {
-        text.clone()
+        label.clone()
     };
-    let button = Button::new(face)
-        .shortcut_text(keys)
-        .selected(is_current)
-        .frame_when_inactive(is_current);
-    widgets::named(ui.add_enabled(is_possible(context, order), button), &text)
+    let shortcut = command.shortcuts().first().map(|keys| ui.ctx().format_shortcut(keys));
+
+    let button = Button::new(text)
+        .shortcut_text(shortcut.unwrap_or_default())
+        .selected(is_highlighted)
+        .frame_when_inactive(is_highlighted);
+    widgets::named(ui.add_enabled(status.is_enabled, button), &label)
+}
+
+/// Whether a command can be used now.
+pub fn is_enabled(context: &PanelContext, command: &UiCommand) -> bool {
+    CommandStatus::of(context, command).is_enabled
+}
+
+/// How a command is shown at this moment.
+struct CommandStatus<'a> {
+    is_enabled: bool,
+    is_checked: bool,
+    /// The label of the step that Undo or Redo would act on.
+    history_step: Option<&'a str>,
+}
+
+impl<'a> CommandStatus<'a> {
+    const PLAIN: Self = Self {
+        is_enabled: true,
+        is_checked: false,
+        history_step: None,
+    };
+
+    fn of(context: &PanelContext<'a>, command: &UiCommand) -> Self {
+        use UiCommand::*;
+        let project = context.project;
+        let selected = context.selection.primary();
+        let enabled_if = |is_enabled| Self {
+            is_enabled,
+            ..Self::PLAIN
+        };
+        let checked_if = |is_checked| Self {
+            is_checked,
+            ..Self::PLAIN
+        };
+        let history = |step: Option<&'a str>| Self {
+            history_step: step,
+            ..enabled_if(step.is_some())
+        };
+
+        match command {
+            Undo => history(project.undo_label()),
+            Redo => history(project.redo_label()),
+            Copy | Delete | Duplicate | Rename => enabled_if(project.can_remove(selected)),
+            Array => enabled_if(project.can_remove(selected) && project.placed(selected).is_some()),
+            AddCharacter | AddLevel => enabled_if(project.kind() == PresetKind::Scene),
+            FlipGhost | DropGhost => enabled_if(context.simulation.ghost().is_some()),
+
+            TypePaths => checked_if(context.preferences.type_paths),
+            Snap => checked_if(context.preferences.snaps),
+            UseTool(tool) => checked_if(context.view_state.tool == *tool),
+            SetTheme(theme) => checked_if(context.preferences.theme == *theme),
+            Loop => checked_if(context.simulation.is_looping()),
+            SlowMotion => checked_if(context.simulation.pacer.pace.speed != 1.0),
+
+            New | Open | OpenRecent(_) | OpenSample(_) | Save | Export | Snippet | Back | Quit | Paste
+            | PlayOrPause | Step | StepBack | Restart | Hitch | PlayCharacter | TakeOver | MarkIn | MarkOut
+            | PinGhost | Palette | FrameSelection | FrameScene | LookFrom(_) | SetLayout(_) | ResetLayout | Larger
+            | Smaller | ActualSize => Self::PLAIN,
+        }
+    }
 }

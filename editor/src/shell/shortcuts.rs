@@ -2,7 +2,7 @@
 
 use eframe::egui::{Context, Event, InputState, KeyboardShortcut};
 
-use crate::ui::UiCommand;
+use crate::ui::{Menu, UiCommand};
 
 /// The commands whose shortcuts were pressed in this frame. It consumes those key presses.
 ///
@@ -15,7 +15,7 @@ pub fn pressed(ctx: &Context, keyboard_is_in_use: bool) -> Vec<UiCommand> {
 
     // List every binding. Those with Shift go first, since egui would also match them to the same key without it.
     let mut bindings = Vec::new();
-    for command in UiCommand::all(&[]) {
+    for command in Menu::all_commands(&[]) {
         if !keyboard_is_in_use || command.interrupts() {
             bindings.extend(command.shortcuts().into_iter().map(|keys| (keys, command.clone())));
         }

@@ -4,7 +4,6 @@ use eframe::egui::{Event, Key, Modifiers, PointerButton, vec2};
 
 use super::designer::Designer;
 use crate::document::Project;
-use crate::ui::UiCommand;
 use crate::ui::theme::Theme;
 
 const GRIP: &str = "materials.rubber.static_friction";
@@ -69,7 +68,7 @@ fn a_field_is_dragged_finely_cancelled_marked_and_reset() {
 
 #[test]
 fn every_order_has_a_name_and_keys_of_its_own_and_the_palette_finds_it() {
-    let (mut designer, orders) = (Designer::new(), UiCommand::all(&[]).collect::<Vec<_>>());
+    let (mut designer, orders) = (Designer::new(), crate::ui::Menu::all_commands(&[]).collect::<Vec<_>>());
     for (place, order) in orders.iter().enumerate() {
         let clashes = |other: &&UiCommand| {
             other.label() == order.label() || other.shortcuts().iter().any(|it| order.shortcuts().contains(it))

@@ -1,19 +1,19 @@
-//! The one list behind the menus, the command palette and the shortcuts.
+//! The commands behind the menus, the palette and the shortcuts, with their labels and keys.
 
 use std::path::PathBuf;
 
 use eframe::egui::{Key, KeyboardShortcut, Modifiers};
 
-use super::LayoutPreset;
+use super::theme::Theme;
+use super::{LayoutPreset, Tool, ViewSide};
 use crate::io::paths;
-use crate::ui::theme::Theme;
-use crate::ui::{Tool, ViewSide};
 use crate::util::text::sentence;
 
 /// The keys with which a character is played.
 pub const PLAY_HELP: &str =
     "WASD moves, Shift walks, Space jumps. J attacks, K dodges, L aims, I is special. Esc ends.";
 
+/// Something that the designer can ask for by name. [`UiCommand::label`] says what each does.
 #[derive(Clone, Debug, PartialEq)]
 pub enum UiCommand {
     New,
@@ -55,7 +55,7 @@ pub enum UiCommand {
     Palette,
     FrameSelection,
     FrameScene,
-    /// From a side and without perspective, or with none in perspective again.
+    /// An orthographic view from a side, or with `None` the perspective view.
     LookFrom(Option<ViewSide>),
     SetLayout(LayoutPreset),
     ResetLayout,
@@ -65,71 +65,8 @@ pub enum UiCommand {
     ActualSize,
 }
 
-/// Orders that stand together in a menu. With a title, they are a menu inside it.
-pub struct MenuGroup(pub Option<&'static str>, pub Vec<UiCommand>);
-
 impl UiCommand {
-    pub fn menus(recent: &[PathBuf]) -> [(&'static str, Vec<MenuGroup>); 4] {
-        use UiCommand::*;
-        let samples = feelwright_presets::FILES
-            .iter()
-            .filter(|(file, _)| file.starts_with("presets/scenes/"));
-        let plain = |orders: &[Self]| MenuGroup(None, orders.to_vec());
-        let file = vec![
-            plain(&[New, Open]),
-            MenuGroup(
-                Some("Open a recent project"),
-                recent.iter().cloned().map(OpenRecent).collect(),
-            ),
-            MenuGroup(
-                Some("Open a sample"),
-                samples.map(|(file, _)| OpenSample(file)).collect(),
-            ),
-            plain(&[AddCharacter, AddLevel]),
-            plain(&[Save, Export, Snippet]),
-            plain(&[TypePaths, Quit]),
-        ];
-        let edit = vec![
-            plain(&[Undo, Redo]),
-            plain(&[Copy, Paste, Duplicate, Array, Rename, Delete]),
-            plain(&Tool::ALL.map(UseTool)),
-            plain(&[Snap]),
-        ];
-        let run = vec![
-            plain(&[PlayOrPause, Step, StepBack, Restart, SlowMotion, Hitch]),
-            plain(&[PlayCharacter, TakeOver, MarkIn, MarkOut, Loop]),
-            plain(&[PinGhost, FlipGhost, DropGhost]),
-        ];
-        let view = vec![
-            plain(&[Palette]),
-            plain(&[FrameSelection, FrameScene]),
-            plain(&[Some(ViewSide::Front), Some(ViewSide::Right), Some(ViewSide::Top), None].map(LookFrom)),
-            MenuGroup(
-                None,
-                LayoutPreset::ALL
-                    .map(SetLayout)
-                    .into_iter()
-                    .chain([ResetLayout])
-                    .collect(),
-            ),
-            plain(&[
-                SetTheme(Theme::Dark),
-                SetTheme(Theme::Light),
-                Larger,
-                Smaller,
-                ActualSize,
-            ]),
-        ];
-        [("File", file), ("Edit", edit), ("Run", run), ("View", view)]
-    }
-
-    pub fn all(recent: &[PathBuf]) -> impl Iterator<Item = Self> + use<> {
-        Self::menus(recent)
-            .into_iter()
-            .flat_map(|(_, groups)| groups)
-            .flat_map(|group| group.1)
-    }
-
+    /// What menus and the palette call the command.
     pub fn label(&self) -> String {
         let label = match self {
             Self::New => "New project",
@@ -150,6 +87,7 @@ impl UiCommand {
             Self::TypePaths => "Type paths",
             Self::Back => "Back",
             Self::Quit => "Quit",
+
             Self::Undo => "Undo",
             Self::Redo => "Redo",
             Self::Copy => "Copy",
@@ -160,6 +98,7 @@ impl UiCommand {
             Self::Delete => "Delete",
             Self::UseTool(tool) => tool.label(),
             Self::Snap => "Snap to 25 cm, 15° and tenths",
+
             Self::PlayOrPause => "Play or pause",
             Self::Step => "Step forward",
             Self::StepBack => "Step back",
@@ -174,6 +113,7 @@ impl UiCommand {
             Self::PinGhost => "Pin this run as the ghost",
             Self::FlipGhost => "Flip between the run and the ghost",
             Self::DropGhost => "Drop the ghost",
+
             Self::Palette => "Find a command…",
             Self::FrameSelection => "Frame the selection",
             Self::FrameScene => "Frame the scene",
@@ -189,15 +129,19 @@ impl UiCommand {
         label.to_owned()
     }
 
-    /// The first is the one that menus show.
+    /// The command's shortcuts. Menus show the first.
     pub fn shortcuts(&self) -> Vec<KeyboardShortcut> {
-        let (plain, command, shift) = (Modifiers::NONE, Modifiers::COMMAND, Modifiers::SHIFT);
+        let plain = Modifiers::NONE;
+        let command = Modifiers::COMMAND;
+        let shift = Modifiers::SHIFT;
+
         let keys: &[_] = match self {
             Self::New => &[(command, Key::N)],
             Self::Open => &[(command, Key::O)],
             Self::Save => &[(command, Key::S)],
             Self::Export => &[(command, Key::E)],
             Self::Quit => &[(command, Key::Q)],
+
             Self::Undo => &[(command, Key::Z)],
             Self::Redo => &[(command, Key::Y), (command | shift, Key::Z)],
             Self::Copy => &[(command, Key::C)],
@@ -210,6 +154,7 @@ impl UiCommand {
             Self::UseTool(Tool::Move) => &[(plain, Key::W)],
             Self::UseTool(Tool::Rotate) => &[(plain, Key::E)],
             Self::UseTool(Tool::Scale) => &[(plain, Key::R)],
+
             Self::PlayOrPause => &[(plain, Key::Space)],
             Self::Step => &[(plain, Key::ArrowRight), (plain, Key::Period)],
             Self::StepBack => &[(plain, Key::ArrowLeft), (plain, Key::Comma)],
@@ -222,6 +167,7 @@ impl UiCommand {
             Self::Loop => &[(plain, Key::L)],
             Self::PinGhost => &[(shift, Key::G)],
             Self::FlipGhost => &[(plain, Key::G)],
+
             Self::Palette => &[(command, Key::K), (command | shift, Key::P)],
             Self::FrameSelection => &[(plain, Key::F)],
             Self::FrameScene => &[(shift, Key::F)],
@@ -232,8 +178,23 @@ impl UiCommand {
             Self::Larger => &[(command, Key::Plus), (command, Key::Equals)],
             Self::Smaller => &[(command, Key::Minus)],
             Self::ActualSize => &[(command, Key::Num0)],
-            _ => &[],
+
+            Self::OpenRecent(_)
+            | Self::OpenSample(_)
+            | Self::AddCharacter
+            | Self::AddLevel
+            | Self::Snippet
+            | Self::TypePaths
+            | Self::Back
+            | Self::UseTool(Tool::Grab | Tool::Shoot)
+            | Self::Snap
+            | Self::Hitch
+            | Self::DropGhost
+            | Self::SetLayout(_)
+            | Self::ResetLayout
+            | Self::SetTheme(_) => &[],
         };
+
         keys.iter()
             .map(|(modifiers, key)| KeyboardShortcut::new(*modifiers, *key))
             .collect()

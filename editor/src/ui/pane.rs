@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Dock;
 
+/// A panel that can be docked. A variant's name is its tab's title, and is stored in the preferences.
 #[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq, Serialize)]
 pub enum Pane {
     Viewport,
@@ -24,6 +25,7 @@ pub enum Pane {
 }
 
 impl Pane {
+    /// Every pane, in the order of their tabs.
     pub const ALL: [Self; 15] = [
         Self::Viewport,
         Self::Problems,
@@ -43,7 +45,7 @@ impl Pane {
     ];
 }
 
-/// A ready layout.
+/// A layout that the editor comes with. A variant's name is stored in the preferences.
 #[derive(Clone, Copy, Debug, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
 pub enum LayoutPreset {
     Tuning,
@@ -55,22 +57,28 @@ pub enum LayoutPreset {
 impl LayoutPreset {
     pub const ALL: [Self; 4] = [Self::Tuning, Self::Physics, Self::Animation, Self::Particles];
 
-    /// The tab that it opens on, and the viewport's share of the height.
-    pub fn focus(self) -> (Pane, f32) {
+    /// The tab that is in front when the layout is chosen.
+    pub fn first_tab(self) -> Pane {
         match self {
-            Self::Tuning => (Pane::Take, 0.64),
-            Self::Physics => (Pane::Restitution, 0.58),
-            Self::Animation => (Pane::Graph, 0.58),
-            Self::Particles => (Pane::Particles, 0.62),
+            Self::Tuning => Pane::Take,
+            Self::Physics => Pane::Restitution,
+            Self::Animation => Pane::Graph,
+            Self::Particles => Pane::Particles,
         }
     }
 
-    /// As it is before anybody has rearranged it.
+    /// The layout before the designer has rearranged it: the viewport, with every other pane in tabs below.
     pub fn dock(self) -> Dock {
-        let (tabs, (_, share)) = (Pane::ALL[1..].iter().copied().map(Dock::Pane).collect(), self.focus());
+        let viewport_share = match self {
+            Self::Tuning => 0.64,
+            Self::Physics | Self::Animation => 0.58,
+            Self::Particles => 0.62,
+        };
+        let other_panes = Pane::ALL.into_iter().filter(|pane| *pane != Pane::Viewport);
+        let tabs = Dock::Tabs(other_panes.map(Dock::Pane).collect());
         Dock::Column(vec![
-            (share, Dock::Pane(Pane::Viewport)),
-            (1.0 - share, Dock::Tabs(tabs)),
+            (viewport_share, Dock::Pane(Pane::Viewport)),
+            (1.0 - viewport_share, tabs),
         ])
     }
 }

@@ -1,86 +1,89 @@
 //! What the editor remembers between its runs.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use feelwright_params::Problem;
 use serde::{Deserialize, Serialize};
 
-use super::LayoutPreset;
-use super::dock::Dock;
+use super::theme::{self, Theme};
+use super::{Dock, LayoutPreset};
 use crate::io::save;
-use crate::ui::theme;
-use crate::ui::theme::Theme;
 
 const VERSION: u32 = 1;
-const FILE: &str = "preferences.json";
-const MOST_RECENT: usize = 10;
+const FILE_NAME: &str = "preferences.json";
+const MAX_RECENT_FILES: usize = 10;
 
+/// The contents of the preferences file. The field names are its keys.
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 #[serde(default)]
 pub struct Preferences {
     version: u32,
     pub theme: Theme,
+    /// How much the whole interface is enlarged.
     pub scale: f32,
     /// Whether to ask for paths in a dialog of our own, in place of the system's.
     pub type_paths: bool,
+    /// Whether gizmos move, turn and scale in steps.
     pub snaps: bool,
-    /// The latest first.
+    /// The files that were opened recently, the latest first.
     pub recent: Vec<PathBuf>,
-    /// Those that have been rearranged.
+    /// The layouts that the designer has rearranged.
     pub layouts: BTreeMap<LayoutPreset, Dock>,
-    /// Of the left panel and the right.
+    /// The widths of the left and the right panel.
     pub widths: [f32; 2],
 }
 
 impl Default for Preferences {
     fn default() -> Self {
-        let (theme, type_paths, recent, layouts) = Default::default();
         Self {
             version: VERSION,
+            theme: Theme::default(),
             scale: 1.0,
+            type_paths: false,
             snaps: true,
+            recent: Vec::new(),
+            layouts: BTreeMap::new(),
             widths: [theme::OUTLINER_WIDTH, theme::INSPECTOR_WIDTH],
-            theme,
-            type_paths,
-            recent,
-            layouts,
         }
     }
 }
 
 impl Preferences {
-    /// With no file there yet, the defaults.
+    /// Reads the preferences in the editor's home folder. With no file there yet, they are the defaults.
     pub fn read(home: &Path) -> Result<Self, Problem> {
-        let unusable = |cause: &dyn std::fmt::Display| {
-            Problem::in_file(
-                &home.join(FILE),
-                format!("{cause}; it is left alone, and no preferences are kept"),
-            )
+        let file = home.join(FILE_NAME);
+        let unusable = |cause: &dyn Display| {
+            Problem::in_file(&file, format!("{cause}; it is left alone, and no preferences are kept"))
         };
-        let read: Self = match std::fs::read(home.join(FILE)) {
+
+        let preferences: Self = match std::fs::read(&file) {
             Ok(bytes) => serde_json::from_slice(&bytes).map_err(|error| unusable(&error))?,
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Self::default(),
+            Err(error) if error.kind() == ErrorKind::NotFound => Self::default(),
             Err(error) => return Err(unusable(&error)),
         };
-        if read.version > VERSION {
-            Err(unusable(&"this is from a later release"))
-        } else {
-            Ok(read)
+        if preferences.version > VERSION {
+            return Err(unusable(&"this is from a later release"));
         }
+        Ok(preferences)
     }
 
     pub fn write(&self, home: &Path) -> Result<(), Problem> {
-        let text =
-            serde_json::to_vec_pretty(self).map_err(|error| Problem::in_file(&home.join(FILE), error.to_string()))?;
-        save::write_atomically(&home.join(FILE), &text)
+        let file = home.join(FILE_NAME);
+        let json = serde_json::to_vec_pretty(self).map_err(|error| Problem::in_file(&file, error.to_string()))?;
+        save::write_atomically(&file, &json)
     }
 
+    /// Puts a file first among the recent ones.
     pub fn note_recent(&mut self, file: &Path) {
-        if file.is_absolute() && file.to_str().is_some() {
-            self.recent.retain(|it| it != file);
-            self.recent.insert(0, file.to_owned());
-            self.recent.truncate(MOST_RECENT);
+        // A relative path is a file that is only in memory, and JSON cannot hold a path that is not Unicode.
+        if !file.is_absolute() || file.to_str().is_none() {
+            return;
         }
+        self.recent.retain(|recent| recent != file);
+        self.recent.insert(0, file.to_owned());
+        self.recent.truncate(MAX_RECENT_FILES);
     }
 }

@@ -1,27 +1,33 @@
 //! Numbers and names as the designer reads them.
 
-/// "1 clip", "2 clips".
+/// A count with its noun: "1 clip", "2 clips".
 pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    let plural = if count == 1 { "" } else { "s" };
+    format!("{count} {noun}{plural}")
 }
 
-/// With so many decimals. A value at rest does not flicker between 0 and -0.
+/// A number with a fixed count of decimals.
 pub fn fixed(value: f32, decimals: u8) -> String {
+    // Round first and add zero, so that a value at rest does not flicker between 0 and -0.
     let scale = 10_f32.powi(decimals.into());
-    format!("{:.*}", decimals.into(), (value * scale).round() / scale + 0.0)
+    let rounded = (value * scale).round() / scale + 0.0;
+    format!("{rounded:.*}", decimals.into())
 }
 
-/// `static_friction` and `BruteForce` as a designer reads them.
-pub fn sentence(name: &str) -> String {
-    if name == "ccd" {
+/// An identifier in sentence case: `static_friction` is "Static friction", and `BruteForce` is "Brute force".
+pub fn sentence(identifier: &str) -> String {
+    if identifier == "ccd" {
         return "Continuous".to_owned();
     }
+
     let mut text = String::new();
-    for letter in name.replace("color", "colour").chars() {
+    for letter in identifier.replace("color", "colour").chars() {
         match letter {
             _ if text.is_empty() => text.extend(letter.to_uppercase()),
             '_' => text.push(' '),
+            // A capital or a digit begins a word.
             _ if letter.is_uppercase() || letter.is_ascii_digit() => text.extend([' ', letter.to_ascii_lowercase()]),
+            // `Space2d` is "Space 2D".
             'd' if text.ends_with(|last: char| last.is_ascii_digit()) => text.push('D'),
             _ => text.push(letter),
         }
@@ -29,13 +35,11 @@ pub fn sentence(name: &str) -> String {
     text
 }
 
-/// A message as a sentence of its own.
+/// A message with its first letter in upper case.
 pub fn capitalised(message: &str) -> String {
     let mut letters = message.chars();
-    letters
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(letters)
-        .collect()
+    match letters.next() {
+        Some(first) => first.to_uppercase().chain(letters).collect(),
+        None => String::new(),
+    }
 }

@@ -1,4 +1,4 @@
-//! The two palettes.
+//! The colours of the dark and the light theme.
 
 use std::cell::Cell;
 
@@ -13,27 +13,33 @@ pub enum Theme {
 }
 
 pub struct Colors {
+    /// The background of panels, menus and dialogs.
     pub panel: Color32,
-    /// Behind plots and graphs, and between panels.
+    /// The background of plots and graphs, and the gaps between panels.
     pub deep: Color32,
+    /// The background of fields and buttons.
     pub field: Color32,
+    /// The background of a control under the pointer.
     pub hover: Color32,
+    /// Outlines, and the background of a pressed control.
     pub edge: Color32,
-    /// Behind what floats over the viewport.
+    /// The translucent background of what floats over the viewport.
     pub glass: Color32,
-    /// The three levels of text, the strongest first.
+    /// The strongest of the three levels of text, for values and headings.
     pub bright: Color32,
+    /// Ordinary text.
     pub text: Color32,
+    /// The weakest text, for units and hints.
     pub faint: Color32,
     pub accent: Color32,
-    /// The accent, behind text.
+    /// A version of the accent that text can be read on.
     pub accent_fill: Color32,
-    /// What is playing now.
+    /// Marks what is playing now.
     pub live: Color32,
-    /// The run that is pinned for comparison.
+    /// Marks the ghost, the run that is pinned for comparison.
     pub ghost: Color32,
     pub problem: Color32,
-    /// Curves in a plot, which colour-blind eyes can tell apart. The first three are also X, Y and Z.
+    /// The curves of a plot, which colour-blind eyes can tell apart. The first three are also X, Y and Z.
     pub series: [Color32; 6],
 }
 
@@ -42,7 +48,7 @@ const fn hex(code: u32) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
-/// What is drawn straight on the viewport uses this one in either theme, since the scene is dark.
+/// The dark theme. What is drawn straight on the viewport uses it in either theme, since the scene is dark.
 pub const DARK: Colors = Colors {
     panel: hex(0x16181c),
     deep: hex(0x0f1114),
@@ -94,14 +100,18 @@ const LIGHT: Colors = Colors {
 };
 
 thread_local! {
-    /// A window is drawn on one thread.
-    static WORN: Cell<Theme> = const { Cell::new(Theme::Dark) };
+    /// The theme in use. Each window is drawn on one thread, so tests that run side by side each have their own.
+    static CURRENT: Cell<Theme> = const { Cell::new(Theme::Dark) };
 }
 
-pub(super) fn choose(theme: Theme) {
-    WORN.set(theme);
+pub(super) fn set_current(theme: Theme) {
+    CURRENT.set(theme);
 }
 
+/// The colours of the theme in use.
 pub fn colors() -> &'static Colors {
-    if WORN.get() == Theme::Light { &LIGHT } else { &DARK }
+    match CURRENT.get() {
+        Theme::Dark => &DARK,
+        Theme::Light => &LIGHT,
+    }
 }

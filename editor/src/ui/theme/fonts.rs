@@ -8,8 +8,8 @@ use eframe::egui::{self, FontData, FontDefinitions, FontFamily, FontTweak};
 use super::{body_font, icon_font, strong_font};
 use crate::util::{Job, Waker};
 
-/// For Chinese, Japanese and Korean: the usual families of Windows, macOS and Linux.
-const FAMILIES: [&[&str]; 3] = [
+/// The usual font families of Windows, macOS and Linux, for Chinese, Japanese and Korean in turn.
+const CJK_FAMILIES: [&[&str]; 3] = [
     &[
         "Microsoft YaHei",
         "PingFang SC",
@@ -35,13 +35,11 @@ const FAMILIES: [&[&str]; 3] = [
     &["Malgun Gothic", "Apple SD Gothic Neo", "Noto Sans KR", "NanumGothic"],
 ];
 
-pub(super) fn fonts() -> FontDefinitions {
-    let mut fonts = FontDefinitions::default();
-    let fallbacks = fonts
-        .families
-        .get(&FontFamily::Proportional)
-        .cloned()
-        .unwrap_or_default();
+/// The first character of Unicode's Chinese, Japanese and Korean blocks.
+const FIRST_CJK: char = '\u{2e80}';
+
+pub(super) fn embedded_fonts() -> FontDefinitions {
+    // Inter is a variable font, so both weights come from the same bytes.
     let inter = |weight| {
         let tweak = FontTweak {
             coords: VariationCoords::new([(b"wght", weight)]),
@@ -55,6 +53,14 @@ pub(super) fn fonts() -> FontDefinitions {
         ("strong", strong_font(), inter(600.0)),
         ("icons", icon_font(), icons),
     ];
+
+    // Each family falls back on egui's own fonts, which have the symbols and emoji.
+    let mut fonts = FontDefinitions::default();
+    let fallbacks = fonts
+        .families
+        .get(&FontFamily::Proportional)
+        .cloned()
+        .unwrap_or_default();
     for (name, font, data) in faces {
         fonts.font_data.insert(name.to_owned(), Arc::new(data));
         fonts
@@ -64,44 +70,50 @@ pub(super) fn fonts() -> FontDefinitions {
     fonts
 }
 
-/// They take tens of megabytes, so they are looked for only once a text needs them.
+/// The system's CJK fonts. They take tens of megabytes, so they are loaded only once a text needs them.
 #[derive(Default)]
 pub struct SystemFonts {
-    search: Option<Job<()>>,
+    /// `None` until they have been needed.
+    loading: Option<Job<()>>,
 }
 
 impl SystemFonts {
+    /// Starts loading the fonts in the background, if this is the first text that needs them.
     pub fn provide_for(&mut self, ctx: &egui::Context, waker: &Waker, text: &str) {
-        if self.search.is_some() || text.is_ascii() || text.chars().all(|it| it < '\u{2e80}') {
+        if self.loading.is_some() || text.is_ascii() || text.chars().all(|letter| letter < FIRST_CJK) {
             return;
         }
         let ctx = ctx.clone();
-        self.search = Some(Job::spawn(waker, move |_| {
-            let mut all = fontdb::Database::new();
-            all.load_system_fonts();
-            let find = |name: &&str| {
-                all.query(&fontdb::Query {
-                    families: &[fontdb::Family::Name(name)],
-                    ..Default::default()
-                })
-            };
-            for (inputs, id) in FAMILIES
-                .iter()
-                .filter_map(|names| names.iter().find_map(find))
-                .enumerate()
-            {
-                let Some(data) = all.with_face_data(id, |bytes, index| FontData {
-                    index,
-                    ..FontData::from_owned(bytes.to_vec())
-                }) else {
-                    continue;
-                };
-                let families = [body_font(), strong_font()].map(|it| InsertFontFamily {
-                    family: it.family,
-                    priority: FontPriority::Lowest,
-                });
-                ctx.add_font(FontInsert::new(&format!("system {inputs}"), data, families.into()));
-            }
-        }));
+        self.loading = Some(Job::spawn(waker, move |_| add_cjk_fonts(&ctx)));
+    }
+}
+
+/// Adds the first installed family of each script as a fallback for our text fonts.
+fn add_cjk_fonts(ctx: &egui::Context) {
+    let mut database = fontdb::Database::new();
+    database.load_system_fonts();
+    let find_family = |name: &&str| {
+        database.query(&fontdb::Query {
+            families: &[fontdb::Family::Name(name)],
+            ..Default::default()
+        })
+    };
+    let faces = CJK_FAMILIES
+        .iter()
+        .filter_map(|names| names.iter().find_map(find_family));
+
+    for (number, face) in faces.enumerate() {
+        let copy_face = |bytes: &[u8], index| FontData {
+            index,
+            ..FontData::from_owned(bytes.to_vec())
+        };
+        let Some(data) = database.with_face_data(face, copy_face) else {
+            continue;
+        };
+        let families = [body_font(), strong_font()].map(|font| InsertFontFamily {
+            family: font.family,
+            priority: FontPriority::Lowest,
+        });
+        ctx.add_font(FontInsert::new(&format!("system {number}"), data, families.into()));
     }
 }

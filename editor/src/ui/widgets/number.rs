@@ -2,48 +2,62 @@
 
 use std::ops::RangeInclusive;
 
-use eframe::egui::{Color32, Direction, DragValue, Key, Layout, Ui, UiBuilder, vec2};
+use eframe::egui::{Color32, Direction, DragValue, Key, Layout, Rect, Response, Ui, UiBuilder, vec2};
 
 use crate::ui::theme;
 
-/// Showing a value never changes it, even one outside the ranges.
+/// Without a slider range, dragging by one point changes a value by this share of its size.
+const RELATIVE_DRAG_SPEED: f64 = 0.004;
+
+/// The least change for a point of dragging, so that a value can leave zero.
+const MIN_DRAG_SPEED: f64 = 0.01;
+
+/// A number field. Showing a value never changes it, even one outside the ranges.
 pub struct Number<'a> {
     pub label: &'a str,
-    /// What may be entered.
+    /// The values that may be entered.
     pub range: RangeInclusive<f32>,
-    /// What the bar behind it covers.
+    /// The range that the bar behind the number covers. With `None` there is no bar.
     pub slider: Option<RangeInclusive<f32>>,
     pub width: f32,
 }
 
 impl Number<'_> {
-    /// Returns whether it changed.
+    /// Edits a real number. Returns whether it changed.
     pub fn real(&self, ui: &mut Ui, value: &mut f32) -> bool {
-        let mut wide = f64::from(*value);
         // Adding zero turns a dragged -0 into 0.
-        self.show(ui, &mut wide, |drag| {
-            drag.custom_formatter(|number, _| (number as f32 + 0.0).to_string())
-        });
-        let new = wide as f32 + 0.0;
-        let changed = new != *value;
-        if changed {
-            *value = new;
-        }
-        changed
-    }
-
-    /// Returns whether it changed.
-    pub fn whole(&self, ui: &mut Ui, value: &mut u32) -> bool {
+        let narrow = |number: f64| number as f32 + 0.0;
         let mut wide = f64::from(*value);
-        self.show(ui, &mut wide, |drag| drag.max_decimals(0));
-        std::mem::replace(value, wide.round() as u32) != *value
+        self.show(ui, &mut wide, |drag| {
+            drag.custom_formatter(move |number, _| narrow(number).to_string())
+        });
+
+        let has_changed = narrow(wide) != *value;
+        if has_changed {
+            *value = narrow(wide);
+        }
+        has_changed
     }
 
-    fn show(&self, ui: &mut Ui, value: &mut f64, style: impl FnOnce(DragValue) -> DragValue) {
+    /// Edits a whole number. Returns whether it changed.
+    pub fn whole(&self, ui: &mut Ui, value: &mut u32) -> bool {
+        let before = *value;
+        let mut wide = f64::from(before);
+        self.show(ui, &mut wide, |drag| drag.max_decimals(0));
+
+        *value = wide.round() as u32;
+        *value != before
+    }
+
+    fn show(&self, ui: &mut Ui, value: &mut f64, format: impl FnOnce(DragValue) -> DragValue) {
         let (_, rect) = ui.allocate_space(vec2(self.width, theme::CONTROL));
         ui.painter().rect_filled(rect, theme::RADIUS, theme::colors().field);
-        let mut speed = (value.abs() * 0.004).max(0.01);
-        if let Some(slider) = self.slider.as_ref().filter(|slider| slider.end() > slider.start()) {
+
+        // With a slider range, a bar shows the value, and its end follows the pointer.
+        let mut speed = (value.abs() * RELATIVE_DRAG_SPEED).max(MIN_DRAG_SPEED);
+        if let Some(slider) = &self.slider
+            && slider.end() > slider.start()
+        {
             let span = slider.end() - slider.start();
             let share = ((*value as f32 - slider.start()) / span).clamp(0.0, 1.0);
             let bar = ui
@@ -52,34 +66,49 @@ impl Number<'_> {
             bar.rect_filled(rect, theme::RADIUS, theme::colors().accent_fill);
             speed = f64::from(span / rect.width().max(1.0));
         }
-        let mut inside = ui.new_child(
-            UiBuilder::new()
-                .max_rect(rect)
-                .layout(Layout::centered_and_justified(Direction::TopDown)),
-        );
-        inside.shrink_clip_rect(rect);
-        inside.spacing_mut().button_padding.x = 2.0;
-        let looks = &mut inside.visuals_mut().widgets;
-        (looks.inactive.weak_bg_fill, looks.inactive.fg_stroke.color) = (Color32::TRANSPARENT, theme::colors().bright);
-        looks.hovered.weak_bg_fill = theme::colors().bright.gamma_multiply(0.06);
-        looks.active.weak_bg_fill = looks.hovered.weak_bg_fill;
-        let (before, range) = (*value, f64::from(*self.range.start())..=f64::from(*self.range.end()));
+
+        // The number itself is egui's, over that background.
+        let before = *value;
         let drag = DragValue::new(value)
             .speed(speed)
-            .range(range)
-            .clamp_existing_to_range(false);
-        let parse = |text: &str| text.trim().parse().ok().filter(|number: &f64| number.is_finite());
-        let response = super::named(
-            inside.add(style(drag.update_while_editing(false).custom_parser(parse))),
-            self.label,
-        );
-        // It would take up what was typed in the frame after Escape.
-        let escaped = response.id.with("escaped");
-        if ui.data_mut(|data| data.remove_temp::<()>(escaped)).is_some() {
+            .range(f64::from(*self.range.start())..=f64::from(*self.range.end()))
+            .clamp_existing_to_range(false)
+            .update_while_editing(false)
+            .custom_parser(parse_finite);
+        let response = super::named(transparent_child(ui, rect).add(format(drag)), self.label);
+
+        if was_escaped(ui, &response) {
             *value = before;
         }
-        if response.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape)) {
-            ui.data_mut(|data| data.insert_temp(escaped, ()));
-        }
     }
+}
+
+fn parse_finite(text: &str) -> Option<f64> {
+    let number: f64 = text.trim().parse().ok()?;
+    number.is_finite().then_some(number)
+}
+
+/// A `Ui` that fills a rectangle, and whose control lets the background show through.
+fn transparent_child(ui: &mut Ui, rect: Rect) -> Ui {
+    let layout = Layout::centered_and_justified(Direction::TopDown);
+    let mut child = ui.new_child(UiBuilder::new().max_rect(rect).layout(layout));
+    child.shrink_clip_rect(rect);
+    child.spacing_mut().button_padding.x = 2.0;
+
+    let widgets = &mut child.visuals_mut().widgets;
+    widgets.inactive.weak_bg_fill = Color32::TRANSPARENT;
+    widgets.inactive.fg_stroke.color = theme::colors().bright;
+    widgets.hovered.weak_bg_fill = theme::colors().bright.gamma_multiply(0.06);
+    widgets.active.weak_bg_fill = widgets.hovered.weak_bg_fill;
+    child
+}
+
+/// Whether Escape ended the typing in the last frame. egui applies the typed text in this frame all the same.
+fn was_escaped(ui: &Ui, response: &Response) -> bool {
+    let id = response.id.with("escaped");
+    let was_escaped = ui.data_mut(|data| data.remove_temp::<()>(id)).is_some();
+    if response.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape)) {
+        ui.data_mut(|data| data.insert_temp(id, ()));
+    }
+    was_escaped
 }

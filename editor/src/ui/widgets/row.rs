@@ -5,15 +5,19 @@ use eframe::egui::{Label, Rect, RichText, Ui, vec2};
 use super::{from_right, strip};
 use crate::ui::theme;
 
+/// The share of a row's width that its label takes.
+const LABEL_SHARE: f32 = 0.36;
+
 /// A label, a value and a unit, each in its column.
 #[derive(Clone, Copy, Default)]
 pub struct Row<'a> {
     pub label: &'a str,
     pub tooltip: &'a str,
     pub unit: &'a str,
+    /// How many levels the label is indented by.
     pub depth: u8,
     pub has_problem: bool,
-    /// Its label is only a number, and leaves the room to its value.
+    /// Whether the label is as short as a list index, and leaves its room to the value.
     pub is_wide: bool,
 }
 
@@ -30,51 +34,57 @@ impl<'a> Row<'a> {
         self.show_with(ui, value, |_| {})
     }
 
-    /// `after` may put a small button where the unit would be.
-    pub fn show_with<R>(self, ui: &mut Ui, value: impl FnOnce(&mut Ui) -> R, after: impl FnOnce(&mut Ui)) -> R {
+    /// Shows the row. `trailing` may put a small button where the unit would be.
+    pub fn show_with<R>(self, ui: &mut Ui, value: impl FnOnce(&mut Ui) -> R, trailing: impl FnOnce(&mut Ui)) -> R {
+        // Divide the row into its three columns.
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
         let indent = f32::from(self.depth) * theme::INDENT;
-        let width = if self.is_wide {
+        let label_width = if self.is_wide {
             indent + theme::ROW
         } else {
-            (rect.width() * 0.36).round()
+            (rect.width() * LABEL_SHARE).round()
         };
-        let (mut label, rest) = rect.split_left_right_at_x(rect.left() + width);
-        let (middle, unit) = rest.split_left_right_at_x(rest.right() - theme::UNIT_COLUMN);
-        label.min.x += indent;
+        let (mut label_rect, rest) = rect.split_left_right_at_x(rect.left() + label_width);
+        let (value_rect, unit_rect) = rest.split_left_right_at_x(rest.right() - theme::UNIT_COLUMN);
+        label_rect.min.x += indent;
+
+        self.show_label(&mut strip(ui, label_rect));
+
+        let mut unit_ui = strip(ui, unit_rect.with_min_x(unit_rect.left() + theme::GAP));
+        if !self.unit.is_empty() {
+            unit_ui.label(theme::faint(self.unit).small());
+        }
+        trailing(&mut unit_ui);
+
+        let control_rect = Rect::from_center_size(value_rect.center(), vec2(value_rect.width(), theme::CONTROL));
+        value(&mut strip(ui, control_rect))
+    }
+
+    fn show_label(self, ui: &mut Ui) {
         let color = if self.has_problem {
             theme::colors().problem
         } else {
             theme::colors().text
         };
-        let text = Label::new(RichText::new(self.label).color(color)).truncate();
-        let text = strip(ui, label).add(text.show_tooltip_when_elided(self.tooltip.is_empty()));
-        if !self.tooltip.is_empty() {
-            text.on_hover_text(self.tooltip);
+        let has_tooltip = !self.tooltip.is_empty();
+
+        // A truncated label shows its whole text on hover, unless there is a tooltip to show.
+        let label = Label::new(RichText::new(self.label).color(color)).truncate();
+        let response = ui.add(label.show_tooltip_when_elided(!has_tooltip));
+        if has_tooltip {
+            response.on_hover_text(self.tooltip);
         }
-        let mut end = strip(ui, unit.with_min_x(unit.left() + theme::GAP));
-        if !self.unit.is_empty() {
-            end.label(theme::faint(self.unit).small());
-        }
-        after(&mut end);
-        value(&mut strip(
-            ui,
-            Rect::from_center_size(middle.center(), vec2(middle.width(), theme::CONTROL)),
-        ))
     }
 
     /// Shows measured values, in equal columns.
     pub fn readout(self, ui: &mut Ui, values: &[String]) {
         self.show(ui, |ui| {
-            let all = ui.max_rect();
-            let width = all.width() / values.len() as f32;
-            for (column, value) in (0_u8..).zip(values) {
-                let cell = Rect::from_min_size(
-                    all.min + vec2(width * f32::from(column), 0.0),
-                    vec2(width, all.height()),
-                );
-                strip(ui, cell.shrink2(vec2(theme::GAP, 0.0)))
-                    .label(RichText::new(value).color(theme::colors().bright));
+            let area = ui.max_rect();
+            let cell_size = vec2(area.width() / values.len() as f32, area.height());
+            for (column, value) in values.iter().enumerate() {
+                let cell = Rect::from_min_size(area.min + vec2(cell_size.x * column as f32, 0.0), cell_size);
+                let text = RichText::new(value).color(theme::colors().bright);
+                strip(ui, cell.shrink2(vec2(theme::GAP, 0.0))).label(text);
             }
         });
     }
@@ -86,6 +96,7 @@ pub fn section(ui: &mut Ui, title: &str, controls: impl FnOnce(&mut Ui)) {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW + theme::GAP));
     ui.painter()
         .hline(rect.x_range(), rect.top(), (1.0, theme::colors().field));
+
     let mut row = strip(ui, rect);
     row.label(theme::strong(title));
     from_right(&mut row, controls);
