@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use feelwright_runtime::particles::Activity;
 use feelwright_runtime::physics::{BodyHandle, ContactEvent};
-use feelwright_runtime::{BodyView, CharacterView, EffectView, Event, Moment, World};
+use feelwright_runtime::{BodyView, CharacterEvent, CharacterView, EffectView, Event, World};
 use serde::{Serialize, Serializer};
 
 #[derive(Serialize)]
@@ -213,7 +213,7 @@ impl EventReport {
         Self::with_detail(world, kind, &contact.bodies, Some(detail))
     }
 
-    fn character(world: &World, kind: &'static str, event: &Moment) -> Self {
+    fn character(world: &World, kind: &'static str, event: &CharacterEvent) -> Self {
         let detail = EventDetail::Character {
             character: event.character.clone(),
             speed: event.speed,

@@ -1,20 +1,23 @@
-//! Copying entries, with the transitions and wires between them.
+//! Copying and pasting items, with the transitions and wires between them.
 
 use std::collections::BTreeMap;
 
 use feelwright_params::{Param, ParamPath, Value};
-use feelwright_runtime::animation::{Node, Transition};
+use feelwright_runtime::animation::{Node, State, Transition};
 
-use super::{Change, Edit, ItemKind, Project};
-
+use super::naming::first_free_name;
+use super::{Change, Edit, ItemKind, Project, key};
 use crate::util::text::counted;
 
-/// How far a pasted box is from the one that it was copied from.
-const OFFSET: f32 = 36.0;
+/// How far down and to the right of its original a box is pasted on a canvas, in points.
+const PASTE_OFFSET: f32 = 36.0;
 
-/// Entries by the paths that they had.
+/// Copied items, each with the path that it had.
 #[derive(Clone, Default)]
 pub struct Clipboard(Vec<(ParamPath, Value)>);
+
+/// The path of each copy, by the path of its original.
+type Destinations<'a> = BTreeMap<&'a ParamPath, ParamPath>;
 
 impl Clipboard {
     pub fn names(&self) -> Vec<&str> {
@@ -23,87 +26,131 @@ impl Clipboard {
 }
 
 impl Project {
-    pub fn copy(&self, entries: &[ParamPath]) -> Clipboard {
-        let mut paths: Vec<_> = entries.iter().filter(|path| self.can_remove(path)).cloned().collect();
-        let list = entries
-            .iter()
-            .find(|it| ItemKind::at(it) == ItemKind::State)
-            .map(|state| state.parent().parent().child("transitions"));
-        if let Some((list, Value::Named(transitions))) = list.as_ref().and_then(|list| Some((list, self.value(list)?)))
-        {
-            let is_copied = |state: &str| entries.contains(&list.parent().join(["states", state]));
-            let inner = |value| {
-                Transition::from_value(value)
-                    .is_some_and(|it| is_copied(&it.target) && (it.from_any || is_copied(&it.source)))
-            };
-            let inner = transitions
-                .iter()
-                .filter(|(_, value)| inner(value))
-                .map(|(name, _)| list.child(name));
-            paths.extend(inner.filter(|path| !entries.contains(path)));
-        }
-        Clipboard(
-            paths
-                .into_iter()
-                .filter_map(|path| Some((path.clone(), self.value(&path)?.clone())))
-                .collect(),
-        )
+    /// Copies items. States bring along the transitions between them.
+    pub fn copy(&self, items: &[ParamPath]) -> Clipboard {
+        let mut paths: Vec<_> = items.iter().filter(|item| self.can_remove(item)).cloned().collect();
+        let transitions = self.transitions_between(items);
+        paths.extend(transitions.into_iter().filter(|transition| !items.contains(transition)));
+
+        let with_value = |path: ParamPath| {
+            let value = self.value(&path)?.clone();
+            Some((path, value))
+        };
+        Clipboard(paths.into_iter().filter_map(with_value).collect())
     }
 
-    /// What belongs on a canvas goes to the machine or the tree at `canvas`, and the rest to the list that it came
-    /// from. Returns the new entries too, transitions that came along aside.
-    pub fn paste(&self, Clipboard(entries): &Clipboard, canvas: Option<&ParamPath>) -> (Change, Vec<ParamPath>) {
-        let mut places = BTreeMap::new();
-        for (old, _) in entries {
-            let on_canvas = matches!(
-                ItemKind::at(old),
+    /// The transitions that lead to one of the states among some items, from another of them or from any state.
+    fn transitions_between(&self, items: &[ParamPath]) -> Vec<ParamPath> {
+        let Some(state) = items.iter().find(|item| ItemKind::at(item) == ItemKind::State) else {
+            return Vec::new();
+        };
+        let machine = state.parent().parent();
+        let Some(Value::Named(transitions)) = self.value(&ItemKind::Transition.slot_in(&machine)) else {
+            return Vec::new();
+        };
+
+        let is_copied = |state: &str| items.contains(&ItemKind::State.path_in(&machine, state));
+        let mut paths = Vec::new();
+        for (name, value) in transitions {
+            if let Some(transition) = Transition::from_value(value)
+                && is_copied(&transition.target)
+                && (transition.from_any || is_copied(&transition.source))
+            {
+                paths.push(ItemKind::Transition.path_in(&machine, name));
+            }
+        }
+        paths
+    }
+
+    /// Plans to add a copy of each item on a clipboard. Returns the copies to select, too.
+    ///
+    /// Items of a canvas go to the state machine or blend tree at `canvas`. The rest go to the lists that they came from.
+    pub fn plan_paste(&self, clipboard: &Clipboard, canvas: Option<&ParamPath>) -> (Change, Vec<ParamPath>) {
+        let destinations = self.paste_destinations(clipboard, canvas);
+
+        let mut edits = Vec::new();
+        for (original, value) in &clipboard.0 {
+            if let Some(copy) = destinations.get(original) {
+                let mut value = self.reconnected(value, original, &destinations);
+                offset_on_canvas(&mut value);
+                edits.push(Edit::Set(copy.clone(), value));
+            }
+        }
+        let label = format!("Paste {}", counted(destinations.len(), "item"));
+
+        // Transitions are selected only if nothing else was pasted, since they mostly just came along.
+        let is_transition = |path: &ParamPath| ItemKind::at(path) == ItemKind::Transition;
+        let (transitions, others): (Vec<_>, Vec<_>) = destinations.into_values().partition(is_transition);
+        let to_select = if others.is_empty() { transitions } else { others };
+        (Change { label, edits }, to_select)
+    }
+
+    /// Gives each copy a list and a free name. An item whose list does not exist there is left out.
+    fn paste_destinations<'a>(&self, clipboard: &'a Clipboard, canvas: Option<&ParamPath>) -> Destinations<'a> {
+        let mut destinations = Destinations::new();
+        for (original, _) in &clipboard.0 {
+            let kind = ItemKind::at(original);
+            let belongs_on_canvas = matches!(
+                kind,
                 ItemKind::State | ItemKind::Transition | ItemKind::Node | ItemKind::Comment
             );
-            let list = canvas
-                .filter(|_| on_canvas)
-                .map_or_else(|| old.parent(), |canvas| canvas.child(old.parent().name()));
-            let names =
-                std::iter::once(old.name().to_owned()).chain((2..).map(|number| format!("{} {number}", old.name())));
-            let free = names
-                .map(|name| list.child(&name))
-                .find(|it| self.value(it).is_none() && places.values().all(|taken| taken != it));
-            places.extend(free.filter(|_| self.value(&list).is_some()).map(|new| (old, new)));
-        }
-        let edit = |(old, value): &(ParamPath, Value)| {
-            let (new, mut value) = (places.get(old)?, value.clone());
-            let follow = |list: &str, name: &mut String| match places.get(&old.parent().parent().join([list, name])) {
-                Some(copy) => copy.name().clone_into(name),
-                None if self.value(&new.parent().parent().join([list, name])).is_none() => name.clear(),
-                None => {}
+            let list = match canvas {
+                Some(canvas) if belongs_on_canvas => kind.slot_in(canvas),
+                Some(_) | None => original.parent(),
             };
-            if let Some(mut transition) =
-                Transition::from_value(&value).filter(|_| ItemKind::at(old) == ItemKind::Transition)
-            {
-                [&mut transition.source, &mut transition.target]
-                    .into_iter()
-                    .for_each(|state| follow("states", state));
-                value = transition.to_value();
-            } else if let Some(mut node) = Node::from_value(&value).filter(|_| ItemKind::at(old) == ItemKind::Node) {
-                node.kind
-                    .inputs_mut()
-                    .into_iter()
-                    .for_each(|input| follow("nodes", input));
-                value = node.to_value();
+            if self.value(&list).is_none() {
+                continue;
             }
-            if let Some(Value::Vector(position)) = value.get_mut(&["position".to_owned()])
-                && position.len() == 2
-            {
-                position.iter_mut().for_each(|part| *part += OFFSET);
+
+            let name = first_free_name(original.name(), |name| {
+                let path = list.child(name);
+                self.value(&path).is_none() && !destinations.values().any(|taken| *taken == path)
+            });
+            destinations.insert(original, list.child(&name));
+        }
+        destinations
+    }
+
+    /// A copied value, with a transition's ends or a node's inputs made to suit its destination.
+    fn reconnected(&self, value: &Value, original: &ParamPath, destinations: &Destinations) -> Value {
+        let old_owner = original.parent().parent();
+        let new_owner = destinations[original].parent().parent();
+
+        // A reference goes to the copy of what it named. With no copy, it stays only if the destination has that name.
+        let reconnect = |kind: ItemKind, name: &mut String| {
+            if let Some(copy) = destinations.get(&kind.path_in(&old_owner, name)) {
+                copy.name().clone_into(name);
+            } else if self.value(&kind.path_in(&new_owner, name)).is_none() {
+                name.clear();
             }
-            Some(Edit::Set(new.clone(), value))
         };
-        let change = Change {
-            label: format!("Paste {}", counted(places.len(), "item")),
-            edits: entries.iter().filter_map(edit).collect(),
-        };
-        let (transitions, others): (Vec<_>, Vec<_>) = places
-            .into_values()
-            .partition(|it| ItemKind::at(it) == ItemKind::Transition);
-        (change, if others.is_empty() { transitions } else { others })
+
+        let kind = ItemKind::at(original);
+        if kind == ItemKind::Transition
+            && let Some(mut transition) = Transition::from_value(value)
+        {
+            reconnect(ItemKind::State, &mut transition.source);
+            reconnect(ItemKind::State, &mut transition.target);
+            transition.to_value()
+        } else if kind == ItemKind::Node
+            && let Some(mut node) = Node::from_value(value)
+        {
+            for input in node.kind.inputs_mut() {
+                reconnect(ItemKind::Node, input);
+            }
+            node.to_value()
+        } else {
+            value.clone()
+        }
+    }
+}
+
+/// Moves a box off its original. A position on a canvas has two parts, and one in the world is left alone.
+fn offset_on_canvas(value: &mut Value) {
+    if let Some(Value::Vector(position)) = value.get_mut(&[key!(State.position).to_owned()])
+        && let [x, y] = &mut position[..]
+    {
+        *x += PASTE_OFFSET;
+        *y += PASTE_OFFSET;
     }
 }

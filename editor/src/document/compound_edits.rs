@@ -1,134 +1,197 @@
-//! Changes that take several edits, or some thought.
+//! Changes that take several edits: adding, removing, extracting and linking items.
 
 use std::path::{Path, PathBuf};
 
-use feelwright_params::{ParamPath, Problem, Value, normalize, relative};
-use feelwright_runtime::Take;
-use feelwright_runtime::physics::BodyKind;
-use glam::{Vec3, Vec3Swizzles};
+use feelwright_params::{FileRef, Param, ParamPath, Problem, Value, normalize, relative};
+use feelwright_runtime::animation::Graph;
+use feelwright_runtime::physics::{Body, BodyKind, Shape};
+use feelwright_runtime::{Character, PresetKind, Take};
+use glam::Vec3;
 
-use super::{Change, Edit, ItemKind, Project};
-use crate::document::templates;
+use super::naming::first_free_name;
+use super::placement::{round_to_centimetres, without_noise};
+use super::{Change, Edit, ItemKind, Project, key, templates};
 use crate::io::paths;
+use crate::util::with;
 
 impl Project {
-    /// Adds an entry under a name that is free. Returns its path too.
+    /// Plans to add an item to a list, under a name that is free. Returns its path too.
     pub fn plan_add(&self, list: &ParamPath, name: &str, value: Value) -> (Change, ParamPath) {
-        let path = list.child(&self.free_name(list, name));
-        (
-            Change::new(format!("Add {}", path.name()), Edit::Set(path.clone(), value)),
-            path,
-        )
+        let item = list.child(&self.free_name(list, name));
+        let change = Change::new(format!("Add {}", item.name()), Edit::Set(item.clone(), value));
+        (change, item)
     }
 
-    /// A state takes its transitions with it, a node its wires, and a body its joints and its lift. Whatever else names the entry
-    /// becomes a problem.
-    pub(super) fn plan_remove(&self, entry: &ParamPath) -> Vec<Edit> {
-        let item_kind = ItemKind::at(entry);
-        let references = if matches!(item_kind, ItemKind::State | ItemKind::Node | ItemKind::Body) {
-            self.references(entry, "")
-        } else {
-            Vec::new()
+    /// Plans to add a model as a character with a starter graph, at a position or else where there is room.
+    pub fn plan_add_character(&mut self, file: &Path, position: Option<Vec3>) -> Result<(Change, ParamPath), Problem> {
+        let model = self.loader.model(file)?;
+        let mut character = templates::character(file, &model);
+        character.position = round_to_centimetres(position.unwrap_or_else(|| self.free_spot())).into();
+        Ok(self.plan_add(
+            &ItemKind::Character.slot(),
+            &paths::file_stem(file),
+            character.to_value(),
+        ))
+    }
+
+    /// Plans to add a static body that is made of a model's triangles.
+    pub fn plan_add_level(&mut self, file: &Path) -> Result<(Change, ParamPath), Problem> {
+        self.loader.model(file)?;
+        let shape = Shape::Mesh {
+            model: FileRef(file.to_owned()),
+            scale: 1.0,
         };
-        let mut edits: Vec<Edit> = Vec::new();
-        for reference in references {
-            let edit = match reference {
-                // A take keeps its commands, and a rule with no body would be about any.
-                Edit::Set(path, _)
-                    if matches!(ItemKind::at(&ItemKind::around(&path)), ItemKind::Take | ItemKind::Rule) =>
-                {
-                    continue;
-                }
-                Edit::Set(path, _)
-                    if matches!(
-                        ItemKind::at(&path.parent()),
-                        ItemKind::Transition | ItemKind::Joint | ItemKind::Lift
-                    ) =>
-                {
-                    Edit::Remove(path.parent())
-                }
-                Edit::Set(path, Value::List(mut names)) => {
-                    names.retain(|name| *name != Value::Text(String::new()));
-                    Edit::Set(path, Value::List(names))
-                }
-                other => other,
-            };
-            if edits.last() != Some(&edit) {
-                edits.push(edit);
+        let body = with!(Body {
+            kind: BodyKind::Static,
+            shape: shape
+        });
+        Ok(self.plan_add(&ItemKind::Body.slot(), &paths::file_stem(file), body.to_value()))
+    }
+
+    /// Plans to add an item that takes its values from a preset file, which was dropped at a position or on a body.
+    pub fn plan_link(
+        &mut self,
+        file: &Path,
+        position: Option<Vec3>,
+        body: Option<&str>,
+    ) -> Result<(Change, ParamPath), Problem> {
+        let kind = match self.loader.open(file)?.kind {
+            PresetKind::Material => ItemKind::Material,
+            PresetKind::Effect => ItemKind::Effect,
+            PresetKind::Character => ItemKind::Character,
+            PresetKind::Take => ItemKind::Take,
+            _ => {
+                let message = "only a material, an effect, a character, a take or a model can be added to a scene; \
+                               open this one instead";
+                return Err(Problem::in_file(file, message));
             }
+        };
+
+        // A material that the scene already links is used again.
+        let mut edits = Vec::new();
+        let item = match self.linked_material(file) {
+            Some(material) if kind == ItemKind::Material => material,
+            Some(_) | None => {
+                let item = kind.path(&self.free_name(&kind.slot(), &paths::file_stem(file)));
+                edits.push(Edit::Link(item.clone(), file.to_owned()));
+                item
+            }
+        };
+
+        // A material goes on the body that it was dropped on. An effect or a character goes to the position.
+        if kind == ItemKind::Material {
+            if let Some(body) = body
+                && self.scene().bodies.get(body).is_some()
+            {
+                let material_field = ItemKind::Body.path(body).child(key!(Body.material));
+                edits.push(Edit::set(material_field, &item.name().to_owned()));
+            }
+        } else if kind != ItemKind::Take {
+            let position = round_to_centimetres(position.unwrap_or_else(|| self.free_spot()));
+            edits.push(Edit::set(
+                item.child(key!(Character.position)),
+                &without_noise(position),
+            ));
         }
-        edits.push(Edit::Remove(entry.clone()));
+
+        let label = format!("Add {}", item.name());
+        Ok((Change { label, edits }, item))
+    }
+
+    /// The scene's material that takes its values from a file.
+    fn linked_material(&self, file: &Path) -> Option<ParamPath> {
+        let mut materials = self.scene().materials.names().map(|name| ItemKind::Material.path(name));
+        materials.find(|material| self.linked_preset(material).as_deref() == Some(file))
+    }
+
+    /// The edits that take out an item, with what cannot stand without it.
+    ///
+    /// A state takes its transitions with it, a node its wires, and a body its joints and its lift. Whatever else
+    /// names the item becomes a problem.
+    pub(super) fn removal_edits(&self, item: &ParamPath) -> Vec<Edit> {
+        let mut edits = Vec::new();
+        if matches!(ItemKind::at(item), ItemKind::State | ItemKind::Node | ItemKind::Body) {
+            let references = self.renamed_references(item, "");
+            edits.extend(
+                references
+                    .into_iter()
+                    .filter_map(|(field, value)| drop_reference(field, value)),
+            );
+
+            // A transition from a state to itself names it twice.
+            edits.dedup();
+        }
+        edits.push(Edit::Remove(item.clone()));
         edits
     }
 
-    /// A graph takes a note of its character's model, to be shown on when it is opened alone.
+    /// Plans to move a slot's values to a new preset file.
     pub fn plan_extract(&self, slot: &ParamPath, file: PathBuf) -> Change {
-        let model = self
-            .value(&slot.parent().child("model"))
-            .filter(|_| ItemKind::at(slot) == ItemKind::Graph);
-        let preview = model.map(|model| Edit::Set(slot.child("preview_model"), model.clone()));
         let label = format!("Extract {}", paths::file_name(&file));
-        Change {
-            label,
-            edits: preview.into_iter().chain([Edit::Extract(slot.clone(), file)]).collect(),
+        let mut edits = Vec::new();
+
+        // A graph takes a note of its character's model, to be shown on when it is opened alone.
+        if ItemKind::at(slot) == ItemKind::Graph
+            && let Some(model) = self.value(&slot.parent().child(key!(Character.model)))
+        {
+            edits.push(Edit::Set(slot.child(key!(Graph.preview_model)), model.clone()));
         }
+
+        edits.push(Edit::Extract(slot.clone(), file));
+        Change { label, edits }
     }
 
-    /// Keeps a take under a name. A new one gets a file of its own, in a `takes` folder.
+    /// Plans to keep a take in the scene under a name. A new take gets a file of its own.
     pub fn plan_keep_take(&self, name: &str, mut take: Take) -> Change {
-        let (slot, label) = (ParamPath::new(["takes", name]), format!("Keep the take {name}"));
-        if let Some(old) = self.scene().takes.get(name) {
-            take.scene.clone_from(&old.scene);
+        let label = format!("Keep the take {name}");
+        let slot = ItemKind::Take.path(name);
+        if let Some(replaced) = self.scene().takes.get(name) {
+            take.scene.clone_from(&replaced.scene);
             return Change::new(label, Edit::set(slot, &take));
         }
-        let is_among_scenes = self.file().parent().is_some_and(|it| it.ends_with("scenes"));
+
+        let file = self.free_take_file(name);
+        take.scene = relative(&file, self.file());
+        let edits = vec![Edit::set(slot.clone(), &take), Edit::Extract(slot, file)];
+        Change { label, edits }
+    }
+
+    /// A file for a new take, in a `takes` folder beside the scene or beside its `scenes` folder.
+    fn free_take_file(&self, name: &str) -> PathBuf {
+        let is_among_scenes = self.file().parent().is_some_and(|folder| folder.ends_with("scenes"));
         let folder = normalize(
             &self
                 .file()
                 .with_file_name(if is_among_scenes { "../takes" } else { "takes" }),
         );
-        let stem = name.replace(|letter: char| !letter.is_alphanumeric() && !" -_".contains(letter), "_");
-        let stems = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem} {number}")));
-        let is_free = |file: &PathBuf| {
-            !self.open.preset.files.contains_key(file) && self.loader.library().source().read(file).is_err()
-        };
-        let file = stems
-            .map(|stem| folder.join(format!("{stem}.ron")))
-            .find(is_free)
-            .unwrap_or_default();
-        take.scene = relative(&file, self.file());
-        Change {
-            label,
-            edits: vec![Edit::set(slot.clone(), &take), Edit::Extract(slot, file)],
-        }
+        let file_for = |stem: &str| folder.join(format!("{stem}.ron"));
+
+        let safe_name = name.replace(|letter: char| !letter.is_alphanumeric() && !" -_".contains(letter), "_");
+        let stem = first_free_name(&safe_name, |stem| {
+            let file = file_for(stem);
+            !self.open.uses(&file) && self.loader.library().source().read(&file).is_err()
+        });
+        file_for(&stem)
+    }
+}
+
+/// The edit for a field that named a removed item. `value` is the field's value with that name made empty.
+fn drop_reference(field: ParamPath, mut value: Value) -> Option<Edit> {
+    // A take keeps its commands, and a rule that named no body would apply to every body.
+    if matches!(ItemKind::at(&ItemKind::around(&field)), ItemKind::Take | ItemKind::Rule) {
+        return None;
     }
 
-    /// Adds a model to the scene, with a starter graph, where there is room for it.
-    pub fn plan_add_character(&mut self, file: &Path, at: Option<Vec3>) -> Result<(Change, ParamPath), Problem> {
-        let mut character = templates::character(file, &*self.loader.model(file)?);
-        character.position = ((at.unwrap_or_else(|| self.free_spot()) * 100.0).round() / 100.0).into();
-        let value = feelwright_params::Param::to_value(&character);
-        Ok(self.plan_add(&ParamPath::new(["characters"]), &paths::file_stem(file), value))
+    let owner = field.parent();
+    if matches!(
+        ItemKind::at(&owner),
+        ItemKind::Transition | ItemKind::Joint | ItemKind::Lift
+    ) {
+        return Some(Edit::Remove(owner));
     }
 
-    /// The nearest place on the ground, in front of the origin, with nothing standing on it.
-    pub fn free_spot(&self) -> Vec3 {
-        const ROOM: f32 = 1.5;
-        let scene = self.scene();
-        let bodies = scene
-            .bodies
-            .values()
-            .filter(|body| body.kind != BodyKind::Static)
-            .map(|body| body.position);
-        let others = scene
-            .characters
-            .values()
-            .map(|it| it.position)
-            .chain(scene.effects.values().map(|it| it.position));
-        let taken: Vec<_> = bodies.chain(others).map(|position| Vec3::from(position).xz()).collect();
-        let columns = || (0..9_i8).map(|step| f32::from(if step % 2 == 0 { -step / 2 } else { step / 2 + 1 }));
-        let row = |row: u8| columns().map(move |column| Vec3::new(column, 0.0, row.into()) * ROOM);
-        let is_free = |spot: &Vec3| taken.iter().all(|it| it.distance(spot.xz()) > ROOM * 1.05);
-        (0..20).flat_map(row).find(is_free).unwrap_or_default()
+    if let Value::List(names) = &mut value {
+        names.retain(|name| *name != Value::Text(String::new()));
     }
+    Some(Edit::Set(field, value))
 }

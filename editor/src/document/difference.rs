@@ -4,75 +4,95 @@ use feelwright_params::{Declared, Kind, Param, ParamPath, Value};
 use feelwright_runtime::Scene;
 
 use super::Edit;
+use crate::io::paths;
 
-/// `None` is for an entry that one of them lacks.
+/// One value that differs between two scenes.
 pub struct Difference {
     pub path: ParamPath,
-    pub was: Option<Value>,
-    pub is: Option<Value>,
+    /// `None` if the old scene lacks the item.
+    old: Option<Value>,
+    /// `None` if the new scene lacks the item.
+    new: Option<Value>,
     kind: Option<&'static Kind>,
 }
 
 impl Difference {
+    /// The edit that brings the old value back.
     pub fn reversal(&self) -> Edit {
-        self.was.clone().map_or_else(
-            || Edit::Remove(self.path.clone()),
-            |was| Edit::Set(self.path.clone(), was),
-        )
+        match &self.old {
+            Some(old) => Edit::Set(self.path.clone(), old.clone()),
+            None => Edit::Remove(self.path.clone()),
+        }
     }
 
-    /// As the file has them, where that is short.
+    /// The two values as a file has them, such as "0.5 → 0.8", or a word if they are too long for that.
     pub fn summary(&self) -> String {
-        let written = |value: &Value| match value {
+        let Some(old) = &self.old else {
+            return "Added".to_owned();
+        };
+        let Some(new) = &self.new else {
+            return "Removed".to_owned();
+        };
+        match self.short_text(old).zip(self.short_text(new)) {
+            Some((old, new)) => format!("{old} → {new}"),
+            None => "Changed".to_owned(),
+        }
+    }
+
+    fn short_text(&self, value: &Value) -> Option<String> {
+        match value {
             Value::Number(number) => Some(number.to_string()),
             Value::Variant(name, _) => Some((*name).to_owned()),
-            Value::File(file) => Some(crate::io::paths::file_name(file)),
+            Value::File(file) => Some(paths::file_name(file)),
             Value::List(_) => None,
             _ => Some(self.kind?.written(value)),
-        };
-        match (&self.was, &self.is) {
-            (None, _) => "Added".to_owned(),
-            (_, None) => "Removed".to_owned(),
-            (Some(was), Some(is)) => written(was)
-                .zip(written(is))
-                .map_or("Changed".to_owned(), |(was, is)| format!("{was} → {is}")),
         }
     }
 }
 
-/// Only those that bear on a run.
+/// The differences that bear on a run. Those in how the editor lays things out are left aside.
 pub fn differences(old: &Scene, new: &Scene) -> Vec<Difference> {
     let mut paths = Vec::new();
-    compare(
-        Some(&old.simulated_values()),
-        Some(&new.simulated_values()),
-        &ParamPath::default(),
+    collect_paths(
+        &old.simulated_values(),
+        &new.simulated_values(),
+        ParamPath::default(),
         &mut paths,
     );
-    let [old, new] = [old, new].map(Scene::to_value);
-    let difference = |path: ParamPath| Difference {
+
+    let old = old.to_value();
+    let new = new.to_value();
+    let describe = |path: ParamPath| Difference {
+        old: old.get(&path).cloned(),
+        new: new.get(&path).cloned(),
         kind: Scene::record().describe(&new, &path).map(|(_, kind)| kind),
-        was: old.get(&path).cloned(),
-        is: new.get(&path).cloned(),
         path,
     };
-    paths.into_iter().map(difference).collect()
+    paths.into_iter().map(describe).collect()
 }
 
-fn compare(old: Option<&Value>, new: Option<&Value>, path: &ParamPath, found: &mut Vec<ParamPath>) {
-    let (old, new) = match (old, new) {
-        _ if old == new => return,
-        // Saving a sample moves its files.
-        (Some(Value::File(old)), Some(Value::File(new))) if old.is_relative() && new.ends_with(old) => return,
-        (Some(Value::Variant(was, _)), Some(Value::Variant(is, _))) if was != is => return found.push(path.clone()),
-        (Some(old @ (Value::Record(_) | Value::Named(_) | Value::Variant(..))), Some(new)) => (old, new),
-        _ => return found.push(path.clone()),
-    };
-    for name in new
-        .names()
-        .into_iter()
-        .chain(old.names().into_iter().filter(|name| new.child(name).is_none()))
-    {
-        compare(old.child(name), new.child(name), &path.child(name), found);
+/// Adds the deepest paths at which two values differ.
+fn collect_paths(old: &Value, new: &Value, path: ParamPath, found: &mut Vec<ParamPath>) {
+    // Saving a sample moves its files into a folder, which changes nothing that runs.
+    let is_moved_file =
+        matches!((old, new), (Value::File(old), Value::File(new)) if old.is_relative() && new.ends_with(old));
+    if old == new || is_moved_file {
+        return;
+    }
+
+    // Only values with the same named parts can be compared part by part.
+    let is_other_variant = matches!((old, new), (Value::Variant(old, _), Value::Variant(new, _)) if old != new);
+    let has_parts = matches!(old, Value::Record(_) | Value::Named(_) | Value::Variant(..));
+    if is_other_variant || !has_parts {
+        found.push(path);
+        return;
+    }
+
+    let removed = old.names().into_iter().filter(|name| new.child(name).is_none());
+    for name in new.names().into_iter().chain(removed) {
+        match old.child(name).zip(new.child(name)) {
+            Some((old, new)) => collect_paths(old, new, path.child(name), found),
+            None => found.push(path.child(name)),
+        }
     }
 }

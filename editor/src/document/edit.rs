@@ -1,13 +1,15 @@
 //! The edits that panels ask for, and the one function that applies them.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use feelwright_params::{Param, ParamPath, Problem, Value};
+use feelwright_params::{Library, Param, ParamPath, Problem, Value};
 
 use super::Project;
-use super::history::Step;
+use super::history::{BeforeAfter, StepChange};
+use super::naming::first_free_name;
 
-/// Paths are the scene's.
+/// One edit. Its path is in the scene, also when a preset is open alone.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
     /// Gives a parameter a value, or adds a named entry.
@@ -16,7 +18,7 @@ pub enum Edit {
     Remove(ParamPath),
     /// Takes out an entry, if it is still there, with what cannot stand without it.
     Delete(ParamPath),
-    /// Every reference follows.
+    /// Gives an entry a new name, which every reference to it follows.
     Rename(ParamPath, String),
     /// Adds an entry that takes its values from a preset file.
     Link(ParamPath, PathBuf),
@@ -27,6 +29,17 @@ pub enum Edit {
 impl Edit {
     pub fn set(path: ParamPath, value: &impl Param) -> Self {
         Self::Set(path, value.to_value())
+    }
+
+    fn path(&self) -> &ParamPath {
+        match self {
+            Self::Set(path, _)
+            | Self::Remove(path)
+            | Self::Delete(path)
+            | Self::Rename(path, _)
+            | Self::Link(path, _)
+            | Self::Extract(path, _) => path,
+        }
     }
 }
 
@@ -45,80 +58,101 @@ impl Change {
             edits: vec![edit],
         }
     }
+
+    /// Whether one of the edits makes this file.
+    fn creates(&self, file: &Path) -> bool {
+        self.edits
+            .iter()
+            .any(|edit| matches!(edit, Edit::Extract(_, target) if target == file))
+    }
 }
 
 impl Project {
-    /// Makes all of a change or, on failure, none of it.
+    /// Makes all of a change, as one undo step, or on failure none of it.
     pub fn apply(&mut self, change: Change) -> Result<(), Problem> {
-        let (before, file) = (self.loader.library().clone(), self.file().to_owned());
-        let outcome = change
-            .edits
-            .iter()
-            .try_for_each(|edit| self.edit(&file, edit))
-            .and_then(|()| self.refresh(&file));
-        if outcome.is_err() {
-            *self.loader.library_mut() = before;
-            return self.refresh(&file).and(outcome);
+        let library_before = self.loader.library().clone();
+        let file = self.file().to_owned();
+
+        if let Err(problem) = self
+            .apply_edits(&file, &change.edits)
+            .and_then(|()| self.refresh(&file))
+        {
+            *self.loader.library_mut() = library_before;
+            self.refresh(&file)?;
+            return Err(problem);
         }
-        let made = |path: &PathBuf| {
-            change
-                .edits
-                .iter()
-                .any(|edit| matches!(edit, Edit::Extract(_, it) if it == path))
-        };
-        let changed = self.loader.library().documents().iter().filter_map(|(path, after)| {
-            let before = before.documents().get(path);
-            let differs = before.map_or(made(path), |before| before != after);
-            differs.then(|| (path.clone(), [before.cloned(), Some(after.clone())]))
-        });
-        let changed: std::collections::BTreeMap<_, _> = changed.collect();
-        for (path, [before, _]) in &changed {
-            self.saved.entry(path.clone()).or_insert_with(|| before.clone());
-        }
-        self.record(change.label, Step::Files(changed));
+
+        self.record_change(change, &library_before);
         Ok(())
     }
 
-    fn edit(&mut self, file: &Path, edit: &Edit) -> Result<(), Problem> {
+    /// Notes the documents that a change has altered, for saving and for undo.
+    fn record_change(&mut self, change: Change, library_before: &Library) {
+        let mut files = BTreeMap::new();
+        for (path, after) in self.loader.library().documents() {
+            // A document that is new to the library may only have been read for the first time.
+            let before = library_before.documents().get(path);
+            let is_altered = match before {
+                Some(before) => before != after,
+                None => change.creates(path),
+            };
+            if !is_altered {
+                continue;
+            }
+
+            self.saved.entry(path.clone()).or_insert_with(|| before.cloned());
+            files.insert(
+                path.clone(),
+                BeforeAfter {
+                    before: before.cloned(),
+                    after: Some(after.clone()),
+                },
+            );
+        }
+        self.record(change.label, StepChange::Files(files));
+    }
+
+    fn apply_edits(&mut self, file: &Path, edits: &[Edit]) -> Result<(), Problem> {
+        for edit in edits {
+            self.apply_edit(file, edit)?;
+        }
+        Ok(())
+    }
+
+    fn apply_edit(&mut self, file: &Path, edit: &Edit) -> Result<(), Problem> {
         let record = self.kind().record();
-        let (Edit::Set(path, _)
-        | Edit::Remove(path)
-        | Edit::Delete(path)
-        | Edit::Rename(path, _)
-        | Edit::Link(path, _)
-        | Edit::Extract(path, _)) = edit;
-        let within = self.in_preset(path)?;
+        let path = self.path_in_preset(edit.path())?;
+
         match edit {
-            Edit::Set(_, value) => self.loader.library_mut().set(file, record, &within, value),
-            Edit::Link(_, preset) => self.loader.library_mut().link(file, record, &within, preset),
-            Edit::Remove(_) => self.loader.library_mut().remove(file, record, &within),
-            Edit::Delete(_) if self.value(path).is_none() => Ok(()),
-            Edit::Delete(_) => self
-                .plan_remove(path)
-                .iter()
-                .try_for_each(|edit| self.edit(file, edit))
-                .and_then(|()| self.refresh(file)),
-            Edit::Rename(_, name) if name.trim().is_empty() => Err(Problem::in_file(file, "a name cannot be empty")),
-            Edit::Rename(_, name) => {
-                [self.references(path, name), self.mentions(path, name)]
-                    .concat()
-                    .iter()
-                    .try_for_each(|edit| self.edit(file, edit))?;
-                self.loader.library_mut().rename(file, record, &within, name)
+            Edit::Set(_, value) => self.loader.library_mut().set(file, record, &path, value),
+            Edit::Link(_, preset) => self.loader.library_mut().link(file, record, &path, preset),
+            Edit::Remove(_) => self.loader.library_mut().remove(file, record, &path),
+            Edit::Delete(item) => {
+                // An earlier edit of the same change may have taken it along.
+                if self.value(item).is_none() {
+                    return Ok(());
+                }
+                self.apply_edits(file, &self.removal_edits(item))?;
+                self.refresh(file)
             }
-            Edit::Extract(_, target) if self.loader.library().source().read(target).is_ok() => {
-                Err(Problem::in_file(target, "already exists; choose another name"))
+            Edit::Rename(item, name) => {
+                if name.trim().is_empty() {
+                    return Err(Problem::in_file(file, "a name cannot be empty"));
+                }
+                self.apply_edits(file, &self.rename_edits(item, name))?;
+                self.loader.library_mut().rename(file, record, &path, name)
             }
-            Edit::Extract(_, target) => self.loader.library_mut().extract(file, record, &within, target),
+            Edit::Extract(_, target) => {
+                if self.loader.library().source().read(target).is_ok() {
+                    return Err(Problem::in_file(target, "already exists; choose another name"));
+                }
+                self.loader.library_mut().extract(file, record, &path, target)
+            }
         }
     }
 
     /// A name that a list does not have yet, as near to `wanted` as can be.
     pub fn free_name(&self, list: &ParamPath, wanted: &str) -> String {
-        let names = std::iter::once(wanted.to_owned()).chain((2..).map(|number| format!("{wanted} {number}")));
-        names
-            .into_iter()
-            .find(|name| self.value(&list.child(name)).is_none())
-            .unwrap_or_default()
+        first_free_name(wanted, |name| self.value(&list.child(name)).is_none())
     }
 }

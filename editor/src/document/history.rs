@@ -1,156 +1,174 @@
-//! Undo and redo. A step keeps each file as it was before and after, so no inverse can be forgotten.
+//! The undo history. A step keeps each file as it was before and after, so no inverse can be forgotten.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use feelwright_params::{Document, Problem};
 use feelwright_runtime::Command;
 
-use super::Project;
-
 /// Older steps are forgotten.
-const MOST_STEPS: usize = 1000;
+const MAX_STEPS: usize = 1000;
 
-/// Pairs are before, then after.
+/// Something as it was on either side of a step.
 #[derive(Clone)]
-pub enum Step {
-    Files(BTreeMap<PathBuf, [Option<Document>; 2]>),
-    /// A graph's parameter was moved while it played.
-    Live([Vec<Command>; 2]),
+pub(super) struct BeforeAfter<T> {
+    pub before: T,
+    pub after: T,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Direction {
+    Undo,
+    Redo,
+}
+
+/// What a step changed.
+#[derive(Clone)]
+pub(super) enum StepChange {
+    /// Documents, by their files. `None` is for a file that does not exist on that side.
+    Files(BTreeMap<PathBuf, BeforeAfter<Option<Document>>>),
+    /// A graph's parameter was moved while it played. Each side is the commands that bring it about.
+    Live(BeforeAfter<Vec<Command>>),
 }
 
 #[derive(Clone)]
-pub struct Entry {
-    label: String,
-    pub step: Step,
-    /// The presets that led to the one that was open, and that one.
-    pub trail: Vec<PathBuf>,
+pub(super) struct Step {
+    pub label: String,
+    pub change: StepChange,
+    /// The preset that was open when the step was made.
+    pub file: PathBuf,
+    /// The presets that led to that one, outermost first.
+    pub parents: Vec<PathBuf>,
 }
 
 #[derive(Clone, Default)]
-pub struct History {
-    pub entries: Vec<Entry>,
-    /// How many of the entries are in effect.
-    done: usize,
-    /// Whether the last entry may still grow.
+pub(super) struct History {
+    steps: Vec<Step>,
+    /// How many of the steps are in effect. The rest can be redone.
+    applied: usize,
+    /// Whether the last step belongs to a drag that is still under way, and so may grow.
     in_gesture: bool,
 }
 
-impl Step {
-    fn is_nothing(&self) -> bool {
-        match self {
-            Self::Files(files) => files.values().all(|[before, after]| before == after),
-            Self::Live([before, after]) => before == after,
+impl<T> BeforeAfter<T> {
+    /// The side that is in effect after moving in a direction.
+    pub fn side(&self, direction: Direction) -> &T {
+        match direction {
+            Direction::Undo => &self.before,
+            Direction::Redo => &self.after,
         }
     }
 }
 
-impl Project {
-    pub(super) fn record(&mut self, label: String, step: Step) {
-        if step.is_nothing() {
+impl StepChange {
+    fn is_empty(&self) -> bool {
+        match self {
+            Self::Files(files) => files.values().all(|file| file.before == file.after),
+            Self::Live(commands) => commands.before == commands.after,
+        }
+    }
+
+    /// Extends this change to end where a later one does. A change of the other kind is handed back.
+    fn merge(&mut self, later: Self) -> Result<(), Self> {
+        match (self, later) {
+            (Self::Files(files), Self::Files(later_files)) => {
+                for (path, BeforeAfter { before, after }) in later_files {
+                    files.entry(path).or_insert(BeforeAfter { before, after: None }).after = after;
+                }
+            }
+            (Self::Live(commands), Self::Live(later_commands)) => commands.after = later_commands.after,
+            (Self::Files(_), later @ Self::Live(_)) | (Self::Live(_), later @ Self::Files(_)) => return Err(later),
+        }
+        Ok(())
+    }
+}
+
+impl History {
+    /// Adds a step, in place of any that could be redone.
+    pub fn push(&mut self, step: Step) {
+        if step.change.is_empty() {
             return;
         }
-        let trail = [&self.trail[..], &[self.file().to_owned()]].concat();
-        let History {
-            entries,
-            done,
-            in_gesture,
-        } = &mut self.history;
-        entries.truncate(*done);
-        let growing = entries.last_mut().filter(|last| *in_gesture && last.label == label);
-        match (growing.map(|last| &mut last.step), step) {
-            (Some(Step::Files(files)), Step::Files(more)) => {
-                for (path, [before, after]) in more {
-                    files.entry(path).or_insert([before, None])[1] = after;
-                }
-            }
-            (Some(Step::Live([_, after])), Step::Live([_, latest])) => *after = latest,
-            (_, step) => entries.push(Entry { label, step, trail }),
-        }
-        // A drag that comes back to where it began leaves nothing to undo.
-        *in_gesture = entries.pop_if(|last| last.step.is_nothing()).is_none();
-        entries.drain(..entries.len().saturating_sub(MOST_STEPS));
-        *done = entries.len();
-    }
+        self.steps.truncate(self.applied);
 
-    /// Notes that commands were sent to the simulation: those that take them back, then they.
-    pub fn record_live(&mut self, label: String, commands: [Vec<Command>; 2]) {
-        self.record(label, Step::Live(commands));
-    }
-
-    /// The next change starts a new step.
-    pub fn end_gesture(&mut self) {
-        self.history.in_gesture = false;
-    }
-
-    /// Takes back the gesture that is under way, and leaves nothing to redo.
-    pub fn cancel_gesture(&mut self) -> Result<Vec<Command>, Problem> {
-        if !self.history.in_gesture {
-            return Ok(Vec::new());
-        }
-        let commands = self.undo();
-        self.history.entries.truncate(self.history.done);
-        commands
-    }
-
-    /// The label of each step, oldest first, and how many are in effect.
-    pub fn steps(&self) -> (Vec<&str>, usize) {
-        (
-            self.history.entries.iter().map(|it| it.label.as_str()).collect(),
-            self.history.done,
-        )
-    }
-
-    pub fn undo_label(&self) -> Option<&str> {
-        Some(&self.history.entries[self.history.done.checked_sub(1)?].label)
-    }
-
-    pub fn redo_label(&self) -> Option<&str> {
-        Some(&self.history.entries.get(self.history.done)?.label)
-    }
-
-    /// Returns the commands that the simulation must be sent.
-    pub fn undo(&mut self) -> Result<Vec<Command>, Problem> {
-        let Some(entry) = self.history.done.checked_sub(1) else {
-            return Ok(Vec::new());
+        // Within one gesture, changes with the same label are one step.
+        let unmerged = match self.steps.last_mut() {
+            Some(last) if self.in_gesture && last.label == step.label => last.change.merge(step.change).err(),
+            Some(_) | None => Some(step.change),
         };
-        self.history.done = entry;
-        self.travel(entry, 0)
-    }
-
-    /// Returns the commands that the simulation must be sent.
-    pub fn redo(&mut self) -> Result<Vec<Command>, Problem> {
-        if self.redo_label().is_none() {
-            return Ok(Vec::new());
+        if let Some(change) = unmerged {
+            self.steps.push(Step { change, ..step });
         }
-        self.history.done += 1;
-        self.travel(self.history.done - 1, 1)
+
+        // A drag that comes back to where it began leaves nothing to undo.
+        let cancelled_out = self.steps.pop_if(|last| last.change.is_empty());
+        self.in_gesture = cancelled_out.is_none();
+
+        let excess = self.steps.len().saturating_sub(MAX_STEPS);
+        self.steps.drain(..excess);
+        self.applied = self.steps.len();
     }
 
-    /// Puts one side of an entry into effect, and goes to where it was made if it would not show from here.
-    fn travel(&mut self, entry: usize, side: usize) -> Result<Vec<Command>, Problem> {
+    pub fn is_in_gesture(&self) -> bool {
+        self.in_gesture
+    }
+
+    pub fn end_gesture(&mut self) {
+        self.in_gesture = false;
+    }
+
+    /// Forgets the steps that could be redone.
+    pub fn clear_redo(&mut self) {
+        self.steps.truncate(self.applied);
+    }
+
+    pub fn labels(&self) -> Vec<&str> {
+        self.steps.iter().map(|step| step.label.as_str()).collect()
+    }
+
+    pub fn applied(&self) -> usize {
+        self.applied
+    }
+
+    /// The step that moving in a direction would cross.
+    pub fn next(&self, direction: Direction) -> Option<&Step> {
+        match direction {
+            Direction::Undo => self.steps[..self.applied].last(),
+            Direction::Redo => self.steps.get(self.applied),
+        }
+    }
+
+    /// Moves across one step, and returns it for the caller to put into effect.
+    pub fn cross(&mut self, direction: Direction) -> Option<Step> {
+        let step = self.next(direction)?.clone();
+        match direction {
+            Direction::Undo => self.applied -= 1,
+            Direction::Redo => self.applied += 1,
+        }
         self.end_gesture();
-        let Entry { step, mut trail, .. } = self.history.entries[entry].clone();
-        let (mut command, mut shows) = (Vec::new(), trail.last().is_some_and(|file| file == self.file()));
-        match step {
-            Step::Live(commands) => command.clone_from(&commands[side]),
-            Step::Files(files) => {
-                shows |= files
-                    .iter()
-                    .all(|(path, sides)| self.open.preset.files.contains_key(path) && sides[side].is_some());
-                for (path, sides) in files {
-                    match &sides[side] {
-                        Some(document) => self.loader.library_mut().insert(document.clone()),
-                        None => self.loader.library_mut().forget(&path),
-                    }
+        Some(step)
+    }
+
+    /// This history as it would be had the project always been in a folder.
+    pub fn moved_into(
+        &self,
+        folder: &Path,
+        move_document: impl Fn(&Document) -> Result<Document, Problem>,
+    ) -> Result<Self, Problem> {
+        let mut moved = self.clone();
+        for step in &mut moved.steps {
+            for file in step.parents.iter_mut().chain([&mut step.file]) {
+                *file = folder.join(&*file);
+            }
+
+            if let StepChange::Files(files) = &mut step.change {
+                for (path, sides) in std::mem::take(files) {
+                    let before = sides.before.as_ref().map(&move_document).transpose()?;
+                    let after = sides.after.as_ref().map(&move_document).transpose()?;
+                    files.insert(folder.join(path), BeforeAfter { before, after });
                 }
             }
         }
-        let file = trail
-            .pop()
-            .filter(|_| !shows)
-            .inspect(|_| self.trail = trail)
-            .unwrap_or_else(|| self.file().to_owned());
-        self.refresh(&file).map(|()| command)
+        Ok(moved)
     }
 }

@@ -1,47 +1,70 @@
-//! Keeping a scene running while part of it is unfinished.
+//! Keeping a scene running while part of it has mistakes.
 
 use std::collections::BTreeSet;
 
 use feelwright_params::{Declared, Finding, Param, Value};
 use feelwright_runtime::{Loader, Scene, Settings};
 
-/// Settings in which each part that has a finding is as it last worked, or is left out.
-pub fn settings(loader: &mut Loader, authored: &Value, findings: &[Finding], good: Option<&Scene>) -> Option<Settings> {
-    /// Leaving out a material breaks its bodies, and so on.
-    const ROUNDS: usize = 6;
-    let (mut value, mut findings, good) = (authored.clone(), findings.to_vec(), good.map(Scene::to_value));
-    for _ in 0..ROUNDS {
-        for part in findings
+use super::ItemKind;
+
+/// How often faulty parts are replaced before giving up. Leaving out a material breaks its bodies, leaving those out
+/// breaks their joints, and so on.
+const MAX_ROUNDS: usize = 6;
+
+/// Settings in which each part that has a finding is as it was in `last_good`, or else is left out.
+pub(super) fn settings(
+    loader: &mut Loader,
+    authored: &Value,
+    findings: &[Finding],
+    last_good: Option<&Scene>,
+) -> Option<Settings> {
+    let last_good = last_good.map(Scene::to_value);
+    let mut scene = authored.clone();
+    let mut findings = findings.to_vec();
+
+    for _ in 0..MAX_ROUNDS {
+        let faulty_parts: BTreeSet<_> = findings
             .iter()
-            .map(|finding| part(&value, &finding.path))
-            .collect::<BTreeSet<_>>()
-        {
-            replace(&mut value, part, good.as_ref().and_then(|good| good.get(part)));
+            .map(|finding| part_around(&scene, &finding.path))
+            .collect();
+        for part in faulty_parts {
+            let good_part = last_good.as_ref().and_then(|good| good.get(part));
+            replace_part(&mut scene, part, good_part);
         }
-        match loader.build(&Scene::from_value(&value)?) {
+
+        match loader.build(&Scene::from_value(&scene)?) {
             Ok(settings) => return Some(settings),
             Err(remaining) => findings = remaining,
         }
     }
+
+    // Nothing of the scene could be saved, so an empty one runs.
     loader.build(&Scene::default()).ok()
 }
 
 /// The part that stands or falls with a parameter: a graph, an entry of one of the scene's lists, or a field.
-fn part<'a>(scene: &Value, path: &'a [String]) -> &'a [String] {
+fn part_around<'a>(scene: &Value, path: &'a [String]) -> &'a [String] {
     match path {
-        [_, _, field, ..] if field == "graph" => &path[..3],
+        [_, _, field, ..] if field == ItemKind::Graph.key() => &path[..3],
         [list, _, ..] if matches!(scene.child(list), Some(Value::Named(_))) => &path[..2],
         _ => &path[..path.len().min(1)],
     }
 }
 
-fn replace(scene: &mut Value, part: &[String], good: Option<&Value>) -> Option<()> {
+/// Puts a part's last good value in its place. With none, an entry is removed and a field takes its default.
+fn replace_part(scene: &mut Value, part: &[String], good: Option<&Value>) -> Option<()> {
     let (name, parent) = part.split_last()?;
     let (field, _) = Scene::record().describe(scene, part)?;
+
+    // A value that once worked and is faulty now, because of another part, is no help.
     let good = good.filter(|good| scene.get(part) != Some(good));
-    match (scene.get_mut(parent)?, good) {
-        (Value::Named(entries), None) => entries.retain(|(entry, _)| entry != name),
-        (_, good) => *scene.get_mut(part)? = good.unwrap_or(&field.default).clone(),
+
+    if good.is_none()
+        && let Value::Named(entries) = scene.get_mut(parent)?
+    {
+        entries.retain(|(entry, _)| entry != name);
+    } else {
+        *scene.get_mut(part)? = good.unwrap_or(&field.default).clone();
     }
     Some(())
 }

@@ -1,13 +1,19 @@
-//! The ways in which a project begins.
+//! The ways in which a project is opened.
 
 use std::path::{Path, PathBuf};
 
 use feelwright_params::{Declared, Disk, Memory, Param, Problem, sibling};
-use feelwright_runtime::{Loader, Take};
+use feelwright_runtime::{Loader, Scene, Take};
 
-use super::Project;
-use crate::document::templates;
+use super::{Project, templates};
 use crate::io::{paths, store};
+
+/// A take that was read from a file of its own.
+pub struct TakeFile {
+    pub take: Take,
+    /// The scene that the take names, if that file exists.
+    pub scene: Option<PathBuf>,
+}
 
 impl Project {
     /// One of the built-in samples.
@@ -15,80 +21,89 @@ impl Project {
         Self::new(store::samples(), file.as_ref())
     }
 
-    /// Another scene among the files of one that has no folder yet.
+    /// Another scene among the files of a project that has no folder yet.
     pub fn sibling(&self, file: &Path) -> Result<Self, Problem> {
-        Self::new(self.unsaved.clone(), file)
+        Self::new(self.untitled_files.clone(), file)
     }
 
     /// A new project around the mannequin.
     pub fn starter() -> Result<Self, Problem> {
-        let mut unsaved = templates::project(store::MANNEQUIN.as_ref())?;
-        unsaved.insert(store::MANNEQUIN, feelwright_assets::MANNEQUIN);
-        Self::new(unsaved, templates::SCENE.as_ref())
+        let mut files = templates::project(store::MANNEQUIN.as_ref())?;
+        files.insert(store::MANNEQUIN, feelwright_assets::MANNEQUIN);
+        Self::new(files, templates::SCENE.as_ref())
     }
 
-    /// A preset, a folder with a scene in it, the scene of a take, or a new project around a model.
+    /// Opens a preset, a folder with a scene in it, the scene of a take, or a new project around a model.
     pub fn open(path: &Path) -> Result<Self, Problem> {
         let path = paths::absolute(path)?;
         if paths::is_model(&path) {
             Self::new(templates::project(&path)?, templates::SCENE.as_ref())
         } else if path.is_dir() {
             Self::new(Memory::default(), &main_preset(&path)?)
-        } else if let Some((take, scene)) = read_take(&path)? {
-            let nearby = || {
-                path.ancestors()
-                    .skip(1)
-                    .take(2)
-                    .find_map(|it| main_preset(it).ok().filter(|it| is_scene(it)))
-            };
-            let lost = || {
-                Problem::in_file(
-                    &path,
-                    "this take names no scene that is here; open its scene, then open the take",
-                )
-            };
-            Ok(Self {
-                pending_take: Some(take),
-                ..Self::new(Memory::default(), &scene.or_else(nearby).ok_or_else(lost)?)?
-            })
+        } else if let Some(take) = read_take(&path)? {
+            Self::for_take(&path, take)
         } else {
             Self::new(Memory::default(), &path)
         }
     }
+
+    /// Opens the scene that a take was recorded in, with the take ready to play.
+    fn for_take(file: &Path, TakeFile { take, scene }: TakeFile) -> Result<Self, Problem> {
+        let Some(scene) = scene.or_else(|| nearby_scene(file)) else {
+            let advice = "this take names no scene that is here; open its scene, then open the take";
+            return Err(Problem::in_file(file, advice));
+        };
+
+        let mut project = Self::new(Memory::default(), &scene)?;
+        project.pending_take = Some(take);
+        Ok(project)
+    }
 }
 
-/// If a file holds a take: that, and the scene that it names if that is there.
-pub fn read_take(file: &Path) -> Result<Option<(Take, Option<PathBuf>)>, Problem> {
+/// Reads a file as a take. Returns `None` if it holds another kind of preset.
+pub fn read_take(file: &Path) -> Result<Option<TakeFile>, Problem> {
     let mut loader = Loader::new(Disk);
     if loader.library_mut().document(file)?.type_name() != Some(Take::record().name) {
         return Ok(None);
     }
+
     let preset = loader.open(file)?;
-    loader.check(&preset).into_iter().next().map_or(Ok(()), Err)?;
-    let scene = |take: &Take| Some(sibling(file, &take.scene)).filter(|it| !take.scene.is_empty() && it.is_file());
-    Ok(Take::from_value(&preset.value)
-        .map(|take| (scene(&take), take))
-        .map(|(scene, take)| (take, scene)))
-}
-
-fn is_scene(file: &Path) -> bool {
-    Loader::new(Disk)
-        .library_mut()
-        .document(file)
-        .is_ok_and(|it| it.type_name().is_none_or(|name| name == "Scene"))
-}
-
-/// The scene of a project folder: `scene.ron`, the playground, another scene, or any preset.
-fn main_preset(folder: &Path) -> Result<PathBuf, Problem> {
-    let rank = |file: &PathBuf| {
-        (
-            *file != folder.join(templates::SCENE),
-            !is_scene(file),
-            !file.ends_with(feelwright_presets::PLAYGROUND),
-        )
+    if let Some(problem) = loader.check(&preset).into_iter().next() {
+        return Err(problem);
+    }
+    let Some(take) = Take::from_value(&preset.value) else {
+        return Ok(None);
     };
-    let found = paths::presets_under(folder)?.into_iter().min_by_key(rank);
-    found.ok_or_else(|| {
+
+    let named_scene = sibling(file, &take.scene);
+    let scene = (!take.scene.is_empty() && named_scene.is_file()).then_some(named_scene);
+    Ok(Some(TakeFile { take, scene }))
+}
+
+/// The main scene of a take's own folder, or else of the folder above that.
+fn nearby_scene(take_file: &Path) -> Option<PathBuf> {
+    let folders = take_file.ancestors().skip(1).take(2);
+    folders
+        .filter_map(|folder| main_preset(folder).ok())
+        .find(|file| is_scene(file))
+}
+
+/// A file that gives no type name is taken for a scene.
+fn is_scene(file: &Path) -> bool {
+    let document = Loader::new(Disk).library_mut().document(file);
+    document.is_ok_and(|document| document.type_name().is_none_or(|name| name == Scene::record().name))
+}
+
+/// The preset to open in a project folder: `scene.ron`, the playground, another scene, or failing those any preset.
+fn main_preset(folder: &Path) -> Result<PathBuf, Problem> {
+    // False sorts first, and a tie goes to the first path.
+    let rank = |file: &PathBuf| {
+        let is_starter_scene = *file == folder.join(templates::SCENE);
+        let is_playground = file.ends_with(feelwright_presets::PLAYGROUND);
+        (!is_starter_scene, !is_scene(file), !is_playground)
+    };
+    let best = paths::presets_under(folder)?.into_iter().min_by_key(rank);
+    best.ok_or_else(|| {
         Problem::in_file(
             folder,
             "this folder holds no presets; `feelwright new` writes a starter project",

@@ -1,254 +1,257 @@
-//! Moving, turning and sizing things, and putting new ones in the scene.
+//! Moving, turning and scaling items in the world, and finding room for new ones.
 
-use std::path::Path;
-
-use feelwright_params::{FileRef, Param, ParamPath, Problem, Value};
-use feelwright_runtime::PresetKind;
+use feelwright_params::{Param, ParamPath, Value};
 use feelwright_runtime::physics::{Body, BodyKind, Shape};
-use glam::{EulerRot, Quat, Vec3};
+use feelwright_runtime::{Character, Heap};
+use glam::{EulerRot, Quat, Vec3, Vec3Swizzles};
 
-use super::{Change, Edit, ItemKind, Project};
-use crate::io::paths;
+use super::naming::numbered_names;
+use super::{Change, Edit, ItemKind, Project, key};
 use crate::util::text::counted;
-use crate::util::with;
 
-/// Something that has a place in the world, as it was authored.
+/// The spacing of the grid on which new items are put, in metres. It leaves room for a character.
+const SPOT_SPACING: f32 = 1.5;
+
+/// The columns of that grid along X, from the middle outwards.
+const SPOT_COLUMNS: [f32; 9] = [0.0, 1.0, -1.0, 2.0, -2.0, 3.0, -3.0, 4.0, -4.0];
+const SPOT_ROWS: u8 = 20;
+
+/// The thinnest that scaling makes a box, in metres.
+const MIN_BOX_SIDE: f32 = 0.001;
+
+/// Where an item starts in the world, as it was authored.
+///
+/// Bodies, effects, characters and crowds use the same keys for what they have of a position, a rotation and a size.
 #[derive(Clone)]
 pub struct Placement {
-    /// Of the record that has its position.
+    /// The path of the record that has the position.
     path: ParamPath,
     value: Value,
     pub position: Vec3,
     pub rotation: Quat,
 }
 
-/// To a tenth of a millimetre, so that no float noise is saved.
-fn tidy(vector: Vec3) -> [f32; 3] {
-    vector
-        .to_array()
-        .map(|it| (f64::from(it) * 1e4).round() as f32 / 1e4 + 0.0)
-}
-
-pub fn turn_of(degrees: [f32; 3]) -> Quat {
-    let [x, y, z] = degrees.map(f32::to_radians);
-    Quat::from_euler(EulerRot::ZYX, z, y, x)
-}
-
 impl Placement {
-    fn field<T: Param>(&self, name: &str) -> Option<T> {
-        T::from_value(self.value.child(name)?)
+    fn new(path: ParamPath, value: Value) -> Option<Self> {
+        let position: [f32; 3] = field(&value, key!(Body.position))?;
+
+        // A character has only a facing, about the vertical.
+        let facing = field(&value, key!(Character.facing)).unwrap_or(0.0);
+        let degrees = field(&value, key!(Body.rotation)).unwrap_or([0.0, facing, 0.0]);
+        Some(Self {
+            path,
+            value,
+            position: position.into(),
+            rotation: rotation_from_degrees(degrees),
+        })
     }
 
     pub fn moved_to(&self, position: Vec3) -> Edit {
-        Edit::set(self.path.child("position"), &tidy(position))
+        Edit::set(self.path.child(key!(Body.position)), &without_noise(position))
     }
 
-    /// About a point. A character turns only about the vertical.
+    /// The edits that turn the item about an axis through a pivot.
     pub fn turned(&self, pivot: Vec3, axis: Vec3, degrees: f32) -> Vec<Edit> {
         let turn = Quat::from_axis_angle(axis, degrees.to_radians());
-        let (z, y, x) = (turn * self.rotation).to_euler(EulerRot::ZYX);
-        let mut angles = Vec3::new(x, y, z).map(|it| (it.to_degrees() * 100.0).round() / 100.0);
+        vec![
+            self.turned_in_place(axis, degrees),
+            self.moved_to(pivot + turn * (self.position - pivot)),
+        ]
+    }
+
+    fn turned_in_place(&self, axis: Vec3, degrees: f32) -> Edit {
+        // A character turns only about the vertical.
+        if let Some(facing) = field::<f32>(&self.value, key!(Character.facing)) {
+            let [facing, ..] = without_noise(Vec3::splat(facing + degrees * axis.y));
+            return Edit::set(self.path.child(key!(Character.facing)), &facing);
+        }
+
+        let rotation = Quat::from_axis_angle(axis, degrees.to_radians()) * self.rotation;
+        let (z, y, x) = rotation.to_euler(EulerRot::ZYX);
+        let mut angles = Vec3::new(x, y, z).map(|radians| (radians.to_degrees() * 100.0).round() / 100.0);
+
         // A yaw past a quarter turn would otherwise be written as two half turns and a smaller one.
         if angles.x.abs() == 180.0 && angles.z.abs() == 180.0 {
             angles = Vec3::Y * (180.0_f32.copysign(angles.y) - angles.y);
         }
-        let own = match self.field::<f32>("facing") {
-            Some(facing) => Edit::set(
-                self.path.child("facing"),
-                &tidy(Vec3::splat(facing + degrees * axis.y))[0],
-            ),
-            None => Edit::set(self.path.child("rotation"), &tidy(angles)),
-        };
-        vec![own, self.moved_to(pivot + turn * (self.position - pivot))]
+        Edit::set(self.path.child(key!(Body.rotation)), &without_noise(angles))
     }
 
-    /// Along its own axes. What cannot be stretched takes the factor that is furthest from 1.
+    /// The edits that scale the item along its own axes.
     pub fn scaled(&self, factors: Vec3) -> Vec<Edit> {
-        let character = self
-            .field::<f32>("scale")
-            .map(|it| Edit::set(self.path.child("scale"), &times(it, evenly(factors))));
-        let shape = self
-            .field("shape")
-            .map(|it| Edit::set(self.path.child("shape"), &stretched(it, factors)));
-        character.into_iter().chain(shape).collect()
-    }
-}
-
-fn evenly(factors: Vec3) -> f32 {
-    factors
-        .to_array()
-        .into_iter()
-        .max_by(|one, other| one.ln().abs().total_cmp(&other.ln().abs()))
-        .unwrap_or(1.0)
-}
-
-/// To four figures.
-fn times(value: f32, factor: f32) -> f32 {
-    format!("{:.3e}", value * factor).parse().unwrap_or(value)
-}
-
-fn stretched(mut shape: Shape, factors: Vec3) -> Shape {
-    let stretch = |vector: &mut [f32; 3]| *vector = tidy(Vec3::from(*vector) * factors);
-    match &mut shape {
-        Shape::Box { size } => *size = tidy((Vec3::from(*size) * factors).max(Vec3::splat(0.001))),
-        Shape::Sphere { radius: size } | Shape::Mesh { scale: size, .. } => *size = times(*size, evenly(factors)),
-        Shape::Capsule { radius, length } => {
-            (*radius, *length) = (times(*radius, evenly(factors.with_y(1.0))), times(*length, factors.y))
+        let mut edits = Vec::new();
+        if let Some(scale) = field(&self.value, key!(Character.scale)) {
+            let scale = scale_size(scale, uniform_factor(factors));
+            edits.push(Edit::set(self.path.child(key!(Character.scale)), &scale));
         }
-        Shape::Hull { points } => points.iter_mut().for_each(stretch),
-        Shape::Compound { parts } => {
-            for part in parts {
-                stretch(&mut part.position);
-                part.shape = stretched(
-                    part.shape.clone(),
-                    (turn_of(part.rotation).inverse() * factors)
-                        .abs()
-                        .max(Vec3::splat(factors.min_element())),
-                );
-            }
+        if let Some(mut shape) = field(&self.value, key!(Body.shape)) {
+            scale_shape(&mut shape, factors);
+            edits.push(Edit::set(self.path.child(key!(Body.shape)), &shape));
         }
-        _ => {}
+        edits
     }
-    shape
 }
 
 impl Project {
-    pub fn placed(&self, entry: &ParamPath) -> Option<Placement> {
-        let path = match ItemKind::at(entry) {
-            ItemKind::Body | ItemKind::Effect | ItemKind::Character | ItemKind::Crowd => entry.clone(),
-            ItemKind::Heap => entry.child("body"),
-            _ => return None,
+    /// An item's placement, if it has one that can be edited.
+    pub fn placement(&self, item: &ParamPath) -> Option<Placement> {
+        let kind = ItemKind::at(item);
+        let path = if kind == ItemKind::Heap {
+            item.child(key!(Heap.body))
+        } else if matches!(
+            kind,
+            ItemKind::Body | ItemKind::Effect | ItemKind::Character | ItemKind::Crowd
+        ) {
+            item.clone()
+        } else {
+            return None;
         };
-        let mut placed = Placement {
-            value: self.value(&path).filter(|_| self.owns(&path))?.clone(),
-            path,
-            position: Vec3::ZERO,
-            rotation: Quat::IDENTITY,
-        };
-        placed.position = placed.field::<[f32; 3]>("position")?.into();
-        placed.rotation =
-            turn_of(
-                placed
-                    .field("rotation")
-                    .unwrap_or([0.0, placed.field("facing").unwrap_or(0.0), 0.0]),
-            );
-        Some(placed)
+
+        if !self.owns(&path) {
+            return None;
+        }
+        let value = self.value(&path)?.clone();
+        Placement::new(path, value)
     }
 
-    /// Copies of some entries, each a step further on and turned further about the vertical.
-    pub fn array(&self, entries: &[ParamPath], copies: u32, step: Vec3, degrees: f32) -> (Change, Vec<ParamPath>) {
-        let (mut edits, mut made) = (Vec::new(), Vec::new());
-        for (entry, own, value) in entries
-            .iter()
-            .filter(|it| self.can_remove(it))
-            .filter_map(|it| Some((it, self.placed(it)?, self.value(it)?)))
-        {
-            let (stem, mut position) = (
-                entry.name().trim_end_matches(|it: char| it.is_ascii_digit()).trim_end(),
-                own.position,
-            );
+    /// Plans copies of some items, each a step further on and turned further about the vertical. Returns their paths too.
+    pub fn plan_array(&self, items: &[ParamPath], copies: u32, step: Vec3, degrees: f32) -> (Change, Vec<ParamPath>) {
+        let mut edits = Vec::new();
+        let mut made = Vec::new();
+
+        for item in items.iter().filter(|item| self.can_remove(item)) {
+            let Some(placement) = self.placement(item) else {
+                continue;
+            };
+            let Some(original) = self.value(item) else { continue };
+
+            let mut position = placement.position;
             for copy in 1..=copies {
-                let names = (2..).map(|number| entry.parent().child(format!("{stem} {number}").trim_start()));
-                let Some(path) = names
-                    .into_iter()
-                    .find(|it| self.value(it).is_none() && !made.contains(it))
-                else {
-                    continue;
-                };
+                // The step turns with the copies, which bends the row.
                 position += Quat::from_rotation_y((degrees * (copy - 1) as f32).to_radians()) * step;
-                let (mut value, moved) = (
-                    value.clone(),
-                    Placement {
-                        position,
-                        ..own.clone()
-                    },
-                );
-                for edit in moved
-                    .turned(position, Vec3::Y, degrees * copy as f32)
-                    .into_iter()
-                    .skip(usize::from(degrees == 0.0))
-                {
-                    let Edit::Set(field, new) = edit else { continue };
-                    value
-                        .get_mut(&field[entry.len()..])
-                        .into_iter()
-                        .for_each(|it| it.clone_from(&new));
+                let mut value = original.clone();
+                set_inside(&mut value, item, placement.moved_to(position));
+                if degrees != 0.0 {
+                    set_inside(
+                        &mut value,
+                        item,
+                        placement.turned_in_place(Vec3::Y, degrees * copy as f32),
+                    );
                 }
+
+                let path = self.next_copy_path(item, &made);
                 edits.push(Edit::Set(path.clone(), value));
                 made.push(path);
             }
         }
-        (
-            Change {
-                label: format!("Array of {}", counted(made.len(), "item")),
-                edits,
-            },
-            made,
-        )
+
+        let label = format!("Array of {}", counted(made.len(), "item"));
+        (Change { label, edits }, made)
     }
 
-    /// A static body of a model's triangles.
-    pub fn plan_add_level(&mut self, file: &Path) -> Result<(Change, ParamPath), Problem> {
-        self.loader.model(file)?;
-        let body = with!(Body {
-            kind: BodyKind::Static,
-            shape: Shape::Mesh {
-                model: FileRef(file.to_owned()),
-                scale: 1.0
-            }
-        });
-        Ok(self.plan_add(&ParamPath::new(["bodies"]), &paths::file_stem(file), body.to_value()))
+    /// A free path for a copy of an item. The copies of "step 1" are "step 2" and so on.
+    fn next_copy_path(&self, item: &ParamPath, taken: &[ParamPath]) -> ParamPath {
+        let stem = item
+            .name()
+            .trim_end_matches(|letter: char| letter.is_ascii_digit())
+            .trim_end();
+        let mut paths = numbered_names(stem).map(|name| item.parent().child(name.trim_start()));
+        paths
+            .find(|path| self.value(path).is_none() && !taken.contains(path))
+            .unwrap_or_default()
     }
 
-    /// An entry that takes a preset, at a point or on a body. One that the scene has already is used again for that.
-    pub fn plan_link(
-        &mut self,
-        file: &Path,
-        at: Option<Vec3>,
-        body: Option<&str>,
-    ) -> Result<(Change, ParamPath), Problem> {
-        let list = match self.loader.open(file)?.kind {
-            PresetKind::Material => "materials",
-            PresetKind::Effect => "effects",
-            PresetKind::Character => "characters",
-            PresetKind::Take => "takes",
-            _ => {
-                return Err(Problem::in_file(
-                    file,
-                    "only a material, an effect, a character, a take or a model can be added to a scene; open this one instead",
-                ));
-            }
+    /// The nearest place on the ground, in front of the origin, with nothing standing on it.
+    pub fn free_spot(&self) -> Vec3 {
+        let scene = self.scene();
+        let bodies = scene.bodies.values().filter(|body| body.kind != BodyKind::Static);
+        let mut occupied: Vec<_> = bodies.map(|body| body.position).collect();
+        occupied.extend(scene.characters.values().map(|character| character.position));
+        occupied.extend(scene.effects.values().map(|effect| effect.position));
+
+        // A little over one spacing, so that the neighbours of an occupied spot are passed over too.
+        let clearance = SPOT_SPACING * 1.05;
+        let is_free = |spot: &Vec3| {
+            occupied
+                .iter()
+                .all(|other| Vec3::from(*other).xz().distance(spot.xz()) > clearance)
         };
-        let (list, stem) = (ParamPath::new([list]), paths::file_stem(file));
-        let names = self.value(&list).map(Value::names).unwrap_or_default();
-        let known = names
-            .into_iter()
-            .map(|it| list.child(it))
-            .find(|it| ItemKind::at(it) == ItemKind::Material && self.origin(it).as_deref() == Some(file));
-        let path = known
-            .clone()
-            .unwrap_or_else(|| list.child(&self.free_name(&list, &stem)));
-        let mut edits: Vec<_> = known
-            .is_none()
-            .then(|| Edit::Link(path.clone(), file.to_owned()))
-            .into_iter()
-            .collect();
-        edits.extend(match ItemKind::at(&path) {
-            ItemKind::Material => body
-                .filter(|it| self.scene().bodies.get(it).is_some())
-                .map(|it| Edit::set(ParamPath::new(["bodies", it, "material"]), &path.name().to_owned())),
-            ItemKind::Take => None,
-            _ => Some(Edit::set(
-                path.child("position"),
-                &tidy((at.unwrap_or(self.free_spot()) * 100.0).round() / 100.0),
-            )),
-        });
-        Ok((
-            Change {
-                label: format!("Add {}", path.name()),
-                edits,
-            },
-            path,
-        ))
+        let spots_in_row = |row: u8| SPOT_COLUMNS.map(|column| Vec3::new(column, 0.0, row.into()) * SPOT_SPACING);
+        (0..SPOT_ROWS).flat_map(spots_in_row).find(is_free).unwrap_or_default()
+    }
+}
+
+fn field<T: Param>(record: &Value, key: &str) -> Option<T> {
+    T::from_value(record.child(key)?)
+}
+
+/// Makes an edit that sets one of an item's fields in a detached copy of the item's value.
+fn set_inside(copy: &mut Value, item: &ParamPath, edit: Edit) {
+    if let Edit::Set(path, value) = edit
+        && let Some(field) = copy.get_mut(&path[item.len()..])
+    {
+        *field = value;
+    }
+}
+
+/// Rounds to four decimals, a tenth of a millimetre, so that no float noise is saved. Adding zero turns -0 into 0.
+pub(super) fn without_noise(vector: Vec3) -> [f32; 3] {
+    vector
+        .to_array()
+        .map(|part| (f64::from(part) * 1e4).round() as f32 / 1e4 + 0.0)
+}
+
+pub(super) fn round_to_centimetres(position: Vec3) -> Vec3 {
+    (position * 100.0).round() / 100.0
+}
+
+/// A rotation as files give it: degrees about the world's X, then Y, then Z.
+fn rotation_from_degrees(degrees: [f32; 3]) -> Quat {
+    let [x, y, z] = degrees.map(f32::to_radians);
+    Quat::from_euler(EulerRot::ZYX, z, y, x)
+}
+
+/// The factor for what cannot be stretched along one axis: of the three, the furthest from 1.
+fn uniform_factor(factors: Vec3) -> f32 {
+    let by_distance_from_one = |a: &f32, b: &f32| a.ln().abs().total_cmp(&b.ln().abs());
+    factors
+        .to_array()
+        .into_iter()
+        .max_by(by_distance_from_one)
+        .unwrap_or(1.0)
+}
+
+/// A product, rounded to four significant figures.
+fn scale_size(size: f32, factor: f32) -> f32 {
+    format!("{:.3e}", size * factor).parse().unwrap_or(size)
+}
+
+fn scale_shape(shape: &mut Shape, factors: Vec3) {
+    let scale_point = |point: [f32; 3]| without_noise(Vec3::from(point) * factors);
+
+    match shape {
+        Shape::Box { size } => *size = without_noise((Vec3::from(*size) * factors).max(Vec3::splat(MIN_BOX_SIDE))),
+        Shape::Sphere { radius: size } | Shape::Mesh { scale: size, .. } => {
+            *size = scale_size(*size, uniform_factor(factors));
+        }
+        Shape::Capsule { radius, length } => {
+            *radius = scale_size(*radius, uniform_factor(factors.with_y(1.0)));
+            *length = scale_size(*length, factors.y);
+        }
+        Shape::Hull { points } => {
+            for point in points {
+                *point = scale_point(*point);
+            }
+        }
+        Shape::Compound { parts } => {
+            for part in parts {
+                // A part cannot be sheared, so the factors are only turned into its axes. That is exact at right angles.
+                let own_factors = (rotation_from_degrees(part.rotation).inverse() * factors).abs();
+                part.position = scale_point(part.position);
+                scale_shape(&mut part.shape, own_factors.max(Vec3::splat(factors.min_element())));
+            }
+        }
+        // The enum may grow. A shape that is not known here keeps its size.
+        _ => {}
     }
 }

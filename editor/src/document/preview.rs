@@ -2,105 +2,103 @@
 
 use feelwright_params::{FileRef, Param, ParamPath};
 use feelwright_runtime::animation::Graph;
-use feelwright_runtime::particles::{Effect, Mount};
-use feelwright_runtime::physics::{Body, BodyKind, Shape};
+use feelwright_runtime::particles::{Effect, Emitter, Mount};
+use feelwright_runtime::physics::{Body, BodyKind, Material, Shape, Solver};
 use feelwright_runtime::{Character, Heap, Loader, Pattern, Preset, PresetKind, Scene};
 
-use crate::document::templates;
+use super::{ItemKind, templates};
 use crate::io::{paths, store};
 use crate::util::with;
 
-/// The scene, and where in it the preset is.
-pub fn scene(preset: &Preset, loader: &mut Loader) -> Option<(Scene, ParamPath)> {
-    // The suffix keeps a material called "ground" apart from the stage's.
-    let (mut scene, name, value) = (templates::floor_scene(), &paths::file_name(&preset.file), &preset.value);
-    let crate_shape = Shape::Box { size: [0.5; 3] };
-    let root = match preset.kind {
-        PresetKind::Solver => {
-            scene.physics = Param::from_value(value)?;
-            let (body, tower) = (
-                with!(Body {
-                    shape: crate_shape,
-                    position: [0.0, 0.25, 0.0]
-                }),
-                Pattern::Pile {
-                    width: 1,
-                    depth: 1,
-                    jitter: 0.0,
-                },
-            );
-            scene.heaps.insert(
-                "crate",
-                with!(Heap {
-                    count: 8,
-                    pattern: tower,
-                    spacing: [0.5; 3],
-                    body: body
-                }),
-            );
-            vec!["physics"]
-        }
-        PresetKind::Material => {
-            scene.materials.insert(name, Param::from_value(value)?);
-            let ball = with!(Body {
-                shape: Shape::Sphere { radius: 0.25 },
-                material: name.clone(),
-                position: [1.5, 2.25, 0.0]
-            });
-            let (position, velocity) = ([-2.0, 0.25, 0.0], [4.0, 0.0, 0.0]);
-            scene.bodies.insert("ball", ball);
-            let thrown = with!(Body {
-                shape: crate_shape,
-                material: name.clone(),
-                position: position,
-                velocity: velocity
-            });
-            scene.bodies.insert("crate", thrown);
-            vec!["materials", name]
-        }
-        PresetKind::Effect => {
-            scene = showing(name, Param::from_value(value)?);
-            vec!["effects", name]
-        }
+const CRATE: Shape = Shape::Box { size: [0.5; 3] };
+
+/// The scene that shows a preset, and where in that scene the preset is. A scene shows itself.
+pub(super) fn scene_for(preset: &Preset, loader: &mut Loader) -> Option<(Scene, ParamPath)> {
+    // The name keeps its `.ron`, so that a material called "ground" stays apart from the floor's.
+    let name = &paths::file_name(&preset.file);
+    let value = &preset.value;
+
+    Some(match preset.kind {
+        PresetKind::Solver => (solver_scene(Solver::from_value(value)?), ItemKind::Solver.slot()),
+        PresetKind::Material => (
+            material_scene(name, Material::from_value(value)?),
+            ItemKind::Material.path(name),
+        ),
+        PresetKind::Effect => (
+            effect_scene(name, Effect::from_value(value)?),
+            ItemKind::Effect.path(name),
+        ),
         PresetKind::Emitter => {
-            let emitters = [(name, Param::from_value(value)?)].into_iter().collect();
-            scene = showing(
-                name,
-                with!(Effect {
-                    position: [0.0, 0.3, 0.0],
-                    emitters: emitters
-                }),
-            );
-            vec!["effects", name, "emitters", name]
+            let root = ItemKind::Emitter.path_in(&ItemKind::Effect.path(name), name);
+            (emitter_scene(name, Emitter::from_value(value)?), root)
         }
-        PresetKind::Character => {
-            scene.characters.insert(name, Param::from_value(value)?);
-            vec!["characters", name]
-        }
+        PresetKind::Character => (
+            character_scene(name, Character::from_value(value)?),
+            ItemKind::Character.path(name),
+        ),
         PresetKind::Graph => {
-            let graph = Graph::from_value(value)?;
-            let given = Some(graph.preview_model.0.clone()).filter(|file| !file.as_os_str().is_empty());
-            let model = given.unwrap_or_else(|| store::MANNEQUIN.into());
-            let scale = loader.model(&model).map_or(1.0, |model| templates::scale(&model));
-            scene.characters.insert(
-                name,
-                with!(Character {
-                    model: FileRef(model),
-                    scale: scale,
-                    graph: graph
-                }),
-            );
-            vec!["characters", name, "graph"]
+            let character = character_for(Graph::from_value(value)?, loader);
+            (
+                character_scene(name, character),
+                ItemKind::Graph.slot_in(&ItemKind::Character.path(name)),
+            )
         }
-        _ => return Some((Scene::from_value(value)?, ParamPath::default())),
-    };
-    Some((scene, ParamPath::new(root)))
+        _ => (Scene::from_value(value)?, ParamPath::default()),
+    })
 }
 
-/// An effect on a bare stage. One that emits as it moves is swung round on a turning body.
-pub fn showing(name: &str, mut effect: Effect) -> Scene {
+/// A tower of crates, which shows how well a solver holds a stack.
+fn solver_scene(solver: Solver) -> Scene {
+    let body = with!(Body {
+        shape: CRATE,
+        position: [0.0, 0.25, 0.0]
+    });
+    let pattern = Pattern::Pile {
+        width: 1,
+        depth: 1,
+        jitter: 0.0,
+    };
+    let tower = with!(Heap {
+        count: 8,
+        pattern: pattern,
+        spacing: [0.5; 3],
+        body: body
+    });
+
     let mut scene = templates::floor_scene();
-    if effect.emitters.values().any(|it| it.per_metre > 0.0) && effect.mount == Mount::World {
+    scene.physics = solver;
+    scene.heaps.insert("crate", tower);
+    scene
+}
+
+/// A dropped ball, which shows a material's restitution, and a sliding crate, which shows its friction.
+fn material_scene(name: &str, material: Material) -> Scene {
+    let ball = with!(Body {
+        shape: Shape::Sphere { radius: 0.25 },
+        material: name.to_owned(),
+        position: [1.5, 2.25, 0.0]
+    });
+    let sliding_crate = with!(Body {
+        shape: CRATE,
+        material: name.to_owned(),
+        position: [-2.0, 0.25, 0.0],
+        velocity: [4.0, 0.0, 0.0]
+    });
+
+    let mut scene = templates::floor_scene();
+    scene.materials.insert(name, material);
+    scene.bodies.insert("ball", ball);
+    scene.bodies.insert("crate", sliding_crate);
+    scene
+}
+
+/// An effect on a bare floor.
+pub fn effect_scene(name: &str, mut effect: Effect) -> Scene {
+    let mut scene = templates::floor_scene();
+
+    // An effect that emits as it moves would show nothing at rest, so it rides on the end of a turning arm.
+    let emits_by_distance = effect.emitters.values().any(|emitter| emitter.per_metre > 0.0);
+    if emits_by_distance && effect.mount == Mount::World {
         let arm = with!(Body {
             kind: BodyKind::Kinematic,
             shape: Shape::Box {
@@ -110,8 +108,42 @@ pub fn showing(name: &str, mut effect: Effect) -> Scene {
             angular_velocity: [0.0, 110.0, -220.0]
         });
         scene.bodies.insert("arm", arm);
-        (effect.mount, effect.position) = (Mount::Body { body: "arm".to_owned() }, [0.9, 0.0, 0.0]);
+        effect.mount = Mount::Body { body: "arm".to_owned() };
+        effect.position = [0.9, 0.0, 0.0];
     }
+
     scene.effects.insert(name, effect);
     scene
+}
+
+fn emitter_scene(name: &str, emitter: Emitter) -> Scene {
+    let mut effect = with!(Effect {
+        position: [0.0, 0.3, 0.0]
+    });
+    effect.emitters = [(name, emitter)].into_iter().collect();
+    effect_scene(name, effect)
+}
+
+fn character_scene(name: &str, character: Character) -> Scene {
+    let mut scene = templates::floor_scene();
+    scene.characters.insert(name, character);
+    scene
+}
+
+/// A character that plays a graph, on the graph's preview model or else on the mannequin.
+fn character_for(graph: Graph, loader: &mut Loader) -> Character {
+    let preview_model = &graph.preview_model.0;
+    let file = if preview_model.as_os_str().is_empty() {
+        store::MANNEQUIN.into()
+    } else {
+        preview_model.clone()
+    };
+    let scale = loader
+        .model(&file)
+        .map_or(1.0, |model| templates::fitting_scale(&model));
+    with!(Character {
+        model: FileRef(file),
+        scale: scale,
+        graph: graph
+    })
 }

@@ -1,166 +1,203 @@
-//! Keeping up with files that other programs change.
+//! Hot reload: taking in files that other programs change, and the conflicts that this raises.
 
 use std::path::{Path, PathBuf};
 
-use feelwright_params::{Disk, Document, Problem, Source};
+use feelwright_params::{Disk, Document, ParamPath, Problem, Source};
 use feelwright_runtime::Loader;
 
 use super::Project;
-use super::history::Step;
+use super::history::{BeforeAfter, StepChange};
 use crate::io::paths;
 
 /// Files that have been read again, away from the interface's thread.
 pub struct ReloadedFiles {
+    /// A copy of the project's loader, with the new models and images in its cache.
     loader: Loader,
-    /// Whether each model or image has changed.
+    /// Each model or image, and whether it has changed.
     assets: Vec<(PathBuf, Result<bool, Problem>)>,
     presets: Vec<(PathBuf, Result<Document, Problem>)>,
 }
 
 impl ReloadedFiles {
-    pub fn new(mut loader: Loader, touched: Vec<PathBuf>) -> Self {
-        let is_preset = |file: &PathBuf| paths::is_preset(file) || loader.library().documents().contains_key(file);
-        let (presets, assets): (Vec<_>, Vec<_>) = touched.into_iter().partition(is_preset);
-        let assets = assets
-            .into_iter()
-            .map(|file| (file.clone(), loader.reread(&file)))
-            .collect();
+    pub fn new(mut loader: Loader, files: Vec<PathBuf>) -> Self {
+        let mut assets = Vec::new();
+        let mut presets = Vec::new();
+        for file in files {
+            if paths::is_preset(&file) || loader.library().documents().contains_key(&file) {
+                let document = read_document(&file);
+                presets.push((file, document));
+            } else {
+                let has_changed = loader.reread(&file);
+                assets.push((file, has_changed));
+            }
+        }
         Self {
             loader,
             assets,
-            presets: presets.into_iter().map(|file| (file.clone(), read(&file))).collect(),
+            presets,
         }
     }
 }
 
-fn read(file: &Path) -> Result<Document, Problem> {
-    Document::parse(
-        file,
-        &Disk
-            .read(file)
-            .map_err(|error| Problem::in_file(file, format!("cannot be read: {error}")))?,
-    )
+fn read_document(file: &Path) -> Result<Document, Problem> {
+    let bytes = Disk
+        .read(file)
+        .map_err(|error| Problem::in_file(file, format!("cannot be read: {error}")))?;
+    Document::parse(file, &bytes)
 }
 
 impl Project {
+    /// The files on disk that the project has read, or has looked for.
     pub fn watched(&self) -> Vec<PathBuf> {
-        self.loader.files().into_iter().filter(|it| it.is_absolute()).collect()
+        self.loader
+            .files()
+            .into_iter()
+            .filter(|file| file.is_absolute())
+            .collect()
     }
 
     /// Takes in what has changed, and returns the names of those files. One that cannot be used stays as it last was.
-    pub fn apply_reload(
-        &mut self,
-        ReloadedFiles {
-            loader,
-            assets,
-            presets,
-        }: ReloadedFiles,
-    ) -> Vec<String> {
+    pub fn apply_reload(&mut self, reloaded: ReloadedFiles) -> Vec<String> {
         let mut changed = Vec::new();
-        for (file, outcome) in assets.into_iter().filter(|(_, it)| *it != Ok(false)) {
-            changed.extend(self.note_outcome(&file, outcome).map(|_| paths::file_name(&file)));
-        }
-        if !changed.is_empty() {
-            self.adopt_models(loader);
-        }
-        for (file, theirs) in presets {
-            // One that was made here, or that was only looked for, has nothing to keep up with.
-            let has_problems = !self.open.problems.is_empty();
-            match self.base(&file) {
-                None if theirs.is_ok() && has_problems && !self.saved.contains_key(&file) => {
-                    changed.push(paths::file_name(&file))
-                }
-                None => {}
-                Some(_) if theirs.is_err() && !self.open.preset.files.contains_key(&file) => {}
-                Some(base) => match self.note_outcome(&file, theirs).filter(|it| *it != base) {
-                    Some(theirs)
-                        if self
-                            .loader
-                            .library()
-                            .documents()
-                            .get(&file)
-                            .is_none_or(|ours| *ours == base || *ours == theirs) =>
-                    {
-                        changed.extend(self.take_theirs(theirs).map(|()| paths::file_name(&file)));
-                    }
-                    Some(_) => _ = self.conflicts.insert(file),
-                    None => _ = self.conflicts.remove(&file),
-                },
+
+        // Models and images cannot be edited here, so theirs always wins.
+        for (file, has_changed) in reloaded.assets {
+            if has_changed != Ok(false) && self.note_outcome(&file, has_changed).is_some() {
+                changed.push(paths::file_name(&file));
             }
         }
         if !changed.is_empty() {
-            self.read_again();
+            self.adopt_models(reloaded.loader);
+        }
+
+        for (file, theirs) in reloaded.presets {
+            if self.reload_preset(&file, theirs) {
+                changed.push(paths::file_name(&file));
+            }
+        }
+
+        if !changed.is_empty() {
+            self.refresh_after_reload();
         }
         changed
     }
 
-    /// The open preset has been read before, and so can be.
-    fn read_again(&mut self) {
-        let file = self.file().to_owned();
-        _ = self.refresh(&file);
-        self.rebase();
+    /// A three-way comparison of a preset: ours, theirs, and the base that both began from. Returns whether the
+    /// project must be read again.
+    fn reload_preset(&mut self, file: &Path, theirs: Result<Document, Problem>) -> bool {
+        // With no base, the file was either made here or only looked for. One that was missing may mend a problem.
+        let Some(base) = self.base_version(file) else {
+            let was_made_here = self.saved.contains_key(file);
+            return theirs.is_ok() && !was_made_here && !self.open.problems.is_empty();
+        };
+        if theirs.is_err() && !self.open.uses(file) {
+            return false;
+        }
+
+        // If theirs is unusable, or is back at the base, there is nothing to take in or to choose between.
+        let Some(theirs) = self.note_outcome(file, theirs).filter(|theirs| *theirs != base) else {
+            self.conflicts.remove(file);
+            return false;
+        };
+
+        let is_conflict = self.document(file).is_some_and(|ours| *ours != base && *ours != theirs);
+        if is_conflict {
+            self.conflicts.insert(file.to_owned());
+            return false;
+        }
+        self.take_theirs(theirs)
     }
 
+    fn refresh_after_reload(&mut self) {
+        // Only versions that can be read are ever taken in, so this cannot fail.
+        let file = self.file().to_owned();
+        _ = self.refresh(&file);
+        self.update_saved_scene();
+    }
+
+    /// Lists a file as unusable if reading it failed, and otherwise takes it off that list.
     fn note_outcome<T>(&mut self, file: &Path, outcome: Result<T, Problem>) -> Option<T> {
-        self.unusable.remove(file);
-        outcome.map_err(|problem| self.note_unusable(file, problem)).ok()
+        match outcome {
+            Ok(contents) => {
+                self.unusable.remove(file);
+                Some(contents)
+            }
+            Err(problem) => {
+                self.note_unusable(file, problem);
+                None
+            }
+        }
     }
 
     fn note_unusable(&mut self, file: &Path, mut problem: Problem) {
         problem.message += ". Its last good version is still in use";
-        problem.path = Default::default();
+        problem.path = ParamPath::default();
         self.unusable.insert(file.to_owned(), problem);
     }
 
     /// A preset as it was last read or saved.
-    fn base(&self, file: &Path) -> Option<Document> {
-        self.saved
-            .get(file)
-            .cloned()
-            .unwrap_or_else(|| self.loader.library().documents().get(file).cloned())
+    fn base_version(&self, file: &Path) -> Option<Document> {
+        match self.saved.get(file) {
+            Some(saved) => saved.clone(),
+            None => self.document(file).cloned(),
+        }
     }
 
-    /// As a step that can be undone, unless it brings mistakes that would be read as defaults.
-    fn take_theirs(&mut self, theirs: Document) -> Option<()> {
-        let (file, ours) = (
-            theirs.path().to_owned(),
-            self.loader.library().documents().get(theirs.path()).cloned(),
-        );
-        let mut trial = self.loader.clone();
-        trial.library_mut().insert(theirs.clone());
-        let known = self.loader.trace(&self.open.preset, Vec::new());
-        let mistakes = trial
-            .open_as(self.file(), self.kind())
-            .map_or_else(|it| vec![it], |preset| trial.trace(&preset, Vec::new()));
-        if let Some(new) = mistakes
-            .into_iter()
-            .find(|it| it.file == file && known.iter().all(|old| old.message != it.message))
-        {
-            self.note_unusable(&file, new);
-            return None;
+    /// Takes in another program's version of a preset, as a step that can be undone. Returns whether it did.
+    fn take_theirs(&mut self, theirs: Document) -> bool {
+        // A mistyped field would be read as its default, and so change the run unnoticed.
+        let file = theirs.path().to_owned();
+        if let Some(mistake) = self.first_new_mistake(&theirs) {
+            self.note_unusable(&file, mistake);
+            return false;
         }
+
+        let ours = self.document(&file).cloned();
         self.loader.library_mut().insert(theirs.clone());
         self.saved.insert(file.clone(), Some(theirs.clone()));
         self.conflicts.remove(&file);
+
+        // The reload is a step of its own, which no drag before or after it joins.
+        let label = format!("Reload {}", paths::file_name(&file));
+        let sides = BeforeAfter {
+            before: ours,
+            after: Some(theirs),
+        };
         self.end_gesture();
-        self.record(
-            format!("Reload {}", paths::file_name(&file)),
-            Step::Files([(file, [ours, Some(theirs)])].into()),
-        );
+        self.record(label, StepChange::Files([(file, sides)].into()));
         self.end_gesture();
-        Some(())
+        true
     }
 
-    /// Looks now, for a save that must not write over what another program has.
+    /// The first mistake in a document's text that the open preset does not already have.
+    fn first_new_mistake(&mut self, document: &Document) -> Option<Problem> {
+        let mut trial = self.loader.clone();
+        trial.library_mut().insert(document.clone());
+        let mistakes = match trial.open_as(self.file(), self.kind()) {
+            Ok(preset) => trial.trace(&preset, Vec::new()),
+            Err(problem) => vec![problem],
+        };
+
+        let known = self.loader.trace(&self.open.preset, Vec::new());
+        let is_new = |mistake: &Problem| known.iter().all(|old| old.message != mistake.message);
+        mistakes
+            .into_iter()
+            .find(|mistake| mistake.file == document.path() && is_new(mistake))
+    }
+
+    /// Compares each edited file with the disk now, so that a save never writes over another program's change.
     pub fn look_for_conflicts(&mut self) {
-        for file in self.edited().iter().map(Document::path).filter(|it| it.is_absolute()) {
-            let (base, ours) = (
-                self.base(file).map(|it| it.bytes()),
-                self.loader.library().documents()[file].bytes(),
-            );
-            if Disk.read(file).is_ok_and(|theirs| {
-                Some(&*theirs) != base.as_deref() && *theirs != *ours && self.overruled.get(file) != Some(&theirs)
-            }) {
+        for ours in self.edited_documents() {
+            let file = ours.path();
+            if !file.is_absolute() {
+                continue;
+            }
+            let Ok(theirs) = Disk.read(file) else { continue };
+
+            let is_unchanged = self.base_version(file).is_some_and(|base| *base.bytes() == *theirs);
+            let is_same_as_ours = *ours.bytes() == *theirs;
+            let is_overruled = self.overruled.get(file) == Some(&theirs);
+            if !is_unchanged && !is_same_as_ours && !is_overruled {
                 self.conflicts.insert(file.to_owned());
             }
         }
@@ -171,23 +208,26 @@ impl Project {
         self.conflicts.first().map(PathBuf::as_path)
     }
 
-    /// The next save writes over the other version.
+    /// Settles a conflict so that the next save writes over the other version.
     pub fn keep_ours(&mut self, file: &Path) {
         self.conflicts.remove(file);
-        Disk.read(file)
-            .into_iter()
-            .for_each(|bytes| _ = self.overruled.insert(file.to_owned(), bytes));
-        read(file)
-            .into_iter()
-            .for_each(|theirs| _ = self.saved.insert(file.to_owned(), Some(theirs)));
-        self.rebase();
+
+        // The bytes are kept apart from the document, since the other version may not parse.
+        if let Ok(bytes) = Disk.read(file) {
+            self.overruled.insert(file.to_owned(), bytes);
+        }
+        if let Ok(theirs) = read_document(file) {
+            self.saved.insert(file.to_owned(), Some(theirs));
+        }
+        self.update_saved_scene();
     }
 
-    /// Undoing brings the edits back.
+    /// Settles a conflict by taking the other version. Undo brings the edits back.
     pub fn keep_theirs(&mut self, file: &Path) {
         self.conflicts.remove(file);
-        self.note_outcome(file, read(file))
-            .and_then(|theirs| self.take_theirs(theirs));
-        self.read_again();
+        if let Some(theirs) = self.note_outcome(file, read_document(file)) {
+            self.take_theirs(theirs);
+        }
+        self.refresh_after_reload();
     }
 }

@@ -1,14 +1,61 @@
-//! Making whatever names a thing follow when it is renamed.
+//! Making whatever names an item follow when the item is renamed.
 
 use feelwright_params::{Collection, Declared, Named, Param, ParamPath, Value};
-use feelwright_runtime::{Command, Scene, Stamped};
+use feelwright_runtime::animation::{ClipSettings, Transition};
+use feelwright_runtime::{Command, Scene, Take, Target, TimedCommand};
 
-use super::{Edit, ItemKind, Project};
+use super::{Edit, ItemKind, Project, key};
+
+/// The metric whose path ends in a state's name, as in `characters.hero.ticks_to.Dodge`.
+pub const TICKS_TO_METRIC: &str = "ticks_to";
+
+#[derive(Clone, Copy)]
+struct Rename<'a> {
+    old: &'a str,
+    new: &'a str,
+}
 
 impl Project {
-    /// The edits that make whatever names an entry use another name.
-    pub fn references(&self, entry: &ParamPath, name: &str) -> Vec<Edit> {
-        let collection = match ItemKind::at(entry) {
+    /// The edits that make everything which names an item use a new name for it.
+    pub(super) fn rename_edits(&self, item: &ParamPath, new_name: &str) -> Vec<Edit> {
+        let references = self.renamed_references(item, new_name).into_iter();
+        let mut edits: Vec<_> = references.map(|(field, value)| Edit::Set(field, value)).collect();
+        edits.extend(self.target_rename_edits(item, new_name));
+        edits.extend(self.take_rename_edits(item, new_name));
+        edits
+    }
+
+    /// Each field that is declared to name an item and names this one, with its value under a new name.
+    pub(super) fn renamed_references(&self, item: &ParamPath, new_name: &str) -> Vec<(ParamPath, Value)> {
+        let Some(collection) = self.collection_of(item) else {
+            return Vec::new();
+        };
+
+        // Rename in a copy of the scene, so that a list which names the item twice gives one value.
+        let mut scene = self.open.value.clone();
+        let mut fields = Vec::new();
+        Scene::record().walk(&mut scene, &mut |path, field, value| {
+            if let Value::Text(text) = value
+                && text == item.name()
+                && let Some(named) = field.names
+                && self.can_refer_to(path, named, item, collection)
+            {
+                new_name.clone_into(text);
+                fields.push(ParamPath::new(path));
+            }
+        });
+        fields.dedup();
+
+        let with_value = |field: ParamPath| {
+            let value = scene.get(&field)?.clone();
+            Some((field, value))
+        };
+        fields.into_iter().filter_map(with_value).collect()
+    }
+
+    /// The collection by which fields refer to an item, if any field can.
+    fn collection_of(&self, item: &ParamPath) -> Option<Collection> {
+        Some(match ItemKind::at(item) {
             ItemKind::Material => Collection::Materials,
             ItemKind::Body => Collection::Bodies,
             ItemKind::Layer => Collection::Layers,
@@ -20,135 +67,186 @@ impl Project {
             ItemKind::Node => Collection::Nodes,
             ItemKind::Mask => Collection::Masks,
             ItemKind::Take => Collection::Takes,
-            ItemKind::Clip if self.value(&entry.child("source")) != Some(&Value::Text(String::new())) => {
+            ItemKind::Clip => {
+                // An entry with no source only adjusts the model's clip of its name, and nodes go on naming that clip.
+                let source = self.value(&item.child(key!(ClipSettings.source)));
+                if source == Some(&Value::Text(String::new())) {
+                    return None;
+                }
                 Collection::Clips
             }
-            _ => return Vec::new(),
-        };
-        let (scope, mut value, mut paths) = (entry.parent().parent(), self.open.value.clone(), Vec::new());
-        Scene::record().walk(&mut value, &mut |path, field, value| {
-            let owner = || ItemKind::around(path);
-            let refers = match field.names {
-                // Only its own machine can name a state; the one around that can as what a transition leaves from.
-                Some(Collection::States) if collection == Collection::States => {
-                    owner() == scope && path.len() == scope.len() + 1 || owner().parent() == scope.child("transitions")
-                }
-                Some(Collection::InnerStates) if collection == Collection::States => {
-                    owner().parent().parent() == scope.parent().parent()
-                        && self.value(&owner().child("source")) == Some(&Value::Text(scope.name().to_owned()))
-                }
-                // A rule may name a character where it names a body.
-                Some(Collection::Bodies) if collection == Collection::Characters => {
-                    ItemKind::at(&owner()) == ItemKind::Rule && self.scene().bodies.get(entry.name()).is_none()
-                }
-                // A controller and a ragdoll name these from outside the graph.
-                Some(own @ (Collection::Parameters | Collection::Masks)) => {
-                    own == collection && path.starts_with(&scope.parent())
-                }
-                names => names == Some(collection) && path.starts_with(&scope),
-            };
-            if let Value::Text(text) = value
-                && refers
-                && text == entry.name()
-            {
-                name.clone_into(text);
-                paths.push(ParamPath::new(path));
-            }
-        });
-        paths.dedup();
-        paths
-            .into_iter()
-            .filter_map(|path| Some(Edit::Set(path.clone(), value.get(&path)?.clone())))
-            .collect()
+
+            ItemKind::Scene
+            | ItemKind::Solver
+            | ItemKind::Heap
+            | ItemKind::Crowd
+            | ItemKind::Joint
+            | ItemKind::Controller
+            | ItemKind::Ragdoll
+            | ItemKind::Limb
+            | ItemKind::Lift
+            | ItemKind::Rule
+            | ItemKind::Target
+            | ItemKind::Graph
+            | ItemKind::Transition
+            | ItemKind::Comment
+            | ItemKind::GraphLayer
+            | ItemKind::ClipFile
+            | ItemKind::Field => return None,
+        })
     }
 
-    /// The same, for the paths in targets and for the graph parameters in takes.
-    pub(super) fn mentions(&self, entry: &ParamPath, name: &str) -> Vec<Edit> {
-        let (mut edits, character) = (Vec::new(), ItemKind::Character.name_in(entry).unwrap_or_default());
-        let delay = ParamPath::new(["characters", character, "ticks_to", entry.name()]);
-        for (target, own) in self.scene().targets.iter() {
-            for (field, text) in [("metric", &own.metric), ("vary", &own.vary)] {
+    /// Whether a field that names something in `named` can mean this item, which is in `collection`.
+    fn can_refer_to(&self, field: &[String], named: Collection, item: &ParamPath, collection: Collection) -> bool {
+        let scope = item.parent().parent();
+        let field_owner = ItemKind::around(field);
+
+        match (named, collection) {
+            // Only a state's own machine can name it: as its start, or in one of its transitions.
+            (Collection::States, Collection::States) => {
+                let is_machine_field = field_owner == scope && field.len() == scope.len() + 1;
+                is_machine_field || field_owner.parent() == ItemKind::Transition.slot_in(&scope)
+            }
+
+            // The machine around that one can too, in a transition that leaves from a state inside its source.
+            (Collection::InnerStates, Collection::States) => {
+                let source = self.value(&field_owner.child(key!(Transition.source)));
+                field_owner.parent().parent() == scope.parent().parent()
+                    && source == Some(&Value::Text(scope.name().to_owned()))
+            }
+
+            // A rule may name a character where it names a body.
+            (Collection::Bodies, Collection::Characters) => {
+                ItemKind::at(&field_owner) == ItemKind::Rule && self.scene().bodies.get(item.name()).is_none()
+            }
+
+            // A controller and a ragdoll name these from outside the graph.
+            (Collection::Parameters | Collection::Masks, _) => {
+                named == collection && field.starts_with(&scope.parent())
+            }
+
+            _ => named == collection && field.starts_with(&scope),
+        }
+    }
+
+    /// Targets hold whole paths as text, and the item may be anywhere along one.
+    fn target_rename_edits(&self, item: &ParamPath, new_name: &str) -> Vec<Edit> {
+        let character = ItemKind::Character.name_in(item).unwrap_or_default();
+        let state_metric = ItemKind::Character.path(character).join([TICKS_TO_METRIC, item.name()]);
+        let is_state = ItemKind::at(item) == ItemKind::State;
+
+        let mut edits = Vec::new();
+        for (name, target) in self.scene().targets.iter() {
+            for (field, text) in [(key!(Target.metric), &target.metric), (key!(Target.vary), &target.vary)] {
                 let Ok(path) = text.parse::<ParamPath>() else { continue };
-                let old = if ItemKind::at(entry) == ItemKind::State && path == delay {
-                    &delay
+                let old_prefix = if is_state && path == state_metric {
+                    &state_metric
                 } else {
-                    entry
+                    item
                 };
-                let new = path
-                    .strip_prefix(&old[..])
-                    .map(|rest| old.parent().child(name).join(rest).to_string());
-                edits.extend(new.map(|new| Edit::set(ParamPath::new(["targets", target, field]), &new)));
+                if let Some(rest) = path.strip_prefix(&old_prefix[..]) {
+                    let renamed = old_prefix.parent().child(new_name).join(rest);
+                    edits.push(Edit::set(
+                        ItemKind::Target.path(name).child(field),
+                        &renamed.to_string(),
+                    ));
+                }
             }
         }
-        for (take, own) in self
-            .scene()
-            .takes
-            .iter()
-            .filter(|_| ItemKind::at(entry) == ItemKind::Parameter)
-        {
-            let mut commands = own.commands.clone();
-            rename_parameter(&mut commands, character, [entry.name(), name]);
-            edits.push(Edit::set(ParamPath::new(["takes", take, "commands"]), &commands));
+        edits
+    }
+
+    /// Commands name a graph's parameter together with its character, which no declaration can express.
+    fn take_rename_edits(&self, item: &ParamPath, new_name: &str) -> Vec<Edit> {
+        if ItemKind::at(item) != ItemKind::Parameter {
+            return Vec::new();
+        }
+        let character = ItemKind::Character.name_in(item).unwrap_or_default();
+        let rename = Rename {
+            old: item.name(),
+            new: new_name,
+        };
+
+        let mut edits = Vec::new();
+        for (name, take) in self.scene().takes.iter() {
+            let mut commands = take.commands.clone();
+            rename_parameter(&mut commands, character, rename);
+            edits.push(Edit::set(
+                ItemKind::Take.path(name).child(key!(Take.commands)),
+                &commands,
+            ));
         }
         edits
     }
 }
 
-/// The old and the new name of an entry that has only changed that.
-fn renamed<'a, T>(old: &'a Named<T>, new: &'a Named<T>) -> Option<[&'a str; 2]> {
-    let is_new = |(was, is): &(&str, &str)| was != is && new.get(was).is_none() && old.get(is).is_none();
-    old.names()
-        .zip(new.names())
-        .find(is_new)
-        .filter(|_| old.len() == new.len())
-        .map(Into::into)
+/// Carries commands that no document holds, such as a live run's, over a rename or over its undoing.
+pub fn follow_renames(commands: &mut [TimedCommand], old: &Scene, new: &Scene) {
+    let renames = [
+        (Collection::Bodies, find_rename(&old.bodies, &new.bodies)),
+        (Collection::Characters, find_rename(&old.characters, &new.characters)),
+        (Collection::Effects, find_rename(&old.effects, &new.effects)),
+        (Collection::Materials, find_rename(&old.materials, &new.materials)),
+        (Collection::Layers, find_rename(&old.layers, &new.layers)),
+    ];
+    for (collection, rename) in renames {
+        if let Some(rename) = rename {
+            rename_item(commands, collection, rename);
+        }
+    }
+
+    for (name, character) in new.characters.iter() {
+        if let Some(old_character) = old.characters.get(name)
+            && let Some(rename) = find_rename(&old_character.graph.parameters, &character.graph.parameters)
+        {
+            rename_parameter(commands, name, rename);
+        }
+    }
 }
 
-fn rename_parameter(commands: &mut [Stamped], whose: &str, [was, is]: [&str; 2]) {
-    for stamped in commands {
+/// Recognises a rename: the lists are as long as each other, and one place has a name that the other list lacks.
+fn find_rename<'a, T>(old_list: &'a Named<T>, new_list: &'a Named<T>) -> Option<Rename<'a>> {
+    if old_list.len() != new_list.len() {
+        return None;
+    }
+    let mut pairs = old_list
+        .names()
+        .zip(new_list.names())
+        .map(|(old, new)| Rename { old, new });
+    pairs.find(|&Rename { old, new }| old != new && new_list.get(old).is_none() && old_list.get(new).is_none())
+}
+
+fn rename_item(commands: &mut [TimedCommand], collection: Collection, rename: Rename) {
+    for command in commands {
+        let mut value = command.to_value();
+        TimedCommand::record().walk(&mut value, &mut |_, field, value| {
+            if let Value::Text(text) = value
+                && field.names == Some(collection)
+                && text == rename.old
+            {
+                rename.new.clone_into(text);
+            }
+        });
+
+        if let Some(renamed) = TimedCommand::from_value(&value) {
+            *command = renamed;
+        }
+    }
+}
+
+fn rename_parameter(commands: &mut [TimedCommand], owner: &str, rename: Rename) {
+    for timed in commands {
         if let Command::SetFloat {
             character, parameter, ..
         }
         | Command::SetBool {
             character, parameter, ..
         }
-        | Command::Fire { character, parameter } = &mut stamped.command
-            && [character.as_str(), parameter] == [whose, was]
+        | Command::Fire { character, parameter } = &mut timed.command
+            && character == owner
+            && parameter == rename.old
         {
-            is.clone_into(parameter);
+            rename.new.clone_into(parameter);
         }
-    }
-}
-
-/// Carries commands that no document holds over an edit, or over its undoing.
-pub fn follow_renames(commands: &mut [Stamped], old: &Scene, new: &Scene) {
-    let renames = [
-        (Collection::Bodies, renamed(&old.bodies, &new.bodies)),
-        (Collection::Characters, renamed(&old.characters, &new.characters)),
-        (Collection::Effects, renamed(&old.effects, &new.effects)),
-        (Collection::Materials, renamed(&old.materials, &new.materials)),
-        (Collection::Layers, renamed(&old.layers, &new.layers)),
-    ];
-    for (collection, [was, is]) in renames
-        .into_iter()
-        .filter_map(|(collection, names)| Some((collection, names?)))
-    {
-        for stamped in &mut *commands {
-            let mut value = stamped.to_value();
-            Stamped::record().walk(&mut value, &mut |_, field, value| match value {
-                Value::Text(text) if field.names == Some(collection) && text == was => is.clone_into(text),
-                _ => {}
-            });
-            Stamped::from_value(&value).into_iter().for_each(|it| *stamped = it);
-        }
-    }
-    for (name, character) in new.characters.iter() {
-        let names = old
-            .characters
-            .get(name)
-            .and_then(|old| renamed(&old.graph.parameters, &character.graph.parameters));
-        names
-            .into_iter()
-            .for_each(|names| rename_parameter(commands, name, names));
     }
 }

@@ -1,116 +1,126 @@
-//! Writing edits to disk.
+//! Saving the project's edits to disk.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use feelwright_params::{Disk, Document, Memory, Param, Problem};
+use feelwright_params::{Disk, Document, Memory, Param, Problem, Value};
 use feelwright_runtime::PresetKind;
 
-use super::Project;
-use super::history::Step;
+use super::{Project, preview};
 use crate::io::{paths, save};
 
 impl Project {
     /// The documents that differ from their files.
-    pub(super) fn edited(&self) -> Vec<Document> {
-        let documents = self.loader.library().documents();
-        let differs =
-            |(path, saved): (_, &Option<_>)| documents.get(path).filter(|it| Some(*it) != saved.as_ref()).cloned();
-        self.saved.iter().filter_map(differs).collect()
+    pub(super) fn edited_documents(&self) -> Vec<Document> {
+        let mut edited = Vec::new();
+        for (file, saved) in &self.saved {
+            if let Some(document) = self.document(file)
+                && Some(document) != saved.as_ref()
+            {
+                edited.push(document.clone());
+            }
+        }
+        edited
     }
 
     pub fn is_edited(&self) -> bool {
-        !self.edited().is_empty()
+        !self.edited_documents().is_empty()
     }
 
-    /// Whether it must be given a folder before it can be saved.
+    /// Whether the project must be given a folder before it can be saved.
     pub fn is_untitled(&self) -> bool {
-        self.trail.first().map_or(self.file(), PathBuf::as_path).is_relative()
+        self.main_file().is_relative()
     }
 
-    /// Writes every edited file of a project that has a folder, and returns how many there were. Problems in the
-    /// presets are no obstacle.
+    /// Writes every edited file of a project that has a folder, and returns how many there were.
+    ///
+    /// Problems in the presets are no obstacle to saving them.
     pub fn save(&mut self) -> Result<usize, Problem> {
-        let edited = self.edited();
-        // New presets first, so that a failure never leaves a reference to a file that is not there.
-        let is_new = |document: &&Document| self.saved.get(document.path()).is_some_and(Option::is_none);
-        let (new, old): (Vec<_>, Vec<_>) = edited.iter().partition(is_new);
-        for document in new.into_iter().chain(old) {
-            save::write_atomically(&Disk::locate(document.path()), &document.bytes()).inspect_err(|_| self.rebase())?;
-            self.unusable.remove(document.path());
-            self.saved.insert(document.path().to_owned(), Some(document.clone()));
-        }
-        self.rebase();
-        Ok(edited.len())
+        // New presets go first, so that a failure never leaves a reference to a file that is not there.
+        let mut edited = self.edited_documents();
+        edited.sort_by_key(|document| self.saved[document.path()].is_some());
+
+        // After a failure, the files before it are saved all the same.
+        let outcome = edited.iter().try_for_each(|document| self.save_document(document));
+        self.update_saved_scene();
+        outcome.map(|()| edited.len())
     }
 
-    /// Works out again what the saved files add up to.
-    pub(super) fn rebase(&mut self) {
+    fn save_document(&mut self, document: &Document) -> Result<(), Problem> {
+        save::write_atomically(&Disk::locate(document.path()), &document.bytes())?;
+        self.unusable.remove(document.path());
+        self.saved.insert(document.path().to_owned(), Some(document.clone()));
+        Ok(())
+    }
+
+    /// Works out again what the saved files add up to. The inspector compares each value with that.
+    pub(super) fn update_saved_scene(&mut self) {
+        let saved_scene = if self.is_edited() {
+            self.read_saved_scene()
+        } else {
+            None
+        };
+        self.saved_scene = saved_scene.unwrap_or_else(|| self.open.value.clone());
+        self.bump_revision();
+    }
+
+    fn read_saved_scene(&self) -> Option<Value> {
         let mut loader = self.loader();
-        self.saved
-            .values()
-            .flatten()
-            .for_each(|it| loader.library_mut().insert(it.clone()));
-        let saved = self
-            .is_edited()
-            .then(|| super::preview::scene(&loader.open_as(self.file(), self.kind()).ok()?, &mut loader));
-        self.baseline = saved
-            .flatten()
-            .map_or_else(|| self.open.value.clone(), |(scene, _)| scene.to_value());
-        self.revision = super::next_revision();
+        for document in self.saved.values().flatten() {
+            loader.library_mut().insert(document.clone());
+        }
+        let preset = loader.open_as(self.file(), self.kind()).ok()?;
+        let (scene, _) = preview::scene_for(&preset, &mut loader)?;
+        Some(scene.to_value())
     }
 
     /// Moves an untitled project into a folder and saves it there. Its history comes along.
     pub fn save_into(&mut self, folder: &Path) -> Result<(), Problem> {
         let folder = paths::absolute(folder)?;
-        let moved = |document: &Document| {
+        let move_document = |document: &Document| {
             let kind = document
                 .type_name()
                 .and_then(PresetKind::named)
                 .unwrap_or(PresetKind::Scene);
             document.moved(kind.record(), &folder.join(document.path()), &|file| folder.join(file))
         };
-        let (mut written, mut history) = (self.unsaved.clone(), self.history.clone());
-        for document in self
-            .loader
-            .library()
-            .documents()
-            .values()
-            .filter(|it| it.path().is_relative())
-        {
-            written.insert(document.path(), moved(document)?.bytes());
-        }
-        for entry in &mut history.entries {
-            entry.trail.iter_mut().for_each(|file| *file = folder.join(&*file));
-            if let Step::Files(files) = &mut entry.step {
-                for (path, sides) in std::mem::take(files) {
-                    let [before, after] = sides.map(|side| side.as_ref().map(moved).transpose());
-                    files.insert(folder.join(path), [before?, after?]);
-                }
+
+        // Work out all that can fail before anything is written.
+        let mut files = self.untitled_files.clone();
+        for document in self.loader.library().documents().values() {
+            if document.path().is_relative() {
+                files.insert(document.path(), move_document(document)?.bytes());
             }
         }
-        let mut new = save::write_new(&folder, &written)
-            .and_then(|()| Self::new(Memory::default(), &folder.join(self.file())))?;
-        for (path, saved) in self.saved.iter().filter(|(path, _)| path.is_absolute()) {
-            self.loader
-                .library()
-                .documents()
-                .get(path)
-                .into_iter()
-                .for_each(|it| new.loader.library_mut().insert(it.clone()));
-            new.saved.insert(path.clone(), saved.clone());
+        let history = self.history.moved_into(&folder, move_document)?;
+
+        // Write the files that were only in memory, and open them from there.
+        save::write_new(&folder, &files)?;
+        let open_file = folder.join(self.file());
+        let mut moved = Self::new(Memory::default(), &open_file)?;
+        self.carry_edits_over(&mut moved, &folder);
+        moved.parents = self.parents.iter().map(|file| folder.join(file)).collect();
+        moved.history = history;
+        moved.refresh(&open_file)?;
+
+        // What is left to save is edits to presets that were on disk all along.
+        *self = moved;
+        self.save()?;
+        Ok(())
+    }
+
+    /// Tells the same project, now in a folder, which files have been edited, so that undoing counts as an edit there.
+    fn carry_edits_over(&self, moved: &mut Self, folder: &Path) {
+        for (file, saved) in &self.saved {
+            if file.is_absolute() {
+                if let Some(document) = self.document(file) {
+                    moved.loader.library_mut().insert(document.clone());
+                }
+                moved.saved.insert(file.clone(), saved.clone());
+            } else {
+                let file = folder.join(file);
+                let just_written = moved.loader.library_mut().document(&file).ok();
+                moved.saved.insert(file, just_written);
+            }
         }
-        for path in self
-            .saved
-            .keys()
-            .filter(|path| path.is_relative())
-            .map(|path| folder.join(path))
-        {
-            let saved = new.loader.library_mut().document(&path).ok();
-            new.saved.insert(path, saved);
-        }
-        (new.trail, new.history) = (self.trail.iter().map(|file| folder.join(file)).collect(), history);
-        new.refresh(&folder.join(self.file()))?;
-        *self = new;
-        self.save().map(drop)
     }
 }

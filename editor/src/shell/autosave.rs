@@ -24,7 +24,7 @@ impl Autosave {
     /// Sets aside the project's unsaved edits, together with a take that has been played and not kept.
     pub fn update(&self, project: &Project, simulation: &Simulation) {
         let Some(writer) = &self.writer else { return };
-        let mut unsaved = project.unsaved();
+        let mut unsaved = project.unsaved_work();
         if let Some(unsaved) = &mut unsaved
             && simulation.take_name().is_none()
         {

@@ -171,7 +171,7 @@ impl EditorState {
     /// Sends commands to the running world, as an undo step.
     pub fn apply_live_edit(&mut self, label: String, commands: Vec<Command>, undo: Vec<Command>) {
         self.send_commands(commands.clone());
-        self.project.record_live(label, [undo, commands]);
+        self.project.record_live(label, commands, undo);
     }
 
     pub fn send_commands(&mut self, commands: Vec<Command>) {
@@ -222,14 +222,14 @@ impl EditorState {
 
     /// Pastes the clipboard. States and nodes go to the graph canvas that is open.
     pub fn paste(&mut self, canvas: &ParamPath) -> Result<(), Failure> {
-        let (change, pasted) = self.project.paste(&self.clipboard, Some(canvas));
+        let (change, pasted) = self.project.plan_paste(&self.clipboard, Some(canvas));
         self.apply_and_select(change, &pasted)
     }
 
     /// Adds a copy of each selected item beside it, leaving the clipboard alone.
     pub fn duplicate(&mut self) -> Result<(), Failure> {
         let copied = self.project.copy(&self.selection.to_vec());
-        let (change, copies) = self.project.paste(&copied, None);
+        let (change, copies) = self.project.plan_paste(&copied, None);
         self.apply_and_select(change, &copies)
     }
 

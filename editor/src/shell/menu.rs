@@ -133,7 +133,7 @@ impl<'a> CommandStatus<'a> {
             Undo => history(project.undo_label()),
             Redo => history(project.redo_label()),
             Copy | Delete | Duplicate | Rename => enabled_if(project.can_remove(selected)),
-            Array => enabled_if(project.can_remove(selected) && project.placed(selected).is_some()),
+            Array => enabled_if(project.can_remove(selected) && project.placement(selected).is_some()),
             AddCharacter | AddLevel => enabled_if(project.kind() == PresetKind::Scene),
             FlipGhost | DropGhost => enabled_if(context.simulation.ghost().is_some()),
 

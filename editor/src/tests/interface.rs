@@ -70,7 +70,7 @@ fn a_field_is_dragged_finely_cancelled_marked_and_reset() {
 fn every_order_has_a_name_and_keys_of_its_own_and_the_palette_finds_it() {
     let (mut designer, orders) = (Designer::new(), crate::ui::Menu::all_commands(&[]).collect::<Vec<_>>());
     for (place, order) in orders.iter().enumerate() {
-        let clashes = |other: &&UiCommand| {
+        let clashes = |other: &&crate::ui::UiCommand| {
             other.label() == order.label() || other.shortcuts().iter().any(|it| order.shortcuts().contains(it))
         };
         assert_eq!(orders[..place].iter().find(clashes), None, "{order:?}");

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use feelwright_params::ParamPath;
 use feelwright_render::Backdrop;
-use feelwright_render::wgpu_30::{Timings, Work};
+use feelwright_render::wgpu_30::{RenderStats, Timings};
 
 use crate::analysis::metrics::MetricId;
 
@@ -17,7 +17,7 @@ pub struct ViewState {
     pub solo: Option<ParamPath>,
     pub backdrop: Option<Backdrop>,
     /// The draw calls and uploads of recent ticks.
-    pub render_stats: BTreeMap<u64, Work>,
+    pub render_stats: BTreeMap<u64, RenderStats>,
     /// How long the GPU took to draw the recent ticks that it timed.
     pub gpu_timings: BTreeMap<u64, Timings>,
     /// Whether a panel has asked for GPU timings since the last picture.
@@ -40,7 +40,7 @@ pub struct ViewState {
 /// One pose of a character, which the viewport shows in place of the run.
 #[derive(PartialEq)]
 pub struct Preview {
-    pub pose: feelwright_render::Study,
+    pub pose: feelwright_render::PosePreview,
     /// The path that the character's root follows, in world space.
     pub root_path: Vec<[f32; 3]>,
 }

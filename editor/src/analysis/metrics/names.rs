@@ -29,7 +29,7 @@ impl Metric {
         (Self::AirTime, "characters", "air_time", "s"),
         (Self::JumpDistance, "characters", "jump_distance", "m"),
         (Self::StoppingDistance, "characters", "stopping_distance", "m"),
-        (Self::TicksTo, "characters", "ticks_to", "ticks"),
+        (Self::TicksTo, "characters", crate::document::TICKS_TO_METRIC, "ticks"),
         (Self::FootSlide, "characters", "foot_slide", "cm"),
         (Self::ReboundHeight, "bodies", "rebound_height", "m"),
         (Self::TimeToRest, "bodies", "time_to_rest", "s"),

@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 
 use feelwright_params::Problem;
 
-use super::format::{RecoveryFile, Unsaved};
+use super::format::{RecoveryFile, UnsavedWork};
 use crate::io::{paths, save};
 use crate::util::{Job, Poll, Progress, Waker};
 
@@ -20,7 +20,7 @@ const WRITE_INTERVAL: Duration = Duration::from_millis(400);
 /// be taken is therefore one that its editor left behind.
 pub struct RecoveryWriter {
     /// `None` only while the writer is being dropped.
-    updates: Option<Sender<Option<Unsaved>>>,
+    updates: Option<Sender<Option<UnsavedWork>>>,
     /// Publishes each failure to write.
     job: Job<Problem>,
 }
@@ -44,7 +44,7 @@ impl RecoveryWriter {
     }
 
     /// Replaces what would be recovered. With `None` there is nothing to recover, and the file is removed.
-    pub fn update(&self, unsaved: Option<Unsaved>) {
+    pub fn update(&self, unsaved: Option<UnsavedWork>) {
         if let Some(updates) = &self.updates {
             _ = updates.send(unsaved);
         }
@@ -69,7 +69,7 @@ impl Drop for RecoveryWriter {
 }
 
 /// The writer's thread. It runs until the editor closes the channel.
-fn write_updates(file: &Path, updates: &Receiver<Option<Unsaved>>, progress: &Progress<Problem>) {
+fn write_updates(file: &Path, updates: &Receiver<Option<UnsavedWork>>, progress: &Progress<Problem>) {
     let mut held_lock = None;
     while let Ok(update) = updates.recv() {
         // Only the newest of the waiting updates matters.
@@ -96,7 +96,7 @@ fn write_updates(file: &Path, updates: &Receiver<Option<Unsaved>>, progress: &Pr
     _ = std::fs::remove_file(lock_path(file));
 }
 
-fn write(file: &Path, unsaved: Unsaved) -> Result<(), Problem> {
+fn write(file: &Path, unsaved: UnsavedWork) -> Result<(), Problem> {
     let json = serde_json::to_vec(&RecoveryFile::new(unsaved));
     let json = json.map_err(|error| Problem::in_file(file, error.to_string()))?;
     save::write_atomically(file, &json)

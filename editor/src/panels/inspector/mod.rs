@@ -111,7 +111,7 @@ fn source(ui: &mut Ui, context: &mut PanelContext, record: &Record) {
         tooltip: "A preset is a file that several scenes can share. Edits here go to that file.",
         ..Row::new("Preset", "")
     };
-    let Some(file) = context.project.origin(slot) else {
+    let Some(file) = context.project.linked_preset(slot) else {
         if row.show(ui, |ui| link(ui, icons::FILE_PLUS, "Extract to a preset…")) {
             context.request(Action::Extract(slot.clone()));
         }

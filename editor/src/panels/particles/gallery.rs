@@ -12,7 +12,7 @@ use feelwright_render::{Camera, View};
 use feelwright_runtime::particles::Effect;
 use feelwright_runtime::{Frame, Loader, World};
 
-use crate::document::{Edit, ItemKind, showing};
+use crate::document::{Edit, ItemKind, effect_scene};
 use crate::io::{paths, store};
 use crate::ui::{Action, PanelContext, theme};
 use crate::util::text::sentence;
@@ -101,7 +101,7 @@ impl Gallery {
     fn photograph(&mut self, name: &str, effect: &Effect) -> Option<TextureId> {
         let mut world = World::new(
             &Loader::new(Memory::default())
-                .build(&showing(name, effect.clone()))
+                .build(&effect_scene(name, effect.clone()))
                 .ok()?,
         );
         let is_burst = effect.emitters.values().all(|it| it.rate + it.per_metre == 0.0);

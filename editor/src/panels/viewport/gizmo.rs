@@ -32,7 +32,7 @@ impl Gizmo {
             .selection
             .all()
             .filter(|_| tool.has_gizmo())
-            .filter_map(|it| context.project.placed(it))
+            .filter_map(|it| context.project.placement(it))
             .collect();
         let (at, arm) = (placed.first().map(|_| middle(&placed))?, sketch.arm() * 1.7);
         let frame = if tool == Tool::Scale {

@@ -173,7 +173,7 @@ impl App {
                 step,
                 degrees,
             }) => {
-                let (change, made) = self.state.project().array(&items, copies, step.into(), degrees);
+                let (change, made) = self.state.project().plan_array(&items, copies, step.into(), degrees);
                 self.state.apply_and_select(change, &made)?;
             }
             Dialog::Path { purpose, text } => {
@@ -244,7 +244,7 @@ impl App {
 
     fn ask_for_array(&mut self) {
         let selection = self.state.selection();
-        if self.state.project().placed(selection.primary()).is_some() {
+        if self.state.project().placement(selection.primary()).is_some() {
             self.dialog = Some(Dialog::Array(ArrayOptions::new(selection.to_vec())));
         }
     }

@@ -8,7 +8,7 @@ use glam::Vec3;
 
 use super::App;
 use crate::document::recovery::OrphanedWork;
-use crate::document::{Change, Edit, Project, read_take};
+use crate::document::{Change, Edit, Project, TakeFile, read_take};
 use crate::io::table::Table;
 use crate::io::{paths, save};
 use crate::shell::dialog::Dialog;
@@ -97,7 +97,7 @@ impl App {
 
         if is_scene_open
             && paths::is_preset(&path)
-            && let Ok(Some((take, scene))) = read_take(&path)
+            && let Ok(Some(TakeFile { take, scene })) = read_take(&path)
             && scene.is_none_or(|scene| scene == project.file())
         {
             self.play_take(None, &take);

@@ -1,0 +1,114 @@
+//! What a designer starts from: a scene around a model, with a character that can be played at once.
+
+mod clip_names;
+mod graph;
+
+use std::path::Path;
+
+use feelwright_params::{Color, Document, FileRef, Memory, Problem};
+use feelwright_runtime::model::Model;
+use feelwright_runtime::physics::{Body, BodyKind, Material, Shape};
+use feelwright_runtime::{Binding, Character, Controller, Scene, Signal};
+pub use graph::{clip_node, clip_state};
+
+use crate::io::paths;
+use crate::io::store::Store;
+use crate::util::with;
+
+/// The file name of a starter project's scene.
+pub const SCENE: &str = "scene.ron";
+
+/// The files of a project with one character, which refers to the model where it is.
+pub fn project(model_file: &Path) -> Result<Memory, Problem> {
+    let model = Model::load(&Store::new(Memory::default()), model_file)?;
+    let mut scene = floor_scene();
+    scene
+        .characters
+        .insert(paths::file_stem(model_file), character(model_file, &model));
+
+    let mut files = Memory::default();
+    files.insert(SCENE, Document::create(SCENE.as_ref(), &scene)?.bytes());
+    Ok(files)
+}
+
+/// A scene with only a floor, whose top is at a height of zero.
+pub fn floor_scene() -> Scene {
+    let ground = with!(Material {
+        color: Color([0.27, 0.29, 0.33, 1.0])
+    });
+    let floor = with!(Body {
+        kind: BodyKind::Static,
+        shape: Shape::Box {
+            size: [200.0, 1.0, 200.0]
+        },
+        material: "ground".into(),
+        position: [0.0, -0.5, 0.0]
+    });
+
+    let mut scene = Scene::default();
+    scene.materials.insert("ground", ground);
+    scene.bodies.insert("floor", floor);
+    scene
+}
+
+/// A character for a model, with a graph guessed from its clips' names, a controller and a ragdoll.
+pub fn character(file: &Path, model: &Model) -> Character {
+    let clips: Vec<_> = model.rig().clips().names().collect();
+    let mut graph = graph::from_clips(&clips);
+    graph::end_jump_on_landing(&mut graph);
+
+    let mut character = with!(Character {
+        model: FileRef(file.to_owned()),
+        scale: fitting_scale(model),
+        graph: graph
+    });
+    character.controller = controller(&character, model);
+    character.ragdoll.limbs = character.fit_limbs(model);
+    character
+}
+
+/// A capsule of the model's height, bound to whichever of the usual parameters the character's graph has.
+fn controller(character: &Character, model: &Model) -> Controller {
+    let usual_bindings = [
+        (graph::SPEED, Signal::Speed),
+        (graph::JUMP, Signal::Jumped),
+        (graph::LAND, Signal::Landed),
+        (graph::ATTACK, Signal::AttackButton),
+    ];
+    let mut bindings = Vec::new();
+    for (parameter, signal) in usual_bindings {
+        if character.graph.parameters.get(parameter).is_some() {
+            bindings.push(with!(Binding {
+                parameter: parameter.to_owned(),
+                signal: signal
+            }));
+        }
+    }
+
+    // A sixth of the height makes a capsule of 0.3 m radius for a person of 1.8 m.
+    let height = model
+        .rest_bounds()
+        .map_or(1.8, |[_, max]| max[1] * character.scale)
+        .clamp(0.2, 20.0);
+    let to_centimetres = |metres: f32| (metres * 100.0).round() / 100.0;
+    with!(Controller {
+        enabled: true,
+        radius: to_centimetres(height / 6.0),
+        height: to_centimetres(height),
+        bindings: bindings
+    })
+}
+
+/// A power of ten that brings a model made in other units near a person's size. Between 0.1 and 10 m, it is 1.
+pub(super) fn fitting_scale(model: &Model) -> f32 {
+    let Some([min, max]) = model.rest_bounds() else {
+        return 1.0;
+    };
+    let height = max[1] - min[1];
+    if height > 0.0 && !(0.1..10.0).contains(&height) {
+        let exponent = (1.5 / height).log10().round().clamp(-6.0, 6.0);
+        10_f32.powi(exponent as i32)
+    } else {
+        1.0
+    }
+}
