@@ -1,4 +1,4 @@
-//! The same scene in both engines.
+//! Runs the same scene in Feelwright and in Rapier, and compares how the body named `a` moves.
 #![cfg(feature = "rapier-0-36")]
 
 use feelwright_rapier::rapier_0_36::rapier3d::prelude::{PhysicsWorld, Vector};
@@ -6,103 +6,133 @@ use feelwright_rapier::rapier_0_36::{add_scene, losses};
 use feelwright_runtime::params::Memory;
 use feelwright_runtime::{Settings, World};
 
+/// An entry for a scene's `bodies`: a floor whose top is at y = 0.
 const FLOOR: &str = r#""floor": (kind: Static, shape: Box(size: (50, 1, 50)), position: (0, -0.5, 0))"#;
 
-fn scene(fields: &str) -> Settings {
+/// Loads a scene from the RON text of its fields.
+fn load_scene(fields: &str) -> Settings {
     let mut files = Memory::default();
     files.insert("s.ron", format!("Scene(version: 1, {fields})").into_bytes());
     Settings::load_from(files, "s.ron").unwrap()
 }
 
-/// Of the body `a` at each tick: ours, then Rapier's.
-fn paths(fields: &str, ticks: usize) -> Vec<[Vector; 2]> {
-    let settings = scene(fields);
-    let (mut ours, mut theirs) = (World::new(&settings), PhysicsWorld::new());
-    let body = *add_scene(&mut theirs, &settings).bodies.get("a").unwrap();
-    let tick = |_| {
-        ours.step();
-        theirs.step();
-        [
-            ours.body("a").unwrap().status.pose.position.into(),
-            theirs.bodies[body].translation(),
-        ]
-    };
-    (0..ticks).map(tick).collect()
+/// The fields of a scene in which one joint of the given kind fastens `a`, a tilted cube, to the world.
+fn jointed_cube(kind: &str) -> String {
+    let body = "shape: Box(size: (2, 2, 2)), mass: Some(10), position: (1, 0, 0), rotation: (10, 20, 30)";
+    format!(r#"bodies: {{"a": ({body})}}, joints: {{"j": (bodies: ["a"], kind: {kind})}}"#)
 }
 
+/// Where each engine has the body `a` after a tick.
+#[derive(Clone, Copy, Debug)]
+struct Positions {
+    feelwright: Vector,
+    rapier: Vector,
+}
+
+impl Positions {
+    fn gap(&self) -> f32 {
+        self.feelwright.distance(self.rapier)
+    }
+}
+
+/// Steps a scene in both engines, and returns the positions after each tick.
+fn simulate(fields: &str, ticks: usize) -> Vec<Positions> {
+    let settings = load_scene(fields);
+    let mut feelwright = World::new(&settings);
+    let mut rapier = PhysicsWorld::new();
+    let handles = add_scene(&mut rapier, &settings);
+    let rapier_body = *handles.bodies.get("a").unwrap();
+
+    let mut path = Vec::new();
+    for _ in 0..ticks {
+        feelwright.step();
+        rapier.step();
+        path.push(Positions {
+            feelwright: feelwright.body("a").unwrap().status.pose.position.into(),
+            rapier: rapier.bodies[rapier_body].translation(),
+        });
+    }
+    path
+}
+
+/// Asserts that the engines agree on where `a` is at every tick, to within `tolerance` metres.
 #[track_caller]
-fn assert_alike(fields: &str, ticks: usize, within: f32) {
-    let paths = paths(fields, ticks);
-    let apart = paths
-        .iter()
-        .map(|[ours, theirs]| ours.distance(*theirs))
-        .fold(0.0, f32::max);
+fn assert_engines_agree(fields: &str, ticks: usize, tolerance: f32) {
+    let path = simulate(fields, ticks);
+    let widest_gap = path.iter().map(Positions::gap).fold(0.0, f32::max);
     assert!(
-        apart < within,
-        "{fields}\n{apart} m apart, ending at {:?}",
-        paths.last()
+        widest_gap < tolerance,
+        "{fields}\n{widest_gap} m apart, ending at {:?}",
+        path.last()
     );
 }
 
 #[test]
 fn the_rule_for_combining_restitutions_carries_over() {
-    for (rule, share) in [("Maximum", 0.64), ("Average", 0.16)] {
+    // The floor's restitution is 0 and the ball's is 0.8. It rebounds to the square of the two combined.
+    for (rule, expected_share) in [("Maximum", 0.64), ("Average", 0.16)] {
         let ball = r#""a": (shape: Sphere(radius: 0.25), material: "m", position: (0, 2.25, 0))"#;
         let fields = format!(
             r#"physics: (restitution_rule: {rule}), materials: {{"m": (restitution: 0.8)}}, bodies: {{{FLOOR}, {ball}}}"#
         );
-        let rebound = paths(&fields, 90)[42..]
+
+        let path = simulate(&fields, 90);
+
+        // The drop of 2 m takes 39 ticks.
+        let after_bounce = &path[42..];
+        let apex = after_bounce
             .iter()
-            .map(|[_, theirs]| (theirs.y - 0.25) / 2.0)
+            .map(|positions| positions.rapier.y - 0.25)
             .fold(0.0, f32::max);
-        assert!((rebound - share).abs() < 0.06, "{rebound} under {rule}");
+        let share = apex / 2.0;
+        assert!(
+            (share - expected_share).abs() < 0.06,
+            "it rebounds to {share} of its drop under {rule}"
+        );
     }
 }
 
 #[test]
 fn bodies_of_every_kind_move_alike() {
-    let compound = "Compound(parts: [(shape: Box(), position: (1, 0, 0)), (shape: Box(size: (1, 2, 1)), position: (3, 0.5, 0), rotation: (0, 30, 0))])";
-    for body in [
+    let small_part = "(shape: Box(), position: (1, 0, 0))";
+    let tall_part = "(shape: Box(size: (1, 2, 1)), position: (3, 0.5, 0), rotation: (0, 30, 0))";
+    let bodies = [
+        // Ways of moving.
         "position: (0, 0.5, 0), velocity: (4, 0, 1)",
         "position: (0, 9, 0), velocity: (4, 3, 1), linear_damping: 1, planar: true",
         "kind: Kinematic, velocity: (1, 2, 3)",
+        // Shapes.
         "shape: Capsule(), rotation: (90, 0, 0), position: (0, 0.4, 0), mass: Some(3)",
         "shape: Hull(), position: (0, 0.4, 0)",
-        &format!("shape: {compound}, position: (0, 0.6, 0), rotation: (0, 50, 0)"),
+        &format!("shape: Compound(parts: [{small_part}, {tall_part}]), position: (0, 0.6, 0), rotation: (0, 50, 0)"),
+        // Filters, which decide whether the body lands on the floor or falls through it.
         r#"position: (0, 1, 0), ignores: ["floor"]"#,
         r#"position: (0, 1, 0), layer: "x", mask: Only(layers: ["x"])"#,
         r#"position: (0, 0.6, 0), mask: Except(layers: ["x"])"#,
         "position: (0, 1, 0), sensor: true",
-    ] {
-        assert_alike(
-            &format!(r#"layers: {{"x": ()}}, bodies: {{{FLOOR}, "a": ({body})}}"#),
-            60,
-            0.05,
-        );
+    ];
+
+    for body in bodies {
+        let fields = format!(r#"layers: {{"x": ()}}, bodies: {{{FLOOR}, "a": ({body})}}"#);
+        assert_engines_agree(&fields, 60, 0.05);
     }
 }
 
 #[test]
 fn joints_of_every_kind_move_alike() {
-    let at = "anchor: (0, 0, 0)";
     for kind in [
-        format!("Fixed({at})"),
-        format!("Ball({at})"),
-        format!("Ball({at}, axis: (1, 0, 0), swing_limit: Some(30))"),
-        format!("Hinge({at}, limit: Some((-20, 50)))"),
-        format!("Hinge({at}, axis: (0, 1, 0), motor: Speed(speed: 90))"),
-        format!("Slider({at}, axis: (1, 1, 0), limit: Some((-0.3, 2)))"),
-        format!("Slider({at}, motor: Speed(speed: 1, max_force: 20))"),
-        format!("Distance({at}, end: (1, 0, 0))"),
-        format!("Distance({at}, end: (1, 0, 0), limit: Some((0, 1.3)))"),
-        "Spring(anchor: (1, 1, 0), end: (1, 0, 0), length: Some(1.5), frequency: 1)".to_owned(),
+        "Fixed(anchor: (0, 0, 0))",
+        "Ball(anchor: (0, 0, 0))",
+        "Ball(anchor: (0, 0, 0), axis: (1, 0, 0), swing_limit: Some(30))",
+        "Hinge(anchor: (0, 0, 0), limit: Some((-20, 50)))",
+        "Hinge(anchor: (0, 0, 0), axis: (0, 1, 0), motor: Speed(speed: 90))",
+        "Slider(anchor: (0, 0, 0), axis: (1, 1, 0), limit: Some((-0.3, 2)))",
+        "Slider(anchor: (0, 0, 0), motor: Speed(speed: 1, max_force: 20))",
+        "Distance(anchor: (0, 0, 0), end: (1, 0, 0))",
+        "Distance(anchor: (0, 0, 0), end: (1, 0, 0), limit: Some((0, 1.3)))",
+        "Spring(anchor: (1, 1, 0), end: (1, 0, 0), length: Some(1.5), frequency: 1)",
     ] {
-        let body = "shape: Box(size: (2, 2, 2)), mass: Some(10), position: (1, 0, 0), rotation: (10, 20, 30)";
-        assert_alike(
-            &format!(r#"bodies: {{"a": ({body})}}, joints: {{"j": (bodies: ["a"], kind: {kind})}}"#),
-            45,
-            0.08,
-        );
+        assert_engines_agree(&jointed_cube(kind), 45, 0.08);
     }
 }
 
@@ -112,32 +142,36 @@ fn a_servo_holds_a_load_at_much_the_same_place() {
         "Ball(motor: Servo(target: (0, 0, 30)))",
         "Hinge(motor: Servo(target: 30, frequency: 2))",
     ] {
-        let body = "shape: Box(size: (2, 2, 2)), mass: Some(10), position: (1, 0, 0), rotation: (10, 20, 30)";
-        let [ours, theirs] = paths(
-            &format!(r#"bodies: {{"a": ({body})}}, joints: {{"j": (bodies: ["a"], kind: {kind})}}"#),
-            120,
-        )[119];
-        assert!(
-            ours.y > 0.4 && ours.distance(theirs) < 0.05,
-            "{ours} and {theirs} for {kind}"
-        );
+        let end = simulate(&jointed_cube(kind), 120)[119];
+
+        // At 30° on a lever of 1 m, a load that did not sag would be 0.5 m up.
+        assert!(end.feelwright.y > 0.4, "{kind} does not lift its load: {end:?}");
+        assert!(end.gap() < 0.05, "the engines differ for {kind}: {end:?}");
     }
+}
+
+/// An entry for a scene's `materials`, whose static friction equals the default kinetic friction.
+const PLAIN_MATERIAL: &str = r#""plain": (static_friction: 0.5)"#;
+
+#[test]
+fn a_scene_that_rapier_can_express_has_no_losses() {
+    let settings = load_scene(&format!("materials: {{{PLAIN_MATERIAL}}}, bodies: {{{FLOOR}}}"));
+
+    assert_eq!(losses(&settings), []);
 }
 
 #[test]
 fn what_rapier_cannot_express_is_listed_by_its_path() {
-    let plain = r#""plain": (static_friction: 0.5)"#;
-    assert_eq!(
-        losses(&scene(&format!("materials: {{{plain}}}, bodies: {{{FLOOR}}}"))),
-        []
-    );
-    let joints =
-        r#"bodies: {"a": ()}, joints: {"rod": (bodies: ["a"], kind: Distance(end: (1, 0, 0)), max_force: Some(5))}"#;
-    let lossy = scene(&format!(
-        r#"materials: {{{plain}, "felt": (restitution: 0.1, rolling_resistance: 0.1)}}, {joints}"#
+    let felt = r#""felt": (restitution: 0.1, rolling_resistance: 0.1)"#;
+    let rod = r#""rod": (bodies: ["a"], kind: Distance(end: (1, 0, 0)), max_force: Some(5))"#;
+    let settings = load_scene(&format!(
+        r#"materials: {{{PLAIN_MATERIAL}, {felt}}}, bodies: {{"a": ()}}, joints: {{{rod}}}"#
     ));
+
+    let paths: Vec<_> = losses(&settings).iter().map(|loss| loss.path.to_string()).collect();
+
     assert_eq!(
-        losses(&lossy).iter().map(|it| it.path.to_string()).collect::<Vec<_>>(),
+        paths,
         [
             "physics.bounce_threshold",
             "materials.felt.static_friction",
