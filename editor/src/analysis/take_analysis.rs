@@ -57,7 +57,7 @@ impl TakeAnalysis {
 
     fn note(&mut self, world: &World) {
         self.hashes.push(world.hash());
-        self.event_log.note(world);
+        self.event_log.record(world);
         let characters = world.characters().map(|it| (["characters", it.name], it.position));
         let bodies = world
             .bodies()

@@ -145,7 +145,7 @@ impl Timeline {
 
 /// Slow motion, and the frames of a slower game.
 fn pace(ui: &mut Ui, context: &mut PanelContext) {
-    let (pacer, mut pace) = (&context.simulation.pacer, context.simulation.pacer.pace);
+    let (pacer, mut pace) = (context.simulation.pacer(), context.simulation.pacer().pace());
     let button = widgets::icon_toggle(ui, icons::GAUGE, "Speed and frame rate", pace != Pace::default());
     widgets::menu(&button, |ui| {
         ui.set_width(330.0);
@@ -185,7 +185,7 @@ fn pace(ui: &mut Ui, context: &mut PanelContext) {
         Row::new("Last frame", "").readout(
             ui,
             &[
-                counted(pacer.ticks as usize, "tick"),
+                counted(pacer.last_ticks() as usize, "tick"),
                 format!("blend {:.2}", context.simulation.shown().blend),
             ],
         );
@@ -193,10 +193,10 @@ fn pace(ui: &mut Ui, context: &mut PanelContext) {
             tooltip: "A frame gets at most five ticks. The rest of a longer one is lost.",
             ..Row::new("Dropped", "s")
         }
-        .readout(ui, &[format!("{:.2}", pacer.dropped)]);
+        .readout(ui, &[format!("{:.2}", pacer.dropped_seconds())]);
     });
     context
         .requests
         .actions
-        .extend((pace != pacer.pace).then_some(Action::SetPace(pace)));
+        .extend((pace != pacer.pace()).then_some(Action::SetPace(pace)));
 }

@@ -76,10 +76,12 @@ fn verdicts(ui: &mut Ui, context: &mut PanelContext, subject: &Subject) {
 fn log(ui: &mut Ui, context: &mut PanelContext, subject: &Subject) {
     let entries = context
         .event_log()
-        .entries
+        .state_entries
         .iter()
         .filter(|it| it.character == subject.character);
-    let entries: Vec<_> = entries.filter_map(|entry| Some((entry, entry.by.as_ref()?))).collect();
+    let entries: Vec<_> = entries
+        .filter_map(|entry| Some((entry, entry.transition.as_ref()?)))
+        .collect();
     if entries.is_empty() {
         ui.label(theme::faint("None has fired yet."));
     }

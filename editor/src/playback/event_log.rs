@@ -1,117 +1,132 @@
-//! What happened in a run, tick by tick.
+//! What happened in a run, tick by tick, in words.
 
 use std::sync::Arc;
 
 use feelwright_runtime::animation::Reason;
+use feelwright_runtime::physics::{BodyHandle, ContactEvent};
 use feelwright_runtime::{Event, World};
 
-/// Cloning is cheap. Each list is in order.
+/// Each list is in order of tick. Cloning the log is cheap, since the lists are shared until they change.
 #[derive(Clone, Default)]
 pub struct EventLog {
-    pub entries: Arc<Vec<Entry>>,
-    /// The hardest of those that began in each tick.
-    pub contacts: Arc<Vec<Note>>,
-    pub events: Arc<Vec<Note>>,
-    /// How many ticks from 0 it covers.
-    noted: u64,
+    pub state_entries: Arc<Vec<StateEntry>>,
+    /// The hardest of the contacts that began in each tick.
+    pub contacts: Arc<Vec<LogLine>>,
+    /// Clip events, jumps, landings and the like.
+    pub events: Arc<Vec<LogLine>>,
+    /// The log covers the ticks from 0 up to this one, which it does not have yet.
+    next_tick: u64,
 }
 
-/// A layer's entry into a state.
+/// A layer of a character's graph entering a state.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct StateEntry {
     pub tick: u64,
     pub character: String,
     /// `None` for the base layer.
     pub layer: Option<String>,
     pub state: String,
-    /// The transition; `None` at the start, and after an edit.
-    pub by: Option<String>,
+    /// The transition that fired. It is `None` at the start, and when an edit changed the state.
+    pub transition: Option<String>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Note {
+pub struct LogLine {
     pub tick: u64,
     pub text: Arc<str>,
 }
 
 impl EventLog {
-    /// Adds the step that led to a world's tick, if that is the next.
-    pub fn note(&mut self, world: &World) {
+    /// Adds the step that led to a world's tick, if that tick is the next one for the log.
+    pub fn record(&mut self, world: &World) {
         let tick = world.tick();
-        if self.noted != tick {
+        if tick != self.next_tick {
             return;
         }
-        self.noted += 1;
+        self.next_tick += 1;
+
+        // During a hit-stop the animators still report the transitions of the tick before it.
         if !world.is_stopped() {
-            self.note_entries(world);
+            self.record_state_entries(world);
         }
-        let name = |body| world.body_name(body).unwrap_or("something");
-        let began = world.events().iter().filter_map(|it| {
-            if let Event::ContactBegin(touch) = it {
-                Some(touch)
-            } else {
-                None
-            }
-        });
-        if let Some(touch) = began.max_by(|one, other| one.impulse.total_cmp(&other.impulse)) {
-            let text = format!(
-                "{} meets {}, {:.1} N·s",
-                name(touch.bodies[1]),
-                name(touch.bodies[0]),
-                touch.impulse
-            )
-            .into();
-            Arc::make_mut(&mut self.contacts).push(Note { tick, text });
+
+        if let Some(contact) = hardest_new_contact(world) {
+            let [first, second] = contact.bodies.map(|body| body_name(world, body));
+            let text = format!("{second} meets {first}, {:.1} N·s", contact.impulse).into();
+            Arc::make_mut(&mut self.contacts).push(LogLine { tick, text });
         }
-        for event in world.events() {
-            let text = match event {
-                Event::Clip(cue) => format!("{}: {}", cue.character, cue.name),
-                Event::Jump(it) => format!("{} jumps", it.character),
-                Event::Land(it) => format!("{} lands at {:.1} m/s", it.character, it.speed),
-                Event::Knocked(it) => format!("{} is knocked over", it.character),
-                Event::SensorEnter(touch) => format!("{} enters {}", name(touch.bodies[1]), name(touch.bodies[0])),
-                Event::SetAside(body) => format!("{} is set aside", name(*body)),
-                _ => continue,
-            };
-            Arc::make_mut(&mut self.events).push(Note {
+
+        for text in world.events().iter().filter_map(|event| describe(world, event)) {
+            Arc::make_mut(&mut self.events).push(LogLine {
                 tick,
                 text: text.into(),
             });
         }
     }
 
-    /// An edit can change a state too.
-    fn note_entries(&mut self, world: &World) {
+    fn record_state_entries(&mut self, world: &World) {
         for character in world.characters() {
             let verdicts = character.animator.verdicts();
             for playing in character.animator.playing() {
+                // A transition may lead back into the same state, and an edit may change the state with no transition.
                 let fired = verdicts
                     .iter()
-                    .find(|it| it.layer == playing.layer && it.reason == Reason::Fired);
-                let last = self
-                    .entries
-                    .iter()
-                    .rfind(|it| it.character == character.name && it.layer.as_deref() == playing.layer);
-                if fired.is_some() || last.is_none_or(|last| last.state != playing.state) {
-                    Arc::make_mut(&mut self.entries).push(Entry {
-                        tick: world.tick(),
-                        character: character.name.to_owned(),
-                        layer: playing.layer.map(str::to_owned),
-                        state: playing.state.to_owned(),
-                        by: fired.map(|it| it.transition.name().to_owned()),
-                    });
+                    .find(|verdict| verdict.layer == playing.layer && verdict.reason == Reason::Fired);
+                let is_same_layer =
+                    |entry: &&StateEntry| entry.character == character.name && entry.layer.as_deref() == playing.layer;
+                let last_entry = self.state_entries.iter().rfind(is_same_layer);
+                if fired.is_none() && last_entry.is_some_and(|entry| entry.state == playing.state) {
+                    continue;
                 }
+
+                Arc::make_mut(&mut self.state_entries).push(StateEntry {
+                    tick: world.tick(),
+                    character: character.name.to_owned(),
+                    layer: playing.layer.map(str::to_owned),
+                    state: playing.state.to_owned(),
+                    transition: fired.map(|verdict| verdict.transition.name().to_owned()),
+                });
             }
         }
     }
 
+    /// Forgets a tick and all after it.
     pub fn forget_from(&mut self, tick: u64) {
-        if self.noted > tick {
-            self.noted = tick;
-            Arc::make_mut(&mut self.entries).retain(|it| it.tick < tick);
-            [&mut self.contacts, &mut self.events]
-                .into_iter()
-                .for_each(|notes| Arc::make_mut(notes).retain(|it| it.tick < tick));
+        if self.next_tick <= tick {
+            return;
         }
+        self.next_tick = tick;
+        Arc::make_mut(&mut self.state_entries).retain(|entry| entry.tick < tick);
+        Arc::make_mut(&mut self.contacts).retain(|line| line.tick < tick);
+        Arc::make_mut(&mut self.events).retain(|line| line.tick < tick);
     }
+}
+
+fn hardest_new_contact(world: &World) -> Option<&ContactEvent> {
+    let contacts = world.events().iter().filter_map(|event| match event {
+        Event::ContactBegin(contact) => Some(contact),
+        _ => None,
+    });
+    contacts.max_by(|a, b| a.impulse.total_cmp(&b.impulse))
+}
+
+/// An event in words, if it is one for the log's list of events.
+fn describe(world: &World, event: &Event) -> Option<String> {
+    Some(match event {
+        Event::Clip(clip_event) => format!("{}: {}", clip_event.character, clip_event.name),
+        Event::Jump(jump) => format!("{} jumps", jump.character),
+        Event::Land(landing) => format!("{} lands at {:.1} m/s", landing.character, landing.speed),
+        Event::Knocked(knock) => format!("{} is knocked over", knock.character),
+        Event::SetAside(body) => format!("{} is set aside", body_name(world, *body)),
+        Event::SensorEnter(overlap) => {
+            let [sensor, visitor] = overlap.bodies.map(|body| body_name(world, body));
+            format!("{visitor} enters {sensor}")
+        }
+        // Contacts have a list of their own, and the ends of contacts and overlaps are not logged.
+        _ => return None,
+    })
+}
+
+fn body_name(world: &World, body: BodyHandle) -> &str {
+    world.body_name(body).unwrap_or("something")
 }

@@ -2,14 +2,20 @@
 
 use feelwright_runtime::{FixedStep, Settings};
 
-/// How long a hitch lasts, in seconds.
-const HITCH: f64 = 0.4;
+/// How long a hitch lasts.
+const HITCH_SECONDS: f64 = 0.4;
 
+/// An imitated frame is due a little early, so that two display frames at 60 Hz make one at 30 despite their jitter.
+const FRAME_DUE_SHARE: f64 = 0.98;
+
+/// The designer's choice of how to play.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pace {
+    /// Simulated seconds for each real one.
     pub speed: f32,
-    /// Of the game that is being imitated, in frames a second. With none, the display's own.
+    /// The frames a second of a game that is being imitated. With `None`, the display's own rate is used.
     pub frame_rate: Option<f32>,
+    /// Whether frames are drawn between ticks, and not at the latest one.
     pub interpolates: bool,
 }
 
@@ -23,16 +29,23 @@ impl Default for Pace {
     }
 }
 
-pub struct Pacer {
-    pub pace: Pace,
-    clock: FixedStep,
-    /// Real seconds that have not been handed on, and how many there must be before they are.
-    owed: f64,
-    held: f64,
-    /// Of the last frame.
+/// What one frame plays.
+pub struct FrameStep {
     pub ticks: u32,
-    /// The seconds that long frames have lost in this run.
-    pub dropped: f64,
+    /// How far from the tick before the last to the last the frame is drawn.
+    pub blend: f32,
+}
+
+/// Turns real time into ticks, through the same fixed-step clock that a game uses.
+pub struct Pacer {
+    pace: Pace,
+    clock: FixedStep,
+    /// Real seconds that have not been handed to the clock yet.
+    pending_seconds: f64,
+    /// During a hitch, how many seconds must be pending before the next frame.
+    hitch_seconds: f64,
+    last_ticks: u32,
+    dropped_seconds: f64,
 }
 
 impl Pacer {
@@ -40,59 +53,79 @@ impl Pacer {
         Self {
             pace: Pace::default(),
             clock: FixedStep::new(settings),
-            owed: 0.0,
-            held: 0.0,
-            ticks: 0,
-            dropped: 0.0,
+            pending_seconds: 0.0,
+            hitch_seconds: 0.0,
+            last_ticks: 0,
+            dropped_seconds: 0.0,
         }
     }
 
-    /// The tick that was paused on is drawn whole, so play resumes from the next.
-    pub fn resume(&mut self, settings: &Settings) {
-        (self.clock, self.owed) = (
-            FixedStep::new(settings),
-            f64::from(settings.tick_seconds() / self.pace.speed),
-        );
+    pub fn pace(&self) -> Pace {
+        self.pace
     }
 
+    pub fn set_pace(&mut self, pace: Pace) {
+        self.pace = pace;
+    }
+
+    /// How many ticks the last frame played.
+    pub fn last_ticks(&self) -> u32 {
+        self.last_ticks
+    }
+
+    /// The simulated seconds that long frames have lost in this run.
+    pub fn dropped_seconds(&self) -> f64 {
+        self.dropped_seconds
+    }
+
+    /// Makes the next frame a long one.
     pub fn hitch(&mut self) {
-        self.held = HITCH;
+        self.hitch_seconds = HITCH_SECONDS;
     }
 
-    pub fn wait(&mut self, seconds: f32) {
-        self.owed += f64::from(seconds);
+    pub(super) fn start_run(&mut self) {
+        self.dropped_seconds = 0.0;
     }
 
-    /// The ticks and the blend of a frame, if one is due.
-    pub fn frame(&mut self, settings: &Settings) -> Option<(u32, f32)> {
-        if self.owed
-            < self
-                .pace
-                .frame_rate
-                .map_or(0.0, |it| 0.98 / f64::from(it))
-                .max(self.held)
-        {
+    /// Starts the clock after a pause. The paused tick was drawn whole, so one more is due at once.
+    pub(super) fn resume(&mut self, settings: &Settings) {
+        self.clock = FixedStep::new(settings);
+        self.pending_seconds = f64::from(settings.tick_seconds() / self.pace.speed);
+    }
+
+    pub(super) fn add_real_time(&mut self, seconds: f32) {
+        self.pending_seconds += f64::from(seconds);
+    }
+
+    /// Spends the pending time on a frame, if one is due.
+    pub(super) fn next_frame(&mut self, settings: &Settings) -> Option<FrameStep> {
+        let frame_seconds = self
+            .pace
+            .frame_rate
+            .map_or(0.0, |rate| FRAME_DUE_SHARE / f64::from(rate));
+        if self.pending_seconds < frame_seconds.max(self.hitch_seconds) {
             return None;
         }
-        let (seconds, before) = (
-            std::mem::take(&mut self.owed) * f64::from(self.pace.speed),
-            self.clock.blend(),
-        );
+        let seconds = self.pending_seconds * f64::from(self.pace.speed);
+        self.pending_seconds = 0.0;
+        self.hitch_seconds = 0.0;
+
+        let blend_before = self.clock.blend();
         self.clock.apply(settings);
-        (self.held, self.ticks) = (0.0, self.clock.advance(seconds));
-        let lost = seconds - f64::from((self.ticks as f32 + self.clock.blend() - before) * settings.tick_seconds());
-        self.dropped += if self.ticks == FixedStep::MOST_CATCH_UP {
-            lost.max(0.0)
+        let ticks = self.clock.advance(seconds);
+        self.last_ticks = ticks;
+
+        // The clock catches up by only so many ticks, and drops the rest of a long frame.
+        if ticks == FixedStep::MOST_CATCH_UP {
+            let played = (ticks as f32 + self.clock.blend() - blend_before) * settings.tick_seconds();
+            self.dropped_seconds += (seconds - f64::from(played)).max(0.0);
+        }
+
+        let blend = if self.pace.interpolates {
+            self.clock.blend()
         } else {
-            0.0
+            1.0
         };
-        Some((
-            self.ticks,
-            if self.pace.interpolates {
-                self.clock.blend()
-            } else {
-                1.0
-            },
-        ))
+        Some(FrameStep { ticks, blend })
     }
 }

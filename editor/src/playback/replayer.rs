@@ -1,150 +1,189 @@
 //! A world that remembers how it got to where it is, and so can go to any tick.
+//!
+//! It keeps a snapshot every so many ticks, as a keyframe, and a log of what was done to the world. Seeking restores
+//! the nearest earlier keyframe and replays the log from there.
 
 use std::collections::BTreeMap;
-
 use std::sync::Arc;
 
-use feelwright_runtime::{Command, Phase, Settings, Snapshot, Stamped, Take, World};
+use feelwright_runtime::{Command, Phase, Settings, Snapshot, Take, TimedCommand, World};
 
 use super::RunInputs;
 use crate::document::follow_renames;
 
-/// When keyframes take more bytes than this, every other one is dropped.
+/// When the keyframes take more bytes than this, every other one is dropped.
 const KEYFRAME_BUDGET: usize = 128 << 20;
-const FIRST_STRIDE: u64 = 16;
-/// A run with no marks is measured for this many seconds, and for a quarter of that after its last command.
-const MEASURED_SECONDS: u32 = 20;
 
-enum Entry {
+/// The ticks between keyframes until the budget is first reached.
+const FIRST_KEYFRAME_INTERVAL: u64 = 16;
+
+/// A run with no marks is measured for at least this many seconds.
+const MIN_MEASURED_SECONDS: u32 = 20;
+
+/// It is also measured for this many seconds after its last command.
+const MEASURED_SECONDS_AFTER_COMMANDS: u32 = 5;
+
+/// Something that was done to the world.
+enum LogEntry {
     Command(Command),
-    /// An edit made while playing.
+    /// An edit that was made while playing.
     Patch(Settings),
+}
+
+/// The world on arriving at a tick, before that tick's log entries.
+struct Keyframe {
+    snapshot: Snapshot,
+    bytes: usize,
 }
 
 pub struct Replayer {
     world: World,
-    /// Those of tick 0.
-    settings: Settings,
+    /// The settings at tick 0.
+    initial_settings: Settings,
     /// What was done on arriving at each tick.
-    log: BTreeMap<u64, Vec<Entry>>,
-    /// The log's commands, while they are current.
-    take: Option<Arc<Take>>,
-    /// One every `stride` ticks from 0, each from before that tick's entries, and with its size.
-    keyframes: Vec<(Snapshot, usize)>,
-    stride: u64,
-    budget: usize,
+    log: BTreeMap<u64, Vec<LogEntry>>,
+    /// The log's commands as a take, until the log changes.
+    cached_take: Option<Arc<Take>>,
+    /// One for each multiple of `keyframe_interval`, from tick 0.
+    keyframes: Vec<Keyframe>,
+    keyframe_interval: u64,
+    keyframe_budget: usize,
     /// The furthest tick that has been played.
     end: u64,
 }
 
+impl Keyframe {
+    fn new(world: &World) -> Self {
+        let snapshot = world.snapshot();
+        Self {
+            bytes: snapshot.bytes(),
+            snapshot,
+        }
+    }
+}
+
 impl Replayer {
-    pub fn new(settings: &Settings, commands: &[Stamped]) -> Self {
-        let (world, mut log) = (World::new(settings), BTreeMap::<_, Vec<_>>::new());
-        commands.iter().for_each(|it| {
-            log.entry(it.tick.into())
+    pub fn new(settings: &Settings, commands: &[TimedCommand]) -> Self {
+        let mut log = BTreeMap::<_, Vec<_>>::new();
+        for timed in commands {
+            log.entry(timed.tick.into())
                 .or_default()
-                .push(Entry::Command(it.command.clone()))
-        });
-        let (settings, keyframes) = (settings.clone(), vec![keyframe(&world)]);
-        let mut player = Self {
+                .push(LogEntry::Command(timed.command.clone()));
+        }
+
+        let world = World::new(settings);
+        let mut replayer = Self {
+            keyframes: vec![Keyframe::new(&world)],
             world,
-            settings,
+            initial_settings: settings.clone(),
             log,
-            take: None,
-            keyframes,
-            stride: FIRST_STRIDE,
-            budget: KEYFRAME_BUDGET,
+            cached_take: None,
+            keyframe_interval: FIRST_KEYFRAME_INTERVAL,
+            keyframe_budget: KEYFRAME_BUDGET,
             end: 0,
         };
-        player.arrive();
-        player
+        replayer.apply_log();
+        replayer
     }
 
-    pub fn of(RunInputs { settings, take, .. }: &RunInputs) -> Self {
-        Self {
-            end: take.end.into(),
-            ..Self::new(settings, &take.commands)
-        }
-    }
-
-    /// Its commands, with the names that things have in the latest settings, which are returned too.
-    fn commands(&self) -> (Vec<Stamped>, &Settings) {
-        let (mut commands, mut settings) = (Vec::new(), &self.settings);
-        for (tick, entry) in self
-            .log
-            .iter()
-            .flat_map(|(tick, entries)| entries.iter().map(move |it| (*tick, it)))
-        {
-            match entry {
-                Entry::Command(command) => commands.push(Stamped::new(tick as u32, command.clone())),
-                Entry::Patch(new) => follow_renames(
-                    &mut commands,
-                    std::mem::replace(&mut settings, new).scene(),
-                    new.scene(),
-                ),
-            }
-        }
-        (commands, settings)
-    }
-
-    /// The same one for as long as its commands stay the same.
-    pub fn take(&mut self) -> Arc<Take> {
-        let take = self.take.take().unwrap_or_else(|| {
-            let (mut take, rate) = (Take::default(), self.settings.scene().tick_rate);
-            (take.commands, take.tick_rate) = (self.commands().0, rate);
-            take.end = take
-                .commands
-                .last()
-                .map_or(0, |last| last.tick + MEASURED_SECONDS / 4 * rate)
-                .max(MEASURED_SECONDS * rate);
-            Arc::new(take)
-        });
-        Arc::clone(self.take.insert(take))
-    }
-
-    pub fn keyframe_bytes(&self) -> usize {
-        self.keyframes.iter().map(|(_, bytes)| bytes).sum()
+    pub fn from_inputs(inputs: &RunInputs) -> Self {
+        let mut replayer = Self::new(&inputs.settings, &inputs.take.commands);
+        replayer.end = inputs.take.end.into();
+        replayer
     }
 
     pub fn world(&self) -> &World {
         &self.world
     }
 
+    /// The furthest tick that has been played.
     pub fn end(&self) -> u64 {
         self.end
     }
 
-    /// `ended` is called after each phase.
-    pub fn step(&mut self, ended: &mut dyn FnMut(Phase)) {
-        self.world.step_observed(ended);
-        self.end = self.end.max(self.world.tick());
-        if self.world.tick() == self.keyframes.len() as u64 * self.stride {
-            self.keyframes.push(keyframe(&self.world));
-            while self.keyframe_bytes() > self.budget && self.keyframes.len() > 1 {
-                self.stride *= 2;
-                self.keyframes
-                    .retain(|(keyframe, _)| keyframe.tick() % self.stride == 0);
-            }
-        }
-        self.arrive();
+    pub fn keyframe_bytes(&self) -> usize {
+        self.keyframes.iter().map(|keyframe| keyframe.bytes).sum()
     }
 
-    fn arrive(&mut self) {
+    /// The run's commands as a take. It is the same `Arc` for as long as the log stays the same.
+    pub fn take(&mut self) -> Arc<Take> {
+        if let Some(take) = &self.cached_take {
+            return take.clone();
+        }
+
+        let tick_rate = self.initial_settings.scene().tick_rate;
+        let (commands, _) = self.renamed_commands();
+        let after_commands = commands
+            .last()
+            .map_or(0, |last| last.tick + MEASURED_SECONDS_AFTER_COMMANDS * tick_rate);
+        let mut take = Take::default();
+        take.commands = commands;
+        take.tick_rate = tick_rate;
+        take.end = after_commands.max(MIN_MEASURED_SECONDS * tick_rate);
+
+        let take = Arc::new(take);
+        self.cached_take = Some(take.clone());
+        take
+    }
+
+    /// The log's commands, with the names that items have in its latest settings. Returns those settings too.
+    fn renamed_commands(&self) -> (Vec<TimedCommand>, &Settings) {
+        let mut commands = Vec::new();
+        let mut settings = &self.initial_settings;
+        for (&tick, entries) in &self.log {
+            for entry in entries {
+                match entry {
+                    LogEntry::Command(command) => commands.push(TimedCommand::new(tick as u32, command.clone())),
+                    LogEntry::Patch(patched) => {
+                        follow_renames(&mut commands, settings.scene(), patched.scene());
+                        settings = patched;
+                    }
+                }
+            }
+        }
+        (commands, settings)
+    }
+
+    /// Simulates one tick, and calls `phase_ended` after each of its phases.
+    pub fn step(&mut self, phase_ended: &mut dyn FnMut(Phase)) {
+        self.world.step_observed(phase_ended);
+        self.end = self.end.max(self.world.tick());
+
+        let next_keyframe_tick = self.keyframes.len() as u64 * self.keyframe_interval;
+        if self.world.tick() == next_keyframe_tick {
+            self.add_keyframe();
+        }
+        self.apply_log();
+    }
+
+    fn add_keyframe(&mut self) {
+        self.keyframes.push(Keyframe::new(&self.world));
+        while self.keyframe_bytes() > self.keyframe_budget && self.keyframes.len() > 1 {
+            self.keyframe_interval *= 2;
+            self.keyframes
+                .retain(|keyframe| keyframe.snapshot.tick().is_multiple_of(self.keyframe_interval));
+        }
+    }
+
+    /// Does what the log has for the world's tick.
+    fn apply_log(&mut self) {
         for entry in self.log.get(&self.world.tick()).into_iter().flatten() {
             match entry {
-                // An edit may since have removed its target, and then it does nothing.
-                Entry::Command(command) => _ = self.world.command(command),
-                Entry::Patch(settings) => self.world.apply(settings),
+                // An edit may since have removed a command's target, and then the command does nothing.
+                LogEntry::Command(command) => _ = self.world.command(command),
+                LogEntry::Patch(settings) => self.world.apply(settings),
             }
         }
     }
 
     /// Jumps as near to a tick as it can without passing it. Stepping does the rest.
     pub fn approach(&mut self, tick: u64) {
-        let (keyframe, _) = &self.keyframes[((tick / self.stride) as usize).min(self.keyframes.len() - 1)];
-        if !(keyframe.tick()..=tick).contains(&self.world.tick()) {
-            self.world.restore(keyframe);
-            self.arrive();
+        let index = ((tick / self.keyframe_interval) as usize).min(self.keyframes.len() - 1);
+        let snapshot = &self.keyframes[index].snapshot;
+        let is_already_nearer = (snapshot.tick()..=tick).contains(&self.world.tick());
+        if !is_already_nearer {
+            self.world.restore(snapshot);
+            self.apply_log();
         }
     }
 
@@ -153,28 +192,31 @@ impl Replayer {
         if self.world.command(&command).is_ok() {
             self.end = self.world.tick();
             self.log.split_off(&(self.end + 1));
-            self.note(Entry::Command(command));
+            self.append(LogEntry::Command(command));
         }
     }
 
-    /// Switches to edited settings from this tick on.
+    /// Switches to edited settings from this tick on. Commands that are ahead stay, and earlier edits ahead go.
     pub fn patch(&mut self, settings: Settings) {
         self.world.apply(&settings);
-        let ahead = self.log.range_mut(self.world.tick() + 1..);
-        ahead.for_each(|(_, entries)| entries.retain(|entry| matches!(entry, Entry::Command(_))));
-        self.note(Entry::Patch(settings));
+        for (_, entries) in self.log.range_mut(self.world.tick() + 1..) {
+            entries.retain(|entry| matches!(entry, LogEntry::Command(_)));
+        }
+        self.append(LogEntry::Patch(settings));
     }
 
-    fn note(&mut self, entry: Entry) {
-        self.take = None;
-        self.keyframes.truncate((self.world.tick() / self.stride) as usize + 1);
-        self.log.entry(self.world.tick()).or_default().push(entry);
+    /// Logs what has just been done, which outdates the keyframes after this tick.
+    fn append(&mut self, entry: LogEntry) {
+        let tick = self.world.tick();
+        self.cached_take = None;
+        self.keyframes.truncate((tick / self.keyframe_interval) as usize + 1);
+        self.log.entry(tick).or_default().push(entry);
     }
 
     /// Goes back to tick 0 with edited settings, keeping the commands, so that the same run plays under them.
     pub fn start_over(&mut self, settings: &Settings) {
-        let (mut commands, latest) = self.commands();
-        follow_renames(&mut commands, latest.scene(), settings.scene());
+        let (mut commands, latest_settings) = self.renamed_commands();
+        follow_renames(&mut commands, latest_settings.scene(), settings.scene());
         *self = Self {
             end: self.end,
             ..Self::new(settings, &commands)
@@ -182,36 +224,36 @@ impl Replayer {
     }
 }
 
-fn keyframe(world: &World) -> (Snapshot, usize) {
-    let snapshot = world.snapshot();
-    let bytes = snapshot.bytes();
-    (snapshot, bytes)
-}
-
 #[cfg(test)]
 mod tests {
     use feelwright_params::Memory;
     use feelwright_runtime::Loader;
+    use feelwright_runtime::physics::Body;
 
     use super::*;
+    use crate::document::templates;
     use crate::util::with;
 
-    fn settings(pull: f32) -> Settings {
-        let mut scene = crate::document::templates::floor_scene();
-        scene.physics.gravity[1] = pull;
+    /// A crate above a floor.
+    fn settings(gravity: f32) -> Settings {
+        let mut scene = templates::floor_scene();
+        scene.physics.gravity[1] = gravity;
         scene.bodies.insert(
             "crate",
-            with!(feelwright_runtime::physics::Body {
+            with!(Body {
                 position: [0.0, 2.0, 0.0]
             }),
         );
         Loader::new(Memory::default()).build(&scene).unwrap()
     }
 
-    fn go(player: &mut Replayer, tick: u64) -> u64 {
-        player.approach(tick);
-        (player.world().tick()..tick).for_each(|_| player.step(&mut |_| {}));
-        player.world().hash()
+    /// Goes to a tick, and returns the hash there.
+    fn seek(replayer: &mut Replayer, tick: u64) -> u64 {
+        replayer.approach(tick);
+        while replayer.world().tick() < tick {
+            replayer.step(&mut |_| {});
+        }
+        replayer.world().hash()
     }
 
     fn kick() -> Command {
@@ -223,32 +265,44 @@ mod tests {
 
     #[test]
     fn every_tick_is_found_again_through_commands_patches_and_thinned_keyframes() {
-        let (mut player, mut hashes) = (Replayer::new(&settings(-10.0), &[]), Vec::new());
-        player.budget = 40 * player.keyframe_bytes();
+        let mut replayer = Replayer::new(&settings(-10.0), &[]);
+        replayer.keyframe_budget = 40 * replayer.keyframe_bytes();
+
+        // Some of the commands and patches fall on keyframes, and some between them.
+        let mut hashes = Vec::new();
         for tick in 0..5000 {
             match tick {
-                0 | 32 | 4000 => player.command(kick()),
-                45 | 64 => player.patch(settings(-(tick as f32))),
+                0 | 32 | 4000 => replayer.command(kick()),
+                45 | 64 => replayer.patch(settings(-(tick as f32))),
                 _ => {}
             }
-            hashes.push(player.world().hash());
-            player.step(&mut |_| {});
+            hashes.push(replayer.world().hash());
+            replayer.step(&mut |_| {});
         }
-        assert!(player.keyframe_bytes() <= player.budget && player.stride > FIRST_STRIDE);
+
+        let bytes = replayer.keyframe_bytes();
+        assert!(bytes <= replayer.keyframe_budget, "the keyframes take {bytes} bytes");
+        assert!(
+            replayer.keyframe_interval > FIRST_KEYFRAME_INTERVAL,
+            "the keyframes were never thinned"
+        );
         for tick in [4999, 0, 64, 63, 32, 4001, 31, 46, 4000, 2500] {
-            assert_eq!(go(&mut player, tick), hashes[tick as usize], "tick {tick}");
+            assert_eq!(seek(&mut replayer, tick), hashes[tick as usize], "tick {tick}");
         }
     }
 
     #[test]
     fn starting_over_plays_the_same_commands_under_new_settings() {
-        let [mut edited, mut fresh] = [-10.0, -3.0].map(|pull| Replayer::new(&settings(pull), &[]));
-        for player in [&mut edited, &mut fresh] {
-            go(player, 20);
-            player.command(kick());
+        let mut edited = Replayer::new(&settings(-10.0), &[]);
+        let mut fresh = Replayer::new(&settings(-3.0), &[]);
+        for replayer in [&mut edited, &mut fresh] {
+            seek(replayer, 20);
+            replayer.command(kick());
         }
+
         edited.patch(settings(-50.0));
         edited.start_over(&settings(-3.0));
-        assert_eq!(go(&mut edited, 90), go(&mut fresh, 90));
+
+        assert_eq!(seek(&mut edited, 90), seek(&mut fresh, 90));
     }
 }

@@ -1,139 +1,160 @@
-//! A player, and what has been noted about the ticks that it has been through.
+//! A replayer, and what has been measured at the ticks that it has been through.
 
 use std::collections::BTreeMap;
 
-use feelwright_runtime::Frame;
-use feelwright_runtime::physics::Pass;
+use feelwright_runtime::World;
 
+use super::playback_frame::{RunView, SolverPasses};
 use super::replayer::Replayer;
-use super::{EventLog, Instrumentation, Record};
+use super::tick_record::{PhaseTimes, time_phases};
+use super::{EventLog, Instrumentation, TickRecord};
 
 /// How many ticks on either side of the cursor are plotted.
 const PLOTTED_TICKS: u64 = 300;
-/// While playing, the solver's passes are measured once in this many ticks, so that the plot can be read.
-const CONVERGENCE_TICKS: u64 = 15;
 
-/// A run at the cursor.
-pub struct RunView {
-    pub frame: Frame,
-    pub blend: f32,
-    /// Around the cursor.
-    pub records: Vec<Record>,
-    /// With a warm start, and without.
-    pub passes: [Vec<Pass>; 2],
-}
+/// Records are kept this far from the cursor, so that scrubbing nearby need not simulate them again.
+const KEPT_TICKS: u64 = 4 * PLOTTED_TICKS;
 
-impl RunView {
-    pub fn new(player: &Replayer) -> Self {
-        Self {
-            frame: Frame::new(player.world()),
-            blend: 1.0,
-            records: Vec::new(),
-            passes: Default::default(),
-        }
-    }
-
-    /// With or without a warm start, as the scene has it.
-    pub fn passes_as_set(&self) -> &[Pass] {
-        &self.passes[usize::from(!self.frame.settings().scene().physics.warm_start)]
-    }
-}
+/// While playing, the solver's passes are measured once in this many ticks, so that their plot can be read.
+const CONVERGENCE_INTERVAL: u64 = 15;
 
 pub struct Run {
-    pub player: Replayer,
-    pub event_log: EventLog,
-    pub records: BTreeMap<u64, Record>,
-    /// With the tick that they were measured at.
-    pub passes: Option<(u64, [Vec<Pass>; 2])>,
+    replayer: Replayer,
+    event_log: EventLog,
+    records: BTreeMap<u64, TickRecord>,
+    convergence: Option<Convergence>,
+}
+
+struct Convergence {
+    /// The tick at which the passes were measured.
+    tick: u64,
+    passes: SolverPasses,
 }
 
 impl Run {
-    pub fn new(player: Replayer) -> Self {
-        let mut run = Self {
-            player,
-            event_log: EventLog::default(),
+    pub fn new(replayer: Replayer) -> Self {
+        let mut event_log = EventLog::default();
+        event_log.record(replayer.world());
+        Self {
+            replayer,
+            event_log,
             records: BTreeMap::new(),
-            passes: None,
-        };
-        run.event_log.note(run.player.world());
-        run
+            convergence: None,
+        }
+    }
+
+    pub fn replayer(&self) -> &Replayer {
+        &self.replayer
+    }
+
+    /// After changing the run through this, call [`Self::forget_from`] for the ticks that may differ.
+    pub fn replayer_mut(&mut self) -> &mut Replayer {
+        &mut self.replayer
+    }
+
+    pub fn event_log(&self) -> &EventLog {
+        &self.event_log
+    }
+
+    pub fn world(&self) -> &World {
+        self.replayer.world()
     }
 
     pub fn tick(&self) -> u64 {
-        self.player.world().tick()
+        self.world().tick()
     }
 
-    pub fn rate(&self) -> u32 {
-        self.player.world().settings().scene().tick_rate
+    pub fn tick_rate(&self) -> u32 {
+        self.world().settings().scene().tick_rate
     }
 
+    /// Forgets what was measured at a tick and after it.
     pub fn forget_from(&mut self, tick: u64) {
         self.records.split_off(&tick);
         self.event_log.forget_from(tick);
     }
 
-    /// Goes back far enough to fill in any records that are missing up to a tick.
-    pub fn approach(&mut self, target: u64, watch: &Instrumentation) {
-        let mut plotted = target.saturating_sub(PLOTTED_TICKS)..=target;
-        let missing = plotted.find(|tick| watch.history && !self.records.contains_key(tick));
-        self.player
-            .approach(missing.map_or(target, |tick| tick.saturating_sub(1)));
+    pub fn forget_records(&mut self) {
+        self.records.clear();
     }
 
-    fn record(&mut self, watch: &Instrumentation, milliseconds: [f32; super::PHASES.len()]) -> &Record {
-        let record = Record::new(self.player.world(), watch.body.as_deref(), milliseconds);
-        self.event_log.note(self.player.world());
+    pub fn forget_convergence(&mut self) {
+        self.convergence = None;
+    }
+
+    /// Jumps to where stepping should begin in order to reach a tick with every plotted record filled in.
+    pub fn approach(&mut self, target: u64, instrumentation: &Instrumentation) {
+        let mut start = target;
+        if instrumentation.history {
+            // A tick's record is made by the step that leads to it.
+            let mut plotted = target.saturating_sub(PLOTTED_TICKS)..=target;
+            if let Some(first_missing) = plotted.find(|tick| !self.records.contains_key(tick)) {
+                start = first_missing.saturating_sub(1);
+            }
+        }
+        self.replayer.approach(start);
+    }
+
+    /// Makes the record of tick 0, which no step leads to, if the run is there.
+    pub fn record_start(&mut self, instrumentation: &Instrumentation) {
+        if self.tick() == 0 {
+            self.record(instrumentation, PhaseTimes::default());
+        }
+    }
+
+    /// Simulates one tick, and returns its record.
+    pub fn step(&mut self, instrumentation: &Instrumentation) -> &TickRecord {
+        let times = time_phases(|phase_ended| self.replayer.step(phase_ended));
+        self.record(instrumentation, times)
+    }
+
+    fn record(&mut self, instrumentation: &Instrumentation, times: PhaseTimes) -> &TickRecord {
+        let world = self.replayer.world();
+        self.event_log.record(world);
+        let record = TickRecord::new(world, instrumentation.body.as_deref(), times);
         self.records.entry(record.tick).insert_entry(record).into_mut()
     }
 
-    pub fn note_start(&mut self, watch: &Instrumentation) {
-        if self.tick() == 0 {
-            self.record(watch, Default::default());
-        }
-    }
+    /// Fills in a view of the run as it is now, reusing the view's memory.
+    pub fn capture(&mut self, view: &mut RunView, blend: f32, instrumentation: &Instrumentation) {
+        let world = self.replayer.world();
+        let tick = world.tick();
 
-    pub fn step(&mut self, watch: &Instrumentation) -> &Record {
-        let milliseconds = Record::time(|ended| self.player.step(ended));
-        self.record(watch, milliseconds)
-    }
+        // The frame. A hit-stop holds the picture still, so nothing is interpolated then.
+        view.frame.capture(world);
+        if instrumentation.physics_debug {
+            view.frame.capture_workings(world);
+        }
+        view.blend = if world.is_stopped() { 1.0 } else { blend };
 
-    pub fn show(
-        &mut self,
-        RunView {
-            frame,
-            blend,
-            records,
-            passes,
-        }: &mut RunView,
-        at: f32,
-        watch: &Instrumentation,
-    ) {
-        let (world, tick) = (self.player.world(), self.tick());
-        self.records.retain(|at, _| at.abs_diff(tick) <= 4 * PLOTTED_TICKS);
-        self.passes
-            .take_if(|(measured, _)| measured.abs_diff(tick) >= CONVERGENCE_TICKS);
-        if watch.convergence && self.passes.is_none() {
-            let measure = |warm_start| {
-                let mut solver = world.physics().solver().clone();
-                solver.warm_start = warm_start;
-                world.physics().convergence(&solver, world.settings().tick_seconds())
-            };
-            self.passes = Some((tick, [true, false].map(measure)));
+        // The records around the cursor.
+        self.records.retain(|recorded, _| recorded.abs_diff(tick) <= KEPT_TICKS);
+        view.records.clear();
+        if instrumentation.history {
+            let plotted = self
+                .records
+                .range(tick.saturating_sub(PLOTTED_TICKS)..=tick + PLOTTED_TICKS);
+            view.records.extend(plotted.map(|(_, record)| record.clone()));
         }
-        frame.capture(world);
-        if watch.workings {
-            frame.capture_workings(world);
-        }
-        *blend = if world.is_stopped() { 1.0 } else { at };
-        let plotted = self
-            .records
-            .range(tick.saturating_sub(PLOTTED_TICKS)..=tick + PLOTTED_TICKS);
-        records.clear();
-        records.extend(plotted.filter(|_| watch.history).map(|(_, record)| record.clone()));
-        *passes = self
-            .passes
+
+        // The solver's passes, measured again once they are too old.
+        if self
+            .convergence
             .as_ref()
-            .map(|(_, passes)| passes.clone())
+            .is_some_and(|measured| measured.tick.abs_diff(tick) >= CONVERGENCE_INTERVAL)
+        {
+            self.convergence = None;
+        }
+        if instrumentation.convergence && self.convergence.is_none() {
+            self.convergence = Some(Convergence {
+                tick,
+                passes: SolverPasses::measure(world),
+            });
+        }
+        view.passes = self
+            .convergence
+            .as_ref()
+            .map(|measured| measured.passes.clone())
             .unwrap_or_default();
     }
 }

@@ -1,16 +1,16 @@
-//! All that a run follows from.
+//! All that a run follows from: its settings and its commands.
 
 use std::sync::Arc;
 
 use feelwright_runtime::{Settings, Take, World};
 
-/// Two are equal only if one is a clone of the other.
+/// Two are equal only if one is a clone of the other, which is cheap enough to ask in every frame.
 #[derive(Clone)]
 pub struct RunInputs {
     pub settings: Settings,
-    /// At the settings' tick rate.
+    /// The take, converted to the settings' tick rate.
     pub take: Arc<Take>,
-    /// That of the recording.
+    /// The tick rate at which the take was recorded.
     pub recorded_rate: u32,
 }
 
@@ -24,34 +24,34 @@ impl RunInputs {
     pub fn new(settings: &Settings, take: &Take) -> Self {
         Self {
             settings: settings.clone(),
-            recorded_rate: take.tick_rate,
             take: Arc::new(take.at_rate(settings.scene().tick_rate)),
+            recorded_rate: take.tick_rate,
         }
     }
 
     /// The scene, left to itself for some seconds.
     pub fn idle(settings: &Settings, seconds: f32) -> Self {
         let mut take = Take::default();
-        (take.tick_rate, take.end) = (
-            settings.scene().tick_rate,
-            (seconds / settings.tick_seconds()).round() as u32,
-        );
+        take.tick_rate = settings.scene().tick_rate;
+        take.end = (seconds / settings.tick_seconds()).round() as u32;
         Self::new(settings, &take)
     }
 
-    /// Why it may not play as it was recorded.
+    /// The reasons why the take may not play as it was recorded.
     pub fn caveats(&self) -> Vec<String> {
-        let mut recorded = Take::default();
-        (recorded.release, recorded.fingerprint) = (self.take.release.clone(), self.take.fingerprint.clone());
-        recorded.tick_rate = self.recorded_rate;
-        recorded.caveats(&self.settings)
+        // The converted take has lost its own tick rate, so ask a stand-in with the recording's header.
+        let mut header = Take::default();
+        header.release.clone_from(&self.take.release);
+        header.fingerprint.clone_from(&self.take.fingerprint);
+        header.tick_rate = self.recorded_rate;
+        header.caveats(&self.settings)
     }
 
-    /// Calls `arrived` at each tick to its end, before that tick's commands, until that returns false.
-    pub fn play(&self, mut arrived: impl FnMut(&World) -> bool) {
+    /// Plays the run to its end. `visit` is called at each tick, before that tick's commands, and returns false to stop.
+    pub fn play(&self, mut visit: impl FnMut(&World) -> bool) {
         let mut world = World::new(&self.settings);
-        while arrived(&world) && world.tick() < self.take.end.into() {
-            // An edit may since have removed a command's target, and then it does nothing.
+        while visit(&world) && world.tick() < self.take.end.into() {
+            // An edit may since have removed a command's target, and then the command does nothing.
             _ = self.take.cue(&mut world);
             world.step();
         }

@@ -1,10 +1,10 @@
-//! What is noted at each tick, for plots and for pausing.
+//! What is measured at each tick, for plots and for breakpoints.
 
 use std::time::Instant;
 
-use feelwright_runtime::particles::Tally;
+use feelwright_runtime::particles::EmitterStats;
 use feelwright_runtime::physics::{self, Totals};
-use feelwright_runtime::{Event, Phase, World};
+use feelwright_runtime::{BodyView, Event, Phase, World};
 use glam::Vec3;
 
 /// The phases that are timed, with their names.
@@ -17,94 +17,116 @@ pub const PHASES: [(Phase, &str); 6] = [
     (Phase::Particles, "Particles"),
 ];
 
-#[derive(Clone, Debug)]
-pub struct Record {
-    pub tick: u64,
-    pub totals: Totals,
-    /// Of each of [`PHASES`], in the step that led here.
-    pub milliseconds: [f32; PHASES.len()],
-    /// Where each character is.
-    pub roots: Vec<[f32; 3]>,
-    /// Of each effect.
-    pub particles: Vec<Tally>,
-    /// Of the followed body.
-    pub motion: Option<Motion>,
+/// The milliseconds that each of [`PHASES`] took.
+pub type PhaseTimes = [f32; PHASES.len()];
+
+/// What the visible panels need measured. The rest is not worked out.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Instrumentation {
+    /// The body whose motion is recorded, and which the breakpoints watch.
+    pub body: Option<String>,
+    pub breakpoints: Breakpoints,
+    /// Whether the records of the ticks around the cursor are needed.
+    pub history: bool,
+    /// Whether the residuals of the solver's passes are needed.
+    pub convergence: bool,
+    /// Whether the frame needs the contacts, islands and bounds that some overlays draw.
+    pub physics_debug: bool,
 }
 
 #[derive(Clone, Debug)]
-pub struct Motion {
+pub struct TickRecord {
+    pub tick: u64,
+    pub totals: Totals,
+    /// The times of the step that led to this tick.
+    pub milliseconds: PhaseTimes,
+    /// Each character's position, in the scene's order.
+    pub roots: Vec<[f32; 3]>,
+    /// Each effect's counts, in the scene's order.
+    pub particles: Vec<EmitterStats>,
+    /// The motion of the followed body.
+    pub motion: Option<BodyMotion>,
+}
+
+#[derive(Clone, Debug)]
+pub struct BodyMotion {
     pub position: [f32; 3],
     pub velocity: [f32; 3],
-    /// What it began to touch or to overlap in that step, and the impulse.
+    /// The name of each body that it began to touch or to overlap in that step, with the impulse.
     pub hits: Vec<(String, f32)>,
 }
 
-/// When play stops by itself.
+/// What the followed body can do to make play pause by itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Breakpoints {
+    /// Whether to pause when it begins a contact.
     pub contact: bool,
-    /// In metres a second.
+    /// A speed to pause on passing, in metres a second.
     pub speed: Option<f32>,
 }
 
-impl Record {
-    /// Times a step, which must call what it is given after each phase.
-    pub fn time(step: impl FnOnce(&mut dyn FnMut(Phase))) -> [f32; PHASES.len()] {
-        let (mut milliseconds, mut last) = ([0.0; PHASES.len()], Instant::now());
-        step(&mut |phase| {
-            let spent = std::mem::replace(&mut last, Instant::now()).elapsed().as_secs_f32() * 1e3;
-            PHASES
-                .iter()
-                .position(|(it, _)| *it == phase)
-                .into_iter()
-                .for_each(|place| milliseconds[place] += spent);
-        });
-        milliseconds
-    }
+/// Times the phases of a step. `step` must call the function that it is given after each phase.
+pub(super) fn time_phases(step: impl FnOnce(&mut dyn FnMut(Phase))) -> PhaseTimes {
+    let mut milliseconds = PhaseTimes::default();
+    let mut phase_start = Instant::now();
+    step(&mut |phase| {
+        let now = Instant::now();
+        if let Some(index) = PHASES.iter().position(|(timed, _)| *timed == phase) {
+            milliseconds[index] += (now - phase_start).as_secs_f32() * 1e3;
+        }
+        phase_start = now;
+    });
+    milliseconds
+}
 
-    pub fn new(world: &World, body: Option<&str>, milliseconds: [f32; PHASES.len()]) -> Self {
-        let motion = body.and_then(|name| world.body(name)).map(|body| {
-            let hits = world.events().iter().filter_map(|event| {
-                let (Event::ContactBegin(touch) | Event::SensorEnter(touch)) = event else {
-                    return None;
-                };
-                let other = touch.bodies[1 - touch.bodies.iter().position(|it| *it == body.handle)?];
-                Some((world.body_name(other)?.to_owned(), touch.impulse))
-            });
-            Motion {
-                position: body.status.pose.position,
-                velocity: body.status.velocity,
-                hits: hits.collect(),
-            }
-        });
+impl TickRecord {
+    pub(super) fn new(world: &World, followed_body: Option<&str>, milliseconds: PhaseTimes) -> Self {
+        let body = followed_body.and_then(|name| world.body(name));
         Self {
             tick: world.tick(),
             totals: world.physics().totals(),
             milliseconds,
-            motion,
-            particles: world.effects().map(|it| it.tally).collect(),
-            roots: world.characters().map(|it| it.position).collect(),
+            roots: world.characters().map(|character| character.position).collect(),
+            particles: world.effects().map(|effect| effect.tally).collect(),
+            motion: body.map(|body| BodyMotion::new(world, &body)),
         }
     }
 }
 
-impl Motion {
+impl BodyMotion {
+    fn new(world: &World, body: &BodyView) -> Self {
+        let hit_in = |event: &Event| {
+            let (Event::ContactBegin(contact) | Event::SensorEnter(contact)) = event else {
+                return None;
+            };
+            let own_side = contact.bodies.iter().position(|handle| *handle == body.handle)?;
+            let other_name = world.body_name(contact.bodies[1 - own_side])?;
+            Some((other_name.to_owned(), contact.impulse))
+        };
+
+        Self {
+            position: body.status.pose.position,
+            velocity: body.status.velocity,
+            hits: world.events().iter().filter_map(hit_in).collect(),
+        }
+    }
+
     pub fn speed(&self) -> f32 {
         Vec3::from(self.velocity).length()
     }
 }
 
 impl Breakpoints {
-    /// What a body did to stop play, given its speed a tick ago.
-    pub fn tripped(self, speed_before: f32, now: &Motion) -> Option<String> {
-        let hit = now
-            .hits
-            .first()
-            .filter(|_| self.contact)
-            .map(|(other, _)| format!("hit {other}"));
-        let limit = self
-            .speed
-            .filter(|limit| speed_before <= *limit && now.speed() > *limit);
-        hit.or(limit.map(|limit| format!("passed {limit} m/s")))
+    /// What a body did in the last step to hit a breakpoint, if anything.
+    pub(super) fn check(self, speed_before: f32, motion: &BodyMotion) -> Option<String> {
+        if self.contact
+            && let Some((other, _)) = motion.hits.first()
+        {
+            return Some(format!("hit {other}"));
+        }
+
+        let limit = self.speed?;
+        let has_passed = speed_before <= limit && motion.speed() > limit;
+        has_passed.then(|| format!("passed {limit} m/s"))
     }
 }

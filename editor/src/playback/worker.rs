@@ -1,277 +1,275 @@
-//! The simulation's thread.
+//! The simulation's thread. It steps the run and its ghost to the tick that was asked for, and publishes a frame.
 
-use std::ops::Deref;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::mpsc::Receiver;
+use std::sync::mpsc::{Receiver, TryRecvError};
 use std::time::{Duration, Instant};
 
-use feelwright_runtime::{Command, Settings, Take};
+use feelwright_runtime::{Command, Settings};
+use glam::Vec3;
 
+use super::pacing::FrameStep;
+use super::playback_frame::PlaybackFrame;
 use super::replayer::Replayer;
-use super::run::{Run, RunView};
-use super::{Breakpoints, EventLog, RunInputs};
+use super::run::Run;
+use super::{Instrumentation, RunInputs, RunView};
 use crate::util::Progress;
 
-/// How long a seek runs before it looks for newer requests. A take that fits in it is shown for every edit that is
-/// begun, however fast they come.
-const SLICE: Duration = Duration::from_millis(150);
-
-/// What the visible panels need measured. The rest is not worked out.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Instrumentation {
-    /// The body whose motion is noted.
-    pub body: Option<String>,
-    pub breakpoints: Breakpoints,
-    pub history: bool,
-    pub convergence: bool,
-    pub workings: bool,
-}
+/// How long a seek runs before it looks for newer requests. A take that fits in this time is shown for every edit
+/// that is begun, however fast the edits come.
+const TIME_SLICE: Duration = Duration::from_millis(150);
 
 pub enum Request {
-    /// Plays some ticks, which are then drawn at a blend.
-    Play(u32, f32),
+    /// Plays on from the cursor, watching the breakpoints.
+    Play(FrameStep),
     Seek(u64),
     Command(Command),
-    /// Edited settings, from now on.
+    /// Switches to edited settings from the cursor on.
     Patch(Settings),
-    /// Edited settings, as if they had held from the start.
+    /// Switches to edited settings as if they had held from the start.
     Resimulate(Settings),
-    /// Another run, at the same tick.
+    /// Switches to another run, at the same tick.
     Load(RunInputs),
-    /// A run to keep beside it, or none.
+    /// Sets the run that is kept beside this one, or with `None` drops it.
     SetGhost(Option<RunInputs>),
-    Instrumentation(Instrumentation),
-    /// A publication that is no longer shown, whose memory can be used again.
+    SetInstrumentation(Instrumentation),
+    /// Hands back a frame that is no longer shown, so that its memory can be used again. It gets no answer.
     Recycle(Box<PlaybackFrame>),
 }
 
-/// What the thread publishes.
-pub struct PlaybackFrame {
-    run_view: RunView,
-    pub ghost: Option<RunView>,
-    /// The furthest tick that has been played.
-    pub end: u64,
-    pub event_log: EventLog,
-    /// What has been done in the run.
-    pub take: Arc<Take>,
-    pub keyframe_bytes: usize,
-    /// Why play stopped short at this tick.
-    pub tripped: Option<String>,
-    /// How many requests this answers, recycling aside.
-    pub answered: u64,
-}
-
-impl Deref for PlaybackFrame {
-    type Target = RunView;
-
-    fn deref(&self) -> &RunView {
-        &self.run_view
-    }
-}
-
-impl PlaybackFrame {
-    pub fn new(player: &mut Replayer) -> Box<Self> {
-        let (ghost, end, event_log, keyframe_bytes, tripped, answered) = Default::default();
-        Box::new(Self {
-            run_view: RunView::new(player),
-            take: player.take(),
-            ghost,
-            end,
-            event_log,
-            keyframe_bytes,
-            tripped,
-            answered,
-        })
-    }
+/// A moment of a run: a tick, and how far from the tick before to that one it is drawn.
+#[derive(Clone, Copy)]
+struct Cursor {
+    tick: u64,
+    blend: f32,
 }
 
 pub struct Worker {
     run: Run,
     ghost: Option<Run>,
-    target: u64,
-    blend: f32,
-    watch: Instrumentation,
-    /// The tick from which the run is being played, as against sought.
-    played_from: Option<u64>,
-    tripped: Option<String>,
-    spare: Option<Box<PlaybackFrame>>,
+    /// Where the run is to get to.
+    target: Cursor,
+    instrumentation: Instrumentation,
+    /// Breakpoints apply to the ticks after this one. It is `None` while the run is being sought, and not played.
+    playing_from: Option<u64>,
+    break_reason: Option<String>,
+    spare_frame: Option<Box<PlaybackFrame>>,
+    /// How many requests that need an answer have come.
     received: u64,
-    pub reached: Arc<AtomicU64>,
+    /// The tick that the run has got to, for the interface to show during a long seek.
+    reached: Arc<AtomicU64>,
+}
+
+impl Cursor {
+    fn at(tick: u64) -> Self {
+        Self { tick, blend: 1.0 }
+    }
 }
 
 impl Worker {
-    pub fn new(player: Replayer) -> Self {
-        let (ghost, target, watch, played_from, tripped, spare, received, reached) = Default::default();
+    pub fn new(replayer: Replayer, reached: Arc<AtomicU64>) -> Self {
         Self {
-            run: Run::new(player),
-            blend: 1.0,
-            ghost,
-            target,
-            watch,
-            played_from,
-            tripped,
-            spare,
-            received,
+            run: Run::new(replayer),
+            ghost: None,
+            target: Cursor::at(0),
+            instrumentation: Instrumentation::default(),
+            playing_from: None,
+            break_reason: None,
+            spare_frame: None,
+            received: 0,
             reached,
         }
     }
 
-    /// Runs until the editor hangs up.
-    pub fn run(mut self, requests: &Receiver<Request>, progress: &Progress<Box<PlaybackFrame>>) {
+    /// Answers requests until the editor closes the channel.
+    pub fn serve(mut self, requests: &Receiver<Request>, progress: &Progress<Box<PlaybackFrame>>) {
         let mut answered = 0;
         loop {
+            // Sleep while there is nothing to answer.
             if answered == self.received {
                 let Ok(request) = requests.recv() else { return };
-                self.take(request);
+                self.handle(request);
             }
+
+            // Take every request that is waiting, so that one frame answers them all.
             loop {
                 match requests.try_recv() {
-                    Ok(request) => self.take(request),
-                    Err(std::sync::mpsc::TryRecvError::Empty) => break,
-                    Err(_) => return,
+                    Ok(request) => self.handle(request),
+                    Err(TryRecvError::Empty) => break,
+                    Err(TryRecvError::Disconnected) => return,
                 }
             }
-            if self.catch_up(Some(Instant::now() + SLICE)) && answered < self.received {
+
+            let has_arrived = self.catch_up(Some(Instant::now() + TIME_SLICE));
+            if has_arrived && answered < self.received {
                 answered = self.received;
-                progress.publish(self.publish());
+                progress.publish(self.capture());
             }
         }
     }
 
-    fn runs(&mut self) -> impl Iterator<Item = &mut Run> {
-        [&mut self.run].into_iter().chain(&mut self.ghost)
+    fn runs_mut(&mut self) -> impl Iterator<Item = &mut Run> {
+        std::iter::once(&mut self.run).chain(&mut self.ghost)
     }
 
-    fn take(&mut self, request: Request) {
-        self.received += u64::from(!matches!(request, Request::Recycle(_)));
-        if !matches!(request, Request::Play(..) | Request::Recycle(_)) {
-            self.runs().for_each(|run| run.passes = None);
+    fn handle(&mut self, request: Request) {
+        if !matches!(request, Request::Recycle(_)) {
+            self.received += 1;
         }
+
+        // Only steady play may show passes that were measured a few ticks ago.
+        if !matches!(request, Request::Play(_) | Request::Recycle(_)) {
+            for run in self.runs_mut() {
+                run.forget_convergence();
+            }
+        }
+
         match request {
-            Request::Play(ticks, blend) => {
-                (self.played_from, self.tripped) = (Some(self.target), None);
-                (self.target, self.blend) = (self.target + u64::from(ticks), blend);
+            Request::Play(step) => {
+                self.playing_from = Some(self.target.tick);
+                self.break_reason = None;
+                self.target = Cursor {
+                    tick: self.target.tick + u64::from(step.ticks),
+                    blend: step.blend,
+                };
             }
             Request::Seek(tick) => {
-                (self.target, self.blend, self.played_from, self.tripped) = (tick, 1.0, None, None);
-                self.approach();
+                self.playing_from = None;
+                self.break_reason = None;
+                self.target = Cursor::at(tick);
+                self.approach_target();
             }
-            Request::Command(command) => self.branch(|player| player.command(command)),
-            Request::Patch(settings) => self.branch(|player| player.patch(settings)),
+            Request::Command(command) => self.branch_at_cursor().command(command),
+            Request::Patch(settings) => self.branch_at_cursor().patch(settings),
             Request::Resimulate(settings) => {
+                self.playing_from = None;
                 self.run.forget_from(0);
-                self.played_from = None;
-                self.run.player.start_over(&settings);
+                self.run.replayer_mut().start_over(&settings);
             }
-            Request::Load(inputs) => (self.run, self.played_from) = (Run::new(Replayer::of(&inputs)), None),
-            Request::SetGhost(inputs) => self.ghost = inputs.map(|it| Run::new(Replayer::of(&it))),
-            Request::Instrumentation(watch) => {
-                let is_same_body = watch.body == self.watch.body;
-                self.runs().for_each(|run| run.records.retain(|_, _| is_same_body));
-                self.watch = watch;
-                self.approach();
+            Request::Load(inputs) => {
+                self.playing_from = None;
+                self.run = Run::new(Replayer::from_inputs(&inputs));
             }
-            Request::Recycle(shown) => self.spare = Some(shown),
+            Request::SetGhost(inputs) => self.ghost = inputs.map(|inputs| Run::new(Replayer::from_inputs(&inputs))),
+            Request::SetInstrumentation(instrumentation) => self.set_instrumentation(instrumentation),
+            Request::Recycle(frame) => self.spare_frame = Some(frame),
         }
     }
 
-    /// Does something at the cursor that changes what follows.
-    fn branch(&mut self, act: impl FnOnce(&mut Replayer)) {
+    fn set_instrumentation(&mut self, instrumentation: Instrumentation) {
+        // The records hold the motion of the body that was followed when they were made.
+        if instrumentation.body != self.instrumentation.body {
+            for run in self.runs_mut() {
+                run.forget_records();
+            }
+        }
+        self.instrumentation = instrumentation;
+        self.approach_target();
+    }
+
+    /// Brings the run to the cursor, and forgets what follows, for the caller to send it another way from there.
+    fn branch_at_cursor(&mut self) -> &mut Replayer {
         self.catch_up(None);
-        self.run.forget_from(self.target + 1);
-        act(&mut self.run.player);
+        self.run.forget_from(self.target.tick + 1);
+        self.run.replayer_mut()
     }
 
-    /// The tick and the blend at which the ghost, whose ticks may have another length, is at the same time.
-    fn ghost_target(&self) -> (u64, f32) {
-        let Some(ghost) = self.ghost.as_ref().filter(|it| it.rate() != self.run.rate()) else {
-            return (self.target, self.blend);
+    /// The ghost's cursor at the same time as the run's. The ghost's ticks may have another length.
+    fn ghost_target(&self) -> Cursor {
+        let ghost_rate = match &self.ghost {
+            Some(ghost) if ghost.tick_rate() != self.run.tick_rate() => ghost.tick_rate(),
+            Some(_) | None => return self.target,
         };
-        let ticks =
-            (self.target as f64 - 1.0 + f64::from(self.blend)) * f64::from(ghost.rate()) / f64::from(self.run.rate());
-        (ticks.ceil() as u64, (1.0 + ticks - ticks.ceil()) as f32)
+
+        let run_ticks = self.target.tick as f64 - 1.0 + f64::from(self.target.blend);
+        let ghost_ticks = run_ticks * f64::from(ghost_rate) / f64::from(self.run.tick_rate());
+        Cursor {
+            tick: ghost_ticks.ceil() as u64,
+            blend: (1.0 + ghost_ticks - ghost_ticks.ceil()) as f32,
+        }
     }
 
-    fn approach(&mut self) {
-        self.run.approach(self.target, &self.watch);
-        let (target, _) = self.ghost_target();
-        self.ghost
-            .iter_mut()
-            .for_each(|ghost| ghost.approach(target, &self.watch));
+    /// Jumps both runs to the keyframes from which they can step to the target.
+    fn approach_target(&mut self) {
+        self.run.approach(self.target.tick, &self.instrumentation);
+        let ghost_target = self.ghost_target();
+        if let Some(ghost) = &mut self.ghost {
+            ghost.approach(ghost_target.tick, &self.instrumentation);
+        }
     }
 
-    /// Returns whether it got to the target.
+    /// Steps the run and then the ghost towards the target. Returns whether both got there before the deadline.
     fn catch_up(&mut self, deadline: Option<Instant>) -> bool {
         let has_time = || deadline.is_none_or(|deadline| Instant::now() < deadline);
-        self.run.note_start(&self.watch);
-        while self.run.tick() < self.target && has_time() {
-            let body = self
-                .watch
-                .body
-                .as_deref()
-                .and_then(|name| self.run.player.world().body(name));
-            let speed = body.map_or(0.0, |it| glam::Vec3::from(it.status.velocity).length());
-            let record = self.run.step(&self.watch);
-            self.reached.store(record.tick, Ordering::Relaxed);
-            let motion = record
-                .motion
-                .as_ref()
-                .filter(|_| self.played_from.is_some_and(|from| record.tick > from));
-            if let Some((body, deed)) = self
-                .watch
-                .body
-                .as_ref()
-                .zip(motion.and_then(|it| self.watch.breakpoints.tripped(speed, it)))
-            {
-                (self.target, self.blend, self.tripped) = (record.tick, 1.0, Some(format!("{body} {deed}")));
-                self.run.passes = None;
-            }
+
+        self.run.record_start(&self.instrumentation);
+        while self.run.tick() < self.target.tick && has_time() {
+            self.step_run();
         }
-        let (target, _) = self.ghost_target();
-        if let Some(ghost) = &mut self.ghost {
-            if ghost.tick() > target {
-                ghost.approach(target, &self.watch);
-            }
-            ghost.note_start(&self.watch);
-            while ghost.tick() < target && has_time() {
-                ghost.step(&self.watch);
-            }
+        let run_has_arrived = self.run.tick() >= self.target.tick;
+
+        // A breakpoint may have pulled the target back to before where the ghost is.
+        let ghost_target = self.ghost_target().tick;
+        let Some(ghost) = &mut self.ghost else {
+            return run_has_arrived;
+        };
+        if ghost.tick() > ghost_target {
+            ghost.approach(ghost_target, &self.instrumentation);
         }
-        self.run.tick() >= self.target && self.ghost.as_ref().is_none_or(|ghost| ghost.tick() >= target)
+        ghost.record_start(&self.instrumentation);
+        while ghost.tick() < ghost_target && has_time() {
+            ghost.step(&self.instrumentation);
+        }
+
+        run_has_arrived && ghost.tick() >= ghost_target
     }
 
-    fn publish(&mut self) -> Box<PlaybackFrame> {
-        let mut shown = self
-            .spare
-            .take()
-            .unwrap_or_else(|| PlaybackFrame::new(&mut self.run.player));
-        let (
-            PlaybackFrame {
-                run_view,
-                ghost,
-                end,
-                event_log,
-                take,
-                keyframe_bytes,
-                tripped,
-                answered,
-            },
-            (_, blend),
-        ) = (&mut *shown, self.ghost_target());
-        self.run.show(run_view, self.blend, &self.watch);
-        *ghost = self.ghost.as_mut().map(|run| {
-            let mut run_view = ghost.take().unwrap_or_else(|| RunView::new(&run.player));
-            run.show(&mut run_view, blend, &self.watch);
-            run_view
-        });
-        (*end, *event_log, *take) = (
-            self.run.player.end(),
-            self.run.event_log.clone(),
-            self.run.player.take(),
-        );
-        *keyframe_bytes = self.runs().map(|run| run.player.keyframe_bytes()).sum();
-        (*tripped, *answered, self.played_from) = (self.tripped.clone(), self.received, None);
-        shown
+    /// Steps the run by one tick. If that hits a breakpoint, the tick becomes the target.
+    fn step_run(&mut self) {
+        let body_name = self.instrumentation.body.as_deref();
+        let body = body_name.and_then(|name| self.run.world().body(name));
+        let speed_before = body.map_or(0.0, |body| Vec3::from(body.status.velocity).length());
+
+        let record = self.run.step(&self.instrumentation);
+        self.reached.store(record.tick, Ordering::Relaxed);
+
+        let is_playing = self.playing_from.is_some_and(|from| record.tick > from);
+        if is_playing
+            && let Some(name) = body_name
+            && let Some(motion) = &record.motion
+            && let Some(cause) = self.instrumentation.breakpoints.check(speed_before, motion)
+        {
+            self.target = Cursor::at(record.tick);
+            self.break_reason = Some(format!("{name} {cause}"));
+            self.run.forget_convergence();
+        }
+    }
+
+    /// The frame that answers every request so far.
+    fn capture(&mut self) -> Box<PlaybackFrame> {
+        let mut frame = match self.spare_frame.take() {
+            Some(spare) => spare,
+            None => PlaybackFrame::new(self.run.replayer_mut()),
+        };
+
+        self.run
+            .capture(&mut frame.run, self.target.blend, &self.instrumentation);
+        let ghost_blend = self.ghost_target().blend;
+        if let Some(ghost) = &mut self.ghost {
+            let view = frame.ghost.get_or_insert_with(|| RunView::new(ghost.world()));
+            ghost.capture(view, ghost_blend, &self.instrumentation);
+        } else {
+            frame.ghost = None;
+        }
+
+        frame.end = self.run.replayer().end();
+        frame.event_log = self.run.event_log().clone();
+        frame.take = self.run.replayer_mut().take();
+        frame.keyframe_bytes = self.runs_mut().map(|run| run.replayer().keyframe_bytes()).sum();
+        frame.break_reason.clone_from(&self.break_reason);
+        frame.answered = self.received;
+
+        self.playing_from = None;
+        frame
     }
 }

@@ -138,7 +138,7 @@ impl EditorState {
 
     /// Brings the run in line with the project.
     pub fn sync_simulation(&mut self) {
-        self.simulation.edit(self.project.settings());
+        self.simulation.apply_edit(self.project.settings());
     }
 
     /// Brings the run and the selection in line with the project.
@@ -199,7 +199,7 @@ impl EditorState {
             self.follow_project();
 
             // A model or an image may have changed with no value changing.
-            self.simulation.reload(self.project.settings());
+            self.simulation.apply_settings(self.project.settings());
         }
         names
     }
@@ -251,7 +251,7 @@ impl EditorState {
             Some(marks) if *marks.end() > cursor => *marks.end(),
             Some(_) | None => self.simulation.end().max(cursor + second),
         };
-        self.simulation.mark([cursor, end]);
+        self.simulation.set_marks([cursor, end]);
     }
 
     /// Sets the out mark at the cursor. An in mark that is not before it moves to tick 0.
@@ -261,7 +261,7 @@ impl EditorState {
             Some(marks) if *marks.start() < cursor => *marks.start(),
             Some(_) | None => 0,
         };
-        self.simulation.mark([start, cursor]);
+        self.simulation.set_marks([start, cursor]);
     }
 
     /// Swaps which of the run and the ghost is drawn solid.
@@ -279,7 +279,7 @@ impl EditorState {
         let mut commands = take.commands.iter().map(|timed| &timed.command);
         let first_move = commands.find(|command| matches!(command, Command::Move { .. }));
         self.view_state.followed_character = first_move.and_then(Command::character).map(str::to_owned);
-        self.simulation.load(name, take);
+        self.simulation.play_take(name, take);
     }
 
     /// One of the takes that the scene keeps.
@@ -313,7 +313,7 @@ impl EditorState {
         self.apply(self.project.plan_keep_take(name, take))?;
 
         if let Some(take) = self.project.scene().takes.get(name) {
-            self.simulation.adopt(name, take);
+            self.simulation.adopt_kept_take(name, take);
         }
         Ok(())
     }

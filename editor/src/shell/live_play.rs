@@ -118,7 +118,7 @@ impl LivePlay {
         self.current = None;
 
         let end_tick = state.simulation().cursor();
-        state.simulation_mut().mark([start_tick, end_tick]);
+        state.simulation_mut().set_marks([start_tick, end_tick]);
         state.restart();
         state.simulation_mut().set_playing(true);
         state.selection_mut().narrow_to_controller();

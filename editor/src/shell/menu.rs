@@ -142,7 +142,7 @@ impl<'a> CommandStatus<'a> {
             UseTool(tool) => checked_if(context.view_state.tool == *tool),
             SetTheme(theme) => checked_if(context.preferences.theme == *theme),
             Loop => checked_if(context.simulation.is_looping()),
-            SlowMotion => checked_if(context.simulation.pacer.pace.speed != 1.0),
+            SlowMotion => checked_if(context.simulation.pacer().pace().speed != 1.0),
 
             New | Open | OpenRecent(_) | OpenSample(_) | Save | Export | Snippet | Back | Quit | Paste
             | PlayOrPause | Step | StepBack | Restart | Hitch | PlayCharacter | TakeOver | MarkIn | MarkOut

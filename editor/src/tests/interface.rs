@@ -144,9 +144,9 @@ fn slow_motion_long_frames_and_a_hitch_show_the_fixed_step() {
         coarse[29].0 - coarse[2].0 == 27 && coarse.windows(2).all(|it| [0, 3].contains(&(it[1].0 - it[0].0))),
         "{coarse:?}"
     );
-    let dropped = designer.click("Make a hitch").simulation().pacer.dropped;
+    let dropped = designer.click("Make a hitch").simulation().pacer().dropped_seconds();
     let hitch = watch(&mut designer);
-    let dropped = designer.simulation().pacer.dropped - dropped;
+    let dropped = designer.simulation().pacer().dropped_seconds() - dropped;
     assert!(
         hitch.windows(2).any(|it| it[1].0 - it[0].0 == 5) && (dropped - (0.4 - 5.0 / 60.0)).abs() < 0.02,
         "{dropped} {hitch:?}"

@@ -75,7 +75,7 @@ fn thousands_of_edits_undos_seeks_and_reloads_are_all_undone() {
             .scene()
             .takes
             .iter()
-            .for_each(|(name, take)| simulation.load(Some(name), take));
+            .for_each(|(name, take)| simulation.play_take(Some(name), take));
         let (scene, texts) = (
             project.scene().clone(),
             project.texts().map(str::to_owned).collect::<Vec<_>>(),
@@ -106,7 +106,7 @@ fn thousands_of_edits_undos_seeks_and_reloads_are_all_undone() {
                     .for_each(|it| _ = project.apply(Change::new("Edit", it))),
             }
             project.end_gesture();
-            simulation.edit(project.settings());
+            simulation.apply_edit(project.settings());
             simulation.update(1.0 / 60.0);
             simulation.settle();
         }

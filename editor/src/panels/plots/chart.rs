@@ -8,7 +8,7 @@ use egui_plot::{
 use feelwright_runtime::Scene;
 
 use crate::io::table::{Cell, Table};
-use crate::playback::Record;
+use crate::playback::TickRecord;
 use crate::ui::{Action, PanelContext, theme, widgets};
 
 #[derive(Clone, Copy)]
@@ -160,7 +160,7 @@ impl Series {
         context: &PanelContext,
         name: &str,
         color: Color32,
-        measure: impl Fn(&Record) -> Option<f64>,
+        measure: impl Fn(&TickRecord) -> Option<f64>,
     ) -> Self {
         Self::over_time_in(context, name, color, |_, record| measure(record))
     }
@@ -170,7 +170,7 @@ impl Series {
         context: &PanelContext,
         name: &str,
         color: Color32,
-        measure: impl Fn(&Scene, &Record) -> Option<f64>,
+        measure: impl Fn(&Scene, &TickRecord) -> Option<f64>,
     ) -> Self {
         Self::compared(name, color, Look::Line, context.run_views(), |run_view| {
             let (scene, measure) = (run_view.frame.settings().scene(), &measure);

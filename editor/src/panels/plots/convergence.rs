@@ -24,7 +24,7 @@ impl Convergence {
         let last = shown
             .passes_as_set()
             .last()
-            .filter(|_| shown.passes.iter().flatten().any(|pass| pass.residual > 0.0));
+            .filter(|_| shown.passes.all().any(|pass| pass.residual > 0.0));
         widgets::toolbar(ui, |ui| {
             widgets::from_right(ui, |ui| {
                 if context.project.owns(&solver) && ui.button("Edit the solver").clicked() {
@@ -71,7 +71,7 @@ fn residuals(ui: &mut Ui, context: &mut PanelContext) {
     let curve = |name, color, place: usize| {
         Series::compared(name, color, Look::JoinedDots, context.run_views(), |run_view| {
             (1_u32..)
-                .zip(&run_view.passes[place])
+                .zip([&run_view.passes.warm_started, &run_view.passes.cold_started][place])
                 .map(|(place, pass)| [place.into(), pass.residual.into()])
         })
     };

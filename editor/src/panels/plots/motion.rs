@@ -5,7 +5,7 @@ use egui_phosphor::regular as icons;
 
 use super::chart::{Axis, Chart, Series};
 use crate::io::table::{Cell, Table};
-use crate::playback::{Breakpoints, Motion};
+use crate::playback::{BodyMotion, Breakpoints};
 use crate::ui::widgets::Number;
 use crate::ui::{Action, PanelContext, theme, widgets};
 use crate::util::text::fixed;
@@ -79,7 +79,7 @@ impl MotionPane {
         }
     }
 
-    fn rows<'a>(&self, context: &PanelContext<'a>) -> Vec<(u64, &'a Motion)> {
+    fn rows<'a>(&self, context: &PanelContext<'a>) -> Vec<(u64, &'a BodyMotion)> {
         let rows = context
             .simulation
             .shown()
@@ -156,7 +156,7 @@ fn columns(ui: &mut Ui, row: Rect, texts: impl IntoIterator<Item = RichText>) {
     }
 }
 
-fn chart(context: &PanelContext, body: &str, axis: Axis, measure: fn(&Motion) -> [f32; 3]) -> Chart {
+fn chart(context: &PanelContext, body: &str, axis: Axis, measure: fn(&BodyMotion) -> [f32; 3]) -> Chart {
     let parts = ["X", "Y", "Z"].into_iter().zip(theme::colors().series).enumerate();
     let series = parts.map(|(part, (name, color))| {
         Series::over_time(context, name, color, |it| {
@@ -170,8 +170,8 @@ fn chart(context: &PanelContext, body: &str, axis: Axis, measure: fn(&Motion) ->
     }
 }
 
-fn table(body: &str, rows: &[(u64, &Motion)]) -> Table {
-    let row = |(tick, motion): &(u64, &Motion)| {
+fn table(body: &str, rows: &[(u64, &BodyMotion)]) -> Table {
+    let row = |(tick, motion): &(u64, &BodyMotion)| {
         let numbers = [motion.position, motion.velocity].concat().into_iter().map(f64::from);
         let (names, impulses): (Vec<_>, Vec<_>) = motion.hits.iter().cloned().unzip();
         let hits = [

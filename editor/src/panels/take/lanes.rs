@@ -6,7 +6,7 @@ use eframe::egui::{Align2, Color32, Label, Rect, ScrollArea, Sense, Ui, WidgetIn
 use feelwright_runtime::{Command, Take};
 
 use crate::panels::graph::Subject;
-use crate::playback::{EventLog, Note};
+use crate::playback::{EventLog, LogLine};
 use crate::ui::{Action, PanelContext, theme, widgets};
 use crate::util::text::sentence;
 
@@ -24,7 +24,7 @@ pub struct Stretch {
 pub fn states(event_log: &EventLog, (character, layer): (&str, Option<&str>), end: u64) -> Vec<Stretch> {
     let entries = || {
         event_log
-            .entries
+            .state_entries
             .iter()
             .filter(|it| it.character == character && it.layer.as_deref() == layer)
     };
@@ -175,7 +175,7 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext) {
         ("Contacts", &event_log.contacts, theme::colors().series[0]),
         ("Events", &event_log.events, theme::colors().series[1]),
     ] {
-        let stretch = |Note { tick, text }: &Note| Stretch {
+        let stretch = |LogLine { tick, text }: &LogLine| Stretch {
             ticks: [*tick; 2],
             text: text.to_string(),
             color,

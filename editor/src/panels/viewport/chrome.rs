@@ -128,7 +128,7 @@ impl Viewport {
                 _ = ui.label("Showing the clip that is open below, in place of the run")
             });
         }
-        if let Some(reason) = context.simulation.paused_because() {
+        if let Some(reason) = context.simulation.break_reason() {
             floating(ui, |ui| _ = ui.label(theme::strong(format!("Paused: {reason}"))));
         }
         let aside = context.frame().bodies().filter(|body| body.status.set_aside).take(3);

@@ -107,7 +107,8 @@ impl Viewport {
         if !self.tools.is_holding() {
             self.steer(ui, context, &response);
         }
-        context.requests.instrumentation.workings = self.view.overlays.iter().any(|overlay| overlay.needs_workings());
+        context.requests.instrumentation.physics_debug =
+            self.view.overlays.iter().any(|overlay| overlay.needs_workings());
         let (solid, glass) = match &shown.ghost {
             Some(ghost) if context.view_state.is_flipped => (ghost, Some(&**shown)),
             ghost => (&**shown, ghost.as_ref()),

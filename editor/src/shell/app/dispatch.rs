@@ -43,11 +43,11 @@ impl App {
             Action::Seek(tick) => self.state.simulation_mut().seek(tick),
             Action::WorldCommand(command) => self.state.simulation_mut().command(command),
             Action::LiveEdit { label, commands, undo } => self.state.apply_live_edit(label, commands, undo),
-            Action::SetPace(pace) => self.state.simulation_mut().pacer.pace = pace,
-            Action::SetMarks(ticks) => self.state.simulation_mut().mark(ticks),
+            Action::SetPace(pace) => self.state.simulation_mut().pacer_mut().set_pace(pace),
+            Action::SetMarks(ticks) => self.state.simulation_mut().set_marks(ticks),
             Action::PlayTake(name) => self.play_kept_take(name.as_deref()),
             Action::KeepTake(name) => self.state.keep_take(&name)?,
-            Action::SetGhost(settings) => self.state.simulation_mut().pin(Some(&settings)),
+            Action::SetGhost(settings) => self.state.simulation_mut().pin_ghost(Some(&settings)),
 
             // Files.
             Action::Open(file) => self.open_project_file(file)?,
@@ -100,10 +100,12 @@ impl App {
             UiCommand::StepBack => self.state.simulation_mut().seek(cursor.saturating_sub(1)),
             UiCommand::Restart => self.state.restart(),
             UiCommand::SlowMotion => {
-                let pace = &mut self.state.simulation_mut().pacer.pace;
+                let pacer = self.state.simulation_mut().pacer_mut();
+                let mut pace = pacer.pace();
                 pace.speed = if pace.speed == 1.0 { SLOW_MOTION_SPEED } else { 1.0 };
+                pacer.set_pace(pace);
             }
-            UiCommand::Hitch => self.state.simulation_mut().pacer.hitch(),
+            UiCommand::Hitch => self.state.simulation_mut().pacer_mut().hitch(),
             UiCommand::PlayCharacter => self.toggle_live_play(PlayFrom::Start)?,
             UiCommand::TakeOver => self.toggle_live_play(PlayFrom::Cursor)?,
             UiCommand::MarkIn => self.state.mark_in(),
@@ -112,7 +114,7 @@ impl App {
                 let simulation = self.state.simulation_mut();
                 simulation.set_looping(!simulation.is_looping());
             }
-            UiCommand::PinGhost => self.state.simulation_mut().pin(None),
+            UiCommand::PinGhost => self.state.simulation_mut().pin_ghost(None),
             UiCommand::FlipGhost => self.state.flip_ghost(),
             UiCommand::DropGhost => self.state.drop_ghost(),
 

@@ -233,7 +233,7 @@ impl App {
             breakpoints: self.panels.motion.breakpoints,
             ..instrumentation
         };
-        self.state.simulation_mut().watch(instrumentation);
+        self.state.simulation_mut().set_instrumentation(instrumentation);
         actions
     }
 

@@ -1,0 +1,232 @@
+//! The transport: playing, pausing and seeking the run, and bringing edits into it.
+
+mod takes;
+
+use feelwright_runtime::{Command, Settings};
+use takes::{Ghost, LoopedTake};
+
+use super::pacing::{FrameStep, Pacer};
+use super::playback_frame::PlaybackFrame;
+use super::worker::Request;
+use super::worker_link::WorkerLink;
+use super::{Instrumentation, RunInputs};
+use crate::util::Waker;
+
+/// A seek shows its progress once it has taken this many seconds, if it is still more than so many ticks away.
+const PROGRESS_AFTER_SECONDS: f32 = 0.4;
+const PROGRESS_MIN_TICKS: u64 = 8;
+
+/// The run that the editor shows. It is either live, or a take that is played again.
+pub struct Simulation {
+    worker: WorkerLink,
+    /// The latest settings that the run has been given.
+    settings: Settings,
+    instrumentation: Instrumentation,
+    pacer: Pacer,
+    is_playing: bool,
+    /// The tick that was last asked for.
+    cursor: u64,
+    /// For how long the shown frame has lagged behind the requests.
+    busy_seconds: f32,
+    /// `None` while the run is live.
+    looped_take: Option<LoopedTake>,
+    ghost: Option<Ghost>,
+}
+
+impl Simulation {
+    /// Starts playing a live run.
+    pub fn new(settings: &Settings, waker: &Waker) -> Self {
+        Self {
+            worker: WorkerLink::new(settings, waker),
+            settings: settings.clone(),
+            instrumentation: Instrumentation::default(),
+            pacer: Pacer::new(settings),
+            is_playing: true,
+            cursor: 0,
+            busy_seconds: 0.0,
+            looped_take: None,
+            ghost: None,
+        }
+    }
+
+    /// Shows what has been published and, while playing, asks for the ticks that these real seconds are worth.
+    pub fn update(&mut self, seconds: f32) {
+        while self.worker.show_next() {
+            self.pause_at_breakpoint();
+        }
+        self.busy_seconds = if self.is_busy() {
+            self.busy_seconds + seconds
+        } else {
+            0.0
+        };
+        if !self.is_playing {
+            return;
+        }
+
+        // Time goes on adding up while the thread is busy, but only one request to play is ever under way.
+        self.pacer.add_real_time(seconds);
+        if self.is_busy() {
+            return;
+        }
+        let Some(step) = self.pacer.next_frame(&self.settings) else {
+            return;
+        };
+
+        let next_cursor = self.cursor + u64::from(step.ticks);
+        match self.marks() {
+            Some(marks) if self.is_looping() && next_cursor > *marks.end() => self.jump(*marks.start()),
+            Some(_) | None => {
+                self.cursor = next_cursor;
+                self.worker.send(Request::Play(step));
+            }
+        }
+    }
+
+    /// Pauses if the shown frame hit a breakpoint, unless the cursor has been moved on since.
+    fn pause_at_breakpoint(&mut self) {
+        if self.is_playing && self.shown().break_reason.is_some() && self.worker.shows_last_move() {
+            self.is_playing = false;
+            self.cursor = self.shown().frame.tick();
+        }
+    }
+
+    /// Waits until every request has been answered.
+    #[cfg(test)]
+    pub fn settle(&mut self) {
+        while self.is_busy() {
+            self.worker.wait_for_next();
+            self.pause_at_breakpoint();
+        }
+    }
+
+    /// The latest frame from the simulation's thread.
+    pub fn shown(&self) -> &PlaybackFrame {
+        self.worker.shown()
+    }
+
+    /// Whether what is shown lags behind what was asked for.
+    pub fn is_busy(&self) -> bool {
+        !self.worker.shows_every_request()
+    }
+
+    /// Whether what is shown has every edit in it.
+    pub fn shows_latest_settings(&self) -> bool {
+        self.worker.shows_last_settings()
+    }
+
+    /// The tick that a seek has got to, if it is slow enough to notice.
+    pub fn progress(&self) -> Option<u64> {
+        let reached = self.worker.reached_tick();
+        let is_slow = self.busy_seconds > PROGRESS_AFTER_SECONDS && reached + PROGRESS_MIN_TICKS < self.cursor;
+        is_slow.then_some(reached)
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.is_playing
+    }
+
+    /// What a breakpoint paused the run for, if one did.
+    pub fn break_reason(&self) -> Option<&str> {
+        if self.is_playing {
+            None
+        } else {
+            self.shown().break_reason.as_deref()
+        }
+    }
+
+    /// The tick that was last asked for. The shown frame may not be there yet.
+    pub fn cursor(&self) -> u64 {
+        self.cursor
+    }
+
+    pub fn pacer(&self) -> &Pacer {
+        &self.pacer
+    }
+
+    pub fn pacer_mut(&mut self) -> &mut Pacer {
+        &mut self.pacer
+    }
+
+    pub fn set_playing(&mut self, is_playing: bool) {
+        if !is_playing {
+            self.seek(self.cursor);
+            return;
+        }
+        self.is_playing = true;
+        self.pacer.resume(&self.settings);
+
+        // Playing no ticks makes the thread forget the breakpoint that it last stopped at.
+        self.worker.send(Request::Play(FrameStep { ticks: 0, blend: 1.0 }));
+    }
+
+    /// Pauses at a tick.
+    pub fn seek(&mut self, tick: u64) {
+        self.is_playing = false;
+        self.jump(tick);
+    }
+
+    /// Goes to a tick, playing or paused as before.
+    fn jump(&mut self, tick: u64) {
+        self.cursor = tick;
+        self.worker.send(Request::Seek(tick));
+    }
+
+    /// Sends a command to the world at the cursor. The run is live from here on, and leaves any take.
+    pub fn command(&mut self, command: Command) {
+        self.looped_take = None;
+        self.worker.send(Request::Command(command));
+    }
+
+    /// Begins a live run from tick 0, playing or paused as before.
+    pub fn start_live_run(&mut self, settings: &Settings) {
+        self.settings = settings.clone();
+        self.looped_take = None;
+        self.pacer.start_run();
+        self.worker.send(Request::Load(RunInputs::idle(settings, 0.0)));
+        self.jump(0);
+    }
+
+    /// Goes back to a take's in mark, or else begins a live run.
+    pub fn restart(&mut self, settings: &Settings) {
+        match self.marks() {
+            Some(marks) => self.jump(*marks.start()),
+            None => self.start_live_run(settings),
+        }
+    }
+
+    /// Brings edited settings into the run, if the edit bears on it. Moving a node on a canvas does not.
+    pub fn apply_edit(&mut self, settings: &Settings) {
+        let take_has_changed = self.follow_kept_take(settings.scene());
+        if take_has_changed || settings.scene().simulated_values() != self.settings.scene().simulated_values() {
+            self.apply_settings(settings);
+        }
+    }
+
+    /// Brings settings into the run even if no value differs, as when a model or an image has changed.
+    ///
+    /// Live play is patched. A take or a paused run is simulated again up to the same tick.
+    pub fn apply_settings(&mut self, settings: &Settings) {
+        if self.looped_take.is_some() {
+            self.resimulate_take(settings);
+        } else if settings.scene().tick_rate != self.settings.scene().tick_rate {
+            // Ticks of another length would put the timeline and the recorded commands at other times.
+            self.start_live_run(settings);
+        } else {
+            self.settings = settings.clone();
+            let request = if self.is_playing {
+                Request::Patch
+            } else {
+                Request::Resimulate
+            };
+            self.worker.send(request(settings.clone()));
+        }
+        self.update_ghost_differences();
+    }
+
+    pub fn set_instrumentation(&mut self, instrumentation: Instrumentation) {
+        if self.instrumentation != instrumentation {
+            self.instrumentation = instrumentation.clone();
+            self.worker.send(Request::SetInstrumentation(instrumentation));
+        }
+    }
+}

@@ -1,0 +1,252 @@
+//! Looping a take between its marks under edited values, beside a ghost.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use feelwright_runtime::{Scene, Settings, Take};
+
+use super::Simulation;
+use crate::document::{Difference, differences, follow_renames};
+use crate::playback::RunInputs;
+use crate::playback::worker::Request;
+
+/// The take that is being played again.
+pub struct LoopedTake {
+    /// The take at the tick rate of its recording, with the marks as they are now.
+    source: Take,
+    /// The same take at the scene's tick rate, with the settings that it plays under.
+    inputs: RunInputs,
+    kept: Option<KeptTake>,
+    is_looping: bool,
+    /// Whether the next edit leaves the run as it was behind, as the ghost.
+    pins_ghost_on_edit: bool,
+}
+
+/// The scene's own copy of a looped take. Its marks may differ from the looped one's.
+struct KeptTake {
+    name: String,
+    take: Take,
+}
+
+/// A run that is pinned for comparison.
+pub struct Ghost {
+    pub inputs: RunInputs,
+    /// The differences from the ghost's values to the present ones.
+    pub differences: Vec<Difference>,
+}
+
+impl KeptTake {
+    fn new(name: &str, take: &Take) -> Self {
+        Self {
+            name: name.to_owned(),
+            take: take.clone(),
+        }
+    }
+}
+
+impl Simulation {
+    /// Loops a take from its in mark. It has a name if the scene keeps it.
+    pub fn play_take(&mut self, name: Option<&str>, take: &Take) {
+        self.set_take(take.clone(), name.map(|name| KeptTake::new(name, take)));
+        self.restart(&self.settings.clone());
+        self.set_playing(true);
+    }
+
+    /// Carries on at the cursor, on a take that the scene now keeps.
+    pub fn adopt_kept_take(&mut self, name: &str, take: &Take) {
+        self.set_take(take.clone(), Some(KeptTake::new(name, take)));
+    }
+
+    fn set_take(&mut self, source: Take, kept: Option<KeptTake>) {
+        let inputs = RunInputs::new(&self.settings, &source);
+        self.worker.send(Request::Load(inputs.clone()));
+        self.looped_take = Some(LoopedTake {
+            source,
+            inputs,
+            kept,
+            is_looping: true,
+            pins_ghost_on_edit: true,
+        });
+        self.align_ghost_marks();
+    }
+
+    /// The take that is being played again, as it was recorded.
+    pub fn take(&self) -> Option<&Take> {
+        self.looped_take.as_ref().map(|looped| &looped.source)
+    }
+
+    /// The name that the scene keeps the take under, and whether the marks are still the kept ones.
+    pub fn take_name(&self) -> Option<(&str, bool)> {
+        let looped = self.looped_take.as_ref()?;
+        let kept = looped.kept.as_ref()?;
+        let has_same_marks = kept.take.start == looped.source.start && kept.take.end == looped.source.end;
+        Some((&kept.name, has_same_marks))
+    }
+
+    /// What the present run would follow from, had its latest settings held throughout.
+    pub fn inputs(&self) -> RunInputs {
+        match &self.looped_take {
+            Some(looped) => looped.inputs.clone(),
+            None => RunInputs {
+                settings: self.settings.clone(),
+                take: self.shown().take.clone(),
+                recorded_rate: self.shown().take.tick_rate,
+            },
+        }
+    }
+
+    /// The ticks from the in mark to the out mark. A live run has none.
+    pub fn marks(&self) -> Option<RangeInclusive<u64>> {
+        let take = &self.looped_take.as_ref()?.inputs.take;
+        Some(take.start.into()..=take.end.into())
+    }
+
+    /// The furthest tick that has been played or marked.
+    pub fn end(&self) -> u64 {
+        let out_mark = self.marks().map_or(0, |marks| *marks.end());
+        self.shown().end.max(out_mark)
+    }
+
+    /// Sets the in and the out mark, given in either order. A live run becomes a take.
+    pub fn set_marks(&mut self, [one, other]: [u64; 2]) {
+        let start = one.min(other) as u32;
+        let end = (one.max(other) as u32).max(start + 1);
+
+        // A take's own marks are in ticks of the rate that it was recorded at.
+        if let Some(looped) = &mut self.looped_take {
+            let recorded_rate = f64::from(looped.source.tick_rate);
+            let scene_rate = f64::from(looped.inputs.take.tick_rate);
+            let to_recorded = |tick: u32| (f64::from(tick) * recorded_rate / scene_rate).round() as u32;
+            looped.source.start = to_recorded(start);
+            looped.source.end = to_recorded(end);
+            looped.inputs = RunInputs::new(&self.settings, &looped.source);
+            self.align_ghost_marks();
+            return;
+        }
+
+        // Just after a restart, the shown frame still has the commands of the run before.
+        let mut take = Take::new(&self.settings);
+        if self.worker.shows_last_load() {
+            take.commands.clone_from(&self.shown().take.commands);
+        }
+        take.start = start;
+        take.end = end;
+        self.set_take(take, None);
+    }
+
+    /// Makes a take of all of a live run, and of at least a second.
+    fn ensure_take(&mut self) {
+        if self.looped_take.is_none() {
+            let one_second = u64::from(self.settings.scene().tick_rate);
+            self.set_marks([0, self.end().max(self.cursor).max(one_second)]);
+        }
+    }
+
+    pub fn is_looping(&self) -> bool {
+        self.looped_take.as_ref().is_some_and(|looped| looped.is_looping)
+    }
+
+    pub fn set_looping(&mut self, is_looping: bool) {
+        self.ensure_take();
+        if let Some(looped) = &mut self.looped_take {
+            looped.is_looping = is_looping;
+        }
+    }
+
+    pub fn ghost(&self) -> Option<&Ghost> {
+        self.ghost.as_ref()
+    }
+
+    /// Makes the present run the ghost, under other settings or with `None` under its own.
+    pub fn pin_ghost(&mut self, settings: Option<&Settings>) {
+        self.ensure_take();
+        let Some(looped) = &self.looped_take else { return };
+        let inputs = RunInputs::new(settings.unwrap_or(&self.settings), &looped.source);
+
+        self.worker.send(Request::SetGhost(Some(inputs.clone())));
+        self.ghost = Some(Ghost {
+            inputs,
+            differences: Vec::new(),
+        });
+        self.update_ghost_differences();
+    }
+
+    /// Drops the ghost. Later edits to this take do not pin another.
+    pub fn drop_ghost(&mut self) {
+        if let Some(looped) = &mut self.looped_take {
+            looped.pins_ghost_on_edit = false;
+        }
+        self.ghost = None;
+        self.worker.send(Request::SetGhost(None));
+    }
+
+    /// Gives the ghost the run's marks, so that both are measured over the same time.
+    fn align_ghost_marks(&mut self) {
+        if let Some(ghost) = &mut self.ghost
+            && let Some(looped) = &self.looped_take
+        {
+            let at_ghost_rate = looped.source.at_rate(ghost.inputs.settings.scene().tick_rate);
+            let ghost_take = Arc::make_mut(&mut ghost.inputs.take);
+            ghost_take.start = at_ghost_rate.start;
+            ghost_take.end = at_ghost_rate.end;
+        }
+    }
+
+    pub(super) fn update_ghost_differences(&mut self) {
+        if let Some(ghost) = &mut self.ghost {
+            ghost.differences = differences(ghost.inputs.settings.scene(), self.settings.scene());
+        }
+    }
+
+    /// Follows what an edit has done to the scene's copy of the take. Returns whether the take's contents changed.
+    pub(super) fn follow_kept_take(&mut self, scene: &Scene) -> bool {
+        let Some(looped) = &mut self.looped_take else {
+            return false;
+        };
+        let Some(before) = looped.kept.take() else { return false };
+
+        // Look under its name and then, in case it was renamed, by its contents. It may also have been deleted.
+        let by_name = scene.takes.get(&before.name).map(|take| (before.name.as_str(), take));
+        let by_contents = || scene.takes.iter().find(|(_, take)| **take == before.take);
+        let Some((name, take)) = by_name.or_else(by_contents) else {
+            return false;
+        };
+        looped.kept = Some(KeptTake::new(name, take));
+
+        let has_changed = *take != before.take;
+        if has_changed {
+            looped.source = take.clone();
+        }
+        has_changed
+    }
+
+    /// Simulates the take again under edited settings.
+    pub(super) fn resimulate_take(&mut self, settings: &Settings) {
+        // The first edit of a take leaves the run as it was behind, to compare with.
+        let wants_ghost = self.ghost.is_none()
+            && self
+                .looped_take
+                .as_ref()
+                .is_some_and(|looped| looped.pins_ghost_on_edit);
+        if wants_ghost && !differences(self.settings.scene(), settings.scene()).is_empty() {
+            self.pin_ghost(None);
+        }
+
+        // The project carries a kept take over renames. One that it does not keep is carried here.
+        let old_settings = std::mem::replace(&mut self.settings, settings.clone());
+        let Some(looped) = &mut self.looped_take else { return };
+        if looped.kept.is_none() {
+            follow_renames(&mut looped.source.commands, old_settings.scene(), settings.scene());
+        }
+        looped.inputs = RunInputs::new(settings, &looped.source);
+        self.worker.send(Request::Load(looped.inputs.clone()));
+
+        // At another tick rate, the cursor stays at the same time.
+        let old_rate = u64::from(old_settings.scene().tick_rate);
+        let new_rate = u64::from(settings.scene().tick_rate);
+        if old_rate != new_rate {
+            self.jump(self.cursor * new_rate / old_rate);
+        }
+        self.align_ghost_marks();
+    }
+}

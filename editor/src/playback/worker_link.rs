@@ -1,0 +1,115 @@
+//! The interface's end of the simulation's thread: it sends requests, and knows which the shown frame answers.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{Sender, channel};
+
+use feelwright_runtime::Settings;
+
+use super::playback_frame::PlaybackFrame;
+use super::replayer::Replayer;
+use super::worker::{Request, Worker};
+use crate::util::{Job, Poll, Waker};
+
+/// Requests are numbered from 1, and a frame says how many it answers.
+pub struct WorkerLink {
+    requests: Sender<Request>,
+    job: Job<Box<PlaybackFrame>>,
+    shown: Box<PlaybackFrame>,
+    reached: Arc<AtomicU64>,
+    /// The number of the last request.
+    last_request: u64,
+    /// The number of the last request that brought new settings.
+    last_settings: u64,
+    /// The number of the last request that moved the cursor.
+    last_move: u64,
+    /// The number of the last request that replaced the run.
+    last_load: u64,
+}
+
+impl WorkerLink {
+    /// Starts the thread, on a run with no commands. The window is woken whenever there is a new frame.
+    pub fn new(settings: &Settings, waker: &Waker) -> Self {
+        let mut replayer = Replayer::new(settings, &[]);
+        let shown = PlaybackFrame::new(&mut replayer);
+        let reached = Arc::new(AtomicU64::new(0));
+        let worker = Worker::new(replayer, reached.clone());
+
+        let (requests, inbox) = channel();
+        Self {
+            requests,
+            job: Job::spawn(waker, move |progress| worker.serve(&inbox, progress)),
+            shown,
+            reached,
+            last_request: 0,
+            last_settings: 0,
+            last_move: 0,
+            last_load: 0,
+        }
+    }
+
+    pub fn send(&mut self, request: Request) {
+        let brings_settings = matches!(request, Request::Patch(_) | Request::Resimulate(_) | Request::Load(_));
+        let moves_cursor = matches!(request, Request::Play(_) | Request::Seek(_));
+        let replaces_run = matches!(request, Request::Load(_));
+        if self.requests.send(request).is_ok() {
+            self.last_request += 1;
+        }
+
+        if brings_settings {
+            self.last_settings = self.last_request;
+        }
+        if moves_cursor {
+            self.last_move = self.last_request;
+        }
+        if replaces_run {
+            self.last_load = self.last_request;
+        }
+    }
+
+    /// Shows the next frame that has been published. Returns whether there was one.
+    pub fn show_next(&mut self) -> bool {
+        let Poll::Ready(frame) = self.job.poll() else {
+            return false;
+        };
+        self.show(frame);
+        true
+    }
+
+    /// Waits for the next frame, and shows it.
+    #[cfg(test)]
+    pub fn wait_for_next(&mut self) {
+        let frame = self.job.wait().expect("the simulation's thread has ended");
+        self.show(frame);
+    }
+
+    fn show(&mut self, frame: Box<PlaybackFrame>) {
+        let previous = std::mem::replace(&mut self.shown, frame);
+        _ = self.requests.send(Request::Recycle(previous));
+    }
+
+    pub fn shown(&self) -> &PlaybackFrame {
+        &self.shown
+    }
+
+    /// The tick that the thread has got to, which may be ahead of the shown frame.
+    pub fn reached_tick(&self) -> u64 {
+        self.reached.load(Ordering::Relaxed)
+    }
+
+    pub fn shows_every_request(&self) -> bool {
+        self.shown.answered >= self.last_request
+    }
+
+    pub fn shows_last_settings(&self) -> bool {
+        self.shown.answered >= self.last_settings
+    }
+
+    pub fn shows_last_move(&self) -> bool {
+        self.shown.answered >= self.last_move
+    }
+
+    pub fn shows_last_load(&self) -> bool {
+        self.shown.answered >= self.last_load
+    }
+}
