@@ -1,4 +1,4 @@
-//! Experiments on the real simulation, for plots, metrics and targets. The editor runs them off the interface's thread.
+//! Experiments on the real simulation, for plots, metrics and targets. The editor runs them as background jobs.
 
 mod bounce;
 mod material_pair;
@@ -9,10 +9,10 @@ mod solver_trials;
 mod take_analysis;
 mod tunable_param;
 
-pub use bounce::{Bounces, DROP, bounces};
+pub use bounce::{Bounces, DROP_HEIGHT, measure_bounces};
 pub use material_pair::{Engine, MaterialPair};
-pub use slope::{Slopes, slopes};
-pub use solve::{Solution, SolveProblem};
-pub use solver_trials::{ITERATIONS, SUBSTEPS, Trial, Trials, trials};
+pub use slope::{Slopes, measure_slopes};
+pub use solve::{BestAttempt, Solution, SolveProblem};
+pub use solver_trials::{ITERATIONS, SUBSTEPS, Trial, TrialScene, run_trials};
 pub use take_analysis::{TakeAnalyses, TakeAnalysis};
 pub use tunable_param::TunableParam;

@@ -7,158 +7,185 @@ use feelwright_runtime::physics::BodyKind;
 use feelwright_runtime::{Origin, Take, World};
 
 use super::metrics::{Meter, MetricId, RateFix, Reading};
+use crate::document::ItemKind;
 use crate::playback::{EventLog, RunInputs, Simulation};
 use crate::util::{CachedJob, Progress, Waker};
 
-/// One that takes less is finished even if it is out of date, so that a slider that is held still shows results.
-const PATIENCE: Duration = Duration::from_millis(300);
-const MOST_TRAILS: usize = 64;
+/// An analysis that takes less than this is finished even if it is out of date, so that a held slider still shows results.
+const ALWAYS_FINISH_WITHIN: Duration = Duration::from_millis(300);
+const MAX_TRAILS: usize = 64;
 
 pub struct TakeAnalysis {
     pub inputs: RunInputs,
-    /// On arriving at each tick.
+    /// The world's hash on arriving at each tick.
     pub hashes: Vec<u64>,
     pub event_log: EventLog,
-    /// Why its take may not play as it was recorded.
+    /// The reasons why the take may not play as it was recorded.
     pub caveats: Vec<String>,
-    /// Of characters and of bodies outside heaps: a point for each tick between the marks.
-    pub trails: Vec<(ParamPath, Vec<[f32; 3]>)>,
+    /// The paths of characters, and of dynamic bodies outside heaps.
+    pub trails: Vec<Trail>,
     pub readings: Vec<Reading>,
     pub rate_fixes: Vec<RateFix>,
 }
 
+/// Where an item was at each tick between the marks.
+pub struct Trail {
+    pub item: ParamPath,
+    pub points: Vec<[f32; 3]>,
+}
+
 impl TakeAnalysis {
     fn run(inputs: &RunInputs, progress: &Progress<Self>) {
-        let (hashes, event_log, trails, readings, rate_fixes) = Default::default();
-        let caveats = inputs.caveats();
         let mut analysis = Self {
             inputs: inputs.clone(),
-            caveats,
-            hashes,
-            event_log,
-            trails,
-            readings,
-            rate_fixes,
+            hashes: Vec::new(),
+            event_log: EventLog::default(),
+            caveats: inputs.caveats(),
+            trails: Vec::new(),
+            readings: Vec::new(),
+            rate_fixes: Vec::new(),
         };
-        let (mut meter, began) = (Meter::default(), Instant::now());
+
+        let mut meter = Meter::default();
+        let started = Instant::now();
         inputs.play(|world| {
-            analysis.note(world);
-            meter.note(world, &inputs.take);
-            !progress.is_cancelled() || began.elapsed() < PATIENCE
+            analysis.observe(world);
+            meter.observe(world, &inputs.take);
+            !progress.is_cancelled() || started.elapsed() < ALWAYS_FINISH_WITHIN
         });
-        if analysis.hashes.len() > inputs.take.end as usize {
-            progress.publish(Self {
-                readings: meter.readings(inputs.take.end.into()),
-                rate_fixes: meter.rate_fixes(),
-                ..analysis
-            });
+
+        let has_reached_end = analysis.hashes.len() > inputs.take.end as usize;
+        if has_reached_end {
+            analysis.readings = meter.readings(inputs.take.end.into());
+            analysis.rate_fixes = meter.rate_fixes();
+            progress.publish(analysis);
         }
     }
 
-    fn note(&mut self, world: &World) {
+    fn observe(&mut self, world: &World) {
         self.hashes.push(world.hash());
         self.event_log.record(world);
-        let characters = world.characters().map(|it| (["characters", it.name], it.position));
+        if world.tick() < self.inputs.take.start.into() {
+            return;
+        }
+
+        let characters = world
+            .characters()
+            .map(|character| (ItemKind::Character, character.name, character.position));
         let bodies = world
             .bodies()
-            .filter(|it| it.blueprint.body().kind == BodyKind::Dynamic && !matches!(it.origin, Origin::Heap(_)));
-        let all = characters.chain(bodies.map(|it| (["bodies", it.name], it.status.pose.position)));
-        for (path, position) in all
-            .take(MOST_TRAILS)
-            .filter(|_| world.tick() >= self.inputs.take.start.into())
-        {
-            match self.trails.iter_mut().find(|(own, _)| own[..] == path) {
-                Some((_, trail)) => trail.push(position),
-                None => self.trails.push((ParamPath::new(path), vec![position])),
+            .filter(|body| body.blueprint.body().kind == BodyKind::Dynamic && !matches!(body.origin, Origin::Heap(_)))
+            .map(|body| (ItemKind::Body, body.name, body.status.pose.position));
+        for (kind, name, position) in characters.chain(bodies).take(MAX_TRAILS) {
+            match self
+                .trails
+                .iter_mut()
+                .find(|trail| trail.item[..] == [kind.key(), name])
+            {
+                Some(trail) => trail.points.push(position),
+                None => self.trails.push(Trail {
+                    item: kind.path(name),
+                    points: vec![position],
+                }),
             }
         }
     }
 
-    pub fn trail(&self, path: &ParamPath) -> Option<&[[f32; 3]]> {
-        self.trails
-            .iter()
-            .find(|(own, _)| own == path)
-            .map(|(_, trail)| &trail[..])
+    pub fn trail(&self, item: &ParamPath) -> Option<&[[f32; 3]]> {
+        let trail = self.trails.iter().find(|trail| trail.item == *item)?;
+        Some(&trail.points)
     }
 
     pub fn reading(&self, metric_id: &MetricId) -> Option<&Reading> {
-        self.readings.iter().find(|it| it.metric_id == *metric_id)
+        self.readings.iter().find(|reading| reading.metric_id == *metric_id)
     }
 
-    /// The first tick at which its state is not another's.
+    /// The first tick at which this run's state differs from another's.
     pub fn first_difference(&self, other: &Self) -> Option<u64> {
-        (0..)
-            .zip(self.hashes.iter().zip(&other.hashes))
-            .find(|(_, (one, other))| one != other)
-            .map(|(tick, _)| tick)
+        let tick = self
+            .hashes
+            .iter()
+            .zip(&other.hashes)
+            .position(|(own, other)| own != other)?;
+        Some(tick as u64)
     }
 
-    /// The first tick at which its state is not the one that its take recorded.
-    pub fn first_departure(&self) -> Option<u64> {
-        (0..)
-            .zip(&self.hashes)
-            .find(|(tick, hash)| self.inputs.take.hash_at(*tick).is_some_and(|it| it != **hash))
-            .map(|(tick, _)| tick)
+    /// The first tick at which the state differs from what the take recorded.
+    pub fn first_divergence(&self) -> Option<u64> {
+        let differs = |tick: &u64| {
+            self.inputs
+                .take
+                .hash_at(*tick)
+                .is_some_and(|recorded| recorded != self.hashes[*tick as usize])
+        };
+        (0..self.hashes.len() as u64).find(differs)
     }
 
-    /// Its take as if it had been recorded under its settings, between two ticks.
+    /// The take as if it had been recorded under these settings, with these in and out marks.
     pub fn recording(&self, [start, end]: [u32; 2]) -> Take {
         let mut take = Take::new(&self.inputs.settings);
+        take.start = start;
+        take.end = end;
         take.commands = self
             .inputs
             .take
             .commands
             .iter()
-            .filter(|it| it.tick < end)
+            .filter(|timed| timed.tick < end)
             .cloned()
             .collect();
+
         let hashes = self
             .hashes
             .iter()
             .take(end as usize + 1)
             .step_by(take.hash_every as usize);
-        (take.start, take.end, take.hashes) = (start, end, hashes.map(|hash| format!("{hash:016x}")).collect());
+        take.hashes = hashes.map(|hash| format!("{hash:016x}")).collect();
         take
     }
 }
 
-/// Those of the present run and of the ghost.
+/// The analyses of the present run and of its ghost.
 #[derive(Default)]
 pub struct TakeAnalyses {
-    jobs: [CachedJob<RunInputs, TakeAnalysis>; 2],
+    run: CachedJob<RunInputs, TakeAnalysis>,
+    ghost: CachedJob<RunInputs, TakeAnalysis>,
 }
 
 impl TakeAnalyses {
-    /// Starts any that is out of date. None is kept while none is `wanted`.
-    pub fn update(&mut self, waker: &Waker, simulation: &Simulation, wanted: bool) {
-        let scripts = [
-            Some(simulation.inputs()),
-            simulation.ghost().map(|it| it.inputs.clone()),
-        ];
-        for (job, inputs) in self.jobs.iter_mut().zip(scripts) {
-            match inputs.filter(|_| wanted) {
-                Some(inputs) => _ = job.get(waker, &inputs, TakeAnalysis::run),
-                None => *job = CachedJob::default(),
-            }
+    /// Starts any analysis that is out of date. None is kept while none `is_needed`.
+    pub fn update(&mut self, waker: &Waker, simulation: &Simulation, is_needed: bool) {
+        if !is_needed {
+            *self = Self::default();
+            return;
+        }
+
+        self.run.get(waker, &simulation.inputs(), TakeAnalysis::run);
+        if let Some(ghost) = simulation.ghost() {
+            self.ghost.get(waker, &ghost.inputs, TakeAnalysis::run);
+        } else {
+            self.ghost = CachedJob::default();
         }
     }
 
-    /// It may be of an edit or two ago.
-    pub fn now(&self) -> Option<&TakeAnalysis> {
-        self.jobs[0].result()
+    /// The latest analysis of the run, which may be an edit or two behind.
+    pub fn latest(&self) -> Option<&TakeAnalysis> {
+        self.run.result()
     }
 
+    /// The latest analysis of the ghost.
     pub fn ghost(&self) -> Option<&TakeAnalysis> {
-        self.jobs[1].result()
+        self.ghost.result()
     }
 
-    /// Only if it has every edit in it.
+    /// The analysis of the run, if it has every edit in it.
     pub fn current(&self, simulation: &Simulation) -> Option<&TakeAnalysis> {
-        self.now().filter(|it| it.inputs == simulation.inputs())
+        self.latest().filter(|analysis| analysis.inputs == simulation.inputs())
     }
 
     #[cfg(test)]
     pub fn settle(&mut self) {
-        self.jobs.iter_mut().for_each(CachedJob::settle);
+        self.run.settle();
+        self.ghost.settle();
     }
 }

@@ -8,7 +8,7 @@ use feelwright_params::{Disk, Finding, Problem, normalize};
 use feelwright_runtime::{Loader, Preset};
 
 use super::Failure;
-use crate::analysis::metrics::check_target;
+use crate::analysis::metrics::{MissedTarget, check_target};
 use crate::document::ItemKind;
 use crate::io::paths;
 use crate::util::text::counted;
@@ -90,7 +90,7 @@ fn missed_targets(loader: &mut Loader, preset: &Preset) -> Vec<Problem> {
 
     let mut findings = Vec::new();
     for (name, target) in settings.scene().targets.iter() {
-        if let Err((field, cause)) = check_target(target, &settings, &|| true) {
+        if let Err(MissedTarget { field, cause }) = check_target(target, &settings, &|| true) {
             let finding = Finding::new(field, format!("the target `{name}` is missed: {cause}"));
             findings.push(finding.under(&ItemKind::Target.path(name)));
         }

@@ -83,10 +83,10 @@ pub fn solve(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> 
 
     // JSON gives the best value also when it misses. The exit status says whether it does.
     if arguments.json
-        && let Some((value, metric)) = solution.best
+        && let Some(best) = solution.best
     {
-        let values = json!({&target.vary: widen(value)});
-        let metrics = json!({&target.metric: widen(metric)});
+        let values = json!({&target.vary: widen(best.value)});
+        let metrics = json!({&target.metric: widen(best.metric)});
         writeln!(out, "{}", json!({"values": values, "metrics": metrics}))?;
     } else if is_solved {
         writeln!(out, "{verdict}")?;

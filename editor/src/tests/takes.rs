@@ -12,7 +12,7 @@ const CONTROLLER: &str = "characters.mannequin.controller";
 
 impl Designer {
     fn reading(&self, metric: &str) -> f32 {
-        let readings = &self.analyses().now().unwrap().readings;
+        let readings = &self.analyses().latest().unwrap().readings;
         readings
             .iter()
             .find(|it| it.metric_id.path().to_string() == metric)
@@ -153,7 +153,7 @@ fn one_click_corrects_the_play_rate_of_feet_that_slide() {
 #[test]
 fn starting_and_stopping_do_not_ask_for_another_play_rate() {
     let designer = Designer::on("playground");
-    let fixes = &designer.analyses().now().unwrap().rate_fixes;
+    let fixes = &designer.analyses().latest().unwrap().rate_fixes;
     assert!(
         designer.reading("characters.mannequin.foot_slide") > 0.0 && fixes.is_empty(),
         "{fixes:?}"

@@ -52,7 +52,7 @@ impl<'a> PanelContext<'a> {
     /// What happened in the run. A take's log covers all of it, also where the cursor has not been since an edit.
     pub fn event_log(&self) -> &'a EventLog {
         let is_take = self.simulation.marks().is_some();
-        match self.analyses.now() {
+        match self.analyses.latest() {
             Some(analysis) if is_take => &analysis.event_log,
             Some(_) | None => &self.simulation.shown().event_log,
         }

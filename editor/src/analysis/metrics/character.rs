@@ -1,171 +1,245 @@
-//! How a character jumps, stops and answers its player.
+//! How a character jumps, stops and responds to its player.
 
 use feelwright_runtime::{CharacterView, Command, Event, Take, World};
 use glam::{Vec3, Vec3Swizzles};
 
-use super::feet::{Feet, RateFix};
+use super::feet::{FootMeter, RateFix};
 use super::{Metric, Reading};
 
-/// A state that comes more seconds than this after an input is not its answer.
-const LONGEST_ANSWER: f32 = 0.5;
+/// A state that comes more seconds than this after an input is not a response to it.
+const MAX_RESPONSE_SECONDS: f32 = 0.5;
+
+/// Slower than this over the ground, in metres a second, a character has stopped.
+const STOPPED_SPEED: f32 = 1e-3;
 
 pub struct CharacterMeter {
     name: String,
-    /// A tick ago.
-    position: Vec3,
-    is_steered: bool,
-    /// By layer: its state, and the tick of the input that it has yet to answer.
-    layers: Vec<(String, Option<u64>)>,
-    /// The tick and the place at which it left the ground, and its highest point since.
-    jump: Option<(u64, Vec3, Vec3)>,
-    /// Where the stick was let go.
-    braking: Option<(u64, Vec3)>,
-    feet: Feet,
+    /// Where the character was a tick ago.
+    last_position: Vec3,
+    /// Whether its stick was pushed a tick ago.
+    was_steered: bool,
+    layers: Vec<LayerWatch>,
+    jump: Option<Jump>,
+    /// When and where the stick was let go, while the character is slowing down.
+    braking: Option<Start>,
+    feet: FootMeter,
     readings: Vec<Reading>,
+}
+
+/// One layer of the character's graph.
+struct LayerWatch {
+    state: String,
+    /// The tick of the latest input that no change of state has answered.
+    input_tick: Option<u64>,
+}
+
+/// When and where a movement began.
+#[derive(Clone, Copy)]
+struct Start {
+    tick: u64,
+    position: Vec3,
+}
+
+/// A jump that has not landed yet.
+struct Jump {
+    start: Start,
+    /// The highest point so far.
+    apex: Vec3,
 }
 
 impl CharacterMeter {
     pub fn new(character: &CharacterView) -> Self {
-        let layers = character
-            .animator
-            .playing()
-            .map(|it| (it.state.to_owned(), None))
-            .collect();
-        let (name, position, is_steered) = (
-            character.name.to_owned(),
-            character.position.into(),
-            character.stick != [0.0; 2],
-        );
+        let playing = character.animator.playing();
         Self {
-            name,
-            position,
-            is_steered,
-            layers,
+            name: character.name.to_owned(),
+            last_position: character.position.into(),
+            was_steered: is_steered(character.stick),
+            layers: playing
+                .map(|layer| LayerWatch {
+                    state: layer.state.to_owned(),
+                    input_tick: None,
+                })
+                .collect(),
             jump: None,
             braking: None,
-            feet: Feet::new(character),
+            feet: FootMeter::new(character),
             readings: Vec::new(),
         }
     }
 
-    fn keep(&mut self, reading: Reading) {
-        if self.readings.iter().all(|it| it.metric_id != reading.metric_id) {
+    pub fn observe(&mut self, world: &World, character: &CharacterView, take: &Take) {
+        // Inputs arrive during a hit-stop too, but nothing moves then.
+        self.observe_responses(world, character, take);
+        if world.is_stopped() {
+            return;
+        }
+
+        let position = Vec3::from(character.position);
+        self.observe_jump(world, position);
+        self.observe_braking(world, character);
+        self.feet.observe(world, character, position - self.last_position);
+
+        self.last_position = position;
+        self.was_steered = is_steered(character.stick);
+    }
+
+    /// The start of the tick that has just been simulated.
+    fn tick_start(&self, world: &World) -> Start {
+        Start {
+            tick: world.tick() - 1,
+            position: self.last_position,
+        }
+    }
+
+    /// Keeps a reading, if it is the first of its metric.
+    fn keep_first(&mut self, reading: Reading) {
+        if self.readings.iter().all(|kept| kept.metric_id != reading.metric_id) {
             self.readings.push(reading);
         }
     }
 
-    pub fn note(&mut self, world: &World, character: &CharacterView, take: &Take) {
-        self.note_states(world, character, take);
-        if world.is_stopped() {
-            return;
+    fn observe_jump(&mut self, world: &World, position: Vec3) {
+        if let Some(jump) = &mut self.jump
+            && position.y > jump.apex.y
+        {
+            jump.apex = position;
         }
-        let (tick, at, is_steered) = (
-            world.tick(),
-            Vec3::from(character.position),
-            character.stick != [0.0; 2],
-        );
-        self.jump
-            .iter_mut()
-            .filter(|(_, _, top)| at.y > top.y)
-            .for_each(|(_, _, top)| *top = at);
+
         for event in world.events() {
-            match (event, self.jump) {
-                (Event::Jump(it), _) if it.character == self.name => self.jump = Some((tick - 1, self.position, at)),
-                (Event::Land(it), Some((since, from, top))) if it.character == self.name => {
-                    let seconds = (tick - since) as f32 * world.settings().tick_seconds();
-                    self.keep(Reading::new(
-                        Metric::JumpHeight,
-                        &self.name,
-                        top.y - from.y,
-                        since,
-                        [top.with_y(from.y), top],
-                    ));
-                    self.keep(Reading::new(Metric::AirTime, &self.name, seconds, since, [top; 2]));
-                    self.keep(Reading::new(
-                        Metric::JumpDistance,
-                        &self.name,
-                        at.xz().distance(from.xz()),
-                        since,
-                        [from, at],
-                    ));
-                    self.jump = None;
-                }
-                _ => {}
+            if matches!(event, Event::Jump(jump) if jump.character == self.name) {
+                self.jump = Some(Jump {
+                    start: self.tick_start(world),
+                    apex: position,
+                });
+            } else if matches!(event, Event::Land(landing) if landing.character == self.name)
+                && let Some(jump) = self.jump.take()
+            {
+                self.measure_jump(world, &jump, position);
             }
         }
-        self.braking = self
-            .braking
-            .or(self.is_steered.then_some((tick - 1, self.position)))
-            .filter(|_| !is_steered && character.grounded);
-        if let Some((since, from)) = self
-            .braking
-            .take_if(|_| Vec3::from(character.velocity).xz().length() < 1e-3)
-        {
-            self.keep(Reading::new(
-                Metric::StoppingDistance,
-                &self.name,
-                at.xz().distance(from.xz()),
-                since,
-                [from, at],
-            ));
-        }
-        self.feet.note(world, character, at - self.position);
-        (self.position, self.is_steered) = (at, is_steered);
     }
 
-    fn note_states(&mut self, world: &World, character: &CharacterView, take: &Take) {
-        let left = world.tick() - 1;
-        let commands = take.commands[take.commands.partition_point(|it| u64::from(it.tick) < left)..].iter();
-        let mut own = commands
-            .take_while(|it| u64::from(it.tick) == left)
-            .map(|it| &it.command)
-            .filter(|it| it.character() == Some(&self.name));
-        let has_input = own.any(|command| match command {
-            Command::SetButton { down, .. } => *down,
-            Command::Move { stick, .. } => (*stick != [0.0; 2]) != self.is_steered,
-            _ => true,
-        });
-        for (place, playing) in character.animator.playing().enumerate() {
-            let Some((state, input)) = self.layers.get_mut(place) else {
+    fn measure_jump(&mut self, world: &World, &Jump { start, apex }: &Jump, landing: Vec3) {
+        let take_off = start.position;
+        let height = apex.y - take_off.y;
+        let seconds = (world.tick() - start.tick) as f32 * world.settings().tick_seconds();
+        let distance = landing.xz().distance(take_off.xz());
+
+        self.keep_first(Reading::new(
+            Metric::JumpHeight,
+            &self.name,
+            height,
+            start.tick,
+            [apex.with_y(take_off.y), apex],
+        ));
+        self.keep_first(Reading::new(
+            Metric::AirTime,
+            &self.name,
+            seconds,
+            start.tick,
+            [apex; 2],
+        ));
+        self.keep_first(Reading::new(
+            Metric::JumpDistance,
+            &self.name,
+            distance,
+            start.tick,
+            [take_off, landing],
+        ));
+    }
+
+    fn observe_braking(&mut self, world: &World, character: &CharacterView) {
+        // Braking begins when the stick is let go on the ground. Steering again, or leaving the ground, spoils it.
+        if is_steered(character.stick) || !character.grounded {
+            self.braking = None;
+        } else if self.braking.is_none() && self.was_steered {
+            self.braking = Some(self.tick_start(world));
+        }
+
+        if let Some(start) = self.braking
+            && Vec3::from(character.velocity).xz().length() < STOPPED_SPEED
+        {
+            let stop = Vec3::from(character.position);
+            let distance = stop.xz().distance(start.position.xz());
+            self.keep_first(Reading::new(
+                Metric::StoppingDistance,
+                &self.name,
+                distance,
+                start.tick,
+                [start.position, stop],
+            ));
+            self.braking = None;
+        }
+    }
+
+    /// Counts the ticks from an input to the next change of state in any layer.
+    fn observe_responses(&mut self, world: &World, character: &CharacterView, take: &Take) {
+        let last_tick = world.tick() - 1;
+        let had_input = self.had_input_at(take, last_tick);
+
+        for (index, playing) in character.animator.playing().enumerate() {
+            let Some(layer) = self.layers.get_mut(index) else {
                 continue;
             };
-            *input = has_input.then_some(left).or(*input);
-            if state == playing.state {
+            if had_input {
+                layer.input_tick = Some(last_tick);
+            }
+            if layer.state == playing.state {
                 continue;
             }
-            playing.state.clone_into(state);
-            if let Some(since) = input
-                .take()
-                .filter(|it| (left - it) as f32 * world.settings().tick_seconds() < LONGEST_ANSWER)
+
+            playing.state.clone_into(&mut layer.state);
+            if let Some(input_tick) = layer.input_tick.take()
+                && (last_tick - input_tick) as f32 * world.settings().tick_seconds() < MAX_RESPONSE_SECONDS
             {
-                let head = Vec3::from(character.position) + Vec3::Y * character.authored.controller.height;
-                let mut reading = Reading::new(
-                    Metric::TicksTo,
-                    &self.name,
-                    (world.tick() - since) as f32,
-                    since,
-                    [head; 2],
-                );
-                reading.metric_id.state = Some(playing.state.to_owned());
-                self.keep(reading);
-                // One input has one answer.
-                self.layers.iter_mut().for_each(|(_, input)| *input = None);
+                self.measure_response(world, character, playing.state, input_tick);
             }
         }
+    }
+
+    fn measure_response(&mut self, world: &World, character: &CharacterView, state: &str, input_tick: u64) {
+        let ticks = (world.tick() - input_tick) as f32;
+        let head = Vec3::from(character.position) + Vec3::Y * character.authored.controller.height;
+        let mut reading = Reading::new(Metric::TicksTo, &self.name, ticks, input_tick, [head; 2]);
+        reading.metric_id.state = Some(state.to_owned());
+        self.keep_first(reading);
+
+        // One input has one response.
+        for layer in &mut self.layers {
+            layer.input_tick = None;
+        }
+    }
+
+    /// Whether a take has an input for this character at a tick. Releasing a button or only turning the stick is none.
+    fn had_input_at(&self, take: &Take, tick: u64) -> bool {
+        let first = take.commands.partition_point(|timed| u64::from(timed.tick) < tick);
+        let at_tick = take.commands[first..]
+            .iter()
+            .take_while(|timed| u64::from(timed.tick) == tick);
+        let mut own = at_tick
+            .map(|timed| &timed.command)
+            .filter(|command| command.character() == Some(&self.name));
+
+        own.any(|command| match command {
+            Command::SetButton { down, .. } => *down,
+            Command::Move { stick, .. } => is_steered(*stick) != self.was_steered,
+            // Every other command to a character sets a parameter or its ragdoll.
+            _ => true,
+        })
     }
 
     pub fn readings(&self) -> Vec<Reading> {
-        let mut readings: Vec<_> = self
-            .readings
-            .iter()
-            .cloned()
-            .chain(self.feet.reading(&self.name))
-            .collect();
-        readings.sort_by_key(|it| it.metric_id.metric);
+        let mut readings = self.readings.clone();
+        readings.extend(self.feet.reading(&self.name));
+        readings.sort_by_key(|reading| reading.metric_id.metric);
         readings
     }
 
     pub fn rate_fixes(&self) -> Vec<RateFix> {
         self.feet.rate_fixes(&self.name)
     }
+}
+
+fn is_steered(stick: [f32; 2]) -> bool {
+    stick != [0.0; 2]
 }

@@ -1,153 +1,204 @@
-//! How far a character's feet slide while they are planted.
+//! How far a character's feet slide while they are planted, and the play rates that would stop it.
 
 use feelwright_params::ParamPath;
-use feelwright_runtime::animation::{JointId, Poser};
+use feelwright_runtime::animation::{JointId, PoseScratch};
 use feelwright_runtime::{CharacterView, World};
 use glam::{Affine3A, Quat, Vec3};
 
 use super::{Figure, Metric, MetricId, Reading};
+use crate::document::ItemKind;
 
-/// A foot is planted while it is within this share of the character's height of the lowest that it gets.
-const PLANTED: f32 = 0.008;
-/// In metres a second.
-const SLOWEST_WALK: f32 = 0.2;
+/// A foot is planted while it is within this share of the character's height of the lowest that feet get.
+const PLANTED_HEIGHT_SHARE: f32 = 0.008;
+
+/// Slower than this, in metres a second, a character is not walking.
+const MIN_WALK_SPEED: f32 = 0.2;
+
+/// A walk is steady if its speed changes by less than this share in a tick.
+const STEADY_SPEED_CHANGE: f32 = 0.02;
+
+/// A walk is straight if it goes within about 11° of the way that the character faces, forwards or backwards.
+const MIN_STRAIGHT_COSINE: f32 = 0.98;
+
+/// A play rate is suggested only from this many samples or more.
+const MIN_RATE_SAMPLES: usize = 12;
+
+/// A clip whose feet move at less than this share of the character's speed is not a gait.
+const MIN_STRIDE_RATIO: f32 = 0.15;
+
+/// A play rate that is off by less than this share is left alone.
+const RATE_TOLERANCE: f32 = 0.02;
 
 /// What a clip's speed must be multiplied by for its feet to plant.
 #[derive(Clone, Debug)]
 pub struct RateFix {
     pub character: String,
-    /// Of its node, in the scene.
+    /// The path of the clip's node in the scene.
     pub node: ParamPath,
     pub factor: f32,
 }
 
-/// The lowest part of one foot, in a tick in which the character walked.
+pub struct FootMeter {
+    feet: [Foot; 2],
+    /// The nodes of the clips that have had the most weight, by their paths in the graph.
+    leading_clips: Vec<ParamPath>,
+    /// How far the character went in the tick before.
+    last_distance: f32,
+    character_height: f32,
+    scratch: PoseScratch,
+}
+
+struct Foot {
+    sole: Vec<SoleJoint>,
+    /// Where the sole's joints were a tick ago, from the character's origin. It is empty unless the character walked then.
+    last_offsets: Vec<Vec3>,
+    samples: Vec<FootSample>,
+}
+
+struct SoleJoint {
+    joint: JointId,
+    /// Its height in the rest pose, in which the foot is flat on the ground.
+    rest_height: f32,
+}
+
+/// The lowest joint of one foot, in a tick in which the character walked.
 struct FootSample {
     tick: u64,
-    at: Vec3,
-    /// Over where it is at rest.
+    /// The point on the ground under the joint.
+    position: Vec3,
+    /// How far the joint is above its height at rest.
     height: f32,
-    /// Level, and over the ground.
+    /// How far the joint moved over the ground in the tick.
     slide: Vec3,
+    /// How far the character did.
     travel: Vec3,
-    /// Its place among the clips that have led.
+    /// The leading clip's index, if the walk was steady and straight.
     clip: Option<usize>,
 }
 
-pub struct Feet {
-    /// The joints of each sole, with their heights at rest.
-    soles: [Vec<(JointId, f32)>; 2],
-    /// Where they were a tick ago, from the character's origin.
-    before: [Vec<Vec3>; 2],
-    treads: [Vec<FootSample>; 2],
-    clips: Vec<ParamPath>,
-    /// How far the character went a tick ago.
-    pace: f32,
-    height: f32,
-    poser: Poser,
+/// What both feet's samples of one tick share.
+struct WalkStep {
+    tick: u64,
+    origin: Vec3,
+    travel: Vec3,
+    clip: Option<usize>,
 }
 
-impl Feet {
+/// The samples of one foot from when it came down to when it was lifted.
+type Plant<'a> = Vec<&'a FootSample>;
+
+impl FootMeter {
     pub fn new(character: &CharacterView) -> Self {
-        let (skeleton, scale) = (character.model.rig().skeleton(), character.authored.scale);
+        let skeleton = character.model.rig().skeleton();
         let rest = skeleton.rest_matrices();
-        let soles = skeleton.soles().unwrap_or_default().map(|sole| {
-            sole.into_iter()
-                .map(|it| (it, rest[it.index()][3][1] * scale))
-                .collect()
-        });
-        let (before, treads, clips, poser) = Default::default();
+        let sole_joint = |joint: JointId| SoleJoint {
+            joint,
+            rest_height: rest[joint.index()][3][1] * character.authored.scale,
+        };
+        let foot = |joints: Vec<JointId>| Foot {
+            sole: joints.into_iter().map(sole_joint).collect(),
+            last_offsets: Vec::new(),
+            samples: Vec::new(),
+        };
+
         Self {
-            soles,
-            before,
-            treads,
-            clips,
-            pace: 0.0,
-            height: character.authored.controller.height,
-            poser,
+            feet: skeleton.soles().unwrap_or_default().map(foot),
+            leading_clips: Vec::new(),
+            last_distance: 0.0,
+            character_height: character.authored.controller.height,
+            scratch: PoseScratch::default(),
         }
     }
 
-    /// `moved` is how far it has come in the tick.
-    pub fn note(&mut self, world: &World, character: &CharacterView, moved: Vec3) {
-        let (seconds, is_played) = (world.settings().tick_seconds(), character.authored.controller.enabled);
-        let travel = if is_played {
-            Vec3::from(character.velocity) * seconds
+    /// Samples both feet. `displacement` is how far the character has come in the tick.
+    pub fn observe(&mut self, world: &World, character: &CharacterView, displacement: Vec3) {
+        // A controller's own velocity leaves out the motion of a platform that it stands on.
+        let tick_seconds = world.settings().tick_seconds();
+        let has_controller = character.authored.controller.enabled;
+        let travel = if has_controller {
+            Vec3::from(character.velocity) * tick_seconds
         } else {
-            moved
+            displacement
+        };
+        let travel = travel.with_y(0.0);
+        let distance = travel.length();
+        let is_steady = (self.last_distance - distance).abs() < STEADY_SPEED_CHANGE * distance;
+        self.last_distance = distance;
+
+        // Only walking is measured.
+        let is_airborne = has_controller && !character.grounded;
+        if distance < MIN_WALK_SPEED * tick_seconds || character.limp || is_airborne {
+            for foot in &mut self.feet {
+                foot.last_offsets.clear();
+            }
+            return;
         }
-        .with_y(0.0);
-        let is_steady = (std::mem::replace(&mut self.pace, travel.length()) - self.pace).abs() < 0.02 * self.pace;
-        if travel.length() < SLOWEST_WALK * seconds || character.limp || is_played && !character.grounded {
-            return self.before.iter_mut().for_each(Vec::clear);
-        }
-        let clip = character.animator.leading_clip().map(|clip| {
-            self.clips.iter().position(|it| *it == clip).unwrap_or_else(|| {
-                self.clips.push(clip);
-                self.clips.len() - 1
-            })
-        });
-        let (placement, joints) = (
-            Affine3A::from_cols_array_2d(&character.placement(1.0)),
-            character.joints(1.0, &mut self.poser),
-        );
+
+        // A turn, a start or a stop drags the feet at any play rate, so it says nothing about the clip.
         let ahead = Quat::from_rotation_y(character.facing.to_radians()) * Vec3::Z;
-        for ((sole, before), treads) in self.soles.iter().zip(&mut self.before).zip(&mut self.treads) {
-            let now: Vec<_> = sole
-                .iter()
-                .map(|(joint, _)| placement.transform_vector3(joints[joint.index()][3].into()))
-                .collect();
-            let parts = now
-                .iter()
-                .zip(&*before)
-                .zip(sole)
-                .map(|((now, before), (_, rest))| FootSample {
-                    tick: world.tick(),
-                    at: Vec3::from(character.position) + now.with_y(0.0),
-                    height: now.y.max(before.y) - rest,
-                    slide: (*now - *before).with_y(0.0) + travel,
-                    travel,
-                    // A turn, a start or a stop drags the feet at any play rate.
-                    clip: clip.filter(|_| is_steady && ahead.dot(travel.normalize()).abs() > 0.98),
-                });
-            treads.extend(parts.min_by(|one, other| one.height.total_cmp(&other.height)));
-            *before = now;
+        let is_straight = ahead.dot(travel.normalize()).abs() > MIN_STRAIGHT_COSINE;
+        let clip = self.leading_clip_index(character);
+        let step = WalkStep {
+            tick: world.tick(),
+            origin: character.position.into(),
+            travel,
+            clip: if is_steady && is_straight { clip } else { None },
+        };
+
+        let placement = Affine3A::from_cols_array_2d(&character.placement(1.0));
+        let joints = character.joints(1.0, &mut self.scratch);
+        let offset = |sole: &SoleJoint| placement.transform_vector3(joints[sole.joint.index()][3].into());
+        for foot in &mut self.feet {
+            foot.add_sample(foot.sole.iter().map(offset).collect(), &step);
         }
     }
 
-    fn plants(&self) -> Vec<Vec<&FootSample>> {
-        let mut heights: Vec<_> = self.treads.iter().flatten().map(|it| it.height).collect();
+    fn leading_clip_index(&mut self, character: &CharacterView) -> Option<usize> {
+        let clip = character.animator.leading_clip()?;
+        if !self.leading_clips.contains(&clip) {
+            self.leading_clips.push(clip.clone());
+        }
+        self.leading_clips.iter().position(|known| *known == clip)
+    }
+
+    /// Every time that a foot was down for more than one tick.
+    fn plants(&self) -> Vec<Plant<'_>> {
+        // The ground is the first decile of the heights, which a few samples that dip below it do not move.
+        let samples = self.feet.iter().flat_map(|foot| &foot.samples);
+        let mut heights: Vec<_> = samples.map(|sample| sample.height).collect();
         heights.sort_by(f32::total_cmp);
-        let highest = heights
-            .get(heights.len() / 10)
-            .map_or(0.0, |low| low + PLANTED * self.height);
+        let Some(ground) = heights.get(heights.len() / 10) else {
+            return Vec::new();
+        };
+        let planted_height = ground + PLANTED_HEIGHT_SHARE * self.character_height;
+
         let mut plants = Vec::new();
-        for treads in &self.treads {
-            let down: Vec<_> = treads.iter().filter(|it| it.height <= highest).collect();
-            plants.extend(
-                down.chunk_by(|one, next| one.tick + 1 == next.tick)
-                    .filter(|it| it.len() > 1)
-                    .map(<[_]>::to_vec),
-            );
+        for foot in &self.feet {
+            let planted: Vec<_> = foot
+                .samples
+                .iter()
+                .filter(|sample| sample.height <= planted_height)
+                .collect();
+            let unbroken = planted.chunk_by(|sample, next| sample.tick + 1 == next.tick);
+            plants.extend(unbroken.filter(|plant| plant.len() > 1).map(<[_]>::to_vec));
         }
         plants
     }
 
-    /// The mean of all plants, with a figure for each.
+    /// The mean slide of all plants in centimetres, with a figure for each plant.
     pub fn reading(&self, character: &str) -> Option<Reading> {
         let plants = self.plants();
-        let figure = |plant: &Vec<&FootSample>| {
-            let slide: Vec3 = plant.iter().map(|it| it.slide).sum();
+        let tick = plants.iter().map(|plant| plant[0].tick).min()?;
+
+        let figure = |plant: &Plant| {
+            let slide: Vec3 = plant.iter().map(|sample| sample.slide).sum();
             Figure {
                 value: slide.length() * 100.0,
-                ends: [plant[0].at, plant[0].at + slide],
+                ends: [plant[0].position, plant[0].position + slide],
             }
         };
-        let (tick, figures) = (
-            plants.iter().map(|it| it[0].tick).min()?,
-            plants.iter().map(figure).collect::<Vec<_>>(),
-        );
-        let value = figures.iter().map(|it| it.value).sum::<f32>() / figures.len() as f32;
+        let figures: Vec<_> = plants.iter().map(figure).collect();
+        let value = figures.iter().map(|figure| figure.value).sum::<f32>() / figures.len() as f32;
         Some(Reading {
             metric_id: MetricId::new(Metric::FootSlide, character),
             value,
@@ -156,25 +207,57 @@ impl Feet {
         })
     }
 
-    /// For each clip that has led for long enough to tell, and is off by more than two in a hundred.
+    /// A fix for each clip that has led for long enough to tell, and whose rate is off.
     pub fn rate_fixes(&self, character: &str) -> Vec<RateFix> {
         let plants = self.plants();
-        let fix = |(place, clip): (usize, &ParamPath)| {
-            let treads = plants.iter().flatten().filter(|it| it.clip == Some(place));
-            let mut strides: Vec<_> = treads
-                .map(|it| 1.0 - it.slide.dot(it.travel) / it.travel.length_squared())
-                .collect();
-            strides.sort_by(f32::total_cmp);
-            let stride = strides
-                .get(strides.len() / 2)
-                .filter(|it| strides.len() >= 12 && **it > 0.15 && (**it - 1.0).abs() > 0.02)?;
-            let node = ParamPath::new(["characters", character, "graph"]).join(clip.iter());
-            Some(RateFix {
-                character: character.to_owned(),
-                node,
-                factor: 1.0 / stride,
-            })
-        };
-        self.clips.iter().enumerate().filter_map(fix).collect()
+        let graph = ItemKind::Graph.slot_in(&ItemKind::Character.path(character));
+
+        let mut fixes = Vec::new();
+        for (index, clip) in self.leading_clips.iter().enumerate() {
+            if let Some(ratio) = median_stride_ratio(&plants, index)
+                && ratio > MIN_STRIDE_RATIO
+                && (ratio - 1.0).abs() > RATE_TOLERANCE
+            {
+                fixes.push(RateFix {
+                    character: character.to_owned(),
+                    node: graph.join(clip.iter()),
+                    factor: 1.0 / ratio,
+                });
+            }
+        }
+        fixes
     }
+}
+
+impl Foot {
+    /// Samples whichever of the sole's joints is lowest. `offsets` are where they are now, from the character's origin.
+    fn add_sample(&mut self, offsets: Vec<Vec3>, step: &WalkStep) {
+        // A joint counts as low only if it was low at both ends of the tick.
+        let joints = offsets.iter().zip(&self.last_offsets).zip(&self.sole);
+        let samples = joints.map(|((offset, last_offset), sole)| FootSample {
+            tick: step.tick,
+            position: step.origin + offset.with_y(0.0),
+            height: offset.y.max(last_offset.y) - sole.rest_height,
+            slide: (*offset - *last_offset).with_y(0.0) + step.travel,
+            travel: step.travel,
+            clip: step.clip,
+        });
+
+        self.samples
+            .extend(samples.min_by(|a, b| a.height.total_cmp(&b.height)));
+        self.last_offsets = offsets;
+    }
+}
+
+/// How fast a clip moves a planted foot backwards, over how fast the character goes. At 1 the foot stays put.
+fn median_stride_ratio(plants: &[Plant], clip: usize) -> Option<f32> {
+    let samples = plants.iter().flatten().filter(|sample| sample.clip == Some(clip));
+    let mut ratios: Vec<_> = samples
+        .map(|sample| 1.0 - sample.slide.dot(sample.travel) / sample.travel.length_squared())
+        .collect();
+    if ratios.len() < MIN_RATE_SAMPLES {
+        return None;
+    }
+    ratios.sort_by(f32::total_cmp);
+    Some(ratios[ratios.len() / 2])
 }

@@ -48,7 +48,7 @@ pub fn is_drawn(context: &PanelContext, metric_id: &MetricId) -> bool {
 }
 
 fn readings(ui: &mut Ui, context: &mut PanelContext) {
-    let Some(analysis) = context.analyses.now() else {
+    let Some(analysis) = context.analyses.latest() else {
         return widgets::hint(
             ui,
             if context.played_character.is_some() {
@@ -115,7 +115,7 @@ fn readings(ui: &mut Ui, context: &mut PanelContext) {
 
 fn reading(ui: &mut Ui, context: &mut PanelContext, metric_id: &MetricId) {
     let [now, was] =
-        [context.analyses.now(), context.analyses.ghost()].map(|analysis| analysis.map(|it| it.reading(metric_id)));
+        [context.analyses.latest(), context.analyses.ghost()].map(|analysis| analysis.map(|it| it.reading(metric_id)));
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
     let (name, values) = rect
         .with_max_x(rect.right() - 1.5 * theme::ROW)

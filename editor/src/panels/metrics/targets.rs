@@ -6,7 +6,7 @@ use feelwright_params::{Param, ParamPath};
 use feelwright_runtime::{Settings, Target};
 
 use crate::analysis::metrics::{MetricId, check_target};
-use crate::analysis::{Solution, SolveProblem, TunableParam};
+use crate::analysis::{BestAttempt, Solution, SolveProblem, TunableParam};
 use crate::document::{Edit, ItemKind};
 use crate::panels::take;
 use crate::ui::widgets::Number;
@@ -58,7 +58,7 @@ fn judge_all(Judged(settings): &Judged, progress: &Progress<Verdicts>) {
     let verdict = |(name, target): (&str, &Target)| {
         (
             name.to_owned(),
-            check_target(target, settings, &|| !progress.is_cancelled()).map_err(|(_, cause)| cause),
+            check_target(target, settings, &|| !progress.is_cancelled()).map_err(|missed| missed.cause),
         )
     };
     let verdicts = settings.scene().targets.iter().map(verdict).collect();
@@ -98,7 +98,7 @@ impl Targets {
             .flatten()
             .collect();
             let is_ready = take::can_keep(context) || context.simulation.take().is_none();
-            let target = MetricId::read_target(&phrase, scene, &usual).and_then(|it| {
+            let target = crate::analysis::metrics::parse_target_phrase(&phrase, scene, &usual).and_then(|it| {
                 if is_ready {
                     Ok(it)
                 } else {
@@ -228,16 +228,19 @@ fn progress(
                 theme::colors().problem
             },
         ),
-        Some((value, metric)) => (
+        Some(BestAttempt {
+            value: value,
+            metric: metric,
+        }) => (
             format!(
                 "After {}, {value} gives {}",
-                counted(solution.tries.len(), "run"),
+                counted(solution.attempts.len(), "run"),
                 problem.metric_id.metric.written(metric)
             ),
             theme::colors().text,
         ),
         None => (
-            format!("Solving: {} so far", counted(solution.tries.len(), "run")),
+            format!("Solving: {} so far", counted(solution.attempts.len(), "run")),
             theme::colors().text,
         ),
     };
@@ -246,7 +249,7 @@ fn progress(
     if !solution.is_finished {
         row.spinner();
     }
-    if let Some((value, _)) = solution.best {
+    if let Some(BestAttempt { value, .. }) = solution.best {
         if widgets::button(row, icons::GHOST, "Preview as the ghost").clicked() {
             let take = Some(problem.target.take.clone()).filter(|it| !it.is_empty());
             context.request(Action::PlayTake(take));
@@ -264,7 +267,7 @@ fn progress(
         if widgets::button(row, icons::CHECK, "Apply").clicked() {
             context.edit(
                 format!("Solve {}", problem.metric_id.label().to_lowercase()),
-                Edit::Set(problem.param.path.clone(), problem.param.set_to(value)),
+                Edit::Set(problem.param.path.clone(), problem.param.with_number(value)),
             );
             is_wanted = false;
         }

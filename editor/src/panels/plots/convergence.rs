@@ -5,7 +5,7 @@ use feelwright_params::{ParamPath, Value};
 
 use super::chart::{Axis, Chart, Look, Series};
 use crate::analysis;
-use crate::analysis::{ITERATIONS, SUBSTEPS, Trial, Trials};
+use crate::analysis::{ITERATIONS, SUBSTEPS, Trial, TrialScene};
 use crate::document::{Change, Edit};
 use crate::ui::{Action, PanelContext, theme, widgets};
 use crate::util::CachedJob;
@@ -14,7 +14,7 @@ use crate::util::text::counted;
 #[derive(Default)]
 pub struct Convergence {
     /// The run's, and the ghost's.
-    pub trials: [CachedJob<Trials, Vec<Trial>>; 2],
+    pub trials: [CachedJob<TrialScene, Vec<Trial>>; 2],
 }
 
 impl Convergence {
@@ -43,12 +43,20 @@ impl Convergence {
             });
         });
         let inputs = (
-            Trials(context.project.settings().clone()),
-            context.simulation.ghost().map(|it| Trials(it.inputs.settings.clone())),
+            TrialScene(context.project.settings().clone()),
+            context
+                .simulation
+                .ghost()
+                .map(|it| TrialScene(it.inputs.settings.clone())),
         );
-        let (trials, ghost) =
-            crate::util::results_with_ghost(&mut self.trials, context.waker, inputs.0, inputs.1, analysis::trials)
-                .unzip();
+        let (trials, ghost) = crate::util::results_with_ghost(
+            &mut self.trials,
+            context.waker,
+            inputs.0,
+            inputs.1,
+            analysis::run_trials,
+        )
+        .unzip();
         ui.columns_const(|[left, right]| {
             match last {
                 Some(_) => residuals(left, context),

@@ -8,12 +8,15 @@ use crate::ui::{PanelContext, theme};
 
 pub fn headline(slopes: &Slopes, rapier: Option<&Slopes>) -> String {
     let theirs = rapier
-        .and_then(|it| it.lets_go)
+        .and_then(|it| it.break_away_angle)
         .map(|degrees| format!("; Rapier {degrees:.1}°"))
         .unwrap_or_default();
-    slopes.lets_go.map_or("No slope lets it go".to_owned(), |degrees| {
-        format!("It starts to slide at {degrees:.1}°")
-    }) + &theirs
+    slopes
+        .break_away_angle
+        .map_or("No slope lets it go".to_owned(), |degrees| {
+            format!("It starts to slide at {degrees:.1}°")
+        })
+        + &theirs
 }
 
 /// The run's and the ghost's, then Rapier's.

@@ -36,12 +36,20 @@ impl Materials {
             return widgets::hint(ui, NO_MATERIALS);
         };
         let pairs = (pair.clone(), self.ghost_pair(context));
-        if let Some(bounces) =
-            crate::util::results_with_ghost(&mut self.bounces, context.waker, pairs.0, pairs.1, analysis::bounces)
-        {
+        if let Some(bounces) = crate::util::results_with_ghost(
+            &mut self.bounces,
+            context.waker,
+            pairs.0,
+            pairs.1,
+            analysis::measure_bounces,
+        ) {
             let theirs = self
                 .beside_rapier
-                .then(|| self.rapier.0.get(context.waker, &in_rapier(&pair), analysis::bounces))
+                .then(|| {
+                    self.rapier
+                        .0
+                        .get(context.waker, &in_rapier(&pair), analysis::measure_bounces)
+                })
                 .flatten();
             rest.add(Label::new(theme::strong(restitution::headline(bounces.0, theirs))).truncate());
             restitution::plots(ui, context, (bounces, theirs), &pair);
@@ -53,12 +61,20 @@ impl Materials {
             return widgets::hint(ui, NO_MATERIALS);
         };
         let pairs = (pair.clone(), self.ghost_pair(context));
-        if let Some(slopes) =
-            crate::util::results_with_ghost(&mut self.slopes, context.waker, pairs.0, pairs.1, analysis::slopes)
-        {
+        if let Some(slopes) = crate::util::results_with_ghost(
+            &mut self.slopes,
+            context.waker,
+            pairs.0,
+            pairs.1,
+            analysis::measure_slopes,
+        ) {
             let theirs = self
                 .beside_rapier
-                .then(|| self.rapier.1.get(context.waker, &in_rapier(&pair), analysis::slopes))
+                .then(|| {
+                    self.rapier
+                        .1
+                        .get(context.waker, &in_rapier(&pair), analysis::measure_slopes)
+                })
                 .flatten();
             rest.add(Label::new(theme::strong(friction::headline(slopes.0, theirs))).truncate());
             friction::plots(ui, context, (slopes, theirs), &pair);

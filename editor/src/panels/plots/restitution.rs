@@ -3,14 +3,17 @@
 use eframe::egui::Ui;
 
 use super::chart::{Axis, Chart, Look, Series};
-use crate::analysis::{Bounces, DROP, MaterialPair};
+use crate::analysis::{Bounces, DROP_HEIGHT, MaterialPair};
 use crate::ui::{PanelContext, theme};
 
 pub fn headline(bounces: &Bounces, rapier: Option<&Bounces>) -> String {
     let theirs = rapier
-        .map(|it| format!("; Rapier {:.2} m", it.rebound * DROP))
+        .map(|it| format!("; Rapier {:.2} m", it.rebound * DROP_HEIGHT))
         .unwrap_or_default();
-    format!("Dropped {DROP} m, it rebounds {:.2} m{theirs}", bounces.rebound * DROP)
+    format!(
+        "Dropped {DROP_HEIGHT} m, it rebounds {:.2} m{theirs}",
+        bounces.rebound * DROP_HEIGHT
+    )
 }
 
 /// The run's and the ghost's, then Rapier's.

@@ -105,7 +105,11 @@ fn provenance(context: &PanelContext) -> String {
             "All that you do is recorded. Shift+drag on the timeline to loop a stretch. Keyframes take {megabytes:.1} MB."
         );
     };
-    let caveats = context.analyses.now().map(|it| it.caveats.clone()).unwrap_or_default();
+    let caveats = context
+        .analyses
+        .latest()
+        .map(|it| it.caveats.clone())
+        .unwrap_or_default();
     let why = if caveats.is_empty() {
         String::new()
     } else {
@@ -113,8 +117,8 @@ fn provenance(context: &PanelContext) -> String {
     };
     match context
         .analyses
-        .now()
-        .map(|it| (it.inputs.take.hashes.is_empty(), it.first_departure()))
+        .latest()
+        .map(|it| (it.inputs.take.hashes.is_empty(), it.first_divergence()))
     {
         None => "Measuring…".to_owned(),
         Some((true, _)) if take.hashes.is_empty() => {
@@ -127,7 +131,7 @@ fn provenance(context: &PanelContext) -> String {
 }
 
 fn first_difference(context: &PanelContext) -> Option<u64> {
-    context.analyses.now()?.first_difference(context.analyses.ghost()?)
+    context.analyses.latest()?.first_difference(context.analyses.ghost()?)
 }
 
 fn ghost(ui: &mut Ui, context: &mut PanelContext) {

@@ -20,7 +20,7 @@ fn analyses<'a>(context: &PanelContext<'a>) -> impl Iterator<Item = (&'a TakeAna
     let is_marked = context.simulation.marks().is_some();
     let both = [
         (context.analyses.ghost().filter(|_| is_marked), theme::DARK.ghost),
-        (context.analyses.now(), theme::DARK.series[0]),
+        (context.analyses.latest(), theme::DARK.series[0]),
     ];
     both.into_iter()
         .filter_map(|(analysis, color)| Some((analysis?, color)))
@@ -28,7 +28,11 @@ fn analyses<'a>(context: &PanelContext<'a>) -> impl Iterator<Item = (&'a TakeAna
 
 /// A dot for each tick of the followed character and body, and of any bodies that alone differ from the ghost's.
 pub fn trails(context: &PanelContext) -> Vec<Line> {
-    let Some(now) = context.analyses.now().filter(|_| context.simulation.marks().is_some()) else {
+    let Some(now) = context
+        .analyses
+        .latest()
+        .filter(|_| context.simulation.marks().is_some())
+    else {
         return Vec::new();
     };
     let followed = [
@@ -56,7 +60,7 @@ pub fn trails(context: &PanelContext) -> Vec<Line> {
         paths.extend(
             now.trails
                 .iter()
-                .map(|(path, _)| path)
+                .map(|trail| &trail.item)
                 .filter(|it| differs(it))
                 .take(MOST_BODIES)
                 .cloned(),
@@ -77,7 +81,7 @@ pub fn trails(context: &PanelContext) -> Vec<Line> {
 
 pub fn show(sketch: Sketch, context: &PanelContext) {
     let (painter, mut taken) = (sketch.ui.painter_at(sketch.rect), Vec::<Rect>::new());
-    let now = |reading: &Reading| context.analyses.now()?.reading(&reading.metric_id);
+    let now = |reading: &Reading| context.analyses.latest()?.reading(&reading.metric_id);
     for (analysis, color) in analyses(context) {
         let is_news = |it: &&Reading| color != theme::DARK.ghost || now(it).is_none_or(|now| now.value != it.value);
         for reading in analysis

@@ -1,0 +1,111 @@
+//! Watching a run tick by tick, to measure the metrics of everything in it.
+
+use std::collections::HashMap;
+
+use feelwright_runtime::physics::{BodyHandle, BodyKind};
+use feelwright_runtime::{Origin, Take, World};
+
+use super::body::BodyMeter;
+use super::character::CharacterMeter;
+use super::{Metric, RateFix, Reading};
+
+/// The default one watches every character and effect, and every dynamic body outside heaps.
+#[derive(Default)]
+pub struct Meter {
+    /// The name of the only subject to watch, if there is just one.
+    only: Option<String>,
+    /// In the order in which the bodies were first seen.
+    bodies: Vec<BodyMeter>,
+    body_indices: HashMap<BodyHandle, usize>,
+    /// In the scene's order.
+    characters: Vec<CharacterMeter>,
+    /// Each effect's greatest count of particles so far, in the scene's order.
+    particle_peaks: Vec<Reading>,
+}
+
+impl Meter {
+    /// A meter for one subject, which may also be a body of a heap.
+    pub(super) fn for_subject(name: &str) -> Self {
+        Self {
+            only: Some(name.to_owned()),
+            ..Self::default()
+        }
+    }
+
+    /// Call this on arriving at each tick. Ticks before the take's in mark are not measured.
+    pub fn observe(&mut self, world: &World, take: &Take) {
+        if world.tick() >= take.start.into() {
+            self.observe_bodies(world);
+            self.observe_characters(world, take);
+            self.observe_effects(world);
+        }
+    }
+
+    fn observe_bodies(&mut self, world: &World) {
+        for body in world.bodies() {
+            let is_watched = match &self.only {
+                Some(name) => name == body.name,
+                None => !matches!(body.origin, Origin::Heap(_)),
+            };
+            if !is_watched || body.blueprint.body().kind != BodyKind::Dynamic {
+                continue;
+            }
+
+            let index = *self.body_indices.entry(body.handle).or_insert(self.bodies.len());
+            match self.bodies.get_mut(index) {
+                Some(meter) => meter.observe(world, &body),
+                None => self.bodies.push(BodyMeter::new(world, &body)),
+            }
+        }
+    }
+
+    fn observe_characters(&mut self, world: &World, take: &Take) {
+        let only = self.only.as_deref();
+        let watched = world
+            .characters()
+            .filter(|character| only.is_none_or(|name| name == character.name));
+        for (index, character) in watched.enumerate() {
+            match self.characters.get_mut(index) {
+                Some(meter) => meter.observe(world, &character, take),
+                None => self.characters.push(CharacterMeter::new(&character)),
+            }
+        }
+    }
+
+    fn observe_effects(&mut self, world: &World) {
+        let only = self.only.as_deref();
+        let watched = world
+            .effects()
+            .filter(|effect| only.is_none_or(|name| name == effect.name));
+        for (index, effect) in watched.enumerate() {
+            let alive = effect.tally.alive as f32;
+            let reading = || {
+                Reading::new(
+                    Metric::PeakParticles,
+                    effect.name,
+                    alive,
+                    world.tick(),
+                    [effect.position.into(); 2],
+                )
+            };
+            match self.particle_peaks.get_mut(index) {
+                Some(peak) if alive > peak.value => *peak = reading(),
+                Some(_) => {}
+                None => self.particle_peaks.push(reading()),
+            }
+        }
+    }
+
+    /// All that there has been to measure, if the run ends at this tick.
+    pub fn readings(&self, end_tick: u64) -> Vec<Reading> {
+        let mut readings: Vec<_> = self.characters.iter().flat_map(CharacterMeter::readings).collect();
+        readings.extend(self.bodies.iter().flat_map(|meter| meter.readings(end_tick)));
+        readings.extend(self.particle_peaks.iter().cloned());
+        readings
+    }
+
+    /// The changes of play rate that would stop feet from sliding.
+    pub fn rate_fixes(&self) -> Vec<RateFix> {
+        self.characters.iter().flat_map(CharacterMeter::rate_fixes).collect()
+    }
+}

@@ -1,0 +1,230 @@
+//! A metric of one subject, and its path, such as `bodies.ball.rebound_height`.
+
+use feelwright_params::{ParamPath, unknown_name};
+use feelwright_runtime::particles::Emitter;
+use feelwright_runtime::physics::{BodyKind, Material, Shape};
+use feelwright_runtime::{Command, Controller, Goal, Scene, Settings, Target, World};
+
+use super::Metric;
+use super::metric::SubjectKind;
+use crate::document::{ItemKind, key};
+use crate::util::text::sentence;
+use crate::util::with;
+
+#[derive(Clone, Debug, Eq, Ord, PartialEq, PartialOrd)]
+pub struct MetricId {
+    pub metric: Metric,
+    /// The name of the body, the character or the effect.
+    pub subject: String,
+    /// For [`Metric::TicksTo`], the state that the ticks are counted to.
+    pub state: Option<String>,
+}
+
+impl MetricId {
+    pub fn new(metric: Metric, subject: &str) -> Self {
+        Self {
+            metric,
+            subject: subject.to_owned(),
+            state: None,
+        }
+    }
+
+    /// Reads a path, without asking whether its subject exists.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let malformed = || format!("`{text}` is not a metric; write one like bodies.ball.rebound_height");
+        let path: ParamPath = text.parse().map_err(|_| malformed())?;
+        let [list, subject, name, rest @ ..] = &path[..] else {
+            return Err(malformed());
+        };
+
+        // Find the metric among those of the list's kind.
+        let list_of = |kind: SubjectKind| kind.item_kind().key();
+        let Some(kind) = SubjectKind::ALL.into_iter().find(|kind| list_of(*kind) == list) else {
+            return Err(unknown_name("list with metrics", list, SubjectKind::ALL.map(list_of)));
+        };
+        let metrics = Metric::ALL.into_iter().filter(|metric| metric.subject_kind() == kind);
+        let Some(metric) = metrics.clone().find(|metric| metric.name() == name) else {
+            return Err(unknown_name("metric", name, metrics.map(Metric::name)));
+        };
+
+        // Only one metric has anything after its name.
+        let takes_state = metric == Metric::TicksTo;
+        match rest {
+            [] if takes_state => Err(format!("`{text}` needs a state after it, as in {text}.Jump")),
+            [] => Ok(Self::new(metric, subject)),
+            [state] if takes_state => Ok(Self {
+                state: Some(state.clone()),
+                ..Self::new(metric, subject)
+            }),
+            _ => Err(malformed()),
+        }
+    }
+
+    /// A target's metric, if its subject is in the scene or is spawned by the target's take.
+    pub fn of(target: &Target, settings: &Settings) -> Result<Self, String> {
+        let id = Self::parse(&target.metric)?;
+        let scene = settings.scene();
+
+        match id.metric.subject_kind() {
+            SubjectKind::Body => {
+                // The bodies of heaps have names only in a world.
+                let world = World::new(settings);
+                let names = world
+                    .bodies()
+                    .map(|body| body.name)
+                    .chain(spawned_bodies(scene, &target.take));
+                require_name("body", &id.subject, names.collect())?;
+            }
+            SubjectKind::Character => require_name("character", &id.subject, scene.characters.names().collect())?,
+            SubjectKind::Effect => require_name("effect", &id.subject, scene.effects.names().collect())?,
+        }
+
+        if let Some(state) = &id.state {
+            require_name("state", state, leaf_states(scene, &id.subject))?;
+        }
+        Ok(id)
+    }
+
+    /// Every metric of a scene's own characters, dynamic bodies and effects.
+    pub(super) fn all(scene: &Scene) -> Vec<Self> {
+        let mut all = Vec::new();
+        for metric in Metric::ALL {
+            for subject in subjects(scene, metric.subject_kind()) {
+                if metric == Metric::TicksTo {
+                    let to_state = |state: &str| Self {
+                        state: Some(state.to_owned()),
+                        ..Self::new(metric, subject)
+                    };
+                    all.extend(leaf_states(scene, subject).into_iter().map(to_state));
+                } else {
+                    all.push(Self::new(metric, subject));
+                }
+            }
+        }
+        all
+    }
+
+    /// The path of the subject in the scene.
+    pub fn subject_path(&self) -> ParamPath {
+        self.metric.subject_kind().item_kind().path(&self.subject)
+    }
+
+    pub fn path(&self) -> ParamPath {
+        self.subject_path().child(self.metric.name()).join(&self.state)
+    }
+
+    /// What panels call the metric, without its subject: "Jump height", "Ticks to Dodge".
+    pub fn label(&self) -> String {
+        let name = sentence(self.metric.name());
+        match &self.state {
+            Some(state) => format!("{name} {state}"),
+            None => name,
+        }
+    }
+
+    /// What a target asks of this metric, such as "at most 6 m".
+    pub fn goal(&self, target: &Target) -> String {
+        let bound = match target.goal {
+            Goal::AtMost => "at most ",
+            Goal::AtLeast => "at least ",
+            _ => "",
+        };
+        format!("{bound}{} {}", target.value, self.metric.unit())
+            .trim_end()
+            .to_owned()
+    }
+
+    /// A target of a value for this metric, set to vary the parameter that most plainly changes it.
+    pub fn target(&self, scene: &Scene, value: f32) -> Target {
+        let vary = self.usual_parameter(scene).unwrap_or_default();
+        with!(Target {
+            metric: self.path().to_string(),
+            value: value,
+            vary: vary.to_string()
+        })
+    }
+
+    fn usual_parameter(&self, scene: &Scene) -> Option<ParamPath> {
+        let body = scene.bodies.get(&self.subject);
+        let of_controller = |field| Some(ItemKind::Controller.slot_in(&self.subject_path()).child(field));
+        let of_material = |field| {
+            let material = &body?.material;
+            (!material.is_empty()).then(|| ItemKind::Material.path(material).child(field))
+        };
+
+        match self.metric {
+            Metric::JumpHeight => of_controller(key!(Controller.jump_height)),
+            Metric::AirTime => of_controller(key!(Controller.time_to_apex)),
+            Metric::JumpDistance | Metric::FootSlide => of_controller(key!(Controller.top_speed)),
+            Metric::StoppingDistance => of_controller(key!(Controller.time_to_stop)),
+            Metric::TicksTo => None,
+
+            Metric::ReboundHeight => of_material(key!(Material.restitution)),
+            Metric::TimeToRest | Metric::DistanceToRest => {
+                let rolls = matches!(body?.shape, Shape::Sphere { .. });
+                of_material(if rolls {
+                    key!(Material.rolling_resistance)
+                } else {
+                    key!(Material.kinetic_friction)
+                })
+            }
+
+            Metric::PeakParticles => {
+                let first_emitter = scene.effects.get(&self.subject)?.emitters.names().next()?;
+                Some(
+                    ItemKind::Emitter
+                        .path_in(&self.subject_path(), first_emitter)
+                        .child(key!(Emitter.rate)),
+                )
+            }
+        }
+    }
+}
+
+fn require_name(noun: &str, name: &str, names: Vec<&str>) -> Result<(), String> {
+    if names.contains(&name) {
+        Ok(())
+    } else {
+        Err(unknown_name(noun, name, names))
+    }
+}
+
+fn subjects(scene: &Scene, kind: SubjectKind) -> Vec<&str> {
+    match kind {
+        SubjectKind::Body => {
+            let dynamic = scene.bodies.iter().filter(|(_, body)| body.kind == BodyKind::Dynamic);
+            dynamic.map(|(name, _)| name).collect()
+        }
+        SubjectKind::Character => scene.characters.names().collect(),
+        SubjectKind::Effect => scene.effects.names().collect(),
+    }
+}
+
+/// The names of the bodies that one of the scene's takes spawns.
+fn spawned_bodies<'a>(scene: &'a Scene, take: &str) -> Vec<&'a str> {
+    let mut names = Vec::new();
+    for timed in scene.takes.get(take).into_iter().flat_map(|take| &take.commands) {
+        if let Command::Spawn { name, .. } = &timed.command {
+            names.push(name.as_str());
+        }
+    }
+    names
+}
+
+/// The states of a character's graph, in any layer, that play something and are not machines of further states.
+fn leaf_states<'a>(scene: &'a Scene, character: &str) -> Vec<&'a str> {
+    let Some(character) = scene.characters.get(character) else {
+        return Vec::new();
+    };
+    let mut stack: Vec<_> = character.graph.states.iter().collect();
+    stack.extend(character.graph.layers.values().flat_map(|layer| layer.states.iter()));
+
+    let mut names = Vec::new();
+    while let Some((name, state)) = stack.pop() {
+        if state.states.is_empty() {
+            names.push(name);
+        }
+        stack.extend(state.states.iter());
+    }
+    names
+}
