@@ -1,10 +1,10 @@
-//! glTF models: a rig to animate, and meshes to draw.
+//! Models: a rig to animate, and meshes to draw.
+//!
+//! The types here say nothing of any file format. The private `gltf` folder converts a glTF 2.0 file to them.
 
-mod accessor;
-mod container;
-mod meshes;
-mod nodes;
-mod surfaces;
+mod gltf;
+mod mesh;
+mod surface;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,131 +12,57 @@ use std::sync::Arc;
 use feelwright_animation::{JointId, Matrix, Rig, Skin};
 use feelwright_params::{Problem, Source};
 
-use container::Import;
+pub use mesh::{Mesh, Vertex};
+pub use surface::{Image, Surface};
 
-/// A .glb or .gltf file. Every node of it is a joint, and a rigid mesh is skinned to its one node.
+/// A skeleton, its clips and its meshes, as loaded from a .glb or .gltf file.
+///
+/// Every node of the file becomes a joint, and a rigid mesh is skinned wholly to its own node. All meshes are
+/// therefore drawn in the same way, from one matrix palette.
 #[derive(Debug)]
 pub struct Model {
     rig: Arc<Rig>,
     skin: Skin,
     meshes: Vec<Mesh>,
     images: Vec<Image>,
-    /// Of each of the file's nodes.
-    joints: Vec<JointId>,
+    node_joints: Vec<JointId>,
     skin_joints: Vec<JointId>,
     sidecars: Vec<PathBuf>,
     warnings: Vec<String>,
 }
 
-/// Triangles that share a surface.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Mesh {
-    /// Its corners.
-    pub vertices: Vec<Vertex>,
-    /// Three places among the vertices for each triangle.
-    pub indices: Vec<u32>,
-    /// How it looks.
-    pub surface: Surface,
-    /// Whether the file gave it a skin. Otherwise it is rigid.
-    pub skinned: bool,
-}
-
-/// A corner of a mesh, as it was bound.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct Vertex {
-    /// In the mesh's own space.
-    pub position: [f32; 3],
-    /// A unit vector in the mesh's own space.
-    pub normal: [f32; 3],
-    /// Its place in the surface's image.
-    pub uv: [f32; 2],
-    /// Linear red, green, blue and alpha, which multiply the surface's.
-    pub color: [f32; 4],
-    /// Places in the palette of the model's skin.
-    pub joints: [u16; 8],
-    /// The share of each. They add up to 1.
-    pub weights: [f32; 8],
-}
-
-/// The part of a glTF material that a preview needs.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Surface {
-    /// Linear red, green, blue and alpha.
-    pub color: [f32; 4],
-    /// A place among the model's images, which multiplies the colour.
-    pub image: Option<usize>,
-    /// 0 is a mirror finish and 1 is chalk.
-    pub roughness: f32,
-    /// Where alpha is below this, there is a hole.
-    pub cutoff: f32,
-}
-
-/// A picture, still encoded as a PNG or a JPEG.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Image {
-    /// What to call it in a message.
-    pub name: String,
-    /// The encoded file.
-    pub bytes: Arc<[u8]>,
-}
-
 impl Model {
-    /// Reads a model, and the buffers and images that it names. What cannot be read is refused with its cause;
-    /// what is skipped or repaired becomes a warning.
+    /// Reads a model, and the buffers and images that it names.
+    ///
+    /// A file that cannot be read is refused with the cause. Parts that are skipped or repaired are listed in
+    /// [`Model::warnings`].
     pub fn load(source: &dyn Source, file: &Path) -> Result<Self, Problem> {
-        let root = container::open(source, file)?;
-        let convert = || {
-            let mut import = Import::new(source, file, &root)?;
-            let (skeleton, joints) = import.skeleton()?;
-            let clips = import.clips(&joints)?;
-            let (surfaces, images) = import.surfaces();
-            let meshes::Meshes {
-                meshes,
-                skin,
-                skin_joints,
-            } = import.meshes(&joints, &surfaces)?;
-            let (rig, Import { sidecars, warnings, .. }) = (Arc::new(Rig::new(skeleton, clips)), import);
-            Ok(Self {
-                rig,
-                skin,
-                meshes,
-                images,
-                joints,
-                skin_joints,
-                sidecars,
-                warnings,
-            })
-        };
-        convert().map_err(|message: String| Problem::in_file(file, message))
+        gltf::load(source, file)
     }
 
-    /// Its skeleton and its clips, in the file's order. A clip with no name, or with a taken one, is given one.
+    /// The model's skeleton, and its clips in the file's order. A clip whose name is missing or taken gets a new name.
     pub fn rig(&self) -> &Arc<Rig> {
         &self.rig
     }
 
-    /// Turns joint matrices into the palette that its vertices refer to.
+    /// The skin, which turns joint matrices into the matrix palette that [`Vertex::joints`] indexes.
     pub fn skin(&self) -> &Skin {
         &self.skin
     }
 
-    /// What there is to draw.
+    /// The meshes to draw.
     pub fn meshes(&self) -> &[Mesh] {
         &self.meshes
     }
 
-    /// The pictures that its surfaces use.
+    /// The textures that [`Surface::image`] indexes.
     pub fn images(&self) -> &[Image] {
         &self.images
     }
 
     /// The joint that each of the file's nodes became, in the file's order.
     pub fn node_joints(&self) -> &[JointId] {
-        &self.joints
+        &self.node_joints
     }
 
     /// The joints that the file's skins list, parents first.
@@ -144,54 +70,49 @@ impl Model {
         &self.skin_joints
     }
 
-    /// The other files that it was read from.
+    /// The external buffer and image files that were read with the model.
     pub fn sidecars(&self) -> &[PathBuf] {
         &self.sidecars
     }
 
-    /// What was skipped or repaired.
+    /// Messages that say which parts of the file were skipped or repaired.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
 
-    /// The lowest and the highest corner of the box around some of its meshes, skinned on the CPU.
-    pub fn bounds(&self, joints: &[Matrix], counts: impl Fn(&Mesh) -> bool) -> Option<[[f32; 3]; 2]> {
+    /// The minimum and maximum corners of the bounding box of the meshes that `include` accepts, in the pose that
+    /// `joints` gives. Every vertex is skinned on the CPU. Returns `None` if no mesh is accepted.
+    pub fn bounds(&self, joints: &[Matrix], include: impl Fn(&Mesh) -> bool) -> Option<[[f32; 3]; 2]> {
         let palette: Vec<_> = self.skin.palette(joints).collect();
-        let points = self
-            .meshes
-            .iter()
-            .filter(|mesh| counts(mesh))
-            .flat_map(|mesh| &mesh.vertices)
-            .map(|it| it.skinned(&palette));
-        points.map(|point| [point; 2]).reduce(|[low, high], [point, _]| {
-            [
-                std::array::from_fn(|axis| low[axis].min(point[axis])),
-                std::array::from_fn(|axis| high[axis].max(point[axis])),
-            ]
-        })
+        let meshes = self.meshes.iter().filter(|mesh| include(mesh));
+        let vertices = meshes.flat_map(|mesh| &mesh.vertices);
+        let mut points = vertices.map(|vertex| vertex.skinned_position(&palette));
+
+        let mut min = points.next()?;
+        let mut max = min;
+        for point in points {
+            for axis in 0..3 {
+                min[axis] = min[axis].min(point[axis]);
+                max[axis] = max[axis].max(point[axis]);
+            }
+        }
+        Some([min, max])
     }
 
-    /// The box around all of it at rest, unless it has no meshes.
+    /// The bounding box of the whole model in its rest pose, or `None` if the model has no meshes.
     pub fn rest_bounds(&self) -> Option<[[f32; 3]; 2]> {
         self.bounds(&self.rig.skeleton().rest_matrices(), |_| true)
     }
 
-    /// Every triangle, at rest.
+    /// The corners of every triangle in the rest pose, from which colliders are built.
     pub(crate) fn triangles(&self) -> Vec<[[f32; 3]; 3]> {
         let palette: Vec<_> = self.skin.palette(&self.rig.skeleton().rest_matrices()).collect();
-        let corners = self
-            .meshes
-            .iter()
-            .flat_map(|mesh| mesh.indices.as_chunks().0.iter().map(move |it: &[u32; 3]| (mesh, it)));
-        corners
-            .map(|(mesh, corners)| corners.map(|corner| mesh.vertices[corner as usize].skinned(&palette)))
-            .collect()
-    }
-}
-
-impl Vertex {
-    fn skinned(&self, palette: &[Matrix]) -> [f32; 3] {
-        let influences = self.joints.into_iter().map(u32::from).zip(self.weights);
-        Skin::point(palette, influences.filter(|(_, weight)| *weight > 0.0), self.position)
+        let mut triangles = Vec::new();
+        for mesh in &self.meshes {
+            for indices in mesh.indices.as_chunks::<3>().0 {
+                triangles.push(indices.map(|index| mesh.vertices[index as usize].skinned_position(&palette)));
+            }
+        }
+        triangles
     }
 }

@@ -1,0 +1,75 @@
+//! Converts a glTF file's animations to clips.
+
+use feelwright_animation::{Channel, Clip, Interpolation, JointId, Property};
+use feelwright_params::Named;
+use gltf::json::validation::Checked;
+use gltf::json::{Animation, animation};
+
+use super::importer::Importer;
+use super::{accessor, lookup};
+
+pub fn convert(importer: &mut Importer, node_joints: &[JointId]) -> Result<Named<Clip>, String> {
+    let mut clips = Named::default();
+    for (index, animation) in importer.root().animations.iter().enumerate() {
+        let name = unique_name(animation, index, &clips);
+        let mut channels = Vec::new();
+        for channel in &animation.channels {
+            let converted = convert_channel(importer, animation, channel, node_joints)
+                .map_err(|cause| format!("in clip `{name}`, {cause}"))?;
+            channels.extend(converted);
+        }
+        clips.insert(&name, Clip::new(channels));
+    }
+    Ok(clips)
+}
+
+/// Presets refer to clips by name, but glTF lets a name be missing or repeated. The index makes it unique.
+fn unique_name(animation: &Animation, index: usize, earlier_clips: &Named<Clip>) -> String {
+    let mut name = match &animation.name {
+        Some(name) if !name.is_empty() => name.clone(),
+        Some(_) | None => format!("Clip {index}"),
+    };
+    while earlier_clips.get(&name).is_some() {
+        name = format!("{name} {index}");
+    }
+    name
+}
+
+/// Returns `None`, with a warning, for a channel that animates anything but a node's transform.
+fn convert_channel(
+    importer: &mut Importer,
+    animation: &Animation,
+    channel: &animation::Channel,
+    node_joints: &[JointId],
+) -> Result<Option<Channel>, String> {
+    let joint = *lookup(node_joints, channel.target.node, "node")?;
+    let sampler = lookup(&animation.samplers, channel.sampler, "sampler")?;
+
+    let property = match channel.target.path {
+        Checked::Valid(animation::Property::Translation) => Property::Translation,
+        Checked::Valid(animation::Property::Rotation) => Property::Rotation,
+        Checked::Valid(animation::Property::Scale) => Property::Scale,
+        Checked::Valid(animation::Property::MorphTargetWeights) => {
+            importer.warn("channels that animate morph targets are skipped".to_owned());
+            return Ok(None);
+        }
+        Checked::Invalid => {
+            importer.warn("channels that animate an unknown property are skipped".to_owned());
+            return Ok(None);
+        }
+    };
+    let interpolation = match sampler.interpolation {
+        Checked::Valid(animation::Interpolation::Step) => Interpolation::Step,
+        Checked::Valid(animation::Interpolation::Linear) => Interpolation::Linear,
+        Checked::Valid(animation::Interpolation::CubicSpline) => Interpolation::Cubic,
+        Checked::Invalid => return Err("a channel has an unknown interpolation".to_owned()),
+    };
+
+    // A sampler's input is the time of each keyframe, and its output is the values.
+    let times = accessor::read::<f32, 1>(importer, sampler.input)?.into_flattened();
+    let values = accessor::read(importer, sampler.output)?;
+    match Channel::new(joint, property, interpolation, times, values) {
+        Ok(channel) => Ok(Some(channel)),
+        Err(cause) => Err(format!("a channel is damaged: {cause}")),
+    }
+}

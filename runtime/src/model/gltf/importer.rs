@@ -1,0 +1,148 @@
+//! What every stage of one import shares: the file's buffers, its memory budget and its warnings.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use base64::prelude::*;
+use feelwright_params::{Source, sibling};
+use gltf::json::buffer::View;
+use gltf::json::validation::USize64;
+use gltf::json::{self, Index};
+
+use super::container::Container;
+use super::lookup;
+
+/// The budget is counted in 32-bit words, which is the size of every number in a model.
+pub const WORD_BYTES: usize = 4;
+/// How far a model may expand: 1 GiB. Accessors can be shared, so a small file could otherwise ask for any amount.
+const MAX_WORDS: usize = 1 << 28;
+/// Later warnings are dropped, so that a file with a fault in every mesh still gives a list of a readable length.
+const MAX_WARNINGS: usize = 100;
+
+/// The state of one import.
+pub struct Importer<'a> {
+    source: &'a dyn Source,
+    file: &'a Path,
+    root: &'a json::Root,
+    /// The data of each of the file's buffers.
+    buffers: Vec<Arc<[u8]>>,
+    words_reserved: usize,
+    report: Report,
+}
+
+/// What an import has to tell, besides the model itself.
+#[derive(Default)]
+pub struct Report {
+    /// The external files that were read, which hot reload must watch.
+    pub sidecars: Vec<PathBuf>,
+    pub warnings: Vec<String>,
+}
+
+impl<'a> Importer<'a> {
+    /// Starts an import by loading every buffer.
+    pub fn new(source: &'a dyn Source, file: &'a Path, container: &'a Container) -> Result<Self, String> {
+        let mut importer = Self {
+            source,
+            file,
+            root: &container.json,
+            buffers: Vec::new(),
+            words_reserved: 0,
+            report: Report::default(),
+        };
+
+        for buffer in &container.json.buffers {
+            let bytes = match (&buffer.uri, &container.binary) {
+                (Some(uri), _) => importer.read_uri(uri).map_err(|cause| format!("its buffer {cause}"))?,
+                (None, Some(binary)) => Arc::clone(binary),
+                (None, None) => return Err("it has a buffer with no data; export it again".to_owned()),
+            };
+            importer.buffers.push(bytes);
+        }
+
+        let dropped = container.dropped_channels;
+        if dropped > 0 {
+            importer.warn(format!("{dropped} channels that animate no node are skipped"));
+        }
+        Ok(importer)
+    }
+
+    /// The file's JSON.
+    pub fn root(&self) -> &'a json::Root {
+        self.root
+    }
+
+    pub fn into_report(self) -> Report {
+        self.report
+    }
+
+    /// Adds a warning, unless the same words have been said already.
+    pub fn warn(&mut self, warning: String) {
+        let warnings = &mut self.report.warnings;
+        if warnings.len() < MAX_WARNINGS && !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+    }
+
+    /// Charges the memory budget. Call it before making any allocation whose size the file decides.
+    pub fn reserve_words(&mut self, words: usize) -> Result<(), String> {
+        self.words_reserved = self.words_reserved.saturating_add(words);
+        if self.words_reserved > MAX_WORDS {
+            return Err("it would take more than 1 GiB once loaded; simplify it".to_owned());
+        }
+        Ok(())
+    }
+
+    /// The bytes of a buffer view.
+    pub fn view_bytes(&self, index: Index<View>) -> Result<&[u8], String> {
+        let view = lookup(&self.root.buffer_views, index, "buffer view")?;
+        let buffer = lookup(&self.buffers, view.buffer, "buffer")?;
+        let offset = view.byte_offset.map_or(0, saturating_usize);
+        let length = saturating_usize(view.byte_length);
+
+        let bytes = buffer.get(offset..).and_then(|rest| rest.get(..length));
+        let index = index.value();
+        bytes.ok_or_else(|| format!("its data is cut short: buffer view {index} runs past the end of its buffer"))
+    }
+
+    /// Reads a base64 data URI, or a file by its path from the model. The error continues a sentence that starts
+    /// with a subject such as "its buffer".
+    pub fn read_uri(&mut self, uri: &str) -> Result<Arc<[u8]>, String> {
+        if let Some(data) = uri.strip_prefix("data:") {
+            return decode_data_uri(data);
+        }
+
+        // A colon marks a URL or a Windows drive.
+        let reference = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+        if reference.starts_with(['/', '\\']) || reference.contains(':') {
+            return Err(format!(
+                "`{reference}` is not a relative path; export the model as one .glb"
+            ));
+        }
+
+        let path = sibling(self.file, &reference);
+        let bytes = self
+            .source
+            .read(&path)
+            .map_err(|error| format!("`{reference}` cannot be read: {error}"))?;
+        self.reserve_words(bytes.len() / WORD_BYTES)
+            .map_err(|cause| format!("`{reference}` is too large: {cause}"))?;
+        if !self.report.sidecars.contains(&path) {
+            self.report.sidecars.push(path);
+        }
+        Ok(bytes)
+    }
+}
+
+/// Decodes what follows `data:` in a URI, with or without base64's padding.
+fn decode_data_uri(data: &str) -> Result<Arc<[u8]>, String> {
+    let (_media_type, digits) = data.split_once(";base64,").ok_or("is embedded, but not as base64")?;
+    match BASE64_STANDARD_NO_PAD.decode(digits.trim_end_matches('=')) {
+        Ok(bytes) => Ok(bytes.into()),
+        Err(error) => Err(format!("is embedded, but damaged: {error}")),
+    }
+}
+
+/// Converts a size from the file. A size too large for this platform fails the bounds check that follows.
+pub fn saturating_usize(size: USize64) -> usize {
+    usize::try_from(size.0).unwrap_or(usize::MAX)
+}
