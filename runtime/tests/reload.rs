@@ -1,12 +1,16 @@
 //! Hot reload in a running game.
 #![cfg(feature = "watch")]
 
+mod common;
+
 use std::time::Duration;
 
+use common::{assert_above, assert_mentions, step};
 use feelwright_runtime::{HotReload, Problems, World};
+use glam::Vec3;
 
-/// Steps until something has been loaded.
-fn next(reload: &HotReload, world: &mut World) -> Result<(), Problems> {
+/// Steps the world until the watcher has reloaded something, for at least 30 seconds before giving up.
+fn wait_for_reload(reload: &HotReload, world: &mut World) -> Result<(), Problems> {
     for _ in 0..3000 {
         if reload.update(world)? {
             return Ok(());
@@ -17,48 +21,50 @@ fn next(reload: &HotReload, world: &mut World) -> Result<(), Problems> {
     panic!("nothing was loaded");
 }
 
+/// Lets the emitter spawn for two ticks, and returns the speed of the fastest particle, rounded.
+fn step_and_measure_top_speed(world: &mut World) -> f32 {
+    step(world, 2);
+    let speeds = world.sprites().map(|sprite| Vec3::from(sprite.velocity).length());
+    speeds.fold(0.0, f32::max).round()
+}
+
+/// An emitter whose particles keep the speed at which they spawn.
+fn emitter_text(speed: f32) -> String {
+    format!("Emitter(\n version: 1, rate: 60.0, gravity: (0, 0, 0), drag: 0,\n speed: ({speed}, {speed}),\n)")
+}
+
+fn scene_text(emitter_file: &str) -> String {
+    format!(r#"Scene(version: 1, effects: {{"jet": (emitters: {{"jet": (from: "{emitter_file}")}})}})"#)
+}
+
 #[test]
 fn a_running_emitter_takes_a_saved_speed_and_keeps_it_when_the_file_is_cut_short() {
+    // The scene names the emitter in the wrong letter case, which the watcher must follow as the loader does.
     let folder = tempfile::tempdir().unwrap();
     let save = |file: &str, text: &str| std::fs::write(folder.path().join(file), text).unwrap();
-    let jet = |speed: f32| {
-        format!("Emitter(\n version: 1, rate: 60.0, gravity: (0, 0, 0), drag: 0,\n speed: ({speed}, {speed}),\n)")
-    };
-    let fastest = |world: &mut World| {
-        (0..2).for_each(|_| world.step());
-        world
-            .sprites()
-            .map(|it| glam::Vec3::from(it.velocity).length().round())
-            .fold(0.0, f32::max)
-    };
-    save("jet.ron", &jet(2.0));
-    save(
-        "scene.ron",
-        r#"Scene(version: 1, effects: {"jet": (emitters: {"jet": (from: "JET.ron")})})"#,
-    );
+    save("jet.ron", &emitter_text(2.0));
+    save("scene.ron", &scene_text("JET.ron"));
     let (settings, reload) = HotReload::load(folder.path().join("scene.ron")).unwrap();
     let mut world = World::new(&settings);
-    assert_eq!(fastest(&mut world), 2.0);
-    save("jet.ron", &jet(5.0));
-    next(&reload, &mut world).unwrap();
-    assert!(fastest(&mut world) == 5.0 && world.tick() > 4);
-    save("jet.ron", &jet(9.0)[..70]);
-    let problem = next(&reload, &mut world).unwrap_err().to_string();
-    assert!(problem.to_lowercase().contains("jet.ron:3:"), "{problem}");
-    assert_eq!(fastest(&mut world), 5.0);
+    assert_eq!(step_and_measure_top_speed(&mut world), 2.0);
 
-    save(
-        "scene.ron",
-        r#"Scene(version: 1, effects: {"jet": (emitters: {"jet": (from: "new/jet.ron")})})"#,
-    );
-    assert!(
-        next(&reload, &mut world)
-            .unwrap_err()
-            .to_string()
-            .contains("no such file")
-    );
+    // A good save applies without restarting the world.
+    save("jet.ron", &emitter_text(5.0));
+    wait_for_reload(&reload, &mut world).unwrap();
+    assert_eq!(step_and_measure_top_speed(&mut world), 5.0);
+    assert_above(world.tick(), 4, "the tick");
+
+    // A truncated file is reported with its line, and the last good version stays.
+    save("jet.ron", &emitter_text(9.0)[..70]);
+    let problems = wait_for_reload(&reload, &mut world).unwrap_err();
+    assert_mentions(problems.to_string().to_lowercase(), "jet.ron:3:");
+    assert_eq!(step_and_measure_top_speed(&mut world), 5.0);
+
+    // A missing file is watched for, even in a folder that does not exist yet.
+    save("scene.ron", &scene_text("new/jet.ron"));
+    assert_mentions(wait_for_reload(&reload, &mut world).unwrap_err(), "no such file");
     std::fs::create_dir(folder.path().join("new")).unwrap();
-    save("new/jet.ron", &jet(12.0));
-    next(&reload, &mut world).unwrap();
-    assert_eq!(fastest(&mut world), 12.0);
+    save("new/jet.ron", &emitter_text(12.0));
+    wait_for_reload(&reload, &mut world).unwrap();
+    assert_eq!(step_and_measure_top_speed(&mut world), 12.0);
 }

@@ -1,119 +1,142 @@
-//! What makes a step fast must not change its result, and a steady step must not allocate.
+//! Threads and vector instructions must not change a step's result, and a steady step must not allocate.
 
+mod common;
+
+use common::{sample, scene, step, world_after};
 use feelwright_math::wide::hold_to_baseline;
-use feelwright_runtime::params::Memory;
-use feelwright_runtime::{Command, Frame, Loader, Settings, World};
-
-fn load(file: &str, own: &str) -> Settings {
-    let mut files = Memory::default();
-    files.insert("assets/mannequin.glb", feelwright_assets::MANNEQUIN);
-    feelwright_presets::FILES
-        .iter()
-        .for_each(|(path, text)| files.insert(path, text.as_bytes()));
-    files.insert("own.ron", format!("Scene(version: 1, {own})").into_bytes());
-    let mut loader = Loader::new(files);
-    let preset = loader.open(file).unwrap();
-    loader.settings(&preset).unwrap()
-}
+use feelwright_runtime::animation::{Matrix, PoseScratch};
+use feelwright_runtime::{Command, Frame, Settings, World};
 
 fn on_threads<R: Send>(count: usize, work: impl FnOnce() -> R + Send) -> R {
-    rayon::ThreadPoolBuilder::new()
-        .num_threads(count)
-        .build()
-        .unwrap()
-        .install(work)
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(count).build().unwrap();
+    pool.install(work)
 }
 
-/// Enough of everything for every phase to share its work.
-fn busy() -> Settings {
-    let character = |it: u16| {
-        format!(
-            r#""c{it}": (from: "presets/characters/mannequin.ron", graph: (from: "presets/graphs/locomotion.ron"), position: ({it}, 0, 50)),"#
-        )
-    };
-    let link = |it: u16| {
-        let (x, z) = (f32::from(it % 10) * 0.5, it / 10);
-        let (kind, before) = (
-            if it.is_multiple_of(3) { "Hinge" } else { "Ball" },
-            (!it.is_multiple_of(10)).then(|| format!(r#""l{}","#, it - 1)),
-        );
-        let body = format!(
-            r#""l{it}": (shape: Sphere(radius: 0.2), position: ({}, 30, {z})),"#,
-            x + 0.25
-        );
-        (
-            body,
-            format!(
-                r#""j{it}": (bodies: [{} "l{it}"], kind: {kind}(anchor: ({x}, 30, {z}))),"#,
-                before.unwrap_or_default()
-            ),
-        )
-    };
-    let (characters, (links, joints)): (String, (String, String)) =
-        ((0..260).map(character).collect(), (0..900).map(link).unzip());
+/// The RON of some hanging chains, as entries for a scene's `bodies` and `joints`.
+#[derive(Default)]
+struct Chains {
+    bodies: String,
+    joints: String,
+}
+
+/// Chains of ten links each, with both hinges and ball joints.
+fn chains(link_count: u16) -> Chains {
+    let mut chains = Chains::default();
+    for link in 0..link_count {
+        let anchor_x = f32::from(link % 10) * 0.5;
+        let centre_x = anchor_x + 0.25;
+        let z = link / 10;
+        chains.bodies += &format!(r#""l{link}": (shape: Sphere(radius: 0.2), position: ({centre_x}, 30, {z})),"#);
+
+        // The first link of each chain is joined to the world.
+        let kind = if link.is_multiple_of(3) { "Hinge" } else { "Ball" };
+        let joined = if link.is_multiple_of(10) {
+            format!(r#""l{link}""#)
+        } else {
+            format!(r#""l{}", "l{link}""#, link - 1)
+        };
+        chains.joints += &format!(r#""j{link}": (bodies: [{joined}], kind: {kind}(anchor: ({anchor_x}, 30, {z}))),"#);
+    }
+    chains
+}
+
+/// A scene with enough of everything that every phase of a tick shares its work between threads.
+fn busy_scene() -> Settings {
+    let preset = r#"from: "presets/characters/mannequin.ron", graph: (from: "presets/graphs/locomotion.ron")"#;
+    let mut characters = String::new();
+    for index in 0..260 {
+        characters += &format!(r#""c{index}": ({preset}, position: ({index}, 0, 50)),"#);
+    }
+
+    let Chains { bodies, joints } = chains(900);
     let emitter =
         "cap: 70000, bursts: [(count: 70000)], lifetime: (0.3, 3), turbulence: 2, drag: 1, bounce: Plane(height: 0.2)";
-    let own = format!(
-        r#"bodies: {{"floor": (kind: Static, shape: Box(size: (99, 1, 99)), position: (0, -0.5, 0)), {links}}}, joints: {{{joints}}},
-        heaps: {{"pile": (count: 1300, pattern: Pile(width: 18, depth: 18, jitter: 0.1), spacing: (1, 1, 1),
-            shapes: [Box(), Sphere(), Capsule(length: 0.4), Hull()], body: (position: (0, 0.5, 0)))}},
-        particle_budget: 100000, effects: {{"a": (emitters: {{"a": ({emitter})}}), "b": (emitters: {{"b": ({emitter})}})}},
+    scene(&format!(
+        r#"bodies: {{"floor": (kind: Static, shape: Box(size: (99, 1, 99)), position: (0, -0.5, 0)), {bodies}}},
+        joints: {{{joints}}},
+        heaps: {{
+            "pile": (
+                count: 1300,
+                pattern: Pile(width: 18, depth: 18, jitter: 0.1),
+                spacing: (1, 1, 1),
+                shapes: [Box(), Sphere(), Capsule(length: 0.4), Hull()],
+                body: (position: (0, 0.5, 0)),
+            ),
+        }},
+        particle_budget: 100000,
+        effects: {{"a": (emitters: {{"a": ({emitter})}}), "b": (emitters: {{"b": ({emitter})}})}},
         characters: {{{characters}}}"#
-    );
-    load("own.ron", &own)
+    ))
+}
+
+/// What a run ends with. A drawn pose is computed on request and is not hashed, so it is compared separately.
+#[derive(Debug, PartialEq)]
+struct Outcome {
+    hash: u64,
+    drawn_pose: Vec<Matrix>,
+}
+
+fn run(settings: &Settings) -> Outcome {
+    let world = world_after(25, settings);
+    let character = world.characters().last().unwrap();
+    Outcome {
+        hash: world.hash(),
+        drawn_pose: character.joints(0.3, &mut PoseScratch::default()).to_vec(),
+    }
 }
 
 #[test]
 fn no_thread_count_or_instruction_set_changes_a_bit() {
-    let settings = busy();
-    let outcome = || {
-        let mut world = World::new(&settings);
-        (0..25).for_each(|_| world.step());
-        (
-            world.hash(),
-            world
-                .characters()
-                .last()
-                .unwrap()
-                .joints(0.3, &mut Default::default())
-                .to_vec(),
-        )
-    };
-    let [one, two, five] = [1, 2, 5].map(|count| on_threads(count, outcome));
+    let settings = busy_scene();
+    let expected = on_threads(1, || run(&settings));
+
+    for threads in [2, 5] {
+        assert_eq!(on_threads(threads, || run(&settings)), expected, "on {threads} threads");
+    }
+
     hold_to_baseline(true);
-    let plain = on_threads(2, outcome);
+    let on_baseline = on_threads(2, || run(&settings));
     hold_to_baseline(false);
-    assert_eq!([&two, &five, &plain], [&one; 3]);
+    assert_eq!(on_baseline, expected, "on the baseline instruction set");
 }
 
-/// Buffers grow to what a run needs, so it is played until they have.
+/// Counts the allocations made by 50 ticks and their frame captures, once every buffer has grown to fit them.
+fn count_steady_allocations(world: &mut World) -> u64 {
+    step(world, 40);
+    let start = world.snapshot();
+    let mut frame = Frame::new(world);
+    let mut replay = || {
+        world.restore(&start);
+        let allocations = allocation_counter::measure(|| {
+            for _ in 0..50 {
+                world.step();
+                frame.capture(world);
+            }
+        });
+        allocations.count_total
+    };
+
+    // The first two replays let the buffers grow.
+    replay();
+    replay();
+    replay()
+}
+
 #[test]
 fn a_steady_step_allocates_nothing() {
-    for scene in ["playground", "chains", "stress", "swarm"] {
-        let mut world = World::new(&load(&format!("presets/scenes/{scene}.ron"), ""));
-        if scene == "playground" {
-            world
-                .command(&Command::Move {
-                    character: "mannequin".into(),
-                    stick: [0.0, 0.4],
-                })
-                .unwrap();
-        }
-        let allocations = on_threads(1, || {
-            (0..40).for_each(|_| world.step());
-            let (start, mut frame) = (world.snapshot(), Frame::new(&world));
-            let mut play = || {
-                world.restore(&start);
-                let steps = || (0..50).for_each(|_| frame.capture(step(&mut world)));
-                allocation_counter::measure(steps).count_total
+    for name in ["playground", "chains", "stress", "swarm"] {
+        let mut world = World::new(&sample(name, &[]));
+        if name == "playground" {
+            let walk = Command::Move {
+                character: "mannequin".into(),
+                stick: [0.0, 0.4],
             };
-            [play(), play(), play()][2]
-        });
-        assert_eq!(allocations, 0, "in {scene}");
-    }
-}
+            world.command(&walk).unwrap();
+        }
 
-fn step(world: &mut World) -> &World {
-    world.step();
-    world
+        // The counter sees only its own thread, so all of the work must stay on that one.
+        let allocations = on_threads(1, || count_steady_allocations(&mut world));
+
+        assert_eq!(allocations, 0, "in {name}");
+    }
 }

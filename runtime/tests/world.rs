@@ -1,35 +1,17 @@
-//! The sample scene, stepped, edited, snapshotted and restored.
+//! The sample scenes, stepped, edited, snapshotted and restored.
 
-use feelwright_runtime::animation::Poser;
-use feelwright_runtime::params::Memory;
-use feelwright_runtime::{Command, Event, FixedStep, Frame, Loader, Settings, World};
+mod common;
 
-/// The basics, with some values overridden.
-fn basics(assignments: &[&str]) -> Settings {
-    sample("presets/scenes/basics.ron", assignments)
+use common::{assert_below, assert_mentions, body_position, sample, step, world_after};
+use feelwright_runtime::animation::PoseScratch;
+use feelwright_runtime::{Command, Event, FixedStep, Frame, Settings, World};
+
+/// The `basics` sample, which has a ball, a fire and the mannequin, with some values overridden.
+fn basics(overrides: &[&str]) -> Settings {
+    sample("basics", overrides)
 }
 
-fn sample(file: &str, assignments: &[&str]) -> Settings {
-    let mut files = Memory::default();
-    files.insert("assets/mannequin.glb", feelwright_assets::MANNEQUIN);
-    feelwright_presets::FILES
-        .iter()
-        .for_each(|(path, text)| files.insert(path, text.as_bytes()));
-    let mut loader = Loader::new(files);
-    let mut preset = loader.open(file).unwrap();
-    assignments
-        .iter()
-        .for_each(|assignment| _ = preset.assign(assignment).unwrap());
-    loader.settings(&preset).unwrap()
-}
-
-fn after(ticks: u32, settings: &Settings) -> World {
-    let mut world = World::new(settings);
-    (0..ticks).for_each(|_| world.step());
-    world
-}
-
-fn speed(value: f32) -> Command {
+fn set_speed(value: f32) -> Command {
     Command::SetFloat {
         character: "mannequin".into(),
         parameter: "speed".into(),
@@ -39,152 +21,180 @@ fn speed(value: f32) -> Command {
 
 #[test]
 fn a_snapshot_restored_into_a_fresh_world_at_every_tick_changes_nothing() {
-    let (settings, other) = (basics(&[]), basics(&["bodies={}", "characters={}"]));
-    let (mut world, mut snapshot) = (World::new(&settings), World::new(&settings).snapshot());
+    let settings = basics(&[]);
+    let other_settings = basics(&["bodies={}", "characters={}"]);
+    let mut uninterrupted = World::new(&settings);
+    let mut snapshot = World::new(&settings).snapshot();
+
     for tick in 0..200 {
-        let mut fresh = World::new(&other);
-        fresh.restore(&snapshot);
-        for world in [&mut world, &mut fresh] {
-            world.command(&speed(tick as f32 / 50.0)).unwrap();
+        // A world from another scene has no cache or scratch data that could hide a gap in the snapshot.
+        let mut restored = World::new(&other_settings);
+        restored.restore(&snapshot);
+
+        for world in [&mut uninterrupted, &mut restored] {
+            world.command(&set_speed(tick as f32 / 50.0)).unwrap();
             world.step();
         }
-        assert_eq!(
-            (fresh.hash(), fresh.events()),
-            (world.hash(), world.events()),
-            "tick {tick}"
-        );
-        fresh.snapshot_into(&mut snapshot);
+
+        assert_eq!(restored.hash(), uninterrupted.hash(), "tick {tick}");
+        assert_eq!(restored.events(), uninterrupted.events(), "tick {tick}");
+        restored.snapshot_into(&mut snapshot);
     }
 }
 
 #[test]
 fn the_hash_covers_each_system_and_no_settings() {
-    let hash = |assignment: &[&str]| after(30, &basics(assignment)).hash();
+    let hash_with = |overrides: &[&str]| world_after(30, &basics(overrides)).hash();
+    let unchanged = hash_with(&[]);
+
     for change in [
         "bodies.ball.velocity=(0.001, 0, 0)",
         "effects.fire.seed=7",
         "characters.mannequin.graph.parameters.speed.value=1.5",
     ] {
-        assert_ne!(hash(&[change]), hash(&[]), "{change}");
+        assert_ne!(hash_with(&[change]), unchanged, "{change}");
     }
-    assert_eq!(hash(&["materials.rubber.color=(0, 0, 0, 1)"]), hash(&[]));
+    assert_eq!(hash_with(&["materials.rubber.color=(0, 0, 0, 1)"]), unchanged);
 }
 
 #[test]
 fn new_settings_keep_what_survives() {
-    let mut world = after(20, &basics(&[]));
-    let (ball, sprites) = (world.body("ball").unwrap().status, world.sprites().count());
+    let mut world = world_after(20, &basics(&[]));
+    let ball_before = world.body("ball").unwrap().status;
+    let particles_before = world.sprites().count();
+
     world.apply(&basics(&["materials.rubber.restitution=0", "characters={}"]));
-    assert_eq!(
-        (world.body("ball").unwrap().status, world.sprites().count()),
-        (ball, sprites)
-    );
+
+    assert_eq!(world.body("ball").unwrap().status, ball_before);
+    assert_eq!(world.sprites().count(), particles_before);
     assert_eq!(world.characters().count(), 0);
-    (0..40).for_each(|_| world.step());
-    assert!(
-        world.body("ball").unwrap().status.pose.position[1] < 0.23,
-        "it lands dead"
-    );
+
+    // The ball lands under the new restitution, and does not bounce.
+    step(&mut world, 40);
+    assert_below(body_position(&world, "ball")[1], 0.23, "the ball's height");
 }
 
 #[test]
 fn a_refused_command_says_why_and_changes_nothing() {
-    let mut world = after(5, &basics(&[]));
-    let hash = world.hash();
-    let misnamed = Command::SetVelocity {
+    let mut world = world_after(5, &basics(&[]));
+    let hash_before = world.hash();
+    let misspelt = Command::SetVelocity {
         body: "bal".into(),
         velocity: [0.0; 3],
     };
-    assert!(
-        world
-            .command(&misnamed)
-            .unwrap_err()
-            .to_string()
-            .contains("did you mean `ball`")
-    );
-    assert!(world.command(&speed(f32::NAN)).unwrap_err().to_string().contains("NaN"));
-    assert_eq!(world.hash(), hash);
+
+    assert_mentions(world.command(&misspelt).unwrap_err(), "did you mean `ball`");
+    assert_mentions(world.command(&set_speed(f32::NAN)).unwrap_err(), "NaN");
+
+    assert_eq!(world.hash(), hash_before);
 }
 
 #[test]
-fn the_clock_keeps_the_tick_rate_at_any_frame_rate_and_drops_a_hitch() {
+fn the_clock_keeps_the_tick_rate_at_any_frame_rate() {
     let settings = basics(&[]);
     for frame_rate in [24_u16, 60, 144, 1000] {
         let mut clock = FixedStep::new(&settings);
-        assert_eq!(
-            (0..frame_rate * 10)
-                .map(|_| clock.advance(1.0 / f64::from(frame_rate)))
-                .sum::<u32>(),
-            600
-        );
+
+        let mut ticks = 0;
+        for _ in 0..frame_rate * 10 {
+            ticks += clock.advance(1.0 / f64::from(frame_rate));
+        }
+
+        assert_eq!(ticks, 600, "in ten seconds at {frame_rate} frames a second");
     }
-    let mut clock = FixedStep::new(&settings);
-    assert_eq!(
-        [3.0, 0.0, f64::NAN, 1.25 / 60.0].map(|seconds| clock.advance(seconds)),
-        [5, 0, 0, 1]
-    );
-    assert!((clock.blend() - 0.25).abs() < 1e-6);
+}
+
+#[test]
+fn the_clock_drops_a_hitch_and_keeps_a_part_of_a_tick() {
+    let mut clock = FixedStep::new(&basics(&[]));
+
+    assert_eq!(clock.advance(3.0), 5);
+    assert_eq!(clock.advance(0.0), 0);
+    assert_eq!(clock.advance(f64::NAN), 0);
+    assert_eq!(clock.advance(1.25 / 60.0), 1);
+    assert_below((clock.blend() - 0.25).abs(), 1e-6, "the blend's error");
+}
+
+/// Every number of the ball's pose and of the character's joint matrices, as they are drawn at a blend factor.
+fn drawn_numbers(frame: &Frame, blend: f32) -> Vec<f32> {
+    let ball = frame.body("ball").unwrap().status.pose_at(blend);
+    let character = frame.characters().next().unwrap();
+    let mut scratch = PoseScratch::default();
+    let joints = character.animator.joints(blend, &mut scratch);
+    [&ball.position[..], &ball.rotation, joints.as_flattened().as_flattened()].concat()
 }
 
 #[test]
 fn bodies_and_poses_are_interpolated_between_two_ticks() {
-    let frames = [19, 20].map(|ticks| Frame::new(&after(ticks, &basics(&[]))));
-    let drawn = |frame: &Frame, blend: f32| {
-        let ball = frame.body("ball").unwrap().status.pose_at(blend);
-        let joints = frame
-            .characters()
-            .next()
-            .unwrap()
-            .animator
-            .joints(blend, &mut Poser::default())
-            .to_vec();
-        [&ball.position[..], &ball.rotation, joints.as_flattened().as_flattened()].concat()
-    };
-    let [before, start, middle, end] =
-        [(0, 1.0), (1, 0.0), (1, 0.5), (1, 1.0)].map(|(frame, blend)| drawn(&frames[frame], blend));
+    let [earlier, later] = [19, 20].map(|ticks| Frame::new(&world_after(ticks, &basics(&[]))));
+
+    let earlier_end = drawn_numbers(&earlier, 1.0);
+    let [start, middle, end] = [0.0, 0.5, 1.0].map(|blend| drawn_numbers(&later, blend));
+
     assert_ne!(start, end);
-    for place in 0..before.len() {
-        assert!((start[place] - before[place]).abs() < 1e-5);
-        assert!((middle[place] - start[place].midpoint(end[place])).abs() < 5e-3);
+    for index in 0..earlier_end.len() {
+        let gap = (start[index] - earlier_end[index]).abs();
+        let deviation = (middle[index] - start[index].midpoint(end[index])).abs();
+        assert_below(gap, 1e-5, "the jump between two ticks");
+        assert_below(deviation, 5e-3, "the distance from the midpoint");
     }
 }
 
-#[test]
-fn a_roll_carries_the_character_along_its_facing_at_its_scale_and_detail_changes_nothing() {
-    let settings = sample(
-        "presets/scenes/fighter.ron",
-        &["characters.fighter.facing=90", "characters.fighter.scale=2"],
-    );
-    let [near, far] = [None, Some([500.0; 3])].map(|position| {
-        let (mut world, mut heard) = (World::new(&settings), Vec::new());
-        world.command(&Command::SetViewer { position }).unwrap();
-        for trigger in ["attack", "hit", "jump", "roll"] {
-            world
-                .command(&Command::Fire {
-                    character: "fighter".into(),
-                    parameter: trigger.into(),
-                })
-                .unwrap();
-            for _ in 0..120 {
-                let mut restored = World::new(&settings);
-                restored.restore(&world.snapshot());
-                [&mut world, &mut restored].into_iter().for_each(World::step);
-                assert_eq!(world.hash(), restored.hash());
-                heard.extend(world.events().iter().filter_map(|it| {
-                    if let Event::Clip(cue) = it {
-                        Some(cue.name.clone())
-                    } else {
-                        None
-                    }
-                }));
+/// Where the fighter ends up, and the animation events that it sent on the way.
+#[derive(Debug, PartialEq)]
+struct FightOutcome {
+    position: [f32; 3],
+    event_names: Vec<String>,
+}
+
+/// Fires each of the fighter's triggers in turn, and checks at every tick that a restored copy keeps in step.
+fn fire_every_trigger(settings: &Settings, viewer: Option<[f32; 3]>) -> FightOutcome {
+    let mut world = World::new(settings);
+    world.command(&Command::SetViewer { position: viewer }).unwrap();
+
+    let mut event_names = Vec::new();
+    for trigger in ["attack", "hit", "jump", "roll"] {
+        let fire = Command::Fire {
+            character: "fighter".into(),
+            parameter: trigger.into(),
+        };
+        world.command(&fire).unwrap();
+
+        for _ in 0..120 {
+            let mut restored = World::new(settings);
+            restored.restore(&world.snapshot());
+            world.step();
+            restored.step();
+            assert_eq!(restored.hash(), world.hash(), "tick {}", world.tick());
+
+            for event in world.events() {
+                if let Event::Clip(event) = event {
+                    event_names.push(event.name.clone());
+                }
             }
         }
-        (world.characters().next().unwrap().position, heard)
-    });
-    assert!((near.0[0] - 4.8).abs() < 0.15 && near.0[2].abs() < 1e-3, "{near:?}");
-    assert_eq!(
-        near.1.iter().filter(|it| *it != "footstep").collect::<Vec<_>>(),
-        ["strike", "land"]
+    }
+
+    let position = world.characters().next().unwrap().position;
+    FightOutcome { position, event_names }
+}
+
+#[test]
+fn a_roll_carries_the_character_along_its_facing_at_its_scale_and_lod_changes_nothing() {
+    let settings = sample(
+        "fighter",
+        &["characters.fighter.facing=90", "characters.fighter.scale=2"],
     );
-    assert_eq!(near, far);
+
+    let full_detail = fire_every_trigger(&settings, None);
+    let far_away = fire_every_trigger(&settings, Some([500.0; 3]));
+
+    // The roll covers 2.4 m at a scale of 1, and a facing of 90° is along X.
+    let [x, _, z] = full_detail.position;
+    assert_below((x - 4.8).abs(), 0.15, "the error in the roll's length");
+    assert_below(z.abs(), 1e-3, "the sideways drift");
+
+    let other_events = full_detail.event_names.iter().filter(|name| *name != "footstep");
+    assert_eq!(other_events.collect::<Vec<_>>(), ["strike", "land"]);
+    assert_eq!(far_away, full_detail);
 }

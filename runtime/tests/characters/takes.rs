@@ -1,111 +1,159 @@
+//! Takes: recording commands, and replaying them to the same hashes.
+
 use feelwright_math::Rng;
 use feelwright_runtime::physics::Body;
 use feelwright_runtime::{Button, Command, Event, Loader, Settings, Take, World};
 
-use super::{Game, files, load, yard};
+use crate::common::{assert_mentions, sample_files, try_load};
+use crate::game::{Game, arena};
 
-fn playground(assignments: &[&str]) -> (Settings, Take) {
-    let settings = load(files(), feelwright_presets::PLAYGROUND, assignments);
-    (settings.clone(), settings.scene().takes.get("tour").unwrap().clone())
+fn playground(overrides: &[&str]) -> Settings {
+    try_load(sample_files(), feelwright_presets::PLAYGROUND, overrides).unwrap()
 }
 
-fn advance(world: &mut World, take: &Take) -> u64 {
+/// The take that comes with the playground.
+fn tour(playground: &Settings) -> &Take {
+    playground.scene().takes.get("tour").unwrap()
+}
+
+/// Gives the world the take's commands for this tick, and steps it.
+fn play_tick(world: &mut World, take: &Take) {
     take.cue(world).unwrap();
     world.step();
-    world.hash()
 }
 
 #[test]
 fn the_sample_take_plays_as_it_was_recorded_and_shows_what_it_should() {
-    let (settings, take) = playground(&[]);
+    let settings = playground(&[]);
+    let take = tour(&settings);
+    let caveats = take.caveats(&settings);
+    let length = take.end - take.start;
     assert!(
-        take.caveats(&settings).is_empty() && take.end - take.start >= 600,
-        "record it again with `feelwright run --record`"
+        caveats.is_empty(),
+        "record it again with `feelwright run --record`: {caveats:?}"
     );
-    let (mut world, mut knocked) = (World::new(&settings), Vec::new());
+    assert!(length >= 600, "the take is only {length} ticks long");
+
+    let mut world = World::new(&settings);
+    let mut knocked_down = Vec::new();
     for _ in 0..take.end {
-        let hash = advance(&mut world, &take);
-        assert_eq!(
-            take.hash_at(world.tick()),
-            world.tick().is_multiple_of(10).then_some(hash),
-            "tick {}",
-            world.tick()
-        );
-        knocked.extend(world.events().iter().filter_map(|it| {
-            if let Event::Knocked(it) = it {
-                Some(it.character.clone())
-            } else {
-                None
+        play_tick(&mut world, take);
+
+        // A take holds the hash of every tenth tick, and of no other.
+        let tick = world.tick();
+        let expected_hash = if tick.is_multiple_of(10) {
+            Some(world.hash())
+        } else {
+            None
+        };
+        assert_eq!(take.hash_at(tick), expected_hash, "tick {tick}");
+
+        for event in world.events() {
+            if let Event::Knocked(knock) = event {
+                knocked_down.push(knock.character.clone());
             }
-        }));
+        }
     }
-    assert!(knocked == ["dummy"] && world.body("grenade").is_none());
+
+    assert_eq!(knocked_down, ["dummy"]);
+    assert!(world.body("grenade").is_none(), "the grenade did not explode");
 }
 
 #[test]
 fn a_take_has_the_same_hash_at_every_tick_after_random_seeks() {
-    let (settings, take) = playground(&[]);
-    let (mut world, mut rng) = (World::new(&settings), Rng::new(6));
-    let run: Vec<_> = (0..take.end)
-        .map(|_| (world.snapshot(), advance(&mut world, &take)))
-        .collect();
+    let settings = playground(&[]);
+    let take = tour(&settings);
+
+    // Play straight through, keeping the snapshot before each tick and the hash after it.
+    let mut world = World::new(&settings);
+    let mut snapshots = Vec::new();
+    let mut hashes = Vec::new();
+    for _ in 0..take.end {
+        snapshots.push(world.snapshot());
+        play_tick(&mut world, take);
+        hashes.push(world.hash());
+    }
+
+    let mut rng = Rng::new(6);
     for seek in 0..60 {
-        let from = (rng.unit() * run.len() as f32) as usize;
+        // Restore in turn into a fresh world, and into one whose caches come from another tick.
         if seek % 2 == 0 {
             world = World::new(&settings);
         }
-        world.restore(&run[from].0);
-        run[from..]
-            .iter()
-            .take(40)
-            .for_each(|(at, hash)| assert_eq!(advance(&mut world, &take), *hash, "tick {}", at.tick()));
+        let start = (rng.unit() * snapshots.len() as f32) as usize;
+        world.restore(&snapshots[start]);
+
+        for expected in hashes[start..].iter().take(40) {
+            play_tick(&mut world, take);
+            assert_eq!(world.hash(), *expected, "tick {}, from tick {start}", world.tick());
+        }
     }
 }
 
 #[test]
 fn what_a_game_records_plays_again_from_its_text() {
-    let settings = yard("", &[]);
-    let (mut game, mut body) = (Game(World::recording(&settings)), Body::default());
+    let settings = arena("", &[]);
+    let mut game = Game {
+        world: World::recording(&settings),
+    };
+
+    // The name needs escaping and the numbers need every digit, to test the text.
+    let name = "a \"crate\"";
+    let mut body = Body::default();
     body.position = [0.1, 2.0 / 3.0, 2.0];
-    game.stick(0.1, 0.7).wait(7).0.spawn("a \"crate\"", &body).unwrap();
-    let earlier = game.wait(9).0.snapshot();
-    game.limp(true).wait(30).0.restore(&earlier);
-    assert!(game.0.command(&Command::Remove { body: "none".into() }).is_err());
-    game.give(Command::Impulse {
-        body: "a \"crate\"".into(),
+    game.stick(0.1, 0.7).step(7);
+    game.world.spawn(name, &body).unwrap();
+    game.step(9);
+
+    // Neither a command that was rewound nor one that was refused stays in the take.
+    let before_going_limp = game.world.snapshot();
+    game.go_limp().step(30);
+    game.world.restore(&before_going_limp);
+    let refused = game.world.command(&Command::Remove { body: "none".into() });
+    assert!(refused.is_err(), "a body that does not exist was removed");
+
+    game.command(Command::Impulse {
+        body: name.into(),
         impulse: [1e-7, 900.0, 0.3],
         point: None,
-    })
-    .button(Button::Jump, true)
-    .wait(84);
-    let mut files = files();
-    files.insert("take.ron", game.0.take().unwrap().text().unwrap().into_bytes());
-    let (take, mut world) = (
-        Loader::new(files).load::<Take>("take.ron").unwrap(),
-        World::new(&settings),
-    );
-    assert_eq!((&take, take.commands.len()), (game.0.take().unwrap(), 4));
-    assert_eq!(
-        [
-            (0..take.end).map(|_| advance(&mut world, &take)).last(),
-            take.hash_at(100)
-        ],
-        [Some(game.0.hash()); 2]
-    );
+    });
+    game.press(Button::Jump).step(84);
+
+    // Save the take as text, and load it again.
+    let recorded = game.world.take().unwrap();
+    let mut files = sample_files();
+    files.insert("take.ron", recorded.text().unwrap().into_bytes());
+    let loaded = Loader::new(files).load::<Take>("take.ron").unwrap();
+    assert_eq!(&loaded, recorded);
+    assert_eq!(loaded.commands.len(), 4);
+
+    let mut replayed = World::new(&settings);
+    for _ in 0..loaded.end {
+        play_tick(&mut replayed, &loaded);
+    }
+    assert_eq!(replayed.hash(), game.world.hash());
+    assert_eq!(loaded.hash_at(100), Some(game.world.hash()));
 }
 
 #[test]
-fn a_take_says_what_has_changed_under_it() {
-    let (settings, mut take) = playground(&["tick_rate=30"]);
+fn a_take_says_what_has_changed_since_it_was_recorded() {
+    let settings = playground(&["tick_rate=30"]);
+    let mut take = tour(&settings).clone();
     take.release = "9.0.0".into();
+
     let caveats = take.caveats(&settings).join("; ");
-    assert!(
-        ["9.0.0", "played at 30 Hz", "other presets"]
-            .iter()
-            .all(|it| caveats.contains(it)),
-        "{caveats}"
-    );
+
+    assert_mentions(&caveats, "9.0.0");
+    assert_mentions(&caveats, "played at 30 Hz");
+    assert_mentions(&caveats, "other presets");
     assert_eq!(take.at_rate(30).end, take.end / 2);
-    let (settings, take) = playground(&["camera.distance=3"]);
-    assert!(take.caveats(&settings).is_empty());
+}
+
+#[test]
+fn a_change_to_the_camera_does_not_affect_a_take() {
+    let settings = playground(&["camera.distance=3"]);
+
+    let caveats = tour(&settings).caveats(&settings);
+
+    assert!(caveats.is_empty(), "{caveats:?}");
 }
