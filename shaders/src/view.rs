@@ -1,4 +1,4 @@
-//! How to look at a frame.
+//! The options that say how a frame is drawn.
 
 use feelwright_runtime::animation::Matrix;
 use feelwright_runtime::physics::BodyKind;
@@ -6,39 +6,39 @@ use feelwright_runtime::{BodyView, Frame};
 
 use crate::{Camera, Line, Overlay};
 
-/// Something to mark as selected, by name.
+/// Something to mark as selected.
 #[derive(Clone, Debug, Eq, PartialEq)]
 #[non_exhaustive]
 pub enum Highlight {
-    /// A rigid body.
+    /// The rigid body with this name.
     Body(String),
-    /// A joint.
+    /// The joint with this name.
     Joint(String),
-    /// A character.
+    /// The character with this name.
     Character(String),
 }
 
-/// One character, shown otherwise than as it is playing.
+/// Overrides the pose or the colour that one character is drawn with, to preview a clip or a set of joint weights.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct PosePreview {
-    /// Its name.
+    /// The name of the character.
     pub character: String,
-    /// Each joint's matrix in the model's space, in place of its pose.
+    /// Each joint's matrix in model space, to draw in place of the character's own pose.
     pub joints: Option<Vec<Matrix>>,
-    /// By joint: a weight from 0 to 1, which tints the skin from dark to orange.
+    /// A weight from 0 to 1 for each joint, which tints the skin from dark to orange.
     pub tint: Option<Vec<f32>>,
 }
 
-/// What is behind the things that move.
+/// What is drawn behind the things that move.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 #[non_exhaustive]
 pub enum Backdrop {
-    /// The sky and the static bodies.
+    /// The sky and the static bodies are drawn.
     Scenery,
-    /// Plain black.
+    /// The background is plain black.
     Dark,
-    /// Plain pale grey.
+    /// The background is plain pale grey.
     Light,
 }
 
@@ -46,29 +46,31 @@ pub enum Backdrop {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct View {
-    /// Where it is seen from.
+    /// The camera that the frame is seen through.
     pub camera: Camera,
-    /// From 0 at the frame's previous tick to 1 at its own.
+    /// The interpolation factor, from 0 at the frame's previous tick to 1 at its own.
+    #[doc(alias = "alpha")]
     pub blend: f32,
-    /// What to draw over it.
+    /// The debug overlays to draw over the scene.
     pub overlays: Vec<Overlay>,
-    /// More lines to draw over it.
+    /// The caller's own lines, which are drawn with the overlays.
     pub lines: Vec<Line>,
-    /// Where characters have been, oldest first, for [`Overlay::Paths`].
+    /// The places where characters have been, oldest first, for [`Overlay::Paths`].
     pub paths: Vec<Vec<[f32; 3]>>,
-    /// A character to show otherwise.
+    /// A pose or a tint to preview on one character.
+    #[doc(alias = "pose_preview")]
     pub study: Option<PosePreview>,
-    /// What to mark as selected.
+    /// The things to mark as selected.
     pub highlights: Vec<Highlight>,
-    /// The colour of that mark, in sRGB.
+    /// The colour that marks a selection, in sRGB.
     pub highlight_color: [u8; 3],
-    /// The emitters to leave out, each by its effect's name and its own.
+    /// The emitters to leave out, each given by its effect's name and its own.
     pub muted: Vec<[String; 2]>,
-    /// What is behind the things that move.
+    /// What is drawn behind the things that move.
     pub backdrop: Backdrop,
     /// Whether to draw a grid at height zero.
     pub grid: bool,
-    /// Scales the width of lines, for dense displays.
+    /// The display's scale factor, which multiplies the width of lines.
     pub pixels_per_point: f32,
 }
 
@@ -92,8 +94,8 @@ impl Default for View {
 }
 
 impl View {
-    /// For another run in the same picture, of which only what moves is drawn.
-    pub(crate) fn of_ghost(&self, blend: f32) -> Self {
+    /// Returns the view for a ghost in the same picture. Its plain backdrop leaves the ghost's static bodies out.
+    pub(crate) fn for_ghost(&self, blend: f32) -> Self {
         Self {
             camera: self.camera,
             blend,
@@ -102,25 +104,50 @@ impl View {
         }
     }
 
-    /// The time that it shows a frame at.
-    pub(crate) fn seconds(&self, frame: &Frame) -> f64 {
+    /// Returns the time at which a frame is shown, in seconds.
+    pub(crate) fn time(&self, frame: &Frame) -> f64 {
         (frame.tick() as f64 + f64::from(self.blend)) * f64::from(frame.settings().tick_seconds())
     }
 
-    pub(crate) fn shows(&self, body: &BodyView) -> bool {
+    /// Returns whether a body is drawn solid. A sensor is only outlined, and a plain backdrop hides static bodies.
+    pub(crate) fn shows_body(&self, body: &BodyView) -> bool {
         let body = body.blueprint.body();
         !body.sensor && (self.backdrop == Backdrop::Scenery || body.kind != BodyKind::Static)
+    }
+
+    pub(crate) fn shows_overlay(&self, overlay: Overlay) -> bool {
+        self.overlays.contains(&overlay)
+    }
+
+    pub(crate) fn mutes_emitter(&self, effect: &str, emitter: &str) -> bool {
+        self.muted
+            .iter()
+            .any(|[muted_effect, muted_emitter]| muted_effect == effect && muted_emitter == emitter)
     }
 
     pub(crate) fn highlights_body(&self, name: &str) -> bool {
         self.highlights
             .iter()
-            .any(|it| matches!(it, Highlight::Body(body) if body == name))
+            .any(|highlight| matches!(highlight, Highlight::Body(body) if body == name))
     }
 
     pub(crate) fn highlights_character(&self, name: &str) -> bool {
         self.highlights
             .iter()
-            .any(|it| matches!(it, Highlight::Character(character) if character == name))
+            .any(|highlight| matches!(highlight, Highlight::Character(character) if character == name))
+    }
+
+    /// Returns the joint matrices that replace a character's pose, if that character is being previewed.
+    pub(crate) fn preview_joints(&self, character: &str) -> Option<&[Matrix]> {
+        self.preview_of(character)?.joints.as_deref()
+    }
+
+    /// Returns the joint weights that tint a character, if that character is being previewed.
+    pub(crate) fn preview_tint(&self, character: &str) -> Option<&[f32]> {
+        self.preview_of(character)?.tint.as_deref()
+    }
+
+    fn preview_of(&self, character: &str) -> Option<&PosePreview> {
+        self.study.as_ref().filter(|preview| preview.character == character)
     }
 }

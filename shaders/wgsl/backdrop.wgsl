@@ -1,38 +1,64 @@
-// The sky, and the grid on the plane y = 0.
+// Draws the sky, and the grid on the plane y = 0.
 
-struct Point {
+const GRID_COLOR = vec3f(0.55, 0.60, 0.70);
+const MINOR_LINE_OPACITY = 0.07;
+const MAJOR_LINE_OPACITY = 0.15;
+const CELLS_PER_MAJOR_LINE = 5.0;
+// The grid is drawn a little nearer than it is, so that it shows on a floor whose top is at zero.
+const GRID_DEPTH_BIAS = 1.003;
+
+struct SkyVaryings {
+    @builtin(position) clip: vec4f,
+    // The direction of the view ray, not normalised.
+    @location(0) direction: vec3f,
+}
+
+// Covers the picture with a quad on the far plane.
+@vertex
+fn sky_vertex(@builtin(vertex_index) index: u32) -> SkyVaryings {
+    let ndc = quad_corner(index);
+    let forward = cross(globals.up, globals.right);
+    let offset = globals.right * ndc.x * globals.tan_half_width + globals.up * ndc.y * globals.tan_half_height;
+    return SkyVaryings(vec4f(ndc, 0.0, 1.0), forward + offset);
+}
+
+@fragment
+fn sky_fragment(in: SkyVaryings) -> @location(0) vec4f {
+    return vec4f(sky_color(normalize(in.direction)), 1.0);
+}
+
+struct GridVaryings {
     @builtin(position) clip: vec4f,
     @location(0) world: vec3f,
 }
 
-@vertex fn sky_vertex(@builtin(vertex_index) index: u32) -> Point {
-    let at = corner(index);
-    let across = globals.right * at.x * globals.tan_half_width + globals.up * at.y * globals.tan_half_height;
-    return Point(vec4f(at, 0.0, 1.0), cross(globals.up, globals.right) + across);
+// Lays a quad on the ground below the eye, just large enough for the grid to fade out within it.
+@vertex
+fn grid_vertex(@builtin(vertex_index) index: u32) -> GridVaryings {
+    let ground = globals.eye.xz + quad_corner(index) * globals.fog_distance * 0.5;
+    let world = vec3f(ground.x, 0.0, ground.y);
+    let clip = globals.clip_from_world * vec4f(world, 1.0);
+    return GridVaryings(bias_depth(clip, GRID_DEPTH_BIAS), world);
 }
 
-@fragment fn sky_fragment(point: Point) -> @location(0) vec4f {
-    return vec4f(sky(normalize(point.world)), 1.0);
+// Returns how much of a pixel is covered by anti-aliased lines at the whole numbers of `cells`.
+fn grid_coverage(cells: vec2f) -> f32 {
+    let cells_per_pixel = fwidth(cells);
+    let cells_from_line = abs(fract(cells - 0.5) - 0.5);
+    let coverage = saturate(1.0 - cells_from_line / (cells_per_pixel * globals.pixels_per_point));
+
+    // Lines fade out before they are close enough together to shimmer.
+    let visibility = 1.0 - smoothstep(vec2f(0.05), vec2f(0.3), cells_per_pixel);
+    return max(coverage.x * visibility.x, coverage.y * visibility.y);
 }
 
-@vertex fn grid_vertex(@builtin(vertex_index) index: u32) -> Point {
-    let at = globals.eye.xz + corner(index) * globals.haze * 0.5;
-    let world = vec3f(at.x, 0.0, at.y);
-    // Drawn a little nearer than it is, so that it shows on a floor whose top is at zero.
-    return Point(globals.clip_from_world * vec4f(world, 1.0) * vec4f(1.0, 1.0, 1.003, 1.0), world);
-}
+@fragment
+fn grid_fragment(in: GridVaryings) -> @location(0) vec4f {
+    let cells = in.world.xz / globals.grid_spacing;
+    let minor = grid_coverage(cells) * MINOR_LINE_OPACITY;
+    let major = grid_coverage(cells / CELLS_PER_MAJOR_LINE) * MAJOR_LINE_OPACITY;
 
-fn grid_lines(cells: vec2f) -> f32 {
-    let blur = fwidth(cells);
-    let line = saturate(1.0 - abs(fract(cells - 0.5) - 0.5) / (blur * globals.pixels_per_point));
-    // Lines fade out before they are close enough to shimmer.
-    let clear = 1.0 - smoothstep(vec2f(0.05), vec2f(0.3), blur);
-    return max(line.x * clear.x, line.y * clear.y);
-}
-
-@fragment fn grid_fragment(point: Point) -> @location(0) vec4f {
-    let cells = point.world.xz / globals.grid_step;
-    let fade = 1.0 - smoothstep(0.05, 0.5, distance(point.world, globals.eye) / globals.haze);
-    let alpha = max(grid_lines(cells) * 0.07, grid_lines(cells / 5.0) * 0.15) * fade;
-    return vec4f(vec3f(0.55, 0.60, 0.70) * alpha, alpha);
+    let distance_fade = 1.0 - smoothstep(0.05, 0.5, distance(in.world, globals.eye) / globals.fog_distance);
+    let alpha = max(minor, major) * distance_fade;
+    return vec4f(GRID_COLOR * alpha, alpha);
 }

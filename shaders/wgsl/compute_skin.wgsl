@@ -1,50 +1,75 @@
-// Skins every vertex of a model, along X, for the characters that wear it, a few at a time along Y.
+// Skins a model in a compute shader, once for all the passes that draw it. It follows `skin.wgsl`.
+//
+// The dispatch runs over the model's vertices along X, and over its instances, a few at a time, along Y.
 
-// Both mirror the structs in `models.rs`.
-struct Source {
+// It mirrors `PackedVertex` in `models.rs`.
+struct PackedVertex {
     position: vec3f,
+    // Ten bits for each axis, then one bit that is set if the vertex has more than four influences.
     normal: u32,
-    bones: vec4u,
+    // Four joints and then their weights, in 16 bits each.
+    influences: vec4u,
 }
 
-struct Wearer {
-    first_joint: u32,
-    influences: u32,
-    first_moved: u32,
-    first_tint: u32,
+// It mirrors `ModelInstance` in `models.rs`, which describes each field.
+struct ModelInstance {
+    first_pose_row: u32,
+    skinning_mode: u32,
+    first_skinned_vertex: u32,
+    first_tint_row: u32,
     selected: f32,
 }
 
-const WEARERS_EACH = 8u;
+// A thread unpacks its vertex once for this many instances. It mirrors the constant in `characters.rs`.
+const INSTANCES_PER_THREAD = 8u;
 
-@group(0) @binding(0) var<storage, read> sources: array<Source>;
-@group(0) @binding(2) var<storage, read> wearers: array<Wearer>;
-@group(0) @binding(3) var<storage, read_write> results: array<Moved>;
-@group(0) @binding(4) var<storage, read> weaker: array<vec4u>;
+// Binding 1 is the palette.
+@group(0) @binding(0) var<storage, read> vertices: array<PackedVertex>;
+@group(0) @binding(2) var<storage, read> instances: array<ModelInstance>;
+@group(0) @binding(3) var<storage, read_write> skinned_vertices: array<SkinnedVertex>;
+// The fifth to eighth influences of each vertex.
+@group(0) @binding(4) var<storage, read> extra_influences: array<vec4u>;
 
-fn joints_of(bones: vec4u) -> vec4u {
-    return vec4u(bones.x & 0xffffu, bones.x >> 16u, bones.y & 0xffffu, bones.y >> 16u);
+fn unpack_joints(bits: vec4u) -> vec4u {
+    return vec4u(bits.x & 0xffffu, bits.x >> 16u, bits.y & 0xffffu, bits.y >> 16u);
 }
 
-fn weights_of(bones: vec4u) -> vec4f {
-    return vec4f(unpack2x16unorm(bones.z), unpack2x16unorm(bones.w));
+fn unpack_weights(bits: vec4u) -> vec4f {
+    return vec4f(unpack2x16unorm(bits.z), unpack2x16unorm(bits.w));
 }
 
-@compute @workgroup_size(64) fn skin(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= arrayLength(&sources) {
+// The result is 511 long. Skinning normalises it.
+fn unpack_normal(bits: u32) -> vec3f {
+    return vec3f((vec3u(bits) >> vec3u(0u, 10u, 20u)) & vec3u(1023u)) - 511.0;
+}
+
+@compute @workgroup_size(64)
+fn skin(@builtin(global_invocation_id) id: vec3u) {
+    let vertex_index = id.x;
+    if vertex_index >= arrayLength(&vertices) {
         return;
     }
-    let own = sources[id.x];
-    var rest = vec4u(0u);
-    if own.normal >> 30u != 0u {
-        rest = weaker[id.x];
+
+    // Most vertices have four influences or fewer, and skip the second read.
+    let vertex = vertices[vertex_index];
+    var extra = vec4u(0u);
+    if vertex.normal >> 30u != 0u {
+        extra = extra_influences[vertex_index];
     }
-    let bones = Influences(array(joints_of(own.bones), joints_of(rest)), array(weights_of(own.bones), weights_of(rest)));
-    let normal = vec3f((vec3u(own.normal) >> vec3u(0u, 10u, 20u)) & vec3u(1023u)) - 511.0;
-    for (var place = id.y * WEARERS_EACH; place < min((id.y + 1u) * WEARERS_EACH, arrayLength(&wearers)); place++) {
-        let wearer = wearers[place];
-        if wearer.first_moved != NONE {
-            results[wearer.first_moved + id.x] = moved(own.position, normal, blend_joints(bones, wearer.first_joint, wearer.influences));
+    let influences = Influences(
+        array(unpack_joints(vertex.influences), unpack_joints(extra)),
+        array(unpack_weights(vertex.influences), unpack_weights(extra)),
+    );
+    let normal = unpack_normal(vertex.normal);
+
+    let end = min((id.y + 1u) * INSTANCES_PER_THREAD, arrayLength(&instances));
+    for (var index = id.y * INSTANCES_PER_THREAD; index < end; index++) {
+        // An instance with no place in the output is left to the vertex shader.
+        let instance = instances[index];
+        if instance.first_skinned_vertex != NONE {
+            let rows = blend_joints(influences, instance.first_pose_row, instance.skinning_mode);
+            let output = instance.first_skinned_vertex + vertex_index;
+            skinned_vertices[output] = transform_vertex(vertex.position, normal, rows);
         }
     }
 }

@@ -1,159 +1,211 @@
-// Particles of every form and picture, in one draw. Colours are premultiplied, so an additive one covers nothing.
+// Draws particles of every kind in one call, pulling each quad's data from storage buffers.
+//
+// Colours have premultiplied alpha, so one blend state serves both modes: an additive particle has an alpha of zero.
 
-struct Speck {
+// It mirrors `GpuParticle` in `particles.rs`.
+struct Particle {
     position: vec3f,
     size: f32,
-    // Its velocity, or the way along its ribbon.
+    // The velocity or, in a ribbon, the tangent.
     axis: vec3f,
-    // In radians, or the share of the way along its ribbon.
+    // The rotation in radians or, in a ribbon, the share of the way along it.
     angle: f32,
-    // sRGB and opacity, 16 bits each.
+    // The colour in sRGB and the opacity, in 16 bits each.
     color: vec2u,
-    // Its frame in the low half, and its variation in the high.
-    frame: u32,
-    style: u32,
+    // The flipbook frame in the low half, and the random variation in the high half.
+    frame_and_variation: u32,
+    material: u32,
 }
 
-struct Style {
-    // Of its image in the atlas: a corner, then the size of a frame.
-    area: vec4f,
+// It mirrors `GpuMaterial` in `particles.rs`, which describes each field.
+struct Material {
+    atlas_rect: vec4f,
     brightness: f32,
-    covers: f32,
+    coverage: f32,
     softness: f32,
-    stretch: f32,
-    form: u32,
-    picture: u32,
+    stretch_seconds: f32,
+    quad_mode: u32,
+    sprite_kind: u32,
     columns: u32,
-    // The coarsest level of the atlas at which a frame is still clear of its neighbours.
-    coarsest: f32,
+    max_mip_level: f32,
 }
 
-const STRETCHED = 1u;
-const RIBBON = 2u;
-const PUFF = 1u;
-const IMAGE = 2u;
-const DISC = 3u;
+// These mirror `QuadMode` and `SpriteKind` in `particles.rs`. Zero is a billboard, and the round sprite.
+const QUAD_STRETCHED = 1u;
+const QUAD_RIBBON = 2u;
+const SPRITE_PUFF = 1u;
+const SPRITE_IMAGE = 2u;
+const SPRITE_DISC = 3u;
 
-// Its alpha is the scene's depth.
+// One instance is this many quads, since a GPU is slow to start an instance. It mirrors `particles.rs`.
+const QUADS_PER_INSTANCE = 1024u;
+// The scene's depth is a half float with 11 significant bits, so what lies on a surface is given that much room.
+const SCENE_DEPTH_TOLERANCE = 1.001;
+// A position outside the clip volume.
+const OFF_SCREEN = vec4f(2.0, 2.0, 0.0, 1.0);
+
+// The scene's alpha holds its depth.
 @group(1) @binding(0) var scene: texture_2d<f32>;
 @group(2) @binding(0) var atlas: texture_2d<f32>;
 @group(2) @binding(1) var atlas_sampler: sampler;
-@group(3) @binding(0) var<storage> specks: array<Speck>;
-@group(3) @binding(1) var<storage> styles: array<Style>;
-// The specks to draw, bound at exactly their number.
-@group(3) @binding(2) var<storage> order: array<u32>;
+@group(3) @binding(0) var<storage> particles: array<Particle>;
+@group(3) @binding(1) var<storage> materials: array<Material>;
+// The index of the particle behind each quad. It is bound at exactly the number of quads.
+@group(3) @binding(2) var<storage> draw_order: array<u32>;
 
-// Each instance is so many squares, since a GPU is slow to start an instance.
-const BATCH = 1024u;
-
-struct Point {
+struct ParticleVaryings {
     @builtin(position) clip: vec4f,
-    @location(0) at: vec2f,
+    // The position within the sprite, from -1 to 1.
+    @location(0) local: vec2f,
     @location(1) color: vec4f,
-    @location(2) @interpolate(flat) area: vec4f,
-    // How far in front of a surface it has faded in, its variation, and its coarsest level.
-    @location(3) @interpolate(flat) look: vec3f,
-    @location(4) @interpolate(flat) picture: u32,
+    // The corner and the size of its flipbook frame, in the atlas's texture coordinates.
+    @location(2) @interpolate(flat) frame_rect: vec4f,
+    // Its fade distance in metres, its noise seed, and its coarsest mip level.
+    @location(3) @interpolate(flat) parameters: vec3f,
+    @location(4) @interpolate(flat) sprite_kind: u32,
 }
 
-// At right angles to an axis, and to the way that it is seen.
-fn across(axis: vec3f, position: vec3f) -> vec3f {
+// A picture that has only round sprites needs less carried to each pixel.
+struct RoundVaryings {
+    @builtin(position) clip: vec4f,
+    // The position within the sprite, from -1 to 1, then the fade distance in metres.
+    @location(0) local_and_fade: vec3f,
+    @location(1) color: vec4f,
+}
+
+// Returns the unit vector that is at right angles both to an axis and to the line of sight.
+fn sideways(axis: vec3f, position: vec3f) -> vec3f {
+    // An axis that is zero, or that points at the eye, has no such vector.
     let side = cross(globals.eye - position, axis);
     return select(globals.up, normalize(side), dot(side, side) > 1e-12);
 }
 
-// For a picture of round particles alone, which have less to carry to each pixel.
-struct RoundPoint {
-    @builtin(position) clip: vec4f,
-    // From -1 to 1 across it, and how far in front of a surface it has faded in.
-    @location(0) at: vec3f,
-    @location(1) color: vec4f,
+// Returns the corner and the size of one frame of a flipbook. Frames run along each row, from the top.
+fn flipbook_rect(material: Material, frame: u32) -> vec4f {
+    let cell = vec2u(frame % material.columns, frame / material.columns);
+    let frame_size = material.atlas_rect.zw;
+    return vec4f(material.atlas_rect.xy + frame_size * vec2f(cell), frame_size);
 }
 
-fn place_corner(index: u32, batch: u32, turns: bool) -> Point {
-    let nth = batch * BATCH + index / 4u;
-    let place = order[min(nth, arrayLength(&order) - 1u)];
-    var at = corner(index & 3u);
-    let style = styles[specks[place].style];
-    // A length of ribbon runs from one speck to the next.
-    let speck = specks[place + select(0u, index & 1u, style.form == RIBBON)];
-    let radius = speck.size * 0.5;
+// Places one corner of one quad. A round sprite looks the same at any angle, so its caller can skip the rotation.
+fn place_corner(vertex_index: u32, instance_index: u32, rotates: bool) -> ParticleVaryings {
+    let quad = instance_index * QUADS_PER_INSTANCE + vertex_index / 4u;
+    let quad_count = arrayLength(&draw_order);
+    let particle_index = draw_order[min(quad, quad_count - 1u)];
+    let material = materials[particles[particle_index].material];
+
+    // A ribbon's quad joins two particles, and its odd corners belong to the second.
+    let particle = particles[particle_index + select(0u, vertex_index & 1u, material.quad_mode == QUAD_RIBBON)];
+    let radius = particle.size * 0.5;
+
+    // Find the corner's offset from the particle, in world space.
+    var local = quad_corner(vertex_index & 3u);
     var offset: vec3f;
-    if style.form == RIBBON {
-        offset = across(speck.axis, speck.position) * at.y * radius;
-        at.x = select(0.0, speck.angle * 2.0 - 1.0, style.picture == IMAGE);
-    } else if style.form == STRETCHED {
-        let side = across(speck.axis, speck.position);
-        let along = normalize(cross(side, globals.eye - speck.position));
-        offset = (side * at.y + along * at.x) * radius + speck.axis * style.stretch * 0.5 * (at.x - 1.0);
+    if material.quad_mode == QUAD_RIBBON {
+        // An image runs once along the whole ribbon. Any other sprite gives it its cross-section.
+        offset = sideways(particle.axis, particle.position) * local.y * radius;
+        local.x = select(0.0, particle.angle * 2.0 - 1.0, material.sprite_kind == SPRITE_IMAGE);
+    } else if material.quad_mode == QUAD_STRETCHED {
+        // The head stays at the particle, and the tail is drawn back along its velocity.
+        let side = sideways(particle.axis, particle.position);
+        let along = normalize(cross(side, globals.eye - particle.position));
+        let tail = particle.axis * material.stretch_seconds * 0.5 * (local.x - 1.0);
+        offset = (side * local.y + along * local.x) * radius + tail;
     } else {
-        var turned = at;
-        if turns {
-            turned = mat2x2f(cos(speck.angle), sin(speck.angle), -sin(speck.angle), cos(speck.angle)) * at;
+        var rotated = local;
+        if rotates {
+            let angle = particle.angle;
+            rotated = mat2x2f(cos(angle), sin(angle), -sin(angle), cos(angle)) * local;
         }
-        offset = (globals.right * turned.x + globals.up * turned.y) * radius;
+        offset = (globals.right * rotated.x + globals.up * rotated.y) * radius;
     }
-    let own = vec4f(unpack2x16unorm(speck.color.x), unpack2x16unorm(speck.color.y));
-    let color = vec4f(linear_from_srgb(own.rgb) * style.brightness, style.covers) * own.a;
-    let frame = speck.frame & 0xffffu;
-    let area = vec4f(style.area.xy + style.area.zw * vec2f(vec2u(frame % style.columns, frame / style.columns)), style.area.zw);
-    let look = vec3f(style.softness * speck.size, f32(speck.frame >> 16u) / 1024.0, style.coarsest);
-    // The last batch's spare squares have no size.
-    let clip = select(vec4f(2.0, 2.0, 0.0, 1.0), globals.clip_from_world * vec4f(speck.position + offset, 1.0), nth < arrayLength(&order));
-    return Point(clip, at, color, area, look, style.picture);
+
+    let srgb = vec4f(unpack2x16unorm(particle.color.x), unpack2x16unorm(particle.color.y));
+    let color = vec4f(linear_from_srgb(srgb.rgb) * material.brightness, material.coverage) * srgb.a;
+    let frame_rect = flipbook_rect(material, particle.frame_and_variation & 0xffffu);
+    let noise_seed = f32(particle.frame_and_variation >> 16u) / 1024.0;
+    let parameters = vec3f(material.softness * particle.size, noise_seed, material.max_mip_level);
+
+    // The spare quads of the last instance collapse to a point.
+    let clip = select(OFF_SCREEN, globals.clip_from_world * vec4f(particle.position + offset, 1.0), quad < quad_count);
+    return ParticleVaryings(clip, local, color, frame_rect, parameters, material.sprite_kind);
 }
 
-@vertex fn particle_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) batch: u32) -> Point {
-    return place_corner(index, batch, true);
+@vertex
+fn particle_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> ParticleVaryings {
+    return place_corner(vertex, instance, true);
 }
 
-@vertex fn round_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) batch: u32) -> RoundPoint {
-    let point = place_corner(index, batch, false);
-    return RoundPoint(point.clip, vec3f(point.at, point.look.x), point.color);
+@vertex
+fn round_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> RoundVaryings {
+    let corner = place_corner(vertex, instance, false);
+    return RoundVaryings(corner.clip, vec3f(corner.local, corner.parameters.x), corner.color);
 }
 
-// How much of a particle shows in front of the scene.
-fn clearance(clip: vec4f, softness: f32) -> f32 {
-    let behind = metres_from_depth(textureLoad(scene, vec2i(clip.xy), 0).a);
-    // The depth has 11 bits, so what lies on a surface is given that much room.
-    return saturate((behind * 1.001 - metres_from_depth(clip.z)) / max(softness, 1e-6));
+// Soft particles: returns 0 behind the scene, rising to 1 at `fade_distance` metres in front of it. This pass has no
+// depth buffer, so this is also its depth test.
+fn depth_fade(pixel: vec4f, fade_distance: f32) -> f32 {
+    let scene_depth = linear_depth(textureLoad(scene, vec2i(pixel.xy), 0).a);
+    let gap = scene_depth * SCENE_DEPTH_TOLERANCE - linear_depth(pixel.z);
+    return saturate(gap / max(fade_distance, 1e-6));
 }
 
-@fragment fn round_fragment(point: RoundPoint) -> @location(0) vec4f {
-    let soft = saturate(1.0 - dot(point.at.xy, point.at.xy));
-    return point.color * (clearance(point.clip, point.at.z) * soft * soft);
+// Returns 1 - r², which is 1 at the centre of a sprite and 0 at its rim.
+fn radial_falloff(local: vec2f) -> f32 {
+    return saturate(1.0 - dot(local, local));
 }
 
-// Lumps from -1 to 1, made of waves that bend each other.
-fn lumps(at: vec2f, seed: f32) -> f32 {
-    let coarse = sin(at.yx * 3.1 + seed * vec2f(1.0, 1.7));
-    let middle = sin((at + coarse * 0.35) * 5.3 + seed * vec2f(2.3, 0.7));
-    let fine = sin((at.yx + middle * 0.2) * 11.0 + seed * vec2f(0.4, 3.1));
+@fragment
+fn round_fragment(in: RoundVaryings) -> @location(0) vec4f {
+    let falloff = radial_falloff(in.local_and_fade.xy);
+    return in.color * (depth_fade(in.clip, in.local_and_fade.z) * falloff * falloff);
+}
+
+// Returns noise from -1 to 1: three octaves of sine waves, each domain-warped by the one before.
+fn puff_noise(local: vec2f, seed: f32) -> f32 {
+    let coarse = sin(local.yx * 3.1 + seed * vec2f(1.0, 1.7));
+    let middle = sin((local + coarse * 0.35) * 5.3 + seed * vec2f(2.3, 0.7));
+    let fine = sin((local.yx + middle * 0.2) * 11.0 + seed * vec2f(0.4, 3.1));
     return coarse.x * coarse.y * 0.45 + middle.x * middle.y * 0.38 + fine.x * fine.y * 0.17;
 }
 
-@fragment fn particle_fragment(point: Point) -> @location(0) vec4f {
-    let blur = vec2f(length(dpdx(point.at)), length(dpdy(point.at)));
-    let slopes = mat2x2f(dpdx(point.at), dpdy(point.at));
-    let color = point.color * clearance(point.clip, point.look.x);
-    let soft = saturate(1.0 - dot(point.at, point.at));
-    switch point.picture {
-        case PUFF: {
-            let lump = lumps(point.at, point.look.y);
-            return color * vec4f(vec3f(1.0 + lump * 0.35), 1.0) * smoothstep(0.0, 1.0, soft * (0.8 + lump * 0.75));
+// Samples a flipbook frame without bleeding from its neighbours. The derivatives are those of `in.local` on the screen.
+fn sample_frame(in: ParticleVaryings, derivative_x: vec2f, derivative_y: vec2f) -> vec4f {
+    // Choose the mip level as a sampler would, but none so coarse that frames merge.
+    let texels_per_unit = in.frame_rect.zw * 0.5 * vec2f(textureDimensions(atlas));
+    let texels_per_pixel = max(length(derivative_x * texels_per_unit), length(derivative_y * texels_per_unit));
+    let level = clamp(log2(texels_per_pixel), 0.0, in.parameters.z);
+
+    // Stay half a texel of that level inside the frame, so that filtering reads nothing beyond it.
+    let limit = saturate(1.0 - exp2(ceil(level)) * 0.5 / texels_per_unit);
+    let uv = in.frame_rect.xy + in.frame_rect.zw * uv_from_ndc(clamp(in.local, -limit, limit));
+    return textureSampleLevel(atlas, atlas_sampler, uv, level);
+}
+
+@fragment
+fn particle_fragment(in: ParticleVaryings) -> @location(0) vec4f {
+    // Derivatives must be taken before the switch, while control flow is still uniform.
+    let derivative_x = dpdx(in.local);
+    let derivative_y = dpdy(in.local);
+
+    let color = in.color * depth_fade(in.clip, in.parameters.x);
+    let falloff = radial_falloff(in.local);
+    switch in.sprite_kind {
+        case SPRITE_PUFF: {
+            // The noise varies both the brightness and the outline.
+            let noise = puff_noise(in.local, in.parameters.y);
+            let shading = vec4f(vec3f(1.0 + noise * 0.35), 1.0);
+            return color * shading * smoothstep(0.0, 1.0, falloff * (0.8 + noise * 0.75));
         }
-        case IMAGE: {
-            let texels = point.area.zw * 0.5 * vec2f(textureDimensions(atlas));
-            let level = clamp(log2(max(length(slopes[0] * texels), length(slopes[1] * texels))), 0.0, point.look.z);
-            let inside = saturate(1.0 - exp2(ceil(level)) * 0.5 / texels);
-            let uv = point.area.xy + point.area.zw * (clamp(point.at, -inside, inside) * vec2f(0.5, -0.5) + 0.5);
-            return color * textureSampleLevel(atlas, atlas_sampler, uv, level);
+        case SPRITE_IMAGE: {
+            return color * sample_frame(in, derivative_x, derivative_y);
         }
-        case DISC: {
-            return color * saturate((1.0 - length(point.at)) / blur.x);
+        case SPRITE_DISC: {
+            // The edge is anti-aliased over one pixel.
+            return color * saturate((1.0 - length(in.local)) / length(derivative_x));
         }
         default: {
-            return color * soft * soft;
+            return color * falloff * falloff;
         }
     }
 }

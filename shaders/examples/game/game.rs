@@ -1,4 +1,4 @@
-//! The game, apart from its window.
+//! The game itself: its input, its fixed-step loop, its camera and its score. It knows nothing of the window.
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -7,134 +7,140 @@ use feelwright_render::{Camera, View};
 use feelwright_runtime::{Button, Command, Event, FixedStep, Frame, HotReload, Settings, World};
 use winit::keyboard::KeyCode;
 
-use crate::Outcome;
+use crate::Result;
 
 pub struct Game {
-    pub world: World,
-    pub frame: Frame,
-    scene: PathBuf,
-    reload: HotReload,
+    scene_path: PathBuf,
+    hot_reload: HotReload,
+    world: World,
     clock: FixedStep,
+    /// What there is to draw, as of the last update.
+    frame: Frame,
     camera: Camera,
-    /// The first character that has a controller.
+    /// The name of the first character that has a controller.
     player: String,
-    held: HashSet<KeyCode>,
+    held_keys: HashSet<KeyCode>,
+    score: Score,
+}
+
+#[derive(Default)]
+struct Score {
     jumps: u32,
     knockouts: u32,
 }
 
-/// A world that records, its clock, and a camera on the player.
-fn start(settings: &Settings, player: &str) -> (World, FixedStep, Camera) {
-    let feet = settings
-        .scene()
-        .characters
-        .get(player)
-        .map_or([0.0; 3], |it| it.position);
-    (
-        World::recording(settings),
-        FixedStep::new(settings),
-        Camera::following(&settings.scene().camera, feet),
-    )
-}
-
 impl Game {
-    pub fn new(scene: PathBuf) -> Outcome<Self> {
-        let (settings, reload) = HotReload::load(&scene)?;
-        let player = settings.scene().characters.iter().find(|(_, it)| it.controller.enabled);
-        let player = player
-            .ok_or("no character in the scene has its controller enabled")?
-            .0
-            .to_owned();
-        let (world, clock, camera) = start(&settings, &player);
-        let (frame, held) = (Frame::new(&world), HashSet::new());
+    pub fn new(scene_path: PathBuf) -> Result<Self> {
+        let (settings, hot_reload) = HotReload::load(&scene_path)?;
+        let player = find_player(&settings).ok_or("no character in the scene has its controller enabled")?;
+
+        let world = World::recording(&settings);
         Ok(Self {
+            scene_path,
+            hot_reload,
+            clock: FixedStep::new(&settings),
+            frame: Frame::new(&world),
             world,
-            frame,
-            scene,
-            reload,
-            clock,
-            camera,
+            camera: starting_camera(&settings, &player),
             player,
-            held,
-            jumps: 0,
-            knockouts: 0,
+            held_keys: HashSet::new(),
+            score: Score::default(),
         })
     }
 
-    /// Every input becomes a command, which is what lets a take play it again.
-    pub fn key(&mut self, key: KeyCode, down: bool) -> Outcome {
-        _ = if down {
-            self.held.insert(key)
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    pub fn frame(&self) -> &Frame {
+        &self.frame
+    }
+
+    /// Turns a key's press or release into a command. Sending all input as commands is what lets a take replay it.
+    pub fn handle_key(&mut self, key: KeyCode, down: bool) -> Result {
+        if down {
+            self.held_keys.insert(key);
         } else {
-            self.held.remove(&key)
-        };
+            self.held_keys.remove(&key);
+        }
+
+        match key {
+            KeyCode::Space => self.set_button(Button::Jump, down)?,
+            KeyCode::KeyJ => self.set_button(Button::Attack, down)?,
+            KeyCode::KeyK => self.set_button(Button::Dodge, down)?,
+            KeyCode::KeyW | KeyCode::KeyA | KeyCode::KeyS | KeyCode::KeyD => self.update_stick()?,
+            KeyCode::KeyR if down => self.restart(),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn set_button(&mut self, button: Button, down: bool) -> Result {
         let character = self.player.clone();
-        let command = match key {
-            KeyCode::Space => Command::SetButton {
-                character,
-                button: Button::Jump,
-                down,
-            },
-            KeyCode::KeyJ => Command::SetButton {
-                character,
-                button: Button::Attack,
-                down,
-            },
-            KeyCode::KeyK => Command::SetButton {
-                character,
-                button: Button::Dodge,
-                down,
-            },
-            KeyCode::KeyW | KeyCode::KeyA | KeyCode::KeyS | KeyCode::KeyD => Command::Move {
-                character,
-                stick: self.stick(),
-            },
-            KeyCode::KeyR if down => {
-                (self.world, self.clock, self.camera) = start(self.world.settings(), &self.player);
-                (self.jumps, self.knockouts) = (0, 0);
-                return Ok(());
-            }
-            _ => return Ok(()),
-        };
-        Ok(self.world.command(&command)?)
+        self.world.command(&Command::SetButton {
+            character,
+            button,
+            down,
+        })?;
+        Ok(())
     }
 
-    /// From the camera's right and back to the world's X and Z.
-    fn stick(&self) -> [f32; 2] {
-        let along = |more, less| f32::from(self.held.contains(&more)) - f32::from(self.held.contains(&less));
-        let (right, back) = (along(KeyCode::KeyD, KeyCode::KeyA), along(KeyCode::KeyS, KeyCode::KeyW));
+    /// Sends the direction that the held keys point in.
+    fn update_stick(&mut self) -> Result {
+        let held = |key| f32::from(self.held_keys.contains(&key));
+        let right = held(KeyCode::KeyD) - held(KeyCode::KeyA);
+        let back = held(KeyCode::KeyS) - held(KeyCode::KeyW);
+
+        // The keys are relative to the camera, and the stick is along the world's X and Z.
         let (sine, cosine) = self.camera.yaw.to_radians().sin_cos();
-        [right * cosine + back * sine, back * cosine - right * sine]
+        let stick = [right * cosine + back * sine, back * cosine - right * sine];
+
+        let character = self.player.clone();
+        self.world.command(&Command::Move { character, stick })?;
+        Ok(())
     }
 
-    /// One frame, of any length.
+    /// Starts a new world and a new recording, with the settings as they were last reloaded.
+    fn restart(&mut self) {
+        let settings = self.world.settings().clone();
+        self.world = World::recording(&settings);
+        self.clock = FixedStep::new(&settings);
+        self.camera = starting_camera(&settings, &self.player);
+        self.score = Score::default();
+    }
+
+    /// Advances the game by one displayed frame, of any length.
     pub fn update(&mut self, seconds: f64) {
-        match self.reload.update(&mut self.world) {
+        // Follow the editor's saves. A file with problems leaves the world as it was.
+        match self.hot_reload.update(&mut self.world) {
             Ok(true) => println!("Reloaded at tick {}", self.world.tick()),
             Ok(false) => {}
             Err(problems) => eprintln!("{problems}"),
         }
         self.clock.apply(self.world.settings());
+
+        // Run as many fixed ticks as have come due. Events last for one tick, so read them after each.
         for _ in 0..self.clock.advance(seconds) {
             self.world.step();
             for event in self.world.events() {
                 match event {
-                    Event::Jump(jump) if jump.character == self.player => self.jumps += 1,
-                    Event::Knocked(victim) if victim.character != self.player => self.knockouts += 1,
+                    Event::Jump(jump) if jump.character == self.player => self.score.jumps += 1,
+                    Event::Knocked(victim) if victim.character != self.player => self.score.knockouts += 1,
                     _ => {}
                 }
             }
         }
+
+        // The camera follows the player's interpolated position, which is where the player is drawn.
         self.frame.capture(&self.world);
         if let Some(player) = self.frame.character(&self.player) {
-            self.camera.follow(
-                &self.world.settings().scene().camera,
-                player.placement(self.blend())[3],
-                seconds as f32,
-            );
+            let feet = player.placement(self.blend())[3];
+            self.camera
+                .follow(&self.world.settings().scene().camera, feet, seconds as f32);
         }
     }
 
+    /// Returns the interpolation factor between the last two ticks. During a hit stop the picture holds still.
     fn blend(&self) -> f32 {
         if self.frame.is_stopped() {
             1.0
@@ -145,20 +151,38 @@ impl Game {
 
     pub fn view(&self) -> View {
         let mut view = View::default();
-        (view.camera, view.blend) = (self.camera.shaken(self.frame.shake(self.blend())), self.blend());
+        view.blend = self.blend();
+        view.camera = self.camera.shaken(self.frame.shake(view.blend));
         view
     }
 
     pub fn title(&self) -> String {
-        format!("Jumps: {}, knockouts: {}", self.jumps, self.knockouts)
+        format!("Jumps: {}, knockouts: {}", self.score.jumps, self.score.knockouts)
     }
 
-    /// All that has been played, as a file that the editor opens on this scene.
-    pub fn take(&self) -> Outcome<String> {
+    /// Returns all that has been played, as the text of a take that the editor opens on this scene.
+    pub fn take_text(&self) -> Result<String> {
         let mut take = self.world.take().ok_or("the world is not recording")?.clone();
-        take.scene = self.scene.to_string_lossy().into_owned();
+        take.scene = self.scene_path.to_string_lossy().into_owned();
         Ok(take.text()?)
     }
+}
+
+/// Returns the name of the first character that has a controller.
+fn find_player(settings: &Settings) -> Option<String> {
+    let characters = &settings.scene().characters;
+    let (name, _) = characters.iter().find(|(_, character)| character.controller.enabled)?;
+    Some(name.to_owned())
+}
+
+/// Returns the scene's follow camera, aimed at the place where the player starts.
+fn starting_camera(settings: &Settings, player: &str) -> Camera {
+    let scene = settings.scene();
+    let feet = scene
+        .characters
+        .get(player)
+        .map_or([0.0; 3], |character| character.position);
+    Camera::following(&scene.camera, feet)
 }
 
 #[cfg(test)]
@@ -168,31 +192,39 @@ mod tests {
 
     use super::*;
 
+    /// Writes the samples to a temporary folder, and starts a game on the playground there.
     fn playground() -> (tempfile::TempDir, Game) {
         let folder = tempfile::tempdir().unwrap();
         let presets = feelwright_presets::FILES
             .iter()
             .map(|(path, text)| (*path, text.as_bytes()));
         for (path, bytes) in presets.chain([("assets/mannequin.glb", feelwright_assets::MANNEQUIN)]) {
-            std::fs::create_dir_all(folder.path().join(path).parent().unwrap()).unwrap();
-            std::fs::write(folder.path().join(path), bytes).unwrap();
+            let path = folder.path().join(path);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, bytes).unwrap();
         }
+
         let game = Game::new(folder.path().join(feelwright_presets::PLAYGROUND)).unwrap();
         (folder, game)
     }
 
-    /// The editor recorded those hashes.
+    /// The editor recorded the hashes in the playground's take.
     #[test]
     fn it_reaches_the_hashes_of_the_editor_on_the_same_take() {
         let (_folder, mut game) = playground();
         let take = game.world.settings().scene().takes.get("tour").unwrap().clone();
-        let mut cued = None;
+
+        // At this frame rate most updates run no tick, and a tick's commands must be sent only once.
+        let mut last_cued_tick = None;
         while game.world.tick() < take.end.into() {
-            if cued.replace(game.world.tick()) != cued {
+            let tick = game.world.tick();
+            if last_cued_tick != Some(tick) {
                 take.cue(&mut game.world).unwrap();
+                last_cued_tick = Some(tick);
             }
             game.update(1.0 / 144.0);
         }
+
         assert_eq!(Some(game.world.hash()), take.hash_at(take.end.into()));
         assert_eq!(game.world.take().unwrap().hashes, take.hashes);
         assert_eq!(game.title(), "Jumps: 2, knockouts: 1");
@@ -200,26 +232,34 @@ mod tests {
 
     #[test]
     fn what_is_played_is_written_as_a_take_that_plays_the_same() {
+        // Run and jump, through frames of very uneven lengths.
         let (folder, mut game) = playground();
-        for (key, down) in [
+        let keys = [
             (KeyCode::KeyD, true),
             (KeyCode::Space, true),
             (KeyCode::KeyW, true),
             (KeyCode::KeyD, false),
-        ] {
-            game.key(key, down).unwrap();
-            [0.003, 0.4, 0.05, 0.07]
-                .into_iter()
-                .for_each(|seconds| game.update(seconds));
+        ];
+        for (key, down) in keys {
+            game.handle_key(key, down).unwrap();
+            for seconds in [0.003, 0.4, 0.05, 0.07] {
+                game.update(seconds);
+            }
         }
-        assert!(game.jumps == 1 && game.frame.character("mannequin").unwrap().position[0] > 0.5);
-        std::fs::write(folder.path().join("take.ron"), game.take().unwrap()).unwrap();
-        let take: Take = Loader::new(Disk).load(folder.path().join("take.ron")).unwrap();
-        let mut again = World::new(&Settings::load(&take.scene).unwrap());
+        let [x, _, _] = game.frame.character("mannequin").unwrap().position;
+        assert_eq!(game.score.jumps, 1);
+        assert!(x > 0.5, "the player only reached x = {x}");
+
+        // Write the take, and replay it in a fresh world.
+        let take_path = folder.path().join("take.ron");
+        std::fs::write(&take_path, game.take_text().unwrap()).unwrap();
+        let take: Take = Loader::new(Disk).load(take_path).unwrap();
+        let mut replayed = World::new(&Settings::load(&take.scene).unwrap());
         for _ in 0..take.end {
-            take.cue(&mut again).unwrap();
-            again.step();
+            take.cue(&mut replayed).unwrap();
+            replayed.step();
         }
-        assert_eq!(again.hash(), game.world.hash());
+
+        assert_eq!(replayed.hash(), game.world.hash());
     }
 }

@@ -8,6 +8,7 @@ mod game;
 mod screen;
 
 use std::error::Error;
+use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -19,98 +20,113 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::{Window, WindowId};
 
-type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
-struct Shell {
-    game: Game,
-    screen: Option<Screen>,
-    last_frame: Instant,
-    outcome: Outcome,
-}
-
-impl Shell {
-    fn handle(&mut self, events: &ActiveEventLoop, event: WindowEvent) -> Outcome {
-        match event {
-            WindowEvent::KeyboardInput {
-                event:
-                    KeyEvent {
-                        physical_key: PhysicalKey::Code(key),
-                        state,
-                        repeat: false,
-                        ..
-                    },
-                ..
-            } => match key {
-                KeyCode::Escape => events.exit(),
-                key => self.game.key(key, state.is_pressed())?,
-            },
-            WindowEvent::RedrawRequested => {
-                self.game.update(
-                    std::mem::replace(&mut self.last_frame, Instant::now())
-                        .elapsed()
-                        .as_secs_f64(),
-                );
-                self.screen
-                    .iter_mut()
-                    .for_each(|screen| screen.draw(&self.game.frame, &self.game.view(), &self.game.title()));
-            }
-            WindowEvent::CloseRequested => events.exit(),
-            _ => {}
-        }
-        Ok(())
-    }
-
-    fn stop_on(&mut self, events: &ActiveEventLoop, outcome: Outcome) {
-        if outcome.is_err() {
-            self.outcome = outcome;
-            events.exit();
+fn main() -> ExitCode {
+    match play() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::FAILURE
         }
     }
 }
 
-impl ApplicationHandler for Shell {
-    fn resumed(&mut self, events: &ActiveEventLoop) {
-        let window = events.create_window(Window::default_attributes()).map_err(Into::into);
-        let outcome = window
-            .and_then(|window| Screen::new(Arc::new(window)))
-            .map(|screen| self.screen = Some(screen));
-        self.stop_on(events, outcome);
-    }
-
-    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let outcome = self.handle(events, event);
-        self.stop_on(events, outcome);
-    }
-
-    fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.screen = None;
-    }
-}
-
-fn play() -> Outcome {
-    let game = Game::new(
-        std::env::args_os()
-            .nth(1)
-            .ok_or("give the path of an exported scene")?
-            .into(),
-    )?;
-    let mut shell = Shell {
-        game,
+/// Plays until the window is closed, and then writes the take.
+fn play() -> Result {
+    let scene_path = std::env::args_os().nth(1).ok_or("give the path of an exported scene")?;
+    let mut app = App {
+        game: Game::new(scene_path.into())?,
         screen: None,
         last_frame: Instant::now(),
-        outcome: Ok(()),
+        error: None,
     };
-    EventLoop::new()?.run_app(&mut shell)?;
-    shell.outcome?;
-    std::fs::write("take.ron", shell.game.take()?)?;
+
+    EventLoop::new()?.run_app(&mut app)?;
+    if let Some(error) = app.error {
+        return Err(error);
+    }
+
+    std::fs::write("take.ron", app.game.take_text()?)?;
+    let world = app.game.world();
     println!(
         "Wrote take.ron: {} ticks, to the hash {:016x}",
-        shell.game.world.tick(),
-        shell.game.world.hash()
+        world.tick(),
+        world.hash()
     );
     Ok(())
 }
 
-fn main() -> std::process::ExitCode {
-    u8::from(play().inspect_err(|error| eprintln!("{error}")).is_err()).into()
+/// Passes winit's events to the game, and the game's frames to the screen.
+struct App {
+    game: Game,
+    /// `None` until winit allows a window to be made.
+    screen: Option<Screen>,
+    last_frame: Instant,
+    /// The error that ended the event loop. winit's callbacks cannot return one.
+    error: Option<Box<dyn Error>>,
+}
+
+impl App {
+    fn open_window(&mut self, event_loop: &ActiveEventLoop) -> Result {
+        let window = event_loop.create_window(Window::default_attributes())?;
+        self.screen = Some(Screen::new(Arc::new(window))?);
+        Ok(())
+    }
+
+    fn handle_key(&mut self, event_loop: &ActiveEventLoop, event: &KeyEvent) -> Result {
+        // A held key repeats, but the game wants only its press and its release.
+        if event.repeat {
+            return Ok(());
+        }
+        match event.physical_key {
+            PhysicalKey::Code(KeyCode::Escape) => event_loop.exit(),
+            PhysicalKey::Code(key) => self.game.handle_key(key, event.state.is_pressed())?,
+            PhysicalKey::Unidentified(_) => {}
+        }
+        Ok(())
+    }
+
+    fn redraw(&mut self) {
+        let now = Instant::now();
+        let frame_seconds = (now - self.last_frame).as_secs_f64();
+        self.last_frame = now;
+
+        self.game.update(frame_seconds);
+        if let Some(screen) = &mut self.screen {
+            screen.set_title(&self.game.title());
+            screen.draw(self.game.frame(), &self.game.view());
+        }
+    }
+
+    fn fail(&mut self, event_loop: &ActiveEventLoop, error: Box<dyn Error>) {
+        self.error = Some(error);
+        event_loop.exit();
+    }
+}
+
+impl ApplicationHandler for App {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if let Err(error) = self.open_window(event_loop) {
+            self.fail(event_loop, error);
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        match event {
+            WindowEvent::KeyboardInput { event, .. } => {
+                if let Err(error) = self.handle_key(event_loop, &event) {
+                    self.fail(event_loop, error);
+                }
+            }
+            WindowEvent::RedrawRequested => self.redraw(),
+            WindowEvent::CloseRequested => event_loop.exit(),
+            _ => {}
+        }
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // Drop the surface while the event loop that it belongs to is still there.
+        self.screen = None;
+    }
 }

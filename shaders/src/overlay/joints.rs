@@ -1,100 +1,203 @@
-//! Joints and their limits.
+//! The overlays of joints: the rods, ropes and springs themselves, and gizmos that show axes and limits.
 
 use std::f32::consts::TAU;
 
+use feelwright_runtime::Frame;
 use feelwright_runtime::params::Span;
 use feelwright_runtime::physics::{JointKind, JointStatus};
 use glam::{Affine3A, Quat, Vec3};
 
 use super::pen::Pen;
-use super::{JOINT, LIMIT};
+use super::{Line, colors};
+use crate::{Highlight, View};
 
-fn anchors(joint: &JointStatus, blend: f32) -> [Vec3; 2] {
-    [0, 1].map(|side| Vec3::from(joint.previous_anchors[side]).lerp(joint.anchors[side].into(), blend))
-}
+/// The number of turns in a spring's coil.
+const COIL_TURNS: f32 = 10.0;
+/// The number of straight lines that make up the coil: eight to a turn.
+const COIL_SEGMENTS: u8 = 80;
+/// The radius of the coil, in metres.
+const COIL_RADIUS: f32 = 0.06;
 
-/// The rod, the rope or the spring itself, which is drawn with or without the overlay.
-pub(super) fn tether(pen: &mut Pen, joint: &JointStatus, blend: f32) {
-    let [start, end] = anchors(joint, blend);
-    match joint.kind {
-        Some(JointKind::Spring { .. }) => {
-            let (u, v) = (end - start).normalize_or(Vec3::Y).any_orthonormal_pair();
-            let coil = (0..=80_u8).map(|step| f32::from(step) / 80.0).map(|share| {
-                let (sine, cosine) = (share * 10.0 * TAU).sin_cos();
-                start.lerp(end, 0.1 + 0.8 * share) + (u * cosine + v * sine) * 0.06
-            });
-            pen.path([start].into_iter().chain(coil).chain([end]));
+/// A gizmo's size as a share of the camera's distance, which keeps its size on the screen steady while zooming.
+const GIZMO_SIZE_SHARE: f32 = 0.035;
+/// The width of an anchor's dot, in points.
+const ANCHOR_DOT_WIDTH: f32 = 7.0;
+/// The needle that shows a joint's angle is this many times the radius of its limit, so that it sticks out.
+const NEEDLE_LENGTH: f32 = 1.2;
+/// A ball joint's twist is drawn at this scale, to tell it from the swing cone.
+const TWIST_SCALE: f32 = 0.5;
+/// The radius of the ring at each end of a linear limit, as a share of the gizmo's size.
+const STOP_RING_SHARE: f32 = 0.3;
+
+/// Draws the rods, ropes, springs and grabs, which have no body of their own to be seen by.
+pub(super) fn draw_connectors(frame: &Frame, view: &View, emit: &mut dyn FnMut(Line)) {
+    let mut pen = Pen::new(emit, colors::GREY);
+    for joint in frame.joints() {
+        let [start, end] = interpolated_anchors(joint, view.blend);
+        match joint.kind {
+            Some(JointKind::Spring { .. }) => draw_coil(&mut pen, start, end),
+            // A joint with no kind is a grab.
+            Some(JointKind::Distance { .. }) | None => pen.line(start, end),
+            Some(
+                JointKind::Ball { .. } | JointKind::Hinge { .. } | JointKind::Slider { .. } | JointKind::Fixed { .. },
+            ) => {}
+            // A kind that is not known here has no connector.
+            Some(_) => {}
         }
-        Some(JointKind::Distance { .. }) | None => pen.line(start, end),
-        _ => {}
     }
 }
 
-/// `size` is that of its marks, in metres.
-pub(super) fn explain(pen: &mut Pen, joint: &JointStatus, blend: f32, size: f32) {
-    let [start, end] = anchors(joint, blend);
-    let [first, second] = [(0, start), (1, end)]
-        .map(|(side, at)| Affine3A::from_rotation_translation(Quat::from_array(joint.frames[side]), at));
-    let ([x, y, z], own) = (Vec3::AXES.map(|axis| axis * size), pen.color);
-    [start, end].into_iter().for_each(|anchor| pen.dot(anchor, 7.0));
-    pen.line(start, end);
-    let turn = |pen: &mut Pen, limit: Option<Span>, scale: f32| {
-        (pen.frame, pen.color) = (second, own);
-        pen.line(Vec3::ZERO, y * scale * 1.2);
-        if let Some(ends) = limit.map(|Span(low, high)| [low, high].map(f32::to_radians)) {
-            (pen.frame, pen.color) = (first, LIMIT.color);
-            pen.arc(Vec3::ZERO, [y * scale, z * scale], ends);
-            ends.into_iter()
-                .for_each(|angle| pen.line(Vec3::ZERO, (y * angle.cos() + z * angle.sin()) * scale));
+/// Draws the gizmo of every joint.
+pub(super) fn draw_all_gizmos(frame: &Frame, view: &View, emit: &mut dyn FnMut(Line)) {
+    for joint in frame.joints() {
+        draw_gizmo(joint, view, colors::JOINT.color, emit);
+    }
+}
+
+/// Draws the gizmo of each selected joint.
+pub(super) fn draw_selected_gizmos(frame: &Frame, view: &View, emit: &mut dyn FnMut(Line)) {
+    for highlight in &view.highlights {
+        if let Highlight::Joint(name) = highlight
+            && let Some(joint) = frame.joint(name)
+        {
+            draw_gizmo(joint, view, view.highlight_color, emit);
         }
+    }
+}
+
+fn interpolated_anchors(joint: &JointStatus, blend: f32) -> [Vec3; 2] {
+    [0, 1].map(|side| Vec3::from(joint.previous_anchors[side]).lerp(joint.anchors[side].into(), blend))
+}
+
+/// Draws a helix over the middle eight tenths of a spring, with a straight lead at each end.
+fn draw_coil(pen: &mut Pen, start: Vec3, end: Vec3) {
+    let (u, v) = (end - start).normalize_or(Vec3::Y).any_orthonormal_pair();
+    let helix = (0..=COIL_SEGMENTS).map(|segment| {
+        let share = f32::from(segment) / f32::from(COIL_SEGMENTS);
+        let (sine, cosine) = (share * COIL_TURNS * TAU).sin_cos();
+        start.lerp(end, 0.1 + 0.8 * share) + (u * cosine + v * sine) * COIL_RADIUS
+    });
+    pen.polyline([start].into_iter().chain(helix).chain([end]));
+}
+
+fn draw_gizmo(joint: &JointStatus, view: &View, color: [u8; 3], emit: &mut dyn FnMut(Line)) {
+    // Every joint shows its two anchors, and any gap between them.
+    let [start, end] = interpolated_anchors(joint, view.blend);
+    let mut pen = Pen::new(emit, color);
+    pen.dot(start, ANCHOR_DOT_WIDTH);
+    pen.dot(end, ANCHOR_DOT_WIDTH);
+    pen.line(start, end);
+
+    let mut gizmo = Gizmo {
+        emit,
+        color,
+        size: view.camera.distance * GIZMO_SIZE_SHARE,
+        first: Affine3A::from_rotation_translation(Quat::from_array(joint.frames[0]), start),
+        second: Affine3A::from_rotation_translation(Quat::from_array(joint.frames[1]), end),
     };
     match joint.kind {
         Some(JointKind::Hinge { limit, .. }) => {
-            turn(pen, limit, 1.0);
-            (pen.frame, pen.color) = (first, own);
-            pen.line(-x, x);
+            gizmo.draw_angle(limit, 1.0);
+            gizmo.draw_axis();
         }
         Some(JointKind::Ball {
             swing_limit,
             twist_limit,
             ..
         }) => {
-            twist_limit.into_iter().for_each(|limit| turn(pen, Some(limit), 0.5));
-            if let Some((sine, cosine)) = swing_limit.map(|degrees| degrees.to_radians().sin_cos()) {
-                (pen.frame, pen.color) = (second, own);
-                pen.line(Vec3::ZERO, x * 1.2);
-                (pen.frame, pen.color) = (first, LIMIT.color);
-                pen.arc(x * cosine, [y * sine, z * sine], [0.0, TAU]);
-                [y, -y, z, -z]
-                    .into_iter()
-                    .for_each(|side| pen.line(Vec3::ZERO, x * cosine + side * sine));
+            if twist_limit.is_some() {
+                gizmo.draw_angle(twist_limit, TWIST_SCALE);
+            }
+            if let Some(degrees) = swing_limit {
+                gizmo.draw_swing_cone(degrees);
             }
         }
-        Some(JointKind::Slider { limit, .. }) => {
-            pen.frame = first;
-            stops(pen, limit, size);
+        Some(JointKind::Slider { limit, .. }) => gizmo.draw_rail(gizmo.first, limit),
+        Some(JointKind::Distance { limit, .. } | JointKind::Spring { limit, .. }) => {
+            // These joints have no axis of their own, so the rail lies along the line between the anchors.
+            if limit.is_some() {
+                let rotation = Quat::from_rotation_arc(Vec3::X, (end - start).normalize_or(Vec3::X));
+                gizmo.draw_rail(Affine3A::from_rotation_translation(rotation, start), limit);
+            }
         }
-        Some(JointKind::Distance { limit, .. } | JointKind::Spring { limit, .. }) if limit.is_some() => {
-            pen.frame = Affine3A::from_rotation_translation(
-                Quat::from_rotation_arc(Vec3::X, (end - start).normalize_or(Vec3::X)),
-                start,
-            );
-            stops(pen, limit, size);
-        }
-        _ => {}
+        Some(JointKind::Fixed { .. }) | None => {}
+        // A kind that is not known here shows only its anchors.
+        Some(_) => {}
     }
 }
 
-/// A rail along the pen's X, with a ring at each end of its travel.
-fn stops(pen: &mut Pen, limit: Option<Span>, size: f32) {
-    let Span(low, high) = limit.unwrap_or(Span(-2.0 * size, 2.0 * size));
-    pen.color = limit.map_or(JOINT.color, |_| LIMIT.color);
-    pen.line(Vec3::X * low, Vec3::X * high);
-    for end in [low, high].into_iter().filter(|_| limit.is_some()) {
-        pen.arc(
-            Vec3::X * end,
-            [Vec3::Y, Vec3::Z].map(|axis| axis * size * 0.3),
-            [0.0, TAU],
-        );
+/// Draws the marks of one joint. Limits are drawn in the first body's joint space and needles in the second's, so a
+/// needle moves against its limit as the joint does. In both spaces X is the joint's axis.
+struct Gizmo<'a> {
+    emit: &'a mut dyn FnMut(Line),
+    color: [u8; 3],
+    /// The size of the marks, in metres.
+    size: f32,
+    /// The transform from joint space to world space, as the first body carries it.
+    first: Affine3A,
+    /// The transform from joint space to world space, as the second body carries it.
+    second: Affine3A,
+}
+
+impl Gizmo<'_> {
+    fn pen(&mut self, transform: Affine3A, color: [u8; 3]) -> Pen<'_> {
+        let mut pen = Pen::new(self.emit, color);
+        pen.transform = transform;
+        pen
+    }
+
+    fn scaled_axes(&self) -> [Vec3; 3] {
+        Vec3::AXES.map(|axis| axis * self.size)
+    }
+
+    fn draw_axis(&mut self) {
+        let [x, _, _] = self.scaled_axes();
+        self.pen(self.first, self.color).line(-x, x);
+    }
+
+    /// Draws a needle for the angle about the axis, and a sector for that angle's limit, which is in degrees.
+    fn draw_angle(&mut self, limit: Option<Span>, scale: f32) {
+        let [_, y, z] = self.scaled_axes();
+        self.pen(self.second, self.color)
+            .line(Vec3::ZERO, y * scale * NEEDLE_LENGTH);
+
+        if let Some(Span(low, high)) = limit {
+            let angles = [low.to_radians(), high.to_radians()];
+            let mut pen = self.pen(self.first, colors::LIMIT.color);
+            pen.arc(Vec3::ZERO, [y * scale, z * scale], angles);
+            for angle in angles {
+                pen.line(Vec3::ZERO, (y * angle.cos() + z * angle.sin()) * scale);
+            }
+        }
+    }
+
+    /// Draws a needle along the second body's axis, and the cone that it may swing within.
+    fn draw_swing_cone(&mut self, half_angle_degrees: f32) {
+        let [x, y, z] = self.scaled_axes();
+        self.pen(self.second, self.color).line(Vec3::ZERO, x * NEEDLE_LENGTH);
+
+        let (sine, cosine) = half_angle_degrees.to_radians().sin_cos();
+        let mut pen = self.pen(self.first, colors::LIMIT.color);
+        pen.circle(x * cosine, [y * sine, z * sine]);
+        for side in [y, -y, z, -z] {
+            pen.line(Vec3::ZERO, x * cosine + side * sine);
+        }
+    }
+
+    /// Draws a rail along a transform's X axis, with a ring at each end if the travel is limited.
+    fn draw_rail(&mut self, transform: Affine3A, limit: Option<Span>) {
+        let Some(Span(low, high)) = limit else {
+            let half_length = 2.0 * self.size;
+            self.pen(transform, colors::JOINT.color)
+                .line(Vec3::X * -half_length, Vec3::X * half_length);
+            return;
+        };
+
+        let [_, y, z] = self.scaled_axes();
+        let mut pen = self.pen(transform, colors::LIMIT.color);
+        pen.line(Vec3::X * low, Vec3::X * high);
+        for end in [low, high] {
+            pen.circle(Vec3::X * end, [y * STOP_RING_SHARE, z * STOP_RING_SHARE]);
+        }
     }
 }

@@ -1,96 +1,45 @@
-//! What can be drawn over a scene to explain it. The colours stay apart under the common kinds of colour blindness.
+//! Debug overlays: which there are, and the order in which their lines are drawn.
+//!
+//! The sizes of the marks in this folder only affect how an overlay looks, and were chosen by trial.
 
+mod bodies;
 mod characters;
+mod colors;
 mod joints;
 mod pen;
 
-use feelwright_runtime::physics::{BodyKind, Pose};
-use feelwright_runtime::{BodyView, Frame};
-use glam::{Affine3A, Quat, Vec3};
-use pen::Pen;
+pub use colors::Swatch;
+pub(crate) use colors::lifetime_color;
+use feelwright_runtime::Frame;
+use feelwright_runtime::physics::Pose;
+use glam::{Affine3A, Quat};
+pub use pen::Line;
 
-use crate::{Highlight, View};
+use crate::View;
 
-/// Of a mesh with more, only so many triangles are outlined.
-const MOST_OUTLINED: usize = 50_000;
-
-/// A layer of explanation.
+/// A layer of debug drawing over the scene.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 #[non_exhaustive]
 pub enum Overlay {
-    /// The outline of what each body and character collides as.
+    /// Outlines the collision shape of each body and character.
     Colliders,
-    /// Each point of contact, coloured by its age, with a line along its normal that grows with its impulse.
+    /// Marks each contact point, coloured by its age, with a line along its normal that grows with its impulse.
     Contacts,
-    /// The box that the broad phase gives each body.
+    /// Outlines the box that the broad phase gives each body.
     Bounds,
-    /// Joints, their axes and their limits.
+    /// Shows joints, their axes and their limits.
     Joints,
-    /// Where each body will be in a quarter of a second, and what it spins about.
+    /// Shows where each body will be in a quarter of a second, and the axis that it spins about.
     Velocities,
-    /// The groups of bodies that sleep and wake together.
+    /// Colours the groups of bodies that sleep and wake together.
     Islands,
-    /// Each character's bones.
+    /// Shows each character's bones.
     Skeleton,
-    /// The way that root motion has taken each character, from the view's paths.
+    /// Shows the way that root motion has taken each character, from [`View::paths`].
     Paths,
-    /// Particles coloured by the share of their life that is left.
+    /// Colours particles by the share of their life that is left.
     Lifetime,
 }
-
-/// One entry of an overlay's legend.
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
-#[non_exhaustive]
-pub struct Swatch {
-    /// What the colour means.
-    pub label: &'static str,
-    /// In sRGB.
-    pub color: [u8; 3],
-}
-
-const fn swatch(label: &'static str, color: [u8; 3]) -> Swatch {
-    Swatch { label, color }
-}
-
-const ORANGE: [u8; 3] = [240, 170, 30];
-const SKY: [u8; 3] = [86, 180, 233];
-const GREEN: [u8; 3] = [40, 200, 150];
-const PINK: [u8; 3] = [225, 135, 190];
-const YELLOW: [u8; 3] = [245, 235, 90];
-const RED: [u8; 3] = [255, 90, 50];
-const GREY: [u8; 3] = [190, 190, 195];
-
-const AWAKE: Swatch = swatch("Awake", ORANGE);
-const ASLEEP: Swatch = swatch("Asleep", SKY);
-const STATIC: Swatch = swatch("Static", GREY);
-const SENSOR: Swatch = swatch("Sensor", PINK);
-const CONTROLLER: Swatch = swatch("Controller", GREEN);
-const LIMB: Swatch = swatch("Ragdoll", YELLOW);
-const AGES: [Swatch; 3] = [
-    swatch("New", RED),
-    swatch("Under a second", YELLOW),
-    swatch("Older", SKY),
-];
-const JOINT: Swatch = swatch("Joint", GREEN);
-const LIMIT: Swatch = swatch("Limit", YELLOW);
-const VELOCITY: Swatch = swatch("Velocity", YELLOW);
-const BONE: Swatch = swatch("Bone", YELLOW);
-const PATH: Swatch = swatch("Root path", SKY);
-const FACING: Swatch = swatch("Facing", ORANGE);
-const SPIN: Swatch = swatch("Spin", PINK);
-const ISLANDS: [Swatch; 6] = [
-    swatch("", ORANGE),
-    swatch("", SKY),
-    swatch("", GREEN),
-    swatch("", PINK),
-    swatch("", YELLOW),
-    swatch("", RED),
-];
-const LIFE: [Swatch; 3] = [
-    swatch("All life left", [240, 225, 50]),
-    swatch("Half", [35, 165, 140]),
-    swatch("None", [105, 60, 175]),
-];
 
 impl Overlay {
     /// Every overlay.
@@ -106,7 +55,7 @@ impl Overlay {
         Self::Lifetime,
     ];
 
-    /// What the command line calls it.
+    /// Returns the overlay's name on the command line.
     pub fn name(self) -> &'static str {
         match self {
             Self::Colliders => "colliders",
@@ -121,193 +70,87 @@ impl Overlay {
         }
     }
 
-    /// What its colours mean.
+    /// Returns the overlay's colours, with what each means.
     pub fn legend(self) -> &'static [Swatch] {
         match self {
-            Self::Colliders => &[AWAKE, ASLEEP, STATIC, SENSOR, CONTROLLER, LIMB],
-            Self::Contacts => &AGES,
-            Self::Bounds => &[AWAKE, ASLEEP, STATIC],
-            Self::Joints => &[JOINT, LIMIT],
-            Self::Velocities => &[VELOCITY, SPIN],
-            Self::Islands => &ISLANDS,
-            Self::Skeleton => &[BONE],
-            Self::Paths => &[PATH, FACING],
-            Self::Lifetime => &LIFE,
+            Self::Colliders => &[
+                colors::AWAKE,
+                colors::ASLEEP,
+                colors::STATIC,
+                colors::SENSOR,
+                colors::CONTROLLER,
+                colors::RAGDOLL,
+            ],
+            Self::Contacts => &colors::CONTACT_AGES,
+            Self::Bounds => &[colors::AWAKE, colors::ASLEEP, colors::STATIC],
+            Self::Joints => &[colors::JOINT, colors::LIMIT],
+            Self::Velocities => &[colors::VELOCITY, colors::SPIN],
+            Self::Islands => &colors::ISLANDS,
+            Self::Skeleton => &[colors::BONE],
+            Self::Paths => &[colors::ROOT_PATH, colors::FACING],
+            Self::Lifetime => &colors::LIFETIME,
         }
     }
 
-    /// What its legend needs to say besides.
+    /// Returns a remark to show with the legend, for an overlay whose colours do not explain it all.
     pub fn note(self) -> Option<&'static str> {
         match self {
             Self::Contacts => Some("Each 10 cm of a normal is ten times the impulse"),
             Self::Velocities => Some("An arrow is a quarter of a second"),
             Self::Islands => Some("One colour for each"),
-            _ => None,
+            Self::Colliders | Self::Bounds | Self::Joints | Self::Skeleton | Self::Paths | Self::Lifetime => None,
         }
     }
 
-    /// Whether it draws from the frame's workings, which must then have been captured.
+    /// Returns whether the overlay draws the physics debug data in [`Frame::workings`], which must then be captured.
+    #[doc(alias = "needs_physics_debug")]
     pub fn needs_workings(self) -> bool {
-        matches!(self, Self::Contacts | Self::Bounds | Self::Islands)
-    }
-}
-
-/// In sRGB, from 0 to 1.
-pub(crate) fn life_color(remaining: f32) -> Vec3 {
-    let [full, half, none] = LIFE.map(|swatch| Vec3::from(swatch.color.map(f32::from)) / 255.0);
-    if remaining > 0.5 {
-        half.lerp(full, remaining * 2.0 - 1.0)
-    } else {
-        none.lerp(half, remaining * 2.0)
-    }
-}
-
-/// A line in the world. Where something hides it, it shows faintly.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Line {
-    /// Its two ends. If they are the same, it is a dot.
-    pub ends: [[f32; 3]; 2],
-    /// In sRGB.
-    pub color: [u8; 3],
-    /// On the screen, in points.
-    pub width: f32,
-}
-
-impl Line {
-    /// A line of the usual width.
-    pub fn new(start: [f32; 3], end: [f32; 3], color: [u8; 3]) -> Self {
-        Self {
-            ends: [start, end],
-            color,
-            width: 1.5,
-        }
-    }
-
-    /// A dot, so many points across.
-    pub fn dot(at: [f32; 3], color: [u8; 3], width: f32) -> Self {
-        Self {
-            ends: [at; 2],
-            color,
-            width,
+        match self {
+            Self::Contacts | Self::Bounds | Self::Islands => true,
+            Self::Colliders | Self::Joints | Self::Velocities | Self::Skeleton | Self::Paths | Self::Lifetime => false,
         }
     }
 }
 
-pub(crate) fn affine(pose: Pose) -> Affine3A {
+/// Returns a body's pose as a matrix.
+pub(crate) fn pose_matrix(pose: Pose) -> Affine3A {
     Affine3A::from_rotation_translation(Quat::from_array(pose.rotation), pose.position.into())
 }
 
-fn activity(body: &BodyView) -> [u8; 3] {
-    match body.blueprint.body().kind {
-        BodyKind::Static => STATIC.color,
-        _ if body.status.asleep => ASLEEP.color,
-        _ => AWAKE.color,
+/// Calls `emit` with every line of a view's overlays and highlights. Later lines are drawn over earlier ones.
+pub(crate) fn emit_lines(frame: &Frame, view: &View, emit: &mut dyn FnMut(Line)) {
+    // Sensors, ropes, springs and the selection show even with every overlay off.
+    bodies::draw_outlines(frame, view, emit);
+    joints::draw_connectors(frame, view, emit);
+    if view.shows_overlay(Overlay::Joints) {
+        joints::draw_all_gizmos(frame, view, emit);
     }
-}
+    joints::draw_selected_gizmos(frame, view, emit);
 
-fn outline(pen: &mut Pen, body: &BodyView, blend: f32) {
-    for (pose, solid) in body.blueprint.solids().take(MOST_OUTLINED) {
-        pen.frame = affine(body.status.pose_at(blend)) * affine(pose);
-        pen.solid(&solid);
+    if view.shows_overlay(Overlay::Islands) {
+        bodies::draw_islands(frame, view, emit);
     }
-}
+    if view.shows_overlay(Overlay::Bounds) {
+        bodies::draw_bounds(frame, emit);
+    }
+    if view.shows_overlay(Overlay::Contacts) {
+        bodies::draw_contacts(frame, emit);
+    }
+    if view.shows_overlay(Overlay::Velocities) {
+        bodies::draw_velocities(frame, view, emit);
+    }
 
-/// Calls `draw` with every line of a view's overlays and highlights.
-pub(crate) fn lines(frame: &Frame, view: &View, draw: &mut dyn FnMut(Line)) {
-    let (shows, workings) = (|overlay| view.overlays.contains(&overlay), frame.workings());
-    for body in frame.bodies() {
-        let color = match () {
-            () if view.highlights_body(body.name) && body.model.is_none() => view.highlight_color,
-            () if body.status.set_aside => RED,
-            () if body.blueprint.body().sensor => SENSOR.color,
-            () if shows(Overlay::Colliders)
-                && !(shows(Overlay::Islands) && body.blueprint.body().kind == BodyKind::Dynamic) =>
-            {
-                activity(&body)
-            }
-            () => continue,
-        };
-        outline(&mut Pen::new(draw, color), &body, view.blend);
+    if view.shows_overlay(Overlay::Colliders) {
+        characters::draw_colliders(frame, view, emit);
     }
-    for joint in frame.joints() {
-        joints::tether(&mut Pen::new(draw, GREY), joint, view.blend);
+    if view.shows_overlay(Overlay::Skeleton) {
+        characters::draw_skeletons(frame, view, emit);
     }
-    let chosen = view.highlights.iter().filter_map(|it| {
-        if let Highlight::Joint(name) = it {
-            frame.joint(name)
-        } else {
-            None
-        }
-    });
-    let all = frame
-        .joints()
-        .iter()
-        .filter(|_| shows(Overlay::Joints))
-        .map(|joint| (joint, JOINT.color));
-    for (joint, color) in all.chain(chosen.map(|joint| (joint, view.highlight_color))) {
-        joints::explain(
-            &mut Pen::new(draw, color),
-            joint,
-            view.blend,
-            view.camera.distance * 0.035,
-        );
+    if view.shows_overlay(Overlay::Paths) {
+        characters::draw_root_paths(frame, view, emit);
     }
-    if shows(Overlay::Islands) {
-        let mut colors = std::collections::HashMap::new();
-        for (body, island) in workings
-            .islands
-            .iter()
-            .filter_map(|(body, island)| Some((frame.body_of(*body)?, island)))
-        {
-            let next = ISLANDS[colors.len() % ISLANDS.len()].color;
-            outline(
-                &mut Pen::new(draw, *colors.entry(island).or_insert(next)),
-                &body,
-                view.blend,
-            );
-        }
+
+    for &line in &view.lines {
+        emit(line);
     }
-    for (body, corners) in workings.bounds.iter().filter(|_| shows(Overlay::Bounds)) {
-        let ([low, high], color) = (
-            corners.map(Vec3::from),
-            frame.body_of(*body).map_or(GREY, |body| activity(&body)),
-        );
-        Pen::new(draw, color).cuboid(low.midpoint(high), (high - low) * 0.5);
-    }
-    for contact in workings.contacts.iter().filter(|_| shows(Overlay::Contacts)) {
-        let seconds = contact.age as f32 * frame.settings().tick_seconds();
-        let mut pen = Pen::new(
-            draw,
-            AGES[usize::from(contact.age > 2) + usize::from(seconds >= 1.0)].color,
-        );
-        // Drawn upwards where it can be, out of the ground and not into it.
-        let (point, normal) = (
-            Vec3::from(contact.point),
-            Vec3::from(contact.normal) * contact.normal[1].signum(),
-        );
-        pen.dot(point, 6.0);
-        pen.line(point, point + normal * 0.1 * (1.0 + contact.impulse * 10.0).log10());
-    }
-    for body in frame.bodies().filter(|_| shows(Overlay::Velocities)) {
-        let at = body.status.pose_at(view.blend).position.into();
-        for (color, arrow) in [
-            (VELOCITY.color, Vec3::from(body.status.velocity) * 0.25),
-            (SPIN.color, Vec3::from(body.status.angular_velocity) * 0.08),
-        ] {
-            if arrow.length() > 0.01 {
-                Pen::new(draw, color).arrow(at, arrow);
-            }
-        }
-    }
-    if shows(Overlay::Colliders) {
-        characters::colliders(frame, view, draw);
-    }
-    if shows(Overlay::Skeleton) {
-        characters::skeletons(frame, view, draw);
-    }
-    if shows(Overlay::Paths) {
-        characters::paths(frame, view, draw);
-    }
-    view.lines.iter().copied().for_each(draw);
 }

@@ -1,237 +1,286 @@
-//! Rigid bodies, drawn as what they collide as: one instanced draw for each mesh.
+//! Draws rigid bodies as their collision shapes, with one instanced draw call for each mesh.
 
 use std::collections::HashMap;
-use std::f32::consts::{FRAC_PI_2, TAU};
 
 use bytemuck::{Pod, Zeroable};
-use feelwright_runtime::Frame;
 use feelwright_runtime::physics::{Blueprint, Shape, Solid};
+use feelwright_runtime::{BodyView, Frame};
 use glam::{Affine3A, Vec3};
 use wgpu::vertex_attr_array;
 
-use super::buffer::{Growing, Triangles, Uploads, rows};
-use super::pipelines::{per_instance, per_vertex};
+use super::buffer::{DynamicBuffer, Uploads, matrix_rows};
+use super::meshes::{GpuMesh, ShapeVertex, per_instance, per_vertex, unit_cube, unit_sphere};
 use crate::View;
-use crate::overlay::affine;
+use crate::overlay::pose_matrix;
 
-/// A position and a normal.
-type Vertex = [Vec3; 2];
-
-/// It mirrors the constants in `solids.wgsl`.
+/// The markings on a body's surface. It mirrors the `PATTERN_` constants in `bodies.wgsl`.
 #[derive(Clone, Copy)]
 enum Pattern {
-    Box = 0,
-    Round = 1,
+    /// A darker border along the edges of a box.
+    Border = 0,
+    /// A pale stripe around a sphere or a capsule.
+    Stripe = 1,
+    /// No markings.
     Plain = 2,
 }
 
+/// One drawn copy of a mesh. It mirrors the per-instance part of `BodyInput` in `bodies.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Instance {
-    rows: [[f32; 4]; 3],
+struct ShapeInstance {
+    world_from_local: [[f32; 4]; 3],
+    /// The mesh's scale along X, Y and Z, then how far to move each hemisphere along Y to make a capsule.
     size: [f32; 4],
+    /// The colour in sRGB, then 1 if the body is selected.
     color: [f32; 4],
     pattern: u32,
 }
 
-pub const BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[
-    per_vertex::<Vertex>(&vertex_attr_array![0 => Float32x3, 1 => Float32x3]),
-    per_instance::<Instance>(
-        &vertex_attr_array![2 => Float32x4, 3 => Float32x4, 4 => Float32x4, 5 => Float32x4, 6 => Float32x4, 7 => Uint32],
-    ),
+pub const VERTEX_LAYOUTS: &[Option<wgpu::VertexBufferLayout>] = &[
+    per_vertex::<ShapeVertex>(&vertex_attr_array![0 => Float32x3, 1 => Float32x3]),
+    per_instance::<ShapeInstance>(&vertex_attr_array![
+        2 => Float32x4, 3 => Float32x4, 4 => Float32x4, 5 => Float32x4, 6 => Float32x4, 7 => Uint32,
+    ]),
 ];
 
-/// A mesh, and where it is drawn in this picture.
-struct Batch {
-    triangles: Triangles,
-    instances: Vec<Instance>,
+/// What all the pieces of one body have in common.
+struct BodyAppearance {
+    world_from_body: Affine3A,
+    color: [f32; 4],
 }
 
-/// What a hull or a compound is drawn as.
-struct Assembly {
-    /// Kept so that its key stays its own.
-    _blueprint: Blueprint,
-    /// Its spheres, capsules and boxes.
-    simple: Vec<(Affine3A, Solid)>,
-    faces: Option<Batch>,
-    seen: bool,
-}
-
-pub struct Bodies {
-    cubes: Batch,
-    balls: Batch,
-    /// By the key of their solids.
-    assemblies: HashMap<usize, Assembly>,
-    all: Vec<Instance>,
-    buffer: Growing,
-}
-
-impl Assembly {
-    fn new(device: &wgpu::Device, blueprint: &Blueprint) -> Self {
-        let (mut simple, mut vertices) = (Vec::new(), Vec::<Vertex>::new());
-        for (placement, solid) in blueprint.solids().map(|(pose, solid)| (affine(pose), solid)) {
-            let Solid::Faces(faces) = &solid else {
-                simple.push((placement, solid));
-                continue;
-            };
-            for (first, rest) in faces.iter().filter_map(|face| face.split_first()) {
-                for edge in rest.windows(2) {
-                    let corners @ [a, b, c] =
-                        [*first, edge[0], edge[1]].map(|it| placement.transform_point3(it.into()));
-                    vertices.extend(corners.map(|corner| [corner, (b - a).cross(c - a).normalize_or(Vec3::Y)]));
-                }
-            }
-        }
-        let indices: Vec<_> = (0..vertices.len() as u32).collect();
-        let faces = (!indices.is_empty()).then(|| Batch {
-            triangles: Triangles::new(device, &vertices, &indices),
-            instances: Vec::new(),
-        });
+impl BodyAppearance {
+    fn new(body: &BodyView, view: &View) -> Self {
+        let [red, green, blue, _] = body.blueprint.material().color.0;
         Self {
-            _blueprint: blueprint.clone(),
-            simple,
-            faces,
-            seen: false,
+            world_from_body: pose_matrix(body.status.pose_at(view.blend)),
+            color: [red, green, blue, view.highlights_body(body.name).into()],
         }
     }
+
+    fn instance(&self, body_from_local: Affine3A, size: [f32; 4], pattern: Pattern) -> ShapeInstance {
+        ShapeInstance {
+            world_from_local: matrix_rows(self.world_from_body * body_from_local),
+            size,
+            color: self.color,
+            pattern: pattern as u32,
+        }
+    }
+}
+
+/// A mesh, and its instances in this picture.
+struct Batch {
+    mesh: GpuMesh,
+    instances: Vec<ShapeInstance>,
+}
+
+impl Batch {
+    fn new(mesh: GpuMesh) -> Self {
+        Self {
+            mesh,
+            instances: Vec::new(),
+        }
+    }
+}
+
+/// The two batches that every box, sphere and capsule is drawn in.
+struct PrimitiveBatches {
+    cubes: Batch,
+    spheres: Batch,
+}
+
+impl PrimitiveBatches {
+    fn push(&mut self, body: &BodyAppearance, body_from_local: Affine3A, solid: &Solid) {
+        match *solid {
+            Solid::Box { size: [x, y, z] } => {
+                let size = [x * 0.5, y * 0.5, z * 0.5, 0.0];
+                self.cubes
+                    .instances
+                    .push(body.instance(body_from_local, size, Pattern::Border));
+            }
+            Solid::Sphere { radius } => {
+                let size = [radius, radius, radius, 0.0];
+                self.spheres
+                    .instances
+                    .push(body.instance(body_from_local, size, Pattern::Stripe));
+            }
+            Solid::Capsule { radius, length } => {
+                let size = [radius, radius, radius, length * 0.5];
+                self.spheres
+                    .instances
+                    .push(body.instance(body_from_local, size, Pattern::Stripe));
+            }
+            // Faces are drawn from their shape's own mesh.
+            Solid::Faces(_) => {}
+            // A solid that is not known here is not drawn.
+            _ => {}
+        }
+    }
+}
+
+/// A box, sphere or capsule within a compound.
+struct PrimitivePiece {
+    body_from_local: Affine3A,
+    solid: Solid,
+}
+
+/// A hull or a compound, prepared once for all the bodies that share it.
+struct CachedShape {
+    /// Keeps the shape alive. Its key is an address, which another shape could otherwise come to have.
+    _blueprint: Blueprint,
+    primitives: Vec<PrimitivePiece>,
+    /// The faces of all its hulls as one mesh, if it has any.
+    faces: Option<Batch>,
+    /// Whether a body in the picture being prepared has this shape.
+    is_used: bool,
+}
+
+impl CachedShape {
+    fn new(device: &wgpu::Device, blueprint: &Blueprint) -> Self {
+        let mut primitives = Vec::new();
+        let mut vertices = Vec::new();
+        for (pose, solid) in blueprint.solids() {
+            let body_from_local = pose_matrix(pose);
+            if let Solid::Faces(faces) = &solid {
+                for face in faces {
+                    triangulate(face, body_from_local, &mut vertices);
+                }
+            } else {
+                primitives.push(PrimitivePiece { body_from_local, solid });
+            }
+        }
+
+        let mut faces = None;
+        if !vertices.is_empty() {
+            let indices: Vec<_> = (0..vertices.len() as u32).collect();
+            faces = Some(Batch::new(GpuMesh::new(device, &vertices, &indices)));
+        }
+
+        Self {
+            _blueprint: blueprint.clone(),
+            primitives,
+            faces,
+            is_used: false,
+        }
+    }
+}
+
+/// Appends a convex polygon as a fan of flat-shaded triangles.
+fn triangulate(polygon: &[[f32; 3]], transform: Affine3A, vertices: &mut Vec<ShapeVertex>) {
+    let Some((first, rest)) = polygon.split_first() else {
+        return;
+    };
+    for edge in rest.windows(2) {
+        let [a, b, c] = [*first, edge[0], edge[1]].map(|corner| transform.transform_point3(corner.into()));
+        let normal = (b - a).cross(c - a).normalize_or(Vec3::Y);
+        vertices.extend([a, b, c].map(|position| ShapeVertex { position, normal }));
+    }
+}
+
+/// The rigid bodies of a picture, apart from those with a model, which [`super::characters`] draws.
+pub struct Bodies {
+    primitives: PrimitiveBatches,
+    /// The hulls and compounds in use, by `Blueprint::solids_key`.
+    shapes: HashMap<usize, CachedShape>,
+    /// The instances of every batch, joined for one upload.
+    all_instances: Vec<ShapeInstance>,
+    instance_buffer: DynamicBuffer,
 }
 
 impl Bodies {
     pub fn new(device: &wgpu::Device) -> Self {
-        let [cubes, balls] = [cube(device), ball(device)].map(|triangles| Batch {
-            triangles,
-            instances: Vec::new(),
-        });
         Self {
-            cubes,
-            balls,
-            assemblies: HashMap::new(),
-            all: Vec::new(),
-            buffer: Growing::new(device, "Bodies", wgpu::BufferUsages::VERTEX),
+            primitives: PrimitiveBatches {
+                cubes: Batch::new(unit_cube(device)),
+                spheres: Batch::new(unit_sphere(device)),
+            },
+            shapes: HashMap::new(),
+            all_instances: Vec::new(),
+            instance_buffer: DynamicBuffer::new(device, "Bodies", wgpu::BufferUsages::VERTEX),
         }
     }
 
-    /// A sensor is only outlined, and a mesh is drawn as its model.
+    /// Sorts a frame's bodies into batches, and uploads their instances.
     pub fn prepare(&mut self, uploads: &mut Uploads, frame: &Frame, view: &View) {
-        let Self {
-            cubes,
-            balls,
-            assemblies,
-            ..
-        } = self;
-        let faces = assemblies.values_mut().flat_map(|assembly| &mut assembly.faces);
-        faces
-            .chain([&mut *cubes, &mut *balls])
-            .for_each(|batch| batch.instances.clear());
-        for body in frame.bodies().filter(|body| view.shows(body) && body.model.is_none()) {
-            let ([red, green, blue, _], placement) = (
-                body.blueprint.material().color.0,
-                affine(body.status.pose_at(view.blend)),
-            );
-            let color = [red, green, blue, view.highlights_body(body.name).into()];
-            let instance = |own: Affine3A, size, pattern: Pattern| Instance {
-                rows: rows(placement * own),
-                size,
-                color,
-                pattern: pattern as u32,
-            };
-            let mut add = |own: Affine3A, solid: &Solid| match *solid {
-                Solid::Box { size: [x, y, z] } => {
-                    cubes
-                        .instances
-                        .push(instance(own, [x, y, z, 0.0].map(|it| it * 0.5), Pattern::Box))
-                }
-                Solid::Sphere { radius } => {
-                    balls
-                        .instances
-                        .push(instance(own, [radius, radius, radius, 0.0], Pattern::Round))
-                }
-                Solid::Capsule { radius, length } => {
-                    balls
-                        .instances
-                        .push(instance(own, [radius, radius, radius, length * 0.5], Pattern::Round))
-                }
-                _ => {}
-            };
-            if matches!(
-                body.blueprint.body().shape,
-                Shape::Box { .. } | Shape::Sphere { .. } | Shape::Capsule { .. }
-            ) {
-                body.blueprint
-                    .solids()
-                    .for_each(|(_, solid)| add(Affine3A::IDENTITY, &solid));
-                continue;
+        self.clear();
+        for body in frame.bodies() {
+            if view.shows_body(&body) && body.model.is_none() {
+                self.push(uploads.device, &body, view);
             }
-            let assembly = assemblies
-                .entry(body.blueprint.solids_key())
-                .or_insert_with(|| Assembly::new(uploads.device, body.blueprint));
-            assembly.seen = true;
-            assembly.simple.iter().for_each(|(own, solid)| add(*own, solid));
-            assembly.faces.iter_mut().for_each(|it| {
-                it.instances
-                    .push(instance(Affine3A::IDENTITY, [1.0, 1.0, 1.0, 0.0], Pattern::Plain))
-            });
         }
-        assemblies.retain(|_, assembly| std::mem::take(&mut assembly.seen));
-        let mut all = std::mem::take(&mut self.all);
-        all.clear();
-        all.extend(self.batches().flat_map(|batch| &batch.instances));
-        self.buffer.write(uploads, &all);
-        self.all = all;
+        self.shapes.retain(|_, shape| shape.is_used);
+
+        // The batches lie end to end in one buffer, in the order in which `draw` visits them.
+        let mut all_instances = std::mem::take(&mut self.all_instances);
+        all_instances.clear();
+        all_instances.extend(self.batches().flat_map(|batch| &batch.instances));
+        self.instance_buffer.write(uploads, &all_instances);
+        self.all_instances = all_instances;
+    }
+
+    /// Draws every batch, and returns the number of draw calls.
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline) -> u32 {
+        pass.set_pipeline(pipeline);
+        pass.set_vertex_buffer(1, self.instance_buffer.buffer().slice(..));
+
+        let mut draws = 0;
+        let mut start = 0;
+        for batch in self.batches() {
+            // The buffer holds fewer instances than the batches do if the device could not bind them all.
+            let end = (start + batch.instances.len() as u32).min(self.instance_buffer.count());
+            draws += batch.mesh.draw(pass, start..end);
+            start = end;
+        }
+        draws
+    }
+
+    fn clear(&mut self) {
+        self.primitives.cubes.instances.clear();
+        self.primitives.spheres.instances.clear();
+        for shape in self.shapes.values_mut() {
+            shape.is_used = false;
+            if let Some(faces) = &mut shape.faces {
+                faces.instances.clear();
+            }
+        }
+    }
+
+    fn push(&mut self, device: &wgpu::Device, body: &BodyView, view: &View) {
+        let appearance = BodyAppearance::new(body, view);
+        let blueprint = body.blueprint;
+
+        // A lone primitive is a scaled built-in mesh, so there is nothing to cache.
+        if matches!(
+            blueprint.body().shape,
+            Shape::Box { .. } | Shape::Sphere { .. } | Shape::Capsule { .. }
+        ) {
+            for (_, solid) in blueprint.solids() {
+                self.primitives.push(&appearance, Affine3A::IDENTITY, &solid);
+            }
+            return;
+        }
+
+        // A compound's primitives join the shared batches, and its hulls are drawn from its own mesh.
+        let shape = self
+            .shapes
+            .entry(blueprint.solids_key())
+            .or_insert_with(|| CachedShape::new(device, blueprint));
+        shape.is_used = true;
+        for piece in &shape.primitives {
+            self.primitives.push(&appearance, piece.body_from_local, &piece.solid);
+        }
+        if let Some(faces) = &mut shape.faces {
+            let unscaled = [1.0, 1.0, 1.0, 0.0];
+            faces
+                .instances
+                .push(appearance.instance(Affine3A::IDENTITY, unscaled, Pattern::Plain));
+        }
     }
 
     fn batches(&self) -> impl Iterator<Item = &Batch> {
-        [&self.cubes, &self.balls]
+        let face_batches = self.shapes.values().flat_map(|shape| &shape.faces);
+        [&self.primitives.cubes, &self.primitives.spheres]
             .into_iter()
-            .chain(self.assemblies.values().flat_map(|assembly| &assembly.faces))
+            .chain(face_batches)
     }
-
-    /// Returns how many draw calls it made.
-    pub fn draw(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline) -> u32 {
-        pass.set_pipeline(pipeline);
-        pass.set_vertex_buffer(1, self.buffer.buffer().slice(..));
-        let mut first = 0;
-        let draw = |batch: &Batch| {
-            let end = (first + batch.instances.len() as u32).min(self.buffer.count());
-            batch.triangles.draw(pass, std::mem::replace(&mut first, end)..end)
-        };
-        self.batches().map(draw).sum()
-    }
-}
-
-/// From -1 to 1.
-fn cube(device: &wgpu::Device) -> Triangles {
-    let face = |face: usize| {
-        let [normal, u, v] = [0, 1, 2].map(|next| Vec3::AXES[(face + next) % 3] * if face < 3 { 1.0 } else { -1.0 });
-        [-u - v, u - v, u + v, v - u].map(|corner| [normal + corner, normal])
-    };
-    let vertices: Vec<Vertex> = (0..6).flat_map(face).collect();
-    let indices: Vec<u32> = (0..6)
-        .flat_map(|face| [0, 1, 2, 0, 2, 3].map(|corner| face * 4 + corner))
-        .collect();
-    Triangles::new(device, &vertices, &indices)
-}
-
-/// Of radius 1, with a ring just above its equator and one just below, so that its halves can be pulled apart.
-fn ball(device: &wgpu::Device) -> Triangles {
-    const AROUND: u32 = 32;
-    const HALF_RINGS: u32 = 8;
-    let latitude = |ring: u32| (ring as f32 / HALF_RINGS as f32 * FRAC_PI_2).max(1e-4);
-    let latitudes = (0..=HALF_RINGS)
-        .rev()
-        .map(|ring| -latitude(ring))
-        .chain((0..=HALF_RINGS).map(latitude));
-    let ring = |latitude: f32| {
-        (0..AROUND).map(move |step| {
-            let (sine, cosine) = (step as f32 / AROUND as f32 * TAU).sin_cos();
-            [Vec3::new(cosine * latitude.cos(), latitude.sin(), sine * latitude.cos()); 2]
-        })
-    };
-    let vertices: Vec<Vertex> = latitudes.flat_map(ring).collect();
-    let quad = |corner: u32| {
-        let next = corner - corner % AROUND + (corner + 1) % AROUND;
-        [corner, corner + AROUND, next, next, corner + AROUND, next + AROUND]
-    };
-    let indices: Vec<u32> = (0..vertices.len() as u32 - AROUND).flat_map(quad).collect();
-    Triangles::new(device, &vertices, &indices)
 }

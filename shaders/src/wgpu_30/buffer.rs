@@ -1,28 +1,32 @@
-//! GPU buffers.
-
-use std::ops::Range;
+//! GPU buffers, and the staging belt that fills them.
 
 use bytemuck::Pod;
+use wgpu::BufferUsages;
 use wgpu::util::{DeviceExt, StagingBelt};
 
-/// The most that one buffer of the ring carries. All are the same size, so any can be reused for anything.
-const CHUNK: usize = 1 << 20;
+/// The size of each staging buffer. Larger uploads are split, so that any staging buffer can be reused for any upload.
+const STAGING_CHUNK_BYTES: usize = 1 << 20;
+/// The size that a dynamic buffer starts at. A buffer that has never been written must still be large enough to bind.
+const INITIAL_BYTES: u64 = 1024;
+/// The largest dynamic buffer is rounded down to a multiple of this, as a device's limit need not be aligned.
+const SIZE_ALIGNMENT: u64 = 256;
 
-/// One picture's commands, and the ring of mapped buffers that its data is sent through.
+/// One picture's command encoder, and the ring of mapped staging buffers that its data is sent through.
 pub struct Uploads<'a> {
     pub device: &'a wgpu::Device,
     pub queue: &'a wgpu::Queue,
-    pub encoder: wgpu::CommandEncoder,
-    ring: &'a mut StagingBelt,
-    pub bytes: u64,
+    encoder: wgpu::CommandEncoder,
+    staging_belt: &'a mut StagingBelt,
+    bytes_sent: u64,
 }
 
 impl<'a> Uploads<'a> {
-    pub fn ring(device: &wgpu::Device) -> StagingBelt {
-        StagingBelt::new(device.clone(), CHUNK as u64)
+    /// Creates the staging belt, which the caller keeps from one picture to the next.
+    pub fn create_staging_belt(device: &wgpu::Device) -> StagingBelt {
+        StagingBelt::new(device.clone(), STAGING_CHUNK_BYTES as u64)
     }
 
-    pub fn new(device: &'a wgpu::Device, queue: &'a wgpu::Queue, ring: &'a mut StagingBelt) -> Self {
+    pub fn new(device: &'a wgpu::Device, queue: &'a wgpu::Queue, staging_belt: &'a mut StagingBelt) -> Self {
         let encoder = device.create_command_encoder(&wgpu::CommandEncoderDescriptor {
             label: Some("Feelwright"),
         });
@@ -30,66 +34,75 @@ impl<'a> Uploads<'a> {
             device,
             queue,
             encoder,
-            ring,
-            bytes: 0,
+            staging_belt,
+            bytes_sent: 0,
         }
     }
 
-    fn send(&mut self, into: &wgpu::Buffer, bytes: &[u8]) {
-        for (offset, part) in (0..).step_by(CHUNK).zip(bytes.chunks(CHUNK)) {
-            let Some(size) = wgpu::BufferSize::new(part.len() as u64) else {
-                continue;
-            };
-            self.ring
-                .write_buffer(&mut self.encoder, into, offset, size)
-                .copy_from_slice(part);
-        }
-        self.bytes += bytes.len() as u64;
+    /// Returns the encoder, to record passes after the copies.
+    pub fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
+        &mut self.encoder
     }
 
+    pub fn bytes_sent(&self) -> u64 {
+        self.bytes_sent
+    }
+
+    /// Submits all that was recorded. The staging buffers return to the belt once the GPU has read them.
     pub fn submit(self) {
-        self.ring.finish_and_recall_on_submit(&self.encoder);
+        self.staging_belt.finish_and_recall_on_submit(&self.encoder);
         self.queue.submit([self.encoder.finish()]);
+    }
+
+    /// Records a copy of some bytes to the start of a buffer.
+    fn send(&mut self, target: &wgpu::Buffer, bytes: &[u8]) {
+        for (index, chunk) in bytes.chunks(STAGING_CHUNK_BYTES).enumerate() {
+            let offset = (index * STAGING_CHUNK_BYTES) as u64;
+            if let Some(size) = wgpu::BufferSize::new(chunk.len() as u64) {
+                let mut staging = self.staging_belt.write_buffer(&mut self.encoder, target, offset, size);
+                staging.copy_from_slice(chunk);
+            }
+        }
+        self.bytes_sent += bytes.len() as u64;
     }
 }
 
-/// A buffer that is rewritten for every picture, and is replaced only to grow.
-pub struct Growing {
+/// A GPU array that can be rewritten for every picture, and is reallocated only to grow.
+pub struct DynamicBuffer {
     buffer: wgpu::Buffer,
     label: &'static str,
     count: u32,
 }
 
-impl Growing {
-    pub fn new(device: &wgpu::Device, label: &'static str, usage: wgpu::BufferUsages) -> Self {
+impl DynamicBuffer {
+    pub fn new(device: &wgpu::Device, label: &'static str, usage: BufferUsages) -> Self {
         Self {
-            buffer: allocate(device, label, usage | wgpu::BufferUsages::COPY_DST, 1024),
+            buffer: create_buffer(device, label, usage | BufferUsages::COPY_DST, INITIAL_BYTES),
             label,
             count: 0,
         }
     }
 
-    /// Makes room for so many items, or as many as the device can bind. Returns how many that is.
-    pub fn fit<T>(&mut self, device: &wgpu::Device, count: usize) -> usize {
-        let limits = device.limits();
-        let most = limits.max_buffer_size.min(limits.max_storage_buffer_binding_size) & !0xff;
-        let count = count.min(most as usize / size_of::<T>());
+    /// Makes room for `count` items, or for as many as the device can bind, and returns how many that is. Growing
+    /// discards the contents.
+    pub fn resize<T>(&mut self, device: &wgpu::Device, count: usize) -> usize {
+        let max_bytes = max_storage_bytes(&device.limits()) / SIZE_ALIGNMENT * SIZE_ALIGNMENT;
+        let count = count.min(max_bytes as usize / size_of::<T>());
+
+        // Growing to powers of two keeps reallocations rare.
         let bytes = (count * size_of::<T>()) as u64;
         if bytes > self.buffer.size() {
-            self.buffer = allocate(
-                device,
-                self.label,
-                self.buffer.usage(),
-                bytes.next_power_of_two().min(most),
-            );
+            let capacity = bytes.next_power_of_two().min(max_bytes);
+            self.buffer = create_buffer(device, self.label, self.buffer.usage(), capacity);
         }
+
         self.count = count as u32;
         count
     }
 
-    /// Items beyond what the device can bind are left out.
+    /// Replaces the contents. Items beyond what the device can bind are left out.
     pub fn write<T: Pod>(&mut self, uploads: &mut Uploads, items: &[T]) {
-        let count = self.fit::<T>(uploads.device, items.len());
+        let count = self.resize::<T>(uploads.device, items.len());
         uploads.send(&self.buffer, bytemuck::cast_slice(&items[..count]));
     }
 
@@ -97,13 +110,19 @@ impl Growing {
         &self.buffer
     }
 
-    /// How many items were last written.
+    /// Returns the number of items that it holds.
     pub fn count(&self) -> u32 {
         self.count
     }
 }
 
-pub fn allocate(device: &wgpu::Device, label: &str, usage: wgpu::BufferUsages, size: u64) -> wgpu::Buffer {
+/// Returns the size of the largest storage buffer that can be both created and bound whole.
+pub fn max_storage_bytes(limits: &wgpu::Limits) -> u64 {
+    limits.max_buffer_size.min(limits.max_storage_buffer_binding_size)
+}
+
+/// Creates a buffer of `size` bytes.
+pub fn create_buffer(device: &wgpu::Device, label: &str, usage: BufferUsages, size: u64) -> wgpu::Buffer {
     device.create_buffer(&wgpu::BufferDescriptor {
         label: Some(label),
         size,
@@ -112,7 +131,13 @@ pub fn allocate(device: &wgpu::Device, label: &str, usage: wgpu::BufferUsages, s
     })
 }
 
-pub fn filled<T: Pod>(device: &wgpu::Device, label: &str, usage: wgpu::BufferUsages, items: &[T]) -> wgpu::Buffer {
+/// Creates a buffer whose contents never change.
+pub fn create_static_buffer<T: Pod>(
+    device: &wgpu::Device,
+    label: &str,
+    usage: BufferUsages,
+    items: &[T],
+) -> wgpu::Buffer {
     device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
         label: Some(label),
         contents: bytemuck::cast_slice(items),
@@ -120,40 +145,8 @@ pub fn filled<T: Pod>(device: &wgpu::Device, label: &str, usage: wgpu::BufferUsa
     })
 }
 
-/// Triangles that never change.
-pub struct Triangles {
-    vertices: wgpu::Buffer,
-    indices: wgpu::Buffer,
-    count: u32,
-}
-
-impl Triangles {
-    pub fn new<T: Pod>(device: &wgpu::Device, vertices: &[T], indices: &[u32]) -> Self {
-        Self {
-            vertices: filled(device, "Vertices", wgpu::BufferUsages::VERTEX, vertices),
-            indices: filled(device, "Indices", wgpu::BufferUsages::INDEX, indices),
-            count: indices.len() as u32,
-        }
-    }
-
-    /// Each returns how many draw calls it made.
-    pub fn draw(&self, pass: &mut wgpu::RenderPass, instances: Range<u32>) -> u32 {
-        self.draw_part(pass, 0..self.count, instances)
-    }
-
-    pub fn draw_part(&self, pass: &mut wgpu::RenderPass, indices: Range<u32>, instances: Range<u32>) -> u32 {
-        if instances.is_empty() {
-            return 0;
-        }
-        pass.set_vertex_buffer(0, self.vertices.slice(..));
-        pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
-        pass.draw_indexed(indices, 0, instances);
-        1
-    }
-}
-
-/// A matrix as the shaders take it: three rows of four.
-pub fn rows(matrix: glam::Affine3A) -> [[f32; 4]; 3] {
+/// Returns an affine matrix as the shaders take it: three rows of four.
+pub fn matrix_rows(matrix: glam::Affine3A) -> [[f32; 4]; 3] {
     let columns = matrix.to_cols_array_2d();
     [0, 1, 2].map(|row| columns.map(|column| column[row]))
 }

@@ -1,8 +1,11 @@
-//! Characters, skinned from one palette for the whole picture, in the vertex shader or in a compute shader.
+//! Poses and draws characters, and the bodies that have a model.
+//!
+//! The CPU writes every skinning matrix of the picture into one palette. Each character is then skinned from that
+//! palette, either in the vertex shader of each pass or once in a compute shader.
 
 use std::sync::Arc;
 
-use feelwright_runtime::animation::{DrawnPose, Poser};
+use feelwright_runtime::animation::{DrawnPose, PoseScratch};
 use feelwright_runtime::model::Model;
 use feelwright_runtime::physics::Shape;
 use feelwright_runtime::{CharacterView, Frame, Palette, Skinning};
@@ -10,244 +13,294 @@ use glam::{Affine3A, Vec3};
 use rayon::prelude::*;
 use wgpu::BufferUsages;
 
-use super::buffer::{Growing, Uploads};
-use super::models::{NONE, PACKED, Uploaded, Wearer};
+use super::bindings::{Layouts, SharedBuffers, buffer_prefix, create_bind_group};
+use super::buffer::{DynamicBuffer, Uploads, max_storage_bytes};
+use super::models::{GpuModel, MAX_INFLUENCES, ModelInstance, NONE, PACKED_PALETTE};
 use super::palette::{self, Row};
-use super::pipelines::{Layouts, bind};
+use super::shaders::WORKGROUP_SIZE;
 use crate::View;
-use crate::overlay::affine;
+use crate::overlay::pose_matrix;
 
-/// These mirror the compute shader: a skinned vertex, its threads in a group, and the wearers that each one sees to.
-type Moved = [[f32; 4]; 2];
-pub const WORKGROUP: u32 = 64;
-const WEARERS_EACH: u32 = 8;
+/// A position and a normal in world space. It mirrors `SkinnedVertex` in `skin.wgsl`.
+type SkinnedVertex = [[f32; 4]; 2];
 
-/// How many characters are posed together, on one thread.
-const SQUAD: usize = 64;
+/// Each compute thread reads one vertex and skins it for this many instances. It mirrors `compute_skin.wgsl`.
+const INSTANCES_PER_THREAD: u32 = 8;
 
-/// What is kept for the character at a place among the scene's.
+/// The number of characters that one CPU task poses. More share one scratch buffer; fewer spread better over threads.
+const CHARACTERS_PER_TASK: usize = 64;
+
+/// One character's pose, ready for the palette.
 #[derive(Default)]
-struct Posed {
+struct PosedCharacter {
+    /// The model that `lod_pose` was evaluated for.
     model: Option<Arc<Model>>,
-    drawn: DrawnPose,
-    rows: Vec<Row>,
+    /// The poses that are kept between pictures when the level of detail lowers the rate of evaluation.
+    lod_pose: DrawnPose,
+    palette_rows: Vec<Row>,
+    /// Whether `palette_rows` holds packed joints in place of matrices.
     is_packed: bool,
 }
 
-/// A model, and those that wear it in this picture.
-struct Batch {
-    uploaded: Uploaded,
-    wearers: Vec<Wearer>,
-    buffer: Growing,
-}
-
-pub struct Characters {
-    batches: Vec<Batch>,
-    posed: Vec<Posed>,
-    /// By squad.
-    posers: Vec<Poser>,
-    rows: Vec<Row>,
-    palette: Growing,
-    moved: Growing,
-}
-
-impl Posed {
-    fn update(&mut self, character: &CharacterView, view: &View, time: f64, poser: &mut Poser) {
+impl PosedCharacter {
+    fn update(&mut self, character: &CharacterView, view: &View, time: f64, scratch: &mut PoseScratch) {
+        // Poses that were kept for another model do not fit this one.
         if !self
             .model
-            .replace(Arc::clone(character.model))
-            .is_some_and(|old| Arc::ptr_eq(&old, character.model))
-        {
-            self.drawn = DrawnPose::default();
-        }
-        let joints = match view
-            .study
             .as_ref()
-            .filter(|it| it.character == character.name)
-            .and_then(|it| it.joints.as_deref())
+            .is_some_and(|model| Arc::ptr_eq(model, character.model))
         {
+            self.model = Some(Arc::clone(character.model));
+            self.lod_pose = DrawnPose::default();
+        }
+
+        // The level of detail applies only to a pose that comes straight from the animator.
+        let joints = match view.preview_joints(character.name) {
             Some(joints) => joints,
-            None if character.has_ragdoll_pose() => character.joints(view.blend, poser),
+            None if character.has_ragdoll_pose() => character.joints(view.blend, scratch),
             None => self
-                .drawn
-                .joints(character.animator, view.blend, time, character.level, poser),
+                .lod_pose
+                .joints(character.animator, view.blend, time, character.level, scratch),
         };
-        let (skin, placement) = (
-            character.model.skin(),
-            Affine3A::from_cols_array_2d(&character.placement(view.blend)),
-        );
-        self.rows.clear();
-        self.is_packed =
-            character.authored.palette == Palette::Packed && palette::packed(skin, joints, placement, &mut self.rows);
+
+        // A pose that cannot be packed falls back to matrices.
+        let skin = character.model.skin();
+        let world_from_model = Affine3A::from_cols_array_2d(&character.placement(view.blend));
+        self.palette_rows.clear();
+        self.is_packed = false;
+        if character.authored.palette == Palette::Packed {
+            self.is_packed = palette::try_push_packed(skin, joints, world_from_model, &mut self.palette_rows);
+        }
         if !self.is_packed {
-            palette::matrices(skin, joints, placement, &mut self.rows);
+            palette::push_matrices(skin, joints, world_from_model, &mut self.palette_rows);
         }
     }
+}
+
+/// A model, and its instances in this picture.
+struct Batch {
+    model: GpuModel,
+    instances: Vec<ModelInstance>,
+    instance_buffer: DynamicBuffer,
+}
+
+impl Batch {
+    fn new(uploads: &Uploads, layouts: &Layouts, model: &Arc<Model>) -> Self {
+        let usage = BufferUsages::VERTEX | BufferUsages::STORAGE;
+        Self {
+            model: GpuModel::new(uploads, layouts, model),
+            instances: Vec::new(),
+            instance_buffer: DynamicBuffer::new(uploads.device, "Model instances", usage),
+        }
+    }
+
+    /// Returns whether the compute shader can skin one more instance, which would bring the picture's skinned vertices
+    /// to `total_vertices`.
+    fn can_compute_another(&self, total_vertices: usize, limits: &wgpu::Limits) -> bool {
+        let output_bytes = (total_vertices * size_of::<SkinnedVertex>()) as u64;
+        let vertex_workgroups = self.model.vertex_count().div_ceil(WORKGROUP_SIZE);
+        let instance_count = self.instances.len() as u32 + 1;
+
+        output_bytes <= max_storage_bytes(limits) / 2
+            && vertex_workgroups.max(instance_count) <= limits.max_compute_workgroups_per_dimension
+            && self.model.compute_input().is_some()
+    }
+}
+
+/// The models of a picture, apart from those of crowds.
+pub struct Characters {
+    batches: Vec<Batch>,
+    /// The pose of each character, in the scene's order.
+    posed: Vec<PosedCharacter>,
+    /// One scratch buffer for each CPU task.
+    scratches: Vec<PoseScratch>,
+    palette_rows: Vec<Row>,
+    palette: DynamicBuffer,
+    /// The output of the compute shader.
+    skinned_vertices: DynamicBuffer,
 }
 
 impl Characters {
     pub fn new(device: &wgpu::Device) -> Self {
-        let [palette, moved] =
-            ["Palette", "Skinned vertices"].map(|it| Growing::new(device, it, BufferUsages::STORAGE));
-        let (batches, posed, posers, rows) = Default::default();
         Self {
-            batches,
-            posed,
-            posers,
-            rows,
-            palette,
-            moved,
+            batches: Vec::new(),
+            posed: Vec::new(),
+            scratches: Vec::new(),
+            palette_rows: Vec::new(),
+            palette: DynamicBuffer::new(device, "Palette", BufferUsages::STORAGE),
+            skinned_vertices: DynamicBuffer::new(device, "Skinned vertices", BufferUsages::STORAGE),
         }
     }
 
-    /// The palette, and what the compute shader has skinned.
-    pub fn buffers(&self) -> [&wgpu::Buffer; 2] {
-        [self.palette.buffer(), self.moved.buffer()]
+    /// Returns the buffers of the bind group 0 that these characters are drawn with.
+    pub fn shared_buffers<'a>(&'a self, globals: &'a wgpu::Buffer) -> SharedBuffers<'a> {
+        SharedBuffers {
+            globals,
+            palette: self.palette.buffer(),
+            skinned_vertices: self.skinned_vertices.buffer(),
+        }
     }
 
     pub fn warnings(&self) -> impl Iterator<Item = &str> {
-        self.batches
-            .iter()
-            .flat_map(|batch| &batch.uploaded.warnings)
-            .map(String::as_str)
+        self.batches.iter().flat_map(|batch| batch.model.warnings())
     }
 
+    /// Poses a frame's characters, and uploads the palette and the instances of each model.
+    pub fn prepare(&mut self, uploads: &mut Uploads, layouts: &Layouts, frame: &Frame, view: &View) {
+        let characters: Vec<_> = frame.characters().collect();
+        self.pose(&characters, view, view.time(frame));
+
+        self.palette_rows.clear();
+        for batch in &mut self.batches {
+            batch.instances.clear();
+        }
+        self.push_characters(uploads, layouts, &characters, view);
+        self.push_mesh_bodies(uploads, layouts, frame, view);
+
+        // A model that nothing uses any more is dropped from the GPU.
+        self.batches.retain(|batch| !batch.instances.is_empty());
+        for batch in &mut self.batches {
+            batch.instance_buffer.write(uploads, &batch.instances);
+        }
+        self.palette.write(uploads, &self.palette_rows);
+    }
+
+    /// Evaluates every character's pose, in parallel.
     fn pose(&mut self, characters: &[CharacterView], view: &View, time: f64) {
         profiling::scope!("Posing");
-        self.posed.resize_with(characters.len(), Posed::default);
-        self.posers
-            .resize_with(characters.len().div_ceil(SQUAD), Poser::default);
-        let squads = self
+        let task_count = characters.len().div_ceil(CHARACTERS_PER_TASK);
+        self.posed.resize_with(characters.len(), PosedCharacter::default);
+        self.scratches.resize_with(task_count, PoseScratch::default);
+
+        let tasks = self
             .posed
-            .par_chunks_mut(SQUAD)
-            .zip(characters.par_chunks(SQUAD))
-            .zip(&mut self.posers);
-        squads.for_each(|((posed, characters), poser)| {
-            posed
-                .iter_mut()
-                .zip(characters)
-                .for_each(|(posed, character)| posed.update(character, view, time, poser));
+            .par_chunks_mut(CHARACTERS_PER_TASK)
+            .zip(characters.par_chunks(CHARACTERS_PER_TASK))
+            .zip(&mut self.scratches);
+        tasks.for_each(|((poses, characters), scratch)| {
+            for (pose, character) in poses.iter_mut().zip(characters) {
+                pose.update(character, view, time, scratch);
+            }
         });
     }
 
-    fn batch(&mut self, uploads: &Uploads, layouts: &Layouts, model: &Arc<Model>) -> &mut Batch {
-        let place = self
-            .batches
-            .iter()
-            .position(|it| Arc::ptr_eq(&it.uploaded.model, model))
-            .unwrap_or_else(|| {
-                let buffer = Growing::new(uploads.device, "Wearers", BufferUsages::VERTEX | BufferUsages::STORAGE);
-                self.batches.push(Batch {
-                    uploaded: Uploaded::new(uploads, layouts, model),
-                    wearers: Vec::new(),
-                    buffer,
-                });
-                self.batches.len() - 1
-            });
-        &mut self.batches[place]
-    }
+    /// Adds an instance for each posed character, and makes room for the compute shader's output.
+    fn push_characters(&mut self, uploads: &Uploads, layouts: &Layouts, characters: &[CharacterView], view: &View) {
+        let limits = uploads.device.limits();
+        let mut skinned_vertex_count = 0;
 
-    pub fn prepare(&mut self, uploads: &mut Uploads, layouts: &Layouts, frame: &Frame, view: &View) {
-        let (characters, limits, mut moved) = (frame.characters().collect::<Vec<_>>(), uploads.device.limits(), 0);
-        self.pose(&characters, view, view.seconds(frame));
-        self.rows.clear();
-        self.batches.iter_mut().for_each(|batch| batch.wearers.clear());
-        for (place, character) in characters.iter().enumerate() {
-            let mut wearer = Wearer::new(self.rows.len(), view.highlights_character(character.name));
-            wearer.influences =
-                character.level.influences.unwrap_or(8) + if self.posed[place].is_packed { PACKED } else { 0 };
-            self.rows.extend(&self.posed[place].rows);
-            if let Some(weights) = view
-                .study
-                .as_ref()
-                .filter(|it| it.character == character.name)
-                .and_then(|it| it.tint.as_deref())
-            {
-                wearer.first_tint = self.rows.len() as u32;
-                palette::tints(character.model.skin(), weights, &mut self.rows);
+        for (character, posed) in characters.iter().zip(&self.posed) {
+            // Each character's rows follow those of the one before: its pose, and then any tints.
+            let mut instance = ModelInstance::new(self.palette_rows.len(), view.highlights_character(character.name));
+            instance.skinning_mode = character.level.influences.unwrap_or(MAX_INFLUENCES);
+            if posed.is_packed {
+                instance.skinning_mode += PACKED_PALETTE;
             }
-            let Batch { uploaded, wearers, .. } = self.batch(uploads, layouts, character.model);
+            self.palette_rows.extend(&posed.palette_rows);
+
+            if let Some(weights) = view.preview_tint(character.name) {
+                instance.first_tint_row = self.palette_rows.len() as u32;
+                palette::push_tints(character.model.skin(), weights, &mut self.palette_rows);
+            }
+
             // What the device has no room to compute is skinned in the vertex shader.
-            let (end, groups) = (
-                moved + uploaded.vertices as usize,
-                uploaded.vertices.div_ceil(WORKGROUP).max(wearers.len() as u32 + 1),
-            );
-            let fits = (end * size_of::<Moved>()) as u64
-                <= limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) / 2
-                && groups <= limits.max_compute_workgroups_per_dimension
-                && uploaded.sources.is_some();
-            if character.authored.skinning == Skinning::Compute && fits {
-                wearer.first_moved = std::mem::replace(&mut moved, end) as u32;
+            let batch = find_or_add_batch(&mut self.batches, uploads, layouts, character.model);
+            let total_vertices = skinned_vertex_count + batch.model.vertex_count() as usize;
+            if character.authored.skinning == Skinning::Compute && batch.can_compute_another(total_vertices, &limits) {
+                instance.first_skinned_vertex = skinned_vertex_count as u32;
+                skinned_vertex_count = total_vertices;
             }
-            wearers.push(wearer);
+            batch.instances.push(instance);
         }
-        for body in frame.bodies().filter(|body| view.shows(body)) {
-            if let (Some(model), &Shape::Mesh { scale, .. }) = (body.model, &body.blueprint.body().shape) {
-                let placement = affine(body.status.pose_at(view.blend)) * Affine3A::from_scale(Vec3::splat(scale));
-                let wearer = Wearer::new(self.rows.len(), view.highlights_body(body.name));
-                palette::matrices(
-                    model.skin(),
-                    &model.rig().skeleton().rest_matrices(),
-                    placement,
-                    &mut self.rows,
-                );
-                self.batch(uploads, layouts, model).wearers.push(wearer);
-            }
-        }
-        self.moved.fit::<Moved>(uploads.device, moved);
-        self.batches.retain(|batch| !batch.wearers.is_empty());
-        self.batches
-            .iter_mut()
-            .for_each(|batch| batch.buffer.write(uploads, &batch.wearers));
-        self.palette.write(uploads, &self.rows);
+
+        self.skinned_vertices
+            .resize::<SkinnedVertex>(uploads.device, skinned_vertex_count);
     }
 
-    /// Whether any of them is skinned in the compute shader.
-    pub fn computes(&self) -> bool {
-        self.moved.count() > 0
+    /// Adds an instance for each body whose shape is a mesh. It is drawn as a character in its rest pose.
+    fn push_mesh_bodies(&mut self, uploads: &Uploads, layouts: &Layouts, frame: &Frame, view: &View) {
+        for body in frame.bodies() {
+            if view.shows_body(&body)
+                && let Some(model) = body.model
+                && let Shape::Mesh { scale, .. } = body.blueprint.body().shape
+            {
+                let instance = ModelInstance::new(self.palette_rows.len(), view.highlights_body(body.name));
+                let world_from_body = pose_matrix(body.status.pose_at(view.blend));
+                let world_from_model = world_from_body * Affine3A::from_scale(Vec3::splat(scale));
+                let joints = model.rig().skeleton().rest_matrices();
+                palette::push_matrices(model.skin(), &joints, world_from_model, &mut self.palette_rows);
+
+                let batch = find_or_add_batch(&mut self.batches, uploads, layouts, model);
+                batch.instances.push(instance);
+            }
+        }
     }
 
-    /// Returns how many dispatches it took.
-    pub fn skin(&self, device: &wgpu::Device, pass: &mut wgpu::ComputePass, pipeline: &wgpu::ComputePipeline) -> u32 {
-        let dispatch = |Batch {
-                            uploaded,
-                            wearers,
-                            buffer,
-                        }: &Batch| {
-            let ([sources, weaker], last) = (
-                uploaded.sources.as_ref()?,
-                wearers.iter().rposition(|it| it.first_moved != NONE)?,
-            );
-            let size = wgpu::BufferSize::new(size_of_val(&wearers[..=last]) as u64);
-            let [sources, palette, moved, weaker] =
-                [sources, self.palette.buffer(), self.moved.buffer(), weaker].map(wgpu::Buffer::as_entire_binding);
-            let wearers = wgpu::BindingResource::Buffer(wgpu::BufferBinding {
-                buffer: buffer.buffer(),
-                offset: 0,
-                size,
-            });
+    /// Returns whether any character is skinned in the compute shader.
+    pub fn needs_compute(&self) -> bool {
+        self.skinned_vertices.count() > 0
+    }
+
+    /// Runs the compute shader once for each model that needs it, and returns the number of dispatches.
+    pub fn dispatch_skinning(
+        &self,
+        device: &wgpu::Device,
+        pass: &mut wgpu::ComputePass,
+        pipeline: &wgpu::ComputePipeline,
+    ) -> u32 {
+        let mut dispatches = 0;
+        for batch in &self.batches {
+            // The dispatch stops at the last instance that is computed. The shader skips any others before that.
+            let last_computed = batch
+                .instances
+                .iter()
+                .rposition(|instance| instance.first_skinned_vertex != NONE);
+            let (Some(input), Some(last_computed)) = (batch.model.compute_input(), last_computed) else {
+                continue;
+            };
+            let instances = &batch.instances[..=last_computed];
+
+            // The order is that of the bindings in `compute_skin.wgsl`.
+            let resources = [
+                input.vertices.as_entire_binding(),
+                self.palette.buffer().as_entire_binding(),
+                buffer_prefix(batch.instance_buffer.buffer(), size_of_val(instances)),
+                self.skinned_vertices.buffer().as_entire_binding(),
+                input.extra_influences.as_entire_binding(),
+            ];
+            let bind_group = create_bind_group(device, &pipeline.get_bind_group_layout(0), resources);
+
+            // Vertices run along X, and instances along Y.
+            let vertex_workgroups = batch.model.vertex_count().div_ceil(WORKGROUP_SIZE);
+            let instance_workgroups = (instances.len() as u32).div_ceil(INSTANCES_PER_THREAD);
             pass.set_pipeline(pipeline);
-            pass.set_bind_group(
-                0,
-                &bind(
-                    device,
-                    &pipeline.get_bind_group_layout(0),
-                    [sources, palette, wearers, moved, weaker],
-                ),
-                &[],
-            );
-            pass.dispatch_workgroups(uploaded.vertices.div_ceil(WORKGROUP), last as u32 / WEARERS_EACH + 1, 1);
-            Some(())
-        };
-        self.batches.iter().filter_map(dispatch).count() as u32
+            pass.set_bind_group(0, &bind_group, &[]);
+            pass.dispatch_workgroups(vertex_workgroups, instance_workgroups, 1);
+            dispatches += 1;
+        }
+        dispatches
     }
 
-    /// Returns how many draw calls it made.
+    /// Draws every batch, and returns the number of draw calls.
     pub fn draw(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline) -> u32 {
         pass.set_pipeline(pipeline);
-        self.batches
-            .iter()
-            .map(|batch| batch.uploaded.draw(pass, &batch.buffer))
-            .sum()
+        let mut draws = 0;
+        for batch in &self.batches {
+            draws += batch.model.draw(pass, &batch.instance_buffer);
+        }
+        draws
+    }
+}
+
+/// Returns a model's batch, uploading the model if it has none yet.
+fn find_or_add_batch<'a>(
+    batches: &'a mut Vec<Batch>,
+    uploads: &Uploads,
+    layouts: &Layouts,
+    model: &Arc<Model>,
+) -> &'a mut Batch {
+    match batches.iter().position(|batch| batch.model.is_copy_of(model)) {
+        Some(index) => &mut batches[index],
+        None => batches.push_mut(Batch::new(uploads, layouts, model)),
     }
 }

@@ -1,189 +1,252 @@
-//! Crowds. Their clips stay on the GPU, where a compute shader poses each figure, so a picture sends only times.
-
-use std::sync::Arc;
+//! Poses and draws crowds.
+//!
+//! A crowd's clips are sampled once into skinning matrices, which stay on the GPU. A compute shader interpolates each
+//! figure's palette from those samples, so a picture uploads only one number for each figure.
 
 use bytemuck::{Pod, Zeroable};
-use feelwright_runtime::{Frame, Settings, Throng};
+use feelwright_runtime::{BuiltCrowd, Frame, Settings};
 use glam::Affine3A;
 use wgpu::BufferUsages;
 
-use super::buffer::{Growing, Uploads, rows};
-use super::characters::WORKGROUP;
-use super::models::{Uploaded, Wearer};
-use super::palette::{self, Row};
-use super::pipelines::{Layouts, bind};
+use super::bindings::{Layouts, SharedBuffers, create_bind_group};
+use super::buffer::{DynamicBuffer, Uploads, matrix_rows};
+use super::models::{GpuModel, ModelInstance};
+use super::palette::{self, ROWS_PER_MATRIX, Row};
+use super::shaders::WORKGROUP_SIZE;
 use crate::View;
 
-/// A clip is kept as this many poses a second, and no more than so many in all.
-const POSES_A_SECOND: f32 = 60.0;
-const MOST_POSES: f32 = 2048.0;
+/// The rate at which clips are sampled. A higher rate takes more memory, and a lower one leaves the linear blend of
+/// two matrices further from a rotation.
+const SAMPLES_PER_SECOND: f32 = 60.0;
+/// The most intervals that a clip is cut into, which bounds its memory. A clip of over 34 seconds is sampled
+/// more sparsely.
+const MAX_INTERVALS: f32 = 2048.0;
 
-/// It mirrors the struct in `crowd.wgsl`.
+/// One figure of a crowd. It mirrors `Figure` in `crowd.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Extra {
-    placement: [[f32; 4]; 3],
-    first_bone: u32,
+struct GpuFigure {
+    world_from_model: [[f32; 4]; 3],
+    clip: SampledClip,
+    joint_count: u32,
+    /// The number of figures in the whole crowd.
+    figure_count: u32,
+}
+
+/// Where a clip lies among a crowd's samples.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct SampledClip {
+    /// The index of the first matrix of the clip's first sample.
+    first_matrix: u32,
+    /// The number of samples that follow the first.
     intervals: u32,
-    bones: u32,
-    /// How many figures its crowd has.
-    among: u32,
 }
 
-struct Crowd {
-    uploaded: Uploaded,
-    /// These three change only with the settings.
-    poses: Growing,
-    extras: Growing,
-    wearers: Growing,
-    times: Growing,
-    palette: Growing,
-    /// The shared bindings, with its own palette.
-    bindings: Option<wgpu::BindGroup>,
+/// One crowd on the GPU.
+struct GpuCrowd {
+    model: GpuModel,
+
+    // These change only with the settings.
+    /// The skinning matrices in model space, by clip, then sample, then joint.
+    samples: DynamicBuffer,
+    figures: DynamicBuffer,
+    instances: DynamicBuffer,
+
+    // These change with every picture.
+    /// How far each figure is through its clip, from 0 to 1.
+    phases: DynamicBuffer,
+    /// The output of the compute shader: the skinning matrices in world space, by figure, then joint.
+    palette: DynamicBuffer,
+    /// Bind group 0, with this crowd's palette in place of the characters'.
+    shared: Option<wgpu::BindGroup>,
 }
 
+impl GpuCrowd {
+    fn new(uploads: &Uploads, layouts: &Layouts, crowd: &BuiltCrowd) -> Self {
+        let new_buffer =
+            |label| DynamicBuffer::new(uploads.device, label, BufferUsages::STORAGE | BufferUsages::VERTEX);
+        Self {
+            model: GpuModel::new(uploads, layouts, &crowd.model),
+            samples: new_buffer("Crowd samples"),
+            figures: new_buffer("Crowd figures"),
+            instances: new_buffer("Crowd instances"),
+            phases: new_buffer("Crowd phases"),
+            palette: new_buffer("Crowd palette"),
+            shared: None,
+        }
+    }
+
+    /// Uploads all that changes only with the settings.
+    fn upload(&mut self, uploads: &mut Uploads, crowd: &BuiltCrowd) {
+        let mut samples = Vec::new();
+        let clips = sample_clips(crowd, &mut samples);
+
+        // Each joint of each figure takes one thread of one dispatch, and one matrix. The device limits both.
+        let joint_count = crowd.model.skin().joints().len().max(1);
+        let max_workgroups = uploads.device.limits().max_compute_workgroups_per_dimension;
+        let max_threads = max_workgroups as usize * WORKGROUP_SIZE as usize;
+        let wanted_matrices = max_threads.min(crowd.extras.len() * joint_count);
+        let matrix_count = self
+            .palette
+            .resize::<[Row; ROWS_PER_MATRIX]>(uploads.device, wanted_matrices);
+        let figure_count = matrix_count / joint_count;
+
+        // A figure is what the compute shader reads, and an instance points the vertex shader at the result.
+        let mut figures = Vec::with_capacity(figure_count);
+        let mut instances = Vec::with_capacity(figure_count);
+        for (index, figure) in crowd.extras[..figure_count].iter().enumerate() {
+            figures.push(GpuFigure {
+                world_from_model: matrix_rows(Affine3A::from_cols_array_2d(&figure.placement)),
+                clip: clips[figure.reel],
+                joint_count: joint_count as u32,
+                figure_count: figure_count as u32,
+            });
+            instances.push(ModelInstance::new(index * joint_count * ROWS_PER_MATRIX, false));
+        }
+
+        self.samples.write(uploads, &samples);
+        self.figures.write(uploads, &figures);
+        self.instances.write(uploads, &instances);
+    }
+}
+
+/// Samples each of a crowd's clips evenly, both ends included, and returns where each lies in `samples`.
+fn sample_clips(crowd: &BuiltCrowd, samples: &mut Vec<Row>) -> Vec<SampledClip> {
+    let skin = crowd.model.skin();
+    let skeleton = crowd.model.rig().skeleton();
+    let mut joints = Vec::new();
+    let mut clips = Vec::new();
+
+    for clip in &crowd.reels {
+        let [start, end] = clip.span();
+        let intervals = ((end - start) * SAMPLES_PER_SECOND).round().clamp(1.0, MAX_INTERVALS) as u32;
+        let first_matrix = (samples.len() / ROWS_PER_MATRIX) as u32;
+        clips.push(SampledClip {
+            first_matrix,
+            intervals,
+        });
+
+        for sample in 0..=intervals {
+            let time = start + (end - start) * sample as f32 / intervals as f32;
+            clip.pose(skeleton, time).matrices(skeleton, &mut joints);
+            palette::push_matrices(skin, &joints, Affine3A::IDENTITY, samples);
+        }
+    }
+    clips
+}
+
+/// The crowds of a picture.
 #[derive(Default)]
 pub struct Crowds {
-    all: Vec<Crowd>,
-    /// What they were made from.
+    /// The crowds, in the scene's order.
+    crowds: Vec<GpuCrowd>,
+    /// The settings that the crowds were uploaded from.
     settings: Option<Settings>,
-    times: Vec<f32>,
-    pub warnings: Vec<String>,
-}
-
-impl Crowd {
-    fn new(uploads: &Uploads, layouts: &Layouts, throng: &Throng) -> Self {
-        let [poses, extras, wearers, times, palette] =
-            [(); 5].map(|()| Growing::new(uploads.device, "Crowd", BufferUsages::STORAGE | BufferUsages::VERTEX));
-        Self {
-            uploaded: Uploaded::new(uploads, layouts, &throng.model),
-            poses,
-            extras,
-            wearers,
-            times,
-            palette,
-            bindings: None,
-        }
-    }
-
-    fn fill(&mut self, uploads: &mut Uploads, throng: &Throng) {
-        let (skin, skeleton) = (throng.model.skin(), throng.model.rig().skeleton());
-        let (mut poses, mut joints, mut reels, bones) =
-            (Vec::new(), Vec::new(), Vec::new(), skin.joints().len().max(1));
-        for reel in &throng.reels {
-            let [start, end] = reel.span();
-            let intervals = ((end - start) * POSES_A_SECOND).round().clamp(1.0, MOST_POSES) as u32;
-            reels.push(((poses.len() / 3) as u32, intervals));
-            for pose in 0..=intervals {
-                reel.pose(skeleton, start + (end - start) * pose as f32 / intervals as f32)
-                    .matrices(skeleton, &mut joints);
-                palette::matrices(skin, &joints, Affine3A::IDENTITY, &mut poses);
-            }
-        }
-        let most = uploads.device.limits().max_compute_workgroups_per_dimension as usize * WORKGROUP as usize;
-        let among = self
-            .palette
-            .fit::<[Row; 3]>(uploads.device, most.min(throng.extras.len() * bones))
-            / bones;
-        let extras = throng.extras[..among].iter().map(|it| {
-            let ((first_bone, intervals), placement) =
-                (reels[it.reel], rows(Affine3A::from_cols_array_2d(&it.placement)));
-            Extra {
-                placement,
-                first_bone,
-                intervals,
-                bones: bones as u32,
-                among: among as u32,
-            }
-        });
-        self.poses.write(uploads, &poses);
-        self.extras.write(uploads, &extras.collect::<Vec<_>>());
-        self.wearers.write(
-            uploads,
-            &(0..among)
-                .map(|place| Wearer::new(place * bones * 3, false))
-                .collect::<Vec<_>>(),
-        );
-    }
+    /// Scratch for one crowd's phases.
+    phases: Vec<f32>,
+    warnings: Vec<String>,
 }
 
 impl Crowds {
-    /// `shared` makes the shared bindings around a palette.
+    pub fn warnings(&self) -> impl Iterator<Item = &str> {
+        self.warnings.iter().map(String::as_str)
+    }
+
+    /// Uploads how far each figure is through its clip, and the crowds themselves if the settings have changed.
     pub fn prepare(
         &mut self,
         uploads: &mut Uploads,
         layouts: &Layouts,
-        (frame, view): (&Frame, &View),
-        shared: impl Fn(&wgpu::Buffer) -> wgpu::BindGroup,
+        frame: &Frame,
+        view: &View,
+        shared: SharedBuffers,
     ) {
+        // Clones of one `Settings` share their scene, so its address tells whether anything has changed.
         let settings = frame.settings();
-        if !self
+        let is_current = self
             .settings
-            .replace(settings.clone())
-            .is_some_and(|old| std::ptr::eq(old.scene(), settings.scene()))
-        {
-            let mut old = std::mem::take(&mut self.all);
-            self.warnings.clear();
-            for (name, throng) in settings.crowds() {
-                let kept = old
-                    .iter()
-                    .position(|it| Arc::ptr_eq(&it.uploaded.model, &throng.model))
-                    .map(|it| old.remove(it));
-                let crowd = self
-                    .all
-                    .push_mut(kept.unwrap_or_else(|| Crowd::new(uploads, layouts, throng)));
-                crowd.fill(uploads, throng);
-                if (crowd.wearers.count() as usize) < throng.extras.len() {
-                    self.warnings.push(format!(
-                        "This GPU can draw only {} figures of `{name}`",
-                        crowd.wearers.count()
-                    ));
-                }
+            .as_ref()
+            .is_some_and(|uploaded| std::ptr::eq(uploaded.scene(), settings.scene()));
+        self.settings = Some(settings.clone());
+        if !is_current {
+            self.rebuild(uploads, layouts, settings);
+        }
+
+        let time = view.time(frame);
+        for (gpu_crowd, (_, crowd)) in self.crowds.iter_mut().zip(settings.crowds()) {
+            self.phases.clear();
+            self.phases
+                .extend(crowd.extras.iter().map(|figure| figure.progress(time)));
+            gpu_crowd.phases.write(uploads, &self.phases);
+
+            let buffers = SharedBuffers {
+                palette: gpu_crowd.palette.buffer(),
+                ..shared
+            };
+            gpu_crowd.shared = Some(buffers.bind(uploads.device, layouts));
+        }
+    }
+
+    fn rebuild(&mut self, uploads: &mut Uploads, layouts: &Layouts, settings: &Settings) {
+        let mut previous = std::mem::take(&mut self.crowds);
+        self.warnings.clear();
+
+        for (name, crowd) in settings.crowds() {
+            // Reusing a crowd that has the same model saves uploading the model again at every edit.
+            let mut gpu_crowd = match previous.iter().position(|old| old.model.is_copy_of(&crowd.model)) {
+                Some(index) => previous.remove(index),
+                None => GpuCrowd::new(uploads, layouts, crowd),
+            };
+            gpu_crowd.upload(uploads, crowd);
+
+            let drawn = gpu_crowd.instances.count();
+            if (drawn as usize) < crowd.extras.len() {
+                self.warnings
+                    .push(format!("This GPU can draw only {drawn} figures of `{name}`"));
             }
-        }
-        let seconds = view.seconds(frame);
-        for (crowd, (_, throng)) in self.all.iter_mut().zip(settings.crowds()) {
-            self.times.clear();
-            self.times
-                .extend(throng.extras.iter().map(|extra| extra.progress(seconds)));
-            crowd.times.write(uploads, &self.times);
-            crowd.bindings = Some(shared(crowd.palette.buffer()));
+            self.crowds.push(gpu_crowd);
         }
     }
 
-    fn peopled(&self) -> impl Iterator<Item = &Crowd> {
-        self.all.iter().filter(|crowd| crowd.wearers.count() > 0)
+    fn non_empty(&self) -> impl Iterator<Item = &GpuCrowd> {
+        self.crowds.iter().filter(|crowd| crowd.instances.count() > 0)
     }
 
-    pub fn computes(&self) -> bool {
-        self.peopled().next().is_some()
+    /// Returns whether there is any figure for the compute shader to pose.
+    pub fn needs_compute(&self) -> bool {
+        self.non_empty().next().is_some()
     }
 
-    /// Returns how many dispatches it took.
-    pub fn pose(&self, device: &wgpu::Device, pass: &mut wgpu::ComputePass, pipeline: &wgpu::ComputePipeline) -> u32 {
-        for Crowd {
-            poses,
-            extras,
-            times,
-            palette,
-            ..
-        } in self.peopled()
-        {
-            let buffers = [poses, extras, times, palette].map(|it| it.buffer().as_entire_binding());
+    /// Runs the compute shader once for each crowd, and returns the number of dispatches.
+    pub fn dispatch_posing(
+        &self,
+        device: &wgpu::Device,
+        pass: &mut wgpu::ComputePass,
+        pipeline: &wgpu::ComputePipeline,
+    ) -> u32 {
+        let mut dispatches = 0;
+        for crowd in self.non_empty() {
+            let buffers = [&crowd.samples, &crowd.figures, &crowd.phases, &crowd.palette];
+            let resources = buffers.map(|buffer| buffer.buffer().as_entire_binding());
+            let bind_group = create_bind_group(device, &pipeline.get_bind_group_layout(0), resources);
+
             pass.set_pipeline(pipeline);
-            pass.set_bind_group(0, &bind(device, &pipeline.get_bind_group_layout(0), buffers), &[]);
-            pass.dispatch_workgroups(palette.count().div_ceil(WORKGROUP), 1, 1);
+            pass.set_bind_group(0, &bind_group, &[]);
+            pass.dispatch_workgroups(crowd.palette.count().div_ceil(WORKGROUP_SIZE), 1, 1);
+            dispatches += 1;
         }
-        self.peopled().count() as u32
+        dispatches
     }
 
-    /// It leaves its own bindings in place of the shared ones. Returns how many draw calls it made.
+    /// Draws every crowd, and returns the number of draw calls. It leaves the last crowd's bind group 0 set.
     pub fn draw(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline) -> u32 {
         pass.set_pipeline(pipeline);
-        let draw = |crowd: &Crowd| {
-            pass.set_bind_group(0, crowd.bindings.as_ref(), &[]);
-            crowd.uploaded.draw(pass, &crowd.wearers)
-        };
-        self.peopled().map(draw).sum()
+        let mut draws = 0;
+        for crowd in self.non_empty() {
+            pass.set_bind_group(0, crowd.shared.as_ref(), &[]);
+            draws += crowd.model.draw(pass, &crowd.instances);
+        }
+        draws
     }
 }

@@ -1,76 +1,99 @@
-//! Pictures without a window.
+//! Renders without a window, and reads pictures back from the GPU.
+
+use std::fmt::Display;
 
 use feelwright_runtime::Frame;
+use wgpu::BufferUsages;
 
-use super::{Error, RenderStats, Renderer, buffer, choose_adapter, device_descriptor};
+use super::buffer::create_buffer;
+use super::{Error, RenderStats, Renderer, choose_adapter, device_descriptor};
 use crate::View;
 
-/// A renderer on the best adapter there is. `WGPU_BACKEND` narrows the choice.
+const BYTES_PER_PIXEL: u32 = 4;
+
+/// Creates a renderer on the best adapter there is. The environment variable `WGPU_BACKEND` narrows the choice.
 pub fn headless() -> Result<Renderer, Error> {
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    let adapter = choose_adapter(&pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all())))?;
-    let opened = pollster::block_on(adapter.request_device(&device_descriptor(&adapter)));
-    let (device, queue) = opened.map_err(|error| Error::NoDriver(error.to_string()))?;
+    let adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    let adapter = choose_adapter(&adapters)?;
+
+    let requested = pollster::block_on(adapter.request_device(&device_descriptor(&adapter)));
+    let (device, queue) = requested.map_err(|error| Error::NoDriver(error.to_string()))?;
     Ok(Renderer::new(&device, &queue))
 }
 
-/// A picture in memory.
+/// A rendered picture in CPU memory.
 #[derive(Clone, Debug, Eq, PartialEq)]
 #[non_exhaustive]
 pub struct Picture {
-    /// Width and height.
+    /// The width and the height, in pixels.
     pub size: [u32; 2],
-    /// Red, green, blue and alpha in sRGB, row by row from the top.
+    /// Each pixel's red, green, blue and alpha in sRGB, row by row from the top.
     pub pixels: Vec<[u8; 4]>,
-    /// What it took.
+    /// Counts of the work that the picture took.
+    #[doc(alias = "stats")]
     pub work: RenderStats,
 }
 
 impl Renderer {
     /// Draws a frame and waits for its pixels.
     pub fn picture(&mut self, frame: &Frame, view: &View, size: [u32; 2]) -> Result<Picture, Error> {
-        let failed = |error: &dyn std::fmt::Display| Error::Readback(error.to_string());
+        // The texture is smaller than was asked for if the device allows no more.
         let texture = self.texture(size);
-        let size @ [width, height] = [texture.width(), texture.height()];
-        let stride = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let bytes = u64::from(stride) * u64::from(height);
-        if bytes > self.device.limits().max_buffer_size {
-            return Err(failed(&"it is too large for this GPU"));
+        if readback_bytes(&texture) > self.device.limits().max_buffer_size {
+            return Err(readback_error("it is too large for this GPU"));
         }
-        let work = self.draw(frame, view, &texture);
-        let buffer = buffer::allocate(
-            &self.device,
-            "Picture",
-            wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
-            bytes,
-        );
-        let layout = wgpu::TexelCopyBufferLayout {
-            bytes_per_row: Some(stride),
-            ..Default::default()
-        };
-        let mut encoder = self.device.create_command_encoder(&Default::default());
-        encoder.copy_texture_to_buffer(
-            texture.as_image_copy(),
-            wgpu::TexelCopyBufferInfo {
-                buffer: &buffer,
-                layout,
-            },
-            texture.size(),
-        );
-        self.queue.submit([encoder.finish()]);
-        // A failure to map shows when the range is asked for.
-        buffer.map_async(wgpu::MapMode::Read, .., |_| {});
-        self.device
-            .poll(wgpu::PollType::wait_indefinitely())
-            .map_err(|error| failed(&error))?;
-        let mapped = buffer.get_mapped_range(..).map_err(|error| failed(&error))?;
-        let rows = mapped
-            .chunks(stride as usize)
-            .flat_map(|row| &row.as_chunks().0[..width as usize]);
+
+        let stats = self.draw(frame, view, &texture);
         Ok(Picture {
-            size,
-            pixels: rows.copied().collect(),
-            work,
+            size: [texture.width(), texture.height()],
+            pixels: read_pixels(&self.device, &self.queue, &texture)?,
+            work: stats,
         })
     }
+}
+
+/// Copies a texture to the CPU, and waits for it.
+fn read_pixels(device: &wgpu::Device, queue: &wgpu::Queue, texture: &wgpu::Texture) -> Result<Vec<[u8; 4]>, Error> {
+    // A texture cannot be mapped, so copy it into a buffer that can.
+    let usage = BufferUsages::COPY_DST | BufferUsages::MAP_READ;
+    let buffer = create_buffer(device, "Picture", usage, readback_bytes(texture));
+    let row_bytes = padded_row_bytes(texture);
+    let destination = wgpu::TexelCopyBufferInfo {
+        buffer: &buffer,
+        layout: wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(row_bytes),
+            ..Default::default()
+        },
+    };
+    let mut encoder = device.create_command_encoder(&Default::default());
+    encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
+    queue.submit([encoder.finish()]);
+
+    // The callback does nothing, because a failure to map shows when the range is asked for.
+    buffer.map_async(wgpu::MapMode::Read, .., |_| {});
+    device
+        .poll(wgpu::PollType::wait_indefinitely())
+        .map_err(readback_error)?;
+    let mapped = buffer.get_mapped_range(..).map_err(readback_error)?;
+
+    // Drop the padding at the end of each row.
+    let width = texture.width() as usize;
+    let pixels = mapped
+        .chunks(row_bytes as usize)
+        .flat_map(|row| &row.as_chunks().0[..width]);
+    Ok(pixels.copied().collect())
+}
+
+/// Returns the size of one row of a texture in a buffer, where wgpu requires rows to be aligned.
+fn padded_row_bytes(texture: &wgpu::Texture) -> u32 {
+    (texture.width() * BYTES_PER_PIXEL).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
+}
+
+fn readback_bytes(texture: &wgpu::Texture) -> u64 {
+    u64::from(padded_row_bytes(texture)) * u64::from(texture.height())
+}
+
+fn readback_error(cause: impl Display) -> Error {
+    Error::Readback(cause.to_string())
 }

@@ -1,4 +1,4 @@
-//! A model's images.
+//! Decodes images, and uploads them as mipmapped textures.
 
 use std::io::Cursor;
 
@@ -7,21 +7,22 @@ use image::{RgbaImage, imageops};
 use wgpu::BindingResource;
 use wgpu::util::DeviceExt;
 
-use super::pipelines::{Layouts, bind};
+use super::bindings::{Layouts, create_bind_group};
 
-pub fn decode(image: &Image, most_pixels: u32) -> image::ImageResult<RgbaImage> {
-    let decoded = image::ImageReader::new(Cursor::new(&image.bytes))
-        .with_guessed_format()?
-        .decode()?;
-    let too_large = decoded.width().max(decoded.height()) > most_pixels;
-    Ok(if too_large {
-        decoded.thumbnail(most_pixels, most_pixels)
-    } else {
-        decoded
+/// The exponent of the power law that approximates the sRGB transfer function.
+pub const SRGB_GAMMA: f32 = 2.2;
+
+/// Decodes an image, and shrinks it if a side is longer than `max_side` pixels.
+pub fn decode(image: &Image, max_side: u32) -> image::ImageResult<RgbaImage> {
+    let reader = image::ImageReader::new(Cursor::new(&image.bytes)).with_guessed_format()?;
+    let mut decoded = reader.decode()?;
+    if decoded.width().max(decoded.height()) > max_side {
+        decoded = decoded.thumbnail(max_side, max_side);
     }
-    .into_rgba8())
+    Ok(decoded.into_rgba8())
 }
 
+/// Uploads sRGB pixels with a full mip chain, and returns a bind group that samples them trilinearly and repeats them.
 pub fn upload_image(
     device: &wgpu::Device,
     queue: &wgpu::Queue,
@@ -34,14 +35,8 @@ pub fn upload_image(
         depth_or_array_layers: 1,
     };
     let mip_level_count = size.max_mips(wgpu::TextureDimension::D2);
-    let halved = |level: &RgbaImage| {
-        Some(imageops::thumbnail(
-            level,
-            (level.width() / 2).max(1),
-            (level.height() / 2).max(1),
-        ))
-    };
-    let levels = std::iter::successors(Some(pixels), halved).take(mip_level_count as usize);
+    let bytes = mip_chain(pixels, mip_level_count);
+
     let descriptor = wgpu::TextureDescriptor {
         label: None,
         size,
@@ -52,10 +47,9 @@ pub fn upload_image(
         usage: wgpu::TextureUsages::TEXTURE_BINDING,
         view_formats: &[],
     };
-    let bytes = levels.map(RgbaImage::into_raw).collect::<Vec<_>>().concat();
-    let view = device
-        .create_texture_with_data(queue, &descriptor, Default::default(), &bytes)
-        .create_view(&Default::default());
+    let texture = device.create_texture_with_data(queue, &descriptor, Default::default(), &bytes);
+    let view = texture.create_view(&Default::default());
+
     let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
         address_mode_u: wgpu::AddressMode::Repeat,
         address_mode_v: wgpu::AddressMode::Repeat,
@@ -64,9 +58,17 @@ pub fn upload_image(
         mipmap_filter: wgpu::MipmapFilterMode::Linear,
         ..Default::default()
     });
-    bind(
-        device,
-        &layouts.image,
-        [BindingResource::TextureView(&view), BindingResource::Sampler(&sampler)],
-    )
+    let resources = [BindingResource::TextureView(&view), BindingResource::Sampler(&sampler)];
+    create_bind_group(device, &layouts.sampled_texture, resources)
+}
+
+/// Returns the bytes of an image's mip levels end to end, largest first.
+fn mip_chain(pixels: RgbaImage, level_count: u32) -> Vec<u8> {
+    let halve = |level: &RgbaImage| {
+        let width = (level.width() / 2).max(1);
+        let height = (level.height() / 2).max(1);
+        Some(imageops::thumbnail(level, width, height))
+    };
+    let levels = std::iter::successors(Some(pixels), halve).take(level_count as usize);
+    levels.map(RgbaImage::into_raw).collect::<Vec<_>>().concat()
 }

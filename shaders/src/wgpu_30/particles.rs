@@ -1,289 +1,366 @@
-//! Particles, sorted and made ready for their one draw. The structs mirror those in `particles.wgsl`.
+//! Sorts the particles of every emitter together, and draws them in one call.
+//!
+//! There is no vertex buffer: `particles.wgsl` pulls each quad's particle and material from storage buffers.
 
 use bytemuck::{Pod, Zeroable};
-use feelwright_runtime::particles::{Blending, Form, Picture, Sprite};
-use feelwright_runtime::{Frame, Stream};
+use feelwright_runtime::particles::{Blending, Picture, RenderMode, Sprite};
+use feelwright_runtime::{EmitterView, Frame, Settings};
 use glam::Vec3;
+use wgpu::BufferUsages;
 
 use super::atlas::Atlas;
-use super::buffer::{Growing, Uploads, filled};
-use super::pipelines::{Layouts, Pipelines, bind};
+use super::bindings::{Layouts, buffer_prefix, create_bind_group};
+use super::buffer::{DynamicBuffer, Uploads, create_static_buffer};
+use super::pipelines::Pipelines;
 use crate::{Overlay, View, overlay};
 
+/// The number of quads in one instance, since a GPU is slow to start an instance. It mirrors `particles.wgsl`.
+const QUADS_PER_INSTANCE: u16 = 1024;
+/// The corners of a quad's two triangles.
+const QUAD_INDICES: [u16; 6] = [0, 1, 2, 2, 1, 3];
+
+/// The lifetime overlay draws a particle at this share of its size, so that those behind still show. Chosen by trial.
+const LIFETIME_DISC_SCALE: f32 = 0.3;
+/// The least and the greatest width of the overlay's discs, as shares of the camera's distance. Chosen by trial.
+const LIFETIME_DISC_WIDTHS: [f32; 2] = [0.004, 0.012];
+
+/// One particle. It mirrors `Particle` in `particles.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Speck {
+struct GpuParticle {
     position: Vec3,
     size: f32,
+    /// The velocity or, in a ribbon, the tangent.
     axis: Vec3,
+    /// The rotation in radians or, in a ribbon, the share of the way along it.
     angle: f32,
+    /// The colour in sRGB, and the opacity.
     color: [u16; 4],
-    frame: u32,
-    style: u32,
+    /// The flipbook frame in the low half, and the random variation in the high half.
+    frame_and_variation: u32,
+    /// An index among the materials.
+    material: u32,
 }
 
+impl GpuParticle {
+    /// Returns a particle as it was `rewind_seconds` before the end of its tick.
+    #[inline]
+    fn new(sprite: &Sprite, rewind_seconds: f32, material: u32) -> Self {
+        let variation = (sprite.variation * f32::from(u16::MAX)) as u32;
+        Self {
+            position: sprite.position_before(rewind_seconds).into(),
+            size: sprite.size,
+            axis: sprite.velocity.into(),
+            angle: sprite.angle.to_radians(),
+            color: to_unorm16(sprite.color),
+            frame_and_variation: sprite.frame | variation << 16,
+            material,
+        }
+    }
+}
+
+/// How one emitter's particles are drawn. It mirrors `Material` in `particles.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Style {
-    area: [f32; 4],
+struct GpuMaterial {
+    /// The corner of the image in the atlas, then the size of one flipbook frame, in texture coordinates.
+    atlas_rect: [f32; 4],
     brightness: f32,
-    covers: f32,
+    /// 1 for alpha blending, which hides what is behind, and 0 for additive blending, which does not.
+    coverage: f32,
     softness: f32,
-    stretch: f32,
-    form: u32,
-    picture: u32,
+    /// How many seconds of its travel a stretched particle covers.
+    stretch_seconds: f32,
+    /// A [`QuadMode`].
+    quad_mode: u32,
+    /// A [`SpriteKind`].
+    sprite_kind: u32,
+    /// The number of frames in each row of the flipbook.
     columns: u32,
-    coarsest: f32,
+    /// The coarsest mip level at which a frame is still clear of its neighbours.
+    max_mip_level: f32,
 }
 
-enum FormCode {
-    Billboard,
-    Stretched,
-    Ribbon,
+/// How a particle's quad is placed. It mirrors the `QUAD_` constants in `particles.wgsl`.
+enum QuadMode {
+    Billboard = 0,
+    Stretched = 1,
+    Ribbon = 2,
 }
 
-enum PictureCode {
-    Round,
-    Puff,
-    Image,
-    Disc,
+/// What is drawn on a particle's quad. It mirrors the `SPRITE_` constants in `particles.wgsl`.
+enum SpriteKind {
+    Round = 0,
+    Puff = 1,
+    Image = 2,
+    Disc = 3,
 }
 
-/// Squares in each instance.
-const BATCH: u16 = 1024;
+impl GpuMaterial {
+    fn new(view: &EmitterView, atlas: &Atlas) -> Self {
+        let emitter = view.emitter;
+        let mut material = Self {
+            brightness: emitter.brightness,
+            coverage: (emitter.blending != Blending::Additive).into(),
+            softness: emitter.softness,
+            quad_mode: QuadMode::Billboard as u32,
+            sprite_kind: SpriteKind::Round as u32,
+            columns: 1,
+            ..Self::zeroed()
+        };
 
+        // Choose how the quad is placed. A mode that is not known here stays a billboard.
+        match emitter.form {
+            RenderMode::Stretched { time } => {
+                material.quad_mode = QuadMode::Stretched as u32;
+                material.stretch_seconds = time;
+            }
+            RenderMode::Ribbon => material.quad_mode = QuadMode::Ribbon as u32,
+            RenderMode::Billboard => {}
+            _ => {}
+        }
+
+        // Choose what is drawn on the quad. A picture that is not known here stays the round sprite.
+        match emitter.picture {
+            Picture::Puff => material.sprite_kind = SpriteKind::Puff as u32,
+            Picture::Image { columns, rows, .. } => {
+                // An image that is not in the atlas leaves the round sprite in its place.
+                if let Some(Ok(tile)) = view.image.and_then(|image| atlas.find(image)) {
+                    let [x, y] = tile.corner.map(|pixels| pixels as f32);
+                    let frame_width = tile.side as f32 / columns as f32;
+                    let frame_height = tile.side as f32 / rows as f32;
+                    material.sprite_kind = SpriteKind::Image as u32;
+                    material.atlas_rect = [x, y, frame_width, frame_height].map(|pixels| pixels / atlas.side() as f32);
+                    material.columns = columns;
+
+                    // Stop at the last level where a frame is at least two texels across.
+                    material.max_mip_level = (frame_width.min(frame_height).log2().floor() - 1.0).max(0.0);
+                }
+            }
+            Picture::Round => {}
+            _ => {}
+        }
+        material
+    }
+
+    /// Returns the material of the lifetime overlay: opaque, hard-edged discs.
+    fn lifetime_disc() -> Self {
+        Self {
+            brightness: 1.0,
+            coverage: 1.0,
+            quad_mode: QuadMode::Billboard as u32,
+            sprite_kind: SpriteKind::Disc as u32,
+            columns: 1,
+            ..Self::zeroed()
+        }
+    }
+}
+
+/// The particles of a picture.
 pub struct Particles {
     atlas: Atlas,
-    specks: Vec<Speck>,
-    styles: Vec<Style>,
-    /// The specks to draw, and the same with their depths in the high halves.
-    order: Vec<u32>,
-    keys: Vec<u64>,
-    /// One ribbon's particles, youngest first.
+    particles: Vec<GpuParticle>,
+    /// One material for each emitter that is drawn.
+    materials: Vec<GpuMaterial>,
+    /// The index of the particle behind each quad, in the order of drawing.
+    draw_order: Vec<u32>,
+
+    /// Scratch for sorting: a depth in each high half, and a particle's index in each low half.
+    sort_keys: Vec<u64>,
+    /// Scratch for one ribbon's particles, youngest first.
     ribbon: Vec<Sprite>,
-    /// For the specks, the styles and the order.
-    buffers: [Growing; 3],
-    /// Of one batch.
-    indices: wgpu::Buffer,
-    pub warnings: Vec<String>,
+
+    particle_buffer: DynamicBuffer,
+    material_buffer: DynamicBuffer,
+    draw_order_buffer: DynamicBuffer,
+    /// The indices of one instance's quads.
+    index_buffer: wgpu::Buffer,
+    warnings: Vec<String>,
 }
 
 impl Particles {
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, layouts: &Layouts) -> Self {
-        let (specks, styles, order, keys, ribbon, warnings) = Default::default();
-        let buffers = ["Particles", "Styles", "Order"].map(|it| Growing::new(device, it, wgpu::BufferUsages::STORAGE));
-        let indices: Vec<_> = (0..BATCH)
-            .flat_map(|square| [0, 1, 2, 2, 1, 3].map(|corner| 4 * square + corner))
+        let indices: Vec<_> = (0..QUADS_PER_INSTANCE)
+            .flat_map(|quad| QUAD_INDICES.map(|corner| 4 * quad + corner))
             .collect();
-        let (atlas, indices) = (
-            Atlas::new(device, queue, layouts, Vec::new()),
-            filled(device, "Squares", wgpu::BufferUsages::INDEX, &indices),
-        );
         Self {
-            atlas,
-            specks,
-            styles,
-            order,
-            keys,
-            ribbon,
-            buffers,
-            indices,
-            warnings,
+            atlas: Atlas::new(device, queue, layouts, Vec::new()),
+            particles: Vec::new(),
+            materials: Vec::new(),
+            draw_order: Vec::new(),
+            sort_keys: Vec::new(),
+            ribbon: Vec::new(),
+            particle_buffer: DynamicBuffer::new(device, "Particles", BufferUsages::STORAGE),
+            material_buffer: DynamicBuffer::new(device, "Particle materials", BufferUsages::STORAGE),
+            draw_order_buffer: DynamicBuffer::new(device, "Particle order", BufferUsages::STORAGE),
+            index_buffer: create_static_buffer(device, "Particle quads", BufferUsages::INDEX, &indices),
+            warnings: Vec::new(),
         }
     }
 
-    pub fn prepare(&mut self, uploads: &mut Uploads, layouts: &Layouts, frame: &Frame, view: &View) {
-        if frame
-            .settings()
-            .textures()
-            .any(|image| self.atlas.find(image).is_none())
-        {
-            self.atlas = Atlas::new(
-                uploads.device,
-                uploads.queue,
-                layouts,
-                frame.settings().textures().cloned().collect(),
-            );
-        }
-        self.warnings.clear();
-        self.warnings.extend(
-            frame
-                .settings()
-                .textures()
-                .filter_map(|image| self.atlas.find(image)?.clone().err()),
-        );
-        self.specks.clear();
-        self.styles.clear();
-        self.order.clear();
-        let early = (1.0 - view.blend) * frame.settings().tick_seconds();
-        for stream in frame
-            .streams()
-            .filter(|it| !view.muted.iter().any(|own| own[0] == it.effect && own[1] == it.name))
-        {
-            self.add(&stream, early, view);
-        }
-        if self.styles.iter().any(|style| style.covers > 0.0) {
-            self.sort(view);
-        }
-        let [specks, styles, order] = &mut self.buffers;
-        specks.write(uploads, &self.specks);
-        styles.write(uploads, &self.styles);
-        if (specks.count() as usize) < self.specks.len() {
-            self.order.retain(|place| place + 1 < specks.count());
-            self.warnings
-                .push(format!("This GPU can draw only {} of the particles", specks.count()));
-        }
-        order.write(uploads, &self.order);
+    pub fn warnings(&self) -> impl Iterator<Item = &str> {
+        self.warnings.iter().map(String::as_str)
     }
 
-    fn add(&mut self, stream: &Stream, early: f32, view: &View) {
-        let (first, style) = (self.specks.len() as u32, self.styles.len() as u32);
-        let speck = |sprite: &Sprite| Speck {
-            position: sprite.position_before(early).into(),
-            size: sprite.size,
-            axis: sprite.velocity.into(),
-            angle: sprite.angle.to_radians(),
-            color: packed(sprite.color),
-            frame: sprite.frame | ((sprite.variation * 65535.0) as u32) << 16,
-            style,
-        };
-        let mut own = self.style(stream);
-        if view.overlays.contains(&Overlay::Lifetime) {
-            own = Style {
-                brightness: 1.0,
-                covers: 1.0,
-                picture: PictureCode::Disc as u32,
-                columns: 1,
-                ..Style::zeroed()
-            };
-            // Small discs, so that those behind still show.
-            self.specks.extend(stream.sprites.iter().map(|sprite| Speck {
-                size: (sprite.size * 0.3).clamp(view.camera.distance * 0.004, view.camera.distance * 0.012),
-                color: packed(overlay::life_color(sprite.remaining).extend(1.0).into()),
-                ..speck(sprite)
-            }));
-        } else if stream.emitter.form == Form::Ribbon {
-            self.ribbon.clear();
-            self.ribbon.extend(stream.sprites);
-            self.ribbon.sort_by(|one, other| one.age.total_cmp(&other.age));
-            let at = |place: usize| Vec3::from(self.ribbon[place.min(self.ribbon.len() - 1)].position);
-            self.specks
-                .extend(self.ribbon.iter().enumerate().map(|(place, sprite)| Speck {
-                    axis: at(place + 1) - at(place.saturating_sub(1)),
-                    angle: 1.0 - sprite.remaining,
-                    ..speck(sprite)
-                }));
-        } else {
-            self.specks.extend(stream.sprites.iter().map(speck));
-        }
-        self.order
-            .extend(first..self.specks.len() as u32 - u32::from(own.form == FormCode::Ribbon as u32));
-        self.styles.push(own);
-    }
-
-    fn style(&self, Stream { emitter, image, .. }: &Stream) -> Style {
-        let (form, stretch) = match emitter.form {
-            Form::Stretched { time } => (FormCode::Stretched, time),
-            Form::Ribbon => (FormCode::Ribbon, 0.0),
-            _ => (FormCode::Billboard, 0.0),
-        };
-        let plain = Style {
-            brightness: emitter.brightness,
-            covers: (emitter.blending != Blending::Additive).into(),
-            softness: emitter.softness,
-            stretch,
-            form: form as u32,
-            picture: if emitter.picture == Picture::Puff {
-                PictureCode::Puff
-            } else {
-                PictureCode::Round
-            } as u32,
-            columns: 1,
-            ..Style::zeroed()
-        };
-        let (Picture::Image { columns, rows, .. }, Some(Ok(tile))) =
-            (&emitter.picture, image.and_then(|it| self.atlas.find(it)))
-        else {
-            return plain;
-        };
-        let ([x, y], [width, height]) = (
-            tile.corner.map(|it| it as f32),
-            [columns, rows].map(|it| tile.side as f32 / *it as f32),
-        );
-        Style {
-            area: [x, y, width, height].map(|it| it / self.atlas.side as f32),
-            picture: PictureCode::Image as u32,
-            columns: *columns,
-            coarsest: (width.min(height).log2().floor() - 1.0).max(0.0),
-            ..plain
-        }
-    }
-
-    /// Far to near.
-    fn sort(&mut self, view: &View) {
-        let (eye, ahead) = (Vec3::from(view.camera.eye()), view.camera.turn() * Vec3::NEG_Z);
-        // The bits of numbers that are not negative sort as the numbers do.
-        let key = |place: &u32| {
-            u64::from(
-                !(self.specks[*place as usize].position - eye)
-                    .dot(ahead)
-                    .max(0.0)
-                    .to_bits(),
-            ) << 32
-                | u64::from(*place)
-        };
-        self.keys.clear();
-        self.keys.extend(self.order.iter().map(key));
-        self.keys.sort_unstable();
-        self.order
-            .iter_mut()
-            .zip(&self.keys)
-            .for_each(|(place, key)| *place = *key as u32);
-    }
-
+    /// Returns the number of quads to draw.
     pub fn count(&self) -> u32 {
-        self.buffers[2].count()
+        self.draw_order_buffer.count()
     }
 
-    /// Returns how many draw calls it made.
+    /// Collects a frame's particles, sorts them if their order matters, and uploads them.
+    pub fn prepare(&mut self, uploads: &mut Uploads, layouts: &Layouts, frame: &Frame, view: &View) {
+        self.warnings.clear();
+        self.particles.clear();
+        self.materials.clear();
+        self.draw_order.clear();
+        self.update_atlas(uploads, layouts, frame.settings());
+
+        // A frame holds particles only as they are at the end of its tick, so interpolation winds them back.
+        let rewind_seconds = (1.0 - view.blend) * frame.settings().tick_seconds();
+        for emitter in frame.streams() {
+            if !view.mutes_emitter(emitter.effect, emitter.name) {
+                self.push_emitter(&emitter, rewind_seconds, view);
+            }
+        }
+
+        // Additive blending gives the same sum in any order.
+        if self.materials.iter().any(|material| material.coverage > 0.0) {
+            self.sort_back_to_front(view);
+        }
+
+        self.particle_buffer.write(uploads, &self.particles);
+        self.material_buffer.write(uploads, &self.materials);
+
+        // If some particles did not fit, drop their quads. A ribbon's quad also reads the particle after its own.
+        let uploaded = self.particle_buffer.count();
+        if (uploaded as usize) < self.particles.len() {
+            self.draw_order.retain(|index| index + 1 < uploaded);
+            self.warnings
+                .push(format!("This GPU can draw only {uploaded} of the particles"));
+        }
+        self.draw_order_buffer.write(uploads, &self.draw_order);
+    }
+
+    /// Rebuilds the atlas if the scene has an image that is new to it, and warns of each image that has no tile.
+    fn update_atlas(&mut self, uploads: &Uploads, layouts: &Layouts, settings: &Settings) {
+        if settings.textures().any(|image| self.atlas.find(image).is_none()) {
+            let images = settings.textures().cloned().collect();
+            self.atlas = Atlas::new(uploads.device, uploads.queue, layouts, images);
+        }
+
+        for image in settings.textures() {
+            if let Some(Err(warning)) = self.atlas.find(image) {
+                self.warnings.push(warning.clone());
+            }
+        }
+    }
+
+    /// Appends an emitter's particles, its material and its quads.
+    fn push_emitter(&mut self, emitter: &EmitterView, rewind_seconds: f32, view: &View) {
+        let first_particle = self.particles.len() as u32;
+        let material_index = self.materials.len() as u32;
+        let convert = |sprite: &Sprite| GpuParticle::new(sprite, rewind_seconds, material_index);
+
+        // The overlay replaces the emitter's own look, and breaks a ribbon into its particles.
+        if view.shows_overlay(Overlay::Lifetime) {
+            let [min_size, max_size] = LIFETIME_DISC_WIDTHS.map(|share| view.camera.distance * share);
+            self.materials.push(GpuMaterial::lifetime_disc());
+            self.particles.extend(emitter.sprites.iter().map(|sprite| GpuParticle {
+                size: (sprite.size * LIFETIME_DISC_SCALE).clamp(min_size, max_size),
+                color: to_unorm16(overlay::lifetime_color(sprite.remaining).extend(1.0).into()),
+                ..convert(sprite)
+            }));
+            self.draw_order.extend(first_particle..self.particles.len() as u32);
+            return;
+        }
+
+        self.materials.push(GpuMaterial::new(emitter, &self.atlas));
+        if emitter.emitter.form == RenderMode::Ribbon {
+            // Each quad joins a particle to the next, so the last has none. A frame lists no empty emitter.
+            self.push_ribbon(emitter.sprites, convert);
+            self.draw_order.extend(first_particle..self.particles.len() as u32 - 1);
+        } else {
+            self.particles.extend(emitter.sprites.iter().map(convert));
+            self.draw_order.extend(first_particle..self.particles.len() as u32);
+        }
+    }
+
+    /// Appends a ribbon's particles from the youngest to the oldest, each with its tangent.
+    fn push_ribbon(&mut self, sprites: &[Sprite], convert: impl Fn(&Sprite) -> GpuParticle) {
+        self.ribbon.clear();
+        self.ribbon.extend(sprites);
+        self.ribbon.sort_by(|first, second| first.age.total_cmp(&second.age));
+
+        // The tangent is a central difference, which becomes one-sided at each end.
+        let ribbon = &self.ribbon;
+        self.particles.extend(ribbon.iter().enumerate().map(|(index, sprite)| {
+            let previous = &ribbon[index.saturating_sub(1)];
+            let next = &ribbon[(index + 1).min(ribbon.len() - 1)];
+            GpuParticle {
+                axis: Vec3::from(next.position) - Vec3::from(previous.position),
+                angle: 1.0 - sprite.remaining,
+                ..convert(sprite)
+            }
+        }));
+    }
+
+    fn sort_back_to_front(&mut self, view: &View) {
+        let eye = Vec3::from(view.camera.eye());
+        let forward = view.camera.forward();
+
+        // The bits of floats that are not negative sort as the floats do, and inverting them puts the furthest first.
+        self.sort_keys.clear();
+        self.sort_keys.extend(self.draw_order.iter().map(|&index| {
+            let depth = (self.particles[index as usize].position - eye).dot(forward).max(0.0);
+            u64::from(!depth.to_bits()) << 32 | u64::from(index)
+        }));
+        self.sort_keys.sort_unstable();
+
+        for (index, &key) in self.draw_order.iter_mut().zip(&self.sort_keys) {
+            *index = key as u32;
+        }
+    }
+
+    /// Draws every particle, and returns the number of draw calls.
     pub fn draw(
         &self,
         device: &wgpu::Device,
-        (layouts, pipelines): (&Layouts, &Pipelines),
+        layouts: &Layouts,
+        pipelines: &Pipelines,
         pass: &mut wgpu::RenderPass,
     ) -> u32 {
-        let ([specks, styles, buffer], count, batch) = (
-            self.buffers.each_ref().map(Growing::buffer),
-            self.count(),
-            u32::from(BATCH),
-        );
-        let order = wgpu::BindingResource::Buffer(wgpu::BufferBinding {
-            buffer,
-            offset: 0,
-            size: wgpu::BufferSize::new(4 * u64::from(count)),
-        });
-        let are_round = self.styles.iter().all(|it| it.picture == PictureCode::Round as u32);
-        pass.set_pipeline(if are_round {
+        // When every sprite is the default, a cheaper shader will do.
+        let all_round = self
+            .materials
+            .iter()
+            .all(|material| material.sprite_kind == SpriteKind::Round as u32);
+        let pipeline = if all_round {
             &pipelines.round_particles
         } else {
             &pipelines.particles
-        });
-        pass.set_bind_group(2, &self.atlas.bindings, &[]);
-        pass.set_bind_group(
-            3,
-            &bind(
-                device,
-                &layouts.specks,
-                [specks.as_entire_binding(), styles.as_entire_binding(), order],
-            ),
-            &[],
-        );
-        pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
-        pass.draw_indexed(0..6 * count.min(batch), 0, 0..count.div_ceil(batch));
+        };
+
+        // The shader learns the number of quads from the length of the draw order.
+        let quad_count = self.count();
+        let resources = [
+            self.particle_buffer.buffer().as_entire_binding(),
+            self.material_buffer.buffer().as_entire_binding(),
+            buffer_prefix(self.draw_order_buffer.buffer(), quad_count as usize * size_of::<u32>()),
+        ];
+        let bind_group = create_bind_group(device, &layouts.particles, resources);
+
+        let index_count = QUAD_INDICES.len() as u32 * quad_count.min(QUADS_PER_INSTANCE.into());
+        let instance_count = quad_count.div_ceil(QUADS_PER_INSTANCE.into());
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(2, self.atlas.bind_group(), &[]);
+        pass.set_bind_group(3, &bind_group, &[]);
+        pass.set_index_buffer(self.index_buffer.slice(..), wgpu::IndexFormat::Uint16);
+        pass.draw_indexed(0..index_count, 0, 0..instance_count);
         1
     }
 }
 
-fn packed(color: [f32; 4]) -> [u16; 4] {
-    color.map(|part| (part * 65535.0 + 0.5) as u16)
+/// Quantises numbers from 0 to 1.
+fn to_unorm16(color: [f32; 4]) -> [u16; 4] {
+    color.map(|channel| (channel * f32::from(u16::MAX) + 0.5) as u16)
 }

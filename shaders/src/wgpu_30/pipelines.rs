@@ -1,369 +1,307 @@
-//! The shaders, with how each is fed and blended.
+//! The pipelines: which shaders each runs, what it reads, and how it tests depth and blends.
 
-use wgpu::CompareFunction::{Greater, GreaterEqual, Less};
-use wgpu::{BindGroupLayout, BindingType, RenderPipeline, SamplerBindingType, TextureSampleType, VertexBufferLayout};
+use wgpu::{BindGroupLayout, CompareFunction, PrimitiveTopology, RenderPipeline, VertexBufferLayout};
 
-use super::targets::{DEPTH, LIGHT, SAMPLES, SHADOW_SIDE};
-use super::{Renderer, bodies, characters, lines, models};
+use super::bindings::Layouts;
+use super::shaders::{ComputeShaders, RenderShaders, WORKGROUP_SIZE};
+use super::targets::{DEPTH_FORMAT, HDR_FORMAT, MSAA_SAMPLES};
+use super::{Renderer, bodies, lines, models};
 
-pub struct Layouts {
-    /// The globals, the joint palette and computed vertices.
-    pub shared: BindGroupLayout,
-    pub shadows: BindGroupLayout,
-    pub image: BindGroupLayout,
-    pub light: BindGroupLayout,
-    /// Particles, their styles and their order.
-    pub specks: BindGroupLayout,
-}
+/// The slope-scaled depth bias of shadow casters. Too little leaves shadow acne, and too much detaches a shadow from
+/// its caster. Chosen by trial.
+const SHADOW_SLOPE_BIAS: f32 = 1.5;
 
-impl Layouts {
-    pub fn new(device: &wgpu::Device) -> Self {
-        let layout = |types: &[BindingType]| {
-            let entry = |(binding, ty): (u32, &BindingType)| wgpu::BindGroupLayoutEntry {
-                binding,
-                visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
-                ty: *ty,
-                count: None,
-            };
-            let entries: Vec<_> = (0..).zip(types).map(entry).collect();
-            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-                label: None,
-                entries: &entries,
-            })
-        };
-        let buffer = |ty| BindingType::Buffer {
-            ty,
-            has_dynamic_offset: false,
-            min_binding_size: None,
-        };
-        let texture = |sample_type| BindingType::Texture {
-            sample_type,
-            view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: false,
-        };
-        let color = texture(TextureSampleType::Float { filterable: true });
-        let storage = wgpu::BufferBindingType::Storage { read_only: true };
-        Self {
-            shared: layout(&[
-                buffer(wgpu::BufferBindingType::Uniform),
-                buffer(storage),
-                buffer(storage),
-            ]),
-            shadows: layout(&[
-                texture(TextureSampleType::Depth),
-                BindingType::Sampler(SamplerBindingType::Comparison),
-            ]),
-            image: layout(&[color, BindingType::Sampler(SamplerBindingType::Filtering)]),
-            light: layout(&[color]),
-            specks: layout(&[buffer(storage); 3]),
-        }
-    }
-}
-
-/// Binds resources in order.
-pub fn bind<const N: usize>(
-    device: &wgpu::Device,
-    layout: &BindGroupLayout,
-    resources: [wgpu::BindingResource; N],
-) -> wgpu::BindGroup {
-    let entries: Vec<_> = (0..)
-        .zip(resources)
-        .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
-        .collect();
-    device.create_bind_group(&wgpu::BindGroupDescriptor {
-        label: None,
-        layout,
-        entries: &entries,
-    })
-}
-
-pub const fn per_vertex<T>(attributes: &'static [wgpu::VertexAttribute]) -> Option<VertexBufferLayout<'static>> {
-    Some(VertexBufferLayout {
-        array_stride: size_of::<T>() as u64,
-        step_mode: wgpu::VertexStepMode::Vertex,
-        attributes,
-    })
-}
-
-pub const fn per_instance<T>(attributes: &'static [wgpu::VertexAttribute]) -> Option<VertexBufferLayout<'static>> {
-    Some(VertexBufferLayout {
-        array_stride: size_of::<T>() as u64,
-        step_mode: wgpu::VertexStepMode::Instance,
-        attributes,
-    })
-}
-
-/// Where a pipeline draws, and how.
-#[derive(Clone, Copy)]
-enum Stage {
-    /// Triangles into the shadow map.
-    Shadow,
-    /// Opaque triangles.
-    Solid,
-    /// Triangles that blend over the scene.
-    Ghost,
-    /// Squares that blend over the scene where their depth passes this test.
-    Over(wgpu::CompareFunction),
-    /// Squares that blend over a texture of light, with no depth.
-    Light,
-    /// Triangles that do the same.
-    Specks,
-    /// One square over the final picture.
-    Finish,
-}
-
+/// Every pipeline that a picture may need.
 pub struct Pipelines {
+    /// `None` on a device without compute shaders.
+    pub compute: Option<ComputePipelines>,
+
+    // The shadow pass.
     pub body_shadow: RenderPipeline,
     pub skinned_shadow: RenderPipeline,
+
+    // The scene pass.
     pub body: RenderPipeline,
     pub skinned: RenderPipeline,
-    pub ghost_body: RenderPipeline,
-    pub ghost_skinned: RenderPipeline,
     pub sky: RenderPipeline,
     pub grid: RenderPipeline,
+    pub ghost_body: RenderPipeline,
+    pub ghost_skinned: RenderPipeline,
+    pub hidden_lines: RenderPipeline,
+    pub visible_lines: RenderPipeline,
+
+    // The particle pass.
     pub particles: RenderPipeline,
     pub round_particles: RenderPipeline,
-    pub lines: RenderPipeline,
-    pub hidden_lines: RenderPipeline,
-    /// The steps of the bloom.
-    pub glow: RenderPipeline,
-    pub shrink: RenderPipeline,
-    pub spread: RenderPipeline,
-    /// For a picture with no particles, and for one with some.
+
+    // Post-processing.
+    pub bloom_threshold: RenderPipeline,
+    pub bloom_downsample: RenderPipeline,
+    pub bloom_upsample: RenderPipeline,
     pub finish: RenderPipeline,
-    pub compose: RenderPipeline,
-    /// For skinning and for posing crowds. `None` on a device without compute shaders.
-    pub compute: Option<[wgpu::ComputePipeline; 2]>,
+    pub finish_with_particles: RenderPipeline,
 }
 
 impl Pipelines {
-    pub fn new(
-        device: &wgpu::Device,
-        Layouts {
+    pub fn new(device: &wgpu::Device, layouts: &Layouts) -> Self {
+        let shaders = RenderShaders::new(device);
+        let Layouts {
             shared,
-            shadows,
-            image,
-            light,
-            specks,
-        }: &Layouts,
-    ) -> Self {
-        let module = |label, source| {
-            let source = format!(
-                "const SHADOW_SIDE = {SHADOW_SIDE};\n{}{source}",
-                include_str!("../../wgsl/common.wgsl")
-            );
-            device.create_shader_module(wgpu::ShaderModuleDescriptor {
-                label: Some(label),
-                source: wgpu::ShaderSource::Wgsl(source.into()),
-            })
+            shadow_map,
+            sampled_texture,
+            texture,
+            particles,
+        } = layouts;
+
+        // Each family shares a module, vertex buffers and bind groups. Its members differ in entry points and state.
+        let body = Family {
+            device,
+            module: &shaders.solids,
+            vertex_layouts: bodies::VERTEX_LAYOUTS,
+            bind_groups: &[shared],
         };
-        let solids = module(
-            "solids",
-            concat!(
-                include_str!("../../wgsl/skin.wgsl"),
-                include_str!("../../wgsl/solids.wgsl"),
-                include_str!("../../wgsl/ghost.wgsl")
-            ),
-        );
-        let backdrop = module("backdrop", include_str!("../../wgsl/backdrop.wgsl"));
-        let particles = module("particles", include_str!("../../wgsl/particles.wgsl"));
-        let lines = module("lines", include_str!("../../wgsl/lines.wgsl"));
-        let finish = module("finish", include_str!("../../wgsl/finish.wgsl"));
-        let make = |module, entries: &[&str], stage, groups: &[&BindGroupLayout], buffers| {
-            pipeline(device, module, entries, stage, groups, buffers)
+        let lit_body = Family {
+            bind_groups: &[shared, shadow_map],
+            ..body
         };
-        let (body, skinned, over) = (bodies::BUFFERS, models::BUFFERS, Stage::Over(Greater));
-        let bloom = |entry| {
-            make(
-                &finish,
-                &["finish_vertex", entry],
-                Stage::Light,
-                &[shared, light, image],
-                &[],
-            )
+        let skinned = Family {
+            vertex_layouts: models::VERTEX_LAYOUTS,
+            ..body
         };
-        let specks = |entries: [&str; 2]| {
-            make(
-                &particles,
-                &entries,
-                Stage::Specks,
-                &[shared, light, image, specks],
-                &[],
-            )
+        let lit_skinned = Family {
+            bind_groups: &[shared, shadow_map, sampled_texture],
+            ..skinned
         };
-        let computed = [
-            (
-                "skin",
-                concat!(
-                    include_str!("../../wgsl/skin.wgsl"),
-                    include_str!("../../wgsl/compute_skin.wgsl")
-                ),
-            ),
-            ("pose", include_str!("../../wgsl/crowd.wgsl")),
-        ];
+        let line = Family {
+            device,
+            module: &shaders.lines,
+            vertex_layouts: lines::VERTEX_LAYOUTS,
+            bind_groups: &[shared],
+        };
+
+        // The rest make their vertices from the vertex index alone.
+        let backdrop = Family {
+            device,
+            module: &shaders.backdrop,
+            vertex_layouts: &[],
+            bind_groups: &[shared],
+        };
+        let particle = Family {
+            module: &shaders.particles,
+            bind_groups: &[shared, texture, sampled_texture, particles],
+            ..backdrop
+        };
+        let finish = Family {
+            module: &shaders.finish,
+            bind_groups: &[shared, texture],
+            ..backdrop
+        };
+        let bloom = Family {
+            bind_groups: &[shared, texture, sampled_texture],
+            ..finish
+        };
+        let composite = Family {
+            bind_groups: &[shared, texture, sampled_texture, texture],
+            ..finish
+        };
+
+        // With reversed Z a greater depth is nearer. The sky lies at the very depth that the buffer is cleared to.
+        let where_visible = RenderState::SceneQuad(CompareFunction::Greater);
+        let where_hidden = RenderState::SceneQuad(CompareFunction::Less);
+        let where_empty = RenderState::SceneQuad(CompareFunction::GreaterEqual);
+
         Self {
-            compute: (device.limits().max_compute_invocations_per_workgroup >= characters::WORKGROUP)
-                .then(|| computed.map(|it| compute(device, it))),
-            body_shadow: make(&solids, &["body_shadow"], Stage::Shadow, &[shared], body),
-            skinned_shadow: make(&solids, &["skinned_shadow"], Stage::Shadow, &[shared], skinned),
-            body: make(
-                &solids,
-                &["body_vertex", "body_fragment"],
-                Stage::Solid,
-                &[shared, shadows],
-                body,
-            ),
-            skinned: make(
-                &solids,
-                &["skinned_vertex", "skinned_fragment"],
-                Stage::Solid,
-                &[shared, shadows, image],
-                skinned,
-            ),
-            ghost_body: make(
-                &solids,
-                &["ghost_body", "ghost_fragment"],
-                Stage::Ghost,
-                &[shared],
-                body,
-            ),
-            ghost_skinned: make(
-                &solids,
-                &["ghost_skinned", "ghost_fragment"],
-                Stage::Ghost,
-                &[shared],
-                skinned,
-            ),
-            sky: make(
-                &backdrop,
-                &["sky_vertex", "sky_fragment"],
-                Stage::Over(GreaterEqual),
-                &[shared],
-                &[],
-            ),
-            grid: make(&backdrop, &["grid_vertex", "grid_fragment"], over, &[shared], &[]),
-            particles: specks(["particle_vertex", "particle_fragment"]),
-            round_particles: specks(["round_vertex", "round_fragment"]),
-            lines: make(
-                &lines,
-                &["line_vertex", "line_fragment"],
-                over,
-                &[shared],
-                lines::BUFFERS,
-            ),
-            hidden_lines: make(
-                &lines,
-                &["line_vertex", "hidden_line_fragment"],
-                Stage::Over(Less),
-                &[shared],
-                lines::BUFFERS,
-            ),
-            glow: bloom("glow_fragment"),
-            shrink: bloom("shrink_fragment"),
-            spread: bloom("spread_fragment"),
-            compose: make(
-                &finish,
-                &["finish_vertex", "compose_fragment"],
-                Stage::Finish,
-                &[shared, light, image, light],
-                &[],
-            ),
-            finish: make(
-                &finish,
-                &["finish_vertex", "finish_fragment"],
-                Stage::Finish,
-                &[shared, light],
-                &[],
-            ),
+            compute: ComputePipelines::new(device),
+
+            body_shadow: body.depth_only("body_shadow"),
+            skinned_shadow: skinned.depth_only("skinned_shadow"),
+
+            body: lit_body.shaded("body_vertex", "body_fragment", RenderState::Opaque),
+            skinned: lit_skinned.shaded("skinned_vertex", "skinned_fragment", RenderState::Opaque),
+            sky: backdrop.shaded("sky_vertex", "sky_fragment", where_empty),
+            grid: backdrop.shaded("grid_vertex", "grid_fragment", where_visible),
+            ghost_body: body.shaded("ghost_body", "ghost_fragment", RenderState::Translucent),
+            ghost_skinned: skinned.shaded("ghost_skinned", "ghost_fragment", RenderState::Translucent),
+            hidden_lines: line.shaded("line_vertex", "hidden_line_fragment", where_hidden),
+            visible_lines: line.shaded("line_vertex", "line_fragment", where_visible),
+
+            particles: particle.shaded("particle_vertex", "particle_fragment", RenderState::Particles),
+            round_particles: particle.shaded("round_vertex", "round_fragment", RenderState::Particles),
+
+            bloom_threshold: bloom.shaded("fullscreen_vertex", "threshold_fragment", RenderState::Bloom),
+            bloom_downsample: bloom.shaded("fullscreen_vertex", "downsample_fragment", RenderState::Bloom),
+            bloom_upsample: bloom.shaded("fullscreen_vertex", "upsample_fragment", RenderState::Bloom),
+            finish: finish.shaded("fullscreen_vertex", "finish_fragment", RenderState::Output),
+            finish_with_particles: composite.shaded("fullscreen_vertex", "composite_fragment", RenderState::Output),
         }
     }
 }
 
-fn compute(device: &wgpu::Device, (label, source): (&str, &str)) -> wgpu::ComputePipeline {
-    let (label, source) = (Some(label), wgpu::ShaderSource::Wgsl(source.into()));
-    let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
-    let (layout, entry_point, compilation_options, cache) = Default::default();
-    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label,
-        layout,
-        module,
-        entry_point,
-        compilation_options,
-        cache,
-    })
+/// The pipelines of the compute pass. Their bind group layouts are derived from their shaders.
+pub struct ComputePipelines {
+    pub skin: wgpu::ComputePipeline,
+    pub pose_crowd: wgpu::ComputePipeline,
 }
 
-/// `entries` names the vertex shader, then the fragment shader if there is one.
-fn pipeline(
-    device: &wgpu::Device,
-    module: &wgpu::ShaderModule,
-    entries: &[&str],
-    stage: Stage,
-    groups: &[&BindGroupLayout],
-    buffers: &[Option<VertexBufferLayout>],
-) -> RenderPipeline {
-    use wgpu::PrimitiveTopology::{TriangleList, TriangleStrip};
-    let blended = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-    let (topology, compare, format, blend, count) = match stage {
-        Stage::Shadow => (TriangleList, Some(Less), LIGHT, None, 1),
-        Stage::Solid => (TriangleList, Some(Greater), LIGHT, None, SAMPLES),
-        Stage::Ghost => (TriangleList, Some(Greater), LIGHT, blended, SAMPLES),
-        Stage::Over(compare) => (TriangleStrip, Some(compare), LIGHT, blended, SAMPLES),
-        Stage::Light => (TriangleStrip, None, LIGHT, blended, 1),
-        Stage::Specks => (TriangleList, None, LIGHT, blended, 1),
-        Stage::Finish => (TriangleStrip, None, Renderer::FORMAT, None, 1),
-    };
-    let groups: Vec<_> = groups.iter().copied().map(Some).collect();
-    let layout = wgpu::PipelineLayoutDescriptor {
-        label: None,
-        bind_group_layouts: &groups,
-        immediate_size: 0,
-    };
-    // The scene's alpha holds the depth of its solids, for particles to fade against.
-    let write_mask = if matches!(stage, Stage::Over(_) | Stage::Ghost) {
-        wgpu::ColorWrites::COLOR
-    } else {
-        wgpu::ColorWrites::ALL
-    };
-    let targets = [Some(wgpu::ColorTargetState {
-        format,
-        blend,
-        write_mask,
-    })];
-    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: entries.last().copied(),
-        layout: Some(&device.create_pipeline_layout(&layout)),
-        vertex: wgpu::VertexState {
-            module,
-            entry_point: entries.first().copied(),
-            compilation_options: Default::default(),
-            buffers,
-        },
-        primitive: wgpu::PrimitiveState {
-            topology,
-            ..Default::default()
-        },
-        depth_stencil: compare.map(|compare| wgpu::DepthStencilState {
-            format: DEPTH,
-            depth_write_enabled: Some(blend.is_none()),
+impl ComputePipelines {
+    fn new(device: &wgpu::Device) -> Option<Self> {
+        if device.limits().max_compute_invocations_per_workgroup < WORKGROUP_SIZE {
+            return None;
+        }
+
+        let shaders = ComputeShaders::new(device);
+        let create = |label, module| {
+            device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(label),
+                layout: None,
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                cache: None,
+            })
+        };
+        Some(Self {
+            skin: create("skin", &shaders.skin),
+            pose_crowd: create("pose_crowd", &shaders.pose_crowd),
+        })
+    }
+}
+
+/// The fixed-function state of a render pipeline: its topology, target, depth test and blending.
+#[derive(Clone, Copy)]
+enum RenderState {
+    /// Triangles write depth into the shadow map.
+    Shadow,
+    /// Triangles replace the scene's colour and depth.
+    Opaque,
+    /// Triangles blend over the scene where they are in front of it.
+    Translucent,
+    /// Quads blend over the scene where their depth passes this test.
+    SceneQuad(CompareFunction),
+    /// Triangles blend into the particle target, which has no depth buffer.
+    Particles,
+    /// A full-screen quad blends into a level of the bloom chain.
+    Bloom,
+    /// A full-screen quad writes the final picture.
+    Output,
+}
+
+impl RenderState {
+    fn topology(self) -> PrimitiveTopology {
+        match self {
+            Self::Shadow | Self::Opaque | Self::Translucent | Self::Particles => PrimitiveTopology::TriangleList,
+            Self::SceneQuad(_) | Self::Bloom | Self::Output => PrimitiveTopology::TriangleStrip,
+        }
+    }
+
+    fn sample_count(self) -> u32 {
+        match self {
+            Self::Opaque | Self::Translucent | Self::SceneQuad(_) => MSAA_SAMPLES,
+            Self::Shadow | Self::Particles | Self::Bloom | Self::Output => 1,
+        }
+    }
+
+    fn color_target(self) -> Option<wgpu::ColorTargetState> {
+        let blended = |write_mask| wgpu::ColorTargetState {
+            format: HDR_FORMAT,
+            blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+            write_mask,
+        };
+        match self {
+            Self::Shadow => None,
+            Self::Opaque => Some(HDR_FORMAT.into()),
+            // The scene's alpha holds the depth of opaque geometry, for particles to fade against, so it is spared.
+            Self::Translucent | Self::SceneQuad(_) => Some(blended(wgpu::ColorWrites::COLOR)),
+            Self::Particles | Self::Bloom => Some(blended(wgpu::ColorWrites::ALL)),
+            Self::Output => Some(Renderer::FORMAT.into()),
+        }
+    }
+
+    fn depth_stencil(self) -> Option<wgpu::DepthStencilState> {
+        let test_only = |compare| wgpu::DepthStencilState {
+            format: DEPTH_FORMAT,
+            depth_write_enabled: Some(false),
             depth_compare: Some(compare),
             stencil: Default::default(),
-            bias: wgpu::DepthBiasState {
-                slope_scale: if count == 1 { 1.5 } else { 0.0 },
-                ..Default::default()
-            },
-        }),
-        multisample: wgpu::MultisampleState {
-            count,
-            ..Default::default()
-        },
-        fragment: entries.get(1).map(|entry| wgpu::FragmentState {
-            module,
+            bias: Default::default(),
+        };
+        let test_and_write = |compare| wgpu::DepthStencilState {
+            depth_write_enabled: Some(true),
+            ..test_only(compare)
+        };
+
+        match self {
+            // Unlike the scene, the shadow map does not reverse Z.
+            Self::Shadow => {
+                let mut state = test_and_write(CompareFunction::Less);
+                state.bias.slope_scale = SHADOW_SLOPE_BIAS;
+                Some(state)
+            }
+            Self::Opaque => Some(test_and_write(CompareFunction::Greater)),
+            Self::Translucent => Some(test_only(CompareFunction::Greater)),
+            Self::SceneQuad(compare) => Some(test_only(compare)),
+            Self::Particles | Self::Bloom | Self::Output => None,
+        }
+    }
+}
+
+/// Creates render pipelines that have the same shader module and the same inputs.
+#[derive(Clone, Copy)]
+struct Family<'a> {
+    device: &'a wgpu::Device,
+    module: &'a wgpu::ShaderModule,
+    vertex_layouts: &'a [Option<VertexBufferLayout<'a>>],
+    bind_groups: &'a [&'a BindGroupLayout],
+}
+
+impl Family<'_> {
+    /// Creates a pipeline for the shadow pass, which has no fragment shader.
+    fn depth_only(&self, vertex_entry: &str) -> RenderPipeline {
+        self.create(vertex_entry, None, RenderState::Shadow)
+    }
+
+    fn shaded(&self, vertex_entry: &str, fragment_entry: &str, state: RenderState) -> RenderPipeline {
+        self.create(vertex_entry, Some(fragment_entry), state)
+    }
+
+    fn create(&self, vertex_entry: &str, fragment_entry: Option<&str>, state: RenderState) -> RenderPipeline {
+        let bind_group_layouts: Vec<_> = self.bind_groups.iter().copied().map(Some).collect();
+        let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: None,
+            bind_group_layouts: &bind_group_layouts,
+            immediate_size: 0,
+        });
+
+        let vertex = wgpu::VertexState {
+            module: self.module,
+            entry_point: Some(vertex_entry),
+            compilation_options: Default::default(),
+            buffers: self.vertex_layouts,
+        };
+        let targets = [state.color_target()];
+        let fragment = fragment_entry.map(|entry| wgpu::FragmentState {
+            module: self.module,
             entry_point: Some(entry),
             compilation_options: Default::default(),
             targets: &targets,
-        }),
-        multiview_mask: None,
-        cache: None,
-    })
+        });
+
+        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(fragment_entry.unwrap_or(vertex_entry)),
+            layout: Some(&layout),
+            vertex,
+            primitive: wgpu::PrimitiveState {
+                topology: state.topology(),
+                ..Default::default()
+            },
+            depth_stencil: state.depth_stencil(),
+            multisample: wgpu::MultisampleState {
+                count: state.sample_count(),
+                ..Default::default()
+            },
+            fragment,
+            multiview_mask: None,
+            cache: None,
+        })
+    }
 }

@@ -1,16 +1,287 @@
-//! The textures that are drawn into on the way to a picture.
+//! The render targets that a picture passes through, and the render passes that draw into them.
 
 use wgpu::{BindingResource, LoadOp, Operations, StoreOp, TextureFormat, TextureUsages, TextureView};
 
-use super::pipelines::{Layouts, Pipelines, bind};
-use super::stopwatch::{Pass, Stamps};
+use super::bindings::{Layouts, create_bind_group};
+use super::gpu_timer::{Pass, Timestamps};
+use super::meshes::QUAD_VERTICES;
+use super::pipelines::Pipelines;
 
-pub const LIGHT: TextureFormat = TextureFormat::Rgba16Float;
-pub const DEPTH: TextureFormat = TextureFormat::Depth32Float;
-pub const SAMPLES: u32 = 4;
-pub const SHADOW_SIDE: u32 = 2048;
+/// The format of linear light, which may be brighter than white.
+pub const HDR_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
+pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
+/// The scene's samples in each pixel. Four is the one count above 1 that WebGPU guarantees.
+pub const MSAA_SAMPLES: u32 = 4;
+/// The side of the shadow map, in texels. Doubling it halves the blur of shadows, for four times the memory.
+pub const SHADOW_MAP_SIZE: u32 = 2048;
 
-pub fn attachment(
+/// The last level of the bloom chain is about this many pixels high, so that the bloom reaches as far in a picture of
+/// any size.
+const SMALLEST_BLOOM_HEIGHT: u32 = 16;
+
+const CLEAR: LoadOp<wgpu::Color> = LoadOp::Clear(wgpu::Color::TRANSPARENT);
+
+/// What it takes to begin a timed pass.
+pub struct Recorder<'a> {
+    pub encoder: &'a mut wgpu::CommandEncoder,
+    pub timestamps: Timestamps<'a>,
+}
+
+/// The scene's depth as the sun sees it.
+pub struct ShadowMap {
+    view: TextureView,
+    bind_group: wgpu::BindGroup,
+}
+
+impl ShadowMap {
+    pub fn new(device: &wgpu::Device, layouts: &Layouts) -> Self {
+        let view = create_readable_target(device, [SHADOW_MAP_SIZE; 2], DEPTH_FORMAT);
+
+        // A linear comparison sampler filters the results of four depth tests in one lookup.
+        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            compare: Some(wgpu::CompareFunction::LessEqual),
+            ..Default::default()
+        });
+        let resources = [BindingResource::TextureView(&view), BindingResource::Sampler(&sampler)];
+        let bind_group = create_bind_group(device, &layouts.shadow_map, resources);
+        Self { view, bind_group }
+    }
+
+    /// Returns the bind group that lit surfaces read the map through.
+    pub fn bind_group(&self) -> &wgpu::BindGroup {
+        &self.bind_group
+    }
+
+    pub fn begin_pass<'a>(&self, recorder: &'a mut Recorder) -> wgpu::RenderPass<'a> {
+        recorder.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("Shadows"),
+            timestamp_writes: recorder.timestamps.for_render_pass(Pass::Shadows),
+            depth_stencil_attachment: Some(cleared_depth(&self.view, 1.0, StoreOp::Store)),
+            ..Default::default()
+        })
+    }
+}
+
+/// One level of the bloom chain.
+struct BloomLevel {
+    view: TextureView,
+    /// Samples the level bilinearly.
+    bind_group: wgpu::BindGroup,
+}
+
+/// A render pass that comes after the scene pass, and has one colour target and no depth buffer.
+struct PostPass<'a> {
+    label: &'static str,
+    target: &'a TextureView,
+    load: LoadOp<wgpu::Color>,
+    timestamp_writes: Option<wgpu::RenderPassTimestampWrites<'a>>,
+}
+
+/// The textures whose size depends on the picture's.
+pub struct RenderTargets {
+    size: [u32; 2],
+    multisampled_color: TextureView,
+    multisampled_depth: TextureView,
+    /// The resolved scene. Its alpha holds the depth of opaque geometry.
+    scene: TextureView,
+    /// The particles at full size, then their bloom at half the size of each level before. There are at least two.
+    bloom_chain: Vec<BloomLevel>,
+    /// Reads the scene a texel at a time.
+    scene_bind_group: wgpu::BindGroup,
+    /// Reads the particles a texel at a time.
+    particle_bind_group: wgpu::BindGroup,
+}
+
+impl RenderTargets {
+    pub fn new(device: &wgpu::Device, layouts: &Layouts, size: [u32; 2]) -> Self {
+        let scene = create_readable_target(device, size, HDR_FORMAT);
+        let bloom_chain = create_bloom_chain(device, layouts, size);
+        let bind_texture = |view| create_bind_group(device, &layouts.texture, [BindingResource::TextureView(view)]);
+
+        Self {
+            size,
+            multisampled_color: create_multisampled_target(device, size, HDR_FORMAT),
+            multisampled_depth: create_multisampled_target(device, size, DEPTH_FORMAT),
+            scene_bind_group: bind_texture(&scene),
+            particle_bind_group: bind_texture(&bloom_chain[0].view),
+            scene,
+            bloom_chain,
+        }
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    pub fn begin_scene_pass<'a>(&self, recorder: &'a mut Recorder) -> wgpu::RenderPass<'a> {
+        // Only the resolved colour outlives the pass. With reversed Z, a depth of 0 is the furthest.
+        let color = wgpu::RenderPassColorAttachment {
+            view: &self.multisampled_color,
+            depth_slice: None,
+            resolve_target: Some(&self.scene),
+            ops: Operations {
+                load: CLEAR,
+                store: StoreOp::Discard,
+            },
+        };
+        let depth = cleared_depth(&self.multisampled_depth, 0.0, StoreOp::Discard);
+
+        recorder.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("Scene"),
+            timestamp_writes: recorder.timestamps.for_render_pass(Pass::Scene),
+            color_attachments: &[Some(color)],
+            depth_stencil_attachment: Some(depth),
+            ..Default::default()
+        })
+    }
+
+    pub fn begin_particle_pass<'a>(
+        &self,
+        recorder: &'a mut Recorder,
+        shared: &wgpu::BindGroup,
+    ) -> wgpu::RenderPass<'a> {
+        let description = PostPass {
+            label: "Particles",
+            target: &self.bloom_chain[0].view,
+            load: CLEAR,
+            timestamp_writes: recorder.timestamps.for_render_pass(Pass::Particles),
+        };
+        self.begin_post_pass(recorder.encoder, shared, description)
+    }
+
+    /// Blurs the brightest particles into level 1 of the bloom chain, and returns the number of draw calls.
+    pub fn record_bloom(&self, recorder: &mut Recorder, shared: &wgpu::BindGroup, pipelines: &Pipelines) -> u32 {
+        let mut draws = 0;
+        let mut filter = |pipeline, source: &BloomLevel, target: &BloomLevel, load| {
+            let description = PostPass {
+                label: "Bloom",
+                target: &target.view,
+                load,
+                timestamp_writes: recorder.timestamps.for_leading_render_pass(Pass::Finish),
+            };
+            let mut pass = self.begin_post_pass(recorder.encoder, shared, description);
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(2, &source.bind_group, &[]);
+            pass.draw(QUAD_VERTICES, 0..1);
+            draws += 1;
+        };
+
+        // Keep the light beyond white, and halve it down the chain.
+        let chain = &self.bloom_chain;
+        filter(&pipelines.bloom_threshold, &chain[0], &chain[1], CLEAR);
+        for level in 2..chain.len() {
+            filter(&pipelines.bloom_downsample, &chain[level - 1], &chain[level], CLEAR);
+        }
+
+        // Come back up, blending each level over the next larger. Level 0 keeps the particles themselves.
+        for level in (2..chain.len()).rev() {
+            filter(
+                &pipelines.bloom_upsample,
+                &chain[level],
+                &chain[level - 1],
+                LoadOp::Load,
+            );
+        }
+        draws
+    }
+
+    /// Writes the final picture, and returns the number of draw calls.
+    pub fn record_output(
+        &self,
+        recorder: &mut Recorder,
+        shared: &wgpu::BindGroup,
+        pipeline: &wgpu::RenderPipeline,
+        output: &TextureView,
+    ) -> u32 {
+        let description = PostPass {
+            label: "Finish",
+            target: output,
+            load: CLEAR,
+            timestamp_writes: recorder.timestamps.for_render_pass(Pass::Finish),
+        };
+        let mut pass = self.begin_post_pass(recorder.encoder, shared, description);
+
+        // The pipeline for a picture without particles ignores these two bind groups.
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(2, &self.bloom_chain[1].bind_group, &[]);
+        pass.set_bind_group(3, &self.particle_bind_group, &[]);
+        pass.draw(QUAD_VERTICES, 0..1);
+        1
+    }
+
+    /// Begins a pass with the shared buffers in bind group 0, and the scene in bind group 1.
+    fn begin_post_pass<'a>(
+        &self,
+        encoder: &'a mut wgpu::CommandEncoder,
+        shared: &wgpu::BindGroup,
+        description: PostPass,
+    ) -> wgpu::RenderPass<'a> {
+        let color = wgpu::RenderPassColorAttachment {
+            view: description.target,
+            depth_slice: None,
+            resolve_target: None,
+            ops: Operations {
+                load: description.load,
+                store: StoreOp::Store,
+            },
+        };
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some(description.label),
+            timestamp_writes: description.timestamp_writes,
+            color_attachments: &[Some(color)],
+            ..Default::default()
+        });
+
+        pass.set_bind_group(0, shared, &[]);
+        pass.set_bind_group(1, &self.scene_bind_group, &[]);
+        pass
+    }
+}
+
+fn create_bloom_chain(device: &wgpu::Device, layouts: &Layouts, size: [u32; 2]) -> Vec<BloomLevel> {
+    let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+        mag_filter: wgpu::FilterMode::Linear,
+        min_filter: wgpu::FilterMode::Linear,
+        ..Default::default()
+    });
+
+    let halvings = size[1].ilog2().saturating_sub(SMALLEST_BLOOM_HEIGHT.ilog2()).max(1);
+    let mut chain = Vec::new();
+    for level in 0..=halvings {
+        let view = create_readable_target(device, size.map(|side| (side >> level).max(1)), HDR_FORMAT);
+        let resources = [BindingResource::TextureView(&view), BindingResource::Sampler(&sampler)];
+        let bind_group = create_bind_group(device, &layouts.sampled_texture, resources);
+        chain.push(BloomLevel { view, bind_group });
+    }
+    chain
+}
+
+/// Describes a depth attachment that starts its pass filled with one depth.
+fn cleared_depth(view: &TextureView, depth: f32, store: StoreOp) -> wgpu::RenderPassDepthStencilAttachment<'_> {
+    wgpu::RenderPassDepthStencilAttachment {
+        view,
+        depth_ops: Some(Operations {
+            load: LoadOp::Clear(depth),
+            store,
+        }),
+        stencil_ops: None,
+    }
+}
+
+/// Creates a target that shaders can also read.
+fn create_readable_target(device: &wgpu::Device, size: [u32; 2], format: TextureFormat) -> TextureView {
+    create_attachment(device, size, format, 1, TextureUsages::TEXTURE_BINDING).create_view(&Default::default())
+}
+
+/// Creates a multisampled target, which is only drawn into.
+fn create_multisampled_target(device: &wgpu::Device, size: [u32; 2], format: TextureFormat) -> TextureView {
+    create_attachment(device, size, format, MSAA_SAMPLES, TextureUsages::empty()).create_view(&Default::default())
+}
+
+/// Creates a texture that can be drawn into, besides any other usage.
+pub fn create_attachment(
     device: &wgpu::Device,
     [width, height]: [u32; 2],
     format: TextureFormat,
@@ -31,220 +302,4 @@ pub fn attachment(
         usage: usage | TextureUsages::RENDER_ATTACHMENT,
         view_formats: &[],
     })
-}
-
-/// Multisampled textures are only drawn into; the others are read as well.
-fn view(device: &wgpu::Device, size: [u32; 2], format: TextureFormat, samples: u32) -> TextureView {
-    let usage = if samples == 1 {
-        TextureUsages::TEXTURE_BINDING
-    } else {
-        TextureUsages::empty()
-    };
-    attachment(device, size, format, samples, usage).create_view(&Default::default())
-}
-
-const CLEAR: LoadOp<wgpu::Color> = LoadOp::Clear(wgpu::Color::TRANSPARENT);
-
-fn pass<'a>(
-    encoder: &'a mut wgpu::CommandEncoder,
-    (label, timestamp_writes): (&str, Option<wgpu::RenderPassTimestampWrites>),
-    color: Option<(&TextureView, Option<&TextureView>, LoadOp<wgpu::Color>)>,
-    depth: Option<(&TextureView, Operations<f32>)>,
-) -> wgpu::RenderPass<'a> {
-    let color = color.map(|(view, resolve_target, load)| {
-        let store = if resolve_target.is_some() {
-            StoreOp::Discard
-        } else {
-            StoreOp::Store
-        };
-        Some(wgpu::RenderPassColorAttachment {
-            view,
-            depth_slice: None,
-            resolve_target,
-            ops: Operations { load, store },
-        })
-    });
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        label: Some(label),
-        timestamp_writes,
-        color_attachments: color.as_slice(),
-        depth_stencil_attachment: depth.map(|(view, ops)| wgpu::RenderPassDepthStencilAttachment {
-            view,
-            depth_ops: Some(ops),
-            stencil_ops: None,
-        }),
-        ..Default::default()
-    })
-}
-
-pub struct Shadows {
-    map: TextureView,
-    pub bindings: wgpu::BindGroup,
-}
-
-impl Shadows {
-    pub fn new(device: &wgpu::Device, layouts: &Layouts) -> Self {
-        let map = view(device, [SHADOW_SIDE; 2], DEPTH, 1);
-        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
-            mag_filter: wgpu::FilterMode::Linear,
-            min_filter: wgpu::FilterMode::Linear,
-            compare: Some(wgpu::CompareFunction::LessEqual),
-            ..Default::default()
-        });
-        let resources = [BindingResource::TextureView(&map), BindingResource::Sampler(&sampler)];
-        Self {
-            bindings: bind(device, &layouts.shadows, resources),
-            map,
-        }
-    }
-
-    pub fn pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder, stamps: &mut Stamps) -> wgpu::RenderPass<'a> {
-        pass(
-            encoder,
-            ("Shadows", stamps.render(Pass::Shadows, [true; 2])),
-            None,
-            Some((
-                &self.map,
-                Operations {
-                    load: LoadOp::Clear(1.0),
-                    store: StoreOp::Store,
-                },
-            )),
-        )
-    }
-}
-
-/// A texture of light, and the bindings that sample it smoothly.
-struct Level {
-    view: TextureView,
-    smooth: wgpu::BindGroup,
-}
-
-pub struct Targets {
-    pub size: [u32; 2],
-    samples: TextureView,
-    depth: TextureView,
-    scene: TextureView,
-    /// The particles, then the bloom around them at ever smaller sizes.
-    levels: Vec<Level>,
-    /// Of the scene and of the particles, to read by the pixel.
-    bindings: [wgpu::BindGroup; 2],
-}
-
-impl Targets {
-    pub fn new(device: &wgpu::Device, layouts: &Layouts, size: [u32; 2]) -> Self {
-        let (scene, linear) = (view(device, size, LIGHT, 1), wgpu::FilterMode::Linear);
-        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
-            mag_filter: linear,
-            min_filter: linear,
-            ..Default::default()
-        });
-        // The smallest is about 16 pixels high, so that the bloom reaches as far in a picture of any size.
-        let levels = (0..=size[1].ilog2().saturating_sub(4).max(1)).map(|level| {
-            let view = view(device, size.map(|side| (side >> level).max(1)), LIGHT, 1);
-            let resources = [BindingResource::TextureView(&view), BindingResource::Sampler(&sampler)];
-            Level {
-                smooth: bind(device, &layouts.image, resources),
-                view,
-            }
-        });
-        let levels: Vec<_> = levels.collect();
-        let bindings =
-            [&scene, &levels[0].view].map(|it| bind(device, &layouts.light, [BindingResource::TextureView(it)]));
-        Self {
-            size,
-            samples: view(device, size, LIGHT, SAMPLES),
-            depth: view(device, size, DEPTH, SAMPLES),
-            scene,
-            levels,
-            bindings,
-        }
-    }
-
-    pub fn scene_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder, stamps: &mut Stamps) -> wgpu::RenderPass<'a> {
-        let depth = Operations {
-            load: LoadOp::Clear(0.0),
-            store: StoreOp::Discard,
-        };
-        pass(
-            encoder,
-            ("Scene", stamps.render(Pass::Scene, [true; 2])),
-            Some((&self.samples, Some(&self.scene), CLEAR)),
-            Some((&self.depth, depth)),
-        )
-    }
-
-    /// One that can read the scene.
-    fn after_scene<'a>(
-        &self,
-        encoder: &'a mut wgpu::CommandEncoder,
-        shared: &wgpu::BindGroup,
-        label: (&str, Option<wgpu::RenderPassTimestampWrites>),
-        (into, load): (&TextureView, LoadOp<wgpu::Color>),
-    ) -> wgpu::RenderPass<'a> {
-        let mut pass = pass(encoder, label, Some((into, None, load)), None);
-        pass.set_bind_group(0, shared, &[]);
-        pass.set_bind_group(1, &self.bindings[0], &[]);
-        pass
-    }
-
-    pub fn particle_pass<'a>(
-        &self,
-        encoder: &'a mut wgpu::CommandEncoder,
-        shared: &wgpu::BindGroup,
-        stamps: &mut Stamps,
-    ) -> wgpu::RenderPass<'a> {
-        self.after_scene(
-            encoder,
-            shared,
-            ("Particles", stamps.render(Pass::Particles, [true; 2])),
-            (&self.levels[0].view, CLEAR),
-        )
-    }
-
-    /// Makes the picture of the scene, and of the particles and their bloom if any were drawn. Returns how many draw
-    /// calls that took.
-    pub fn finish(
-        &self,
-        (encoder, stamps): (&mut wgpu::CommandEncoder, &mut Stamps),
-        (shared, pipelines): (&wgpu::BindGroup, &Pipelines),
-        has_particles: bool,
-        into: &TextureView,
-    ) -> u32 {
-        let coarser = (1..self.levels.len()).map(|to| {
-            (
-                to - 1,
-                to,
-                if to == 1 { &pipelines.glow } else { &pipelines.shrink },
-                CLEAR,
-            )
-        });
-        let finer = (2..self.levels.len())
-            .rev()
-            .map(|from| (from, from - 1, &pipelines.spread, LoadOp::Load));
-        let mut draws = 0;
-        for (from, to, pipeline, load) in coarser.chain(finer).filter(|_| has_particles) {
-            let label = ("Bloom", stamps.render(Pass::Finish, [draws == 0, false]));
-            let mut pass = self.after_scene(encoder, shared, label, (&self.levels[to].view, load));
-            pass.set_pipeline(pipeline);
-            pass.set_bind_group(2, &self.levels[from].smooth, &[]);
-            pass.draw(0..4, 0..1);
-            draws += 1;
-        }
-        let mut pass = self.after_scene(
-            encoder,
-            shared,
-            ("Finish", stamps.render(Pass::Finish, [draws == 0, true])),
-            (into, CLEAR),
-        );
-        pass.set_pipeline(if has_particles {
-            &pipelines.compose
-        } else {
-            &pipelines.finish
-        });
-        pass.set_bind_group(2, &self.levels[1].smooth, &[]);
-        pass.set_bind_group(3, &self.bindings[1], &[]);
-        pass.draw(0..4, 0..1);
-        draws + 1
-    }
 }

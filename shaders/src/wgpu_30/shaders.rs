@@ -1,0 +1,64 @@
+//! Assembles shader modules from the files in `wgsl/`. WGSL has no imports, so a module is several files joined.
+
+use super::targets::SHADOW_MAP_SIZE;
+
+/// The number of threads in a workgroup. It mirrors `@workgroup_size` in both compute shaders.
+pub const WORKGROUP_SIZE: u32 = 64;
+
+const BACKDROP: &str = include_str!("../../wgsl/backdrop.wgsl");
+const BODIES: &str = include_str!("../../wgsl/bodies.wgsl");
+const COMMON: &str = include_str!("../../wgsl/common.wgsl");
+const COMPUTE_SKIN: &str = include_str!("../../wgsl/compute_skin.wgsl");
+const CROWD: &str = include_str!("../../wgsl/crowd.wgsl");
+const FINISH: &str = include_str!("../../wgsl/finish.wgsl");
+const GHOST: &str = include_str!("../../wgsl/ghost.wgsl");
+const LIGHTING: &str = include_str!("../../wgsl/lighting.wgsl");
+const LINES: &str = include_str!("../../wgsl/lines.wgsl");
+const MODELS: &str = include_str!("../../wgsl/models.wgsl");
+const PARTICLES: &str = include_str!("../../wgsl/particles.wgsl");
+const SKIN: &str = include_str!("../../wgsl/skin.wgsl");
+
+/// The modules of the render pipelines.
+pub struct RenderShaders {
+    /// Bodies and models: lit, as shadow casters, and as ghosts.
+    pub solids: wgpu::ShaderModule,
+    pub backdrop: wgpu::ShaderModule,
+    pub particles: wgpu::ShaderModule,
+    pub lines: wgpu::ShaderModule,
+    pub finish: wgpu::ShaderModule,
+}
+
+impl RenderShaders {
+    pub fn new(device: &wgpu::Device) -> Self {
+        let prelude = format!("const SHADOW_MAP_SIZE = {SHADOW_MAP_SIZE};\n{COMMON}");
+        Self {
+            solids: create_module(device, "solids", &[&prelude, SKIN, LIGHTING, BODIES, MODELS, GHOST]),
+            backdrop: create_module(device, "backdrop", &[&prelude, BACKDROP]),
+            particles: create_module(device, "particles", &[&prelude, PARTICLES]),
+            lines: create_module(device, "lines", &[&prelude, LINES]),
+            finish: create_module(device, "finish", &[&prelude, FINISH]),
+        }
+    }
+}
+
+/// The modules of the compute pipelines. Each has one entry point.
+pub struct ComputeShaders {
+    pub skin: wgpu::ShaderModule,
+    pub pose_crowd: wgpu::ShaderModule,
+}
+
+impl ComputeShaders {
+    pub fn new(device: &wgpu::Device) -> Self {
+        Self {
+            skin: create_module(device, "skin", &[SKIN, COMPUTE_SKIN]),
+            pose_crowd: create_module(device, "pose_crowd", &[CROWD]),
+        }
+    }
+}
+
+fn create_module(device: &wgpu::Device, label: &str, sources: &[&str]) -> wgpu::ShaderModule {
+    device.create_shader_module(wgpu::ShaderModuleDescriptor {
+        label: Some(label),
+        source: wgpu::ShaderSource::Wgsl(sources.concat().into()),
+    })
+}

@@ -1,0 +1,7 @@
+//! Tests of what the renderer draws, read back from a device.
+#![cfg(feature = "wgpu-30")]
+
+mod bodies;
+mod characters;
+mod particles;
+mod support;
