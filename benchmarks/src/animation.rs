@@ -1,152 +1,188 @@
-//! A thousand characters, beside the same sums in plain glam.
+//! Times the posing of a thousand characters, beside the same arithmetic in plain glam.
 
+use std::f32::consts::TAU;
 use std::hint::black_box;
 use std::sync::Arc;
 
+use feelwright_runtime::Loader;
 use feelwright_runtime::animation::{
-    Animator, Channel, Clip, Interpolation, Machine, Pose, Poser, Property, Rig, Skeleton,
+    Animator, Channel, Clip, Graph, Interpolation, JointId, Machine, Pose, PoseScratch, Property, Rig, Skeleton,
 };
 use feelwright_runtime::params::Memory;
-use feelwright_runtime::{Loader, animation};
 use glam::{Affine3A, Quat, Vec3};
-use scenes::SECONDS;
+use scenes::{Lcg, STEP_SECONDS};
 
-use crate::Outcome;
-use crate::timing::race;
+use crate::Result;
+use crate::timing::best_seconds;
 
 const CHARACTERS: usize = 1000;
 const JOINTS: usize = 64;
-/// Two seconds, at thirty a second.
-const KEYS: usize = 61;
-const BONE: Vec3 = Vec3::new(0.0, 0.1, 0.02);
-const MIX: f32 = 0.4;
+const CLIP_SECONDS: f32 = 2.0;
+const KEYS_PER_SECOND: f32 = 30.0;
+/// The number of keys in each channel, counting both ends.
+const KEYS: usize = (CLIP_SECONDS * KEYS_PER_SECOND) as usize + 1;
+/// Each joint's offset from its parent.
+const JOINT_OFFSET: Vec3 = Vec3::new(0.0, 0.1, 0.02);
+/// The weight of the second clip in the blend.
+const BLEND_WEIGHT: f32 = 0.4;
+const REPEATS: usize = 200;
 
-/// Limbs of five joints, each off an earlier one.
-fn parent(joint: usize) -> Option<usize> {
-    joint
-        .checked_sub(1)
-        .map(|before| if before % 5 == 0 { before / 2 } else { before })
+/// A clip's rotations, by joint and then by key.
+type ClipKeys = Vec<Vec<Quat>>;
+
+pub fn run() -> Result {
+    let keys = [0, 1].map(clip_keys);
+    let skeleton = skeleton();
+    let [first_clip, second_clip] = keys.each_ref().map(|keys| clip(&skeleton, keys));
+    let rest_pose = Pose::rest(&skeleton);
+    let lone_clip = first_clip.clone();
+
+    let rig = Rig::new(skeleton, [("a", first_clip), ("b", second_clip)].into_iter().collect());
+    let machine = Machine::new(&blend_graph()?, &Arc::new(rig)).map_err(|findings| format!("{findings:?}"))?;
+
+    // Steps of the golden ratio spread the characters evenly through the clip.
+    let mut times: Vec<_> = (0..CHARACTERS)
+        .map(|index| (index as f32 * 0.618).fract() * CLIP_SECONDS)
+        .collect();
+
+    time_blending(&machine, &keys, &mut times)?;
+    time_sampling(&lone_clip, rest_pose, &mut times);
+    Ok(())
 }
 
-fn key(clip: usize, joint: usize, key: usize) -> Quat {
-    let (seed, cycle) = (
-        (joint * 7 + clip * 3) as f32,
-        key as f32 / (KEYS - 1) as f32 * std::f32::consts::TAU,
-    );
-    Quat::from_axis_angle(
-        Vec3::new(seed.sin(), seed.cos(), 0.5).normalize(),
-        (cycle * 2.0 + seed).sin() * 0.7,
-    )
-}
-
-/// `keys` is by clip, then by joint.
-fn plain(keys: &[Vec<Vec<Quat>>; 2], time: f32, matrices: &mut Vec<Affine3A>) {
-    let (last, amount) = (((time * 30.0) as usize).min(KEYS - 2), (time * 30.0).fract());
-    matrices.clear();
-    for joint in 0..JOINTS {
-        let [one, other] = keys
-            .each_ref()
-            .map(|clip| clip[joint][last].slerp(clip[joint][last + 1], amount));
-        let local = Affine3A::from_rotation_translation(one.lerp(other, MIX), BONE);
-        matrices.push(parent(joint).map_or(local, |parent| matrices[parent] * local));
+/// Times a step, two samples, a blend and the conversion to model space, for every character.
+fn time_blending(machine: &Machine, keys: &[ClipKeys; 2], times: &mut [f32]) -> Result {
+    let mut animators = vec![Animator::new(machine); CHARACTERS];
+    for (animator, &time) in animators.iter_mut().zip(times.iter()) {
+        animator.step(time);
     }
-}
+    let mut scratch = PoseScratch::default();
+    let mut matrices = Vec::new();
 
-fn graph() -> Result<animation::Graph, feelwright_runtime::Problems> {
-    let nodes = r#""a": (kind: Clip(clip: "a")), "b": (kind: Clip(clip: "b")),
-        "mix": (kind: Space1d(parameter: "mix", samples: [(node: "a", at: 0), (node: "b", at: 1)]))"#;
-    let text = format!(
-        r#"Graph(version: 1, parameters: {{"mix": Float(value: {MIX})}}, states: {{"s": (output: "mix", nodes: {{{nodes}}})}})"#
-    );
-    let mut files = Memory::default();
-    files.insert("graph.ron", text.into_bytes());
-    Loader::new(files).load("graph.ron")
-}
+    // The comparison is fair only if both reach the same pose, so check the last joint of one character.
+    let checked = 7;
+    pose_with_glam(keys, times[checked], &mut matrices);
+    let our_position = Vec3::from(animators[checked].joints(1.0, &mut scratch)[JOINTS - 1][3]);
+    let distance = our_position.distance(matrices[JOINTS - 1].translation.into());
+    if distance > 1e-4 {
+        return Err(format!("the two poses are {distance} m apart").into());
+    }
 
-pub fn characters() -> Outcome {
-    let keys = [0, 1].map(|clip| {
-        (0..JOINTS)
-            .map(|joint| (0..KEYS).map(|it| key(clip, joint, it)).collect::<Vec<_>>())
-            .collect::<Vec<_>>()
-    });
-    let (mut skeleton, mut joints) = (Skeleton::default(), Vec::new());
-    for joint in 0..JOINTS {
-        joints.push(skeleton.push(
-            "",
-            parent(joint).map(|it| joints[it]),
-            BONE.into(),
-            Quat::IDENTITY.into(),
-            [1.0; 3],
-        ));
-    }
-    let channel = |(joint, keys): (&_, &Vec<Quat>)| {
-        let times = (0..KEYS).map(|key| key as f32 / 30.0).collect();
-        Channel::new(
-            *joint,
-            Property::Rotation,
-            Interpolation::Linear,
-            times,
-            keys.iter().map(|it| it.to_array()).collect(),
-        )
-        .expect("the keys are sound")
-    };
-    let [a, b] = keys
-        .each_ref()
-        .map(|keys| Clip::new(joints.iter().zip(keys).map(channel).collect()));
-    let (mut pose, clip) = (Pose::rest(&skeleton), a.clone());
-    let machine = Machine::new(
-        &graph()?,
-        &Arc::new(Rig::new(skeleton, [("a", a), ("b", b)].into_iter().collect())),
-    )
-    .map_err(|it| format!("{it:?}"))?;
-    let mut times: Vec<_> = (0..CHARACTERS).map(|it| (it as f32 * 0.618).fract() * 2.0).collect();
-    let (mut animators, mut poser, mut matrices) =
-        (vec![Animator::new(&machine); CHARACTERS], Poser::default(), Vec::new());
-    animators
-        .iter_mut()
-        .zip(&times)
-        .for_each(|(animator, time)| animator.step(*time));
-    plain(&keys, times[7], &mut matrices);
-    let apart = Vec3::from(animators[7].joints(1.0, &mut poser)[JOINTS - 1][3])
-        .distance(matrices[JOINTS - 1].translation.into());
-    if apart > 1e-4 {
-        return Err(format!("the two poses are {apart} m apart").into());
-    }
-    let each = |seconds: f64| seconds * 1e9 / (CHARACTERS * JOINTS) as f64;
-    let mut ours = || {
+    let mut pose_ours = || {
         for animator in &mut animators {
-            animator.step(SECONDS);
-            black_box(animator.joints(1.0, &mut poser));
+            animator.step(STEP_SECONDS);
+            black_box(animator.joints(1.0, &mut scratch));
         }
     };
-    let mut glam = || {
-        for time in &mut times {
-            *time = (*time + SECONDS) % 2.0;
-            plain(&keys, *time, black_box(&mut matrices));
+    let mut pose_baseline = || {
+        for time in times.iter_mut() {
+            *time = (*time + STEP_SECONDS) % CLIP_SECONDS;
+            pose_with_glam(keys, *time, black_box(&mut matrices));
         }
     };
-    let [ours, glam] = race(200, [&mut ours, &mut glam]).map(each);
+    let [ours, glam] = best_seconds(REPEATS, [&mut pose_ours, &mut pose_baseline]).map(nanoseconds_per_joint);
+
     println!(
         "  a step, two clips, a blend and model space: {ours:.1} ns a joint; glam {glam:.1} ns: {:.1} times as fast",
         glam / ours
     );
-    let (mut seed, mut other) = (1u32, pose.clone());
-    let mut playing = || {
-        for time in &mut times {
-            *time = (*time + SECONDS) % 2.0;
-            clip.sample(*time, black_box(&mut pose));
+    Ok(())
+}
+
+/// Times the sampling of one clip as it plays forwards, and at random times.
+fn time_sampling(clip: &Clip, rest_pose: Pose, times: &mut [f32]) {
+    let mut seeking_pose = rest_pose.clone();
+    let mut playing_pose = rest_pose;
+    let mut random = Lcg::new(1);
+
+    let mut play = || {
+        for time in times.iter_mut() {
+            *time = (*time + STEP_SECONDS) % CLIP_SECONDS;
+            clip.sample(*time, black_box(&mut playing_pose));
         }
     };
-    let mut seeking = || {
+    let mut seek = || {
         for _ in 0..CHARACTERS {
-            seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-            clip.sample((seed >> 8) as f32 / (1 << 23) as f32, black_box(&mut other));
+            clip.sample(random.next_unit() * CLIP_SECONDS, black_box(&mut seeking_pose));
         }
     };
-    let [playing, seeking] = race(200, [&mut playing, &mut seeking]).map(each);
+    let [playing, seeking] = best_seconds(REPEATS, [&mut play, &mut seek]).map(nanoseconds_per_joint);
+
     println!(
         "  one clip: playing {playing:.1} ns a joint, at random times {seeking:.1} ns: {:.2} times",
         seeking / playing
     );
-    Ok(())
+}
+
+fn nanoseconds_per_joint(seconds: f64) -> f64 {
+    seconds * 1e9 / (CHARACTERS * JOINTS) as f64
+}
+
+/// The baseline: samples two clips, blends them and converts to model space, a joint at a time.
+fn pose_with_glam(keys: &[ClipKeys; 2], time: f32, matrices: &mut Vec<Affine3A>) {
+    let key = ((time * KEYS_PER_SECOND) as usize).min(KEYS - 2);
+    let fraction = (time * KEYS_PER_SECOND).fract();
+
+    matrices.clear();
+    for joint in 0..JOINTS {
+        let [first, second] = keys
+            .each_ref()
+            .map(|clip| clip[joint][key].slerp(clip[joint][key + 1], fraction));
+        let local = Affine3A::from_rotation_translation(first.lerp(second, BLEND_WEIGHT), JOINT_OFFSET);
+        matrices.push(parent_of(joint).map_or(local, |parent| matrices[parent] * local));
+    }
+}
+
+/// Returns a joint's parent. The skeleton is limbs of five joints, each of which branches off an earlier joint.
+fn parent_of(joint: usize) -> Option<usize> {
+    let previous = joint.checked_sub(1)?;
+    let starts_limb = previous % 5 == 0;
+    Some(if starts_limb { previous / 2 } else { previous })
+}
+
+fn skeleton() -> Skeleton {
+    let mut skeleton = Skeleton::default();
+    let mut ids: Vec<JointId> = Vec::new();
+    for joint in 0..JOINTS {
+        let parent = parent_of(joint).map(|parent| ids[parent]);
+        ids.push(skeleton.push("", parent, JOINT_OFFSET.into(), Quat::IDENTITY.into(), [1.0; 3]));
+    }
+    skeleton
+}
+
+/// Makes up a looping clip, in which each joint swings to and fro twice about an axis of its own.
+fn clip_keys(clip: usize) -> ClipKeys {
+    let joint_keys = |joint: usize| {
+        let seed = (joint * 7 + clip * 3) as f32;
+        let axis = Vec3::new(seed.sin(), seed.cos(), 0.5).normalize();
+        let rotation_at = |key: usize| {
+            let phase = key as f32 / (KEYS - 1) as f32 * TAU;
+            Quat::from_axis_angle(axis, (phase * 2.0 + seed).sin() * 0.7)
+        };
+        (0..KEYS).map(rotation_at).collect()
+    };
+    (0..JOINTS).map(joint_keys).collect()
+}
+
+/// Returns a clip with a rotation channel for each joint.
+fn clip(skeleton: &Skeleton, keys: &ClipKeys) -> Clip {
+    let channels = skeleton.joints().zip(keys).map(|(joint, rotations)| {
+        let times = (0..KEYS).map(|key| key as f32 / KEYS_PER_SECOND).collect();
+        let values = rotations.iter().map(|rotation| rotation.to_array()).collect();
+        Channel::new(joint, Property::Rotation, Interpolation::Linear, times, values).expect("the keys are sound")
+    });
+    Clip::new(channels.collect())
+}
+
+/// Returns a graph with one state, which blends the clips `a` and `b`.
+fn blend_graph() -> Result<Graph> {
+    let nodes = r#""a": (kind: Clip(clip: "a")), "b": (kind: Clip(clip: "b")),
+        "mix": (kind: Space1d(parameter: "mix", samples: [(node: "a", at: 0), (node: "b", at: 1)]))"#;
+    let parameters = format!(r#"{{"mix": Float(value: {BLEND_WEIGHT})}}"#);
+    let states = format!(r#"{{"s": (output: "mix", nodes: {{{nodes}}})}}"#);
+    let text = format!("Graph(version: 1, parameters: {parameters}, states: {states})");
+
+    let mut files = Memory::default();
+    files.insert("graph.ron", text.into_bytes());
+    Ok(Loader::new(files).load("graph.ron")?)
 }

@@ -1,4 +1,4 @@
-//! Times Feelwright beside its peers. With names, it runs only those parts.
+//! Times Feelwright beside its peers. Given the names of parts, it runs only those.
 
 mod animation;
 mod editor;
@@ -11,37 +11,51 @@ mod timing;
 
 use std::error::Error;
 
-type Outcome = Result<(), Box<dyn Error + Send + Sync>>;
+type Result<T = ()> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
-type Part = (&'static str, fn() -> Outcome);
+/// A benchmark, which prints its own results.
+struct Part {
+    name: &'static str,
+    run: fn() -> Result,
+}
+
+const fn part(name: &'static str, run: fn() -> Result) -> Part {
+    Part { name, run }
+}
 
 const PARTS: &[Part] = &[
-    ("peers", physics::peers),
-    ("phases", physics::phases),
-    ("threads", physics::threads),
-    ("scaling", physics::scaling),
-    ("sleep", physics::sleep),
-    ("snapshot", physics::snapshot),
-    ("animation", animation::characters),
-    ("particles", particles::million),
-    ("take", samples::take),
-    ("loading", samples::loading),
-    ("gpu", gpu::all),
-    ("editor", editor::frames),
+    part("peers", physics::peers),
+    part("phases", physics::phases),
+    part("threads", physics::threads),
+    part("scaling", physics::scaling),
+    part("sleep", physics::sleep),
+    part("snapshot", physics::snapshot),
+    part("animation", animation::run),
+    part("particles", particles::run),
+    part("take", samples::take),
+    part("loading", samples::loading),
+    part("gpu", gpu::run),
+    part("editor", editor::run),
 ];
 
-fn main() -> Outcome {
+fn main() -> Result {
     let wanted: Vec<_> = std::env::args().skip(1).collect();
-    let names: Vec<_> = PARTS.iter().map(|(name, _)| *name).collect();
-    if let Some(unknown) = wanted.iter().find(|it| !names.contains(&it.as_str())) {
+    let names: Vec<_> = PARTS.iter().map(|part| part.name).collect();
+    if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
         return Err(format!("there is no `{unknown}`; the parts are {}", names.join(", ")).into());
     }
-    for (name, part) in PARTS
-        .iter()
-        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name))
-    {
-        println!("\n{name}");
-        timing::on_threads(1, part)?;
+
+    // A part runs on one thread unless it asks for more.
+    for part in PARTS {
+        if wanted.is_empty() || wanted.iter().any(|name| name == part.name) {
+            println!("\n{}", part.name);
+            timing::with_threads(1, part.run)?;
+        }
     }
     Ok(())
+}
+
+/// Returns a command for the Cargo that started this program, or else the one on the path.
+fn cargo() -> std::process::Command {
+    std::process::Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
 }

@@ -1,45 +1,79 @@
-//! A million particles, beside a bare loop.
+//! Times a million particles, beside a bare integration loop.
 
 use std::hint::black_box;
 
 use feelwright_runtime::params::Span;
 use feelwright_runtime::particles::{Effect, Emitter, Instance};
-use scenes::SECONDS;
+use scenes::STEP_SECONDS;
 
-use crate::Outcome;
-use crate::timing::{on_threads, race};
+use crate::Result;
+use crate::timing::{best_seconds, repeat, with_threads};
 
-const COUNT: usize = 1_000_000;
+const PARTICLES: usize = 1_000_000;
+const GRAVITY: [f32; 3] = [0.0, -9.81, 0.0];
+/// The number of steps before timing starts. They outlast the longest life, so births and deaths are in balance.
+const WARM_UP_STEPS: usize = 200;
+const STEPS_PER_SAMPLE: usize = 5;
+const REPEATS: usize = 20;
 
-/// One list for each number, and no births or deaths.
-fn bare(axes: &mut [[Vec<f32>; 2]; 3], ages: &mut [f32]) {
-    for ([positions, velocities], pull) in axes.iter_mut().zip([0.0, -9.81, 0.0]) {
-        for (position, velocity) in positions.iter_mut().zip(velocities) {
-            *velocity = *velocity * 0.99 + pull * SECONDS;
-            *position += *velocity * SECONDS;
-        }
-    }
-    ages.iter_mut().for_each(|age| *age += SECONDS);
+/// The baseline: a structure of arrays with gravity and drag, but no births or deaths.
+struct BareParticles {
+    /// For each axis, the particles' positions.
+    positions: [Vec<f32>; 3],
+    /// For each axis, the particles' velocities.
+    velocities: [Vec<f32>; 3],
+    ages: Vec<f32>,
 }
 
-pub fn million() -> Outcome {
-    let (mut effect, mut emitter) = (Effect::default(), Emitter::default());
-    (emitter.rate, emitter.cap, emitter.lifetime) = (COUNT as f32 / 2.0, 1_100_000, Span(1.0, 3.0));
-    (emitter.gravity, emitter.drag) = ([0.0, -9.81, 0.0], 0.6);
+impl BareParticles {
+    fn new() -> Self {
+        Self {
+            positions: std::array::from_fn(|_| vec![0.0; PARTICLES]),
+            velocities: std::array::from_fn(|_| vec![1.0; PARTICLES]),
+            ages: vec![0.0; PARTICLES],
+        }
+    }
+
+    /// Takes a semi-implicit Euler step.
+    fn step(&mut self) {
+        for (axis, acceleration) in GRAVITY.into_iter().enumerate() {
+            for (position, velocity) in self.positions[axis].iter_mut().zip(&mut self.velocities[axis]) {
+                *velocity = *velocity * 0.99 + acceleration * STEP_SECONDS;
+                *position += *velocity * STEP_SECONDS;
+            }
+        }
+        for age in &mut self.ages {
+            *age += STEP_SECONDS;
+        }
+    }
+}
+
+/// Returns an effect that keeps about a million particles alive, each for two seconds on average.
+fn effect() -> Effect {
+    let mut emitter = Emitter::default();
+    emitter.rate = PARTICLES as f32 / 2.0;
+    emitter.cap = 1_100_000;
+    emitter.lifetime = Span(1.0, 3.0);
+    emitter.gravity = GRAVITY;
+    emitter.drag = 0.6;
+
+    let mut effect = Effect::default();
     effect.emitters.insert("all", emitter);
-    let mut instance = Instance::new(&effect);
-    (0..200).for_each(|_| instance.step(SECONDS));
-    let (mut axes, mut ages) = ([(); 3].map(|()| [vec![0.0; COUNT], vec![1.0; COUNT]]), vec![0.0; COUNT]);
+    effect
+}
+
+pub fn run() -> Result {
+    let mut instance = Instance::new(&effect());
+    repeat(WARM_UP_STEPS, || instance.step(STEP_SECONDS));
+    let mut baseline = BareParticles::new();
+
     for threads in [1, 2] {
-        let [ours, bare] = on_threads(threads, || {
-            race(
-                20,
-                [&mut || (0..5).for_each(|_| instance.step(SECONDS)), &mut || {
-                    (0..5).for_each(|_| bare(black_box(&mut axes), &mut ages))
-                }],
-            )
-        });
-        let (alive, [ours, bare]) = (instance.tally().alive, [ours, bare].map(|it| it / 5.0 * 1e3));
+        let mut step_ours = || repeat(STEPS_PER_SAMPLE, || instance.step(STEP_SECONDS));
+        let mut step_baseline = || repeat(STEPS_PER_SAMPLE, || black_box(&mut baseline).step());
+        let seconds = with_threads(threads, || best_seconds(REPEATS, [&mut step_ours, &mut step_baseline]));
+
+        let [ours, bare] = seconds.map(|seconds| seconds / STEPS_PER_SAMPLE as f64 * 1e3);
+        let alive = instance.tally().alive;
         println!(
             "  {alive} alive, threads {threads}: {ours:.2} ms a step; the bare loop on one, {bare:.2} ms: {:.2} times",
             ours / bare

@@ -1,44 +1,62 @@
-//! Whole scenes.
+//! Times whole scenes: replaying a take, and loading.
 
 use std::hint::black_box;
 
 use feelwright_runtime::params::Memory;
 use feelwright_runtime::{Loader, Problems, Settings, World};
 
-use crate::Outcome;
-use crate::timing::race;
+use crate::Result;
+use crate::timing::best_seconds;
 
-/// A sample; or `own.ron`, which is a scene of the given fields.
-pub fn load(file: &str, own: &str) -> Result<Settings, Problems> {
+/// The path at which a generated scene lies among the samples.
+const GENERATED_SCENE: &str = "own.ron";
+
+/// Loads one of the samples.
+pub fn load_sample(path: &str) -> std::result::Result<Settings, Problems> {
+    load(path, "")
+}
+
+/// Loads a scene that has the given RON fields. It may refer to the samples' files.
+pub fn load_generated(scene_fields: &str) -> std::result::Result<Settings, Problems> {
+    load(GENERATED_SCENE, scene_fields)
+}
+
+/// Loads from memory, so that no disk is timed.
+fn load(path: &str, generated_fields: &str) -> std::result::Result<Settings, Problems> {
     let mut files = Memory::default();
     files.insert("assets/mannequin.glb", feelwright_assets::MANNEQUIN);
-    feelwright_presets::FILES
-        .iter()
-        .for_each(|(path, text)| files.insert(path, text.as_bytes()));
-    files.insert("own.ron", format!("Scene(version: 1, {own})").into_bytes());
+    for (path, text) in feelwright_presets::FILES {
+        files.insert(path, text.as_bytes());
+    }
+    files.insert(
+        GENERATED_SCENE,
+        format!("Scene(version: 1, {generated_fields})").into_bytes(),
+    );
+
     let mut loader = Loader::new(files);
-    let preset = loader.open(file)?;
+    let preset = loader.open(path)?;
     loader.settings(&preset)
 }
 
-pub fn take() -> Outcome {
-    let settings = load(feelwright_presets::PLAYGROUND, "")?;
+/// Times a replay of the playground's take, from a new world.
+pub fn take() -> Result {
+    let settings = load_sample(feelwright_presets::PLAYGROUND)?;
     let take = settings
         .scene()
         .takes
         .values()
         .next()
         .ok_or("the playground has no take")?;
-    let [seconds] = race(
-        10,
-        [&mut || {
-            let mut world = World::new(&settings);
-            for _ in 0..take.end {
-                take.cue(&mut world).expect("the take fits its scene");
-                world.step();
-            }
-        }],
-    );
+
+    let mut replay = || {
+        let mut world = World::new(&settings);
+        for _ in 0..take.end {
+            take.cue(&mut world).expect("the take fits its scene");
+            world.step();
+        }
+    };
+    let [seconds] = best_seconds(10, [&mut replay]);
+
     let length = f64::from(take.end) / f64::from(take.tick_rate);
     println!(
         "  the playground's {length} s take: {:.1} ms, {:.0} times as fast as it plays",
@@ -48,19 +66,24 @@ pub fn take() -> Outcome {
     Ok(())
 }
 
-pub fn loading() -> Outcome {
+/// Measures the time and the peak memory of loading ever larger scenes, for each body.
+pub fn loading() -> Result {
     for count in [1000, 10_000, 100_000] {
         let bodies: String = (0..count)
-            .map(|it| format!("\"b{it}\": (position: ({it}, 0, 0), mass: Some(2)),\n"))
+            .map(|index| format!("\"b{index}\": (position: ({index}, 0, 0), mass: Some(2)),\n"))
             .collect();
-        let own = format!("bodies: {{{bodies}}}");
-        let bytes = allocation_counter::measure(|| _ = black_box(load("own.ron", &own))).bytes_max;
-        load("own.ron", &own)?;
-        let [seconds] = race(3, [&mut || _ = black_box(load("own.ron", &own))]);
+        let fields = format!("bodies: {{{bodies}}}");
+        let mut load_and_drop = || drop(black_box(load_generated(&fields)));
+
+        // The measured loads ignore errors, so one more checks that the scene is sound.
+        let peak_bytes = allocation_counter::measure(load_and_drop).bytes_max;
+        load_generated(&fields)?;
+        let [seconds] = best_seconds(3, [&mut load_and_drop]);
+
         println!(
             "  {count:6} bodies: {:.1} µs and {:.1} kB each",
             seconds * 1e6 / f64::from(count),
-            bytes as f64 / 1e3 / f64::from(count)
+            peak_bytes as f64 / 1e3 / f64::from(count)
         );
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! Runs one physics scene on Rapier or Box3D, and prints the run.
+//! Runs one physics scene on Rapier or Box3D, and prints the measurements for the main benchmark to read.
 
 mod box3d;
 mod rapier;
@@ -9,14 +9,16 @@ use scenes::{Run, Scene};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let [engine, scene] = &arguments[..] else {
+    let [engine_name, scene_name] = &arguments[..] else {
         return Err("give an engine and a scene".into());
     };
-    let scene = Scene::named(scene).ok_or("there is no such scene")?;
-    match engine.as_str() {
-        "rapier" => print!("{}", Run::of(&mut rapier::Rapier::new(&scene), &scene)),
-        "box3d" => print!("{}", Run::of(&mut box3d::Box3d::new(&scene)?, &scene)),
+    let scene = Scene::named(scene_name).ok_or("there is no such scene")?;
+
+    let run = match engine_name.as_str() {
+        "rapier" => Run::measure(&mut rapier::Rapier::new(&scene), &scene),
+        "box3d" => Run::measure(&mut box3d::Box3d::new(&scene)?, &scene),
         _ => return Err("the engines are rapier and box3d".into()),
-    }
+    };
+    print!("{run}");
     Ok(())
 }
