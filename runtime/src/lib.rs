@@ -1,14 +1,15 @@
 //! Loads Feelwright presets and steps them in a game, exactly as the editor does.
 //!
 //! [`Settings`] are a scene's authored values, checked and ready. A [`World`] runs them a tick at a time, changes
-//! only through [`Command`]s, and can be snapshotted, restored and hashed. [`FixedStep`] says how many ticks a
-//! frame is owed, and a [`Frame`] holds what there is to draw.
+//! only through [`Command`]s, and can be snapshotted, restored and hashed. [`FixedStep`] says how many ticks to step
+//! in each displayed frame, and a [`Frame`] holds what there is to draw.
 //!
 //! ```no_run
 //! use feelwright_runtime::{FixedStep, Settings, World};
 //!
 //! let settings = Settings::load("export/scene.ron")?;
-//! let (mut world, mut clock) = (World::new(&settings), FixedStep::new(&settings));
+//! let mut world = World::new(&settings);
+//! let mut clock = FixedStep::new(&settings);
 //! # let frame_seconds = 0.02;
 //! for _ in 0..clock.advance(frame_seconds) {
 //!     world.step();
@@ -16,70 +17,59 @@
 //! let pose = world.body("ball").map(|ball| ball.status.pose_at(clock.blend()));
 //! # Ok::<(), feelwright_runtime::Problems>(())
 //! ```
+//!
+//! # Layout of the source
+//!
+//! Each folder imports only from those above it in this table. A test reads the table and checks that.
+//!
+//! | Folder | Holds |
+//! | --- | --- |
+//! | `model` | Skeletons, clips and meshes, read from glTF |
+//! | `character` | One character: its settings, asset and state, with its controller and its ragdoll |
+//! | `replay` | Commands, the takes that store them, and the recorder |
+//! | `scene` | What a designer authors, as plain data. A scene contains characters and takes |
+//! | `load` | Reading presets, models and images, and noticing when they change |
+//! | `build` | Checking a scene and turning it into [`Settings`] |
+//! | `world` | The running scene: its tick, its commands and events, and each part of its state |
+//! | `frame` | A copy of what there is to draw |
+//!
+//! Code imports by folder, as in `crate::scene::Scene`, and never through the re-exports here. A method that needs a
+//! later folder than its type's is implemented in that folder, as [`Loader::build`] is in `build`.
 
-mod bodies;
-mod camera;
+mod build;
 mod character;
-mod clock;
-mod command;
-mod crowd;
-mod effects;
-mod event;
 mod former_names;
 mod frame;
-mod heap;
-mod lift;
-mod loader;
+#[cfg(test)]
+mod layering;
+mod load;
 pub mod model;
-mod preset;
-mod reaction;
-#[cfg(feature = "watch")]
-mod reload;
-mod repertoire;
-mod reread;
-mod roster;
-mod rule;
-mod rulebook;
+mod replay;
 mod scene;
-mod settings;
-mod staging;
-mod take;
-mod target;
-mod textures;
-mod troupe;
-#[cfg(feature = "watch")]
-mod watcher;
 mod world;
 
-pub use camera::FollowCamera;
+pub use build::{BuiltCrowd, CrowdInstance, Origin, Settings};
 pub use character::{
     Binding, Button, Character, CharacterView, Controller, Drive, Forward, Limb, LimbJoint, Muscles, Palette, Ragdoll,
     Signal, Skinning,
 };
-pub use clock::FixedStep;
-pub use command::{Command, CommandError};
-pub use crowd::{BuiltCrowd, Crowd, CrowdInstance};
-pub use event::{AnimationEvent, CharacterEvent, Event};
 pub use feelwright_animation as animation;
 pub use feelwright_params as params;
 pub use feelwright_particles as particles;
 pub use feelwright_physics as physics;
 pub use former_names::*;
-pub use frame::{BodyView, EffectView, EmitterView, Frame, PhysicsDebug};
-pub use heap::{Heap, Pattern};
-pub use lift::Lift;
-pub use loader::{Loader, Problems};
-pub use preset::{Preset, PresetKind};
-#[cfg(feature = "watch")]
-pub use reload::HotReload;
-pub use repertoire::ClipLibrary;
-pub use rule::{Rule, RuleAction, RuleTrigger};
-pub use scene::{Budget, Layer, Scene, TickOrder};
-pub use settings::Settings;
-pub use staging::Origin;
-pub use take::{Take, TimedCommand};
-pub use target::{Goal, Target};
+pub use frame::{EmitterView, Frame, PhysicsDebug};
 #[cfg(feature = "watch")]
 #[doc(hidden)]
-pub use watcher::Watcher;
-pub use world::{Phase, Snapshot, World};
+pub use load::Watcher;
+pub use load::{ClipLibrary, Loader, Preset, PresetKind, Problems};
+pub use replay::{Command, Take, TimedCommand};
+pub use scene::{
+    Budget, Crowd, FollowCamera, Goal, Heap, Layer, Lift, Pattern, Rule, RuleAction, RuleTrigger, Scene, Target,
+    TickOrder,
+};
+#[cfg(feature = "watch")]
+pub use world::HotReload;
+pub use world::{
+    AnimationEvent, BodyView, CharacterEvent, CommandError, EffectView, Event, FixedStep, Phase, Snapshot, World,
+};

@@ -1,98 +1,109 @@
-//! What there is to see of a character.
+//! What a game or a renderer can see of a character.
 
 use std::sync::Arc;
 
-use feelwright_animation::{Animator, Level, Matrix, Poser};
-use feelwright_math::Affine;
+use feelwright_animation::{Animator, Level, Matrix, PoseScratch};
 use feelwright_physics::Pose;
 
-use super::{Actor, Role};
+use super::asset::CharacterRef;
+use super::controller::ControllerState;
+use super::ragdoll::Limb;
+use super::settings::Character;
+use super::state::CharacterState;
 use crate::model::Model;
-use crate::{Character, Limb, Settings};
 
 /// A character at a tick. In its methods, `blend` runs from 0 at the previous tick to 1 at this one.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct CharacterView<'a> {
-    /// Its name.
+    /// The character's name in the scene.
     pub name: &'a str,
-    /// Where its origin is, in metres.
+    /// Where its origin is in the world, in metres.
     pub position: [f32; 3],
-    /// Degrees about the vertical, with all that it has turned by.
+    /// Its yaw in degrees, counting every whole turn that it has made.
     pub facing: f32,
-    /// How its controller moved it in the last tick, over what it stands on, in metres a second.
+    /// How its controller moved it in the last tick, relative to what it stands on, in metres a second.
     pub velocity: [f32; 3],
     /// Whether its controller stands on something.
     pub grounded: bool,
-    /// Whether its ragdoll has it, with no muscles.
+    /// Whether its ragdoll has taken it over, with the motors off.
     pub limp: bool,
-    /// The world's X and Z of its player's stick.
+    /// Its player's stick, along the world's X and Z.
     pub stick: [f32; 2],
-    /// How much of it is worth drawing, from where the viewer is.
+    /// Its level of detail, at its distance from the viewer.
     pub level: Level,
-    /// What to draw.
+    /// The model to draw.
     pub model: &'a Arc<Model>,
-    /// Its state, and its pose before any ragdoll.
+    /// The state of its graph, which gives its pose before any ragdoll.
     pub animator: &'a Animator,
-    /// Its settings.
+    /// The settings that it runs under.
     pub authored: &'a Character,
-    actor: &'a Actor,
-    role: Role<'a>,
+    state: &'a CharacterState,
+    character: CharacterRef<'a>,
 }
 
 impl<'a> CharacterView<'a> {
-    pub(crate) fn all(
-        settings: &'a Settings,
-        actors: &'a [Actor],
+    pub(crate) fn new(
+        name: &'a str,
+        character: CharacterRef<'a>,
+        state: &'a CharacterState,
         viewer: Option<[f32; 3]>,
-    ) -> impl Iterator<Item = Self> {
-        settings.roles().zip(actors).map(move |((name, role), actor)| {
-            let (position, authored) = (actor.stands[1].position, role.character);
-            Self {
-                name,
-                position: position.into(),
-                facing: actor.stands[1].facing as f32,
-                velocity: actor.mover.map_or([0.0; 3], |it| it.achieved.into()),
-                grounded: actor.mover.is_some_and(|it| it.footing.is_some()),
-                limp: actor.doll.limp.is_some(),
-                stick: [actor.pad.stick.x, actor.pad.stick.z],
-                level: viewer
-                    .map(|viewer| authored.detail.at((position - viewer.into()).length()))
-                    .unwrap_or_default(),
-                model: &role.cast.model,
-                animator: &actor.animator,
-                authored,
-                actor,
-                role,
-            }
-        })
+    ) -> Self {
+        let root = state.root();
+        let controller = state.controller();
+        let stick = state.stick();
+
+        // With no viewer, detail is full.
+        let level = viewer.map_or_else(Level::default, |viewer| {
+            let distance = (root.position - viewer.into()).length();
+            character.settings.detail.at(distance)
+        });
+
+        Self {
+            name,
+            position: root.position.into(),
+            facing: root.facing as f32,
+            velocity: controller.map_or([0.0; 3], |controller| controller.achieved_velocity().into()),
+            grounded: controller.is_some_and(ControllerState::is_grounded),
+            limp: state.is_limp(),
+            stick: [stick.x, stick.z],
+            level,
+            model: character.asset.model(),
+            animator: state.animator(),
+            authored: character.settings,
+            state,
+            character,
+        }
     }
 
-    /// Each joint's matrix in the model's space, with its ragdoll.
-    pub fn joints<'p>(&self, blend: f32, poser: &'p mut Poser) -> &'p [Matrix] {
-        self.actor.joints(self.role, blend, poser)
+    /// Each joint's matrix in the model's space, with the ragdoll laid over the animation.
+    pub fn joints<'p>(&self, blend: f32, poser: &'p mut PoseScratch) -> &'p [Matrix] {
+        self.state.joints(self.character, blend, poser)
     }
 
-    /// Whether its ragdoll has any say in its pose, so that its animator's is not the one to draw.
+    /// Whether the ragdoll has any part in the pose. If it has, draw [`Self::joints`] and not the animator's pose.
     pub fn has_ragdoll_pose(&self) -> bool {
-        self.actor.has_doll()
+        self.state.has_ragdoll_pose()
     }
 
-    /// From the model's space to the world's.
+    /// The matrix from the model's space to the world's.
+    #[doc(alias = "model_to_world")]
     pub fn placement(&self, blend: f32) -> Matrix {
-        self.actor.placement(self.authored, blend).into()
+        self.state.model_to_world(self.authored, blend).into()
     }
 
-    /// Each limb of its ragdoll, simulated or not: its bone's name, and where the axes that it is authored along are.
-    pub fn limbs(&self, blend: f32, poser: &mut Poser) -> Vec<(&'a str, &'a Limb, Pose)> {
-        let (placement, joints) = (self.actor.placement(self.authored, blend), self.joints(blend, poser));
-        let bones = self.role.cast.anatomy.bones.iter();
-        bones
-            .map(|it| {
+    /// Each limb of the ragdoll, simulated or not: its bone's name, its settings, and the pose in the world of the
+    /// axes that it is authored along.
+    pub fn limbs(&self, blend: f32, poser: &mut PoseScratch) -> Vec<(&'a str, &'a Limb, Pose)> {
+        let model_to_world = self.state.model_to_world(self.authored, blend);
+        let joints = self.joints(blend, poser);
+        let limbs = self.character.asset.ragdoll().limbs().iter();
+        limbs
+            .map(|limb| {
                 (
-                    it.name.as_str(),
-                    &it.limb,
-                    it.socket(placement * Affine::from(joints[it.joint])).into(),
+                    limb.name.as_str(),
+                    &limb.settings,
+                    limb.transform_in(model_to_world, joints).into(),
                 )
             })
             .collect()

@@ -1,0 +1,28 @@
+//! From a scene to [`Settings`]: every name is checked, and every asset is loaded and prepared.
+//!
+//! A mistake is a `Finding`, which has a message and the path of the value at fault. Building goes on past a finding,
+//! so that the designer sees them all at once. `settings.rs` has the order of the stages.
+
+mod bodies;
+mod body_array;
+mod characters;
+mod crowds;
+mod presets;
+mod settings;
+mod validate;
+
+pub(crate) use bodies::BodyAsset;
+pub use bodies::Origin;
+pub use crowds::{BuiltCrowd, CrowdInstance};
+use feelwright_params::{Finding, ParamPath};
+pub use settings::Settings;
+
+/// A finding about one field.
+fn finding_at(field: &str, message: impl Into<String>) -> Finding {
+    Finding::new(ParamPath::new([field]), message)
+}
+
+/// Moves a finding about an item to that item's path in one of the scene's lists.
+fn under_item(list: &str, name: &str, finding: Finding) -> Finding {
+    finding.under(&ParamPath::new([list, name]))
+}

@@ -1,0 +1,140 @@
+//! A scene, checked and ready to run.
+
+use std::sync::Arc;
+
+use feelwright_params::{Declared, Finding, Named, Param, ParamPath};
+use feelwright_particles::Picture;
+
+use super::bodies::{BodyAsset, build_bodies};
+use super::characters::build_characters;
+use super::crowds::{BuiltCrowd, build_crowds};
+use super::under_item;
+use super::validate::{ReferenceChecker, check_particle_pools};
+use crate::character::{CharacterAsset, CharacterRef};
+use crate::load::{Loader, Textures};
+use crate::model::Image;
+use crate::scene::{CharacterIndex, Scene};
+
+/// A scene with its references resolved and its models loaded. It never changes, and cloning is cheap.
+#[derive(Clone, Debug)]
+pub struct Settings(Arc<BuiltScene>);
+
+#[derive(Debug)]
+struct BuiltScene {
+    scene: Scene,
+    /// The scene's own bodies, and then those of its heaps.
+    bodies: Named<BodyAsset>,
+    /// One for each of the scene's characters, in order.
+    characters: Vec<CharacterAsset>,
+    /// One for each of the scene's crowds, in order.
+    crowds: Vec<BuiltCrowd>,
+    textures: Textures,
+}
+
+impl Settings {
+    /// Builds a scene, or returns all that is wrong with it.
+    pub(super) fn build(scene: &Scene, loader: &mut Loader) -> Result<Self, Vec<Finding>> {
+        // Check each value against its declared range.
+        let mut findings = Scene::record().validate(scene.to_value());
+
+        // A body with a value out of range tends to fail here too, which need not be said twice. The first two
+        // parts of a path name the list and the item.
+        let mut body_findings = Vec::new();
+        let bodies = build_bodies(scene, loader, &mut body_findings);
+        let is_same_item = |one: &Finding, other: &Finding| one.path.get(..2) == other.path.get(..2);
+        body_findings.retain(|finding| !findings.iter().any(|earlier| is_same_item(earlier, finding)));
+        findings.extend(body_findings);
+
+        let characters = build_characters(scene, loader, &mut findings);
+        let crowds = build_crowds(scene, &characters, &mut findings);
+
+        // An image that cannot be shown gives only a warning.
+        let mut textures = Textures::default();
+        for (name, effect) in scene.effects.iter() {
+            findings.extend(
+                effect
+                    .check()
+                    .into_iter()
+                    .map(|finding| under_item("effects", name, finding)),
+            );
+            textures.add_effect(effect, &ParamPath::new(["effects", name]), loader);
+        }
+
+        // Check the scene as a whole.
+        findings.extend(
+            ReferenceChecker {
+                scene,
+                bodies: &bodies,
+                characters: &characters,
+            }
+            .findings(),
+        );
+        findings.extend(check_particle_pools(scene).err());
+        if !findings.is_empty() {
+            return Err(findings);
+        }
+
+        // With no findings, every character has been built.
+        let characters = characters.into_iter().flatten().collect();
+        Ok(Self(Arc::new(BuiltScene {
+            scene: scene.clone(),
+            bodies,
+            characters,
+            crowds,
+            textures,
+        })))
+    }
+
+    /// The values that the settings were built from.
+    pub fn scene(&self) -> &Scene {
+        &self.0.scene
+    }
+
+    /// The length of a tick, in seconds.
+    pub fn tick_seconds(&self) -> f32 {
+        1.0 / self.0.scene.tick_rate as f32
+    }
+
+    /// Every crowd, with its name. Crowds have no state: a figure's pose follows from the time alone.
+    pub fn crowds(&self) -> impl Iterator<Item = (&str, &BuiltCrowd)> {
+        self.scene().crowds.names().zip(&self.0.crowds)
+    }
+
+    /// Every image that the scene's particles show.
+    pub fn textures(&self) -> impl Iterator<Item = &Image> {
+        self.0.textures.images()
+    }
+
+    /// What runs, but not as it was authored, such as an emitter whose image is missing.
+    pub fn warnings(&self) -> &[Finding] {
+        self.0.textures.warnings()
+    }
+
+    /// The scene's own bodies, and then those of its heaps.
+    pub(crate) fn bodies(&self) -> &Named<BodyAsset> {
+        &self.0.bodies
+    }
+
+    pub(crate) fn character(&self, index: CharacterIndex) -> CharacterRef<'_> {
+        let (_, settings) = self
+            .scene()
+            .characters
+            .at(index.0)
+            .expect("the index is from this scene");
+        CharacterRef {
+            settings,
+            asset: &self.0.characters[index.0],
+        }
+    }
+
+    /// Every character with its name, in the scene's order.
+    pub(crate) fn characters(&self) -> impl Iterator<Item = (&str, CharacterRef<'_>)> {
+        let pairs = self.scene().characters.iter().zip(&self.0.characters);
+        pairs.map(|((name, settings), asset)| (name, CharacterRef { settings, asset }))
+    }
+
+    /// The image of an emitter's picture, unless the picture is built in or its file cannot be shown.
+    pub(crate) fn image_of(&self, picture: &Picture) -> Option<&Image> {
+        self.0.textures.image_of(picture)
+    }
+}

@@ -1,0 +1,244 @@
+//! Checks on a scene as a whole: the names by which its parts refer to each other, and the size of its pools.
+
+use feelwright_params::{Finding, Named, ParamPath, unknown_name};
+use feelwright_particles::Mount;
+use feelwright_physics::BodyKind;
+
+use super::bodies::{BodyAsset, listed_layers};
+use super::under_item;
+use crate::character::{CharacterAsset, Controller};
+use crate::scene::{Rule, RuleAction, RuleTrigger, Scene};
+
+/// The most particles that a scene's pools can hold together. Pools are allocated when a world is made, so an absurd
+/// total is refused before that.
+const MAX_POOLED_PARTICLES: u64 = 64_000_000;
+
+/// Finds the effect, if there is one, that takes the scene's pools past their limit.
+pub(super) fn check_particle_pools(scene: &Scene) -> Result<(), Finding> {
+    let mut total = 0_u64;
+    for (name, effect) in scene.effects.iter() {
+        let copies = if effect.waits { effect.copies.into() } else { 1 };
+        let per_copy: u64 = effect.emitters.values().map(|emitter| u64::from(emitter.cap)).sum();
+        total = total.saturating_add(per_copy.saturating_mul(copies));
+
+        if total > MAX_POOLED_PARTICLES {
+            let message = format!(
+                "a scene's pools can hold at most {MAX_POOLED_PARTICLES} particles; lower the caps or the copies"
+            );
+            return Err(Finding::new(ParamPath::new(["effects", name]), message));
+        }
+    }
+    Ok(())
+}
+
+/// Checks that each name in a scene refers to something, and to the right kind of thing.
+pub(super) struct ReferenceChecker<'a> {
+    pub scene: &'a Scene,
+    pub bodies: &'a Named<BodyAsset>,
+    /// One for each of the scene's characters, with `None` for one that could not be built.
+    pub characters: &'a [Option<CharacterAsset>],
+}
+
+impl ReferenceChecker<'_> {
+    pub fn findings(&self) -> Vec<Finding> {
+        let scene = self.scene;
+        let mut findings = Vec::new();
+        let mut report = |path: [&str; 3], outcome: Result<(), String>| {
+            if let Err(message) = outcome {
+                findings.push(Finding::new(ParamPath::new(path), message));
+            }
+        };
+
+        for (name, effect) in scene.effects.iter() {
+            report(["effects", name, "mount"], self.check_mount(&effect.mount));
+        }
+        for (name, rule) in scene.rules.iter() {
+            report(["rules", name, "when"], self.check_trigger(&rule.when));
+            report(["rules", name, "then"], self.check_actions(rule));
+        }
+        for (name, lift) in scene.lifts.iter() {
+            report(["lifts", name, "body"], self.check_platform_body(&lift.body));
+        }
+        for (name, character) in scene.characters.iter() {
+            let material = &character.ragdoll.material;
+            report(
+                ["characters", name, "controller"],
+                self.check_layers(&character.controller),
+            );
+            report(
+                ["characters", name, "ragdoll"],
+                check_optional("material", material, scene.materials.names()),
+            );
+        }
+        for (name, target) in scene.targets.iter() {
+            report(
+                ["targets", name, "take"],
+                check_optional("take", &target.take, scene.takes.names()),
+            );
+        }
+
+        // A take's commands may name what has since gone, so only the order of its ticks is checked.
+        for (name, take) in scene.takes.iter() {
+            if let Err(finding) = take.check() {
+                findings.push(under_item("takes", name, finding));
+            }
+        }
+        findings
+    }
+
+    fn check_mount(&self, mount: &Mount) -> Result<(), String> {
+        match mount {
+            Mount::Body { body } => self.check_body(body),
+            // With no bone, the effect is at the character's origin.
+            Mount::Bone { character, bone } if bone.is_empty() => self.check_character(character),
+            Mount::Bone { character, bone } => self.check_bones(character, std::slice::from_ref(bone)),
+            // `Mount::World` names nothing.
+            _ => Ok(()),
+        }
+    }
+
+    fn check_trigger(&self, trigger: &RuleTrigger) -> Result<(), String> {
+        match trigger {
+            // A body's triggers may leave any name empty.
+            RuleTrigger::Contact { body, layer, other, .. } => {
+                self.check_watched_body(body)?;
+                self.check_watched_body(other)?;
+                check_optional("layer", layer, self.scene.layers.names())
+            }
+            RuleTrigger::Sensor { sensor, body } => {
+                if self
+                    .bodies
+                    .get(sensor)
+                    .is_some_and(|asset| !asset.blueprint.body().sensor)
+                {
+                    return Err(format!(
+                        "`{sensor}` is not a sensor; switch that on for it, or wait for a contact"
+                    ));
+                }
+                self.check_watched_body(sensor)?;
+                self.check_watched_body(body)
+            }
+
+            // A character's triggers must name their character.
+            RuleTrigger::Clip {
+                character,
+                event,
+                bones,
+            } => {
+                self.check_bones(character, bones)?;
+                self.check_clip_event(character, event)
+            }
+            RuleTrigger::Jump { character } | RuleTrigger::Land { character, .. } => self.check_character(character),
+            RuleTrigger::Knocked { character, bones } => self.check_bones(character, bones),
+        }
+    }
+
+    fn check_actions(&self, rule: &Rule) -> Result<(), String> {
+        for action in &rule.then {
+            match action {
+                RuleAction::Play { effect, .. } => check_required("effect", effect, self.scene.effects.names())?,
+                RuleAction::RemoveBody => check_trigger_has_body(&rule.when)?,
+                RuleAction::Push { .. } | RuleAction::HitStop { .. } | RuleAction::Shake { .. } => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn check_body(&self, name: &str) -> Result<(), String> {
+        // The built bodies include those of heaps, and the scene's include those that failed to build.
+        if self.bodies.get(name).is_some() {
+            return Ok(());
+        }
+        check_required("body", name, self.scene.bodies.names())
+    }
+
+    /// A trigger may name a body or a character, or leave the name empty to match any.
+    fn check_watched_body(&self, name: &str) -> Result<(), String> {
+        if name.is_empty() || self.scene.characters.get(name).is_some() {
+            return Ok(());
+        }
+        self.check_body(name)
+    }
+
+    fn check_platform_body(&self, name: &str) -> Result<(), String> {
+        if self
+            .bodies
+            .get(name)
+            .is_some_and(|asset| asset.blueprint.body().kind != BodyKind::Kinematic)
+        {
+            return Err(format!("a lift moves a kinematic body; make `{name}` one"));
+        }
+        self.check_body(name)
+    }
+
+    fn check_layers(&self, controller: &Controller) -> Result<(), String> {
+        for layer in listed_layers(&controller.mask) {
+            check_optional("layer", layer, self.scene.layers.names())?;
+        }
+        check_optional("layer", &controller.layer, self.scene.layers.names())
+    }
+
+    fn check_character(&self, name: &str) -> Result<(), String> {
+        check_required("character", name, self.scene.characters.names())
+    }
+
+    fn check_bones(&self, character: &str, bones: &[String]) -> Result<(), String> {
+        self.check_character(character)?;
+
+        // A character that could not be built has no skeleton to check against.
+        let asset = self
+            .scene
+            .character_index(character)
+            .and_then(|index| self.characters[index.0].as_ref());
+        if let Some(asset) = asset {
+            for bone in bones {
+                asset.skeleton().find(bone)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn check_clip_event(&self, character: &str, event: &str) -> Result<(), String> {
+        let character = self.scene.characters.get(character);
+        let clips = character
+            .into_iter()
+            .flat_map(|character| character.graph.clips.values());
+        let event_names = clips.flat_map(|clip| &clip.events).map(|event| event.name.as_str());
+        check_required("event", event, event_names)
+    }
+}
+
+fn check_trigger_has_body(trigger: &RuleTrigger) -> Result<(), String> {
+    match trigger {
+        RuleTrigger::Contact { .. } | RuleTrigger::Sensor { .. } => Ok(()),
+        RuleTrigger::Clip { .. }
+        | RuleTrigger::Jump { .. }
+        | RuleTrigger::Land { .. }
+        | RuleTrigger::Knocked { .. } => {
+            Err("this happens to a character and to no body, so there is none to remove".to_owned())
+        }
+    }
+}
+
+/// Checks that a name is one of the known ones. `noun` says in the message what kind of thing it should name.
+fn check_required<'a>(noun: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Result<(), String> {
+    if name.is_empty() {
+        return Err(format!("no {noun} is chosen; pick one"));
+    }
+
+    let known: Vec<_> = known.collect();
+    if known.contains(&name) {
+        Ok(())
+    } else {
+        Err(unknown_name(noun, name, known))
+    }
+}
+
+/// Checks that a name is empty or one of the known ones.
+fn check_optional<'a>(noun: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Result<(), String> {
+    if name.is_empty() {
+        Ok(())
+    } else {
+        check_required(noun, name, known)
+    }
+}

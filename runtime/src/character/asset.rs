@@ -1,0 +1,110 @@
+//! A character, checked and ready to play.
+
+use std::sync::Arc;
+
+use feelwright_animation::{Machine, Rig, Skeleton};
+use feelwright_params::{Finding, ParamPath, unknown_name};
+use feelwright_physics::Material;
+
+use super::controller::Capsule;
+use super::ragdoll::RagdollAsset;
+use super::settings::Character;
+use crate::model::Model;
+
+/// All that is computed once from a character's settings. It never changes.
+#[derive(Debug)]
+pub(crate) struct CharacterAsset {
+    model: Arc<Model>,
+    /// The model's skeleton and clips, with the clips that the graph takes from other files.
+    rig: Arc<Rig>,
+    machine: Machine,
+    /// `None` if the controller is not enabled.
+    capsule: Option<Capsule>,
+    ragdoll: RagdollAsset,
+}
+
+impl CharacterAsset {
+    /// Checks a character against its model and rig. The path of each finding starts at the character.
+    pub fn new(
+        character: &Character,
+        model: Arc<Model>,
+        rig: Arc<Rig>,
+        ragdoll_material: &Material,
+    ) -> Result<Self, Vec<Finding>> {
+        // Compile the graph, which the controller's bindings must agree with.
+        let machine = Machine::new(&character.graph, &rig).map_err(|findings| all_under("graph", findings))?;
+        check_bindings(character).map_err(|finding| vec![finding])?;
+
+        // Prepare the bodies that the character can have in the physics world.
+        let capsule = if character.controller.enabled {
+            let at_controller = |finding: Finding| vec![Finding::new(ParamPath::new(["controller"]), finding.message)];
+            Some(Capsule::new(&character.controller).map_err(at_controller)?)
+        } else {
+            None
+        };
+
+        let ragdoll = RagdollAsset::new(character, model.rig().skeleton(), ragdoll_material)
+            .map_err(|finding| all_under("ragdoll", vec![finding]))?;
+
+        Ok(Self {
+            model,
+            rig,
+            machine,
+            capsule,
+            ragdoll,
+        })
+    }
+
+    pub fn model(&self) -> &Arc<Model> {
+        &self.model
+    }
+
+    pub fn rig(&self) -> &Arc<Rig> {
+        &self.rig
+    }
+
+    pub fn skeleton(&self) -> &Skeleton {
+        self.model.rig().skeleton()
+    }
+
+    /// Whether the character has any limbs to go limp with.
+    pub fn has_ragdoll(&self) -> bool {
+        !self.ragdoll.limbs().is_empty()
+    }
+
+    pub(super) fn machine(&self) -> &Machine {
+        &self.machine
+    }
+
+    pub(super) fn capsule(&self) -> Option<&Capsule> {
+        self.capsule.as_ref()
+    }
+
+    pub(super) fn ragdoll(&self) -> &RagdollAsset {
+        &self.ragdoll
+    }
+}
+
+/// A character's settings, with the asset that was built from them.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct CharacterRef<'a> {
+    pub settings: &'a Character,
+    pub asset: &'a CharacterAsset,
+}
+
+/// Finds the first binding that names a parameter which the graph does not have.
+fn check_bindings(character: &Character) -> Result<(), Finding> {
+    let parameters = &character.graph.parameters;
+    for binding in &character.controller.bindings {
+        if parameters.get(&binding.parameter).is_none() {
+            let message = unknown_name("parameter", &binding.parameter, parameters.names());
+            return Err(Finding::new(ParamPath::new(["controller", "bindings"]), message));
+        }
+    }
+    Ok(())
+}
+
+fn all_under(field: &str, findings: Vec<Finding>) -> Vec<Finding> {
+    let parent = ParamPath::new([field]);
+    findings.into_iter().map(|finding| finding.under(&parent)).collect()
+}

@@ -1,0 +1,20 @@
+//! What a character borrows from its world while it acts.
+
+use feelwright_animation::PoseScratch;
+use feelwright_physics::{self as physics, Filter};
+
+/// Buffers that all characters share. They are written before they are read, so they are no part of a snapshot.
+#[derive(Debug, Default)]
+pub(crate) struct CharacterScratch {
+    pub pose: PoseScratch,
+    /// The query filter of whichever character is moving.
+    pub(super) filter: Filter,
+}
+
+/// What a character acts on.
+pub(crate) struct StepContext<'a> {
+    pub physics: &'a mut physics::World,
+    pub scratch: &'a mut CharacterScratch,
+    /// The length of a tick.
+    pub seconds: f32,
+}

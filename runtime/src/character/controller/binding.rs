@@ -1,0 +1,49 @@
+//! The links from a controller to its character's graph, as they are authored. `character/signals.rs` runs them.
+
+use feelwright_params::Param;
+
+/// Sets a graph parameter whenever a signal changes. A bool is on while the signal is above zero, and a trigger
+/// fires as the signal rises above zero.
+#[derive(Clone, Debug, Param, PartialEq)]
+#[non_exhaustive]
+pub struct Binding {
+    /// The graph parameter to set.
+    #[param(names = Parameters)]
+    pub parameter: String,
+    /// The signal that the parameter follows.
+    pub signal: Signal,
+}
+
+/// Something that a player or the controller is doing, as a number.
+#[derive(Clone, Copy, Debug, Eq, Param, PartialEq)]
+#[non_exhaustive]
+pub enum Signal {
+    /// How fast the character really moves over the ground, in metres a second.
+    Speed,
+    /// How fast the character moves straight ahead, in metres a second.
+    Ahead,
+    /// How fast the character moves to its left, in metres a second.
+    Left,
+    /// How fast the character is rising, in metres a second. It is negative in a fall.
+    Rise,
+    /// How far over the stick is, from 0 to 1.
+    Stick,
+    /// It is 1 while the character is on the ground.
+    Grounded,
+    /// It is 1 in the tick in which the character jumps.
+    Jumped,
+    /// The speed at which the character lands, in the tick in which it does.
+    Landed,
+    /// It is 1 while the ragdoll is limp.
+    Limp,
+    /// It is 1 while the jump button is down.
+    JumpButton,
+    /// It is 1 while the attack button is down.
+    AttackButton,
+    /// It is 1 while the dodge button is down.
+    DodgeButton,
+    /// It is 1 while the aim button is down.
+    AimButton,
+    /// It is 1 while the special button is down.
+    SpecialButton,
+}

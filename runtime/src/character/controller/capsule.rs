@@ -1,0 +1,66 @@
+//! A controller's collision shape.
+
+use feelwright_math::{Vec3, cos};
+use feelwright_params::Finding;
+use feelwright_physics::{Blueprint, Body, BodyKind, Material, QueryShape, Shape};
+
+use super::settings::Controller;
+
+/// The skin width: the gap that the capsule keeps from everything, in metres, so that a cast does not start in
+/// contact. A wider gap would show under the feet. Chosen by trial.
+pub(super) const SKIN: f32 = 0.01;
+
+/// Taken off the cosine of the steepest slope, so that ground at exactly that angle is walkable despite rounding.
+const SLOPE_TOLERANCE: f32 = 1e-4;
+
+/// The upright capsule that stands for a character in the physics world.
+#[derive(Debug)]
+pub(in crate::character) struct Capsule {
+    blueprint: Blueprint,
+    /// The vector from the character's origin to the capsule's centre.
+    pub(super) centre_offset: Vec3,
+    /// The capsule itself, for casts.
+    pub(super) cast_shape: QueryShape,
+    /// The capsule grown by half of its skin, so that depenetration leaves a gap.
+    pub(super) overlap_shape: QueryShape,
+    /// The least Y of a unit normal that the character can stand on.
+    min_ground_normal_y: f32,
+}
+
+impl Capsule {
+    pub fn new(controller: &Controller) -> Result<Self, Finding> {
+        // A capsule's length is that of its straight part, between the two caps.
+        let radius = controller.radius;
+        let length = (controller.height - 2.0 * radius).max(0.0);
+        let shape = Shape::Capsule { radius, length };
+        let cast_shape = QueryShape::new(&shape)?;
+        let overlap_shape = QueryShape::new(&Shape::Capsule {
+            radius: radius + SKIN / 2.0,
+            length,
+        })?;
+
+        // The body lets others collide with the character. Being kinematic, it is never pushed back.
+        let mut body = Body::default();
+        body.kind = BodyKind::Kinematic;
+        body.shape = shape;
+        body.layer = controller.layer.clone();
+        body.mask = controller.mask.clone();
+
+        Ok(Self {
+            blueprint: Blueprint::new(&body, &Material::default())?,
+            centre_offset: Vec3::Y * (SKIN + radius + length / 2.0),
+            cast_shape,
+            overlap_shape,
+            min_ground_normal_y: cos(controller.steepest_slope.to_radians()) - SLOPE_TOLERANCE,
+        })
+    }
+
+    pub fn blueprint(&self) -> &Blueprint {
+        &self.blueprint
+    }
+
+    /// Whether a surface with this unit normal is no steeper than the steepest slope.
+    pub(super) fn is_walkable(&self, normal: Vec3) -> bool {
+        normal.y >= self.min_ground_normal_y
+    }
+}

@@ -1,0 +1,78 @@
+//! Ground detection and ground snapping.
+//!
+//! A surface with unit normal `n` is walkable when `n.y ≥ cos(steepest_slope)`. After each move along the ground,
+//! the capsule is cast straight down by `ground_snap` and placed on any walkable surface that it finds. That keeps
+//! it from flying off the top of a ramp or a stair.
+
+use feelwright_math::{Digest, Vec3};
+use feelwright_physics::{BodyHandle, Hit};
+
+use super::capsule::SKIN;
+use super::motion::horizontal;
+use super::shape_cast::CapsuleCaster;
+
+/// A contact whose normal has no more Y than this is on the capsule's side, and cannot hold it up. Chosen by trial.
+const MIN_EDGE_NORMAL_Y: f32 = 0.05;
+
+/// How far past an edge the ray that looks for its top is cast. Chosen by trial.
+const EDGE_RAY_INSET: f32 = 2.0 * SKIN;
+
+/// How far above the edge that ray starts. Chosen by trial.
+const EDGE_RAY_HEIGHT: f32 = 5.0 * SKIN;
+
+/// The length of that ray, which ends as far below the edge as it starts above it.
+const EDGE_RAY_LENGTH: f32 = 10.0 * SKIN;
+
+/// What a character stands on.
+#[derive(Clone, Copy, Debug, Digest)]
+pub(super) struct Ground {
+    pub body: BodyHandle,
+    /// The Y of the point of contact, in the world. Steps are measured from it.
+    pub height: f32,
+}
+
+/// The result of snapping down onto the ground.
+#[derive(Clone, Copy)]
+pub(super) struct GroundSnap {
+    /// Where the character's origin comes to rest.
+    pub position: Vec3,
+    pub ground: Ground,
+}
+
+/// Lowers the capsule onto something that it can stand on, if there is any within `max_drop`.
+pub(super) fn snap_to_ground(caster: &CapsuleCaster, position: Vec3, max_drop: f32) -> Option<GroundSnap> {
+    let cast = caster.cast(position, -Vec3::Y, max_drop);
+    let hit = cast.hit?;
+    if !can_stand_on(caster, &hit) {
+        return None;
+    }
+
+    Some(GroundSnap {
+        position: position - Vec3::Y * cast.distance,
+        ground: Ground {
+            body: hit.body,
+            height: hit.point[1],
+        },
+    })
+}
+
+/// Whether the capsule can stand on what it has touched: a walkable surface, or the edge of one.
+pub(super) fn can_stand_on(caster: &CapsuleCaster, hit: &Hit) -> bool {
+    let normal = Vec3::from(hit.normal);
+    caster.capsule.is_walkable(normal) || (normal.y > MIN_EDGE_NORMAL_Y && is_edge_of_walkable_surface(caster, hit))
+}
+
+/// On the edge of a step, a hit's normal is that of the capsule's round end and says nothing of the step. So this
+/// casts a short ray down, just past the edge.
+fn is_edge_of_walkable_surface(caster: &CapsuleCaster, hit: &Hit) -> bool {
+    let Some(outwards) = horizontal(hit.normal.into()).normalized() else {
+        return false;
+    };
+    let origin = Vec3::from(hit.point) - outwards * EDGE_RAY_INSET + Vec3::Y * EDGE_RAY_HEIGHT;
+    let top = caster
+        .physics
+        .cast_ray(origin.into(), [0.0, -EDGE_RAY_LENGTH, 0.0], caster.filter);
+
+    // A distance of 0 means that the ray started inside a wall.
+    top.is_some_and(|top| top.distance > 0.0 && caster.capsule.is_walkable(top.normal.into()))
+}

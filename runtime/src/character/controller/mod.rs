@@ -1,0 +1,39 @@
+//! The character controller: a kinematic capsule that is moved by shape casts, with collide and slide.
+//!
+//! The physics solver never moves the capsule. Each tick, `ControllerState::step` works out where the character
+//! gets to, and then gives the capsule's body the velocity that takes it there, so that other bodies feel it.
+//!
+//! | Stage | File | Method |
+//! | --- | --- | --- |
+//! | 1 | `run` | Constant acceleration towards the stick's velocity |
+//! | 2 | `jump` | A parabola from height and time to apex, with coyote time and a jump buffer |
+//! | 3 | `shape_cast` | Depenetration from whatever has moved into the capsule |
+//! | 4 | `collide_and_slide` | Casting along the displacement, and projecting the rest onto what is hit |
+//! | 5 | `step_up` | Casting up, forward and down, when a wall may be a ledge |
+//! | 6 | `ground` | Snapping down onto walkable ground |
+//! | 7 | `platform` | Being carried by the body underfoot |
+//! | 8 | `push` | An impulse on a dynamic body in the way |
+//! | 9 | `turn` | Turning towards the stick at a fixed rate |
+//!
+//! Positions are those of the character's origin, at its feet, and +Y is up.
+
+mod binding;
+mod capsule;
+mod collide_and_slide;
+mod ground;
+mod jump;
+mod motion;
+mod platform;
+mod push;
+mod run;
+mod settings;
+mod shape_cast;
+mod state;
+mod step_up;
+mod turn;
+
+pub use binding::{Binding, Signal};
+pub(super) use capsule::Capsule;
+pub(super) use motion::horizontal;
+pub use settings::{Controller, Drive};
+pub(super) use state::{ControllerState, ControllerStep};

@@ -1,0 +1,93 @@
+//! Feeding a character's graph with what its player and its controller are doing.
+
+use feelwright_animation::{Animator, Input, Parameter};
+use feelwright_math::{State, Vec3};
+
+use super::controller::{ControllerState, Signal, horizontal};
+use super::input::{Button, InputState};
+use super::root_transform::RootTransform;
+use super::settings::Character;
+
+/// The parts of a character that signals are read from.
+pub(super) struct SignalSources<'a> {
+    pub input: InputState,
+    pub controller: Option<&'a ControllerState>,
+    pub root: RootTransform,
+    pub is_limp: bool,
+}
+
+impl SignalSources<'_> {
+    fn read(&self, signal: Signal) -> f32 {
+        let controller = self.controller;
+        let velocity = controller.map_or(Vec3::ZERO, ControllerState::achieved_velocity);
+        let button = |button| f32::from(self.input.is_held(button) || self.input.was_pressed(button));
+
+        match signal {
+            Signal::Speed => horizontal(velocity).length(),
+            Signal::Ahead => velocity.dot(self.root.forward()),
+            Signal::Left => velocity.dot(Vec3::Y.cross(self.root.forward())),
+            Signal::Rise => velocity.y,
+            Signal::Stick => self.input.stick().length(),
+            Signal::Grounded => controller.is_some_and(ControllerState::is_grounded).into(),
+            Signal::Jumped => controller.is_some_and(ControllerState::has_jumped).into(),
+            Signal::Landed => controller.and_then(ControllerState::landing_speed).unwrap_or(0.0),
+            Signal::Limp => self.is_limp.into(),
+            Signal::JumpButton => button(Button::Jump),
+            Signal::AttackButton => button(Button::Attack),
+            Signal::DodgeButton => button(Button::Dodge),
+            Signal::AimButton => button(Button::Aim),
+            Signal::SpecialButton => button(Button::Special),
+        }
+    }
+}
+
+/// The value that each binding last sent to the graph.
+///
+/// A binding sends only changes. So a parameter keeps its authored value, or one set by a command, until the
+/// signal moves.
+#[derive(Debug, Default, State)]
+pub(super) struct SentSignals {
+    /// One value for each of the controller's bindings, in order.
+    values: Vec<f32>,
+}
+
+impl SentSignals {
+    /// Makes every float and bool binding send its value in the next tick, whether or not that has changed.
+    pub fn force_resend(&mut self, character: &Character) {
+        /// No signal has this value, so any signal counts as a change from it.
+        const NEVER_SENT: f32 = f32::MIN;
+
+        self.values.clear();
+        for binding in &character.controller.bindings {
+            let parameter = character.graph.parameters.get(&binding.parameter);
+            let is_trigger = matches!(parameter, Some(Parameter::Trigger { .. }));
+            self.values.push(if is_trigger { 0.0 } else { NEVER_SENT });
+        }
+    }
+
+    /// Sets the graph parameter of each binding whose signal has changed.
+    pub fn send_changes(&mut self, character: &Character, sources: &SignalSources, animator: &mut Animator) {
+        let bindings = &character.controller.bindings;
+        self.values.resize(bindings.len(), 0.0);
+
+        for (binding, sent) in bindings.iter().zip(&mut self.values) {
+            let value = sources.read(binding.signal);
+            let previous = std::mem::replace(sent, value);
+            if previous == value {
+                continue;
+            }
+
+            // A trigger fires only as its signal rises above zero.
+            let has_risen = previous <= 0.0 && value > 0.0;
+            let input = match character.graph.parameters.get(&binding.parameter) {
+                Some(Parameter::Float { .. }) => Input::Float(value),
+                Some(Parameter::Bool { .. }) => Input::Bool(value > 0.0),
+                Some(Parameter::Trigger { .. }) if has_risen => Input::Trigger,
+                Some(_) | None => continue,
+            };
+
+            // The parameter's name was checked when the asset was built.
+            _ = animator.set(&binding.parameter, input);
+        }
+    }
+}

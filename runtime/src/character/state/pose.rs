@@ -1,0 +1,66 @@
+//! The pose that a character is drawn in: its graph's, with its ragdoll laid over that.
+//!
+//! Here `blend` runs from 0 at the previous tick to 1 at the current one.
+
+use feelwright_animation::{Matrix, PoseScratch};
+use feelwright_math::Affine;
+
+use super::CharacterState;
+use crate::character::asset::CharacterRef;
+use crate::character::ragdoll::RagdollAsset;
+use crate::character::rigid_transform::RigidTransform;
+use crate::character::settings::Character;
+use crate::character::tick_pair::TickPair;
+
+impl CharacterState {
+    /// The matrix from the model's space to the world's.
+    pub fn model_to_world(&self, character: &Character, blend: f32) -> Affine {
+        self.root
+            .previous
+            .lerp(self.root.current, blend)
+            .model_to_world(character)
+    }
+
+    /// Whether the drawn pose differs from the graph's.
+    pub fn has_ragdoll_pose(&self) -> bool {
+        self.ragdoll.affects_pose()
+    }
+
+    /// Each joint's matrix in the model's space.
+    pub fn joints<'p>(&self, character: CharacterRef, blend: f32, scratch: &'p mut PoseScratch) -> &'p mut [Matrix] {
+        let joints = self.animator.joints(blend, scratch);
+        if self.ragdoll.affects_pose() {
+            let model_to_world = self.model_to_world(character.settings, blend);
+            let asset = character.asset;
+            self.ragdoll
+                .overlay_pose(asset.ragdoll(), asset.skeleton(), model_to_world, blend, joints);
+        }
+        joints
+    }
+
+    /// Where the drawn pose puts each limb of `ragdoll`, at the previous tick and at this one.
+    ///
+    /// `ragdoll` is the character's own, or one for the same model that is about to replace it.
+    pub(super) fn limb_transforms(
+        &self,
+        character: CharacterRef,
+        ragdoll: &RagdollAsset,
+        scratch: &mut PoseScratch,
+    ) -> Vec<TickPair<RigidTransform>> {
+        let mut transforms_at = |blend: f32| -> Vec<RigidTransform> {
+            let model_to_world = self.model_to_world(character.settings, blend);
+            let joints = self.joints(character, blend, scratch);
+            ragdoll
+                .limbs()
+                .iter()
+                .map(|limb| limb.transform_in(model_to_world, joints))
+                .collect()
+        };
+
+        let previous = transforms_at(0.0);
+        let current = transforms_at(1.0);
+        std::iter::zip(previous, current)
+            .map(|(previous, current)| TickPair { previous, current })
+            .collect()
+    }
+}

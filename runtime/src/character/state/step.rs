@@ -1,0 +1,96 @@
+//! The three phases of a character's tick: `animate`, `before_physics` and `after_physics`.
+
+use super::CharacterState;
+use crate::character::asset::CharacterRef;
+use crate::character::context::StepContext;
+use crate::character::controller::ControllerStep;
+use crate::character::input::InputState;
+use crate::character::settings::Character;
+use crate::character::signals::SignalSources;
+
+impl CharacterState {
+    /// Sends the graph the signals that have changed, and steps it. It touches nothing but this character.
+    pub fn animate(&mut self, character: &Character, seconds: f32) {
+        let is_limp = self.ragdoll.is_limp();
+        let sources = SignalSources {
+            input: self.input,
+            controller: self.controller.as_ref(),
+            root: self.root.current,
+            is_limp,
+        };
+        self.sent_signals.send_changes(character, &sources, &mut self.animator);
+
+        // While the character is limp, its clips stand still.
+        self.animator.step(if is_limp { 0.0 } else { seconds });
+    }
+
+    /// Moves the character, and sets its bodies going for the coming physics step.
+    pub fn before_physics(&mut self, character: CharacterRef, context: &mut StepContext) {
+        self.move_root(character, context);
+
+        // An active ragdoll chases the animated pose, at the place to which the root has just moved.
+        if self.ragdoll.is_spawned() && !self.ragdoll.is_limp() {
+            let model_to_world = self.model_to_world(character.settings, 1.0);
+            let joints = self.animator.joints(1.0, &mut context.scratch.pose);
+            let asset = character.asset.ragdoll();
+            self.ragdoll
+                .follow_animation(context.physics, asset, model_to_world, joints, context.seconds);
+        }
+    }
+
+    /// Ends the tick, once the physics step has moved the limbs.
+    pub fn after_physics(&mut self, character: CharacterRef, context: &mut StepContext) {
+        self.input.end_tick();
+
+        // While the ragdoll carries the character, the root trails after the limbs.
+        self.ragdoll.read_bodies(context.physics);
+        if let Some(displacement) = self.ragdoll.carried_displacement() {
+            self.root.current.position = self.root.previous.position + displacement;
+        }
+
+        self.ragdoll
+            .advance_timers(&character.settings.ragdoll, context.seconds);
+
+        // Once getting up is over, an active ragdoll gets its limbs back.
+        self.add_missing_bodies(character, context);
+    }
+
+    /// Moves the root by root motion and, if there is a controller, by the player's input.
+    fn move_root(&mut self, character: CharacterRef, context: &mut StepContext) {
+        let settings = character.settings;
+        let mut root = self.root.current;
+
+        // Root motion comes in the model's space and units.
+        let delta = self.animator.travel();
+        let root_motion = root.model_rotation(settings).rotate(delta.offset.into()) * settings.scale;
+        root.facing += f64::from(delta.yaw).to_degrees();
+
+        // The player has no control while the character is getting up.
+        let input = if self.ragdoll.is_getting_up() {
+            InputState::default()
+        } else {
+            self.input
+        };
+
+        // A controller collides. Without one, root motion goes through anything.
+        self.fill_query_filter(settings, &mut context.scratch.filter);
+        if let Some(controller) = &mut self.controller
+            && let Some(capsule) = character.asset.capsule()
+        {
+            let step = ControllerStep {
+                physics: context.physics,
+                filter: &mut context.scratch.filter,
+                settings: &settings.controller,
+                capsule,
+                input,
+                root_motion,
+                seconds: context.seconds,
+            };
+            controller.step(step, &mut root);
+        } else {
+            root.position += root_motion;
+        }
+
+        self.root.advance(root);
+    }
+}

@@ -1,0 +1,188 @@
+//! A copy of what there is to draw, which can be handed to another thread while the world steps on.
+
+mod particles;
+mod physics_debug;
+
+use feelwright_particles::Sprite;
+use feelwright_physics::{BodyHandle, BodyStatus, JointStatus};
+
+pub use self::particles::EmitterView;
+use self::particles::ParticleCapture;
+pub use self::physics_debug::PhysicsDebug;
+use crate::build::Settings;
+use crate::character::CharacterView;
+use crate::world::{BodyRegistry, BodyView, CameraShake, Characters, EffectView, JointRegistry, World};
+
+/// A copy of what a world looks like at a tick and at the one before, to draw on another thread.
+#[derive(Clone, Debug)]
+pub struct Frame {
+    settings: Settings,
+    tick: u64,
+    is_stopped: bool,
+    shake: CameraShake,
+    viewer: Option<[f32; 3]>,
+    body_registry: BodyRegistry,
+    /// One for each entry of the body registry, in order.
+    bodies: Vec<BodyStatus>,
+    joint_registry: JointRegistry,
+    joints: Vec<JointStatus>,
+    characters: Characters,
+    particles: ParticleCapture,
+    physics_debug: PhysicsDebug,
+}
+
+impl Frame {
+    /// Captures the world as it is now.
+    pub fn new(world: &World) -> Self {
+        let mut frame = Self {
+            settings: world.settings().clone(),
+            tick: 0,
+            is_stopped: false,
+            shake: CameraShake::default(),
+            viewer: None,
+            body_registry: BodyRegistry::default(),
+            bodies: Vec::new(),
+            joint_registry: JointRegistry::default(),
+            joints: Vec::new(),
+            characters: Characters::default(),
+            particles: ParticleCapture::default(),
+            physics_debug: PhysicsDebug::default(),
+        };
+        frame.capture(world);
+        frame
+    }
+
+    /// Overwrites the frame with the world as it is now, reusing its memory.
+    pub fn capture(&mut self, world: &World) {
+        // Destructuring makes the compiler point here when a field is added.
+        let Self {
+            settings,
+            tick,
+            is_stopped,
+            shake,
+            viewer,
+            body_registry,
+            bodies,
+            joint_registry,
+            joints,
+            characters,
+            particles,
+            physics_debug,
+        } = self;
+        let state = world.state();
+
+        settings.clone_from(world.settings());
+        *tick = world.tick();
+        *is_stopped = world.is_stopped();
+        *shake = state.shake;
+        *viewer = state.viewer;
+
+        body_registry.clone_from(&state.bodies);
+        bodies.clear();
+        bodies.extend(world.bodies().map(|body| body.status));
+
+        // A ragdoll's joints belong to its character, and are not drawn as the scene's.
+        let is_in_ragdoll = |joint: &JointStatus| state.characters.ragdoll_joints().any(|own| own == joint.handle);
+        joint_registry.clone_from(&state.joints);
+        joints.clear();
+        joints.extend(world.physics().joints().filter(|joint| !is_in_ragdoll(joint)));
+
+        // Characters are copied whole, so that they can be posed at any blend.
+        characters.clone_from(&state.characters);
+        particles.capture(&state.effects, world.settings().scene());
+        physics_debug.clear();
+    }
+
+    /// Fills in the frame's [`PhysicsDebug`], which a capture leaves empty because it takes time to gather.
+    #[doc(alias = "capture_physics_debug")]
+    pub fn capture_workings(&mut self, world: &World) {
+        self.physics_debug.capture(world);
+    }
+
+    /// The contacts, bounds and islands, which are empty unless [`Frame::capture_workings`] has filled them in.
+    #[doc(alias = "physics_debug")]
+    pub fn workings(&self) -> &PhysicsDebug {
+        &self.physics_debug
+    }
+
+    /// The tick that the frame shows.
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    /// Whether a hit-stop held the world still in this tick. If it did, draw the frame at a blend of 1.
+    pub fn is_stopped(&self) -> bool {
+        self.is_stopped
+    }
+
+    /// How far rules have shaken the camera, to its right and up, in metres.
+    pub fn shake(&self, blend: f32) -> [f32; 2] {
+        self.shake.offset((1.0 - blend) * self.settings.tick_seconds())
+    }
+
+    /// Where the game last said that it is seen from.
+    pub fn viewer(&self) -> Option<[f32; 3]> {
+        self.viewer
+    }
+
+    /// The settings that the world had.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The body of that name.
+    pub fn body(&self, name: &str) -> Option<BodyView<'_>> {
+        let entries = self.body_registry.entries();
+        let index = entries.position(name)?;
+        let (name, entry) = entries.at(index)?;
+        Some(entry.view(name, *self.bodies.get(index)?))
+    }
+
+    /// Every body, apart from the capsules and limbs of characters.
+    pub fn bodies(&self) -> impl Iterator<Item = BodyView<'_>> {
+        let bodies = self.body_registry.entries().iter().zip(&self.bodies);
+        bodies.map(|((name, entry), status)| entry.view(name, *status))
+    }
+
+    /// The body that a handle refers to.
+    pub fn body_of(&self, handle: BodyHandle) -> Option<BodyView<'_>> {
+        self.body(self.body_registry.name_of(handle)?)
+    }
+
+    /// The joint of that name.
+    pub fn joint(&self, name: &str) -> Option<&JointStatus> {
+        let handle = self.joint_registry.handle(self.settings.scene(), name)?;
+        self.joints.iter().find(|joint| joint.handle == handle)
+    }
+
+    /// The scene's joints and that of any grab. The joints of ragdolls are left out.
+    pub fn joints(&self) -> &[JointStatus] {
+        &self.joints
+    }
+
+    /// Every character, in the scene's order.
+    pub fn characters(&self) -> impl Iterator<Item = CharacterView<'_>> {
+        self.characters.views(&self.settings, self.viewer)
+    }
+
+    /// The character of that name.
+    pub fn character(&self, name: &str) -> Option<CharacterView<'_>> {
+        self.characters.view(&self.settings, name, self.viewer)
+    }
+
+    /// Every effect, in the scene's order.
+    pub fn effects(&self) -> impl Iterator<Item = EffectView<'_>> {
+        self.particles.effects(self.settings.scene())
+    }
+
+    /// The particles to draw, grouped by emitter.
+    #[doc(alias = "emitters")]
+    pub fn streams(&self) -> impl Iterator<Item = EmitterView<'_>> {
+        self.particles.emitters(&self.settings)
+    }
+
+    /// The particles of all emitters, in one slice.
+    pub fn sprites(&self) -> &[Sprite] {
+        self.particles.sprites()
+    }
+}

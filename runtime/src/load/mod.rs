@@ -1,0 +1,23 @@
+//! Reading presets, models and images, and noticing when they change.
+//!
+//! All reading goes through a [`Loader`], from one source of bytes. What it reads may have mistakes; the `build`
+//! folder checks it.
+
+mod change_tracking;
+mod clip_library;
+mod loader;
+mod mesh_cache;
+mod preset;
+mod problems;
+mod textures;
+#[cfg(feature = "watch")]
+mod watcher;
+
+pub use clip_library::ClipLibrary;
+pub(crate) use clip_library::named_clips;
+pub use loader::Loader;
+pub use preset::{Preset, PresetKind};
+pub use problems::Problems;
+pub(crate) use textures::Textures;
+#[cfg(feature = "watch")]
+pub use watcher::Watcher;

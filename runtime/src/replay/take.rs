@@ -1,0 +1,131 @@
+//! A run, stored as the commands that were given in it.
+
+use std::path::Path;
+
+use feelwright_params::{Document, Finding, Param, ParamPath, Problem};
+
+use super::command::Command;
+
+/// A recording of the commands of a run, from tick 0. It holds no state, so it plays again under other values and in
+/// later releases.
+#[derive(Clone, Debug, Param, PartialEq)]
+#[param(preset)]
+#[doc(alias = "Replay", alias = "Recording")]
+#[non_exhaustive]
+pub struct Take {
+    /// The scene that the take opens on, as a path from the take's own file. With none, it opens on the scene that
+    /// is open.
+    #[param(layout)]
+    pub scene: String,
+    /// The rate that the take's ticks are counted at. Under another rate, commands move to the nearest ticks.
+    #[param(default = 60, unit = "Hz", range = 1.0..=2000.0, layout)]
+    pub tick_rate: u32,
+    /// The tick at which the stretch to watch and measure begins.
+    #[param(range = 0.0..=1e8)]
+    pub start: u32,
+    /// The tick at which the stretch to watch and measure ends.
+    #[param(range = 0.0..=1e8)]
+    pub end: u32,
+    /// The release of Feelwright that recorded the take.
+    #[param(layout)]
+    pub release: String,
+    /// A hash of the values that the take was recorded under, which shows whether they have changed since.
+    #[param(layout)]
+    pub fingerprint: String,
+    /// The recorded commands, in the order of their ticks.
+    #[param(layout)]
+    pub commands: Vec<TimedCommand>,
+    /// The number of ticks from one recorded hash to the next.
+    #[param(default = 10, range = 1.0..=1e8, layout)]
+    pub hash_every: u32,
+    /// Hashes of the world's state at regular ticks from tick 0, each taken before that tick's commands.
+    #[param(layout)]
+    pub hashes: Vec<String>,
+}
+
+/// A command, and the tick at which it was given.
+#[derive(Clone, Debug, Param, PartialEq)]
+#[param(stored_as = "Stamped")]
+#[non_exhaustive]
+pub struct TimedCommand {
+    /// The command is carried out just before the step that leaves this tick.
+    #[param(range = 0.0..=1e8)]
+    pub tick: u32,
+    /// The command that was given.
+    pub command: Command,
+}
+
+impl TimedCommand {
+    /// A command at a tick.
+    pub fn new(tick: u32, command: Command) -> Self {
+        Self { tick, command }
+    }
+}
+
+impl Take {
+    /// The take as the text of a `.ron` file.
+    pub fn text(&self) -> Result<String, Problem> {
+        let document = Document::create(Path::new("take.ron"), self)?;
+        Ok(document.text().to_owned())
+    }
+
+    /// The same take at another tick rate. Its hashes do not hold there, so they are dropped.
+    pub fn at_rate(&self, tick_rate: u32) -> Self {
+        if tick_rate == self.tick_rate {
+            return self.clone();
+        }
+
+        let convert = |tick: u32| (f64::from(tick) * f64::from(tick_rate) / f64::from(self.tick_rate)).round() as u32;
+        let commands = self
+            .commands
+            .iter()
+            .map(|timed| TimedCommand::new(convert(timed.tick), timed.command.clone()));
+        Self {
+            tick_rate,
+            start: convert(self.start),
+            end: convert(self.end),
+            commands: commands.collect(),
+            hashes: Vec::new(),
+            ..self.clone()
+        }
+    }
+
+    /// The hash that the world had on arriving at a tick, if one was recorded then.
+    pub fn hash_at(&self, tick: u64) -> Option<u64> {
+        if !self.has_hash_at(tick) {
+            return None;
+        }
+        let index = tick.checked_div(self.hash_every.into())?;
+        u64::from_str_radix(self.hashes.get(index as usize)?, 16).ok()
+    }
+
+    /// Whether a tick is one of those at which hashes are recorded.
+    pub(super) fn has_hash_at(&self, tick: u64) -> bool {
+        tick.is_multiple_of(self.hash_every.into())
+    }
+
+    /// The commands that were given at a tick, in order.
+    pub(crate) fn commands_at(&self, tick: u64) -> impl Iterator<Item = &Command> {
+        let first = self.commands.partition_point(|timed| u64::from(timed.tick) < tick);
+        let at_tick = self.commands[first..]
+            .iter()
+            .take_while(move |timed| u64::from(timed.tick) == tick);
+        at_tick.map(|timed| &timed.command)
+    }
+
+    /// Checks that the take's ticks are in order.
+    pub(crate) fn check(&self) -> Result<(), Finding> {
+        if let Some([earlier, later]) = self.commands.windows(2).find(|pair| pair[0].tick > pair[1].tick) {
+            let message = format!(
+                "tick {} comes after tick {}; they must be in order",
+                later.tick, earlier.tick
+            );
+            return Err(Finding::new(ParamPath::new(["commands"]), message));
+        }
+        if self.start > self.end {
+            let message = format!("it starts at {}, after its end at {}", self.start, self.end);
+            return Err(Finding::new(ParamPath::new(["start"]), message));
+        }
+        Ok(())
+    }
+}

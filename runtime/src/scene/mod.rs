@@ -1,0 +1,88 @@
+//! What a designer authors, as plain data. Nothing here reads a file or runs.
+
+mod body_array;
+mod budget;
+mod camera;
+mod crowd;
+mod fingerprint;
+mod index;
+mod moving_platform;
+mod rule;
+mod target;
+
+use feelwright_params::{Named, Param};
+use feelwright_particles::Effect;
+use feelwright_physics::{Body, Joint, Material, Solver};
+
+pub use self::body_array::{Heap, Pattern};
+pub use self::budget::Budget;
+pub use self::camera::FollowCamera;
+pub use self::crowd::Crowd;
+pub(crate) use self::index::{CharacterIndex, EffectIndex};
+pub use self::moving_platform::Lift;
+pub use self::rule::{Rule, RuleAction, RuleTrigger};
+pub use self::target::{Goal, Target};
+use crate::character::Character;
+use crate::replay::Take;
+
+/// Everything that is simulated together.
+#[derive(Clone, Debug, Param, PartialEq)]
+#[non_exhaustive]
+pub struct Scene {
+    /// The number of simulation steps in each second. Drawing is interpolated between them.
+    #[param(default = 60, unit = "Hz", range = 1.0..=2000.0, slider = 15.0..=240.0)]
+    pub tick_rate: u32,
+    /// Whether animation or physics comes first in a tick.
+    pub order: TickOrder,
+    /// The most particles that may be alive in all effects together. Any more are dropped, and counted.
+    #[param(default = 1_000_000, range = 0.0..=1e8, slider = 0.0..=1e5)]
+    pub particle_budget: u32,
+    /// The time and the GPU work that the game can afford. The profiler draws these as lines; they change nothing.
+    pub budget: Budget,
+    /// How the camera follows a character while it is played.
+    pub camera: FollowCamera,
+    /// The settings of the rigid-body solver.
+    pub physics: Solver,
+    /// The materials that bodies can be made of.
+    pub materials: Named<Material>,
+    /// The collision layers, by which bodies choose what they collide with.
+    pub layers: Named<Layer>,
+    /// The rigid bodies that are placed one by one.
+    pub bodies: Named<Body>,
+    /// Arrays of rigid bodies, each made of many copies of one body.
+    pub heaps: Named<Heap>,
+    /// The joints that hold bodies together.
+    pub joints: Named<Joint>,
+    /// Moving platforms, which go there and back.
+    pub lifts: Named<Lift>,
+    /// The particle effects that can play in the scene.
+    pub effects: Named<Effect>,
+    /// The animated characters in the scene.
+    pub characters: Named<Character>,
+    /// Crowds of background figures, which can number thousands.
+    pub crowds: Named<Crowd>,
+    /// The rules that react to events, such as by playing an effect at a contact.
+    pub rules: Named<Rule>,
+    /// Recorded runs, to tune against.
+    pub takes: Named<Take>,
+    /// The values that measurements of the scene and its takes should keep to.
+    pub targets: Named<Target>,
+}
+
+/// A collision layer. A body is in one layer, and its mask lists the layers that it collides with.
+#[derive(Clone, Debug, Param, PartialEq)]
+#[non_exhaustive]
+pub struct Layer {
+    /// A note on what belongs in the layer, for whoever reads the scene.
+    pub note: String,
+}
+
+/// Whether animation or physics comes first in a tick.
+#[derive(Clone, Copy, Debug, Eq, Param, PartialEq)]
+#[non_exhaustive]
+pub enum TickOrder {
+    /// Root motion and ragdoll motors act on this tick's pose, and graphs read what controllers did in the last tick.
+    AnimationFirst,
+    /// Graphs read what controllers did in this tick, and root motion and ragdoll motors follow a tick behind.
+    PhysicsFirst,
+}

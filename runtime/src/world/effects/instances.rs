@@ -1,0 +1,99 @@
+//! The instances of one effect.
+
+use feelwright_math::State;
+use feelwright_particles::{Activity, Effect, Instance};
+
+use super::view::EffectView;
+use crate::character::RigidTransform;
+
+/// A ring of instances, made in advance so that playing the effect allocates nothing. Each play restarts the oldest.
+#[derive(Debug, State)]
+pub(super) struct EffectInstances {
+    /// One instance, or as many as its `copies` for an effect that waits to be played.
+    instances: Vec<Instance>,
+    /// How many times the effect has been started. It picks the next instance, and varies its random numbers.
+    play_count: u32,
+}
+
+impl EffectInstances {
+    pub fn new(effect: &Effect) -> Self {
+        // An effect that does not wait starts by itself, which counts as its first play.
+        let mut new = Self {
+            instances: Vec::new(),
+            play_count: u32::from(!effect.waits),
+        };
+        new.apply_settings(effect);
+        new
+    }
+
+    pub fn apply_settings(&mut self, effect: &Effect) {
+        for instance in &mut self.instances {
+            instance.apply(effect);
+        }
+        let count = if effect.waits { effect.copies as usize } else { 1 };
+        self.instances.resize_with(count, || Instance::new(effect));
+    }
+
+    pub fn all(&self) -> &[Instance] {
+        &self.instances
+    }
+
+    pub fn all_mut(&mut self) -> &mut [Instance] {
+        &mut self.instances
+    }
+
+    /// The instances that are emitting or still have particles.
+    pub fn active(&mut self) -> impl Iterator<Item = &mut Instance> {
+        self.instances
+            .iter_mut()
+            .filter(|instance| instance.activity() != Activity::Dormant)
+    }
+
+    /// The instance that was started last.
+    pub fn latest(&self) -> &Instance {
+        &self.instances[self.play_count.saturating_sub(1) as usize % self.instances.len()]
+    }
+
+    /// Restarts the oldest instance at a transform. `strength` multiplies how many particles are born.
+    pub fn play(&mut self, transform: RigidTransform, strength: f32) {
+        let oldest_index = self.play_count as usize % self.instances.len();
+        let oldest = &mut self.instances[oldest_index];
+        oldest.jump_to(transform.position.into(), transform.rotation.into());
+        oldest.restart(self.play_count, strength);
+        self.play_count = self.play_count.wrapping_add(1);
+    }
+
+    /// Ends the emission of every instance. Their particles live out their time.
+    pub fn stop(&mut self) {
+        for instance in self.active() {
+            instance.stop();
+        }
+    }
+
+    /// Puts every instance at a transform at once, with no motion on the way there.
+    pub fn teleport(&mut self, transform: RigidTransform) {
+        for instance in &mut self.instances {
+            instance.jump_to(transform.position.into(), transform.rotation.into());
+        }
+    }
+
+    pub fn view<'a>(&self, name: &'a str) -> EffectView<'a> {
+        let has = |activity: Activity| self.instances.iter().any(|instance| instance.activity() == activity);
+        let activity = if has(Activity::Emitting) {
+            Activity::Emitting
+        } else if has(Activity::Draining) {
+            Activity::Draining
+        } else {
+            Activity::Dormant
+        };
+
+        let latest = self.latest();
+        EffectView {
+            name,
+            position: latest.position(),
+            rotation: latest.rotation(),
+            activity,
+            tally: self.instances.iter().map(Instance::tally).sum(),
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Driving a scene's moving platforms.
+//!
+//! A platform has no state of its own: where it should be follows from the time. It is moved by its velocity and is
+//! never teleported, so that it carries and pushes what touches it.
+
+use feelwright_math::Vec3;
+use feelwright_physics as physics;
+
+use super::body_registry::BodyRegistry;
+use super::tick_counter::TickCounter;
+use crate::scene::{Lift, Scene};
+
+/// A platform that is within this distance of its target, in metres, is off only by rounding and stands still.
+const NEGLIGIBLE_DISTANCE: f32 = 1e-5;
+
+/// Gives each platform the velocity that takes it to where it is due after the coming physics step.
+pub(super) fn drive_moving_platforms(
+    scene: &Scene,
+    bodies: &BodyRegistry,
+    ticks: &TickCounter,
+    physics: &mut physics::World,
+) {
+    let seconds_after_step = (ticks.simulated() + 1) as f64 / f64::from(scene.tick_rate);
+
+    for platform in scene.lifts.values() {
+        // A command or a rule may have removed the body.
+        let Some(entry) = bodies.entries().get(&platform.body) else {
+            continue;
+        };
+        let Some(status) = physics.body(entry.handle) else {
+            continue;
+        };
+
+        // Aiming at an absolute position keeps errors from adding up.
+        let start = Vec3::from(entry.asset.blueprint.body().position);
+        let target = start + offset_at(platform, seconds_after_step);
+        let error = target - status.pose.position.into();
+        let velocity = if error.length() > NEGLIGIBLE_DISTANCE {
+            error * scene.tick_rate as f32
+        } else {
+            Vec3::ZERO
+        };
+        physics.set_velocity(entry.handle, velocity.into());
+    }
+}
+
+/// How far a platform is from its start at a time. A cycle is two legs, and a leg is a pause and then a journey.
+fn offset_at(platform: &Lift, seconds: f64) -> Vec3 {
+    let leg_duration = f64::from(platform.duration + platform.pause);
+    let time_in_leg = (seconds % leg_duration) as f32;
+    let progress = (time_in_leg - platform.pause).max(0.0) / platform.duration;
+
+    let is_outward = seconds % (2.0 * leg_duration) < leg_duration;
+    let share_of_travel = if is_outward { progress } else { 1.0 - progress };
+    Vec3::from(platform.travel) * share_of_travel
+}

@@ -1,0 +1,102 @@
+//! What a game can read from a world.
+
+use feelwright_particles::{Instance, Sprite};
+use feelwright_physics::{self as physics, BodyHandle, JointStatus};
+
+use super::World;
+use super::body_view::BodyView;
+use super::effects::EffectView;
+use super::event::Event;
+use super::state::WorldState;
+use crate::build::Settings;
+use crate::character::CharacterView;
+use crate::replay::Take;
+
+impl World {
+    /// How many ticks have passed, counting those that a hit-stop held still.
+    pub fn tick(&self) -> u64 {
+        self.state.ticks.total()
+    }
+
+    /// Whether a hit-stop held the world still in the last tick. If it did, draw the world at a blend of 1.
+    pub fn is_stopped(&self) -> bool {
+        self.state.hit_stop.is_holding()
+    }
+
+    /// The settings that the world runs under.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// What happened in the last tick.
+    pub fn events(&self) -> &[Event] {
+        self.events.as_slice()
+    }
+
+    /// The hash of all that carries over a tick, and of no settings. It is the same on every platform.
+    pub fn hash(&self) -> u64 {
+        self.state.hash_with(&self.physics)
+    }
+
+    /// What has been recorded so far, if the world was made by [`World::recording`].
+    pub fn take(&self) -> Option<&Take> {
+        self.recorder.take()
+    }
+
+    /// The physics world, for queries. Changes go through [`World::command`].
+    pub fn physics(&self) -> &physics::World {
+        &self.physics
+    }
+
+    /// The body of that name.
+    pub fn body(&self, name: &str) -> Option<BodyView<'_>> {
+        let entries = self.state.bodies.entries();
+        let (name, entry) = entries.at(entries.position(name)?)?;
+        Some(entry.view(name, self.physics.body(entry.handle)?))
+    }
+
+    /// Every body, apart from the capsules and limbs of characters.
+    pub fn bodies(&self) -> impl Iterator<Item = BodyView<'_>> {
+        let entries = self.state.bodies.entries().iter();
+        entries.filter_map(|(name, entry)| Some(entry.view(name, self.physics.body(entry.handle)?)))
+    }
+
+    /// The name of a body that an event mentions. A capsule or a limb has its character's name.
+    pub fn body_name(&self, body: BodyHandle) -> Option<&str> {
+        self.state.body_name(self.settings.scene(), &self.removed_bodies, body)
+    }
+
+    /// The joint of that name, unless one of its bodies has been removed.
+    pub fn joint(&self, name: &str) -> Option<JointStatus> {
+        self.physics
+            .joint(self.state.joints.handle(self.settings.scene(), name)?)
+    }
+
+    /// The character of that name.
+    pub fn character(&self, name: &str) -> Option<CharacterView<'_>> {
+        self.state.characters.view(&self.settings, name, self.state.viewer)
+    }
+
+    /// Every character, in the scene's order.
+    pub fn characters(&self) -> impl Iterator<Item = CharacterView<'_>> {
+        self.state.characters.views(&self.settings, self.state.viewer)
+    }
+
+    /// Every effect, in the scene's order.
+    pub fn effects(&self) -> impl Iterator<Item = EffectView<'_>> {
+        self.state.effects.views(self.settings.scene())
+    }
+
+    /// Every particle that there is to draw.
+    pub fn sprites(&self) -> impl Iterator<Item = Sprite> {
+        self.state
+            .effects
+            .instances()
+            .flat_map(|(_, instance)| Instance::sprites(instance))
+    }
+
+    /// The parts of the state, for a frame to copy.
+    pub(crate) fn state(&self) -> &WorldState {
+        &self.state
+    }
+}

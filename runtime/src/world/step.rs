@@ -1,0 +1,85 @@
+//! The order of a tick.
+
+use feelwright_physics as physics;
+
+use super::World;
+use super::moving_platforms::drive_moving_platforms;
+use crate::scene::TickOrder;
+
+/// A part of a tick.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+#[non_exhaustive]
+pub enum Phase {
+    /// The graphs, controllers and ragdolls. This phase comes up twice: before the physics and after it.
+    Animation,
+    /// A part of the rigid bodies' step.
+    Physics(physics::Phase),
+    /// The events, rules and effects.
+    Particles,
+}
+
+impl World {
+    /// Simulates one tick.
+    pub fn step(&mut self) {
+        self.step_observed(&mut |_| {});
+    }
+
+    /// Simulates one tick, and calls `ended` after each phase, for a caller that times them.
+    pub fn step_observed(&mut self, ended: &mut dyn FnMut(Phase)) {
+        profiling::scope!("Feelwright tick");
+
+        // These go on through a hit-stop, so that the camera shakes and a take stays in time.
+        self.state.hit_stop.advance();
+        self.state.shake.advance(self.settings.tick_seconds());
+        self.events.clear();
+
+        if self.state.hit_stop.is_holding() {
+            self.state.ticks.count_held_tick();
+        } else {
+            self.simulate(ended);
+        }
+
+        self.record_tick();
+    }
+
+    fn simulate(&mut self, phase_ended: &mut dyn FnMut(Phase)) {
+        let seconds = self.settings.tick_seconds();
+        let order = self.settings.scene().order;
+        self.removed_bodies.begin_tick();
+
+        // Set everything going. Platforms come before controllers, which read their velocities to ride them.
+        if order == TickOrder::AnimationFirst {
+            self.character_system().animate();
+        }
+        drive_moving_platforms(
+            self.settings.scene(),
+            &self.state.bodies,
+            &self.state.ticks,
+            &mut self.physics,
+        );
+        self.character_system().before_physics();
+        phase_ended(Phase::Animation);
+
+        // Move the rigid bodies.
+        self.physics
+            .step_observed(seconds, &mut |phase| phase_ended(Phase::Physics(phase)));
+        self.state.ticks.count_simulated_tick();
+
+        // Bring the characters up to date with their bodies.
+        if order == TickOrder::PhysicsFirst {
+            self.character_system().animate();
+        }
+        self.character_system().after_physics();
+        phase_ended(Phase::Animation);
+
+        // Report what happened, and react to it.
+        self.character_system().report_events();
+        self.events.push_physics_events(self.physics.events());
+        self.character_system().knock_down_struck_characters();
+        self.run_rules();
+
+        // Effects come last, so that one which a rule has started shows in this tick.
+        self.effect_system().step();
+        phase_ended(Phase::Particles);
+    }
+}
