@@ -1,4 +1,6 @@
 //! The parts of the window. They read the project and the run, and ask for actions.
+//!
+//! A panel that remembers something between frames is a field of [`Panels`]. Any other is a `show` function.
 
 mod add;
 mod clips;
@@ -28,8 +30,8 @@ pub struct Panels {
     pub graph: graph::GraphPane,
     pub clips: clips::ClipView,
     pub particles: particles::ParticlePane,
-    pub materials: plots::Materials,
-    pub convergence: plots::Convergence,
+    pub materials: plots::MaterialsPane,
+    pub convergence: plots::ConvergencePane,
     pub motion: plots::MotionPane,
     pub metrics: metrics::MetricsPane,
     pub timeline: timeline::Timeline,
@@ -37,45 +39,33 @@ pub struct Panels {
 
 impl Panels {
     pub fn new(gpu: RenderState) -> Self {
-        let (sidebar, graph, clips, materials, convergence, motion, metrics, timeline) = Default::default();
         Self {
             particles: particles::ParticlePane::new(gpu.clone()),
             viewport: viewport::Viewport::new(gpu),
-            sidebar,
-            graph,
-            clips,
-            materials,
-            convergence,
-            motion,
-            metrics,
-            timeline,
+            sidebar: Default::default(),
+            graph: Default::default(),
+            clips: Default::default(),
+            materials: Default::default(),
+            convergence: Default::default(),
+            motion: Default::default(),
+            metrics: Default::default(),
+            timeline: Default::default(),
         }
     }
 
     /// Waits for the measurements that are under way.
     #[cfg(test)]
     pub fn settle(&mut self) {
-        self.materials
-            .bounces
-            .iter_mut()
-            .for_each(crate::util::CachedJob::settle);
-        self.materials
-            .slopes
-            .iter_mut()
-            .for_each(crate::util::CachedJob::settle);
-        self.convergence
-            .trials
-            .iter_mut()
-            .for_each(crate::util::CachedJob::settle);
-        self.materials.rapier.0.settle();
-        self.materials.rapier.1.settle();
+        self.materials.settle();
+        self.convergence.settle();
         self.metrics.settle();
         self.sidebar.browser.files.settle();
     }
 }
 
-fn icon(item_kind: ItemKind) -> &'static str {
-    match item_kind {
+/// The icon that stands for a kind of item wherever one is listed.
+fn icon(kind: ItemKind) -> &'static str {
+    match kind {
         ItemKind::Scene => icons::GLOBE_SIMPLE,
         ItemKind::Solver => icons::ATOM,
         ItemKind::Material => icons::SWATCHES,
@@ -108,11 +98,14 @@ fn icon(item_kind: ItemKind) -> &'static str {
     }
 }
 
-/// What the thing or the list at a path is called.
+/// What the interface calls the item or the list at a path. A name that the designer gave is shown as it was typed.
 fn title(path: &ParamPath) -> String {
-    match ItemKind::at(path) {
-        ItemKind::Scene => "Scene".to_owned(),
-        item_kind if item_kind.is_named() => path.name().to_owned(),
-        _ => sentence(path.name()),
+    let kind = ItemKind::at(path);
+    if kind == ItemKind::Scene {
+        "Scene".to_owned()
+    } else if kind.is_named() {
+        path.name().to_owned()
+    } else {
+        sentence(path.name())
     }
 }

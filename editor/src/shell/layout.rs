@@ -74,13 +74,13 @@ impl Behavior<Pane> for PaneHost<'_, '_> {
             Pane::Clips => self.panels.clips.show(ui, self.context),
             Pane::Why => why::show(ui, self.context),
             Pane::Particles => self.panels.particles.show(ui, self.context),
-            Pane::Restitution => self.panels.materials.restitution(ui, self.context),
-            Pane::Friction => self.panels.materials.friction(ui, self.context),
-            Pane::Pairs => self.panels.materials.matrix(ui, self.context),
+            Pane::Restitution => self.panels.materials.show_restitution(ui, self.context),
+            Pane::Friction => self.panels.materials.show_friction(ui, self.context),
+            Pane::Pairs => self.panels.materials.show_matrix(ui, self.context),
             Pane::Convergence => self.panels.convergence.show(ui, self.context),
             Pane::Motion => self.panels.motion.show(ui, self.context),
-            Pane::Totals => plots::totals(ui, self.context),
-            Pane::Profiler => plots::profiler(ui, self.context),
+            Pane::Totals => plots::totals::show(ui, self.context),
+            Pane::Profiler => plots::profiler::show(ui, self.context),
             Pane::Problems => problems::show(ui, self.context),
         }
         UiResponse::None

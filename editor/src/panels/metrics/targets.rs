@@ -1,276 +1,273 @@
-//! Typing targets, seeing whether they are met, and solving for them.
+//! The list of the scene's targets: adding one, editing it, and seeing whether it is met.
 
-use eframe::egui::{Label, RichText, ScrollArea, Ui, vec2};
+use std::cell::LazyCell;
+
+use eframe::egui::{Color32, RichText, ScrollArea, Ui};
 use egui_phosphor::regular as icons;
-use feelwright_params::{Param, ParamPath};
+use feelwright_params::Param;
 use feelwright_runtime::{Settings, Target};
 
-use crate::analysis::metrics::{MetricId, check_target};
-use crate::analysis::{BestAttempt, Solution, SolveProblem, TunableParam};
-use crate::document::{Edit, ItemKind};
+use super::next_row;
+use super::solving::Solving;
+use crate::analysis::metrics::{MetricId, MissedTarget, check_target, parse_target_phrase};
+use crate::analysis::{SolveProblem, TunableParam};
+use crate::document::{Edit, ItemKind, key};
 use crate::panels::take;
 use crate::ui::widgets::Number;
 use crate::ui::{Action, PanelContext, theme, widgets};
-use crate::util::text::{capitalised, counted, sentence};
+use crate::util::text::{capitalised, sentence};
 use crate::util::{CachedJob, Progress};
 
-#[derive(Clone)]
-struct Judged(Settings);
+#[derive(Default)]
+pub struct TargetList {
+    check_job: CachedJob<CheckedSettings, Vec<TargetCheck>>,
+    /// Only one target is solved at a time.
+    solving: Option<Solving>,
+    /// Why the last target that was typed could not be added, or the last solve could not start.
+    error: Option<String>,
+}
 
-impl PartialEq for Judged {
+/// The settings whose targets are checked. They are compared by identity, since every edit builds a new scene.
+#[derive(Clone)]
+struct CheckedSettings(Settings);
+
+impl PartialEq for CheckedSettings {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self.0.scene(), other.0.scene())
     }
 }
 
-/// By target: what it measures, or why it is missed.
-type Verdicts = Vec<(String, Result<f32, String>)>;
-
-#[derive(Default)]
-pub struct Targets {
-    verdicts: CachedJob<Judged, Verdicts>,
-    /// With the name of its target.
-    solving: Option<(String, SolveProblem, CachedJob<SolveProblem, Solution>)>,
-    /// Why the last thing that was asked for was not done.
-    refusal: Option<String>,
+/// What came of measuring one target.
+struct TargetCheck {
+    target_name: String,
+    /// The metric's value, if the target is met.
+    result: Result<f32, MissedTarget>,
 }
 
-/// It is measured on what is between the marks, which is kept as a take if it is not one yet.
-pub fn add(context: &mut PanelContext, metric_id: &MetricId, mut target: Target) {
-    let inputs = context.simulation.inputs();
-    match context.simulation.take_name() {
-        Some((name, true)) => name.clone_into(&mut target.take),
-        _ if inputs.take.commands.is_empty() && inputs.take.start == 0 => {}
-        _ => {
-            target.take = context.project.free_name(&ParamPath::new(["takes"]), "take");
-            context.request(Action::KeepTake(target.take.clone()));
+/// How a target's row shows whether it is met.
+struct Status {
+    icon: &'static str,
+    color: Color32,
+    text: String,
+}
+
+impl TargetList {
+    pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        self.new_target_row(&mut next_row(ui), context);
+        if let Some(error) = &self.error {
+            ui.label(RichText::new(capitalised(error)).color(theme::colors().problem));
+        }
+
+        let targets = &context.project.scene().targets;
+        if targets.is_empty() {
+            let hint = "Type a target, such as \"rebound 1.2 m\" or \"at rest within 6 m\", and have it solved.";
+            return widgets::hint(ui, hint);
+        }
+
+        // Check the targets again after each edit. The rows show the latest results meanwhile.
+        let settings = CheckedSettings(context.project.settings().clone());
+        self.check_job.get(context.waker, &settings, check_all);
+
+        let area = ScrollArea::vertical().id_salt("targets").auto_shrink(false);
+        area.show(ui, |ui| {
+            for (name, target) in targets.iter() {
+                ui.push_id(name, |ui| self.show_target(ui, context, name, target));
+            }
+        });
+    }
+
+    /// Waits for the targets that are being checked or solved.
+    #[cfg(test)]
+    pub fn settle(&mut self) {
+        self.check_job.settle();
+        if let Some(solving) = &mut self.solving {
+            solving.settle();
         }
     }
-    let (change, _) = context.project.plan_add(
-        &ParamPath::new(["targets"]),
-        &metric_id.label().to_lowercase(),
-        target.to_value(),
-    );
+
+    fn new_target_row(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        ui.label(theme::strong("New target"));
+
+        // Only a scene holds targets, and a preset that is open alone has a root inside one.
+        let is_scene = context.project.root().is_empty();
+        let field = ui.add_enabled_ui(is_scene, |ui| widgets::text_field(ui, "Type a target", ""));
+        if let Some(phrase) = field.inner {
+            self.error = add_from_phrase(context, &phrase).err();
+        }
+    }
+
+    /// Shows a target's two rows, and under them the search if it is being solved.
+    fn show_target(&mut self, ui: &mut Ui, context: &mut PanelContext, name: &str, target: &Target) {
+        ui.add_space(theme::GAP);
+        widgets::from_right(&mut next_row(ui), |ui| self.goal_row(ui, context, name, target));
+        widgets::from_right(&mut next_row(ui), |ui| self.solve_row(ui, context, name, target));
+
+        if let Some(solving) = &mut self.solving
+            && solving.target_name() == name
+        {
+            // A search is of no use once its target has been edited.
+            let stays_open = solving.target() == target && solving.show(ui, context);
+            if !stays_open {
+                self.solving = None;
+            }
+        }
+    }
+
+    /// From the right: the unit, the value and the goal. The status and the title get the room that is left.
+    fn goal_row(&self, ui: &mut Ui, context: &mut PanelContext, name: &str, target: &Target) {
+        let path = ItemKind::Target.path(name);
+        let metric_id = MetricId::parse(&target.metric).ok();
+
+        let unit = metric_id.as_ref().map_or("", |metric_id| metric_id.metric.unit());
+        ui.label(theme::faint(unit));
+
+        let value_label = format!("Value of {name}");
+        let value_field = Number {
+            label: &value_label,
+            range: -1e9..=1e9,
+            slider: None,
+            width: 56.0,
+        };
+        let mut value = target.value;
+        if value_field.real(ui, &mut value) {
+            context.edit(value_label, Edit::set(path.child(key!(Target.value)), &value));
+        }
+
+        let goal = sentence(&format!("{:?}", target.goal)).to_lowercase();
+        ui.label(theme::faint(goal));
+
+        let mut row = widgets::strip(ui, ui.available_rect_before_wrap());
+        let status = self.status(name, metric_id.as_ref());
+        let icon = row.label(theme::icon(status.icon).color(status.color));
+        widgets::named(icon, &status.text).on_hover_text(&status.text);
+
+        let title = match &metric_id {
+            Some(metric_id) => format!("{} of {}", metric_id.label(), metric_id.subject),
+            None => name.to_owned(),
+        };
+        let link = row.link(RichText::new(title).color(theme::colors().bright));
+        if link.on_hover_text(status.text).clicked() {
+            context.select(path);
+        }
+    }
+
+    fn status(&self, name: &str, metric_id: Option<&MetricId>) -> Status {
+        let checks = self.check_job.result();
+        let check = checks.and_then(|checks| checks.iter().find(|check| check.target_name == name));
+
+        match (check.map(|check| &check.result), metric_id) {
+            (Some(Ok(value)), Some(metric_id)) => Status {
+                icon: icons::CHECK_CIRCLE,
+                color: theme::colors().live,
+                text: format!("Met: {name} is {}", metric_id.metric.written(*value)),
+            },
+            (Some(Err(missed)), _) => Status {
+                icon: icons::WARNING_CIRCLE,
+                color: theme::colors().problem,
+                text: format!("Missed: {}", missed.cause),
+            },
+            (Some(Ok(_)), None) | (None, _) => Status {
+                icon: icons::CIRCLE_DASHED,
+                color: theme::colors().faint,
+                text: "Measuring…".to_owned(),
+            },
+        }
+    }
+
+    /// The Solve button at the right end, and the choice of the parameter that solving may change.
+    fn solve_row(&mut self, ui: &mut Ui, context: &mut PanelContext, name: &str, target: &Target) {
+        if widgets::named(ui.button("Solve"), &format!("Solve {name}")).clicked() {
+            match SolveProblem::new(context.project.loader(), context.project.settings(), target) {
+                Ok(problem) => {
+                    self.solving = Some(Solving::new(name, problem));
+                    self.error = None;
+                }
+                Err(error) => {
+                    self.solving = None;
+                    self.error = Some(error);
+                }
+            }
+        }
+
+        vary_picker(
+            &mut widgets::strip(ui, ui.available_rect_before_wrap()),
+            context,
+            name,
+            target,
+        );
+    }
+}
+
+fn vary_picker(ui: &mut Ui, context: &mut PanelContext, name: &str, target: &Target) {
+    ui.label(theme::faint("Vary"));
+
+    // Listing the parameters walks the whole scene, so it is put off until an open list asks for its first option.
+    let project = context.project;
+    let params = LazyCell::new(|| project.value(&[]).map(TunableParam::all).unwrap_or_default());
+    let options = std::iter::once(&params).flat_map(|params| params.iter().map(String::as_str));
+
+    if let Some(picked) = widgets::choice(ui, &format!("Parameter to vary for {name}"), &target.vary, options) {
+        let path = ItemKind::Target.path(name).child(key!(Target.vary));
+        context.edit(format!("Vary of {name}"), Edit::set(path, &picked.to_owned()));
+    }
+}
+
+/// Adds the target that a phrase such as "rebound 1.2 m" describes, or says why it cannot.
+fn add_from_phrase(context: &mut PanelContext, phrase: &str) -> Result<(), String> {
+    // A phrase that names no subject is about something that is selected.
+    let selected = [
+        context.selection.followed_body(),
+        context.selected(ItemKind::Effect),
+        context.selection.character(),
+    ];
+    let default_subjects: Vec<_> = selected.into_iter().flatten().collect();
+    let target = parse_target_phrase(phrase, context.project.scene(), &default_subjects)?;
+
+    // Adding the target may have to keep the take that is playing.
+    if context.simulation.take().is_some() && !take::can_keep(context) {
+        return Err("the take is still being measured".to_owned());
+    }
+
+    let metric_id = MetricId::parse(&target.metric)?;
+    add(context, &metric_id, target);
+    Ok(())
+}
+
+/// Adds a target to the scene, to be measured on what is between the marks.
+pub fn add(context: &mut PanelContext, metric_id: &MetricId, mut target: Target) {
+    // Use the take that is playing if the scene keeps it with these marks. Otherwise keep the run as a new take,
+    // unless it is only the scene left to itself from tick 0, which needs none.
+    let run = context.simulation.inputs().take;
+    if let Some((name, has_kept_marks)) = context.simulation.take_name()
+        && has_kept_marks
+    {
+        name.clone_into(&mut target.take);
+    } else if !run.commands.is_empty() || run.start != 0 {
+        target.take = context.project.free_name(&ItemKind::Take.slot(), "take");
+        context.request(Action::KeepTake(target.take.clone()));
+    }
+
+    let name = metric_id.label().to_lowercase();
+    let (change, _) = context
+        .project
+        .plan_add(&ItemKind::Target.slot(), &name, target.to_value());
     context.request(Action::Change(change));
 }
 
-fn judge_all(Judged(settings): &Judged, progress: &Progress<Verdicts>) {
-    let verdict = |(name, target): (&str, &Target)| {
-        (
-            name.to_owned(),
-            check_target(target, settings, &|| !progress.is_cancelled()).map_err(|missed| missed.cause),
-        )
-    };
-    let verdicts = settings.scene().targets.iter().map(verdict).collect();
-    if !progress.is_cancelled() {
-        progress.publish(verdicts);
-    }
-}
-
-fn solve(problem: &SolveProblem, progress: &Progress<Solution>) {
-    progress.publish(problem.solve(&mut |so_far| progress.publish(so_far.clone()), &|| {
-        !progress.is_cancelled()
-    }));
-}
-
-fn line(ui: &mut Ui) -> Ui {
-    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
-    widgets::strip(ui, rect)
-}
-
-impl Targets {
-    pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
-        ui.spacing_mut().item_spacing.y = 0.0;
-        let (scene, row) = (context.project.scene(), &mut line(ui));
-        row.label(theme::strong("New target"));
-        if let Some(phrase) = row
-            .add_enabled_ui(context.project.root().is_empty(), |ui| {
-                widgets::text_field(ui, "Type a target", "")
-            })
-            .inner
-        {
-            let usual: Vec<_> = [
-                context.selection.followed_body(),
-                context.selected(ItemKind::Effect),
-                context.selection.character(),
-            ]
-            .into_iter()
-            .flatten()
-            .collect();
-            let is_ready = take::can_keep(context) || context.simulation.take().is_none();
-            let target = crate::analysis::metrics::parse_target_phrase(&phrase, scene, &usual).and_then(|it| {
-                if is_ready {
-                    Ok(it)
-                } else {
-                    Err("the take is still being measured".to_owned())
-                }
-            });
-            self.refusal = target
-                .and_then(|it| MetricId::parse(&it.metric).map(|metric_id| add(context, &metric_id, it)))
-                .err();
-        }
-        if let Some(refusal) = &self.refusal {
-            ui.label(RichText::new(capitalised(refusal)).color(theme::colors().problem));
-        }
-        if scene.targets.is_empty() {
-            return widgets::hint(
-                ui,
-                "Type a target, such as \"rebound 1.2 m\" or \"at rest within 6 m\", and have it solved.",
-            );
-        }
-        self.verdicts
-            .get(context.waker, &Judged(context.project.settings().clone()), judge_all);
-        ScrollArea::vertical()
-            .id_salt("targets")
-            .auto_shrink(false)
-            .show(ui, |ui| {
-                scene
-                    .targets
-                    .iter()
-                    .for_each(|(name, target)| _ = ui.push_id(name, |ui| self.target(ui, context, name, target)));
-            });
-    }
-
-    fn target(&mut self, ui: &mut Ui, context: &mut PanelContext, name: &str, target: &Target) {
-        ui.add_space(theme::GAP);
-        let (path, metric_id) = (ParamPath::new(["targets", name]), MetricId::parse(&target.metric).ok());
-        let verdict = self
-            .verdicts
-            .result()
-            .and_then(|all| all.iter().find(|(own, _)| own == name))
-            .map(|(_, it)| it.clone());
-        widgets::from_right(&mut line(ui), |ui| {
-            let (mut value, unit) = (target.value, metric_id.as_ref().map_or("", |it| it.metric.unit()));
-            ui.label(theme::faint(unit));
-            if (Number {
-                label: &format!("Value of {name}"),
-                range: -1e9..=1e9,
-                slider: None,
-                width: 56.0,
-            })
-            .real(ui, &mut value)
-            {
-                context.edit(format!("Value of {name}"), Edit::set(path.child("value"), &value));
-            }
-            ui.label(theme::faint(sentence(&format!("{:?}", target.goal)).to_lowercase()));
-            let ui = &mut widgets::strip(ui, ui.available_rect_before_wrap());
-            let (glyph, color, said) = match (&verdict, &metric_id) {
-                (Some(Ok(value)), Some(metric_id)) => (
-                    icons::CHECK_CIRCLE,
-                    theme::colors().live,
-                    format!("Met: {name} is {}", metric_id.metric.written(*value)),
-                ),
-                (Some(Err(cause)), _) => (
-                    icons::WARNING_CIRCLE,
-                    theme::colors().problem,
-                    format!("Missed: {cause}"),
-                ),
-                _ => (icons::CIRCLE_DASHED, theme::colors().faint, "Measuring…".to_owned()),
-            };
-            widgets::named(ui.label(theme::icon(glyph).color(color)), &said).on_hover_text(&said);
-            let title = metric_id
-                .as_ref()
-                .map_or(name.to_owned(), |it| format!("{} of {}", it.label(), it.subject));
-            if ui
-                .link(RichText::new(title).color(theme::colors().bright))
-                .on_hover_text(said)
-                .clicked()
-            {
-                context.select(path.clone());
-            }
-        });
-        widgets::from_right(&mut line(ui), |ui| {
-            if widgets::named(ui.button("Solve"), &format!("Solve {name}")).clicked() {
-                let problem = SolveProblem::new(context.project.loader(), context.project.settings(), target);
-                (self.refusal, self.solving) = (
-                    problem.as_ref().err().cloned(),
-                    problem.ok().map(|it| (name.to_owned(), it, CachedJob::default())),
-                );
-            }
-            let ui = &mut widgets::strip(ui, ui.available_rect_before_wrap());
-            ui.label(theme::faint("Vary"));
-            let knobs =
-                std::cell::LazyCell::new(|| context.project.value(&[]).map(TunableParam::all).unwrap_or_default());
-            let options = std::iter::once(()).flat_map(|()| knobs.iter().map(String::as_str));
-            if let Some(vary) = widgets::choice(ui, &format!("Parameter to vary for {name}"), &target.vary, options) {
-                context.request(Action::Change(crate::document::Change::new(
-                    format!("Vary of {name}"),
-                    Edit::set(path.child("vary"), &vary.to_owned()),
-                )));
-            }
-        });
-        self.solving.take_if(|(own, problem, job)| {
-            own == name && (problem.target != *target || !progress(ui, context, problem, job))
+/// The background job that measures every target.
+fn check_all(CheckedSettings(settings): &CheckedSettings, progress: &Progress<Vec<TargetCheck>>) {
+    let is_wanted = || !progress.is_cancelled();
+    let mut checks = Vec::new();
+    for (name, target) in settings.scene().targets.iter() {
+        checks.push(TargetCheck {
+            target_name: name.to_owned(),
+            result: check_target(target, settings, &is_wanted),
         });
     }
 
-    #[cfg(test)]
-    pub fn settle(&mut self) {
-        self.verdicts.settle();
-        self.solving.iter_mut().for_each(|(.., job)| job.settle());
+    // A measurement that was cut short would show as a miss.
+    if is_wanted() {
+        progress.publish(checks);
     }
-}
-
-/// Returns whether it is still wanted.
-fn progress(
-    ui: &mut Ui,
-    context: &mut PanelContext,
-    problem: &SolveProblem,
-    job: &mut CachedJob<SolveProblem, Solution>,
-) -> bool {
-    let solution = job.get(context.waker, problem, solve).cloned().unwrap_or_default();
-    let (text, color) = match solution.best {
-        _ if solution.is_finished => (
-            problem.verdict(&solution),
-            if problem.is_solved_by(&solution) {
-                theme::colors().live
-            } else {
-                theme::colors().problem
-            },
-        ),
-        Some(BestAttempt {
-            value: value,
-            metric: metric,
-        }) => (
-            format!(
-                "After {}, {value} gives {}",
-                counted(solution.attempts.len(), "run"),
-                problem.metric_id.metric.written(metric)
-            ),
-            theme::colors().text,
-        ),
-        None => (
-            format!("Solving: {} so far", counted(solution.attempts.len(), "run")),
-            theme::colors().text,
-        ),
-    };
-    ui.add(Label::new(RichText::new(text).color(color)).wrap());
-    let (row, mut is_wanted) = (&mut line(ui), true);
-    if !solution.is_finished {
-        row.spinner();
-    }
-    if let Some(BestAttempt { value, .. }) = solution.best {
-        if widgets::button(row, icons::GHOST, "Preview as the ghost").clicked() {
-            let take = Some(problem.target.take.clone()).filter(|it| !it.is_empty());
-            context.request(Action::PlayTake(take));
-            context.requests.actions.extend(problem.target.take.is_empty().then(|| {
-                Action::SetMarks([
-                    0,
-                    (problem.target.duration / context.project.settings().tick_seconds()) as u64,
-                ])
-            }));
-            context
-                .requests
-                .actions
-                .extend(problem.settings_at(value).map(Action::SetGhost));
-        }
-        if widgets::button(row, icons::CHECK, "Apply").clicked() {
-            context.edit(
-                format!("Solve {}", problem.metric_id.label().to_lowercase()),
-                Edit::Set(problem.param.path.clone(), problem.param.with_number(value)),
-            );
-            is_wanted = false;
-        }
-    }
-    is_wanted & !widgets::button(row, icons::X, "Cancel").clicked()
 }

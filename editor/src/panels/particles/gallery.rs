@@ -1,12 +1,12 @@
-//! The sample effects, each with a picture that the renderer has taken of it.
+//! The gallery of sample effects, each with a thumbnail that the renderer makes of it.
 
 use std::sync::LazyLock;
 
 use eframe::egui::{
-    Align2, Color32, Rect, ScrollArea, Sense, StrokeKind, TextureId, Ui, WidgetInfo, WidgetType, pos2, vec2,
+    Align2, Color32, Rect, Response, ScrollArea, Sense, StrokeKind, TextureId, Ui, WidgetInfo, WidgetType, pos2, vec2,
 };
 use eframe::egui_wgpu::RenderState;
-use feelwright_params::{Memory, Param, ParamPath};
+use feelwright_params::{Memory, Param};
 use feelwright_render::wgpu_30::Renderer;
 use feelwright_render::{Camera, View};
 use feelwright_runtime::particles::Effect;
@@ -18,29 +18,41 @@ use crate::ui::{Action, PanelContext, theme};
 use crate::util::text::sentence;
 use crate::util::with;
 
-/// In points.
-const TILE: [f32; 2] = [134.0, 100.0];
+/// The width and the height of a tile, in points.
+const TILE_SIZE: [f32; 2] = [134.0, 100.0];
 
-/// By name.
+/// Thumbnails have this many pixels to a point, so that they stay sharp on a dense display.
+const THUMBNAIL_SCALE: u32 = 2;
+
+/// A burst is caught after this many ticks, before it fades. Chosen by trial.
+const BURST_TICKS: u32 = 13;
+
+/// An effect that keeps emitting is caught after this many ticks, once it is under way. Chosen by trial.
+const CONTINUOUS_TICKS: u32 = 200;
+
+/// The sample effects that are built into the editor, each after its name.
 pub fn samples() -> &'static [(String, Effect)] {
-    static ALL: LazyLock<Vec<(String, Effect)>> = LazyLock::new(|| {
+    static SAMPLES: LazyLock<Vec<(String, Effect)>> = LazyLock::new(|| {
         let mut loader = Loader::new(store::samples());
-        let paths = feelwright_presets::FILES
-            .iter()
-            .map(|(path, _)| path)
-            .filter(|it| it.starts_with("presets/effects/"));
-        paths
-            .filter_map(|path| Some((paths::file_stem(path.as_ref()), loader.load(path).ok()?)))
-            .collect()
+        let mut samples = Vec::new();
+        for (path, _) in feelwright_presets::FILES {
+            if path.starts_with("presets/effects/")
+                && let Ok(effect) = loader.load(path)
+            {
+                samples.push((paths::file_stem(path.as_ref()), effect));
+            }
+        }
+        samples
     });
-    &ALL
+    &SAMPLES
 }
 
 pub struct Gallery {
     gpu: RenderState,
-    /// While pictures are still to be taken.
+    /// The renderer for thumbnails. It is only kept while some are still to be made.
     renderer: Option<Renderer>,
-    pictures: Vec<TextureId>,
+    /// The thumbnails that have been made so far, in the order of [`samples`].
+    thumbnails: Vec<TextureId>,
 }
 
 impl Gallery {
@@ -48,97 +60,112 @@ impl Gallery {
         Self {
             gpu,
             renderer: None,
-            pictures: Vec::new(),
+            thumbnails: Vec::new(),
         }
     }
 
-    /// Returns whether an effect was taken.
+    /// Shows the gallery. Returns whether a sample was picked.
     pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) -> bool {
-        match samples()
-            .get(self.pictures.len())
-            .and_then(|(name, effect)| self.photograph(name, effect))
-        {
-            Some(picture) => {
-                self.pictures.push(picture);
-                ui.ctx().request_repaint();
+        self.make_next_thumbnail(ui);
+
+        let mut picked = None;
+        let tiles = |ui: &mut Ui| {
+            for (index, (name, effect)) in samples().iter().enumerate() {
+                if tile(ui, name, self.thumbnails.get(index).copied()).clicked() {
+                    picked = Some((name, effect));
+                }
             }
-            None => self.renderer = None,
-        }
-        let tiles = |ui: &mut Ui| {
-            let clicked = samples()
-                .iter()
-                .enumerate()
-                .filter(|(place, (name, _))| tile(ui, name, self.pictures.get(*place)));
-            clicked.last()
         };
-        let tiles = |ui: &mut Ui| {
+        theme::panel().show(ui, |ui| {
             ScrollArea::vertical()
                 .auto_shrink(false)
-                .show(ui, |ui| ui.horizontal_wrapped(tiles).inner)
-                .inner
-        };
-        let Some((_, (name, effect))) = theme::panel().show(ui, tiles).inner else {
-            return false;
-        };
-        let (project, list) = (context.project, ParamPath::new(["effects"]));
-        if project.owns(&list) {
-            let placed = with!(Effect {
-                position: project.free_spot().into(),
-                emitters: effect.emitters.clone()
-            });
-            let (change, made) = project.plan_add(&list, name, placed.to_value());
-            context.request(Action::Create(change, made));
-        } else if ItemKind::at(project.root()) == ItemKind::Effect {
-            context.edit(
-                format!("Start from {name}"),
-                Edit::set(project.root().child("emitters"), &effect.emitters),
-            );
+                .show(ui, |ui| ui.horizontal_wrapped(tiles));
+        });
+
+        if let Some((name, effect)) = picked {
+            start_from_sample(context, name, effect);
         }
-        true
+        picked.is_some()
     }
 
-    /// A burst is caught early, and anything else once it is under way.
-    fn photograph(&mut self, name: &str, effect: &Effect) -> Option<TextureId> {
-        let mut world = World::new(
-            &Loader::new(Memory::default())
-                .build(&effect_scene(name, effect.clone()))
-                .ok()?,
-        );
-        let is_burst = effect.emitters.values().all(|it| it.rate + it.per_metre == 0.0);
-        (0..if is_burst { 13 } else { 200 }).for_each(|_| world.step());
-        let frame = Frame::new(&world);
+    /// Makes one thumbnail in each frame, so that opening the gallery does not stall the interface.
+    fn make_next_thumbnail(&mut self, ui: &Ui) {
+        if let Some((name, effect)) = samples().get(self.thumbnails.len())
+            && let Some(frame) = thumbnail_frame(name, effect)
+        {
+            let thumbnail = self.render_thumbnail(&frame);
+            self.thumbnails.push(thumbnail);
+            ui.ctx().request_repaint();
+        } else {
+            self.renderer = None;
+        }
+    }
+
+    fn render_thumbnail(&mut self, frame: &Frame) -> TextureId {
+        let RenderState { device, queue, .. } = &self.gpu;
+        let [width, height] = TILE_SIZE;
         let view = with!(View {
-            camera: Camera::framing(&frame, TILE[0] / TILE[1]),
+            camera: Camera::framing(frame, width / height),
             grid: false
         });
-        let renderer = self
-            .renderer
-            .get_or_insert_with(|| Renderer::new(&self.gpu.device, &self.gpu.queue));
-        let texture = renderer.texture(TILE.map(|side| side as u32 * 2));
-        renderer.draw(&frame, &view, &texture);
-        let view = texture.create_view(&Default::default());
-        Some(
-            self.gpu
-                .renderer
-                .write()
-                .register_native_texture(&self.gpu.device, &view, wgpu::FilterMode::Linear),
-        )
+
+        let renderer = self.renderer.get_or_insert_with(|| Renderer::new(device, queue));
+        let texture = renderer.texture(TILE_SIZE.map(|side| side as u32 * THUMBNAIL_SCALE));
+        renderer.draw(frame, &view, &texture);
+
+        // Hand the texture to egui, which keeps it alive.
+        let texture_view = texture.create_view(&Default::default());
+        let mut egui_renderer = self.gpu.renderer.write();
+        egui_renderer.register_native_texture(device, &texture_view, wgpu::FilterMode::Linear)
     }
 }
 
-fn tile(ui: &mut Ui, name: &str, picture: Option<&TextureId>) -> bool {
-    let (rect, response) = ui.allocate_exact_size(TILE.into(), Sense::click());
+/// Plays an effect by itself up to a moment that shows it well.
+fn thumbnail_frame(name: &str, effect: &Effect) -> Option<Frame> {
+    let scene = effect_scene(name, effect.clone());
+    let settings = Loader::new(Memory::default()).build(&scene).ok()?;
+
+    let mut emitters = effect.emitters.values();
+    let is_burst = emitters.all(|emitter| emitter.rate + emitter.per_metre == 0.0);
+    let ticks = if is_burst { BURST_TICKS } else { CONTINUOUS_TICKS };
+
+    let mut world = World::new(&settings);
+    for _ in 0..ticks {
+        world.step();
+    }
+    Some(Frame::new(&world))
+}
+
+/// Adds a sample to the scene. An effect that is open alone takes the sample's emitters in place of its own.
+fn start_from_sample(context: &mut PanelContext, name: &str, sample: &Effect) {
+    let project = context.project;
+    let effects = ItemKind::Effect.slot();
+
+    if project.owns(&effects) {
+        let effect = with!(Effect {
+            position: project.free_spot().into(),
+            emitters: sample.emitters.clone()
+        });
+        let (change, path) = project.plan_add(&effects, name, effect.to_value());
+        context.request(Action::Create(change, path));
+    } else if ItemKind::at(project.root()) == ItemKind::Effect {
+        let emitters = ItemKind::Emitter.slot_in(project.root());
+        context.edit(format!("Start from {name}"), Edit::set(emitters, &sample.emitters));
+    }
+}
+
+/// A sample's thumbnail, if it has been made, with its name over it.
+fn tile(ui: &mut Ui, name: &str, thumbnail: Option<TextureId>) -> Response {
+    let (rect, response) = ui.allocate_exact_size(TILE_SIZE.into(), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Start from {name}")));
+
+    // Thumbnails are dark in either theme, so the background and the text are the dark theme's.
     let painter = ui.painter();
     painter.rect_filled(rect, 0, theme::DARK.deep);
-    picture.into_iter().for_each(|id| {
-        _ = painter.image(
-            *id,
-            rect,
-            Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
-            Color32::WHITE,
-        )
-    });
+    if let Some(thumbnail) = thumbnail {
+        let whole_texture = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+        painter.image(thumbnail, rect, whole_texture, Color32::WHITE);
+    }
     painter.text(
         rect.left_top() + vec2(6.0, 4.0),
         Align2::LEFT_TOP,
@@ -146,8 +173,9 @@ fn tile(ui: &mut Ui, name: &str, picture: Option<&TextureId>) -> bool {
         theme::strong_font(),
         theme::DARK.bright,
     );
+
     if response.hovered() {
         painter.rect_stroke(rect, 0, (2.0, theme::colors().accent), StrokeKind::Inside);
     }
-    response.clicked()
+    response
 }

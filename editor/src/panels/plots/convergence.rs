@@ -1,177 +1,196 @@
 //! How far each of the solver's passes has to correct the scene, and what more passes would buy.
 
 use eframe::egui::{Label, Rect, Sense, Ui, Vec2, WidgetInfo, WidgetType};
-use feelwright_params::{ParamPath, Value};
+use feelwright_params::Value;
+use feelwright_runtime::physics::{Pass, Solver};
 
-use super::chart::{Axis, Chart, Look, Series};
-use crate::analysis;
-use crate::analysis::{ITERATIONS, SUBSTEPS, Trial, TrialScene};
-use crate::document::{Change, Edit};
+use super::chart::{Axis, Chart, RunAndGhost, Series, SeriesStyle, ShownChart};
+use crate::analysis::{ITERATIONS, SUBSTEPS, Trial, TrialScene, run_trials};
+use crate::document::{Change, Edit, ItemKind, key};
+use crate::playback::RunView;
 use crate::ui::{Action, PanelContext, theme, widgets};
-use crate::util::CachedJob;
 use crate::util::text::counted;
+use crate::util::{CachedJob, results_with_ghost};
+
+/// The side of the square around a trial's dot that takes a click, in points.
+const TRIAL_HIT_SIZE: f32 = 12.0;
 
 #[derive(Default)]
-pub struct Convergence {
-    /// The run's, and the ghost's.
-    pub trials: [CachedJob<TrialScene, Vec<Trial>>; 2],
+pub struct ConvergencePane {
+    /// The trials of the run's scene, then those of the ghost's.
+    trial_jobs: [CachedJob<TrialScene, Vec<Trial>>; 2],
 }
 
-impl Convergence {
+impl ConvergencePane {
     pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
         context.requests.instrumentation.convergence = true;
-        let (shown, solver) = (context.simulation.shown(), ParamPath::new(["physics"]));
-        let last = shown
-            .passes_as_set()
-            .last()
-            .filter(|_| shown.passes.all().any(|pass| pass.residual > 0.0));
-        widgets::toolbar(ui, |ui| {
-            widgets::from_right(ui, |ui| {
-                if context.project.owns(&solver) && ui.button("Edit the solver").clicked() {
-                    context.select(solver.clone());
-                }
-                let Some(last) = last else { return };
-                let ui = &mut widgets::strip(ui, ui.available_rect_before_wrap());
-                ui.label(theme::strong(format!(
-                    "{} passes leave a residual of {:.1e} m/s",
-                    shown.passes_as_set().len(),
-                    last.residual
-                )));
-                if let [first, Some(second)] = last.worst_bodies.map(|body| Some(shown.frame.body_of(body?)?.name)) {
-                    ui.add(Label::new(format!("between {} and {second}", first.unwrap_or("the world"))).truncate());
-                }
-            });
-        });
-        let inputs = (
-            TrialScene(context.project.settings().clone()),
-            context
-                .simulation
-                .ghost()
-                .map(|it| TrialScene(it.inputs.settings.clone())),
-        );
-        let (trials, ghost) = crate::util::results_with_ghost(
-            &mut self.trials,
-            context.waker,
-            inputs.0,
-            inputs.1,
-            analysis::run_trials,
-        )
-        .unzip();
+
+        // With every residual at zero, nothing touches and there is nothing to plot.
+        let shown = context.simulation.shown();
+        let is_solving = shown.passes.all().any(|pass| pass.residual > 0.0);
+        let last_pass = if is_solving { shown.passes_as_set().last() } else { None };
+
+        widgets::toolbar(ui, |ui| widgets::from_right(ui, |ui| toolbar(ui, context, last_pass)));
+
+        let trials = self.trials(context);
         ui.columns_const(|[left, right]| {
-            match last {
-                Some(_) => residuals(left, context),
-                None => widgets::hint(
-                    left,
-                    "The solver has nothing to do at this tick. Play or scrub to one where bodies touch.",
-                ),
+            if last_pass.is_some() {
+                residual_chart(context).show(left, context);
+            } else {
+                let hint = "The solver has nothing to do at this tick. Play or scrub to one where bodies touch.";
+                widgets::hint(left, hint);
             }
-            tradeoff(
-                right,
-                context,
-                (trials.map_or(&[], Vec::as_slice), ghost.flatten().map(Vec::as_slice)),
-                &solver,
-            );
+
+            let shown_chart = trade_off_chart(context, trials).show(right, context);
+            trial_buttons(right, context, &shown_chart, trials.run);
         });
     }
-}
 
-fn residuals(ui: &mut Ui, context: &mut PanelContext) {
-    let curve = |name, color, place: usize| {
-        Series::compared(name, color, Look::JoinedDots, context.run_views(), |run_view| {
-            (1_u32..)
-                .zip([&run_view.passes.warm_started, &run_view.passes.cold_started][place])
-                .map(|(place, pass)| [place.into(), pass.residual.into()])
-        })
-    };
-    let series = vec![
-        curve("With warm start", theme::colors().series[2], 0),
-        curve("Without", theme::colors().series[0], 1),
-    ];
-    let axes = [Axis::counting("Pass"), Axis::logarithmic("Residual", "m/s", 1e-8)];
-    _ = Chart {
-        title: "Residual of each pass, with every body woken".to_owned(),
-        axes,
-        series,
-    }
-    .show(ui, context);
-}
+    /// Keeps the trials up to date in the background. Returns those that have finished.
+    fn trials(&mut self, context: &PanelContext) -> RunAndGhost<&[Trial]> {
+        let scene = TrialScene(context.project.settings().clone());
+        let ghost = context.simulation.ghost();
+        let ghost_scene = ghost.map(|ghost| TrialScene(ghost.inputs.settings.clone()));
 
-/// Each line is a number of substeps, and runs through the numbers of iterations.
-fn tradeoff(
-    ui: &mut Ui,
-    context: &mut PanelContext,
-    both @ (trials, _): (&[Trial], Option<&[Trial]>),
-    solver: &ParamPath,
-) {
-    let point = |trial: &Trial| [trial.milliseconds, trial.sink].map(f64::from);
-    let line = |(substeps, color): (u32, _)| {
-        Series::compared(
-            &counted(substeps as usize, "substep"),
-            color,
-            Look::JoinedDots,
-            both,
-            |all| all.iter().filter(move |it| it.substeps == substeps).map(point),
-        )
-    };
-    let set = &context.project.settings().scene().physics;
-    let now = trials
-        .iter()
-        .filter(|it| [it.substeps, it.iterations] == [set.substeps, set.iterations])
-        .map(point);
-    let series = SUBSTEPS
-        .into_iter()
-        .zip(theme::colors().series)
-        .map(line)
-        .chain([Series::new("Now", theme::colors().bright, Look::Mark, now)]);
-    let title = match SUBSTEPS.len() * ITERATIONS.len() - trials.len() {
-        0 => "Sink against the cost of a tick".to_owned(),
-        left => format!("Sink against the cost of a tick ({left} to go)"),
-    };
-    let axes = [
-        Axis::logarithmic("Cost", "ms", 1e-4),
-        Axis::logarithmic("Sink", "mm", 1e-3),
-    ];
-    let place = Chart {
-        title,
-        axes,
-        series: series.collect(),
-    }
-    .show(ui, context);
-    let pointer = ui.ctx().pointer_latest_pos().unwrap_or_default();
-    // Points may overlap, and the one that is put last gets the click.
-    let mut nearest_last: Vec<_> = trials.iter().map(|trial| (place(point(trial)), trial)).collect();
-    nearest_last.sort_by(|one, other| other.0.distance(pointer).total_cmp(&one.0.distance(pointer)));
-    for (
-        at,
-        Trial {
-            substeps,
-            iterations,
-            sink,
-            milliseconds,
-        },
-    ) in nearest_last
-    {
-        let label = format!(
-            "{} of {}",
-            counted(*substeps as usize, "substep"),
-            counted(*iterations as usize, "iteration")
-        );
-        let response = ui.interact(
-            Rect::from_center_size(at, Vec2::splat(12.0)),
-            ui.id().with(&label),
-            Sense::click(),
-        );
-        response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &label));
-        let response = response.on_hover_text(format!(
-            "{label}\nSinks {sink:.2} mm for {milliseconds:.3} ms a tick\nClick to use it"
-        ));
-        if response.clicked() && context.project.owns(solver) {
-            let edits = [("substeps", substeps), ("iterations", iterations)]
-                .map(|(field, count)| Edit::Set(solver.child(field), Value::Integer(*count)));
-            context.request(Action::Change(Change {
-                label,
-                edits: edits.into(),
-            }));
+        match results_with_ghost(&mut self.trial_jobs, context.waker, scene, ghost_scene, run_trials) {
+            Some((trials, ghost_trials)) => RunAndGhost {
+                run: trials,
+                ghost: ghost_trials.map(Vec::as_slice),
+            },
+            None => RunAndGhost { run: &[], ghost: None },
         }
     }
+
+    /// Waits for the trials that are under way.
+    #[cfg(test)]
+    pub fn settle(&mut self) {
+        for job in &mut self.trial_jobs {
+            job.settle();
+        }
+    }
+}
+
+/// A button at the right end, and in the room that it leaves, the residual after the last pass.
+fn toolbar(ui: &mut Ui, context: &mut PanelContext, last_pass: Option<&Pass>) {
+    let solver_path = ItemKind::Solver.slot();
+    if context.project.owns(&solver_path) && ui.button("Edit the solver").clicked() {
+        context.select(solver_path);
+    }
+
+    let Some(last_pass) = last_pass else { return };
+    let shown = context.simulation.shown();
+    let mut row = widgets::strip(ui, ui.available_rect_before_wrap());
+    row.label(theme::strong(format!(
+        "{} passes leave a residual of {:.1e} m/s",
+        shown.passes_as_set().len(),
+        last_pass.residual
+    )));
+
+    // Name the bodies of the worst constraint. A joint to the world has no first body.
+    let [first, second] = last_pass
+        .worst_bodies
+        .map(|handle| Some(shown.frame.body_of(handle?)?.name));
+    if let Some(second) = second {
+        let first = first.unwrap_or("the world");
+        row.add(Label::new(format!("between {first} and {second}")).truncate());
+    }
+}
+
+/// The residual after each pass of the step at the cursor, with warm starting and without.
+fn residual_chart(context: &PanelContext) -> Chart {
+    let residuals = |name, color, passes_of: fn(&RunView) -> &[Pass]| {
+        let views = RunAndGhost::at_cursor(context);
+        Series::compared(name, color, SeriesStyle::JoinedDots, views, |view| {
+            let numbered = (1_u32..).zip(passes_of(view));
+            numbered.map(|(number, pass)| [number.into(), pass.residual.into()])
+        })
+    };
+
+    let colors = theme::colors().series;
+    Chart {
+        title: "Residual of each pass, with every body woken".to_owned(),
+        x_axis: Axis::counting("Pass"),
+        y_axis: Axis::logarithmic("Residual", "m/s", 1e-8),
+        series: vec![
+            residuals("With warm start", colors[2], |view| &view.passes.warm_started),
+            residuals("Without", colors[0], |view| &view.passes.cold_started),
+        ],
+    }
+}
+
+/// The solver's error against its cost. Each line is one number of substeps, through every number of iterations.
+fn trade_off_chart(context: &PanelContext, trials: RunAndGhost<&[Trial]>) -> Chart {
+    let mut series = Vec::new();
+    for (substeps, color) in SUBSTEPS.into_iter().zip(theme::colors().series) {
+        let name = counted(substeps as usize, "substep");
+        let line = Series::compared(&name, color, SeriesStyle::JoinedDots, trials, |trials| {
+            let on_line = trials.iter().filter(move |trial| trial.substeps == substeps);
+            on_line.map(cost_and_sink)
+        });
+        series.push(line);
+    }
+
+    // Mark the scene's own counts, if they are among those that were tried.
+    let solver = &context.project.settings().scene().physics;
+    let is_current = |trial: &&Trial| trial.substeps == solver.substeps && trial.iterations == solver.iterations;
+    let current = trials.run.iter().filter(is_current).map(cost_and_sink);
+    series.push(Series::new("Now", theme::colors().bright, SeriesStyle::Marker, current));
+
+    let title = match SUBSTEPS.len() * ITERATIONS.len() - trials.run.len() {
+        0 => "Sink against the cost of a tick".to_owned(),
+        remaining => format!("Sink against the cost of a tick ({remaining} to go)"),
+    };
+    Chart {
+        title,
+        x_axis: Axis::logarithmic("Cost", "ms", 1e-4),
+        y_axis: Axis::logarithmic("Sink", "mm", 1e-3),
+        series,
+    }
+}
+
+/// A trial's point in the trade-off chart.
+fn cost_and_sink(trial: &Trial) -> [f64; 2] {
+    [trial.milliseconds.into(), trial.sink.into()]
+}
+
+/// Lays an invisible button over each trial's dot. A click gives the scene that trial's counts.
+fn trial_buttons(ui: &mut Ui, context: &mut PanelContext, chart: &ShownChart, trials: &[Trial]) {
+    let position_of = |trial: &Trial| chart.screen_position(cost_and_sink(trial));
+
+    // Dots may overlap, and egui gives a click to the widget that was added last, so the nearest goes last.
+    let pointer = ui.ctx().pointer_latest_pos().unwrap_or_default();
+    let distance_to = |trial: &Trial| position_of(trial).distance(pointer);
+    let mut farthest_first = trials.to_vec();
+    farthest_first.sort_by(|one, other| distance_to(other).total_cmp(&distance_to(one)));
+
+    for trial in &farthest_first {
+        let substeps = counted(trial.substeps as usize, "substep");
+        let iterations = counted(trial.iterations as usize, "iteration");
+        let label = format!("{substeps} of {iterations}");
+        let tooltip = format!(
+            "{label}\nThe scene sinks {:.2} mm, and a tick takes {:.3} ms.\nClick to use these counts.",
+            trial.sink, trial.milliseconds
+        );
+
+        let rect = Rect::from_center_size(position_of(trial), Vec2::splat(TRIAL_HIT_SIZE));
+        let response = ui.interact(rect, ui.id().with(&label), Sense::click());
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &label));
+        if response.on_hover_text(tooltip).clicked() {
+            apply_trial(context, trial, label);
+        }
+    }
+}
+
+fn apply_trial(context: &mut PanelContext, trial: &Trial, label: String) {
+    let solver_path = ItemKind::Solver.slot();
+    if !context.project.owns(&solver_path) {
+        return;
+    }
+
+    let set_count = |key, count| Edit::Set(solver_path.child(key), Value::Integer(count));
+    let edits = vec![
+        set_count(key!(Solver.substeps), trial.substeps),
+        set_count(key!(Solver.iterations), trial.iterations),
+    ];
+    context.request(Action::Change(Change { label, edits }));
 }

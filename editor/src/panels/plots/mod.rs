@@ -2,27 +2,23 @@
 
 pub mod chart;
 mod convergence;
-mod friction;
 mod materials;
 mod motion;
-mod profiler;
-mod restitution;
-mod totals;
+pub mod profiler;
+pub mod totals;
 
-pub use convergence::Convergence;
+pub use convergence::ConvergencePane;
 use eframe::egui::Ui;
 use egui_phosphor::regular as icons;
-pub use materials::Materials;
+pub use materials::MaterialsPane;
 pub use motion::MotionPane;
-pub use profiler::profiler;
-pub use totals::totals;
 
 use crate::io::table::Table;
-use crate::ui::PanelContext;
-use crate::ui::{Action, widgets};
+use crate::ui::{Action, PanelContext, widgets};
 
-fn export_button(ui: &mut Ui, context: &mut PanelContext, title: &str, table: impl FnOnce() -> Table) {
+/// A button that exports a table as CSV. The table is only built on a click.
+fn export_button(ui: &mut Ui, context: &mut PanelContext, title: &str, build_table: impl FnOnce() -> Table) {
     if widgets::icon_button(ui, icons::FILE_CSV, &format!("Export as CSV: {title}")).clicked() {
-        context.request(Action::ExportTable(table()));
+        context.request(Action::ExportTable(build_table()));
     }
 }

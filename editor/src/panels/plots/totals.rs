@@ -3,40 +3,32 @@
 use eframe::egui::Ui;
 use feelwright_runtime::physics::Totals;
 
-use super::chart::{Axis, Chart, Series};
+use super::chart::{self, Axis, Chart, Series};
 use crate::ui::{PanelContext, theme};
 
-type Measure = fn(&Totals) -> f64;
-
-pub fn totals(ui: &mut Ui, context: &mut PanelContext) {
+pub fn show(ui: &mut Ui, context: &mut PanelContext) {
     context.requests.instrumentation.history = true;
-    let curves = |all: [(&str, Measure); 3]| {
-        let all = all.into_iter().zip(theme::colors().series);
-        all.map(|((name, measure), color)| Series::over_time(context, name, color, |it| Some(measure(&it.totals))))
-            .collect()
+
+    let colors = theme::colors().series;
+    let curve = |name, color, measure: fn(&Totals) -> f64| {
+        Series::over_time(context, name, color, |record| Some(measure(&record.totals)))
     };
-    let energies = curves([
-        ("Kinetic", |it| it.kinetic_energy),
-        ("Potential", |it| it.potential_energy),
-        ("Both", |it| it.kinetic_energy + it.potential_energy),
-    ]);
-    let counts = curves([
-        ("Pairs", |it| it.pairs.into()),
-        ("Touching", |it| it.touching.into()),
-        ("Awake", |it| it.awake.into()),
-    ]);
-    let charts = [
-        ("Energy", Axis::new("Energy", "J"), energies),
-        ("Pairs and bodies", Axis::counting("Count"), counts),
+    let energies = vec![
+        curve("Kinetic", colors[0], |totals| totals.kinetic_energy),
+        curve("Potential", colors[1], |totals| totals.potential_energy),
+        curve("Both", colors[2], |totals| {
+            totals.kinetic_energy + totals.potential_energy
+        }),
     ];
-    ui.columns(charts.len(), |columns| {
-        for (ui, (title, axis, series)) in columns.iter_mut().zip(charts) {
-            Chart {
-                title: title.to_owned(),
-                axes: [Axis::TIME, axis],
-                series,
-            }
-            .show_over_time(ui, context);
-        }
-    });
+    let counts = vec![
+        curve("Pairs", colors[0], |totals| totals.pairs.into()),
+        curve("Touching", colors[1], |totals| totals.touching.into()),
+        curve("Awake", colors[2], |totals| totals.awake.into()),
+    ];
+
+    let charts = [
+        Chart::over_time("Energy", Axis::linear("Energy", "J"), energies),
+        Chart::over_time("Pairs and bodies", Axis::counting("Count"), counts),
+    ];
+    chart::show_in_columns(ui, context, &charts);
 }

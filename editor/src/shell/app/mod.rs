@@ -230,7 +230,7 @@ impl App {
 
         let instrumentation = Instrumentation {
             body: self.state.selection().followed_body().map(str::to_owned),
-            breakpoints: self.panels.motion.breakpoints,
+            breakpoints: self.panels.motion.breakpoints(),
             ..instrumentation
         };
         self.state.simulation_mut().set_instrumentation(instrumentation);
