@@ -1,4 +1,4 @@
-//! What a step reports.
+//! The events that a step reports.
 
 use crate::BodyHandle;
 
@@ -8,26 +8,26 @@ use crate::BodyHandle;
 pub enum Event {
     /// Two bodies began to touch.
     ContactBegin(ContactEvent),
-    /// Two bodies stopped touching. The point and the normal are their last, and the impulse is zero.
+    /// Two bodies stopped touching. The point and the normal are the last that they had, and the impulse is zero.
     ContactEnd(ContactEvent),
-    /// A body entered a sensor, which comes first. The impulse is zero.
+    /// A body entered a sensor. The sensor is the first of the two bodies, and the impulse is zero.
     SensorEnter(ContactEvent),
-    /// A body left a sensor, which comes first.
+    /// A body left a sensor. The sensor is the first of the two bodies.
     SensorExit(ContactEvent),
-    /// A body's motion stopped being finite. It stays where it last was, and takes no further part until it is replaced.
+    /// A body's motion stopped being finite. It stays where it last was, and is not simulated until it is replaced.
     SetAside(BodyHandle),
 }
 
-/// Where two bodies meet.
+/// Where and how hard two bodies touch.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ContactEvent {
     /// The two bodies.
     pub bodies: [BodyHandle; 2],
-    /// In world space.
+    /// The point of contact, in world space.
     pub point: [f32; 3],
     /// A unit vector from the first body towards the second.
     pub normal: [f32; 3],
-    /// Along the normal, over the whole tick, in newton seconds.
+    /// The impulse along the normal over the whole tick, in newton seconds.
     pub impulse: f32,
 }

@@ -3,33 +3,43 @@
 //! Units are metres, seconds and kilograms, with Y up. Authored settings give angles in degrees; running values
 //! are in radians.
 //!
+//! An authored [`Body`] and its [`Material`] are built into a [`Blueprint`], which is added to a [`World`]. All that
+//! carries over from one tick to the next is in the world's [`State`], so a clone of that is a snapshot.
+//!
 //! ```
 //! use feelwright_physics::{Blueprint, Body, Material, Solver, World};
 //!
 //! let mut world = World::new(Solver::default());
 //! let cube = world.add(&Blueprint::new(&Body::default(), &Material::default())?);
-//! (0..60).for_each(|_| world.step(1.0 / 60.0));
+//! for _ in 0..60 {
+//!     world.step(1.0 / 60.0);
+//! }
+//!
 //! let height = world.body(cube).map_or(0.0, |body| body.pose.position[1]);
 //! assert!((height + 9.81 / 2.0).abs() < 1e-3);
 //! # Ok::<(), feelwright_params::Finding>(())
 //! ```
 
+// To follow a tick, start in `step`. It finds pairs with `broad_phase`, gives them points with `contact` and `collide`,
+// and moves the bodies with `solver`.
+
+mod aabb;
+mod aabb_tree;
 mod array_vec;
 mod blueprint;
 mod body;
-mod bounds;
-mod broad;
+mod broad_phase;
 mod collide;
 mod contact;
 mod event;
 mod former_names;
 mod inspect;
-mod island;
 mod joint;
 mod parallel;
 mod query;
 mod settings;
 mod solver;
+mod state;
 mod step;
 mod union_find;
 mod world;
@@ -47,5 +57,6 @@ pub use settings::{
     Shape, Sleep, Solver, Surface,
 };
 pub use solver::{Pass, PassKind};
+pub use state::State;
 pub use step::Phase;
-pub use world::{State, World};
+pub use world::World;

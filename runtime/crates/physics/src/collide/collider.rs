@@ -1,193 +1,252 @@
-//! A shape, built into convex parts.
+//! A collider: an authored shape, flattened into convex parts about its centre of mass.
 
 use feelwright_math::{Digest, Mat3, Quat, Vec3};
 
 use super::hull::{Hull, point_inertia};
-use super::mesh::Topology;
-use super::{Convex, Placed};
-use crate::bounds::Bounds;
-use crate::broad::Tree;
+use super::mesh::MeshTopology;
+use super::{Convex, PosedConvex};
+use crate::aabb::Aabb;
+use crate::aabb_tree::AabbTree;
 use crate::{Pose, Shape};
 
-/// A place among a collider's parts.
+/// The index of a part in its collider.
 #[derive(Clone, Copy, Debug, Default, Digest, Eq, Ord, PartialEq, PartialOrd)]
 pub(crate) struct PartId(pub u32);
 
+/// One convex part of a collider.
 #[derive(Debug)]
-pub(crate) struct Piece {
+pub(crate) struct ColliderPart {
     pub convex: Convex,
-    /// From the collider's centre of mass.
+    /// The part's origin, relative to the collider's centre of mass.
     pub position: Vec3,
-    /// `None` where it is not turned.
+    /// The part's rotation in the collider. `None` stands for the identity, and saves a product.
     pub rotation: Option<Quat>,
 }
 
+/// The geometry of a body. It never changes once it is built.
 #[derive(Debug, Default)]
 pub(crate) struct Collider {
-    pub parts: Vec<Piece>,
-    /// From the shape's origin to its centre of mass.
+    pub parts: Vec<ColliderPart>,
+    /// The centre of mass, relative to the shape's origin. A mesh has it at the origin.
     pub centre_of_mass: Vec3,
     pub volume: f32,
-    /// About its centre of mass, for a density of 1.
+    /// The inertia tensor about the centre of mass, for a density of 1.
     pub inertia: Mat3,
-    /// From its centre of mass to its furthest point.
+    /// The distance from the centre of mass to the furthest point, or more.
     pub bounding_radius: f32,
-    /// How far its surface can move towards something for each radian that it turns.
-    pub swing: f32,
-    /// Half the least width of any part.
-    pub thinness: f32,
-    /// Of a mesh.
-    pub topology: Option<Topology>,
-    bounds: Bounds,
-    tree: Tree<PartId>,
+    /// The bounding radius of the parts' cores. It is the most that the surface can advance on anything for each
+    /// radian of rotation, since a ball that spins about its centre gets no nearer.
+    pub core_radius: f32,
+    /// Half of the least width of any part along that part's own axes.
+    pub min_half_width: f32,
+    /// How the triangles are joined, if it is a mesh.
+    pub topology: Option<MeshTopology>,
+    /// The box around all the parts, in the collider's own frame.
+    local_bounds: Aabb,
+    part_tree: AabbTree<PartId>,
 }
 
 impl Collider {
+    /// Builds any shape but a mesh, or says what is wrong with it.
     pub fn new(shape: &Shape) -> Result<Self, String> {
         let mut parts = Vec::new();
         flatten(shape, Vec3::ZERO, Quat::IDENTITY, &mut parts)?;
-        let (mut volume, mut moment) = (0.0, Vec3::ZERO);
-        for (part, share) in parts.iter().map(|part| (part, part.convex.volume_and_inertia().0)) {
-            (volume, moment) = (volume + share, moment + part.position * share);
+
+        // The centre of mass is the mean of the parts' centres, weighted by volume. A lone part's is taken as it is,
+        // so that the part ends up exactly at the centre.
+        let mut volume = 0.0;
+        let mut first_moment = Vec3::ZERO;
+        for part in &parts {
+            let part_volume = part.convex.mass_properties().volume;
+            volume += part_volume;
+            first_moment += part.position * part_volume;
         }
-        let centre = if let [only] = &parts[..] {
+        let centre_of_mass = if let [only] = &parts[..] {
             only.position
         } else {
-            moment * (1.0 / volume)
+            first_moment * (1.0 / volume)
         };
+
+        // By the parallel axis theorem, each part adds R I Rᵀ and the inertia of its mass at its centre.
         let mut inertia = Mat3::default();
         for part in &mut parts {
-            part.position -= centre;
-            let ((share, own), axes) = (
-                part.convex.volume_and_inertia(),
-                Mat3::from(part.rotation.unwrap_or_default()),
-            );
-            inertia =
-                inertia + axes * own * axes.transposed() + point_inertia(part.position).scaled(Vec3::splat(share));
+            part.position -= centre_of_mass;
+            let own = part.convex.mass_properties();
+            let axes = Mat3::from(part.rotation.unwrap_or_default());
+            let of_offset = point_inertia(part.position).scaled(Vec3::splat(own.volume));
+            inertia = inertia + axes * own.inertia * axes.transposed() + of_offset;
         }
-        match volume > 0.0 && inertia.columns().iter().all(|column| column.is_finite()) {
-            true => Ok(Self {
-                centre_of_mass: centre,
-                volume,
-                inertia,
-                ..Self::of_parts(parts)
-            }),
-            false => Err("a shape's sizes must be finite and above zero".to_owned()),
+
+        // A size that is zero or not finite shows up in the volume or in the inertia.
+        let is_valid = volume > 0.0 && inertia.columns().iter().all(|column| column.is_finite());
+        if !is_valid {
+            return Err("a shape's sizes must be finite and above zero".to_owned());
         }
+        Ok(Self {
+            centre_of_mass,
+            volume,
+            inertia,
+            ..Self::from_parts(parts)
+        })
     }
 
-    pub(super) fn of_parts(parts: Vec<Piece>) -> Self {
-        let mut made = Self {
-            parts,
-            thinness: f32::MAX,
+    /// Builds a collider with no mass, and works out its sizes, bounds and tree.
+    pub(super) fn from_parts(parts: Vec<ColliderPart>) -> Self {
+        let mut collider = Self {
+            min_half_width: f32::MAX,
             ..Self::default()
         };
-        for id in (0..made.parts.len() as u32).map(PartId) {
-            let placed = made.part(id, Vec3::ZERO, Quat::IDENTITY);
-            let (bounds, swing) = (placed.bounds(), placed.position.length() + placed.convex.core_reach());
-            let own = Placed {
+        for (id, part) in (0..).map(PartId).zip(&parts) {
+            let posed = part.posed(Vec3::ZERO, Quat::IDENTITY);
+
+            // By the triangle inequality, no point of the core is further than this from the centre of mass.
+            let core_radius = posed.position.length() + part.convex.core_bounding_radius();
+            collider.core_radius = collider.core_radius.max(core_radius);
+            collider.bounding_radius = collider.bounding_radius.max(core_radius + part.convex.radius());
+
+            // The widths are measured along the part's own axes.
+            let unrotated = PosedConvex {
                 axes: Mat3::IDENTITY,
-                ..placed
-            }
-            .bounds()
-            .half();
-            made.bounding_radius = made.bounding_radius.max(swing + placed.convex.radius());
-            (made.swing, made.thinness) = (made.swing.max(swing), made.thinness.min(own.x).min(own.y).min(own.z));
-            made.bounds = if id.0 == 0 { bounds } else { made.bounds.union(bounds) };
-            made.tree.insert(id, bounds);
+                ..posed
+            };
+            let half = unrotated.bounds().half_extents();
+            collider.min_half_width = collider.min_half_width.min(half.x).min(half.y).min(half.z);
+
+            // The default box holds the origin, which a mesh may be far from, so the first part's replaces it.
+            let bounds = posed.bounds();
+            collider.local_bounds = if id == PartId(0) {
+                bounds
+            } else {
+                collider.local_bounds.union(bounds)
+            };
+            collider.part_tree.insert(id, bounds);
         }
-        made
+        collider.parts = parts;
+        collider
     }
 
-    /// One part, with the collider's centre of mass at a position.
+    /// Places the collider with its centre of mass at a position.
     #[inline]
-    pub fn part(&self, PartId(place): PartId, position: Vec3, rotation: Quat) -> Placed<'_> {
-        let part = &self.parts[place as usize];
-        let position = if part.position == Vec3::ZERO {
-            position
-        } else {
-            position + rotation.rotate(part.position)
-        };
-        Placed {
-            convex: &part.convex,
+    pub fn with_centre_at(&self, position: Vec3, rotation: Quat) -> PosedCollider<'_> {
+        PosedCollider {
+            collider: self,
             position,
-            axes: part.rotation.map_or(rotation, |own| rotation * own).into(),
-        }
-    }
-
-    /// Where its centre of mass is, and its rotation, when its origin is at a pose.
-    pub fn centred(&self, pose: Pose) -> (Vec3, Quat) {
-        let rotation = Quat::from(pose.rotation);
-        (
-            Vec3::from(pose.position) + rotation.rotate(self.centre_of_mass),
             rotation,
-        )
-    }
-
-    pub fn ids(&self) -> impl Iterator<Item = PartId> + use<> {
-        (0..self.parts.len() as u32).map(PartId)
-    }
-
-    #[inline]
-    pub fn bounds(&self, position: Vec3, rotation: Quat) -> Bounds {
-        match self.parts.len() {
-            1 => self.part(PartId(0), position, rotation).bounds(),
-            _ => self.bounds.placed(rotation.into(), position),
         }
     }
 
-    /// Calls `visit` with each part that a box in the world may meet along its travel.
-    pub fn parts_near(&self, position: Vec3, rotation: Quat, moving: Bounds, travel: Vec3, visit: impl FnMut(PartId)) {
-        let back = Mat3::from(rotation).transposed();
-        let (moving, travel) = (
-            Bounds {
-                min: moving.min - position,
-                max: moving.max - position,
-            }
-            .placed(back, Vec3::ZERO),
-            back * travel,
-        );
-        self.tree.visit(|bounds| bounds.meets(&moving, travel), visit);
+    /// Places the collider with its shape's origin at a pose.
+    pub fn with_origin_at(&self, pose: Pose) -> PosedCollider<'_> {
+        let rotation = Quat::from(pose.rotation);
+        let position = Vec3::from(pose.position) + rotation.rotate(self.centre_of_mass);
+        self.with_centre_at(position, rotation)
+    }
+
+    pub fn part_ids(&self) -> impl Iterator<Item = PartId> + use<> {
+        (0..self.parts.len() as u32).map(PartId)
     }
 }
 
-fn flatten(shape: &Shape, mut position: Vec3, rotation: Quat, parts: &mut Vec<Piece>) -> Result<(), String> {
+impl ColliderPart {
+    /// Places the part, given its collider's centre of mass and rotation.
+    #[inline]
+    fn posed(&self, centre: Vec3, rotation: Quat) -> PosedConvex<'_> {
+        let position = if self.position == Vec3::ZERO {
+            centre
+        } else {
+            centre + rotation.rotate(self.position)
+        };
+        PosedConvex {
+            convex: &self.convex,
+            position,
+            axes: self.rotation.map_or(rotation, |own| rotation * own).into(),
+        }
+    }
+}
+
+/// A collider in world space.
+#[derive(Clone, Copy)]
+pub(crate) struct PosedCollider<'a> {
+    pub collider: &'a Collider,
+    /// Where the centre of mass is.
+    pub position: Vec3,
+    pub rotation: Quat,
+}
+
+impl<'a> PosedCollider<'a> {
+    #[inline]
+    pub fn part(self, PartId(index): PartId) -> PosedConvex<'a> {
+        self.collider.parts[index as usize].posed(self.position, self.rotation)
+    }
+
+    pub fn parts(self) -> impl Iterator<Item = PosedConvex<'a>> {
+        self.collider.part_ids().map(move |id| self.part(id))
+    }
+
+    /// The box around the collider. It is tight for one part, and for more it is the local box rotated.
+    #[inline]
+    pub fn bounds(self) -> Aabb {
+        if self.collider.parts.len() == 1 {
+            self.part(PartId(0)).bounds()
+        } else {
+            self.collider
+                .local_bounds
+                .transformed(self.rotation.into(), self.position)
+        }
+    }
+
+    /// Calls `visit` with each part that a box in world space may hit as it moves by `displacement`.
+    pub fn visit_parts_hit_by(self, moving: Aabb, displacement: Vec3, visit: impl FnMut(PartId)) {
+        // The tree is in the collider's own frame, so the box is brought there.
+        let to_local = Mat3::from(self.rotation).transposed();
+        let relative = Aabb {
+            min: moving.min - self.position,
+            max: moving.max - self.position,
+        };
+        let local_box = relative.transformed(to_local, Vec3::ZERO);
+        let local_displacement = to_local * displacement;
+
+        let is_hit = |bounds: &Aabb| bounds.is_hit_by(&local_box, local_displacement);
+        self.collider.part_tree.query(is_hit, visit);
+    }
+}
+
+/// Appends the convex parts of a shape, through any depth of compounds. Each part's origin is its centre of mass.
+fn flatten(shape: &Shape, mut position: Vec3, rotation: Quat, parts: &mut Vec<ColliderPart>) -> Result<(), String> {
     let convex = match *shape {
         Shape::Box { size } => Convex::Box {
-            half: Vec3::from(size) * 0.5,
+            half_extents: Vec3::from(size) * 0.5,
         },
         Shape::Sphere { radius } | Shape::Capsule { radius, length: 0.0 } => Convex::Sphere { radius },
         Shape::Capsule { radius, length } => Convex::Capsule {
             radius,
-            half: length * 0.5,
+            half_length: length * 0.5,
         },
         Shape::Hull { ref points } => {
-            let (hull, centre) = Hull::new(points)?;
-            position += rotation.rotate(centre);
+            let (hull, centre_of_mass) = Hull::new(points)?;
+            position += rotation.rotate(centre_of_mass);
             Convex::Hull(Box::new(hull))
         }
-        Shape::Compound { parts: ref inner } if inner.is_empty() => {
-            return Err("a compound needs at least one part".to_owned());
-        }
-        Shape::Compound { parts: ref inner } => {
-            return inner.iter().try_for_each(|part| {
-                let turned = rotation * Quat::from_degrees(part.rotation);
-                flatten(
-                    &part.shape,
-                    position + rotation.rotate(part.position.into()),
-                    turned,
-                    parts,
-                )
-            });
+        Shape::Compound { parts: ref children } => {
+            if children.is_empty() {
+                return Err("a compound needs at least one part".to_owned());
+            }
+            for child in children {
+                let child_position = position + rotation.rotate(child.position.into());
+                let child_rotation = rotation * Quat::from_degrees(child.rotation);
+                flatten(&child.shape, child_position, child_rotation, parts)?;
+            }
+            return Ok(());
         }
         Shape::Mesh { .. } => {
             return Err("a mesh can only be the whole shape of a body that is given its triangles".to_owned());
         }
     };
-    parts.push(Piece {
+
+    parts.push(ColliderPart {
         convex,
         position,
-        rotation: Some(rotation).filter(|it| *it != Quat::IDENTITY),
+        rotation: (rotation != Quat::IDENTITY).then_some(rotation),
     });
     Ok(())
 }

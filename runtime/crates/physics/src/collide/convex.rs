@@ -1,187 +1,272 @@
-//! The convex solids that bodies are made of.
+//! The convex shapes that colliders are made of, and their support functions.
 
 use std::f32::consts::PI;
 
 use feelwright_math::{Mat3, Vec3, vec3};
 
 use super::hull::Hull;
-use super::manifold::Polygon;
-use crate::bounds::Bounds;
+use super::manifold::MAX_CLIPPED_VERTICES;
+use crate::aabb::Aabb;
+use crate::array_vec::ArrayVec;
 
-/// Each is a core, which is a point, a segment or a polyhedron, grown by a radius.
+/// A convex shape in its own frame. Each is a core, which is a point, a segment or a polyhedron, grown by a radius.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Convex {
-    Sphere { radius: f32 },
-    Capsule { radius: f32, half: f32 },
-    Box { half: Vec3 },
+    Sphere {
+        radius: f32,
+    },
+    /// A capsule whose core runs along Y, from `-half_length` to `half_length`.
+    Capsule {
+        radius: f32,
+        half_length: f32,
+    },
+    Box {
+        half_extents: Vec3,
+    },
     Hull(Box<Hull>),
     Triangle([Vec3; 3]),
 }
 
+/// The mass properties of a shape with a density of 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct MassProperties {
+    pub volume: f32,
+    /// The inertia tensor about the centre of mass, which is the shape's origin.
+    pub inertia: Mat3,
+}
+
+impl MassProperties {
+    /// For a shape whose own axes are its principal axes.
+    fn principal(volume: f32, moments: Vec3) -> Self {
+        Self {
+            volume,
+            inertia: Mat3::IDENTITY.scaled(moments),
+        }
+    }
+}
+
 impl Convex {
-    /// The inertia is about its origin, which is its centre of mass, for a density of 1.
-    pub fn volume_and_inertia(&self) -> (f32, Mat3) {
-        let ball = |radius: f32| 4.0 / 3.0 * PI * radius * radius * radius;
-        let (volume, inertia) = match *self {
-            Self::Sphere { radius } => (ball(radius), Vec3::splat(0.4 * radius * radius * ball(radius))),
-            Self::Capsule { radius, half } => {
-                let (square, rod, ends) = (radius * radius, 2.0 * PI * radius * radius * half, ball(radius));
-                let across =
-                    rod * (half * half / 3.0 + square / 4.0) + ends * (0.4 * square + half * (half + 0.75 * radius));
-                (rod + ends, vec3(across, (0.5 * rod + 0.4 * ends) * square, across))
+    pub(super) fn mass_properties(&self) -> MassProperties {
+        let sphere_volume = |radius: f32| 4.0 / 3.0 * PI * radius * radius * radius;
+        match *self {
+            Self::Sphere { radius } => {
+                // I = 2/5 m r²
+                let volume = sphere_volume(radius);
+                MassProperties::principal(volume, Vec3::splat(0.4 * radius * radius * volume))
             }
-            Self::Box { half } => {
-                let (Vec3 { x, y, z }, volume) = (half.scale(half), 8.0 * half.x * half.y * half.z);
-                (volume, vec3(y + z, x + z, x + y) * (volume / 3.0))
+            Self::Capsule { radius, half_length } => {
+                // A cylinder, and two hemispheres that the parallel axis theorem moves to its ends. The centre of mass
+                // of a hemisphere is 3/8 r from its flat side.
+                let radius_squared = radius * radius;
+                let cylinder = 2.0 * PI * radius * radius * half_length;
+                let caps = sphere_volume(radius);
+                let across = cylinder * (half_length * half_length / 3.0 + radius_squared / 4.0)
+                    + caps * (0.4 * radius_squared + half_length * (half_length + 0.75 * radius));
+                let along = (0.5 * cylinder + 0.4 * caps) * radius_squared;
+                MassProperties::principal(cylinder + caps, vec3(across, along, across))
             }
-            Self::Hull(ref hull) => return (hull.volume, hull.inertia),
-            Self::Triangle(_) => (0.0, Vec3::ZERO),
-        };
-        (volume, Mat3::IDENTITY.scaled(inertia))
+            Self::Box { half_extents } => {
+                // Iₓ = m (y² + z²) / 3 for half extents y and z, and likewise about the other axes.
+                let volume = 8.0 * half_extents.x * half_extents.y * half_extents.z;
+                let Vec3 { x, y, z } = half_extents.scale(half_extents);
+                MassProperties::principal(volume, vec3(y + z, x + z, x + y) * (volume / 3.0))
+            }
+            Self::Hull(ref hull) => hull.mass_properties(),
+            Self::Triangle(_) => MassProperties::principal(0.0, Vec3::ZERO),
+        }
     }
 
+    /// The radius that the core is grown by.
     #[inline]
     pub fn radius(&self) -> f32 {
         match *self {
             Self::Sphere { radius } | Self::Capsule { radius, .. } => radius,
-            _ => 0.0,
+            Self::Box { .. } | Self::Hull(_) | Self::Triangle(_) => 0.0,
         }
     }
 
-    /// From its origin to the furthest point of its core.
-    pub fn core_reach(&self) -> f32 {
-        let furthest = |corners: &[Vec3]| corners.iter().map(|corner| corner.length()).fold(0.0, f32::max);
+    /// The distance from the origin to the furthest point of the core.
+    pub(super) fn core_bounding_radius(&self) -> f32 {
+        let furthest = |vertices: &[Vec3]| vertices.iter().map(|vertex| vertex.length()).fold(0.0, f32::max);
         match self {
             Self::Sphere { .. } => 0.0,
-            Self::Capsule { half, .. } => *half,
-            Self::Box { half } => half.length(),
-            Self::Hull(hull) => furthest(&hull.corners),
-            Self::Triangle(corners) => furthest(corners),
+            Self::Capsule { half_length, .. } => *half_length,
+            Self::Box { half_extents } => half_extents.length(),
+            Self::Hull(hull) => furthest(hull.vertices()),
+            Self::Triangle(vertices) => furthest(vertices),
         }
     }
 
-    /// The point of its core that is furthest along a direction, both in its own frame.
+    /// The point of the core that is furthest along a direction. Both are in the shape's own frame.
     #[inline]
-    pub fn core_support(&self, direction: Vec3) -> Vec3 {
+    pub(super) fn core_support(&self, direction: Vec3) -> Vec3 {
         match self {
             Self::Sphere { .. } => Vec3::ZERO,
-            Self::Capsule { half, .. } => vec3(0.0, half.copysign(direction.y), 0.0),
-            Self::Box { half } => vec3(
-                half.x.copysign(direction.x),
-                half.y.copysign(direction.y),
-                half.z.copysign(direction.z),
-            ),
-            Self::Hull(hull) => hull.corners[furthest(&hull.corners, direction)],
-            Self::Triangle(corners) => corners[furthest(corners, direction)],
+            Self::Capsule { half_length, .. } => vec3(0.0, half_length.copysign(direction.y), 0.0),
+            Self::Box { half_extents } => box_support(*half_extents, direction),
+            Self::Hull(hull) => hull.vertices()[support_index(hull.vertices(), direction)],
+            Self::Triangle(vertices) => vertices[support_index(vertices, direction)],
         }
     }
 }
 
-/// The place of the point that is furthest along a direction.
+/// The vertex of a box that is furthest along a direction.
 #[inline]
-pub(super) fn furthest(points: &[Vec3], direction: Vec3) -> usize {
-    let heights = points.iter().map(|point| point.dot(direction)).enumerate();
-    heights
-        .fold((0, f32::MIN), |best, next| if next.1 > best.1 { next } else { best })
-        .0
+pub(super) fn box_support(half_extents: Vec3, direction: Vec3) -> Vec3 {
+    vec3(
+        half_extents.x.copysign(direction.x),
+        half_extents.y.copysign(direction.y),
+        half_extents.z.copysign(direction.z),
+    )
 }
 
-/// A convex solid in world space.
+/// The index of the first point that is furthest along a direction.
+#[inline]
+pub(super) fn support_index(points: &[Vec3], direction: Vec3) -> usize {
+    let mut best_index = 0;
+    let mut best_height = f32::MIN;
+    for (index, point) in points.iter().enumerate() {
+        let height = point.dot(direction);
+        if height > best_height {
+            best_index = index;
+            best_height = height;
+        }
+    }
+    best_index
+}
+
+/// The vertices of a convex polygon, with room for those that clipping adds.
+pub(super) type Polygon = ArrayVec<Vec3, MAX_CLIPPED_VERTICES>;
+
+/// What a shape would rest on if it were pressed along some direction, in world space.
+pub(crate) struct SupportFace {
+    /// A sphere's one point, a capsule's two ends, or the vertices of a face, anticlockwise seen from outside.
+    pub(super) vertices: Polygon,
+    /// The face's outward normal. It is zero for a sphere or a capsule.
+    pub normal: Vec3,
+}
+
+impl SupportFace {
+    #[inline]
+    fn new(vertices: impl IntoIterator<Item = Vec3>, normal: Vec3) -> Self {
+        Self {
+            vertices: vertices.into_iter().collect(),
+            normal,
+        }
+    }
+}
+
+/// A convex shape in world space.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Placed<'a> {
+pub(crate) struct PosedConvex<'a> {
     pub convex: &'a Convex,
     pub position: Vec3,
+    /// The rotation, whose columns are the shape's own axes.
     pub axes: Mat3,
 }
 
-impl Placed<'_> {
+impl PosedConvex<'_> {
     #[inline]
-    pub fn shifted(self, by: Vec3) -> Self {
+    pub fn translated(self, offset: Vec3) -> Self {
         Self {
-            position: self.position + by,
+            position: self.position + offset,
             ..self
         }
     }
 
-    /// A world direction in its own frame.
+    /// Rotates a direction from the world's frame into the shape's.
     #[inline]
-    pub fn local(&self, direction: Vec3) -> Vec3 {
+    pub(super) fn to_local(self, direction: Vec3) -> Vec3 {
         self.axes.transposed() * direction
     }
 
-    /// From a capsule's middle to the centre of one end.
+    /// The vector from a capsule's middle to the centre of one end. It is zero for any other shape.
     #[inline]
-    pub fn spine(&self) -> Vec3 {
-        if let Convex::Capsule { half, .. } = self.convex {
-            self.axes.y * *half
+    pub(super) fn half_segment(&self) -> Vec3 {
+        if let Convex::Capsule { half_length, .. } = self.convex {
+            self.axes.y * *half_length
         } else {
             Vec3::ZERO
         }
     }
 
-    /// How far along a unit direction it reaches.
+    /// The greatest `point · direction` over the shape, for a unit direction.
     #[inline]
-    pub fn extent(&self, direction: Vec3) -> f32 {
-        let local = self.local(direction);
+    pub fn support_distance(&self, direction: Vec3) -> f32 {
+        let local = self.to_local(direction);
         self.position.dot(direction) + self.convex.core_support(local).dot(local) + self.convex.radius()
     }
 
-    pub fn bounds(&self) -> Bounds {
+    pub fn bounds(&self) -> Aabb {
         match *self.convex {
             Convex::Sphere { radius } | Convex::Capsule { radius, .. } => {
-                Bounds::around(self.position, self.spine().abs()).grown(radius)
+                Aabb::around(self.position, self.half_segment().abs()).grown(radius)
             }
-            Convex::Box { half } => Bounds::around(Vec3::ZERO, half).placed(self.axes, self.position),
+            Convex::Box { half_extents } => {
+                Aabb::around(Vec3::ZERO, half_extents).transformed(self.axes, self.position)
+            }
             Convex::Hull(_) | Convex::Triangle(_) => {
-                let axes = Mat3::IDENTITY.columns();
-                Bounds {
-                    min: axes.map(|axis| -self.extent(-axis)).into(),
-                    max: axes.map(|axis| self.extent(axis)).into(),
+                // Six support queries give the tight box.
+                let world_axes = Mat3::IDENTITY.columns();
+                Aabb {
+                    min: world_axes.map(|axis| -self.support_distance(-axis)).into(),
+                    max: world_axes.map(|axis| self.support_distance(axis)).into(),
                 }
             }
         }
     }
 
-    /// What it would rest on if it were pressed along a unit direction: a point, a capsule's two ends, or a face
-    /// whose corners run anticlockwise seen from outside. With it comes the face's normal, or zero.
-    pub fn side(&self, direction: Vec3) -> (Polygon, Vec3) {
-        let (local, placed) = (self.local(direction), |corner: Vec3| self.position + self.axes * corner);
+    /// Finds the feature that looks most nearly along a unit direction.
+    pub fn support_face(&self, direction: Vec3) -> SupportFace {
+        let local = self.to_local(direction);
+        let to_world = |vertex: Vec3| self.position + self.axes * vertex;
+
         match *self.convex {
-            Convex::Sphere { radius } => ([self.position + direction * radius].into_iter().collect(), Vec3::ZERO),
+            Convex::Sphere { radius } => SupportFace::new([self.position + direction * radius], Vec3::ZERO),
             Convex::Capsule { radius, .. } => {
-                let ends = [-self.spine(), self.spine()].map(|end| self.position + end + direction * radius);
-                (ends.into_iter().collect(), Vec3::ZERO)
+                let ends = [-self.half_segment(), self.half_segment()];
+                SupportFace::new(ends.map(|end| self.position + end + direction * radius), Vec3::ZERO)
             }
-            Convex::Box { half } => {
-                let (axes, facing) = (self.axes.columns(), local.abs());
-                let axis = if facing.x >= facing.y && facing.x >= facing.z {
-                    0
-                } else {
-                    1 + usize::from(facing.z > facing.y)
-                };
-                let (side, next, last) = (local[axis].signum(), (axis + 1) % 3, (axis + 2) % 3);
-                let centre = self.position + axes[axis] * (side * half[axis]);
-                let (u, v) = (axes[next] * (side * half[next]), axes[last] * half[last]);
-                (
-                    [centre + u + v, centre - u + v, centre - u - v, centre + u - v]
-                        .into_iter()
-                        .collect(),
-                    axes[axis] * side,
-                )
-            }
+            Convex::Box { half_extents } => self.box_face(half_extents, local),
             Convex::Hull(ref hull) => {
-                let (corners, normal) = hull.face(local);
-                (corners.map(placed).collect(), self.axes * normal)
+                let (vertices, normal) = hull.support_face(local);
+                SupportFace::new(vertices.map(to_world), self.axes * normal)
             }
             Convex::Triangle([a, b, c]) => {
-                let normal = (b - a).cross(c - a).normalized().unwrap_or(Vec3::ZERO);
-                let (corners, normal) = if normal.dot(local) < 0.0 {
-                    ([a, c, b], -normal)
+                // A triangle is solid from both sides, so it turns whichever face is wanted.
+                let front = (b - a).cross(c - a).normalized().unwrap_or(Vec3::ZERO);
+                if front.dot(local) < 0.0 {
+                    SupportFace::new([a, c, b].map(to_world), self.axes * -front)
                 } else {
-                    ([a, b, c], normal)
-                };
-                (corners.into_iter().map(placed).collect(), self.axes * normal)
+                    SupportFace::new([a, b, c].map(to_world), self.axes * front)
+                }
             }
         }
+    }
+
+    /// The face of a box that looks most nearly along a direction in the box's own frame.
+    #[inline]
+    fn box_face(&self, half_extents: Vec3, direction: Vec3) -> SupportFace {
+        // The face is across the axis with the direction's largest component.
+        let size = direction.abs();
+        let axis = if size.x >= size.y && size.x >= size.z {
+            0
+        } else if size.z > size.y {
+            2
+        } else {
+            1
+        };
+        let sign = direction[axis].signum();
+
+        // Mirroring `u` on a negative face keeps its vertices anticlockwise.
+        let axes = self.axes.columns();
+        let u_axis = (axis + 1) % 3;
+        let v_axis = (axis + 2) % 3;
+        let u = axes[u_axis] * (sign * half_extents[u_axis]);
+        let v = axes[v_axis] * half_extents[v_axis];
+
+        let centre = self.position + axes[axis] * (sign * half_extents[axis]);
+        let vertices = [centre + u + v, centre - u + v, centre - u - v, centre + u - v];
+        SupportFace::new(vertices, axes[axis] * sign)
     }
 }

@@ -1,46 +1,76 @@
-//! How deeply two convex cores overlap: the nearest way out of their Minkowski difference.
+//! The penetration depth of two convex cores, by the expanding polytope algorithm (EPA).
+//!
+//! When the cores overlap, the origin is inside their Minkowski difference, and the shortest translation that parts
+//! them leads to the nearest point of its surface. EPA grows a polytope inside the difference, starting from GJK's last
+//! simplex. Each iteration takes the facet `n · x = d` with the least `d`, and adds the support point `w` along `n`.
+//! The depth is between `d` and `n · w`, so the search ends when those agree.
 
-use super::gjk::{Simplex, TOLERANCE, Vertex, nearest};
-use super::polytope::{Exact, Facet, Polytope, inflate};
+use super::double::DVec3;
+use super::gjk::{CoreSeparation, MinkowskiPoint, Simplex, TOLERANCE, closest_to_origin};
+use super::polytope::{Facet, Polytope, complete_tetrahedron};
 use crate::array_vec::ArrayVec;
 
-/// Each step adds one. When they run out, the best way out so far is taken.
-const MOST_CORNERS: usize = 48;
+/// Each iteration adds a vertex, so this bounds both the time and the stack. When they run out, the nearest facet so
+/// far is used.
+const MAX_VERTICES: usize = 48;
 
-/// From a simplex that holds the origin at `inside`: the normal, the distance, and the point on the first core.
-pub(super) fn deepest(mut simplex: Simplex, inside: Vertex, support: impl Fn(Exact) -> Vertex) -> (Exact, f64, Exact) {
-    if let Err(across) = inflate(&mut simplex, |corner| corner.difference, &support, TOLERANCE) {
-        return (across, 0.0, inside.on_first);
-    }
-    let mut vertices: ArrayVec<_, MOST_CORNERS> = simplex.iter().copied().collect();
-    let mut polytope =
-        Polytope::<MOST_CORNERS, { 2 * MOST_CORNERS }>::new([0, 1, 2, 3].map(|it| simplex[it].difference));
-    let closest = loop {
-        let closest = polytope
-            .facets
-            .iter()
-            .copied()
-            .min_by(|one, other| one.offset.total_cmp(&other.offset));
-        let Some(closest) = closest else {
-            return Default::default();
+// These three are multiples of GJK's tolerance, chosen by trial.
+/// A facet is on the surface of the difference if no support point is this far beyond it.
+const DEPTH_TOLERANCE: f64 = 10.0 * TOLERANCE;
+/// A new vertex replaces only the facets that it is this far in front of.
+const VISIBILITY_TOLERANCE: f64 = 1e-3 * TOLERANCE;
+/// Facets whose distances from the origin differ by less than this may be pieces of one face.
+const SAME_FACE_TOLERANCE: f64 = 100.0 * TOLERANCE;
+
+/// Finds how deeply two cores penetrate. `simplex` holds the origin, and `origin` is that point of it.
+pub(super) fn penetration(
+    mut simplex: Simplex,
+    origin: MinkowskiPoint,
+    support: impl Fn(DVec3) -> MinkowskiPoint,
+) -> CoreSeparation {
+    // A flat difference, such as that of two coplanar triangles, has no depth across its plane.
+    if let Err(flat) = complete_tetrahedron(&mut simplex, |vertex| vertex.difference, &support, TOLERANCE) {
+        return CoreSeparation {
+            normal: flat.normal,
+            distance: 0.0,
+            on_a: origin.on_a,
         };
-        let next = support(closest.normal);
-        if closest.height(next.difference) < 10.0 * TOLERANCE || polytope.is_full() {
-            break closest;
+    }
+
+    // The polytope holds only the differences. This list has the whole points, at the same indices.
+    let mut vertices: ArrayVec<_, MAX_VERTICES> = simplex.iter().copied().collect();
+    let tetrahedron = [0, 1, 2, 3].map(|index| simplex[index].difference);
+    let mut polytope = Polytope::<MAX_VERTICES, { 2 * MAX_VERTICES }>::new(tetrahedron);
+
+    // Push the nearest facet outwards until it lies on the surface.
+    let nearest = loop {
+        let facets = polytope.facets().iter().copied();
+        let Some(nearest) = facets.min_by(|a, b| a.offset.total_cmp(&b.offset)) else {
+            return CoreSeparation::default();
+        };
+        let next = support(nearest.normal);
+        if nearest.signed_distance(next.difference) < DEPTH_TOLERANCE || polytope.is_full() {
+            break nearest;
         }
         vertices.push(next);
-        polytope.grow(next.difference, 1e-3 * TOLERANCE);
+        polytope.add_vertex(next.difference, VISIBILITY_TOLERANCE);
     };
-    // A flat side is several facets, and only one of them is under the origin.
-    let point = |facet: &Facet| nearest(&facet.corners.map(|corner| vertices[usize::from(corner)])).1;
-    let points = polytope
-        .facets
+
+    // A face may be split into several facets, and only one of them holds the origin's projection.
+    let projection = nearest.normal * nearest.offset;
+    let error = |point: &MinkowskiPoint| (point.difference - projection).length_squared();
+    let closest_on = |facet: &Facet| closest_to_origin(&facet.vertices.map(|index| vertices[usize::from(index)])).point;
+    let deepest = polytope
+        .facets()
         .iter()
-        .filter(|facet| facet.offset <= closest.offset + 100.0 * TOLERANCE)
-        .map(point);
-    let miss = |point: &Vertex| (point.difference - closest.normal * closest.offset).length_squared();
-    let point = points
-        .min_by(|one, other| miss(one).total_cmp(&miss(other)))
-        .unwrap_or(inside);
-    (closest.normal, -closest.offset, point.on_first)
+        .filter(|facet| facet.offset <= nearest.offset + SAME_FACE_TOLERANCE)
+        .map(closest_on)
+        .min_by(|a, b| error(a).total_cmp(&error(b)))
+        .unwrap_or(origin);
+
+    CoreSeparation {
+        normal: nearest.normal,
+        distance: -nearest.offset,
+        on_a: deepest.on_a,
+    }
 }

@@ -1,114 +1,169 @@
-//! The gap between any two convex shapes: the point of their cores' Minkowski difference nearest to the origin.
+//! The distance between any two convex shapes, by the Gilbert-Johnson-Keerthi algorithm (GJK).
+//!
+//! The distance between shapes `A` and `B` is that from the origin to their Minkowski difference `A - B`, whose
+//! furthest point along a direction `d` is `support_A(d) - support_B(-d)`. GJK keeps a simplex of up to four such
+//! points, and the point `v` of the simplex that is closest to the origin. Each iteration adds the support point `w`
+//! along `-v`, and drops the vertices that the new `v` does not need. The true distance is between `v · w / |v|` and
+//! `|v|`, so the search ends when those agree.
+//!
+//! It runs on the shapes' cores and subtracts their radii afterwards, so that it never iterates on a curved surface.
 
-use feelwright_math::{Mat3, Vec3};
+use feelwright_math::Vec3;
 
-use super::polytope::{Exact, narrow, unit, widen};
-use super::{Gap, Placed, epa};
+use super::double::{DVec3, length, matrix_to_f64, normalize_or_zero, to_f32, to_f64};
+use super::{PosedConvex, Separation, epa};
 use crate::array_vec::ArrayVec;
 
-const MOST_STEPS: usize = 32;
-/// In metres. Cores that are closer than this overlap.
+/// GJK on polyhedra ends by itself. This only bounds its cost, and the closest point so far is used if it runs out.
+const MAX_ITERATIONS: usize = 32;
+
+/// The accuracy of a distance, in metres. Cores that are closer than this count as penetrating. It is about the
+/// rounding of an `f32` near one metre, which is what the shapes are given in.
 pub(super) const TOLERANCE: f64 = 1e-7;
 
-/// A point of the first core less a point of the second. Both are measured from the first shape's position.
+/// A tetrahedron is flat if its volume is under this share of the sizes of its signed parts, because the sign of the
+/// volume is then left to rounding.
+const DEGENERATE_VOLUME_SHARE: f64 = 1e-12;
+
+/// A point of the Minkowski difference of two cores.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Vertex {
-    pub difference: Exact,
-    pub on_first: Exact,
+pub(super) struct MinkowskiPoint {
+    /// A point of the first core minus a point of the second.
+    pub difference: DVec3,
+    /// That point of the first core, relative to the first shape's position.
+    pub on_a: DVec3,
 }
 
-pub(super) type Simplex = ArrayVec<Vertex, 4>;
+/// A point, a segment, a triangle or a tetrahedron.
+pub(super) type Simplex = ArrayVec<MinkowskiPoint, 4>;
 
-pub(super) fn gap(a: &Placed, b: &Placed) -> Gap {
-    let exact = |axes: Mat3| Mat3 {
-        x: widen(axes.x),
-        y: widen(axes.y),
-        z: widen(axes.z),
-    };
-    let (axes_a, axes_b, offset) = (exact(a.axes), exact(b.axes), widen(b.position) - widen(a.position));
-    let support = |direction: Exact| {
-        let on_first = axes_a * widen(a.convex.core_support(narrow(axes_a.transposed() * direction)));
-        let on_second = axes_b * widen(b.convex.core_support(narrow(axes_b.transposed() * -direction)));
-        Vertex {
-            difference: on_first - on_second - offset,
-            on_first,
+/// The point of a simplex that is closest to the origin.
+#[derive(Default)]
+pub(super) struct ClosestPoint {
+    /// The fewest vertices whose simplex still holds the point.
+    pub simplex: Simplex,
+    pub point: MinkowskiPoint,
+}
+
+/// The signed distance between two cores, before their radii are taken off.
+#[derive(Default)]
+pub(super) struct CoreSeparation {
+    /// A unit vector from the first core towards the second, or zero if none was found.
+    pub normal: DVec3,
+    pub distance: f64,
+    /// The closest or deepest point of the first core, relative to the first shape's position.
+    pub on_a: DVec3,
+}
+
+/// Finds the separation of any two convex shapes.
+pub(super) fn separation(a: &PosedConvex, b: &PosedConvex) -> Separation {
+    // Working relative to the first shape keeps the precision the same anywhere in the world.
+    let axes_a = matrix_to_f64(a.axes);
+    let axes_b = matrix_to_f64(b.axes);
+    let offset = to_f64(b.position) - to_f64(a.position);
+    let support = |direction: DVec3| {
+        let on_a = axes_a * to_f64(a.convex.core_support(to_f32(axes_a.transposed() * direction)));
+        let on_b = axes_b * to_f64(b.convex.core_support(to_f32(axes_b.transposed() * -direction)));
+        MinkowskiPoint {
+            difference: on_a - on_b - offset,
+            on_a,
         }
     };
-    let (mut simplex, mut best) = nearest(&[support(offset)]);
-    let mut distance = best.difference.length_squared().sqrt();
-    for _ in 0..MOST_STEPS {
+
+    let cores = core_separation(support, offset);
+
+    // Grow the cores back into the shapes.
+    let normal = to_f32(cores.normal).normalized().unwrap_or(Vec3::Y);
+    let radius_a = a.convex.radius();
+    Separation {
+        normal,
+        distance: cores.distance as f32 - radius_a - b.convex.radius(),
+        point: to_f32(to_f64(a.position) + cores.on_a) + normal * radius_a,
+    }
+}
+
+/// Runs GJK on the Minkowski difference that `support` describes, and then EPA if that holds the origin.
+#[inline]
+fn core_separation(support: impl Fn(DVec3) -> MinkowskiPoint, first_direction: DVec3) -> CoreSeparation {
+    let mut closest = closest_to_origin(&[support(first_direction)]);
+    let mut distance = length(closest.point.difference);
+    for _ in 0..MAX_ITERATIONS {
         if distance < TOLERANCE {
             break;
         }
-        let towards = best.difference * (-1.0 / distance);
-        let next = support(towards);
-        if distance + next.difference.dot(towards) < TOLERANCE {
+
+        // Stop when nothing in the difference is nearer to the origin, along this direction, than the simplex is.
+        let towards_origin = closest.point.difference * (-1.0 / distance);
+        let next = support(towards_origin);
+        if distance + next.difference.dot(towards_origin) < TOLERANCE {
             break;
         }
-        let (fewer, closer) = nearest(&simplex.iter().copied().chain([next]).collect::<Simplex>());
-        let closer_distance = if fewer.len() == 4 {
+
+        // All four vertices are only needed if the origin is inside their tetrahedron.
+        let grown: Simplex = closest.simplex.iter().copied().chain([next]).collect();
+        let candidate = closest_to_origin(&grown);
+        let candidate_distance = if candidate.simplex.len() == 4 {
             0.0
         } else {
-            closer.difference.length_squared().sqrt()
+            length(candidate.point.difference)
         };
-        if closer_distance >= distance {
+
+        // In exact arithmetic every iteration gets closer, so one that does not has met the limit of precision.
+        if candidate_distance >= distance {
             break;
         }
-        (simplex, best, distance) = (fewer, closer, closer_distance);
+        closest = candidate;
+        distance = candidate_distance;
     }
-    let (normal, distance, on_first) = match distance < TOLERANCE {
-        true => epa::deepest(simplex, best, support),
-        false => (unit(-best.difference), distance, best.on_first),
-    };
-    let (normal, radius) = (narrow(normal).normalized().unwrap_or(Vec3::Y), a.convex.radius());
-    let point = narrow(widen(a.position) + on_first) + normal * radius;
-    Gap {
-        normal,
-        distance: distance as f32 - radius - b.convex.radius(),
-        point,
+
+    if distance < TOLERANCE {
+        return epa::penetration(closest.simplex, closest.point, support);
+    }
+    CoreSeparation {
+        normal: normalize_or_zero(-closest.point.difference),
+        distance,
+        on_a: closest.point.on_a,
     }
 }
 
-/// The point of a simplex that is nearest to the origin, and the fewest corners that hold it.
-pub(super) fn nearest(corners: &[Vertex]) -> (Simplex, Vertex) {
-    let weights = weights(corners);
-    let total: f64 = weights.iter().sum();
-    if corners.len() == 1 || weights[..corners.len()].iter().all(|weight| *weight > 0.0) {
-        let mixed = |part: fn(&Vertex) -> Exact| {
-            corners
-                .iter()
-                .zip(weights)
-                .fold(Exact::default(), |sum, (corner, weight)| {
-                    sum + part(corner) * (weight / total)
-                })
+/// Finds the point of a simplex that is closest to the origin, by signed volumes.
+pub(super) fn closest_to_origin(vertices: &[MinkowskiPoint]) -> ClosestPoint {
+    let weights = barycentric_weights(vertices);
+
+    // With every weight positive, the origin projects inside the simplex, and the point is Σ wᵢ vᵢ / Σ wᵢ.
+    if vertices.len() == 1 || weights[..vertices.len()].iter().all(|weight| *weight > 0.0) {
+        let total: f64 = weights.iter().sum();
+        let mut point = MinkowskiPoint::default();
+        for (vertex, weight) in vertices.iter().zip(weights) {
+            point.difference += vertex.difference * (weight / total);
+            point.on_a += vertex.on_a * (weight / total);
+        }
+        return ClosestPoint {
+            simplex: vertices.iter().copied().collect(),
+            point,
         };
-        let point = Vertex {
-            difference: mixed(|it| it.difference),
-            on_first: mixed(|it| it.on_first),
-        };
-        return (corners.iter().copied().collect(), point);
     }
-    let without = |gone: usize| {
-        let rest = corners
-            .iter()
-            .enumerate()
-            .filter(|(place, _)| *place != gone)
-            .map(|(_, corner)| *corner);
-        nearest(&rest.collect::<Simplex>())
+
+    // Otherwise it is on a side opposite a vertex whose weight is not positive. Try each of those sides.
+    let closest_without = |dropped: usize| {
+        let others = vertices.iter().enumerate().filter(|(index, _)| *index != dropped);
+        closest_to_origin(&others.map(|(_, vertex)| *vertex).collect::<Simplex>())
     };
-    let beyond = (0..corners.len())
-        .filter(|place| weights[*place] <= 0.0 || weights[*place].is_nan())
-        .map(without);
-    let size = |(_, point): &(Simplex, Vertex)| point.difference.length_squared();
-    beyond
-        .min_by(|one, other| size(one).total_cmp(&size(other)))
+    let distance_squared = |closest: &ClosestPoint| closest.point.difference.length_squared();
+    (0..vertices.len())
+        .filter(|index| weights[*index] <= 0.0 || weights[*index].is_nan())
+        .map(closest_without)
+        .min_by(|a, b| distance_squared(a).total_cmp(&distance_squared(b)))
         .unwrap_or_default()
 }
 
-/// In proportion to the barycentric coordinates of the origin's projection, and all zero for a collapsed simplex.
-fn weights(corners: &[Vertex]) -> [f64; 4] {
-    let at = |place: usize| corners[place].difference;
-    match corners.len() {
+/// The barycentric coordinates of the origin's projection on a simplex, not normalised. All are zero if the simplex is
+/// degenerate.
+///
+/// A vertex's weight is the signed length, area or volume of the simplex with the origin in place of that vertex.
+fn barycentric_weights(vertices: &[MinkowskiPoint]) -> [f64; 4] {
+    let at = |index: usize| vertices[index].difference;
+    match vertices.len() {
         1 => [1.0, 0.0, 0.0, 0.0],
         2 => [at(1).dot(at(1) - at(0)), at(0).dot(at(0) - at(1)), 0.0, 0.0],
         3 => {
@@ -120,8 +175,13 @@ fn weights(corners: &[Vertex]) -> [f64; 4] {
             let volume = |a: usize, b: usize, c: usize| at(a).cross(at(b)).dot(at(c));
             let parts = [volume(1, 2, 3), volume(0, 3, 2), volume(0, 1, 3), volume(0, 2, 1)];
             let whole: f64 = parts.iter().sum();
-            let collapsed = whole.abs() <= 1e-12 * parts.iter().map(|part| part.abs()).sum::<f64>();
-            parts.map(|part| if collapsed { 0.0 } else { part * whole.signum() })
+            let size: f64 = parts.iter().map(|part| part.abs()).sum();
+            if whole.abs() <= DEGENERATE_VOLUME_SHARE * size {
+                return [0.0; 4];
+            }
+
+            // The sign of the whole volume takes out the winding of the vertices.
+            parts.map(|part| part * whole.signum())
         }
     }
 }

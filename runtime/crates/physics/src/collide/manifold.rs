@@ -1,176 +1,278 @@
-//! From one nearest point to the few that hold a body flat on another.
+//! Contact manifolds: the few points that hold one shape steady on another.
+//!
+//! Each shape offers its support face along the contact normal. The one that faces the normal more squarely is the
+//! reference face, and the other is the incident face. Sutherland-Hodgman clipping cuts the incident face to the
+//! outline of the reference face, and each vertex `p` that is left becomes a point whose distance is
+//!
+//! ```text
+//! (p - r) · m / (m · n)
+//! ```
+//!
+//! where `r` is a vertex of the reference face, `m` is its normal, and `n` is the contact normal pointing away from it.
+//! The points are then reduced to four that are deep and span a large area.
+//!
+//! The thresholds in this file were chosen by trial.
 
 use feelwright_math::Vec3;
 
-use super::{Gap, Placed};
+use super::convex::{Polygon, SupportFace};
+use super::{PosedConvex, Separation};
 use crate::array_vec::ArrayVec;
 
+/// Four points hold a box flat on a plane, and fill the quads that the solver loads.
 pub(crate) const MAX_MANIFOLD_POINTS: usize = 4;
-/// Clipping one face by another can give the corners of both.
-const MOST_CORNERS: usize = 2 * MOST_FACE_CORNERS;
-pub(super) const MOST_FACE_CORNERS: usize = 12;
+/// A support face has at most this many vertices, which bounds the cost of clipping.
+pub(super) const MAX_FACE_VERTICES: usize = 12;
+/// Clipping one convex face by another can leave as many vertices as both have.
+pub(super) const MAX_CLIPPED_VERTICES: usize = 2 * MAX_FACE_VERTICES;
 
-pub(crate) type Polygon = ArrayVec<Vec3, MOST_CORNERS>;
+/// The deepest point is added if every clipped point is shallower by more than this, in metres.
+const MISSED_DEPTH: f32 = 2e-3;
+/// A face can be the reference if the cosine between its normal and the contact's is at least this. Dividing by a
+/// smaller cosine would magnify errors in the distances.
+const MIN_REFERENCE_COSINE: f32 = 0.3;
+/// The second shape's cosine must be better by this much, so that rounding does not flip the reference face.
+const REFERENCE_BIAS: f32 = 1e-3;
+/// Capsules lie side by side if the squared sine of their angle is below this, which is about 4°.
+const PARALLEL_SINE_SQUARED: f32 = 0.005;
+/// An edge does not clip what overhangs it by less than this share of its length, up to a millimetre.
+const SLIVER_SHARE: f32 = 1e-3;
+
+/// Points closer than the root of this, a millimetre, count as one: a second would only ill-condition the solve.
+const DISTINCT_DISTANCE_SQUARED: f32 = 1e-6;
+/// In choosing the first point, each metre from the centroid counts as this many metres of depth.
+const RIM_WEIGHT: f32 = 0.1;
+/// A later candidate for the first point must be better by this many metres of depth.
+const DEPTH_BIAS: f32 = 5e-4;
+/// A point beside the first two adds no area if it is nearer to their line than this share of their distance.
+const COLLINEAR_SHARE: f32 = 1e-3;
+/// The first two points are a diagonal if there are points on both sides by this share of their distance.
+const DIAGONAL_SHARE: f32 = 1e-2;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Touching {
-    /// On the first shape's surface.
+pub(crate) struct ManifoldPoint {
+    /// A point on the first shape's surface, in world space.
     pub point: Vec3,
-    /// To the second's, along the normal.
+    /// The distance from there to the second shape along the normal, which is negative when they penetrate.
     pub distance: f32,
 }
 
+/// The points at which two convex shapes touch, or may soon touch, and the normal that they share.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Manifold {
-    /// From the first shape towards the second.
+    /// A unit vector from the first shape towards the second.
     pub normal: Vec3,
-    pub points: ArrayVec<Touching, MAX_MANIFOLD_POINTS>,
+    pub points: ArrayVec<ManifoldPoint, MAX_MANIFOLD_POINTS>,
 }
 
+/// The points of a manifold before they are reduced.
+type Candidates = ArrayVec<ManifoldPoint, MAX_CLIPPED_VERTICES>;
+
 impl Manifold {
-    /// The points around a gap that are no further apart than `margin`.
-    pub fn around(gap: Gap, a: &Placed, b: &Placed, margin: f32) -> Self {
-        let mut found = facing(gap.normal, a, b, margin);
-        // Faces that were cut short, or that hardly face each other, can miss the deepest point.
-        if found
-            .iter()
-            .all(|it| gap.distance <= 0.0 && it.distance > gap.distance + 2e-3)
-        {
+    /// Builds the manifold around a separation, from the points whose distance is at most `margin`. It has at least
+    /// one point.
+    pub fn from_separation(separation: Separation, a: &PosedConvex, b: &PosedConvex, margin: f32) -> Self {
+        let Separation {
+            normal,
+            distance,
+            point,
+        } = separation;
+        let mut candidates = clip_support_faces(normal, a, b, margin);
+
+        // Faces that were cut down to fewer vertices, or that hardly face each other, can miss the deepest point. The
+        // test also passes when there are no candidates at all, as between two spheres.
+        let is_too_shallow =
+            |candidate: &ManifoldPoint| distance <= 0.0 && candidate.distance > distance + MISSED_DEPTH;
+        if candidates.iter().all(is_too_shallow) {
             // A full list already has six times the points that a manifold keeps.
-            _ = found.try_push(Touching {
-                point: gap.point,
-                distance: gap.distance,
-            });
+            _ = candidates.try_push(ManifoldPoint { point, distance });
         }
+
         Self {
-            normal: gap.normal,
-            points: widest(&found, gap.normal),
+            normal,
+            points: reduce(&candidates, normal),
         }
     }
 
-    /// The points at which one shape is over a face of the other, seen along a given normal.
-    pub fn along(normal: Vec3, a: &Placed, b: &Placed, margin: f32) -> Option<Self> {
-        let found = facing(normal, a, b, margin);
-        (!found.is_empty()).then(|| Self {
+    /// Builds the manifold along a given normal, if one shape is over a face of the other and within `margin` of it.
+    pub fn along_normal(normal: Vec3, a: &PosedConvex, b: &PosedConvex, margin: f32) -> Option<Self> {
+        let candidates = clip_support_faces(normal, a, b, margin);
+        if candidates.is_empty() {
+            return None;
+        }
+        Some(Self {
             normal,
-            points: widest(&found, normal),
+            points: reduce(&candidates, normal),
         })
     }
 }
 
-fn facing(normal: Vec3, a: &Placed, b: &Placed, margin: f32) -> ArrayVec<Touching, MOST_CORNERS> {
-    let ((side_a, out_a), (side_b, out_b)) = (a.side(normal), b.side(-normal));
-    let flatness = [out_a.dot(normal), -out_b.dot(normal)];
-    if flatness[0].max(flatness[1]) < 0.3 {
-        return side_by_side(normal, &side_a, &side_b, margin);
+/// Finds the points where the two shapes' support faces overlap, seen along the normal, and are within `margin`.
+fn clip_support_faces(normal: Vec3, a: &PosedConvex, b: &PosedConvex, margin: f32) -> Candidates {
+    let face_a = a.support_face(normal);
+    let face_b = b.support_face(-normal);
+    let cosine_a = face_a.normal.dot(normal);
+    let cosine_b = -face_b.normal.dot(normal);
+
+    // Without a reference face, only two capsules that lie side by side have more than one point.
+    if cosine_a.max(cosine_b) < MIN_REFERENCE_COSINE {
+        return clip_parallel_segments(normal, &face_a.vertices, &face_b.vertices, margin);
     }
-    // The flatter face is the reference: the other is cut to its outline and measured against its plane.
-    let on_a = flatness[0] + 1e-3 >= flatness[1];
-    let (reference, out, incident, up) = if on_a {
-        (&side_a, out_a, side_b, normal)
+
+    let a_is_reference = cosine_a + REFERENCE_BIAS >= cosine_b;
+    let [reference, incident]: [&SupportFace; 2] = if a_is_reference {
+        [&face_a, &face_b]
     } else {
-        (&side_b, out_b, side_a, -normal)
+        [&face_b, &face_a]
     };
-    let measured = |&corner: &Vec3| {
-        let distance = (corner - reference[0]).dot(out) / out.dot(up);
-        Touching {
-            point: if on_a { corner - normal * distance } else { corner },
-            distance,
-        }
+    let up = if a_is_reference { normal } else { -normal };
+
+    // The clipped vertices are on the incident shape. If that is the second, they are projected back on the first.
+    let measure = |&vertex: &Vec3| {
+        let distance = (vertex - reference.vertices[0]).dot(reference.normal) / reference.normal.dot(up);
+        let point = if a_is_reference {
+            vertex - normal * distance
+        } else {
+            vertex
+        };
+        ManifoldPoint { point, distance }
     };
-    clipped(incident, reference, up)
+    clip_polygon(incident.vertices, &reference.vertices, up)
         .iter()
-        .map(measured)
-        .filter(|it| it.distance <= margin)
+        .map(measure)
+        .filter(|candidate| candidate.distance <= margin)
         .collect()
 }
 
-/// The two ends of the stretch along which two nearly parallel capsules lie together.
-fn side_by_side(normal: Vec3, a: &[Vec3], b: &[Vec3], margin: f32) -> ArrayVec<Touching, MOST_CORNERS> {
-    let (&[start, end], &[first, last]) = (a, b) else {
-        return ArrayVec::new();
+/// Finds the two ends of the stretch along which nearly parallel segments lie together. Any other features give none.
+fn clip_parallel_segments(normal: Vec3, a: &[Vec3], b: &[Vec3], margin: f32) -> Candidates {
+    let (&[start_a, end_a], &[start_b, end_b]) = (a, b) else {
+        return Candidates::new();
     };
-    let (along, other) = (end - start, last - first);
-    let lengths = along.length_squared() * other.length_squared();
-    let [from, to] = [first, last].map(|point| (point - start).dot(along) / along.length_squared());
+    let along_a = end_a - start_a;
+    let along_b = end_b - start_b;
+
+    // Project the second segment on the first, as fractions of the first's length, and keep what they share.
+    let [from, to] = [start_b, end_b].map(|end| (end - start_a).dot(along_a) / along_a.length_squared());
     let shared = [from.min(to).max(0.0), from.max(to).min(1.0)];
-    if along.cross(other).length_squared() >= 0.005 * lengths || shared[0] >= shared[1] {
-        return ArrayVec::new();
+
+    let lengths_squared = along_a.length_squared() * along_b.length_squared();
+    let are_askew = along_a.cross(along_b).length_squared() >= PARALLEL_SINE_SQUARED * lengths_squared;
+    if are_askew || shared[0] >= shared[1] {
+        return Candidates::new();
     }
-    let at = |share: f32| {
-        let point = start + along * share;
-        Touching {
-            point,
-            distance: (first.lerp(last, (share - from) / (to - from)) - point).dot(normal),
-        }
+
+    let measure = |fraction: f32| {
+        let point = start_a + along_a * fraction;
+        let on_b = start_b.lerp(end_b, (fraction - from) / (to - from));
+        let distance = (on_b - point).dot(normal);
+        ManifoldPoint { point, distance }
     };
-    shared.into_iter().map(at).filter(|it| it.distance <= margin).collect()
+    let ends = shared.into_iter().map(measure);
+    ends.filter(|end| end.distance <= margin).collect()
 }
 
-/// The part of `polygon` that lies over `outline`, seen along `up`.
-fn clipped(mut polygon: Polygon, outline: &[Vec3], up: Vec3) -> Polygon {
-    for (place, &start) in outline.iter().enumerate() {
-        let outward = (outline[(place + 1) % outline.len()] - start).cross(up);
-        let beyond = |point: Vec3| (point - start).dot(outward);
+/// Cuts `polygon` down to the part that lies over the convex `outline`, seen along `up`, by Sutherland-Hodgman
+/// clipping against one edge at a time.
+fn clip_polygon(mut polygon: Polygon, outline: &[Vec3], up: Vec3) -> Polygon {
+    for (edge, &edge_start) in outline.iter().enumerate() {
+        // `outward` is about as long as the edge, so an overhang is a distance times that length.
+        let edge_end = outline[(edge + 1) % outline.len()];
+        let outward = (edge_end - edge_start).cross(up);
+        let overhang = |point: Vec3| (point - edge_start).dot(outward);
+
         // A sliver is not cut off: between equal faces, that would add a point in the middle of each edge.
-        let sliver = 1e-3 * outward.length_squared().min(outward.length());
-        if polygon.iter().all(|&corner| beyond(corner) <= sliver) {
+        let sliver = SLIVER_SHARE * outward.length_squared().min(outward.length());
+        if polygon.iter().all(|&vertex| overhang(vertex) <= sliver) {
             continue;
         }
-        let mut kept = Polygon::new();
-        for (place, &corner) in polygon.iter().enumerate() {
-            let next = polygon[(place + 1) % polygon.len()];
-            let (here, there) = (beyond(corner), beyond(next));
-            // A convex polygon gains at most one corner for each edge, which fits. Any more come from rounding, and lie
-            // on an edge that is already there.
+
+        // Keep the vertices that are inside, and add one wherever the polygon crosses the edge. Only rounding can give
+        // more than fit, by crossing again and again along one line, so those that are dropped add no area.
+        let mut clipped = Polygon::new();
+        for (index, &vertex) in polygon.iter().enumerate() {
+            let next = polygon[(index + 1) % polygon.len()];
+            let here = overhang(vertex);
+            let there = overhang(next);
             if here <= 0.0 {
-                _ = kept.try_push(corner);
+                _ = clipped.try_push(vertex);
             }
             if (here <= 0.0) != (there <= 0.0) {
-                _ = kept.try_push(corner.lerp(next, here / (here - there)));
+                _ = clipped.try_push(vertex.lerp(next, here / (here - there)));
             }
         }
-        polygon = kept;
+        polygon = clipped;
     }
     polygon
 }
 
-/// A deep point at the rim, and those that span the most area with it.
-fn widest(all: &[Touching], normal: Vec3) -> ArrayVec<Touching, MAX_MANIFOLD_POINTS> {
-    // Points closer than a millimetre or so add nothing but trouble.
-    const APART: f32 = 1e-6;
-    // An earlier point wins a near tie, so that the choice is steady from tick to tick.
-    let best = |score: &dyn Fn(&Touching) -> f32, slack: f32| {
-        let scored = all.iter().map(|touching| (score(touching), *touching));
-        scored
-            .reduce(|best, next| if next.0 > best.0 + slack { next } else { best })
-            .unwrap_or_default()
-    };
-    let middle = all.iter().fold(Vec3::ZERO, |sum, it| sum + it.point) * (1.0 / all.len() as f32);
-    let first = best(&|it| 0.1 * (it.point - middle).length() - it.distance, 5e-4).1;
-    let mut kept: ArrayVec<_, MAX_MANIFOLD_POINTS> = [first].into_iter().collect();
-    let (span, second) = best(&|it| (it.point - first.point).length_squared(), APART);
-    if span <= APART {
+/// Reduces candidates to at most four points: a deep one at the rim, and those that span the most area with it.
+fn reduce(candidates: &[ManifoldPoint], normal: Vec3) -> ArrayVec<ManifoldPoint, MAX_MANIFOLD_POINTS> {
+    let mut kept = ArrayVec::new();
+
+    // The first point is the deepest. Among points that are about as deep, it is the furthest out.
+    let sum = candidates
+        .iter()
+        .fold(Vec3::ZERO, |sum, candidate| sum + candidate.point);
+    let centroid = sum * (1.0 / candidates.len() as f32);
+    let first = best_candidate(candidates, DEPTH_BIAS, |candidate| {
+        RIM_WEIGHT * (candidate.point - centroid).length() - candidate.distance
+    })
+    .candidate;
+    kept.push(first);
+
+    // The second is the furthest from the first.
+    let second = best_candidate(candidates, DISTINCT_DISTANCE_SQUARED, |candidate| {
+        (candidate.point - first.point).length_squared()
+    });
+    let span_squared = second.score;
+    if span_squared <= DISTINCT_DISTANCE_SQUARED {
         return kept;
     }
-    kept.push(second);
-    let across = (second.point - first.point).cross(normal);
-    let sides = [across, -across].map(|side| best(&|it| (it.point - first.point).dot(side), 1e-3 * span));
-    if sides.iter().all(|side| side.0 > 1e-2 * span) || all.len() > MAX_MANIFOLD_POINTS {
-        sides
-            .iter()
-            .filter(|side| side.0 > 1e-3 * span)
-            .for_each(|side| kept.push(side.1));
+    kept.push(second.candidate);
+
+    // The last two are the furthest from that line on each side. A score is twice the area of the triangle.
+    let across = (second.candidate.point - first.point).cross(normal);
+    let negligible_area = COLLINEAR_SHARE * span_squared;
+    let sides = [across, -across].map(|side| {
+        best_candidate(candidates, negligible_area, |candidate| {
+            (candidate.point - first.point).dot(side)
+        })
+    });
+    let is_diagonal = sides.iter().all(|side| side.score > DIAGONAL_SHARE * span_squared);
+    if is_diagonal || candidates.len() > MAX_MANIFOLD_POINTS {
+        for side in sides.iter().filter(|side| side.score > negligible_area) {
+            kept.push(side.candidate);
+        }
         return kept;
     }
-    for touching in all {
-        if kept
-            .iter()
-            .all(|it| (it.point - touching.point).length_squared() > APART)
-        {
-            // Only a point that is not finite can be kept twice and so fill the list. Its body is about to be set aside.
-            _ = kept.try_push(*touching);
+
+    // The line is an edge, so one point from each side could lose a vertex. There is room for every distinct point.
+    for candidate in candidates {
+        let is_apart =
+            |other: &ManifoldPoint| (other.point - candidate.point).length_squared() > DISTINCT_DISTANCE_SQUARED;
+        if kept.iter().all(is_apart) {
+            // Only a point that is not finite could be kept twice and so fill the list.
+            _ = kept.try_push(*candidate);
         }
     }
     kept
+}
+
+#[derive(Default)]
+struct Scored {
+    score: f32,
+    candidate: ManifoldPoint,
+}
+
+/// Finds the candidate with the highest score. A later one must win by `bias`, so that the choice is steady from tick
+/// to tick.
+fn best_candidate(candidates: &[ManifoldPoint], bias: f32, score: impl Fn(&ManifoldPoint) -> f32) -> Scored {
+    let scored = candidates.iter().map(|&candidate| Scored {
+        score: score(&candidate),
+        candidate,
+    });
+    scored
+        .reduce(|best, next| if next.score > best.score + bias { next } else { best })
+        .unwrap_or_default()
 }

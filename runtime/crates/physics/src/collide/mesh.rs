@@ -1,12 +1,20 @@
-//! Triangle meshes, and which of their edges can really be hit.
+//! Triangle meshes, and the adjacency that tells which of their edges and vertices are internal.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use feelwright_math::Vec3;
 
-use super::collider::Piece;
+use super::collider::ColliderPart;
 use super::{Collider, Convex, PartId};
+
+// These tolerances were chosen by trial.
+/// A triangle is degenerate if twice its area is under this share of its longer first edge, squared.
+const DEGENERATE_AREA_SHARE: f32 = 1e-6;
+/// A point is on a vertex or an edge if it is within this many metres of it.
+const ON_FEATURE_DISTANCE: f32 = 1e-3;
+/// A neighbour is in the way if it rises above the plane of a contact at an angle whose sine is above this.
+const MIN_RISE_SINE: f32 = 1e-3;
 
 /// Triangles that are ready to collide with, from either side. Cloning is cheap.
 #[derive(Clone, Debug)]
@@ -14,38 +22,48 @@ pub struct TriangleMesh(pub(crate) Arc<Collider>);
 
 /// How a mesh's triangles are joined.
 #[derive(Debug, Default)]
-pub(crate) struct Topology {
-    corners: Vec<Vec3>,
-    /// By part.
+pub(crate) struct MeshTopology {
+    vertices: Vec<Vec3>,
+    /// The indices of each triangle's vertices, by [`PartId`].
     triangles: Vec<[u32; 3]>,
-    /// Both ways round, in order.
+    /// Every edge in both directions, sorted, so that those that leave one vertex are together.
     edges: Vec<[u32; 2]>,
 }
 
 impl TriangleMesh {
-    /// Corners at the same place are joined, and triangles with no area are left out.
+    /// Builds a mesh. Vertices at the same position are welded, and triangles with no area are left out.
     pub fn new(triangles: impl IntoIterator<Item = [[f32; 3]; 3]>) -> Result<Self, String> {
-        let (mut topology, mut places, mut parts) = (Topology::default(), HashMap::new(), Vec::new());
-        for corners @ [a, b, c] in triangles.into_iter().map(|corners| corners.map(Vec3::from)) {
-            let area = (b - a).cross(c - a).length();
-            if !area.is_finite() {
+        let mut topology = MeshTopology::default();
+        let mut vertex_indices = HashMap::new();
+        let mut parts = Vec::new();
+
+        for triangle in triangles {
+            let vertices @ [a, b, c] = triangle.map(Vec3::from);
+            let double_area = (b - a).cross(c - a).length();
+            if !double_area.is_finite() {
                 return Err("the mesh has a corner that is not a finite position".to_owned());
             }
-            if area <= 1e-6 * (b - a).length_squared().max((c - a).length_squared()) {
+            if double_area <= DEGENERATE_AREA_SHARE * (b - a).length_squared().max((c - a).length_squared()) {
                 continue;
             }
-            let joined @ [i, j, k] = corners.map(|corner| {
-                *places
-                    .entry(<[f32; 3]>::from(corner).map(|part| (part + 0.0).to_bits()))
-                    .or_insert_with(|| {
-                        topology.corners.push(corner);
-                        topology.corners.len() as u32 - 1
-                    })
-            });
-            topology.triangles.push(joined);
+
+            // Weld vertices by their bits. Adding zero turns -0 into 0, so that those two match.
+            let mut indices = [0; 3];
+            for (index, vertex) in indices.iter_mut().zip(triangle) {
+                let bits = vertex.map(|coordinate| (coordinate + 0.0).to_bits());
+                let unused_index = topology.vertices.len() as u32;
+                *index = *vertex_indices.entry(bits).or_insert(unused_index);
+                if *index == unused_index {
+                    topology.vertices.push(vertex.into());
+                }
+            }
+            let [i, j, k] = indices;
+            topology.triangles.push(indices);
             topology.edges.extend([[i, j], [j, i], [j, k], [k, j], [k, i], [i, k]]);
-            parts.push(Piece {
-                convex: Convex::Triangle(corners.map(|corner| corner - a)),
+
+            // A triangle is stored relative to its first vertex, which keeps its coordinates small.
+            parts.push(ColliderPart {
+                convex: Convex::Triangle(vertices.map(|vertex| vertex - a)),
                 position: a,
                 rotation: None,
             });
@@ -53,46 +71,56 @@ impl TriangleMesh {
         if parts.is_empty() {
             return Err("the mesh has no triangles".to_owned());
         }
+
         topology.edges.sort_unstable();
         topology.edges.dedup();
-        let mut collider = Collider::of_parts(parts);
+        let mut collider = Collider::from_parts(parts);
         collider.topology = Some(topology);
         Ok(Self(Arc::new(collider)))
     }
 }
 
-impl Topology {
-    fn neighbours(&self, corner: u32) -> impl Iterator<Item = u32> {
-        let first = self.edges.partition_point(|edge| edge[0] < corner);
-        self.edges[first..]
-            .iter()
-            .take_while(move |edge| edge[0] == corner)
-            .map(|edge| edge[1])
+impl MeshTopology {
+    /// Whether a contact is on an internal edge or vertex of a triangle: one that nothing could really touch from the
+    /// unit direction `outward`, because a neighbouring triangle would be in the way. The point and the direction are
+    /// in the mesh's own frame.
+    pub fn is_internal(&self, PartId(part): PartId, point: Vec3, outward: Vec3) -> bool {
+        let triangle = self.triangles[part as usize];
+        let position = |vertex: u32| self.vertices[vertex as usize];
+        let rises = |step: Vec3| step.dot(outward) > MIN_RISE_SINE * step.length();
+
+        // At a vertex, any edge that leaves it can be in the way.
+        let is_at_point = |vertex: &u32| (position(*vertex) - point).length() < ON_FEATURE_DISTANCE;
+        if let Some(vertex) = triangle.into_iter().find(is_at_point) {
+            let mut neighbours = self.neighbours(vertex);
+            return neighbours.any(|neighbour| rises(position(neighbour) - position(vertex)));
+        }
+
+        // On an edge, the far vertex of any other triangle on that edge can be.
+        (0..3).any(|edge| {
+            let from = triangle[edge];
+            let to = triangle[(edge + 1) % 3];
+            let along = (position(to) - position(from)).normalized().unwrap_or(Vec3::ZERO);
+            let offset_from_edge = |point: Vec3| along.cross(point - position(from)).cross(along);
+
+            let is_on_edge = offset_from_edge(point).length() < ON_FEATURE_DISTANCE;
+            let mut far_vertices = self
+                .neighbours(from)
+                .filter(|vertex| self.has_edge([to, *vertex]) && !triangle.contains(vertex));
+            is_on_edge && far_vertices.any(|vertex| rises(offset_from_edge(position(vertex))))
+        })
     }
 
-    /// Whether another triangle is in the way of anything that would touch this one at a point, from a unit
-    /// direction. Both are in the mesh's own frame.
-    pub fn hides(&self, PartId(part): PartId, point: Vec3, outward: Vec3) -> bool {
-        const NEAR: f32 = 1e-3;
-        let (triangle, at) = (self.triangles[part as usize], |corner: u32| {
-            self.corners[corner as usize]
-        });
-        let rises = |step: Vec3| step.dot(outward) > 1e-3 * step.length();
-        if let Some(corner) = triangle
-            .into_iter()
-            .find(|corner| (at(*corner) - point).length() < NEAR)
-        {
-            return self.neighbours(corner).any(|next| rises(at(next) - at(corner)));
-        }
-        (0..3)
-            .map(|side| (triangle[side], triangle[(side + 1) % 3]))
-            .any(|(from, to)| {
-                let along = (at(to) - at(from)).normalized().unwrap_or(Vec3::ZERO);
-                let aside = |point: Vec3| along.cross(point - at(from)).cross(along);
-                let mut wings = self
-                    .neighbours(from)
-                    .filter(|wing| self.edges.binary_search(&[to, *wing]).is_ok());
-                aside(point).length() < NEAR && wings.any(|wing| !triangle.contains(&wing) && rises(aside(at(wing))))
-            })
+    /// The vertices that share an edge with one.
+    fn neighbours(&self, vertex: u32) -> impl Iterator<Item = u32> {
+        let first = self.edges.partition_point(|&[from, _]| from < vertex);
+        self.edges[first..]
+            .iter()
+            .take_while(move |&&[from, _]| from == vertex)
+            .map(|&[_, to]| to)
+    }
+
+    fn has_edge(&self, edge: [u32; 2]) -> bool {
+        self.edges.binary_search(&edge).is_ok()
     }
 }

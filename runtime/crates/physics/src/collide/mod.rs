@@ -1,7 +1,13 @@
-//! The narrow phase: how far apart two convex shapes are, and where they would touch.
+//! Collision geometry: how far apart two convex shapes are, when they would meet, and at which points.
+//!
+//! [`separation`] picks a closed form from `primitives` or `sat` where there is one, and otherwise runs `gjk`, which
+//! hands overlapping shapes to `epa`. `manifold` widens that one point into the few that hold a body steady, and `cast`
+//! finds when a moving shape first comes near another. Nothing here knows of bodies or keeps any state.
 
+mod cast;
 mod collider;
 mod convex;
+mod double;
 mod epa;
 mod gjk;
 mod hull;
@@ -9,28 +15,31 @@ mod manifold;
 mod mesh;
 mod polytope;
 mod primitives;
+mod sat;
 #[cfg(test)]
 mod tests;
 
 use feelwright_math::Vec3;
 
-pub(crate) use collider::{Collider, PartId};
-pub(crate) use convex::{Convex, Placed};
+pub(crate) use cast::{CAST_TOLERANCE, TimeOfImpact, cast_collider, cast_ray, conservative_advancement, keep_least};
+pub(crate) use collider::{Collider, PartId, PosedCollider};
+pub(crate) use convex::{Convex, PosedConvex};
 pub(crate) use manifold::{MAX_MANIFOLD_POINTS, Manifold};
 pub use mesh::TriangleMesh;
 
-/// The gap between two shapes.
+/// The signed distance between two shapes, and where it is measured.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Gap {
+pub(crate) struct Separation {
     /// A unit vector from the first shape towards the second.
     pub normal: Vec3,
-    /// Along the normal. Negative when they overlap.
+    /// The distance along the normal, which is negative when the shapes penetrate.
     pub distance: f32,
-    /// The nearest or deepest point, on the first shape's surface.
+    /// The closest or deepest point on the first shape's surface.
     pub point: Vec3,
 }
 
-impl Gap {
+impl Separation {
+    /// The same separation with the two shapes exchanged.
     fn flipped(self) -> Self {
         Self {
             normal: -self.normal,
@@ -40,35 +49,34 @@ impl Gap {
     }
 }
 
-pub(crate) fn gap(a: &Placed, b: &Placed) -> Gap {
-    use Convex::{Box, Capsule, Sphere};
+/// Finds the separation of two convex shapes, by the cheapest method that suits the pair.
+pub(crate) fn separation(a: &PosedConvex, b: &PosedConvex) -> Separation {
+    use Convex::{Box, Capsule, Hull, Sphere, Triangle};
     match (a.convex, b.convex) {
-        (&Sphere { radius: first }, &Sphere { radius: second }) => {
-            primitives::spheres(a.position, first, b.position, second)
+        (&Sphere { radius: radius_a }, &Sphere { radius: radius_b }) => {
+            primitives::sphere_sphere(a.position, radius_a, b.position, radius_b)
         }
-        (Sphere { .. } | Capsule { .. }, Sphere { .. } | Capsule { .. }) => primitives::capsules(a, b),
-        (&Box { half }, &Sphere { radius }) => primitives::box_and_sphere(a, half, b.position, radius),
-        (Sphere { .. }, Box { .. }) => gap(b, a).flipped(),
-        (&Box { half: first }, &Box { half: second }) => primitives::boxes(a, first, b, second),
-        _ => gjk::gap(a, b),
+        (Sphere { .. } | Capsule { .. }, Sphere { .. } | Capsule { .. }) => primitives::capsule_capsule(a, b),
+        (&Box { half_extents }, &Sphere { radius }) => primitives::box_sphere(a, half_extents, b.position, radius),
+        (Sphere { .. }, Box { .. }) => separation(b, a).flipped(),
+        (&Box { half_extents: half_a }, &Box { half_extents: half_b }) => sat::box_box(a, half_a, b, half_b),
+        (Box { .. }, Capsule { .. })
+        | (Capsule { .. }, Box { .. })
+        | (Hull(_) | Triangle(_), _)
+        | (_, Hull(_) | Triangle(_)) => gjk::separation(a, b),
     }
 }
 
-/// Moves `b` along `travel` until it is within `slack` of `a`. Returns the share of the way and the gap there.
-pub(crate) fn advance(a: &Placed, b: &Placed, mut found: Gap, travel: Vec3, slack: f32) -> Option<(f32, Gap)> {
-    const MOST_STEPS: usize = 32;
-    let mut share = 0.0;
-    for _ in 0..MOST_STEPS {
-        if found.distance <= slack {
-            break;
-        }
-        // The plane of the gap separates the shapes, so they cannot meet before it has been crossed.
-        let closing = -travel.dot(found.normal);
-        if closing * (1.0 - share) < found.distance - slack {
-            return None;
-        }
-        share = (share + (found.distance - 0.02 * slack) / closing).min(1.0);
-        found = gap(a, &b.shifted(travel * share));
+/// Finds the deepest penetration between any part of one collider and any part of another, if they overlap.
+pub(crate) fn deepest_penetration(a: PosedCollider, b: PosedCollider) -> Option<Separation> {
+    let mut deepest = None;
+    for part_b in b.parts() {
+        a.visit_parts_hit_by(part_b.bounds(), Vec3::ZERO, |id| {
+            let found = separation(&a.part(id), &part_b);
+            if found.distance <= 0.0 {
+                keep_least(&mut deepest, found, |separation| separation.distance);
+            }
+        });
     }
-    Some((share, found))
+    deepest
 }

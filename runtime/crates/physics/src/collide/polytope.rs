@@ -1,92 +1,80 @@
-//! A convex solid that grows a corner at a time. Hulls are built this way, and EPA searches this way.
+//! A convex polytope that grows a vertex at a time, which both EPA and hull building use.
 
-use feelwright_math::{Vec3, vec3};
+use feelwright_math::Vec3;
 
+use super::double::{DVec3, normalize_or_zero, to_f32, to_f64};
 use crate::array_vec::ArrayVec;
 
-/// Doubles, because a gap of microns is found between shapes that may be hundreds of metres wide.
-pub(super) type Exact = Vec3<f64>;
-
-#[inline]
-pub(super) fn widen(Vec3 { x, y, z }: Vec3) -> Exact {
-    vec3(x.into(), y.into(), z.into())
-}
-
-#[inline]
-pub(super) fn narrow(Vec3 { x, y, z }: Exact) -> Vec3 {
-    vec3(x as f32, y as f32, z as f32)
-}
-
-/// Zero for a vector with no direction.
-#[inline]
-pub(super) fn unit(vector: Exact) -> Exact {
-    let length = vector.length_squared().sqrt();
-    vector * if length > 0.0 { 1.0 / length } else { 0.0 }
-}
-
+/// One triangle of a polytope's surface, in the plane `normal · x = offset`.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Facet {
-    /// Places among the corners, anticlockwise seen from outside.
-    pub corners: [u16; 3],
-    pub normal: Exact,
-    /// From the origin to its plane, along the normal.
+    /// Indices of the polytope's vertices, anticlockwise seen from outside.
+    pub vertices: [u16; 3],
+    pub normal: DVec3,
     pub offset: f64,
 }
 
 impl Facet {
+    /// How far a point is in front of the facet's plane.
     #[inline]
-    pub fn height(&self, point: Exact) -> f64 {
+    pub fn signed_distance(&self, point: DVec3) -> f64 {
         self.normal.dot(point) - self.offset
     }
 }
 
-/// `FACETS` must be twice `CORNERS`.
-pub(super) struct Polytope<const CORNERS: usize, const FACETS: usize> {
-    pub corners: ArrayVec<Exact, CORNERS>,
-    pub facets: ArrayVec<Facet, FACETS>,
+/// A convex solid with triangular facets, stored inline.
+///
+/// `FACETS` must be twice `VERTICES`: by Euler's formula, such a solid with `V` vertices has `2V - 4` facets.
+pub(super) struct Polytope<const VERTICES: usize, const FACETS: usize> {
+    vertices: ArrayVec<DVec3, VERTICES>,
+    facets: ArrayVec<Facet, FACETS>,
 }
 
-impl<const CORNERS: usize, const FACETS: usize> Polytope<CORNERS, FACETS> {
-    /// The corners must not lie in one plane.
-    pub fn new(corners @ [a, b, c, d]: [Exact; 4]) -> Self {
-        let mut made = Self {
-            corners: corners.into_iter().collect(),
+impl<const VERTICES: usize, const FACETS: usize> Polytope<VERTICES, FACETS> {
+    /// Starts from a tetrahedron, whose vertices must not lie in one plane.
+    pub fn new(tetrahedron @ [a, b, c, d]: [DVec3; 4]) -> Self {
+        let mut polytope = Self {
+            vertices: tetrahedron.into_iter().collect(),
             facets: ArrayVec::new(),
         };
-        let mirrored = (b - a).cross(c - a).dot(d - a) > 0.0;
+
+        // The facets below face outwards if `d` is behind the triangle `abc`. Otherwise each is reversed.
+        let is_inside_out = (b - a).cross(c - a).dot(d - a) > 0.0;
         for [first, second, third] in [[0, 1, 2], [0, 3, 1], [1, 3, 2], [2, 3, 0]] {
-            made.add_facet(if mirrored {
-                [first, third, second]
+            if is_inside_out {
+                polytope.add_facet([first, third, second]);
             } else {
-                [first, second, third]
-            });
+                polytope.add_facet([first, second, third]);
+            }
         }
-        made
+        polytope
     }
 
-    fn add_facet(&mut self, corners: [u16; 3]) {
-        let [a, b, c] = corners.map(|corner| self.corners[usize::from(corner)]);
-        let normal = unit((b - a).cross(c - a));
-        // Rounding can split the horizon into several loops, which asks for more facets than a convex solid has. The
-        // callers only look for the nearest or the next facet, and make do with those that fit.
-        _ = self.facets.try_push(Facet {
-            corners,
-            normal,
-            offset: normal.dot(a),
-        });
+    #[inline]
+    pub fn vertices(&self) -> &[DVec3] {
+        &self.vertices
+    }
+
+    #[inline]
+    pub fn facets(&self) -> &[Facet] {
+        &self.facets
     }
 
     pub fn is_full(&self) -> bool {
-        self.corners.len() == CORNERS
+        self.vertices.len() == VERTICES
     }
 
-    /// Takes in a point outside it. A facet that the point is within `flat` of stays.
-    pub fn grow(&mut self, point: Exact, flat: f64) {
+    /// Extends the polytope to a point outside it. It must not be full. A facet stays unless the point is more than
+    /// `tolerance` in front of it.
+    pub fn add_vertex(&mut self, point: DVec3, tolerance: f64) {
+        // Remove the facets that the point can see. An edge between two of them comes up once in each direction and
+        // cancels, which leaves the horizon: the loop of edges around the hole.
         let mut horizon = ArrayVec::<[u16; 2], FACETS>::new();
-        for place in (0..self.facets.len()).rev() {
-            let facet @ Facet { corners: [a, b, c], .. } = self.facets[place];
-            if facet.height(point) > flat {
-                self.facets.swap_remove(place);
+        for index in (0..self.facets.len()).rev() {
+            let facet = self.facets[index];
+            if facet.signed_distance(point) > tolerance {
+                self.facets.swap_remove(index);
+                let [a, b, c] = facet.vertices;
                 for [from, to] in [[a, b], [b, c], [c, a]] {
                     match horizon.iter().position(|edge| *edge == [to, from]) {
                         Some(shared) => horizon.swap_remove(shared),
@@ -96,34 +84,68 @@ impl<const CORNERS: usize, const FACETS: usize> Polytope<CORNERS, FACETS> {
                 }
             }
         }
-        let new = self.corners.len() as u16;
-        self.corners.push(point);
-        horizon.iter().for_each(|&[from, to]| self.add_facet([from, to, new]));
+
+        // Close the hole with a fan from the horizon to the point.
+        let apex = self.vertices.len() as u16;
+        self.vertices.push(point);
+        for &[from, to] in horizon.iter() {
+            self.add_facet([from, to, apex]);
+        }
+    }
+
+    fn add_facet(&mut self, vertices: [u16; 3]) {
+        let [a, b, c] = vertices.map(|index| self.vertices[usize::from(index)]);
+        let normal = normalize_or_zero((b - a).cross(c - a));
+
+        // Rounding can split the horizon into several loops, which asks for more facets than a convex solid has. The
+        // callers only look for the nearest or the next facet, and make do with those that fit.
+        _ = self.facets.try_push(Facet {
+            vertices,
+            normal,
+            offset: normal.dot(a),
+        });
     }
 }
 
-/// Completes a point, a segment or a triangle to a tetrahedron with a shape's `support` points. If the shape is
-/// thinner than `flat` along some direction, returns that.
-pub(super) fn inflate<T: Copy + Default>(
-    corners: &mut ArrayVec<T, 4>,
-    position: impl Fn(&T) -> Exact,
-    support: impl Fn(Exact) -> T,
-    flat: f64,
-) -> Result<(), Exact> {
-    while corners.len() < 4 {
-        let edge = |to: usize| position(&corners[to]) - position(&corners[0]);
-        let direction = match corners.len() {
-            1 => widen(Vec3::Y),
-            2 => unit(edge(1).cross(widen(narrow(unit(edge(1))).perpendicular()))),
-            _ => unit(edge(1).cross(edge(2))),
+/// The error of looking for a tetrahedron in a shape that has no thickness.
+pub(super) struct FlatShape {
+    /// A direction along which the shape is flat.
+    pub normal: DVec3,
+}
+
+/// Completes a point, a segment or a triangle to a tetrahedron, with the `support` points of a convex shape. It fails
+/// if the shape is no thicker than `min_thickness`.
+pub(super) fn complete_tetrahedron<T: Copy + Default>(
+    simplex: &mut ArrayVec<T, 4>,
+    position: impl Fn(&T) -> DVec3,
+    support: impl Fn(DVec3) -> T,
+    min_thickness: f64,
+) -> Result<(), FlatShape> {
+    while simplex.len() < 4 {
+        // Any direction that is perpendicular to the simplex so far adds a dimension.
+        let edge = |to: usize| position(&simplex[to]) - position(&simplex[0]);
+        let direction = match simplex.len() {
+            1 => to_f64(Vec3::Y),
+            2 => {
+                let perpendicular = to_f32(normalize_or_zero(edge(1))).perpendicular();
+                normalize_or_zero(edge(1).cross(to_f64(perpendicular)))
+            }
+            _ => normalize_or_zero(edge(1).cross(edge(2))),
         };
-        let height = |corner: &T| (position(corner) - position(&corners[0])).dot(direction).abs();
-        let [one, other] = [direction, -direction].map(&support);
-        let further = if height(&one) >= height(&other) { one } else { other };
-        if height(&further) <= flat {
-            return Err(direction);
+
+        // The simplex may be on the shape's surface, so look on both sides of it.
+        let height = |vertex: &T| (position(vertex) - position(&simplex[0])).dot(direction).abs();
+        let ahead = support(direction);
+        let behind = support(-direction);
+        let further = if height(&ahead) >= height(&behind) {
+            ahead
+        } else {
+            behind
+        };
+        if height(&further) <= min_thickness {
+            return Err(FlatShape { normal: direction });
         }
-        corners.push(further);
+        simplex.push(further);
     }
     Ok(())
 }

@@ -1,126 +1,110 @@
-//! Gaps that have a closed form.
+//! Closed forms for the separation of spheres and capsules from each other, and of a sphere from a box.
 
-use feelwright_math::{Vec3, vec3};
+use feelwright_math::Vec3;
 
-use super::{Gap, Placed};
+use super::{PosedConvex, Separation};
 
-pub(super) fn spheres(a: Vec3, radius_a: f32, b: Vec3, radius_b: f32) -> Gap {
-    let normal = (b - a).normalized().unwrap_or(Vec3::Y);
-    Gap {
+/// Segments that are closer than this, in metres, cross: the direction between them is mostly rounding.
+const CROSSING_DISTANCE: f32 = 1e-6;
+
+/// A squared length or area below this is treated as zero, so that nothing is divided by it.
+const MIN_DENOMINATOR: f32 = 1e-20;
+
+/// A line segment, which is the points `centre + s × half` for `s` from -1 to 1.
+#[derive(Clone, Copy)]
+pub(super) struct Segment {
+    pub centre: Vec3,
+    pub half: Vec3,
+}
+
+pub(super) fn sphere_sphere(centre_a: Vec3, radius_a: f32, centre_b: Vec3, radius_b: f32) -> Separation {
+    let offset = centre_b - centre_a;
+
+    // Concentric spheres can be parted in any direction, so they are parted upwards.
+    let normal = offset.normalized().unwrap_or(Vec3::Y);
+    Separation {
         normal,
-        distance: (b - a).length() - radius_a - radius_b,
-        point: a + normal * radius_a,
+        distance: offset.length() - radius_a - radius_b,
+        point: centre_a + normal * radius_a,
     }
 }
 
-/// A sphere is a capsule with no length.
-pub(super) fn capsules(a: &Placed, b: &Placed) -> Gap {
-    let (spine_a, spine_b) = (a.spine(), b.spine());
-    let [on_a, on_b] = nearest_on_segments(Vec3::ZERO, spine_a, b.position - a.position, spine_b);
-    let (apart, radii) = ((on_b - on_a).length(), [a.convex.radius(), b.convex.radius()]);
-    // Spines that meet give no direction, and are parted across both.
-    let across = || {
-        spine_a
-            .cross(spine_b)
-            .normalized()
-            .or_else(|| Some(spine_a.normalized().or(spine_b.normalized())?.perpendicular()))
+/// Either shape may be a sphere, which is a capsule with no length.
+pub(super) fn capsule_capsule(a: &PosedConvex, b: &PosedConvex) -> Separation {
+    // Working relative to the first shape keeps the precision the same anywhere in the world.
+    let segment_a = Segment {
+        centre: Vec3::ZERO,
+        half: a.half_segment(),
     };
-    let normal = (on_b - on_a)
-        .normalized()
-        .filter(|_| apart > 1e-6)
-        .or_else(across)
-        .unwrap_or(Vec3::Y);
-    Gap {
+    let segment_b = Segment {
+        centre: b.position - a.position,
+        half: b.half_segment(),
+    };
+    let [on_a, on_b] = closest_points(segment_a, segment_b);
+    let core_distance = (on_b - on_a).length();
+
+    // The normal joins the closest points, unless the segments cross and those coincide.
+    let normal = match (on_b - on_a).normalized() {
+        Some(direction) if core_distance > CROSSING_DISTANCE => direction,
+        Some(_) | None => perpendicular_to_both(segment_a.half, segment_b.half),
+    };
+
+    let radius_a = a.convex.radius();
+    Separation {
         normal,
-        distance: apart - radii[0] - radii[1],
-        point: a.position + on_a + normal * radii[0],
+        distance: core_distance - radius_a - b.convex.radius(),
+        point: a.position + on_a + normal * radius_a,
     }
 }
 
-pub(super) fn box_and_sphere(solid: &Placed, half: Vec3, centre: Vec3, radius: f32) -> Gap {
-    let local = solid.local(centre - solid.position);
-    let outside = local - local.max(-half).min(half);
-    let (normal, reach) = match outside.normalized() {
-        Some(normal) => (solid.axes * normal, outside.length()),
-        None => {
-            let depth = half - local.abs();
-            let axis = (0..3).min_by(|&a, &b| depth[a].total_cmp(&depth[b])).unwrap_or(0);
-            (solid.axes.columns()[axis] * local[axis].signum(), -depth[axis])
-        }
+/// A unit vector along which to part two segments that cross. They may be parallel, or have no length.
+fn perpendicular_to_both(a: Vec3, b: Vec3) -> Vec3 {
+    if let Some(across) = a.cross(b).normalized() {
+        return across;
+    }
+    let along = a.normalized().or(b.normalized());
+    along.map_or(Vec3::Y, Vec3::perpendicular)
+}
+
+pub(super) fn box_sphere(cuboid: &PosedConvex, half_extents: Vec3, centre: Vec3, radius: f32) -> Separation {
+    // Clamping the sphere's centre to the box gives the box's closest point.
+    let local_centre = cuboid.to_local(centre - cuboid.position);
+    let outside = local_centre - local_centre.max(-half_extents).min(half_extents);
+
+    let (normal, centre_distance) = if let Some(direction) = outside.normalized() {
+        (cuboid.axes * direction, outside.length())
+    } else {
+        // The centre is inside the box, and leaves through the nearest face.
+        let depths = half_extents - local_centre.abs();
+        let axis = (0..3).min_by(|&a, &b| depths[a].total_cmp(&depths[b])).unwrap_or(0);
+        (cuboid.axes.columns()[axis] * local_centre[axis].signum(), -depths[axis])
     };
-    Gap {
+
+    Separation {
         normal,
-        distance: reach - radius,
-        point: centre - normal * reach,
+        distance: centre_distance - radius,
+        point: centre - normal * centre_distance,
     }
 }
 
-/// By separating axes. Between boxes that are apart, the distance may be less than the true one, never more.
-pub(super) fn boxes(a: &Placed, half_a: Vec3, b: &Placed, half_b: Vec3) -> Gap {
-    // A later axis must be better by this much, so that rounding does not flip between equal ones.
-    const FACE_BIAS: f32 = 1e-4;
-    const EDGE_BIAS: f32 = 5e-4;
-    // All in the frame of `a`.
-    let (offset, turn) = (a.local(b.position - a.position), a.axes.transposed() * b.axes);
-    let (into_b, units) = (turn.transposed(), [Vec3::X, Vec3::Y, Vec3::Z]);
-    let along = |axis: Vec3| offset.dot(axis).abs() - axis.abs().dot(half_a) - (into_b * axis).abs().dot(half_b);
-    let (mut distance, mut axis, mut on_face_of_a) = (f32::MIN, Vec3::X, true);
-    for (candidates, bias, of_a) in [(units, 0.0, true), (turn.columns(), FACE_BIAS, false)] {
-        for candidate in candidates {
-            let found = along(candidate);
-            if found > distance + bias {
-                (distance, axis, on_face_of_a) = (found, candidate, of_a);
-            }
-        }
-    }
-    let (mut edges, mut needed) = (None, distance + EDGE_BIAS);
-    for (first, unit) in units.into_iter().enumerate() {
-        for (second, column) in turn.columns().into_iter().enumerate() {
-            let across = unit.cross(column);
-            let length = across.length();
-            if length > 0.01 && along(across) > needed * length {
-                needed = along(across) / length;
-                (distance, axis, edges) = (needed, across * (1.0 / length), Some((first, second)));
-            }
-        }
-    }
-    let normal = if offset.dot(axis) < 0.0 { -axis } else { axis };
-    let corner = |half: Vec3, towards: Vec3| {
-        vec3(
-            half.x.copysign(towards.x),
-            half.y.copysign(towards.y),
-            half.z.copysign(towards.z),
-        )
-    };
-    let (mut on_a, mut on_b) = (corner(half_a, normal), corner(half_b, into_b * -normal));
-    let point = match edges {
-        Some((first, second)) => {
-            (on_a[first], on_b[second]) = (0.0, 0.0);
-            let (along_a, along_b) = (units[first] * half_a[first], turn.columns()[second] * half_b[second]);
-            nearest_on_segments(on_a, along_a, offset + turn * on_b, along_b)[0]
-        }
-        None if on_face_of_a => (offset + turn * on_b - normal * distance).max(-half_a).min(half_a),
-        None => on_a,
-    };
-    Gap {
-        normal: a.axes * normal,
-        distance,
-        point: a.position + a.axes * point,
-    }
-}
-
-/// The nearest points of two segments, each given by its middle and half of its extent.
-pub(super) fn nearest_on_segments(a: Vec3, half_a: Vec3, b: Vec3, half_b: Vec3) -> [Vec3; 2] {
-    let share = |part: f32, whole: f32| {
-        if whole > 1e-20 {
-            (part / whole).clamp(-1.0, 1.0)
+/// Finds the closest points of two segments.
+///
+/// With `d` from the first centre to the second and `n = half_a × half_b`, their infinite lines are closest at
+/// `s = (d × half_b) · n / |n|²` on the first. That is clamped to its segment, projected on the second and clamped,
+/// and projected back and clamped again. Parallel segments start from `s = 0`.
+pub(super) fn closest_points(a: Segment, b: Segment) -> [Vec3; 2] {
+    let clamped_ratio = |numerator: f32, denominator: f32| {
+        if denominator > MIN_DENOMINATOR {
+            (numerator / denominator).clamp(-1.0, 1.0)
         } else {
             0.0
         }
     };
-    let (offset, across) = (b - a, half_a.cross(half_b));
-    let on_a = share(offset.cross(half_b).dot(across), across.length_squared());
-    let on_b = share((half_a * on_a - offset).dot(half_b), half_b.length_squared());
-    let on_a = share((offset + half_b * on_b).dot(half_a), half_a.length_squared());
-    [a + half_a * on_a, b + half_b * on_b]
+
+    let offset = b.centre - a.centre;
+    let across = a.half.cross(b.half);
+    let along_a = clamped_ratio(offset.cross(b.half).dot(across), across.length_squared());
+    let along_b = clamped_ratio((a.half * along_a - offset).dot(b.half), b.half.length_squared());
+    let along_a = clamped_ratio((offset + b.half * along_b).dot(a.half), a.half.length_squared());
+    [a.centre + a.half * along_a, b.centre + b.half * along_b]
 }

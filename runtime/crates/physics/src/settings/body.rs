@@ -1,82 +1,86 @@
 //! A body, as it is authored.
 
+use feelwright_math::{Digest, Hasher, Quat};
 use feelwright_params::{FileRef, Param};
+
+use crate::Pose;
 
 /// What moves a body.
 #[derive(Clone, Copy, Debug, Eq, Param, PartialEq)]
 #[non_exhaustive]
 pub enum BodyKind {
-    /// Moved by gravity, contacts and joints.
+    /// The body is moved by gravity, contacts and joints.
     Dynamic,
-    /// Never moves.
+    /// The body never moves, like a floor or a wall.
     Static,
-    /// Moves at its velocity, whatever is in the way.
+    /// The body moves at its own velocity whatever is in the way, like a moving platform.
     Kinematic,
 }
 
-impl feelwright_math::Digest for BodyKind {
-    fn digest(&self, hasher: &mut feelwright_math::Hasher) {
+impl Digest for BodyKind {
+    fn digest(&self, hasher: &mut Hasher) {
         (*self as u8).digest(hasher);
     }
 }
 
-/// The solid that a body collides as.
+/// The collision shape of a body.
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]
 pub enum Shape {
     /// A box.
     Box {
-        /// Full length of each side.
+        /// The full length of the box along its own X, Y and Z.
         #[param(default = [1.0; 3], unit = "m", range = 0.001..=1e5)]
         size: [f32; 3],
     },
-    /// A ball.
+    /// A sphere.
     Sphere {
-        /// From the centre to the surface.
+        /// The distance from the sphere's centre to its surface.
         #[param(default = 0.5, unit = "m", range = 0.001..=1e5, slider = 0.05..=2.0)]
         radius: f32,
     },
-    /// A rod with round ends, along its own Y.
+    /// A cylinder with round ends, along its own Y.
     Capsule {
-        /// From the axis to the surface.
+        /// The distance from the capsule's axis to its surface.
         #[param(default = 0.25, unit = "m", range = 0.001..=1e5, slider = 0.05..=2.0)]
         radius: f32,
-        /// Between the centres of its two ends.
+        /// The distance between the centres of the two round ends. The whole capsule is two radii longer.
         #[param(default = 1.0, unit = "m", range = 0.0..=1e5, slider = 0.0..=4.0)]
         length: f32,
     },
-    /// The smallest convex solid around some points.
+    /// A convex hull: the smallest convex solid around some points.
     Hull {
-        /// At least four, and not all in one plane. Up to 256 of them can be corners.
+        /// The points to wrap. Give at least four, and not all in one plane. Up to 256 of them can be corners of the
+        /// hull.
         #[param(default = vec![[-0.5, -0.25, -0.5], [0.5, -0.25, -0.5], [0.5, -0.25, 0.5], [-0.5, -0.25, 0.5], [0.0, 0.75, 0.0]], unit = "m", range = -1e5..=1e5)]
         points: Vec<[f32; 3]>,
     },
-    /// Several solids that move as one.
+    /// Several shapes that move as one body.
     Compound {
-        /// Where they overlap, the mass of each counts.
+        /// The shapes that make up the compound. Where two overlap, the mass of both counts.
         #[param(default = vec![Part::default()])]
         parts: Vec<Part>,
     },
     /// The triangles of a model, such as a level. It has no inside, so it cannot be dynamic.
     Mesh {
-        /// A glTF file, .glb or .gltf.
+        /// The glTF file to take the triangles from, .glb or .gltf.
         model: FileRef,
-        /// Metres for each of the model's units.
+        /// How many metres one of the model's units is. Raise it to make the mesh larger.
         #[param(default = 1.0, unit = "×", range = 1e-6..=1e6)]
         scale: f32,
     },
 }
 
-/// One solid of a compound.
+/// One shape of a compound.
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]
 pub struct Part {
-    /// Any shape but a mesh.
+    /// The shape of this part, which can be anything but a mesh.
     pub shape: Shape,
-    /// From the body's position, along the body's axes.
+    /// The offset of this part from the body's position, along the body's own axes.
     #[param(unit = "m", range = -1e5..=1e5)]
     pub position: [f32; 3],
-    /// Turns about the body's X, then Y, then Z.
+    /// The rotation of this part, about the body's X, then Y, then Z.
     #[param(unit = "°", range = -1e5..=1e5)]
     pub rotation: [f32; 3],
 }
@@ -85,29 +89,30 @@ pub struct Part {
 #[derive(Clone, Debug, Eq, Param, PartialEq)]
 #[non_exhaustive]
 pub enum Mask {
-    /// Every layer.
+    /// The mask includes every layer.
     All,
-    /// These layers and no others.
+    /// The mask includes only the listed layers.
     Only {
-        /// What it meets.
+        /// The layers to collide with.
         #[param(names = Layers)]
         layers: Vec<String>,
     },
-    /// Every layer but these.
+    /// The mask includes every layer but the listed ones.
     Except {
-        /// What it passes through.
+        /// The layers to pass through.
         #[param(names = Layers)]
         layers: Vec<String>,
     },
 }
 
 impl Mask {
+    /// Whether the mask includes a layer.
     #[inline]
-    pub(crate) fn admits(&self, layer: &str) -> bool {
+    pub(crate) fn includes(&self, layer: &str) -> bool {
         match self {
             Self::All => true,
-            Self::Only { layers } => layers.iter().any(|it| it == layer),
-            Self::Except { layers } => layers.iter().all(|it| it != layer),
+            Self::Only { layers } => layers.iter().any(|listed| listed == layer),
+            Self::Except { layers } => layers.iter().all(|listed| listed != layer),
         }
     }
 }
@@ -116,46 +121,56 @@ impl Mask {
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]
 pub struct Body {
-    /// What moves it.
+    /// Whether the body is moved by physics, stays still, or moves at a set velocity.
     pub kind: BodyKind,
-    /// The solid that it collides as.
+    /// The shape that the body collides with.
     pub shape: Shape,
-    /// One of the scene's materials. With none, it has the default material.
+    /// Which of the scene's materials the body is made of. Leave it empty for the default material.
     #[param(names = Materials)]
     pub material: String,
-    /// Its mass, in place of what its material's density would give.
+    /// The body's mass. Leave it unset to work the mass out from the shape's volume and the material's density.
     #[param(unit = "kg", range = 1e-6..=1e12, slider = 1.0..=99.0)]
     pub mass: Option<f32>,
-    /// Where it starts.
+    /// Where the body starts, in the world.
     #[param(unit = "m", range = -1e6..=1e6)]
     pub position: [f32; 3],
-    /// Turns about the world's X, then Y, then Z.
+    /// The body's starting rotation, about the world's X, then Y, then Z.
     #[param(unit = "°", range = -1e5..=1e5)]
     pub rotation: [f32; 3],
-    /// How it is moving at the start.
+    /// The velocity that the body starts with.
     #[param(unit = "m/s", range = -1e5..=1e5)]
     pub velocity: [f32; 3],
-    /// How it is spinning at the start, about the world's axes.
+    /// The spin that the body starts with, about the world's axes.
     #[param(unit = "°/s", range = -1e6..=1e6)]
     pub angular_velocity: [f32; 3],
-    /// Speed decays as exp(-damping × time). Raise it for thick air or water.
+    /// How quickly the body loses speed by itself: speed decays as exp(-damping × time). Raise it for thick air or
+    /// water.
     #[param(unit = "1/s", range = 0.0..=1000.0, slider = 0.0..=5.0)]
     pub linear_damping: f32,
-    /// Spin decays as exp(-damping × time).
+    /// How quickly the body loses spin by itself: spin decays as exp(-damping × time). Raise it to stop a tumble
+    /// sooner.
     #[param(unit = "1/s", range = 0.0..=1000.0, slider = 0.0..=5.0)]
     pub angular_damping: f32,
-    /// Continuous collision: also check the path that it really took, so that no ricochet carries it through a wall.
+    /// Continuous collision detection: also check the path that the body really took in each tick, so that no ricochet
+    /// carries it through a wall.
     pub ccd: bool,
-    /// Move only along X and Y and turn only about Z, for a 2D game.
+    /// Let the body move only along X and Y and turn only about Z, for a 2D game.
     pub planar: bool,
-    /// Report what passes through it, and stop nothing.
+    /// Make the body a trigger volume, which stops nothing and reports what enters and leaves it.
     pub sensor: bool,
-    /// One of the scene's collision layers.
+    /// Which of the scene's collision layers the body is in.
     #[param(names = Layers)]
     pub layer: String,
-    /// The layers that it collides with. Two bodies meet only if each one's mask has the other's layer.
+    /// The layers that the body collides with. Two bodies collide only if each one's mask includes the other's layer.
     pub mask: Mask,
-    /// Bodies that it passes through, whatever their layers.
+    /// Other bodies that this one passes through, whatever their layers.
     #[param(names = Bodies)]
     pub ignores: Vec<String>,
+}
+
+impl Body {
+    /// The pose that the body's origin starts at.
+    pub(crate) fn start_pose(&self) -> Pose {
+        Pose::new(self.position.into(), Quat::from_degrees(self.rotation))
+    }
 }

@@ -2,18 +2,19 @@
 
 use feelwright_params::{Param, Span};
 
-/// Holds two bodies together, or one to the world.
+/// A joint holds two bodies together, or fastens one to the world.
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]
 pub struct Joint {
-    /// Two bodies, or one to fasten to the world.
+    /// The two bodies to join. Name only one to fasten it to the world.
     #[param(names = Bodies)]
     pub bodies: Vec<String>,
-    /// What it lets them do.
+    /// The type of joint, which decides how the bodies can still move.
     pub kind: JointKind,
     /// Let the two bodies collide with each other.
     pub collide: bool,
-    /// The hardest that it can hold. Under more, it gives way until the load eases.
+    /// The greatest force that the joint can hold. Under a greater load it gives way until the load eases. Leave it
+    /// unset for no limit.
     #[param(unit = "N", range = 0.0..=1e15, slider = 0.0..=10_000.0)]
     pub max_force: Option<f32>,
 }
@@ -22,89 +23,90 @@ pub struct Joint {
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]
 pub enum JointKind {
-    /// Turn any way about a point, like a shoulder.
+    /// The body can turn any way about a point, like a shoulder.
     Ball {
-        /// The point, in the world, with the bodies as authored.
+        /// The pivot point, in world space with the bodies where they were authored.
         #[param(unit = "m", range = -1e6..=1e6)]
         anchor: [f32; 3],
         /// The direction that swing is measured from and twist is measured about.
         #[param(default = [0.0, -1.0, 0.0])]
         axis: [f32; 3],
-        /// How far it may swing from its axis.
+        /// How far the body may swing away from the axis. Leave it unset for no limit.
         #[param(unit = "°", range = 0.0..=179.0, slider = 0.0..=179.0)]
         swing_limit: Option<f32>,
-        /// How far it may twist each way.
+        /// How far the body may twist about the axis, each way. Leave it unset for no limit.
         #[param(unit = "°", range = -179.0..=179.0)]
         twist_limit: Option<Span>,
-        /// What drives it.
+        /// The motor that turns the joint, if it has one.
         motor: BallMotor,
     },
-    /// Turn about one axis, like a door or a wheel.
+    /// The body can turn about one axis, like a door or a wheel.
     Hinge {
-        /// A point on the axis, in the world, with the bodies as authored.
+        /// A point on the hinge's axis, in world space with the bodies where they were authored.
         #[param(unit = "m", range = -1e6..=1e6)]
         anchor: [f32; 3],
-        /// Angles grow anticlockwise, seen from its tip.
+        /// The direction of the hinge's axis. Angles grow anticlockwise when the axis points at you.
         #[param(default = [0.0, 0.0, 1.0])]
         axis: [f32; 3],
-        /// How far it may turn each way.
+        /// How far the hinge may turn each way. Leave it unset for no limit.
         #[param(unit = "°", range = -179.0..=179.0)]
         limit: Option<Span>,
-        /// What drives it.
+        /// The motor that turns the hinge, if it has one.
         motor: HingeMotor,
     },
-    /// Move along one axis without turning, like a piston.
+    /// The body can move along one axis without turning, like a piston.
     Slider {
-        /// A point on the axis, in the world, with the bodies as authored.
+        /// A point on the slider's axis, in world space with the bodies where they were authored.
         #[param(unit = "m", range = -1e6..=1e6)]
         anchor: [f32; 3],
-        /// The direction that it moves in.
+        /// The direction that the body slides in.
         #[param(default = [1.0, 0.0, 0.0])]
         axis: [f32; 3],
-        /// How far it may move each way.
+        /// How far the body may slide each way. Leave it unset for no limit.
         #[param(unit = "m", range = -1e5..=1e5)]
         limit: Option<Span>,
-        /// What drives it.
+        /// The motor that moves the slider, if it has one.
         motor: LinearMotor,
     },
-    /// Nothing: they are welded.
+    /// The bodies are welded together, and move as one.
     Fixed {
-        /// Where the weld is, in the world, with the bodies as authored.
+        /// Where the weld is, in world space with the bodies where they were authored.
         #[param(unit = "m", range = -1e6..=1e6)]
         anchor: [f32; 3],
     },
-    /// Anything that keeps two points at a distance, like a rod or a rope.
+    /// The body can move in any way that keeps two points at a distance, like a rod or a rope.
     Distance {
-        /// The point on the first body, in the world, with the bodies as authored.
+        /// The point on the first body, in world space with the bodies where they were authored.
         #[param(unit = "m", range = -1e6..=1e6)]
         anchor: [f32; 3],
-        /// The point on the second.
+        /// The point on the second body, in world space with the bodies where they were authored.
         #[param(unit = "m", range = -1e6..=1e6)]
         end: [f32; 3],
-        /// Its shortest and its longest: from 0 for a rope. With no limit and no motor it is a rod.
+        /// The shortest and the longest that the joint may be. Start it from 0 for a rope. With no limit and no motor,
+        /// the joint is a rigid rod.
         #[param(unit = "m", range = 0.0..=1e5)]
         limit: Option<Span>,
-        /// What drives its length, like a winch.
+        /// The motor that changes the joint's length, like a winch, if it has one.
         motor: LinearMotor,
     },
-    /// Anything, while two points are drawn towards a distance.
+    /// The body can move freely, while a spring draws two points towards a rest length.
     Spring {
-        /// The point on the first body, in the world, with the bodies as authored.
+        /// The point on the first body, in world space with the bodies where they were authored.
         #[param(unit = "m", range = -1e6..=1e6)]
         anchor: [f32; 3],
-        /// The point on the second.
+        /// The point on the second body, in world space with the bodies where they were authored.
         #[param(unit = "m", range = -1e6..=1e6)]
         end: [f32; 3],
-        /// Its length at ease. With none, it is at ease as authored.
+        /// The spring's rest length. Leave it unset to use the distance between the two points as they were authored.
         #[param(unit = "m", range = 0.0..=1e5)]
         length: Option<f32>,
-        /// How often it bounces, whatever the two bodies weigh. Raise it for a stiffer spring.
+        /// How many times a second the spring bounces, whatever the two bodies weigh. Raise it for a stiffer spring.
         #[param(default = 2.0, unit = "Hz", range = 0.001..=1000.0, slider = 0.1..=10.0)]
         frequency: f32,
-        /// 0 bounces for ever, and 1 settles without overshooting.
+        /// The spring's damping ratio. At 0 it bounces for ever, and at 1 it settles without overshooting.
         #[param(default = 0.1, range = 0.0..=100.0, slider = 0.0..=2.0)]
         damping: f32,
-        /// Its shortest and its longest.
+        /// The shortest and the longest that the spring may be. Leave it unset for no limit.
         #[param(unit = "m", range = 0.0..=1e5)]
         limit: Option<Span>,
     },
@@ -112,34 +114,41 @@ pub enum JointKind {
 
 /// Declares a motor whose speeds and targets are of one type and unit.
 macro_rules! motor {
-    ($(#[$doc:meta])* $name:ident, $amount:ty, $unit:tt, $speed_unit:tt, $cap:ident, $cap_unit:tt, $measured:tt) => {
+    (
+        $(#[$doc:meta])*
+        $name:ident($amount:ty),
+        speed: $speed_unit:tt, $speed_doc:tt,
+        target: $target_unit:tt, $target_doc:tt,
+        $cap:ident: $cap_unit:tt,
+    ) => {
         $(#[$doc])*
         #[derive(Clone, Debug, Param, PartialEq)]
         #[non_exhaustive]
         pub enum $name {
-            /// Nothing.
+            /// No motor drives the joint.
             Off,
-            /// Keeps up a speed. At a speed of 0 it is a brake, or friction.
+            /// The motor keeps up a set speed. At a speed of 0 it acts as a brake, or as friction in the joint.
             Speed {
-                #[doc = $measured]
+                #[doc = $speed_doc]
                 #[param(unit = $speed_unit, range = -1e5..=1e5)]
                 speed: $amount,
-                /// The hardest that it drives.
+                /// The most that the motor can exert. Lower it to let a load slow or stall the motor.
                 #[param(default = 10_000.0, unit = $cap_unit, range = 0.0..=1e15)]
                 $cap: f32,
             },
-            /// Springs towards a target.
+            /// The motor pulls the joint towards a target, like a spring.
             Servo {
-                #[doc = $measured]
-                #[param(unit = $unit, range = -1e5..=1e5)]
+                #[doc = $target_doc]
+                #[param(unit = $target_unit, range = -1e5..=1e5)]
                 target: $amount,
-                /// How fast it springs, whatever the two bodies weigh.
+                /// The frequency of the servo's spring, whatever the two bodies weigh. Raise it to reach the target
+                /// sooner.
                 #[param(default = 4.0, unit = "Hz", range = 0.001..=1000.0, slider = 0.1..=20.0)]
                 frequency: f32,
-                /// 0 swings for ever, and 1 settles without overshooting.
+                /// The servo's damping ratio. At 0 it swings for ever, and at 1 it settles without overshooting.
                 #[param(default = 1.0, range = 0.0..=100.0, slider = 0.0..=2.0)]
                 damping: f32,
-                /// The hardest that it drives.
+                /// The most that the motor can exert. Lower it to let a load push the joint off its target.
                 #[param(default = 10_000.0, unit = $cap_unit, range = 0.0..=1e15)]
                 $cap: f32,
             },
@@ -148,14 +157,25 @@ macro_rules! motor {
 }
 
 motor! {
-    /// What drives a ball joint.
-    BallMotor, [f32; 3], "°", "°/s", max_torque, "N·m", "About the world's axes as authored, which then turn with the first body."
+    /// The motor of a ball joint.
+    BallMotor([f32; 3]),
+    speed: "°/s", "The spin to keep up, about the world's axes as authored, which then turn with the first body.",
+    target: "°", "The rotation to reach, about the world's axes as authored, which then turn with the first body.",
+    max_torque: "N·m",
 }
+
 motor! {
-    /// What drives a hinge.
-    HingeMotor, f32, "°", "°/s", max_torque, "N·m", "About the hinge's axis."
+    /// The motor of a hinge.
+    HingeMotor(f32),
+    speed: "°/s", "The speed to keep up about the hinge's axis.",
+    target: "°", "The angle to reach about the hinge's axis.",
+    max_torque: "N·m",
 }
+
 motor! {
-    /// What drives a slider or a distance joint.
-    LinearMotor, f32, "m", "m/s", max_force, "N", "Along a slider's axis, or of a distance joint's length."
+    /// The motor of a slider or a distance joint.
+    LinearMotor(f32),
+    speed: "m/s", "The speed to keep up along a slider's axis, or the rate at which a distance joint lengthens.",
+    target: "m", "The position to reach along a slider's axis, or the length for a distance joint to reach.",
+    max_force: "N",
 }

@@ -10,43 +10,47 @@ use crate::Solver;
 #[param(preset)]
 #[non_exhaustive]
 pub struct Material {
-    /// Mass for each cubic metre: about 500 for wood, 1,000 for water and 7,800 for steel.
+    /// The mass of each cubic metre: about 500 for wood, 1,000 for water and 7,800 for steel.
     #[param(default = 1000.0, unit = "kg/m³", range = 0.001..=1e7, slider = 10.0..=8000.0)]
     pub density: f32,
     /// Share of the approach speed kept after a bounce. Raise it for rubber, lower it for clay.
     #[param(default = 0.0, range = 0.0..=1.0, slider = 0.0..=1.0)]
     pub restitution: f32,
-    /// Grip while at rest: the tangent of the steepest slope that holds it.
+    /// Grip while at rest: the tangent of the steepest slope that a body stays still on. Raise it to make bodies harder
+    /// to start sliding.
     #[param(default = 0.6, range = 0.0..=100.0, slider = 0.0..=1.5)]
     pub static_friction: f32,
-    /// Drag while sliding. Lower it for longer skids.
+    /// Friction while sliding. Lower it for longer skids.
     #[param(default = 0.5, range = 0.0..=100.0, slider = 0.0..=1.5)]
     pub kinetic_friction: f32,
-    /// Drag on balls and capsules as they roll: the tangent of the steepest slope that holds one still.
+    /// Drag on spheres and capsules as they roll: the tangent of the steepest slope that one stays still on. Raise it
+    /// to stop them sooner.
     #[param(range = 0.0..=10.0, slider = 0.0..=0.3)]
     pub rolling_resistance: f32,
-    /// How its bodies are drawn in the editor. It changes nothing in the simulation.
+    /// The colour of this material's bodies in the editor. It changes nothing in the simulation.
     #[param(default = Color([0.62, 0.64, 0.68, 1.0]), range = 0.0..=1.0)]
     pub color: Color,
 }
 
-/// A rule for making one value out of two materials'.
+/// A rule for combining the values of two materials that touch.
 #[derive(Clone, Copy, Debug, Eq, Param, PartialEq)]
 #[non_exhaustive]
 pub enum Combine {
-    /// The larger: rubber bounces on anything.
+    /// Use the larger value, so that rubber bounces on anything.
     Maximum,
-    /// The smaller: nothing bounces on clay.
+    /// Use the smaller value, so that nothing bounces on clay.
     Minimum,
-    /// Halfway between them.
+    /// Use the value halfway between the two.
     Average,
-    /// The square root of their product: anything slides on ice, and a material on itself keeps its value.
+    /// Use the square root of the two values' product, so that anything slides on ice, and a material on itself keeps
+    /// its value.
     GeometricMean,
-    /// Their product.
+    /// Use the product of the two values.
     Multiply,
 }
 
 impl Combine {
+    /// Combines two values in each SIMD lane, as [`Self::apply`] does.
     #[inline(always)]
     pub(crate) fn apply_wide<S: Simd>(self, a: Wide<S>, b: Wide<S>) -> Wide<S> {
         match self {
@@ -58,6 +62,7 @@ impl Combine {
         }
     }
 
+    /// Combines two values.
     #[inline]
     pub(crate) fn apply(self, a: f32, b: f32) -> f32 {
         match self {
@@ -74,18 +79,19 @@ impl Combine {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Surface {
-    /// Share of the approach speed kept after a bounce.
+    /// The share of the approach speed that is kept after a bounce.
     pub restitution: f32,
-    /// Grip while at rest.
+    /// The coefficient of friction while at rest.
     pub static_friction: f32,
-    /// Drag while sliding.
+    /// The coefficient of friction while sliding.
     pub kinetic_friction: f32,
-    /// Always the larger of the two, so that it can be set on the ball alone or on the ground alone.
+    /// The rolling resistance. It is always the larger of the two, so that it can be set on the ball alone or on the
+    /// ground alone.
     pub rolling_resistance: f32,
 }
 
 impl Surface {
-    /// By a solver's rules.
+    /// Combines two materials by a solver's rules.
     #[inline]
     pub fn between(a: &Material, b: &Material, solver: &Solver) -> Self {
         Self {

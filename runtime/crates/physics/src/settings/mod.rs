@@ -1,4 +1,4 @@
-//! What a designer authors.
+//! The settings that a designer authors. The doc comments of their fields and variants are the editor's tooltips.
 
 mod body;
 mod joint;

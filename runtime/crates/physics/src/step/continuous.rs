@@ -1,77 +1,107 @@
-//! Continuous collision.
+//! Continuous collision detection (CCD), by motion clamping.
 //!
-//! Contacts are made ahead along every body's velocity, so nothing tunnels on the course that it starts a tick on.
-//! A ricochet or a blow changes that course within the tick. For bodies that ask, the path really taken is checked
-//! afterwards, and cut short at the first thing in its way; the next tick makes the contact.
+//! Speculative contacts are made ahead along every body's velocity, so nothing tunnels on the course that it starts a
+//! tick on. A ricochet or a blow changes that course within the tick. For a body with `ccd`, the solver records the
+//! path that it really took, a segment for each substep. Afterwards an inner sphere of each of its parts is cast along
+//! that path, and the body is put back at the first impact. It keeps its velocity, and the next tick makes the contact.
+//!
+//! The other body is tested where it ends the tick. If that moved by `D` at a steady speed, then the path `p(t)`, with
+//! `t` from 0 to 1, is seen from there as `p(t) + (1 - t) D`. Neither body's rotation during the tick is followed.
+//!
+//! The shares in this file were chosen by trial.
 
 use feelwright_math::{Mat3, Vec3};
 
-use super::Filters;
+use super::filter::CollisionFilter;
 use crate::State;
-use crate::body::Slot;
-use crate::bounds::Bounds;
-use crate::collide::{self, Convex, Placed};
+use crate::aabb::Aabb;
+use crate::body::{BodyState, Slot};
+use crate::collide::{self, Convex, PosedConvex};
 use crate::solver::PathPoint;
 
-/// `paths` holds how far each such body had moved after each substep, a body at a time.
-pub(super) fn cut_short(state: &mut State, paths: &[PathPoint], filters: &Filters) {
-    for path in paths.chunk_by(|one, other| one.slot == other.slot) {
-        let (slot, share) = (path[0].slot, 1.0 / path.len() as f32);
-        let body = &state.bodies[slot.index()];
-        let stops = || std::iter::once(Vec3::ZERO).chain(path.iter().map(|point| point.displacement));
-        let length: f32 = stops()
-            .zip(stops().skip(1))
-            .map(|(from, to)| (to - from).length())
-            .sum();
-        let reach = body.blueprint.collider.bounding_radius + length;
-        let mut first: Option<(f32, Vec3)> = None;
-        for (other_slot, other) in (0..)
-            .map(Slot)
-            .zip(&state.bodies)
-            .filter(|(it, other)| *it != slot && other.is_enabled())
-        {
-            let (drift, pair) = (
-                other.position - other.previous_position,
-                [slot.min(other_slot), slot.max(other_slot)],
-            );
-            let near = (other.position - body.position).length()
-                < reach + other.blueprint.collider.bounding_radius + drift.length();
-            let fast = length + drift.length() > 0.5 * body.blueprint.collider.thinness;
-            if !near
-                || !fast
-                || other.blueprint.authored.sensor
-                || !filters.may_meet(state, pair)
-                || other.is_dynamic() && pushed(state, pair)
-            {
-                continue;
-            }
-            // Seen from the other body, which is where it ends the tick.
-            let seen = |step: usize, moved: Vec3| body.previous_position + moved + drift * (1.0 - step as f32 * share);
-            let legs = stops().zip(stops().skip(1)).enumerate();
-            let hit = legs.into_iter().find_map(|(step, (from, to))| {
-                let (start, end) = (seen(step, from), seen(step + 1, to));
-                let part = first_hit(state, [slot, other_slot], start, end - start)?;
-                Some((step as f32 + part, start.lerp(end, part)))
-            });
-            first = first
-                .into_iter()
-                .chain(hit)
-                .min_by(|one, other| one.0.total_cmp(&other.0));
+/// The radius of the inner spheres, as a share of half the body's least width. They are well inside the surface, so
+/// what the body merely slides along never touches them.
+const INNER_RADIUS_SHARE: f32 = 0.5;
+/// A cast stops within this share of the inner radius.
+const TOLERANCE_SHARE: f32 = 0.1;
+/// An impact only counts if the sphere would go on to penetrate by this share of its radius, and not just graze.
+const MIN_DEPTH_SHARE: f32 = 0.25;
+
+/// Where a path is first blocked.
+struct PathImpact {
+    /// The time from the start of the tick, in substeps.
+    time: f32,
+    /// Where to put the body's centre of mass.
+    position: Vec3,
+}
+
+/// Puts each body that passed through something back at its first impact. `paths` is sorted by body and then substep.
+pub(super) fn clamp_motion(state: &mut State, paths: &[PathPoint], filter: &CollisionFilter) {
+    for path in paths.chunk_by(|a, b| a.slot == b.slot) {
+        let slot = path[0].slot;
+        let Some(PathImpact { mut position, .. }) = first_impact(state, slot, path, filter) else {
+            continue;
+        };
+
+        // The other body's motion is part of that position, and must not carry a planar body out of its plane.
+        let body = &mut state.bodies[slot.index()];
+        if body.blueprint.authored.planar {
+            position.z = body.position.z;
         }
-        if let Some((_, mut position)) = first {
-            let body = &mut state.bodies[slot.index()];
-            position.z = if body.blueprint.authored.planar {
-                body.position.z
-            } else {
-                position.z
-            };
-            body.position = position;
-        }
+        body.position = position;
     }
 }
 
-/// Two moving bodies that pushed on each other were kept apart, and neither went straight.
-fn pushed(state: &State, pair: [Slot; 2]) -> bool {
+/// Tests one body's path against every other body.
+fn first_impact(state: &State, slot: Slot, path: &[PathPoint], filter: &CollisionFilter) -> Option<PathImpact> {
+    let body = &state.bodies[slot.index()];
+
+    // No point of the path is further from its end than its length, which bounds what the body can have touched.
+    let path_length: f32 = segments(path).map(|[from, to]| (to - from).length()).sum();
+    let reach = body.blueprint.collider.bounding_radius + path_length;
+
+    let mut first = None;
+    for (other_slot, other) in state.slots().zip(&state.bodies) {
+        if other_slot == slot || !other.is_enabled() {
+            continue;
+        }
+
+        // Tunnelling needs the two to be within reach, and to move further between them than the inner radius.
+        let other_distance = other.displacement().length();
+        let max_distance = reach + other.blueprint.collider.bounding_radius + other_distance;
+        let is_near = (other.position - body.position).length() < max_distance;
+        let is_fast = path_length + other_distance > inner_radius(body);
+        if !is_near || !is_fast {
+            continue;
+        }
+
+        // Two dynamic bodies that pushed on each other were kept apart by the solver, and neither went straight.
+        let pair = Slot::ordered_pair(slot, other_slot);
+        let collides = !other.blueprint.authored.sensor && filter.allows(state, pair);
+        if !collides || (other.is_dynamic() && exchanged_impulse(state, pair)) {
+            continue;
+        }
+
+        if let Some(impact) = cast_path(body, path, other) {
+            collide::keep_least(&mut first, impact, |impact| impact.time);
+        }
+    }
+    first
+}
+
+/// The start and the end of each substep's segment, relative to where the body started the tick.
+fn segments(path: &[PathPoint]) -> impl Iterator<Item = [Vec3; 2]> {
+    let ends = path.iter().map(|point| point.displacement);
+    let starts = std::iter::once(Vec3::ZERO).chain(ends.clone());
+    starts.zip(ends).map(|(start, end)| [start, end])
+}
+
+fn inner_radius(body: &BodyState) -> f32 {
+    INNER_RADIUS_SHARE * body.blueprint.collider.min_half_width
+}
+
+/// Whether any contact between two bodies pushed in this tick.
+fn exchanged_impulse(state: &State, pair: [Slot; 2]) -> bool {
     let first = state.contacts.partition_point(|contact| contact.bodies < pair);
     state.contacts[first..]
         .iter()
@@ -79,31 +109,54 @@ fn pushed(state: &State, pair: [Slot; 2]) -> bool {
         .any(|contact| contact.total_impulse > 0.0)
 }
 
-/// Sweeps a small ball at the heart of each part, which what the body merely slides along never touches.
-fn first_hit(state: &State, pair: [Slot; 2], start: Vec3, travel: Vec3) -> Option<f32> {
-    let [body, other] = pair.map(|slot| &state.bodies[slot.index()]);
-    let (radius, mut first) = (0.5 * body.blueprint.collider.thinness, None::<f32>);
-    for position in body
-        .blueprint
-        .collider
-        .ids()
-        .map(|id| body.blueprint.collider.part(id, start, body.rotation).position)
-    {
-        let heart = Placed {
+/// Casts a body along its path against one other body, a segment at a time.
+fn cast_path(body: &BodyState, path: &[PathPoint], other: &BodyState) -> Option<PathImpact> {
+    let substep_share = 1.0 / path.len() as f32;
+    let seen_from_other = |substep: usize, displacement: Vec3| {
+        let remaining_share = 1.0 - substep as f32 * substep_share;
+        body.previous_position + displacement + other.displacement() * remaining_share
+    };
+
+    segments(path).enumerate().find_map(|(substep, [from, to])| {
+        let start = seen_from_other(substep, from);
+        let end = seen_from_other(substep + 1, to);
+        let fraction = cast_inner_spheres(body, start, end - start, other)?;
+        Some(PathImpact {
+            time: substep as f32 + fraction,
+            position: start.lerp(end, fraction),
+        })
+    })
+}
+
+/// Casts the inner sphere of each of a body's parts, with its centre of mass starting at `start`. Returns the fraction
+/// of the displacement at which the first one hits the other body.
+fn cast_inner_spheres(body: &BodyState, start: Vec3, displacement: Vec3, other: &BodyState) -> Option<f32> {
+    let radius = inner_radius(body);
+    let mut earliest: Option<f32> = None;
+
+    for part in body.blueprint.collider.with_centre_at(start, body.rotation).parts() {
+        let sphere = PosedConvex {
             convex: &Convex::Sphere { radius },
-            position,
+            position: part.position,
             axes: Mat3::IDENTITY,
         };
-        let bounds = Bounds::around(position, Vec3::splat(radius));
-        other
-            .blueprint
-            .collider
-            .parts_near(other.position, other.rotation, bounds, travel, |id| {
-                let part = other.part(id);
-                let hit = collide::advance(&part, &heart, collide::gap(&part, &heart), travel, 0.1 * radius);
-                let deep = hit.filter(|(share, gap)| -travel.dot(gap.normal) * (1.0 - share) > 0.25 * radius);
-                first = first.into_iter().chain(deep.map(|(share, _)| share)).reduce(f32::min);
-            });
+        let bounds = Aabb::around(part.position, Vec3::splat(radius));
+
+        other.posed().visit_parts_hit_by(bounds, displacement, |id| {
+            let obstacle = other.part(id);
+            let initial = collide::separation(&obstacle, &sphere);
+            let tolerance = TOLERANCE_SHARE * radius;
+            let Some(impact) = collide::conservative_advancement(&obstacle, &sphere, initial, displacement, tolerance)
+            else {
+                return;
+            };
+
+            // If it had gone on, the sphere would have ended the segment this far past the plane of the impact.
+            let final_depth = -displacement.dot(impact.separation.normal) * (1.0 - impact.fraction);
+            if final_depth > MIN_DEPTH_SHARE * radius {
+                earliest = Some(earliest.map_or(impact.fraction, |known| known.min(impact.fraction)));
+            }
+        });
     }
-    first
+    earliest
 }

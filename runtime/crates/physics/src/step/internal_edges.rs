@@ -1,179 +1,253 @@
-//! Keeps bodies from snagging on the seams between abutting shapes.
+//! Internal edge removal between separate shapes, which keeps a sliding body from snagging where two of them abut.
 //!
-//! A body that is held above one shape's face cannot, in this tick, hit the side or the edge of another shape that
-//! lies wholly behind that face's plane. Its contact with the second shape is made again along the first one's normal.
+//! Call the moving body the rider, and what it touches the ground. A rider that is held above the plane of one ground
+//! face cannot, in this tick, hit the side or the edge of other ground that lies wholly behind that plane. A contact
+//! with such ground is a ghost collision, and is made again along the plane's normal.
+//!
+//! The edges within one triangle mesh are known in advance, and `contact::speculative` sees to those.
+//!
+//! The thresholds in this file were chosen by trial.
 
 use feelwright_math::Vec3;
 
-use super::Sweep;
-use crate::BodyKind;
+use super::{MotionBounds, align_to_runs};
 use crate::array_vec::ArrayVec;
-use crate::body::{BodyState, Slot};
-use crate::collide::{Manifold, Placed};
-use crate::contact::{Contact, LINEAR_SLOP, SPECULATIVE_MARGIN};
+use crate::body::Slot;
+use crate::collide::{Manifold, PosedConvex};
+use crate::contact::{Contact, LINEAR_SLOP, SpeculativeManifold};
 use crate::parallel::Parallelism;
+use crate::{BodyKind, State};
 
-/// A contact's normal counts as a face's if the cosine between them is above this.
-const FLAT: f32 = 0.999;
-/// In metres a second. A dynamic body that is slower than this can be ground for a faster one.
-const STILL: f32 = 0.3;
+/// A contact is on a face if the cosine between their normals is above this, which is within about 2.5°.
+const FACE_COSINE: f32 = 0.999;
+/// Two faces are parallel if the cosine between their normals is above this, which is 1 but for rounding.
+const PARALLEL_COSINE: f32 = 0.999_999;
+/// Cosines that differ by less than this are equal but for rounding.
+const COSINE_EPSILON: f32 = 1e-6;
+/// Ground whose normal has at least this cosine with a plane's, which is within about 45°, is a gentle ramp.
+const RAMP_COSINE: f32 = 0.7;
 
-/// A rider, a place among the contacts, and which side of that the rider is on. No contact has two riders.
-type Ride = (Slot, u32, usize);
+/// A dynamic body can be ground only while it is slower than this, in metres a second.
+const MAX_GROUND_SPEED: f32 = 0.3;
+/// It must also have under half of its rider's speed, so that no contact has two riders.
+const MAX_SPEED_RATIO_SQUARED: f32 = 0.25;
+/// This is taken off the squared speed that is allowed, so that no body rides on another in a pile at rest.
+const SPEED_SQUARED_MARGIN: f32 = 1e-4;
 
+/// The most planes that are kept for one rider. Six would box it in.
+const MAX_PLANES: usize = 6;
+
+// The least work that is worth handing to another thread.
+const MIN_CONTACTS_PER_TASK: usize = 1024;
+const MIN_RIDER_CONTACTS_PER_TASK: usize = 128;
+
+/// The buffers of internal edge removal.
 #[derive(Debug, Default)]
-pub(super) struct Seams {
-    riding: Vec<Ride>,
-    parts: Vec<Vec<Ride>>,
-    /// Contacts that have been made again, with their places.
-    remade: Vec<Vec<(u32, Contact)>>,
+pub(super) struct InternalEdges {
+    /// Sorted, so that each rider's contacts are together.
+    rider_contacts: Vec<RiderContact>,
+    task_rider_contacts: Vec<Vec<RiderContact>>,
+    task_replacements: Vec<Vec<Replacement>>,
 }
 
-/// The face that a rider is held above.
+/// A contact in which one body is a rider.
+#[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
+struct RiderContact {
+    rider: Slot,
+    /// The index of the contact in the state.
+    index: u32,
+    /// Which of the contact's two bodies the rider is.
+    side: usize,
+}
+
+/// A contact that has been made again, and the index of the one that it replaces.
+#[derive(Debug)]
+struct Replacement {
+    index: u32,
+    contact: Contact,
+}
+
+impl InternalEdges {
+    /// Replaces or removes the contacts that are ghost collisions.
+    pub fn smooth(&mut self, state: &mut State, motions: &[MotionBounds], parallel: Parallelism) {
+        self.find_rider_contacts(&state.contacts, motions, parallel);
+
+        // Every rider is judged by the contacts as they stand, so the replacements are collected first.
+        let all = &self.rider_contacts;
+        let find_replacements = |range, replacements: &mut Vec<Replacement>| {
+            let range = align_to_runs(all, range, |entry| entry.rider);
+            replacements.clear();
+            for of_one_rider in all[range].chunk_by(|a, b| a.rider == b.rider) {
+                if of_one_rider.len() > 1 {
+                    replace_ghost_contacts(of_one_rider, state, motions, replacements);
+                }
+            }
+        };
+        let buffers = &mut self.task_replacements;
+        let replacements = parallel.for_each_range(all.len(), MIN_RIDER_CONTACTS_PER_TASK, buffers, find_replacements);
+
+        // A replacement has no points if the rider is not over that ground at all.
+        let mut has_empty_contacts = false;
+        for replacement in replacements.iter().flatten() {
+            state.contacts[replacement.index as usize] = replacement.contact;
+            has_empty_contacts |= replacement.contact.point_count == 0;
+        }
+        if has_empty_contacts {
+            state.contacts.retain(|contact| contact.point_count > 0);
+        }
+    }
+
+    fn find_rider_contacts(&mut self, contacts: &[Contact], motions: &[MotionBounds], parallel: Parallelism) {
+        let buffers = &mut self.task_rider_contacts;
+        let found = parallel.for_each_range(contacts.len(), MIN_CONTACTS_PER_TASK, buffers, |range, found| {
+            found.clear();
+            for (index, contact) in (range.start as u32..).zip(&contacts[range]) {
+                let pair = contact.bodies.map(|slot| &motions[slot.index()]);
+                for side in 0..2 {
+                    if rides_on(pair[side], pair[1 - side]) {
+                        let rider = contact.bodies[side];
+                        found.push(RiderContact { rider, index, side });
+                    }
+                }
+            }
+        });
+
+        parallel.concatenate(&mut self.rider_contacts, found, |found| found);
+        self.rider_contacts.sort_unstable();
+    }
+}
+
+/// Whether one body moves over another that can be taken to stand still.
+#[inline]
+fn rides_on(rider: &MotionBounds, ground: &MotionBounds) -> bool {
+    let relative_limit = MAX_SPEED_RATIO_SQUARED * rider.speed_squared - SPEED_SQUARED_MARGIN;
+    let is_slow_enough = ground.speed_squared < (MAX_GROUND_SPEED * MAX_GROUND_SPEED).min(relative_limit);
+    rider.kind == BodyKind::Dynamic && rider.is_active && (ground.kind != BodyKind::Dynamic || is_slow_enough)
+}
+
+/// Appends a replacement for each of one rider's contacts that a support plane hides.
+fn replace_ghost_contacts(
+    rider_contacts: &[RiderContact],
+    state: &State,
+    motions: &[MotionBounds],
+    replacements: &mut Vec<Replacement>,
+) {
+    // If no contact has new points, an earlier tick has already seen to them all.
+    let contact_of = |entry: &RiderContact| &state.contacts[entry.index as usize];
+    if rider_contacts.iter().all(|entry| contact_of(entry).has_reused_points()) {
+        return;
+    }
+
+    let planes = support_planes(rider_contacts, state);
+    for entry in rider_contacts {
+        let ground_contact = GroundContact::new(entry, state);
+        let Some(plane) = planes.iter().find(|plane| ground_contact.is_hidden_by(plane)) else {
+            continue;
+        };
+
+        // Find the points along the plane's normal, where the bodies are now, with room for this tick's approach.
+        let contact = ground_contact.contact;
+        let bodies = contact.body_states(&state.bodies);
+        let [part_a, part_b] = contact.posed_parts(bodies);
+        let [a, b] = contact.bodies.map(|slot| &motions[slot.index()]);
+        let normal = plane.normal * ground_contact.sign;
+        let margin = a.contact_margin(b) + (a.displacement - b.displacement).dot(normal).max(0.0);
+        let found = Manifold::along_normal(normal, &part_a, &part_b, margin).map(|manifold| SpeculativeManifold {
+            manifold,
+            advance: Vec3::ZERO,
+        });
+
+        let replacement = replacements.push_mut(Replacement {
+            index: entry.index,
+            contact: *contact,
+        });
+        replacement.contact.set_manifold(bodies, found);
+    }
+}
+
+/// Finds the different planes that a rider is held above, each from the contact that is best aligned with it.
+fn support_planes(rider_contacts: &[RiderContact], state: &State) -> ArrayVec<SupportPlane, MAX_PLANES> {
+    let mut planes = ArrayVec::<SupportPlane, MAX_PLANES>::new();
+    for entry in rider_contacts {
+        let plane = GroundContact::new(entry, state).support_plane();
+        let duplicate = planes.iter().position(|other| other.coincides_with(&plane));
+        let alignment_to_beat = duplicate.map_or(FACE_COSINE, |index| planes[index].alignment);
+        if plane.alignment > alignment_to_beat {
+            if let Some(index) = duplicate {
+                planes.swap_remove(index);
+            }
+            // A plane that does not fit only goes without smoothing: its own contact still holds the rider up.
+            _ = planes.try_push(plane);
+        }
+    }
+    planes
+}
+
+/// The plane `normal · x = offset` of a ground face that a rider is held above.
 #[derive(Clone, Copy, Default)]
-struct Ledge {
-    /// Towards the rider.
+struct SupportPlane {
+    /// A unit vector towards the rider.
     normal: Vec3,
     offset: f32,
-    flatness: f32,
-    /// How deep the rider is in it.
+    /// The cosine between this normal and that of the contact.
+    alignment: f32,
+    /// How far the rider penetrates the face.
     depth: f32,
 }
 
-/// A contact seen from its rider.
-struct Footing<'a> {
-    rider: Placed<'a>,
-    ground: Placed<'a>,
-    /// 1 if the contact's normal points to the rider, and otherwise -1.
+impl SupportPlane {
+    fn coincides_with(&self, other: &Self) -> bool {
+        self.normal.dot(other.normal) > PARALLEL_COSINE && (self.offset - other.offset).abs() < LINEAR_SLOP
+    }
+}
+
+/// A contact, seen from its rider.
+struct GroundContact<'a> {
+    contact: &'a Contact,
+    rider: PosedConvex<'a>,
+    ground: PosedConvex<'a>,
+    /// This is 1 if the contact's normal points towards the rider, and otherwise -1.
     sign: f32,
+    /// The contact's normal, pointing towards the rider.
     up: Vec3,
 }
 
-impl<'a> Footing<'a> {
-    fn new(contact: &Contact, side: usize, bodies: &'a [BodyState]) -> Self {
-        let (parts, sign) = (
-            contact.parts_of(contact.body_states(bodies)),
-            if side == 1 { 1.0 } else { -1.0 },
-        );
+impl<'a> GroundContact<'a> {
+    fn new(entry: &RiderContact, state: &'a State) -> Self {
+        let contact = &state.contacts[entry.index as usize];
+        let bodies = contact.body_states(&state.bodies);
+        let parts = contact.posed_parts(bodies);
+        let sign = if entry.side == 1 { 1.0 } else { -1.0 };
         Self {
-            rider: parts[side],
-            ground: parts[1 - side],
+            contact,
+            rider: parts[entry.side],
+            ground: parts[1 - entry.side],
             sign,
             up: contact.normal * sign,
         }
     }
 
-    fn ledge(&self, contact: &Contact) -> Ledge {
-        let (normal, depth) = (self.ground.side(self.up).1, -contact.least_distance().min(0.0));
-        Ledge {
+    /// The plane of the ground's face that looks most nearly along the contact's normal.
+    fn support_plane(&self) -> SupportPlane {
+        let normal = self.ground.support_face(self.up).normal;
+        SupportPlane {
             normal,
-            offset: self.ground.extent(normal),
-            flatness: normal.dot(self.up),
-            depth,
+            offset: self.ground.support_distance(normal),
+            alignment: normal.dot(self.up),
+            depth: -self.contact.least_distance().min(0.0),
         }
     }
 
-    fn is_hidden_by(&self, ledge: &Ledge, contact: &Contact) -> bool {
-        let level = self.up.dot(ledge.normal);
-        level < ledge.flatness - 1e-6
-            && self.ground.extent(ledge.normal) <= ledge.offset + LINEAR_SLOP
-            && -self.rider.extent(-ledge.normal) >= ledge.offset - ledge.depth - LINEAR_SLOP
-            // A gentle ramp down from the ledge is ground in its own right.
-            && (level < 0.7 || self.ledge(contact).flatness < ledge.flatness)
+    /// Whether a plane lies between the rider and this contact's ground, which makes the contact a ghost collision.
+    fn is_hidden_by(&self, plane: &SupportPlane) -> bool {
+        // A contact that is as well aligned with the plane as the plane's own has nothing to gain.
+        let alignment = self.up.dot(plane.normal);
+        alignment < plane.alignment - COSINE_EPSILON
+            // All of the ground is behind the plane.
+            && self.ground.support_distance(plane.normal) <= plane.offset + LINEAR_SLOP
+            // All of the rider is in front of it, but for what has sunk in.
+            && -self.rider.support_distance(-plane.normal) >= plane.offset - plane.depth - LINEAR_SLOP
+            // The face of a gentle ramp that leads down from the plane is ground in its own right.
+            && (alignment < RAMP_COSINE || self.support_plane().alignment < plane.alignment)
     }
-}
-
-impl Seams {
-    pub fn smooth(
-        &mut self,
-        contacts: &mut Vec<Contact>,
-        bodies: &[BodyState],
-        sweeps: &[Sweep],
-        parallel: Parallelism,
-    ) {
-        let parts = parallel.for_each_range(contacts.len(), 1024, &mut self.parts, |range, riding| {
-            riding.clear();
-            for (place, contact) in (range.start as u32..).zip(&contacts[range]) {
-                let pair = contact.bodies.map(|slot| &sweeps[slot.index()]);
-                let rides = |side: &usize| {
-                    let (rider, ground) = (pair[*side], pair[1 - side]);
-                    let is_slower = ground.speed_squared < (STILL * STILL).min(0.25 * rider.speed_squared - 1e-4);
-                    rider.kind == BodyKind::Dynamic && rider.active && (ground.kind != BodyKind::Dynamic || is_slower)
-                };
-                riding.extend((0..2).filter(rides).map(|side| (contact.bodies[side], place, side)));
-            }
-        });
-        parallel.concatenate(&mut self.riding, parts, |it| it);
-        self.riding.sort_unstable();
-        let riding = &self.riding;
-        let remade = parallel.for_each_range(riding.len(), 128, &mut self.remade, |range, remade| {
-            let [from, to] = [range.start, range.end].map(|place| {
-                riding
-                    .get(place)
-                    .map_or(place, |at| riding.partition_point(|it| it.0 < at.0))
-            });
-            remade.clear();
-            for group in riding[from..to]
-                .chunk_by(|one, other| one.0 == other.0)
-                .filter(|group| group.len() > 1)
-            {
-                remake(group, contacts, (bodies, sweeps), remade);
-            }
-        });
-        remade
-            .iter()
-            .flatten()
-            .for_each(|(place, contact)| contacts[*place as usize] = *contact);
-        if remade.iter().flatten().any(|(_, contact)| contact.point_count == 0) {
-            contacts.retain(|contact| contact.point_count > 0);
-        }
-    }
-}
-
-/// Those of one rider's contacts that a ledge hides.
-fn remake(
-    group: &[Ride],
-    contacts: &[Contact],
-    (bodies, sweeps): (&[BodyState], &[Sweep]),
-    remade: &mut Vec<(u32, Contact)>,
-) {
-    // Those that have kept their points have been seen to.
-    if group.iter().all(|(_, place, _)| contacts[*place as usize].wear > 0.0) {
-        return;
-    }
-    let ledges = ledges(group, contacts, bodies);
-    for &(_, place, side) in group {
-        let contact = &contacts[place as usize];
-        let footing = Footing::new(contact, side, bodies);
-        if let Some(ledge) = ledges.iter().find(|ledge| footing.is_hidden_by(ledge, contact)) {
-            let (pair, [a, b]) = (
-                contact.body_states(bodies),
-                contact.bodies.map(|slot| &sweeps[slot.index()]),
-            );
-            let ([first, second], normal) = (contact.parts_of(pair), ledge.normal * footing.sign);
-            let margin = SPECULATIVE_MARGIN + a.swing + b.swing + (a.travel - b.travel).dot(normal).max(0.0);
-            let manifold = Manifold::along(normal, &first, &second, margin);
-            remade
-                .push_mut((place, *contact))
-                .1
-                .adopt(pair, manifold.map(|it| (it, Vec3::ZERO)));
-        }
-    }
-}
-
-/// The first few different planes that a rider is held above, each by its flattest contact.
-fn ledges(group: &[Ride], contacts: &[Contact], bodies: &[BodyState]) -> ArrayVec<Ledge, 6> {
-    let mut ledges = ArrayVec::<Ledge, 6>::new();
-    for (contact, side) in group.iter().map(|(_, place, side)| (&contacts[*place as usize], *side)) {
-        let ledge = Footing::new(contact, side, bodies).ledge(contact);
-        let same = ledges
-            .iter()
-            .position(|it| it.normal.dot(ledge.normal) > 0.999_999 && (it.offset - ledge.offset).abs() < LINEAR_SLOP);
-        if ledge.flatness > same.map_or(FLAT, |same| ledges[same].flatness) {
-            same.into_iter().for_each(|same| ledges.swap_remove(same));
-            // A plane that does not fit only goes without smoothing: its own contact still holds the body up.
-            _ = ledges.try_push(ledge);
-        }
-    }
-    ledges
 }

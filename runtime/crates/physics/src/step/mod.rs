@@ -1,27 +1,35 @@
-//! One tick: take in changes, find contacts, wake, solve, report, sleep.
+//! One tick, as a pipeline of stages. [`Pipeline::step`] puts them in order, and each has a file of its own.
 
 mod contact_events;
 mod continuous;
+mod filter;
 mod internal_edges;
+mod islands;
 mod motion_bounds;
 mod narrow_phase;
+mod non_finite;
+mod pairs;
 
-pub(crate) use contact_events::Meeting;
-use feelwright_math::Vec3;
-pub(crate) use motion_bounds::Sweep;
+use std::ops::Range;
 
-use crate::body::{BodyState, Slot};
-use crate::broad::{Broad, Proxy};
-use crate::island::Islands;
-use crate::joint::JointState;
+use self::contact_events::ContactEvents;
+pub(crate) use self::contact_events::{TouchingPair, TouchingPairs};
+pub(crate) use self::filter::IgnoredPairs;
+use self::internal_edges::InternalEdges;
+use self::islands::Islands;
+pub(crate) use self::motion_bounds::MotionBounds;
+use self::narrow_phase::NarrowPhase;
+use self::pairs::PairFinder;
 use crate::parallel::Parallelism;
-use crate::solver::{self, Workspace};
-use crate::{BodyKind, Event, Pass, State, World};
+use crate::solver::Workspace;
+use crate::{Event, Pass, Solver, State};
 
-/// How many bodies are blamed one by one for a solve that goes non-finite, before all that it reached are.
-const MOST_SUSPECTS: usize = 4;
+/// With fewer active bodies than this, a tick stays on one thread however many contacts are asleep. Chosen by trial.
+const MIN_BODIES_FOR_THREADS: usize = 200;
+/// In judging a tick's load, this many bodies or joints count as one contact. Chosen by trial.
+const BODIES_PER_CONTACT: usize = 4;
 
-/// A part of a tick, in order.
+/// A part of a tick. The variants are in the order in which they run.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 #[non_exhaustive]
 pub enum Phase {
@@ -35,291 +43,168 @@ pub enum Phase {
     Aftermath,
 }
 
-#[derive(Debug, Default)]
-struct Filters {
-    /// The pairs that a joint keeps from colliding, in order.
-    jointed: Vec<[Slot; 2]>,
+/// Where a step reports what it did.
+pub(crate) struct StepOutput<'a> {
+    pub events: &'a mut Vec<Event>,
+    /// Called after each phase.
+    pub phase_ended: &'a mut dyn FnMut(Phase),
+    /// If there is a list here, the solver measures each of its passes into it.
+    pub passes: Option<&'a mut Vec<Pass>>,
 }
 
-impl Filters {
-    fn may_meet(&self, state: &State, pair: [Slot; 2]) -> bool {
-        let [a, b] = pair.map(|slot| &state.bodies[slot.index()].blueprint.authored);
-        a.mask.admits(&b.layer)
-            && b.mask.admits(&a.layer)
-            && self.jointed.binary_search(&pair).is_err()
-            && state
-                .ignored
-                .binary_search(&pair.map(|slot| state.handle(slot)))
-                .is_err()
-    }
-}
-
-/// The broad phase's cache, and buffers that a step writes before it reads them.
+/// The stages of a step, with their caches and buffers. Nothing that they keep between ticks changes a result, so none
+/// of it is in a snapshot.
 #[derive(Debug, Default)]
-pub(crate) struct Scratch {
-    broad: Broad,
-    /// By slot.
-    sweeps: Vec<Sweep>,
-    proxies: Vec<Option<Proxy>>,
-    filters: Filters,
-    pairs: Vec<[Slot; 2]>,
-    sensing: Vec<[Slot; 2]>,
-    narrow: narrow_phase::Narrow,
-    seams: internal_edges::Seams,
-    meetings: contact_events::Meetings,
-    disturbed: Vec<Slot>,
-    islands: Islands,
+pub(crate) struct Pipeline {
+    /// Indexed by slot.
+    motions: Vec<MotionBounds>,
+    pairs: PairFinder,
+    narrow_phase: NarrowPhase,
+    internal_edges: InternalEdges,
     solver: Workspace,
+    contact_events: ContactEvents,
+    islands: Islands,
 }
 
-impl Scratch {
-    /// For when the bodies are not those of the last tick.
-    pub fn forget(&mut self) {
-        self.narrow.forget();
-    }
-}
-
-impl World {
-    /// Advances the world by one tick. Give it the same length every time.
-    pub fn step(&mut self, seconds: f32) {
-        self.step_observed(seconds, &mut |_| {});
+impl Pipeline {
+    /// Forgets what only holds if the next tick follows straight on from the last.
+    pub fn invalidate_cache(&mut self) {
+        self.narrow_phase.invalidate_cache();
     }
 
-    /// Steps, and calls `ended` after each phase, for a caller that times them. With nothing awake there are none.
-    pub fn step_observed(&mut self, seconds: f32, ended: &mut dyn FnMut(Phase)) {
-        self.step_measuring(seconds, ended, None);
-    }
+    /// Advances a state by one tick.
+    pub fn step(&mut self, state: &mut State, settings: &Solver, seconds: f32, output: StepOutput) {
+        let StepOutput {
+            events,
+            phase_ended,
+            passes,
+        } = output;
 
-    pub(crate) fn step_measuring(
-        &mut self,
-        seconds: f32,
-        ended: &mut dyn FnMut(Phase),
-        passes: Option<&mut Vec<Pass>>,
-    ) {
-        self.events.clear();
-        self.state.pairs = 0;
-        let (mut awake, mut asleep) = (0, 0);
-        for slot in (0..self.state.bodies.len() as u32).map(Slot) {
-            let body = &self.state.bodies[slot.index()];
-            (awake, asleep) = (
-                awake + usize::from(body.is_active()),
-                asleep + usize::from(body.sleeping_with.is_some()),
-            );
-            if body.is_active() && !body.is_sane() {
-                self.set_aside(slot);
-            }
+        // Take in what has happened since the last tick, and stop early if nothing can move.
+        state.pair_count = 0;
+        let census = take_census(state, events);
+        let is_at_rest = census.active == 0 && !state.has_edits();
+        if seconds.is_nan() || seconds <= 0.0 || is_at_rest {
+            self.skip_tick(state);
+            return;
         }
-        if seconds.is_nan() || seconds <= 0.0 || awake == 0 && !self.state.changed {
-            for body in self.state.bodies.iter_mut() {
-                (body.previous_position, body.previous_rotation, body.was_active) =
-                    (body.position, body.rotation, false);
-            }
-            return self.scratch.forget();
+        if state.has_edits() {
+            self.islands.wake_around_edits(state);
         }
-        if std::mem::take(&mut self.state.changed) {
-            self.take_in_changes();
-        }
-        let parallel = Parallelism::for_load(if awake < 200 {
-            0
-        } else {
-            awake / 4 + self.state.contacts.len() + self.state.joints.len() / 4
-        });
-        parallel.with_workers(|| self.find_pairs(seconds, parallel));
-        ended(Phase::BroadPhase);
-        let (
-            Scratch {
-                narrow,
-                seams,
-                pairs,
-                sweeps,
-                ..
-            },
-            State { contacts, bodies, .. },
-        ) = (&mut self.scratch, &mut self.state);
+
+        // Threads are only woken if the tick has enough work to pay for that.
+        let parallel = Parallelism::for_load(estimate_load(state, census.active));
+
+        // Predict where each body may go, and find the pairs that may touch.
         parallel.with_workers(|| {
-            narrow.update(contacts, pairs, (bodies, sweeps), self.solver.contact_cache, parallel);
-            seams.smooth(contacts, bodies, sweeps, parallel);
+            profiling::scope!("Broad phase");
+            motion_bounds::begin_tick(&mut state.bodies, &mut self.motions, settings, seconds, parallel);
+            self.pairs.update(state, &self.motions, settings.broad_phase, parallel);
         });
-        if asleep > 0 {
-            self.wake_touched();
+        state.pair_count = self.pairs.count() as u32;
+        phase_ended(Phase::BroadPhase);
+
+        // Give those pairs their contact points, and wake the islands that active bodies have reached.
+        parallel.with_workers(|| {
+            let pairs = self.pairs.contact_pairs();
+            self.narrow_phase
+                .update(state, &self.motions, pairs, settings, parallel);
+            self.internal_edges.smooth(state, &self.motions, parallel);
+        });
+        if census.asleep > 0 {
+            self.islands.wake_touched(state, &self.motions);
         }
-        ended(Phase::NarrowPhase);
-        parallel.with_workers(|| self.solve(seconds, parallel, passes));
-        ended(Phase::Solver);
+        phase_ended(Phase::NarrowPhase);
+
+        // Solve the contacts and joints, and move the bodies.
+        parallel.with_workers(|| self.solve(state, settings, seconds, parallel, events, passes));
+        phase_ended(Phase::Solver);
+
+        // Pull back what tunnelled, report what began or ceased to touch, and let resting islands sleep.
         profiling::scope!("Aftermath");
-        let (scratch, state) = (&mut self.scratch, &mut self.state);
-        continuous::cut_short(state, scratch.solver.paths(), &scratch.filters);
+        continuous::clamp_motion(state, self.solver.paths(), self.pairs.filter());
         parallel.with_workers(|| {
-            scratch
-                .meetings
-                .report(state, &scratch.sensing, &scratch.sweeps, &mut self.events, parallel)
+            let sensor_pairs = self.pairs.sensor_pairs();
+            self.contact_events
+                .update(state, &self.motions, sensor_pairs, events, parallel);
         });
-        if self.solver.sleep.enabled {
-            scratch.islands.settle(state, &self.solver.sleep, seconds);
+        if settings.sleep.enabled {
+            self.islands.update_sleep(state, &settings.sleep, seconds);
         }
-        ended(Phase::Aftermath);
+        phase_ended(Phase::Aftermath);
     }
 
-    fn set_aside(&mut self, slot: Slot) {
-        let body = &mut self.state.bodies[slot.index()];
-        [body.velocity, body.angular_velocity, body.force, body.torque] = [Vec3::ZERO; 4];
-        (body.aside, self.state.changed) = (true, true);
-        self.events.push(Event::SetAside(self.state.handle(slot)));
+    /// Passes a tick in which nothing moves.
+    fn skip_tick(&mut self, state: &mut State) {
+        for body in &mut state.bodies {
+            body.save_previous_pose();
+            body.was_active = false;
+        }
+
+        // The last tick's motion has just been forgotten, and the cached distances have not been reduced by it.
+        self.invalidate_cache();
     }
 
-    /// Drops the contacts and joints of what has gone, and wakes what leant on it or on what has been edited.
-    fn take_in_changes(&mut self) {
-        let (Scratch { disturbed, islands, .. }, state) = (&mut self.scratch, &mut self.state);
-        disturbed.clear();
-        for place in 0..state.joints.len() {
-            let link = &state.joints[place];
-            let orphaned = link.bodies.iter().flatten().any(|body| state.rigid(*body).is_none());
-            if link.present && link.slots().any(|slot| state.bodies[slot.index()].is_changed()) {
-                disturbed.extend(link.slots());
-                state.vacant_joints.extend(orphaned.then_some(place as u32));
-                state.joints[place].present = !orphaned;
-            }
-        }
-        let State {
-            bodies,
-            contacts,
-            ignored,
-            ..
-        } = state;
-        let stale = contacts.extract_if(.., |contact| {
-            contact.body_states(bodies).into_iter().any(BodyState::is_changed)
-        });
-        disturbed.extend(stale.flat_map(|contact| contact.bodies));
-        ignored.retain(|pair| pair.iter().all(|it| bodies[it.slot.index()].is(*it)));
-        islands.wake(bodies, disturbed.iter().copied());
-    }
-
-    fn find_pairs(&mut self, seconds: f32, parallel: Parallelism) {
-        profiling::scope!("Broad phase");
-        let (
-            Scratch {
-                broad,
-                sweeps,
-                proxies,
-                filters,
-                pairs,
-                sensing,
-                ..
-            },
-            bodies,
-        ) = (&mut self.scratch, &mut self.state.bodies);
-        sweeps.resize(bodies.len(), Sweep::default());
-        proxies.resize(bodies.len(), None);
-        parallel.for_each_chunk(sweeps, 512, |first, part| {
-            part.iter_mut()
-                .zip(&bodies[first..])
-                .for_each(|(sweep, body)| *sweep = Sweep::new(body, self.solver.gravity.into(), seconds));
-        });
-        parallel.for_each_chunk(proxies, 512, |first, part| {
-            for (place, proxy) in (first..).zip(part) {
-                let (body, sweep) = (&bodies[place], &sweeps[place]);
-                *proxy = body.is_enabled().then(|| Proxy {
-                    slot: Slot(place as u32),
-                    bounds: sweep.bounds(body),
-                    travel: sweep.travel,
-                    active: sweep.active,
-                });
-            }
-        });
-        // Whether some pair whose bounds overlap may not be wanted.
-        let mut is_choosy = !self.state.ignored.is_empty();
-        for (body, sweep) in bodies.iter_mut().zip(&*sweeps) {
-            is_choosy |= sweep.is_sensor | sweep.is_picky | (sweep.active & (sweep.kind != BodyKind::Dynamic));
-            (body.previous_position, body.previous_rotation) = (body.position, body.rotation);
-            (body.fresh, body.was_active) = (false, sweep.active);
-        }
-        broad.find_pairs(self.solver.broad_phase, proxies, pairs, parallel);
-        filters.jointed.clear();
-        filters.jointed.extend(
-            self.state
-                .joints
-                .iter()
-                .filter(|link| !link.settings.collide)
-                .filter_map(JointState::pair),
-        );
-        filters.jointed.sort_unstable();
-        sensing.clear();
-        let mut jointed = filters.jointed.iter().peekable();
-        let mut meets = |pair: [Slot; 2]| {
-            let [a, b] = pair.map(|slot| &sweeps[slot.index()]);
-            let wanted = match (a.is_sensor, b.is_sensor) {
-                (false, false) => a.kind == BodyKind::Dynamic || b.kind == BodyKind::Dynamic,
-                (true, true) => false,
-                _ => a.kind != BodyKind::Static || b.kind != BodyKind::Static,
-            };
-            while jointed.next_if(|it| **it < pair).is_some() {}
-            let is_filtered = a.is_picky || b.is_picky || !self.state.ignored.is_empty();
-            let meets =
-                wanted && jointed.peek() != Some(&&pair) && (!is_filtered || filters.may_meet(&self.state, pair));
-            sensing.extend((meets && a.is_sensor != b.is_sensor).then_some(pair));
-            meets && !a.is_sensor && !b.is_sensor
-        };
-        if is_choosy || !filters.jointed.is_empty() {
-            pairs.retain(|pair| meets(*pair));
-        }
-        self.state.pairs = (pairs.len() + sensing.len()) as u32;
-    }
-
-    fn wake_touched(&mut self) {
-        let (
-            Scratch {
-                disturbed,
-                islands,
-                sweeps,
-                ..
-            },
-            state,
-        ) = (&mut self.scratch, &mut self.state);
-        disturbed.clear();
-        for [a, b] in state.links() {
-            let stirs = |(moving, other): &(Slot, Slot)| {
-                sweeps[moving.index()].active && state.bodies[other.index()].sleeping_with.is_some()
-            };
-            disturbed.extend([(a, b), (b, a)].into_iter().filter(stirs).map(|(_, sleeper)| sleeper));
-        }
-        if !disturbed.is_empty() {
-            islands.wake(&mut state.bodies, disturbed.iter().copied());
-        }
-    }
-
-    /// One body that goes non-finite takes all that it touches with it, so the solve is made again without it.
-    fn solve(&mut self, seconds: f32, parallel: Parallelism, mut passes: Option<&mut Vec<Pass>>) {
+    /// Runs the solver. A solve that goes non-finite moves nothing, and is tried again without the body to blame.
+    fn solve(
+        &mut self,
+        state: &mut State,
+        settings: &Solver,
+        seconds: f32,
+        parallel: Parallelism,
+        events: &mut Vec<Event>,
+        mut passes: Option<&mut Vec<Pass>>,
+    ) {
         profiling::scope!("Solver");
         for attempt in 0.. {
-            passes.iter_mut().for_each(|passes| passes.clear());
-            let Err(failed) =
-                self.scratch
-                    .solver
-                    .solve(&mut self.state, &self.solver, seconds, parallel, passes.as_deref_mut())
-            else {
-                return;
-            };
-            let broken = self
-                .state
-                .joints
-                .iter()
-                .filter(|link| link.present && !solver::joint_is_finite(link, &self.state));
-            let broken: Vec<_> = broken.flat_map(JointState::slots).collect();
-            let violence = |slot: &Slot| {
-                if broken.contains(slot) {
-                    f32::MAX
-                } else {
-                    self.state.bodies[slot.index()].violence()
-                }
-            };
-            let suspect = failed
-                .iter()
-                .max_by(|one, other| violence(one).total_cmp(&violence(other)))
-                .copied();
-            let blamed = failed
-                .iter()
-                .filter(|slot| attempt >= MOST_SUSPECTS || Some(**slot) == suspect);
-            blamed.for_each(|slot| self.set_aside(*slot));
+            if let Some(passes) = &mut passes {
+                passes.clear();
+            }
+            match self
+                .solver
+                .solve(state, settings, seconds, parallel, passes.as_deref_mut())
+            {
+                Ok(()) => return,
+                Err(failed) => non_finite::set_aside_culprits(state, &failed, attempt, events),
+            }
         }
     }
+}
+
+/// How many bodies are active, and how many are asleep, at the start of a tick.
+struct Census {
+    active: usize,
+    asleep: usize,
+}
+
+/// Counts the bodies. The same pass sets aside any that a game has given a motion too great to simulate.
+fn take_census(state: &mut State, events: &mut Vec<Event>) -> Census {
+    let mut census = Census { active: 0, asleep: 0 };
+    for slot in state.slots() {
+        let body = &state.bodies[slot.index()];
+        census.active += usize::from(body.is_active());
+        census.asleep += usize::from(body.is_asleep());
+        if body.is_active() && !body.is_finite() {
+            non_finite::set_aside(state, slot, events);
+        }
+    }
+    census
+}
+
+/// Estimates the work in a tick, in contacts.
+fn estimate_load(state: &State, active_bodies: usize) -> usize {
+    if active_bodies < MIN_BODIES_FOR_THREADS {
+        return 0;
+    }
+    active_bodies / BODIES_PER_CONTACT + state.contacts.len() + state.joints.len() / BODIES_PER_CONTACT
+}
+
+/// Moves each end of a range in a sorted list back to the first item with the same key. Ranges that cover the list then
+/// still cover it, and no run of equal keys is split between two threads.
+fn align_to_runs<T, K: Ord>(items: &[T], range: Range<usize>, key: impl Fn(&T) -> K) -> Range<usize> {
+    let start_of_run = |index: usize| match items.get(index) {
+        Some(item) => items.partition_point(|other| key(other) < key(item)),
+        None => index,
+    };
+    start_of_run(range.start)..start_of_run(range.end)
 }

@@ -1,113 +1,171 @@
-//! What a tick needs to know of each body, packed closer than the bodies are.
+//! Bounds on how far each body may move in this tick, and on how far it moved in the last.
+//!
+//! They are packed with the few flags that the loops over pairs need, so that those seldom touch the bodies themselves.
 
 use feelwright_math::Vec3;
 
+use crate::aabb::Aabb;
 use crate::body::BodyState;
-use crate::bounds::Bounds;
 use crate::contact::SPECULATIVE_MARGIN;
-use crate::{BodyKind, Mask};
+use crate::parallel::Parallelism;
+use crate::{BodyKind, Mask, Solver};
 
-/// Contact points are found afresh once two bodies have moved this far between them, or this share of the thinner one.
-const MOST_WEAR: (f32, f32) = (0.004, 0.02);
+// A larger drift runs collision detection less often, and leaves the points further from where they belong. These two
+// were chosen by trial.
+/// A contact's points are found afresh once its bodies have moved this many metres between them.
+const MAX_DRIFT: f32 = 0.004;
+/// For a thin body the limit is lower: this share of half its width.
+const MAX_DRIFT_SHARE: f32 = 0.02;
 
-/// Where a body may go in this tick, and where it went in the last.
+/// A rotation by `θ` has a quaternion whose vector part gives `s = 2 sin(θ / 2)`, which is less than `θ`. The estimate
+/// `s (1 + k s)` is never less, if `k` is at least `(π / 2 - 1) / 2 ≈ 0.285`. The worst case is half a turn.
+const ANGLE_CORRECTION: f32 = 0.3;
+
+/// The fewest bodies that are worth handing to another thread. Chosen by trial.
+pub(super) const MIN_BODIES_PER_TASK: usize = 512;
+
+/// What the stages of a tick need to know of one body.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Sweep {
-    pub(super) travel: Vec3,
-    /// How far turning may move its surface.
-    pub(super) swing: f32,
-    /// That, and the length of its travel.
+pub(crate) struct MotionBounds {
+    /// How far the centre of mass is expected to move in this tick.
+    pub(super) displacement: Vec3,
+    /// How far rotation may move the surface in this tick.
+    pub(super) angular_reach: f32,
+    /// How far any point of the surface may move in this tick, by rotation and displacement together.
     pub(super) reach: f32,
-    /// In the last tick. The turn is an axis times radians.
-    pub(super) moved: Vec3,
-    pub(super) turned: Vec3,
-    /// The most that any point of it moved in the last tick; infinite where that is not known.
-    pub(super) wear: f32,
-    pub(super) most_wear: f32,
+    /// How far the centre of mass moved in the last tick.
+    pub(super) last_translation: Vec3,
+    /// The rotation in the last tick, as its axis times about its angle in radians.
+    pub(super) last_rotation: Vec3,
+    /// The most that any point of the surface moved in the last tick. It is infinite where that is not known.
+    pub(super) drift: f32,
+    /// The drift at which the body's contacts need new points.
+    pub(super) max_drift: f32,
     pub(super) speed_squared: f32,
     pub(super) kind: BodyKind,
-    /// Whether it moves, or has just been added or edited.
-    pub(super) active: bool,
+    /// Whether the body moves, or has just been added or edited.
+    pub(super) is_active: bool,
     pub(super) is_sensor: bool,
-    /// Whether it has a mask that keeps anything out.
-    pub(super) is_picky: bool,
-    pub(super) is_one_part: bool,
+    /// Whether the body's mask may leave out a layer.
+    pub(super) has_mask: bool,
+    pub(super) has_one_part: bool,
 }
 
-impl Default for Sweep {
-    fn default() -> Self {
-        let (travel, swing, reach, moved, turned, wear, most_wear, speed_squared) = Default::default();
-        let (active, is_sensor, is_picky, is_one_part) = Default::default();
-        Self {
-            travel,
-            swing,
-            reach,
-            moved,
-            turned,
-            wear,
-            most_wear,
-            speed_squared,
-            kind: BodyKind::Static,
-            active,
-            is_sensor,
-            is_picky,
-            is_one_part,
+/// Works out every body's motion bounds, and then remembers its pose as the one that the tick starts from.
+pub(super) fn begin_tick(
+    bodies: &mut [BodyState],
+    motions: &mut Vec<MotionBounds>,
+    settings: &Solver,
+    seconds: f32,
+    parallel: Parallelism,
+) {
+    let gravity = Vec3::from(settings.gravity);
+    motions.resize(bodies.len(), MotionBounds::STILL);
+    parallel.for_each_chunk(motions, MIN_BODIES_PER_TASK, |first, chunk| {
+        for (motion, body) in chunk.iter_mut().zip(&bodies[first..]) {
+            *motion = MotionBounds::new(body, gravity, seconds);
         }
+    });
+
+    for (body, motion) in bodies.iter_mut().zip(motions.iter()) {
+        body.save_previous_pose();
+        body.is_edited = false;
+        body.was_active = motion.is_active;
     }
 }
 
-impl Sweep {
+impl MotionBounds {
+    const STILL: Self = Self {
+        displacement: Vec3::ZERO,
+        angular_reach: 0.0,
+        reach: 0.0,
+        last_translation: Vec3::ZERO,
+        last_rotation: Vec3::ZERO,
+        drift: 0.0,
+        max_drift: 0.0,
+        speed_squared: 0.0,
+        kind: BodyKind::Static,
+        is_active: false,
+        is_sensor: false,
+        has_mask: false,
+        has_one_part: false,
+    };
+
+    /// Predicts a body's motion in a tick of some length. Its previous pose must still be that of the last tick.
     #[inline]
     pub fn new(body: &BodyState, gravity: Vec3, seconds: f32) -> Self {
-        let (moves, authored, collider) = (body.is_active(), &body.blueprint.authored, &*body.blueprint.collider);
-        let pull = body.acceleration(if body.in_free_fall { gravity } else { Vec3::ZERO });
-        let travel = (body.velocity + if moves { pull * (0.5 * seconds) } else { Vec3::ZERO }) * seconds;
-        let (swing, turn) = (
-            (body.angular_velocity.length() * seconds).min(1.0) * collider.swing,
-            body.rotation * body.previous_rotation.inverse(),
-        );
-        let (moved, turned) = (
-            body.position - body.previous_position,
-            if body.rotation == body.previous_rotation {
-                Vec3::ZERO
-            } else {
-                turn.v * 2.0_f32.copysign(turn.w)
-            },
-        );
-        // A turn of half a circle is π / 2 times what its quaternion's length says.
-        let (active, angle) = (moves || body.fresh, turned.length());
-        let wear = if body.fresh || active && !body.was_active {
+        let authored = &body.blueprint.authored;
+        let collider = &*body.blueprint.collider;
+        let moves = body.is_active();
+        let is_active = moves || body.is_edited;
+
+        // Δx = (v + a t / 2) t. Gravity only counts in free fall, since whatever held the body up is likely to again.
+        let acceleration = body.acceleration(if body.in_free_fall { gravity } else { Vec3::ZERO });
+        let mean_gain = if moves {
+            acceleration * (0.5 * seconds)
+        } else {
+            Vec3::ZERO
+        };
+        let displacement = (body.velocity + mean_gain) * seconds;
+
+        // However far it turns, the core stays within its radius of the centre, so the angle is capped at a radian.
+        let angular_reach = (body.angular_velocity.length() * seconds).min(1.0) * collider.core_radius;
+
+        // The last tick's motion tells how far the cached contacts have drifted, if they were being kept up then.
+        let last_translation = body.displacement();
+        let last_rotation = last_rotation(body);
+        let drift = if body.is_edited || (is_active && !body.was_active) {
             f32::INFINITY
         } else {
-            moved.length() + angle * (1.0 + 0.3 * angle) * collider.swing
+            let chord = last_rotation.length();
+            last_translation.length() + chord * (1.0 + ANGLE_CORRECTION * chord) * collider.core_radius
         };
+
+        // A mesh may have no thickness at all.
+        let max_drift = if collider.min_half_width > 0.0 {
+            MAX_DRIFT.min(MAX_DRIFT_SHARE * collider.min_half_width)
+        } else {
+            MAX_DRIFT
+        };
+
         Self {
-            travel,
-            swing,
-            reach: swing + travel.length(),
-            moved,
-            turned,
-            wear,
-            most_wear: if collider.thinness > 0.0 {
-                MOST_WEAR.0.min(MOST_WEAR.1 * collider.thinness)
-            } else {
-                MOST_WEAR.0
-            },
+            displacement,
+            angular_reach,
+            reach: angular_reach + displacement.length(),
+            last_translation,
+            last_rotation,
+            drift,
+            max_drift,
             speed_squared: body.velocity.length_squared(),
             kind: body.kind,
-            active,
+            is_active,
             is_sensor: authored.sensor,
-            is_picky: !matches!(authored.mask, Mask::All),
-            is_one_part: collider.parts.len() == 1,
+            has_mask: !matches!(authored.mask, Mask::All),
+            has_one_part: collider.parts.len() == 1,
         }
     }
 
+    /// The box around all that the body may touch in this tick.
     #[inline]
-    pub fn bounds(&self, body: &BodyState) -> Bounds {
-        body.blueprint
-            .collider
-            .bounds(body.position, body.rotation)
-            .swept(self.travel)
-            .grown(SPECULATIVE_MARGIN + self.swing)
+    pub fn swept_aabb(&self, body: &BodyState) -> Aabb {
+        let swept = body.posed().bounds().swept(self.displacement);
+        swept.grown(SPECULATIVE_MARGIN + self.angular_reach)
     }
+
+    /// The distance within which two bodies may touch in this tick, leaving their displacements aside.
+    #[inline]
+    pub(super) fn contact_margin(&self, other: &Self) -> f32 {
+        SPECULATIVE_MARGIN + self.angular_reach + other.angular_reach
+    }
+}
+
+/// A body's rotation in the last tick, the shorter way round, as its axis times `2 sin(θ / 2)`.
+#[inline]
+fn last_rotation(body: &BodyState) -> Vec3 {
+    // The product below would leave some rounding for a body that has not turned.
+    if body.rotation == body.previous_rotation {
+        return Vec3::ZERO;
+    }
+    let change = body.rotation * body.previous_rotation.inverse();
+    change.v * 2.0_f32.copysign(change.w)
 }

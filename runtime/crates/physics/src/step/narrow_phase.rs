@@ -1,140 +1,237 @@
-//! From pairs of bodies to contacts between their parts.
+//! The narrow phase: from pairs of bodies to contacts between their convex parts.
+//!
+//! The pairs, the last tick's contacts and the cached distances are all sorted the same way, so one merge walks the
+//! three together with no lookups. Temporal coherence saves most of the collision detection:
+//!
+//! - A contact between two inactive bodies is kept as it is.
+//! - A contact whose bodies have hardly moved keeps its points, and only their distances are extrapolated.
+//! - Parts that were a distance `d` apart are not tested again until their bodies may have used that distance up.
 
-use super::Sweep;
+use std::iter::Peekable;
+use std::ops::Range;
+use std::slice;
+
+use super::MotionBounds;
 use crate::body::{BodyState, Slot};
 use crate::collide::PartId;
-use crate::contact::{Contact, Key, SPECULATIVE_MARGIN};
+use crate::contact::{Contact, ContactKey, SPECULATIVE_MARGIN};
 use crate::parallel::Parallelism;
+use crate::{Solver, State};
 
-/// A gap that is remembered is trusted but for this, in metres, which covers rounding and inexact searches.
-const DOUBT: f32 = 0.002;
+/// A cached distance is trusted to within this many metres, which covers rounding and the tolerances of the searches.
+const CACHED_DISTANCE_ERROR: f32 = 0.002;
+/// This is added to a contact's drift in every tick, in metres. It marks the points as reused even if nothing moved,
+/// and has them found afresh in the end.
+const MIN_DRIFT_PER_TICK: f32 = 1e-5;
+/// The fewest pairs that are worth handing to another thread. Chosen by trial.
+const MIN_PAIRS_PER_TASK: usize = 512;
 
-#[derive(Debug, Default)]
-pub(super) struct Narrow {
-    /// The parts that had no contact in the last tick, in order, and the least that they were apart. It only saves
-    /// work, and never changes a result.
-    apart: Vec<(Key, f32)>,
-    strips: Vec<Strip>,
+/// A lower bound on the distance between two parts at the start of a tick.
+#[derive(Clone, Copy, Debug)]
+struct CachedDistance {
+    key: ContactKey,
+    distance: f32,
 }
 
-/// What comes of some pairs in a row.
 #[derive(Debug, Default)]
-struct Strip {
-    keys: Vec<Key>,
+pub(super) struct NarrowPhase {
+    /// The distances of the parts that started the last tick without a contact, sorted. They only save work, and
+    /// never change a result.
+    distances: Vec<CachedDistance>,
+    tasks: Vec<Task>,
+}
+
+/// The buffers for one run of consecutive pairs, which one thread works through.
+#[derive(Debug, Default)]
+struct Task {
+    /// The pairs of parts that may touch, sorted.
+    keys: Vec<ContactKey>,
     contacts: Vec<Contact>,
-    apart: Vec<(Key, f32)>,
+    distances: Vec<CachedDistance>,
 }
 
-/// The second body's travel from the first's, and the distance within which they may touch.
-#[inline]
-fn closing([a, b]: [&Sweep; 2]) -> (feelwright_math::Vec3, f32) {
-    (b.travel - a.travel, SPECULATIVE_MARGIN + a.swing + b.swing)
+/// What every task reads.
+#[derive(Clone, Copy)]
+struct Inputs<'a> {
+    bodies: &'a [BodyState],
+    motions: &'a [MotionBounds],
+    /// Whether a contact may carry anything over from the last tick.
+    use_contact_cache: bool,
 }
 
-impl Narrow {
-    pub fn forget(&mut self) {
-        self.apart.clear();
+impl NarrowPhase {
+    /// Forgets the cached distances, which only hold while every tick's motion is taken off them.
+    pub fn invalidate_cache(&mut self) {
+        self.distances.clear();
     }
 
-    /// Brings the contacts, which are in order, in line with the pairs, which are too. One between two bodies that are
-    /// both still is kept as it is, and one whose bodies have hardly moved keeps its points.
+    /// Brings the state's contacts in line with this tick's pairs, which must be sorted.
     pub fn update(
         &mut self,
-        contacts: &mut Vec<Contact>,
+        state: &mut State,
+        motions: &[MotionBounds],
         pairs: &[[Slot; 2]],
-        (bodies, sweeps): (&[BodyState], &[Sweep]),
-        cache: bool,
+        settings: &Solver,
         parallel: Parallelism,
     ) {
         profiling::scope!("Narrow phase");
-        let strips = parallel.for_each_range(pairs.len(), 512, &mut self.strips, |range, strip| {
-            let [first, beyond] =
-                [range.start, range.end].map(|place| pairs.get(place).copied().unwrap_or([Slot(u32::MAX); 2]));
-            let first = if range.start == 0 { [Slot(0); 2] } else { first };
-            let [from, to] = [first, beyond].map(|pair| contacts.partition_point(|it| it.bodies < pair));
-            strip.keys.clear();
-            pairs[range]
-                .iter()
-                .for_each(|pair| list_parts(*pair, bodies, sweeps, &mut strip.keys));
-            strip.fill(
-                &contacts[from..to],
-                &self.apart[self.apart.partition_point(|((it, _), _)| *it < first)..],
-                (bodies, sweeps),
-                cache,
-            );
+        let inputs = Inputs {
+            bodies: &state.bodies,
+            motions,
+            use_contact_cache: settings.contact_cache,
+        };
+
+        let tasks = parallel.for_each_range(pairs.len(), MIN_PAIRS_PER_TASK, &mut self.tasks, |range, task| {
+            // Find the parts of the old lists that fall to this task.
+            let owned = owned_pairs(pairs, &range);
+            let first_contact = state.contacts.partition_point(|contact| contact.bodies < owned.start);
+            let end_contact = state.contacts.partition_point(|contact| contact.bodies < owned.end);
+            let first_distance = self.distances.partition_point(|cached| cached.key.bodies < owned.start);
+
+            task.keys.clear();
+            for &pair in &pairs[range] {
+                list_part_pairs(pair, inputs, &mut task.keys);
+            }
+            let old_contacts = &state.contacts[first_contact..end_contact];
+            task.merge(old_contacts, &self.distances[first_distance..], inputs);
         });
-        parallel.concatenate(contacts, strips, |it| &mut it.contacts);
-        parallel.concatenate(&mut self.apart, strips, |it| &mut it.apart);
+
+        // The tasks are in order, so their lists end to end are sorted, whatever the number of threads.
+        parallel.concatenate(&mut state.contacts, tasks, |task| &mut task.contacts);
+        parallel.concatenate(&mut self.distances, tasks, |task| &mut task.distances);
     }
 }
 
-impl Strip {
-    fn fill(&mut self, old: &[Contact], apart: &[(Key, f32)], (bodies, sweeps): (&[BodyState], &[Sweep]), cache: bool) {
-        let (mut old, mut apart) = (old.iter().peekable(), apart.iter().peekable());
-        let is_still = |contact: &&Contact| contact.bodies.iter().all(|slot| !sweeps[slot.index()].active);
+/// The span of all possible pairs that goes with a range of this tick's. The spans of the tasks leave no gaps, so each
+/// old contact has an owner even if its bodies are asleep and are not a pair.
+fn owned_pairs(pairs: &[[Slot; 2]], range: &Range<usize>) -> Range<[Slot; 2]> {
+    let pair_at = |index: usize| pairs.get(index).copied().unwrap_or([Slot(u32::MAX); 2]);
+    let start = if range.start == 0 {
+        [Slot(0); 2]
+    } else {
+        pair_at(range.start)
+    };
+    start..pair_at(range.end)
+}
+
+impl Task {
+    /// Makes this tick's contacts and distances for the task's keys, from those of the last tick.
+    fn merge(&mut self, old_contacts: &[Contact], old_distances: &[CachedDistance], inputs: Inputs) {
+        let mut old_contacts = old_contacts.iter().peekable();
+        let mut old_distances = old_distances.iter().peekable();
+        let is_inactive = |contact: &Contact| {
+            contact
+                .bodies
+                .iter()
+                .all(|slot| !inputs.motions[slot.index()].is_active)
+        };
         self.contacts.clear();
-        self.apart.clear();
-        for &key @ (pair, parts) in &self.keys {
-            while let Some(passed) = old.next_if(|contact| contact.key() < key) {
-                self.contacts.extend(Some(passed).filter(is_still));
+        self.distances.clear();
+
+        for &key in &self.keys {
+            // An old contact with no key has ended, unless the broad phase left it out for having no active body.
+            while let Some(unlisted) = old_contacts.next_if(|contact| contact.key() < key) {
+                if is_inactive(unlisted) {
+                    self.contacts.push(*unlisted);
+                }
             }
-            let both @ [a, b] = [&sweeps[pair[0].index()], &sweeps[pair[1].index()]];
-            let (travel, slack) = closing(both);
-            if let Some(kept) = old.next_if(|contact| contact.key() == key).filter(|_| cache) {
-                let contact = self.contacts.push_mut(*kept);
-                contact.wear += a.wear + b.wear + 1e-5;
-                if contact.wear + a.reach + b.reach < a.most_wear.min(b.most_wear) {
-                    contact.follow([a.moved, b.moved], [a.turned, b.turned]);
+
+            let motions @ [a, b] = [
+                &inputs.motions[key.bodies[0].index()],
+                &inputs.motions[key.bodies[1].index()],
+            ];
+            let old_contact = old_contacts.next_if(|contact| contact.key() == key);
+            if let Some(old_contact) = old_contact
+                && inputs.use_contact_cache
+            {
+                // The old points are good enough if they will still be within the limit at the end of this tick.
+                let contact = self.contacts.push_mut(*old_contact);
+                contact.drift += a.drift + b.drift + MIN_DRIFT_PER_TICK;
+                if contact.drift + a.reach + b.reach < a.max_drift.min(b.max_drift) {
+                    contact.extrapolate(
+                        [a.last_translation, b.last_translation],
+                        [a.last_rotation, b.last_rotation],
+                    );
                 } else {
-                    contact.update(contact.body_states(bodies), travel, slack);
+                    find_points(contact, inputs.bodies, motions);
                 }
             } else {
-                while apart.next_if(|(own, _)| *own < key).is_some() {}
-                let gap = apart
-                    .next_if(|(own, _)| *own == key)
-                    .map_or(f32::MIN, |(_, gap)| gap - a.wear - b.wear);
-                if gap >= SPECULATIVE_MARGIN + DOUBT + a.reach + b.reach {
-                    self.apart.push((key, gap));
+                // Skip parts that cannot have come near enough since they were last measured.
+                let distance = distance_lower_bound(&mut old_distances, key, motions);
+                if distance >= SPECULATIVE_MARGIN + CACHED_DISTANCE_ERROR + a.reach + b.reach {
+                    self.distances.push(CachedDistance { key, distance });
                     continue;
                 }
-                let contact = self.contacts.push_mut(Contact {
-                    bodies: pair,
-                    parts,
-                    ..Contact::default()
-                });
-                self.apart
-                    .push((key, contact.update(contact.body_states(bodies), travel, slack)));
+
+                let contact = self.contacts.push_mut(Contact::new(key));
+                let distance = find_points(contact, inputs.bodies, motions);
+                self.distances.push(CachedDistance { key, distance });
             }
+
+            // A contact is large, so it is built in place and taken back if it has no points.
             self.contacts.pop_if(|contact| contact.point_count == 0);
         }
-        self.contacts.extend(old.filter(is_still));
+
+        // The old contacts after the last key are unlisted too.
+        self.contacts
+            .extend(old_contacts.filter(|contact| is_inactive(contact)));
     }
 }
 
-/// Each part of the simpler body looks among those of the other.
-fn list_parts(pair: [Slot; 2], bodies: &[BodyState], sweeps: &[Sweep], keys: &mut Vec<Key>) {
-    if pair.iter().all(|slot| sweeps[slot.index()].is_one_part) {
-        return keys.push((pair, [PartId(0); 2]));
+/// Runs collision detection for a contact, and returns a lower bound on the distance between its parts.
+#[inline]
+fn find_points(contact: &mut Contact, bodies: &[BodyState], [a, b]: [&MotionBounds; 2]) -> f32 {
+    let relative_displacement = b.displacement - a.displacement;
+    contact.update(contact.body_states(bodies), relative_displacement, a.contact_margin(b))
+}
+
+/// Advances through the cached distances to a key, and returns its distance less what the bodies have moved since.
+/// Without one, nothing is known, and it returns the lowest number.
+#[inline]
+fn distance_lower_bound(
+    distances: &mut Peekable<slice::Iter<CachedDistance>>,
+    key: ContactKey,
+    [a, b]: [&MotionBounds; 2],
+) -> f32 {
+    while distances.next_if(|cached| cached.key < key).is_some() {}
+    match distances.next_if(|cached| cached.key == key) {
+        Some(cached) => cached.distance - a.drift - b.drift,
+        None => f32::MIN,
     }
-    let counts = pair.map(|slot| bodies[slot.index()].blueprint.collider.parts.len());
-    let (first, flipped) = (keys.len(), counts[0] > counts[1]);
-    let [few, many] =
-        if flipped { [pair[1], pair[0]] } else { pair }.map(|slot| (&bodies[slot.index()], &sweeps[slot.index()]));
-    for own in few.0.blueprint.collider.ids() {
-        let bounds = few
-            .0
-            .part(own)
-            .bounds()
-            .grown(SPECULATIVE_MARGIN + few.1.swing + many.1.swing);
-        many.0.blueprint.collider.parts_near(
-            many.0.position,
-            many.0.rotation,
-            bounds,
-            few.1.travel - many.1.travel,
-            |other| {
-                keys.push((pair, if flipped { [other, own] } else { [own, other] }));
-            },
-        );
+}
+
+/// The mid phase: appends the pairs of parts of two bodies that may touch in this tick, sorted.
+#[inline]
+fn list_part_pairs(pair: [Slot; 2], inputs: Inputs, keys: &mut Vec<ContactKey>) {
+    let Inputs { bodies, motions, .. } = inputs;
+
+    // For two convex bodies, the broad phase has already made the only test there is.
+    if pair.iter().all(|slot| motions[slot.index()].has_one_part) {
+        keys.push(ContactKey {
+            bodies: pair,
+            parts: [PartId(0); 2],
+        });
+        return;
     }
-    keys[first..].sort_unstable();
+
+    // Each part of the body that has fewer queries the tree of the other.
+    let part_counts = pair.map(|slot| bodies[slot.index()].blueprint.collider.parts.len());
+    let is_swapped = part_counts[0] > part_counts[1];
+    let [simple, complex] = if is_swapped { [pair[1], pair[0]] } else { pair }.map(Slot::index);
+    let margin = motions[simple].contact_margin(&motions[complex]);
+    let displacement = motions[simple].displacement - motions[complex].displacement;
+
+    let first_key = keys.len();
+    for own in bodies[simple].blueprint.collider.part_ids() {
+        let bounds = bodies[simple].part(own).bounds().grown(margin);
+        bodies[complex]
+            .posed()
+            .visit_parts_hit_by(bounds, displacement, |other| {
+                let parts = if is_swapped { [other, own] } else { [own, other] };
+                keys.push(ContactKey { bodies: pair, parts });
+            });
+    }
+
+    // The tree gives the parts in its own order.
+    keys[first_key..].sort_unstable();
 }

@@ -1,0 +1,103 @@
+//! Axis-aligned bounding boxes.
+
+use feelwright_math::{Mat3, Vec3};
+
+/// An axis-aligned bounding box, given by its lowest and highest corners.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Aabb {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+impl Aabb {
+    pub fn around(centre: Vec3, half_extents: Vec3) -> Self {
+        Self {
+            min: centre - half_extents,
+            max: centre + half_extents,
+        }
+    }
+
+    /// The box with a margin added on every side.
+    pub fn grown(self, margin: f32) -> Self {
+        Self {
+            min: self.min - Vec3::splat(margin),
+            max: self.max + Vec3::splat(margin),
+        }
+    }
+
+    /// The box around all that this one covers while it moves by `displacement`.
+    pub fn swept(self, displacement: Vec3) -> Self {
+        Self {
+            min: self.min + displacement.min(Vec3::ZERO),
+            max: self.max + displacement.max(Vec3::ZERO),
+        }
+    }
+
+    /// The box around this one after it has been rotated and then translated.
+    #[inline]
+    pub fn transformed(self, rotation: Mat3, translation: Vec3) -> Self {
+        let half = self.half_extents();
+
+        // Each rotated axis adds its absolute projection to the extents: h′ = |R| h.
+        let rotated_half = rotation.x.abs() * half.x + rotation.y.abs() * half.y + rotation.z.abs() * half.z;
+        Self::around(translation + rotation * self.centre(), rotated_half)
+    }
+
+    #[inline]
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
+    }
+
+    #[inline]
+    pub fn centre(&self) -> Vec3 {
+        (self.min + self.max) * 0.5
+    }
+
+    #[inline]
+    pub fn half_extents(&self) -> Vec3 {
+        (self.max - self.min) * 0.5
+    }
+
+    /// Half of the surface area, which is enough to compare boxes by.
+    #[inline]
+    pub fn half_area(&self) -> f32 {
+        let size = self.max - self.min;
+        size.x * size.y + size.y * size.z + size.z * size.x
+    }
+
+    #[inline]
+    pub fn contains(&self, other: &Self) -> bool {
+        self.union(*other) == *self
+    }
+
+    #[inline]
+    pub fn overlaps(&self, other: &Self) -> bool {
+        (self.min.x <= other.max.x && other.min.x <= self.max.x)
+            & (self.min.y <= other.max.y && other.min.y <= self.max.y)
+            & (self.min.z <= other.max.z && other.min.z <= self.max.z)
+    }
+
+    /// Whether another box overlaps this one at any time while it moves by `displacement`.
+    ///
+    /// This is the slab test of a segment against the Minkowski difference of the two boxes.
+    pub fn is_hit_by(&self, moving: &Self, displacement: Vec3) -> bool {
+        let low = self.min - moving.max;
+        let high = self.max - moving.min;
+
+        // Narrow down the fractions of the displacement for which the boxes overlap on every axis.
+        let mut enter = 0.0_f32;
+        let mut exit = 1.0_f32;
+        for axis in (0..3).filter(|axis| displacement[*axis] != 0.0) {
+            let at_low = low[axis] / displacement[axis];
+            let at_high = high[axis] / displacement[axis];
+            enter = enter.max(at_low.min(at_high));
+            exit = exit.min(at_low.max(at_high));
+        }
+
+        // The swept box settles the axes along which nothing moves.
+        enter <= exit && self.overlaps(&moving.swept(displacement))
+    }
+}

@@ -1,0 +1,117 @@
+//! Runs the broad phase, and sorts its pairs into those that may collide, those with a sensor, and those to drop.
+
+use super::MotionBounds;
+use super::filter::CollisionFilter;
+use super::motion_bounds::MIN_BODIES_PER_TASK;
+use crate::body::{BodyState, Slot};
+use crate::broad_phase::{BroadPhaseCache, Proxy};
+use crate::parallel::Parallelism;
+use crate::{BodyKind, BroadPhase, State};
+
+/// Finds the pairs of bodies that the rest of a tick has to look at.
+#[derive(Debug, Default)]
+pub(super) struct PairFinder {
+    broad_phase: BroadPhaseCache,
+    /// Indexed by slot. A body that has been removed or set aside has none.
+    proxies: Vec<Option<Proxy>>,
+    filter: CollisionFilter,
+    contact_pairs: Vec<[Slot; 2]>,
+    sensor_pairs: Vec<[Slot; 2]>,
+}
+
+impl PairFinder {
+    pub fn update(&mut self, state: &State, motions: &[MotionBounds], method: BroadPhase, parallel: Parallelism) {
+        self.update_proxies(&state.bodies, motions, parallel);
+        self.broad_phase
+            .find_pairs(method, &self.proxies, &mut self.contact_pairs, parallel);
+
+        // In a plain pile, every pair has an active dynamic body and no filter applies, so all can be kept unseen.
+        self.filter.update(&state.joints);
+        self.sensor_pairs.clear();
+        let has_exceptions = !state.ignored.is_empty()
+            || !self.filter.jointed_pairs().is_empty()
+            || motions.iter().any(may_be_in_unwanted_pair);
+        if has_exceptions {
+            self.filter_pairs(state, motions);
+        }
+    }
+
+    /// The pairs that may collide, sorted, each with its lower slot first.
+    pub fn contact_pairs(&self) -> &[[Slot; 2]] {
+        &self.contact_pairs
+    }
+
+    /// The pairs of a sensor and a body that may be in it, in the same order.
+    pub fn sensor_pairs(&self) -> &[[Slot; 2]] {
+        &self.sensor_pairs
+    }
+
+    /// The number of pairs of both sorts.
+    pub fn count(&self) -> usize {
+        self.contact_pairs.len() + self.sensor_pairs.len()
+    }
+
+    pub fn filter(&self) -> &CollisionFilter {
+        &self.filter
+    }
+
+    fn update_proxies(&mut self, bodies: &[BodyState], motions: &[MotionBounds], parallel: Parallelism) {
+        self.proxies.resize(bodies.len(), None);
+        parallel.for_each_chunk(&mut self.proxies, MIN_BODIES_PER_TASK, |first, chunk| {
+            for (index, proxy) in (first..).zip(chunk) {
+                let body = &bodies[index];
+                let motion = &motions[index];
+                *proxy = body.is_enabled().then(|| Proxy {
+                    slot: Slot(index as u32),
+                    bounds: motion.swept_aabb(body),
+                    displacement: motion.displacement,
+                    is_active: motion.is_active,
+                });
+            }
+        });
+    }
+
+    /// Drops the pairs that are not wanted, and moves those with a sensor to their own list.
+    fn filter_pairs(&mut self, state: &State, motions: &[MotionBounds]) {
+        let mut jointed_pairs = self.filter.jointed_pairs().iter().peekable();
+        self.contact_pairs.retain(|&pair| {
+            let [a, b] = pair.map(|slot| &motions[slot.index()]);
+
+            // Both lists are sorted, so walking them together finds the jointed pairs without a search.
+            while jointed_pairs.next_if(|jointed| **jointed < pair).is_some() {}
+            if !kinds_interact(a, b) || jointed_pairs.peek() == Some(&&pair) {
+                return false;
+            }
+
+            // The full filter reads both blueprints, so it is only asked when it could say no.
+            let may_be_filtered = a.has_mask || b.has_mask || !state.ignored.is_empty();
+            if may_be_filtered && !self.filter.allows(state, pair) {
+                return false;
+            }
+
+            if a.is_sensor || b.is_sensor {
+                self.sensor_pairs.push(pair);
+                return false;
+            }
+            true
+        });
+    }
+}
+
+/// Whether the broad phase may put a body in a pair that should not get a contact.
+#[inline]
+fn may_be_in_unwanted_pair(body: &MotionBounds) -> bool {
+    body.is_sensor | body.has_mask | (body.is_active & (body.kind != BodyKind::Dynamic))
+}
+
+/// A contact needs a dynamic body. A sensor notices any body but another sensor, unless both are static.
+#[inline]
+fn kinds_interact(a: &MotionBounds, b: &MotionBounds) -> bool {
+    if a.is_sensor && b.is_sensor {
+        false
+    } else if a.is_sensor || b.is_sensor {
+        a.kind != BodyKind::Static || b.kind != BodyKind::Static
+    } else {
+        a.kind == BodyKind::Dynamic || b.kind == BodyKind::Dynamic
+    }
+}
