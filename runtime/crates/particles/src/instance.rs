@@ -1,88 +1,94 @@
-//! An effect as it plays.
+//! A playing effect: its clock, its transform, and the order in which its emitters are stepped.
 
-use feelwright_math::{Quat, Shared, State, Vec3};
+use feelwright_math::{Digest, Quat, Shared, State, Vec3};
 
-use crate::motion::Place;
-use crate::spawn::{Spawner, Tick};
-use crate::{Effect, Emitter, Space, Sprite};
+use crate::emitter_state::{EmitterState, has_more_to_emit, trigger_sub_emitters};
+use crate::pool::Particle;
+use crate::step::StepContext;
+use crate::transform::RigidTransform;
+use crate::{Effect, Emitter, EmitterStats, Space, Sprite};
 
-/// How far an effect has got.
+/// A budget that never runs out. It is half of the greatest value, so that deaths can add to it without overflow.
+const UNLIMITED_BUDGET: i64 = i64::MAX / 2;
+
+/// The stage of its life that an effect has reached.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 #[non_exhaustive]
 pub enum Activity {
-    /// Particles are still to be born.
+    /// The effect has more particles to spawn.
     Emitting,
-    /// No more will be born but the offspring of those that are alive.
+    /// Emission is over, but particles are still alive. Their deaths can still trigger sub-emitters.
     Draining,
-    /// It is over, and stepping it does no work.
+    /// The effect is over, and stepping it does no work.
     Dormant,
 }
 
-/// Counts of an effect's particles.
-#[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
-#[non_exhaustive]
-pub struct EmitterStats {
-    /// Alive now.
-    pub alive: u64,
-    /// Born so far.
-    pub spawned: u64,
-    /// Not born so far, because their emitter was at its cap or the world at its budget.
-    pub dropped: u64,
-    /// How many its pools hold.
-    pub capacity: u64,
+/// An effect's transform in the world at three successive ticks.
+#[derive(Clone, Copy, Debug, Digest)]
+struct Trajectory {
+    /// The transform at the start of the last step.
+    previous: RigidTransform,
+    /// The transform at the end of the last step.
+    current: RigidTransform,
+    /// The transform to reach by the end of the next step.
+    next: RigidTransform,
 }
 
-impl std::iter::Sum for EmitterStats {
-    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
-        parts.fold(Self::default(), |sum, it| Self {
-            alive: sum.alive + it.alive,
-            spawned: sum.spawned + it.spawned,
-            dropped: sum.dropped.saturating_add(it.dropped),
-            capacity: sum.capacity + it.capacity,
-        })
+impl Trajectory {
+    fn at_rest(transform: RigidTransform) -> Self {
+        Self {
+            previous: transform,
+            current: transform,
+            next: transform,
+        }
+    }
+
+    fn advance(&mut self) {
+        self.previous = self.current;
+        self.current = self.next;
     }
 }
 
-/// One playing of an effect. A clone of it is a snapshot.
+/// One playing copy of an effect. A clone of an instance is a snapshot of it.
 #[derive(Debug, State)]
 pub struct Instance {
     effect: Shared<Effect>,
-    /// Seconds played, and the length of the last step.
-    clock: f64,
-    seconds: f32,
-    /// At the start and the end of the last step, and where the next one takes it.
-    places: [Place; 3],
+    /// Seconds since the effect started.
+    time: f64,
+    last_step_seconds: f32,
+    trajectory: Trajectory,
+    /// The variation given to the last [`Self::restart`].
     variation: u32,
+    /// Multiplies the number of particles spawned.
     strength: f32,
-    distance: f32,
+    /// Metres from the viewer, which decide the level of detail.
+    viewer_distance: f32,
+    /// Whether [`Self::stop`] has ended emission.
     stopped: bool,
+    /// Whether there is nothing to emit and nothing alive. [`Self::update_dormancy`] keeps it up to date.
     dormant: bool,
-    /// One for each emitter.
-    spawners: Vec<Spawner>,
-}
-
-fn authored(effect: &Effect) -> Place {
-    Place {
-        position: effect.position.into(),
-        rotation: Quat::from_degrees(effect.rotation),
-    }
+    /// One state for each of the effect's emitters, in the same order.
+    emitter_states: Vec<EmitterState>,
 }
 
 impl Instance {
-    /// An effect at its own position, with room for as many particles as its caps allow. It starts unless it waits.
+    /// Creates an instance at the effect's authored position, with memory for as many particles as its caps allow.
+    /// It starts playing at once, unless [`Effect::waits`] is set.
     pub fn new(effect: &Effect) -> Self {
         let mut instance = Self {
             effect: Shared::new(effect.clone()),
-            clock: 0.0,
-            seconds: 0.0,
-            places: [authored(effect); 3],
+            time: 0.0,
+            last_step_seconds: 0.0,
+            trajectory: Trajectory::at_rest(authored_transform(effect)),
             variation: 0,
             strength: 1.0,
-            distance: 0.0,
+            viewer_distance: 0.0,
             stopped: true,
             dormant: true,
-            spawners: effect.emitters.values().map(|_| Spawner::new()).collect(),
+            emitter_states: effect.emitters.values().map(|_| EmitterState::new()).collect(),
         };
+
+        // Restart even an effect that waits: this reserves its pools, so that playing it later does not allocate.
         instance.restart(0, 1.0);
         if effect.waits {
             instance.stop();
@@ -90,220 +96,262 @@ impl Instance {
         instance
     }
 
-    /// Plays it from the start, without the particles that it has. `variation` picks other random numbers, unless the
-    /// seed is locked, and `strength` multiplies how many particles are born.
+    /// Removes the live particles and plays the effect from the start. Each `variation` gives different random numbers,
+    /// unless the seed is locked. `strength` multiplies the number of particles spawned.
     pub fn restart(&mut self, variation: u32, strength: f32) {
-        let seed = u64::from(self.effect.seed) | u64::from(if self.effect.seed_locked { 0 } else { variation }) << 32;
-        for (spawner, (name, emitter)) in self.spawners.iter_mut().zip(self.effect.emitters.iter()) {
-            spawner.restart(name, seed);
-            spawner.fit(emitter);
+        let seed_variation = if self.effect.seed_locked { 0 } else { variation };
+        let seed = u64::from(self.effect.seed) | (u64::from(seed_variation) << 32);
+        for (state, (name, emitter)) in self.emitter_states.iter_mut().zip(self.effect.emitters.iter()) {
+            state.restart(name, seed);
+            state.fit_to_cap(emitter);
         }
-        (self.clock, self.variation, self.strength, self.stopped) = (0.0, variation, strength.max(0.0), false);
-        self.settle();
+
+        self.time = 0.0;
+        self.variation = variation;
+        self.strength = strength.max(0.0);
+        self.stopped = false;
+        self.update_dormancy();
     }
 
-    /// Ends its emission. The particles that it has live out their time.
+    /// Ends emission. The live particles carry on to the end of their lifetimes.
     pub fn stop(&mut self) {
         self.stopped = true;
-        self.settle();
+        self.update_dormancy();
     }
 
-    /// Says where it is by the end of the next step, which spreads its particles along the way. The rotation is a
-    /// quaternion: x, y, z, w.
+    /// Sets where the effect will be at the end of the next step, which spreads its particles along the way there.
+    /// The rotation is a quaternion: x, y, z, w.
     pub fn move_to(&mut self, position: [f32; 3], rotation: [f32; 4]) {
-        self.places[2] = Place {
+        self.trajectory.next = RigidTransform {
             position: position.into(),
             rotation: Quat::from(rotation).normalized(),
         };
     }
 
-    /// Puts it somewhere at once, with nothing along the way.
+    /// Teleports the effect, so that no particles are spawned along the way.
+    #[doc(alias = "teleport")]
     pub fn jump_to(&mut self, position: [f32; 3], rotation: [f32; 4]) {
         self.move_to(position, rotation);
-        self.places = [self.places[2]; 3];
+        self.trajectory = Trajectory::at_rest(self.trajectory.next);
     }
 
-    /// Where it is.
+    /// The effect's position in world space.
     pub fn position(&self) -> [f32; 3] {
-        self.places[1].position.into()
+        self.trajectory.current.position.into()
     }
 
-    /// How it is turned, as a quaternion.
+    /// The effect's rotation in world space, as a quaternion: x, y, z, w.
     pub fn rotation(&self) -> [f32; 4] {
-        self.places[1].rotation.into()
+        self.trajectory.current.rotation.into()
     }
 
-    /// Says where it is seen from, for its level of detail. From nowhere, it has full detail.
+    /// Sets the level of detail from the viewer's present distance. With no viewer, the effect has full detail.
     pub fn set_viewer(&mut self, viewer: Option<[f32; 3]>) {
-        self.distance = viewer.map_or(0.0, |it| (Vec3::from(it) - self.places[2].position).length());
+        self.viewer_distance = match viewer {
+            Some(viewer) => (Vec3::from(viewer) - self.trajectory.next.position).length(),
+            None => 0.0,
+        };
     }
 
-    /// Switches to an edited effect. Emitters that kept their names keep their particles. One that does not wait starts
-    /// again if it has a new seed or nothing more to emit, since the edit would not show otherwise.
+    /// Switches to edited settings. Emitters that kept their names keep their particles.
+    ///
+    /// An effect that does not wait starts again if it has a new seed or nothing more to emit, since the edit would
+    /// not show otherwise.
     pub fn apply(&mut self, effect: &Effect) {
         if *self.effect == *effect {
             return;
         }
-        let (mut new, old) = (Self::new(effect), self.effect.clone());
-        if authored(effect) == authored(&old) && effect.mount == old.mount {
-            new.places = self.places;
+        let mut edited = Self::new(effect);
+
+        // Stay where the game has moved the effect, unless the edit is to its placement.
+        if authored_transform(effect) == authored_transform(&self.effect) && effect.mount == self.effect.mount {
+            edited.trajectory = self.trajectory;
         }
-        let goes_on = effect.seed == old.seed && effect.emitters.values().any(|it| Spawner::has_more(it, self.clock));
-        if effect.waits == old.waits && (effect.waits || goes_on) {
-            (new.clock, new.seconds, new.distance) = (self.clock, self.seconds, self.distance);
-            (new.variation, new.strength, new.stopped) = (self.variation, self.strength, self.stopped);
-            for (spawner, (name, emitter)) in new.spawners.iter_mut().zip(effect.emitters.iter()) {
-                let Some((place, was)) = old.emitters.position(name).zip(old.emitters.get(name)) else {
-                    continue;
-                };
-                std::mem::swap(spawner, &mut self.spawners[place]);
-                spawner.fit(emitter);
-                match (was.space, emitter.space) {
-                    (Space::World, Space::Local) => spawner.pool.carry(self.places[1].inverse()),
-                    (Space::Local, Space::World) => spawner.pool.carry(self.places[1]),
-                    _ => {}
-                }
-            }
-            new.settle();
+
+        let same_seed = effect.seed == self.effect.seed;
+        let edit_will_show = same_seed && any_emitter_has_more(effect, self.time);
+        if effect.waits == self.effect.waits && (effect.waits || edit_will_show) {
+            edited.resume_from(self);
         }
-        *self = new;
+        *self = edited;
     }
 
-    /// The effect as it was authored.
+    /// Takes over the progress and the particles of `old`, an instance of the effect before an edit.
+    fn resume_from(&mut self, old: &mut Self) {
+        self.time = old.time;
+        self.last_step_seconds = old.last_step_seconds;
+        self.variation = old.variation;
+        self.strength = old.strength;
+        self.viewer_distance = old.viewer_distance;
+        self.stopped = old.stopped;
+
+        for (state, (name, emitter)) in self.emitter_states.iter_mut().zip(self.effect.emitters.iter()) {
+            if let Some(old_index) = old.effect.emitters.position(name)
+                && let Some((_, old_emitter)) = old.effect.emitters.at(old_index)
+            {
+                std::mem::swap(state, &mut old.emitter_states[old_index]);
+                state.fit_to_cap(emitter);
+
+                // If the simulation space has changed, convert the particles so that they stay where they are seen.
+                let effect_to_world = old.trajectory.current;
+                match (old_emitter.space, emitter.space) {
+                    (Space::World, Space::Local) => state.transform_particles(effect_to_world.inverse()),
+                    (Space::Local, Space::World) => state.transform_particles(effect_to_world),
+                    (Space::World, Space::World) | (Space::Local, Space::Local) => {}
+                }
+            }
+        }
+        self.update_dormancy();
+    }
+
+    /// The settings that the instance is playing.
     pub fn effect(&self) -> &Effect {
         &self.effect
     }
 
-    /// Plays on for some seconds.
+    /// Advances the effect by `seconds`. Only the emitters' own caps limit the number of particles.
     pub fn step(&mut self, seconds: f32) {
-        self.step_within(seconds, &mut (i64::MAX / 2));
+        let mut budget_left = UNLIMITED_BUDGET;
+        self.step_within(seconds, &mut budget_left);
     }
 
-    /// Plays on under a budget that several effects share. `room` is that budget less all their live particles, and is
-    /// kept up to date.
+    /// Advances the effect by `seconds`, under a particle budget that several effects share. `room` is that budget
+    /// less all their live particles. The step raises it for each death and lowers it for each birth.
     pub fn step_within(&mut self, seconds: f32, room: &mut i64) {
         *room += self.age(seconds);
         self.emit(seconds, room);
     }
 
-    fn tick(&self, seconds: f32) -> Option<Tick> {
-        let ([_, from, to], detail) = (self.places, &self.effect.detail);
-        let share = self.strength
-            * if self.distance > detail.thin_beyond {
-                detail.thin_to
-            } else {
-                1.0
-            };
-        (!self.dormant && seconds > 0.0).then_some(Tick {
-            clock: self.clock,
+    /// The first half of a step: advances the live particles, and returns how many died. It needs no budget, so
+    /// instances can run it in parallel.
+    #[doc(hidden)]
+    pub fn age(&mut self, seconds: f32) -> i64 {
+        let Some(step) = self.step_context(seconds) else {
+            return 0;
+        };
+
+        let mut deaths = 0;
+        for (state, emitter) in self.emitter_states.iter_mut().zip(self.effect.emitters.values()) {
+            deaths += state.advance(emitter, &step) as i64;
+        }
+        deaths
+    }
+
+    /// The second half of a step: spawns particles within the budget, and advances the clock. It must follow
+    /// [`Self::age`], with the same `seconds`.
+    #[doc(hidden)]
+    pub fn emit(&mut self, seconds: f32, room: &mut i64) {
+        let Some(step) = self.step_context(seconds) else {
+            return;
+        };
+
+        // Sub-emitters are triggered even after a stop, so that a rocket already in flight still bursts.
+        let emitters = &self.effect.emitters;
+        for (index, emitter) in emitters.values().enumerate() {
+            trigger_sub_emitters(&mut self.emitter_states, emitters, index, &step, room);
+            if !self.stopped {
+                self.emitter_states[index].emit(emitter, &step, room);
+            }
+        }
+
+        self.time += f64::from(seconds);
+        self.last_step_seconds = seconds;
+        self.trajectory.advance();
+        self.update_dormancy();
+    }
+
+    /// Describes the next step, or returns `None` if it has no work to do.
+    fn step_context(&self, seconds: f32) -> Option<StepContext> {
+        let has_work = !self.dormant && seconds > 0.0;
+        if !has_work {
+            return None;
+        }
+
+        let detail = &self.effect.detail;
+        let is_far = self.viewer_distance > detail.thin_beyond;
+        let detail_scale = if is_far { detail.thin_to } else { 1.0 };
+        Some(StepContext {
+            start_time: self.time,
             seconds,
-            places: [from, to],
-            share,
+            start_transform: self.trajectory.current,
+            end_transform: self.trajectory.next,
+            emission_scale: self.strength * detail_scale,
         })
     }
 
-    /// The half of a step that needs no budget, and so can be on any thread. Returns how many died.
-    #[doc(hidden)]
-    pub fn age(&mut self, seconds: f32) -> i64 {
-        let Some(tick) = &self.tick(seconds) else { return 0 };
-        self.spawners
-            .iter_mut()
-            .zip(self.effect.emitters.values())
-            .map(|(spawner, emitter)| spawner.age(emitter, tick) as i64)
-            .sum()
-    }
-
-    /// The other half.
-    #[doc(hidden)]
-    pub fn emit(&mut self, seconds: f32, room: &mut i64) {
-        let (Some(tick), emitters) = (&self.tick(seconds), &self.effect.emitters) else {
-            return;
-        };
-        let [from, to] = tick.places;
-        for (place, emitter) in emitters.values().enumerate() {
-            let mut dead = std::mem::take(&mut self.spawners[place].dead);
-            for child in &emitter.on_death {
-                let Some((own, settings)) = emitters.position(&child.emitter).zip(emitters.get(&child.emitter)) else {
-                    continue;
-                };
-                dead.iter()
-                    .for_each(|it| self.spawners[own].succeed(settings, tick, it, child.count, room));
-            }
-            dead.clear();
-            self.spawners[place].dead = dead;
-            if !self.stopped {
-                self.spawners[place].emit(emitter, tick, room);
-            }
-        }
-        (self.clock, self.seconds, self.places) = (self.clock + f64::from(seconds), seconds, [from, to, to]);
-        self.settle();
-    }
-
     fn is_emitting(&self) -> bool {
-        !self.stopped
-            && self
-                .effect
-                .emitters
-                .values()
-                .any(|emitter| Spawner::has_more(emitter, self.clock))
+        !self.stopped && any_emitter_has_more(&self.effect, self.time)
     }
 
-    fn settle(&mut self) {
-        self.dormant = !self.is_emitting() && self.spawners.iter().all(|it| it.pool.len() == 0);
+    fn update_dormancy(&mut self) {
+        self.dormant = !self.is_emitting() && !self.emitter_states.iter().any(EmitterState::has_particles);
     }
 
-    /// How far it has got.
+    /// The stage of its life that the effect has reached.
     pub fn activity(&self) -> Activity {
-        match self.dormant {
-            true => Activity::Dormant,
-            false if self.is_emitting() => Activity::Emitting,
-            false => Activity::Draining,
+        if self.dormant {
+            Activity::Dormant
+        } else if self.is_emitting() {
+            Activity::Emitting
+        } else {
+            Activity::Draining
         }
     }
 
-    /// Its particles, counted over all of its emitters and all of its playings.
+    /// The particle counts, summed over all emitters. A restart does not reset the spawned and dropped counts.
+    #[doc(alias = "stats")]
     pub fn tally(&self) -> EmitterStats {
-        let own = |(
-            Spawner {
-                pool, spawned, dropped, ..
-            },
-            emitter,
-        ): (&Spawner, &Emitter)| EmitterStats {
-            alive: pool.len() as u64,
-            spawned: *spawned,
-            dropped: *dropped,
-            capacity: emitter.cap.into(),
-        };
-        self.spawners.iter().zip(self.effect.emitters.values()).map(own).sum()
+        let emitters = self.emitter_states.iter().zip(self.effect.emitters.values());
+        emitters.map(|(state, emitter)| state.stats(emitter)).sum()
     }
 
-    /// The particles to draw, for each emitter in order. There are none while it is too far from the viewer.
+    /// Each emitter in order, with the sprites to draw for it. There are no sprites while the effect is culled by its
+    /// distance from the viewer.
+    #[doc(alias = "emitters")]
     pub fn streams(&self) -> impl Iterator<Item = (&Emitter, impl ExactSizeIterator<Item = Sprite>)> {
-        let most = if self.distance > self.effect.detail.hide_beyond {
-            0
-        } else {
-            usize::MAX
-        };
-        self.effect
-            .emitters
-            .values()
-            .zip(&self.spawners)
-            .map(move |(emitter, spawner)| {
-                let sprites = spawner.pool.iter().take(most).map(move |mut particle| {
-                    if emitter.space == Space::Local {
-                        let [from, to] = [0, 1].map(|it| self.places[it].point(particle.position));
-                        let carried = (to - from) * (1.0 / self.seconds);
-                        (particle.position, particle.velocity) =
-                            (to, self.places[1].rotation.rotate(particle.velocity) + carried);
-                    }
-                    Sprite::new(emitter, particle)
-                });
-                (emitter, sprites)
-            })
+        let is_culled = self.viewer_distance > self.effect.detail.hide_beyond;
+        let sprite_limit = if is_culled { 0 } else { usize::MAX };
+
+        let emitters = self.effect.emitters.values().zip(&self.emitter_states);
+        emitters.map(move |(emitter, state)| {
+            let particles = state.particles().take(sprite_limit);
+            let sprites = particles.map(move |particle| {
+                let in_world = match emitter.space {
+                    Space::World => particle,
+                    Space::Local => self.local_to_world(particle),
+                };
+                Sprite::new(emitter, in_world)
+            });
+            (emitter, sprites)
+        })
     }
 
-    /// The same, all in a row.
+    /// The sprites of all emitters, in one sequence.
     pub fn sprites(&self) -> impl Iterator<Item = Sprite> {
         self.streams().flat_map(|(_, sprites)| sprites)
     }
+
+    /// Maps a particle from the effect's space into world space.
+    #[inline]
+    fn local_to_world(&self, particle: Particle) -> Particle {
+        let Trajectory { previous, current, .. } = self.trajectory;
+        let position = current.transform_point(particle.position);
+
+        // The velocity includes the effect's own motion at this point, for stretching and for drawing between ticks.
+        let displacement = position - previous.transform_point(particle.position);
+        let effect_velocity = displacement * (1.0 / self.last_step_seconds);
+        Particle {
+            position,
+            velocity: current.transform_vector(particle.velocity) + effect_velocity,
+            ..particle
+        }
+    }
+}
+
+fn authored_transform(effect: &Effect) -> RigidTransform {
+    RigidTransform::from_degrees(effect.position, effect.rotation)
+}
+
+fn any_emitter_has_more(effect: &Effect, time: f64) -> bool {
+    effect.emitters.values().any(|emitter| has_more_to_emit(emitter, time))
 }

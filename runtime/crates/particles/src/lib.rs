@@ -1,28 +1,53 @@
 //! Feelwright's deterministic, pooled particle emitters. They know nothing of files, physics or a GPU.
 //!
+//! An [`Effect`] is what a designer authors: a set of named [`Emitter`]s. An [`Instance`] plays an effect, and yields a
+//! [`Sprite`] for each live particle.
+//!
 //! ```
 //! use feelwright_particles::{Effect, Emitter, Instance};
 //!
 //! let mut effect = Effect::default();
 //! effect.emitters.insert("mist", Emitter::default());
+//!
 //! let mut instance = Instance::new(&effect);
-//! (0..30).for_each(|_| instance.step(1.0 / 60.0));
+//! for _ in 0..30 {
+//!     instance.step(1.0 / 60.0);
+//! }
 //! assert_eq!(instance.sprites().count(), 15);
 //! ```
+//!
+//! A step first moves the live particles and removes the dead, and then spawns new ones. Each new particle has its own
+//! birth time within the step and is advanced from there, so an effect looks the same at any tick rate.
 
-mod former_names;
-mod instance;
-mod motion;
-mod pool;
+// What is authored.
+mod curve;
 mod settings;
+
+// How a particle moves.
+mod collision;
+mod integrator;
+mod step;
+mod transform;
+mod turbulence;
+
+// How particles are stored, spawned and played.
+mod emitter_state;
+mod instance;
+mod pool;
 mod shape;
 mod spawn;
+
+// What a game reads back.
 mod sprite;
+mod stats;
+
+mod former_names;
 
 pub use former_names::*;
-pub use instance::{Activity, EmitterStats, Instance};
+pub use instance::{Activity, Instance};
 pub use settings::{
     Blending, Bounce, Burst, ColorKey, Detail, Effect, Emitter, EmitterShape, Key, Mount, Picture, RenderMode, Space,
     SubEmitter,
 };
 pub use sprite::Sprite;
+pub use stats::EmitterStats;

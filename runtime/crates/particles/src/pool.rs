@@ -1,31 +1,57 @@
-//! The live particles of one emitter.
+//! The pool that stores and advances the live particles of one emitter.
+//!
+//! Particles are packed without gaps, as an array of structures of arrays: each bundle holds one particle in each SIMD
+//! lane. A dead particle is removed by moving the last one into its slot, so the order is not the order of birth.
 
 use feelwright_math::wide::{Lanes, Simd, Stored, WIDTH};
 use feelwright_math::{Digest, State, Vec3, vectorised};
 use rayon::prelude::*;
 
-use crate::Emitter;
-use crate::motion::{Flight, Place, Plane, swirl};
+use crate::collision::{Collision, CollisionPlane};
+use crate::step::StepForces;
+use crate::transform::RigidTransform;
 
+/// The number of bundles in one parallel task: enough work to repay handing it to another thread. Chosen by trial.
+/// It affects speed only, since particles do not interact.
+const BUNDLES_PER_TASK: usize = 4096;
+
+/// The expiry masks are scanned a `u64` at a time, which covers this many bundles.
+const MASKS_PER_WORD: usize = size_of::<u64>();
+
+/// One particle, as it is put into a pool or read out of it.
 #[derive(Clone, Copy, Debug, Digest)]
 pub(crate) struct Particle {
     pub position: Vec3,
     pub velocity: Vec3,
+    /// Seconds since its birth.
     pub age: f32,
+    /// The age at which it dies.
     pub lifetime: f32,
-    pub traits: Traits,
+    pub attributes: RenderAttributes,
 }
 
-/// What a particle is born with, and only drawing reads.
+impl Particle {
+    /// For a particle that expired part of the way through a step, the seconds from then to the end of the step.
+    #[inline]
+    pub fn seconds_since_death(&self) -> f32 {
+        self.age - self.lifetime
+    }
+}
+
+/// The values that are fixed at a particle's birth, and that only drawing reads.
 #[derive(Clone, Copy, Debug, Digest)]
-pub(crate) struct Traits {
+pub(crate) struct RenderAttributes {
+    /// The width in metres, before the size-over-life curve.
     pub size: f32,
-    /// In degrees, and degrees a second.
+    /// The rotation at birth, in degrees.
     pub angle: f32,
+    /// The rate of rotation, in degrees a second.
     pub spin: f32,
 }
 
-/// Particles side by side in lanes. A lane with none is all zeros between steps.
+/// The simulated values of `WIDTH` particles, aligned to a cache line.
+///
+/// Between steps an unused lane is all zeros, so that the state hash depends on live particles alone.
 #[derive(Clone, Copy, Debug, Default, Digest)]
 #[repr(C, align(64))]
 struct Bundle {
@@ -35,227 +61,205 @@ struct Bundle {
     lifetime: Lanes,
 }
 
+impl Bundle {
+    #[inline(always)]
+    fn set_lane(&mut self, lane: usize, position: Vec3, velocity: Vec3, age: f32, lifetime: f32) {
+        self.position.set_lane(lane, position);
+        self.velocity.set_lane(lane, velocity);
+        self.age.0[lane] = age;
+        self.lifetime.0[lane] = lifetime;
+    }
+
+    /// Moves and ages every lane by one step.
+    #[inline(always)]
+    fn advance<S: Simd>(&mut self, simd: S, forces: &StepForces) {
+        let mut position = self.position.on(simd);
+        let mut acceleration = Vec3::all(simd, forces.space.gravity);
+        if forces.turbulence.is_active() {
+            acceleration += forces.turbulence.acceleration(simd, position);
+        }
+
+        let mut velocity = self.velocity.on(simd);
+        let ballistic = forces.ballistic;
+        ballistic.integrate_wide(simd, &mut position, &mut velocity, acceleration);
+        self.position.set(position);
+        self.velocity.set(velocity);
+        self.age.set(self.age.on(simd) + forces.seconds);
+
+        // The collision response is scalar, so one wide test spares it to the bundles that are clear of the plane.
+        if let Some(plane) = forces.space.plane
+            && plane.is_any_behind(simd, position)
+        {
+            self.collide(plane, forces.seconds);
+        }
+    }
+
+    /// Resolves each lane's collision with the plane, after a step of `seconds`.
+    fn collide(&mut self, plane: CollisionPlane, seconds: f32) {
+        for lane in 0..WIDTH {
+            let mut position = self.position.lane(lane);
+            let mut velocity = self.velocity.lane(lane);
+            let age = self.age.0[lane];
+            let mut lifetime = self.lifetime.0[lane];
+
+            match plane.collide(&mut position, &mut velocity, seconds) {
+                Collision::Missed | Collision::Bounced => {}
+                Collision::Killed { seconds_since_impact } => {
+                    // Make this look like death from old age: the life ends at the impact, and the particle overshoots
+                    // to the end of the step. Sub-emitters then find the place of either kind of death in one way.
+                    position += velocity * seconds_since_impact;
+                    lifetime = lifetime.min(age - seconds_since_impact);
+                }
+            }
+            self.set_lane(lane, position, velocity, age, lifetime);
+        }
+    }
+
+    /// A bit for each lane that has reached its lifetime. The bits of unused lanes are set too.
+    #[inline(always)]
+    fn expired_lanes<S: Simd>(&self, simd: S) -> u8 {
+        !self.lifetime.on(simd).above(self.age.on(simd))
+    }
+}
+
+/// Advances a run of bundles, and writes the expiry mask of each.
+fn advance_bundles(bundles: &mut [Bundle], expiry_masks: &mut [u8], forces: &StepForces) {
+    vectorised!(simd => for (bundle, mask) in bundles.iter_mut().zip(expiry_masks) {
+        bundle.advance(simd, forces);
+        *mask = bundle.expired_lanes(simd);
+    });
+}
+
+/// The live particles of one emitter. Particle `index` is in lane `index % WIDTH` of bundle `index / WIDTH`.
 #[derive(Debug, Default, State)]
 pub(crate) struct Pool {
     bundles: Vec<Bundle>,
-    /// One for each particle.
-    traits: Vec<Traits>,
-    /// By bundle: a bit for each lane whose time is up. It is empty between steps.
-    dying: Vec<u8>,
-}
-
-/// The fewest bundles that are worth moving on another thread.
-const LEAST_SHARED: usize = 4096;
-
-/// The space that an emitter's particles are in, for a step.
-#[derive(Clone, Copy)]
-pub(crate) struct Medium {
-    pub gravity: Vec3,
-    pub plane: Option<Plane>,
-}
-
-impl Medium {
-    /// `space` is where that is in the world.
-    pub fn new(emitter: &Emitter, space: Place) -> Self {
-        Self {
-            gravity: space.rotation.inverse().rotate(emitter.gravity.into()),
-            plane: Plane::new(emitter.bounce, space),
-        }
-    }
-}
-
-/// What moves an emitter's particles through a step.
-#[derive(Clone, Copy)]
-struct Wind {
-    medium: Medium,
-    flight: Flight,
-    seconds: f32,
-    turbulence: f32,
-    /// Swirls a metre, and how far they have moved on.
-    scale: f32,
-    drift: f32,
-}
-
-impl Bundle {
-    #[inline(always)]
-    fn set(&mut self, lane: usize, position: Vec3, velocity: Vec3, [age, lifetime]: [f32; 2]) {
-        self.position.set_lane(lane, position);
-        self.velocity.set_lane(lane, velocity);
-        (self.age.0[lane], self.lifetime.0[lane]) = (age, lifetime);
-    }
-
-    #[inline(always)]
-    fn fly<S: Simd>(&mut self, simd: S, wind: &Wind) {
-        let (position, mut pull) = (self.position.on(simd), Vec3::all(simd, wind.medium.gravity));
-        if wind.turbulence > 0.0 {
-            pull += swirl(position * pull.x.like(wind.scale), wind.drift) * pull.x.like(wind.turbulence);
-        }
-        let [position, velocity] = wind.flight.of_lanes([position, self.velocity.on(simd), pull]);
-        self.position.set(position);
-        self.velocity.set(velocity);
-        self.age.set(self.age.on(simd) + wind.seconds);
-        if let Some(plane) = wind.medium.plane
-            && plane.holds(simd, position) != 0
-        {
-            self.bounce(plane, wind.seconds);
-        }
-    }
-
-    fn bounce(&mut self, plane: Plane, seconds: f32) {
-        for lane in 0..WIDTH {
-            let (mut position, mut velocity) = (self.position.lane(lane), self.velocity.lane(lane));
-            let (age, mut lifetime) = (self.age.0[lane], self.lifetime.0[lane]);
-            if let Some(ago) = plane.meet(&mut position, &mut velocity, seconds) {
-                // As with any other death, it is left where it would have got to by the end of the tick.
-                (position, lifetime) = (position + velocity * ago, lifetime.min(age - ago));
-            }
-            self.set(lane, position, velocity, [age, lifetime]);
-        }
-    }
+    /// One entry for each particle, kept out of the bundles so that integration does not load it.
+    attributes: Vec<RenderAttributes>,
+    /// For each bundle, a bit for each lane that expired in this step. It is empty between steps.
+    expiry_masks: Vec<u8>,
 }
 
 impl Pool {
     pub fn len(&self) -> usize {
-        self.traits.len()
+        self.attributes.len()
     }
 
-    /// Makes room for `cap` particles, so that stepping never allocates, and drops any beyond it.
-    pub fn fit(&mut self, cap: usize) {
-        self.traits.truncate(cap);
-        self.trim();
-        self.traits.reserve_exact(cap - self.traits.len());
-        self.dying.reserve_exact(cap.div_ceil(WIDTH).next_multiple_of(8));
-        self.bundles.reserve_exact(cap.div_ceil(WIDTH) - self.bundles.len());
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Particle> {
+        (0..self.len()).map(|index| self.get(index))
     }
 
-    /// Clears the lanes beyond the last particle.
-    fn trim(&mut self) {
-        self.bundles.truncate(self.len().div_ceil(WIDTH));
-        for place in self.len()..self.bundles.len() * WIDTH {
-            self.bundles[place / WIDTH].set(place % WIDTH, Vec3::ZERO, Vec3::ZERO, [0.0; 2]);
-        }
+    /// Reserves memory for `capacity` particles, so that stepping never allocates, and drops any beyond that number.
+    pub fn set_capacity(&mut self, capacity: usize) {
+        self.attributes.truncate(capacity);
+        self.clear_unused_lanes();
+
+        let bundle_count = capacity.div_ceil(WIDTH);
+        let mask_count = bundle_count.next_multiple_of(MASKS_PER_WORD);
+        self.attributes.reserve_exact(capacity - self.attributes.len());
+        self.expiry_masks.reserve_exact(mask_count);
+        self.bundles.reserve_exact(bundle_count - self.bundles.len());
     }
 
     pub fn clear(&mut self) {
-        self.traits.clear();
+        self.attributes.clear();
         self.bundles.clear();
     }
 
     #[inline]
     pub fn push(&mut self, particle: Particle) {
-        self.traits.push(particle.traits);
+        self.attributes.push(particle.attributes);
         self.bundles.resize(self.len().div_ceil(WIDTH), Bundle::default());
         self.set(self.len() - 1, particle);
     }
 
+    /// Maps every particle into another space.
+    pub fn transform(&mut self, transform: RigidTransform) {
+        for index in 0..self.len() {
+            let mut particle = self.get(index);
+            particle.position = transform.transform_point(particle.position);
+            particle.velocity = transform.transform_vector(particle.velocity);
+            self.set(index, particle);
+        }
+    }
+
+    /// Advances every particle by one step and removes those that expire, appending them to `dead` if it is given.
+    pub fn advance(&mut self, forces: &StepForces, dead: Option<&mut Vec<Particle>>) {
+        self.expiry_masks.resize(self.bundles.len(), 0);
+
+        if self.bundles.len() >= 2 * BUNDLES_PER_TASK && rayon::current_num_threads() > 1 {
+            let bundle_chunks = self.bundles.par_chunks_mut(BUNDLES_PER_TASK);
+            let mask_chunks = self.expiry_masks.par_chunks_mut(BUNDLES_PER_TASK);
+            bundle_chunks
+                .zip(mask_chunks)
+                .for_each(|(bundles, masks)| advance_bundles(bundles, masks, forces));
+        } else {
+            advance_bundles(&mut self.bundles, &mut self.expiry_masks, forces);
+        }
+
+        self.remove_expired(dead);
+    }
+
+    /// Removes the particles that the expiry masks mark, and empties the masks.
+    fn remove_expired(&mut self, mut dead: Option<&mut Vec<Particle>>) {
+        // Read the masks as whole words, so that one test skips 64 survivors.
+        let word_count = self.expiry_masks.len().div_ceil(MASKS_PER_WORD);
+        self.expiry_masks.resize(word_count * MASKS_PER_WORD, 0);
+
+        // Go from the highest index down, so that the last particle, which fills each gap, is known to be alive.
+        for word in (0..word_count).rev() {
+            let mut expired = u64::from_le_bytes(self.expiry_masks.as_chunks().0[word]);
+            while let Some(bit) = expired.checked_ilog2() {
+                expired ^= 1 << bit;
+
+                let index = word * MASKS_PER_WORD * WIDTH + bit as usize;
+                if index >= self.len() {
+                    // This is an unused lane of the last bundle.
+                    continue;
+                }
+                if let Some(dead) = &mut dead {
+                    dead.push(self.get(index));
+                }
+                self.set(index, self.get(self.len() - 1));
+                self.attributes.pop();
+            }
+        }
+
+        self.expiry_masks.clear();
+        self.clear_unused_lanes();
+    }
+
+    /// Drops the bundles after the last particle, and zeroes the lanes after it in its own bundle.
+    fn clear_unused_lanes(&mut self) {
+        self.bundles.truncate(self.len().div_ceil(WIDTH));
+        for index in self.len()..self.bundles.len() * WIDTH {
+            self.bundles[index / WIDTH].set_lane(index % WIDTH, Vec3::ZERO, Vec3::ZERO, 0.0, 0.0);
+        }
+    }
+
     #[inline]
-    fn set(
-        &mut self,
-        place: usize,
+    fn get(&self, index: usize) -> Particle {
+        let bundle = &self.bundles[index / WIDTH];
+        let lane = index % WIDTH;
         Particle {
+            position: bundle.position.lane(lane),
+            velocity: bundle.velocity.lane(lane),
+            age: bundle.age.0[lane],
+            lifetime: bundle.lifetime.0[lane],
+            attributes: self.attributes[index],
+        }
+    }
+
+    #[inline]
+    fn set(&mut self, index: usize, particle: Particle) {
+        let Particle {
             position,
             velocity,
             age,
             lifetime,
-            traits,
-        }: Particle,
-    ) {
-        self.bundles[place / WIDTH].set(place % WIDTH, position, velocity, [age, lifetime]);
-        self.traits[place] = traits;
-    }
-
-    #[inline]
-    fn get(&self, place: usize) -> Particle {
-        let (
-            Bundle {
-                position,
-                velocity,
-                age,
-                lifetime,
-            },
-            lane,
-        ) = (&self.bundles[place / WIDTH], place % WIDTH);
-        let (position, velocity) = (position.lane(lane), velocity.lane(lane));
-        Particle {
-            position,
-            velocity,
-            age: age.0[lane],
-            lifetime: lifetime.0[lane],
-            traits: self.traits[place],
-        }
-    }
-
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = Particle> {
-        (0..self.len()).map(|place| self.get(place))
-    }
-
-    /// Puts every particle into another space.
-    pub fn carry(&mut self, by: Place) {
-        for place in 0..self.len() {
-            let it = self.get(place);
-            self.set(
-                place,
-                Particle {
-                    position: by.point(it.position),
-                    velocity: by.rotation.rotate(it.velocity),
-                    ..it
-                },
-            );
-        }
-    }
-
-    /// Moves them on, and takes out those whose time is up, to `dead` if that is given. `clock` is the effect's, in
-    /// seconds, and moves the swirls.
-    pub fn fly(
-        &mut self,
-        emitter: &Emitter,
-        medium: Medium,
-        (seconds, clock): (f32, f64),
-        mut dead: Option<&mut Vec<Particle>>,
-    ) {
-        let (flight, scale, drift) = (
-            Flight::new(emitter.drag, seconds),
-            1.0 / emitter.swirl_size,
-            (clock * 0.4).fract() as f32,
-        );
-        let wind = &Wind {
-            medium,
-            flight,
-            seconds,
-            turbulence: emitter.turbulence,
-            scale,
-            drift,
-        };
-        let fly = |(bundles, dying): (&mut [Bundle], &mut [u8])| {
-            vectorised!(simd => for (bundle, dying) in bundles.iter_mut().zip(dying) {
-                bundle.fly(simd, wind);
-                *dying = !bundle.lifetime.on(simd).above(bundle.age.on(simd));
-            });
-        };
-        self.dying.resize(self.bundles.len(), 0);
-        match self.bundles.len() >= 2 * LEAST_SHARED && rayon::current_num_threads() > 1 {
-            true => self
-                .bundles
-                .par_chunks_mut(LEAST_SHARED)
-                .zip(self.dying.par_chunks_mut(LEAST_SHARED))
-                .for_each(fly),
-            false => fly((&mut self.bundles, &mut self.dying)),
-        }
-        // From the back, so that the last particle, which takes a dead one's place, is alive.
-        self.dying.resize(self.dying.len().next_multiple_of(8), 0);
-        for word in (0..self.dying.len() / 8).rev() {
-            let mut bits = u64::from_le_bytes(self.dying.as_chunks().0[word]);
-            while let Some(bit) = bits.checked_ilog2() {
-                let place = word * 64 + bit as usize;
-                bits ^= 1 << bit;
-                if place < self.len() {
-                    dead.iter_mut().for_each(|dead| dead.push(self.get(place)));
-                    self.set(place, self.get(self.len() - 1));
-                    self.traits.pop();
-                }
-            }
-        }
-        self.dying.clear();
-        self.trim();
+            attributes,
+        } = particle;
+        self.bundles[index / WIDTH].set_lane(index % WIDTH, position, velocity, age, lifetime);
+        self.attributes[index] = attributes;
     }
 }

@@ -1,235 +1,120 @@
-//! One running emitter: when its particles are born, and how they start.
+//! The initial state of a new particle.
 
-use feelwright_math::{Quat, Rng, State, Vec3, hash};
+use feelwright_math::{Rng, Vec3};
 use feelwright_params::Span;
 
-use crate::motion::{Flight, Place};
-use crate::pool::{Medium, Particle, Pool, Traits};
-use crate::{Emitter, Space, shape};
+use crate::integrator::Ballistic;
+use crate::pool::{Particle, RenderAttributes};
+use crate::shape::{self, ShapeSample};
+use crate::step::{SimulationSpace, StepContext};
+use crate::transform::RigidTransform;
+use crate::{Emitter, Space};
 
-/// Ticks that add up to a time may fall short of it, or overshoot it, by rounding.
-const ROUNDING: f64 = 1e-5;
-
-/// One step of an effect.
+/// When and where a particle is born, in world space.
 #[derive(Clone, Copy)]
-pub(crate) struct Tick {
-    /// Seconds of the effect at its start.
-    pub clock: f64,
-    pub seconds: f32,
-    /// The effect's, at its start and at its end.
-    pub places: [Place; 2],
-    /// Multiplies how many particles are born.
-    pub share: f32,
-}
-
-impl Tick {
-    /// Where the space that an emitter's particles are in is in the world.
-    pub fn space(&self, emitter: &Emitter) -> Place {
-        if emitter.space == Space::Local {
-            self.places[1]
-        } else {
-            Place::default()
-        }
-    }
-}
-
-/// What a particle is born from, in the world.
-#[derive(Clone, Copy)]
-struct Parent {
-    place: Place,
-    velocity: Vec3,
-    /// Seconds from the birth to the end of the tick.
+pub(crate) struct Birth {
+    /// Seconds from the birth to the end of the step.
     age: f32,
-    /// Where the particles' space was then.
-    space: Place,
+    /// The transform from which the emitter's offset and rotation are measured.
+    origin: RigidTransform,
+    /// The velocity of which the particle inherits a share.
+    parent_velocity: Vec3,
+    /// The transform to which the particle is relative, if its emitter simulates in local space.
+    effect_transform: RigidTransform,
 }
 
-#[derive(Debug, State)]
-pub(crate) struct Spawner {
-    pub pool: Pool,
-    /// Those that died in this step and have offspring to come, in the world. It is empty between steps.
-    pub dead: Vec<Particle>,
-    rng: Rng,
-    /// The parts of a particle that time and distance have paid for and that are not yet born.
-    owed: [f64; 2],
-    pub spawned: u64,
-    pub dropped: u64,
-}
-
-impl Spawner {
-    pub fn new() -> Self {
+impl Birth {
+    /// A birth from the effect itself, wherever it was `age` seconds before the end of the step.
+    #[inline]
+    pub fn from_effect(step: &StepContext, age: f64) -> Self {
+        let age = age.max(0.0) as f32;
+        let effect_transform = step.transform_before_end(age);
         Self {
-            pool: Pool::default(),
-            dead: Vec::new(),
-            rng: Rng::new(0),
-            owed: [0.0; 2],
-            spawned: 0,
-            dropped: 0,
+            age,
+            origin: effect_transform,
+            parent_velocity: step.effect_velocity(),
+            effect_transform,
         }
     }
 
-    /// The random numbers follow the name, so adding or reordering emitters leaves the others as they were.
-    pub fn restart(&mut self, name: &str, seed: u64) {
-        self.pool.clear();
-        (self.rng, self.owed) = (Rng::new(hash(name) ^ hash(&seed)), [0.0; 2]);
-    }
-
-    /// Sets aside all the memory that it can need.
-    pub fn fit(&mut self, emitter: &Emitter) {
-        self.pool.fit(emitter.cap as usize);
-        self.dead.reserve_exact(if emitter.on_death.is_empty() {
-            0
-        } else {
-            emitter.cap as usize
-        });
-    }
-
-    /// Whether anything is still to be born after `clock` seconds of the effect, offspring aside.
-    pub fn has_more(emitter: &Emitter, clock: f64) -> bool {
-        let time = clock - f64::from(emitter.delay) - ROUNDING;
-        let flowing = emitter.rate + emitter.per_metre > 0.0
-            && emitter
-                .duration
-                .is_none_or(|end| time + 2.0 * ROUNDING < f64::from(end));
-        flowing
-            || emitter
-                .bursts
-                .iter()
-                .any(|burst| burst.count > 0 && f64::from(burst.time) >= time)
-    }
-
-    /// Moves its particles on, and returns how many died.
-    pub fn age(&mut self, emitter: &Emitter, tick: &Tick) -> usize {
-        // A snapshot does not keep spare room.
-        self.fit(emitter);
-        let (before, space) = (self.pool.len(), tick.space(emitter));
-        let dead = (!emitter.on_death.is_empty()).then_some(&mut self.dead);
-        self.pool
-            .fly(emitter, Medium::new(emitter, space), (tick.seconds, tick.clock), dead);
-        for it in &mut self.dead {
-            (it.position, it.velocity) = (
-                space.point(it.position - it.velocity * (it.age - it.lifetime)),
-                space.rotation.rotate(it.velocity),
-            );
-        }
-        before - self.pool.len()
-    }
-
-    /// Gives birth by its bursts, its rate and the distance moved. `room` is what the budget has left.
-    pub fn emit(&mut self, emitter: &Emitter, tick: &Tick, room: &mut i64) {
-        let ([from, to], seconds) = (tick.places, f64::from(tick.seconds));
-        let [start, end] = [tick.clock, tick.clock + seconds].map(|time| time - f64::from(emitter.delay));
-        let velocity = (to.position - from.position) * (1.0 / tick.seconds);
-        let parent = |age: f64| {
-            let age = age.max(0.0) as f32;
-            let place = if from == to {
-                to
-            } else {
-                to.lerp(from, age / tick.seconds)
-            };
-            Parent {
-                place,
-                velocity,
-                age,
-                space: place,
-            }
-        };
-        for burst in emitter
-            .bursts
-            .iter()
-            .filter(|it| (start - ROUNDING..end - ROUNDING).contains(&f64::from(it.time)))
-        {
-            self.spawn(emitter, tick, thinned(burst.count, tick.share), room, |_| {
-                parent(end - f64::from(burst.time))
-            });
-        }
-        let stop = emitter.duration.map_or(end, |it| end.min(it.into()));
-        for (source, rate) in [emitter.rate, emitter.per_metre * velocity.length()]
-            .into_iter()
-            .enumerate()
-        {
-            let rate = f64::from(rate) * f64::from(tick.share);
-            let paid = self.owed[source] + (stop - start.max(0.0)).max(0.0) * rate;
-            let count = (paid + ROUNDING).floor();
-            self.owed[source] = paid - count;
-            self.spawn(emitter, tick, count as u64, room, |nth| {
-                parent(end - stop + (paid - 1.0 - nth as f64) / rate)
-            });
-        }
-    }
-
-    /// Gives birth to so many where another emitter's particle died.
-    pub fn succeed(&mut self, emitter: &Emitter, tick: &Tick, dead: &Particle, count: u32, room: &mut i64) {
-        let [_, space] = tick.places;
-        let place = Place {
-            position: dead.position,
-            ..space
-        };
-        let parent = Parent {
-            place,
-            velocity: dead.velocity,
-            age: dead.age - dead.lifetime,
-            space,
-        };
-        self.spawn(emitter, tick, count.into(), room, |_| parent);
-    }
-
-    fn spawn(&mut self, emitter: &Emitter, tick: &Tick, count: u64, room: &mut i64, parent: impl Fn(u64) -> Parent) {
-        let born = count
-            .min(u64::from(emitter.cap).saturating_sub(self.pool.len() as u64))
-            .min((*room).max(0) as u64);
-        (self.spawned, self.dropped) = (self.spawned + born, self.dropped.saturating_add(count - born));
-        if born == 0 {
-            return;
-        }
-        let own = Place {
-            position: emitter.offset.into(),
-            rotation: Quat::from_degrees(emitter.rotation),
-        };
-        let Medium { gravity, plane } = Medium::new(emitter, tick.space(emitter));
-        // Those that there is room for are taken from all through the tick, so that a full pool does not pulse.
-        let stride = count as f64 / born as f64;
-        for nth in 0..born {
-            let Parent {
-                place,
-                velocity,
-                age,
-                space,
-            } = parent((nth as f64 * stride) as u64);
-            let [point, direction] = shape::sample(emitter, &mut self.rng);
-            let [speed, lifetime, size, angle, spin] = [
-                emitter.speed,
-                emitter.lifetime,
-                emitter.size,
-                emitter.angle,
-                emitter.spin,
-            ]
-            .map(|Span(low, high)| self.rng.between(low, high));
-            let mut position = place.point(own.point(point));
-            let mut velocity =
-                place.rotation.rotate(own.rotation.rotate(direction)) * speed + velocity * emitter.inherit;
-            if emitter.space == Space::Local {
-                let back = space.inverse();
-                (position, velocity) = (back.point(position), back.rotation.rotate(velocity));
-            }
-            Flight::new(emitter.drag, age).apply(&mut position, &mut velocity, gravity);
-            // One that dies within its first tick is left for the next, so that it has its offspring.
-            plane.and_then(|plane| plane.meet(&mut position, &mut velocity, age));
-            if age < lifetime || !emitter.on_death.is_empty() {
-                self.pool.push(Particle {
-                    position,
-                    velocity,
-                    age,
-                    lifetime,
-                    traits: Traits { size, angle, spin },
-                });
-                *room -= 1;
-            }
+    /// A birth from a sub-emitter, at the time and the place of a parent's death. The parent is in world space.
+    pub fn from_dead_parent(step: &StepContext, parent: &Particle) -> Self {
+        Self {
+            age: parent.seconds_since_death(),
+            // A particle has no orientation, so the effect's rotation aims the sub-emitter.
+            origin: RigidTransform {
+                position: parent.position,
+                rotation: step.end_transform.rotation,
+            },
+            parent_velocity: parent.velocity,
+            effect_transform: step.end_transform,
         }
     }
 }
 
-/// A share of a burst, which is never thinned to nothing.
-fn thinned(count: u32, share: f32) -> u64 {
-    (f64::from(count) * f64::from(share) - 1e-3).ceil() as u64
+/// Creates the particles of one emitter during one step.
+pub(crate) struct Spawner<'a> {
+    emitter: &'a Emitter,
+    /// The emitter's offset and rotation.
+    shape_to_origin: RigidTransform,
+    space: SimulationSpace,
+}
+
+impl<'a> Spawner<'a> {
+    pub fn new(emitter: &'a Emitter, step: &StepContext) -> Self {
+        Self {
+            emitter,
+            shape_to_origin: RigidTransform::from_degrees(emitter.offset, emitter.rotation),
+            space: SimulationSpace::new(emitter, step),
+        }
+    }
+
+    /// A new particle in simulation space, as it is at the end of the step. It may already be past its lifetime.
+    #[inline(always)]
+    pub fn create(&self, birth: Birth, rng: &mut Rng) -> Particle {
+        let emitter = self.emitter;
+
+        // The order of these draws decides every particle of a seeded effect, so it must not change.
+        let ShapeSample { point, direction } = shape::sample(emitter, rng);
+        let speed = random_in(emitter.speed, rng);
+        let lifetime = random_in(emitter.lifetime, rng);
+        let size = random_in(emitter.size, rng);
+        let angle = random_in(emitter.angle, rng);
+        let spin = random_in(emitter.spin, rng);
+
+        // Go from the shape's space to world space, and from there to simulation space.
+        let point = self.shape_to_origin.transform_point(point);
+        let direction = self.shape_to_origin.transform_vector(direction);
+        let mut position = birth.origin.transform_point(point);
+        let mut velocity = birth.origin.transform_vector(direction) * speed + birth.parent_velocity * emitter.inherit;
+        match emitter.space {
+            Space::World => {}
+            Space::Local => {
+                let world_to_effect = birth.effect_transform.inverse();
+                position = world_to_effect.transform_point(position);
+                velocity = world_to_effect.transform_vector(velocity);
+            }
+        }
+
+        // Catch up from the moment of birth to the end of the step. Turbulence starts to act in the next one.
+        Ballistic::new(emitter.drag, birth.age).integrate(&mut position, &mut velocity, self.space.gravity);
+        if let Some(plane) = self.space.plane {
+            // A plane that kills leaves the particle at the impact, still approaching. The next step kills it, and so
+            // triggers its sub-emitters.
+            plane.collide(&mut position, &mut velocity, birth.age);
+        }
+
+        Particle {
+            position,
+            velocity,
+            age: birth.age,
+            lifetime,
+            attributes: RenderAttributes { size, angle, spin },
+        }
+    }
+}
+
+#[inline]
+fn random_in(Span(low, high): Span, rng: &mut Rng) -> f32 {
+    rng.between(low, high)
 }

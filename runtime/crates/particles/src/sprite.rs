@@ -1,103 +1,93 @@
-//! What a particle looks like.
+//! A particle in the form that a renderer draws.
 
-use feelwright_math::{Vec3, lerp};
+use feelwright_math::Vec3;
 
-use crate::pool::{Particle, Traits};
+use crate::pool::{Particle, RenderAttributes};
 use crate::{Emitter, Picture};
 
 /// One particle, ready to draw.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Sprite {
-    /// In world space, at the end of the tick.
+    /// The position in world space, at the end of the tick.
     pub position: [f32; 3],
-    /// In metres a second.
+    /// The velocity in world space, in metres a second.
     pub velocity: [f32; 3],
-    /// Its width, in metres.
+    /// The width, in metres.
     pub size: f32,
     /// Red, green and blue in sRGB, and opacity.
     pub color: [f32; 4],
-    /// Degrees anticlockwise, as the camera sees it.
+    /// The rotation in degrees anticlockwise, as the camera sees it.
     pub angle: f32,
-    /// Of its emitter's flipbook, from 0.
+    /// The frame of the emitter's flipbook to show, counted from 0.
     pub frame: u32,
-    /// From 0 to 1. It differs between particles and never changes.
+    /// A number from 0 to 1 that differs between particles, and stays the same for each one's whole life.
     pub variation: f32,
-    /// Seconds since its birth.
+    /// Seconds since the particle's birth.
     pub age: f32,
-    /// The share of its life that is left: 1 at birth and 0 at death.
+    /// The share of the particle's life that is left: 1 at birth and 0 at death.
     pub remaining: f32,
 }
 
 impl Sprite {
+    /// The sprite of a particle that is in world space.
     pub(crate) fn new(emitter: &Emitter, particle: Particle) -> Self {
-        let Particle {
-            position,
-            velocity,
-            age,
-            lifetime,
-            traits: Traits { size, angle, spin },
-        } = particle;
-        let spent = (age / lifetime).min(1.0);
-        let frame = match emitter.picture {
-            Picture::Image {
-                columns,
-                rows,
-                frame_rate: Some(rate),
-                ..
-            } => (age * rate) as u32 % (columns * rows).max(1),
-            Picture::Image { columns, rows, .. } => {
-                ((spent * (columns * rows) as f32) as u32).min((columns * rows).max(1) - 1)
-            }
-            _ => 0,
-        };
-        let bits = (lifetime.to_bits() ^ size.to_bits().rotate_left(11) ^ angle.to_bits().rotate_left(22))
-            .wrapping_mul(0x9e37_79b9);
+        let RenderAttributes { size, angle, spin } = particle.attributes;
+        let life_spent = (particle.age / particle.lifetime).min(1.0);
         Self {
-            position: position.into(),
-            velocity: velocity.into(),
-            size: size * emitter.size_at(spent),
-            color: emitter.color_at(spent),
-            angle: angle + spin * age,
-            frame,
-            variation: (bits >> 16) as f32 / 65536.0,
-            age,
-            remaining: 1.0 - spent,
+            position: particle.position.into(),
+            velocity: particle.velocity.into(),
+            size: size * emitter.size_at(life_spent),
+            color: emitter.color_at(life_spent),
+            angle: angle + spin * particle.age,
+            frame: flipbook_frame(&emitter.picture, particle.age, life_spent),
+            variation: variation(&particle),
+            age: particle.age,
+            remaining: 1.0 - life_spent,
         }
     }
 
-    /// Where it was a moment before the end of the tick, for drawing between ticks.
+    /// The position some seconds before the end of the tick, for drawing between ticks. It is extrapolated back along
+    /// the velocity, but never to before the particle's birth.
     pub fn position_before(&self, seconds: f32) -> [f32; 3] {
-        (Vec3::from(self.position) - Vec3::from(self.velocity) * seconds.min(self.age)).into()
+        let travelled = Vec3::from(self.velocity) * seconds.min(self.age);
+        (Vec3::from(self.position) - travelled).into()
     }
 }
 
-impl Emitter {
-    /// The factor on a particle's size, when a share of its life is spent.
-    pub fn size_at(&self, spent: f32) -> f32 {
-        curve(self.size_over_life.iter().map(|key| (key.at, [key.value])), spent)[0]
-    }
-
-    /// A particle's colour in sRGB and its opacity, when a share of its life is spent.
-    pub fn color_at(&self, spent: f32) -> [f32; 4] {
-        curve(self.color_over_life.iter().map(|key| (key.at, key.color.0)), spent)
-    }
-}
-
-/// The value between the nearest keys on either side, which may be in any order. With no keys it is all ones.
+/// The frame to show for a particle that is `age` seconds old, which is the share `life_spent` of its life.
 #[inline]
-fn curve<const N: usize>(keys: impl Iterator<Item = (f32, [f32; N])>, at: f32) -> [f32; N] {
-    let (mut from, mut to) = ((f32::MIN, [1.0; N]), (f32::MAX, [1.0; N]));
-    for key in keys {
-        match key.0 <= at {
-            true if key.0 >= from.0 => from = key,
-            false if key.0 < to.0 => to = key,
-            _ => {}
+fn flipbook_frame(picture: &Picture, age: f32, life_spent: f32) -> u32 {
+    match *picture {
+        Picture::Round | Picture::Puff => 0,
+        Picture::Image {
+            columns,
+            rows,
+            frame_rate,
+            ..
+        } => {
+            let frame_count = (columns * rows).max(1);
+            match frame_rate {
+                // A flipbook with a rate loops, and one without plays once over the particle's life.
+                Some(rate) => (age * rate) as u32 % frame_count,
+                None => ((life_spent * frame_count as f32) as u32).min(frame_count - 1),
+            }
         }
     }
-    match (from.0 > f32::MIN, to.0 < f32::MAX) {
-        (true, true) => std::array::from_fn(|i| lerp(from.1[i], to.1[i], (at - from.0) / (to.0 - from.0))),
-        (true, false) => from.1,
-        (false, _) => to.1,
-    }
+}
+
+/// Hashes values that were drawn at random at a particle's birth into a number from 0 to 1, so that the pool need not
+/// store one.
+#[inline]
+fn variation(particle: &Particle) -> f32 {
+    /// 2³² divided by the golden ratio: the multiplier of Fibonacci hashing.
+    const MULTIPLIER: u32 = 0x9e37_79b9;
+
+    // Each value is rotated by a further third of the word, so that equal values do not cancel.
+    let RenderAttributes { size, angle, .. } = particle.attributes;
+    let combined = particle.lifetime.to_bits() ^ size.to_bits().rotate_left(11) ^ angle.to_bits().rotate_left(22);
+
+    // The high bits of the product are the well mixed ones.
+    let high_bits = combined.wrapping_mul(MULTIPLIER) >> 16;
+    high_bits as f32 / 65536.0
 }

@@ -1,105 +1,110 @@
-//! An effect, and where and when it plays.
+//! The settings of an effect: where it plays, when it plays, and its level of detail.
 
+use feelwright_math::Vec3;
 use feelwright_params::{Finding, Named, Param, ParamPath, unknown_name};
 
 use crate::{Bounce, Emitter};
 
-/// Emitters that play together, such as the flames and the smoke of a fire.
+/// A set of emitters that play together, such as the flames and the smoke of a fire.
 #[derive(Clone, Debug, Param, PartialEq)]
 #[param(preset)]
 #[non_exhaustive]
 pub struct Effect {
-    /// What it is carried by.
+    /// What the effect is attached to and moves with: the world, a body or a bone.
     #[param(placement)]
     pub mount: Mount,
-    /// Where it plays, from what carries it.
+    /// The effect's position, measured from whatever it is attached to.
     #[param(unit = "m", range = -1e6..=1e6, placement)]
     pub position: [f32; 3],
-    /// Turns it about X, then Y, then Z. Particles set off along its Y.
+    /// The effect's rotation about X, then Y, then Z. Particles are launched along its Y axis.
     #[param(unit = "°", range = -1e5..=1e5, placement)]
     pub rotation: [f32; 3],
-    /// Play only when a rule or the game starts it.
+    /// Play only when a rule or the game starts the effect. When this is off, it plays from the start.
     #[param(placement)]
     pub waits: bool,
-    /// If it waits, how many playings can overlap. One more takes the place of the oldest.
+    /// For an effect that waits, how many copies can play at once. Starting one more replaces the oldest.
     #[param(default = 8, range = 1.0..=1024.0, slider = 1.0..=32.0, placement)]
     pub copies: u32,
-    /// Picks the random numbers. The same seed always plays the same way.
+    /// The seed of the effect's random numbers. The same seed always plays the same way.
     #[param(range = 0.0..=1e9, placement)]
     pub seed: u32,
-    /// Make every playing like the first. Otherwise each one follows from the seed and from how many came before.
+    /// Make the effect play the same way every time that it starts. When this is off, each start differs, according to
+    /// the seed and the number of starts before it.
     #[param(placement)]
     pub seed_locked: bool,
-    /// What it gives up far from the viewer, once the game has said where that is.
+    /// Level of detail: how the effect is reduced far from the viewer. It applies once the game has said where the
+    /// viewer is.
     pub detail: Detail,
-    /// Its parts.
+    /// The emitters that make up the effect, by name.
     pub emitters: Named<Emitter>,
 }
 
-/// What an effect is carried by. A game that uses particles alone moves the effect itself.
+/// The attachment of an effect: what it moves with. A game that uses particles alone moves the effect itself.
 #[derive(Clone, Debug, Eq, Param, PartialEq)]
+#[doc(alias = "Attachment")]
 #[non_exhaustive]
 pub enum Mount {
-    /// Nothing: it stands in the world.
+    /// The effect stays at a fixed place in the world.
     World,
-    /// A rigid body. When that is removed, the effect stops emitting.
+    /// The effect moves with a rigid body, and stops emitting when that body is removed.
     Body {
-        /// Which.
+        /// The body that the effect is attached to.
         #[param(names = Bodies)]
         body: String,
     },
-    /// A character.
+    /// The effect moves with a character, or with one of its bones.
     Bone {
-        /// Which.
+        /// The character that the effect is attached to.
         #[param(names = Characters)]
         character: String,
-        /// The bone. With none, the character's origin.
+        /// The bone that the effect is attached to. Leave it empty for the character's origin.
         #[param(names = Bones)]
         bone: String,
     },
 }
 
-/// What an effect gives up as it gets further from the viewer.
+/// The level of detail (LOD) of an effect: how it is reduced as it gets further from the viewer.
 #[derive(Clone, Debug, Param, PartialEq)]
+#[doc(alias = "LOD")]
 #[non_exhaustive]
 pub struct Detail {
-    /// Beyond this, fewer particles are born.
+    /// Beyond this distance from the viewer, the effect spawns fewer particles.
     #[param(default = 50.0, unit = "m", range = 0.0..=1e6, slider = 0.0..=200.0)]
     pub thin_beyond: f32,
-    /// The share that still are.
+    /// The share of its particles that a distant effect still spawns. Raise it for fuller effects far away, at a higher
+    /// cost.
     #[param(default = 0.05, range = 0.0..=1.0, slider = 0.0..=1.0)]
     pub thin_to: f32,
-    /// Beyond this, it is not drawn.
+    /// Beyond this distance from the viewer, the effect is not drawn.
     #[param(default = 150.0, unit = "m", range = 0.0..=1e6, slider = 0.0..=400.0)]
     pub hide_beyond: f32,
 }
 
 impl Effect {
-    /// What is wrong with it that no single field's range can say.
+    /// Finds the mistakes that no single field's range can express.
     pub fn check(&self) -> Vec<Finding> {
         let mut findings = Vec::new();
         for (name, emitter) in self.emitters.iter() {
-            let mut note =
-                |field, message| findings.push(Finding::new(ParamPath::new(["emitters", name, field]), message));
-            for child in emitter
-                .on_death
-                .iter()
-                .filter(|it| self.emitters.get(&it.emitter).is_none())
-            {
-                note(
-                    "on_death",
-                    match child.emitter.as_str() {
-                        "" => "no emitter is chosen; pick one of this effect's".to_owned(),
-                        missing => unknown_name("emitter", missing, self.emitters.names()),
-                    },
-                );
+            let path = |field| ParamPath::new(["emitters", name, field]);
+
+            // Each sub-emitter must name an emitter of this effect.
+            for sub_emitter in &emitter.on_death {
+                if self.emitters.get(&sub_emitter.emitter).is_some() {
+                    continue;
+                }
+                let message = match sub_emitter.emitter.as_str() {
+                    "" => "no emitter is chosen; pick one of this effect's".to_owned(),
+                    missing => unknown_name("emitter", missing, self.emitters.names()),
+                };
+                findings.push(Finding::new(path("on_death"), message));
             }
-            if matches!(emitter.bounce, Bounce::Plane { normal, .. } if feelwright_math::Vec3::from(normal).normalized().is_none())
+
+            // A collision plane must face some way.
+            if let Bounce::Plane { normal, .. } = emitter.bounce
+                && Vec3::from(normal).normalized().is_none()
             {
-                note(
-                    "bounce",
-                    "the plane's normal has no length; (0, 1, 0) is a floor".to_owned(),
-                );
+                let message = "the plane's normal has no length; (0, 1, 0) is a floor";
+                findings.push(Finding::new(path("bounce"), message));
             }
         }
         findings

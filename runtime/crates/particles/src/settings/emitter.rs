@@ -1,191 +1,203 @@
-//! When particles are born, and how they move.
+//! The settings of an emitter: when its particles spawn, and how they move.
 
 use feelwright_params::{Param, Span};
 
 use crate::{Blending, ColorKey, Key, Picture, RenderMode};
 
-/// One stream of particles.
+/// A source of particles that share one set of settings.
 #[derive(Clone, Debug, Param, PartialEq)]
 #[param(preset)]
 #[non_exhaustive]
 pub struct Emitter {
-    /// Particles born each second, spread evenly through each tick.
+    /// Particles spawned each second, spread evenly through each tick.
     #[param(default = 30.0, unit = "/s", range = 0.0..=1e8, slider = 0.0..=300.0)]
     pub rate: f32,
-    /// Particles born for each metre that the effect moves, spread evenly along its way.
+    /// Particles spawned for each metre that the effect moves, spread evenly along its path. Use it for trails.
     #[param(unit = "/m", range = 0.0..=1e6, slider = 0.0..=50.0)]
     pub per_metre: f32,
-    /// How long it waits after the effect starts.
+    /// The time from the start of the effect until this emitter starts.
     #[param(unit = "s", range = 0.0..=3600.0, slider = 0.0..=2.0)]
     pub delay: f32,
-    /// How long those two run for. With none, they never stop.
+    /// How long the emitter spawns by rate and by distance, after its delay. With none, it never stops. Bursts are not
+    /// affected.
     #[param(unit = "s", range = 0.0..=3600.0, slider = 0.0..=5.0)]
     pub duration: Option<f32>,
-    /// Batches of particles born all at once.
+    /// Batches of particles that spawn all at once, each at a set time.
     pub bursts: Vec<Burst>,
-    /// The most particles alive at once. Any more are dropped, and counted.
+    /// The most particles that this emitter can have alive at once. Any more are not spawned, and are counted as
+    /// dropped.
     #[param(default = 256, range = 1.0..=16e6, slider = 1.0..=2000.0)]
     pub cap: u32,
-    /// Where particles are born.
+    /// The shape in which particles spawn.
     pub shape: EmitterShape,
-    /// From the effect's position to the middle of the shape.
+    /// The position of the shape's centre, measured from the effect's position.
     #[param(unit = "m", range = -1e4..=1e4)]
     pub offset: [f32; 3],
-    /// Turns the shape about X, then Y, then Z. Particles set off along its Y.
+    /// The shape's rotation about X, then Y, then Z. Particles are launched along its Y axis.
     #[param(unit = "°", range = -1e5..=1e5)]
     pub rotation: [f32; 3],
-    /// Whether particles stay behind when the effect moves.
+    /// Whether particles stay behind when the effect moves, or move with it.
     pub space: Space,
-    /// The share of the effect's velocity, or of a dying particle's, that each one is born with.
+    /// The share of the effect's velocity that is added to each new particle. A particle spawned by another's death
+    /// inherits from that particle instead.
     #[param(range = -10.0..=10.0, slider = 0.0..=1.0)]
     pub inherit: f32,
-    /// How far from that way a particle may set off. 180 is every direction.
+    /// The greatest angle by which a particle strays from the launch direction. 0 is a straight jet, and 180 is every
+    /// direction.
     #[param(default = 20.0, unit = "°", range = 0.0..=180.0, slider = 0.0..=180.0)]
     pub spread: f32,
-    /// How long each particle lasts.
+    /// How long a particle lives. Each one gets a random value in this range.
     #[param(default = Span(1.0, 1.5), unit = "s", range = 0.001..=3600.0)]
     pub lifetime: Span,
-    /// How fast each particle sets off.
+    /// How fast a particle is launched. Each one gets a random value in this range.
     #[param(default = Span(1.0, 2.0), unit = "m/s", range = 0.0..=1e4)]
     pub speed: Span,
-    /// How wide each particle is, before its size over life.
+    /// How wide a particle is, before size over life multiplies it. Each one gets a random value in this range.
     #[param(default = Span(0.1, 0.2), unit = "m", range = 0.0..=1e3)]
     pub size: Span,
-    /// How far each particle is turned at birth, as the camera sees it.
+    /// A particle's rotation at birth, as the camera sees it. Each one gets a random value in this range.
     #[param(unit = "°", range = -360.0..=360.0)]
     pub angle: Span,
-    /// How fast it turns.
+    /// How fast a particle rotates, as the camera sees it. Each one gets a random value in this range.
     #[param(unit = "°/s", range = -1e5..=1e5)]
     pub spin: Span,
-    /// The pull on each particle, along the world's axes. Point it up for flames and smoke.
+    /// The acceleration of every particle, along the world's axes. Point it up for flames and smoke.
     #[param(unit = "m/s²", range = -1000.0..=1000.0)]
     pub gravity: [f32; 3],
-    /// Speed decays as exp(-drag × time). Raise it for a puff that stops short.
+    /// Air resistance: speed decays as exp(-drag × time). Raise it for a puff that stops short.
     #[param(unit = "1/s", range = 0.0..=1000.0, slider = 0.0..=8.0)]
     pub drag: f32,
-    /// How hard swirls of air push particles about.
+    /// How hard swirling air pushes particles about. Raise it for smoke or embers that wander.
     #[param(unit = "m/s²", range = 0.0..=1000.0, slider = 0.0..=10.0)]
     pub turbulence: f32,
-    /// How wide those swirls are.
+    /// The width of the turbulence's swirls. Raise it for broad drifts, and lower it for a fine jitter.
     #[param(default = 1.0, unit = "m", range = 0.01..=1000.0, slider = 0.1..=5.0)]
     pub swirl_size: f32,
-    /// What particles bounce off.
+    /// What particles collide with.
     pub bounce: Bounce,
-    /// What is born where each particle dies.
+    /// Sub-emitters: other particles to spawn where each of these dies.
+    #[doc(alias = "sub_emitters")]
     pub on_death: Vec<SubEmitter>,
-    /// The shape that each particle is drawn as.
+    /// How each particle is drawn: as a billboard, as a streak, or as part of a ribbon.
+    #[doc(alias = "render_mode")]
     pub form: RenderMode,
-    /// What each particle shows.
+    /// The texture that each particle shows.
     pub picture: Picture,
-    /// Colour and opacity from birth, at 0, to death, at 1. With no keys it is white.
+    /// A particle's colour and opacity from its birth, at 0, to its death, at 1. With no keys it is white.
     #[param(default = vec![ColorKey::new(0.0, [1.0; 4]), ColorKey::new(1.0, [1.0, 1.0, 1.0, 0.0])])]
     pub color_over_life: Vec<ColorKey>,
-    /// Multiplies the size, from birth, at 0, to death, at 1. With no keys it stays the same.
+    /// Multiplies a particle's size from its birth, at 0, to its death, at 1. With no keys the size stays the same.
     pub size_over_life: Vec<Key>,
-    /// Multiplies the colour. Above 1, particles glow.
+    /// Multiplies the colour. Raise it above 1 to make particles glow.
     #[param(default = 1.0, unit = "×", range = 0.0..=1000.0, slider = 0.0..=10.0)]
     pub brightness: f32,
-    /// How particles mix with what is behind them.
+    /// How particles are blended with what is behind them.
     pub blending: Blending,
-    /// Particles fade within this distance of a surface behind them, as a share of their size.
+    /// A particle fades out within this distance of a surface behind it, as a share of its size. Raise it to hide the
+    /// hard edge where particles meet the ground.
     #[param(default = 0.5, range = 0.0..=100.0, slider = 0.0..=1.0)]
     pub softness: f32,
 }
 
-/// Particles born all at once.
+/// A batch of particles that spawn all at once.
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]
 pub struct Burst {
-    /// When, after the emitter's delay.
+    /// When the burst happens, counted from the end of the emitter's delay.
     #[param(unit = "s", range = 0.0..=3600.0)]
     pub time: f32,
-    /// How many.
+    /// The number of particles in the burst.
     #[param(default = 50, range = 0.0..=16e6)]
     pub count: u32,
 }
 
-/// The volume that particles are born in.
+/// The shape in which particles spawn.
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]
 pub enum EmitterShape {
-    /// One spot.
+    /// Particles spawn at a single point.
     Point,
-    /// Anywhere in a ball.
+    /// Particles spawn anywhere inside a sphere.
     Sphere {
-        /// From the centre to the surface.
+        /// The distance from the sphere's centre to its surface.
         #[param(default = 0.25, unit = "m", range = 0.0..=1e4, slider = 0.0..=2.0)]
         radius: f32,
     },
-    /// Anywhere in a box.
+    /// Particles spawn anywhere inside a box.
     Box {
-        /// Full length of each side.
+        /// The full length of the box along each axis.
         #[param(default = [1.0; 3], unit = "m", range = 0.0..=1e4)]
         size: [f32; 3],
     },
-    /// On a disc, leaning further out the further they are from its middle.
+    /// Particles spawn on a disc. The further from its centre they start, the further outwards they are aimed.
     Cone {
-        /// Of the disc.
+        /// The radius of the disc at the base of the cone.
         #[param(default = 0.1, unit = "m", range = 0.0..=1e4, slider = 0.0..=2.0)]
         radius: f32,
-        /// The lean at its rim.
+        /// How far outwards particles at the disc's rim are aimed. Raise it for a wider cone.
         #[param(default = 25.0, unit = "°", range = 0.0..=180.0, slider = 0.0..=90.0)]
         angle: f32,
     },
-    /// On a circle, all leaning out alike.
+    /// Particles spawn on a circle, all aimed outwards by the same angle.
     Ring {
-        /// Of the circle.
+        /// The radius of the circle.
         #[param(default = 0.5, unit = "m", range = 0.0..=1e4, slider = 0.0..=2.0)]
         radius: f32,
-        /// The lean. 90 is flat outwards, and -90 flat inwards.
+        /// How far outwards particles are aimed. 0 is along the ring's axis, 90 is flat outwards, and -90 is flat
+        /// inwards.
         #[param(default = 90.0, unit = "°", range = -180.0..=180.0, slider = -90.0..=90.0)]
         angle: f32,
     },
 }
 
-/// What particles are carried by once they are born.
+/// The simulation space of an emitter: what its particles move with after they spawn.
 #[derive(Clone, Copy, Debug, Eq, Param, PartialEq)]
+#[doc(alias = "SimulationSpace")]
 #[non_exhaustive]
 pub enum Space {
-    /// Nothing: they are left behind, like smoke.
+    /// Particles stay behind when the effect moves, like smoke.
     World,
-    /// The effect, like the glow of a torch.
+    /// Particles move with the effect, like the glow of a torch.
     Local,
 }
 
-/// What particles bounce off. It costs far less than a body would.
+/// The collision of particles: what they bounce off. It costs far less than rigid bodies would.
 #[derive(Clone, Copy, Debug, Param, PartialEq)]
+#[doc(alias = "Collision")]
 #[non_exhaustive]
 pub enum Bounce {
-    /// Nothing.
+    /// Particles pass through everything.
     Off,
-    /// An endless plane in the world.
+    /// Particles collide with an infinite plane that is fixed in the world.
     Plane {
-        /// The way that it faces.
+        /// The direction that the plane faces. (0, 1, 0) is a floor.
         #[param(default = [0.0, 1.0, 0.0], range = -1e3..=1e3)]
         normal: [f32; 3],
-        /// How far it is from the world's origin, that way.
+        /// The plane's distance from the world's origin, along its normal. For a floor, this is its height.
         #[param(unit = "m", range = -1e6..=1e6)]
         height: f32,
-        /// The share of the speed towards it that is kept.
+        /// The share of the approach speed that is kept after a bounce. Raise it for livelier bounces.
         #[param(default = 0.4, range = 0.0..=1.0, slider = 0.0..=1.0)]
         restitution: f32,
-        /// Slows particles along it, as between two materials.
+        /// How much each bounce slows a particle along the plane, as friction does between two materials. Raise it to
+        /// shorten skids.
         #[param(default = 0.3, range = 0.0..=100.0, slider = 0.0..=1.0)]
         friction: f32,
-        /// Particles die where they touch it.
+        /// Particles die where they touch the plane, and do not bounce.
         kills: bool,
     },
 }
 
-/// Particles that are born where another dies.
+/// A sub-emitter: particles that spawn where another particle dies.
 #[derive(Clone, Debug, Param, PartialEq)]
 #[param(stored_as = "Offspring")]
 #[non_exhaustive]
 pub struct SubEmitter {
-    /// The emitter of the same effect that they belong to. Give it a rate of 0 to have no others.
+    /// The emitter, in the same effect, that spawns the new particles. Give it a rate of 0 if it should spawn no
+    /// others.
     #[param(names = Emitters)]
     pub emitter: String,
-    /// How many.
+    /// The number of particles to spawn for each one that dies.
     #[param(default = 10, range = 0.0..=1e6)]
     pub count: u32,
 }

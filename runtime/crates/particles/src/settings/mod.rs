@@ -1,9 +1,9 @@
-//! What a designer authors.
+//! The settings that a designer authors. The doc comment of each field is its tooltip in the editor.
 
 mod effect;
 mod emitter;
-mod look;
+mod appearance;
 
 pub use effect::{Detail, Effect, Mount};
 pub use emitter::{Bounce, Burst, Emitter, EmitterShape, Space, SubEmitter};
-pub use look::{Blending, ColorKey, Key, Picture, RenderMode};
+pub use appearance::{Blending, ColorKey, Key, Picture, RenderMode};
