@@ -2,7 +2,7 @@
 //!
 //! Use them through `feelwright-params` and `feelwright-math`, which hold the traits.
 
-mod params;
+mod param;
 mod state;
 
 use proc_macro::TokenStream;
@@ -10,30 +10,45 @@ use syn::{DeriveInput, parse_macro_input};
 
 /// Declares a struct or an enum as parameters, and implements `Default` from the declarations.
 ///
-/// On a field, `#[param(...)]` takes `default = EXPR`, `unit = "m"`, `range = LOW..=HIGH` (legal values),
-/// `slider = LOW..=HIGH`, `names = Collection` (the text names an entry of that collection), `placement` (it stays
-/// in the scene when the rest becomes a preset) and `layout` (it only arranges the editor). The doc comment is the
-/// tooltip. `#[param(preset)]` on a struct lets it live in a file of its own. An enum's default is its first variant.
+/// Every field needs a doc comment, which is its tooltip. An enum's default is its first variant.
 ///
-/// `#[param(stored_as = "Name")]` on a struct sets the record name that files are written with. A file may use either
-/// that name or the struct's own. An enum has no need of it, since files hold only the names of its variants.
+/// | `#[param(...)]` on a field | Meaning |
+/// | --- | --- |
+/// | `default = EXPR` | The value when a file leaves the field out. Without it, the type's own default applies. |
+/// | `unit = "m"` | The unit of the field's numbers. |
+/// | `range = LOW..=HIGH` | The legal values. |
+/// | `slider = LOW..=HIGH` | The usual values, which a slider covers. |
+/// | `names = Bodies` | The field's text is the name of an entry in that `Collection`. |
+/// | `placement` | The field stays in the scene when the rest of its struct becomes a preset. |
+/// | `layout` | The field only arranges the editor. |
+///
+/// | `#[param(...)]` on a struct | Meaning |
+/// | --- | --- |
+/// | `preset` | The struct can live in a file of its own. |
+/// | `stored_as = "Name"` | Files are written with this record name. Both it and the struct's own name load. |
+///
+/// An enum has no need of `stored_as`, since files hold only the names of its variants.
 #[proc_macro_derive(Param, attributes(param))]
 pub fn derive_param(input: TokenStream) -> TokenStream {
-    expand(params::derive(&parse_macro_input!(input as DeriveInput)))
+    let input = parse_macro_input!(input as DeriveInput);
+    code_or_error(param::derive(&input))
 }
 
-/// Feeds every field of a struct to the state hash, in order.
+/// Implements `Digest`, which feeds every field of a struct to the state hash in the order of declaration.
 #[proc_macro_derive(Digest)]
 pub fn derive_digest(input: TokenStream) -> TokenStream {
-    expand(state::digest(&parse_macro_input!(input as DeriveInput)))
+    let input = parse_macro_input!(input as DeriveInput);
+    code_or_error(state::derive_digest(&input))
 }
 
-/// `Digest`, and a `Clone` whose `clone_from` reuses every field's buffers.
+/// Implements `Digest`, and a `Clone` whose `clone_from` reuses every field's buffers.
 #[proc_macro_derive(State)]
 pub fn derive_state(input: TokenStream) -> TokenStream {
-    expand(state::state(&parse_macro_input!(input as DeriveInput)))
+    let input = parse_macro_input!(input as DeriveInput);
+    code_or_error(state::derive_state(&input))
 }
 
-fn expand(result: syn::Result<proc_macro2::TokenStream>) -> TokenStream {
+/// The generated code, or a `compile_error!` that points at the mistake in the input.
+fn code_or_error(result: syn::Result<proc_macro2::TokenStream>) -> TokenStream {
     result.unwrap_or_else(syn::Error::into_compile_error).into()
 }

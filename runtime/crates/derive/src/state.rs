@@ -1,18 +1,14 @@
-//! Hashing and cloning of simulation state.
+//! `#[derive(Digest)]` and `#[derive(State)]`: hashing and cloning of simulation state.
 
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Data, DeriveInput, Member};
 
-fn members(input: &DeriveInput) -> syn::Result<Vec<Member>> {
-    match &input.data {
-        Data::Struct(data) => Ok(data.fields.members().collect()),
-        _ => Err(syn::Error::new_spanned(input, "only a struct can derive this")),
-    }
-}
+pub fn derive_digest(input: &DeriveInput) -> syn::Result<TokenStream> {
+    let name = &input.ident;
+    let members = struct_members(input)?;
 
-pub fn digest(input: &DeriveInput) -> syn::Result<TokenStream> {
-    let (name, members) = (&input.ident, members(input)?);
+    // Nothing marks where a struct starts or ends, so grouping consecutive fields into a struct keeps the hash.
     Ok(quote! {
         impl ::feelwright_math::Digest for #name {
             fn digest(&self, hasher: &mut ::feelwright_math::Hasher) {
@@ -22,10 +18,14 @@ pub fn digest(input: &DeriveInput) -> syn::Result<TokenStream> {
     })
 }
 
-pub fn state(input: &DeriveInput) -> syn::Result<TokenStream> {
-    let (name, members, digest) = (&input.ident, members(input)?, digest(input)?);
+pub fn derive_state(input: &DeriveInput) -> syn::Result<TokenStream> {
+    let name = &input.ident;
+    let members = struct_members(input)?;
+    let digest_impl = derive_digest(input)?;
+
+    // The standard derive leaves `clone_from` at its default, which would allocate anew for every snapshot.
     Ok(quote! {
-        #digest
+        #digest_impl
 
         #[automatically_derived]
         impl Clone for #name {
@@ -38,4 +38,12 @@ pub fn state(input: &DeriveInput) -> syn::Result<TokenStream> {
             }
         }
     })
+}
+
+/// The names of a struct's fields, or their indices if it is a tuple struct.
+fn struct_members(input: &DeriveInput) -> syn::Result<Vec<Member>> {
+    match &input.data {
+        Data::Struct(data) => Ok(data.fields.members().collect()),
+        Data::Enum(_) | Data::Union(_) => Err(syn::Error::new_spanned(input, "only a struct can derive this")),
+    }
 }

@@ -20,41 +20,43 @@
 //! ```
 //!
 //! The runtime's `Loader::load` reads such a type from a preset.
+//!
+//! A *preset* is a RON file that holds one record. A *slot* is a place inside a file where such a record goes. A slot
+//! can inherit from a preset with `from: "path.ron"`, and any other fields that it has override the preset's.
 
+// The derive writes paths that start with this crate's name, and this makes them resolve here too.
 extern crate self as feelwright_params;
 
-mod document;
-mod edit;
-mod encoding;
-mod library;
-mod parse;
-mod patch;
-mod path;
+// Paths, errors and bytes.
+mod file_path;
+mod param_path;
 mod problem;
-mod read;
-mod schema;
 mod source;
-mod syntax;
-mod types;
-mod value;
-mod walk;
-mod write;
+mod string_literal;
+mod suggestion;
+
+// What is declared, and the values that fit a declaration.
+mod schema;
+
+// One file: its text, its syntax tree, and patches to it.
+mod document;
+
+// Files that inherit from one another: loading their values, and editing them.
+mod library;
 
 pub use feelwright_derive::Param;
-pub use path::ParamPath;
+pub use param_path::ParamPath;
 pub use problem::{Finding, Position, Problem};
-pub use schema::{Collection, Declared, Field, Kind, Param, Record, Role};
+pub use schema::{Collection, Color, Declared, Field, FileRef, Kind, Named, Param, Record, Role, Span, Value};
 pub use source::{Disk, Memory, Source};
-pub use types::{Color, FileRef, Named, Span};
-pub use value::Value;
-// For Feelwright's other crates.
+
+// These are for Feelwright's other crates, and may change in any release.
 #[doc(hidden)]
 pub use {
     document::Document,
-    library::{Library, Loaded},
-    problem::unknown_name,
-    read::assign,
-    source::{normalize, relative, sibling},
+    file_path::{normalize, relative, sibling},
+    library::{Library, Loaded, assign},
+    suggestion::unknown_name,
 };
 
 /// The format version that this release writes, and the newest that it reads.

@@ -1,21 +1,22 @@
-//! What is wrong with a file, and where.
+//! Errors in files and in values, and where they are.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
 
 use crate::ParamPath;
 
-/// A place in a text file. Both count from 1; columns count characters.
+/// A line and a column in a text file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Position {
-    /// From the top.
+    /// The line, counted from 1.
     pub line: usize,
-    /// From the left.
+    /// The column, counted from 1 in characters.
     pub column: usize,
 }
 
 impl Position {
-    pub(crate) fn of(text: &str, offset: usize) -> Self {
+    /// The position of a byte offset in `text`.
+    pub(crate) fn at_offset(text: &str, offset: usize) -> Self {
         let before = &text[..offset];
         let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
         Self {
@@ -25,15 +26,15 @@ impl Position {
     }
 }
 
-/// A mistake in a file. It prints as `FILE:LINE:COLUMN: message`.
+/// An error in a file. It prints as `FILE:LINE:COLUMN: message`.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Problem {
-    /// The file that holds the mistake.
+    /// The file that holds the error.
     pub file: PathBuf,
-    /// Where in it, unless the file as a whole is at fault.
+    /// Where the error is in the file, or `None` if the file as a whole is at fault.
     pub position: Option<Position>,
-    /// The parameter concerned, from the top of the preset that was loaded. It may be empty.
+    /// The path to the parameter concerned, from the root of the file that was loaded. It may be empty.
     pub path: ParamPath,
     /// What is wrong and how to mend it.
     pub message: String,
@@ -50,9 +51,10 @@ impl Problem {
         }
     }
 
-    pub(crate) fn at(file: &Path, text: &str, offset: usize, message: impl Into<String>) -> Self {
+    /// A problem at a byte offset in `text`, the contents of `file`.
+    pub(crate) fn at_offset(file: &Path, text: &str, offset: usize, message: impl Into<String>) -> Self {
         Self {
-            position: Some(Position::of(text, offset)),
+            position: Some(Position::at_offset(text, offset)),
             ..Self::in_file(file, message)
         }
     }
@@ -70,18 +72,18 @@ impl fmt::Display for Problem {
 
 impl std::error::Error for Problem {}
 
-/// A mistake in a set of values, before it is traced to a place in a file.
+/// A validation error in a set of values. Tracing it to a position in a file makes it a [`Problem`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Finding {
-    /// The parameter concerned.
+    /// The path to the parameter concerned.
     pub path: ParamPath,
     /// What is wrong and how to mend it.
     pub message: String,
 }
 
 impl Finding {
-    /// A mistake at a path.
+    /// An error in the parameter at `path`.
     pub fn new(path: ParamPath, message: impl Into<String>) -> Self {
         Self {
             path,
@@ -89,7 +91,7 @@ impl Finding {
         }
     }
 
-    /// The same mistake, seen from further up.
+    /// The same error with `parent` put before its path, for values that are nested inside others.
     pub fn under(self, parent: &ParamPath) -> Self {
         Self {
             path: parent.join(self.path.iter()),
@@ -105,35 +107,3 @@ impl fmt::Display for Finding {
 }
 
 impl std::error::Error for Finding {}
-
-/// Says that there is no `noun` called `name`, and names the one that was probably meant or lists the choices.
-pub fn unknown_name<'a>(noun: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    const MOST_LISTED: usize = 12;
-    let known: Vec<_> = known.into_iter().collect();
-    let name: String = name.chars().take(80).collect();
-    let likeness = |other: &str| {
-        let other: String = other.chars().take(80).collect();
-        strsim::normalized_damerau_levenshtein(&name.to_lowercase(), &other.to_lowercase())
-    };
-    let nearest = known
-        .iter()
-        .map(|other| (likeness(other), other))
-        .max_by(|a, b| a.0.total_cmp(&b.0));
-    let advice = match nearest {
-        Some((likeness, meant)) if likeness >= 0.6 => format!("; did you mean `{meant}`?"),
-        Some(_) => {
-            let listed: Vec<_> = known
-                .iter()
-                .take(MOST_LISTED)
-                .map(|other| format!("`{other}`"))
-                .collect();
-            format!(
-                "; the choices are {}{}",
-                listed.join(", "),
-                if known.len() > MOST_LISTED { " and more" } else { "" }
-            )
-        }
-        None => String::new(),
-    };
-    format!("there is no {noun} `{name}`{advice}")
-}

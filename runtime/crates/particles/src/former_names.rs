@@ -1,4 +1,4 @@
 //! Other names for public types, which keep programs written against earlier releases compiling.
 
-pub use crate::stats::EmitterStats as Tally;
 pub use crate::settings::{RenderMode as Form, SubEmitter as Offspring};
+pub use crate::stats::EmitterStats as Tally;

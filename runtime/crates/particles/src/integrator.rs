@@ -80,7 +80,7 @@ impl Ballistic {
         let first_integral = Wide::splat(simd, self.first_integral);
         let second_integral = Wide::splat(simd, self.second_integral);
 
-        *position = *position + (*velocity * first_integral + acceleration * second_integral);
+        *position += *velocity * first_integral + acceleration * second_integral;
         // Drag alone would decay a velocity into subnormal numbers, which are very slow to compute with.
         *velocity = (*velocity * decay + acceleration * first_integral).flushed();
     }

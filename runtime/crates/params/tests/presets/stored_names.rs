@@ -8,7 +8,7 @@ use feelwright_params::{Declared, Document, Library, Loaded, Memory, Param};
 struct Lamp {
     /// Brightness of the lamp.
     power: f32,
-    /// A lamp inside this one.
+    /// Slots for other lamps.
     spares: Vec<Lamp>,
 }
 

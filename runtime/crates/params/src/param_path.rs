@@ -1,8 +1,10 @@
-//! Paths to parameters.
+//! The dotted paths that identify parameters.
 
 use std::fmt;
 use std::ops::Deref;
 use std::str::FromStr;
+
+use crate::string_literal::{literal_length, quote};
 
 /// The names that lead to a parameter, as in `materials.rubber.restitution`.
 ///
@@ -11,53 +13,68 @@ use std::str::FromStr;
 pub struct ParamPath(Vec<String>);
 
 impl ParamPath {
-    /// The path of these names.
+    /// The path that is made of these names, outermost first.
     pub fn new<Name: AsRef<str>>(names: impl IntoIterator<Item = Name>) -> Self {
         Self(names.into_iter().map(|name| name.as_ref().to_owned()).collect())
     }
 
-    /// The path one name further down.
+    /// This path with one more name at its end.
     pub fn child(&self, name: &str) -> Self {
         self.join([name])
     }
 
-    /// The path several names further down.
+    /// This path with several more names at its end.
     pub fn join<Name: AsRef<str>>(&self, names: impl IntoIterator<Item = Name>) -> Self {
         let mut joined = self.clone();
         joined.0.extend(Self::new(names).0);
         joined
     }
 
-    /// The path without its last name.
+    /// This path without its last name. The empty path is its own parent.
     pub fn parent(&self) -> Self {
         Self::new(&self.0[..self.0.len().saturating_sub(1)])
     }
 
-    /// The last name, or nothing for the whole file.
+    /// The last name. It is empty for the empty path, which stands for the whole file.
     pub fn name(&self) -> &str {
         self.0.last().map_or("", String::as_str)
     }
 
-    /// Reads a path up to the end of `text` or to an equals sign, and returns what is left.
+    /// Parses a path up to an equals sign or the end of `text`, and returns it with the text that is left.
     pub(crate) fn parse_prefix(mut text: &str) -> Result<(Self, &str), String> {
         let mut names = Vec::new();
         loop {
-            let length = match text.starts_with('"') {
-                true => crate::parse::string_length(text).ok_or("a quote in the path is never closed")?,
-                false => text.find(['.', '=']).unwrap_or(text.len()),
+            // Dots and equals signs do not end a name that is in quotes.
+            let length = if text.starts_with('"') {
+                literal_length(text).ok_or("a quote in the path is never closed")?
+            } else {
+                text.find(['.', '=']).unwrap_or(text.len())
             };
             let (name, rest) = text.split_at(length);
-            names.push(match name.trim() {
-                "" => return Err("the path has an empty name; write it like materials.rubber.restitution".into()),
-                name if name.starts_with('"') => ron::from_str(name).map_err(|error| error.code.to_string())?,
-                name => name.to_owned(),
-            });
+            names.push(parse_name(name.trim())?);
+
             match rest.strip_prefix('.') {
-                Some(rest) => text = rest,
+                Some(after_dot) => text = after_dot,
                 None => return Ok((Self(names), rest)),
             }
         }
     }
+}
+
+/// Parses one name of a path, which may be in quotes.
+fn parse_name(text: &str) -> Result<String, String> {
+    if text.is_empty() {
+        Err("the path has an empty name; write it like materials.rubber.restitution".to_owned())
+    } else if text.starts_with('"') {
+        ron::from_str(text).map_err(|error| error.code.to_string())
+    } else {
+        Ok(text.to_owned())
+    }
+}
+
+/// Whether a name would be parsed as something else if it were written without quotes.
+fn needs_quotes(name: &str) -> bool {
+    name.is_empty() || name.trim() != name || name.contains(['.', '=', '"'])
 }
 
 impl Deref for ParamPath {
@@ -81,12 +98,14 @@ impl FromStr for ParamPath {
 
 impl fmt::Display for ParamPath {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (place, name) in self.0.iter().enumerate() {
-            let dot = if place == 0 { "" } else { "." };
-            if name.is_empty() || name.trim() != name || name.contains(['.', '=', '"']) {
-                write!(formatter, "{dot}{}", crate::write::quoted(name))?;
+        for (index, name) in self.0.iter().enumerate() {
+            if index > 0 {
+                formatter.write_str(".")?;
+            }
+            if needs_quotes(name) {
+                formatter.write_str(&quote(name))?;
             } else {
-                write!(formatter, "{dot}{name}")?;
+                formatter.write_str(name)?;
             }
         }
         Ok(())

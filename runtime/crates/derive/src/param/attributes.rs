@@ -1,0 +1,118 @@
+//! Parses the doc comments and the `#[param(...)]` attributes of a declaration.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::{Attribute, Expr, Ident, Lit, LitStr, Meta, Type};
+
+/// What `#[param(...)]` on a struct asks for. An enum's variants have the defaults.
+#[derive(Default)]
+pub struct RecordOptions {
+    pub preset: bool,
+    pub stored_as: Option<String>,
+}
+
+impl RecordOptions {
+    pub fn parse(attributes: &[Attribute]) -> syn::Result<Self> {
+        let mut options = Self::default();
+        for attribute in param_attributes(attributes) {
+            attribute.parse_nested_meta(|meta| {
+                if meta.path.is_ident("preset") {
+                    options.preset = true;
+                } else if meta.path.is_ident("stored_as") {
+                    // The name is written into files without quotes, so it has to be an identifier.
+                    let literal: LitStr = meta.value()?.parse()?;
+                    let name: Ident = literal.parse()?;
+                    options.stored_as = Some(name.to_string());
+                } else {
+                    return Err(meta.error("expected `preset` or `stored_as`"));
+                }
+                Ok(())
+            })?;
+        }
+        Ok(options)
+    }
+}
+
+/// One named field, with what its doc comment and its `#[param(...)]` attributes declare.
+pub struct FieldDeclaration {
+    pub name: Ident,
+    pub ty: Type,
+    /// An expression for the default value.
+    pub default: TokenStream,
+    /// Statements that fill in the rest of a `feelwright_params::Field` held in a variable called `field`.
+    pub assignments: Vec<TokenStream>,
+}
+
+impl FieldDeclaration {
+    pub fn parse(field: &syn::Field) -> syn::Result<Self> {
+        let Some(name) = field.ident.clone() else {
+            return Err(syn::Error::new_spanned(field, "a parameter needs a name"));
+        };
+        let tooltip = doc_comment(&field.attrs);
+        if tooltip.is_empty() {
+            let message = "a parameter needs a doc comment: it is the tooltip";
+            return Err(syn::Error::new_spanned(field, message));
+        }
+
+        let mut declaration = Self {
+            name,
+            ty: field.ty.clone(),
+            default: quote!(Default::default()),
+            assignments: vec![quote!(field.doc = #tooltip;)],
+        };
+        for attribute in param_attributes(&field.attrs) {
+            attribute.parse_nested_meta(|meta| declaration.parse_option(&meta))?;
+        }
+        Ok(declaration)
+    }
+
+    /// Parses one `key` or `key = value` from inside `#[param(...)]`.
+    fn parse_option(&mut self, meta: &syn::meta::ParseNestedMeta) -> syn::Result<()> {
+        let key = meta.path.require_ident()?;
+        let parse_value = || meta.value()?.parse::<Expr>();
+
+        let assignment = match key.to_string().as_str() {
+            "default" => {
+                self.default = parse_value()?.into_token_stream();
+                return Ok(());
+            }
+            "unit" | "range" => {
+                let value = parse_value()?;
+                quote!(field.#key = #value;)
+            }
+            "slider" => {
+                let range = parse_value()?;
+                quote!(field.slider = Some(#range);)
+            }
+            "names" => {
+                let collection = parse_value()?;
+                quote!(field.names = Some(::feelwright_params::Collection::#collection);)
+            }
+            "placement" => quote!(field.role = ::feelwright_params::Role::Placement;),
+            "layout" => quote!(field.role = ::feelwright_params::Role::Layout;),
+            _ => return Err(meta.error("unknown parameter attribute")),
+        };
+        self.assignments.push(assignment);
+        Ok(())
+    }
+}
+
+/// An item's doc comment, joined into one line.
+pub fn doc_comment(attributes: &[Attribute]) -> String {
+    let mut lines = Vec::new();
+    for attribute in attributes {
+        // The compiler turns each `///` line into `#[doc = "..."]`.
+        if let Meta::NameValue(pair) = &attribute.meta
+            && pair.path.is_ident("doc")
+            && let Expr::Lit(expression) = &pair.value
+            && let Lit::Str(line) = &expression.lit
+        {
+            lines.push(line.value().trim().to_owned());
+        }
+    }
+    lines.join(" ")
+}
+
+fn param_attributes(attributes: &[Attribute]) -> impl Iterator<Item = &Attribute> {
+    attributes.iter().filter(|attribute| attribute.path().is_ident("param"))
+}

@@ -1,0 +1,120 @@
+//! `#[derive(Param)]`: implements a type's schema, its default, and its conversions to and from `Value`.
+
+mod attributes;
+mod record;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{Data, DataEnum, DeriveInput, Fields, Ident};
+
+use attributes::RecordOptions;
+use record::RecordCode;
+
+pub fn derive(input: &DeriveInput) -> syn::Result<TokenStream> {
+    match &input.data {
+        Data::Struct(data) => derive_struct(input, &data.fields),
+        Data::Enum(data) => derive_enum(&input.ident, data),
+        Data::Union(_) => Err(syn::Error::new_spanned(input, "a union cannot be a parameter")),
+    }
+}
+
+/// Implements `Default`, `Declared` and `Param` for a struct, whose kind is `Kind::Record`.
+fn derive_struct(input: &DeriveInput, fields: &Fields) -> syn::Result<TokenStream> {
+    let name = &input.ident;
+    let options = RecordOptions::parse(&input.attrs)?;
+    let RecordCode {
+        schema,
+        defaults,
+        pattern,
+        to_values,
+        from_value,
+    } = RecordCode::new(name, &input.attrs, fields, &options)?;
+
+    // A schema owns vectors and evaluates the default expressions, so it is built on first use and then kept.
+    Ok(quote! {
+        impl Default for #name {
+            fn default() -> Self {
+                Self #defaults
+            }
+        }
+
+        impl ::feelwright_params::Declared for #name {
+            fn record() -> &'static ::feelwright_params::Record {
+                static RECORD: ::std::sync::OnceLock<::feelwright_params::Record> = ::std::sync::OnceLock::new();
+                RECORD.get_or_init(|| #schema)
+            }
+        }
+
+        impl ::feelwright_params::Param for #name {
+            fn kind() -> ::feelwright_params::Kind {
+                ::feelwright_params::Kind::Record(<Self as ::feelwright_params::Declared>::record)
+            }
+
+            fn to_value(&self) -> ::feelwright_params::Value {
+                let Self #pattern = self;
+                ::feelwright_params::Value::Record(#to_values)
+            }
+
+            fn from_value(value: &::feelwright_params::Value) -> Option<Self> {
+                Some(Self #from_value)
+            }
+        }
+    })
+}
+
+/// Implements `Default` and `Param` for an enum, whose kind is `Kind::Choice`.
+fn derive_enum(name: &Ident, data: &DataEnum) -> syn::Result<TokenStream> {
+    // Rust accepts `Variant {}` for a variant without fields, so every variant can be written with braces.
+    let mut records = Vec::new();
+    for variant in &data.variants {
+        let options = RecordOptions::default();
+        let record = RecordCode::new(&variant.ident, &variant.attrs, &variant.fields, &options)?;
+        records.push(record);
+    }
+    let variants: Vec<&Ident> = data.variants.iter().map(|variant| &variant.ident).collect();
+
+    // The first variant is the default.
+    let Some(default_variant) = variants.first() else {
+        return Err(syn::Error::new_spanned(name, "a choice needs a variant"));
+    };
+    let default_fields = &records[0].defaults;
+
+    // `quote!` repeats over one list for each fragment.
+    let keys: Vec<String> = variants.iter().map(ToString::to_string).collect();
+    let schemas = records.iter().map(|record| &record.schema);
+    let patterns = records.iter().map(|record| &record.pattern);
+    let to_values = records.iter().map(|record| &record.to_values);
+    let from_values = records.iter().map(|record| &record.from_value);
+
+    Ok(quote! {
+        #[automatically_derived]
+        impl Default for #name {
+            fn default() -> Self {
+                Self::#default_variant #default_fields
+            }
+        }
+
+        impl ::feelwright_params::Param for #name {
+            fn kind() -> ::feelwright_params::Kind {
+                ::feelwright_params::Kind::Choice(|| {
+                    static VARIANTS: ::std::sync::OnceLock<Vec<::feelwright_params::Record>> =
+                        ::std::sync::OnceLock::new();
+                    VARIANTS.get_or_init(|| vec![#(#schemas),*])
+                })
+            }
+
+            fn to_value(&self) -> ::feelwright_params::Value {
+                match self {
+                    #(Self::#variants #patterns => ::feelwright_params::Value::Variant(#keys, #to_values),)*
+                }
+            }
+
+            fn from_value(value: &::feelwright_params::Value) -> Option<Self> {
+                match value {
+                    #(::feelwright_params::Value::Variant(#keys, _) => Some(Self::#variants #from_values),)*
+                    _ => None,
+                }
+            }
+        }
+    })
+}

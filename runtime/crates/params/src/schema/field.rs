@@ -1,0 +1,112 @@
+//! The declaration of one parameter.
+
+use std::ops::RangeInclusive;
+
+use crate::{Kind, Param, Value};
+
+/// The legal range of a field that declares none. It only keeps out numbers that are absurdly large.
+const DEFAULT_RANGE: RangeInclusive<f32> = -1e9..=1e9;
+
+/// The declaration of one parameter.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Field {
+    /// The parameter's name in files and in paths.
+    pub name: &'static str,
+    /// The tooltip, which is the field's doc comment.
+    pub doc: &'static str,
+    /// The parameter's type.
+    pub kind: Kind,
+    /// The value that applies when a file leaves the parameter out.
+    pub default: Value,
+    /// The unit of the parameter's numbers. It is empty if they have none.
+    pub unit: &'static str,
+    /// The legal range of each of the parameter's numbers.
+    pub range: RangeInclusive<f32>,
+    /// The usual values, which a slider covers.
+    pub slider: Option<RangeInclusive<f32>>,
+    /// For text that names something, the collection in which that name is looked up.
+    pub names: Option<Collection>,
+    /// Whether the parameter is behaviour, placement or editor layout.
+    pub role: Role,
+}
+
+impl Field {
+    /// A field with only a name, a type and a default. The derive calls this, and then fills in the rest.
+    #[doc(hidden)]
+    pub fn new<T: Param>(name: &'static str, default: T) -> Self {
+        Self {
+            name,
+            doc: "",
+            kind: T::kind(),
+            default: default.to_value(),
+            unit: "",
+            range: DEFAULT_RANGE,
+            slider: None,
+            names: None,
+            role: Role::Behaviour,
+        }
+    }
+
+    /// The error message for a number outside the legal range, or `None` for one inside it.
+    pub(crate) fn range_error(&self, number: f32) -> Option<String> {
+        if self.range.contains(&number) {
+            return None;
+        }
+
+        let Self { name, unit, .. } = self;
+        let low = self.range.start();
+        let high = self.range.end();
+        let message = format!("`{name}` is {number}, but must be from {low} to {high} {unit}");
+        // An empty unit leaves a space at the end.
+        Some(message.trim_end().to_owned())
+    }
+}
+
+/// A set of named things that a text parameter can refer to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Collection {
+    /// The scene's materials.
+    Materials,
+    /// The scene's bodies.
+    Bodies,
+    /// The scene's collision layers.
+    Layers,
+    /// The clips of the character's model.
+    Clips,
+    /// The animation graph's parameters.
+    Parameters,
+    /// The animation graph's states.
+    States,
+    /// The states that are nested inside a transition's source state.
+    InnerStates,
+    /// The animation graph's bone masks.
+    Masks,
+    /// The bones of the character's model.
+    Bones,
+    /// The nodes of the state's blend tree.
+    Nodes,
+    /// The scene's effects.
+    Effects,
+    /// The effect's emitters.
+    Emitters,
+    /// The scene's characters.
+    Characters,
+    /// The events of the character's clips.
+    Events,
+    /// The scene's takes.
+    Takes,
+}
+
+/// What a parameter is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// The parameter changes how something behaves.
+    Behaviour,
+    /// The parameter places one instance, and stays in the scene when the rest becomes a preset.
+    Placement,
+    /// The parameter only arranges the editor.
+    Layout,
+}

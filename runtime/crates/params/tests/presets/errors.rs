@@ -1,0 +1,118 @@
+//! What is said about a mistake, and where it is placed.
+
+use feelwright_params::{Declared, Finding, Library, Memory, Param};
+
+use crate::fixture::{Files, ROOM, Room, assert_contains, path, room_file};
+
+#[test]
+fn mistakes_are_named_with_their_place() {
+    let deeply_nested = "[".repeat(100_000);
+    // Each case is some text of the room, the mistake to put in its place, and part of the one message that results.
+    let cases = [
+        ("0.8", "0,8", "room.ron:6:24: `0,8` has a decimal comma; write `0.8`"),
+        ("1, 2, 3", "1,5, 2, 3", "decimal commas"),
+        ("1, 2, 3", "1，2, 3", "full-width comma"),
+        (
+            "gloss",
+            "glos",
+            "room.ron:6:17: there is no Paint field `glos`; did you mean `gloss`?",
+        ),
+        ("0.8", "1.5", "`gloss` is 1.5, but must be from 0 to 1"),
+        ("0.8", "NaN", "`gloss` takes a finite number"),
+        ("coats: 3", "coats: 2.5", "`coats` takes a whole number"),
+        ("coats: 3", "coats: -1", "`coats` is -1"),
+        ("(1.0, 2.0)", "(2.0, 1.0)", "the lower number first"),
+        ("\"blue\"", "\"red\"", "room.ron:7:9: `red` is given twice"),
+        (
+            "blue.ron",
+            "blu.ron",
+            "room.ron:7:24: `paints/blu.ron` cannot be read: there is no such file",
+        ),
+        ("paints/blue.ron", "room.ron", "in a circle"),
+        ("version: 1", "version: 2, wind: 3", "version 2, from a later release"),
+        ("version: 1", "outline: plain", "did you mean `Plain`?"),
+        (
+            "    version",
+            "<<<<<<< HEAD\n    version",
+            "room.ron:3:1: this is a merge conflict",
+        ),
+        ("    ],\n)\n", "", "cut short: expected `]` to close the `[` on line 9"),
+        ("0.8", &deeply_nested, "nested more than"),
+        (ROOM, " // nothing", "the file is empty"),
+    ];
+
+    for (original, mistake, message) in cases {
+        let problems = Files::with_room(ROOM.replace(original, mistake)).problems();
+
+        assert_eq!(problems.len(), 1, "{problems:?} should say only {message}");
+        assert_contains(&problems[0], message);
+    }
+}
+
+#[test]
+fn several_mistakes_are_reported_at_once() {
+    let text = ROOM.replace("0.8", "8").replace("coats", "cots");
+
+    let problems = Files::with_room(text).problems();
+
+    assert_eq!(problems.len(), 2, "{problems:?}");
+}
+
+#[test]
+fn a_finding_is_traced_into_the_preset_that_holds_it() {
+    let mut files = Files::with_room(ROOM);
+    let finding = Finding::new(path("paints.blue.gloss"), "dull");
+
+    let problem = files.library.trace(room_file(), Room::record(), finding);
+
+    assert_eq!(problem.to_string().replace('\\', "/"), "paints/blue.ron:1:26: dull");
+}
+
+#[test]
+fn inheritance_that_multiplies_is_refused_by_the_count_of_values() {
+    /// A preset that can hold itself.
+    #[derive(Debug, Param)]
+    #[param(preset)]
+    struct Nest {
+        /// The nests inside this one.
+        inner: Vec<Nest>,
+    }
+
+    // Each file inherits eight times from the next, which would make 8¹⁹ copies of the last.
+    let mut files = Memory::default();
+    for level in 0..19 {
+        let slots = format!(r#"(from: "{}.ron"),"#, level + 1).repeat(8);
+        let text = format!("Nest(version: 1, inner: [{slots}])");
+        files.insert(format!("{level}.ron"), text.into_bytes());
+    }
+    files.insert("19.ron", "Nest(version: 1, inner: [])".as_bytes());
+
+    let loaded = Library::new(files).load("0.ron".as_ref(), Nest::record()).unwrap();
+
+    let problems = loaded.problems;
+    let names_the_limit = problems.iter().any(|problem| problem.message.contains("10000000"));
+    assert!(names_the_limit, "{problems:?}");
+}
+
+#[test]
+fn every_truncation_is_reported() {
+    // Losing only the final line break is harmless.
+    for (length, _) in ROOM.trim_end().char_indices() {
+        let truncated = &ROOM[..length];
+
+        let problems = Files::with_room(truncated).problems();
+
+        assert!(!problems.is_empty(), "this loaded without a problem:\n{truncated}");
+    }
+}
+
+#[test]
+fn no_swapped_character_panics() {
+    for (offset, character) in ROOM.char_indices() {
+        let before = &ROOM[..offset];
+        let after = &ROOM[offset + character.len_utf8()..];
+        for replacement in ["\"", "(", ")", ",", ":", "r", "/*", "é"] {
+            Files::with_room(format!("{before}{replacement}{after}")).problems();
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! Reading, editing and writing presets, on a small schema of the tests' own.
+
+mod assignments;
+mod editing;
+mod errors;
+mod fixture;
+mod loading;
+mod stored_names;
