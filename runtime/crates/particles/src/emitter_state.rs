@@ -151,6 +151,7 @@ impl EmitterState {
             let time = f64::from(burst.time);
             if window.contains(time) {
                 let count = scaled_burst_count(burst.count, step.emission_scale);
+                // The burst happens at its exact time, so its particles have aged by the end of the step.
                 let birth = Birth::from_effect(step, window.end - time);
                 self.spawn(emitter, step, count, budget_left, |_| birth);
             }

@@ -99,6 +99,7 @@ impl Instance {
     /// Removes the live particles and plays the effect from the start. Each `variation` gives different random numbers,
     /// unless the seed is locked. `strength` multiplies the number of particles spawned.
     pub fn restart(&mut self, variation: u32, strength: f32) {
+        // The authored seed and the variation are the low and the high half of one 64-bit seed.
         let seed_variation = if self.effect.seed_locked { 0 } else { variation };
         let seed = u64::from(self.effect.seed) | (u64::from(seed_variation) << 32);
         for (state, (name, emitter)) in self.emitter_states.iter_mut().zip(self.effect.emitters.iter()) {
@@ -168,6 +169,7 @@ impl Instance {
             edited.trajectory = self.trajectory;
         }
 
+        // Carry on from the same moment if the edit will be seen that way. Otherwise the new instance starts afresh.
         let same_seed = effect.seed == self.effect.seed;
         let edit_will_show = same_seed && any_emitter_has_more(effect, self.time);
         if effect.waits == self.effect.waits && (effect.waits || edit_will_show) {
@@ -185,6 +187,7 @@ impl Instance {
         self.viewer_distance = old.viewer_distance;
         self.stopped = old.stopped;
 
+        // Match emitters by name, since the edit may have added, removed or reordered them.
         for (state, (name, emitter)) in self.emitter_states.iter_mut().zip(self.effect.emitters.iter()) {
             if let Some(old_index) = old.effect.emitters.position(name)
                 && let Some((_, old_emitter)) = old.effect.emitters.at(old_index)
@@ -267,6 +270,7 @@ impl Instance {
             return None;
         }
 
+        // The level of detail has one threshold, beyond which emission is scaled down.
         let detail = &self.effect.detail;
         let is_far = self.viewer_distance > detail.thin_beyond;
         let detail_scale = if is_far { detail.thin_to } else { 1.0 };
@@ -309,6 +313,7 @@ impl Instance {
     /// distance from the viewer.
     #[doc(alias = "emitters")]
     pub fn streams(&self) -> impl Iterator<Item = (&Emitter, impl ExactSizeIterator<Item = Sprite>)> {
+        // Culling affects only what is drawn. The particles are still simulated.
         let is_culled = self.viewer_distance > self.effect.detail.hide_beyond;
         let sprite_limit = if is_culled { 0 } else { usize::MAX };
 

@@ -187,6 +187,7 @@ impl Pool {
     pub fn advance(&mut self, forces: &StepForces, dead: Option<&mut Vec<Particle>>) {
         self.expiry_masks.resize(self.bundles.len(), 0);
 
+        // Use other threads only when there is work for at least two tasks.
         if self.bundles.len() >= 2 * BUNDLES_PER_TASK && rayon::current_num_threads() > 1 {
             let bundle_chunks = self.bundles.par_chunks_mut(BUNDLES_PER_TASK);
             let mask_chunks = self.expiry_masks.par_chunks_mut(BUNDLES_PER_TASK);

@@ -16,6 +16,7 @@ pub(crate) struct ShapeSample {
 
 /// Picks a point uniformly from the emitter's shape, and a direction within its spread.
 pub(crate) fn sample(emitter: &Emitter, rng: &mut Rng) -> ShapeSample {
+    // The spread scatters the direction about +Y. A cone or a ring then tilts it outwards.
     let direction = rng.direction(emitter.spread.to_radians());
 
     match emitter.shape {

@@ -26,6 +26,7 @@ impl Patch<'_> {
                 self.update_list(group, element_kind, old, new);
             }
             _ => {
+                // The same struct or variant is updated field by field. Anything else is written anew.
                 if let Some(group) = node.group()
                     && let Some(record) = unchanged_record(node, kind, new)
                 {
@@ -53,6 +54,7 @@ impl Patch<'_> {
             let (Some(old), Some(new)) = (old.child(field.name), new.child(field.name)) else {
                 continue;
             };
+            // A field that returns to its default stays written, since a preset may give it another value.
             if let Some(index) = group.index_of(field.name) {
                 self.update(&group.items[index].value, &field.kind, old, new);
             } else if old != new {

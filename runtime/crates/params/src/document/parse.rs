@@ -72,11 +72,12 @@ impl Parser<'_> {
         let start = self.offset;
         let rest = self.rest();
 
-        // A raw string starts with a letter, so strings must be tried before identifiers.
+        // The first character decides what follows.
         let syntax = match rest.chars().next() {
             Some('(') => self.parse_group(None, Bracket::Round, depth)?,
             Some('[') => self.parse_group(None, Bracket::Square, depth)?,
             Some('{') => self.parse_group(None, Bracket::Curly, depth)?,
+            // A raw string starts with a letter, so strings must be tried before identifiers.
             _ if starts_with_any(rest, &STRING_OPENINGS) => self.parse_string()?,
             Some('0'..='9' | '-' | '+' | '.') => self.parse_number(),
             Some('a'..='z' | 'A'..='Z' | '_') => self.parse_identifier_or_named_group(depth)?,

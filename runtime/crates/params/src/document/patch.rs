@@ -114,6 +114,7 @@ impl<'a> Patch<'a> {
             }
             // The items share a line. Inserting before the last one's comma keeps it as the trailing comma.
             Some(last) => self.insert(last.value.span.end, format!(", {}", items.join(", "))),
+            // The group is empty, but is already spread over lines.
             None if closes_on_own_line => self.insert(content_end, new_lines),
             None => {
                 let interior = match layout_if_empty {
@@ -157,6 +158,7 @@ impl<'a> Patch<'a> {
             return comma..item.end();
         }
 
+        // Any other item takes its own comma and the blanks after it.
         item.start()..blanks_end
     }
 }

@@ -46,8 +46,9 @@ fn find_in_fields<'a>(record: &Record, node: &'a Node, references: &mut Vec<Refe
     }
 }
 
-/// Adds the references in `node`, which is written where a `kind` belongs. Only the schema tells a path from other text.
+/// Adds the references in `node`, which is written where a `kind` belongs.
 fn find_in_value<'a>(kind: &Kind, node: &'a Node, references: &mut Vec<Reference<'a>>) {
+    // A path is written like any other text, so only the schema tells them apart.
     match kind {
         Kind::File => {
             if let Some(text) = node.text()

@@ -66,6 +66,7 @@ pub(crate) fn format_value(file: &Path, kind: &Kind, value: &Value, indent: &str
             format!("({})", numbers.join(", "))
         }
         Value::Text(text) => quote(text),
+        // An empty path means no file, and must not be made relative.
         Value::File(path) if path.as_os_str().is_empty() => quote(""),
         Value::File(path) => format_reference(file, path),
         Value::Optional(None) => "None".to_owned(),
@@ -74,6 +75,7 @@ pub(crate) fn format_value(file: &Path, kind: &Kind, value: &Value, indent: &str
             let items: Vec<String> = elements.iter().map(format_element).collect();
             format!("[{}]", fit_to_width(&items, indent))
         }
+        // Each entry of a map gets its own line, however short it is.
         Value::Named(entries) if entries.is_empty() => "{}".to_owned(),
         Value::Named(entries) => {
             let items: Vec<String> = entries
@@ -82,6 +84,7 @@ pub(crate) fn format_value(file: &Path, kind: &Kind, value: &Value, indent: &str
                 .collect();
             format!("{{{}}}", one_per_line(&items, indent))
         }
+        // A nested struct's name is left out, since its field already says what it is.
         Value::Record(_) => format!("({})", format_own_fields()),
         Value::Variant(name, fields) if fields.is_empty() => (*name).to_owned(),
         Value::Variant(name, _) => format!("{name}({})", format_own_fields()),

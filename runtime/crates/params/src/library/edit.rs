@@ -19,6 +19,8 @@ impl Library {
         let Some((_, kind)) = record.describe(&root_value, &path) else {
             return Err(nothing_at(file, &path));
         };
+
+        // Writing a value that already applies would only add noise to the file.
         let old = root_value.get(&path);
         if old == Some(new) {
             return Ok(());
@@ -165,6 +167,7 @@ impl Insertion<'_> {
 
     /// Formats `key: value` for the name at `depth` in the path, with the brackets that lead down to the parameter.
     fn format_item(&self, patch: &Patch, depth: usize, indent: &str) -> String {
+        // A map's keys are quoted, and a record's are not.
         let name = &self.path[depth];
         let key = if self.is_map_at(depth) {
             quote(name)
@@ -172,6 +175,7 @@ impl Insertion<'_> {
             name.clone()
         };
 
+        // Each ancestor that is not written yet wraps the rest of the path in its own kind of brackets.
         let next_depth = depth + 1;
         let value = if next_depth == self.path.len() {
             patch.format(self.kind, self.value, indent)

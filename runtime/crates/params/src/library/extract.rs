@@ -19,6 +19,7 @@ impl Library {
         path: &ParamPath,
         target: &Path,
     ) -> Result<(), Problem> {
+        // The slot must hold a record that can be a preset, and the target must not be one that the file depends on.
         let location = self.locate(file, record, path)?;
         let Some(preset_record) = self.preset_record_at(&location)? else {
             let message = format!("`{}` cannot be a preset of its own", location.path);
@@ -82,6 +83,7 @@ fn take_placement(preset: &mut Document, record: &Record) -> Result<Vec<String>,
         {
             items.push(format!("{}: {}", field.name, preset.text_of(&group.items[index].value)));
 
+            // Removing an item moves the spans after it, so each removal is applied before the next is looked up.
             let mut patch = Patch::new(preset);
             patch.remove(group, index);
             *preset = patch.apply()?;

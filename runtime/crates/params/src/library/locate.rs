@@ -1,8 +1,8 @@
 //! Finds the file to which a parameter belongs, by following the presets that slots inherit from.
 //!
 //! A parameter belongs to the first file that writes it. One that no file writes belongs to the last preset in the
-//! chain, so that tuning it reaches every slot that shares that preset. Placement is the exception, and is never looked
-//! for in a preset.
+//! chain, so that tuning it reaches every slot that shares that preset. The exception is a slot's placement, which stays
+//! with the slot.
 
 use std::path::{Path, PathBuf};
 
@@ -31,6 +31,7 @@ impl Library {
     pub fn trace(&mut self, file: &Path, record: &'static Record, finding: Finding) -> Problem {
         let mut problem = match self.locate(file, record, &finding.path) {
             Ok(Location { document, path, .. }) => {
+                // A parameter that is not written is reported at the nearest ancestor that is.
                 let nearest = document.root().deepest(&path).node;
                 document.problem_at(nearest.span.start, finding.message)
             }
@@ -118,6 +119,7 @@ fn candidates(location: &Location) -> Vec<Candidate> {
     let mut record = Some(location.record);
     let mut entry_kind: Option<&Kind> = None;
     for (depth, name) in path.iter().enumerate() {
+        // A slot on the way that inherits could supply the rest of the path.
         if let Some(record) = record
             && record.preset
             && let Some(file) = inherited_file(document, node)
@@ -126,6 +128,7 @@ fn candidates(location: &Location) -> Vec<Candidate> {
             candidates.push(Candidate { file, record, path });
         }
 
+        // Look the next name up in both the schema and the text.
         let field = record.and_then(|record| record.field(name));
         if field.is_some_and(|field| field.role == Role::Placement) {
             return Vec::new();

@@ -4,7 +4,7 @@ use crate::{Field, Finding, Kind, ParamPath, Record, Value};
 
 impl Record {
     /// Calls `visit` with the path, the declaration and the value of every number, vector, flag, text and file in
-    /// `value`, which is a value of this record. All that is inside a list or an option has that list's or option's path.
+    /// `value`, which is a value of this record. A leaf inside a list or an option has its container's path.
     pub fn walk(&self, value: &mut Value, visit: &mut dyn FnMut(&[String], &Field, &mut Value)) {
         let mut walker = Walker {
             visit,

@@ -10,6 +10,7 @@ use crate::{Document, Kind, Library, Memory, ParamPath, Record, Value, unknown_n
 /// `VALUE` is written and checked as it would be in a file, and any file that it names is relative to `file`. After an
 /// error, `value` is unchanged.
 pub fn assign(record: &'static Record, value: &mut Value, assignment: &str, file: &Path) -> Result<ParamPath, String> {
+    // Split the assignment, and find the declaration that the value must satisfy.
     let (path, after_path) = ParamPath::parse_prefix(assignment)?;
     let Some(text) = after_path.strip_prefix('=') else {
         return Err("write it as PATH=VALUE, like physics.substeps=8".to_owned());

@@ -24,6 +24,7 @@ impl Reader<'_> {
             return Value::Optional(None);
         }
 
+        // A bare value stands for `Some` of that value.
         let content = self.read_over_blank(document, field, content_kind, node.without_some());
         Value::Optional(Some(Box::new(content)))
     }
@@ -77,6 +78,7 @@ impl Reader<'_> {
             return None;
         };
 
+        // Brackets are optional, even for a variant that has fields.
         let mut value = variant.variant();
         if node.group().is_some() {
             self.merge_record(document, variant, node, &mut value);
@@ -157,6 +159,7 @@ impl Reader<'_> {
             *value = inherited;
         }
 
+        // Every other key must be a field, or one of the keys that the format reserves.
         let is_root = std::ptr::eq(node, document.root());
         let reserved = reserved_keys(record, is_root);
         for KeyedItem { name, item } in self.keyed_items(document, group, "field: value") {

@@ -84,6 +84,7 @@ impl Reader<'_> {
             return Some(cached.value.clone());
         }
 
+        // This is the first slot to name the preset, so read it and keep the result for the others.
         let value = self.read_file(&preset, record);
         let cached = CachedPreset {
             value: value.clone(),
@@ -124,6 +125,7 @@ impl Reader<'_> {
             }
         };
 
+        // Check the record here, so that the error points at the reference and not into a preset that is valid.
         if let Some(name) = preset.type_name()
             && !record.accepts_name(name)
         {

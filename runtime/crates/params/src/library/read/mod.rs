@@ -1,8 +1,8 @@
 //! Reads a syntax tree as values, checking it against the schema.
 //!
-//! Values are built in layers. A record starts at its defaults, the preset that it names with `from` replaces those, and
-//! its own fields are read over the result. An error does not stop the reading: it is recorded, and the value beneath
-//! stays, so that one pass reports every mistake and a file with mistakes still opens.
+//! Values are built in layers. A record starts at its defaults, the preset that it names with `from` replaces those,
+//! and its own fields are read over the result. An error does not stop the reading: it is recorded, and the value
+//! beneath stays, so that one pass reports every mistake and a file with mistakes still opens.
 
 mod assign;
 mod containers;

@@ -57,6 +57,7 @@ impl Reader<'_> {
         let expected = "a lowest and a highest number, like `(1.0, 2.0)`";
         let bounds = self.read_tuple(document, field, node, 2, expected)?;
 
+        // As with a number that is out of range, the bounds are reported but kept.
         if bounds[0] > bounds[1] {
             self.report_mismatch(document, node, "the lower number first");
         }
