@@ -1,5 +1,5 @@
-//! Says whether the build is optimised. One that is not gives every inlined temporary its own place on the stack, so
-//! forcing the lanes' arithmetic inline there would overflow a thread's.
+//! Sets `cfg(optimised)`, which decides whether SIMD arithmetic is forced inline. An unoptimised build gives every
+//! inlined temporary its own stack slot, so forcing it there would overflow a thread's stack.
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");

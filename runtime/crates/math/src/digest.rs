@@ -1,3 +1,5 @@
+//! Hashing of simulation state: XXH3 over every number's little-endian bytes, in the order of the fields.
+
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -6,10 +8,10 @@ use xxhash_rust::xxh3::Xxh3Default;
 use crate::wide::Lanes;
 use crate::{Quat, Vec3};
 
-/// Collects the bits of simulation state.
+/// Receives the bytes of simulation state, and hashes or counts them.
 pub struct Hasher {
-    /// `None` while they are only being counted.
-    bits: Option<Xxh3Default>,
+    /// This is `None` when the bytes are only being counted.
+    xxh3: Option<Xxh3Default>,
     bytes: usize,
 }
 
@@ -19,19 +21,19 @@ pub trait Digest {
     fn digest(&self, hasher: &mut Hasher);
 }
 
-/// The hash of some state.
+/// Hashes some state.
 pub fn hash(state: &(impl Digest + ?Sized)) -> u64 {
     let mut hasher = Hasher {
-        bits: Some(Xxh3Default::new()),
+        xxh3: Some(Xxh3Default::new()),
         bytes: 0,
     };
     state.digest(&mut hasher);
-    hasher.bits.map_or(0, |bits| bits.digest())
+    hasher.xxh3.map_or(0, |xxh3| xxh3.digest())
 }
 
-/// How many bytes of numbers some state holds.
+/// Counts the bytes that hashing some state would read.
 pub fn size(state: &(impl Digest + ?Sized)) -> usize {
-    let mut hasher = Hasher { bits: None, bytes: 0 };
+    let mut hasher = Hasher { xxh3: None, bytes: 0 };
     state.digest(&mut hasher);
     hasher.bytes
 }
@@ -41,7 +43,9 @@ macro_rules! digest_numbers {
         impl Digest for $number {
             fn digest(&self, hasher: &mut Hasher) {
                 hasher.bytes += size_of::<Self>();
-                hasher.bits.iter_mut().for_each(|bits| bits.update(&self.to_le_bytes()));
+                if let Some(xxh3) = &mut hasher.xxh3 {
+                    xxh3.update(&self.to_le_bytes());
+                }
             }
         }
     )*};
@@ -87,14 +91,19 @@ impl Digest for Quat {
 
 impl<T: Digest, const N: usize> Digest for [T; N] {
     fn digest(&self, hasher: &mut Hasher) {
-        self.iter().for_each(|item| item.digest(hasher));
+        for item in self {
+            item.digest(hasher);
+        }
     }
 }
 
 impl<T: Digest> Digest for [T] {
     fn digest(&self, hasher: &mut Hasher) {
+        // The length keeps an item from hashing the same in either of two neighbouring lists.
         (self.len() as u64).digest(hasher);
-        self.iter().for_each(|item| item.digest(hasher));
+        for item in self {
+            item.digest(hasher);
+        }
     }
 }
 
@@ -110,12 +119,12 @@ impl<T: Digest> Digest for Option<T> {
     }
 }
 
-/// Settings that state points to. A snapshot shares them, and the hash leaves them out.
+/// A reference-counted pointer from state to settings. A snapshot shares the settings, and the hash leaves them out.
 #[derive(Debug, Default, PartialEq)]
 pub struct Shared<T>(Arc<T>);
 
 impl<T> Shared<T> {
-    /// Shares a value.
+    /// Moves a value behind a shared pointer.
     pub fn new(value: T) -> Self {
         Self(Arc::new(value))
     }

@@ -2,14 +2,13 @@
 //!
 //! A general maths crate changes its order of summation, and may fuse multiplies, with the processor and with
 //! features that any crate in a game can switch on. These few types do neither, so a preset gives the same bits in
-//! the editor and in the game. They are generic over [`Real`], so that one formula serves a scalar and vector lanes.
+//! the editor and in the game. They are generic over [`Real`], so that one formula serves both scalars and SIMD lanes.
 //!
-//! It is for Feelwright's own crates, and may change in any release. Their public interfaces take and return arrays.
+//! The crate is for Feelwright's own crates, and may change in any release. Their public interfaces take and return arrays.
 
 extern crate self as feelwright_math;
 
 mod digest;
-mod four;
 mod matrix;
 mod quat;
 mod rng;
@@ -26,7 +25,7 @@ pub use rng::Rng;
 pub use transform::{Affine, Transform};
 pub use vector::{Real, Vec3, vec3};
 
-/// `from` at 0 and `to` at 1.
+/// Interpolates linearly, from `from` at 0 to `to` at 1.
 #[inline]
 pub fn lerp(from: f32, to: f32, amount: f32) -> f32 {
     from + (to - from) * amount

@@ -1,8 +1,10 @@
+//! 3 × 3 matrices, of scalars or of SIMD lanes.
+
 use std::ops::{Add, Mul, Sub};
 
 use crate::{Quat, Real, Vec3, vec3};
 
-/// A 3 × 3 matrix, by columns.
+/// A 3 × 3 matrix. Its fields are its columns.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[allow(missing_docs)]
 pub struct Mat3<T = f32> {
@@ -12,7 +14,7 @@ pub struct Mat3<T = f32> {
 }
 
 impl<T: Real> Mat3<T> {
-    /// Rows for columns.
+    /// Swaps the rows and the columns.
     #[cfg_attr(optimised, inline(always))]
     pub fn transposed(self) -> Self {
         let Self { x, y, z } = self;
@@ -23,7 +25,7 @@ impl<T: Real> Mat3<T> {
         }
     }
 
-    /// Each column times the matching component.
+    /// Multiplies each column by the matching component of `scale`.
     #[cfg_attr(optimised, inline(always))]
     pub fn scaled(self, scale: Vec3<T>) -> Self {
         Self {
@@ -41,14 +43,14 @@ impl<T: Real> Mat3<T> {
 }
 
 impl Mat3 {
-    /// Changes nothing.
+    /// The identity matrix.
     pub const IDENTITY: Self = Self {
         x: Vec3::X,
         y: Vec3::Y,
         z: Vec3::Z,
     };
 
-    /// The matrix whose product with `w` is `v.cross(w)`.
+    /// The skew-symmetric matrix whose product with `w` is `v.cross(w)`.
     #[inline]
     pub fn cross(v: Vec3) -> Self {
         Self {
@@ -58,13 +60,15 @@ impl Mat3 {
         }
     }
 
-    /// The inverse, or zero when there is none.
+    /// The inverse, or the zero matrix if this one is singular.
     #[inline]
     pub fn inverse(self) -> Self {
         let scale = 1.0 / self.determinant();
         if !scale.is_finite() {
             return Self::default();
         }
+
+        // The rows of the adjugate are the cross products of the columns.
         let rows = Self {
             x: self.y.cross(self.z),
             y: self.z.cross(self.x),
@@ -73,22 +77,25 @@ impl Mat3 {
         rows.scaled(Vec3::splat(scale)).transposed()
     }
 
-    /// The columns.
+    /// The three columns, as an array.
     #[inline]
     pub fn columns(self) -> [Vec3; 3] {
         [self.x, self.y, self.z]
     }
 
-    /// The rotation of a matrix that only rotates.
+    /// Converts a pure rotation matrix to a quaternion, by Shepperd's method.
     pub fn to_quat(self) -> Quat {
         let Self { x, y, z } = self;
-        // Each candidate is the quaternion times one of its own components; the longest is the most accurate.
+
+        // Each candidate is the quaternion times four times one of its own components.
         let candidates = [
             [1.0 + x.x - y.y - z.z, x.y + y.x, x.z + z.x, y.z - z.y],
             [x.y + y.x, 1.0 - x.x + y.y - z.z, y.z + z.y, z.x - x.z],
             [x.z + z.x, y.z + z.y, 1.0 - x.x - y.y + z.z, x.y - y.x],
             [y.z - z.y, z.x - x.z, x.y - y.x, 1.0 + x.x + y.y + z.z],
         ];
+
+        // The one with the largest diagonal term is the longest, and so the most accurate.
         let best = (0..4)
             .max_by(|&a, &b| candidates[a][a].total_cmp(&candidates[b][b]))
             .unwrap_or(3);

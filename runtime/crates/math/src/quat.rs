@@ -1,8 +1,17 @@
+//! Quaternions, of scalars or of SIMD lanes.
+
 use std::ops::Mul;
 
-use crate::{Real, Vec3, acos, cos, sin, vec3};
+use crate::vector::MIN_LENGTH;
+use crate::{Real, Vec3, acos, atan2, cos, sin, vec3};
 
-/// A rotation, when its length is 1.
+/// Above this dot product, which is rotations under about 3.6° apart, `slerp` falls back on `nlerp`. The two agree
+/// closely there, and the sines that `slerp` weights by are vanishing.
+const NLERP_COSINE: f32 = 0.9995;
+/// Below this sine of the half angle, an angle and its sine differ by about the rounding of an `f32`.
+const SMALL_ANGLE_SINE: f32 = 1e-3;
+
+/// A quaternion. It is a rotation when its length is 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Quat<T = f32> {
     /// The axis, times the sine of half the angle.
@@ -12,15 +21,16 @@ pub struct Quat<T = f32> {
 }
 
 impl<T: Real> Quat<T> {
-    /// Turns a vector.
+    /// Rotates a vector.
     #[cfg_attr(optimised, inline(always))]
     pub fn rotate(self, vector: Vec3<T>) -> Vec3<T> {
-        let half = self.v.cross(vector);
-        let twice = half + half;
-        vector + twice * self.w + self.v.cross(twice)
+        // For a unit quaternion, q p q* = p + 2 w (v × p) + 2 v × (v × p).
+        let cross = self.v.cross(vector);
+        let twice_cross = cross + cross;
+        vector + twice_cross * self.w + self.v.cross(twice_cross)
     }
 
-    /// The opposite rotation.
+    /// The conjugate, which is the opposite rotation.
     #[cfg_attr(optimised, inline(always))]
     pub fn inverse(self) -> Self {
         Self { v: -self.v, w: self.w }
@@ -32,7 +42,7 @@ impl<T: Real> Quat<T> {
         self.v.dot(other.v) + self.w * other.w
     }
 
-    /// Every component times `factor`.
+    /// Multiplies every component by `factor`.
     #[cfg_attr(optimised, inline(always))]
     pub fn scaled(self, factor: T) -> Self {
         Self {
@@ -41,7 +51,7 @@ impl<T: Real> Quat<T> {
         }
     }
 
-    /// The sum of each pair of components.
+    /// Adds component by component.
     #[cfg_attr(optimised, inline(always))]
     pub fn plus(self, other: Self) -> Self {
         Self {
@@ -52,10 +62,10 @@ impl<T: Real> Quat<T> {
 }
 
 impl Quat {
-    /// No rotation.
+    /// The rotation that changes nothing.
     pub const IDENTITY: Self = Self { v: Vec3::ZERO, w: 1.0 };
 
-    /// A turn of `radians` about a unit axis.
+    /// Makes a rotation by `radians` about a unit axis.
     pub fn from_axis_angle(axis: Vec3, radians: f32) -> Self {
         Self {
             v: axis * sin(radians * 0.5),
@@ -63,60 +73,67 @@ impl Quat {
         }
     }
 
-    /// Turns in degrees about the world's X, then Y, then Z.
+    /// Makes a rotation from Euler angles in degrees: about the world's X, then Y, then Z.
     pub fn from_degrees([x, y, z]: [f32; 3]) -> Self {
         let about = |axis, degrees: f32| Self::from_axis_angle(axis, degrees.to_radians());
         about(Vec3::Z, z) * about(Vec3::Y, y) * about(Vec3::X, x)
     }
 
-    /// The same rotation at length 1; the identity when it has no length.
+    /// Scales to length 1, or returns the identity if the length is next to zero.
     #[inline]
     pub fn normalized(self) -> Self {
         let length = self.dot(self).sqrt();
-        if length > 1e-12 {
+        if length > MIN_LENGTH {
             self.scaled(1.0 / length)
         } else {
             Self::IDENTITY
         }
     }
 
-    /// `self` at 0 and `other` at 1, by the shorter way round, at slightly uneven speed.
+    /// Interpolates from `self` at 0 to `other` at 1 by the shorter way round, at a slightly uneven speed.
     #[inline]
     pub fn nlerp(self, other: Self, amount: f32) -> Self {
-        let towards = if self.dot(other) < 0.0 { -amount } else { amount };
-        self.scaled(1.0 - amount).plus(other.scaled(towards)).normalized()
+        // A quaternion and its negative are the same rotation. The nearer of the two is the shorter way.
+        let other_weight = if self.dot(other) < 0.0 { -amount } else { amount };
+        self.scaled(1.0 - amount).plus(other.scaled(other_weight)).normalized()
     }
 
-    /// `self` at 0 and `other` at 1, by the shorter way round, at even speed.
+    /// Interpolates from `self` at 0 to `other` at 1 by the shorter way round, at an even speed.
     pub fn slerp(self, other: Self, amount: f32) -> Self {
         let cosine = self.dot(other);
-        if cosine.abs() > 0.9995 {
+        if cosine.abs() > NLERP_COSINE {
             return self.nlerp(other, amount);
         }
+
+        // Normalising takes the place of the usual division by sin(angle).
         let angle = acos(cosine.abs());
-        let towards = sin(amount * angle).copysign(cosine);
+        let other_weight = sin(amount * angle).copysign(cosine);
         self.scaled(sin((1.0 - amount) * angle))
-            .plus(other.scaled(towards))
+            .plus(other.scaled(other_weight))
             .normalized()
     }
 
-    /// Its axis times its angle, by the shorter way round.
+    /// The rotation vector: the axis times the angle in radians, by the shorter way round. It is twice the
+    /// quaternion logarithm.
     pub fn logarithm(self) -> Vec3 {
         let sine = self.v.length();
-        self.v
-            * (if sine > 1e-3 {
-                2.0 * crate::atan2(sine, self.w.abs()) / sine
-            } else {
-                2.0
-            } * self.w.signum())
+        let angle_per_sine = if sine > SMALL_ANGLE_SINE {
+            2.0 * atan2(sine, self.w.abs()) / sine
+        } else {
+            2.0
+        };
+        self.v * (angle_per_sine * self.w.signum())
     }
 
-    /// This rotation followed by a small turn, given as a world axis times radians.
+    /// Follows this rotation with a small one, given as a world axis times radians.
     #[inline]
     pub fn turned(self, turn: Vec3) -> Self {
-        // tan(a / 2) / a to second order, so that the turn's angle is right and not only its axis.
-        let half = 0.5 + turn.length_squared() * (1.0 / 24.0);
-        (Self { v: turn * half, w: 1.0 } * self).normalized()
+        // A turn by θ is the quaternion (axis · tan(θ / 2), 1), normalised, and tan(θ / 2) / θ ≈ 1/2 + θ² / 24.
+        let increment = Self {
+            v: turn * (0.5 + turn.length_squared() * (1.0 / 24.0)),
+            w: 1.0,
+        };
+        (increment * self).normalized()
     }
 }
 
@@ -129,7 +146,7 @@ impl Default for Quat {
 impl<T: Real> Mul for Quat<T> {
     type Output = Self;
 
-    /// `other` first, then `self`.
+    /// Composes two rotations: `other` acts first, and then `self`.
     #[cfg_attr(optimised, inline(always))]
     fn mul(self, other: Self) -> Self {
         Self {

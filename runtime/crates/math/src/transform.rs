@@ -1,8 +1,10 @@
+//! Transforms of space: as a scale, a rotation and a translation, or as an affine matrix.
+
 use std::ops::Mul;
 
 use crate::{Digest, Mat3, Quat, Vec3, vec3};
 
-/// Scales, then rotates, then translates.
+/// A transform that scales, then rotates, and then translates.
 #[derive(Clone, Copy, Debug, Digest, PartialEq)]
 #[allow(missing_docs)]
 pub struct Transform {
@@ -12,14 +14,14 @@ pub struct Transform {
 }
 
 impl Transform {
-    /// Changes nothing.
+    /// The transform that changes nothing.
     pub const IDENTITY: Self = Self {
         translation: Vec3::ZERO,
         rotation: Quat::IDENTITY,
         scale: Vec3::ONE,
     };
 
-    /// `self` at 0 and `other` at 1, turning by the shorter way round.
+    /// Interpolates from `self` at 0 to `other` at 1, turning by the shorter way round.
     #[inline]
     pub fn lerp(self, other: Self, amount: f32) -> Self {
         Self {
@@ -39,26 +41,35 @@ pub struct Affine {
 }
 
 impl Affine {
-    /// Changes nothing.
+    /// The transform that changes nothing.
     pub const IDENTITY: Self = Self {
         linear: Mat3::IDENTITY,
         translation: Vec3::ZERO,
     };
 
-    /// Maps a point.
+    /// Transforms a point.
     #[inline]
     pub fn point(self, point: Vec3) -> Vec3 {
         self.linear * point + self.translation
     }
 
-    /// Splits it into scale, rotation and translation. A shear is lost; a mirror goes into the scale of X.
+    /// The inverse. If there is none, the result maps every point to the origin.
+    pub fn inverse(self) -> Self {
+        let linear = self.linear.inverse();
+        Self {
+            linear,
+            translation: -(linear * self.translation),
+        }
+    }
+
+    /// Decomposes into a scale, a rotation and a translation. A shear is lost, and a mirror goes into the scale of X.
     pub fn to_transform(self) -> Transform {
         let Mat3 { x, y, z } = self.linear;
         let scale = vec3(x.length().copysign(self.linear.determinant()), y.length(), z.length());
-        let rotation = self
-            .linear
-            .scaled(scale.map(|side| if side == 0.0 { 0.0 } else { 1.0 / side }))
-            .to_quat();
+
+        // Dividing the scale out of the columns leaves the rotation.
+        let inverse_scale = scale.map(|length| if length == 0.0 { 0.0 } else { 1.0 / length });
+        let rotation = self.linear.scaled(inverse_scale).to_quat();
         Transform {
             translation: self.translation,
             rotation,
@@ -69,16 +80,10 @@ impl Affine {
 
 impl From<Transform> for Affine {
     #[inline]
-    fn from(
-        Transform {
-            translation,
-            rotation,
-            scale,
-        }: Transform,
-    ) -> Self {
+    fn from(transform: Transform) -> Self {
         Self {
-            linear: Mat3::from(rotation).scaled(scale),
-            translation,
+            linear: Mat3::from(transform.rotation).scaled(transform.scale),
+            translation: transform.translation,
         }
     }
 }
@@ -104,23 +109,12 @@ impl From<Affine> for [[f32; 3]; 4] {
 impl Mul for Affine {
     type Output = Self;
 
-    /// `other` first, then `self`.
+    /// Composes two transforms: `other` acts first, and then `self`.
     #[inline]
     fn mul(self, other: Self) -> Self {
         Self {
             linear: self.linear * other.linear,
             translation: self.point(other.translation),
-        }
-    }
-}
-
-impl Affine {
-    /// The map that undoes it, or one to the origin if there is none.
-    pub fn inverse(self) -> Self {
-        let linear = self.linear.inverse();
-        Self {
-            linear,
-            translation: -(linear * self.translation),
         }
     }
 }

@@ -1,6 +1,11 @@
+//! Three-dimensional vectors, of scalars or of SIMD lanes.
+
 use std::ops::{Add, AddAssign, Index, IndexMut, Mul, Neg, Sub, SubAssign};
 
-/// A number, or several side by side in lanes.
+/// A vector or a quaternion no longer than this has no direction. Its square is still well clear of `f32`'s underflow.
+pub(crate) const MIN_LENGTH: f32 = 1e-12;
+
+/// A scalar, or several side by side in SIMD lanes.
 pub trait Real: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Neg<Output = Self> {}
 
 impl Real for f32 {}
@@ -38,93 +43,111 @@ impl<T: Real> Vec3<T> {
         )
     }
 
-    /// The product of each pair of components.
+    /// Multiplies component by component.
     #[cfg_attr(optimised, inline(always))]
     pub fn scale(self, other: Self) -> Self {
         vec3(self.x * other.x, self.y * other.y, self.z * other.z)
     }
 
-    /// The length, squared.
+    /// The square of the length.
     #[cfg_attr(optimised, inline(always))]
     pub fn length_squared(self) -> T {
         self.dot(self)
     }
 
-    /// `self` at 0 and `other` at 1.
+    /// Interpolates linearly, from `self` at 0 to `other` at 1.
     #[cfg_attr(optimised, inline(always))]
     pub fn lerp(self, other: Self, amount: T) -> Self {
         self + (other - self) * amount
     }
 }
 
-#[allow(missing_docs)]
 impl Vec3 {
+    /// The zero vector.
     pub const ZERO: Self = Self::splat(0.0);
+    /// The vector whose components are all 1.
     pub const ONE: Self = Self::splat(1.0);
+    /// The unit vector along X.
     pub const X: Self = vec3(1.0, 0.0, 0.0);
+    /// The unit vector along Y, which is up.
     pub const Y: Self = vec3(0.0, 1.0, 0.0);
+    /// The unit vector along Z.
     pub const Z: Self = vec3(0.0, 0.0, 1.0);
 
+    /// Makes a vector whose components are all `value`.
     #[inline]
     pub const fn splat(value: f32) -> Self {
         vec3(value, value, value)
     }
 
+    /// The Euclidean length.
     #[inline]
     pub fn length(self) -> f32 {
         self.length_squared().sqrt()
     }
 
-    /// The same direction at length 1, or `None` when it is too short to have one.
+    /// The unit vector in the same direction, or `None` if the vector is too short to have one, or is not finite.
     #[inline]
     pub fn normalized(self) -> Option<Self> {
         let length = self.length();
-        (length > 1e-12 && length.is_finite()).then(|| self * (1.0 / length))
+        if length > MIN_LENGTH && length.is_finite() {
+            Some(self * (1.0 / length))
+        } else {
+            None
+        }
     }
 
     /// A unit vector at right angles to this unit vector.
     #[inline]
     pub fn perpendicular(self) -> Self {
-        let across = if self.x.abs() > 0.577 {
+        // Both candidates are perpendicular. Comparing with 1 / √3 picks one that is certain not to be short.
+        let candidate = if self.x.abs() > 0.577 {
             vec3(self.y, -self.x, 0.0)
         } else {
             vec3(0.0, self.z, -self.y)
         };
-        across.normalized().unwrap_or(Self::X)
+        candidate.normalized().unwrap_or(Self::X)
     }
 
+    /// Applies a function to each component.
     #[inline]
     pub fn map(self, function: impl Fn(f32) -> f32) -> Self {
         vec3(function(self.x), function(self.y), function(self.z))
     }
 
+    /// The absolute value of each component.
     #[inline]
     pub fn abs(self) -> Self {
         self.map(f32::abs)
     }
 
+    /// The lesser of each pair of components.
     #[inline]
     pub fn min(self, other: Self) -> Self {
         vec3(self.x.min(other.x), self.y.min(other.y), self.z.min(other.z))
     }
 
+    /// The greater of each pair of components.
     #[inline]
     pub fn max(self, other: Self) -> Self {
         vec3(self.x.max(other.x), self.y.max(other.y), self.z.max(other.z))
     }
 
-    /// With a fourth number.
+    /// Appends a fourth number, to make a [`Quad`](crate::wide::Quad).
+    #[doc(alias = "extend")]
     #[cfg_attr(optimised, inline(always))]
     pub fn quad(self, fourth: f32) -> [f32; 4] {
         [self.x, self.y, self.z, fourth]
     }
 
-    /// The first three.
+    /// Takes the first three numbers of a [`Quad`](crate::wide::Quad).
+    #[doc(alias = "truncate")]
     #[cfg_attr(optimised, inline(always))]
     pub fn of_quad([x, y, z, _]: [f32; 4]) -> Self {
         vec3(x, y, z)
     }
 
+    /// Whether no component is infinite or NaN.
     #[inline]
     pub fn is_finite(self) -> bool {
         self.x.is_finite() && self.y.is_finite() && self.z.is_finite()

@@ -1,39 +1,44 @@
-//! The simulation's arithmetic beside an independent implementation.
+//! Compares the simulation's arithmetic with glam's, which is an independent implementation.
 
-use feelwright_math::{Affine, Mat3, Quat, Rng, State, Transform, Vec3, hash, vec3};
+use feelwright_math::{Affine, Mat3, Quat, Rng, Transform, Vec3, vec3};
 
-fn vector(rng: &mut Rng) -> Vec3 {
+fn random_vector(rng: &mut Rng) -> Vec3 {
     vec3(rng.between(-3.0, 3.0), rng.between(-3.0, 3.0), rng.between(-3.0, 3.0))
 }
 
-fn rotation(rng: &mut Rng) -> Quat {
-    Quat::from_degrees((vector(rng) * 60.0).into())
+fn random_rotation(rng: &mut Rng) -> Quat {
+    Quat::from_degrees((random_vector(rng) * 60.0).into())
 }
 
-fn theirs(rotation: Quat) -> glam::Quat {
+fn glam_vector(vector: Vec3) -> glam::Vec3 {
+    glam::Vec3::from_array(vector.into())
+}
+
+fn glam_quat(rotation: Quat) -> glam::Quat {
     glam::Quat::from_array(rotation.into())
 }
 
 #[track_caller]
 fn assert_close(ours: Vec3, theirs: glam::Vec3) {
-    assert!(
-        glam::Vec3::from_array(ours.into()).distance(theirs) < 2e-4,
-        "{ours:?} against {theirs}"
-    );
+    assert!(glam_vector(ours).distance(theirs) < 2e-4, "{ours:?} against {theirs}");
 }
 
 #[test]
 fn rotations_agree() {
     let mut rng = Rng::new(1);
     for _ in 0..200 {
-        let (a, b, point, amount) = (rotation(&mut rng), rotation(&mut rng), vector(&mut rng), rng.unit());
-        let their_point = glam::Vec3::from_array(point.into());
-        assert_close((a * b).rotate(point), theirs(a) * theirs(b) * their_point);
-        assert_close(Mat3::from(a) * point, theirs(a) * their_point);
-        assert_close(Mat3::from(a).to_quat().rotate(point), theirs(a) * their_point);
+        let a = random_rotation(&mut rng);
+        let b = random_rotation(&mut rng);
+        let point = random_vector(&mut rng);
+        let amount = rng.unit();
+        let their_point = glam_vector(point);
+
+        assert_close((a * b).rotate(point), glam_quat(a) * glam_quat(b) * their_point);
+        assert_close(Mat3::from(a) * point, glam_quat(a) * their_point);
+        assert_close(Mat3::from(a).to_quat().rotate(point), glam_quat(a) * their_point);
         assert_close(
             a.slerp(b, amount).rotate(point),
-            theirs(a).slerp(theirs(b), amount) * their_point,
+            glam_quat(a).slerp(glam_quat(b), amount) * their_point,
         );
     }
 }
@@ -49,36 +54,14 @@ fn a_mirrored_transform_survives_a_matrix_and_inverts() {
     for _ in 0..200 {
         let scale = vec3(0.5, -2.0, 1.5);
         let matrix = Affine::from(Transform {
-            translation: vector(&mut rng),
-            rotation: rotation(&mut rng),
+            translation: random_vector(&mut rng),
+            rotation: random_rotation(&mut rng),
             scale,
         });
-        let point = vector(&mut rng);
-        let right = glam::Vec3::from_array(matrix.point(point).into());
-        assert_close(Affine::from(matrix.to_transform()).point(point), right);
-        assert_close(
-            matrix.linear.inverse() * (matrix.linear * point),
-            glam::Vec3::from_array(point.into()),
-        );
-    }
-}
+        let point = random_vector(&mut rng);
+        let expected = glam_vector(matrix.point(point));
 
-#[test]
-fn derived_state_hashes_every_field_and_reuses_buffers() {
-    #[derive(State)]
-    struct Sample {
-        first: Vec<f32>,
-        second: Vec<f32>,
+        assert_close(Affine::from(matrix.to_transform()).point(point), expected);
+        assert_close(matrix.linear.inverse() * (matrix.linear * point), glam_vector(point));
     }
-    let one = Sample {
-        first: vec![1.0],
-        second: vec![],
-    };
-    let mut other = Sample {
-        first: Vec::with_capacity(64),
-        second: vec![1.0],
-    };
-    assert_ne!(hash(&one), hash(&other));
-    other.clone_from(&one);
-    assert_eq!((hash(&one), other.first.capacity()), (hash(&other), 64));
 }

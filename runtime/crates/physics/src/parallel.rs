@@ -1,172 +1,179 @@
-//! Sharing work between threads. No result depends on how many there are.
+//! Splits work between the threads of rayon's pool. No result depends on how many threads there are.
 
-use std::marker::PhantomData;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
 
-/// Whether work is worth handing to other threads.
+/// Below this load, waking a thread costs more than it saves. Chosen by trial.
+const MIN_PARALLEL_LOAD: usize = 2000;
+/// The most threads that spin while they wait for work. Each one occupies a core. Chosen by trial.
+const MAX_SPINNING_WORKERS: usize = 3;
+/// How many times in a row a spinning thread may find no work before it gives up. Chosen by trial.
+const MAX_IDLE_SPINS: u32 = 20_000;
+
+/// Says whether a tick's work is split between threads. When it is not, every method runs on the calling thread.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Parallelism(bool);
+pub(crate) struct Parallelism {
+    is_enabled: bool,
+}
 
 impl Parallelism {
-    /// For a tick with so many bodies and constraints. Below this, waking a thread costs more than it saves.
+    /// Decides for a tick whose `load` is a weighted count of its bodies and constraints.
     pub fn for_load(load: usize) -> Self {
-        Self(load >= 2000 && rayon::current_num_threads() > 1)
+        Self {
+            is_enabled: load >= MIN_PARALLEL_LOAD && rayon::current_num_threads() > 1,
+        }
     }
 
     pub fn is_enabled(self) -> bool {
-        self.0
+        self.is_enabled
     }
 
-    /// Runs some work on a thread of the pool, and keeps others awake for it. The parts that it shares out are too
-    /// short to wait for a sleeping thread.
+    /// Runs `work` on a thread of the pool, and keeps other threads spinning until it ends. The tasks that it hands
+    /// out are too short to wait for a sleeping thread to wake.
     pub fn with_workers<R: Send>(self, work: impl FnOnce() -> R + Send) -> R {
-        const MOST_WAITING: usize = 3;
-        if !self.0 {
+        if !self.is_enabled {
             return work();
         }
-        let is_done = &AtomicBool::new(false);
-        attended((rayon::current_num_threads() - 1).min(MOST_WAITING), is_done, || {
+
+        let workers = (rayon::current_num_threads() - 1).min(MAX_SPINNING_WORKERS);
+        let is_done = AtomicBool::new(false);
+        run_beside_spinning_workers(workers, &is_done, || {
             let result = work();
             is_done.store(true, Ordering::Relaxed);
             result
         })
     }
 
-    /// Calls `work` with ranges of at least `least` places that cover `0..count`, each with a buffer of its own. Returns
-    /// those buffers, in order.
+    /// Splits `0..count` into ranges of at least `min_len`, and calls `work` with each range and an output buffer of
+    /// its own. Returns the buffers that were used, in the order of their ranges.
     pub fn for_each_range<B: Default + Send>(
         self,
         count: usize,
-        least: usize,
+        min_len: usize,
         buffers: &mut Vec<B>,
         work: impl Fn(Range<usize>, &mut B) + Sync,
     ) -> &mut [B] {
-        let parts = if self.0 {
-            (count / least).clamp(1, 2 * rayon::current_num_threads())
+        // With two ranges for each thread, a thread that finishes early has one to steal.
+        let range_count = if self.is_enabled {
+            (count / min_len).clamp(1, 2 * rayon::current_num_threads())
         } else {
             1
         };
-        buffers.resize_with(buffers.len().max(parts), B::default);
-        let work = |(part, buffer): (usize, &mut B)| work(count * part / parts..count * (part + 1) / parts, buffer);
-        match &mut buffers[..parts] {
-            [only] => work((0, only)),
-            all => all.par_iter_mut().enumerate().for_each(work),
+        if buffers.len() < range_count {
+            buffers.resize_with(range_count, B::default);
         }
-        &mut buffers[..parts]
+
+        let range = |index: usize| count * index / range_count..count * (index + 1) / range_count;
+        let used = &mut buffers[..range_count];
+        if let [only] = used {
+            work(range(0), only);
+        } else {
+            used.par_iter_mut()
+                .enumerate()
+                .for_each(|(index, buffer)| work(range(index), buffer));
+        }
+        used
     }
 
-    /// Calls `work` with parts of a list, of at least `least` items, and with where each starts.
-    pub fn for_each_chunk<T: Send>(self, items: &mut [T], least: usize, work: impl Fn(usize, &mut [T]) + Sync) {
-        if !self.0 || items.len() < 2 * least {
-            return work(0, items);
+    /// Splits `items` into chunks of about `min_len` or more, at most one for each thread. Calls `work` with the index
+    /// at which each chunk starts, and the chunk.
+    pub fn for_each_chunk<T: Send>(self, items: &mut [T], min_len: usize, work: impl Fn(usize, &mut [T]) + Sync) {
+        if !self.is_enabled || items.len() < 2 * min_len {
+            work(0, items);
+            return;
         }
-        let length = items
-            .len()
-            .div_ceil((items.len() / least).min(rayon::current_num_threads()));
+
+        let chunk_count = (items.len() / min_len).min(rayon::current_num_threads());
+        let chunk_len = items.len().div_ceil(chunk_count);
         items
-            .par_chunks_mut(length)
+            .par_chunks_mut(chunk_len)
             .enumerate()
-            .for_each(|(part, items)| work(part * length, items));
+            .for_each(|(index, chunk)| work(index * chunk_len, chunk));
     }
 
-    /// Replaces a list with those of some buffers, end to end. A lone one changes places with it, which saves a copy.
+    /// Replaces `output` with the lists that `list_of` finds in the buffers, end to end. What those lists hold
+    /// afterwards is unspecified.
     pub fn concatenate<B: Send, T: Copy + Send>(
         self,
-        whole: &mut Vec<T>,
+        output: &mut Vec<T>,
         buffers: &mut [B],
-        list: fn(&mut B) -> &mut Vec<T>,
+        list_of: fn(&mut B) -> &mut Vec<T>,
+    ) {
+        // A single list needs no copy.
+        if let [only] = buffers {
+            std::mem::swap(output, list_of(only));
+            return;
+        }
+
+        // Growing the output needs a value to fill it with. Any item will do, since all are overwritten.
+        let Some(filler) = buffers.iter_mut().find_map(|buffer| list_of(buffer).first().copied()) else {
+            output.clear();
+            return;
+        };
+        output.resize(total_len(buffers, list_of), filler);
+        self.copy_lists(output, buffers, list_of);
+    }
+
+    /// Copies the buffers' lists into `output`, by halving until each task has one list.
+    fn copy_lists<B: Send, T: Copy + Send>(
+        self,
+        output: &mut [T],
+        buffers: &mut [B],
+        list_of: fn(&mut B) -> &mut Vec<T>,
     ) {
         if let [only] = buffers {
-            return std::mem::swap(whole, list(only));
+            output.copy_from_slice(list_of(only));
+            return;
         }
-        let Some(filler) = buffers.iter_mut().find_map(|it| list(it).first().copied()) else {
-            return whole.clear();
-        };
-        whole.resize(buffers.iter_mut().map(|it| list(it).len()).sum(), filler);
-        self.copy(whole, buffers, list);
+
+        let (left_buffers, right_buffers) = buffers.split_at_mut(buffers.len() / 2);
+        let (left_output, right_output) = output.split_at_mut(total_len(left_buffers, list_of));
+        self.join(
+            || self.copy_lists(left_output, left_buffers, list_of),
+            || self.copy_lists(right_output, right_buffers, list_of),
+        );
     }
 
-    fn copy<B: Send, T: Copy + Send>(self, whole: &mut [T], buffers: &mut [B], list: fn(&mut B) -> &mut Vec<T>) {
-        if let [only] = buffers {
-            return whole.copy_from_slice(list(only));
-        }
-        let (low, high) = buffers.split_at_mut(buffers.len() / 2);
-        let (start, end) = whole.split_at_mut(low.iter_mut().map(|it| list(it).len()).sum());
-        self.join(|| self.copy(start, low, list), || self.copy(end, high, list));
-    }
-
-    pub fn join(self, one: impl FnOnce() + Send, other: impl FnOnce() + Send) {
-        if self.0 {
-            _ = rayon::join(one, other)
+    /// Runs two tasks, possibly at the same time, and waits for both.
+    pub fn join(self, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
+        if self.is_enabled {
+            rayon::join(first, second);
         } else {
-            _ = (one(), other())
+            first();
+            second();
         }
     }
 }
 
-/// Offers so many other threads the job of waiting for parts of some work. Each gives up if none comes for long, since
-/// it may have work of its own underneath.
-fn attended<R: Send>(waiting: usize, is_done: &AtomicBool, work: impl FnOnce() -> R + Send) -> R {
-    const PATIENCE: u32 = 20_000;
-    let wait = || {
-        let mut idle = 0;
-        while idle < PATIENCE && !is_done.load(Ordering::Relaxed) {
-            idle = if rayon::yield_now() == Some(rayon::Yield::Executed) {
-                0
-            } else {
-                idle + 1
-            };
-            std::hint::spin_loop();
-        }
-    };
-    if waiting == 0 {
-        work()
-    } else {
-        rayon::join(|| attended(waiting - 1, is_done, work), wait).0
-    }
+fn total_len<B, T>(buffers: &mut [B], list_of: fn(&mut B) -> &mut Vec<T>) -> usize {
+    buffers.iter_mut().map(|buffer| list_of(buffer).len()).sum()
 }
 
-/// A list that several threads write to at scattered places, which no safe type allows without a copy or a lock for
-/// each item. Colouring is what keeps them apart.
-pub(crate) struct DisjointSlice<'a, T> {
-    first: *mut T,
-    count: usize,
-    borrow: PhantomData<&'a mut [T]>,
+/// Runs `work`, and offers `workers` other threads the job of spinning until `is_done` is set.
+fn run_beside_spinning_workers<R: Send>(workers: usize, is_done: &AtomicBool, work: impl FnOnce() -> R + Send) -> R {
+    if workers == 0 {
+        return work();
+    }
+
+    let (result, ()) = rayon::join(
+        || run_beside_spinning_workers(workers - 1, is_done, work),
+        || spin_for_tasks(is_done),
+    );
+    result
 }
 
-// SAFETY: it only gives access through `read` and `change`, whose callers promise that no item is raced for.
-#[allow(unsafe_code)]
-unsafe impl<T: Send + Sync> Sync for DisjointSlice<'_, T> {}
-
-#[allow(unsafe_code)]
-impl<'a, T> DisjointSlice<'a, T> {
-    pub fn new(items: &'a mut [T]) -> Self {
-        Self {
-            first: items.as_mut_ptr(),
-            count: items.len(),
-            borrow: PhantomData,
+/// Runs the pool's tasks as they appear. It gives up after a long wait, because the thread may have interrupted work
+/// of its own to come here.
+fn spin_for_tasks(is_done: &AtomicBool) {
+    let mut idle_spins = 0;
+    while idle_spins < MAX_IDLE_SPINS && !is_done.load(Ordering::Relaxed) {
+        if rayon::yield_now() == Some(rayon::Yield::Executed) {
+            idle_spins = 0;
+        } else {
+            idle_spins += 1;
         }
-    }
-
-    /// # Safety
-    /// Nothing may change that item while the reference lives.
-    #[inline(always)]
-    pub unsafe fn read(&self, place: usize) -> &T {
-        assert!(place < self.count);
-        // SAFETY: it is inside the borrowed list, and the caller promises the rest.
-        unsafe { &*self.first.add(place) }
-    }
-
-    /// # Safety
-    /// Nothing else may read or change that item while the reference lives.
-    #[inline(always)]
-    #[allow(clippy::mut_from_ref)]
-    pub unsafe fn change(&self, place: usize) -> &mut T {
-        assert!(place < self.count);
-        // SAFETY: it is inside the borrowed list, and the caller promises the rest.
-        unsafe { &mut *self.first.add(place) }
+        std::hint::spin_loop();
     }
 }

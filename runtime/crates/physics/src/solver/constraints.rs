@@ -1,226 +1,253 @@
-//! All of a tick's contacts and joints, in coloured bundles.
+//! All of a tick's contacts and joints: it colours them, and takes their batches through each stage in order.
 
 use feelwright_math::{Rng, hash, vectorised};
 
-use super::body_gather::Members;
-use super::constraint_graph::Colours;
-use super::contact_prepare::Stock;
-use super::contact_solver::Bundle;
-use super::joint_rows::Form;
-use super::joint_solver::{self, JointBundle};
-use super::point_joint::{Pins, is_pin};
-use super::solver_bodies::{Motion, Movers, Party};
-use super::{Pass, PassKind, Sweep, Timing};
+use super::constraint_graph::{ConstraintGraph, Run, UsedColours};
+use super::contact_batch::ContactBatch;
+use super::contact_prepare::ContactInputs;
+use super::disjoint_slice::DisjointSlice;
+use super::joint_batch::JointBatch;
+use super::joint_prepare::current_rows;
+use super::joint_rows::RowCounts;
+use super::point_joint::{PointJointBatch, is_point_joint};
+use super::residual::{ConstraintId, WorstConstraint};
+use super::solver_bodies::{BodyInfo, SolverBodies, needs_solving};
+use super::step_params::{Stage, StepParams};
 use crate::body::Slot;
-use crate::parallel::{DisjointSlice, Parallelism};
 use crate::{Solver, State};
 
-/// The fewest bundles that are worth packing on another thread.
-const LEAST: usize = 32;
+/// The fewest batches of joints that are worth loading on another thread. Chosen by trial.
+const MIN_LOADED_BATCHES_PER_TASK: usize = 32;
+/// The same for linearising them, which costs much more for each batch. Chosen by trial.
+const MIN_LINEARISED_BATCHES_PER_TASK: usize = 4;
+/// Contacts are dealt into this many queues to scatter their order, at less cost than a sort. Chosen by trial.
+const QUEUE_COUNT: usize = 4;
 
-/// They are solved in this order. Contacts come last, so that a joint never has the last word on an overlap.
+/// The three types of constraint are solved in the order of these fields. Contacts come last, so that a joint never
+/// has the last word on a penetration.
 #[derive(Debug, Default)]
 pub(super) struct Constraints {
-    pins: Colours<(), Pins>,
-    joints: Colours<Form, JointBundle>,
-    /// By their count of points, rounded up to a power of two.
-    contacts: Colours<u32, Bundle>,
+    point_joints: ConstraintGraph<(), PointJointBatch>,
+    joints: ConstraintGraph<RowCounts, JointBatch>,
+    /// A contact's class is its number of points, rounded up to a power of two.
+    contacts: ConstraintGraph<u32, ContactBatch>,
     /// The order in which constraints are given their colours.
     order: Vec<u32>,
-    taken: Vec<u32>,
-    /// Contacts waiting for their colours, each with its class.
-    queues: [Vec<(u32, u32, [Slot; 2])>; QUEUES],
+    used_colours: UsedColours,
+    queues: [Vec<QueuedContact>; QUEUE_COUNT],
 }
 
-const QUEUES: usize = 4;
-
-/// At random, but always the same for a pair.
-#[inline]
-fn queue([Slot(a), Slot(b)]: [Slot; 2]) -> usize {
-    Rng::new(u64::from(a) << 32 | u64::from(b)).below(QUEUES)
+/// What colouring needs of a contact, copied so that the contacts are read only once, in order.
+#[derive(Debug)]
+struct QueuedContact {
+    index: u32,
+    class: u32,
+    bodies: [Slot; 2],
 }
 
+/// Picks a queue that looks random, but is the same for a pair of bodies in every tick.
 #[inline]
-pub(super) fn is_live([a, b]: [&Party; 2]) -> bool {
-    (a.is_dynamic || b.is_dynamic) && a.is_solid && b.is_solid
+fn queue_for([Slot(a), Slot(b)]: [Slot; 2]) -> usize {
+    Rng::new(u64::from(a) << 32 | u64::from(b)).below(QUEUE_COUNT)
 }
 
 impl Constraints {
-    /// The places from 0 to `count`, shuffled if the solver asks. Each keeps its rank from tick to tick by its `identity`.
-    fn arrange(&mut self, count: usize, solver: &Solver, movers: usize, identity: impl Fn(usize) -> u64) {
-        self.taken.clear();
-        self.taken.resize(movers, 0);
+    /// Sets `order` to `0..count`, shuffled if there is a seed. A constraint's `identity` keeps its rank in the shuffle
+    /// the same from tick to tick.
+    fn choose_order(&mut self, count: usize, seed: Option<u32>, identity: impl Fn(usize) -> u64) {
         self.order.clear();
         self.order.extend(0..count as u32);
-        if let Some(seed) = solver.shuffle {
+        if let Some(seed) = seed {
             self.order
-                .sort_unstable_by_key(|place| (hash(&[seed.into(), identity(*place as usize)]), *place));
+                .sort_unstable_by_key(|&index| (hash(&[seed.into(), identity(index as usize)]), index));
         }
     }
 
-    /// `movers` is how many there are.
-    pub fn colour_contacts(&mut self, state: &State, solver: &Solver, parties: &[Party], movers: usize) {
-        self.arrange(state.contacts.len(), solver, movers, |place| {
-            hash(&state.contacts[place].bodies)
+    #[allow(unsafe_code)]
+    pub fn colour_contacts(&mut self, state: &State, solver: &Solver, infos: &[BodyInfo], body_count: usize) {
+        self.choose_order(state.contacts.len(), solver.shuffle, |index| {
+            hash(&state.contacts[index].bodies)
         });
+
         // Taken in order, every brick of a wall would be solved on the same side first, and the wall would never rest.
-        for (place, contact) in self
-            .order
-            .iter()
-            .map(|place| (*place, &state.contacts[*place as usize]))
-        {
+        for &index in &self.order {
+            let contact = &state.contacts[index as usize];
             let queue = if solver.shuffle.is_some() {
                 0
             } else {
-                queue(contact.bodies)
+                queue_for(contact.bodies)
             };
-            self.queues[queue].push((place, contact.point_count.next_power_of_two(), contact.bodies));
+            self.queues[queue].push(QueuedContact {
+                index,
+                class: contact.point_count.next_power_of_two(),
+                bodies: contact.bodies,
+            });
         }
-        for (place, class, bodies) in self.queues.iter_mut().flat_map(|queue| queue.drain(..)) {
-            let pair = [&parties[bodies[0].index()], &parties[bodies[1].index()]];
-            if is_live(pair) {
-                self.contacts.add(place, class, pair, &mut self.taken);
+
+        self.used_colours.reset(body_count);
+        for queue in &mut self.queues {
+            for QueuedContact { index, class, bodies } in queue.drain(..) {
+                let pair = [&infos[bodies[0].index()], &infos[bodies[1].index()]];
+                if needs_solving(pair) {
+                    // SAFETY: the colours are reset only before this loop, a dynamic body has a solver index to itself
+                    // and one `BodyInfo`, and `order` holds each contact once.
+                    unsafe { self.contacts.add(index, class, pair, &mut self.used_colours) };
+                }
             }
         }
-        self.contacts.close(|bundle, _, members| bundle.members = members);
+        self.contacts.finish(|batch, class| batch.point_count = class as u8);
     }
 
-    /// The contacts must have their colours.
-    pub fn pack(&mut self, state: &State, solver: &Solver, movers: &mut Movers, substep: f32, parallel: Parallelism) {
-        self.arrange(state.joints.len(), solver, movers.motions.len(), |place| place as u64);
-        for (place, link) in self
-            .order
-            .iter()
-            .map(|place| (*place, &state.joints[*place as usize]))
-            .filter(|(_, it)| it.present)
-        {
-            match &movers.of_ends(link.bodies) {
-                pair if !is_live(pair.each_ref()) => {}
-                pair if is_pin(link, pair) => self.pins.add(place, (), pair.each_ref(), &mut self.taken),
-                pair => self.joints.add(
-                    place,
-                    joint_solver::rows_of(link, state, movers, substep).0.form,
-                    pair.each_ref(),
-                    &mut self.taken,
-                ),
+    #[allow(unsafe_code)]
+    pub fn colour_joints(&mut self, state: &State, solver: &Solver, bodies: &SolverBodies, step: &StepParams) {
+        self.choose_order(state.joints.len(), solver.shuffle, |index| index as u64);
+
+        self.used_colours.reset(bodies.len());
+        for &index in &self.order {
+            let joint = &state.joints[index as usize];
+            if !joint.present {
+                continue;
+            }
+            let infos = bodies.joint_infos(joint.bodies);
+            let pair = infos.each_ref();
+            if !needs_solving(pair) {
+                continue;
+            }
+
+            if is_point_joint(joint, pair) {
+                // SAFETY: the colours are reset only before this loop, a dynamic body has a solver index to itself
+                // and one `BodyInfo`, and `order` holds each joint once.
+                unsafe { self.point_joints.add(index, (), pair, &mut self.used_colours) };
+            } else {
+                let counts = current_rows(joint, state, bodies, step).0.counts;
+                // SAFETY: the same holds as for a point joint.
+                unsafe { self.joints.add(index, counts, pair, &mut self.used_colours) };
             }
         }
 
-        self.pins.close(|pins, (), members| pins.members = members);
+        self.point_joints.finish(|_, ()| {});
+        self.joints.finish(|batch, counts| batch.counts = counts);
+    }
+
+    /// Fills in the coloured batches with all that is constant through the tick, and with the cached impulses.
+    pub fn prepare(&mut self, state: &State, solver: &Solver, bodies: &mut SolverBodies, step: &StepParams) {
+        let inverse_masses = &bodies.inverse_masses;
         self.joints
-            .close(|bundle, form, members| (bundle.members, bundle.form) = (members, form));
-        parallel.for_each_chunk(self.joints.all(), LEAST, |_, part| {
-            part.iter_mut().for_each(|it| it.pack(&state.joints, movers))
-        });
-        let stock = &Stock {
+            .for_each_batch(step.parallel, MIN_LOADED_BATCHES_PER_TASK, |batch, pairs| {
+                batch.load(pairs, &state.joints, inverse_masses);
+            });
+
+        let inputs = &ContactInputs {
             state,
             solver,
-            parties: &movers.parties,
-            inertias: &movers.inertias,
-            motions: &DisjointSlice::new(&mut movers.motions),
+            infos: &bodies.infos,
+            inverse_masses,
         };
-        self.contacts.in_order(
-            parallel,
-            |part| vectorised!(simd => for bundle in part { bundle.pack(simd, stock) }),
-        );
-        self.pins.in_order(
-            parallel,
-            |part| vectorised!(simd => for pins in part { pins.pack(simd, state, stock.inertias) }),
-        );
-    }
-
-    pub fn prepare_joints(&mut self, state: &State, movers: &mut Movers, substep: f32, parallel: Parallelism) {
-        parallel.for_each_chunk(self.joints.all(), 4, |_, part| {
-            part.iter_mut().for_each(|it| it.prepare(state, movers, substep))
+        self.contacts.for_each_run(step.parallel, &mut bodies.motions, |run| {
+            vectorised!(simd => for (batch, bodies) in run {
+                batch.prepare(simd, &bodies, inputs);
+            });
         });
-        let (motions, rotations) = (&DisjointSlice::new(&mut movers.motions), &movers.rotations);
-        self.pins.in_order(
-            parallel,
-            |part| vectorised!(simd => for pins in part { pins.prepare(simd, motions, rotations, substep) }),
-        );
+
+        self.point_joints
+            .for_each_run(step.parallel, &mut bodies.motions, |run| {
+                vectorised!(simd => for (batch, bodies) in run {
+                    batch.load(simd, bodies.pairs(), state, inverse_masses);
+                });
+            });
     }
 
-    pub fn sweep(&mut self, movers: &mut Movers, sweep: &Sweep, parallel: Parallelism) {
-        let motions = &DisjointSlice::new(&mut movers.motions);
-        self.pins.in_order(parallel, |part| sweep_pins(part, motions, sweep));
+    /// Works out the joints' Jacobians, errors and effective masses for the bodies' current poses.
+    pub fn linearise_joints(&mut self, state: &State, bodies: &mut SolverBodies, step: &StepParams) {
         self.joints
-            .in_order(parallel, |part| part.iter_mut().for_each(|it| it.sweep(motions, sweep)));
+            .for_each_batch(step.parallel, MIN_LINEARISED_BATCHES_PER_TASK, |batch, pairs| {
+                batch.linearise(pairs, state, bodies, step);
+            });
+
+        let rotations = &bodies.rotations;
+        self.point_joints
+            .for_each_run(step.parallel, &mut bodies.motions, |run| {
+                vectorised!(simd => for (batch, bodies) in run {
+                    batch.linearise(simd, &bodies, rotations, step.substep_seconds);
+                });
+            });
+    }
+
+    /// Takes every constraint through one stage.
+    pub fn run_stage(&mut self, stage: Stage, bodies: &mut SolverBodies, step: &StepParams) {
+        let motions = &mut bodies.motions;
+        self.point_joints
+            .for_each_run(step.parallel, motions, |run| run_point_joints(run, stage, step));
+        self.joints
+            .for_each_run(step.parallel, motions, |run| run_joints(run, stage, step));
         self.contacts
-            .in_order(parallel, |part| sweep_contacts(part, motions, sweep));
+            .for_each_run(step.parallel, motions, |run| run_contacts(run, stage, step));
     }
 
-    /// The same, and what it had to change most.
-    pub fn measured_sweep(&mut self, state: &State, movers: &mut Movers, sweep: &Sweep) -> Pass {
-        let (motions, mut worst) = (&DisjointSlice::new(&mut movers.motions), (0.0, None));
-        let mut note = |members: &Members, is_joint: bool, residual: &dyn Fn(usize) -> f32| {
-            for (lane, place) in members.places().enumerate() {
-                worst = if residual(lane) > worst.0 {
-                    (residual(lane), Some((is_joint, place)))
-                } else {
-                    worst
-                };
-            }
-        };
-        for pins in self.pins.all().chunks_mut(1) {
-            let before = pins[0];
-            sweep_pins(pins, motions, sweep);
-            note(&before.members, true, &|lane| pins[0].residual(&before, lane));
+    /// Does what [`Self::run_stage`] does, and finds the constraint whose velocity had to change most.
+    pub fn run_measured_stage(
+        &mut self,
+        stage: Stage,
+        bodies: &mut SolverBodies,
+        step: &StepParams,
+    ) -> WorstConstraint {
+        // Point joints and contacts keep no residual, since that would slow every pass. Their impulses are compared.
+        let point_joint_impulses: Vec<_> = self.point_joints.iter().map(|(batch, _)| batch.impulse()).collect();
+        let contact_impulses: Vec<_> = self.contacts.iter().map(|(batch, _)| batch.normal_impulses()).collect();
+        self.run_stage(stage, bodies, step);
+
+        let mut worst = WorstConstraint::default();
+        for ((batch, pairs), before) in self.point_joints.iter().zip(&point_joint_impulses) {
+            worst.consider(pairs, ConstraintId::Joint, |lane| batch.residual(before, lane));
         }
-        for bundle in self.joints.all() {
-            bundle.sweep(motions, sweep);
-            note(&bundle.members, true, &|lane| bundle.residual.0[lane]);
+        for (batch, pairs) in self.joints.iter() {
+            worst.consider(pairs, ConstraintId::Joint, |lane| batch.residual.0[lane]);
         }
-        for bundle in self.contacts.all().chunks_mut(1) {
-            let before = bundle[0];
-            sweep_contacts(bundle, motions, sweep);
-            note(&before.members, false, &|lane| bundle[0].residual(&before, lane));
+        for ((batch, pairs), before) in self.contacts.iter().zip(&contact_impulses) {
+            worst.consider(pairs, ConstraintId::Contact, |lane| batch.residual(before, lane));
         }
-        let (point, worst_bodies) = match worst.1 {
-            None => Default::default(),
-            Some((true, place)) => {
-                let ends = state.joints[place].ends(&state.bodies, |_, body| (body.position, body.rotation));
-                (ends.centres[1] + ends.arms[1], state.joints[place].bodies)
-            }
-            Some((false, place)) => {
-                let contact = &state.contacts[place];
-                (
-                    contact.body_states(&state.bodies)[0].position + contact.centre_arms()[0],
-                    contact.bodies.map(|slot| Some(state.handle(slot))),
-                )
-            }
-        };
-        Pass {
-            substep: 0,
-            kind: PassKind::Solve,
-            residual: worst.0,
-            worst_point: point.into(),
-            worst_bodies,
-        }
+        worst
     }
 
-    pub fn unpack(&mut self, state: &mut State, timing: &Timing, parallel: Parallelism) {
+    /// Writes the impulses back to the world's contacts and joints, to warm start the next tick.
+    #[allow(unsafe_code)]
+    pub fn store_impulses(&mut self, state: &mut State, bodies: &mut SolverBodies, step: &StepParams) {
         let contacts = &DisjointSlice::new(&mut state.contacts);
-        self.contacts.in_order(
-            parallel,
-            |part| vectorised!(simd => for bundle in part { bundle.unpack(simd, contacts) }),
-        );
-        self.pins
-            .all()
-            .iter()
-            .for_each(|it| it.unpack(&mut state.joints, timing));
-        self.joints
-            .all()
-            .iter()
-            .for_each(|it| it.unpack(&mut state.joints, timing));
+        self.contacts.for_each_run(step.parallel, &mut bodies.motions, |run| {
+            vectorised!(simd => for (batch, bodies) in run {
+                // SAFETY: by the contract of `ConstraintGraph::add`, a contact is in only one lane of one batch, and
+                // each batch is in only one run.
+                unsafe { batch.store_impulses(simd, bodies.pairs(), contacts) };
+            });
+        });
+
+        for (batch, pairs) in self.point_joints.iter() {
+            batch.store_impulses(pairs, &mut state.joints, step);
+        }
+        for (batch, pairs) in self.joints.iter() {
+            batch.store_impulses(pairs, &mut state.joints, step);
+        }
     }
 }
 
+// A whole solver is inlined into each of the next two functions, so they are kept from being copied into callers.
+
 #[inline(never)]
-fn sweep_pins(all: &mut [Pins], motions: &DisjointSlice<Motion>, sweep: &Sweep) {
-    vectorised!(simd => for pins in all { pins.sweep(simd, motions, sweep) });
+fn run_point_joints(run: Run<PointJointBatch>, stage: Stage, step: &StepParams) {
+    vectorised!(simd => for (batch, bodies) in run {
+        batch.run_stage(simd, stage, &bodies, step);
+    });
 }
 
 #[inline(never)]
-fn sweep_contacts(all: &mut [Bundle], motions: &DisjointSlice<Motion>, sweep: &Sweep) {
-    vectorised!(simd => for bundle in all { bundle.sweep(simd, motions, sweep) });
+fn run_contacts(run: Run<ContactBatch>, stage: Stage, step: &StepParams) {
+    vectorised!(simd => for (batch, bodies) in run {
+        batch.run_stage(simd, stage, &bodies, step);
+    });
+}
+
+fn run_joints(run: Run<JointBatch>, stage: Stage, step: &StepParams) {
+    for (batch, bodies) in run {
+        batch.run_stage(stage, &bodies, step);
+    }
 }

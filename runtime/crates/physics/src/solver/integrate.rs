@@ -1,260 +1,357 @@
-//! Integrating a bundle of movers.
+//! Integrates the velocities and positions of bodies, eight at a time.
+//!
+//! The method is semi-implicit Euler over a substep `h`, with exponential damping at the rate `c`:
+//!
+//! ```text
+//! v' = v exp(-c h) + a h       (constraints are solved here)       x' = x + v' h
+//! ```
+//!
+//! A body in free fall moves by its mean velocity over the substep instead, which makes its parabola exact. The
+//! gyroscopic term is applied once a tick, as the bodies are loaded.
 
 use feelwright_math::wide::{Lanes, Quad, Simd, Stored, WIDTH, Wide};
-use feelwright_math::{Quat, Vec3, exp, gather, vec3};
+use feelwright_math::{Mat3, Quat, Vec3, exp, gather, vec3};
 
-use super::solver_bodies::{Eight, Inertia, Motion};
+use super::body_gather::Wide3;
+use super::solver_bodies::{BodyBatch, BodySource, Motion, PackedInverseMass};
+use super::step_params::StepParams;
 use super::symmetric::Symmetric;
-use crate::body::{BodyState, Slot};
+use crate::body::BodyState;
 
-/// Which body a mover is.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Seat {
-    /// `None` for the first mover, and for padding.
-    pub slot: Option<Slot>,
-    pub is_dynamic: bool,
-    /// The torque with which its joints resist each radian of a turn.
-    pub wagging: f32,
-}
+/// A light link under a heavy load, with the geometric stiffness `k` and the inertia `I`, oscillates at `√(k / I)`.
+/// If that is too fast for a substep, it shakes its chain apart. Its inertia is therefore raised to this multiple of
+/// `k h²`, the inertia at which it would advance one radian of phase in a substep. The margin was chosen by trial.
+const STABILISING_INERTIA_MARGIN: f32 = 2.0;
+/// A body is in free fall if constraints changed its velocity by no more than a thousandth of what gravity, forces and
+/// damping did. This is that share, squared.
+const FREE_FALL_TOLERANCE_SQUARED: f32 = 1e-6;
+/// The number of fixed-point iterations for the gyroscopic term. Chosen by trial.
+const GYROSCOPIC_ITERATIONS: usize = 3;
 
-/// What only integration needs.
+/// The part of a batch of bodies that only integration needs.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Flights {
-    pub acceleration: Vec3<Lanes>,
+pub(super) struct Integrator {
+    acceleration: Vec3<Lanes>,
     angular_acceleration: Vec3<Lanes>,
-    /// The share of velocity and of spin that outlasts a substep.
-    keep: [Lanes; 2],
-    /// The velocity after this substep's gravity, and what that added.
-    free: Vec3<Lanes>,
-    gained: Vec3<Lanes>,
-    /// 1 where nothing but gravity acted in the last substep.
-    pub falling: Lanes,
-    pub is_struck: bool,
-    pub unspent: [Vec3<Lanes>; 2],
+    /// The share of the velocity that damping leaves after a substep.
+    linear_decay: Lanes,
+    angular_decay: Lanes,
+    /// The velocity in this substep before any constraint acted.
+    unconstrained_velocity: Vec3<Lanes>,
+    /// What acceleration and damping added to the velocity in this substep.
+    velocity_gain: Vec3<Lanes>,
+    /// This is 1 where no constraint acted in the last substep, and 0 elsewhere.
+    free_fall: Lanes,
+    /// Whether either of the next two fields holds anything.
+    has_withheld: bool,
+    withheld_displacement: Vec3<Lanes>,
+    withheld_angular_displacement: Vec3<Lanes>,
 }
 
-/// One body's numbers, in fours.
+/// One body's numbers in groups of four, ready to be transposed into lanes. A flag is 1 or 0.
 #[derive(Clone, Copy, Default)]
-struct Intake {
+struct PackedBody {
     rotation: Quad,
-    /// Each with what it keeps in a substep.
-    velocity: Quad,
-    spin: Quad,
-    /// With whether it is falling.
-    acceleration: Quad,
-    /// With its seat's wagging.
-    torque: Quad,
-    /// In its own frame. With whether it precesses.
-    inertia: [Quad; 2],
-    inverse: Inertia,
+    velocity_and_decay: Quad,
+    angular_velocity_and_decay: Quad,
+    acceleration_and_free_fall: Quad,
+    torque_and_stiffness: Quad,
+    /// The inertia is in the body's own frame. The flag says whether the gyroscopic term applies.
+    inertia_diagonal_and_gyroscopic: Quad,
+    inertia_off_diagonal: Quad,
+    /// This too is in the body's own frame.
+    inverse_mass: PackedInverseMass,
 }
 
-impl Intake {
+impl PackedBody {
     #[inline]
-    fn new(seat: &Seat, bodies: &[BodyState], gravity: Vec3, substep: f32) -> Self {
-        let Some(body) = seat.slot.map(|slot| &bodies[slot.index()]) else {
+    fn new(source: &BodySource, bodies: &[BodyState], step: &StepParams) -> Self {
+        let Some(slot) = source.slot else {
             return Self {
                 rotation: Quat::IDENTITY.into(),
                 ..Self::default()
             };
         };
-        let built = &*body.blueprint;
-        let keep = |rate: f32| {
-            if seat.is_dynamic && rate > 0.0 {
-                exp(-rate * substep)
+        let body = &bodies[slot.index()];
+        let blueprint = &*body.blueprint;
+
+        // Damping and joints do not affect a kinematic body.
+        let decay = |damping: f32| {
+            if source.is_dynamic && damping > 0.0 {
+                exp(-damping * step.substep_seconds)
             } else {
                 1.0
             }
         };
-        let [own, inverse] = [built.inertia, built.inverse_inertia].map(Symmetric::from);
-        let is_even = own.rest == Vec3::ZERO && own.diagonal == Vec3::splat(own.diagonal.x);
+        let stiffness = if source.is_dynamic {
+            source.geometric_stiffness
+        } else {
+            0.0
+        };
+
+        // The gyroscopic term is zero if the inertia is the same about every axis, as a sphere's or a cube's is.
+        let inertia = Symmetric::from(blueprint.inertia);
+        let inverse_inertia = Symmetric::from(blueprint.inverse_inertia);
+        let is_isotropic = inertia.off_diagonal == Vec3::ZERO && inertia.diagonal == Vec3::splat(inertia.diagonal.x);
+        let is_gyroscopic = source.is_dynamic && !blueprint.authored.planar && !is_isotropic;
+
         Self {
             rotation: body.rotation.into(),
-            velocity: body.velocity.quad(keep(built.authored.linear_damping)),
-            spin: body.angular_velocity.quad(keep(built.authored.angular_damping)),
-            acceleration: body.acceleration(gravity).quad(body.in_free_fall.into()),
-            torque: body.torque.quad(if seat.is_dynamic { seat.wagging } else { 0.0 }),
-            inertia: [
-                own.diagonal
-                    .quad((seat.is_dynamic && !built.authored.planar && !is_even).into()),
-                own.rest.quad(0.0),
-            ],
-            inverse: Inertia {
-                diagonal: inverse.diagonal.quad(built.inverse_mass.x),
-                rest: inverse.rest.quad(built.inverse_mass.z),
+            velocity_and_decay: body.velocity.quad(decay(blueprint.authored.linear_damping)),
+            angular_velocity_and_decay: body.angular_velocity.quad(decay(blueprint.authored.angular_damping)),
+            acceleration_and_free_fall: body.acceleration(step.gravity).quad(body.in_free_fall.into()),
+            torque_and_stiffness: body.torque.quad(stiffness),
+            inertia_diagonal_and_gyroscopic: inertia.diagonal.quad(is_gyroscopic.into()),
+            inertia_off_diagonal: inertia.off_diagonal.quad(0.0),
+            inverse_mass: PackedInverseMass {
+                diagonal: inverse_inertia.diagonal.quad(blueprint.inverse_mass.x),
+                off_diagonal: inverse_inertia.off_diagonal.quad(blueprint.inverse_mass.z),
             },
         }
     }
 }
 
-/// A light link under a heavy load wags faster than a substep can follow, and would shake its chain apart. It is given
-/// enough more inertia to slow that down, with this much to spare.
-const ROOM: f32 = 2.0;
+impl Integrator {
+    pub fn is_in_free_fall(&self, lane: usize) -> bool {
+        self.free_fall.0[lane] > 0.0
+    }
 
-impl Flights {
+    pub fn free_fall_acceleration(&self, lane: usize) -> Vec3 {
+        self.acceleration.lane(lane) * self.free_fall.0[lane]
+    }
+
+    /// Takes a movement and a turn out of the next position update. A bounce changes the velocity for the whole
+    /// substep, though the impact comes part of the way through it; this is the motion that it had no time to cause.
+    pub fn withhold(&mut self, lane: usize, displacement: Vec3, angular_displacement: Vec3) {
+        let linear = self.withheld_displacement.lane(lane) + displacement;
+        let angular = self.withheld_angular_displacement.lane(lane) + angular_displacement;
+        self.withheld_displacement.set_lane(lane, linear);
+        self.withheld_angular_displacement.set_lane(lane, angular);
+        self.has_withheld = true;
+    }
+
     #[inline(always)]
-    pub fn load<S: Simd>(
-        &mut self,
-        simd: S,
-        eight: Eight,
-        bodies: &[BodyState],
-        gravity: Vec3,
-        [seconds, substep]: [f32; 2],
-    ) {
-        let all: [Intake; WIDTH] =
-            std::array::from_fn(|lane| Intake::new(&eight.seats[lane], bodies, gravity, substep));
-        let (zero, axes) = (
-            Wide::splat(simd, 0.0),
-            Quat::of(gather!(simd, lane => all[lane].rotation)).axes(),
-        );
-        let (spin, acceleration, torque) = (
-            gather!(simd, lane => all[lane].spin),
-            gather!(simd, lane => all[lane].acceleration),
-            gather!(simd, lane => all[lane].torque),
-        );
-        let (diagonal, rest) = (
-            gather!(simd, lane => all[lane].inverse.diagonal),
-            gather!(simd, lane => all[lane].inverse.rest),
-        );
-        let (mut inverse, own) = (
-            Symmetric {
-                diagonal: Vec3::of(diagonal),
-                rest: Vec3::of(rest),
-            },
-            gather!(simd, lane => all[lane].inertia[0]),
-        );
-        let inertia = Symmetric {
-            diagonal: Vec3::of(own),
-            rest: Vec3::of(gather!(simd, lane => all[lane].inertia[1])),
+    fn clear_withheld(&mut self) {
+        self.has_withheld = false;
+        self.withheld_displacement = Vec3::default();
+        self.withheld_angular_displacement = Vec3::default();
+    }
+
+    /// Fills in the integrator and its batch from the world's bodies, at the start of a tick.
+    #[inline(always)]
+    pub fn load<S: Simd>(&mut self, simd: S, batch: BodyBatch, bodies: &[BodyState], step: &StepParams) {
+        let packed: [PackedBody; WIDTH] =
+            std::array::from_fn(|lane| PackedBody::new(&batch.sources[lane], bodies, step));
+        let zero = Wide::splat(simd, 0.0);
+
+        // Transpose the bodies into lanes.
+        let axes = Quat::of(gather!(simd, lane => packed[lane].rotation)).axes();
+        let [.., linear_decay] = gather!(simd, lane => packed[lane].velocity_and_decay);
+        let angular_velocity @ [.., angular_decay] = gather!(simd, lane => packed[lane].angular_velocity_and_decay);
+        let acceleration @ [.., free_fall] = gather!(simd, lane => packed[lane].acceleration_and_free_fall);
+        let torque @ [.., stiffness] = gather!(simd, lane => packed[lane].torque_and_stiffness);
+        let diagonal @ [.., is_gyroscopic] = gather!(simd, lane => packed[lane].inertia_diagonal_and_gyroscopic);
+        let off_diagonal = gather!(simd, lane => packed[lane].inertia_off_diagonal);
+        let inverse_diagonal @ [.., inverse_mass_xy] = gather!(simd, lane => packed[lane].inverse_mass.diagonal);
+        let inverse_off_diagonal @ [.., inverse_mass_z] = gather!(simd, lane => packed[lane].inverse_mass.off_diagonal);
+        let inertia = LocalInertia {
+            axes,
+            tensor: Symmetric::from_columns(diagonal, off_diagonal),
+            inverse: Symmetric::from_columns(inverse_diagonal, inverse_off_diagonal),
         };
+
+        // Forces and damping are constant through the tick.
+        let local_torque = axes.transposed() * Vec3::of(torque);
         self.acceleration.set(Vec3::of(acceleration));
         self.angular_acceleration
-            .set(axes * inverse.times(axes.transposed() * Vec3::of(torque)));
-        self.keep.set([gather!(simd, lane => all[lane].velocity)[3], spin[3]]);
-        self.falling.set(acceleration[3]);
-        let mut spin = Vec3::of(spin);
-        if own[3].above(zero) != 0 {
-            let start = axes.transposed() * spin;
-            let turned = spin + axes * (precessed(start, [inertia, inverse], seconds) - start);
-            spin = turned.where_above(own[3] * f32::MAX, turned.length_squared(), spin);
+            .set(axes * inertia.inverse.times(local_torque));
+        self.linear_decay.set(linear_decay);
+        self.angular_decay.set(angular_decay);
+        self.free_fall.set(free_fall);
+        self.clear_withheld();
+
+        let mut angular_velocity = Vec3::of(angular_velocity);
+        if is_gyroscopic.above(zero) != 0 {
+            // One comparison picks the lanes whose flag is set and whose result is finite.
+            let precessed = inertia.precess(angular_velocity, step.tick_seconds);
+            let limit = is_gyroscopic * f32::MAX;
+            angular_velocity = precessed.where_above(limit, precessed.length_squared(), angular_velocity);
         }
-        let more = torque[3] * (ROOM * substep * substep) - (own[0] + own[1] + own[2]) * (1.0 / 3.0);
-        if more.above(zero) != 0 {
-            let steadied = Symmetric {
-                diagonal: inertia.diagonal + vec3(more, more, more),
-                ..inertia
-            }
-            .inverse();
-            inverse = Symmetric {
-                diagonal: steadied.diagonal.where_above(more, zero, inverse.diagonal),
-                rest: steadied.rest.where_above(more, zero, inverse.rest),
-            };
-        }
-        let inverse = inverse.between(axes.transposed());
-        let (spins, diagonals, rests) = (
-            spin.quads(zero),
-            inverse.diagonal.quads(diagonal[3]),
-            inverse.rest.quads(rest[3]),
-        );
+
+        // Constraints see a world-space inverse inertia, with more inertia for links that need it.
+        let stable_inertia = stiffness * (STABILISING_INERTIA_MARGIN * step.substep_seconds * step.substep_seconds);
+        let extra_inertia = stable_inertia - inertia.tensor.trace() * (1.0 / 3.0);
+        let inverse_inertia = inertia.world_inverse(extra_inertia);
+
+        // Transpose back into the arrays that constraints gather from.
+        let angular_velocities = angular_velocity.quads(zero);
+        let diagonals = inverse_inertia.diagonal.quads(inverse_mass_xy);
+        let off_diagonals = inverse_inertia.off_diagonal.quads(inverse_mass_z);
         for lane in 0..WIDTH {
-            eight.motions[lane] = Motion {
-                velocity: all[lane].velocity,
-                spin: spins[lane],
+            batch.motions[lane] = Motion {
+                velocity: packed[lane].velocity_and_decay,
+                angular_velocity: angular_velocities[lane],
                 ..Motion::default()
             };
-            (eight.rotations[lane], eight.inertias[lane]) = (
-                all[lane].rotation,
-                Inertia {
-                    diagonal: diagonals[lane],
-                    rest: rests[lane],
-                },
-            );
-        }
-        for lane in (0..WIDTH).filter(|lane| eight.seats[*lane].is_dynamic && all[*lane].inverse.rest[3] == 0.0) {
-            let Some(body) = eight.seats[lane].slot.map(|slot| &bodies[slot.index()]) else {
-                continue;
+            batch.rotations[lane] = packed[lane].rotation;
+            batch.inverse_masses[lane] = PackedInverseMass {
+                diagonal: diagonals[lane],
+                off_diagonal: off_diagonals[lane],
             };
-            self.flatten(lane, body, &mut eight.inertias[lane], Lanes::from(more).0[lane]);
         }
-        (self.is_struck, self.unspent) = Default::default();
+
+        // A dynamic body that cannot move along Z is planar.
+        for (lane, source) in batch.sources.iter().enumerate() {
+            let is_planar = source.is_dynamic && packed[lane].inverse_mass.linear().z == 0.0;
+            if is_planar && let Some(slot) = source.slot {
+                let extra_inertia = Lanes::from(extra_inertia).0[lane];
+                self.restrict_to_plane(
+                    lane,
+                    &bodies[slot.index()],
+                    &mut batch.inverse_masses[lane],
+                    extra_inertia,
+                );
+            }
+        }
     }
 
-    /// A planar body turns only about Z.
-    fn flatten(&mut self, lane: usize, body: &BodyState, inertia: &mut Inertia, more: f32) {
-        let (inverse, Vec3 { x, y, z }) = (body.inverse_inertia().z.z, &mut self.angular_acceleration);
-        (x.0[lane], y.0[lane], z.0[lane]) = (0.0, 0.0, inverse * body.torque.z);
-        *inertia = Inertia {
-            diagonal: [0.0, 0.0, inverse / (1.0 + inverse * more.max(0.0)), inertia.diagonal[3]],
-            rest: [0.0; 4],
+    /// Lets a planar body turn only about Z.
+    fn restrict_to_plane(
+        &mut self,
+        lane: usize,
+        body: &BodyState,
+        inverse_mass: &mut PackedInverseMass,
+        extra_inertia: f32,
+    ) {
+        let inverse_inertia = body.inverse_inertia().z.z;
+        self.angular_acceleration
+            .set_lane(lane, vec3(0.0, 0.0, inverse_inertia * body.torque.z));
+
+        // This is 1 / (I + extra), written in terms of 1 / I.
+        let stabilised = inverse_inertia / (1.0 + inverse_inertia * extra_inertia.max(0.0));
+        *inverse_mass = PackedInverseMass {
+            diagonal: [0.0, 0.0, stabilised, inverse_mass.linear().x],
+            off_diagonal: [0.0; 4],
         };
     }
 
+    /// Applies damping, gravity and forces for one substep.
     #[inline(always)]
-    pub fn accelerate<S: Simd>(&mut self, simd: S, motions: &mut [Motion; WIDTH], substep: f32) {
-        let (before, spin) = (
-            Vec3::of(gather!(simd, lane => motions[lane].velocity)),
-            Vec3::of(gather!(simd, lane => motions[lane].spin)),
-        );
-        let (keep, substep) = (self.keep.on(simd), Wide::splat(simd, substep));
-        let (velocity, spin) = (
-            before * keep[0] + self.acceleration.on(simd) * substep,
-            spin * keep[1] + self.angular_acceleration.on(simd) * substep,
-        );
-        self.free.set(velocity);
-        self.gained.set(velocity - before);
-        let (velocities, spins) = (velocity.quads(substep), spin.quads(substep));
+    pub fn integrate_velocities<S: Simd>(&mut self, simd: S, motions: &mut [Motion; WIDTH], substep_seconds: f32) {
+        let substep = Wide::splat(simd, substep_seconds);
+        let old_velocity = Vec3::of(gather!(simd, lane => motions[lane].velocity));
+        let old_angular_velocity = Vec3::of(gather!(simd, lane => motions[lane].angular_velocity));
+
+        let velocity = old_velocity * self.linear_decay.on(simd) + self.acceleration.on(simd) * substep;
+        let angular_velocity =
+            old_angular_velocity * self.angular_decay.on(simd) + self.angular_acceleration.on(simd) * substep;
+
+        // The position update compares with these, to tell whether a constraint has acted in between.
+        self.unconstrained_velocity.set(velocity);
+        self.velocity_gain.set(velocity - old_velocity);
+
+        // Any number will do for the padding, and this one is already in a register.
+        let velocities = velocity.quads(substep);
+        let angular_velocities = angular_velocity.quads(substep);
         for lane in 0..WIDTH {
-            (motions[lane].velocity, motions[lane].spin) = (velocities[lane], spins[lane]);
+            motions[lane].velocity = velocities[lane];
+            motions[lane].angular_velocity = angular_velocities[lane];
         }
     }
 
+    /// Moves and turns the bodies for one substep.
     #[inline(always)]
-    pub fn advance<S: Simd>(&mut self, simd: S, Eight { motions, rotations, .. }: Eight, substep: f32) {
-        let (velocity, spin) = (
-            Vec3::of(gather!(simd, lane => motions[lane].velocity)),
-            Vec3::of(gather!(simd, lane => motions[lane].spin)),
-        );
-        let (gained, substep) = (self.gained.on(simd), Wide::splat(simd, substep));
-        let falling = (velocity - self.free.on(simd)).length_squared().if_above(
-            gained.length_squared() * 1e-6,
-            substep.like(0.0),
-            substep.like(1.0),
-        );
-        self.falling.set(falling);
+    pub fn integrate_positions<S: Simd>(&mut self, simd: S, batch: BodyBatch, substep_seconds: f32) {
+        let BodyBatch { motions, rotations, .. } = batch;
+        let substep = Wide::splat(simd, substep_seconds);
+        let zero = Wide::splat(simd, 0.0);
+        let one = Wide::splat(simd, 1.0);
+        let velocity = Vec3::of(gather!(simd, lane => motions[lane].velocity));
+        let angular_velocity = Vec3::of(gather!(simd, lane => motions[lane].angular_velocity));
+
+        // Find the bodies that the constraints left alone.
+        let gain = self.velocity_gain.on(simd);
+        let constraint_change = velocity - self.unconstrained_velocity.on(simd);
+        let tolerance = gain.length_squared() * FREE_FALL_TOLERANCE_SQUARED;
+        let free_fall = constraint_change.length_squared().if_above(tolerance, zero, one);
+        self.free_fall.set(free_fall);
+
         // The mean velocity makes free flight exact. Under a constraint it would lift a resting body.
-        let (mut step, mut turn) = ((velocity - gained * (falling * 0.5)) * substep, spin * substep);
-        if std::mem::take(&mut self.is_struck) {
-            let [unmoved, unturned] = std::mem::take(&mut self.unspent).on(simd);
-            (step, turn) = (step - unmoved, turn - unturned);
+        let mut translation = (velocity - gain * (free_fall * 0.5)) * substep;
+        let mut turn = angular_velocity * substep;
+        if self.has_withheld {
+            translation -= self.withheld_displacement.on(simd);
+            turn -= self.withheld_angular_displacement.on(simd);
+            self.clear_withheld();
         }
-        let moved = (Vec3::of(gather!(simd, lane => motions[lane].moved)) + step).quads(substep);
-        let turned = (Vec3::of(gather!(simd, lane => motions[lane].turned)) + turn).quads(substep);
-        // tan(a / 2) / a to second order, so that the turn's angle is right and not only its axis.
-        let by = Quat {
+
+        // Contacts follow their separations from these totals, without going back to collision detection.
+        let displacement = Vec3::of(gather!(simd, lane => motions[lane].displacement)) + translation;
+        let angular_displacement = Vec3::of(gather!(simd, lane => motions[lane].angular_displacement)) + turn;
+        let displacements = displacement.quads(substep);
+        let angular_displacements = angular_displacement.quads(substep);
+
+        // A turn by θ is the quaternion (axis · tan(θ / 2), 1), normalised, and tan(θ / 2) / θ ≈ 1/2 + θ² / 24.
+        let increment = Quat {
             v: turn * (turn.length_squared() * (1.0 / 24.0) + 0.5),
-            w: substep.like(1.0),
+            w: one,
         };
-        let rotation = (by * Quat::of(gather!(simd, lane => rotations[lane]))).unit();
+        let rotation = (increment * Quat::of(gather!(simd, lane => rotations[lane]))).unit();
+
         *rotations = rotation.v.quads(rotation.w);
         for lane in 0..WIDTH {
-            (motions[lane].moved, motions[lane].turned) = (moved[lane], turned[lane]);
+            motions[lane].displacement = displacements[lane];
+            motions[lane].angular_displacement = angular_displacements[lane];
         }
     }
 }
 
-/// A spin in the body's own frame, after a tick of the gyroscopic term: Euler's equations by the midpoint rule, with the
-/// energy held.
-#[inline(always)]
-fn precessed<S: Simd>(
-    start: Vec3<Wide<S>>,
-    [inertia, inverse]: [Symmetric<Wide<S>>; 2],
-    seconds: f32,
-) -> Vec3<Wide<S>> {
-    let (energy, mut end) = (start.dot(inertia.times(start)), start);
-    for _ in 0..3 {
-        let middle = start.lerp(end, energy.like(0.5));
-        end = start + inverse.times(inertia.times(middle).cross(middle)) * energy.like(seconds);
-        end = end * (energy / end.dot(inertia.times(end)).max(energy.like(f32::MIN_POSITIVE))).sqrt();
+/// The inertia tensors of a batch of bodies in their own frames, and the rotations from those frames to the world.
+struct LocalInertia<S: Simd> {
+    axes: Mat3<Wide<S>>,
+    tensor: Symmetric<Wide<S>>,
+    inverse: Symmetric<Wide<S>>,
+}
+
+impl<S: Simd> LocalInertia<S> {
+    /// Applies the gyroscopic term to a world-space angular velocity, for a time `t`.
+    ///
+    /// Euler's equations, `I dω/dt = (I ω) × ω`, are solved in the body's frame by the implicit midpoint rule:
+    /// `ω' = ω + t I⁻¹ ((I m) × m)` with `m = (ω + ω') / 2`. Each fixed-point iterate is scaled to keep the kinetic
+    /// energy, so a fast spin cannot blow up.
+    #[inline(always)]
+    fn precess(&self, angular_velocity: Wide3<S>, seconds: f32) -> Wide3<S> {
+        let start = self.axes.transposed() * angular_velocity;
+        let energy = start.dot(self.tensor.times(start));
+
+        let mut end = start;
+        for _ in 0..GYROSCOPIC_ITERATIONS {
+            let middle = start.lerp(end, energy.like(0.5));
+            let torque = self.tensor.times(middle).cross(middle);
+            end = start + self.inverse.times(torque) * energy.like(seconds);
+
+            let end_energy = end.dot(self.tensor.times(end)).max(energy.like(f32::MIN_POSITIVE));
+            end = end * (energy / end_energy).sqrt();
+        }
+        angular_velocity + self.axes * (end - start)
     }
-    end
+
+    /// The inverse tensor in world space, `R I⁻¹ Rᵀ`. Where `extra` is positive, it is first added about every axis.
+    #[inline(always)]
+    fn world_inverse(&self, extra: Wide<S>) -> Symmetric<Wide<S>> {
+        let zero = extra.like(0.0);
+        let mut inverse = self.inverse;
+        if extra.above(zero) != 0 {
+            let raised = Symmetric {
+                diagonal: self.tensor.diagonal + vec3(extra, extra, extra),
+                ..self.tensor
+            };
+            let raised_inverse = raised.inverse();
+            inverse.diagonal = raised_inverse.diagonal.where_above(extra, zero, inverse.diagonal);
+            inverse.off_diagonal = raised_inverse
+                .off_diagonal
+                .where_above(extra, zero, inverse.off_diagonal);
+        }
+        inverse.transformed(self.axes.transposed())
+    }
 }

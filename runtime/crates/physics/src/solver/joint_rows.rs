@@ -1,177 +1,227 @@
-//! Each kind of joint as rows: single directions in which two bodies are held, driven or stopped.
+//! Describes each kind of joint as rows of a Jacobian: single directions in which two bodies are locked, driven or
+//! limited.
 
 use std::f32::consts::{PI, TAU};
 
 use feelwright_math::{Mat3, Quat, Vec3, atan2};
 use feelwright_params::Span;
 
-use super::Softness;
+use super::softness::Softness;
 use crate::array_vec::ArrayVec;
 use crate::joint::{JointEnds, JointState, MAX_JOINT_ROWS, twist_angle};
 use crate::{BallMotor, HingeMotor, JointKind, LinearMotor, State};
 
-/// A grab is a spring of this frequency and damping, which can give its body this acceleration.
-const GRAB: (f32, f32, f32) = (6.0, 0.8, 400.0);
+/// A grab is a spring of this frequency, in hertz. It and the next two numbers were chosen by trial.
+const GRAB_FREQUENCY: f32 = 6.0;
+const GRAB_DAMPING_RATIO: f32 = 0.8;
+/// The most that a grab can accelerate its body, in metres a second squared.
+const GRAB_MAX_ACCELERATION: f32 = 400.0;
+/// The Jacobian of a ball joint's twist divides by `1 + cos(swing)`, which is zero at a swing of 180°. This floor on
+/// the divisor takes over at about 162°.
+const MIN_TWIST_DIVISOR: f32 = 0.05;
 
-/// It measures `linear · (v₂ - v₁) + angular₂ · ω₂ - angular₁ · ω₁`.
+/// One row of a joint's Jacobian. It measures the speed `linear · (v₂ - v₁) + angular₂ · ω₂ - angular₁ · ω₁`.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Row {
     pub linear: Vec3,
     pub angular: [Vec3; 2],
-    /// How far it is from where it should be. For a limit, how much room is left.
+    /// The position error, in metres or radians. For a limit it is the room that is left, and negative beyond it.
     pub error: f32,
 }
 
-/// What a joint's motor rows do.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Drive {
-    /// With none, each row's error is the speed that it wants, negated.
-    pub spring: Option<Softness>,
-    /// The most force or torque, over all of them.
-    pub cap: f32,
+impl Row {
+    /// A row for the motion of two anchors along a direction.
+    fn along(direction: Vec3, arms: [Vec3; 2], error: f32) -> Self {
+        Self {
+            linear: direction,
+            angular: arms.map(|arm| arm.cross(direction)),
+            error,
+        }
+    }
+
+    /// A row for rotation about an axis.
+    fn about(axis: Vec3, error: f32) -> Self {
+        Self {
+            linear: Vec3::ZERO,
+            angular: [axis; 2],
+            error,
+        }
+    }
+
+    /// Turns a row whose error is the joint's position into one whose error is measured from `target`.
+    fn relative_to(self, target: f32) -> Self {
+        Self {
+            error: self.error - target,
+            ..self
+        }
+    }
 }
 
-/// How many rows hold, how many more drive, and how many more stop. They come in that order.
+/// What a joint's drive rows have in common.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Drive {
+    /// This is `None` for a speed motor. Each row's error is then its target speed, negated.
+    pub spring: Option<Softness>,
+    /// The most force or torque, as the length of the vector of all the drive rows.
+    pub max_force: f32,
+}
+
+/// The settings of a spring or a servo.
+struct Spring {
+    frequency: f32,
+    damping_ratio: f32,
+    max_force: f32,
+}
+
+/// How many rows of each type a joint has. They come in the order of these fields.
 #[derive(Clone, Copy, Debug, Default, Eq, Ord, PartialEq, PartialOrd)]
-pub(super) struct Form {
+pub(super) struct RowCounts {
+    /// A lock is an equality constraint: it removes a degree of freedom.
     pub locks: usize,
+    /// A drive is a motor or a spring.
     pub drives: usize,
+    /// A limit is an inequality constraint: it pushes one way only.
     pub limits: usize,
 }
 
-impl Form {
-    pub fn len(self) -> usize {
+impl RowCounts {
+    #[inline]
+    pub fn first_limit(self) -> usize {
+        self.locks + self.drives
+    }
+
+    #[inline]
+    pub fn total(self) -> usize {
         self.locks + self.drives + self.limits
     }
 }
 
+/// All the rows of one joint, at one pose of its bodies.
 #[derive(Default)]
-pub(super) struct Rows {
+pub(super) struct JointRows {
+    /// A ball joint can fill this, with three locks, three drives and three limits. No other kind has as many.
     pub rows: ArrayVec<Row, MAX_JOINT_ROWS>,
-    pub form: Form,
+    pub counts: RowCounts,
     pub drive: Drive,
 }
 
-fn pull(direction: Vec3, arms: [Vec3; 2], error: f32) -> Row {
-    Row {
-        linear: direction,
-        angular: arms.map(|arm| arm.cross(direction)),
-        error,
-    }
-}
+/// Whether a joint's errors are finite with the bodies as they stand.
+pub(crate) fn joint_is_finite(joint: &JointState, state: &State) -> bool {
+    let ends = joint.ends(&state.bodies, |_, body| (body.position, body.rotation));
 
-fn turn(axis: Vec3, error: f32) -> Row {
-    Row {
-        linear: Vec3::ZERO,
-        angular: [axis; 2],
-        error,
-    }
+    // The mass and the substep affect only the drive, and no error.
+    let built = JointRows::new(joint, &ends, 1.0, 1.0);
+    built.rows.iter().all(|row| row.error.is_finite())
 }
 
 /// The same angle, within half a turn of zero.
-fn wrapped(radians: f32) -> f32 {
+fn wrap_angle(radians: f32) -> f32 {
     radians - TAU * ((radians + PI) / TAU).floor()
 }
 
-/// Whether a joint's rows can be worked out for the bodies as they stand.
-pub(crate) fn joint_is_finite(link: &JointState, state: &State) -> bool {
-    let ends = link.ends(&state.bodies, |_, body| (body.position, body.rotation));
-    Rows::new(link, &ends, 1.0, 1.0)
-        .rows
-        .iter()
-        .all(|row| row.error.is_finite())
+/// A joint at one pose of its bodies, and the rows that several kinds of joint share.
+struct PosedJoint<'a> {
+    joint: &'a JointState,
+    ends: &'a JointEnds,
+    /// The vector from the first anchor to the second.
+    separation: Vec3,
+    substep_seconds: f32,
 }
 
-impl Rows {
-    /// `mass` is the second body's.
+impl PosedJoint<'_> {
+    /// The joint's frame as one body carries it. X is the joint's axis.
     #[inline]
-    pub fn new(link: &JointState, ends: &JointEnds, mass: f32, substep: f32) -> Self {
-        let (mut made, span) = (Self::default(), ends.separation());
-        let pin = || {
-            Mat3::IDENTITY
-                .columns()
-                .map(|axis| pull(axis, ends.arms, span.dot(axis)))
+    fn frame(&self, side: usize) -> Mat3 {
+        Mat3::from(self.ends.rotations[side] * self.joint.axis_frame)
+    }
+
+    #[inline]
+    fn twist_angle(&self) -> f32 {
+        self.ends.twist_angle(self.joint.axis_frame)
+    }
+
+    /// The three rows that bring the anchors together.
+    #[inline]
+    fn point_rows(&self) -> [Row; 3] {
+        Mat3::IDENTITY
+            .columns()
+            .map(|axis| Row::along(axis, self.ends.arms, self.separation.dot(axis)))
+    }
+
+    /// The three rows that keep the bodies' relative rotation as it was when the joint was made.
+    #[inline]
+    fn rotation_rows(&self) -> [Row; 3] {
+        let [first, second] = self.ends.rotations;
+        let error = (second * first.inverse()).logarithm();
+        Mat3::IDENTITY.columns().map(|axis| Row::about(axis, error.dot(axis)))
+    }
+
+    /// The row along the line between the anchors. Its error is their distance.
+    #[inline]
+    fn distance_row(&self) -> Row {
+        let direction = self.separation.normalized().unwrap_or(Vec3::Y);
+        Row::along(direction, self.ends.arms, self.separation.length())
+    }
+}
+
+impl JointRows {
+    /// `grabbed_mass` is the mass of the body that a grab holds. No other joint reads it.
+    #[inline]
+    pub fn new(joint: &JointState, ends: &JointEnds, grabbed_mass: f32, substep_seconds: f32) -> Self {
+        let posed = &PosedJoint {
+            joint,
+            ends,
+            separation: ends.separation(),
+            substep_seconds,
         };
-        let frame = |side: usize| Mat3::from(ends.rotations[side] * link.axis_frame);
-        let weld = || {
-            let askew = (ends.rotations[1] * ends.rotations[0].inverse()).logarithm();
-            Mat3::IDENTITY.columns().map(|axis| turn(axis, askew.dot(axis)))
-        };
-        let stretch = || pull(span.normalized().unwrap_or(Vec3::Y), ends.arms, span.length());
-        match link.settings.kind {
-            _ if link.is_grab => made.spring(pin(), [GRAB.0, GRAB.1, GRAB.2 * mass], substep),
+
+        let mut rows = Self::default();
+        if joint.is_grab {
+            let spring = Spring {
+                frequency: GRAB_FREQUENCY,
+                damping_ratio: GRAB_DAMPING_RATIO,
+                max_force: GRAB_MAX_ACCELERATION * grabbed_mass,
+            };
+            rows.add_spring(posed.point_rows(), spring, substep_seconds);
+        } else {
+            rows.add_joint(posed);
+        }
+        rows
+    }
+
+    #[inline]
+    fn add_joint(&mut self, posed: &PosedJoint) {
+        let joint = posed.joint;
+        match joint.settings.kind {
             JointKind::Ball {
                 swing_limit,
                 twist_limit,
                 ref motor,
                 ..
             } => {
-                made.lock(pin());
-                made.ball_motor(motor, link.servo_target, ends.rotations, substep);
+                self.add_locks(posed.point_rows());
+                self.add_ball_motor(posed, motor);
                 if swing_limit.is_some() || twist_limit.is_some() {
-                    made.ball_limits(
-                        [frame(0).x, frame(1).x],
-                        ends.twist_angle(link.axis_frame),
-                        swing_limit,
-                        twist_limit,
-                    );
+                    self.add_ball_limits(posed, swing_limit, twist_limit);
                 }
             }
-            JointKind::Hinge { limit, ref motor, .. } => {
-                let (first, angle) = (frame(0), ends.twist_angle(link.axis_frame));
-                let askew = first.x.cross(frame(1).x);
-                made.lock(pin());
-                made.lock([first.y, first.z].map(|axis| turn(axis, askew.dot(axis))));
-                match *motor {
-                    HingeMotor::Off => {}
-                    HingeMotor::Speed { speed, max_torque } => {
-                        made.motor([turn(first.x, -speed.to_radians())], max_torque)
-                    }
-                    HingeMotor::Servo {
-                        target,
-                        frequency,
-                        damping,
-                        max_torque,
-                    } => {
-                        made.spring(
-                            [turn(
-                                first.x,
-                                wrapped(
-                                    angle
-                                        - link
-                                            .servo_target
-                                            .map_or(target.to_radians(), |aim| twist_angle(aim, link.axis_frame)),
-                                ),
-                            )],
-                            [frequency, damping, max_torque],
-                            substep,
-                        );
-                    }
-                }
-                made.angle_limit(turn(first.x, angle), limit);
-            }
-            JointKind::Slider { limit, ref motor, .. } => {
-                // The rail belongs to the first body, and is pushed on where the second now is.
-                let [along, up, across] = frame(0)
-                    .columns()
-                    .map(|axis| pull(axis, [ends.arms[0] + span, ends.arms[1]], span.dot(axis)));
-                made.lock([up, across]);
-                made.lock(weld());
-                made.linear_motor(along, motor, substep);
-                made.limit(along, limit);
-            }
+            JointKind::Hinge { limit, ref motor, .. } => self.add_hinge(posed, motor, limit),
+            JointKind::Slider { limit, ref motor, .. } => self.add_slider(posed, motor, limit),
             JointKind::Fixed { .. } => {
-                made.lock(pin());
-                made.lock(weld());
+                self.add_locks(posed.point_rows());
+                self.add_locks(posed.rotation_rows());
             }
+
+            // With no limit and no motor, a distance joint is a rigid rod.
             JointKind::Distance {
                 limit: None,
                 motor: LinearMotor::Off,
                 ..
-            } => made.lock([stretch().from(link.rest_length)]),
+            } => self.add_locks([posed.distance_row().relative_to(joint.rest_length)]),
             JointKind::Distance { limit, ref motor, .. } => {
-                made.linear_motor(stretch(), motor, substep);
-                made.limit(stretch(), limit);
+                let row = posed.distance_row();
+                self.add_linear_motor(row, motor, posed.substep_seconds);
+                self.add_range(row, limit);
             }
             JointKind::Spring {
                 length,
@@ -180,123 +230,189 @@ impl Rows {
                 limit,
                 ..
             } => {
-                let cap = link.settings.max_force.unwrap_or(f32::MAX);
-                made.spring(
-                    [stretch().from(length.unwrap_or(link.rest_length))],
-                    [frequency, damping, cap],
-                    substep,
-                );
-                made.limit(stretch(), limit);
+                let row = posed.distance_row();
+                let rest_length = length.unwrap_or(joint.rest_length);
+                let spring = Spring {
+                    frequency,
+                    damping_ratio: damping,
+                    max_force: joint.settings.max_force.unwrap_or(f32::MAX),
+                };
+                self.add_spring([row.relative_to(rest_length)], spring, posed.substep_seconds);
+                self.add_range(row, limit);
             }
         }
-        made
     }
 
-    fn lock<const N: usize>(&mut self, rows: [Row; N]) {
-        rows.into_iter().for_each(|row| self.rows.push(row));
-        self.form.locks += N;
-    }
+    #[inline]
+    fn add_hinge(&mut self, posed: &PosedJoint, motor: &HingeMotor, limit: Option<Span>) {
+        let frame = posed.frame(0);
+        let angle = posed.twist_angle();
 
-    fn motor<const N: usize>(&mut self, rows: [Row; N], cap: f32) {
-        rows.into_iter().for_each(|row| self.rows.push(row));
-        (self.form.drives, self.drive.cap) = (N, cap);
-    }
+        // The cross product of the two bodies' axes is the small rotation that separates them.
+        let misalignment = frame.x.cross(posed.frame(1).x);
+        self.add_locks(posed.point_rows());
+        self.add_locks([frame.y, frame.z].map(|axis| Row::about(axis, misalignment.dot(axis))));
 
-    fn spring<const N: usize>(&mut self, rows: [Row; N], [frequency, damping, cap]: [f32; 3], substep: f32) {
-        self.motor(rows, cap);
-        self.drive.spring = Some(Softness::lively(frequency, damping, substep));
-    }
-
-    fn stop(&mut self, row: Row) {
-        self.rows.push(row);
-        self.form.limits += 1;
-    }
-
-    /// The row's error is where the joint is.
-    fn limit(&mut self, row: Row, limit: Option<Span>) {
-        if let Some(Span(low, high)) = limit {
-            self.stop(row.from(low));
-            self.stop(Row {
-                linear: -row.linear,
-                angular: row.angular.map(|it| -it),
-                error: high - row.error,
-            });
+        match *motor {
+            HingeMotor::Off => {}
+            HingeMotor::Speed { speed, max_torque } => {
+                self.add_motor([Row::about(frame.x, -speed.to_radians())], max_torque);
+            }
+            HingeMotor::Servo {
+                target,
+                frequency,
+                damping,
+                max_torque,
+            } => {
+                let target = match posed.joint.servo_target {
+                    Some(rotation) => twist_angle(rotation, posed.joint.axis_frame),
+                    None => target.to_radians(),
+                };
+                let spring = Spring {
+                    frequency,
+                    damping_ratio: damping,
+                    max_force: max_torque,
+                };
+                let row = Row::about(frame.x, wrap_angle(angle - target));
+                self.add_spring([row], spring, posed.substep_seconds);
+            }
         }
+
+        self.add_angle_range(Row::about(frame.x, angle), limit);
     }
 
-    /// Past a limit, the way back is towards the nearer end.
-    fn angle_limit(&mut self, row: Row, degrees: Option<Span>) {
-        let limit = degrees.map(|Span(low, high)| Span(low.to_radians(), high.to_radians()));
-        let middle = limit.map_or(0.0, |Span(low, high)| 0.5 * (low + high));
-        self.limit(
-            Row {
-                error: middle + wrapped(row.error - middle),
-                ..row
-            },
-            limit,
-        );
+    #[inline]
+    fn add_slider(&mut self, posed: &PosedJoint, motor: &LinearMotor, limit: Option<Span>) {
+        // The rail belongs to the first body, and is pushed on at the second body's anchor.
+        let arms = [posed.ends.arms[0] + posed.separation, posed.ends.arms[1]];
+        let axes = posed.frame(0).columns();
+        let [along, up, across] = axes.map(|axis| Row::along(axis, arms, posed.separation.dot(axis)));
+
+        self.add_locks([up, across]);
+        self.add_locks(posed.rotation_rows());
+        self.add_linear_motor(along, motor, posed.substep_seconds);
+        self.add_range(along, limit);
     }
 
-    fn linear_motor(&mut self, row: Row, motor: &LinearMotor, substep: f32) {
+    /// Drives a row whose error is the joint's position.
+    fn add_linear_motor(&mut self, row: Row, motor: &LinearMotor, substep_seconds: f32) {
         match *motor {
             LinearMotor::Off => {}
-            LinearMotor::Speed { speed, max_force } => self.motor([Row { error: -speed, ..row }], max_force),
+            LinearMotor::Speed { speed, max_force } => self.add_motor([Row { error: -speed, ..row }], max_force),
             LinearMotor::Servo {
                 target,
                 frequency,
                 damping,
                 max_force,
-            } => self.spring([row.from(target)], [frequency, damping, max_force], substep),
+            } => {
+                let spring = Spring {
+                    frequency,
+                    damping_ratio: damping,
+                    max_force,
+                };
+                self.add_spring([row.relative_to(target)], spring, substep_seconds);
+            }
         }
     }
 
-    fn ball_motor(&mut self, motor: &BallMotor, aim: Option<Quat>, turns: [Quat; 2], substep: f32) {
-        let rows = |errors: Vec3| Mat3::from(turns[0]).columns().map(|axis| turn(axis, errors.dot(axis)));
+    fn add_ball_motor(&mut self, posed: &PosedJoint, motor: &BallMotor) {
+        // The rows turn with the first body, so that their cached impulses stay valid as it turns.
+        let [first, second] = posed.ends.rotations;
+        let rows_for = |error: Vec3| {
+            Mat3::from(first)
+                .columns()
+                .map(|axis| Row::about(axis, error.dot(axis)))
+        };
+
         match *motor {
             BallMotor::Off => {}
-            BallMotor::Speed { speed, max_torque } => self.motor(
-                rows(-turns[0].rotate(Vec3::from(speed).map(f32::to_radians))),
-                max_torque,
-            ),
+            BallMotor::Speed { speed, max_torque } => {
+                let angular_velocity = first.rotate(Vec3::from(speed).map(f32::to_radians));
+                self.add_motor(rows_for(-angular_velocity), max_torque);
+            }
             BallMotor::Servo {
                 target,
                 frequency,
                 damping,
                 max_torque,
             } => {
-                let askew =
-                    (turns[1] * (turns[0] * aim.unwrap_or_else(|| Quat::from_degrees(target))).inverse()).logarithm();
-                self.spring(rows(askew), [frequency, damping, max_torque], substep);
+                let target = posed.joint.servo_target.unwrap_or_else(|| Quat::from_degrees(target));
+                let error = (second * (first * target).inverse()).logarithm();
+                let spring = Spring {
+                    frequency,
+                    damping_ratio: damping,
+                    max_force: max_torque,
+                };
+                self.add_spring(rows_for(error), spring, posed.substep_seconds);
             }
         }
     }
 
-    fn ball_limits(
-        &mut self,
-        [first, second]: [Vec3; 2],
-        twist: f32,
-        swing_limit: Option<f32>,
-        twist_limit: Option<Span>,
-    ) {
-        let (across, cosine) = (first.cross(second), first.dot(second));
-        if let Some(degrees) = swing_limit {
-            self.stop(turn(
-                -across.normalized().unwrap_or(Vec3::ZERO),
-                degrees.to_radians() - atan2(across.length(), cosine),
-            ));
-        }
-        self.angle_limit(
-            turn((first + second) * (1.0 / (1.0 + cosine).max(0.05)), twist),
-            twist_limit,
-        );
-    }
-}
+    /// Limits the swing, which is the angle between the bodies' axes, and the twist about them. Both are in degrees.
+    fn add_ball_limits(&mut self, posed: &PosedJoint, swing_limit: Option<f32>, twist_limit: Option<Span>) {
+        let first = posed.frame(0).x;
+        let second = posed.frame(1).x;
+        let cosine = first.dot(second);
 
-impl Row {
-    fn from(self, wanted: f32) -> Self {
-        Self {
-            error: self.error - wanted,
-            ..self
+        if let Some(degrees) = swing_limit {
+            let swing_axis = first.cross(second);
+            let room = degrees.to_radians() - atan2(swing_axis.length(), cosine);
+            self.add_limit(Row::about(-swing_axis.normalized().unwrap_or(Vec3::ZERO), room));
         }
+
+        // The twist of a swing-twist decomposition changes at the rate (ω₂ - ω₁) · (x₁ + x₂) / (1 + x₁ · x₂).
+        let twist_axis = (first + second) * (1.0 / (1.0 + cosine).max(MIN_TWIST_DIVISOR));
+        self.add_angle_range(Row::about(twist_axis, posed.twist_angle()), twist_limit);
+    }
+
+    /// Keeps a row whose error is the joint's angle, in radians, within a range in degrees.
+    fn add_angle_range(&mut self, row: Row, degrees: Option<Span>) {
+        let Some(Span(low, high)) = degrees else { return };
+        let low = low.to_radians();
+        let high = high.to_radians();
+
+        // Wrapped about the middle of the range, an angle outside it is pushed back to the nearer end.
+        let middle = 0.5 * (low + high);
+        let angle = middle + wrap_angle(row.error - middle);
+        self.add_range(Row { error: angle, ..row }, Some(Span(low, high)));
+    }
+
+    /// Keeps a row whose error is the joint's position within a range, by one limit for each end.
+    fn add_range(&mut self, row: Row, range: Option<Span>) {
+        let Some(Span(low, high)) = range else { return };
+        self.add_limit(row.relative_to(low));
+        self.add_limit(Row {
+            linear: -row.linear,
+            angular: row.angular.map(|axis| -axis),
+            error: high - row.error,
+        });
+    }
+
+    fn add_locks<const N: usize>(&mut self, rows: [Row; N]) {
+        for row in rows {
+            self.rows.push(row);
+        }
+        self.counts.locks += N;
+    }
+
+    /// Adds all of the joint's drive rows, as a speed motor.
+    fn add_motor<const N: usize>(&mut self, rows: [Row; N], max_force: f32) {
+        for row in rows {
+            self.rows.push(row);
+        }
+        self.counts.drives = N;
+        self.drive.max_force = max_force;
+    }
+
+    /// Adds all of the joint's drive rows, as a spring.
+    fn add_spring<const N: usize>(&mut self, rows: [Row; N], spring: Spring, substep_seconds: f32) {
+        self.add_motor(rows, spring.max_force);
+        let softness = Softness::with_exact_damping(spring.frequency, spring.damping_ratio, substep_seconds);
+        self.drive.spring = Some(softness);
+    }
+
+    fn add_limit(&mut self, row: Row) {
+        self.rows.push(row);
+        self.counts.limits += 1;
     }
 }

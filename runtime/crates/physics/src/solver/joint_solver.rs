@@ -1,291 +1,306 @@
-//! Joints side by side in lanes. Those of a bundle have one form and share no dynamic body.
+//! Solves general joints. A joint's locks are solved together and exactly, and its drives and limits by projected
+//! Gauss-Seidel on what the locks leave free.
 //!
-//! A joint's locked rows are solved together and exactly, by elimination. What is left of the other rows' response is
-//! then that of the joint as it really moves, so a motor on a hinge feels the inertia about the hinge.
+//! [`joint_prepare`](super::joint_prepare) defines `L`, `D` and `S`; subscript 1 is the locks and 2 the other rows. With
+//! the velocity errors `e = J v + bias`, the impulses `λ`, and the locks' `mass_scale` `s`, a pass has three parts:
+//!
+//! ```text
+//! forward substitution    c = s L₁⁻¹ e₁ + (1 - s) D L₁ᵀ λ₁
+//! Gauss-Seidel            S Δλ₂ = -(e₂ - L₂ c), within the drives' and the limits' bounds
+//! back substitution       L₁ᵀ Δλ₁ = -D⁻¹ c - L₂ᵀ Δλ₂
+//! ```
+//!
+//! `c` is the correction that the locks make. Being soft, they leave some error, and give back some of their impulse.
 
 use feelwright_math::Vec3;
+use feelwright_math::wide::Lanes;
 
-use super::body_gather::Members;
-use super::joint_rows::{Form, Rows};
-use super::lanes::{Lanes, Lanes3, flushed, put};
-use super::pairs::{Lever, Pairs};
-use super::solver_bodies::{Motion, Movers};
-use super::{Softness, Sweep, Timing};
-use crate::State;
-use crate::joint::{JointState, MAX_JOINT_ROWS};
-use crate::parallel::DisjointSlice;
+use super::body_gather::BatchBodies;
+use super::joint_batch::{JointBatch, WideRow};
+use super::softness::Softness;
+use super::step_params::{Stage, StepParams};
+use crate::joint::MAX_JOINT_ROWS;
 
-#[derive(Clone, Copy, Debug, Default)]
-struct WideRow {
-    linear: Lanes3,
-    lever: Lever,
-    error: Lanes,
-    /// How fast its error is about to grow by the bodies' turning alone, in metres a second squared.
-    curving: Lanes,
-    /// Its response to each earlier row: as a share of that row's own for a lock, and whole for any other.
-    coupling: [Lanes; MAX_JOINT_ROWS - 1],
-    /// Its response to itself, with the earlier locks held, and the inverse of that. Both are zero if it has none.
-    response: Lanes,
-    mass: Lanes,
-    /// Any response below this is rounding.
-    least: Lanes,
-    impulse: Lanes,
+/// How many times a pass goes round one joint's drives and limits. Chosen by trial.
+const INNER_ITERATIONS: usize = 2;
+
+/// The velocities of both sides of a batch.
+#[derive(Default)]
+struct Velocities {
+    linear: [Vec3<Lanes>; 2],
+    angular: [Vec3<Lanes>; 2],
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct JointBundle {
-    pub members: Members,
-    pub form: Form,
-    inverse_mass: [Lanes3; 2],
-    /// Only those of its form count.
-    rows: [WideRow; MAX_JOINT_ROWS],
-    /// The largest change of velocity that the last pass made at any lock or limit.
-    pub residual: Lanes,
-    /// The most impulse in a substep: of the linear locks, and of the drives.
-    caps: [Lanes; 2],
-    /// Of the drives. A speed motor's are both 1.
-    rate: Lanes,
-    firmness: Lanes,
-}
-
-pub(super) fn rows_of(link: &JointState, state: &State, movers: &Movers, substep: f32) -> (Rows, [Vec3; 2]) {
-    let ends = link.ends(&state.bodies, |slot, body| movers.pose(slot, body));
-    let mass = link
-        .slots()
-        .last()
-        .filter(|_| link.is_grab)
-        .map_or(0.0, |slot| state.bodies[slot.index()].blueprint.mass);
-    (Rows::new(link, &ends, mass, substep), ends.arms)
-}
-
-/// Scales some impulses down together until they are within a cap.
-#[inline(always)]
-fn cap(impulses: &mut [Lanes], square: Lanes, most: Lanes) {
-    let size = square.sqrt();
-    let share = size.if_above(most, most / size, Lanes::splat(1.0));
-    impulses.iter_mut().for_each(|impulse| *impulse = *impulse * share);
-}
-
-impl JointBundle {
-    /// Its members must have been added.
-    pub fn pack(&mut self, joints: &[JointState], movers: &Movers) {
-        (self.inverse_mass, self.caps, self.rate, self.firmness) = Default::default();
-        self.rows[..self.form.len()].fill(WideRow::default());
-        for (lane, link) in self.members.places().map(|place| &joints[place]).enumerate() {
-            self.rows
-                .iter_mut()
-                .zip(link.impulses)
-                .for_each(|(row, impulse)| row.impulse.0[lane] = impulse);
-            (0..2).for_each(|side| {
-                put(
-                    &mut self.inverse_mass[side],
-                    lane,
-                    movers.inertias[self.members.movers[side][lane].index()].inverse_mass(),
-                )
-            });
-        }
-    }
-
-    pub fn unpack(&self, joints: &mut [JointState], timing: &Timing) {
-        let rows = &self.rows[..self.form.len()];
-        let force = rows
-            .iter()
-            .fold(Lanes3::default(), |sum, row| sum + row.linear * row.impulse)
-            .length_squared()
-            .sqrt();
-        for (lane, place) in self.members.places().enumerate() {
-            rows.iter()
-                .zip(&mut joints[place].impulses)
-                .for_each(|(row, impulse)| *impulse = flushed(row.impulse.0[lane]));
-            joints[place].force = force.0[lane] * timing.per_substep;
-        }
-    }
-
-    /// Works the rows out for the bodies as they now stand.
-    pub fn prepare(&mut self, state: &State, movers: &Movers, substep: f32) {
-        for (lane, link) in self.members.places().map(|place| &state.joints[place]).enumerate() {
-            let ((made, arms), pair) = (
-                rows_of(link, state, movers, substep),
-                self.members.movers.map(|it| it[lane]),
-            );
-            let inertias = pair.map(|mover| &movers.inertias[mover.index()]);
-            let [first, second] = [0, 1].map(|side| {
-                let spin = Vec3::of_quad(movers.motions[pair[side].index()].spin);
-                // It fades for a spin that a substep cannot follow, where it would feed on itself.
-                spin.cross(spin.cross(arms[side])) * (1.0 / (spin.length_squared() * substep * substep).max(1.0))
-            });
-            for (wide, row) in self.rows.iter_mut().zip(made.rows.iter()) {
-                put(&mut wide.linear, lane, row.linear);
-                wide.lever.set(lane, row.angular, inertias);
-                wide.least.0[lane] = 1e-9
-                    * (0..2)
-                        .map(|side| inertias[side].ease(row.linear, row.angular[side]))
-                        .sum::<f32>();
-                (wide.error.0[lane], wide.curving.0[lane]) = (row.error, row.linear.dot(second - first));
+impl Velocities {
+    #[inline(always)]
+    fn gather(bodies: &BatchBodies) -> Self {
+        let mut velocities = Self::default();
+        for lane in 0..bodies.pairs().len() {
+            for side in 0..2 {
+                let motion = bodies.motion(side, lane);
+                velocities.linear[side].set_lane(lane, Vec3::of_quad(motion.velocity));
+                velocities.angular[side].set_lane(lane, Vec3::of_quad(motion.angular_velocity));
             }
-            let spring = made.drive.spring.unwrap_or(Softness {
-                rate: 1.0,
-                firmness: 1.0,
-            });
-            (self.rate.0[lane], self.firmness.0[lane]) = (spring.rate, spring.firmness);
-            self.caps[0].0[lane] = link.settings.max_force.unwrap_or(f32::MAX) * substep;
-            self.caps[1].0[lane] = made.drive.cap * substep;
         }
-        self.eliminate();
+        velocities
     }
 
-    fn eliminate(&mut self) {
-        let rows = &mut self.rows[..self.form.len()];
-        let (zero, inverse_mass) = (Lanes::ZERO, self.inverse_mass[0] + self.inverse_mass[1]);
-        for place in 0..rows.len() {
-            let (earlier, [row, ..]) = rows.split_at_mut(place) else {
-                return;
+    #[inline(always)]
+    fn scatter(&self, bodies: &BatchBodies) {
+        for lane in 0..bodies.pairs().len() {
+            for side in 0..2 {
+                let linear = self.linear[side].lane(lane).quad(0.0);
+                let angular = self.angular[side].lane(lane).quad(0.0);
+                bodies.set_velocity(side, lane, linear, angular);
+            }
+        }
+    }
+}
+
+/// The working values of one pass, by row.
+#[derive(Default)]
+struct RowValues {
+    /// The velocity errors, with the locks eliminated.
+    errors: [Lanes; MAX_JOINT_ROWS],
+    /// Each lock's correction `c`.
+    corrections: [Lanes; MAX_JOINT_ROWS],
+    /// The new impulses.
+    impulses: [Lanes; MAX_JOINT_ROWS],
+}
+
+impl RowValues {
+    /// The impulse that would bring a drive's or a limit's error to zero.
+    #[inline(always)]
+    fn rigid_impulse(&self, rows: &[WideRow], index: usize) -> Lanes {
+        self.impulses[index] - rows[index].mass * self.errors[index]
+    }
+
+    /// Sets a drive's or a limit's impulse, and updates the errors of all the rows after the locks.
+    #[inline(always)]
+    fn set_impulse(&mut self, rows: &[WideRow], locks: usize, index: usize, impulse: Lanes) {
+        let change = impulse - self.impulses[index];
+        self.impulses[index] = impulse;
+
+        // `S` is symmetric, and each row holds its terms up to the diagonal.
+        for other in locks..rows.len() {
+            let response = if other == index {
+                rows[index].response
+            } else {
+                rows[other.max(index)].coupling[other.min(index)]
             };
-            let response =
-                |other: &WideRow| inverse_mass.scale(row.linear).dot(other.linear) + row.lever.response(&other.lever);
-            let (whole, mut left) = (response(row), [zero; MAX_JOINT_ROWS - 1]);
-            for (before, other) in earlier.iter().enumerate() {
-                let through_locks = (0..before.min(self.form.locks)).map(|lock| left[lock] * other.coupling[lock]);
-                left[before] = through_locks.fold(response(other), |rest, part| rest - part);
+            self.errors[other] = self.errors[other] + change * response;
+        }
+    }
+}
+
+/// Scales impulses down together, so that a length whose square is given comes within `max`.
+#[inline(always)]
+fn scale_to_max(impulses: &mut [Lanes], length_squared: Lanes, max: Lanes) {
+    let length = length_squared.sqrt();
+    let scale = length.if_above(max, max / length, Lanes::ONE);
+    for impulse in impulses {
+        *impulse = *impulse * scale;
+    }
+}
+
+impl JointBatch {
+    pub fn run_stage(&mut self, stage: Stage, bodies: &BatchBodies, step: &StepParams) {
+        match stage {
+            Stage::ClearImpulses => {
+                for row in &mut self.rows {
+                    row.impulse = Lanes::ZERO;
+                }
             }
-            let mut own = whole;
-            row.coupling[..place].copy_from_slice(&left[..place]);
-            for (lock, other) in earlier.iter().enumerate().take(self.form.locks) {
-                row.coupling[lock] = left[lock] * other.mass;
-                own = own - left[lock] * row.coupling[lock];
+            Stage::WarmStart => {
+                let mut velocities = Velocities::gather(bodies);
+                self.apply_impulses(&mut velocities, self.rows.iter().map(|row| row.impulse));
+                velocities.scatter(bodies);
             }
-            // What is left of a row that others already hold, or that a planar body cannot move in, is rounding.
-            row.response = own.if_above((whole * Lanes::splat(2e-6)).max(row.least), own, zero);
-            row.mass = row.response.if_above(zero, Lanes::splat(1.0) / own, zero);
+            Stage::Solve => self.solve(bodies, step, &step.joint_softness),
+            Stage::Relax => self.solve(bodies, step, &Softness::RIGID),
         }
     }
 
     #[inline(always)]
-    fn apply(&self, pairs: &mut Pairs, rows: &[WideRow], impulses: impl Iterator<Item = Lanes>) {
-        let mut linear = Lanes3::default();
-        for (row, impulse) in rows.iter().zip(impulses) {
-            row.lever.apply(&mut pairs.spins, impulse);
+    fn used_rows(&self) -> &[WideRow] {
+        &self.rows[..self.counts.total()]
+    }
+
+    /// Applies an impulse along each row.
+    #[inline(always)]
+    fn apply_impulses(&self, velocities: &mut Velocities, impulses: impl Iterator<Item = Lanes>) {
+        let mut linear = Vec3::<Lanes>::default();
+        for (row, impulse) in self.used_rows().iter().zip(impulses) {
+            velocities.angular[0] -= row.angular_response[0] * impulse;
+            velocities.angular[1] += row.angular_response[1] * impulse;
             linear += row.linear * impulse;
         }
-        pairs.velocities[0] -= self.inverse_mass[0].scale(linear);
-        pairs.velocities[1] += self.inverse_mass[1].scale(linear);
+        velocities.linear[0] -= self.inverse_masses[0].scale(linear);
+        velocities.linear[1] += self.inverse_masses[1].scale(linear);
     }
 
-    pub fn sweep(&mut self, motions: &DisjointSlice<Motion>, sweep: &Sweep) {
-        match sweep {
-            Sweep::Forget => self.rows.iter_mut().for_each(|row| row.impulse = Lanes::ZERO),
-            Sweep::Warm => {
-                let (mut pairs, rows) = (Pairs::read(&self.members, motions), &self.rows[..self.form.len()]);
-                self.apply(&mut pairs, rows, rows.iter().map(|row| row.impulse));
-                pairs.write(&self.members, motions);
+    /// Makes one pass over the batch. A pass with no bias is a relaxing one.
+    fn solve(&mut self, bodies: &BatchBodies, step: &StepParams, softness: &Softness) {
+        let is_relaxing = softness.bias_rate == 0.0;
+        let mut velocities = Velocities::gather(bodies);
+
+        let mut values = RowValues::default();
+        self.substitute_forward(&mut values, &velocities, step, softness, is_relaxing);
+        if self.counts.total() > self.counts.locks {
+            for _ in 0..INNER_ITERATIONS {
+                self.solve_drives(&mut values, is_relaxing);
+                self.solve_limits(&mut values);
             }
-            Sweep::Solve(timing, [soft, _]) => self.solve(motions, timing, soft),
-            Sweep::Relax(timing) => self.solve(motions, timing, &Softness::RIGID),
         }
+        self.substitute_back(&mut values);
+        self.limit_holding_force(&mut values.impulses);
+
+        let changes = self
+            .rows
+            .iter()
+            .zip(&values.impulses)
+            .map(|(row, new)| *new - row.impulse);
+        self.apply_impulses(&mut velocities, changes);
+        velocities.scatter(bodies);
+        self.keep_impulses(&values.impulses);
     }
 
-    fn solve(&mut self, motions: &DisjointSlice<Motion>, timing: &Timing, soft: &Softness) {
-        let (mut pairs, relaxing, zero) = (Pairs::read(&self.members, motions), soft.rate == 0.0, Lanes::ZERO);
-        let rows = &self.rows[..self.form.len()];
-        let (locks, limits, count) = (self.form.locks, self.form.locks + self.form.drives, rows.len());
-        let (passing, rate) = (pairs.velocities[1] - pairs.velocities[0], Lanes::splat(soft.rate));
-        let lead = Lanes::splat(if relaxing { 0.0 } else { 0.5 / timing.per_substep });
-        let [mut errors, mut impulses] = [[zero; MAX_JOINT_ROWS]; 2];
-        // What the locks take out of their errors. Being soft, they leave some, and give back some of what they held.
-        let (mut mended, firmness) = ([zero; MAX_JOINT_ROWS], Lanes::splat(soft.firmness));
-        for (place, row) in rows.iter().enumerate() {
-            let bias = match place {
-                // Aiming along the arc, and not along its tangent, keeps a swing from losing energy.
-                _ if place < locks => row.error * rate + row.curving * lead,
-                _ if place < limits => row.error * self.rate,
-                _ => row.error * row.error.if_above(zero, Lanes::splat(timing.per_substep), rate),
+    /// Measures each row's velocity error, and eliminates the locks from it.
+    #[inline(always)]
+    fn substitute_forward(
+        &self,
+        values: &mut RowValues,
+        velocities: &Velocities,
+        step: &StepParams,
+        softness: &Softness,
+        is_relaxing: bool,
+    ) {
+        let rows = self.used_rows();
+        let locks = self.counts.locks;
+        let relative_velocity = velocities.linear[1] - velocities.linear[0];
+        let bias_rate = Lanes::splat(softness.bias_rate);
+        let mass_scale = Lanes::splat(softness.mass_scale);
+        let lookahead_seconds = Lanes::splat(if is_relaxing { 0.0 } else { 0.5 / step.substep_rate });
+
+        for (index, row) in rows.iter().enumerate() {
+            let is_lock = index < locks;
+            let bias = if is_lock {
+                // Aiming along the chord of the anchors' arc, and not its tangent, keeps a swing from losing energy.
+                row.error * bias_rate + row.centripetal * lookahead_seconds
+            } else if index < self.counts.first_limit() {
+                row.error * self.drive_bias_rate
+            } else {
+                // A limit is speculative: the joint may use up its room within the substep, and no more.
+                row.error
+                    * row
+                        .error
+                        .if_above(Lanes::ZERO, Lanes::splat(step.substep_rate), bias_rate)
             };
-            let own = row.linear.dot(passing) + row.lever.measure(&pairs.spins) + bias;
-            let taken = if place < locks { &errors } else { &mended };
-            errors[place] = (0..place.min(locks)).fold(own, |rest, lock| rest - row.coupling[lock] * taken[lock]);
-            if place < locks {
-                let held = rows[place + 1..locks]
-                    .iter()
-                    .fold(row.impulse, |sum, it| sum + it.coupling[place] * it.impulse);
-                mended[place] = errors[place] * firmness + held * row.response * (Lanes::splat(1.0) - firmness);
+            let angular_speed = row.angular[1].dot(velocities.angular[1]) - row.angular[0].dot(velocities.angular[0]);
+            let mut error = row.linear.dot(relative_velocity) + angular_speed + bias;
+
+            // Among the locks this solves with `L₁`. The other rows lose what the locks will really correct.
+            let eliminated = if is_lock { &values.errors } else { &values.corrections };
+            for (coupling, lock) in row.coupling.iter().zip(eliminated).take(index.min(locks)) {
+                error = error - *coupling * *lock;
             }
-            impulses[place] = row.impulse;
+            values.errors[index] = error;
+            values.impulses[index] = row.impulse;
+
+            if is_lock {
+                // This is the row's term of `L₁ᵀ λ₁`.
+                let mut held = row.impulse;
+                for later in &rows[index + 1..locks] {
+                    held = held + later.coupling[index] * later.impulse;
+                }
+                values.corrections[index] = error * mass_scale + held * row.response * (Lanes::ONE - mass_scale);
+            }
         }
-        if count > locks {
-            (0..2).for_each(|_| self.settle(rows, &mut errors, &mut impulses, relaxing));
+    }
+
+    #[inline(always)]
+    fn solve_drives(&self, values: &mut RowValues, is_relaxing: bool) {
+        let rows = self.used_rows();
+        let locks = self.counts.locks;
+        let drives = locks..self.counts.first_limit();
+
+        // Solve each drive with no bound on its force.
+        let mut impulses = [Lanes::ZERO; MAX_JOINT_ROWS];
+        let mut length_squared = Lanes::ZERO;
+        for index in drives.clone() {
+            let mut impulse = values.rigid_impulse(rows, index) * self.drive_mass_scale;
+            if is_relaxing {
+                // A spring, whose mass scale is under 1, has already acted once in this substep.
+                impulse = Lanes::ONE.if_above(self.drive_mass_scale, values.impulses[index], impulse);
+            }
+            values.set_impulse(rows, locks, index, impulse);
+            impulses[index] = impulse;
+            length_squared = length_squared + impulse * impulse;
         }
-        for lock in (0..locks).rev() {
-            let later =
-                (lock + 1..count).map(|other| rows[other].coupling[lock] * (impulses[other] - rows[other].impulse));
-            impulses[lock] = later.fold(impulses[lock] - rows[lock].mass * mended[lock], |rest, part| {
-                rest - part
-            });
+
+        // The bound is on all the drives together, so that a ball joint's motor is as strong about any axis.
+        scale_to_max(&mut impulses[drives.clone()], length_squared, self.max_drive_impulse);
+        for index in drives {
+            values.set_impulse(rows, locks, index, impulses[index]);
         }
-        let holding = (0..locks)
-            .chain(limits..count)
-            .fold(Lanes3::default(), |sum, it| sum + rows[it].linear * impulses[it]);
-        cap(&mut impulses[..locks], holding.length_squared(), self.caps[0]);
-        cap(&mut impulses[limits..count], holding.length_squared(), self.caps[0]);
-        self.apply(
-            &mut pairs,
-            rows,
-            rows.iter().zip(impulses).map(|(row, impulse)| impulse - row.impulse),
-        );
-        pairs.write(&self.members, motions);
-        let mut residual = zero;
-        for (place, (row, impulse)) in self.rows[..count].iter_mut().zip(impulses).enumerate() {
-            let change = impulse - std::mem::replace(&mut row.impulse, impulse);
-            if !(locks..limits).contains(&place) {
-                residual = residual.max(row.mass.if_above(zero, change.max(-change) / row.mass, zero));
+    }
+
+    /// The limits are solved after the drives, so that a limit has the last word.
+    #[inline(always)]
+    fn solve_limits(&self, values: &mut RowValues) {
+        let rows = self.used_rows();
+        for index in self.counts.first_limit()..rows.len() {
+            let impulse = values.rigid_impulse(rows, index).max(Lanes::ZERO);
+            values.set_impulse(rows, self.counts.locks, index, impulse);
+        }
+    }
+
+    /// Finds the locks' impulses, from the last lock to the first.
+    #[inline(always)]
+    fn substitute_back(&self, values: &mut RowValues) {
+        let rows = self.used_rows();
+        for lock in (0..self.counts.locks).rev() {
+            let mut impulse = values.impulses[lock] - rows[lock].mass * values.corrections[lock];
+            for (later, new) in rows.iter().zip(&values.impulses).skip(lock + 1) {
+                impulse = impulse - later.coupling[lock] * (*new - later.impulse);
+            }
+            values.impulses[lock] = impulse;
+        }
+    }
+
+    /// Keeps the linear force of the locks and limits within the joint's `max_force`.
+    #[inline(always)]
+    fn limit_holding_force(&self, impulses: &mut [Lanes; MAX_JOINT_ROWS]) {
+        let locks = 0..self.counts.locks;
+        let limits = self.counts.first_limit()..self.counts.total();
+
+        let mut linear = Vec3::<Lanes>::default();
+        for index in locks.clone().chain(limits.clone()) {
+            linear += self.rows[index].linear * impulses[index];
+        }
+
+        let length_squared = linear.length_squared();
+        scale_to_max(&mut impulses[locks], length_squared, self.max_holding_impulse);
+        scale_to_max(&mut impulses[limits], length_squared, self.max_holding_impulse);
+    }
+
+    /// Stores the new impulses, and the residual of the pass.
+    #[inline(always)]
+    fn keep_impulses(&mut self, impulses: &[Lanes; MAX_JOINT_ROWS]) {
+        let drives = self.counts.locks..self.counts.first_limit();
+        let rows = &mut self.rows[..self.counts.total()];
+
+        let mut residual = Lanes::ZERO;
+        for (index, (row, &impulse)) in rows.iter_mut().zip(impulses).enumerate() {
+            let change = impulse - row.impulse;
+            row.impulse = impulse;
+
+            // A drive's impulse is meant to change, so it says nothing about convergence.
+            if !drives.contains(&index) {
+                let speed_change = change.max(-change) / row.mass;
+                residual = residual.max(row.mass.if_above(Lanes::ZERO, speed_change, Lanes::ZERO));
             }
         }
         self.residual = residual;
-    }
-
-    /// Gauss-Seidel over the drives and then the limits, so that a limit has the last word.
-    fn settle(
-        &self,
-        rows: &[WideRow],
-        errors: &mut [Lanes; MAX_JOINT_ROWS],
-        impulses: &mut [Lanes; MAX_JOINT_ROWS],
-        relaxing: bool,
-    ) {
-        let (locks, limits, zero, one) = (
-            self.form.locks,
-            self.form.locks + self.form.drives,
-            Lanes::ZERO,
-            Lanes::splat(1.0),
-        );
-        let mut set = |errors: &mut [Lanes; MAX_JOINT_ROWS], place: usize, wanted: &dyn Fn(Lanes, Lanes) -> Lanes| {
-            let impulse = wanted(impulses[place], errors[place]);
-            let change = impulse - std::mem::replace(&mut impulses[place], impulse);
-            for other in locks..rows.len() {
-                errors[other] = errors[other]
-                    + change
-                        * if other == place {
-                            rows[place].response
-                        } else {
-                            rows[other.max(place)].coupling[other.min(place)]
-                        };
-            }
-            impulse
-        };
-        let mut drives = [zero; MAX_JOINT_ROWS];
-        for place in locks..limits {
-            drives[place] = set(errors, place, &|old, error| {
-                let wanted = (old - rows[place].mass * error) * self.firmness;
-                // A spring has pushed once in this substep already.
-                if relaxing {
-                    one.if_above(self.firmness, old, wanted)
-                } else {
-                    wanted
-                }
-            });
-        }
-        let square = drives.iter().fold(zero, |sum, impulse| sum + *impulse * *impulse);
-        cap(&mut drives, square, self.caps[1]);
-        (locks..limits).for_each(|place| _ = set(errors, place, &|_, _| drives[place]));
-        (limits..rows.len())
-            .for_each(|place| _ = set(errors, place, &|old, error| (old - rows[place].mass * error).max(zero)));
     }
 }

@@ -1,121 +1,65 @@
-//! The constraint solver: warm-started projected Gauss-Seidel, in substeps.
+//! The constraint solver: projected Gauss-Seidel (sequential impulses) with substepping, soft constraints, warm
+//! starting and relaxation.
 //!
-//! Each substep bounces what is about to hit, applies gravity, solves with soft contacts that push overlap out,
-//! moves the bodies, and relaxes: it solves once more without the push, so that the push leaves no velocity behind.
-//! Constraints are coloured so that those of one colour share no body, and are solved in lanes.
+//! Contacts are found once a tick. The tick is then cut into substeps of length `h`, and each substep does this:
+//!
+//! | Step | What happens | Where |
+//! | --- | --- | --- |
+//! | Restitution | Bodies that will hit within the substep bounce | [`restitution`] |
+//! | Integrate velocities | Gravity, forces and damping act | [`integrate`] |
+//! | Warm start | The impulses of the last substep are applied again | The three solvers |
+//! | Solve | Each constraint corrects its velocity, with a bias that removes position error | The three solvers |
+//! | Integrate positions | Bodies move, and joints are linearised at the new poses | [`integrate`], [`joint_prepare`] |
+//! | Relax | One more pass without the bias, so that it leaves no velocity behind | The three solvers |
+//!
+//! The three solvers are [`contact_solver`], [`joint_solver`], and [`point_joint`] for plain ball joints.
+//!
+//! A constraint with Jacobian `J` has the response `K = J M⁻¹ Jᵀ`, and the effective mass `K⁻¹`. A pass updates the
+//! impulse `λ` that the constraint has accumulated, and applies the change to the velocities `v` at once:
+//!
+//! ```text
+//! λ' = clamp(mass_scale · (λ - K⁻¹ (J v + bias)))
+//! v' = v + M⁻¹ Jᵀ (λ' - λ)
+//! ```
+//!
+//! [`softness`] derives `mass_scale` and the bias from a spring's frequency and damping.
+//!
+//! Constraints are solved eight at a time, in a *batch* with one constraint in each SIMD lane. Graph colouring
+//! ([`constraint_graph`]) makes sure that constraints solved together share no dynamic body, so neither the lanes nor
+//! the number of threads change a result. [`constraints`] holds a tick's batches, and [`solver_bodies`] its bodies.
 
 mod body_gather;
 mod constraint_graph;
 mod constraints;
+mod contact_batch;
 mod contact_prepare;
 mod contact_solver;
+mod disjoint_slice;
 mod integrate;
+mod joint_batch;
+mod joint_prepare;
 mod joint_rows;
 mod joint_solver;
-mod lanes;
-mod pairs;
 mod point_joint;
+mod residual;
 mod restitution;
+mod restitution_solver;
+mod softness;
 mod solver_bodies;
+mod step_params;
 mod symmetric;
-
-use std::f32::consts::TAU;
 
 use feelwright_math::Vec3;
 
 use self::constraints::Constraints;
 pub(crate) use self::joint_rows::joint_is_finite;
-use self::restitution::Impacts;
-use self::solver_bodies::Movers;
+pub use self::residual::{Pass, PassKind};
+use self::restitution::Restitution;
+use self::solver_bodies::SolverBodies;
+use self::step_params::{Stage, StepParams};
 use crate::body::Slot;
 use crate::parallel::Parallelism;
-use crate::{BodyHandle, Solver, State};
-
-const CONTACT_DAMPING: f32 = 4.0;
-const JOINT_DAMPING: f32 = 2.0;
-
-/// What a solver pass is for.
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
-#[non_exhaustive]
-pub enum PassKind {
-    /// One of a substep's iterations, which also push overlap out.
-    Solve,
-    /// The pass that ends a substep and takes the push back out of the velocities.
-    Relax,
-}
-
-/// One pass of the solver over every constraint.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Pass {
-    /// Counted from 0.
-    pub substep: u32,
-    /// What it is for.
-    pub kind: PassKind,
-    /// The largest change of velocity that it had to make at any constraint, in metres a second.
-    pub residual: f32,
-    /// Where that constraint is, in world space.
-    pub worst_point: [f32; 3],
-    /// Its bodies. `None` is the world, for a joint to that, and both are `None` if nothing had to change.
-    pub worst_bodies: [Option<BodyHandle>; 2],
-}
-
-/// What is done to every constraint in turn.
-enum Sweep {
-    /// Applies the impulses of the last substep again.
-    Warm,
-    /// Or drops them.
-    Forget,
-    /// With the softness of joints, and of contacts.
-    Solve(Timing, [Softness; 2]),
-    Relax(Timing),
-}
-
-#[derive(Clone, Copy)]
-struct Timing {
-    per_substep: f32,
-    push_speed: f32,
-}
-
-/// A constraint as a damped spring.
-#[derive(Clone, Copy)]
-struct Softness {
-    /// The speed asked for, for each metre of error.
-    rate: f32,
-    /// The share of a rigid constraint's impulse that it gives.
-    firmness: f32,
-}
-
-impl Softness {
-    const RIGID: Self = Self {
-        rate: 0.0,
-        firmness: 1.0,
-    };
-
-    /// Integrated implicitly, which is steady at any stiffness and adds damping of its own.
-    fn spring(hertz: f32, damping: f32, substep: f32) -> Self {
-        let angular = TAU * hertz;
-        Self::resisting(angular, 2.0 * damping + substep * angular, substep)
-    }
-
-    /// With no more damping than was asked for, unless it is too stiff for the substep to follow.
-    fn lively(hertz: f32, damping: f32, substep: f32) -> Self {
-        let (angular, turn) = (TAU * hertz, TAU * hertz * substep);
-        Self::resisting(
-            angular,
-            (2.0 * damping).max(turn * (turn * turn).clamp(1e-3, 1.0)),
-            substep,
-        )
-    }
-
-    fn resisting(angular: f32, resistance: f32, substep: f32) -> Self {
-        let stiffness = substep * angular * resistance;
-        Self {
-            rate: angular / resistance,
-            firmness: stiffness / (1.0 + stiffness),
-        }
-    }
-}
+use crate::{Solver, State};
 
 /// Where a body with continuous collision had got to after one substep.
 #[derive(Clone, Copy, Debug)]
@@ -126,17 +70,20 @@ pub(crate) struct PathPoint {
     pub displacement: Vec3,
 }
 
+/// The solver's scratch memory. It is kept only for its allocations: nothing in it carries over to the next tick.
 #[derive(Debug, Default)]
 pub(crate) struct Workspace {
-    movers: Movers,
+    bodies: SolverBodies,
     constraints: Constraints,
-    impacts: Impacts,
-    /// For continuous collision: a body, a substep, and how far the body had moved after that.
+    restitution: Restitution,
     paths: Vec<PathPoint>,
 }
 
 impl Workspace {
-    /// Moves the bodies through a tick. If some would go non-finite, it moves none, and returns those.
+    /// Moves the bodies through a tick. If `passes` is given, the residual of every pass is added to it.
+    ///
+    /// # Errors
+    /// If the motion of some bodies stops being finite, no body is moved, and their slots are returned.
     pub fn solve(
         &mut self,
         state: &mut State,
@@ -145,83 +92,94 @@ impl Workspace {
         parallel: Parallelism,
         mut passes: Option<&mut Vec<Pass>>,
     ) -> Result<(), Vec<Slot>> {
-        let (substeps, iterations) = (solver.substeps.max(1), solver.iterations.max(1));
-        let substep = seconds / substeps as f32;
-        let timing = Timing {
-            per_substep: 1.0 / substep,
-            push_speed: solver.push_speed,
-        };
-        // A stiffer spring than this would ring, because so few passes cannot converge on it.
-        let stiffest = 0.165 * (iterations as f32 + 1.0).sqrt() / substep;
-        let springs = [
-            (solver.joint_stiffness, JOINT_DAMPING),
-            (solver.contact_stiffness, CONTACT_DAMPING),
-        ];
-        let soft = springs.map(|(hertz, damping)| Softness::spring(hertz.min(stiffest), damping, substep));
-        let Self {
-            movers,
-            constraints,
-            impacts,
-            paths,
-        } = self;
-        movers.seat(state);
-        let count = movers.motions.len();
-        movers.load(
-            state,
-            (solver.gravity.into(), [seconds, substep]),
-            parallel,
-            |parties| constraints.colour_contacts(state, solver, parties, count),
-        );
-        constraints.pack(state, solver, movers, substep, parallel);
-        constraints.prepare_joints(state, movers, substep, parallel);
-        impacts.begin(state, solver, movers);
-        paths.clear();
-        for count in 0..substeps {
-            impacts.resolve(state, movers, substep, solver.bounce_threshold);
-            movers.accelerate(substep, parallel);
-            constraints.sweep(
-                movers,
-                if solver.warm_start {
-                    &Sweep::Warm
-                } else {
-                    &Sweep::Forget
-                },
-                parallel,
-            );
-            let mut pass = |constraints: &mut Constraints, movers: &mut Movers, kind, sweep: Sweep| match &mut passes {
-                Some(passes) => passes.push(Pass {
-                    substep: count,
-                    kind,
-                    ..constraints.measured_sweep(state, movers, &sweep)
-                }),
-                None => constraints.sweep(movers, &sweep, parallel),
+        let step = &StepParams::new(solver, seconds, parallel);
+        self.prepare(state, solver, step);
+
+        for substep in 0..step.substeps {
+            // Bounces go first, or the contact solver would stop the bodies that should rebound.
+            self.restitution.resolve(state, &mut self.bodies, step);
+            self.bodies.integrate_velocities(step);
+
+            // Correct the velocities, starting from the impulses that did so last time.
+            let start = if solver.warm_start {
+                Stage::WarmStart
+            } else {
+                Stage::ClearImpulses
             };
-            (0..iterations).for_each(|_| pass(constraints, movers, PassKind::Solve, Sweep::Solve(timing, soft)));
-            movers.advance(substep, parallel);
-            constraints.prepare_joints(state, movers, substep, parallel);
-            pass(constraints, movers, PassKind::Relax, Sweep::Relax(timing));
-            let tracked = movers
-                .tracked
-                .iter()
-                .map(|it| (movers.seats[it.index()].slot, movers.motions[it.index()].moved));
-            paths.extend(tracked.filter_map(|(slot, moved)| {
-                Some(PathPoint {
-                    slot: slot?,
-                    substep: count,
-                    displacement: Vec3::of_quad(moved),
-                })
-            }));
+            self.constraints.run_stage(start, &mut self.bodies, step);
+            for _ in 0..step.iterations {
+                self.run_pass(PassKind::Solve, substep, state, step, passes.as_deref_mut());
+            }
+
+            // Move with the biased velocities, and then take the bias back out of them.
+            self.bodies.integrate_positions(step);
+            self.constraints.linearise_joints(state, &mut self.bodies, step);
+            self.run_pass(PassKind::Relax, substep, state, step, passes.as_deref_mut());
+            self.record_paths(substep);
         }
-        if movers.failures().next().is_some() {
-            return Err(movers.failures().collect());
+
+        // Nothing has moved in the world yet, so the caller can set a body aside and solve again.
+        let diverged: Vec<Slot> = self.bodies.diverged().collect();
+        if !diverged.is_empty() {
+            return Err(diverged);
         }
-        paths.sort_unstable_by_key(|point| (point.slot, point.substep));
-        constraints.unpack(state, &timing, parallel);
-        movers.store(&mut state.bodies, parallel);
+
+        self.paths.sort_unstable_by_key(|point| (point.slot, point.substep));
+        self.constraints.store_impulses(state, &mut self.bodies, step);
+        self.bodies.store(&mut state.bodies, parallel);
         Ok(())
     }
 
+    /// The paths that bodies with continuous collision took in the last solve, ordered by body and then by substep.
     pub fn paths(&self) -> &[PathPoint] {
         &self.paths
+    }
+
+    /// Copies the tick's bodies and constraints into the solver's own layout.
+    fn prepare(&mut self, state: &State, solver: &Solver, step: &StepParams) {
+        self.bodies.assign_indices(state);
+
+        // Colouring is serial and needs only the indices, so it runs while other threads load the bodies.
+        let body_count = self.bodies.len();
+        self.bodies.load(state, step, |infos| {
+            self.constraints.colour_contacts(state, solver, infos, body_count);
+        });
+        self.constraints.colour_joints(state, solver, &self.bodies, step);
+
+        self.constraints.prepare(state, solver, &mut self.bodies, step);
+        self.constraints.linearise_joints(state, &mut self.bodies, step);
+        self.restitution.prepare(state, solver, &self.bodies);
+        self.paths.clear();
+    }
+
+    /// Makes one Gauss-Seidel pass over every constraint, and measures it if there is a list to report to.
+    fn run_pass(
+        &mut self,
+        kind: PassKind,
+        substep: u32,
+        state: &State,
+        step: &StepParams,
+        passes: Option<&mut Vec<Pass>>,
+    ) {
+        let stage = match kind {
+            PassKind::Solve => Stage::Solve,
+            PassKind::Relax => Stage::Relax,
+        };
+        if let Some(passes) = passes {
+            let worst = self.constraints.run_measured_stage(stage, &mut self.bodies, step);
+            passes.push(worst.to_pass(kind, substep, state));
+        } else {
+            self.constraints.run_stage(stage, &mut self.bodies, step);
+        }
+    }
+
+    fn record_paths(&mut self, substep: u32) {
+        for (slot, displacement) in self.bodies.continuous_displacements() {
+            self.paths.push(PathPoint {
+                slot,
+                substep,
+                displacement,
+            });
+        }
     }
 }

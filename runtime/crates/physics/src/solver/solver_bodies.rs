@@ -1,350 +1,423 @@
-//! The bodies that move in a tick, packed for the solver.
+//! The bodies that move in a tick, copied into dense arrays for the solver and written back afterwards.
 
-use feelwright_math::wide::{Lanes, Quad, WIDTH};
+use feelwright_math::wide::{Quad, WIDTH, flushed};
 use feelwright_math::{Mat3, Quat, Vec3, vec3, vectorised};
 
-use super::integrate::{Flights, Seat};
-use super::lanes::{flushed, take_stored};
+use super::integrate::Integrator;
+use super::step_params::StepParams;
 use super::symmetric::Symmetric;
 use crate::body::{BodyState, MAX_MOTION_SQUARED, Slot};
 use crate::parallel::Parallelism;
 use crate::{BodyHandle, State};
 
-/// A place among the movers. Everything that stands still shares the first.
-#[derive(Clone, Copy, Debug, Default, Eq, Ord, PartialEq, PartialOrd)]
-pub(super) struct Mover(pub u32);
+/// The fewest batches of bodies that are worth integrating on another thread. Chosen by trial.
+const MIN_BATCHES_PER_TASK: usize = 128;
+/// The fewest bodies that are worth writing back on another thread. Chosen by trial.
+const MIN_STORED_BODIES_PER_TASK: usize = 1024;
 
-impl Mover {
+/// An index into the arrays of [`SolverBodies`].
+#[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
+pub(super) struct SolverIndex(pub u32);
+
+impl SolverIndex {
+    /// The entry that stands for everything that is not moving: the world, and static and sleeping bodies. It has no
+    /// velocity and infinite mass.
+    pub const STATIC: Self = Self(0);
+
     #[inline(always)]
     pub fn index(self) -> usize {
         self.0 as usize
     }
 }
 
-/// What every constraint reads and writes: one line of the cache.
+/// The part of a body that constraints read and write in every pass. It fills one cache line.
+///
+/// Each vector is padded to four numbers, so that it is one SIMD load. The fourth number means nothing.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(64))]
 pub(super) struct Motion {
     pub velocity: Quad,
-    pub spin: Quad,
-    /// Since the start of the tick.
-    pub moved: Quad,
-    /// Since the start of the tick, as an axis times radians.
-    pub turned: Quad,
+    pub angular_velocity: Quad,
+    /// How far the body has moved since the start of the tick.
+    pub displacement: Quad,
+    /// How far the body has turned since the start of the tick, as an axis times radians.
+    pub angular_displacement: Quad,
 }
 
-/// In the world's frame, at the start of the tick.
+/// A body's inverse mass and inverse inertia tensor, packed into two SIMD loads.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(32))]
-pub(super) struct Inertia {
-    /// Of the inverse inertia, then the inverse mass along X and Y.
+pub(super) struct PackedInverseMass {
+    /// The diagonal of the inverse inertia, and then the inverse mass along X and Y.
     pub diagonal: Quad,
-    /// Its other terms, then the inverse mass along Z.
-    pub rest: Quad,
+    /// The other terms of the inverse inertia, and then the inverse mass along Z, which is zero for a planar body.
+    pub off_diagonal: Quad,
 }
 
-impl Inertia {
+impl PackedInverseMass {
+    /// The inverse mass along each axis.
     #[inline]
-    pub fn inverse_mass(&self) -> Vec3 {
-        vec3(self.diagonal[3], self.diagonal[3], self.rest[3])
+    pub fn linear(&self) -> Vec3 {
+        vec3(self.diagonal[3], self.diagonal[3], self.off_diagonal[3])
     }
 
+    /// The inverse inertia tensor.
     #[inline]
-    pub fn inverse_inertia(&self) -> Mat3 {
-        Symmetric {
+    pub fn angular(&self) -> Mat3 {
+        let tensor = Symmetric {
             diagonal: Vec3::of_quad(self.diagonal),
-            rest: Vec3::of_quad(self.rest),
-        }
-        .full()
+            off_diagonal: Vec3::of_quad(self.off_diagonal),
+        };
+        tensor.to_mat3()
     }
 
-    /// About how much a push of this size, with this torque, would move the body in its easiest direction.
+    /// An upper bound on this body's part of `J M⁻¹ Jᵀ`, for a Jacobian of this size in any direction.
     #[inline]
-    pub fn ease(&self, push: Vec3, torque: Vec3) -> f32 {
-        let [x, y, z, inverse_mass] = self.diagonal;
-        inverse_mass * push.length_squared() + (x + y + z) * torque.length_squared()
+    pub fn response_bound(&self, linear: Vec3, angular: Vec3) -> f32 {
+        let [xx, yy, zz, inverse_mass] = self.diagonal;
+        inverse_mass * linear.length_squared() + (xx + yy + zz) * angular.length_squared()
     }
 }
 
-/// A body as a constraint first sees it.
+/// The coefficients of a body's material, for one body or for one in each lane.
+pub(super) struct Coefficients<T> {
+    pub restitution: T,
+    pub static_friction: T,
+    pub kinetic_friction: T,
+    pub rolling_resistance: T,
+}
+
+impl<T> Coefficients<T> {
+    /// Names the four numbers of [`BodyInfo::material`].
+    #[inline(always)]
+    pub fn unpack([restitution, static_friction, kinetic_friction, rolling_resistance]: [T; 4]) -> Self {
+        Self {
+            restitution,
+            static_friction,
+            kinetic_friction,
+            rolling_resistance,
+        }
+    }
+}
+
+/// What setting up a constraint needs to know about a body. Every slot of the world has one, moving or not.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Party {
-    pub mover: Mover,
-    /// Whether it is awake and can give way.
+pub(super) struct BodyInfo {
+    pub index: SolverIndex,
+    /// Whether the body is dynamic and awake, so that impulses change its velocity.
     pub is_dynamic: bool,
-    pub is_solid: bool,
+    pub is_enabled: bool,
     pub is_planar: bool,
-    /// Restitution, static and kinetic friction, and rolling resistance.
+    /// The body's [`Coefficients`], packed for one SIMD load.
     pub material: Quad,
 }
 
-/// Its lists by mover are padded to whole bundles.
+/// Whether a constraint between two bodies has anything to solve.
+#[inline]
+pub(super) fn needs_solving([a, b]: [&BodyInfo; 2]) -> bool {
+    (a.is_dynamic || b.is_dynamic) && a.is_enabled && b.is_enabled
+}
+
+/// The body of the world that a solver body was copied from.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct BodySource {
+    /// The slot is `None` for [`SolverIndex::STATIC`] and for padding.
+    pub slot: Option<Slot>,
+    pub is_dynamic: bool,
+    /// The torque with which the tension in the body's joints resists each radian of a turn: the sum of force × arm.
+    pub geometric_stiffness: f32,
+}
+
+/// The moving bodies. The first four arrays are indexed by [`SolverIndex`], and padded to a multiple of [`WIDTH`].
 #[derive(Debug, Default)]
-pub(super) struct Movers {
+pub(super) struct SolverBodies {
     pub motions: Vec<Motion>,
-    pub inertias: Vec<Inertia>,
+    /// These are in world space, and stay as they were at the start of the tick.
+    pub inverse_masses: Vec<PackedInverseMass>,
     pub rotations: Vec<Quad>,
-    pub seats: Vec<Seat>,
-    flights: Vec<Flights>,
-    /// By slot.
-    pub parties: Vec<Party>,
-    /// Those with continuous collision.
-    pub tracked: Vec<Mover>,
-    pub can_bounce: bool,
+    sources: Vec<BodySource>,
+    /// There is one integrator for each [`WIDTH`] bodies.
+    integrators: Vec<Integrator>,
+    /// These are indexed by [`Slot`].
+    pub infos: Vec<BodyInfo>,
+    /// The bodies with continuous collision.
+    continuous: Vec<SolverIndex>,
+    has_restitution: bool,
 }
 
-/// A bundle of movers.
-pub(super) struct Eight<'a> {
-    pub motions: &'a mut [Motion; WIDTH],
-    pub inertias: &'a mut [Inertia; WIDTH],
-    pub rotations: &'a mut [Quad; WIDTH],
-    pub seats: &'a [Seat; WIDTH],
-}
+impl SolverBodies {
+    /// The number of entries, with the static one and the padding.
+    pub fn len(&self) -> usize {
+        self.sources.len()
+    }
 
-/// Some bundles of movers in a row.
-struct Row<'a> {
-    flights: &'a mut [Flights],
-    motions: &'a mut [[Motion; WIDTH]],
-    inertias: &'a mut [[Inertia; WIDTH]],
-    rotations: &'a mut [[Quad; WIDTH]],
-    seats: &'a [[Seat; WIDTH]],
-}
+    /// Whether any body of the world has a material that bounces.
+    pub fn has_restitution(&self) -> bool {
+        self.has_restitution
+    }
 
-impl Row<'_> {
-    fn share(self, parallel: Parallelism, work: &(impl Fn(&mut Flights, Eight) + Sync)) {
-        const LEAST: usize = 128;
-        let Self {
-            flights,
-            motions,
-            inertias,
-            rotations,
-            seats,
-        } = self;
-        if flights.len() < 2 * LEAST {
-            for (place, flights) in flights.iter_mut().enumerate() {
-                work(
-                    flights,
-                    Eight {
-                        motions: &mut motions[place],
-                        inertias: &mut inertias[place],
-                        rotations: &mut rotations[place],
-                        seats: &seats[place],
-                    },
-                );
-            }
-            return;
+    #[inline]
+    pub fn contact_infos(&self, [a, b]: [Slot; 2]) -> [&BodyInfo; 2] {
+        [&self.infos[a.index()], &self.infos[b.index()]]
+    }
+
+    /// Describes a joint's two bodies, where `None` is the world.
+    #[inline]
+    pub fn joint_infos(&self, bodies: [Option<BodyHandle>; 2]) -> [BodyInfo; 2] {
+        let world = BodyInfo {
+            is_enabled: true,
+            ..BodyInfo::default()
+        };
+        bodies.map(|body| body.map_or(world, |body| self.infos[body.slot.index()]))
+    }
+
+    #[inline]
+    pub fn slot(&self, body: SolverIndex) -> Option<Slot> {
+        self.sources[body.index()].slot
+    }
+
+    #[inline]
+    pub fn is_dynamic(&self, body: SolverIndex) -> bool {
+        self.sources[body.index()].is_dynamic
+    }
+
+    /// The position of a body's centre of mass, and its rotation, at the current substep.
+    #[inline]
+    pub fn pose(&self, slot: Slot, body: &BodyState) -> (Vec3, Quat) {
+        let solver_index = self.infos[slot.index()].index;
+        if solver_index == SolverIndex::STATIC {
+            return (body.position, body.rotation);
         }
-        let half = flights.len() / 2;
-        let (a, b, c, d, e) = (
-            flights.split_at_mut(half),
-            motions.split_at_mut(half),
-            inertias.split_at_mut(half),
-            rotations.split_at_mut(half),
-            seats.split_at(half),
-        );
-        let (low, high) = (
-            Row {
-                flights: a.0,
-                motions: b.0,
-                inertias: c.0,
-                rotations: d.0,
-                seats: e.0,
-            },
-            Row {
-                flights: a.1,
-                motions: b.1,
-                inertias: c.1,
-                rotations: d.1,
-                seats: e.1,
-            },
-        );
-        parallel.join(|| low.share(parallel, work), || high.share(parallel, work));
-    }
-}
 
-impl Movers {
-    #[inline]
-    pub fn of(&self, bodies: [Slot; 2]) -> [&Party; 2] {
-        [&self.parties[bodies[0].index()], &self.parties[bodies[1].index()]]
+        let displacement = Vec3::of_quad(self.motions[solver_index.index()].displacement);
+        (
+            body.position + displacement,
+            self.rotations[solver_index.index()].into(),
+        )
     }
 
-    /// `None` is the world.
-    #[inline]
-    pub fn of_ends(&self, bodies: [Option<BodyHandle>; 2]) -> [Party; 2] {
-        bodies.map(|body| {
-            body.map_or(
-                Party {
-                    is_solid: true,
-                    ..Party::default()
-                },
-                |body| self.parties[body.slot.index()],
-            )
+    /// A body's acceleration if it was in free fall in the last substep, and otherwise zero.
+    pub fn free_fall_acceleration(&self, body: SolverIndex) -> Vec3 {
+        self.integrators[body.index() / WIDTH].free_fall_acceleration(body.index() % WIDTH)
+    }
+
+    /// Takes a movement and a turn out of a body's next position update. See [`Integrator::withhold`].
+    pub fn withhold(&mut self, body: SolverIndex, displacement: Vec3, angular_displacement: Vec3) {
+        self.integrators[body.index() / WIDTH].withhold(body.index() % WIDTH, displacement, angular_displacement);
+    }
+
+    /// How far each body with continuous collision has moved in this tick.
+    pub fn continuous_displacements(&self) -> impl Iterator<Item = (Slot, Vec3)> {
+        self.continuous.iter().filter_map(|&body| {
+            let displacement = Vec3::of_quad(self.motions[body.index()].displacement);
+            Some((self.slot(body)?, displacement))
         })
     }
 
-    #[inline]
-    pub fn is_dynamic(&self, mover: Mover) -> bool {
-        self.seats[mover.index()].is_dynamic
-    }
-
-    /// Where a body's centre of mass has got to, and its rotation.
-    #[inline]
-    pub fn pose(&self, slot: Slot, body: &BodyState) -> (Vec3, Quat) {
-        match self.parties[slot.index()].mover.index() {
-            0 => (body.position, body.rotation),
-            mover => (
-                body.position + Vec3::of_quad(self.motions[mover].moved),
-                self.rotations[mover].into(),
-            ),
-        }
-    }
-
-    /// Its acceleration if nothing else acted on it in the last substep.
-    pub fn fall(&self, mover: Mover) -> Vec3 {
-        let (flights, lane) = (&self.flights[mover.index() / WIDTH], mover.index() % WIDTH);
-        take_stored(&flights.acceleration, lane) * flights.falling.0[lane]
-    }
-
-    /// Notes a movement and a turn that an impact part-way through this substep has not had time to cause.
-    pub fn withhold(&mut self, mover: Mover, changes: [Vec3; 2]) {
-        let (flights, lane) = (&mut self.flights[mover.index() / WIDTH], mover.index() % WIDTH);
-        for (Vec3 { x, y, z }, change) in flights.unspent.iter_mut().zip(changes) {
-            [x, y, z]
-                .into_iter()
-                .zip(<[f32; 3]>::from(change))
-                .for_each(|(Lanes(lanes), change)| lanes[lane] += change);
-        }
-        flights.is_struck = true;
-    }
-
-    /// The bodies whose motion is no longer finite.
-    pub fn failures(&self) -> impl Iterator<Item = Slot> {
-        let size = |it: &Motion| {
-            [it.velocity, it.spin, it.moved]
-                .into_iter()
-                .map(|it| Vec3::of_quad(it).length_squared())
-                .sum::<f32>()
+    /// The bodies whose motion is too large to go on with, or not a number.
+    pub fn diverged(&self) -> impl Iterator<Item = Slot> {
+        let is_bounded = |motion: &Motion| {
+            let squared = |quad| Vec3::of_quad(quad).length_squared();
+            let size = squared(motion.velocity) + squared(motion.angular_velocity) + squared(motion.displacement);
+            size < MAX_MOTION_SQUARED
         };
         self.motions
             .iter()
-            .zip(&self.seats)
-            .filter(move |(motion, _)| !(..MAX_MOTION_SQUARED).contains(&size(motion)))
-            .filter_map(|(_, it)| it.slot)
+            .zip(&self.sources)
+            .filter(move |(motion, _)| !is_bounded(motion))
+            .filter_map(|(_, source)| source.slot)
     }
 
-    fn share(&mut self, parallel: Parallelism, work: impl Fn(&mut Flights, Eight) + Sync) {
-        let (motions, inertias, rotations) = (
-            self.motions.as_chunks_mut().0,
-            self.inertias.as_chunks_mut().0,
-            self.rotations.as_chunks_mut().0,
-        );
-        Row {
-            flights: &mut self.flights,
-            motions,
-            inertias,
-            rotations,
-            seats: self.seats.as_chunks().0,
-        }
-        .share(parallel, &work);
-    }
+    /// Gives each moving body an index, and sizes the arrays for [`Self::load`].
+    pub fn assign_indices(&mut self, state: &State) {
+        self.infos.clear();
+        self.continuous.clear();
+        self.sources.clear();
+        self.has_restitution = false;
 
-    /// Gives each body that moves a place.
-    pub fn seat(&mut self, state: &State) {
-        self.parties.clear();
-        self.tracked.clear();
-        self.seats.clear();
-        self.seats.push(Seat::default());
-        self.can_bounce = false;
+        // The first entry is the static one.
+        self.sources.push(BodySource::default());
         for (slot, body) in (0..).map(Slot).zip(&state.bodies) {
-            let (authored, own, is_active) = (&body.blueprint.authored, &body.blueprint.material, body.is_active());
-            let (mover, is_dynamic) = (
-                Mover(if is_active { self.seats.len() as u32 } else { 0 }),
-                is_active && body.is_dynamic(),
-            );
-            let material = [
-                own.restitution,
-                own.static_friction,
-                own.kinetic_friction,
-                own.rolling_resistance,
-            ];
-            self.parties.push(Party {
-                mover,
-                is_dynamic,
-                is_solid: body.is_enabled(),
-                is_planar: authored.planar,
-                material,
-            });
-            self.seats.extend(is_active.then_some(Seat {
+            self.add_body(slot, body);
+        }
+        self.add_geometric_stiffness(state);
+
+        // Pad to whole batches, so that integration needs no loop for a remainder.
+        let len = self.sources.len().next_multiple_of(WIDTH);
+        self.sources.resize(len, BodySource::default());
+        self.motions.resize(len, Motion::default());
+        self.inverse_masses.resize(len, PackedInverseMass::default());
+        self.rotations.resize(len, Quad::default());
+        self.integrators.resize(len / WIDTH, Integrator::default());
+    }
+
+    #[inline]
+    fn add_body(&mut self, slot: Slot, body: &BodyState) {
+        let authored = &body.blueprint.authored;
+        let material = &body.blueprint.material;
+        let is_active = body.is_active();
+        let is_dynamic = is_active && body.is_dynamic();
+
+        // Only a body that moves gets an entry of its own.
+        let mut index = SolverIndex::STATIC;
+        if is_active {
+            index = SolverIndex(self.sources.len() as u32);
+            self.sources.push(BodySource {
                 slot: Some(slot),
                 is_dynamic,
-                wagging: 0.0,
-            }));
-            self.tracked
-                .extend((is_dynamic && authored.ccd && !authored.sensor).then_some(mover));
-            self.can_bounce |= own.restitution > 0.0;
+                geometric_stiffness: 0.0,
+            });
         }
-        for link in state.joints.iter().filter(|link| link.present) {
-            for (body, anchor) in link
-                .bodies
-                .into_iter()
-                .zip(link.anchors)
-                .filter_map(|(body, anchor)| Some((body?, anchor)))
-            {
-                let arm = anchor - state.bodies[body.slot.index()].blueprint.collider.centre_of_mass;
-                self.seats[self.parties[body.slot.index()].mover.index()].wagging += link.force * arm.length();
+        if is_dynamic && authored.ccd && !authored.sensor {
+            self.continuous.push(index);
+        }
+
+        self.has_restitution |= material.restitution > 0.0;
+        self.infos.push(BodyInfo {
+            index,
+            is_dynamic,
+            is_enabled: body.is_enabled(),
+            is_planar: authored.planar,
+            material: [
+                material.restitution,
+                material.static_friction,
+                material.kinetic_friction,
+                material.rolling_resistance,
+            ],
+        });
+    }
+
+    /// Sums each body's [`BodySource::geometric_stiffness`] from the forces that its joints bore in the last tick.
+    fn add_geometric_stiffness(&mut self, state: &State) {
+        for joint in state.joints.iter().filter(|joint| joint.present) {
+            for (body, anchor) in joint.bodies.into_iter().zip(joint.anchors) {
+                let Some(BodyHandle { slot, .. }) = body else { continue };
+                let arm = anchor - state.bodies[slot.index()].blueprint.collider.centre_of_mass;
+                let solver_index = self.infos[slot.index()].index;
+                self.sources[solver_index.index()].geometric_stiffness += joint.force * arm.length();
             }
         }
-        let count = self.seats.len().next_multiple_of(WIDTH);
-        self.seats.resize(count, Seat::default());
-        self.motions.resize(count, Motion::default());
-        self.inertias.resize(count, Inertia::default());
-        self.rotations.resize(count, Quad::default());
-        self.flights.resize(count / WIDTH, Flights::default());
     }
 
-    /// Fills in the places, while another thread may do something with the parties.
-    pub fn load(
-        &mut self,
-        state: &State,
-        (gravity, times): (Vec3, [f32; 2]),
-        parallel: Parallelism,
-        meanwhile: impl FnOnce(&[Party]) + Send,
-    ) {
-        let parties = std::mem::take(&mut self.parties);
-        let load = |flights: &mut Flights, eight: Eight| vectorised!(simd => flights.load(simd, eight, &state.bodies, gravity, times));
-        parallel.join(|| meanwhile(&parties), || self.share(parallel, load));
-        self.parties = parties;
-    }
-
-    pub fn accelerate(&mut self, substep: f32, parallel: Parallelism) {
-        self.share(
-            parallel,
-            |flights, eight| vectorised!(simd => flights.accelerate(simd, eight.motions, substep)),
+    /// Copies the bodies in from the world. `meanwhile` may run at the same time, on another thread.
+    pub fn load(&mut self, state: &State, step: &StepParams, meanwhile: impl FnOnce(&[BodyInfo]) + Send) {
+        // The infos are lent out, so that the rest can be borrowed mutably.
+        let infos = std::mem::take(&mut self.infos);
+        let load_batch = |integrator: &mut Integrator, batch: BodyBatch| {
+            vectorised!(simd => integrator.load(simd, batch, &state.bodies, step));
+        };
+        step.parallel.join(
+            || meanwhile(&infos),
+            || self.batches().for_each_batch(step.parallel, &load_batch),
         );
+        self.infos = infos;
     }
 
-    pub fn advance(&mut self, substep: f32, parallel: Parallelism) {
-        self.share(
-            parallel,
-            |flights, eight| vectorised!(simd => flights.advance(simd, eight, substep)),
-        );
+    pub fn integrate_velocities(&mut self, step: &StepParams) {
+        self.batches().for_each_batch(step.parallel, &|integrator, batch| {
+            vectorised!(simd => integrator.integrate_velocities(simd, batch.motions, step.substep_seconds));
+        });
     }
 
+    pub fn integrate_positions(&mut self, step: &StepParams) {
+        self.batches().for_each_batch(step.parallel, &|integrator, batch| {
+            vectorised!(simd => integrator.integrate_positions(simd, batch, step.substep_seconds));
+        });
+    }
+
+    /// Writes the moving bodies back to the world, and clears the forces that the tick has used up.
     pub fn store(&self, bodies: &mut [BodyState], parallel: Parallelism) {
-        parallel.for_each_chunk(bodies, 1024, |first, bodies| {
-            for (body, party) in bodies
-                .iter_mut()
-                .zip(&self.parties[first..])
-                .filter(|(_, it)| it.mover.0 > 0)
-            {
-                let (mover, tidy) = (party.mover.index(), |quad: Quad| Vec3::of_quad(quad.map(flushed)));
-                body.position = (body.position + Vec3::of_quad(self.motions[mover].moved)).map(flushed);
-                body.rotation = self.rotations[mover].map(flushed).into();
-                (body.velocity, body.angular_velocity) =
-                    (tidy(self.motions[mover].velocity), tidy(self.motions[mover].spin));
-                body.in_free_fall = party.is_dynamic && self.flights[mover / WIDTH].falling.0[mover % WIDTH] > 0.0;
-                (body.force, body.torque) = (Vec3::ZERO, Vec3::ZERO);
+        parallel.for_each_chunk(bodies, MIN_STORED_BODIES_PER_TASK, |start, chunk| {
+            for (body, info) in chunk.iter_mut().zip(&self.infos[start..]) {
+                if info.index == SolverIndex::STATIC {
+                    continue;
+                }
+
+                let index = info.index.index();
+                let motion = &self.motions[index];
+                body.position = (body.position + Vec3::of_quad(motion.displacement)).map(flushed);
+                body.rotation = self.rotations[index].map(flushed).into();
+                body.velocity = Vec3::of_quad(motion.velocity.map(flushed));
+                body.angular_velocity = Vec3::of_quad(motion.angular_velocity.map(flushed));
+                body.in_free_fall = info.is_dynamic && self.integrators[index / WIDTH].is_in_free_fall(index % WIDTH);
+                body.force = Vec3::ZERO;
+                body.torque = Vec3::ZERO;
             }
         });
+    }
+
+    fn batches(&mut self) -> BodyBatches<'_> {
+        BodyBatches {
+            integrators: &mut self.integrators,
+            motions: self.motions.as_chunks_mut().0,
+            inverse_masses: self.inverse_masses.as_chunks_mut().0,
+            rotations: self.rotations.as_chunks_mut().0,
+            sources: self.sources.as_chunks().0,
+        }
+    }
+}
+
+/// The consecutive bodies that one [`Integrator`] works on.
+pub(super) struct BodyBatch<'a> {
+    pub motions: &'a mut [Motion; WIDTH],
+    pub inverse_masses: &'a mut [PackedInverseMass; WIDTH],
+    pub rotations: &'a mut [Quad; WIDTH],
+    pub sources: &'a [BodySource; WIDTH],
+}
+
+/// A range of batches, as slices of one length that are split between threads together.
+struct BodyBatches<'a> {
+    integrators: &'a mut [Integrator],
+    motions: &'a mut [[Motion; WIDTH]],
+    inverse_masses: &'a mut [[PackedInverseMass; WIDTH]],
+    rotations: &'a mut [[Quad; WIDTH]],
+    sources: &'a [[BodySource; WIDTH]],
+}
+
+impl BodyBatches<'_> {
+    fn for_each_batch(self, parallel: Parallelism, work: &(impl Fn(&mut Integrator, BodyBatch) + Sync)) {
+        if self.integrators.len() >= 2 * MIN_BATCHES_PER_TASK {
+            let (left, right) = self.halves();
+            parallel.join(
+                || left.for_each_batch(parallel, work),
+                || right.for_each_batch(parallel, work),
+            );
+            return;
+        }
+
+        for (index, integrator) in self.integrators.iter_mut().enumerate() {
+            let batch = BodyBatch {
+                motions: &mut self.motions[index],
+                inverse_masses: &mut self.inverse_masses[index],
+                rotations: &mut self.rotations[index],
+                sources: &self.sources[index],
+            };
+            work(integrator, batch);
+        }
+    }
+
+    fn halves(self) -> (Self, Self) {
+        let middle = self.integrators.len() / 2;
+        let integrators = self.integrators.split_at_mut(middle);
+        let motions = self.motions.split_at_mut(middle);
+        let inverse_masses = self.inverse_masses.split_at_mut(middle);
+        let rotations = self.rotations.split_at_mut(middle);
+        let sources = self.sources.split_at(middle);
+
+        let left = Self {
+            integrators: integrators.0,
+            motions: motions.0,
+            inverse_masses: inverse_masses.0,
+            rotations: rotations.0,
+            sources: sources.0,
+        };
+        let right = Self {
+            integrators: integrators.1,
+            motions: motions.1,
+            inverse_masses: inverse_masses.1,
+            rotations: rotations.1,
+            sources: sources.1,
+        };
+        (left, right)
     }
 }

@@ -1,69 +1,91 @@
-//! Symmetric 3 × 3 matrices, in lanes.
+//! Symmetric 3 × 3 matrices, such as inertia tensors, stored as their six distinct terms.
 
 use feelwright_math::wide::{Simd, Wide};
 use feelwright_math::{Mat3, Vec3, stored, vec3};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Symmetric<T> {
+    /// The terms xx, yy and zz.
     pub diagonal: Vec3<T>,
-    /// The terms yz, zx and xy.
-    pub rest: Vec3<T>,
+    /// The terms yz, zx and xy: each component holds the term that leaves its own axis out.
+    pub off_diagonal: Vec3<T>,
 }
 
-stored!(Symmetric { diagonal, rest });
+stored!(Symmetric { diagonal, off_diagonal });
 
 impl From<Mat3> for Symmetric<f32> {
     #[inline]
     fn from(Mat3 { x, y, z }: Mat3) -> Self {
         Self {
             diagonal: vec3(x.x, y.y, z.z),
-            rest: vec3(y.z, z.x, x.y),
+            off_diagonal: vec3(y.z, z.x, x.y),
         }
     }
 }
 
 impl<T: Copy> Symmetric<T> {
     #[inline(always)]
-    pub fn full(self) -> Mat3<T> {
-        let Self { diagonal: d, rest: r } = self;
+    pub fn to_mat3(self) -> Mat3<T> {
+        let Vec3 { x: xx, y: yy, z: zz } = self.diagonal;
+        let Vec3 { x: yz, y: zx, z: xy } = self.off_diagonal;
         Mat3 {
-            x: vec3(d.x, r.z, r.y),
-            y: vec3(r.z, d.y, r.x),
-            z: vec3(r.y, r.x, d.z),
+            x: vec3(xx, xy, zx),
+            y: vec3(xy, yy, yz),
+            z: vec3(zx, yz, zz),
         }
     }
 }
 
 impl<S: Simd> Symmetric<Wide<S>> {
+    /// Builds a matrix from two gathered quads, and ignores the fourth number of each.
+    #[inline(always)]
+    pub fn from_columns(diagonal: [Wide<S>; 4], off_diagonal: [Wide<S>; 4]) -> Self {
+        Self {
+            diagonal: Vec3::of(diagonal),
+            off_diagonal: Vec3::of(off_diagonal),
+        }
+    }
+
     #[inline(always)]
     pub fn times(self, vector: Vec3<Wide<S>>) -> Vec3<Wide<S>> {
-        self.full() * vector
+        self.to_mat3() * vector
     }
 
-    /// `rows × itself × rowsᵀ`, where the argument's columns are those rows.
     #[inline(always)]
-    pub fn between(self, Mat3 { x, y, z }: Mat3<Wide<S>>) -> Self {
-        let (a, b, c) = (self.times(x), self.times(y), self.times(z));
+    pub fn trace(self) -> Wide<S> {
+        self.diagonal.x + self.diagonal.y + self.diagonal.z
+    }
+
+    /// Returns `Bᵀ · self · B` for the matrix `B` that is given.
+    #[inline(always)]
+    pub fn transformed(self, Mat3 { x, y, z }: Mat3<Wide<S>>) -> Self {
+        let times_x = self.times(x);
+        let times_y = self.times(y);
+        let times_z = self.times(z);
         Self {
-            diagonal: vec3(x.dot(a), y.dot(b), z.dot(c)),
-            rest: vec3(y.dot(c), z.dot(a), x.dot(b)),
+            diagonal: vec3(x.dot(times_x), y.dot(times_y), z.dot(times_z)),
+            off_diagonal: vec3(y.dot(times_z), z.dot(times_x), x.dot(times_y)),
         }
     }
 
-    /// It is scaled first, or the determinant of a very heavy or a very light one would be out of range.
+    /// Inverts by cofactors. The result is zero unless the trace and the determinant are positive.
     #[inline(always)]
     pub fn inverse(self) -> Self {
-        let scale = (self.diagonal.x + self.diagonal.y + self.diagonal.z).inverse();
-        let Mat3 { x, y, z } = Self {
-            diagonal: self.diagonal * scale,
-            rest: self.rest * scale,
-        }
-        .full();
-        let (a, b, c) = (y.cross(z), z.cross(x), x.cross(y));
-        let scale = scale * x.dot(a).inverse();
+        // Scale to a trace of 1 first, or the determinant for a very heavy or very light body would be out of range.
+        let inverse_trace = self.trace().inverse();
+        let scaled = Self {
+            diagonal: self.diagonal * inverse_trace,
+            off_diagonal: self.off_diagonal * inverse_trace,
+        };
+
+        let Mat3 { x, y, z } = scaled.to_mat3();
+        let cofactors_x = y.cross(z);
+        let cofactors_y = z.cross(x);
+        let cofactors_z = x.cross(y);
+        let scale = inverse_trace * x.dot(cofactors_x).inverse();
         Self {
-            diagonal: vec3(a.x, b.y, c.z) * scale,
-            rest: vec3(b.z, c.x, a.y) * scale,
+            diagonal: vec3(cofactors_x.x, cofactors_y.y, cofactors_z.z) * scale,
+            off_diagonal: vec3(cofactors_y.z, cofactors_z.x, cofactors_x.y) * scale,
         }
     }
 }

@@ -1,0 +1,56 @@
+//! The layout of a batch of general joints. [`joint_prepare`](super::joint_prepare) fills it in, and
+//! [`joint_solver`](super::joint_solver) solves it.
+//!
+//! The number of rows varies too much to be unrolled, so these joints work on [`Lanes`] in memory, in loops that the
+//! compiler vectorises, and not inside a SIMD dispatch.
+
+use feelwright_math::Vec3;
+use feelwright_math::wide::Lanes;
+
+use super::joint_rows::RowCounts;
+use crate::joint::MAX_JOINT_ROWS;
+
+/// One row of each lane's joint.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct WideRow {
+    /// The linear part of the Jacobian.
+    pub linear: Vec3<Lanes>,
+    /// The angular part of the Jacobian, for each body.
+    pub angular: [Vec3<Lanes>; 2],
+    /// The angular part times each body's inverse inertia: the change of its angular velocity for a unit impulse.
+    pub angular_response: [Vec3<Lanes>; 2],
+    /// The position error. See [`Row::error`](super::joint_rows::Row::error).
+    pub error: Lanes,
+    /// The error's acceleration from the bodies' rotation alone, in metres a second squared.
+    pub centripetal: Lanes,
+    /// The coupling with each earlier row. With a lock it is the term of `L`, and otherwise that of the Schur
+    /// complement; [`joint_prepare`](super::joint_prepare) defines both.
+    pub coupling: [Lanes; MAX_JOINT_ROWS - 1],
+    /// The row's response to its own impulse while the earlier locks hold. It is zero if the row is redundant.
+    pub response: Lanes,
+    /// The effective mass: the inverse of the response, or zero where that is zero.
+    pub mass: Lanes,
+    /// A response below this is rounding error.
+    pub min_response: Lanes,
+    /// The impulse so far in this substep.
+    pub impulse: Lanes,
+}
+
+/// Joints with the same counts of rows, one in each lane.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct JointBatch {
+    pub counts: RowCounts,
+    /// Each body's inverse mass along each axis.
+    pub inverse_masses: [Vec3<Lanes>; 2],
+    /// Only the first `counts.total()` are in use.
+    pub rows: [WideRow; MAX_JOINT_ROWS],
+    /// The largest change of velocity that the last pass made at any lock or limit.
+    pub residual: Lanes,
+    /// The most linear impulse that the locks and limits may apply together in a substep.
+    pub max_holding_impulse: Lanes,
+    /// The most impulse that the drives may apply together in a substep.
+    pub max_drive_impulse: Lanes,
+    /// The drives' [`Softness`](super::softness::Softness). Both numbers are 1 for a speed motor.
+    pub drive_bias_rate: Lanes,
+    pub drive_mass_scale: Lanes,
+}
