@@ -1,44 +1,46 @@
-//! Level of detail. It changes only what is drawn: never states, events or root motion.
+//! Level of detail (LOD). It changes only what is drawn: never states, events or root motion.
 
 use feelwright_params::Param;
 
 use crate::{Animator, Matrix, Pose, PoseScratch};
 
-/// What a character gives up as it gets further from the viewer.
+/// Level of detail (LOD): what a character gives up as it gets further from the viewer.
 #[derive(Clone, Debug, Param, PartialEq)]
+#[doc(alias = "LodSettings")]
 #[non_exhaustive]
 pub struct Detail {
-    /// Beyond this, its pose is worked out less often, and interpolated.
+    /// Beyond this distance, the pose is evaluated less often and interpolated in between. Lower it to save time.
     #[param(default = 20.0, unit = "m", range = 0.0..=1e9, slider = 0.0..=100.0)]
     pub slow_beyond: f32,
-    /// How often, then.
+    /// How often a distant character's pose is evaluated. Raise it if quick movements look blurred or late.
     #[param(default = 15.0, unit = "Hz", range = 1.0..=1000.0, slider = 5.0..=60.0)]
     pub slow_rate: f32,
-    /// Beyond this, small bones at the ends of the skeleton, such as fingers, stay at rest.
+    /// Beyond this distance, small bones at the ends of the skeleton, such as fingers, stay in their rest pose.
     #[param(default = 35.0, unit = "m", range = 0.0..=1e9, slider = 0.0..=100.0)]
     pub fewer_joints_beyond: f32,
-    /// Beyond this, each vertex follows only its strongest bones.
+    /// Beyond this distance, each vertex follows only the bones that have the most weight on it.
     #[param(default = 35.0, unit = "m", range = 0.0..=1e9, slider = 0.0..=100.0)]
     pub fewer_influences_beyond: f32,
-    /// How many, then.
+    /// How many bones each vertex of a distant character follows. Raise it for smoother elbows and knees.
     #[param(default = 2, range = 1.0..=4.0, slider = 1.0..=4.0)]
     pub influences: u32,
 }
 
-/// The detail that a character is drawn at. The default is all of it.
+/// The level of detail (LOD) that a character is drawn at. The default is full detail.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[doc(alias = "LodLevel")]
 #[non_exhaustive]
 pub struct Level {
-    /// Poses a second, if not one for every picture.
+    /// How many poses are evaluated in a second. With `None`, every frame has its own.
     pub rate: Option<f32>,
-    /// Whether small bones stay at rest.
+    /// Whether small bones stay in their rest pose.
     pub fewer_joints: bool,
-    /// The most bones that a vertex follows, if not all of its own.
+    /// The most bones that a vertex follows. With `None`, it follows all of its bones.
     pub influences: Option<u32>,
 }
 
 impl Detail {
-    /// At a distance from the viewer, in metres.
+    /// The level of detail at a distance from the viewer, in metres.
     pub fn at(&self, distance: f32) -> Level {
         Level {
             rate: (distance > self.slow_beyond).then_some(self.slow_rate),
@@ -48,51 +50,76 @@ impl Detail {
     }
 }
 
-/// What a drawer keeps for one character, so that a slow pose need not be worked out for each picture.
+/// The pose cache that a renderer keeps for one character, so that a distant one need not be evaluated in every frame.
 #[derive(Debug, Default)]
+#[doc(alias = "PoseCache")]
 pub struct DrawnPose {
-    /// The last two that were worked out, and the interval that the later one belongs to.
-    kept: Option<([Pose; 2], i64)>,
+    cached: Option<CachedPoses>,
+    /// The time of the last frame, in seconds.
     last_time: f64,
 }
 
+/// The last two poses that were evaluated at a reduced rate.
+#[derive(Debug)]
+struct CachedPoses {
+    older: Pose,
+    newer: Pose,
+    /// Time is cut into intervals of one over the rate. This is the one in which the newer pose was evaluated.
+    interval: i64,
+}
+
 impl DrawnPose {
-    /// Each joint's matrix in the model's space. `time` is that of the picture, in seconds. At a slow rate the pose
-    /// is one interval behind; when time stands still or jumps, it is exact.
+    /// Each joint's matrix in model space. `blend` is as in [`Animator::joints`], and `time` is the frame's, in
+    /// seconds.
+    ///
+    /// At a reduced rate the pose is one interval behind. When time stands still or jumps, the pose is exact.
     pub fn joints<'p>(
         &mut self,
         animator: &Animator,
         blend: f32,
         time: f64,
         level: Level,
-        poser: &'p mut PoseScratch,
+        scratch: &'p mut PoseScratch,
     ) -> &'p [Matrix] {
-        let moves_on = std::mem::replace(&mut self.last_time, time) < time;
-        let fresh = |poser: &mut PoseScratch| animator.pose(blend, level.fewer_joints, poser);
+        let has_advanced = self.last_time < time;
+        self.last_time = time;
+
+        let skeleton = animator.rig().skeleton();
+        let evaluate = |scratch: &mut PoseScratch| animator.pose(blend, level, scratch);
         let Some(rate) = level.rate else {
-            self.kept = None;
-            return animator.matrices(fresh(poser), poser);
+            self.cached = None;
+            let pose = evaluate(scratch);
+            return scratch.finish(pose, skeleton);
         };
-        let (intervals, joints) = (time * f64::from(rate), animator.rig().skeleton().joints().len());
+
+        // The cache is of no use after a pause, a rewind or a change of skeleton.
+        let is_usable = |cached: &CachedPoses| has_advanced && cached.older.joint_count() == skeleton.joints().len();
+        let intervals = time * f64::from(rate);
         let interval = intervals.floor() as i64;
-        let poses = match self
-            .kept
-            .take()
-            .filter(|([pose, _], _)| moves_on && pose.len() == joints)
-        {
-            Some((poses, kept)) if kept == interval => poses,
-            Some(([older, newer], kept)) if kept + 1 == interval => {
-                poser.release(older);
-                [newer, fresh(poser)]
+        let cached = match self.cached.take() {
+            Some(cached) if is_usable(&cached) && cached.interval == interval => cached,
+            Some(cached) if is_usable(&cached) && cached.interval + 1 == interval => {
+                scratch.release(cached.older);
+                CachedPoses {
+                    older: cached.newer,
+                    newer: evaluate(scratch),
+                    interval,
+                }
             }
-            _ => {
-                let pose = fresh(poser);
-                [pose.clone(), pose]
+            Some(_) | None => {
+                let pose = evaluate(scratch);
+                CachedPoses {
+                    older: pose.clone(),
+                    newer: pose,
+                    interval,
+                }
             }
         };
-        let mut pose = poser.copy(&poses[0]);
-        pose.blend(&poses[1], intervals.fract() as f32, None);
-        self.kept = Some((poses, interval));
-        animator.matrices(pose, poser)
+
+        // Over the interval, the drawn pose moves from the older to the newer.
+        let mut pose = scratch.copy(&cached.older);
+        pose.blend(&cached.newer, intervals.fract() as f32, None);
+        self.cached = Some(cached);
+        scratch.finish(pose, skeleton)
     }
 }

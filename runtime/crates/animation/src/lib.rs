@@ -1,39 +1,41 @@
 //! Feelwright's skeletal animation: clips, blend trees and state machines. It knows nothing of files, physics or a
 //! GPU.
 //!
-//! A [`Graph`] is what a designer authors. Bound to a [`Rig`] it becomes an immutable [`Machine`], which any number
-//! of [`Animator`]s play. A step only moves playheads; poses are worked out when they are asked for.
+//! A [`Graph`] is what a designer authors. Compiled against a [`Rig`], it becomes an immutable [`Machine`], which any
+//! number of [`Animator`]s play. A step only moves playheads; a pose is evaluated when it is asked for.
+//!
+//! The modules, from the data up:
+//!
+//! | Module | Holds |
+//! | --- | --- |
+//! | `graph` | The authored settings: states, transitions, nodes, masks and clip settings |
+//! | `rig`, `pose` | Skeletons and skins; poses, and the ways to blend them |
+//! | `clip` | Keyframes, and their sampling, compression and retargeting |
+//! | `baked_clip` | A clip with its settings applied: trim, events, root motion and gait |
+//! | `machine`, `blend_tree` | The compiled graph; the weights and the pose of one state's nodes |
+//! | `animator` | One character's playback: transitions, fades, sync groups and inertialization |
+//! | `detail` | Level of detail for drawing |
 
 mod animator;
+mod baked_clip;
+mod blend_tree;
 mod clip;
 mod detail;
-mod explain;
 mod former_names;
-mod gait;
 mod graph;
-mod inertia;
 mod machine;
 mod pose;
-mod poser;
-mod reel;
 mod rig;
-mod root;
-mod track;
-mod tree;
 
-pub use animator::{Animator, Event, Input, Playing};
+pub use animator::{Animator, Event, Input, Playing, Reason, Verdict};
+pub use baked_clip::{BakedClip, Gait, RootMotionDelta};
 pub use clip::{Channel, Clip, Compression, Interpolation, Property};
 pub use detail::{Detail, DrawnPose, Level};
-pub use explain::{Reason, Verdict};
 pub use former_names::{Poser, Reel, Travel};
-pub use gait::Gait;
 pub use graph::{
     BoneMask, Branch, ClipEvent, ClipFile, ClipSettings, Comment, Condition, Fade, Foot, Footfall, Graph, Layer, Node,
     NodeKind, Parameter, RootMotion, Sample, Sample2d, Scope, Space, Spread, State, Transition,
 };
 pub use machine::Machine;
-pub use pose::{Matrix, Pose};
-pub use poser::PoseScratch;
-pub use reel::BakedClip;
+pub use pose::{Matrix, Pose, PoseScratch};
 pub use rig::{JointId, Rig, Skeleton, Skin};
-pub use root::RootMotionDelta;

@@ -1,18 +1,25 @@
-//! Keyframes, and sampling them.
+//! A channel: the keyframes of one property of one joint, with their storage, search and interpolation.
 
-use feelwright_math::{Quat, Transform, lerp, vec3};
+use feelwright_math::{Quat, Transform, Vec3, lerp, vec3};
 
 use crate::JointId;
+
+/// A channel counts as moving once a component changes by more than this, so that rounding in an exported clip does
+/// not count. Chosen by trial.
+const MOVEMENT_THRESHOLD: f32 = 1e-4;
+
+/// Quantizing saves 8 bytes a key and costs 32 for the ranges, so it breaks even at this many keys.
+const QUANTIZING_BREAK_EVEN: usize = 4;
 
 /// The part of a joint's transform that a channel moves.
 #[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
 #[non_exhaustive]
 pub enum Property {
-    /// x, y, z; the fourth number of each value is ignored.
+    /// The joint's position: x, y, z. The fourth number of each value is ignored.
     Translation,
-    /// A quaternion: x, y, z, w.
+    /// The joint's rotation, as a quaternion: x, y, z, w.
     Rotation,
-    /// x, y, z; the fourth number of each value is ignored.
+    /// The joint's scale: x, y, z. The fourth number of each value is ignored.
     Scale,
 }
 
@@ -20,48 +27,61 @@ pub enum Property {
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 #[non_exhaustive]
 pub enum Interpolation {
-    /// It holds each key until the next.
+    /// The value of each key holds until the next.
     Step,
-    /// At even speed; rotations take the shorter way round.
+    /// The value changes at an even speed. Rotations take the shorter arc (slerp).
     Linear,
-    /// A Hermite spline. Each key has three values: its incoming slope, itself and its outgoing slope.
+    /// A cubic Hermite spline. Each key has three values: its incoming tangent, its value and its outgoing tangent.
     Cubic,
-    /// A spline through the keys, whose slopes come from each key's neighbours.
+    /// A Catmull-Rom spline through the keys, whose tangents come from each key's neighbours.
     CatmullRom,
 }
 
-/// The keys of one property of one joint.
+impl Interpolation {
+    fn values_per_key(self) -> usize {
+        match self {
+            Self::Cubic => 3,
+            Self::Step | Self::Linear | Self::CatmullRom => 1,
+        }
+    }
+}
+
+/// The keyframes of one property of one joint.
 #[derive(Clone, Debug)]
 pub struct Channel {
     pub(super) joint: JointId,
     pub(super) property: Property,
     pub(super) interpolation: Interpolation,
+    /// The time of each key in seconds, in order. There is at least one.
     pub(super) times: Vec<f32>,
-    /// Its time is cut into equal slices. For each, how many keys come before it, so that a key is found at once.
-    slices: Vec<u32>,
+    /// The channel's time is cut into as many equal buckets as it has keys, and this holds the index of each bucket's
+    /// first key, then the number of keys. A search looks in one bucket only, and needs no cursor between samples.
+    bucket_starts: Vec<u32>,
     values: Values,
 }
 
 #[derive(Clone, Debug)]
 enum Values {
     Full(Vec<[f32; 4]>),
-    /// Steps above the least value of each part.
-    Packed {
-        low: [f32; 4],
+    /// 16 bits for each component, which decodes as `min + step * level`.
+    Quantized {
+        min: [f32; 4],
         step: [f32; 4],
-        steps: Vec<[u16; 4]>,
+        levels: Vec<[u16; 4]>,
     },
 }
 
-/// A time, among a channel's keys. Beyond the ends, and for steps, both keys are the same.
+/// The keys on either side of a time. Beyond the channel's ends, and in a stepped channel, both are the same key.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Spot {
-    pub keys: [usize; 2],
-    pub amount: f32,
+pub(super) struct KeyInterval {
+    pub previous: usize,
+    pub next: usize,
+    /// How far the time is from the previous key to the next, from 0 to 1.
+    pub fraction: f32,
 }
 
 impl Channel {
-    /// Times are in seconds and must not go back. The error says what is wrong with the keys.
+    /// Makes a channel from keys whose times are in seconds and never decrease. The error says what is wrong with them.
     pub fn new(
         joint: JointId,
         property: Property,
@@ -69,205 +89,271 @@ impl Channel {
         times: Vec<f32>,
         values: Vec<[f32; 4]>,
     ) -> Result<Self, String> {
-        let wanted = times.len() * if interpolation == Interpolation::Cubic { 3 } else { 1 };
         if times.is_empty() {
-            Err("it has no keys".to_owned())
-        } else if values.len() != wanted {
-            Err(format!(
-                "its {} keys need {wanted} values, but it has {}",
+            return Err("it has no keys".to_owned());
+        }
+
+        let needed = times.len() * interpolation.values_per_key();
+        if values.len() != needed {
+            return Err(format!(
+                "its {} keys need {needed} values, but it has {}",
                 times.len(),
                 values.len()
-            ))
-        } else if !times
-            .iter()
-            .chain(values.as_flattened())
-            .all(|number| number.is_finite())
-        {
-            Err("it holds a number that is not finite".to_owned())
-        } else if !times.is_sorted() {
-            Err("its keys are not in order of time".to_owned())
-        } else {
-            Ok(Self::of_keys(joint, property, interpolation, times, values))
+            ));
         }
+
+        let mut numbers = times.iter().chain(values.as_flattened());
+        if !numbers.all(|number| number.is_finite()) {
+            return Err("it holds a number that is not finite".to_owned());
+        }
+        if !times.is_sorted() {
+            return Err("its keys are not in order of time".to_owned());
+        }
+
+        Ok(Self::from_valid_keys(joint, property, interpolation, times, values))
     }
 
-    pub(super) fn of_keys(
+    /// Makes a channel from keys that are known to pass the checks of [`Self::new`].
+    pub(super) fn from_valid_keys(
         joint: JointId,
         property: Property,
         interpolation: Interpolation,
         times: Vec<f32>,
         mut values: Vec<[f32; 4]>,
     ) -> Self {
-        // A rotation and its negative are the same, and a spline or a range is only short if neighbours agree.
-        let mut before = Quat {
-            v: Default::default(),
-            w: 0.0,
-        };
-        for value in values
-            .iter_mut()
-            .filter(|_| property == Property::Rotation && interpolation != Interpolation::Cubic)
-        {
-            let turn = Quat::from(*value).normalized();
-            before = if turn.dot(before) < 0.0 {
-                turn.scaled(-1.0)
-            } else {
-                turn
-            };
-            *value = before.into();
+        // A cubic channel's values include tangents, which are not unit quaternions, so they are left as authored.
+        if property == Property::Rotation && interpolation != Interpolation::Cubic {
+            align_hemispheres(&mut values);
         }
-        let mut made = Self {
+
+        let mut channel = Self {
             joint,
             property,
             interpolation,
             times,
-            slices: Vec::new(),
+            bucket_starts: Vec::new(),
             values: Values::Full(values),
         };
-        made.slices = (0..=made.times.len())
-            .map(|slice| made.times.partition_point(|time| made.slice(*time) < slice) as u32)
-            .collect();
-        made
+
+        // The index is built with the function that searches use, so the two cannot round differently.
+        let first_key_in = |bucket| channel.times.partition_point(|time| channel.bucket_at(*time) < bucket) as u32;
+        channel.bucket_starts = (0..=channel.times.len()).map(first_key_in).collect();
+        channel
     }
 
-    #[inline]
-    fn slice(&self, time: f32) -> usize {
-        let (count, first) = (self.times.len(), self.times[0]);
-        (((time - first) / (self.times[count - 1] - first) * count as f32) as usize).min(count - 1)
-    }
+    /// The same keys with 16 bits for each component, unless there are too few for that to save memory.
+    pub(super) fn quantized(self) -> Self {
+        if self.times.len() <= QUANTIZING_BREAK_EVEN {
+            return self;
+        }
 
-    #[inline(always)]
-    pub(super) fn value(&self, place: usize) -> [f32; 4] {
-        match &self.values {
-            Values::Full(values) => values[place],
-            Values::Packed { low, step, steps } => {
-                std::array::from_fn(|part| low[part] + step[part] * f32::from(steps[place][part]))
-            }
+        // Each component's own range is divided evenly between the 65,536 levels.
+        let components = |component: usize| self.values().map(move |value| value[component]);
+        let min: [f32; 4] = std::array::from_fn(|component| components(component).reduce(f32::min).unwrap_or(0.0));
+        let max: [f32; 4] = std::array::from_fn(|component| components(component).reduce(f32::max).unwrap_or(0.0));
+        let step: [f32; 4] = std::array::from_fn(|component| (max[component] - min[component]) / f32::from(u16::MAX));
+
+        // A constant component divides 0 by 0, and the cast turns that NaN into level 0.
+        let quantize = |value: [f32; 4]| {
+            std::array::from_fn(|component| ((value[component] - min[component]) / step[component]).round() as u16)
+        };
+        let levels = self.values().map(quantize).collect();
+
+        Self {
+            values: Values::Quantized { min, step, levels },
+            ..self
         }
     }
 
-    /// With a cubic's slopes.
-    pub(super) fn values(&self) -> impl Iterator<Item = [f32; 4]> {
-        (0..self.times.len()
-            * if self.interpolation == Interpolation::Cubic {
-                3
-            } else {
-                1
-            })
-            .map(|place| self.value(place))
-    }
-
-    /// The same keys, in 16 bits for each part.
-    pub(super) fn packed(self) -> Self {
-        let ends = |pick: fn(f32, f32) -> f32| {
-            [0, 1, 2, 3].map(|part| self.values().map(|value| value[part]).reduce(pick).unwrap_or(0.0))
-        };
-        let (low, high) = (ends(f32::min), ends(f32::max));
-        let step: [f32; 4] = std::array::from_fn(|part| (high[part] - low[part]) / f32::from(u16::MAX));
-        let steps = self
-            .values()
-            .map(|value| std::array::from_fn(|part| ((value[part] - low[part]) / step[part]).round() as u16))
-            .collect();
-        if self.times.len() > 4 {
-            Self {
-                values: Values::Packed { low, step, steps },
-                ..self
-            }
-        } else {
-            self
-        }
-    }
-
-    /// What its keys take up.
-    pub(super) fn bytes(&self) -> usize {
-        let values = match &self.values {
-            Values::Full(values) => size_of_val(&values[..]),
-            Values::Packed { low, step, steps } => size_of_val(low) + size_of_val(step) + size_of_val(&steps[..]),
-        };
-        values + size_of_val(&self.times[..]) + size_of_val(&self.slices[..])
-    }
-
-    #[inline]
-    fn key(&self, key: usize) -> [f32; 4] {
-        self.value(if self.interpolation == Interpolation::Cubic {
-            key * 3 + 1
-        } else {
-            key
-        })
-    }
-
-    fn slope(&self, key: usize) -> [f32; 4] {
-        let (before, after) = (key.saturating_sub(1), (key + 1).min(self.times.len() - 1));
-        std::array::from_fn(|part| {
-            (self.key(after)[part] - self.key(before)[part]) / (self.times[after] - self.times[before])
-        })
-    }
-
-    pub(super) fn is_packed(&self) -> bool {
-        matches!(self.values, Values::Packed { .. })
+    pub(super) fn is_quantized(&self) -> bool {
+        matches!(self.values, Values::Quantized { .. })
     }
 
     pub(super) fn is_spline(&self) -> bool {
         matches!(self.interpolation, Interpolation::Cubic | Interpolation::CatmullRom)
     }
 
+    /// Whether the value at any key differs noticeably from the value at time 0.
+    pub(super) fn moves(&self) -> bool {
+        let first = self.sample(0.0);
+        self.times.iter().any(|time| {
+            let mut components = self.sample(*time).into_iter().zip(first);
+            components.any(|(value, first)| (value - first).abs() > MOVEMENT_THRESHOLD)
+        })
+    }
+
+    /// The memory that the keys and their search index take up.
+    pub(super) fn size_in_bytes(&self) -> usize {
+        let values = match &self.values {
+            Values::Full(values) => size_of_val(&values[..]),
+            Values::Quantized { min, step, levels } => size_of_val(min) + size_of_val(step) + size_of_val(&levels[..]),
+        };
+        values + size_of_val(&self.times[..]) + size_of_val(&self.bucket_starts[..])
+    }
+
+    /// Decodes one stored value. The index is that of a key, except in a cubic channel, which stores three for each.
+    #[inline(always)]
+    pub(super) fn value(&self, index: usize) -> [f32; 4] {
+        match &self.values {
+            Values::Full(values) => values[index],
+            Values::Quantized { min, step, levels } => {
+                std::array::from_fn(|component| min[component] + step[component] * f32::from(levels[index][component]))
+            }
+        }
+    }
+
+    /// Every stored value, including a cubic channel's tangents.
+    pub(super) fn values(&self) -> impl Iterator<Item = [f32; 4]> {
+        let count = self.times.len() * self.interpolation.values_per_key();
+        (0..count).map(|index| self.value(index))
+    }
+
+    /// The value at a key, which a cubic channel stores between the key's two tangents.
     #[inline]
-    pub(super) fn spot(&self, time: f32) -> Spot {
-        let slice = self.slice(time);
-        let (first, last) = (self.slices[slice] as usize, self.slices[slice + 1] as usize);
-        let next = first + self.times[first..last].partition_point(|key| *key <= time);
+    fn key_value(&self, key: usize) -> [f32; 4] {
+        let is_cubic = self.interpolation == Interpolation::Cubic;
+        self.value(if is_cubic { key * 3 + 1 } else { key })
+    }
+
+    /// The bucket that a time falls in. The cast saturates, so a time before the first key is in bucket 0.
+    #[inline]
+    fn bucket_at(&self, time: f32) -> usize {
+        let count = self.times.len();
+        let start = self.times[0];
+        let fraction = (time - start) / (self.times[count - 1] - start);
+        ((fraction * count as f32) as usize).min(count - 1)
+    }
+
+    /// Finds the keys on either side of a time.
+    #[inline]
+    pub(super) fn find_interval(&self, time: f32) -> KeyInterval {
+        // A binary search within the time's bucket finds the first key after it.
+        let bucket = self.bucket_at(time);
+        let start = self.bucket_starts[bucket] as usize;
+        let end = self.bucket_starts[bucket + 1] as usize;
+        let next = start + self.times[start..end].partition_point(|key_time| *key_time <= time);
+
+        // Before the first key, after the last, and in a stepped channel, one key is held.
         if next == 0 || next == self.times.len() || self.interpolation == Interpolation::Step {
-            return Spot {
-                keys: [next.saturating_sub(1); 2],
-                amount: 0.0,
+            let held = next.saturating_sub(1);
+            return KeyInterval {
+                previous: held,
+                next: held,
+                fraction: 0.0,
             };
         }
-        Spot {
-            keys: [next - 1, next],
-            amount: (time - self.times[next - 1]) / (self.times[next] - self.times[next - 1]),
+
+        let previous = next - 1;
+        KeyInterval {
+            previous,
+            next,
+            fraction: (time - self.times[previous]) / (self.times[next] - self.times[previous]),
         }
     }
 
-    pub(super) fn value_at(&self, time: f32) -> [f32; 4] {
-        self.value_in(self.spot(time))
+    /// The channel's value at a time in seconds.
+    pub(super) fn sample(&self, time: f32) -> [f32; 4] {
+        self.interpolate(self.find_interval(time))
     }
 
-    pub(super) fn value_in(
-        &self,
-        Spot {
-            keys: [last, next],
-            amount,
-        }: Spot,
-    ) -> [f32; 4] {
-        let (from, to, span) = (self.key(last), self.key(next), self.times[next] - self.times[last]);
-        if last == next {
+    /// Overwrites the channel's property of a transform with its value at a time.
+    pub(super) fn sample_into(&self, time: f32, transform: &mut Transform) {
+        let value @ [x, y, z, _] = self.sample(time);
+        match self.property {
+            Property::Translation => transform.translation = vec3(x, y, z),
+            Property::Rotation => transform.rotation = Quat::from(value).normalized(),
+            Property::Scale => transform.scale = vec3(x, y, z),
+        }
+    }
+
+    /// The value between two keys. A rotation that comes from a spline still needs normalising.
+    pub(super) fn interpolate(&self, interval: KeyInterval) -> [f32; 4] {
+        let KeyInterval {
+            previous,
+            next,
+            fraction,
+        } = interval;
+        let from = self.key_value(previous);
+        if previous == next {
             return from;
         }
-        match (self.interpolation, self.property) {
-            (Interpolation::Cubic | Interpolation::CatmullRom, _) => {
-                let (leaving, arriving) = match self.interpolation {
-                    Interpolation::Cubic => (self.value(next * 3 - 1), self.value(next * 3)),
-                    _ => (self.slope(next - 1), self.slope(next)),
-                };
-                let (ease, rest) = (amount * amount * (3.0 - 2.0 * amount), 1.0 - amount);
-                std::array::from_fn(|axis| {
-                    let slopes = leaving[axis] * rest - arriving[axis] * amount;
-                    lerp(from[axis], to[axis], ease) + slopes * amount * rest * span
-                })
+        let to = self.key_value(next);
+
+        let spline = |from_tangent, to_tangent| HermiteSegment {
+            from,
+            from_tangent,
+            to,
+            to_tangent,
+            duration: self.times[next] - self.times[previous],
+        };
+        match self.interpolation {
+            // The previous key's outgoing tangent is stored just before the next key's incoming one.
+            Interpolation::Cubic => spline(self.value(next * 3 - 1), self.value(next * 3)).at(fraction),
+            Interpolation::CatmullRom => {
+                spline(self.catmull_rom_tangent(previous), self.catmull_rom_tangent(next)).at(fraction)
             }
-            (_, Property::Rotation) => Quat::from(from)
-                .normalized()
-                .slerp(Quat::from(to).normalized(), amount)
-                .into(),
-            _ => std::array::from_fn(|axis| lerp(from[axis], to[axis], amount)),
+            Interpolation::Step | Interpolation::Linear => match self.property {
+                Property::Rotation => Quat::from(from)
+                    .normalized()
+                    .slerp(Quat::from(to).normalized(), fraction)
+                    .into(),
+                Property::Translation | Property::Scale => {
+                    std::array::from_fn(|component| lerp(from[component], to[component], fraction))
+                }
+            },
         }
     }
 
-    pub(super) fn write(&self, time: f32, joint: &mut Transform) {
-        let value @ [x, y, z, _] = self.value_at(time);
-        match self.property {
-            Property::Translation => joint.translation = vec3(x, y, z),
-            Property::Rotation => joint.rotation = Quat::from(value).normalized(),
-            Property::Scale => joint.scale = vec3(x, y, z),
+    /// The slope between a key's two neighbours. At either end of the channel, the key stands in for the missing one.
+    fn catmull_rom_tangent(&self, key: usize) -> [f32; 4] {
+        let before = key.saturating_sub(1);
+        let after = (key + 1).min(self.times.len() - 1);
+        let seconds = self.times[after] - self.times[before];
+        std::array::from_fn(|component| {
+            (self.key_value(after)[component] - self.key_value(before)[component]) / seconds
+        })
+    }
+}
+
+/// A cubic Hermite curve between two keys. Tangents are in units a second.
+struct HermiteSegment {
+    from: [f32; 4],
+    from_tangent: [f32; 4],
+    to: [f32; 4],
+    to_tangent: [f32; 4],
+    duration: f32,
+}
+
+impl HermiteSegment {
+    /// Evaluates the curve at a fraction `t`, with values `p`, tangents `m` and duration `T`:
+    ///
+    /// ```text
+    /// p(t) = lerp(p₀, p₁, t²·(3 − 2t)) + (m₀·(1 − t) − m₁·t) · t·(1 − t) · T
+    /// ```
+    #[inline]
+    fn at(&self, fraction: f32) -> [f32; 4] {
+        let smoothstep = fraction * fraction * (3.0 - 2.0 * fraction);
+        let remaining = 1.0 - fraction;
+        std::array::from_fn(|component| {
+            let tangents = self.from_tangent[component] * remaining - self.to_tangent[component] * fraction;
+            lerp(self.from[component], self.to[component], smoothstep) + tangents * fraction * remaining * self.duration
+        })
+    }
+}
+
+/// Normalises each quaternion, and negates it if that brings it nearer to the one before.
+///
+/// A quaternion and its negative are the same rotation. Interpolation takes the shorter arc, and the range to quantize
+/// stays small, only if neighbouring keys agree in sign.
+fn align_hemispheres(rotations: &mut [[f32; 4]]) {
+    // Nothing has a negative dot product with zero, so the first key keeps its sign.
+    let mut previous = Quat { v: Vec3::ZERO, w: 0.0 };
+    for value in rotations {
+        let mut rotation = Quat::from(*value).normalized();
+        if rotation.dot(previous) < 0.0 {
+            rotation = rotation.scaled(-1.0);
         }
+        *value = rotation.into();
+        previous = rotation;
     }
 }

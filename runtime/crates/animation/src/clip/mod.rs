@@ -1,9 +1,9 @@
-//! Clips, and what can be made of them.
+//! Animation clips: a channel of keyframes for each animated property of each joint.
 
-mod band;
 mod channel;
 mod compress;
 mod retarget;
+mod soa_sampling;
 
 use std::sync::Arc;
 
@@ -11,98 +11,91 @@ pub use channel::{Channel, Interpolation, Property};
 pub use compress::Compression;
 use feelwright_math::{Transform, vectorised};
 
-use self::band::Band;
-
+use self::soa_sampling::SoaTrack;
 use crate::{JointId, Pose};
 
 /// One movement, such as a walk cycle. Cloning is cheap.
 #[derive(Clone, Debug)]
 pub struct Clip {
     channels: Arc<[Channel]>,
-    bands: Arc<[Band]>,
+    /// The channels, grouped so that eight joints are sampled at once.
+    tracks: Arc<[SoaTrack]>,
     duration: f32,
 }
 
 impl Clip {
     /// A clip that lasts until its last key.
     pub fn new(channels: Vec<Channel>) -> Self {
-        let duration = channels
-            .iter()
-            .filter_map(|channel| channel.times.last().copied())
-            .fold(0.0, f32::max);
-        Self::lasting(channels, duration)
+        let last_key_times = channels.iter().filter_map(|channel| channel.times.last().copied());
+        let duration = last_key_times.fold(0.0, f32::max);
+        Self::with_duration(channels, duration)
     }
 
-    fn lasting(channels: Vec<Channel>, duration: f32) -> Self {
+    fn with_duration(channels: Vec<Channel>, duration: f32) -> Self {
         Self {
-            bands: band::arrange(&channels).into(),
+            tracks: soa_sampling::build_tracks(&channels).into(),
             channels: channels.into(),
             duration,
         }
     }
 
-    /// In seconds.
+    /// A clip of the same duration as this one, with other channels.
+    fn with_channels(&self, channels: impl IntoIterator<Item = Channel>) -> Self {
+        Self::with_duration(channels.into_iter().collect(), self.duration)
+    }
+
+    /// The clip's length in seconds.
     pub fn duration(&self) -> f32 {
         self.duration
     }
 
-    /// The joints that it has keys for. One may come up several times.
+    /// The joint of each channel. A joint with several channels comes up several times.
     pub fn joints(&self) -> impl Iterator<Item = JointId> {
         self.channels.iter().map(|channel| channel.joint)
     }
 
-    /// Writes the joints that it moves, at a time in seconds. A channel holds its first and last keys beyond them.
+    /// Writes the joints that the clip animates into `pose`, at a time in seconds. Before its first key and after its
+    /// last, a channel holds that key's value.
     pub fn sample(&self, time: f32, pose: &mut Pose) {
-        self.sample_but(time, pose, &[]);
+        self.sample_except(time, pose, &[]);
     }
 
-    /// `skipped` is by joint.
-    pub(crate) fn sample_but(&self, time: f32, pose: &mut Pose, skipped: &[bool]) {
-        vectorised!(simd => band::sample(simd, (&self.bands, &self.channels), time, pose, skipped));
+    /// Samples all but the joints that are flagged in `skipped_joints`, which may be empty.
+    pub(crate) fn sample_except(&self, time: f32, pose: &mut Pose, skipped_joints: &[bool]) {
+        vectorised!(simd => soa_sampling::sample(simd, self, time, pose, skipped_joints));
     }
 
-    /// Applies every channel to one transform, for a clip of one joint.
-    pub(crate) fn sample_one(&self, time: f32, mut rest: Transform) -> Transform {
-        self.channels.iter().for_each(|channel| channel.write(time, &mut rest));
-        rest
+    /// The part of the clip that animates one joint.
+    pub(crate) fn single_joint(&self, joint: JointId) -> Self {
+        self.with_channels(self.channels.iter().filter(|channel| channel.joint == joint).cloned())
     }
 
-    fn remade(&self, change: impl FnMut(&Channel) -> Option<Channel>) -> Self {
-        Self::lasting(self.channels.iter().filter_map(change).collect(), self.duration)
+    /// Samples a clip made by [`Self::single_joint`]. A property with no channel keeps its value from `rest`.
+    pub(crate) fn sample_single_joint(&self, time: f32, rest: Transform) -> Transform {
+        let mut transform = rest;
+        for channel in self.channels.iter() {
+            channel.sample_into(time, &mut transform);
+        }
+        transform
     }
 
-    pub(crate) fn only(&self, joint: JointId) -> Self {
-        self.remade(|channel| (channel.joint == joint).then(|| channel.clone()))
-    }
-
-    /// The topmost joint for which a property changes.
-    pub(crate) fn first_moving(&self, wanted: impl Fn(Property) -> bool) -> Option<JointId> {
-        let varies = |channel: &&Channel| {
-            let first = channel.value_at(0.0);
-            channel.times.iter().any(|time| {
-                channel
-                    .value_at(*time)
-                    .iter()
-                    .zip(first)
-                    .any(|(now, first)| (now - first).abs() > 1e-4)
-            })
-        };
+    /// The first joint in the skeleton's order for which one of the chosen properties changes during the clip.
+    pub(crate) fn first_moving_joint(&self, is_chosen: impl Fn(Property) -> bool) -> Option<JointId> {
         self.channels
             .iter()
-            .filter(|channel| wanted(channel.property))
-            .filter(varies)
+            .filter(|channel| is_chosen(channel.property) && channel.moves())
             .map(|channel| channel.joint)
             .min()
     }
 
-    /// With splines through its linear keys.
+    /// A copy with Catmull-Rom splines through the keys of its linear channels.
     pub(crate) fn smoothed(&self) -> Self {
-        self.remade(|channel| {
-            let mut smooth = channel.clone();
+        let mut channels = self.channels.to_vec();
+        for channel in &mut channels {
             if channel.interpolation == Interpolation::Linear {
-                smooth.interpolation = Interpolation::CatmullRom;
+                channel.interpolation = Interpolation::CatmullRom;
             }
-            Some(smooth)
-        })
+        }
+        self.with_channels(channels)
     }
 }

@@ -1,4 +1,7 @@
-//! Clips that were made on another file's copy of a skeleton.
+//! Retargeting: moving clips from one file's copy of a skeleton to another's, with joints matched by name.
+//!
+//! Rotations and scales are copied. A translation keeps the target's bone length, and its movement away from the rest
+//! pose grows with the skeleton: `target rest + (translation − source rest) · size ratio`.
 
 use feelwright_math::Vec3;
 use feelwright_params::Named;
@@ -6,99 +9,160 @@ use feelwright_params::Named;
 use super::{Channel, Clip, Interpolation, Property};
 use crate::{JointId, Rig, Skeleton};
 
-/// By joint: its name without case, punctuation, a namespace, or a prefix that most of the skeleton shares.
-fn plain_names(skeleton: &Skeleton) -> Vec<String> {
-    let words = |joint| {
-        let name = skeleton
-            .name(joint)
-            .rsplit([':', '|'])
-            .next()
-            .unwrap_or_default()
-            .to_lowercase();
-        let name = name.strip_prefix("mixamorig").unwrap_or(&name);
-        name.split(|letter: char| !letter.is_alphanumeric())
-            .filter(|it| !it.is_empty())
-            .map(str::to_owned)
-            .collect::<Vec<_>>()
-    };
-    let mut names: Vec<_> = skeleton.joints().map(words).collect();
-    loop {
-        let mut firsts: Vec<_> = names
-            .iter()
-            .filter(|name| name.len() > 1)
-            .map(|name| name[0].clone())
-            .collect();
-        firsts.sort();
-        let Some([prefix, ..]) = firsts.chunk_by(PartialEq::eq).find(|same| 2 * same.len() > names.len()) else {
-            return names.iter().map(|name| name.concat()).collect();
-        };
-        names
-            .iter_mut()
-            .filter(|name| name.len() > 1 && name[0] == *prefix)
-            .for_each(|name| _ = name.remove(0));
+impl Rig {
+    /// Retargets this rig's clips to another skeleton, and lists the animated bones that found no match there.
+    ///
+    /// Bones are matched by name, and `given` overrides the match for any of them. Rotations are copied, so both
+    /// skeletons must share a rest pose.
+    #[doc(alias = "retarget")]
+    pub fn clips_for(&self, skeleton: &Skeleton, given: &Named<String>) -> Result<(Named<Clip>, Vec<String>), String> {
+        let source = self.skeleton();
+        let targets = match_joints(source, skeleton, given)?;
+        let size_ratio = size_ratio(source, skeleton, &targets);
+
+        // Move each channel to its matching joint, and drop those that have none.
+        let mut clips = Named::default();
+        let mut unmatched = Vec::new();
+        for (name, clip) in self.clips().iter() {
+            let mut channels = Vec::new();
+            for channel in clip.channels.iter() {
+                match targets.get(channel.joint.index()) {
+                    Some(&Some(target)) => {
+                        let offset =
+                            rest_translation(skeleton, target) - rest_translation(source, channel.joint) * size_ratio;
+                        channels.push(retarget_channel(channel, target, size_ratio, offset));
+                    }
+                    Some(None) => unmatched.push(channel.joint),
+                    // The channel's joint is not even in its own skeleton, so there is no name to report.
+                    None => {}
+                }
+            }
+            clips.insert(name, clip.with_channels(channels));
+        }
+
+        // List each bone once, in the skeleton's order.
+        unmatched.sort();
+        unmatched.dedup();
+        let unmatched_names = unmatched.into_iter().map(|joint| source.name(joint).to_owned());
+        Ok((clips, unmatched_names.collect()))
     }
 }
 
-impl Rig {
-    /// Its clips, moving another skeleton's joints of the same names, and the animated bones that found no match.
-    /// `given` names the match for any bone. Rotations are copied, so both must share a rest pose.
-    pub fn clips_for(&self, skeleton: &Skeleton, given: &Named<String>) -> Result<(Named<Clip>, Vec<String>), String> {
-        let (own, names) = (self.skeleton(), plain_names(skeleton));
-        let matched = |(joint, plain): (JointId, String)| match given.get(own.name(joint)).filter(|it| !it.is_empty()) {
-            Some(given) => skeleton.find(given).map(Some),
-            None => {
-                let exact = skeleton.joints().find(|it| skeleton.name(*it) == own.name(joint));
-                Ok(exact.or_else(|| skeleton.joints().find(|it| names[it.index()] == plain)))
-            }
-        };
-        let matches = own
-            .joints()
-            .zip(plain_names(own))
-            .map(matched)
-            .collect::<Result<Vec<_>, _>>()?;
-        let lengths = own
-            .joints()
-            .zip(&matches)
-            .filter_map(|(from, to)| Some([own.rest.get(from.index()), skeleton.rest.get((*to)?.index())]));
-        let [theirs, ours] = lengths.fold([0.0; 2], |sums, rests| {
-            [0, 1].map(|it| sums[it] + rests[it].translation.length())
-        });
-        let (ratio, mut unmatched) = (if theirs > 0.0 && ours > 0.0 { ours / theirs } else { 1.0 }, Vec::new());
-        let mut convert = |channel: &Channel| {
-            let Some(joint) = *matches.get(channel.joint.index())? else {
-                unmatched.push(channel.joint);
-                return None;
-            };
-            // Each bone keeps its own length, and how far it moves grows with the skeleton.
-            let [from, to] =
-                [own.rest.get(channel.joint.index()), skeleton.rest.get(joint.index())].map(|rest| rest.translation);
-            let values = channel.values().enumerate().map(|(place, value @ [x, y, z, _])| {
-                let is_slope = channel.interpolation == Interpolation::Cubic && place % 3 != 1;
-                let moved = Vec3::from([x, y, z]) * ratio + if is_slope { Vec3::ZERO } else { to - from * ratio };
-                if channel.property == Property::Translation {
-                    [moved.x, moved.y, moved.z, 0.0]
-                } else {
-                    value
-                }
-            });
-            Some(Channel::of_keys(
-                joint,
-                channel.property,
-                channel.interpolation,
-                channel.times.clone(),
-                values.collect(),
-            ))
-        };
-        let clips = self
-            .clips()
-            .iter()
-            .map(|(name, clip)| (name, clip.remade(&mut convert)))
-            .collect();
-        unmatched.sort();
-        unmatched.dedup();
-        Ok((
-            clips,
-            unmatched.into_iter().map(|joint| own.name(joint).to_owned()).collect(),
-        ))
+/// Moves a channel to another joint. A translation becomes `translation * size_ratio + offset`.
+fn retarget_channel(channel: &Channel, target: JointId, size_ratio: f32, offset: Vec3) -> Channel {
+    let mut values: Vec<_> = channel.values().collect();
+
+    if channel.property == Property::Translation {
+        for (index, value) in values.iter_mut().enumerate() {
+            // A tangent is a velocity, so it is scaled but not offset.
+            let is_tangent = channel.interpolation == Interpolation::Cubic && index % 3 != 1;
+            let offset = if is_tangent { Vec3::ZERO } else { offset };
+            let [x, y, z, _] = *value;
+            let moved = Vec3::from([x, y, z]) * size_ratio + offset;
+            *value = [moved.x, moved.y, moved.z, 0.0];
+        }
     }
+
+    Channel::from_valid_keys(
+        target,
+        channel.property,
+        channel.interpolation,
+        channel.times.clone(),
+        values,
+    )
+}
+
+fn rest_translation(skeleton: &Skeleton, joint: JointId) -> Vec3 {
+    skeleton.rest_pose().get(joint.index()).translation
+}
+
+/// How much larger the target skeleton is, by the total length of the bones that match.
+fn size_ratio(source: &Skeleton, target: &Skeleton, targets: &[Option<JointId>]) -> f32 {
+    let mut source_length = 0.0;
+    let mut target_length = 0.0;
+    for (source_joint, target_joint) in source.joints().zip(targets) {
+        if let Some(target_joint) = *target_joint {
+            source_length += rest_translation(source, source_joint).length();
+            target_length += rest_translation(target, target_joint).length();
+        }
+    }
+
+    if source_length > 0.0 && target_length > 0.0 {
+        target_length / source_length
+    } else {
+        1.0
+    }
+}
+
+/// The target joint, if any, for each source joint. It is an error for an override to name a bone that the target
+/// lacks.
+fn match_joints(
+    source: &Skeleton,
+    target: &Skeleton,
+    overrides: &Named<String>,
+) -> Result<Vec<Option<JointId>>, String> {
+    let target_names = normalised_names(target);
+
+    let mut targets = Vec::new();
+    for (joint, normalised_name) in source.joints().zip(normalised_names(source)) {
+        // An override comes first, then the exact name, then the normalised one.
+        let name = source.name(joint);
+        targets.push(match overrides.get(name) {
+            Some(chosen) if !chosen.is_empty() => Some(target.find(chosen)?),
+            Some(_) | None => {
+                let exact = target.joints().find(|candidate| target.name(*candidate) == name);
+                exact.or_else(|| {
+                    target
+                        .joints()
+                        .find(|candidate| target_names[candidate.index()] == normalised_name)
+                })
+            }
+        });
+    }
+    Ok(targets)
+}
+
+/// Each joint's name without case, punctuation, a namespace, or a prefix that most of the skeleton shares.
+fn normalised_names(skeleton: &Skeleton) -> Vec<String> {
+    let mut names: Vec<_> = skeleton
+        .joints()
+        .map(|joint| split_words(skeleton.name(joint)))
+        .collect();
+
+    // A prefix may be several words long. A name of one word is never shortened.
+    while let Some(prefix) = majority_prefix(&names) {
+        for words in &mut names {
+            if words.len() > 1 && words[0] == prefix {
+                words.remove(0);
+            }
+        }
+    }
+
+    names.iter().map(|words| words.concat()).collect()
+}
+
+/// The lower-case words of a joint's name, after any namespace such as `Armature|` or `mixamorig:`.
+fn split_words(name: &str) -> Vec<String> {
+    let name = name.rsplit([':', '|']).next().unwrap_or_default().to_lowercase();
+
+    // Mixamo's prefix also turns up with no separator after it.
+    let name = name.strip_prefix("mixamorig").unwrap_or(&name);
+
+    let words = name.split(|letter: char| !letter.is_alphanumeric());
+    words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
+/// The word, if any, that more than half of all names start with and have more words after.
+fn majority_prefix(names: &[Vec<String>]) -> Option<String> {
+    let mut first_words: Vec<_> = names
+        .iter()
+        .filter(|words| words.len() > 1)
+        .map(|words| &words[0])
+        .collect();
+    first_words.sort();
+
+    let majority = first_words
+        .chunk_by(PartialEq::eq)
+        .find(|run| 2 * run.len() > names.len())?;
+    Some(majority[0].clone())
 }

@@ -1,58 +1,61 @@
-//! What a graph says about clips. Times are the clip's own, before any trim.
+//! A graph's settings for its clips. Times are in seconds of the untrimmed clip.
 
 use feelwright_params::{FileRef, Named, Param, Span};
 
-/// How a clip is cut and marked.
+/// How a clip is trimmed and looped, with its events, foot markers and root motion.
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]
 pub struct ClipSettings {
-    /// The clip that it is cut from, so that one long clip can give several. With none, the clip of its own name.
+    /// The model's clip that this one is cut from, so that one long clip can give several. Leave it empty to use the
+    /// clip with this entry's name.
     #[param(names = Clips)]
     pub source: String,
-    /// The part that plays.
+    /// The start and the end of the part of the clip that plays. With no trim, all of it plays.
     #[param(unit = "s", range = 0.0..=1e6)]
     pub trim: Option<Span>,
-    /// Start again at the end. Otherwise it holds its last pose, wherever it is played.
+    /// Start the clip again when it ends. With this off, the clip holds its last pose in every node that plays it.
     #[param(default = true)]
     pub looped: bool,
-    /// Curve through its keys (Catmull-Rom), for a clip with too few of them.
+    /// Follow a smooth curve (Catmull-Rom) through the keys in place of straight lines. Use it for a clip with too few
+    /// keys.
     pub smooth: bool,
-    /// When it is added to a pose, the clip whose first frame its movement is measured from. With none, its own.
+    /// When this clip is played additively, its movement is measured from the first frame of the clip named here. Leave
+    /// it empty to use this clip's own first frame.
     #[param(names = Clips)]
     pub reference: String,
-    /// What is taken out of the pose, and moves the character instead.
+    /// The movement that is taken out of the pose and moves the character instead.
     pub root_motion: RootMotion,
-    /// What the game is told as the clip plays.
+    /// Named moments, such as a footstep or a hit, that are reported to the game as the clip passes them.
     pub events: Vec<ClipEvent>,
-    /// When each foot lands. Synced clips that have these land together.
+    /// Markers for when each foot lands. Synced clips that have them put the same foot down together.
     pub feet: Vec<Footfall>,
 }
 
-/// The parts of a clip's movement that carry the character.
+/// The parts of a clip's movement that move the character itself.
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]
 pub struct RootMotion {
-    /// Sideways.
+    /// Let the clip's sideways movement move the character.
     pub x: bool,
-    /// Up and down.
+    /// Let the clip's movement up and down move the character.
     pub y: bool,
-    /// Forwards and back.
+    /// Let the clip's movement forwards and back move the character.
     pub z: bool,
-    /// Turning.
+    /// Let the clip's turning about the vertical axis turn the character.
     pub yaw: bool,
-    /// The bone that carries it. With none, the topmost that the clip moves.
+    /// The bone that the root motion is read from. Leave it empty to use the topmost bone that the clip moves.
     #[param(names = Bones)]
     pub bone: String,
 }
 
-/// A moment that the game is told of.
+/// A moment in a clip that is reported to the game.
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]
 pub struct ClipEvent {
-    /// What the game knows it by.
+    /// The name that the game receives when the clip passes this event.
     #[param(default = "event".to_owned())]
     pub name: String,
-    /// When.
+    /// When the event happens, from the start of the untrimmed clip.
     #[param(unit = "s", range = 0.0..=1e6)]
     pub time: f32,
 }
@@ -61,30 +64,32 @@ pub struct ClipEvent {
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]
 pub struct Footfall {
-    /// Which.
+    /// The foot that lands.
     pub foot: Foot,
-    /// When.
+    /// When the foot lands, from the start of the untrimmed clip.
     #[param(unit = "s", range = 0.0..=1e6)]
     pub time: f32,
 }
 
-/// One of two feet.
+/// The left or the right foot.
 #[derive(Clone, Copy, Debug, Eq, Param, PartialEq)]
 #[non_exhaustive]
 pub enum Foot {
-    /// The one towards the model's +X.
+    /// The left foot, which is on the model's +X side.
     Left,
-    /// The other.
+    /// The right foot, which is on the model's -X side.
     Right,
 }
 
-/// A file of clips for the same skeleton. Each is called `entry/clip`, or only `entry` if it is the file's one clip.
+/// Another file with clips for the same skeleton. Each clip is called `entry/clip`, or only `entry` if the file has
+/// just one.
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]
 pub struct ClipFile {
-    /// A glTF file, .glb or .gltf.
+    /// The glTF file (.glb or .gltf) that the clips come from.
     pub file: FileRef,
-    /// For the file's bones whose names match none of the model's: the model's bone that each one moves.
+    /// Matches bones by hand. For each of the file's bones whose name matches none in the model, choose the model's
+    /// bone that it moves.
     #[param(names = Bones)]
     pub bones: Named<String>,
 }

@@ -1,4 +1,4 @@
-//! What a designer authors.
+//! The animation graph as a designer authors it. Its parts refer to one another by name.
 
 mod clips;
 mod node;
@@ -9,48 +9,50 @@ use feelwright_params::{FileRef, Named, Param};
 pub use node::{Node, NodeKind, Sample, Sample2d, Space, Spread};
 pub use transition::{Condition, Fade, Transition};
 
-/// A state machine, wherever in a graph it is.
+/// A view of one state machine, whether it belongs to the graph, to a layer or to a state.
+#[doc(alias = "StateMachineView")]
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Scope<'a> {
-    /// The state that it starts in.
+    /// The name of the state that the machine starts in. If it is empty, the first state is used.
     pub start: &'a str,
-    /// Its states.
+    /// The machine's states.
     pub states: &'a Named<State>,
-    /// The ways between them.
+    /// The transitions between those states.
     pub transitions: &'a Named<Transition>,
-    /// Where the editor draws its any-state.
+    /// Where the editor draws the machine's Any state box.
     pub any_position: [f32; 2],
-    /// Notes on its canvas.
+    /// The notes on the machine's canvas.
     pub comments: &'a Named<Comment>,
 }
 
-/// Declares a struct that is a state machine besides what its own fields make it.
-macro_rules! with_machine {
+/// Declares a struct that holds a state machine. The machine's fields go between the struct's own two groups of fields,
+/// and not in a struct of their own, so that they are at the same level in a file.
+macro_rules! with_state_machine {
     ($(#[$($meta:tt)*])* $name:ident { $($before:tt)* } { $($after:tt)* }) => {
         #[derive(Clone, Debug, Param, PartialEq)]
         $(#[$($meta)*])*
         #[non_exhaustive]
         pub struct $name {
             $($before)*
-            /// The state that plays first. With none named, it is the first in the list.
+            /// The state that plays first. Leave it empty to use the first state in the list.
             #[param(names = States)]
             pub start: String,
-            /// What the character can be doing.
+            /// The things that the character can be doing, such as standing or jumping.
             pub states: Named<State>,
-            /// The ways from one of those states to another.
+            /// The rules for when and how one state changes to another.
             pub transitions: Named<Transition>,
-            /// Where the box that stands for any state is in the editor.
+            /// Where the Any state box is on the editor's canvas.
             #[param(default = [0.0, -120.0], layout)]
             pub any_position: [f32; 2],
-            /// Notes on its canvas.
+            /// Notes on the editor's canvas. They do not affect the animation.
             #[param(layout)]
             pub comments: Named<Comment>,
             $($after)*
         }
 
         impl $name {
-            /// Its state machine.
+            /// A view of the state machine that this holds.
             pub fn scope(&self) -> Scope<'_> {
                 let Self { start, states, transitions, any_position, comments, .. } = self;
                 Scope { start, states, transitions, any_position: *any_position, comments }
@@ -59,56 +61,57 @@ macro_rules! with_machine {
     };
 }
 
-with_machine! {
+with_state_machine! {
     /// A character's animation logic: a state machine whose states are blend trees, and layers over it.
     #[param(preset)]
     Graph {
         /// The values that a game sets to steer the graph.
         pub parameters: Named<Parameter>,
     } {
-        /// More state machines, each played over those before it.
+        /// More state machines that play at the same time, each over those before it in the list.
         pub layers: Named<Layer>,
-        /// Choices of bones, for layers and mask nodes.
+        /// Named sets of bones, such as the upper body, that layers and mask nodes can be limited to.
         pub masks: Named<BoneMask>,
-        /// Trims, events and root motion, by the name of a clip.
+        /// The trim, events and root motion of each clip, by the clip's name.
         pub clips: Named<ClipSettings>,
-        /// Other files to take clips from.
+        /// Files besides the model to take clips from.
         pub clip_files: Named<ClipFile>,
-        /// The model that shows this graph when it is opened alone. With none, the mannequin does.
+        /// The model that previews this graph when the graph is opened alone. Leave it empty to use the mannequin.
         #[param(layout)]
         pub preview_model: FileRef,
     }
 }
 
-with_machine! {
-    /// A state machine that plays over what is below it.
+with_state_machine! {
+    /// A state machine that plays over the layers below it.
     Layer {
-        /// How much of it shows.
+        /// How much of the layer shows: none at 0, and all of it at 1.
         #[param(default = 1.0, range = 0.0..=1.0, slider = 0.0..=1.0)]
         pub weight: f32,
-        /// A parameter that multiplies the weight.
+        /// A parameter that multiplies the weight, so that the game can fade the layer in and out.
         #[param(names = Parameters)]
         pub weight_by: String,
-        /// Add its movement to what is below, in place of replacing that.
+        /// Add the layer's movement to the pose below. With this off, the layer replaces that pose.
         pub additive: bool,
-        /// The bones that it moves. With none, it moves all.
+        /// The mask that says which bones the layer moves. Leave it empty to move all of them.
         #[param(names = Masks)]
         pub mask: String,
-        /// What its rotations are relative to.
+        /// Whether the layer's rotations are relative to each bone's parent or to the whole model.
         pub space: Space,
     } {}
 }
 
-with_machine! {
-    /// One thing that a character can be doing: a blend tree, a state machine of its own, or with neither, nothing.
+with_state_machine! {
+    /// One thing that a character can be doing. It holds a blend tree or a state machine of its own; with neither, it
+    /// plays nothing.
     State {
-        /// Where its box is in the editor.
+        /// Where the state's box is on the editor's canvas.
         #[param(layout)]
         pub position: [f32; 2],
-        /// The node whose pose it shows.
+        /// The node whose pose the state shows.
         #[param(names = Nodes)]
         pub output: String,
-        /// Its blend tree. Nodes that do not lead to the output are ignored.
+        /// The nodes of the state's blend tree. Nodes that do not lead to the output are ignored.
         pub nodes: Named<Node>,
     } {}
 }
@@ -116,8 +119,10 @@ with_machine! {
 impl Graph {
     /// The state at a path such as `states.Air.states.Jump` or `layers.Arms.states.Aim`.
     pub fn state(&self, path: &[String]) -> Option<&State> {
-        let [outer @ .., list, name] = path else { return None };
-        self.scope_at(outer).filter(|_| list == "states")?.states.get(name)
+        match path {
+            [outer @ .., list, name] if list == "states" => self.scope_at(outer)?.states.get(name),
+            _ => None,
+        }
     }
 
     /// The state machine of the graph, of the layer or of the state at a path.
@@ -135,58 +140,59 @@ impl Graph {
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]
 pub struct Comment {
-    /// Where it is in the editor.
+    /// Where the note is on the editor's canvas.
     #[param(layout)]
     pub position: [f32; 2],
-    /// What it says.
+    /// The text of the note.
     pub text: String,
 }
 
-/// A weight for each bone. Those that no branch reaches have none.
+/// A weight for each bone. A bone that is in none of the branches has a weight of 0.
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]
 pub struct BoneMask {
-    /// One further from the root overrides one nearer to it.
+    /// The parts of the skeleton to include or leave out. A branch that starts further from the root overrides one that
+    /// starts nearer to it.
     pub branches: Vec<Branch>,
 }
 
-/// A bone and all that hangs from it.
+/// A bone and all the bones below it in the skeleton.
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]
 pub struct Branch {
-    /// Where it begins.
+    /// The bone at which the branch starts.
     #[param(names = Bones)]
     pub bone: String,
-    /// 1 takes it in, and 0 leaves it out.
+    /// How much the mask includes these bones: 1 includes them fully, and 0 leaves them out.
     #[param(default = 1.0, range = 0.0..=1.0, slider = 0.0..=1.0)]
     pub weight: f32,
-    /// How many bones it fades in over, so that a spine does not kink.
+    /// How many bones the weight fades in over. Raise it if the spine kinks where the branch starts.
     #[param(range = 0.0..=100.0, slider = 0.0..=5.0)]
     pub feather: u32,
 }
 
-/// A value that a game sets.
+/// A value that a game sets to steer the graph.
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]
 pub enum Parameter {
     /// A number, such as a speed.
     Float {
-        /// Its value until the game sets one.
+        /// The parameter's value until the game sets one.
         value: f32,
-        /// The low end of its slider. A game may go beyond it.
+        /// The low end of the parameter's slider. A game may set a lower value.
         min: f32,
-        /// The high end of its slider. A game may go beyond it.
+        /// The high end of the parameter's slider. A game may set a higher value.
         #[param(default = 1.0)]
         max: f32,
     },
-    /// Yes or no, such as being on the ground.
+    /// A switch that is on or off, such as being on the ground.
     Bool {
-        /// Its value until the game sets one.
+        /// Whether the parameter is on until the game sets it.
         value: bool,
     },
-    /// Something that happens, such as a button press. The transition that it fires uses it up.
+    /// A one-off signal, such as a button press. The transition that it fires uses it up.
     Trigger {
-        /// How long it waits for a transition to use it. Raise it to forgive early presses.
+        /// How long the trigger waits for a transition to use it. Raise it to forgive early presses.
         #[param(default = 0.1, unit = "s", range = 0.0..=60.0, slider = 0.0..=0.5)]
         buffer: f32,
     },

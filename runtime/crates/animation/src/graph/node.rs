@@ -1,4 +1,4 @@
-//! The nodes of a blend tree.
+//! The nodes of a blend tree, as they are authored. `blend_tree` compiles and evaluates them.
 
 use feelwright_params::Param;
 
@@ -6,109 +6,110 @@ use feelwright_params::Param;
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]
 pub struct Node {
-    /// Where it is in the editor. The output is at the origin.
+    /// Where the node is on the editor's canvas. The output is at the origin.
     #[param(layout)]
     pub position: [f32; 2],
-    /// What it does.
+    /// What the node does, such as playing a clip or blending poses.
     pub kind: NodeKind,
 }
 
-/// What a node does.
+/// The kinds of node in a blend tree, each with its settings.
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]
 pub enum NodeKind {
     /// Plays a clip.
     Clip {
-        /// One of the model's clips.
+        /// The clip to play.
         #[param(names = Clips)]
         clip: String,
-        /// Start again at the end, if the clip's settings allow. Otherwise it holds its last pose.
+        /// Start the clip again when it ends, if the clip's own settings allow that. Otherwise it holds its last pose.
         #[param(default = true)]
         looped: bool,
-        /// 1 plays it as it was made, 2 twice as fast.
+        /// How fast the clip plays: 1 is the speed it was made at, and 2 is twice as fast.
         #[param(default = 1.0, unit = "×", range = 0.01..=100.0, slider = 0.1..=3.0)]
         speed: f32,
-        /// Keep in step with the state's other synced clips, so that feet agree. Switch it off for an idle.
+        /// Keep in step with the state's other synced clips, so that their feet land together. Switch it off for an
+        /// idle.
         #[param(default = true)]
         sync: bool,
     },
-    /// Mixes two poses.
+    /// Blends two poses by a parameter.
     Blend {
-        /// 0 shows the first pose and 1 the second.
+        /// The parameter that drives the blend: 0 shows the first pose, and 1 the second.
         #[param(names = Parameters)]
         parameter: String,
-        /// The pose at 0.
+        /// The node whose pose shows when the parameter is 0.
         #[param(names = Nodes)]
         first: String,
-        /// The pose at 1.
+        /// The node whose pose shows when the parameter is 1.
         #[param(names = Nodes)]
         second: String,
     },
-    /// Places poses along a line, and mixes the two on either side of a parameter.
+    /// A 1D blend space: places poses along a line, and blends the two on either side of a parameter's value.
     Space1d {
-        /// The place on the line.
+        /// The parameter that picks the position on the line, such as speed.
         #[param(names = Parameters)]
         parameter: String,
-        /// The poses, in any order.
+        /// The poses and their positions on the line, in any order.
         samples: Vec<Sample>,
     },
-    /// Places poses on a plane, and mixes those around a pair of parameters.
+    /// A 2D blend space: places poses on a plane, and blends those around the point that two parameters give.
     Space2d {
-        /// The place across.
+        /// The parameter that picks the horizontal position on the plane.
         #[param(names = Parameters)]
         x: String,
-        /// The place up.
+        /// The parameter that picks the vertical position on the plane.
         #[param(names = Parameters)]
         y: String,
-        /// How the poses are placed.
+        /// Whether the poses may be anywhere, or must form a full grid.
         spread: Spread,
-        /// The poses, at most 64.
+        /// The poses and their positions on the plane. There can be at most 64.
         samples: Vec<Sample2d>,
     },
-    /// Adds one pose's movement to another. The movement is measured from each clip's reference.
+    /// Adds one pose's movement to another pose. The movement is measured from each clip's reference pose.
     Additive {
-        /// The pose that is added to.
+        /// The node whose pose the movement is added to.
         #[param(names = Nodes)]
         base: String,
-        /// The movement.
+        /// The node whose movement is added.
         #[param(names = Nodes)]
         addition: String,
-        /// How much of it is added.
+        /// How much of the movement is added. Raise it above 1 to exaggerate the movement.
         #[param(default = 1.0, range = 0.0..=4.0, slider = 0.0..=1.0)]
         weight: f32,
-        /// A parameter that multiplies the weight.
+        /// A parameter that multiplies the weight, so that the game can vary how much is added.
         #[param(names = Parameters)]
         weight_by: String,
     },
-    /// Takes some bones from another pose.
+    /// Takes some bones from one pose and the rest from another.
     Mask {
-        /// The pose of the other bones.
+        /// The node that poses the bones outside the mask.
         #[param(names = Nodes)]
         base: String,
-        /// The pose of the masked bones.
+        /// The node that poses the bones inside the mask.
         #[param(names = Nodes)]
         overlay: String,
-        /// Which bones. With none, all.
+        /// The mask that says which bones come from the overlay. Leave it empty to take all of them.
         #[param(names = Masks)]
         mask: String,
-        /// What the overlay's rotations are relative to.
+        /// Whether the overlay's rotations are relative to each bone's parent or to the whole model.
         space: Space,
-        /// How much of it shows.
+        /// How much of the overlay shows: none at 0, and all of it at 1.
         #[param(default = 1.0, range = 0.0..=1.0, slider = 0.0..=1.0)]
         weight: f32,
-        /// A parameter that multiplies the weight.
+        /// A parameter that multiplies the weight, so that the game can fade the overlay in and out.
         #[param(names = Parameters)]
         weight_by: String,
     },
-    /// Plays all that feeds it faster or slower.
+    /// Speeds up or slows down every clip that feeds this node.
     Speed {
-        /// What it plays.
+        /// The node to play faster or slower.
         #[param(names = Nodes)]
         input: String,
-        /// 2 is twice as fast.
+        /// How fast the input plays: 1 leaves it unchanged, and 2 is twice as fast.
         #[param(default = 1.0, unit = "×", range = 0.0..=100.0, slider = 0.0..=3.0)]
         rate: f32,
-        /// A parameter that multiplies the rate.
+        /// A parameter that multiplies the rate, so that the game can vary the speed.
         #[param(names = Parameters)]
         rate_by: String,
     },
@@ -118,19 +119,20 @@ pub enum NodeKind {
 #[derive(Clone, Copy, Debug, Eq, Param, PartialEq)]
 #[non_exhaustive]
 pub enum Space {
-    /// Each bone's parent: the arms follow the hips.
+    /// Each rotation is relative to the bone's parent, so the arms follow the hips.
     Local,
-    /// The whole model: an aim holds while the hips twist.
+    /// Each rotation is relative to the whole model, so an aim holds while the hips twist.
     Model,
 }
 
-/// How a 2D blend space's poses are placed.
+/// The layout of the poses in a 2D blend space.
+#[doc(alias = "BlendSpaceLayout")]
 #[derive(Clone, Copy, Debug, Eq, Param, PartialEq)]
 #[non_exhaustive]
 pub enum Spread {
-    /// Anywhere.
+    /// The poses may be anywhere on the plane, and those around the point are blended.
     Free,
-    /// In full rows and columns, mixed bilinearly.
+    /// The poses must fill whole rows and columns, and the four around the point are blended bilinearly.
     Grid,
 }
 
@@ -178,7 +180,7 @@ impl NodeKind {
         }
     }
 
-    /// The same, to rewire.
+    /// The same names as [`Self::inputs`], to be rewired.
     #[doc(hidden)]
     pub fn inputs_mut(&mut self) -> Vec<&mut String> {
         match self {

@@ -1,41 +1,44 @@
-//! Transitions and their conditions.
+//! Transitions, as they are authored, with their conditions and their fade curves.
 
 use std::fmt;
 
 use feelwright_params::Param;
 
-/// A way from one state to another.
+/// A rule for when and how one state changes to another.
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]
 pub struct Transition {
-    /// The state that it leaves.
+    /// The state that the transition leaves.
     #[param(names = States)]
     pub source: String,
-    /// Leave any state but its target, whatever `source` says.
+    /// Let the transition leave any state except its target. The source is then ignored.
     pub from_any: bool,
-    /// If the source is a state machine, only leave it from this one of its states.
+    /// If the source is a state machine, fire only while it is in this inner state. Leave it empty to fire from any of
+    /// them.
     #[param(names = InnerStates)]
     pub within: String,
-    /// The state that it enters.
+    /// The state that the transition enters.
     #[param(names = States)]
     pub target: String,
     /// How long the fade takes. Lower it for a snappier response.
     #[param(default = 0.2, unit = "s", range = 0.0..=60.0, slider = 0.0..=1.0)]
     pub duration: f32,
-    /// How the pose gets from one to the other.
+    /// How the pose blends from the source state to the target state.
     pub fade: Fade,
-    /// Wait until the source has played this much: 1 is once through.
+    /// Wait until the source state has played this many cycles: 0.5 is halfway, and 1 is once through.
     #[param(unit = "cycles", range = 0.0..=1000.0, slider = 0.0..=2.0)]
     pub exit_time: Option<f32>,
-    /// Of two that could fire, the higher does; then the one further out; then the earlier in its list.
+    /// When several transitions could fire, the one with the highest priority does. A tie goes to the outermost state
+    /// machine, and then to the earliest in its list.
     #[param(range = 0.0..=1e6, slider = 0.0..=10.0)]
     pub priority: u32,
     /// Let another transition fire before this one's fade is over.
     #[param(default = true)]
     pub interruptible: bool,
-    /// Enter the target's synced cycles where the source's have got to, so that the feet carry on.
+    /// Start the target's synced loops at the point in the stride that the source has reached, so that the feet carry
+    /// on.
     pub keep_phase: bool,
-    /// It fires when all of these hold.
+    /// The transition fires when all of these conditions hold.
     pub conditions: Vec<Condition>,
 }
 
@@ -43,66 +46,68 @@ pub struct Transition {
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]
 pub enum Condition {
-    /// A number is greater than a value.
+    /// Holds while a float parameter is greater than a value.
     Above {
-        /// A float parameter.
+        /// The float parameter to test.
         #[param(names = Parameters)]
         parameter: String,
-        /// What it must exceed.
+        /// The value that the parameter must exceed.
         value: f32,
     },
-    /// A number is less than a value.
+    /// Holds while a float parameter is less than a value.
     Below {
-        /// A float parameter.
+        /// The float parameter to test.
         #[param(names = Parameters)]
         parameter: String,
-        /// What it must stay under.
+        /// The value that the parameter must be under.
         value: f32,
     },
-    /// A bool is on.
+    /// Holds while a bool parameter is on.
     On {
-        /// A bool parameter.
+        /// The bool parameter that must be on.
         #[param(names = Parameters)]
         parameter: String,
     },
-    /// A bool is off.
+    /// Holds while a bool parameter is off.
     Off {
-        /// A bool parameter.
+        /// The bool parameter that must be off.
         #[param(names = Parameters)]
         parameter: String,
     },
-    /// A trigger has been fired.
+    /// Holds once a trigger has been fired, until the trigger is used or its buffer time runs out.
     Fired {
-        /// A trigger parameter.
+        /// The trigger that must have been fired.
         #[param(names = Parameters)]
         parameter: String,
     },
 }
 
-/// How the pose gets from one state to another.
+/// How the pose blends from one state to another.
 #[derive(Clone, Copy, Debug, Eq, Param, PartialEq)]
 #[non_exhaustive]
 pub enum Fade {
-    /// At an even pace.
+    /// Cross-fades at an even pace.
     Linear,
-    /// Slowly at both ends.
+    /// Cross-fades slowly at both ends, and fastest in the middle.
     Smooth,
-    /// Slowly at first.
+    /// Cross-fades slowly at first, and then speeds up.
     EaseIn,
-    /// Quickly at first, for a fast response.
+    /// Cross-fades quickly at first, for a fast response, and then slows down.
     EaseOut,
-    /// The target takes over at once, and the difference dies away with the momentum that it had.
+    /// Inertialization: the target takes over at once, and the difference from the old pose dies away with the momentum
+    /// that it had.
     Inertial,
 }
 
 impl Fade {
-    /// The target's share of the pose, some of the way through.
-    pub(crate) fn share(self, progress: f32) -> f32 {
+    /// The target state's share of the pose, at a progress from 0 to 1 through the fade.
+    pub(crate) fn target_weight(self, progress: f32) -> f32 {
         match self {
             Self::Linear => progress,
             Self::Smooth => progress * progress * (3.0 - 2.0 * progress),
             Self::EaseIn => progress * progress,
             Self::EaseOut => progress * (2.0 - progress),
+            // The source is not blended at all. An offset on the target's pose hides the jump.
             Self::Inertial => 1.0,
         }
     }

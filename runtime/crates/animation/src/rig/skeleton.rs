@@ -1,0 +1,165 @@
+//! The hierarchy of a character's joints, and its rest pose.
+
+use feelwright_math::{Quat, Transform, Vec3};
+use feelwright_params::unknown_name;
+
+use crate::{BoneMask, Branch, Matrix, Pose};
+
+/// Identifies a joint of a [`Skeleton`].
+#[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct JointId(u32);
+
+impl JointId {
+    /// The joint's index in the skeleton, and so in a list of joint matrices.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A hierarchy of joints, with every parent before its children.
+#[derive(Clone, Debug, Default)]
+pub struct Skeleton {
+    names: Vec<String>,
+    parents: Vec<Option<JointId>>,
+    rest_pose: Pose,
+}
+
+impl Skeleton {
+    /// Adds a joint below an earlier one, with its rest pose in the parent's space.
+    pub fn push(
+        &mut self,
+        name: impl Into<String>,
+        parent: Option<JointId>,
+        translation: [f32; 3],
+        rotation: [f32; 4],
+        scale: [f32; 3],
+    ) -> JointId {
+        let joint = JointId(self.names.len() as u32);
+        self.names.push(name.into());
+
+        // An id from another skeleton could point forwards. The joint is then a root, so that parents stay first.
+        self.parents.push(parent.filter(|parent| *parent < joint));
+
+        self.rest_pose.push(Transform {
+            translation: translation.into(),
+            rotation: Quat::from(rotation).normalized(),
+            scale: scale.into(),
+        });
+        joint
+    }
+
+    /// Every joint, parents first.
+    pub fn joints(&self) -> impl DoubleEndedIterator<Item = JointId> + ExactSizeIterator + use<> {
+        (0..self.names.len() as u32).map(JointId)
+    }
+
+    /// The joint's name, which need not be unique.
+    pub fn name(&self, joint: JointId) -> &str {
+        self.names.get(joint.index()).map_or("", String::as_str)
+    }
+
+    /// The joint's parent, or `None` for a root.
+    pub fn parent(&self, joint: JointId) -> Option<JointId> {
+        self.parents.get(joint.index()).copied().flatten()
+    }
+
+    /// Finds the first joint with a name. The error suggests a similar name, if there is one.
+    pub fn find(&self, name: &str) -> Result<JointId, String> {
+        let found = self.joints().find(|joint| self.name(*joint) == name);
+        found.ok_or_else(|| unknown_name("bone", name, self.names.iter().map(String::as_str)))
+    }
+
+    /// The weight that a mask gives to each joint, from 0 to 1.
+    #[doc(alias = "mask_weights")]
+    pub fn weigh(&self, mask: &BoneMask) -> Vec<f32> {
+        let weight_of = |position: Option<BranchPosition>| position.map_or(0.0, BranchPosition::weight);
+
+        let mut positions: Vec<Option<BranchPosition>> = Vec::new();
+        for joint in self.joints() {
+            let parent = self.parent(joint).and_then(|parent| positions[parent.index()]);
+
+            // A joint starts a branch of its own, or continues its parent's. Of two on one bone, the later counts.
+            let own_branch = mask.branches.iter().rfind(|branch| branch.bone == self.name(joint));
+            positions.push(match own_branch {
+                Some(branch) => Some(BranchPosition {
+                    branch,
+                    weight_above: weight_of(parent),
+                    depth: 1,
+                }),
+                None => parent.map(|parent| BranchPosition {
+                    depth: parent.depth + 1,
+                    ..parent
+                }),
+            });
+        }
+
+        positions.into_iter().map(weight_of).collect()
+    }
+
+    /// Each joint's matrix in model space, in the rest pose.
+    pub fn rest_matrices(&self) -> Vec<Matrix> {
+        let mut matrices = Vec::new();
+        self.rest_pose.matrices(self, &mut matrices);
+        matrices
+    }
+
+    /// A skeleton has no joints when a graph is checked without a model.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.names.is_empty()
+    }
+
+    #[inline(always)]
+    pub(crate) fn parents(&self) -> &[Option<JointId>] {
+        &self.parents
+    }
+
+    #[inline]
+    pub(crate) fn rest_pose(&self) -> &Pose {
+        &self.rest_pose
+    }
+
+    /// A joint, then its parent, and so on up to a root.
+    pub(crate) fn path_to_root(&self, joint: JointId) -> impl Iterator<Item = JointId> {
+        std::iter::successors(Some(joint), |joint| self.parent(*joint))
+    }
+
+    /// For each joint, the length at rest of the longest chain of bones that runs from its parent down through it.
+    pub(crate) fn chain_lengths(&self) -> Vec<f32> {
+        let rest = self.rest_matrices();
+        let position = |joint: usize| Vec3::from(rest[joint][3]);
+
+        // Going backwards visits children first, so a joint already holds its longest child chain when it is reached.
+        let mut lengths = vec![0.0_f32; self.names.len()];
+        for (joint, parent) in self.parents.iter().enumerate().rev() {
+            if let Some(parent) = parent.map(JointId::index) {
+                lengths[joint] += (position(joint) - position(parent)).length();
+                lengths[parent] = lengths[parent].max(lengths[joint]);
+            }
+        }
+        lengths
+    }
+
+    /// The length of the longest chain of bones, which stands for the skeleton's size.
+    pub(crate) fn size(&self) -> f32 {
+        self.chain_lengths().into_iter().fold(0.0, f32::max)
+    }
+}
+
+/// Where a joint is along one branch of a mask.
+#[derive(Clone, Copy)]
+struct BranchPosition<'a> {
+    branch: &'a Branch,
+    /// The weight of the joint above the branch's first bone.
+    weight_above: f32,
+    /// How many joints down the branch it is, where the first bone is 1.
+    depth: u32,
+}
+
+impl BranchPosition<'_> {
+    /// Ramps linearly from the weight above the branch to the branch's own, over the feathered bones.
+    fn weight(self) -> f32 {
+        let ramp = (self.depth as f32 / (self.branch.feather + 1) as f32).min(1.0);
+        self.weight_above + (self.branch.weight - self.weight_above) * ramp
+    }
+}
