@@ -1,6 +1,7 @@
 //! The editor, driven through its real interface by pointer and keyboard.
 
 mod animation;
+mod assertions;
 mod building;
 mod designer;
 mod effects;

@@ -1,8 +1,9 @@
-//! The loader snippet. Those beside this file are what it writes, and are compiled here.
+//! The loader snippet. The files in `snippets` are what it writes, and they are compiled here.
 
 use feelwright_runtime::animation::Parameter;
 use feelwright_runtime::{Character, PresetKind, Scene};
 
+use super::assertions::assert_contains;
 use super::designer::Designer;
 use crate::io::snippet::loader;
 
@@ -19,25 +20,31 @@ mod playground {
 #[test]
 fn the_editor_offers_a_loader_with_the_names_of_the_scene() {
     let mut designer = Designer::on("playground");
-    assert!(
-        designer
-            .click("File")
-            .click("Loader snippet…")
-            .sees(include_str!("snippets/playground.rs"))
-    );
-    assert!(designer.click("Copy the code").sees("Copied the snippet"));
-    assert_eq!(
-        loader("fire.ron".as_ref(), PresetKind::Effect, &Scene::default()),
-        include_str!("snippets/effect.rs")
-    );
+
+    designer.click("File").click("Loader snippet…");
+
+    designer.assert_sees(include_str!("snippets/playground.rs"));
+    designer.click("Copy the code").assert_sees("Copied the snippet");
+}
+
+#[test]
+fn another_preset_gets_a_loader_for_its_type() {
+    let code = loader("fire.ron".as_ref(), PresetKind::Effect, &Scene::default());
+
+    assert_eq!(code, include_str!("snippets/effect.rs"));
 }
 
 #[test]
 fn a_name_stays_inside_its_string() {
-    let (mut scene, mut character, name) = (Scene::default(), Character::default(), "a\");\nevil(); // {x} \\");
+    let name = "a\");\nevil(); // {x} \\";
+    let mut character = Character::default();
     character.graph.parameters.insert(name, Parameter::Bool { value: true });
+    let mut scene = Scene::default();
     scene.characters.insert(name, character);
+
     let code = loader("a\".ron".as_ref(), PresetKind::Scene, &scene);
+
     assert_eq!(code.matches(r#""a\");\nevil(); // {x} \\".into()"#).count(), 2);
-    assert!(code.contains(r#"load("export/a\".ron")"#) && !code.contains("\nevil"));
+    assert_contains(&code, r#"load("export/a\".ron")"#);
+    assert!(!code.contains("\nevil"), "{code}");
 }
