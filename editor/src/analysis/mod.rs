@@ -12,7 +12,7 @@ mod tunable_param;
 pub use bounce::{Bounces, DROP_HEIGHT, measure_bounces};
 pub use material_pair::{Engine, MaterialPair};
 pub use slope::{Slopes, measure_slopes};
-pub use solve::{BestAttempt, Solution, SolveProblem};
+pub use solve::{Solution, SolveProblem};
 pub use solver_trials::{ITERATIONS, SUBSTEPS, Trial, TrialScene, run_trials};
 pub use take_analysis::{TakeAnalyses, TakeAnalysis};
 pub use tunable_param::TunableParam;
