@@ -59,7 +59,7 @@ impl Panels {
         self.materials.settle();
         self.convergence.settle();
         self.metrics.settle();
-        self.sidebar.browser.files.settle();
+        self.sidebar.settle();
     }
 }
 

@@ -1,0 +1,148 @@
+//! The menus that add an item to a list. Each item that they offer is ready to use.
+
+mod graph_items;
+mod new_item;
+mod scene_items;
+
+use eframe::egui::{Key, Ui};
+use egui_phosphor::regular as icons;
+use feelwright_params::ParamPath;
+use new_item::NewItem;
+
+use crate::document::ItemKind;
+use crate::ui::{Action, Pane, PanelContext, UiCommand, theme, widgets};
+
+/// A menu with more items than this gets a search field.
+const MAX_ITEMS_WITHOUT_SEARCH: usize = 8;
+
+/// A search field would otherwise stretch its menu, so the menu is held to this width, in points.
+const SEARCH_MENU_WIDTH: f32 = 260.0;
+
+/// A plus button that opens the menu for a list.
+pub fn button(ui: &mut Ui, context: &mut PanelContext, list: &ParamPath) {
+    // A transition is added by dragging from one state to another.
+    let kind = ItemKind::listed_in(list);
+    if kind == ItemKind::Transition {
+        return;
+    }
+
+    // Takes and targets are made in their own panes, so their buttons lead there.
+    let button = widgets::icon_button(ui, icons::PLUS, &format!("Add {}", kind.noun()));
+    if kind == ItemKind::Take {
+        if button.clicked() {
+            context.request(Action::Reveal(Pane::Take));
+        }
+    } else if kind == ItemKind::Target {
+        if button.clicked() {
+            context.request(Action::Reveal(Pane::Metrics));
+        }
+    } else {
+        widgets::menu(&button, |ui| menu(ui, context, list, None));
+    }
+}
+
+/// The contents of a list's menu. An item of a graph goes to `position` on the canvas, or else where there is room.
+pub fn menu(ui: &mut Ui, context: &mut PanelContext, list: &ParamPath, position: Option<[f32; 2]>) {
+    let position = position.unwrap_or_else(|| graph_items::free_position(context.project, list));
+    let items = items_for(context, list, position);
+
+    let search = if items.len() > MAX_ITEMS_WITHOUT_SEARCH {
+        ui.set_max_width(SEARCH_MENU_WIDTH);
+        widgets::menu_search(ui)
+    } else {
+        String::new()
+    };
+    let mut matching: Vec<_> = items
+        .iter()
+        .filter(|item| widgets::matches(&item.label, &search))
+        .collect();
+
+    // The shortest label is taken for the best match. It comes first, and Enter picks it.
+    let mut picked = None;
+    if !search.is_empty() {
+        matching.sort_by_key(|item| item.label.len());
+        if ui.input(|input| input.key_pressed(Key::Enter)) {
+            picked = matching.first();
+        }
+    }
+    for item in &matching {
+        if ui.button(&item.label).clicked() {
+            picked = Some(item);
+        }
+    }
+
+    if let Some(item) = picked {
+        let (change, path) = item.plan_add(context.project, list);
+        context.request(Action::Create(change, path));
+        ui.close();
+    }
+
+    // A character needs a file dialog. Any other menu that is empty says why.
+    let kind = ItemKind::listed_in(list);
+    if kind == ItemKind::Character {
+        if ui.button("From a model file…").clicked() {
+            context.command(UiCommand::AddCharacter);
+            ui.close();
+        }
+    } else if items.is_empty() {
+        ui.label(theme::faint(empty_menu_hint(kind)));
+    } else if matching.is_empty() {
+        ui.label(theme::faint("Nothing matches"));
+    }
+}
+
+/// Everything that a list's menu offers, in order.
+fn items_for(context: &PanelContext, list: &ParamPath, position: [f32; 2]) -> Vec<NewItem> {
+    let project = context.project;
+    let followed_body = context.selection.followed_body();
+    let character = ItemKind::Character.name_in(list).unwrap_or_default();
+
+    match ItemKind::listed_in(list) {
+        ItemKind::Material => vec![scene_items::material()],
+        ItemKind::Layer => vec![scene_items::layer()],
+        ItemKind::Body => scene_items::bodies(project),
+        ItemKind::Heap => scene_items::heaps(project),
+        ItemKind::Joint => scene_items::joints(project, followed_body),
+        ItemKind::Lift => scene_items::lifts(project),
+        ItemKind::Effect => scene_items::effects(project),
+        ItemKind::Emitter => vec![scene_items::emitter()],
+        ItemKind::Crowd => scene_items::crowds(project),
+        ItemKind::Limb => scene_items::limbs(project, character, list),
+        ItemKind::Rule => scene_items::rules(project, followed_body),
+
+        ItemKind::Parameter => graph_items::parameters(),
+        ItemKind::State => graph_items::states(project, character, position),
+        ItemKind::Node => graph_items::nodes(project, character, position),
+        ItemKind::Comment => vec![graph_items::comment(position)],
+        ItemKind::GraphLayer => vec![graph_items::layer()],
+        ItemKind::Mask => vec![graph_items::mask()],
+        ItemKind::ClipFile => vec![graph_items::clip_file()],
+        ItemKind::Clip => graph_items::clip_cuts(project, character),
+
+        // These are added in other ways.
+        ItemKind::Character | ItemKind::Transition | ItemKind::Take | ItemKind::Target => Vec::new(),
+
+        // No list holds these.
+        ItemKind::Scene
+        | ItemKind::Solver
+        | ItemKind::Controller
+        | ItemKind::Ragdoll
+        | ItemKind::Graph
+        | ItemKind::Field => Vec::new(),
+    }
+}
+
+/// Why there is nothing to add. Only five kinds need something to exist first, and the fifth is a cut of a clip.
+fn empty_menu_hint(kind: ItemKind) -> &'static str {
+    if kind == ItemKind::Joint {
+        "Add a dynamic body first"
+    } else if kind == ItemKind::Crowd {
+        "Add a character with clips first"
+    } else if kind == ItemKind::Lift {
+        "Make a body kinematic first"
+    } else if kind == ItemKind::Limb {
+        "The character's model has no bones to spare"
+    } else {
+        "The character's model has no clips"
+    }
+}

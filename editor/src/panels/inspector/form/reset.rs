@@ -1,0 +1,75 @@
+//! Putting a parameter back to its default, or to its saved value.
+
+use eframe::egui::{Button, Rect, Sense, Ui, WidgetInfo, WidgetType, vec2};
+use feelwright_params::Value;
+
+use super::{Form, FormField};
+use crate::ui::theme;
+
+impl Form<'_, '_> {
+    /// Puts a context menu on a row's label, and a dot beside the label if the value is not the saved one.
+    pub(super) fn show_reset_controls(&mut self, ui: &Ui, field: &FormField, label_rect: Rect, value: &mut Value) {
+        // A value is offered only if choosing it would change something.
+        let saved = self.context.project.saved_value(&field.path);
+        let saved = saved.filter(|saved| *saved != value);
+
+        // An item has the declaration of the list that it is in, whose default is no value for the item.
+        let is_whole_item = self.context.selection.primary() == &field.path;
+        let default = if is_whole_item || field.declaration.default == *value {
+            None
+        } else {
+            Some(&field.declaration.default)
+        };
+
+        let mut chosen = show_menu(ui, field, label_rect, default, saved);
+        if saved.is_some() && show_unsaved_dot(ui, field, label_rect) {
+            chosen = chosen.or(saved);
+        }
+
+        if let Some(chosen) = chosen {
+            value.clone_from(chosen);
+            self.mark_changed(field);
+        }
+    }
+}
+
+/// Gives a label its tooltip and its context menu. Returns the value that was chosen from the menu.
+fn show_menu<'a>(
+    ui: &Ui,
+    field: &FormField,
+    label_rect: Rect,
+    default: Option<&'a Value>,
+    saved: Option<&'a Value>,
+) -> Option<&'a Value> {
+    let name = &field.accessible_name;
+    let response = ui.interact(label_rect, ui.id().with((name, "label")), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, format!("Label of {}", name.to_lowercase())));
+
+    let mut chosen = None;
+    let tooltip = format!("{}\nRight-click to reset it.", field.declaration.doc);
+    response.on_hover_text(tooltip).context_menu(|ui| {
+        for (label, offered) in [("Reset to the default", default), ("Revert to the saved value", saved)] {
+            if ui.add_enabled(offered.is_some(), Button::new(label)).clicked() {
+                chosen = offered;
+            }
+        }
+    });
+    chosen
+}
+
+/// Marks a value as not saved. Returns whether the mark was clicked.
+fn show_unsaved_dot(ui: &Ui, field: &FormField, label_rect: Rect) -> bool {
+    let name = &field.accessible_name;
+    let description = format!("{name} is not as it was saved");
+    let rect = Rect::from_center_size(label_rect.right_center(), vec2(12.0, theme::ROW));
+    let response = ui.interact(rect, ui.id().with((name, "mark")), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &description));
+
+    let radius = if response.hovered() { 4.0 } else { 2.5 };
+    ui.painter()
+        .circle_filled(rect.center(), radius, theme::colors().accent);
+
+    response
+        .on_hover_text(format!("{description}. Click to revert it."))
+        .clicked()
+}

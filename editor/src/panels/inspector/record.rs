@@ -1,0 +1,110 @@
+//! The fields of the selected item: a form for each parameter, and a button for each item inside it.
+
+use eframe::egui::{Ui, vec2};
+use feelwright_params::{Field, Kind, ParamPath, Record, Role, Value};
+use feelwright_runtime::animation::State;
+
+use super::{form, wide_button};
+use crate::document::{ItemKind, key};
+use crate::panels::{add, icon};
+use crate::ui::widgets::Row;
+use crate::ui::{Action, Pane, PanelContext, theme, widgets};
+use crate::util::text::sentence;
+
+/// Shows the fields in the order of their declaration, except that lists of items come last.
+pub fn show(ui: &mut Ui, context: &mut PanelContext, record: &Record, value: &Value) {
+    let path = context.selection.primary();
+    let unused_keys = unused_keys(path, value);
+    let is_open_preset = path == context.project.root();
+    let (item_lists, other_fields): (Vec<_>, Vec<_>) = record
+        .fields
+        .iter()
+        .filter(|field| !unused_keys.contains(&field.name) && !is_hidden(field, is_open_preset))
+        .partition(|field| is_item_list(path, field));
+
+    for field in other_fields {
+        let field_path = path.child(field.name);
+        if ItemKind::at(&field_path) == ItemKind::Field {
+            form::show(ui, context, &field_path, &sentence(field.name), field, &field.kind);
+        } else {
+            show_inner_item(ui, context, field_path, field);
+        }
+    }
+
+    // The scene's own lists are left to the outliner.
+    if !path.is_empty() {
+        for field in item_lists {
+            let names = value.child(field.name).map(Value::names).unwrap_or_default();
+            show_item_list(ui, context, &path.child(field.name), &names);
+        }
+    }
+}
+
+/// The fields that have no effect on an item. A state holds a blend tree or a state machine, and has fields for both.
+fn unused_keys(path: &ParamPath, item: &Value) -> &'static [&'static str] {
+    const BLEND_TREE_KEYS: &[&str] = &[key!(State.output), key!(State.nodes)];
+    const STATE_MACHINE_KEYS: &[&str] = &[key!(State.start), key!(State.states), key!(State.transitions)];
+
+    if ItemKind::at(path) != ItemKind::State {
+        return &[];
+    }
+
+    let holds = |kind: ItemKind| item.child(kind.key()).is_some_and(|list| !list.names().is_empty());
+    if !holds(ItemKind::State) {
+        STATE_MACHINE_KEYS
+    } else if !holds(ItemKind::Node) {
+        BLEND_TREE_KEYS
+    } else {
+        // A state that holds both shows both.
+        &[]
+    }
+}
+
+/// Layout fields, such as a node's position, are hidden. A graph's preview model is not, as nothing else can set it.
+fn is_hidden(field: &Field, is_open_preset: bool) -> bool {
+    let is_preview_model = is_open_preset && matches!(field.kind, Kind::File);
+    field.role == Role::Layout && !is_preview_model
+}
+
+/// Whether a field is a list whose entries can each be selected.
+fn is_item_list(owner: &ParamPath, field: &Field) -> bool {
+    matches!(field.kind, Kind::Named(_)) && ItemKind::listed_in(&owner.child(field.name)) != ItemKind::Field
+}
+
+/// A row with a button that selects a single item inside this one, such as a character's controller.
+fn show_inner_item(ui: &mut Ui, context: &mut PanelContext, path: ParamPath, field: &Field) {
+    let label = sentence(field.name);
+    let row = Row {
+        tooltip: field.doc,
+        has_problem: context.project.has_problem(&path),
+        ..Row::new(&label, "")
+    };
+
+    let kind = ItemKind::at(&path);
+    if row.show(ui, |ui| wide_button(ui, icon(kind), &format!("Edit {}", kind.noun()))) {
+        select_and_reveal(context, path);
+    }
+}
+
+/// A section with a button that selects each entry of a list.
+fn show_item_list(ui: &mut Ui, context: &mut PanelContext, list: &ParamPath, names: &[&str]) {
+    widgets::section(ui, &sentence(list.name()), |ui| add::button(ui, context, list));
+
+    let entry_icon = icon(ItemKind::listed_in(list));
+    for name in names {
+        let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
+        if widgets::button(&mut widgets::strip(ui, rect), entry_icon, name).clicked() {
+            select_and_reveal(context, list.child(name));
+        }
+    }
+}
+
+/// Selects an item. If it is a graph or a part of one, also brings the pane that draws it to the front.
+fn select_and_reveal(context: &mut PanelContext, path: ParamPath) {
+    if ItemKind::at(&path) == ItemKind::Clip {
+        context.request(Action::Reveal(Pane::Clips));
+    } else if ItemKind::Graph.name_in(&path).is_some() {
+        context.request(Action::Reveal(Pane::Graph));
+    }
+    context.select(path);
+}
