@@ -11,6 +11,9 @@ use super::TunableParam;
 use super::metrics::{MetricId, inputs_for, measure};
 use crate::util::text::capitalised;
 
+// The constants below trade the number of runs against the chance of missing an answer. None is derived.
+
+/// The search gives up after this many runs. Scanning takes up to 17, which leaves over 50 for narrowing.
 const MAX_RUNS: usize = 70;
 
 /// The search stops once the metric is within this share of the target's tolerance, which leaves a margin.

@@ -19,8 +19,8 @@ use feelwright_params::{Disk, Param, Problem};
 use feelwright_runtime::{Loader, Problems, Scene};
 
 use crate::document::templates;
-use crate::io::store::Store;
-use crate::io::{export, paths, save, snippet, store};
+use crate::io::source::EditorSource;
+use crate::io::{export, paths, save, snippet, source};
 
 /// Tune how a game feels: physics, animation and particles.
 #[derive(Parser)]
@@ -144,9 +144,9 @@ pub fn main(open_window: impl FnOnce(WindowRequest) -> Result<(), String>) -> Ex
 fn new_project(folder: &Path, model: Option<&Path>, out: &mut dyn Write) -> Result<(), Failure> {
     let model = match model {
         Some(file) => paths::absolute(file)?,
-        None => store::MANNEQUIN.into(),
+        None => source::MANNEQUIN.into(),
     };
-    let mut loader = Loader::new(Store::new(templates::project(&model)?));
+    let mut loader = Loader::new(EditorSource::new(templates::project(&model)?));
     for warning in loader.model(&model)?.warnings() {
         eprintln!("{}: warning: {warning}", model.display());
     }

@@ -6,7 +6,7 @@ use feelwright_params::{Declared, Disk, Memory, Param, Problem, sibling};
 use feelwright_runtime::{Loader, Scene, Take};
 
 use super::{Project, templates};
-use crate::io::{paths, store};
+use crate::io::{paths, source};
 
 /// A take that was read from a file of its own.
 pub struct TakeFile {
@@ -18,7 +18,7 @@ pub struct TakeFile {
 impl Project {
     /// One of the built-in samples.
     pub fn sample(file: &str) -> Result<Self, Problem> {
-        Self::new(store::samples(), file.as_ref())
+        Self::new(source::samples(), file.as_ref())
     }
 
     /// Another scene among the files of a project that has no folder yet.
@@ -28,8 +28,8 @@ impl Project {
 
     /// A new project around the mannequin.
     pub fn starter() -> Result<Self, Problem> {
-        let mut files = templates::project(store::MANNEQUIN.as_ref())?;
-        files.insert(store::MANNEQUIN, feelwright_assets::MANNEQUIN);
+        let mut files = templates::project(source::MANNEQUIN.as_ref())?;
+        files.insert(source::MANNEQUIN, feelwright_assets::MANNEQUIN);
         Self::new(files, templates::SCENE.as_ref())
     }
 

@@ -7,7 +7,7 @@ use feelwright_runtime::physics::{Body, BodyKind, Material, Shape, Solver};
 use feelwright_runtime::{Character, Heap, Loader, Pattern, Preset, PresetKind, Scene};
 
 use super::{ItemKind, templates};
-use crate::io::{paths, store};
+use crate::io::{paths, source};
 use crate::util::with;
 
 const CRATE: Shape = Shape::Box { size: [0.5; 3] };
@@ -134,7 +134,7 @@ fn character_scene(name: &str, character: Character) -> Scene {
 fn character_for(graph: Graph, loader: &mut Loader) -> Character {
     let preview_model = &graph.preview_model.0;
     let file = if preview_model.as_os_str().is_empty() {
-        store::MANNEQUIN.into()
+        source::MANNEQUIN.into()
     } else {
         preview_model.clone()
     };

@@ -13,7 +13,7 @@ use super::ItemKind;
 use super::history::History;
 use super::open_preset::OpenPreset;
 use crate::io::export;
-use crate::io::store::Store;
+use crate::io::source::EditorSource;
 
 /// The open preset, every file that it uses, and the edits that have been made to them.
 pub struct Project {
@@ -54,7 +54,7 @@ impl Project {
         file: &Path,
         documents: impl IntoIterator<Item = Document>,
     ) -> Result<Self, Problem> {
-        let mut loader = Loader::new(Store::new(untitled_files.clone()));
+        let mut loader = Loader::new(EditorSource::new(untitled_files.clone()));
         for document in documents {
             loader.library_mut().insert(document);
         }

@@ -84,7 +84,7 @@ impl Project {
             document.moved(kind.record(), &folder.join(document.path()), &|file| folder.join(file))
         };
 
-        // Work out all that can fail before anything is written.
+        // Rewrite the documents' references for their new place, in the history too.
         let mut files = self.untitled_files.clone();
         for document in self.loader.library().documents().values() {
             if document.path().is_relative() {

@@ -4,5 +4,5 @@ pub mod export;
 pub mod paths;
 pub mod save;
 pub mod snippet;
-pub mod store;
+pub mod source;
 pub mod table;

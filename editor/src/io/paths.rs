@@ -45,7 +45,8 @@ pub fn presets_under(folder: &Path) -> Result<Vec<PathBuf>, Problem> {
 
 /// The files under a folder that pass a test, in order of path.
 ///
-/// It searches breadth first, through no more than `max_folders`. It skips hidden entries, and follows no link.
+/// It searches breadth first, through no more than `max_folders`.
+/// Hidden files and folders are skipped, and links to folders are not entered.
 pub fn files_under(folder: &Path, is_wanted: fn(&Path) -> bool, max_folders: usize) -> Result<Vec<PathBuf>, Problem> {
     let mut queue = VecDeque::from([folder.to_owned()]);
     let mut found = Vec::new();

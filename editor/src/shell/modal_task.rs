@@ -45,6 +45,11 @@ impl<Output: Send + 'static> ModalTask<Output> {
         &self.title
     }
 
+    /// Lets the work run on to its end, without its modal or its result.
+    pub fn detach(self) {
+        self.job.detach();
+    }
+
     /// Shows the task's progress. Returns how it ended, once it has; drop the task then.
     pub fn show(&self, ctx: &Context) -> Option<TaskEnd<Output>> {
         ctx.request_repaint();

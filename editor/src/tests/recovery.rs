@@ -9,7 +9,7 @@ use eframe::egui::Key;
 use super::assertions::assert_contains;
 use super::designer::Designer;
 use crate::document::Project;
-use crate::io::{paths, store};
+use crate::io::{paths, source};
 
 const SCENE: &str = "presets/scenes/basics.ron";
 const WOOD: &str = "presets/materials/wood.ron";
@@ -48,7 +48,7 @@ fn presets_and_models_are_reloaded_and_a_broken_one_stays_as_it_was() {
     }
 
     // Nor does a model that is cut short.
-    let model_file = folder.path().join(store::MANNEQUIN);
+    let model_file = folder.path().join(source::MANNEQUIN);
     let drawn_model = |designer: &Designer| Arc::as_ptr(designer.frame().characters().next().unwrap().model);
     let original = drawn_model(&designer);
     std::fs::write(&model_file, &feelwright_assets::MANNEQUIN[..999]).unwrap();

@@ -11,13 +11,13 @@ use feelwright_runtime::{Loader, Scene, Settings, World};
 
 use super::assertions::assert_above;
 use crate::document::{Change, Edit, ItemKind, Project, ReloadedFiles};
-use crate::io::{paths, save, store};
+use crate::io::{paths, save, source};
 use crate::playback::Simulation;
 use crate::util::Waker;
 
 /// Writes the samples into a folder, and opens one of them there.
 fn open_on_disk(sample: &str, folder: &Path) -> Project {
-    save::write_new(folder, &store::samples()).unwrap();
+    save::write_new(folder, &source::samples()).unwrap();
     Project::open(&folder.join(format!("presets/scenes/{sample}.ron"))).unwrap()
 }
 
@@ -182,7 +182,7 @@ fn play_briefly(settings: &Settings) {
 
 #[test]
 fn no_mutation_of_a_sample_panics_or_hangs_the_loader() {
-    let samples = store::samples();
+    let samples = source::samples();
     let used = Loader::new(samples.clone())
         .open(feelwright_presets::PLAYGROUND)
         .unwrap()

@@ -1,4 +1,4 @@
-//! Work on a background thread. Every thread that the editor starts is a [`Job`].
+//! Work on a background thread. The editor's own code starts a thread in no other way than as a [`Job`].
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -45,6 +45,14 @@ pub struct Progress<Output> {
     waker: Waker,
 }
 
+struct WakeOnDrop(Waker);
+
+impl Drop for WakeOnDrop {
+    fn drop(&mut self) {
+        self.0.wake();
+    }
+}
+
 impl<Output: Send + 'static> Job<Output> {
     /// Starts `work` on a new thread. The window is woken for each result, and when the work ends.
     pub fn spawn(waker: &Waker, work: impl FnOnce(&Progress<Output>) + Send + 'static) -> Self {
@@ -56,13 +64,13 @@ impl<Output: Send + 'static> Job<Output> {
             waker: waker.clone(),
         };
 
-        let waker = waker.clone();
+        let wake_at_end = WakeOnDrop(waker.clone());
         let thread = std::thread::spawn(move || {
+            // Locals are dropped in reverse order, also in a panic. The channel therefore closes first, and the frame
+            // that is woken sees the job as finished.
+            let _wake_at_end = wake_at_end;
+            let progress = progress;
             work(&progress);
-
-            // Close the channel first, so that the frame which is woken sees the job as finished.
-            drop(progress);
-            waker.wake();
         });
 
         Self {
@@ -94,6 +102,12 @@ impl<Output> Job<Output> {
         if let Some(thread) = &self.thread {
             thread.thread().unpark();
         }
+    }
+
+    /// Lets the work run on to its end, with nobody to take its results.
+    pub fn detach(mut self) {
+        // Dropping the job then cancels a flag that the thread does not read.
+        self.is_cancelled = Arc::default();
     }
 
     /// Cancels the work, and waits for its thread to end.
@@ -148,6 +162,21 @@ mod tests {
         assert_eq!(job.wait(), Some(2));
         assert_eq!(job.wait(), None);
         assert!(matches!(job.poll(), Poll::Finished));
+    }
+
+    #[test]
+    fn a_detached_job_is_not_cancelled() {
+        let (go, wait_for_go) = channel();
+        let (report, reports) = channel();
+        let job = Job::<()>::spawn(&Waker::new(|| {}), move |progress| {
+            wait_for_go.recv().unwrap();
+            report.send(progress.is_cancelled()).unwrap();
+        });
+
+        job.detach();
+        go.send(()).unwrap();
+
+        assert_eq!(reports.recv(), Ok(false));
     }
 
     #[test]

@@ -30,7 +30,8 @@ pub struct Character {
     pub controller: Controller,
     /// The rigid bodies that take over the character's bones when it falls.
     pub ragdoll: Ragdoll,
-    /// Compresses the clips, with no joint or skin further off than this. Raise it to save more memory.
+    /// The largest error that compressing the clips may cause in any joint or point of the skin.
+    /// Raise it to save more memory.
     #[param(unit = "mm", range = 0.001..=1000.0, slider = 0.0..=2.0)]
     pub compression: Option<f32>,
     /// Which shader moves the character's vertices with its bones.

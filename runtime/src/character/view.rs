@@ -77,8 +77,8 @@ impl<'a> CharacterView<'a> {
     }
 
     /// Each joint's matrix in the model's space, with the ragdoll laid over the animation.
-    pub fn joints<'p>(&self, blend: f32, poser: &'p mut PoseScratch) -> &'p [Matrix] {
-        self.state.joints(self.character, blend, poser)
+    pub fn joints<'p>(&self, blend: f32, scratch: &'p mut PoseScratch) -> &'p [Matrix] {
+        self.state.joints(self.character, blend, scratch)
     }
 
     /// Whether the ragdoll has any part in the pose. If it has, draw [`Self::joints`] and not the animator's pose.
@@ -94,9 +94,9 @@ impl<'a> CharacterView<'a> {
 
     /// Each limb of the ragdoll, simulated or not: its bone's name, its settings, and the pose in the world of the
     /// axes that it is authored along.
-    pub fn limbs(&self, blend: f32, poser: &mut PoseScratch) -> Vec<(&'a str, &'a Limb, Pose)> {
+    pub fn limbs(&self, blend: f32, scratch: &mut PoseScratch) -> Vec<(&'a str, &'a Limb, Pose)> {
         let model_to_world = self.state.model_to_world(self.authored, blend);
-        let joints = self.joints(blend, poser);
+        let joints = self.joints(blend, scratch);
         let limbs = self.character.asset.ragdoll().limbs().iter();
         limbs
             .map(|limb| {

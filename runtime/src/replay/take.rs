@@ -48,7 +48,7 @@ pub struct Take {
 #[param(stored_as = "Stamped")]
 #[non_exhaustive]
 pub struct TimedCommand {
-    /// The command is carried out just before the step that leaves this tick.
+    /// When the command is carried out, as the number of ticks that have been simulated by then.
     #[param(range = 0.0..=1e8)]
     pub tick: u32,
     /// The command that was given.

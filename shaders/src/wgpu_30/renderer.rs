@@ -13,7 +13,7 @@ use super::lines::Lines;
 use super::meshes::QUAD_VERTICES;
 use super::particles::Particles;
 use super::pipelines::Pipelines;
-use super::targets::{Recorder, RenderTargets, ShadowMap, create_attachment};
+use super::targets::{PassEncoder, RenderTargets, ShadowMap, create_attachment};
 use crate::View;
 
 /// Counts of the work that one picture took.
@@ -167,19 +167,19 @@ impl Renderer {
             shared,
             ghost_shared,
         };
-        let mut recorder = Recorder {
+        let mut pass_encoder = PassEncoder {
             encoder: uploads.encoder(),
             timestamps: Timestamps::new(self.timer.as_ref()),
         };
-        stats.skinning_dispatches = passes.record_skinning(&mut recorder);
-        stats.draws += passes.record_shadows(&mut recorder);
-        stats.draws += passes.record_scene(&mut recorder, view);
-        stats.particle_draws = passes.record_particles(&mut recorder);
+        stats.skinning_dispatches = passes.record_skinning(&mut pass_encoder);
+        stats.draws += passes.record_shadows(&mut pass_encoder);
+        stats.draws += passes.record_scene(&mut pass_encoder, view);
+        stats.particle_draws = passes.record_particles(&mut pass_encoder);
         stats.draws += stats.particle_draws;
-        stats.draws += passes.record_finish(&mut recorder, into);
+        stats.draws += passes.record_finish(&mut pass_encoder, into);
 
         // Timestamps are resolved in the same submission, after the last pass has written its own.
-        let timed_passes = recorder.timestamps.timed_passes();
+        let timed_passes = pass_encoder.timestamps.timed_passes();
         if let Some(timer) = &mut self.timer {
             timer.request_readback(uploads.encoder(), timed_passes);
         }
@@ -266,7 +266,7 @@ struct Passes<'a> {
 }
 
 impl Passes<'_> {
-    fn record_skinning(&self, recorder: &mut Recorder) -> u32 {
+    fn record_skinning(&self, pass_encoder: &mut PassEncoder) -> u32 {
         let Drawables {
             crowds,
             characters,
@@ -283,9 +283,9 @@ impl Passes<'_> {
             return 0;
         }
 
-        let mut pass = recorder.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
+        let mut pass = pass_encoder.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
             label: Some("Skinning"),
-            timestamp_writes: recorder.timestamps.for_compute_pass(Pass::Skinning),
+            timestamp_writes: pass_encoder.timestamps.for_compute_pass(Pass::Skinning),
         });
         let mut dispatches = crowds.dispatch_posing(self.device, &mut pass, &pipelines.pose_crowd);
         dispatches += characters.dispatch_skinning(self.device, &mut pass, &pipelines.skin);
@@ -295,11 +295,11 @@ impl Passes<'_> {
         dispatches
     }
 
-    fn record_shadows(&self, recorder: &mut Recorder) -> u32 {
+    fn record_shadows(&self, pass_encoder: &mut PassEncoder) -> u32 {
         let Self {
             drawables, pipelines, ..
         } = self;
-        let mut pass = self.shadow_map.begin_pass(recorder);
+        let mut pass = self.shadow_map.begin_pass(pass_encoder);
 
         // Crowds set a bind group 0 of their own, so they go first.
         let mut draws = drawables.crowds.draw(&mut pass, &pipelines.skinned_shadow);
@@ -309,11 +309,11 @@ impl Passes<'_> {
         draws
     }
 
-    fn record_scene(&self, recorder: &mut Recorder, view: &View) -> u32 {
+    fn record_scene(&self, pass_encoder: &mut PassEncoder, view: &View) -> u32 {
         let Self {
             drawables, pipelines, ..
         } = self;
-        let mut pass = self.targets.begin_scene_pass(recorder);
+        let mut pass = self.targets.begin_scene_pass(pass_encoder);
         pass.set_bind_group(1, self.shadow_map.bind_group(), &[]);
 
         // Draw opaque geometry. Crowds set a bind group 0 of their own, so they go first.
@@ -343,27 +343,29 @@ impl Passes<'_> {
         draws
     }
 
-    fn record_particles(&self, recorder: &mut Recorder) -> u32 {
+    fn record_particles(&self, pass_encoder: &mut PassEncoder) -> u32 {
         if !self.has_particles() {
             return 0;
         }
-        let mut pass = self.targets.begin_particle_pass(recorder, &self.shared);
+        let mut pass = self.targets.begin_particle_pass(pass_encoder, &self.shared);
         self.drawables
             .particles
             .draw(self.device, self.layouts, self.pipelines, &mut pass)
     }
 
-    fn record_finish(&self, recorder: &mut Recorder, output: &wgpu::Texture) -> u32 {
+    fn record_finish(&self, pass_encoder: &mut PassEncoder, output: &wgpu::Texture) -> u32 {
         let output = output.create_view(&Default::default());
 
         // Only particles bloom, so a picture without any skips the whole chain.
         let mut draws = 0;
         let mut pipeline = &self.pipelines.finish;
         if self.has_particles() {
-            draws += self.targets.record_bloom(recorder, &self.shared, self.pipelines);
+            draws += self.targets.record_bloom(pass_encoder, &self.shared, self.pipelines);
             pipeline = &self.pipelines.finish_with_particles;
         }
-        draws += self.targets.record_output(recorder, &self.shared, pipeline, &output);
+        draws += self
+            .targets
+            .record_output(pass_encoder, &self.shared, pipeline, &output);
         draws
     }
 

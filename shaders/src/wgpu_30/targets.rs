@@ -22,7 +22,7 @@ const SMALLEST_BLOOM_HEIGHT: u32 = 16;
 const CLEAR: LoadOp<wgpu::Color> = LoadOp::Clear(wgpu::Color::TRANSPARENT);
 
 /// What it takes to begin a timed pass.
-pub struct Recorder<'a> {
+pub struct PassEncoder<'a> {
     pub encoder: &'a mut wgpu::CommandEncoder,
     pub timestamps: Timestamps<'a>,
 }
@@ -54,10 +54,10 @@ impl ShadowMap {
         &self.bind_group
     }
 
-    pub fn begin_pass<'a>(&self, recorder: &'a mut Recorder) -> wgpu::RenderPass<'a> {
-        recorder.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+    pub fn begin_pass<'a>(&self, pass_encoder: &'a mut PassEncoder) -> wgpu::RenderPass<'a> {
+        pass_encoder.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("Shadows"),
-            timestamp_writes: recorder.timestamps.for_render_pass(Pass::Shadows),
+            timestamp_writes: pass_encoder.timestamps.for_render_pass(Pass::Shadows),
             depth_stencil_attachment: Some(cleared_depth(&self.view, 1.0, StoreOp::Store)),
             ..Default::default()
         })
@@ -115,7 +115,7 @@ impl RenderTargets {
         self.size
     }
 
-    pub fn begin_scene_pass<'a>(&self, recorder: &'a mut Recorder) -> wgpu::RenderPass<'a> {
+    pub fn begin_scene_pass<'a>(&self, pass_encoder: &'a mut PassEncoder) -> wgpu::RenderPass<'a> {
         // Only the resolved colour outlives the pass. With reversed Z, a depth of 0 is the furthest.
         let color = wgpu::RenderPassColorAttachment {
             view: &self.multisampled_color,
@@ -128,9 +128,9 @@ impl RenderTargets {
         };
         let depth = cleared_depth(&self.multisampled_depth, 0.0, StoreOp::Discard);
 
-        recorder.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        pass_encoder.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("Scene"),
-            timestamp_writes: recorder.timestamps.for_render_pass(Pass::Scene),
+            timestamp_writes: pass_encoder.timestamps.for_render_pass(Pass::Scene),
             color_attachments: &[Some(color)],
             depth_stencil_attachment: Some(depth),
             ..Default::default()
@@ -139,29 +139,29 @@ impl RenderTargets {
 
     pub fn begin_particle_pass<'a>(
         &self,
-        recorder: &'a mut Recorder,
+        pass_encoder: &'a mut PassEncoder,
         shared: &wgpu::BindGroup,
     ) -> wgpu::RenderPass<'a> {
         let description = PostPass {
             label: "Particles",
             target: &self.bloom_chain[0].view,
             load: CLEAR,
-            timestamp_writes: recorder.timestamps.for_render_pass(Pass::Particles),
+            timestamp_writes: pass_encoder.timestamps.for_render_pass(Pass::Particles),
         };
-        self.begin_post_pass(recorder.encoder, shared, description)
+        self.begin_post_pass(pass_encoder.encoder, shared, description)
     }
 
     /// Blurs the brightest particles into level 1 of the bloom chain, and returns the number of draw calls.
-    pub fn record_bloom(&self, recorder: &mut Recorder, shared: &wgpu::BindGroup, pipelines: &Pipelines) -> u32 {
+    pub fn record_bloom(&self, pass_encoder: &mut PassEncoder, shared: &wgpu::BindGroup, pipelines: &Pipelines) -> u32 {
         let mut draws = 0;
         let mut filter = |pipeline, source: &BloomLevel, target: &BloomLevel, load| {
             let description = PostPass {
                 label: "Bloom",
                 target: &target.view,
                 load,
-                timestamp_writes: recorder.timestamps.for_leading_render_pass(Pass::Finish),
+                timestamp_writes: pass_encoder.timestamps.for_leading_render_pass(Pass::Finish),
             };
-            let mut pass = self.begin_post_pass(recorder.encoder, shared, description);
+            let mut pass = self.begin_post_pass(pass_encoder.encoder, shared, description);
             pass.set_pipeline(pipeline);
             pass.set_bind_group(2, &source.bind_group, &[]);
             pass.draw(QUAD_VERTICES, 0..1);
@@ -190,7 +190,7 @@ impl RenderTargets {
     /// Writes the final picture, and returns the number of draw calls.
     pub fn record_output(
         &self,
-        recorder: &mut Recorder,
+        pass_encoder: &mut PassEncoder,
         shared: &wgpu::BindGroup,
         pipeline: &wgpu::RenderPipeline,
         output: &TextureView,
@@ -199,9 +199,9 @@ impl RenderTargets {
             label: "Finish",
             target: output,
             load: CLEAR,
-            timestamp_writes: recorder.timestamps.for_render_pass(Pass::Finish),
+            timestamp_writes: pass_encoder.timestamps.for_render_pass(Pass::Finish),
         };
-        let mut pass = self.begin_post_pass(recorder.encoder, shared, description);
+        let mut pass = self.begin_post_pass(pass_encoder.encoder, shared, description);
 
         // The pipeline for a picture without particles ignores these two bind groups.
         pass.set_pipeline(pipeline);

@@ -6,6 +6,8 @@ use glam::Vec3;
 
 use super::{Metric, Reading};
 
+// The thresholds below are judgements of what a designer would count, and are not derived from anything.
+
 /// Slower than this, in metres or radians a second, a body is at rest.
 const REST_SPEED: f32 = 0.02;
 

@@ -8,6 +8,8 @@ use glam::{Affine3A, Quat, Vec3};
 use super::{Figure, Metric, MetricId, Reading};
 use crate::document::ItemKind;
 
+// The thresholds below are judgements of what a designer would count, and are not derived from anything.
+
 /// A foot is planted while it is within this share of the character's height of the lowest that feet get.
 const PLANTED_HEIGHT_SHARE: f32 = 0.008;
 

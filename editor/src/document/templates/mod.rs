@@ -12,7 +12,7 @@ use feelwright_runtime::{Binding, Character, Controller, Scene, Signal};
 pub use graph::{clip_node, clip_state};
 
 use crate::io::paths;
-use crate::io::store::Store;
+use crate::io::source::EditorSource;
 use crate::util::with;
 
 /// The file name of a starter project's scene.
@@ -20,7 +20,7 @@ pub const SCENE: &str = "scene.ron";
 
 /// The files of a project with one character, which refers to the model where it is.
 pub fn project(model_file: &Path) -> Result<Memory, Problem> {
-    let model = Model::load(&Store::new(Memory::default()), model_file)?;
+    let model = Model::load(&EditorSource::new(Memory::default()), model_file)?;
     let mut scene = floor_scene();
     scene
         .characters

@@ -13,7 +13,7 @@ use feelwright_runtime::particles::Effect;
 use feelwright_runtime::{Frame, Loader, World};
 
 use crate::document::{Edit, ItemKind, effect_scene};
-use crate::io::{paths, store};
+use crate::io::{paths, source};
 use crate::ui::{Action, PanelContext, theme};
 use crate::util::text::sentence;
 use crate::util::with;
@@ -33,7 +33,7 @@ const CONTINUOUS_TICKS: u32 = 200;
 /// The sample effects that are built into the editor, each after its name.
 pub fn samples() -> &'static [(String, Effect)] {
     static SAMPLES: LazyLock<Vec<(String, Effect)>> = LazyLock::new(|| {
-        let mut loader = Loader::new(store::samples());
+        let mut loader = Loader::new(source::samples());
         let mut samples = Vec::new();
         for (path, _) in feelwright_presets::FILES {
             if path.starts_with("presets/effects/")

@@ -309,6 +309,10 @@ impl App {
     }
 
     fn start_task(&mut self, title: String, work: impl FnOnce(&dyn Fn() -> bool) -> FileTask + Send + 'static) {
+        // A file can be dropped on the window during an export, which must then still write its files.
+        if let Some(earlier) = self.task.take() {
+            earlier.detach();
+        }
         self.task = Some(ModalTask::start(title, &self.waker, work));
     }
 

@@ -1,6 +1,6 @@
 //! The pool that stores and advances the live particles of one emitter.
 //!
-//! Particles are packed without gaps, as an array of structures of arrays: each bundle holds one particle in each SIMD
+//! Particles are packed without gaps, as an array of structures of arrays: each batch holds one particle in each SIMD
 //! lane. A dead particle is removed by moving the last one into its slot, so the order is not the order of birth.
 
 use feelwright_math::wide::{Lanes, Simd, Stored, WIDTH};
@@ -11,11 +11,11 @@ use crate::collision::{Collision, CollisionPlane};
 use crate::step::StepForces;
 use crate::transform::RigidTransform;
 
-/// The number of bundles in one parallel task: enough work to repay handing it to another thread. Chosen by trial.
+/// The number of batchs in one parallel task: enough work to repay handing it to another thread. Chosen by trial.
 /// It affects speed only, since particles do not interact.
-const BUNDLES_PER_TASK: usize = 4096;
+const BATCHS_PER_TASK: usize = 4096;
 
-/// The expiry masks are scanned a `u64` at a time, which covers this many bundles.
+/// The expiry masks are scanned a `u64` at a time, which covers this many batchs.
 const MASKS_PER_WORD: usize = size_of::<u64>();
 
 /// One particle, as it is put into a pool or read out of it.
@@ -54,14 +54,14 @@ pub(crate) struct RenderAttributes {
 /// Between steps an unused lane is all zeros, so that the state hash depends on live particles alone.
 #[derive(Clone, Copy, Debug, Default, Digest)]
 #[repr(C, align(64))]
-struct Bundle {
+struct Batch {
     position: Vec3<Lanes>,
     velocity: Vec3<Lanes>,
     age: Lanes,
     lifetime: Lanes,
 }
 
-impl Bundle {
+impl Batch {
     #[inline(always)]
     fn set_lane(&mut self, lane: usize, position: Vec3, velocity: Vec3, age: f32, lifetime: f32) {
         self.position.set_lane(lane, position);
@@ -86,7 +86,7 @@ impl Bundle {
         self.velocity.set(velocity);
         self.age.set(self.age.on(simd) + forces.seconds);
 
-        // The collision response is scalar, so one wide test spares it to the bundles that are clear of the plane.
+        // The collision response is scalar, so one wide test spares it to the batchs that are clear of the plane.
         if let Some(plane) = forces.space.plane
             && plane.is_any_behind(simd, position)
         {
@@ -122,21 +122,21 @@ impl Bundle {
     }
 }
 
-/// Advances a run of bundles, and writes the expiry mask of each.
-fn advance_bundles(bundles: &mut [Bundle], expiry_masks: &mut [u8], forces: &StepForces) {
-    vectorised!(simd => for (bundle, mask) in bundles.iter_mut().zip(expiry_masks) {
-        bundle.advance(simd, forces);
-        *mask = bundle.expired_lanes(simd);
+/// Advances a run of batchs, and writes the expiry mask of each.
+fn advance_batchs(batchs: &mut [Batch], expiry_masks: &mut [u8], forces: &StepForces) {
+    vectorised!(simd => for (batch, mask) in batchs.iter_mut().zip(expiry_masks) {
+        batch.advance(simd, forces);
+        *mask = batch.expired_lanes(simd);
     });
 }
 
-/// The live particles of one emitter. Particle `index` is in lane `index % WIDTH` of bundle `index / WIDTH`.
+/// The live particles of one emitter. Particle `index` is in lane `index % WIDTH` of batch `index / WIDTH`.
 #[derive(Debug, Default, State)]
 pub(crate) struct Pool {
-    bundles: Vec<Bundle>,
-    /// One entry for each particle, kept out of the bundles so that integration does not load it.
+    batchs: Vec<Batch>,
+    /// One entry for each particle, kept out of the batchs so that integration does not load it.
     attributes: Vec<RenderAttributes>,
-    /// For each bundle, a bit for each lane that expired in this step. It is empty between steps.
+    /// For each batch, a bit for each lane that expired in this step. It is empty between steps.
     expiry_masks: Vec<u8>,
 }
 
@@ -154,22 +154,22 @@ impl Pool {
         self.attributes.truncate(capacity);
         self.clear_unused_lanes();
 
-        let bundle_count = capacity.div_ceil(WIDTH);
-        let mask_count = bundle_count.next_multiple_of(MASKS_PER_WORD);
+        let batch_count = capacity.div_ceil(WIDTH);
+        let mask_count = batch_count.next_multiple_of(MASKS_PER_WORD);
         self.attributes.reserve_exact(capacity - self.attributes.len());
         self.expiry_masks.reserve_exact(mask_count);
-        self.bundles.reserve_exact(bundle_count - self.bundles.len());
+        self.batchs.reserve_exact(batch_count - self.batchs.len());
     }
 
     pub fn clear(&mut self) {
         self.attributes.clear();
-        self.bundles.clear();
+        self.batchs.clear();
     }
 
     #[inline]
     pub fn push(&mut self, particle: Particle) {
         self.attributes.push(particle.attributes);
-        self.bundles.resize(self.len().div_ceil(WIDTH), Bundle::default());
+        self.batchs.resize(self.len().div_ceil(WIDTH), Batch::default());
         self.set(self.len() - 1, particle);
     }
 
@@ -185,17 +185,17 @@ impl Pool {
 
     /// Advances every particle by one step and removes those that expire, appending them to `dead` if it is given.
     pub fn advance(&mut self, forces: &StepForces, dead: Option<&mut Vec<Particle>>) {
-        self.expiry_masks.resize(self.bundles.len(), 0);
+        self.expiry_masks.resize(self.batchs.len(), 0);
 
         // Use other threads only when there is work for at least two tasks.
-        if self.bundles.len() >= 2 * BUNDLES_PER_TASK && rayon::current_num_threads() > 1 {
-            let bundle_chunks = self.bundles.par_chunks_mut(BUNDLES_PER_TASK);
-            let mask_chunks = self.expiry_masks.par_chunks_mut(BUNDLES_PER_TASK);
-            bundle_chunks
+        if self.batchs.len() >= 2 * BATCHS_PER_TASK && rayon::current_num_threads() > 1 {
+            let batch_chunks = self.batchs.par_chunks_mut(BATCHS_PER_TASK);
+            let mask_chunks = self.expiry_masks.par_chunks_mut(BATCHS_PER_TASK);
+            batch_chunks
                 .zip(mask_chunks)
-                .for_each(|(bundles, masks)| advance_bundles(bundles, masks, forces));
+                .for_each(|(batchs, masks)| advance_batchs(batchs, masks, forces));
         } else {
-            advance_bundles(&mut self.bundles, &mut self.expiry_masks, forces);
+            advance_batchs(&mut self.batchs, &mut self.expiry_masks, forces);
         }
 
         self.remove_expired(dead);
@@ -215,7 +215,7 @@ impl Pool {
 
                 let index = word * MASKS_PER_WORD * WIDTH + bit as usize;
                 if index >= self.len() {
-                    // This is an unused lane of the last bundle.
+                    // This is an unused lane of the last batch.
                     continue;
                 }
                 if let Some(dead) = &mut dead {
@@ -230,23 +230,23 @@ impl Pool {
         self.clear_unused_lanes();
     }
 
-    /// Drops the bundles after the last particle, and zeroes the lanes after it in its own bundle.
+    /// Drops the batchs after the last particle, and zeroes the lanes after it in its own batch.
     fn clear_unused_lanes(&mut self) {
-        self.bundles.truncate(self.len().div_ceil(WIDTH));
-        for index in self.len()..self.bundles.len() * WIDTH {
-            self.bundles[index / WIDTH].set_lane(index % WIDTH, Vec3::ZERO, Vec3::ZERO, 0.0, 0.0);
+        self.batchs.truncate(self.len().div_ceil(WIDTH));
+        for index in self.len()..self.batchs.len() * WIDTH {
+            self.batchs[index / WIDTH].set_lane(index % WIDTH, Vec3::ZERO, Vec3::ZERO, 0.0, 0.0);
         }
     }
 
     #[inline]
     fn get(&self, index: usize) -> Particle {
-        let bundle = &self.bundles[index / WIDTH];
+        let batch = &self.batchs[index / WIDTH];
         let lane = index % WIDTH;
         Particle {
-            position: bundle.position.lane(lane),
-            velocity: bundle.velocity.lane(lane),
-            age: bundle.age.0[lane],
-            lifetime: bundle.lifetime.0[lane],
+            position: batch.position.lane(lane),
+            velocity: batch.velocity.lane(lane),
+            age: batch.age.0[lane],
+            lifetime: batch.lifetime.0[lane],
             attributes: self.attributes[index],
         }
     }
@@ -260,7 +260,7 @@ impl Pool {
             lifetime,
             attributes,
         } = particle;
-        self.bundles[index / WIDTH].set_lane(index % WIDTH, position, velocity, age, lifetime);
+        self.batchs[index / WIDTH].set_lane(index % WIDTH, position, velocity, age, lifetime);
         self.attributes[index] = attributes;
     }
 }

@@ -28,22 +28,22 @@ pub enum Signal {
     Rise,
     /// How far over the stick is, from 0 to 1.
     Stick,
-    /// It is 1 while the character is on the ground.
+    /// This signal is 1 while the character is on the ground.
     Grounded,
-    /// It is 1 in the tick in which the character jumps.
+    /// This signal is 1 in the tick in which the character jumps.
     Jumped,
     /// The speed at which the character lands, in the tick in which it does.
     Landed,
-    /// It is 1 while the ragdoll is limp.
+    /// This signal is 1 while the ragdoll is limp.
     Limp,
-    /// It is 1 while the jump button is down.
+    /// This signal is 1 while the jump button is down.
     JumpButton,
-    /// It is 1 while the attack button is down.
+    /// This signal is 1 while the attack button is down.
     AttackButton,
-    /// It is 1 while the dodge button is down.
+    /// This signal is 1 while the dodge button is down.
     DodgeButton,
-    /// It is 1 while the aim button is down.
+    /// This signal is 1 while the aim button is down.
     AimButton,
-    /// It is 1 while the special button is down.
+    /// This signal is 1 while the special button is down.
     SpecialButton,
 }

@@ -23,7 +23,7 @@ pub struct Controller {
     /// How fast the character turns to face the way that the stick points.
     #[param(default = 720.0, unit = "°/s", range = 0.0..=1e5, slider = 0.0..=1440.0)]
     pub turn_rate: f32,
-    /// The height of a jump with the button held all the way up.
+    /// The height of a jump with the button held until the apex.
     #[param(default = 1.1, unit = "m", range = 0.001..=1000.0, slider = 0.1..=4.0)]
     pub jump_height: f32,
     /// The time from leaving the ground to the top of a full jump. With the jump height, it sets the character's own

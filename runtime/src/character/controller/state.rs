@@ -178,7 +178,8 @@ impl ControllerState {
             Some(_) | None => collide_and_slide(caster, start, displacement, self.motion.velocity, Support::Airborne),
         };
 
-        // A walking character follows the ground down. A falling one only closes the gap to what it has hit.
+        // A walking character follows the ground down. A falling one only closes the gap to what it has hit,
+        // and looks for that within twice the skin that the cast left.
         let snap = if was_grounded {
             snap_to_ground(caster, slide.position, settings.ground_snap.max(SKIN))
         } else if slide.has_landed {

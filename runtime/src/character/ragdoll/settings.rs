@@ -40,7 +40,7 @@ pub struct Muscles {
     /// Keeps the topmost limb on the animation. Otherwise nothing holds the character up but its joints.
     #[param(default = true)]
     pub hold_root: bool,
-    /// How fast a joint springs back to the animation. Lower it for a drunk.
+    /// How fast a joint springs back to the animation. Lower it for a looser, wobblier body.
     #[param(default = 20.0, unit = "Hz", range = 0.001..=1000.0, slider = 0.5..=40.0)]
     pub stiffness: f32,
     /// The damping ratio of the springs. At 0 a limb swings for ever, and at 1 it settles without overshooting.

@@ -36,6 +36,7 @@ impl<S: Simd> Wide<S> {
     }
 
     /// Puts `value` in every lane of a new number. `self` supplies only the instruction set.
+    #[doc(alias = "splat")]
     #[cfg_attr(optimised, inline(always))]
     pub fn like(self, value: f32) -> Self {
         Self::splat(self.0.simd, value)

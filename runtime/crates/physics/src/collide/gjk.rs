@@ -6,7 +6,8 @@
 //! along `-v`, and drops the vertices that the new `v` does not need. The true distance is between `v · w / |v|` and
 //! `|v|`, so the search ends when those agree.
 //!
-//! It runs on the shapes' cores and subtracts their radii afterwards, so that it never iterates on a curved surface.
+//! It runs on each shape's core, which is the shape without its radius: a sphere's centre, or a capsule's segment. The
+//! radii are subtracted afterwards, so that it never iterates on a curved surface.
 
 use feelwright_math::Vec3;
 

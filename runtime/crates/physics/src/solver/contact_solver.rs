@@ -29,7 +29,8 @@ use super::contact_batch::{ContactBatch, coupling_index, unrolled};
 use super::step_params::{Stage, StepParams};
 use crate::collide::MAX_MANIFOLD_POINTS;
 
-/// How many times a pass goes round the points of one contact. Solved only once each, they would rock the body.
+/// How many times a pass goes round the points of one contact. Solved only once each, they would rock the body, so
+/// this is the least number above one.
 const INNER_ITERATIONS: usize = 2;
 
 /// The normal impulses of a contact's points, summed at its centre.
@@ -247,7 +248,7 @@ impl ContactBatch {
 
             let mut penetration_bias = zero;
             if RELAX {
-                // Relaxing never starts to hold a gap open, because the next substep may want to bounce there.
+                // While relaxing, a separated point's impulse may not grow, because the next substep may bounce there.
                 max_impulses[index] = separation.if_above(zero, impulses[index], zero.like(f32::MAX));
             } else {
                 penetration_bias = (separation * softness.bias_rate).max(zero.like(-step.max_push_speed));
