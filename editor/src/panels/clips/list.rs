@@ -1,11 +1,11 @@
-//! A character's clips, to search, pick and drag.
+//! The list of a character's clips, which can be searched, clicked and dragged from.
 
-use eframe::egui::{Label, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, vec2};
+use eframe::egui::{Label, Response, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, vec2};
 
 use crate::panels::graph::Subject;
 use crate::ui::{PanelContext, theme, widgets};
 
-/// The name of a clip on its way to a canvas.
+/// The drag-and-drop payload that carries a clip's name to a canvas of the graph editor.
 pub struct DraggedClip(pub String);
 
 #[derive(Default)]
@@ -14,7 +14,7 @@ pub struct ClipList {
 }
 
 impl ClipList {
-    /// Returns the clip that was clicked.
+    /// Shows the list, with the `current` clip highlighted. Returns the name of a clip that was clicked.
     pub fn show(
         &mut self,
         ui: &mut Ui,
@@ -25,39 +25,38 @@ impl ClipList {
         widgets::search(ui, "Search clips", &mut self.search);
         let mut clips = context.project.clips(subject.character);
         clips.retain(|clip| widgets::matches(clip, &self.search));
+
+        // Only the rows that are in view are laid out.
         ui.spacing_mut().item_spacing.y = 0.0;
-        let row = |ui: &mut Ui, clip: &str| {
-            let (rect, response) =
-                ui.allocate_exact_size(vec2(ui.available_width(), theme::ROW), Sense::click_and_drag());
-            response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Clip {clip}")));
-            if current == Some(clip) || response.hovered() {
-                ui.painter().rect_filled(
-                    rect,
-                    theme::RADIUS,
-                    if current == Some(clip) {
-                        theme::colors().accent_fill
-                    } else {
-                        theme::colors().field
-                    },
-                );
+        let mut clicked_clip = None;
+        let scroll_area = ScrollArea::vertical().auto_shrink(false);
+        scroll_area.show_rows(ui, theme::ROW, clips.len(), |ui, visible_rows| {
+            for &clip in &clips[visible_rows] {
+                if show_row(ui, clip, current == Some(clip)).clicked() {
+                    clicked_clip = Some(clip.to_owned());
+                }
             }
-            widgets::strip(ui, rect.shrink2(vec2(theme::GAP, 0.0))).add(Label::new(clip).truncate());
-            response.dnd_set_drag_payload(DraggedClip(clip.to_owned()));
-            if response.dragged() {
-                response.show_tooltip_text(clip);
-            }
-            response.clicked()
-        };
-        let rows = |ui: &mut Ui, range: std::ops::Range<usize>| {
-            clips[range]
-                .iter()
-                .filter(|clip| row(ui, clip))
-                .last()
-                .map(|clip| (*clip).to_owned())
-        };
-        ScrollArea::vertical()
-            .auto_shrink(false)
-            .show_rows(ui, theme::ROW, clips.len(), rows)
-            .inner
+        });
+        clicked_clip
     }
+}
+
+fn show_row(ui: &mut Ui, clip: &str, is_current: bool) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), theme::ROW), Sense::click_and_drag());
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Clip {clip}")));
+
+    if is_current {
+        ui.painter()
+            .rect_filled(rect, theme::RADIUS, theme::colors().accent_fill);
+    } else if response.hovered() {
+        ui.painter().rect_filled(rect, theme::RADIUS, theme::colors().field);
+    }
+    widgets::strip(ui, rect.shrink2(vec2(theme::GAP, 0.0))).add(Label::new(clip).truncate());
+
+    // While the row is dragged, a tooltip shows what is being carried.
+    response.dnd_set_drag_payload(DraggedClip(clip.to_owned()));
+    if response.dragged() {
+        response.show_tooltip_text(clip);
+    }
+    response
 }

@@ -1,200 +1,186 @@
-//! The clip view: one clip by itself, to scrub, trim and mark.
+//! The Clips tab, in which one clip is played by itself, scrubbed, trimmed and given markers.
 
+mod bake_cache;
 mod list;
+mod preview;
 mod ruler;
 
-use std::sync::Arc;
-
+use bake_cache::{BakeCache, OpenClip};
 use eframe::egui::{Panel, Ui};
 use egui_phosphor::regular as icons;
-use feelwright_params::Param;
-use feelwright_render::Study;
-use feelwright_runtime::Repertoire;
-use feelwright_runtime::animation::{ClipEvent, ClipSettings, Gait, Reel};
-use glam::{Affine3A, Quat, Vec3};
+use feelwright_params::ParamPath;
+use feelwright_runtime::animation::{BakedClip, ClipEvent, ClipSettings};
+use glam::Vec3;
 pub use list::{ClipList, DraggedClip};
 
 use super::graph::{NO_CHARACTER, Subject};
 use crate::document::{Change, Edit, ItemKind};
-use crate::ui::{Action, theme, widgets};
-use crate::ui::{PanelContext, Preview};
+use crate::ui::{Action, PanelContext, theme, widgets};
 use crate::util::with;
 
+/// The Clips tab.
 #[derive(Default)]
 pub struct ClipView {
     list: ClipList,
-    clip: String,
-    /// In the clip, in seconds.
-    time: f32,
-    playing: bool,
-    /// With what it was made from.
-    made: Option<(Made, Option<(Reel, Gait)>)>,
+    /// The name of the open clip. It is empty until one is chosen.
+    clip_name: String,
+    playhead: Playhead,
+    bake_cache: BakeCache,
 }
-
-type Made = (*const Repertoire, String, Option<ClipSettings>);
 
 impl ClipView {
     pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
         let Some(subject) = &Subject::of(context) else {
-            return widgets::hint(ui, NO_CHARACTER);
+            widgets::hint(ui, NO_CHARACTER);
+            return;
         };
-        let side = Panel::left("clips")
-            .default_size(220.0)
-            .size_range(160.0..=400.0)
-            .frame(theme::panel());
-        let picked = side
-            .show(ui, |ui| self.list.show(ui, context, subject, Some(&self.clip)))
-            .inner;
-        if let Some(clip) = picked.or_else(|| {
-            context
-                .selected(ItemKind::Clip)
-                .filter(|it| *it != self.clip)
-                .map(str::to_owned)
-        }) {
-            context.select(subject.path.join(["clips", &clip]));
-            (self.clip, self.time) = (clip, 0.0);
-        }
-        let Some(repertoire) = context.project.clip_library(subject.character) else {
-            return widgets::hint(ui, "Mend the character's problems first.");
+        self.choose_clip(ui, context, subject);
+
+        let Some(library) = context.project.clip_library(subject.character) else {
+            widgets::hint(ui, "Mend the character's problems first.");
+            return;
         };
-        let from = (
-            Arc::as_ptr(repertoire),
-            self.clip.clone(),
-            subject.graph.clips.get(&self.clip).cloned(),
-        );
-        if self.made.as_ref().is_none_or(|(made, _)| *made != from) {
-            // Markers that are out of order must still be there to drag back.
-            let mut graph = subject.graph.clone();
-            graph
-                .clips
-                .get_mut(&self.clip)
-                .into_iter()
-                .for_each(|it| (it.feet, it.events) = Default::default());
-            let baked_clip = Reel::new(&graph, &repertoire.rig, &self.clip).ok();
-            self.made = Some((
-                from,
-                baked_clip
-                    .map(|baked_clip| (baked_clip.gait(repertoire.rig.skeleton()), baked_clip))
-                    .map(|(gait, baked_clip)| (baked_clip, gait)),
-            ));
-        }
-        let Some(((_, _, old), Some((baked_clip, gait)))) = &self.made else {
-            return widgets::hint(ui, "Choose a clip to scrub, trim and mark it.");
+        let name = &self.clip_name;
+        let Some(clip) = self.bake_cache.get_or_bake(library, subject.graph, name) else {
+            widgets::hint(ui, "Choose a clip to scrub, trim and mark it.");
+            return;
         };
-        let (old, path) = (
-            old.clone().unwrap_or_default(),
-            subject.path.join(["clips", &self.clip]),
-        );
-        let (mut new, [start, end]) = (old.clone(), baked_clip.span());
-        if self.playing {
-            self.time += ui.input(|input| input.stable_dt);
-            self.time = if (start..end).contains(&self.time) || !old.looped {
-                self.time.clamp(start, end)
-            } else {
-                start
-            };
-            self.playing = old.looped || self.time < end;
+
+        // A graph has settings only for the clips that have been edited. The controls work on a copy.
+        let path = ItemKind::Clip.path_in(&subject.path, name);
+        let settings = subject.graph.clips.get(name).cloned().unwrap_or_default();
+        let mut edited = settings.clone();
+
+        let playhead = &mut self.playhead;
+        if playhead.is_playing {
+            playhead.advance(ui.input(|input| input.stable_dt), &clip.baked, &settings);
             ui.ctx().request_repaint();
         }
+
         widgets::toolbar(ui, |ui| {
-            let (glyph, label) = if self.playing {
-                (icons::PAUSE, "Pause the clip")
-            } else {
-                (icons::PLAY, "Play the clip")
-            };
-            if widgets::icon_button(ui, glyph, label).clicked() {
-                (self.playing, self.time) = (!self.playing, if self.time >= end { start } else { self.time });
-            }
-            new.looped ^= widgets::toggle(ui, icons::REPEAT, "Loop", old.looped).clicked();
-            if widgets::button(ui, icons::FLAG_PENNANT, "Add an event").clicked() {
-                new.events.push(with!(ClipEvent {
-                    time: ruler::rounded(self.time)
-                }));
-            }
-            let detect = ui
-                .add_enabled_ui(!gait.feet.is_empty(), |ui| {
-                    widgets::button(ui, icons::FOOTPRINTS, "Detect feet")
-                })
-                .inner;
-            if detect
-                .on_disabled_hover_text("Its feet do not take turns to plant")
-                .clicked()
-            {
-                new.feet.clone_from(&gait.feet);
-            }
-            if widgets::button(ui, icons::GEAR_SIX, "Settings")
-                .on_hover_text("Root motion, the names of events, and more")
-                .clicked()
-            {
-                context.request(Action::Create(
-                    Change::new(format!("Add {}", self.clip), Edit::set(path.clone(), &old)),
-                    path.clone(),
-                ));
+            playhead.show_play_button(ui, &clip.baked);
+            show_edit_buttons(ui, clip, playhead.time, &mut edited);
+
+            // The inspector can show the settings only once the graph has an entry for them.
+            let settings_button = widgets::button(ui, icons::GEAR_SIX, "Settings")
+                .on_hover_text("Show this clip's root motion, event names and other settings in the inspector.");
+            if settings_button.clicked() {
+                context.request(store_settings("Add", &path, &settings));
             }
         });
-        let scale = context
-            .project
-            .scene()
-            .characters
-            .get(subject.character)
-            .map_or(1.0, |it| it.scale);
-        widgets::toolbar(ui, |ui| {
-            ui.label(theme::strong(&self.clip));
-            ui.label(format!("{:.2} s of {:.2} s", self.time, baked_clip.untrimmed()));
-            ui.label(theme::faint(format!(
-                "Its feet plant at {:.2} m/s",
-                Vec3::from(gait.velocity).length() * scale
-            )));
-        });
-        if let Some(time) = theme::panel()
-            .show(ui, |ui| ruler::show(ui, &mut new, baked_clip.untrimmed(), self.time))
-            .inner
-        {
-            (self.time, self.playing) = (time, false);
+        show_readout(ui, context, subject, name, clip, playhead.time);
+
+        // Scrubbing, or dragging a marker, pauses the clip there.
+        let duration = clip.baked.untrimmed();
+        let ruler = theme::panel().show(ui, |ui| ruler::show(ui, &mut edited, duration, playhead.time));
+        if let Some(time) = ruler.inner {
+            playhead.time = time;
+            playhead.is_playing = false;
         }
-        if new != old {
-            context.request(Action::Create(
-                Change::new(format!("Mark {}", self.clip), Edit::Set(path.clone(), new.to_value())),
-                path,
-            ));
+
+        if edited != settings {
+            context.request(store_settings("Mark", &path, &edited));
         }
-        context.requests.preview = preview(context, subject, baked_clip, self.time);
+        context.requests.preview = preview::build(context, subject, &clip.baked, playhead.time);
+    }
+
+    /// Shows the list of clips, and opens one that is clicked there or has been selected elsewhere.
+    fn choose_clip(&mut self, ui: &mut Ui, context: &mut PanelContext, subject: &Subject) {
+        let clicked = Panel::left("clips")
+            .default_size(220.0)
+            .size_range(160.0..=400.0)
+            .frame(theme::panel())
+            .show(ui, |ui| self.list.show(ui, context, subject, Some(&self.clip_name)))
+            .inner;
+        let newly_selected = context.selected(ItemKind::Clip).filter(|name| *name != self.clip_name);
+
+        if let Some(name) = clicked.as_deref().or(newly_selected) {
+            context.select(ItemKind::Clip.path_in(&subject.path, name));
+            self.clip_name = name.to_owned();
+            self.playhead.time = 0.0;
+        }
     }
 }
 
-/// The character in the clip's pose, carried along by its root motion.
-fn preview(context: &PanelContext, subject: &Subject, baked_clip: &Reel, time: f32) -> Option<Preview> {
-    let (skeleton, mut joints) = (
-        context.project.clip_library(subject.character)?.rig.skeleton(),
-        Vec::new(),
-    );
-    let placement = Affine3A::from_cols_array_2d(
-        &context
-            .frame()
-            .characters()
-            .find(|it| it.name == subject.character)?
-            .placement(1.0),
-    );
-    let (travel, [start, end]) = (baked_clip.travel_to(time), baked_clip.span());
-    let carried = Affine3A::from_rotation_translation(Quat::from_rotation_y(travel.yaw), travel.offset.into());
-    baked_clip.pose(skeleton, time).matrices(skeleton, &mut joints);
-    let joints = joints
-        .iter()
-        .map(|joint| (carried * Affine3A::from_cols_array_2d(joint)).to_cols_array_2d())
-        .collect();
-    let path = (0..=60_u8).map(|step| {
-        baked_clip
-            .travel_to(start + (end - start) * f32::from(step) / 60.0)
-            .offset
+/// Where the open clip has got to. It runs in real time, apart from the simulation.
+#[derive(Default)]
+struct Playhead {
+    /// The seconds from the start of the untrimmed clip.
+    time: f32,
+    is_playing: bool,
+}
+
+impl Playhead {
+    /// Plays on within the trim. At its end, a looped clip starts again and any other stops.
+    fn advance(&mut self, seconds: f32, clip: &BakedClip, settings: &ClipSettings) {
+        let [start, end] = clip.span();
+        self.time += seconds;
+        if settings.looped && !(start..end).contains(&self.time) {
+            self.time = start;
+        } else {
+            self.time = self.time.clamp(start, end);
+        }
+        self.is_playing = settings.looped || self.time < end;
+    }
+
+    fn show_play_button(&mut self, ui: &mut Ui, clip: &BakedClip) {
+        let button = if self.is_playing {
+            widgets::icon_button(ui, icons::PAUSE, "Pause the clip")
+        } else {
+            widgets::icon_button(ui, icons::PLAY, "Play the clip")
+        };
+
+        if button.clicked() {
+            self.is_playing = !self.is_playing;
+
+            // A clip that has played to its end is rewound.
+            let [start, end] = clip.span();
+            if self.time >= end {
+                self.time = start;
+            }
+        }
+    }
+}
+
+/// The buttons that loop the clip, add an event at the playhead's time, and mark the footfalls.
+fn show_edit_buttons(ui: &mut Ui, clip: &OpenClip, time: f32, settings: &mut ClipSettings) {
+    if widgets::toggle(ui, icons::REPEAT, "Loop", settings.looped).clicked() {
+        settings.looped = !settings.looped;
+    }
+
+    if widgets::button(ui, icons::FLAG_PENNANT, "Add an event").clicked() {
+        let time = ruler::round_to_milliseconds(time);
+        settings.events.push(with!(ClipEvent { time: time }));
+    }
+
+    let footfalls = &clip.gait.feet;
+    let detect_button = ui
+        .add_enabled_ui(!footfalls.is_empty(), |ui| {
+            widgets::button(ui, icons::FOOTPRINTS, "Detect feet")
+        })
+        .inner
+        .on_disabled_hover_text("No footfalls were found, because this clip's feet do not take turns to plant.");
+    if detect_button.clicked() {
+        settings.feet.clone_from(footfalls);
+    }
+}
+
+/// The row with the clip's name, the playhead's time, and the ground speed at which the feet do not slide.
+fn show_readout(ui: &mut Ui, context: &PanelContext, subject: &Subject, name: &str, clip: &OpenClip, time: f32) {
+    // The gait is measured in the model's units, which the character's scale turns into metres.
+    let character = context.project.scene().characters.get(subject.character);
+    let scale = character.map_or(1.0, |character| character.scale);
+    let ground_speed = Vec3::from(clip.gait.velocity).length() * scale;
+
+    widgets::toolbar(ui, |ui| {
+        ui.label(theme::strong(name));
+        ui.label(format!("{time:.2} s of {:.2} s", clip.baked.untrimmed()));
+        ui.label(theme::faint(format!("Its feet plant at {ground_speed:.2} m/s")));
     });
-    let path = path
-        .map(|offset| placement.transform_point3(offset.into()).into())
-        .collect();
-    Some(Preview {
-        pose: with!(Study {
-            character: subject.character.to_owned(),
-            joints: Some(joints)
-        }),
-        root_path: path,
-    })
+}
+
+/// The action that writes a clip's settings into the graph and selects them. `verb` begins the undo step's label.
+fn store_settings(verb: &str, path: &ParamPath, settings: &ClipSettings) -> Action {
+    let change = Change::new(format!("{verb} {}", path.name()), Edit::set(path.clone(), settings));
+    Action::Create(change, path.clone())
 }

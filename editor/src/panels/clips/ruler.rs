@@ -1,112 +1,244 @@
-//! A clip's length, with its trim, its events and its footfalls to drag along it.
+//! The ruler along a clip, on which its trim, its events and its footfalls are markers to drag.
 
-use eframe::egui::{Align2, Color32, Rect, Sense, Ui, WidgetInfo, WidgetType, lerp, pos2, vec2};
+use eframe::egui::{Align2, Color32, Pos2, Rangef, Rect, Sense, Ui, WidgetInfo, WidgetType, lerp, pos2, vec2};
 use feelwright_params::Span;
-use feelwright_runtime::animation::{ClipSettings, Foot, Footfall};
+use feelwright_runtime::animation::{ClipEvent, ClipSettings, Foot, Footfall};
 
 use crate::ui::theme;
 use crate::util::with;
 
-const LANES: [&str; 4] = ["Trim", "Events", "Left foot", "Right foot"];
-const LANE: f32 = 32.0;
+const LANE_HEIGHT: f32 = 32.0;
 
-/// To the millisecond.
-pub fn rounded(seconds: f32) -> f32 {
+/// The width of the column of lane names.
+const NAME_WIDTH: f32 = 70.0;
+
+/// The width in which a marker can be grabbed. It is drawn narrower.
+const MARKER_WIDTH: f32 = 14.0;
+
+/// The room before the clip's start and after its end, so that a marker there is inside the ruler.
+const END_MARGIN: f32 = 8.0;
+
+/// A row of the ruler. They are listed from the top down.
+#[derive(Clone, Copy)]
+enum Lane {
+    Trim,
+    Events,
+    LeftFoot,
+    RightFoot,
+}
+
+impl Lane {
+    const ALL: [Self; 4] = [Self::Trim, Self::Events, Self::LeftFoot, Self::RightFoot];
+
+    fn of_foot(foot: Foot) -> Self {
+        if foot == Foot::Left {
+            Self::LeftFoot
+        } else {
+            Self::RightFoot
+        }
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Trim => "Trim",
+            Self::Events => "Events",
+            Self::LeftFoot => "Left foot",
+            Self::RightFoot => "Right foot",
+        }
+    }
+
+    fn marker_color(self) -> Color32 {
+        let colors = theme::colors();
+        match self {
+            Self::Trim => colors.text,
+            Self::Events => colors.series[0],
+            Self::LeftFoot => colors.series[1],
+            Self::RightFoot => colors.series[2],
+        }
+    }
+}
+
+pub fn round_to_milliseconds(seconds: f32) -> f32 {
     (seconds * 1e3).round() / 1e3
 }
 
-/// Returns the time to go to, if the ruler or a marker was dragged.
-pub fn show(ui: &mut Ui, settings: &mut ClipSettings, duration: f32, time: f32) -> Option<f32> {
-    let (_, whole) = ui.allocate_space(vec2(ui.available_width(), LANE * LANES.len() as f32));
-    let (rect, painter) = (whole.with_min_x(whole.left() + 70.0), ui.painter().clone());
-    let track = rect.x_range().shrink(8.0);
-    let (x, y) = (
-        |time: f32| lerp(track, time / duration.max(1e-6)),
-        |lane: u8| rect.top() + LANE * (f32::from(lane) + 0.5),
-    );
-    let time_at = |x: f32| rounded((x - track.min) / track.span() * duration).clamp(0.0, duration);
+/// Shows the ruler, and edits the settings as its markers are dragged, added and removed.
+///
+/// `duration` is the length of the untrimmed clip. Returns the time to move the playhead to, while the ruler is
+/// pressed or a marker is dragged.
+pub fn show(ui: &mut Ui, settings: &mut ClipSettings, duration: f32, playhead_time: f32) -> Option<f32> {
+    let (_, whole_rect) = ui.allocate_space(vec2(ui.available_width(), LANE_HEIGHT * Lane::ALL.len() as f32));
+    let rect = whole_rect.with_min_x(whole_rect.left() + NAME_WIDTH);
+    let mut ruler = Ruler {
+        ui,
+        rect,
+        time_axis: rect.x_range().shrink(END_MARGIN),
+        duration,
+        seek_to: None,
+    };
+
+    // Pressing the background scrubs, and a double click on a foot's lane adds a footfall.
     let response = ui.interact(rect, ui.id().with("ruler"), Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Slider, true, "Clip ruler"));
-    let mut sought = response.interact_pointer_pos().map(|pointer| time_at(pointer.x));
-    let Span(mut start, mut end) = settings.trim.unwrap_or(Span(0.0, duration));
-    painter.rect_filled(rect, theme::RADIUS, theme::colors().deep);
-    painter.rect_filled(
-        Rect::from_x_y_ranges(x(start)..=x(end.min(duration)), rect.y_range()),
-        0,
-        theme::colors().field,
-    );
-    for (lane, name) in (0..).zip(LANES) {
-        painter.text(
-            pos2(whole.left(), y(lane)),
-            Align2::LEFT_CENTER,
-            name,
-            theme::body_font(),
-            theme::colors().text,
-        );
-        painter.hline(rect.x_range(), y(lane) + LANE / 2.0, (1.0, theme::colors().panel));
-    }
-    // A double click on a foot's lane adds a footfall.
-    let clicked = response.interact_pointer_pos().filter(|_| response.double_clicked());
-    for (lane, foot) in [(2, Foot::Left), (3, Foot::Right)] {
-        settings
-            .feet
-            .extend(clicked.filter(|at| (at.y - y(lane)).abs() < LANE / 2.0).map(|at| {
-                with!(Footfall {
-                    foot: foot,
-                    time: time_at(at.x)
-                })
-            }));
-    }
-    // Returns whether it is to stay.
-    let mut marker = |label: String, lane: u8, color: Color32, time: &mut f32| {
-        let area = Rect::from_center_size(pos2(x(time.min(duration)), y(lane)), vec2(14.0, LANE - 6.0));
-        let response = ui.interact(area, ui.id().with(&label), Sense::click_and_drag());
-        response.widget_info(|| WidgetInfo::labeled(WidgetType::Slider, true, &label));
-        if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.dragged()) {
-            *time = time_at(pointer.x);
-            sought = Some(*time);
+    if let Some(pointer) = response.interact_pointer_pos() {
+        ruler.seek_to = Some(ruler.time_at(pointer.x));
+        if response.double_clicked() {
+            ruler.add_footfall(pointer, &mut settings.feet);
         }
-        painter.rect_filled(
-            area.shrink2(vec2(if response.hovered() { 3.0 } else { 4.0 }, 2.0)),
-            2,
-            color,
-        );
-        !response
-            .on_hover_text(format!("{label}, at {time} s. Right-click to remove it"))
-            .secondary_clicked()
-    };
-    let before = [start, end];
-    let kept = marker("Start of the trim".to_owned(), 0, theme::colors().text, &mut start)
-        & marker("End of the trim".to_owned(), 0, theme::colors().text, &mut end);
-    if !kept || before != [start, end] && start < end {
-        settings.trim = Some(Span(start, end)).filter(|_| kept && (start > 0.0 || end < duration));
     }
-    let mut numbers = 1..;
-    settings.events.retain_mut(|event| {
-        painter.text(
-            pos2(x(event.time) + 7.0, y(1)),
-            Align2::LEFT_CENTER,
-            &event.name,
-            theme::small_font(),
-            theme::colors().text,
-        );
-        marker(
-            format!("Event {}", numbers.next().unwrap_or(0)),
-            1,
-            theme::colors().series[0],
-            &mut event.time,
-        )
-    });
-    let mut numbers = 1..;
-    settings.feet.retain_mut(|it| {
-        let lane = if it.foot == Foot::Left { 2 } else { 3 };
-        marker(
-            format!("Footfall {}", numbers.next().unwrap_or(0)),
-            lane,
-            theme::colors().series[usize::from(lane) - 1],
-            &mut it.time,
-        )
-    });
-    painter.vline(x(time.min(duration)), rect.y_range(), (2.0, theme::colors().accent));
-    sought
+
+    // The markers are added after the background, so that they get the pointer first.
+    ruler.paint_lanes(whole_rect.left(), ruler.span_of(settings.trim));
+    ruler.show_trim(&mut settings.trim);
+    ruler.show_events(&mut settings.events);
+    ruler.show_footfalls(&mut settings.feet);
+
+    let playhead_x = ruler.x_at(playhead_time.min(duration));
+    ui.painter()
+        .vline(playhead_x, rect.y_range(), (2.0, theme::colors().accent));
+    ruler.seek_to
+}
+
+/// The ruler while it is drawn for one frame.
+struct Ruler<'a> {
+    ui: &'a Ui,
+    /// The lanes, without their names.
+    rect: Rect,
+    /// The screen x of the start and the end of the untrimmed clip.
+    time_axis: Rangef,
+    duration: f32,
+    /// The time that the pointer has asked for in this frame.
+    seek_to: Option<f32>,
+}
+
+/// What is to become of a marker after this frame.
+#[derive(PartialEq)]
+enum MarkerFate {
+    Keep,
+    Remove,
+}
+
+impl Ruler<'_> {
+    fn x_at(&self, time: f32) -> f32 {
+        // A clip of a single pose has no length to divide by.
+        lerp(self.time_axis, time / self.duration.max(1e-6))
+    }
+
+    fn time_at(&self, x: f32) -> f32 {
+        let fraction = (x - self.time_axis.min) / self.time_axis.span();
+        round_to_milliseconds(fraction * self.duration).clamp(0.0, self.duration)
+    }
+
+    /// The screen y of the middle of a lane.
+    fn y_of(&self, lane: Lane) -> f32 {
+        self.rect.top() + LANE_HEIGHT * (f32::from(lane as u8) + 0.5)
+    }
+
+    /// The part of the clip that a trim keeps, which is all of it if there is no trim.
+    fn span_of(&self, trim: Option<Span>) -> Span {
+        trim.unwrap_or(Span(0.0, self.duration))
+    }
+
+    /// Paints the background, lighter within the trim, and each lane's name and lower edge.
+    fn paint_lanes(&self, names_x: f32, Span(start, end): Span) {
+        let colors = theme::colors();
+        let painter = self.ui.painter();
+        let kept_range = self.x_at(start)..=self.x_at(end.min(self.duration));
+        painter.rect_filled(self.rect, theme::RADIUS, colors.deep);
+        painter.rect_filled(Rect::from_x_y_ranges(kept_range, self.rect.y_range()), 0, colors.field);
+
+        for lane in Lane::ALL {
+            let y = self.y_of(lane);
+            painter.text(
+                pos2(names_x, y),
+                Align2::LEFT_CENTER,
+                lane.name(),
+                theme::body_font(),
+                colors.text,
+            );
+            painter.hline(self.rect.x_range(), y + LANE_HEIGHT / 2.0, (1.0, colors.panel));
+        }
+    }
+
+    /// Adds a footfall at the pointer, if that is on a foot's lane.
+    fn add_footfall(&self, pointer: Pos2, footfalls: &mut Vec<Footfall>) {
+        for foot in [Foot::Left, Foot::Right] {
+            let is_on_lane = (pointer.y - self.y_of(Lane::of_foot(foot))).abs() < LANE_HEIGHT / 2.0;
+            if is_on_lane {
+                let time = self.time_at(pointer.x);
+                footfalls.push(with!(Footfall { foot: foot, time: time }));
+            }
+        }
+    }
+
+    fn show_trim(&mut self, trim: &mut Option<Span>) {
+        let before = self.span_of(*trim);
+        let Span(mut start, mut end) = before;
+        let start_fate = self.show_marker("Start of the trim", Lane::Trim, &mut start);
+        let end_fate = self.show_marker("End of the trim", Lane::Trim, &mut end);
+
+        // Removing either end removes the trim, and so does dragging both out to the clip's own ends. An end cannot be
+        // dragged past the other.
+        if start_fate == MarkerFate::Remove || end_fate == MarkerFate::Remove {
+            *trim = None;
+        } else if Span(start, end) != before && start < end {
+            let cuts_something = start > 0.0 || end < self.duration;
+            *trim = cuts_something.then_some(Span(start, end));
+        }
+    }
+
+    fn show_events(&mut self, events: &mut Vec<ClipEvent>) {
+        let mut number = 0;
+        events.retain_mut(|event| {
+            self.ui.painter().text(
+                pos2(self.x_at(event.time) + MARKER_WIDTH / 2.0, self.y_of(Lane::Events)),
+                Align2::LEFT_CENTER,
+                &event.name,
+                theme::small_font(),
+                theme::colors().text,
+            );
+
+            number += 1;
+            self.show_marker(&format!("Event {number}"), Lane::Events, &mut event.time) == MarkerFate::Keep
+        });
+    }
+
+    fn show_footfalls(&mut self, footfalls: &mut Vec<Footfall>) {
+        let mut number = 0;
+        footfalls.retain_mut(|footfall| {
+            number += 1;
+            let lane = Lane::of_foot(footfall.foot);
+            self.show_marker(&format!("Footfall {number}"), lane, &mut footfall.time) == MarkerFate::Keep
+        });
+    }
+
+    /// Shows a marker. Dragging it changes its time and takes the playhead along, and a right click removes it.
+    fn show_marker(&mut self, label: &str, lane: Lane, time: &mut f32) -> MarkerFate {
+        // A marker beyond the clip's end is shown at the end, where it can be reached.
+        let center = pos2(self.x_at(time.min(self.duration)), self.y_of(lane));
+        let rect = Rect::from_center_size(center, vec2(MARKER_WIDTH, LANE_HEIGHT - 6.0));
+        let response = self
+            .ui
+            .interact(rect, self.ui.id().with(label), Sense::click_and_drag());
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Slider, true, label));
+
+        if response.dragged()
+            && let Some(pointer) = response.interact_pointer_pos()
+        {
+            *time = self.time_at(pointer.x);
+            self.seek_to = Some(*time);
+        }
+
+        let inset = vec2(if response.hovered() { 3.0 } else { 4.0 }, 2.0);
+        self.ui
+            .painter()
+            .rect_filled(rect.shrink2(inset), 2, lane.marker_color());
+
+        let response = response.on_hover_text(format!("{label} is at {time} s. Right-click to remove it."));
+        if response.secondary_clicked() {
+            MarkerFate::Remove
+        } else {
+            MarkerFate::Keep
+        }
+    }
 }

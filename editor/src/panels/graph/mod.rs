@@ -1,222 +1,235 @@
-//! The node editor: a character's state machines, and the blend tree inside each state.
+//! The graph editor: a character's state machines, and the blend tree inside each state.
+//!
+//! This file has the pane's side panel and toolbar, and chooses what the canvas shows.
 
-mod arrange;
-mod arrow;
+mod auto_fit;
+mod auto_layout;
+mod blend_tree;
 mod canvas;
-mod machine;
 mod parameters;
-mod tree;
-mod wiring;
+mod state_machine;
+mod subject;
 
-use eframe::egui::{Panel, Ui};
+use blend_tree::{OpenTree, TreeView};
+use eframe::egui::{Button, Panel, Ui, vec2};
 use egui_phosphor::regular as icons;
 use feelwright_params::ParamPath;
-use feelwright_runtime::animation::{Animator, Graph};
-use machine::MachineView;
-use tree::TreeView;
+use state_machine::{MachineView, OpenMachine};
+pub use subject::{NO_CHARACTER, Subject};
 
 use super::add;
 use super::clips::ClipList;
 use crate::document::ItemKind;
-use crate::ui::PanelContext;
-use crate::ui::{Action, theme, widgets};
+use crate::ui::{Action, PanelContext, theme, widgets};
 
+const HELP: &str = "Drag from a dot or a socket to connect, and drag an end of a selected arrow to reconnect it. \
+    Drag on the canvas to select several items. Scroll, or drag with the middle button, to pan. Right-click to add.";
+
+/// The Graph tab.
 #[derive(Default)]
 pub struct GraphPane {
-    /// The graph, the layer or the state whose inside is shown.
-    pub open: ParamPath,
-    /// The selection that it last followed.
-    followed: ParamPath,
-    /// What the two views are of.
+    /// The graph, the layer or the state whose contents are on the canvas.
+    open: ParamPath,
+    /// The selection in the last frame. The canvas follows the selection only when that changes.
+    last_selection: ParamPath,
+    /// The path that the two views have been panned and zoomed for.
     viewed: ParamPath,
-    machine: MachineView,
-    tree: TreeView,
-    clips: Option<ClipList>,
+    machine_view: MachineView,
+    tree_view: TreeView,
+    side_tab: SideTab,
 }
 
-/// The graph that is being edited.
-pub struct Subject<'a> {
-    pub character: &'a str,
-    pub path: ParamPath,
-    pub graph: &'a Graph,
-    /// How it is playing, unless it has never worked.
-    pub animator: Option<&'a Animator>,
+/// What the panel to the left of the canvas shows.
+#[derive(Default)]
+enum SideTab {
+    #[default]
+    Parameters,
+    /// The character's clips, to drag onto the canvas.
+    Clips(ClipList),
 }
-
-impl<'a> Subject<'a> {
-    /// That of the character that was selected last, or else of the first.
-    pub fn of(context: &PanelContext<'a>) -> Option<Self> {
-        let characters = &context.project.scene().characters;
-        let (character, authored) = characters.at(context
-            .selection
-            .character()
-            .and_then(|name| characters.position(name))
-            .unwrap_or(0))?;
-        let animator = context
-            .frame()
-            .characters()
-            .find(|it| it.name == character)
-            .map(|it| it.animator);
-        Some(Self {
-            character,
-            path: ParamPath::new(["characters", character, "graph"]),
-            graph: &authored.graph,
-            animator,
-        })
-    }
-
-    /// A path in the scene, as one in the graph.
-    pub fn within<'p>(&self, path: &'p ParamPath) -> &'p [String] {
-        path.strip_prefix(&self.path[..]).unwrap_or_default()
-    }
-}
-
-pub const NO_CHARACTER: &str = "There is no character here. Drop a .glb or .gltf file on a scene to add one.";
 
 impl GraphPane {
+    /// The path of the graph, the layer or the state whose contents are on the canvas.
+    pub fn open_path(&self) -> &ParamPath {
+        &self.open
+    }
+
     pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
         let Some(subject) = &Subject::of(context) else {
-            return widgets::hint(ui, NO_CHARACTER);
+            widgets::hint(ui, NO_CHARACTER);
+            return;
         };
-        self.follow(context, subject);
-        let side = Panel::left("parameters")
+        self.follow_selection(context, subject);
+
+        Panel::left("parameters")
             .default_size(220.0)
             .size_range(180.0..=400.0)
-            .frame(theme::panel());
-        side.show(ui, |ui| self.side(ui, context, subject));
-        let tree = subject
-            .graph
-            .state(subject.within(&self.open))
-            .filter(|state| state.states.is_empty());
-        let (open, list) = (
-            self.open.clone(),
-            self.open.child(if tree.is_some() { "nodes" } else { "states" }),
-        );
-        if self.toolbar(ui, context, subject, &list) || self.viewed != open {
-            (self.viewed, self.machine, self.tree) = (open.clone(), MachineView::default(), TreeView::default());
+            .frame(theme::panel())
+            .show(ui, |ui| self.show_side_panel(ui, context, subject));
+
+        // The toolbar may open something else. The rest of this frame still shows what is open at this point.
+        let path = &self.open.clone();
+        let tree_state = subject.blend_tree_at(path);
+        let item_kind = if tree_state.is_some() {
+            ItemKind::Node
+        } else {
+            ItemKind::State
+        };
+        let fit_clicked = widgets::toolbar(ui, |ui| {
+            widgets::from_right(ui, |ui| {
+                self.show_toolbar(ui, context, subject, &item_kind.slot_in(path))
+            })
+        });
+
+        // A fresh view fits itself to its contents.
+        if fit_clicked || self.viewed != *path {
+            self.viewed = path.clone();
+            self.machine_view = MachineView::default();
+            self.tree_view = TreeView::default();
         }
-        match (tree, subject.graph.scope_at(subject.within(&open))) {
-            (Some(state), _) => self.tree.show(ui, context, subject, &open, state),
-            (_, Some(scope)) => self
-                .machine
-                .show(ui, context, subject, &open, scope)
-                .into_iter()
-                .for_each(|state| self.open = state),
-            _ => {}
+
+        if let Some(state) = tree_state {
+            self.tree_view.show(ui, context, &OpenTree { subject, path, state });
+        } else if let Some(scope) = subject.machine_at(path) {
+            let machine = OpenMachine { subject, path, scope };
+            if let Some(opened_state) = self.machine_view.show(ui, context, &machine) {
+                self.open = opened_state;
+            }
         }
     }
 
-    /// Opens the canvas that a new selection is on.
-    fn follow(&mut self, context: &PanelContext, subject: &Subject) {
-        let (selection, exists) = (context.selection.primary(), |path: &ParamPath| {
-            path.starts_with(&subject.path) && context.project.value(path).is_some()
-        });
-        if self.followed != *selection {
-            self.followed = selection.clone();
-            match ItemKind::at(selection) {
-                // The open state has been renamed.
-                ItemKind::State if !exists(&self.open) && self.open.parent() == selection.parent() => {
-                    self.open = selection.clone()
-                }
-                ItemKind::State if self.open == *selection => {}
-                ItemKind::State | ItemKind::Node | ItemKind::Transition | ItemKind::Comment => {
-                    self.open = selection.parent().parent()
-                }
-                ItemKind::Graph | ItemKind::GraphLayer => self.open = selection.clone(),
-                _ => {}
+    /// Opens the canvas that a new selection is on, and leaves a canvas that no longer exists.
+    fn follow_selection(&mut self, context: &PanelContext, subject: &Subject) {
+        let exists = |path: &ParamPath| path.starts_with(&subject.path) && context.project.value(path).is_some();
+
+        let selection = context.selection.primary();
+        if self.last_selection != *selection {
+            self.last_selection = selection.clone();
+
+            // A selected state stays open if it is open already, also when it has just been renamed.
+            let kind = ItemKind::at(selection);
+            let is_open_state = kind == ItemKind::State
+                && (self.open == *selection || (!exists(&self.open) && self.open.parent() == selection.parent()));
+            let is_on_canvas = matches!(
+                kind,
+                ItemKind::State | ItemKind::Node | ItemKind::Transition | ItemKind::Comment
+            );
+            if is_open_state || matches!(kind, ItemKind::Graph | ItemKind::GraphLayer) {
+                self.open = selection.clone();
+            } else if is_on_canvas {
+                self.open = owner_of(selection);
             }
         }
+
+        // Climb out of whatever has been deleted, or belongs to another character.
         while !exists(&self.open) {
             self.open = if self.open.len() > subject.path.len() {
-                self.open.parent().parent()
+                owner_of(&self.open)
             } else {
                 subject.path.clone()
             };
         }
     }
 
-    fn side(&mut self, ui: &mut Ui, context: &mut PanelContext, subject: &Subject) {
-        let (_, rect) = ui.allocate_space(eframe::egui::vec2(ui.available_width(), theme::ROW));
-        let bar = &mut widgets::strip(ui, rect);
-        for (glyph, label, clips) in [
-            (icons::SLIDERS_HORIZONTAL, "Parameters", false),
-            (icons::FILM_STRIP, "Drag in", true),
-        ] {
-            if widgets::toggle(bar, glyph, label, self.clips.is_some() == clips).clicked() {
-                self.clips = clips.then(ClipList::default);
-            }
+    fn show_side_panel(&mut self, ui: &mut Ui, context: &mut PanelContext, subject: &Subject) {
+        let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
+        let tab_bar = &mut widgets::strip(ui, rect);
+
+        let shows_parameters = matches!(self.side_tab, SideTab::Parameters);
+        if widgets::toggle(tab_bar, icons::SLIDERS_HORIZONTAL, "Parameters", shows_parameters).clicked() {
+            self.side_tab = SideTab::Parameters;
         }
-        match &mut self.clips {
-            Some(list) => _ = list.show(ui, context, subject, None),
-            None => {
-                widgets::from_right(bar, |ui| add::button(ui, context, &subject.path.child("parameters")));
+        let shows_clips = matches!(self.side_tab, SideTab::Clips(_));
+        if widgets::toggle(tab_bar, icons::FILM_STRIP, "Drag in", shows_clips).clicked() {
+            self.side_tab = SideTab::Clips(ClipList::default());
+        }
+
+        match &mut self.side_tab {
+            SideTab::Parameters => {
+                let list = ItemKind::Parameter.slot_in(&subject.path);
+                widgets::from_right(tab_bar, |ui| add::button(ui, context, &list));
                 parameters::show(ui, context, subject);
             }
+            SideTab::Clips(clip_list) => {
+                // Clips are only dragged from here, so a click on one does nothing.
+                clip_list.show(ui, context, subject, None);
+            }
         }
     }
 
-    /// Returns whether to fit the view again.
-    fn toolbar(&mut self, ui: &mut Ui, context: &mut PanelContext, subject: &Subject, list: &ParamPath) -> bool {
-        widgets::toolbar(ui, |ui| {
-            widgets::from_right(ui, |ui| {
-                let help = "Drag from a dot or a socket to connect, and drag an end of a selected arrow to reconnect it. Drag on the canvas to select several. Scroll, or drag with the middle button, to pan. Right-click to add.";
-                ui.label(theme::icon(icons::QUESTION).color(theme::colors().faint))
-                    .on_hover_text(help);
-                let refit = widgets::icon_button(ui, icons::CORNERS_OUT, "Fit the graph").clicked();
-                if widgets::icon_button(ui, icons::TREE_STRUCTURE, "Arrange").clicked() {
-                    context.request(Action::Change(arrange::arrangement(subject, &self.open)));
-                    (self.machine, self.tree) = (MachineView::refitting(), TreeView::refitting());
-                }
-                let button = widgets::button(ui, icons::PLUS, &format!("New {}", ItemKind::listed_in(list).noun()));
-                widgets::menu(&button, |ui| add::menu(ui, context, list, None));
-                self.breadcrumbs(
-                    &mut widgets::strip(ui, ui.available_rect_before_wrap()),
-                    context,
-                    subject,
-                );
-                refit
-            })
-        })
+    /// Adds the toolbar's controls from right to left. Returns whether the designer asked to fit the view.
+    ///
+    /// `list` is the list of states or nodes that the New button adds to.
+    fn show_toolbar(&mut self, ui: &mut Ui, context: &mut PanelContext, subject: &Subject, list: &ParamPath) -> bool {
+        ui.label(theme::icon(icons::QUESTION).color(theme::colors().faint))
+            .on_hover_text(HELP);
+        let fit_clicked = widgets::icon_button(ui, icons::CORNERS_OUT, "Fit the graph").clicked();
+
+        if widgets::icon_button(ui, icons::TREE_STRUCTURE, "Arrange").clicked() {
+            context.request(Action::Change(auto_layout::arrange(subject, &self.open)));
+            self.machine_view = MachineView::fitting_after_edit();
+            self.tree_view = TreeView::fitting_after_edit();
+        }
+
+        let new_label = format!("New {}", ItemKind::listed_in(list).noun());
+        let new_button = widgets::button(ui, icons::PLUS, &new_label);
+        widgets::menu(&new_button, |ui| add::menu(ui, context, list, None));
+
+        // The room that is left is filled from the left.
+        let left_part = &mut widgets::strip(ui, ui.available_rect_before_wrap());
+        self.show_layer_menu(left_part, context, subject);
+        self.show_breadcrumbs(left_part, subject);
+
+        fit_clicked
     }
 
-    fn breadcrumbs(&mut self, ui: &mut Ui, context: &mut PanelContext, subject: &Subject) {
-        widgets::menu(&widgets::icon_button(ui, icons::STACK, "Layers of the graph"), |ui| {
-            let layers = subject
-                .graph
-                .layers
-                .names()
-                .map(|name| (name, subject.path.join(["layers", name])));
-            for (name, path) in [("Base layer", subject.path.clone())].into_iter().chain(layers) {
+    /// The menu that opens one of the graph's layers, or adds a layer.
+    fn show_layer_menu(&mut self, ui: &mut Ui, context: &mut PanelContext, subject: &Subject) {
+        let button = widgets::icon_button(ui, icons::STACK, "Layers of the graph");
+        widgets::menu(&button, |ui| {
+            let mut layer_item = |name: &str, path: ParamPath| {
                 if ui.button(name).clicked() {
                     self.open = path.clone();
                     context.select(path);
                     ui.close();
                 }
+            };
+            layer_item("Base layer", subject.path.clone());
+            for name in subject.graph.layers.names() {
+                layer_item(name, ItemKind::GraphLayer.path_in(&subject.path, name));
             }
+
             ui.separator();
-            add::menu(ui, context, &subject.path.child("layers"), None);
+            add::menu(ui, context, &ItemKind::GraphLayer.slot_in(&subject.path), None);
         });
+    }
+
+    /// A button for the graph, and one for each layer or state on the way down to what is open.
+    fn show_breadcrumbs(&mut self, ui: &mut Ui, subject: &Subject) {
+        // Each level adds two steps to a path: a list's key and a name.
         for length in (subject.path.len()..=self.open.len()).step_by(2) {
-            let path = ParamPath::new(&self.open[..length.min(self.open.len())]);
+            let path = ParamPath::new(&self.open[..length]);
             let label = if path == subject.path {
                 format!("States of {}", subject.character)
             } else {
+                ui.label(theme::icon(icons::CARET_RIGHT).color(theme::colors().faint).size(11.0));
                 path.name().to_owned()
             };
-            if path != subject.path {
-                ui.label(theme::icon(icons::CARET_RIGHT).color(theme::colors().faint).size(11.0));
-            }
+
             let text = if path == self.open {
                 theme::strong(&label)
             } else {
                 label.as_str().into()
             };
-            if ui
-                .add(eframe::egui::Button::new(text).frame_when_inactive(false))
-                .clicked()
-            {
-                return self.open = path;
+            if ui.add(Button::new(text).frame_when_inactive(false)).clicked() {
+                self.open = path;
+                return;
             }
         }
     }
+}
+
+/// The path of the item that has a named item in one of its lists.
+fn owner_of(item: &ParamPath) -> ParamPath {
+    item.parent().parent()
 }

@@ -1,123 +1,101 @@
-//! What a take's survey adds to the picture: trails, and metrics drawn to scale.
+//! Figures: metrics drawn to scale in the scene, as dimension lines with their values.
 
-use eframe::egui::{Align2, Color32, Rect, vec2};
-use feelwright_params::ParamPath;
-use feelwright_render::Line;
+use eframe::egui::{Align2, Color32, Painter, Pos2, Rect, Vec2, vec2};
 
-use super::rgb;
-use super::sketch::Sketch;
-use crate::analysis::TakeAnalysis;
+use super::scene_painter::ScenePainter;
 use crate::analysis::metrics::Reading;
 use crate::panels::metrics;
 use crate::ui::{PanelContext, theme};
 
-/// A longer trail is drawn for this many ticks on either side of the cursor.
-const TRAILED_TICKS: usize = 1000;
-const MOST_BODIES: usize = 4;
+/// How far the cross-stroke at each end of a dimension line reaches to either side.
+const END_STROKE_REACH: f32 = 4.0;
 
-/// The ghost's first.
-fn analyses<'a>(context: &PanelContext<'a>) -> impl Iterator<Item = (&'a TakeAnalysis, Color32)> {
-    let is_marked = context.simulation.marks().is_some();
-    let both = [
-        (context.analyses.ghost().filter(|_| is_marked), theme::DARK.ghost),
-        (context.analyses.latest(), theme::DARK.series[0]),
-    ];
-    both.into_iter()
-        .filter_map(|(analysis, color)| Some((analysis?, color)))
-}
+/// The distance from a dimension line to the middle of its label.
+const LABEL_OFFSET: Vec2 = vec2(0.0, 14.0);
+const LABEL_MARGIN: Vec2 = vec2(4.0, 1.0);
 
-/// A dot for each tick of the followed character and body, and of any bodies that alone differ from the ghost's.
-pub fn trails(context: &PanelContext) -> Vec<Line> {
-    let Some(now) = context
-        .analyses
-        .latest()
-        .filter(|_| context.simulation.marks().is_some())
-    else {
-        return Vec::new();
+/// Draws the figures of the metrics that are switched on: the ghost's first, and then this run's.
+pub fn show(scene: &ScenePainter, context: &PanelContext) {
+    let mut figures = FigurePainter {
+        scene,
+        screen: scene.screen_painter(),
+        labels: Vec::new(),
     };
-    let followed = [
-        (
-            "characters",
-            context
-                .view_state
-                .followed_character
-                .as_deref()
-                .or(context.selection.character()),
-        ),
-        ("bodies", context.selection.followed_body()),
-    ];
-    let mut paths: Vec<_> = followed
-        .into_iter()
-        .filter_map(|(list, name)| Some(ParamPath::new([list, name?])))
-        .collect();
-    let differs = |path: &ParamPath| {
-        context
-            .analyses
-            .ghost()
-            .is_some_and(|ghost| ghost.trail(path) != now.trail(path))
-    };
-    if !paths.iter().any(differs) {
-        paths.extend(
-            now.trails
-                .iter()
-                .map(|trail| &trail.item)
-                .filter(|it| differs(it))
-                .take(MOST_BODIES)
-                .cloned(),
-        );
-    }
-    let mut dots = Vec::new();
-    for (analysis, color) in analyses(context) {
-        let first =
-            (context.frame().tick() as usize).saturating_sub(analysis.inputs.take.start as usize + TRAILED_TICKS);
-        let points = paths
-            .iter()
-            .filter_map(|path| analysis.trail(path))
-            .flat_map(|it| it.iter().skip(first).take(2 * TRAILED_TICKS));
-        dots.extend(points.map(|at| Line::dot(*at, rgb(color), 3.5)));
-    }
-    dots
-}
+    let is_drawn = |reading: &&Reading| metrics::is_drawn(context, &reading.metric_id);
+    let latest = context.analyses.latest();
 
-pub fn show(sketch: Sketch, context: &PanelContext) {
-    let (painter, mut taken) = (sketch.ui.painter_at(sketch.rect), Vec::<Rect>::new());
-    let now = |reading: &Reading| context.analyses.latest()?.reading(&reading.metric_id);
-    for (analysis, color) in analyses(context) {
-        let is_news = |it: &&Reading| color != theme::DARK.ghost || now(it).is_none_or(|now| now.value != it.value);
-        for reading in analysis
-            .readings
-            .iter()
-            .filter(|it| metrics::is_drawn(context, &it.metric_id))
-            .filter(is_news)
-        {
-            for figure in &reading.figures {
-                let [Some(from), Some(to)] = figure.ends.map(|it| sketch.place(it)) else {
-                    continue;
-                };
-                let barb = (to - from).normalized().rot90() * 4.0;
-                [[from, to], [from - barb, from + barb], [to - barb, to + barb]]
-                    .into_iter()
-                    .for_each(|it| _ = painter.line_segment(it, (1.5, color)));
-                let value = reading.metric_id.metric.written(figure.value);
-                let text = if reading.figures.len() > 1 {
-                    value
-                } else {
-                    format!("{} {value}", reading.metric_id.label())
-                };
-                let text = painter.layout_no_wrap(text, theme::small_font(), color);
-                let at = if (to - from).y.abs() > (to - from).x.abs() {
-                    to - vec2(0.0, 14.0)
-                } else {
-                    from.lerp(to, 0.5) + vec2(0.0, 14.0)
-                };
-                let mut plate = Align2::CENTER_CENTER.anchor_size(at, text.size() + vec2(8.0, 2.0));
-                while let Some(other) = taken.iter().find(|it| it.intersects(plate)) {
-                    plate = plate.translate(vec2(0.0, other.bottom() + 1.0 - plate.top()));
-                }
-                taken.push(plate);
-                painter.rect_filled(plate, theme::RADIUS, theme::DARK.glass);
-                painter.galley(plate.min + vec2(4.0, 1.0), text, color);
+    // A figure of the ghost's is worth drawing only if this run's differs from it.
+    let is_take = context.simulation.marks().is_some();
+    if is_take && let Some(ghost) = context.analyses.ghost() {
+        for reading in ghost.readings.iter().filter(is_drawn) {
+            let current = latest.and_then(|latest| latest.reading(&reading.metric_id));
+            if current.is_none_or(|current| current.value != reading.value) {
+                figures.paint_reading(reading, theme::DARK.ghost);
             }
         }
+    }
+
+    if let Some(latest) = latest {
+        for reading in latest.readings.iter().filter(is_drawn) {
+            figures.paint_reading(reading, theme::DARK.series[0]);
+        }
+    }
+}
+
+/// Paints the figures of one frame, and keeps their labels apart.
+struct FigurePainter<'a> {
+    scene: &'a ScenePainter<'a>,
+    screen: Painter,
+    /// The rectangles of the labels that have been painted.
+    labels: Vec<Rect>,
+}
+
+impl FigurePainter<'_> {
+    fn paint_reading(&mut self, reading: &Reading, color: Color32) {
+        for figure in &reading.figures {
+            let [Some(start), Some(end)] = figure.ends.map(|point| self.scene.screen_position(point)) else {
+                continue;
+            };
+            self.paint_dimension_line(start, end, color);
+
+            // Where a metric has several figures, there is room only for their values.
+            let value = reading.metric_id.metric.written(figure.value);
+            let text = if reading.figures.len() > 1 {
+                value
+            } else {
+                format!("{} {value}", reading.metric_id.label())
+            };
+
+            // An upright line is labelled above its end, and a level one below its middle.
+            let span = end - start;
+            let label_center = if span.y.abs() > span.x.abs() {
+                end - LABEL_OFFSET
+            } else {
+                start.lerp(end, 0.5) + LABEL_OFFSET
+            };
+            self.paint_label(text, label_center, color);
+        }
+    }
+
+    fn paint_dimension_line(&self, start: Pos2, end: Pos2, color: Color32) {
+        let across = (end - start).normalized().rot90() * END_STROKE_REACH;
+        let stroke = (1.5, color);
+        self.screen.line_segment([start, end], stroke);
+        self.screen.line_segment([start - across, start + across], stroke);
+        self.screen.line_segment([end - across, end + across], stroke);
+    }
+
+    fn paint_label(&mut self, text: String, center: Pos2, color: Color32) {
+        let galley = self.screen.layout_no_wrap(text, theme::small_font(), color);
+        let mut rect = Align2::CENTER_CENTER.anchor_size(center, galley.size() + 2.0 * LABEL_MARGIN);
+
+        // Move the label down until it is clear of those before it.
+        while let Some(obstacle) = self.labels.iter().find(|label| label.intersects(rect)) {
+            rect = rect.translate(vec2(0.0, obstacle.bottom() + 1.0 - rect.top()));
+        }
+        self.labels.push(rect);
+
+        self.screen.rect_filled(rect, theme::RADIUS, theme::DARK.glass);
+        self.screen.galley(rect.min + LABEL_MARGIN, galley, color);
     }
 }

@@ -83,7 +83,7 @@ impl App {
             UiCommand::Redo => self.navigate(Navigation::Redo)?,
             // The window system reports a paste only if its own clipboard holds text.
             UiCommand::Copy => self.ctx.copy_text(self.state.copy()),
-            UiCommand::Paste => self.state.paste(&self.panels.graph.open)?,
+            UiCommand::Paste => self.state.paste(self.panels.graph.open_path())?,
             UiCommand::Duplicate => self.state.duplicate()?,
             UiCommand::Array => self.ask_for_array(),
             UiCommand::Rename => self.state.view_state_mut().rename_requested = true,
@@ -125,7 +125,7 @@ impl App {
                 self.state.view_state_mut().followed_character = None;
             }
             UiCommand::FrameScene => self.frame_scene(),
-            UiCommand::LookFrom(side) => self.panels.viewport.look(side),
+            UiCommand::LookFrom(side) => self.panels.viewport.look_from(side),
             UiCommand::SetLayout(preset) => self.layout = DockLayout::new(preset, self.preferences.get()),
             UiCommand::ResetLayout => self.layout.reset(self.preferences.get_mut()),
             UiCommand::SetTheme(theme) => {

@@ -167,7 +167,7 @@ impl App {
         if self.live_play.finish(&mut self.state) {
             self.layout.reveal(Pane::Take);
         }
-        let camera = &mut self.panels.viewport.view.camera;
+        let camera = self.panels.viewport.camera_mut();
         self.live_play
             .send_input(&self.ctx, &mut self.state, camera, self.dialog.is_some());
     }
@@ -223,8 +223,7 @@ impl App {
             .update_analyses(&self.waker, needs_analysis && !self.live_play.is_active());
 
         // The viewport may have been drawn before the pane that wants something shown in it.
-        if self.panels.viewport.preview != preview {
-            self.panels.viewport.preview = preview;
+        if self.panels.viewport.set_preview(preview) {
             self.ctx.request_repaint();
         }
 
@@ -406,7 +405,7 @@ impl App {
     }
 
     pub fn camera(&self) -> feelwright_render::Camera {
-        self.panels.viewport.view.camera
+        self.panels.viewport.camera()
     }
 
     /// Asks for paths in a dialog of our own, since a test cannot answer the system's.
@@ -416,7 +415,7 @@ impl App {
 
     /// Drawing the viewport is slow on a software driver, so tests switch it on only to look at it.
     pub fn set_viewport_drawn(&mut self, is_drawn: bool) {
-        self.panels.viewport.canvas.skips_drawing = !is_drawn;
+        self.panels.viewport.set_drawn(is_drawn);
     }
 
     /// Waits for all the background work that the last frame started.

@@ -1,0 +1,55 @@
+//! The character whose animation graph the panels show.
+
+use feelwright_params::ParamPath;
+use feelwright_runtime::animation::{Animator, Graph, Scope, State};
+
+use crate::document::ItemKind;
+use crate::ui::PanelContext;
+
+/// What a panel says when the scene has no character to show.
+pub const NO_CHARACTER: &str = "There is no character here. Drop a .glb or .gltf file on a scene to add one.";
+
+/// The animation graph that is being edited, and the character that it belongs to.
+pub struct Subject<'a> {
+    /// The character's name.
+    pub character: &'a str,
+    /// The graph's path in the scene.
+    pub path: ParamPath,
+    /// The graph as it is authored.
+    pub graph: &'a Graph,
+    /// The graph as it is playing at the cursor. It is `None` if the graph has never been free of problems.
+    pub animator: Option<&'a Animator>,
+}
+
+impl<'a> Subject<'a> {
+    /// The graph of the character that was selected last, or else of the scene's first character.
+    pub fn of(context: &PanelContext<'a>) -> Option<Self> {
+        let characters = &context.project.scene().characters;
+        let selected_index = context.selection.character().and_then(|name| characters.position(name));
+        let (name, authored) = characters.at(selected_index.unwrap_or(0))?;
+        let running = context.frame().characters().find(|character| character.name == name);
+
+        Some(Self {
+            character: name,
+            path: ItemKind::Graph.slot_in(&ItemKind::Character.path(name)),
+            graph: &authored.graph,
+            animator: running.map(|character| character.animator),
+        })
+    }
+
+    /// Makes a path in the scene relative to the graph. A path outside the graph gives the empty path.
+    pub fn within<'p>(&self, path: &'p ParamPath) -> &'p [String] {
+        path.strip_prefix(&self.path[..]).unwrap_or_default()
+    }
+
+    /// The state at a path in the scene, if it holds a blend tree and not a nested state machine.
+    pub(super) fn blend_tree_at(&self, path: &ParamPath) -> Option<&'a State> {
+        let state = self.graph.state(self.within(path));
+        state.filter(|state| state.states.is_empty())
+    }
+
+    /// The state machine of the graph, the layer or the state at a path in the scene.
+    pub(super) fn machine_at(&self, path: &ParamPath) -> Option<Scope<'a>> {
+        self.graph.scope_at(self.within(path))
+    }
+}

@@ -1,0 +1,140 @@
+//! The notices and legends that pile up from the bottom of the viewport. Each one is shown above the last.
+
+use eframe::egui::{Color32, ProgressBar, RichText, Ui, WidgetText};
+use egui_phosphor::regular as icons;
+use feelwright_render::{Overlay, View};
+
+use super::{floating_row, worst_constraint_point};
+use crate::ui::{Action, PLAY_HELP, Pane, PanelContext, theme, widgets};
+use crate::util::text::{counted, sentence};
+
+/// Only so many warnings about the settings, and as many about bodies, are shown, so that the scene stays in view.
+const MAX_WARNINGS_OF_A_KIND: usize = 3;
+
+/// Says what the run is doing, and where it differs from what is authored.
+pub fn show_run_status(ui: &mut Ui, context: &mut PanelContext, is_previewing_clip: bool) {
+    show_problem_count(ui, context);
+    show_seek_progress(ui, context);
+
+    if context.view_state.tool.has_gizmo() && context.frame().tick() > 0 {
+        show_text(ui, "The handles are where things start, at tick 0");
+    }
+    if let Some(character) = context.played_character {
+        floating_row(ui, |ui| {
+            ui.label(theme::strong(format!("Playing {character}")));
+            ui.label(PLAY_HELP);
+        });
+    }
+    if context.simulation.ghost().is_some() {
+        show_ghost_legend(ui, context.view_state.is_flipped);
+    }
+    if is_previewing_clip {
+        show_text(ui, "Showing the clip that is open below, in place of the run");
+    }
+    if let Some(reason) = context.simulation.break_reason() {
+        show_text(ui, theme::strong(format!("Paused: {reason}")));
+    }
+}
+
+/// Says what the picture's marks and colours mean, and what the picture leaves out.
+pub fn show_picture_status<'a>(
+    ui: &mut Ui,
+    context: &PanelContext,
+    view: &View,
+    renderer_warnings: impl Iterator<Item = &'a str>,
+) {
+    if worst_constraint_point(context).is_some() {
+        floating_row(ui, |ui| {
+            let meaning = "The constraint that the last pass had to correct most";
+            widgets::swatch(ui, theme::colors().problem, meaning);
+        });
+    }
+    if !view.muted.is_empty() {
+        show_text(ui, format!("{} muted", counted(view.muted.len(), "emitter")));
+    }
+
+    // Warnings come from the renderer, from building the settings, and from the physics.
+    for warning in renderer_warnings {
+        show_warning(ui, warning);
+    }
+    let frame = context.frame();
+    for warning in frame.settings().warnings().iter().take(MAX_WARNINGS_OF_A_KIND) {
+        show_warning(ui, &warning.message);
+    }
+    let set_aside = frame.bodies().filter(|body| body.status.set_aside);
+    for body in set_aside.take(MAX_WARNINGS_OF_A_KIND) {
+        let warning = format!("{} was set aside, because its motion stopped being finite", body.name);
+        show_warning(ui, &warning);
+    }
+
+    for overlay in &view.overlays {
+        show_overlay_legend(ui, *overlay);
+    }
+}
+
+fn show_problem_count(ui: &mut Ui, context: &mut PanelContext) {
+    let count = context.project.problems().len();
+    if count == 0 {
+        return;
+    }
+
+    floating_row(ui, |ui| {
+        ui.label(theme::icon(icons::WARNING).color(theme::colors().problem));
+        ui.label("Unfinished parts play as they last worked.");
+        if ui.button(format!("Show {}", counted(count, "problem"))).clicked() {
+            context.request(Action::Reveal(Pane::Problems));
+        }
+    });
+}
+
+/// A progress bar, while the simulation is on its way to the cursor.
+fn show_seek_progress(ui: &mut Ui, context: &mut PanelContext) {
+    let Some(tick) = context.simulation.progress() else {
+        return;
+    };
+    let cursor = context.simulation.cursor();
+
+    floating_row(ui, |ui| {
+        let bar = ProgressBar::new(tick as f32 / cursor as f32);
+        ui.add(bar.desired_width(120.0).desired_height(8.0));
+        ui.label(format!("Simulating tick {tick} of {cursor}"));
+        if ui.button("Stop here").clicked() {
+            context.request(Action::Seek(tick));
+        }
+    });
+}
+
+fn show_ghost_legend(ui: &mut Ui, is_flipped: bool) {
+    floating_row(ui, |ui| {
+        widgets::swatch(ui, theme::DARK.series[0], "This run");
+        widgets::swatch(ui, theme::DARK.ghost, "The ghost");
+        if is_flipped {
+            ui.label(theme::strong("Flipped: the ghost is solid. G flips back"));
+        } else {
+            ui.label(theme::faint("G flips").small());
+        }
+    });
+}
+
+fn show_overlay_legend(ui: &mut Ui, overlay: Overlay) {
+    floating_row(ui, |ui| {
+        ui.label(theme::strong(sentence(overlay.name())).size(11.0));
+        for swatch in overlay.legend() {
+            let [red, green, blue] = swatch.color;
+            widgets::swatch(ui, Color32::from_rgb(red, green, blue), swatch.label);
+        }
+        if let Some(note) = overlay.note() {
+            ui.label(theme::faint(note).small());
+        }
+    });
+}
+
+fn show_warning(ui: &mut Ui, warning: &str) {
+    show_text(ui, RichText::new(warning).color(theme::colors().problem));
+}
+
+fn show_text(ui: &mut Ui, text: impl Into<WidgetText>) {
+    floating_row(ui, |ui| {
+        ui.label(text);
+    });
+}
