@@ -39,7 +39,7 @@ pub struct Colors {
     /// Marks the ghost, the run that is pinned for comparison.
     pub ghost: Color32,
     pub problem: Color32,
-    /// The curves of a plot, which colour-blind eyes can tell apart. The first three are also X, Y and Z.
+    /// The curves of a plot, which colour-blind eyes can tell apart.
     pub series: [Color32; 6],
 }
 
