@@ -4,6 +4,7 @@ mod common;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use common::{assert_above, assert_below, assert_mentions, assert_near};
+use feelwright_runtime::Loader;
 use feelwright_runtime::animation::{Clip, Matrix, Pose, Skeleton};
 use feelwright_runtime::model::Model;
 use feelwright_runtime::params::{Memory, Problem};
@@ -174,6 +175,79 @@ fn a_missing_texture_and_a_morph_channel_are_skipped_with_warnings() {
 
     assert_mentions(&warnings, "gone.png");
     assert_mentions(&warnings, "morph");
+}
+
+#[test]
+fn whatever_a_file_adds_to_gltf_and_is_skipped_gets_a_warning() {
+    let cases = [
+        ("/asset", "minVersion", json!("2.1"), "2.1"),
+        (
+            "/nodes/2",
+            "extensions",
+            json!({"EXT_mesh_gpu_instancing": {}}),
+            "instanc",
+        ),
+        (
+            "/materials/0",
+            "extensions",
+            json!({"KHR_materials_sheen": {}}),
+            "KHR_materials_sheen",
+        ),
+        ("/materials/0", "alphaMode", json!("DITHER"), "alphaMode"),
+        (
+            "",
+            "extensions",
+            json!({"KHR_lights_punctual": {"lights": 7}}),
+            "KHR_lights_punctual",
+        ),
+    ];
+
+    for (pointer, key, value, cause) in cases {
+        let mut file = skinned_triangle();
+        file["materials"] = json!([{}]);
+        file.pointer_mut(pointer).unwrap()[key] = value;
+
+        assert_mentions(load_json(&file).unwrap().warnings().join("; "), cause);
+    }
+}
+
+#[test]
+fn a_scene_reports_the_warnings_of_a_model_once() {
+    let mut file = skinned_triangle();
+    file["nodes"][2]["extensions"] = json!({"EXT_mesh_gpu_instancing": {}});
+    let level = r#"(kind: Static, shape: Mesh(model: "a.gltf"))"#;
+    let mut files = Memory::default();
+    files.insert("a.gltf", file.to_string().into_bytes());
+    files.insert(
+        "scene.ron",
+        format!(r#"Scene(version: 1, bodies: {{"a": {level}, "b": {level}}})"#).into_bytes(),
+    );
+    let mut loader = Loader::new(files);
+    let preset = loader.open("scene.ron").unwrap();
+
+    let warnings = loader.warnings(&preset);
+
+    let about_instancing = warnings.iter().filter(|warning| warning.message.contains("instancing"));
+    assert_eq!(about_instancing.count(), 1, "{warnings:?}");
+}
+
+#[test]
+fn a_texture_transform_is_baked_into_the_texture_coordinates() {
+    // The X and Y of the positions serve as the second set of texture coordinates.
+    let mut file = skinned_triangle();
+    let accessors = file["accessors"].as_array_mut().unwrap();
+    accessors.push(json!({"bufferView": 1, "count": 3, "type": "VEC2", "componentType": FLOAT}));
+    let views = file["bufferViews"].as_array_mut().unwrap();
+    views.push(json!({"buffer": 0, "byteLength": 36, "byteStride": 12}));
+    let transform = json!({"KHR_texture_transform": {"texCoord": 1, "scale": [2, 3], "offset": [0.5, 0.25]}});
+    file["materials"] = json!([{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0, "extensions": transform}}}]);
+    file["meshes"][0]["primitives"][0]["material"] = json!(0);
+    file["meshes"][0]["primitives"][0]["attributes"]["TEXCOORD_1"] = json!(5);
+
+    let model = load_json(&file).unwrap();
+
+    let uvs: Vec<_> = model.meshes()[0].vertices.iter().map(|vertex| vertex.uv).collect();
+    assert_eq!(uvs, [[0.5, 0.25], [2.5, 0.25], [0.5, 3.25]]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-// Lights an opaque surface by the sun and the sky, with shadows and fog.
+// Lights a surface by the sun and the sky, with shadows and fog.
 
 @group(1) @binding(0) var shadow_map: texture_depth_2d;
 @group(1) @binding(1) var shadow_sampler: sampler_comparison;
@@ -34,7 +34,23 @@ fn sun_visibility(world: vec3f, normal: vec3f) -> f32 {
     return mix(lit_taps / 9.0, 1.0, edge_fade);
 }
 
-// Returns the light that a surface sends to the eye. `selected` scales the glow of a selection, from 0 to 1.
+// Returns the light of a hemisphere of sky and one of ground, on a surface that faces in a direction.
+fn ambient_light(direction: vec3f) -> vec3f {
+    return mix(AMBIENT_GROUND, AMBIENT_SKY, direction.y * 0.5 + 0.5);
+}
+
+// Adds the glow of a selection to a surface's light, and then fog. `selected` scales the glow, from 0 to 1.
+fn add_glow_and_fog(light: vec3f, eye_offset: vec3f, normal: vec3f, selected: f32) -> vec3f {
+    let towards_eye = normalize(eye_offset);
+    let rim = pow(1.0 - min(abs(dot(normal, towards_eye)), 1.0), 3.0);
+    let selection = globals.highlight_color * selected * (SELECTION_GLOW + SELECTION_RIM * rim);
+
+    // Fog blends towards the sky that lies behind the surface.
+    let fog = smoothstep(0.15, 1.0, length(eye_offset) / globals.fog_distance);
+    return mix(light + selection, sky_color(-towards_eye), fog);
+}
+
+// Returns the light that a collision shape sends to the eye. Models are shaded in `material.wgsl`.
 fn shade(world: vec3f, interpolated_normal: vec3f, albedo: vec3f, roughness: f32, selected: f32) -> vec3f {
     let eye_offset = globals.eye - world;
     let towards_eye = normalize(eye_offset);
@@ -42,7 +58,7 @@ fn shade(world: vec3f, interpolated_normal: vec3f, albedo: vec3f, roughness: f32
 
     // Lambertian diffuse light comes from the sun, a hemisphere of sky and ground, and the headlight.
     let sun = SUN_COLOR * max(dot(normal, globals.towards_sun), 0.0) * sun_visibility(world, normal);
-    let ambient = mix(AMBIENT_GROUND, AMBIENT_SKY, normal.y * 0.5 + 0.5);
+    let ambient = ambient_light(normal);
     let headlight = HEADLIGHT_STRENGTH * max(dot(normal, towards_eye), 0.0);
 
     // The sun's specular light is normalised Blinn-Phong: (n·h)^s · (s + 8). Roughness takes s from 512 down to 4.
@@ -50,11 +66,6 @@ fn shade(world: vec3f, interpolated_normal: vec3f, albedo: vec3f, roughness: f32
     let halfway = normalize(towards_eye + globals.towards_sun);
     let specular = pow(max(dot(normal, halfway), 0.0), shininess) * (shininess + 8.0) * SPECULAR_STRENGTH;
 
-    let rim = pow(1.0 - min(abs(dot(normal, towards_eye)), 1.0), 3.0);
-    let selection = globals.highlight_color * selected * (SELECTION_GLOW + SELECTION_RIM * rim);
-
-    // Fog blends towards the sky that lies behind the surface.
-    let color = albedo * (sun + ambient + headlight) + sun * specular + selection;
-    let fog = smoothstep(0.15, 1.0, length(eye_offset) / globals.fog_distance);
-    return mix(color, sky_color(-towards_eye), fog);
+    let light = albedo * (sun + ambient + headlight) + sun * specular;
+    return add_glow_and_fog(light, eye_offset, normal, selected);
 }

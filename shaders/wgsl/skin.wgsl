@@ -25,6 +25,7 @@ struct Influences {
 // A vertex in world space.
 struct SkinnedVertex {
     position: vec4f,
+    // W is the handedness: -1 if the vertex's matrix mirrors it, which reverses its triangles' winding, and otherwise 1.
     normal: vec4f,
 }
 
@@ -96,5 +97,9 @@ fn transform_vertex(position: vec3f, normal: vec3f, rows: mat3x4f) -> SkinnedVer
         cross(rows[2].xyz, rows[0].xyz),
         cross(rows[0].xyz, rows[1].xyz),
     );
-    return SkinnedVertex(vec4f(vec4f(position, 1.0) * rows, 1.0), vec4f(normalize(normal * cofactors), 0.0));
+
+    // That multiple is the determinant, whose sign would turn a mirrored normal inwards.
+    let handedness = select(1.0, -1.0, dot(rows[0].xyz, cofactors[0]) < 0.0);
+    let world_normal = normalize(normal * cofactors) * handedness;
+    return SkinnedVertex(vec4f(vec4f(position, 1.0) * rows, 1.0), vec4f(world_normal, handedness));
 }

@@ -1,12 +1,13 @@
 //! The ways in: building or checking a preset, with each finding traced to its place in a file.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
 use feelwright_animation::{Clip, Graph, Machine, Rig, Skeleton};
 use feelwright_params::{Disk, Finding, Param, ParamPath, Problem, Source};
 use feelwright_particles::Effect;
-use feelwright_physics::Material;
+use feelwright_physics::{Material, Shape};
 
 use super::characters::build_character;
 use super::finding_at;
@@ -77,27 +78,52 @@ impl Loader {
         self.trace(preset, findings)
     }
 
-    /// What would run in a scene or an effect, but not as it was authored, each at its place in a file.
+    /// What would run in a scene, a character or an effect, but not as it was authored, each at its place in a file.
     #[doc(hidden)]
     pub fn warnings(&mut self, preset: &Preset) -> Vec<Problem> {
         let mut textures = Textures::default();
+        // Each model is reported once, at the first item that uses it.
+        let mut models = BTreeMap::new();
         if let Some(scene) = contents::<Scene>(preset, PresetKind::Scene) {
             for (name, effect) in scene.effects.iter() {
                 textures.add_effect(effect, &ParamPath::new(["effects", name]), self);
             }
+            for (name, character) in scene.characters.iter() {
+                let path = ParamPath::new(["characters", name, "model"]);
+                models.entry(character.model.0.clone()).or_insert(path);
+            }
+            for (name, body) in scene.bodies.iter() {
+                if let Shape::Mesh { model, .. } = &body.shape {
+                    let path = ParamPath::new(["bodies", name, "shape"]);
+                    models.entry(model.0.clone()).or_insert(path);
+                }
+            }
+        } else if let Some(character) = contents::<Character>(preset, PresetKind::Character) {
+            models.insert(character.model.0, ParamPath::new(["model"]));
         } else if let Some(effect) = contents::<Effect>(preset, PresetKind::Effect) {
             textures.add_effect(&effect, &ParamPath::default(), self);
         }
 
+        let mut findings = textures.warnings().to_vec();
+        for (file, path) in models {
+            findings.extend(import_warnings(self, &file, &path));
+        }
+
         let mut problems = Vec::new();
-        for warning in textures.warnings() {
-            problems.push(
-                self.library_mut()
-                    .trace(&preset.file, preset.kind.record(), warning.clone()),
-            );
+        for warning in findings {
+            problems.push(self.library_mut().trace(&preset.file, preset.kind.record(), warning));
         }
         problems
     }
+}
+
+/// What the import of a model skipped or repaired. A model that cannot be read is a problem, and has no warnings.
+fn import_warnings(loader: &mut Loader, file: &Path, path: &ParamPath) -> Vec<Finding> {
+    let Ok(model) = loader.model(file) else {
+        return Vec::new();
+    };
+    let at_path = |warning| Finding::new(path.clone(), format!("in `{}`, {warning}", file.display()));
+    model.warnings().iter().map(at_path).collect()
 }
 
 /// What a preset holds, if it is of the given kind.

@@ -3,6 +3,7 @@
 use feelwright_animation::{Matrix, Skin};
 
 use super::Surface;
+use super::shading::MapKind;
 
 /// An indexed list of triangles that share one material.
 #[derive(Clone, Debug)]
@@ -16,6 +17,17 @@ pub struct Mesh {
     pub surface: Surface,
     /// Whether the file gave the mesh a skin. Otherwise the mesh is rigid, and follows a single joint.
     pub skinned: bool,
+    /// Whether the file gave no normals, so that each triangle is to be shaded flat. [`Vertex::normal`] is then the mean
+    /// of the triangles around the vertex.
+    pub flat_shaded: bool,
+    /// The texture coordinates of each vertex in each kind of map. A list is empty if the surface lacks that map, and
+    /// so is that of the base colour, whose coordinates are [`Vertex::uv`].
+    #[doc(hidden)]
+    pub map_uvs: [Vec<[f32; 2]>; MapKind::COUNT],
+    /// The tangent of each vertex, and then the sign of its bitangent. It is empty unless the file gives tangents for a
+    /// normal map.
+    #[doc(hidden)]
+    pub tangents: Vec<[f32; 4]>,
 }
 
 /// A vertex of a mesh, in the bind pose.

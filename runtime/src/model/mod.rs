@@ -4,6 +4,8 @@
 
 mod gltf;
 mod mesh;
+#[doc(hidden)]
+pub mod shading;
 mod surface;
 
 use std::path::{Path, PathBuf};
@@ -55,7 +57,7 @@ impl Model {
         &self.meshes
     }
 
-    /// The textures that [`Surface::image`] indexes.
+    /// The images of all the materials' maps. [`Surface::image`] indexes them.
     pub fn images(&self) -> &[Image] {
         &self.images
     }

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-/// A mesh's visual material, reduced to what a preview needs.
+use super::shading::Shading;
+
+/// A mesh's visual material.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 #[doc(alias = "Material")]
@@ -13,8 +15,16 @@ pub struct Surface {
     pub image: Option<usize>,
     /// The roughness, from 0 for a mirror finish to 1 for chalk.
     pub roughness: f32,
-    /// The alpha cutoff. Pixels whose alpha is below it are not drawn.
+    /// The alpha cutoff. Pixels whose alpha is below it are not drawn. A renderer that blends ignores it on a blended
+    /// surface.
     pub cutoff: f32,
+    /// Whether the alpha is an opacity, by which the surface is blended over what lies behind it.
+    pub blended: bool,
+    /// Whether the backs of the triangles are drawn too.
+    pub double_sided: bool,
+    /// The rest of the material.
+    #[doc(hidden)]
+    pub shading: Shading,
 }
 
 /// A texture, still encoded as a PNG or a JPEG.

@@ -1,17 +1,22 @@
 //! Bind group layouts, and helpers that make bind groups.
 
+use feelwright_runtime::model::shading::MapKind;
 use wgpu::{BindGroupLayout, BindingResource, BindingType, BufferBindingType, SamplerBindingType, TextureSampleType};
 
 /// The bind group layouts of the render pipelines.
 pub struct Layouts {
     /// Group 0 of every render pipeline, which holds the [`SharedBuffers`].
     pub shared: BindGroupLayout,
+    /// Takes the place of the shadow map in the pass that draws it.
+    pub empty: BindGroupLayout,
     /// The shadow map and its comparison sampler.
     pub shadow_map: BindGroupLayout,
     /// A colour texture and a filtering sampler.
     pub sampled_texture: BindGroupLayout,
     /// A colour texture with no sampler, which is read a texel at a time.
     pub texture: BindGroupLayout,
+    /// The factors of a model's material, then the texture of each kind of map, then the sampler of each.
+    pub material: BindGroupLayout,
     /// The particles, their materials and their draw order.
     pub particles: BindGroupLayout,
 }
@@ -24,12 +29,20 @@ impl Layouts {
         let depth_texture = texture_type(TextureSampleType::Depth);
         let filtering_sampler = BindingType::Sampler(SamplerBindingType::Filtering);
         let comparison_sampler = BindingType::Sampler(SamplerBindingType::Comparison);
+        let material = [
+            &[uniform][..],
+            &[color_texture; MapKind::COUNT],
+            &[filtering_sampler; MapKind::COUNT],
+        ]
+        .concat();
 
         Self {
             shared: create_layout(device, &[uniform, storage, storage]),
+            empty: create_layout(device, &[]),
             shadow_map: create_layout(device, &[depth_texture, comparison_sampler]),
             sampled_texture: create_layout(device, &[color_texture, filtering_sampler]),
             texture: create_layout(device, &[color_texture]),
+            material: create_layout(device, &material),
             particles: create_layout(device, &[storage; 3]),
         }
     }
@@ -53,10 +66,10 @@ impl SharedBuffers<'_> {
 }
 
 /// Creates a bind group whose bindings are numbered from 0, in the order given.
-pub fn create_bind_group<const N: usize>(
+pub fn create_bind_group<'a>(
     device: &wgpu::Device,
     layout: &BindGroupLayout,
-    resources: [BindingResource; N],
+    resources: impl IntoIterator<Item = BindingResource<'a>>,
 ) -> wgpu::BindGroup {
     let entries: Vec<_> = (0..)
         .zip(resources)

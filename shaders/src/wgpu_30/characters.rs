@@ -14,6 +14,7 @@ use rayon::prelude::*;
 use wgpu::BufferUsages;
 
 use super::bindings::{Layouts, SharedBuffers, buffer_prefix, create_bind_group};
+use super::blending::BlendedMesh;
 use super::buffer::{DynamicBuffer, Uploads, max_storage_bytes};
 use super::models::{GpuModel, MAX_INFLUENCES, ModelInstance, NONE, PACKED_PALETTE};
 use super::palette::{self, Row};
@@ -81,6 +82,8 @@ impl PosedCharacter {
 struct Batch {
     model: GpuModel,
     instances: Vec<ModelInstance>,
+    /// The matrix from model space to world space of each instance.
+    placements: Vec<Affine3A>,
     instance_buffer: DynamicBuffer,
 }
 
@@ -90,6 +93,7 @@ impl Batch {
         Self {
             model: GpuModel::new(uploads, layouts, model),
             instances: Vec::new(),
+            placements: Vec::new(),
             instance_buffer: DynamicBuffer::new(uploads.device, "Model instances", usage),
         }
     }
@@ -153,6 +157,7 @@ impl Characters {
         self.palette_rows.clear();
         for batch in &mut self.batches {
             batch.instances.clear();
+            batch.placements.clear();
         }
         self.push_characters(uploads, layouts, &characters, view);
         self.push_mesh_bodies(uploads, layouts, frame, view);
@@ -211,6 +216,9 @@ impl Characters {
                 skinned_vertex_count = total_vertices;
             }
             batch.instances.push(instance);
+            batch
+                .placements
+                .push(Affine3A::from_cols_array_2d(&character.placement(view.blend)));
         }
 
         self.skinned_vertices
@@ -232,6 +240,7 @@ impl Characters {
 
                 let batch = find_or_add_batch(&mut self.batches, uploads, layouts, model);
                 batch.instances.push(instance);
+                batch.placements.push(world_from_model);
             }
         }
     }
@@ -279,6 +288,15 @@ impl Characters {
             dispatches += 1;
         }
         dispatches
+    }
+
+    /// Lists the blended meshes of every instance. `shared` is the bind group of [`Self::shared_buffers`].
+    pub fn list_blended<'a>(&'a self, shared: &'a wgpu::BindGroup, list: &mut Vec<BlendedMesh<'a>>) {
+        for batch in &self.batches {
+            batch
+                .model
+                .list_blended(shared, &batch.instance_buffer, &batch.placements, list);
+        }
     }
 
     /// Draws every batch, and returns the number of draw calls.

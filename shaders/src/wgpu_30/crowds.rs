@@ -9,6 +9,7 @@ use glam::Affine3A;
 use wgpu::BufferUsages;
 
 use super::bindings::{Layouts, SharedBuffers, create_bind_group};
+use super::blending::BlendedMesh;
 use super::buffer::{DynamicBuffer, Uploads, matrix_rows};
 use super::models::{GpuModel, ModelInstance};
 use super::palette::{self, ROWS_PER_MATRIX, Row};
@@ -52,6 +53,8 @@ struct GpuCrowd {
     samples: DynamicBuffer,
     figures: DynamicBuffer,
     instances: DynamicBuffer,
+    /// The matrix from model space to world space of each figure.
+    placements: Vec<Affine3A>,
 
     // These change with every picture.
     /// How far each figure is through its clip, from 0 to 1.
@@ -71,6 +74,7 @@ impl GpuCrowd {
             samples: new_buffer("Crowd samples"),
             figures: new_buffer("Crowd figures"),
             instances: new_buffer("Crowd instances"),
+            placements: Vec::new(),
             phases: new_buffer("Crowd phases"),
             palette: new_buffer("Crowd palette"),
             shared: None,
@@ -95,9 +99,12 @@ impl GpuCrowd {
         // A figure is what the compute shader reads, and an instance points the vertex shader at the result.
         let mut figures = Vec::with_capacity(figure_count);
         let mut instances = Vec::with_capacity(figure_count);
+        self.placements.clear();
         for (index, figure) in crowd.extras[..figure_count].iter().enumerate() {
+            let world_from_model = Affine3A::from_cols_array_2d(&figure.placement);
+            self.placements.push(world_from_model);
             figures.push(GpuFigure {
-                world_from_model: matrix_rows(Affine3A::from_cols_array_2d(&figure.placement)),
+                world_from_model: matrix_rows(world_from_model),
                 clip: clips[figure.reel],
                 joint_count: joint_count as u32,
                 figure_count: figure_count as u32,
@@ -237,6 +244,17 @@ impl Crowds {
             dispatches += 1;
         }
         dispatches
+    }
+
+    /// Lists the blended meshes of every figure.
+    pub fn list_blended<'a>(&'a self, list: &mut Vec<BlendedMesh<'a>>) {
+        for crowd in self.non_empty() {
+            if let Some(shared) = &crowd.shared {
+                crowd
+                    .model
+                    .list_blended(shared, &crowd.instances, &crowd.placements, list);
+            }
+        }
     }
 
     /// Draws every crowd, and returns the number of draw calls. It leaves the last crowd's bind group 0 set.

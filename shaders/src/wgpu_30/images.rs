@@ -3,6 +3,7 @@
 use std::io::Cursor;
 
 use feelwright_runtime::model::Image;
+use feelwright_runtime::model::shading::{Filter, Sampler, Wrap};
 use image::{RgbaImage, imageops};
 use wgpu::BindingResource;
 use wgpu::util::DeviceExt;
@@ -11,6 +12,10 @@ use super::bindings::{Layouts, create_bind_group};
 
 /// The exponent of the power law that approximates the sRGB transfer function.
 pub const SRGB_GAMMA: f32 = 2.2;
+
+/// Clamping the level of detail to this keeps a sampler to the full-size image. A clamp of zero would also keep it to
+/// its magnification filter. The Vulkan specification gives this value for `VkSamplerCreateInfo`.
+const UNMIPPED_MAX_LOD: f32 = 0.25;
 
 /// Decodes an image, and shrinks it if a side is longer than `max_side` pixels.
 pub fn decode(image: &Image, max_side: u32) -> image::ImageResult<RgbaImage> {
@@ -29,6 +34,19 @@ pub fn upload_image(
     layouts: &Layouts,
     pixels: RgbaImage,
 ) -> wgpu::BindGroup {
+    let view = upload_texture(device, queue, pixels, wgpu::TextureFormat::Rgba8UnormSrgb);
+    let sampler = create_sampler(device, Sampler::DEFAULT);
+    let resources = [BindingResource::TextureView(&view), BindingResource::Sampler(&sampler)];
+    create_bind_group(device, &layouts.sampled_texture, resources)
+}
+
+/// Uploads pixels with a full mip chain. The format must have four channels of 8 bits.
+pub fn upload_texture(
+    device: &wgpu::Device,
+    queue: &wgpu::Queue,
+    pixels: RgbaImage,
+    format: wgpu::TextureFormat,
+) -> wgpu::TextureView {
     let size = wgpu::Extent3d {
         width: pixels.width(),
         height: pixels.height(),
@@ -43,23 +61,39 @@ pub fn upload_image(
         mip_level_count,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
-        format: wgpu::TextureFormat::Rgba8UnormSrgb,
+        format,
         usage: wgpu::TextureUsages::TEXTURE_BINDING,
         view_formats: &[],
     };
     let texture = device.create_texture_with_data(queue, &descriptor, Default::default(), &bytes);
-    let view = texture.create_view(&Default::default());
+    texture.create_view(&Default::default())
+}
 
-    let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
-        address_mode_u: wgpu::AddressMode::Repeat,
-        address_mode_v: wgpu::AddressMode::Repeat,
-        mag_filter: wgpu::FilterMode::Linear,
-        min_filter: wgpu::FilterMode::Linear,
-        mipmap_filter: wgpu::MipmapFilterMode::Linear,
-        ..Default::default()
+pub fn create_sampler(device: &wgpu::Device, sampler: Sampler) -> wgpu::Sampler {
+    let filter_mode = |filter| match filter {
+        Filter::Nearest => wgpu::FilterMode::Nearest,
+        Filter::Linear => wgpu::FilterMode::Linear,
+    };
+    let [address_mode_u, address_mode_v] = sampler.wrap.map(|wrap| match wrap {
+        Wrap::Repeat => wgpu::AddressMode::Repeat,
+        Wrap::MirroredRepeat => wgpu::AddressMode::MirrorRepeat,
+        Wrap::ClampToEdge => wgpu::AddressMode::ClampToEdge,
     });
-    let resources = [BindingResource::TextureView(&view), BindingResource::Sampler(&sampler)];
-    create_bind_group(device, &layouts.sampled_texture, resources)
+
+    let mut descriptor = wgpu::SamplerDescriptor {
+        address_mode_u,
+        address_mode_v,
+        mag_filter: filter_mode(sampler.magnification),
+        min_filter: filter_mode(sampler.minification),
+        mipmap_filter: wgpu::MipmapFilterMode::Nearest,
+        ..Default::default()
+    };
+    match sampler.mipmap {
+        Some(Filter::Nearest) => {}
+        Some(Filter::Linear) => descriptor.mipmap_filter = wgpu::MipmapFilterMode::Linear,
+        None => descriptor.lod_max_clamp = UNMIPPED_MAX_LOD,
+    }
+    device.create_sampler(&descriptor)
 }
 
 /// Returns the bytes of an image's mip levels end to end, largest first.

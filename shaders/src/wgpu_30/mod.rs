@@ -11,11 +11,13 @@ mod images;
 
 // What is drawn: each of these turns a part of a frame into buffers and draw calls.
 mod atlas;
+mod blending;
 mod bodies;
 mod characters;
 mod crowds;
 mod globals;
 mod lines;
+mod materials;
 mod meshes;
 mod models;
 mod palette;

@@ -1,17 +1,19 @@
-//! Uploads a model's meshes and images, and draws instances of it.
+//! Uploads a model's meshes and materials, and draws instances of it.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
+use feelwright_runtime::animation::Matrix;
+use feelwright_runtime::model::shading::MapKind;
 use feelwright_runtime::model::{Mesh, Model};
-use glam::{Vec3, Vec4};
-use image::RgbaImage;
+use glam::{Affine3A, Vec3, Vec4};
 use wgpu::{BufferUsages, vertex_attr_array};
 
 use super::bindings::Layouts;
+use super::blending::BlendedMesh;
 use super::buffer::{DynamicBuffer, Uploads, create_static_buffer};
-use super::images::{decode, upload_image};
+use super::materials::MaterialUploader;
 use super::meshes::{GpuMesh, per_instance, per_vertex};
 
 /// Stands for an index that is absent. It mirrors the constant in `skin.wgsl`.
@@ -22,8 +24,6 @@ pub const MAX_INFLUENCES: u32 = 8;
 pub const PACKED_PALETTE: u32 = 256;
 
 /// A vertex as the render passes read it. It mirrors the per-vertex part of `ModelInput` in `models.wgsl`.
-///
-/// The material's numbers are repeated in every vertex, so that a mesh needs no uniform buffer.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct ModelVertex {
@@ -34,8 +34,10 @@ struct ModelVertex {
     color: [f32; 4],
     joints: [u16; MAX_INFLUENCES as usize],
     weights: [f32; MAX_INFLUENCES as usize],
-    roughness: f32,
-    alpha_cutoff: f32,
+    /// The texture coordinates of the reflectance, normal, occlusion and emission maps.
+    map_uvs: [[f32; 2]; 4],
+    /// The tangent and then the sign of the bitangent, or zeros if the mesh has no tangents.
+    tangent: [f32; 4],
 }
 
 /// Four joints, and their weights as 16-bit shares of 1.
@@ -91,9 +93,9 @@ impl ModelInstance {
 pub const VERTEX_LAYOUTS: &[Option<wgpu::VertexBufferLayout>] = &[
     per_vertex::<ModelVertex>(&vertex_attr_array![
         0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Float32x4, 4 => Uint16x4, 5 => Uint16x4,
-        6 => Float32x4, 7 => Float32x4, 8 => Float32x2,
+        6 => Float32x4, 7 => Float32x4, 8 => Float32x4, 9 => Float32x4, 10 => Float32x4,
     ]),
-    per_instance::<ModelInstance>(&vertex_attr_array![9 => Uint32x4, 10 => Float32]),
+    per_instance::<ModelInstance>(&vertex_attr_array![11 => Uint32x4, 12 => Float32]),
 ];
 
 /// A model's vertices as the skinning compute shader reads them.
@@ -121,9 +123,18 @@ impl ComputeInput {
 }
 
 /// The part of a model that one draw call covers.
-struct Submesh {
+pub struct Submesh {
     indices: Range<u32>,
-    texture: wgpu::BindGroup,
+    material: wgpu::BindGroup,
+    is_double_sided: bool,
+    /// The point by which a blended mesh is sorted, in model space, or `None` if the mesh is not blended.
+    blended_centre: Option<Vec3>,
+}
+
+impl Submesh {
+    pub fn is_double_sided(&self) -> bool {
+        self.is_double_sided
+    }
 }
 
 /// A model on the GPU.
@@ -139,25 +150,11 @@ pub struct GpuModel {
 
 impl GpuModel {
     pub fn new(uploads: &Uploads, layouts: &Layouts, model: &Arc<Model>) -> Self {
-        let Uploads { device, queue, .. } = *uploads;
+        let device = uploads.device;
         let limits = device.limits();
         let mut warnings = Vec::new();
-
-        // White stands in for an image that is absent or damaged, and leaves a mesh its own colour.
-        let white = upload_image(device, queue, layouts, RgbaImage::from_pixel(1, 1, [255; 4].into()));
-        let mut textures = Vec::new();
-        for image in model.images() {
-            match decode(image, limits.max_texture_dimension_2d) {
-                Ok(pixels) => textures.push(upload_image(device, queue, layouts, pixels)),
-                Err(error) => {
-                    let name = &image.name;
-                    warnings.push(format!(
-                        "the image `{name}` cannot be decoded, and is drawn white: {error}"
-                    ));
-                    textures.push(white.clone());
-                }
-            }
-        }
+        let mut materials = MaterialUploader::new(uploads, layouts, model.images());
+        let rest_palette: Vec<_> = model.skin().palette(&model.rig().skeleton().rest_matrices()).collect();
 
         // Join the meshes into one vertex buffer and one index buffer, so that one dispatch can skin them all.
         let mut vertices = Vec::new();
@@ -177,12 +174,14 @@ impl GpuModel {
             vertices.extend(model_vertices(mesh));
             indices.extend(mesh.indices.iter().map(|index| index + first_vertex));
 
-            let texture = mesh.surface.image.and_then(|index| textures.get(index));
             submeshes.push(Submesh {
                 indices: first_index..indices.len() as u32,
-                texture: texture.unwrap_or(&white).clone(),
+                material: materials.upload(mesh),
+                is_double_sided: mesh.surface.double_sided,
+                blended_centre: mesh.surface.blended.then(|| centre_of(mesh, &rest_palette)),
             });
         }
+        warnings.extend(materials.into_warnings());
 
         let mesh = if indices.is_empty() {
             None
@@ -219,32 +218,84 @@ impl GpuModel {
 
     /// Draws the model once for each [`ModelInstance`] in a buffer, and returns the number of draw calls.
     pub fn draw(&self, pass: &mut wgpu::RenderPass, instances: &DynamicBuffer) -> u32 {
-        let Some(mesh) = &self.mesh else {
-            return 0;
-        };
-
         pass.set_vertex_buffer(1, instances.buffer().slice(..));
         let mut draws = 0;
         for submesh in &self.submeshes {
-            pass.set_bind_group(2, &submesh.texture, &[]);
-            draws += mesh.draw_range(pass, submesh.indices.clone(), 0..instances.count());
+            draws += self.draw_submesh(pass, submesh, 0..instances.count());
         }
         draws
     }
+
+    /// Draws one submesh for some of the instances in vertex buffer 1, and returns the number of draw calls.
+    pub fn draw_submesh(&self, pass: &mut wgpu::RenderPass, submesh: &Submesh, instances: Range<u32>) -> u32 {
+        let Some(mesh) = &self.mesh else {
+            return 0;
+        };
+        pass.set_bind_group(2, &submesh.material, &[]);
+        mesh.draw_range(pass, submesh.indices.clone(), instances)
+    }
+
+    /// Lists each blended mesh of each instance. `placements` holds each instance's matrix from model to world space.
+    pub fn list_blended<'a>(
+        &'a self,
+        shared: &'a wgpu::BindGroup,
+        instances: &'a DynamicBuffer,
+        placements: &[Affine3A],
+        list: &mut Vec<BlendedMesh<'a>>,
+    ) {
+        for submesh in &self.submeshes {
+            let Some(centre) = submesh.blended_centre else {
+                continue;
+            };
+            for (instance, placement) in (0..instances.count()).zip(placements) {
+                list.push(BlendedMesh {
+                    shared,
+                    model: self,
+                    submesh,
+                    instances,
+                    instance,
+                    centre: placement.transform_point3(centre),
+                });
+            }
+        }
+    }
+}
+
+/// Returns the centre of a mesh's bounding box in a pose, with each vertex following only its strongest joint.
+fn centre_of(mesh: &Mesh, palette: &[Matrix]) -> Vec3 {
+    let mut min = Vec3::MAX;
+    let mut max = Vec3::MIN;
+    for vertex in &mesh.vertices {
+        let matrix = Affine3A::from_cols_array_2d(&palette[usize::from(vertex.joints[0])]);
+        let position = matrix.transform_point3(vertex.position.into());
+        min = min.min(position);
+        max = max.max(position);
+    }
+    min.midpoint(max)
 }
 
 fn model_vertices(mesh: &Mesh) -> impl Iterator<Item = ModelVertex> {
-    let surface = &mesh.surface;
-    mesh.vertices.iter().map(|vertex| ModelVertex {
-        position: vertex.position,
-        normal: vertex.normal,
-        uv: vertex.uv,
-        color: (Vec4::from(vertex.color) * Vec4::from(surface.color)).into(),
-        joints: vertex.joints,
-        weights: vertex.weights,
-        roughness: surface.roughness.clamp(0.0, 1.0),
-        alpha_cutoff: surface.cutoff,
-    })
+    let map_kinds = [
+        MapKind::Reflectance,
+        MapKind::Normal,
+        MapKind::Occlusion,
+        MapKind::Emission,
+    ];
+    let map_uvs = map_kinds.map(|kind| &mesh.map_uvs[kind as usize]);
+
+    mesh.vertices
+        .iter()
+        .enumerate()
+        .map(move |(index, vertex)| ModelVertex {
+            position: vertex.position,
+            normal: vertex.normal,
+            uv: vertex.uv,
+            color: (Vec4::from(vertex.color) * Vec4::from(mesh.surface.color)).into(),
+            joints: vertex.joints,
+            weights: vertex.weights,
+            map_uvs: map_uvs.map(|uvs| uvs.get(index).copied().unwrap_or_default()),
+            tangent: mesh.tangents.get(index).copied().unwrap_or_default(),
+        })
 }
 
 /// Returns a vertex as the compute shader reads it, and its four weakest influences.

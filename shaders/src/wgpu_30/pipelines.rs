@@ -25,6 +25,8 @@ pub struct Pipelines {
     pub skinned: RenderPipeline,
     pub sky: RenderPipeline,
     pub grid: RenderPipeline,
+    pub blended_backs: RenderPipeline,
+    pub blended_fronts: RenderPipeline,
     pub ghost_body: RenderPipeline,
     pub ghost_skinned: RenderPipeline,
     pub hidden_lines: RenderPipeline,
@@ -47,9 +49,11 @@ impl Pipelines {
         let shaders = RenderShaders::new(device);
         let Layouts {
             shared,
+            empty,
             shadow_map,
             sampled_texture,
             texture,
+            material,
             particles,
         } = layouts;
 
@@ -69,7 +73,11 @@ impl Pipelines {
             ..body
         };
         let lit_skinned = Family {
-            bind_groups: &[shared, shadow_map, sampled_texture],
+            bind_groups: &[shared, shadow_map, material],
+            ..skinned
+        };
+        let skinned_caster = Family {
+            bind_groups: &[shared, empty, material],
             ..skinned
         };
         let line = Family {
@@ -114,12 +122,14 @@ impl Pipelines {
             compute: ComputePipelines::new(device),
 
             body_shadow: body.depth_only("body_shadow"),
-            skinned_shadow: skinned.depth_only("skinned_shadow"),
+            skinned_shadow: skinned_caster.shaded("skinned_shadow", "skinned_shadow_fragment", RenderState::Shadow),
 
             body: lit_body.shaded("body_vertex", "body_fragment", RenderState::Opaque),
             skinned: lit_skinned.shaded("skinned_vertex", "skinned_fragment", RenderState::Opaque),
             sky: backdrop.shaded("sky_vertex", "sky_fragment", where_empty),
             grid: backdrop.shaded("grid_vertex", "grid_fragment", where_visible),
+            blended_backs: lit_skinned.shaded("skinned_vertex", "blended_back_fragment", RenderState::Translucent),
+            blended_fronts: lit_skinned.shaded("skinned_vertex", "blended_front_fragment", RenderState::Translucent),
             ghost_body: body.shaded("ghost_body", "ghost_fragment", RenderState::Translucent),
             ghost_skinned: skinned.shaded("ghost_skinned", "ghost_fragment", RenderState::Translucent),
             hidden_lines: line.shaded("line_vertex", "hidden_line_fragment", where_hidden),
@@ -255,7 +265,7 @@ struct Family<'a> {
 }
 
 impl Family<'_> {
-    /// Creates a pipeline for the shadow pass, which has no fragment shader.
+    /// Creates a pipeline for the shadow pass that has no fragment shader.
     fn depth_only(&self, vertex_entry: &str) -> RenderPipeline {
         self.create(vertex_entry, None, RenderState::Shadow)
     }
@@ -278,7 +288,7 @@ impl Family<'_> {
             compilation_options: Default::default(),
             buffers: self.vertex_layouts,
         };
-        let targets = [state.color_target()];
+        let targets: Vec<_> = state.color_target().into_iter().map(Some).collect();
         let fragment = fragment_entry.map(|entry| wgpu::FragmentState {
             module: self.module,
             entry_point: Some(entry),

@@ -2,7 +2,8 @@
 
 use feelwright_runtime::Frame;
 
-use super::bindings::Layouts;
+use super::bindings::{Layouts, create_bind_group};
+use super::blending::draw_back_to_front;
 use super::bodies::Bodies;
 use super::buffer::{DynamicBuffer, Uploads};
 use super::characters::Characters;
@@ -38,7 +39,8 @@ pub struct RenderStats {
 ///
 /// 1. [`Pass::Skinning`] poses crowds, and skins the characters that ask for the compute shader.
 /// 2. [`Pass::Shadows`] draws depth as the sun sees it.
-/// 3. [`Pass::Scene`] draws opaque geometry, the sky, the grid, the ghost and lines, into a multisampled HDR target.
+/// 3. [`Pass::Scene`] draws opaque geometry, the sky, the grid, blended meshes, the ghost and lines, into a
+///    multisampled HDR target.
 /// 4. [`Pass::Particles`] draws all particles into a target of their own, fading them against the scene's depth.
 /// 5. [`Pass::Finish`] blooms the particles, lays them over the scene, tone-maps, and encodes as sRGB.
 pub struct Renderer {
@@ -300,6 +302,7 @@ impl Passes<'_> {
             drawables, pipelines, ..
         } = self;
         let mut pass = self.shadow_map.begin_pass(pass_encoder);
+        pass.set_bind_group(1, &create_bind_group(self.device, &self.layouts.empty, []), &[]);
 
         // Crowds set a bind group 0 of their own, so they go first.
         let mut draws = drawables.crowds.draw(&mut pass, &pipelines.skinned_shadow);
@@ -332,13 +335,19 @@ impl Passes<'_> {
             draws += 1;
         }
 
+        // The blended meshes of characters, bodies and crowds are sorted together.
+        let mut blended = Vec::new();
+        drawables.characters.list_blended(&self.shared, &mut blended);
+        drawables.crowds.list_blended(&mut blended);
+        draws += draw_back_to_front(&mut pass, pipelines, blended, view.camera.eye().into());
+
         if let Some(ghost_shared) = &self.ghost_shared {
             pass.set_bind_group(0, ghost_shared, &[]);
             draws += drawables.ghost_bodies.draw(&mut pass, &pipelines.ghost_body);
             draws += drawables.ghost_characters.draw(&mut pass, &pipelines.ghost_skinned);
         }
 
-        // Lines read only the globals, which are the same in the ghost's bind group.
+        // Lines read only the globals, which are the same in every bind group 0.
         draws += drawables.lines.draw(&mut pass, pipelines);
         draws
     }

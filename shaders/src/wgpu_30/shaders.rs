@@ -14,6 +14,7 @@ const FINISH: &str = include_str!("../../wgsl/finish.wgsl");
 const GHOST: &str = include_str!("../../wgsl/ghost.wgsl");
 const LIGHTING: &str = include_str!("../../wgsl/lighting.wgsl");
 const LINES: &str = include_str!("../../wgsl/lines.wgsl");
+const MATERIAL: &str = include_str!("../../wgsl/material.wgsl");
 const MODELS: &str = include_str!("../../wgsl/models.wgsl");
 const PARTICLES: &str = include_str!("../../wgsl/particles.wgsl");
 const SKIN: &str = include_str!("../../wgsl/skin.wgsl");
@@ -32,7 +33,11 @@ impl RenderShaders {
     pub fn new(device: &wgpu::Device) -> Self {
         let prelude = format!("const SHADOW_MAP_SIZE = {SHADOW_MAP_SIZE};\n{COMMON}");
         Self {
-            solids: create_module(device, "solids", &[&prelude, SKIN, LIGHTING, BODIES, MODELS, GHOST]),
+            solids: create_module(
+                device,
+                "solids",
+                &[&prelude, SKIN, LIGHTING, BODIES, MATERIAL, MODELS, GHOST],
+            ),
             backdrop: create_module(device, "backdrop", &[&prelude, BACKDROP]),
             particles: create_module(device, "particles", &[&prelude, PARTICLES]),
             lines: create_module(device, "lines", &[&prelude, LINES]),

@@ -3,5 +3,6 @@
 
 mod bodies;
 mod characters;
+mod materials;
 mod particles;
 mod support;

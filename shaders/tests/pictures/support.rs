@@ -11,7 +11,11 @@ pub const PICTURE_SIDE: u32 = 256;
 
 /// Returns the frame of a scene that has the given RON fields, after some ticks.
 pub fn frame_after(ticks: u32, scene_fields: &str) -> Frame {
-    let mut files = asset_files();
+    frame_from(asset_files(), ticks, scene_fields)
+}
+
+/// Returns the frame of a scene that has the given RON fields and may name the given files, after some ticks.
+pub fn frame_from(mut files: Memory, ticks: u32, scene_fields: &str) -> Frame {
     files.insert("scene.ron", format!("Scene(version: 1, {scene_fields})").into_bytes());
     let mut loader = Loader::new(files);
     let preset = loader.open("scene.ron").unwrap();
@@ -38,7 +42,7 @@ fn asset_files() -> Memory {
     files
 }
 
-fn encode_png(image: &RgbaImage) -> Vec<u8> {
+pub fn encode_png(image: &RgbaImage) -> Vec<u8> {
     let mut bytes = std::io::Cursor::new(Vec::new());
     image.write_to(&mut bytes, image::ImageFormat::Png).unwrap();
     bytes.into_inner()

@@ -7,6 +7,8 @@ use feelwright_params::{Position, Problem, Source};
 use gltf::json;
 use serde_json::Value;
 
+use super::extensions::Extensions;
+
 /// A GLB starts with three 32-bit words: the magic number, the version and the length of the file.
 const GLB_HEADER_BYTES: usize = 12;
 /// A chunk of a GLB starts with two 32-bit words: the length of its data, and its type.
@@ -15,6 +17,7 @@ const CHUNK_HEADER_BYTES: usize = 8;
 /// A parsed file, whose indices and offsets have not been checked yet.
 pub struct Container {
     pub json: json::Root,
+    pub extensions: Extensions,
     /// The binary chunk of a GLB, which is the data of a buffer that has no URI.
     pub binary: Option<Arc<[u8]>>,
     /// How many animation channels were dropped because they target no node, as with `KHR_animation_pointer`.
@@ -57,6 +60,7 @@ impl Container {
         })?;
         check_version(&root).map_err(problem)?;
         check_required_extensions(&root).map_err(problem)?;
+        let extensions = Extensions::take_from(&mut root);
 
         // These two cases are legal glTF, but the `gltf` crate's types refuse them.
         add_missing_node_lists(&mut root);
@@ -65,6 +69,7 @@ impl Container {
         let json = serde_json::from_value(root).map_err(|error| problem(format!("it is not valid glTF: {error}")))?;
         Ok(Self {
             json,
+            extensions,
             binary: chunks.binary.map(Arc::from),
             dropped_channels,
         })

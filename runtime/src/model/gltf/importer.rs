@@ -59,6 +59,9 @@ impl<'a> Importer<'a> {
             importer.buffers.push(bytes);
         }
 
+        for warning in &container.extensions.warnings {
+            importer.warn(warning.clone());
+        }
         let dropped = container.dropped_channels;
         if dropped > 0 {
             importer.warn(format!("{dropped} channels that animate no node are skipped"));

@@ -1,81 +1,44 @@
-//! Converts a glTF file's materials to surfaces, and loads their base colour textures.
+//! Converts a glTF file's materials to surfaces.
 
-use std::collections::HashMap;
-
-use feelwright_math::{cos, sin};
 use gltf::json::material::AlphaMode;
 use gltf::json::validation::Checked;
-use gltf::json::{self, Index, Texture, texture};
+use gltf::json::{self, Index};
 use serde_json::Value;
 
-use super::importer::{Importer, WORD_BYTES};
+use super::extensions::{EMISSIVE_STRENGTH, SPECULAR_GLOSSINESS, UNLIT, number_or, numbers_or};
+use super::importer::Importer;
 use super::lookup;
+use super::textures::{ImageCache, UvMapping};
+use crate::model::shading::{MapKind, Shading, Workflow};
 use crate::model::{Image, Surface};
-
-const PNG_SIGNATURE: &[u8] = b"\x89PNG";
-const JPEG_SIGNATURE: &[u8] = b"\xff\xd8";
 
 /// A surface, and how a mesh that uses it gets its texture coordinates.
 pub struct Material {
     pub surface: Surface,
-    pub uv_mapping: UvMapping,
+    /// The mapping for each kind of map, in the order of [`MapKind::ALL`].
+    pub uv_mappings: [UvMapping; MapKind::COUNT],
 }
 
 impl Material {
-    /// A light, matte grey for a primitive that names no material.
+    /// A light, matte grey for a primitive that names no material. Like glTF's default material, it has one side.
     const DEFAULT: Self = Self {
         surface: Surface {
             color: [0.8, 0.8, 0.8, 1.0],
             image: None,
             roughness: 0.7,
             cutoff: 0.0,
+            blended: false,
+            double_sided: false,
+            shading: Shading {
+                workflow: Workflow::MetallicRoughness { metallic: 0.0 },
+                emission: [0.0; 3],
+                normal_scale: 1.0,
+                occlusion_strength: 1.0,
+                maps: [None; MapKind::COUNT],
+            },
         },
-        uv_mapping: UvMapping::IDENTITY,
+        uv_mappings: [UvMapping::IDENTITY; MapKind::COUNT],
     };
-}
-
-/// A choice of a set of texture coordinates, and the `KHR_texture_transform` that is baked into them.
-pub struct UvMapping {
-    /// The `n` of the `TEXCOORD_n` attribute to read.
-    pub set: u32,
-    u_axis: [f32; 2],
-    v_axis: [f32; 2],
-    offset: [f32; 2],
-}
-
-impl UvMapping {
-    const IDENTITY: Self = Self {
-        set: 0,
-        u_axis: [1.0, 0.0],
-        v_axis: [0.0, 1.0],
-        offset: [0.0, 0.0],
-    };
-
-    fn of(texture: &texture::Info) -> Self {
-        // Indexing a JSON null gives null, so every part that is missing takes its default.
-        let transform = match &texture.extensions {
-            Some(extensions) => extensions.others.get("KHR_texture_transform").unwrap_or(&Value::Null),
-            None => &Value::Null,
-        };
-        let number_or = |value: &Value, default| value.as_f64().map_or(default, |number| number as f32);
-        let pair_or = |key: &str, default| [0, 1].map(|axis| number_or(&transform[key][axis], default));
-
-        // The extension scales first, then rotates, then offsets.
-        let [scale_u, scale_v] = pair_or("scale", 1.0);
-        let angle = number_or(&transform["rotation"], 0.0);
-        Self {
-            set: transform["texCoord"]
-                .as_u64()
-                .map_or(texture.tex_coord, |set| set as u32),
-            u_axis: [scale_u * cos(angle), -scale_u * sin(angle)],
-            v_axis: [scale_v * sin(angle), scale_v * cos(angle)],
-            offset: pair_or("offset", 0.0),
-        }
-    }
-
-    pub fn apply(&self, [u, v]: [f32; 2]) -> [f32; 2] {
-        [0, 1].map(|axis| self.u_axis[axis] * u + self.v_axis[axis] * v + self.offset[axis])
-    }
 }
 
 /// The file's materials, in its order, and the images that they use.
@@ -98,95 +61,121 @@ impl Materials {
     }
 }
 
-/// This cannot fail: a texture that cannot be loaded is only a warning.
-pub fn convert(importer: &mut Importer) -> Materials {
+/// `untyped` holds the JSON of each material, with its extensions. This cannot fail: a texture that cannot be loaded is
+/// only a warning.
+pub fn convert(importer: &mut Importer, untyped: &[Value]) -> Materials {
     let mut cache = ImageCache::default();
     let mut materials = Vec::new();
-    for material in &importer.root().materials {
-        materials.push(convert_material(importer, material, &mut cache));
+    for (material, untyped) in importer.root().materials.iter().zip(untyped) {
+        materials.push(convert_material(importer, material, untyped, &mut cache));
     }
     Materials {
         materials,
-        images: cache.images,
+        images: cache.into_images(),
     }
 }
 
-fn convert_material(importer: &mut Importer, material: &json::Material, cache: &mut ImageCache) -> Material {
-    // Meshes are never blended, so a blended material is drawn as a cut-out, like a masked one.
-    let cutoff = match material.alpha_mode {
-        Checked::Valid(AlphaMode::Opaque) | Checked::Invalid => 0.0,
-        Checked::Valid(AlphaMode::Mask | AlphaMode::Blend) => material.alpha_cutoff.unwrap_or_default().0,
+fn convert_material(
+    importer: &mut Importer,
+    material: &json::Material,
+    untyped: &Value,
+    cache: &mut ImageCache,
+) -> Material {
+    let alpha_mode = match material.alpha_mode {
+        Checked::Valid(mode) => mode,
+        Checked::Invalid => {
+            importer.warn("a material has an unknown `alphaMode`, and is drawn opaque".to_owned());
+            AlphaMode::Opaque
+        }
+    };
+    let cutoff = match alpha_mode {
+        AlphaMode::Opaque => 0.0,
+        AlphaMode::Mask | AlphaMode::Blend => material.alpha_cutoff.unwrap_or_default().0,
     };
 
-    let pbr = &material.pbr_metallic_roughness;
-    let mut image = None;
-    let mut uv_mapping = UvMapping::IDENTITY;
-    if let Some(texture) = &pbr.base_color_texture {
-        image = cache.get_or_load(importer, texture.index);
-        uv_mapping = UvMapping::of(texture);
+    // Each map has an image, a sampler and texture coordinates of its own.
+    let reflectance = Reflectance::of(material, untyped);
+    let references = MapKind::ALL.map(|kind| match kind {
+        MapKind::BaseColor => reflectance.color_texture,
+        MapKind::Reflectance => reflectance.texture,
+        MapKind::Normal => &untyped["normalTexture"],
+        MapKind::Occlusion => &untyped["occlusionTexture"],
+        MapKind::Emission => &untyped["emissiveTexture"],
+    });
+    let mut maps = [None; MapKind::COUNT];
+    for (map, reference) in maps.iter_mut().zip(references) {
+        *map = cache.map(importer, reference);
+    }
+
+    // An emissive map picks out the parts that glow, so if it is lost, nothing glows rather than everything.
+    let strength = number_or(&untyped["extensions"][EMISSIVE_STRENGTH]["emissiveStrength"], 1.0);
+    let mut emission = material.emissive_factor.0.map(|channel| channel * strength);
+    if material.emissive_texture.is_some() && maps[MapKind::Emission as usize].is_none() {
+        emission = [0.0; 3];
     }
 
     let surface = Surface {
-        color: pbr.base_color_factor.0,
-        image,
-        roughness: pbr.roughness_factor.0,
+        color: reflectance.color,
+        image: maps[MapKind::BaseColor as usize].map(|map| map.image),
+        roughness: reflectance.roughness,
         cutoff,
+        blended: alpha_mode == AlphaMode::Blend,
+        double_sided: material.double_sided,
+        shading: Shading {
+            workflow: reflectance.workflow,
+            emission,
+            normal_scale: material.normal_texture.as_ref().map_or(1.0, |texture| texture.scale),
+            occlusion_strength: number_or(&untyped["occlusionTexture"]["strength"], 1.0),
+            maps,
+        },
     };
-    Material { surface, uv_mapping }
-}
-
-/// Loads each image once, however many materials use it.
-#[derive(Default)]
-struct ImageCache {
-    images: Vec<Image>,
-    /// Maps an image's index in the file to its index in `images`. The key is `None` for a texture that does not
-    /// exist, and the value is `None` for an image that could not be loaded.
-    indices: HashMap<Option<usize>, Option<usize>>,
-}
-
-impl ImageCache {
-    /// Returns the index of a texture's image in `images`. If the image cannot be loaded, warns and returns `None`.
-    fn get_or_load(&mut self, importer: &mut Importer, texture: Index<Texture>) -> Option<usize> {
-        let textures = &importer.root().textures;
-        let index_in_file = textures.get(texture.value()).map(|texture| texture.source.value());
-        if let Some(known) = self.indices.get(&index_in_file) {
-            return *known;
-        }
-
-        let index = match load_image(importer, texture) {
-            Ok(image) => {
-                self.images.push(image);
-                Some(self.images.len() - 1)
-            }
-            Err(cause) => {
-                importer.warn(format!("{cause}; it is drawn untextured"));
-                None
-            }
-        };
-        self.indices.insert(index_in_file, index);
-        index
+    Material {
+        surface,
+        uv_mappings: references.map(UvMapping::of),
     }
 }
 
-/// Reads the encoded bytes of a texture's image. The renderer decodes them.
-fn load_image(importer: &mut Importer, texture: Index<Texture>) -> Result<Image, String> {
-    let root = importer.root();
-    let index = lookup(&root.textures, texture, "texture")?.source.value();
-    let image = root.images.get(index).ok_or("a texture has no PNG or JPEG image")?;
-    let name = image.name.clone().unwrap_or_else(|| format!("Image {index}"));
+/// The part of a material that depends on its workflow. A texture that the material lacks is a JSON null.
+struct Reflectance<'a> {
+    workflow: Workflow,
+    color: [f32; 4],
+    color_texture: &'a Value,
+    roughness: f32,
+    /// The metallic-roughness or the specular-glossiness texture.
+    texture: &'a Value,
+}
 
-    let bytes = match (&image.uri, image.buffer_view) {
-        (Some(uri), _) => importer.read_uri(uri).map_err(|cause| format!("the image {cause}"))?,
-        (None, Some(view)) => {
-            let size = importer.view_bytes(view)?.len();
-            importer.reserve_words(size / WORD_BYTES)?;
-            importer.view_bytes(view)?.into()
+impl<'a> Reflectance<'a> {
+    fn of(material: &json::Material, untyped: &'a Value) -> Self {
+        // Where an extension gives a workflow, the core's values are only a fallback.
+        let extensions = &untyped["extensions"];
+        let is_unlit = extensions[UNLIT].is_object();
+        let specular_glossiness = &extensions[SPECULAR_GLOSSINESS];
+        if specular_glossiness.is_object() && !is_unlit {
+            return Self {
+                workflow: Workflow::SpecularGlossiness {
+                    specular: numbers_or(&specular_glossiness["specularFactor"], 1.0),
+                },
+                color: numbers_or(&specular_glossiness["diffuseFactor"], 1.0),
+                color_texture: &specular_glossiness["diffuseTexture"],
+                roughness: 1.0 - number_or(&specular_glossiness["glossinessFactor"], 1.0),
+                texture: &specular_glossiness["specularGlossinessTexture"],
+            };
         }
-        (None, None) => return Err(format!("the image `{name}` has no data")),
-    };
 
-    if !bytes.starts_with(PNG_SIGNATURE) && !bytes.starts_with(JPEG_SIGNATURE) {
-        return Err(format!("the image `{name}` is neither a PNG nor a JPEG"));
+        let factors = &material.pbr_metallic_roughness;
+        let textures = &untyped["pbrMetallicRoughness"];
+        let metallic = factors.metallic_factor.0;
+        Self {
+            workflow: if is_unlit {
+                Workflow::Unlit
+            } else {
+                Workflow::MetallicRoughness { metallic }
+            },
+            color: factors.base_color_factor.0,
+            color_texture: &textures["baseColorTexture"],
+            roughness: factors.roughness_factor.0,
+            texture: &textures["metallicRoughnessTexture"],
+        }
     }
-    Ok(Image { name, bytes })
 }

@@ -9,12 +9,14 @@ use super::accessor::{self, Component};
 use super::all_finite;
 use super::importer::{Importer, WORD_BYTES};
 use super::materials::Material;
+use crate::model::shading::MapKind;
 use crate::model::{Mesh, Vertex};
 
 /// Returns `None` for a primitive that has no triangles.
 pub fn convert(importer: &mut Importer, primitive: &Primitive, material: &Material) -> Result<Option<Mesh>, String> {
     // The positions decide how many vertices there are.
     let Some(position_accessor) = find_attribute(primitive, Semantic::Positions) else {
+        importer.warn("a primitive with no positions is skipped".to_owned());
         return Ok(None);
     };
     let positions = accessor::read::<f32, 3>(importer, position_accessor)?;
@@ -34,26 +36,76 @@ pub fn convert(importer: &mut Importer, primitive: &Primitive, material: &Materi
 
     // Every other attribute is optional.
     let normals = read_attribute(importer, primitive, Semantic::Normals, vertex_count)?;
+    let flat_shaded = normals.is_none();
     let normals = normals.unwrap_or_else(|| smooth_normals(&positions, &indices));
-    let uv_semantic = Semantic::TexCoords(material.uv_mapping.set);
-    let uvs = read_attribute(importer, primitive, uv_semantic, vertex_count)?;
+    let uvs = read_uvs(importer, primitive, material, MapKind::BaseColor, vertex_count)?;
     let colors = read_colors(importer, primitive, vertex_count)?;
 
     let vertex_at = |index: usize| Vertex {
         position: positions[index],
         normal: Vec3::from(normals[index]).normalized().unwrap_or(Vec3::Y).into(),
-        uv: material
-            .uv_mapping
-            .apply(uvs.as_ref().map_or([0.0; 2], |uvs| uvs[index])),
+        uv: uvs[index],
         color: colors.as_ref().map_or([1.0; 4], |colors| colors[index]),
         ..Vertex::default()
     };
-    Ok(Some(Mesh {
+    let mut mesh = Mesh {
         vertices: (0..vertex_count).map(vertex_at).collect(),
         indices,
         surface: material.surface,
         skinned: false,
-    }))
+        flat_shaded,
+        map_uvs: Default::default(),
+        tangents: Vec::new(),
+    };
+
+    // The mesh is of use without its finer maps, so damage to their attributes is only a warning.
+    if let Err(cause) = read_map_attributes(importer, primitive, material, &mut mesh) {
+        importer.warn(format!("{cause}; a mesh may show its maps wrongly"));
+    }
+    Ok(Some(mesh))
+}
+
+/// Reads the texture coordinates of every map but the base colour's, and the tangents of a normal map.
+fn read_map_attributes(
+    importer: &mut Importer,
+    primitive: &Primitive,
+    material: &Material,
+    mesh: &mut Mesh,
+) -> Result<(), String> {
+    let vertex_count = mesh.vertices.len();
+    let has_map = |kind: MapKind| material.surface.shading.maps[kind as usize].is_some();
+    for kind in MapKind::ALL {
+        if kind != MapKind::BaseColor && has_map(kind) {
+            mesh.map_uvs[kind as usize] = read_uvs(importer, primitive, material, kind, vertex_count)?;
+        }
+    }
+
+    // glTF ignores the tangents of a mesh that has no normals.
+    if has_map(MapKind::Normal) && !mesh.flat_shaded {
+        mesh.tangents = read_attribute(importer, primitive, Semantic::Tangents, vertex_count)?.unwrap_or_default();
+    }
+    Ok(())
+}
+
+/// Reads the texture coordinates of one kind of map, and transforms them as the material asks.
+fn read_uvs(
+    importer: &mut Importer,
+    primitive: &Primitive,
+    material: &Material,
+    kind: MapKind,
+    vertex_count: usize,
+) -> Result<Vec<[f32; 2]>, String> {
+    let mapping = &material.uv_mappings[kind as usize];
+    let set = mapping.set;
+    let uvs = read_attribute(importer, primitive, Semantic::TexCoords(set), vertex_count)?;
+    if uvs.is_none() && material.surface.shading.maps[kind as usize].is_some() {
+        importer.warn(format!(
+            "a textured mesh has no TEXCOORD_{set}, so it shows only one texel"
+        ));
+    }
+
+    let uvs = uvs.unwrap_or_else(|| vec![[0.0; 2]; vertex_count]);
+    Ok(uvs.into_iter().map(|uv| mapping.apply(uv)).collect())
 }
 
 pub fn find_attribute(primitive: &Primitive, semantic: Semantic) -> Option<Index<Accessor>> {
