@@ -14,6 +14,9 @@
 //! | `panels` | The outliner, the inspector, the viewport and every tab |
 //! | `shell` | The application: dispatch, menus, docking and dialogs |
 
+// `eprintln!` panics if standard error is full or closed.
+#![warn(clippy::print_stderr)]
+
 mod analysis;
 mod cli;
 mod document;

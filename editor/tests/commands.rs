@@ -1,7 +1,7 @@
 //! The commands, run as a script runs them.
 
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -310,4 +310,227 @@ fn a_take_runs_for_its_length_and_says_when_it_is_under_other_values() {
     assert_eq!(faster.status, 0);
     assert_contains(&faster.stderr, "other presets");
     assert_contains(&faster.stderr, "by tick 50");
+}
+
+fn read(folder: &Path, file: &str) -> String {
+    std::fs::read_to_string(folder.join(file)).unwrap()
+}
+
+fn write(folder: &Path, file: &str, contents: impl AsRef<[u8]>) {
+    let file = folder.join(file);
+    std::fs::create_dir_all(file.parent().unwrap()).unwrap();
+    std::fs::write(file, contents).unwrap();
+}
+
+/// The names in a folder, hidden ones too, in order.
+fn listing(folder: &Path) -> Vec<String> {
+    let entries = std::fs::read_dir(folder).unwrap();
+    let mut names: Vec<_> = entries
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .collect();
+    names.sort();
+    names
+}
+
+/// A pipe whose reader has gone.
+fn closed_pipe() -> Stdio {
+    let (_, writer) = std::io::pipe().unwrap();
+    writer.into()
+}
+
+const EMPTY_SCENE: &str = "Scene(version: 1)";
+
+#[test]
+fn an_export_sets_aside_only_what_no_export_wrote() {
+    const EXPORT: &str = "export s.ron --out out";
+    let folder = folder_with(EMPTY_SCENE);
+    let folder = folder.path();
+    write(folder, "out/s.ron", "another project");
+
+    assert_contains(&call(folder, EXPORT).stderr, "s.ron.bak");
+    assert_eq!(read(folder, "out/s.ron.bak"), "another project");
+
+    write(folder, "s.ron", BALL_AND_PUCK);
+    assert_eq!(call(folder, EXPORT).stderr, "");
+    assert_eq!(read(folder, "out/s.ron"), BALL_AND_PUCK);
+
+    write(folder, "out/s.ron", "tuned since");
+    assert_contains(&call(folder, EXPORT).stderr, "s.ron.2.bak");
+    assert_eq!(read(folder, "out/s.ron.2.bak"), "tuned since");
+}
+
+#[test]
+fn an_export_that_meets_a_read_only_file_changes_nothing() {
+    const SCENE: &str = r#"Scene(version: 1, materials: {"m": (from: "z.ron")})"#;
+    let folder = folder_with(SCENE);
+    let folder = folder.path();
+    write(folder, "z.ron", "Material(version: 1)");
+    succeed(folder, "export s.ron --out out");
+    let listing_before = listing(&folder.join("out"));
+
+    let material = folder.join("out/z.ron");
+    let mut permissions = material.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(material, permissions).unwrap();
+    write(folder, "s.ron", format!("{SCENE} // edited"));
+    write(folder, "z.ron", "Material(version: 1) // edited");
+    refuse(folder, "export s.ron --out out", "read-only");
+
+    assert_eq!(read(folder, "out/s.ron"), SCENE);
+    assert_eq!(listing(&folder.join("out")), listing_before);
+}
+
+#[test]
+fn export_and_new_copy_every_image_that_a_model_names_and_report_a_missing_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    let model = json!({
+        "asset": {"version": "2.0"},
+        "nodes": [{"name": "root"}],
+        "images": [{"uri": "maps/bumpy%20skin.png"}, {"uri": "gone.png"}],
+    });
+    write(folder, "art/m.gltf", model.to_string());
+    write(folder, "art/maps/bumpy skin.png", "bumps");
+
+    for (line, made) in [
+        ("new project --model art/m.gltf", "project"),
+        ("export project/scene.ron --out out", "out"),
+    ] {
+        let outcome = call(folder, line);
+        assert_eq!(outcome.status, 0, "{}", outcome.stderr);
+        assert_contains(&outcome.stderr, "gone.png");
+        assert_eq!(read(&folder.join(made), "models/m/maps/bumpy skin.png"), "bumps");
+    }
+}
+
+#[test]
+fn a_missing_sprite_is_reported_and_keeps_a_relative_path() {
+    let folder = folder_with(r#"Emitter(version: 1, picture: Image(file: "gone.png"))"#);
+
+    let outcome = call(folder.path(), "export s.ron --out out");
+
+    assert_contains(&outcome.stderr, "gone.png");
+    assert_contains(&read(folder.path(), "out/s.ron"), r#"file: "gone.png""#);
+}
+
+/// Other systems cannot hold the two sources.
+#[cfg(target_os = "linux")]
+#[test]
+fn presets_that_differ_only_in_case_are_exported_apart() {
+    let folder = folder_with(r#"Scene(version: 1, materials: {"a": (from: "Ice.ron"), "b": (from: "ice.ron")})"#);
+    write(folder.path(), "Ice.ron", "Material(version: 1, restitution: 0.1)");
+    write(folder.path(), "ice.ron", "Material(version: 1, restitution: 0.9)");
+
+    succeed(folder.path(), "export s.ron --out out");
+
+    assert_contains(&read(folder.path(), "out/Ice.ron"), "0.1");
+    assert_contains(&read(folder.path(), "out/presets/ice.ron"), "0.9");
+}
+
+/// A take of `s.ron`, which removes the ball at tick 3.
+const SHORT_TAKE: &str =
+    r#"Take(version: 1, scene: "s.ron", end: 6, commands: [(tick: 3, command: Remove(body: "ball"))])"#;
+
+#[test]
+fn a_recording_keeps_the_old_take_if_it_would_lose_a_command_or_a_comment() {
+    let commented = format!("{SHORT_TAKE} // the best one");
+    let cases = [
+        (SHORT_TAKE, "--steps 6", true),
+        (SHORT_TAKE, "--take t.ron --steps 2", true),
+        (&commented, "--take t.ron", true),
+        (SHORT_TAKE, "--take t.ron", false),
+    ];
+
+    for (take, options, is_kept) in cases {
+        let folder = folder_with(BALL_AND_PUCK);
+        write(folder.path(), "t.ron", take);
+
+        let outcome = call(folder.path(), &format!("run s.ron {options} --record t.ron"));
+
+        assert_eq!(outcome.status, 0, "{}", outcome.stderr);
+        assert_eq!(
+            outcome.stderr.contains("t.ron.bak"),
+            is_kept,
+            "{options}: {}",
+            outcome.stderr
+        );
+        let backup = std::fs::read_to_string(folder.path().join("t.ron.bak")).ok();
+        assert_eq!(backup.as_deref(), is_kept.then_some(take));
+    }
+}
+
+#[test]
+fn a_recording_is_whole_although_nobody_reads_the_reports() {
+    let folder = folder_with(BALL_AND_PUCK);
+    let mut command = Command::new(env!("CARGO_BIN_EXE_feelwright"));
+    command.args("run s.ron --json --steps 90 --record t.ron".split(' '));
+
+    let status = command.current_dir(&folder).stdout(closed_pipe()).status().unwrap();
+
+    assert_eq!(status.code(), Some(0));
+    assert_contains(&read(folder.path(), "t.ron"), "end: 90");
+}
+
+#[test]
+fn render_sets_aside_only_a_picture_that_it_did_not_write() {
+    const RENDER: &str = "render s.ron --height 8 --out";
+    let folder = folder_with(EMPTY_SCENE);
+    let folder = folder.path();
+    image::RgbaImage::new(4, 4).save(folder.join("a.png")).unwrap();
+    let painted = std::fs::read(folder.join("a.png")).unwrap();
+
+    assert_contains(&call(folder, &format!("{RENDER} a.png --width 8")).stderr, "a.png.bak");
+    succeed(folder, &format!("{RENDER} a.png --width 9"));
+    refuse(folder, &format!("{RENDER} s.ron"), "is not a picture");
+
+    assert_eq!(listing(folder), ["a.png", "a.png.bak", "s.ron"]);
+    assert_eq!(std::fs::read(folder.join("a.png.bak")).unwrap(), painted);
+}
+
+#[test]
+fn a_closed_standard_error_changes_no_exit_status() {
+    let folder = folder_with("Graph(version: 1)");
+    write(folder.path(), "e.ron", EMPTY_SCENE);
+    write(folder.path(), "t.ron", SHORT_TAKE);
+
+    for (line, expected) in [("run gone.ron", 1), ("run e.ron --take t.ron", 0), ("run", 2)] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_feelwright"));
+        command.args(line.split(' ')).current_dir(&folder).stderr(closed_pipe());
+        assert_eq!(command.output().unwrap().status.code(), Some(expected), "{line}");
+    }
+}
+
+#[test]
+fn a_take_runs_on_the_scene_that_it_names() {
+    let folder = folder_with(BALL_AND_PUCK);
+    let folder = folder.path();
+    write(folder, "t.ron", SHORT_TAKE);
+
+    assert_eq!(
+        succeed(folder, "run t.ron --json"),
+        succeed(folder, "run s.ron --take t.ron --json")
+    );
+    refuse(folder, "run t.ron --take t.ron", "name a scene");
+
+    write(folder, "far/away/t.ron", SHORT_TAKE);
+    refuse(folder, "run far/away/t.ron", "names no scene that is here");
+}
+
+#[test]
+fn a_graph_alone_is_checked_on_its_preview_model_or_else_says_that_it_was_not() {
+    let graph = |fields: &str| {
+        format!(
+            r#"Graph(version: 1, {fields} start: "a", states: {{"a": (output: "n", nodes: {{"n": (kind: Clip(clip: "Wlak"))}})}})"#
+        )
+    };
+    let folder = samples();
+    let folder = folder.path();
+
+    write(folder, "g.ron", graph(""));
+    let outcome = call(folder, "check g.ron");
+    assert_eq!(outcome.status, 0, "{}", outcome.stderr);
+    assert_contains(&outcome.stderr, "clips and bones were not checked");
+
+    write(folder, "g.ron", graph(r#"preview_model: "assets/mannequin.glb","#));
+    refuse(folder, "check g.ron", "did you mean `Walk`");
 }

@@ -3,12 +3,15 @@
 use std::collections::{BTreeSet, HashSet};
 use std::io::Write;
 use std::path::PathBuf;
+use std::time::Instant;
 
-use feelwright_params::{Disk, Finding, Problem, normalize};
-use feelwright_runtime::{Loader, Preset};
+use feelwright_params::{Disk, Finding, Param, Problem, normalize};
+use feelwright_runtime::animation::Graph;
+use feelwright_runtime::{Loader, Preset, PresetKind};
 
-use super::Failure;
-use crate::analysis::metrics::{MissedTarget, check_target};
+use super::progress::TickProgress;
+use super::{Failure, messages};
+use crate::analysis::metrics::{MissedTarget, check_target, inputs_for};
 use crate::document::ItemKind;
 use crate::io::paths;
 use crate::util::text::counted;
@@ -46,13 +49,14 @@ pub fn check(arguments: &[PathBuf], out: &mut dyn Write) -> Result<(), Failure> 
                 problems.extend(loader.check(preset));
                 problems.extend(missed_targets(&mut loader, preset));
                 warnings.extend(loader.warnings(preset).iter().map(Problem::to_string));
+                warnings.extend(unchecked_clips(preset, opened.iter().flatten()));
             }
             Err(problem) => problems.push(problem.clone()),
         }
     }
 
     for warning in warnings {
-        eprintln!("warning: {warning}");
+        messages::warn(warning);
     }
     report(&problems, subjects.len(), out)
 }
@@ -78,6 +82,24 @@ fn list_subjects(arguments: &[PathBuf], problems: &mut Vec<Problem>) -> Vec<Subj
     subjects
 }
 
+/// A warning for a graph whose clips no model vouches for: neither its preview model, nor one in the other presets.
+fn unchecked_clips<'a>(preset: &Preset, all_presets: impl Iterator<Item = &'a Preset>) -> Option<String> {
+    let has_model = |preset: &Preset| {
+        preset.kind != PresetKind::Graph
+            || Graph::from_value(&preset.value).is_some_and(|graph| !graph.preview_model.0.as_os_str().is_empty())
+    };
+    if has_model(preset) {
+        return None;
+    }
+
+    let mut users = all_presets.filter(|other| other.files.contains_key(&preset.file));
+    if users.any(has_model) {
+        return None;
+    }
+    let advice = "its clips and bones were not checked; give it a `preview_model`, or check a scene that uses it";
+    Some(Problem::in_file(&preset.file, advice).to_string())
+}
+
 /// A problem for each target that is missed. A preset that is not a runnable scene has none.
 fn missed_targets(loader: &mut Loader, preset: &Preset) -> Vec<Problem> {
     let targets = preset.value.child(ItemKind::Target.key());
@@ -90,7 +112,18 @@ fn missed_targets(loader: &mut Loader, preset: &Preset) -> Vec<Problem> {
 
     let mut findings = Vec::new();
     for (name, target) in settings.scene().targets.iter() {
-        if let Err(MissedTarget { field, cause }) = check_target(target, &settings, &|| true) {
+        let progress = TickProgress::new(inputs_for(target, &settings).take.end, Instant::now());
+        let on_tick = || {
+            if let Some(report) = progress.arrive(Instant::now()) {
+                messages::say(format_args!(
+                    "{}: measuring `{name}`, at {report}",
+                    preset.file.display()
+                ));
+            }
+            true
+        };
+
+        if let Err(MissedTarget { field, cause }) = check_target(target, &settings, &on_tick) {
             let finding = Finding::new(field, format!("the target `{name}` is missed: {cause}"));
             findings.push(finding.under(&ItemKind::Target.path(name)));
         }

@@ -1,16 +1,63 @@
 //! Loading the scenes and takes that commands name, with their warnings on standard error.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use feelwright_params::{Disk, Param};
-use feelwright_runtime::{Loader, PresetKind, Problems, Settings, Take};
+use feelwright_params::{Disk, Param, sibling};
+use feelwright_runtime::{Loader, Preset, PresetKind, Problems, Settings, Take};
 
-use super::Failure;
+use super::{Failure, messages};
+use crate::document::scene_of_take;
+
+/// What a command simulates.
+pub struct RunFiles {
+    pub scene_file: PathBuf,
+    pub settings: Settings,
+    pub take: Option<Take>,
+}
+
+/// Loads a scene and the take of `--take`, or else a take and the scene that it was recorded in.
+pub fn load_run(file: &Path, take_option: Option<&Path>, assignments: &[String]) -> Result<RunFiles, Failure> {
+    let mut loader = Loader::new(Disk);
+    let preset = loader.open(file)?;
+    if preset.kind != PresetKind::Take {
+        let settings = load_scene(&mut loader, preset, assignments)?;
+        return Ok(RunFiles {
+            scene_file: file.to_owned(),
+            take: take_option.map(|file| load_take(file, &settings)).transpose()?,
+            settings,
+        });
+    }
+
+    let name = file.display();
+    if take_option.is_some() {
+        return Err(Failure::Input(format!(
+            "{name}: this is a take; with --take, name a scene"
+        )));
+    }
+    let take = checked_take(&mut loader, &preset)?;
+    let Some(scene_file) = scene_of_take(file, &take) else {
+        return Err(Failure::Input(format!(
+            "{name}: this take names no scene that is here; name its scene, and add --take {name}"
+        )));
+    };
+    if scene_file != sibling(file, &take.scene) {
+        messages::warn(format_args!(
+            "{name} names no scene that is here, and is played on {}",
+            scene_file.display()
+        ));
+    }
+
+    let scene = loader.open(&scene_file)?;
+    let settings = load_scene(&mut loader, scene, assignments)?;
+    Ok(RunFiles {
+        scene_file,
+        take: Some(fit_take(&take, file, &settings)),
+        settings,
+    })
+}
 
 /// Loads a scene, with `--set` assignments in place of some of its values.
-pub fn load_scene(file: &Path, assignments: &[String]) -> Result<Settings, Failure> {
-    let mut loader = Loader::new(Disk);
-    let mut preset = loader.open(file)?;
+fn load_scene(loader: &mut Loader, mut preset: Preset, assignments: &[String]) -> Result<Settings, Failure> {
     for assignment in assignments {
         if let Err(cause) = preset.assign(assignment) {
             return Err(Failure::Input(format!("--set {assignment}: {cause}")));
@@ -18,23 +65,30 @@ pub fn load_scene(file: &Path, assignments: &[String]) -> Result<Settings, Failu
     }
 
     for warning in loader.warnings(&preset) {
-        eprintln!("warning: {warning}");
+        messages::warn(warning);
     }
     Ok(loader.settings(&preset)?)
 }
 
-/// Loads a take at the scene's tick rate, and warns of anything that may keep it from playing as it was recorded.
+/// Loads a take at the scene's tick rate.
 pub fn load_take(file: &Path, settings: &Settings) -> Result<Take, Failure> {
     let mut loader = Loader::new(Disk);
     let preset = loader.open_as(file, PresetKind::Take)?;
-    let problems = loader.check(&preset);
-    let take = match Take::from_value(&preset.value) {
-        Some(take) if problems.is_empty() => take,
-        Some(_) | None => return Err(Problems(problems).into()),
-    };
+    Ok(fit_take(&checked_take(&mut loader, &preset)?, file, settings))
+}
 
-    for caveat in take.caveats(settings) {
-        eprintln!("warning: {} {caveat}", file.display());
+fn checked_take(loader: &mut Loader, preset: &Preset) -> Result<Take, Problems> {
+    let problems = loader.check(preset);
+    match Take::from_value(&preset.value) {
+        Some(take) if problems.is_empty() => Ok(take),
+        Some(_) | None => Err(Problems(problems)),
     }
-    Ok(take.at_rate(settings.scene().tick_rate))
+}
+
+/// Converts a take to the scene's tick rate, and warns of anything that may keep it from playing as it was recorded.
+fn fit_take(take: &Take, file: &Path, settings: &Settings) -> Take {
+    for caveat in take.caveats(settings) {
+        messages::warn(format_args!("{} {caveat}", file.display()));
+    }
+    take.at_rate(settings.scene().tick_rate)
 }

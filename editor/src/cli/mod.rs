@@ -3,7 +3,10 @@
 mod check;
 mod inspect;
 mod loading;
+mod messages;
 mod parameters;
+mod progress;
+mod record;
 mod render;
 mod report;
 mod run;
@@ -19,6 +22,7 @@ use feelwright_params::{Disk, Param, Problem};
 use feelwright_runtime::{Loader, Problems, Scene};
 
 use crate::document::templates;
+use crate::io::export::Export;
 use crate::io::source::EditorSource;
 use crate::io::{export, paths, save, snippet, source};
 
@@ -135,7 +139,7 @@ pub fn main(open_window: impl FnOnce(WindowRequest) -> Result<(), String>) -> Ex
         // The reader, such as `head`, has all that it wants.
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(failure) => {
-            eprintln!("{failure}");
+            messages::say(failure);
             ExitCode::FAILURE
         }
     }
@@ -148,12 +152,16 @@ fn new_project(folder: &Path, model: Option<&Path>, out: &mut dyn Write) -> Resu
     };
     let mut loader = Loader::new(EditorSource::new(templates::project(&model)?));
     for warning in loader.model(&model)?.warnings() {
-        eprintln!("{}: warning: {warning}", model.display());
+        messages::say(format_args!("{}: warning: {warning}", model.display()));
     }
 
     // The project is written as an export is, so that it has its own copy of the model.
     let preset = loader.open(templates::SCENE)?;
-    save::write_new(folder, &export::bundle(&mut loader, &preset)?)?;
+    let bundle = export::bundle(&mut loader, &preset)?;
+    save::write_new(folder, &bundle.files)?;
+    for missing in &bundle.missing {
+        messages::warn(missing);
+    }
     writeln!(out, "{}", folder.join(templates::SCENE).display())?;
     Ok(())
 }
@@ -161,7 +169,15 @@ fn new_project(folder: &Path, model: Option<&Path>, out: &mut dyn Write) -> Resu
 fn export_preset(file: &Path, folder: &Path, out: &mut dyn Write) -> Result<(), Failure> {
     let mut loader = Loader::new(Disk);
     let preset = loader.open(paths::absolute(file)?)?;
-    for written in export::export(&mut loader, &preset, folder, &|| true)? {
+    let report = Export::new(&mut loader, &preset, folder)?.write()?;
+
+    for missing in &report.missing {
+        messages::warn(missing);
+    }
+    for set_aside in &report.set_aside {
+        messages::warn(format_args!("{set_aside}, since no export wrote it"));
+    }
+    for written in &report.files {
         writeln!(out, "{}", written.display())?;
     }
     Ok(())

@@ -1,19 +1,19 @@
 //! `feelwright render`: draws a scene to a PNG file.
 
-use std::io::{Cursor, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use feelwright_render::{Camera, Overlay, View, wgpu_30};
 use feelwright_runtime::{Frame, Take, World};
 
-use super::Failure;
-use super::loading::{load_scene, load_take};
-use crate::io::save;
+use super::loading::{RunFiles, load_run};
+use super::{Failure, messages};
+use crate::io::{paths, save};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The scene to draw
+    /// The scene to draw, or a take to play on its own scene
     scene: PathBuf,
     /// The picture to write
     #[arg(long, value_name = "FILE.png")]
@@ -44,11 +44,17 @@ fn overlay_parser() -> impl TypedValueParser<Value = Overlay> {
 }
 
 pub fn render(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
-    let settings = load_scene(&arguments.scene, &[])?;
-    let take = match &arguments.take {
-        Some(file) => load_take(file, &settings)?,
-        None => Take::default(),
-    };
+    let RunFiles { settings, take, .. } = load_run(&arguments.scene, arguments.take.as_deref(), &[])?;
+    let take = take.unwrap_or_default();
+
+    // A slip of the keys must not put a picture in place of a preset or a model.
+    let file = &arguments.out;
+    if file.exists() && (paths::is_preset(file) || paths::is_model(file)) {
+        return Err(Failure::Input(format!(
+            "{}: already exists, and is not a picture",
+            file.display()
+        )));
+    }
 
     // Find a GPU before the simulation, which may be long.
     let mut renderer = wgpu_30::headless().map_err(Failure::input)?;
@@ -66,12 +72,14 @@ pub fn render(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure>
         .picture(&frame, &view, [arguments.width, arguments.height])
         .map_err(Failure::input)?;
     for warning in renderer.warnings() {
-        eprintln!("warning: {warning}");
+        messages::warn(warning);
     }
 
     let png = encode_png(picture.pixels.as_flattened(), picture.size).map_err(Failure::input)?;
-    save::write_atomically(&arguments.out, &png)?;
-    writeln!(out, "{}", arguments.out.display())?;
+    if let Some(set_aside) = save::write(file, &png, is_rendered)? {
+        messages::warn(format_args!("{set_aside}, since `render` did not write it"));
+    }
+    writeln!(out, "{}", file.display())?;
     Ok(())
 }
 
@@ -92,15 +100,25 @@ fn simulate(world: &mut World, take: &Take, steps: u64) -> Vec<Vec<[f32; 3]>> {
     paths
 }
 
-fn encode_png(rgba: &[u8], [width, height]: [u32; 2]) -> image::ImageResult<Vec<u8>> {
-    let mut png = Cursor::new(Vec::new());
-    image::write_buffer_with_format(
-        &mut png,
-        rgba,
-        width,
-        height,
-        image::ColorType::Rgba8,
-        image::ImageFormat::Png,
-    )?;
-    Ok(png.into_inner())
+/// Encodes a picture, with Feelwright named as the software that made it.
+fn encode_png(rgba: &[u8], [width, height]: [u32; 2]) -> Result<Vec<u8>, png::EncodingError> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, width, height);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_compression(png::Compression::Fast);
+    encoder.add_text_chunk("Software".to_owned(), "Feelwright".to_owned())?;
+
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(rgba)?;
+    writer.finish()?;
+    Ok(bytes)
+}
+
+/// Whether a file is just what [`encode_png`] makes of its pixels. One that a paint program has saved since is not.
+fn is_rendered(bytes: &[u8]) -> bool {
+    let Ok(picture) = image::load_from_memory_with_format(bytes, image::ImageFormat::Png) else {
+        return false;
+    };
+    let size = [picture.width(), picture.height()];
+    encode_png(&picture.into_rgba8(), size).is_ok_and(|encoded| encoded == bytes)
 }

@@ -3,22 +3,20 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::num::{NonZeroU16, NonZeroU64};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use feelwright_params::{Disk, relative};
-use feelwright_runtime::{Event, Loader, PresetKind, Take, World};
+use feelwright_runtime::{Event, Take, World};
 
-use super::Failure;
-use super::loading::{load_scene, load_take};
+use super::loading::{RunFiles, load_run};
 use super::report::{EventReport, TickReport};
-use crate::io::{paths, save};
+use super::{Failure, messages, record};
 
 /// How long a run lasts when neither `--steps` nor a take says.
 const DEFAULT_SECONDS: u32 = 5;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The scene to simulate
+    /// The scene to simulate, or a take to play on its own scene
     scene: PathBuf,
     /// Ticks to simulate [default: the take's length, or else five seconds' worth]
     #[arg(long, value_name = "N")]
@@ -44,7 +42,14 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
-    let settings = load_scene(&arguments.scene, &arguments.assignments)?;
+    let RunFiles {
+        scene_file,
+        settings,
+        take,
+    } = load_run(&arguments.scene, arguments.take.as_deref(), &arguments.assignments)?;
+    if let Some(file) = &arguments.record {
+        record::check_destination(file)?;
+    }
     if let Some(threads) = arguments.threads {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get().into());
         pool.build_global()
@@ -52,10 +57,6 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
     }
 
     // A take gives the run its commands, and its length unless `--steps` does.
-    let take = match &arguments.take {
-        Some(file) => Some(load_take(file, &settings)?),
-        None => None,
-    };
     let default_steps = take
         .as_ref()
         .map_or(settings.scene().tick_rate * DEFAULT_SECONDS, |take| take.end);
@@ -67,15 +68,19 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
     } else {
         World::new(&settings)
     };
-    simulate(&mut world, &take, steps, arguments, out)?;
+    let printed = simulate(&mut world, &take, steps, arguments, out);
 
     if let Some(file) = &arguments.record {
-        record(&world, take.start, file, &arguments.scene)?;
+        let mut recorded = world.take().cloned().unwrap_or_default();
+        recorded.start = take.start.min(recorded.end);
+        record::write(recorded, file, &scene_file)?;
     }
-    Ok(())
+    Ok(printed?)
 }
 
 /// Steps a world under a take's commands, and prints the reports that were asked for.
+///
+/// If printing fails, as when `head` has read enough, a run that is being recorded still goes on to its end.
 fn simulate(world: &mut World, take: &Take, steps: u64, arguments: &Arguments, out: &mut dyn Write) -> io::Result<()> {
     let report_interval = match arguments.every {
         Some(ticks) => Some(ticks.get()),
@@ -84,34 +89,34 @@ fn simulate(world: &mut World, take: &Take, steps: u64, arguments: &Arguments, o
     let mut events = Vec::new();
     let mut has_diverged = false;
     let mut reported_errors = BTreeSet::new();
+    let mut printed = Ok(());
 
     loop {
         // Say once if the run has left the one whose hashes the take holds.
         let tick = world.tick();
         if !has_diverged && take.hash_at(tick).is_some_and(|hash| hash != world.hash()) {
             has_diverged = true;
-            eprintln!("warning: by tick {tick}, the run is not the one that the take recorded");
+            messages::warn(format_args!(
+                "by tick {tick}, the run is not the one that the take recorded"
+            ));
         }
 
         // A report has all the events since the one before.
         if tick == steps || report_interval.is_some_and(|interval| tick.is_multiple_of(interval)) {
             let report = TickReport::new(world, std::mem::take(&mut events));
-            if arguments.json {
-                serde_json::to_writer(&mut *out, &report)?;
-            } else {
-                report.write_text(out)?;
-            }
-            writeln!(out)?;
+            printed = printed.and_then(|()| print_report(&report, arguments, out));
         }
-        if tick == steps {
-            return Ok(());
+        if tick == steps || (printed.is_err() && arguments.record.is_none()) {
+            return printed;
         }
 
         // A command may be refused in every tick, so each cause is given once.
         if let Err(error) = take.cue(world)
             && reported_errors.insert(error.to_string())
         {
-            eprintln!("warning: at tick {tick}, a command of the take does nothing: {error}");
+            messages::warn(format_args!(
+                "at tick {tick}, a command of the take does nothing: {error}"
+            ));
         }
 
         world.step();
@@ -122,32 +127,21 @@ fn simulate(world: &mut World, take: &Take, steps: u64, arguments: &Arguments, o
     }
 }
 
+fn print_report(report: &TickReport, arguments: &Arguments, out: &mut dyn Write) -> io::Result<()> {
+    if arguments.json {
+        serde_json::to_writer(&mut *out, report)?;
+    } else {
+        report.write_text(out)?;
+    }
+    writeln!(out)
+}
+
 fn warn_if_set_aside(world: &World, event: &Event) {
     if let Event::SetAside(body) = event {
         let tick = world.tick();
         let name = world.body_name(*body).unwrap_or_default();
-        eprintln!("warning: at tick {tick}, `{name}` was set aside, because its motion stopped being finite");
+        messages::warn(format_args!(
+            "at tick {tick}, `{name}` was set aside, because its motion stopped being finite"
+        ));
     }
-}
-
-/// Writes the take that a world has recorded, with its in mark at `start`.
-fn record(world: &World, start: u32, file: &Path, scene: &Path) -> Result<(), Failure> {
-    // A slip of the keys must not put a take in place of a preset.
-    let holds_take = || {
-        Loader::new(Disk)
-            .open(file)
-            .is_ok_and(|preset| preset.kind == PresetKind::Take)
-    };
-    if file.exists() && !holds_take() {
-        return Err(Failure::Input(format!(
-            "{}: already exists, and is not a take",
-            file.display()
-        )));
-    }
-
-    let mut take = world.take().cloned().unwrap_or_default();
-    take.scene = relative(&paths::absolute(file)?, &paths::absolute(scene)?);
-    take.start = start.min(take.end);
-    save::write_atomically(file, take.text()?.as_bytes())?;
-    Ok(())
 }

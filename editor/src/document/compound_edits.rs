@@ -164,14 +164,23 @@ impl Project {
                 .file()
                 .with_file_name(if is_among_scenes { "../takes" } else { "takes" }),
         );
-        let file_for = |stem: &str| folder.join(format!("{stem}.ron"));
+        let plain_name = name.replace(|letter: char| !letter.is_alphanumeric() && !" -_".contains(letter), "_");
+        self.free_preset_file(&folder, &plain_name)
+    }
 
-        let safe_name = name.replace(|letter: char| !letter.is_alphanumeric() && !" -_".contains(letter), "_");
-        let stem = first_free_name(&safe_name, |stem| {
-            let file = file_for(stem);
-            !self.open.uses(&file) && self.loader.library().source().read(&file).is_err()
-        });
+    /// A file in a folder for a new preset, with a name that is free and that every system allows.
+    pub fn free_preset_file(&self, folder: &Path, name: &str) -> PathBuf {
+        let file_for = |stem: &str| folder.join(format!("{stem}.ron"));
+        let stem = first_free_name(&paths::portable_name(name), |stem| !self.is_file_taken(&file_for(stem)));
         file_for(&stem)
+    }
+
+    /// Whether a file exists or is waiting to be saved, under this path or one that differs from it only in case.
+    pub(super) fn is_file_taken(&self, file: &Path) -> bool {
+        let library = self.loader.library();
+        let wanted = paths::lower_case(file);
+        let is_document = library.documents().keys().any(|path| paths::lower_case(path) == wanted);
+        is_document || library.source().read(file).is_ok()
     }
 }
 

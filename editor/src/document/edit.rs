@@ -143,7 +143,7 @@ impl Project {
                 self.loader.library_mut().rename(file, record, &path, name)
             }
             Edit::Extract(_, target) => {
-                if self.loader.library().source().read(target).is_ok() {
+                if self.is_file_taken(target) {
                     return Err(Problem::in_file(target, "already exists; choose another name"));
                 }
                 self.loader.library_mut().extract(file, record, &path, target)

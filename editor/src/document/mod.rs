@@ -30,7 +30,7 @@ pub use clipboard::Clipboard;
 pub use difference::{Difference, differences};
 pub use edit::{Change, Edit};
 pub use item_kind::ItemKind;
-pub use opening::{TakeFile, read_take};
+pub use opening::{TakeFile, read_take, scene_of_take};
 pub use placement::Placement;
 pub use preview::effect_scene;
 pub use project::Project;

@@ -75,9 +75,19 @@ pub fn read_take(file: &Path) -> Result<Option<TakeFile>, Problem> {
         return Ok(None);
     };
 
-    let named_scene = sibling(file, &take.scene);
-    let scene = (!take.scene.is_empty() && named_scene.is_file()).then_some(named_scene);
+    let scene = named_scene(file, &take);
     Ok(Some(TakeFile { take, scene }))
+}
+
+/// The scene that a take opens on: the one that it names, or else one that is near its file.
+pub fn scene_of_take(file: &Path, take: &Take) -> Option<PathBuf> {
+    named_scene(file, take).or_else(|| nearby_scene(&paths::absolute(file).ok()?))
+}
+
+/// The scene that a take names, if that file exists.
+fn named_scene(take_file: &Path, take: &Take) -> Option<PathBuf> {
+    let scene = sibling(take_file, &take.scene);
+    (!take.scene.is_empty() && Disk::locate(&scene).is_file()).then_some(scene)
 }
 
 /// The main scene of a take's own folder, or else of the folder above that.

@@ -12,7 +12,7 @@ use feelwright_runtime::{ClipLibrary, Loader, PresetKind, Problems, Scene, Setti
 use super::ItemKind;
 use super::history::History;
 use super::open_preset::OpenPreset;
-use crate::io::export;
+use crate::io::export::Export;
 use crate::io::source::EditorSource;
 
 /// The open preset, every file that it uses, and the edits that have been made to them.
@@ -260,17 +260,13 @@ impl Project {
 
     /// Prepares the export of the open preset, or of one that it uses, with any unsaved edits.
     ///
-    /// The work is returned so that it can run on another thread. Its argument says whether it is still wanted.
-    pub fn export(
-        &self,
-        file: PathBuf,
-        folder: PathBuf,
-    ) -> impl FnOnce(&dyn Fn() -> bool) -> Result<Vec<PathBuf>, Problems> + Send + use<> {
+    /// The work is returned so that it can run on another thread.
+    pub fn export(&self, file: PathBuf, folder: PathBuf) -> impl FnOnce() -> Result<Export, Problems> + Send + use<> {
         let kind = self.open.kind_of(&file).unwrap_or(self.kind());
         let mut loader = self.loader();
-        move |is_wanted| {
+        move || {
             let preset = loader.open_as(file, kind)?;
-            export::export(&mut loader, &preset, &folder, is_wanted)
+            Export::new(&mut loader, &preset, &folder)
         }
     }
 

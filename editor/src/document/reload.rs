@@ -1,5 +1,6 @@
 //! Hot reload: taking in files that other programs change, and the conflicts that this raises.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use feelwright_params::{Disk, Document, ParamPath, Problem, Source};
@@ -49,11 +50,10 @@ fn read_document(file: &Path) -> Result<Document, Problem> {
 impl Project {
     /// The files on disk that the project has read, or has looked for.
     pub fn watched(&self) -> Vec<PathBuf> {
-        self.loader
-            .files()
-            .into_iter()
-            .filter(|file| file.is_absolute())
-            .collect()
+        // A recovered document was never read from its file.
+        let mut files = BTreeSet::from_iter(self.loader.files());
+        files.extend(self.loader.library().documents().keys().cloned());
+        files.into_iter().filter(|file| file.is_absolute()).collect()
     }
 
     /// Takes in what has changed, and returns the names of those files. One that cannot be used stays as it last was.
@@ -194,13 +194,17 @@ impl Project {
             }
             let Ok(theirs) = Disk.read(file) else { continue };
 
-            let is_unchanged = self.base_version(file).is_some_and(|base| *base.bytes() == *theirs);
             let is_same_as_ours = *ours.bytes() == *theirs;
-            let is_overruled = self.overruled.get(file) == Some(&theirs);
-            if !is_unchanged && !is_same_as_ours && !is_overruled {
+            if !is_same_as_ours && !self.has_seen(file, &theirs) {
                 self.conflicts.insert(file.to_owned());
             }
         }
+    }
+
+    /// Whether these bytes are the version of a file that was last read or saved, or one that the designer overruled.
+    pub(super) fn has_seen(&self, file: &Path, bytes: &[u8]) -> bool {
+        let is_base = self.base_version(file).is_some_and(|base| *base.bytes() == *bytes);
+        is_base || self.overruled.get(file).is_some_and(|overruled| **overruled == *bytes)
     }
 
     /// A file that has been changed both here and by another program.

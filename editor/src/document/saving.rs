@@ -6,7 +6,15 @@ use feelwright_params::{Disk, Document, Memory, Param, Problem, Value};
 use feelwright_runtime::PresetKind;
 
 use super::{Project, preview};
-use crate::io::{paths, save};
+use crate::io::paths;
+use crate::io::save::{self, SetAside};
+
+/// What a save has done.
+pub struct SaveReport {
+    pub file_count: usize,
+    /// The files that held something which the designer had not seen.
+    pub set_aside: Vec<SetAside>,
+}
 
 impl Project {
     /// The documents that differ from their files.
@@ -31,25 +39,29 @@ impl Project {
         self.main_file().is_relative()
     }
 
-    /// Writes every edited file of a project that has a folder, and returns how many there were.
+    /// Writes every edited file of a project that has a folder.
     ///
     /// Problems in the presets are no obstacle to saving them.
-    pub fn save(&mut self) -> Result<usize, Problem> {
+    pub fn save(&mut self) -> Result<SaveReport, Problem> {
         // New presets go first, so that a failure never leaves a reference to a file that is not there.
         let mut edited = self.edited_documents();
         edited.sort_by_key(|document| self.saved[document.path()].is_some());
 
         // After a failure, the files before it are saved all the same.
-        let outcome = edited.iter().try_for_each(|document| self.save_document(document));
+        let outcome: Result<Vec<_>, _> = edited.iter().map(|document| self.save_document(document)).collect();
         self.update_saved_scene();
-        outcome.map(|()| edited.len())
+        Ok(SaveReport {
+            file_count: edited.len(),
+            set_aside: outcome?.into_iter().flatten().collect(),
+        })
     }
 
-    fn save_document(&mut self, document: &Document) -> Result<(), Problem> {
-        save::write_atomically(&Disk::locate(document.path()), &document.bytes())?;
-        self.unusable.remove(document.path());
-        self.saved.insert(document.path().to_owned(), Some(document.clone()));
-        Ok(())
+    fn save_document(&mut self, document: &Document) -> Result<Option<SetAside>, Problem> {
+        let file = document.path();
+        let set_aside = save::write(&Disk::locate(file), &document.bytes(), |old| self.has_seen(file, old))?;
+        self.unusable.remove(file);
+        self.saved.insert(file.to_owned(), Some(document.clone()));
+        Ok(set_aside)
     }
 
     /// Works out again what the saved files add up to. The inspector compares each value with that.
@@ -74,7 +86,7 @@ impl Project {
     }
 
     /// Moves an untitled project into a folder and saves it there. Its history comes along.
-    pub fn save_into(&mut self, folder: &Path) -> Result<(), Problem> {
+    pub fn save_into(&mut self, folder: &Path) -> Result<SaveReport, Problem> {
         let folder = paths::absolute(folder)?;
         let move_document = |document: &Document| {
             let kind = document
@@ -104,8 +116,7 @@ impl Project {
 
         // What is left to save is edits to presets that were on disk all along.
         *self = moved;
-        self.save()?;
-        Ok(())
+        self.save()
     }
 
     /// Tells the same project, now in a folder, which files have been edited, so that undoing counts as an edit there.

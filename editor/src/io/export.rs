@@ -1,43 +1,81 @@
 //! Exporting: a preset and all that it refers to, laid out to stand alone in one folder.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 
 use feelwright_params::{Disk, Memory, Problem};
 use feelwright_runtime::{Loader, Preset, Problems};
 
-use super::{paths, save};
+use super::manifest::Manifest;
+use super::paths::{self, lower_case};
+use super::save::{SetAside, Transaction};
 
-/// Writes a preset's bundle into a folder, replacing an earlier export. Returns the files, the preset's first.
-///
-/// It writes nothing if `is_wanted` returns false once the files have been gathered.
-pub fn export(
-    loader: &mut Loader,
-    preset: &Preset,
-    folder: &Path,
-    is_wanted: &dyn Fn() -> bool,
-) -> Result<Vec<PathBuf>, Problems> {
-    let (files, layout) = gather(loader, preset)?;
-    check_destinations(&files, &layout, folder)?;
-    if !is_wanted() {
-        return Ok(Vec::new());
-    }
-
-    for (path, bytes) in files.iter() {
-        save::write_atomically(&folder.join(path), bytes)?;
-    }
-
-    let preset_path = &layout.destinations[&preset.file];
-    let mut written: Vec<_> = files.iter().map(|(path, _)| path).collect();
-    written.sort_by_key(|path| path != preset_path);
-    Ok(written.into_iter().map(|path| folder.join(path)).collect())
+/// The files of an export, in memory.
+pub struct Bundle {
+    /// By their paths inside the export's folder.
+    pub files: Memory,
+    /// A warning for each file that is named and cannot be read. Such a file is left out.
+    pub missing: Vec<Problem>,
+    layout: Layout,
 }
 
-/// The files of an export, by their paths inside its folder. A preset with problems is refused.
-pub fn bundle(loader: &mut Loader, preset: &Preset) -> Result<Memory, Problems> {
-    let (files, _) = gather(loader, preset)?;
-    Ok(files)
+/// An export that has been gathered and compared with its folder, and has not been written yet.
+pub struct Export {
+    transaction: Transaction,
+    files: Vec<PathBuf>,
+    missing: Vec<Problem>,
+}
+
+/// What an export has done.
+pub struct ExportReport {
+    /// The files of the export, the preset's first.
+    pub files: Vec<PathBuf>,
+    pub missing: Vec<Problem>,
+    pub set_aside: Vec<SetAside>,
+}
+
+impl Export {
+    /// Prepares to write a preset's bundle into a folder, in place of an earlier export.
+    pub fn new(loader: &mut Loader, preset: &Preset, folder: &Path) -> Result<Self, Problems> {
+        let Bundle { files, missing, layout } = bundle(loader, preset)?;
+        check_destinations(&files, &layout, folder)?;
+
+        // Only what an export wrote, and nobody has changed since, may be replaced without being set aside.
+        let mut transaction = Transaction::default();
+        let mut manifest = Manifest::read(folder);
+        for (path, bytes) in files.iter() {
+            let is_written = transaction.add(&folder.join(path), bytes, |old| manifest.lists(path, old))?;
+            if is_written {
+                manifest.insert(path, bytes);
+            }
+        }
+        manifest.add_to(&mut transaction, folder)?;
+
+        let preset_path = &layout.destinations[&preset.file];
+        let mut listed: Vec<_> = files.iter().map(|(path, _)| path).collect();
+        listed.sort_by_key(|path| path != preset_path);
+        Ok(Self {
+            transaction,
+            files: listed.into_iter().map(|path| folder.join(path)).collect(),
+            missing,
+        })
+    }
+
+    /// The files that it would replace and that no export wrote.
+    pub fn foreign_files(&self) -> Vec<PathBuf> {
+        let set_aside = self.transaction.to_set_aside();
+        set_aside.iter().map(|set_aside| set_aside.file.clone()).collect()
+    }
+
+    /// Writes every file, or on failure none.
+    pub fn write(self) -> Result<ExportReport, Problem> {
+        Ok(ExportReport {
+            set_aside: self.transaction.commit()?,
+            files: self.files,
+            missing: self.missing,
+        })
+    }
 }
 
 /// Refuses an export that would write over its own sources, or follow a link out of its folder.
@@ -75,8 +113,8 @@ fn check_destinations(files: &Memory, layout: &Layout, folder: &Path) -> Result<
     Ok(())
 }
 
-/// Reads every file of an export, and decides where each goes.
-fn gather(loader: &mut Loader, preset: &Preset) -> Result<(Memory, Layout), Problems> {
+/// Reads every file of an export, and decides where each goes. A preset with problems is refused.
+pub fn bundle(loader: &mut Loader, preset: &Preset) -> Result<Bundle, Problems> {
     let problems = loader.check(preset);
     if !problems.is_empty() {
         return Err(Problems(problems));
@@ -84,8 +122,12 @@ fn gather(loader: &mut Loader, preset: &Preset) -> Result<(Memory, Layout), Prob
 
     // Files under the preset's own folder keep their paths, so they are placed before any other can take one.
     let home = preset.file.parent().unwrap_or(&preset.file);
-    let mut groups = file_groups(loader, preset)?;
-    groups.sort_by_key(|group| !group.iter().all(|file| path_inside(file, home).is_some()));
+    let mut missing = Vec::new();
+    let mut groups = file_groups(loader, preset, &mut missing)?;
+    groups.sort_by_key(|group| {
+        let is_at_home = group.iter().all(|file| path_inside(file, home).is_some());
+        (group[0] != preset.file, !is_at_home)
+    });
 
     let mut layout = Layout::default();
     let mut moves = Vec::new();
@@ -101,17 +143,25 @@ fn gather(loader: &mut Loader, preset: &Preset) -> Result<(Memory, Layout), Prob
             let document = loader.library_mut().document(source)?;
             let moved = document.moved(record, &destination, &|target| layout.destination_of(target))?;
             files.insert(&destination, moved.bytes());
-        } else {
-            let bytes = loader.library().source().read(source);
-            let bytes = bytes.map_err(|error| Problem::in_file(source, format!("cannot be read: {error}")))?;
-            files.insert(&destination, bytes);
+            continue;
+        }
+
+        // A missing image is only a warning, in the game as here. It keeps its place, so that it can be supplied later.
+        match loader.library().source().read(source) {
+            Ok(bytes) => files.insert(&destination, bytes),
+            Err(error) => missing.push(Problem::in_file(
+                source,
+                format!("is left out, since it cannot be read: {error}"),
+            )),
         }
     }
-    Ok((files, layout))
+    Ok(Bundle { files, missing, layout })
 }
 
 /// The files of an export, in groups that must keep their paths relative to each other.
-fn file_groups(loader: &mut Loader, preset: &Preset) -> Result<Vec<Vec<PathBuf>>, Problem> {
+///
+/// A warning is added to `missing` for each name in a model that leads to no file.
+fn file_groups(loader: &mut Loader, preset: &Preset, missing: &mut Vec<Problem>) -> Result<Vec<Vec<PathBuf>>, Problem> {
     let mut groups: Vec<_> = preset.files.keys().map(|file| vec![file.clone()]).collect();
 
     for asset in referenced_files(loader, preset)? {
@@ -119,14 +169,17 @@ fn file_groups(loader: &mut Loader, preset: &Preset) -> Result<Vec<Vec<PathBuf>>
             continue;
         }
 
-        // A model names its buffers and images itself, so they move with it. An image that is missing is left out,
-        // since that is only a warning, in the game as here.
+        // A model names its buffers and images itself, so they move with it.
+        let mut group = vec![asset.clone()];
         if paths::is_model(&asset) {
-            let sidecars = loader.model(&asset)?.sidecars().to_vec();
-            groups.push([vec![asset], sidecars].concat());
-        } else if loader.library().source().read(&asset).is_ok() {
-            groups.push(vec![asset]);
+            for named_file in loader.model(&asset)?.named_files() {
+                match named_file {
+                    Ok(file) => group.push(file.clone()),
+                    Err(cause) => missing.push(Problem::in_file(&asset, format!("an image is left out: {cause}"))),
+                }
+            }
         }
+        groups.push(group);
     }
     Ok(groups)
 }
@@ -168,21 +221,30 @@ fn rebased(group: &[PathBuf], from: &Path, to: &Path) -> Option<Vec<PathBuf>> {
 struct Layout {
     /// By each file's source.
     destinations: BTreeMap<PathBuf, PathBuf>,
-    /// The destinations in lower case, since Windows and macOS do not tell cases apart.
-    taken: HashSet<String>,
+    /// The source of each destination. The keys are in lower case, since Windows and macOS do not tell cases apart.
+    taken: HashMap<String, PathBuf>,
 }
 
 impl Layout {
-    /// Gives each file of a group its destination. What is under `home`, the preset's own folder, keeps its path.
+    /// Gives each file of a group its destination. What is under `home`, the preset's own folder, keeps its path,
+    /// unless that differs only in case from another file's.
     fn place(&mut self, group: &[PathBuf], home: &Path) -> Vec<PathBuf> {
-        let kept_paths = rebased(group, home, Path::new(""));
+        let kept_paths = rebased(group, home, Path::new("")).filter(|kept| self.has_room(group, kept));
         let destinations = kept_paths.or_else(|| self.bring_in(group)).unwrap_or_default();
 
         for (source, destination) in group.iter().zip(&destinations) {
-            self.taken.insert(lower_case(destination));
+            self.taken.insert(lower_case(destination), source.clone());
             self.destinations.insert(source.clone(), destination.clone());
         }
         destinations
+    }
+
+    /// Whether no other file has taken any of a group's destinations.
+    fn has_room(&self, group: &[PathBuf], destinations: &[PathBuf]) -> bool {
+        group.iter().zip(destinations).all(|(source, destination)| {
+            let holder = self.taken.get(&lower_case(destination));
+            holder.is_none_or(|holder| holder == source)
+        })
     }
 
     /// Free destinations, under a folder for their kind, for files from outside the preset's folder.
@@ -199,7 +261,7 @@ impl Layout {
         });
 
         // Several files get a subfolder of their own. On a clash of names, the subfolder is numbered.
-        let stem = paths::file_stem(main_file);
+        let stem = paths::portable_name(&paths::file_stem(main_file));
         let first_choice = if group.len() == 1 {
             kind_folder.to_owned()
         } else {
@@ -209,18 +271,14 @@ impl Layout {
         std::iter::once(first_choice)
             .chain(numbered)
             .filter_map(|folder| rebased(group, common_folder, &folder))
-            .find(|destinations| !destinations.iter().any(|path| self.taken.contains(&lower_case(path))))
+            .find(|destinations| self.has_room(group, destinations))
     }
 
-    /// Where a reference leads in the export. A reference to a file that is left out stays as it is.
+    /// Where a reference leads in the export.
     fn destination_of(&self, source: &Path) -> PathBuf {
         self.destinations
             .get(source)
             .map_or(source, PathBuf::as_path)
             .to_owned()
     }
-}
-
-fn lower_case(path: &Path) -> String {
-    path.to_string_lossy().to_lowercase()
 }

@@ -6,6 +6,9 @@ use std::path::{Path, PathBuf};
 
 use feelwright_params::{Problem, normalize};
 
+/// The longest stem that a name is given, in bytes. File systems allow 255, which leaves room for numbers and endings.
+const MAX_STEM_BYTES: usize = 200;
+
 /// The path from the root, without `.` or `..`. The file need not exist.
 pub fn absolute(path: &Path) -> Result<PathBuf, Problem> {
     match std::path::absolute(path) {
@@ -36,6 +39,37 @@ pub fn file_name(path: &Path) -> String {
 /// A file's name, without its folders or its extension.
 pub fn file_stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// A path in lower case. Windows and macOS take two paths for one if they are equal in this form.
+pub fn lower_case(path: &Path) -> String {
+    path.to_string_lossy().to_lowercase()
+}
+
+/// The nearest name to `wanted` that every system allows for a folder, or for a file before its extension.
+///
+/// The rules are those of Windows, which are the strictest.
+pub fn portable_name(wanted: &str) -> String {
+    let is_forbidden = |letter: char| letter.is_control() || r#"<>:"/\|?*"#.contains(letter);
+    let allowed = wanted.replace(is_forbidden, "_");
+    let shortened = &allowed[..allowed.floor_char_boundary(MAX_STEM_BYTES)];
+
+    // Windows drops dots and spaces at the end. Elsewhere, a dot at the start hides a file.
+    let mut name = shortened.trim_matches(['.', ' ']).to_owned();
+
+    // A device's name is reserved also with any extension.
+    let stem = name.split('.').next().unwrap_or_default().trim_end();
+    if stem.is_empty() || is_device_name(stem) {
+        name.insert(stem.len(), '_');
+    }
+    name
+}
+
+fn is_device_name(stem: &str) -> bool {
+    let stem = stem.to_ascii_uppercase();
+    let port_number = stem.strip_prefix("COM").or(stem.strip_prefix("LPT"));
+    let is_port = port_number.is_some_and(|number| number.chars().count() == 1 && "0123456789¹²³".contains(number));
+    is_port || ["CON", "CONIN$", "CONOUT$", "PRN", "AUX", "NUL"].contains(&stem.as_str())
 }
 
 /// Every `.ron` file under a folder, in order of path.
@@ -72,4 +106,26 @@ pub fn files_under(folder: &Path, is_wanted: fn(&Path) -> bool, max_folders: usi
 
     found.sort();
     Ok(found)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_portable_name_changes_only_what_windows_forbids() {
+        let cases = [
+            ("aux", "aux_"),
+            ("Com1.old", "Com1_.old"),
+            ("x:y?", "x_y_"),
+            ("a/b. ", "a_b"),
+            ("..", "_"),
+            ("auxiliary 2", "auxiliary 2"),
+            ("氷 (1.5)", "氷 (1.5)"),
+        ];
+        for (wanted, expected) in cases {
+            assert_eq!(portable_name(wanted), expected);
+        }
+        assert_eq!(portable_name(&"氷".repeat(100)), "氷".repeat(MAX_STEM_BYTES / 3));
+    }
 }

@@ -19,6 +19,11 @@ pub enum Dialog {
     Unsaved(Destination),
     /// Asks which version to keep of a file that was changed both here and by another program.
     Conflict(PathBuf),
+    /// Asks before an export replaces files that no export wrote.
+    Replace {
+        request: ExportRequest,
+        files: Vec<PathBuf>,
+    },
     /// Shows Rust code that loads the open preset.
     Snippet(String),
     Recover(OrphanedWork),
@@ -33,6 +38,12 @@ pub enum Dialog {
         slot: ParamPath,
         name: String,
     },
+}
+
+/// A preset, and the folder to export it to.
+pub struct ExportRequest {
+    pub preset: PathBuf,
+    pub folder: PathBuf,
 }
 
 /// How to lay out copies of some items.
@@ -93,6 +104,17 @@ impl Dialog {
                 heading(ui, &format!("{name} has been changed here and by another program"));
                 ui.label("Yours replaces the other at the next save. If you take the other, Undo brings yours back.");
                 buttons(ui, "Keep mine", true, &[("Take the other", Answer::Discard)])
+            }
+            Self::Replace { files, .. } => {
+                heading(ui, "Replace files that no export wrote?");
+                ui.label(
+                    "The folder may hold another project. Each of these files is kept beside its new version, as .bak.",
+                );
+                let list: Vec<_> = files.iter().map(|file| file.to_string_lossy()).collect();
+                ScrollArea::vertical()
+                    .max_height(240.0)
+                    .show(ui, |ui| ui.label(list.join("\n")));
+                buttons(ui, "Replace", true, &[CANCEL])
             }
             Self::Recover(work) => {
                 heading(ui, "Recover unsaved work?");

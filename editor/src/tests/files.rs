@@ -9,8 +9,11 @@ use feelwright_runtime::particles::Emitter;
 use feelwright_runtime::physics::Material;
 use feelwright_runtime::{Loader, PresetKind, Settings};
 
-use super::assertions::assert_above;
+use super::assertions::{assert_above, assert_contains};
 use super::designer::{Designer, hash_of_run};
+use crate::io::paths;
+use crate::io::table::Table;
+use crate::ui::Action;
 
 const SCENE: &str = "presets/scenes/basics.ron";
 
@@ -206,4 +209,73 @@ fn leaving_unsaved_edits_asks_first() {
     designer.drop_file(&folder.path().join(SCENE)).click("Save first");
     assert_eq!(designer.value::<f32>("materials.rubber.density"), 900.0);
     designer.assert_unedited();
+}
+
+#[test]
+fn an_export_asks_before_it_replaces_what_no_export_wrote() {
+    const QUESTION: &str = "Replace files that no export wrote?";
+    let (mut designer, folder) = Designer::on_text("Scene(version: 1)");
+    let out = folder.path().join("out");
+    std::fs::create_dir(&out).unwrap();
+    std::fs::write(out.join("scene.ron"), "theirs").unwrap();
+
+    designer.shortcut(Key::E).enter("Path", &out).assert_sees(QUESTION);
+    designer.click("Cancel");
+    assert_eq!(read_to_string(out.join("scene.ron")).unwrap(), "theirs");
+
+    designer.shortcut(Key::E).enter("Path", &out).click("Replace");
+    designer.frames(1).assert_sees("kept as scene.ron.bak");
+    assert_eq!(read_to_string(out.join("scene.ron.bak")).unwrap(), "theirs");
+    designer
+        .shortcut(Key::E)
+        .enter("Path", &out)
+        .assert_does_not_see(QUESTION);
+}
+
+#[test]
+fn extracted_presets_get_names_that_differ_on_every_system() {
+    let (mut designer, folder) =
+        Designer::on_text(r#"Scene(version: 1, materials: {"Ice": (), "ice": (), "aux": (), "tar": ()})"#);
+
+    for name in ["Ice", "ice", "aux"] {
+        designer.select(name).click("Extract to a preset…").click("Extract");
+    }
+    designer
+        .select("tar")
+        .click("Extract to a preset…")
+        .enter("File name", "ICE");
+    designer.assert_sees("already exists");
+    designer
+        .click("Close")
+        .click("Extract to a preset…")
+        .enter("File name", "x:y?");
+    designer.shortcut(Key::S);
+
+    let files = paths::presets_under(folder.path()).unwrap();
+    let names: Vec<_> = files.iter().map(|file| paths::file_name(file)).collect();
+    assert_eq!(names, ["Ice.ron", "aux_.ron", "ice 2.ron", "scene.ron", "x_y_.ron"]);
+}
+
+#[test]
+fn a_table_sets_aside_a_file_that_it_did_not_write() {
+    let (mut designer, folder) = Designer::on_text("Scene(version: 1)");
+    let file = folder.path().join("plot.csv");
+    std::fs::write(&file, "theirs").unwrap();
+
+    for heading in ["first", "second"] {
+        let table = Table {
+            name: String::new(),
+            headings: vec![heading.to_owned()],
+            rows: Vec::new(),
+        };
+        designer.harness.state_mut().request(Action::ExportTable(table));
+        designer.frames(2).enter("Path", &file);
+    }
+
+    assert_contains(&read_to_string(&file).unwrap(), "second");
+    assert_eq!(read_to_string(folder.path().join("plot.csv.bak")).unwrap(), "theirs");
+    assert!(
+        !folder.path().join("plot.csv.2.bak").exists(),
+        "its own table was set aside"
+    );
 }

@@ -73,7 +73,7 @@ impl Preferences {
     pub fn write(&self, home: &Path) -> Result<(), Problem> {
         let file = home.join(FILE_NAME);
         let json = serde_json::to_vec_pretty(self).map_err(|error| Problem::in_file(&file, error.to_string()))?;
-        save::write_atomically(&file, &json)
+        save::write_own(&file, &json)
     }
 
     /// Puts a file first among the recent ones.

@@ -176,10 +176,10 @@ impl Loader {
         Ok(true)
     }
 
-    /// Reads again each model that is in a file, or that takes a buffer or an image from it.
+    /// Reads again each model that is in a file, or that names it for a buffer or an image.
     fn reload_models_using(&mut self, file: &Path) -> Result<(), Problem> {
         for (model_file, model) in &mut self.models {
-            if model_file == file || model.sidecars().iter().any(|sidecar| sidecar == file) {
+            if model_file == file || model.named_files().iter().flatten().any(|named| named == file) {
                 *model = Arc::new(Model::load(self.library.source(), model_file)?);
                 self.meshes.forget(model_file);
             }

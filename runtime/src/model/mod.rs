@@ -30,6 +30,7 @@ pub struct Model {
     node_joints: Vec<JointId>,
     skin_joints: Vec<JointId>,
     sidecars: Vec<PathBuf>,
+    named_files: Vec<Result<PathBuf, String>>,
     warnings: Vec<String>,
 }
 
@@ -75,6 +76,13 @@ impl Model {
     /// The external buffer and image files that were read with the model.
     pub fn sidecars(&self) -> &[PathBuf] {
         &self.sidecars
+    }
+
+    /// Every external buffer and image file that the model names, whether or not it is used or exists. An error says
+    /// why a name leads to no file.
+    #[doc(hidden)]
+    pub fn named_files(&self) -> &[Result<PathBuf, String>] {
+        &self.named_files
     }
 
     /// Messages that say which parts of the file were skipped or repaired.

@@ -8,6 +8,7 @@ mod game;
 mod screen;
 
 use std::error::Error;
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Instant;
@@ -47,6 +48,7 @@ fn play() -> Result {
         return Err(error);
     }
 
+    keep_earlier_take()?;
     std::fs::write("take.ron", app.game.take_text()?)?;
     let world = app.game.world();
     println!(
@@ -54,6 +56,17 @@ fn play() -> Result {
         world.tick(),
         world.hash()
     );
+    Ok(())
+}
+
+/// Moves the take of an earlier game to the first free name among `take.1.ron`, `take.2.ron` and so on.
+fn keep_earlier_take() -> Result {
+    if Path::new("take.ron").exists() {
+        let mut names = (1..u32::MAX).map(|number| format!("take.{number}.ron"));
+        let free_name = names.find(|name| !Path::new(name).exists()).ok_or("no name is free")?;
+        std::fs::rename("take.ron", &free_name)?;
+        println!("Kept the earlier take as {free_name}");
+    }
     Ok(())
 }
 

@@ -99,7 +99,7 @@ fn write_updates(file: &Path, updates: &Receiver<Option<UnsavedWork>>, progress:
 fn write(file: &Path, unsaved: UnsavedWork) -> Result<(), Problem> {
     let json = serde_json::to_vec(&RecoveryFile::new(unsaved));
     let json = json.map_err(|error| Problem::in_file(file, error.to_string()))?;
-    save::write_atomically(file, &json)
+    save::write_own(file, &json)
 }
 
 fn lock_path(file: &Path) -> PathBuf {

@@ -6,9 +6,10 @@ use feelwright_params::ParamPath;
 use feelwright_runtime::Take;
 
 use super::App;
+use super::file_actions::ForeignFiles;
 use super::file_actions::ModelRole;
 use crate::document::{ItemKind, Project};
-use crate::io::snippet;
+use crate::io::{paths, snippet};
 use crate::shell::dialog::{Answer, ArrayOptions, Dialog};
 use crate::shell::editor_state::Navigation;
 use crate::shell::failure::{Failure, OrFail};
@@ -165,6 +166,7 @@ impl App {
             Dialog::Conflict(file) => self.state.project_mut().keep_ours(&file),
             Dialog::Recover(work) => self.recover(work)?,
             Dialog::Extract { slot, name } => self.extract(&slot, name.trim())?,
+            Dialog::Replace { request, .. } => self.export(request, ForeignFiles::SetAside),
             Dialog::Snippet(code) => {
                 self.ctx.copy_text(code);
                 self.status = "Copied the snippet".to_owned();
@@ -197,6 +199,7 @@ impl App {
             }
             // These have no such button.
             Dialog::Failure(_)
+            | Dialog::Replace { .. }
             | Dialog::Snippet(_)
             | Dialog::Array(_)
             | Dialog::Path { .. }
@@ -240,7 +243,9 @@ impl App {
         } else {
             slot.clone()
         };
-        let name = format!("{}.ron", named_item.name());
+        let project = self.state.project();
+        let folder = project.file().parent().unwrap_or("".as_ref());
+        let name = paths::file_name(&project.free_preset_file(folder, named_item.name()));
         self.dialog = Some(Dialog::Extract { slot, name });
     }
 

@@ -1,6 +1,6 @@
 //! The steps of opening, saving and exporting, with the questions that they raise.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use feelwright_params::{ParamPath, Problem, Value, normalize};
 use feelwright_runtime::{Loader, PresetKind, Problems};
@@ -9,9 +9,11 @@ use glam::Vec3;
 use super::App;
 use crate::document::recovery::OrphanedWork;
 use crate::document::{Change, Edit, Project, TakeFile, read_take};
+use crate::io::export::ExportReport;
+use crate::io::paths;
+use crate::io::save::{self, SetAside};
 use crate::io::table::Table;
-use crate::io::{paths, save};
-use crate::shell::dialog::Dialog;
+use crate::shell::dialog::{Dialog, ExportRequest};
 use crate::shell::editor_state::Navigation;
 use crate::shell::failure::{Failure, OrFail};
 use crate::shell::file_picker::{Destination, PathPurpose, Picked};
@@ -23,8 +25,8 @@ use crate::util::text::counted;
 pub enum FileTask {
     Opened(Box<Result<Project, Problem>>),
     Exported {
-        folder: PathBuf,
-        written: Result<Vec<PathBuf>, Problems>,
+        request: ExportRequest,
+        outcome: Result<ExportOutcome, Problems>,
     },
     ModelRead {
         file: PathBuf,
@@ -33,6 +35,19 @@ pub enum FileTask {
         loader: Box<Loader>,
         outcome: Result<(), Problem>,
     },
+}
+
+pub enum ExportOutcome {
+    Written(ExportReport),
+    /// Nothing was written, because it would have replaced these files, which no export wrote.
+    HeldBack(Vec<PathBuf>),
+}
+
+/// What an export does about files in its way that no export wrote.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ForeignFiles {
+    Ask,
+    SetAside,
 }
 
 /// What a model is added to the scene as.
@@ -71,7 +86,7 @@ impl App {
             PathPurpose::AddCharacter => self.read_model(path, ModelRole::Character(None)),
             PathPurpose::AddLevel => self.read_model(path, ModelRole::Level),
             PathPurpose::Save(destination) => self.save_into(&path, destination)?,
-            PathPurpose::Export(preset) => self.export(preset, path),
+            PathPurpose::Export(preset) => self.export(ExportRequest { preset, folder: path }, ForeignFiles::Ask),
             PathPurpose::ExportTable(table) => self.export_table(&table, path)?,
             PathPurpose::Parameter(parameter) => {
                 let label = format!("Change {}", parameter.name());
@@ -183,22 +198,64 @@ impl App {
 
     /// Moves a slot's values to a new preset beside the open file.
     pub(super) fn extract(&mut self, slot: &ParamPath, name: &str) -> Result<(), Failure> {
-        let name = if paths::is_preset(name.as_ref()) {
-            name.to_owned()
-        } else {
-            format!("{name}.ron")
-        };
+        let mut stem = PathBuf::from(name);
+        if paths::is_preset(&stem) {
+            stem.set_extension("");
+        }
+
+        // The name may lead through folders, and each part of it must be one that every system allows.
+        let mut name = PathBuf::new();
+        for part in stem.components() {
+            if let Component::Normal(part) = part {
+                name.push(paths::portable_name(&part.to_string_lossy()));
+            } else {
+                name.push(part);
+            }
+        }
+        name.as_mut_os_string().push(".ron");
+
         let project = self.state.project();
         let file = normalize(&project.file().with_file_name(name));
         self.state.apply(project.plan_extract(slot, file))
     }
 
-    fn export(&mut self, preset: PathBuf, folder: PathBuf) {
-        let export = self.state.project().export(preset, folder.clone());
-        self.start_task(format!("Exporting to {}", folder.display()), move |is_wanted| {
-            let written = export(is_wanted);
-            FileTask::Exported { folder, written }
+    pub(super) fn export(&mut self, request: ExportRequest, policy: ForeignFiles) {
+        let prepare = self
+            .state
+            .project()
+            .export(request.preset.clone(), request.folder.clone());
+        self.start_task(format!("Exporting to {}", request.folder.display()), move |is_wanted| {
+            let outcome = prepare().and_then(|export| {
+                let foreign_files = export.foreign_files();
+                let must_ask = policy == ForeignFiles::Ask && !foreign_files.is_empty();
+                if must_ask || !is_wanted() {
+                    return Ok(ExportOutcome::HeldBack(foreign_files));
+                }
+                Ok(ExportOutcome::Written(export.write()?))
+            });
+            FileTask::Exported { request, outcome }
         });
+    }
+
+    fn end_export(&mut self, request: ExportRequest, outcome: ExportOutcome) -> Result<(), Failure> {
+        let report = match outcome {
+            ExportOutcome::Written(report) => report,
+            ExportOutcome::HeldBack(files) => {
+                self.dialog = Some(Dialog::Replace { request, files });
+                return Ok(());
+            }
+        };
+
+        let files = counted(report.files.len(), "file");
+        self.report_written(
+            format!("Exported {files} to {}", request.folder.display()),
+            &report.set_aside,
+        );
+        if report.missing.is_empty() {
+            Ok(())
+        } else {
+            Err(Failure::new("The export lacks some files", Problems(report.missing)))
+        }
     }
 
     fn export_table(&mut self, table: &Table, mut file: PathBuf) -> Result<(), Failure> {
@@ -208,9 +265,13 @@ impl App {
         }
 
         let csv = table.csv().map_err(|error| Problem::in_file(&file, error.to_string()));
-        let written = csv.and_then(|csv| save::write_atomically(&file, &csv));
-        written.or_fail("The table was not written")?;
-        self.status = format!("Wrote {} to {}", counted(table.rows.len(), "row"), file.display());
+        let csv = csv.or_fail("The table was not written")?;
+        let was_written_here = |old: &[u8]| self.written_tables.get(&file).is_some_and(|written| written == old);
+        let set_aside = save::write(&file, &csv, was_written_here).or_fail("The table was not written")?;
+
+        let summary = format!("Wrote {} to {}", counted(table.rows.len(), "row"), file.display());
+        self.report_written(summary, set_aside.as_slice());
+        self.written_tables.insert(file, csv);
         Ok(())
     }
 
@@ -232,21 +293,34 @@ impl App {
             return Ok(());
         }
 
-        let count = project.save().or_fail("The project was not saved")?;
-        self.status = format!("Saved {}", counted(count, "file"));
+        let report = project.save().or_fail("The project was not saved")?;
+        self.report_written(
+            format!("Saved {}", counted(report.file_count, "file")),
+            &report.set_aside,
+        );
         self.after_save(destination);
         Ok(())
     }
 
     /// Saves an untitled project into a folder.
     fn save_into(&mut self, folder: &Path, destination: Option<Destination>) -> Result<(), Failure> {
-        self.state
+        let report = self
+            .state
             .project_mut()
             .save_into(folder)
             .or_fail("The project was not saved")?;
-        self.status = format!("Saved in {}", folder.display());
+        self.report_written(format!("Saved in {}", folder.display()), &report.set_aside);
         self.after_save(destination);
         Ok(())
+    }
+
+    /// Says in the status line what has been written, and where anything that it replaced is kept.
+    fn report_written(&mut self, summary: String, set_aside: &[SetAside]) {
+        self.status = summary;
+        if !set_aside.is_empty() {
+            let backups: Vec<_> = set_aside.iter().map(|kept| paths::file_name(&kept.backup)).collect();
+            self.status += &format!(". What was there is kept as {}", backups.join(", "));
+        }
     }
 
     fn after_save(&mut self, destination: Option<Destination>) {
@@ -331,9 +405,9 @@ impl App {
 
         match end {
             TaskEnd::Done(FileTask::Opened(project)) => self.switch_to(*project)?,
-            TaskEnd::Done(FileTask::Exported { folder, written }) => {
-                let written = written.or_fail("Nothing can be exported until this is mended")?;
-                self.status = format!("Exported {} to {}", counted(written.len(), "file"), folder.display());
+            TaskEnd::Done(FileTask::Exported { request, outcome }) => {
+                let outcome = outcome.or_fail("Nothing can be exported until this is mended")?;
+                self.end_export(request, outcome)?;
             }
             TaskEnd::Done(FileTask::ModelRead {
                 file,

@@ -3,7 +3,8 @@
 mod dispatch;
 mod file_actions;
 
-use std::path::Path;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
 use eframe::egui::{self, CentralPanel, Event, ImeEvent, Key, Panel, Ui, ViewportCommand};
 use eframe::egui_wgpu::RenderState;
@@ -45,6 +46,8 @@ pub struct App {
     task: Option<ModalTask<FileTask>>,
     /// The line in the menu bar that says what was last done to files.
     status: String,
+    /// What each CSV file was last written with, so that writing it again need set nothing aside.
+    written_tables: HashMap<PathBuf, Vec<u8>>,
 
     // What goes on in the background.
     preferences: PreferenceStore,
@@ -97,6 +100,7 @@ impl App {
             dialog: home.and_then(OrphanedWork::find).map(Dialog::Recover),
             task: None,
             status: warnings.join(". "),
+            written_tables: HashMap::new(),
             preferences,
             file_watch,
             autosave: Autosave::new(home, &waker),
@@ -406,6 +410,11 @@ impl App {
 
     pub fn camera(&self) -> feelwright_render::Camera {
         self.panels.viewport.camera()
+    }
+
+    /// Carries out an action as if a panel had asked for it.
+    pub fn request(&mut self, action: Action) {
+        self.attempt(|app| app.perform(action));
     }
 
     /// Asks for paths in a dialog of our own, since a test cannot answer the system's.

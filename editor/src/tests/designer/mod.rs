@@ -41,6 +41,13 @@ impl Designer {
         (designer, folder)
     }
 
+    /// On a scene with this text, saved as `scene.ron` in a new folder.
+    pub fn on_text(scene: &str) -> (Self, TempDir) {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("scene.ron"), scene).unwrap();
+        (Self::paused(Project::open(folder.path()).unwrap()), folder)
+    }
+
     /// On one of the sample scenes, paused at tick 0.
     pub fn on(sample: &str) -> Self {
         Self::paused(Project::sample(&format!("presets/scenes/{sample}.ron")).unwrap())

@@ -10,7 +10,7 @@ use gltf::json::validation::USize64;
 use gltf::json::{self, Index};
 
 use super::container::Container;
-use super::lookup;
+use super::{files, lookup};
 
 /// The budget is counted in 32-bit words, which is the size of every number in a model.
 pub const WORD_BYTES: usize = 4;
@@ -114,14 +114,7 @@ impl<'a> Importer<'a> {
             return decode_data_uri(data);
         }
 
-        // A colon marks a URL or a Windows drive.
-        let reference = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
-        if reference.starts_with(['/', '\\']) || reference.contains(':') {
-            return Err(format!(
-                "`{reference}` is not a relative path; export the model as one .glb"
-            ));
-        }
-
+        let reference = files::relative_path(uri)?;
         let path = sibling(self.file, &reference);
         let bytes = self
             .source

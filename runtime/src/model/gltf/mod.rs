@@ -10,6 +10,7 @@ mod accessor;
 mod clips;
 mod container;
 mod extensions;
+mod files;
 mod importer;
 mod materials;
 mod meshes;
@@ -54,6 +55,7 @@ fn convert(source: &dyn Source, file: &Path, container: &Container) -> Result<Mo
         images: materials.into_images(),
         node_joints: hierarchy.node_joints,
         sidecars: report.sidecars,
+        named_files: files::named_by(&container.json, file),
         warnings: report.warnings,
     })
 }
