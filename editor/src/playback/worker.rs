@@ -35,6 +35,8 @@ pub enum Request {
     SetInstrumentation(Instrumentation),
     /// Hands back a frame that is no longer shown, so that its memory can be used again. It gets no answer.
     Recycle(Box<PlaybackFrame>),
+    #[cfg(test)]
+    Panic,
 }
 
 /// A moment of a run: a tick, and how far from the tick before to that one it is drawn.
@@ -153,6 +155,8 @@ impl Worker {
             Request::SetGhost(inputs) => self.ghost = inputs.map(|inputs| Run::new(Replayer::from_inputs(&inputs))),
             Request::SetInstrumentation(instrumentation) => self.set_instrumentation(instrumentation),
             Request::Recycle(frame) => self.spare_frame = Some(frame),
+            #[cfg(test)]
+            Request::Panic => panic!("a test asked for it"),
         }
     }
 

@@ -6,6 +6,7 @@ use std::sync::mpsc::{Sender, channel};
 
 use feelwright_runtime::Settings;
 
+use super::RunInputs;
 use super::playback_frame::PlaybackFrame;
 use super::replayer::Replayer;
 use super::worker::{Request, Worker};
@@ -25,6 +26,7 @@ pub struct WorkerLink {
     last_move: u64,
     /// The number of the last request that replaced the run.
     last_load: u64,
+    waker: Waker,
 }
 
 impl WorkerLink {
@@ -45,7 +47,41 @@ impl WorkerLink {
             last_settings: 0,
             last_move: 0,
             last_load: 0,
+            waker: waker.clone(),
         }
+    }
+
+    pub fn has_panicked(&self) -> bool {
+        self.job.has_panicked()
+    }
+
+    /// Whether the thread has published a frame since it was started.
+    pub fn has_answered(&self) -> bool {
+        self.shown.answered > 0
+    }
+
+    /// Starts a new thread at tick 0 of a run. The last frame stays until that thread has answered a request.
+    pub fn restart(&mut self, inputs: RunInputs) {
+        // The world is made on the new thread, in case making it is what panics.
+        let reached = self.reached.clone();
+        let (requests, inbox) = channel();
+        self.requests = requests;
+        self.job = Job::spawn(&self.waker, move |progress| {
+            Worker::new(Replayer::from_inputs(&inputs), reached).serve(&inbox, progress);
+        });
+
+        self.shown.answered = 0;
+        self.last_request = 0;
+        self.last_settings = 0;
+        self.last_move = 0;
+        self.last_load = 0;
+    }
+
+    /// Makes the thread panic, and waits until it has.
+    #[cfg(test)]
+    pub fn cause_panic(&mut self) {
+        self.send(Request::Panic);
+        self.job.join();
     }
 
     pub fn send(&mut self, request: Request) {

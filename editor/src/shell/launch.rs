@@ -74,6 +74,10 @@ fn run_window(project: Project, device_loss: &DeviceLoss) -> eframe::Result {
             home_folder().as_deref(),
         );
 
+        let loss_by_error = device_loss.clone();
+        gpu.device
+            .on_uncaptured_error(Arc::new(move |error| handle_gpu_error(&error, &loss_by_error)));
+
         // Closing the window destroys the device too, which is no loss.
         let device_loss = device_loss.clone();
         gpu.device.set_device_lost_callback(move |reason, message| {
@@ -88,6 +92,16 @@ fn run_window(project: Project, device_loss: &DeviceLoss) -> eframe::Result {
     eframe::run_native("Feelwright", window_options(), create_app)
 }
 
+/// Treats a device that has run out of memory as lost, since whatever failed to be made there stays unusable.
+fn handle_gpu_error(error: &wgpu::Error, device_loss: &DeviceLoss) {
+    if let wgpu::Error::OutOfMemory { .. } = error {
+        _ = device_loss.set("it ran out of memory".to_owned());
+    }
+
+    // After a loss, other errors only follow from it. Before one, they are faults of ours, as wgpu takes them to be.
+    assert!(device_loss.get().is_some(), "wgpu error: {error}");
+}
+
 fn window_options() -> eframe::NativeOptions {
     let viewport = ViewportBuilder::default()
         .with_inner_size([1440.0, 900.0])
@@ -97,6 +111,15 @@ fn window_options() -> eframe::NativeOptions {
         viewport,
         ..Default::default()
     };
+
+    // The Quit of winit's own menu ends the process without asking. With no menu, Cmd+Q reaches our shortcut.
+    #[cfg(target_os = "macos")]
+    {
+        use winit::platform::macos::EventLoopBuilderExtMacOS;
+        options.event_loop_builder = Some(Box::new(|builder| {
+            builder.with_default_menu(false);
+        }));
+    }
 
     // The viewport draws on the window's device, so the renderer chooses the adapter and the limits.
     options.wgpu_options.wgpu_setup = WgpuSetup::CreateNew(WgpuSetupCreateNew {
@@ -136,5 +159,26 @@ fn explain(error: &eframe::Error) -> String {
         other => format!(
             "no window could be opened ({other}). The editor needs a desktop; `feelwright --help` lists the commands that do not"
         ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn running_out_of_memory_loses_the_device_and_later_errors_do_not_panic() {
+        let device_loss = DeviceLoss::default();
+        let source = || Box::new(std::io::Error::other("the driver's cause"));
+        let out_of_memory = wgpu::Error::OutOfMemory { source: source() };
+        let consequence = wgpu::Error::Validation {
+            source: source(),
+            description: "the texture is invalid".to_owned(),
+        };
+
+        handle_gpu_error(&out_of_memory, &device_loss);
+        handle_gpu_error(&consequence, &device_loss);
+
+        assert_eq!(device_loss.get().unwrap(), "it ran out of memory");
     }
 }

@@ -45,12 +45,14 @@ impl Window {
         ctx.send_viewport_cmd(ViewportCommand::Close);
     }
 
-    /// Keeps the window open if closing it now would lose edits. Returns whether it did so.
+    /// Keeps the window open, and brings it into view, if closing it now would lose edits. Returns whether it did so.
     pub fn intercept_close(&self, ctx: &Context, project: &Project) -> bool {
         let is_closing = ctx.input(|input| input.viewport().close_requested());
         let would_lose_edits = is_closing && !self.is_quitting && project.is_edited();
         if would_lose_edits {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
+            ctx.send_viewport_cmd(ViewportCommand::Focus);
         }
         would_lose_edits
     }

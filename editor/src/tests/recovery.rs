@@ -4,12 +4,15 @@ use std::fs::read_to_string;
 use std::path::Path;
 use std::sync::Arc;
 
-use eframe::egui::Key;
+use eframe::egui::{Key, RawInput, ViewportCommand, ViewportEvent, ViewportId};
+use feelwright_runtime::Command;
+use serde_json::json;
 
 use super::assertions::assert_contains;
 use super::designer::Designer;
 use crate::document::Project;
 use crate::io::{paths, source};
+use crate::ui::Action;
 
 const SCENE: &str = "presets/scenes/basics.ron";
 const WOOD: &str = "presets/materials/wood.ron";
@@ -151,4 +154,107 @@ fn a_path_in_the_wrong_case_loads_and_saves_to_the_real_file() {
     designer.assert_no_problems();
     assert_eq!(paths::presets_under(folder.path()).unwrap(), files_before);
     assert_contains(&read_to_string(folder.path().join(WOOD)).unwrap(), "600.0");
+}
+
+/// A scene with nothing to simulate but the density of its wood.
+const WOOD_SCENE: &str = r#"Scene(version: 1, materials: {"wood": (density: 500.0)})"#;
+
+#[test]
+fn closing_a_minimised_window_shows_it_and_asks() {
+    let (mut designer, _folder) = Designer::on_text(WOOD_SCENE);
+    designer.select("wood").enter("Density", "600");
+
+    // A hidden window gets no frames, and only its logic runs.
+    let mut input = RawInput::default();
+    let window = input.viewports.entry(ViewportId::ROOT).or_default();
+    window.minimized = Some(true);
+    window.events.push(ViewportEvent::Close);
+    let ctx = designer.harness.ctx.clone();
+    let mut frame = eframe::Frame::_new_kittest();
+    let output = ctx.run_logic(&input, |ctx| {
+        eframe::App::logic(designer.harness.state_mut(), ctx, &mut frame);
+    });
+
+    let commands = &output.viewport_commands[&ViewportId::ROOT];
+    assert!(commands.contains(&ViewportCommand::CancelClose), "{commands:?}");
+    assert!(commands.contains(&ViewportCommand::Minimized(false)), "{commands:?}");
+    designer.frames(2).assert_sees("Save your changes?");
+}
+
+#[test]
+fn a_recovered_file_is_reloaded() {
+    let home = tempfile::tempdir().unwrap();
+    let (_, folder) = Designer::on_text(WOOD_SCENE);
+    let start_editor = || Designer::with_home(Project::open(folder.path()).unwrap(), Some(home.path()));
+    start_editor().select("wood").enter("Density", "640");
+    let mut designer = start_editor();
+    designer.click("Recover").shortcut(Key::S);
+
+    replace_in(&folder.path().join("scene.ron"), "640.0", "700.0");
+
+    designer.wait_until(|designer| wood_density(designer) == 700.0);
+}
+
+/// Windows does not let a folder be renamed while one inside it is watched.
+#[cfg(unix)]
+#[test]
+fn a_project_is_reloaded_after_its_folder_is_swapped() {
+    let root = tempfile::tempdir().unwrap();
+    let scene_in = |project: &str| root.path().join(project).join("scenes/scene.ron");
+    for (project, density) in [("project", "500.0"), ("next", "700.0")] {
+        std::fs::create_dir_all(scene_in(project).parent().unwrap()).unwrap();
+        std::fs::write(scene_in(project), WOOD_SCENE.replace("500.0", density)).unwrap();
+    }
+    let mut designer = Designer::playing(Project::open(&scene_in("project")).unwrap());
+
+    // A first reload shows that the watch has begun.
+    replace_in(&scene_in("project"), "500.0", "600.0");
+    designer.wait_until(|designer| wood_density(designer) == 600.0);
+
+    std::fs::rename(root.path().join("project"), root.path().join("last")).unwrap();
+    std::fs::rename(root.path().join("next"), root.path().join("project")).unwrap();
+    designer.wait_until(|designer| wood_density(designer) == 700.0);
+
+    replace_in(&scene_in("project"), "700.0", "800.0");
+    designer.wait_until(|designer| wood_density(designer) == 800.0);
+}
+
+#[test]
+fn a_model_is_reloaded_when_its_missing_image_appears() {
+    let folder = tempfile::tempdir().unwrap();
+    let model = json!({
+        "asset": {"version": "2.0"},
+        "nodes": [{"name": "root"}],
+        "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}],
+        "textures": [{"source": 0}],
+        "images": [{"uri": "skin.png"}],
+    });
+    std::fs::write(folder.path().join("m.gltf"), model.to_string()).unwrap();
+    let mut designer = Designer::paused(Project::open(&folder.path().join("m.gltf")).unwrap());
+    let image_count = |designer: &Designer| designer.project().model("m").unwrap().images().len();
+    assert_eq!(image_count(&designer), 0);
+
+    image::RgbaImage::new(1, 1)
+        .save(folder.path().join("skin.png"))
+        .unwrap();
+
+    designer.wait_until(|designer| image_count(designer) == 1);
+}
+
+#[test]
+fn a_panic_of_the_simulation_is_shown_and_the_run_restarts_with_its_edits_and_commands() {
+    let (mut designer, _folder) = Designer::on_text(r#"Scene(version: 1, materials: {"wood": ()}, bodies: {"a": ()})"#);
+    designer.select("wood").enter("Density", "600").key(Key::ArrowRight);
+    let removal = Command::Remove { body: "a".to_owned() };
+    designer.harness.state_mut().request(Action::WorldCommand(removal));
+    designer.frames(2).key(Key::ArrowRight);
+
+    designer.harness.state_mut().panic_in_simulation();
+
+    designer.frames(2).assert_sees("a test asked for it");
+    assert_eq!(designer.click("Close").tick(), 0);
+    assert_eq!(wood_density(&designer), 600.0);
+    assert!(designer.has_body("a"), "the run did not start again");
+    designer.key(Key::ArrowRight).key(Key::ArrowRight);
+    assert!(!designer.has_body("a"), "the command was lost");
 }

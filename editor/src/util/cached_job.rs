@@ -8,6 +8,8 @@ pub struct CachedJob<Input, Output> {
     input: Option<Input>,
     running: Option<Job<Output>>,
     result: Option<Output>,
+    /// Whether the last run to end panicked.
+    has_panicked: bool,
 }
 
 impl<Input, Output> Default for CachedJob<Input, Output> {
@@ -16,6 +18,7 @@ impl<Input, Output> Default for CachedJob<Input, Output> {
             input: None,
             running: None,
             result: None,
+            has_panicked: false,
         }
     }
 }
@@ -49,19 +52,32 @@ impl<Input: Clone + PartialEq + Send + 'static, Output: Send + 'static> CachedJo
         while let Some(job) = &self.running {
             match job.poll() {
                 Poll::Ready(result) => self.result = Some(result),
-                Poll::Finished => self.running = None,
+                Poll::Finished => self.end_run(),
                 Poll::Pending => break,
             }
         }
     }
 
+    /// A run that panicked leaves no result, since an earlier one would pass for its own. It is tried once more.
+    fn end_run(&mut self) {
+        let has_panicked = self.running.take().is_some_and(|job| job.has_panicked());
+        if has_panicked {
+            self.result = None;
+            if !self.has_panicked {
+                self.input = None;
+            }
+        }
+        self.has_panicked = has_panicked;
+    }
+
     /// Waits for the run that is under way.
     #[cfg(test)]
     pub fn settle(&mut self) {
-        if let Some(job) = self.running.take() {
+        if let Some(job) = &self.running {
             while let Some(result) = job.wait() {
                 self.result = Some(result);
             }
+            self.end_run();
         }
     }
 }
@@ -80,4 +96,27 @@ pub fn results_with_ghost<'a, Input: Clone + PartialEq + Send + 'static, Output:
     };
     let result = job.get(waker, &input, work)?;
     Some((result, ghost_result))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_run_that_panics_is_reported_and_tried_once_more() {
+        let waker = Waker::new(|| {});
+        let mut job = CachedJob::default();
+        let mut run = |divisor: u32| {
+            job.get(&waker, &divisor, |divisor, progress| progress.publish(6 / divisor));
+            job.settle();
+            (job.result().copied(), waker.take_panic())
+        };
+        let panic = Some("attempt to divide by zero".to_owned());
+
+        assert_eq!(run(2), (Some(3), None));
+        assert_eq!(run(0), (None, panic.clone()));
+        assert_eq!(run(0), (None, panic));
+        assert_eq!(run(0), (None, None));
+        assert_eq!(run(3), (Some(2), None));
+    }
 }

@@ -1,22 +1,41 @@
 //! Work on a background thread. The editor's own code starts a thread in no other way than as a [`Job`].
 
-use std::sync::Arc;
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-/// Asks the window to draw another frame, from any thread.
+/// Asks the window to draw another frame, from any thread. It also carries a job's panic to the window.
 #[derive(Clone)]
-pub struct Waker(Arc<dyn Fn() + Send + Sync>);
+pub struct Waker {
+    wake: Arc<dyn Fn() + Send + Sync>,
+    /// The message of the latest panic in a job, until it is taken.
+    panic: Arc<Mutex<Option<String>>>,
+}
 
 impl Waker {
     pub fn new(wake: impl Fn() + Send + Sync + 'static) -> Self {
-        Self(Arc::new(wake))
+        Self {
+            wake: Arc::new(wake),
+            panic: Arc::default(),
+        }
     }
 
     pub fn wake(&self) {
-        (self.0)();
+        (self.wake)();
+    }
+
+    /// The message of the latest panic in a job, if there has been one since this was last asked.
+    pub fn take_panic(&self) -> Option<String> {
+        self.lock_panic().take()
+    }
+
+    fn lock_panic(&self) -> MutexGuard<'_, Option<String>> {
+        // Each change is one assignment, so a panic cannot leave it half made.
+        self.panic.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -24,6 +43,7 @@ impl Waker {
 pub struct Job<Output> {
     results: Receiver<Output>,
     is_cancelled: Arc<AtomicBool>,
+    has_panicked: Arc<AtomicBool>,
     /// `None` once the thread has been joined.
     thread: Option<JoinHandle<()>>,
 }
@@ -45,14 +65,6 @@ pub struct Progress<Output> {
     waker: Waker,
 }
 
-struct WakeOnDrop(Waker);
-
-impl Drop for WakeOnDrop {
-    fn drop(&mut self) {
-        self.0.wake();
-    }
-}
-
 impl<Output: Send + 'static> Job<Output> {
     /// Starts `work` on a new thread. The window is woken for each result, and when the work ends.
     pub fn spawn(waker: &Waker, work: impl FnOnce(&Progress<Output>) + Send + 'static) -> Self {
@@ -64,24 +76,41 @@ impl<Output: Send + 'static> Job<Output> {
             waker: waker.clone(),
         };
 
-        let wake_at_end = WakeOnDrop(waker.clone());
+        let has_panicked = Arc::new(AtomicBool::new(false));
+        let panic_flag = has_panicked.clone();
+        let waker = waker.clone();
         let thread = std::thread::spawn(move || {
-            // Locals are dropped in reverse order, also in a panic. The channel therefore closes first, and the frame
-            // that is woken sees the job as finished.
-            let _wake_at_end = wake_at_end;
-            let progress = progress;
-            work(&progress);
+            if let Err(payload) = catch_unwind(AssertUnwindSafe(|| work(&progress))) {
+                *waker.lock_panic() = Some(panic_message(&*payload).to_owned());
+                panic_flag.store(true, Ordering::Release);
+            }
+
+            // The channel closes first, so that the frame that is woken sees the job as finished.
+            drop(progress);
+            waker.wake();
         });
 
         Self {
             results,
             is_cancelled,
+            has_panicked,
             thread: Some(thread),
         }
     }
 }
 
+fn panic_message(payload: &(dyn Any + Send)) -> &str {
+    let literal = payload.downcast_ref::<&str>().copied();
+    let formatted = payload.downcast_ref::<String>().map(String::as_str);
+    literal.or(formatted).unwrap_or("it gave no message")
+}
+
 impl<Output> Job<Output> {
+    /// Whether the work has ended in a panic.
+    pub fn has_panicked(&self) -> bool {
+        self.has_panicked.load(Ordering::Acquire)
+    }
+
     /// Takes the next result, without waiting.
     pub fn poll(&self) -> Poll<Output> {
         match self.results.try_recv() {
@@ -114,7 +143,7 @@ impl<Output> Job<Output> {
     pub fn join(&mut self) {
         self.cancel();
         if let Some(thread) = self.thread.take() {
-            // A panic has already been printed by the thread itself.
+            // The thread catches its own panics.
             _ = thread.join();
         }
     }

@@ -2,11 +2,13 @@
 //!
 //! Programs often save by replacing a file, so it is the files' folders that are watched. A save can be several
 //! writes, so changes are debounced: they are reported together once the events stop.
+//!
+//! No event tells that a folder further up has been swapped for another, so the watched folders are polled for that.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::{Duration, Instant};
 
 use feelwright_params::Disk;
@@ -18,6 +20,9 @@ const DEBOUNCE_TIME: Duration = Duration::from_millis(60);
 
 /// The longest that a report waits, so that a program which never stops writing cannot hold it up. Chosen by trial.
 const MAX_DELAY: Duration = Duration::from_secs(1);
+
+/// How often the watched folders are looked at, to notice one that has been swapped. Chosen by trial.
+const POLL_INTERVAL: Duration = Duration::from_millis(500);
 
 /// A message to the watcher's thread.
 enum Message {
@@ -52,7 +57,7 @@ impl Watcher {
         let state = WatchState {
             backend: notify::recommended_watcher(forward_event).map_err(io::Error::other)?,
             files: Vec::new(),
-            folders: BTreeSet::new(),
+            folders: BTreeMap::new(),
             pending: BTreeSet::new(),
         };
         std::thread::Builder::new()
@@ -84,8 +89,8 @@ struct WatchedFile {
 struct WatchState {
     backend: RecommendedWatcher,
     files: Vec<WatchedFile>,
-    /// The folders that the backend is watching.
-    folders: BTreeSet<PathBuf>,
+    /// The folders that the backend is watching, each as it was when the watch began.
+    folders: BTreeMap<PathBuf, Option<FolderId>>,
     /// The files that may have changed and have not been reported yet.
     pending: BTreeSet<PathBuf>,
 }
@@ -93,12 +98,22 @@ struct WatchState {
 impl WatchState {
     fn run(mut self, messages: &Receiver<Message>, mut report: impl FnMut(Vec<PathBuf>) -> Option<Vec<PathBuf>>) {
         let mut pending_since = Instant::now();
+        let mut last_poll = Instant::now();
         loop {
+            if last_poll.elapsed() >= POLL_INTERVAL {
+                self.mark_swapped_folders();
+                last_poll = Instant::now();
+            }
+
             // Sleep while there is nothing to report. Otherwise `None` means that the events have stopped.
             let message = if self.pending.is_empty() {
-                let message = messages.recv().unwrap_or(Message::Stop);
+                let received = messages.recv_timeout(POLL_INTERVAL);
                 pending_since = Instant::now();
-                Some(message)
+                match received {
+                    Ok(message) => Some(message),
+                    Err(RecvTimeoutError::Timeout) => continue,
+                    Err(RecvTimeoutError::Disconnected) => return,
+                }
             } else {
                 messages.recv_timeout(DEBOUNCE_TIME).ok()
             };
@@ -140,9 +155,22 @@ impl WatchState {
 
         // A folder that has been replaced by another of its name must be watched anew.
         for path in paths {
-            if self.folders.remove(path) {
+            if self.folders.remove(path).is_some() {
                 _ = self.backend.unwatch(path);
             }
+        }
+    }
+
+    /// Marks the files in each watched folder whose path now leads to another folder, or to none.
+    fn mark_swapped_folders(&mut self) {
+        let swapped: Vec<_> = self
+            .folders
+            .iter()
+            .filter(|(folder, id)| folder_id(folder) != **id)
+            .map(|(folder, _)| folder.clone())
+            .collect();
+        if !swapped.is_empty() {
+            self.mark_touched(&swapped);
         }
     }
 
@@ -173,17 +201,36 @@ impl WatchState {
         let wanted: BTreeSet<PathBuf> = self.files.iter().filter_map(nearest_folder).collect();
 
         let old_folders = std::mem::take(&mut self.folders);
-        for unwanted in old_folders.difference(&wanted) {
+        for unwanted in old_folders.keys().filter(|folder| !wanted.contains(*folder)) {
             _ = self.backend.unwatch(unwanted);
         }
 
         // A folder that cannot be watched is left out, so that it is tried again next time.
         for folder in wanted {
-            if old_folders.contains(&folder) || self.backend.watch(&folder, RecursiveMode::NonRecursive).is_ok() {
-                self.folders.insert(folder);
+            let old_id = old_folders.get(&folder).copied();
+            let id = old_id.unwrap_or_else(|| folder_id(&folder));
+            if old_id.is_some() || self.backend.watch(&folder, RecursiveMode::NonRecursive).is_ok() {
+                self.folders.insert(folder, id);
             }
         }
     }
+}
+
+/// What tells a folder from another that later has its path: its inode, or else the time of its creation.
+#[cfg(unix)]
+type FolderId = u64;
+#[cfg(not(unix))]
+type FolderId = std::time::SystemTime;
+
+#[cfg(unix)]
+fn folder_id(folder: &Path) -> Option<FolderId> {
+    use std::os::unix::fs::MetadataExt;
+    Some(folder.metadata().ok()?.ino())
+}
+
+#[cfg(not(unix))]
+fn folder_id(folder: &Path) -> Option<FolderId> {
+    folder.metadata().ok()?.created().ok()
 }
 
 /// The absolute form of a path, with links followed as far as the path exists.

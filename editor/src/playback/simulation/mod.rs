@@ -31,6 +31,8 @@ pub struct Simulation {
     /// `None` while the run is live.
     looped_take: Option<LoopedTake>,
     ghost: Option<Ghost>,
+    /// The settings under which the thread was last restarted after a panic.
+    restarted_with: Option<Settings>,
 }
 
 impl Simulation {
@@ -46,6 +48,7 @@ impl Simulation {
             busy_seconds: 0.0,
             looped_take: None,
             ghost: None,
+            restarted_with: None,
         }
     }
 
@@ -53,6 +56,9 @@ impl Simulation {
     pub fn update(&mut self, seconds: f32) {
         while self.worker.show_next() {
             self.pause_at_breakpoint();
+        }
+        if self.worker.has_panicked() {
+            self.restart_worker();
         }
         self.busy_seconds = if self.is_busy() {
             self.busy_seconds + seconds
@@ -80,6 +86,30 @@ impl Simulation {
                 self.worker.send(Request::Play(step));
             }
         }
+    }
+
+    /// Replaces a thread that has panicked. The run keeps its commands and its ghost, and is paused at tick 0.
+    fn restart_worker(&mut self) {
+        // A thread that could not even show tick 0 would fail again, so the next waits for an edit.
+        self.is_playing = false;
+        let is_current = |settings: &Settings| std::ptr::eq(settings.scene(), self.settings.scene());
+        if !self.worker.has_answered() && self.restarted_with.as_ref().is_some_and(is_current) {
+            return;
+        }
+        self.restarted_with = Some(self.settings.clone());
+
+        self.worker.restart(self.inputs());
+        let ghost_inputs = self.ghost.as_ref().map(|ghost| ghost.inputs.clone());
+        self.worker.send(Request::SetGhost(ghost_inputs));
+        self.worker
+            .send(Request::SetInstrumentation(self.instrumentation.clone()));
+        self.jump(0);
+    }
+
+    /// Makes the simulation's thread panic.
+    #[cfg(test)]
+    pub fn cause_panic(&mut self) {
+        self.worker.cause_panic();
     }
 
     /// Pauses if the shown frame hit a breakpoint, unless the cursor has been moved on since.

@@ -421,7 +421,8 @@ impl App {
             }
             TaskEnd::Cancelled => self.status = format!("Cancelled: {}", task.title()),
             TaskEnd::Panicked => {
-                let cause = "It stopped on a fault in Feelwright. Nothing was changed.";
+                let message = self.waker.take_panic().unwrap_or_default();
+                let cause = format!("It stopped on a fault in Feelwright: {message}. Nothing was changed.");
                 return Err(Failure::new("That could not be done", cause));
             }
         }

@@ -3,7 +3,7 @@
 mod dispatch;
 mod file_actions;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{self, CentralPanel, Event, ImeEvent, Key, Panel, Ui, ViewportCommand};
@@ -54,6 +54,8 @@ pub struct App {
     file_watch: FileWatch,
     autosave: Autosave,
     fonts: SystemFonts,
+    /// The messages of the background panics that a dialog has shown.
+    shown_panics: HashSet<String>,
     /// The revision of the project that the background parts were last told of.
     seen_revision: u64,
 
@@ -105,6 +107,7 @@ impl App {
             file_watch,
             autosave: Autosave::new(home, &waker),
             fonts: SystemFonts::default(),
+            shown_panics: HashSet::new(),
             seen_revision: 0,
             ctx: ctx.clone(),
             waker,
@@ -114,11 +117,20 @@ impl App {
         app
     }
 
-    /// Runs one frame: input, playback, drawing, the actions that were asked for, then background work.
-    pub fn frame(&mut self, ui: &mut Ui) {
+    /// Decides whether the window closes. It runs before each frame, and also while a hidden window has no frames.
+    pub fn handle_closing(&mut self) {
         // With no device nothing can be shown, so nothing is asked. Unsaved work stays in the recovery file.
         if self.window.has_lost_device() {
             self.ctx.send_viewport_cmd(ViewportCommand::Close);
+        } else if self.window.intercept_close(&self.ctx, self.state.project()) {
+            self.ask_to_leave(Destination::Quit);
+            self.ctx.request_repaint();
+        }
+    }
+
+    /// Runs one frame: input, playback, drawing, the actions that were asked for, then background work.
+    pub fn frame(&mut self, ui: &mut Ui) {
+        if self.window.has_lost_device() {
             return;
         }
 
@@ -150,7 +162,7 @@ impl App {
             self.state.project_mut().end_gesture();
         }
 
-        self.handle_window_events();
+        self.open_dropped_files();
         self.attempt(Self::show_task);
         self.update_background_work();
         self.window.update_title(&self.ctx, self.state.project());
@@ -249,15 +261,10 @@ impl App {
         commands.into_iter().map(Action::Command).collect()
     }
 
-    /// Opens files that were dropped on the window, and asks before closing it would lose edits.
-    fn handle_window_events(&mut self) {
+    /// Opens files that were dropped on the window.
+    fn open_dropped_files(&mut self) {
         for file in self.ctx.input(|input| input.raw.dropped_files.clone()) {
             self.attempt(|app| app.open(file.path().to_owned()));
-            self.ctx.request_repaint();
-        }
-
-        if self.window.intercept_close(&self.ctx, self.state.project()) {
-            self.ask_to_leave(Destination::Quit);
             self.ctx.request_repaint();
         }
     }
@@ -313,6 +320,8 @@ impl App {
             self.status = format!("Unsaved work would not survive a crash: {problem}");
         }
 
+        self.report_panic();
+
         // Ask about a file that was changed on both sides, once no other dialog is in the way.
         if self.dialog.is_none()
             && let Some(file) = self.state.project().conflict()
@@ -327,6 +336,25 @@ impl App {
             if let Err(problem) = self.preferences.save_if_changed() {
                 self.status = problem.to_string();
             }
+        }
+    }
+
+    /// Tells of a panic on a background thread, once no dialog or task is in the way.
+    fn report_panic(&mut self) {
+        if self.dialog.is_some() || self.task.is_some() {
+            return;
+        }
+        let Some(message) = self.waker.take_panic() else { return };
+
+        // A fault may come back with every edit, and must not keep the designer from mending or saving the scene.
+        self.status = format!("Background work stopped on a fault: {message}");
+        if self.shown_panics.insert(message.clone()) {
+            let cause = format!(
+                "This is a fault in Feelwright: {message}. Your edits and your take are kept. A plot is measured \
+                 again, and the run starts again from tick 0."
+            );
+            self.dialog = Some(Dialog::Failure(Failure::new("Background work has stopped", cause)));
+            self.ctx.request_repaint();
         }
     }
 
@@ -368,6 +396,10 @@ impl App {
 }
 
 impl eframe::App for App {
+    fn logic(&mut self, _: &egui::Context, _: &mut eframe::Frame) {
+        self.handle_closing();
+    }
+
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.frame(ui);
         profiling::finish_frame!();
@@ -410,6 +442,10 @@ impl App {
 
     pub fn camera(&self) -> feelwright_render::Camera {
         self.panels.viewport.camera()
+    }
+
+    pub fn panic_in_simulation(&mut self) {
+        self.state.simulation_mut().cause_panic();
     }
 
     /// Carries out an action as if a panel had asked for it.
