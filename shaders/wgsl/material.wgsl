@@ -73,7 +73,12 @@ fn sample_base_color(color: vec4f, uv: vec2f) -> vec4f {
     return color;
 }
 
-fn sample_material(base_color: vec3f, reflectance_uv: vec2f, occlusion_uv: vec2f, emission_uv: vec2f) -> MaterialSample {
+fn sample_material(
+    base_color: vec3f,
+    reflectance_uv: vec2f,
+    occlusion_uv: vec2f,
+    emission_uv: vec2f,
+) -> MaterialSample {
     var point: MaterialSample;
 
     var texel = vec4f(1.0);
@@ -172,7 +177,8 @@ fn shade_material(point: MaterialSample, normal: vec3f, towards_eye: vec3f, sunl
     let mirrored = mix(reflect(-towards_eye, normal), normal, alpha);
     let reflectance = schlick(point.specular, max(point.specular, vec3f(1.0 - roughness)), n_dot_v);
     let headlight = HEADLIGHT_STRENGTH * n_dot_v;
-    let ambient = point.diffuse * (ambient_light(normal) + headlight) + reflectance * (ambient_light(mirrored) + headlight);
+    let ambient_diffuse = point.diffuse * (ambient_light(normal) + headlight);
+    let ambient_specular = reflectance * (ambient_light(mirrored) + headlight);
 
-    return direct + ambient * point.occlusion + point.emission;
+    return direct + (ambient_diffuse + ambient_specular) * point.occlusion + point.emission;
 }

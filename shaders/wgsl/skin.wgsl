@@ -25,7 +25,7 @@ struct Influences {
 // A vertex in world space.
 struct SkinnedVertex {
     position: vec4f,
-    // W is the handedness: -1 if the vertex's matrix mirrors it, which reverses its triangles' winding, and otherwise 1.
+    // W is the handedness: -1 if the vertex is mirrored, which reverses its triangles' winding, and otherwise 1.
     normal: vec4f,
 }
 

@@ -17,8 +17,8 @@ pub struct Mesh {
     pub surface: Surface,
     /// Whether the file gave the mesh a skin. Otherwise the mesh is rigid, and follows a single joint.
     pub skinned: bool,
-    /// Whether the file gave no normals, so that each triangle is to be shaded flat. [`Vertex::normal`] is then the mean
-    /// of the triangles around the vertex.
+    /// Whether the file gave no normals, so that each triangle is to be shaded flat. [`Vertex::normal`] is then the
+    /// mean of the triangles around the vertex.
     pub flat_shaded: bool,
     /// The texture coordinates of each vertex in each kind of map. A list is empty if the surface lacks that map, and
     /// so is that of the base colour, whose coordinates are [`Vertex::uv`].

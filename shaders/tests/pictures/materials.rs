@@ -27,7 +27,7 @@ const DAMAGED: usize = 4;
 /// A glTF file of square panels, 1 m wide and centred 1 m up, whose fronts face +X. Each field is JSON.
 #[derive(Clone, Copy)]
 struct Panels<'a> {
-    /// Mesh 0 has the first material, and mesh 1 has the last.
+    /// Mesh 0 has the first material, and mesh 1 has the second.
     materials: &'a str,
     nodes: &'a str,
     /// The attributes beside the positions and the texture coordinates.
@@ -234,7 +234,7 @@ fn a_mirrored_mesh_keeps_its_front_and_its_lighting() {
 
 #[test]
 fn a_shadow_is_as_dark_as_what_casts_it_is_opaque() {
-    // The camera looks down on the floor. The panel is turned to face the sun, which casts its shadow towards +X and -Z.
+    // The camera looks down on the floor. The panel faces the sun, and casts its shadow towards +X and -Z.
     let scene = format!(
         r#"{CHARACTER}, bodies: {{"floor": (kind: Static, shape: Box(size: (9, 1, 9)), position: (0, -0.5, 0))}}"#
     );

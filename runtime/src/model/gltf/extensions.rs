@@ -65,7 +65,7 @@ fn warning_for(name: &str) -> Option<String> {
     match name {
         TEXTURE_TRANSFORM | SPECULAR_GLOSSINESS | EMISSIVE_STRENGTH | UNLIT | ANIMATION_POINTER => None,
         GPU_INSTANCING => Some(format!(
-            "the extension {name} is skipped, so an instanced mesh appears once, at its node; export it without instancing"
+            "the extension {name} is skipped, so an instanced mesh appears only once; export it without instancing"
         )),
         _ => Some(format!("the extension {name} is skipped")),
     }
