@@ -64,6 +64,38 @@ fn samples() -> TempDir {
 }
 
 #[test]
+fn any_model_that_can_be_inspected_starts_a_project() {
+    // One triangle, from (1, 0, 0) to (0, 1, 0) to (0, 0, 1).
+    let one = "%00%00%80%3F";
+    let zeros = "%00".repeat(12);
+    let mut model = json!({
+        "asset": {"version": "2.0"},
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "count": 3, "type": "VEC3", "componentType": 5126}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "buffers": [{"byteLength": 36, "uri": format!("data:,{one}{zeros}{one}{zeros}{one}")}],
+    });
+    let odd_nodes = [
+        json!([]),
+        json!([{"mesh": 0, "name": ""}]),
+        json!([{"mesh": 0, "name": "n".repeat(10_000)}]),
+        json!([{"mesh": 0, "scale": [0, 0, 0]}]),
+        json!([{"mesh": 0, "scale": [1e6, 1, 1]}]),
+        json!([{"mesh": 0, "scale": [1e30, 1e30, 1e30]}]),
+    ];
+
+    for nodes in odd_nodes {
+        let folder = tempfile::tempdir().unwrap();
+        model["nodes"] = nodes;
+        std::fs::write(folder.path().join("odd.gltf"), model.to_string()).unwrap();
+
+        succeed(folder.path(), "inspect odd.gltf");
+        succeed(folder.path(), "new project --model odd.gltf");
+        succeed(folder.path(), "run project/scene.ron --steps 2");
+    }
+}
+
+#[test]
 fn a_new_project_checks_and_its_export_runs_to_the_same_hash_elsewhere() {
     let folder = samples();
     let elsewhere = tempfile::tempdir().unwrap();

@@ -295,3 +295,100 @@ fn compression_keeps_to_its_tolerance_and_a_looser_one_saves_more() {
     assert_below(sizes[1], sizes[0], "the size at 1 mm");
     assert_below(sizes[2], sizes[1], "the size at 1 cm");
 }
+
+#[test]
+fn a_bone_wins_over_a_mesh_of_its_name() {
+    let mut file = skinned_triangle();
+    file["nodes"] = json!([{"name": "Head", "mesh": 0, "skin": 0}, {"name": "Head"}]);
+    file["scenes"] = json!([{"nodes": [0, 1]}]);
+    file["skins"][0]["joints"] = json!([1]);
+    file["animations"][0]["channels"][0]["target"]["node"] = json!(1);
+    let source = load_json(&file).unwrap();
+    let bone = source.node_joints()[1];
+    assert_eq!(source.rig().skeleton().find("Head"), Ok(bone));
+
+    // A clip from another file goes to the bone too, even if only the mesh has the exact name.
+    for bone_name in ["Head", "mixamorig:Head"] {
+        file["nodes"][1]["name"] = json!(bone_name);
+        let target = load_json(&file).unwrap();
+
+        let (clips, _) = source
+            .rig()
+            .clips_for(target.rig().skeleton(), &Default::default())
+            .unwrap();
+
+        assert_eq!(clips.get("Clip 0").unwrap().joints().collect::<Vec<_>>(), [bone]);
+    }
+}
+
+#[test]
+fn a_node_with_an_empty_name_is_called_by_its_index() {
+    let mut file = skinned_triangle();
+    file["nodes"][0]["name"] = json!("");
+
+    let model = load_json(&file).unwrap();
+
+    assert_eq!(model.rig().skeleton().name(model.node_joints()[0]), "Node 0");
+}
+
+#[test]
+fn an_integer_may_be_written_with_a_decimal_point() {
+    let mut file = skinned_triangle();
+    file["accessors"][0]["count"] = json!(3.0);
+    file["accessors"][0]["componentType"] = json!(f64::from(FLOAT));
+    file["skins"][0]["joints"] = json!([0.0]);
+    assert_eq!(load_json(&file).unwrap().meshes()[0].vertices.len(), 3);
+
+    file["accessors"][0]["count"] = json!(2.5);
+    assert_mentions(load_json(&file).unwrap_err(), "2.5");
+}
+
+#[test]
+fn a_skipped_channel_counts_towards_the_duration() {
+    for target in [json!({"node": 2, "path": "weights"}), json!({"path": "pointer"})] {
+        let mut file = skinned_triangle();
+        file["animations"][0]["channels"][0]["target"] = target;
+
+        let model = load_json(&file).unwrap();
+
+        assert_eq!(model.rig().clips().get("Clip 0").unwrap().duration(), 1.0);
+    }
+}
+
+#[test]
+fn a_matrix_that_flattens_some_axes_keeps_the_others() {
+    let rotation = glam::Quat::from_euler(glam::EulerRot::XYZ, 0.4, 2.0, -1.1);
+    for kept_axes in 0..8 {
+        let scale = glam::Vec3::from_array([1, 2, 4].map(|axis| if kept_axes & axis == 0 { 0.0 } else { -1.5 }));
+        let matrix = glam::Mat4::from_scale_rotation_translation(scale, rotation, glam::Vec3::ZERO);
+        let nodes = json!([{"matrix": matrix.to_cols_array(), "children": [1]}, {"translation": [1, 2, 3]}]);
+
+        let model = load_json(&json!({"asset": {"version": "2.0"}, "nodes": nodes})).unwrap();
+
+        let [.., tip] = model.rig().skeleton().rest_matrices()[1];
+        let expected = matrix.transform_point3(glam::vec3(1.0, 2.0, 3.0));
+        for (actual, expected) in tip.into_iter().zip(expected.to_array()) {
+            assert_near(actual, expected, 1e-5);
+        }
+    }
+}
+
+#[test]
+fn a_data_uri_may_be_percent_encoded() {
+    let mut file = skinned_triangle();
+    let expected = bounds_at(&load_json(&file).unwrap(), 0.5);
+    let uri = file["buffers"][0]["uri"].as_str().unwrap().to_owned();
+    let (_, digits) = uri.split_once(',').unwrap();
+    let escape = |bytes: &[u8]| -> String { bytes.iter().map(|byte| format!("%{byte:02X}")).collect() };
+
+    let plain = format!(
+        "data:application/octet-stream,{}",
+        escape(&BASE64_STANDARD.decode(digits).unwrap())
+    );
+    let escaped_base64 = format!("DATA:;BASE64,{}", escape(digits.as_bytes()));
+    for uri in [plain, escaped_base64] {
+        file["buffers"][0]["uri"] = json!(uri);
+
+        assert_eq!(bounds_at(&load_json(&file).unwrap(), 0.5), expected);
+    }
+}

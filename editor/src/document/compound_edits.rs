@@ -24,8 +24,7 @@ impl Project {
 
     /// Plans to add a model as a character with a starter graph, at a position or else where there is room.
     pub fn plan_add_character(&mut self, file: &Path, position: Option<Vec3>) -> Result<(Change, ParamPath), Problem> {
-        let model = self.loader.model(file)?;
-        let mut character = templates::character(file, &model);
+        let mut character = templates::character(file, &mut self.loader)?;
         character.position = round_to_centimetres(position.unwrap_or_else(|| self.free_spot())).into();
         Ok(self.plan_add(
             &ItemKind::Character.slot(),

@@ -5,10 +5,11 @@ mod graph;
 
 use std::path::Path;
 
-use feelwright_params::{Color, Document, FileRef, Memory, Problem};
+use feelwright_params::{Color, Document, FileRef, Memory, Named, Problem};
+use feelwright_runtime::animation::Graph;
 use feelwright_runtime::model::Model;
 use feelwright_runtime::physics::{Body, BodyKind, Material, Shape};
-use feelwright_runtime::{Binding, Character, Controller, Scene, Signal};
+use feelwright_runtime::{Binding, Character, Controller, Loader, Scene, Signal};
 pub use graph::{clip_node, clip_state};
 
 use crate::io::paths;
@@ -20,11 +21,11 @@ pub const SCENE: &str = "scene.ron";
 
 /// The files of a project with one character, which refers to the model where it is.
 pub fn project(model_file: &Path) -> Result<Memory, Problem> {
-    let model = Model::load(&EditorSource::new(Memory::default()), model_file)?;
+    let mut loader = Loader::new(EditorSource::new(Memory::default()));
     let mut scene = floor_scene();
     scene
         .characters
-        .insert(paths::file_stem(model_file), character(model_file, &model));
+        .insert(paths::file_stem(model_file), character(model_file, &mut loader)?);
 
     let mut files = Memory::default();
     files.insert(SCENE, Document::create(SCENE.as_ref(), &scene)?.bytes());
@@ -51,20 +52,42 @@ pub fn floor_scene() -> Scene {
     scene
 }
 
-/// A character for a model, with a graph guessed from its clips' names, a controller and a ragdoll.
-pub fn character(file: &Path, model: &Model) -> Character {
-    let clips: Vec<_> = model.rig().clips().names().collect();
-    let mut graph = graph::from_clips(&clips);
-    graph::end_jump_on_landing(&mut graph);
-
+/// A character for a model, with a graph guessed from its clips' names, a controller and a ragdoll. A guess that does
+/// not suit the model is left out, so that any model that can be read gives a character that can be played.
+pub fn character(file: &Path, loader: &mut Loader) -> Result<Character, Problem> {
+    let model = loader.model(file)?;
     let mut character = with!(Character {
         model: FileRef(file.to_owned()),
-        scale: fitting_scale(model),
-        graph: graph
+        scale: fitting_scale(&model)
     });
-    character.controller = controller(&character, model);
-    character.ragdoll.limbs = character.fit_limbs(model);
-    character
+
+    let clips: Vec<_> = model.rig().clips().names().collect();
+    character.graph = graph::from_clips(&clips);
+    graph::end_jump_on_landing(&mut character.graph);
+    if !is_valid(&character, loader) {
+        character.graph = Graph::default();
+    }
+
+    character.controller = controller(&character, &model);
+    if !is_valid(&character, loader) {
+        character.controller = Controller::default();
+    }
+
+    character.ragdoll.limbs = character.fit_limbs(&model);
+    if !is_valid(&character, loader) {
+        character.ragdoll.limbs = Named::default();
+    }
+    Ok(character)
+}
+
+/// Whether a character would have no problems once it is written in a file.
+fn is_valid(character: &Character, loader: &Loader) -> bool {
+    let Ok(document) = Document::create(SCENE.as_ref(), character) else {
+        return false;
+    };
+    let mut loader = loader.clone();
+    loader.library_mut().insert(document);
+    loader.open(SCENE).is_ok_and(|preset| loader.check(&preset).is_empty())
 }
 
 /// A capsule of the model's height, bound to whichever of the usual parameters the character's graph has.
@@ -107,7 +130,7 @@ pub(super) fn fitting_scale(model: &Model) -> f32 {
     let height = max[1] - min[1];
     if height > 0.0 && !(0.1..10.0).contains(&height) {
         let exponent = (1.5 / height).log10().round().clamp(-6.0, 6.0);
-        10_f32.powi(exponent as i32)
+        10_f32.powi(exponent as i32).clamp(1e-6, 1e6)
     } else {
         1.0
     }

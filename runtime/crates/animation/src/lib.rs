@@ -38,4 +38,6 @@ pub use graph::{
 };
 pub use machine::Machine;
 pub use pose::{Matrix, Pose, PoseScratch};
+#[doc(hidden)]
+pub use rig::JointRole;
 pub use rig::{JointId, Rig, Skeleton, Skin};

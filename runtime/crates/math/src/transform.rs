@@ -69,13 +69,33 @@ impl Affine {
 
         // Dividing the scale out of the columns leaves the rotation.
         let inverse_scale = scale.map(|length| if length == 0.0 { 0.0 } else { 1.0 / length });
-        let rotation = self.linear.scaled(inverse_scale).to_quat();
+        let rotation = with_missing_axes(self.linear.scaled(inverse_scale)).to_quat();
         Transform {
             translation: self.translation,
             rotation,
             scale,
         }
     }
+}
+
+/// Completes a rotation of which a scale of zero has flattened some axes. The others still say how it is turned.
+fn with_missing_axes(rotation: Mat3) -> Mat3 {
+    let mut axes = [rotation.x, rotation.y, rotation.z];
+    for index in 0..3 {
+        // In a right-handed basis, each axis is the cross product of the next two.
+        let next = axes[(index + 1) % 3];
+        let after_next = axes[(index + 2) % 3];
+        if axes[index] != Vec3::ZERO {
+            continue;
+        }
+        axes[index] = match (next.normalized(), after_next.normalized()) {
+            (Some(next), Some(after_next)) => next.cross(after_next),
+            (Some(only), None) | (None, Some(only)) => only.perpendicular(),
+            (None, None) => return Mat3::IDENTITY,
+        };
+    }
+    let [x, y, z] = axes;
+    Mat3 { x, y, z }
 }
 
 impl From<Transform> for Affine {

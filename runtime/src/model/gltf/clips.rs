@@ -8,19 +8,47 @@ use gltf::json::{Animation, animation};
 use super::importer::Importer;
 use super::{accessor, lookup};
 
-pub fn convert(importer: &mut Importer, node_joints: &[JointId]) -> Result<Named<Clip>, String> {
+/// `dropped_channels` has, for each animation, the samplers of the channels that the container left out.
+pub fn convert(
+    importer: &mut Importer,
+    node_joints: &[JointId],
+    dropped_channels: &[Vec<usize>],
+) -> Result<Named<Clip>, String> {
     let mut clips = Named::default();
     for (index, animation) in importer.root().animations.iter().enumerate() {
         let name = unique_name(animation, index, &clips);
         let mut channels = Vec::new();
+        let mut skipped_samplers = dropped_channels.get(index).cloned().unwrap_or_default();
         for channel in &animation.channels {
             let converted = convert_channel(importer, animation, channel, node_joints)
                 .map_err(|cause| format!("in clip `{name}`, {cause}"))?;
-            channels.extend(converted);
+            match converted {
+                Some(converted) => channels.push(converted),
+                None => skipped_samplers.push(channel.sampler.value()),
+            }
         }
-        clips.insert(&name, Clip::new(channels));
+
+        // A channel that is skipped still counts towards the clip's duration.
+        let skipped_end = last_key_time(importer, animation, &skipped_samplers);
+        clips.insert(&name, Clip::new(channels).lasting_at_least(skipped_end));
     }
     Ok(clips)
+}
+
+/// The time of the last key of some of an animation's samplers. They play nothing, so a damaged one is passed over.
+fn last_key_time(importer: &mut Importer, animation: &Animation, samplers: &[usize]) -> f32 {
+    let samplers = samplers.iter().filter_map(|index| animation.samplers.get(*index));
+    let mut inputs: Vec<_> = samplers.map(|sampler| sampler.input).collect();
+    inputs.sort_by_key(|input| input.value());
+    inputs.dedup_by_key(|input| input.value());
+
+    let mut last = 0.0_f32;
+    for input in inputs {
+        let times = accessor::read::<f32, 1>(importer, input).unwrap_or_default();
+        let finite_times = times.into_iter().flatten().filter(|time| time.is_finite());
+        last = finite_times.fold(last, f32::max);
+    }
+    last
 }
 
 /// Presets refer to clips by name, but glTF lets a name be missing or repeated. The index makes it unique.

@@ -20,8 +20,9 @@ pub struct Container {
     pub extensions: Extensions,
     /// The binary chunk of a GLB, which is the data of a buffer that has no URI.
     pub binary: Option<Arc<[u8]>>,
-    /// How many animation channels were dropped because they target no node, as with `KHR_animation_pointer`.
-    pub dropped_channels: usize,
+    /// For each animation, the sampler of each channel that was dropped because it targets no node, as with
+    /// `KHR_animation_pointer`.
+    pub dropped_channels: Vec<Vec<usize>>,
 }
 
 impl Container {
@@ -62,7 +63,8 @@ impl Container {
         check_required_extensions(&root).map_err(problem)?;
         let extensions = Extensions::take_from(&mut root);
 
-        // These two cases are legal glTF, but the `gltf` crate's types refuse them.
+        // These cases are legal glTF, but the `gltf` crate's types refuse them.
+        make_whole_numbers_integers(&mut root);
         add_missing_node_lists(&mut root);
         let dropped_channels = drop_channels_without_node(&mut root);
 
@@ -173,6 +175,31 @@ fn is_accepted_extension(name: &str) -> bool {
     PREFIXES.iter().any(|prefix| name.starts_with(prefix)) || NAMES.contains(&name)
 }
 
+/// Turns `24.0` and `2.4e1` into `24`. JSON does not tell them apart, and glTF allows each where an integer belongs.
+fn make_whole_numbers_integers(value: &mut Value) {
+    match value {
+        Value::Array(elements) => {
+            for element in elements {
+                make_whole_numbers_integers(element);
+            }
+        }
+        Value::Object(members) => {
+            for member in members.values_mut() {
+                make_whole_numbers_integers(member);
+            }
+        }
+        Value::Number(number) => {
+            // No integer in glTF is negative. Comparing the bits leaves -0 as it is.
+            if let Some(float) = number.as_f64().filter(|_| number.is_f64())
+                && (float as u32 as f64).to_bits() == float.to_bits()
+            {
+                *number = (float as u32).into();
+            }
+        }
+        Value::Null | Value::Bool(_) | Value::String(_) => {}
+    }
+}
+
 /// Gives an empty list of nodes to each scene that has none.
 fn add_missing_node_lists(root: &mut Value) {
     for scene in array_mut(root, "scenes").into_iter().flatten() {
@@ -182,15 +209,17 @@ fn add_missing_node_lists(root: &mut Value) {
     }
 }
 
-/// Removes the animation channels that target no node, and returns how many there were.
-fn drop_channels_without_node(root: &mut Value) -> usize {
-    let mut dropped = 0;
+/// Removes the animation channels that target no node, and returns their samplers for each animation.
+fn drop_channels_without_node(root: &mut Value) -> Vec<Vec<usize>> {
+    let mut dropped = Vec::new();
     for animation in array_mut(root, "animations").into_iter().flatten() {
+        let mut samplers = Vec::new();
         if let Some(channels) = array_mut(animation, "channels") {
-            let count_before = channels.len();
-            channels.retain(|channel| !channel["target"]["node"].is_null());
-            dropped += count_before - channels.len();
+            for channel in channels.extract_if(.., |channel| channel["target"]["node"].is_null()) {
+                samplers.push(channel["sampler"].as_u64().map_or(usize::MAX, |index| index as usize));
+            }
         }
+        dropped.push(samplers);
     }
     dropped
 }

@@ -1,5 +1,6 @@
 //! What every stage of one import shares: the file's buffers, its memory budget and its warnings.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -62,7 +63,7 @@ impl<'a> Importer<'a> {
         for warning in &container.extensions.warnings {
             importer.warn(warning.clone());
         }
-        let dropped = container.dropped_channels;
+        let dropped: usize = container.dropped_channels.iter().map(Vec::len).sum();
         if dropped > 0 {
             importer.warn(format!("{dropped} channels that animate no node are skipped"));
         }
@@ -107,10 +108,12 @@ impl<'a> Importer<'a> {
         bytes.ok_or_else(|| format!("its data is cut short: buffer view {index} runs past the end of its buffer"))
     }
 
-    /// Reads a base64 data URI, or a file by its path from the model. The error continues a sentence that starts
+    /// Reads a data URI, or a file by its path from the model. The error continues a sentence that starts
     /// with a subject such as "its buffer".
     pub fn read_uri(&mut self, uri: &str) -> Result<Arc<[u8]>, String> {
-        if let Some(data) = uri.strip_prefix("data:") {
+        if let Some((scheme, data)) = uri.split_once(':')
+            && scheme.eq_ignore_ascii_case("data")
+        {
             return decode_data_uri(data);
         }
 
@@ -129,10 +132,18 @@ impl<'a> Importer<'a> {
     }
 }
 
-/// Decodes what follows `data:` in a URI, with or without base64's padding.
+/// Decodes what follows `data:` in a URI (RFC 2397): percent-encoded bytes, or base64 with or without its padding.
 fn decode_data_uri(data: &str) -> Result<Arc<[u8]>, String> {
-    let (_media_type, digits) = data.split_once(";base64,").ok_or("is embedded, but not as base64")?;
-    match BASE64_STANDARD_NO_PAD.decode(digits.trim_end_matches('=')) {
+    let (media_type, content) = data
+        .split_once(',')
+        .ok_or("is embedded, but damaged: no comma starts its data")?;
+    let content: Cow<[u8]> = percent_encoding::percent_decode_str(content).into();
+    if !media_type.to_ascii_lowercase().ends_with(";base64") {
+        return Ok(content.into());
+    }
+
+    let padding = content.iter().rev().take_while(|digit| **digit == b'=').count();
+    match BASE64_STANDARD_NO_PAD.decode(&content[..content.len() - padding]) {
         Ok(bytes) => Ok(bytes.into()),
         Err(error) => Err(format!("is embedded, but damaged: {error}")),
     }

@@ -41,7 +41,7 @@ fn convert(source: &dyn Source, file: &Path, container: &Container) -> Result<Mo
 
     // Clips and skins refer to nodes, and meshes refer to materials, so those are converted first.
     let hierarchy = skeleton::convert(importer.root())?;
-    let clips = clips::convert(&mut importer, &hierarchy.node_joints)?;
+    let clips = clips::convert(&mut importer, &hierarchy.node_joints, &container.dropped_channels)?;
     let materials = materials::convert(&mut importer, &container.extensions.materials);
     let mut palette = skins::Palette::from_skins(&mut importer, &hierarchy.node_joints)?;
     let meshes = meshes::convert(&mut importer, &hierarchy.node_joints, &materials, &mut palette)?;

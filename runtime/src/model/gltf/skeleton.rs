@@ -1,7 +1,9 @@
 //! Converts a glTF file's node hierarchy to a skeleton, with a joint for every node.
 
-use feelwright_animation::{JointId, Skeleton};
+use feelwright_animation::{JointId, JointRole, Skeleton};
 use feelwright_math::Affine;
+use gltf::json::animation::Property;
+use gltf::json::validation::Checked;
 use gltf::json::{Node, Root};
 
 use super::{affine_part, all_finite, lookup};
@@ -53,6 +55,7 @@ impl LocalTransform {
 
 pub fn convert(root: &Root) -> Result<Hierarchy, String> {
     let nodes = &root.nodes;
+    let roles = node_roles(root);
     let mut skeleton = Skeleton::default();
     let mut node_joints = vec![None; nodes.len()];
 
@@ -71,6 +74,7 @@ pub fn convert(root: &Root) -> Result<Hierarchy, String> {
 
         let name = node_name(node, index);
         let joint = skeleton.push(name, parent, local.translation, local.rotation, local.scale);
+        skeleton.set_role(joint, roles[index]);
         node_joints[index] = Some(joint);
         for child in node.children.iter().flatten().rev() {
             stack.push(PendingNode {
@@ -88,7 +92,34 @@ pub fn convert(root: &Root) -> Result<Hierarchy, String> {
 
 /// A node's own name, or else a name made from its index.
 pub fn node_name(node: &Node, index: usize) -> String {
-    node.name.clone().unwrap_or_else(|| format!("Node {index}"))
+    match &node.name {
+        Some(name) if !name.is_empty() => name.clone(),
+        Some(_) | None => format!("Node {index}"),
+    }
+}
+
+/// What each node stands for. The bones are the skins' joints or, in a file with no skin, the nodes that clips move.
+fn node_roles(root: &Root) -> Vec<JointRole> {
+    let role_unless_bone = |node: &Node| match node.mesh {
+        Some(_) => JointRole::Mesh,
+        None => JointRole::Helper,
+    };
+    let mut roles: Vec<_> = root.nodes.iter().map(role_unless_bone).collect();
+
+    let mut bones: Vec<_> = root.skins.iter().flat_map(|skin| &skin.joints).collect();
+    if bones.is_empty() {
+        let channels = root.animations.iter().flat_map(|animation| &animation.channels);
+        let moves = channels.filter(|channel| channel.target.path != Checked::Valid(Property::MorphTargetWeights));
+        bones.extend(moves.map(|channel| &channel.target.node));
+    }
+
+    // An index that is out of range is reported when its skin or its clip is converted.
+    for bone in bones {
+        if let Some(role) = roles.get_mut(bone.value()) {
+            *role = JointRole::Bone;
+        }
+    }
+    roles
 }
 
 /// Finds the nodes that have no parent, and checks that every child exists and has only one parent.

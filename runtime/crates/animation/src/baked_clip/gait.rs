@@ -14,7 +14,7 @@
 
 use feelwright_math::Vec3;
 
-use crate::{BakedClip, Foot, Footfall, JointId, Skeleton};
+use crate::{BakedClip, Foot, Footfall, JointId, JointRole, Skeleton};
 
 /// How many intervals a cycle is sampled in. Each is half a tick at 60 Hz for a cycle of one second. Chosen by trial.
 const SAMPLES: usize = 120;
@@ -250,6 +250,7 @@ impl Skeleton {
 /// How unlike a foot a joint is. The fields are compared in order, and the least wins.
 #[derive(PartialEq, PartialOrd)]
 struct FootRank {
+    is_mesh: bool,
     is_control: bool,
     lacks_foot_name: bool,
     rest_height: f32,
@@ -262,6 +263,7 @@ fn find_foot(skeleton: &Skeleton, side: Foot) -> Option<JointId> {
     let rank = |joint: JointId| {
         let name = skeleton.name(joint).to_lowercase();
         FootRank {
+            is_mesh: skeleton.role(joint) == JointRole::Mesh,
             is_control: CONTROL_WORDS.iter().any(|word| name.contains(word)),
             lacks_foot_name: !(name.contains("foot") || name.contains("ankle")),
             rest_height: rest_position(joint).y,

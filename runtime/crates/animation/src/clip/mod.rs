@@ -31,6 +31,15 @@ impl Clip {
         Self::with_duration(channels, duration)
     }
 
+    /// The same clip, which holds its last pose until `seconds` if it would end before then.
+    #[doc(hidden)]
+    pub fn lasting_at_least(self, seconds: f32) -> Self {
+        Self {
+            duration: self.duration.max(seconds),
+            ..self
+        }
+    }
+
     fn with_duration(channels: Vec<Channel>, duration: f32) -> Self {
         Self {
             tracks: soa_sampling::build_tracks(&channels).into(),

@@ -3,11 +3,13 @@
 //! Rotations and scales are copied. A translation keeps the target's bone length, and its movement away from the rest
 //! pose grows with the skeleton: `target rest + (translation − source rest) · size ratio`.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use feelwright_math::Vec3;
 use feelwright_params::Named;
 
 use super::{Channel, Clip, Interpolation, Property};
-use crate::{JointId, Rig, Skeleton};
+use crate::{JointId, JointRole, Rig, Skeleton};
 
 impl Rig {
     /// Retargets this rig's clips to another skeleton, and lists the animated bones that found no match there.
@@ -101,23 +103,36 @@ fn match_joints(
     target: &Skeleton,
     overrides: &Named<String>,
 ) -> Result<Vec<Option<JointId>>, String> {
-    let target_names = normalised_names(target);
+    let mut targets_by_name: BTreeMap<String, Vec<JointId>> = BTreeMap::new();
+    for (joint, name) in target.joints().zip(normalised_names(target)) {
+        targets_by_name.entry(name).or_default().push(joint);
+    }
 
+    let is_mesh = |skeleton: &Skeleton, joint| skeleton.role(joint) == JointRole::Mesh;
     let mut targets = Vec::new();
     for (joint, normalised_name) in source.joints().zip(normalised_names(source)) {
-        // An override comes first, then the exact name, then the normalised one.
+        // An override comes first.
         let name = source.name(joint);
-        targets.push(match overrides.get(name) {
-            Some(chosen) if !chosen.is_empty() => Some(target.find(chosen)?),
-            Some(_) | None => {
-                let exact = target.joints().find(|candidate| target.name(*candidate) == name);
-                exact.or_else(|| {
-                    target
-                        .joints()
-                        .find(|candidate| target_names[candidate.index()] == normalised_name)
-                })
-            }
-        });
+        if let Some(chosen) = overrides.get(name).filter(|chosen| !chosen.is_empty()) {
+            targets.push(Some(target.find(chosen)?));
+            continue;
+        }
+
+        // Otherwise a mesh goes with a mesh and a bone with a bone, and then the exact name beats the normalised one.
+        let exact = target.joints().filter(|candidate| target.name(*candidate) == name);
+        let similar = targets_by_name.get(&normalised_name).into_iter().flatten().copied();
+        targets.push(exact.chain(similar).min_by_key(|candidate| {
+            let is_unlike = is_mesh(target, *candidate) != is_mesh(source, joint);
+            let is_inexact = target.name(*candidate) != name;
+            (is_unlike, is_inexact, target.role(*candidate))
+        }));
+    }
+
+    // A mesh gives way to a bone that has the same match.
+    let bones = source.joints().filter(|joint| !is_mesh(source, *joint));
+    let taken_by_bones: BTreeSet<JointId> = bones.filter_map(|joint| targets[joint.index()]).collect();
+    for mesh in source.joints().filter(|joint| is_mesh(source, *joint)) {
+        targets[mesh.index()].take_if(|matched| taken_by_bones.contains(matched));
     }
     Ok(targets)
 }

@@ -4,7 +4,7 @@ mod skeleton;
 mod skin;
 
 use feelwright_params::Named;
-pub use skeleton::{JointId, Skeleton};
+pub use skeleton::{JointId, JointRole, Skeleton};
 pub use skin::Skin;
 
 use crate::Clip;

@@ -17,10 +17,23 @@ impl JointId {
     }
 }
 
+/// What a joint stands for. Of several joints that share a name, the name means the one whose role is listed first.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
+pub enum JointRole {
+    /// A bone, which deforms a skin or is animated.
+    Bone,
+    /// A node that only groups others, or marks a place.
+    Helper,
+    /// A node that only holds a mesh. Artists often name one after the bone that it covers.
+    Mesh,
+}
+
 /// A hierarchy of joints, with every parent before its children.
 #[derive(Clone, Debug, Default)]
 pub struct Skeleton {
     names: Vec<String>,
+    roles: Vec<JointRole>,
     parents: Vec<Option<JointId>>,
     rest_pose: Pose,
 }
@@ -37,6 +50,7 @@ impl Skeleton {
     ) -> JointId {
         let joint = JointId(self.names.len() as u32);
         self.names.push(name.into());
+        self.roles.push(JointRole::Bone);
 
         // An id from another skeleton could point forwards. The joint is then a root, so that parents stay first.
         self.parents.push(parent.filter(|parent| *parent < joint));
@@ -47,6 +61,16 @@ impl Skeleton {
             scale: scale.into(),
         });
         joint
+    }
+
+    /// Says what one of the skeleton's joints stands for. A joint is a bone until then.
+    #[doc(hidden)]
+    pub fn set_role(&mut self, joint: JointId, role: JointRole) {
+        self.roles[joint.index()] = role;
+    }
+
+    pub(crate) fn role(&self, joint: JointId) -> JointRole {
+        self.roles[joint.index()]
     }
 
     /// Every joint, parents first.
@@ -64,9 +88,11 @@ impl Skeleton {
         self.parents.get(joint.index()).copied().flatten()
     }
 
-    /// Finds the first joint with a name. The error suggests a similar name, if there is one.
+    /// Finds the first joint with a name, but prefers a bone to a mesh or any other node of an imported model. The error
+    /// suggests a similar name, if there is one.
     pub fn find(&self, name: &str) -> Result<JointId, String> {
-        let found = self.joints().find(|joint| self.name(*joint) == name);
+        let namesakes = self.joints().filter(|joint| self.name(*joint) == name);
+        let found = namesakes.min_by_key(|joint| self.role(*joint));
         found.ok_or_else(|| unknown_name("bone", name, self.names.iter().map(String::as_str)))
     }
 
