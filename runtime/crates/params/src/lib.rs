@@ -29,6 +29,7 @@ extern crate self as feelwright_params;
 
 // Paths, errors and bytes.
 mod file_path;
+mod number_literal;
 mod param_path;
 mod problem;
 mod source;

@@ -14,7 +14,9 @@ impl Patch<'_> {
 
         // Where the text has the same shape as the values, descend into it, so that what is unchanged is left alone.
         match (node.group(), kind, old, new) {
-            (Some(group), _, Value::Vector(old), Value::Vector(new)) if group.items.len() == new.len() => {
+            (Some(group), _, Value::Vector(old), Value::Vector(new))
+                if group.items.len() == new.len() && !group.has_keys() =>
+            {
                 self.update_vector(group, old, new);
             }
             (_, Kind::Optional(content_kind), Value::Optional(Some(old)), Value::Optional(Some(new))) => {

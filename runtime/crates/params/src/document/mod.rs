@@ -14,6 +14,7 @@ pub(crate) mod write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::number_literal::parse_whole;
 use crate::{Declared, FORMAT_VERSION, Problem};
 use encoding::Encoding;
 pub(crate) use patch::{Layout, Patch};
@@ -86,13 +87,13 @@ impl Document {
             return Ok(());
         };
 
-        let message = match self.text_of(node).parse::<u64>() {
-            Ok(0) | Err(_) => format!("`version` is a whole number; write `version: {FORMAT_VERSION}`"),
-            Ok(version) if version > u64::from(FORMAT_VERSION) => format!(
+        let message = match parse_whole(self.text_of(node)).map(|version| version as u64) {
+            Some(0) | None => format!("`version` is a whole number; write `version: {FORMAT_VERSION}`"),
+            Some(version) if version > u64::from(FORMAT_VERSION) => format!(
                 "this file is version {version}, from a later release; this one reads up to version \
                  {FORMAT_VERSION}. Update Feelwright to open it"
             ),
-            Ok(_) => return Ok(()),
+            Some(_) => return Ok(()),
         };
         Err(self.problem_at(node.span.start, message))
     }

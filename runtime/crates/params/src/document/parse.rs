@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! file  = { "#![" ... "]" } value
-//! value = number | string | identifier | [ identifier ] "(" items ")" | "[" items "]" | "{" items "}"
+//! value = number | range | string | identifier | [ identifier ] "(" items ")" | "[" items "]" | "{" items "}"
 //! items = [ item { "," item } [ "," ] ]
 //! item  = [ ( identifier | string ) ":" ] value
 //! ```
@@ -11,6 +11,7 @@
 
 use super::syntax::{Bracket, Group, Item, Key, Node, Syntax};
 use crate::Position;
+use crate::number_literal::comma_advice;
 use crate::string_literal::literal_length;
 
 /// The deepest nesting of brackets that is parsed. It is far beyond any real preset, and far below what would overflow
@@ -22,6 +23,9 @@ const STRING_OPENINGS: [&str; 4] = ["\"", "r\"", "r#\"", "r##"];
 
 /// The starts of the lines that version control puts around a merge conflict.
 const CONFLICT_MARKERS: [&str; 3] = ["<<<<<<<", "=======", ">>>>>>>"];
+
+/// RON counts the left-to-right and right-to-left marks as white space, although Unicode does not.
+const DIRECTION_MARKS: [char; 2] = ['\u{200e}', '\u{200f}'];
 
 /// Unicode's full-width forms, which East Asian keyboards type, lie this far above the ASCII characters they mirror.
 const FULL_WIDTH_OFFSET: u32 = 0xfee0;
@@ -79,6 +83,7 @@ impl Parser<'_> {
             Some('{') => self.parse_group(None, Bracket::Curly, depth)?,
             // A raw string starts with a letter, so strings must be tried before identifiers.
             _ if starts_with_any(rest, &STRING_OPENINGS) => self.parse_string()?,
+            _ if rest.starts_with("b'") => self.parse_number(),
             Some('0'..='9' | '-' | '+' | '.') => self.parse_number(),
             Some('a'..='z' | 'A'..='Z' | '_') => self.parse_identifier_or_named_group(depth)?,
             _ => return Err(self.unexpected("a value")),
@@ -90,10 +95,22 @@ impl Parser<'_> {
         })
     }
 
-    /// Takes all that could be part of a number, such as an exponent or a suffix, without checking it.
+    /// Takes all that could be part of a number or of a range, such as an exponent or a suffix, without checking it.
     fn parse_number(&mut self) -> Syntax {
-        self.consume_while(|character| character.is_ascii_alphanumeric() || "+-._".contains(character));
-        Syntax::Number
+        loop {
+            let taken = self.consume_while(is_number_character);
+            let is_inclusive_range = taken.ends_with("..") && self.consume('=');
+            let is_byte = taken.ends_with('b') && self.consume('\'');
+            if is_byte {
+                // A byte is one character, which may be a quote, or an escape such as `\x41`.
+                self.consume('\\');
+                self.offset += self.rest().chars().next().map_or(0, char::len_utf8);
+                self.consume_while(|character| character.is_ascii_hexdigit());
+                self.consume('\'');
+            } else if !is_inclusive_range {
+                return Syntax::Number;
+            }
+        }
     }
 
     fn parse_string(&mut self) -> ParseResult<Syntax> {
@@ -118,6 +135,10 @@ impl Parser<'_> {
     }
 
     fn parse_identifier_or_named_group(&mut self, depth: usize) -> ParseResult<Syntax> {
+        // A raw identifier, such as `r#kind`, means the same as the plain one.
+        if self.rest().starts_with("r#") {
+            self.offset += "r#".len();
+        }
         let word = self.consume_while(|character| character.is_alphanumeric() || character == '_');
         let word_end = self.offset;
 
@@ -229,9 +250,34 @@ impl<'a> Parser<'a> {
     /// Skips what comes before a file's value: trivia, and RON attributes such as `#![enable(implicit_some)]`.
     fn skip_header(&mut self) -> ParseResult<()> {
         self.skip_trivia()?;
-        while self.rest().starts_with("#![") {
-            self.consume_while(|character| character != ']');
-            self.consume(']');
+        while self.consume_attribute_opening()? {
+            self.skip_attribute_contents()?;
+            self.skip_trivia()?;
+        }
+        Ok(())
+    }
+
+    /// Steps over `#![`, which may have trivia inside it, and returns whether it was there.
+    fn consume_attribute_opening(&mut self) -> ParseResult<bool> {
+        let start = self.offset;
+        for expected in ['#', '!', '['] {
+            if !self.consume(expected) {
+                self.offset = start;
+                return Ok(false);
+            }
+            self.skip_trivia()?;
+        }
+        Ok(true)
+    }
+
+    /// Skips to the end of an attribute. A bracket in a string or in a comment does not end it.
+    fn skip_attribute_contents(&mut self) -> ParseResult<()> {
+        while !self.consume(']') {
+            match self.rest().chars().next() {
+                None => return Err(self.unexpected("`]` to close the attribute")),
+                Some(_) if starts_with_any(self.rest(), &STRING_OPENINGS) => _ = self.parse_string()?,
+                Some(character) => self.offset += character.len_utf8(),
+            }
             self.skip_trivia()?;
         }
         Ok(())
@@ -240,7 +286,7 @@ impl<'a> Parser<'a> {
     /// Skips trivia: white space and comments.
     fn skip_trivia(&mut self) -> ParseResult<()> {
         loop {
-            self.consume_while(char::is_whitespace);
+            self.consume_while(|character| character.is_whitespace() || DIRECTION_MARKS.contains(&character));
             if self.rest().starts_with("//") {
                 self.consume_while(|character| character != '\n' && character != '\r');
             } else if self.rest().starts_with("/*") {
@@ -310,7 +356,7 @@ impl Parser<'_> {
         self.error(message)
     }
 
-    /// Catches `gloss: 0,8`, which would otherwise parse as a field followed by a stray number.
+    /// Catches `gloss: 0,8` and `mass: 1,100.0`, which would otherwise parse as a field followed by a stray number.
     fn reject_decimal_comma(&self, previous: &Item, item: &Item) -> ParseResult<()> {
         let is_number = |item: &Item| matches!(item.value.syntax, Syntax::Number);
         let is_numeric_field = previous.key.is_some() && is_number(previous);
@@ -320,10 +366,22 @@ impl Parser<'_> {
         }
 
         let start = previous.value.span.start;
-        let written = &self.text[start..item.value.span.end];
-        let message = format!("`{written}` has a decimal comma; write `{}`", written.replace(',', "."));
-        Err(SyntaxError::new(start, message))
+
+        // More commas and digits may follow, up to a key that is written without a space before it.
+        let rest = &self.text[start..];
+        let length = rest.find(|character| !is_number_character(character) && character != ',');
+        let parts = rest[..length.unwrap_or(rest.len())].split(',');
+        let numbers: Vec<&str> = parts.take_while(|part| part.starts_with(is_number_start)).collect();
+        Err(SyntaxError::new(start, comma_advice(&numbers.join(","))))
     }
+}
+
+fn is_number_start(character: char) -> bool {
+    character.is_ascii_digit() || "+-.".contains(character)
+}
+
+fn is_number_character(character: char) -> bool {
+    character.is_ascii_alphanumeric() || "+-._".contains(character)
 }
 
 fn starts_with_any(text: &str, prefixes: &[&str]) -> bool {

@@ -51,6 +51,7 @@ fn find_in_value<'a>(kind: &Kind, node: &'a Node, references: &mut Vec<Reference
     // A path is written like any other text, so only the schema tells them apart.
     match kind {
         Kind::File => {
+            let node = node.without_newtype("FileRef");
             if let Some(text) = node.text()
                 && !text.is_empty()
             {

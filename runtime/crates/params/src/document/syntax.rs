@@ -16,7 +16,7 @@ pub(crate) struct Node {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Syntax {
-    /// Something that starts like a number. Its digits are parsed later, once its kind is known.
+    /// Something that starts like a number, which includes a range. Its digits are parsed later, once its kind is known.
     Number,
     /// A string literal, with its escapes resolved.
     Text(String),
@@ -134,6 +134,15 @@ impl Node {
     pub fn without_some(&self) -> &Self {
         match self.items() {
             [Item { key: None, value, .. }] if self.name() == Some("Some") => value,
+            _ => self,
+        }
+    }
+
+    /// The node inside a newtype's brackets, as in `Color((1, 1, 1, 1))` or `("a.png")`, or else this node itself.
+    pub fn without_newtype(&self, type_name: &str) -> &Self {
+        let is_round = self.group().is_some_and(|group| group.bracket == Bracket::Round);
+        match self.items() {
+            [Item { key: None, value, .. }] if is_round && self.name().is_none_or(|name| name == type_name) => value,
             _ => self,
         }
     }

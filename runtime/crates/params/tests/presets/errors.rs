@@ -50,6 +50,31 @@ fn mistakes_are_named_with_their_place() {
 }
 
 #[test]
+fn advice_about_commas_in_a_number_can_be_followed() {
+    let cases = [
+        ("radius", "1,100.0", "1100.0"),
+        ("radius", "-12,345,678.5", "-12345678.5"),
+        ("radius", "1,100", "1100"),
+        ("radius", "0,125", "0.125"),
+        ("radius", "1.100,5", "1100.5"),
+        ("position", "0,3,0", "(0, 3, 0)"),
+        ("position", "1.5,-2,100", "(1.5, -2, 100)"),
+    ];
+
+    for (field, mistake, advice) in cases {
+        let parent = if field == "radius" {
+            "outline: Round"
+        } else {
+            "ceiling: "
+        };
+        let room = |value| Files::with_room(format!("Room({parent}({field}: {value},),locked:true)"));
+
+        assert_contains(&room(mistake).problems()[0], &format!("write `{advice}`"));
+        assert_eq!(room(advice).problems(), [""; 0]);
+    }
+}
+
+#[test]
 fn several_mistakes_are_reported_at_once() {
     let text = ROOM.replace("0.8", "8").replace("coats", "cots");
 

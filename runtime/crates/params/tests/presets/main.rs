@@ -5,4 +5,5 @@ mod editing;
 mod errors;
 mod fixture;
 mod loading;
+mod ron_forms;
 mod stored_names;

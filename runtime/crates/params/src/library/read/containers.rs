@@ -1,9 +1,10 @@
 //! Reads the values that contain others: options, lists, maps, enums and records.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use super::Reader;
-use crate::document::syntax::{Bracket, Group, Item, Node};
+use crate::document::syntax::{Bracket, Group, Item, Node, Syntax};
 use crate::{Document, Field, Kind, Record, Value, unknown_name};
 
 /// An item of a record or a map, whose key no earlier item has.
@@ -25,7 +26,16 @@ impl Reader<'_> {
         }
 
         // A bare value stands for `Some` of that value.
-        let content = self.read_over_blank(document, field, content_kind, node.without_some());
+        let mut content = Cow::Borrowed(node.without_some());
+
+        // Under RON's `unwrap_variant_newtypes`, a tuple or a struct shares the brackets of its `Some`.
+        if content.name() == Some("Some")
+            && let Syntax::Group(group) = &mut content.to_mut().syntax
+        {
+            group.name = None;
+        }
+
+        let content = self.read_over_blank(document, field, content_kind, &content);
         Value::Optional(Some(Box::new(content)))
     }
 

@@ -106,7 +106,7 @@ impl<'a> Reader<'a> {
 
     /// Reads a reference to a file, and resolves it from the document's folder. Empty text means no file.
     fn read_file_path(&mut self, document: &Document, node: &Node) -> Option<PathBuf> {
-        let reference = self.read_text(document, node)?;
+        let reference = self.read_text(document, node.without_newtype("FileRef"))?;
         if reference.is_empty() {
             Some(PathBuf::new())
         } else {
