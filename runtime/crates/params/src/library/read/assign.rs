@@ -3,9 +3,14 @@
 use std::path::Path;
 
 use super::Reader;
+use crate::number_literal::{comma_advice, parse_f32};
 use crate::{Document, Kind, Library, Memory, ParamPath, Record, Value, unknown_name};
 
-/// Carries out `PATH=VALUE` on `value`, a loaded `record`, and returns the path that was changed.
+/// The names by which a path picks one number of a vector.
+const COMPONENTS: [&str; 4] = ["x", "y", "z", "w"];
+
+/// Carries out `PATH=VALUE` on `value`, a loaded `record`, and returns the path of the parameter that was changed.
+/// `PATH` may go on to one number of a vector, as in `position.y`.
 ///
 /// `VALUE` is written and checked as it would be in a file, and any file that it names is relative to `file`. After an
 /// error, `value` is unchanged.
@@ -15,8 +20,17 @@ pub fn assign(record: &'static Record, value: &mut Value, assignment: &str, file
     let Some(text) = after_path.strip_prefix('=') else {
         return Err("write it as PATH=VALUE, like physics.substeps=8".to_owned());
     };
+
+    // One number of a vector is set by assigning the whole vector, which is then checked as usual.
+    if let Some(numbers) = value.get(&path.parent()).and_then(vector_numbers) {
+        let vector = with_component(numbers, path.name(), text)?;
+        return assign(record, value, &format!("{}={vector}", path.parent()), file);
+    }
+
     check_path_exists(value, &path)?;
     let (field, kind) = record.describe(value, &path).ok_or("the path leads to no parameter")?;
+
+    check_brackets(kind, path.name(), text)?;
 
     // Parse the text as the only field of a small document. The line break ends any comment in it.
     let document = Document::from_text(file, format!("(value: {text}\n)")).map_err(|problem| problem.message)?;
@@ -42,6 +56,64 @@ pub fn assign(record: &'static Record, value: &mut Value, assignment: &str, file
 
     *target = assigned;
     Ok(path)
+}
+
+/// The numbers of a vector, or of an option that holds one.
+fn vector_numbers(value: &Value) -> Option<&[f32]> {
+    if let Value::Optional(Some(content)) = value {
+        vector_numbers(content)
+    } else if let Value::Vector(numbers) = value {
+        Some(numbers)
+    } else {
+        None
+    }
+}
+
+/// Writes a vector, with the number in `text` in place of one of its components.
+fn with_component(numbers: &[f32], component: &str, text: &str) -> Result<String, String> {
+    let names = COMPONENTS.into_iter().take(numbers.len());
+    let Some(index) = names.clone().position(|name| name == component) else {
+        return Err(unknown_name("component", component, names));
+    };
+
+    let mut numbers = numbers.to_vec();
+    numbers[index] = match parse_f32(text.trim()) {
+        Some(number) => number,
+        None if parse_f32(&text.replace(',', "")).is_some() => return Err(comma_advice(text)),
+        None => {
+            return Err(format!(
+                "`{component}` takes a finite number, such as `0.5`, not `{text}`"
+            ));
+        }
+    };
+    Ok(Kind::Vector(numbers.len()).written(&Value::Vector(numbers)))
+}
+
+/// Fails if a vector is given as numbers with no brackets, as in `0,3,0`. The parser, which does not know what kind of
+/// value it reads, could take that for one number with commas in it.
+fn check_brackets(kind: &Kind, name: &str, text: &str) -> Result<(), String> {
+    let content_kind = if let Kind::Optional(content) = kind {
+        content
+    } else {
+        kind
+    };
+    let Value::Vector(example) = content_kind.blank() else {
+        return Ok(());
+    };
+    let parts: Vec<&str> = text.split(',').map(str::trim).collect();
+    if parts.len() == 1 || !parts.iter().all(|part| parse_f32(part).is_some()) {
+        return Ok(());
+    }
+
+    let count = example.len();
+    let advice = if parts.len() == count {
+        format!("; write `({})`", parts.join(","))
+    } else {
+        format!(", like `{}`", content_kind.written(&Value::Vector(example)))
+    };
+    Err(format!(
+        "`{name}` takes {count} numbers in round brackets{advice}, with quotes around them in a shell"
+    ))
 }
 
 /// Fails at the first name in `path` that does not exist, with a suggestion for it.
