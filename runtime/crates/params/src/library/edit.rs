@@ -29,9 +29,12 @@ impl Library {
         // Change the parameter if it is written, and otherwise add it to the deepest of its ancestors that is.
         let mut patch = Patch::new(&document);
         let deepest = document.root().deepest(&path);
-        if let Some(old) = old
-            && deepest.depth == path.len()
-        {
+        if deepest.depth == path.len() {
+            // An entry that is written has no value if a mistake around it kept it from loading.
+            let Some(old) = old else {
+                let message = "this entry could not be read; mend the mistake around it in the file first";
+                return Err(document.problem_at(deepest.node.span.start, message));
+            };
             patch.update(deepest.node, kind, old, new);
         } else {
             let insertion = Insertion {

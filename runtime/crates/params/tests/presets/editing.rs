@@ -1,8 +1,8 @@
 //! Edits change the right file, and no more of its text than they must.
 
-use feelwright_params::{ParamPath, Span};
+use feelwright_params::{Declared, Param, ParamPath, Span};
 
-use crate::fixture::{BLUE, Files, Paint, ROOM, assert_contains, path};
+use crate::fixture::{BLUE, Files, Paint, ROOM, Room, assert_contains, path, room_file};
 
 #[test]
 fn one_changed_value_changes_only_its_digits() {
@@ -108,4 +108,19 @@ fn extracting_keeps_values_comments_and_placement() {
     assert_eq!(files.text("out/red.ron"), red_preset);
     assert_contains(&files.text("out/blue.ron"), r#"from: "../paints/blue.ron""#);
     assert_contains(&files.text("room.ron"), red_slot);
+}
+
+#[test]
+fn setting_an_entry_that_is_written_but_did_not_load_is_an_error() {
+    // The map has the wrong brackets.
+    let text = r#"Room(paints: ("red": (gloss: 0.8)))"#;
+    let mut files = Files::with_room(text);
+    let paint = Paint::default().to_value();
+
+    let outcome = files
+        .library
+        .set(room_file(), Room::record(), &path("paints.red"), &paint);
+
+    assert_contains(&outcome.unwrap_err().message, "could not be read");
+    assert_eq!(files.text("room.ron"), text);
 }
