@@ -6,7 +6,7 @@ use feelwright_params::{Finding, Named, ParamPath, Problem, unknown_name};
 use feelwright_physics::{Blueprint, Body, Joint, Mask, Material, Shape};
 
 use super::body_array::add_heap;
-use super::{finding_at, under_item};
+use super::{finding_at, is_full, under_item};
 use crate::load::Loader;
 use crate::model::Model;
 use crate::scene::Scene;
@@ -75,12 +75,18 @@ impl BodyAsset {
 pub(super) fn build_bodies(scene: &Scene, loader: &mut Loader, findings: &mut Vec<Finding>) -> Named<BodyAsset> {
     let mut bodies = Named::default();
     for (name, body) in scene.bodies.iter() {
+        if is_full(findings) {
+            return bodies;
+        }
         match BodyAsset::load(scene, body, Origin::Authored, loader) {
             Ok(asset) => bodies.insert(name, asset),
             Err(finding) => findings.push(under_item("bodies", name, finding)),
         }
     }
     for (index, (name, heap)) in scene.heaps.iter().enumerate() {
+        if is_full(findings) {
+            return bodies;
+        }
         if let Err(finding) = add_heap(&mut bodies, scene, name, heap, Origin::Heap(index), loader) {
             findings.push(under_item("heaps", name, finding));
         }
@@ -89,16 +95,25 @@ pub(super) fn build_bodies(scene: &Scene, loader: &mut Loader, findings: &mut Ve
     // Every body has its name by this point, so references to bodies can be checked.
     let check_names = |field, names: &[String]| check_body_names(scene, &bodies, field, names);
     for (name, body) in scene.bodies.iter() {
+        if is_full(findings) {
+            return bodies;
+        }
         if let Err(finding) = check_names("ignores", &body.ignores) {
             findings.push(under_item("bodies", name, finding));
         }
     }
     for (name, heap) in scene.heaps.iter() {
+        if is_full(findings) {
+            return bodies;
+        }
         if let Err(finding) = check_names("ignores", &heap.body.ignores) {
             findings.push(finding.under(&ParamPath::new(["heaps", name, "body"])));
         }
     }
     for (name, joint) in scene.joints.iter() {
+        if is_full(findings) {
+            return bodies;
+        }
         if let Err(finding) = check_names("bodies", &joint.bodies).and_then(|()| check_joint(joint)) {
             findings.push(under_item("joints", name, finding));
         }

@@ -8,9 +8,6 @@ use super::finding_at;
 use crate::load::Loader;
 use crate::scene::{Heap, Pattern, Scene};
 
-/// The most bodies in a whole scene. A heap that would pass it is refused before its memory is asked for.
-const MAX_BODIES: usize = 1_000_000;
-
 /// Adds a heap's bodies, each under the heap's name and a number from 1. The path of a finding starts at the heap.
 pub(super) fn add_heap(
     bodies: &mut Named<BodyAsset>,
@@ -20,13 +17,6 @@ pub(super) fn add_heap(
     origin: Origin,
     loader: &mut Loader,
 ) -> Result<(), Finding> {
-    if bodies.len() + heap.count as usize > MAX_BODIES {
-        return Err(finding_at(
-            "count",
-            format!("a scene can have at most {MAX_BODIES} bodies"),
-        ));
-    }
-
     // Build each shape once. The bodies are copies of these templates, which share their colliders.
     let shapes = if heap.shapes.is_empty() {
         std::slice::from_ref(&heap.body.shape)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use feelwright_params::{Finding, ParamPath};
 use feelwright_physics::Material;
 
-use super::{finding_at, under_item};
+use super::{finding_at, is_full, under_item};
 use crate::character::{Character, CharacterAsset};
 use crate::load::Loader;
 use crate::scene::Scene;
@@ -19,6 +19,11 @@ pub(super) fn build_characters(
     let mut assets = Vec::new();
 
     for (name, character) in scene.characters.iter() {
+        if is_full(findings) {
+            assets.push(None);
+            continue;
+        }
+
         // An unknown material is reported later, with the scene's other references.
         let material = scene
             .materials

@@ -7,7 +7,7 @@ use feelwright_math::{Affine, Quat, Rng, Transform, Vec3, vec3};
 use feelwright_params::{Finding, unknown_name};
 
 use super::body_array::centred;
-use super::{finding_at, under_item};
+use super::{finding_at, is_full, under_item};
 use crate::character::{Character, CharacterAsset};
 use crate::model::Model;
 use crate::scene::{Crowd, Scene};
@@ -63,6 +63,9 @@ pub(super) fn build_crowds(
 ) -> Vec<BuiltCrowd> {
     let mut crowds = Vec::new();
     for (name, crowd) in scene.crowds.iter() {
+        if is_full(findings) {
+            break;
+        }
         let Some((index, character)) = scene
             .character_index(&crowd.character)
             .zip(scene.characters.get(&crowd.character))

@@ -1,12 +1,14 @@
 //! From a scene to [`Settings`]: every name is checked, and every asset is loaded and prepared.
 //!
 //! A mistake is a `Finding`, which has a message and the path of the value at fault. Building goes on past a finding,
-//! so that the designer sees them all at once. `settings.rs` has the order of the stages.
+//! so that the designer sees them all at once, until there are as many as are reported.
+//! `settings.rs` has the order of the stages.
 
 mod bodies;
 mod body_array;
 mod characters;
 mod crowds;
+mod limits;
 mod presets;
 mod settings;
 mod validate;
@@ -20,6 +22,11 @@ pub use settings::Settings;
 /// A finding about one field.
 fn finding_at(field: &str, message: impl Into<String>) -> Finding {
     Finding::new(ParamPath::new([field]), message)
+}
+
+/// Whether there are as many findings as are reported, so that looking for more would be wasted.
+fn is_full(findings: &[Finding]) -> bool {
+    findings.len() >= Finding::MAX_REPORTED
 }
 
 /// Moves a finding about an item to that item's path in one of the scene's lists.

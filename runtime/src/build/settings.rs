@@ -8,8 +8,9 @@ use feelwright_particles::Picture;
 use super::bodies::{BodyAsset, build_bodies};
 use super::characters::build_characters;
 use super::crowds::{BuiltCrowd, build_crowds};
-use super::under_item;
-use super::validate::{ReferenceChecker, check_particle_pools};
+use super::limits::{check_assets, check_totals};
+use super::validate::ReferenceChecker;
+use super::{is_full, under_item};
 use crate::character::{CharacterAsset, CharacterRef};
 use crate::load::{Loader, Textures};
 use crate::model::Image;
@@ -36,14 +37,25 @@ impl Settings {
     pub(super) fn build(scene: &Scene, loader: &mut Loader) -> Result<Self, Vec<Finding>> {
         // Check each value against its declared range.
         let mut findings = Scene::record().validate(scene.to_value());
+        findings.truncate(Finding::MAX_REPORTED);
 
-        // A body with a value out of range tends to fail here too, which need not be said twice. The first two
-        // parts of a path name the list and the item.
+        // Nothing is built of a scene that is too large. A total that a value out of range inflates is said once.
+        if let Err(excess) = check_totals(scene).and_then(|()| check_assets(scene, loader)) {
+            if !findings.iter().any(|earlier| is_same_item(earlier, &excess)) {
+                findings.push(excess);
+            }
+            return Err(findings);
+        }
+
+        // A body with a value out of range tends to fail here too, which need not be said twice.
         let mut body_findings = Vec::new();
         let bodies = build_bodies(scene, loader, &mut body_findings);
-        let is_same_item = |one: &Finding, other: &Finding| one.path.get(..2) == other.path.get(..2);
+        let has_unbuilt_bodies = is_full(&body_findings);
         body_findings.retain(|finding| !findings.iter().any(|earlier| is_same_item(earlier, finding)));
         findings.extend(body_findings);
+        if has_unbuilt_bodies {
+            return Err(findings);
+        }
 
         let characters = build_characters(scene, loader, &mut findings);
         let crowds = build_crowds(scene, &characters, &mut findings);
@@ -51,6 +63,9 @@ impl Settings {
         // An image that cannot be shown gives only a warning.
         let mut textures = Textures::default();
         for (name, effect) in scene.effects.iter() {
+            if is_full(&findings) {
+                return Err(findings);
+            }
             findings.extend(
                 effect
                     .check()
@@ -69,7 +84,6 @@ impl Settings {
             }
             .findings(),
         );
-        findings.extend(check_particle_pools(scene).err());
         if !findings.is_empty() {
             return Err(findings);
         }
@@ -137,4 +151,9 @@ impl Settings {
     pub(crate) fn image_of(&self, picture: &Picture) -> Option<&Image> {
         self.0.textures.image_of(picture)
     }
+}
+
+/// Whether two findings are about one item. The first two parts of a path name the list and the item.
+fn is_same_item(one: &Finding, other: &Finding) -> bool {
+    one.path.get(..2) == other.path.get(..2)
 }

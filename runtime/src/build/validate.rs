@@ -1,4 +1,4 @@
-//! Checks on a scene as a whole: the names by which its parts refer to each other, and the size of its pools.
+//! Checks on a scene as a whole: the names by which its parts refer to each other.
 
 use feelwright_params::{Finding, Named, ParamPath, unknown_name};
 use feelwright_particles::Mount;
@@ -8,28 +8,6 @@ use super::bodies::{BodyAsset, listed_layers};
 use super::under_item;
 use crate::character::{CharacterAsset, Controller};
 use crate::scene::{Rule, RuleAction, RuleTrigger, Scene};
-
-/// The most particles that a scene's pools can hold together. Pools are allocated when a world is made, so an absurd
-/// total is refused before that.
-const MAX_POOLED_PARTICLES: u64 = 64_000_000;
-
-/// Finds the effect, if there is one, that takes the scene's pools past their limit.
-pub(super) fn check_particle_pools(scene: &Scene) -> Result<(), Finding> {
-    let mut total = 0_u64;
-    for (name, effect) in scene.effects.iter() {
-        let copies = if effect.waits { effect.copies.into() } else { 1 };
-        let per_copy: u64 = effect.emitters.values().map(|emitter| u64::from(emitter.cap)).sum();
-        total = total.saturating_add(per_copy.saturating_mul(copies));
-
-        if total > MAX_POOLED_PARTICLES {
-            let message = format!(
-                "a scene's pools can hold at most {MAX_POOLED_PARTICLES} particles; lower the caps or the copies"
-            );
-            return Err(Finding::new(ParamPath::new(["effects", name]), message));
-        }
-    }
-    Ok(())
-}
 
 /// Checks that each name in a scene refers to something, and to the right kind of thing.
 pub(super) struct ReferenceChecker<'a> {
@@ -43,38 +21,37 @@ impl ReferenceChecker<'_> {
     pub fn findings(&self) -> Vec<Finding> {
         let scene = self.scene;
         let mut findings = Vec::new();
-        let mut report = |path: [&str; 3], outcome: Result<(), String>| {
-            if let Err(message) = outcome {
+        let mut report = |path: [&str; 3], check: &dyn Fn() -> Result<(), String>| {
+            if findings.len() < Finding::MAX_REPORTED
+                && let Err(message) = check()
+            {
                 findings.push(Finding::new(ParamPath::new(path), message));
             }
         };
 
         for (name, effect) in scene.effects.iter() {
-            report(["effects", name, "mount"], self.check_mount(&effect.mount));
+            report(["effects", name, "mount"], &|| self.check_mount(&effect.mount));
         }
         for (name, rule) in scene.rules.iter() {
-            report(["rules", name, "when"], self.check_trigger(&rule.when));
-            report(["rules", name, "then"], self.check_actions(rule));
+            report(["rules", name, "when"], &|| self.check_trigger(&rule.when));
+            report(["rules", name, "then"], &|| self.check_actions(rule));
         }
         for (name, lift) in scene.lifts.iter() {
-            report(["lifts", name, "body"], self.check_platform_body(&lift.body));
+            report(["lifts", name, "body"], &|| self.check_platform_body(&lift.body));
         }
         for (name, character) in scene.characters.iter() {
             let material = &character.ragdoll.material;
-            report(
-                ["characters", name, "controller"],
-                self.check_layers(&character.controller),
-            );
-            report(
-                ["characters", name, "ragdoll"],
-                check_optional("material", material, scene.materials.names()),
-            );
+            report(["characters", name, "controller"], &|| {
+                self.check_layers(&character.controller)
+            });
+            report(["characters", name, "ragdoll"], &|| {
+                check_optional("material", material, &scene.materials)
+            });
         }
         for (name, target) in scene.targets.iter() {
-            report(
-                ["targets", name, "take"],
-                check_optional("take", &target.take, scene.takes.names()),
-            );
+            report(["targets", name, "take"], &|| {
+                check_optional("take", &target.take, &scene.takes)
+            });
         }
 
         // A take's commands may name what has since gone, so only the order of its ticks is checked.
@@ -103,7 +80,7 @@ impl ReferenceChecker<'_> {
             RuleTrigger::Contact { body, layer, other, .. } => {
                 self.check_watched_body(body)?;
                 self.check_watched_body(other)?;
-                check_optional("layer", layer, self.scene.layers.names())
+                check_optional("layer", layer, &self.scene.layers)
             }
             RuleTrigger::Sensor { sensor, body } => {
                 if self
@@ -136,7 +113,7 @@ impl ReferenceChecker<'_> {
     fn check_actions(&self, rule: &Rule) -> Result<(), String> {
         for action in &rule.then {
             match action {
-                RuleAction::Play { effect, .. } => check_required("effect", effect, self.scene.effects.names())?,
+                RuleAction::Play { effect, .. } => check_required("effect", effect, &self.scene.effects)?,
                 RuleAction::RemoveBody => check_trigger_has_body(&rule.when)?,
                 RuleAction::Push { .. } | RuleAction::HitStop { .. } | RuleAction::Shake { .. } => {}
             }
@@ -149,7 +126,7 @@ impl ReferenceChecker<'_> {
         if self.bodies.get(name).is_some() {
             return Ok(());
         }
-        check_required("body", name, self.scene.bodies.names())
+        check_required("body", name, &self.scene.bodies)
     }
 
     /// A trigger may name a body or a character, or leave the name empty to match any.
@@ -173,13 +150,13 @@ impl ReferenceChecker<'_> {
 
     fn check_layers(&self, controller: &Controller) -> Result<(), String> {
         for layer in listed_layers(&controller.mask) {
-            check_optional("layer", layer, self.scene.layers.names())?;
+            check_optional("layer", layer, &self.scene.layers)?;
         }
-        check_optional("layer", &controller.layer, self.scene.layers.names())
+        check_optional("layer", &controller.layer, &self.scene.layers)
     }
 
     fn check_character(&self, name: &str) -> Result<(), String> {
-        check_required("character", name, self.scene.characters.names())
+        check_required("character", name, &self.scene.characters)
     }
 
     fn check_bones(&self, character: &str, bones: &[String]) -> Result<(), String> {
@@ -204,7 +181,13 @@ impl ReferenceChecker<'_> {
             .into_iter()
             .flat_map(|character| character.graph.clips.values());
         let event_names = clips.flat_map(|clip| &clip.events).map(|event| event.name.as_str());
-        check_required("event", event, event_names)
+        if event.is_empty() {
+            Err(none_chosen("event"))
+        } else if event_names.clone().any(|name| name == event) {
+            Ok(())
+        } else {
+            Err(unknown_name("event", event, event_names))
+        }
     }
 }
 
@@ -221,24 +204,22 @@ fn check_trigger_has_body(trigger: &RuleTrigger) -> Result<(), String> {
 }
 
 /// Checks that a name is one of the known ones. `noun` says in the message what kind of thing it should name.
-fn check_required<'a>(noun: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Result<(), String> {
+fn check_required<T>(noun: &str, name: &str, known: &Named<T>) -> Result<(), String> {
     if name.is_empty() {
-        return Err(format!("no {noun} is chosen; pick one"));
+        return Err(none_chosen(noun));
     }
-
-    let known: Vec<_> = known.collect();
-    if known.contains(&name) {
-        Ok(())
-    } else {
-        Err(unknown_name(noun, name, known))
-    }
+    check_optional(noun, name, known)
 }
 
 /// Checks that a name is empty or one of the known ones.
-fn check_optional<'a>(noun: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Result<(), String> {
-    if name.is_empty() {
+fn check_optional<T>(noun: &str, name: &str, known: &Named<T>) -> Result<(), String> {
+    if name.is_empty() || known.get(name).is_some() {
         Ok(())
     } else {
-        check_required(noun, name, known)
+        Err(unknown_name(noun, name, known.names()))
     }
+}
+
+fn none_chosen(noun: &str) -> String {
+    format!("no {noun} is chosen; pick one")
 }

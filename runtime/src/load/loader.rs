@@ -16,9 +16,6 @@ use super::problems::Problems;
 use super::textures::read_png;
 use crate::model::{Image, Model};
 
-/// The most findings that are reported for one preset. More would help nobody.
-const MAX_REPORTED_FINDINGS: usize = 200;
-
 /// Reads presets and models from one source of bytes, each only once.
 #[derive(Clone)]
 pub struct Loader {
@@ -94,7 +91,7 @@ impl Loader {
         let findings = findings
             .into_iter()
             .filter(|finding| !preset.failed_to_read(&finding.path));
-        for finding in findings.take(MAX_REPORTED_FINDINGS) {
+        for finding in findings.take(Finding::MAX_REPORTED) {
             problems.push(self.library.trace(&preset.file, preset.kind.record(), finding));
         }
         problems

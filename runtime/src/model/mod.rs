@@ -32,6 +32,15 @@ pub struct Model {
     sidecars: Vec<PathBuf>,
     named_files: Vec<Result<PathBuf, String>>,
     warnings: Vec<String>,
+    footprint: Footprint,
+}
+
+/// Roughly how much memory a model takes, in bytes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Footprint {
+    pub total: usize,
+    /// The part of the total that is keyframes.
+    pub clips: usize,
 }
 
 impl Model {
@@ -112,6 +121,10 @@ impl Model {
     /// The bounding box of the whole model in its rest pose, or `None` if the model has no meshes.
     pub fn rest_bounds(&self) -> Option<[[f32; 3]; 2]> {
         self.bounds(&self.rig.skeleton().rest_matrices(), |_| true)
+    }
+
+    pub(crate) fn footprint(&self) -> Footprint {
+        self.footprint
     }
 
     /// The corners of every triangle in the rest pose, from which colliders are built.

@@ -3,6 +3,10 @@
 use feelwright_math::Vec3;
 use feelwright_params::{Named, unknown_name};
 
+/// A refusal suggests a name only from among this many. A take may have a refused command in every tick, and each
+/// suggestion compares every name.
+const MAX_SUGGESTIONS: usize = 256;
+
 /// Why a command changed nothing.
 #[derive(Clone, Debug, Eq, PartialEq, thiserror::Error)]
 #[error("{0}")]
@@ -15,7 +19,8 @@ impl CommandError {
 
     /// A name is none of the known ones. `noun` says what kind of thing it should name.
     pub(super) fn unknown_name<T>(noun: &str, name: &str, known: &Named<T>) -> Self {
-        Self(unknown_name(noun, name, known.names()))
+        let suggestions = if known.len() <= MAX_SUGGESTIONS { known.len() } else { 0 };
+        Self(unknown_name(noun, name, known.names().take(suggestions)))
     }
 
     pub(super) fn not_finite(numbers: &[f32]) -> Self {

@@ -83,6 +83,11 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// The most findings that are reported for one preset. More would help nobody, and each may search every name for
+    /// a suggestion, so a check stops once it has this many.
+    #[doc(hidden)]
+    pub const MAX_REPORTED: usize = 200;
+
     /// An error in the parameter at `path`.
     pub fn new(path: ParamPath, message: impl Into<String>) -> Self {
         Self {

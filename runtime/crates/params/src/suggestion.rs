@@ -16,10 +16,14 @@ pub fn unknown_name<'a>(noun: &str, name: &str, known: impl IntoIterator<Item = 
     let name = truncated(name);
 
     let advice = match most_similar(&name, &known) {
-        Some(meant) => format!("; did you mean `{meant}`?"),
+        Some(meant) => format!("; did you mean `{}`?", truncated(meant)),
         None if known.is_empty() => String::new(),
         None => {
-            let listed: Vec<String> = known.iter().take(MAX_LISTED).map(|name| format!("`{name}`")).collect();
+            let listed: Vec<String> = known
+                .iter()
+                .take(MAX_LISTED)
+                .map(|name| format!("`{}`", truncated(name)))
+                .collect();
             let more = if known.len() > MAX_LISTED { " and more" } else { "" };
             format!("; the choices are {}{more}", listed.join(", "))
         }

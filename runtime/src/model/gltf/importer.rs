@@ -96,6 +96,11 @@ impl<'a> Importer<'a> {
         Ok(())
     }
 
+    /// How much of the memory budget has been charged so far.
+    pub fn reserved_bytes(&self) -> usize {
+        self.words_reserved.saturating_mul(WORD_BYTES)
+    }
+
     /// The bytes of a buffer view.
     pub fn view_bytes(&self, index: Index<View>) -> Result<&[u8], String> {
         let view = lookup(&self.root.buffer_views, index, "buffer view")?;

@@ -26,7 +26,7 @@ use feelwright_animation::{Matrix, Rig};
 use feelwright_params::{Problem, Source};
 use gltf::json::Index;
 
-use super::Model;
+use super::{Footprint, Model};
 use container::Container;
 use importer::Importer;
 
@@ -41,11 +41,17 @@ fn convert(source: &dyn Source, file: &Path, container: &Container) -> Result<Mo
 
     // Clips and skins refer to nodes, and meshes refer to materials, so those are converted first.
     let hierarchy = skeleton::convert(importer.root())?;
+    let bytes_before_clips = importer.reserved_bytes();
     let clips = clips::convert(&mut importer, &hierarchy.node_joints, &container.dropped_channels)?;
+    let clip_bytes = importer.reserved_bytes() - bytes_before_clips;
     let materials = materials::convert(&mut importer, &container.extensions.materials);
     let mut palette = skins::Palette::from_skins(&mut importer, &hierarchy.node_joints)?;
     let meshes = meshes::convert(&mut importer, &hierarchy.node_joints, &materials, &mut palette)?;
 
+    let footprint = Footprint {
+        total: importer.reserved_bytes(),
+        clips: clip_bytes,
+    };
     let report = importer.into_report();
     Ok(Model {
         rig: Arc::new(Rig::new(hierarchy.skeleton, clips)),
@@ -57,6 +63,7 @@ fn convert(source: &dyn Source, file: &Path, container: &Container) -> Result<Mo
         sidecars: report.sidecars,
         named_files: files::named_by(&container.json, file),
         warnings: report.warnings,
+        footprint,
     })
 }
 

@@ -134,6 +134,9 @@ impl TreeCompiler<'_, '_> {
     /// Finds the node that the wire at `path` names, and compiles it if this is the first wire to it. `socket`
     /// describes the wire's near end for an error message.
     fn follow_wire(&mut self, name: &str, path: ParamPath, socket: &str) -> Option<NodeId> {
+        if self.graph.is_full() {
+            return None;
+        }
         let found = self.check_wire(name, socket);
         let node = self.graph.check(path, found)?;
 

@@ -42,6 +42,9 @@ pub(super) fn compile(graph: &Graph, rig: &Arc<Rig>) -> Result<CompiledGraph, Ve
     compiler.check_parameters();
     compiler.check_masks();
     for name in graph.clips.names() {
+        if compiler.is_full() {
+            break;
+        }
         compiler.resolve_clip(name, ParamPath::new(["clips", name]));
     }
 
@@ -91,6 +94,11 @@ impl GraphCompiler<'_> {
                 None
             }
         }
+    }
+
+    /// Whether there are as many findings as are reported, so that looking for more would be wasted.
+    pub fn is_full(&self) -> bool {
+        self.findings.len() >= Finding::MAX_REPORTED
     }
 
     /// Finds the clip that the setting at `path` names, and bakes it if this is its first use.
@@ -160,6 +168,9 @@ impl GraphCompiler<'_> {
 
         for (name, mask) in self.graph.masks.iter() {
             for branch in &mask.branches {
+                if self.is_full() {
+                    return;
+                }
                 if let Err(message) = skeleton.find(&branch.bone) {
                     self.report(ParamPath::new(["masks", name, "branches"]), message);
                 }
@@ -178,6 +189,9 @@ impl GraphCompiler<'_> {
         }];
 
         for (name, layer) in self.graph.layers.iter() {
+            if self.is_full() {
+                break;
+            }
             let path = ParamPath::new(["layers", name]);
             let start = self.compile_state_machine(layer.scope(), &path, "");
             let mask = self.resolve_mask(&layer.mask, path.child("mask"));

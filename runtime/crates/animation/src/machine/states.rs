@@ -50,6 +50,9 @@ impl GraphCompiler<'_> {
         let first_leaf = self.leaves.len();
         let mut states = Named::default();
         for (name, state) in scope.states.iter() {
+            if self.is_full() {
+                return None;
+            }
             let flat = self.compile_state(state, path.join(["states", name]), format!("{name_prefix}{name}"));
             states.insert(name, flat);
         }
@@ -59,6 +62,9 @@ impl GraphCompiler<'_> {
         };
 
         for (name, transition) in scope.transitions.iter() {
+            if self.is_full() {
+                return None;
+            }
             let path = path.join(["transitions", name]);
             if let Err(finding) = self.compile_transition(transition, &path, &machine) {
                 self.findings.push(finding.under(&path));

@@ -9,6 +9,9 @@
 //!
 //! The parser knows nothing of the schema. Whether a value suits its parameter is decided when the tree is read.
 
+use std::collections::HashSet;
+use std::sync::Arc;
+
 use super::syntax::{Bracket, Group, Item, Key, Node, Syntax};
 use crate::Position;
 use crate::number_literal::comma_advice;
@@ -17,6 +20,9 @@ use crate::string_literal::literal_length;
 /// The deepest nesting of brackets that is parsed. It is far beyond any real preset, and far below what would overflow
 /// the stack.
 const MAX_DEPTH: usize = 64;
+
+/// The most values that a file may write, whose syntax tree takes about 1.5 GiB. The largest take has fewer.
+const MAX_ITEMS: usize = 16_000_000;
 
 /// The ways in which a quoted or a raw string can start.
 const STRING_OPENINGS: [&str; 4] = ["\"", "r\"", "r#\"", "r##"];
@@ -49,7 +55,12 @@ type ParseResult<T> = Result<T, SyntaxError>;
 
 /// Parses a whole file, which holds exactly one value.
 pub(super) fn parse(text: &str) -> ParseResult<Node> {
-    let mut parser = Parser { text, offset: 0 };
+    let mut parser = Parser {
+        text,
+        offset: 0,
+        item_count: 0,
+        strings: HashSet::new(),
+    };
     parser.skip_header()?;
     if parser.is_at_end() {
         return Err(parser.error("the file is empty; a preset starts like `Scene(version: 1)`"));
@@ -68,6 +79,9 @@ struct Parser<'a> {
     text: &'a str,
     /// The byte offset of the next character to read.
     offset: usize,
+    item_count: usize,
+    /// Each word and string so far. It is only looked up, so its random order cannot affect a result.
+    strings: HashSet<Arc<str>>,
 }
 
 // The grammar. In each method, `depth` is the number of brackets that are open.
@@ -121,13 +135,14 @@ impl Parser<'_> {
 
         // Most strings have no escapes, and need only lose their quotes.
         let text = if literal.starts_with('"') && !literal.contains('\\') {
-            literal[1..length - 1].to_owned()
+            self.intern(&literal[1..length - 1])
         } else {
             // A bad escape is most likely a backslash in a Windows path.
-            ron::from_str(literal).map_err(|error| {
+            let unescaped: String = ron::from_str(literal).map_err(|error| {
                 let cause = error.code;
                 self.error(format!("{cause} in this text; in a path, use `/` between folders"))
-            })?
+            })?;
+            self.intern(&unescaped)
         };
 
         self.offset += length;
@@ -140,20 +155,21 @@ impl Parser<'_> {
             self.offset += "r#".len();
         }
         let word = self.consume_while(|character| character.is_alphanumeric() || character == '_');
+        let word = self.intern(word);
         let word_end = self.offset;
 
         self.skip_trivia()?;
         if self.rest().starts_with('(') {
-            return self.parse_group(Some(word.to_owned()), Bracket::Round, depth);
+            return self.parse_group(Some(word), Bracket::Round, depth);
         }
 
         // Step back, so that the identifier's span leaves out the trivia after it.
         self.offset = word_end;
-        Ok(Syntax::Identifier(word.to_owned()))
+        Ok(Syntax::Identifier(word))
     }
 
     /// Parses from an opening bracket to its closing one.
-    fn parse_group(&mut self, name: Option<String>, bracket: Bracket, depth: usize) -> ParseResult<Syntax> {
+    fn parse_group(&mut self, name: Option<Arc<str>>, bracket: Bracket, depth: usize) -> ParseResult<Syntax> {
         if depth >= MAX_DEPTH {
             return Err(self.error(format!("brackets are nested more than {MAX_DEPTH} deep")));
         }
@@ -187,15 +203,20 @@ impl Parser<'_> {
 
         let interior = interior_start..self.offset;
         self.consume(closing);
-        Ok(Syntax::Group(Group {
+        Ok(Syntax::Group(Box::new(Group {
             name,
             bracket,
             interior,
-            items,
-        }))
+            items: items.into(),
+        })))
     }
 
     fn parse_item(&mut self, depth: usize) -> ParseResult<Item> {
+        self.item_count += 1;
+        if self.item_count > MAX_ITEMS {
+            return Err(self.error(format!("a preset can hold at most {MAX_ITEMS} values")));
+        }
+
         let mut key = None;
         let mut value = self.parse_value(depth)?;
         self.skip_trivia()?;
@@ -205,7 +226,7 @@ impl Parser<'_> {
             && self.consume(':')
         {
             key = Some(Key {
-                name: name.clone(),
+                name: Arc::clone(name),
                 span: value.span,
             });
             self.skip_trivia()?;
@@ -216,6 +237,16 @@ impl Parser<'_> {
         let comma_offset = self.offset;
         let comma = if self.consume(',') { Some(comma_offset) } else { None };
         Ok(Item { key, value, comma })
+    }
+
+    /// The one shared copy of a word or a string.
+    fn intern(&mut self, text: &str) -> Arc<str> {
+        if let Some(known) = self.strings.get(text) {
+            return Arc::clone(known);
+        }
+        let new: Arc<str> = text.into();
+        self.strings.insert(Arc::clone(&new));
+        new
     }
 }
 

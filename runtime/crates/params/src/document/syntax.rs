@@ -2,8 +2,11 @@
 //!
 //! Each part has its span, a range of byte offsets into the text, so that an edit can change those bytes and no others.
 //! Comments and white space are not in the tree: they stay in the text, between the spans.
+//!
+//! A long take has millions of nodes, so they are kept small, and all uses of one word or string share it.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::{Kind, Record};
 
@@ -19,21 +22,21 @@ pub(crate) enum Syntax {
     /// Something that starts like a number, which includes a range. Its digits are parsed later, once its kind is known.
     Number,
     /// A string literal, with its escapes resolved.
-    Text(String),
+    Text(Arc<str>),
     /// A bare word, such as `true`, `None` or a variant without fields.
-    Identifier(String),
-    Group(Group),
+    Identifier(Arc<str>),
+    Group(Box<Group>),
 }
 
 /// Items between brackets: a record, a variant, a vector, a list or a map.
 #[derive(Clone, Debug)]
 pub(crate) struct Group {
     /// The identifier before the opening bracket, as in `Scene(...)` or `Some(...)`.
-    pub name: Option<String>,
+    pub name: Option<Arc<str>>,
     pub bracket: Bracket,
     /// The span from just after the opening bracket to just before the closing one.
     pub interior: Range<usize>,
-    pub items: Vec<Item>,
+    pub items: Box<[Item]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +58,7 @@ pub(crate) struct Item {
 /// The name of a field or of a map entry.
 #[derive(Clone, Debug)]
 pub(crate) struct Key {
-    pub name: String,
+    pub name: Arc<str>,
     /// The span of the name, with its quotes if it has them.
     pub span: Range<usize>,
 }
@@ -185,7 +188,7 @@ impl Bracket {
 impl Item {
     /// The name in the item's key, if it has one.
     pub fn name(&self) -> Option<&str> {
-        self.key.as_ref().map(|key| key.name.as_str())
+        self.key.as_ref().map(|key| &*key.name)
     }
 
     /// The offset of the item's key, or of its value if it has no key.

@@ -2,6 +2,9 @@
 
 use std::path::PathBuf;
 
+/// Roughly the memory that one value takes in a tree, with its name.
+const BYTES_PER_VALUE: usize = 64;
+
 /// A parameter's value, with every default filled in and every inherited preset merged.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -93,19 +96,21 @@ impl Value {
         matches!(self, Self::Named(_))
     }
 
-    /// The number of values in this tree, counting its root. An option counts as one, whatever it holds.
-    pub(crate) fn tree_size(&self) -> usize {
+    /// The number of values in this tree, counting its root. A long text or name counts as several, so that the result
+    /// is in proportion to the tree's memory.
+    #[doc(hidden)]
+    pub fn tree_size(&self) -> usize {
         let descendants = match self {
             Self::Record(fields) | Self::Variant(_, fields) => fields.iter().map(|(_, field)| field.tree_size()).sum(),
-            Self::Named(entries) => entries.iter().map(|(_, entry)| entry.tree_size()).sum(),
+            Self::Named(entries) => entries
+                .iter()
+                .map(|(name, entry)| name.len() / BYTES_PER_VALUE + entry.tree_size())
+                .sum(),
             Self::List(elements) => elements.iter().map(Self::tree_size).sum(),
-            Self::Bool(_)
-            | Self::Integer(_)
-            | Self::Number(_)
-            | Self::Vector(_)
-            | Self::Text(_)
-            | Self::File(_)
-            | Self::Optional(_) => 0,
+            Self::Optional(content) => content.as_deref().map_or(0, Self::tree_size),
+            Self::Text(text) => text.len() / BYTES_PER_VALUE,
+            Self::File(path) => path.as_os_str().len() / BYTES_PER_VALUE,
+            Self::Bool(_) | Self::Integer(_) | Self::Number(_) | Self::Vector(_) => 0,
         };
         1 + descendants
     }

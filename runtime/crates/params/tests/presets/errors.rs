@@ -120,6 +120,53 @@ fn inheritance_that_multiplies_is_refused_by_the_count_of_values() {
 }
 
 #[test]
+fn inherited_text_counts_by_its_length_even_inside_an_option() {
+    let label = Some("a".repeat(64_000)).to_value();
+
+    assert_eq!(label.tree_size(), 1002);
+}
+
+#[test]
+fn a_name_that_is_too_long_is_refused() {
+    let problems = Files::with_room(ROOM.replace("red", &"a".repeat(4097))).problems();
+
+    assert_eq!(problems.len(), 1, "{problems:?}");
+    assert_contains(&problems[0], "at most 4096 bytes");
+}
+
+#[test]
+fn defaults_that_multiply_are_refused_by_the_count_of_values() {
+    /// An entry that is far larger than its text.
+    #[derive(Debug, Param)]
+    struct Page {
+        /// A thousand values' worth of text.
+        #[param(default = " ".repeat(64_000))]
+        text: String,
+    }
+
+    /// A preset with any number of pages.
+    #[derive(Debug, Param)]
+    struct Book {
+        /// The pages.
+        pages: Vec<Page>,
+    }
+
+    let mut files = Memory::default();
+    files.insert(
+        "a.ron",
+        format!("Book(pages: [{}])", "(),".repeat(100_000)).into_bytes(),
+    );
+
+    let problems = Library::new(files)
+        .load("a.ron".as_ref(), Book::record())
+        .unwrap()
+        .problems;
+
+    assert_eq!(problems.len(), 1, "{problems:?}");
+    assert_contains(&problems[0].message, "at most 16000000 values");
+}
+
+#[test]
 fn every_truncation_is_reported() {
     // Losing only the final line break is harmless.
     for (length, _) in ROOM.trim_end().char_indices() {

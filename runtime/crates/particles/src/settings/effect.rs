@@ -89,6 +89,9 @@ impl Effect {
 
             // Each sub-emitter must name an emitter of this effect.
             for sub_emitter in &emitter.on_death {
+                if findings.len() >= Finding::MAX_REPORTED {
+                    return findings;
+                }
                 if self.emitters.get(&sub_emitter.emitter).is_some() {
                     continue;
                 }

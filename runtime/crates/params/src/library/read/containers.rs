@@ -7,6 +7,9 @@ use super::Reader;
 use crate::document::syntax::{Bracket, Group, Item, Node, Syntax};
 use crate::{Document, Field, Kind, Record, Value, unknown_name};
 
+/// The longest name of a map's entry. A name is copied into the path of everything inside that entry.
+const MAX_NAME_BYTES: usize = 4096;
+
 /// An item of a record or a map, whose key no earlier item has.
 struct KeyedItem<'node> {
     name: &'node str,
@@ -55,6 +58,9 @@ impl Reader<'_> {
 
         let mut elements = Vec::with_capacity(group.items.len());
         for item in &group.items {
+            if !self.has_room(document, item.start()) {
+                return None;
+            }
             elements.push(self.read_over_blank(document, field, element_kind, &item.value));
         }
         Some(elements)
@@ -62,17 +68,19 @@ impl Reader<'_> {
 
     /// Reads a value that has no default and inherits nothing from around it.
     fn read_over_blank(&mut self, document: &Document, field: &Field, kind: &Kind, node: &Node) -> Value {
-        let mut value = kind.blank();
+        let mut value = self.blank(kind);
         self.read(document, field, kind, node, &mut value);
         value
     }
 
-    /// Reads one of an enum's variants. The fields that it leaves out have their defaults, and are never inherited.
+    /// Reads one of an enum's variants, to take the place of `old`. The fields that it leaves out have their defaults,
+    /// and are never inherited.
     pub(super) fn read_variant(
         &mut self,
         document: &Document,
         variants: &'static [Record],
         node: &Node,
+        old: &Value,
     ) -> Option<Value> {
         let variant_names = variants.iter().map(|variant| variant.name);
         let Some(name) = node.name() else {
@@ -90,6 +98,7 @@ impl Reader<'_> {
 
         // Brackets are optional, even for a variant that has fields.
         let mut value = variant.variant();
+        self.value_count = (self.value_count + value.tree_size()).saturating_sub(old.tree_size());
         if node.group().is_some() {
             self.merge_record(document, variant, node, &mut value);
         }
@@ -121,10 +130,19 @@ impl Reader<'_> {
             .collect();
 
         for KeyedItem { name, item } in self.keyed_items(document, group, "\"name\": value") {
+            if name.len() > MAX_NAME_BYTES {
+                let message = format!("a name can be at most {MAX_NAME_BYTES} bytes long; shorten this one");
+                self.report(document, item.start(), message);
+                continue;
+            }
+            if !self.has_room(document, item.start()) {
+                return;
+            }
+
             let index = match inherited_indices.get(name) {
                 Some(&index) => index,
                 None => {
-                    entries.push((name.to_owned(), entry_kind.blank()));
+                    entries.push((name.to_owned(), self.blank(entry_kind)));
                     entries.len() - 1
                 }
             };
@@ -153,7 +171,7 @@ impl Reader<'_> {
         };
 
         // The record's name may be left out, but one that is given must be right.
-        if let Some(name) = &group.name
+        if let Some(name) = group.name.as_deref()
             && !record.accepts_name(name)
         {
             let message = format!("this is written as `{name}`, but `{}` belongs here", record.name);

@@ -81,6 +81,7 @@ impl Reader<'_> {
         };
         if let Some(cached) = self.inheritance.cache.get(&key) {
             self.inheritance.inherited_values += cached.tree_size;
+            self.value_count += cached.tree_size;
             return Some(cached.value.clone());
         }
 

@@ -20,6 +20,10 @@ use inheritance::Inheritance;
 /// The most problems that one load reports. A longer list would help nobody, and each costs a scan for its position.
 const MAX_PROBLEMS: usize = 200;
 
+/// The most values that one load makes, which take about 1 GiB. An entry as short as `()` has a value for each of its
+/// fields, so the size of a file does not bound them.
+const MAX_VALUES: usize = 16_000_000;
+
 /// The most characters of a wrong value that a message quotes.
 const MAX_EXCERPT_LENGTH: usize = 40;
 
@@ -41,6 +45,10 @@ struct Reader<'a> {
     /// The path to the parameter being read, from the root of the outermost file.
     path: Vec<String>,
     problems: Vec<Problem>,
+    /// The number of values that have been made so far.
+    value_count: usize,
+    /// Whether `value_count` has passed its limit, which is reported once.
+    is_full: bool,
     /// Every file that has been reached, with the record that it was read as.
     files: BTreeMap<PathBuf, &'static Record>,
 }
@@ -52,6 +60,8 @@ impl<'a> Reader<'a> {
             inheritance: Inheritance::default(),
             path: Vec::new(),
             problems: Vec::new(),
+            value_count: 0,
+            is_full: false,
             files: BTreeMap::new(),
         }
     }
@@ -73,7 +83,7 @@ impl<'a> Reader<'a> {
             Kind::File => self.read_file_path(document, node).map(Value::File),
             Kind::Optional(content_kind) => Some(self.read_optional(document, field, content_kind, node)),
             Kind::List(element_kind) => self.read_list(document, field, element_kind, node).map(Value::List),
-            Kind::Choice(variants) => self.read_variant(document, variants(), node),
+            Kind::Choice(variants) => self.read_variant(document, variants(), node, value),
 
             // These kinds merge with it, so that a slot can override one field or entry of a preset.
             Kind::Named(entry_kind) => return self.merge_map(document, field, entry_kind, node, value),
@@ -112,6 +122,24 @@ impl<'a> Reader<'a> {
         } else {
             Some(sibling(document.path(), &reference))
         }
+    }
+
+    /// Whether there is room for another element or entry, which is written at `offset`. Reports it if there is not.
+    fn has_room(&mut self, document: &Document, offset: usize) -> bool {
+        if self.value_count > MAX_VALUES && !self.is_full {
+            self.is_full = true;
+            let message =
+                format!("a preset can hold at most {MAX_VALUES} values, counting defaults and what it inherits");
+            self.report(document, offset, message);
+        }
+        !self.is_full
+    }
+
+    /// A new value of a kind, which counts towards the limit.
+    fn blank(&mut self, kind: &Kind) -> Value {
+        let value = kind.blank();
+        self.value_count += value.tree_size();
+        value
     }
 
     /// The node's group, if it has this kind of bracket. Otherwise reports that `expected` belongs here.
