@@ -1,6 +1,8 @@
-//! The editor's folders import each other one way only, as `src/lib.rs` lists them.
+//! The editor's folders import each other one way only, as `src/lib.rs` lists them, and the features that only the
+//! editor needs stay out of games.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 /// Each may import only those before it.
 const LAYERS: [&str; 9] = [
@@ -57,5 +59,20 @@ fn the_layers_before_the_interface_know_nothing_of_egui() {
 
     for layer in LAYERS.iter().take_while(|layer| **layer != FIRST_WITH_EGUI) {
         assert_eq!(lines_mentioning(layer, &forbidden), [""; 0]);
+    }
+}
+
+#[test]
+fn a_game_inherits_no_feature_that_changes_its_own_results() {
+    let arguments = "tree --offline --edges normal --prefix none --format {p}:{f} \
+                     --package feelwright-runtime --package feelwright-render";
+
+    let output = Command::new(env!("CARGO")).args(arguments.split(' ')).output().unwrap();
+
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let tree = String::from_utf8(output.stdout).unwrap();
+    for (package, feature) in [("serde_json v1", "preserve_order"), ("glam v", "libm")] {
+        let line = tree.lines().find(|line| line.starts_with(package)).unwrap();
+        assert!(!line.contains(feature), "{line}");
     }
 }
