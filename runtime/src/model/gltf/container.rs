@@ -61,13 +61,13 @@ impl Container {
         })?;
         check_version(&root).map_err(problem)?;
         check_required_extensions(&root).map_err(problem)?;
-        let extensions = Extensions::take_from(&mut root);
 
         // These cases are legal glTF, but the `gltf` crate's types refuse them.
         make_whole_numbers_integers(&mut root);
         add_missing_node_lists(&mut root);
         let dropped_channels = drop_channels_without_node(&mut root);
 
+        let extensions = Extensions::take_from(&mut root);
         let json = serde_json::from_value(root).map_err(|error| problem(format!("it is not valid glTF: {error}")))?;
         Ok(Self {
             json,
