@@ -69,6 +69,8 @@ pub(crate) struct Contact {
     pub drift: f32,
     /// The impulse along the normal over the whole of the last tick in which it was solved.
     pub total_impulse: f32,
+    /// Whether the surfaces had broken away, and kinetic friction had not stopped them, at the end of the last tick.
+    pub is_sliding: bool,
     /// A unit vector from the first body towards the second.
     pub normal: Vec3,
     /// How far the second body was advanced along the normal to find the points. Adding it to a point's distance

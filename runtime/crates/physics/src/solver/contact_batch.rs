@@ -74,11 +74,16 @@ pub(super) struct ContactBatch {
     /// The change of slip along each tangent for a unit normal impulse at the centre.
     pub slip_per_normal_impulse: [Lanes; 2],
     pub friction_mass: FrictionMass,
-    /// The static or the kinetic coefficient, by whether the surfaces were sliding at the start of the tick.
+    /// The static or the kinetic coefficient, by whether the surfaces have broken away.
     pub friction_coefficient: Lanes,
+    /// The square of the slip that the last relaxing pass found, or else of that at the start of the tick.
+    pub slip_squared: Lanes,
     pub friction_impulse: [Lanes; 2],
     /// The normal impulse summed over all points and all substeps, which contact events report.
     pub total_impulse: Lanes,
+    pub kinetic_friction: Lanes,
+    /// The change of normal speed for a unit normal impulse at the centre.
+    pub normal_response: Lanes,
     pub points: [PointConstraint; MAX_MANIFOLD_POINTS],
     /// The change of normal speed at one point for a unit impulse at another, indexed by [`coupling_index`].
     pub couplings: [Lanes; COUPLING_COUNT],

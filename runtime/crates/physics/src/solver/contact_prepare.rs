@@ -22,8 +22,10 @@ use crate::collide::MAX_MANIFOLD_POINTS;
 use crate::contact::{Contact, LINEAR_SLOP, UNUSED_POINT_DISTANCE};
 use crate::{Solver, State};
 
-/// Surfaces that slip faster than this, in metres a second, have kinetic friction. Chosen by trial.
+/// Surfaces that slip faster than this, in metres a second, have kinetic friction whatever came before. Chosen by trial.
 const SLIDING_SPEED: f32 = 0.02;
+/// Friction is at its limit if it is above this share of it. The rest allows for rounding.
+const SATURATED_SHARE: f32 = 0.999;
 /// The least weight that a point has in the centre. It is small enough to ignore beside a touching point's 1.
 const MIN_POINT_WEIGHT: f32 = 1e-4;
 /// Friction's 2 × 2 response counts as singular if its eigenvalues are in a smaller ratio than this. A planar body's
@@ -236,6 +238,7 @@ impl ContactBatch {
         self.slip_per_normal_impulse
             .set([linear_response.z.x, linear_response.z.y]);
         self.friction_mass.set_from(&linear_response);
+        self.normal_response.set(linear_response.z.z);
 
         let rolling_resistance = self.prepare_materials(simd, &contacts, bodies, &geometry, inputs);
         self.has_rolling = rolling_resistance.above(Wide::splat(simd, 0.0)) != 0;
@@ -292,14 +295,37 @@ impl ContactBatch {
         let a = Coefficients::unpack(gather!(simd, lane => inputs.infos[contacts[lane].bodies[0].index()].material));
         let b = Coefficients::unpack(gather!(simd, lane => inputs.infos[contacts[lane].bodies[1].index()].material));
 
-        // The slip at the start of the tick chooses between static and kinetic friction for all of it.
-        let velocity = bodies.gather_velocities(simd).relative_at(geometry.arms);
-        let slip_squared = velocity.cross(geometry.frame.z).length_squared();
+        let velocities = bodies.gather_velocities(simd);
+        let normal = geometry.frame.z;
+        let slip_squared = velocities.relative_at(geometry.arms).cross(normal).length_squared();
+        self.slip_squared.set(slip_squared);
+
+        // A body that spins on the spot slips at its points, though not at their centre.
+        let mut fastest_squared = slip_squared;
+        if self.point_count > 1 {
+            let twist_speed = velocities.relative_angular().dot(normal);
+            let radius_squared = (geometry.points[0].arm - geometry.arms[0])
+                .cross(normal)
+                .length_squared();
+            fastest_squared += twist_speed * twist_speed * radius_squared;
+        }
+
+        // Surfaces start the tick with kinetic friction if they have already broken away, or plainly slip.
+        let max_sticking_squared = Lanes(contacts.map(|contact| {
+            if contact.is_sliding {
+                f32::MIN
+            } else {
+                SLIDING_SPEED * SLIDING_SPEED
+            }
+        }));
         let rule = inputs.solver.friction_rule;
-        self.friction_coefficient.set(slip_squared.if_above(
-            slip_squared.like(SLIDING_SPEED * SLIDING_SPEED),
-            rule.apply_wide(a.kinetic_friction, b.kinetic_friction),
-            rule.apply_wide(a.static_friction, b.static_friction),
+        let kinetic_friction = rule.apply_wide(a.kinetic_friction, b.kinetic_friction);
+        let static_friction = rule.apply_wide(a.static_friction, b.static_friction);
+        self.kinetic_friction.set(kinetic_friction);
+        self.friction_coefficient.set(fastest_squared.if_above(
+            max_sticking_squared.on(simd),
+            kinetic_friction,
+            static_friction,
         ));
 
         a.rolling_resistance.max(b.rolling_resistance)
@@ -413,9 +439,16 @@ impl ContactBatch {
             [zero; 2]
         };
 
+        // Surfaces go on sliding for as long as kinetic friction is at its limit.
+        let friction = self.friction_impulse.on(simd);
+        let kinetic_friction = self.kinetic_friction.on(simd);
+        let limit = (normal[0] + normal[1] + normal[2] + normal[3]) * kinetic_friction * SATURATED_SHARE;
+        let saturated_lanes = (friction[0] * friction[0] + friction[1] * friction[1]).above(limit * limit);
+        let static_lanes = self.friction_coefficient.on(simd).above(kinetic_friction);
+        let sliding_lanes = saturated_lanes & !static_lanes;
+
         // Convert to world space, and transpose out of the lanes.
         let tangents = self.tangents.on(simd);
-        let friction = self.friction_impulse.on(simd);
         let friction = tangents[0] * friction[0] + tangents[1] * friction[1];
         let rolling = tangents[0] * rolling[0] + tangents[1] * rolling[1];
         let normals = quads(normal);
@@ -425,6 +458,7 @@ impl ContactBatch {
         for (lane, index) in pairs.constraints().enumerate() {
             // SAFETY: the caller promises that this contact is used nowhere else.
             let contact = unsafe { contacts.get_mut(index) };
+            contact.is_sliding = sliding_lanes & (1 << lane) != 0;
             contact.normal_impulses = normals[lane];
             contact.friction_impulse = Vec3::of_quad(friction_and_twist[lane]);
             contact.twist_impulse = friction_and_twist[lane][3];

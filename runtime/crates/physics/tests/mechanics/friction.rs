@@ -8,20 +8,25 @@ const SLOPE_DEGREES: f32 = 30.0;
 
 /// How far a flat box slides down the slope in two seconds, from a starting speed down it.
 fn distance_down_slope(material: &Material, start_speed: f32) -> f32 {
+    slide(material, start_speed, 0.2, 2.0)
+}
+
+/// How far a box of some height slides down the slope in some time.
+fn slide(material: &Material, start_speed: f32, height: f32, seconds: f32) -> f32 {
     // The slope passes through the origin and falls towards -X.
     let (sin, cos) = SLOPE_DEGREES.to_radians().sin_cos();
     let tilt = [0.0, 0.0, SLOPE_DEGREES];
     let slope = floor()
         .with_rotation(tilt)
         .with(|body| body.position = [0.5 * sin, -0.5 * cos, 0.0]);
-    let slider = cuboid([1.0, 0.2, 1.0], [-0.1 * sin, 0.1 * cos, 0.0])
+    let slider = cuboid([1.0, height, 1.0], [-0.5 * height * sin, 0.5 * height * cos, 0.0])
         .with_rotation(tilt)
         .with_velocity([-start_speed * cos, -start_speed * sin, 0.0]);
 
     let mut sim = Simulation::new();
     sim.add_with_material(slope, material);
     let slider = sim.add_with_material(slider, material);
-    sim.run(2.0);
+    sim.run(seconds);
 
     let [x, y, _] = sim.position(slider);
     -(x * cos + y * sin)
@@ -105,4 +110,35 @@ fn rolling_resistance_is_the_tangent_of_the_steepest_slope_that_holds_a_ball() {
 
     assert!(on_gentler < 0.005, "it rolled {on_gentler} m on the gentler slope");
     assert!(on_steeper > 0.5, "it rolled only {on_steeper} m on the steeper slope");
+}
+
+#[test]
+fn a_box_that_breaks_away_has_kinetic_friction_from_the_start() {
+    let (sin, cos) = SLOPE_DEGREES.to_radians().sin_cos();
+    for (static_friction, kinetic_friction) in [(0.56, 0.2), (0.5, 0.3), (0.55, 0.5)] {
+        let material = with_friction(static_friction, kinetic_friction);
+        let expected = GRAVITY * (sin - kinetic_friction * cos) * 0.5 * 0.5 / 2.0;
+        assert_near(slide(&material, 0.0, 0.2, 0.5), expected, 0.03 * expected);
+    }
+}
+
+#[test]
+fn static_friction_that_barely_suffices_holds_a_box_of_any_height() {
+    for height in [0.1, 0.5, 1.0] {
+        assert_near(slide(&with_friction(0.6, 0.1), 0.0, height, 1.0), 0.0, 0.002);
+    }
+}
+
+#[test]
+fn a_box_that_spins_on_the_spot_has_kinetic_friction() {
+    let spin_left = |static_friction: f32| {
+        let material = with_friction(static_friction, 0.2);
+        let mut sim = Simulation::new();
+        sim.add_with_material(floor(), &material);
+        let body = sim.add_with_material(cube([0.0, 0.5, 0.0]).with_spin([0.0, 600.0, 0.0]), &material);
+        sim.run(0.3);
+        sim.body(body).angular_velocity[1]
+    };
+
+    assert_near(spin_left(0.9), spin_left(0.2), 0.01);
 }
