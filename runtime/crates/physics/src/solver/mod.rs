@@ -27,6 +27,8 @@
 //! Constraints are solved eight at a time, in a *batch* with one constraint in each SIMD lane. Graph colouring
 //! ([`constraint_graph`]) makes sure that constraints solved together share no dynamic body, so neither the lanes nor
 //! the number of threads change a result. [`constraints`] holds a tick's batches, and [`solver_bodies`] its bodies.
+//!
+//! Islands in which a light body bears a heavy one ([`mass_ratio`]) are solved apart from the rest, in shorter substeps.
 
 mod body_gather;
 mod constraint_graph;
@@ -40,6 +42,7 @@ mod joint_batch;
 mod joint_prepare;
 mod joint_rows;
 mod joint_solver;
+mod mass_ratio;
 mod point_joint;
 mod residual;
 mod restitution;
@@ -53,9 +56,11 @@ use feelwright_math::Vec3;
 
 use self::constraints::Constraints;
 pub(crate) use self::joint_rows::joint_is_finite;
+use self::mass_ratio::{HighRatioIslands, fine_substeps, scale_cached_impulses};
+use self::residual::merge_fine_passes;
 pub use self::residual::{Pass, PassKind};
 use self::restitution::Restitution;
-use self::solver_bodies::SolverBodies;
+use self::solver_bodies::{Members, SolverBodies};
 use self::step_params::{Stage, StepParams};
 use crate::body::Slot;
 use crate::parallel::Parallelism;
@@ -73,10 +78,10 @@ pub(crate) struct PathPoint {
 /// The solver's scratch memory. It is kept only for its allocations: nothing in it carries over to the next tick.
 #[derive(Debug, Default)]
 pub(crate) struct Workspace {
-    bodies: SolverBodies,
-    constraints: Constraints,
-    restitution: Restitution,
-    paths: Vec<PathPoint>,
+    ordinary: Group,
+    /// The islands with a high mass ratio, which have shorter substeps.
+    fine: Group,
+    high_ratio_islands: HighRatioIslands,
 }
 
 impl Workspace {
@@ -92,8 +97,74 @@ impl Workspace {
         parallel: Parallelism,
         mut passes: Option<&mut Vec<Pass>>,
     ) -> Result<(), Vec<Slot>> {
-        let step = &StepParams::new(solver, seconds, parallel);
-        self.prepare(state, solver, step);
+        let step = &StepParams::new(solver, solver.substeps, seconds, parallel);
+        let fine_substeps = fine_substeps(seconds);
+        let is_fine = if fine_substeps > step.substeps {
+            self.high_ratio_islands.find(state, step)
+        } else {
+            None
+        };
+
+        // Nothing moves in the world until both groups have succeeded, so the caller can set a body aside and retry.
+        let members = is_fine.map_or(Members::All, Members::Except);
+        self.ordinary
+            .simulate(state, solver, members, step, passes.as_deref_mut())?;
+
+        if let Some(is_fine) = is_fine {
+            let fine_step = &StepParams::new(solver, fine_substeps, seconds, parallel);
+            let refinement = fine_substeps as f32 / step.substeps as f32;
+            let mut fine_passes = Vec::new();
+            let measured = passes.is_some().then_some(&mut fine_passes);
+
+            scale_cached_impulses(state, is_fine, 1.0 / refinement);
+            let outcome = self
+                .fine
+                .simulate(state, solver, Members::Only(is_fine), fine_step, measured);
+            if outcome.is_ok() {
+                self.fine.store(state, Members::Only(is_fine), fine_step);
+            }
+            scale_cached_impulses(state, is_fine, refinement);
+            outcome?;
+
+            self.ordinary.paths.append(&mut self.fine.paths);
+            if let Some(passes) = passes {
+                merge_fine_passes(passes, &fine_passes, step.iterations as usize + 1);
+            }
+        }
+
+        self.ordinary.store(state, members, step);
+        self.ordinary
+            .paths
+            .sort_unstable_by_key(|point| (point.slot, point.substep));
+        Ok(())
+    }
+
+    /// The paths that bodies with continuous collision took in the last solve, ordered by body and then by substep.
+    pub fn paths(&self) -> &[PathPoint] {
+        &self.ordinary.paths
+    }
+}
+
+/// Islands that are solved together, with one length of substep.
+#[derive(Debug, Default)]
+struct Group {
+    bodies: SolverBodies,
+    constraints: Constraints,
+    restitution: Restitution,
+    paths: Vec<PathPoint>,
+}
+
+impl Group {
+    /// Takes copies of the bodies through a tick. It fails with the slots of those whose motion stopped being finite.
+    fn simulate(
+        &mut self,
+        state: &mut State,
+        solver: &Solver,
+        members: Members,
+        step: &StepParams,
+        mut passes: Option<&mut Vec<Pass>>,
+    ) -> Result<(), Vec<Slot>> {
+        self.prepare(state, solver, members, step);
 
         for substep in 0..step.substeps {
             // Bounces go first, or the contact solver would stop the bodies that should rebound.
@@ -118,26 +189,19 @@ impl Workspace {
             self.record_paths(substep);
         }
 
-        // Nothing has moved in the world yet, so the caller can set a body aside and solve again.
         let diverged: Vec<Slot> = self.bodies.diverged().collect();
-        if !diverged.is_empty() {
-            return Err(diverged);
-        }
-
-        self.paths.sort_unstable_by_key(|point| (point.slot, point.substep));
-        self.constraints.store_impulses(state, &mut self.bodies, step);
-        self.bodies.store(&mut state.bodies, parallel);
-        Ok(())
+        if diverged.is_empty() { Ok(()) } else { Err(diverged) }
     }
 
-    /// The paths that bodies with continuous collision took in the last solve, ordered by body and then by substep.
-    pub fn paths(&self) -> &[PathPoint] {
-        &self.paths
+    /// Writes the impulses and the bodies back to the world.
+    fn store(&mut self, state: &mut State, members: Members, step: &StepParams) {
+        self.constraints.store_impulses(state, &mut self.bodies, step);
+        self.bodies.store(&mut state.bodies, members, step.parallel);
     }
 
     /// Copies the tick's bodies and constraints into the solver's own layout.
-    fn prepare(&mut self, state: &State, solver: &Solver, step: &StepParams) {
-        self.bodies.assign_indices(state);
+    fn prepare(&mut self, state: &State, solver: &Solver, members: Members, step: &StepParams) {
+        self.bodies.assign_indices(state, members);
 
         // Colouring is serial and needs only the indices, so it runs while other threads load the bodies.
         let body_count = self.bodies.len();

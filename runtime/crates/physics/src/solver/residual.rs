@@ -82,3 +82,18 @@ impl WorstConstraint {
         }
     }
 }
+
+/// Merges in the passes of the islands that had shorter substeps. Each ordinary pass becomes the worst of itself and
+/// of the same pass in the short substeps that began during its own.
+pub(super) fn merge_fine_passes(passes: &mut [Pass], fine_passes: &[Pass], passes_per_substep: usize) {
+    for (index, fine) in fine_passes.iter().enumerate() {
+        let substep = fine.substep as usize * passes.len() / fine_passes.len();
+        let pass = &mut passes[substep * passes_per_substep + index % passes_per_substep];
+        if fine.residual > pass.residual {
+            *pass = Pass {
+                substep: pass.substep,
+                ..*fine
+            };
+        }
+    }
+}

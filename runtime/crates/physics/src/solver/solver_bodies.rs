@@ -118,6 +118,25 @@ pub(super) fn needs_solving([a, b]: [&BodyInfo; 2]) -> bool {
     (a.is_dynamic || b.is_dynamic) && a.is_enabled && b.is_enabled
 }
 
+/// The bodies that a solve moves. Each list has a flag for every slot, which is set only for whole islands.
+#[derive(Clone, Copy)]
+pub(super) enum Members<'a> {
+    All,
+    Only(&'a [bool]),
+    Except(&'a [bool]),
+}
+
+impl Members<'_> {
+    #[inline]
+    fn contains(self, slot: usize) -> bool {
+        match self {
+            Self::All => true,
+            Self::Only(is_listed) => is_listed[slot],
+            Self::Except(is_listed) => !is_listed[slot],
+        }
+    }
+}
+
 /// The body of the world that a solver body was copied from.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct BodySource {
@@ -229,7 +248,7 @@ impl SolverBodies {
     }
 
     /// Gives each moving body an index, and sizes the arrays for [`Self::load`].
-    pub fn assign_indices(&mut self, state: &State) {
+    pub fn assign_indices(&mut self, state: &State, members: Members) {
         self.infos.clear();
         self.continuous.clear();
         self.sources.clear();
@@ -238,7 +257,7 @@ impl SolverBodies {
         // The first entry is the static one.
         self.sources.push(BodySource::default());
         for (slot, body) in (0..).map(Slot).zip(&state.bodies) {
-            self.add_body(slot, body);
+            self.add_body(slot, body, members);
         }
         self.add_geometric_stiffness(state);
 
@@ -252,10 +271,12 @@ impl SolverBodies {
     }
 
     #[inline]
-    fn add_body(&mut self, slot: Slot, body: &BodyState) {
+    fn add_body(&mut self, slot: Slot, body: &BodyState, members: Members) {
         let authored = &body.blueprint.authored;
         let material = &body.blueprint.material;
-        let is_active = body.is_active();
+
+        // A kinematic body may carry any island, so every solve follows its motion.
+        let is_active = body.is_active() && (members.contains(slot.index()) || !body.is_dynamic());
         let is_dynamic = is_active && body.is_dynamic();
 
         // Only a body that moves gets an entry of its own.
@@ -325,11 +346,12 @@ impl SolverBodies {
         });
     }
 
-    /// Writes the moving bodies back to the world, and clears the forces that the tick has used up.
-    pub fn store(&self, bodies: &mut [BodyState], parallel: Parallelism) {
+    /// Writes the moving members back to the world, and clears the forces that the tick has used up.
+    pub fn store(&self, bodies: &mut [BodyState], members: Members, parallel: Parallelism) {
         parallel.for_each_chunk(bodies, MIN_STORED_BODIES_PER_TASK, |start, chunk| {
-            for (body, info) in chunk.iter_mut().zip(&self.infos[start..]) {
-                if info.index == SolverIndex::STATIC {
+            for (slot, body) in (start..).zip(chunk) {
+                let info = &self.infos[slot];
+                if info.index == SolverIndex::STATIC || !members.contains(slot) {
                     continue;
                 }
 

@@ -50,8 +50,8 @@ pub(super) struct StepParams {
 }
 
 impl StepParams {
-    pub fn new(solver: &Solver, tick_seconds: f32, parallel: Parallelism) -> Self {
-        let substeps = solver.substeps.max(1);
+    pub fn new(solver: &Solver, substeps: u32, tick_seconds: f32, parallel: Parallelism) -> Self {
+        let substeps = substeps.max(1);
         let iterations = solver.iterations.max(1);
         let substep_seconds = tick_seconds / substeps as f32;
 

@@ -10,6 +10,7 @@ mod friction;
 mod integration;
 mod internal_edges;
 mod joints;
+mod mass_ratios;
 mod motors;
 mod queries;
 mod restitution;
