@@ -150,6 +150,59 @@ fn a_servo_holds_a_load_at_much_the_same_place() {
     }
 }
 
+#[test]
+fn a_fast_spin_and_strong_damping_carry_over_at_any_tick_rate() {
+    for tick_rate in [30, 60, 120] {
+        let body = "velocity: (9, 0, 0), angular_velocity: (0, 20000, 0), linear_damping: 10, angular_damping: 2";
+        let settings = load_scene(&format!(r#"tick_rate: {tick_rate}, bodies: {{"a": ({body})}}"#));
+        let mut feelwright = World::new(&settings);
+        let mut rapier = PhysicsWorld::new();
+        let handles = add_scene(&mut rapier, &settings);
+
+        for _ in 0..tick_rate / 5 {
+            feelwright.step();
+            rapier.step();
+        }
+
+        let ours = feelwright.body("a").unwrap().status;
+        let theirs = &rapier.bodies[*handles.bodies.get("a").unwrap()];
+        let speed_ratio = theirs.linvel().x / ours.velocity[0];
+        let spin_ratio = theirs.angvel().y / ours.angular_velocity[1];
+        assert!(
+            (speed_ratio - 1.0).abs() < 0.001,
+            "{speed_ratio} of the speed at {tick_rate} Hz"
+        );
+        assert!(
+            (spin_ratio - 1.0).abs() < 0.001,
+            "{spin_ratio} of the spin at {tick_rate} Hz"
+        );
+    }
+}
+
+#[test]
+fn a_sensor_notices_any_body_unless_both_are_static() {
+    for (sensor, visitor, is_noticed) in [
+        ("Static", "Kinematic", true),
+        ("Kinematic", "Kinematic", true),
+        ("Kinematic", "Static", true),
+        ("Static", "Static", false),
+    ] {
+        let settings = load_scene(&format!(
+            r#"bodies: {{"s": (kind: {sensor}, sensor: true), "a": (kind: {visitor})}}"#
+        ));
+        let mut rapier = PhysicsWorld::new();
+        add_scene(&mut rapier, &settings);
+
+        rapier.step();
+
+        let overlaps = rapier
+            .narrow_phase
+            .intersection_pairs()
+            .any(|(_, _, overlaps)| overlaps);
+        assert_eq!(overlaps, is_noticed, "a {sensor} sensor and a {visitor} body");
+    }
+}
+
 /// An entry for a scene's `materials`, whose static friction equals the default kinetic friction.
 const PLAIN_MATERIAL: &str = r#""plain": (static_friction: 0.5)"#;
 

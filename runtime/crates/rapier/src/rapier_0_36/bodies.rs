@@ -1,12 +1,19 @@
 //! Converts a body and its material to a Rapier rigid body and collider.
 
 use feelwright_runtime::physics::{Blueprint, BodyKind, Combine, Material, Solver};
+use rapier3d::na::ComplexField;
 use rapier3d::prelude::*;
 
 use super::{rotation, shapes};
 
-/// Builds a Rapier rigid body with the blueprint's starting pose and velocity, and the solver's sleep settings.
+/// Builds a Rapier rigid body with the blueprint's starting pose and velocity, and the solver's sleep settings. Its
+/// damping suits Rapier's default time step of 1/60 s; for any other, use [`rigid_body_for_step`].
 pub fn rigid_body(blueprint: &Blueprint, solver: &Solver) -> RigidBody {
+    rigid_body_for_step(blueprint, solver, IntegrationParameters::default().dt)
+}
+
+/// Does what [`rigid_body`] does, for a world whose time step is `seconds`.
+pub fn rigid_body_for_step(blueprint: &Blueprint, solver: &Solver, seconds: f32) -> RigidBody {
     let body = blueprint.body();
     let pose = Pose::from_parts(body.position.into(), rotation::from_euler_degrees(body.rotation));
     let mut velocity = Vector::from(body.velocity);
@@ -25,8 +32,9 @@ pub fn rigid_body(blueprint: &Blueprint, solver: &Solver) -> RigidBody {
         .pose(pose)
         .linvel(velocity)
         .angvel(angular_velocity)
-        .linear_damping(body.linear_damping)
-        .angular_damping(body.angular_damping)
+        .linear_damping(damping(body.linear_damping, seconds))
+        .angular_damping(damping(body.angular_damping, seconds))
+        .allow_fast_rotation(true)
         .locked_axes(locked_axes)
         .ccd_enabled(body.ccd)
         .gyroscopic_forces_enabled(!body.planar)
@@ -47,7 +55,10 @@ pub fn collider(blueprint: &Blueprint, solver: &Solver) -> ColliderBuilder {
     let body = blueprint.body();
     let mut collider = with_material(shapes::convert(blueprint), blueprint.material(), solver).sensor(body.sensor);
     if body.sensor {
-        collider = collider.active_events(ActiveEvents::COLLISION_EVENTS);
+        // By default, Rapier only looks at pairs with a dynamic body. A sensor skips only those that are both static.
+        collider = collider
+            .active_events(ActiveEvents::COLLISION_EVENTS)
+            .active_collision_types(ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED);
     }
     if let Some(mass) = body.mass {
         collider = collider.mass(mass);
@@ -65,6 +76,16 @@ pub fn with_material(collider: ColliderBuilder, material: &Material, solver: &So
         .friction_combine_rule(combine_rule(solver.friction_rule))
         .restitution(material.restitution)
         .restitution_combine_rule(combine_rule(solver.restitution_rule))
+}
+
+/// Converts a rate of damping `d`. A step keeps `exp(-d dt)` of a velocity here and `1 / (1 + r dt)` in Rapier, so
+/// Rapier's rate is `r = (exp(d dt) - 1) / dt`.
+fn damping(rate: f32, seconds: f32) -> f32 {
+    if seconds > 0.0 {
+        (ComplexField::exp_m1(rate * seconds) / seconds).min(f32::MAX)
+    } else {
+        rate
+    }
 }
 
 fn body_type(kind: BodyKind) -> RigidBodyType {

@@ -12,7 +12,7 @@ mod rotation;
 mod scene;
 mod shapes;
 
-pub use bodies::{collider, rigid_body, with_material};
+pub use bodies::{collider, rigid_body, rigid_body_for_step, with_material};
 pub use losses::losses;
 pub use rapier3d;
 pub use scene::{Handles, add_scene, configure};

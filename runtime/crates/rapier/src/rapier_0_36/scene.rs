@@ -5,7 +5,7 @@ use feelwright_runtime::physics::{Joint, Solver};
 use feelwright_runtime::{Settings, World};
 use rapier3d::prelude::*;
 
-use super::bodies::{collider, rigid_body};
+use super::bodies::{collider, rigid_body_for_step};
 use super::{joints, layers};
 
 /// The value for Rapier's cap on linear speed, in metres a second. It is far above the speed of any sample, so that
@@ -62,7 +62,8 @@ pub fn add_scene(world: &mut PhysicsWorld, settings: &Settings) -> Handles {
     for body in source.bodies() {
         let groups = layers::interaction_groups(body.blueprint.body(), scene);
         let collider = collider(body.blueprint, &scene.physics).collision_groups(groups);
-        let (handle, _) = world.insert(rigid_body(body.blueprint, &scene.physics), collider);
+        let rigid_body = rigid_body_for_step(body.blueprint, &scene.physics, settings.tick_seconds());
+        let (handle, _) = world.insert(rigid_body, collider);
         handles.bodies.insert(body.name, handle);
     }
     disable_ignored_pairs(world, &source, &handles.bodies);
