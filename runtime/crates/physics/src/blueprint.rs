@@ -31,7 +31,9 @@ pub(crate) struct BlueprintData {
 impl PartialEq for BlueprintData {
     fn eq(&self, other: &Self) -> bool {
         // All else follows from the settings, but a mesh's triangles come from outside them.
-        let same_triangles = self.collider.topology.is_none() || Arc::ptr_eq(&self.collider, &other.collider);
+        let same_triangles = self.collider.topology.is_none()
+            || (Arc::ptr_eq(&self.collider.parts, &other.collider.parts)
+                && self.collider.scale == other.collider.scale);
         self.authored == other.authored && self.material == other.material && same_triangles
     }
 }
@@ -62,7 +64,7 @@ pub enum Solid {
 }
 
 impl Solid {
-    fn from_convex(convex: &Convex) -> Self {
+    fn from_convex(convex: &Convex, scale: f32) -> Self {
         match *convex {
             Convex::Sphere { radius } => Self::Sphere { radius },
             Convex::Capsule { radius, half_length } => Self::Capsule {
@@ -72,7 +74,7 @@ impl Solid {
             Convex::Box { half_extents } => Self::Box {
                 size: (half_extents * 2.0).into(),
             },
-            Convex::Triangle(vertices) => Self::Faces(vec![vertices.map(Into::into).into()]),
+            Convex::Triangle(vertices) => Self::Faces(vec![vertices.map(|vertex| (vertex * scale).into()).into()]),
             Convex::Hull(ref hull) => {
                 let faces = hull.polygons().map(|vertices| vertices.map(Into::into).collect());
                 Self::Faces(faces.collect())
@@ -180,10 +182,14 @@ impl Blueprint {
 
     /// The body's convex parts, each with its pose in the body's own frame.
     pub fn solids(&self) -> impl Iterator<Item = (Pose, Solid)> {
-        self.0.collider.parts.iter().map(|part| {
-            let position = self.0.collider.centre_of_mass + part.position;
+        let collider = &self.0.collider;
+        collider.parts.iter().map(|part| {
+            let position = collider.centre_of_mass + part.position * collider.scale;
             let rotation = part.rotation.unwrap_or(Quat::IDENTITY);
-            (Pose::new(position, rotation), Solid::from_convex(&part.convex))
+            (
+                Pose::new(position, rotation),
+                Solid::from_convex(&part.convex, collider.scale),
+            )
         })
     }
 }

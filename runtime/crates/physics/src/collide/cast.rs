@@ -74,6 +74,7 @@ pub(crate) fn cast_ray(target: PosedCollider, origin: Vec3, displacement: Vec3) 
         convex: &Convex::Sphere { radius: 0.0 },
         position: origin,
         axes: Quat::IDENTITY.into(),
+        scale: 1.0,
     };
     let mut impact = cast_convex(target, &point, displacement)?;
     impact.separation.point = origin + displacement * impact.fraction;

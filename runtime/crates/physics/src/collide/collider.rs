@@ -1,5 +1,7 @@
 //! A collider: an authored shape, flattened into convex parts about its centre of mass.
 
+use std::sync::Arc;
+
 use feelwright_math::{Digest, Mat3, Quat, Vec3};
 
 use super::hull::{Hull, point_inertia};
@@ -24,9 +26,13 @@ pub(crate) struct ColliderPart {
 }
 
 /// The geometry of a body. It never changes once it is built.
+///
+/// The scales of one mesh share their parts, topology and tree, which are all at a scale of 1.
 #[derive(Debug, Default)]
 pub(crate) struct Collider {
-    pub parts: Vec<ColliderPart>,
+    pub parts: Arc<[ColliderPart]>,
+    /// The factor on the parts' positions and sizes. It is 1 for any shape but a mesh.
+    pub scale: f32,
     /// The centre of mass, relative to the shape's origin. A mesh has it at the origin.
     pub centre_of_mass: Vec3,
     pub volume: f32,
@@ -40,10 +46,10 @@ pub(crate) struct Collider {
     /// Half of the least width of any part along that part's own axes.
     pub min_half_width: f32,
     /// How the triangles are joined, if it is a mesh.
-    pub topology: Option<MeshTopology>,
+    pub topology: Option<Arc<MeshTopology>>,
     /// The box around all the parts, in the collider's own frame.
     local_bounds: Aabb,
-    part_tree: AabbTree<PartId>,
+    part_tree: Arc<AabbTree<PartId>>,
 }
 
 impl Collider {
@@ -93,11 +99,13 @@ impl Collider {
     /// Builds a collider with no mass, and works out its sizes, bounds and tree.
     pub(super) fn from_parts(parts: Vec<ColliderPart>) -> Self {
         let mut collider = Self {
+            scale: 1.0,
             min_half_width: f32::MAX,
             ..Self::default()
         };
+        let mut part_tree = AabbTree::default();
         for (id, part) in (0..).map(PartId).zip(&parts) {
-            let posed = part.posed(Vec3::ZERO, Quat::IDENTITY);
+            let posed = part.posed(Vec3::ZERO, Quat::IDENTITY, 1.0);
 
             // By the triangle inequality, no point of the core is further than this from the centre of mass.
             let core_radius = posed.position.length() + part.convex.core_bounding_radius();
@@ -119,10 +127,29 @@ impl Collider {
             } else {
                 collider.local_bounds.union(bounds)
             };
-            collider.part_tree.insert(id, bounds);
+            part_tree.insert(id, bounds);
         }
-        collider.parts = parts;
+        collider.parts = parts.into();
+        collider.part_tree = Arc::new(part_tree);
         collider
+    }
+
+    /// The collider of a mesh, grown about its origin by a positive factor.
+    pub(super) fn scaled(&self, factor: f32) -> Self {
+        Self {
+            parts: Arc::clone(&self.parts),
+            scale: self.scale * factor,
+            bounding_radius: self.bounding_radius * factor,
+            core_radius: self.core_radius * factor,
+            min_half_width: self.min_half_width * factor,
+            topology: self.topology.clone(),
+            local_bounds: Aabb {
+                min: self.local_bounds.min * factor,
+                max: self.local_bounds.max * factor,
+            },
+            part_tree: Arc::clone(&self.part_tree),
+            ..*self
+        }
     }
 
     /// Places the collider with its centre of mass at a position.
@@ -148,18 +175,19 @@ impl Collider {
 }
 
 impl ColliderPart {
-    /// Places the part, given its collider's centre of mass and rotation.
+    /// Places the part, given its collider's centre of mass, rotation and scale.
     #[inline]
-    fn posed(&self, centre: Vec3, rotation: Quat) -> PosedConvex<'_> {
+    fn posed(&self, centre: Vec3, rotation: Quat, scale: f32) -> PosedConvex<'_> {
         let position = if self.position == Vec3::ZERO {
             centre
         } else {
-            centre + rotation.rotate(self.position)
+            centre + rotation.rotate(self.position * scale)
         };
         PosedConvex {
             convex: &self.convex,
             position,
             axes: self.rotation.map_or(rotation, |own| rotation * own).into(),
+            scale,
         }
     }
 }
@@ -176,7 +204,7 @@ pub(crate) struct PosedCollider<'a> {
 impl<'a> PosedCollider<'a> {
     #[inline]
     pub fn part(self, PartId(index): PartId) -> PosedConvex<'a> {
-        self.collider.parts[index as usize].posed(self.position, self.rotation)
+        self.collider.parts[index as usize].posed(self.position, self.rotation, self.collider.scale)
     }
 
     pub fn parts(self) -> impl Iterator<Item = PosedConvex<'a>> {
@@ -197,8 +225,10 @@ impl<'a> PosedCollider<'a> {
 
     /// Calls `visit` with each part that a box in world space may hit as it moves by `displacement`.
     pub fn visit_parts_hit_by(self, moving: Aabb, displacement: Vec3, visit: impl FnMut(PartId)) {
-        // The tree is in the collider's own frame, so the box is brought there.
-        let to_local = Mat3::from(self.rotation).transposed();
+        // The tree is in the collider's own frame and at a scale of 1, so the box is brought there.
+        let to_local = Mat3::from(self.rotation)
+            .transposed()
+            .scaled(Vec3::splat(1.0 / self.collider.scale));
         let relative = Aabb {
             min: moving.min - self.position,
             max: moving.max - self.position,

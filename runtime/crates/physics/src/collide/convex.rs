@@ -163,9 +163,17 @@ pub(crate) struct PosedConvex<'a> {
     pub position: Vec3,
     /// The rotation, whose columns are the shape's own axes.
     pub axes: Mat3,
+    /// The factor on a triangle's vertices. It is 1 for any other shape.
+    pub scale: f32,
 }
 
 impl PosedConvex<'_> {
+    /// The point of the core that is furthest along a direction, both in the shape's own frame.
+    #[inline]
+    pub(super) fn core_support(&self, direction: Vec3) -> Vec3 {
+        self.convex.core_support(direction) * self.scale
+    }
+
     #[inline]
     pub fn translated(self, offset: Vec3) -> Self {
         Self {
@@ -194,7 +202,7 @@ impl PosedConvex<'_> {
     #[inline]
     pub fn support_distance(&self, direction: Vec3) -> f32 {
         let local = self.to_local(direction);
-        self.position.dot(direction) + self.convex.core_support(local).dot(local) + self.convex.radius()
+        self.position.dot(direction) + self.core_support(local).dot(local) + self.convex.radius()
     }
 
     pub fn bounds(&self) -> Aabb {
@@ -234,6 +242,7 @@ impl PosedConvex<'_> {
             }
             Convex::Triangle([a, b, c]) => {
                 // A triangle is solid from both sides, so it turns whichever face is wanted.
+                let to_world = |vertex: Vec3| to_world(vertex * self.scale);
                 let front = (b - a).cross(c - a).normalized().unwrap_or(Vec3::ZERO);
                 if front.dot(local) < 0.0 {
                     SupportFace::new([a, c, b].map(to_world), self.axes * -front)

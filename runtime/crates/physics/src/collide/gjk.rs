@@ -63,8 +63,8 @@ pub(super) fn separation(a: &PosedConvex, b: &PosedConvex) -> Separation {
     let axes_b = matrix_to_f64(b.axes);
     let offset = to_f64(b.position) - to_f64(a.position);
     let support = |direction: DVec3| {
-        let on_a = axes_a * to_f64(a.convex.core_support(to_f32(axes_a.transposed() * direction)));
-        let on_b = axes_b * to_f64(b.convex.core_support(to_f32(axes_b.transposed() * -direction)));
+        let on_a = axes_a * to_f64(a.core_support(to_f32(axes_a.transposed() * direction)));
+        let on_b = axes_b * to_f64(b.core_support(to_f32(axes_b.transposed() * -direction)));
         MinkowskiPoint {
             difference: on_a - on_b - offset,
             on_a,

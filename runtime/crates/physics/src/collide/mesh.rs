@@ -75,18 +75,29 @@ impl TriangleMesh {
         topology.edges.sort_unstable();
         topology.edges.dedup();
         let mut collider = Collider::from_parts(parts);
-        collider.topology = Some(topology);
+        collider.topology = Some(Arc::new(topology));
         Ok(Self(Arc::new(collider)))
+    }
+
+    /// The mesh grown about its origin by a factor. The two share their triangles.
+    #[doc(hidden)]
+    pub fn scaled(&self, factor: f32) -> Result<Self, String> {
+        let radius = self.0.bounding_radius * factor;
+        if factor > 0.0 && (radius * radius).is_finite() {
+            Ok(Self(Arc::new(self.0.scaled(factor))))
+        } else {
+            Err(format!("the mesh cannot be scaled by {factor}"))
+        }
     }
 }
 
 impl MeshTopology {
     /// Whether a contact is on an internal edge or vertex of a triangle: one that nothing could really touch from the
     /// unit direction `outward`, because a neighbouring triangle would be in the way. The point and the direction are
-    /// in the mesh's own frame.
-    pub fn is_internal(&self, PartId(part): PartId, point: Vec3, outward: Vec3) -> bool {
+    /// in the mesh's own frame, in which its vertices are multiplied by `scale`.
+    pub fn is_internal(&self, PartId(part): PartId, scale: f32, point: Vec3, outward: Vec3) -> bool {
         let triangle = self.triangles[part as usize];
-        let position = |vertex: u32| self.vertices[vertex as usize];
+        let position = |vertex: u32| self.vertices[vertex as usize] * scale;
         let rises = |step: Vec3| step.dot(outward) > MIN_RISE_SINE * step.length();
 
         // At a vertex, any edge that leaves it can be in the way.

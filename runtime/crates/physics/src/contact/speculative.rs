@@ -110,7 +110,7 @@ impl Approach<'_> {
         let to_local = mesh.rotation.inverse();
         let local_point = to_local.rotate(point_on_mesh - mesh.position);
         let local_outward = to_local.rotate(separation.normal * sign);
-        let is_internal = topology.is_internal(self.part_ids[side], local_point, local_outward);
+        let is_internal = topology.is_internal(self.part_ids[side], triangle.scale, local_point, local_outward);
         is_internal.then_some(face_normal)
     }
 }

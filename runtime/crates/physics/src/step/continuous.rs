@@ -139,6 +139,7 @@ fn cast_inner_spheres(body: &BodyState, start: Vec3, displacement: Vec3, other: 
             convex: &Convex::Sphere { radius },
             position: part.position,
             axes: Mat3::IDENTITY,
+            scale: 1.0,
         };
         let bounds = Aabb::around(part.position, Vec3::splat(radius));
 

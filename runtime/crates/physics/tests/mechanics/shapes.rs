@@ -176,3 +176,30 @@ fn a_mesh_needs_a_triangle_that_has_an_area() {
 
     assert_mentions(&error, "no triangles");
 }
+
+#[test]
+fn a_scaled_mesh_collides_as_one_that_was_built_at_that_scale() {
+    // A roof of two slopes, away from its own origin.
+    let roof = [
+        [[1.0, 1.0, -2.0], [1.0, 1.0, 2.0], [3.0, 1.2, 0.0]],
+        [[5.0, 1.0, -2.0], [5.0, 1.0, 2.0], [3.0, 1.2, 0.0]],
+    ];
+    let outcome = |mesh: TriangleMesh, scale: f32| {
+        let mut sim = Simulation::new();
+        let blueprint = Blueprint::of_mesh(&Body::default().fixed(), &Material::default(), &mesh).unwrap();
+        sim.world.add(&blueprint);
+        let body = sim.add(cuboid([0.2; 3], [1.5 * scale, 1.05 * scale + 0.15, 0.0]));
+        sim.run(0.5);
+        (sim.position(body), blueprint.solids().collect::<Vec<_>>())
+    };
+
+    for scale in [0.5, 8.0] {
+        let built = TriangleMesh::new(roof.map(|corners| corners.map(|corner| corner.map(|it| it * scale))));
+        let shared = TriangleMesh::new(roof).unwrap().scaled(scale);
+
+        let (position, solids) = outcome(shared.unwrap(), scale);
+
+        assert_near(position[1], 1.05 * scale + 0.1, 0.01);
+        assert_eq!((position, solids), outcome(built.unwrap(), scale));
+    }
+}
