@@ -185,3 +185,17 @@ fn the_cart_of_the_side_view_rolls_through_its_goal() {
         assert_eq!(body.status.pose.position[2], 0.0, "{} left the plane", body.name);
     }
 }
+
+#[test]
+fn what_starts_beyond_the_range_from_the_origin_gets_a_warning() {
+    let settings = scene(
+        r#"bodies: {"near": (position: (3999, 0, 0)), "far": (position: (0, 0, -10000))},
+        heaps: {"pile": (count: 2, body: (position: (5000, 0, 0)))}"#,
+    );
+
+    let warnings = settings.warnings();
+
+    let paths: Vec<_> = warnings.iter().map(|warning| warning.path.to_string()).collect();
+    assert_eq!(paths, ["bodies.far.position", "heaps.pile.body.position"]);
+    assert_mentions(&warnings[0].message, "steps of 1.0 mm");
+}

@@ -185,6 +185,7 @@ impl EventReport {
             Event::SensorEnter(contact) => Self::contact(world, "sensor_enter", contact),
             Event::SensorExit(contact) => Self::contact(world, "sensor_exit", contact),
             Event::SetAside(body) => Self::with_detail(world, "set_aside", &[*body], None),
+            Event::TooManyPairs => Self::with_detail(world, "too_many_pairs", &[], None),
 
             Event::Jump(jump) => Self::character(world, "jump", jump),
             Event::Land(landing) => Self::character(world, "land", landing),

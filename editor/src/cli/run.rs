@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::num::{NonZeroU16, NonZeroU64};
 use std::path::PathBuf;
 
+use feelwright_runtime::physics::range_warning;
 use feelwright_runtime::{Event, Take, World};
 
 use super::loading::{RunFiles, load_run};
@@ -88,6 +89,8 @@ fn simulate(world: &mut World, take: &Take, steps: u64, arguments: &Arguments, o
     };
     let mut events = Vec::new();
     let mut has_diverged = false;
+    let mut has_dropped_pairs = false;
+    let mut has_left_range = false;
     let mut reported_errors = BTreeSet::new();
     let mut printed = Ok(());
 
@@ -103,6 +106,7 @@ fn simulate(world: &mut World, take: &Take, steps: u64, arguments: &Arguments, o
 
         // A report has all the events since the one before.
         if tick == steps || report_interval.is_some_and(|interval| tick.is_multiple_of(interval)) {
+            has_left_range = has_left_range || warn_if_out_of_range(world);
             let report = TickReport::new(world, std::mem::take(&mut events));
             printed = printed.and_then(|()| print_report(&report, arguments, out));
         }
@@ -124,6 +128,13 @@ fn simulate(world: &mut World, take: &Take, steps: u64, arguments: &Arguments, o
             warn_if_set_aside(world, event);
             events.extend(EventReport::new(world, event));
         }
+        if !has_dropped_pairs && world.events().contains(&Event::TooManyPairs) {
+            has_dropped_pairs = true;
+            let tick = world.tick();
+            messages::warn(format_args!(
+                "at tick {tick}, too many bodies overlap, so some of them do not collide"
+            ));
+        }
     }
 }
 
@@ -134,6 +145,20 @@ fn print_report(report: &TickReport, arguments: &Arguments, out: &mut dyn Write)
         report.write_text(out)?;
     }
     writeln!(out)
+}
+
+/// Warns of the first body that has gone from within the range of the simulation to beyond it, and returns whether there
+/// is one. Loading has warned of those that start beyond it.
+fn warn_if_out_of_range(world: &World) -> bool {
+    for body in world.bodies() {
+        if range_warning(body.blueprint.body().position).is_none()
+            && let Some(warning) = range_warning(body.status.pose.position)
+        {
+            messages::warn(format_args!("by tick {}, `{}` is {warning}", world.tick(), body.name));
+            return true;
+        }
+    }
+    false
 }
 
 fn warn_if_set_aside(world: &World, event: &Event) {

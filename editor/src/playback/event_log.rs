@@ -118,6 +118,7 @@ fn describe(world: &World, event: &Event) -> Option<String> {
         Event::Land(landing) => format!("{} lands at {:.1} m/s", landing.character, landing.speed),
         Event::Knocked(knock) => format!("{} is knocked over", knock.character),
         Event::SetAside(body) => format!("{} is set aside", body_name(world, *body)),
+        Event::TooManyPairs => "Too many bodies overlap, so some do not collide".to_owned(),
         Event::SensorEnter(overlap) => {
             let [sensor, visitor] = overlap.bodies.map(|body| body_name(world, body));
             format!("{visitor} enters {sensor}")

@@ -12,6 +12,7 @@ use feelwright_physics::{Material, Shape};
 use super::characters::build_character;
 use super::finding_at;
 use super::settings::Settings;
+use super::validate::range_warnings;
 use crate::character::Character;
 use crate::load::{Loader, Preset, PresetKind, Problems, Textures, named_clips};
 use crate::model::Model;
@@ -82,9 +83,11 @@ impl Loader {
     #[doc(hidden)]
     pub fn warnings(&mut self, preset: &Preset) -> Vec<Problem> {
         let mut textures = Textures::default();
+        let mut out_of_range = Vec::new();
         // Each model is reported once, at the first item that uses it.
         let mut models = BTreeMap::new();
         if let Some(scene) = contents::<Scene>(preset, PresetKind::Scene) {
+            out_of_range = range_warnings(&scene);
             for (name, effect) in scene.effects.iter() {
                 textures.add_effect(effect, &ParamPath::new(["effects", name]), self);
             }
@@ -105,6 +108,7 @@ impl Loader {
         }
 
         let mut findings = textures.warnings().to_vec();
+        findings.extend(out_of_range);
         for (file, path) in models {
             findings.extend(import_warnings(self, &file, &path));
         }

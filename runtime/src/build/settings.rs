@@ -9,7 +9,7 @@ use super::bodies::{BodyAsset, build_bodies};
 use super::characters::build_characters;
 use super::crowds::{BuiltCrowd, build_crowds};
 use super::limits::{check_assets, check_totals};
-use super::validate::ReferenceChecker;
+use super::validate::{ReferenceChecker, range_warnings};
 use super::{is_full, under_item};
 use crate::character::{CharacterAsset, CharacterRef};
 use crate::load::{Loader, Textures};
@@ -30,6 +30,7 @@ struct BuiltScene {
     /// One for each of the scene's crowds, in order.
     crowds: Vec<BuiltCrowd>,
     textures: Textures,
+    warnings: Vec<Finding>,
 }
 
 impl Settings {
@@ -88,6 +89,9 @@ impl Settings {
             return Err(findings);
         }
 
+        let mut warnings = textures.warnings().to_vec();
+        warnings.extend(range_warnings(scene));
+
         // With no findings, every character has been built.
         let characters = characters.into_iter().flatten().collect();
         Ok(Self(Arc::new(BuiltScene {
@@ -96,6 +100,7 @@ impl Settings {
             characters,
             crowds,
             textures,
+            warnings,
         })))
     }
 
@@ -121,7 +126,7 @@ impl Settings {
 
     /// What runs, but not as it was authored, such as an emitter whose image is missing.
     pub fn warnings(&self) -> &[Finding] {
-        self.0.textures.warnings()
+        &self.0.warnings
     }
 
     /// The scene's own bodies, and then those of its heaps.

@@ -2,12 +2,33 @@
 
 use feelwright_params::{Finding, Named, ParamPath, unknown_name};
 use feelwright_particles::Mount;
-use feelwright_physics::BodyKind;
+use feelwright_physics::{BodyKind, range_warning};
 
 use super::bodies::{BodyAsset, listed_layers};
 use super::under_item;
 use crate::character::{CharacterAsset, Controller};
 use crate::scene::{Rule, RuleAction, RuleTrigger, Scene};
+
+/// Warns of each body, heap and character that starts too far from the origin to be simulated well.
+pub(super) fn range_warnings(scene: &Scene) -> Vec<Finding> {
+    let mut warnings = Vec::new();
+    let mut check = |name: &str, path: &[&str], position: [f32; 3]| {
+        if let Some(warning) = range_warning(position) {
+            warnings.push(Finding::new(ParamPath::new(path), format!("`{name}` is {warning}")));
+        }
+    };
+
+    for (name, body) in scene.bodies.iter() {
+        check(name, &["bodies", name, "position"], body.position);
+    }
+    for (name, heap) in scene.heaps.iter() {
+        check(name, &["heaps", name, "body", "position"], heap.body.position);
+    }
+    for (name, character) in scene.characters.iter() {
+        check(name, &["characters", name, "position"], character.position);
+    }
+    warnings
+}
 
 /// Checks that each name in a scene refers to something, and to the right kind of thing.
 pub(super) struct ReferenceChecker<'a> {

@@ -24,6 +24,8 @@ pub enum Event {
     Land(CharacterEvent),
     /// A character was knocked limp, by a body or by a rule.
     Knocked(CharacterEvent),
+    /// So many bodies overlap that some pairs of them did not collide. Every tick for which that holds reports it.
+    TooManyPairs,
 }
 
 /// An event that a character's clip has passed.

@@ -33,7 +33,8 @@ impl EventQueue {
                 | Event::ContactEnd(_)
                 | Event::SensorEnter(_)
                 | Event::SensorExit(_)
-                | Event::SetAside(_) => {}
+                | Event::SetAside(_)
+                | Event::TooManyPairs => {}
             }
         }
     }
@@ -45,6 +46,7 @@ impl EventQueue {
             physics::Event::SensorEnter(contact) => Some(Event::SensorEnter(contact)),
             physics::Event::SensorExit(contact) => Some(Event::SensorExit(contact)),
             physics::Event::SetAside(body) => Some(Event::SetAside(body)),
+            physics::Event::TooManyPairs => Some(Event::TooManyPairs),
             // The physics crate has no other event, but its enum is non-exhaustive.
             _ => None,
         }));

@@ -54,6 +54,12 @@ impl Pose {
         }
     }
 
+    /// Whether the pose can be worked with, which takes the squares of its numbers.
+    pub(crate) fn is_finite(self) -> bool {
+        let numbers = self.position.into_iter().chain(self.rotation);
+        numbers.map(|number| number * number).sum::<f32>().is_finite()
+    }
+
     #[inline]
     pub(crate) fn new(position: Vec3, rotation: Quat) -> Self {
         Self {

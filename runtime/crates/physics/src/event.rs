@@ -16,6 +16,8 @@ pub enum Event {
     SensorExit(ContactEvent),
     /// A body's motion stopped being finite. It stays where it last was, and is not simulated until it is replaced.
     SetAside(BodyHandle),
+    /// So many bodies overlap that some pairs of them did not collide. Every tick for which that holds reports it.
+    TooManyPairs,
 }
 
 /// Where and how hard two bodies touch.

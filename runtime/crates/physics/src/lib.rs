@@ -37,6 +37,7 @@ mod inspect;
 mod joint;
 mod parallel;
 mod query;
+mod range;
 mod settings;
 mod solver;
 mod state;
@@ -52,6 +53,8 @@ pub use former_names::{Probe, Touch};
 pub use inspect::{ContactPoint, JointStatus, Totals};
 pub use joint::{JointHandle, Placement};
 pub use query::{Filter, Hit, QueryShape};
+#[doc(hidden)]
+pub use range::range_warning;
 pub use settings::{
     BallMotor, Body, BodyKind, BroadPhase, Combine, HingeMotor, Joint, JointKind, LinearMotor, Mask, Material, Part,
     Shape, Sleep, Solver, Surface,

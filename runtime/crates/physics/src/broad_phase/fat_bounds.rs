@@ -4,8 +4,9 @@
 //! it is already paired with. So only a body that has left its fat bounds is reinserted and queried again.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::Proxy;
+use super::{OverBudget, Proxy};
 use crate::aabb::Aabb;
 use crate::aabb_tree::{AabbTree, NodeId};
 use crate::body::Slot;
@@ -24,6 +25,9 @@ const MAX_PREDICTED_TICKS: f32 = 2.0 * PREDICTED_TICKS;
 // The least work that is worth handing to another thread, chosen by trial.
 const MIN_CHECKS_PER_TASK: usize = 512;
 const MIN_QUERIES_PER_TASK: usize = 32;
+
+/// A thread adds its pairs to the shared count once it has this many. Any number well under the budget would do.
+const MIN_PAIRS_PER_COUNT: usize = 4096;
 
 /// The tree and its pairs. It checks itself against the proxies in every tick, so it need not be told of a removed body
 /// or a restored snapshot.
@@ -59,8 +63,15 @@ struct MovedSet {
 }
 
 impl FatBoundsTree {
-    /// Replaces `pairs` with those whose own bounds overlap, sorted.
-    pub fn find_pairs(&mut self, proxies: &[Option<Proxy>], pairs: &mut Vec<[Slot; 2]>, parallel: Parallelism) {
+    /// Replaces `pairs` with those whose own bounds overlap, sorted. If more than `max_listed` pairs of fat bounds
+    /// overlap, it gives up, and starts afresh in the next tick.
+    pub fn find_pairs(
+        &mut self,
+        proxies: &[Option<Proxy>],
+        max_listed: usize,
+        pairs: &mut Vec<[Slot; 2]>,
+        parallel: Parallelism,
+    ) -> Result<(), OverBudget> {
         self.find_moved(proxies, parallel);
         let moved = &self.moved;
 
@@ -68,7 +79,8 @@ impl FatBoundsTree {
         let find_new_pairs = || {
             self.leaves.reinsert(moved, proxies);
 
-            let query = |range, found: &mut Vec<_>| self.leaves.query_pairs(moved, range, found);
+            let listed = AtomicUsize::new(0);
+            let query = |range, found: &mut Vec<_>| self.leaves.query_pairs(moved, range, &listed, max_listed, found);
             let found = parallel.for_each_range(moved.slots.len(), MIN_QUERIES_PER_TASK, &mut self.task_buffers, query);
             self.new_pairs.clear();
             for buffer in found {
@@ -86,6 +98,10 @@ impl FatBoundsTree {
             copy_overlapping(&self.fat_pairs, proxies, pairs);
         };
         parallel.join(find_new_pairs, test_known_pairs);
+        if self.fat_pairs.len() + self.new_pairs.len() > max_listed {
+            *self = Self::default();
+            return Err(OverBudget);
+        }
 
         // Merge the new pairs into both lists. The queries have finished with their buffers, and there is always one.
         let new_overlapping = &mut self.task_buffers[0];
@@ -95,6 +111,7 @@ impl FatBoundsTree {
             || merge_sorted(pairs, new_overlapping),
             || merge_sorted(&mut self.fat_pairs, &self.new_pairs),
         );
+        Ok(())
     }
 
     /// Finds the slots whose leaves no longer suit their proxies.
@@ -160,9 +177,18 @@ impl Leaves {
         }
     }
 
-    /// Replaces `found` with the pairs of overlapping fat bounds that a range of the moved slots are in.
-    fn query_pairs(&self, moved: &MovedSet, range: Range<usize>, found: &mut Vec<[Slot; 2]>) {
+    /// Replaces `found` with the pairs of overlapping fat bounds that a range of the moved slots are in. It stops
+    /// early once `listed`, which counts the pairs of every range, is over `max_listed`.
+    fn query_pairs(
+        &self,
+        moved: &MovedSet,
+        range: Range<usize>,
+        listed: &AtomicUsize,
+        max_listed: usize,
+        found: &mut Vec<[Slot; 2]>,
+    ) {
         found.clear();
+        let mut counted = 0;
         for &slot in &moved.slots[range] {
             let Some(leaf) = self.by_slot[slot.index()] else {
                 continue;
@@ -175,6 +201,15 @@ impl Leaves {
                 }
             };
             self.tree.query(|bounds| bounds.overlaps(&leaf.fat_bounds), report);
+
+            // Counting in bulk keeps the threads from contending.
+            let uncounted = found.len() - counted;
+            if uncounted >= MIN_PAIRS_PER_COUNT {
+                counted = found.len();
+                if listed.fetch_add(uncounted, Ordering::Relaxed) + uncounted > max_listed {
+                    return;
+                }
+            }
         }
     }
 }

@@ -6,7 +6,7 @@
 
 use feelwright_math::Vec3;
 
-use super::Proxy;
+use super::{OverBudget, Propose, Proxy};
 
 /// The size of a cell, in widths of the median body. Such a body then covers at most two cells on each axis. Larger
 /// cells list each body fewer times, and propose more pairs that do not overlap. Chosen by trial.
@@ -33,9 +33,9 @@ pub(super) struct HashGrid {
 
 impl HashGrid {
     /// Proposes the pairs that share a cell, once for each cell that they share.
-    pub fn propose_pairs(&mut self, proxies: &[Proxy], mut propose: impl FnMut(&Proxy, &Proxy)) {
+    pub fn propose_pairs(&mut self, proxies: &[Proxy], mut propose: impl Propose) -> Result<(), OverBudget> {
         if proxies.is_empty() {
-            return;
+            return Ok(());
         }
         let cells_per_metre = 1.0 / (CELL_SIZE_IN_WIDTHS * self.median_width(proxies));
         let cell_of = |point: Vec3| (point * cells_per_metre).map(f32::floor);
@@ -50,7 +50,7 @@ impl HashGrid {
                 self.list_in_cells(index, low, high);
             } else {
                 for other in proxies.iter().filter(|other| other.slot != proxy.slot) {
-                    propose(proxy, other);
+                    propose(proxy, other)?;
                 }
             }
         }
@@ -62,10 +62,11 @@ impl HashGrid {
         for cell in self.entries.chunk_by(|a, b| a.cell_hash == b.cell_hash) {
             for (index, a) in cell.iter().enumerate() {
                 for b in &cell[index + 1..] {
-                    propose(&proxies[a.proxy as usize], &proxies[b.proxy as usize]);
+                    propose(&proxies[a.proxy as usize], &proxies[b.proxy as usize])?;
                 }
             }
         }
+        Ok(())
     }
 
     /// The median of the longest sides of the boxes. There must be at least one.

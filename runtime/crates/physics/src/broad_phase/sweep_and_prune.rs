@@ -5,20 +5,21 @@
 
 use feelwright_math::Vec3;
 
-use super::Proxy;
+use super::{OverBudget, Propose, Proxy};
 use crate::aabb::Aabb;
 
 /// Proposes the pairs that overlap on the axis along which the bodies are most spread out.
-pub(super) fn propose_pairs(proxies: &mut [Proxy], mut propose: impl FnMut(&Proxy, &Proxy)) {
+pub(super) fn propose_pairs(proxies: &mut [Proxy], mut propose: impl Propose) -> Result<(), OverBudget> {
     let axis = widest_axis(proxies);
     proxies.sort_unstable_by(|a, b| a.bounds.min[axis].total_cmp(&b.bounds.min[axis]));
 
     for (index, a) in proxies.iter().enumerate() {
         let later = proxies[index + 1..].iter();
         for b in later.take_while(|b| b.bounds.min[axis] <= a.bounds.max[axis]) {
-            propose(a, b);
+            propose(a, b)?;
         }
     }
+    Ok(())
 }
 
 /// Only the centres count, so that one large body, such as the ground, does not choose the axis.

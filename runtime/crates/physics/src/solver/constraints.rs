@@ -2,7 +2,7 @@
 
 use feelwright_math::{Rng, hash, vectorised};
 
-use super::constraint_graph::{ConstraintGraph, Run, UsedColours};
+use super::constraint_graph::{ConstraintGraph, MAX_OVERFLOW_CONTACTS, Run, UsedColours};
 use super::contact_batch::ContactBatch;
 use super::contact_prepare::ContactInputs;
 use super::disjoint_slice::DisjointSlice;
@@ -35,6 +35,8 @@ pub(super) struct Constraints {
     order: Vec<u32>,
     used_colours: UsedColours,
     queues: [Vec<QueuedContact>; QUEUE_COUNT],
+    /// Whether some contacts go unsolved in this tick, because too many found no colour.
+    pub is_over_budget: bool,
 }
 
 /// What colouring needs of a contact, copied so that the contacts are read only once, in order.
@@ -95,6 +97,7 @@ impl Constraints {
                 }
             }
         }
+        self.is_over_budget = self.contacts.truncate_overflow(MAX_OVERFLOW_CONTACTS);
         self.contacts.finish(|batch, class| batch.point_count = class as u8);
     }
 

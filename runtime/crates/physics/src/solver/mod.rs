@@ -126,6 +126,7 @@ impl Workspace {
             scale_cached_impulses(state, is_fine, refinement);
             outcome?;
 
+            self.ordinary.constraints.is_over_budget |= self.fine.constraints.is_over_budget;
             self.ordinary.paths.append(&mut self.fine.paths);
             if let Some(passes) = passes {
                 merge_fine_passes(passes, &fine_passes, step.iterations as usize + 1);
@@ -137,6 +138,11 @@ impl Workspace {
             .paths
             .sort_unstable_by_key(|point| (point.slot, point.substep));
         Ok(())
+    }
+
+    /// Whether the last solve left out some contacts, because too many shared their bodies.
+    pub fn is_over_budget(&self) -> bool {
+        self.ordinary.constraints.is_over_budget
     }
 
     /// The paths that bodies with continuous collision took in the last solve, ordered by body and then by substep.

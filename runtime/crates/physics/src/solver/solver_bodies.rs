@@ -240,10 +240,14 @@ impl SolverBodies {
             let size = squared(motion.velocity) + squared(motion.angular_velocity) + squared(motion.displacement);
             size < MAX_MOTION_SQUARED
         };
+
+        // A turn can overflow while the spin is still finite, which leaves a quaternion that is zero or not a number.
+        let is_rotation = |rotation: &Quad| rotation.iter().map(|term| term * term).sum::<f32>() > 0.5;
         self.motions
             .iter()
+            .zip(&self.rotations)
             .zip(&self.sources)
-            .filter(move |(motion, _)| !is_bounded(motion))
+            .filter(move |((motion, rotation), _)| !is_bounded(motion) || !is_rotation(rotation))
             .filter_map(|(_, source)| source.slot)
     }
 

@@ -118,6 +118,9 @@ impl Pipeline {
 
         // Solve the contacts and joints, and move the bodies.
         parallel.with_workers(|| self.solve(state, settings, seconds, parallel, events, passes));
+        if self.pairs.is_over_budget() || self.narrow_phase.is_over_budget() || self.solver.is_over_budget() {
+            events.push(Event::TooManyPairs);
+        }
         phase_ended(Phase::Solver);
 
         // Pull back what tunnelled, report what began or ceased to touch, and let resting islands sleep.
@@ -184,7 +187,7 @@ fn take_census(state: &mut State, events: &mut Vec<Event>) -> Census {
         let body = &state.bodies[slot.index()];
         census.active += usize::from(body.is_active());
         census.asleep += usize::from(body.is_asleep());
-        if body.is_active() && !body.is_finite() {
+        if (body.is_active() || (body.is_edited && body.is_enabled())) && !body.is_finite() {
             non_finite::set_aside(state, slot, events);
         }
     }

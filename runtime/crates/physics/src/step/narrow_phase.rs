@@ -10,9 +10,11 @@
 use std::iter::Peekable;
 use std::ops::Range;
 use std::slice;
+use std::sync::LazyLock;
 
 use super::MotionBounds;
 use crate::body::{BodyState, Slot};
+use crate::broad_phase::{MAX_PAIRS, OverBudget};
 use crate::collide::PartId;
 use crate::contact::{Contact, ContactKey, SPECULATIVE_MARGIN};
 use crate::parallel::Parallelism;
@@ -25,6 +27,9 @@ const CACHED_DISTANCE_ERROR: f32 = 0.002;
 const MIN_DRIFT_PER_TICK: f32 = 1e-5;
 /// The fewest pairs that are worth handing to another thread. Chosen by trial.
 const MIN_PAIRS_PER_TASK: usize = 512;
+/// Two bodies may always have this many pairs of parts, however many others share the budget. A box on a flat mesh
+/// seldom covers more triangles.
+const MIN_PART_PAIR_SHARE: usize = 16;
 
 /// A lower bound on the distance between two parts at the start of a tick.
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +44,7 @@ pub(super) struct NarrowPhase {
     /// never change a result.
     distances: Vec<CachedDistance>,
     tasks: Vec<Task>,
+    is_over_budget: bool,
 }
 
 /// The buffers for one run of consecutive pairs, which one thread works through.
@@ -48,6 +54,7 @@ struct Task {
     keys: Vec<ContactKey>,
     contacts: Vec<Contact>,
     distances: Vec<CachedDistance>,
+    is_over_budget: bool,
 }
 
 /// What every task reads.
@@ -63,6 +70,11 @@ impl NarrowPhase {
     /// Forgets the cached distances, which only hold while every tick's motion is taken off them.
     pub fn invalidate_cache(&mut self) {
         self.distances.clear();
+    }
+
+    /// Whether the last update left out some pairs of parts, because there were too many.
+    pub fn is_over_budget(&self) -> bool {
+        self.is_over_budget
     }
 
     /// Brings the state's contacts in line with this tick's pairs, which must be sorted.
@@ -81,6 +93,13 @@ impl NarrowPhase {
             use_contact_cache: settings.contact_cache,
         };
 
+        // The pairs with a compound or a mesh share a budget equally. Few ticks come near enough to it to count them.
+        let part_pair_share = LazyLock::new(|| {
+            let has_parts = |pair: &&[Slot; 2]| pair.iter().any(|slot| !motions[slot.index()].has_one_part);
+            MAX_PAIRS / pairs.iter().filter(has_parts).count()
+        });
+        let is_over_share = |count: usize| count > MIN_PART_PAIR_SHARE && count > *part_pair_share;
+
         let tasks = parallel.for_each_range(pairs.len(), MIN_PAIRS_PER_TASK, &mut self.tasks, |range, task| {
             // Find the parts of the old lists that fall to this task.
             let owned = owned_pairs(pairs, &range);
@@ -89,12 +108,15 @@ impl NarrowPhase {
             let first_distance = self.distances.partition_point(|cached| cached.key.bodies < owned.start);
 
             task.keys.clear();
+            task.is_over_budget = false;
             for &pair in &pairs[range] {
-                list_part_pairs(pair, inputs, &mut task.keys);
+                task.is_over_budget |= list_part_pairs(pair, inputs, is_over_share, &mut task.keys).is_err();
             }
             let old_contacts = &state.contacts[first_contact..end_contact];
             task.merge(old_contacts, &self.distances[first_distance..], inputs);
         });
+
+        self.is_over_budget = tasks.iter().any(|task| task.is_over_budget);
 
         // The tasks are in order, so their lists end to end are sorted, whatever the number of threads.
         parallel.concatenate(&mut state.contacts, tasks, |task| &mut task.contacts);
@@ -200,9 +222,15 @@ fn distance_lower_bound(
     }
 }
 
-/// The mid phase: appends the pairs of parts of two bodies that may touch in this tick, sorted.
+/// The mid phase: appends the pairs of parts of two bodies that may touch in this tick, sorted. It leaves out those
+/// that would bring their number over the bodies' share of the budget.
 #[inline]
-fn list_part_pairs(pair: [Slot; 2], inputs: Inputs, keys: &mut Vec<ContactKey>) {
+fn list_part_pairs(
+    pair: [Slot; 2],
+    inputs: Inputs,
+    is_over_share: impl Fn(usize) -> bool,
+    keys: &mut Vec<ContactKey>,
+) -> Result<(), OverBudget> {
     let Inputs { bodies, motions, .. } = inputs;
 
     // For two convex bodies, the broad phase has already made the only test there is.
@@ -211,7 +239,7 @@ fn list_part_pairs(pair: [Slot; 2], inputs: Inputs, keys: &mut Vec<ContactKey>) 
             bodies: pair,
             parts: [PartId(0); 2],
         });
-        return;
+        return Ok(());
     }
 
     // Each part of the body that has fewer queries the tree of the other.
@@ -222,16 +250,25 @@ fn list_part_pairs(pair: [Slot; 2], inputs: Inputs, keys: &mut Vec<ContactKey>) 
     let displacement = motions[simple].displacement - motions[complex].displacement;
 
     let first_key = keys.len();
+    let mut outcome = Ok(());
     for own in bodies[simple].blueprint.collider.part_ids() {
         let bounds = bodies[simple].part(own).bounds().grown(margin);
         bodies[complex]
             .posed()
             .visit_parts_hit_by(bounds, displacement, |other| {
                 let parts = if is_swapped { [other, own] } else { [own, other] };
-                keys.push(ContactKey { bodies: pair, parts });
+                if is_over_share(keys.len() - first_key + 1) {
+                    outcome = Err(OverBudget);
+                } else {
+                    keys.push(ContactKey { bodies: pair, parts });
+                }
             });
+        if outcome.is_err() {
+            break;
+        }
     }
 
     // The tree gives the parts in its own order.
     keys[first_key..].sort_unstable();
+    outcome
 }

@@ -1,5 +1,7 @@
 //! Sets aside bodies whose motion has stopped being finite, so that the rest of the world can carry on.
 
+use std::collections::BTreeSet;
+
 use crate::body::Slot;
 use crate::joint::JointState;
 use crate::solver::joint_is_finite;
@@ -30,7 +32,7 @@ pub(super) fn set_aside_culprits(state: &mut State, failed: &[Slot], attempt: us
 
 /// Picks a body on a joint whose rows are not finite, or else the one that started the tick with the most motion.
 fn likeliest_culprit(state: &State, failed: &[Slot]) -> Option<Slot> {
-    let on_broken_joints: Vec<Slot> = state
+    let on_broken_joints: BTreeSet<Slot> = state
         .joints
         .iter()
         .filter(|joint| joint.present && !joint_is_finite(joint, state))

@@ -17,13 +17,16 @@ pub(super) struct PairFinder {
     filter: CollisionFilter,
     contact_pairs: Vec<[Slot; 2]>,
     sensor_pairs: Vec<[Slot; 2]>,
+    is_over_budget: bool,
 }
 
 impl PairFinder {
     pub fn update(&mut self, state: &State, motions: &[MotionBounds], method: BroadPhase, parallel: Parallelism) {
         self.update_proxies(&state.bodies, motions, parallel);
-        self.broad_phase
+        let outcome = self
+            .broad_phase
             .find_pairs(method, &self.proxies, &mut self.contact_pairs, parallel);
+        self.is_over_budget = outcome.is_err();
 
         // In a plain pile, every pair has an active dynamic body and no filter applies, so all can be kept unseen.
         self.filter.update(&state.joints);
@@ -49,6 +52,11 @@ impl PairFinder {
     /// The number of pairs of both sorts.
     pub fn count(&self) -> usize {
         self.contact_pairs.len() + self.sensor_pairs.len()
+    }
+
+    /// Whether some pairs were left out, because there were too many.
+    pub fn is_over_budget(&self) -> bool {
+        self.is_over_budget
     }
 
     pub fn filter(&self) -> &CollisionFilter {

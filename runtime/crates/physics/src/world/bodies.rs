@@ -51,11 +51,18 @@ impl World {
         self.state.body(body).map(|body| Blueprint(body.blueprint.clone()))
     }
 
-    /// Teleports a body, which keeps its velocities. Returns whether the body was there.
+    /// Teleports a body, which keeps its velocities. Returns whether the body was there. Given a pose that is not
+    /// finite, the body stays where it is, and the next tick sets it aside.
     #[doc(alias = "teleport")]
     pub fn set_pose(&mut self, body: BodyHandle, pose: Pose) -> bool {
         self.state.note_edit();
         self.modify(body, |body| {
+            if !pose.is_finite() {
+                body.force = Vec3::splat(f32::NAN);
+                body.is_edited = true;
+                return;
+            }
+
             // Setting the previous pose too keeps the jump from being interpolated, or taken for motion.
             body.set_poses(pose, pose);
             body.is_edited = true;

@@ -1,6 +1,6 @@
-//! Stale handles and non-finite numbers, neither of which may harm the rest of the world.
+//! Stale handles, non-finite numbers and crowds of bodies in one place, none of which may harm the rest of the world.
 
-use feelwright_physics::{BodyHandle, Event, World};
+use feelwright_physics::{BodyHandle, BroadPhase, Event, Pose, World};
 
 use crate::support::*;
 
@@ -58,4 +58,79 @@ fn a_body_that_goes_non_finite_within_a_tick_is_set_aside_and_the_rest_carries_o
         let hand = world.grab(body, [0.0; 3]).unwrap();
         assert!(world.drag(hand, [f32::NAN; 3]));
     });
+}
+
+#[test]
+fn a_body_that_is_teleported_to_no_finite_pose_is_set_aside_where_it_was() {
+    assert_fault_is_contained(|world, body| {
+        assert!(world.set_pose(body, Pose::at([f32::NAN; 3])));
+    });
+}
+
+#[test]
+fn a_body_whose_rotation_overflows_keeps_its_last_finite_pose() {
+    for spin in [1e10, 9e11] {
+        let mut sim = Simulation::without_gravity();
+        let body = sim.add(ball(0.5, [1.0, 2.0, 3.0]));
+        sim.world.set_angular_velocity(body, [0.0, spin, 0.0]);
+
+        let events = sim.record_events(0.1);
+
+        assert_eq!(events, [Event::SetAside(body)]);
+        assert_eq!(sim.body(body).pose, Pose::at([1.0, 2.0, 3.0]));
+    }
+}
+
+/// Steps balls that are all in one place on a floor. They are sensors, which make pairs but cost little more.
+fn step_crowd(count: usize, broad_phase: BroadPhase) -> (Simulation, Vec<BodyHandle>) {
+    let mut sim = Simulation::with_solver(|solver| solver.broad_phase = broad_phase);
+    let balls = (0..count)
+        .map(|_| sim.add(ball(0.5, [0.0, 0.5, 0.0]).sensor()))
+        .collect();
+    sim.add(floor());
+    sim.step();
+    (sim, balls)
+}
+
+#[test]
+fn pairs_beyond_the_budget_are_reported_and_every_body_keeps_the_ground() {
+    for (count, is_over_budget) in [(380, false), (420, true), (900, true)] {
+        for broad_phase in [
+            BroadPhase::Tree,
+            BroadPhase::Grid,
+            BroadPhase::Sweep,
+            BroadPhase::BruteForce,
+        ] {
+            let (sim, balls) = step_crowd(count, broad_phase);
+
+            assert_eq!(sim.world.events().contains(&Event::TooManyPairs), is_over_budget);
+            assert_eq!(sim.world.totals().pairs as usize, balls.len());
+        }
+    }
+}
+
+#[test]
+fn every_broad_phase_keeps_the_same_pairs_of_too_many() {
+    let outcome = |broad_phase| {
+        let mut sim = Simulation::with_solver(|solver| {
+            solver.broad_phase = broad_phase;
+            solver.substeps = 1;
+        });
+
+        // The boxes of these slanted bars all overlap, and the bars do not touch.
+        for index in 0..800_u16 {
+            let bar = capsule(1e-3, 40.0, [f32::from(index) * 0.035, 0.0, 0.0]);
+            sim.add(bar.with_rotation([0.0, 0.0, 45.0]));
+        }
+        sim.step();
+        assert_eq!(sim.world.events(), [Event::TooManyPairs]);
+        (sim.world.totals().pairs, sim.world.state().hash())
+    };
+
+    let with_tree = outcome(BroadPhase::Tree);
+
+    assert!(with_tree.0 <= 65_536 + 32 * 800, "{} pairs were kept", with_tree.0);
+    for broad_phase in [BroadPhase::Grid, BroadPhase::Sweep, BroadPhase::BruteForce] {
+        assert_eq!(outcome(broad_phase), with_tree, "with {broad_phase:?}");
+    }
 }

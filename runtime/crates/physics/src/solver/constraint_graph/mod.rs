@@ -23,6 +23,8 @@ use crate::parallel::Parallelism;
 /// The colour of the constraints that found every other colour taken. They may share bodies, so each has a batch to
 /// itself, and one thread solves them in order.
 const OVERFLOW_COLOUR: usize = u32::BITS as usize;
+/// The most contacts in the overflow colour. Each takes a whole batch, of about two kilobytes.
+pub(super) const MAX_OVERFLOW_CONTACTS: usize = 1 << 17;
 /// The fewest batches that are worth solving on another thread. Chosen by trial.
 const MIN_BATCHES_PER_TASK: usize = 12;
 /// A colour's batches are ordered by blocks of this many constraints. Constraints follow the order of their bodies, so
@@ -144,6 +146,18 @@ impl<Class: Copy + Ord, Data: Default + Send> ConstraintGraph<Class, Data> {
             Some(last) if last.len() < lanes => last.push(constraint, bodies),
             Some(_) | None => bucket.batches.push_mut(BodyPairs::default()).push(constraint, bodies),
         }
+    }
+
+    /// Drops the constraints that were added to the overflow colour beyond `max_count`. Returns whether there were any.
+    pub fn truncate_overflow(&mut self, max_count: usize) -> bool {
+        let mut room = max_count;
+        let mut has_dropped = false;
+        for bucket in &mut self.buckets[OVERFLOW_COLOUR] {
+            has_dropped |= bucket.batches.len() > room;
+            bucket.batches.truncate(room);
+            room -= bucket.batches.len();
+        }
+        has_dropped
     }
 
     /// Replaces the batches with those of the constraints that were added. Each batch's `Data` is left over from an
