@@ -3,10 +3,12 @@
 //! Keeping the impulses lets the solver warm start. Keeping the points lets bodies that have hardly moved skip
 //! collision detection. `speculative` finds the manifold when they have moved too far for that.
 
+mod break_away;
 mod speculative;
 
 use feelwright_math::{Digest, Vec3};
 
+pub(crate) use self::break_away::{BreakAway, FrictionOutcome, SLIDING_SPEED};
 pub(crate) use self::speculative::SpeculativeManifold;
 use crate::body::{BodyState, Slot};
 use crate::collide::{self, MAX_MANIFOLD_POINTS, PartId, PosedConvex};
@@ -69,8 +71,7 @@ pub(crate) struct Contact {
     pub drift: f32,
     /// The impulse along the normal over the whole of the last tick in which it was solved.
     pub total_impulse: f32,
-    /// Whether the surfaces had broken away, and kinetic friction had not stopped them, at the end of the last tick.
-    pub is_sliding: bool,
+    pub break_away: BreakAway,
     /// A unit vector from the first body towards the second.
     pub normal: Vec3,
     /// How far the second body was advanced along the normal to find the points. Adding it to a point's distance

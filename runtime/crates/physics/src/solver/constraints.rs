@@ -220,7 +220,7 @@ impl Constraints {
             vectorised!(simd => for (batch, bodies) in run {
                 // SAFETY: by the contract of `ConstraintGraph::add`, a contact is in only one lane of one batch, and
                 // each batch is in only one run.
-                unsafe { batch.store_impulses(simd, bodies.pairs(), contacts) };
+                unsafe { batch.store_impulses(simd, &bodies, contacts) };
             });
         });
 

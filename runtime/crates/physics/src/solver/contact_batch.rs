@@ -76,14 +76,13 @@ pub(super) struct ContactBatch {
     pub friction_mass: FrictionMass,
     /// The static or the kinetic coefficient, by whether the surfaces have broken away.
     pub friction_coefficient: Lanes,
-    /// The square of the slip that the last relaxing pass found, or else of that at the start of the tick.
-    pub slip_squared: Lanes,
     pub friction_impulse: [Lanes; 2],
     /// The normal impulse summed over all points and all substeps, which contact events report.
     pub total_impulse: Lanes,
-    pub kinetic_friction: Lanes,
-    /// The change of normal speed for a unit normal impulse at the centre.
-    pub normal_response: Lanes,
+    /// How far `friction_coefficient` is above the kinetic one. It is negative while earlier excess is made up for.
+    pub excess_friction: Lanes,
+    /// The square of the slip at the start of the tick.
+    pub initial_slip_squared: Lanes,
     pub points: [PointConstraint; MAX_MANIFOLD_POINTS],
     /// The change of normal speed at one point for a unit impulse at another, indexed by [`coupling_index`].
     pub couplings: [Lanes; COUPLING_COUNT],

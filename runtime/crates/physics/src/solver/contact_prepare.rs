@@ -14,16 +14,14 @@
 use feelwright_math::wide::{Lanes, Simd, Stored, WIDTH, Wide, quads};
 use feelwright_math::{Mat3, Vec3, gather, vec3};
 
-use super::body_gather::{BatchBodies, BodyPairs, Wide3};
+use super::body_gather::{BatchBodies, Wide3};
 use super::contact_batch::{ContactBatch, FrictionMass, coupling_index, unrolled};
 use super::disjoint_slice::DisjointSlice;
 use super::solver_bodies::{BodyInfo, Coefficients, PackedInverseMass};
 use crate::collide::MAX_MANIFOLD_POINTS;
-use crate::contact::{Contact, LINEAR_SLOP, UNUSED_POINT_DISTANCE};
+use crate::contact::{BreakAway, Contact, FrictionOutcome, LINEAR_SLOP, SLIDING_SPEED, UNUSED_POINT_DISTANCE};
 use crate::{Solver, State};
 
-/// Surfaces that slip faster than this, in metres a second, have kinetic friction whatever came before. Chosen by trial.
-const SLIDING_SPEED: f32 = 0.02;
 /// Friction is at its limit if it is above this share of it. The rest allows for rounding.
 const SATURATED_SHARE: f32 = 0.999;
 /// The least weight that a point has in the centre. It is small enough to ignore beside a touching point's 1.
@@ -238,7 +236,6 @@ impl ContactBatch {
         self.slip_per_normal_impulse
             .set([linear_response.z.x, linear_response.z.y]);
         self.friction_mass.set_from(&linear_response);
-        self.normal_response.set(linear_response.z.z);
 
         let rolling_resistance = self.prepare_materials(simd, &contacts, bodies, &geometry, inputs);
         self.has_rolling = rolling_resistance.above(Wide::splat(simd, 0.0)) != 0;
@@ -298,7 +295,7 @@ impl ContactBatch {
         let velocities = bodies.gather_velocities(simd);
         let normal = geometry.frame.z;
         let slip_squared = velocities.relative_at(geometry.arms).cross(normal).length_squared();
-        self.slip_squared.set(slip_squared);
+        self.initial_slip_squared.set(slip_squared);
 
         // A body that spins on the spot slips at its points, though not at their centre.
         let mut fastest_squared = slip_squared;
@@ -310,23 +307,22 @@ impl ContactBatch {
             fastest_squared += twist_speed * twist_speed * radius_squared;
         }
 
-        // Surfaces start the tick with kinetic friction if they have already broken away, or plainly slip.
-        let max_sticking_squared = Lanes(contacts.map(|contact| {
-            if contact.is_sliding {
-                f32::MIN
-            } else {
-                SLIDING_SPEED * SLIDING_SPEED
-            }
-        }));
+        // Friction is kinetic for the whole tick if the surfaces plainly slip, or have already broken away.
+        let is_sliding = Lanes(contacts.map(|contact| f32::from(contact.break_away.is_sliding)));
+        let earlier_excess = Lanes(contacts.map(|contact| contact.break_away.excess_friction));
         let rule = inputs.solver.friction_rule;
         let kinetic_friction = rule.apply_wide(a.kinetic_friction, b.kinetic_friction);
         let static_friction = rule.apply_wide(a.static_friction, b.static_friction);
-        self.kinetic_friction.set(kinetic_friction);
-        self.friction_coefficient.set(fastest_squared.if_above(
-            max_sticking_squared.on(simd),
+        let zero = Wide::splat(simd, 0.0);
+        let by_speed = fastest_squared.if_above(
+            zero.like(SLIDING_SPEED * SLIDING_SPEED),
             kinetic_friction,
             static_friction,
-        ));
+        );
+        let reduced = (kinetic_friction - earlier_excess.on(simd)).max(zero);
+        let coefficient = is_sliding.on(simd).if_above(zero, reduced, by_speed);
+        self.friction_coefficient.set(coefficient);
+        self.excess_friction.set(coefficient - kinetic_friction);
 
         a.rolling_resistance.max(b.rolling_resistance)
     }
@@ -416,10 +412,10 @@ impl ContactBatch {
     /// Writes the impulses of the last substep back to the contacts, and adds to their totals for the tick.
     ///
     /// # Safety
-    /// Nothing else may read or write the contacts that `pairs` names during the call.
+    /// Nothing else may read or write the contacts that `bodies` names during the call.
     #[inline(always)]
     #[allow(unsafe_code)]
-    pub unsafe fn store_impulses<S: Simd>(&self, simd: S, pairs: &BodyPairs, contacts: &DisjointSlice<Contact>) {
+    pub unsafe fn store_impulses<S: Simd>(&self, simd: S, bodies: &BatchBodies, contacts: &DisjointSlice<Contact>) {
         let zero = Wide::splat(simd, 0.0);
         let point_count = usize::from(self.point_count);
 
@@ -439,13 +435,16 @@ impl ContactBatch {
             [zero; 2]
         };
 
-        // Surfaces go on sliding for as long as kinetic friction is at its limit.
+        // Only a batch with friction at its limit, or reduced, needs to know how the slip has changed.
         let friction = self.friction_impulse.on(simd);
-        let kinetic_friction = self.kinetic_friction.on(simd);
-        let limit = (normal[0] + normal[1] + normal[2] + normal[3]) * kinetic_friction * SATURATED_SHARE;
+        let limit = (normal[0] + normal[1] + normal[2] + normal[3]) * self.friction_coefficient * SATURATED_SHARE;
         let saturated_lanes = (friction[0] * friction[0] + friction[1] * friction[1]).above(limit * limit);
-        let static_lanes = self.friction_coefficient.on(simd).above(kinetic_friction);
-        let sliding_lanes = saturated_lanes & !static_lanes;
+        let slipping_lanes = saturated_lanes | zero.above(self.excess_friction.on(simd));
+        let mut final_slip_squared = Lanes::ZERO;
+        if slipping_lanes != 0 {
+            let velocity = bodies.gather_velocities(simd).relative_at(self.arms.on(simd));
+            final_slip_squared.set(velocity.cross(self.normal.on(simd)).length_squared());
+        }
 
         // Convert to world space, and transpose out of the lanes.
         let tangents = self.tangents.on(simd);
@@ -455,10 +454,18 @@ impl ContactBatch {
         let friction_and_twist = friction.flushed().quads(twist.flushed());
         let rolling_and_total = rolling.flushed().quads(self.total_impulse.on(simd).flushed());
 
-        for (lane, index) in pairs.constraints().enumerate() {
+        for (lane, index) in bodies.pairs().constraints().enumerate() {
             // SAFETY: the caller promises that this contact is used nowhere else.
             let contact = unsafe { contacts.get_mut(index) };
-            contact.is_sliding = sliding_lanes & (1 << lane) != 0;
+            contact.break_away = if slipping_lanes & (1 << lane) == 0 {
+                BreakAway::default()
+            } else {
+                contact.break_away.after(&FrictionOutcome {
+                    excess_friction: self.excess_friction.0[lane],
+                    is_saturated: saturated_lanes & (1 << lane) != 0,
+                    slips_squared: [self.initial_slip_squared.0[lane], final_slip_squared.0[lane]],
+                })
+            };
             contact.normal_impulses = normals[lane];
             contact.friction_impulse = Vec3::of_quad(friction_and_twist[lane]);
             contact.twist_impulse = friction_and_twist[lane][3];

@@ -19,8 +19,6 @@
 //! rolling resistance           |λ| ≤ max_arm Σ λᵢ
 //! ```
 //!
-//! `μ` is the static coefficient until a relaxing pass finds that the surfaces break away, and then the kinetic one.
-//!
 //! Bounces are not solved here, but in [`restitution`](super::restitution).
 
 use feelwright_math::vec3;
@@ -191,9 +189,6 @@ impl ContactBatch {
             slip[0] += self.slip_per_angular_impulse[0].on(simd).dot(angular);
             slip[1] += self.slip_per_angular_impulse[1].on(simd).dot(angular);
         }
-        if RELAX {
-            self.detect_break_away(simd, slip, velocity.z, &normal);
-        }
         let friction = self.solve_friction(simd, slip, normal.impulse * self.friction_coefficient);
 
         // Apply all the changes together.
@@ -326,58 +321,19 @@ impl ContactBatch {
         new - old
     }
 
-    /// The friction impulse that would stop a slip exactly.
-    #[inline(always)]
-    fn sticking_impulse<S: Simd>(&self, simd: S, slip: [Wide<S>; 2]) -> [Wide<S>; 2] {
-        let old = self.friction_impulse.on(simd);
-        let mass = &self.friction_mass;
-        [
-            old[0] - (slip[0] * mass.diagonal[0] + slip[1] * mass.off_diagonal),
-            old[1] - (slip[1] * mass.diagonal[1] + slip[0] * mass.off_diagonal),
-        ]
-    }
-
-    /// Switches to kinetic friction where static friction cannot hold, and the slip is growing. Friction that is at its
-    /// limit while the slip shrinks is only catching up. `normal_speed` was measured before the normal impulses changed.
-    #[inline(always)]
-    fn detect_break_away<S: Simd>(
-        &mut self,
-        simd: S,
-        slip: [Wide<S>; 2],
-        normal_speed: Wide<S>,
-        normal: &NormalSums<S>,
-    ) {
-        let zero = Wide::splat(simd, 0.0);
-        let slip_squared = slip[0] * slip[0] + slip[1] * slip[1];
-        let last_slip_squared = self.slip_squared.on(simd);
-        self.slip_squared.set(slip_squared);
-
-        // Most batches have no lane that bears a load and needs more friction than it has.
-        let coefficient = self.friction_coefficient.on(simd);
-        let sticking = self.sticking_impulse(simd, slip);
-        let needed_squared = sticking[0] * sticking[0] + sticking[1] * sticking[1];
-        let limit = normal.impulse * coefficient;
-        if needed_squared.above(limit * limit) & normal.impulse.above(zero) == 0 {
-            return;
-        }
-
-        // Surfaces that are still closing are owed the normal impulse that will stop them, and the friction from that.
-        let owed = (-(normal_speed / self.normal_response.on(simd)) - normal.change).max(zero);
-        let full_limit = limit + owed * coefficient;
-        let if_loaded = needed_squared.if_above(full_limit * full_limit, self.kinetic_friction.on(simd), coefficient);
-        let if_growing = normal.impulse.if_above(zero, if_loaded, coefficient);
-        self.friction_coefficient
-            .set(slip_squared.if_above(last_slip_squared, if_growing, coefficient));
-    }
-
     /// Solves friction along both tangents together, and returns the change of its impulse.
     #[inline(always)]
     fn solve_friction<S: Simd>(&mut self, simd: S, slip: [Wide<S>; 2], limit: Wide<S>) -> [Wide<S>; 2] {
         let old = self.friction_impulse.on(simd);
         let mass = &self.friction_mass;
-        let sticking = self.sticking_impulse(simd, slip);
 
-        // Scaling the sticking impulse into the cone would point friction off to one side, so sliding uses a scalar mass.
+        // This impulse would stop the slip exactly.
+        let sticking = [
+            old[0] - (slip[0] * mass.diagonal[0] + slip[1] * mass.off_diagonal),
+            old[1] - (slip[1] * mass.diagonal[1] + slip[0] * mass.off_diagonal),
+        ];
+
+        // Scaling that one into the cone would point friction off to one side, so sliding uses a scalar mass.
         let sliding = [old[0] - slip[0] * mass.sliding, old[1] - slip[1] * mass.sliding];
         let scale = scale_into_circle(sliding, limit);
 

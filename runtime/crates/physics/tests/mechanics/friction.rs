@@ -142,3 +142,29 @@ fn a_box_that_spins_on_the_spot_has_kinetic_friction() {
 
     assert_near(spin_left(0.9), spin_left(0.2), 0.01);
 }
+
+#[test]
+fn a_stack_that_static_friction_can_hold_does_not_break_away_as_it_settles() {
+    // Each case has a number of boxes, the tangent of the slope, and the gap under the lowest box.
+    for (count, tangent, gap) in [
+        (3, 0.55, 0.0),
+        (4, 0.4, 0.0),
+        (1, 0.58, 1e-4),
+        (2, 0.5, 0.0),
+        (4, 0.5, 0.0),
+    ] {
+        let material = with_friction(0.6, 0.3);
+        let down = GRAVITY / f32::hypot(1.0, tangent);
+        let mut sim = Simulation::with_solver(|solver| solver.gravity = [tangent * down, -down, 0.0]);
+        let mut top = sim.add_with_material(floor(), &material);
+        for level in 0..count {
+            let position = [0.0, gap + 0.1 + 0.2 * level as f32, 0.0];
+            top = sim.add_with_material(cuboid([1.0, 0.2, 1.0], position), &material);
+        }
+
+        sim.run(0.5);
+
+        let slid = sim.position(top)[0];
+        assert!(slid < 0.01, "{count} boxes slid {slid} m on a slope of {tangent}");
+    }
+}
