@@ -146,6 +146,31 @@ fn a_sensor_triggers_a_rule() {
 }
 
 #[test]
+fn plays_beyond_an_effects_copies_are_counted_as_dropped() {
+    let settings = scene(&format!(r#"effects: {{"puff": (waits: true, copies: 8, {PUFF})}}"#));
+    let dropped_copies = |world: &World| Frame::new(world).effects().next().unwrap().dropped_copies;
+    let mut world = world_after(1, &settings);
+    let before = world.snapshot();
+
+    for _ in 0..30 {
+        world.command(&play_at("puff", 0.0)).unwrap();
+    }
+    world.step();
+    assert_eq!(stats(&world, "puff").spawned, 8 * 100);
+    assert_eq!(dropped_copies(&world), 22);
+
+    // A copy that has finished is free to be used again.
+    while stats(&world, "puff").alive > 0 {
+        world.step();
+    }
+    world.command(&play_at("puff", 0.0)).unwrap();
+    assert_eq!(dropped_copies(&world), 22);
+
+    world.restore(&before);
+    assert_eq!(dropped_copies(&world), 0);
+}
+
+#[test]
 fn instances_overlap_under_the_worlds_budget_and_the_oldest_is_reused() {
     let settings = scene(&format!(
         r#"particle_budget: 250, effects: {{"puff": (waits: true, copies: 3, {PUFF})}}"#

@@ -37,6 +37,7 @@ struct EffectReport {
     state: &'static str,
     spawned: u64,
     dropped: u64,
+    dropped_copies: u64,
 }
 
 #[derive(Serialize)]
@@ -121,6 +122,9 @@ impl<'a> TickReport<'a> {
                 "\n  {name:<16} {}, {} alive, {} dropped",
                 effect.state, effect.alive, effect.dropped
             )?;
+            if effect.dropped_copies > 0 {
+                write!(out, ", dropped copies: {}", effect.dropped_copies)?;
+            }
         }
 
         for (name, character) in &self.characters.0 {
@@ -161,6 +165,7 @@ impl EffectReport {
             },
             spawned: effect.tally.spawned,
             dropped: effect.tally.dropped,
+            dropped_copies: effect.dropped_copies,
         }
     }
 }

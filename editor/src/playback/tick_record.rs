@@ -44,6 +44,8 @@ pub struct TickRecord {
     pub roots: Vec<[f32; 3]>,
     /// Each effect's counts, in the scene's order.
     pub particles: Vec<EmitterStats>,
+    /// How many copies each effect has dropped so far, in the same order.
+    pub dropped_copies: Vec<u64>,
     /// The motion of the followed body.
     pub motion: Option<BodyMotion>,
 }
@@ -88,6 +90,7 @@ impl TickRecord {
             milliseconds,
             roots: world.characters().map(|character| character.position).collect(),
             particles: world.effects().map(|effect| effect.tally).collect(),
+            dropped_copies: world.effects().map(|effect| effect.dropped_copies).collect(),
             motion: body.map(|body| BodyMotion::new(world, &body)),
         }
     }

@@ -84,7 +84,8 @@ fn show_effect(ui: &mut Ui, frame: &Frame, name: &str) {
     row(ui, "The effect is", "", format!("{:?}", effect.activity));
     row(ui, "Alive", "", effect.tally.alive);
     row(ui, "Spawned", "", effect.tally.spawned);
-    row(ui, "Dropped", "", effect.tally.dropped);
+    row(ui, "Dropped particles", "", effect.tally.dropped);
+    row(ui, "Dropped copies", "", effect.dropped_copies);
 }
 
 fn show_controller(ui: &mut Ui, frame: &Frame, character: &CharacterView) {

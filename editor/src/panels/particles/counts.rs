@@ -44,6 +44,9 @@ fn count_chart(context: &PanelContext, effect: Option<&str>) -> Chart {
         curve("Alive", colors[2], |stats| stats.alive as f64),
         curve("Spawned", colors[1], |stats| stats.spawned as f64),
         curve("Dropped", colors[5], |stats| stats.dropped as f64),
+        Series::over_time_with_scene(context, "Dropped copies", colors[0], |scene, record| {
+            dropped_copies_of(effect, scene, record).map(|copies| copies as f64)
+        }),
     ];
     Chart::over_time(effect.unwrap_or("All effects"), Axis::counting("Particles"), series)
 }
@@ -62,6 +65,13 @@ fn stats_of(effect: Option<&str>, scene: &Scene, record: &TickRecord) -> Option<
     match effect {
         Some(name) => record.particles.get(scene.effects.position(name)?).copied(),
         None => Some(record.particles.iter().copied().sum()),
+    }
+}
+
+fn dropped_copies_of(effect: Option<&str>, scene: &Scene, record: &TickRecord) -> Option<u64> {
+    match effect {
+        Some(name) => record.dropped_copies.get(scene.effects.position(name)?).copied(),
+        None => Some(record.dropped_copies.iter().sum()),
     }
 }
 

@@ -1,6 +1,6 @@
 //! The instances of one effect.
 
-use feelwright_math::State;
+use feelwright_math::{Digest, Hasher, State};
 use feelwright_particles::{Activity, Effect, Instance};
 
 use super::view::EffectView;
@@ -13,6 +13,20 @@ pub(super) struct EffectInstances {
     instances: Vec<Instance>,
     /// How many times the effect has been started. It picks the next instance, and varies its random numbers.
     play_count: u32,
+    dropped_copies: DroppedCopies,
+}
+
+/// How many instances were restarted before they had finished.
+#[derive(Clone, Copy, Debug, Default)]
+struct DroppedCopies(u64);
+
+impl Digest for DroppedCopies {
+    /// A count of zero adds nothing to the hash, so a run that drops no copy matches the takes of every release.
+    fn digest(&self, hasher: &mut Hasher) {
+        if self.0 > 0 {
+            self.0.digest(hasher);
+        }
+    }
 }
 
 impl EffectInstances {
@@ -21,6 +35,7 @@ impl EffectInstances {
         let mut new = Self {
             instances: Vec::new(),
             play_count: u32::from(!effect.waits),
+            dropped_copies: DroppedCopies::default(),
         };
         new.apply_settings(effect);
         new
@@ -58,6 +73,10 @@ impl EffectInstances {
     pub fn play(&mut self, transform: RigidTransform, strength: f32) {
         let oldest_index = self.play_count as usize % self.instances.len();
         let oldest = &mut self.instances[oldest_index];
+        if oldest.activity() != Activity::Dormant {
+            self.dropped_copies.0 += 1;
+        }
+
         oldest.jump_to(transform.position.into(), transform.rotation.into());
         oldest.restart(self.play_count, strength);
         self.play_count = self.play_count.wrapping_add(1);
@@ -94,6 +113,7 @@ impl EffectInstances {
             rotation: latest.rotation(),
             activity,
             tally: self.instances.iter().map(Instance::tally).sum(),
+            dropped_copies: self.dropped_copies.0,
         }
     }
 }

@@ -17,6 +17,8 @@ pub struct EffectView<'a> {
     /// The particle counts of all its instances together.
     #[doc(alias = "stats")]
     pub tally: EmitterStats,
+    /// How many of its plays were cut short, or never seen, because a later play needed their instance.
+    pub dropped_copies: u64,
 }
 
 impl EffectView<'_> {
@@ -28,6 +30,7 @@ impl EffectView<'_> {
             rotation,
             activity,
             tally,
+            dropped_copies,
         } = self;
         EffectView {
             name,
@@ -35,6 +38,7 @@ impl EffectView<'_> {
             rotation,
             activity,
             tally,
+            dropped_copies,
         }
     }
 }
