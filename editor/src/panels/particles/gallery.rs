@@ -51,8 +51,8 @@ pub struct Gallery {
     gpu: RenderState,
     /// The renderer for thumbnails. It is only kept while some are still to be made.
     renderer: Option<Renderer>,
-    /// The thumbnails that have been made so far, in the order of [`samples`].
-    thumbnails: Vec<TextureId>,
+    /// The thumbnails that have been tried so far, in the order of [`samples`]. One that failed is `None`.
+    thumbnails: Vec<Option<TextureId>>,
 }
 
 impl Gallery {
@@ -66,12 +66,14 @@ impl Gallery {
 
     /// Shows the gallery. Returns whether a sample was picked.
     pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) -> bool {
-        self.make_next_thumbnail(ui);
+        if self.make_next_thumbnail(samples()) {
+            ui.ctx().request_repaint();
+        }
 
         let mut picked = None;
         let tiles = |ui: &mut Ui| {
             for (index, (name, effect)) in samples().iter().enumerate() {
-                if tile(ui, name, self.thumbnails.get(index).copied()).clicked() {
+                if tile(ui, name, self.thumbnails.get(index).copied().flatten()).clicked() {
                     picked = Some((name, effect));
                 }
             }
@@ -89,16 +91,16 @@ impl Gallery {
     }
 
     /// Makes one thumbnail in each frame, so that opening the gallery does not stall the interface.
-    fn make_next_thumbnail(&mut self, ui: &Ui) {
-        if let Some((name, effect)) = samples().get(self.thumbnails.len())
-            && let Some(frame) = thumbnail_frame(name, effect)
-        {
-            let thumbnail = self.render_thumbnail(&frame);
-            self.thumbnails.push(thumbnail);
-            ui.ctx().request_repaint();
-        } else {
+    /// Returns whether there was one left to try.
+    fn make_next_thumbnail(&mut self, samples: &[(String, Effect)]) -> bool {
+        let Some((name, effect)) = samples.get(self.thumbnails.len()) else {
             self.renderer = None;
-        }
+            return false;
+        };
+
+        let thumbnail = thumbnail_frame(name, effect).map(|frame| self.render_thumbnail(&frame));
+        self.thumbnails.push(thumbnail);
+        true
     }
 
     fn render_thumbnail(&mut self, frame: &Frame) -> TextureId {
@@ -178,4 +180,29 @@ fn tile(ui: &mut Ui, name: &str, thumbnail: Option<TextureId>) -> Response {
         painter.rect_stroke(rect, 0, (2.0, theme::colors().accent), StrokeKind::Inside);
     }
     response
+}
+
+#[cfg(test)]
+mod tests {
+    use egui_kittest::wgpu::{create_render_state, default_wgpu_setup};
+    use feelwright_runtime::particles::Mount;
+
+    use super::*;
+
+    #[test]
+    fn a_sample_that_does_not_build_is_tried_once_and_passed_over() {
+        let broken = with!(Effect {
+            mount: Mount::Body {
+                body: "nobody".to_owned()
+            }
+        });
+        let samples = [("broken".to_owned(), broken), ("plain".to_owned(), Effect::default())];
+        let mut gallery = Gallery::new(create_render_state(default_wgpu_setup(), Default::default()));
+
+        let did_work = [(); 3].map(|()| gallery.make_next_thumbnail(&samples));
+
+        assert_eq!(did_work, [true, true, false]);
+        let are_made: Vec<_> = gallery.thumbnails.iter().map(Option::is_some).collect();
+        assert_eq!(are_made, [false, true]);
+    }
 }
