@@ -2,6 +2,7 @@
 
 use eframe::egui::{Label, Rect, Sense, Ui, Vec2, WidgetInfo, WidgetType};
 use feelwright_params::Value;
+use feelwright_runtime::Settings;
 use feelwright_runtime::physics::{Pass, Solver};
 
 use super::chart::{Axis, Chart, RunAndGhost, Series, SeriesStyle, ShownChart};
@@ -48,9 +49,13 @@ impl ConvergencePane {
 
     /// Keeps the trials up to date in the background. Returns those that have finished.
     fn trials(&mut self, context: &PanelContext) -> RunAndGhost<&[Trial]> {
-        let scene = TrialScene(context.project.settings().clone());
+        let trial_scene = |settings: &Settings| TrialScene {
+            settings: settings.clone(),
+            loader: context.project.loader(),
+        };
+        let scene = trial_scene(context.project.settings());
         let ghost = context.simulation.ghost();
-        let ghost_scene = ghost.map(|ghost| TrialScene(ghost.inputs.settings.clone()));
+        let ghost_scene = ghost.map(|ghost| trial_scene(&ghost.inputs.settings));
 
         match results_with_ghost(&mut self.trial_jobs, context.waker, scene, ghost_scene, run_trials) {
             Some((trials, ghost_trials)) => RunAndGhost {
