@@ -48,7 +48,7 @@ struct Jump {
 }
 
 impl CharacterMeter {
-    pub fn new(character: &CharacterView) -> Self {
+    pub fn new(world: &World, character: &CharacterView) -> Self {
         let playing = character.animator.playing();
         Self {
             name: character.name.to_owned(),
@@ -62,7 +62,7 @@ impl CharacterMeter {
                 .collect(),
             jump: None,
             braking: None,
-            feet: FootMeter::new(character),
+            feet: FootMeter::new(world, character),
             readings: Vec::new(),
         }
     }

@@ -16,14 +16,17 @@ const PLANTED_HEIGHT_SHARE: f32 = 0.008;
 /// Slower than this, in metres a second, a character is not walking.
 const MIN_WALK_SPEED: f32 = 0.2;
 
-/// A walk is steady if its speed changes by less than this share in a tick.
-const STEADY_SPEED_CHANGE: f32 = 0.02;
+/// A walk is steady if its speed changes by less than this share in a second.
+const STEADY_SPEED_CHANGE: f32 = 1.2;
 
 /// A walk is straight if it goes within about 11° of the way that the character faces, forwards or backwards.
 const MIN_STRAIGHT_COSINE: f32 = 0.98;
 
-/// A play rate is suggested only from this many samples or more.
-const MIN_RATE_SAMPLES: usize = 12;
+/// A foot that is down for fewer seconds than this only brushes the ground. It is a little under two ticks at 60 Hz.
+const MIN_PLANT_SECONDS: f32 = 0.03;
+
+/// A play rate is suggested only once a clip's feet have been planted for this many seconds in all.
+const MIN_PLANTED_SECONDS: f32 = 0.1;
 
 /// A clip whose feet move at less than this share of the character's speed is not a gait.
 const MIN_STRIDE_RATIO: f32 = 0.15;
@@ -47,6 +50,7 @@ pub struct FootMeter {
     /// How far the character went in the tick before.
     last_distance: f32,
     character_height: f32,
+    tick_seconds: f32,
     scratch: PoseScratch,
 }
 
@@ -90,7 +94,7 @@ struct WalkStep {
 type Plant<'a> = Vec<&'a FootSample>;
 
 impl FootMeter {
-    pub fn new(character: &CharacterView) -> Self {
+    pub fn new(world: &World, character: &CharacterView) -> Self {
         let skeleton = character.model.rig().skeleton();
         let rest = skeleton.rest_matrices();
         let sole_joint = |joint: JointId| SoleJoint {
@@ -108,6 +112,7 @@ impl FootMeter {
             leading_clips: Vec::new(),
             last_distance: 0.0,
             character_height: character.authored.controller.height,
+            tick_seconds: world.settings().tick_seconds(),
             scratch: PoseScratch::default(),
         }
     }
@@ -115,7 +120,7 @@ impl FootMeter {
     /// Samples both feet. `displacement` is how far the character has come in the tick.
     pub fn observe(&mut self, world: &World, character: &CharacterView, displacement: Vec3) {
         // A controller's own velocity leaves out the motion of a platform that it stands on.
-        let tick_seconds = world.settings().tick_seconds();
+        let tick_seconds = self.tick_seconds;
         let has_controller = character.authored.controller.enabled;
         let travel = if has_controller {
             Vec3::from(character.velocity) * tick_seconds
@@ -124,7 +129,7 @@ impl FootMeter {
         };
         let travel = travel.with_y(0.0);
         let distance = travel.length();
-        let is_steady = (self.last_distance - distance).abs() < STEADY_SPEED_CHANGE * distance;
+        let is_steady = (self.last_distance - distance).abs() < STEADY_SPEED_CHANGE * tick_seconds * distance;
         self.last_distance = distance;
 
         // Only walking is measured.
@@ -163,7 +168,7 @@ impl FootMeter {
         self.leading_clips.iter().position(|known| *known == clip)
     }
 
-    /// Every time that a foot was down for more than one tick.
+    /// Every time that a foot was down.
     fn plants(&self) -> Vec<Plant<'_>> {
         // The ground is the first decile of the heights, which a few samples that dip below it do not move.
         let samples = self.feet.iter().flat_map(|foot| &foot.samples);
@@ -182,14 +187,15 @@ impl FootMeter {
                 .filter(|sample| sample.height <= planted_height)
                 .collect();
             let unbroken = planted.chunk_by(|sample, next| sample.tick + 1 == next.tick);
-            plants.extend(unbroken.filter(|plant| plant.len() > 1).map(<[_]>::to_vec));
+            plants.extend(unbroken.map(<[_]>::to_vec));
         }
         plants
     }
 
     /// The mean slide of all plants in centimetres, with a figure for each plant.
     pub fn reading(&self, character: &str) -> Option<Reading> {
-        let plants = self.plants();
+        let mut plants = self.plants();
+        plants.retain(|plant| plant.len() as f32 * self.tick_seconds >= MIN_PLANT_SECONDS);
         let tick = plants.iter().map(|plant| plant[0].tick).min()?;
 
         let figure = |plant: &Plant| {
@@ -216,7 +222,7 @@ impl FootMeter {
 
         let mut fixes = Vec::new();
         for (index, clip) in self.leading_clips.iter().enumerate() {
-            if let Some(ratio) = median_stride_ratio(&plants, index)
+            if let Some(ratio) = median_stride_ratio(&plants, index, self.tick_seconds)
                 && ratio > MIN_STRIDE_RATIO
                 && (ratio - 1.0).abs() > RATE_TOLERANCE
             {
@@ -252,12 +258,12 @@ impl Foot {
 }
 
 /// How fast a clip moves a planted foot backwards, over how fast the character goes. At 1 the foot stays put.
-fn median_stride_ratio(plants: &[Plant], clip: usize) -> Option<f32> {
+fn median_stride_ratio(plants: &[Plant], clip: usize, tick_seconds: f32) -> Option<f32> {
     let samples = plants.iter().flatten().filter(|sample| sample.clip == Some(clip));
     let mut ratios: Vec<_> = samples
         .map(|sample| 1.0 - sample.slide.dot(sample.travel) / sample.travel.length_squared())
         .collect();
-    if ratios.len() < MIN_RATE_SAMPLES {
+    if ratios.len() < (MIN_PLANTED_SECONDS / tick_seconds).round().max(1.0) as usize {
         return None;
     }
     ratios.sort_by(f32::total_cmp);

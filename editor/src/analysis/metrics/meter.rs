@@ -67,7 +67,7 @@ impl Meter {
         for (index, character) in watched.enumerate() {
             match self.characters.get_mut(index) {
                 Some(meter) => meter.observe(world, &character, take),
-                None => self.characters.push(CharacterMeter::new(&character)),
+                None => self.characters.push(CharacterMeter::new(world, &character)),
             }
         }
     }
