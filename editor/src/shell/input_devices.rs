@@ -1,4 +1,8 @@
 //! The keyboard and gamepads, as a character's stick and buttons.
+//!
+//! Keys go by their position, and are named as on a US keyboard. So WASD is ZQSD on a French one.
+
+use std::collections::BTreeSet;
 
 use eframe::egui::{Event, InputState, Key};
 use feelwright_runtime::Button;
@@ -33,6 +37,36 @@ impl Binding {
     }
 }
 
+/// The positions of the keys that are down. egui itself keeps only their letters.
+#[derive(Default)]
+pub struct HeldKeys(BTreeSet<Key>);
+
+impl HeldKeys {
+    /// Call this once in every frame.
+    pub fn update(&mut self, input: &InputState) {
+        for event in &input.events {
+            if let Event::Key {
+                key,
+                physical_key,
+                pressed,
+                modifiers,
+                ..
+            } = event
+            {
+                // macOS reports no release for a key that was pressed with Command.
+                let position = physical_key.unwrap_or(*key);
+                if *pressed && !modifiers.command {
+                    self.0.insert(position);
+                } else {
+                    self.0.remove(&position);
+                }
+            } else if *event == Event::WindowFocused(false) {
+                self.0.clear();
+            }
+        }
+    }
+}
+
 /// What a player did in one frame.
 #[derive(Default)]
 pub struct PlayerInput {
@@ -47,10 +81,10 @@ pub struct PlayerInput {
 }
 
 impl PlayerInput {
-    pub fn from_keyboard(input: &InputState) -> Self {
+    pub fn from_keyboard(input: &InputState, held_keys: &HeldKeys) -> Self {
         // WASD and the arrows are the stick, unless they are part of a shortcut.
         let held = |keys: [Key; 2]| {
-            let is_down = keys.into_iter().any(|key| input.key_down(key));
+            let is_down = keys.iter().any(|key| held_keys.0.contains(key));
             f32::from(is_down && !input.modifiers.command)
         };
         let direction = Vec2::new(
@@ -65,11 +99,13 @@ impl PlayerInput {
             match event {
                 Event::Key {
                     key,
+                    physical_key,
                     pressed,
                     repeat: false,
                     ..
                 } => {
-                    if let Some(binding) = BINDINGS.iter().find(|binding| binding.key == *key) {
+                    let position = physical_key.unwrap_or(*key);
+                    if let Some(binding) = BINDINGS.iter().find(|binding| binding.key == position) {
                         buttons.push((binding.button, *pressed));
                     }
                 }

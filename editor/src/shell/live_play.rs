@@ -7,7 +7,7 @@ use gilrs::Gilrs;
 
 use super::editor_state::EditorState;
 use super::failure::Failure;
-use super::input_devices::{self, PlayerInput};
+use super::input_devices::{self, HeldKeys, PlayerInput};
 
 /// How fast the camera turns with the right stick fully over, in degrees a second.
 const LOOK_SPEED: f32 = 140.0;
@@ -17,6 +17,7 @@ pub struct LivePlay {
     current: Option<Play>,
     /// `None` until a character is first played. An error says why gamepads cannot be read.
     gamepads: Option<Result<Gilrs, String>>,
+    held_keys: HeldKeys,
 }
 
 struct Play {
@@ -127,6 +128,7 @@ impl LivePlay {
 
     /// Sends what the player did in this frame to the world, and turns the camera with the right stick.
     pub fn send_input(&mut self, ctx: &Context, state: &mut EditorState, camera: &mut Camera, has_dialog: bool) {
+        ctx.input(|input| self.held_keys.update(input));
         let Some(play) = &mut self.current else { return };
         if play.is_ending {
             return;
@@ -136,7 +138,7 @@ impl LivePlay {
         let mut input = if has_dialog || ctx.text_edit_focused() {
             PlayerInput::default()
         } else {
-            ctx.input(PlayerInput::from_keyboard)
+            ctx.input(|input| PlayerInput::from_keyboard(input, &self.held_keys))
         };
         if let Some(Ok(gamepads)) = &mut self.gamepads {
             input.add_gamepads(gamepads);

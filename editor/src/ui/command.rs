@@ -149,7 +149,7 @@ impl UiCommand {
             Self::Duplicate => &[(command, Key::D)],
             Self::Array => &[(command | shift, Key::D)],
             Self::Rename => &[(plain, Key::F2)],
-            Self::Delete => &[(plain, Key::Delete)],
+            Self::Delete => &[(plain, Key::Delete), (plain, Key::Backspace)],
             Self::UseTool(Tool::Select) => &[(plain, Key::Q)],
             Self::UseTool(Tool::Move) => &[(plain, Key::W)],
             Self::UseTool(Tool::Rotate) => &[(plain, Key::E)],

@@ -35,6 +35,10 @@ pub struct FrameRequests {
     pub needs_analysis: bool,
     /// A pose for the viewport to show in place of the run.
     pub preview: Option<Preview>,
+    /// Whether the keys that play and step belong to a clip, which is shown in place of the run.
+    pub is_clip_in_view: bool,
+    /// Whether the keys that frame belong to the graph, which the pointer is over.
+    pub is_pointer_on_graph: bool,
 }
 
 impl<'a> PanelContext<'a> {

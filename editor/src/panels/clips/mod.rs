@@ -15,7 +15,7 @@ pub use list::{ClipList, DraggedClip};
 
 use super::graph::{NO_CHARACTER, Subject};
 use crate::document::{Change, Edit, ItemKind};
-use crate::ui::{Action, PanelContext, theme, widgets};
+use crate::ui::{Action, PanelContext, UiCommand, theme, widgets};
 use crate::util::with;
 
 /// The Clips tab.
@@ -26,9 +26,23 @@ pub struct ClipView {
     clip_name: String,
     playhead: Playhead,
     bake_cache: BakeCache,
+    /// The commands whose keys were pressed since the clip was last shown.
+    pending_commands: Vec<UiCommand>,
 }
 
 impl ClipView {
+    /// Takes over a command that plays or steps, to carry it out on the clip. Returns whether it is such a command.
+    pub fn take_command(&mut self, command: &UiCommand) -> bool {
+        let is_transport = matches!(
+            command,
+            UiCommand::PlayOrPause | UiCommand::Step | UiCommand::StepBack | UiCommand::Restart
+        );
+        if is_transport {
+            self.pending_commands.push(command.clone());
+        }
+        is_transport
+    }
+
     pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
         let Some(subject) = &Subject::of(context) else {
             widgets::hint(ui, NO_CHARACTER);
@@ -52,6 +66,9 @@ impl ClipView {
         let mut edited = settings.clone();
 
         let playhead = &mut self.playhead;
+        for command in self.pending_commands.drain(..) {
+            playhead.obey(&command, &clip.baked, context.project.settings().tick_seconds());
+        }
         if playhead.is_playing {
             playhead.advance(ui.input(|input| input.stable_dt), &clip.baked, &settings);
             ui.ctx().request_repaint();
@@ -82,6 +99,7 @@ impl ClipView {
             context.request(store_settings("Mark", &path, &edited));
         }
         context.requests.preview = preview::build(context, subject, &clip.baked, playhead.time);
+        context.requests.is_clip_in_view = true;
     }
 
     /// Shows the list of clips, and opens one that is clicked there or has been selected elsewhere.
@@ -131,13 +149,34 @@ impl Playhead {
         };
 
         if button.clicked() {
-            self.is_playing = !self.is_playing;
+            self.play_or_pause(clip);
+        }
+    }
 
-            // A clip that has played to its end is rewound.
-            let [start, end] = clip.span();
-            if self.time >= end {
-                self.time = start;
-            }
+    fn play_or_pause(&mut self, clip: &BakedClip) {
+        self.is_playing = !self.is_playing;
+
+        // A clip that has played to its end is rewound.
+        let [start, end] = clip.span();
+        if self.time >= end {
+            self.time = start;
+        }
+    }
+
+    /// Does to the clip what a command would do to the run. A step is one of the scene's ticks.
+    fn obey(&mut self, command: &UiCommand, clip: &BakedClip, tick_seconds: f32) {
+        if *command == UiCommand::PlayOrPause {
+            self.play_or_pause(clip);
+        } else if *command == UiCommand::Restart {
+            [self.time, _] = clip.span();
+        } else {
+            let step = if *command == UiCommand::Step {
+                tick_seconds
+            } else {
+                -tick_seconds
+            };
+            self.time = (self.time + step).clamp(0.0, clip.untrimmed());
+            self.is_playing = false;
         }
     }
 }

@@ -20,7 +20,7 @@ pub use subject::{NO_CHARACTER, Subject};
 use super::add;
 use super::clips::ClipList;
 use crate::document::ItemKind;
-use crate::ui::{Action, PanelContext, theme, widgets};
+use crate::ui::{Action, PanelContext, UiCommand, theme, widgets};
 
 const HELP: &str = "Drag from a dot or a socket to connect, and drag an end of a selected arrow to reconnect it. \
     Drag on the canvas to select several items. Scroll, or drag with the middle button, to pan. Right-click to add.";
@@ -54,12 +54,31 @@ impl GraphPane {
         &self.open
     }
 
+    /// Takes over a command that frames, and fits the graph instead. Returns whether it is such a command.
+    pub fn take_command(&mut self, command: &UiCommand) -> bool {
+        let is_framing = matches!(command, UiCommand::FrameSelection | UiCommand::FrameScene);
+        if is_framing {
+            self.fit_view();
+        }
+        is_framing
+    }
+
+    /// A fresh view fits itself to its contents.
+    fn fit_view(&mut self) {
+        self.machine_view = MachineView::default();
+        self.tree_view = TreeView::default();
+    }
+
     pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
         let Some(subject) = &Subject::of(context) else {
             widgets::hint(ui, NO_CHARACTER);
             return;
         };
         self.follow_selection(context, subject);
+
+        // The canvas is a layer of its own, so the pointer is tested against the pane's rectangle alone.
+        let pointer = ui.ctx().pointer_latest_pos();
+        context.requests.is_pointer_on_graph = pointer.is_some_and(|pointer| ui.max_rect().contains(pointer));
 
         Panel::left("parameters")
             .default_size(220.0)
@@ -81,11 +100,9 @@ impl GraphPane {
             })
         });
 
-        // A fresh view fits itself to its contents.
         if fit_clicked || self.viewed != *path {
             self.viewed = path.clone();
-            self.machine_view = MachineView::default();
-            self.tree_view = TreeView::default();
+            self.fit_view();
         }
 
         if let Some(state) = tree_state {

@@ -146,9 +146,9 @@ impl App {
         }
 
         // Draw, and gather actions. Shortcuts go first: they were pressed on the selection as it was shown.
-        let panel_actions = self.draw(ui);
-        let mut actions = self.shortcut_actions(was_typing);
-        actions.extend(panel_actions);
+        let requests = self.draw(ui);
+        let mut actions = self.shortcut_actions(was_typing, &requests);
+        actions.extend(self.serve_requests(requests));
         if !actions.is_empty() || self.state.simulation().is_playing() || self.live_play.is_active() {
             self.ctx.request_repaint();
         }
@@ -188,8 +188,8 @@ impl App {
             .send_input(&self.ctx, &mut self.state, camera, self.dialog.is_some());
     }
 
-    /// Draws every panel, and returns the actions that they asked for.
-    fn draw(&mut self, ui: &mut Ui) -> Vec<Action> {
+    /// Draws every panel, and returns what they asked for.
+    fn draw(&mut self, ui: &mut Ui) -> FrameRequests {
         let preferences = self.preferences.get();
         let mut context = self
             .state
@@ -222,7 +222,7 @@ impl App {
 
         let requests = context.requests;
         self.preferences.get_mut().widths = [left, right].map(|panel| panel.response.rect.width().round());
-        self.serve_requests(requests)
+        requests
     }
 
     /// Sets up the measurements and the preview that the panels asked for. Returns their actions.
@@ -232,6 +232,8 @@ impl App {
             instrumentation,
             needs_analysis,
             preview,
+            is_clip_in_view: _,
+            is_pointer_on_graph: _,
         } = requests;
 
         // A run that is being played changes every frame, so analysing it would be wasted.
@@ -252,13 +254,24 @@ impl App {
         actions
     }
 
-    fn shortcut_actions(&self, was_typing: bool) -> Vec<Action> {
+    /// The actions of the keys that were pressed, apart from those that a pane in view takes for itself.
+    fn shortcut_actions(&mut self, was_typing: bool, requests: &FrameRequests) -> Vec<Action> {
         if self.dialog.is_some() || self.task.is_some() {
             return Vec::new();
         }
         let keyboard_is_in_use = was_typing || self.ctx.text_edit_focused() || self.live_play.is_active();
-        let commands = shortcuts::pressed(&self.ctx, keyboard_is_in_use);
-        commands.into_iter().map(Action::Command).collect()
+
+        let mut actions = Vec::new();
+        for command in shortcuts::pressed(&self.ctx, keyboard_is_in_use) {
+            let is_taken = (requests.is_clip_in_view && self.panels.clips.take_command(&command))
+                || (requests.is_pointer_on_graph && self.panels.graph.take_command(&command));
+            if is_taken {
+                self.ctx.request_repaint();
+            } else {
+                actions.push(Action::Command(command));
+            }
+        }
+        actions
     }
 
     /// Opens files that were dropped on the window.

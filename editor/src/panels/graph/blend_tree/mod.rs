@@ -6,7 +6,7 @@ mod wiring;
 
 use std::collections::HashSet;
 
-use eframe::egui::{Key, Modifiers, Rect, Stroke, Ui, Vec2};
+use eframe::egui::{Rect, Stroke, Ui, Vec2};
 use egui_graph::edge::{Edge, EdgeShape};
 use egui_graph::node::EdgeEvent;
 use egui_graph::{AutoPan, EdgesCtx, NodeId, NodesCtx, SocketKind};
@@ -19,7 +19,7 @@ use wiring::InputSocket;
 use super::auto_fit::AutoFit;
 use super::canvas;
 use crate::document::{Change, Edit, ItemKind, key};
-use crate::ui::{Action, PanelContext, theme};
+use crate::ui::{Action, PanelContext, UiCommand, theme};
 
 /// How near to the canvas's edge a drag starts to pan it. The default band is so wide that a socket in it slides away
 /// from the wire that is brought to it.
@@ -131,14 +131,15 @@ impl TreeView {
         }
     }
 
-    /// Removes the selected wire when Delete is pressed.
+    /// Removes the selected wire when a key for deleting is pressed.
     fn delete_wire_on_key(&mut self, ui: &Ui, context: &mut PanelContext, tree: &OpenTree) {
         if ui.ctx().text_edit_focused() || self.selected_wire.is_none() {
             return;
         }
 
         // The key is consumed, so that the same press does not delete the selected node too.
-        let delete_pressed = ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Delete));
+        let shortcuts = UiCommand::Delete.shortcuts();
+        let delete_pressed = ui.input_mut(|input| shortcuts.iter().any(|keys| input.consume_shortcut(keys)));
         if delete_pressed
             && let Some(input) = self.selected_wire.take()
             && let Some(edit) = wiring::disconnect(tree, &input)
