@@ -1,15 +1,17 @@
 //! Carries an animator's playback over to an edited graph. An edit may change any index, so everything is matched by
-//! name.
+//! name. An entry whose name has gone is taken as renamed if a new name has the same settings in the same place.
 
 use std::mem::discriminant;
 
+use feelwright_params::{Named, ParamPath};
+
 use super::active_state::ActiveState;
 use super::{Animator, BASE_LAYER, initial_value};
-use crate::Machine;
 use crate::machine::{CompiledGraph, TransitionId};
+use crate::{Graph, Machine};
 
 impl Animator {
-    /// Switches to an edited machine. Parameters, states and playheads that kept their names carry on.
+    /// Switches to an edited machine. Parameters, states and playheads carry on, also if they were renamed.
     pub fn apply(&mut self, machine: &Machine) {
         let mut edited = Self::new(machine);
         edited.carry_parameters_from(self);
@@ -20,9 +22,12 @@ impl Animator {
 
     fn carry_parameters_from(&mut self, old: &Self) {
         let old_parameters = &old.compiled.graph.parameters;
-        let new_parameters = self.compiled.graph.parameters.iter();
-        for (value, (name, parameter)) in self.current.parameters.iter_mut().zip(new_parameters) {
-            let Some((old_index, old_parameter)) = old_parameters.position(name).zip(old_parameters.get(name)) else {
+        let new_parameters = &self.compiled.graph.parameters;
+        for (value, (name, parameter)) in self.current.parameters.iter_mut().zip(new_parameters.iter()) {
+            let Some(old_index) = counterpart(name, new_parameters, old_parameters) else {
+                continue;
+            };
+            let Some((_, old_parameter)) = old_parameters.at(old_index) else {
                 continue;
             };
 
@@ -39,7 +44,8 @@ impl Animator {
             // Find the layer in the edited graph, whose named layers come after the base.
             let index = match name {
                 None => Some(BASE_LAYER),
-                Some(name) => self.compiled.graph.layers.position(name).map(|position| 1 + position),
+                Some(name) => counterpart(name, &old.compiled.graph.layers, &self.compiled.graph.layers)
+                    .map(|position| 1 + position),
             };
             let Some(index) = index else {
                 continue;
@@ -64,7 +70,9 @@ impl Animator {
 /// A playing state of the `old` graph as it is in the `new` one, or `None` if that has no such leaf.
 fn carry_state(state: &ActiveState, old: &CompiledGraph, new: &CompiledGraph) -> Option<ActiveState> {
     let path = &old.leaf(state.leaf).path;
-    let leaf = new.find_leaf(path)?;
+    let new_path = carry_path(path, &old.graph, &new.graph)?;
+    let leaf = new.find_leaf(&new_path)?;
+
     // Start the state afresh in the new tree, and keep its progress.
     let mut carried = ActiveState {
         fade_progress: state.fade_progress,
@@ -76,11 +84,11 @@ fn carry_state(state: &ActiveState, old: &CompiledGraph, new: &CompiledGraph) ->
 
     // Synced loops have been placed by the phase. Every other clip takes the playhead of the old node with its name.
     let old_nodes = &old.graph.state(path)?.nodes;
-    let new_nodes = &new.graph.state(path)?.nodes;
+    let new_nodes = &new.graph.state(&new_path)?.nodes;
     for (node, player) in new.leaf(leaf).tree.players() {
         if !(player.synced && player.looped) {
             let (name, _) = new_nodes.at(node.index())?;
-            let old_playhead = old_nodes.position(name).and_then(|index| state.playheads.get(index));
+            let old_playhead = counterpart(name, new_nodes, old_nodes).and_then(|index| state.playheads.get(index));
             carried.playheads[node.index()].cycles = old_playhead.map_or(0.0, |playhead| playhead.cycles);
         }
     }
@@ -89,10 +97,61 @@ fn carry_state(state: &ActiveState, old: &CompiledGraph, new: &CompiledGraph) ->
 
 /// The `new` graph's copy of the transition that a state is fading in by, unless that is gone or takes no time.
 fn carry_fade(state: &ActiveState, old: &CompiledGraph, new: &CompiledGraph) -> Option<TransitionId> {
-    let id = new.find_transition(&state.transition(old)?.path)?;
+    let path = carry_transition_path(&state.transition(old)?.path, &old.graph, &new.graph)?;
+    let id = new.find_transition(&path)?;
     if new.transition(id).authored.duration > 0.0 {
         Some(id)
     } else {
         None
     }
+}
+
+/// The path in the `new` graph of the layer or the state that the `old` one has at a path.
+fn carry_path(path: &[String], old: &Graph, new: &Graph) -> Option<ParamPath> {
+    let [old_owner @ .., list, name] = path else {
+        return Some(ParamPath::default());
+    };
+    let new_owner = carry_path(old_owner, old, new)?;
+
+    let new_name = if list == "layers" {
+        new.layers.at(counterpart(name, &old.layers, &new.layers)?)?.0
+    } else {
+        let old_states = old.scope_at(old_owner)?.states;
+        let new_states = new.scope_at(&new_owner)?.states;
+        new_states.at(counterpart(name, old_states, new_states)?)?.0
+    };
+    Some(new_owner.child(list).child(new_name))
+}
+
+/// The same for a transition. Its name may have changed along with the names of its ends, so only its place counts.
+fn carry_transition_path(path: &[String], old: &Graph, new: &Graph) -> Option<ParamPath> {
+    let [old_owner @ .., list, name] = path else {
+        return None;
+    };
+    let new_owner = carry_path(old_owner, old, new)?;
+
+    let old_transitions = old.scope_at(old_owner)?.transitions;
+    let new_transitions = new.scope_at(&new_owner)?.transitions;
+    let position = new_transitions
+        .position(name)
+        .or_else(|| place_under_new_name(name, old_transitions, new_transitions))?;
+    let (new_name, _) = new_transitions.at(position)?;
+    Some(new_owner.child(list).child(new_name))
+}
+
+/// The position in `other` of the entry that `own` has under a name, whether or not it was renamed between the two.
+fn counterpart<T: PartialEq>(name: &str, own: &Named<T>, other: &Named<T>) -> Option<usize> {
+    if let Some(position) = other.position(name) {
+        return Some(position);
+    }
+    let position = place_under_new_name(name, own, other)?;
+    let (_, entry) = other.at(position)?;
+    (own.get(name) == Some(entry)).then_some(position)
+}
+
+/// An entry's position in `own`, if `other` is as long and has a name there that `own` lacks.
+fn place_under_new_name<T>(name: &str, own: &Named<T>, other: &Named<T>) -> Option<usize> {
+    let position = own.position(name)?;
+    let (other_name, _) = other.at(position)?;
+    (own.len() == other.len() && own.get(other_name).is_none()).then_some(position)
 }
