@@ -1,5 +1,6 @@
 //! Experiments on the real simulation, for plots, metrics and targets. The editor runs them as background jobs.
 
+mod appearance;
 mod bounce;
 mod material_pair;
 pub mod metrics;

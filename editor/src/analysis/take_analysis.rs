@@ -3,9 +3,11 @@
 use std::time::{Duration, Instant};
 
 use feelwright_params::ParamPath;
+use feelwright_runtime::animation::PoseScratch;
 use feelwright_runtime::physics::BodyKind;
-use feelwright_runtime::{Origin, Take, World};
+use feelwright_runtime::{Frame, Origin, Take, World};
 
+use super::appearance::appearance_hash;
 use super::metrics::{Meter, MetricId, RateFix, Reading};
 use crate::document::ItemKind;
 use crate::playback::{EventLog, RunInputs, Simulation};
@@ -19,6 +21,8 @@ pub struct TakeAnalysis {
     pub inputs: RunInputs,
     /// The world's hash on arriving at each tick.
     pub hashes: Vec<u64>,
+    /// The hash of what can be seen at each tick.
+    appearances: Vec<u64>,
     pub event_log: EventLog,
     /// The reasons why the take may not play as it was recorded.
     pub caveats: Vec<String>,
@@ -39,6 +43,7 @@ impl TakeAnalysis {
         let mut analysis = Self {
             inputs: inputs.clone(),
             hashes: Vec::new(),
+            appearances: Vec::new(),
             event_log: EventLog::default(),
             caveats: inputs.caveats(),
             trails: Vec::new(),
@@ -47,8 +52,13 @@ impl TakeAnalysis {
         };
 
         let mut meter = Meter::default();
+        let mut reused_frame = None;
+        let mut scratch = PoseScratch::default();
         let started = Instant::now();
         inputs.play(|world| {
+            let frame = reused_frame.get_or_insert_with(|| Frame::new(world));
+            frame.capture(world);
+            analysis.appearances.push(appearance_hash(frame, &mut scratch));
             analysis.observe(world);
             meter.observe(world, &inputs.take);
             !progress.is_cancelled() || started.elapsed() < ALWAYS_FINISH_WITHIN
@@ -100,14 +110,21 @@ impl TakeAnalysis {
         self.readings.iter().find(|reading| reading.metric_id == *metric_id)
     }
 
-    /// The first tick at which this run's state differs from another's.
+    /// The first of this run's ticks at which it looks different from another run at the same time.
     pub fn first_difference(&self, other: &Self) -> Option<u64> {
-        let tick = self
-            .hashes
-            .iter()
-            .zip(&other.hashes)
-            .position(|(own, other)| own != other)?;
-        Some(tick as u64)
+        let own_rate = u64::from(self.inputs.take.tick_rate);
+        let other_rate = u64::from(other.inputs.take.tick_rate);
+
+        for (tick, own) in (0..).zip(&self.appearances) {
+            // At two tick rates, only the ticks that fall at the same time can be compared.
+            let scaled_tick: u64 = tick * other_rate;
+            if scaled_tick.is_multiple_of(own_rate)
+                && own != other.appearances.get((scaled_tick / own_rate) as usize)?
+            {
+                return Some(tick);
+            }
+        }
+        None
     }
 
     /// The first tick at which the state differs from what the take recorded.

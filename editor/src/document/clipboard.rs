@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use feelwright_params::{Param, ParamPath, Value};
 use feelwright_runtime::animation::{Node, State, Transition};
 
-use super::naming::first_free_name;
+use super::copies::CopiedItem;
+use super::naming::{first_free_name, is_named_after_ends, transition_name};
 use super::{Change, Edit, ItemKind, Project, key};
 use crate::util::text::counted;
 
@@ -14,14 +15,18 @@ const PASTE_OFFSET: f32 = 36.0;
 
 /// Copied items, each with the path that it had.
 #[derive(Clone, Default)]
-pub struct Clipboard(Vec<(ParamPath, Value)>);
+pub struct Clipboard {
+    items: Vec<CopiedItem>,
+    /// How far the bodies among them reach along X together, in metres.
+    body_width: f32,
+}
 
 /// The path of each copy, by the path of its original.
 type Destinations<'a> = BTreeMap<&'a ParamPath, ParamPath>;
 
 impl Clipboard {
     pub fn names(&self) -> Vec<&str> {
-        self.0.iter().map(|(path, _)| path.name()).collect()
+        self.items.iter().map(|item| item.path.name()).collect()
     }
 }
 
@@ -32,11 +37,10 @@ impl Project {
         let transitions = self.transitions_between(items);
         paths.extend(transitions.into_iter().filter(|transition| !items.contains(transition)));
 
-        let with_value = |path: ParamPath| {
-            let value = self.value(&path)?.clone();
-            Some((path, value))
-        };
-        Clipboard(paths.into_iter().filter_map(with_value).collect())
+        Clipboard {
+            items: paths.iter().filter_map(|path| self.copy_item(path)).collect(),
+            body_width: self.width_of_bodies(&paths),
+        }
     }
 
     /// The transitions that lead to one of the states among some items, from another of them or from any state.
@@ -69,13 +73,22 @@ impl Project {
         let destinations = self.paste_destinations(clipboard, canvas);
 
         let mut edits = Vec::new();
-        for (original, value) in &clipboard.0 {
-            if let Some(copy) = destinations.get(original) {
-                let mut value = self.reconnected(value, original, &destinations);
+        let mut copies = Vec::new();
+        for item in &clipboard.items {
+            let Some(copy) = destinations.get(&item.path) else {
+                continue;
+            };
+            copies.push((copy, item));
+            if item.is_linked() {
+                edits.push(item.added_at(copy));
+            } else {
+                let mut value = self.reconnected(&item.value, &item.path, &destinations);
                 offset_on_canvas(&mut value);
                 edits.push(Edit::Set(copy.clone(), value));
             }
         }
+        edits.extend(self.move_aside_edits(&copies, clipboard.body_width));
+        edits.extend(self.seed_edits(destinations.values()));
         let label = format!("Paste {}", counted(destinations.len(), "item"));
 
         // Transitions are selected only if nothing else was pasted, since they mostly just came along.
@@ -88,7 +101,10 @@ impl Project {
     /// Gives each copy a list and a free name. An item whose list does not exist there is left out.
     fn paste_destinations<'a>(&self, clipboard: &'a Clipboard, canvas: Option<&ParamPath>) -> Destinations<'a> {
         let mut destinations = Destinations::new();
-        for (original, _) in &clipboard.0 {
+        for CopiedItem {
+            path: original, value, ..
+        } in &clipboard.items
+        {
             let kind = ItemKind::at(original);
             let belongs_on_canvas = matches!(
                 kind,
@@ -102,7 +118,8 @@ impl Project {
                 continue;
             }
 
-            let name = first_free_name(original.name(), |name| {
+            let wanted_name = wanted_name(original, value, &destinations);
+            let name = first_free_name(&wanted_name, |name| {
                 let path = list.child(name);
                 self.value(&path).is_none() && !destinations.values().any(|taken| *taken == path)
             });
@@ -143,6 +160,22 @@ impl Project {
             value.clone()
         }
     }
+}
+
+/// The name for an item's copy. A transition that is named after its ends is named after their copies.
+fn wanted_name(original: &ParamPath, value: &Value, destinations: &Destinations) -> String {
+    if ItemKind::at(original) == ItemKind::Transition
+        && let Some(mut transition) = Transition::from_value(value)
+        && is_named_after_ends(original.name(), &transition)
+    {
+        for end in [&mut transition.source, &mut transition.target] {
+            if let Some(copy) = destinations.get(&ItemKind::State.path_in(&original.parent().parent(), end)) {
+                copy.name().clone_into(end);
+            }
+        }
+        return transition_name(&transition);
+    }
+    original.name().to_owned()
 }
 
 /// Moves a box off its original. A position on a canvas has two parts, and one in the world is left alone.

@@ -18,8 +18,25 @@ impl Project {
     /// Plans to add an item to a list, under a name that is free. Returns its path too.
     pub fn plan_add(&self, list: &ParamPath, name: &str, value: Value) -> (Change, ParamPath) {
         let item = list.child(&self.free_name(list, name));
-        let change = Change::new(format!("Add {}", item.name()), Edit::Set(item.clone(), value));
+        let mut change = Change::new(format!("Add {}", item.name()), Edit::Set(item.clone(), value));
+        change.edits.extend(self.seed_edits([&item]));
         (change, item)
+    }
+
+    /// Plans to add several items to a list in one step, each under the free name that is nearest to its own.
+    pub fn plan_add_all(&self, list: &ParamPath, items: Vec<(String, Value)>) -> Change {
+        let mut names: Vec<String> = Vec::new();
+        let mut edits = Vec::new();
+        for (wanted, value) in items {
+            let is_free =
+                |name: &str| self.value(&list.child(name)).is_none() && names.iter().all(|taken| taken != name);
+            let name = first_free_name(&wanted, is_free);
+            edits.push(Edit::Set(list.child(&name), value));
+            names.push(name);
+        }
+
+        let label = format!("Add {}", names.join(", "));
+        Change { label, edits }
     }
 
     /// Plans to add a model as a character with a starter graph, at a position or else where there is room.
@@ -92,6 +109,8 @@ impl Project {
                 &without_noise(position),
             ));
         }
+
+        edits.extend(self.seed_edits([&item]));
 
         let label = format!("Add {}", item.name());
         Ok((Change { label, edits }, item))

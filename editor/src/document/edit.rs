@@ -22,6 +22,12 @@ pub enum Edit {
     Rename(ParamPath, String),
     /// Adds an entry that takes its values from a preset file.
     Link(ParamPath, PathBuf),
+    /// Adds an entry that is written as another was, and so has the same links. `value` is what the text stood for.
+    AddAsText {
+        path: ParamPath,
+        text: String,
+        value: Value,
+    },
     /// Moves a slot's values to a new preset file.
     Extract(ParamPath, PathBuf),
 }
@@ -38,6 +44,7 @@ impl Edit {
             | Self::Delete(path)
             | Self::Rename(path, _)
             | Self::Link(path, _)
+            | Self::AddAsText { path, .. }
             | Self::Extract(path, _) => path,
         }
     }
@@ -126,6 +133,9 @@ impl Project {
         match edit {
             Edit::Set(_, value) => self.loader.library_mut().set(file, record, &path, value),
             Edit::Link(_, preset) => self.loader.library_mut().link(file, record, &path, preset),
+            Edit::AddAsText { text, value, .. } => {
+                self.loader.library_mut().add_as_text(file, record, &path, text, value)
+            }
             Edit::Remove(_) => self.loader.library_mut().remove(file, record, &path),
             Edit::Delete(item) => {
                 // An earlier edit of the same change may have taken it along.

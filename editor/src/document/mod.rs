@@ -7,6 +7,8 @@
 
 mod clipboard;
 mod compound_edits;
+mod consequences;
+mod copies;
 mod difference;
 mod edit;
 mod history;
@@ -30,6 +32,7 @@ pub use clipboard::Clipboard;
 pub use difference::{Difference, differences};
 pub use edit::{Change, Edit};
 pub use item_kind::ItemKind;
+pub use naming::transition_name;
 pub use opening::{TakeFile, read_take, scene_of_take};
 pub use placement::Placement;
 pub use preview::effect_scene;

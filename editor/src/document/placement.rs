@@ -1,10 +1,12 @@
 //! Moving, turning and scaling items in the world, and finding room for new ones.
 
 use feelwright_params::{Param, ParamPath, Value};
+use feelwright_runtime::particles::{Effect, Mount};
 use feelwright_runtime::physics::{Body, BodyKind, Shape};
 use feelwright_runtime::{Character, Heap};
 use glam::{EulerRot, Quat, Vec3, Vec3Swizzles};
 
+use super::copies::CopiedItem;
 use super::naming::numbered_names;
 use super::{Change, Edit, ItemKind, Project, key};
 use crate::util::text::counted;
@@ -15,6 +17,12 @@ const SPOT_SPACING: f32 = 1.5;
 /// The columns of that grid along X, from the middle outwards.
 const SPOT_COLUMNS: [f32; 9] = [0.0, 1.0, -1.0, 2.0, -2.0, 3.0, -3.0, 4.0, -4.0];
 const SPOT_ROWS: u8 = 20;
+
+/// The gap between a copied body and its original, in metres.
+const COPY_GAP: f32 = 0.1;
+
+/// The search for room for a copy gives up after this many of its widths.
+const MAX_COPY_STEPS: u8 = 100;
 
 /// The thinnest that scaling makes a box, in metres.
 const MIN_BOX_SIDE: f32 = 0.001;
@@ -44,6 +52,26 @@ impl Placement {
             position: position.into(),
             rotation: rotation_from_degrees(degrees),
         })
+    }
+
+    /// The placement of an item at a path, which need not be in the scene yet.
+    fn of_item(item: &ParamPath, value: &Value) -> Option<Self> {
+        let kind = ItemKind::at(item);
+        if kind == ItemKind::Heap {
+            Self::new(item.child(key!(Heap.body)), value.child(key!(Heap.body))?.clone())
+        } else if matches!(
+            kind,
+            ItemKind::Body | ItemKind::Effect | ItemKind::Character | ItemKind::Crowd
+        ) {
+            Self::new(item.clone(), value.clone())
+        } else {
+            None
+        }
+    }
+
+    /// Whether the position is measured from a body or a bone, and not from the world's origin.
+    fn is_mounted(&self) -> bool {
+        field(&self.value, key!(Effect.mount)).is_some_and(|mount: Mount| mount != Mount::World)
     }
 
     pub fn moved_to(&self, position: Vec3) -> Edit {
@@ -95,23 +123,56 @@ impl Placement {
 impl Project {
     /// An item's placement, if it has one that can be edited.
     pub fn placement(&self, item: &ParamPath) -> Option<Placement> {
-        let kind = ItemKind::at(item);
-        let path = if kind == ItemKind::Heap {
-            item.child(key!(Heap.body))
-        } else if matches!(
-            kind,
-            ItemKind::Body | ItemKind::Effect | ItemKind::Character | ItemKind::Crowd
-        ) {
-            item.clone()
-        } else {
-            return None;
-        };
+        Placement::of_item(item, self.value(item)?).filter(|placement| self.owns(&placement.path))
+    }
 
-        if !self.owns(&path) {
-            return None;
-        }
-        let value = self.value(&path)?.clone();
-        Placement::new(path, value)
+    /// The edits that move copies along X, all by the same distance, until none is where another item is.
+    ///
+    /// Each copy comes with its path. `body_width` is how far the bodies among them reach along X together.
+    pub(super) fn move_aside_edits(&self, copies: &[(&ParamPath, &CopiedItem)], body_width: f32) -> Vec<Edit> {
+        let placements = copies
+            .iter()
+            .filter_map(|(path, item)| Placement::of_item(path, &item.value));
+        let placements: Vec<_> = placements.filter(|placement| !placement.is_mounted()).collect();
+
+        // One step is the width of all the copies. What is not a body is given the room of a character.
+        let xs = || placements.iter().map(|placement| placement.position.x);
+        let spread = xs().fold(f32::MIN, f32::max) - xs().fold(f32::MAX, f32::min);
+        let is_body = |placement: &Placement| placement.value.child(key!(Body.shape)).is_some();
+        let width = if body_width > 0.0 && placements.iter().all(is_body) {
+            body_width + COPY_GAP
+        } else {
+            (body_width + COPY_GAP).max(spread + SPOT_SPACING)
+        };
+        let step = round_to_centimetres(Vec3::X * width);
+
+        let occupied = self.item_positions();
+        let clearance = width.min(SPOT_SPACING) / 2.0;
+        let is_free = |offset: &Vec3| {
+            let is_clear = |spot: Vec3| occupied.iter().all(|other| other.distance(spot) > clearance);
+            placements
+                .iter()
+                .all(|placement| is_clear(placement.position + *offset))
+        };
+        let offset = (0..MAX_COPY_STEPS)
+            .map(|steps| step * f32::from(steps))
+            .find(is_free)
+            .unwrap_or(step);
+        placements
+            .iter()
+            .map(|placement| placement.moved_to(placement.position + offset))
+            .collect()
+    }
+
+    /// Where each of the scene's items starts.
+    fn item_positions(&self) -> Vec<Vec3> {
+        let scene = self.scene();
+        let mut positions: Vec<_> = scene.bodies.values().map(|body| body.position).collect();
+        positions.extend(scene.heaps.values().map(|heap| heap.body.position));
+        positions.extend(scene.characters.values().map(|character| character.position));
+        positions.extend(scene.crowds.values().map(|crowd| crowd.position));
+        positions.extend(scene.effects.values().map(|effect| effect.position));
+        positions.into_iter().map(Vec3::from).collect()
     }
 
     /// Plans copies of some items, each a step further on and turned further about the vertical. Returns their paths too.
@@ -123,27 +184,37 @@ impl Project {
             let Some(placement) = self.placement(item) else {
                 continue;
             };
-            let Some(original) = self.value(item) else { continue };
+            let Some(original) = self.copy_item(item) else { continue };
 
             let mut position = placement.position;
             for copy in 1..=copies {
+                let path = self.next_copy_path(item, &made);
+                let Some(copy_placement) = Placement::of_item(&path, &original.value) else {
+                    continue;
+                };
+
                 // The step turns with the copies, which bends the row.
                 position += Quat::from_rotation_y((degrees * (copy - 1) as f32).to_radians()) * step;
-                let mut value = original.clone();
-                set_inside(&mut value, item, placement.moved_to(position));
+                let mut placing = vec![copy_placement.moved_to(position)];
                 if degrees != 0.0 {
-                    set_inside(
-                        &mut value,
-                        item,
-                        placement.turned_in_place(Vec3::Y, degrees * copy as f32),
-                    );
+                    placing.push(copy_placement.turned_in_place(Vec3::Y, degrees * copy as f32));
                 }
 
-                let path = self.next_copy_path(item, &made);
-                edits.push(Edit::Set(path.clone(), value));
+                // Each edit reads the whole document again, so a copy with no links is written in one.
+                if original.is_linked() {
+                    edits.push(original.added_at(&path));
+                    edits.extend(placing);
+                } else {
+                    let mut value = original.value.clone();
+                    for edit in placing {
+                        set_inside(&mut value, &path, edit);
+                    }
+                    edits.push(Edit::Set(path.clone(), value));
+                }
                 made.push(path);
             }
         }
+        edits.extend(self.seed_edits(&made));
 
         let label = format!("Array of {}", counted(made.len(), "item"));
         (Change { label, edits }, made)

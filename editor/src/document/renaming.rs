@@ -131,21 +131,15 @@ impl Project {
 
     /// Targets hold whole paths as text, and the item may be anywhere along one.
     fn target_rename_edits(&self, item: &ParamPath, new_name: &str) -> Vec<Edit> {
-        let character = ItemKind::Character.name_in(item).unwrap_or_default();
-        let state_metric = ItemKind::Character.path(character).join([TICKS_TO_METRIC, item.name()]);
-        let is_state = ItemKind::at(item) == ItemKind::State;
-
         let mut edits = Vec::new();
         for (name, target) in self.scene().targets.iter() {
             for (field, text) in [(key!(Target.metric), &target.metric), (key!(Target.vary), &target.vary)] {
                 let Ok(path) = text.parse::<ParamPath>() else { continue };
-                let old_prefix = if is_state && path == state_metric {
-                    &state_metric
-                } else {
-                    item
+                let renamed = match path.strip_prefix(&item[..]) {
+                    Some(rest) => Some(item.parent().child(new_name).join(rest)),
+                    None => renamed_state_metric(&path, item, new_name),
                 };
-                if let Some(rest) = path.strip_prefix(&old_prefix[..]) {
-                    let renamed = old_prefix.parent().child(new_name).join(rest);
+                if let Some(renamed) = renamed {
                     edits.push(Edit::set(
                         ItemKind::Target.path(name).child(field),
                         &renamed.to_string(),
@@ -178,6 +172,21 @@ impl Project {
         }
         edits
     }
+}
+
+/// A metric's path under a new name for a state, if it counts the ticks to that state or to one inside it.
+fn renamed_state_metric(metric: &ParamPath, item: &ParamPath, new_name: &str) -> Option<ParamPath> {
+    let character = ItemKind::Character.name_in(item)?;
+    let ticks_to = ItemKind::Character.path(character).child(TICKS_TO_METRIC);
+    if ItemKind::at(item) != ItemKind::State || metric.parent() != ticks_to {
+        return None;
+    }
+
+    // The metric names a state after the states around it, as in `Air/Jump`.
+    let outer_states = (1..item.len()).filter(|length| ItemKind::at(&item[..*length]) == ItemKind::State);
+    let prefix: String = outer_states.map(|length| item[length - 1].clone() + "/").collect();
+    let rest = metric.name().strip_prefix(&prefix)?.strip_prefix(item.name())?;
+    (rest.is_empty() || rest.starts_with('/')).then(|| ticks_to.child(&format!("{prefix}{new_name}{rest}")))
 }
 
 /// Carries commands that no document holds, such as a live run's, over a rename or over its undoing.

@@ -6,10 +6,13 @@ use feelwright_runtime::animation::Reason;
 use feelwright_runtime::physics::{BodyHandle, ContactEvent};
 use feelwright_runtime::{Event, World};
 
+use super::trigger_log::{self, FiredTrigger};
+
 /// Each list is in order of tick. Cloning the log is cheap, since the lists are shared until they change.
 #[derive(Clone, Default)]
 pub struct EventLog {
     pub state_entries: Arc<Vec<StateEntry>>,
+    pub triggers: Arc<Vec<FiredTrigger>>,
     /// The hardest of the contacts that began in each tick.
     pub contacts: Arc<Vec<LogLine>>,
     /// Clip events, jumps, landings and the like.
@@ -48,6 +51,11 @@ impl EventLog {
         // During a hit-stop the animators still report the transitions of the tick before it.
         if !world.is_stopped() {
             self.record_state_entries(world);
+            for character in world.characters() {
+                if trigger_log::has_news(&self.triggers, &character) {
+                    trigger_log::record(Arc::make_mut(&mut self.triggers), &character, tick);
+                }
+            }
         }
 
         if let Some(contact) = hardest_new_contact(world) {
@@ -97,6 +105,7 @@ impl EventLog {
         }
         self.next_tick = tick;
         Arc::make_mut(&mut self.state_entries).retain(|entry| entry.tick < tick);
+        trigger_log::forget_from(Arc::make_mut(&mut self.triggers), tick);
         Arc::make_mut(&mut self.contacts).retain(|line| line.tick < tick);
         Arc::make_mut(&mut self.events).retain(|line| line.tick < tick);
     }

@@ -12,6 +12,7 @@ mod run;
 mod run_inputs;
 mod simulation;
 mod tick_record;
+mod trigger_log;
 mod worker;
 mod worker_link;
 
@@ -21,3 +22,4 @@ pub use playback_frame::RunView;
 pub use run_inputs::RunInputs;
 pub use simulation::Simulation;
 pub use tick_record::{BodyMotion, Breakpoints, Instrumentation, PHASES, TickRecord};
+pub use trigger_log::{Attempt, FiredTrigger, TriggerEnding};

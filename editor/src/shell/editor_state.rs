@@ -138,6 +138,7 @@ impl EditorState {
 
     /// Brings the run in line with the project.
     pub fn sync_simulation(&mut self) {
+        self.end_ghost_preview();
         self.simulation.apply_edit(self.project.settings());
     }
 
@@ -158,12 +159,14 @@ impl EditorState {
 
     /// Edits the project, then selects these items.
     pub fn apply_and_select(&mut self, change: Change, items: &[ParamPath]) -> Result<(), Failure> {
+        let change = self.project.with_consequences(change);
+        let items: Vec<_> = items.iter().map(|item| change.path_after(item)).collect();
         self.project.apply(change).or_fail("That change was not made")?;
         self.sync_simulation();
         if items.is_empty() {
             self.selection.revalidate(&self.project);
         } else {
-            self.select(items);
+            self.select(&items);
         }
         Ok(())
     }
@@ -267,6 +270,11 @@ impl EditorState {
     /// Swaps which of the run and the ghost is drawn solid.
     pub fn flip_ghost(&mut self) {
         self.view_state.is_flipped = !self.view_state.is_flipped && self.simulation.ghost().is_some();
+    }
+
+    pub fn end_ghost_preview(&mut self) {
+        self.simulation.end_ghost_preview();
+        self.view_state.is_flipped &= self.simulation.ghost().is_some();
     }
 
     pub fn drop_ghost(&mut self) {

@@ -3,11 +3,14 @@
 mod animation;
 mod assertions;
 mod building;
+mod consequences;
 mod designer;
 mod effects;
+mod figures;
 mod files;
 mod graphs;
 mod interface;
+mod keys;
 mod physics;
 mod plots;
 mod recovery;

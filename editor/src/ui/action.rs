@@ -73,6 +73,8 @@ pub enum Action {
     PlayTake(Option<String>),
     /// Keeps what is between the marks in the scene, under a name.
     KeepTake(String),
-    /// Shows the run under other settings as the ghost.
-    SetGhost(Settings),
+    /// Shows the run under other settings as the ghost, for the time being.
+    PreviewAsGhost(Settings),
+    /// Goes back to the ghost that there was before a preview.
+    EndGhostPreview,
 }

@@ -1,6 +1,7 @@
 //! A metric of one subject, and its path, such as `bodies.ball.rebound_height`.
 
-use feelwright_params::{ParamPath, unknown_name};
+use feelwright_params::{Named, ParamPath, unknown_name};
+use feelwright_runtime::animation::State;
 use feelwright_runtime::particles::Emitter;
 use feelwright_runtime::physics::{BodyKind, Material, Shape};
 use feelwright_runtime::{Command, Controller, Goal, Scene, Settings, Target, World};
@@ -80,7 +81,8 @@ impl MetricId {
         }
 
         if let Some(state) = &id.state {
-            require_name("state", state, leaf_states(scene, &id.subject))?;
+            let states = leaf_states(scene, &id.subject);
+            require_name("state", state, states.iter().map(String::as_str).collect())?;
         }
         Ok(id)
     }
@@ -91,8 +93,8 @@ impl MetricId {
         for metric in Metric::ALL {
             for subject in subjects(scene, metric.subject_kind()) {
                 if metric == Metric::TicksTo {
-                    let to_state = |state: &str| Self {
-                        state: Some(state.to_owned()),
+                    let to_state = |state| Self {
+                        state: Some(state),
                         ..Self::new(metric, subject)
                     };
                     all.extend(leaf_states(scene, subject).into_iter().map(to_state));
@@ -212,19 +214,25 @@ fn spawned_bodies<'a>(scene: &'a Scene, take: &str) -> Vec<&'a str> {
 }
 
 /// The states of a character's graph, in any layer, that play something and are not machines of further states.
-fn leaf_states<'a>(scene: &'a Scene, character: &str) -> Vec<&'a str> {
-    let Some(character) = scene.characters.get(character) else {
-        return Vec::new();
-    };
-    let mut stack: Vec<_> = character.graph.states.iter().collect();
-    stack.extend(character.graph.layers.values().flat_map(|layer| layer.states.iter()));
-
+///
+/// Each is named as the animator names it, after the states around it: `Air/Jump`.
+fn leaf_states(scene: &Scene, character: &str) -> Vec<String> {
     let mut names = Vec::new();
-    while let Some((name, state)) = stack.pop() {
-        if state.states.is_empty() {
-            names.push(name);
+    if let Some(character) = scene.characters.get(character) {
+        add_leaf_states(&character.graph.states, "", &mut names);
+        for layer in character.graph.layers.values() {
+            add_leaf_states(&layer.states, "", &mut names);
         }
-        stack.extend(state.states.iter());
     }
     names
+}
+
+fn add_leaf_states(states: &Named<State>, prefix: &str, names: &mut Vec<String>) {
+    for (name, state) in states.iter() {
+        if state.states.is_empty() {
+            names.push(format!("{prefix}{name}"));
+        } else {
+            add_leaf_states(&state.states, &format!("{prefix}{name}/"), names);
+        }
+    }
 }

@@ -1,84 +1,337 @@
-//! Reading a target from a phrase that the designer types, such as "crate 2 at rest within 6 m".
+//! Reading targets from a phrase that the designer types, such as "grenade at rest within 6 m and 2.5 s".
+//!
+//! Each number makes one target. Every word must play a part in one, so that nothing that was typed is passed over.
+
+use std::cmp::Reverse;
+use std::ops::Range;
 
 use feelwright_runtime::{Goal, Scene, Target};
 
 use super::MetricId;
 
-/// How well a metric fits a phrase. More is better, and the fields are compared in order.
-#[derive(Clone, Copy, Eq, Ord, PartialEq, PartialOrd)]
-struct Fit {
-    /// How many words of the metric's label the phrase has.
-    matched_words: usize,
-    names_subject: bool,
-    is_default_subject: bool,
+const UPPER_BOUND_WORDS: [&str; 5] = ["within", "most", "under", "below", "less"];
+const LOWER_BOUND_WORDS: [&str; 4] = ["least", "over", "above", "more"];
+
+/// Words that hold a phrase together, and add nothing to its meaning.
+const FILLER_WORDS: [&str; 17] = [
+    "a", "an", "at", "be", "by", "come", "comes", "exactly", "for", "in", "is", "must", "of", "should", "than", "the",
+    "to",
+];
+
+/// The word that parts two targets. A comma does the same.
+const CONJUNCTION: &str = "and";
+
+/// The part of a phrase that describes one target.
+#[derive(Default)]
+struct Clause {
+    /// Its words in lower case, without its quantity.
+    words: Vec<String>,
+    quantity: Option<Quantity>,
 }
 
-/// Reads a phrase that ends in a number and its unit. One that names no subject is about one of `default_subjects`.
-pub fn parse_target_phrase(phrase: &str, scene: &Scene, default_subjects: &[&str]) -> Result<Target, String> {
-    // The last number is the value, since a subject's name may have one too. What follows it is the unit.
-    let mut words = lower_case_words(phrase);
-    let value_index = words.iter().rposition(|word| leading_number(word).is_some());
-    let value_index = value_index.ok_or("a target needs a number, as in \"rebound 1.2 m\"")?;
-    let quantity = words.split_off(value_index).concat();
-    let unit = &quantity[quantity.trim_end_matches(char::is_alphabetic).len()..];
+#[derive(Clone, Copy)]
+struct Quantity {
+    value: f32,
+    /// The unit as metrics write it, if one was typed.
+    unit: Option<&'static str>,
+}
 
-    // `max_by_key` takes the last of equals, so going backwards makes the first metric win a tie.
-    let candidates = MetricId::all(scene).into_iter().rev().filter(|id| has_unit(id, unit));
-    let fitting = candidates.filter_map(|id| Some((fit(&id, &words, default_subjects)?, id)));
-    let (_, id) = fitting
-        .max_by_key(|(fit, _)| *fit)
-        .ok_or("no metric of this scene fits those words and that unit")?;
+/// A metric that a clause may mean.
+struct Candidate<'a> {
+    metric_id: &'a MetricId,
+    /// The clause's words that say nothing about this metric.
+    unknown_words: Vec<String>,
+    names_subject: bool,
+    /// How many of the clause's words are in the metric's label.
+    label_words: usize,
+}
 
-    let value = leading_number(&quantity).ok_or("the number must come last, with its unit")?;
-    let mut target = id.target(scene, value);
-    target.goal = goal_in(&words);
-    Ok(target)
+/// Reads the targets in a phrase. One that names no subject is about the first of `default_subjects` that fits.
+pub fn parse_target_phrase(phrase: &str, scene: &Scene, default_subjects: &[&str]) -> Result<Vec<Target>, String> {
+    let metric_ids = MetricId::all(scene);
+    let mut default_subjects = default_subjects.to_vec();
+    let mut earlier_words = Vec::new();
+    let mut earlier_goal = Goal::Exactly;
+
+    let mut targets = Vec::new();
+    for Clause { mut words, quantity } in split_into_clauses(phrase, &metric_ids) {
+        let quantity = quantity.ok_or("each target needs a number, as in \"rebound 1.2 m\"")?;
+        let best_for = |words: &[String]| best_candidate(&metric_ids, words, quantity, &default_subjects);
+
+        // A clause that names no metric, such as "and 2.5 s", goes on from the one before it.
+        let mut goal = goal_in(&words);
+        if best_for(&words).is_none() {
+            goal = goal.or(Some(earlier_goal));
+            words.append(&mut earlier_words);
+        }
+
+        let candidate = best_for(&words).ok_or("no metric of this scene fits those words and that unit")?;
+        if !candidate.unknown_words.is_empty() {
+            let unknown = candidate.unknown_words.join("`, `");
+            let nearest = format!("{} of {}", candidate.metric_id.label(), candidate.metric_id.subject);
+            return Err(format!(
+                "`{unknown}` was not understood, so no target was added. The nearest metric: {nearest}"
+            ));
+        }
+
+        let mut target = candidate.metric_id.target(scene, quantity.value);
+        target.goal = goal.unwrap_or(Goal::Exactly);
+        default_subjects.insert(0, &candidate.metric_id.subject);
+        earlier_goal = target.goal;
+        earlier_words = words;
+        earlier_words.retain(|word| bound_called(word).is_none());
+        targets.push(target);
+    }
+    Ok(targets)
+}
+
+/// Splits a phrase at each conjunction, and between two quantities that have none. There is at least one clause.
+fn split_into_clauses(phrase: &str, metric_ids: &[MetricId]) -> Vec<Clause> {
+    let words = lower_case_words(phrase.replace(", ", &format!(" {CONJUNCTION} ")).trim_end_matches('.'));
+
+    // A name such as "crate 2" has words that are neither a quantity nor a conjunction.
+    let names = metric_ids
+        .iter()
+        .flat_map(|id| [Some(id.subject.as_str()), own_state_name(id)]);
+    let name_spans: Vec<_> = names.flatten().filter_map(|name| find_name(&words, name)).collect();
+
+    let mut clauses = Vec::new();
+    let mut clause = Clause::default();
+    let mut words_before_quantity = 0;
+    let mut remaining = words.iter().enumerate().peekable();
+    while let Some((index, word)) = remaining.next() {
+        let mut quantity = quantity_in(word);
+        if let Some(quantity) = &mut quantity
+            && quantity.unit.is_none()
+            && let Some((_, unit)) = remaining.next_if(|(_, next)| unit_called(next).is_some())
+        {
+            quantity.unit = unit_called(unit);
+        }
+
+        let has_unit = quantity.is_some_and(|quantity| quantity.unit.is_some());
+        if !has_unit && name_spans.iter().any(|span| span.contains(&index)) {
+            clause.words.push(word.clone());
+        } else if quantity.is_some() {
+            // The words between two quantities belong to the second.
+            if clause.quantity.is_some() {
+                let later_words = clause.words.split_off(words_before_quantity);
+                clauses.push(std::mem::take(&mut clause));
+                clause.words = later_words;
+            }
+            clause.quantity = quantity;
+            words_before_quantity = clause.words.len();
+        } else if word != CONJUNCTION {
+            clause.words.push(word.clone());
+        } else if clause.quantity.is_some() || !clause.words.is_empty() {
+            clauses.push(std::mem::take(&mut clause));
+        }
+    }
+    clauses.push(clause);
+    clauses
 }
 
 fn lower_case_words(text: &str) -> Vec<String> {
     text.to_lowercase().split_whitespace().map(str::to_owned).collect()
 }
 
-/// The number in a word such as "1.2" or "1.2m".
-fn leading_number(word: &str) -> Option<f32> {
-    let number: f32 = word.trim_end_matches(char::is_alphabetic).parse().ok()?;
-    number.is_finite().then_some(number)
+/// The quantity in a word such as "1.2" or "1.2m".
+fn quantity_in(word: &str) -> Option<Quantity> {
+    let (number, suffix) = word.split_at(word.trim_end_matches(char::is_alphabetic).len());
+    let value: f32 = number.parse().ok()?;
+    let unit = unit_called(suffix);
+    (value.is_finite() && (suffix.is_empty() || unit.is_some())).then_some(Quantity { value, unit })
 }
 
-fn goal_in(words: &[String]) -> Goal {
-    let has_any = |keywords: &[&str]| words.iter().any(|word| keywords.contains(&word.as_str()));
-    if has_any(&["within", "most", "under", "below"]) {
-        Goal::AtMost
-    } else if has_any(&["least", "over", "above"]) {
-        Goal::AtLeast
+/// The unit of a metric that a word stands for.
+fn unit_called(word: &str) -> Option<&'static str> {
+    match word {
+        "m" | "metre" | "metres" | "meter" | "meters" => Some("m"),
+        "cm" => Some("cm"),
+        "s" | "second" | "seconds" => Some("s"),
+        "tick" | "ticks" => Some("ticks"),
+        "particle" | "particles" => Some(""),
+        _ => None,
+    }
+}
+
+fn goal_in(words: &[String]) -> Option<Goal> {
+    words.iter().find_map(|word| bound_called(word))
+}
+
+fn bound_called(word: &str) -> Option<Goal> {
+    if UPPER_BOUND_WORDS.contains(&word) {
+        Some(Goal::AtMost)
+    } else if LOWER_BOUND_WORDS.contains(&word) {
+        Some(Goal::AtLeast)
     } else {
-        Goal::Exactly
+        None
     }
 }
 
-/// Whether a typed unit, in the singular or the plural, allows a metric. No unit allows any.
-fn has_unit(id: &MetricId, unit: &str) -> bool {
-    let own_unit = id.metric.unit();
-    let is_own_unit = !own_unit.is_empty() && unit.trim_end_matches('s') == own_unit.trim_end_matches('s');
-    unit.is_empty() || is_own_unit || unit == "particles"
+/// The name of a metric's state, without the names of the states around it.
+fn own_state_name(metric_id: &MetricId) -> Option<&str> {
+    metric_id.state.as_deref()?.rsplit('/').next()
 }
 
-/// `None` if the phrase has no word of the metric's label.
-fn fit(id: &MetricId, words: &[String], default_subjects: &[&str]) -> Option<Fit> {
-    // A typed word of three letters or more matches a label's word that starts with it, so "jumps" finds "jump".
-    let is_typed = |label_word: &&String| {
-        words
-            .iter()
-            .any(|word| word.len() > 2 && label_word.starts_with(word.trim_end_matches('s')))
-    };
-    let matched_words = lower_case_words(&id.label()).iter().filter(is_typed).count();
-    if matched_words == 0 {
-        return None;
-    }
-
-    Some(Fit {
-        matched_words,
-        names_subject: lower_case_words(&id.subject).iter().all(|word| words.contains(word)),
-        is_default_subject: default_subjects.contains(&id.subject.as_str()),
+/// The first run of words that spells the whole of a name. Case and spaces do not count, so "dodge back" is DodgeBack.
+fn find_name(words: &[String], name: &str) -> Option<Range<usize>> {
+    let name = lower_case_words(name).concat();
+    (0..words.len()).find_map(|start| {
+        let mut rest = name.as_str();
+        for (index, word) in words.iter().enumerate().skip(start) {
+            rest = rest.strip_prefix(word.as_str())?;
+            if rest.is_empty() {
+                return Some(start..index + 1);
+            }
+        }
+        None
     })
+}
+
+/// The metric that accounts for the most words. Of several that fit equally well, it is the first.
+fn best_candidate<'a>(
+    metric_ids: &'a [MetricId],
+    words: &[String],
+    quantity: Quantity,
+    default_subjects: &[&str],
+) -> Option<Candidate<'a>> {
+    let in_unit = metric_ids
+        .iter()
+        .filter(|id| quantity.unit.is_none_or(|unit| unit == id.metric.unit()));
+    in_unit
+        .filter_map(|id| Candidate::new(id, words))
+        .min_by_key(|candidate| {
+            let subject = &candidate.metric_id.subject;
+            let default_rank = default_subjects.iter().position(|default| default == subject);
+            (
+                candidate.unknown_words.len(),
+                !candidate.names_subject,
+                Reverse(candidate.label_words),
+                default_rank.unwrap_or(usize::MAX),
+            )
+        })
+}
+
+impl<'a> Candidate<'a> {
+    /// `None` if the words lack the metric's state or, for a metric with no state, every word of its name.
+    fn new(metric_id: &'a MetricId, words: &[String]) -> Option<Self> {
+        let subject_span = find_name(words, &metric_id.subject).unwrap_or_default();
+        let state_span = match own_state_name(metric_id) {
+            Some(state) => find_name(words, state)?,
+            None => Range::default(),
+        };
+
+        // A word of three letters or more matches a word of the name that starts with it, also in the plural.
+        let is_in_metric_name = |word: &str| {
+            let stem = word.strip_suffix('s').unwrap_or(word);
+            stem.len() > 2 && metric_id.metric.name().split('_').any(|part| part.starts_with(stem))
+        };
+
+        let goal = goal_in(words);
+        let mut label_words = 0;
+        let mut unknown_words = Vec::new();
+        for (index, word) in words.iter().enumerate() {
+            // A bound that contradicts the clause's first is no part of the target.
+            let is_bound = goal.is_some() && bound_called(word) == goal;
+            if state_span.contains(&index) || is_in_metric_name(word) {
+                label_words += 1;
+            } else if !subject_span.contains(&index) && !is_bound && !FILLER_WORDS.contains(&word.as_str()) {
+                unknown_words.push(word.clone());
+            }
+        }
+
+        (label_words > 0).then_some(Self {
+            metric_id,
+            unknown_words,
+            names_subject: !subject_span.is_empty(),
+            label_words,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use feelwright_runtime::Character;
+    use feelwright_runtime::animation::State;
+    use feelwright_runtime::physics::Body;
+
+    use super::*;
+
+    /// Each target of a phrase as its metric and its goal, or the error.
+    fn read(phrase: &str) -> Result<Vec<String>, String> {
+        let mut scene = Scene::default();
+        for name in ["crate", "crate 2", "grenade"] {
+            scene.bodies.insert(name, Body::default());
+        }
+        let mut air = State::default();
+        air.states.insert("Land", State::default());
+        let mut hero = Character::default();
+        hero.graph.states.insert("Air", air);
+        for name in ["Dodge", "DodgeBack", "Attack", "Attack 2", "Jump"] {
+            hero.graph.states.insert(name, State::default());
+        }
+        scene.characters.insert("hero", hero);
+
+        let describe = |target: &Target| {
+            let id = MetricId::parse(&target.metric).unwrap();
+            format!("{}: {} {}", id.subject, id.label(), id.goal(target))
+        };
+        Ok(parse_target_phrase(phrase, &scene, &["crate"])?
+            .iter()
+            .map(describe)
+            .collect())
+    }
+
+    #[test]
+    fn each_number_makes_a_target() {
+        let both = [
+            "grenade: Distance to rest at most 6 m",
+            "grenade: Time to rest at most 2.5 s",
+        ];
+        for phrase in [
+            "grenade at rest within 6 m and 2.5 s",
+            "Grenade at rest within 6m, 2.5 seconds.",
+            "grenade comes to rest within 6 m in 2.5 s",
+        ] {
+            assert_eq!(read(phrase).unwrap(), both, "{phrase}");
+        }
+        assert_eq!(
+            read("crate 2 rebound at least 1 m and at most 2 m").unwrap(),
+            [
+                "crate 2: Rebound height at least 1 m",
+                "crate 2: Rebound height at most 2 m"
+            ]
+        );
+    }
+
+    #[test]
+    fn a_name_is_matched_whole() {
+        for (phrase, target) in [
+            ("dodge within 6 ticks", "hero: Ticks to Dodge at most 6 ticks"),
+            ("dodge back within 6 ticks", "hero: Ticks to DodgeBack at most 6 ticks"),
+            ("attack 2 ticks", "hero: Ticks to Attack 2 ticks"),
+            ("attack 2 in 3 ticks", "hero: Ticks to Attack 2 3 ticks"),
+            ("land in 3 ticks", "hero: Ticks to Air/Land 3 ticks"),
+            ("jumps 2 m", "hero: Jump height 2 m"),
+            ("rebound 2", "crate: Rebound height 2 m"),
+        ] {
+            assert_eq!(read(phrase).unwrap(), [target], "{phrase}");
+        }
+    }
+
+    #[test]
+    fn words_that_play_no_part_are_reported() {
+        for (phrase, complaint) in [
+            ("granade at rest within 6 m", "`granade` was not understood"),
+            ("rebound no more than 1 m", "`no` was not understood"),
+            ("at rest within 600 ms", "`ms` was not understood"),
+            ("rebound over under 1 m", "`under` was not understood"),
+            ("rebound 1 m and at rest", "needs a number"),
+            ("", "needs a number"),
+            ("dod within 6 ticks", "no metric"),
+        ] {
+            let error = read(phrase).unwrap_err();
+            assert!(error.contains(complaint), "{phrase}: {error}");
+        }
+    }
 }

@@ -150,17 +150,21 @@ impl MetricRow<'_> {
         widgets::named(label.on_hover_text(&tooltip), &format!("{tooltip} is {text}"));
     }
 
-    /// A button that adds a target at the run's present value.
+    /// A button that adds a target at the run's present value, or at the ghost's if the run has none.
     fn show_target_button(&self, ui: &mut Ui, context: &mut PanelContext) {
         let label = format!("Set a target for the {}", self.phrase);
         let button = ui.add_enabled_ui(take::can_keep(context), |ui| {
             widgets::icon_button(ui, icons::TARGET, &label)
         });
 
-        if button.inner.clicked() {
-            let value = self.reading.map_or(0.0, |reading| round_to_hundredths(reading.value));
-            let target = self.metric_id.target(context.project.scene(), value);
-            targets::add(context, self.metric_id, target);
+        let ghost_reading = context.analyses.ghost().and_then(|ghost| ghost.reading(self.metric_id));
+        if button.inner.clicked()
+            && let Some(reading) = self.reading.or(ghost_reading)
+        {
+            let target = self
+                .metric_id
+                .target(context.project.scene(), round_to_hundredths(reading.value));
+            targets::add(context, vec![(self.metric_id.label(), target)]);
         }
     }
 }

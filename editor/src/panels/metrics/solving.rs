@@ -103,7 +103,7 @@ impl Solving {
         }
 
         if let Some(settings) = self.problem.settings_at(value) {
-            context.request(Action::SetGhost(settings));
+            context.request(Action::PreviewAsGhost(settings));
         }
     }
 

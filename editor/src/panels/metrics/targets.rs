@@ -109,6 +109,7 @@ impl TargetList {
             // A search is of no use once its target has been edited.
             let stays_open = solving.target() == target && solving.show(ui, context);
             if !stays_open {
+                context.request(Action::EndGhostPreview);
                 self.solving = None;
             }
         }
@@ -178,6 +179,7 @@ impl TargetList {
     /// The Solve button at the right end, and the choice of the parameter that solving may change.
     fn solve_row(&mut self, ui: &mut Ui, context: &mut PanelContext, name: &str, target: &Target) {
         if widgets::named(ui.button("Solve"), &format!("Solve {name}")).clicked() {
+            context.request(Action::EndGhostPreview);
             match SolveProblem::new(context.project.loader(), context.project.settings(), target) {
                 Ok(problem) => {
                     self.solving = Some(Solving::new(name, problem));
@@ -213,7 +215,7 @@ fn vary_picker(ui: &mut Ui, context: &mut PanelContext, name: &str, target: &Tar
     }
 }
 
-/// Adds the target that a phrase such as "rebound 1.2 m" describes, or says why it cannot.
+/// Adds the targets that a phrase such as "rebound 1.2 m" describes, or says why it cannot.
 fn add_from_phrase(context: &mut PanelContext, phrase: &str) -> Result<(), String> {
     // A phrase that names no subject is about something that is selected.
     let selected = [
@@ -222,37 +224,49 @@ fn add_from_phrase(context: &mut PanelContext, phrase: &str) -> Result<(), Strin
         context.selection.character(),
     ];
     let default_subjects: Vec<_> = selected.into_iter().flatten().collect();
-    let target = parse_target_phrase(phrase, context.project.scene(), &default_subjects)?;
+    let targets = parse_target_phrase(phrase, context.project.scene(), &default_subjects)?;
 
     // Adding the target may have to keep the take that is playing.
     if context.simulation.take().is_some() && !take::can_keep(context) {
         return Err("the take is still being measured".to_owned());
     }
 
-    let metric_id = MetricId::parse(&target.metric)?;
-    add(context, &metric_id, target);
+    let mut labelled = Vec::new();
+    for target in targets {
+        labelled.push((MetricId::parse(&target.metric)?.label(), target));
+    }
+    add(context, labelled);
     Ok(())
 }
 
-/// Adds a target to the scene, to be measured on what is between the marks.
-pub fn add(context: &mut PanelContext, metric_id: &MetricId, mut target: Target) {
+/// Adds targets to the scene, to be measured on what is between the marks. Each is named after its metric's label.
+pub fn add(context: &mut PanelContext, labelled: Vec<(String, Target)>) {
+    let take = take_to_measure_on(context);
+    let mut items = Vec::new();
+    for (label, mut target) in labelled {
+        target.take.clone_from(&take);
+        items.push((label.to_lowercase(), target.to_value()));
+    }
+    let change = context.project.plan_add_all(&ItemKind::Target.slot(), items);
+    context.request(Action::Change(change));
+}
+
+/// The name of the take that new targets are measured on. It is empty if they need none.
+fn take_to_measure_on(context: &mut PanelContext) -> String {
     // Use the take that is playing if the scene keeps it with these marks. Otherwise keep the run as a new take,
     // unless it is only the scene left to itself from tick 0, which needs none.
     let run = context.simulation.inputs().take;
     if let Some((name, has_kept_marks)) = context.simulation.take_name()
         && has_kept_marks
     {
-        name.clone_into(&mut target.take);
+        name.to_owned()
     } else if !run.commands.is_empty() || run.start != 0 {
-        target.take = context.project.free_name(&ItemKind::Take.slot(), "take");
-        context.request(Action::KeepTake(target.take.clone()));
+        let name = context.project.free_name(&ItemKind::Take.slot(), "take");
+        context.request(Action::KeepTake(name.clone()));
+        name
+    } else {
+        String::new()
     }
-
-    let name = metric_id.label().to_lowercase();
-    let (change, _) = context
-        .project
-        .plan_add(&ItemKind::Target.slot(), &name, target.to_value());
-    context.request(Action::Change(change));
 }
 
 /// The background job that measures every target.

@@ -19,6 +19,17 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext) {
     first_difference_row(ui, context);
     ui.add_space(theme::GAP);
 
+    // The scene never had a preview's values, so there is nothing to revert to.
+    if ghost.is_preview {
+        ui.label(theme::faint(
+            "The ghost shows a solved value that has not been applied.",
+        ));
+        if ui.button("End the preview").clicked() {
+            context.request(Action::EndGhostPreview);
+        }
+        return;
+    }
+
     let area = ScrollArea::vertical().auto_shrink(false);
     area.show_rows(ui, theme::ROW, ghost.differences.len(), |ui, visible| {
         for difference in &ghost.differences[visible] {
@@ -27,9 +38,15 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext) {
     });
 }
 
-/// The first tick at which the run's state differs from the ghost's, once both have been analysed.
+/// The first tick at which the run looks different from the ghost, once both have been analysed.
 pub fn first_difference(context: &PanelContext) -> Option<u64> {
     context.analyses.latest()?.first_difference(context.analyses.ghost()?)
+}
+
+/// Whether the two runs' states differ at all, as they do while a trigger waits in one and has run out in the other.
+fn differ_unseen(context: &PanelContext) -> bool {
+    let analyses = context.analyses.latest().zip(context.analyses.ghost());
+    analyses.is_some_and(|(run, ghost)| run.hashes.iter().zip(&ghost.hashes).any(|(own, other)| own != other))
 }
 
 fn heading(ui: &mut Ui, context: &mut PanelContext) {
@@ -61,6 +78,8 @@ fn first_difference_row(ui: &mut Ui, context: &mut PanelContext) {
         }
     } else if context.analyses.ghost().is_none() {
         ui.label(theme::faint("Measuring…"));
+    } else if differ_unseen(context) {
+        ui.label(theme::faint("Nothing that can be seen differs"));
     } else {
         ui.label(theme::faint("They are the same at every tick"));
     }

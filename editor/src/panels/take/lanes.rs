@@ -18,6 +18,9 @@ const LANE_PITCH: f32 = LANE_HEIGHT + 2.0;
 /// The width of the column of the lanes' names.
 const NAME_WIDTH: f32 = 92.0;
 
+/// A click within this many points of a segment's start goes to that start.
+const SNAP_DISTANCE: f32 = 6.0;
+
 pub struct Lane {
     pub name: String,
     /// The segments, in order of time.
@@ -52,7 +55,16 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext) {
         mark_tick(context.simulation.cursor(), theme::colors().bright);
 
         if let Some(pointer) = response.interact_pointer_pos() {
-            context.request(Action::Seek(scale.tick_at(pointer.x)));
+            // A press is only a few points wide, so a click snaps to the start of a segment in its lane.
+            let lane = lanes.get(((pointer.y - rect.top()) / LANE_PITCH) as usize);
+            let starts = lane
+                .into_iter()
+                .flat_map(|lane| &lane.segments)
+                .map(|segment| segment.start);
+            let distance_to = |tick: &u64| (scale.x_of(*tick) - pointer.x).abs();
+            let nearest = starts.min_by(|one, other| distance_to(one).total_cmp(&distance_to(other)));
+            let snapped = nearest.filter(|tick| response.clicked() && distance_to(tick) <= SNAP_DISTANCE);
+            context.request(Action::Seek(snapped.unwrap_or_else(|| scale.tick_at(pointer.x))));
         }
     });
 }

@@ -33,6 +33,8 @@ pub struct Simulation {
     ghost: Option<Ghost>,
     /// The settings under which the thread was last restarted after a panic.
     restarted_with: Option<Settings>,
+    /// The pinned ghost, while a preview has taken its place.
+    displaced_ghost: Option<Ghost>,
 }
 
 impl Simulation {
@@ -49,6 +51,7 @@ impl Simulation {
             looped_take: None,
             ghost: None,
             restarted_with: None,
+            displaced_ghost: None,
         }
     }
 
@@ -236,6 +239,7 @@ impl Simulation {
     ///
     /// Live play is patched. A take or a paused run is simulated again up to the same tick.
     pub fn apply_settings(&mut self, settings: &Settings) {
+        self.end_ghost_preview();
         if self.looped_take.is_some() {
             self.resimulate_take(settings);
         } else if settings.scene().tick_rate != self.settings.scene().tick_rate {

@@ -33,6 +33,8 @@ pub struct Ghost {
     pub inputs: RunInputs,
     /// The differences from the ghost's values to the present ones.
     pub differences: Vec<Difference>,
+    /// Whether the ghost only tries out values, which the scene has never had.
+    pub is_preview: bool,
 }
 
 impl KeptTake {
@@ -157,17 +159,47 @@ impl Simulation {
         self.ghost.as_ref()
     }
 
-    /// Makes the present run the ghost, under other settings or with `None` under its own.
-    pub fn pin_ghost(&mut self, settings: Option<&Settings>) {
-        self.ensure_take();
-        let Some(looped) = &self.looped_take else { return };
-        let inputs = RunInputs::new(settings.unwrap_or(&self.settings), &looped.source);
+    /// Makes the present run the ghost.
+    pub fn pin_ghost(&mut self) {
+        self.displaced_ghost = None;
+        let ghost = self.run_under(&self.settings.clone());
+        self.set_ghost(ghost);
+    }
 
-        self.worker.send(Request::SetGhost(Some(inputs.clone())));
-        self.ghost = Some(Ghost {
-            inputs,
-            differences: Vec::new(),
+    /// Shows the present run under other settings as the ghost, until the preview is ended or anything is edited.
+    pub fn preview_as_ghost(&mut self, settings: &Settings) {
+        self.end_ghost_preview();
+        self.displaced_ghost = self.ghost.take();
+        let preview = self.run_under(settings).map(|ghost| Ghost {
+            is_preview: true,
+            ..ghost
         });
+        self.set_ghost(preview);
+    }
+
+    /// If the ghost is a preview, goes back to the ghost that there was before it, or to none.
+    pub fn end_ghost_preview(&mut self) {
+        if self.ghost.as_ref().is_some_and(|ghost| ghost.is_preview) {
+            let displaced = self.displaced_ghost.take();
+            self.set_ghost(displaced);
+        }
+    }
+
+    /// The present run as a ghost with some settings. A live run becomes a take.
+    fn run_under(&mut self, settings: &Settings) -> Option<Ghost> {
+        self.ensure_take();
+        Some(Ghost {
+            inputs: RunInputs::new(settings, &self.looped_take.as_ref()?.source),
+            differences: Vec::new(),
+            is_preview: false,
+        })
+    }
+
+    fn set_ghost(&mut self, ghost: Option<Ghost>) {
+        let inputs = ghost.as_ref().map(|ghost| ghost.inputs.clone());
+        self.worker.send(Request::SetGhost(inputs));
+        self.ghost = ghost;
+        self.align_ghost_marks();
         self.update_ghost_differences();
     }
 
@@ -176,8 +208,8 @@ impl Simulation {
         if let Some(looped) = &mut self.looped_take {
             looped.pins_ghost_on_edit = false;
         }
-        self.ghost = None;
-        self.worker.send(Request::SetGhost(None));
+        self.displaced_ghost = None;
+        self.set_ghost(None);
     }
 
     /// Gives the ghost the run's marks, so that both are measured over the same time.
@@ -229,7 +261,7 @@ impl Simulation {
                 .as_ref()
                 .is_some_and(|looped| looped.pins_ghost_on_edit);
         if wants_ghost && !differences(self.settings.scene(), settings.scene()).is_empty() {
-            self.pin_ghost(None);
+            self.pin_ghost();
         }
 
         // The project carries a kept take over renames. One that it does not keep is carried here.

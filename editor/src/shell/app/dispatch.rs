@@ -48,7 +48,8 @@ impl App {
             Action::SetMarks(ticks) => self.state.simulation_mut().set_marks(ticks),
             Action::PlayTake(name) => self.play_kept_take(name.as_deref()),
             Action::KeepTake(name) => self.state.keep_take(&name)?,
-            Action::SetGhost(settings) => self.state.simulation_mut().pin_ghost(Some(&settings)),
+            Action::PreviewAsGhost(settings) => self.state.simulation_mut().preview_as_ghost(&settings),
+            Action::EndGhostPreview => self.state.end_ghost_preview(),
 
             // Files.
             Action::Open(file) => self.open_project_file(file)?,
@@ -115,7 +116,7 @@ impl App {
                 let simulation = self.state.simulation_mut();
                 simulation.set_looping(!simulation.is_looping());
             }
-            UiCommand::PinGhost => self.state.simulation_mut().pin_ghost(None),
+            UiCommand::PinGhost => self.state.simulation_mut().pin_ghost(),
             UiCommand::FlipGhost => self.state.flip_ghost(),
             UiCommand::DropGhost => self.state.drop_ghost(),
 

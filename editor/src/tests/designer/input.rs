@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use eframe::egui::accesskit::Role;
 use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Pos2, Vec2};
+use egui_kittest::kittest::Queryable;
 
 use super::Designer;
 
@@ -70,6 +71,16 @@ impl Designer {
     #[track_caller]
     pub fn click(&mut self, label: &str) -> &mut Self {
         self.click_times(self.center(label), 1)
+    }
+
+    /// Clicks a plain text, which has no label of its own.
+    #[track_caller]
+    pub fn click_text(&mut self, text: &str) -> &mut Self {
+        let node = self
+            .harness
+            .get_by(|node| node.role() == Role::Label && node.value().as_deref() == Some(text));
+        let center = node.rect().center();
+        self.click_at(center)
     }
 
     #[track_caller]

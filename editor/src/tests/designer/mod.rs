@@ -53,6 +53,14 @@ impl Designer {
         Self::paused(Project::sample(&format!("presets/scenes/{sample}.ron")).unwrap())
     }
 
+    /// On a scene that is given as text, paused at tick 0. The samples' mannequin is beside it.
+    pub fn beside_mannequin(scene: &str) -> (Self, TempDir) {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("scene.ron"), scene).unwrap();
+        std::fs::write(folder.path().join("mannequin.glb"), feelwright_assets::MANNEQUIN).unwrap();
+        (Self::paused(Project::open(folder.path()).unwrap()), folder)
+    }
+
     /// On a project, paused at tick 0.
     pub fn paused(project: Project) -> Self {
         let mut designer = Self::playing(project);
@@ -105,6 +113,31 @@ impl Designer {
         panic!("it never happened; the problems are {:?}", self.problems());
     }
 }
+
+/// A scene for [`Designer::beside_mannequin`]. Its take presses dodge at ticks 10 and 28, and the first dodge lasts until tick 40.
+pub const DODGER: &str = r#"Scene(
+    version: 1,
+    characters: {"hero": (
+        model: "mannequin.glb",
+        controller: (bindings: [(parameter: "dodge", signal: DodgeButton)]),
+        graph: (
+            parameters: {"dodge": Trigger(buffer: 0.05)},
+            states: {
+                "Idle": (output: "clip", nodes: {"clip": (kind: Clip(clip: "Idle"))}),
+                "Dodge": (position: (300.0, 0.0)),
+                "Rest": (position: (300.0, 120.0)),
+            },
+            transitions: {
+                "Idle to Dodge": (source: "Idle", target: "Dodge", conditions: [Fired(parameter: "dodge")]),
+                "Again": (source: "Dodge", target: "Idle", exit_time: Some(0.5), conditions: [Fired(parameter: "dodge")]),
+            },
+        ),
+    )},
+    takes: {"take": (tick_rate: 60, end: 60, commands: [
+        (tick: 10, command: Fire(character: "hero", parameter: "dodge")),
+        (tick: 28, command: SetButton(character: "hero", button: Dodge, down: true)),
+    ])},
+)"#;
 
 /// The hash of a world after 120 ticks.
 pub fn hash_of_run(settings: &Settings) -> u64 {

@@ -6,7 +6,7 @@ use feelwright_runtime::animation::Transition;
 
 use super::open_machine::{Endpoint, OpenMachine};
 use super::routing;
-use crate::document::{Edit, ItemKind};
+use crate::document::{Edit, ItemKind, transition_name};
 use crate::ui::{Action, PanelContext, theme};
 
 /// The side of the square in which a dot can be grabbed.
@@ -28,7 +28,7 @@ pub fn show_on_box(ui: &Ui, context: &mut PanelContext, machine: &OpenMachine, s
     transition.target = target.to_owned();
 
     let list = ItemKind::Transition.slot_in(machine.path);
-    let name = format!("{} to {target}", source.state_name().unwrap_or("Any"));
+    let name = transition_name(&transition);
     let (change, new_item) = context.project.plan_add(&list, &name, transition.to_value());
     context.request(Action::Create(change, new_item));
 }

@@ -7,7 +7,7 @@ use feelwright_params::ParamPath;
 
 use super::active_state::ActiveState;
 use super::layer_state::LayerState;
-use super::{Animator, ROUNDING_TOLERANCE, StepContext};
+use super::{Animator, ROUNDING_TOLERANCE, StepContext, trigger_seconds};
 use crate::Condition;
 use crate::machine::{CompiledTransition, TransitionId};
 
@@ -162,6 +162,17 @@ impl Animator {
             }
         }
         verdicts
+    }
+
+    /// The triggers that the last step was the first to see, since they had only just been fired.
+    #[doc(hidden)]
+    pub fn new_triggers(&self) -> impl Iterator<Item = &str> {
+        // Every step takes time off a waiting trigger, so only a new one has its whole buffer left.
+        let graph = &self.compiled.graph;
+        let parameters = graph.parameters.names().zip(&self.previous.parameters);
+        parameters
+            .filter(|(name, seconds)| **seconds > 0.0 && **seconds == trigger_seconds(graph, name))
+            .map(|(name, _)| name)
     }
 }
 

@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use super::locate::Location;
-use crate::document::syntax::{Deepest, Group};
+use crate::document::syntax::{Deepest, Group, Node};
 use crate::document::write::{INDENT, format_reference, one_per_line};
 use crate::document::{Layout, Patch};
 use crate::string_literal::quote;
@@ -73,6 +73,43 @@ impl Library {
         patch.replace(&entry.span, format!("(from: {reference})"));
 
         self.insert(patch.apply()?);
+        Ok(())
+    }
+
+    /// The text of a map's entry, if the entry or any part of it inherits from a preset.
+    #[doc(hidden)]
+    pub fn linked_text(&mut self, file: &Path, record: &'static Record, path: &ParamPath) -> Option<String> {
+        let Location { document, path, .. } = self.locate(file, record, path).ok()?;
+        let entry = document.root().get(&path)?;
+        has_link(entry).then(|| document.text_of(entry).to_owned())
+    }
+
+    /// Adds an entry to a map, written as `text` if that gives `value` there. Otherwise the value is written out.
+    #[doc(hidden)]
+    pub fn add_as_text(
+        &mut self,
+        file: &Path,
+        record: &'static Record,
+        path: &ParamPath,
+        text: &str,
+        value: &Value,
+    ) -> Result<(), Problem> {
+        self.set(file, record, path, value)?;
+
+        let location = self.locate(file, record, path)?;
+        let written_out = location.document;
+        let entry = written_out
+            .root()
+            .get(&location.path)
+            .ok_or_else(|| nothing_at(file, path))?;
+        let mut patch = Patch::new(&written_out);
+        patch.replace(&entry.span, text.to_owned());
+        self.insert(patch.apply()?);
+
+        // The text may have come from another folder, or its presets may have changed since.
+        if self.load(file, record)?.value.get(path) != Some(value) {
+            self.insert(written_out);
+        }
         Ok(())
     }
 
@@ -201,6 +238,11 @@ impl Insertion<'_> {
     fn is_map_at(&self, depth: usize) -> bool {
         self.ancestor(depth).is_some_and(Value::is_map)
     }
+}
+
+/// Whether a node, or any node inside it, names a preset with `from`.
+fn has_link(node: &Node) -> bool {
+    node.child("from").is_some() || node.items().iter().any(|item| has_link(&item.value))
 }
 
 /// The error for a path that leads to no parameter.

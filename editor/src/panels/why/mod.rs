@@ -1,0 +1,155 @@
+//! Why each of a character's transitions fired or did not, and the log of those that fired and of the lost presses.
+
+mod presses;
+
+use eframe::egui::{AtomExt, Button, Response, RichText, ScrollArea, Ui};
+use feelwright_runtime::animation::{Reason, Verdict};
+use presses::{Press, presses};
+
+use super::graph::{NO_CHARACTER, Subject};
+use crate::playback::Attempt;
+use crate::ui::{Action, PanelContext, theme, widgets};
+
+pub fn show(ui: &mut Ui, context: &mut PanelContext) {
+    let Some(subject) = &Subject::of(context) else {
+        return widgets::hint(ui, NO_CHARACTER);
+    };
+    let inputs = context.simulation.inputs();
+    let presses_in = |log| match inputs.settings.scene().characters.get(subject.character) {
+        Some(character) => presses(&inputs.take, subject.character, character, log),
+        None => Vec::new(),
+    };
+    let mut presses = presses_in(context.event_log());
+
+    // What becomes of a press lies ahead of the cursor, where a paused live run may not have been yet.
+    let tick = context.frame().tick();
+    let is_undecided = |press: &Press| press.tick == tick && press.fired.is_none_or(|fired| fired.ending.is_none());
+    if !context.simulation.is_playing() && presses.iter().any(is_undecided) {
+        context.requests.needs_analysis = true;
+        if let Some(analysis) = context.analyses.current(context.simulation) {
+            presses = presses_in(&analysis.event_log);
+        }
+    }
+
+    theme::panel().show(ui, |ui| {
+        ui.columns_const(|[left, right]| {
+            ScrollArea::vertical()
+                .id_salt("verdicts")
+                .auto_shrink(false)
+                .show(left, |ui| show_reasons(ui, context, subject, &presses));
+
+            right.label(theme::strong(format!("Transitions of {}", subject.character)));
+            show_log(right, context, subject, &presses);
+        });
+    });
+}
+
+/// Explains the presses at the cursor, or else the step that led to the cursor.
+fn show_reasons(ui: &mut Ui, context: &mut PanelContext, subject: &Subject, presses: &[Press]) {
+    let tick = context.frame().tick();
+    let pressed_here: Vec<_> = presses.iter().filter(|press| press.tick == tick).collect();
+    for press in &pressed_here {
+        ui.label(theme::strong(press.summary()));
+        let Some(fired) = press.fired else { continue };
+        if fired.attempts.is_empty() {
+            ui.label(theme::faint("No transition out of the current state waits for it."));
+        }
+        for attempt in &fired.attempts {
+            attempt_row(ui, context, subject, attempt);
+        }
+    }
+
+    // The step to this tick came before the presses, so it is listed beside them only if a transition fired in it.
+    let verdicts = subject.animator.map(|animator| animator.verdicts()).unwrap_or_default();
+    if pressed_here.is_empty() || verdicts.iter().any(|verdict| verdict.reason == Reason::Fired) {
+        ui.label(theme::strong(format!("In the step to tick {tick}")));
+        show_verdicts(ui, context, subject, &verdicts);
+    }
+}
+
+/// Lists the transitions that the last step tried, under a heading for each layer.
+fn show_verdicts(ui: &mut Ui, context: &mut PanelContext, subject: &Subject, verdicts: &[Verdict]) {
+    if verdicts.is_empty() {
+        ui.label(theme::faint(
+            "No transition was tried. Step forward, or draw one from the current state.",
+        ));
+    }
+
+    for layer_verdicts in verdicts.chunk_by(|one, next| one.layer == next.layer) {
+        let state = layer_verdicts[0].state;
+        let layer = layer_verdicts[0].layer.unwrap_or("the base layer");
+        ui.label(theme::faint(format!("From {state}, in {layer}")));
+
+        for verdict in layer_verdicts {
+            attempt_row(ui, context, subject, &Attempt::new(verdict));
+        }
+    }
+}
+
+/// A transition and what became of it. A click selects the transition.
+fn attempt_row(ui: &mut Ui, context: &mut PanelContext, subject: &Subject, attempt: &Attempt) {
+    let path = subject.path.join(attempt.transition.iter());
+    let color = if attempt.has_fired {
+        theme::colors().live
+    } else {
+        theme::colors().text
+    };
+
+    let reason = RichText::new(&attempt.reason).color(color);
+    if row_button(
+        ui,
+        theme::strong(path.name()),
+        reason,
+        context.selection.contains(&path),
+    )
+    .clicked()
+    {
+        context.select(path);
+    }
+}
+
+/// Lists the transitions that have fired in the run, and the presses that were lost. A click seeks to the tick of one.
+fn show_log(ui: &mut Ui, context: &mut PanelContext, subject: &Subject, presses: &[Press]) {
+    let mut lines = Vec::new();
+    for entry in context.event_log().state_entries.iter() {
+        // A state that was entered at the start, or by an edit, has no transition to show.
+        if entry.character == subject.character
+            && let Some(transition) = &entry.transition
+        {
+            let description = match &entry.layer {
+                Some(layer) => format!("{transition} entered {}, in {layer}", entry.state),
+                None => format!("{transition} entered {}", entry.state),
+            };
+            lines.push((entry.tick, description));
+        }
+    }
+    for press in presses.iter().filter(|press| press.is_lost()) {
+        lines.push((press.tick, format!("a press of {} was lost", press.trigger)));
+    }
+    lines.sort_by_key(|(tick, _)| *tick);
+
+    if lines.is_empty() {
+        ui.label(theme::faint("None has fired yet."));
+    }
+
+    let area = ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true);
+    area.show_rows(ui, theme::CONTROL, lines.len(), |ui, visible| {
+        for (tick, description) in &lines[visible] {
+            let heading = theme::faint(format!("Tick {tick}"));
+            let is_at_cursor = *tick == context.frame().tick();
+            if row_button(ui, heading, description.into(), is_at_cursor).clicked() {
+                context.request(Action::Seek(*tick));
+            }
+        }
+    });
+}
+
+/// A row of either list. Where there is too little room, the detail is cut short and the heading is not.
+fn row_button(ui: &mut Ui, heading: RichText, detail: RichText, is_selected: bool) -> Response {
+    let label = format!("{}: {}", heading.text(), detail.text());
+    let button = Button::new((heading, detail.atom_shrink(true)))
+        .selected(is_selected)
+        .frame_when_inactive(is_selected)
+        .truncate();
+    widgets::named(ui.add(button), &label)
+}

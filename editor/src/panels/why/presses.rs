@@ -1,0 +1,91 @@
+//! The inputs that fire a character's triggers, each with what became of its trigger.
+
+use feelwright_runtime::animation::Parameter;
+use feelwright_runtime::{Button, Character, Command, Signal, Take};
+
+use crate::playback::{EventLog, FiredTrigger, TriggerEnding};
+
+/// A button's press, or a command, that fires a trigger.
+pub struct Press<'a> {
+    /// The tick of the input. The graph sees it in the next step that is simulated.
+    pub tick: u64,
+    pub trigger: &'a str,
+    /// `None` if the log has not got that far, or if the press changed nothing, as when its button was down already.
+    pub fired: Option<&'a FiredTrigger>,
+}
+
+impl Press<'_> {
+    pub fn is_lost(&self) -> bool {
+        matches!(
+            self.fired.and_then(|fired| fired.ending),
+            Some((TriggerEnding::Lost, _))
+        )
+    }
+
+    /// What became of the press, as a sentence.
+    pub fn summary(&self) -> String {
+        let trigger = self.trigger;
+        match self.fired.map(|fired| fired.ending) {
+            Some(Some((TriggerEnding::Used, tick))) => format!("{trigger} is pressed here, and used by tick {tick}"),
+            Some(Some((TriggerEnding::Lost, tick))) => format!("{trigger} is pressed here, and lost by tick {tick}"),
+            Some(None) => format!("{trigger} is pressed here, and waits in its buffer"),
+            None => format!("{trigger} is pressed here, and the graph has not seen it"),
+        }
+    }
+}
+
+/// A character's presses in a take, in order.
+pub fn presses<'a>(take: &'a Take, name: &str, character: &'a Character, log: &'a EventLog) -> Vec<Press<'a>> {
+    let mut presses = Vec::new();
+    for timed in take
+        .commands
+        .iter()
+        .filter(|timed| timed.command.character() == Some(name))
+    {
+        for trigger in triggers_fired_by(&timed.command, character) {
+            presses.push(Press {
+                tick: timed.tick.into(),
+                trigger,
+                fired: None,
+            });
+        }
+    }
+
+    // A firing comes from the last press before it. If that press has one already, a signal fired the trigger.
+    for fired in log.triggers.iter().filter(|fired| fired.character == name) {
+        let earlier = presses.partition_point(|press| press.tick < fired.tick);
+        if let Some(press) = presses[..earlier].iter_mut().rfind(|press| press.trigger == fired.name) {
+            press.fired.get_or_insert(fired);
+        }
+    }
+    presses
+}
+
+fn triggers_fired_by<'a>(command: &'a Command, character: &'a Character) -> Vec<&'a str> {
+    let is_trigger = |name: &&str| matches!(character.graph.parameters.get(name), Some(Parameter::Trigger { .. }));
+
+    if let Command::Fire { parameter, .. } = command {
+        vec![parameter]
+    } else if let Command::SetButton { button, down: true, .. } = command {
+        let bindings = character.controller.bindings.iter();
+        let bound = bindings.filter(|binding| Some(binding.signal) == signal_of(*button));
+        bound
+            .map(|binding| binding.parameter.as_str())
+            .filter(is_trigger)
+            .collect()
+    } else {
+        Vec::new()
+    }
+}
+
+fn signal_of(button: Button) -> Option<Signal> {
+    match button {
+        Button::Jump => Some(Signal::JumpButton),
+        Button::Attack => Some(Signal::AttackButton),
+        Button::Dodge => Some(Signal::DodgeButton),
+        Button::Aim => Some(Signal::AimButton),
+        Button::Special => Some(Signal::SpecialButton),
+        // The enum may grow.
+        _ => None,
+    }
+}
