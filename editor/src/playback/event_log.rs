@@ -126,6 +126,7 @@ fn describe(world: &World, event: &Event) -> Option<String> {
         Event::Jump(jump) => format!("{} jumps", jump.character),
         Event::Land(landing) => format!("{} lands at {:.1} m/s", landing.character, landing.speed),
         Event::Knocked(knock) => format!("{} is knocked over", knock.character),
+        Event::Crushed(crush) => format!("{} is crushed", crush.character),
         Event::SetAside(body) => format!("{} is set aside", body_name(world, *body)),
         Event::TooManyPairs => "Too many bodies overlap, so some do not collide".to_owned(),
         Event::SensorEnter(overlap) => {

@@ -126,7 +126,9 @@ impl ReferenceChecker<'_> {
                 self.check_bones(character, bones)?;
                 self.check_clip_event(character, event)
             }
-            RuleTrigger::Jump { character } | RuleTrigger::Land { character, .. } => self.check_character(character),
+            RuleTrigger::Jump { character }
+            | RuleTrigger::Land { character, .. }
+            | RuleTrigger::Crushed { character } => self.check_character(character),
             RuleTrigger::Knocked { character, bones } => self.check_bones(character, bones),
         }
     }
@@ -218,7 +220,8 @@ fn check_trigger_has_body(trigger: &RuleTrigger) -> Result<(), String> {
         RuleTrigger::Clip { .. }
         | RuleTrigger::Jump { .. }
         | RuleTrigger::Land { .. }
-        | RuleTrigger::Knocked { .. } => {
+        | RuleTrigger::Knocked { .. }
+        | RuleTrigger::Crushed { .. } => {
             Err("this happens to a character and to no body, so there is none to remove".to_owned())
         }
     }

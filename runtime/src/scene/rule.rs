@@ -79,6 +79,12 @@ pub enum RuleTrigger {
         #[param(names = Bones)]
         bones: Vec<String>,
     },
+    /// A character is caught by a kinematic body, such as a lift, and has nowhere to go.
+    Crushed {
+        /// The character that is crushed.
+        #[param(names = Characters)]
+        character: String,
+    },
 }
 
 /// One thing that a rule does.

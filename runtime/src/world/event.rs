@@ -26,6 +26,8 @@ pub enum Event {
     Knocked(CharacterEvent),
     /// So many bodies overlap that some pairs of them did not collide. Every tick for which that holds reports it.
     TooManyPairs,
+    /// A kinematic body caught a character that had nowhere to go. It is reported once, until the character is free.
+    Crushed(CharacterEvent),
 }
 
 /// An event that a character's clip has passed.
@@ -48,6 +50,6 @@ pub struct AnimationEvent {
 pub struct CharacterEvent {
     /// The name of the character.
     pub character: String,
-    /// How fast the character left the ground, met it or was thrown, in metres a second.
+    /// How fast the character left the ground, met it, was thrown or was closed in on, in metres a second.
     pub speed: f32,
 }

@@ -26,7 +26,7 @@ impl EventQueue {
         for event in self.events.drain(..) {
             match event {
                 Event::Clip(event) => self.spare_names.extend([event.name, event.character, event.clip]),
-                Event::Jump(event) | Event::Land(event) | Event::Knocked(event) => {
+                Event::Jump(event) | Event::Land(event) | Event::Knocked(event) | Event::Crushed(event) => {
                     self.spare_names.push(event.character);
                 }
                 Event::ContactBegin(_)

@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use crate::common::{assert_above, assert_below, assert_near, body_position, max};
 use crate::game::{Game, static_box};
+use crate::level::{Block, Level};
 
 const NO_ROTATION: [f32; 3] = [0.0; 3];
 
@@ -169,6 +170,66 @@ fn a_character_stops_dead_in_an_acute_corner_and_walks_out_again() {
         game.stick(0.0, -1.0).step(60);
         assert_below(game.position().z, wedged.z - 3.0, "the z after walking out");
     }
+}
+
+#[test]
+fn a_character_comes_to_rest_in_an_obtuse_corner() {
+    for (degrees, is_mesh) in [(100.0, false), (120.0, true), (150.0, false), (170.0, true)] {
+        let level = Level::default()
+            .with_static(&[Block::floor()], is_mesh)
+            .with_static(&Block::corner(degrees), is_mesh);
+        let mut game = level.start(60, &["characters.mannequin.controller.time_to_top=0"]);
+
+        let path = game.stick(0.02, 1.0).step(120).trace(30, Game::position);
+
+        let shake = max(path.iter().map(|position| position.distance(path[0])));
+        assert_below(shake, 1e-4, &format!("the shake at {degrees}°"));
+    }
+}
+
+#[test]
+fn momentum_does_not_swing_a_character_about_in_a_shallow_corner() {
+    let level = Level::default()
+        .with_static(&[Block::floor()], false)
+        .with_static(&Block::corner(160.0), false);
+    let mut game = level.start(30, &["characters.mannequin.position=(1, 0, 0)"]);
+
+    let path = game.stick(0.0, 1.0).trace(120, |game| game.position().x);
+
+    // The capsule stops once both walls are within its skin, a little short of the middle.
+    assert_near(game.position().x, 0.0, 0.02);
+    assert_below(max(path.iter().map(|x| -x)), 1e-3, "the overshoot");
+    assert_below(
+        max(path.array_windows().map(|[from, to]| to - from)),
+        1e-4,
+        "the swing back",
+    );
+}
+
+#[test]
+fn a_step_is_climbed_no_faster_than_the_stick_asks() {
+    for height in [0.1, 0.34] {
+        let ledge = Block::new([4.0, height, 4.0], [0.0, height / 2.0, 2.4]);
+        let level = Level::default().with_static(&[Block::floor(), ledge], false);
+        let mut game = level.start(240, &[]);
+
+        let path = game.stick(0.0, 0.1).trace(360, Game::position);
+
+        let longest_move = max(path.array_windows().map(|[from, to]| to.z - from.z));
+        assert_below(longest_move * 240.0, 0.401, "the greatest speed");
+        assert_near(game.position().y, height, 1e-3);
+    }
+}
+
+#[test]
+fn a_planar_character_is_stopped_by_a_wall_at_an_angle() {
+    let wall = static_box("wall", [0.2, 3.0, 8.0], [2.0, 1.5, 0.0], [0.0, 45.0, 0.0]);
+    let mut game = Game::new(&wall, &["hero.controller.planar=true"]);
+
+    game.stick(1.0, 0.0).step(90);
+
+    // The capsule's axis is a radius, a skin and half of the wall's thickness from the middle of the wall.
+    assert_near(game.position().x, 2.0 - 0.41 * std::f32::consts::SQRT_2, 2e-3);
 }
 
 #[test]

@@ -4,6 +4,9 @@
 mod common;
 mod controller;
 mod game;
+mod generated_levels;
+mod level;
+mod platforms;
 mod ragdolls;
 mod scaled_rig;
 mod takes;

@@ -4,7 +4,8 @@ use feelwright_runtime::{Command, Event};
 use glam::Vec3;
 
 use crate::common::{assert_above, assert_below, assert_near, max};
-use crate::game::{Game, arena, pose_distance};
+use crate::game::{Game, HERO, arena, pose_distance};
+use crate::level::{Block, Level};
 
 const TICK_RATE: f32 = 60.0;
 
@@ -176,4 +177,44 @@ fn a_sleeping_box_falls_when_its_floor_is_edited_away() {
     assert!(!fall[0].asleep, "the edit did not wake the box");
     let ticks_falling = fall.iter().filter(|status| status.pose.position[1] > -0.499).count();
     assert_near(ticks_falling as f32 / TICK_RATE, 0.45, 0.017);
+}
+
+/// A game in which a roof of some width has come down over the limp hero, who has then been told to get up.
+fn told_to_get_up_under_roof(width: f32) -> Game {
+    let overrides = [
+        "characters.mannequin.ragdoll.recover_after=None",
+        r#"lifts={"lift": (body: "roof", travel: (0, -1, 0), duration: 0.1, pause: 1.5)}"#,
+    ];
+    let roof = Block::new([width, 0.1, 20.0], [0.0, 2.25, 0.0]);
+    let level = Level::default()
+        .with_static(&[Block::floor()], true)
+        .with_moving("roof", &[roof], Vec3::ZERO, 0.0);
+    let mut game = level.start(60, &overrides);
+
+    game.go_limp().step(100).command(Command::SetLimp {
+        character: HERO.into(),
+        limp: false,
+    });
+    game
+}
+
+#[test]
+fn a_ragdoll_under_an_overhang_gets_up_beside_it() {
+    let mut game = told_to_get_up_under_roof(1.2);
+
+    assert!(!game.hero().limp);
+    assert_above(game.position().x.abs(), 0.9, "the distance from the middle of the roof");
+
+    game.stick(0.0, 1.0).step(80);
+    assert_near(game.position().y, 0.0, 1e-3);
+    assert_above(game.position().z, 1.0, "the distance walked");
+}
+
+#[test]
+fn a_ragdoll_with_no_room_to_stand_stays_down() {
+    let mut game = told_to_get_up_under_roof(20.0);
+
+    game.step(5);
+
+    assert!(game.hero().limp);
 }

@@ -200,7 +200,8 @@ pub fn rules(project: &Project, followed_body: Option<&str>) -> Vec<NewItem> {
             RuleTrigger::Clip { character, .. }
             | RuleTrigger::Jump { character }
             | RuleTrigger::Land { character, .. }
-            | RuleTrigger::Knocked { character, .. } => *character = first_character.to_owned(),
+            | RuleTrigger::Knocked { character, .. }
+            | RuleTrigger::Crushed { character } => *character = first_character.to_owned(),
             RuleTrigger::Sensor { .. } => {}
             _ => {}
         }

@@ -52,6 +52,8 @@ pub use event::{ContactEvent, Event};
 pub use former_names::{Probe, Touch};
 pub use inspect::{ContactPoint, JointStatus, Totals};
 pub use joint::{JointHandle, Placement};
+#[doc(hidden)]
+pub use query::Lookahead;
 pub use query::{Filter, Hit, QueryShape};
 #[doc(hidden)]
 pub use range::range_warning;

@@ -8,7 +8,7 @@ use feelwright_params::{Finding, ParamPath};
 
 use crate::body::BodyState;
 use crate::collide::{self, CAST_TOLERANCE, Collider, PosedCollider, TimeOfImpact};
-use crate::{Blueprint, BodyHandle, Mask, Pose, Shape, World};
+use crate::{Blueprint, BodyHandle, BodyKind, Mask, Pose, Shape, World};
 
 /// Chooses the bodies that a query sees. The default is all but sensors.
 #[derive(Clone, Debug, Default)]
@@ -21,6 +21,46 @@ pub struct Filter {
     pub except: Vec<BodyHandle>,
     /// Whether to see sensors.
     pub sensors: bool,
+    /// Where moving bodies are seen. By default they are seen where they are.
+    #[doc(hidden)]
+    pub lookahead: Lookahead,
+}
+
+/// Lets a query see bodies where the coming step will take them.
+#[derive(Clone, Copy, Debug, Default)]
+#[doc(hidden)]
+pub struct Lookahead {
+    /// How far ahead to look. A kinematic body keeps its velocities for this long.
+    pub seconds: f32,
+    /// The velocity of whatever carries the one who asks. A dynamic body's path is not known before the step, so it
+    /// is advanced only by the share of this velocity that it has too, as a crate on the same platform does.
+    pub carrier_velocity: [f32; 3],
+}
+
+impl Lookahead {
+    /// Where a body's centre of mass is seen.
+    #[inline]
+    fn position(&self, body: &BodyState) -> Vec3 {
+        let carrier = Vec3::from(self.carrier_velocity);
+        match body.kind {
+            BodyKind::Kinematic if self.seconds > 0.0 => body.position + body.velocity * self.seconds,
+            BodyKind::Dynamic if carrier.length_squared() > 0.0 => {
+                let share = (body.velocity.dot(carrier) / carrier.length_squared()).clamp(0.0, 1.0);
+                body.position + carrier * (share * self.seconds)
+            }
+            BodyKind::Static | BodyKind::Kinematic | BodyKind::Dynamic => body.position,
+        }
+    }
+
+    fn posed<'a>(&self, body: &'a BodyState) -> PosedCollider<'a> {
+        let turn = body.angular_velocity * self.seconds;
+        let rotation = if body.kind == BodyKind::Kinematic && turn != Vec3::ZERO {
+            body.rotation.turned(turn)
+        } else {
+            body.rotation
+        };
+        body.blueprint.collider.with_centre_at(self.position(body), rotation)
+    }
 }
 
 impl Filter {
@@ -79,9 +119,9 @@ impl QueryBounds {
 
     /// Whether a body's bounding sphere is within reach at the closest point of the path.
     #[inline]
-    fn may_touch(&self, body: &BodyState) -> bool {
+    fn may_touch(&self, body: &BodyState, lookahead: &Lookahead) -> bool {
         // Project the body's centre on the path. A path with no length gives the fraction 0.
-        let offset = body.position - self.centre;
+        let offset = lookahead.position(body) - self.centre;
         let length_squared = self.displacement.length_squared().max(f32::MIN_POSITIVE);
         let fraction = (offset.dot(self.displacement) / length_squared).clamp(0.0, 1.0);
         let distance = (offset - self.displacement * fraction).length();
@@ -128,7 +168,7 @@ impl World {
         let shape = probe.0.with_origin_at(pose);
         let candidates = self.candidates(QueryBounds::around(shape, Vec3::ZERO), filter);
         candidates.filter_map(move |(handle, body)| {
-            let deepest = collide::deepest_penetration(body.posed(), shape)?;
+            let deepest = collide::deepest_penetration(filter.lookahead.posed(body), shape)?;
             Some(Hit {
                 body: handle,
                 point: deepest.point.into(),
@@ -136,6 +176,35 @@ impl World {
                 distance: deepest.distance,
             })
         })
+    }
+
+    /// The point about which a body turns, or `None` if it has been removed.
+    #[doc(hidden)]
+    pub fn centre_of_mass(&self, body: BodyHandle) -> Option<[f32; 3]> {
+        self.state().body(body).map(|body| body.position.into())
+    }
+
+    /// An upper bound on the speed of any kinematic surface that can come within `radius` of a point in some seconds.
+    #[doc(hidden)]
+    pub fn kinematic_speed_near(&self, point: [f32; 3], radius: f32, seconds: f32, filter: &Filter) -> f32 {
+        let state = self.state();
+        let mut fastest = 0.0_f32;
+        for (slot, body) in state.slots().zip(&state.bodies) {
+            if body.kind != BodyKind::Kinematic || !filter.accepts(state.handle(slot), body) {
+                continue;
+            }
+
+            // A point at a distance r from the centre moves at no more than |v| + |ω|·r.
+            let speed = body.velocity.length();
+            let reach = radius + speed * seconds;
+            let distance = (body.position - point.into()).length();
+            let bounding_radius = body.blueprint.collider.bounding_radius;
+            if distance <= reach + bounding_radius {
+                let arm = bounding_radius.min(distance + reach);
+                fastest = fastest.max(speed + body.angular_velocity.length() * arm);
+            }
+        }
+        fastest
     }
 
     /// Runs a cast against each candidate, and keeps the earliest impact. The lower slot wins a tie.
@@ -147,7 +216,7 @@ impl World {
     ) -> Option<Hit> {
         let (body, impact) = self
             .candidates(bounds, filter)
-            .filter_map(|(handle, body)| Some((handle, cast(body.posed())?)))
+            .filter_map(|(handle, body)| Some((handle, cast(filter.lookahead.posed(body))?)))
             .min_by(|(_, a), (_, b)| a.fraction.total_cmp(&b.fraction))?;
 
         Some(Hit {
@@ -162,6 +231,6 @@ impl World {
     fn candidates(&self, bounds: QueryBounds, filter: &Filter) -> impl Iterator<Item = (BodyHandle, &BodyState)> {
         let state = self.state();
         let bodies = state.slots().map(|slot| state.handle(slot)).zip(&state.bodies);
-        bodies.filter(move |(handle, body)| bounds.may_touch(body) && filter.accepts(*handle, body))
+        bodies.filter(move |(handle, body)| bounds.may_touch(body, &filter.lookahead) && filter.accepts(*handle, body))
     }
 }

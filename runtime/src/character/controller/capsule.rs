@@ -25,6 +25,8 @@ pub(in crate::character) struct Capsule {
     pub(super) overlap_shape: QueryShape,
     /// The least Y of a unit normal that the character can stand on.
     min_ground_normal_y: f32,
+    pub(super) radius: f32,
+    is_planar: bool,
 }
 
 impl Capsule {
@@ -52,11 +54,22 @@ impl Capsule {
             cast_shape,
             overlap_shape,
             min_ground_normal_y: cos(controller.steepest_slope.to_radians()) - SLOPE_TOLERANCE,
+            radius,
+            is_planar: controller.planar,
         })
     }
 
     pub fn blueprint(&self) -> &Blueprint {
         &self.blueprint
+    }
+
+    /// Drops the part of a vector that would take a planar character out of its plane.
+    pub(super) fn constrain(&self, vector: Vec3) -> Vec3 {
+        if self.is_planar {
+            Vec3 { z: 0.0, ..vector }
+        } else {
+            vector
+        }
     }
 
     /// Whether a surface with this unit normal is no steeper than the steepest slope.

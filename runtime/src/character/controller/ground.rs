@@ -23,6 +23,9 @@ const EDGE_RAY_HEIGHT: f32 = 5.0 * SKIN;
 /// The length of that ray, which ends as far below the edge as it starts above it.
 const EDGE_RAY_LENGTH: f32 = 10.0 * SKIN;
 
+/// A rise of less than this, in metres, is too small to take the capsule into a ceiling.
+const NEGLIGIBLE_RISE: f32 = SKIN * 0.05;
+
 /// What a character stands on.
 #[derive(Clone, Copy, Debug, Digest)]
 pub(super) struct Ground {
@@ -31,12 +34,21 @@ pub(super) struct Ground {
     pub height: f32,
 }
 
+impl Ground {
+    pub fn at(contact: &Hit) -> Self {
+        Self {
+            body: contact.body,
+            height: contact.point[1],
+        }
+    }
+}
+
 /// The result of snapping down onto the ground.
 #[derive(Clone, Copy)]
 pub(super) struct GroundSnap {
     /// Where the character's origin comes to rest.
     pub position: Vec3,
-    pub ground: Ground,
+    pub contact: Hit,
 }
 
 /// Lowers the capsule onto something that it can stand on, if there is any within `max_drop`.
@@ -47,12 +59,15 @@ pub(super) fn snap_to_ground(caster: &CapsuleCaster, position: Vec3, max_drop: f
         return None;
     }
 
+    // A capsule that is too near the ground rises to regain its skin, as far as any ceiling allows.
+    let mut rise = -cast.distance;
+    if rise > NEGLIGIBLE_RISE {
+        rise = caster.cast(position, Vec3::Y, rise).distance.max(0.0);
+    }
+
     Some(GroundSnap {
-        position: position - Vec3::Y * cast.distance,
-        ground: Ground {
-            body: hit.body,
-            height: hit.point[1],
-        },
+        position: position + Vec3::Y * rise,
+        contact: hit,
     })
 }
 

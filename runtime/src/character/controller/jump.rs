@@ -17,7 +17,7 @@
 
 use feelwright_math::{Digest, Vec3};
 
-use super::motion::{Motion, horizontal};
+use super::motion::Motion;
 use super::settings::Controller;
 use crate::character::input::{Button, InputState};
 
@@ -61,18 +61,14 @@ impl JumpState {
         );
         self.has_jumped = self.coyote_timer > 0.0 && self.buffer_timer > 0.0;
 
-        let inherited_velocity = if self.has_jumped {
-            self.take_off(motion, settings)
-        } else {
-            Vec3::ZERO
-        };
+        if self.has_jumped {
+            self.take_off(motion, settings);
+        }
         if motion.ground.is_some() {
             return Vec3::ZERO;
         }
 
-        // This tick's run was computed before the take-off, so it lacks what the platform has just added.
-        let rise = self.apply_gravity(motion, settings, input.is_held(Button::Jump), seconds);
-        inherited_velocity * seconds + Vec3::Y * rise
+        Vec3::Y * self.apply_gravity(motion, settings, input.is_held(Button::Jump), seconds)
     }
 
     fn update_timers(&mut self, settings: &Controller, is_grounded: bool, was_pressed: bool, seconds: f32) {
@@ -91,19 +87,15 @@ impl JumpState {
         self.buffer_timer = buffer_timer.max(0.0);
     }
 
-    /// Leaves the ground at the launch speed. Returns the horizontal velocity that was taken from a platform.
-    fn take_off(&mut self, motion: &mut Motion, settings: &Controller) -> Vec3 {
-        // A rising platform adds to the jump, but a sinking one takes nothing from it.
-        let inherited_velocity = horizontal(motion.platform_velocity);
-        motion.velocity += inherited_velocity;
-        motion.velocity.y = launch_speed(settings) + motion.platform_velocity.y.max(0.0);
+    /// Leaves the ground at the launch speed, relative to the ground.
+    fn take_off(&mut self, motion: &mut Motion, settings: &Controller) {
+        motion.velocity.y = launch_speed(settings);
         motion.ground = None;
 
         // Spend both timers, so that one press gives one jump.
         self.coyote_timer = 0.0;
         self.buffer_timer = 0.0;
         self.is_rising = true;
-        inherited_velocity
     }
 
     /// Integrates the vertical velocity through one tick, and returns the height gained.
@@ -117,12 +109,15 @@ impl JumpState {
         };
         let falling_gravity = gravity * settings.fall_gravity;
 
+        // The terminal velocity is measured in the world, and the arc relative to the platform that was left.
+        let top_fall_speed = (settings.top_fall_speed + motion.platform_velocity.y).max(0.0);
+
         // Split the tick at the apex. Either part may have no length.
         let start_speed = motion.velocity.y;
         let rising_time = (start_speed / rising_gravity).clamp(0.0, seconds);
         let falling_time = seconds - rising_time;
         let split_speed = start_speed - rising_gravity * rising_time;
-        let end_speed = (split_speed - falling_gravity * falling_time).max(-settings.top_fall_speed);
+        let end_speed = (split_speed - falling_gravity * falling_time).max(-top_fall_speed);
 
         // Each part covers its mean speed times its duration.
         motion.velocity.y = end_speed;

@@ -5,13 +5,13 @@
 //!
 //! | Stage | File | Method |
 //! | --- | --- | --- |
-//! | 1 | `run` | Constant acceleration towards the stick's velocity |
-//! | 2 | `jump` | A parabola from height and time to apex, with coyote time and a jump buffer |
-//! | 3 | `shape_cast` | Depenetration from whatever has moved into the capsule |
-//! | 4 | `collide_and_slide` | Casting along the displacement, and projecting the rest onto what is hit |
-//! | 5 | `step_up` | Casting up, forward and down, when a wall may be a ledge |
-//! | 6 | `ground` | Snapping down onto walkable ground |
-//! | 7 | `platform` | Being carried by the body underfoot |
+//! | 1 | `carry` | Moving with the `platform` underfoot, in substeps, while the world moves too |
+//! | 2 | `depenetration` | Being pushed by whatever moves into the capsule. With no way out, that is a `crush` |
+//! | 3 | `run` | Constant acceleration towards the stick's velocity |
+//! | 4 | `jump` | A parabola from height and time to apex, with coyote time and a jump buffer |
+//! | 5 | `collide_and_slide` | Casting along the displacement, and projecting the rest onto what is hit |
+//! | 6 | `step_up` | Casting up, forward and down, when a wall may be a ledge |
+//! | 7 | `ground` | Snapping down onto walkable ground |
 //! | 8 | `push` | An impulse on a dynamic body in the way |
 //! | 9 | `turn` | Turning towards the stick at a fixed rate |
 //!
@@ -19,12 +19,16 @@
 
 mod binding;
 mod capsule;
+mod carry;
 mod collide_and_slide;
+mod crush;
+mod depenetration;
 mod ground;
 mod jump;
 mod motion;
 mod platform;
 mod push;
+mod room;
 mod run;
 mod settings;
 mod shape_cast;

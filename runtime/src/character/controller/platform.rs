@@ -1,7 +1,7 @@
-//! Platform carry: how the body underfoot will move a character.
+//! Predicting how a body will move a point on it.
 //!
 //! The controller runs before the physics step, so it predicts the body's motion from its velocity `v` and angular
-//! velocity `ω`. With `r` the vector from the body's position to the feet, and `R` the rotation by `ω·dt`:
+//! velocity `ω`. With `r` the vector from the body's centre of mass to the point, and `R` the rotation by `ω·dt`:
 //!
 //! ```text
 //! Δx   = v·dt + (R·r − r)
@@ -13,36 +13,60 @@
 use feelwright_math::{Quat, Vec3};
 use feelwright_physics::{self as physics, BodyHandle, BodyKind};
 
-/// What a platform will do to its rider in the coming tick.
-pub(super) struct PlatformMotion {
-    pub displacement: Vec3,
-    pub yaw_degrees: f64,
+/// A moving frame of reference. Its times are in seconds from the start of the tick.
+pub(super) struct Platform {
+    centre: Vec3,
+    velocity: Vec3,
+    angular_velocity: Vec3,
 }
 
-/// Predicts how a body will carry a point on it through the coming tick. `None` if the body has been removed.
-pub(super) fn predict_platform_motion(
-    physics: &physics::World,
-    platform: BodyHandle,
-    feet: Vec3,
-    seconds: f32,
-) -> Option<PlatformMotion> {
-    let status = physics.body(platform)?;
+impl Platform {
+    /// The frame of a body. `None` if the body has been removed.
+    pub fn of_body(physics: &physics::World, body: BodyHandle) -> Option<Self> {
+        let status = physics.body(body)?;
 
-    // Only a kinematic body turns its rider. A dynamic one carries it by its linear velocity alone.
-    let is_kinematic = physics.blueprint(platform)?.body().kind == BodyKind::Kinematic;
-    let turning_time = if is_kinematic { seconds } else { 0.0 };
-    let rotation_vector = Vec3::from(status.angular_velocity) * turning_time;
+        // Only a kinematic body turns its rider. A dynamic one carries it by its linear velocity alone.
+        let is_kinematic = physics.blueprint(body)?.body().kind == BodyKind::Kinematic;
+        let angular_velocity = if is_kinematic {
+            status.angular_velocity.into()
+        } else {
+            Vec3::ZERO
+        };
 
-    // Find how far the turn swings the feet round the body.
-    let arm = feet - status.pose.position.into();
-    let swing = if rotation_vector == Vec3::ZERO {
-        rotation_vector
-    } else {
-        Quat::IDENTITY.turned(rotation_vector).rotate(arm) - arm
-    };
+        Some(Self {
+            centre: physics.centre_of_mass(body)?.into(),
+            velocity: status.velocity.into(),
+            angular_velocity,
+        })
+    }
 
-    Some(PlatformMotion {
-        displacement: Vec3::from(status.velocity) * seconds + swing,
-        yaw_degrees: f64::from(rotation_vector.y).to_degrees(),
-    })
+    /// A frame that moves in a straight line.
+    pub fn drifting(velocity: Vec3) -> Self {
+        Self {
+            centre: Vec3::ZERO,
+            velocity,
+            angular_velocity: Vec3::ZERO,
+        }
+    }
+
+    /// The velocity of what is at `point` at a time: `v + ω × r`.
+    pub fn velocity_at(&self, point: Vec3, time: f32) -> Vec3 {
+        self.velocity + self.angular_velocity.cross(self.arm(point, time))
+    }
+
+    /// How far what is at `point` at a time is carried in the seconds after it.
+    pub fn displacement(&self, point: Vec3, time: f32, seconds: f32) -> Vec3 {
+        let arm = self.arm(point, time);
+        let swing = Quat::IDENTITY.turned(self.angular_velocity * seconds).rotate(arm) - arm;
+        self.velocity * seconds + swing
+    }
+
+    /// How many degrees a rider is turned about the vertical in some seconds.
+    pub fn yaw_degrees(&self, seconds: f32) -> f64 {
+        f64::from(self.angular_velocity.y * seconds).to_degrees()
+    }
+
+    fn arm(&self, point: Vec3, time: f32) -> Vec3 {
+        point - (self.centre + self.velocity * time)
+    }
 }

@@ -1,15 +1,14 @@
-//! The two queries that the controller is built on: casting the capsule, and pushing it out of overlaps.
+//! The two queries that the controller is built on: casting the capsule, and finding what it overlaps.
 
 use feelwright_math::Vec3;
-use feelwright_physics::{self as physics, Filter, Hit, Pose};
+use feelwright_physics::{self as physics, BodyKind, Filter, Hit, Pose};
 
 use super::capsule::{Capsule, SKIN};
+use super::platform::Platform;
 
-/// How many overlaps are resolved in a tick, one at a time. Any that are left wait for the next. Chosen by trial.
-const MAX_DEPENETRATIONS: usize = 4;
-
-/// How much further than the depth of an overlap the capsule is pushed, so that the same one is not found again.
-const DEPENETRATION_MARGIN: f32 = SKIN * 0.05;
+/// The capsule is too near a static or kinematic body within this gap, in metres. A grazing cast uses up most of the
+/// skin, and pushing the capsule back out of that would shake it in a narrow corner. Chosen by trial.
+const MIN_GAP: f32 = SKIN * 0.1;
 
 /// The least cosine of the angle of approach that a cast backs off for. Without a limit, a grazing hit would back
 /// off without bound. Chosen by trial.
@@ -63,19 +62,29 @@ impl CapsuleCaster<'_> {
         }
     }
 
-    /// Moves a position out of whatever has moved into the capsule, deepest overlap first.
-    pub fn depenetrate(&self, mut position: Vec3) -> Vec3 {
-        for _ in 0..MAX_DEPENETRATIONS {
-            // The distance of an overlap is negative.
-            let overlaps = self
-                .physics
-                .overlaps(&self.capsule.overlap_shape, self.pose(position), self.filter);
-            let Some(deepest) = overlaps.min_by(|one, other| one.distance.total_cmp(&other.distance)) else {
-                break;
-            };
-            position += Vec3::from(deepest.normal) * (DEPENETRATION_MARGIN - deepest.distance);
-        }
-        position
+    /// The bodies that the capsule is too near, each with the negative of the distance by which it must move away.
+    pub fn overlaps(&self, position: Vec3) -> impl Iterator<Item = Hit> {
+        let shape = &self.capsule.overlap_shape;
+        let overlaps = self.physics.overlaps(shape, self.pose(position), self.filter);
+        overlaps.filter_map(|mut overlap| {
+            if self.kind_of(&overlap) != BodyKind::Dynamic {
+                overlap.distance += SKIN / 2.0 - MIN_GAP;
+            }
+            (overlap.distance < 0.0).then_some(overlap)
+        })
+    }
+
+    /// The kind of the body that was hit.
+    pub fn kind_of(&self, hit: &Hit) -> BodyKind {
+        let blueprint = self.physics.blueprint(hit.body);
+        blueprint.map_or(BodyKind::Static, |blueprint| blueprint.body().kind)
+    }
+
+    /// The velocity in the world of the point that was hit.
+    pub fn surface_velocity(&self, hit: &Hit) -> Vec3 {
+        let seconds = self.filter.lookahead.seconds;
+        Platform::of_body(self.physics, hit.body)
+            .map_or(Vec3::ZERO, |platform| platform.velocity_at(hit.point.into(), seconds))
     }
 
     /// The pose of the capsule when the character's origin is at `position`.

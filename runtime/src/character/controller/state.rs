@@ -1,15 +1,17 @@
 //! A controller in a running world, and the order of the stages in its tick.
 
 use feelwright_math::{Digest, Vec3};
-use feelwright_physics::{self as physics, BodyHandle, Filter, Hit, Pose};
+use feelwright_physics::{self as physics, BodyHandle, BodyKind, Filter, Hit, Pose};
 
 use super::capsule::{Capsule, SKIN};
+use super::carry::carry;
 use super::collide_and_slide::{Slide, Support, collide_and_slide};
-use super::ground::snap_to_ground;
+use super::crush::Crush;
+use super::ground::{Ground, GroundSnap, snap_to_ground};
 use super::jump::JumpState;
 use super::motion::{Motion, horizontal};
-use super::platform::predict_platform_motion;
 use super::push::push_body;
+use super::room::find_room;
 use super::run::run;
 use super::settings::{Controller, Drive};
 use super::shape_cast::CapsuleCaster;
@@ -36,7 +38,7 @@ pub(in crate::character) struct ControllerStep<'a> {
 }
 
 impl ControllerStep<'_> {
-    fn caster(&self) -> CapsuleCaster<'_> {
+    pub(super) fn caster(&self) -> CapsuleCaster<'_> {
         CapsuleCaster {
             physics: self.physics,
             capsule: self.capsule,
@@ -44,12 +46,14 @@ impl ControllerStep<'_> {
         }
     }
 
-    /// Drops the part of a vector that would take a planar character out of its plane.
-    fn constrain(&self, vector: Vec3) -> Vec3 {
-        if self.settings.planar {
-            Vec3 { z: 0.0, ..vector }
-        } else {
-            vector
+    /// Leaves out of this tick's queries the bodies that overlap the capsule at a position, and that pass a test.
+    pub(super) fn ignore_overlaps(&mut self, position: Vec3, test: impl Fn(&CapsuleCaster, &Hit) -> bool) {
+        loop {
+            let caster = self.caster();
+            let Some(overlap) = caster.overlaps(position).find(|overlap| test(&caster, overlap)) else {
+                return;
+            };
+            self.filter.except.push(overlap.body);
         }
     }
 }
@@ -69,6 +73,8 @@ pub(crate) struct ControllerState {
     motion: Motion,
     jump: JumpState,
     landing_speed: Option<f32>,
+    crush: Option<Crush>,
+    is_newly_crushed: bool,
 }
 
 impl ControllerState {
@@ -84,7 +90,7 @@ impl ControllerState {
             capsule,
             filter,
         };
-        let ground = snap_to_ground(&caster, position, SKIN).map(|snap| snap.ground);
+        let ground = snap_to_ground(&caster, position, SKIN).map(|snap| Ground::at(&snap.contact));
 
         let body = physics.add(capsule.blueprint());
         physics.set_pose(body, Pose::at((position + capsule.centre_offset).into()));
@@ -97,14 +103,32 @@ impl ControllerState {
             },
             jump: JumpState::default(),
             landing_speed: None,
+            crush: None,
+            is_newly_crushed: false,
         }
+    }
+
+    /// The nearest position to `position` at which a capsule fits, and which is in sight of the point `eye` above it.
+    pub(in crate::character) fn find_room(
+        physics: &physics::World,
+        capsule: &Capsule,
+        filter: &Filter,
+        position: Vec3,
+        eye: Vec3,
+    ) -> Option<Vec3> {
+        let caster = CapsuleCaster {
+            physics,
+            capsule,
+            filter,
+        };
+        find_room(&caster, position, eye)
     }
 
     pub fn body(&self) -> BodyHandle {
         self.body
     }
 
-    /// How the character really moved in the last tick, relative to what it stands on.
+    /// How the character really moved in the last tick, relative to what it stands on or last stood on.
     pub fn achieved_velocity(&self) -> Vec3 {
         self.motion.achieved_velocity
     }
@@ -123,11 +147,46 @@ impl ControllerState {
         self.landing_speed
     }
 
+    /// The speed of the body that caught the character, if it was crushed in the last tick and not in the one before.
+    pub fn crushing_speed(&self) -> Option<f32> {
+        self.crush.filter(|_| self.is_newly_crushed).map(|crush| crush.speed)
+    }
+
+    pub fn is_standing_on(&self, body: BodyHandle) -> bool {
+        self.motion.ground.is_some_and(|ground| ground.body == body)
+    }
+
+    /// Gives the capsule's body only the velocity at which it is carried. Characters that move before this one then
+    /// see it where its own move will start.
+    pub fn coast(&self, physics: &mut physics::World, feet: Vec3, seconds: f32) {
+        let displacement = self.motion.platform(physics).displacement(feet, 0.0, seconds);
+        physics.set_velocity(self.body, (displacement * (1.0 / seconds)).into());
+    }
+
     /// Moves `root` through one tick. The capsule's body gets to the same place in the coming physics step.
     pub(in crate::character) fn step(&mut self, mut step: ControllerStep, root: &mut RootTransform) {
         let settings = step.settings;
         let seconds = step.seconds;
-        let stick = step.constrain(step.input.stick());
+        let capsule = step.capsule;
+        let stick = capsule.constrain(step.input.stick());
+
+        // Be carried and pushed to the end of the tick. From here on, queries see the world as it will be then.
+        let carried = carry(&mut step, &mut self.motion, self.crush, root.position);
+        let start = carried.position;
+        root.facing += carried.yaw_degrees;
+        self.is_newly_crushed = self.crush.is_none() && carried.crush.is_some();
+        self.crush = carried.crush;
+        self.landing_speed = None;
+        if let Some(contact) = carried.landing {
+            self.land(&step.caster(), &contact);
+        }
+
+        // A character that is crushed from below can neither jump nor fall.
+        let is_held_up = self.crush.is_some_and(|crush| crush.is_underfoot);
+        if is_held_up {
+            self.jump = JumpState::default();
+            step.input = InputState::default();
+        }
 
         // Add up where the character wants to go. Root motion takes the place of the stick.
         let follows_stick = match settings.drive {
@@ -137,101 +196,95 @@ impl ControllerState {
         let run_stick = if follows_stick { stick } else { Vec3::ZERO };
         let run_displacement = run(&mut self.motion, settings, run_stick, seconds);
         let jump_displacement = self.jump.step(&mut self.motion, settings, step.input, seconds);
-        let displacement = step.constrain(run_displacement + jump_displacement + step.root_motion);
+        let displacement = capsule.constrain(run_displacement + jump_displacement + step.root_motion);
+
+        // A dynamic body that pins the capsule would stop every cast, even one that leads away from it.
+        step.ignore_overlaps(start, |caster, overlap| {
+            let normal = Vec3::from(overlap.normal);
+            let is_left_behind = displacement.dot(normal) >= 0.0 && !capsule.is_walkable(normal);
+            is_left_behind && caster.kind_of(overlap) == BodyKind::Dynamic
+        });
 
         // Go as far as the world allows.
         let caster = step.caster();
-        let start = caster.depenetrate(root.position);
-        let moved = self.move_through_world(&caster, settings, start, displacement);
+        let moved = if is_held_up {
+            self.move_level(&caster, start, displacement)
+        } else {
+            self.move_through_world(&step, start, displacement)
+        };
         self.motion.achieved_velocity = (moved.position - start) * (1.0 / seconds);
 
-        // Be carried by what is underfoot, and push what is in the way.
-        let end = self.ride_platform(&mut step, moved.position, &mut root.facing);
+        // Push what is in the way.
         if let Some(wall) = moved.wall {
-            push_body(
-                step.physics,
-                &wall,
-                displacement * (1.0 / seconds),
-                settings.push_force * seconds,
-            );
+            let velocity = displacement * (1.0 / seconds) + self.motion.platform_velocity;
+            push_body(step.physics, &wall, velocity, settings.push_force * seconds);
         }
 
-        // Commit the move. Depenetration and sliding can leave the plane, so constrain it once more.
-        root.position += step.constrain(end - root.position);
+        // Commit the move.
+        root.position += capsule.constrain(moved.position - root.position);
         root.facing = turn_towards(root.facing, stick, settings.turn_rate * seconds);
-        self.send_body_to(step.physics, root.position + step.capsule.centre_offset, seconds);
+        self.send_body_to(step.physics, root.position + capsule.centre_offset, seconds);
     }
 
     /// Slides along a displacement, climbs a step in the way, and snaps to the ground. It updates the velocity and
     /// the ground contact to match.
-    fn move_through_world(
-        &mut self,
-        caster: &CapsuleCaster,
-        settings: &Controller,
-        start: Vec3,
-        displacement: Vec3,
-    ) -> MoveOutcome {
+    fn move_through_world(&mut self, step: &ControllerStep, start: Vec3, displacement: Vec3) -> MoveOutcome {
+        let caster = &step.caster();
+
         // A displacement that points upwards leaves the ground.
-        let was_grounded = self.motion.ground.is_some() && displacement.y <= 0.0;
-        let slide = match self.motion.ground {
-            Some(ground) if was_grounded => self.walk(caster, settings, ground.height, start, displacement),
-            Some(_) | None => collide_and_slide(caster, start, displacement, self.motion.velocity, Support::Airborne),
+        let ground = self.motion.ground.filter(|_| displacement.y <= 0.0);
+        let (slide, snap) = match ground {
+            Some(ground) => self.walk(step, ground.height, start, displacement),
+            None => self.fly(caster, start, displacement),
+        };
+        let outcome = MoveOutcome {
+            position: snap.map_or(slide.position, |snap| snap.position),
+            wall: slide.wall,
         };
 
-        // A walking character follows the ground down. A falling one only closes the gap to what it has hit,
-        // and looks for that within twice the skin that the cast left.
-        let snap = if was_grounded {
-            snap_to_ground(caster, slide.position, settings.ground_snap.max(SKIN))
-        } else if slide.has_landed {
-            snap_to_ground(caster, slide.position, 2.0 * SKIN)
-        } else {
-            None
-        };
-        let has_landed = snap.is_some() && !was_grounded;
-        self.landing_speed = has_landed.then_some(-self.motion.velocity.y);
-        self.motion.ground = snap.map(|snap| snap.ground);
-
-        // On the ground, a character has no vertical velocity of its own.
-        if let Some(snap) = snap {
+        // A walking character has no vertical velocity of its own.
+        if ground.is_some() {
             self.motion.velocity = horizontal(slide.velocity);
-            return MoveOutcome {
-                position: snap.position,
-                wall: slide.wall,
+            self.motion.ground = snap.map(|snap| Ground::at(&snap.contact));
+        } else if let Some(snap) = snap {
+            self.motion.velocity = Vec3 {
+                y: self.motion.velocity.y,
+                ..slide.velocity
             };
-        }
-
-        // A character that walks off a platform takes the platform's velocity along.
-        self.motion.velocity = if was_grounded {
-            horizontal(slide.velocity) + self.motion.platform_velocity
+            self.land(caster, &snap.contact);
         } else {
-            slide.velocity
-        };
+            self.motion.velocity = slide.velocity;
+            self.motion.ground = None;
+        }
 
         // Wedged between two steep slopes, it has nothing to stand on, but must be able to jump out.
-        let is_wedged = displacement.y < 0.0 && slide.position.y >= start.y - NEGLIGIBLE_DISTANCE;
+        let is_wedged = snap.is_none() && displacement.y < 0.0 && slide.position.y >= start.y - NEGLIGIBLE_DISTANCE;
         if is_wedged {
             self.motion.velocity.y = 0.0;
-            self.jump.allow_escape(settings);
+            self.jump.allow_escape(step.settings);
         }
-
-        MoveOutcome {
-            position: slide.position,
-            wall: slide.wall,
-        }
+        outcome
     }
 
-    /// Slides along the ground, or over a step if that gets further than sliding along its face.
+    /// Slides along the ground and follows it down, or goes over a step if that gets further than sliding along it.
     fn walk(
         &self,
-        caster: &CapsuleCaster,
-        settings: &Controller,
+        step: &ControllerStep,
         ground_height: f32,
         start: Vec3,
         displacement: Vec3,
-    ) -> Slide {
+    ) -> (Slide, Option<GroundSnap>) {
+        let caster = &step.caster();
+        let settings = step.settings;
         let velocity = self.motion.velocity;
         let along_ground = horizontal(displacement);
-        let slide = collide_and_slide(caster, start, along_ground, velocity, Support::Grounded);
+        let slide = collide_and_slide(
+            caster,
+            start,
+            along_ground,
+            velocity,
+            Support::Steered(step.input.stick()),
+        );
 
         // What blocked the way may be the face of a step.
         if slide.wall.is_some()
@@ -243,40 +296,40 @@ impl ControllerState {
                 ground_height,
                 settings.step_height,
             )
-            && horizontal(stepped.position - slide.position).dot(displacement) > 0.0
+            && horizontal(stepped.snap.position - slide.position).dot(displacement) > 0.0
         {
-            return stepped;
+            return (stepped.slide, Some(stepped.snap));
         }
-        slide
+
+        let snap = snap_to_ground(caster, slide.position, settings.ground_snap.max(SKIN));
+        (slide, snap)
     }
 
-    /// Moves and turns the character with the body that it stands on. Returns its new position.
-    fn ride_platform(&mut self, step: &mut ControllerStep, position: Vec3, facing: &mut f64) -> Vec3 {
-        self.motion.platform_velocity = Vec3::ZERO;
-        let Some(ground) = &mut self.motion.ground else {
-            return position;
+    /// Slides through the air. On coming down, it looks for the ground within twice the skin that the cast left.
+    fn fly(&self, caster: &CapsuleCaster, start: Vec3, displacement: Vec3) -> (Slide, Option<GroundSnap>) {
+        let slide = collide_and_slide(caster, start, displacement, self.motion.velocity, Support::Airborne);
+        let snap = if slide.has_landed {
+            snap_to_ground(caster, slide.position, 2.0 * SKIN)
+        } else {
+            None
         };
-        let Some(platform) = predict_platform_motion(step.physics, ground.body, position, step.seconds) else {
-            return position;
-        };
+        (slide, snap)
+    }
 
-        *facing += platform.yaw_degrees;
-        self.motion.platform_velocity = platform.displacement * (1.0 / step.seconds);
-        if platform.displacement == Vec3::ZERO {
-            return position;
+    /// Slides along the horizontal part of a displacement, and keeps the ground contact as it is.
+    fn move_level(&mut self, caster: &CapsuleCaster, start: Vec3, displacement: Vec3) -> MoveOutcome {
+        let velocity = horizontal(self.motion.velocity);
+        let slide = collide_and_slide(caster, start, horizontal(displacement), velocity, Support::Grounded);
+        self.motion.velocity = slide.velocity;
+        MoveOutcome {
+            position: slide.position,
+            wall: slide.wall,
         }
+    }
 
-        // The platform has not moved yet, so the cast must pass through it. Walls and ceilings still block.
-        step.filter.except.push(ground.body);
-        ground.height += platform.displacement.y;
-        collide_and_slide(
-            &step.caster(),
-            position,
-            platform.displacement,
-            Vec3::ZERO,
-            Support::Airborne,
-        )
-        .position
+    fn land(&mut self, caster: &CapsuleCaster, contact: &Hit) {
+        let speed = self.motion.land(Ground::at(contact), caster.surface_velocity(contact));
+        self.landing_speed = Some(speed);
     }
 
     /// Gives the capsule's body the velocity that takes its centre to `target` in the coming physics step.

@@ -8,15 +8,23 @@ use feelwright_math::Vec3;
 
 use super::capsule::SKIN;
 use super::collide_and_slide::{Slide, Support, collide_and_slide};
-use super::ground::snap_to_ground;
+use super::ground::{GroundSnap, snap_to_ground};
+use super::motion::horizontal;
 use super::shape_cast::CapsuleCaster;
 
-/// The least distance that the raised capsule goes forward. However slowly it walks, it must get past its skin to
-/// find the ledge under it. The factor is chosen by trial.
+/// The least distance ahead at which a ledge is looked for. However slowly the capsule walks, a cast must get past its
+/// skin to find the ledge under it. The factor is chosen by trial.
 const MIN_FORWARD_DISTANCE: f32 = 2.5 * SKIN;
 
 /// Heights that differ by less than this, in metres, count as equal.
 const HEIGHT_TOLERANCE: f32 = 1e-3;
+
+/// A move over a ledge.
+pub(super) struct Step {
+    /// The move forward, at the raised height.
+    pub slide: Slide,
+    pub snap: GroundSnap,
+}
 
 /// Tries to make a horizontal displacement over a ledge. `ground_height` is the Y of the contact underfoot.
 pub(super) fn step_up(
@@ -26,7 +34,7 @@ pub(super) fn step_up(
     velocity: Vec3,
     ground_height: f32,
     step_height: f32,
-) -> Option<Slide> {
+) -> Option<Step> {
     // Go up, as far as any ceiling allows.
     let rise = caster.cast(start, Vec3::Y, step_height + SKIN).distance.max(0.0);
     let raised = start + Vec3::Y * rise;
@@ -36,10 +44,34 @@ pub(super) fn step_up(
     let slide = collide_and_slide(caster, raised, forward, velocity, Support::Grounded);
     let snap = snap_to_ground(caster, slide.position, rise + SKIN)?;
 
-    let is_low_enough = snap.ground.height <= ground_height + step_height + HEIGHT_TOLERANCE;
+    let is_low_enough = snap.contact.point[1] <= ground_height + step_height + HEIGHT_TOLERANCE;
     let has_climbed = snap.position.y > start.y + HEIGHT_TOLERANCE;
-    (is_low_enough && has_climbed).then_some(Slide {
-        position: snap.position,
-        ..slide
+    if !is_low_enough || !has_climbed {
+        return None;
+    }
+    if displacement.length() >= MIN_FORWARD_DISTANCE {
+        return Some(Step { slide, snap });
+    }
+
+    // The ledge was found further on than the character asked to go, so it gets only part of the way over the edge.
+    let slide = collide_and_slide(caster, raised, displacement, velocity, Support::Grounded);
+    let height = height_on_edge(caster, slide.position, &snap).clamp(start.y, snap.position.y);
+    let drop = caster
+        .cast(slide.position, -Vec3::Y, slide.position.y - height)
+        .distance;
+    let position = slide.position - Vec3::Y * drop.max(0.0);
+    Some(Step {
+        slide,
+        snap: GroundSnap { position, ..snap },
     })
+}
+
+/// The Y at which the capsule, over `position`, has its skin on the edge of a ledge. With `R` the radius and the skin,
+/// and `d` the horizontal distance to the edge, the feet are `R − √(R² − d²)` below the edge.
+fn height_on_edge(caster: &CapsuleCaster, position: Vec3, ledge: &GroundSnap) -> f32 {
+    let edge = Vec3::from(ledge.contact.point);
+    let outwards = horizontal(ledge.contact.normal.into()).normalized();
+    let radius = caster.capsule.radius + SKIN;
+    let distance = outwards.map_or(0.0, |outwards| (position - edge).dot(outwards).clamp(0.0, radius));
+    edge.y - radius + (radius * radius - distance * distance).sqrt()
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use feelwright_physics::{self as physics, BodyHandle, Filter};
+use feelwright_physics::{self as physics, BodyHandle, Filter, Lookahead};
 
 use super::CharacterState;
 use crate::character::asset::CharacterRef;
@@ -124,6 +124,7 @@ impl CharacterState {
         if filter.mask != character.controller.mask {
             filter.mask = character.controller.mask.clone();
         }
+        filter.lookahead = Lookahead::default();
         filter.except.clear();
         filter.except.extend(self.bodies());
     }

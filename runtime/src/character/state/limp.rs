@@ -6,6 +6,7 @@ use feelwright_physics as physics;
 use super::CharacterState;
 use crate::character::asset::CharacterRef;
 use crate::character::context::StepContext;
+use crate::character::controller::ControllerState;
 use crate::character::root_transform::RootTransform;
 use crate::character::settings::Character;
 use crate::character::tick_pair::TickPair;
@@ -43,6 +44,7 @@ impl CharacterState {
     }
 
     /// Stands a limp character on the ground under its ragdoll, to blend from that pose back to its animation.
+    /// If there is no room to stand there or nearby, the character stays limp.
     pub fn get_up(&mut self, character: CharacterRef, context: &mut StepContext) {
         if !self.ragdoll.is_limp() {
             return;
@@ -57,7 +59,15 @@ impl CharacterState {
         let filter = &mut context.scratch.filter;
         self.fill_query_filter(character.settings, filter);
         let ground = context.physics.cast_ray(root_limb.into(), [0.0, -reach, 0.0], filter);
-        let position = ground.map_or(root.position, |hit| hit.point.into());
+        let mut position = ground.map_or(root.position, |hit| hit.point.into());
+
+        // A ragdoll can lie where the capsule does not fit.
+        if let Some(capsule) = character.asset.capsule() {
+            let Some(room) = ControllerState::find_room(context.physics, capsule, filter, position, root_limb) else {
+                return;
+            };
+            position = room;
+        }
         self.root = TickPair::steady(RootTransform { position, ..root });
 
         // Keep the fallen pose, as seen from the new root, and swap the limbs for the capsule.

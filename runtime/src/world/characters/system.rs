@@ -68,6 +68,17 @@ impl CharacterSystem<'_> {
 
     /// Moves every controller, and aims every active ragdoll.
     pub fn before_physics(&mut self) {
+        // Controllers look ahead by each other's velocities, which are still those of the last tick. A capsule that is
+        // stood on keeps that velocity, as the best guess at how it will carry its rider.
+        let states = &self.characters.states;
+        for state in states {
+            let Some(controller) = state.controller() else { continue };
+            let mut others = states.iter().filter_map(CharacterState::controller);
+            if !others.any(|other| other.is_standing_on(controller.body())) {
+                controller.coast(self.context.physics, state.root().position, self.context.seconds);
+            }
+        }
+
         for ((_, character), state) in self.settings.characters().zip(&mut self.characters.states) {
             state.before_physics(character, &mut self.context);
         }
@@ -87,7 +98,7 @@ impl CharacterSystem<'_> {
         }
     }
 
-    /// Reports each character's clip events, and its jump or its landing.
+    /// Reports each character's clip events, and whether it jumped, landed or was crushed.
     pub fn report_events(&mut self) {
         for (name, state) in self.settings.scene().characters.names().zip(&self.characters.states) {
             for event in state.animator().events() {
@@ -101,6 +112,9 @@ impl CharacterSystem<'_> {
             }
             if let Some(speed) = controller.landing_speed() {
                 self.events.push_character_event(Event::Land, name, speed);
+            }
+            if let Some(speed) = controller.crushing_speed() {
+                self.events.push_character_event(Event::Crushed, name, speed);
             }
         }
     }

@@ -87,6 +87,10 @@ impl TriggerMatcher<'_> {
                 let Event::Knocked(event) = event else { return None };
                 self.at_character(character, &event.character, bones, 1.0)
             }
+            RuleTrigger::Crushed { character } => {
+                let Event::Crushed(event) = event else { return None };
+                self.at_character(character, &event.character, &[], 1.0)
+            }
         }
     }
 

@@ -1,0 +1,280 @@
+//! What holds of the controller on any level: it is never inside a solid, never faster than it was asked to be, at
+//! rest when it is blocked, and never stuck. Levels and inputs come from a seed, which each failure names.
+
+use std::f32::consts::TAU;
+
+use feelwright_math::Rng;
+use feelwright_runtime::physics::{BodyKind, Filter, Pose, QueryShape, Shape};
+use feelwright_runtime::{Button, Event};
+use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
+
+use crate::common::{assert_above, assert_below};
+use crate::game::{Game, HERO};
+use crate::level::{Block, Level};
+
+const SEEDS: u64 = 24;
+const TICK_RATES: [u32; 4] = [30, 60, 120, 240];
+const TOP_SPEED: f32 = 4.0;
+
+/// The height of the capsule's centre above the feet.
+const CENTRE: Vec3 = Vec3::new(0.0, 0.91, 0.0);
+
+/// The seconds on the ground after which the speed of a fall or of an earlier stick is gone.
+const SETTLING_TIME: f32 = 0.6;
+
+/// Stairs that go up along Z, beside a wall that closes in on them.
+fn stairs(rng: &mut Rng) -> Vec<Block> {
+    let rise = rng.between(0.08, 0.33);
+    let depth = rng.between(0.25, 0.5);
+    let mut blocks = vec![Block {
+        yaw: rng.between(-10.0, 0.0),
+        ..Block::new([0.1, 6.0, 12.0], [0.45, 3.0, 0.0])
+    }];
+    for stair in 0..5_u8 {
+        let stair = f32::from(stair);
+        blocks.push(Block::new(
+            [6.0, rise, 4.0],
+            [0.0, rise * (stair + 0.5), 2.5 + depth * stair],
+        ));
+    }
+    blocks
+}
+
+/// Ledges, walls, ramps and overhangs, round a clear space at the origin.
+fn boxes(rng: &mut Rng) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    for _ in 0..8 {
+        let size = Vec3::new(rng.between(0.1, 3.0), rng.between(0.1, 2.0), rng.between(0.1, 3.0));
+        let distance = size.length() / 2.0 + rng.between(0.35, 1.0);
+        let position = Quat::from_rotation_y(rng.between(-1.8, 1.8)) * Vec3::Z * distance;
+        blocks.push(Block {
+            size,
+            position: position.with_y(rng.between(-0.3, 1.5)),
+            pitch: if rng.unit() < 0.5 {
+                0.0
+            } else {
+                rng.between(-90.0, 90.0)
+            },
+            yaw: rng.between(0.0, 360.0),
+        });
+    }
+    blocks
+}
+
+/// A floor with one kind of obstacle on it.
+fn terrain(rng: &mut Rng) -> Vec<Block> {
+    let mut blocks = match rng.below(3) {
+        0 => stairs(rng),
+        1 => boxes(rng),
+        _ => Block::corner(rng.between(22.0, 179.0)).to_vec(),
+    };
+    blocks.push(Block::floor());
+    blocks
+}
+
+/// A game that is checked after every tick.
+struct Trial {
+    game: Game,
+    seed: u64,
+    tick_rate: u32,
+    /// The capsule, less 2 mm all round.
+    core: QueryShape,
+    /// Leaves the hero's own capsule out of queries.
+    filter: Filter,
+    is_crushed: bool,
+}
+
+impl Trial {
+    fn new(seed: u64, level: Level) -> Self {
+        let tick_rate = TICK_RATES[seed as usize % TICK_RATES.len()];
+        let game = level.start(tick_rate, &[]);
+        let shape = Shape::Capsule {
+            radius: 0.298,
+            length: 1.2,
+        };
+        let core = QueryShape::new(&shape).unwrap();
+
+        let everything = Filter::default();
+        let overlaps = game
+            .world
+            .physics()
+            .overlaps(&core, Pose::at(CENTRE.into()), &everything);
+        let mut filter = Filter::default();
+        filter.except = overlaps
+            .map(|hit| hit.body)
+            .filter(|&body| game.world.body_name(body) == Some(HERO))
+            .collect();
+
+        Self {
+            game,
+            seed,
+            tick_rate,
+            core,
+            filter,
+            is_crushed: false,
+        }
+    }
+
+    fn name(&self, what: &str) -> String {
+        let position = self.game.position();
+        format!(
+            "{what} (seed {}, tick {}, at {position})",
+            self.seed,
+            self.game.world.tick()
+        )
+    }
+
+    fn ticks(&self, seconds: f32) -> usize {
+        (seconds * self.tick_rate as f32) as usize
+    }
+
+    /// The hero's position in the frame of the body called `deck`, or in the world if there is none.
+    fn position(&self) -> Vec3 {
+        let Some(deck) = self.game.world.body("deck") else {
+            return self.game.position();
+        };
+        let pose = deck.status.pose;
+        Quat::from_array(pose.rotation).inverse() * (self.game.position() - Vec3::from(pose.position))
+    }
+
+    /// Steps, and checks that the hero is in no solid but one that has crushed it, and has gone through no static one.
+    fn step(&mut self) {
+        let start = self.game.position() + CENTRE;
+        self.game.step(1);
+        let end = self.game.position() + CENTRE;
+
+        let world = &self.game.world;
+        let physics = world.physics();
+        let is_static = |body| physics.blueprint(body).unwrap().body().kind == BodyKind::Static;
+        self.is_crushed |= world.events().iter().any(|event| matches!(event, Event::Crushed(_)));
+        for overlap in physics.overlaps(&self.core, Pose::at(end.into()), &self.filter) {
+            let is_excused = self.is_crushed && !is_static(overlap.body);
+            assert!(is_excused, "{}: {overlap:?}", self.name("inside a solid"));
+        }
+
+        let crossing = physics.cast_ray(start.into(), (end - start).into(), &self.filter);
+        let crossing = crossing.filter(|hit| is_static(hit.body));
+        assert_eq!(crossing, None, "{}", self.name("through a solid"));
+    }
+
+    /// Holds the stick for a time, and checks the speed over the ground. Returns the path that was walked.
+    fn walk(&mut self, stick: Vec2, seconds: f32) -> Vec<Vec3> {
+        self.game.stick(stick.x, stick.y);
+        let mut path = vec![self.position()];
+        let mut grounded_ticks = 0;
+        for _ in 0..self.ticks(seconds) {
+            let start = self.position();
+            self.step();
+            path.push(self.position());
+
+            grounded_ticks = if self.game.is_grounded() { grounded_ticks + 1 } else { 0 };
+            if grounded_ticks > self.ticks(SETTLING_TIME) {
+                let asked = stick.length() * TOP_SPEED / self.tick_rate as f32;
+                let excess = (self.position() - start).xz().length() - asked;
+                assert_below(excess, 2e-3, &self.name("the distance beyond what was asked"));
+            }
+        }
+        path
+    }
+
+    /// Checks that a hero who got nowhere at the end of a path did not shake.
+    fn check_rest(&self, path: &[Vec3]) {
+        let end = &path[path.len() - self.ticks(0.3)..];
+        let progress = end[0].distance(end[end.len() - 1]);
+        let travel: f32 = end.array_windows().map(|[from, to]| from.distance(*to)).sum();
+        if progress < 0.005 {
+            assert_below(travel - progress, 4e-3, &self.name("the shake"));
+        }
+    }
+
+    /// Checks that the hero can get away in some direction, by walking or by jumping.
+    fn check_not_stuck(&mut self) {
+        let snapshot = self.game.world.snapshot();
+        let start = self.position();
+        let mut furthest = 0.0_f32;
+        for attempt in 0..16_u8 {
+            self.game.world.restore(&snapshot);
+            if attempt >= 8 {
+                self.game.press(Button::Jump);
+            }
+            self.walk(Vec2::from_angle(TAU * (0.75 + f32::from(attempt) / 8.0)), 0.5);
+            furthest = furthest.max((self.position() - start).xz().length());
+            if furthest > 0.3 {
+                break;
+            }
+        }
+        assert_above(furthest, 0.3, &self.name("the furthest escape"));
+    }
+}
+
+/// Walks into the obstacles at several paces, with a jump between.
+fn explore(trial: &mut Trial, rng: &mut Rng, should_rest: bool) {
+    for leg in 0..3 {
+        let pace = [1.0, rng.between(0.05, 0.4), 1.0][leg];
+        let stick = Vec2::from_angle(TAU / 4.0 + rng.between(-0.6, 0.6)) * pace;
+        if leg == 2 && should_rest {
+            trial.game.press(Button::Jump);
+        }
+        let path = trial.walk(stick, 1.6);
+        if should_rest {
+            trial.check_rest(&path);
+        }
+    }
+    trial.game.release(Button::Jump);
+    trial.check_not_stuck();
+}
+
+#[test]
+fn the_controller_behaves_on_still_levels() {
+    for seed in 0..SEEDS {
+        let mut rng = Rng::new(seed);
+        let level = Level::default().with_static(&terrain(&mut rng), rng.unit() < 0.5);
+        explore(&mut Trial::new(seed, level), &mut rng, true);
+    }
+}
+
+#[test]
+fn the_controller_behaves_on_levels_that_move_and_turn() {
+    for seed in 0..SEEDS {
+        let mut rng = Rng::new(seed);
+        let velocity = Vec3::from(<[f32; 3]>::from(rng.direction(TAU / 2.0))) * rng.between(1.0, 10.0);
+        let spin = if rng.unit() < 0.5 {
+            0.0
+        } else {
+            rng.between(-90.0, 90.0)
+        };
+        let level = Level::default().with_moving("deck", &terrain(&mut rng), velocity, spin);
+        let mut trial = Trial::new(seed, level);
+
+        // A level that turns takes its walls round, away from the stick.
+        explore(&mut trial, &mut rng, spin == 0.0);
+        assert!(!trial.is_crushed, "{}", trial.name("crushed by a rigid level"));
+    }
+}
+
+#[test]
+fn moving_bodies_never_push_the_controller_into_a_still_level() {
+    for seed in 0..SEEDS {
+        let mut rng = Rng::new(seed);
+        let mut level = Level::default().with_static(&terrain(&mut rng), rng.unit() < 0.5);
+        for name in ["first", "second", "third"] {
+            // Each body is aimed at the origin from a few metres away.
+            let from = Vec3::from(<[f32; 3]>::from(rng.direction(TAU / 2.0)));
+            let size = [(); 3].map(|()| rng.between(0.05, 3.0));
+            let block = Block::new(size, (CENTRE + from * 4.0).into());
+            level = level.with_moving(
+                name,
+                &[block],
+                from * -rng.between(2.0, 10.0),
+                rng.between(-180.0, 180.0),
+            );
+        }
+        let mut trial = Trial::new(seed, level);
+
+        trial.game.stick(rng.between(-0.2, 0.2), rng.between(0.0, 0.3));
+        for _ in 0..trial.ticks(3.5) {
+            trial.step();
+        }
+        trial.check_not_stuck();
+    }
+}
