@@ -22,7 +22,8 @@ pub struct CharacterView<'a> {
     pub position: [f32; 3],
     /// Its yaw in degrees, counting every whole turn that it has made.
     pub facing: f32,
-    /// How its controller moved it in the last tick, relative to what it stands on, in metres a second.
+    /// How its controller moved it in the last tick, relative to what it stands on or last stood on, in
+    /// metres a second.
     pub velocity: [f32; 3],
     /// Whether its controller stands on something.
     pub grounded: bool,

@@ -103,6 +103,25 @@ fn a_fast_lift_catches_a_character_in_the_air() {
 }
 
 #[test]
+fn a_buffered_jump_is_reported_after_the_landing_that_allows_it() {
+    let deck = Block::new([4.0, 0.02, 4.0], [0.0, -2.01, 0.0]);
+    let level = Level::default().with_moving("deck", &[deck], Vec3::Y * 10.0, 0.0);
+    let mut game = level.start(30, &["characters.mannequin.controller.jump_buffer=0.5"]);
+    let movement = |event: &Event| match event {
+        Event::Land(_) => Some("land"),
+        Event::Jump(_) => Some("jump"),
+        _ => None,
+    };
+
+    game.step(1).press(Button::Jump);
+    let ticks = game.trace(10, |game| {
+        game.world.events().iter().filter_map(movement).collect::<Vec<_>>()
+    });
+
+    assert_eq!(ticks.concat(), ["land", "jump"]);
+}
+
+#[test]
 fn a_lift_that_comes_down_crushes_a_character_once_and_leaves_it_on_the_floor() {
     let overrides = [
         r#"lifts={"lift": (body: "deck", travel: (0, -3, 0), duration: 1, pause: 0.2)}"#,

@@ -18,13 +18,15 @@ pub struct Binding {
 #[derive(Clone, Copy, Debug, Eq, Param, PartialEq)]
 #[non_exhaustive]
 pub enum Signal {
-    /// How fast the character really moves over the ground, in metres a second.
+    /// How fast the character really moves over the ground or platform that it stands on, or last stood on, in metres
+    /// a second.
     Speed,
     /// How fast the character moves straight ahead, in metres a second.
     Ahead,
     /// How fast the character moves to its left, in metres a second.
     Left,
-    /// How fast the character is rising, in metres a second. It is negative in a fall.
+    /// How fast the character is rising from the ground or platform that it last stood on, in metres a second.
+    /// It is negative in a fall.
     Rise,
     /// How far over the stick is, from 0 to 1.
     Stick,

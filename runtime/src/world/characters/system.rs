@@ -106,13 +106,20 @@ impl CharacterSystem<'_> {
             }
 
             let Some(controller) = state.controller() else { continue };
+
+            // A rising platform can catch a character at the start of a tick, and a buffered jump then follows at once.
+            let landed_first = controller.has_jumped() && !controller.is_grounded();
+            if landed_first && let Some(speed) = controller.landing_speed() {
+                self.events.push_character_event(Event::Land, name, speed);
+            }
             if controller.has_jumped() {
                 self.events
                     .push_character_event(Event::Jump, name, controller.achieved_velocity().y);
             }
-            if let Some(speed) = controller.landing_speed() {
+            if !landed_first && let Some(speed) = controller.landing_speed() {
                 self.events.push_character_event(Event::Land, name, speed);
             }
+
             if let Some(speed) = controller.crushing_speed() {
                 self.events.push_character_event(Event::Crushed, name, speed);
             }
