@@ -11,6 +11,10 @@ use feelwright_math::Digest;
 /// Surfaces that slip faster than this, in metres a second, have kinetic friction whatever came before. Chosen by trial.
 pub(crate) const SLIDING_SPEED: f32 = 0.02;
 
+/// A slip that is slower than this, in metres a second, is not yet taken for a break-away. A box that is only settling
+/// on a slope just under its friction angle slips at up to 0.16 mm/s, and this is about three times that.
+const SETTLING_SPEED: f32 = 5e-4;
+
 /// What a contact remembers of its friction. The default is for surfaces that stick.
 #[derive(Clone, Copy, Debug, Default, Digest)]
 pub(crate) struct BreakAway {
@@ -40,8 +44,9 @@ impl BreakAway {
         let excess_friction = (self.excess_friction + outcome.excess_friction).max(0.0);
 
         if was_static && outcome.is_saturated && is_growing {
+            let has_kept_growing = self.excess_friction > 0.0 && end > SETTLING_SPEED * SETTLING_SPEED;
             Self {
-                is_sliding: self.excess_friction > 0.0 || end > SLIDING_SPEED * SLIDING_SPEED,
+                is_sliding: has_kept_growing || end > SLIDING_SPEED * SLIDING_SPEED,
                 excess_friction,
             }
         } else if !was_static && (outcome.is_saturated || (self.is_sliding && is_growing)) {

@@ -168,3 +168,26 @@ fn a_stack_that_static_friction_can_hold_does_not_break_away_as_it_settles() {
         assert!(slid < 0.01, "{count} boxes slid {slid} m on a slope of {tangent}");
     }
 }
+
+#[test]
+fn a_box_lets_go_within_a_twentieth_of_a_degree_of_the_friction_angle() {
+    let speed_on_slope = |degrees: f32, height: f32, density: f32| {
+        let (sin, cos) = degrees.to_radians().sin_cos();
+        let mut sim = Simulation::with_solver(|solver| solver.gravity = [sin * GRAVITY, -cos * GRAVITY, 0.0]);
+        let mut material = with_friction(0.6, 0.45);
+        material.density = density;
+        sim.add_with_material(floor(), &material);
+        let slider = sim.add_with_material(cuboid([1.0, height, 1.0], [0.0, height / 2.0, 0.0]), &material);
+        sim.run(0.4);
+        sim.velocity(slider)[0]
+    };
+
+    // The friction angle is atan(0.6) = 30.96°.
+    for (height, density) in [(0.05, 500.0), (0.05, 1000.0), (0.2, 1000.0)] {
+        for degrees in [30.88, 30.9, 30.92, 30.94, 30.95] {
+            assert_near(speed_on_slope(degrees, height, density), 0.0, 1e-3);
+        }
+        let speed = speed_on_slope(31.0, height, density);
+        assert!(speed > 0.4, "a box of {height} m slides at only {speed} m/s");
+    }
+}
