@@ -203,3 +203,24 @@ fn a_paused_editor_that_is_left_alone_asks_for_no_frames() {
         assert!(!ctx.has_requested_repaint(), "{pane}: {:?}", ctx.repaint_causes());
     }
 }
+
+#[test]
+fn a_field_says_why_it_refuses_what_was_typed() {
+    let mut designer = Designer::new();
+    let field = designer.select("rubber").center("Static friction");
+
+    for (typed, cause) in [("0,5", "has a comma"), ("inf", "is not a finite number")] {
+        designer.enter("Static friction", typed).frames(3);
+        designer.assert_sees(cause);
+        designer.assert_unedited();
+    }
+
+    // Text that Escape drops is no mistake.
+    designer.click_at(field).type_text("0,5").key(Key::Escape).frames(3);
+    designer.assert_does_not_see("has a comma");
+
+    // A number is taken, and leaves no message.
+    designer.enter("Static friction", "0.5").frames(3);
+    assert_eq!(designer.value::<f32>("materials.rubber.static_friction"), 0.5);
+    designer.assert_does_not_see("is not a finite number");
+}

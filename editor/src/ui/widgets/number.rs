@@ -1,5 +1,6 @@
 //! A number to drag or type.
 
+use std::cell::Cell;
 use std::ops::RangeInclusive;
 
 use eframe::egui::{Color32, Direction, DragValue, Key, Layout, Rect, Response, Ui, UiBuilder, vec2};
@@ -69,23 +70,54 @@ impl Number<'_> {
 
         // The number itself is egui's, over that background.
         let before = *value;
+        let refusal = Cell::new(None);
+        let parse = |text: &str| parse_finite(text).map_err(|cause| refusal.set(Some(cause))).ok();
         let drag = DragValue::new(value)
             .speed(speed)
             .range(f64::from(*self.range.start())..=f64::from(*self.range.end()))
             .clamp_existing_to_range(false)
             .update_while_editing(false)
-            .custom_parser(parse_finite);
+            .custom_parser(parse);
         let response = super::named(transparent_child(ui, rect).add(format(drag)), self.label);
 
         if was_escaped(ui, &response) {
             *value = before;
+            refusal.set(None);
         }
+        show_refusal(ui, &response, refusal.take());
     }
 }
 
-fn parse_finite(text: &str) -> Option<f64> {
-    let number: f64 = text.trim().parse().ok()?;
-    number.is_finite().then_some(number)
+/// Reads a typed number, or says why the text is not one.
+fn parse_finite(text: &str) -> Result<f64, String> {
+    let text = text.trim();
+    match text.parse::<f64>() {
+        Ok(number) if number.is_finite() => Ok(number),
+        _ if text.contains(',') => Err(format!(
+            "“{text}” has a comma; write decimals with a point, such as 0.5"
+        )),
+        _ => Err(format!("“{text}” is not a finite number, such as 0.5")),
+    }
+}
+
+/// Shows beside the field why its text was refused, until the next click or the next typing in it.
+fn show_refusal(ui: &Ui, response: &Response, new_refusal: Option<String>) {
+    let id = response.id.with("refusal");
+    if response.has_focus() || ui.input(|input| input.pointer.any_pressed()) {
+        ui.data_mut(|data| data.remove_temp::<String>(id));
+    }
+
+    // egui reads the text of an escaped field too, and that is no mistake of the designer's.
+    let is_escaping = ui.input(|input| input.key_pressed(Key::Escape));
+    if let Some(refusal) = new_refusal
+        && !is_escaping
+    {
+        ui.data_mut(|data| data.insert_temp(id, refusal));
+    }
+
+    if let Some(refusal) = ui.data(|data| data.get_temp::<String>(id)) {
+        response.show_tooltip_text(refusal);
+    }
 }
 
 /// A `Ui` that fills a rectangle, and whose control lets the background show through.
