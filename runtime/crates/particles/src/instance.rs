@@ -5,6 +5,7 @@ use feelwright_math::{Digest, Quat, Shared, State, Vec3};
 use crate::emitter_state::{EmitterState, has_more_to_emit, trigger_sub_emitters};
 use crate::pool::Particle;
 use crate::step::StepContext;
+use crate::style::Style;
 use crate::transform::RigidTransform;
 use crate::{Effect, Emitter, EmitterStats, Space, Sprite};
 
@@ -61,6 +62,7 @@ pub struct Instance {
     variation: u32,
     /// Multiplies the number of particles spawned.
     strength: f32,
+    style: Style,
     /// Metres from the viewer, which decide the level of detail.
     viewer_distance: f32,
     /// Whether [`Self::stop`] has ended emission.
@@ -82,6 +84,7 @@ impl Instance {
             trajectory: Trajectory::at_rest(authored_transform(effect)),
             variation: 0,
             strength: 1.0,
+            style: Style::PLAIN,
             viewer_distance: 0.0,
             stopped: true,
             dormant: true,
@@ -112,6 +115,16 @@ impl Instance {
         self.strength = strength.max(0.0);
         self.stopped = false;
         self.update_dormancy();
+    }
+
+    /// Multiplies the sRGB colour and the opacity of every sprite.
+    pub fn set_tint(&mut self, tint: [f32; 4]) {
+        self.style.tint = tint;
+    }
+
+    /// Multiplies the offset, the speed and the size of each particle that is born from now on. Gravity is unchanged.
+    pub fn set_scale(&mut self, scale: f32) {
+        self.style.scale = scale;
     }
 
     /// Ends emission. The live particles carry on to the end of their lifetimes.
@@ -184,6 +197,7 @@ impl Instance {
         self.last_step_seconds = old.last_step_seconds;
         self.variation = old.variation;
         self.strength = old.strength;
+        self.style = old.style;
         self.viewer_distance = old.viewer_distance;
         self.stopped = old.stopped;
 
@@ -280,6 +294,7 @@ impl Instance {
             start_transform: self.trajectory.current,
             end_transform: self.trajectory.next,
             emission_scale: self.strength * detail_scale,
+            size_scale: self.style.scale,
         })
     }
 
@@ -325,7 +340,9 @@ impl Instance {
                     Space::World => particle,
                     Space::Local => self.local_to_world(particle),
                 };
-                Sprite::new(emitter, in_world)
+                let mut sprite = Sprite::new(emitter, in_world);
+                sprite.color = self.style.tinted(sprite.color);
+                sprite
             });
             (emitter, sprites)
         })

@@ -27,6 +27,7 @@ mod settings;
 mod collision;
 mod integrator;
 mod step;
+mod style;
 mod transform;
 mod turbulence;
 

@@ -58,6 +58,7 @@ pub(crate) struct Spawner<'a> {
     /// The emitter's offset and rotation.
     shape_to_origin: RigidTransform,
     space: SimulationSpace,
+    size_scale: f32,
 }
 
 impl<'a> Spawner<'a> {
@@ -66,6 +67,7 @@ impl<'a> Spawner<'a> {
             emitter,
             shape_to_origin: RigidTransform::from_degrees(emitter.offset, emitter.rotation),
             space: SimulationSpace::new(emitter, step),
+            size_scale: step.size_scale,
         }
     }
 
@@ -76,14 +78,14 @@ impl<'a> Spawner<'a> {
 
         // The order of these draws decides every particle of a seeded effect, so it must not change.
         let ShapeSample { point, direction } = shape::sample(emitter, rng);
-        let speed = random_in(emitter.speed, rng);
+        let speed = random_in(emitter.speed, rng) * self.size_scale;
         let lifetime = random_in(emitter.lifetime, rng);
-        let size = random_in(emitter.size, rng);
+        let size = random_in(emitter.size, rng) * self.size_scale;
         let angle = random_in(emitter.angle, rng);
         let spin = random_in(emitter.spin, rng);
 
         // Go from the shape's space to world space, and from there to simulation space.
-        let point = self.shape_to_origin.transform_point(point);
+        let point = self.shape_to_origin.transform_point(point) * self.size_scale;
         let direction = self.shape_to_origin.transform_vector(direction);
         let mut position = birth.origin.transform_point(point);
         let mut velocity = birth.origin.transform_vector(direction) * speed + birth.parent_velocity * emitter.inherit;

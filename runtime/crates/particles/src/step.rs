@@ -21,6 +21,8 @@ pub(crate) struct StepContext {
     pub end_transform: RigidTransform,
     /// Multiplies rates and bursts. It combines the instance's strength with its level of detail.
     pub emission_scale: f32,
+    /// Multiplies each new particle's offset, speed and size.
+    pub size_scale: f32,
 }
 
 impl StepContext {

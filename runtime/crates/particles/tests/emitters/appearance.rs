@@ -34,3 +34,23 @@ fn particles_spin_and_play_their_flipbook() {
         assert_eq!(sprite.frame, frame, "with a frame rate of {frame_rate}");
     }
 }
+
+#[test]
+fn a_tint_multiplies_the_colour_and_a_scale_the_offset_speed_and_size() {
+    let effect = effect(
+        "rate: 0, bursts: [(count: 1)], offset: (1, 0, 0), gravity: (0, 0, 0),
+         color_over_life: [(at: 0, color: (1, 0.5, 1, 1))]",
+    );
+    let mut styled = played(&effect, 64, 0);
+    styled.set_tint([0.0, 0.5, 1.0, 0.25]);
+    styled.set_scale(2.0);
+
+    styled.step(1.0 / 64.0);
+
+    let plain = first_sprite(&played(&effect, 64, 1));
+    let styled = first_sprite(&styled);
+    assert_eq!(styled.color, [0.0, 0.25, 1.0, 0.25]);
+    assert_eq!(styled.size, plain.size * 2.0);
+    assert_eq!(styled.position, plain.position.map(|along| along * 2.0));
+    assert_eq!(styled.velocity, plain.velocity.map(|along| along * 2.0));
+}
