@@ -1,6 +1,7 @@
 //! Derive macros for Feelwright's parameter declarations and simulation state.
 //!
-//! Use them through `feelwright-params` and `feelwright-math`, which hold the traits.
+//! Use them through `feelwright-params` and `feelwright-math`, which hold the traits. `Param` also works in a crate
+//! that depends only on `feelwright-runtime`.
 
 mod param;
 mod state;
@@ -10,7 +11,8 @@ use syn::{DeriveInput, parse_macro_input};
 
 /// Declares a struct or an enum as parameters, and implements `Default` from the declarations.
 ///
-/// Every field needs a doc comment, which is its tooltip. An enum's default is its first variant.
+/// Every field needs a doc comment, which is its tooltip. An enum's default is its first variant. A
+/// variant has named fields, or holds one struct of parameters and takes that struct's fields.
 ///
 /// | `#[param(...)]` on a field | Meaning |
 /// | --- | --- |

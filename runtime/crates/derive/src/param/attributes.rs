@@ -86,10 +86,10 @@ impl FieldDeclaration {
             }
             "names" => {
                 let collection = parse_value()?;
-                quote!(field.names = Some(::feelwright_params::Collection::#collection);)
+                quote!(field.names = Some(__params::Collection::#collection);)
             }
-            "placement" => quote!(field.role = ::feelwright_params::Role::Placement;),
-            "layout" => quote!(field.role = ::feelwright_params::Role::Layout;),
+            "placement" => quote!(field.role = __params::Role::Placement;),
+            "layout" => quote!(field.role = __params::Role::Layout;),
             _ => return Err(meta.error("unknown parameter attribute")),
         };
         self.assignments.push(assignment);

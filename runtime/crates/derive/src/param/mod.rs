@@ -3,18 +3,44 @@
 mod attributes;
 mod record;
 
+use proc_macro_crate::{FoundCrate, crate_name};
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{format_ident, quote};
 use syn::{Data, DataEnum, DeriveInput, Fields, Ident};
 
 use attributes::RecordOptions;
 use record::RecordCode;
 
 pub fn derive(input: &DeriveInput) -> syn::Result<TokenStream> {
-    match &input.data {
-        Data::Struct(data) => derive_struct(input, &data.fields),
-        Data::Enum(data) => derive_enum(&input.ident, data),
-        Data::Union(_) => Err(syn::Error::new_spanned(input, "a union cannot be a parameter")),
+    let implementations = match &input.data {
+        Data::Struct(data) => derive_struct(input, &data.fields)?,
+        Data::Enum(data) => derive_enum(&input.ident, data)?,
+        Data::Union(_) => return Err(syn::Error::new_spanned(input, "a union cannot be a parameter")),
+    };
+
+    // The generated code calls the crate `__params`, in a scope of its own.
+    let params_crate = params_crate();
+    Ok(quote! {
+        const _: () = {
+            use #params_crate as __params;
+            #implementations
+        };
+    })
+}
+
+/// The path by which the crate that is being compiled reaches `feelwright-params`: directly, or through the runtime.
+fn params_crate() -> TokenStream {
+    let dependency = |package| match crate_name(package) {
+        Ok(FoundCrate::Name(name)) => Some(format_ident!("{name}")),
+        Ok(FoundCrate::Itself) | Err(_) => None,
+    };
+
+    if let Some(params) = dependency("feelwright-params") {
+        quote!(::#params)
+    } else if let Some(runtime) = dependency("feelwright-runtime") {
+        quote!(::#runtime::params)
+    } else {
+        quote!(::feelwright_params)
     }
 }
 
@@ -38,24 +64,24 @@ fn derive_struct(input: &DeriveInput, fields: &Fields) -> syn::Result<TokenStrea
             }
         }
 
-        impl ::feelwright_params::Declared for #name {
-            fn record() -> &'static ::feelwright_params::Record {
-                static RECORD: ::std::sync::OnceLock<::feelwright_params::Record> = ::std::sync::OnceLock::new();
+        impl __params::Declared for #name {
+            fn record() -> &'static __params::Record {
+                static RECORD: ::std::sync::OnceLock<__params::Record> = ::std::sync::OnceLock::new();
                 RECORD.get_or_init(|| #schema)
             }
         }
 
-        impl ::feelwright_params::Param for #name {
-            fn kind() -> ::feelwright_params::Kind {
-                ::feelwright_params::Kind::Record(<Self as ::feelwright_params::Declared>::record)
+        impl __params::Param for #name {
+            fn kind() -> __params::Kind {
+                __params::Kind::Record(<Self as __params::Declared>::record)
             }
 
-            fn to_value(&self) -> ::feelwright_params::Value {
+            fn to_value(&self) -> __params::Value {
                 let Self #pattern = self;
-                ::feelwright_params::Value::Record(#to_values)
+                __params::Value::Record(#to_values)
             }
 
-            fn from_value(value: &::feelwright_params::Value) -> Option<Self> {
+            fn from_value(value: &__params::Value) -> Option<Self> {
                 Some(Self #from_value)
             }
         }
@@ -67,9 +93,7 @@ fn derive_enum(name: &Ident, data: &DataEnum) -> syn::Result<TokenStream> {
     // Rust accepts `Variant {}` for a variant without fields, so every variant can be written with braces.
     let mut records = Vec::new();
     for variant in &data.variants {
-        let options = RecordOptions::default();
-        let record = RecordCode::new(&variant.ident, &variant.attrs, &variant.fields, &options)?;
-        records.push(record);
+        records.push(RecordCode::of_variant(variant)?);
     }
     let variants: Vec<&Ident> = data.variants.iter().map(|variant| &variant.ident).collect();
 
@@ -94,24 +118,24 @@ fn derive_enum(name: &Ident, data: &DataEnum) -> syn::Result<TokenStream> {
             }
         }
 
-        impl ::feelwright_params::Param for #name {
-            fn kind() -> ::feelwright_params::Kind {
-                ::feelwright_params::Kind::Choice(|| {
-                    static VARIANTS: ::std::sync::OnceLock<Vec<::feelwright_params::Record>> =
+        impl __params::Param for #name {
+            fn kind() -> __params::Kind {
+                __params::Kind::Choice(|| {
+                    static VARIANTS: ::std::sync::OnceLock<Vec<__params::Record>> =
                         ::std::sync::OnceLock::new();
                     VARIANTS.get_or_init(|| vec![#(#schemas),*])
                 })
             }
 
-            fn to_value(&self) -> ::feelwright_params::Value {
+            fn to_value(&self) -> __params::Value {
                 match self {
-                    #(Self::#variants #patterns => ::feelwright_params::Value::Variant(#keys, #to_values),)*
+                    #(Self::#variants #patterns => __params::Value::Variant(#keys, #to_values),)*
                 }
             }
 
-            fn from_value(value: &::feelwright_params::Value) -> Option<Self> {
+            fn from_value(value: &__params::Value) -> Option<Self> {
                 match value {
-                    #(::feelwright_params::Value::Variant(#keys, _) => Some(Self::#variants #from_values),)*
+                    #(__params::Value::Variant(#keys, _) => Some(Self::#variants #from_values),)*
                     _ => None,
                 }
             }

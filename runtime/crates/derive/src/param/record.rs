@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{Attribute, Fields, Ident};
+use syn::{Attribute, Fields, Ident, Variant};
 
 use super::attributes::{FieldDeclaration, RecordOptions, doc_comment};
 
@@ -31,8 +31,28 @@ impl RecordCode {
             schema: record_schema(name, &doc_comment(attributes), &fields, options),
             defaults: quote!({ #(#names: #defaults),* }),
             pattern: quote!({ #(#names),* }),
-            to_values: quote!(vec![#((#keys, ::feelwright_params::Param::to_value(#names))),*]),
-            from_value: quote!({ #(#names: ::feelwright_params::Param::from_value(value.child(#keys)?)?),* }),
+            to_values: quote!(vec![#((#keys, __params::Param::to_value(#names))),*]),
+            from_value: quote!({ #(#names: __params::Param::from_value(value.child(#keys)?)?),* }),
+        })
+    }
+
+    /// A variant that holds one struct has that struct's fields, so a file cannot tell it from one with fields of its
+    /// own. The struct can be `#[non_exhaustive]` and still be made by other crates.
+    pub fn of_variant(variant: &Variant) -> syn::Result<Self> {
+        let inner = match &variant.fields {
+            Fields::Unnamed(fields) if fields.unnamed.len() == 1 => &fields.unnamed[0].ty,
+            fields => return Self::new(&variant.ident, &variant.attrs, fields, &RecordOptions::default()),
+        };
+
+        let name = variant.ident.to_string();
+        let doc = doc_comment(&variant.attrs);
+        let fields = quote!(<#inner as __params::Declared>::record().fields.clone());
+        Ok(Self {
+            schema: quote!(__params::Record::new(#name, #doc, false, #fields)),
+            defaults: quote!((Default::default())),
+            pattern: quote!((inner)),
+            to_values: quote!(__params::Param::to_value(inner).into_fields()),
+            from_value: quote!((__params::Param::from_value(value)?)),
         })
     }
 }
@@ -42,7 +62,7 @@ fn record_schema(name: &Ident, doc: &str, fields: &[FieldDeclaration], options: 
     let name = name.to_string();
     let preset = options.preset;
     let fields = fields.iter().map(field_schema);
-    let record = quote!(::feelwright_params::Record::new(#name, #doc, #preset, vec![#(#fields),*]));
+    let record = quote!(__params::Record::new(#name, #doc, #preset, vec![#(#fields),*]));
 
     match &options.stored_as {
         Some(stored_name) => quote!(#record.stored_as(#stored_name)),
@@ -61,7 +81,7 @@ fn field_schema(declaration: &FieldDeclaration) -> TokenStream {
     let key = name.to_string();
 
     quote!({
-        let mut field = ::feelwright_params::Field::new::<#ty>(#key, #default);
+        let mut field = __params::Field::new::<#ty>(#key, #default);
         #(#assignments)*
         field
     })

@@ -86,6 +86,12 @@ pub(crate) fn format_value(file: &Path, kind: &Kind, value: &Value, indent: &str
         }
         // A nested struct's name is left out, since its field already says what it is.
         Value::Record(_) => format!("({})", format_own_fields()),
+        Value::Variant(_, fields)
+            if let [(_, Value::Text(text))] = fields.as_slice()
+                && kind.record_of(value).is_some_and(Record::is_catch_all) =>
+        {
+            text.clone()
+        }
         Value::Variant(name, fields) if fields.is_empty() => (*name).to_owned(),
         Value::Variant(name, _) => format!("{name}({})", format_own_fields()),
     }

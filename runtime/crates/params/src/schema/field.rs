@@ -97,6 +97,8 @@ pub enum Collection {
     Events,
     /// The scene's takes.
     Takes,
+    /// The scene's own buttons.
+    Buttons,
 }
 
 /// What a parameter is for.

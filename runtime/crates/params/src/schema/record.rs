@@ -16,6 +16,7 @@ pub struct Record {
     pub fields: Vec<Field>,
     /// The name of the Rust struct or variant, which files may use in place of `name`.
     rust_name: &'static str,
+    is_catch_all: bool,
 }
 
 impl Record {
@@ -28,7 +29,26 @@ impl Record {
             preset,
             fields,
             rust_name: name,
+            is_catch_all: false,
         }
+    }
+
+    /// The variant that stands for any variant which an enum does not have. Its one field holds the text that was
+    /// read, and that text is what is written.
+    #[doc(hidden)]
+    pub fn catch_all(name: &'static str, doc: &'static str) -> Self {
+        let mut text = Field::new("text", String::new());
+        text.doc = "The text that the file has for it.";
+        Self {
+            is_catch_all: true,
+            ..Self::new(name, doc, false, vec![text])
+        }
+    }
+
+    /// Whether this record was made by [`Self::catch_all`].
+    #[doc(hidden)]
+    pub fn is_catch_all(&self) -> bool {
+        self.is_catch_all
     }
 
     /// Sets the name that files are written with. The derive calls this for `#[param(stored_as = "...")]`.

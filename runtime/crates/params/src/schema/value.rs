@@ -92,6 +92,16 @@ impl Value {
         }
     }
 
+    /// The fields of a struct or a variant. Any other value has none.
+    #[doc(hidden)]
+    pub fn into_fields(self) -> Vec<(&'static str, Self)> {
+        if let Self::Record(fields) | Self::Variant(_, fields) = self {
+            fields
+        } else {
+            Vec::new()
+        }
+    }
+
     pub(crate) fn is_map(&self) -> bool {
         matches!(self, Self::Named(_))
     }

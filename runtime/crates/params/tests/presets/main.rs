@@ -7,3 +7,4 @@ mod fixture;
 mod loading;
 mod ron_forms;
 mod stored_names;
+mod variants;

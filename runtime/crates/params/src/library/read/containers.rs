@@ -89,7 +89,13 @@ impl Reader<'_> {
             self.report_mismatch(document, node, &expected);
             return None;
         };
-        let Some(variant) = variants.iter().find(|variant| variant.name == name) else {
+        let mut declared = variants.iter().filter(|variant| !variant.is_catch_all());
+        let Some(variant) = declared.find(|variant| variant.name == name) else {
+            if let Some(catch_all) = variants.iter().find(|variant| variant.is_catch_all()) {
+                let text = Value::Text(document.text_of(node).to_owned());
+                return Some(Value::Variant(catch_all.name, vec![(catch_all.fields[0].name, text)]));
+            }
+
             // An enum has no name in files, so the message calls it after its field.
             let noun = self.path.last().map_or("choice", String::as_str).replace('_', " ");
             self.report(document, node.span.start, unknown_name(&noun, name, variant_names));
