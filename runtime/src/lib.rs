@@ -50,8 +50,8 @@ mod world;
 
 pub use build::{BuiltCrowd, CrowdInstance, Origin, Settings};
 pub use character::{
-    Binding, Button, Character, CharacterView, Controller, Drive, Forward, Limb, LimbJoint, Muscles, Palette, Ragdoll,
-    Signal, Skinning,
+    Binding, Button, Character, CharacterHandle, CharacterView, Controller, Drive, Forward, HostMotion, Limb,
+    LimbJoint, LocalTransform, Muscles, Palette, Ragdoll, Signal, Skinning,
 };
 pub use feelwright_animation as animation;
 pub use feelwright_params as params;
@@ -63,13 +63,16 @@ pub use frame::{EmitterView, Frame, PhysicsDebug};
 #[doc(hidden)]
 pub use load::Watcher;
 pub use load::{ClipLibrary, Loader, Preset, PresetKind, Problems};
-pub use replay::{Command, Take, TimedCommand};
+pub use replay::{Command, Take, TimedCommand, commands};
 pub use scene::{
-    Budget, Crowd, FollowCamera, Goal, Heap, Layer, Lift, Pattern, Rule, RuleAction, RuleTrigger, Scene, Target,
-    TickOrder,
+    Budget, ButtonMapping, Crowd, FollowCamera, GameCurve, GameCurveKey, GameNumber, GameSwitch, GameValue, Goal, Heap,
+    Key, Layer, Lift, MechanicMetric, MechanicSettings, PadButton, Pattern, Rule, RuleAction, RuleTrigger, Scene,
+    Target, TickOrder,
 };
 #[cfg(feature = "watch")]
 pub use world::HotReload;
 pub use world::{
-    AnimationEvent, BodyView, CharacterEvent, CommandError, EffectView, Event, FixedStep, Phase, Snapshot, World,
+    AnimationEvent, BodyChange, BodyView, CharacterChange, CharacterEvent, CommandError, CommandErrorKind, DebugLine,
+    EffectView, Event, FixedStep, Mechanic, MechanicContext, MechanicView, Phase, PlayingHandle, RaisedEvent, Snapshot,
+    World, register_mechanic,
 };

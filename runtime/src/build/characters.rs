@@ -5,17 +5,20 @@ use std::sync::Arc;
 use feelwright_params::{Finding, ParamPath};
 use feelwright_physics::Material;
 
+use super::settings::Settings;
 use super::{finding_at, is_full, under_item};
 use crate::character::{Character, CharacterAsset};
 use crate::load::Loader;
 use crate::scene::Scene;
 
-/// Builds each of a scene's characters, in order. One that has findings gives `None`.
+/// Builds each of a scene's characters, in order. One that has findings gives `None`. One that `earlier` settings have
+/// built from the same values is shared with those.
 pub(super) fn build_characters(
     scene: &Scene,
+    earlier: Option<&Settings>,
     loader: &mut Loader,
     findings: &mut Vec<Finding>,
-) -> Vec<Option<CharacterAsset>> {
+) -> Vec<Option<Arc<CharacterAsset>>> {
     let mut assets = Vec::new();
 
     for (name, character) in scene.characters.iter() {
@@ -24,16 +27,19 @@ pub(super) fn build_characters(
             continue;
         }
 
-        // An unknown material is reported later, with the scene's other references.
-        let material = scene
-            .materials
-            .get(&character.ragdoll.material)
-            .cloned()
-            .unwrap_or_default();
+        let material = ragdoll_material(scene, character);
+        if let Some(earlier) = earlier
+            && let Some(asset) = earlier.character_asset(name)
+            && asset.settings() == character
+            && ragdoll_material(earlier.scene(), character) == material
+        {
+            assets.push(Some(Arc::clone(asset)));
+            continue;
+        }
 
         // A failure leaves a gap, so that indices still match the scene's.
         match build_character(character, &material, loader) {
-            Ok(asset) => assets.push(Some(asset)),
+            Ok(asset) => assets.push(Some(Arc::new(asset))),
             Err(own_findings) => {
                 findings.extend(
                     own_findings
@@ -45,6 +51,12 @@ pub(super) fn build_characters(
         }
     }
     assets
+}
+
+/// The material of a character's limbs. An unknown one is reported later, with the scene's other references.
+pub(super) fn ragdoll_material(scene: &Scene, character: &Character) -> Material {
+    let material = scene.materials.get(&character.ragdoll.material);
+    material.cloned().unwrap_or_default()
 }
 
 /// Builds one character. The path of each finding starts at the character.

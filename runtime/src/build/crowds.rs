@@ -58,7 +58,7 @@ impl CrowdInstance {
 /// Builds a scene's crowds, in order. `characters` has `None` for each character that could not be built.
 pub(super) fn build_crowds(
     scene: &Scene,
-    characters: &[Option<CharacterAsset>],
+    characters: &[Option<Arc<CharacterAsset>>],
     findings: &mut Vec<Finding>,
 ) -> Vec<BuiltCrowd> {
     let mut crowds = Vec::new();

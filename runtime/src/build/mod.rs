@@ -8,8 +8,12 @@ mod bodies;
 mod body_array;
 mod characters;
 mod crowds;
+mod game;
 mod limits;
+mod overrides;
 mod presets;
+mod reloads;
+mod rule_index;
 mod settings;
 mod validate;
 
@@ -17,6 +21,7 @@ pub(crate) use bodies::BodyAsset;
 pub use bodies::Origin;
 pub use crowds::{BuiltCrowd, CrowdInstance};
 use feelwright_params::{Finding, ParamPath};
+pub(crate) use overrides::Overrides;
 pub use settings::Settings;
 
 /// A finding about one field.

@@ -11,6 +11,7 @@ use feelwright_physics::{Material, Shape};
 
 use super::characters::build_character;
 use super::finding_at;
+use super::game::mechanic_warnings;
 use super::settings::Settings;
 use super::validate::range_warnings;
 use crate::character::Character;
@@ -83,11 +84,12 @@ impl Loader {
     #[doc(hidden)]
     pub fn warnings(&mut self, preset: &Preset) -> Vec<Problem> {
         let mut textures = Textures::default();
-        let mut out_of_range = Vec::new();
+        let mut scene_warnings = Vec::new();
         // Each model is reported once, at the first item that uses it.
         let mut models = BTreeMap::new();
         if let Some(scene) = contents::<Scene>(preset, PresetKind::Scene) {
-            out_of_range = range_warnings(&scene);
+            scene_warnings = range_warnings(&scene);
+            scene_warnings.extend(mechanic_warnings(&scene));
             for (name, effect) in scene.effects.iter() {
                 textures.add_effect(effect, &ParamPath::new(["effects", name]), self);
             }
@@ -108,7 +110,7 @@ impl Loader {
         }
 
         let mut findings = textures.warnings().to_vec();
-        findings.extend(out_of_range);
+        findings.extend(scene_warnings);
         for (file, path) in models {
             findings.extend(import_warnings(self, &file, &path));
         }

@@ -8,13 +8,15 @@ use feelwright_particles::Picture;
 use super::bodies::{BodyAsset, build_bodies};
 use super::characters::build_characters;
 use super::crowds::{BuiltCrowd, build_crowds};
+use super::game::{check_game, mechanic_warnings};
 use super::limits::{check_assets, check_totals};
+use super::rule_index::RuleIndex;
 use super::validate::{ReferenceChecker, range_warnings};
 use super::{is_full, under_item};
-use crate::character::{CharacterAsset, CharacterRef};
-use crate::load::{Loader, Textures};
+use crate::character::CharacterAsset;
+use crate::load::{LoadedAssets, Loader, Textures};
 use crate::model::Image;
-use crate::scene::{CharacterIndex, Scene};
+use crate::scene::Scene;
 
 /// A scene with its references resolved and its models loaded. It never changes, and cloning is cheap.
 #[derive(Clone, Debug)]
@@ -24,13 +26,16 @@ pub struct Settings(Arc<BuiltScene>);
 struct BuiltScene {
     scene: Scene,
     /// The scene's own bodies, and then those of its heaps.
-    bodies: Named<BodyAsset>,
+    bodies: Arc<Named<BodyAsset>>,
     /// One for each of the scene's characters, in order.
-    characters: Vec<CharacterAsset>,
+    characters: Vec<Arc<CharacterAsset>>,
     /// One for each of the scene's crowds, in order.
-    crowds: Vec<BuiltCrowd>,
+    crowds: Arc<Vec<BuiltCrowd>>,
+    rules: RuleIndex,
     textures: Textures,
     warnings: Vec<Finding>,
+    /// All that overrides can be built from.
+    assets: LoadedAssets,
 }
 
 impl Settings {
@@ -39,6 +44,18 @@ impl Settings {
         // Check each value against its declared range.
         let mut findings = Scene::record().validate(scene.to_value());
         findings.truncate(Finding::MAX_REPORTED);
+        Self::build_checked(scene.clone(), findings, None, loader)
+    }
+
+    /// Builds a scene whose values have been checked against their ranges, with those `findings`. Parts that `earlier`
+    /// settings have built from the same values and the same files are shared with those.
+    pub(super) fn build_checked(
+        owned_scene: Scene,
+        mut findings: Vec<Finding>,
+        earlier: Option<&Self>,
+        loader: &mut Loader,
+    ) -> Result<Self, Vec<Finding>> {
+        let scene = &owned_scene;
 
         // Nothing is built of a scene that is too large. A total that a value out of range inflates is said once.
         if let Err(excess) = check_totals(scene).and_then(|()| check_assets(scene, loader)) {
@@ -50,7 +67,10 @@ impl Settings {
 
         // A body with a value out of range tends to fail here too, which need not be said twice.
         let mut body_findings = Vec::new();
-        let bodies = build_bodies(scene, loader, &mut body_findings);
+        let bodies = match earlier.filter(|earlier| has_same_bodies(earlier.scene(), scene)) {
+            Some(earlier) => Arc::clone(&earlier.0.bodies),
+            None => Arc::new(build_bodies(scene, loader, &mut body_findings)),
+        };
         let has_unbuilt_bodies = is_full(&body_findings);
         body_findings.retain(|finding| !findings.iter().any(|earlier| is_same_item(earlier, finding)));
         findings.extend(body_findings);
@@ -58,8 +78,11 @@ impl Settings {
             return Err(findings);
         }
 
-        let characters = build_characters(scene, loader, &mut findings);
-        let crowds = build_crowds(scene, &characters, &mut findings);
+        let characters = build_characters(scene, earlier, loader, &mut findings);
+        let crowds = match earlier.filter(|earlier| has_same_crowds(earlier.scene(), scene)) {
+            Some(earlier) => Arc::clone(&earlier.0.crowds),
+            None => Arc::new(build_crowds(scene, &characters, &mut findings)),
+        };
 
         // An image that cannot be shown gives only a warning.
         let mut textures = Textures::default();
@@ -85,22 +108,26 @@ impl Settings {
             }
             .findings(),
         );
+        findings.extend(check_game(scene, &bodies));
         if !findings.is_empty() {
             return Err(findings);
         }
 
         let mut warnings = textures.warnings().to_vec();
         warnings.extend(range_warnings(scene));
+        warnings.extend(mechanic_warnings(scene));
 
         // With no findings, every character has been built.
         let characters = characters.into_iter().flatten().collect();
         Ok(Self(Arc::new(BuiltScene {
-            scene: scene.clone(),
+            rules: RuleIndex::new(scene),
+            scene: owned_scene,
             bodies,
             characters,
             crowds,
             textures,
             warnings,
+            assets: loader.assets().clone(),
         })))
     }
 
@@ -116,7 +143,7 @@ impl Settings {
 
     /// Every crowd, with its name. Crowds have no state: a figure's pose follows from the time alone.
     pub fn crowds(&self) -> impl Iterator<Item = (&str, &BuiltCrowd)> {
-        self.scene().crowds.names().zip(&self.0.crowds)
+        self.scene().crowds.names().zip(self.0.crowds.iter())
     }
 
     /// Every image that the scene's particles show.
@@ -134,28 +161,53 @@ impl Settings {
         &self.0.bodies
     }
 
-    pub(crate) fn character(&self, index: CharacterIndex) -> CharacterRef<'_> {
-        let (_, settings) = self
-            .scene()
-            .characters
-            .at(index.0)
-            .expect("the index is from this scene");
-        CharacterRef {
-            settings,
-            asset: &self.0.characters[index.0],
-        }
+    /// Whether these are the very settings that `other` is, and not only equal ones.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
-    /// Every character with its name, in the scene's order.
-    pub(crate) fn characters(&self) -> impl Iterator<Item = (&str, CharacterRef<'_>)> {
-        let pairs = self.scene().characters.iter().zip(&self.0.characters);
-        pairs.map(|((name, settings), asset)| (name, CharacterRef { settings, asset }))
+    /// Whether these settings took their bodies, as they are, from `other`.
+    pub(crate) fn shares_bodies_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0.bodies, &other.0.bodies)
+    }
+
+    /// The scene's character of that name.
+    pub(crate) fn character_asset(&self, name: &str) -> Option<&Arc<CharacterAsset>> {
+        Some(&self.0.characters[self.scene().character_index(name)?.0])
+    }
+
+    /// Every character of the scene with its name, in order.
+    pub(crate) fn characters(&self) -> impl Iterator<Item = (&str, &Arc<CharacterAsset>)> {
+        self.scene().characters.names().zip(&self.0.characters)
+    }
+
+    pub(crate) fn rule_index(&self) -> &RuleIndex {
+        &self.0.rules
+    }
+
+    pub(super) fn assets(&self) -> &LoadedAssets {
+        &self.0.assets
     }
 
     /// The image of an emitter's picture, unless the picture is built in or its file cannot be shown.
     pub(crate) fn image_of(&self, picture: &Picture) -> Option<&Image> {
         self.0.textures.image_of(picture)
     }
+}
+
+/// Whether two scenes agree in all that their bodies are built from and checked against.
+fn has_same_bodies(one: &Scene, other: &Scene) -> bool {
+    one.materials == other.materials
+        && one.layers == other.layers
+        && one.bodies == other.bodies
+        && one.heaps == other.heaps
+        && one.joints == other.joints
+}
+
+/// Whether two scenes agree in their crowds, and in the characters that those are made of.
+fn has_same_crowds(one: &Scene, other: &Scene) -> bool {
+    let mut characters = one.crowds.values().map(|crowd| &crowd.character);
+    one.crowds == other.crowds && characters.all(|name| one.characters.get(name) == other.characters.get(name))
 }
 
 /// Whether two findings are about one item. The first two parts of a path name the list and the item.

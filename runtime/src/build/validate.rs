@@ -1,12 +1,14 @@
 //! Checks on a scene as a whole: the names by which its parts refer to each other.
 
+use std::sync::Arc;
+
 use feelwright_params::{Finding, Named, ParamPath, unknown_name};
 use feelwright_particles::Mount;
 use feelwright_physics::{BodyKind, range_warning};
 
 use super::bodies::{BodyAsset, listed_layers};
 use super::under_item;
-use crate::character::{CharacterAsset, Controller};
+use crate::character::{Button, Character, CharacterAsset, Controller, Signal};
 use crate::scene::{Rule, RuleAction, RuleTrigger, Scene};
 
 /// Warns of each body, heap and character that starts too far from the origin to be simulated well.
@@ -35,7 +37,7 @@ pub(super) struct ReferenceChecker<'a> {
     pub scene: &'a Scene,
     pub bodies: &'a Named<BodyAsset>,
     /// One for each of the scene's characters, with `None` for one that could not be built.
-    pub characters: &'a [Option<CharacterAsset>],
+    pub characters: &'a [Option<Arc<CharacterAsset>>],
 }
 
 impl ReferenceChecker<'_> {
@@ -61,13 +63,10 @@ impl ReferenceChecker<'_> {
             report(["lifts", name, "body"], &|| self.check_platform_body(&lift.body));
         }
         for (name, character) in scene.characters.iter() {
-            let material = &character.ragdoll.material;
             report(["characters", name, "controller"], &|| {
-                self.check_layers(&character.controller)
+                check_controller(scene, &character.controller)
             });
-            report(["characters", name, "ragdoll"], &|| {
-                check_optional("material", material, &scene.materials)
-            });
+            report(["characters", name, "ragdoll"], &|| check_ragdoll(scene, character));
         }
         for (name, target) in scene.targets.iter() {
             report(["targets", name, "take"], &|| {
@@ -130,6 +129,12 @@ impl ReferenceChecker<'_> {
             | RuleTrigger::Land { character, .. }
             | RuleTrigger::Crushed { character } => self.check_character(character),
             RuleTrigger::Knocked { character, bones } => self.check_bones(character, bones),
+
+            // The game's events are not declared, so any name will do.
+            RuleTrigger::Raised { event, .. } if event.is_empty() => {
+                Err("the event has no name; type the one that the game raises".to_owned())
+            }
+            RuleTrigger::Raised { character, .. } => check_optional("character", character, &self.scene.characters),
         }
     }
 
@@ -171,13 +176,6 @@ impl ReferenceChecker<'_> {
         self.check_body(name)
     }
 
-    fn check_layers(&self, controller: &Controller) -> Result<(), String> {
-        for layer in listed_layers(&controller.mask) {
-            check_optional("layer", layer, &self.scene.layers)?;
-        }
-        check_optional("layer", &controller.layer, &self.scene.layers)
-    }
-
     fn check_character(&self, name: &str) -> Result<(), String> {
         check_required("character", name, &self.scene.characters)
     }
@@ -214,6 +212,31 @@ impl ReferenceChecker<'_> {
     }
 }
 
+/// Checks the layers and the buttons that a controller names.
+pub(super) fn check_controller(scene: &Scene, controller: &Controller) -> Result<(), String> {
+    for binding in &controller.bindings {
+        if binding.signal == Signal::Button {
+            check_button(scene, &binding.button)?;
+        }
+    }
+    for layer in listed_layers(&controller.mask) {
+        check_optional("layer", layer, &scene.layers)?;
+    }
+    check_optional("layer", &controller.layer, &scene.layers)
+}
+
+pub(super) fn check_ragdoll(scene: &Scene, character: &Character) -> Result<(), String> {
+    check_optional("material", &character.ragdoll.material, &scene.materials)
+}
+
+/// Checks that a name is that of a built-in button or of one of the scene's own.
+pub(super) fn check_button(scene: &Scene, name: &str) -> Result<(), String> {
+    if Button::named(name).is_some() {
+        return Ok(());
+    }
+    check_required("button", name, &scene.buttons)
+}
+
 fn check_trigger_has_body(trigger: &RuleTrigger) -> Result<(), String> {
     match trigger {
         RuleTrigger::Contact { .. } | RuleTrigger::Sensor { .. } => Ok(()),
@@ -224,6 +247,7 @@ fn check_trigger_has_body(trigger: &RuleTrigger) -> Result<(), String> {
         | RuleTrigger::Crushed { .. } => {
             Err("this happens to a character and to no body, so there is none to remove".to_owned())
         }
+        RuleTrigger::Raised { .. } => Err("a raised event has no body, so there is none to remove".to_owned()),
     }
 }
 
@@ -236,7 +260,7 @@ fn check_required<T>(noun: &str, name: &str, known: &Named<T>) -> Result<(), Str
 }
 
 /// Checks that a name is empty or one of the known ones.
-fn check_optional<T>(noun: &str, name: &str, known: &Named<T>) -> Result<(), String> {
+pub(super) fn check_optional<T>(noun: &str, name: &str, known: &Named<T>) -> Result<(), String> {
     if name.is_empty() || known.get(name).is_some() {
         Ok(())
     } else {

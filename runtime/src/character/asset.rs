@@ -11,9 +11,10 @@ use super::ragdoll::RagdollAsset;
 use super::settings::Character;
 use crate::model::Model;
 
-/// All that is computed once from a character's settings. It never changes.
+/// A character's settings, and all that is computed once from them. It never changes, and copies share it.
 #[derive(Debug)]
 pub(crate) struct CharacterAsset {
+    settings: Character,
     model: Arc<Model>,
     /// The model's skeleton and clips, with the clips that the graph takes from other files.
     rig: Arc<Rig>,
@@ -47,12 +48,24 @@ impl CharacterAsset {
             .map_err(|finding| all_under("ragdoll", vec![finding]))?;
 
         Ok(Self {
+            settings: character.clone(),
             model,
             rig,
             machine,
             capsule,
             ragdoll,
         })
+    }
+
+    pub fn settings(&self) -> &Character {
+        &self.settings
+    }
+
+    pub fn with_settings(&self) -> CharacterRef<'_> {
+        CharacterRef {
+            settings: &self.settings,
+            asset: self,
+        }
     }
 
     pub fn model(&self) -> &Arc<Model> {

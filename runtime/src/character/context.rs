@@ -1,7 +1,7 @@
 //! What a character borrows from its world while it acts.
 
 use feelwright_animation::PoseScratch;
-use feelwright_physics::{self as physics, Filter};
+use feelwright_physics::{self as physics, BodyHandle, Filter};
 
 /// Buffers that all characters share. They are written before they are read, so they are no part of a snapshot.
 #[derive(Debug, Default)]
@@ -9,6 +9,8 @@ pub(crate) struct CharacterScratch {
     pub pose: PoseScratch,
     /// The query filter of whichever character is moving.
     pub(super) filter: Filter,
+    /// A list of bodies, for whichever step needs one.
+    pub bodies: Vec<BodyHandle>,
 }
 
 /// What a character acts on.

@@ -20,6 +20,19 @@ pub enum Button {
 }
 
 impl Button {
+    /// The built-in button that a name means, if it means one.
+    #[doc(hidden)]
+    pub fn named(name: &str) -> Option<Self> {
+        match name {
+            "Jump" => Some(Self::Jump),
+            "Attack" => Some(Self::Attack),
+            "Dodge" => Some(Self::Dodge),
+            "Aim" => Some(Self::Aim),
+            "Special" => Some(Self::Special),
+            _ => None,
+        }
+    }
+
     fn bit(self) -> u8 {
         1 << self as u8
     }

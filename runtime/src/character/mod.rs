@@ -11,24 +11,35 @@
 //! Nothing here knows of scenes, files or other characters. The world calls the phases in `state/step.rs`.
 
 mod asset;
+mod attachment;
 mod context;
 mod controller;
+mod handle;
+mod host;
 mod input;
+mod locomotion;
+mod named_buttons;
 mod ragdoll;
 mod rigid_transform;
 mod root_transform;
 mod settings;
 mod signals;
+mod sparse_list;
 mod state;
 mod tick_pair;
 mod view;
 
-pub(crate) use asset::{CharacterAsset, CharacterRef};
+pub(crate) use asset::CharacterAsset;
+pub(crate) use attachment::Attachment;
 pub(crate) use context::{CharacterScratch, StepContext};
 pub use controller::{Binding, Controller, Drive, Signal};
+pub use handle::CharacterHandle;
+pub(crate) use handle::CharacterIdentity;
+pub use host::HostMotion;
 pub use input::Button;
 pub use ragdoll::{Limb, LimbJoint, Muscles, Ragdoll};
 pub(crate) use rigid_transform::RigidTransform;
+pub(crate) use root_transform::RootTransform;
 pub use settings::{Character, Forward, Palette, Skinning};
 pub(crate) use state::CharacterState;
-pub use view::CharacterView;
+pub use view::{CharacterView, LocalTransform};

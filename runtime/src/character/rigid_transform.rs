@@ -16,9 +16,25 @@ impl RigidTransform {
         rotation: Quat::IDENTITY,
     };
 
+    /// The transform of an authored position, and of authored degrees about X, then Y, then Z.
+    pub fn from_degrees(position: [f32; 3], degrees: [f32; 3]) -> Self {
+        Self {
+            position: position.into(),
+            rotation: Quat::from_degrees(degrees),
+        }
+    }
+
     /// Takes a point from this transform's own space to the world.
     pub fn transform_point(self, local: Vec3) -> Vec3 {
         self.position + self.rotation.rotate(local)
+    }
+
+    /// Takes a transform from this transform's own space to the world.
+    pub fn compose(self, local: Self) -> Self {
+        Self {
+            position: self.transform_point(local.position),
+            rotation: self.rotation * local.rotation,
+        }
     }
 
     /// Interpolates from `self` at 0 to `other` at 1.

@@ -15,9 +15,13 @@ pub(crate) struct RootTransform {
 impl RootTransform {
     /// Where a character's settings start it.
     pub fn authored(character: &Character) -> Self {
+        Self::new(character.position, character.facing)
+    }
+
+    pub fn new(position: [f32; 3], facing: f32) -> Self {
         Self {
-            position: character.position.into(),
-            facing: character.facing.into(),
+            position: position.into(),
+            facing: facing.into(),
         }
     }
 

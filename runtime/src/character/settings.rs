@@ -17,6 +17,9 @@ pub struct Character {
     /// Turns the character about the vertical. At 0 it faces +Z.
     #[param(unit = "°", range = -1e5..=1e5, slider = -180.0..=180.0, placement)]
     pub facing: f32,
+    /// Makes the character a template, which is not in the world until a command spawns a copy of it.
+    #[param(placement)]
+    pub waits: bool,
     /// The glTF file, .glb or .gltf, that holds the character's skeleton, meshes and clips.
     pub model: FileRef,
     /// Metres for each of the model's units. Use 0.01 for a model made in centimetres.

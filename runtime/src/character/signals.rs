@@ -3,40 +3,44 @@
 use feelwright_animation::{Animator, Input, Parameter};
 use feelwright_math::{State, Vec3};
 
-use super::controller::{ControllerState, Signal, horizontal};
+use super::controller::{Binding, Signal, horizontal};
 use super::input::{Button, InputState};
+use super::locomotion::Locomotion;
+use super::named_buttons::NamedButtons;
 use super::root_transform::RootTransform;
 use super::settings::Character;
 
 /// The parts of a character that signals are read from.
 pub(super) struct SignalSources<'a> {
     pub input: InputState,
-    pub controller: Option<&'a ControllerState>,
+    pub named_buttons: &'a NamedButtons,
+    pub locomotion: Locomotion,
     pub root: RootTransform,
     pub is_limp: bool,
 }
 
 impl SignalSources<'_> {
-    fn read(&self, signal: Signal) -> f32 {
-        let controller = self.controller;
-        let velocity = controller.map_or(Vec3::ZERO, ControllerState::achieved_velocity);
+    fn read(&self, binding: &Binding) -> f32 {
+        let velocity = self.locomotion.velocity;
         let button = |button| f32::from(self.input.is_held(button) || self.input.was_pressed(button));
+        let named_button = |name| f32::from(self.named_buttons.is_held(name) || self.named_buttons.was_pressed(name));
 
-        match signal {
+        match binding.signal {
             Signal::Speed => horizontal(velocity).length(),
             Signal::Ahead => velocity.dot(self.root.forward()),
             Signal::Left => velocity.dot(Vec3::Y.cross(self.root.forward())),
             Signal::Rise => velocity.y,
             Signal::Stick => self.input.stick().length(),
-            Signal::Grounded => controller.is_some_and(ControllerState::is_grounded).into(),
-            Signal::Jumped => controller.is_some_and(ControllerState::has_jumped).into(),
-            Signal::Landed => controller.and_then(ControllerState::landing_speed).unwrap_or(0.0),
+            Signal::Grounded => self.locomotion.is_grounded.into(),
+            Signal::Jumped => self.locomotion.has_jumped.into(),
+            Signal::Landed => self.locomotion.landing_speed.unwrap_or(0.0),
             Signal::Limp => self.is_limp.into(),
             Signal::JumpButton => button(Button::Jump),
             Signal::AttackButton => button(Button::Attack),
             Signal::DodgeButton => button(Button::Dodge),
             Signal::AimButton => button(Button::Aim),
             Signal::SpecialButton => button(Button::Special),
+            Signal::Button => Button::named(&binding.button).map_or_else(|| named_button(&binding.button), button),
         }
     }
 }
@@ -71,7 +75,7 @@ impl SentSignals {
         self.values.resize(bindings.len(), 0.0);
 
         for (binding, sent) in bindings.iter().zip(&mut self.values) {
-            let value = sources.read(binding.signal);
+            let value = sources.read(binding);
             let previous = std::mem::replace(sent, value);
             if previous == value {
                 continue;

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use feelwright_animation::{Animator, Level, Matrix, PoseScratch};
-use feelwright_physics::Pose;
+use feelwright_math::Affine;
+use feelwright_physics::{BodyHandle, Filter, Pose};
 
 use super::asset::CharacterRef;
 use super::controller::ControllerState;
+use super::handle::{CharacterHandle, CharacterIdentity};
 use super::ragdoll::Limb;
 use super::settings::Character;
 use super::state::CharacterState;
@@ -16,16 +18,21 @@ use crate::model::Model;
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct CharacterView<'a> {
-    /// The character's name in the scene.
+    /// The character's name, which the scene or a command gave it.
     pub name: &'a str,
+    /// The name of the scene's character that it is a copy of. For one of the scene's own, that is its own name.
+    #[doc(alias = "template")]
+    pub like: &'a str,
+    /// The handle by which code that runs every tick can refer to it.
+    pub handle: CharacterHandle,
     /// Where its origin is in the world, in metres.
     pub position: [f32; 3],
     /// Its yaw in degrees, counting every whole turn that it has made.
     pub facing: f32,
-    /// How its controller moved it in the last tick, relative to what it stands on or last stood on, in
+    /// How its controller or the game moved it in the last tick, relative to what it stands on or last stood on, in
     /// metres a second.
     pub velocity: [f32; 3],
-    /// Whether its controller stands on something.
+    /// Whether it stands on something.
     pub grounded: bool,
     /// Whether its ragdoll has taken it over, with the motors off.
     pub limp: bool,
@@ -37,21 +44,33 @@ pub struct CharacterView<'a> {
     pub model: &'a Arc<Model>,
     /// The state of its graph, which gives its pose before any ragdoll.
     pub animator: &'a Animator,
-    /// The settings that it runs under.
+    /// The settings that it runs under, with any overrides.
     pub authored: &'a Character,
     state: &'a CharacterState,
     character: CharacterRef<'a>,
 }
 
+/// A joint's transform in the space of its parent, in the model's units.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LocalTransform {
+    /// The joint's offset from its parent.
+    pub translation: [f32; 3],
+    /// The joint's rotation, as a quaternion: x, y, z, w.
+    pub rotation: [f32; 4],
+    /// The joint's scale along its own axes.
+    pub scale: [f32; 3],
+}
+
 impl<'a> CharacterView<'a> {
     pub(crate) fn new(
-        name: &'a str,
+        identity: CharacterIdentity<'a>,
         character: CharacterRef<'a>,
         state: &'a CharacterState,
         viewer: Option<[f32; 3]>,
     ) -> Self {
         let root = state.root();
-        let controller = state.controller();
+        let locomotion = state.locomotion();
         let stick = state.stick();
 
         // With no viewer, detail is full.
@@ -61,11 +80,13 @@ impl<'a> CharacterView<'a> {
         });
 
         Self {
-            name,
+            name: identity.name,
+            like: identity.like,
+            handle: identity.handle,
             position: root.position.into(),
             facing: root.facing as f32,
-            velocity: controller.map_or([0.0; 3], |controller| controller.achieved_velocity().into()),
-            grounded: controller.is_some_and(ControllerState::is_grounded),
+            velocity: locomotion.velocity.into(),
+            grounded: locomotion.is_grounded,
             limp: state.is_limp(),
             stick: [stick.x, stick.z],
             level,
@@ -80,6 +101,82 @@ impl<'a> CharacterView<'a> {
     /// Each joint's matrix in the model's space, with the ragdoll laid over the animation.
     pub fn joints<'p>(&self, blend: f32, scratch: &'p mut PoseScratch) -> &'p [Matrix] {
         self.state.joints(self.character, blend, scratch)
+    }
+
+    /// The same pose as [`Self::joints`], with each joint in its parent's space, for an engine that has its own
+    /// hierarchy of bones.
+    pub fn local_pose<'p>(
+        &self,
+        blend: f32,
+        scratch: &'p mut PoseScratch,
+    ) -> impl ExactSizeIterator<Item = LocalTransform> + use<'a, 'p> {
+        let skeleton = self.character.asset.skeleton();
+        let joints = self.joints(blend, scratch);
+        skeleton.joints().map(move |joint| {
+            let parent = skeleton.parent(joint);
+            let model_to_parent = parent.map_or(Affine::IDENTITY, |parent| {
+                Affine::from(joints[parent.index()]).inverse()
+            });
+            let local = (model_to_parent * Affine::from(joints[joint.index()])).to_transform();
+            LocalTransform {
+                translation: local.translation.into(),
+                rotation: local.rotation.into(),
+                scale: local.scale.into(),
+            }
+        })
+    }
+
+    /// Where a bone is in the world, as it is drawn, or `None` if the model has no bone of that name. Each call poses
+    /// the whole character, so use [`Self::joints`] for many bones.
+    pub fn bone(&self, name: &str, blend: f32, scratch: &mut PoseScratch) -> Option<Pose> {
+        let transform = self.state.bone_transform(self.character, name, blend, scratch)?;
+        Some(transform.into())
+    }
+
+    /// The body of its capsule. It has none without a controller, or while its ragdoll carries it.
+    pub fn capsule(&self) -> Option<BodyHandle> {
+        self.state.controller().map(ControllerState::body)
+    }
+
+    /// Its capsule and its limbs, as far as they are in the physics world.
+    pub fn bodies(&self) -> impl Iterator<Item = BodyHandle> + use<'a> {
+        self.state.bodies()
+    }
+
+    /// A filter for queries that the character makes. It finds what the character collides with, and leaves out its
+    /// own bodies and those that it holds.
+    pub fn query_filter(&self) -> Filter {
+        let mut filter = Filter::default();
+        self.state.fill_query_filter(self.authored, &mut filter);
+        filter
+    }
+
+    /// Whether a button is down. The name is one of the scene's buttons, or a built-in one such as `Jump`.
+    pub fn is_held(&self, button: &str) -> bool {
+        self.state.is_held(button)
+    }
+
+    /// Whether a button has gone down since the last tick. A [`Mechanic`](crate::Mechanic) sees each press once.
+    pub fn was_pressed(&self, button: &str) -> bool {
+        self.state.was_pressed(button)
+    }
+
+    /// Whether the game's own physics moves it.
+    pub fn is_host_driven(&self) -> bool {
+        self.state.is_host_driven()
+    }
+
+    /// How far its clips asked to move it in the last tick, in metres along the world's axes. A game that moves the
+    /// character adds this to its next move.
+    pub fn root_motion(&self) -> [f32; 3] {
+        let (displacement, _) = self.state.root_motion(self.authored);
+        displacement.into()
+    }
+
+    /// How far its clips asked to turn it in the last tick, in degrees.
+    pub fn root_turn(&self) -> f32 {
+        let (_, turn) = self.state.root_motion(self.authored);
+        turn as f32
     }
 
     /// Whether the ragdoll has any part in the pose. If it has, draw [`Self::joints`] and not the animator's pose.

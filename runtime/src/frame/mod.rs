@@ -4,14 +4,16 @@ mod particles;
 mod physics_debug;
 
 use feelwright_particles::Sprite;
-use feelwright_physics::{BodyHandle, BodyStatus, JointStatus};
+use feelwright_physics::{BodyHandle, BodyStatus, JointHandle, JointStatus};
 
 pub use self::particles::EmitterView;
 use self::particles::ParticleCapture;
 pub use self::physics_debug::PhysicsDebug;
 use crate::build::Settings;
-use crate::character::CharacterView;
-use crate::world::{BodyRegistry, BodyView, CameraShake, Characters, EffectView, JointRegistry, World};
+use crate::character::{CharacterHandle, CharacterView};
+use crate::world::{
+    BodyRegistry, BodyView, CameraShake, Characters, EffectView, JointRegistry, MechanicView, Mechanics, World,
+};
 
 /// A copy of what a world looks like at a tick and at the one before, to draw on another thread.
 #[derive(Clone, Debug)]
@@ -22,11 +24,14 @@ pub struct Frame {
     shake: CameraShake,
     viewer: Option<[f32; 3]>,
     body_registry: BodyRegistry,
-    /// One for each entry of the body registry, in order.
-    bodies: Vec<BodyStatus>,
+    /// One for each slot of the body registry, in order.
+    bodies: Vec<Option<BodyStatus>>,
     joint_registry: JointRegistry,
     joints: Vec<JointStatus>,
+    /// The joints of all ragdolls, sorted.
+    ragdoll_joints: Vec<JointHandle>,
     characters: Characters,
+    mechanics: Mechanics,
     particles: ParticleCapture,
     physics_debug: PhysicsDebug,
 }
@@ -44,7 +49,9 @@ impl Frame {
             bodies: Vec::new(),
             joint_registry: JointRegistry::default(),
             joints: Vec::new(),
+            ragdoll_joints: Vec::new(),
             characters: Characters::default(),
+            mechanics: Mechanics::default(),
             particles: ParticleCapture::default(),
             physics_debug: PhysicsDebug::default(),
         };
@@ -65,7 +72,9 @@ impl Frame {
             bodies,
             joint_registry,
             joints,
+            ragdoll_joints,
             characters,
+            mechanics,
             particles,
             physics_debug,
         } = self;
@@ -79,16 +88,21 @@ impl Frame {
 
         body_registry.clone_from(&state.bodies);
         bodies.clear();
-        bodies.extend(world.bodies().map(|body| body.status));
+        let slots = body_registry.entries().slots().iter();
+        bodies.extend(slots.map(|slot| world.physics().body(slot.as_ref()?.handle)));
 
         // A ragdoll's joints belong to its character, and are not drawn as the scene's.
-        let is_in_ragdoll = |joint: &JointStatus| state.characters.ragdoll_joints().any(|own| own == joint.handle);
+        ragdoll_joints.clear();
+        ragdoll_joints.extend(state.characters.ragdoll_joints());
+        ragdoll_joints.sort_unstable();
+        let is_in_ragdoll = |joint: &JointStatus| ragdoll_joints.binary_search(&joint.handle).is_ok();
         joint_registry.clone_from(&state.joints);
         joints.clear();
         joints.extend(world.physics().joints().filter(|joint| !is_in_ragdoll(joint)));
 
         // Characters are copied whole, so that they can be posed at any blend.
         characters.clone_from(&state.characters);
+        mechanics.clone_from(&state.mechanics);
         particles.capture(&state.effects, world.settings().scene());
         physics_debug.clear();
     }
@@ -133,15 +147,14 @@ impl Frame {
     /// The body of that name.
     pub fn body(&self, name: &str) -> Option<BodyView<'_>> {
         let entries = self.body_registry.entries();
-        let index = entries.position(name)?;
-        let (name, entry) = entries.at(index)?;
-        Some(entry.view(name, *self.bodies.get(index)?))
+        let slot = entries.slot_of_name(name)?;
+        Some(entries.slots()[slot].as_ref()?.view(self.bodies[slot]?))
     }
 
     /// Every body, apart from the capsules and limbs of characters.
     pub fn bodies(&self) -> impl Iterator<Item = BodyView<'_>> {
-        let bodies = self.body_registry.entries().iter().zip(&self.bodies);
-        bodies.map(|((name, entry), status)| entry.view(name, *status))
+        let slots = self.body_registry.entries().slots().iter().zip(&self.bodies);
+        slots.filter_map(|(entry, status)| Some(entry.as_ref()?.view((*status)?)))
     }
 
     /// The body that a handle refers to.
@@ -160,14 +173,24 @@ impl Frame {
         &self.joints
     }
 
-    /// Every character, in the scene's order.
+    /// Every character: the scene's own in its order, and then the copies in the order in which they were spawned.
     pub fn characters(&self) -> impl Iterator<Item = CharacterView<'_>> {
-        self.characters.views(&self.settings, self.viewer)
+        self.characters.views(self.viewer)
     }
 
     /// The character of that name.
     pub fn character(&self, name: &str) -> Option<CharacterView<'_>> {
-        self.characters.view(&self.settings, name, self.viewer)
+        self.characters.view(name, self.viewer)
+    }
+
+    /// The character that a handle refers to.
+    pub fn character_of(&self, handle: CharacterHandle) -> Option<CharacterView<'_>> {
+        Some(self.characters.get(handle)?.view(self.viewer))
+    }
+
+    /// Every one of the game's own mechanics whose type this program has, in the scene's order.
+    pub fn mechanics(&self) -> impl Iterator<Item = MechanicView<'_>> {
+        self.mechanics.views()
     }
 
     /// Every effect, in the scene's order.

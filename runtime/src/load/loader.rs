@@ -1,6 +1,5 @@
 //! The loader, which reads each file once and keeps what it has read.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,9 +7,9 @@ use feelwright_animation::Graph;
 use feelwright_params::{Declared, Document, Finding, Library, Problem, Source, normalize};
 use feelwright_physics::TriangleMesh;
 
+use super::assets::{LoadedAssets, NoFiles};
 use super::change_tracking::FileHashes;
-use super::clip_library::{ClipLibrary, ClipLibraryCache};
-use super::mesh_cache::MeshCache;
+use super::clip_library::ClipLibrary;
 use super::preset::{Preset, PresetKind};
 use super::problems::Problems;
 use super::textures::read_png;
@@ -21,10 +20,7 @@ use crate::model::{Image, Model};
 pub struct Loader {
     library: Library,
     file_hashes: FileHashes,
-    models: BTreeMap<PathBuf, Arc<Model>>,
-    textures: BTreeMap<PathBuf, Image>,
-    clip_libraries: ClipLibraryCache,
-    meshes: MeshCache,
+    assets: LoadedAssets,
 }
 
 impl Loader {
@@ -34,11 +30,20 @@ impl Loader {
         Self {
             library: Library::new(file_hashes.track(source)),
             file_hashes,
-            models: BTreeMap::new(),
-            textures: BTreeMap::new(),
-            clip_libraries: ClipLibraryCache::default(),
-            meshes: MeshCache::default(),
+            assets: LoadedAssets::default(),
         }
+    }
+
+    /// A loader that has these assets, and can read nothing more.
+    pub(crate) fn limited_to(assets: &LoadedAssets) -> Self {
+        Self {
+            assets: assets.clone(),
+            ..Self::new(NoFiles)
+        }
+    }
+
+    pub(crate) fn assets(&self) -> &LoadedAssets {
+        &self.assets
     }
 
     /// The documents that the loader has read.
@@ -100,12 +105,12 @@ impl Loader {
     /// Reads a glTF model.
     pub fn model(&mut self, file: impl AsRef<Path>) -> Result<Arc<Model>, Problem> {
         let file = normalize(file.as_ref());
-        if let Some(model) = self.models.get(&file) {
+        if let Some(model) = self.assets.models.get(&file) {
             return Ok(Arc::clone(model));
         }
 
         let model = Arc::new(Model::load(self.library.source(), &file)?);
-        self.models.insert(file, Arc::clone(&model));
+        self.assets.models.insert(file, Arc::clone(&model));
         Ok(model)
     }
 
@@ -120,29 +125,29 @@ impl Loader {
         graph: &Graph,
         tolerance: Option<f32>,
     ) -> Result<Arc<ClipLibrary>, Finding> {
-        if let Some(library) = self.clip_libraries.get(model, graph, tolerance) {
+        if let Some(library) = self.assets.clip_libraries.get(model, graph, tolerance) {
             return Ok(library);
         }
 
         let library = Arc::new(ClipLibrary::new(model, graph, tolerance, |file| self.model(file))?);
-        self.clip_libraries.insert(Arc::clone(&library));
+        self.assets.clip_libraries.insert(Arc::clone(&library));
         Ok(library)
     }
 
     /// The triangles of a model at a scale, to collide with.
     pub(crate) fn collision_mesh(&mut self, file: &Path, scale: f32) -> Result<TriangleMesh, Problem> {
         let model = self.model(file)?;
-        self.meshes.get_or_build(file, &model, scale)
+        self.assets.meshes.get_or_build(file, &model, scale)
     }
 
     /// Reads a PNG image for particles.
     pub(super) fn texture(&mut self, file: &Path) -> Result<Image, String> {
-        if let Some(image) = self.textures.get(file) {
+        if let Some(image) = self.assets.textures.get(file) {
             return Ok(image.clone());
         }
 
         let image = read_png(self.library.source(), file)?;
-        self.textures.insert(file.to_owned(), image.clone());
+        self.assets.textures.insert(file.to_owned(), image.clone());
         Ok(image)
     }
 
@@ -167,7 +172,7 @@ impl Loader {
             self.library.insert(Document::parse(file, &bytes)?);
         }
         self.reload_models_using(file)?;
-        if let Some(texture) = self.textures.get_mut(file) {
+        if let Some(texture) = self.assets.textures.get_mut(file) {
             *texture = read_png(self.library.source(), file).map_err(|cause| Problem::in_file(file, cause))?;
         }
         Ok(true)
@@ -175,10 +180,10 @@ impl Loader {
 
     /// Reads again each model that is in a file, or that names it for a buffer or an image.
     fn reload_models_using(&mut self, file: &Path) -> Result<(), Problem> {
-        for (model_file, model) in &mut self.models {
+        for (model_file, model) in &mut self.assets.models {
             if model_file == file || model.named_files().iter().flatten().any(|named| named == file) {
                 *model = Arc::new(Model::load(self.library.source(), model_file)?);
-                self.meshes.forget(model_file);
+                self.assets.meshes.forget(model_file);
             }
         }
         Ok(())

@@ -3,6 +3,7 @@
 //! All reading goes through a [`Loader`], from one source of bytes. What it reads may have mistakes; the `build`
 //! folder checks it.
 
+mod assets;
 mod change_tracking;
 mod clip_library;
 mod loader;
@@ -13,6 +14,7 @@ mod textures;
 #[cfg(feature = "watch")]
 mod watcher;
 
+pub(crate) use assets::LoadedAssets;
 pub use clip_library::ClipLibrary;
 pub(crate) use clip_library::named_clips;
 pub use loader::Loader;

@@ -3,6 +3,7 @@
 use feelwright_params::Param;
 use feelwright_physics::Body;
 
+use super::commands;
 use crate::character::Button;
 
 /// One change to a world, between ticks. It names its target, so it still applies after the scene is edited.
@@ -168,6 +169,46 @@ pub enum Command {
     },
     /// Lets go of the grabbed body, which keeps its speed.
     Release,
+    /// Adds a copy of one of the scene's characters.
+    SpawnCharacter(commands::SpawnCharacter),
+    /// Takes a character out of the world. Its name is free at once.
+    RemoveCharacter(commands::RemoveCharacter),
+    /// Puts a character somewhere, at rest and on its feet, without sweeping or interpolating the way.
+    PlaceCharacter(commands::PlaceCharacter),
+    /// Throws a character, on its feet. It rises under its jump's gravity, whatever the buttons do.
+    Launch(commands::Launch),
+    /// Presses one of the scene's own buttons for a character, or lets it go.
+    Press(commands::Press),
+    /// Says where the game's own physics puts a character in the coming tick. Its controller then stands aside.
+    HostMove(commands::HostMove),
+    /// Hands a character back from the game's own physics to its controller.
+    HostRelease(commands::HostRelease),
+    /// Puts a body somewhere, without sweeping or interpolating the way.
+    PlaceBody(commands::PlaceBody),
+    /// Puts a body on a character's bone. It follows the bone as a kinematic body, and passes through that character.
+    AttachBody(commands::AttachBody),
+    /// Lets go of an attached body, which keeps its speed.
+    DetachBody(commands::DetachBody),
+    /// Starts an effect with a direction, a tint and a scale. With a name, that playing can be moved, attached or stopped.
+    StartEffect(commands::StartEffect),
+    /// Moves a playing of an effect during the next tick, and takes it off any mount.
+    MovePlaying(commands::MovePlaying),
+    /// Puts a playing of an effect on a body or a bone. It stops emitting if that is removed.
+    AttachPlaying(commands::AttachPlaying),
+    /// Ends the emission of one playing of an effect. Its particles live out their time.
+    StopPlaying(commands::StopPlaying),
+    /// Holds the whole world still for a moment, from the next tick on. Of two hit-stops, the longer one wins.
+    HitStop(commands::HitStop),
+    /// Shakes the camera, unless a larger shake is under way.
+    Shake(commands::Shake),
+    /// Raises an event of the game's own. The next tick reports it, and runs the rules that wait for it.
+    Raise(commands::Raise),
+    /// Overrides a parameter from this tick on. A path into a character or a body that is in the world changes only that one.
+    Set(commands::Set),
+    /// Ends the overrides at a path and under it, so that the authored values apply again.
+    Restore(commands::Restore),
+    /// Repeats a hot reload. A world that records adds this to its take by itself.
+    Reload(commands::Reload),
 }
 
 impl Command {
@@ -179,7 +220,14 @@ impl Command {
             | Self::Fire { character, .. }
             | Self::Move { character, .. }
             | Self::SetButton { character, .. }
-            | Self::SetLimp { character, .. } => Some(character),
+            | Self::SetLimp { character, .. }
+            | Self::SpawnCharacter(commands::SpawnCharacter { name: character, .. })
+            | Self::RemoveCharacter(commands::RemoveCharacter { character })
+            | Self::PlaceCharacter(commands::PlaceCharacter { character, .. })
+            | Self::Launch(commands::Launch { character, .. })
+            | Self::Press(commands::Press { character, .. })
+            | Self::HostMove(commands::HostMove { character, .. })
+            | Self::HostRelease(commands::HostRelease { character }) => Some(character),
             Self::SetViewer { .. }
             | Self::PlayEffect { .. }
             | Self::StopEffect { .. }
@@ -192,7 +240,20 @@ impl Command {
             | Self::Remove { .. }
             | Self::Grab { .. }
             | Self::Drag { .. }
-            | Self::Release => None,
+            | Self::Release
+            | Self::PlaceBody(_)
+            | Self::AttachBody(_)
+            | Self::DetachBody(_)
+            | Self::StartEffect(_)
+            | Self::MovePlaying(_)
+            | Self::AttachPlaying(_)
+            | Self::StopPlaying(_)
+            | Self::HitStop(_)
+            | Self::Shake(_)
+            | Self::Raise(_)
+            | Self::Set(_)
+            | Self::Restore(_)
+            | Self::Reload(_) => None,
         }
     }
 }

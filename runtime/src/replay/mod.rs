@@ -4,6 +4,7 @@
 //! same commands at the same ticks repeats the run. `world/playback.rs` does that.
 
 mod command;
+pub mod commands;
 mod recorder;
 mod take;
 

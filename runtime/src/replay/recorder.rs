@@ -24,9 +24,10 @@ impl Recorder {
         self.take.as_ref().map_or(0, |take| take.commands.len())
     }
 
-    pub fn record_command(&mut self, tick: u64, command: &Command) {
+    /// Adds a command to the take. Making one allocates, so it is only asked for when there is a take.
+    pub fn record_command(&mut self, tick: u64, make_command: impl FnOnce() -> Command) {
         if let Some(take) = &mut self.take {
-            take.commands.push(TimedCommand::new(tick as u32, command.clone()));
+            take.commands.push(TimedCommand::new(tick as u32, make_command()));
         }
     }
 

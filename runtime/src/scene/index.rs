@@ -20,11 +20,6 @@ impl Scene {
         self.characters.position(name).map(CharacterIndex)
     }
 
-    pub(crate) fn character_name(&self, index: CharacterIndex) -> &str {
-        let (name, _) = self.characters.at(index.0).expect("the index is from this scene");
-        name
-    }
-
     pub(crate) fn effect_index(&self, name: &str) -> Option<EffectIndex> {
         self.effects.position(name).map(EffectIndex)
     }

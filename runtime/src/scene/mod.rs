@@ -2,10 +2,13 @@
 
 mod body_array;
 mod budget;
+mod button;
 mod camera;
 mod crowd;
 mod fingerprint;
+mod game_value;
 mod index;
+mod mechanic;
 mod moving_platform;
 mod rule;
 mod target;
@@ -16,9 +19,13 @@ use feelwright_physics::{Body, Joint, Material, Solver};
 
 pub use self::body_array::{Heap, Pattern};
 pub use self::budget::Budget;
+pub use self::button::{ButtonMapping, Key, PadButton};
 pub use self::camera::FollowCamera;
 pub use self::crowd::Crowd;
-pub(crate) use self::index::{CharacterIndex, EffectIndex};
+pub use self::game_value::{GameCurve, GameCurveKey, GameNumber, GameSwitch, GameValue};
+pub(crate) use self::index::EffectIndex;
+pub(crate) use self::mechanic::MechanicType;
+pub use self::mechanic::{MechanicMetric, MechanicSettings};
 pub use self::moving_platform::Lift;
 pub use self::rule::{Rule, RuleAction, RuleTrigger};
 pub use self::target::{Goal, Target};
@@ -63,6 +70,12 @@ pub struct Scene {
     pub crowds: Named<Crowd>,
     /// The rules that react to events, such as by playing an effect at a contact.
     pub rules: Named<Rule>,
+    /// The player's buttons, with the keys and the pad buttons that press them.
+    pub buttons: Named<ButtonMapping>,
+    /// The game's own numbers, switches and curves, which its code reads by name.
+    pub values: Named<GameValue>,
+    /// The game's own mechanics, which are written in Rust and tuned here.
+    pub mechanics: Named<MechanicSettings>,
     /// Recorded runs, to tune against.
     pub takes: Named<Take>,
     /// The values that measurements of the scene and its takes should keep to.

@@ -13,6 +13,7 @@ pub struct Rule {
 }
 
 /// The event that sets a rule off. It gives the rule's actions a position, a direction, and a strength from 0 to 1.
+/// The name of a character covers its copies too.
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]
 pub enum RuleTrigger {
@@ -82,6 +83,14 @@ pub enum RuleTrigger {
     /// A character is caught by a kinematic body, such as a lift, and has nowhere to go.
     Crushed {
         /// The character that is crushed.
+        #[param(names = Characters)]
+        character: String,
+    },
+    /// The game raises an event of its own. The rule's strength is the event's.
+    Raised {
+        /// The name that the game gives the event.
+        event: String,
+        /// The character whose event it must be. With none, any event of that name will do.
         #[param(names = Characters)]
         character: String,
     },

@@ -1,80 +1,99 @@
 //! Carrying out commands, which are the only way to change a world between ticks.
 
 use feelwright_animation::Input;
-use feelwright_physics::{Body, BodyHandle};
 
 use super::World;
-use super::command_error::{CommandError, finite, finite_if_given};
+use super::command_error::{CommandError, finite, finite_if_given, in_range};
+use super::event::{Event, RaisedEvent};
+use crate::character::RootTransform;
 use crate::replay::Command;
+use crate::replay::commands::Raise;
 
 impl World {
     /// Carries out a command now, before the next tick. A command that fails changes nothing and is not recorded.
     pub fn command(&mut self, command: &Command) -> Result<(), CommandError> {
         self.execute(command)?;
-        self.recorder.record_command(self.state.ticks.total(), command);
+        self.recorder
+            .record_command(self.state.ticks.total(), || command.clone());
         Ok(())
-    }
-
-    /// Carries out [`Command::Spawn`], and returns the new body's handle.
-    pub fn spawn(&mut self, name: &str, body: &Body) -> Result<BodyHandle, CommandError> {
-        self.command(&Command::Spawn {
-            name: name.to_owned(),
-            body: Box::new(body.clone()),
-        })?;
-        self.state.bodies.find(name)
-    }
-
-    /// Carries out [`Command::Remove`] on the body that a handle names.
-    pub fn despawn(&mut self, body: BodyHandle) -> Result<(), CommandError> {
-        let Some(name) = self.state.bodies.name_of(body) else {
-            return Err(CommandError::new("that body has already been removed"));
-        };
-        self.command(&Command::Remove { body: name.to_owned() })
     }
 
     /// Hands a command to the part that it changes. There is no wildcard arm, so a new command must be handled.
     #[deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
-    fn execute(&mut self, command: &Command) -> Result<(), CommandError> {
-        let Self {
-            settings,
-            physics,
-            state,
-            removed_bodies,
-            ..
-        } = self;
-        let bodies = &mut state.bodies;
+    pub(super) fn execute(&mut self, command: &Command) -> Result<(), CommandError> {
+        let Self { physics, state, .. } = self;
+        let bodies = &state.bodies;
+        let characters = &state.characters;
 
         match command {
-            // These act on a character.
+            // These are a character's input.
             Command::SetFloat {
                 character,
                 parameter,
                 value,
             } => {
+                let handle = characters.find(character)?;
                 self.character_system()
-                    .set_parameter(character, parameter, Input::Float(*value))?;
+                    .set_parameter(handle, parameter, Input::Float(*value))?;
             }
             Command::SetBool {
                 character,
                 parameter,
                 value,
             } => {
+                let handle = characters.find(character)?;
                 self.character_system()
-                    .set_parameter(character, parameter, Input::Bool(*value))?;
+                    .set_parameter(handle, parameter, Input::Bool(*value))?;
             }
             Command::Fire { character, parameter } => {
+                let handle = characters.find(character)?;
                 self.character_system()
-                    .set_parameter(character, parameter, Input::Trigger)?;
+                    .set_parameter(handle, parameter, Input::Trigger)?;
             }
-            Command::Move { character, stick } => self.character_system().set_stick(character, *stick)?,
+            Command::Move { character, stick } => {
+                let handle = characters.find(character)?;
+                self.character_system().set_stick(handle, *stick)?;
+            }
             Command::SetButton {
                 character,
                 button,
                 down,
             } => {
-                self.character_system().set_button(character, *button, *down)?;
+                let handle = characters.find(character)?;
+                self.character_system().set_button(handle, *button, *down)?;
             }
-            Command::SetLimp { character, limp } => self.character_system().set_limp(character, *limp)?,
+            Command::Press(press) => {
+                let handle = characters.find(&press.character)?;
+                self.character_system().press(handle, &press.button, press.down)?;
+            }
+
+            // These add, remove and move characters.
+            Command::SpawnCharacter(spawn) => self.character_system().spawn(in_range(spawn)?)?,
+            Command::RemoveCharacter(remove) => {
+                let handle = characters.find(&remove.character)?;
+                self.remove_character(handle)?;
+            }
+            Command::PlaceCharacter(place) => {
+                let handle = characters.find(&in_range(place)?.character)?;
+                self.character_system()
+                    .place(handle, RootTransform::new(place.position, place.facing));
+            }
+            Command::Launch(launch) => {
+                let handle = characters.find(&in_range(launch)?.character)?;
+                self.character_system().launch(handle, launch.velocity)?;
+            }
+            Command::SetLimp { character, limp } => {
+                let handle = characters.find(character)?;
+                self.character_system().set_limp(handle, *limp)?;
+            }
+            Command::HostMove(report) => {
+                let handle = characters.find(&report.character)?;
+                self.character_system().host_move(handle, report.motion)?;
+            }
+            Command::HostRelease(release) => {
+                let handle = characters.find(&release.character)?;
+                self.character_system().host_release(handle);
+            }
 
             // These change what is seen.
             Command::SetViewer { position } => state.viewer = finite_if_given(*position)?,
@@ -86,6 +105,30 @@ impl World {
                 self.effect_system().play_by_name(effect, *position, *strength)?;
             }
             Command::StopEffect { effect } => self.effect_system().stop_by_name(effect)?,
+            Command::StartEffect(start) => self.effect_system().start(in_range(start)?)?,
+            Command::MovePlaying(moved) => {
+                let handle = state.effects.find_playing(&moved.playing)?;
+                self.effect_system()
+                    .move_playing(handle, moved.position, moved.direction)?;
+            }
+            Command::AttachPlaying(attach) => {
+                let handle = state.effects.find_playing(&in_range(attach)?.playing)?;
+                self.effect_system()
+                    .attach_playing(handle, &attach.mount, attach.offset)?;
+            }
+            Command::StopPlaying(stop) => {
+                let handle = state.effects.find_playing(&stop.playing)?;
+                self.effect_system().stop_playing(handle)?;
+            }
+
+            // These make a blow felt.
+            Command::HitStop(stop) => state
+                .hit_stop
+                .start(in_range(stop)?.duration, self.settings.tick_seconds()),
+            Command::Shake(shake) => state
+                .shake
+                .start(in_range(shake)?.size, shake.frequency, shake.duration),
+            Command::Raise(raise) => self.raise(in_range(raise)?)?,
 
             // These set a body in motion.
             Command::SetVelocity { body, velocity } => {
@@ -104,15 +147,56 @@ impl World {
                 physics.apply_torque(bodies.find(body)?, finite(*torque)?);
             }
 
-            // These add and remove bodies.
-            Command::Spawn { name, body } => bodies.spawn(physics, settings.scene(), name, body)?,
-            Command::Remove { body } => bodies.remove(physics, removed_bodies, bodies.find(body)?),
+            // These add, remove and place bodies.
+            Command::Spawn { name, body } => self.body_system().spawn(name, body)?,
+            Command::Remove { body } => {
+                let body = bodies.find(body)?;
+                self.body_system().remove(body);
+            }
+            Command::PlaceBody(place) => self.body_system().place(in_range(place)?)?,
+            Command::AttachBody(attach) => self.attach_body(in_range(attach)?)?,
+            Command::DetachBody(detach) => {
+                let body = bodies.find(&detach.body)?;
+                self.detach_body(body);
+            }
 
             // These move a body by hand.
             Command::Grab { body, offset } => state.grab.grab(physics, bodies.find(body)?, body, *offset)?,
             Command::Drag { to } => state.grab.drag(physics, *to)?,
             Command::Release => state.grab.release(physics),
+
+            // These change parameters.
+            Command::Set(set) => self.set_override(&set.path, &set.value)?,
+            Command::Restore(restore) => self.restore_override(&restore.path)?,
+            Command::Reload(reload) => {
+                let reloaded = self.source.authored.reloaded(reload);
+                self.set_authored(reloaded.map_err(CommandError::invalid_value)?);
+            }
         }
+        Ok(())
+    }
+
+    /// Keeps an event of the game's for the next simulated tick to report.
+    fn raise(&mut self, raise: &Raise) -> Result<(), CommandError> {
+        if raise.event.is_empty() {
+            return Err(CommandError::invalid_value("an event needs a name"));
+        }
+
+        let characters = &self.state.characters;
+        let source = if raise.character.is_empty() {
+            None
+        } else {
+            characters.get(characters.find(&raise.character)?)
+        };
+        let feet = source.map(|source| source.item.state.root().position.into());
+
+        self.state.pending_events.push(Event::Raised(RaisedEvent {
+            name: raise.event.clone(),
+            character: raise.character.clone(),
+            like: source.map(|source| source.item.like.to_string()).unwrap_or_default(),
+            position: raise.position.or(feet).unwrap_or_default(),
+            strength: raise.strength,
+        }));
         Ok(())
     }
 }

@@ -2,7 +2,10 @@
 
 use feelwright_physics::{BodyHandle, ContactEvent};
 
-/// Something that happened during a tick.
+use crate::character::CharacterHandle;
+
+/// Something that happened during a tick. Additions and removals are in
+/// [`World::lifecycle_events`](crate::World::lifecycle_events), and the rest in [`World::events`](crate::World::events).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
@@ -28,6 +31,54 @@ pub enum Event {
     TooManyPairs,
     /// A kinematic body caught a character that had nowhere to go. It is reported once, until the character is free.
     Crushed(CharacterEvent),
+    /// A command or a hot reload added a character.
+    CharacterAdded(CharacterChange),
+    /// A command or a hot reload removed a character.
+    CharacterRemoved(CharacterChange),
+    /// A command or a hot reload added a body.
+    BodyAdded(BodyChange),
+    /// A command, a rule or a hot reload removed a body.
+    BodyRemoved(BodyChange),
+    /// The game raised an event of its own.
+    Raised(RaisedEvent),
+}
+
+/// A character that was added or removed.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CharacterChange {
+    /// The character's name.
+    pub name: String,
+    /// The name of the scene's character that it is a copy of.
+    pub like: String,
+    /// The character's handle.
+    pub handle: CharacterHandle,
+}
+
+/// A body that was added or removed.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BodyChange {
+    /// The body's name.
+    pub name: String,
+    /// The body's handle.
+    pub handle: BodyHandle,
+}
+
+/// An event of the game's own.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RaisedEvent {
+    /// The name of the event.
+    pub name: String,
+    /// The name of the character whose event it is. It is empty if the event is no character's.
+    pub character: String,
+    /// The name of the scene's character that that one is a copy of.
+    pub like: String,
+    /// Where in the world the event happened.
+    pub position: [f32; 3],
+    /// How strongly rules act on the event, from 0 to 1.
+    pub strength: f32,
 }
 
 /// An event that a character's clip has passed.

@@ -4,6 +4,7 @@ use feelwright_animation as animation;
 use feelwright_physics as physics;
 
 use super::event::{AnimationEvent, CharacterEvent, Event};
+use super::pending_events::PendingEvents;
 
 /// The bytes reserved for a new name, so that its string can hold most other names when it is reused.
 const NAME_CAPACITY: usize = 32;
@@ -12,6 +13,8 @@ const NAME_CAPACITY: usize = 32;
 #[derive(Debug, Default)]
 pub(super) struct EventQueue {
     events: Vec<Event>,
+    /// The additions and removals, which are kept apart from the rest.
+    lifecycle: Vec<Event>,
     /// The strings of earlier events, which new ones reuse.
     spare_names: Vec<String>,
 }
@@ -21,8 +24,13 @@ impl EventQueue {
         &self.events
     }
 
+    pub fn lifecycle(&self) -> &[Event] {
+        &self.lifecycle
+    }
+
     /// Drops the events, and keeps their strings.
     pub fn clear(&mut self) {
+        self.lifecycle.clear();
         for event in self.events.drain(..) {
             match event {
                 Event::Clip(event) => self.spare_names.extend([event.name, event.character, event.clip]),
@@ -34,7 +42,23 @@ impl EventQueue {
                 | Event::SensorEnter(_)
                 | Event::SensorExit(_)
                 | Event::SetAside(_)
-                | Event::TooManyPairs => {}
+                | Event::TooManyPairs
+                | Event::CharacterAdded(_)
+                | Event::CharacterRemoved(_)
+                | Event::BodyAdded(_)
+                | Event::BodyRemoved(_)
+                | Event::Raised(_) => {}
+            }
+        }
+    }
+
+    /// Reports the events that have been waiting for a tick.
+    pub fn push_pending(&mut self, pending: &mut PendingEvents) {
+        for event in pending.drain() {
+            if matches!(event, Event::Raised(_)) {
+                self.events.push(event);
+            } else {
+                self.lifecycle.push(event);
             }
         }
     }

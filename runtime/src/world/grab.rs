@@ -22,7 +22,7 @@ impl Grab {
         offset: [f32; 3],
     ) -> Result<(), CommandError> {
         let offset = finite(offset)?;
-        let not_dynamic = || CommandError::new(format!("`{name}` is not dynamic, so it cannot be grabbed"));
+        let not_dynamic = || CommandError::not_applicable(format!("`{name}` is not dynamic, so it cannot be grabbed"));
         let pose = physics.body(body).ok_or_else(not_dynamic)?.pose;
         let point = RigidTransform::from(pose).transform_point(offset.into());
 
@@ -35,7 +35,9 @@ impl Grab {
 
     /// Pulls the held point towards a point in the world.
     pub fn drag(&self, physics: &mut physics::World, target: [f32; 3]) -> Result<(), CommandError> {
-        let joint = self.joint.ok_or_else(|| CommandError::new("nothing is being held"))?;
+        let joint = self
+            .joint
+            .ok_or_else(|| CommandError::not_applicable("nothing is being held"))?;
         physics.drag(joint, finite(target)?);
         Ok(())
     }

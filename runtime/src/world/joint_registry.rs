@@ -3,7 +3,7 @@
 use feelwright_math::State;
 use feelwright_physics::{self as physics, Joint, JointHandle, Placement};
 
-use super::body_registry::BodyRegistry;
+use super::bodies::BodyRegistry;
 use crate::build::Settings;
 use crate::scene::Scene;
 

@@ -7,15 +7,18 @@
 //! | --- | --- |
 //! | This one | Starting a world, and applying edited settings to it |
 //! | `step` | A tick |
-//! | `commands` | Each command |
+//! | `commands`, `handles` | Each command, by name or by handle |
+//! | `overrides` | Changing parameters by command |
+//! | `attachments` | Putting bodies on bones |
 //! | `rules` | Each action of a rule |
 //! | `snapshot` | Saving and restoring |
 //! | `queries` | What a game can read |
 //!
-//! The characters and the effects act on other parts. Each does so through a *system*, which is a short-lived struct
-//! that borrows just the parts that it needs.
+//! The bodies, the characters and the effects act on other parts. Each does so through a *system*, which is a
+//! short-lived struct that borrows just the parts that it needs.
 
-mod body_registry;
+mod attachments;
+mod bodies;
 mod body_view;
 mod camera_shake;
 mod characters;
@@ -26,13 +29,18 @@ mod event;
 mod event_queue;
 mod fixed_step;
 mod grab;
+mod handles;
 mod hit_stop;
 #[cfg(feature = "watch")]
 mod hot_reload;
 mod joint_registry;
+mod mechanics;
 mod moving_platforms;
+mod overrides;
+mod pending_events;
 mod playback;
 mod queries;
+mod registry;
 mod removed_bodies;
 mod rules;
 mod snapshot;
@@ -42,21 +50,25 @@ mod tick_counter;
 
 use feelwright_physics as physics;
 
-pub(crate) use self::body_registry::BodyRegistry;
+pub(crate) use self::bodies::BodyRegistry;
+use self::bodies::BodySystem;
 pub use self::body_view::BodyView;
 pub(crate) use self::camera_shake::CameraShake;
 use self::characters::CharacterSystem;
 pub(crate) use self::characters::Characters;
-pub use self::command_error::CommandError;
-pub use self::effects::EffectView;
+pub use self::command_error::{CommandError, CommandErrorKind};
 pub(crate) use self::effects::Effects;
 use self::effects::{EffectSystem, MountResolver};
-pub use self::event::{AnimationEvent, CharacterEvent, Event};
+pub use self::effects::{EffectView, PlayingHandle};
+pub use self::event::{AnimationEvent, BodyChange, CharacterChange, CharacterEvent, Event, RaisedEvent};
 use self::event_queue::EventQueue;
 pub use self::fixed_step::FixedStep;
 #[cfg(feature = "watch")]
 pub use self::hot_reload::HotReload;
 pub(crate) use self::joint_registry::JointRegistry;
+pub(crate) use self::mechanics::Mechanics;
+pub use self::mechanics::{DebugLine, Mechanic, MechanicContext, MechanicView, register_mechanic};
+use self::overrides::SettingsSource;
 use self::removed_bodies::RemovedBodies;
 pub use self::snapshot::Snapshot;
 use self::state::WorldState;
@@ -69,6 +81,8 @@ use crate::replay::{Recorder, Take};
 #[derive(Debug)]
 pub struct World {
     // A snapshot holds these.
+    source: SettingsSource,
+    /// The authored settings under the scene's overrides.
     settings: Settings,
     physics: physics::World,
     state: WorldState,
@@ -77,6 +91,7 @@ pub struct World {
     events: EventQueue,
     removed_bodies: RemovedBodies,
     scratch: CharacterScratch,
+    candidate_rules: Vec<usize>,
     recorder: Recorder,
 }
 
@@ -84,12 +99,14 @@ impl World {
     /// The scene at tick 0.
     pub fn new(settings: &Settings) -> Self {
         let mut world = Self {
+            source: SettingsSource::new(settings),
             settings: settings.clone(),
             physics: physics::World::new(settings.scene().physics.clone()),
             state: WorldState::default(),
             events: EventQueue::default(),
             removed_bodies: RemovedBodies::default(),
             scratch: CharacterScratch::default(),
+            candidate_rules: Vec::new(),
             recorder: Recorder::default(),
         };
         world.apply_settings_to_parts(None);
@@ -104,40 +121,67 @@ impl World {
         world
     }
 
-    /// Switches to edited settings without starting again. Whatever kept its name carries on.
+    /// Switches to edited settings without starting again. Whatever kept its name carries on, and so does all that
+    /// commands have added, removed or overridden. A world that records notes the edited values in its take.
     #[doc(alias = "apply_settings")]
     pub fn apply(&mut self, settings: &Settings) {
-        let old = std::mem::replace(&mut self.settings, settings.clone());
+        let authored = &self.source.authored;
+        if !settings.is(authored) {
+            let tick = self.state.ticks.total();
+            self.recorder
+                .record_command(tick, || authored.reload_to(settings).into());
+            self.set_authored(settings.clone());
+        }
+    }
+
+    fn set_authored(&mut self, authored: Settings) {
+        self.source.authored = authored;
+        self.switch_to(self.source.build(&self.source.authored));
+    }
+
+    /// Runs on under other settings.
+    fn switch_to(&mut self, settings: Settings) {
+        let old = std::mem::replace(&mut self.settings, settings);
+        let held_bodies = self.held_bodies();
         self.apply_settings_to_parts(Some(&old));
+
+        // A character that the edit took away drops what it held.
+        for (body, holder) in held_bodies {
+            if self.state.characters.get(holder).is_none() {
+                self.detach_body(body);
+            }
+        }
     }
 
     /// Brings each part in line with the world's settings. `old` is `None` for a world that is still empty.
     fn apply_settings_to_parts(&mut self, old: Option<&Settings>) {
-        let Self {
-            settings,
-            physics,
-            state,
-            ..
-        } = self;
-
-        // The pairs that the old scene kept from colliding are cleared while their bodies still exist.
-        if let Some(old) = old {
-            state.bodies.set_scene_pairs_ignored(physics, old, false);
-        }
-        physics.set_solver(&settings.scene().physics);
-        state.bodies.apply_settings(physics, old, settings);
-        state.bodies.set_scene_pairs_ignored(physics, settings, true);
+        self.physics.set_solver(&self.settings.scene().physics);
+        self.body_system().apply_settings(old);
 
         // Joints need their bodies, characters need ground to stand on, and effects can be mounted on any of these.
-        state.joints.apply_settings(physics, &state.bodies, old, settings);
+        let state = &mut self.state;
+        state
+            .joints
+            .apply_settings(&mut self.physics, &state.bodies, old, &self.settings);
         self.character_system().apply_settings(old);
         self.effect_system().apply_settings(old);
+        self.state.mechanics.apply_settings(self.settings.scene());
     }
 
     /// Tells the recorder that the world has reached its present tick.
     fn record_tick(&mut self) {
         self.recorder
             .record_tick(self.state.ticks.total(), || self.state.hash_with(&self.physics));
+    }
+
+    fn body_system(&mut self) -> BodySystem<'_> {
+        BodySystem {
+            bodies: &mut self.state.bodies,
+            settings: &self.settings,
+            physics: &mut self.physics,
+            pending_events: &mut self.state.pending_events,
+            removed_bodies: &mut self.removed_bodies,
+        }
     }
 
     fn character_system(&mut self) -> CharacterSystem<'_> {
@@ -150,6 +194,7 @@ impl World {
                 seconds: self.settings.tick_seconds(),
             },
             events: &mut self.events,
+            pending_events: &mut self.state.pending_events,
             removed_bodies: &mut self.removed_bodies,
         }
     }
@@ -160,7 +205,6 @@ impl World {
             settings: &self.settings,
             viewer: self.state.viewer,
             mounts: MountResolver {
-                settings: &self.settings,
                 physics: &self.physics,
                 bodies: &self.state.bodies,
                 characters: &self.state.characters,

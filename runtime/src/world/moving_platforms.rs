@@ -6,7 +6,7 @@
 use feelwright_math::Vec3;
 use feelwright_physics as physics;
 
-use super::body_registry::BodyRegistry;
+use super::bodies::BodyRegistry;
 use super::tick_counter::TickCounter;
 use crate::scene::{Lift, Scene};
 
@@ -24,7 +24,7 @@ pub(super) fn drive_moving_platforms(
 
     for platform in scene.lifts.values() {
         // A command or a rule may have removed the body.
-        let Some(entry) = bodies.entries().get(&platform.body) else {
+        let Some(entry) = bodies.entries().named(&platform.body) else {
             continue;
         };
         let Some(status) = physics.body(entry.handle) else {
@@ -32,7 +32,7 @@ pub(super) fn drive_moving_platforms(
         };
 
         // Aiming at an absolute position keeps errors from adding up.
-        let start = Vec3::from(entry.asset.blueprint.body().position);
+        let start = Vec3::from(entry.item.asset.blueprint.body().position);
         let target = start + offset_at(platform, seconds_after_step);
         let error = target - status.pose.position.into();
         let velocity = if error.length() > NEGLIGIBLE_DISTANCE {

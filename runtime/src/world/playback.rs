@@ -19,7 +19,8 @@ impl Take {
     /// The reasons why the take may not play as it was recorded, under these settings. Each is the end of a sentence
     /// whose subject is the take.
     pub fn caveats(&self, settings: &Settings) -> Vec<String> {
-        let current = Self::new(settings);
+        let at_start = self.settings_at_start(settings);
+        let current = Self::new(at_start.as_ref().unwrap_or(settings));
         let mut caveats = Vec::new();
 
         // A take that was written by hand may have no release and no fingerprint.
@@ -44,9 +45,20 @@ impl Take {
     /// Carries out the take's commands for a world's present tick. Call it before each step.
     ///
     /// A command whose target has since gone does nothing. The rest are still carried out, and the first error is
-    /// returned.
+    /// returned. If the take holds hot reloads, a world at tick 0 first starts again under
+    /// [`Self::settings_at_start`].
     #[doc(alias = "play", alias = "apply_commands")]
     pub fn cue(&self, world: &mut World) -> Result<(), CommandError> {
+        if world.tick() == 0
+            && let Some(settings) = self.settings_at_start(&world.source.authored)
+        {
+            *world = if world.take().is_some() {
+                World::recording(&settings)
+            } else {
+                World::new(&settings)
+            };
+        }
+
         let mut first_error = None;
         for command in self.commands_at(world.tick()) {
             if let Err(error) = world.command(command) {

@@ -5,11 +5,12 @@ use feelwright_physics::{self as physics, BodyHandle, JointStatus};
 
 use super::World;
 use super::body_view::BodyView;
-use super::effects::EffectView;
+use super::effects::{EffectView, PlayingHandle};
 use super::event::Event;
+use super::mechanics::MechanicView;
 use super::state::WorldState;
 use crate::build::Settings;
-use crate::character::CharacterView;
+use crate::character::{CharacterHandle, CharacterView};
 use crate::replay::Take;
 
 impl World {
@@ -23,14 +24,21 @@ impl World {
         self.state.hit_stop.is_holding()
     }
 
-    /// The settings that the world runs under.
+    /// The settings that the world runs under. While a command overrides a parameter for the whole scene, they have
+    /// that value, and no takes or targets.
     pub fn settings(&self) -> &Settings {
         &self.settings
     }
 
-    /// What happened in the last tick.
+    /// What happened in the last tick, apart from additions and removals.
     pub fn events(&self) -> &[Event] {
         self.events.as_slice()
+    }
+
+    /// The characters and bodies that were added or removed in the last tick or just before it, in order. A game that
+    /// has an entity for each keeps them in step by these.
+    pub fn lifecycle_events(&self) -> &[Event] {
+        self.events.lifecycle()
     }
 
     /// The hash of all that carries over a tick, and of no settings. It is the same on every platform.
@@ -50,20 +58,19 @@ impl World {
 
     /// The body of that name.
     pub fn body(&self, name: &str) -> Option<BodyView<'_>> {
-        let entries = self.state.bodies.entries();
-        let (name, entry) = entries.at(entries.position(name)?)?;
-        Some(entry.view(name, self.physics.body(entry.handle)?))
+        let entry = self.state.bodies.entries().named(name)?;
+        Some(entry.view(self.physics.body(entry.handle)?))
     }
 
     /// Every body, apart from the capsules and limbs of characters.
     pub fn bodies(&self) -> impl Iterator<Item = BodyView<'_>> {
         let entries = self.state.bodies.entries().iter();
-        entries.filter_map(|(name, entry)| Some(entry.view(name, self.physics.body(entry.handle)?)))
+        entries.filter_map(|entry| Some(entry.view(self.physics.body(entry.handle)?)))
     }
 
     /// The name of a body that an event mentions. A capsule or a limb has its character's name.
     pub fn body_name(&self, body: BodyHandle) -> Option<&str> {
-        self.state.body_name(self.settings.scene(), &self.removed_bodies, body)
+        Some(self.state.body_names(&self.removed_bodies, body)?.own)
     }
 
     /// The joint of that name, unless one of its bodies has been removed.
@@ -74,12 +81,37 @@ impl World {
 
     /// The character of that name.
     pub fn character(&self, name: &str) -> Option<CharacterView<'_>> {
-        self.state.characters.view(&self.settings, name, self.state.viewer)
+        self.state.characters.view(name, self.state.viewer)
     }
 
-    /// Every character, in the scene's order.
+    /// The character that a handle refers to.
+    pub fn character_of(&self, handle: CharacterHandle) -> Option<CharacterView<'_>> {
+        Some(self.state.characters.get(handle)?.view(self.state.viewer))
+    }
+
+    /// The character whose capsule or limb a body is, as for the body that a query hit.
+    pub fn owner_of(&self, body: BodyHandle) -> Option<CharacterView<'_>> {
+        Some(self.state.characters.owner_of(body)?.view(self.state.viewer))
+    }
+
+    /// Every character: the scene's own in its order, and then the copies in the order in which they were spawned.
     pub fn characters(&self) -> impl Iterator<Item = CharacterView<'_>> {
-        self.state.characters.views(&self.settings, self.state.viewer)
+        self.state.characters.views(self.state.viewer)
+    }
+
+    /// The game's own mechanic of that name, if this program has its type.
+    pub fn mechanic(&self, name: &str) -> Option<MechanicView<'_>> {
+        self.mechanics().find(|mechanic| mechanic.name == name)
+    }
+
+    /// Every one of the game's own mechanics whose type this program has, in the scene's order.
+    pub fn mechanics(&self) -> impl Iterator<Item = MechanicView<'_>> {
+        self.state.mechanics.views()
+    }
+
+    /// The name of a playing, for the commands that take one.
+    pub fn playing_name(&self, handle: PlayingHandle) -> Option<&str> {
+        self.state.effects.playing_name(handle)
     }
 
     /// Every effect, in the scene's order.

@@ -4,12 +4,14 @@ use feelwright_math::size;
 use feelwright_physics as physics;
 
 use super::World;
+use super::overrides::SettingsSource;
 use super::state::WorldState;
 use crate::build::Settings;
 
 /// A world at one tick, with the settings that it had then.
 #[derive(Clone, Debug)]
 pub struct Snapshot {
+    source: SettingsSource,
     settings: Settings,
     physics: physics::State,
     state: WorldState,
@@ -33,6 +35,7 @@ impl World {
     /// A copy of the world at this tick, to come back to.
     pub fn snapshot(&self) -> Snapshot {
         Snapshot {
+            source: self.source.clone(),
             settings: self.settings.clone(),
             physics: self.physics.state().clone(),
             state: self.state.clone(),
@@ -44,11 +47,13 @@ impl World {
     pub fn snapshot_into(&self, snapshot: &mut Snapshot) {
         // Destructuring makes the compiler point here when a field is added.
         let Snapshot {
+            source,
             settings,
             physics,
             state,
             command_count,
         } = snapshot;
+        source.clone_from(&self.source);
         settings.clone_from(&self.settings);
         physics.clone_from(self.physics.state());
         state.clone_from(&self.state);
@@ -59,11 +64,13 @@ impl World {
     /// its own run.
     pub fn restore(&mut self, snapshot: &Snapshot) {
         let Snapshot {
+            source,
             settings,
             physics,
             state,
             command_count,
         } = snapshot;
+        self.source.clone_from(source);
         self.settings.clone_from(settings);
         self.physics.restore(&settings.scene().physics, physics);
         self.state.clone_from(state);

@@ -3,16 +3,17 @@
 use feelwright_math::{State, hash};
 use feelwright_physics::{self as physics, BodyHandle};
 
-use super::body_registry::BodyRegistry;
+use super::bodies::BodyRegistry;
 use super::camera_shake::CameraShake;
 use super::characters::Characters;
 use super::effects::Effects;
 use super::grab::Grab;
 use super::hit_stop::HitStop;
 use super::joint_registry::JointRegistry;
-use super::removed_bodies::RemovedBodies;
+use super::mechanics::Mechanics;
+use super::pending_events::PendingEvents;
+use super::removed_bodies::{BodyNames, RemovedBodies};
 use super::tick_counter::TickCounter;
-use crate::scene::Scene;
 
 /// All that carries over a tick, apart from the physics world's own state.
 ///
@@ -30,6 +31,8 @@ pub(crate) struct WorldState {
     pub characters: Characters,
     /// Where the game is seen from, for level of detail.
     pub viewer: Option<[f32; 3]>,
+    pub mechanics: Mechanics,
+    pub(super) pending_events: PendingEvents,
 }
 
 impl WorldState {
@@ -38,18 +41,18 @@ impl WorldState {
         hash(&[physics.state().hash(), hash(self)])
     }
 
-    /// The name of a body, which for a capsule or a limb is its character's. A body that has just been removed still
-    /// has its name.
-    pub(super) fn body_name<'a>(
-        &'a self,
-        scene: &'a Scene,
-        removed: &'a RemovedBodies,
-        body: BodyHandle,
-    ) -> Option<&'a str> {
-        let owner_name = || self.characters.owner_of(body).map(|owner| scene.character_name(owner));
-        self.bodies
-            .name_of(body)
-            .or_else(owner_name)
-            .or_else(|| removed.name_of(body))
+    /// The names of a body, which for a capsule or a limb are its character's. A body that has just been removed still
+    /// has its names.
+    pub(super) fn body_names<'a>(&'a self, removed: &'a RemovedBodies, body: BodyHandle) -> Option<BodyNames<&'a str>> {
+        if let Some(name) = self.bodies.name_of(body) {
+            Some(BodyNames { own: name, like: name })
+        } else if let Some(owner) = self.characters.owner_of(body) {
+            Some(BodyNames {
+                own: &owner.name,
+                like: &owner.item.like,
+            })
+        } else {
+            removed.names_of(body)
+        }
     }
 }

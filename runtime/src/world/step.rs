@@ -44,10 +44,14 @@ impl World {
 
     fn simulate(&mut self, phase_ended: &mut dyn FnMut(Phase)) {
         let seconds = self.settings.tick_seconds();
-        let order = self.settings.scene().order;
         self.removed_bodies.begin_tick();
 
+        // A mechanic's commands come just after the game's own, and this tick reports what both have caused.
+        self.step_mechanics();
+        self.events.push_pending(&mut self.state.pending_events);
+
         // Set everything going. Platforms come before controllers, which read their velocities to ride them.
+        let order = self.settings.scene().order;
         if order == TickOrder::AnimationFirst {
             self.character_system().animate();
         }
@@ -77,6 +81,8 @@ impl World {
         self.events.push_physics_events(self.physics.events());
         self.character_system().knock_down_struck_characters();
         self.run_rules();
+        self.events.push_pending(&mut self.state.pending_events);
+        self.send_events_to_mechanics();
 
         // Effects come last, so that one which a rule has started shows in this tick.
         self.effect_system().step();

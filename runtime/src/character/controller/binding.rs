@@ -12,6 +12,9 @@ pub struct Binding {
     pub parameter: String,
     /// The signal that the parameter follows.
     pub signal: Signal,
+    /// The scene's button that the Button signal follows.
+    #[param(names = Buttons)]
+    pub button: String,
 }
 
 /// Something that a player or the controller is doing, as a number.
@@ -48,4 +51,6 @@ pub enum Signal {
     AimButton,
     /// This signal is 1 while the special button is down.
     SpecialButton,
+    /// This signal is 1 while the scene's button that the binding names is down.
+    Button,
 }

@@ -64,7 +64,7 @@ impl Capsule {
     }
 
     /// Drops the part of a vector that would take a planar character out of its plane.
-    pub(super) fn constrain(&self, vector: Vec3) -> Vec3 {
+    pub(in crate::character) fn constrain(&self, vector: Vec3) -> Vec3 {
         if self.is_planar {
             Vec3 { z: 0.0, ..vector }
         } else {

@@ -46,6 +46,12 @@ impl JumpState {
         self.has_jumped
     }
 
+    /// Ends any jump's rise and any coyote time, for a character that has been thrown.
+    pub fn cancel(&mut self) {
+        self.coyote_timer = 0.0;
+        self.is_rising = false;
+    }
+
     /// Lets a character that is stuck without walkable ground jump as if it had just left some.
     pub fn allow_escape(&mut self, settings: &Controller) {
         self.coyote_timer = settings.coyote_time.max(MIN_ESCAPE_TIME);

@@ -18,6 +18,7 @@ use super::shape_cast::CapsuleCaster;
 use super::step_up::step_up;
 use super::turn::turn_towards;
 use crate::character::input::InputState;
+use crate::character::locomotion::Locomotion;
 use crate::character::root_transform::RootTransform;
 
 /// Distances below this, in metres, are taken for rounding error and not for movement.
@@ -94,7 +95,10 @@ impl ControllerState {
 
         let body = physics.add(capsule.blueprint());
         physics.set_pose(body, Pose::at((position + capsule.centre_offset).into()));
+        Self::at_rest(body, ground)
+    }
 
+    fn at_rest(body: BodyHandle, ground: Option<Ground>) -> Self {
         Self {
             body,
             motion: Motion {
@@ -128,23 +132,14 @@ impl ControllerState {
         self.body
     }
 
-    /// How the character really moved in the last tick, relative to what it stands on or last stood on.
-    pub fn achieved_velocity(&self) -> Vec3 {
-        self.motion.achieved_velocity
-    }
-
-    pub fn is_grounded(&self) -> bool {
-        self.motion.ground.is_some()
-    }
-
-    /// Whether the character took off in the last tick.
-    pub fn has_jumped(&self) -> bool {
-        self.jump.has_jumped()
-    }
-
-    /// The downward speed at which the character landed, if it did so in the last tick.
-    pub fn landing_speed(&self) -> Option<f32> {
-        self.landing_speed
+    /// How the character really moved in the last tick.
+    pub(in crate::character) fn locomotion(&self) -> Locomotion {
+        Locomotion {
+            velocity: self.motion.achieved_velocity,
+            is_grounded: self.motion.ground.is_some(),
+            has_jumped: self.jump.has_jumped(),
+            landing_speed: self.landing_speed,
+        }
     }
 
     /// The speed of the body that caught the character, if it was crushed in the last tick and not in the one before.
@@ -152,8 +147,35 @@ impl ControllerState {
         self.crush.filter(|_| self.is_newly_crushed).map(|crush| crush.speed)
     }
 
-    pub fn is_standing_on(&self, body: BodyHandle) -> bool {
-        self.motion.ground.is_some_and(|ground| ground.body == body)
+    /// The body that the character stands on.
+    pub fn ground_body(&self) -> Option<BodyHandle> {
+        self.motion.ground.map(|ground| ground.body)
+    }
+
+    /// Sets the character's velocity in the world. Upward speed takes it off the ground, on an arc that no button cuts
+    /// short. Without any, a grounded character slides along.
+    pub(in crate::character) fn launch(&mut self, velocity: Vec3) {
+        if velocity.y <= 0.0 && self.motion.ground.is_some() {
+            self.motion.velocity = horizontal(velocity - self.motion.platform_velocity);
+            return;
+        }
+
+        self.motion.velocity = velocity;
+        self.motion.platform_velocity = Vec3::ZERO;
+        self.motion.ground = None;
+        self.jump.cancel();
+    }
+
+    /// Sends the capsule after a character that something else has moved to `feet`.
+    pub(in crate::character) fn follow(
+        &mut self,
+        physics: &mut physics::World,
+        capsule: &Capsule,
+        feet: Vec3,
+        seconds: f32,
+    ) {
+        *self = Self::at_rest(self.body, None);
+        self.send_body_to(physics, feet + capsule.centre_offset, seconds);
     }
 
     /// Gives the capsule's body only the velocity at which it is carried. Characters that move before this one then

@@ -29,10 +29,16 @@ impl CharacterState {
         self.ragdoll.despawn(physics);
     }
 
-    /// Switches to edited settings. The character stays where it has got to, unless the edit placed it anew.
-    pub fn apply_settings(&mut self, old: CharacterRef, new: CharacterRef, context: &mut StepContext) {
+    /// Switches to edited settings. The character stays where it has got to, unless the edit gave it a `new_place`.
+    pub fn apply_settings(
+        &mut self,
+        old: CharacterRef,
+        new: CharacterRef,
+        new_place: Option<RootTransform>,
+        context: &mut StepContext,
+    ) {
         // Work out what the edit leaves intact.
-        let was_placed = old.settings.position != new.settings.position || old.settings.facing != new.settings.facing;
+        let was_placed = new_place.is_some();
         let has_same_model = Arc::ptr_eq(old.asset.model(), new.asset.model());
         let keeps_pose = !was_placed && has_same_model && old.settings.scale == new.settings.scale;
         let keeps_limbs = keeps_pose
@@ -47,8 +53,8 @@ impl CharacterState {
         };
 
         self.animator.apply(new.asset.machine());
-        if was_placed {
-            self.root = TickPair::steady(RootTransform::authored(new.settings));
+        if let Some(root) = new_place {
+            self.root = TickPair::steady(root);
         }
 
         // Remove or replace the bodies that no longer fit. Whatever is then missing is added at the end.
@@ -67,6 +73,9 @@ impl CharacterState {
         }
 
         self.add_missing_bodies(new, context);
+        if was_placed {
+            self.teleport_attachments(new, context);
+        }
     }
 
     /// Adds the active ragdoll and the capsule, if the character should have them and does not.
@@ -91,7 +100,7 @@ impl CharacterState {
                 filter,
                 self.root.current.position,
             ));
-            self.ignore_own_limbs(context.physics);
+            self.ignore_own_bodies(context.physics);
         }
     }
 
@@ -115,11 +124,11 @@ impl CharacterState {
         if self.ragdoll.carries_character() {
             self.despawn_controller(context.physics);
         }
-        self.ignore_own_limbs(context.physics);
+        self.ignore_own_bodies(context.physics);
     }
 
-    /// Sets a filter to find what the character collides with, apart from its own bodies.
-    pub(super) fn fill_query_filter(&self, character: &Character, filter: &mut Filter) {
+    /// Sets a filter to find what the character collides with, apart from its own bodies and those that it holds.
+    pub fn fill_query_filter(&self, character: &Character, filter: &mut Filter) {
         // Cloning a mask may allocate, and most characters have the same one.
         if filter.mask != character.controller.mask {
             filter.mask = character.controller.mask.clone();
@@ -127,20 +136,24 @@ impl CharacterState {
         filter.lookahead = Lookahead::default();
         filter.except.clear();
         filter.except.extend(self.bodies());
+        filter.except.extend(self.attachments.iter().map(|held| held.body));
     }
 
-    fn despawn_controller(&mut self, physics: &mut physics::World) {
+    pub(super) fn despawn_controller(&mut self, physics: &mut physics::World) {
         if let Some(controller) = self.controller.take() {
             physics.remove(controller.body());
         }
     }
 
-    /// Stops the capsule from colliding with the limbs inside it.
-    fn ignore_own_limbs(&self, physics: &mut physics::World) {
+    /// Stops the capsule from colliding with the limbs inside it, and both from colliding with what is held.
+    fn ignore_own_bodies(&self, physics: &mut physics::World) {
         if let Some(controller) = &self.controller {
             for limb in self.ragdoll.bodies() {
                 physics.set_ignored([controller.body(), limb], true);
             }
+        }
+        for attachment in self.attachments.iter() {
+            self.set_ignored_by_own_bodies(physics, attachment.body, true);
         }
     }
 }

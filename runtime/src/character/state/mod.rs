@@ -5,9 +5,13 @@
 //! | `bodies` | Adds and removes its capsule and its limbs, also when its settings are edited |
 //! | `step` | The three phases of its tick |
 //! | `limp` | Hands it over to its ragdoll, and gets it up again |
+//! | `handling` | Places it, throws it, and hands it to the game's own physics |
+//! | `holding` | Keeps attached bodies on its bones |
 //! | `pose` | Computes the pose that is drawn |
 
 mod bodies;
+mod handling;
+mod holding;
 mod limp;
 mod pose;
 mod step;
@@ -17,13 +21,18 @@ use feelwright_math::{State, Vec3};
 use feelwright_physics::JointHandle;
 
 use super::asset::CharacterRef;
+use super::attachment::Attachment;
 use super::context::StepContext;
 use super::controller::ControllerState;
+use super::host::HostState;
 use super::input::{Button, InputState};
+use super::locomotion::Locomotion;
+use super::named_buttons::NamedButtons;
 use super::ragdoll::RagdollState;
 use super::root_transform::RootTransform;
 use super::settings::Character;
 use super::signals::SentSignals;
+use super::sparse_list::SparseList;
 use super::tick_pair::TickPair;
 
 /// All of a character that carries over a tick.
@@ -36,18 +45,24 @@ pub(crate) struct CharacterState {
     controller: Option<ControllerState>,
     ragdoll: RagdollState,
     sent_signals: SentSignals,
+    named_buttons: NamedButtons,
+    host: HostState,
+    attachments: SparseList<Attachment>,
 }
 
 impl CharacterState {
-    /// Starts a character where its settings place it, and adds its bodies to the physics world.
-    pub fn new(character: CharacterRef, context: &mut StepContext) -> Self {
+    /// Starts a character at a place, and adds its bodies to the physics world.
+    pub fn new(character: CharacterRef, root: RootTransform, context: &mut StepContext) -> Self {
         let mut state = Self {
             animator: Animator::new(character.asset.machine()),
-            root: TickPair::steady(RootTransform::authored(character.settings)),
+            root: TickPair::steady(root),
             input: InputState::default(),
             controller: None,
             ragdoll: RagdollState::default(),
             sent_signals: SentSignals::default(),
+            named_buttons: NamedButtons::default(),
+            host: HostState::default(),
+            attachments: SparseList::default(),
         };
         state.add_missing_bodies(character, context);
         state
@@ -64,6 +79,12 @@ impl CharacterState {
 
     pub fn controller(&self) -> Option<&ControllerState> {
         self.controller.as_ref()
+    }
+
+    /// How the game or the controller moved the character in the last tick.
+    pub fn locomotion(&self) -> Locomotion {
+        let controlled = || self.controller.as_ref().map(ControllerState::locomotion);
+        self.host.locomotion().or_else(controlled).unwrap_or_default()
     }
 
     pub fn stick(&self) -> Vec3 {
@@ -86,14 +107,38 @@ impl CharacterState {
 
     /// Moves the stick, which must be horizontal and no longer than 1.
     pub fn set_stick(&mut self, character: &Character, stick: Vec3) {
-        // The graph keeps its authored values until a player takes over, and from then on follows every binding.
-        if !self.input.has_been_steered() {
-            self.sent_signals.force_resend(character);
-        }
+        self.take_over(character);
         self.input.set_stick(stick);
     }
 
     pub fn set_button(&mut self, button: Button, down: bool) {
         self.input.set_button(button, down);
+    }
+
+    /// Presses a built-in button or one of the scene's own, or lets it go.
+    pub fn set_named_button(&mut self, name: &str, down: bool) {
+        match Button::named(name) {
+            Some(button) => self.input.set_button(button, down),
+            None => self.named_buttons.set(name, down),
+        }
+    }
+
+    pub fn is_held(&self, name: &str) -> bool {
+        Button::named(name).map_or_else(|| self.named_buttons.is_held(name), |button| self.input.is_held(button))
+    }
+
+    /// Whether a button has gone down since the last tick.
+    pub fn was_pressed(&self, name: &str) -> bool {
+        match Button::named(name) {
+            Some(button) => self.input.was_pressed(button),
+            None => self.named_buttons.was_pressed(name),
+        }
+    }
+
+    /// The graph keeps its authored values until a player or the game takes over, and then follows every binding.
+    fn take_over(&mut self, character: &Character) {
+        if !self.input.has_been_steered() && !self.host.is_driving() {
+            self.sent_signals.force_resend(character);
+        }
     }
 }

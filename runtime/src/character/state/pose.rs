@@ -38,6 +38,29 @@ impl CharacterState {
         joints
     }
 
+    /// Where a bone is in the world, or `None` if the model has no such bone. An empty name means the model's origin.
+    pub fn bone_transform(
+        &self,
+        character: CharacterRef,
+        bone: &str,
+        blend: f32,
+        scratch: &mut PoseScratch,
+    ) -> Option<RigidTransform> {
+        if bone.is_empty() {
+            return Some(self.origin_transform(character.settings, blend));
+        }
+
+        let joint = character.asset.skeleton().find(bone).ok()?;
+        let joint_to_model = Affine::from(self.joints(character, blend, scratch)[joint.index()]);
+        let joint_to_world = self.model_to_world(character.settings, blend) * joint_to_model;
+        Some(without_scale(joint_to_world))
+    }
+
+    /// Where the model's origin is in the world.
+    pub fn origin_transform(&self, character: &Character, blend: f32) -> RigidTransform {
+        without_scale(self.model_to_world(character, blend))
+    }
+
     /// Where the drawn pose puts each limb of `ragdoll`, at the previous tick and at this one.
     ///
     /// `ragdoll` is the character's own, or one for the same model that is about to replace it.
@@ -62,5 +85,13 @@ impl CharacterState {
         std::iter::zip(previous, current)
             .map(|(previous, current)| TickPair { previous, current })
             .collect()
+    }
+}
+
+fn without_scale(matrix: Affine) -> RigidTransform {
+    let transform = matrix.to_transform();
+    RigidTransform {
+        position: transform.translation,
+        rotation: transform.rotation,
     }
 }

@@ -1,5 +1,7 @@
 //! The three phases of a character's tick: `animate`, `before_physics` and `after_physics`.
 
+use feelwright_math::Vec3;
+
 use super::CharacterState;
 use crate::character::asset::CharacterRef;
 use crate::character::context::StepContext;
@@ -14,7 +16,8 @@ impl CharacterState {
         let is_limp = self.ragdoll.is_limp();
         let sources = SignalSources {
             input: self.input,
-            controller: self.controller.as_ref(),
+            named_buttons: &self.named_buttons,
+            locomotion: self.locomotion(),
             root: self.root.current,
             is_limp,
         };
@@ -26,7 +29,12 @@ impl CharacterState {
 
     /// Moves the character, and sets its bodies going for the coming physics step.
     pub fn before_physics(&mut self, character: CharacterRef, context: &mut StepContext) {
-        self.move_root(character, context);
+        if self.host.is_driving() {
+            self.follow_host(character, context);
+        } else {
+            self.move_root(character, context);
+        }
+        self.move_attachments(character, context);
 
         // An active ragdoll chases the animated pose, at the place to which the root has just moved.
         if self.ragdoll.is_spawned() && !self.ragdoll.is_limp() {
@@ -41,6 +49,7 @@ impl CharacterState {
     /// Ends the tick, once the physics step has moved the limbs.
     pub fn after_physics(&mut self, character: CharacterRef, context: &mut StepContext) {
         self.input.end_tick();
+        self.named_buttons.end_tick();
 
         // While the ragdoll carries the character, the root trails after the limbs.
         self.ragdoll.read_bodies(context.physics);
@@ -55,15 +64,35 @@ impl CharacterState {
         self.add_missing_bodies(character, context);
     }
 
+    /// The displacement in the world that the graph's last step asks for, and its turn in degrees.
+    pub fn root_motion(&self, character: &Character) -> (Vec3, f64) {
+        // Root motion comes in the model's space and units.
+        let delta = self.animator.travel();
+        let displacement = self.root.current.model_rotation(character).rotate(delta.offset.into()) * character.scale;
+        (displacement, f64::from(delta.yaw).to_degrees())
+    }
+
+    /// Moves the root to where the game has put it. Root motion is left for the game to read and apply.
+    fn follow_host(&mut self, character: CharacterRef, context: &mut StepContext) {
+        let mut root = self.root.current;
+        self.host.step(&mut root);
+
+        // A ragdoll that carries the character overrules the game.
+        if self.ragdoll.carries_character() {
+            root = self.root.current;
+        }
+        if let Some((controller, capsule)) = self.controller.as_mut().zip(character.asset.capsule()) {
+            controller.follow(context.physics, capsule, root.position, context.seconds);
+        }
+        self.root.advance(root);
+    }
+
     /// Moves the root by root motion and, if there is a controller, by the player's input.
     fn move_root(&mut self, character: CharacterRef, context: &mut StepContext) {
         let settings = character.settings;
         let mut root = self.root.current;
-
-        // Root motion comes in the model's space and units.
-        let delta = self.animator.travel();
-        let root_motion = root.model_rotation(settings).rotate(delta.offset.into()) * settings.scale;
-        root.facing += f64::from(delta.yaw).to_degrees();
+        let (root_motion, turn) = self.root_motion(settings);
+        root.facing += turn;
 
         // The player has no control while the character is getting up.
         let input = if self.ragdoll.is_getting_up() {

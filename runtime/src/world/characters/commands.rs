@@ -1,67 +1,119 @@
-//! The commands that act on a character, which they find by its name.
+//! The commands that act on one character.
 
 use feelwright_animation::Input;
 use feelwright_math::vec3;
+use feelwright_physics::BodyHandle;
 
+use super::member::Member;
 use super::system::CharacterSystem;
-use crate::character::Button;
-use crate::scene::CharacterIndex;
-use crate::world::command_error::CommandError;
+use crate::character::{Attachment, Button, CharacterHandle, HostMotion, RootTransform};
+use crate::world::command_error::{CommandError, field_in_range};
 
 impl CharacterSystem<'_> {
-    pub fn set_parameter(&mut self, name: &str, parameter: &str, input: Input) -> Result<(), CommandError> {
-        let index = self.find(name)?;
-        self.characters
-            .get_mut(index)
-            .set_parameter(parameter, input)
-            .map_err(CommandError::new)
+    pub fn set_parameter(
+        &mut self,
+        handle: CharacterHandle,
+        parameter: &str,
+        input: Input,
+    ) -> Result<(), CommandError> {
+        let Member { asset, state, .. } = self.member(handle)?;
+        state.set_parameter(parameter, input).map_err(|message| {
+            if asset.settings().graph.parameters.get(parameter).is_some() {
+                CommandError::invalid_value(message)
+            } else {
+                CommandError::not_found(message)
+            }
+        })
     }
 
     /// Sets a character's stick along the world's X and Z. A stick that is longer than 1 is shortened.
-    pub fn set_stick(&mut self, name: &str, [x, z]: [f32; 2]) -> Result<(), CommandError> {
-        let index = self.find(name)?;
+    pub fn set_stick(&mut self, handle: CharacterHandle, [x, z]: [f32; 2]) -> Result<(), CommandError> {
+        let Member { asset, state, .. } = self.member(handle)?;
         let stick = vec3(x, 0.0, z);
         let length = stick.length();
         if !length.is_finite() {
             return Err(CommandError::not_finite(&[x, z]));
         }
 
-        let clamped = stick * (1.0 / length.max(1.0));
-        self.characters
-            .get_mut(index)
-            .set_stick(self.settings.character(index).settings, clamped);
+        state.set_stick(asset.settings(), stick * (1.0 / length.max(1.0)));
         Ok(())
     }
 
-    pub fn set_button(&mut self, name: &str, button: Button, down: bool) -> Result<(), CommandError> {
-        let index = self.find(name)?;
-        self.characters.get_mut(index).set_button(button, down);
+    pub fn set_button(&mut self, handle: CharacterHandle, button: Button, down: bool) -> Result<(), CommandError> {
+        self.member(handle)?.state.set_button(button, down);
+        Ok(())
+    }
+
+    /// Presses a built-in button or one of the scene's own, or lets it go.
+    pub fn press(&mut self, handle: CharacterHandle, button: &str, down: bool) -> Result<(), CommandError> {
+        let buttons = &self.settings.scene().buttons;
+        if Button::named(button).is_none() && buttons.get(button).is_none() {
+            return Err(CommandError::unknown_name("button", button, buttons.names()));
+        }
+        self.member(handle)?.state.set_named_button(button, down);
         Ok(())
     }
 
     /// Makes a character go limp, or get up. It is no error if the character is that way already.
-    pub fn set_limp(&mut self, name: &str, limp: bool) -> Result<(), CommandError> {
-        let index = self.find(name)?;
-        self.remember_bodies(index);
-
-        let character = self.settings.character(index);
-        if !character.asset.has_ragdoll() {
-            return Err(CommandError::new(format!("`{name}` has no ragdoll")));
+    pub fn set_limp(&mut self, handle: CharacterHandle, limp: bool) -> Result<(), CommandError> {
+        let entry = self.characters.resolve(handle)?;
+        if !entry.item.asset.has_ragdoll() {
+            return Err(CommandError::not_applicable(format!("`{}` has no ragdoll", entry.name)));
         }
 
-        let state = self.characters.get_mut(index);
-        if limp {
-            state.go_limp(character, &mut self.context);
-        } else {
-            state.get_up(character, &mut self.context);
-        }
+        self.change(handle, |Member { asset, state, .. }, context| {
+            if limp {
+                state.go_limp(asset.with_settings(), context);
+            } else {
+                state.get_up(asset.with_settings(), context);
+            }
+        });
         Ok(())
     }
 
-    fn find(&self, name: &str) -> Result<CharacterIndex, CommandError> {
-        let scene = self.settings.scene();
-        scene
-            .character_index(name)
-            .ok_or_else(|| CommandError::unknown_name("character", name, &scene.characters))
+    pub fn place(&mut self, handle: CharacterHandle, root: RootTransform) {
+        self.change(handle, |Member { asset, state, .. }, context| {
+            state.place(asset.with_settings(), root, context);
+        });
+    }
+
+    pub fn launch(&mut self, handle: CharacterHandle, velocity: [f32; 3]) -> Result<(), CommandError> {
+        let entry = self.characters.resolve_mut(handle)?;
+        let Member { asset, state, .. } = &mut entry.item;
+        state
+            .launch(asset.with_settings(), velocity.into(), &mut self.context)
+            .map_err(|reason| {
+                CommandError::not_applicable(format!("`{}` {reason}, so it cannot be launched", entry.name))
+            })
+    }
+
+    pub fn host_move(&mut self, handle: CharacterHandle, motion: HostMotion) -> Result<(), CommandError> {
+        field_in_range::<HostMotion>("position", &motion.position)?;
+        field_in_range::<HostMotion>("facing", &[motion.facing])?;
+        field_in_range::<HostMotion>("velocity", &motion.velocity)?;
+
+        let Member { asset, state, .. } = self.member(handle)?;
+        state.report_host_motion(asset.settings(), motion);
+        Ok(())
+    }
+
+    pub fn host_release(&mut self, handle: CharacterHandle) {
+        self.change(handle, |Member { asset, state, .. }, context| {
+            state.release_from_host(asset.with_settings(), context);
+        });
+    }
+
+    pub fn attach(&mut self, handle: CharacterHandle, attachment: Attachment) {
+        self.change(handle, |Member { asset, state, .. }, context| {
+            state.attach(asset.with_settings(), attachment, context);
+        });
+    }
+
+    pub fn detach(&mut self, handle: CharacterHandle, body: BodyHandle) {
+        self.change(handle, |member, context| member.state.detach(context.physics, body));
+    }
+
+    fn member(&mut self, handle: CharacterHandle) -> Result<&mut Member, CommandError> {
+        Ok(&mut self.characters.resolve_mut(handle)?.item)
     }
 }

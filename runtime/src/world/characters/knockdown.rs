@@ -1,10 +1,11 @@
 //! Knocking characters down, for a body that strikes them or for a rule's push.
 
 use feelwright_math::Vec3;
-use feelwright_physics::ContactEvent;
+use feelwright_physics::{BodyHandle, ContactEvent};
 
+use super::member::Member;
 use super::system::CharacterSystem;
-use crate::scene::CharacterIndex;
+use crate::character::CharacterHandle;
 use crate::world::event::Event;
 
 /// The most speed that a contact gives a ragdoll, in metres a second. A kinematic capsule does not give way, so the
@@ -18,17 +19,15 @@ const SHARE_AT_CONTACT: f32 = 1.25;
 impl CharacterSystem<'_> {
     /// Makes a character go limp, and changes each limb's velocity by what `velocity_change` gives for its centre.
     /// A character that is down already is thrown too, but is not reported again.
-    pub fn knock_down(&mut self, index: CharacterIndex, velocity_change: impl Fn(Vec3) -> Vec3) {
-        self.remember_bodies(index);
+    pub fn knock_down(&mut self, handle: CharacterHandle, velocity_change: impl Fn(Vec3) -> Vec3) {
+        let fall = self.change(handle, |Member { asset, state, .. }, context| {
+            let has_fallen = state.go_limp(asset.with_settings(), context);
+            let speed = state.throw_limbs(asset.with_settings(), context.physics, velocity_change);
+            has_fallen.then_some(speed)
+        });
 
-        let character = self.settings.character(index);
-        let state = self.characters.get_mut(index);
-        let has_fallen = state.go_limp(character, &mut self.context);
-        let speed = state.throw_limbs(character, self.context.physics, velocity_change);
-
-        if has_fallen {
-            self.events
-                .push_character_event(Event::Knocked, self.settings.scene().character_name(index), speed);
+        if let Some((speed, entry)) = fall.flatten().zip(self.characters.get(handle)) {
+            self.events.push_character_event(Event::Knocked, &entry.name, speed);
         }
     }
 
@@ -42,20 +41,27 @@ impl CharacterSystem<'_> {
 
             // The normal points from the first body to the second, so it throws the first one backwards.
             for (body, normal_sign) in contact.bodies.into_iter().zip([-1.0, 1.0]) {
-                if let Some(index) = self.characters.capsule_owner(body) {
-                    self.take_impact(index, &contact, normal_sign);
-                }
+                self.take_impact(body, &contact, normal_sign);
             }
         }
     }
 
-    fn take_impact(&mut self, index: CharacterIndex, contact: &ContactEvent, normal_sign: f32) {
-        let character = self.settings.character(index).settings;
+    /// Knocks a character down if `body` is its capsule, and the contact is hard enough.
+    fn take_impact(&mut self, body: BodyHandle, contact: &ContactEvent, normal_sign: f32) {
+        let Some(owner) = self.characters.owner_of(body) else {
+            return;
+        };
+        let character = owner.settings();
+        let is_capsule = owner
+            .item
+            .state
+            .controller()
+            .is_some_and(|controller| controller.body() == body);
         let is_hard_enough = character
             .ragdoll
             .knocked_by
             .is_some_and(|threshold| contact.impulse >= threshold);
-        if !is_hard_enough {
+        if !is_capsule || !is_hard_enough {
             return;
         }
 
@@ -64,9 +70,10 @@ impl CharacterSystem<'_> {
         let speed = (contact.impulse / mass).min(MAX_IMPACT_SPEED);
         let velocity = Vec3::from(contact.normal) * (normal_sign * speed);
 
-        self.knock_down(index, |limb_centre| {
+        let height = character.controller.height;
+        self.knock_down(owner.handle, |limb_centre| {
             let distance = (limb_centre - contact.point.into()).length();
-            velocity * (SHARE_AT_CONTACT - distance / character.controller.height).max(0.0)
+            velocity * (SHARE_AT_CONTACT - distance / height).max(0.0)
         });
     }
 }

@@ -2,104 +2,108 @@
 
 mod commands;
 mod knockdown;
+mod member;
+mod roster;
 mod system;
 
-use feelwright_animation::PoseScratch;
-use feelwright_math::{Affine, State};
+use std::collections::HashMap;
+
+use feelwright_math::{Digest, Hasher};
 use feelwright_physics::{BodyHandle, JointHandle};
 
+pub(super) use self::member::{CharacterEntry, Member};
 pub(super) use self::system::CharacterSystem;
-use crate::build::Settings;
-use crate::character::{CharacterState, CharacterView, RigidTransform};
-use crate::scene::CharacterIndex;
+use super::command_error::CommandError;
+use super::registry::Registry;
+use crate::character::{CharacterHandle, CharacterView};
 
-/// The state of every character.
-#[derive(Debug, Default, State)]
+/// Every character that is in a world: the scene's own in its order, and then the copies that commands have added.
+#[derive(Debug, Default)]
 pub(crate) struct Characters {
-    /// One for each of the scene's characters, in order.
-    states: Vec<CharacterState>,
+    members: Registry<CharacterHandle, Member>,
+    /// The character that each capsule and limb belongs to. It is only looked up, so it cannot affect a result.
+    owners: HashMap<BodyHandle, CharacterHandle>,
+    /// How many handles have been given out. None is given out twice.
+    handle_count: u64,
+}
+
+impl Digest for Characters {
+    /// Names, handles and overrides only say how the characters are found and what settings they have.
+    fn digest(&self, hasher: &mut Hasher) {
+        (self.members.len() as u64).digest(hasher);
+        for entry in self.members.iter() {
+            entry.item.state.digest(hasher);
+        }
+    }
+}
+
+impl Clone for Characters {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        let Self {
+            members,
+            owners,
+            handle_count,
+        } = self;
+        members.clone_from(&source.members);
+        owners.clone_from(&source.owners);
+        *handle_count = source.handle_count;
+    }
 }
 
 impl Characters {
-    pub fn view<'a>(
-        &'a self,
-        settings: &'a Settings,
-        name: &str,
-        viewer: Option<[f32; 3]>,
-    ) -> Option<CharacterView<'a>> {
-        let scene = settings.scene();
-        let index = scene.character_index(name)?;
-        Some(CharacterView::new(
-            scene.character_name(index),
-            settings.character(index),
-            self.get(index),
-            viewer,
-        ))
+    pub fn view(&self, name: &str, viewer: Option<[f32; 3]>) -> Option<CharacterView<'_>> {
+        Some(self.members.named(name)?.view(viewer))
     }
 
-    pub fn views<'a>(
-        &'a self,
-        settings: &'a Settings,
-        viewer: Option<[f32; 3]>,
-    ) -> impl Iterator<Item = CharacterView<'a>> {
-        let characters = settings.characters().zip(&self.states);
-        characters.map(move |((name, character), state)| CharacterView::new(name, character, state, viewer))
+    pub fn views(&self, viewer: Option<[f32; 3]>) -> impl Iterator<Item = CharacterView<'_>> {
+        self.members.iter().map(move |entry| entry.view(viewer))
     }
 
     /// The physics joints of every ragdoll.
     pub fn ragdoll_joints(&self) -> impl Iterator<Item = JointHandle> {
-        self.states.iter().flat_map(CharacterState::ragdoll_joints)
+        self.members.iter().flat_map(|entry| entry.item.state.ragdoll_joints())
     }
 
-    /// Every character's index. The iterator borrows nothing, so the characters can be changed in its loop.
-    pub(super) fn indices(&self) -> impl Iterator<Item = CharacterIndex> + use<> {
-        (0..self.states.len()).map(CharacterIndex)
+    pub fn get(&self, handle: CharacterHandle) -> Option<&CharacterEntry> {
+        self.members.get(handle)
     }
 
-    pub(super) fn get(&self, index: CharacterIndex) -> &CharacterState {
-        &self.states[index.0]
+    pub(super) fn iter(&self) -> impl Iterator<Item = &CharacterEntry> {
+        self.members.iter()
+    }
+
+    pub(super) fn named(&self, name: &str) -> Option<&CharacterEntry> {
+        self.members.named(name)
     }
 
     /// The character whose capsule or limb a body is.
-    pub(super) fn owner_of(&self, body: BodyHandle) -> Option<CharacterIndex> {
-        self.states
-            .iter()
-            .position(|state| state.bodies().any(|own| own == body))
-            .map(CharacterIndex)
+    pub(super) fn owner_of(&self, body: BodyHandle) -> Option<&CharacterEntry> {
+        self.members.get(*self.owners.get(&body)?)
     }
 
-    /// Where a character's bone is in the world at the current tick. An empty name means the character's origin.
-    pub(super) fn bone_transform(
-        &self,
-        settings: &Settings,
-        index: CharacterIndex,
-        bone: &str,
-        scratch: &mut PoseScratch,
-    ) -> Option<RigidTransform> {
-        let state = self.get(index);
-        let character = settings.character(index);
-
-        let mut matrix = state.model_to_world(character.settings, 1.0);
-        if !bone.is_empty() {
-            let joint = character.asset.skeleton().find(bone).ok()?;
-            matrix = matrix * Affine::from(state.joints(character, 1.0, scratch)[joint.index()]);
-        }
-
-        let transform = matrix.to_transform();
-        Some(RigidTransform {
-            position: transform.translation,
-            rotation: transform.rotation,
-        })
+    /// The handle of the character that a command names.
+    pub(super) fn find(&self, name: &str) -> Result<CharacterHandle, CommandError> {
+        let entry = self.members.named(name);
+        let entry = entry.ok_or_else(|| CommandError::unknown_name("character", name, self.members.names()))?;
+        Ok(entry.handle)
     }
 
-    fn get_mut(&mut self, index: CharacterIndex) -> &mut CharacterState {
-        &mut self.states[index.0]
+    /// The character that a game's handle refers to.
+    pub(super) fn resolve(&self, handle: CharacterHandle) -> Result<&CharacterEntry, CommandError> {
+        self.members.get(handle).ok_or_else(has_been_removed)
     }
 
-    /// The character whose controller's capsule a body is.
-    fn capsule_owner(&self, body: BodyHandle) -> Option<CharacterIndex> {
-        let has_capsule =
-            |state: &CharacterState| state.controller().is_some_and(|controller| controller.body() == body);
-        self.states.iter().position(has_capsule).map(CharacterIndex)
+    fn resolve_mut(&mut self, handle: CharacterHandle) -> Result<&mut CharacterEntry, CommandError> {
+        self.members.get_mut(handle).ok_or_else(has_been_removed)
     }
+}
+
+fn has_been_removed() -> CommandError {
+    CommandError::not_found("that character has been removed")
 }

@@ -3,6 +3,7 @@
 use feelwright_math::{Digest, Hasher, State};
 use feelwright_particles::{Activity, Effect, Instance};
 
+use super::playing::Playing;
 use super::view::EffectView;
 use crate::character::RigidTransform;
 
@@ -14,6 +15,30 @@ pub(super) struct EffectInstances {
     /// How many times the effect has been started. It picks the next instance, and varies its random numbers.
     play_count: u32,
     dropped_copies: DroppedCopies,
+    playings: Playings,
+}
+
+/// The playing that each instance has.
+#[derive(Debug, Default)]
+struct Playings(Vec<Playing>);
+
+impl Digest for Playings {
+    fn digest(&self, hasher: &mut Hasher) {
+        // The count is that of the instances, which is hashed already.
+        for playing in &self.0 {
+            playing.digest(hasher);
+        }
+    }
+}
+
+impl Clone for Playings {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.0.clone_from(&source.0);
+    }
 }
 
 /// How many instances were restarted before they had finished.
@@ -36,6 +61,7 @@ impl EffectInstances {
             instances: Vec::new(),
             play_count: u32::from(!effect.waits),
             dropped_copies: DroppedCopies::default(),
+            playings: Playings::default(),
         };
         new.apply_settings(effect);
         new
@@ -47,6 +73,7 @@ impl EffectInstances {
         }
         let count = if effect.waits { effect.copies as usize } else { 1 };
         self.instances.resize_with(count, || Instance::new(effect));
+        self.playings.0.resize_with(count, Playing::default);
     }
 
     pub fn all(&self) -> &[Instance] {
@@ -64,14 +91,28 @@ impl EffectInstances {
             .filter(|instance| instance.activity() != Activity::Dormant)
     }
 
+    /// Each instance, with the playing that it has.
+    pub fn with_playings(&mut self) -> impl Iterator<Item = (&mut Instance, &mut Playing)> {
+        self.instances.iter_mut().zip(&mut self.playings.0)
+    }
+
+    pub fn get_mut(&mut self, index: usize) -> (&mut Instance, &mut Playing) {
+        (&mut self.instances[index], &mut self.playings.0[index])
+    }
+
+    /// The position of the instance that the next play restarts.
+    pub fn oldest_index(&self) -> usize {
+        self.play_count as usize % self.instances.len()
+    }
+
     /// The instance that was started last.
     pub fn latest(&self) -> &Instance {
         &self.instances[self.play_count.saturating_sub(1) as usize % self.instances.len()]
     }
 
-    /// Restarts the oldest instance at a transform. `strength` multiplies how many particles are born.
+    /// Restarts the oldest instance at a transform, as it is authored. `strength` multiplies how many particles are born.
     pub fn play(&mut self, transform: RigidTransform, strength: f32) {
-        let oldest_index = self.play_count as usize % self.instances.len();
+        let oldest_index = self.oldest_index();
         let oldest = &mut self.instances[oldest_index];
         if oldest.activity() != Activity::Dormant {
             self.dropped_copies.0 += 1;
@@ -79,6 +120,8 @@ impl EffectInstances {
 
         oldest.jump_to(transform.position.into(), transform.rotation.into());
         oldest.restart(self.play_count, strength);
+        oldest.set_tint([1.0; 4]);
+        oldest.set_scale(1.0);
         self.play_count = self.play_count.wrapping_add(1);
     }
 

@@ -1,17 +1,26 @@
 //! A world's particle effects: starting them, carrying them on their mounts, and stepping them.
 
+mod commands;
 mod instances;
 mod mounts;
+mod playing;
 mod system;
 mod view;
 
-use feelwright_math::State;
+use std::sync::Arc;
+
+use feelwright_math::{Digest, Hasher, State};
 use feelwright_particles::Instance;
 
 use self::instances::EffectInstances;
 pub(super) use self::mounts::MountResolver;
+pub use self::playing::PlayingHandle;
+use self::playing::PlayingSlot;
+pub(super) use self::playing::rotation_from_up;
 pub(super) use self::system::EffectSystem;
 pub use self::view::EffectView;
+use super::command_error::CommandError;
+use super::registry::Registry;
 use crate::scene::{EffectIndex, Scene};
 
 /// The state of every effect.
@@ -19,9 +28,39 @@ use crate::scene::{EffectIndex, Scene};
 pub(crate) struct Effects {
     /// One for each of the scene's effects, in order.
     by_effect: Vec<EffectInstances>,
+    named: NamedPlayings,
+}
+
+/// Finds the playings that have names. It only says how they are found, so the hash leaves it out.
+#[derive(Clone, Debug, Default)]
+struct NamedPlayings {
+    slots: Arc<Registry<PlayingHandle, PlayingSlot>>,
+    /// How many handles have been given out. None is given out twice.
+    handle_count: u64,
+}
+
+impl Digest for NamedPlayings {
+    fn digest(&self, _: &mut Hasher) {}
 }
 
 impl Effects {
+    /// The handle of the playing that a command names.
+    pub(super) fn find_playing(&self, name: &str) -> Result<PlayingHandle, CommandError> {
+        let slots = &self.named.slots;
+        let entry = slots.named(name);
+        let entry = entry.ok_or_else(|| CommandError::unknown_name("playing", name, slots.names()))?;
+        Ok(entry.handle)
+    }
+
+    pub(super) fn playing_name(&self, handle: PlayingHandle) -> Option<&str> {
+        Some(&self.named.slots.get(handle)?.name)
+    }
+
+    /// A name for the next playing of an effect, for a game that only keeps its handle.
+    pub(super) fn unused_name(&self, effect: &str) -> String {
+        format!("{effect} #{}", self.named.handle_count)
+    }
+
     pub fn views<'a>(&'a self, scene: &'a Scene) -> impl Iterator<Item = EffectView<'a>> {
         scene
             .effects

@@ -1,18 +1,17 @@
 //! Finding where an effect is, from the body or the bone that it is attached to.
 
 use feelwright_animation::PoseScratch;
-use feelwright_math::Quat;
 use feelwright_particles::{Effect, Mount};
 use feelwright_physics as physics;
 
-use crate::build::Settings;
-use crate::character::RigidTransform;
-use crate::world::body_registry::BodyRegistry;
+use super::playing::Anchor;
+use crate::character::{CharacterHandle, RigidTransform};
+use crate::world::bodies::BodyRegistry;
 use crate::world::characters::Characters;
+use crate::world::command_error::CommandError;
 
 /// The parts of a world that effects can be mounted on.
 pub(in crate::world) struct MountResolver<'a> {
-    pub settings: &'a Settings,
     pub physics: &'a physics::World,
     pub bodies: &'a BodyRegistry,
     pub characters: &'a Characters,
@@ -23,9 +22,61 @@ impl MountResolver<'_> {
     /// Where an effect's own settings put it in the world, or `None` if what it is mounted on has gone.
     pub(super) fn effect_transform(&mut self, effect: &Effect) -> Option<RigidTransform> {
         let mount = self.mount_transform(&effect.mount)?;
-        Some(RigidTransform {
-            position: mount.transform_point(effect.position.into()),
-            rotation: mount.rotation * Quat::from_degrees(effect.rotation),
+        Some(mount.compose(RigidTransform::from_degrees(effect.position, effect.rotation)))
+    }
+
+    /// Where a playing's own anchor puts it, or `None` if it has none or that has gone.
+    pub(super) fn anchor_transform(&mut self, anchor: &Anchor) -> Option<RigidTransform> {
+        match anchor {
+            Anchor::Authored | Anchor::Free => None,
+            Anchor::Body { body, offset } => {
+                Some(RigidTransform::from(self.physics.body(*body)?.pose).compose(*offset))
+            }
+            Anchor::Bone {
+                character,
+                bone,
+                offset,
+            } => {
+                let bone = self
+                    .characters
+                    .get(*character)?
+                    .bone_transform(bone, self.pose_scratch)?;
+                Some(bone.compose(*offset))
+            }
+        }
+    }
+
+    /// The anchor for a mount that a command gives.
+    pub(super) fn anchor(&self, mount: &Mount, offset: RigidTransform) -> Result<Anchor, CommandError> {
+        match mount {
+            Mount::Body { body } => {
+                let body = self.bodies.find(body)?;
+                Ok(Anchor::Body { body, offset })
+            }
+            Mount::Bone { character, bone } => {
+                let entry = self.characters.resolve(self.characters.find(character)?)?;
+                entry.check_bone(bone).map_err(CommandError::not_found)?;
+                Ok(Anchor::Bone {
+                    character: entry.handle,
+                    bone: bone.as_str().into(),
+                    offset,
+                })
+            }
+            // `Mount::World` is the only other mount.
+            _ => Ok(Anchor::Free),
+        }
+    }
+
+    /// The anchor that puts an effect on a copy's bone, if the effect is mounted on that copy's template.
+    pub(super) fn anchor_on_copy(&self, effect: &Effect, copy: CharacterHandle) -> Option<Anchor> {
+        let Mount::Bone { character, bone } = &effect.mount else {
+            return None;
+        };
+        let entry = self.characters.get(copy)?;
+        (*entry.name != **character && entry.answers_to(character)).then(|| Anchor::Bone {
+            character: copy,
+            bone: bone.as_str().into(),
+            offset: RigidTransform::from_degrees(effect.position, effect.rotation),
         })
     }
 
@@ -36,11 +87,10 @@ impl MountResolver<'_> {
                 let status = self.physics.body(self.bodies.handle(body)?)?;
                 Some(status.pose.into())
             }
-            Mount::Bone { character, bone } => {
-                let index = self.settings.scene().character_index(character)?;
-                self.characters
-                    .bone_transform(self.settings, index, bone, self.pose_scratch)
-            }
+            Mount::Bone { character, bone } => self
+                .characters
+                .named(character)?
+                .bone_transform(bone, self.pose_scratch),
             // The particle crate has no other mount, but its enum is non-exhaustive.
             _ => None,
         }

@@ -1,22 +1,20 @@
-//! Playing, stopping and stepping a world's effects.
+//! Playing and stepping a world's effects.
 
-use feelwright_math::{Quat, Vec3};
-use feelwright_particles::{Effect, Mount};
+use std::sync::Arc;
+
+use feelwright_particles::{Activity, Effect, Mount};
 use rayon::prelude::*;
 
 use super::Effects;
 use super::instances::EffectInstances;
 use super::mounts::MountResolver;
+use super::playing::{Anchor, Playing, PlayingSlot};
 use crate::build::Settings;
-use crate::character::RigidTransform;
+use crate::character::{CharacterHandle, RigidTransform};
 use crate::scene::EffectIndex;
-use crate::world::command_error::CommandError;
 
 /// With fewer particles than this, waking a thread costs more than it saves. Chosen by trial.
 const MIN_PARTICLES_FOR_THREADS: u64 = 20_000;
-
-/// The top of the declared range of a command's strength.
-const MAX_STRENGTH: f32 = 1000.0;
 
 /// A world's effects, with the other parts of the world that they read.
 pub(in crate::world) struct EffectSystem<'a> {
@@ -50,46 +48,67 @@ impl EffectSystem<'_> {
             }
             self.effects.by_effect.push(instances);
         }
+        self.find_named_playings();
+    }
+
+    /// Notes where the named playings are after an edit, which may have reordered or dropped their instances.
+    fn find_named_playings(&mut self) {
+        let old_slots = std::mem::take(&mut self.effects.named.slots);
+        let slots = Arc::make_mut(&mut self.effects.named.slots);
+
+        for (effect, instances) in self.effects.by_effect.iter_mut().enumerate() {
+            for (instance, (_, playing)) in instances.with_playings().enumerate() {
+                if let Some(entry) = playing.handle.and_then(|handle| old_slots.get(handle)) {
+                    let effect = EffectIndex(effect);
+                    slots.push(Arc::clone(&entry.name), entry.handle, PlayingSlot { effect, instance });
+                }
+            }
+        }
     }
 
     /// Starts an effect at a transform, or where its own settings put it. An effect that has a mount stays on that,
-    /// and does not play if its mount has gone.
-    pub fn play(&mut self, index: EffectIndex, requested: Option<RigidTransform>, strength: f32) {
+    /// and does not play if its mount has gone. One that is mounted on a template plays on `source`, if that is a copy
+    /// of the template.
+    pub fn play(
+        &mut self,
+        index: EffectIndex,
+        requested: Option<RigidTransform>,
+        source: Option<CharacterHandle>,
+        strength: f32,
+    ) {
         let effect = self.settings.scene().effect(index);
-        let transform = if requested.is_some() && effect.mount == Mount::World {
+        let on_copy = source.and_then(|source| self.mounts.anchor_on_copy(effect, source));
+        let transform = if let Some(anchor) = &on_copy {
+            self.mounts.anchor_transform(anchor)
+        } else if requested.is_some() && effect.mount == Mount::World {
             requested
         } else {
             self.mounts.effect_transform(effect)
         };
 
         if let Some(transform) = transform {
-            self.effects.get_mut(index).play(transform, strength);
+            self.restart_oldest(index, transform, on_copy.unwrap_or_default(), strength);
         }
     }
 
-    /// Starts the effect that a command names, with its own rotation.
-    pub fn play_by_name(&mut self, name: &str, position: Option<[f32; 3]>, strength: f32) -> Result<(), CommandError> {
-        let index = self.find(name)?;
-        let position = position.map(Vec3::from);
-        if !(0.0..=MAX_STRENGTH).contains(&strength) || position.is_some_and(|position| !position.is_finite()) {
-            let message = format!("`{name}` needs a finite position, and a strength from 0 to {MAX_STRENGTH}");
-            return Err(CommandError::new(message));
+    /// Gives an effect's oldest instance to a new playing. The playing that had it loses its name.
+    pub(super) fn restart_oldest(
+        &mut self,
+        effect: EffectIndex,
+        transform: RigidTransform,
+        anchor: Anchor,
+        strength: f32,
+    ) -> PlayingSlot {
+        let instances = self.effects.get_mut(effect);
+        let instance = instances.oldest_index();
+        instances.play(transform, strength);
+
+        let (_, playing) = instances.get_mut(instance);
+        let ended = std::mem::replace(playing, Playing { handle: None, anchor });
+        if let Some(handle) = ended.handle {
+            Arc::make_mut(&mut self.effects.named.slots).remove(handle);
         }
-
-        let rotation = Quat::from_degrees(self.effects.get_mut(index).latest().effect().rotation);
-        self.play(
-            index,
-            position.map(|position| RigidTransform { position, rotation }),
-            strength,
-        );
-        Ok(())
-    }
-
-    /// Ends the emission of the effect that a command names.
-    pub fn stop_by_name(&mut self, name: &str) -> Result<(), CommandError> {
-        let index = self.find(name)?;
-        self.effects.get_mut(index).stop();
-        Ok(())
+        PlayingSlot { effect, instance }
     }
 
     /// Simulates every effect for one tick.
@@ -126,11 +145,22 @@ impl EffectSystem<'_> {
                 None
             };
 
-            for instance in instances.active() {
-                // An effect whose mount has gone stops emitting where it is.
-                if let Some(transform) = mounted_transform {
+            for (instance, playing) in instances.with_playings() {
+                if instance.activity() == Activity::Dormant {
+                    continue;
+                }
+
+                // A playing whose mount has gone stops emitting where it is.
+                let (transform, needs_one) = match &playing.anchor {
+                    Anchor::Authored => (mounted_transform, is_mounted),
+                    Anchor::Free => (None, false),
+                    anchor @ (Anchor::Body { .. } | Anchor::Bone { .. }) => {
+                        (self.mounts.anchor_transform(anchor), true)
+                    }
+                };
+                if let Some(transform) = transform {
                     instance.move_to(transform.position.into(), transform.rotation.into());
-                } else if is_mounted {
+                } else if needs_one {
                     instance.stop();
                 }
                 instance.set_viewer(self.viewer);
@@ -150,13 +180,6 @@ impl EffectSystem<'_> {
             died += instance.age(seconds);
         }
         died
-    }
-
-    fn find(&self, name: &str) -> Result<EffectIndex, CommandError> {
-        let scene = self.settings.scene();
-        scene
-            .effect_index(name)
-            .ok_or_else(|| CommandError::unknown_name("effect", name, &scene.effects))
     }
 }
 

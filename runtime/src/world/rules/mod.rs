@@ -7,25 +7,36 @@
 mod push;
 mod triggers;
 
-use feelwright_math::{Quat, Vec3, acos};
+use feelwright_math::Quat;
 
 use self::push::Push;
 use self::triggers::{TriggerMatch, TriggerMatcher};
 use super::World;
+use super::effects::rotation_from_up;
+use super::event::Event;
 use crate::character::RigidTransform;
-use crate::scene::{RuleAction, RuleTrigger};
+use crate::scene::RuleAction;
 
 impl World {
-    /// Tries every rule on every event, in order.
+    /// Runs the rules that each event sets off, in the order of the events and then of the rules.
     pub(super) fn run_rules(&mut self) {
         let settings = self.settings.clone();
+        let rules = &settings.scene().rules;
+        if rules.is_empty() {
+            return;
+        }
 
         // A push adds an event when it knocks a character down, and rules see that too. The loop still ends, since a
         // character that is down cannot be knocked down again.
+        let mut candidates = std::mem::take(&mut self.candidate_rules);
         let mut event_index = 0;
         while event_index < self.events.as_slice().len() {
-            for rule in settings.scene().rules.values() {
-                if let Some(matched) = self.match_trigger(&rule.when, event_index) {
+            let (matcher, events) = self.trigger_matcher();
+            matcher.find_candidates(&events[event_index], &mut candidates);
+
+            for (_, rule) in candidates.iter().filter_map(|position| rules.at(*position)) {
+                let (mut matcher, events) = self.trigger_matcher();
+                if let Some(matched) = matcher.try_match(&rule.when, &events[event_index]) {
                     for action in &rule.then {
                         self.run_action(action, &matched);
                     }
@@ -33,17 +44,19 @@ impl World {
             }
             event_index += 1;
         }
+        self.candidate_rules = candidates;
     }
 
-    fn match_trigger(&mut self, trigger: &RuleTrigger, event_index: usize) -> Option<TriggerMatch> {
-        let mut matcher = TriggerMatcher {
+    /// A matcher, and the events for it to match.
+    fn trigger_matcher(&mut self) -> (TriggerMatcher<'_>, &[Event]) {
+        let matcher = TriggerMatcher {
             settings: &self.settings,
             physics: &self.physics,
             state: &self.state,
             removed_bodies: &self.removed_bodies,
             pose_scratch: &mut self.scratch.pose,
         };
-        matcher.try_match(trigger, &self.events.as_slice()[event_index])
+        (matcher, self.events.as_slice())
     }
 
     fn run_action(&mut self, action: &RuleAction, matched: &TriggerMatch) {
@@ -55,20 +68,19 @@ impl World {
                 let scene = self.settings.scene();
                 if let Some(index) = scene.effect_index(effect) {
                     let transform = effect_transform(scene.effect(index).rotation, upright, matched);
-                    self.effect_system().play(index, Some(transform), strength);
+                    self.effect_system()
+                        .play(index, Some(transform), matched.character, strength);
                 }
             }
             RuleAction::RemoveBody => {
                 // A character's capsule and limbs are not in the registry, so they stay.
                 if let Some(body) = matched.body {
-                    self.state
-                        .bodies
-                        .remove(&mut self.physics, &mut self.removed_bodies, body);
+                    self.body_system().remove(body);
                 }
             }
             RuleAction::Push { radius, speed, lift } => {
                 let push = Push::new(matched, &self.state.characters, radius, speed * strength, lift);
-                push.throw_bodies(&self.state.bodies, &mut self.physics);
+                push.throw_bodies(&self.state.bodies, &mut self.physics, &mut self.scratch.bodies);
                 push.knock_down_characters(&mut self.character_system());
             }
             RuleAction::HitStop { duration } => {
@@ -98,12 +110,4 @@ fn effect_transform(own_rotation: [f32; 3], upright: bool, matched: &TriggerMatc
         position: matched.point,
         rotation,
     }
-}
-
-/// The shortest rotation from +Y to a unit vector.
-fn rotation_from_up(direction: Vec3) -> Quat {
-    // For straight up or straight down, any horizontal axis will do.
-    let axis = Vec3::Y.cross(direction).normalized().unwrap_or(Vec3::X);
-    let angle = acos(direction.y.clamp(-1.0, 1.0));
-    Quat::from_axis_angle(axis, angle)
 }

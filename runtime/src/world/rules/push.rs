@@ -8,12 +8,12 @@
 //! ```
 
 use feelwright_math::Vec3;
-use feelwright_physics::{self as physics, BodyKind};
+use feelwright_physics::{self as physics, BodyHandle, BodyKind, Filter, Pose, QueryShape, Shape};
 
 use super::triggers::TriggerMatch;
-use crate::scene::CharacterIndex;
-use crate::world::body_registry::BodyRegistry;
-use crate::world::characters::{CharacterSystem, Characters};
+use crate::character::CharacterHandle;
+use crate::world::bodies::BodyRegistry;
+use crate::world::characters::{CharacterEntry, CharacterSystem, Characters};
 
 /// Every limb gets at least this share of the push on its character's nearest point, so that the whole figure is
 /// thrown even when some limbs are out of reach. Chosen by trial.
@@ -27,14 +27,15 @@ pub(super) struct Push {
     /// The share of the speed that is added upwards.
     lift: f32,
     /// The character whose own event this is. The push spares it.
-    source: Option<CharacterIndex>,
+    source: Option<CharacterHandle>,
     /// The way that the source faces. With no source, the push is away from the centre.
     direction: Option<Vec3>,
 }
 
 impl Push {
     pub fn new(matched: &TriggerMatch, characters: &Characters, radius: f32, speed: f32, lift: f32) -> Self {
-        let direction = matched.character.map(|source| characters.get(source).root().forward());
+        let source = matched.character.and_then(|source| characters.get(source));
+        let direction = source.map(|source| source.item.state.root().forward());
         Self {
             centre: matched.point,
             radius,
@@ -45,10 +46,20 @@ impl Push {
         }
     }
 
-    /// Throws each dynamic body whose position is within reach.
-    pub fn throw_bodies(&self, bodies: &BodyRegistry, physics: &mut physics::World) {
-        for entry in bodies.entries().values() {
-            let blueprint = &entry.asset.blueprint;
+    /// Throws each dynamic body that is within reach, by the distance to its position.
+    pub fn throw_bodies(&self, bodies: &BodyRegistry, physics: &mut physics::World, reached: &mut Vec<BodyHandle>) {
+        let Ok(sphere) = QueryShape::new(&Shape::Sphere { radius: self.radius }) else {
+            return;
+        };
+        let mut filter = Filter::default();
+        filter.sensors = true;
+        let overlaps = physics.overlaps(&sphere, Pose::at(self.centre.into()), &filter);
+        reached.clear();
+        reached.extend(overlaps.map(|hit| hit.body));
+
+        // Capsules and limbs are not in the registry.
+        for entry in reached.iter().filter_map(|body| bodies.entries().get(*body)) {
+            let blueprint = &entry.item.asset.blueprint;
             if blueprint.body().kind != BodyKind::Dynamic {
                 continue;
             }
@@ -68,24 +79,26 @@ impl Push {
 
     /// Knocks down each character that is within reach, apart from the source.
     pub fn knock_down_characters(&self, system: &mut CharacterSystem) {
-        for index in system.characters.indices() {
-            if self.source == Some(index) {
-                continue;
-            }
+        let others = system
+            .characters
+            .iter()
+            .filter(|entry| self.source != Some(entry.handle));
+        let falloffs = others.map(|entry| (entry.handle, self.falloff(self.nearest_point(entry))));
+        let reached: Vec<_> = falloffs.filter(|(_, falloff)| *falloff > 0.0).collect();
 
-            // Measure to the nearest point on a vertical line from the feet to the top of the capsule.
-            let feet = system.characters.get(index).root().position;
-            let height = system.settings.character(index).settings.controller.height;
-            let nearest_point = feet + Vec3::Y * (self.centre.y - feet.y).clamp(0.0, height);
-            let nearest_falloff = self.falloff(nearest_point);
-
-            if nearest_falloff > 0.0 {
-                let min_falloff = nearest_falloff * MIN_LIMB_SHARE;
-                system.knock_down(index, |limb| {
-                    self.full_velocity_change(limb) * self.falloff(limb).max(min_falloff)
-                });
-            }
+        for (handle, nearest_falloff) in reached {
+            let min_falloff = nearest_falloff * MIN_LIMB_SHARE;
+            system.knock_down(handle, |limb| {
+                self.full_velocity_change(limb) * self.falloff(limb).max(min_falloff)
+            });
         }
+    }
+
+    /// The nearest point to the centre on a vertical line from a character's feet to the top of its capsule.
+    fn nearest_point(&self, character: &CharacterEntry) -> Vec3 {
+        let feet = character.item.state.root().position;
+        let height = character.settings().controller.height;
+        feet + Vec3::Y * (self.centre.y - feet.y).clamp(0.0, height)
     }
 
     /// The share of the push that reaches a point: all of it within half the radius, and none beyond the radius.

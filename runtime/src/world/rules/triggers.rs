@@ -5,8 +5,9 @@ use feelwright_math::Vec3;
 use feelwright_physics::{self as physics, BodyHandle, BodyKind, ContactEvent};
 
 use crate::build::Settings;
-use crate::scene::{CharacterIndex, RuleTrigger};
-use crate::world::event::Event;
+use crate::character::CharacterHandle;
+use crate::scene::RuleTrigger;
+use crate::world::event::{AnimationEvent, CharacterEvent, Event};
 use crate::world::removed_bodies::RemovedBodies;
 use crate::world::state::WorldState;
 
@@ -21,7 +22,7 @@ pub(super) struct TriggerMatch {
     /// The body that the event happened to, for a contact or a sensor.
     pub body: Option<BodyHandle>,
     /// The character whose event it is, for any other trigger.
-    pub character: Option<CharacterIndex>,
+    pub character: Option<CharacterHandle>,
 }
 
 /// The parts of a world that triggers read.
@@ -34,6 +35,49 @@ pub(super) struct TriggerMatcher<'a> {
 }
 
 impl TriggerMatcher<'_> {
+    /// Lists the rules that need one of the names which an event mentions, in the scene's order. No other can match.
+    pub fn find_candidates(&self, event: &Event, candidates: &mut Vec<usize>) {
+        candidates.clear();
+        let mut add = |name: &str| candidates.extend(self.settings.rule_index().rules_needing(name));
+
+        match event {
+            Event::ContactBegin(contact) | Event::SensorEnter(contact) => {
+                add("");
+                for body in contact.bodies {
+                    if let Some(names) = self.state.body_names(self.removed_bodies, body) {
+                        add(names.own);
+                        add(names.like);
+                    }
+                    if let Some(blueprint) = self.physics.blueprint(body) {
+                        add(&blueprint.body().layer);
+                    }
+                }
+            }
+            Event::Clip(AnimationEvent { character, .. })
+            | Event::Jump(CharacterEvent { character, .. })
+            | Event::Land(CharacterEvent { character, .. })
+            | Event::Knocked(CharacterEvent { character, .. })
+            | Event::Crushed(CharacterEvent { character, .. }) => {
+                add(character);
+                if let Some(entry) = self.state.characters.named(character) {
+                    add(&entry.item.like);
+                }
+            }
+            Event::Raised(raised) => add(&raised.name),
+            Event::ContactEnd(_)
+            | Event::SensorExit(_)
+            | Event::SetAside(_)
+            | Event::TooManyPairs
+            | Event::CharacterAdded(_)
+            | Event::CharacterRemoved(_)
+            | Event::BodyAdded(_)
+            | Event::BodyRemoved(_) => {}
+        }
+
+        candidates.sort_unstable();
+        candidates.dedup();
+    }
+
     /// Matches an event against a trigger. A body that an earlier rule has removed matches nothing.
     pub fn try_match(&mut self, trigger: &RuleTrigger, event: &Event) -> Option<TriggerMatch> {
         match trigger {
@@ -91,6 +135,20 @@ impl TriggerMatcher<'_> {
                 let Event::Crushed(event) = event else { return None };
                 self.at_character(character, &event.character, &[], 1.0)
             }
+
+            // This happens where the game says. Its character may have been removed since, as at a death.
+            RuleTrigger::Raised { event: name, character } => {
+                let Event::Raised(raised) = event else { return None };
+                let is_watched = character.is_empty() || *character == raised.character || *character == raised.like;
+                let source = self.state.characters.named(&raised.character);
+                (is_watched && raised.name == *name).then(|| TriggerMatch {
+                    point: raised.position.into(),
+                    normal: None,
+                    strength: raised.strength,
+                    body: None,
+                    character: source.map(|source| source.handle),
+                })
+            }
         }
     }
 
@@ -119,26 +177,21 @@ impl TriggerMatcher<'_> {
         }
     }
 
-    /// Whether a body has a name. An empty name matches any body.
+    /// Whether a body has a name, or belongs to a copy of the character that has it. An empty name matches any body.
     fn has_name(&self, body: BodyHandle, name: &str) -> bool {
-        name.is_empty() || self.state.body_name(self.settings.scene(), self.removed_bodies, body) == Some(name)
+        let names = || self.state.body_names(self.removed_bodies, body);
+        name.is_empty() || names().is_some_and(|names| names.own == name || names.like == name)
     }
 
-    /// Matches a character's event if that character is the watched one. The match is at the lowest of some bones,
-    /// or at the character's origin if there are none.
+    /// Matches a character's event if that character is the watched one or a copy of it. The match is at the lowest
+    /// of some bones, or at the character's origin if there are none.
     fn at_character(&mut self, watched: &str, actual: &str, bones: &[String], strength: f32) -> Option<TriggerMatch> {
-        if watched != actual {
+        let entry = self.state.characters.named(actual)?;
+        if !entry.answers_to(watched) {
             return None;
         }
 
-        let index = self.settings.scene().character_index(watched)?;
-        let mut position_of = |bone: &str| {
-            let transform = self
-                .state
-                .characters
-                .bone_transform(self.settings, index, bone, self.pose_scratch)?;
-            Some(transform.position)
-        };
+        let mut position_of = |bone: &str| Some(entry.bone_transform(bone, self.pose_scratch)?.position);
         let lowest = bones
             .iter()
             .filter_map(|bone| position_of(bone))
@@ -150,7 +203,7 @@ impl TriggerMatcher<'_> {
             normal: None,
             strength,
             body: None,
-            character: Some(index),
+            character: Some(entry.handle),
         })
     }
 }

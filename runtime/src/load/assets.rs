@@ -1,0 +1,54 @@
+//! The models and images that a loader has read, kept so that a running world can build things again without files.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use feelwright_params::Source;
+
+use super::clip_library::ClipLibraryCache;
+use super::mesh_cache::MeshCache;
+use crate::model::{Image, Model};
+
+/// What a loader has made of its files. A clone shares all of it.
+#[derive(Clone, Default)]
+pub(crate) struct LoadedAssets {
+    pub(super) models: BTreeMap<PathBuf, Arc<Model>>,
+    pub(super) textures: BTreeMap<PathBuf, Image>,
+    pub(super) clip_libraries: ClipLibraryCache,
+    pub(super) meshes: MeshCache,
+}
+
+impl LoadedAssets {
+    /// The model or image whose path ends most like `file`, with at least the same file name. A command cannot know
+    /// which folder the game has loaded its scene from.
+    pub fn closest_file(&self, file: &Path) -> Option<&Path> {
+        let common_ending = |loaded: &Path| {
+            let pairs = loaded.components().rev().zip(file.components().rev());
+            pairs.take_while(|(one, other)| one == other).count()
+        };
+        let loaded = self.models.keys().chain(self.textures.keys()).map(PathBuf::as_path);
+        let closest = loaded.max_by_key(|loaded| (*loaded == file, common_ending(loaded)))?;
+        (common_ending(closest) > 0).then_some(closest)
+    }
+}
+
+impl fmt::Debug for LoadedAssets {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let files = self.models.keys().chain(self.textures.keys());
+        formatter.debug_list().entries(files).finish()
+    }
+}
+
+/// The source of a running world, which has no files.
+pub(super) struct NoFiles;
+
+impl Source for NoFiles {
+    fn read(&self, _: &Path) -> io::Result<Arc<[u8]>> {
+        Err(io::Error::other(
+            "a running world can only use the files that its scene was loaded with",
+        ))
+    }
+}

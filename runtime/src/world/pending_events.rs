@@ -1,0 +1,32 @@
+//! The events that commands cause between ticks, which the next simulated tick reports.
+
+use feelwright_math::{Digest, Hasher};
+
+use super::event::Event;
+
+/// Events that no tick has reported yet. They are state, since a snapshot can be taken while they wait.
+#[derive(Clone, Debug, Default)]
+pub(super) struct PendingEvents(Vec<Event>);
+
+impl PendingEvents {
+    pub fn push(&mut self, event: Event) {
+        self.0.push(event);
+    }
+
+    pub fn drain(&mut self) -> impl Iterator<Item = Event> {
+        self.0.drain(..)
+    }
+}
+
+impl Digest for PendingEvents {
+    /// Only raised events are hashed. The others repeat what the rest of the state says, which is what exists.
+    fn digest(&self, hasher: &mut Hasher) {
+        for event in &self.0 {
+            if let Event::Raised(raised) = event {
+                raised.name.digest(hasher);
+                raised.position.digest(hasher);
+                raised.strength.digest(hasher);
+            }
+        }
+    }
+}
