@@ -31,6 +31,7 @@ pub static FILES: &[(&str, &str)] = embed_files![
     "materials/metal.ron",
     "materials/rubber.ron",
     "materials/wood.ron",
+    "scenes/arena.ron",
     "scenes/basics.ron",
     "scenes/bullets.ron",
     "scenes/chains.ron",
