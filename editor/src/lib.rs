@@ -1,5 +1,14 @@
 //! The Feelwright editor and its commands.
 //!
+//! A game with mechanics of its own makes its own editor by registering them before it calls [`main`]:
+//!
+//! ```ignore
+//! fn main() -> std::process::ExitCode {
+//!     feelwright_runtime::register_mechanic::<my_game::Grapple>();
+//!     feelwright::main()
+//! }
+//! ```
+//!
 //! Each module imports only those above it. Nothing above `ui` knows of egui.
 //!
 //! | Module | Holds |

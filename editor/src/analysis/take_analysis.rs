@@ -140,7 +140,7 @@ impl TakeAnalysis {
 
     /// The take as if it had been recorded under these settings, with these in and out marks.
     pub fn recording(&self, [start, end]: [u32; 2]) -> Take {
-        let mut take = Take::new(&self.inputs.settings);
+        let mut take = Take::new(&self.inputs.settings_at_start());
         take.start = start;
         take.end = end;
         take.commands = self

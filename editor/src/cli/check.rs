@@ -11,7 +11,7 @@ use feelwright_runtime::{Loader, Preset, PresetKind};
 
 use super::progress::TickProgress;
 use super::{Failure, messages};
-use crate::analysis::metrics::{MissedTarget, check_target, inputs_for};
+use crate::analysis::metrics::{MissedTarget, check_target, inputs_for, unknown_mechanic_of};
 use crate::document::ItemKind;
 use crate::io::paths;
 use crate::util::text::counted;
@@ -112,6 +112,14 @@ fn missed_targets(loader: &mut Loader, preset: &Preset) -> Vec<Problem> {
 
     let mut findings = Vec::new();
     for (name, target) in settings.scene().targets.iter() {
+        if let Some(mechanic) = unknown_mechanic_of(target, settings.scene()) {
+            let file = preset.file.display();
+            messages::warn(format_args!(
+                "{file}: the target `{name}` was not tested, since `{mechanic}` does not run here"
+            ));
+            continue;
+        }
+
         let progress = TickProgress::new(inputs_for(target, &settings).take.end, Instant::now());
         let on_tick = || {
             if let Some(report) = progress.arrive(Instant::now()) {

@@ -1,5 +1,6 @@
 //! `feelwright render`: draws a scene to a PNG file.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -85,19 +86,22 @@ pub fn render(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure>
 
 /// Steps a world under a take's commands. Returns the path that each character took.
 fn simulate(world: &mut World, take: &Take, steps: u64) -> Vec<Vec<[f32; 3]>> {
-    let mut paths: Vec<_> = world.characters().map(|character| vec![character.position]).collect();
-    for _ in 0..steps {
-        // A refused command does nothing here, as in any other replay.
-        _ = take.cue(world);
-        world.step();
-
-        for (path, character) in paths.iter_mut().zip(world.characters()) {
+    let mut paths = BTreeMap::<_, Vec<_>>::new();
+    for tick in 0..=steps {
+        for character in world.characters() {
+            let path = paths.entry(character.handle).or_default();
             if path.last() != Some(&character.position) {
                 path.push(character.position);
             }
         }
+
+        // A refused command does nothing here, as in any other replay.
+        if tick < steps {
+            _ = take.cue(world);
+            world.step();
+        }
     }
-    paths
+    paths.into_values().collect()
 }
 
 /// Encodes a picture, with Feelwright named as the software that made it.

@@ -2,9 +2,13 @@
 
 use std::io::{self, Write};
 
+use feelwright_runtime::animation::PoseScratch;
 use feelwright_runtime::particles::Activity;
 use feelwright_runtime::physics::{BodyHandle, ContactEvent};
-use feelwright_runtime::{BodyView, CharacterEvent, CharacterView, EffectView, Event, World};
+use feelwright_runtime::{
+    BodyChange, BodyView, CharacterChange, CharacterEvent, CharacterView, EffectView, Event, MechanicView, World,
+};
+use glam::Affine3A;
 use serde::{Serialize, Serializer};
 
 #[derive(Serialize)]
@@ -15,6 +19,8 @@ pub struct TickReport<'a> {
     bodies: ByName<'a, BodyReport>,
     emitters: ByName<'a, EffectReport>,
     characters: ByName<'a, CharacterReport<'a>>,
+    #[serde(skip_serializing_if = "ByName::is_empty")]
+    mechanics: ByName<'a, MechanicReport<'a>>,
     events: Vec<EventReport>,
 }
 
@@ -46,6 +52,20 @@ struct CharacterReport<'a> {
     state: Option<&'a str>,
     grounded: bool,
     limp: bool,
+    velocity: [f32; 3],
+    /// In degrees.
+    facing: f32,
+    like: &'a str,
+    /// Each bone's position in the world.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    joints: Option<ByName<'a, [f32; 3]>>,
+}
+
+#[derive(Serialize)]
+struct MechanicReport<'a> {
+    /// The state, as it would be written in a file.
+    state: String,
+    metrics: ByName<'a, f32>,
 }
 
 #[derive(Serialize)]
@@ -77,15 +97,28 @@ enum EventDetail {
         character: String,
         speed: f32,
     },
+    Presence {
+        character: String,
+        like: String,
+    },
+    Raised {
+        name: String,
+        character: String,
+        point: [f32; 3],
+        strength: f32,
+    },
 }
 
 impl<'a> TickReport<'a> {
-    pub fn new(world: &'a World, events: Vec<EventReport>) -> Self {
+    pub fn new(world: &'a World, events: Vec<EventReport>, has_joints: bool) -> Self {
         let bodies = world.bodies().map(|body| (body.name, BodyReport::new(&body)));
         let effects = world.effects().map(|effect| (effect.name, EffectReport::new(&effect)));
         let characters = world
             .characters()
-            .map(|character| (character.name, CharacterReport::new(&character)));
+            .map(|character| (character.name, CharacterReport::new(&character, has_joints)));
+        let mechanics = world
+            .mechanics()
+            .map(|mechanic| (mechanic.name, MechanicReport::new(world, &mechanic)));
 
         Self {
             tick: world.tick(),
@@ -94,6 +127,7 @@ impl<'a> TickReport<'a> {
             bodies: ByName(bodies.collect()),
             emitters: ByName(effects.collect()),
             characters: ByName(characters.collect()),
+            mechanics: ByName(mechanics.collect()),
             events,
         }
     }
@@ -130,8 +164,22 @@ impl<'a> TickReport<'a> {
         for (name, character) in &self.characters.0 {
             let state = character.state.unwrap_or("no state");
             write!(out, "\n  {name:<16} at {:.3?}, in {state}", character.position)?;
+            for (bone, position) in character.joints.iter().flat_map(|joints| &joints.0) {
+                write!(out, "\n    {bone:<14} at {position:.3?}")?;
+            }
+        }
+
+        for (name, mechanic) in &self.mechanics.0 {
+            let state: Vec<_> = mechanic.state.split_whitespace().collect();
+            write!(out, "\n  {name:<16} {}", state.join(" "))?;
         }
         Ok(())
+    }
+}
+
+impl<T> ByName<'_, T> {
+    fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 }
 
@@ -171,12 +219,46 @@ impl EffectReport {
 }
 
 impl<'a> CharacterReport<'a> {
-    fn new(character: &CharacterView<'a>) -> Self {
+    fn new(character: &CharacterView<'a>, has_joints: bool) -> Self {
         Self {
             position: character.position,
             state: character.animator.state(),
             grounded: character.grounded,
             limp: character.limp,
+            velocity: character.velocity,
+            facing: character.facing,
+            like: character.like,
+            joints: has_joints.then(|| joint_positions(character)),
+        }
+    }
+}
+
+/// Where each bone is drawn. Of several joints that share a name, only the one that the name means is listed.
+fn joint_positions<'a>(character: &CharacterView<'a>) -> ByName<'a, [f32; 3]> {
+    let skeleton = character.model.rig().skeleton();
+    let model_to_world = Affine3A::from_cols_array_2d(&character.placement(1.0));
+    let mut scratch = PoseScratch::default();
+    let matrices = character.joints(1.0, &mut scratch);
+
+    let mut positions = Vec::new();
+    for joint in skeleton.joints() {
+        let name = skeleton.name(joint);
+        if skeleton.find(name) == Ok(joint) {
+            let [.., translation] = matrices[joint.index()];
+            positions.push((name, model_to_world.transform_point3(translation.into()).into()));
+        }
+    }
+    ByName(positions)
+}
+
+impl MechanicReport<'_> {
+    fn new(world: &World, mechanic: &MechanicView) -> Self {
+        let settings = world.settings().scene().mechanics.get(mechanic.name);
+        let metrics = settings.into_iter().flat_map(|settings| settings.metrics());
+        let readings = metrics.filter_map(|metric| Some((metric.name, mechanic.reading(metric.name)?)));
+        Self {
+            state: mechanic.state_text(),
+            metrics: ByName(readings.collect()),
         }
     }
 }
@@ -206,6 +288,20 @@ impl EventReport {
                 Self::with_detail(world, "clip_event", &[], Some(detail))
             }
 
+            Event::CharacterAdded(change) => Self::presence(world, "character_added", change),
+            Event::CharacterRemoved(change) => Self::presence(world, "character_removed", change),
+            Event::BodyAdded(change) => Self::body_presence(world, "body_added", change),
+            Event::BodyRemoved(change) => Self::body_presence(world, "body_removed", change),
+            Event::Raised(event) => {
+                let detail = EventDetail::Raised {
+                    name: event.name.clone(),
+                    character: event.character.clone(),
+                    point: event.position,
+                    strength: event.strength,
+                };
+                Self::with_detail(world, "raised", &[], Some(detail))
+            }
+
             // The enum may grow. An event that is not known here is left out.
             _ => return None,
         })
@@ -226,6 +322,21 @@ impl EventReport {
             speed: event.speed,
         };
         Self::with_detail(world, kind, &[], Some(detail))
+    }
+
+    fn presence(world: &World, kind: &'static str, change: &CharacterChange) -> Self {
+        let detail = EventDetail::Presence {
+            character: change.name.clone(),
+            like: change.like.clone(),
+        };
+        Self::with_detail(world, kind, &[], Some(detail))
+    }
+
+    fn body_presence(world: &World, kind: &'static str, change: &BodyChange) -> Self {
+        Self {
+            bodies: vec![change.name.clone()],
+            ..Self::with_detail(world, kind, &[], None)
+        }
     }
 
     fn with_detail(world: &World, kind: &'static str, bodies: &[BodyHandle], detail: Option<EventDetail>) -> Self {

@@ -40,6 +40,9 @@ pub struct Arguments {
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
+    /// Also report where each bone of each character is
+    #[arg(long)]
+    joints: bool,
 }
 
 pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
@@ -63,6 +66,7 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
         .map_or(settings.scene().tick_rate * DEFAULT_SECONDS, |take| take.end);
     let steps = arguments.steps.unwrap_or(default_steps.into());
     let take = take.unwrap_or_default();
+    let settings = take.settings_at_start(&settings).unwrap_or(settings);
 
     let mut world = if arguments.record.is_some() {
         World::recording(&settings)
@@ -107,7 +111,7 @@ fn simulate(world: &mut World, take: &Take, steps: u64, arguments: &Arguments, o
         // A report has all the events since the one before.
         if tick == steps || report_interval.is_some_and(|interval| tick.is_multiple_of(interval)) {
             has_left_range = has_left_range || warn_if_out_of_range(world);
-            let report = TickReport::new(world, std::mem::take(&mut events));
+            let report = TickReport::new(world, std::mem::take(&mut events), arguments.joints);
             printed = printed.and_then(|()| print_report(&report, arguments, out));
         }
         if tick == steps || (printed.is_err() && arguments.record.is_none()) {
@@ -124,7 +128,7 @@ fn simulate(world: &mut World, take: &Take, steps: u64, arguments: &Arguments, o
         }
 
         world.step();
-        for event in world.events() {
+        for event in world.lifecycle_events().iter().chain(world.events()) {
             warn_if_set_aside(world, event);
             events.extend(EventReport::new(world, event));
         }

@@ -26,6 +26,9 @@ pub enum ItemKind {
     Limb,
     Lift,
     Rule,
+    Button,
+    Value,
+    Mechanic,
     Take,
     Target,
     Graph,
@@ -123,6 +126,9 @@ impl ItemKind {
             Self::Character => key!(Scene.characters),
             Self::Lift => key!(Scene.lifts),
             Self::Rule => key!(Scene.rules),
+            Self::Button => key!(Scene.buttons),
+            Self::Value => key!(Scene.values),
+            Self::Mechanic => key!(Scene.mechanics),
             Self::Take => key!(Scene.takes),
             Self::Target => key!(Scene.targets),
             Self::Emitter => key!(Effect.emitters),
@@ -157,6 +163,9 @@ impl ItemKind {
                 Self::Character,
                 Self::Lift,
                 Self::Rule,
+                Self::Button,
+                Self::Value,
+                Self::Mechanic,
                 Self::Take,
                 Self::Target,
             ],
@@ -187,6 +196,9 @@ impl ItemKind {
             | Self::Limb
             | Self::Lift
             | Self::Rule
+            | Self::Button
+            | Self::Value
+            | Self::Mechanic
             | Self::Take
             | Self::Target
             | Self::Parameter
@@ -219,6 +231,9 @@ impl ItemKind {
             Self::Limb => "limb",
             Self::Lift => "lift",
             Self::Rule => "rule",
+            Self::Button => "button",
+            Self::Value => "value",
+            Self::Mechanic => "mechanic",
             Self::Take => "take",
             Self::Target => "target",
             Self::Graph => "graph",

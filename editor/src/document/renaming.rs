@@ -1,5 +1,7 @@
 //! Making whatever names an item follow when the item is renamed.
 
+use std::collections::HashSet;
+
 use feelwright_params::{Collection, Declared, Named, Param, ParamPath, Value};
 use feelwright_runtime::animation::{ClipSettings, Transition};
 use feelwright_runtime::{Command, Scene, Take, Target, TimedCommand};
@@ -67,6 +69,7 @@ impl Project {
             ItemKind::Node => Collection::Nodes,
             ItemKind::Mask => Collection::Masks,
             ItemKind::Take => Collection::Takes,
+            ItemKind::Button => Collection::Buttons,
             ItemKind::Clip => {
                 // An entry with no source only adjusts the model's clip of its name, and nodes go on naming that clip.
                 let source = self.value(&item.child(key!(ClipSettings.source)));
@@ -86,6 +89,8 @@ impl Project {
             | ItemKind::Limb
             | ItemKind::Lift
             | ItemKind::Rule
+            | ItemKind::Value
+            | ItemKind::Mechanic
             | ItemKind::Target
             | ItemKind::Graph
             | ItemKind::Transition
@@ -150,12 +155,9 @@ impl Project {
         edits
     }
 
-    /// Commands name a graph's parameter together with its character, which no declaration can express.
+    /// Commands hold whole paths as text, and name a graph's parameter together with its character. No declaration can
+    /// express either.
     fn take_rename_edits(&self, item: &ParamPath, new_name: &str) -> Vec<Edit> {
-        if ItemKind::at(item) != ItemKind::Parameter {
-            return Vec::new();
-        }
-        let character = ItemKind::Character.name_in(item).unwrap_or_default();
         let rename = Rename {
             old: item.name(),
             new: new_name,
@@ -164,7 +166,19 @@ impl Project {
         let mut edits = Vec::new();
         for (name, take) in self.scene().takes.iter() {
             let mut commands = take.commands.clone();
-            rename_parameter(&mut commands, character, rename);
+            rename_in_paths(&mut commands, item, new_name);
+            if ItemKind::at(item) == ItemKind::Parameter {
+                let character = ItemKind::Character.name_in(item).unwrap_or_default();
+                rename_parameter(&mut commands, character, rename);
+            }
+            if commands == take.commands {
+                continue;
+            }
+
+            // This edit replaces the one that renames the take's declared references, so it must make that change too.
+            if let Some(collection) = self.collection_of(item).filter(|_| item.len() == 2) {
+                rename_item(&mut commands, collection, rename);
+            }
             edits.push(Edit::set(
                 ItemKind::Take.path(name).child(key!(Take.commands)),
                 &commands,
@@ -192,14 +206,43 @@ fn renamed_state_metric(metric: &ParamPath, item: &ParamPath, new_name: &str) ->
 /// Carries commands that no document holds, such as a live run's, over a rename or over its undoing.
 pub fn follow_renames(commands: &mut [TimedCommand], old: &Scene, new: &Scene) {
     let renames = [
-        (Collection::Bodies, find_rename(&old.bodies, &new.bodies)),
-        (Collection::Characters, find_rename(&old.characters, &new.characters)),
-        (Collection::Effects, find_rename(&old.effects, &new.effects)),
-        (Collection::Materials, find_rename(&old.materials, &new.materials)),
-        (Collection::Layers, find_rename(&old.layers, &new.layers)),
+        (
+            ItemKind::Body,
+            Some(Collection::Bodies),
+            find_rename(&old.bodies, &new.bodies),
+        ),
+        (
+            ItemKind::Character,
+            Some(Collection::Characters),
+            find_rename(&old.characters, &new.characters),
+        ),
+        (
+            ItemKind::Effect,
+            Some(Collection::Effects),
+            find_rename(&old.effects, &new.effects),
+        ),
+        (
+            ItemKind::Material,
+            Some(Collection::Materials),
+            find_rename(&old.materials, &new.materials),
+        ),
+        (
+            ItemKind::Layer,
+            Some(Collection::Layers),
+            find_rename(&old.layers, &new.layers),
+        ),
+        (
+            ItemKind::Button,
+            Some(Collection::Buttons),
+            find_rename(&old.buttons, &new.buttons),
+        ),
+        (ItemKind::Value, None, find_rename(&old.values, &new.values)),
+        (ItemKind::Mechanic, None, find_rename(&old.mechanics, &new.mechanics)),
     ];
-    for (collection, rename) in renames {
-        if let Some(rename) = rename {
+    for (kind, collection, rename) in renames {
+        let Some(rename) = rename else { continue };
+        rename_in_paths(commands, &kind.path(rename.old), rename.new);
+        if let Some(collection) = collection {
             rename_item(commands, collection, rename);
         }
     }
@@ -243,8 +286,43 @@ fn rename_item(commands: &mut [TimedCommand], collection: Collection, rename: Re
     }
 }
 
-fn rename_parameter(commands: &mut [TimedCommand], owner: &str, rename: Rename) {
+/// Renames an item wherever it is along the path of an override or of a reloaded value.
+fn rename_in_paths(commands: &mut [TimedCommand], item: &ParamPath, new_name: &str) {
+    let rename = |text: &mut String| {
+        if let Ok(path) = text.parse::<ParamPath>()
+            && let Some(rest) = path.strip_prefix(&item[..])
+        {
+            *text = item.parent().child(new_name).join(rest).to_string();
+        }
+    };
+
     for timed in commands {
+        match &mut timed.command {
+            Command::Set(set) => rename(&mut set.path),
+            Command::Restore(restore) => rename(&mut restore.path),
+            Command::Reload(reload) => {
+                for value in &mut reload.values {
+                    rename(&mut value.path);
+                }
+            }
+            // No other command holds a path.
+            _ => {}
+        }
+    }
+}
+
+/// Renames a graph's parameter in the commands for a character, and for the copies of it that the commands spawn.
+fn rename_parameter(commands: &mut [TimedCommand], owner: &str, rename: Rename) {
+    let mut owners = HashSet::from([owner.to_owned()]);
+    for timed in commands {
+        if let Command::SpawnCharacter(spawn) = &timed.command {
+            if spawn.like == owner {
+                owners.insert(spawn.name.clone());
+            } else {
+                owners.remove(&spawn.name);
+            }
+        }
+
         if let Command::SetFloat {
             character, parameter, ..
         }
@@ -252,7 +330,7 @@ fn rename_parameter(commands: &mut [TimedCommand], owner: &str, rename: Rename) 
             character, parameter, ..
         }
         | Command::Fire { character, parameter } = &mut timed.command
-            && character == owner
+            && owners.contains(character)
             && parameter == rename.old
         {
             rename.new.clone_into(parameter);

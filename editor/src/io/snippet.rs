@@ -76,7 +76,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {{
 fn command_lines(scene: &Scene) -> String {
     let mut commands = Vec::new();
     for (name, character) in scene.characters.iter() {
-        commands.extend(character_commands(name, character));
+        if character.waits {
+            let [x, y, z] = character.position;
+            let copy = format!("{name} 1");
+            commands.push(format!(
+                "SpawnCharacter(feelwright_runtime::commands::SpawnCharacter::new({copy:?}, {name:?}, [{x:?}, {y:?}, {z:?}], 0.0))"
+            ));
+        } else {
+            commands.extend(character_commands(name, character));
+        }
     }
     for (name, effect) in scene.effects.iter() {
         if effect.waits {

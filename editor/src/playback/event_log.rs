@@ -64,7 +64,8 @@ impl EventLog {
             Arc::make_mut(&mut self.contacts).push(LogLine { tick, text });
         }
 
-        for text in world.events().iter().filter_map(|event| describe(world, event)) {
+        let events = world.lifecycle_events().iter().chain(world.events());
+        for text in events.filter_map(|event| describe(world, event)) {
             Arc::make_mut(&mut self.events).push(LogLine {
                 tick,
                 text: text.into(),
@@ -127,6 +128,10 @@ fn describe(world: &World, event: &Event) -> Option<String> {
         Event::Land(landing) => format!("{} lands at {:.1} m/s", landing.character, landing.speed),
         Event::Knocked(knock) => format!("{} is knocked over", knock.character),
         Event::Crushed(crush) => format!("{} is crushed", crush.character),
+        Event::CharacterAdded(added) => format!("{} is added, like {}", added.name, added.like),
+        Event::CharacterRemoved(removed) => format!("{} is removed", removed.name),
+        Event::Raised(raised) if raised.character.is_empty() => raised.name.clone(),
+        Event::Raised(raised) => format!("{}: {}", raised.character, raised.name),
         Event::SetAside(body) => format!("{} is set aside", body_name(world, *body)),
         Event::TooManyPairs => "Too many bodies overlap, so some do not collide".to_owned(),
         Event::SensorEnter(overlap) => {

@@ -21,6 +21,8 @@ pub struct PlaybackFrame {
     pub keyframe_bytes: usize,
     /// What a breakpoint stopped play for at this tick, if one did.
     pub(super) break_reason: Option<String>,
+    /// Why the latest command did nothing, if it was refused.
+    pub refusal: Option<String>,
     /// How many requests have been answered, not counting those that only hand memory back.
     pub answered: u64,
 }
@@ -54,6 +56,7 @@ impl PlaybackFrame {
             take: replayer.take(),
             keyframe_bytes: 0,
             break_reason: None,
+            refusal: None,
             answered: 0,
         })
     }

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use feelwright_runtime::{Command, Phase, Settings, Snapshot, Take, TimedCommand, World};
+use feelwright_runtime::{Command, CommandError, Phase, Settings, Snapshot, Take, TimedCommand, World};
 
 use super::RunInputs;
 use crate::document::follow_renames;
@@ -71,7 +71,12 @@ impl Replayer {
                 .push(LogEntry::Command(timed.command.clone()));
         }
 
-        let world = World::new(settings);
+        // A run that holds hot reloads starts from the values that it had before them.
+        let mut reloads = Take::default();
+        let is_reload = |timed: &&TimedCommand| matches!(timed.command, Command::Reload(_));
+        reloads.commands = commands.iter().filter(is_reload).cloned().collect();
+        let world = World::new(reloads.settings_at_start(settings).as_ref().unwrap_or(settings));
+
         let mut replayer = Self {
             keyframes: vec![Keyframe::new(&world)],
             world,
@@ -188,12 +193,12 @@ impl Replayer {
     }
 
     /// Carries out a command now. The run goes a new way from here, so what was ahead is forgotten.
-    pub fn command(&mut self, command: Command) {
-        if self.world.command(&command).is_ok() {
-            self.end = self.world.tick();
-            self.log.split_off(&(self.end + 1));
-            self.append(LogEntry::Command(command));
-        }
+    pub fn command(&mut self, command: Command) -> Result<(), CommandError> {
+        self.world.command(&command)?;
+        self.end = self.world.tick();
+        self.log.split_off(&(self.end + 1));
+        self.append(LogEntry::Command(command));
+        Ok(())
     }
 
     /// Switches to edited settings from this tick on. Commands that are ahead stay, and earlier edits ahead go.
@@ -272,7 +277,7 @@ mod tests {
         let mut hashes = Vec::new();
         for tick in 0..5000 {
             match tick {
-                0 | 32 | 4000 => replayer.command(kick()),
+                0 | 32 | 4000 => replayer.command(kick()).unwrap(),
                 45 | 64 => replayer.patch(settings(-(tick as f32))),
                 _ => {}
             }
@@ -297,7 +302,7 @@ mod tests {
         let mut fresh = Replayer::new(&settings(-3.0), &[]);
         for replayer in [&mut edited, &mut fresh] {
             seek(replayer, 20);
-            replayer.command(kick());
+            replayer.command(kick()).unwrap();
         }
 
         edited.patch(settings(-50.0));

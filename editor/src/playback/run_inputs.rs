@@ -44,12 +44,18 @@ impl RunInputs {
         header.release.clone_from(&self.take.release);
         header.fingerprint.clone_from(&self.take.fingerprint);
         header.tick_rate = self.recorded_rate;
-        header.caveats(&self.settings)
+        header.caveats(&self.settings_at_start())
+    }
+
+    /// The settings at tick 0, which differ from the latest ones if the take holds hot reloads.
+    pub fn settings_at_start(&self) -> Settings {
+        let rewound = self.take.settings_at_start(&self.settings);
+        rewound.unwrap_or_else(|| self.settings.clone())
     }
 
     /// Plays the run to its end. `visit` is called at each tick, before that tick's commands, and returns false to stop.
     pub fn play(&self, mut visit: impl FnMut(&World) -> bool) {
-        let mut world = World::new(&self.settings);
+        let mut world = World::new(&self.settings_at_start());
         while visit(&world) && world.tick() < self.take.end.into() {
             // An edit may since have removed a command's target, and then the command does nothing.
             _ = self.take.cue(&mut world);

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use feelwright_runtime::particles::EmitterStats;
 use feelwright_runtime::physics::{self, Totals};
-use feelwright_runtime::{BodyView, Event, Phase, World};
+use feelwright_runtime::{BodyView, CharacterHandle, Event, Phase, World};
 use glam::Vec3;
 
 /// The phases that are timed, with their names.
@@ -40,8 +40,8 @@ pub struct TickRecord {
     pub totals: Totals,
     /// The times of the step that led to this tick.
     pub milliseconds: PhaseTimes,
-    /// Each character's position, in the scene's order.
-    pub roots: Vec<[f32; 3]>,
+    /// Each character's position.
+    pub roots: Vec<(CharacterHandle, [f32; 3])>,
     /// Each effect's counts, in the scene's order.
     pub particles: Vec<EmitterStats>,
     /// How many copies each effect has dropped so far, in the same order.
@@ -88,7 +88,10 @@ impl TickRecord {
             tick: world.tick(),
             totals: world.physics().totals(),
             milliseconds,
-            roots: world.characters().map(|character| character.position).collect(),
+            roots: world
+                .characters()
+                .map(|character| (character.handle, character.position))
+                .collect(),
             particles: world.effects().map(|effect| effect.tally).collect(),
             dropped_copies: world.effects().map(|effect| effect.dropped_copies).collect(),
             motion: body.map(|body| BodyMotion::new(world, &body)),

@@ -55,6 +55,7 @@ pub struct Worker {
     /// Breakpoints apply to the ticks after this one. It is `None` while the run is being sought, and not played.
     playing_from: Option<u64>,
     break_reason: Option<String>,
+    refusal: Option<String>,
     spare_frame: Option<Box<PlaybackFrame>>,
     /// How many requests that need an answer have come.
     received: u64,
@@ -77,6 +78,7 @@ impl Worker {
             instrumentation: Instrumentation::default(),
             playing_from: None,
             break_reason: None,
+            refusal: None,
             spare_frame: None,
             received: 0,
             reached,
@@ -141,7 +143,10 @@ impl Worker {
                 self.target = Cursor::at(tick);
                 self.approach_target();
             }
-            Request::Command(command) => self.branch_at_cursor().command(command),
+            Request::Command(command) => {
+                let result = self.branch_at_cursor().command(command);
+                self.refusal = result.err().map(|error| error.to_string());
+            }
             Request::Patch(settings) => self.branch_at_cursor().patch(settings),
             Request::Resimulate(settings) => {
                 self.playing_from = None;
@@ -271,6 +276,7 @@ impl Worker {
         frame.take = self.run.replayer_mut().take();
         frame.keyframe_bytes = self.runs_mut().map(|run| run.replayer().keyframe_bytes()).sum();
         frame.break_reason.clone_from(&self.break_reason);
+        frame.refusal.clone_from(&self.refusal);
         frame.answered = self.received;
 
         self.playing_from = None;

@@ -5,37 +5,13 @@
 use std::collections::BTreeSet;
 
 use eframe::egui::{Event, InputState, Key};
-use feelwright_runtime::Button;
+use feelwright_params::Named;
+use feelwright_runtime::{ButtonMapping, PadButton};
 use gilrs::{Axis, EventType, Gilrs};
 use glam::Vec2;
 
-/// The key and the gamepad button that press one of a character's buttons.
-struct Binding {
-    button: Button,
-    key: Key,
-    pad_button: gilrs::Button,
-}
-
-const BINDINGS: [Binding; 5] = [
-    Binding::new(Button::Jump, Key::Space, gilrs::Button::South),
-    Binding::new(Button::Attack, Key::J, gilrs::Button::West),
-    Binding::new(Button::Dodge, Key::K, gilrs::Button::East),
-    Binding::new(Button::Aim, Key::L, gilrs::Button::LeftTrigger2),
-    Binding::new(Button::Special, Key::I, gilrs::Button::North),
-];
-
 /// How far over the stick is with Shift held, which makes the character walk.
 const WALK_DEFLECTION: f32 = 0.35;
-
-impl Binding {
-    const fn new(button: Button, key: Key, pad_button: gilrs::Button) -> Self {
-        Self {
-            button,
-            key,
-            pad_button,
-        }
-    }
-}
 
 /// The positions of the keys that are down. egui itself keeps only their letters.
 #[derive(Default)]
@@ -74,17 +50,18 @@ pub struct PlayerInput {
     pub stick: Vec2,
     /// The stick that turns the camera.
     pub look: Vec2,
-    /// Each press (`true`) and release, in order.
-    pub buttons: Vec<(Button, bool)>,
+    /// Each press (`true`) and release, in order, with the name of its button.
+    pub buttons: Vec<(String, bool)>,
     /// Whether Escape or the gamepad's Start was pressed.
     pub wants_to_stop: bool,
 }
 
 impl PlayerInput {
-    pub fn from_keyboard(input: &InputState, held_keys: &HeldKeys) -> Self {
-        // WASD and the arrows are the stick, unless they are part of a shortcut.
+    pub fn from_keyboard(input: &InputState, held_keys: &HeldKeys, mappings: &Named<ButtonMapping>) -> Self {
+        // WASD and the arrows are the stick, unless they are part of a shortcut, or the scene has made them buttons.
         let held = |keys: [Key; 2]| {
-            let is_down = keys.iter().any(|key| held_keys.0.contains(key));
+            let is_free = |key: &Key| !mappings.values().any(|mapping| has_key(mapping, *key));
+            let is_down = keys.iter().any(|key| held_keys.0.contains(key) && is_free(key));
             f32::from(is_down && !input.modifiers.command)
         };
         let direction = Vec2::new(
@@ -105,12 +82,11 @@ impl PlayerInput {
                     ..
                 } => {
                     let position = physical_key.unwrap_or(*key);
-                    if let Some(binding) = BINDINGS.iter().find(|binding| binding.key == position) {
-                        buttons.push((binding.button, *pressed));
-                    }
+                    let mapped = mappings.iter().filter(|(_, mapping)| has_key(mapping, position));
+                    buttons.extend(mapped.map(|(name, _)| (name.to_owned(), *pressed)));
                 }
                 // A window without the focus is never told of the releases.
-                Event::WindowFocused(false) => buttons.extend(all_released()),
+                Event::WindowFocused(false) => buttons.extend(all_released(mappings)),
                 _ => {}
             }
         }
@@ -124,12 +100,12 @@ impl PlayerInput {
     }
 
     /// Adds what was done on every gamepad since they were last read.
-    pub fn add_gamepads(&mut self, gamepads: &mut Gilrs) {
+    pub fn add_gamepads(&mut self, gamepads: &mut Gilrs, mappings: &Named<ButtonMapping>) {
         while let Some(gilrs::Event { event, .. }) = gamepads.next_event() {
             match event {
-                EventType::ButtonPressed(button, _) => self.add_pad_button(button, true),
-                EventType::ButtonReleased(button, _) => self.add_pad_button(button, false),
-                EventType::Disconnected => self.buttons.extend(all_released()),
+                EventType::ButtonPressed(button, _) => self.add_pad_button(button, true, mappings),
+                EventType::ButtonReleased(button, _) => self.add_pad_button(button, false, mappings),
+                EventType::Disconnected => self.buttons.extend(all_released(mappings)),
                 _ => {}
             }
         }
@@ -140,9 +116,10 @@ impl PlayerInput {
         }
     }
 
-    fn add_pad_button(&mut self, pad_button: gilrs::Button, down: bool) {
-        if let Some(binding) = BINDINGS.iter().find(|binding| binding.pad_button == pad_button) {
-            self.buttons.push((binding.button, down));
+    fn add_pad_button(&mut self, pad_button: gilrs::Button, down: bool, mappings: &Named<ButtonMapping>) {
+        if let Some(position) = pad_position(pad_button) {
+            let mapped = mappings.iter().filter(|(_, mapping)| mapping.pad.contains(&position));
+            self.buttons.extend(mapped.map(|(name, _)| (name.to_owned(), down)));
         }
         if down && pad_button == gilrs::Button::Start {
             self.wants_to_stop = true;
@@ -159,23 +136,78 @@ impl PlayerInput {
 }
 
 /// A release of every button.
-pub fn all_released() -> impl Iterator<Item = (Button, bool)> {
-    BINDINGS.into_iter().map(|binding| (binding.button, false))
+pub fn all_released(mappings: &Named<ButtonMapping>) -> impl Iterator<Item = (String, bool)> {
+    mappings.names().map(|name| (name.to_owned(), false))
+}
+
+/// A scene's keys have the names that egui knows them by.
+fn has_key(mapping: &ButtonMapping, key: Key) -> bool {
+    let mut keys = mapping.keys.iter();
+    keys.any(|mapped| Key::from_name(&format!("{mapped:?}")) == Some(key))
+}
+
+fn pad_position(button: gilrs::Button) -> Option<PadButton> {
+    Some(match button {
+        gilrs::Button::South => PadButton::South,
+        gilrs::Button::East => PadButton::East,
+        gilrs::Button::West => PadButton::West,
+        gilrs::Button::North => PadButton::North,
+        gilrs::Button::LeftTrigger => PadButton::LeftBumper,
+        gilrs::Button::RightTrigger => PadButton::RightBumper,
+        gilrs::Button::LeftTrigger2 => PadButton::LeftTrigger,
+        gilrs::Button::RightTrigger2 => PadButton::RightTrigger,
+        gilrs::Button::LeftThumb => PadButton::LeftStick,
+        gilrs::Button::RightThumb => PadButton::RightStick,
+        gilrs::Button::DPadUp => PadButton::Up,
+        gilrs::Button::DPadDown => PadButton::Down,
+        gilrs::Button::DPadLeft => PadButton::Left,
+        gilrs::Button::DPadRight => PadButton::Right,
+        // A scene cannot map the others.
+        _ => return None,
+    })
 }
 
 #[cfg(test)]
 mod tests {
+    use feelwright_params::{Kind, Param};
+    use feelwright_runtime::Scene;
+
     use super::*;
+    use crate::ui::all_buttons;
+
+    #[test]
+    fn egui_knows_every_key_that_a_scene_can_map() {
+        let Kind::Choice(keys) = feelwright_runtime::Key::kind() else {
+            panic!("a key is an enum");
+        };
+
+        for key in keys() {
+            assert!(Key::from_name(key.name).is_some(), "{}", key.name);
+        }
+    }
+
+    #[test]
+    fn a_scenes_own_button_takes_its_pad_button_from_a_built_in_one() {
+        let mut grapple = ButtonMapping::default();
+        grapple.pad.push(PadButton::North);
+        let mut scene = Scene::default();
+        scene.buttons.insert("Grapple", grapple);
+        let mut input = PlayerInput::default();
+
+        input.add_pad_button(gilrs::Button::North, true, &all_buttons(&scene));
+
+        assert_eq!(input.buttons, [("Grapple".to_owned(), true)]);
+    }
 
     #[test]
     fn a_gamepad_has_the_same_buttons_as_the_keyboard() {
         let mut input = PlayerInput::default();
 
         for button in [gilrs::Button::South, gilrs::Button::Mode, gilrs::Button::Start] {
-            input.add_pad_button(button, true);
+            input.add_pad_button(button, true, &all_buttons(&Scene::default()));
         }
 
-        assert_eq!(input.buttons, [(Button::Jump, true)]);
+        assert_eq!(input.buttons, [("Jump".to_owned(), true)]);
         assert!(input.wants_to_stop, "Start should end the play");
     }
 

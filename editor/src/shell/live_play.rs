@@ -2,12 +2,15 @@
 
 use eframe::egui::Context;
 use feelwright_render::Camera;
-use feelwright_runtime::Command;
+use feelwright_runtime::commands::Press;
+use feelwright_runtime::{Button, Command};
 use gilrs::Gilrs;
 
 use super::editor_state::EditorState;
 use super::failure::Failure;
 use super::input_devices::{self, HeldKeys, PlayerInput};
+use crate::playback::spawn_stand_in;
+use crate::ui::all_buttons;
 
 /// How fast the camera turns with the right stick fully over, in degrees a second.
 const LOOK_SPEED: f32 = 140.0;
@@ -62,18 +65,25 @@ impl LivePlay {
             )
         })?;
 
-        match from {
-            PlayFrom::Start => state.start_live_run(),
-            PlayFrom::Cursor => {
-                // The take may be holding buttons at the cursor, and the player is not.
-                for (button, down) in input_devices::all_released() {
-                    let character = character.clone();
-                    state.simulation_mut().command(Command::SetButton {
-                        character,
-                        button,
-                        down,
-                    });
-                }
+        let scene = state.project().settings().scene();
+        let mappings = all_buttons(scene);
+        let authored = scene.characters.get(&character);
+        let stand_in = authored.map(|authored| (authored.waits, spawn_stand_in(&character, authored)));
+
+        // A template is played through a copy, and so is a character that the run has removed by now.
+        let is_present = match from {
+            PlayFrom::Start => {
+                state.start_live_run();
+                stand_in.as_ref().is_some_and(|(waits, _)| !waits)
+            }
+            PlayFrom::Cursor => state.simulation().shown().frame.character(&character).is_some(),
+        };
+        if let Some((_, spawn)) = stand_in.filter(|_| !is_present) {
+            state.simulation_mut().command(spawn);
+        } else if matches!(from, PlayFrom::Cursor) {
+            // The take may be holding buttons at the cursor, and the player is not.
+            for (button, down) in input_devices::all_released(&mappings) {
+                state.simulation_mut().command(press(&character, button, down));
             }
         }
         state.simulation_mut().set_playing(true);
@@ -81,7 +91,7 @@ impl LivePlay {
         // Take over the devices. Whatever was pressed on a gamepad before now is thrown away.
         let open_gamepads = || Gilrs::new().map_err(|error| format!("Gamepads cannot be read: {error}"));
         if let Ok(gamepads) = self.gamepads.get_or_insert_with(open_gamepads) {
-            PlayerInput::default().add_gamepads(gamepads);
+            PlayerInput::default().add_gamepads(gamepads, &mappings);
         }
         ctx.memory_mut(|memory| memory.stop_text_input());
 
@@ -135,13 +145,14 @@ impl LivePlay {
         }
 
         // Read the devices. Keys that are typing text are not playing.
+        let mappings = all_buttons(state.project().settings().scene());
         let mut input = if has_dialog || ctx.text_edit_focused() {
             PlayerInput::default()
         } else {
-            ctx.input(|input| PlayerInput::from_keyboard(input, &self.held_keys))
+            ctx.input(|input| PlayerInput::from_keyboard(input, &self.held_keys, &mappings))
         };
         if let Some(Ok(gamepads)) = &mut self.gamepads {
-            input.add_gamepads(gamepads);
+            input.add_gamepads(gamepads, &mappings);
         }
 
         // Pausing ends the play too, since a command in a paused run would replace the rest of that run.
@@ -162,25 +173,30 @@ impl LivePlay {
             play.stick = Some(stick);
         }
         for (button, down) in input.buttons {
-            let character = play.character.clone();
-            simulation.command(Command::SetButton {
-                character,
-                button,
-                down,
-            });
+            simulation.command(press(&play.character, button, down));
         }
+    }
+}
+
+/// The command that presses a button by its name, or lets it go.
+fn press(character: &str, button: String, down: bool) -> Command {
+    match Button::named(&button) {
+        Some(button) => Command::SetButton {
+            character: character.to_owned(),
+            button,
+            down,
+        },
+        None => Press::new(character, button, down).into(),
     }
 }
 
 fn choose_character(state: &EditorState) -> Option<String> {
     let characters = state.project().settings().scene().characters.iter();
-    let playable: Vec<_> = characters
+    let mut playable: Vec<_> = characters
         .filter(|(_, character)| character.controller.enabled)
-        .map(|(name, _)| name)
         .collect();
 
-    let selected = playable
-        .iter()
-        .find(|name| Some(**name) == state.selection().character());
-    selected.or(playable.first()).map(|name| (*name).to_owned())
+    // Of the characters that are not selected, those that are in the world come before templates.
+    playable.sort_by_key(|(name, character)| (Some(*name) != state.selection().character(), character.waits));
+    playable.first().map(|(name, _)| (*name).to_owned())
 }

@@ -8,6 +8,7 @@ mod designer;
 mod effects;
 mod figures;
 mod files;
+mod game;
 mod graphs;
 mod interface;
 mod keys;

@@ -9,10 +9,6 @@ use super::{LayoutPreset, Tool, ViewSide};
 use crate::io::paths;
 use crate::util::text::sentence;
 
-/// The keys with which a character is played.
-pub const PLAY_HELP: &str =
-    "WASD moves, Shift walks, Space jumps. J attacks, K dodges, L aims, I is special. Esc ends.";
-
 /// Something that the designer can ask for by name. [`UiCommand::label`] says what each does.
 #[derive(Clone, Debug, PartialEq)]
 pub enum UiCommand {

@@ -2,7 +2,7 @@
 
 use eframe::egui;
 use feelwright_params::ParamPath;
-use feelwright_runtime::Frame;
+use feelwright_runtime::{CharacterView, Frame};
 
 use super::{Action, Preferences, Preview, Selection, UiCommand, ViewState};
 use crate::analysis::TakeAnalyses;
@@ -60,6 +60,13 @@ impl<'a> PanelContext<'a> {
             Some(analysis) if is_take => &analysis.event_log,
             Some(_) | None => &self.simulation.shown().event_log,
         }
+    }
+
+    /// The scene's character of a name at the cursor, or else the first copy of it.
+    pub fn running_character(&self, name: &str) -> Option<CharacterView<'a>> {
+        let frame = self.frame();
+        let first_copy = || frame.characters().find(|character| character.like == name);
+        frame.character(name).or_else(first_copy)
     }
 
     /// The name of the selected item of a kind, or of the item of that kind which the selection is inside.

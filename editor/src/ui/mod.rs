@@ -1,6 +1,7 @@
 //! What the panels and the shell share. Panels read a [`PanelContext`], and answer with [`Action`]s.
 
 mod action;
+mod buttons;
 mod command;
 mod context;
 mod dock;
@@ -13,7 +14,8 @@ mod view_state;
 pub mod widgets;
 
 pub use action::{Action, DropPoint};
-pub use command::{PLAY_HELP, UiCommand};
+pub use buttons::{all_buttons, built_in_buttons, play_help};
+pub use command::UiCommand;
 pub use context::{FrameRequests, PanelContext};
 pub use dock::Dock;
 pub use menus::Menu;

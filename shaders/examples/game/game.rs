@@ -171,7 +171,9 @@ impl Game {
 /// Returns the name of the first character that has a controller.
 fn find_player(settings: &Settings) -> Option<String> {
     let characters = &settings.scene().characters;
-    let (name, _) = characters.iter().find(|(_, character)| character.controller.enabled)?;
+    let (name, _) = characters
+        .iter()
+        .find(|(_, character)| character.controller.enabled && !character.waits)?;
     Some(name.to_owned())
 }
 

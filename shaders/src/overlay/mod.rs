@@ -150,6 +150,11 @@ pub(crate) fn emit_lines(frame: &Frame, view: &View, emit: &mut dyn FnMut(Line))
         characters::draw_root_paths(frame, view, emit);
     }
 
+    // A game's mechanic has no other way to be seen.
+    for line in frame.mechanics().flat_map(|mechanic| mechanic.lines) {
+        emit(Line::new(line.from, line.to, line.color));
+    }
+
     for &line in &view.lines {
         emit(line);
     }

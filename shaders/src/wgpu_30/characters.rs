@@ -8,7 +8,7 @@ use std::sync::Arc;
 use feelwright_runtime::animation::{DrawnPose, PoseScratch};
 use feelwright_runtime::model::Model;
 use feelwright_runtime::physics::Shape;
-use feelwright_runtime::{CharacterView, Frame, Palette, Skinning};
+use feelwright_runtime::{CharacterHandle, CharacterView, Frame, Palette, Skinning};
 use glam::{Affine3A, Vec3};
 use rayon::prelude::*;
 use wgpu::BufferUsages;
@@ -34,7 +34,8 @@ const CHARACTERS_PER_TASK: usize = 64;
 /// One character's pose, ready for the palette.
 #[derive(Default)]
 struct PosedCharacter {
-    /// The model that `lod_pose` was evaluated for.
+    /// The character and the model that `lod_pose` was evaluated for.
+    handle: Option<CharacterHandle>,
     model: Option<Arc<Model>>,
     /// The poses that are kept between pictures when the level of detail lowers the rate of evaluation.
     lod_pose: DrawnPose,
@@ -45,12 +46,13 @@ struct PosedCharacter {
 
 impl PosedCharacter {
     fn update(&mut self, character: &CharacterView, view: &View, time: f64, scratch: &mut PoseScratch) {
-        // Poses that were kept for another model do not fit this one.
-        if !self
+        // Poses that were kept for another character, or for another model, do not fit this one.
+        let has_same_model = self
             .model
             .as_ref()
-            .is_some_and(|model| Arc::ptr_eq(model, character.model))
-        {
+            .is_some_and(|model| Arc::ptr_eq(model, character.model));
+        if !has_same_model || self.handle != Some(character.handle) {
+            self.handle = Some(character.handle);
             self.model = Some(Arc::clone(character.model));
             self.lod_pose = DrawnPose::default();
         }
@@ -114,7 +116,7 @@ impl Batch {
 /// The models of a picture, apart from those of crowds.
 pub struct Characters {
     batches: Vec<Batch>,
-    /// The pose of each character, in the scene's order.
+    /// The pose of each character, in the frame's order.
     posed: Vec<PosedCharacter>,
     /// One scratch buffer for each CPU task.
     scratches: Vec<PoseScratch>,
@@ -196,7 +198,8 @@ impl Characters {
 
         for (character, posed) in characters.iter().zip(&self.posed) {
             // Each character's rows follow those of the one before: its pose, and then any tints.
-            let mut instance = ModelInstance::new(self.palette_rows.len(), view.highlights_character(character.name));
+            let is_highlighted = view.highlights_character(character.name) || view.highlights_character(character.like);
+            let mut instance = ModelInstance::new(self.palette_rows.len(), is_highlighted);
             instance.skinning_mode = character.level.influences.unwrap_or(MAX_INFLUENCES);
             if posed.is_packed {
                 instance.skinning_mode += PACKED_PALETTE;

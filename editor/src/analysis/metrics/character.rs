@@ -12,8 +12,13 @@ const MAX_RESPONSE_SECONDS: f32 = 0.5;
 /// Slower than this over the ground, in metres a second, a character has stopped.
 const STOPPED_SPEED: f32 = 1e-3;
 
+/// A tick that starts more metres than this from where the last one ended follows a teleport.
+const MIN_TELEPORT: f32 = 0.01;
+
 pub struct CharacterMeter {
     name: String,
+    /// The scene's character that it is, or is a copy of.
+    like: String,
     /// Where the character was a tick ago.
     last_position: Vec3,
     /// Whether its stick was pushed a tick ago.
@@ -52,6 +57,7 @@ impl CharacterMeter {
         let playing = character.animator.playing();
         Self {
             name: character.name.to_owned(),
+            like: character.like.to_owned(),
             last_position: character.position.into(),
             was_steered: is_steered(character.stick),
             layers: playing
@@ -72,6 +78,14 @@ impl CharacterMeter {
         self.observe_responses(world, character, take);
         if world.is_stopped() {
             return;
+        }
+
+        // A character that has been placed anew is in the middle of no jump and no stop.
+        let [.., tick_start] = character.placement(0.0);
+        if self.last_position.distance(tick_start.into()) > MIN_TELEPORT {
+            self.last_position = tick_start.into();
+            self.jump = None;
+            self.braking = None;
         }
 
         let position = Vec3::from(character.position);
@@ -223,7 +237,10 @@ impl CharacterMeter {
         own.any(|command| match command {
             Command::SetButton { down, .. } => *down,
             Command::Move { stick, .. } => is_steered(*stick) != self.was_steered,
-            // Every other command to a character sets a parameter or its ragdoll.
+            Command::Press(press) => press.down,
+            Command::HostMove(report) => report.motion.jumped,
+            Command::SpawnCharacter(_) | Command::PlaceCharacter(_) | Command::HostRelease(_) => false,
+            // Every other command to a character sets a parameter, throws it or makes it limp.
             _ => true,
         })
     }
@@ -236,7 +253,7 @@ impl CharacterMeter {
     }
 
     pub fn rate_fixes(&self) -> Vec<RateFix> {
-        self.feet.rate_fixes(&self.name)
+        self.feet.rate_fixes(&self.name, &self.like)
     }
 }
 

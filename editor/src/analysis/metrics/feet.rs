@@ -121,7 +121,7 @@ impl FootMeter {
     pub fn observe(&mut self, world: &World, character: &CharacterView, displacement: Vec3) {
         // A controller's own velocity leaves out the motion of a platform that it stands on.
         let tick_seconds = self.tick_seconds;
-        let has_controller = character.authored.controller.enabled;
+        let has_controller = character.authored.controller.enabled || character.is_host_driven();
         let travel = if has_controller {
             Vec3::from(character.velocity) * tick_seconds
         } else {
@@ -216,9 +216,10 @@ impl FootMeter {
     }
 
     /// A fix for each clip that has led for long enough to tell, and whose rate is off.
-    pub fn rate_fixes(&self, character: &str) -> Vec<RateFix> {
+    /// The fixes for a character, which are made in the graph of `like`, the scene's character that it comes from.
+    pub fn rate_fixes(&self, character: &str, like: &str) -> Vec<RateFix> {
         let plants = self.plants();
-        let graph = ItemKind::Graph.slot_in(&ItemKind::Character.path(character));
+        let graph = ItemKind::Graph.slot_in(&ItemKind::Character.path(like));
 
         let mut fixes = Vec::new();
         for (index, clip) in self.leading_clips.iter().enumerate() {

@@ -1,15 +1,18 @@
 //! Watching a run tick by tick, to measure the metrics of everything in it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use feelwright_runtime::physics::{BodyHandle, BodyKind};
-use feelwright_runtime::{Origin, Take, World};
+use feelwright_runtime::{CharacterHandle, Origin, Take, World};
 
 use super::body::BodyMeter;
 use super::character::CharacterMeter;
-use super::{Metric, RateFix, Reading};
+use super::{Metric, MetricId, RateFix, Reading};
 
-/// The default one watches every character and effect, and every dynamic body outside heaps.
+/// Unless it is asked for by name, a copy of a character is only watched while there are fewer meters than this.
+const MAX_CHARACTER_METERS: usize = 64;
+
+/// The default one watches the characters, the effects, the mechanics, and every dynamic body outside heaps.
 #[derive(Default)]
 pub struct Meter {
     /// The name of the only subject to watch, if there is just one.
@@ -17,10 +20,12 @@ pub struct Meter {
     /// In the order in which the bodies were first seen.
     bodies: Vec<BodyMeter>,
     body_indices: HashMap<BodyHandle, usize>,
-    /// In the scene's order.
-    characters: Vec<CharacterMeter>,
+    /// In the order in which the characters were added. A name can have several, one after another.
+    characters: BTreeMap<CharacterHandle, CharacterMeter>,
     /// Each effect's greatest count of particles so far, in the scene's order.
     particle_peaks: Vec<Reading>,
+    /// The latest reading that each mechanic has reported for each of its metrics.
+    reported: BTreeMap<MetricId, Reading>,
 }
 
 impl Meter {
@@ -38,6 +43,7 @@ impl Meter {
             self.observe_bodies(world);
             self.observe_characters(world, take);
             self.observe_effects(world);
+            self.observe_mechanics(world);
         }
     }
 
@@ -64,10 +70,35 @@ impl Meter {
         let watched = world
             .characters()
             .filter(|character| only.is_none_or(|name| name == character.name));
-        for (index, character) in watched.enumerate() {
-            match self.characters.get_mut(index) {
-                Some(meter) => meter.observe(world, &character, take),
-                None => self.characters.push(CharacterMeter::new(world, &character)),
+        for character in watched {
+            let is_wanted = only.is_some() || character.name == character.like;
+            if let Some(meter) = self.characters.get_mut(&character.handle) {
+                meter.observe(world, &character, take);
+            } else if is_wanted || self.characters.len() < MAX_CHARACTER_METERS {
+                let meter = CharacterMeter::new(world, &character);
+                self.characters.insert(character.handle, meter);
+            }
+        }
+    }
+
+    fn observe_mechanics(&mut self, world: &World) {
+        for mechanic in world.mechanics() {
+            for metric in Metric::reported_by(world.settings().scene(), mechanic.name) {
+                let Some(value) = mechanic.reading(metric.name()).filter(|value| value.is_finite()) else {
+                    continue;
+                };
+
+                // A reading is dated by the tick in which it last changed.
+                let metric_id = MetricId::new(metric, mechanic.name);
+                if self.reported.get(&metric_id).is_none_or(|known| known.value != value) {
+                    let reading = Reading {
+                        metric_id: metric_id.clone(),
+                        value,
+                        tick: world.tick(),
+                        figures: Vec::new(),
+                    };
+                    self.reported.insert(metric_id, reading);
+                }
             }
         }
     }
@@ -98,7 +129,12 @@ impl Meter {
 
     /// All that there has been to measure, if the run ends at this tick.
     pub fn readings(&self, end_tick: u64) -> Vec<Reading> {
-        let mut readings: Vec<_> = self.characters.iter().flat_map(CharacterMeter::readings).collect();
+        // Of the characters that have had one name, the first to give a reading of a metric counts.
+        let mut readings: Vec<_> = self.characters.values().flat_map(CharacterMeter::readings).collect();
+        let mut seen = BTreeSet::new();
+        readings.retain(|reading| seen.insert(reading.metric_id.clone()));
+
+        readings.extend(self.reported.values().cloned());
         readings.extend(self.bodies.iter().flat_map(|meter| meter.readings(end_tick)));
         readings.extend(self.particle_peaks.iter().cloned());
         readings
@@ -106,6 +142,6 @@ impl Meter {
 
     /// The changes of play rate that would stop feet from sliding.
     pub fn rate_fixes(&self) -> Vec<RateFix> {
-        self.characters.iter().flat_map(CharacterMeter::rate_fixes).collect()
+        self.characters.values().flat_map(CharacterMeter::rate_fixes).collect()
     }
 }

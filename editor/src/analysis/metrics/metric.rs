@@ -1,5 +1,7 @@
 //! The kinds of metric, with their names and units.
 
+use feelwright_runtime::{MechanicSettings, Scene};
+
 use crate::document::{ItemKind, TICKS_TO_METRIC};
 use crate::util::text::fixed;
 
@@ -17,6 +19,11 @@ pub enum Metric {
     TimeToRest,
     DistanceToRest,
     PeakParticles,
+    /// A metric that one of the game's own mechanics declares and reports.
+    Reported {
+        name: &'static str,
+        unit: &'static str,
+    },
 }
 
 /// What a metric can be about.
@@ -25,21 +32,33 @@ pub(super) enum SubjectKind {
     Body,
     Character,
     Effect,
+    Mechanic,
 }
 
 impl SubjectKind {
-    pub const ALL: [Self; 3] = [Self::Body, Self::Character, Self::Effect];
+    pub const ALL: [Self; 4] = [Self::Body, Self::Character, Self::Effect, Self::Mechanic];
 
     pub fn item_kind(self) -> ItemKind {
         match self {
             Self::Body => ItemKind::Body,
             Self::Character => ItemKind::Character,
             Self::Effect => ItemKind::Effect,
+            Self::Mechanic => ItemKind::Mechanic,
         }
     }
 }
 
 impl Metric {
+    /// The metrics that a mechanic of a scene declares.
+    pub(super) fn reported_by(scene: &Scene, mechanic: &str) -> impl Iterator<Item = Self> + Clone + use<> {
+        let declared = scene.mechanics.get(mechanic).map_or(&[][..], MechanicSettings::metrics);
+        declared.iter().map(|metric| Self::Reported {
+            name: metric.name,
+            unit: metric.unit,
+        })
+    }
+
+    /// Every built-in metric.
     pub(super) const ALL: [Self; 10] = [
         Self::JumpHeight,
         Self::AirTime,
@@ -66,6 +85,7 @@ impl Metric {
             Self::TimeToRest => "time_to_rest",
             Self::DistanceToRest => "distance_to_rest",
             Self::PeakParticles => "peak_particles",
+            Self::Reported { name, .. } => name,
         }
     }
 
@@ -79,6 +99,7 @@ impl Metric {
             | Self::FootSlide => SubjectKind::Character,
             Self::ReboundHeight | Self::TimeToRest | Self::DistanceToRest => SubjectKind::Body,
             Self::PeakParticles => SubjectKind::Effect,
+            Self::Reported { .. } => SubjectKind::Mechanic,
         }
     }
 
@@ -93,13 +114,16 @@ impl Metric {
             Self::TicksTo => "ticks",
             Self::FootSlide => "cm",
             Self::PeakParticles => "",
+            Self::Reported { unit, .. } => unit,
         }
     }
 
     /// Whether the metric is known only at the end of a run, and not as soon as one event has happened.
     pub(super) fn needs_whole_run(self) -> bool {
         match self {
-            Self::TimeToRest | Self::DistanceToRest | Self::FootSlide | Self::PeakParticles => true,
+            Self::TimeToRest | Self::DistanceToRest | Self::FootSlide | Self::PeakParticles | Self::Reported { .. } => {
+                true
+            }
             Self::JumpHeight
             | Self::AirTime
             | Self::JumpDistance
@@ -112,6 +136,7 @@ impl Metric {
     /// A value with its unit, such as "1.20 m".
     pub fn written(self, value: f32) -> String {
         let decimals = match self.unit() {
+            _ if matches!(self, Self::Reported { .. }) => 2,
             "m" | "s" => 2,
             "cm" => 1,
             _ => 0,
@@ -134,6 +159,7 @@ impl Metric {
             Self::ReboundHeight => "it never falls and bounces",
             Self::TimeToRest | Self::DistanceToRest => "it is not at rest by the end",
             Self::PeakParticles => "the run is empty",
+            Self::Reported { .. } => "it never reports that metric",
         }
     }
 }

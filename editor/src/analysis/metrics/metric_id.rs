@@ -2,9 +2,10 @@
 
 use feelwright_params::{Named, ParamPath, unknown_name};
 use feelwright_runtime::animation::State;
+use feelwright_runtime::commands::SpawnCharacter;
 use feelwright_runtime::particles::Emitter;
 use feelwright_runtime::physics::{BodyKind, Material, Shape};
-use feelwright_runtime::{Command, Controller, Goal, Scene, Settings, Target, World};
+use feelwright_runtime::{Command, Controller, Goal, MechanicSettings, Scene, Settings, Target, World};
 
 use super::Metric;
 use super::metric::SubjectKind;
@@ -15,7 +16,7 @@ use crate::util::with;
 #[derive(Clone, Debug, Eq, Ord, PartialEq, PartialOrd)]
 pub struct MetricId {
     pub metric: Metric,
-    /// The name of the body, the character or the effect.
+    /// The name of the body, the character, the effect or the mechanic.
     pub subject: String,
     /// For [`Metric::TicksTo`], the state that the ticks are counted to.
     pub state: Option<String>,
@@ -30,8 +31,8 @@ impl MetricId {
         }
     }
 
-    /// Reads a path, without asking whether its subject exists.
-    pub fn parse(text: &str) -> Result<Self, String> {
+    /// Reads a path, without asking whether its subject exists. Only a mechanic's metrics depend on the scene.
+    pub fn parse(text: &str, scene: &Scene) -> Result<Self, String> {
         let malformed = || format!("`{text}` is not a metric; write one like bodies.ball.rebound_height");
         let path: ParamPath = text.parse().map_err(|_| malformed())?;
         let [list, subject, name, rest @ ..] = &path[..] else {
@@ -43,7 +44,11 @@ impl MetricId {
         let Some(kind) = SubjectKind::ALL.into_iter().find(|kind| list_of(*kind) == list) else {
             return Err(unknown_name("list with metrics", list, SubjectKind::ALL.map(list_of)));
         };
-        let metrics = Metric::ALL.into_iter().filter(|metric| metric.subject_kind() == kind);
+        if kind == SubjectKind::Mechanic {
+            require_running_mechanic(scene, subject)?;
+        }
+        let known = Metric::ALL.into_iter().chain(Metric::reported_by(scene, subject));
+        let metrics = known.filter(|metric| metric.subject_kind() == kind);
         let Some(metric) = metrics.clone().find(|metric| metric.name() == name) else {
             return Err(unknown_name("metric", name, metrics.map(Metric::name)));
         };
@@ -63,8 +68,9 @@ impl MetricId {
 
     /// A target's metric, if its subject is in the scene or is spawned by the target's take.
     pub fn of(target: &Target, settings: &Settings) -> Result<Self, String> {
-        let id = Self::parse(&target.metric)?;
         let scene = settings.scene();
+        let id = Self::parse(&target.metric, scene)?;
+        let copies = spawned_characters(scene, &target.take);
 
         match id.metric.subject_kind() {
             SubjectKind::Body => {
@@ -76,18 +82,26 @@ impl MetricId {
                     .chain(spawned_bodies(scene, &target.take));
                 require_name("body", &id.subject, names.collect())?;
             }
-            SubjectKind::Character => require_name("character", &id.subject, scene.characters.names().collect())?,
+            SubjectKind::Character => {
+                let names = scene
+                    .characters
+                    .names()
+                    .chain(copies.iter().map(|copy| copy.name.as_str()));
+                require_name("character", &id.subject, names.collect())?;
+            }
+            SubjectKind::Mechanic => {}
             SubjectKind::Effect => require_name("effect", &id.subject, scene.effects.names().collect())?,
         }
 
         if let Some(state) = &id.state {
-            let states = leaf_states(scene, &id.subject);
+            let copy = copies.iter().find(|copy| copy.name == id.subject);
+            let states = leaf_states(scene, copy.map_or(&id.subject, |copy| &copy.like));
             require_name("state", state, states.iter().map(String::as_str).collect())?;
         }
         Ok(id)
     }
 
-    /// Every metric of a scene's own characters, dynamic bodies and effects.
+    /// Every metric of a scene's own characters, dynamic bodies, effects and mechanics.
     pub(super) fn all(scene: &Scene) -> Vec<Self> {
         let mut all = Vec::new();
         for metric in Metric::ALL {
@@ -102,6 +116,9 @@ impl MetricId {
                     all.push(Self::new(metric, subject));
                 }
             }
+        }
+        for mechanic in scene.mechanics.names() {
+            all.extend(Metric::reported_by(scene, mechanic).map(|metric| Self::new(metric, mechanic)));
         }
         all
     }
@@ -148,7 +165,11 @@ impl MetricId {
 
     fn usual_parameter(&self, scene: &Scene) -> Option<ParamPath> {
         let body = scene.bodies.get(&self.subject);
-        let of_controller = |field| Some(ItemKind::Controller.slot_in(&self.subject_path()).child(field));
+        let of_controller = |field| {
+            // A copy has no parameters of its own.
+            scene.characters.get(&self.subject)?;
+            Some(ItemKind::Controller.slot_in(&self.subject_path()).child(field))
+        };
         let of_material = |field| {
             let material = &body?.material;
             (!material.is_empty()).then(|| ItemKind::Material.path(material).child(field))
@@ -159,7 +180,7 @@ impl MetricId {
             Metric::AirTime => of_controller(key!(Controller.time_to_apex)),
             Metric::JumpDistance | Metric::FootSlide => of_controller(key!(Controller.top_speed)),
             Metric::StoppingDistance => of_controller(key!(Controller.time_to_stop)),
-            Metric::TicksTo => None,
+            Metric::TicksTo | Metric::Reported { .. } => None,
 
             Metric::ReboundHeight => of_material(key!(Material.restitution)),
             Metric::TimeToRest | Metric::DistanceToRest => {
@@ -191,6 +212,33 @@ fn require_name(noun: &str, name: &str, names: Vec<&str>) -> Result<(), String> 
     }
 }
 
+fn require_running_mechanic(scene: &Scene, name: &str) -> Result<(), String> {
+    require_name("mechanic", name, scene.mechanics.names().collect())?;
+    if scene.mechanics.get(name).is_some_and(MechanicSettings::is_known) {
+        Ok(())
+    } else {
+        Err(format!("`{name}` runs only in the game and in the game's own editor"))
+    }
+}
+
+/// The name of the mechanic that a target measures, if this program does not have that mechanic's type.
+pub fn unknown_mechanic_of(target: &Target, scene: &Scene) -> Option<String> {
+    let path: ParamPath = target.metric.parse().ok()?;
+    let name = ItemKind::Mechanic.name_in(&path)?;
+    (!scene.mechanics.get(name)?.is_known()).then(|| name.to_owned())
+}
+
+/// The commands by which one of the scene's takes spawns characters.
+fn spawned_characters<'a>(scene: &'a Scene, take: &str) -> Vec<&'a SpawnCharacter> {
+    let mut spawns = Vec::new();
+    for timed in scene.takes.get(take).into_iter().flat_map(|take| &take.commands) {
+        if let Command::SpawnCharacter(spawn) = &timed.command {
+            spawns.push(spawn);
+        }
+    }
+    spawns
+}
+
 fn subjects(scene: &Scene, kind: SubjectKind) -> Vec<&str> {
     match kind {
         SubjectKind::Body => {
@@ -199,6 +247,7 @@ fn subjects(scene: &Scene, kind: SubjectKind) -> Vec<&str> {
         }
         SubjectKind::Character => scene.characters.names().collect(),
         SubjectKind::Effect => scene.effects.names().collect(),
+        SubjectKind::Mechanic => scene.mechanics.names().collect(),
     }
 }
 

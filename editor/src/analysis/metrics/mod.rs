@@ -15,7 +15,7 @@ mod target;
 pub use feet::RateFix;
 pub use meter::Meter;
 pub use metric::Metric;
-pub use metric_id::MetricId;
+pub use metric_id::{MetricId, unknown_mechanic_of};
 pub use phrase::parse_target_phrase;
 pub use reading::{Figure, Reading};
 pub use target::{MissedTarget, check_target, inputs_for, measure};

@@ -273,7 +273,7 @@ mod tests {
         scene.characters.insert("hero", hero);
 
         let describe = |target: &Target| {
-            let id = MetricId::parse(&target.metric).unwrap();
+            let id = MetricId::parse(&target.metric, &scene).unwrap();
             format!("{}: {} {}", id.subject, id.label(), id.goal(target))
         };
         Ok(parse_target_phrase(phrase, &scene, &["crate"])?

@@ -1,5 +1,6 @@
 //! The menus that add an item to a list. Each item that they offer is ready to use.
 
+mod game_items;
 mod graph_items;
 mod new_item;
 mod scene_items;
@@ -110,6 +111,10 @@ fn items_for(context: &PanelContext, list: &ParamPath, position: [f32; 2]) -> Ve
         ItemKind::Limb => scene_items::limbs(project, character, list),
         ItemKind::Rule => scene_items::rules(project, followed_body),
 
+        ItemKind::Button => game_items::buttons(project),
+        ItemKind::Value => game_items::values(),
+        ItemKind::Mechanic => game_items::mechanics(project),
+
         ItemKind::Parameter => graph_items::parameters(),
         ItemKind::State => graph_items::states(project, character, position),
         ItemKind::Node => graph_items::nodes(project, character, position),
@@ -132,7 +137,7 @@ fn items_for(context: &PanelContext, list: &ParamPath, position: [f32; 2]) -> Ve
     }
 }
 
-/// Why there is nothing to add. Only five kinds need something to exist first, and the fifth is a cut of a clip.
+/// Why there is nothing to add. Only six kinds need something to exist first, and the sixth is a cut of a clip.
 fn empty_menu_hint(kind: ItemKind) -> &'static str {
     if kind == ItemKind::Joint {
         "Add a dynamic body first"
@@ -140,6 +145,8 @@ fn empty_menu_hint(kind: ItemKind) -> &'static str {
         "Add a character with clips first"
     } else if kind == ItemKind::Lift {
         "Make a body kinematic first"
+    } else if kind == ItemKind::Mechanic {
+        "Mechanics are written in Rust, and added in the game's own editor"
     } else if kind == ItemKind::Limb {
         "The character's model has no bones to spare"
     } else {

@@ -202,6 +202,7 @@ pub fn rules(project: &Project, followed_body: Option<&str>) -> Vec<NewItem> {
             | RuleTrigger::Land { character, .. }
             | RuleTrigger::Knocked { character, .. }
             | RuleTrigger::Crushed { character } => *character = first_character.to_owned(),
+            RuleTrigger::Raised { event, .. } => "hit".clone_into(event),
             RuleTrigger::Sensor { .. } => {}
             _ => {}
         }

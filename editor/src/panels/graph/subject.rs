@@ -17,7 +17,7 @@ pub struct Subject<'a> {
     pub path: ParamPath,
     /// The graph as it is authored.
     pub graph: &'a Graph,
-    /// The graph as it is playing at the cursor. It is `None` if the graph has never been free of problems.
+    /// The graph as it is playing at the cursor. A template's is that of its first copy, and `None` if it has none.
     pub animator: Option<&'a Animator>,
 }
 
@@ -27,7 +27,7 @@ impl<'a> Subject<'a> {
         let characters = &context.project.scene().characters;
         let selected_index = context.selection.character().and_then(|name| characters.position(name));
         let (name, authored) = characters.at(selected_index.unwrap_or(0))?;
-        let running = context.frame().characters().find(|character| character.name == name);
+        let running = context.running_character(name);
 
         Some(Self {
             character: name,

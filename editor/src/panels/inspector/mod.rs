@@ -3,16 +3,18 @@
 mod blend_space;
 mod bone_mask;
 mod form;
+mod game_curve;
 mod heading;
+mod presence;
 mod preset_row;
 mod ragdoll;
 mod record;
 mod status;
 
-use eframe::egui::{Button, ScrollArea, Ui, vec2};
-use feelwright_params::{Declared, Kind, Value};
-use feelwright_runtime::Scene;
-pub use form::color;
+use eframe::egui::{Button, Label, ScrollArea, Ui, vec2};
+use feelwright_params::{Declared, Kind, Param, Value};
+use feelwright_runtime::{MechanicSettings, Scene};
+pub use form::{color, show_command_form};
 
 use crate::document::ItemKind;
 use crate::ui::{PanelContext, theme, widgets};
@@ -42,8 +44,22 @@ fn show_contents(ui: &mut Ui, context: &mut PanelContext, value: &Value) {
     let path = context.selection.primary();
     let item_kind = ItemKind::at(path);
 
-    // Three kinds of item have an editor of their own, above their parameters.
-    if item_kind == ItemKind::Node {
+    // A mechanic of a type that this program lacks has no parameters to show.
+    let scene = context.project.scene();
+    if let Some(mechanic) = context
+        .selected(ItemKind::Mechanic)
+        .and_then(|name| scene.mechanics.get(name))
+        && !mechanic.is_known()
+    {
+        return show_unknown_mechanic(ui, mechanic);
+    }
+
+    // Some kinds of item have an editor of their own, above their parameters.
+    if item_kind == ItemKind::Character {
+        presence::show(ui, context);
+    } else if item_kind == ItemKind::Value {
+        game_curve::show(ui, context);
+    } else if item_kind == ItemKind::Node {
         blend_space::show(ui, context);
     } else if item_kind == ItemKind::Ragdoll {
         ragdoll::show(ui, context);
@@ -69,6 +85,19 @@ fn show_contents(ui: &mut Ui, context: &mut PanelContext, value: &Value) {
         bone_mask::show_layer_button(ui, context);
     }
     status::show(ui, context);
+}
+
+fn show_unknown_mechanic(ui: &mut Ui, mechanic: &MechanicSettings) {
+    let explanation = format!(
+        "{} is one of the game's own mechanics. It does not run here, and is saved exactly as it is written. \
+         Open the project in the game's own editor to tune it.",
+        mechanic.type_name()
+    );
+    ui.add(Label::new(explanation).wrap());
+    ui.add_space(theme::GAP);
+
+    let text = MechanicSettings::kind().written(&mechanic.to_value());
+    ui.add(Label::new(theme::faint(text).monospace()).wrap());
 }
 
 /// A button that fills the available width. Returns whether it was clicked.

@@ -9,7 +9,7 @@ use feelwright_runtime::{CharacterView, Frame};
 use crate::document::{ItemKind, Project};
 use crate::ui::widgets::{self, Row};
 use crate::ui::{PanelContext, theme};
-use crate::util::text::fixed;
+use crate::util::text::{fixed, sentence};
 
 pub fn show(ui: &mut Ui, context: &PanelContext) {
     let frame = context.frame();
@@ -26,13 +26,17 @@ pub fn show(ui: &mut Ui, context: &PanelContext) {
         show_joint(ui, frame, name);
     }
 
+    if let Some(name) = context.selected(ItemKind::Mechanic) {
+        show_mechanic(ui, frame, name);
+    }
+
     // An effect's counts are shown for its emitters too.
     if let Some(name) = context.selected(ItemKind::Effect) {
         show_effect(ui, frame, name);
     }
 
     if let Some(name) = context.selected(ItemKind::Character)
-        && let Some(character) = frame.characters().find(|character| character.name == name)
+        && let Some(character) = context.running_character(name)
     {
         if kind == ItemKind::Controller {
             show_controller(ui, frame, &character);
@@ -88,6 +92,28 @@ fn show_effect(ui: &mut Ui, frame: &Frame, name: &str) {
     row(ui, "Dropped copies", "", effect.dropped_copies);
 }
 
+/// A mechanic's latest readings, and its state.
+fn show_mechanic(ui: &mut Ui, frame: &Frame, name: &str) {
+    let running = frame.mechanics().find(|mechanic| mechanic.name == name);
+    let Some((mechanic, settings)) = running.zip(frame.settings().scene().mechanics.get(name)) else {
+        return;
+    };
+
+    tick_heading(ui, frame);
+    for metric in settings.metrics() {
+        let reading = mechanic.reading(metric.name);
+        let label = sentence(metric.name);
+        let row = Row {
+            tooltip: metric.doc,
+            ..Row::new(&label, metric.unit)
+        };
+        row.readout(ui, &[reading.map_or("None".to_owned(), |value| fixed(value, 2))]);
+    }
+
+    heading(ui, "Its state, where that is not the default");
+    ui.add(Label::new(theme::faint(mechanic.state_text()).monospace()).wrap());
+}
+
 fn show_controller(ui: &mut Ui, frame: &Frame, character: &CharacterView) {
     tick_heading(ui, frame);
     vector_row(ui, "Moving at", "m/s", character.velocity, 2);
@@ -105,7 +131,7 @@ fn show_character(ui: &mut Ui, project: &Project, frame: &Frame, character: &Cha
     let detail = Label::new(describe_level_of_detail(&character.level)).truncate();
     Row::new("Drawn with", "").show(ui, |ui| ui.add(detail));
 
-    if let Some(library) = project.clip_library(character.name)
+    if let Some(library) = project.clip_library(character.like)
         && let Some(compression) = &library.compression
     {
         show_compression(ui, compression, character.authored.scale);

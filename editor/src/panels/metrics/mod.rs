@@ -41,7 +41,12 @@ pub fn is_drawn(context: &PanelContext, metric_id: &MetricId) -> bool {
     match metric_id.metric {
         Metric::JumpHeight | Metric::JumpDistance | Metric::StoppingDistance => true,
         Metric::ReboundHeight | Metric::DistanceToRest => context.selection.followed_body() == Some(&metric_id.subject),
-        Metric::AirTime | Metric::TicksTo | Metric::FootSlide | Metric::TimeToRest | Metric::PeakParticles => false,
+        Metric::AirTime
+        | Metric::TicksTo
+        | Metric::FootSlide
+        | Metric::TimeToRest
+        | Metric::PeakParticles
+        | Metric::Reported { .. } => false,
     }
 }
 

@@ -49,7 +49,9 @@ fn listed_metrics<'a>(context: &PanelContext<'a>, analysis: &'a TakeAnalysis) ->
     let ghost_readings = ghost.iter().flat_map(|ghost| &ghost.readings);
     let only_in_ghost = ghost_readings.filter(|reading| analysis.reading(&reading.metric_id).is_none());
 
-    let is_notable = |reading: &Reading| reading.value >= MIN_LISTED_VALUE;
+    let is_notable = |reading: &Reading| {
+        reading.value >= MIN_LISTED_VALUE || matches!(reading.metric_id.metric, Metric::Reported { .. })
+    };
     let mut metric_ids = Vec::new();
     for reading in analysis.readings.iter().chain(only_in_ghost) {
         let ghost_reading = ghost.and_then(|ghost| ghost.reading(&reading.metric_id));

@@ -118,7 +118,7 @@ impl TargetList {
     /// From the right: the unit, the value and the goal. The status and the title get the room that is left.
     fn goal_row(&self, ui: &mut Ui, context: &mut PanelContext, name: &str, target: &Target) {
         let path = ItemKind::Target.path(name);
-        let metric_id = MetricId::parse(&target.metric).ok();
+        let metric_id = MetricId::parse(&target.metric, context.project.scene()).ok();
 
         let unit = metric_id.as_ref().map_or("", |metric_id| metric_id.metric.unit());
         ui.label(theme::faint(unit));
@@ -233,7 +233,10 @@ fn add_from_phrase(context: &mut PanelContext, phrase: &str) -> Result<(), Strin
 
     let mut labelled = Vec::new();
     for target in targets {
-        labelled.push((MetricId::parse(&target.metric)?.label(), target));
+        labelled.push((
+            MetricId::parse(&target.metric, context.project.scene())?.label(),
+            target,
+        ));
     }
     add(context, labelled);
     Ok(())

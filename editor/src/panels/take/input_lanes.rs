@@ -65,20 +65,14 @@ fn classify(command: &Command, character: Option<&str>) -> Option<(LaneKind, Inp
 
     match command {
         Command::Move { stick, .. } if is_for_character => Some((LaneKind::Stick, stick_input(*stick))),
-        Command::SetButton { button, down, .. } if is_for_character => {
-            let name = format!("{button:?}");
-            let input = if *down {
-                Input::Hold(name.clone())
-            } else {
-                Input::Release
-            };
-            Some((LaneKind::Button(name), input))
-        }
+        Command::SetButton { button, down, .. } if is_for_character => Some(button_input(format!("{button:?}"), *down)),
+        Command::Press(press) if is_for_character => Some(button_input(press.button.clone(), press.down)),
         Command::Grab { body, .. } => Some((LaneKind::Hand, Input::Hold(body.clone()))),
         Command::Release => Some((LaneKind::Hand, Input::Release)),
 
-        // Other characters' input is left out, and a drag is already shown by its grab.
-        Command::Move { .. } | Command::SetButton { .. } | Command::Drag { .. } => None,
+        // Other characters' input is left out, and so are the commands that come in every tick.
+        Command::Move { .. } | Command::SetButton { .. } | Command::Press(_) => None,
+        Command::Drag { .. } | Command::HostMove(_) | Command::MovePlaying(_) => None,
 
         Command::SetFloat { .. }
         | Command::SetBool { .. }
@@ -98,6 +92,15 @@ fn classify(command: &Command, character: Option<&str>) -> Option<(LaneKind, Inp
         // `Command` is non-exhaustive, and any command can be described.
         _ => instant(),
     }
+}
+
+fn button_input(name: String, down: bool) -> (LaneKind, Input) {
+    let input = if down {
+        Input::Hold(name.clone())
+    } else {
+        Input::Release
+    };
+    (LaneKind::Button(name), input)
 }
 
 /// A pushed stick is held in the nearest of the eight directions.

@@ -1,5 +1,6 @@
 //! The pane for the take that is being tuned: choosing and keeping it, its lanes, and how it differs from its ghost.
 
+mod command_window;
 mod ghost;
 mod input_lanes;
 mod lanes;
@@ -12,7 +13,7 @@ use feelwright_runtime::PresetKind;
 pub use time_scale::{TimeScale, live_length};
 
 use crate::document::ItemKind;
-use crate::ui::{Action, PLAY_HELP, PanelContext, UiCommand, theme, widgets};
+use crate::ui::{Action, PanelContext, UiCommand, play_help, theme, widgets};
 
 /// The entry in the list of takes that stands for playing none.
 const LIVE_RUN: &str = "Live run";
@@ -43,7 +44,7 @@ fn toolbar(ui: &mut Ui, context: &mut PanelContext) {
 
     let is_playing_character = context.played_character.is_some();
     let play_toggle = widgets::toggle(ui, icons::GAME_CONTROLLER, "Play it yourself", is_playing_character);
-    if play_toggle.on_hover_text(PLAY_HELP).clicked() {
+    if play_toggle.on_hover_text(play_help(context.project.scene())).clicked() {
         context.command(UiCommand::PlayCharacter);
     }
 
@@ -59,6 +60,8 @@ fn toolbar(ui: &mut Ui, context: &mut PanelContext) {
 
     let keep_button = ui.add_enabled_ui(can_keep(context), |ui| widgets::button(ui, icons::FLOPPY_DISK, "Keep…"));
     widgets::menu(&keep_button.inner, |ui| keep_menu(ui, context));
+
+    command_window::show(ui, context);
 }
 
 /// A drop-down list of the scene's takes, and the live run.

@@ -5,7 +5,7 @@ use egui_phosphor::regular as icons;
 use feelwright_render::{Overlay, View};
 
 use super::{floating_row, worst_constraint_point};
-use crate::ui::{Action, PLAY_HELP, Pane, PanelContext, theme, widgets};
+use crate::ui::{Action, Pane, PanelContext, play_help, theme, widgets};
 use crate::util::text::{counted, sentence};
 
 /// Only so many warnings about the settings, and as many about bodies, are shown, so that the scene stays in view.
@@ -22,7 +22,7 @@ pub fn show_run_status(ui: &mut Ui, context: &mut PanelContext, is_previewing_cl
     if let Some(character) = context.played_character {
         floating_row(ui, |ui| {
             ui.label(theme::strong(format!("Playing {character}")));
-            ui.label(PLAY_HELP);
+            ui.label(play_help(context.project.scene()));
         });
     }
     if context.simulation.ghost().is_some() {

@@ -24,7 +24,7 @@ const EFFECT_RADIUS: f32 = 0.15;
 /// Something that a ray can hit.
 pub enum Picked<'a> {
     Body(BodyView<'a>),
-    /// The character that has this name.
+    /// The scene's character of this name, or a copy of it.
     Character(&'a str),
     /// The effect that has this name.
     Effect(&'a str),
@@ -75,7 +75,7 @@ pub fn pick(frame: &Frame, blend: f32, ray: Ray) -> Option<Hit<'_>> {
 
     let characters = frame.characters().filter_map(|character| {
         let distance = distance_to_character(&character, blend, ray)?;
-        Some(Hit::new(distance, Picked::Character(character.name)))
+        Some(Hit::new(distance, Picked::Character(character.like)))
     });
 
     // An effect is hit at any of its particles, or at its origin.

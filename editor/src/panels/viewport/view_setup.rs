@@ -1,5 +1,7 @@
 //! Filling in the renderer's `View` from the selection and from what the other panels ask for.
 
+use std::collections::BTreeMap;
+
 use feelwright_params::{Param, ParamPath};
 use feelwright_render::{Backdrop, Highlight, Line, Overlay, PosePreview, View};
 use feelwright_runtime::animation::{Layer, Node, NodeKind};
@@ -96,12 +98,14 @@ fn mask_tint(context: &PanelContext) -> Option<PosePreview> {
 fn root_paths(context: &PanelContext) -> Vec<Vec<[f32; 3]>> {
     let frame = context.frame();
     let records = &context.simulation.shown().records;
-    let path_of = |character_index: usize| {
-        let past = records.iter().filter(|record| record.tick <= frame.tick());
-        past.filter_map(|record| record.roots.get(character_index).copied())
-            .collect()
-    };
-    (0..frame.characters().count()).map(path_of).collect()
+
+    let mut paths = BTreeMap::<_, Vec<_>>::new();
+    for record in records.iter().filter(|record| record.tick <= frame.tick()) {
+        for (character, position) in &record.roots {
+            paths.entry(character).or_default().push(*position);
+        }
+    }
+    paths.into_values().collect()
 }
 
 /// The effect's name and the emitter's name, for each emitter that is not to be drawn.

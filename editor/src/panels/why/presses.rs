@@ -1,7 +1,7 @@
 //! The inputs that fire a character's triggers, each with what became of its trigger.
 
 use feelwright_runtime::animation::Parameter;
-use feelwright_runtime::{Button, Character, Command, Signal, Take};
+use feelwright_runtime::{Binding, Character, Command, Signal, Take};
 
 use crate::playback::{EventLog, FiredTrigger, TriggerEnding};
 
@@ -66,9 +66,9 @@ fn triggers_fired_by<'a>(command: &'a Command, character: &'a Character) -> Vec<
 
     if let Command::Fire { parameter, .. } = command {
         vec![parameter]
-    } else if let Command::SetButton { button, down: true, .. } = command {
+    } else if let Some(button) = pressed_button(command) {
         let bindings = character.controller.bindings.iter();
-        let bound = bindings.filter(|binding| Some(binding.signal) == signal_of(*button));
+        let bound = bindings.filter(|binding| button_of(binding) == Some(&button));
         bound
             .map(|binding| binding.parameter.as_str())
             .filter(is_trigger)
@@ -78,14 +78,25 @@ fn triggers_fired_by<'a>(command: &'a Command, character: &'a Character) -> Vec<
     }
 }
 
-fn signal_of(button: Button) -> Option<Signal> {
-    match button {
-        Button::Jump => Some(Signal::JumpButton),
-        Button::Attack => Some(Signal::AttackButton),
-        Button::Dodge => Some(Signal::DodgeButton),
-        Button::Aim => Some(Signal::AimButton),
-        Button::Special => Some(Signal::SpecialButton),
-        // The enum may grow.
+/// The name of the button that a command presses.
+fn pressed_button(command: &Command) -> Option<String> {
+    match command {
+        Command::SetButton { button, down: true, .. } => Some(format!("{button:?}")),
+        Command::Press(press) if press.down => Some(press.button.clone()),
+        _ => None,
+    }
+}
+
+/// The name of the button that a binding follows.
+fn button_of(binding: &Binding) -> Option<&str> {
+    match binding.signal {
+        Signal::JumpButton => Some("Jump"),
+        Signal::AttackButton => Some("Attack"),
+        Signal::DodgeButton => Some("Dodge"),
+        Signal::AimButton => Some("Aim"),
+        Signal::SpecialButton => Some("Special"),
+        Signal::Button => Some(&binding.button),
+        // The other signals are not buttons.
         _ => None,
     }
 }

@@ -211,8 +211,9 @@ impl Designer {
     pub fn select(&mut self, name: &str) -> &mut Self {
         // Scroll to the top, and then down a page at a time, until its row is in view.
         let label = format!("Outline {name}");
+        let top = self.rect("Search the scene").bottom() + 8.0;
         for points in [5000.0, -500.0, -500.0, -500.0] {
-            let is_in_view = self.texts().contains(&label) && (60.0..740.0).contains(&self.center(&label).y);
+            let is_in_view = self.texts().contains(&label) && (top..740.0).contains(&self.center(&label).y);
             if !is_in_view {
                 self.scroll_at(Pos2::new(100.0, 300.0), points);
             }

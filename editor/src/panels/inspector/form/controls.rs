@@ -11,7 +11,7 @@ use eframe::egui::ecolor::Hsva;
 use egui_phosphor::regular as icons;
 use feelwright_params::{Field, Kind, Record, Value};
 
-use super::{Form, FormField, references};
+use super::{Form, FormField, game_value, references};
 use crate::io::paths;
 use crate::panels::inspector::wide_button;
 use crate::ui::widgets::Number;
@@ -21,10 +21,11 @@ use crate::util::text::sentence;
 impl Form<'_, '_> {
     pub(super) fn show_control(&mut self, ui: &mut Ui, field: &FormField, kind: &Kind, value: &mut Value) {
         let name = field.accessible_name.as_str();
+        let own_range = game_value::scale_of(self.context.project, field).map(|scale| scale.range);
         let number = Number {
             label: name,
-            range: field.declaration.range.clone(),
-            slider: field.declaration.slider.clone(),
+            range: own_range.clone().unwrap_or_else(|| field.declaration.range.clone()),
+            slider: own_range.or_else(|| field.declaration.slider.clone()),
             width: ui.available_width(),
         };
 
@@ -53,8 +54,13 @@ impl Form<'_, '_> {
 
     /// Text that names something is picked from a drop-down list. Other text is typed.
     fn edit_text(&self, ui: &mut Ui, field: &FormField, text: &mut String) -> bool {
-        let new_text = if let Some(collection) = field.declaration.names {
-            let options = references::options(self.context.project, &field.path, collection).unwrap_or_default();
+        let options = match &self.command_character {
+            Some(character) => references::live_options(self.context, field.declaration, character),
+            None => field.declaration.names.map(|collection| {
+                references::options(self.context.project, &field.path, collection).unwrap_or_default()
+            }),
+        };
+        let new_text = if let Some(options) = options {
             widgets::choice(ui, &field.accessible_name, text, options.into_iter()).map(str::to_owned)
         } else {
             widgets::text_field(ui, &field.accessible_name, text)
@@ -199,7 +205,8 @@ fn edit_variant(ui: &mut Ui, name: &str, variants: &'static [Record], value: &mu
         return false;
     };
 
-    let labels: Vec<_> = variants.iter().map(|variant| sentence(variant.name)).collect();
+    let offered = variants.iter().filter(|variant| !variant.is_catch_all());
+    let labels: Vec<_> = offered.map(|variant| sentence(variant.name)).collect();
     let Some(picked_label) = widgets::choice(ui, name, &sentence(old_name), labels.iter().map(String::as_str)) else {
         return false;
     };

@@ -4,15 +4,17 @@
 //! then becomes an edit.
 
 mod controls;
+mod game_value;
 mod lists;
 mod references;
 mod reset;
 
 pub use controls::color;
 use eframe::egui::{Rect, Ui, vec2};
-use feelwright_params::{Field, Kind, ParamPath, Value};
+use feelwright_params::{Field, Kind, Param, ParamPath, Value};
+use feelwright_runtime::commands::AttachBody;
 
-use crate::document::{Change, Edit, ItemKind};
+use crate::document::{Change, Edit, ItemKind, key};
 use crate::panels::title;
 use crate::ui::widgets::Row;
 use crate::ui::{Action, PanelContext, theme};
@@ -38,6 +40,7 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext, path: &ParamPath, label: &s
     let mut form = Form {
         context,
         changed_path: None,
+        command_character: None,
     };
     form.show_field(ui, &field, kind, &mut value);
 
@@ -47,6 +50,26 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext, path: &ParamPath, label: &s
         let change = plan_set_in_selection(context, &changed_path, new_value);
         context.request(Action::Change(change));
     }
+}
+
+/// Shows a command, which is no part of the project, and lets the designer change it in place.
+pub fn show_command_form(ui: &mut Ui, context: &mut PanelContext, declaration: &Field, command: &mut Value) {
+    // No path leads to a command, just as none leads into a list.
+    let field = FormField {
+        path: ParamPath::new([declaration.name]),
+        is_in_list: true,
+        label: "Command".to_owned(),
+        accessible_name: "Command".to_owned(),
+        depth: 0,
+        declaration,
+    };
+    let character = command.child(key!(AttachBody.character)).and_then(String::from_value);
+    let mut form = Form {
+        context,
+        changed_path: None,
+        command_character: Some(character.unwrap_or_default()),
+    };
+    form.show_field(ui, &field, &declaration.kind, command);
 }
 
 /// Plans to set a parameter of the primary item, and the same parameter of every other selected item of its kind.
@@ -73,6 +96,8 @@ struct Form<'form, 'frame> {
     context: &'form mut PanelContext<'frame>,
     /// The innermost parameter that the designer changed in this frame.
     changed_path: Option<ParamPath>,
+    /// Set if the value is a command, to the character that it names. Its names then refer to the running world.
+    command_character: Option<String>,
 }
 
 /// Where a value of a form is, and how its row is labelled.
@@ -127,7 +152,7 @@ impl FormField<'_> {
     }
 }
 
-impl Form<'_, '_> {
+impl<'frame> Form<'_, 'frame> {
     /// Shows the row of a value of any kind, and the rows of all that is inside it.
     fn show_field(&mut self, ui: &mut Ui, field: &FormField, kind: &Kind, value: &mut Value) {
         let label_size = vec2(ui.available_width() * RESET_AREA_SHARE, theme::ROW);
@@ -160,13 +185,18 @@ impl Form<'_, '_> {
         }
     }
 
-    fn row<'a>(&self, field: &'a FormField) -> Row<'a> {
+    fn row<'a>(&self, field: &'a FormField) -> Row<'a>
+    where
+        'frame: 'a,
+    {
+        let own_scale = game_value::scale_of(self.context.project, field);
+
         // A reset menu lies over its label, and shows the tooltip itself.
         let has_reset_menu = !field.is_in_list && !matches!(field.declaration.kind, Kind::Record(_));
         Row {
             label: &field.label,
             tooltip: if has_reset_menu { "" } else { field.declaration.doc },
-            unit: field.declaration.unit,
+            unit: own_scale.map_or(field.declaration.unit, |scale| scale.unit),
             depth: field.depth,
             has_problem: self.context.project.has_problem(&field.path),
             is_wide: false,

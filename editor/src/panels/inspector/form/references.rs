@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use feelwright_params::{Collection, ParamPath, Value};
-use feelwright_runtime::Crowd;
+use feelwright_params::{Collection, Field, Param, ParamPath, Value};
 use feelwright_runtime::animation::{Graph, Transition};
+use feelwright_runtime::commands::SpawnCharacter;
+use feelwright_runtime::{Crowd, RuleTrigger};
 
 use crate::document::{ItemKind, Project, key};
+use crate::ui::{PanelContext, built_in_buttons};
 
 /// The names that the field at a path may take. It is `None` if the graph, model or list that has them is missing.
 pub fn options<'a>(project: &'a Project, path: &ParamPath, collection: Collection) -> Option<Vec<&'a str>> {
@@ -22,6 +24,15 @@ pub fn options<'a>(project: &'a Project, path: &ParamPath, collection: Collectio
         Collection::Layers => with_none(scene.layers.names()),
         Collection::Takes => with_none(scene.takes.names()),
         Collection::Effects => scene.effects.names().collect(),
+        Collection::Buttons => {
+            let built_in = built_in_buttons().map(|(name, _)| name);
+            let unlisted = built_in.into_iter().filter(|name| scene.buttons.get(name).is_none());
+            with_none(scene.buttons.names().chain(unlisted))
+        }
+        // A raised event may be anyone's, and a mechanic may have no character.
+        Collection::Characters if is_raised_trigger(project, path) || ItemKind::at(&scope) == ItemKind::Mechanic => {
+            with_none(scene.characters.names())
+        }
         Collection::Characters => scene.characters.names().collect(),
         Collection::Bodies => {
             // A body never names itself. A rule may name a character in place of a body, or neither.
@@ -57,6 +68,32 @@ pub fn options<'a>(project: &'a Project, path: &ParamPath, collection: Collectio
         _ => return None,
     };
     Some(options)
+}
+
+/// The names that a field of a command may take, from the running world. It is `None` if the name is to be typed.
+pub fn live_options<'a>(context: &PanelContext<'a>, declaration: &Field, character: &str) -> Option<Vec<&'a str>> {
+    let frame = context.frame();
+    if declaration.name == key!(SpawnCharacter.name) {
+        return None;
+    }
+
+    match declaration.names? {
+        Collection::Characters if declaration.name != key!(SpawnCharacter.like) => {
+            Some(with_none(frame.characters().map(|character| character.name)))
+        }
+        Collection::Bodies => Some(frame.bodies().map(|body| body.name).collect()),
+        Collection::Bones => {
+            let skeleton = frame.character(character)?.model.rig().skeleton();
+            Some(with_none(skeleton.joints().map(|joint| skeleton.name(joint))))
+        }
+        // The rest are the scene's, whatever has happened in the run.
+        collection => options(context.project, &ParamPath::default(), collection),
+    }
+}
+
+fn is_raised_trigger(project: &Project, field: &ParamPath) -> bool {
+    let trigger = project.value(&field.parent()).and_then(RuleTrigger::from_value);
+    matches!(trigger, Some(RuleTrigger::Raised { .. }))
 }
 
 /// The character whose bones, clips and parameters a field refers to.
