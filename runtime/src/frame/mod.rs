@@ -86,7 +86,7 @@ impl Frame {
         *shake = state.shake;
         *viewer = state.viewer;
 
-        body_registry.clone_from(&state.bodies);
+        body_registry.mirror(&state.bodies);
         bodies.clear();
         let slots = body_registry.entries().slots().iter();
         bodies.extend(slots.map(|slot| world.physics().body(slot.as_ref()?.handle)));

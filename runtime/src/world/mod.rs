@@ -70,6 +70,7 @@ pub(crate) use self::mechanics::Mechanics;
 pub use self::mechanics::{DebugLine, Mechanic, MechanicContext, MechanicView, register_mechanic};
 use self::overrides::SettingsSource;
 use self::removed_bodies::RemovedBodies;
+use self::rules::RuleScratch;
 pub use self::snapshot::Snapshot;
 use self::state::WorldState;
 pub use self::step::Phase;
@@ -91,7 +92,7 @@ pub struct World {
     events: EventQueue,
     removed_bodies: RemovedBodies,
     scratch: CharacterScratch,
-    candidate_rules: Vec<usize>,
+    rule_scratch: RuleScratch,
     recorder: Recorder,
 }
 
@@ -106,7 +107,7 @@ impl World {
             events: EventQueue::default(),
             removed_bodies: RemovedBodies::default(),
             scratch: CharacterScratch::default(),
-            candidate_rules: Vec::new(),
+            rule_scratch: RuleScratch::default(),
             recorder: Recorder::default(),
         };
         world.apply_settings_to_parts(None);

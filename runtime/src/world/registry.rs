@@ -96,6 +96,36 @@ impl<Handle: Copy + Eq + Hash, T> Registry<Handle, T> {
     }
 }
 
+impl<Handle: Copy + Eq + Hash, T> Registry<Handle, Arc<T>> {
+    /// Makes this a copy of `source`, and touches only the entries that differ.
+    pub fn mirror(&mut self, source: &Self) {
+        if self.slots.is_empty() {
+            return self.clone_from(source);
+        }
+
+        // Take out every entry that differs before adding any, since a name may have moved to another slot.
+        for (position, slot) in self.slots.iter_mut().enumerate() {
+            let wanted = source.slots.get(position).and_then(Option::as_ref);
+            let differs = |own: &mut Entry<Handle, Arc<T>>| {
+                wanted.is_none_or(|wanted| wanted.handle != own.handle || !Arc::ptr_eq(&wanted.item, &own.item))
+            };
+            if let Some(stale) = slot.take_if(differs) {
+                self.by_name.remove(&stale.name);
+                self.by_handle.remove(&stale.handle);
+            }
+        }
+
+        self.slots.resize_with(source.slots.len(), || None);
+        for (position, (slot, wanted)) in self.slots.iter_mut().zip(&source.slots).enumerate() {
+            if let (None, Some(entry)) = (&slot, wanted) {
+                self.by_name.insert(Arc::clone(&entry.name), position);
+                self.by_handle.insert(entry.handle, position);
+                *slot = Some(entry.clone());
+            }
+        }
+    }
+}
+
 impl<Handle, T> Default for Registry<Handle, T> {
     fn default() -> Self {
         Self {
@@ -139,19 +169,22 @@ impl<Handle: Clone, T: Clone> Clone for Entry<Handle, T> {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
+
     use feelwright_math::Rng;
 
     use super::Registry;
 
     #[test]
-    fn a_registry_agrees_with_a_plain_list_through_adds_and_removes() {
+    fn a_registry_and_its_mirror_agree_with_a_plain_list_through_adds_and_removes() {
         let mut rng = Rng::new(7);
         let mut registry = Registry::default();
+        let mut mirror = Registry::default();
         let mut list = Vec::new();
 
         for handle in 0..2000_u32 {
             // The list grows at first, and then shrinks to nothing again and again.
-            registry.push(handle.to_string().into(), handle, ());
+            registry.push(handle.to_string().into(), handle, Arc::new(()));
             list.push(handle);
             let removals = rng.between(0.0, if handle < 500 { 1.5 } else { 3.5 }) as usize;
             for _ in 0..removals.min(list.len()) {
@@ -160,12 +193,16 @@ mod tests {
                 assert!(registry.named(&removed.to_string()).is_none());
             }
 
-            let handles: Vec<_> = registry.iter().map(|entry| entry.handle).collect();
-            assert_eq!(handles, list);
-            assert!(registry.slots().len() <= 2 * list.len());
-            if let Some(&first) = list.first() {
-                assert_eq!(registry.named(&first.to_string()).unwrap().handle, first);
-                assert_eq!(registry.get(first).unwrap().handle, first);
+            mirror.mirror(&registry);
+            for registry in [&registry, &mirror] {
+                let handles: Vec<_> = registry.iter().map(|entry| entry.handle).collect();
+                assert_eq!(handles, list);
+                assert_eq!(registry.len(), list.len());
+                assert!(registry.slots().len() <= 2 * list.len());
+                if let Some(&first) = list.first() {
+                    assert_eq!(registry.named(&first.to_string()).unwrap().handle, first);
+                    assert_eq!(registry.get(first).unwrap().handle, first);
+                }
             }
         }
     }

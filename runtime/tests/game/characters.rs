@@ -172,6 +172,27 @@ fn a_contact_rule_that_names_a_template_covers_its_copies() {
 }
 
 #[test]
+fn a_push_knocks_down_the_characters_within_its_radius_in_the_order_of_their_spawning() {
+    let rules = r#"rules: {"blast": (when: Raised(event: "blast"), then: [Push(radius: 3)])}"#;
+    let mut world = World::new(&arena(rules, &[]));
+    for (name, x) in [("right", 22.0), ("far", 23.5), ("left", 17.5), ("centre", 20.0)] {
+        spawn_grunt(&mut world, name, x);
+    }
+
+    let mut blast = Raise::new("blast");
+    blast.position = Some([20.0, 1.0, 0.0]);
+    order(&mut world, blast);
+
+    let mut knocked = Vec::new();
+    for event in events_over(&mut world, 1) {
+        if let Event::Knocked(knock) = event {
+            knocked.push(knock.character);
+        }
+    }
+    assert_eq!(knocked, ["right", "left", "centre"]);
+}
+
+#[test]
 fn a_raised_event_sets_off_its_rules_even_after_its_character_has_gone() {
     let rules = r#"rules: {
         "death": (when: Raised(event: "died", character: "grunt"), then: [Play(effect: "puff")]),

@@ -1,5 +1,7 @@
 //! The commands that add a body, place it, or change what it is made from.
 
+use std::sync::Arc;
+
 use feelwright_math::Quat;
 use feelwright_physics::{Body, BodyHandle, Pose};
 
@@ -68,7 +70,7 @@ impl BodySystem<'_> {
             return;
         };
         let old = entry.item.asset.blueprint.clone();
-        let mut named = entry.item.clone();
+        let mut named = NamedBody::clone(&entry.item);
         change(&mut named);
         self.refresh_asset(&mut named);
 
@@ -86,7 +88,7 @@ impl BodySystem<'_> {
             self.set_pairs_ignored(body, false);
         }
         if let Some(entry) = self.bodies.entries_mut().get_mut(body) {
-            entry.item = named;
+            entry.item = Arc::new(named);
         }
         if has_new_ignores {
             self.set_pairs_ignored(body, true);

@@ -16,7 +16,7 @@ use crate::build::{BodyAsset, Overrides};
 use crate::character::CharacterHandle;
 
 /// A body in the physics world, with its name.
-pub(crate) type BodyEntry = Entry<BodyHandle, NamedBody>;
+pub(crate) type BodyEntry = Entry<BodyHandle, Arc<NamedBody>>;
 
 /// What a body was made from, and what commands have done to that.
 #[derive(Clone, Debug)]
@@ -57,9 +57,10 @@ impl BodyEntry {
 
 /// Finds a world's bodies by name or by handle.
 ///
-/// It changes far less often than the world steps, so snapshots and frames share it, and it is copied on write.
+/// It changes far less often than the world steps, so snapshots share it, and it is copied on write. A frame has a copy
+/// of its own, or else the first spawn after each capture would pay for copying it.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct BodyRegistry(Arc<Registry<BodyHandle, NamedBody>>);
+pub(crate) struct BodyRegistry(Arc<Registry<BodyHandle, Arc<NamedBody>>>);
 
 impl Digest for BodyRegistry {
     fn digest(&self, hasher: &mut Hasher) {
@@ -72,8 +73,13 @@ impl Digest for BodyRegistry {
 
 impl BodyRegistry {
     /// The scene's bodies in its own order, and then those that commands have added.
-    pub fn entries(&self) -> &Registry<BodyHandle, NamedBody> {
+    pub fn entries(&self) -> &Registry<BodyHandle, Arc<NamedBody>> {
         &self.0
+    }
+
+    /// Makes this a copy of `source` that shares only the entries, at a cost that mostly follows what has changed.
+    pub fn mirror(&mut self, source: &Self) {
+        self.entries_mut().mirror(source.entries());
     }
 
     pub fn name_of(&self, body: BodyHandle) -> Option<&str> {
@@ -102,7 +108,7 @@ impl BodyRegistry {
         entry.ok_or_else(|| CommandError::not_found("that body has already been removed"))
     }
 
-    fn entries_mut(&mut self) -> &mut Registry<BodyHandle, NamedBody> {
+    fn entries_mut(&mut self) -> &mut Registry<BodyHandle, Arc<NamedBody>> {
         Arc::make_mut(&mut self.0)
     }
 }

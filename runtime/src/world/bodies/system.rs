@@ -79,7 +79,7 @@ impl BodySystem<'_> {
         let handle = self.physics.add(&asset.blueprint);
         self.bodies
             .entries_mut()
-            .push(name.into(), handle, NamedBody::new(asset));
+            .push(name.into(), handle, Arc::new(NamedBody::new(asset)));
         handle
     }
 
@@ -120,13 +120,13 @@ impl BodySystem<'_> {
     fn carry_over(&mut self, entry: &BodyEntry, base: BodyAsset) {
         let mut body = NamedBody {
             base,
-            ..entry.item.clone()
+            ..NamedBody::clone(&entry.item)
         };
         self.refresh_asset(&mut body);
         self.physics.replace(entry.handle, &body.asset.blueprint);
         self.bodies
             .entries_mut()
-            .push(Arc::clone(&entry.name), entry.handle, body);
+            .push(Arc::clone(&entry.name), entry.handle, Arc::new(body));
     }
 
     fn despawn(&mut self, entry: &BodyEntry) {

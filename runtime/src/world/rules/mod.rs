@@ -4,11 +4,13 @@
 //! rule's actions to the part of the world that it changes. Actions are not recorded, since playing a take runs the
 //! rules again.
 
+mod character_index;
 mod push;
 mod triggers;
 
 use feelwright_math::Quat;
 
+use self::character_index::CharacterIndex;
 use self::push::Push;
 use self::triggers::{TriggerMatch, TriggerMatcher};
 use super::World;
@@ -16,6 +18,14 @@ use super::effects::rotation_from_up;
 use super::event::Event;
 use crate::character::RigidTransform;
 use crate::scene::RuleAction;
+
+/// Buffers that rules reuse from tick to tick. They are written before they are read.
+#[derive(Debug, Default)]
+pub(super) struct RuleScratch {
+    /// The positions of the rules that the present event may set off.
+    candidates: Vec<usize>,
+    characters: CharacterIndex,
+}
 
 impl World {
     /// Runs the rules that each event sets off, in the order of the events and then of the rules.
@@ -28,23 +38,24 @@ impl World {
 
         // A push adds an event when it knocks a character down, and rules see that too. The loop still ends, since a
         // character that is down cannot be knocked down again.
-        let mut candidates = std::mem::take(&mut self.candidate_rules);
+        let mut scratch = std::mem::take(&mut self.rule_scratch);
+        scratch.characters.invalidate();
         let mut event_index = 0;
         while event_index < self.events.as_slice().len() {
             let (matcher, events) = self.trigger_matcher();
-            matcher.find_candidates(&events[event_index], &mut candidates);
+            matcher.find_candidates(&events[event_index], &mut scratch.candidates);
 
-            for (_, rule) in candidates.iter().filter_map(|position| rules.at(*position)) {
+            for (_, rule) in scratch.candidates.iter().filter_map(|position| rules.at(*position)) {
                 let (mut matcher, events) = self.trigger_matcher();
                 if let Some(matched) = matcher.try_match(&rule.when, &events[event_index]) {
                     for action in &rule.then {
-                        self.run_action(action, &matched);
+                        self.run_action(action, &matched, &mut scratch.characters);
                     }
                 }
             }
             event_index += 1;
         }
-        self.candidate_rules = candidates;
+        self.rule_scratch = scratch;
     }
 
     /// A matcher, and the events for it to match.
@@ -59,7 +70,7 @@ impl World {
         (matcher, self.events.as_slice())
     }
 
-    fn run_action(&mut self, action: &RuleAction, matched: &TriggerMatch) {
+    fn run_action(&mut self, action: &RuleAction, matched: &TriggerMatch, characters: &mut CharacterIndex) {
         let strength = matched.strength;
 
         // The strength scales one thing in each action: its particles, its speed, its duration or its size.
@@ -81,7 +92,7 @@ impl World {
             RuleAction::Push { radius, speed, lift } => {
                 let push = Push::new(matched, &self.state.characters, radius, speed * strength, lift);
                 push.throw_bodies(&self.state.bodies, &mut self.physics, &mut self.scratch.bodies);
-                push.knock_down_characters(&mut self.character_system());
+                push.knock_down_characters(&mut self.character_system(), characters);
             }
             RuleAction::HitStop { duration } => {
                 self.state

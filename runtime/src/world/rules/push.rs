@@ -10,6 +10,7 @@
 use feelwright_math::Vec3;
 use feelwright_physics::{self as physics, BodyHandle, BodyKind, Filter, Pose, QueryShape, Shape};
 
+use super::character_index::CharacterIndex;
 use super::triggers::TriggerMatch;
 use crate::character::CharacterHandle;
 use crate::world::bodies::BodyRegistry;
@@ -78,19 +79,19 @@ impl Push {
     }
 
     /// Knocks down each character that is within reach, apart from the source.
-    pub fn knock_down_characters(&self, system: &mut CharacterSystem) {
-        let others = system
-            .characters
-            .iter()
-            .filter(|entry| self.source != Some(entry.handle));
-        let falloffs = others.map(|entry| (entry.handle, self.falloff(self.nearest_point(entry))));
-        let reached: Vec<_> = falloffs.filter(|(_, falloff)| *falloff > 0.0).collect();
+    pub fn knock_down_characters(&self, system: &mut CharacterSystem, index: &mut CharacterIndex) {
+        for handle in index.near(system.characters, self.centre.x, self.radius) {
+            let Some(entry) = system.characters.get(handle).filter(|_| self.source != Some(handle)) else {
+                continue;
+            };
 
-        for (handle, nearest_falloff) in reached {
-            let min_falloff = nearest_falloff * MIN_LIMB_SHARE;
-            system.knock_down(handle, |limb| {
-                self.full_velocity_change(limb) * self.falloff(limb).max(min_falloff)
-            });
+            let nearest_falloff = self.falloff(self.nearest_point(entry));
+            if nearest_falloff > 0.0 {
+                let min_falloff = nearest_falloff * MIN_LIMB_SHARE;
+                system.knock_down(handle, |limb| {
+                    self.full_velocity_change(limb) * self.falloff(limb).max(min_falloff)
+                });
+            }
         }
     }
 
