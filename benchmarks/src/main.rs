@@ -3,6 +3,7 @@
 mod animation;
 mod editor;
 mod engine;
+mod game;
 mod gpu;
 mod particles;
 mod physics;
@@ -33,6 +34,7 @@ const PARTS: &[Part] = &[
     part("animation", animation::run),
     part("particles", particles::run),
     part("take", samples::take),
+    part("commands", game::commands),
     part("loading", samples::loading),
     part("gpu", gpu::run),
     part("editor", editor::run),
