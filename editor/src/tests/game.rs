@@ -136,6 +136,10 @@ fn a_games_mechanic_is_tuned_beside_its_ghost_and_solved_to_reach_the_ledge() {
     assert_below(position(&designer, "hero")[1], -5.0);
     designer.assert_sees("The ghost's reach of hook is");
 
-    designer.click("Solve reach the ledge").frames(3).click("Apply").frames(3);
+    designer
+        .click("Solve reach the ledge")
+        .frames(3)
+        .click("Apply")
+        .frames(3);
     assert_near(designer.value(RELEASE_BOOST), solved, 0.05);
 }
