@@ -566,3 +566,34 @@ fn a_graph_alone_is_checked_on_its_preview_model_or_else_says_that_it_was_not() 
     write(folder, "g.ron", graph(r#"preview_model: "assets/mannequin.glb","#));
     refuse(folder, "check g.ron", "did you mean `Walk`");
 }
+
+#[test]
+fn run_reports_a_copy_with_its_events_and_on_request_its_joints() {
+    let folder = tempfile::tempdir().unwrap();
+    succeed(folder.path(), "new .");
+    let commands = r#"[
+        (command: SpawnCharacter(name: "copy", like: "mannequin", position: (5, 0, 0), facing: 90)),
+        (command: Launch(character: "copy", velocity: (0, 8, 0))),
+    ]"#;
+    std::fs::write(
+        folder.path().join("t.ron"),
+        format!("Take(end: 1, commands: {commands})"),
+    )
+    .unwrap();
+
+    let lines = json_lines(&succeed(folder.path(), "run scene.ron --take t.ron --json --joints"));
+
+    let copy = &lines[1]["characters"]["copy"];
+    assert_eq!(copy["like"], "mannequin");
+    assert_eq!(copy["facing"], 90.0);
+    assert!(copy["velocity"][1].as_f64().unwrap() > 7.0, "{copy}");
+    let foot_x = copy["joints"]["foot_l"][0].as_f64().unwrap();
+    assert!((foot_x - 5.0).abs() < 0.5, "the foot is at x = {foot_x}");
+    let kinds: Vec<_> = lines[1]["events"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|event| &event["kind"])
+        .collect();
+    assert_eq!(kinds, ["character_added", "launched"]);
+}

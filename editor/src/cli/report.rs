@@ -277,6 +277,7 @@ impl EventReport {
             Event::Jump(jump) => Self::character(world, "jump", jump),
             Event::Land(landing) => Self::character(world, "land", landing),
             Event::Knocked(knock) => Self::character(world, "knocked", knock),
+            Event::Launched(launch) => Self::character(world, "launched", launch),
             Event::Crushed(crush) => Self::character(world, "crushed", crush),
             Event::Clip(event) => {
                 let detail = EventDetail::Clip {

@@ -138,7 +138,8 @@ fn describe(world: &World, event: &Event) -> Option<String> {
             let [sensor, visitor] = overlap.bodies.map(|body| body_name(world, body));
             format!("{visitor} enters {sensor}")
         }
-        // Contacts have a list of their own, and the ends of contacts and overlaps are not logged.
+        // Contacts have a list of their own, and a mechanic may launch a character in every tick. The ends of contacts
+        // and overlaps are not logged, and nor are bodies that come and go.
         _ => return None,
     })
 }

@@ -31,11 +31,11 @@ pub(super) fn mechanic_warnings(scene: &Scene) -> Vec<Finding> {
     for (name, mechanic) in scene.mechanics.iter().filter(|(_, mechanic)| !mechanic.is_known()) {
         let type_name = mechanic.type_name();
         let cause = if known.is_empty() {
-            format!("`{type_name}` is one of the game's own mechanics, which only the game and its own editor have")
+            format!("only the game and its own editor have `{type_name}`")
         } else {
             unknown_name("mechanic", type_name, known.iter().map(|each| each.record.name))
         };
-        let message = format!("`{name}` does not run here, and is kept as it is written: {cause}");
+        let message = format!("`{name}` does not run here, and is kept as written: {cause}");
         warnings.push(Finding::new(ParamPath::new(["mechanics", name]), message));
     }
     warnings

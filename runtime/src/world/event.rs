@@ -31,6 +31,8 @@ pub enum Event {
     TooManyPairs,
     /// A kinematic body caught a character that had nowhere to go. It is reported once, until the character is free.
     Crushed(CharacterEvent),
+    /// A command launched a character.
+    Launched(CharacterEvent),
     /// A command or a hot reload added a character.
     CharacterAdded(CharacterChange),
     /// A command or a hot reload removed a character.

@@ -47,6 +47,7 @@ impl EventQueue {
                 | Event::CharacterRemoved(_)
                 | Event::BodyAdded(_)
                 | Event::BodyRemoved(_)
+                | Event::Launched(_)
                 | Event::Raised(_) => {}
             }
         }
@@ -55,7 +56,7 @@ impl EventQueue {
     /// Reports the events that have been waiting for a tick.
     pub fn push_pending(&mut self, pending: &mut PendingEvents) {
         for event in pending.drain() {
-            if matches!(event, Event::Raised(_)) {
+            if matches!(event, Event::Raised(_) | Event::Launched(_)) {
                 self.events.push(event);
             } else {
                 self.lifecycle.push(event);

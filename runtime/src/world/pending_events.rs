@@ -19,7 +19,7 @@ impl PendingEvents {
 }
 
 impl Digest for PendingEvents {
-    /// Only raised events are hashed. The others repeat what the rest of the state says, which is what exists.
+    /// Only raised events are hashed. The others set off no rule, and repeat what the rest of the state says.
     fn digest(&self, hasher: &mut Hasher) {
         for event in &self.0 {
             if let Event::Raised(raised) = event {

@@ -125,6 +125,10 @@ impl CharacterMeter {
                     start: self.tick_start(world),
                     apex: position,
                 });
+            } else if matches!(event, Event::Launched(launch) if launch.character == self.name) {
+                // What follows is the throw's doing, and says nothing of the controller.
+                self.jump = None;
+                self.braking = None;
             } else if matches!(event, Event::Land(landing) if landing.character == self.name)
                 && let Some(jump) = self.jump.take()
             {

@@ -1,6 +1,7 @@
 //! Readouts of what the selected item is doing in the run, at the cursor.
 
 use eframe::egui::{Label, RichText, Ui};
+use feelwright_params::Value;
 use feelwright_runtime::animation::{Compression, Level};
 use feelwright_runtime::model::Model;
 use feelwright_runtime::physics::{BodyKind, JointKind};
@@ -9,7 +10,7 @@ use feelwright_runtime::{CharacterView, Frame};
 use crate::document::{ItemKind, Project};
 use crate::ui::widgets::{self, Row};
 use crate::ui::{PanelContext, theme};
-use crate::util::text::{fixed, sentence};
+use crate::util::text::{counted, fixed, sentence};
 
 pub fn show(ui: &mut Ui, context: &PanelContext) {
     let frame = context.frame();
@@ -110,8 +111,29 @@ fn show_mechanic(ui: &mut Ui, frame: &Frame, name: &str) {
         row.readout(ui, &[reading.map_or("None".to_owned(), |value| fixed(value, 2))]);
     }
 
-    heading(ui, "Its state, where that is not the default");
-    ui.add(Label::new(theme::faint(mechanic.state_text()).monospace()).wrap());
+    heading(ui, "Its state");
+    let state = mechanic.state_value();
+    for name in state.names() {
+        let cells = state.child(name).map(state_cells).unwrap_or_default();
+        Row::new(&sentence(name), "").readout(ui, &cells);
+    }
+}
+
+/// A field of a mechanic's state, in as much detail as fits a row.
+fn state_cells(value: &Value) -> Vec<String> {
+    let cell = match value {
+        Value::Vector(numbers) => return numbers.iter().map(|number| fixed(*number, 2)).collect(),
+        Value::Optional(Some(content)) => return state_cells(content),
+        Value::Optional(None) => "None".to_owned(),
+        Value::Bool(is_on) => yes_or_no(*is_on).to_owned(),
+        Value::Integer(count) => count.to_string(),
+        Value::Number(number) => fixed(*number, 3),
+        Value::Text(text) => text.clone(),
+        Value::Variant(name, _) => sentence(name),
+        Value::List(elements) => counted(elements.len(), "item"),
+        _ => counted(value.names().len(), "item"),
+    };
+    vec![cell]
 }
 
 fn show_controller(ui: &mut Ui, frame: &Frame, character: &CharacterView) {

@@ -40,7 +40,7 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext) {
         .collapsible(false)
         .resizable(false)
         .default_width(WINDOW_WIDTH)
-        .default_pos(ui.ctx().content_rect().center_top() + vec2(0.0, 4.0 * theme::ROW));
+        .default_pos(ui.ctx().content_rect().left_top() + vec2(9.0, 4.0) * theme::ROW);
     window.show(ui.ctx(), |ui| show_form(ui, context, &mut draft.command));
 
     ui.data_mut(|data| data.insert_temp(id, draft));

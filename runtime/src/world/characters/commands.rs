@@ -1,13 +1,14 @@
 //! The commands that act on one character.
 
 use feelwright_animation::Input;
-use feelwright_math::vec3;
+use feelwright_math::{Vec3, vec3};
 use feelwright_physics::BodyHandle;
 
 use super::member::Member;
 use super::system::CharacterSystem;
 use crate::character::{Attachment, Button, CharacterHandle, HostMotion, RootTransform};
 use crate::world::command_error::{CommandError, field_in_range};
+use crate::world::event::{CharacterEvent, Event};
 
 impl CharacterSystem<'_> {
     pub fn set_parameter(
@@ -80,11 +81,16 @@ impl CharacterSystem<'_> {
     pub fn launch(&mut self, handle: CharacterHandle, velocity: [f32; 3]) -> Result<(), CommandError> {
         let entry = self.characters.resolve_mut(handle)?;
         let Member { asset, state, .. } = &mut entry.item;
-        state
-            .launch(asset.with_settings(), velocity.into(), &mut self.context)
-            .map_err(|reason| {
-                CommandError::not_applicable(format!("`{}` {reason}, so it cannot be launched", entry.name))
-            })
+        if let Err(reason) = state.launch(asset.with_settings(), velocity.into(), &mut self.context) {
+            let message = format!("`{}` {reason}, so it cannot be launched", entry.name);
+            return Err(CommandError::not_applicable(message));
+        }
+
+        self.pending_events.push(Event::Launched(CharacterEvent {
+            character: entry.name.to_string(),
+            speed: Vec3::from(velocity).length(),
+        }));
+        Ok(())
     }
 
     pub fn host_move(&mut self, handle: CharacterHandle, motion: HostMotion) -> Result<(), CommandError> {

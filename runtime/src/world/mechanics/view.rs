@@ -1,6 +1,6 @@
 //! What a game or an editor can see of a mechanic.
 
-use feelwright_params::Param;
+use feelwright_params::{Param, Value};
 
 use super::{Mechanic, RunningMechanic};
 
@@ -40,6 +40,12 @@ impl<'a> MechanicView<'a> {
     pub fn state<M: Mechanic>(&self) -> Option<M::State> {
         let is_of_type = self.mechanic.runner.type_name() == M::record().name;
         M::State::from_value(&self.mechanic.state).filter(|_| is_of_type)
+    }
+
+    /// The mechanic's state, for a tool that does not know its type.
+    #[doc(hidden)]
+    pub fn state_value(&self) -> &'a Value {
+        &self.mechanic.state
     }
 
     /// The mechanic's state, as it would be written in a file.

@@ -68,6 +68,7 @@ impl TriggerMatcher<'_> {
             | Event::SensorExit(_)
             | Event::SetAside(_)
             | Event::TooManyPairs
+            | Event::Launched(_)
             | Event::CharacterAdded(_)
             | Event::CharacterRemoved(_)
             | Event::BodyAdded(_)

@@ -11,8 +11,9 @@ mod reset;
 
 pub use controls::color;
 use eframe::egui::{Rect, Ui, vec2};
-use feelwright_params::{Field, Kind, Param, ParamPath, Value};
+use feelwright_params::{Declared, Field, Kind, Param, ParamPath, Record, Value};
 use feelwright_runtime::commands::AttachBody;
+use feelwright_runtime::{Binding, Signal};
 
 use crate::document::{Change, Edit, ItemKind, key};
 use crate::panels::title;
@@ -179,6 +180,9 @@ impl<'frame> Form<'_, 'frame> {
             return;
         };
         for declaration in &record.fields {
+            if is_unused_button(record, declaration, value) {
+                continue;
+            }
             if let Some(inner_value) = value.get_mut(&[declaration.name.to_owned()]) {
                 self.show_field(ui, &outer.inner_field(declaration), &declaration.kind, inner_value);
             }
@@ -206,4 +210,10 @@ impl<'frame> Form<'_, 'frame> {
     fn mark_changed(&mut self, field: &FormField) {
         self.changed_path = Some(field.path.clone());
     }
+}
+
+/// Only one signal follows a button that its binding names.
+fn is_unused_button(record: &Record, field: &Field, owner: &Value) -> bool {
+    let is_button_of_binding = std::ptr::eq(record, Binding::record()) && field.name == key!(Binding.button);
+    is_button_of_binding && Binding::from_value(owner).is_some_and(|binding| binding.signal != Signal::Button)
 }
