@@ -224,3 +224,31 @@ fn a_field_says_why_it_refuses_what_was_typed() {
     assert_eq!(designer.value::<f32>("materials.rubber.static_friction"), 0.5);
     designer.assert_does_not_see("is not a finite number");
 }
+
+#[test]
+fn a_field_says_when_it_brings_a_typed_number_into_its_range() {
+    let mut designer = Designer::new();
+
+    designer.select("rubber").enter("Restitution", "7").frames(3);
+    designer.assert_sees("7 is too high, so the greatest value, 1, is used");
+    assert_eq!(designer.value::<f32>("materials.rubber.restitution"), 1.0);
+
+    designer.enter("Restitution", "-2").frames(3);
+    designer.assert_sees("-2 is too low, so the least value, 0, is used");
+
+    designer.enter("Restitution", "1").frames(3);
+    designer.assert_does_not_see("is used");
+}
+
+#[test]
+fn a_part_of_a_compound_is_offered_no_mesh_and_no_file() {
+    let scene = r#"Scene(version: 1, bodies: {"a": (shape: Compound(parts: [(shape: Mesh())]))})"#;
+    let (mut designer, _folder) = Designer::on_text(scene);
+
+    designer.select("a").assert_sees("A part cannot be a mesh");
+    designer.assert_does_not_see("Choose…");
+
+    designer.click("Parts 1 shape").click("Sphere").assert_no_problems();
+    designer.click("Parts 1 shape").assert_sees("Capsule");
+    designer.assert_does_not_see("Mesh");
+}

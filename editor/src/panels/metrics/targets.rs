@@ -91,7 +91,9 @@ impl TargetList {
 
         // Only a scene holds targets, and a preset that is open alone has a root inside one.
         let is_scene = context.project.root().is_empty();
-        let field = ui.add_enabled_ui(is_scene, |ui| widgets::text_field(ui, "Type a target", ""));
+        let field = ui.add_enabled_ui(is_scene, |ui| {
+            widgets::text_field_with_hint(ui, "Type a target", "", "Such as “rebound 1.2 m”")
+        });
         if let Some(phrase) = field.inner {
             self.error = add_from_phrase(context, &phrase).err();
         }

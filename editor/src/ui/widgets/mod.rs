@@ -13,7 +13,7 @@ pub use layout::{from_right, hint, strip, swatch, toolbar};
 pub use menus::{choice, matches, menu, menu_field, menu_search, popup, search};
 pub use number::Number;
 pub use row::{Row, section};
-pub use text_field::{start_typing, text_field};
+pub use text_field::{start_typing, text_field, text_field_with_hint};
 
 /// Gives a control its accessibility label, where its face does not say what it is.
 pub fn named(response: Response, label: &str) -> Response {

@@ -71,7 +71,14 @@ impl Number<'_> {
         // The number itself is egui's, over that background.
         let before = *value;
         let refusal = Cell::new(None);
-        let parse = |text: &str| parse_finite(text).map_err(|cause| refusal.set(Some(cause))).ok();
+        let parse = |text: &str| {
+            let number = parse_finite(text);
+            refusal.set(match &number {
+                Ok(number) => self.range_notice(text, *number),
+                Err(cause) => Some(cause.clone()),
+            });
+            number.ok()
+        };
         let drag = DragValue::new(value)
             .speed(speed)
             .range(f64::from(*self.range.start())..=f64::from(*self.range.end()))
@@ -85,6 +92,25 @@ impl Number<'_> {
             refusal.set(None);
         }
         show_refusal(ui, &response, refusal.take());
+    }
+
+    /// Says what a typed number becomes, if it is outside the range.
+    fn range_notice(&self, text: &str, number: f64) -> Option<String> {
+        let typed = number as f32;
+        let text = text.trim();
+        if typed < *self.range.start() {
+            Some(format!(
+                "{text} is too low, so the least value, {}, is used",
+                self.range.start()
+            ))
+        } else if typed > *self.range.end() {
+            Some(format!(
+                "{text} is too high, so the greatest value, {}, is used",
+                self.range.end()
+            ))
+        } else {
+            None
+        }
     }
 }
 
@@ -100,7 +126,7 @@ fn parse_finite(text: &str) -> Result<f64, String> {
     }
 }
 
-/// Shows beside the field why its text was refused, until the next click or the next typing in it.
+/// Shows beside the field why its text was refused or changed, until the next click or the next typing in it.
 fn show_refusal(ui: &Ui, response: &Response, new_refusal: Option<String>) {
     let id = response.id.with("refusal");
     if response.has_focus() || ui.input(|input| input.pointer.any_pressed()) {

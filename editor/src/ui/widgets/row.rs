@@ -1,6 +1,7 @@
 //! The one row that every parameter and readout is shown in.
 
-use eframe::egui::{Label, Rect, RichText, Ui, vec2};
+use eframe::egui::text::LayoutJob;
+use eframe::egui::{Label, Rect, RichText, TextFormat, Ui, vec2};
 
 use super::{from_right, strip};
 use crate::ui::theme;
@@ -68,8 +69,24 @@ impl<'a> Row<'a> {
         };
         let has_tooltip = !self.tooltip.is_empty();
 
-        // A truncated label shows its whole text on hover, unless there is a tooltip to show.
-        let label = Label::new(RichText::new(self.label).color(color)).truncate();
+        // A label that is too long for its column takes two smaller lines, which fill the row's height.
+        let width = ui.available_width() - theme::GAP;
+        let mut galley = ui
+            .painter()
+            .layout_no_wrap(self.label.to_owned(), theme::body_font(), color);
+        if galley.size().x > ui.available_width() {
+            let format = TextFormat {
+                line_height: Some(theme::ROW / 2.0),
+                ..TextFormat::simple(theme::small_font(), color)
+            };
+            let mut job = LayoutJob::single_section(self.label.to_owned(), format);
+            job.wrap.max_width = width;
+            job.wrap.max_rows = 2;
+            galley = ui.painter().layout_job(job);
+        }
+
+        // A label that is cut short even so shows its whole text on hover, unless there is a tooltip to show.
+        let label = Label::new(galley);
         let response = ui.add(label.show_tooltip_when_elided(!has_tooltip));
         if has_tooltip {
             response.on_hover_text(self.tooltip);

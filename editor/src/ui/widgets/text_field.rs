@@ -9,6 +9,11 @@ use crate::ui::theme;
 
 /// A line of text to type in. Returns the new text when the typing ends, unless Escape ended it.
 pub fn text_field(ui: &mut Ui, label: &str, current: &str) -> Option<String> {
+    text_field_with_hint(ui, label, current, "")
+}
+
+/// A text field that shows a hint, such as an example, while it is empty.
+pub fn text_field_with_hint(ui: &mut Ui, label: &str, current: &str, hint: &str) -> Option<String> {
     // While the field has the keyboard, its draft is kept in egui's memory.
     let id = ui.id().with(label);
     let draft = ui.data_mut(|data| data.remove_temp::<String>(id));
@@ -16,6 +21,7 @@ pub fn text_field(ui: &mut Ui, label: &str, current: &str) -> Option<String> {
 
     let field = TextEdit::singleline(&mut text)
         .id(id)
+        .hint_text(hint)
         .text_color(theme::colors().bright)
         .desired_width(ui.available_width());
     let response = named(ui.add(field), label);

@@ -43,7 +43,7 @@ impl Form<'_, '_> {
                 false
             }
             (Kind::Optional(inner_kind), Value::Optional(inner)) => self.edit_optional(ui, field, inner_kind, inner),
-            (Kind::Choice(get_variants), _) => edit_variant(ui, name, get_variants(), value),
+            (Kind::Choice(get_variants), _) => edit_variant(ui, field, get_variants(), value),
             // A record has no control of its own, only the rows of its fields.
             _ => false,
         };
@@ -74,14 +74,18 @@ impl Form<'_, '_> {
     }
 
     fn show_file_button(&mut self, ui: &mut Ui, field: &FormField, file: &Path) {
+        // Only a mesh among a compound's parts has a file inside a list, and no choice of file would make that valid.
+        if field.is_in_list {
+            ui.label(theme::faint("A part cannot be a mesh"));
+            return;
+        }
+
         let label = if file.as_os_str().is_empty() {
             "Choose…".to_owned()
         } else {
             paths::file_name(file)
         };
-
-        // A file inside a list has no path of its own for the shell to set.
-        if wide_button(ui, icons::FOLDER_OPEN, &label) && !field.is_in_list {
+        if wide_button(ui, icons::FOLDER_OPEN, &label) {
             self.context.request(Action::ChooseFile(field.path.clone()));
         }
     }
@@ -200,13 +204,19 @@ pub fn color(ui: &mut Ui, name: &str, channels: &mut [f32]) -> bool {
 }
 
 /// A drop-down list of an enum's variants.
-fn edit_variant(ui: &mut Ui, name: &str, variants: &'static [Record], value: &mut Value) -> bool {
+fn edit_variant(ui: &mut Ui, form_field: &FormField, variants: &'static [Record], value: &mut Value) -> bool {
     let Value::Variant(old_name, _) = *value else {
         return false;
     };
 
-    let offered = variants.iter().filter(|variant| !variant.is_catch_all());
+    // No file can be chosen inside a list, so a variant that needs one is not offered there.
+    let needs_file = |variant: &Record| variant.fields.iter().any(|field| matches!(field.kind, Kind::File));
+    let offered = variants
+        .iter()
+        .filter(|variant| !variant.is_catch_all())
+        .filter(|variant| !(form_field.is_in_list && needs_file(variant)));
     let labels: Vec<_> = offered.map(|variant| sentence(variant.name)).collect();
+    let name = &form_field.accessible_name;
     let Some(picked_label) = widgets::choice(ui, name, &sentence(old_name), labels.iter().map(String::as_str)) else {
         return false;
     };

@@ -3,9 +3,13 @@
 mod axis;
 mod series;
 
+use std::ops::RangeInclusive;
+
 pub use axis::Axis;
-use eframe::egui::{Label, Pos2, TextWrapMode, Ui};
-use egui_plot::{Bar, BarChart, HoverPosition, Line, LineStyle, Plot, PlotPoint, PlotTransform, PlotUi, Points, VLine};
+use eframe::egui::{Label, Pos2, TextWrapMode, Ui, vec2};
+use egui_plot::{
+    Bar, BarChart, GridMark, HoverPosition, Line, LineStyle, Plot, PlotPoint, PlotTransform, PlotUi, Points, VLine,
+};
 use series::GHOST_OPACITY;
 pub use series::{RunAndGhost, Series, SeriesStyle};
 
@@ -22,6 +26,13 @@ const MIN_Y_TOP: f64 = 0.01;
 
 /// The share of its bin that a histogram's bar covers.
 const BAR_WIDTH_SHARE: f64 = 0.85;
+
+/// The least room around the data, as a share of its extent.
+const MIN_MARGIN: f32 = 0.05;
+
+/// Half the width of a long label on the X axis, such as "100 m/s", and the least width of the Y axis, in points.
+const X_LABEL_HALF_WIDTH: f32 = 27.0;
+const Y_AXIS_WIDTH: f32 = 40.0;
 
 const DOT_RADIUS: f32 = 2.5;
 const MARKER_RADIUS: f32 = 5.0;
@@ -84,7 +95,7 @@ impl Chart {
         let panel = theme::panel().show(ui, |ui| {
             ui.horizontal_wrapped(|ui| self.legend(ui, &ghosts));
             ui.add_space(theme::GAP);
-            self.plot()
+            self.plot(ui.available_width())
                 .show(ui, |plot| self.draw_contents(plot, &ghosts, cursor_seconds))
         });
 
@@ -117,8 +128,21 @@ impl Chart {
     }
 
     /// An empty plot with this chart's axes.
-    fn plot(&self) -> Plot<'static> {
+    fn plot(&self, width: f32) -> Plot<'static> {
         let Self { x_axis, y_axis, .. } = *self;
+
+        // A label is centred on its grid line. The margins leave room for one at either end of the data, and a line
+        // that is nearer still to the right edge has none.
+        let label_share = (X_LABEL_HALF_WIDTH / (width - Y_AXIS_WIDTH)).clamp(0.0, 0.2);
+        let x_margin = (label_share / (1.0 - 2.0 * label_share)).max(MIN_MARGIN);
+        let x_label = move |mark: GridMark, range: &RangeInclusive<f64>| {
+            let share_to_edge = (range.end() - mark.value) / (range.end() - range.start());
+            if share_to_edge < 0.9 * f64::from(label_share) {
+                String::new()
+            } else {
+                x_axis.label_at(mark.value)
+            }
+        };
         let hover_text = move |hover: &HoverPosition| match hover {
             HoverPosition::NearDataPoint {
                 plot_name, position, ..
@@ -136,13 +160,14 @@ impl Chart {
             .allow_scroll(false)
             .allow_boxed_zoom(false)
             .allow_axis_zoom_drag(false)
-            .x_axis_formatter(move |mark, _| x_axis.label_at(mark.value))
+            .x_axis_formatter(x_label)
+            .set_margin_fraction(vec2(x_margin, MIN_MARGIN))
             .y_axis_formatter(move |mark, _| y_axis.label_at(mark.value))
             .x_grid_spacer(move |input| x_axis.grid_marks(input, X_GRID_SPACING))
             .y_grid_spacer(move |input| y_axis.grid_marks(input, Y_GRID_SPACING))
             .grid_color(theme::colors().edge)
             .label_formatter(hover_text)
-            .y_axis_min_width(40.0);
+            .y_axis_min_width(Y_AXIS_WIDTH);
 
         // egui_plot fits the data by itself. These two corners widen the view to zero, or to whole powers of ten.
         if let Some(x) = self.x_extent()
