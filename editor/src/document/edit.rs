@@ -77,16 +77,31 @@ impl Change {
 impl Project {
     /// Makes all of a change, as one undo step, or on failure none of it.
     pub fn apply(&mut self, change: Change) -> Result<(), Problem> {
+        let mut edits = Some(change.edits);
+        self.apply_each(&change.label, |_| edits.take())
+    }
+
+    /// Makes edits for as long as `plan_next` gives any, each on the result of the last. They are one undo step, and
+    /// on failure none of them is made.
+    pub(super) fn apply_each(
+        &mut self,
+        label: &str,
+        mut plan_next: impl FnMut(&Self) -> Option<Vec<Edit>>,
+    ) -> Result<(), Problem> {
         let library_before = self.loader.library().clone();
         let file = self.file().to_owned();
+        let mut change = Change {
+            label: label.to_owned(),
+            edits: Vec::new(),
+        };
 
-        if let Err(problem) = self
-            .apply_edits(&file, &change.edits)
-            .and_then(|()| self.refresh(&file))
-        {
-            *self.loader.library_mut() = library_before;
-            self.refresh(&file)?;
-            return Err(problem);
+        while let Some(edits) = plan_next(self) {
+            if let Err(problem) = self.apply_edits(&file, &edits).and_then(|()| self.refresh(&file)) {
+                *self.loader.library_mut() = library_before;
+                self.refresh(&file)?;
+                return Err(problem);
+            }
+            change.edits.extend(edits);
         }
 
         self.record_change(change, &library_before);

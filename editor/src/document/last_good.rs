@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use feelwright_params::{Declared, Finding, Param, Value};
-use feelwright_runtime::{Loader, Scene, Settings};
+use feelwright_runtime::{Controller, Loader, Scene, Settings};
 
-use super::ItemKind;
+use super::{ItemKind, key};
 
 /// How often faulty parts are replaced before giving up. Leaving out a material breaks its bodies, leaving those out
-/// breaks their joints, and so on.
-const MAX_ROUNDS: usize = 6;
+/// breaks their joints, and so on. Each part may take two rounds, since its last good value is tried first.
+const MAX_ROUNDS: usize = 12;
 
 /// Settings in which each part that has a finding is as it was in `last_good`, or else is left out.
 pub(super) fn settings(
@@ -22,13 +22,19 @@ pub(super) fn settings(
     let mut scene = authored.clone();
     let mut findings = findings.to_vec();
 
+    let mut restored_parts = BTreeSet::new();
     for _ in 0..MAX_ROUNDS {
         let faulty_parts: BTreeSet<_> = findings
             .iter()
             .map(|finding| part_around(&scene, &finding.path))
             .collect();
         for part in faulty_parts {
-            let good_part = last_good.as_ref().and_then(|good| good.get(part));
+            // A last good value gets one try. If a part and the item around it took turns, neither would ever go.
+            let is_first_try = restored_parts.insert(part.to_vec());
+            let good_part = last_good
+                .as_ref()
+                .and_then(|good| good.get(part))
+                .filter(|_| is_first_try);
             replace_part(&mut scene, part, good_part);
         }
 
@@ -42,10 +48,12 @@ pub(super) fn settings(
     loader.build(&Scene::default()).ok()
 }
 
-/// The part that stands or falls with a parameter: a graph, an entry of one of the scene's lists, or a field.
+/// The part that stands or falls with a parameter: a graph, bindings, an entry of one of the scene's lists, or a field.
 fn part_around<'a>(scene: &Value, path: &'a [String]) -> &'a [String] {
     match path {
         [_, _, field, ..] if field == ItemKind::Graph.key() => &path[..3],
+        // A character outlives the loss of its graph, and so of the parameters that its bindings name.
+        [_, _, _, field] if field == key!(Controller.bindings) => path,
         [list, _, ..] if matches!(scene.child(list), Some(Value::Named(_))) => &path[..2],
         _ => &path[..path.len().min(1)],
     }

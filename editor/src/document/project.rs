@@ -9,10 +9,11 @@ use feelwright_params::{Declared, Document, Field, Kind, Memory, ParamPath, Prob
 use feelwright_runtime::model::Model;
 use feelwright_runtime::{ClipLibrary, Loader, PresetKind, Problems, Scene, Settings, Take};
 
-use super::ItemKind;
 use super::history::History;
 use super::open_preset::OpenPreset;
+use super::{ItemKind, Mend};
 use crate::io::export::Export;
+use crate::io::paths;
 use crate::io::source::EditorSource;
 
 /// The open preset, every file that it uses, and the edits that have been made to them.
@@ -33,6 +34,8 @@ pub struct Project {
 
     /// The files on disk that cannot be used, with the reason. Their last good versions are in use.
     pub(super) unusable: BTreeMap<PathBuf, Problem>,
+    /// The mend for each unusable model that the open preset names.
+    pub(super) file_mends: BTreeMap<PathBuf, Mend>,
     /// The files that have been changed both here and by another program.
     pub(super) conflicts: BTreeSet<PathBuf>,
     /// The other program's versions that the designer has agreed to write over.
@@ -69,6 +72,7 @@ impl Project {
             untitled_files,
             saved: BTreeMap::new(),
             unusable: BTreeMap::new(),
+            file_mends: BTreeMap::new(),
             conflicts: BTreeSet::new(),
             overruled: BTreeMap::new(),
             revision: next_revision(),
@@ -96,6 +100,7 @@ impl Project {
     pub(super) fn refresh(&mut self, file: &Path) -> Result<(), Problem> {
         let is_another_file = file != self.file();
         self.open = OpenPreset::read(&mut self.loader, file, Some(&self.open))?;
+        self.update_file_mends();
         self.bump_revision();
         if is_another_file {
             self.update_saved_scene();
@@ -151,13 +156,7 @@ impl Project {
 
     /// The folder that the project's files are in. A project that has none yet has an empty path.
     pub fn folder(&self) -> &Path {
-        let folder = self.main_file().parent().unwrap_or("".as_ref());
-
-        // Scenes in a `scenes` folder keep their other presets beside that folder.
-        match folder.parent() {
-            Some(parent) if folder.ends_with("scenes") => parent,
-            Some(_) | None => folder,
-        }
+        paths::project_folder(self.main_file())
     }
 
     pub fn kind(&self) -> PresetKind {
@@ -204,14 +203,20 @@ impl Project {
         Scene::record().describe(&self.open.value, path)
     }
 
-    /// What runs: the scene, with the parts that have problems as they last worked.
+    /// What runs: the scene, with placeholders, and with other faulty parts as they last worked.
     pub fn settings(&self) -> &Settings {
         &self.open.settings
     }
 
     /// Every problem, each with the path in the scene that it concerns.
     pub fn problems(&self) -> impl ExactSizeIterator<Item = (ParamPath, &Problem)> {
-        let problems: Vec<_> = self.unusable.values().chain(&self.open.problems).collect();
+        // A model that nothing names any more stops nothing, until an undo brings it back.
+        let is_in_use = |file: &PathBuf| !paths::is_model(file) || self.file_mends.contains_key(file);
+        let unusable = self.unusable.iter().filter(|(file, _)| is_in_use(file));
+        let problems: Vec<_> = unusable
+            .map(|(_, problem)| problem)
+            .chain(&self.open.problems)
+            .collect();
         problems
             .into_iter()
             .map(|problem| (self.root().join(problem.path.iter()), problem))

@@ -8,6 +8,7 @@ use feelwright_runtime::Loader;
 
 use super::Project;
 use super::history::{BeforeAfter, StepChange};
+use super::mends::{Mend, find_moved_model};
 use crate::io::paths;
 
 /// Files that have been read again, away from the interface's thread.
@@ -79,7 +80,19 @@ impl Project {
         if !changed.is_empty() {
             self.refresh_after_reload();
         }
+        self.update_file_mends();
         changed
+    }
+
+    /// Finds a mend for each unusable model, which may only have been moved.
+    pub(super) fn update_file_mends(&mut self) {
+        self.file_mends.clear();
+        for file in self.unusable.keys().filter(|file| paths::is_model(file)) {
+            if let Some(parameter) = self.parameter_naming(file) {
+                let mend = Mend::for_file(parameter, find_moved_model(file, self.folder()));
+                self.file_mends.insert(file.clone(), mend);
+            }
+        }
     }
 
     /// A three-way comparison of a preset: ours, theirs, and the base that both began from. Returns whether the

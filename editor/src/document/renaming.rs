@@ -256,6 +256,20 @@ pub fn follow_renames(commands: &mut [TimedCommand], old: &Scene, new: &Scene) {
     }
 }
 
+/// Whether one of the items that have state in a running world has been renamed.
+pub fn has_renamed_state(old: &Scene, new: &Scene) -> bool {
+    find_rename(&old.characters, &new.characters).is_some()
+        || find_rename(&old.bodies, &new.bodies).is_some()
+        || find_rename(&old.heaps, &new.heaps).is_some()
+        || find_rename(&old.effects, &new.effects).is_some()
+}
+
+/// A character's name in a new scene, if it has been renamed since an old one.
+pub fn renamed_character<'a>(name: &str, old: &'a Scene, new: &'a Scene) -> Option<&'a str> {
+    let rename = find_rename(&old.characters, &new.characters)?;
+    (rename.old == name).then_some(rename.new)
+}
+
 /// Recognises a rename: the lists are as long as each other, and one place has a name that the other list lacks.
 fn find_rename<'a, T>(old_list: &'a Named<T>, new_list: &'a Named<T>) -> Option<Rename<'a>> {
     if old_list.len() != new_list.len() {

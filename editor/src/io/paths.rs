@@ -41,6 +41,17 @@ pub fn file_stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
+/// The folder of the project that a preset is opened as.
+pub fn project_folder(preset: &Path) -> &Path {
+    let folder = preset.parent().unwrap_or("".as_ref());
+
+    // Scenes in a `scenes` folder keep their other presets beside that folder.
+    match folder.parent() {
+        Some(parent) if folder.ends_with("scenes") => parent,
+        Some(_) | None => folder,
+    }
+}
+
 /// A path in lower case. Windows and macOS take two paths for one if they are equal in this form.
 pub fn lower_case(path: &Path) -> String {
     path.to_string_lossy().to_lowercase()

@@ -9,6 +9,28 @@ use feelwright_params::{Disk, Memory, Source};
 /// The built-in mannequin, which every source has.
 pub const MANNEQUIN: &str = "assets/mannequin.glb";
 
+/// A clip file that every source has. Its one clip lasts an hour and moves no bone of any model.
+pub const REST_POSE: &str = "built-in/rest-pose.gltf";
+
+/// The buffer holds the times 0 and 3600, and then two translations of zero.
+const REST_POSE_TEXT: &str = r#"{
+    "asset": {"version": "2.0"},
+    "nodes": [{"name": "feelwright placeholder"}],
+    "animations": [{
+        "samplers": [{"input": 0, "output": 1}],
+        "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]
+    }],
+    "accessors": [
+        {"bufferView": 0, "componentType": 5126, "count": 2, "type": "SCALAR", "min": [0], "max": [3600]},
+        {"bufferView": 0, "byteOffset": 8, "componentType": 5126, "count": 2, "type": "VEC3"}
+    ],
+    "bufferViews": [{"buffer": 0, "byteLength": 32}],
+    "buffers": [{
+        "byteLength": 32,
+        "uri": "data:application/octet-stream;base64,AAAAAAAAYUUAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA="
+    }]
+}"#;
+
 /// The files on disk together with those in memory.
 ///
 /// An absolute path is on disk. A relative one is in memory: it belongs to a project that has no folder yet.
@@ -25,6 +47,8 @@ impl Source for EditorSource {
     fn read(&self, path: &Path) -> io::Result<Arc<[u8]>> {
         if path.is_absolute() {
             Disk.read(path)
+        } else if path == Path::new(REST_POSE) {
+            Ok(REST_POSE_TEXT.as_bytes().into())
         } else {
             self.0.read(path)
         }

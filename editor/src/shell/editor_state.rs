@@ -8,7 +8,7 @@ use feelwright_runtime::{Command, Take};
 
 use super::failure::{Failure, OrFail};
 use crate::analysis::TakeAnalyses;
-use crate::document::{Change, Clipboard, Edit, ItemKind, Project, ReloadedFiles};
+use crate::document::{Change, Clipboard, Edit, ItemKind, Project, ReloadedFiles, renamed_character};
 use crate::playback::Simulation;
 use crate::ui::{FrameRequests, PanelContext, Preferences, Selection, ViewState};
 use crate::util::Waker;
@@ -20,6 +20,8 @@ pub struct EditorState {
     selection: Selection,
     view_state: ViewState,
     clipboard: Clipboard,
+    /// How many placeholders the run has.
+    break_count: usize,
 }
 
 /// A move through the project's history or between its presets. Any of them may leave another preset open.
@@ -40,6 +42,7 @@ impl EditorState {
     pub fn new(project: Project, waker: &Waker) -> Self {
         Self {
             simulation: Simulation::new(project.settings(), waker),
+            break_count: project.break_count(),
             project,
             analyses: TakeAnalyses::default(),
             selection: Selection::default(),
@@ -117,6 +120,7 @@ impl EditorState {
         self.selection.follow_body(None);
         self.view_state = ViewState::default();
         self.analyses = TakeAnalyses::default();
+        self.break_count = self.project.break_count();
         self.simulation.drop_ghost();
 
         self.start_live_run();
@@ -139,7 +143,24 @@ impl EditorState {
     /// Brings the run in line with the project.
     pub fn sync_simulation(&mut self) {
         self.end_ghost_preview();
-        self.simulation.apply_edit(self.project.settings());
+        if let Some(followed) = &mut self.view_state.followed_character
+            && let Some(new_name) = renamed_character(
+                followed,
+                self.simulation.settings().scene(),
+                self.project.settings().scene(),
+            )
+        {
+            new_name.clone_into(followed);
+        }
+
+        // A placeholder's coming or going is no edit to compare, and its values must not be offered as ones to go back to.
+        let has_other_breaks = self.break_count != self.project.break_count();
+        self.break_count = self.project.break_count();
+        if has_other_breaks {
+            self.simulation.apply_edit_without_ghost(self.project.settings());
+        } else {
+            self.simulation.apply_edit(self.project.settings());
+        }
     }
 
     /// Brings the run and the selection in line with the project.
@@ -168,6 +189,13 @@ impl EditorState {
         } else {
             self.select(&items);
         }
+        Ok(())
+    }
+
+    /// Applies every mend that needs no question asked, as one undo step.
+    pub fn mend_all(&mut self) -> Result<(), Failure> {
+        self.project.mend_all().or_fail("The problems were not mended")?;
+        self.follow_project();
         Ok(())
     }
 

@@ -3,12 +3,13 @@
 use eframe::egui::Context;
 use feelwright_render::Camera;
 use feelwright_runtime::commands::Press;
-use feelwright_runtime::{Button, Command};
+use feelwright_runtime::{Button, Command, Settings};
 use gilrs::Gilrs;
 
 use super::editor_state::EditorState;
 use super::failure::Failure;
 use super::input_devices::{self, HeldKeys, PlayerInput};
+use crate::document::renamed_character;
 use crate::playback::spawn_stand_in;
 use crate::ui::all_buttons;
 
@@ -25,6 +26,8 @@ pub struct LivePlay {
 
 struct Play {
     character: String,
+    /// The settings in which the character has that name.
+    settings: Settings,
     start_tick: u64,
     /// The stick as it was last sent to the world.
     stick: Option<[f32; 2]>,
@@ -100,6 +103,7 @@ impl LivePlay {
         view_state.is_flipped = false;
         self.current = Some(Play {
             character,
+            settings: state.project().settings().clone(),
             start_tick: state.simulation().cursor(),
             stick: None,
             is_ending: false,
@@ -143,6 +147,12 @@ impl LivePlay {
         if play.is_ending {
             return;
         }
+
+        let settings = state.project().settings();
+        if let Some(new_name) = renamed_character(&play.character, play.settings.scene(), settings.scene()) {
+            play.character = new_name.to_owned();
+        }
+        play.settings = settings.clone();
 
         // Read the devices. Keys that are typing text are not playing.
         let mappings = all_buttons(state.project().settings().scene());

@@ -183,3 +183,25 @@ fn a_target_follows_the_renames_of_a_nested_state_and_of_its_machine() {
     let metric = &project.scene().targets.get("landing").unwrap().metric;
     assert_eq!(metric, "characters.fighter.ticks_to.Sky/Down");
 }
+
+#[test]
+fn a_character_that_is_renamed_while_it_is_played_stays_where_it_is_and_in_hand() {
+    let position = |designer: &Designer| Vec3::from(designer.frame().characters().next().unwrap().position);
+    let mut designer = Designer::paused(Project::starter().unwrap());
+    designer
+        .key(Key::P)
+        .key_down(Key::D)
+        .frames(40)
+        .key_up(Key::D)
+        .frames(40);
+    let before = position(&designer);
+    assert!(before.length() > 1.0, "it has only got to {before}");
+
+    designer.select("mannequin").enter("Name", "knight");
+    assert_below(position(&designer).distance(before), 0.001);
+    designer.assert_sees("Playing knight");
+
+    designer.key_down(Key::D).frames(40);
+    let after = position(&designer);
+    assert!(after.distance(before) > 1.0, "it has only got from {before} to {after}");
+}

@@ -12,6 +12,7 @@ mod game;
 mod graphs;
 mod interface;
 mod keys;
+mod mends;
 mod physics;
 mod plots;
 mod recovery;

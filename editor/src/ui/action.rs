@@ -28,6 +28,8 @@ pub enum Action {
     Change(Change),
     /// Edits the project, then selects the item that the edit created.
     Create(Change, ParamPath),
+    /// Applies the mend of every problem that has one, as one undo step.
+    MendAll,
     /// Selects items. The inspector shows the first, and edits them all.
     Select(Vec<ParamPath>),
     /// Makes the plots follow a body of the running world, which need not be one of the scene's.

@@ -9,7 +9,7 @@ use feelwright_physics::TriangleMesh;
 
 use super::assets::{LoadedAssets, NoFiles};
 use super::change_tracking::FileHashes;
-use super::clip_library::ClipLibrary;
+use super::clip_library::{ClipLibrary, ClipLibraryCache};
 use super::preset::{Preset, PresetKind};
 use super::problems::Problems;
 use super::textures::read_png;
@@ -184,6 +184,9 @@ impl Loader {
             if model_file == file || model.named_files().iter().flatten().any(|named| named == file) {
                 *model = Arc::new(Model::load(self.library.source(), model_file)?);
                 self.assets.meshes.forget(model_file);
+
+                // A library is found again by the paths of its clip files, and this may be one of them.
+                self.assets.clip_libraries = ClipLibraryCache::default();
             }
         }
         Ok(())

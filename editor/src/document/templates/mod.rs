@@ -1,6 +1,6 @@
 //! What a designer starts from: a scene around a model, with a character that can be played at once.
 
-mod clip_names;
+pub(super) mod clip_names;
 mod graph;
 
 use std::path::Path;

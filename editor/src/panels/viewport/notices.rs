@@ -80,7 +80,11 @@ fn show_problem_count(ui: &mut Ui, context: &mut PanelContext) {
 
     floating_row(ui, |ui| {
         ui.label(theme::icon(icons::WARNING).color(theme::colors().problem));
-        ui.label("Unfinished parts play as they last worked.");
+        ui.label(if context.project.break_count() > 0 {
+            "Placeholders stand in for what a model lacks."
+        } else {
+            "Unfinished parts play as they last worked."
+        });
         if ui.button(format!("Show {}", counted(count, "problem"))).clicked() {
             context.request(Action::Reveal(Pane::Problems));
         }

@@ -10,6 +10,7 @@ use super::playback_frame::PlaybackFrame;
 use super::worker::Request;
 use super::worker_link::WorkerLink;
 use super::{Instrumentation, RunInputs};
+use crate::document::has_renamed_state;
 use crate::util::Waker;
 
 /// A seek shows its progress once it has taken this many seconds, if it is still more than so many ticks away.
@@ -172,6 +173,11 @@ impl Simulation {
         self.cursor
     }
 
+    /// The latest settings that the run has been given.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
     pub fn pacer(&self) -> &Pacer {
         &self.pacer
     }
@@ -237,7 +243,7 @@ impl Simulation {
 
     /// Brings settings into the run even if no value differs, as when a model or an image has changed.
     ///
-    /// Live play is patched. A take or a paused run is simulated again up to the same tick.
+    /// Live play is patched. A take, a paused run or a renaming is simulated again up to the same tick.
     pub fn apply_settings(&mut self, settings: &Settings) {
         self.end_ghost_preview();
         if self.looped_take.is_some() {
@@ -246,12 +252,10 @@ impl Simulation {
             // Ticks of another length would put the timeline and the recorded commands at other times.
             self.start_live_run(settings);
         } else {
+            // A patch carries items over by name, so it would start a renamed one afresh.
+            let can_patch = self.is_playing && !has_renamed_state(self.settings.scene(), settings.scene());
             self.settings = settings.clone();
-            let request = if self.is_playing {
-                Request::Patch
-            } else {
-                Request::Resimulate
-            };
+            let request = if can_patch { Request::Patch } else { Request::Resimulate };
             self.worker.send(request(settings.clone()));
         }
         self.update_ghost_differences();

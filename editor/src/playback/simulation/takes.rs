@@ -252,6 +252,16 @@ impl Simulation {
         has_changed
     }
 
+    /// Brings edited settings into the run, and leaves the pinning of a ghost to the next edit.
+    pub fn apply_edit_without_ghost(&mut self, settings: &Settings) {
+        let looped = self.looped_take.as_mut();
+        let pins_ghost = looped.is_some_and(|looped| std::mem::take(&mut looped.pins_ghost_on_edit));
+        self.apply_edit(settings);
+        if let Some(looped) = &mut self.looped_take {
+            looped.pins_ghost_on_edit |= pins_ghost;
+        }
+    }
+
     /// Simulates the take again under edited settings.
     pub(super) fn resimulate_take(&mut self, settings: &Settings) {
         // The first edit of a take leaves the run as it was behind, to compare with.

@@ -36,6 +36,7 @@ impl App {
             Action::FollowBody(body) => self.state.selection_mut().follow_body(Some(body)),
             Action::Change(change) => self.state.apply(change)?,
             Action::Create(change, item) => self.state.apply_and_select(change, &[item])?,
+            Action::MendAll => self.state.mend_all()?,
             Action::Remove(item) => self.state.delete(&[item])?,
             Action::Extract(slot) => self.ask_to_extract(slot),
             Action::GoToHistoryStep(step) => self.go_to_history_step(step)?,
