@@ -1,5 +1,6 @@
 //! Asking the designer for a path, through the system's file dialog.
 
+use std::env;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -58,7 +59,7 @@ impl PathPurpose {
         let opened = Instant::now();
         match self.show_system_dialog(open_file) {
             Some(path) => Picked::Path(path),
-            None if opened.elapsed() > QUICKEST_CANCEL => Picked::Cancelled,
+            None if opened.elapsed() > QUICKEST_CANCEL && may_have_dialogs() => Picked::Cancelled,
             None => Picked::NoDialog,
         }
     }
@@ -91,6 +92,20 @@ impl PathPurpose {
             Self::Save(_) | Self::Export(_) => dialog.set_can_create_directories(true).pick_folder(),
         }
     }
+}
+
+/// Whether the system has any way to show a file dialog. On a busy machine, even failing to show one takes a while.
+fn may_have_dialogs() -> bool {
+    if !cfg!(target_os = "linux") {
+        return true;
+    }
+
+    // A desktop portal is reached through the session bus, which `dbus-launch` starts if there is none.
+    let has_bus = env::var_os("DBUS_SESSION_BUS_ADDRESS").is_some()
+        || dirs::runtime_dir().is_some_and(|folder| folder.join("bus").exists());
+    let search_path = env::var_os("PATH").unwrap_or_default();
+    let is_installed = |program: &str| env::split_paths(&search_path).any(|folder| folder.join(program).exists());
+    has_bus || is_installed("dbus-launch") || is_installed("zenity")
 }
 
 /// An emitter's picture is the only parameter that names an image. The others name models.
