@@ -6,7 +6,7 @@ use feelwright_params::{Declared, Disk, Memory, Param, Problem, sibling};
 use feelwright_runtime::{Loader, Scene, Take};
 
 use super::{Project, templates};
-use crate::io::{paths, source};
+use crate::io::{paths, save, source};
 
 /// A take that was read from a file of its own.
 pub struct TakeFile {
@@ -36,6 +36,10 @@ impl Project {
     /// Opens a preset, a folder with a scene in it, the scene of a take, or a new project around a model.
     pub fn open(path: &Path) -> Result<Self, Problem> {
         let path = paths::absolute(path)?;
+
+        // Where this fails, as in a read-only folder, the files are still read whole from the journal.
+        _ = save::finish_interrupted(&path);
+
         if paths::is_model(&path) {
             Self::new(templates::project(&path)?, templates::SCENE.as_ref())
         } else if path.is_dir() {

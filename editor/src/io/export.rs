@@ -22,7 +22,7 @@ pub struct Bundle {
 
 /// An export that has been gathered and compared with its folder, and has not been written yet.
 pub struct Export {
-    transaction: Transaction,
+    pub(super) transaction: Transaction,
     files: Vec<PathBuf>,
     missing: Vec<Problem>,
 }
@@ -42,7 +42,7 @@ impl Export {
         check_destinations(&files, &layout, folder)?;
 
         // Only what an export wrote, and nobody has changed since, may be replaced without being set aside.
-        let mut transaction = Transaction::default();
+        let mut transaction = Transaction::in_folder(folder)?;
         let mut manifest = Manifest::read(folder);
         for (path, bytes) in files.iter() {
             let is_written = transaction.add(&folder.join(path), bytes, |old| manifest.lists(path, old))?;
@@ -85,25 +85,19 @@ fn check_destinations(files: &Memory, layout: &Layout, folder: &Path) -> Result<
     let sources: HashSet<_> = sources_on_disk
         .flat_map(|source| Disk::locate(source).canonicalize())
         .collect();
-    let real_folder = folder.canonicalize();
 
     for (path, _) in files.iter() {
-        // A file that does not exist yet is judged by its nearest folder that does.
         let target = folder.join(path);
-        let Some(real_target) = target.ancestors().find_map(|ancestor| ancestor.canonicalize().ok()) else {
-            continue;
-        };
-
-        if sources.contains(&real_target) {
+        if target
+            .canonicalize()
+            .is_ok_and(|real_target| sources.contains(&real_target))
+        {
             return Err(Problem::in_file(
                 &target,
                 "is one of the files being exported; choose another folder",
             ));
         }
-        if real_folder
-            .as_ref()
-            .is_ok_and(|real_folder| !real_target.starts_with(real_folder))
-        {
+        if paths::leads_out_of(folder, &target) {
             return Err(Problem::in_file(
                 &target,
                 "is behind a link that leads out of the export folder",

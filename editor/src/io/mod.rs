@@ -1,6 +1,8 @@
 //! Reading and writing files.
 
 pub mod export;
+#[cfg(test)]
+mod interruption_tests;
 mod manifest;
 pub mod paths;
 pub mod save;

@@ -17,6 +17,15 @@ pub fn absolute(path: &Path) -> Result<PathBuf, Problem> {
     }
 }
 
+/// Whether links take a path out of a folder. A file that does not exist yet is judged by its nearest folder that does.
+pub fn leads_out_of(folder: &Path, path: &Path) -> bool {
+    let real_path = path.ancestors().find_map(|ancestor| ancestor.canonicalize().ok());
+    match (folder.canonicalize(), real_path) {
+        (Ok(real_folder), Some(real_path)) => !real_path.starts_with(real_folder),
+        _ => false,
+    }
+}
+
 /// Whether a file has an extension, in either case.
 pub fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension()

@@ -2,6 +2,8 @@
 //!
 //! Whoever replaces a file says which old contents are expendable: those that it wrote itself, or that the designer
 //! was shown. Any others are set aside in a `.bak` file beside it.
+//!
+//! Several files in a folder change as one by way of a [`Journal`], even if the process is killed.
 
 use std::collections::BTreeSet;
 use std::fmt::{self, Display};
@@ -9,8 +11,9 @@ use std::fs::{self, Permissions};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use feelwright_params::{Memory, Problem};
+use feelwright_params::{Journal, JournalBuilder, Memory, Problem};
 
+use super::paths;
 use super::temporary::{self, Temporary};
 
 /// How many temporary files stay open at once. macOS allows a process 256 open files by default.
@@ -37,6 +40,7 @@ pub fn write(
     bytes: &[u8],
     is_expendable: impl FnOnce(&[u8]) -> bool,
 ) -> Result<Option<SetAside>, Problem> {
+    finish_interrupted(path)?;
     let mut transaction = Transaction::default();
     transaction.add(path, bytes, is_expendable)?;
     Ok(transaction.commit()?.pop())
@@ -49,7 +53,7 @@ pub fn write_own(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
 
 /// Writes files under a folder. If any would replace a file with other contents, it writes none.
 pub fn write_new(folder: &Path, files: &Memory) -> Result<(), Problem> {
-    let mut transaction = Transaction::default();
+    let mut transaction = Transaction::in_folder(folder)?;
     for (path, bytes) in files.iter() {
         transaction.add(&folder.join(path), bytes, |_| false)?;
     }
@@ -60,9 +64,38 @@ pub fn write_new(folder: &Path, files: &Memory) -> Result<(), Problem> {
     transaction.commit().map(drop)
 }
 
+/// Finishes any transaction that was killed half way, in a folder that is or that holds this path.
+pub fn finish_interrupted(path: &Path) -> Result<(), Problem> {
+    let journals = Journal::covering(path).map_err(|error| unwritable(path, &error))?;
+    for journal in journals {
+        let folder = journal.folder().to_owned();
+        let mut transaction = Transaction::default();
+        for entry in journal.entries() {
+            let file = folder.join(&entry.path);
+            let Some(bytes) = journal.pending(entry).map_err(|error| unwritable(&file, &error))? else {
+                continue;
+            };
+
+            // A journal may have come with somebody else's project.
+            if paths::leads_out_of(&folder, &file) {
+                return Err(unwritable(&file, &"it is behind a link that leads out of its folder"));
+            }
+            transaction.add(&file, &bytes, |_| true)?;
+        }
+
+        // If this is killed too, the journal is still there for the next time.
+        drop(journal);
+        transaction.commit()?;
+        remove_journal(&folder)?;
+    }
+    Ok(())
+}
+
 /// Files that are written together, or not at all.
 #[derive(Default)]
 pub struct Transaction {
+    /// The folder that holds all the files, and the journal. With none, a kill may leave only some of them written.
+    folder: Option<PathBuf>,
     writes: Vec<PlannedWrite>,
     set_aside: Vec<SetAside>,
 }
@@ -88,6 +121,15 @@ struct StagedWrite<'a> {
 }
 
 impl Transaction {
+    /// A transaction for files under a folder, which even a kill cannot leave half done.
+    pub fn in_folder(folder: &Path) -> Result<Self, Problem> {
+        finish_interrupted(folder)?;
+        Ok(Self {
+            folder: Some(folder.to_owned()),
+            ..Self::default()
+        })
+    }
+
     /// Plans to write a file, through a symbolic link if it is one. Returns false if it already holds those bytes.
     pub fn add(
         &mut self,
@@ -142,21 +184,34 @@ impl Transaction {
     }
 
     /// Writes every file, or on failure none. Returns those that were set aside.
-    pub fn commit(mut self) -> Result<Vec<SetAside>, Problem> {
+    pub fn commit(self) -> Result<Vec<SetAside>, Problem> {
+        self.commit_in_steps(&mut || {})
+    }
+
+    /// Commits, and calls `after_step` in each state that a kill could leave the disk in.
+    pub(super) fn commit_in_steps(mut self, after_step: &mut dyn FnMut()) -> Result<Vec<SetAside>, Problem> {
         // New files, and so backups, go first. The largest old file goes last, since freeing it is the slowest step.
         self.writes.sort_by_key(|write| write.old_bytes.as_ref().map(Vec::len));
+
+        // The journal goes before them all. Once it is in place, the transaction has happened.
+        let journal_folder = self.folder.take().filter(|_| self.writes.len() > 1);
+        if let Some(folder) = &journal_folder {
+            let journal = self.plan_journal(folder)?;
+            self.writes.insert(0, journal);
+        }
 
         let folders: BTreeSet<_> = self.writes.iter().map(PlannedWrite::nearest_folder).collect();
         for folder in folders {
             temporary::remove_abandoned(folder);
         }
 
-        // All the slow work, in which a disk may fill up or the process be killed, comes before the first change.
+        // All the slow work, in which a disk may fill up, comes before the first change.
         let mut staged_writes = Vec::new();
         for write in &self.writes {
             let stays_open = staged_writes.len() < MAX_OPEN_TEMPORARIES;
             let staged = write.stage(stays_open);
             staged_writes.push(staged.map_err(|error| unwritable(&write.path, &error))?);
+            after_step();
         }
 
         // Move each file into place.
@@ -164,13 +219,43 @@ impl Transaction {
         for (index, staged) in staged_writes.into_iter().enumerate() {
             if let Err(error) = staged.put_in_place(&mut new_folders) {
                 let mut problem = unwritable(&self.writes[index].path, &error);
-                if let Err(error) = roll_back(&self.writes[..index], &new_folders) {
+                if let Err(error) = roll_back(&self.writes[..index], &new_folders, after_step) {
                     problem.message += &format!(". The files before it could not all be put back: {error}");
                 }
                 return Err(problem);
             }
+            after_step();
+        }
+
+        if let Some(folder) = &journal_folder {
+            remove_journal(folder)?;
+            after_step();
         }
         Ok(self.set_aside)
+    }
+
+    /// Plans to write a journal of all the other writes.
+    fn plan_journal(&self, folder: &Path) -> Result<PlannedWrite, Problem> {
+        let mut journal = JournalBuilder::default();
+        for write in &self.writes {
+            let inside = write.path.strip_prefix(folder);
+            let inside = inside.map_err(|_| unwritable(&write.path, &"it is outside the folder"))?;
+            journal.add(inside, write.old_bytes.as_deref(), &write.bytes);
+        }
+
+        let file = Journal::path_in(folder);
+        PlannedWrite::new(&file, journal.bytes()).map_err(|error| unwritable(&file, &error))
+    }
+}
+
+/// Removes a folder's journal, unless another process has finished it meanwhile.
+fn remove_journal(folder: &Path) -> Result<(), Problem> {
+    let file = Journal::path_in(folder);
+    match fs::remove_file(&file) {
+        Err(error) if error.kind() != ErrorKind::NotFound => {
+            Err(Problem::in_file(&file, format!("cannot be removed: {error}")))
+        }
+        Ok(()) | Err(_) => Ok(()),
     }
 }
 
@@ -240,9 +325,10 @@ impl StagedWrite<'_> {
 }
 
 /// Undoes writes, the last first. It stops at a failure, so that no backup goes before its file has been put back.
-fn roll_back(writes: &[PlannedWrite], new_folders: &[PathBuf]) -> io::Result<()> {
+fn roll_back(writes: &[PlannedWrite], new_folders: &[PathBuf], after_step: &mut dyn FnMut()) -> io::Result<()> {
     for write in writes.iter().rev() {
         write.undo()?;
+        after_step();
     }
 
     // A folder in which another program has put something meanwhile stays.
@@ -259,7 +345,6 @@ fn unwritable(path: &Path, cause: &dyn Display) -> Problem {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::io::paths;
 
     fn listing(folder: &Path) -> Vec<String> {
         let entries = fs::read_dir(folder).unwrap();

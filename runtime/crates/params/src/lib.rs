@@ -29,6 +29,7 @@ extern crate self as feelwright_params;
 
 // Paths, errors and bytes.
 mod file_path;
+mod journal;
 mod number_literal;
 mod param_path;
 mod problem;
@@ -56,6 +57,7 @@ pub use source::{Disk, Memory, Source};
 pub use {
     document::Document,
     file_path::{normalize, relative, sibling},
+    journal::{Journal, JournalBuilder, JournalEntry},
     library::{Library, Loaded, assign},
     suggestion::unknown_name,
 };

@@ -6,10 +6,10 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::normalize;
+use crate::{Journal, normalize};
 
 /// No file larger than this is read from disk, since a file is held in memory whole.
-const MAX_FILE_BYTES: u64 = 1 << 30;
+pub(crate) const MAX_FILE_BYTES: u64 = 1 << 30;
 
 /// A path with this many components is not matched without regard to case, since that recurses once for each of them.
 const MAX_LOCATED_COMPONENTS: usize = 512;
@@ -27,6 +27,8 @@ impl<S: Source + ?Sized> Source for Arc<S> {
 }
 
 /// A source that reads from the file system.
+///
+/// An export that was killed half way is read as if it had finished, from the journal that it left in its folder.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Disk;
 
@@ -59,24 +61,32 @@ impl Source for Disk {
             path.to_owned()
         };
 
-        // Check what the path is before opening it, since opening a pipe waits for its other end.
-        let metadata = std::fs::metadata(&path).map_err(reword_not_found)?;
-        if metadata.is_dir() {
-            return Err(io::Error::other("it is a folder"));
+        match Journal::pending_for(&path)? {
+            Some(bytes) => Ok(bytes.into()),
+            None => Ok(read_plain_file(&path)?.into()),
         }
-        if !metadata.is_file() {
-            return Err(io::Error::other("it is not a plain file"));
-        }
-        if metadata.len() > MAX_FILE_BYTES {
-            return Err(io::Error::other("it is larger than 1 GiB"));
-        }
-
-        // The limit applies again here, in case the file is still growing.
-        let file = std::fs::File::open(&path).map_err(reword_not_found)?;
-        let mut bytes = Vec::new();
-        file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
-        Ok(bytes.into())
     }
+}
+
+/// Reads just what is on the disk at a path.
+pub(crate) fn read_plain_file(path: &Path) -> io::Result<Vec<u8>> {
+    // Check what the path is before opening it, since opening a pipe waits for its other end.
+    let metadata = std::fs::metadata(path).map_err(reword_not_found)?;
+    if metadata.is_dir() {
+        return Err(io::Error::other("it is a folder"));
+    }
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a plain file"));
+    }
+    if metadata.len() > MAX_FILE_BYTES {
+        return Err(io::Error::other("it is larger than 1 GiB"));
+    }
+
+    // The limit applies again here, in case the file is still growing.
+    let file = std::fs::File::open(path).map_err(reword_not_found)?;
+    let mut bytes = Vec::new();
+    file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 /// A source that holds its files in memory.
@@ -123,7 +133,7 @@ fn entries_ignoring_case(folder: &Path, name: &OsStr) -> Vec<OsString> {
     names.filter(|candidate| lowercase(candidate) == wanted).collect()
 }
 
-fn lowercase(path: impl AsRef<Path>) -> String {
+pub(crate) fn lowercase(path: impl AsRef<Path>) -> String {
     path.as_ref().to_string_lossy().to_lowercase()
 }
 
