@@ -13,6 +13,12 @@ pub enum Error {
     /// A picture did not come back from the device.
     #[error("the picture could not be read back: {0}")]
     Readback(String),
+    /// The device had no memory for something. The renderer cannot be used again.
+    #[error("the GPU ran out of memory; draw a smaller picture or a smaller scene")]
+    OutOfMemory,
+    /// The device refused something, such as a buffer beyond its limits. The renderer cannot be used again.
+    #[error("the GPU cannot draw this: {0}")]
+    Refused(String),
 }
 
 const DRIVER_ADVICE: &str = if cfg!(target_os = "linux") {

@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 use wgpu::BufferUsages;
-use wgpu::util::{DeviceExt, StagingBelt};
+use wgpu::util::StagingBelt;
 
 /// The size of each staging buffer. Larger uploads are split, so that any staging buffer can be reused for any upload.
 const STAGING_CHUNK_BYTES: usize = 1 << 20;
@@ -10,6 +10,7 @@ const STAGING_CHUNK_BYTES: usize = 1 << 20;
 const INITIAL_BYTES: u64 = 1024;
 /// The largest dynamic buffer is rounded down to a multiple of this, as a device's limit need not be aligned.
 const SIZE_ALIGNMENT: u64 = 256;
+const COPY_ALIGNMENT: wgpu::BufferSize = wgpu::BufferSize::new(wgpu::COPY_BUFFER_ALIGNMENT).unwrap();
 
 /// One picture's command encoder, and the ring of mapped staging buffers that its data is sent through.
 pub struct Uploads<'a> {
@@ -59,8 +60,10 @@ impl<'a> Uploads<'a> {
         for (index, chunk) in bytes.chunks(STAGING_CHUNK_BYTES).enumerate() {
             let offset = (index * STAGING_CHUNK_BYTES) as u64;
             if let Some(size) = wgpu::BufferSize::new(chunk.len() as u64) {
-                let mut staging = self.staging_belt.write_buffer(&mut self.encoder, target, offset, size);
-                staging.copy_from_slice(chunk);
+                let staging = self.staging_belt.allocate(size, COPY_ALIGNMENT);
+                fill_mapped(&staging, chunk);
+                self.encoder
+                    .copy_buffer_to_buffer(staging.buffer(), staging.offset(), target, offset, size.get());
             }
         }
         self.bytes_sent += bytes.len() as u64;
@@ -138,11 +141,26 @@ pub fn create_static_buffer<T: Pod>(
     usage: BufferUsages,
     items: &[T],
 ) -> wgpu::Buffer {
-    device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+    let bytes: &[u8] = bytemuck::cast_slice(items);
+    let buffer = device.create_buffer(&wgpu::BufferDescriptor {
         label: Some(label),
-        contents: bytemuck::cast_slice(items),
+        size: (bytes.len() as u64).next_multiple_of(COPY_ALIGNMENT.get()),
         usage,
-    })
+        mapped_at_creation: !bytes.is_empty(),
+    });
+    if !bytes.is_empty() {
+        fill_mapped(&buffer.slice(..), bytes);
+        buffer.unmap();
+    }
+    buffer
+}
+
+/// Writes to the start of a mapped slice. A buffer that could not be created has no mapping, and the device has
+/// reported why. wgpu's own helpers panic on such a buffer.
+fn fill_mapped(slice: &wgpu::BufferSlice, bytes: &[u8]) {
+    if let Ok(mut mapped) = slice.get_mapped_range_mut() {
+        mapped.slice(..bytes.len()).copy_from_slice(bytes);
+    }
 }
 
 /// Returns an affine matrix as the shaders take it: three rows of four.

@@ -19,7 +19,46 @@ pub fn headless() -> Result<Renderer, Error> {
 
     let requested = pollster::block_on(adapter.request_device(&device_descriptor(&adapter)));
     let (device, queue) = requested.map_err(|error| Error::NoDriver(error.to_string()))?;
-    Ok(Renderer::new(&device, &queue))
+    let scopes = ErrorScopes::push(&device);
+    let renderer = Renderer::new(&device, &queue);
+    scopes.pop()?;
+    Ok(renderer)
+}
+
+/// Catches a device's errors, on which wgpu would otherwise panic. The fields are dropped in order, the innermost first.
+struct ErrorScopes {
+    out_of_memory: wgpu::ErrorScopeGuard,
+    internal: wgpu::ErrorScopeGuard,
+    validation: wgpu::ErrorScopeGuard,
+}
+
+impl ErrorScopes {
+    fn push(device: &wgpu::Device) -> Self {
+        Self {
+            validation: device.push_error_scope(wgpu::ErrorFilter::Validation),
+            internal: device.push_error_scope(wgpu::ErrorFilter::Internal),
+            out_of_memory: device.push_error_scope(wgpu::ErrorFilter::OutOfMemory),
+        }
+    }
+
+    /// Fails if there was any error. A lack of memory comes first, since every use of what was not made is an error too.
+    fn pop(self) -> Result<(), Error> {
+        let out_of_memory = pollster::block_on(self.out_of_memory.pop());
+        let internal = pollster::block_on(self.internal.pop());
+        let validation = pollster::block_on(self.validation.pop());
+        if out_of_memory.is_some() {
+            return Err(Error::OutOfMemory);
+        }
+
+        match internal.or(validation) {
+            Some(error) => {
+                // wgpu spreads its causes over several indented lines.
+                let text = error.to_string();
+                Err(Error::Refused(text.split_whitespace().collect::<Vec<_>>().join(" ")))
+            }
+            None => Ok(()),
+        }
+    }
 }
 
 /// A rendered picture in CPU memory.
@@ -36,8 +75,16 @@ pub struct Picture {
 }
 
 impl Renderer {
-    /// Draws a frame and waits for its pixels.
+    /// Draws a frame and waits for its pixels. Fails if the device runs out of memory, or if a limit of its is passed.
     pub fn picture(&mut self, frame: &Frame, view: &View, size: [u32; 2]) -> Result<Picture, Error> {
+        // An error of the device's is the cause of any failure to read back.
+        let scopes = ErrorScopes::push(&self.device);
+        let picture = self.draw_and_read(frame, view, size);
+        scopes.pop()?;
+        picture
+    }
+
+    fn draw_and_read(&mut self, frame: &Frame, view: &View, size: [u32; 2]) -> Result<Picture, Error> {
         // The texture is smaller than was asked for if the device allows no more.
         let texture = self.texture(size);
         if readback_bytes(&texture) > self.device.limits().max_buffer_size {
@@ -77,12 +124,17 @@ fn read_pixels(device: &wgpu::Device, queue: &wgpu::Queue, texture: &wgpu::Textu
         .map_err(readback_error)?;
     let mapped = buffer.get_mapped_range(..).map_err(readback_error)?;
 
-    // Drop the padding at the end of each row.
+    // A software driver shares our memory, and may have left too little of it.
     let width = texture.width() as usize;
-    let pixels = mapped
-        .chunks(row_bytes as usize)
-        .flat_map(|row| &row.as_chunks().0[..width]);
-    Ok(pixels.copied().collect())
+    let mut pixels = Vec::new();
+    let reserved = pixels.try_reserve_exact(width * texture.height() as usize);
+    reserved.map_err(|_| Error::OutOfMemory)?;
+
+    // Drop the padding at the end of each row.
+    for row in mapped.chunks(row_bytes as usize) {
+        pixels.extend_from_slice(&row.as_chunks().0[..width]);
+    }
+    Ok(pixels)
 }
 
 /// Returns the size of one row of a texture in a buffer, where wgpu requires rows to be aligned.

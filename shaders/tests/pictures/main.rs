@@ -3,6 +3,7 @@
 
 mod bodies;
 mod characters;
+mod failures;
 mod materials;
 mod particles;
 mod support;
