@@ -49,6 +49,20 @@ fn each_total_is_refused_with_its_limit() {
             "64000000 particles",
         ),
         (
+            format!(
+                r#"characters: {{"c": (ragdoll: (limbs: {{{}}}))}}"#,
+                entries(200_001, "()")
+            ),
+            "200000 ragdoll limbs",
+        ),
+        (
+            format!(
+                r#"characters: {{"c": (ragdoll: (limbs: {{{}}}))}}"#,
+                entries(5000, "()")
+            ),
+            "10000000 pairs of limbs",
+        ),
+        (
             format!("crowds: {{{}}}", entries(101, "(count: 50000)")),
             "5000000 figures",
         ),
@@ -79,6 +93,49 @@ fn each_total_is_refused_with_its_limit() {
 
         assert_mentions(problems, &format!("at most {limit}"));
     }
+}
+
+#[test]
+fn totals_that_are_each_within_their_limit_are_refused_together_with_the_largest_named() {
+    let pools = format!(
+        r#"effects: {{"fog": (emitters: {{{}}})}}"#,
+        entries(2, "(cap: 16000000)")
+    );
+    let heap = |kind| format!(r#"heaps: {{"pile": (count: 50000, body: (kind: {kind}))}}"#);
+
+    // Static bodies make no contacts.
+    try_scene(&format!("{pools}, {}", heap("Static"))).unwrap();
+    let problems = try_scene(&format!("{pools}, {}", heap("Dynamic")))
+        .map(drop)
+        .unwrap_err();
+
+    assert_eq!(problems.0[0].path.to_string(), "effects.fog");
+    assert_mentions(&problems, "at most 3584 MiB of memory");
+    assert_mentions(
+        &problems,
+        "MiB for the contacts that its bodies may make, 1464 MiB for particle pools, 7",
+    );
+}
+
+#[test]
+fn a_collision_mesh_is_refused_by_its_triangles_before_it_is_built() {
+    // The indices have no data, so they are all zero.
+    let model = json!({
+        "asset": {"version": "2.0"},
+        "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "NORMAL": 0}, "indices": 1}]}],
+        "accessors": [
+            {"count": 3, "type": "VEC3", "componentType": 5126},
+            {"count": 12_000_000, "type": "SCALAR", "componentType": 5125},
+        ],
+    });
+    let mut files = Memory::default();
+    files.insert("a.gltf", model.to_string().into_bytes());
+    let fields = r#"bodies: {"land": (kind: Static, shape: Mesh(model: "a.gltf")), "box": ()}"#;
+
+    let problems = try_scene_among(files, fields, &[]).map(drop).unwrap_err();
+
+    assert_mentions(problems, "1335 MiB for collision meshes");
 }
 
 #[test]

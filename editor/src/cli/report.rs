@@ -132,14 +132,10 @@ impl<'a> TickReport<'a> {
         }
     }
 
-    /// Writes the report for a person to read, with no line break at its end.
-    pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+    /// Writes the report for a person to read, with no line break at its end. Events are only counted.
+    pub fn write_text(&self, event_count: usize, out: &mut dyn Write) -> io::Result<()> {
         let Self { tick, time, hash, .. } = self;
-        write!(
-            out,
-            "tick {tick}, {time:.3} s, hash {hash}, {} events",
-            self.events.len()
-        )?;
+        write!(out, "tick {tick}, {time:.3} s, hash {hash}, {event_count} events")?;
 
         for (name, body) in &self.bodies.0 {
             write!(out, "\n  {name:<16} at {:.3?}, ", body.position)?;

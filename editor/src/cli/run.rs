@@ -92,6 +92,7 @@ fn simulate(world: &mut World, take: &Take, steps: u64, arguments: &Arguments, o
         None => arguments.json.then_some(1),
     };
     let mut events = Vec::new();
+    let mut event_count = 0;
     let mut has_diverged = false;
     let mut has_dropped_pairs = false;
     let mut has_left_range = false;
@@ -112,7 +113,8 @@ fn simulate(world: &mut World, take: &Take, steps: u64, arguments: &Arguments, o
         if tick == steps || report_interval.is_some_and(|interval| tick.is_multiple_of(interval)) {
             has_left_range = has_left_range || warn_if_out_of_range(world);
             let report = TickReport::new(world, std::mem::take(&mut events), arguments.joints);
-            printed = printed.and_then(|()| print_report(&report, arguments, out));
+            printed = printed.and_then(|()| print_report(&report, event_count, arguments, out));
+            event_count = 0;
         }
         if tick == steps || (printed.is_err() && arguments.record.is_none()) {
             return printed;
@@ -130,7 +132,13 @@ fn simulate(world: &mut World, take: &Take, steps: u64, arguments: &Arguments, o
         world.step();
         for event in world.lifecycle_events().iter().chain(world.events()) {
             warn_if_set_aside(world, event);
-            events.extend(EventReport::new(world, event));
+
+            // A text report only counts the events, so that a long run needs no more memory than a short one.
+            let report = EventReport::new(world, event);
+            event_count += usize::from(report.is_some());
+            if arguments.json {
+                events.extend(report);
+            }
         }
         if !has_dropped_pairs && world.events().contains(&Event::TooManyPairs) {
             has_dropped_pairs = true;
@@ -142,11 +150,11 @@ fn simulate(world: &mut World, take: &Take, steps: u64, arguments: &Arguments, o
     }
 }
 
-fn print_report(report: &TickReport, arguments: &Arguments, out: &mut dyn Write) -> io::Result<()> {
+fn print_report(report: &TickReport, event_count: usize, arguments: &Arguments, out: &mut dyn Write) -> io::Result<()> {
     if arguments.json {
         serde_json::to_writer(&mut *out, report)?;
     } else {
-        report.write_text(out)?;
+        report.write_text(event_count, out)?;
     }
     writeln!(out)
 }

@@ -1,7 +1,7 @@
 //! Limits on the totals that a small scene can inflate, by asking for many copies of something.
 //!
 //! Each total is added up before anything is built, so a scene that is too large is refused before its memory is asked
-//! for. Every limit is far above what a game needs, and keeps its own total well within 4 GiB.
+//! for. Every limit is far above what a game needs. The totals also share one budget, which is in `memory.rs`.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -9,8 +9,9 @@ use std::sync::Arc;
 
 use feelwright_animation::{Graph, Scope};
 use feelwright_params::{Finding, Param, ParamPath};
-use feelwright_physics::{Body, Shape};
+use feelwright_physics::{Body, BodyKind, Shape, max_contacts};
 
+use super::memory::{Item, MemoryEstimate};
 use crate::load::Loader;
 use crate::model::Model;
 use crate::scene::{Heap, Scene, Target};
@@ -21,16 +22,28 @@ struct Allowance {
     used: u64,
     /// What is counted, and how to have less of it.
     what: &'static str,
+    /// What each one takes of the scene's memory, if it takes any to speak of.
+    item: Option<Item>,
 }
 
 impl Allowance {
-    fn new(limit: u64, what: &'static str) -> Self {
-        Self { limit, used: 0, what }
+    fn new(limit: u64, item: Option<Item>, what: &'static str) -> Self {
+        Self {
+            limit,
+            used: 0,
+            what,
+            item,
+        }
     }
 
     /// Counts some copies of an amount. A refusal is a finding about the item at `path`.
-    fn spend(&mut self, copies: u64, amount: usize, path: &[&str]) -> Result<(), Finding> {
-        self.used = self.used.saturating_add(copies.saturating_mul(amount as u64));
+    fn spend(&mut self, memory: &mut MemoryEstimate, copies: u64, amount: usize, path: &[&str]) -> Result<(), Finding> {
+        let count = copies.saturating_mul(amount as u64);
+        if let Some(item) = self.item {
+            memory.add(item, count, path);
+        }
+
+        self.used = self.used.saturating_add(count);
         if self.used > self.limit {
             let message = format!("a scene can have at most {} {}", self.limit, self.what);
             return Err(Finding::new(ParamPath::new(path), message));
@@ -39,35 +52,77 @@ impl Allowance {
     }
 }
 
-/// Finds the first item, if there is one, that takes a total past its limit. No file is read.
-pub(super) fn check_totals(scene: &Scene) -> Result<(), Finding> {
-    check_bodies(scene)?;
-    check_effects(scene)?;
-    check_characters(scene)?;
-    check_crowds(scene)?;
-    check_targets(scene)
+/// Finds the first item, if there is one, that takes a total past its limit. `value_count` is the scene's own.
+pub(super) fn check_limits(scene: &Scene, value_count: usize, loader: &mut Loader) -> Result<(), Finding> {
+    // No file is read for these.
+    let memory = &mut MemoryEstimate::default();
+    memory.add(Item::Value, value_count as u64, &[]);
+    check_bodies(scene, memory)?;
+    check_effects(scene, memory)?;
+    check_characters(scene, memory)?;
+    check_crowds(scene, memory)?;
+    check_targets(scene, memory)?;
+    memory.add(Item::Contact, most_contacts(scene), &[]);
+    memory.check()?;
+
+    check_assets(scene, loader, memory)?;
+    memory.check()
 }
 
-fn check_bodies(scene: &Scene) -> Result<(), Finding> {
-    let mut bodies = Allowance::new(1_000_000, "bodies");
+/// The most contacts that a tick could have, wherever the scene's bodies went.
+fn most_contacts(scene: &Scene) -> u64 {
+    let has_parts = |shape: &Shape| matches!(shape, Shape::Compound { .. } | Shape::Mesh { .. });
+    let listed = scene.bodies.values().map(|body| (1, body));
+    let heaped = scene.heaps.values().map(|heap| (heap.count as usize, &heap.body));
+
+    // A character has a body for each limb, and one for its controller.
+    let characters = scene.characters.values();
+    let mut moving: usize = characters.map(|character| character.ragdoll.limbs.len() + 1).sum();
+    let mut all = moving;
+    let mut any_has_parts = scene.heaps.values().flat_map(|heap| &heap.shapes).any(has_parts);
+    for (count, body) in listed.chain(heaped) {
+        all += count;
+        if body.kind != BodyKind::Static {
+            moving += count;
+        }
+        any_has_parts |= has_parts(&body.shape);
+    }
+
+    let contacts = match moving {
+        0 => 0,
+        _ if any_has_parts => max_contacts(None),
+        _ => max_contacts(Some(all)).min(moving.saturating_mul(all)),
+    };
+    contacts as u64
+}
+
+fn check_bodies(scene: &Scene, memory: &mut MemoryEstimate) -> Result<(), Finding> {
+    let mut bodies = Allowance::new(1_000_000, Some(Item::Body), "bodies");
     let mut name_bytes = Allowance::new(
         64 << 20,
+        Some(Item::NameByte),
         "bytes in the names of its heaps' bodies; shorten the heap's name",
     );
     let mut values = Allowance::new(
         20_000_000,
+        Some(Item::HeapValue),
         "hull points, parts and listed names in its heaps' bodies; simplify the body, or lower the count",
     );
 
-    bodies.spend(1, scene.bodies.len(), &["bodies"])?;
+    bodies.spend(memory, 1, scene.bodies.len(), &["bodies"])?;
     for (name, heap) in scene.heaps.iter() {
         let path = ["heaps", name, "count"];
         let count = heap.count.into();
-        bodies.spend(count, 1, &path)?;
-        name_bytes.spend(count, name.len(), &path)?;
+        bodies.spend(memory, count, 1, &path)?;
+        name_bytes.spend(memory, count, name.len(), &path)?;
 
         // A body is built for each of the heap's shapes, even for one that goes unused.
-        values.spend(count.max(heap.shapes.len() as u64), extra_values_per_body(heap), &path)?;
+        values.spend(
+            memory,
+            count.max(heap.shapes.len() as u64),
+            extra_values_per_body(heap),
+            &path,
+        )?;
     }
     Ok(())
 }
@@ -80,40 +135,59 @@ fn extra_values_per_body(heap: &Heap) -> usize {
 }
 
 /// Every copy of an effect is made with its world, and has its own pools and its own copy of the settings.
-fn check_effects(scene: &Scene) -> Result<(), Finding> {
-    let mut emitters = Allowance::new(200_000, "emitters, counting each copy of an effect; lower the copies");
+fn check_effects(scene: &Scene, memory: &mut MemoryEstimate) -> Result<(), Finding> {
+    let mut emitters = Allowance::new(
+        200_000,
+        Some(Item::Emitter),
+        "emitters, counting each copy of an effect; lower the copies",
+    );
     let mut values = Allowance::new(
         20_000_000,
+        Some(Item::EffectValue),
         "values in its effects, counting each copy; lower the copies",
     );
-    let mut particles = Allowance::new(64_000_000, "particles in its pools; lower the caps or the copies");
+    let mut particles = Allowance::new(
+        64_000_000,
+        Some(Item::Particle),
+        "particles in its pools; lower the caps or the copies",
+    );
 
     for (name, effect) in scene.effects.iter() {
         let path = ["effects", name];
         let copies = if effect.waits { effect.copies.into() } else { 1 };
-        emitters.spend(copies, effect.emitters.len().max(1), &path)?;
-        values.spend(copies, effect.to_value().tree_size(), &path)?;
+        emitters.spend(memory, copies, effect.emitters.len().max(1), &path)?;
+        values.spend(memory, copies, effect.to_value().tree_size(), &path)?;
         for emitter in effect.emitters.values() {
             // Particles that trigger sub-emitters wait in a second pool when they die.
             let pools = if emitter.on_death.is_empty() { 1 } else { 2 };
-            particles.spend(copies * pools, emitter.cap as usize, &path)?;
+            particles.spend(memory, copies * pools, emitter.cap as usize, &path)?;
         }
     }
     Ok(())
 }
 
-fn check_characters(scene: &Scene) -> Result<(), Finding> {
-    let mut limbs = Allowance::new(200_000, "ragdoll limbs");
+fn check_characters(scene: &Scene, memory: &mut MemoryEstimate) -> Result<(), Finding> {
+    let mut limbs = Allowance::new(200_000, Some(Item::Limb), "ragdoll limbs");
+    let mut limb_pairs = Allowance::new(
+        10_000_000,
+        Some(Item::LimbPair),
+        "pairs of limbs within its ragdolls; use fewer limbs in each",
+    );
     let mut exits = Allowance::new(
         100_000_000,
+        Some(Item::Exit),
         "ways out of its characters' states; use fewer transitions from many states",
     );
 
     for (name, character) in scene.characters.iter() {
         let path = ["characters", name];
-        limbs.spend(1, character.ragdoll.limbs.len(), &path)?;
+        let limb_count = character.ragdoll.limbs.len();
+        limbs.spend(memory, 1, limb_count, &path)?;
+
+        // Any two limbs of a ragdoll may be listed as a pair that does not collide.
+        limb_pairs.spend(memory, limb_count as u64, limb_count / 2, &path)?;
         for scope in state_machines(&character.graph) {
-            exits.spend(1, StateCounts::of(scope).exits, &path)?;
+            exits.spend(memory, 1, StateCounts::of(scope).exits, &path)?;
         }
     }
     Ok(())
@@ -151,26 +225,27 @@ impl StateCounts {
     }
 }
 
-fn check_crowds(scene: &Scene) -> Result<(), Finding> {
-    let mut figures = Allowance::new(5_000_000, "figures in its crowds");
-    let mut clips = Allowance::new(10_000, "clips in its crowds");
+fn check_crowds(scene: &Scene, memory: &mut MemoryEstimate) -> Result<(), Finding> {
+    let mut figures = Allowance::new(5_000_000, Some(Item::Figure), "figures in its crowds");
+    let mut clips = Allowance::new(10_000, None, "clips in its crowds");
 
     for (name, crowd) in scene.crowds.iter() {
-        figures.spend(crowd.count.into(), 1, &["crowds", name, "count"])?;
-        clips.spend(1, crowd.clips.len(), &["crowds", name, "clips"])?;
+        figures.spend(memory, crowd.count.into(), 1, &["crowds", name, "count"])?;
+        clips.spend(memory, 1, crowd.clips.len(), &["crowds", name, "clips"])?;
     }
     Ok(())
 }
 
 /// Checking a scene plays a run for each of its targets.
-fn check_targets(scene: &Scene) -> Result<(), Finding> {
+fn check_targets(scene: &Scene, memory: &mut MemoryEstimate) -> Result<(), Finding> {
     let mut ticks = Allowance::new(
         10_000_000,
+        None,
         "ticks in the runs of its targets; end the take sooner, or shorten the duration",
     );
     for (name, target) in scene.targets.iter() {
         let run_ticks = run_seconds(scene, target) * f64::from(scene.tick_rate);
-        ticks.spend(run_ticks.round() as u64, 1, &["targets", name])?;
+        ticks.spend(memory, run_ticks.round() as u64, 1, &["targets", name])?;
     }
     Ok(())
 }
@@ -184,23 +259,29 @@ fn run_seconds(scene: &Scene, target: &Target) -> f64 {
 
 /// Finds the first item, if there is one, whose models take a total past its limit. It reads them one by one. A model
 /// that cannot be read counts as nothing, and is reported when its item is built.
-pub(super) fn check_assets(scene: &Scene, loader: &mut Loader) -> Result<(), Finding> {
-    let mut memory = ModelMemory {
-        bytes: Allowance::new(2 << 30, "bytes of models and clips once they are loaded"),
+fn check_assets(scene: &Scene, loader: &mut Loader, memory: &mut MemoryEstimate) -> Result<(), Finding> {
+    let mut models = ModelMemory {
+        bytes: Allowance::new(
+            2 << 30,
+            Some(Item::ModelByte),
+            "bytes of models and clips once they are loaded",
+        ),
         counted: HashSet::new(),
+        collided_with: HashSet::new(),
         unreadable: HashSet::new(),
     };
     let mut joints = Allowance::new(
         4_000_000,
+        Some(Item::Joint),
         "joints in its characters, counting each again for every layer and mask",
     );
 
     for (name, body) in scene.bodies.iter() {
-        memory.add_shape(&body.shape, loader, &["bodies", name])?;
+        models.add_shape(&body.shape, loader, memory, &["bodies", name])?;
     }
     for (name, heap) in scene.heaps.iter() {
         for shape in heap.shapes.iter().chain([&heap.body.shape]) {
-            memory.add_shape(shape, loader, &["heaps", name])?;
+            models.add_shape(shape, loader, memory, &["heaps", name])?;
         }
     }
 
@@ -209,11 +290,11 @@ pub(super) fn check_assets(scene: &Scene, loader: &mut Loader) -> Result<(), Fin
     for (name, character) in scene.characters.iter() {
         let path = ["characters", name];
         let graph = &character.graph;
-        let Some(model) = memory.add_model(&character.model.0, loader, &path)? else {
+        let Some(model) = models.add_model(&character.model.0, loader, memory, &path)? else {
             continue;
         };
         let poses = 1 + graph.layers.len() + graph.masks.len();
-        joints.spend(poses as u64, model.rig().skeleton().joints().len(), &path)?;
+        joints.spend(memory, poses as u64, model.rig().skeleton().joints().len(), &path)?;
 
         let files: Vec<_> = graph
             .clip_files
@@ -225,8 +306,8 @@ pub(super) fn check_assets(scene: &Scene, loader: &mut Loader) -> Result<(), Fin
         let mut clip_bytes = model.footprint().clips;
         let mut clip_count = model.rig().clips().len();
         for (_, file) in files {
-            if let Some(source) = memory.add_model(file, loader, &path)? {
-                memory.bytes.spend(copies, source.footprint().clips, &path)?;
+            if let Some(source) = models.add_model(file, loader, memory, &path)? {
+                models.bytes.spend(memory, copies, source.footprint().clips, &path)?;
                 clip_bytes += source.footprint().clips;
                 clip_count += source.rig().clips().len();
             }
@@ -234,12 +315,12 @@ pub(super) fn check_assets(scene: &Scene, loader: &mut Loader) -> Result<(), Fin
 
         // Compressing and smoothing make copies too. A smoothed clip is taken to be of the average size.
         if tolerance.is_some() {
-            memory.bytes.spend(copies, model.footprint().clips, &path)?;
+            models.bytes.spend(memory, copies, model.footprint().clips, &path)?;
         }
         let smoothed = graph.clips.values().filter(|clip| clip.smooth).count();
-        memory
+        models
             .bytes
-            .spend(smoothed as u64, clip_bytes / clip_count.max(1), &path)?;
+            .spend(memory, smoothed as u64, clip_bytes / clip_count.max(1), &path)?;
     }
     Ok(())
 }
@@ -248,19 +329,36 @@ pub(super) fn check_assets(scene: &Scene, loader: &mut Loader) -> Result<(), Fin
 struct ModelMemory<'a> {
     bytes: Allowance,
     counted: HashSet<&'a Path>,
+    collided_with: HashSet<&'a Path>,
     unreadable: HashSet<&'a Path>,
 }
 
 impl<'a> ModelMemory<'a> {
-    fn add_shape(&mut self, shape: &'a Shape, loader: &mut Loader, path: &[&str]) -> Result<(), Finding> {
-        if let Shape::Mesh { model, .. } = shape {
-            self.add_model(&model.0, loader, path)?;
+    fn add_shape(
+        &mut self,
+        shape: &'a Shape,
+        loader: &mut Loader,
+        memory: &mut MemoryEstimate,
+        path: &[&str],
+    ) -> Result<(), Finding> {
+        if let Shape::Mesh { model: file, .. } = shape
+            && let Some(model) = self.add_model(&file.0, loader, memory, path)?
+            && self.collided_with.insert(&file.0)
+        {
+            let triangles: usize = model.meshes().iter().map(|mesh| mesh.indices.len() / 3).sum();
+            memory.add(Item::CollisionTriangle, triangles as u64, path);
         }
         Ok(())
     }
 
     /// Reads a model, and counts it if it is new.
-    fn add_model(&mut self, file: &'a Path, loader: &mut Loader, path: &[&str]) -> Result<Option<Arc<Model>>, Finding> {
+    fn add_model(
+        &mut self,
+        file: &'a Path,
+        loader: &mut Loader,
+        memory: &mut MemoryEstimate,
+        path: &[&str],
+    ) -> Result<Option<Arc<Model>>, Finding> {
         if self.unreadable.contains(file) {
             return Ok(None);
         }
@@ -269,7 +367,7 @@ impl<'a> ModelMemory<'a> {
             return Ok(None);
         };
         if self.counted.insert(file) {
-            self.bytes.spend(1, model.footprint().total, path)?;
+            self.bytes.spend(memory, 1, model.footprint().total, path)?;
         }
         Ok(Some(model))
     }

@@ -10,6 +10,7 @@ mod characters;
 mod crowds;
 mod game;
 mod limits;
+mod memory;
 mod overrides;
 mod presets;
 mod reloads;

@@ -115,7 +115,8 @@ impl Settings {
         put_back(joints, &mut scene.joints);
         put_back(characters, &mut scene.characters);
 
-        Self::build_checked(scene, Vec::new(), Some(current), &mut self.loader()).map_err(first_message)
+        Self::build_checked(scene, self.value_count(), Vec::new(), Some(current), &mut self.loader())
+            .map_err(first_message)
     }
 
     /// A loader of the files that these settings were built with.

@@ -9,7 +9,7 @@ use super::bodies::{BodyAsset, build_bodies};
 use super::characters::build_characters;
 use super::crowds::{BuiltCrowd, build_crowds};
 use super::game::{check_game, mechanic_warnings};
-use super::limits::{check_assets, check_totals};
+use super::limits::check_limits;
 use super::rule_index::RuleIndex;
 use super::validate::{ReferenceChecker, range_warnings};
 use super::{is_full, under_item};
@@ -25,6 +25,8 @@ pub struct Settings(Arc<BuiltScene>);
 #[derive(Debug)]
 struct BuiltScene {
     scene: Scene,
+    /// How many values the scene had when it was loaded, which count towards its memory budget.
+    value_count: usize,
     /// The scene's own bodies, and then those of its heaps.
     bodies: Arc<Named<BodyAsset>>,
     /// One for each of the scene's characters, in order.
@@ -42,15 +44,18 @@ impl Settings {
     /// Builds a scene, or returns all that is wrong with it.
     pub(super) fn build(scene: &Scene, loader: &mut Loader) -> Result<Self, Vec<Finding>> {
         // Check each value against its declared range.
-        let mut findings = Scene::record().validate(scene.to_value());
+        let value = scene.to_value();
+        let value_count = value.tree_size();
+        let mut findings = Scene::record().validate(value);
         findings.truncate(Finding::MAX_REPORTED);
-        Self::build_checked(scene.clone(), findings, None, loader)
+        Self::build_checked(scene.clone(), value_count, findings, None, loader)
     }
 
     /// Builds a scene whose values have been checked against their ranges, with those `findings`. Parts that `earlier`
     /// settings have built from the same values and the same files are shared with those.
     pub(super) fn build_checked(
         owned_scene: Scene,
+        value_count: usize,
         mut findings: Vec<Finding>,
         earlier: Option<&Self>,
         loader: &mut Loader,
@@ -58,7 +63,7 @@ impl Settings {
         let scene = &owned_scene;
 
         // Nothing is built of a scene that is too large. A total that a value out of range inflates is said once.
-        if let Err(excess) = check_totals(scene).and_then(|()| check_assets(scene, loader)) {
+        if let Err(excess) = check_limits(scene, value_count, loader) {
             if !findings.iter().any(|earlier| is_same_item(earlier, &excess)) {
                 findings.push(excess);
             }
@@ -122,6 +127,7 @@ impl Settings {
         Ok(Self(Arc::new(BuiltScene {
             rules: RuleIndex::new(scene),
             scene: owned_scene,
+            value_count,
             bodies,
             characters,
             crowds,
@@ -134,6 +140,10 @@ impl Settings {
     /// The values that the settings were built from.
     pub fn scene(&self) -> &Scene {
         &self.0.scene
+    }
+
+    pub(super) fn value_count(&self) -> usize {
+        self.0.value_count
     }
 
     /// The length of a tick, in seconds.

@@ -47,6 +47,8 @@ mod world;
 
 pub use blueprint::{Blueprint, Solid};
 pub use body::{BodyHandle, BodyStatus, Pose};
+#[doc(hidden)]
+pub use broad_phase::max_contacts;
 pub use collide::TriangleMesh;
 pub use event::{ContactEvent, Event};
 pub use former_names::{Probe, Touch};

@@ -1,6 +1,6 @@
 //! What is said about a mistake, and where it is placed.
 
-use feelwright_params::{Declared, Finding, Library, Memory, Param};
+use feelwright_params::{Declared, Document, Finding, Library, Memory, Param};
 
 use crate::fixture::{Files, ROOM, Room, assert_contains, path, room_file};
 
@@ -124,6 +124,37 @@ fn inherited_text_counts_by_its_length_even_inside_an_option() {
     let label = Some("a".repeat(64_000)).to_value();
 
     assert_eq!(label.tree_size(), 1002);
+}
+
+#[test]
+fn a_preset_over_the_size_limit_is_refused() {
+    let problem = Document::parse("a.ron".as_ref(), &vec![b' '; (64 << 20) + 1])
+        .map(drop)
+        .unwrap_err();
+
+    assert_contains(&problem.message, "larger than 64 MiB");
+}
+
+#[test]
+fn brackets_nest_up_to_the_limit() {
+    let parse_nested = |depth: usize| {
+        let text = format!("(a: {}{})", "[".repeat(depth - 1), "]".repeat(depth - 1));
+        Document::parse("a.ron".as_ref(), text.as_bytes()).map(drop)
+    };
+
+    parse_nested(64).unwrap();
+    assert_contains(&parse_nested(65).unwrap_err().message, "more than 64 deep");
+}
+
+#[test]
+fn the_parser_stops_at_the_count_of_values() {
+    let text = format!("(a: [{}])", "0,".repeat(16_000_000));
+
+    let problem = Document::parse("a.ron".as_ref(), text.as_bytes())
+        .map(drop)
+        .unwrap_err();
+
+    assert_contains(&problem.message, "at most 16000000 values");
 }
 
 #[test]

@@ -14,12 +14,17 @@ use crate::body::Slot;
 const BASE_PAIRS: usize = 1 << 16;
 /// What each body adds to that. Cubes that are packed solid make 13 pairs each.
 const PAIRS_PER_BODY: usize = 32;
-/// The most that any scene may have. Their contacts take over a gigabyte.
-pub(crate) const MAX_PAIRS: usize = 4_000_000;
+/// The most that any scene may have. It is enough for 100,000 cubes that are packed solid, whose contacts take 2 GB.
+pub(crate) const MAX_PAIRS: usize = 1_400_000;
 
 /// Says that there are more pairs than a budget allows.
 #[derive(Debug)]
 pub(crate) struct OverBudget;
+
+/// The most contacts in a tick, among so many convex bodies, or with `None` among any bodies at all.
+pub fn max_contacts(convex_body_count: Option<usize>) -> usize {
+    convex_body_count.map_or(MAX_PAIRS, pair_budget)
+}
 
 /// The most pairs in a tick of a world with so many slots for bodies.
 pub(super) fn pair_budget(slot_count: usize) -> usize {

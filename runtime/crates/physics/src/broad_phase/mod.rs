@@ -11,6 +11,7 @@ mod sweep_and_prune;
 
 use feelwright_math::Vec3;
 
+pub use self::budget::max_contacts;
 use self::budget::pair_budget;
 pub(crate) use self::budget::{MAX_PAIRS, OverBudget};
 use self::fat_bounds::FatBoundsTree;

@@ -27,9 +27,6 @@ const CACHED_DISTANCE_ERROR: f32 = 0.002;
 const MIN_DRIFT_PER_TICK: f32 = 1e-5;
 /// The fewest pairs that are worth handing to another thread. Chosen by trial.
 const MIN_PAIRS_PER_TASK: usize = 512;
-/// Two bodies may always have this many pairs of parts, however many others share the budget. A box on a flat mesh
-/// seldom covers more triangles.
-const MIN_PART_PAIR_SHARE: usize = 16;
 
 /// A lower bound on the distance between two parts at the start of a tick.
 #[derive(Clone, Copy, Debug)]
@@ -93,12 +90,14 @@ impl NarrowPhase {
             use_contact_cache: settings.contact_cache,
         };
 
-        // The pairs with a compound or a mesh share a budget equally. Few ticks come near enough to it to count them.
+        // The pairs with a compound or a mesh share equally what the others leave of the budget. Few ticks come near
+        // enough to it to count them.
         let part_pair_share = LazyLock::new(|| {
             let has_parts = |pair: &&[Slot; 2]| pair.iter().any(|slot| !motions[slot.index()].has_one_part);
-            MAX_PAIRS / pairs.iter().filter(has_parts).count()
+            let sharing = pairs.iter().filter(has_parts).count();
+            1 + MAX_PAIRS.saturating_sub(pairs.len()) / sharing
         });
-        let is_over_share = |count: usize| count > MIN_PART_PAIR_SHARE && count > *part_pair_share;
+        let is_over_share = |count: usize| count.saturating_mul(pairs.len()) > MAX_PAIRS && count > *part_pair_share;
 
         let tasks = parallel.for_each_range(pairs.len(), MIN_PAIRS_PER_TASK, &mut self.tasks, |range, task| {
             // Find the parts of the old lists that fall to this task.

@@ -110,6 +110,29 @@ fn pairs_beyond_the_budget_are_reported_and_every_body_keeps_the_ground() {
 }
 
 #[test]
+fn pairs_of_parts_beyond_the_budget_are_reported() {
+    // The boxes of these slanted bars all overlap, and the bars do not touch.
+    let bar = |depth: f32| capsule(1e-3, 4.0, [depth, 0.0, 0.0]).with_rotation([0.0, 0.0, 45.0]);
+    let is_over_budget = |part_count: usize| {
+        let mut sim = Simulation::new();
+        sim.add(compound(&vec![bar(0.0); part_count], [0.0; 3]).fixed());
+        sim.add(compound(&vec![bar(0.0); part_count], [1.0, 0.0, 0.0]));
+
+        // With these, 1,400 pairs of bodies share the budget of 1,400,000, so each may have 1,000 pairs of parts.
+        for index in 1..1400_u16 {
+            let [x, z] = [index % 64, index / 64].map(|cell| 10.0 + 6.0 * f32::from(cell));
+            sim.add(compound(&[bar(0.0), bar(-0.1)], [x, 0.0, z]).fixed());
+            sim.add(ball(0.1, [x + 1.0, 1.0, z]));
+        }
+        sim.step();
+        sim.world.events().contains(&Event::TooManyPairs)
+    };
+
+    assert!(!is_over_budget(31), "961 pairs of parts were too many");
+    assert!(is_over_budget(32), "1,024 pairs of parts were not too many");
+}
+
+#[test]
 fn every_broad_phase_keeps_the_same_pairs_of_too_many() {
     let outcome = |broad_phase| {
         let mut sim = Simulation::with_solver(|solver| {
