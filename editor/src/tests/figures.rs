@@ -1,5 +1,12 @@
 //! The figures that panels show, each against a run of the same scene outside the editor.
 
+mod bodies;
+mod characters;
+mod materials;
+mod metrics;
+mod particles;
+pub(super) mod second_opinion;
+
 use eframe::egui::Key;
 use feelwright_runtime::animation::{NodeKind, Reason};
 use feelwright_runtime::physics::BodyKind;

@@ -4,14 +4,7 @@ use eframe::egui::{Key, vec2};
 
 use super::assertions::{assert_above, assert_below, assert_near, changed_pixels};
 use super::designer::Designer;
-
-/// The points of one series in an exported plot.
-fn series(rows: &[Vec<String>], name: &str) -> Vec<[f32; 2]> {
-    let own_rows = rows.iter().filter(|row| row[0] == name);
-    own_rows
-        .map(|row| [row[1].parse().unwrap(), row[2].parse().unwrap()])
-        .collect()
-}
+use super::figures::second_opinion::series;
 
 /// The Y of one point of a series.
 fn y_at(rows: &[Vec<String>], name: &str, index: usize) -> f32 {

@@ -17,6 +17,12 @@ impl Designer {
         nodes.filter_map(|node| node.label().or_else(|| node.value())).collect()
     }
 
+    /// The plain texts on the screen, in order. Controls are left out.
+    pub fn labels(&self) -> Vec<String> {
+        let nodes = self.harness.query_all_by(|node| node.role() == Role::Label);
+        nodes.filter_map(|node| node.accesskit_node().value()).collect()
+    }
+
     /// Whether any text on the screen has this in it.
     pub fn sees(&self, part: &str) -> bool {
         self.texts().iter().any(|text| text.contains(part))

@@ -84,9 +84,11 @@ fn pair_button(ui: &mut Ui, PairNames { body, floor }: PairNames, surface: Surfa
 }
 
 fn coefficients(surface: Surface) -> [f32; 4] {
+    // A body that breaks away is stopped again by a greater kinetic friction, so that is what holds it.
+    let holding_friction = surface.static_friction.max(surface.kinetic_friction);
     [
         surface.restitution,
-        surface.static_friction,
+        holding_friction,
         surface.kinetic_friction,
         surface.rolling_resistance,
     ]
