@@ -1,6 +1,6 @@
 //! Axis-aligned bounding boxes.
 
-use feelwright_math::{Mat3, Vec3};
+use feelwright_math::{Mat3, Vec3, vec3};
 
 /// An axis-aligned bounding box, given by its lowest and highest corners.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -51,6 +51,38 @@ impl Aabb {
         }
     }
 
+    /// The same as [`Self::union`] for boxes that have no NaN, in a third of the instructions.
+    #[inline]
+    pub fn union_without_nan(self, other: Self) -> Self {
+        let min = |axis: usize| {
+            if self.min[axis] < other.min[axis] {
+                self.min[axis]
+            } else {
+                other.min[axis]
+            }
+        };
+        let max = |axis: usize| {
+            if self.max[axis] > other.max[axis] {
+                self.max[axis]
+            } else {
+                other.max[axis]
+            }
+        };
+        Self {
+            min: vec3(min(0), min(1), min(2)),
+            max: vec3(max(0), max(1), max(2)),
+        }
+    }
+
+    /// The box itself, or if it has a NaN, one that holds nothing. Neither overlaps a finite box.
+    #[inline]
+    pub fn without_nan(self) -> Self {
+        if (0..3).any(|axis| self.min[axis].is_nan() || self.max[axis].is_nan()) {
+            return Self::around(Vec3::ZERO, Vec3::splat(f32::NEG_INFINITY));
+        }
+        self
+    }
+
     #[inline]
     pub fn centre(&self) -> Vec3 {
         (self.min + self.max) * 0.5
@@ -70,7 +102,7 @@ impl Aabb {
 
     #[inline]
     pub fn contains(&self, other: &Self) -> bool {
-        self.union(*other) == *self
+        (0..3).all(|axis| self.min[axis] <= other.min[axis] && other.max[axis] <= self.max[axis])
     }
 
     #[inline]

@@ -1,8 +1,8 @@
 //! A dynamic AABB tree: a bounding volume hierarchy that takes and gives up leaves one at a time.
 //!
-//! The broad phase keeps bodies in one, and each collider keeps its parts in one. The surface area heuristic guides
-//! both insertion and the tree rotations that follow it, because the chance that a query enters a box grows with the
-//! area of the box.
+//! The broad phase and the query index keep bodies in such trees, and each collider keeps its parts in one. The surface
+//! area heuristic guides both insertion and the tree rotations that follow it, because the chance that a query enters a
+//! box grows with the area of the box.
 
 use crate::aabb::Aabb;
 
@@ -40,6 +40,8 @@ pub(crate) struct AabbTree<T> {
 impl<T: Copy> AabbTree<T> {
     /// Adds a leaf, and returns the id to remove it by.
     pub fn insert(&mut self, item: T, bounds: Aabb) -> NodeId {
+        // A NaN would spread to the boxes above the leaf, and hide the other leaves under them.
+        let bounds = bounds.without_nan();
         let leaf = self.allocate(bounds, NodeKind::Leaf(item));
         let Some(mut sibling) = self.root else {
             self.root = Some(leaf);
@@ -50,7 +52,7 @@ impl<T: Copy> AabbTree<T> {
         while let NodeKind::Branch([left, right]) = self.node(sibling).kind {
             let cost = |child: NodeId| {
                 let child_bounds = self.node(child).bounds;
-                let growth = child_bounds.union(bounds).half_area() - child_bounds.half_area();
+                let growth = child_bounds.union_without_nan(bounds).half_area() - child_bounds.half_area();
                 let distance_squared = (child_bounds.centre() - bounds.centre()).length_squared();
                 (growth, distance_squared)
             };
@@ -122,7 +124,12 @@ impl<T: Copy> AabbTree<T> {
 
         // One child of the taller node stays to be paired with the shorter node, and the other rises.
         let is_unbalanced = self.node(tall).height - self.node(short).height > MAX_IMBALANCE;
-        let area_with_short = |child: NodeId| self.node(child).bounds.union(self.node(short).bounds).half_area();
+        let area_with_short = |child: NodeId| {
+            self.node(child)
+                .bounds
+                .union_without_nan(self.node(short).bounds)
+                .half_area()
+        };
         let first_stays = if is_unbalanced {
             self.node(first).height <= self.node(second).height
         } else {
@@ -161,7 +168,7 @@ impl<T: Copy> AabbTree<T> {
         let [left, right] = children.map(|child| *self.node(child));
         let node = self.node_mut(branch);
         node.kind = NodeKind::Branch(children);
-        node.bounds = left.bounds.union(right.bounds);
+        node.bounds = left.bounds.union_without_nan(right.bounds);
         node.height = left.height.max(right.height).saturating_add(1);
     }
 

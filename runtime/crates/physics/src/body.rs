@@ -259,6 +259,22 @@ impl BodyState {
             }
     }
 
+    /// Whether a tick would leave the body exactly as it is, unless something woke it. A body that has been set aside
+    /// never counts, since it keeps its joints, and every later edit disturbs the bodies at their other ends.
+    #[inline]
+    pub fn has_settled(&self) -> bool {
+        let is_stirring = self.was_active || self.is_edited || self.is_active();
+        if is_stirring || (self.present && self.is_set_aside) {
+            return false;
+        }
+
+        // The hash tells the two zeros apart, so bits are compared.
+        let pose_bits = |position: Vec3, rotation: Quat| {
+            [position.quad(0.0), rotation.into()].map(|numbers| numbers.map(f32::to_bits))
+        };
+        pose_bits(self.position, self.rotation) == pose_bits(self.previous_position, self.previous_rotation)
+    }
+
     /// The sum of the squares of its velocities and loads. The units are mixed: it only measures nearness to overflow.
     #[inline]
     pub fn motion_squared(&self) -> f32 {

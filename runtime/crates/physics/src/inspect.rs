@@ -6,9 +6,10 @@ use feelwright_math::Vec3;
 
 use crate::body::{BodyState, Slot};
 use crate::contact::{Contact, TOUCH_END_DISTANCE};
-use crate::joint::JointEnds;
+use crate::joint::{JointEnds, JointState};
+use crate::pair_list::PairItem;
+use crate::slots::UnionFind;
 use crate::step::{MotionBounds, TouchingPair};
-use crate::union_find::UnionFind;
 use crate::{BodyHandle, JointHandle, JointKind, World};
 
 /// One point at which two bodies touch.
@@ -71,12 +72,18 @@ impl World {
     pub fn contacts(&self) -> impl Iterator<Item = ContactPoint> {
         let state = self.state();
 
-        // A contact whose bodies are not a touching pair is only speculative.
+        // A contact whose bodies are not a touching pair is only speculative. Both lists are sorted by slots.
+        let mut touching = state.touching.iter().peekable();
+        let with_its_pair = move |contact: Contact| {
+            while touching.next_if(|pair| pair.slots() < contact.bodies).is_some() {}
+            let pair = touching.peek().filter(|pair| pair.slots() == contact.bodies)?;
+            Some((contact, *pair))
+        };
         state
             .contacts
             .iter()
             .filter(|contact| !contact.is_stale(&state.bodies))
-            .filter_map(|contact| Some((contact, state.touching.get(contact.bodies)?)))
+            .filter_map(with_its_pair)
             .flat_map(|(contact, pair)| touching_points(contact, pair, contact.body_states(&state.bodies)))
     }
 
@@ -133,7 +140,9 @@ impl World {
 
         let mut islands = UnionFind::default();
         islands.reset(state.bodies.len());
-        for pair in state.constrained_pairs() {
+        let in_contact = state.contacts.iter_unsorted().map(|contact| contact.bodies);
+        let jointed = state.joints.iter().filter_map(JointState::slot_pair);
+        for pair in in_contact.chain(jointed) {
             if pair.iter().all(is_dynamic) {
                 islands.union(pair);
             }
@@ -149,7 +158,7 @@ impl World {
         let gravity = Vec3::from(self.solver().gravity);
         let mut totals = Totals {
             pairs: state.pair_count,
-            touching: state.touching.contact_count() as u32,
+            touching: state.touching.iter_unsorted().filter(|pair| !pair.has_sensor()).count() as u32,
             ..Totals::default()
         };
 
@@ -169,8 +178,8 @@ impl World {
 
 /// The points of one contact that push or touch, leaving out those that are only speculative.
 fn touching_points(
-    contact: &Contact,
-    pair: &TouchingPair,
+    contact: Contact,
+    pair: TouchingPair,
     bodies: [&BodyState; 2],
 ) -> impl Iterator<Item = ContactPoint> {
     // The distances are from the start of the tick. If the contact pushed, its nearest point closed that gap.
@@ -180,7 +189,11 @@ fn touching_points(
         0.0
     };
     let max_distance = closed_gap + TOUCH_END_DISTANCE;
-    let with_impulses = contact.points().iter().zip(contact.normal_impulses);
+    let with_impulses = contact
+        .points
+        .into_iter()
+        .zip(contact.normal_impulses)
+        .take(contact.points().len());
     let points = with_impulses.filter(move |(point, impulse)| *impulse > 0.0 || point.distance <= max_distance);
 
     // The slower body has carried its point less far from where the two touched.
@@ -198,7 +211,7 @@ fn touching_points(
         };
         ContactPoint {
             bodies: pair.bodies,
-            point: (centre + contact.arms(point)[side]).into(),
+            point: (centre + contact.arms(&point)[side]).into(),
             normal: contact.normal.into(),
             impulse: contact.total_impulse * share,
             depth: (-point.distance).max(0.0),

@@ -21,7 +21,7 @@
 //! ```
 
 // To follow a tick, start in `step`. It finds pairs with `broad_phase`, gives them points with `contact` and `collide`,
-// and moves the bodies with `solver`.
+// and moves the bodies with `solver`. `live_set` says which bodies it looks at.
 
 mod aabb;
 mod aabb_tree;
@@ -35,14 +35,19 @@ mod event;
 mod former_names;
 mod inspect;
 mod joint;
+mod live_set;
+mod pair_list;
 mod parallel;
 mod query;
+#[cfg(test)]
+mod random_edits;
 mod range;
 mod settings;
+mod slots;
 mod solver;
+mod sorted;
 mod state;
 mod step;
-mod union_find;
 mod world;
 
 pub use blueprint::{Blueprint, Solid};

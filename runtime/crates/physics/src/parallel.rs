@@ -5,6 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
 
+use crate::body::Slot;
+
 /// Below this load, waking a thread costs more than it saves. Chosen by trial.
 const MIN_PARALLEL_LOAD: usize = 2000;
 /// The most threads that spin while they wait for work. Each one occupies a core. Chosen by trial.
@@ -93,6 +95,23 @@ impl Parallelism {
             .for_each(|(index, chunk)| work(index * chunk_len, chunk));
     }
 
+    /// Calls `work` with each of some slots, which must be sorted, and with its item. A thread is given at least
+    /// `min_len` of them.
+    pub fn for_each_slot<T: Send>(
+        self,
+        items: &mut [T],
+        slots: &[Slot],
+        min_len: usize,
+        work: impl Fn(Slot, &mut T) + Sync,
+    ) {
+        let task_count = if self.is_enabled {
+            (slots.len() / min_len).min(rayon::current_num_threads())
+        } else {
+            1
+        };
+        split_slots(items, 0, slots, task_count, &work);
+    }
+
     /// Replaces `output` with the lists that `list_of` finds in the buffers, end to end. What those lists hold
     /// afterwards is unspecified.
     pub fn concatenate<B: Send, T: Copy + Send>(
@@ -145,6 +164,31 @@ impl Parallelism {
             second();
         }
     }
+}
+
+/// Shares sorted slots out among some tasks, by halving. `items` starts at the slot with the index `first`.
+fn split_slots<T: Send>(
+    items: &mut [T],
+    first: usize,
+    slots: &[Slot],
+    task_count: usize,
+    work: &(impl Fn(Slot, &mut T) + Sync),
+) {
+    if task_count <= 1 {
+        for &slot in slots {
+            work(slot, &mut items[slot.index() - first]);
+        }
+        return;
+    }
+
+    let left_tasks = task_count / 2;
+    let (left_slots, right_slots) = slots.split_at(slots.len() * left_tasks / task_count);
+    let middle = right_slots[0].index();
+    let (left_items, right_items) = items.split_at_mut(middle - first);
+    rayon::join(
+        || split_slots(left_items, first, left_slots, left_tasks, work),
+        || split_slots(right_items, middle, right_slots, task_count - left_tasks, work),
+    );
 }
 
 fn total_len<B, T>(buffers: &mut [B], list_of: fn(&mut B) -> &mut Vec<T>) -> usize {

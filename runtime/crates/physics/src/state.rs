@@ -5,7 +5,9 @@ use feelwright_math::State;
 use crate::body::{BodyState, Slot};
 use crate::contact::Contact;
 use crate::joint::JointState;
-use crate::step::{IgnoredPairs, TouchingPairs};
+use crate::live_set::LiveSet;
+use crate::pair_list::PairList;
+use crate::step::{IgnoredPairs, TouchingPair};
 use crate::{Blueprint, BodyHandle, JointHandle};
 
 /// All that carries over from one tick to the next. A clone of it is a snapshot.
@@ -18,8 +20,9 @@ pub struct State {
     pub(crate) joints: Vec<JointState>,
     free_joints: Vec<u32>,
     /// Sorted by bodies and then by parts.
-    pub(crate) contacts: Vec<Contact>,
-    pub(crate) touching: TouchingPairs,
+    pub(crate) contacts: PairList<Contact>,
+    /// The pairs that touched at the end of the last tick, sorted by slots.
+    pub(crate) touching: PairList<TouchingPair>,
     pub(crate) ignored: IgnoredPairs,
     /// Whether a body has been added, edited, removed or set aside since the last tick began.
     has_edits: bool,
@@ -104,7 +107,7 @@ impl State {
         Some(&mut self.joints[handle.index as usize])
     }
 
-    /// Stores a joint with its generation, and wakes its bodies.
+    /// Stores a joint with its generation.
     pub(crate) fn add_joint(&mut self, mut joint: JointState) -> JointHandle {
         let index = self.free_joints.pop().unwrap_or(self.joints.len() as u32);
 
@@ -117,38 +120,21 @@ impl State {
             None => self.joints.push(joint),
         }
 
-        let handle = JointHandle { index, generation };
-        self.wake_bodies_of(handle);
-        handle
+        JointHandle { index, generation }
     }
 
-    /// Removes a joint and wakes its bodies. Returns whether it was there.
+    /// Returns whether the joint was there.
     pub(crate) fn remove_joint(&mut self, handle: JointHandle) -> bool {
         let Some(joint) = self.joint_mut(handle) else {
             return false;
         };
         joint.present = false;
         self.free_joints.push(handle.index);
-        self.wake_bodies_of(handle);
         true
-    }
-
-    /// Wakes the bodies of a joint whose handle has been checked.
-    pub(crate) fn wake_bodies_of(&mut self, joint: JointHandle) {
-        for slot in self.joints[joint.index as usize].slots() {
-            self.bodies[slot.index()].wake();
-        }
     }
 
     fn has_bodies_of(&self, joint: &JointState) -> bool {
         joint.bodies.iter().flatten().all(|body| self.body(*body).is_some())
-    }
-
-    /// The pairs of bodies that a contact or a joint ties together, which are the edges of the island graph.
-    pub(crate) fn constrained_pairs(&self) -> impl Iterator<Item = [Slot; 2]> {
-        let in_contact = self.contacts.iter().map(|contact| contact.bodies);
-        let jointed = self.joints.iter().filter_map(JointState::slot_pair);
-        in_contact.chain(jointed)
     }
 
     pub(crate) fn has_edits(&self) -> bool {
@@ -160,28 +146,35 @@ impl State {
         self.has_edits = true;
     }
 
-    /// Drops the contacts, joints and ignored pairs that edits have made stale. Appends to `disturbed` the bodies that
-    /// had a contact or a joint with an edited body, since they may have been resting on it.
-    pub(crate) fn apply_edits(&mut self, disturbed: &mut Vec<Slot>) {
+    /// Drops the contacts and joints that edits have made stale. Appends to `disturbed` the bodies that had a contact
+    /// or a joint with an edited body, since they may have been resting on it. The live set must have admitted every
+    /// edited body.
+    pub(crate) fn apply_edits(&mut self, live: &mut LiveSet, disturbed: &mut Vec<Slot>) {
         self.has_edits = false;
 
         // A joint outlives an edit of its bodies, but not their removal.
-        for index in 0..self.joints.len() {
-            let joint = &self.joints[index];
-            let is_affected = joint.slots().any(|slot| self.bodies[slot.index()].has_stale_contacts());
-            if joint.present && is_affected {
+        let first_freed = self.free_joints.len();
+        for &index in live.joint_indices() {
+            let joint = &self.joints[index as usize];
+            if joint.slots().any(|slot| self.bodies[slot.index()].has_stale_contacts()) {
                 disturbed.extend(joint.slots());
                 if !self.has_bodies_of(joint) {
-                    self.joints[index].present = false;
-                    self.free_joints.push(index as u32);
+                    self.joints[index as usize].present = false;
+                    self.free_joints.push(index);
                 }
             }
         }
+        for &index in &self.free_joints[first_freed..] {
+            live.note_joint(index, &self.joints[index as usize]);
+        }
 
         // An edited body's points and impulses may mean nothing now, so its contacts start again.
-        for stale in self.contacts.extract_if(.., |contact| contact.is_stale(&self.bodies)) {
+        for stale in self
+            .contacts
+            .live
+            .extract_if(.., |contact| contact.is_stale(&self.bodies))
+        {
             disturbed.extend(stale.bodies);
         }
-        self.ignored.forget_removed(&self.bodies);
     }
 }

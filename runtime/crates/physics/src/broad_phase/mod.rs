@@ -3,8 +3,11 @@
 //! There are four methods: a tree of fat bounds, a spatial hash grid, sweep and prune, and brute force. Each only
 //! proposes pairs. Those are tested against the bodies' own bounds and sorted, so the result depends neither on the
 //! method nor on what it kept from earlier ticks. `budget` bounds their number.
+//!
+//! A method only sorts out the live bodies. They find the rest in the tree that `dormant` keeps.
 
 mod budget;
+mod dormant;
 mod fat_bounds;
 mod grid;
 mod sweep_and_prune;
@@ -14,6 +17,7 @@ use feelwright_math::Vec3;
 pub use self::budget::max_contacts;
 use self::budget::pair_budget;
 pub(crate) use self::budget::{MAX_PAIRS, OverBudget};
+use self::dormant::DormantBodies;
 use self::fat_bounds::FatBoundsTree;
 use self::grid::HashGrid;
 use crate::BroadPhase;
@@ -49,47 +53,72 @@ impl Proxy {
     }
 }
 
+/// Every body's proxy, and the slots in which it may differ from the last tick's.
+#[derive(Clone, Copy)]
+pub(crate) struct Proxies<'a> {
+    /// A body that has been removed or set aside has none.
+    pub by_slot: &'a [Option<Proxy>],
+    pub live: &'a [Slot],
+    /// The bodies that have become dormant since the last tick.
+    pub retired: &'a [Slot],
+}
+
+impl<'a> Proxies<'a> {
+    #[inline]
+    fn get(&self, slot: Slot) -> Option<&'a Proxy> {
+        self.by_slot[slot.index()].as_ref()
+    }
+}
+
 /// What the methods keep between ticks, for speed alone.
 #[derive(Debug, Default)]
 pub(crate) struct BroadPhaseCache {
-    tree: FatBoundsTree,
+    dormant: DormantBodies,
+    /// There is only one while the tree is the method.
+    tree: Option<FatBoundsTree>,
     grid: HashGrid,
-    /// The proxies without the gaps of empty slots.
+    /// Some of the proxies, without gaps.
     dense_proxies: Vec<Proxy>,
 }
 
 impl BroadPhaseCache {
     /// Replaces `pairs` with each overlapping pair that has an active body, once, lower slot first, and sorted.
-    /// `proxies` is indexed by slot.
     ///
     /// # Errors
     /// If there are more pairs than the budget allows, `pairs` holds only some of them.
     pub fn find_pairs(
         &mut self,
         method: BroadPhase,
-        proxies: &[Option<Proxy>],
+        proxies: Proxies,
         pairs: &mut Vec<[Slot; 2]>,
         parallel: Parallelism,
     ) -> Result<(), OverBudget> {
-        let budget = pair_budget(proxies.len());
+        self.dormant.update(proxies);
+        let budget = pair_budget(proxies.by_slot.len());
         let outcome = self.run_method(method, proxies, budget * PROPOSALS_PER_PAIR, pairs, parallel);
         if outcome.is_ok() && pairs.len() <= budget {
             return Ok(());
         }
-        budget::find_pairs(compact(proxies, &mut self.dense_proxies), budget, pairs)
+
+        self.dense_proxies.clear();
+        self.dense_proxies.extend(proxies.by_slot.iter().flatten());
+        budget::find_pairs(&self.dense_proxies, budget, pairs)
     }
 
     /// Finds the pairs by one method, which gives up if it has to list more than `max_listed`.
     fn run_method(
         &mut self,
         method: BroadPhase,
-        proxies: &[Option<Proxy>],
+        proxies: Proxies,
         max_listed: usize,
         pairs: &mut Vec<[Slot; 2]>,
         parallel: Parallelism,
     ) -> Result<(), OverBudget> {
         pairs.clear();
-        let propose = |a: &Proxy, b: &Proxy| {
+        if method != BroadPhase::Tree {
+            self.tree = None;
+        }
+        let mut propose = |a: &Proxy, b: &Proxy| {
             if a.pairs_with(b) {
                 if pairs.len() == max_listed {
                     return Err(OverBudget);
@@ -102,11 +131,15 @@ impl BroadPhaseCache {
         let dense = &mut self.dense_proxies;
         match method {
             // The tree keeps its pairs sorted from tick to tick.
-            BroadPhase::Tree => return self.tree.find_pairs(proxies, max_listed, pairs, parallel),
-            BroadPhase::Grid => self.grid.propose_pairs(compact(proxies, dense), propose)?,
-            BroadPhase::Sweep => sweep_and_prune::propose_pairs(compact(proxies, dense), propose)?,
-            BroadPhase::BruteForce => propose_every_pair(compact(proxies, dense), propose)?,
+            BroadPhase::Tree => {
+                let tree = self.tree.get_or_insert_default();
+                return tree.find_pairs(proxies, &self.dormant, max_listed, pairs, parallel);
+            }
+            BroadPhase::Grid => self.grid.propose_pairs(copy_live(proxies, dense), &mut propose)?,
+            BroadPhase::Sweep => sweep_and_prune::propose_pairs(copy_live(proxies, dense), &mut propose)?,
+            BroadPhase::BruteForce => propose_every_pair(copy_live(proxies, dense), &mut propose)?,
         }
+        self.dormant.propose_pairs(dense, proxies, propose)?;
 
         // The others start afresh each tick, and may propose a pair in any order and more than once.
         pairs.sort_unstable();
@@ -115,10 +148,10 @@ impl BroadPhaseCache {
     }
 }
 
-/// Copies the proxies that exist into a buffer.
-fn compact<'a>(proxies: &[Option<Proxy>], buffer: &'a mut Vec<Proxy>) -> &'a mut [Proxy] {
+/// Copies the live bodies' proxies into a buffer.
+fn copy_live<'a>(proxies: Proxies, buffer: &'a mut Vec<Proxy>) -> &'a mut [Proxy] {
     buffer.clear();
-    buffer.extend(proxies.iter().flatten());
+    buffer.extend(proxies.live.iter().filter_map(|&slot| proxies.get(slot)));
     buffer
 }
 

@@ -12,6 +12,7 @@ pub(crate) use self::break_away::{BreakAway, FrictionOutcome, SLIDING_SPEED};
 pub(crate) use self::speculative::SpeculativeManifold;
 use crate::body::{BodyState, Slot};
 use crate::collide::{self, MAX_MANIFOLD_POINTS, PartId, PosedConvex};
+use crate::pair_list::PairItem;
 
 /// Shapes this close, in metres, get a contact even when they are not approaching, so that a push within the tick finds
 /// one ready. A larger margin makes more contacts that do nothing. Chosen by trial.
@@ -88,6 +89,18 @@ pub(crate) struct Contact {
     /// The angular impulse of rolling resistance.
     pub rolling_impulse: Vec3,
     pub points: [CachedPoint; MAX_MANIFOLD_POINTS],
+}
+
+impl PairItem for Contact {
+    #[inline]
+    fn slots(&self) -> [Slot; 2] {
+        self.bodies
+    }
+
+    #[inline]
+    fn sort_key(&self) -> impl Ord + use<> {
+        self.key()
+    }
 }
 
 impl Contact {

@@ -14,6 +14,7 @@ use super::residual::{ConstraintId, WorstConstraint};
 use super::solver_bodies::{BodyInfo, SolverBodies, needs_solving};
 use super::step_params::{Stage, StepParams};
 use crate::body::Slot;
+use crate::live_set::LiveSet;
 use crate::{Solver, State};
 
 /// The fewest batches of joints that are worth loading on another thread. Chosen by trial.
@@ -54,11 +55,11 @@ fn queue_for([Slot(a), Slot(b)]: [Slot; 2]) -> usize {
 }
 
 impl Constraints {
-    /// Sets `order` to `0..count`, shuffled if there is a seed. A constraint's `identity` keeps its rank in the shuffle
-    /// the same from tick to tick.
-    fn choose_order(&mut self, count: usize, seed: Option<u32>, identity: impl Fn(usize) -> u64) {
+    /// Sets `order` to some indices, shuffled if there is a seed. A constraint's `identity` keeps its rank in the
+    /// shuffle the same from tick to tick.
+    fn choose_order(&mut self, indices: impl Iterator<Item = u32>, seed: Option<u32>, identity: impl Fn(usize) -> u64) {
         self.order.clear();
-        self.order.extend(0..count as u32);
+        self.order.extend(indices);
         if let Some(seed) = seed {
             self.order
                 .sort_unstable_by_key(|&index| (hash(&[seed.into(), identity(index as usize)]), index));
@@ -67,13 +68,13 @@ impl Constraints {
 
     #[allow(unsafe_code)]
     pub fn colour_contacts(&mut self, state: &State, solver: &Solver, infos: &[BodyInfo], body_count: usize) {
-        self.choose_order(state.contacts.len(), solver.shuffle, |index| {
-            hash(&state.contacts[index].bodies)
+        self.choose_order(0..state.contacts.live.len() as u32, solver.shuffle, |index| {
+            hash(&state.contacts.live[index].bodies)
         });
 
         // Taken in order, every brick of a wall would be solved on the same side first, and the wall would never rest.
         for &index in &self.order {
-            let contact = &state.contacts[index as usize];
+            let contact = &state.contacts.live[index as usize];
             let queue = if solver.shuffle.is_some() {
                 0
             } else {
@@ -102,15 +103,21 @@ impl Constraints {
     }
 
     #[allow(unsafe_code)]
-    pub fn colour_joints(&mut self, state: &State, solver: &Solver, bodies: &SolverBodies, step: &StepParams) {
-        self.choose_order(state.joints.len(), solver.shuffle, |index| index as u64);
+    pub fn colour_joints(
+        &mut self,
+        state: &State,
+        live: &LiveSet,
+        solver: &Solver,
+        bodies: &SolverBodies,
+        step: &StepParams,
+    ) {
+        self.choose_order(live.joint_indices().iter().copied(), solver.shuffle, |index| {
+            index as u64
+        });
 
         self.used_colours.reset(bodies.len());
         for &index in &self.order {
             let joint = &state.joints[index as usize];
-            if !joint.present {
-                continue;
-            }
             let infos = bodies.joint_infos(joint.bodies);
             let pair = infos.each_ref();
             if !needs_solving(pair) {
@@ -215,7 +222,7 @@ impl Constraints {
     /// Writes the impulses back to the world's contacts and joints, to warm start the next tick.
     #[allow(unsafe_code)]
     pub fn store_impulses(&mut self, state: &mut State, bodies: &mut SolverBodies, step: &StepParams) {
-        let contacts = &DisjointSlice::new(&mut state.contacts);
+        let contacts = &DisjointSlice::new(&mut state.contacts.live);
         self.contacts.for_each_run(step.parallel, &mut bodies.motions, |run| {
             vectorised!(simd => for (batch, bodies) in run {
                 // SAFETY: by the contract of `ConstraintGraph::add`, a contact is in only one lane of one batch, and

@@ -207,7 +207,7 @@ impl ContactBatch {
         // An unused lane repeats the last contact. Both of its bodies are the static one, so it does nothing.
         let pairs = bodies.pairs();
         let contacts: LaneContacts =
-            std::array::from_fn(|lane| &inputs.state.contacts[pairs.constraint(lane.min(pairs.len() - 1))]);
+            std::array::from_fn(|lane| &inputs.state.contacts.live[pairs.constraint(lane.min(pairs.len() - 1))]);
         let point_count = usize::from(self.point_count);
 
         let geometry = Geometry::gather(simd, &contacts, point_count);

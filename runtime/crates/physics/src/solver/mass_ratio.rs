@@ -12,7 +12,9 @@ use feelwright_math::Vec3;
 use super::step_params::StepParams;
 use crate::State;
 use crate::body::{BodyState, Slot};
-use crate::union_find::UnionFind;
+use crate::joint::JointState;
+use crate::live_set::LiveSet;
+use crate::slots::{UnionFind, grow};
 
 // These were chosen by trial.
 /// The fewest substeps in a second for an island with a high mass ratio. It is eight to a cycle of the default stiffness.
@@ -36,9 +38,12 @@ pub(super) fn fine_substeps(tick_seconds: f32) -> u32 {
     ((FINE_SUBSTEP_RATE * tick_seconds).round() as u32).min(MAX_FINE_SUBSTEPS)
 }
 
-/// Scratch memory for finding the islands. Every list is indexed by slot, and an island is named by its lowest slot.
+/// Scratch memory for finding the islands. A list of numbers or flags is indexed by slot, and an island is named by its
+/// lowest slot.
 #[derive(Debug, Default)]
 pub(super) struct HighRatioIslands {
+    /// The awake dynamic bodies. The lists by slot are only written for these.
+    moving: Vec<Slot>,
     /// The mass of each awake dynamic body, and zero for any other.
     masses: Vec<f32>,
     joint_counts: Vec<u32>,
@@ -54,15 +59,26 @@ pub(super) struct HighRatioIslands {
 
 impl HighRatioIslands {
     /// Returns whether each slot is in an island with a high mass ratio, or `None` if there is no such island.
-    pub fn find(&mut self, state: &State, step: &StepParams) -> Option<&[bool]> {
+    pub fn find(&mut self, state: &State, live: &LiveSet, step: &StepParams) -> Option<&[bool]> {
+        // Undo what the last search wrote.
+        for slot in self.moving.drain(..) {
+            self.masses[slot.index()] = 0.0;
+            self.is_member[slot.index()] = false;
+        }
+        grow(&mut self.masses, state.bodies.len());
+        grow(&mut self.is_member, state.bodies.len());
+
         // Most scenes have no two bodies so unlike.
-        self.masses.clear();
-        self.masses.extend(state.bodies.iter().map(moving_mass));
         let mut lightest = f32::MAX;
         let mut heaviest = 0.0_f32;
-        for &mass in self.masses.iter().filter(|&&mass| mass > 0.0) {
-            lightest = lightest.min(mass);
-            heaviest = heaviest.max(mass);
+        for &slot in live.bodies() {
+            let mass = moving_mass(&state.bodies[slot.index()]);
+            if mass > 0.0 {
+                self.moving.push(slot);
+                self.masses[slot.index()] = mass;
+                lightest = lightest.min(mass);
+                heaviest = heaviest.max(mass);
+            }
         }
         if heaviest <= MAX_JOINT_RATIO * lightest {
             return None;
@@ -73,7 +89,7 @@ impl HighRatioIslands {
             .clamp(MAX_JOINT_RATIO, MAX_CONTACT_RATIO);
         self.strained.clear();
         self.pressed.clear();
-        self.list_light_links(state);
+        self.list_light_links(state, live);
         if heaviest > contact_ratio * lightest {
             self.list_light_supports(state, step, contact_ratio, heaviest);
         }
@@ -82,9 +98,7 @@ impl HighRatioIslands {
         }
 
         // Mark their islands, and then every body of those. An island's lowest slot is its first.
-        self.connect(state.constrained_pairs());
-        self.is_member.clear();
-        self.is_member.resize(state.bodies.len(), false);
+        self.connect(live.constrained_pairs(state));
         for &slot in &self.strained {
             self.is_member[self.components.find(slot).index()] = true;
         }
@@ -92,30 +106,31 @@ impl HighRatioIslands {
             let island = self.components.find(slot).index();
             self.is_member[island] |= self.heaviest[island] > contact_ratio * self.masses[slot.index()];
         }
-        for slot in state.slots() {
+        for &slot in &self.moving {
             self.is_member[slot.index()] = self.is_member[self.components.find(slot).index()];
         }
-        self.is_member.contains(&true).then_some(&self.is_member)
+        let has_members = self.moving.iter().any(|slot| self.is_member[slot.index()]);
+        has_members.then_some(&self.is_member)
     }
 
     /// Lists the bodies with two joints or more that are joined, however indirectly, to a far heavier one.
-    fn list_light_links(&mut self, state: &State) {
-        if state.joints.is_empty() {
+    fn list_light_links(&mut self, state: &State, live: &LiveSet) {
+        if live.joint_indices().is_empty() {
             return;
         }
 
-        self.joint_counts.clear();
-        self.joint_counts.resize(state.bodies.len(), 0);
-        for joint in state.joints.iter().filter(|joint| joint.present) {
-            for slot in joint.slots() {
-                self.joint_counts[slot.index()] += 1;
-            }
+        grow(&mut self.joint_counts, state.bodies.len());
+        for slot in &self.moving {
+            self.joint_counts[slot.index()] = 0;
+        }
+        for slot in live.joints(state).flat_map(JointState::slots) {
+            self.joint_counts[slot.index()] += u32::from(self.masses[slot.index()] > 0.0);
         }
 
-        self.connect(state.joints.iter().filter_map(|joint| joint.slot_pair()));
-        for slot in state.slots() {
+        self.connect(live.joints(state).filter_map(JointState::slot_pair));
+        for &slot in &self.moving {
             let mass = self.masses[slot.index()];
-            let is_link = mass > 0.0 && self.joint_counts[slot.index()] >= 2;
+            let is_link = self.joint_counts[slot.index()] >= 2;
             if is_link && self.heaviest[self.components.find(slot).index()] > MAX_JOINT_RATIO * mass {
                 self.strained.push(slot);
             }
@@ -125,7 +140,7 @@ impl HighRatioIslands {
     /// Lists the bodies that lie under one over `max_ratio` times as heavy, and those that bore a great force.
     fn list_light_supports(&mut self, state: &State, step: &StepParams, max_ratio: f32, heaviest: f32) {
         let down = step.gravity.normalized().unwrap_or(Vec3::ZERO);
-        for contact in &state.contacts {
+        for contact in &state.contacts.live {
             let [a, b] = contact.bodies;
             for (slot, other, towards_slot) in [(a, b, -contact.normal), (b, a, contact.normal)] {
                 let max_load = max_ratio * self.masses[slot.index()];
@@ -145,18 +160,19 @@ impl HighRatioIslands {
 
     /// Groups the awake dynamic bodies by some pairs, and finds the greatest mass in each group.
     fn connect(&mut self, pairs: impl Iterator<Item = [Slot; 2]>) {
-        self.components.reset(self.masses.len());
+        self.components.reset_only(&self.moving);
         for pair in pairs {
             if pair.iter().all(|slot| self.masses[slot.index()] > 0.0) {
                 self.components.union(pair);
             }
         }
 
-        self.heaviest.clear();
-        self.heaviest.resize(self.masses.len(), 0.0);
-        for (slot, &mass) in (0..).map(Slot).zip(&self.masses) {
+        // A group's lowest slot comes first, so its entry is cleared before any of its masses is taken in.
+        grow(&mut self.heaviest, self.masses.len());
+        for &slot in &self.moving {
+            self.heaviest[slot.index()] = 0.0;
             let heaviest = &mut self.heaviest[self.components.find(slot).index()];
-            *heaviest = heaviest.max(mass);
+            *heaviest = heaviest.max(self.masses[slot.index()]);
         }
     }
 }
@@ -172,8 +188,8 @@ fn moving_mass(body: &BodyState) -> f32 {
 
 /// Multiplies the cached impulses of the members' contacts and joints. An impulse is a force times a substep, and
 /// between ticks it is always kept for an ordinary substep.
-pub(super) fn scale_cached_impulses(state: &mut State, is_member: &[bool], factor: f32) {
-    for contact in &mut state.contacts {
+pub(super) fn scale_cached_impulses(state: &mut State, live: &LiveSet, is_member: &[bool], factor: f32) {
+    for contact in &mut state.contacts.live {
         if contact.bodies.iter().any(|slot| is_member[slot.index()]) {
             contact.normal_impulses = contact.normal_impulses.map(|impulse| impulse * factor);
             contact.friction_impulse = contact.friction_impulse * factor;
@@ -181,8 +197,9 @@ pub(super) fn scale_cached_impulses(state: &mut State, is_member: &[bool], facto
             contact.twist_impulse *= factor;
         }
     }
-    for joint in &mut state.joints {
-        if joint.present && joint.slots().any(|slot| is_member[slot.index()]) {
+    for &index in live.joint_indices() {
+        let joint = &mut state.joints[index as usize];
+        if joint.slots().any(|slot| is_member[slot.index()]) {
             joint.impulses = joint.impulses.map(|impulse| impulse * factor);
         }
     }

@@ -63,6 +63,7 @@ use self::restitution::Restitution;
 use self::solver_bodies::{Members, SolverBodies};
 use self::step_params::{Stage, StepParams};
 use crate::body::Slot;
+use crate::live_set::LiveSet;
 use crate::parallel::Parallelism;
 use crate::{Solver, State};
 
@@ -75,7 +76,7 @@ pub(crate) struct PathPoint {
     pub displacement: Vec3,
 }
 
-/// The solver's scratch memory. It is kept only for its allocations: nothing in it carries over to the next tick.
+/// The solver's scratch memory. All that carries over to the next tick is what it knows of the dormant bodies.
 #[derive(Debug, Default)]
 pub(crate) struct Workspace {
     ordinary: Group,
@@ -92,15 +93,19 @@ impl Workspace {
     pub fn solve(
         &mut self,
         state: &mut State,
+        live: &LiveSet,
         solver: &Solver,
         seconds: f32,
         parallel: Parallelism,
         mut passes: Option<&mut Vec<Pass>>,
     ) -> Result<(), Vec<Slot>> {
+        self.ordinary.bodies.note_retired(state, live);
+        self.fine.bodies.note_retired(state, live);
+
         let step = &StepParams::new(solver, solver.substeps, seconds, parallel);
         let fine_substeps = fine_substeps(seconds);
         let is_fine = if fine_substeps > step.substeps {
-            self.high_ratio_islands.find(state, step)
+            self.high_ratio_islands.find(state, live, step)
         } else {
             None
         };
@@ -108,7 +113,7 @@ impl Workspace {
         // Nothing moves in the world until both groups have succeeded, so the caller can set a body aside and retry.
         let members = is_fine.map_or(Members::All, Members::Except);
         self.ordinary
-            .simulate(state, solver, members, step, passes.as_deref_mut())?;
+            .simulate(state, live, solver, members, step, passes.as_deref_mut())?;
 
         if let Some(is_fine) = is_fine {
             let fine_step = &StepParams::new(solver, fine_substeps, seconds, parallel);
@@ -116,14 +121,14 @@ impl Workspace {
             let mut fine_passes = Vec::new();
             let measured = passes.is_some().then_some(&mut fine_passes);
 
-            scale_cached_impulses(state, is_fine, 1.0 / refinement);
+            scale_cached_impulses(state, live, is_fine, 1.0 / refinement);
             let outcome = self
                 .fine
-                .simulate(state, solver, Members::Only(is_fine), fine_step, measured);
+                .simulate(state, live, solver, Members::Only(is_fine), fine_step, measured);
             if outcome.is_ok() {
-                self.fine.store(state, Members::Only(is_fine), fine_step);
+                self.fine.store(state, live, Members::Only(is_fine), fine_step);
             }
-            scale_cached_impulses(state, is_fine, refinement);
+            scale_cached_impulses(state, live, is_fine, refinement);
             outcome?;
 
             self.ordinary.constraints.is_over_budget |= self.fine.constraints.is_over_budget;
@@ -133,7 +138,7 @@ impl Workspace {
             }
         }
 
-        self.ordinary.store(state, members, step);
+        self.ordinary.store(state, live, members, step);
         self.ordinary
             .paths
             .sort_unstable_by_key(|point| (point.slot, point.substep));
@@ -165,12 +170,13 @@ impl Group {
     fn simulate(
         &mut self,
         state: &mut State,
+        live: &LiveSet,
         solver: &Solver,
         members: Members,
         step: &StepParams,
         mut passes: Option<&mut Vec<Pass>>,
     ) -> Result<(), Vec<Slot>> {
-        self.prepare(state, solver, members, step);
+        self.prepare(state, live, solver, members, step);
 
         for substep in 0..step.substeps {
             // Bounces go first, or the contact solver would stop the bodies that should rebound.
@@ -200,21 +206,21 @@ impl Group {
     }
 
     /// Writes the impulses and the bodies back to the world.
-    fn store(&mut self, state: &mut State, members: Members, step: &StepParams) {
+    fn store(&mut self, state: &mut State, live: &LiveSet, members: Members, step: &StepParams) {
         self.constraints.store_impulses(state, &mut self.bodies, step);
-        self.bodies.store(&mut state.bodies, members, step.parallel);
+        self.bodies.store(&mut state.bodies, live, members, step.parallel);
     }
 
     /// Copies the tick's bodies and constraints into the solver's own layout.
-    fn prepare(&mut self, state: &State, solver: &Solver, members: Members, step: &StepParams) {
-        self.bodies.assign_indices(state, members);
+    fn prepare(&mut self, state: &State, live: &LiveSet, solver: &Solver, members: Members, step: &StepParams) {
+        self.bodies.assign_indices(state, live, members);
 
         // Colouring is serial and needs only the indices, so it runs while other threads load the bodies.
         let body_count = self.bodies.len();
         self.bodies.load(state, step, |infos| {
             self.constraints.colour_contacts(state, solver, infos, body_count);
         });
-        self.constraints.colour_joints(state, solver, &self.bodies, step);
+        self.constraints.colour_joints(state, live, solver, &self.bodies, step);
 
         self.constraints.prepare(state, solver, &mut self.bodies, step);
         self.constraints.linearise_joints(state, &mut self.bodies, step);

@@ -67,7 +67,7 @@ impl WorstConstraint {
                 (ends.centres[1] + ends.arms[1], joint.bodies)
             }
             Some(ConstraintId::Contact(index)) => {
-                let contact = &state.contacts[index];
+                let contact = &state.contacts.live[index];
                 let point = contact.body_states(&state.bodies)[0].position + contact.centre_arms()[0];
                 (point, contact.bodies.map(|slot| Some(state.handle(slot))))
             }

@@ -21,7 +21,7 @@ use super::solver_bodies::{Coefficients, SolverBodies, SolverIndex, needs_solvin
 use super::step_params::StepParams;
 use crate::body::{BodyState, Slot};
 use crate::contact::{Contact, LINEAR_SLOP};
-use crate::union_find::UnionFind;
+use crate::slots::UnionFind;
 use crate::{Solver, State};
 
 /// How many times an impact can be passed on within a substep. It bounds the cost, and was chosen by trial.
@@ -55,7 +55,7 @@ impl Restitution {
         }
 
         // A contact with no restitution is listed too, since it may support a body that bounces.
-        for (index, contact) in (0..).zip(&state.contacts) {
+        for (index, contact) in (0..).zip(&state.contacts.live) {
             let infos = bodies.contact_infos(contact.bodies);
             if !needs_solving(infos) {
                 continue;
@@ -80,12 +80,12 @@ impl Restitution {
         // A bounce can send a body into another, so each round looks for the impacts that the last one caused.
         for _ in 0..MAX_ROUNDS {
             self.bound_speeds(&state.bodies, bodies);
-            self.find_impacts(&state.contacts, bodies, step);
+            self.find_impacts(&state.contacts.live, bodies, step);
             if self.rows.is_empty() {
                 return;
             }
 
-            self.grow_clusters(&state.contacts, bodies);
+            self.grow_clusters(&state.contacts.live, bodies);
             self.sort_by_cluster(bodies);
             for cluster in self.rows.chunk_by_mut(|a, b| a.cluster == b.cluster) {
                 solve_cluster(cluster, bodies);
@@ -93,7 +93,7 @@ impl Restitution {
                 // Contact events report the bounce's impulse with the rest.
                 for row in cluster {
                     let impulse = row.normal_impulse();
-                    let contact = &mut state.contacts[row.pair.contact as usize];
+                    let contact = &mut state.contacts.live[row.pair.contact as usize];
                     contact.total_impulse += if impulse.is_finite() { impulse } else { 0.0 };
                 }
             }

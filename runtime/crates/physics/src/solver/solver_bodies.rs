@@ -7,7 +7,9 @@ use super::integrate::Integrator;
 use super::step_params::StepParams;
 use super::symmetric::Symmetric;
 use crate::body::{BodyState, MAX_MOTION_SQUARED, Slot};
+use crate::live_set::LiveSet;
 use crate::parallel::Parallelism;
+use crate::slots::grow;
 use crate::{BodyHandle, State};
 
 /// The fewest batches of bodies that are worth integrating on another thread. Chosen by trial.
@@ -161,7 +163,8 @@ pub(super) struct SolverBodies {
     pub infos: Vec<BodyInfo>,
     /// The bodies with continuous collision.
     continuous: Vec<SolverIndex>,
-    has_restitution: bool,
+    /// How many of the infos have a material that bounces.
+    bouncy_count: usize,
 }
 
 impl SolverBodies {
@@ -170,9 +173,9 @@ impl SolverBodies {
         self.sources.len()
     }
 
-    /// Whether any body of the world has a material that bounces.
+    /// Whether any body of the world may have a material that bounces.
     pub fn has_restitution(&self) -> bool {
-        self.has_restitution
+        self.bouncy_count > 0
     }
 
     #[inline]
@@ -251,19 +254,25 @@ impl SolverBodies {
             .filter_map(|(_, source)| source.slot)
     }
 
+    /// Describes the bodies that have become dormant. It must be called in every tick, and before the other methods.
+    pub fn note_retired(&mut self, state: &State, live: &LiveSet) {
+        grow(&mut self.infos, state.bodies.len());
+        for &slot in live.retired() {
+            self.set_info(slot, &state.bodies[slot.index()], SolverIndex::STATIC);
+        }
+    }
+
     /// Gives each moving body an index, and sizes the arrays for [`Self::load`].
-    pub fn assign_indices(&mut self, state: &State, members: Members) {
-        self.infos.clear();
+    pub fn assign_indices(&mut self, state: &State, live: &LiveSet, members: Members) {
         self.continuous.clear();
         self.sources.clear();
-        self.has_restitution = false;
 
         // The first entry is the static one.
         self.sources.push(BodySource::default());
-        for (slot, body) in (0..).map(Slot).zip(&state.bodies) {
-            self.add_body(slot, body, members);
+        for &slot in live.bodies() {
+            self.add_body(slot, &state.bodies[slot.index()], members);
         }
-        self.add_geometric_stiffness(state);
+        self.add_geometric_stiffness(state, live);
 
         // Pad to whole batches, so that integration needs no loop for a remainder.
         let len = self.sources.len().next_multiple_of(WIDTH);
@@ -277,7 +286,6 @@ impl SolverBodies {
     #[inline]
     fn add_body(&mut self, slot: Slot, body: &BodyState, members: Members) {
         let authored = &body.blueprint.authored;
-        let material = &body.blueprint.material;
 
         // A kinematic body may carry any island, so every solve follows its motion.
         let is_active = body.is_active() && (members.contains(slot.index()) || !body.is_dynamic());
@@ -296,25 +304,33 @@ impl SolverBodies {
         if is_dynamic && authored.ccd && !authored.sensor {
             self.continuous.push(index);
         }
+        self.set_info(slot, body, index);
+    }
 
-        self.has_restitution |= material.restitution > 0.0;
-        self.infos.push(BodyInfo {
+    #[inline]
+    fn set_info(&mut self, slot: Slot, body: &BodyState, index: SolverIndex) {
+        let material = &body.blueprint.material;
+        let info = &mut self.infos[slot.index()];
+        self.bouncy_count -= usize::from(Coefficients::unpack(info.material).restitution > 0.0);
+        self.bouncy_count += usize::from(material.restitution > 0.0);
+
+        *info = BodyInfo {
             index,
-            is_dynamic,
+            is_dynamic: index != SolverIndex::STATIC && body.is_dynamic(),
             is_enabled: body.is_enabled(),
-            is_planar: authored.planar,
+            is_planar: body.blueprint.authored.planar,
             material: [
                 material.restitution,
                 material.static_friction,
                 material.kinetic_friction,
                 material.rolling_resistance,
             ],
-        });
+        };
     }
 
     /// Sums each body's [`BodySource::geometric_stiffness`] from the forces that its joints bore in the last tick.
-    fn add_geometric_stiffness(&mut self, state: &State) {
-        for joint in state.joints.iter().filter(|joint| joint.present) {
+    fn add_geometric_stiffness(&mut self, state: &State, live: &LiveSet) {
+        for joint in live.joints(state) {
             for (body, anchor) in joint.bodies.into_iter().zip(joint.anchors) {
                 let Some(BodyHandle { slot, .. }) = body else { continue };
                 let arm = anchor - state.bodies[slot.index()].blueprint.collider.centre_of_mass;
@@ -351,24 +367,22 @@ impl SolverBodies {
     }
 
     /// Writes the moving members back to the world, and clears the forces that the tick has used up.
-    pub fn store(&self, bodies: &mut [BodyState], members: Members, parallel: Parallelism) {
-        parallel.for_each_chunk(bodies, MIN_STORED_BODIES_PER_TASK, |start, chunk| {
-            for (slot, body) in (start..).zip(chunk) {
-                let info = &self.infos[slot];
-                if info.index == SolverIndex::STATIC || !members.contains(slot) {
-                    continue;
-                }
-
-                let index = info.index.index();
-                let motion = &self.motions[index];
-                body.position = (body.position + Vec3::of_quad(motion.displacement)).map(flushed);
-                body.rotation = self.rotations[index].map(flushed).into();
-                body.velocity = Vec3::of_quad(motion.velocity.map(flushed));
-                body.angular_velocity = Vec3::of_quad(motion.angular_velocity.map(flushed));
-                body.in_free_fall = info.is_dynamic && self.integrators[index / WIDTH].is_in_free_fall(index % WIDTH);
-                body.force = Vec3::ZERO;
-                body.torque = Vec3::ZERO;
+    pub fn store(&self, bodies: &mut [BodyState], live: &LiveSet, members: Members, parallel: Parallelism) {
+        parallel.for_each_slot(bodies, live.bodies(), MIN_STORED_BODIES_PER_TASK, |slot, body| {
+            let info = &self.infos[slot.index()];
+            if info.index == SolverIndex::STATIC || !members.contains(slot.index()) {
+                return;
             }
+
+            let index = info.index.index();
+            let motion = &self.motions[index];
+            body.position = (body.position + Vec3::of_quad(motion.displacement)).map(flushed);
+            body.rotation = self.rotations[index].map(flushed).into();
+            body.velocity = Vec3::of_quad(motion.velocity.map(flushed));
+            body.angular_velocity = Vec3::of_quad(motion.angular_velocity.map(flushed));
+            body.in_free_fall = info.is_dynamic && self.integrators[index / WIDTH].is_in_free_fall(index % WIDTH);
+            body.force = Vec3::ZERO;
+            body.torque = Vec3::ZERO;
         });
     }
 

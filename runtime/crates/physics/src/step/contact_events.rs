@@ -1,14 +1,15 @@
 //! Tracks which pairs of bodies touch, and reports contact and sensor events when that changes.
 //!
-//! Each tick lists the touching pairs afresh. The events are the difference between that list and the last tick's,
-//! which one merge finds because both are sorted.
+//! Each tick lists the touching pairs of the live bodies afresh. The events are the difference between that list and
+//! the last tick's, which one merge finds because both are sorted.
 
-use feelwright_math::{Digest, State, Vec3};
+use feelwright_math::{Digest, Vec3};
 
 use super::{MotionBounds, align_to_runs};
 use crate::body::{BodyState, Slot};
 use crate::collide::{self, PosedCollider, Separation};
 use crate::contact::{Contact, TOUCH_END_DISTANCE};
+use crate::pair_list::PairItem;
 use crate::parallel::Parallelism;
 use crate::{BodyHandle, ContactEvent, Event, State};
 
@@ -39,11 +40,7 @@ impl TouchingPair {
         }
     }
 
-    fn slots(&self) -> [Slot; 2] {
-        self.bodies.map(|body| body.slot)
-    }
-
-    fn has_sensor(&self) -> bool {
+    pub fn has_sensor(&self) -> bool {
         self.is_sensor != [false; 2]
     }
 
@@ -85,23 +82,20 @@ impl TouchingPair {
     }
 }
 
-/// The pairs that touched at the end of the last tick.
-#[derive(Debug, Default, State)]
-pub(crate) struct TouchingPairs {
-    /// Sorted by slots.
-    pairs: Vec<TouchingPair>,
-}
-
-impl TouchingPairs {
-    /// Finds a pair by its slots, lower first.
-    pub fn get(&self, slots: [Slot; 2]) -> Option<&TouchingPair> {
-        let index = self.pairs.binary_search_by_key(&slots, TouchingPair::slots).ok()?;
-        Some(&self.pairs[index])
+impl PairItem for TouchingPair {
+    #[inline]
+    fn slots(&self) -> [Slot; 2] {
+        self.bodies.map(|body| body.slot)
     }
 
-    /// The number of pairs that have no sensor.
-    pub fn contact_count(&self) -> usize {
-        self.pairs.iter().filter(|pair| !pair.has_sensor()).count()
+    #[inline]
+    fn sort_key(&self) -> impl Ord + use<> {
+        self.slots()
+    }
+
+    fn after_ticks(self, ticks: u64) -> Self {
+        let age = u32::try_from(u64::from(self.age) + ticks).unwrap_or(u32::MAX);
+        Self { age, ..self }
     }
 }
 
@@ -139,31 +133,38 @@ impl ContactEvents {
     ) {
         self.find_contact_pairs(state, parallel);
         self.add_sensor_pairs(state, motions, sensor_pairs);
-        self.report_changes(&state.touching.pairs, events);
+        self.report_changes(&state.touching.live, events);
 
-        state.touching.pairs.clear();
-        state.touching.pairs.extend(self.found.iter().map(|found| found.pair));
+        state.touching.live.clear();
+        state.touching.live.extend(self.found.iter().map(|found| found.pair));
+        state.touching.count_tick();
     }
 
     /// Starts the list with the pairs whose contacts touch.
     fn find_contact_pairs(&mut self, state: &State, parallel: Parallelism) {
         let buffers = &mut self.task_buffers;
-        let found = parallel.for_each_range(state.contacts.len(), MIN_CONTACTS_PER_TASK, buffers, |range, found| {
-            found.clear();
-            let contacts = &state.contacts[align_to_runs(&state.contacts, range, |contact| contact.bodies)];
-            let Some(first) = contacts.first() else { return };
+        let found = parallel.for_each_range(
+            state.contacts.live.len(),
+            MIN_CONTACTS_PER_TASK,
+            buffers,
+            |range, found| {
+                found.clear();
+                let contacts =
+                    &state.contacts.live[align_to_runs(&state.contacts.live, range, |contact| contact.bodies)];
+                let Some(first) = contacts.first() else { return };
 
-            // Walk the last tick's pairs alongside.
-            let old_pairs = &state.touching.pairs;
-            let first_old = old_pairs.partition_point(|old| old.slots() < first.bodies);
-            let mut old_pairs = old_pairs[first_old..].iter().peekable();
-            for of_one_pair in contacts.chunk_by(|a, b| a.bodies == b.bodies) {
-                let slots = of_one_pair[0].bodies;
-                while old_pairs.next_if(|old| old.slots() < slots).is_some() {}
-                let old_pair = old_pairs.next_if(|old| old.slots() == slots);
-                found.extend(test_contacts(state, of_one_pair, old_pair));
-            }
-        });
+                // Walk the last tick's pairs alongside.
+                let old_pairs = &state.touching.live;
+                let first_old = old_pairs.partition_point(|old| old.slots() < first.bodies);
+                let mut old_pairs = old_pairs[first_old..].iter().peekable();
+                for of_one_pair in contacts.chunk_by(|a, b| a.bodies == b.bodies) {
+                    let slots = of_one_pair[0].bodies;
+                    while old_pairs.next_if(|old| old.slots() < slots).is_some() {}
+                    let old_pair = old_pairs.next_if(|old| old.slots() == slots);
+                    found.extend(test_contacts(state, of_one_pair, old_pair));
+                }
+            },
+        );
         parallel.concatenate(&mut self.found, found, |found| found);
     }
 
@@ -177,7 +178,7 @@ impl ContactEvents {
         let is_inactive = |handle: &BodyHandle| {
             state.body(*handle).is_some_and(BodyState::is_enabled) && !motions[handle.slot.index()].is_active
         };
-        for old in &state.touching.pairs {
+        for old in &state.touching.live {
             if old.has_sensor() && old.bodies.iter().all(is_inactive) {
                 self.found.push(FoundPair::without_impulse(*old));
             }
@@ -250,7 +251,14 @@ fn test_sensor(state: &State, pair: [Slot; 2]) -> Option<TouchingPair> {
 
     // A body that was inside a tick ago and is outside now has simply left.
     let mut overlap = collide::deepest_penetration(sensor.posed(), visitor.posed());
-    if overlap.is_none() && state.touching.get(pair).is_none() {
+    let was_inside = || {
+        state
+            .touching
+            .live
+            .binary_search_by_key(&pair, TouchingPair::slots)
+            .is_ok()
+    };
+    if overlap.is_none() && !was_inside() {
         overlap = find_crossing(sensor, visitor);
     }
     let overlap = overlap?;

@@ -17,6 +17,7 @@ use crate::State;
 use crate::aabb::Aabb;
 use crate::body::{BodyState, Slot};
 use crate::collide::{self, Convex, PosedConvex};
+use crate::query::{QueryIndex, SweptSphere};
 use crate::solver::PathPoint;
 
 /// The radius of the inner spheres, as a share of half the body's least width. They are well inside the surface, so
@@ -36,10 +37,10 @@ struct PathImpact {
 }
 
 /// Puts each body that passed through something back at its first impact. `paths` is sorted by body and then substep.
-pub(super) fn clamp_motion(state: &mut State, paths: &[PathPoint], filter: &CollisionFilter) {
+pub(super) fn clamp_motion(state: &mut State, paths: &[PathPoint], filter: &CollisionFilter, index: &mut QueryIndex) {
     for path in paths.chunk_by(|a, b| a.slot == b.slot) {
         let slot = path[0].slot;
-        let Some(PathImpact { mut position, .. }) = first_impact(state, slot, path, filter) else {
+        let Some(PathImpact { mut position, .. }) = first_impact(state, slot, path, filter, index) else {
             continue;
         };
 
@@ -49,44 +50,60 @@ pub(super) fn clamp_motion(state: &mut State, paths: &[PathPoint], filter: &Coll
             position.z = body.position.z;
         }
         body.position = position;
+        index.mark_stale([slot]);
     }
 }
 
-/// Tests one body's path against every other body.
-fn first_impact(state: &State, slot: Slot, path: &[PathPoint], filter: &CollisionFilter) -> Option<PathImpact> {
+/// Tests one body's path against the bodies that are near it. The lower slot wins a tie.
+fn first_impact(
+    state: &State,
+    slot: Slot,
+    path: &[PathPoint],
+    filter: &CollisionFilter,
+    index: &QueryIndex,
+) -> Option<PathImpact> {
     let body = &state.bodies[slot.index()];
 
     // No point of the path is further from its end than its length, which bounds what the body can have touched.
     let path_length: f32 = segments(path).map(|[from, to]| (to - from).length()).sum();
     let reach = body.blueprint.collider.bounding_radius + path_length;
 
-    let mut first = None;
-    for (other_slot, other) in state.slots().zip(&state.bodies) {
-        if other_slot == slot || !other.is_enabled() {
-            continue;
-        }
+    let within_reach = SweptSphere {
+        centre: body.position,
+        radius: reach,
+        displacement: Vec3::ZERO,
+    };
 
+    let mut first: Option<(PathImpact, Slot)> = None;
+    index.search(&state.bodies, within_reach, 0.0, |other_slot, other| {
         // Tunnelling needs the two to be within reach, and to move further between them than the inner radius.
         let other_distance = other.displacement().length();
         let max_distance = reach + other.blueprint.collider.bounding_radius + other_distance;
         let is_near = (other.position - body.position).length() < max_distance;
         let is_fast = path_length + other_distance > inner_radius(body);
-        if !is_near || !is_fast {
-            continue;
+        if other_slot == slot || !is_near || !is_fast {
+            return;
         }
 
         // Two dynamic bodies that pushed on each other were kept apart by the solver, and neither went straight.
         let pair = Slot::ordered_pair(slot, other_slot);
         let collides = !other.blueprint.authored.sensor && filter.allows(state, pair);
         if !collides || (other.is_dynamic() && exchanged_impulse(state, pair)) {
-            continue;
+            return;
         }
 
-        if let Some(impact) = cast_path(body, path, other) {
-            collide::keep_least(&mut first, impact, |impact| impact.time);
+        let Some(impact) = cast_path(body, path, other) else {
+            return;
+        };
+        let is_first = first.as_ref().is_none_or(|(kept, kept_slot)| {
+            let order = impact.time.total_cmp(&kept.time);
+            order.then(other_slot.cmp(kept_slot)).is_lt()
+        });
+        if is_first {
+            first = Some((impact, other_slot));
         }
-    }
-    first
+    });
+    first.map(|(impact, _)| impact)
 }
 
 /// The start and the end of each substep's segment, relative to where the body started the tick.
@@ -102,8 +119,8 @@ fn inner_radius(body: &BodyState) -> f32 {
 
 /// Whether any contact between two bodies pushed in this tick.
 fn exchanged_impulse(state: &State, pair: [Slot; 2]) -> bool {
-    let first = state.contacts.partition_point(|contact| contact.bodies < pair);
-    state.contacts[first..]
+    let first = state.contacts.live.partition_point(|contact| contact.bodies < pair);
+    state.contacts.live[first..]
         .iter()
         .take_while(|contact| contact.bodies == pair)
         .any(|contact| contact.total_impulse > 0.0)

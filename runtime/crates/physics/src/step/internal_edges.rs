@@ -70,7 +70,7 @@ struct Replacement {
 impl InternalEdges {
     /// Replaces or removes the contacts that are ghost collisions.
     pub fn smooth(&mut self, state: &mut State, motions: &[MotionBounds], parallel: Parallelism) {
-        self.find_rider_contacts(&state.contacts, motions, parallel);
+        self.find_rider_contacts(&state.contacts.live, motions, parallel);
 
         // Every rider is judged by the contacts as they stand, so the replacements are collected first.
         let all = &self.rider_contacts;
@@ -89,11 +89,11 @@ impl InternalEdges {
         // A replacement has no points if the rider is not over that ground at all.
         let mut has_empty_contacts = false;
         for replacement in replacements.iter().flatten() {
-            state.contacts[replacement.index as usize] = replacement.contact;
+            state.contacts.live[replacement.index as usize] = replacement.contact;
             has_empty_contacts |= replacement.contact.point_count == 0;
         }
         if has_empty_contacts {
-            state.contacts.retain(|contact| contact.point_count > 0);
+            state.contacts.live.retain(|contact| contact.point_count > 0);
         }
     }
 
@@ -133,7 +133,7 @@ fn replace_ghost_contacts(
     replacements: &mut Vec<Replacement>,
 ) {
     // If no contact has new points, an earlier tick has already seen to them all.
-    let contact_of = |entry: &RiderContact| &state.contacts[entry.index as usize];
+    let contact_of = |entry: &RiderContact| &state.contacts.live[entry.index as usize];
     if rider_contacts.iter().all(|entry| contact_of(entry).has_reused_points()) {
         return;
     }
@@ -214,7 +214,7 @@ struct GroundContact<'a> {
 
 impl<'a> GroundContact<'a> {
     fn new(entry: &RiderContact, state: &'a State) -> Self {
-        let contact = &state.contacts[entry.index as usize];
+        let contact = &state.contacts.live[entry.index as usize];
         let bodies = contact.body_states(&state.bodies);
         let parts = contact.posed_parts(bodies);
         let sign = if entry.side == 1 { 1.0 } else { -1.0 };

@@ -9,12 +9,15 @@
 
 use super::MotionBounds;
 use crate::body::{BodyState, Slot};
-use crate::union_find::UnionFind;
+use crate::live_set::LiveSet;
+use crate::slots::{UnionFind, grow};
 use crate::{Sleep, State};
 
 /// The buffers for waking islands and putting them to sleep. An island is named by its lowest slot.
 #[derive(Debug, Default)]
 pub(super) struct Islands {
+    /// The dynamic bodies that are awake, which are all that the next two fields know of.
+    awake_bodies: Vec<Slot>,
     components: UnionFind,
     /// Whether each island is to be awake, indexed by the slot that names it.
     is_awake: Vec<bool>,
@@ -24,16 +27,20 @@ pub(super) struct Islands {
 
 impl Islands {
     /// Has the state apply its edits, and wakes whatever had a contact or a joint with an edited body.
-    pub fn wake_around_edits(&mut self, state: &mut State) {
+    pub fn wake_around_edits(&mut self, state: &mut State, live: &mut LiveSet) {
         self.disturbed.clear();
-        state.apply_edits(&mut self.disturbed);
-        self.wake_disturbed(&mut state.bodies);
+        state.apply_edits(live, &mut self.disturbed);
+        self.wake_disturbed(state, live);
     }
 
     /// Wakes each island that has a contact or a joint with an active body.
-    pub fn wake_touched(&mut self, state: &mut State, motions: &[MotionBounds]) {
+    pub fn wake_touched(&mut self, state: &mut State, live: &mut LiveSet, motions: &[MotionBounds]) {
+        if !live.has_sleepers() {
+            return;
+        }
+
         self.disturbed.clear();
-        for [a, b] in state.constrained_pairs() {
+        for [a, b] in live.constrained_pairs(state) {
             for [active, other] in [[a, b], [b, a]] {
                 if motions[active.index()].is_active && state.bodies[other.index()].is_asleep() {
                     self.disturbed.push(other);
@@ -41,51 +48,56 @@ impl Islands {
             }
         }
 
-        if !self.disturbed.is_empty() {
-            self.wake_disturbed(&mut state.bodies);
-        }
+        self.wake_disturbed(state, live);
     }
 
     /// Puts to sleep each island whose bodies have all rested long enough.
-    pub fn update_sleep(&mut self, state: &mut State, sleep: &Sleep, seconds: f32) {
-        update_rest_timers(&mut state.bodies, sleep, seconds);
-        self.find_components(state);
+    pub fn update_sleep(&mut self, state: &mut State, live: &mut LiveSet, sleep: &Sleep, seconds: f32) {
+        grow(&mut self.is_awake, state.bodies.len());
+        self.awake_bodies.clear();
+        for &slot in live.bodies() {
+            let body = &mut state.bodies[slot.index()];
+            if body.is_dynamic() && body.is_active() {
+                update_rest_timer(body, sleep, seconds);
+                self.awake_bodies.push(slot);
+                self.is_awake[slot.index()] = false;
+            }
+        }
+
+        self.find_components(state, live);
         for slot in &self.disturbed {
             state.bodies[slot.index()].rest_seconds = 0.0;
         }
 
         // One body that has not rested long enough keeps its whole island awake.
-        self.clear_awake_flags(state.bodies.len());
-        for (slot, body) in state.slots().zip(&state.bodies) {
-            if is_awake_and_dynamic(body) && body.rest_seconds <= sleep.delay {
+        for &slot in &self.awake_bodies {
+            if state.bodies[slot.index()].rest_seconds <= sleep.delay {
                 let island = self.components.find(slot);
                 self.is_awake[island.index()] = true;
             }
         }
 
         // Every other island sleeps, and each of its bodies remembers which one it is in.
-        for (slot, body) in state.slots().zip(&mut state.bodies) {
-            if is_awake_and_dynamic(body) {
-                let island = self.components.find(slot);
-                if !self.is_awake[island.index()] {
-                    body.sleep(island);
-                }
+        for &slot in &self.awake_bodies {
+            let island = self.components.find(slot);
+            if !self.is_awake[island.index()] {
+                live.put_to_sleep(slot, &mut state.bodies[slot.index()], island);
             }
         }
     }
 
     /// Groups the awake bodies into islands, and lists as disturbed those that something keeps moving.
-    fn find_components(&mut self, state: &State) {
-        self.components.reset(state.bodies.len());
+    fn find_components(&mut self, state: &State, live: &LiveSet) {
+        self.components.reset_only(&self.awake_bodies);
         self.disturbed.clear();
 
         // A running motor or a grab keeps its bodies awake, however slowly it moves them.
-        for joint in state.joints.iter().filter(|joint| joint.prevents_sleep()) {
+        for joint in live.joints(state).filter(|joint| joint.prevents_sleep()) {
             self.disturbed.extend(joint.slots());
         }
 
         // A static or sleeping body joins nothing. That leaves dynamic pairs, and those with a moving kinematic body.
-        for pair in state.constrained_pairs() {
+        for pair in live.constrained_pairs(state) {
             let [a, b] = state.body_pair(pair);
             if !a.is_active() || !b.is_active() {
                 continue;
@@ -100,43 +112,26 @@ impl Islands {
     }
 
     /// Restarts the rest of each disturbed body, and wakes the island that it sleeps in.
-    fn wake_disturbed(&mut self, bodies: &mut [BodyState]) {
-        self.clear_awake_flags(bodies.len());
+    fn wake_disturbed(&self, state: &mut State, live: &mut LiveSet) {
         for slot in &self.disturbed {
-            let body = &mut bodies[slot.index()];
+            // A sleeping body remembers its island, so there is no graph to search.
+            let body = &mut state.bodies[slot.index()];
             body.rest_seconds = 0.0;
             if let Some(island) = body.sleep_island {
-                self.is_awake[island.index()] = true;
+                live.wake_island(island, &mut state.bodies);
             }
         }
-
-        // A sleeping body remembers its island, so there is no graph to search.
-        for body in bodies {
-            if body.sleep_island.is_some_and(|island| self.is_awake[island.index()]) {
-                body.wake();
-            }
-        }
-    }
-
-    fn clear_awake_flags(&mut self, slot_count: usize) {
-        self.is_awake.clear();
-        self.is_awake.resize(slot_count, false);
-    }
-}
-
-fn update_rest_timers(bodies: &mut [BodyState], sleep: &Sleep, seconds: f32) {
-    for body in bodies.iter_mut().filter(|body| is_awake_and_dynamic(body)) {
-        let radius = body.blueprint.collider.bounding_radius;
-        let max_point_speed = body.velocity.length() + body.angular_velocity.length() * radius;
-        if max_point_speed < sleep.speed {
-            body.rest_seconds += seconds;
-        } else {
-            body.rest_seconds = 0.0;
-        }
+        live.admit(state);
     }
 }
 
 #[inline]
-fn is_awake_and_dynamic(body: &BodyState) -> bool {
-    body.is_dynamic() && body.is_active()
+fn update_rest_timer(body: &mut BodyState, sleep: &Sleep, seconds: f32) {
+    let radius = body.blueprint.collider.bounding_radius;
+    let max_point_speed = body.velocity.length() + body.angular_velocity.length() * radius;
+    if max_point_speed < sleep.speed {
+        body.rest_seconds += seconds;
+    } else {
+        body.rest_seconds = 0.0;
+    }
 }

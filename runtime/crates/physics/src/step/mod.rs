@@ -13,18 +13,23 @@ mod pairs;
 use std::ops::Range;
 
 use self::contact_events::ContactEvents;
-pub(crate) use self::contact_events::{TouchingPair, TouchingPairs};
+pub(crate) use self::contact_events::TouchingPair;
+use self::filter::IgnoredBodies;
 pub(crate) use self::filter::IgnoredPairs;
 use self::internal_edges::InternalEdges;
 use self::islands::Islands;
 pub(crate) use self::motion_bounds::MotionBounds;
 use self::narrow_phase::NarrowPhase;
 use self::pairs::PairFinder;
+use crate::body::{BodyState, Slot};
+use crate::joint::JointState;
+use crate::live_set::LiveSet;
 use crate::parallel::Parallelism;
+use crate::query::QueryIndex;
 use crate::solver::Workspace;
 use crate::{Event, Pass, Solver, State};
 
-/// With fewer active bodies than this, a tick stays on one thread however many contacts are asleep. Chosen by trial.
+/// With fewer active bodies than this, a tick stays on one thread however many contacts they have. Chosen by trial.
 const MIN_BODIES_FOR_THREADS: usize = 200;
 /// In judging a tick's load, this many bodies or joints count as one contact. Chosen by trial.
 const BODIES_PER_CONTACT: usize = 4;
@@ -56,6 +61,9 @@ pub(crate) struct StepOutput<'a> {
 /// of it is in a snapshot.
 #[derive(Debug, Default)]
 pub(crate) struct Pipeline {
+    live: LiveSet,
+    query_index: QueryIndex,
+    ignored_bodies: IgnoredBodies,
     /// Indexed by slot.
     motions: Vec<MotionBounds>,
     pairs: PairFinder,
@@ -67,9 +75,40 @@ pub(crate) struct Pipeline {
 }
 
 impl Pipeline {
-    /// Forgets what only holds if the next tick follows straight on from the last.
-    pub fn invalidate_cache(&mut self) {
+    /// Starts again from a state that does not follow straight on from the last tick.
+    pub fn rebuild_cache(&mut self, state: &State) {
+        self.live.rebuild(state);
+        self.query_index.mark_all_stale(state.bodies.len());
+        self.ignored_bodies.rebuild(&state.ignored);
         self.narrow_phase.invalidate_cache();
+    }
+
+    /// Takes note of a change to a body between two ticks.
+    pub fn note_body(&mut self, slot: Slot, body: &BodyState) {
+        self.live.note_body(slot, body);
+        self.query_index.mark_stale([slot]);
+        if !body.present {
+            self.ignored_bodies.note_removal(slot);
+        }
+    }
+
+    /// Takes note that a joint has been added or removed between two ticks.
+    pub fn note_joint(&mut self, index: u32, joint: &JointState) {
+        self.live.note_joint(index, joint);
+    }
+
+    /// Takes note that two bodies may have been told to pass through each other.
+    pub fn note_ignored_pair(&mut self, pair: [Slot; 2]) {
+        self.ignored_bodies.note_pair(pair);
+    }
+
+    pub fn query_index(&self) -> &QueryIndex {
+        &self.query_index
+    }
+
+    #[cfg(test)]
+    pub fn live_set(&self) -> &LiveSet {
+        &self.live
     }
 
     /// Advances a state by one tick.
@@ -82,24 +121,36 @@ impl Pipeline {
 
         // Take in what has happened since the last tick, and stop early if nothing can move.
         state.pair_count = 0;
-        let census = take_census(state, events);
-        let is_at_rest = census.active == 0 && !state.has_edits();
+        self.live.admit(state);
+        let active_count = take_census(state, &self.live, events);
+        let is_at_rest = active_count == 0 && !state.has_edits();
         if seconds.is_nan() || seconds <= 0.0 || is_at_rest {
             self.skip_tick(state);
             return;
         }
         if state.has_edits() {
-            self.islands.wake_around_edits(state);
+            self.islands.wake_around_edits(state, &mut self.live);
+            self.ignored_bodies.forget_removed(state);
         }
+        self.live.retire_settled(&state.bodies);
+        self.live.begin_tick();
 
         // Threads are only woken if the tick has enough work to pay for that.
-        let parallel = Parallelism::for_load(estimate_load(state, census.active));
+        let parallel = Parallelism::for_load(estimate_load(state, &self.live, active_count));
 
         // Predict where each body may go, and find the pairs that may touch.
         parallel.with_workers(|| {
             profiling::scope!("Broad phase");
-            motion_bounds::begin_tick(&mut state.bodies, &mut self.motions, settings, seconds, parallel);
-            self.pairs.update(state, &self.motions, settings.broad_phase, parallel);
+            motion_bounds::begin_tick(
+                &mut state.bodies,
+                &self.live,
+                &mut self.motions,
+                settings,
+                seconds,
+                parallel,
+            );
+            self.pairs
+                .update(state, &self.live, &self.motions, settings.broad_phase, parallel);
         });
         state.pair_count = self.pairs.count() as u32;
         phase_ended(Phase::BroadPhase);
@@ -111,9 +162,7 @@ impl Pipeline {
                 .update(state, &self.motions, pairs, settings, parallel);
             self.internal_edges.smooth(state, &self.motions, parallel);
         });
-        if census.asleep > 0 {
-            self.islands.wake_touched(state, &self.motions);
-        }
+        self.islands.wake_touched(state, &mut self.live, &self.motions);
         phase_ended(Phase::NarrowPhase);
 
         // Solve the contacts and joints, and move the bodies.
@@ -125,27 +174,37 @@ impl Pipeline {
 
         // Pull back what tunnelled, report what began or ceased to touch, and let resting islands sleep.
         profiling::scope!("Aftermath");
-        continuous::clamp_motion(state, self.solver.paths(), self.pairs.filter());
+        self.query_index.mark_stale(self.live.bodies().iter().copied());
+        self.pairs.update_filter(state, &self.live);
+        continuous::clamp_motion(state, self.solver.paths(), self.pairs.filter(), &mut self.query_index);
         parallel.with_workers(|| {
             let sensor_pairs = self.pairs.sensor_pairs();
             self.contact_events
                 .update(state, &self.motions, sensor_pairs, events, parallel);
         });
         if settings.sleep.enabled {
-            self.islands.update_sleep(state, &settings.sleep, seconds);
+            self.islands
+                .update_sleep(state, &mut self.live, &settings.sleep, seconds);
         }
+        self.live.end_tick(state);
         phase_ended(Phase::Aftermath);
     }
 
     /// Passes a tick in which nothing moves.
     fn skip_tick(&mut self, state: &mut State) {
-        for body in &mut state.bodies {
+        for slot in self.live.bodies() {
+            let body = &mut state.bodies[slot.index()];
             body.save_previous_pose();
             body.was_active = false;
         }
 
+        // A removed body stays live until its contacts and joints have gone.
+        if !state.has_edits() {
+            self.live.retire_settled(&state.bodies);
+        }
+
         // The last tick's motion has just been forgotten, and the cached distances have not been reduced by it.
-        self.invalidate_cache();
+        self.narrow_phase.invalidate_cache();
     }
 
     /// Runs the solver. A solve that goes non-finite moves nothing, and is tried again without the body to blame.
@@ -165,7 +224,7 @@ impl Pipeline {
             }
             match self
                 .solver
-                .solve(state, settings, seconds, parallel, passes.as_deref_mut())
+                .solve(state, &self.live, settings, seconds, parallel, passes.as_deref_mut())
             {
                 Ok(()) => return,
                 Err(failed) => non_finite::set_aside_culprits(state, &failed, attempt, events),
@@ -174,32 +233,26 @@ impl Pipeline {
     }
 }
 
-/// How many bodies are active, and how many are asleep, at the start of a tick.
-struct Census {
-    active: usize,
-    asleep: usize,
-}
-
-/// Counts the bodies. The same pass sets aside any that a game has given a motion too great to simulate.
-fn take_census(state: &mut State, events: &mut Vec<Event>) -> Census {
-    let mut census = Census { active: 0, asleep: 0 };
-    for slot in state.slots() {
+/// Counts the active bodies. The same pass sets aside any that a game has given a motion too great to simulate.
+fn take_census(state: &mut State, live: &LiveSet, events: &mut Vec<Event>) -> usize {
+    let mut active_count = 0;
+    for &slot in live.bodies() {
         let body = &state.bodies[slot.index()];
-        census.active += usize::from(body.is_active());
-        census.asleep += usize::from(body.is_asleep());
+        active_count += usize::from(body.is_active());
         if (body.is_active() || (body.is_edited && body.is_enabled())) && !body.is_finite() {
             non_finite::set_aside(state, slot, events);
         }
     }
-    census
+    active_count
 }
 
 /// Estimates the work in a tick, in contacts.
-fn estimate_load(state: &State, active_bodies: usize) -> usize {
+fn estimate_load(state: &State, live: &LiveSet, active_bodies: usize) -> usize {
     if active_bodies < MIN_BODIES_FOR_THREADS {
         return 0;
     }
-    active_bodies / BODIES_PER_CONTACT + state.contacts.len() + state.joints.len() / BODIES_PER_CONTACT
+    let joint_count = live.joint_indices().len();
+    active_bodies / BODIES_PER_CONTACT + state.contacts.live.len() + joint_count / BODIES_PER_CONTACT
 }
 
 /// Moves each end of a range in a sorted list back to the first item with the same key. Ranges that cover the list then

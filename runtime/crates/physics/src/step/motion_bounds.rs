@@ -7,6 +7,7 @@ use feelwright_math::Vec3;
 use crate::aabb::Aabb;
 use crate::body::BodyState;
 use crate::contact::SPECULATIVE_MARGIN;
+use crate::live_set::LiveSet;
 use crate::parallel::Parallelism;
 use crate::{BodyKind, Mask, Solver};
 
@@ -51,9 +52,10 @@ pub(crate) struct MotionBounds {
     pub(super) has_one_part: bool,
 }
 
-/// Works out every body's motion bounds, and then remembers its pose as the one that the tick starts from.
+/// Brings the motion bounds up to date, and then remembers each live body's pose as the one that the tick starts from.
 pub(super) fn begin_tick(
     bodies: &mut [BodyState],
+    live: &LiveSet,
     motions: &mut Vec<MotionBounds>,
     settings: &Solver,
     seconds: f32,
@@ -61,16 +63,18 @@ pub(super) fn begin_tick(
 ) {
     let gravity = Vec3::from(settings.gravity);
     motions.resize(bodies.len(), MotionBounds::STILL);
-    parallel.for_each_chunk(motions, MIN_BODIES_PER_TASK, |first, chunk| {
-        for (motion, body) in chunk.iter_mut().zip(&bodies[first..]) {
-            *motion = MotionBounds::new(body, gravity, seconds);
-        }
+    for slot in live.retired() {
+        motions[slot.index()] = MotionBounds::new(&bodies[slot.index()], gravity, seconds);
+    }
+    parallel.for_each_slot(motions, live.bodies(), MIN_BODIES_PER_TASK, |slot, motion| {
+        *motion = MotionBounds::new(&bodies[slot.index()], gravity, seconds);
     });
 
-    for (body, motion) in bodies.iter_mut().zip(motions.iter()) {
+    for slot in live.bodies() {
+        let body = &mut bodies[slot.index()];
         body.save_previous_pose();
         body.is_edited = false;
-        body.was_active = motion.is_active;
+        body.was_active = motions[slot.index()].is_active;
     }
 }
 

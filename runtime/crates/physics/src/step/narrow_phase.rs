@@ -102,8 +102,14 @@ impl NarrowPhase {
         let tasks = parallel.for_each_range(pairs.len(), MIN_PAIRS_PER_TASK, &mut self.tasks, |range, task| {
             // Find the parts of the old lists that fall to this task.
             let owned = owned_pairs(pairs, &range);
-            let first_contact = state.contacts.partition_point(|contact| contact.bodies < owned.start);
-            let end_contact = state.contacts.partition_point(|contact| contact.bodies < owned.end);
+            let first_contact = state
+                .contacts
+                .live
+                .partition_point(|contact| contact.bodies < owned.start);
+            let end_contact = state
+                .contacts
+                .live
+                .partition_point(|contact| contact.bodies < owned.end);
             let first_distance = self.distances.partition_point(|cached| cached.key.bodies < owned.start);
 
             task.keys.clear();
@@ -111,14 +117,14 @@ impl NarrowPhase {
             for &pair in &pairs[range] {
                 task.is_over_budget |= list_part_pairs(pair, inputs, is_over_share, &mut task.keys).is_err();
             }
-            let old_contacts = &state.contacts[first_contact..end_contact];
+            let old_contacts = &state.contacts.live[first_contact..end_contact];
             task.merge(old_contacts, &self.distances[first_distance..], inputs);
         });
 
         self.is_over_budget = tasks.iter().any(|task| task.is_over_budget);
 
         // The tasks are in order, so their lists end to end are sorted, whatever the number of threads.
-        parallel.concatenate(&mut state.contacts, tasks, |task| &mut task.contacts);
+        parallel.concatenate(&mut state.contacts.live, tasks, |task| &mut task.contacts);
         parallel.concatenate(&mut self.distances, tasks, |task| &mut task.distances);
     }
 }

@@ -4,7 +4,8 @@ use super::MotionBounds;
 use super::filter::CollisionFilter;
 use super::motion_bounds::MIN_BODIES_PER_TASK;
 use crate::body::{BodyState, Slot};
-use crate::broad_phase::{BroadPhaseCache, Proxy};
+use crate::broad_phase::{BroadPhaseCache, Proxies, Proxy};
+use crate::live_set::LiveSet;
 use crate::parallel::Parallelism;
 use crate::{BodyKind, BroadPhase, State};
 
@@ -18,25 +19,47 @@ pub(super) struct PairFinder {
     contact_pairs: Vec<[Slot; 2]>,
     sensor_pairs: Vec<[Slot; 2]>,
     is_over_budget: bool,
+    /// Whether a sensor or a body with a mask has ever been dormant.
+    has_dormant_exceptions: bool,
 }
 
 impl PairFinder {
-    pub fn update(&mut self, state: &State, motions: &[MotionBounds], method: BroadPhase, parallel: Parallelism) {
-        self.update_proxies(&state.bodies, motions, parallel);
+    pub fn update(
+        &mut self,
+        state: &State,
+        live: &LiveSet,
+        motions: &[MotionBounds],
+        method: BroadPhase,
+        parallel: Parallelism,
+    ) {
+        self.update_proxies(&state.bodies, live, motions, parallel);
+        let proxies = Proxies {
+            by_slot: &self.proxies,
+            live: live.bodies(),
+            retired: live.retired(),
+        };
         let outcome = self
             .broad_phase
-            .find_pairs(method, &self.proxies, &mut self.contact_pairs, parallel);
+            .find_pairs(method, proxies, &mut self.contact_pairs, parallel);
         self.is_over_budget = outcome.is_err();
 
         // In a plain pile, every pair has an active dynamic body and no filter applies, so all can be kept unseen.
-        self.filter.update(&state.joints);
+        self.update_filter(state, live);
         self.sensor_pairs.clear();
+        let is_exception = |slot: &Slot| may_be_in_unwanted_pair(&motions[slot.index()]);
+        self.has_dormant_exceptions |= live.retired().iter().any(is_exception);
         let has_exceptions = !state.ignored.is_empty()
             || !self.filter.jointed_pairs().is_empty()
-            || motions.iter().any(may_be_in_unwanted_pair);
+            || self.has_dormant_exceptions
+            || live.bodies().iter().any(is_exception);
         if has_exceptions {
             self.filter_pairs(state, motions);
         }
+    }
+
+    /// Gives the filter the joints of the bodies that are live now, which may have woken since the pairs were found.
+    pub fn update_filter(&mut self, state: &State, live: &LiveSet) {
+        self.filter.update(state, live);
     }
 
     /// The pairs that may collide, sorted, each with its lower slot first.
@@ -63,19 +86,19 @@ impl PairFinder {
         &self.filter
     }
 
-    fn update_proxies(&mut self, bodies: &[BodyState], motions: &[MotionBounds], parallel: Parallelism) {
+    fn update_proxies(
+        &mut self,
+        bodies: &[BodyState],
+        live: &LiveSet,
+        motions: &[MotionBounds],
+        parallel: Parallelism,
+    ) {
         self.proxies.resize(bodies.len(), None);
-        parallel.for_each_chunk(&mut self.proxies, MIN_BODIES_PER_TASK, |first, chunk| {
-            for (index, proxy) in (first..).zip(chunk) {
-                let body = &bodies[index];
-                let motion = &motions[index];
-                *proxy = body.is_enabled().then(|| Proxy {
-                    slot: Slot(index as u32),
-                    bounds: motion.swept_aabb(body),
-                    displacement: motion.displacement,
-                    is_active: motion.is_active,
-                });
-            }
+        for &slot in live.retired() {
+            self.proxies[slot.index()] = proxy_of(slot, bodies, motions);
+        }
+        parallel.for_each_slot(&mut self.proxies, live.bodies(), MIN_BODIES_PER_TASK, |slot, proxy| {
+            *proxy = proxy_of(slot, bodies, motions);
         });
     }
 
@@ -104,6 +127,18 @@ impl PairFinder {
             true
         });
     }
+}
+
+#[inline]
+fn proxy_of(slot: Slot, bodies: &[BodyState], motions: &[MotionBounds]) -> Option<Proxy> {
+    let body = &bodies[slot.index()];
+    let motion = &motions[slot.index()];
+    body.is_enabled().then(|| Proxy {
+        slot,
+        bounds: motion.swept_aabb(body),
+        displacement: motion.displacement,
+        is_active: motion.is_active,
+    })
 }
 
 /// Whether the broad phase may put a body in a pair that should not get a contact.

@@ -9,12 +9,18 @@ use crate::{Blueprint, Body, BodyHandle, BodyStatus, Pose};
 impl World {
     /// Adds a body at the pose that its blueprint starts it with.
     pub fn add(&mut self, blueprint: &Blueprint) -> BodyHandle {
-        self.state.add_body(blueprint)
+        let body = self.state.add_body(blueprint);
+        self.note_body(body.slot);
+        body
     }
 
     /// Removes a body, with its joints. The next tick wakes whatever rested on it. Returns whether the body was there.
     pub fn remove(&mut self, body: BodyHandle) -> bool {
-        self.state.remove_body(body)
+        let was_there = self.state.remove_body(body);
+        if was_there {
+            self.note_body(body.slot);
+        }
+        was_there
     }
 
     /// Gives a body a new blueprint, and the next tick wakes whatever that affects. The body keeps its pose and its
@@ -38,6 +44,7 @@ impl World {
         }
         *old = new;
         self.state.note_edit();
+        self.note_body(body.slot);
         true
     }
 
@@ -115,6 +122,7 @@ impl World {
 
         let has_changed = self.state.ignored.set([a, b], ignored);
         if has_changed {
+            self.pipeline.note_ignored_pair([a.slot, b.slot]);
             self.modify(a, BodyState::wake);
             self.modify(b, BodyState::wake);
         }
@@ -122,11 +130,12 @@ impl World {
     }
 
     /// Changes a body, and returns whether it was there.
-    fn modify(&mut self, body: BodyHandle, change: impl FnOnce(&mut BodyState)) -> bool {
-        let Some(body) = self.state.body_mut(body) else {
+    fn modify(&mut self, handle: BodyHandle, change: impl FnOnce(&mut BodyState)) -> bool {
+        let Some(body) = self.state.body_mut(handle) else {
             return false;
         };
         change(body);
+        self.note_body(handle.slot);
         true
     }
 }

@@ -17,12 +17,18 @@ impl World {
         placement: Placement,
     ) -> Result<JointHandle, Finding> {
         let joint = JointState::new(joint, first, second, placement, &self.state)?;
-        Ok(self.state.add_joint(joint))
+        let handle = self.state.add_joint(joint);
+        self.note_joint(handle);
+        Ok(handle)
     }
 
     /// Removes a joint or lets go of a grab. Returns whether the joint was there.
     pub fn remove_joint(&mut self, joint: JointHandle) -> bool {
-        self.state.remove_joint(joint)
+        let was_there = self.state.remove_joint(joint);
+        if was_there {
+            self.note_joint(joint);
+        }
+        was_there
     }
 
     /// Gives the servo of a ball joint or a hinge another target: the second body's rotation in the first's frame, as a
@@ -38,7 +44,7 @@ impl World {
         let has_changed = servo.servo_target != target;
         servo.servo_target = target;
         if has_changed {
-            self.state.wake_bodies_of(joint);
+            self.wake_bodies_of(joint);
         }
         true
     }
@@ -58,7 +64,9 @@ impl World {
         };
         let mut grab = JointState::new(&settings, None, body, Placement::Now, &self.state).ok()?;
         grab.is_grab = true;
-        Some(self.state.add_joint(grab))
+        let handle = self.state.add_joint(grab);
+        self.note_joint(handle);
+        Some(handle)
     }
 
     /// Moves the world's end of a grab, or of any joint to the world. Returns whether there is such a joint.
@@ -71,7 +79,22 @@ impl World {
         };
 
         dragged.anchors[0] = to.into();
-        self.state.wake_bodies_of(joint);
+        self.wake_bodies_of(joint);
         true
+    }
+
+    /// Tells the caches that a joint has been added or removed, and wakes its bodies.
+    fn note_joint(&mut self, joint: JointHandle) {
+        self.pipeline
+            .note_joint(joint.index, &self.state.joints[joint.index as usize]);
+        self.wake_bodies_of(joint);
+    }
+
+    /// Wakes the bodies of a joint whose handle has been checked.
+    fn wake_bodies_of(&mut self, joint: JointHandle) {
+        for slot in self.state.joints[joint.index as usize].slots() {
+            self.state.bodies[slot.index()].wake();
+            self.note_body(slot);
+        }
     }
 }

@@ -6,6 +6,8 @@
 mod bodies;
 mod joints;
 
+use crate::body::Slot;
+use crate::query::QueryIndex;
 use crate::step::{Pipeline, StepOutput};
 use crate::{Event, Pass, Phase, Solver, State};
 
@@ -38,6 +40,7 @@ impl World {
         };
         if self.solver != with_same_broad_phase {
             self.state.wake_all();
+            self.pipeline.rebuild_cache(&self.state);
         }
         self.solver.clone_from(solver);
     }
@@ -56,7 +59,7 @@ impl World {
     pub fn restore(&mut self, solver: &Solver, state: &State) {
         self.solver.clone_from(solver);
         self.state.clone_from(state);
-        self.pipeline.invalidate_cache();
+        self.pipeline.rebuild_cache(&self.state);
         self.events.clear();
     }
 
@@ -84,10 +87,25 @@ impl World {
             ..Self::new(solver.clone())
         };
         copy.state.wake_all();
+        copy.pipeline.rebuild_cache(&copy.state);
 
         let mut passes = Vec::new();
         copy.run_pipeline(seconds, &mut |_| {}, Some(&mut passes));
         passes
+    }
+
+    pub(crate) fn query_index(&self) -> &QueryIndex {
+        self.pipeline.query_index()
+    }
+
+    #[cfg(test)]
+    pub(crate) fn live_set(&self) -> &crate::live_set::LiveSet {
+        self.pipeline.live_set()
+    }
+
+    /// Tells the caches of a change to a body. Every change between two steps must end in this.
+    fn note_body(&mut self, slot: Slot) {
+        self.pipeline.note_body(slot, &self.state.bodies[slot.index()]);
     }
 
     fn run_pipeline(&mut self, seconds: f32, phase_ended: &mut dyn FnMut(Phase), passes: Option<&mut Vec<Pass>>) {

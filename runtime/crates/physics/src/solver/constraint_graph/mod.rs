@@ -19,6 +19,7 @@ use super::body_gather::{BatchBodies, BodyPairs};
 use super::disjoint_slice::DisjointSlice;
 use super::solver_bodies::{BodyInfo, Motion, SolverIndex};
 use crate::parallel::Parallelism;
+use crate::slots::grow_to;
 
 /// The colour of the constraints that found every other colour taken. They may share bodies, so each has a batch to
 /// itself, and one thread solves them in order.
@@ -355,14 +356,6 @@ impl ColouringChecker {
             }
         }
     }
-}
-
-/// Returns an item, after growing the list to hold it if need be.
-fn grow_to<T: Clone + Default>(items: &mut Vec<T>, index: usize) -> &mut T {
-    if items.len() <= index {
-        items.resize(index + 1, T::default());
-    }
-    &mut items[index]
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Disjoint sets of slots, by union-find with path halving.
 
+use super::grow_to;
 use crate::body::Slot;
 
 /// A partition of slots into sets. The lowest slot of a set is its root, so the order of the unions does not matter.
@@ -14,6 +15,13 @@ impl UnionFind {
     pub fn reset(&mut self, count: usize) {
         self.parents.clear();
         self.parents.extend(0..count as u32);
+    }
+
+    /// Puts each of some slots in a set of its own. No other slot may be named until the next reset.
+    pub fn reset_only(&mut self, slots: &[Slot]) {
+        for slot in slots {
+            *grow_to(&mut self.parents, slot.index()) = slot.0;
+        }
     }
 
     /// Returns the root of the set that holds a slot.

@@ -1,14 +1,23 @@
 //! Scene queries: ray casts, shape casts and overlap tests.
 //!
-//! A query tests every body's bounding sphere, and does not use the broad phase. It therefore sees edits and restored
-//! snapshots at once, and its cost grows with the number of bodies.
+//! A query finds the bodies near its path in the [`index`], tests their bounding spheres, and then their shapes. It
+//! sees edits and restored snapshots at once.
+
+mod index;
+#[cfg(test)]
+mod tests;
 
 use feelwright_math::Vec3;
 use feelwright_params::{Finding, ParamPath};
+use smallvec::SmallVec;
 
-use crate::body::BodyState;
-use crate::collide::{self, CAST_TOLERANCE, Collider, PosedCollider, TimeOfImpact};
+pub(crate) use self::index::{QueryIndex, SweptSphere};
+use crate::body::{BodyState, Slot};
+use crate::collide::{self, CAST_TOLERANCE, Collider, PosedCollider, Separation, TimeOfImpact};
 use crate::{Blueprint, BodyHandle, BodyKind, Mask, Pose, Shape, World};
+
+/// An overlap test allocates no memory unless the bounding spheres of more bodies than this are within its reach.
+const INLINE_CANDIDATES: usize = 128;
 
 /// Chooses the bodies that a query sees. The default is all but sensors.
 #[derive(Clone, Debug, Default)]
@@ -52,6 +61,12 @@ impl Lookahead {
         }
     }
 
+    /// The furthest that a dynamic body is seen from where it is.
+    fn max_carry(&self) -> f32 {
+        // This is 0, and not NaN, if either factor is 0.
+        (Vec3::from(self.carrier_velocity).length() * self.seconds.abs()).max(0.0)
+    }
+
     fn posed<'a>(&self, body: &'a BodyState) -> PosedCollider<'a> {
         let turn = body.angular_velocity * self.seconds;
         let rotation = if body.kind == BodyKind::Kinematic && turn != Vec3::ZERO {
@@ -66,10 +81,7 @@ impl Lookahead {
 impl Filter {
     fn accepts(&self, handle: BodyHandle, body: &BodyState) -> bool {
         let authored = &body.blueprint.authored;
-        body.is_enabled()
-            && !self.except.contains(&handle)
-            && (self.sensors || !authored.sensor)
-            && self.mask.includes(&authored.layer)
+        !self.except.contains(&handle) && (self.sensors || !authored.sensor) && self.mask.includes(&authored.layer)
     }
 }
 
@@ -88,6 +100,17 @@ pub struct Hit {
     pub distance: f32,
 }
 
+impl Hit {
+    fn new(body: BodyHandle, separation: Separation, distance: f32) -> Self {
+        Self {
+            body,
+            point: separation.point.into(),
+            normal: separation.normal.into(),
+            distance,
+        }
+    }
+}
+
 /// A shape that is ready to be swept or tested for overlaps.
 #[derive(Debug)]
 pub struct QueryShape(Collider);
@@ -100,15 +123,7 @@ impl QueryShape {
     }
 }
 
-/// A moving sphere that holds all that a query can touch.
-#[derive(Clone, Copy)]
-struct QueryBounds {
-    centre: Vec3,
-    radius: f32,
-    displacement: Vec3,
-}
-
-impl QueryBounds {
+impl SweptSphere {
     fn around(shape: PosedCollider, displacement: Vec3) -> Self {
         Self {
             centre: shape.position,
@@ -129,6 +144,23 @@ impl QueryBounds {
     }
 }
 
+/// An upper bound on the speed of the part of a body's surface that can come within `radius` of a point in some
+/// seconds. It is 0 if no part can.
+fn surface_speed_near(body: &BodyState, point: Vec3, radius: f32, seconds: f32) -> f32 {
+    let speed = body.velocity.length();
+    let reach = radius + speed * seconds;
+    let distance = (body.position - point).length();
+    let bounding_radius = body.blueprint.collider.bounding_radius;
+
+    // A point at a distance r from the centre moves at no more than |v| + |ω|·r.
+    if distance <= reach + bounding_radius {
+        let arm = bounding_radius.min(distance + reach);
+        speed + body.angular_velocity.length() * arm
+    } else {
+        0.0
+    }
+}
+
 impl Blueprint {
     /// How many metres a ray travels before it hits the body, if the body is at that pose. The ray runs from `origin`
     /// to `origin + travel`.
@@ -143,7 +175,7 @@ impl World {
     /// Finds the first body on the way from `origin` to `origin + travel`.
     #[doc(alias = "raycast")]
     pub fn cast_ray(&self, origin: [f32; 3], travel: [f32; 3], filter: &Filter) -> Option<Hit> {
-        let ray = QueryBounds {
+        let ray = SweptSphere {
             centre: origin.into(),
             radius: 0.0,
             displacement: travel.into(),
@@ -157,24 +189,26 @@ impl World {
     #[doc(alias = "cast_shape", alias = "shape_cast")]
     pub fn sweep(&self, probe: &QueryShape, pose: Pose, travel: [f32; 3], filter: &Filter) -> Option<Hit> {
         let shape = probe.0.with_origin_at(pose);
-        let bounds = QueryBounds::around(shape, travel.into());
+        let bounds = SweptSphere::around(shape, travel.into());
         self.first_hit(bounds, filter, |body| {
             collide::cast_collider(body, shape, travel.into())
         })
     }
 
-    /// Finds every body that a shape overlaps, once each, at its deepest point.
+    /// Finds every body that a shape overlaps, once each, at its deepest point, in the order of their handles.
     pub fn overlaps(&self, probe: &QueryShape, pose: Pose, filter: &Filter) -> impl Iterator<Item = Hit> {
         let shape = probe.0.with_origin_at(pose);
-        let candidates = self.candidates(QueryBounds::around(shape, Vec3::ZERO), filter);
-        candidates.filter_map(move |(handle, body)| {
+        let mut candidates = SmallVec::<[Slot; INLINE_CANDIDATES]>::new();
+        self.visit_candidates(SweptSphere::around(shape, Vec3::ZERO), filter, |handle, _| {
+            candidates.push(handle.slot);
+        });
+        candidates.sort_unstable();
+
+        let state = self.state();
+        candidates.into_iter().filter_map(move |slot| {
+            let body = &state.bodies[slot.index()];
             let deepest = collide::deepest_penetration(filter.lookahead.posed(body), shape)?;
-            Some(Hit {
-                body: handle,
-                point: deepest.point.into(),
-                normal: deepest.normal.into(),
-                distance: deepest.distance,
-            })
+            Some(Hit::new(state.handle(slot), deepest, deepest.distance))
         })
     }
 
@@ -189,48 +223,60 @@ impl World {
     pub fn kinematic_speed_near(&self, point: [f32; 3], radius: f32, seconds: f32, filter: &Filter) -> f32 {
         let state = self.state();
         let mut fastest = 0.0_f32;
-        for (slot, body) in state.slots().zip(&state.bodies) {
-            if body.kind != BodyKind::Kinematic || !filter.accepts(state.handle(slot), body) {
-                continue;
-            }
-
-            // A point at a distance r from the centre moves at no more than |v| + |ω|·r.
-            let speed = body.velocity.length();
-            let reach = radius + speed * seconds;
-            let distance = (body.position - point.into()).length();
-            let bounding_radius = body.blueprint.collider.bounding_radius;
-            if distance <= reach + bounding_radius {
-                let arm = bounding_radius.min(distance + reach);
-                fastest = fastest.max(speed + body.angular_velocity.length() * arm);
-            }
-        }
+        let within_reach = SweptSphere {
+            centre: point.into(),
+            radius,
+            displacement: Vec3::ZERO,
+        };
+        self.query_index()
+            .search(&state.bodies, within_reach, seconds, |slot, body| {
+                if body.kind == BodyKind::Kinematic && filter.accepts(state.handle(slot), body) {
+                    fastest = fastest.max(surface_speed_near(body, point.into(), radius, seconds));
+                }
+            });
         fastest
     }
 
     /// Runs a cast against each candidate, and keeps the earliest impact. The lower slot wins a tie.
     fn first_hit(
         &self,
-        bounds: QueryBounds,
+        bounds: SweptSphere,
         filter: &Filter,
         cast: impl Fn(PosedCollider) -> Option<TimeOfImpact>,
     ) -> Option<Hit> {
-        let (body, impact) = self
-            .candidates(bounds, filter)
-            .filter_map(|(handle, body)| Some((handle, cast(filter.lookahead.posed(body))?)))
-            .min_by(|(_, a), (_, b)| a.fraction.total_cmp(&b.fraction))?;
+        let mut first: Option<(BodyHandle, TimeOfImpact)> = None;
+        self.visit_candidates(bounds, filter, |handle, body| {
+            let Some(impact) = cast(filter.lookahead.posed(body)) else {
+                return;
+            };
+            let is_first = first.is_none_or(|(kept_handle, kept)| {
+                let order = impact.fraction.total_cmp(&kept.fraction);
+                order.then(handle.cmp(&kept_handle)).is_lt()
+            });
+            if is_first {
+                first = Some((handle, impact));
+            }
+        });
 
-        Some(Hit {
-            body,
-            point: impact.separation.point.into(),
-            normal: impact.separation.normal.into(),
-            distance: impact.fraction * bounds.displacement.length(),
-        })
+        let (body, impact) = first?;
+        let distance = impact.fraction * bounds.displacement.length();
+        Some(Hit::new(body, impact.separation, distance))
     }
 
-    /// The bodies that a query may touch and that its filter accepts.
-    fn candidates(&self, bounds: QueryBounds, filter: &Filter) -> impl Iterator<Item = (BodyHandle, &BodyState)> {
+    /// Calls `visit` with each body that a query may touch and that its filter accepts, in no order.
+    fn visit_candidates(&self, bounds: SweptSphere, filter: &Filter, mut visit: impl FnMut(BodyHandle, &BodyState)) {
         let state = self.state();
-        let bodies = state.slots().map(|slot| state.handle(slot)).zip(&state.bodies);
-        bodies.filter(move |(handle, body)| bounds.may_touch(body, &filter.lookahead) && filter.accepts(*handle, body))
+        let lookahead = &filter.lookahead;
+        let within_reach = SweptSphere {
+            radius: bounds.radius + CAST_TOLERANCE + lookahead.max_carry(),
+            ..bounds
+        };
+        self.query_index()
+            .search(&state.bodies, within_reach, lookahead.seconds, |slot, body| {
+                let handle = state.handle(slot);
+                if bounds.may_touch(body, lookahead) && filter.accepts(handle, body) {
+                    visit(handle, body);
+                }
+            });
     }
 }
