@@ -5,6 +5,7 @@ mod editor;
 mod engine;
 mod game;
 mod gpu;
+mod large_world;
 mod particles;
 mod physics;
 mod samples;
@@ -31,6 +32,9 @@ const PARTS: &[Part] = &[
     part("scaling", physics::scaling),
     part("sleep", physics::sleep),
     part("snapshot", physics::snapshot),
+    part("distant", large_world::distant_bodies),
+    part("spawning", large_world::add_and_remove),
+    part("rays", large_world::rays),
     part("animation", animation::run),
     part("particles", particles::run),
     part("take", samples::take),
