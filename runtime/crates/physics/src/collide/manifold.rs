@@ -128,20 +128,19 @@ fn clip_support_faces(normal: Vec3, a: &PosedConvex, b: &PosedConvex, margin: f3
     let up = if a_is_reference { normal } else { -normal };
 
     // The clipped vertices are on the incident shape. If that is the second, they are projected back on the first.
-    let measure = |&vertex: &Vec3| {
+    let mut candidates = Candidates::new();
+    for &vertex in clip_polygon(incident.vertices, &reference.vertices, up).iter() {
         let distance = (vertex - reference.vertices[0]).dot(reference.normal) / reference.normal.dot(up);
         let point = if a_is_reference {
             vertex - normal * distance
         } else {
             vertex
         };
-        ManifoldPoint { point, distance }
-    };
-    clip_polygon(incident.vertices, &reference.vertices, up)
-        .iter()
-        .map(measure)
-        .filter(|candidate| candidate.distance <= margin)
-        .collect()
+        if distance <= margin {
+            candidates.push(ManifoldPoint { point, distance });
+        }
+    }
+    candidates
 }
 
 /// Finds the two ends of the stretch along which nearly parallel segments lie together. Any other features give none.
@@ -234,11 +233,12 @@ fn reduce(candidates: &[ManifoldPoint], normal: Vec3) -> ArrayVec<ManifoldPoint,
     // The last two are the furthest from that line on each side. A score is twice the area of the triangle.
     let across = (second.candidate.point - first.point).cross(normal);
     let negligible_area = COLLINEAR_SHARE * span_squared;
-    let sides = [across, -across].map(|side| {
+    let furthest_towards = |side: Vec3| {
         best_candidate(candidates, negligible_area, |candidate| {
             (candidate.point - first.point).dot(side)
         })
-    });
+    };
+    let sides = [furthest_towards(across), furthest_towards(-across)];
     let is_diagonal = sides.iter().all(|side| side.score > DIAGONAL_SHARE * span_squared);
     if is_diagonal || candidates.len() > MAX_MANIFOLD_POINTS {
         for side in sides.iter().filter(|side| side.score > negligible_area) {
@@ -268,11 +268,19 @@ struct Scored {
 /// Finds the candidate with the highest score. A later one must win by `bias`, so that the choice is steady from tick
 /// to tick.
 fn best_candidate(candidates: &[ManifoldPoint], bias: f32, score: impl Fn(&ManifoldPoint) -> f32) -> Scored {
-    let scored = candidates.iter().map(|&candidate| Scored {
-        score: score(&candidate),
-        candidate,
-    });
-    scored
-        .reduce(|best, next| if next.score > best.score + bias { next } else { best })
-        .unwrap_or_default()
+    let Some((mut best, others)) = candidates.split_first() else {
+        return Scored::default();
+    };
+    let mut best_score = score(best);
+    for candidate in others {
+        let candidate_score = score(candidate);
+        if candidate_score > best_score + bias {
+            best = candidate;
+            best_score = candidate_score;
+        }
+    }
+    Scored {
+        score: best_score,
+        candidate: *best,
+    }
 }
