@@ -66,6 +66,10 @@ impl Overrides {
 
     /// The overrides under which something can be built, tried one after another.
     pub fn those_that_fit<T>(&self, build: impl Fn(&Self) -> Result<T, String>) -> Self {
+        if build(self).is_ok() {
+            return self.clone();
+        }
+
         let mut fitting = Self::default();
         for each in self.as_slice() {
             let candidate = fitting.with(each.path.clone(), &each.value);
@@ -74,6 +78,13 @@ impl Overrides {
             }
         }
         fitting
+    }
+
+    /// Whether some of what is at a path has been overridden piece by piece: under the path, or as a record's fields.
+    /// A new override there ends those, although its own value may not cover them.
+    pub fn has_parts_at(&self, path: &[String]) -> bool {
+        let mut replaced = self.as_slice().iter().filter(|each| each.path.starts_with(path));
+        replaced.any(|each| each.path.len() > path.len() || each.value.contains(':'))
     }
 
     fn mentions(&self, field: &str) -> bool {
@@ -134,6 +145,10 @@ impl Settings {
     ) -> Result<(), String> {
         let assigned = assign(record, values, &format!("{path}={text}"), Path::new(""))?;
 
+        // A file's name is in quotes, and the walk is slow.
+        if !text.contains('"') {
+            return Ok(());
+        }
         record.walk(values, &mut |leaf_path, _, leaf| {
             if let Value::File(file) = leaf
                 && leaf_path.starts_with(&assigned)

@@ -173,6 +173,13 @@ impl World {
                 self.set_authored(reloaded.map_err(CommandError::invalid_value)?);
             }
         }
+
+        if matches!(
+            command,
+            Command::SpawnCharacter(_) | Command::PlaceCharacter(_) | Command::PlaceBody(_) | Command::AttachBody(_)
+        ) {
+            self.state.effects.note_teleport();
+        }
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use feelwright_math::State;
 use feelwright_physics::{self as physics, Joint, JointHandle, Placement};
 
 use super::bodies::BodyRegistry;
-use crate::build::Settings;
+use crate::build::{Origin, Settings};
 use crate::scene::Scene;
 
 /// The handles of a scene's joints in the physics world.
@@ -71,11 +71,17 @@ fn is_unedited(name: &str, joint: &Joint, old: &Settings, new: &Settings) -> boo
 
 /// Adds a joint, unless one of its bodies is missing. A joint that names one body fastens it to the world.
 fn add_joint(physics: &mut physics::World, bodies: &BodyRegistry, joint: &Joint) -> Option<JointHandle> {
+    // A spawned body that has taken a removed one's name is not the body that the joint was authored on.
+    let handle_of = |name: &str| {
+        let entry = bodies.entries().named(name)?;
+        (entry.item.base.origin != Origin::Spawned).then_some(entry.handle)
+    };
+
     let (second_name, earlier_names) = joint.bodies.split_last()?;
     let first = match earlier_names.first() {
-        Some(first_name) => Some(bodies.handle(first_name)?),
+        Some(first_name) => Some(handle_of(first_name)?),
         None => None,
     };
-    let second = bodies.handle(second_name)?;
+    let second = handle_of(second_name)?;
     physics.add_joint(joint, first, second, Placement::AsAuthored).ok()
 }

@@ -4,7 +4,7 @@
 //! never teleported, so that it carries and pushes what touches it.
 
 use feelwright_math::Vec3;
-use feelwright_physics as physics;
+use feelwright_physics::{self as physics, BodyKind};
 
 use super::bodies::BodyRegistry;
 use super::tick_counter::TickCounter;
@@ -12,6 +12,11 @@ use crate::scene::{Lift, Scene};
 
 /// A platform that is within this distance of its target, in metres, is off only by rounding and stands still.
 const NEGLIGIBLE_DISTANCE: f32 = 1e-5;
+
+/// An edit or a command can leave a platform far from where it is due. It then catches up at no more than this many
+/// times its own speed, plus the least speed below, so that it does not fling its riders. Both were chosen by trial.
+const CATCH_UP_FACTOR: f32 = 2.0;
+const MIN_CATCH_UP_SPEED: f32 = 1.0;
 
 /// Gives each platform the velocity that takes it to where it is due after the coming physics step.
 pub(super) fn drive_moving_platforms(
@@ -31,11 +36,18 @@ pub(super) fn drive_moving_platforms(
             continue;
         };
 
+        if entry.item.holder.is_some() || entry.item.asset.blueprint.body().kind != BodyKind::Kinematic {
+            continue;
+        }
+
         // Aiming at an absolute position keeps errors from adding up.
         let start = Vec3::from(entry.item.asset.blueprint.body().position);
         let target = start + offset_at(platform, seconds_after_step);
         let error = target - status.pose.position.into();
-        let velocity = if error.length() > NEGLIGIBLE_DISTANCE {
+        let top_speed = Vec3::from(platform.travel).length() / platform.duration * CATCH_UP_FACTOR + MIN_CATCH_UP_SPEED;
+        let velocity = if error.length() * scene.tick_rate as f32 > top_speed {
+            error * (top_speed / error.length())
+        } else if error.length() > NEGLIGIBLE_DISTANCE {
             error * scene.tick_rate as f32
         } else {
             Vec3::ZERO

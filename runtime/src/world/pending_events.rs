@@ -13,6 +13,12 @@ impl PendingEvents {
         self.0.push(event);
     }
 
+    /// Whether a character has been launched since the last simulated tick.
+    pub fn has_launch_of(&self, character: &str) -> bool {
+        let mut events = self.0.iter();
+        events.any(|event| matches!(event, Event::Launched(launch) if launch.character == character))
+    }
+
     pub fn drain(&mut self) -> impl Iterator<Item = Event> {
         self.0.drain(..)
     }

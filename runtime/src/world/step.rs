@@ -48,6 +48,7 @@ impl World {
 
         // A mechanic's commands come just after the game's own, and this tick reports what both have caused.
         self.step_mechanics();
+        self.effect_system().follow_teleports();
         self.events.push_pending(&mut self.state.pending_events);
 
         // Set everything going. Platforms come before controllers, which read their velocities to ride them.

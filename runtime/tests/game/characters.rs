@@ -325,3 +325,25 @@ fn steering_by_handle_allocates_nothing() {
 
     assert_eq!(allocations.count_total, 0);
 }
+
+#[test]
+fn a_killing_blow_throws_the_ragdoll_as_far_in_either_order() {
+    let launch = Command::from(Launch::new("hero", [6.0, 8.0, 0.0]));
+    let limp = Command::SetLimp {
+        character: "hero".into(),
+        limp: true,
+    };
+
+    let distances = [[&launch, &limp], [&limp, &launch]].map(|commands| {
+        let mut world = World::new(&arena("", &[]));
+        step(&mut world, 5);
+        for command in commands {
+            world.command(command).unwrap();
+        }
+        step(&mut world, 40);
+        position(&world, "hero")[0]
+    });
+
+    assert_above(distances[0], 3.0, "the distance");
+    assert_near(distances[0], distances[1], 0.05);
+}

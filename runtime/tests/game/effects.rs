@@ -2,7 +2,9 @@
 
 use feelwright_runtime::CommandErrorKind::{InvalidValue, NotFound};
 use feelwright_runtime::animation::PoseScratch;
-use feelwright_runtime::commands::{AttachPlaying, PlaceBody, RemoveCharacter, StartEffect};
+use feelwright_runtime::commands::{
+    AttachPlaying, PlaceBody, PlaceCharacter, RemoveCharacter, SpawnCharacter, StartEffect,
+};
 use feelwright_runtime::params::Color;
 use feelwright_runtime::particles::{Activity, Mount, Sprite};
 use feelwright_runtime::{Command, World};
@@ -138,4 +140,30 @@ fn a_playing_whose_copy_has_been_taken_and_a_direction_of_no_length_are_refused(
     let mut aimless = start;
     aimless.direction = Some([0.0; 3]);
     assert_eq!(refusal(&mut world, aimless).0, InvalidValue);
+}
+
+#[test]
+fn a_mounted_trail_is_not_drawn_along_a_teleport_and_comes_back_with_its_character() {
+    let overrides = [
+        "effects.puff.waits=false",
+        "effects.puff.emitters.dot.per_metre=10",
+        r#"effects.puff.mount=Bone(character: "hero")"#,
+    ];
+    let settings = arena("", &overrides);
+    let mut world = World::recording(&settings);
+    step(&mut world, 5);
+
+    order(&mut world, PlaceCharacter::new("hero", [90.0, 0.0, 0.0], 0.0));
+    step(&mut world, 5);
+    assert_below(world.sprites().count(), 15, "the count of particles");
+
+    order(&mut world, RemoveCharacter::new("hero"));
+    step(&mut world, 60);
+    assert_eq!(activity(&world), Activity::Dormant);
+
+    order(&mut world, SpawnCharacter::new("hero", "hero", [-5.0, 0.0, 0.0], 0.0));
+    step(&mut world, 5);
+    assert_near(youngest(&world).position[0], -5.0, 1e-3);
+    assert_below(world.sprites().count(), 8, "the count of particles");
+    assert_replays(&world, &settings);
 }

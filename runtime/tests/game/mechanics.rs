@@ -9,6 +9,8 @@ use feelwright_runtime::{
 use crate::common::{assert_mentions, assert_near, scene, step, try_scene};
 use crate::fixture::{apex, arena, assert_replays, set};
 
+const LANDING_SPEED: MechanicMetric = MechanicMetric::new("landing_speed", "m/s", "The speed of the last landing.");
+
 /// Throws a character upwards at each press of a button.
 #[derive(Debug, Param, PartialEq)]
 struct Pogo {
@@ -31,11 +33,7 @@ struct PogoState {
 
 impl Mechanic for Pogo {
     type State = PogoState;
-    const METRICS: &[MechanicMetric] = &[MechanicMetric::new(
-        "landing_speed",
-        "m/s",
-        "The speed of the last landing.",
-    )];
+    const METRICS: &[MechanicMetric] = &[LANDING_SPEED];
 
     fn step(&self, state: &mut PogoState, context: &mut MechanicContext) {
         let character = context.world().character(&self.character).unwrap();
@@ -51,7 +49,7 @@ impl Mechanic for Pogo {
 
     fn on_event(&self, state: &mut PogoState, event: &Event, context: &mut MechanicContext) {
         if let Event::Land(landing) = event {
-            context.report("landing_speed", landing.speed);
+            context.report(LANDING_SPEED, landing.speed);
             state.landings += 1;
         }
     }

@@ -166,6 +166,17 @@ impl ControllerState {
         self.jump.cancel();
     }
 
+    /// The velocity that a launch has given the character since its last move, on top of the one that it had.
+    pub(in crate::character) fn velocity_gained(&self) -> Vec3 {
+        self.motion.velocity - self.motion.achieved_velocity
+    }
+
+    /// Swaps the capsule for another, as for a crouch. The feet stay where they are, and the character keeps moving.
+    pub(in crate::character) fn reshape(&self, physics: &mut physics::World, capsule: &Capsule, feet: Vec3) {
+        physics.replace(self.body, capsule.blueprint());
+        physics.set_pose(self.body, Pose::at((feet + capsule.centre_offset).into()));
+    }
+
     /// Sends the capsule after a character that something else has moved to `feet`.
     pub(in crate::character) fn follow(
         &mut self,

@@ -60,8 +60,10 @@ impl CharacterState {
         // Remove or replace the bodies that no longer fit. Whatever is then missing is added at the end.
         let has_same_capsule =
             old.asset.capsule().map(Capsule::blueprint) == new.asset.capsule().map(Capsule::blueprint);
-        if was_placed || !has_same_capsule {
+        if was_placed || new.asset.capsule().is_none() {
             self.despawn_controller(context.physics);
+        } else if !has_same_capsule && let Some((controller, capsule)) = self.controller.zip(new.asset.capsule()) {
+            controller.reshape(context.physics, capsule, self.root.current.position);
         }
 
         let needs_limbs = self.ragdoll.is_limp() || new.settings.ragdoll.active.enabled;

@@ -50,6 +50,16 @@ impl CharacterState {
         Ok(())
     }
 
+    /// Goes limp straight after a launch. The pose has not moved yet, so the limbs are given the launch's velocity.
+    pub fn go_limp_after_launch(&mut self, character: CharacterRef, context: &mut StepContext) {
+        let gained = self
+            .controller
+            .map_or(Vec3::ZERO, |controller| controller.velocity_gained());
+        if self.go_limp(character, context) {
+            self.throw_limbs(character, context.physics, |_| gained);
+        }
+    }
+
     pub fn is_host_driven(&self) -> bool {
         self.host.is_driving()
     }

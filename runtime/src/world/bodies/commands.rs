@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use feelwright_math::Quat;
-use feelwright_physics::{Body, BodyHandle, Pose};
+use feelwright_physics::{Body, BodyHandle, BodyKind, Pose};
 
 use super::NamedBody;
 use super::system::BodySystem;
@@ -64,7 +64,7 @@ impl BodySystem<'_> {
         self.rebuild(body, |named| named.holder = holder);
     }
 
-    /// Changes what a body is made from. It stays where it is and keeps moving, unless the change is to its start.
+    /// Changes what a body is made from. It stays where it is.
     fn rebuild(&mut self, body: BodyHandle, change: impl FnOnce(&mut NamedBody)) {
         let Some((entry, status)) = self.bodies.entries().get(body).zip(self.physics.body(body)) else {
             return;
@@ -74,13 +74,17 @@ impl BodySystem<'_> {
         change(&mut named);
         self.refresh_asset(&mut named);
 
-        // The physics world starts a body again if its kind changes, so its motion is put back here.
+        // The physics world starts a body again if its kind or its authored motion changes. Only a kinematic body's
+        // velocities are meant to change then, since it keeps to them.
         let [before, after] = [&old, &named.asset.blueprint].map(|blueprint| blueprint.body());
+        let has_new_motion = before.velocity != after.velocity || before.angular_velocity != after.angular_velocity;
         self.physics.replace(body, &named.asset.blueprint);
-        if before.kind != after.kind {
+        if has_new_motion || before.kind != after.kind {
             self.physics.set_pose(body, status.pose);
-            self.physics.set_velocity(body, status.velocity);
-            self.physics.set_angular_velocity(body, status.angular_velocity);
+            if !has_new_motion || after.kind != BodyKind::Kinematic {
+                self.physics.set_velocity(body, status.velocity);
+                self.physics.set_angular_velocity(body, status.angular_velocity);
+            }
         }
 
         let has_new_ignores = before.ignores != after.ignores;

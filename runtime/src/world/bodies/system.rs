@@ -55,7 +55,7 @@ impl BodySystem<'_> {
                 if survivor.item.base.origin != Origin::Spawned {
                     self.carry_over(survivor, asset.clone());
                 }
-            } else if old_asset.is_none_or(|old_asset| old_asset.blueprint.body() != asset.blueprint.body()) {
+            } else if old_asset.is_none_or(|old_asset| is_edited_alone(old_asset, asset)) {
                 let handle = self.add(name, asset.clone());
                 if old.is_some() {
                     self.report_added(name, handle);
@@ -143,6 +143,11 @@ impl BodySystem<'_> {
             self.set_pairs_ignored(entry.handle, ignored);
         }
     }
+}
+
+/// Whether a body's own values were edited. An edit to its heap or to its material is not about that one body.
+fn is_edited_alone(old: &BodyAsset, new: &BodyAsset) -> bool {
+    new.origin == Origin::Authored && old.blueprint.body() != new.blueprint.body()
 }
 
 /// Whether a body belongs in a world with new settings.

@@ -62,8 +62,11 @@ impl CharacterSystem<'_> {
             return Err(CommandError::not_applicable(format!("`{}` has no ragdoll", entry.name)));
         }
 
+        let was_launched = self.pending_events.has_launch_of(&entry.name);
         self.change(handle, |Member { asset, state, .. }, context| {
-            if limp {
+            if limp && was_launched {
+                state.go_limp_after_launch(asset.with_settings(), context);
+            } else if limp {
                 state.go_limp(asset.with_settings(), context);
             } else {
                 state.get_up(asset.with_settings(), context);

@@ -57,10 +57,9 @@ impl CharacterSystem<'_> {
     pub fn set_overrides(&mut self, handle: CharacterHandle, overrides: Overrides, asset: Option<CharacterAsset>) {
         self.change(handle, |member, context| {
             let asset = asset.map_or_else(|| Arc::clone(&member.base), Arc::new);
-            let new_place = new_place(member.asset.settings(), asset.settings());
             member
                 .state
-                .apply_settings(member.asset.with_settings(), asset.with_settings(), new_place, context);
+                .apply_settings(member.asset.with_settings(), asset.with_settings(), None, context);
             member.overrides = overrides;
             member.asset = asset;
         });

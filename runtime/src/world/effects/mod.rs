@@ -29,6 +29,15 @@ pub(crate) struct Effects {
     /// One for each of the scene's effects, in order.
     by_effect: Vec<EffectInstances>,
     named: NamedPlayings,
+    teleports: TeleportFlag,
+}
+
+/// Whether a command may have teleported a mount since the last simulated tick. It only saves looking at every mount.
+#[derive(Clone, Copy, Debug, Default)]
+struct TeleportFlag(bool);
+
+impl Digest for TeleportFlag {
+    fn digest(&self, _: &mut Hasher) {}
 }
 
 /// Finds the playings that have names. It only says how they are found, so the hash leaves it out.
@@ -44,6 +53,11 @@ impl Digest for NamedPlayings {
 }
 
 impl Effects {
+    /// Notes that a character or a body has appeared somewhere without moving there.
+    pub(super) fn note_teleport(&mut self) {
+        self.teleports.0 = true;
+    }
+
     /// The handle of the playing that a command names.
     pub(super) fn find_playing(&self, name: &str) -> Result<PlayingHandle, CommandError> {
         let slots = &self.named.slots;

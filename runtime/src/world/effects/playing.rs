@@ -26,6 +26,8 @@ pub(super) struct Playing {
     /// Only a playing that has a name has a handle.
     pub handle: Option<PlayingHandle>,
     pub anchor: Anchor,
+    /// Whether it stopped because the character that its effect is mounted on was not in the world.
+    pub awaits_character: bool,
 }
 
 /// What a playing follows.

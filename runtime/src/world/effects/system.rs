@@ -104,11 +104,45 @@ impl EffectSystem<'_> {
         instances.play(transform, strength);
 
         let (_, playing) = instances.get_mut(instance);
-        let ended = std::mem::replace(playing, Playing { handle: None, anchor });
+        let ended = std::mem::replace(
+            playing,
+            Playing {
+                anchor,
+                ..Playing::default()
+            },
+        );
         if let Some(handle) = ended.handle {
             Arc::make_mut(&mut self.effects.named.slots).remove(handle);
         }
         PlayingSlot { effect, instance }
+    }
+
+    /// Catches up with mounts that commands have teleported or spawned, before the tick moves them on. No particles are
+    /// spread along the way, and an effect that stopped for want of its character starts again.
+    pub fn follow_teleports(&mut self) {
+        if !std::mem::take(&mut self.effects.teleports.0) {
+            return;
+        }
+
+        for (effect, instances) in self.settings.scene().effects.values().zip(&mut self.effects.by_effect) {
+            for (instance, playing) in instances.with_playings() {
+                let is_needed = playing.awaits_character || instance.activity() != Activity::Dormant;
+                let transform = match &playing.anchor {
+                    _ if !is_needed => None,
+                    Anchor::Authored if effect.mount != Mount::World => self.mounts.effect_transform(effect),
+                    anchor => self.mounts.anchor_transform(anchor),
+                };
+                let Some(transform) = transform else { continue };
+
+                let position = transform.position.into();
+                if instance.position() != position {
+                    instance.jump_to(position, transform.rotation.into());
+                }
+                if std::mem::take(&mut playing.awaits_character) {
+                    instance.restart(0, 1.0);
+                }
+            }
+        }
     }
 
     /// Simulates every effect for one tick.
@@ -161,6 +195,10 @@ impl EffectSystem<'_> {
                 if let Some(transform) = transform {
                     instance.move_to(transform.position.into(), transform.rotation.into());
                 } else if needs_one {
+                    let is_on_character =
+                        matches!((&playing.anchor, &effect.mount), (Anchor::Authored, Mount::Bone { .. }));
+                    playing.awaits_character |=
+                        is_on_character && !effect.waits && instance.activity() == Activity::Emitting;
                     instance.stop();
                 }
                 instance.set_viewer(self.viewer);

@@ -3,6 +3,7 @@
 use super::MechanicOutput;
 use super::view::DebugLine;
 use crate::replay::Command;
+use crate::scene::MechanicMetric;
 use crate::world::World;
 use crate::world::command_error::CommandError;
 
@@ -34,11 +35,11 @@ impl<'a> MechanicContext<'a> {
     }
 
     /// Gives one of the mechanic's [`METRICS`](super::Mechanic::METRICS) a reading, which stands until the next.
-    pub fn report(&mut self, metric: &'static str, value: f32) {
+    pub fn report(&mut self, metric: MechanicMetric, value: f32) {
         let readings = &mut self.output.readings;
-        match readings.iter_mut().find(|(name, _)| *name == metric) {
+        match readings.iter_mut().find(|(name, _)| *name == metric.name) {
             Some((_, reading)) => *reading = value,
-            None => readings.push((metric, value)),
+            None => readings.push((metric.name, value)),
         }
     }
 
