@@ -9,6 +9,9 @@ use feelwright_runtime::params::Param;
 use feelwright_runtime::{CharacterView, Event, Mechanic, MechanicContext, MechanicMetric};
 use glam::{Quat, Vec3, Vec3Swizzles};
 
+const TOP_SPEED: MechanicMetric = MechanicMetric::new("top_speed", "m/s", "The greatest speed of the latest swing.");
+const REACH: MechanicMetric = MechanicMetric::new("reach", "m", "How far the latest swing went, up to its landing.");
+
 const ROPE_COLOR: [u8; 3] = [255, 200, 80];
 
 /// Where on a character the rope is tied, as a share of its height.
@@ -58,18 +61,7 @@ pub struct Swing {
 impl Mechanic for Grapple {
     type State = Swing;
 
-    const METRICS: &[MechanicMetric] = &[
-        MechanicMetric::new(
-            "top_speed",
-            "m/s",
-            "The greatest speed on the rope, in the latest swing.",
-        ),
-        MechanicMetric::new(
-            "reach",
-            "m",
-            "The level distance from the start of the latest swing to its landing.",
-        ),
-    ];
+    const METRICS: &[MechanicMetric] = &[TOP_SPEED, REACH];
 
     fn step(&self, swing: &mut Swing, context: &mut MechanicContext) {
         // The character may be dead, or not spawned yet.
@@ -86,7 +78,7 @@ impl Mechanic for Grapple {
         let Some(anchor) = swing.anchor else { return };
         if is_held {
             self.hang(swing, anchor.into(), hand, context.seconds());
-            context.report("top_speed", swing.top_speed);
+            context.report(TOP_SPEED, swing.top_speed);
             context.line(hand.into(), anchor, ROPE_COLOR);
         } else {
             swing.anchor = None;
@@ -107,7 +99,7 @@ impl Mechanic for Grapple {
             && let Some(character) = context.world().character(&self.character)
         {
             let reach = Vec3::from(character.position).xz().distance(Vec3::from(start).xz());
-            context.report("reach", reach);
+            context.report(REACH, reach);
         }
     }
 }

@@ -5,9 +5,9 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use feelwright_params::{Disk, Finding, Param, Problem, normalize};
+use feelwright_params::{Disk, Finding, Kind, Named, Param, Problem, normalize};
 use feelwright_runtime::animation::Graph;
-use feelwright_runtime::{Loader, Preset, PresetKind};
+use feelwright_runtime::{Loader, MechanicSettings, Preset, PresetKind};
 
 use super::progress::TickProgress;
 use super::{Failure, messages};
@@ -47,6 +47,7 @@ pub fn check(arguments: &[PathBuf], out: &mut dyn Write) -> Result<(), Failure> 
             Ok(_) if is_checked_elsewhere => {}
             Ok(preset) => {
                 problems.extend(loader.check(preset));
+                problems.extend(unknown_mechanics(&mut loader, preset));
                 problems.extend(missed_targets(&mut loader, preset));
                 warnings.extend(loader.warnings(preset).iter().map(Problem::to_string));
                 warnings.extend(unchecked_clips(preset, opened.iter().flatten()));
@@ -98,6 +99,28 @@ fn unchecked_clips<'a>(preset: &Preset, all_presets: impl Iterator<Item = &'a Pr
     }
     let advice = "its clips and bones were not checked; give it a `preview_model`, or check a scene that uses it";
     Some(Problem::in_file(&preset.file, advice).to_string())
+}
+
+/// In a game's own editor, a problem for each mechanic whose type it lacks, which the game would lack too. The stock
+/// editor has no types, and only warns.
+fn unknown_mechanics(loader: &mut Loader, preset: &Preset) -> Vec<Problem> {
+    let has_types =
+        matches!(MechanicSettings::kind(), Kind::Choice(types) if types().iter().any(|each| !each.is_catch_all()));
+    let mechanics = preset.value.child(ItemKind::Mechanic.key()).filter(|_| has_types);
+    let mechanics = mechanics
+        .and_then(Named::<MechanicSettings>::from_value)
+        .unwrap_or_default();
+
+    let mut findings = Vec::new();
+    for (name, mechanic) in mechanics.iter().filter(|(_, mechanic)| !mechanic.is_known()) {
+        let message = format!("this game has no mechanic called `{}`", mechanic.type_name());
+        findings.push(Finding::new(ItemKind::Mechanic.path(name), message));
+    }
+    if findings.is_empty() {
+        Vec::new()
+    } else {
+        loader.trace(preset, findings)
+    }
 }
 
 /// A problem for each target that is missed. A preset that is not a runnable scene has none.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use feelwright_runtime::animation::Parameter;
-use feelwright_runtime::{Character, PresetKind, Scene};
+use feelwright_runtime::{Character, MechanicSettings, PresetKind, Scene};
 
 use super::paths;
 
@@ -37,12 +37,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {{
 fn game_loop(file: &str, scene: &Scene) -> String {
     let commands = command_lines(scene);
     let event_arms = clip_event_arms(scene);
+    let registrations = registration_lines(scene);
 
     format!(
         r#"use feelwright_runtime::{{Command, Event, FixedStep, Settings, World}};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {{
-    let settings = Settings::load({file:?})?;
+{registrations}    let settings = Settings::load({file:?})?;
     let (mut world, mut clock) = (World::new(&settings), FixedStep::new(&settings));
 
     // What this scene can be told. Send each when your game calls for it.
@@ -70,6 +71,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {{
 }}
 "#
     )
+}
+
+/// A reminder for each type of mechanic, which only the game's own code can supply.
+fn registration_lines(scene: &Scene) -> String {
+    let types: BTreeSet<_> = scene.mechanics.values().map(MechanicSettings::type_name).collect();
+    let line =
+        |name| format!("    // Call feelwright_runtime::register_mechanic::<{name}>() here, or it will not run.\n");
+    types.into_iter().map(line).collect()
 }
 
 /// The lines of an array of commands: those of each character, then one for each effect that waits to be played.

@@ -31,6 +31,8 @@ pub struct StateEntry {
     pub state: String,
     /// The transition that fired. It is `None` at the start, and when an edit changed the state.
     pub transition: Option<String>,
+    /// The tick at which the character was next removed, if it was.
+    pub removed_at: Option<u64>,
 }
 
 #[derive(Clone, Debug)]
@@ -50,6 +52,7 @@ impl EventLog {
 
         // During a hit-stop the animators still report the transitions of the tick before it.
         if !world.is_stopped() {
+            self.record_removals(world);
             self.record_state_entries(world);
             for character in world.characters() {
                 if trigger_log::has_news(&self.triggers, &character) {
@@ -73,6 +76,20 @@ impl EventLog {
         }
     }
 
+    /// Ends the states of each character that has just been removed.
+    fn record_removals(&mut self, world: &World) {
+        for event in world.lifecycle_events() {
+            let Event::CharacterRemoved(removed) = event else {
+                continue;
+            };
+            let entries = Arc::make_mut(&mut self.state_entries).iter_mut().rev();
+            let own = entries.filter(|entry| entry.character == removed.name);
+            for entry in own.take_while(|entry| entry.removed_at.is_none()) {
+                entry.removed_at = Some(world.tick());
+            }
+        }
+    }
+
     fn record_state_entries(&mut self, world: &World) {
         for character in world.characters() {
             let verdicts = character.animator.verdicts();
@@ -83,7 +100,11 @@ impl EventLog {
                     .find(|verdict| verdict.layer == playing.layer && verdict.reason == Reason::Fired);
                 let is_same_layer =
                     |entry: &&StateEntry| entry.character == character.name && entry.layer.as_deref() == playing.layer;
-                let last_entry = self.state_entries.iter().rfind(is_same_layer);
+                let last_entry = self
+                    .state_entries
+                    .iter()
+                    .rfind(is_same_layer)
+                    .filter(|entry| entry.removed_at.is_none());
                 if fired.is_none() && last_entry.is_some_and(|entry| entry.state == playing.state) {
                     continue;
                 }
@@ -94,6 +115,7 @@ impl EventLog {
                     layer: playing.layer.map(str::to_owned),
                     state: playing.state.to_owned(),
                     transition: fired.map(|verdict| verdict.transition.name().to_owned()),
+                    removed_at: None,
                 });
             }
         }
@@ -106,6 +128,9 @@ impl EventLog {
         }
         self.next_tick = tick;
         Arc::make_mut(&mut self.state_entries).retain(|entry| entry.tick < tick);
+        for entry in Arc::make_mut(&mut self.state_entries) {
+            entry.removed_at.take_if(|removed_at| *removed_at >= tick);
+        }
         trigger_log::forget_from(Arc::make_mut(&mut self.triggers), tick);
         Arc::make_mut(&mut self.contacts).retain(|line| line.tick < tick);
         Arc::make_mut(&mut self.events).retain(|line| line.tick < tick);

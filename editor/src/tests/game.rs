@@ -41,6 +41,22 @@ fn a_template_is_spawned_to_be_seen_and_is_played_through_a_copy() {
 }
 
 #[test]
+fn a_characters_lane_of_states_has_a_gap_while_it_is_not_in_the_world() {
+    let mut designer = Designer::on("arena");
+    designer.click("Play").select("grunt");
+
+    for button in ["Spawn a copy", "Remove the copy", "Spawn a copy"] {
+        designer.click(button).frames(10);
+    }
+
+    let log = &designer.simulation().shown().event_log;
+    let own = log.state_entries.iter().filter(|entry| entry.character == "grunt");
+    let entries: Vec<_> = own.filter(|entry| entry.layer.is_none()).collect();
+    assert_eq!(entries.len(), 2, "{entries:?}");
+    assert_below(entries[0].removed_at.unwrap(), entries[1].tick);
+}
+
+#[test]
 fn a_new_button_is_pressed_by_its_key_and_shows_in_the_take() {
     let mut designer = Designer::on("arena");
     designer.select("Buttons").click("Add button").click("New button");
@@ -88,7 +104,7 @@ fn the_designer_gives_a_command_and_is_told_why_one_is_refused() {
 }
 
 #[test]
-fn a_rename_reaches_the_paths_and_the_copies_in_a_take() {
+fn a_rename_reaches_the_paths_in_a_take() {
     let (mut designer, _folder) = Designer::on_text(
         r#"Scene(values: {"coins": Number()}, takes: {"one": (end: 5, commands: [
             (command: Set(path: "values.coins.value", value: "5")),

@@ -40,8 +40,9 @@ pub fn of_states(event_log: &EventLog, character: &str, layer: Option<&str>, run
             }
         };
 
-        // A state lasts until the next one is entered.
-        let end = entries.peek().map_or(run_end, |next| next.tick);
+        // A state lasts until the next one is entered, or until its character is removed.
+        let next_tick = entries.peek().map_or(run_end, |next| next.tick);
+        let end = entry.removed_at.map_or(next_tick, |tick| tick.min(next_tick));
         segments.push(Segment {
             start: entry.tick,
             end: end.max(entry.tick),

@@ -5,7 +5,7 @@ use egui_phosphor::regular as icons;
 use feelwright_params::{Kind, Param, Record, Value};
 use feelwright_runtime::animation::{Condition, Parameter};
 
-use super::{Form, FormField};
+use super::{Form, FormField, is_unused_button};
 use crate::document::ItemKind;
 use crate::ui::widgets::Row;
 use crate::ui::{theme, widgets};
@@ -93,10 +93,14 @@ impl Form<'_, '_> {
 
     /// Shows one element of a list. Returns whether its remove button was clicked.
     fn show_element(&mut self, ui: &mut Ui, element: &FormField, kind: &Kind, value: &mut Value) -> bool {
-        // A record of two fields, such as a curve's key, fits in one row.
+        // A record that shows two fields, such as a curve's key, fits in one row.
+        let shown_count = |record: &Record| {
+            let fields = record.fields.iter();
+            fields.filter(|field| !is_unused_button(record, field, value)).count()
+        };
         let pair = kind
             .record_of(value)
-            .filter(|record| matches!(kind, Kind::Record(_)) && record.fields.len() == 2);
+            .filter(|record| matches!(kind, Kind::Record(_)) && shown_count(record) == 2);
         let row = Row {
             unit: "",
             is_wide: pair.is_some(),
