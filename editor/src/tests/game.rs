@@ -7,7 +7,8 @@ use std::fs::read_to_string;
 use std::path::Path;
 
 use eframe::egui::{Key, vec2};
-use feelwright_runtime::{Command, GameCurve, Take, register_mechanic};
+use feelwright_runtime::{Command, Event, GameCurve, Take, World, register_mechanic};
+use glam::Vec3;
 
 use super::assertions::{assert_above, assert_below, assert_contains, assert_near};
 use super::designer::Designer;
@@ -159,4 +160,42 @@ fn a_games_mechanic_is_tuned_beside_its_ghost_and_solved_to_reach_the_ledge() {
         .click("Apply")
         .frames(3);
     assert_near(designer.value(RELEASE_BOOST), solved, 0.05);
+}
+
+#[test]
+fn a_mechanics_figures_are_those_that_its_character_shows_in_a_plain_run() {
+    let mut designer = on_grapple();
+    let settings = designer.project().settings().clone();
+    let take = settings.scene().takes.get("swing").unwrap();
+
+    // Measure from the hero's own motion, with no help from the mechanic.
+    let mut world = World::new(&settings);
+    let mut start = None;
+    let mut top_speed = 0.0_f32;
+    let mut landing = 0.0;
+    while world.tick() < take.end.into() {
+        take.cue(&mut world).unwrap();
+        let hero = world.character("hero").unwrap();
+        let is_swinging = hero.is_held("Grapple");
+        if is_swinging {
+            start.get_or_insert(hero.position[0]);
+        }
+
+        world.step();
+        let hero = world.character("hero").unwrap();
+        if is_swinging {
+            top_speed = top_speed.max(Vec3::from(hero.velocity).length());
+        }
+        if world.events().iter().any(|event| matches!(event, Event::Land(_))) {
+            landing = hero.position[0];
+        }
+    }
+
+    designer.click("Metrics");
+    designer.assert_sees(&format!("The reach of hook is {:.2} m", landing - start.unwrap()));
+
+    // Air control brakes the hero a little within each tick.
+    let shown = designer.text_starting("The top speed of hook is ");
+    let shown: f32 = shown.split(' ').rev().nth(1).unwrap().parse().unwrap();
+    assert_near(shown, top_speed, 0.05);
 }
