@@ -26,7 +26,7 @@
 //! | --- | --- |
 //! | `model` | Skeletons, clips and meshes, read from glTF |
 //! | `character` | One character: its settings, asset and state, with its controller and its ragdoll |
-//! | `replay` | Commands, the takes that store them, and the recorder |
+//! | `replay` | Commands, the takes that store them, the recorder, and save games |
 //! | `scene` | What a designer authors, as plain data. A scene contains characters and takes |
 //! | `load` | Reading presets, models and images, and noticing when they change |
 //! | `build` | Checking a scene and turning it into [`Settings`] |
@@ -63,7 +63,7 @@ pub use frame::{EmitterView, Frame, PhysicsDebug};
 #[doc(hidden)]
 pub use load::Watcher;
 pub use load::{ClipLibrary, Loader, Preset, PresetKind, Problems};
-pub use replay::{Command, Take, TimedCommand, commands};
+pub use replay::{Command, SaveGame, Take, TimedCommand, commands};
 pub use scene::{
     Budget, ButtonMapping, Crowd, FollowCamera, GameCurve, GameCurveKey, GameNumber, GameSwitch, GameValue, Goal, Heap,
     Key, Layer, Lift, MechanicMetric, MechanicSettings, PadButton, Pattern, Rule, RuleAction, RuleTrigger, Scene,
@@ -73,6 +73,6 @@ pub use scene::{
 pub use world::HotReload;
 pub use world::{
     AnimationEvent, BodyChange, BodyView, CharacterChange, CharacterEvent, CommandError, CommandErrorKind, DebugLine,
-    EffectView, Event, FixedStep, Mechanic, MechanicContext, MechanicView, Phase, PlayingHandle, RaisedEvent, Snapshot,
-    World, register_mechanic,
+    EffectView, Event, FixedStep, Mechanic, MechanicContext, MechanicView, Phase, PlayingHandle, RaisedEvent,
+    SaveError, SaveErrorKind, Snapshot, World, register_mechanic,
 };

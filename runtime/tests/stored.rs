@@ -4,9 +4,13 @@ mod common;
 
 use std::path::Path;
 
-use common::{assert_near, max};
+use common::{assert_mentions, assert_near, body_position, max};
+use feelwright_runtime::animation::Input;
+use feelwright_runtime::commands::{HostMove, MovePlaying};
 use feelwright_runtime::params::Memory;
-use feelwright_runtime::{Frame, Loader, PresetKind, Settings, World};
+use feelwright_runtime::{
+    Command, Frame, HostMotion, Loader, PresetKind, SaveGame, Settings, Take, TimedCommand, World,
+};
 
 fn version_1_files() -> Memory {
     let mut files = Memory::default();
@@ -52,6 +56,7 @@ fn every_kind_of_preset_opens_with_no_problem() {
         "Character",
         "Graph",
         "Take",
+        "SaveGame",
     ];
 
     for kind in kinds {
@@ -122,4 +127,88 @@ fn the_stored_effect_and_crowd_do_what_they_did() {
     let crowds = frames[0].settings().crowds();
     let figures: usize = crowds.map(|(_name, crowd)| crowd.extras.len()).sum();
     assert_eq!(figures, 9);
+}
+
+/// The commands of `packed_take.ron`: every kind that is packed, among enough others to make the take long.
+fn packed_commands() -> Vec<TimedCommand> {
+    let hero = || "hero".to_owned();
+    let mut commands = Vec::new();
+    for tick in 0..50_000 {
+        let mut add = |command: Command| commands.push(TimedCommand::new(tick, command));
+        if tick < 40 {
+            // These suit no differences, first differences and second differences.
+            let point = [
+                [-2.5, 0.125][(tick * tick / 7 % 2) as usize],
+                100.0 - tick as f32,
+                4096.0 + (tick * tick) as f32,
+            ];
+            add(Command::Drag { to: point });
+            add(Command::SetViewer { position: Some(point) });
+            add(HostMove::new(hero(), HostMotion::new(point, 9.0, [1.0, 2.0, 3.0], tick < 20)).into());
+            let mut moved = MovePlaying::new("torch", point);
+            moved.direction = (tick < 20).then_some([4.0, 5.0, 6.0]);
+            add(moved.into());
+            add(Command::SetFloat {
+                character: hero(),
+                parameter: "speed".to_owned(),
+                value: point[1],
+            });
+        }
+        if tick == 3 {
+            add(Command::Release);
+        }
+        add(Command::Move {
+            character: hero(),
+            stick: [1.0, -0.5],
+        });
+    }
+    commands
+}
+
+#[test]
+fn the_stored_tracks_unpack_to_what_was_packed() {
+    let take: Take = Loader::new(version_1_files()).load("packed_take.ron").unwrap();
+    assert!(take.commands == packed_commands());
+}
+
+#[test]
+fn the_stored_save_game_loads_whole() {
+    let settings = Settings::load_from(version_1_files(), "scene.ron").unwrap();
+    let save: SaveGame = Loader::new(version_1_files()).load("savegame.ron").unwrap();
+    let (mut world, misfits) = World::from_save(&settings, &save).unwrap();
+    assert_eq!(misfits, []);
+    assert_eq!(world.tick(), 40);
+    assert_eq!(world.settings().scene().physics.gravity, [0.0, -5.0, 0.0]);
+
+    // The bodies.
+    assert!(world.body("tower 3").is_none(), "the removed body is back");
+    let probe = world.body("probe").unwrap();
+    assert_eq!(probe.blueprint.mass(), 3.0);
+    assert_near(probe.status.velocity[1], -5.0 * 40.0 / 60.0, 0.05);
+
+    // The characters.
+    let names: Vec<_> = world.characters().map(|character| character.name).collect();
+    assert_eq!(names, ["runner", "fallen"]);
+    assert!(world.character("fallen").unwrap().limp);
+    let runner = world.character("runner").unwrap();
+    assert_eq!(runner.like, "hero");
+    assert_eq!(runner.authored.controller.top_speed, 2.0);
+    assert_near(runner.velocity[0], 2.0, 1e-3);
+    assert_eq!(runner.animator.state(), Some("Attack"));
+    assert_eq!(runner.animator.get("speed"), Some(Input::Float(3.0)));
+    assert!(runner.is_held("Aim"));
+
+    // The attack began 10 ticks before the save, and strikes after 15. The crate goes along in the runner's hand.
+    let mut events = Vec::new();
+    for _ in 0..7 {
+        world.step();
+        events.extend_from_slice(world.events());
+    }
+    assert_mentions(format!("{events:?}"), "\"strike\"");
+    assert_mentions(format!("{events:?}"), "\"saved\"");
+    assert_near(
+        body_position(&world, "crate")[0],
+        world.character("runner").unwrap().position[0],
+        1.0,
+    );
 }

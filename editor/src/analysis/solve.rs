@@ -82,7 +82,7 @@ impl SolveProblem {
     pub fn new(loader: Loader, settings: &Settings, target: &Target) -> Result<Self, String> {
         Ok(Self {
             metric_id: MetricId::of(target, settings)?,
-            param: TunableParam::new(&settings.scene().to_value(), &target.vary)?,
+            param: TunableParam::new(&settings.scene().without_takes().to_value(), &target.vary)?,
             loader,
             settings: settings.clone(),
             target: target.clone(),
@@ -91,9 +91,14 @@ impl SolveProblem {
 
     /// The settings with the parameter at a value. `None` if the scene has problems then.
     pub fn settings_at(&self, value: f32) -> Option<Settings> {
-        let mut scene = self.settings.scene().to_value();
-        *scene.get_mut(&self.param.path)? = self.param.with_number(value);
-        self.loader.clone().build(&Scene::from_value(&scene)?).ok()
+        let authored = self.settings.scene();
+        let mut values = authored.without_takes().to_value();
+        *values.get_mut(&self.param.path)? = self.param.with_number(value);
+
+        let mut scene = Scene::from_value(&values)?;
+        scene.takes.clone_from(&authored.takes);
+        scene.targets.clone_from(&authored.targets);
+        self.loader.clone().build(&scene).ok()
     }
 
     pub fn is_solved_by(&self, solution: &Solution) -> bool {

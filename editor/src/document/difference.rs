@@ -60,8 +60,8 @@ pub fn differences(old: &Scene, new: &Scene) -> Vec<Difference> {
         &mut paths,
     );
 
-    let old = old.to_value();
-    let new = new.to_value();
+    let old = old.without_takes().to_value();
+    let new = new.without_takes().to_value();
     let describe = |path: ParamPath| Difference {
         old: old.get(&path).cloned(),
         new: new.get(&path).cloned(),

@@ -44,9 +44,16 @@ impl OpenPreset {
             None => loader.open(file)?,
         };
 
+        if preset.kind == PresetKind::SaveGame {
+            return Err(Problem::in_file(
+                file,
+                "this is a saved game, which only a game can load; open its scene",
+            ));
+        }
+
         let unreadable = || Problem::in_file(file, "its values do not fit their declarations");
         let (scene, root) = preview::scene_for(&preset, loader).ok_or_else(unreadable)?;
-        let value = scene.to_value();
+        let value = preview::scene_value(&preset, &scene);
 
         // A scene with mistakes still runs. What its models lack gets placeholders.
         let mut rigs = previous.map(|open| open.rigs.clone()).unwrap_or_default();

@@ -1,6 +1,6 @@
 //! The scenes that show presets which are opened alone.
 
-use feelwright_params::{FileRef, Param, ParamPath};
+use feelwright_params::{FileRef, Param, ParamPath, Value};
 use feelwright_runtime::animation::Graph;
 use feelwright_runtime::particles::{Effect, Emitter, Mount};
 use feelwright_runtime::physics::{Body, BodyKind, Material, Shape, Solver};
@@ -45,6 +45,16 @@ pub(super) fn scene_for(preset: &Preset, loader: &mut Loader) -> Option<(Scene, 
         }
         _ => (Scene::from_value(value)?, ParamPath::default()),
     })
+}
+
+/// The values of the scene that [`scene_for`] gave. A scene's own are used as they were read, so that its takes keep
+/// the form that they have in their files, and a long one is not packed again.
+pub(super) fn scene_value(preset: &Preset, scene: &Scene) -> Value {
+    if preset.kind == PresetKind::Scene {
+        preset.value.clone()
+    } else {
+        scene.to_value()
+    }
 }
 
 /// A tower of crates, which shows how well a solver holds a stack.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use feelwright_params::{Collection, Declared, Named, Param, ParamPath, Value};
 use feelwright_runtime::animation::{ClipSettings, Transition};
-use feelwright_runtime::{Command, Scene, Take, Target, TimedCommand};
+use feelwright_runtime::{Command, Scene, Target, TimedCommand};
 
 use super::{Edit, ItemKind, Project, key};
 
@@ -179,10 +179,16 @@ impl Project {
             if let Some(collection) = self.collection_of(item).filter(|_| item.len() == 2) {
                 rename_item(&mut commands, collection, rename);
             }
-            edits.push(Edit::set(
-                ItemKind::Take.path(name).child(key!(Take.commands)),
-                &commands,
-            ));
+
+            // A long take stores its commands in two fields.
+            let mut renamed = take.clone();
+            renamed.commands = commands;
+            for (key, value) in renamed.to_value().into_fields() {
+                let field = ItemKind::Take.path(name).child(key);
+                if self.value(&field) != Some(&value) {
+                    edits.push(Edit::Set(field, value));
+                }
+            }
         }
         edits
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use feelwright_params::{Disk, Document, Memory, Param, Problem, Value};
+use feelwright_params::{Disk, Document, Memory, Problem, Value};
 use feelwright_runtime::PresetKind;
 
 use super::{Project, preview};
@@ -82,7 +82,7 @@ impl Project {
         }
         let preset = loader.open_as(self.file(), self.kind()).ok()?;
         let (scene, _) = preview::scene_for(&preset, &mut loader)?;
-        Some(scene.to_value())
+        Some(preview::scene_value(&preset, &scene))
     }
 
     /// Moves an untitled project into a folder and saves it there. Its history comes along.

@@ -1,8 +1,9 @@
 //! Playing once, and tuning the take.
 
 use eframe::egui::{Key, PointerButton, vec2};
+use feelwright_runtime::commands::Set;
 use feelwright_runtime::physics::Body;
-use feelwright_runtime::{Command, Frame, Goal, Limb, LimbJoint, World};
+use feelwright_runtime::{Command, Frame, Goal, Limb, LimbJoint, Take, TimedCommand, World};
 
 use super::assertions::{assert_above, assert_below, assert_contains, assert_near, changed_pixels};
 use super::designer::Designer;
@@ -119,6 +120,44 @@ fn what_is_played_loops_and_is_kept_in_a_file_that_follows_renames() {
     reopened.assert_sees("It plays exactly as it was recorded");
     assert_near(metric(&reopened, "characters.hero.jump_height"), 1.1, 0.01);
     assert_eq!(metric(&reopened, "characters.hero.ticks_to.Jump"), 2.0);
+}
+
+/// A take that is long enough to be packed, in which one command names its character in a path.
+fn long_take(character: &str) -> Take {
+    let mut take = Take::default();
+    take.end = 60;
+    let boost = Set::new(format!("characters.{character}.controller.top_speed"), "9.0");
+    take.commands.push(TimedCommand::new(0, boost.into()));
+    for tick in 0..50_000 {
+        let character = character.to_owned();
+        let stick = [(tick as f32 * 0.01).sin(), 0.0];
+        take.commands
+            .push(TimedCommand::new(tick, Command::Move { character, stick }));
+    }
+    take
+}
+
+#[test]
+fn a_packed_take_follows_a_rename_with_every_command_once() {
+    let mut packed = long_take("mannequin");
+    for has_path in [true, false] {
+        let mut expected = long_take("hero");
+        if !has_path {
+            packed.commands.remove(0);
+            expected.commands.remove(0);
+        }
+        let take_text = packed.text().unwrap();
+        let (mut designer, folder) = Designer::beside_mannequin(&format!(
+            r#"Scene(characters: {{"mannequin": (model: "mannequin.glb")}}, takes: {{"long": {}}})"#,
+            take_text.replacen("version: 1,", "", 1)
+        ));
+
+        designer.select("mannequin").enter("Name", "hero").shortcut(Key::S);
+
+        let reopened = Project::open(folder.path()).unwrap();
+        assert!(reopened.scene().takes.get("long") == Some(&expected));
+        assert_below(reopened.texts().map(str::len).sum(), 500_000);
+    }
 }
 
 #[test]

@@ -6,7 +6,7 @@
 mod game;
 
 use feelwright_runtime::params::Memory;
-use feelwright_runtime::{Loader, Settings, Take, World};
+use feelwright_runtime::{Loader, Settings, Snapshot, Take, World};
 use game::{Game, Result};
 
 const SCENE: &str = "presets/scenes/arena.ron";
@@ -29,15 +29,16 @@ fn main() -> Result<()> {
 
 /// Plays a fight from start to end, and records it.
 fn play() -> Result<(World, Game)> {
-    let mut world = World::recording(&settings(|text| text.to_owned())?);
+    let first_settings = settings(|text| text.to_owned())?;
+    let mut world = World::recording(&first_settings);
     let mut game = Game::new(&world)?;
     play_for(&mut world, &mut game, 600)?;
 
-    // The player saves, plays on for a while, and goes back to the save.
-    let saved_world = world.snapshot();
+    // The player saves, plays on for a while, and goes back to the save. The game's handles stay valid.
+    let saved_world: Vec<u8> = world.snapshot().to_bytes();
     let saved_game = game.clone();
     play_for(&mut world, &mut game, 300)?;
-    world.restore(&saved_world);
+    world.restore(&Snapshot::from_bytes(&saved_world, &first_settings)?);
     game = saved_game;
     play_for(&mut world, &mut game, 300)?;
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use feelwright_math::Persist;
 use feelwright_params::{Finding, Named, ParamPath, Problem, unknown_name};
 use feelwright_physics::{Blueprint, Body, Joint, Mask, Material, Shape};
 
@@ -12,7 +13,7 @@ use crate::model::Model;
 use crate::scene::Scene;
 
 /// Where a body comes from.
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+#[derive(Clone, Copy, Debug, Eq, PartialEq, Persist)]
 #[non_exhaustive]
 pub enum Origin {
     /// The body is one of the scene's own.
@@ -24,7 +25,7 @@ pub enum Origin {
 }
 
 /// A body that is ready to be added to a world.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Persist)]
 pub(crate) struct BodyAsset {
     pub blueprint: Blueprint,
     /// The model that the triangles of a mesh shape came from.

@@ -9,6 +9,7 @@ mod body_array;
 mod characters;
 mod crowds;
 mod game;
+mod identity;
 mod limits;
 mod memory;
 mod overrides;

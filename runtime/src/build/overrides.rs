@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use feelwright_math::{DecodeError, Decoder, Encoder, Persist, layout};
 use feelwright_params::{Declared, Finding, Named, ParamPath, Record, Value, assign};
 
 use super::bodies::BodyAsset;
@@ -11,7 +12,6 @@ use super::settings::Settings;
 use super::validate::{check_controller, check_ragdoll};
 use crate::character::CharacterAsset;
 use crate::load::Loader;
-use crate::scene::Scene;
 
 /// The values that commands have overridden in one character, in one body or in a scene, in the order in which they
 /// were given. Each path starts at that thing. A clone shares the list.
@@ -92,6 +92,31 @@ impl Overrides {
     }
 }
 
+impl Persist for Overrides {
+    const LAYOUT: u64 = layout("Overrides", &[]);
+
+    fn encode(&self, encoder: &mut Encoder) {
+        self.as_slice().len().encode(encoder);
+        for Override { path, value } in self.as_slice() {
+            encoder.list(path);
+            value.encode(encoder);
+        }
+    }
+
+    fn decode(decoder: &mut Decoder) -> Result<Self, DecodeError> {
+        let mut overrides = Vec::new();
+        for _ in 0..decoder.length()? {
+            let path = ParamPath::new(decoder.read::<Vec<String>>()?);
+            if path.is_empty() {
+                return Err(DecodeError::Malformed);
+            }
+            let value = decoder.read()?;
+            overrides.push(Override { path, value });
+        }
+        Ok(Self((!overrides.is_empty()).then(|| overrides.into())))
+    }
+}
+
 impl Settings {
     /// One character under overrides of its own.
     pub(crate) fn overridden_character(
@@ -131,7 +156,7 @@ impl Settings {
     }
 
     /// A loader of the files that these settings were built with.
-    pub(super) fn loader(&self) -> Loader {
+    pub(crate) fn loader(&self) -> Loader {
         Loader::limited_to(self.assets())
     }
 
@@ -166,35 +191,6 @@ impl Settings {
             self.assign(T::record(), &mut values, &each.path, &each.value)?;
         }
         Ok(T::from_value(&values).expect("an assignment keeps each value's kind"))
-    }
-}
-
-impl Scene {
-    /// A copy with no takes and no targets, which never affect a run and can be long.
-    pub(super) fn without_takes(&self) -> Self {
-        Self {
-            tick_rate: self.tick_rate,
-            order: self.order,
-            particle_budget: self.particle_budget,
-            budget: self.budget.clone(),
-            camera: self.camera.clone(),
-            physics: self.physics.clone(),
-            materials: self.materials.clone(),
-            layers: self.layers.clone(),
-            bodies: self.bodies.clone(),
-            heaps: self.heaps.clone(),
-            joints: self.joints.clone(),
-            lifts: self.lifts.clone(),
-            effects: self.effects.clone(),
-            characters: self.characters.clone(),
-            crowds: self.crowds.clone(),
-            rules: self.rules.clone(),
-            buttons: self.buttons.clone(),
-            values: self.values.clone(),
-            mechanics: self.mechanics.clone(),
-            takes: Named::default(),
-            targets: Named::default(),
-        }
     }
 }
 

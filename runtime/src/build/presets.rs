@@ -151,7 +151,7 @@ fn findings_in(loader: &mut Loader, preset: &Preset) -> Option<Vec<Finding>> {
         PresetKind::Graph => compile_graph_alone(loader, &Graph::from_value(value)?).err(),
         PresetKind::Take => Take::from_value(value)?.check().err().map(|finding| vec![finding]),
         // These are not built by themselves, so reading them is their only check.
-        PresetKind::Solver | PresetKind::Material | PresetKind::Emitter => None,
+        PresetKind::Solver | PresetKind::Material | PresetKind::Emitter | PresetKind::SaveGame => None,
     }
 }
 

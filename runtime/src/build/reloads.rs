@@ -37,7 +37,7 @@ impl Settings {
     }
 
     fn reloadable_values(&self) -> Value {
-        self.scene().without_takes().simulated_values()
+        self.scene().simulated_values()
     }
 
     /// Changes the value at a path to `new`, if it is `expected`. Returns whether it was.

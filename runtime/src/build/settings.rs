@@ -1,8 +1,8 @@
 //! A scene, checked and ready to run.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use feelwright_params::{Declared, Finding, Named, Param, ParamPath};
+use feelwright_params::{Declared, Finding, Named, Param, ParamPath, Value};
 use feelwright_particles::Picture;
 
 use super::bodies::{BodyAsset, build_bodies};
@@ -10,6 +10,7 @@ use super::characters::build_characters;
 use super::crowds::{BuiltCrowd, build_crowds};
 use super::game::{check_game, mechanic_warnings};
 use super::limits::check_limits;
+use super::overrides::first_message;
 use super::rule_index::RuleIndex;
 use super::validate::{ReferenceChecker, range_warnings};
 use super::{is_full, under_item};
@@ -38,13 +39,15 @@ struct BuiltScene {
     warnings: Vec<Finding>,
     /// All that overrides can be built from.
     assets: LoadedAssets,
+    /// Worked out when a snapshot first needs it.
+    identity: OnceLock<u64>,
 }
 
 impl Settings {
     /// Builds a scene, or returns all that is wrong with it.
     pub(super) fn build(scene: &Scene, loader: &mut Loader) -> Result<Self, Vec<Finding>> {
         // Check each value against its declared range.
-        let value = scene.to_value();
+        let value = values_to_check(scene);
         let value_count = value.tree_size();
         let mut findings = Scene::record().validate(value);
         findings.truncate(Finding::MAX_REPORTED);
@@ -134,6 +137,7 @@ impl Settings {
             textures,
             warnings,
             assets: loader.assets().clone(),
+            identity: OnceLock::new(),
         })))
     }
 
@@ -181,6 +185,43 @@ impl Settings {
         Arc::ptr_eq(&self.0.bodies, &other.0.bodies)
     }
 
+    /// A hash that settings in any process share if they run the same.
+    pub(crate) fn identity(&self) -> u64 {
+        *self.0.identity.get_or_init(|| self.hash_identity())
+    }
+
+    /// Whether these settings took their bodies from `other`, and then the same for each character. A world leaves
+    /// shared parts alone when it switches settings, so this bears on how it goes on.
+    pub(crate) fn parts_shared_with(&self, other: &Self) -> Vec<bool> {
+        let is_shared = |(name, asset)| other.character_asset(name).is_some_and(|own| Arc::ptr_eq(own, asset));
+        let characters = self.characters().map(is_shared);
+        std::iter::once(self.shares_bodies_with(other))
+            .chain(characters)
+            .collect()
+    }
+
+    /// Equal settings that share no more with `other` than [`Self::parts_shared_with`] once gave.
+    pub(crate) fn sharing_only(self, shared_parts: &[bool], other: &Self) -> Result<Self, String> {
+        if self.parts_shared_with(other) == shared_parts {
+            return Ok(self);
+        }
+
+        let scene = self.scene().clone();
+        let built = Self::build_checked(scene, self.value_count(), Vec::new(), None, &mut self.loader());
+        let mut separate = built.map_err(first_message)?;
+        let parts = Arc::get_mut(&mut separate.0).expect("new settings have one owner");
+        let mut is_shared = shared_parts.iter().copied();
+        if is_shared.next() == Some(true) {
+            parts.bodies = Arc::clone(&self.0.bodies);
+        }
+        for ((part, own), is_shared) in parts.characters.iter_mut().zip(&self.0.characters).zip(is_shared) {
+            if is_shared {
+                *part = Arc::clone(own);
+            }
+        }
+        Ok(separate)
+    }
+
     /// The scene's character of that name.
     pub(crate) fn character_asset(&self, name: &str) -> Option<&Arc<CharacterAsset>> {
         Some(&self.0.characters[self.scene().character_index(name)?.0])
@@ -195,7 +236,7 @@ impl Settings {
         &self.0.rules
     }
 
-    pub(super) fn assets(&self) -> &LoadedAssets {
+    pub(crate) fn assets(&self) -> &LoadedAssets {
         &self.0.assets
     }
 
@@ -203,6 +244,19 @@ impl Settings {
     pub(crate) fn image_of(&self, picture: &Picture) -> Option<&Image> {
         self.0.textures.image_of(picture)
     }
+}
+
+/// A scene's values, without the commands of long takes that would be packed. Packing is slow, and those commands were
+/// checked when they were recorded or read.
+fn values_to_check(scene: &Scene) -> Value {
+    let mut checked = scene.without_takes();
+    checked.targets.clone_from(&scene.targets);
+    for (name, take) in scene.takes.iter() {
+        checked
+            .takes
+            .insert(name, take.abridged().unwrap_or_else(|| take.clone()));
+    }
+    checked.to_value()
 }
 
 /// Whether two scenes agree in all that their bodies are built from and checked against.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use feelwright_animation::{Machine, Rig, Skeleton};
+use feelwright_math::Link;
 use feelwright_params::{Finding, ParamPath, unknown_name};
 use feelwright_physics::Material;
 
@@ -22,6 +23,7 @@ pub(crate) struct CharacterAsset {
     /// `None` if the controller is not enabled.
     capsule: Option<Capsule>,
     ragdoll: RagdollAsset,
+    ragdoll_material: Material,
 }
 
 impl CharacterAsset {
@@ -54,6 +56,7 @@ impl CharacterAsset {
             machine,
             capsule,
             ragdoll,
+            ragdoll_material: ragdoll_material.clone(),
         })
     }
 
@@ -83,6 +86,15 @@ impl CharacterAsset {
     /// Whether the character has any limbs to go limp with.
     pub fn has_ragdoll(&self) -> bool {
         !self.ragdoll.limbs().is_empty()
+    }
+
+    pub fn ragdoll_material(&self) -> &Material {
+        &self.ragdoll_material
+    }
+
+    /// The pointer that the character's animators have to its compiled graph.
+    pub fn graph_link(&self) -> Link {
+        self.machine.link()
     }
 
     pub(super) fn machine(&self) -> &Machine {

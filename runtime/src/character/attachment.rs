@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use feelwright_math::{Digest, Hasher, Vec3};
+use feelwright_math::{Digest, Hasher, Persist, Vec3};
 use feelwright_physics::{self as physics, BodyHandle};
 
 use super::rigid_transform::RigidTransform;
 
 /// A kinematic body that follows a bone.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Persist)]
 pub(crate) struct Attachment {
     pub body: BodyHandle,
     /// An empty name means the character's origin.

@@ -3,7 +3,7 @@
 //! The host's report takes effect at the point in the tick at which the controller would have moved the character. So
 //! graphs, rules and mounts see the same timing either way.
 
-use feelwright_math::{Digest, Hasher, Vec3};
+use feelwright_math::{Digest, Hasher, Persist, Vec3};
 use feelwright_params::Param;
 
 use super::locomotion::Locomotion;
@@ -42,7 +42,7 @@ impl HostMotion {
 }
 
 /// What the host has said of a character, from its first report until it hands the character back.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Persist)]
 pub(super) struct HostState {
     /// The report for the coming tick.
     report: Option<HostMotion>,
@@ -61,6 +61,14 @@ impl Digest for HostState {
 }
 
 impl HostState {
+    /// A character that the host was moving when the game was saved.
+    pub fn resumed(locomotion: Locomotion) -> Self {
+        Self {
+            report: None,
+            locomotion: Some(locomotion),
+        }
+    }
+
     pub fn is_driving(&self) -> bool {
         self.report.is_some() || self.locomotion.is_some()
     }

@@ -20,6 +20,8 @@ pub enum Button {
 }
 
 impl Button {
+    pub(super) const NAMES: [&str; 5] = ["Jump", "Attack", "Dodge", "Aim", "Special"];
+
     /// The built-in button that a name means, if it means one.
     #[doc(hidden)]
     pub fn named(name: &str) -> Option<Self> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use feelwright_math::{Digest, Hasher, State};
+use feelwright_math::{Digest, Hasher, Persist, State};
 
 use super::sparse_list::SparseList;
 
@@ -12,7 +12,7 @@ pub(super) struct NamedButtons {
     active: SparseList<ActiveButton>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Persist)]
 struct ActiveButton {
     name: Arc<str>,
     is_held: bool,
@@ -34,6 +34,12 @@ impl NamedButtons {
     /// Whether a button has gone down since the last tick, even if it is up again.
     pub fn was_pressed(&self, name: &str) -> bool {
         self.find(name).is_some_and(|button| button.was_pressed)
+    }
+
+    /// The names of the buttons that are down.
+    pub fn held(&self) -> impl Iterator<Item = &str> {
+        let held = self.active.iter().filter(|button| button.is_held);
+        held.map(|button| &*button.name)
     }
 
     pub fn set(&mut self, name: &str, down: bool) {

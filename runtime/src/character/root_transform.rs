@@ -53,7 +53,7 @@ impl RootTransform {
     }
 
     /// Drops whole turns before narrowing, so that they cost no precision.
-    fn wrapped_facing(self) -> f32 {
+    pub(super) fn wrapped_facing(self) -> f32 {
         (self.facing % 360.0) as f32
     }
 }

@@ -8,6 +8,7 @@ use super::input::{Button, InputState};
 use super::locomotion::Locomotion;
 use super::named_buttons::NamedButtons;
 use super::root_transform::RootTransform;
+use super::saved::SavedSignal;
 use super::settings::Character;
 
 /// The parts of a character that signals are read from.
@@ -67,6 +68,24 @@ impl SentSignals {
             let is_trigger = matches!(parameter, Some(Parameter::Trigger { .. }));
             self.values.push(if is_trigger { 0.0 } else { NEVER_SENT });
         }
+    }
+
+    pub fn save(&self, character: &Character) -> Vec<SavedSignal> {
+        let sent = character.controller.bindings.iter().zip(&self.values);
+        let saved = sent.map(|(binding, &value)| SavedSignal {
+            parameter: binding.parameter.clone(),
+            signal: binding.signal,
+            value,
+        });
+        saved.filter(|saved| saved.value != 0.0).collect()
+    }
+
+    pub fn load(&mut self, character: &Character, saved: &[SavedSignal]) {
+        let last_sent = |binding: &Binding| {
+            let is_its_own = |each: &&SavedSignal| each.parameter == binding.parameter && each.signal == binding.signal;
+            saved.iter().find(is_its_own).map_or(0.0, |each| each.value)
+        };
+        self.values = character.controller.bindings.iter().map(last_sent).collect();
     }
 
     /// Sets the graph parameter of each binding whose signal has changed.

@@ -2,11 +2,11 @@
 
 use std::ops::{Deref, DerefMut};
 
-use feelwright_math::{Digest, Hasher};
+use feelwright_math::{Digest, Hasher, Persist};
 
 /// A list that adds nothing to the hash while it is empty. A run that never uses the feature which it holds then
 /// matches the takes of releases that lacked that feature.
-#[derive(Debug)]
+#[derive(Debug, Persist)]
 pub(crate) struct SparseList<T>(Vec<T>);
 
 impl<T: Digest> Digest for SparseList<T> {

@@ -1,9 +1,9 @@
 //! A value at the last two ticks.
 
-use feelwright_math::{Digest, Hasher};
+use feelwright_math::{Digest, Hasher, Persist};
 
 /// A value at the previous tick and at the current one, for drawing between them or for finding a velocity.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Persist)]
 pub(super) struct TickPair<T> {
     pub previous: T,
     pub current: T,

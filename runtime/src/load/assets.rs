@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use feelwright_params::Source;
+use feelwright_params::{Source, normalize};
 
 use super::clip_library::ClipLibraryCache;
 use super::mesh_cache::MeshCache;
@@ -16,12 +16,25 @@ use crate::model::{Image, Model};
 #[derive(Clone, Default)]
 pub(crate) struct LoadedAssets {
     pub(super) models: BTreeMap<PathBuf, Arc<Model>>,
+    /// A hash of the files that each model was read from.
+    pub(super) model_hashes: BTreeMap<PathBuf, u64>,
     pub(super) textures: BTreeMap<PathBuf, Image>,
     pub(super) clip_libraries: ClipLibraryCache,
     pub(super) meshes: MeshCache,
 }
 
 impl LoadedAssets {
+    pub fn model_hash(&self, file: &Path) -> Option<u64> {
+        self.model_hashes.get(&normalize(file)).copied()
+    }
+
+    /// The file that this very model was read from.
+    pub fn file_of(&self, model: &Model) -> Option<&Path> {
+        let mut models = self.models.iter();
+        let (file, _) = models.find(|(_, loaded)| std::ptr::eq(&***loaded, model))?;
+        Some(file)
+    }
+
     /// The model or image whose path ends most like `file`, with at least the same file name. A command cannot know
     /// which folder the game has loaded its scene from.
     pub fn closest_file(&self, file: &Path) -> Option<&Path> {

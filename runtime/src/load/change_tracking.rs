@@ -8,6 +8,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use feelwright_params::Source;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::model::Model;
+
 /// The hash of each file as it was last read, or `None` for one that could not be. Clones share one table.
 #[derive(Clone, Default)]
 pub(super) struct FileHashes(Arc<Mutex<BTreeMap<PathBuf, Option<u64>>>>);
@@ -24,6 +26,13 @@ impl FileHashes {
     /// The hash of a file, if the last attempt to read it succeeded.
     pub fn get(&self, file: &Path) -> Option<u64> {
         self.lock().get(file).copied().flatten()
+    }
+
+    /// A hash of a model's own file, and of those that it names.
+    pub fn of_model(&self, file: &Path, model: &Model) -> u64 {
+        let mut hashes = vec![self.get(file)];
+        hashes.extend(model.named_files().iter().flatten().map(|named| self.get(named)));
+        feelwright_math::hash(&hashes)
     }
 
     /// Every file that was asked for, whether or not it could be read.

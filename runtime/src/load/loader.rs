@@ -110,6 +110,8 @@ impl Loader {
         }
 
         let model = Arc::new(Model::load(self.library.source(), &file)?);
+        let hash = self.file_hashes.of_model(&file, &model);
+        self.assets.model_hashes.insert(file.clone(), hash);
         self.assets.models.insert(file, Arc::clone(&model));
         Ok(model)
     }
@@ -183,6 +185,8 @@ impl Loader {
         for (model_file, model) in &mut self.assets.models {
             if model_file == file || model.named_files().iter().flatten().any(|named| named == file) {
                 *model = Arc::new(Model::load(self.library.source(), model_file)?);
+                let hash = self.file_hashes.of_model(model_file, model);
+                self.assets.model_hashes.insert(model_file.clone(), hash);
                 self.assets.meshes.forget(model_file);
 
                 // A library is found again by the paths of its clip files, and this may be one of them.

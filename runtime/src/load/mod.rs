@@ -10,6 +10,7 @@ mod loader;
 mod mesh_cache;
 mod preset;
 mod problems;
+mod save_game;
 mod textures;
 #[cfg(feature = "watch")]
 mod watcher;

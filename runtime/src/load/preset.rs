@@ -9,7 +9,7 @@ use feelwright_particles::{Effect, Emitter};
 use feelwright_physics::{Material, Solver};
 
 use crate::character::Character;
-use crate::replay::Take;
+use crate::replay::{SaveGame, Take};
 use crate::scene::Scene;
 
 /// What a preset file holds.
@@ -32,6 +32,8 @@ pub enum PresetKind {
     Graph,
     /// The file holds a [`Take`].
     Take,
+    /// The file holds a [`SaveGame`].
+    SaveGame,
 }
 
 impl PresetKind {
@@ -45,6 +47,7 @@ impl PresetKind {
         Self::Character,
         Self::Graph,
         Self::Take,
+        Self::SaveGame,
     ];
 
     /// The declarations of this kind's fields.
@@ -58,6 +61,7 @@ impl PresetKind {
             Self::Character => Character::record(),
             Self::Graph => Graph::record(),
             Self::Take => Take::record(),
+            Self::SaveGame => SaveGame::record(),
         }
     }
 

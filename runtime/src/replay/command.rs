@@ -209,6 +209,8 @@ pub enum Command {
     Restore(commands::Restore),
     /// Repeats a hot reload. A world that records adds this to its take by itself.
     Reload(commands::Reload),
+    /// Starts the world again from a saved game. The count of ticks goes on, so that a take can hold what follows.
+    Load(commands::Load),
 }
 
 impl Command {
@@ -253,7 +255,8 @@ impl Command {
             | Self::Raise(_)
             | Self::Set(_)
             | Self::Restore(_)
-            | Self::Reload(_) => None,
+            | Self::Reload(_)
+            | Self::Load(_) => None,
         }
     }
 }

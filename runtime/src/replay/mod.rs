@@ -1,4 +1,4 @@
-//! Commands, the takes that store them, and the recorder that writes a take.
+//! Commands, the takes that store them, the recorder that writes a take, and save games.
 //!
 //! A take holds what was done to a world and never the world's state. The simulation is deterministic, so giving the
 //! same commands at the same ticks repeats the run. `world/playback.rs` does that.
@@ -6,8 +6,12 @@
 mod command;
 pub mod commands;
 mod recorder;
+mod save_game;
 mod take;
+mod tracks;
 
 pub use command::Command;
 pub(crate) use recorder::Recorder;
+pub use save_game::SaveGame;
+pub(crate) use save_game::{SavedAttachment, SavedBody, SavedCharacter, SavedMechanic, SavedOverride};
 pub use take::{Take, TimedCommand};

@@ -1,15 +1,17 @@
 //! A run, stored as the commands that were given in it.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use feelwright_params::{Document, Finding, Param, ParamPath, Problem};
 
 use super::command::Command;
+use super::tracks::{self, Packed, Track};
 
 /// A recording of the commands of a run, from tick 0. It holds no state, so it plays again under other values and in
 /// later releases.
 #[derive(Clone, Debug, Param, PartialEq)]
-#[param(preset)]
+#[param(preset, pack = Self::pack, unpack = Self::unpack)]
 #[doc(alias = "Replay", alias = "Recording")]
 #[non_exhaustive]
 pub struct Take {
@@ -35,6 +37,10 @@ pub struct Take {
     /// The recorded commands, in the order of their ticks.
     #[param(layout)]
     pub commands: Vec<TimedCommand>,
+    /// In a long take's file, the commands that were given in tick after tick, compressed. Loading moves them to
+    /// `commands`.
+    #[param(layout, packed = tracks::check_stored)]
+    pub(crate) tracks: Vec<Track>,
     /// The number of ticks from one recorded hash to the next.
     #[param(default = 10, range = 1.0..=1e8, layout)]
     pub hash_every: u32,
@@ -63,9 +69,12 @@ impl TimedCommand {
 }
 
 impl Take {
-    /// The take as the text of a `.ron` file.
+    /// The take as the text of a `.ron` file. It is an error if the take is too long to be opened again.
     pub fn text(&self) -> Result<String, Problem> {
-        let document = Document::create(Path::new("take.ron"), self)?;
+        let file = Path::new("take.ron");
+        let stored = self.pack();
+        tracks::unpacked_bytes(&stored.tracks).map_err(|message| Problem::in_file(file, message))?;
+        let document = Document::create(file, &*stored)?;
         Ok(document.text().to_owned())
     }
 
@@ -84,9 +93,8 @@ impl Take {
             tick_rate,
             start: convert(self.start),
             end: convert(self.end),
-            commands: commands.collect(),
             hashes: Vec::new(),
-            ..self.clone()
+            ..self.with_commands(commands.collect())
         }
     }
 
@@ -111,6 +119,49 @@ impl Take {
             .iter()
             .take_while(move |timed| u64::from(timed.tick) == tick);
         at_tick.map(|timed| &timed.command)
+    }
+
+    /// For a long take, a copy without the commands that would be packed, which is quick to turn into a value.
+    pub(crate) fn abridged(&self) -> Option<Self> {
+        let loose = self
+            .commands
+            .iter()
+            .filter(|timed| !tracks::is_packable(&timed.command));
+        tracks::is_long(&self.commands).then(|| self.with_commands(loose.cloned().collect()))
+    }
+
+    /// The take as it is stored. Only that form has tracks.
+    fn pack(&self) -> Cow<'_, Self> {
+        let packed = self.tracks.is_empty().then(|| tracks::pack(&self.commands));
+        match packed.flatten() {
+            Some(Packed { tracks, loose }) => Cow::Owned(Self {
+                tracks,
+                ..self.with_commands(loose)
+            }),
+            None => Cow::Borrowed(self),
+        }
+    }
+
+    fn unpack(mut self) -> Option<Self> {
+        if !self.tracks.is_empty() {
+            let tracks = std::mem::take(&mut self.tracks);
+            let loose = std::mem::take(&mut self.commands);
+            self.commands = tracks::unpack(Packed { tracks, loose }).ok()?;
+        }
+        Some(self)
+    }
+
+    /// A copy with other commands.
+    fn with_commands(&self, commands: Vec<TimedCommand>) -> Self {
+        Self {
+            scene: self.scene.clone(),
+            release: self.release.clone(),
+            fingerprint: self.fingerprint.clone(),
+            commands,
+            tracks: Vec::new(),
+            hashes: self.hashes.clone(),
+            ..*self
+        }
     }
 
     /// Checks that the take's ticks are in order.

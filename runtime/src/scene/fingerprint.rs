@@ -13,7 +13,7 @@ impl Scene {
     #[doc(hidden)]
     pub fn simulated_values(&self) -> Value {
         let record = Self::record();
-        let mut values = self.to_value();
+        let mut values = self.without_takes().to_value();
 
         for field in &record.fields {
             if UNSIMULATED_FIELDS.contains(&field.name)

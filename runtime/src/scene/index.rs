@@ -3,6 +3,7 @@
 //! Assets and state are kept in the scene's order, so one index finds an item in all three. An edit may reorder the
 //! lists, so an index holds only for the scene that gave it.
 
+use feelwright_math::Persist;
 use feelwright_particles::Effect;
 
 use super::Scene;
@@ -12,7 +13,7 @@ use super::Scene;
 pub(crate) struct CharacterIndex(pub usize);
 
 /// The position of an effect among a scene's effects.
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+#[derive(Clone, Copy, Debug, Eq, PartialEq, Persist)]
 pub(crate) struct EffectIndex(pub usize);
 
 impl Scene {

@@ -99,3 +99,33 @@ pub enum TickOrder {
     /// Graphs read what controllers did in this tick, and root motion and ragdoll motors follow a tick behind.
     PhysicsFirst,
 }
+
+impl Scene {
+    /// A copy with no takes and no targets, which never affect a run and can be long.
+    #[doc(hidden)]
+    pub fn without_takes(&self) -> Self {
+        Self {
+            tick_rate: self.tick_rate,
+            order: self.order,
+            particle_budget: self.particle_budget,
+            budget: self.budget.clone(),
+            camera: self.camera.clone(),
+            physics: self.physics.clone(),
+            materials: self.materials.clone(),
+            layers: self.layers.clone(),
+            bodies: self.bodies.clone(),
+            heaps: self.heaps.clone(),
+            joints: self.joints.clone(),
+            lifts: self.lifts.clone(),
+            effects: self.effects.clone(),
+            characters: self.characters.clone(),
+            crowds: self.crowds.clone(),
+            rules: self.rules.clone(),
+            buttons: self.buttons.clone(),
+            values: self.values.clone(),
+            mechanics: self.mechanics.clone(),
+            takes: Named::default(),
+            targets: Named::default(),
+        }
+    }
+}

@@ -11,17 +11,27 @@ impl World {
     /// Attaches a body to a bone, taking it from any character that holds it.
     pub(super) fn attach_body(&mut self, command: &AttachBody) -> Result<(), CommandError> {
         let body = self.state.bodies.find(&command.body)?;
-        let characters = &self.state.characters;
-        let holder = characters.find(&command.character)?;
-        let checked = characters.resolve(holder)?.check_bone(&command.bone);
+        let holder = self.state.characters.find(&command.character)?;
+        let offset = RigidTransform::from_degrees(command.offset, command.rotation);
+        self.attach(body, holder, &command.bone, offset)
+    }
+
+    pub(super) fn attach(
+        &mut self,
+        body: BodyHandle,
+        holder: CharacterHandle,
+        bone: &str,
+        offset: RigidTransform,
+    ) -> Result<(), CommandError> {
+        let checked = self.state.characters.resolve(holder)?.check_bone(bone);
         checked.map_err(CommandError::not_found)?;
 
         self.detach_body(body);
         self.body_system().set_holder(body, Some(holder));
         let attachment = Attachment {
             body,
-            bone: command.bone.as_str().into(),
-            offset: RigidTransform::from_degrees(command.offset, command.rotation),
+            bone: bone.into(),
+            offset,
         };
         self.character_system().attach(holder, attachment);
         Ok(())

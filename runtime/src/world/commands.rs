@@ -172,6 +172,9 @@ impl World {
                 let reloaded = self.source.authored.reloaded(reload);
                 self.set_authored(reloaded.map_err(CommandError::invalid_value)?);
             }
+
+            // This replaces all of the state. `World::load` also says what in the save did not fit.
+            Command::Load(load) => _ = self.replace_with_save(&load.save)?,
         }
 
         if matches!(
@@ -184,7 +187,7 @@ impl World {
     }
 
     /// Keeps an event of the game's for the next simulated tick to report.
-    fn raise(&mut self, raise: &Raise) -> Result<(), CommandError> {
+    pub(super) fn raise(&mut self, raise: &Raise) -> Result<(), CommandError> {
         if raise.event.is_empty() {
             return Err(CommandError::invalid_value("an event needs a name"));
         }

@@ -1,12 +1,13 @@
 //! What a tick reports to a game.
 
+use feelwright_math::Persist;
 use feelwright_physics::{BodyHandle, ContactEvent};
 
 use crate::character::CharacterHandle;
 
 /// Something that happened during a tick. Additions and removals are in
 /// [`World::lifecycle_events`](crate::World::lifecycle_events), and the rest in [`World::events`](crate::World::events).
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Persist)]
 #[non_exhaustive]
 pub enum Event {
     /// Two bodies began to touch.
@@ -46,7 +47,7 @@ pub enum Event {
 }
 
 /// A character that was added or removed.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Persist)]
 #[non_exhaustive]
 pub struct CharacterChange {
     /// The character's name.
@@ -58,7 +59,7 @@ pub struct CharacterChange {
 }
 
 /// A body that was added or removed.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Persist)]
 #[non_exhaustive]
 pub struct BodyChange {
     /// The body's name.
@@ -68,7 +69,7 @@ pub struct BodyChange {
 }
 
 /// An event of the game's own.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Persist)]
 #[non_exhaustive]
 pub struct RaisedEvent {
     /// The name of the event.
@@ -84,7 +85,7 @@ pub struct RaisedEvent {
 }
 
 /// An event that a character's clip has passed.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Persist)]
 #[non_exhaustive]
 pub struct AnimationEvent {
     /// The name of the event.
@@ -98,7 +99,7 @@ pub struct AnimationEvent {
 }
 
 /// Something that a character did, or that was done to it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Persist)]
 #[non_exhaustive]
 pub struct CharacterEvent {
     /// The name of the character.

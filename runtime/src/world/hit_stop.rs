@@ -16,6 +16,10 @@ impl HitStop {
         self.is_holding
     }
 
+    pub fn remaining_ticks(&self) -> u32 {
+        self.remaining_ticks
+    }
+
     /// Holds the ticks nearest to a duration, from the next one on. Hit-stops do not add up: the longer one wins.
     pub fn start(&mut self, duration: f32, tick_seconds: f32) {
         let ticks = (duration / tick_seconds).round() as u32;

@@ -11,7 +11,9 @@
 //! | `overrides` | Changing parameters by command |
 //! | `attachments` | Putting bodies on bones |
 //! | `rules` | Each action of a rule |
-//! | `snapshot` | Saving and restoring |
+//! | `snapshot` | Copying and restoring all of the state |
+//! | `bytes` | Writing a snapshot as bytes, and reading it back |
+//! | `saves` | Making a save game, and loading one |
 //! | `queries` | What a game can read |
 //!
 //! The bodies, the characters and the effects act on other parts. Each does so through a *system*, which is a
@@ -20,6 +22,7 @@
 mod attachments;
 mod bodies;
 mod body_view;
+mod bytes;
 mod camera_shake;
 mod characters;
 mod command_error;
@@ -43,6 +46,7 @@ mod queries;
 mod registry;
 mod removed_bodies;
 mod rules;
+mod saves;
 mod snapshot;
 mod state;
 mod step;
@@ -53,6 +57,7 @@ use feelwright_physics as physics;
 pub(crate) use self::bodies::BodyRegistry;
 use self::bodies::BodySystem;
 pub use self::body_view::BodyView;
+pub use self::bytes::{SaveError, SaveErrorKind};
 pub(crate) use self::camera_shake::CameraShake;
 use self::characters::CharacterSystem;
 pub(crate) use self::characters::Characters;

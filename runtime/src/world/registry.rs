@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::Arc;
 
+use feelwright_math::{DecodeError, Decoder, Encoder, Persist, layout};
+
 /// Items in the order in which they were added. A removal leaves a gap, and the gaps are closed once they outnumber
 /// the items, so that the cost of closing them is spread over as many removals.
 #[derive(Debug)]
@@ -14,7 +16,7 @@ pub(crate) struct Registry<Handle, T> {
     by_handle: HashMap<Handle, usize>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Persist)]
 pub(crate) struct Entry<Handle, T> {
     pub name: Arc<str>,
     pub handle: Handle,
@@ -89,7 +91,12 @@ impl<Handle: Copy + Eq + Hash, T> Registry<Handle, T> {
 
     fn close_gaps(&mut self) {
         self.slots.retain(Option::is_some);
-        for (position, entry) in self.slots.iter().flatten().enumerate() {
+        self.index_slots();
+    }
+
+    fn index_slots(&mut self) {
+        for (position, slot) in self.slots.iter().enumerate() {
+            let Some(entry) = slot else { continue };
             self.by_name.insert(Arc::clone(&entry.name), position);
             self.by_handle.insert(entry.handle, position);
         }
@@ -123,6 +130,23 @@ impl<Handle: Copy + Eq + Hash, T> Registry<Handle, Arc<T>> {
                 *slot = Some(entry.clone());
             }
         }
+    }
+}
+
+impl<Handle: Copy + Eq + Hash + Persist, T: Persist> Persist for Registry<Handle, T> {
+    const LAYOUT: u64 = layout("Registry", &[Entry::<Handle, T>::LAYOUT]);
+
+    fn encode(&self, encoder: &mut Encoder) {
+        self.slots.encode(encoder);
+    }
+
+    fn decode(decoder: &mut Decoder) -> Result<Self, DecodeError> {
+        let mut registry = Self {
+            slots: decoder.read()?,
+            ..Self::default()
+        };
+        registry.index_slots();
+        Ok(registry)
     }
 }
 

@@ -11,12 +11,12 @@ use crate::build::Settings;
 /// A world at one tick, with the settings that it had then.
 #[derive(Clone, Debug)]
 pub struct Snapshot {
-    source: SettingsSource,
-    settings: Settings,
-    physics: physics::State,
-    state: WorldState,
+    pub(super) source: SettingsSource,
+    pub(super) settings: Settings,
+    pub(super) physics: physics::State,
+    pub(super) state: WorldState,
     /// How many commands the world had recorded.
-    command_count: usize,
+    pub(super) command_count: usize,
 }
 
 impl Snapshot {
@@ -61,7 +61,7 @@ impl World {
     }
 
     /// Goes back, or forward, to a snapshot of this world or of any other. A world that records can only go back in
-    /// its own run.
+    /// its own run, even by way of bytes: its take would not lead to any other snapshot. [`Self::load`] has no such limit.
     pub fn restore(&mut self, snapshot: &Snapshot) {
         let Snapshot {
             source,

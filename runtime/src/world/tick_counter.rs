@@ -10,6 +10,14 @@ pub(super) struct TickCounter {
 }
 
 impl TickCounter {
+    pub fn at(total: u64, simulated: u64) -> Self {
+        Self { total, simulated }
+    }
+
+    pub fn set_total(&mut self, total: u64) {
+        self.total = total;
+    }
+
     /// Every tick that has passed. Commands and takes are timed by this.
     pub fn total(&self) -> u64 {
         self.total

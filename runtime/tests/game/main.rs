@@ -1,13 +1,17 @@
 //! What a game does at run time: its characters, its overrides, its effects, its own physics and its own code.
 
 mod bodies;
+mod busy;
 mod characters;
 #[path = "../common/mod.rs"]
 mod common;
 mod effects;
 mod fixture;
 mod host;
+mod long_takes;
 mod mechanics;
 mod overrides;
 mod reloads;
+mod save_games;
+mod snapshot_bytes;
 mod values;

@@ -27,6 +27,8 @@ mod machine;
 mod pose;
 mod rig;
 
+#[doc(hidden)]
+pub use animator::SavedGraph;
 pub use animator::{Animator, Event, Input, Playing, Reason, Verdict};
 pub use baked_clip::{BakedClip, Gait, RootMotionDelta};
 pub use clip::{Channel, Clip, Compression, Interpolation, Property};

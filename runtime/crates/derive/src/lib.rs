@@ -4,6 +4,7 @@
 //! that depends only on `feelwright-runtime`.
 
 mod param;
+mod persist;
 mod state;
 
 use proc_macro::TokenStream;
@@ -23,11 +24,13 @@ use syn::{DeriveInput, parse_macro_input};
 /// | `names = Bodies` | The field's text is the name of an entry in that `Collection`. |
 /// | `placement` | The field stays in the scene when the rest of its struct becomes a preset. |
 /// | `layout` | The field only arranges the editor. |
+/// | `packed = FUNCTION` | For our own crates: the field holds compressed data, which this checks as it is read. |
 ///
 /// | `#[param(...)]` on a struct | Meaning |
 /// | --- | --- |
 /// | `preset` | The struct can live in a file of its own. |
 /// | `stored_as = "Name"` | Files are written with this record name. Both it and the struct's own name load. |
+/// | `pack = FUNCTION`, `unpack = FUNCTION` | For our own crates: these convert to and from the form that is stored. |
 ///
 /// An enum has no need of `stored_as`, since files hold only the names of its variants.
 #[proc_macro_derive(Param, attributes(param))]
@@ -36,18 +39,26 @@ pub fn derive_param(input: TokenStream) -> TokenStream {
     code_or_error(param::derive(&input))
 }
 
-/// Implements `Digest`, which feeds every field of a struct to the state hash in the order of declaration.
+/// Implements `Digest`, which feeds every field of a struct to the state hash in the order of declaration, and
+/// `Persist`.
 #[proc_macro_derive(Digest)]
 pub fn derive_digest(input: TokenStream) -> TokenStream {
     let input = parse_macro_input!(input as DeriveInput);
     code_or_error(state::derive_digest(&input))
 }
 
-/// Implements `Digest`, and a `Clone` whose `clone_from` reuses every field's buffers.
+/// Implements `Digest`, `Persist`, and a `Clone` whose `clone_from` reuses every field's buffers.
 #[proc_macro_derive(State)]
 pub fn derive_state(input: TokenStream) -> TokenStream {
     let input = parse_macro_input!(input as DeriveInput);
     code_or_error(state::derive_state(&input))
+}
+
+/// Implements `Persist` alone, for a struct or an enum that is part of the state and is hashed by hand or not at all.
+#[proc_macro_derive(Persist)]
+pub fn derive_persist(input: TokenStream) -> TokenStream {
+    let input = parse_macro_input!(input as DeriveInput);
+    code_or_error(persist::derive(&input))
 }
 
 /// The generated code, or a `compile_error!` that points at the mistake in the input.

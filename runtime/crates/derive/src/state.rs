@@ -7,9 +7,12 @@ use syn::{Data, DeriveInput, Member};
 pub fn derive_digest(input: &DeriveInput) -> syn::Result<TokenStream> {
     let name = &input.ident;
     let members = struct_members(input)?;
+    let persist_impl = crate::persist::derive(input)?;
 
     // Nothing marks where a struct starts or ends, so grouping consecutive fields into a struct keeps the hash.
     Ok(quote! {
+        #persist_impl
+
         impl ::feelwright_math::Digest for #name {
             fn digest(&self, hasher: &mut ::feelwright_math::Hasher) {
                 #(::feelwright_math::Digest::digest(&self.#members, hasher);)*

@@ -1,12 +1,13 @@
 //! Hashing of simulation state: XXH3 over every number's little-endian bytes, in the order of the fields.
 
+use std::any::Any;
 use std::ops::Deref;
 use std::sync::Arc;
 
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::wide::Lanes;
-use crate::{Quat, Vec3};
+use crate::{DecodeError, Decoder, Encoder, Link, Persist, Quat, Vec3, layout};
 
 /// Receives the bytes of simulation state, and hashes or counts them.
 pub struct Hasher {
@@ -147,4 +148,28 @@ impl<T> Deref for Shared<T> {
 
 impl<T> Digest for Shared<T> {
     fn digest(&self, _: &mut Hasher) {}
+}
+
+impl<T: Any + Send + Sync> Shared<T> {
+    /// The same pointer, without its type.
+    pub fn link(&self) -> Link {
+        self.0.clone()
+    }
+
+    /// The same pointer as a link, if that points to a `T`.
+    pub fn from_link(link: &Link) -> Option<Self> {
+        Arc::clone(link).downcast().ok().map(Self)
+    }
+}
+
+impl<T: Any + Send + Sync> Persist for Shared<T> {
+    const LAYOUT: u64 = layout("link", &[]);
+
+    fn encode(&self, encoder: &mut Encoder) {
+        encoder.link(self.link());
+    }
+
+    fn decode(decoder: &mut Decoder) -> Result<Self, DecodeError> {
+        decoder.link().map(Self)
+    }
 }

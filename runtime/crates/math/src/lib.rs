@@ -1,4 +1,4 @@
-//! Deterministic arithmetic, random numbers and state hashing for Feelwright's simulation.
+//! Deterministic arithmetic, random numbers and the hashing and saving of state for Feelwright's simulation.
 //!
 //! A general maths crate changes its order of summation, and may fuse multiplies, with the processor and with
 //! features that any crate in a game can switch on. These few types do neither, so a preset gives the same bits in
@@ -10,6 +10,7 @@ extern crate self as feelwright_math;
 
 mod digest;
 mod matrix;
+mod persist;
 mod quat;
 mod rng;
 mod transform;
@@ -17,9 +18,10 @@ mod vector;
 pub mod wide;
 
 pub use digest::{Digest, Hasher, Shared, hash, size};
-pub use feelwright_derive::{Digest, State};
+pub use feelwright_derive::{Digest, Persist, State};
 pub use libm::{acosf as acos, atan2f as atan2, cbrtf as cbrt, cosf as cos, expf as exp, sinf as sin};
 pub use matrix::Mat3;
+pub use persist::{DecodeError, Decoder, Encoder, Link, Persist, PersistInArc, address, layout};
 pub use quat::Quat;
 pub use rng::Rng;
 pub use transform::{Affine, Transform};

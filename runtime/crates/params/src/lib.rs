@@ -58,7 +58,7 @@ pub use {
     document::Document,
     file_path::{normalize, relative, sibling},
     journal::{Journal, JournalBuilder, JournalEntry},
-    library::{Library, Loaded, assign},
+    library::{Library, Loaded, assign, read_unchecked},
     suggestion::unknown_name,
 };
 

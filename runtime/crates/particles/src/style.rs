@@ -1,9 +1,9 @@
 //! The tint and the scale that one playing of an effect is given.
 
-use feelwright_math::{Digest, Hasher};
+use feelwright_math::{Digest, Hasher, Persist};
 
 /// How one playing differs from its effect's settings.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Persist)]
 pub(crate) struct Style {
     /// Multiplies each sprite's sRGB colour and opacity.
     pub tint: [f32; 4],

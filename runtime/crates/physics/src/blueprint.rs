@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use feelwright_math::{Mat3, Quat, Shared, Vec3, vec3};
+use feelwright_math::{Link, Mat3, Persist, Quat, Shared, Vec3, vec3};
 use feelwright_params::{Finding, ParamPath};
 
 use crate::collide::{Collider, Convex};
 use crate::{Body, BodyKind, Material, Pose, TriangleMesh};
 
 /// A body definition that has been checked and built, and is ready to be added to worlds. Cloning is cheap.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Persist)]
 #[doc(alias = "BodyDef", alias = "BodyCreationSettings", alias = "prefab")]
 pub struct Blueprint(pub(crate) Shared<BlueprintData>);
 
@@ -178,6 +178,18 @@ impl Blueprint {
     #[doc(hidden)]
     pub fn solids_key(&self) -> usize {
         Arc::as_ptr(&self.0.collider).addr()
+    }
+
+    /// The pointer that stands for the blueprint when a state is written as bytes.
+    #[doc(hidden)]
+    pub fn link(&self) -> Link {
+        self.0.link()
+    }
+
+    /// The blueprint that a pointer stands for, if it stands for one.
+    #[doc(hidden)]
+    pub fn from_link(link: &Link) -> Option<Self> {
+        Shared::from_link(link).map(Self)
     }
 
     /// The body's convex parts, each with its pose in the body's own frame.

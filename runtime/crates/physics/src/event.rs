@@ -1,5 +1,7 @@
 //! The events that a step reports.
 
+use feelwright_math::Persist;
+
 use crate::BodyHandle;
 
 /// Something that happened during a step.
@@ -21,7 +23,7 @@ pub enum Event {
 }
 
 /// Where and how hard two bodies touch.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Persist)]
 #[non_exhaustive]
 pub struct ContactEvent {
     /// The two bodies.

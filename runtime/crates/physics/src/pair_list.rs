@@ -3,7 +3,7 @@
 //! A tick walks only the live part. Which part an item is in never changes a result, so the hash is that of one sorted
 //! list of them all.
 
-use feelwright_math::{Digest, Hasher};
+use feelwright_math::{DecodeError, Decoder, Digest, Encoder, Hasher, Persist};
 
 use crate::body::Slot;
 use crate::slots::SlotLists;
@@ -119,6 +119,22 @@ impl<T: PairItem> Digest for PairList<T> {
         for item in self.iter() {
             item.digest(hasher);
         }
+    }
+}
+
+/// The bytes too are those of one sorted list. Every item is live once it has been read.
+impl<T: PairItem + Persist> Persist for PairList<T> {
+    const LAYOUT: u64 = Vec::<T>::LAYOUT;
+
+    fn encode(&self, encoder: &mut Encoder) {
+        self.iter().collect::<Vec<_>>().encode(encoder);
+    }
+
+    fn decode(decoder: &mut Decoder) -> Result<Self, DecodeError> {
+        Ok(Self {
+            live: decoder.read()?,
+            ..Self::default()
+        })
     }
 }
 

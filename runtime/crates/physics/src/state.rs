@@ -36,6 +36,20 @@ impl State {
         feelwright_math::hash(self)
     }
 
+    /// Whether each contact and each joint is between bodies that have slots, as the solver takes for granted. A state
+    /// that was read from bytes is checked with this.
+    #[doc(hidden)]
+    pub fn has_valid_constraints(&self) -> bool {
+        let exists = |slot: Slot| slot.index() < self.bodies.len();
+        let is_valid_contact = |contact: Contact| {
+            let [one, other] = contact.bodies;
+            exists(one) && exists(other) && one != other && contact.point_count as usize <= contact.points.len()
+        };
+        let is_valid_joint =
+            |joint: &JointState| joint.slots().all(exists) && joint.slot_pair().is_none_or(|[one, other]| one != other);
+        self.contacts.iter_unsorted().all(is_valid_contact) && self.joints.iter().all(is_valid_joint)
+    }
+
     /// Every slot, whether or not a body is in it.
     pub(crate) fn slots(&self) -> impl Iterator<Item = Slot> + use<> {
         (0..self.bodies.len() as u32).map(Slot)

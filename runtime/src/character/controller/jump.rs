@@ -41,6 +41,19 @@ pub(super) struct JumpState {
 }
 
 impl JumpState {
+    /// A jump as it was saved. No press is waiting, and any coyote time is over.
+    pub fn resumed(is_rising: bool, has_jumped: bool) -> Self {
+        Self {
+            is_rising,
+            has_jumped,
+            ..Self::default()
+        }
+    }
+
+    pub fn is_rising(self) -> bool {
+        self.is_rising
+    }
+
     /// Whether the character took off in the last tick.
     pub fn has_jumped(self) -> bool {
         self.has_jumped

@@ -20,6 +20,7 @@ use super::turn::turn_towards;
 use crate::character::input::InputState;
 use crate::character::locomotion::Locomotion;
 use crate::character::root_transform::RootTransform;
+use crate::character::saved::SavedMovement;
 
 /// Distances below this, in metres, are taken for rounding error and not for movement.
 const NEGLIGIBLE_DISTANCE: f32 = 1e-5;
@@ -140,6 +141,27 @@ impl ControllerState {
             has_jumped: self.jump.has_jumped(),
             landing_speed: self.landing_speed,
         }
+    }
+
+    pub(in crate::character) fn save(&self) -> SavedMovement {
+        SavedMovement {
+            intended_velocity: self.motion.velocity.into(),
+            ground_velocity: self.motion.platform_velocity.into(),
+            rising: self.jump.is_rising(),
+            ..self.locomotion().into()
+        }
+    }
+
+    /// Takes up a saved movement, in a controller that has just looked for its ground. If that has gone, it falls.
+    pub(in crate::character) fn load(&mut self, saved: &SavedMovement) {
+        self.motion = Motion {
+            velocity: saved.intended_velocity.into(),
+            achieved_velocity: saved.velocity.into(),
+            platform_velocity: saved.ground_velocity.into(),
+            ground: self.motion.ground.filter(|_| saved.grounded),
+        };
+        self.jump = JumpState::resumed(saved.rising, saved.jumped);
+        self.landing_speed = saved.landing_speed;
     }
 
     /// The speed of the body that caught the character, if it was crushed in the last tick and not in the one before.

@@ -2,6 +2,7 @@
 
 use feelwright_animation::{Matrix, Skeleton};
 use feelwright_math::{Affine, Digest, State, Vec3};
+use feelwright_params::Named;
 use feelwright_physics::{self as physics, BodyHandle, Filter, JointHandle};
 
 use super::asset::{LimbAsset, LimbIndex, RagdollAsset};
@@ -9,6 +10,7 @@ use super::get_up::GetUpBlend;
 use super::joint::{JointDrive, JointEnd, add_limb_joint};
 use super::settings::Ragdoll;
 use crate::character::rigid_transform::RigidTransform;
+use crate::character::saved::SavedMotion;
 use crate::character::tick_pair::TickPair;
 
 /// A limb that is in the physics world.
@@ -49,6 +51,15 @@ impl RagdollState {
 
     pub fn is_limp(&self) -> bool {
         self.limp_seconds.is_some()
+    }
+
+    pub fn limp_seconds(&self) -> Option<f32> {
+        self.limp_seconds
+    }
+
+    /// Sets how long a limp ragdoll has been so.
+    pub fn set_limp_seconds(&mut self, seconds: f32) {
+        self.limp_seconds = Some(seconds);
     }
 
     pub fn is_getting_up(&self) -> bool {
@@ -216,6 +227,29 @@ impl RagdollState {
                     animated(limb),
                     seconds,
                 );
+            }
+        }
+    }
+
+    /// The motion of each dynamic limb, by the name of its bone.
+    pub fn save(&self, physics: &physics::World, asset: &RagdollAsset) -> Named<SavedMotion> {
+        let mut saved = Named::default();
+        for (limb, state) in asset.limbs().iter().zip(&self.limbs) {
+            if let Some(status) = state
+                .filter(|state| state.is_dynamic)
+                .and_then(|state| physics.body(state.body))
+            {
+                saved.insert(&limb.name, SavedMotion::of(&status));
+            }
+        }
+        saved
+    }
+
+    /// Sets the limbs going as they were saved.
+    pub fn load(&self, physics: &mut physics::World, asset: &RagdollAsset, saved: &Named<SavedMotion>) {
+        for (limb, state) in asset.limbs().iter().zip(&self.limbs) {
+            if let Some((state, motion)) = state.as_ref().zip(saved.get(&limb.name)) {
+                motion.apply(physics, state.body);
             }
         }
     }

@@ -8,12 +8,14 @@
 //! | `handling` | Places it, throws it, and hands it to the game's own physics |
 //! | `holding` | Keeps attached bodies on its bones |
 //! | `pose` | Computes the pose that is drawn |
+//! | `saving` | Writes its plain state for a save game, and takes that up again |
 
 mod bodies;
 mod handling;
 mod holding;
 mod limp;
 mod pose;
+mod saving;
 mod step;
 
 use feelwright_animation::{Animator, Input};

@@ -15,12 +15,14 @@ mod bodies;
 mod characters;
 mod effects;
 mod reactions;
+mod saves;
 mod values;
 
 pub use bodies::{AttachBody, DetachBody, PlaceBody};
 pub use characters::{HostMove, HostRelease, Launch, PlaceCharacter, Press, RemoveCharacter, SpawnCharacter};
 pub use effects::{AttachPlaying, MovePlaying, StartEffect, StopPlaying};
 pub use reactions::{HitStop, Raise, Shake};
+pub use saves::Load;
 pub use values::{Reload, ReloadedValue, Restore, Set};
 
 use super::Command;
@@ -48,4 +50,4 @@ into_commands!(
 into_commands!(PlaceBody, AttachBody, DetachBody);
 into_commands!(StartEffect, MovePlaying, AttachPlaying, StopPlaying);
 into_commands!(HitStop, Shake, Raise);
-into_commands!(Set, Restore, Reload);
+into_commands!(Set, Restore, Reload, Load);

@@ -16,19 +16,24 @@ impl BodySystem<'_> {
     /// Adds a body that is not in the scene.
     pub fn spawn(&mut self, name: &str, body: &Body) -> Result<(), CommandError> {
         // A command is not checked when the scene is built, so make the same checks here.
-        if self.bodies.handle(name).is_some() {
-            return Err(CommandError::name_taken(name));
-        }
         for ignored in &body.ignores {
             self.bodies.find(ignored)?;
         }
-        let asset = BodyAsset::spawned(self.settings.scene(), in_range(body)?)
-            .map_err(|finding| CommandError::invalid_value(finding.message))?;
 
-        let handle = self.add(name, asset);
+        let handle = self.add_spawned(name, body)?;
         self.set_pairs_ignored(handle, true);
         self.report_added(name, handle);
         Ok(())
+    }
+
+    /// Adds a body that is not in the scene, but does not report it or keep it from colliding with what it ignores.
+    pub fn add_spawned(&mut self, name: &str, body: &Body) -> Result<BodyHandle, CommandError> {
+        if self.bodies.handle(name).is_some() {
+            return Err(CommandError::name_taken(name));
+        }
+        let asset = BodyAsset::spawned(self.settings.scene(), in_range(body)?)
+            .map_err(|finding| CommandError::invalid_value(finding.message))?;
+        Ok(self.add(name, asset))
     }
 
     pub fn place(&mut self, command: &PlaceBody) -> Result<(), CommandError> {

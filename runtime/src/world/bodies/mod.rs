@@ -5,7 +5,7 @@ mod system;
 
 use std::sync::Arc;
 
-use feelwright_math::{Digest, Hasher};
+use feelwright_math::{Digest, Hasher, Persist};
 use feelwright_physics::{BodyHandle, BodyStatus};
 
 pub(super) use self::system::BodySystem;
@@ -19,7 +19,7 @@ use crate::character::CharacterHandle;
 pub(crate) type BodyEntry = Entry<BodyHandle, Arc<NamedBody>>;
 
 /// What a body was made from, and what commands have done to that.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Persist)]
 pub(crate) struct NamedBody {
     /// The body as the scene or its spawning command describes it.
     pub base: BodyAsset,
@@ -59,7 +59,7 @@ impl BodyEntry {
 ///
 /// It changes far less often than the world steps, so snapshots share it, and it is copied on write. A frame has a copy
 /// of its own, or else the first spawn after each capture would pay for copying it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Persist)]
 pub(crate) struct BodyRegistry(Arc<Registry<BodyHandle, Arc<NamedBody>>>);
 
 impl Digest for BodyRegistry {

@@ -89,7 +89,7 @@ impl BodySystem<'_> {
     }
 
     /// Turns collisions off, or on again, between a body and those that it `ignores`.
-    pub(super) fn set_pairs_ignored(&mut self, body: BodyHandle, ignored: bool) {
+    pub fn set_pairs_ignored(&mut self, body: BodyHandle, ignored: bool) {
         let Some(entry) = self.bodies.entries().get(body) else {
             return;
         };

@@ -6,7 +6,7 @@ use feelwright_physics::BodyHandle;
 
 use super::member::Member;
 use super::system::CharacterSystem;
-use crate::character::{Attachment, Button, CharacterHandle, HostMotion, RootTransform};
+use crate::character::{Attachment, Button, CharacterHandle, HostMotion, RootTransform, SavedActivity};
 use crate::world::command_error::{CommandError, field_in_range};
 use crate::world::event::{CharacterEvent, Event};
 
@@ -120,6 +120,20 @@ impl CharacterSystem<'_> {
 
     pub fn detach(&mut self, handle: CharacterHandle, body: BodyHandle) {
         self.change(handle, |member, context| member.state.detach(context.physics, body));
+    }
+
+    /// Has a new character take up a saved state. Returns a message for each part that does not fit it.
+    pub fn load(&mut self, handle: CharacterHandle, saved: &SavedActivity) -> Vec<String> {
+        let buttons = &self.settings.scene().buttons;
+        let misfits = self.change(handle, |Member { asset, state, .. }, context| {
+            state.load(
+                asset.with_settings(),
+                saved,
+                |name| buttons.get(name).is_some(),
+                context,
+            )
+        });
+        misfits.unwrap_or_default()
     }
 
     fn member(&mut self, handle: CharacterHandle) -> Result<&mut Member, CommandError> {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use feelwright_animation::PoseScratch;
+use feelwright_math::Persist;
 
 use crate::build::Overrides;
 use crate::character::{
@@ -14,7 +15,7 @@ use crate::world::registry::Entry;
 /// A character with its name and its handle.
 pub(crate) type CharacterEntry = Entry<CharacterHandle, Member>;
 
-#[derive(Debug)]
+#[derive(Debug, Persist)]
 pub(crate) struct Member {
     /// The scene's character that this one is, or is a copy of.
     pub like: Arc<str>,

@@ -8,7 +8,7 @@ mod system;
 
 use std::collections::HashMap;
 
-use feelwright_math::{Digest, Hasher};
+use feelwright_math::{DecodeError, Decoder, Digest, Encoder, Hasher, Persist, layout};
 use feelwright_physics::{BodyHandle, JointHandle};
 
 pub(super) use self::member::{CharacterEntry, Member};
@@ -34,6 +34,34 @@ impl Digest for Characters {
         for entry in self.members.iter() {
             entry.item.state.digest(hasher);
         }
+    }
+}
+
+impl Persist for Characters {
+    const LAYOUT: u64 = layout("Characters", &[Registry::<CharacterHandle, Member>::LAYOUT]);
+
+    fn encode(&self, encoder: &mut Encoder) {
+        // The owners follow from the members.
+        let Self {
+            members,
+            owners: _,
+            handle_count,
+        } = self;
+        members.encode(encoder);
+        handle_count.encode(encoder);
+    }
+
+    fn decode(decoder: &mut Decoder) -> Result<Self, DecodeError> {
+        let members: Registry<CharacterHandle, Member> = decoder.read()?;
+        let mut owners = HashMap::new();
+        for entry in members.iter() {
+            owners.extend(entry.item.state.bodies().map(|body| (body, entry.handle)));
+        }
+        Ok(Self {
+            members,
+            owners,
+            handle_count: decoder.read()?,
+        })
     }
 }
 

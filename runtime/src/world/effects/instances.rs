@@ -1,6 +1,6 @@
 //! The instances of one effect.
 
-use feelwright_math::{Digest, Hasher, State};
+use feelwright_math::{Digest, Hasher, Persist, State};
 use feelwright_particles::{Activity, Effect, Instance};
 
 use super::playing::Playing;
@@ -19,7 +19,7 @@ pub(super) struct EffectInstances {
 }
 
 /// The playing that each instance has.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Persist)]
 struct Playings(Vec<Playing>);
 
 impl Digest for Playings {
@@ -42,7 +42,7 @@ impl Clone for Playings {
 }
 
 /// How many instances were restarted before they had finished.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Persist)]
 struct DroppedCopies(u64);
 
 impl Digest for DroppedCopies {

@@ -9,7 +9,7 @@ mod view;
 
 use std::sync::Arc;
 
-use feelwright_math::{Digest, Hasher, State};
+use feelwright_math::{Digest, Hasher, Persist, State};
 use feelwright_particles::Instance;
 
 use self::instances::EffectInstances;
@@ -33,7 +33,7 @@ pub(crate) struct Effects {
 }
 
 /// Whether a command may have teleported a mount since the last simulated tick. It only saves looking at every mount.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Persist)]
 struct TeleportFlag(bool);
 
 impl Digest for TeleportFlag {
@@ -41,7 +41,7 @@ impl Digest for TeleportFlag {
 }
 
 /// Finds the playings that have names. It only says how they are found, so the hash leaves it out.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Persist)]
 struct NamedPlayings {
     slots: Arc<Registry<PlayingHandle, PlayingSlot>>,
     /// How many handles have been given out. None is given out twice.

@@ -2,26 +2,26 @@
 
 use std::sync::Arc;
 
-use feelwright_math::{Digest, Hasher, Quat, Vec3, acos};
+use feelwright_math::{Digest, Hasher, Persist, Quat, Vec3, acos};
 use feelwright_physics::BodyHandle;
 
 use crate::character::{CharacterHandle, RigidTransform};
 use crate::scene::EffectIndex;
 
 /// Names one playing of an effect. Once a later playing has taken its copy of the effect, the handle names nothing.
-#[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd, Persist)]
 #[doc(alias = "EffectHandle")]
 pub struct PlayingHandle(pub(crate) u64);
 
 /// Which instance of which effect a named playing has.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Persist)]
 pub(super) struct PlayingSlot {
     pub effect: EffectIndex,
     pub instance: usize,
 }
 
 /// What is particular to the playing that an instance now has.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Persist)]
 pub(super) struct Playing {
     /// Only a playing that has a name has a handle.
     pub handle: Option<PlayingHandle>,
@@ -31,7 +31,7 @@ pub(super) struct Playing {
 }
 
 /// What a playing follows.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Persist)]
 pub(super) enum Anchor {
     /// It follows its effect's own mount, if that has one.
     #[default]

@@ -5,6 +5,7 @@
 
 mod context;
 mod runner;
+mod saving;
 mod view;
 
 use std::sync::Arc;

@@ -9,7 +9,7 @@ use feelwright_params::{Kind, Param, Value};
 
 use super::Mechanic;
 use super::context::MechanicContext;
-use crate::scene::{MechanicSettings, MechanicType};
+use crate::scene::{MechanicMetric, MechanicSettings, MechanicType};
 use crate::world::event::Event;
 
 /// The types that this program has registered.
@@ -81,6 +81,14 @@ impl Runner {
         self.0.state_kind().written(state)
     }
 
+    pub fn state_kind(&self) -> Kind {
+        self.0.state_kind()
+    }
+
+    pub fn metrics(&self) -> &'static [MechanicMetric] {
+        self.0.metrics()
+    }
+
     pub fn run(&self, hook: Hook, state: &mut Value, context: &mut MechanicContext) {
         self.0.run(hook, state, context);
     }
@@ -96,6 +104,7 @@ impl fmt::Debug for Runner {
 trait AnyMechanic: Send + Sync + UnwindSafe + RefUnwindSafe {
     fn type_name(&self) -> &'static str;
     fn state_kind(&self) -> Kind;
+    fn metrics(&self) -> &'static [MechanicMetric];
     fn initial_state(&self) -> Value;
     fn run(&self, hook: Hook, state: &mut Value, context: &mut MechanicContext);
 }
@@ -107,6 +116,10 @@ impl<M: Mechanic> AnyMechanic for AssertUnwindSafe<M> {
 
     fn state_kind(&self) -> Kind {
         M::State::kind()
+    }
+
+    fn metrics(&self) -> &'static [MechanicMetric] {
+        M::METRICS
     }
 
     fn initial_state(&self) -> Value {

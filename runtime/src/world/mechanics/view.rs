@@ -1,5 +1,6 @@
 //! What a game or an editor can see of a mechanic.
 
+use feelwright_math::Persist;
 use feelwright_params::{Param, Value};
 
 use super::{Mechanic, RunningMechanic};
@@ -16,7 +17,7 @@ pub struct MechanicView<'a> {
 }
 
 /// A line that a mechanic draws, to show what it is doing.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Persist)]
 #[non_exhaustive]
 pub struct DebugLine {
     /// Where in the world the line starts.

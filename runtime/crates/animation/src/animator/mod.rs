@@ -8,11 +8,13 @@ mod inertialization;
 mod inspect;
 mod layer_state;
 mod live_edit;
+mod saving;
 mod sync_group;
 mod transitions;
 
 use feelwright_math::{Digest, Shared, State};
 pub use inspect::Playing;
+pub use saving::SavedGraph;
 pub use transitions::{Reason, Verdict};
 
 use self::layer_state::LayerState;

@@ -10,7 +10,7 @@ mod states;
 use std::sync::Arc;
 
 pub(crate) use compile::GraphCompiler;
-use feelwright_math::{Digest, Shared};
+use feelwright_math::{Digest, Link, Shared};
 use feelwright_params::{Finding, ParamPath};
 pub(crate) use parameters::{ParameterType, ScaledParameter, find_parameter};
 
@@ -71,6 +71,12 @@ impl Machine {
     /// The rig that the graph is bound to.
     pub fn rig(&self) -> &Arc<Rig> {
         &self.0.rig
+    }
+
+    /// The pointer that stands for the machine when an animator is written as bytes.
+    #[doc(hidden)]
+    pub fn link(&self) -> Link {
+        self.0.link()
     }
 
     pub(crate) fn compiled(&self) -> &Shared<CompiledGraph> {

@@ -9,6 +9,10 @@ use syn::{Attribute, Expr, Ident, Lit, LitStr, Meta, Type};
 pub struct RecordOptions {
     pub preset: bool,
     pub stored_as: Option<String>,
+    /// A function from `&Self` to a `Cow` of the form that is stored.
+    pub pack: Option<Expr>,
+    /// A function from the form that is stored to `Option<Self>`.
+    pub unpack: Option<Expr>,
 }
 
 impl RecordOptions {
@@ -23,6 +27,10 @@ impl RecordOptions {
                     let literal: LitStr = meta.value()?.parse()?;
                     let name: Ident = literal.parse()?;
                     options.stored_as = Some(name.to_string());
+                } else if meta.path.is_ident("pack") {
+                    options.pack = Some(meta.value()?.parse()?);
+                } else if meta.path.is_ident("unpack") {
+                    options.unpack = Some(meta.value()?.parse()?);
                 } else {
                     return Err(meta.error("expected `preset` or `stored_as`"));
                 }
@@ -87,6 +95,10 @@ impl FieldDeclaration {
             "names" => {
                 let collection = parse_value()?;
                 quote!(field.names = Some(__params::Collection::#collection);)
+            }
+            "packed" => {
+                let check = parse_value()?;
+                quote!(field.check_packed = Some(#check);)
             }
             "placement" => quote!(field.role = __params::Role::Placement;),
             "layout" => quote!(field.role = __params::Role::Layout;),

@@ -55,6 +55,8 @@ fn derive_struct(input: &DeriveInput, fields: &Fields) -> syn::Result<TokenStrea
         to_values,
         from_value,
     } = RecordCode::new(name, &input.attrs, fields, &options)?;
+    let stored = options.pack.map_or(quote!(self), |pack| quote!(&*#pack(self)));
+    let unpack = options.unpack.map_or(quote!(Some), |unpack| quote!(#unpack));
 
     // A schema owns vectors and evaluates the default expressions, so it is built on first use and then kept.
     Ok(quote! {
@@ -77,12 +79,12 @@ fn derive_struct(input: &DeriveInput, fields: &Fields) -> syn::Result<TokenStrea
             }
 
             fn to_value(&self) -> __params::Value {
-                let Self #pattern = self;
+                let Self #pattern = #stored;
                 __params::Value::Record(#to_values)
             }
 
             fn from_value(value: &__params::Value) -> Option<Self> {
-                Some(Self #from_value)
+                #unpack(Self #from_value)
             }
         }
     })

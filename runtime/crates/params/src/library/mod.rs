@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::{Document, Problem, Record, Source, Value, normalize};
-pub use read::assign;
+pub use read::{assign, read_unchecked};
 
 /// The documents read from one source. Each is read once, and may then be edited in memory.
 ///

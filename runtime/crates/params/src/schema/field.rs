@@ -29,7 +29,13 @@ pub struct Field {
     pub names: Option<Collection>,
     /// Whether the parameter is behaviour, placement or editor layout.
     pub role: Role,
+    /// Only a field that holds compressed data has this.
+    #[doc(hidden)]
+    pub check_packed: Option<PackedCheck>,
 }
+
+/// Checks compressed data, and returns the bytes of memory that it unpacks to.
+type PackedCheck = fn(&Value) -> Result<usize, String>;
 
 impl Field {
     /// A field with only a name, a type and a default. The derive calls this, and then fills in the rest.
@@ -45,6 +51,7 @@ impl Field {
             slider: None,
             names: None,
             role: Role::Behaviour,
+            check_packed: None,
         }
     }
 

@@ -16,6 +16,7 @@ pub use kind::Kind;
 pub use named::Named;
 pub use record::Record;
 pub use types::{Color, FileRef, Span};
+pub(crate) use value::BYTES_PER_VALUE;
 pub use value::Value;
 
 /// A type that presets can hold.

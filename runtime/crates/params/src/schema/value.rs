@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 /// Roughly the memory that one value takes in a tree, with its name.
-const BYTES_PER_VALUE: usize = 64;
+pub(crate) const BYTES_PER_VALUE: usize = 64;
 
 /// A parameter's value, with every default filled in and every inherited preset merged.
 #[derive(Clone, Debug, PartialEq)]

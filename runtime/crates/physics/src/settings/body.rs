@@ -1,12 +1,12 @@
 //! A body, as it is authored.
 
-use feelwright_math::{Digest, Hasher, Quat};
+use feelwright_math::{Digest, Hasher, Persist, Quat};
 use feelwright_params::{FileRef, Param};
 
 use crate::Pose;
 
 /// What moves a body.
-#[derive(Clone, Copy, Debug, Eq, Param, PartialEq)]
+#[derive(Clone, Copy, Debug, Eq, Param, PartialEq, Persist)]
 #[non_exhaustive]
 pub enum BodyKind {
     /// The body is moved by gravity, contacts and joints.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Reader;
 use crate::number_literal::{comma_advice, parse_f32};
-use crate::{Document, Kind, Library, Memory, ParamPath, Record, Value, unknown_name};
+use crate::{Document, Field, Kind, Library, Memory, ParamPath, Record, Value, unknown_name};
 
 /// The names by which a path picks one number of a vector.
 const COMPONENTS: [&str; 4] = ["x", "y", "z", "w"];
@@ -56,6 +56,24 @@ pub fn assign(record: &'static Record, value: &mut Value, assignment: &str, file
 
     *target = assigned;
     Ok(path)
+}
+
+/// Reads `text` over `value`, which is of `kind`, without checking any number against its range. Whatever cannot be read
+/// stays as it was, and has a message in the result.
+pub fn read_unchecked(kind: &Kind, text: &str, value: &mut Value) -> Vec<String> {
+    let document = match Document::from_text(Path::new(""), format!("(value: {text}\n)")) {
+        Ok(document) => document,
+        Err(problem) => return vec![problem.message],
+    };
+    let [item] = document.root().items() else {
+        return vec!["it is not one value".to_owned()];
+    };
+
+    let mut library = Library::new(Memory::default());
+    let mut reader = Reader::new(&mut library);
+    reader.checks_ranges = false;
+    reader.read(&document, &Field::new("value", false), kind, &item.value, value);
+    reader.problems.into_iter().map(|problem| problem.message).collect()
 }
 
 /// The numbers of a vector, or of an option that holds one.

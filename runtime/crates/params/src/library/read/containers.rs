@@ -202,6 +202,7 @@ impl Reader<'_> {
             {
                 self.path.push(name.to_owned());
                 self.read(document, field, &field.kind, &item.value, child);
+                self.check_packed(document, field, item.start(), child);
                 self.path.pop();
             } else if !reserved.contains(&name) {
                 let field_names = record.fields.iter().map(|field| field.name);

@@ -35,6 +35,8 @@ struct PresetKey {
 struct CachedPreset {
     value: Value,
     tree_size: usize,
+    /// What its compressed data unpacks to, as a number of values.
+    unpacked_count: usize,
 }
 
 impl Inheritance {
@@ -82,14 +84,19 @@ impl Reader<'_> {
         if let Some(cached) = self.inheritance.cache.get(&key) {
             self.inheritance.inherited_values += cached.tree_size;
             self.value_count += cached.tree_size;
-            return Some(cached.value.clone());
+            let value = cached.value.clone();
+            let unpacked_count = cached.unpacked_count;
+            self.count_unpacked(unpacked_count);
+            return (unpacked_count == 0 || self.has_room(document, from.span.start)).then_some(value);
         }
 
         // This is the first slot to name the preset, so read it and keep the result for the others.
+        let unpacked_before = self.unpacked_count;
         let value = self.read_file(&preset, record);
         let cached = CachedPreset {
             value: value.clone(),
             tree_size: value.tree_size(),
+            unpacked_count: self.unpacked_count - unpacked_before,
         };
         self.inheritance.inherited_values += cached.tree_size;
         self.inheritance.cache.insert(key, cached);

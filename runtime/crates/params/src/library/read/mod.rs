@@ -13,8 +13,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use crate::document::syntax::{Bracket, Group, Node};
+use crate::schema::BYTES_PER_VALUE;
 use crate::{Document, Field, Kind, Library, Loaded, ParamPath, Problem, Record, Value, sibling};
-pub use assign::assign;
+pub use assign::{assign, read_unchecked};
 use inheritance::Inheritance;
 
 /// The most problems that one load reports. A longer list would help nobody, and each costs a scan for its position.
@@ -45,8 +46,12 @@ struct Reader<'a> {
     /// The path to the parameter being read, from the root of the outermost file.
     path: Vec<String>,
     problems: Vec<Problem>,
+    /// Whether a number outside its legal range is a problem.
+    checks_ranges: bool,
     /// The number of values that have been made so far.
     value_count: usize,
+    /// The part of `value_count` that stands for what compressed data unpacks to.
+    unpacked_count: usize,
     /// Whether `value_count` has passed its limit, which is reported once.
     is_full: bool,
     /// Every file that has been reached, with the record that it was read as.
@@ -60,7 +65,9 @@ impl<'a> Reader<'a> {
             inheritance: Inheritance::default(),
             path: Vec::new(),
             problems: Vec::new(),
+            checks_ranges: true,
             value_count: 0,
+            unpacked_count: 0,
             is_full: false,
             files: BTreeMap::new(),
         }
@@ -133,6 +140,27 @@ impl<'a> Reader<'a> {
             self.report(document, offset, message);
         }
         !self.is_full
+    }
+
+    /// If a field holds compressed data, checks it, and counts what it unpacks to towards the limit. Data that cannot
+    /// be unpacked is reported, and gives way to the field's default.
+    fn check_packed(&mut self, document: &Document, field: &Field, offset: usize, value: &mut Value) {
+        let Some(check) = field.check_packed else { return };
+        match check(value) {
+            Ok(bytes) => {
+                self.count_unpacked(bytes / BYTES_PER_VALUE);
+                if self.has_room(document, offset) {
+                    return;
+                }
+            }
+            Err(message) => self.report(document, offset, message),
+        }
+        value.clone_from(&field.default);
+    }
+
+    fn count_unpacked(&mut self, count: usize) {
+        self.unpacked_count += count;
+        self.value_count += count;
     }
 
     /// A new value of a kind, which counts towards the limit.

@@ -19,7 +19,9 @@ impl Reader<'_> {
             return None;
         };
 
-        if let Some(message) = field.range_error(number) {
+        if self.checks_ranges
+            && let Some(message) = field.range_error(number)
+        {
             self.report(document, node.span.start, message);
         }
         Some(number)
