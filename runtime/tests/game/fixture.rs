@@ -2,7 +2,9 @@
 
 use feelwright_runtime::commands::{Set, SpawnCharacter};
 use feelwright_runtime::params::{Memory, Param};
-use feelwright_runtime::{CharacterHandle, Command, CommandErrorKind, Event, Loader, Settings, Take, World};
+use feelwright_runtime::{
+    CharacterHandle, Command, CommandErrorKind, Event, Loader, SaveGame, Settings, Snapshot, Take, World,
+};
 
 use crate::common::{sample_files, try_scene_among};
 
@@ -104,16 +106,28 @@ pub fn through_file(take: &Take) -> Take {
 }
 
 /// Checks that a recording world's run is repeated from its take's file under some settings, and again from a
-/// snapshot of every tick, restored into another world.
+/// snapshot of every tick, restored into another world. Unless a reload has changed the settings, every seventh
+/// snapshot goes by way of bytes, and the world is then also saved and loaded.
 #[track_caller]
 pub fn assert_replays(recorded: &World, settings: &Settings) {
     let take = through_file(recorded.take().unwrap());
     let mut world = World::new(settings);
     let mut rewound = World::new(settings);
+    let has_reloads = take
+        .commands
+        .iter()
+        .any(|timed| matches!(timed.command, Command::Reload(_)));
 
     while world.tick() < take.end.into() {
         take.cue(&mut world).unwrap();
-        rewound.restore(&world.snapshot());
+        let mut snapshot = world.snapshot();
+        if !has_reloads && world.tick().is_multiple_of(7) {
+            snapshot = Snapshot::from_bytes(&snapshot.to_bytes(), settings).unwrap();
+            let save = SaveGame::parse(&world.save().text().unwrap()).unwrap();
+            let (_, misfits) = World::from_save(settings, &save).unwrap();
+            assert_eq!(misfits, [], "in the save of tick {}", world.tick());
+        }
+        rewound.restore(&snapshot);
         world.step();
         rewound.step();
 
