@@ -1,7 +1,9 @@
 //! Sorting a take's commands into lanes: the stick, each button that is used, the grabbing hand, and all the rest.
 
 use std::collections::BTreeMap;
+use std::sync::{Arc, Weak};
 
+use eframe::egui::{Color32, Id, Ui};
 use feelwright_params::{Param, Value};
 use feelwright_runtime::{Command, Take};
 
@@ -34,8 +36,41 @@ enum Input {
     Instant(String),
 }
 
+/// The lanes of the last frame, and what they were made from. A long take has millions of commands to sort.
+#[derive(Clone)]
+struct CachedLanes {
+    take: Weak<Take>,
+    character: Option<String>,
+    run_end: u64,
+    color: Color32,
+    lanes: Vec<Arc<Lane>>,
+}
+
 /// The lanes that a take has anything in. The stick and the buttons are those of one character.
-pub fn of_take(take: &Take, character: Option<&str>, run_end: u64) -> Vec<Lane> {
+pub fn of_take(ui: &Ui, take: &Arc<Take>, character: Option<&str>, run_end: u64) -> Vec<Arc<Lane>> {
+    let id = Id::new("input lanes");
+    let color = theme::colors().accent;
+    if let Some(cached) = ui.data(|data| data.get_temp::<CachedLanes>(id))
+        && cached.take.as_ptr() == Arc::as_ptr(take)
+        && cached.character.as_deref() == character
+        && cached.run_end == run_end
+        && cached.color == color
+    {
+        return cached.lanes;
+    }
+
+    let cached = CachedLanes {
+        take: Arc::downgrade(take),
+        character: character.map(str::to_owned),
+        run_end,
+        color,
+        lanes: sort_into_lanes(take, character, run_end),
+    };
+    ui.data_mut(|data| data.insert_temp(id, cached.clone()));
+    cached.lanes
+}
+
+fn sort_into_lanes(take: &Take, character: Option<&str>, run_end: u64) -> Vec<Arc<Lane>> {
     let mut segments_by_lane = BTreeMap::<LaneKind, Vec<Segment>>::new();
     for timed in &take.commands {
         if let Some((kind, input)) = classify(&timed.command, character) {
@@ -52,7 +87,7 @@ pub fn of_take(take: &Take, character: Option<&str>, run_end: u64) -> Vec<Lane> 
     for (kind, segments) in segments_by_lane {
         if !segments.is_empty() {
             let name = kind.into_name();
-            lanes.push(Lane { name, segments });
+            lanes.push(Arc::new(Lane { name, segments }));
         }
     }
     lanes

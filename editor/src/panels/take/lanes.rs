@@ -1,6 +1,7 @@
 //! What happened in a run, in lanes along its time: the inputs, the animation states, the contacts and the events.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use eframe::egui::{Color32, Label, Rect, ScrollArea, Sense, Ui, vec2};
 
@@ -29,7 +30,7 @@ pub struct Lane {
 
 /// Shows the lanes. A click or a drag on them seeks.
 pub fn show(ui: &mut Ui, context: &mut PanelContext) {
-    let lanes = collect_lanes(context);
+    let lanes = collect_lanes(ui, context);
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let size = vec2(ui.available_width(), lanes.len() as f32 * LANE_PITCH);
         let (rect, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
@@ -78,22 +79,22 @@ fn shown_ticks(context: &PanelContext) -> RangeInclusive<u64> {
     }
 }
 
-fn collect_lanes(context: &PanelContext) -> Vec<Lane> {
+fn collect_lanes(ui: &Ui, context: &PanelContext) -> Vec<Arc<Lane>> {
     let event_log = context.event_log();
     let run_end = context.simulation.end();
     let subject = Subject::of(context);
 
     let character = subject.as_ref().map(|subject| subject.character);
-    let mut lanes = input_lanes::of_take(&context.simulation.inputs().take, character, run_end);
+    let mut lanes = input_lanes::of_take(ui, &context.simulation.inputs().take, character, run_end);
 
     // Each layer of the character's graph gets a lane, the base layer first.
     if let Some(subject) = subject {
         let layers = std::iter::once(None).chain(subject.graph.layers.names().map(Some));
         for layer in layers {
-            lanes.push(Lane {
+            lanes.push(Arc::new(Lane {
                 name: layer.unwrap_or("States").to_owned(),
                 segments: segments::of_states(event_log, subject.character, layer, run_end),
-            });
+            }));
         }
     }
 
@@ -103,15 +104,15 @@ fn collect_lanes(context: &PanelContext) -> Vec<Lane> {
 }
 
 /// A lane with an instant for each line of a log.
-fn log_lane(name: &str, lines: &[LogLine], color: Color32) -> Lane {
+fn log_lane(name: &str, lines: &[LogLine], color: Color32) -> Arc<Lane> {
     let instant = |line: &LogLine| Segment {
         start: line.tick,
         end: line.tick,
         text: line.text.to_string(),
         color,
     };
-    Lane {
+    Arc::new(Lane {
         name: name.to_owned(),
         segments: lines.iter().map(instant).collect(),
-    }
+    })
 }

@@ -18,6 +18,9 @@ use crate::ui::widgets::Number;
 use crate::ui::{Action, theme, widgets};
 use crate::util::text::sentence;
 
+/// The commands that a world writes into its take by itself, and that nobody could fill in by hand.
+const RECORDED_ONLY: [&str; 2] = ["Load", "Reload"];
+
 impl Form<'_, '_> {
     pub(super) fn show_control(&mut self, ui: &mut Ui, field: &FormField, kind: &Kind, value: &mut Value) {
         let name = field.accessible_name.as_str();
@@ -213,7 +216,7 @@ fn edit_variant(ui: &mut Ui, form_field: &FormField, variants: &'static [Record]
     let needs_file = |variant: &Record| variant.fields.iter().any(|field| matches!(field.kind, Kind::File));
     let offered = variants
         .iter()
-        .filter(|variant| !variant.is_catch_all())
+        .filter(|variant| !variant.is_catch_all() && !RECORDED_ONLY.contains(&variant.name))
         .filter(|variant| !(form_field.is_in_list && needs_file(variant)));
     let labels: Vec<_> = offered.map(|variant| sentence(variant.name)).collect();
     let name = &form_field.accessible_name;
