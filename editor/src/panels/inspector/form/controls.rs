@@ -10,8 +10,10 @@ use eframe::egui::color_picker::{Alpha, color_edit_button_hsva};
 use eframe::egui::ecolor::Hsva;
 use egui_phosphor::regular as icons;
 use feelwright_params::{Field, Kind, Record, Value};
+use feelwright_runtime::TimedCommand;
 
 use super::{Form, FormField, game_value, references};
+use crate::document::key;
 use crate::io::paths;
 use crate::panels::inspector::wide_button;
 use crate::ui::widgets::Number;
@@ -214,9 +216,11 @@ fn edit_variant(ui: &mut Ui, form_field: &FormField, variants: &'static [Record]
 
     // No file can be chosen inside a list, so a variant that needs one is not offered there.
     let needs_file = |variant: &Record| variant.fields.iter().any(|field| matches!(field.kind, Kind::File));
+    let is_command = form_field.declaration.name == key!(TimedCommand.command);
+    let is_recorded_only = |variant: &Record| is_command && RECORDED_ONLY.contains(&variant.name);
     let offered = variants
         .iter()
-        .filter(|variant| !variant.is_catch_all() && !RECORDED_ONLY.contains(&variant.name))
+        .filter(|variant| !variant.is_catch_all() && !is_recorded_only(variant))
         .filter(|variant| !(form_field.is_in_list && needs_file(variant)));
     let labels: Vec<_> = offered.map(|variant| sentence(variant.name)).collect();
     let name = &form_field.accessible_name;
