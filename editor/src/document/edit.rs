@@ -164,6 +164,11 @@ impl Project {
                 if name.trim().is_empty() {
                     return Err(Problem::in_file(file, "a name cannot be empty"));
                 }
+                if let Some(mechanic) = self.unknown_mechanic_naming(item) {
+                    let old = item.name();
+                    let message = format!("`{mechanic}` names `{old}`, so rename it in the game's own editor");
+                    return Err(Problem::in_file(file, message));
+                }
                 self.apply_edits(file, &self.rename_edits(item, name))?;
                 self.loader.library_mut().rename(file, record, &path, name)
             }

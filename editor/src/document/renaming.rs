@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use feelwright_params::{Collection, Declared, Named, Param, ParamPath, Value};
 use feelwright_runtime::animation::{ClipSettings, Transition};
-use feelwright_runtime::{Command, Scene, Target, TimedCommand};
+use feelwright_runtime::{Command, MechanicSettings, Scene, Target, TimedCommand};
 
 use super::{Edit, ItemKind, Project, key};
 
@@ -25,6 +25,21 @@ impl Project {
         edits.extend(self.target_rename_edits(item, new_name));
         edits.extend(self.take_rename_edits(item, new_name));
         edits
+    }
+
+    /// A mechanic that this program cannot change, and whose text has the name of one of the scene's items.
+    pub(super) fn unknown_mechanic_naming(&self, item: &ParamPath) -> Option<&str> {
+        self.collection_of(item).filter(|_| item.len() == 2)?;
+        let quoted = String::kind().written(&item.name().to_owned().to_value());
+
+        let mut unknown = self
+            .scene()
+            .mechanics
+            .iter()
+            .filter(|(_, mechanic)| !mechanic.is_known());
+        let text_of = |mechanic: &MechanicSettings| MechanicSettings::kind().written(&mechanic.to_value());
+        let (name, _) = unknown.find(|(_, mechanic)| text_of(mechanic).contains(&quoted))?;
+        Some(name)
     }
 
     /// Each field that is declared to name an item and names this one, with its value under a new name.

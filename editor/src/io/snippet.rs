@@ -88,8 +88,9 @@ fn command_lines(scene: &Scene) -> String {
         if character.waits {
             let [x, y, z] = character.position;
             let copy = format!("{name} 1");
+            let arguments = format!("{copy:?}, {name:?}, [{x:?}, {y:?}, {z:?}], 0.0");
             commands.push(format!(
-                "SpawnCharacter(feelwright_runtime::commands::SpawnCharacter::new({copy:?}, {name:?}, [{x:?}, {y:?}, {z:?}], 0.0))"
+                "SpawnCharacter(feelwright_runtime::commands::SpawnCharacter::new({arguments}))"
             ));
         } else {
             commands.extend(character_commands(name, character));

@@ -199,3 +199,53 @@ fn a_mechanics_figures_are_those_that_its_character_shows_in_a_plain_run() {
     let shown: f32 = shown.split(' ').rev().nth(1).unwrap().parse().unwrap();
     assert_near(shown, top_speed, 0.05);
 }
+
+#[test]
+fn a_rename_that_a_mechanic_which_the_editor_lacks_could_not_follow_is_refused() {
+    let (mut designer, _folder) =
+        Designer::on_text(r#"Scene(buttons: {"Fly": ()}, mechanics: {"pack": Jetpack(button: "Fly")})"#);
+
+    designer.select("Fly").enter("Name", "Soar");
+
+    designer.assert_sees("rename it in the game's own editor");
+    designer.assert_unedited();
+}
+
+#[test]
+fn the_ghost_of_one_take_plays_the_next_take_that_is_chosen() {
+    let mut designer = on_grapple();
+    designer.key(Key::P).key_down(Key::A).frames(20);
+    designer.key_up(Key::A).key(Key::Escape).frames(3);
+    designer.select("hook").enter("Reel speed", "2").frames(3);
+
+    designer.click("Take to play").click("swing").frames(3);
+
+    // The hook is shot at tick 90, and its rope is slack while the hero still rises.
+    designer.assert_sees("They first differ at tick 100");
+    designer
+        .click("Metrics")
+        .assert_sees("The ghost's reach of hook is 13.00 m");
+}
+
+#[test]
+fn keys_are_no_shortcuts_while_a_list_is_open() {
+    let mut designer = on_grapple();
+
+    designer.select("hook").click("Type").key(Key::Backspace);
+
+    designer.assert_unedited();
+}
+
+#[test]
+fn a_spawn_is_offered_ready_to_give() {
+    let mut designer = Designer::on("arena");
+    designer
+        .click("Take")
+        .click("Command…")
+        .click("Command")
+        .pick("spawn character");
+
+    designer.click("Give it at the cursor").frames(2);
+
+    assert_eq!(designer.frame().character("grunt 1").unwrap().like, "grunt");
+}

@@ -38,7 +38,7 @@ fn show_row(ui: &mut Ui, context: &mut PanelContext, subject: &Subject, name: &s
     show_name(&mut widgets::strip(ui, name_rect), context, &path);
 
     let control = LiveControl {
-        character: subject.character,
+        character: subject.player,
         name,
         width: control_rect.width(),
     };

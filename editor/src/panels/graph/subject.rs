@@ -19,6 +19,8 @@ pub struct Subject<'a> {
     pub graph: &'a Graph,
     /// The graph as it is playing at the cursor. A template's is that of its first copy, and `None` if it has none.
     pub animator: Option<&'a Animator>,
+    /// The name of the character or the copy that plays it, for commands.
+    pub player: &'a str,
 }
 
 impl<'a> Subject<'a> {
@@ -33,6 +35,7 @@ impl<'a> Subject<'a> {
             character: name,
             path: ItemKind::Graph.slot_in(&ItemKind::Character.path(name)),
             graph: &authored.graph,
+            player: running.map_or(name, |character| character.name),
             animator: running.map(|character| character.animator),
         })
     }

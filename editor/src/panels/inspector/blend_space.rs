@@ -152,7 +152,7 @@ impl<'a> BlendSpace<'a> {
         let axis_values = self.axes.iter().zip(position);
         axis_values
             .map(|(parameter, value)| Command::SetFloat {
-                character: self.subject.character.to_owned(),
+                character: self.subject.player.to_owned(),
                 parameter: (*parameter).to_owned(),
                 value: *value,
             })

@@ -16,7 +16,11 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext) {
         let hint = "Change a value while a take loops. The run as it was stays here as a ghost.";
         return widgets::hint(ui, hint);
     };
-    first_difference_row(ui, context);
+    if context.simulation.take().is_some() {
+        first_difference_row(ui, context);
+    } else {
+        ui.label(theme::faint("The ghost has the input of the last take"));
+    }
     ui.add_space(theme::GAP);
 
     // The scene never had a preview's values, so there is nothing to revert to.

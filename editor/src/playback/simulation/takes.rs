@@ -69,7 +69,25 @@ impl Simulation {
             is_looping: true,
             pins_ghost_on_edit: true,
         });
-        self.align_ghost_marks();
+        self.give_ghost_the_take();
+    }
+
+    /// Has the ghost play the looped take, under its own values. With other input it would show false differences.
+    fn give_ghost_the_take(&mut self) {
+        self.end_ghost_preview();
+        let Some((ghost, looped)) = self.ghost.as_ref().zip(self.looped_take.as_ref()) else {
+            return;
+        };
+
+        // The ghost's scene may still have the names that things had before.
+        let settings = &ghost.inputs.settings;
+        let mut take = looped.source.clone();
+        follow_renames(&mut take.commands, self.settings.scene(), settings.scene());
+        self.set_ghost(Some(Ghost {
+            inputs: RunInputs::new(settings, &take),
+            differences: Vec::new(),
+            is_preview: false,
+        }));
     }
 
     /// The take that is being played again, as it was recorded.

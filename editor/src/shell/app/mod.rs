@@ -6,7 +6,7 @@ mod file_actions;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{self, CentralPanel, Event, ImeEvent, Key, Panel, Ui, ViewportCommand};
+use eframe::egui::{self, CentralPanel, Event, ImeEvent, Key, Panel, Popup, Ui, ViewportCommand};
 use eframe::egui_wgpu::RenderState;
 use feelwright_runtime::PresetKind;
 use file_actions::FileTask;
@@ -139,7 +139,7 @@ impl App {
         self.state.simulation_mut().update(ui.input(|input| input.stable_dt));
 
         // Escape during a drag takes the drag back.
-        let was_typing = self.ctx.text_edit_focused() || self.palette.is_some();
+        let was_typing = self.ctx.text_edit_focused() || self.palette.is_some() || Popup::is_any_open(&self.ctx);
         if ui.input(|input| input.key_pressed(Key::Escape) && input.pointer.any_down()) {
             self.ctx.stop_dragging();
             self.attempt(|app| app.navigate(Navigation::CancelGesture));
