@@ -66,10 +66,12 @@ pub fn commands() -> Result {
 
     let mut games = [Game::new(10)?, Game::new(10_000)?];
     let mut totals = [[0.0; 2]; 6];
-    for _ in 0..ROUNDS {
+    for round in 0..ROUNDS {
+        // The world that goes second finds the code in the cache, so the two take turns at going first.
+        let order = if round % 2 == 0 { [0, 1] } else { [1, 0] };
         for ((_, command), totals) in commands.iter().zip(&mut totals) {
-            for (game, total) in games.iter_mut().zip(totals) {
-                *total += game.time(command)?;
+            for index in order {
+                totals[index] += games[index].time(command)?;
             }
         }
     }
@@ -101,10 +103,11 @@ fn arena(box_count: usize, character_count: usize) -> Result<Settings> {
         bodies += &format!(r#""b{index}": (kind: Static, position: ({x}, 0.5, {z})),"#);
     }
 
-    let mut characters = r#""grunt": (from: "characters/player.ron", waits: true),"#.to_owned();
+    let mut characters = r#""grunt": (from: "presets/characters/player.ron", waits: true),"#.to_owned();
     for index in 0..character_count {
         let [x, y, z] = place(index);
-        characters += &format!(r#""c{index}": (from: "characters/player.ron", position: ({x}, {y}, {z})),"#);
+        characters += &format!(r#""c{index}": (from: "presets/characters/player.ron", position: ({x}, {y}, {z})),"#);
     }
-    load_generated(&format!("bodies: {{{bodies}}}, characters: {{{characters}}}"))
+    let fields = format!("bodies: {{{bodies}}}, characters: {{{characters}}}");
+    Ok(load_generated(&fields)?)
 }

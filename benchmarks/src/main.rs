@@ -6,6 +6,7 @@ mod engine;
 mod game;
 mod gpu;
 mod large_world;
+mod long_take;
 mod particles;
 mod physics;
 mod samples;
@@ -39,6 +40,7 @@ const PARTS: &[Part] = &[
     part("particles", particles::run),
     part("take", samples::take),
     part("commands", game::commands),
+    part("long_take", long_take::run),
     part("loading", samples::loading),
     part("gpu", gpu::run),
     part("editor", editor::run),
