@@ -249,3 +249,17 @@ fn a_spawn_is_offered_ready_to_give() {
 
     assert_eq!(designer.frame().character("grunt 1").unwrap().like, "grunt");
 }
+
+#[test]
+fn the_inspector_lists_an_items_overrides_while_they_hold() {
+    let (mut designer, _folder) = Designer::on_text(
+        r#"Scene(bodies: {"ball": (), "box": (position: (5, 0, 0))}, takes: {"one": (end: 60, commands: [
+            (tick: 10, command: Set(path: "bodies.ball.linear_damping", value: "7.25")),
+        ])})"#,
+    );
+    designer.select("ball").assert_does_not_see("Overridden by commands");
+
+    designer.scrub(0.5).frames(2).assert_sees("7.25");
+
+    designer.select("box").assert_does_not_see("Overridden by commands");
+}

@@ -3,13 +3,14 @@
 mod particles;
 mod physics_debug;
 
+use feelwright_params::ParamPath;
 use feelwright_particles::Sprite;
 use feelwright_physics::{BodyHandle, BodyStatus, JointHandle, JointStatus};
 
 pub use self::particles::EmitterView;
 use self::particles::ParticleCapture;
 pub use self::physics_debug::PhysicsDebug;
-use crate::build::Settings;
+use crate::build::{Overrides, Settings};
 use crate::character::{CharacterHandle, CharacterView};
 use crate::world::{
     BodyRegistry, BodyView, CameraShake, Characters, EffectView, JointRegistry, MechanicView, Mechanics, World,
@@ -19,6 +20,7 @@ use crate::world::{
 #[derive(Clone, Debug)]
 pub struct Frame {
     settings: Settings,
+    scene_overrides: Overrides,
     tick: u64,
     is_stopped: bool,
     shake: CameraShake,
@@ -41,6 +43,7 @@ impl Frame {
     pub fn new(world: &World) -> Self {
         let mut frame = Self {
             settings: world.settings().clone(),
+            scene_overrides: Overrides::default(),
             tick: 0,
             is_stopped: false,
             shake: CameraShake::default(),
@@ -64,6 +67,7 @@ impl Frame {
         // Destructuring makes the compiler point here when a field is added.
         let Self {
             settings,
+            scene_overrides,
             tick,
             is_stopped,
             shake,
@@ -81,6 +85,7 @@ impl Frame {
         let state = world.state();
 
         settings.clone_from(world.settings());
+        scene_overrides.clone_from(world.scene_overrides());
         *tick = world.tick();
         *is_stopped = world.is_stopped();
         *shake = state.shake;
@@ -142,6 +147,29 @@ impl Frame {
     /// The settings that the world had.
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    /// The path and the value of each override that is in force, for the editor to show.
+    #[doc(hidden)]
+    pub fn overrides(&self) -> Vec<(ParamPath, &str)> {
+        let of_characters = self
+            .characters
+            .iter()
+            .map(|entry| (["characters", &*entry.name], &entry.item.overrides));
+        let of_bodies = self
+            .body_registry
+            .entries()
+            .iter()
+            .map(|entry| (["bodies", &*entry.name], &entry.item.overrides));
+
+        let of_scene = self.scene_overrides.as_slice().iter();
+        let mut all: Vec<_> = of_scene.map(|each| (each.path.clone(), each.value.as_str())).collect();
+        for (owner, overrides) in of_characters.chain(of_bodies) {
+            for each in overrides.as_slice() {
+                all.push((ParamPath::new(owner).join(each.path.iter()), &each.value));
+            }
+        }
+        all
     }
 
     /// The body of that name.

@@ -9,7 +9,7 @@ use super::effects::{EffectView, PlayingHandle};
 use super::event::Event;
 use super::mechanics::MechanicView;
 use super::state::WorldState;
-use crate::build::Settings;
+use crate::build::{Overrides, Settings};
 use crate::character::{CharacterHandle, CharacterView};
 use crate::replay::Take;
 
@@ -125,6 +125,11 @@ impl World {
             .effects
             .instances()
             .flat_map(|(_, instance)| Instance::sprites(instance))
+    }
+
+    /// The overrides that hold for the whole scene, for a frame to copy.
+    pub(crate) fn scene_overrides(&self) -> &Overrides {
+        &self.source.overrides
     }
 
     /// The parts of the state, for a frame to copy.

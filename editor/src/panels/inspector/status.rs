@@ -1,7 +1,7 @@
 //! Readouts of what the selected item is doing in the run, at the cursor.
 
 use eframe::egui::{Label, RichText, Ui};
-use feelwright_params::Value;
+use feelwright_params::{ParamPath, Value};
 use feelwright_runtime::animation::{Compression, Level};
 use feelwright_runtime::model::Model;
 use feelwright_runtime::physics::{BodyKind, JointKind};
@@ -12,9 +12,13 @@ use crate::ui::widgets::{self, Row};
 use crate::ui::{PanelContext, theme};
 use crate::util::text::{counted, fixed, sentence};
 
+const MAX_LISTED_OVERRIDES: usize = 20;
+
 pub fn show(ui: &mut Ui, context: &PanelContext) {
     let frame = context.frame();
     let kind = ItemKind::at(context.selection.primary());
+
+    show_overrides(ui, frame, context.selection.primary());
 
     // With a heap selected, the followed body is the one that was picked out of it.
     if matches!(kind, ItemKind::Body | ItemKind::Heap)
@@ -44,6 +48,32 @@ pub fn show(ui: &mut Ui, context: &PanelContext) {
         } else if kind == ItemKind::Character {
             show_character(ui, context.project, frame, &character);
         }
+    }
+}
+
+/// The values inside an item that commands have overridden by now. Editing those does not change the run from there.
+fn show_overrides(ui: &mut Ui, frame: &Frame, item: &ParamPath) {
+    let mut overrides = frame.overrides();
+    overrides.retain(|(path, _)| path.starts_with(item) || item.starts_with(path));
+    if overrides.is_empty() {
+        return;
+    }
+
+    heading(ui, "Overridden by commands");
+    for (path, value) in overrides.iter().take(MAX_LISTED_OVERRIDES) {
+        let label = sentence(path.name());
+        let row = Row {
+            tooltip: &path.to_string(),
+            ..Row::new(&label, "")
+        };
+        row.show(ui, |ui| ui.add(Label::new(*value).truncate()));
+    }
+    if let Some(rest) = overrides
+        .len()
+        .checked_sub(MAX_LISTED_OVERRIDES)
+        .filter(|rest| *rest > 0)
+    {
+        ui.label(theme::faint(format!("And {rest} more")));
     }
 }
 

@@ -102,7 +102,7 @@ impl Characters {
         self.members.get(handle)
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = &CharacterEntry> {
+    pub fn iter(&self) -> impl Iterator<Item = &CharacterEntry> {
         self.members.iter()
     }
 
