@@ -65,14 +65,17 @@ pub use load::Watcher;
 pub use load::{ClipLibrary, Loader, Preset, PresetKind, Problems};
 pub use replay::{Command, SaveGame, Take, TimedCommand, commands};
 pub use scene::{
-    Budget, ButtonMapping, Crowd, FollowCamera, GameCurve, GameCurveKey, GameNumber, GameSwitch, GameValue, Goal, Heap,
-    Key, Layer, Lift, MechanicMetric, MechanicSettings, PadButton, Pattern, Rule, RuleAction, RuleTrigger, Scene,
-    Target, TickOrder,
+    Budget, ButtonMapping, CameraBounds, CameraCollision, CameraOrbit, CameraZone, Crowd, DirectedShake, FollowCamera,
+    GameCurve, GameCurveKey, GameNumber, GameSwitch, GameValue, Goal, Heap, HoldHeight, Key, Layer, Lift, LookAhead,
+    MechanicMetric, MechanicSettings, PadButton, Pattern, Recentring, Rule, RuleAction, RuleTrigger, Scene, Target,
+    TickOrder,
 };
+#[doc(hidden)]
+pub use world::CameraGuides;
 #[cfg(feature = "watch")]
 pub use world::HotReload;
 pub use world::{
-    AnimationEvent, BodyChange, BodyView, CharacterChange, CharacterEvent, CommandError, CommandErrorKind, DebugLine,
-    EffectView, Event, FixedStep, Mechanic, MechanicContext, MechanicView, Phase, PlayingHandle, RaisedEvent,
-    SaveError, SaveErrorKind, Snapshot, World, register_mechanic,
+    AnimationEvent, BodyChange, BodyView, CameraView, CharacterChange, CharacterEvent, CommandError, CommandErrorKind,
+    DebugLine, EffectView, Event, FixedStep, Mechanic, MechanicContext, MechanicView, Phase, PlayingHandle,
+    RaisedEvent, SaveError, SaveErrorKind, Snapshot, World, register_mechanic,
 };

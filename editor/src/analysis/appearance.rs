@@ -5,7 +5,8 @@ use std::hash::{DefaultHasher, Hasher};
 use feelwright_runtime::Frame;
 use feelwright_runtime::animation::PoseScratch;
 
-/// Hashes the bodies, characters and particles as they are drawn. It is only for comparing runs within one process.
+/// Hashes the bodies, characters and particles as they are drawn, and the camera. It is only for comparing runs
+/// within one process.
 pub fn appearance_hash(frame: &Frame, scratch: &mut PoseScratch) -> u64 {
     let mut hasher = DefaultHasher::new();
     let mut add = |numbers: &[f32]| {
@@ -39,5 +40,10 @@ pub fn appearance_hash(frame: &Frame, scratch: &mut PoseScratch) -> u64 {
     }
 
     add(&frame.shake(1.0));
+    if let Some(camera) = frame.camera(1.0) {
+        add(&camera.eye);
+        add(&camera.rotation);
+        add(&[camera.field_of_view]);
+    }
     hasher.finish()
 }

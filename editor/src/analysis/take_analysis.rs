@@ -28,6 +28,8 @@ pub struct TakeAnalysis {
     pub caveats: Vec<String>,
     /// The paths of characters, and of dynamic bodies outside heaps.
     pub trails: Vec<Trail>,
+    /// Where the camera's eye is at each tick between the marks, without any shake.
+    pub camera_trail: Vec<[f32; 3]>,
     pub readings: Vec<Reading>,
     pub rate_fixes: Vec<RateFix>,
 }
@@ -47,6 +49,7 @@ impl TakeAnalysis {
             event_log: EventLog::default(),
             caveats: inputs.caveats(),
             trails: Vec::new(),
+            camera_trail: Vec::new(),
             readings: Vec::new(),
             rate_fixes: Vec::new(),
         };
@@ -78,6 +81,9 @@ impl TakeAnalysis {
         if world.tick() < self.inputs.take.start.into() {
             return;
         }
+
+        self.camera_trail
+            .extend(world.camera(1.0).map(|camera| camera.guides.steady_eye));
 
         let characters = world
             .characters()

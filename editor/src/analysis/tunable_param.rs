@@ -12,7 +12,7 @@ use crate::document::key;
 const COMPONENTS: [&str; 4] = ["x", "y", "z", "w"];
 
 /// The parts of a scene that have no bearing on how it runs.
-const NOT_SIMULATED: [&str; 3] = [key!(Scene.takes), key!(Scene.targets), key!(Scene.camera)];
+const NOT_SIMULATED: [&str; 2] = [key!(Scene.takes), key!(Scene.targets)];
 
 #[derive(Clone, Debug)]
 pub struct TunableParam {

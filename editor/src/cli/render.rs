@@ -28,6 +28,9 @@ pub struct Arguments {
     /// Draw an overlay as well
     #[arg(long = "overlay", value_name = "NAME", value_parser = overlay_parser())]
     overlays: Vec<Overlay>,
+    /// Look through the game's camera, in place of one that takes in the whole scene
+    #[arg(long)]
+    game_view: bool,
     /// The picture's width in pixels
     #[arg(long, default_value_t = 1280, value_parser = clap::value_parser!(u32).range(1..=4096))]
     width: u32,
@@ -62,11 +65,21 @@ pub fn render(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure>
     let mut world = World::new(&settings);
     let character_paths = simulate(&mut world, &take, arguments.steps);
 
-    // Draw the last tick, with the whole scene in view.
+    // Draw the last tick.
     let mut frame = Frame::new(&world);
     frame.capture_workings(&world);
     let mut view = View::default();
-    view.camera = Camera::framing(&frame, arguments.width as f32 / arguments.height as f32);
+    view.camera = if arguments.game_view {
+        let camera = frame.camera(1.0).ok_or_else(|| {
+            let scene = arguments.scene.display();
+            Failure::Input(format!(
+                "{scene}: has no game view, since its camera has no character to follow"
+            ))
+        })?;
+        camera.into()
+    } else {
+        Camera::framing(&frame, arguments.width as f32 / arguments.height as f32)
+    };
     view.paths = character_paths;
     view.overlays.clone_from(&arguments.overlays);
     let picture = renderer

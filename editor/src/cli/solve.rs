@@ -106,12 +106,13 @@ fn set_up(arguments: &Arguments, mut target: Target) -> Result<SolveProblem, Fai
     let settings = loader.settings(&preset)?;
     let mut scene = settings.scene().clone();
 
-    // A character does nothing when left to itself, so its metrics default to the scene's first take.
-    let is_character_metric = target.metric.starts_with(&format!("{}.", ItemKind::Character.key()));
+    // A character does nothing when left to itself, so its metrics and the camera's default to the scene's first take.
+    let is_about = |kind: ItemKind| target.metric.starts_with(&format!("{}.", kind.key()));
+    let needs_take = is_about(ItemKind::Character) || is_about(ItemKind::Camera);
     if let Some(file) = &arguments.take {
         scene.takes.insert(ITEM_NAME, load_take(file, &settings)?);
         target.take = ITEM_NAME.to_owned();
-    } else if is_character_metric {
+    } else if needs_take {
         target.take = scene.takes.names().next().unwrap_or_default().to_owned();
     }
 

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use feelwright_params::{FileRef, Param, ParamPath, Problem, Value, normalize, relative};
+use feelwright_params::{Declared, FileRef, Param, ParamPath, Problem, Role, Value, normalize, relative};
 use feelwright_runtime::animation::Graph;
 use feelwright_runtime::physics::{Body, BodyKind, Shape};
-use feelwright_runtime::{Character, PresetKind, Take};
+use feelwright_runtime::{Character, FollowCamera, PresetKind, Take};
 use glam::Vec3;
 
 use super::naming::first_free_name;
@@ -76,9 +76,10 @@ impl Project {
             PresetKind::Effect => ItemKind::Effect,
             PresetKind::Character => ItemKind::Character,
             PresetKind::Take => ItemKind::Take,
+            PresetKind::Camera => return Ok(self.plan_link_camera(file)),
             _ => {
-                let message = "only a material, an effect, a character, a take or a model can be added to a scene; \
-                               open this one instead";
+                let message = "only a material, an effect, a character, a camera, a take or a model can be added to a \
+                               scene; open this one instead";
                 return Err(Problem::in_file(file, message));
             }
         };
@@ -114,6 +115,23 @@ impl Project {
 
         let label = format!("Add {}", item.name());
         Ok((Change { label, edits }, item))
+    }
+
+    /// Plans to put a preset in place of the scene's one camera. What belongs to the level, such as its zones, is kept.
+    fn plan_link_camera(&self, file: &Path) -> (Change, ParamPath) {
+        let slot = ItemKind::Camera.slot();
+        let mut edits = vec![Edit::Link(slot.clone(), file.to_owned())];
+        for field in &FollowCamera::record().fields {
+            let path = slot.child(field.name);
+            if field.role == Role::Placement
+                && let Some(value) = self.value(&path).filter(|value| **value != field.default)
+            {
+                edits.push(Edit::Set(path, value.clone()));
+            }
+        }
+
+        let label = format!("Use the camera {}", paths::file_stem(file));
+        (Change { label, edits }, slot)
     }
 
     /// The scene's material that takes its values from a file.

@@ -3,7 +3,7 @@
 use feelwright_params::{Declared, Kind, Param, ParamPath, Value};
 use feelwright_runtime::Scene;
 
-use super::Edit;
+use super::{Edit, ItemKind};
 use crate::io::paths;
 
 /// One value that differs between two scenes.
@@ -50,12 +50,21 @@ impl Difference {
     }
 }
 
+/// A scene's values that bear on a run: those that are simulated, and the camera's.
+pub fn played_values(scene: &Scene) -> Value {
+    let mut values = scene.simulated_values();
+    if let Some(camera) = values.get_mut(&ItemKind::Camera.slot()) {
+        *camera = scene.camera.to_value();
+    }
+    values
+}
+
 /// The differences that bear on a run. Those in how the editor lays things out are left aside.
 pub fn differences(old: &Scene, new: &Scene) -> Vec<Difference> {
     let mut paths = Vec::new();
     collect_paths(
-        &old.simulated_values(),
-        &new.simulated_values(),
+        &played_values(old),
+        &played_values(new),
         ParamPath::default(),
         &mut paths,
     );

@@ -3,7 +3,7 @@
 use feelwright_params::ParamPath;
 use feelwright_runtime::animation::{Graph, State};
 use feelwright_runtime::particles::Effect;
-use feelwright_runtime::{Character, Ragdoll, Scene};
+use feelwright_runtime::{Character, FollowCamera, Ragdoll, Scene};
 
 use super::key;
 
@@ -11,6 +11,8 @@ use super::key;
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub enum ItemKind {
     Scene,
+    Camera,
+    CameraZone,
     Solver,
     Material,
     Layer,
@@ -107,7 +109,7 @@ impl ItemKind {
     pub fn is_named(self) -> bool {
         !matches!(
             self,
-            Self::Scene | Self::Solver | Self::Graph | Self::Controller | Self::Ragdoll | Self::Field
+            Self::Scene | Self::Camera | Self::Solver | Self::Graph | Self::Controller | Self::Ragdoll | Self::Field
         )
     }
 
@@ -115,6 +117,8 @@ impl ItemKind {
     pub fn key(self) -> &'static str {
         match self {
             Self::Scene | Self::Field => "",
+            Self::Camera => key!(Scene.camera),
+            Self::CameraZone => key!(FollowCamera.zones),
             Self::Solver => key!(Scene.physics),
             Self::Material => key!(Scene.materials),
             Self::Layer => key!(Scene.layers),
@@ -152,6 +156,7 @@ impl ItemKind {
     fn children(self) -> &'static [Self] {
         match self {
             Self::Scene => &[
+                Self::Camera,
                 Self::Solver,
                 Self::Material,
                 Self::Layer,
@@ -169,6 +174,7 @@ impl ItemKind {
                 Self::Take,
                 Self::Target,
             ],
+            Self::Camera => &[Self::CameraZone],
             Self::Effect => &[Self::Emitter],
             Self::Character => &[Self::Controller, Self::Ragdoll, Self::Graph],
             Self::Ragdoll => &[Self::Limb],
@@ -184,7 +190,8 @@ impl ItemKind {
             ],
             Self::GraphLayer => &[Self::State, Self::Transition, Self::Comment],
             Self::State => &[Self::State, Self::Transition, Self::Comment, Self::Node],
-            Self::Solver
+            Self::CameraZone
+            | Self::Solver
             | Self::Material
             | Self::Layer
             | Self::Body
@@ -216,6 +223,8 @@ impl ItemKind {
     pub fn noun(self) -> &'static str {
         match self {
             Self::Scene => "scene",
+            Self::Camera => "camera",
+            Self::CameraZone => "camera zone",
             Self::Solver => "physics",
             Self::Material => "material",
             Self::Body => "body",

@@ -30,7 +30,7 @@ pub mod templates;
 mod undo;
 
 pub use clipboard::Clipboard;
-pub use difference::{Difference, differences};
+pub use difference::{Difference, differences, played_values};
 pub use edit::{Change, Edit};
 pub use item_kind::ItemKind;
 pub use mends::{Mend, MissingName};

@@ -3,7 +3,7 @@
 use feelwright_params::{Param, ParamPath, Value};
 use feelwright_runtime::particles::{Effect, Mount};
 use feelwright_runtime::physics::{Body, BodyKind, Shape};
-use feelwright_runtime::{Character, Heap};
+use feelwright_runtime::{CameraZone, Character, Heap};
 use glam::{EulerRot, Quat, Vec3, Vec3Swizzles};
 
 use super::copies::CopiedItem;
@@ -61,7 +61,7 @@ impl Placement {
             Self::new(item.child(key!(Heap.body)), value.child(key!(Heap.body))?.clone())
         } else if matches!(
             kind,
-            ItemKind::Body | ItemKind::Effect | ItemKind::Character | ItemKind::Crowd
+            ItemKind::Body | ItemKind::Effect | ItemKind::Character | ItemKind::Crowd | ItemKind::CameraZone
         ) {
             Self::new(item.clone(), value.clone())
         } else {
@@ -81,17 +81,25 @@ impl Placement {
     /// The edits that turn the item about an axis through a pivot.
     pub fn turned(&self, pivot: Vec3, axis: Vec3, degrees: f32) -> Vec<Edit> {
         let turn = Quat::from_axis_angle(axis, degrees.to_radians());
-        vec![
-            self.turned_in_place(axis, degrees),
-            self.moved_to(pivot + turn * (self.position - pivot)),
-        ]
+        let mut edits = Vec::from_iter(self.turned_in_place(axis, degrees));
+        edits.push(self.moved_to(pivot + turn * (self.position - pivot)));
+        edits
     }
 
-    fn turned_in_place(&self, axis: Vec3, degrees: f32) -> Edit {
+    /// Whether the item is a camera zone, which always lies along the world's axes.
+    fn is_camera_zone(&self) -> bool {
+        ItemKind::at(&self.path) == ItemKind::CameraZone
+    }
+
+    fn turned_in_place(&self, axis: Vec3, degrees: f32) -> Option<Edit> {
+        if self.is_camera_zone() {
+            return None;
+        }
+
         // A character turns only about the vertical.
         if let Some(facing) = field::<f32>(&self.value, key!(Character.facing)) {
             let [facing, ..] = without_noise(Vec3::splat(facing + degrees * axis.y));
-            return Edit::set(self.path.child(key!(Character.facing)), &facing);
+            return Some(Edit::set(self.path.child(key!(Character.facing)), &facing));
         }
 
         let rotation = Quat::from_axis_angle(axis, degrees.to_radians()) * self.rotation;
@@ -102,7 +110,7 @@ impl Placement {
         if angles.x.abs() == 180.0 && angles.z.abs() == 180.0 {
             angles = Vec3::Y * (180.0_f32.copysign(angles.y) - angles.y);
         }
-        Edit::set(self.path.child(key!(Body.rotation)), &without_noise(angles))
+        Some(Edit::set(self.path.child(key!(Body.rotation)), &without_noise(angles)))
     }
 
     /// The edits that scale the item along its own axes.
@@ -115,6 +123,10 @@ impl Placement {
         if let Some(mut shape) = field(&self.value, key!(Body.shape)) {
             scale_shape(&mut shape, factors);
             edits.push(Edit::set(self.path.child(key!(Body.shape)), &shape));
+        }
+        if let Some(size) = field::<[f32; 3]>(&self.value, key!(CameraZone.size)).filter(|_| self.is_camera_zone()) {
+            let size = (Vec3::from(size) * factors).max(Vec3::splat(MIN_BOX_SIDE));
+            edits.push(Edit::set(self.path.child(key!(CameraZone.size)), &without_noise(size)));
         }
         edits
     }
@@ -197,7 +209,7 @@ impl Project {
                 position += Quat::from_rotation_y((degrees * (copy - 1) as f32).to_radians()) * step;
                 let mut placing = vec![copy_placement.moved_to(position)];
                 if degrees != 0.0 {
-                    placing.push(copy_placement.turned_in_place(Vec3::Y, degrees * copy as f32));
+                    placing.extend(copy_placement.turned_in_place(Vec3::Y, degrees * copy as f32));
                 }
 
                 // Each edit reads the whole document again, so a copy with no links is written in one.

@@ -3,8 +3,8 @@
 use feelwright_params::{FileRef, Param, ParamPath, Value};
 use feelwright_runtime::animation::Graph;
 use feelwright_runtime::particles::{Effect, Emitter, Mount};
-use feelwright_runtime::physics::{Body, BodyKind, Material, Shape, Solver};
-use feelwright_runtime::{Character, Heap, Loader, Pattern, Preset, PresetKind, Scene};
+use feelwright_runtime::physics::{Body, BodyKind, Mask, Material, Shape, Solver};
+use feelwright_runtime::{Character, FollowCamera, Heap, Layer, Loader, Pattern, Preset, PresetKind, Scene};
 
 use super::{ItemKind, templates};
 use crate::io::{paths, source};
@@ -35,6 +35,10 @@ pub(super) fn scene_for(preset: &Preset, loader: &mut Loader) -> Option<(Scene, 
         PresetKind::Character => (
             character_scene(name, Character::from_value(value)?),
             ItemKind::Character.path(name),
+        ),
+        PresetKind::Camera => (
+            camera_scene(FollowCamera::from_value(value)?, loader),
+            ItemKind::Camera.slot(),
         ),
         PresetKind::Graph => {
             let character = character_for(Graph::from_value(value)?, loader);
@@ -137,6 +141,37 @@ fn emitter_scene(name: &str, emitter: Emitter) -> Scene {
 fn character_scene(name: &str, character: Character) -> Scene {
     let mut scene = templates::floor_scene();
     scene.characters.insert(name, character);
+    scene
+}
+
+/// The mannequin to play, and a wall for the camera to keep out of.
+fn camera_scene(camera: FollowCamera, loader: &mut Loader) -> Scene {
+    let wall = with!(Body {
+        kind: BodyKind::Static,
+        shape: Shape::Box { size: [6.0, 3.0, 0.5] },
+        position: [0.0, 1.5, -6.0]
+    });
+
+    let mut scene = templates::floor_scene();
+    scene.bodies.insert("wall", wall);
+
+    // The mannequin takes the name that the camera asks for.
+    if let Ok(mannequin) = templates::character(source::MANNEQUIN.as_ref(), loader) {
+        let name = if camera.character.is_empty() {
+            "mannequin"
+        } else {
+            &camera.character
+        };
+        scene.characters.insert(name, mannequin);
+    }
+
+    // A scene would have the layers that the camera names.
+    if let Mask::Only { layers } | Mask::Except { layers } = &camera.collision.mask {
+        for layer in layers.iter().filter(|layer| !layer.is_empty()) {
+            scene.layers.insert(layer, Layer::default());
+        }
+    }
+    scene.camera = camera;
     scene
 }
 

@@ -95,6 +95,8 @@ impl Project {
             }
 
             ItemKind::Scene
+            | ItemKind::Camera
+            | ItemKind::CameraZone
             | ItemKind::Solver
             | ItemKind::Heap
             | ItemKind::Crowd

@@ -67,6 +67,8 @@ impl Panels {
 fn icon(kind: ItemKind) -> &'static str {
     match kind {
         ItemKind::Scene => icons::GLOBE_SIMPLE,
+        ItemKind::Camera => icons::VIDEO_CAMERA,
+        ItemKind::CameraZone => icons::SELECTION,
         ItemKind::Solver => icons::ATOM,
         ItemKind::Material => icons::SWATCHES,
         ItemKind::Body => icons::CUBE,

@@ -5,6 +5,7 @@
 //! A slow simulation loses time, while the interface keeps its frame rate.
 
 mod event_log;
+mod followed;
 mod pacing;
 mod playback_frame;
 mod replayer;
@@ -18,6 +19,7 @@ mod worker;
 mod worker_link;
 
 pub use event_log::{EventLog, LogLine};
+pub use followed::first_followed;
 pub use pacing::Pace;
 pub use playback_frame::RunView;
 pub use run_inputs::RunInputs;

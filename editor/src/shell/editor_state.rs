@@ -9,7 +9,7 @@ use feelwright_runtime::{Command, Take};
 use super::failure::{Failure, OrFail};
 use crate::analysis::TakeAnalyses;
 use crate::document::{Change, Clipboard, Edit, ItemKind, Project, ReloadedFiles, renamed_character};
-use crate::playback::Simulation;
+use crate::playback::{Simulation, first_followed};
 use crate::ui::{FrameRequests, PanelContext, Preferences, Selection, ViewState};
 use crate::util::Waker;
 
@@ -314,7 +314,16 @@ impl EditorState {
     pub fn play_take(&mut self, name: Option<&str>, take: &Take) {
         let mut commands = take.commands.iter().map(|timed| &timed.command);
         let first_move = commands.find(|command| matches!(command, Command::Move { .. }));
-        self.view_state.followed_character = first_move.and_then(Command::character).map(str::to_owned);
+        let played = first_move.and_then(Command::character);
+        self.view_state.followed_character = played.map(str::to_owned);
+
+        // If the game's camera is on somebody else, the free one keeps the played character in view.
+        let is_on_another = first_followed(self.project.settings().scene()).is_some_and(|name| Some(name) != played);
+        let chooses_character = take
+            .commands
+            .iter()
+            .any(|timed| matches!(timed.command, Command::FollowCharacter(_)));
+        self.view_state.is_game_view = played.is_some() && (chooses_character || !is_on_another);
         self.simulation.play_take(name, take);
     }
 

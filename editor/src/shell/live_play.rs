@@ -2,15 +2,16 @@
 
 use eframe::egui::Context;
 use feelwright_render::Camera;
-use feelwright_runtime::commands::Press;
+use feelwright_runtime::commands::{FollowCharacter, OrbitCamera, Press};
 use feelwright_runtime::{Button, Command, Settings};
 use gilrs::Gilrs;
+use glam::Vec2;
 
 use super::editor_state::EditorState;
 use super::failure::Failure;
 use super::input_devices::{self, HeldKeys, PlayerInput};
 use crate::document::renamed_character;
-use crate::playback::spawn_stand_in;
+use crate::playback::{first_followed, spawn_stand_in};
 use crate::ui::all_buttons;
 
 /// How fast the camera turns with the right stick fully over, in degrees a second.
@@ -73,6 +74,17 @@ impl LivePlay {
         let authored = scene.characters.get(&character);
         let stand_in = authored.map(|authored| (authored.waits, spawn_stand_in(&character, authored)));
 
+        let is_followed = match from {
+            PlayFrom::Start => first_followed(scene) == Some(&character),
+            PlayFrom::Cursor => {
+                let frame = &state.simulation().shown().frame;
+                let followed = frame
+                    .camera(1.0)
+                    .and_then(|camera| frame.character_of(camera.character));
+                followed.is_some_and(|followed| followed.name == character)
+            }
+        };
+
         // A template is played through a copy, and so is a character that the run has removed by now.
         let is_present = match from {
             PlayFrom::Start => {
@@ -89,6 +101,9 @@ impl LivePlay {
                 state.simulation_mut().command(press(&character, button, down));
             }
         }
+        if !is_followed {
+            state.simulation_mut().command(FollowCharacter::new(&character).into());
+        }
         state.simulation_mut().set_playing(true);
 
         // Take over the devices. Whatever was pressed on a gamepad before now is thrown away.
@@ -100,6 +115,7 @@ impl LivePlay {
 
         let view_state = state.view_state_mut();
         view_state.followed_character = Some(character.clone());
+        view_state.is_game_view = true;
         view_state.is_flipped = false;
         self.current = Some(Play {
             character,
@@ -140,9 +156,11 @@ impl LivePlay {
         true
     }
 
-    /// Sends what the player did in this frame to the world, and turns the camera with the right stick.
+    /// Sends what the player did in this frame to the world, and turns the camera with the right stick. `camera` is
+    /// the one that the viewport shows.
     pub fn send_input(&mut self, ctx: &Context, state: &mut EditorState, camera: &mut Camera, has_dialog: bool) {
         ctx.input(|input| self.held_keys.update(input));
+        let dragged_orbit = Vec2::from(std::mem::take(&mut state.view_state_mut().dragged_orbit));
         let Some(play) = &mut self.current else { return };
         if play.is_ending {
             return;
@@ -171,12 +189,12 @@ impl LivePlay {
             return;
         }
 
-        let turn = input.look * LOOK_SPEED * ctx.input(|input| input.stable_dt);
-        camera.orbit(-turn.x, -turn.y);
+        let turn = dragged_orbit - input.look * LOOK_SPEED * ctx.input(|input| input.stable_dt);
+        let yaw = turn_camera(state, camera, turn);
 
         // Only changes are sent, which keeps the take small.
         let simulation = state.simulation_mut();
-        let stick = input.stick_in_world(camera.yaw);
+        let stick = input.stick_in_world(yaw);
         if play.stick != Some(stick) {
             let character = play.character.clone();
             simulation.command(Command::Move { character, stick });
@@ -186,6 +204,25 @@ impl LivePlay {
             simulation.command(press(&play.character, button, down));
         }
     }
+}
+
+/// Turns the game's camera by a command, or else the free one, by a yaw and a pitch. Returns the yaw to steer by.
+fn turn_camera(state: &mut EditorState, free_camera: &mut Camera, turn: Vec2) -> f32 {
+    let is_game_view = state.view_state_mut().is_game_view;
+    let game_camera = state.simulation().shown().frame.camera(1.0);
+    let Some(game_camera) = game_camera.filter(|_| is_game_view) else {
+        free_camera.orbit(turn.x, turn.y);
+        return free_camera.yaw;
+    };
+
+    // Hundredths of a degree keep the take's file short.
+    let [yaw, pitch] = turn
+        .to_array()
+        .map(|angle| (angle.clamp(-360.0, 360.0) * 100.0).round() / 100.0 + 0.0);
+    if yaw != 0.0 || pitch != 0.0 {
+        state.simulation_mut().command(OrbitCamera::new(yaw, pitch).into());
+    }
+    game_camera.yaw
 }
 
 /// The command that presses a button by its name, or lets it go.

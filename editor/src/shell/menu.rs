@@ -137,6 +137,10 @@ impl<'a> CommandStatus<'a> {
             AddCharacter | AddLevel => enabled_if(project.kind() == PresetKind::Scene),
             FlipGhost | DropGhost => enabled_if(context.simulation.ghost().is_some()),
 
+            GameView => Self {
+                is_checked: context.game_camera().is_some(),
+                ..enabled_if(context.frame().camera(1.0).is_some())
+            },
             TypePaths => checked_if(context.preferences.type_paths),
             Snap => checked_if(context.preferences.snaps),
             UseTool(tool) => checked_if(context.view_state.tool == *tool),

@@ -3,6 +3,7 @@
 mod animation;
 mod assertions;
 mod building;
+mod camera;
 mod consequences;
 mod designer;
 mod effects;

@@ -51,6 +51,7 @@ pub enum UiCommand {
     Palette,
     FrameSelection,
     FrameScene,
+    GameView,
     /// An orthographic view from a side, or with `None` the perspective view.
     LookFrom(Option<ViewSide>),
     SetLayout(LayoutPreset),
@@ -113,6 +114,7 @@ impl UiCommand {
             Self::Palette => "Find a command…",
             Self::FrameSelection => "Frame the selection",
             Self::FrameScene => "Frame the scene",
+            Self::GameView => "Game view",
             Self::LookFrom(Some(side)) => return format!("{side:?} view"),
             Self::LookFrom(None) => "Perspective view",
             Self::SetLayout(arrangement) => return format!("{arrangement:?} layout"),
@@ -171,6 +173,7 @@ impl UiCommand {
             Self::LookFrom(Some(ViewSide::Right)) => &[(plain, Key::Num3)],
             Self::LookFrom(Some(ViewSide::Top)) => &[(plain, Key::Num7)],
             Self::LookFrom(None) => &[(plain, Key::Num5)],
+            Self::GameView => &[(plain, Key::Num0)],
             Self::Larger => &[(command, Key::Plus), (command, Key::Equals)],
             Self::Smaller => &[(command, Key::Minus)],
             Self::ActualSize => &[(command, Key::Num0)],

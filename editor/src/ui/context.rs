@@ -2,7 +2,7 @@
 
 use eframe::egui;
 use feelwright_params::ParamPath;
-use feelwright_runtime::{CharacterView, Frame};
+use feelwright_runtime::{CameraView, CharacterView, Frame};
 
 use super::{Action, Preferences, Preview, Selection, UiCommand, ViewState};
 use crate::analysis::TakeAnalyses;
@@ -51,6 +51,12 @@ impl<'a> PanelContext<'a> {
     pub fn run_views(&self) -> (&'a RunView, Option<&'a RunView>) {
         let shown = self.simulation.shown();
         (shown, shown.ghost.as_ref())
+    }
+
+    /// The game's camera at the cursor, if the viewport looks through it.
+    pub fn game_camera(&self) -> Option<CameraView> {
+        let run = self.simulation.shown();
+        run.frame.camera(run.blend).filter(|_| self.view_state.is_game_view)
     }
 
     /// What happened in the run. A take's log covers all of it, also where the cursor has not been since an edit.

@@ -90,6 +90,7 @@ fn view_menu() -> Menu {
     let groups = vec![
         group([Palette]),
         group([FrameSelection, FrameScene]),
+        group([GameView]),
         group(sides.map(LookFrom)),
         group(layouts.chain([ResetLayout])),
         group([

@@ -26,7 +26,13 @@ pub struct ViewState {
     pub lacks_timings: bool,
     /// Whether the profiler shows draw calls and uploads, and not times.
     pub shows_traffic: bool,
-    /// The character that the camera follows.
+    /// Whether the viewport looks through the game's camera, when that has a character to follow.
+    pub is_game_view: bool,
+    /// Whether the viewport leaves out the game camera's frustum, dead zone, look-ahead, bounds and zones.
+    pub hides_camera_guides: bool,
+    /// The yaw and the pitch, in degrees, by which the player has dragged the game's camera since the last frame.
+    pub dragged_orbit: [f32; 2],
+    /// The character that is played, which the free camera keeps in view.
     pub followed_character: Option<String>,
     pub tool: Tool,
     /// Whether the inspector is to start renaming the selection.
@@ -35,6 +41,14 @@ pub struct ViewState {
     pub is_flipped: bool,
     /// The metrics whose figures have been switched on or off in the viewport.
     pub drawn_metrics: BTreeMap<MetricId, bool>,
+}
+
+impl ViewState {
+    /// Frees the viewport's camera from the game's, and from any character.
+    pub fn stop_following(&mut self) {
+        self.is_game_view = false;
+        self.followed_character = None;
+    }
 }
 
 /// One pose of a character, which the viewport shows in place of the run.

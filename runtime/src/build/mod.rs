@@ -6,6 +6,7 @@
 
 mod bodies;
 mod body_array;
+mod camera;
 mod characters;
 mod crowds;
 mod game;

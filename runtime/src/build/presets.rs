@@ -9,6 +9,7 @@ use feelwright_params::{Disk, Finding, Param, ParamPath, Problem, Source};
 use feelwright_particles::Effect;
 use feelwright_physics::{Material, Shape};
 
+use super::camera::check_camera;
 use super::characters::build_character;
 use super::finding_at;
 use super::game::mechanic_warnings;
@@ -18,7 +19,7 @@ use crate::character::Character;
 use crate::load::{Loader, Preset, PresetKind, Problems, Textures, named_clips};
 use crate::model::Model;
 use crate::replay::Take;
-use crate::scene::Scene;
+use crate::scene::{FollowCamera, Scene};
 
 impl Settings {
     /// Reads a scene, and all that it refers to, from the file system.
@@ -148,6 +149,7 @@ fn findings_in(loader: &mut Loader, preset: &Preset) -> Option<Vec<Finding>> {
         PresetKind::Scene => loader.build(&Scene::from_value(value)?).err(),
         PresetKind::Character => build_character(&Character::from_value(value)?, &Material::default(), loader).err(),
         PresetKind::Effect => Some(Effect::from_value(value)?.check()),
+        PresetKind::Camera => Some(check_camera(&FollowCamera::from_value(value)?)),
         PresetKind::Graph => compile_graph_alone(loader, &Graph::from_value(value)?).err(),
         PresetKind::Take => Take::from_value(value)?.check().err().map(|finding| vec![finding]),
         // These are not built by themselves, so reading them is their only check.

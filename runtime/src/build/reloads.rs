@@ -5,7 +5,9 @@
 //! the first version or the last, the take repeats the run. A value that has been tuned since stays as it is tuned.
 
 use feelwright_params::{Declared, Kind, Param, ParamPath, Value};
+use feelwright_physics::Mask;
 
+use super::camera::check_camera_names;
 use super::overrides::first_message;
 use super::settings::Settings;
 use crate::replay::commands::{Reload, ReloadedValue};
@@ -62,6 +64,12 @@ impl Settings {
         let mut scene = Scene::from_value(values).expect("an assignment keeps each value's kind");
         scene.camera.clone_from(&self.scene().camera);
         scene.budget.clone_from(&self.scene().budget);
+
+        // A reload does not record the camera, which may name a character or a layer that this version lacks.
+        if !check_camera_names(&scene).is_empty() {
+            scene.camera.character.clear();
+            scene.camera.collision.mask = Mask::All;
+        }
         Self::build(&scene, &mut self.loader()).map_err(first_message)
     }
 }

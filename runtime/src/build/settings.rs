@@ -6,6 +6,7 @@ use feelwright_params::{Declared, Finding, Named, Param, ParamPath, Value};
 use feelwright_particles::Picture;
 
 use super::bodies::{BodyAsset, build_bodies};
+use super::camera::check_scene_camera;
 use super::characters::build_characters;
 use super::crowds::{BuiltCrowd, build_crowds};
 use super::game::{check_game, mechanic_warnings};
@@ -41,6 +42,8 @@ struct BuiltScene {
     assets: LoadedAssets,
     /// Worked out when a snapshot first needs it.
     identity: OnceLock<u64>,
+    /// The equal settings that these were made from, to share parts with others.
+    original: Option<Settings>,
 }
 
 impl Settings {
@@ -117,6 +120,7 @@ impl Settings {
             .findings(),
         );
         findings.extend(check_game(scene, &bodies));
+        findings.extend(check_scene_camera(scene));
         if !findings.is_empty() {
             return Err(findings);
         }
@@ -138,6 +142,7 @@ impl Settings {
             warnings,
             assets: loader.assets().clone(),
             identity: OnceLock::new(),
+            original: None,
         })))
     }
 
@@ -175,9 +180,28 @@ impl Settings {
         &self.0.bodies
     }
 
-    /// Whether these are the very settings that `other` is, and not only equal ones.
+    /// Whether `other` is these very settings, or was made from them by [`Self::as_camera_edit_of`].
     pub(crate) fn is(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+        Arc::ptr_eq(&self.0, &other.0) || other.0.original.as_ref().is_some_and(|original| self.is(original))
+    }
+
+    /// If these settings have another camera than `earlier` but simulate the same, equal ones that share its bodies and
+    /// characters. A world leaves shared parts alone, so switching to those does not disturb its run.
+    pub(crate) fn as_camera_edit_of(&self, earlier: &Self) -> Option<Self> {
+        let is_camera_edit = self.scene().camera != earlier.scene().camera
+            && self.scene().simulated_values() == earlier.scene().simulated_values()
+            && self.identity() == earlier.identity();
+        if !is_camera_edit {
+            return None;
+        }
+
+        let scene = self.scene().clone();
+        let mut shared =
+            Self::build_checked(scene, self.value_count(), Vec::new(), Some(earlier), &mut self.loader()).ok()?;
+        Arc::get_mut(&mut shared.0)
+            .expect("new settings have one owner")
+            .original = Some(self.clone());
+        Some(shared)
     }
 
     /// Whether these settings took their bodies, as they are, from `other`.

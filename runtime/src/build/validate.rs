@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use feelwright_math::Vec3;
 use feelwright_params::{Finding, Named, ParamPath, unknown_name};
 use feelwright_particles::Mount;
 use feelwright_physics::{BodyKind, range_warning};
@@ -143,6 +144,7 @@ impl ReferenceChecker<'_> {
             match action {
                 RuleAction::Play { effect, .. } => check_required("effect", effect, &self.scene.effects)?,
                 RuleAction::RemoveBody => check_trigger_has_body(&rule.when)?,
+                RuleAction::DirectedShake(shake) => check_shake_direction(shake.direction)?,
                 RuleAction::Push { .. } | RuleAction::HitStop { .. } | RuleAction::Shake { .. } => {}
             }
         }
@@ -235,6 +237,13 @@ pub(super) fn check_button(scene: &Scene, name: &str) -> Result<(), String> {
         return Ok(());
     }
     check_required("button", name, &scene.buttons)
+}
+
+fn check_shake_direction(direction: Option<[f32; 3]>) -> Result<(), String> {
+    if direction.is_some_and(|direction| Vec3::from(direction).normalized().is_none()) {
+        return Err("the shake's `direction` has no length; give it one, or none to follow the event".to_owned());
+    }
+    Ok(())
 }
 
 fn check_trigger_has_body(trigger: &RuleTrigger) -> Result<(), String> {

@@ -27,6 +27,7 @@ mod settings;
 mod signals;
 mod sparse_list;
 mod state;
+mod teleport_count;
 mod tick_pair;
 mod view;
 
@@ -44,4 +45,5 @@ pub(crate) use root_transform::RootTransform;
 pub(crate) use saved::{SavedActivity, SavedMotion};
 pub use settings::{Character, Forward, Palette, Skinning};
 pub(crate) use state::CharacterState;
+pub(crate) use teleport_count::TeleportCount;
 pub use view::{CharacterView, LocalTransform};

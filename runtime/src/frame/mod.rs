@@ -13,7 +13,8 @@ pub use self::physics_debug::PhysicsDebug;
 use crate::build::{Overrides, Settings};
 use crate::character::{CharacterHandle, CharacterView};
 use crate::world::{
-    BodyRegistry, BodyView, CameraShake, Characters, EffectView, JointRegistry, MechanicView, Mechanics, World,
+    BodyRegistry, BodyView, CameraShake, CameraState, CameraView, Characters, EffectView, JointRegistry, MechanicView,
+    Mechanics, World,
 };
 
 /// A copy of what a world looks like at a tick and at the one before, to draw on another thread.
@@ -24,6 +25,7 @@ pub struct Frame {
     tick: u64,
     is_stopped: bool,
     shake: CameraShake,
+    camera: CameraState,
     viewer: Option<[f32; 3]>,
     body_registry: BodyRegistry,
     /// One for each slot of the body registry, in order.
@@ -47,6 +49,7 @@ impl Frame {
             tick: 0,
             is_stopped: false,
             shake: CameraShake::default(),
+            camera: CameraState::default(),
             viewer: None,
             body_registry: BodyRegistry::default(),
             bodies: Vec::new(),
@@ -71,6 +74,7 @@ impl Frame {
             tick,
             is_stopped,
             shake,
+            camera,
             viewer,
             body_registry,
             bodies,
@@ -89,6 +93,7 @@ impl Frame {
         *tick = world.tick();
         *is_stopped = world.is_stopped();
         *shake = state.shake;
+        camera.clone_from(&state.camera);
         *viewer = state.viewer;
 
         body_registry.mirror(&state.bodies);
@@ -134,9 +139,17 @@ impl Frame {
         self.is_stopped
     }
 
-    /// How far rules have shaken the camera, to its right and up, in metres.
+    /// The game's camera, at a `blend` from 0 at the previous tick to 1 at this one. It is `None` until there has been a
+    /// character to follow.
+    pub fn camera(&self, blend: f32) -> Option<CameraView> {
+        self.camera.view(&self.shake, blend, self.settings.tick_seconds())
+    }
+
+    /// How far shakes move the camera to its right and up, in metres, for a game that has a camera of its own.
+    /// [`Self::camera`] has this in it already.
     pub fn shake(&self, blend: f32) -> [f32; 2] {
-        self.shake.offset((1.0 - blend) * self.settings.tick_seconds())
+        self.camera
+            .shake_offset(&self.shake, blend, self.settings.tick_seconds())
     }
 
     /// Where the game last said that it is seen from.

@@ -10,7 +10,7 @@ use feelwright_physics::{Material, Solver};
 
 use crate::character::Character;
 use crate::replay::{SaveGame, Take};
-use crate::scene::Scene;
+use crate::scene::{FollowCamera, Scene};
 
 /// What a preset file holds.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
@@ -34,6 +34,8 @@ pub enum PresetKind {
     Take,
     /// The file holds a [`SaveGame`].
     SaveGame,
+    /// The file holds a [`FollowCamera`].
+    Camera,
 }
 
 impl PresetKind {
@@ -48,6 +50,7 @@ impl PresetKind {
         Self::Graph,
         Self::Take,
         Self::SaveGame,
+        Self::Camera,
     ];
 
     /// The declarations of this kind's fields.
@@ -62,6 +65,7 @@ impl PresetKind {
             Self::Graph => Graph::record(),
             Self::Take => Take::record(),
             Self::SaveGame => SaveGame::record(),
+            Self::Camera => FollowCamera::record(),
         }
     }
 

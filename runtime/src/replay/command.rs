@@ -211,6 +211,10 @@ pub enum Command {
     Reload(commands::Reload),
     /// Starts the world again from a saved game. The count of ticks goes on, so that a take can hold what follows.
     Load(commands::Load),
+    /// Turns the camera about its character, as a player does. It does nothing where the camera's angle is fixed.
+    OrbitCamera(commands::OrbitCamera),
+    /// Cuts the camera to another character.
+    FollowCharacter(commands::FollowCharacter),
 }
 
 impl Command {
@@ -252,6 +256,8 @@ impl Command {
             | Self::StopPlaying(_)
             | Self::HitStop(_)
             | Self::Shake(_)
+            | Self::OrbitCamera(_)
+            | Self::FollowCharacter(_)
             | Self::Raise(_)
             | Self::Set(_)
             | Self::Restore(_)

@@ -20,14 +20,16 @@ use feelwright_physics::{Body, Joint, Material, Solver};
 pub use self::body_array::{Heap, Pattern};
 pub use self::budget::Budget;
 pub use self::button::{ButtonMapping, Key, PadButton};
-pub use self::camera::FollowCamera;
+pub use self::camera::{
+    CameraBounds, CameraCollision, CameraOrbit, CameraZone, FollowCamera, HoldHeight, LookAhead, Recentring,
+};
 pub use self::crowd::Crowd;
 pub use self::game_value::{GameCurve, GameCurveKey, GameNumber, GameSwitch, GameValue};
 pub(crate) use self::index::EffectIndex;
 pub(crate) use self::mechanic::MechanicType;
 pub use self::mechanic::{MechanicMetric, MechanicSettings};
 pub use self::moving_platform::Lift;
-pub use self::rule::{Rule, RuleAction, RuleTrigger};
+pub use self::rule::{DirectedShake, Rule, RuleAction, RuleTrigger};
 pub use self::target::{Goal, Target};
 use crate::character::Character;
 use crate::replay::Take;
@@ -46,7 +48,7 @@ pub struct Scene {
     pub particle_budget: u32,
     /// The time and the GPU work that the game can afford. The profiler draws these as lines; they change nothing.
     pub budget: Budget,
-    /// How the camera follows a character while it is played.
+    /// How the game's camera follows a character.
     pub camera: FollowCamera,
     /// The settings of the rigid-body solver.
     pub physics: Solver,

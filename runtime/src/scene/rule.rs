@@ -142,4 +142,28 @@ pub enum RuleAction {
         #[param(default = 14.0, unit = "Hz", range = 0.0..=1000.0, slider = 1.0..=30.0)]
         frequency: f32,
     },
+    /// Shakes the camera along one direction, and rocks it.
+    DirectedShake(DirectedShake),
+}
+
+/// A shake of the camera that shows where a blow came from.
+#[derive(Clone, Debug, Param, PartialEq)]
+#[non_exhaustive]
+pub struct DirectedShake {
+    /// How far the camera moves at the start of the shake, at full strength.
+    #[param(default = 0.08, unit = "m", range = 0.0..=100.0, slider = 0.0..=0.4)]
+    pub size: f32,
+    /// How long the shake takes to die away.
+    #[param(default = 0.35, unit = "s", range = 0.0..=100.0, slider = 0.0..=1.5)]
+    pub duration: f32,
+    /// How fast the camera shakes. Raise it for a rattle, and lower it for a single kick.
+    #[param(default = 14.0, unit = "Hz", range = 0.0..=1000.0, slider = 1.0..=30.0)]
+    pub frequency: f32,
+    /// The direction in the world in which the camera moves first. With none, it is away from the surface that was hit,
+    /// or else the way that the event's character faces, or else up.
+    #[param(range = -1e6..=1e6)]
+    pub direction: Option<[f32; 3]>,
+    /// How far the camera pitches, yaws and rolls at the start of the shake, at full strength.
+    #[param(unit = "°", range = -90.0..=90.0, slider = 0.0..=5.0)]
+    pub rotation: [f32; 3],
 }

@@ -3,6 +3,7 @@
 use feelwright_animation::Input;
 
 use super::World;
+use super::camera::ShakeRequest;
 use super::command_error::{CommandError, finite, finite_if_given, in_range};
 use super::event::{Event, RaisedEvent};
 use crate::character::RootTransform;
@@ -77,6 +78,7 @@ impl World {
                 let handle = characters.find(&in_range(place)?.character)?;
                 self.character_system()
                     .place(handle, RootTransform::new(place.position, place.facing));
+                self.camera_system().catch_up();
             }
             Command::Launch(launch) => {
                 let handle = characters.find(&in_range(launch)?.character)?;
@@ -97,6 +99,8 @@ impl World {
 
             // These change what is seen.
             Command::SetViewer { position } => state.viewer = finite_if_given(*position)?,
+            Command::OrbitCamera(orbit) => self.camera_system().orbit(orbit)?,
+            Command::FollowCharacter(follow) => self.camera_system().follow(follow)?,
             Command::PlayEffect {
                 effect,
                 position,
@@ -125,9 +129,7 @@ impl World {
             Command::HitStop(stop) => state
                 .hit_stop
                 .start(in_range(stop)?.duration, self.settings.tick_seconds()),
-            Command::Shake(shake) => state
-                .shake
-                .start(in_range(shake)?.size, shake.frequency, shake.duration),
+            Command::Shake(shake) => self.camera_system().shake(&ShakeRequest::of_command(shake)?),
             Command::Raise(raise) => self.raise(in_range(raise)?)?,
 
             // These set a body in motion.

@@ -16,14 +16,14 @@
 //! | `saves` | Making a save game, and loading one |
 //! | `queries` | What a game can read |
 //!
-//! The bodies, the characters and the effects act on other parts. Each does so through a *system*, which is a
-//! short-lived struct that borrows just the parts that it needs.
+//! The bodies, the characters, the effects and the camera need other parts. Each reaches them through a *system*, which
+//! is a short-lived struct that borrows just the parts that it needs.
 
 mod attachments;
 mod bodies;
 mod body_view;
 mod bytes;
-mod camera_shake;
+mod camera;
 mod characters;
 mod command_error;
 mod commands;
@@ -58,7 +58,9 @@ pub(crate) use self::bodies::BodyRegistry;
 use self::bodies::BodySystem;
 pub use self::body_view::BodyView;
 pub use self::bytes::{SaveError, SaveErrorKind};
-pub(crate) use self::camera_shake::CameraShake;
+use self::camera::CameraSystem;
+pub use self::camera::{CameraGuides, CameraView};
+pub(crate) use self::camera::{CameraShake, CameraState};
 use self::characters::CharacterSystem;
 pub(crate) use self::characters::Characters;
 pub use self::command_error::{CommandError, CommandErrorKind};
@@ -132,7 +134,15 @@ impl World {
     #[doc(alias = "apply_settings")]
     pub fn apply(&mut self, settings: &Settings) {
         let authored = &self.source.authored;
-        if !settings.is(authored) {
+        if settings.is(authored) {
+            return;
+        }
+
+        // An edit of the camera alone leaves the simulation as it is, so there is nothing to record.
+        if let Some(shared) = settings.as_camera_edit_of(authored) {
+            self.source.authored = shared;
+            self.switch_to(self.source.build(&self.settings));
+        } else {
             let tick = self.state.ticks.total();
             self.recorder
                 .record_command(tick, || authored.reload_to(settings).into());
@@ -172,6 +182,7 @@ impl World {
         self.character_system().apply_settings(old);
         self.effect_system().apply_settings(old);
         self.state.mechanics.apply_settings(self.settings.scene());
+        self.camera_system().apply_settings();
     }
 
     /// Tells the recorder that the world has reached its present tick.
@@ -202,6 +213,17 @@ impl World {
             events: &mut self.events,
             pending_events: &mut self.state.pending_events,
             removed_bodies: &mut self.removed_bodies,
+        }
+    }
+
+    fn camera_system(&mut self) -> CameraSystem<'_> {
+        CameraSystem {
+            camera: &mut self.state.camera,
+            plain_shake: &mut self.state.shake,
+            settings: &self.settings,
+            characters: &self.state.characters,
+            bodies: &self.state.bodies,
+            physics: &self.physics,
         }
     }
 

@@ -5,6 +5,7 @@ use feelwright_physics::{self as physics, BodyHandle, JointStatus};
 
 use super::World;
 use super::body_view::BodyView;
+use super::camera::CameraView;
 use super::effects::{EffectView, PlayingHandle};
 use super::event::Event;
 use super::mechanics::MechanicView;
@@ -97,6 +98,14 @@ impl World {
     /// Every character: the scene's own in its order, and then the copies in the order in which they were spawned.
     pub fn characters(&self) -> impl Iterator<Item = CharacterView<'_>> {
         self.state.characters.views(self.state.viewer)
+    }
+
+    /// The game's camera, at a `blend` from 0 at the previous tick to 1 at this one. It is `None` until there has been a
+    /// character to follow.
+    pub fn camera(&self, blend: f32) -> Option<CameraView> {
+        self.state
+            .camera
+            .view(&self.state.shake, blend, self.settings.tick_seconds())
     }
 
     /// The game's own mechanic of that name, if this program has its type.

@@ -4,7 +4,7 @@ use feelwright_math::{State, hash};
 use feelwright_physics::{self as physics, BodyHandle};
 
 use super::bodies::BodyRegistry;
-use super::camera_shake::CameraShake;
+use super::camera::{CameraShake, CameraState};
 use super::characters::Characters;
 use super::effects::Effects;
 use super::grab::Grab;
@@ -33,6 +33,7 @@ pub(crate) struct WorldState {
     pub viewer: Option<[f32; 3]>,
     pub mechanics: Mechanics,
     pub(super) pending_events: PendingEvents,
+    pub camera: CameraState,
 }
 
 impl WorldState {

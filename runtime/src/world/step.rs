@@ -14,7 +14,7 @@ pub enum Phase {
     Animation,
     /// A part of the rigid bodies' step.
     Physics(physics::Phase),
-    /// The events, rules and effects.
+    /// The events, rules and effects, and the camera.
     Particles,
 }
 
@@ -30,7 +30,7 @@ impl World {
 
         // These go on through a hit-stop, so that the camera shakes and a take stays in time.
         self.state.hit_stop.advance();
-        self.state.shake.advance(self.settings.tick_seconds());
+        self.camera_system().begin_tick();
         self.events.clear();
 
         if self.state.hit_stop.is_holding() {
@@ -87,6 +87,7 @@ impl World {
 
         // Effects come last, so that one which a rule has started shows in this tick.
         self.effect_system().step();
+        self.camera_system().step();
         phase_ended(Phase::Particles);
     }
 }

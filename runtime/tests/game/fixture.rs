@@ -133,6 +133,7 @@ pub fn assert_replays(recorded: &World, settings: &Settings) {
 
         let tick = world.tick();
         assert_eq!(rewound.hash(), world.hash(), "after a rewind to tick {tick}");
+        assert_eq!(rewound.camera(0.5), world.camera(0.5), "after a rewind to tick {tick}");
         assert_eq!(rewound.events(), world.events(), "after a rewind to tick {tick}");
         assert_eq!(
             rewound.lifecycle_events(),

@@ -2,6 +2,7 @@
 
 mod bodies;
 mod busy;
+mod camera;
 mod characters;
 #[path = "../common/mod.rs"]
 mod common;

@@ -16,7 +16,6 @@ pub struct Game {
     clock: FixedStep,
     /// What there is to draw, as of the last update.
     frame: Frame,
-    camera: Camera,
     /// The name of the first character that has a controller.
     player: String,
     held_keys: HashSet<KeyCode>,
@@ -41,7 +40,6 @@ impl Game {
             clock: FixedStep::new(&settings),
             frame: Frame::new(&world),
             world,
-            camera: starting_camera(&settings, &player),
             player,
             held_keys: HashSet::new(),
             score: Score::default(),
@@ -89,11 +87,11 @@ impl Game {
     fn update_stick(&mut self) -> Result {
         let held = |key| f32::from(self.held_keys.contains(&key));
         let right = held(KeyCode::KeyD) - held(KeyCode::KeyA);
-        let back = held(KeyCode::KeyS) - held(KeyCode::KeyW);
+        let forward = held(KeyCode::KeyW) - held(KeyCode::KeyS);
 
         // The keys are relative to the camera, and the stick is along the world's X and Z.
-        let (sine, cosine) = self.camera.yaw.to_radians().sin_cos();
-        let stick = [right * cosine + back * sine, back * cosine - right * sine];
+        let camera = self.world.camera(1.0).ok_or("the camera has nobody to follow")?;
+        let stick = camera.stick_in_world([right, forward]);
 
         let character = self.player.clone();
         self.world.command(&Command::Move { character, stick })?;
@@ -105,7 +103,6 @@ impl Game {
         let settings = self.world.settings().clone();
         self.world = World::recording(&settings);
         self.clock = FixedStep::new(&settings);
-        self.camera = starting_camera(&settings, &self.player);
         self.score = Score::default();
     }
 
@@ -131,13 +128,7 @@ impl Game {
             }
         }
 
-        // The camera follows the player's interpolated position, which is where the player is drawn.
         self.frame.capture(&self.world);
-        if let Some(player) = self.frame.character(&self.player) {
-            let feet = player.placement(self.blend())[3];
-            self.camera
-                .follow(&self.world.settings().scene().camera, feet, seconds as f32);
-        }
     }
 
     /// Returns the interpolation factor between the last two ticks. During a hit stop the picture holds still.
@@ -152,7 +143,7 @@ impl Game {
     pub fn view(&self) -> View {
         let mut view = View::default();
         view.blend = self.blend();
-        view.camera = self.camera.shaken(self.frame.shake(view.blend));
+        view.camera = self.frame.camera(view.blend).map_or_else(Camera::default, Camera::from);
         view
     }
 
@@ -175,16 +166,6 @@ fn find_player(settings: &Settings) -> Option<String> {
         .iter()
         .find(|(_, character)| character.controller.enabled && !character.waits)?;
     Some(name.to_owned())
-}
-
-/// Returns the scene's follow camera, aimed at the place where the player starts.
-fn starting_camera(settings: &Settings, player: &str) -> Camera {
-    let scene = settings.scene();
-    let feet = scene
-        .characters
-        .get(player)
-        .map_or([0.0; 3], |character| character.position);
-    Camera::following(&scene.camera, feet)
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 mod framing;
 
-use feelwright_runtime::FollowCamera;
+use feelwright_runtime::{CameraView, FollowCamera};
 use glam::camera::rh::{proj, view};
 use glam::{EulerRot, Mat4, Quat, Vec3};
 
@@ -24,6 +24,9 @@ const FOLLOW_SNAP_DISTANCE: f32 = 1e-3;
 /// The least time constant of a following camera, in seconds. It keeps a lag of zero from dividing by zero.
 const MIN_FOLLOW_LAG: f32 = 1e-6;
 
+/// A unit line of sight with a shorter level part than this is too steep to give a yaw.
+const MIN_LEVEL_SIGHT: f32 = 1e-3;
+
 /// A camera that orbits a target point.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -36,6 +39,8 @@ pub struct Camera {
     pub yaw: f32,
     /// The angle of the eye above the horizontal, in degrees.
     pub pitch: f32,
+    /// The angle about the line of sight, in degrees. Above 0 the camera leans to its left.
+    pub roll: f32,
     /// The vertical field of view, in degrees.
     pub field_of_view: f32,
     /// Whether to draw without perspective. Everything then has the size that it would have at the target.
@@ -49,14 +54,44 @@ impl Default for Camera {
             distance: 6.0,
             yaw: 24.0,
             pitch: 14.0,
+            roll: 0.0,
             field_of_view: 36.0,
             orthographic: false,
         }
     }
 }
 
+impl From<CameraView> for Camera {
+    /// Returns the camera that shows the game's view, with any shake.
+    fn from(view: CameraView) -> Self {
+        let rotation = Quat::from_array(view.rotation);
+        let back = rotation * Vec3::Z;
+        let level_length = back.x.hypot(back.z);
+        let distance = view.distance.max(MIN_ZOOM_DISTANCE);
+        let yaw = if level_length > MIN_LEVEL_SIGHT {
+            back.x.atan2(back.z).to_degrees()
+        } else {
+            view.yaw
+        };
+        let mut camera = Self {
+            target: (Vec3::from(view.eye) - back * distance).into(),
+            distance,
+            yaw,
+            pitch: back.y.atan2(level_length).to_degrees(),
+            field_of_view: view.field_of_view,
+            ..Self::default()
+        };
+
+        // The roll is what the yaw and the pitch leave of the rotation.
+        let right = camera.rotation().inverse() * (rotation * Vec3::X);
+        camera.roll = right.y.atan2(right.x).to_degrees();
+        camera
+    }
+}
+
 impl Camera {
-    /// Returns the follow camera that a scene asks for, aimed at a character whose feet are at a point.
+    /// Returns a camera at a follow camera's distance and height, aimed at a character whose feet are at a point. For all
+    /// of a follow camera's settings, convert [`Frame::camera`](feelwright_runtime::Frame::camera).
     pub fn following(authored: &FollowCamera, feet: [f32; 3]) -> Self {
         let mut camera = Self {
             target: follow_goal(authored, feet).into(),
@@ -147,7 +182,12 @@ impl Camera {
 
     /// Returns the rotation from view space to world space.
     pub(crate) fn rotation(&self) -> Quat {
-        Quat::from_euler(EulerRot::YXZ, self.yaw.to_radians(), -self.pitch.to_radians(), 0.0)
+        Quat::from_euler(
+            EulerRot::YXZ,
+            self.yaw.to_radians(),
+            -self.pitch.to_radians(),
+            self.roll.to_radians(),
+        )
     }
 
     /// Returns the direction that the camera looks in.

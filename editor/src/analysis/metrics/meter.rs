@@ -6,13 +6,15 @@ use feelwright_runtime::physics::{BodyHandle, BodyKind};
 use feelwright_runtime::{CharacterHandle, Origin, Take, World};
 
 use super::body::BodyMeter;
+use super::camera::CameraMeter;
 use super::character::CharacterMeter;
 use super::{Metric, MetricId, RateFix, Reading};
+use crate::document::ItemKind;
 
 /// Unless it is asked for by name, a copy of a character is only watched while there are fewer meters than this.
 const MAX_CHARACTER_METERS: usize = 64;
 
-/// The default one watches the characters, the effects, the mechanics, and every dynamic body outside heaps.
+/// The default one watches the characters, the effects, the mechanics, the camera, and every dynamic body outside heaps.
 #[derive(Default)]
 pub struct Meter {
     /// The name of the only subject to watch, if there is just one.
@@ -26,6 +28,7 @@ pub struct Meter {
     particle_peaks: Vec<Reading>,
     /// The latest reading that each mechanic has reported for each of its metrics.
     reported: BTreeMap<MetricId, Reading>,
+    camera: CameraMeter,
 }
 
 impl Meter {
@@ -44,6 +47,9 @@ impl Meter {
             self.observe_characters(world, take);
             self.observe_effects(world);
             self.observe_mechanics(world);
+            if self.only.as_deref().is_none_or(|name| name == ItemKind::Camera.key()) {
+                self.camera.observe(world);
+            }
         }
     }
 
@@ -134,6 +140,7 @@ impl Meter {
         let mut seen = BTreeSet::new();
         readings.retain(|reading| seen.insert(reading.metric_id.clone()));
 
+        readings.extend(self.camera.readings());
         readings.extend(self.reported.values().cloned());
         readings.extend(self.bodies.iter().flat_map(|meter| meter.readings(end_tick)));
         readings.extend(self.particle_peaks.iter().cloned());

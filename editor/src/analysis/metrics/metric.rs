@@ -19,6 +19,12 @@ pub enum Metric {
     TimeToRest,
     DistanceToRest,
     PeakParticles,
+    /// The time for which the camera's character is outside the picture.
+    TimeOffScreen,
+    /// The time for which the camera's character is behind solid bodies.
+    TimeHidden,
+    /// The greatest acceleration of the camera's eye, apart from shakes and cuts.
+    PeakAcceleration,
     /// A metric that one of the game's own mechanics declares and reports.
     Reported {
         name: &'static str,
@@ -33,10 +39,11 @@ pub(super) enum SubjectKind {
     Character,
     Effect,
     Mechanic,
+    Camera,
 }
 
 impl SubjectKind {
-    pub const ALL: [Self; 4] = [Self::Body, Self::Character, Self::Effect, Self::Mechanic];
+    pub const ALL: [Self; 5] = [Self::Body, Self::Character, Self::Effect, Self::Mechanic, Self::Camera];
 
     pub fn item_kind(self) -> ItemKind {
         match self {
@@ -44,6 +51,7 @@ impl SubjectKind {
             Self::Character => ItemKind::Character,
             Self::Effect => ItemKind::Effect,
             Self::Mechanic => ItemKind::Mechanic,
+            Self::Camera => ItemKind::Camera,
         }
     }
 }
@@ -59,7 +67,7 @@ impl Metric {
     }
 
     /// Every built-in metric.
-    pub(super) const ALL: [Self; 10] = [
+    pub(super) const ALL: &[Self] = &[
         Self::JumpHeight,
         Self::AirTime,
         Self::JumpDistance,
@@ -70,6 +78,9 @@ impl Metric {
         Self::TimeToRest,
         Self::DistanceToRest,
         Self::PeakParticles,
+        Self::TimeOffScreen,
+        Self::TimeHidden,
+        Self::PeakAcceleration,
     ];
 
     /// The metric's name in a path. Targets store it, so it never changes.
@@ -85,6 +96,9 @@ impl Metric {
             Self::TimeToRest => "time_to_rest",
             Self::DistanceToRest => "distance_to_rest",
             Self::PeakParticles => "peak_particles",
+            Self::TimeOffScreen => "time_off_screen",
+            Self::TimeHidden => "time_hidden",
+            Self::PeakAcceleration => "peak_acceleration",
             Self::Reported { name, .. } => name,
         }
     }
@@ -99,8 +113,14 @@ impl Metric {
             | Self::FootSlide => SubjectKind::Character,
             Self::ReboundHeight | Self::TimeToRest | Self::DistanceToRest => SubjectKind::Body,
             Self::PeakParticles => SubjectKind::Effect,
+            Self::TimeOffScreen | Self::TimeHidden | Self::PeakAcceleration => SubjectKind::Camera,
             Self::Reported { .. } => SubjectKind::Mechanic,
         }
+    }
+
+    /// Whether the metric is one of the camera's.
+    pub fn is_of_camera(self) -> bool {
+        self.subject_kind() == SubjectKind::Camera
     }
 
     pub fn unit(self) -> &'static str {
@@ -114,6 +134,8 @@ impl Metric {
             Self::TicksTo => "ticks",
             Self::FootSlide => "cm",
             Self::PeakParticles => "",
+            Self::TimeOffScreen | Self::TimeHidden => "s",
+            Self::PeakAcceleration => "m/s²",
             Self::Reported { unit, .. } => unit,
         }
     }
@@ -124,6 +146,7 @@ impl Metric {
             Self::TimeToRest | Self::DistanceToRest | Self::FootSlide | Self::PeakParticles | Self::Reported { .. } => {
                 true
             }
+            Self::TimeOffScreen | Self::TimeHidden | Self::PeakAcceleration => true,
             Self::JumpHeight
             | Self::AirTime
             | Self::JumpDistance
@@ -138,7 +161,7 @@ impl Metric {
         let decimals = match self.unit() {
             _ if matches!(self, Self::Reported { .. }) => 2,
             "m" | "s" => 2,
-            "cm" => 1,
+            "cm" | "m/s²" => 1,
             _ => 0,
         };
         let unit = if self == Self::TicksTo && value == 1.0 {
@@ -159,6 +182,7 @@ impl Metric {
             Self::ReboundHeight => "it never falls and bounces",
             Self::TimeToRest | Self::DistanceToRest => "it is not at rest by the end",
             Self::PeakParticles => "the run is empty",
+            Self::TimeOffScreen | Self::TimeHidden | Self::PeakAcceleration => "it has nobody to follow",
             Self::Reported { .. } => "it never reports that metric",
         }
     }

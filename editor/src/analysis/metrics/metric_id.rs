@@ -5,7 +5,7 @@ use feelwright_runtime::animation::State;
 use feelwright_runtime::commands::SpawnCharacter;
 use feelwright_runtime::particles::Emitter;
 use feelwright_runtime::physics::{BodyKind, Material, Shape};
-use feelwright_runtime::{Command, Controller, Goal, MechanicSettings, Scene, Settings, Target, World};
+use feelwright_runtime::{Command, Controller, FollowCamera, Goal, MechanicSettings, Scene, Settings, Target, World};
 
 use super::Metric;
 use super::metric::SubjectKind;
@@ -16,7 +16,7 @@ use crate::util::with;
 #[derive(Clone, Debug, Eq, Ord, PartialEq, PartialOrd)]
 pub struct MetricId {
     pub metric: Metric,
-    /// The name of the body, the character, the effect or the mechanic.
+    /// The name of the body, the character, the effect or the mechanic. The camera's is the key of its slot.
     pub subject: String,
     /// For [`Metric::TicksTo`], the state that the ticks are counted to.
     pub state: Option<String>,
@@ -35,8 +35,11 @@ impl MetricId {
     pub fn parse(text: &str, scene: &Scene) -> Result<Self, String> {
         let malformed = || format!("`{text}` is not a metric; write one like bodies.ball.rebound_height");
         let path: ParamPath = text.parse().map_err(|_| malformed())?;
-        let [list, subject, name, rest @ ..] = &path[..] else {
-            return Err(malformed());
+        let (list, subject, name, rest) = match &path[..] {
+            // A scene has one camera, which needs no name.
+            [slot, name, rest @ ..] if slot == ItemKind::Camera.key() => (slot, slot, name, rest),
+            [list, subject, name, rest @ ..] => (list, subject, name, rest),
+            _ => return Err(malformed()),
         };
 
         // Find the metric among those of the list's kind.
@@ -47,7 +50,7 @@ impl MetricId {
         if kind == SubjectKind::Mechanic {
             require_running_mechanic(scene, subject)?;
         }
-        let known = Metric::ALL.into_iter().chain(Metric::reported_by(scene, subject));
+        let known = Metric::ALL.iter().copied().chain(Metric::reported_by(scene, subject));
         let metrics = known.filter(|metric| metric.subject_kind() == kind);
         let Some(metric) = metrics.clone().find(|metric| metric.name() == name) else {
             return Err(unknown_name("metric", name, metrics.map(Metric::name)));
@@ -89,7 +92,7 @@ impl MetricId {
                     .chain(copies.iter().map(|copy| copy.name.as_str()));
                 require_name("character", &id.subject, names.collect())?;
             }
-            SubjectKind::Mechanic => {}
+            SubjectKind::Mechanic | SubjectKind::Camera => {}
             SubjectKind::Effect => require_name("effect", &id.subject, scene.effects.names().collect())?,
         }
 
@@ -101,10 +104,10 @@ impl MetricId {
         Ok(id)
     }
 
-    /// Every metric of a scene's own characters, dynamic bodies, effects and mechanics.
+    /// Every metric of a scene's own characters, dynamic bodies, effects and mechanics, and of its camera.
     pub(super) fn all(scene: &Scene) -> Vec<Self> {
         let mut all = Vec::new();
-        for metric in Metric::ALL {
+        for &metric in Metric::ALL {
             for subject in subjects(scene, metric.subject_kind()) {
                 if metric == Metric::TicksTo {
                     let to_state = |state| Self {
@@ -125,7 +128,12 @@ impl MetricId {
 
     /// The path of the subject in the scene.
     pub fn subject_path(&self) -> ParamPath {
-        self.metric.subject_kind().item_kind().path(&self.subject)
+        let kind = self.metric.subject_kind().item_kind();
+        if kind.is_named() {
+            kind.path(&self.subject)
+        } else {
+            kind.slot()
+        }
     }
 
     pub fn path(&self) -> ParamPath {
@@ -192,6 +200,10 @@ impl MetricId {
                 })
             }
 
+            Metric::TimeOffScreen => Some(self.subject_path().child(key!(FollowCamera.distance))),
+            Metric::TimeHidden => Some(self.subject_path().child(key!(FollowCamera.pitch))),
+            Metric::PeakAcceleration => Some(self.subject_path().child(key!(FollowCamera.lag))),
+
             Metric::PeakParticles => {
                 let first_emitter = scene.effects.get(&self.subject)?.emitters.names().next()?;
                 Some(
@@ -248,6 +260,7 @@ fn subjects(scene: &Scene, kind: SubjectKind) -> Vec<&str> {
         SubjectKind::Character => scene.characters.names().collect(),
         SubjectKind::Effect => scene.effects.names().collect(),
         SubjectKind::Mechanic => scene.mechanics.names().collect(),
+        SubjectKind::Camera => vec![ItemKind::Camera.key()],
     }
 }
 

@@ -3,6 +3,7 @@
 //! Each is measured on the first such event between a take's marks, unless it says otherwise.
 
 mod body;
+mod camera;
 mod character;
 mod feet;
 mod meter;

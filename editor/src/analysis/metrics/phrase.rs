@@ -148,6 +148,7 @@ fn unit_called(word: &str) -> Option<&'static str> {
         "m" | "metre" | "metres" | "meter" | "meters" => Some("m"),
         "cm" => Some("cm"),
         "s" | "second" | "seconds" => Some("s"),
+        "m/s²" | "m/s2" | "m/s^2" => Some("m/s²"),
         "tick" | "ticks" => Some("ticks"),
         "particle" | "particles" => Some(""),
         _ => None,
@@ -312,6 +313,11 @@ mod tests {
             ("attack 2 ticks", "hero: Ticks to Attack 2 ticks"),
             ("attack 2 in 3 ticks", "hero: Ticks to Attack 2 3 ticks"),
             ("land in 3 ticks", "hero: Ticks to Air/Land 3 ticks"),
+            ("camera off screen under 0.5 s", "camera: Time off screen at most 0.5 s"),
+            (
+                "camera acceleration under 40 m/s2",
+                "camera: Peak acceleration at most 40 m/s²",
+            ),
             ("jumps 2 m", "hero: Jump height 2 m"),
             ("rebound 2", "crate: Rebound height 2 m"),
         ] {

@@ -1,5 +1,6 @@
 //! The menus that add an item to a list. Each item that they offer is ready to use.
 
+mod camera_items;
 mod game_items;
 mod graph_items;
 mod new_item;
@@ -111,6 +112,8 @@ fn items_for(context: &PanelContext, list: &ParamPath, position: [f32; 2]) -> Ve
         ItemKind::Limb => scene_items::limbs(project, character, list),
         ItemKind::Rule => scene_items::rules(project, followed_body),
 
+        ItemKind::CameraZone => camera_items::zones(context),
+
         ItemKind::Button => game_items::buttons(project),
         ItemKind::Value => game_items::values(),
         ItemKind::Mechanic => game_items::mechanics(project),
@@ -129,6 +132,7 @@ fn items_for(context: &PanelContext, list: &ParamPath, position: [f32; 2]) -> Ve
 
         // No list holds these.
         ItemKind::Scene
+        | ItemKind::Camera
         | ItemKind::Solver
         | ItemKind::Controller
         | ItemKind::Ragdoll

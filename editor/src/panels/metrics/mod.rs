@@ -46,6 +46,9 @@ pub fn is_drawn(context: &PanelContext, metric_id: &MetricId) -> bool {
         | Metric::FootSlide
         | Metric::TimeToRest
         | Metric::PeakParticles
+        | Metric::TimeOffScreen
+        | Metric::TimeHidden
+        | Metric::PeakAcceleration
         | Metric::Reported { .. } => false,
     }
 }

@@ -49,8 +49,16 @@ fn listed_metrics<'a>(context: &PanelContext<'a>, analysis: &'a TakeAnalysis) ->
     let ghost_readings = ghost.iter().flat_map(|ghost| &ghost.readings);
     let only_in_ghost = ghost_readings.filter(|reading| analysis.reading(&reading.metric_id).is_none());
 
+    // If the camera has had anything to do, even a time of 0 off screen is listed, since that is the usual target.
+    let is_camera_busy =
+        |reading: &Reading| reading.metric_id.metric.is_of_camera() && reading.value >= MIN_LISTED_VALUE;
+    let lists_camera = analysis.readings.iter().any(is_camera_busy);
+
     let is_notable = |reading: &Reading| {
-        reading.value >= MIN_LISTED_VALUE || matches!(reading.metric_id.metric, Metric::Reported { .. })
+        let metric = reading.metric_id.metric;
+        reading.value >= MIN_LISTED_VALUE
+            || matches!(metric, Metric::Reported { .. })
+            || (lists_camera && metric.is_of_camera())
     };
     let mut metric_ids = Vec::new();
     for reading in analysis.readings.iter().chain(only_in_ghost) {

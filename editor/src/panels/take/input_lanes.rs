@@ -107,7 +107,7 @@ fn classify(command: &Command, character: Option<&str>) -> Option<(LaneKind, Inp
 
         // Other characters' input is left out, and so are the commands that come in every tick.
         Command::Move { .. } | Command::SetButton { .. } | Command::Press(_) => None,
-        Command::Drag { .. } | Command::HostMove(_) | Command::MovePlaying(_) => None,
+        Command::Drag { .. } | Command::HostMove(_) | Command::MovePlaying(_) | Command::OrbitCamera(_) => None,
 
         Command::SetFloat { .. }
         | Command::SetBool { .. }

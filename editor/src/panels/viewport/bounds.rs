@@ -54,6 +54,17 @@ pub fn selection_bounds(context: &PanelContext) -> Option<[Vec3; 2]> {
         points.extend(joint.anchors.map(Vec3::from));
     }
 
+    for (name, zone) in context.project.scene().camera.zones.iter() {
+        if context.selected(ItemKind::CameraZone) == Some(name) {
+            points.extend([-0.5, 0.5].map(|share| Vec3::from(zone.position) + Vec3::from(zone.size) * share));
+        }
+    }
+    if ItemKind::at(context.selection.primary()) == ItemKind::Camera
+        && let Some(camera) = frame.camera(1.0)
+    {
+        points.extend([camera.eye, camera.guides.followed].map(Vec3::from));
+    }
+
     points.retain(|point| point.is_finite());
     let min = points.iter().copied().reduce(Vec3::min)?;
     let max = points.iter().copied().reduce(Vec3::max)?;

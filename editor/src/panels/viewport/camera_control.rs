@@ -1,14 +1,15 @@
-//! All that moves the viewport's camera: the pointer, framing, and following a character.
+//! All that moves the viewport's camera: the pointer, framing, the game's camera, and following a character.
 
-use eframe::egui::{self, PointerButton, Response};
+use eframe::egui::{PointerButton, Response};
 use feelwright_render::Camera;
-use feelwright_runtime::FollowCamera;
+use feelwright_runtime::CameraView;
 use glam::Vec3;
 
 use super::bounds::selection_bounds;
+use super::game_view;
 use crate::document::ItemKind;
 use crate::playback::RunView;
-use crate::ui::{PanelContext, ViewSide, ViewState};
+use crate::ui::{PanelContext, ViewSide};
 
 // These rates and margins were chosen by trial.
 
@@ -20,6 +21,11 @@ const ZOOM_RATE: f32 = 0.003;
 const FRAMING_MARGIN_SHARE: f32 = 0.3;
 /// The least such room, in metres, so that the camera keeps its distance from a very small item.
 const MIN_FRAMING_MARGIN: f32 = 0.3;
+/// On leaving the game's view, the free camera looks on from this many times the game camera's distance.
+const STEP_BACK_DISTANCE_SCALE: f32 = 2.2;
+/// It is turned from the game's camera by this yaw, and has this pitch, in degrees.
+const STEP_BACK_YAW: f32 = 55.0;
+const STEP_BACK_PITCH: f32 = 22.0;
 
 /// What the camera is to take in.
 #[derive(Clone, Copy)]
@@ -32,9 +38,9 @@ pub enum FrameTarget {
 pub struct CameraControl {
     /// What to frame as soon as the run has caught up with the latest edit.
     pending_framing: Option<FrameTarget>,
-    /// The scene's follow camera as it was in the last frame, if a character was being followed.
-    last_follow_settings: Option<FollowCamera>,
-    /// The selected character as it was in the last frame, if no character was being followed.
+    /// Whether the last frame showed the game's view.
+    shows_game_view: bool,
+    /// The character that the free camera kept in view in the last frame.
     tracked: Option<TrackedCharacter>,
 }
 
@@ -58,6 +64,7 @@ impl CameraControl {
         }
 
         // Following starts afresh from the new position.
+        self.leave_game_view(camera);
         *self = Self::default();
 
         // A selection that has no place in the world frames the scene.
@@ -73,46 +80,89 @@ impl CameraControl {
         }
     }
 
-    /// Keeps the camera with the followed character, or else with the selected one.
-    pub fn follow_character(
+    /// Shows the game's view if that is asked for, and otherwise keeps the free camera with the played character or the
+    /// selected one. Returns the game's camera if it is shown.
+    pub fn follow(
         &mut self,
         camera: &mut Camera,
-        ctx: &egui::Context,
         context: &PanelContext,
         run: &RunView,
-    ) {
-        let followed = context.view_state.followed_character.as_deref();
-        if let Some(feet) = followed.and_then(|name| feet_position(run, name)) {
+        aspect: f32,
+    ) -> Option<CameraView> {
+        let game_camera = run.frame.camera(run.blend);
+        if let Some(game_camera) = game_camera.filter(|_| context.view_state.is_game_view) {
+            *camera = game_view::fitted_camera(game_camera, run, aspect);
+            self.shows_game_view = true;
             self.tracked = None;
-            self.follow_as_in_game(camera, ctx, &context.project.scene().camera, feet);
+            return Some(game_camera);
+        }
+
+        if self.shows_game_view {
+            self.leave_game_view(camera);
+            step_back(camera);
+        }
+        let followed = context.view_state.followed_character.as_deref();
+        self.track(camera, run, followed.or(context.selected(ItemKind::Character)));
+        None
+    }
+
+    /// Makes the game's view, as it was last shown, the free camera's starting point.
+    fn leave_game_view(&mut self, camera: &mut Camera) {
+        self.shows_game_view = false;
+        camera.roll = 0.0;
+    }
+
+    /// Orbits, pans and zooms as the pointer asks. While a character is played in the game's view, a drag turns the
+    /// game's camera. At any other time it frees the view, and panning also stops that from following a character.
+    pub fn navigate(&mut self, camera: &mut Camera, response: &Response, context: &mut PanelContext) {
+        let ctx = &response.ctx;
+        let drag = response.drag_delta();
+        let turn = [-drag.x * ORBIT_RATE, drag.y * ORBIT_RATE];
+        let view_state = &mut *context.view_state;
+        if self.shows_game_view && context.played_character.is_some() {
+            view_state.dragged_orbit = turn;
+            return;
+        }
+
+        let scroll_factor = ctx.input(|input| (-input.smooth_scroll_delta.y * ZOOM_RATE).exp());
+        let pinch_factor = ctx.input(|input| input.zoom_delta());
+        let zoom = if response.hovered() {
+            scroll_factor / pinch_factor
         } else {
-            self.last_follow_settings = None;
-            self.track(camera, run, context.selected(ItemKind::Character));
+            1.0
+        };
+        if self.shows_game_view && (response.dragged() || zoom != 1.0) {
+            self.leave_game_view(camera);
+            view_state.is_game_view = false;
+        }
+
+        if response.dragged_by(PointerButton::Primary) && !ctx.input(|input| input.modifiers.shift) {
+            camera.orbit(turn[0], turn[1]);
+        } else if response.dragged() {
+            view_state.followed_character = None;
+            let height = response.rect.height();
+            camera.pan(-drag.x / height, drag.y / height);
+        }
+        if zoom != 1.0 {
+            camera.zoom(zoom);
         }
     }
 
-    /// Trails a character with the scene's own follow camera.
-    fn follow_as_in_game(&mut self, camera: &mut Camera, ctx: &egui::Context, settings: &FollowCamera, feet: Vec3) {
-        let before = *camera;
-
-        // The designer may orbit and zoom while following, so the authored angle and distance are applied only at the
-        // start and when they are edited.
-        let authored = Camera::following(settings, feet.into());
-        match &self.last_follow_settings {
-            Some(last) if last.side_view == settings.side_view => {
-                if last.distance != settings.distance {
-                    camera.distance = authored.distance;
-                }
-            }
-            Some(_) | None => *camera = authored,
-        }
-        self.last_follow_settings = Some(settings.clone());
-
-        // The camera eases after the character, and so needs frames until it has settled.
-        camera.follow(settings, feet.into(), ctx.input(|input| input.stable_dt));
-        if *camera != before {
-            ctx.request_repaint();
-        }
+    /// Turns the camera to a side and makes it orthographic, or with `None` to the default angle in perspective.
+    pub fn look_from(&mut self, camera: &mut Camera, side: Option<ViewSide>) {
+        self.leave_game_view(camera);
+        let default = Camera::default();
+        camera.yaw = match side {
+            Some(ViewSide::Front | ViewSide::Top) => 0.0,
+            Some(ViewSide::Right) => 90.0,
+            None => default.yaw,
+        };
+        camera.pitch = match side {
+            Some(ViewSide::Front | ViewSide::Right) => 0.0,
+            Some(ViewSide::Top) => 90.0,
+            None => default.pitch,
+        };
+        camera.orthographic = side.is_some();
     }
 
     /// Moves the camera by just as much as a character has moved, so that one that is being edited stays in view.
@@ -141,37 +191,13 @@ fn feet_position(run: &RunView, name: &str) -> Option<Vec3> {
     Some(translation.into())
 }
 
-/// Orbits, pans and zooms the camera as the pointer asks. Panning stops the camera from following a character.
-pub fn navigate(camera: &mut Camera, response: &Response, view_state: &mut ViewState) {
-    let ctx = &response.ctx;
-    let drag = response.drag_delta();
-    if response.dragged_by(PointerButton::Primary) && !ctx.input(|input| input.modifiers.shift) {
-        camera.orbit(-drag.x * ORBIT_RATE, drag.y * ORBIT_RATE);
-    } else if response.dragged() {
-        view_state.followed_character = None;
-        let height = response.rect.height();
-        camera.pan(-drag.x / height, drag.y / height);
-    }
-
-    if response.hovered() {
-        let scroll_factor = ctx.input(|input| (-input.smooth_scroll_delta.y * ZOOM_RATE).exp());
-        let pinch_factor = ctx.input(|input| input.zoom_delta());
-        camera.zoom(scroll_factor / pinch_factor);
-    }
-}
-
-/// Turns the camera to a side and makes it orthographic, or with `None` to the default angle in perspective.
-pub fn look_from(camera: &mut Camera, side: Option<ViewSide>) {
-    let default = Camera::default();
-    camera.yaw = match side {
-        Some(ViewSide::Front | ViewSide::Top) => 0.0,
-        Some(ViewSide::Right) => 90.0,
-        None => default.yaw,
-    };
-    camera.pitch = match side {
-        Some(ViewSide::Front | ViewSide::Right) => 0.0,
-        Some(ViewSide::Top) => 90.0,
-        None => default.pitch,
-    };
-    camera.orthographic = side.is_some();
+/// Moves a camera aside and back, until it shows both where its eye was and what it looked at.
+fn step_back(camera: &mut Camera) {
+    let middle = Vec3::from(camera.target).midpoint(camera.eye().into());
+    let mut aside = Camera::default();
+    aside.target = middle.into();
+    aside.distance = (camera.distance * STEP_BACK_DISTANCE_SCALE).max(aside.distance);
+    aside.yaw = camera.yaw + STEP_BACK_YAW;
+    aside.pitch = STEP_BACK_PITCH;
+    *camera = aside;
 }

@@ -5,8 +5,10 @@
 
 mod bounds;
 mod camera_control;
+mod camera_guides;
 mod emitter_handles;
 mod figures;
+mod game_view;
 mod gizmo;
 mod notices;
 mod picking;
@@ -95,7 +97,7 @@ impl Viewport {
 
     /// Looks from a side with an orthographic camera, or with `None` from the default angle in perspective.
     pub fn look_from(&mut self, side: Option<ViewSide>) {
-        camera_control::look_from(&mut self.view.camera, side);
+        self.camera_control.look_from(&mut self.view.camera, side);
     }
 
     pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
@@ -107,6 +109,9 @@ impl Viewport {
 
         // Handles are projected through the camera that the picture was drawn with, so that they shake with it.
         let painter = ScenePainter::new(ui, &shaken_camera, rect);
+        if context.view_state.is_game_view {
+            game_view::show(&painter, context, rect);
+        }
         figures::show(&painter, context);
         emitter_handles::show(&painter, context);
         self.gizmo.show(&painter, context);
@@ -134,7 +139,7 @@ impl Viewport {
         let ray = pointer.map(|pointer| Ray::through(camera, rect, pointer));
         self.tools.update(context, response, ray);
         if !self.tools.is_holding() {
-            camera_control::navigate(camera, response, context.view_state);
+            self.camera_control.navigate(camera, response, context);
         }
     }
 
@@ -144,12 +149,16 @@ impl Viewport {
         self.view.blend = runs.solid.blend;
         self.view.pixels_per_point = ui.pixels_per_point();
         view_setup::update(&mut self.view, context, self.preview.as_ref());
-        self.camera_control
-            .follow_character(&mut self.view.camera, ui.ctx(), context, runs.solid);
+        let game_camera = self
+            .camera_control
+            .follow(&mut self.view.camera, context, runs.solid, rect.aspect_ratio());
+        self.view.lines.extend(camera_guides::lines(context, &self.view.camera));
 
-        // The shake goes on a copy, so that it does not build up in the designer's camera.
+        // The game's view has the shake in it. The free one is shaken as a copy, so that the shake does not build up.
         let mut view = self.view.clone();
-        view.camera = view.camera.shaken(runs.solid.frame.shake(runs.solid.blend));
+        if game_camera.is_none() {
+            view.camera = view.camera.shaken(runs.solid.frame.shake(runs.solid.blend));
+        }
 
         let size_in_pixels = rect.size() * ui.pixels_per_point();
         let texture = self.render_target.draw(&runs, &view, size_in_pixels);

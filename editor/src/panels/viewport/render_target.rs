@@ -14,7 +14,7 @@ const KEPT_TICKS: u64 = 300;
 /// The run and its ghost, as they are to be drawn.
 pub struct ShownRuns<'a> {
     pub solid: &'a RunView,
-    translucent: Option<&'a RunView>,
+    pub translucent: Option<&'a RunView>,
     version: RunsVersion,
 }
 

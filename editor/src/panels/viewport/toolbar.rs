@@ -2,13 +2,12 @@
 
 use eframe::egui::Ui;
 use egui_phosphor::regular as icons;
-use feelwright_params::ParamPath;
 use feelwright_render::{Camera, Overlay, View};
-use feelwright_runtime::{Command, FollowCamera, Scene};
+use feelwright_runtime::{Command, FollowCamera};
 
 use super::floating_row;
 use super::tools::Tools;
-use crate::document::{Edit, key};
+use crate::document::{Edit, ItemKind, key};
 use crate::ui::{Action, PanelContext, UiCommand, theme, widgets};
 use crate::util::text::sentence;
 
@@ -26,7 +25,7 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext, view: &mut View, tools: &mu
         if widgets::icon_button(ui, icons::CORNERS_OUT, &UiCommand::FrameScene.label()).clicked() {
             context.command(UiCommand::FrameScene);
         }
-        show_follow_toggles(ui, context);
+        show_camera_toggles(ui, context);
         show_viewer_toggle(ui, context, &view.camera);
         ui.label(theme::icon(icons::QUESTION).color(theme::colors().faint))
             .on_hover_text(HELP);
@@ -62,34 +61,28 @@ fn overlay_icon(overlay: Overlay) -> &'static str {
     }
 }
 
-/// The toggles that follow the character that was selected last, or else the scene's first.
-fn show_follow_toggles(ui: &mut Ui, context: &mut PanelContext) {
-    let scene = context.project.scene();
-    let character = context.selection.character().or(scene.characters.names().next());
-
-    let is_following = context.view_state.followed_character.is_some();
-    if widgets::icon_toggle(ui, icons::VIDEO_CAMERA, "Follow the character", is_following).clicked() {
-        context.view_state.followed_character = if is_following {
-            None
-        } else {
-            character.map(str::to_owned)
-        };
+/// The toggles for the game's camera, which a scene with no character lacks.
+fn show_camera_toggles(ui: &mut Ui, context: &mut PanelContext) {
+    if context.frame().camera(1.0).is_none() {
+        return;
     }
 
-    // The side view is a setting of the scene, so a preset that is opened alone does not offer it.
-    let is_whole_scene = context.project.root().is_empty();
-    if let Some(character) = character
-        && is_whole_scene
-    {
-        let is_side_view = scene.camera.side_view;
-        if widgets::icon_toggle(ui, icons::ARROWS_HORIZONTAL, "Follow it from the side", is_side_view).clicked() {
-            let field = ParamPath::new([key!(Scene.camera), key!(FollowCamera.side_view)]);
-            context.edit("Side view", Edit::set(field, &!is_side_view));
+    let is_game_view = context.view_state.is_game_view;
+    if widgets::icon_toggle(ui, icons::VIDEO_CAMERA, &UiCommand::GameView.label(), is_game_view).clicked() {
+        context.command(UiCommand::GameView);
+    }
+    let shows_guides = !context.view_state.hides_camera_guides;
+    if widgets::icon_toggle(ui, icons::FRAME_CORNERS, "Camera guides", shows_guides).clicked() {
+        context.view_state.hides_camera_guides = shows_guides;
+    }
 
-            // The change shows only while a character is followed.
-            if context.view_state.followed_character.is_none() {
-                context.view_state.followed_character = Some(character.to_owned());
-            }
+    // The side view is a setting of the camera, so any other preset that is opened alone does not offer it.
+    let field = ItemKind::Camera.slot().child(key!(FollowCamera.side_view));
+    if field.starts_with(context.project.root()) {
+        let is_side_view = context.project.scene().camera.side_view;
+        if widgets::icon_toggle(ui, icons::ARROWS_HORIZONTAL, "Follow it from the side", is_side_view).clicked() {
+            context.edit("Side view", Edit::set(field, &!is_side_view));
+            context.view_state.is_game_view = true;
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Trails: a dot where a character or a body is at each tick of the take, in this run and in the ghost's.
+//! Trails: a dot where a character, a body or the camera is at each tick of the take, in this run and the ghost's.
 
 use feelwright_params::ParamPath;
 use feelwright_render::Line;
@@ -23,11 +23,13 @@ pub fn dots(context: &PanelContext) -> Vec<Line> {
 
     if is_take && let Some(latest) = context.analyses.latest() {
         let items = items_to_trail(context, latest);
+        let shows_camera = context.selected(ItemKind::Camera).is_some() && !context.view_state.is_game_view;
         let mut add_trails = |analysis: &TakeAnalysis, color: [u8; 3]| {
             // A trail's first point is at the take's in mark.
             let cursor = context.frame().tick() as usize;
             let first_index = cursor.saturating_sub(analysis.inputs.take.start as usize + TICKS_AROUND_CURSOR);
-            for trail in items.iter().filter_map(|item| analysis.trail(item)) {
+            let camera_trail = shows_camera.then_some(&analysis.camera_trail[..]);
+            for trail in items.iter().filter_map(|item| analysis.trail(item)).chain(camera_trail) {
                 let near_cursor = trail.iter().skip(first_index).take(2 * TICKS_AROUND_CURSOR);
                 dots.extend(near_cursor.map(|point| Line::dot(*point, color, DOT_SIZE)));
             }

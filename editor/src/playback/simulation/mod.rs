@@ -10,7 +10,7 @@ use super::playback_frame::PlaybackFrame;
 use super::worker::Request;
 use super::worker_link::WorkerLink;
 use super::{Instrumentation, RunInputs};
-use crate::document::has_renamed_state;
+use crate::document::{has_renamed_state, played_values};
 use crate::util::Waker;
 
 /// A seek shows its progress once it has taken this many seconds, if it is still more than so many ticks away.
@@ -236,7 +236,7 @@ impl Simulation {
     /// Brings edited settings into the run, if the edit bears on it. Moving a node on a canvas does not.
     pub fn apply_edit(&mut self, settings: &Settings) {
         let take_has_changed = self.follow_kept_take(settings.scene());
-        if take_has_changed || settings.scene().simulated_values() != self.settings.scene().simulated_values() {
+        if take_has_changed || played_values(settings.scene()) != played_values(self.settings.scene()) {
             self.apply_settings(settings);
         }
     }

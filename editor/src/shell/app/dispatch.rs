@@ -125,10 +125,14 @@ impl App {
             UiCommand::Palette => self.palette = Some(CommandPalette::default()),
             UiCommand::FrameSelection => {
                 self.panels.viewport.frame_selection();
-                self.state.view_state_mut().followed_character = None;
+                self.state.view_state_mut().stop_following();
             }
             UiCommand::FrameScene => self.frame_scene(),
-            UiCommand::LookFrom(side) => self.panels.viewport.look_from(side),
+            UiCommand::GameView => self.state.view_state_mut().is_game_view ^= true,
+            UiCommand::LookFrom(side) => {
+                self.panels.viewport.look_from(side);
+                self.state.view_state_mut().is_game_view = false;
+            }
             UiCommand::SetLayout(preset) => self.layout = DockLayout::new(preset, self.preferences.get()),
             UiCommand::ResetLayout => self.layout.reset(self.preferences.get_mut()),
             UiCommand::SetTheme(theme) => {
@@ -301,7 +305,7 @@ impl App {
 
     pub(super) fn frame_scene(&mut self) {
         self.panels.viewport.frame_scene();
-        self.state.view_state_mut().followed_character = None;
+        self.state.view_state_mut().stop_following();
     }
 
     fn set_scale(&mut self, scale: f32) {

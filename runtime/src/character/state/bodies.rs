@@ -55,6 +55,7 @@ impl CharacterState {
         self.animator.apply(new.asset.machine());
         if let Some(root) = new_place {
             self.root = TickPair::steady(root);
+            self.teleports.increment();
         }
 
         // Remove or replace the bodies that no longer fit. Whatever is then missing is added at the end.

@@ -15,6 +15,7 @@ impl CharacterState {
     /// Puts the character somewhere, at rest and on its feet. Nothing is swept or interpolated on the way.
     pub fn place(&mut self, character: CharacterRef, root: RootTransform, context: &mut StepContext) {
         self.root = TickPair::steady(root);
+        self.teleports.increment();
         self.host = HostState::default();
 
         // New bodies have no contacts and no velocity, so nothing is left of the old place.

@@ -35,6 +35,7 @@ use super::root_transform::RootTransform;
 use super::settings::Character;
 use super::signals::SentSignals;
 use super::sparse_list::SparseList;
+use super::teleport_count::TeleportCount;
 use super::tick_pair::TickPair;
 
 /// All of a character that carries over a tick.
@@ -42,6 +43,7 @@ use super::tick_pair::TickPair;
 pub(crate) struct CharacterState {
     animator: Animator,
     root: TickPair<RootTransform>,
+    teleports: TeleportCount,
     input: InputState,
     /// `None` if the controller is not enabled, and while the ragdoll carries the character.
     controller: Option<ControllerState>,
@@ -58,6 +60,7 @@ impl CharacterState {
         let mut state = Self {
             animator: Animator::new(character.asset.machine()),
             root: TickPair::steady(root),
+            teleports: TeleportCount::default(),
             input: InputState::default(),
             controller: None,
             ragdoll: RagdollState::default(),
@@ -77,6 +80,10 @@ impl CharacterState {
     /// Where the character stands at the current tick.
     pub fn root(&self) -> RootTransform {
         self.root.current
+    }
+
+    pub fn teleports(&self) -> TeleportCount {
+        self.teleports
     }
 
     pub fn controller(&self) -> Option<&ControllerState> {

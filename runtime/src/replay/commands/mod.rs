@@ -12,6 +12,7 @@
 //! ```
 
 mod bodies;
+mod camera;
 mod characters;
 mod effects;
 mod reactions;
@@ -19,6 +20,7 @@ mod saves;
 mod values;
 
 pub use bodies::{AttachBody, DetachBody, PlaceBody};
+pub use camera::{FollowCharacter, OrbitCamera};
 pub use characters::{HostMove, HostRelease, Launch, PlaceCharacter, Press, RemoveCharacter, SpawnCharacter};
 pub use effects::{AttachPlaying, MovePlaying, StartEffect, StopPlaying};
 pub use reactions::{HitStop, Raise, Shake};
@@ -50,4 +52,5 @@ into_commands!(
 into_commands!(PlaceBody, AttachBody, DetachBody);
 into_commands!(StartEffect, MovePlaying, AttachPlaying, StopPlaying);
 into_commands!(HitStop, Shake, Raise);
+into_commands!(OrbitCamera, FollowCharacter);
 into_commands!(Set, Restore, Reload, Load);

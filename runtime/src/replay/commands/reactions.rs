@@ -31,6 +31,12 @@ pub struct Shake {
     /// How fast the camera shakes.
     #[param(default = 14.0, unit = "Hz", range = 0.0..=1000.0)]
     pub frequency: f32,
+    /// The direction in the world in which the camera moves first. With none, it moves all over the picture.
+    #[param(range = -1e6..=1e6)]
+    pub direction: Option<[f32; 3]>,
+    /// How far the camera pitches, yaws and rolls at the start of the shake.
+    #[param(unit = "°", range = -90.0..=90.0)]
+    pub rotation: [f32; 3],
 }
 
 impl Shake {

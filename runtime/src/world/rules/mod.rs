@@ -8,12 +8,13 @@ mod character_index;
 mod push;
 mod triggers;
 
-use feelwright_math::Quat;
+use feelwright_math::{Quat, Vec3};
 
 use self::character_index::CharacterIndex;
 use self::push::Push;
 use self::triggers::{TriggerMatch, TriggerMatcher};
 use super::World;
+use super::camera::ShakeRequest;
 use super::effects::rotation_from_up;
 use super::event::Event;
 use crate::character::RigidTransform;
@@ -105,6 +106,13 @@ impl World {
                 frequency,
             } => {
                 self.state.shake.start(size * strength, frequency, duration);
+            }
+            RuleAction::DirectedShake(ref shake) => {
+                let character = matched.character.and_then(|handle| self.state.characters.get(handle));
+                let facing = character.map(|entry| entry.item.state.root().forward());
+                let direction = matched.normal.or(facing).unwrap_or(Vec3::Y);
+                self.camera_system()
+                    .shake(&ShakeRequest::of_rule(shake, direction, strength));
             }
         }
     }

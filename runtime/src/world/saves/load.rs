@@ -49,6 +49,7 @@ impl Loading {
             saved.motion.apply(&mut world.physics, handle);
         }
         world.state.effects.note_teleport();
+        world.camera_system().catch_up();
         world.state.mechanics.load(&save.mechanics, &mut misfits);
 
         // The clocks keep their times under another tick rate.

@@ -32,6 +32,7 @@ impl World {
     pub(super) fn replace_with_save(&mut self, save: &SaveGame) -> Result<Vec<Finding>, CommandError> {
         let (mut loaded, misfits) = Self::from_save(&self.source.authored, save)?;
         loaded.state.ticks.set_total(self.state.ticks.total());
+        loaded.state.camera.count_cut_from(&self.state.camera);
         loaded.recorder = std::mem::take(&mut self.recorder);
         *self = loaded;
         Ok(misfits)

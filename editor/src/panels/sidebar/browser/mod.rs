@@ -196,6 +196,7 @@ fn file_button(ui: &mut Ui, context: &PanelContext, icon: &str, file: &Path) -> 
 fn file_icon(file: &ListedFile) -> &'static str {
     let kind = match file.kind {
         Some(PresetKind::Scene) => ItemKind::Scene,
+        Some(PresetKind::Camera) => ItemKind::Camera,
         Some(PresetKind::Solver) => ItemKind::Solver,
         Some(PresetKind::Material) => ItemKind::Material,
         Some(PresetKind::Effect) => ItemKind::Effect,

@@ -171,7 +171,10 @@ impl<'a> Contents<'a> {
     fn of(path: &ParamPath, value: &'a Value) -> Self {
         let kind = ItemKind::at(path);
 
-        // An effect holds only emitters, and a ragdoll only limbs, so these need no heading.
+        // An effect holds only emitters, a ragdoll only limbs and a camera only zones, so these need no heading.
+        if kind == ItemKind::Camera {
+            return Self::of_inner_list(path, value, ItemKind::CameraZone);
+        }
         if kind == ItemKind::Effect {
             return Self::of_inner_list(path, value, ItemKind::Emitter);
         }

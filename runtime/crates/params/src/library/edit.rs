@@ -50,7 +50,7 @@ impl Library {
         Ok(())
     }
 
-    /// Adds an entry to a map, which inherits all its values from `preset`.
+    /// Makes a slot, or a new entry of a map, inherit all its values from `preset`.
     pub fn link(
         &mut self,
         file: &Path,
@@ -58,14 +58,9 @@ impl Library {
         path: &ParamPath,
         preset: &Path,
     ) -> Result<(), Problem> {
-        // Add a blank entry first, which also writes any of its ancestors that the file leaves out.
-        let root_value = self.load(file, record)?.value;
-        let Some((_, kind)) = record.describe(&root_value, path) else {
-            return Err(nothing_at(file, path));
-        };
-        self.set(file, record, path, &kind.blank())?;
+        self.write_blank_if_absent(file, record, path)?;
 
-        // Then replace its text with the reference.
+        // Replace the entry's text with the reference.
         let Location { document, path, .. } = self.locate(file, record, path)?;
         let entry = document.root().get(&path).ok_or_else(|| nothing_at(file, &path))?;
         let reference = format_reference(document.path(), preset);
@@ -73,6 +68,29 @@ impl Library {
         patch.replace(&entry.span, format!("(from: {reference})"));
 
         self.insert(patch.apply()?);
+        Ok(())
+    }
+
+    /// Writes a blank value at a path that its file leaves out, along with any of its ancestors that the file leaves out.
+    fn write_blank_if_absent(&mut self, file: &Path, record: &'static Record, path: &ParamPath) -> Result<(), Problem> {
+        let Location { document, record, path } = self.locate(file, record, path)?;
+        let root_value = self.load(document.path(), record)?.value;
+        let Some((_, kind)) = record.describe(&root_value, &path) else {
+            return Err(nothing_at(file, &path));
+        };
+
+        let deepest = document.root().deepest(&path);
+        if deepest.depth < path.len() {
+            let insertion = Insertion {
+                root_value: &root_value,
+                path: &path,
+                kind,
+                value: &kind.blank(),
+            };
+            let mut patch = Patch::new(&document);
+            insertion.add_to(deepest, &mut patch)?;
+            self.insert(patch.apply()?);
+        }
         Ok(())
     }
 

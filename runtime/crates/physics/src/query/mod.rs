@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 pub(crate) use self::index::{QueryIndex, SweptSphere};
 use crate::body::{BodyState, Slot};
 use crate::collide::{self, CAST_TOLERANCE, Collider, PosedCollider, Separation, TimeOfImpact};
-use crate::{Blueprint, BodyHandle, BodyKind, Mask, Pose, Shape, World};
+use crate::{Blueprint, Body, BodyHandle, BodyKind, Mask, Pose, Shape, World};
 
 /// An overlap test allocates no memory unless the bounding spheres of more bodies than this are within its reach.
 const INLINE_CANDIDATES: usize = 128;
@@ -175,12 +175,24 @@ impl World {
     /// Finds the first body on the way from `origin` to `origin + travel`.
     #[doc(alias = "raycast")]
     pub fn cast_ray(&self, origin: [f32; 3], travel: [f32; 3], filter: &Filter) -> Option<Hit> {
+        self.cast_ray_where(origin, travel, filter, |_, _| true)
+    }
+
+    /// Casts a ray that goes through each body whose hit `stops` turns down.
+    #[doc(hidden)]
+    pub fn cast_ray_where(
+        &self,
+        origin: [f32; 3],
+        travel: [f32; 3],
+        filter: &Filter,
+        stops: impl Fn(&Body, &Hit) -> bool,
+    ) -> Option<Hit> {
         let ray = SweptSphere {
             centre: origin.into(),
             radius: 0.0,
             displacement: travel.into(),
         };
-        self.first_hit(ray, filter, |body| {
+        self.first_hit(ray, filter, stops, |body| {
             collide::cast_ray(body, ray.centre, ray.displacement)
         })
     }
@@ -188,9 +200,22 @@ impl World {
     /// Casts a shape: finds the first body that it would touch if it moved by `travel` without rotating.
     #[doc(alias = "cast_shape", alias = "shape_cast")]
     pub fn sweep(&self, probe: &QueryShape, pose: Pose, travel: [f32; 3], filter: &Filter) -> Option<Hit> {
+        self.sweep_where(probe, pose, travel, filter, |_, _| true)
+    }
+
+    /// Casts a shape that goes through each body whose hit `stops` turns down.
+    #[doc(hidden)]
+    pub fn sweep_where(
+        &self,
+        probe: &QueryShape,
+        pose: Pose,
+        travel: [f32; 3],
+        filter: &Filter,
+        stops: impl Fn(&Body, &Hit) -> bool,
+    ) -> Option<Hit> {
         let shape = probe.0.with_origin_at(pose);
         let bounds = SweptSphere::around(shape, travel.into());
-        self.first_hit(bounds, filter, |body| {
+        self.first_hit(bounds, filter, stops, |body| {
             collide::cast_collider(body, shape, travel.into())
         })
     }
@@ -237,13 +262,17 @@ impl World {
         fastest
     }
 
-    /// Runs a cast against each candidate, and keeps the earliest impact. The lower slot wins a tie.
+    /// Runs a cast against each candidate, and keeps the earliest impact that `stops` it. The lower slot wins a tie.
     fn first_hit(
         &self,
         bounds: SweptSphere,
         filter: &Filter,
+        stops: impl Fn(&Body, &Hit) -> bool,
         cast: impl Fn(PosedCollider) -> Option<TimeOfImpact>,
     ) -> Option<Hit> {
+        let length = bounds.displacement.length();
+        let hit_of = |body, impact: TimeOfImpact| Hit::new(body, impact.separation, impact.fraction * length);
+
         let mut first: Option<(BodyHandle, TimeOfImpact)> = None;
         self.visit_candidates(bounds, filter, |handle, body| {
             let Some(impact) = cast(filter.lookahead.posed(body)) else {
@@ -253,14 +282,12 @@ impl World {
                 let order = impact.fraction.total_cmp(&kept.fraction);
                 order.then(handle.cmp(&kept_handle)).is_lt()
             });
-            if is_first {
+            if is_first && stops(&body.blueprint.authored, &hit_of(handle, impact)) {
                 first = Some((handle, impact));
             }
         });
 
-        let (body, impact) = first?;
-        let distance = impact.fraction * bounds.displacement.length();
-        Some(Hit::new(body, impact.separation, distance))
+        first.map(|(body, impact)| hit_of(body, impact))
     }
 
     /// Calls `visit` with each body that a query may touch and that its filter accepts, in no order.
