@@ -1,6 +1,6 @@
 //! Feelwright's mannequin, a skinned and animated glTF figure.
 
-/// The mannequin as a binary glTF file: one mesh, one skin and thirteen clips.
+/// The mannequin as a binary glTF file: one mesh, one skin and 28 clips.
 ///
 /// The figure is 1.8 m tall and bound in an A-pose, in metres with Y up. It faces +Z with its left at +X and its soles
 /// at y = 0. It is coloured by vertex colours on a white material.
@@ -20,12 +20,30 @@
 /// | `Aim`         | 3.2 s    | Looped | Holds a pistol in both hands along +Z                 |
 /// | `Hit`         | 0.5 s    | Once   | Flinches backwards from the waist up                  |
 /// | `Roll`        | 1.1 s    | Once   | Rolls 2.4 m along +Z                                  |
+/// | `Sprint`      | 0.55 s   | Looped | 7.0 m/s along +Z                                      |
+/// | `RunLeft`     | 0.7 s    | Looped | 4.0 m/s along +X                                      |
+/// | `RunRight`    | 0.7 s    | Looped | 4.0 m/s along -X                                      |
+/// | `RunBack`     | 0.6 s    | Looped | 4.0 m/s along -Z                                      |
+/// | `CrouchIdle`  | 2.4 s    | Looped | Crouches, under 1.2 m tall                            |
+/// | `CrouchWalk`  | 0.8 s    | Looped | 1.5 m/s along +Z, under 1.2 m tall                    |
+/// | `AirJump`     | 0.55 s   | Once   | A front flip, from `Fall` to `Fall`                   |
+/// | `Dash`        | 0.4 s    | Looped | Lunges along +Z, just off the ground                  |
+/// | `WallSlide`   | 0.6 s    | Looped | Drags its hands and feet on a wall at z = 0.31 m      |
+/// | `WallJump`    | 0.5 s    | Once   | Kicks off a wall at z = -0.31 m, and ends in `Fall`   |
+/// | `LedgeHang`   | 2 s      | Looped | Hangs from an edge at y = 1.9 m and z = 0.31 m        |
+/// | `Mantle`      | 0.5 s    | Once   | `LedgeHang` to `Idle`                                 |
+/// | `PoundWindUp` | 0.2 s    | Once   | `Fall` to `PoundDive`                                 |
+/// | `PoundDive`   | 0.4 s    | Looped | Drops feet first, with the right fist drawn back      |
+/// | `PoundLand`   | 0.6 s    | Once   | `PoundDive` to `Idle`; the fist strikes at 0.09 s     |
 ///
 /// The gaits play in place: the feet do not slide when the figure is moved at the listed velocity. Each gait lands the
 /// left foot at phase 0 and the right at phase 0.5, so they blend in phase.
 ///
 /// `Attack`, `Hit` and `Roll` begin and end on the first frame of `Idle`. Only `Roll` has root motion: the joint `root`
 /// carries its travel, and the joint `hips` its rotation.
+///
+/// `Mantle` keeps its hands and its left foot still on the ledge when the figure is raised by 1.9 m over the first 65%
+/// of the clip, and moved 0.45 m along +Z over the rest, each by smoothstep.
 ///
 /// Regenerate the file with `cargo run -p feelwright-assets --example mannequin`.
 pub static MANNEQUIN: &[u8] = include_bytes!("../mannequin.glb");

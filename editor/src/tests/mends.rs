@@ -300,7 +300,7 @@ fn characters_that_share_a_preset_have_one_problem_and_one_mend() {
 #[test]
 fn a_mend_during_a_take_pins_no_ghost_of_the_placeholder() {
     let scene = SCENE.replace("crowds:", r#"takes: {"take": (tick_rate: 60, end: 60)}, crowds:"#);
-    let folder = Folder::new(&scene, &Export::new().remove_clip("Walk"));
+    let folder = Folder::new(&scene, &Export::new().remove_clip("Walk").remove_clip("CrouchWalk"));
     let mut designer = folder.open();
     show_problems(&mut designer);
 
@@ -313,7 +313,7 @@ fn a_mend_during_a_take_pins_no_ghost_of_the_placeholder() {
 
 #[test]
 fn a_clip_that_is_relinked_to_one_in_use_keeps_its_own_settings() {
-    let (mut designer, _folder) = opened_with(&Export::new().remove_clip("Walk"));
+    let (mut designer, _folder) = opened_with(&Export::new().remove_clip("Walk").remove_clip("CrouchWalk"));
 
     designer.click("Relink Walk to Idle").assert_no_problems();
 

@@ -78,17 +78,20 @@ impl ForwardGait {
     pub fn pose(&self, phase: f64) -> Pose {
         let mut pose = self.trunk.pose(phase);
         for side in Side::BOTH {
-            let phase = limb_phase(side, phase);
-            let left_foot = self.left_foot(phase);
-            let foot = FootTarget {
-                ankle: side.point(left_foot.ankle),
-                heading: side.sign() * left_foot.heading,
-                ..left_foot
-            };
-            pose.solve_leg(side, &foot);
-            pose.set_arm(side, &self.arm.angles(phase));
+            pose.solve_leg(side, &self.foot(side, phase));
+            pose.set_arm(side, &self.arm.angles(limb_phase(side, phase)));
         }
         pose
+    }
+
+    /// Where one foot is at a phase of the cycle.
+    pub fn foot(&self, side: Side, phase: f64) -> FootTarget {
+        let left_foot = self.left_foot(limb_phase(side, phase));
+        FootTarget {
+            ankle: side.point(left_foot.ankle),
+            heading: side.sign() * left_foot.heading,
+            ..left_foot
+        }
     }
 
     fn left_hip(&self, phase: f64) -> DVec3 {

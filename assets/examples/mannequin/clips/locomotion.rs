@@ -136,6 +136,73 @@ pub const RUN: ForwardGait = ForwardGait {
     },
 };
 
+/// A sprint. Beside the run, it leans further, lifts its knees higher and spends less time on the ground.
+pub const SPRINT: ForwardGait = ForwardGait {
+    duration: 0.55,
+    velocity: dvec3(0.0, 0.0, 7.0),
+    stance: Stance {
+        footprint: dvec3(0.06, 0.0, 0.25),
+        toe_out: 3.0,
+        strike_pitch: 3.0,
+        foot_flat: 0.04,
+        heel_off: 0.05,
+        toe_off: 0.225,
+        push_pitch: 62.0,
+        push_toe_bend: 38.0,
+    },
+    swing: &[
+        SwingKey {
+            phase: 0.35,
+            thigh: -28.0,
+            knee: 52.0,
+            foot_pitch: 110.0,
+            toe_bend: 6.0,
+        },
+        SwingKey {
+            phase: 0.55,
+            thigh: 14.0,
+            knee: 128.0,
+            foot_pitch: 128.0,
+            toe_bend: 0.0,
+        },
+        SwingKey {
+            phase: 0.74,
+            thigh: 66.0,
+            knee: 102.0,
+            foot_pitch: 36.0,
+            toe_bend: 2.0,
+        },
+        SwingKey {
+            phase: 0.9,
+            thigh: 50.0,
+            knee: 38.0,
+            foot_pitch: -8.0,
+            toe_bend: 5.0,
+        },
+    ],
+    landing_speed_share: 0.5,
+    trunk: TrunkCycle {
+        bob: oscillation(-0.056, 0.026, 0.355),
+        sway: oscillation(0.0, 0.007, 0.13),
+        hips_pitch: 15.0,
+        hips_yaw: oscillation(0.0, -9.0, 0.82),
+        hips_roll: oscillation(0.0, 3.5, 0.1),
+        lean: oscillation(23.0, 1.8, 0.13),
+        chest_yaw: oscillation(0.0, 15.0, 0.8),
+        chest_roll: oscillation(0.0, -1.5, 0.12),
+        head_pitch: 8.0,
+    },
+    arm: ArmCycle {
+        reach: oscillation(0.0, 8.0, 0.29),
+        swing: oscillation(10.0, 58.0, 0.29),
+        spread: oscillation(14.0, -3.0, 0.29),
+        twist: oscillation(7.0, 6.0, 0.31),
+        elbow: oscillation(88.0, 20.0, 0.34),
+        wrist: oscillation(0.0, 7.0, 0.42),
+        pronation: 5.0,
+    },
+};
+
 /// A sidestep towards +X. The hips turn into the travel while the chest stays to the front, and the right leg crosses
 /// ahead of the left.
 pub const STRAFE: DirectionalGait = DirectionalGait {

@@ -1,24 +1,35 @@
 //! Lists the animation clips, and bakes each to evenly spaced keys.
 
 mod aim;
+mod air_jump;
 pub mod attack;
+pub mod crouch;
+mod dash;
 pub mod directional_gait;
 mod forward_gait;
 pub mod forward_roll;
 mod gait_cycle;
+pub mod ground_pound;
 mod hit;
 mod idle;
 pub mod jump;
+pub mod ledge;
 pub mod locomotion;
+pub mod strafing_run;
+pub mod wall;
 
 use crate::figure::Figure;
 use crate::posing::pose::Pose;
 use crate::posing::timeline::Timeline;
-use locomotion::{BACKPEDAL, RUN, STRAFE, WALK};
+use locomotion::{BACKPEDAL, RUN, SPRINT, STRAFE, WALK};
+use strafing_run::REVERSED_RUN;
 
 /// The number of intervals between keys in a looped clip: 76 a second in the walk and 114 in the run. Every heel strike
 /// and toe-off falls on a key.
 const INTERVALS_PER_LOOP: u32 = 80;
+
+/// The same for the sprint. Its planted foot moves so fast that it would sink between fewer keys.
+const SPRINT_INTERVALS: u32 = 120;
 
 /// The number of keys a second in a clip that plays once. Every authored posture falls on a key, and between keys a
 /// planted foot sinks by under half a millimetre.
@@ -40,6 +51,21 @@ pub enum ClipId {
     Aim,
     Hit,
     Roll,
+    Sprint,
+    RunLeft,
+    RunRight,
+    RunBack,
+    CrouchIdle,
+    CrouchWalk,
+    AirJump,
+    Dash,
+    WallSlide,
+    WallJump,
+    LedgeHang,
+    Mantle,
+    PoundWindUp,
+    PoundDive,
+    PoundLand,
 }
 
 /// One key of a baked clip.
@@ -70,7 +96,7 @@ impl Clip {
 
 impl ClipId {
     /// Every clip, in the order of the variants and of the file's animations.
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 28] = [
         Self::Idle,
         Self::Walk,
         Self::Run,
@@ -84,6 +110,21 @@ impl ClipId {
         Self::Aim,
         Self::Hit,
         Self::Roll,
+        Self::Sprint,
+        Self::RunLeft,
+        Self::RunRight,
+        Self::RunBack,
+        Self::CrouchIdle,
+        Self::CrouchWalk,
+        Self::AirJump,
+        Self::Dash,
+        Self::WallSlide,
+        Self::WallJump,
+        Self::LedgeHang,
+        Self::Mantle,
+        Self::PoundWindUp,
+        Self::PoundDive,
+        Self::PoundLand,
     ];
 
     /// Bakes the clip. The roll needs `figure`, whose surface it rests on the ground.
@@ -103,6 +144,23 @@ impl ClipId {
             Self::Aim => bake_loop(idle::DURATION, aim::pose),
             Self::Hit => bake_timeline(&hit::timeline()),
             Self::Roll => forward_roll::bake(figure, one_shot_key_times(forward_roll::DURATION)),
+            Self::Sprint => bake_loop_in(SPRINT_INTERVALS, SPRINT.duration, |phase| SPRINT.pose(phase)),
+            Self::RunLeft => bake_loop(RUN.duration, strafing_run::leftward),
+            Self::RunRight => bake_loop(RUN.duration, |phase| {
+                strafing_run::leftward((phase + 0.5).fract()).mirrored()
+            }),
+            Self::RunBack => bake_loop(REVERSED_RUN.duration, strafing_run::backward),
+            Self::CrouchIdle => bake_loop(crouch::IDLE_DURATION, |phase| crouch::idle(phase).to_pose()),
+            Self::CrouchWalk => bake_loop(crouch::WALK.duration, crouch::walk),
+            Self::AirJump => bake_one_shot(air_jump::DURATION, air_jump::pose),
+            Self::Dash => bake_loop(dash::DURATION, |phase| dash::posture(phase).to_pose()),
+            Self::WallSlide => bake_loop(wall::SLIDE_DURATION, wall::slide),
+            Self::WallJump => bake_timeline(&wall::kick_off()),
+            Self::LedgeHang => bake_loop(ledge::HANG_DURATION, ledge::hang),
+            Self::Mantle => bake_one_shot(ledge::MANTLE_DURATION, ledge::mantle),
+            Self::PoundWindUp => bake_timeline(&ground_pound::wind_up()),
+            Self::PoundDive => bake_loop(ground_pound::DIVE_DURATION, |phase| ground_pound::dive(phase).to_pose()),
+            Self::PoundLand => bake_timeline(&ground_pound::landing()),
         };
         Clip {
             name: format!("{self:?}"),
@@ -113,23 +171,32 @@ impl ClipId {
 
 /// Samples a cycle from phase 0 to phase 1.
 fn bake_loop(duration: f64, pose_at_phase: impl Fn(f64) -> Pose) -> Vec<PoseKey> {
+    bake_loop_in(INTERVALS_PER_LOOP, duration, pose_at_phase)
+}
+
+fn bake_loop_in(intervals: u32, duration: f64, pose_at_phase: impl Fn(f64) -> Pose) -> Vec<PoseKey> {
     let bake_key = |index: u32| {
-        let phase = f64::from(index) / f64::from(INTERVALS_PER_LOOP);
+        let phase = f64::from(index) / f64::from(intervals);
         // The last key wraps to phase 0, so that it repeats the first exactly.
         PoseKey {
             time: phase * duration,
             pose: pose_at_phase(phase.fract()),
         }
     };
-    (0..=INTERVALS_PER_LOOP).map(bake_key).collect()
+    (0..=intervals).map(bake_key).collect()
 }
 
 fn bake_timeline(timeline: &Timeline) -> Vec<PoseKey> {
+    bake_one_shot(timeline.duration(), |time| timeline.sample(time).to_pose())
+}
+
+/// Samples a clip that plays once.
+fn bake_one_shot(duration: f64, pose_at_time: impl Fn(f64) -> Pose) -> Vec<PoseKey> {
     let bake_key = |time| PoseKey {
         time,
-        pose: timeline.sample(time).to_pose(),
+        pose: pose_at_time(time),
     };
-    one_shot_key_times(timeline.duration()).map(bake_key).collect()
+    one_shot_key_times(duration).map(bake_key).collect()
 }
 
 fn one_shot_key_times(duration: f64) -> impl Iterator<Item = f64> {

@@ -4,6 +4,7 @@
 //! like the controls of a rig, and is solved into a pose. A [`timeline::Timeline`] interpolates postures.
 
 pub mod foot;
+pub mod hand;
 pub mod pose;
 pub mod posture;
 pub mod timeline;

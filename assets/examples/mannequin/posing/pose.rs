@@ -77,6 +77,13 @@ impl Pose {
         }
     }
 
+    /// The same pose, turned as one rigid body about a point in model space.
+    pub fn turned_about(mut self, pivot: DVec3, turn: DQuat) -> Self {
+        self.hips = pivot + turn * (self.hips - pivot);
+        self.rotations[Hips] = turn * self.rotations[Hips];
+        self
+    }
+
     /// Gives the chest and the head orientations in model space. The spine and the neck each take half of the turn.
     pub fn set_chest_and_head(&mut self, chest: DQuat, head: DQuat) {
         self.set_orientation(Spine, self.orientation(Hips).lerp(chest, 0.5));
@@ -112,6 +119,11 @@ impl Pose {
     ///
     /// Panics if the wrist is out of reach.
     pub fn solve_arm(&mut self, side: Side, wrist: DVec3, hand: DQuat) {
+        self.solve_arm_with_pole(side, wrist, hand, roll(ELBOW_POLE_ANGLE) * DVec3::NEG_Y);
+    }
+
+    /// Poses an arm as [`Self::solve_arm`] does, with the elbow towards `pole`, which is given as for a left arm.
+    pub fn solve_arm_with_pole(&mut self, side: Side, wrist: DVec3, hand: DQuat, pole: DVec3) {
         // Solve for a left arm, and mirror the result.
         let to_wrist = side.point(wrist - self.position(UpperArm(side)));
         let (direction, distance) = to_wrist.normalize_and_length();
@@ -120,7 +132,6 @@ impl Pose {
             "the wrist at {wrist} is out of reach"
         );
 
-        let pole = roll(ELBOW_POLE_ANGLE) * DVec3::NEG_Y;
         let bend_direction = pole.reject_from_normalized(direction).normalize();
         let elbow = MiddleJoint::solve(distance, square(UPPER_ARM_LENGTH), square(FOREARM_LENGTH));
         let to_elbow = direction * elbow.along + bend_direction * elbow.across;

@@ -81,6 +81,16 @@ impl FootPlacement {
         }
     }
 
+    /// A foot with no ground under it, whose toes stay straight.
+    pub const fn in_air(footprint: DVec3, heading: f64, pitch: f64) -> Self {
+        Self {
+            footprint,
+            heading,
+            pitch,
+            toe_share: 0.0,
+        }
+    }
+
     /// The same foot with its heel raised.
     pub const fn on_toes(self, pitch: f64) -> Self {
         Self { pitch, ..self }

@@ -66,6 +66,16 @@ fn cycles_loop_without_a_seam_or_a_snap() {
         (Backpedal, 2.0),
         (Fall, 0.1),
         (Aim, 0.1),
+        (Sprint, 4.0),
+        (RunLeft, 4.0),
+        (RunRight, 4.0),
+        (RunBack, 4.0),
+        (CrouchIdle, 0.1),
+        (CrouchWalk, 2.0),
+        (Dash, 0.1),
+        (WallSlide, 0.1),
+        (LedgeHang, 0.1),
+        (PoundDive, 0.1),
     ] {
         let mut poses: Vec<_> = clip(id).poses().collect();
         let first = poses[0];
@@ -96,6 +106,10 @@ fn one_shots_start_and_end_on_the_loops_they_join() {
         [Idle, Attack, Idle],
         [Idle, Hit, Idle],
         [Idle, Roll, Idle],
+        [Fall, AirJump, Fall],
+        [LedgeHang, Mantle, Idle],
+        [Fall, PoundWindUp, PoundDive],
+        [PoundDive, PoundLand, Idle],
     ] {
         let keys = &clip(one_shot).keys;
         let first = &keys[0].pose;
@@ -104,6 +118,10 @@ fn one_shots_start_and_end_on_the_loops_they_join() {
         assert_same_pose(first, &clip(from).keys[0].pose, &format!("{one_shot:?} from {from:?}"));
         assert_same_pose(last, &clip(to).keys[0].pose, &format!("{one_shot:?} to {to:?}"));
     }
+
+    // The wall jump starts with a turn away from the wall, so only its end joins a loop.
+    let last = clip(WallJump).poses().last().unwrap();
+    assert_same_pose(last, &clip(Fall).keys[0].pose, "WallJump to Fall");
 }
 
 #[test]

@@ -5,8 +5,9 @@ use glam::DVec3;
 use super::{FIGURE, clip, play};
 use crate::clips::ClipId::{self, *};
 use crate::clips::directional_gait::LIFT_OFF_PHASE;
-use crate::clips::locomotion::{BACKPEDAL, RUN, STRAFE, WALK};
-use crate::clips::{forward_roll, jump};
+use crate::clips::locomotion::{BACKPEDAL, RUN, SPRINT, STRAFE, WALK};
+use crate::clips::strafing_run::REVERSED_RUN;
+use crate::clips::{crouch, forward_roll, ground_pound, jump};
 use crate::figure::SkinnedVertex;
 use crate::figure::skinning::{ground_clearance, skin};
 use crate::skeleton::Side;
@@ -77,6 +78,16 @@ fn the_stance_foot_stays_planted() {
         (StrafeLeft, STRAFE.duration, LIFT_OFF_PHASE, DVec3::X * 1.4),
         (StrafeRight, STRAFE.duration, LIFT_OFF_PHASE, DVec3::NEG_X * 1.4),
         (Backpedal, BACKPEDAL.duration, LIFT_OFF_PHASE, DVec3::NEG_Z * 1.4),
+        (Sprint, SPRINT.duration, SPRINT.stance.toe_off, DVec3::Z * 7.0),
+        (RunLeft, RUN.duration, RUN.stance.toe_off, DVec3::X * 4.0),
+        (RunRight, RUN.duration, RUN.stance.toe_off, DVec3::NEG_X * 4.0),
+        (
+            RunBack,
+            REVERSED_RUN.duration,
+            REVERSED_RUN.stance.toe_off,
+            DVec3::NEG_Z * 4.0,
+        ),
+        (CrouchWalk, crouch::WALK.duration, LIFT_OFF_PHASE, DVec3::Z * 1.5),
     ] {
         for (side, landing_phase) in [(Side::Left, 0.0), (Side::Right, 0.5)] {
             // Count time from this foot's landing, since its stance may wrap around the end of the loop.
@@ -97,7 +108,7 @@ fn the_stance_foot_stays_planted() {
 
 #[test]
 fn standing_feet_are_fixed() {
-    for id in [Idle, Aim, Hit, Attack] {
+    for id in [Idle, Aim, Hit, Attack, CrouchIdle] {
         for side in Side::BOTH {
             let slide = slide_distance(&sole_samples(id, side), DVec3::ZERO);
             assert!(slide < 0.0001, "{id:?}, {side:?}: slides {slide} m");
@@ -110,6 +121,7 @@ fn feet_stay_planted_around_a_jump_and_a_roll() {
     for (id, planted_times) in [
         (Jump, 0.0..=jump::LIFT_OFF_TIME),
         (Land, jump::TOUCHDOWN_TIME..=f64::MAX),
+        (PoundLand, ground_pound::TOUCHDOWN_TIME..=f64::MAX),
         (Roll, 0.0..=forward_roll::DIVE_TIME),
         (Roll, forward_roll::TOUCHDOWN_TIME..=f64::MAX),
     ] {

@@ -7,6 +7,7 @@ mod clips;
 mod feet;
 mod figure;
 mod legs;
+mod moves;
 
 use std::sync::LazyLock;
 
