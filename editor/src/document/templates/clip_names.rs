@@ -3,7 +3,9 @@
 pub const IDLE: &[&str] = &["idle", "stand", "survey"];
 
 /// Clips that play once, unless their names also say that they loop.
-const ONE_SHOTS: &[&str] = &["jump", "land", "attack", "punch", "hit", "hurt", "roll", "death", "die"];
+const ONE_SHOTS: &[&str] = &[
+    "jump", "land", "attack", "punch", "hit", "hurt", "roll", "death", "die", "dodge", "mantle",
+];
 
 /// Words that make a clip a special case of what is sought, as in "Walk_Back" or "Run_Jump".
 const QUALIFIERS: &[&str] = &[
@@ -32,6 +34,16 @@ pub fn best_match<'a>(clips: &[&'a str], keywords: &[&str]) -> Option<&'a str> {
     let ranked = clips.iter().filter_map(|clip| Some((*clip, rank(clip, keywords)?)));
     let (clip, _) = ranked.min_by(|(_, a), (_, b)| a.cmp(b))?;
     Some(clip)
+}
+
+/// The clips that mention any of some keywords.
+pub fn with<'a>(clips: &[&'a str], keywords: &[&str]) -> Vec<&'a str> {
+    clips.iter().copied().filter(|clip| mentions(clip, keywords)).collect()
+}
+
+/// The clips that mention none of some keywords.
+pub fn without<'a>(clips: &[&'a str], keywords: &[&str]) -> Vec<&'a str> {
+    clips.iter().copied().filter(|clip| !mentions(clip, keywords)).collect()
 }
 
 fn rank(clip: &str, keywords: &[&str]) -> Option<Rank> {

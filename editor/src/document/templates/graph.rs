@@ -1,14 +1,16 @@
 //! A starter animation graph, made from whichever of the usual clips a model has.
 
-use feelwright_runtime::animation::{Condition, Graph, Node, NodeKind, Parameter, Sample, State, Transition};
+use feelwright_runtime::animation::{Graph, Node, NodeKind, Parameter, Sample, State, Transition};
+use feelwright_runtime::model::Model;
 
+use super::air_states::{self, LAND_STATE};
 use super::clip_names::{self, best_match};
+use super::clip_timing::LeapTiming;
+use super::wiring::{Playback, connect, fade, fired};
 use crate::util::with;
 
 // The names of the graph's parameters, which the controller is bound to.
 pub const SPEED: &str = "speed";
-pub const JUMP: &str = "jump";
-pub const LAND: &str = "land";
 pub const ATTACK: &str = "attack";
 
 const LOCOMOTION_STATE: &str = "Locomotion";
@@ -19,7 +21,7 @@ const WALK_SPEED: f32 = 1.4;
 const RUN_SPEED: f32 = 4.0;
 
 /// How long a trigger waits for a transition to use it, in seconds.
-const TRIGGER_BUFFER: f32 = 0.1;
+pub const TRIGGER_BUFFER: f32 = 0.1;
 
 /// On the canvas, a node stands this far to the left of what it feeds.
 const COLUMN_WIDTH: f32 = 250.0;
@@ -29,29 +31,24 @@ struct OneShot {
     state: &'static str,
     trigger: &'static str,
     keywords: &'static [&'static str],
+    /// Where the state goes on the canvas.
+    position: [f32; 2],
 }
 
-const JUMP_ACTION: OneShot = OneShot {
-    state: "Jump",
-    trigger: JUMP,
-    keywords: &["jump"],
-};
-const ACTIONS: [OneShot; 3] = [
-    JUMP_ACTION,
+const ACTIONS: [OneShot; 2] = [
     OneShot {
         state: "Attack",
         trigger: ATTACK,
         keywords: &["attack", "punch"],
+        position: [0.0, 130.0],
     },
     OneShot {
         state: "Hit",
         trigger: "hit",
         keywords: &["hit", "hurt"],
+        position: [-300.0, 130.0],
     },
 ];
-
-/// Where on the canvas the first, second and third of those states go.
-const ACTION_POSITIONS: [[f32; 2]; 3] = [[300.0, 0.0], [-300.0, 0.0], [0.0, 130.0]];
 
 /// A clip of the locomotion blend, and the speed at which it plays alone.
 struct Gait<'a> {
@@ -86,26 +83,50 @@ pub fn clip_state(clip: &str, position: [f32; 2]) -> State {
     state
 }
 
-/// A graph with a start state, and a state for each action that one of the clips seems to show.
-pub fn from_clips(clips: &[&str]) -> Graph {
+/// A state that plays one clip in a given way, whatever its name says.
+pub fn state_playing(clip: &str, playback: Playback, position: [f32; 2]) -> State {
+    let mut state = clip_state(clip, position);
+    if let Some(node) = state.nodes.get_mut(clip)
+        && let NodeKind::Clip { looped, .. } = &mut node.kind
+    {
+        *looped = playback == Playback::Looped;
+    }
+    state
+}
+
+/// A graph with a start state, a fall, and a state for each action that one of the model's clips seems to show.
+pub fn for_model(model: &Model) -> Graph {
+    let clips = model.rig().clips();
+    let timing_of = |name: &str| {
+        let timing = clips.get(name).map(|clip| LeapTiming::measure(model, clip));
+        timing.unwrap_or_default()
+    };
+    from_clips(&clips.names().collect::<Vec<_>>(), timing_of)
+}
+
+fn from_clips(clips: &[&str], timing_of: impl Fn(&str) -> LeapTiming) -> Graph {
     let mut graph = Graph::default();
-    let Some(start) = add_start_state(&mut graph, clips) else {
+    let gaits = find_gaits(clips);
+    let Some(fastest_gait) = gaits.last().map(|gait| gait.clip).or(clips.first().copied()) else {
         return graph;
     };
+    let start = add_start_state(&mut graph, &gaits, fastest_gait);
     graph.start = start.to_owned();
 
-    let found = ACTIONS
-        .iter()
-        .filter_map(|action| Some((action, best_match(clips, action.keywords)?)));
-    let distinct = found.filter(|(action, clip)| action.state != start && *clip != start);
-    for ((action, clip), position) in distinct.zip(ACTION_POSITIONS) {
-        add_action(&mut graph, action, clip, position);
+    air_states::add(&mut graph, clips, fastest_gait, timing_of);
+    for action in &ACTIONS {
+        if let Some(clip) = best_match(clips, action.keywords)
+            && action.state != start
+            && clip != start
+        {
+            add_action(&mut graph, action, clip);
+        }
     }
     graph
 }
 
-/// Adds a blend of the gaits if there are several, and otherwise one clip. Returns the state's name.
-fn add_start_state<'a>(graph: &mut Graph, clips: &[&'a str]) -> Option<&'a str> {
+/// The clips for standing, walking and running that a model has, from the slowest.
+fn find_gaits<'a>(clips: &[&'a str]) -> Vec<Gait<'a>> {
     let usual_gaits = [
         (clip_names::IDLE, 0.0),
         (&["walk"], WALK_SPEED),
@@ -117,9 +138,12 @@ fn add_start_state<'a>(graph: &mut Graph, clips: &[&'a str]) -> Option<&'a str> 
             speed,
         })
     };
-    let gaits: Vec<_> = usual_gaits.into_iter().filter_map(find_gait).collect();
+    usual_gaits.into_iter().filter_map(find_gait).collect()
+}
 
-    if let [slowest, .., fastest] = &gaits[..] {
+/// Adds a blend of the gaits if there are several, and otherwise `only_clip`. Returns the state's name.
+fn add_start_state<'a>(graph: &mut Graph, gaits: &[Gait], only_clip: &'a str) -> &'a str {
+    if let [slowest, .., fastest] = gaits {
         let value = WALK_SPEED.clamp(slowest.speed, fastest.speed);
         graph.parameters.insert(
             SPEED,
@@ -129,16 +153,12 @@ fn add_start_state<'a>(graph: &mut Graph, clips: &[&'a str]) -> Option<&'a str> 
                 max: fastest.speed,
             },
         );
-        graph.states.insert(LOCOMOTION_STATE, locomotion_state(&gaits));
-        return Some(LOCOMOTION_STATE);
+        graph.states.insert(LOCOMOTION_STATE, locomotion_state(gaits));
+        return LOCOMOTION_STATE;
     }
 
-    let clip = match gaits.first() {
-        Some(gait) => gait.clip,
-        None => clips.first()?,
-    };
-    graph.states.insert(clip, clip_state(clip, [0.0; 2]));
-    Some(clip)
+    graph.states.insert(only_clip, clip_state(only_clip, [0.0; 2]));
+    only_clip
 }
 
 /// A one-dimensional blend space of the gaits, by speed.
@@ -173,13 +193,8 @@ fn locomotion_state(gaits: &[Gait]) -> State {
 }
 
 /// Adds an action's state and trigger, and the transitions from the start state and back.
-fn add_action(graph: &mut Graph, action: &OneShot, clip: &str, position: [f32; 2]) {
-    let mut state = clip_state(clip, position);
-    if let Some(node) = state.nodes.get_mut(clip)
-        && let NodeKind::Clip { looped, .. } = &mut node.kind
-    {
-        *looped = false;
-    }
+fn add_action(graph: &mut Graph, action: &OneShot, clip: &str) {
+    let state = state_playing(clip, Playback::Once, action.position);
     graph.states.insert(action.state, state);
     graph
         .parameters
@@ -187,45 +202,29 @@ fn add_action(graph: &mut Graph, action: &OneShot, clip: &str, position: [f32; 2
 
     // It is entered quickly, so that it answers the press, and is left shortly before its clip ends.
     let start = graph.start.clone();
-    let name = action.state;
-    let conditions = vec![Condition::Fired {
-        parameter: action.trigger.to_owned(),
-    }];
-    let enter = with!(Transition {
-        source: start.clone(),
-        target: name.into(),
-        duration: 0.1,
-        conditions: conditions
-    });
-    let leave = with!(Transition {
-        source: name.into(),
-        target: start.clone(),
-        exit_time: Some(0.85)
-    });
-    graph.transitions.insert(format!("{start} to {name}"), enter);
-    graph.transitions.insert(format!("{name} to {start}"), leave);
-}
+    let enter = fade(0.1, [fired(action.trigger)]);
+    connect(graph, &start, action.state, enter.clone());
+    connect(graph, action.state, &start, with!(Transition { exit_time: Some(0.85) }));
 
-/// Makes landing end the jump's state, since a jump's clip seldom lasts as long as the controller's jump.
-pub fn end_jump_on_landing(graph: &mut Graph) {
-    if graph.parameters.get(JUMP).is_none() {
-        return;
+    // A landing is only for show, and must not swallow a press.
+    if action.trigger == ATTACK && start != LAND_STATE && graph.states.get(LAND_STATE).is_some() {
+        connect(graph, LAND_STATE, action.state, enter);
     }
-    let conditions = vec![Condition::Fired { parameter: LAND.into() }];
-    let landing = with!(Transition {
-        source: JUMP_ACTION.state.into(),
-        target: graph.start.clone(),
-        conditions: conditions
-    });
-    graph
-        .parameters
-        .insert(LAND, Parameter::Trigger { buffer: TRIGGER_BUFFER });
-    graph.transitions.insert("Land", landing);
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// The graph for some clips, each of which crouches at 0.2 s and peaks at 0.5 s.
+    fn from_clips(clips: &[&str]) -> Graph {
+        let timing = LeapTiming {
+            crouch: 0.2,
+            apex: 0.5,
+            duration: 1.0,
+        };
+        super::from_clips(clips, |_| timing)
+    }
 
     fn clips_of<'a>(graph: &'a Graph, state: &str) -> Vec<&'a str> {
         let nodes = graph.states.get(state).unwrap().nodes.names();
@@ -249,7 +248,34 @@ mod tests {
 
         assert_eq!(clips_of(&graph, "Locomotion"), ["Idle", "Walking_A", "Rig|FastRun"]);
         assert_eq!(clips_of(&graph, "Jump"), ["Jump_Full"]);
-        assert_eq!(graph.parameters.names().collect::<Vec<_>>(), ["speed", "jump"]);
+        assert_eq!(clips_of(&graph, "Fall"), ["Jump_Idle"]);
+        let parameters: Vec<_> = graph.parameters.names().collect();
+        assert_eq!(parameters, ["speed", "jump", "land", "grounded", "rise"]);
+    }
+
+    #[test]
+    fn a_jump_in_three_parts_is_preferred_to_a_whole_one() {
+        for [start, airborne, land] in [
+            ["Jump_Start", "Jump_Idle", "Jump_Land"],
+            ["Jump_Start", "Jump_Loop", "Jump_Land"],
+            ["Jumping Up", "Falling Idle", "Falling To Landing"],
+        ] {
+            let graph = from_clips(&["Idle", "Jump_Full", "Falling Death", land, airborne, start]);
+
+            let played = ["Jump", "Fall", "Land"].map(|state| clips_of(&graph, state)[0]);
+            assert_eq!(played, [start, airborne, land]);
+        }
+    }
+
+    #[test]
+    fn with_no_clip_of_a_fall_the_top_of_the_jump_or_of_the_fastest_gait_is_held() {
+        for (clips, source) in [(["Idle", "Run", "Jump"], "Jump"), (["Idle", "Run", "Walk"], "Run")] {
+            let graph = from_clips(&clips);
+
+            let cut = graph.clips.get(clips_of(&graph, "Fall")[0]).unwrap();
+            assert_eq!(cut.source, source);
+            assert_eq!(cut.trim, Some(feelwright_params::Span(0.5, 0.501)));
+        }
     }
 
     #[test]

@@ -1,7 +1,12 @@
 //! What a designer starts from: a scene around a model, with a character that can be played at once.
 
+mod air_states;
 pub(super) mod clip_names;
+mod clip_timing;
 mod graph;
+#[cfg(test)]
+mod tests;
+mod wiring;
 
 use std::path::Path;
 
@@ -61,9 +66,7 @@ pub fn character(file: &Path, loader: &mut Loader) -> Result<Character, Problem>
         scale: fitting_scale(&model)
     });
 
-    let clips: Vec<_> = model.rig().clips().names().collect();
-    character.graph = graph::from_clips(&clips);
-    graph::end_jump_on_landing(&mut character.graph);
+    character.graph = graph::for_model(&model);
     if !is_valid(&character, loader) {
         character.graph = Graph::default();
     }
@@ -94,8 +97,10 @@ fn is_valid(character: &Character, loader: &Loader) -> bool {
 fn controller(character: &Character, model: &Model) -> Controller {
     let usual_bindings = [
         (graph::SPEED, Signal::Speed),
-        (graph::JUMP, Signal::Jumped),
-        (graph::LAND, Signal::Landed),
+        (air_states::JUMP, Signal::Jumped),
+        (air_states::LAND, Signal::Landed),
+        (air_states::GROUNDED, Signal::Grounded),
+        (air_states::RISE, Signal::Rise),
         (graph::ATTACK, Signal::AttackButton),
     ];
     let mut bindings = Vec::new();
