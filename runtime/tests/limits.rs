@@ -23,6 +23,10 @@ fn each_total_is_refused_with_its_limit() {
             "1000000 bodies",
         ),
         (
+            format!("bodies: {{{}}}", entries(4000, "(shape: Stairs(steps: 256))")),
+            "1000000 steps in its stairs",
+        ),
+        (
             format!(r#"heaps: {{"{long_name}": (count: 100000)}}"#),
             "67108864 bytes in the names",
         ),

@@ -2,7 +2,7 @@
 
 use feelwright_params::{Param, ParamPath, Value};
 use feelwright_runtime::particles::{Effect, Mount};
-use feelwright_runtime::physics::{Body, BodyKind, Shape};
+use feelwright_runtime::physics::{Body, BodyKind, Ramp, Shape, Stairs};
 use feelwright_runtime::{CameraZone, Character, Heap};
 use glam::{EulerRot, Quat, Vec3, Vec3Swizzles};
 
@@ -325,6 +325,15 @@ fn scale_shape(shape: &mut Shape, factors: Vec3) {
             for point in points {
                 *point = scale_point(*point);
             }
+        }
+        Shape::Ramp(Ramp {
+            length, height, width, ..
+        })
+        | Shape::Stairs(Stairs {
+            length, height, width, ..
+        }) => {
+            let size = Vec3::new(*length, *height, *width) * factors;
+            [*length, *height, *width] = without_noise(size.max(Vec3::splat(MIN_BOX_SIDE)));
         }
         Shape::Compound { parts } => {
             for part in parts {

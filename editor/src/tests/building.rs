@@ -1,10 +1,12 @@
 //! Building a scene without writing RON.
 
 use eframe::egui::{Key, Modifiers, vec2};
-use feelwright_runtime::physics::Shape;
+use feelwright_runtime::physics::{BodyKind, Shape};
+use glam::Vec3;
 
 use super::assertions::{assert_below, assert_contains, assert_near};
 use super::designer::Designer;
+use crate::document::Project;
 
 fn authored_position(designer: &Designer, body: &str) -> [f32; 3] {
     designer.value(&format!("bodies.{body}.position"))
@@ -46,6 +48,31 @@ fn gizmos_move_turn_and_size_a_selection_in_steps() {
         designer.value::<Shape>("bodies.crate 4.shape"),
         Shape::Box { size: [0.9, 0.6, 0.6] }
     );
+}
+
+#[test]
+fn ramps_and_stairs_are_added_clear_of_everything_and_take_typed_sizes() {
+    let mut designer = Designer::paused(Project::starter().unwrap());
+
+    designer.click("Add body").click("Ramp").enter("Height", "2.5");
+    designer.click("Add body").click("Stairs").enter("Steps", "12");
+
+    designer.assert_no_problems();
+    assert_eq!(designer.value::<BodyKind>("bodies.ramp.kind"), BodyKind::Static);
+    assert_eq!(designer.value::<BodyKind>("bodies.stairs.kind"), BodyKind::Static);
+    let bounds_of = |name: &str| {
+        let body = designer.frame().body(name).unwrap();
+        body.blueprint.bounds(body.status.pose).map(Vec3::from)
+    };
+    let [ramp_min, ramp_max] = bounds_of("ramp");
+    let [stairs_min, stairs_max] = bounds_of("stairs");
+    assert_near(ramp_min.y, 0.0, 1e-4);
+    assert_near(ramp_max.y, 2.5, 1e-4);
+    assert_eq!(designer.frame().body("stairs").unwrap().blueprint.solids().count(), 12);
+
+    // The character stands at the origin.
+    assert_below(ramp_max.z, -0.5);
+    assert_below(0.5, (stairs_min - ramp_max).max(ramp_min - stairs_max).max_element());
 }
 
 #[test]

@@ -58,6 +58,7 @@ pub(super) fn check_limits(scene: &Scene, value_count: usize, loader: &mut Loade
     let memory = &mut MemoryEstimate::default();
     memory.add(Item::Value, value_count as u64, &[]);
     check_bodies(scene, memory)?;
+    check_stairs(scene, memory)?;
     check_effects(scene, memory)?;
     check_characters(scene, memory)?;
     check_crowds(scene, memory)?;
@@ -71,7 +72,7 @@ pub(super) fn check_limits(scene: &Scene, value_count: usize, loader: &mut Loade
 
 /// The most contacts that a tick could have, wherever the scene's bodies went.
 fn most_contacts(scene: &Scene) -> u64 {
-    let has_parts = |shape: &Shape| matches!(shape, Shape::Compound { .. } | Shape::Mesh { .. });
+    let has_parts = |shape: &Shape| matches!(shape, Shape::Compound { .. } | Shape::Mesh { .. } | Shape::Stairs(_));
     let listed = scene.bodies.values().map(|body| (1, body));
     let heaped = scene.heaps.values().map(|heap| (heap.count as usize, &heap.body));
 
@@ -132,6 +133,30 @@ fn extra_values_per_body(heap: &Heap) -> usize {
     let per_shape = heap.shapes.to_value().tree_size().checked_div(heap.shapes.len());
     let per_body = heap.body.to_value().tree_size() + per_shape.unwrap_or(0);
     per_body.saturating_sub(Body::default().to_value().tree_size())
+}
+
+/// Each step is a part of a collider, though a flight is only a few values. A heap's bodies share their colliders.
+fn check_stairs(scene: &Scene, memory: &mut MemoryEstimate) -> Result<(), Finding> {
+    let mut steps = Allowance::new(1_000_000, Some(Item::Step), "steps in its stairs");
+    for (name, body) in scene.bodies.iter() {
+        steps.spend(memory, 1, count_steps(&body.shape), &["bodies", name, "shape"])?;
+    }
+    for (name, heap) in scene.heaps.iter() {
+        for shape in heap.shapes.iter().chain([&heap.body.shape]) {
+            steps.spend(memory, 1, count_steps(shape), &["heaps", name])?;
+        }
+    }
+    Ok(())
+}
+
+fn count_steps(shape: &Shape) -> usize {
+    if let Shape::Stairs(stairs) = shape {
+        stairs.steps as usize
+    } else if let Shape::Compound { parts } = shape {
+        parts.iter().map(|part| count_steps(&part.shape)).sum()
+    } else {
+        0
+    }
 }
 
 /// Every copy of an effect is made with its world, and has its own pools and its own copy of the settings.

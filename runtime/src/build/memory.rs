@@ -16,6 +16,8 @@ pub(super) enum Item {
     /// A value of the scene, with its share of the syntax tree.
     Value,
     Body,
+    /// A step of a flight of stairs.
+    Step,
     /// A value that each of a heap's bodies has a copy of.
     HeapValue,
     NameByte,
@@ -39,6 +41,7 @@ impl Item {
         match self {
             Self::Value => 280,
             Self::Body => 1500,
+            Self::Step => 350,
             Self::HeapValue => 64,
             Self::NameByte => 4,
             Self::Contact => 1700,
@@ -59,7 +62,7 @@ impl Item {
     fn purpose(self) -> &'static str {
         match self {
             Self::Value => "its own values and takes",
-            Self::Body | Self::HeapValue | Self::NameByte => "bodies",
+            Self::Body | Self::Step | Self::HeapValue | Self::NameByte => "bodies",
             Self::Contact => "the contacts that its bodies may make",
             Self::Emitter | Self::EffectValue => "copies of effects",
             Self::Particle => "particle pools",

@@ -5,6 +5,7 @@ mod common;
 mod controller;
 mod game;
 mod generated_levels;
+mod inclines;
 mod level;
 mod platforms;
 mod ragdolls;

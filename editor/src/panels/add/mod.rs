@@ -3,6 +3,7 @@
 mod camera_items;
 mod game_items;
 mod graph_items;
+mod level_pieces;
 mod new_item;
 mod scene_items;
 
@@ -102,7 +103,11 @@ fn items_for(context: &PanelContext, list: &ParamPath, position: [f32; 2]) -> Ve
     match ItemKind::listed_in(list) {
         ItemKind::Material => vec![scene_items::material()],
         ItemKind::Layer => vec![scene_items::layer()],
-        ItemKind::Body => scene_items::bodies(project),
+        ItemKind::Body => {
+            let mut items = scene_items::bodies(project);
+            items.extend(level_pieces::all(context));
+            items
+        }
         ItemKind::Heap => scene_items::heaps(project),
         ItemKind::Joint => scene_items::joints(project, followed_body),
         ItemKind::Lift => scene_items::lifts(project),

@@ -33,12 +33,16 @@ pub fn emitter() -> NewItem {
     NewItem::new("New emitter", "emitter", &Emitter::default())
 }
 
-/// A body of each shape.
+/// A body of each shape, apart from those that `level_pieces` offers.
 pub fn bodies(project: &Project) -> Vec<NewItem> {
     let drop_position = project.free_spot() + Vec3::Y * DROP_HEIGHT;
 
     let mut items = Vec::new();
     for (label, shape) in variants::<Shape>() {
+        if matches!(shape, Shape::Ramp(_) | Shape::Stairs(_)) {
+            continue;
+        }
+
         // A mesh is level geometry, which stays still at the origin.
         let body = if matches!(shape, Shape::Mesh { .. }) {
             with!(Body {

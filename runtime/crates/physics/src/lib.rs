@@ -66,7 +66,7 @@ pub use query::{Filter, Hit, QueryShape};
 pub use range::range_warning;
 pub use settings::{
     BallMotor, Body, BodyKind, BroadPhase, Combine, HingeMotor, Joint, JointKind, LinearMotor, Mask, Material, Part,
-    Shape, Sleep, Solver, Surface,
+    Ramp, Shape, Sleep, Solver, Stairs, Surface,
 };
 pub use solver::{Pass, PassKind};
 pub use state::State;

@@ -104,6 +104,8 @@ fn bodies_of_every_kind_move_alike() {
         // Shapes.
         "shape: Capsule(), rotation: (90, 0, 0), position: (0, 0.4, 0), mass: Some(3)",
         "shape: Hull(), position: (0, 0.4, 0)",
+        "shape: Ramp(), position: (0, 0.1, 0)",
+        "shape: Stairs(), position: (0, 0.1, 0)",
         &format!("shape: Compound(parts: [{small_part}, {tall_part}]), position: (0, 0.6, 0), rotation: (0, 50, 0)"),
         // Filters, which decide whether the body lands on the floor or falls through it.
         r#"position: (0, 1, 0), ignores: ["floor"]"#,

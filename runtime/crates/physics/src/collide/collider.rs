@@ -6,7 +6,7 @@ use feelwright_math::{Digest, Mat3, Quat, Vec3};
 
 use super::hull::{Hull, point_inertia};
 use super::mesh::MeshTopology;
-use super::{Convex, PosedConvex};
+use super::{Convex, PosedConvex, incline};
 use crate::aabb::Aabb;
 use crate::aabb_tree::AabbTree;
 use crate::{Pose, Shape};
@@ -256,6 +256,18 @@ fn flatten(shape: &Shape, mut position: Vec3, rotation: Quat, parts: &mut Vec<Co
             let (hull, centre_of_mass) = Hull::new(points)?;
             position += rotation.rotate(centre_of_mass);
             Convex::Hull(Box::new(hull))
+        }
+        Shape::Ramp(ref ramp) => {
+            let (hull, centre_of_mass) = incline::wedge(ramp)?;
+            position += rotation.rotate(centre_of_mass);
+            Convex::Hull(Box::new(hull))
+        }
+        Shape::Stairs(ref stairs) => {
+            for step in incline::steps(stairs)? {
+                let block = Shape::Box { size: step.size };
+                flatten(&block, position + rotation.rotate(step.centre), rotation, parts)?;
+            }
+            return Ok(());
         }
         Shape::Compound { parts: ref children } => {
             if children.is_empty() {

@@ -11,6 +11,7 @@ mod double;
 mod epa;
 mod gjk;
 mod hull;
+mod incline;
 mod manifold;
 mod mesh;
 mod polytope;

@@ -3,7 +3,7 @@
 use feelwright_math::{Digest, Hasher, Persist, Quat};
 use feelwright_params::{FileRef, Param};
 
-use crate::Pose;
+use crate::{Pose, Ramp, Stairs};
 
 /// What moves a body.
 #[derive(Clone, Copy, Debug, Eq, Param, PartialEq, Persist)]
@@ -69,6 +69,10 @@ pub enum Shape {
         #[param(default = 1.0, unit = "×", range = 1e-6..=1e6)]
         scale: f32,
     },
+    /// A wedge that rises along its own X, from the middle of its base.
+    Ramp(Ramp),
+    /// A flight of equal steps that rises along its own X, from the middle of its base.
+    Stairs(Stairs),
 }
 
 /// One shape of a compound.
