@@ -76,6 +76,13 @@ pub use world::CameraGuides;
 pub use world::HotReload;
 pub use world::{
     AnimationEvent, BodyChange, BodyView, CameraView, CharacterChange, CharacterEvent, CommandError, CommandErrorKind,
-    DebugLine, EffectView, Event, FixedStep, Mechanic, MechanicContext, MechanicView, Phase, PlayingHandle,
+    DebugLine, EffectView, Event, FixedStep, Mechanic, MechanicContext, MechanicView, MoveEvent, Phase, PlayingHandle,
     RaisedEvent, SaveError, SaveErrorKind, Snapshot, World, register_mechanic,
 };
+
+/// The settings of a controller's moves, and what they report.
+pub mod moves {
+    #[doc(hidden)]
+    pub use crate::character::{ButtonMove, JumpArc, MoveAttempt, MoveRefusal};
+    pub use crate::character::{Crouch, Dash, Ease, Ledge, MoveKind, MovementMode, Pound, Sprint, Strafe, Wall};
+}

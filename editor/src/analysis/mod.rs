@@ -4,6 +4,7 @@ mod appearance;
 mod bounce;
 mod material_pair;
 pub mod metrics;
+mod reach;
 mod slope;
 mod solve;
 mod solver_trials;
@@ -12,6 +13,7 @@ mod tunable_param;
 
 pub use bounce::{Bounces, DROP_HEIGHT, measure_bounces};
 pub use material_pair::{Engine, MaterialPair};
+pub use reach::{Reach, ReachPath};
 pub use slope::{Slopes, measure_slopes};
 pub use solve::{Solution, SolveProblem};
 pub use solver_trials::{ITERATIONS, SUBSTEPS, Trial, TrialScene, run_trials};

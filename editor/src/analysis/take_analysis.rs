@@ -9,6 +9,7 @@ use feelwright_runtime::{Frame, Origin, Take, World};
 
 use super::appearance::appearance_hash;
 use super::metrics::{Meter, MetricId, RateFix, Reading};
+use super::reach::{Reach, ReachInputs};
 use crate::document::ItemKind;
 use crate::playback::{EventLog, RunInputs, Simulation};
 use crate::util::{CachedJob, Progress, Waker};
@@ -173,13 +174,16 @@ impl TakeAnalysis {
 pub struct TakeAnalyses {
     run: CachedJob<RunInputs, TakeAnalysis>,
     ghost: CachedJob<RunInputs, TakeAnalysis>,
+    reach: CachedJob<ReachInputs, Reach>,
+    ghost_reach: CachedJob<ReachInputs, Reach>,
 }
 
 impl TakeAnalyses {
     /// Starts any analysis that is out of date. None is kept while none `is_needed`.
     pub fn update(&mut self, waker: &Waker, simulation: &Simulation, is_needed: bool) {
         if !is_needed {
-            *self = Self::default();
+            self.run = CachedJob::default();
+            self.ghost = CachedJob::default();
             return;
         }
 
@@ -189,6 +193,32 @@ impl TakeAnalyses {
         } else {
             self.ghost = CachedJob::default();
         }
+    }
+
+    /// Starts measuring a character's reach, in the run and in the ghost, if that is out of date.
+    pub fn update_reach(&mut self, waker: &Waker, simulation: &Simulation, character: Option<&str>) {
+        let ghost_settings = simulation.ghost().map(|ghost| ghost.inputs.settings.clone());
+        let jobs = [
+            (&mut self.reach, Some(simulation.inputs().settings)),
+            (&mut self.ghost_reach, ghost_settings),
+        ];
+        for (job, settings) in jobs {
+            if let Some((settings, character)) = settings.zip(character) {
+                let character = character.to_owned();
+                job.get(waker, &ReachInputs { settings, character }, Reach::run);
+            } else {
+                *job = CachedJob::default();
+            }
+        }
+    }
+
+    /// The latest reach that has been measured, which may be an edit or two behind.
+    pub fn reach(&self) -> Option<&Reach> {
+        self.reach.result()
+    }
+
+    pub fn ghost_reach(&self) -> Option<&Reach> {
+        self.ghost_reach.result()
     }
 
     /// The latest analysis of the run, which may be an edit or two behind.
@@ -210,5 +240,7 @@ impl TakeAnalyses {
     pub fn settle(&mut self) {
         self.run.settle();
         self.ghost.settle();
+        self.reach.settle();
+        self.ghost_reach.settle();
     }
 }

@@ -11,6 +11,8 @@ use feelwright_runtime::{
 use glam::Affine3A;
 use serde::{Serialize, Serializer};
 
+use crate::util::moves;
+
 #[derive(Serialize)]
 pub struct TickReport<'a> {
     tick: u64,
@@ -51,6 +53,7 @@ struct CharacterReport<'a> {
     position: [f32; 3],
     state: Option<&'a str>,
     grounded: bool,
+    mode: &'static str,
     limp: bool,
     velocity: [f32; 3],
     /// In degrees.
@@ -220,6 +223,7 @@ impl<'a> CharacterReport<'a> {
             position: character.position,
             state: character.animator.state(),
             grounded: character.grounded,
+            mode: moves::mode_name(character.mode()),
             limp: character.limp,
             velocity: character.velocity,
             facing: character.facing,
@@ -275,6 +279,13 @@ impl EventReport {
             Event::Knocked(knock) => Self::character(world, "knocked", knock),
             Event::Launched(launch) => Self::character(world, "launched", launch),
             Event::Crushed(crush) => Self::character(world, "crushed", crush),
+            Event::Move(event) => {
+                let detail = EventDetail::Character {
+                    character: event.character.clone(),
+                    speed: event.speed,
+                };
+                Self::with_detail(world, moves::event_kind(event.kind), &[], Some(detail))
+            }
             Event::Clip(event) => {
                 let detail = EventDetail::Clip {
                     name: event.name.clone(),

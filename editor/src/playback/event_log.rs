@@ -6,13 +6,16 @@ use feelwright_runtime::animation::Reason;
 use feelwright_runtime::physics::{BodyHandle, ContactEvent};
 use feelwright_runtime::{Event, World};
 
+use super::move_log::{self, PressedMove};
 use super::trigger_log::{self, FiredTrigger};
+use crate::util::moves;
 
 /// Each list is in order of tick. Cloning the log is cheap, since the lists are shared until they change.
 #[derive(Clone, Default)]
 pub struct EventLog {
     pub state_entries: Arc<Vec<StateEntry>>,
     pub triggers: Arc<Vec<FiredTrigger>>,
+    pub moves: Arc<Vec<PressedMove>>,
     /// The hardest of the contacts that began in each tick.
     pub contacts: Arc<Vec<LogLine>>,
     /// Clip events, jumps, landings and the like.
@@ -57,6 +60,9 @@ impl EventLog {
             for character in world.characters() {
                 if trigger_log::has_news(&self.triggers, &character) {
                     trigger_log::record(Arc::make_mut(&mut self.triggers), &character, tick);
+                }
+                if move_log::has_news(&self.moves, &character) {
+                    move_log::record(Arc::make_mut(&mut self.moves), &character, tick);
                 }
             }
         }
@@ -132,6 +138,7 @@ impl EventLog {
             entry.removed_at.take_if(|removed_at| *removed_at >= tick);
         }
         trigger_log::forget_from(Arc::make_mut(&mut self.triggers), tick);
+        move_log::forget_from(Arc::make_mut(&mut self.moves), tick);
         Arc::make_mut(&mut self.contacts).retain(|line| line.tick < tick);
         Arc::make_mut(&mut self.events).retain(|line| line.tick < tick);
     }
@@ -153,6 +160,7 @@ fn describe(world: &World, event: &Event) -> Option<String> {
         Event::Land(landing) => format!("{} lands at {:.1} m/s", landing.character, landing.speed),
         Event::Knocked(knock) => format!("{} is knocked over", knock.character),
         Event::Crushed(crush) => format!("{} is crushed", crush.character),
+        Event::Move(made) => format!("{} {}", made.character, moves::verb(made.kind)),
         Event::CharacterAdded(added) => format!("{} is added, like {}", added.name, added.like),
         Event::CharacterRemoved(removed) => format!("{} is removed", removed.name),
         Event::Raised(raised) if raised.character.is_empty() => raised.name.clone(),

@@ -6,6 +6,7 @@
 
 mod event_log;
 mod followed;
+mod move_log;
 mod pacing;
 mod playback_frame;
 mod replayer;
@@ -20,6 +21,7 @@ mod worker_link;
 
 pub use event_log::{EventLog, LogLine};
 pub use followed::first_followed;
+pub use move_log::PressedMove;
 pub use pacing::Pace;
 pub use playback_frame::RunView;
 pub use run_inputs::RunInputs;

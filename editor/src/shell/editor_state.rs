@@ -105,8 +105,9 @@ impl EditorState {
     }
 
     /// Starts any analysis of the run or the ghost that is out of date. None is kept while none is needed.
-    pub fn update_analyses(&mut self, waker: &Waker, is_needed: bool) {
+    pub fn update_analyses(&mut self, waker: &Waker, is_needed: bool, reach_of: Option<&str>) {
         self.analyses.update(waker, &self.simulation, is_needed);
+        self.analyses.update_reach(waker, &self.simulation, reach_of);
     }
 
     /// Puts another project in place of the open one. Call [`Self::start_preset`] next.

@@ -5,7 +5,7 @@ use feelwright_params::ParamPath;
 use feelwright_runtime::{CameraView, CharacterView, Frame};
 
 use super::{Action, Preferences, Preview, Selection, UiCommand, ViewState};
-use crate::analysis::TakeAnalyses;
+use crate::analysis::{Reach, TakeAnalyses};
 use crate::document::{Change, Edit, ItemKind, Project};
 use crate::playback::{EventLog, Instrumentation, RunView, Simulation};
 use crate::util::Waker;
@@ -33,6 +33,8 @@ pub struct FrameRequests {
     pub instrumentation: Instrumentation,
     /// Whether a visible panel reads the analysis of the whole take.
     pub needs_analysis: bool,
+    /// The character whose reach a visible panel shows.
+    pub reach_of: Option<String>,
     /// A pose for the viewport to show in place of the run.
     pub preview: Option<Preview>,
     /// Whether the keys that play and step belong to a clip, which is shown in place of the run.
@@ -45,6 +47,22 @@ impl<'a> PanelContext<'a> {
     /// The frame at the cursor.
     pub fn frame(&self) -> &'a Frame {
         &self.simulation.shown().frame
+    }
+
+    /// Asks for the reach of the character that is played or selected, or else of the first that has a controller.
+    /// Returns the latest that has been measured.
+    pub fn request_reach(&mut self) -> Option<&'a Reach> {
+        let characters = &self.project.scene().characters;
+        let chosen = self.played_character.or(self.selection.character());
+        let has_controller = |name: &&str| {
+            characters
+                .get(name)
+                .is_some_and(|character| character.controller.enabled)
+        };
+        let name = chosen.into_iter().chain(characters.names()).find(has_controller)?;
+
+        self.requests.reach_of = Some(name.to_owned());
+        self.analyses.reach().filter(|reach| reach.character == name)
     }
 
     /// The run at the cursor, and its ghost.

@@ -39,6 +39,8 @@ pub struct ViewState {
     pub rename_requested: bool,
     /// Whether the ghost is drawn solid, and the run translucent.
     pub is_flipped: bool,
+    /// Whether the viewport draws how far a character's moves reach.
+    pub shows_reach: bool,
     /// The metrics whose figures have been switched on or off in the viewport.
     pub drawn_metrics: BTreeMap<MetricId, bool>,
 }

@@ -2,6 +2,7 @@
 
 mod cached_job;
 mod job;
+pub mod moves;
 pub mod text;
 
 pub use cached_job::{CachedJob, results_with_ghost};

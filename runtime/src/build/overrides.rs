@@ -156,7 +156,8 @@ impl Settings {
     }
 
     /// A loader of the files that these settings were built with.
-    pub(crate) fn loader(&self) -> Loader {
+    #[doc(hidden)]
+    pub fn loader(&self) -> Loader {
         Loader::limited_to(self.assets())
     }
 

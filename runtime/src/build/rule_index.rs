@@ -36,6 +36,7 @@ fn required_name(trigger: &RuleTrigger) -> &str {
         | RuleTrigger::Jump { character }
         | RuleTrigger::Land { character, .. }
         | RuleTrigger::Knocked { character, .. }
+        | RuleTrigger::Move { character, .. }
         | RuleTrigger::Crushed { character } => character,
         RuleTrigger::Raised { event, .. } => event,
     }

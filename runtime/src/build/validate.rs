@@ -9,7 +9,7 @@ use feelwright_physics::{BodyKind, range_warning};
 
 use super::bodies::{BodyAsset, listed_layers};
 use super::under_item;
-use crate::character::{Button, Character, CharacterAsset, Controller, Signal};
+use crate::character::{Button, ButtonMove, Character, CharacterAsset, Controller, Signal, Strafe};
 use crate::scene::{Rule, RuleAction, RuleTrigger, Scene};
 
 /// Warns of each body, heap and character that starts too far from the origin to be simulated well.
@@ -66,6 +66,12 @@ impl ReferenceChecker<'_> {
         for (name, character) in scene.characters.iter() {
             report(["characters", name, "controller"], &|| {
                 check_controller(scene, &character.controller)
+            });
+            report(["characters", name, "controller"], &|| {
+                self.check_strafe_target(&character.controller.strafe)
+            });
+            report(["characters", name, "position"], &|| {
+                check_start_height(scene, name, character)
             });
             report(["characters", name, "ragdoll"], &|| check_ragdoll(scene, character));
         }
@@ -129,7 +135,9 @@ impl ReferenceChecker<'_> {
             RuleTrigger::Jump { character }
             | RuleTrigger::Land { character, .. }
             | RuleTrigger::Crushed { character } => self.check_character(character),
-            RuleTrigger::Knocked { character, bones } => self.check_bones(character, bones),
+            RuleTrigger::Knocked { character, bones } | RuleTrigger::Move { character, bones, .. } => {
+                self.check_bones(character, bones)
+            }
 
             // The game's events are not declared, so any name will do.
             RuleTrigger::Raised { event, .. } if event.is_empty() => {
@@ -165,6 +173,14 @@ impl ReferenceChecker<'_> {
             return Ok(());
         }
         self.check_body(name)
+    }
+
+    fn check_strafe_target(&self, strafe: &Strafe) -> Result<(), String> {
+        if !strafe.enabled {
+            return Ok(());
+        }
+        let checked = self.check_watched_body(&strafe.target);
+        checked.map_err(|message| format!("for the strafe's target, {message}"))
     }
 
     fn check_platform_body(&self, name: &str) -> Result<(), String> {
@@ -221,10 +237,26 @@ pub(super) fn check_controller(scene: &Scene, controller: &Controller) -> Result
             check_button(scene, &binding.button)?;
         }
     }
+    for each in ButtonMove::ALL {
+        if let Some(button) = each.button(controller) {
+            check_button(scene, button).map_err(|message| format!("for the {}, {message}", each.name()))?;
+        }
+    }
     for layer in listed_layers(&controller.mask) {
         check_optional("layer", layer, &scene.layers)?;
     }
     check_optional("layer", &controller.layer, &scene.layers)
+}
+
+/// A character that starts below the kill height would have nowhere to respawn.
+fn check_start_height(scene: &Scene, name: &str, character: &Character) -> Result<(), String> {
+    let can_fall = character.controller.enabled && !character.waits;
+    match scene.kill_height {
+        Some(height) if can_fall && character.position[1] < height => Err(format!(
+            "`{name}` starts below the kill height of {height} m; raise the character, or lower the scene's `kill_height`"
+        )),
+        Some(_) | None => Ok(()),
+    }
 }
 
 pub(super) fn check_ragdoll(scene: &Scene, character: &Character) -> Result<(), String> {
@@ -253,6 +285,7 @@ fn check_trigger_has_body(trigger: &RuleTrigger) -> Result<(), String> {
         | RuleTrigger::Jump { .. }
         | RuleTrigger::Land { .. }
         | RuleTrigger::Knocked { .. }
+        | RuleTrigger::Move { .. }
         | RuleTrigger::Crushed { .. } => {
             Err("this happens to a character and to no body, so there is none to remove".to_owned())
         }

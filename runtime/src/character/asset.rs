@@ -40,8 +40,7 @@ impl CharacterAsset {
 
         // Prepare the bodies that the character can have in the physics world.
         let capsule = if character.controller.enabled {
-            let at_controller = |finding: Finding| vec![Finding::new(ParamPath::new(["controller"]), finding.message)];
-            Some(Capsule::new(&character.controller).map_err(at_controller)?)
+            Some(Capsule::new(&character.controller).map_err(|finding| all_under("controller", vec![finding]))?)
         } else {
             None
         };

@@ -1,6 +1,7 @@
 //! What a character borrows from its world while it acts.
 
 use feelwright_animation::PoseScratch;
+use feelwright_math::Vec3;
 use feelwright_physics::{self as physics, BodyHandle, Filter};
 
 /// Buffers that all characters share. They are written before they are read, so they are no part of a snapshot.
@@ -11,6 +12,8 @@ pub(crate) struct CharacterScratch {
     pub(super) filter: Filter,
     /// A list of bodies, for whichever step needs one.
     pub bodies: Vec<BodyHandle>,
+    /// For each character in turn, where the character or the body is that it faces while it strafes.
+    pub strafe_targets: Vec<Option<Vec3>>,
 }
 
 /// What a character acts on.

@@ -3,7 +3,7 @@
 use feelwright_math::{Digest, Vec3};
 use feelwright_params::Param;
 
-/// One of a player's buttons. Only Jump does anything by itself; bindings give the others their meaning.
+/// One of a player's buttons. Jump always jumps; a controller's moves and bindings give the others their meaning.
 #[derive(Clone, Copy, Debug, Eq, Param, PartialEq)]
 #[non_exhaustive]
 pub enum Button {

@@ -20,11 +20,13 @@ mod input;
 mod locomotion;
 mod named_buttons;
 mod ragdoll;
+mod respawn;
 mod rigid_transform;
 mod root_transform;
 mod saved;
 mod settings;
 mod signals;
+mod sparse;
 mod sparse_list;
 mod state;
 mod teleport_count;
@@ -34,7 +36,11 @@ mod view;
 pub(crate) use asset::CharacterAsset;
 pub(crate) use attachment::Attachment;
 pub(crate) use context::{CharacterScratch, StepContext};
-pub use controller::{Binding, Controller, Drive, Signal};
+pub use controller::moves::{
+    ButtonMove, Crouch, Dash, Ease, Ledge, MoveAttempt, MoveKind, MoveRefusal, MovementMode, Pound, Sprint, Strafe,
+    Wall,
+};
+pub use controller::{Binding, Controller, Drive, JumpArc, Signal};
 pub use handle::CharacterHandle;
 pub(crate) use handle::CharacterIdentity;
 pub use host::HostMotion;

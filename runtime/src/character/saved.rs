@@ -6,8 +6,10 @@ use feelwright_params::{Named, Param};
 use feelwright_physics::{self as physics, BodyHandle, BodyStatus};
 
 use super::controller::Signal;
+use super::controller::moves::SavedMoves;
 use super::locomotion::Locomotion;
 use super::rigid_transform::RigidTransform;
+use super::root_transform::RootTransform;
 
 /// The physics world sets aside a body that is faster than this, in metres or radians a second.
 const MAX_SPEED: f32 = 1e12;
@@ -28,6 +30,13 @@ pub(crate) struct SavedActivity {
     /// The stick along the world's X and Z, if it has ever been moved.
     #[param(range = -2.0..=2.0)]
     pub(super) stick: Option<[f32; 2]>,
+    /// The direction that the character faces while it strafes, along the world's X and Z. Zero is no aim.
+    #[param(range = -2.0..=2.0)]
+    pub(super) aim: [f32; 2],
+    /// Where the character was first put, unless that is where its scene starts it.
+    pub(super) start: Option<SavedPlace>,
+    /// Where the character respawns, if it has reached a checkpoint.
+    pub(super) checkpoint: Option<SavedPlace>,
     /// The buttons that are down.
     #[param(names = Buttons)]
     pub(super) held: Vec<String>,
@@ -52,6 +61,32 @@ impl SavedActivity {
     }
 }
 
+/// A place that a character can respawn at.
+#[derive(Clone, Copy, Debug, Param, PartialEq)]
+pub(super) struct SavedPlace {
+    /// Where the character's feet go.
+    #[param(unit = "m")]
+    position: [f32; 3],
+    /// The character's turn about the vertical. At 0 it faces +Z.
+    #[param(unit = "°")]
+    facing: f32,
+}
+
+impl From<RootTransform> for SavedPlace {
+    fn from(root: RootTransform) -> Self {
+        Self {
+            position: root.position.into(),
+            facing: root.wrapped_facing(),
+        }
+    }
+}
+
+impl From<SavedPlace> for RootTransform {
+    fn from(place: SavedPlace) -> Self {
+        Self::new(place.position, place.facing)
+    }
+}
+
 /// How a character is moving.
 #[derive(Clone, Copy, Debug, Param, PartialEq)]
 pub(super) struct SavedMovement {
@@ -73,6 +108,8 @@ pub(super) struct SavedMovement {
     /// The speed at which the character landed in the last tick, if it did.
     #[param(unit = "m/s", range = -1e6..=1e6)]
     pub landing_speed: Option<f32>,
+    /// What the character's moves are doing.
+    pub moves: SavedMoves,
 }
 
 impl From<Locomotion> for SavedMovement {

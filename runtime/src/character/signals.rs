@@ -3,6 +3,7 @@
 use feelwright_animation::{Animator, Input, Parameter};
 use feelwright_math::{State, Vec3};
 
+use super::controller::moves::{MoveKind, MoveSet, MoveStatus, MovementMode};
 use super::controller::{Binding, Signal, horizontal};
 use super::input::{Button, InputState};
 use super::locomotion::Locomotion;
@@ -18,6 +19,9 @@ pub(super) struct SignalSources<'a> {
     pub locomotion: Locomotion,
     pub root: RootTransform,
     pub is_limp: bool,
+    pub moves: MoveStatus,
+    /// Any checkpoint and respawn since the graph last stepped.
+    pub respawn_news: MoveSet,
 }
 
 impl SignalSources<'_> {
@@ -25,6 +29,8 @@ impl SignalSources<'_> {
         let velocity = self.locomotion.velocity;
         let button = |button| f32::from(self.input.is_held(button) || self.input.was_pressed(button));
         let named_button = |name| f32::from(self.named_buttons.is_held(name) || self.named_buttons.was_pressed(name));
+        let moves = self.moves;
+        let made = |kind| f32::from(moves.made.contains(kind));
 
         match binding.signal {
             Signal::Speed => horizontal(velocity).length(),
@@ -42,6 +48,24 @@ impl SignalSources<'_> {
             Signal::AimButton => button(Button::Aim),
             Signal::SpecialButton => button(Button::Special),
             Signal::Button => Button::named(&binding.button).map_or_else(|| named_button(&binding.button), button),
+
+            // These follow the moves. A dash that is shorter than a tick still counts for one.
+            Signal::AirJumped => made(MoveKind::AirJump),
+            Signal::WallJumped => made(MoveKind::WallJump),
+            Signal::WallSliding => (moves.mode == MovementMode::WallSlide).into(),
+            Signal::Dashing => (moves.mode == MovementMode::Dash || moves.made.contains(MoveKind::Dash)).into(),
+            Signal::Sprinting => moves.is_sprinting.into(),
+            Signal::Crouching => moves.is_crouched.into(),
+            Signal::Strafing => moves.is_strafing.into(),
+            Signal::Hanging => (moves.mode == MovementMode::Hang).into(),
+            Signal::Mantling => (moves.mode == MovementMode::Mantle).into(),
+            Signal::Pounding => (moves.mode == MovementMode::Pound && !self.locomotion.is_grounded).into(),
+            Signal::Diving => moves.is_diving.into(),
+            Signal::PoundLanded => made(MoveKind::PoundLand),
+            Signal::Bounced => made(MoveKind::Bounce),
+            Signal::Dropped => made(MoveKind::Drop),
+            Signal::CheckpointReached => self.respawn_news.contains(MoveKind::Checkpoint).into(),
+            Signal::Respawned => self.respawn_news.contains(MoveKind::Respawn).into(),
         }
     }
 }

@@ -8,6 +8,7 @@ use feelwright_physics::{BodyHandle, Filter, Pose};
 
 use super::asset::CharacterRef;
 use super::controller::ControllerState;
+use super::controller::moves::{ButtonMove, MoveAttempt, MovementMode};
 use super::handle::{CharacterHandle, CharacterIdentity};
 use super::ragdoll::Limb;
 use super::settings::Character;
@@ -159,6 +160,37 @@ impl<'a> CharacterView<'a> {
     /// Whether a button has gone down since the last tick. A [`Mechanic`](crate::Mechanic) sees each press once.
     pub fn was_pressed(&self, button: &str) -> bool {
         self.state.was_pressed(button)
+    }
+
+    /// What decides how it moves. Without a controller of ours, that is only ever the ground or the air.
+    pub fn mode(&self) -> MovementMode {
+        self.state.move_status().mode
+    }
+
+    /// Whether it crouches.
+    pub fn is_crouched(&self) -> bool {
+        self.state.move_status().is_crouched
+    }
+
+    /// Whether it sprints.
+    pub fn is_sprinting(&self) -> bool {
+        self.state.move_status().is_sprinting
+    }
+
+    /// Whether it strafes.
+    pub fn is_strafing(&self) -> bool {
+        self.state.move_status().is_strafing
+    }
+
+    /// Where it comes back after a fall below the scene's kill height: its checkpoint, or else its start.
+    pub fn respawn_position(&self) -> [f32; 3] {
+        self.state.respawn_position().into()
+    }
+
+    /// What came of a move in the last tick, or `None` if no button asked for it.
+    #[doc(hidden)]
+    pub fn attempt(&self, tried: ButtonMove) -> Option<MoveAttempt> {
+        self.state.controller()?.attempt(tried)
     }
 
     /// Whether the game's own physics moves it.

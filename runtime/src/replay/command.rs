@@ -179,6 +179,8 @@ pub enum Command {
     Launch(commands::Launch),
     /// Presses one of the scene's own buttons for a character, or lets it go.
     Press(commands::Press),
+    /// Sets the direction that a character faces while it strafes with no target.
+    Aim(commands::Aim),
     /// Says where the game's own physics puts a character in the coming tick. Its controller then stands aside.
     HostMove(commands::HostMove),
     /// Hands a character back from the game's own physics to its controller.
@@ -232,6 +234,7 @@ impl Command {
             | Self::PlaceCharacter(commands::PlaceCharacter { character, .. })
             | Self::Launch(commands::Launch { character, .. })
             | Self::Press(commands::Press { character, .. })
+            | Self::Aim(commands::Aim { character, .. })
             | Self::HostMove(commands::HostMove { character, .. })
             | Self::HostRelease(commands::HostRelease { character }) => Some(character),
             Self::SetViewer { .. }

@@ -50,6 +50,10 @@ pub struct Scene {
     pub budget: Budget,
     /// How the game's camera follows a character.
     pub camera: FollowCamera,
+    /// A character with a controller that falls below this height respawns, at its last checkpoint or else at its
+    /// start. With none, it falls for ever.
+    #[param(unit = "m", range = -1e6..=1e6, slider = -50.0..=0.0)]
+    pub kill_height: Option<f32>,
     /// The settings of the rigid-body solver.
     pub physics: Solver,
     /// The materials that bodies can be made of.
@@ -112,6 +116,7 @@ impl Scene {
             particle_budget: self.particle_budget,
             budget: self.budget.clone(),
             camera: self.camera.clone(),
+            kill_height: self.kill_height,
             physics: self.physics.clone(),
             materials: self.materials.clone(),
             layers: self.layers.clone(),

@@ -2,6 +2,8 @@
 
 use feelwright_params::Param;
 
+use crate::character::MoveKind;
+
 /// Actions to carry out whenever a trigger matches an event.
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]
@@ -85,6 +87,17 @@ pub enum RuleTrigger {
         /// The character that is crushed.
         #[param(names = Characters)]
         character: String,
+    },
+    /// A character starts or ends one of its moves, reaches a checkpoint or respawns.
+    Move {
+        /// The character that moves.
+        #[param(names = Characters)]
+        character: String,
+        /// The moment to wait for.
+        kind: MoveKind,
+        /// The rule acts at the lowest of these bones. With none, it acts at the character's origin.
+        #[param(names = Bones)]
+        bones: Vec<String>,
     },
     /// The game raises an event of its own. The rule's strength is the event's.
     Raised {

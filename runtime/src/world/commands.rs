@@ -67,6 +67,10 @@ impl World {
                 let handle = characters.find(&press.character)?;
                 self.character_system().press(handle, &press.button, press.down)?;
             }
+            Command::Aim(aim) => {
+                let handle = characters.find(&aim.character)?;
+                self.character_system().set_aim(handle, aim.direction)?;
+            }
 
             // These add, remove and move characters.
             Command::SpawnCharacter(spawn) => self.character_system().spawn(in_range(spawn)?)?,

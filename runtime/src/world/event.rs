@@ -3,7 +3,7 @@
 use feelwright_math::Persist;
 use feelwright_physics::{BodyHandle, ContactEvent};
 
-use crate::character::CharacterHandle;
+use crate::character::{CharacterHandle, MoveKind};
 
 /// Something that happened during a tick. Additions and removals are in
 /// [`World::lifecycle_events`](crate::World::lifecycle_events), and the rest in [`World::events`](crate::World::events).
@@ -44,6 +44,21 @@ pub enum Event {
     BodyRemoved(BodyChange),
     /// The game raised an event of its own.
     Raised(RaisedEvent),
+    /// A character started or ended one of its moves, reached a checkpoint or respawned.
+    Move(MoveEvent),
+}
+
+/// A moment in one of a character's moves.
+#[derive(Clone, Debug, PartialEq, Persist)]
+#[non_exhaustive]
+pub struct MoveEvent {
+    /// The name of the character.
+    pub character: String,
+    /// What the character did.
+    pub kind: MoveKind,
+    /// How fast the character moved in that tick, or for a ground pound's landing, how fast it met the ground. It is
+    /// in metres a second.
+    pub speed: f32,
 }
 
 /// A character that was added or removed.

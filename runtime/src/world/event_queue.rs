@@ -3,8 +3,9 @@
 use feelwright_animation as animation;
 use feelwright_physics as physics;
 
-use super::event::{AnimationEvent, CharacterEvent, Event};
+use super::event::{AnimationEvent, CharacterEvent, Event, MoveEvent};
 use super::pending_events::PendingEvents;
+use crate::character::MoveKind;
 
 /// The bytes reserved for a new name, so that its string can hold most other names when it is reused.
 const NAME_CAPACITY: usize = 32;
@@ -37,6 +38,7 @@ impl EventQueue {
                 Event::Jump(event) | Event::Land(event) | Event::Knocked(event) | Event::Crushed(event) => {
                     self.spare_names.push(event.character);
                 }
+                Event::Move(event) => self.spare_names.push(event.character),
                 Event::ContactBegin(_)
                 | Event::ContactEnd(_)
                 | Event::SensorEnter(_)
@@ -91,6 +93,11 @@ impl EventQueue {
     pub fn push_character_event(&mut self, variant: fn(CharacterEvent) -> Event, character: &str, speed: f32) {
         let character = self.copy_name(character);
         self.events.push(variant(CharacterEvent { character, speed }));
+    }
+
+    pub fn push_move_event(&mut self, character: &str, kind: MoveKind, speed: f32) {
+        let character = self.copy_name(character);
+        self.events.push(Event::Move(MoveEvent { character, kind, speed }));
     }
 
     fn copy_name(&mut self, name: &str) -> String {

@@ -11,7 +11,7 @@ use super::command_error::CommandError;
 use super::effects::PlayingHandle;
 use crate::character::{Button, CharacterHandle, HostMotion};
 use crate::replay::Command;
-use crate::replay::commands::{HostMove, MovePlaying, Press, SpawnCharacter, StartEffect, StopPlaying};
+use crate::replay::commands::{Aim, HostMove, MovePlaying, Press, SpawnCharacter, StartEffect, StopPlaying};
 
 impl World {
     /// Carries out [`Command::Spawn`], and returns the new body's handle.
@@ -40,6 +40,13 @@ impl World {
     pub fn steer(&mut self, handle: CharacterHandle, stick: [f32; 2]) -> Result<(), CommandError> {
         self.character_system().set_stick(handle, stick)?;
         self.record_for_character(handle, |character| Command::Move { character, stick });
+        Ok(())
+    }
+
+    /// Carries out [`Command::Aim`].
+    pub fn aim(&mut self, handle: CharacterHandle, direction: [f32; 2]) -> Result<(), CommandError> {
+        self.character_system().set_aim(handle, direction)?;
+        self.record_for_character(handle, |character| Aim::new(character, direction).into());
         Ok(())
     }
 

@@ -67,7 +67,7 @@ pub use self::command_error::{CommandError, CommandErrorKind};
 pub(crate) use self::effects::Effects;
 use self::effects::{EffectSystem, MountResolver};
 pub use self::effects::{EffectView, PlayingHandle};
-pub use self::event::{AnimationEvent, BodyChange, CharacterChange, CharacterEvent, Event, RaisedEvent};
+pub use self::event::{AnimationEvent, BodyChange, CharacterChange, CharacterEvent, Event, MoveEvent, RaisedEvent};
 use self::event_queue::EventQueue;
 pub use self::fixed_step::FixedStep;
 #[cfg(feature = "watch")]
@@ -204,6 +204,7 @@ impl World {
     fn character_system(&mut self) -> CharacterSystem<'_> {
         CharacterSystem {
             characters: &mut self.state.characters,
+            bodies: &self.state.bodies,
             settings: &self.settings,
             context: StepContext {
                 physics: &mut self.physics,

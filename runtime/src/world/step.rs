@@ -81,6 +81,11 @@ impl World {
         self.character_system().report_events();
         self.events.push_physics_events(self.physics.events());
         self.character_system().knock_down_struck_characters();
+        self.character_system().reach_checkpoints();
+        if self.character_system().respawn_fallen() {
+            self.state.effects.note_teleport();
+            self.effect_system().follow_teleports();
+        }
         self.run_rules();
         self.events.push_pending(&mut self.state.pending_events);
         self.send_events_to_mechanics();

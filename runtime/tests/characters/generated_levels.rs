@@ -1,9 +1,11 @@
 //! What holds of the controller on any level: it is never inside a solid, never faster than it was asked to be, at
 //! rest when it is blocked, and never stuck. Levels and inputs come from a seed, which each failure names.
 
+use std::collections::HashSet;
 use std::f32::consts::TAU;
 
 use feelwright_math::Rng;
+use feelwright_runtime::moves::{MoveKind, MovementMode};
 use feelwright_runtime::physics::{BodyKind, Filter, Pose, QueryShape, Shape};
 use feelwright_runtime::{Button, Event};
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
@@ -21,6 +23,31 @@ const CENTRE: Vec3 = Vec3::new(0.0, 0.91, 0.0);
 
 /// The seconds on the ground after which the speed of a fall or of an earlier stick is gone.
 const SETTLING_TIME: f32 = 0.6;
+
+/// The height of the crouched capsule's centre above the feet.
+const CROUCHED_CENTRE: Vec3 = Vec3::new(0.0, 0.61, 0.0);
+
+/// The speed of the default dash and of the default ground pound, which no other move comes near.
+const FASTEST_MOVE: f32 = 20.0;
+
+/// Switches on every move, with its defaults.
+const EVERY_MOVE: [&str; 15] = [
+    "air_jumps=1",
+    "apex_hang=0.1",
+    "climb_kept=1.0",
+    "time_to_turn=0.15",
+    "air_braking=0.3",
+    "head_correction=0.2",
+    "foot_correction=0.4",
+    "step_smoothing=0.15",
+    "dash.enabled=true",
+    "wall.enabled=true",
+    "sprint.enabled=true",
+    "crouch.enabled=true",
+    "ledge.enabled=true",
+    "pound.enabled=true",
+    "strafe.enabled=true",
+];
 
 /// Stairs that go up along Z, beside a wall that closes in on them.
 fn stairs(rng: &mut Rng) -> Vec<Block> {
@@ -79,6 +106,7 @@ struct Trial {
     tick_rate: u32,
     /// The capsule, less 2 mm all round.
     core: QueryShape,
+    crouched_core: QueryShape,
     /// Leaves the hero's own capsule out of queries.
     filter: Filter,
     is_crushed: bool,
@@ -86,13 +114,19 @@ struct Trial {
 
 impl Trial {
     fn new(seed: u64, level: Level) -> Self {
+        Self::with_controller(seed, level, &[])
+    }
+
+    /// Each of `fields` is a `FIELD=VALUE` of the hero's controller.
+    fn with_controller(seed: u64, level: Level, fields: &[&str]) -> Self {
         let tick_rate = TICK_RATES[seed as usize % TICK_RATES.len()];
-        let game = level.start(tick_rate, &[]);
-        let shape = Shape::Capsule {
-            radius: 0.298,
-            length: 1.2,
-        };
-        let core = QueryShape::new(&shape).unwrap();
+        let overrides: Vec<_> = fields
+            .iter()
+            .map(|field| format!("characters.{HERO}.controller.{field}"))
+            .collect();
+        let game = level.start(tick_rate, &overrides.iter().map(String::as_str).collect::<Vec<_>>());
+        let [core, crouched_core] =
+            [1.2, 0.6].map(|length| QueryShape::new(&Shape::Capsule { radius: 0.298, length }).unwrap());
 
         let everything = Filter::default();
         let overlaps = game
@@ -110,6 +144,7 @@ impl Trial {
             seed,
             tick_rate,
             core,
+            crouched_core,
             filter,
             is_crushed: false,
         }
@@ -139,21 +174,36 @@ impl Trial {
 
     /// Steps, and checks that the hero is in no solid but one that has crushed it, and has gone through no static one.
     fn step(&mut self) {
-        let start = self.game.position() + CENTRE;
+        let feet = self.game.position();
+        let was_crouched = self.game.hero().is_crouched();
         self.game.step(1);
-        let end = self.game.position() + CENTRE;
+        let is_crouched = self.game.hero().is_crouched();
+        let start = feet
+            + if was_crouched || is_crouched {
+                CROUCHED_CENTRE
+            } else {
+                CENTRE
+            };
+        let (core, centre) = if is_crouched {
+            (&self.crouched_core, CROUCHED_CENTRE)
+        } else {
+            (&self.core, CENTRE)
+        };
+        let end = self.game.position() + centre;
 
         let world = &self.game.world;
         let physics = world.physics();
         let is_static = |body| physics.blueprint(body).unwrap().body().kind == BodyKind::Static;
         self.is_crushed |= world.events().iter().any(|event| matches!(event, Event::Crushed(_)));
-        for overlap in physics.overlaps(&self.core, Pose::at(end.into()), &self.filter) {
+        let is_solid = |body| !physics.blueprint(body).unwrap().body().one_way;
+        let overlaps = physics.overlaps(core, Pose::at(end.into()), &self.filter);
+        for overlap in overlaps.filter(|overlap| is_solid(overlap.body)) {
             let is_excused = self.is_crushed && !is_static(overlap.body);
             assert!(is_excused, "{}: {overlap:?}", self.name("inside a solid"));
         }
 
         let crossing = physics.cast_ray(start.into(), (end - start).into(), &self.filter);
-        let crossing = crossing.filter(|hit| is_static(hit.body));
+        let crossing = crossing.filter(|hit| is_static(hit.body) && is_solid(hit.body));
         assert_eq!(crossing, None, "{}", self.name("through a solid"));
     }
 
@@ -277,4 +327,107 @@ fn moving_bodies_never_push_the_controller_into_a_still_level() {
         }
         trial.check_not_stuck();
     }
+}
+
+/// Small one-way platforms, a bounce pad and a conveyor, among the obstacles.
+fn with_surfaces(mut level: Level, rng: &mut Rng) -> Level {
+    let surfaces = [
+        ("one_way: true", 0.8),
+        ("one_way: true", 1.6),
+        ("bounce_height: 2.0", 0.0),
+        ("conveyor_speed: 3.0", 0.0),
+    ];
+    for (index, (field, height)) in surfaces.into_iter().enumerate() {
+        let position = (rng.between(-2.0, 2.0), height, rng.between(1.5, 3.0));
+        let yaw = rng.between(0.0, 360.0);
+        level = level.with_body(&format!(
+            r#""surface {index}": (kind: Static, shape: Box(size: (1.2, 0.1, 1.2)), position: {position:?},
+            rotation: (0, {yaw:?}, 0), {field})"#
+        ));
+    }
+    level
+}
+
+/// Presses buttons at random while steering into the obstacles, and then lets go of everything. Returns the moves made.
+fn mash(trial: &mut Trial, rng: &mut Rng, is_level_still: bool) -> HashSet<MoveKind> {
+    let buttons = [
+        (Button::Jump, 0.5),
+        (Button::Dodge, 0.15),
+        (Button::Special, 0.1),
+        (Button::Aim, 0.1),
+    ];
+    let mut made = HashSet::new();
+    for _ in 0..40 {
+        // Steer for a place among the obstacles, so that the hero does not stray from them.
+        let goal = Vec2::new(rng.between(-2.0, 2.0), rng.between(0.0, 4.0));
+        let deck = trial.game.world.body("deck");
+        let turn = deck.map_or(Quat::IDENTITY, |deck| Quat::from_array(deck.status.pose.rotation));
+        let way = (goal - trial.position().xz()).normalize_or_zero();
+        let stick = turn * Vec3::new(way.x, 0.0, way.y);
+        trial.game.stick(stick.x, stick.z);
+        for (button, chance) in buttons {
+            trial.game.release(button);
+            if rng.unit() < chance {
+                trial.game.press(button);
+            }
+        }
+
+        for _ in 0..trial.ticks(rng.between(0.05, 0.4)) {
+            trial.step();
+            for event in trial.game.world.events() {
+                if let Event::Move(event) = event {
+                    made.insert(event.kind);
+                }
+            }
+
+            let speed = Vec3::from(trial.game.hero().velocity).xz().length();
+            if is_level_still {
+                assert_below(speed, 1.01 * FASTEST_MOVE, &trial.name("the speed"));
+            }
+        }
+    }
+
+    // Left alone, every move ends, but for a hang.
+    trial.game.stick(0.0, 0.0);
+    for (button, _) in buttons {
+        trial.game.release(button);
+    }
+    for _ in 0..trial.ticks(1.5) {
+        trial.step();
+    }
+    let mode = trial.game.hero().mode();
+    let is_over = matches!(mode, MovementMode::Ground | MovementMode::Air | MovementMode::Hang);
+    assert!(is_over, "{}: {mode:?}", trial.name("in a move that does not end"));
+    made
+}
+
+#[test]
+fn every_move_behaves_on_still_and_moving_levels() {
+    let mut made = HashSet::new();
+    for seed in 0..2 * SEEDS {
+        let mut rng = Rng::new(seed);
+        let mut blocks = terrain(&mut rng);
+        blocks.push(Block::new(
+            [2.0, rng.between(1.5, 3.0), 2.0],
+            [rng.between(-2.0, 2.0), 1.0, 3.0],
+        ));
+
+        let is_still = seed % 3 != 0;
+        let level = if is_still {
+            with_surfaces(Level::default().with_static(&blocks, rng.unit() < 0.5), &mut rng)
+        } else {
+            let velocity = Vec3::from(<[f32; 3]>::from(rng.direction(TAU / 2.0))) * rng.between(1.0, 10.0);
+            Level::default().with_moving("deck", &blocks, velocity, rng.between(-20.0, 20.0))
+        };
+        let mut trial = Trial::with_controller(seed, level, &EVERY_MOVE);
+
+        made.extend(mash(&mut trial, &mut rng, is_still));
+        assert!(!trial.is_crushed, "{}", trial.name("crushed by a rigid level"));
+        if trial.game.is_grounded() || trial.game.hero().mode() == MovementMode::Hang {
+            trial.check_not_stuck();
+        }
+    }
+
+    // All but the checkpoint and the respawn, which move nothing through the level.
+    assert_eq!(made.len(), 15, "the moves made were {made:?}");
 }

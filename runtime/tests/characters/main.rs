@@ -7,6 +7,7 @@ mod game;
 mod generated_levels;
 mod inclines;
 mod level;
+mod moves;
 mod platforms;
 mod ragdolls;
 mod scaled_rig;

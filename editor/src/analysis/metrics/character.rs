@@ -1,9 +1,11 @@
 //! How a character jumps, stops and responds to its player.
 
+use feelwright_runtime::moves::MoveKind;
 use feelwright_runtime::{CharacterView, Command, Event, Take, World};
 use glam::{Vec3, Vec3Swizzles};
 
 use super::feet::{FootMeter, RateFix};
+use super::moves::MoveMeter;
 use super::{Metric, Reading};
 
 /// A state that comes more seconds than this after an input is not a response to it.
@@ -21,12 +23,15 @@ pub struct CharacterMeter {
     like: String,
     /// Where the character was a tick ago.
     last_position: Vec3,
+    /// Where it was drawn a tick ago, which step smoothing makes another place.
+    last_drawn: Vec3,
     /// Whether its stick was pushed a tick ago.
     was_steered: bool,
     layers: Vec<LayerWatch>,
     jump: Option<Jump>,
     /// When and where the stick was let go, while the character is slowing down.
     braking: Option<Start>,
+    moves: MoveMeter,
     feet: FootMeter,
     readings: Vec<Reading>,
 }
@@ -40,9 +45,9 @@ struct LayerWatch {
 
 /// When and where a movement began.
 #[derive(Clone, Copy)]
-struct Start {
-    tick: u64,
-    position: Vec3,
+pub(super) struct Start {
+    pub tick: u64,
+    pub position: Vec3,
 }
 
 /// A jump that has not landed yet.
@@ -59,6 +64,7 @@ impl CharacterMeter {
             name: character.name.to_owned(),
             like: character.like.to_owned(),
             last_position: character.position.into(),
+            last_drawn: drawn_position(character, 1.0),
             was_steered: is_steered(character.stick),
             layers: playing
                 .map(|layer| LayerWatch {
@@ -68,6 +74,7 @@ impl CharacterMeter {
                 .collect(),
             jump: None,
             braking: None,
+            moves: MoveMeter::default(),
             feet: FootMeter::new(world, character),
             readings: Vec::new(),
         }
@@ -81,20 +88,28 @@ impl CharacterMeter {
         }
 
         // A character that has been placed anew is in the middle of no jump and no stop.
-        let [.., tick_start] = character.placement(0.0);
-        if self.last_position.distance(tick_start.into()) > MIN_TELEPORT {
-            self.last_position = tick_start.into();
-            self.jump = None;
-            self.braking = None;
+        let tick_start = drawn_position(character, 0.0);
+        if self.last_drawn.distance(tick_start) > MIN_TELEPORT {
+            self.last_position = tick_start;
+            self.interrupt();
         }
 
         let position = Vec3::from(character.position);
         self.observe_jump(world, position);
+        self.moves.observe(world, character, self.tick_start(world));
         self.observe_braking(world, character);
         self.feet.observe(world, character, position - self.last_position);
 
         self.last_position = position;
+        self.last_drawn = drawn_position(character, 1.0);
         self.was_steered = is_steered(character.stick);
+    }
+
+    /// Gives up on whatever is being measured.
+    fn interrupt(&mut self) {
+        self.jump = None;
+        self.braking = None;
+        self.moves.interrupt();
     }
 
     /// The start of the tick that has just been simulated.
@@ -127,6 +142,8 @@ impl CharacterMeter {
                 });
             } else if matches!(event, Event::Launched(launch) if launch.character == self.name) {
                 // What follows is the throw's doing, and says nothing of the controller.
+                self.interrupt();
+            } else if matches!(event, Event::Move(made) if made.character == self.name && spoils_jump(made.kind)) {
                 self.jump = None;
                 self.braking = None;
             } else if matches!(event, Event::Land(landing) if landing.character == self.name)
@@ -243,7 +260,9 @@ impl CharacterMeter {
             Command::Move { stick, .. } => is_steered(*stick) != self.was_steered,
             Command::Press(press) => press.down,
             Command::HostMove(report) => report.motion.jumped,
-            Command::SpawnCharacter(_) | Command::PlaceCharacter(_) | Command::HostRelease(_) => false,
+            Command::SpawnCharacter(_) | Command::PlaceCharacter(_) | Command::HostRelease(_) | Command::Aim(_) => {
+                false
+            }
             // Every other command to a character sets a parameter, throws it or makes it limp.
             _ => true,
         })
@@ -251,6 +270,7 @@ impl CharacterMeter {
 
     pub fn readings(&self) -> Vec<Reading> {
         let mut readings = self.readings.clone();
+        readings.extend(self.moves.readings().cloned());
         readings.extend(self.feet.reading(&self.name));
         readings.sort_by_key(|reading| reading.metric_id.metric);
         readings
@@ -263,4 +283,18 @@ impl CharacterMeter {
 
 fn is_steered(stick: [f32; 2]) -> bool {
     stick != [0.0; 2]
+}
+
+fn drawn_position(character: &CharacterView, blend: f32) -> Vec3 {
+    let [.., origin] = character.placement(blend);
+    origin.into()
+}
+
+/// Whether a move makes the jump or the stop that it comes in something else than a plain one.
+fn spoils_jump(kind: MoveKind) -> bool {
+    use MoveKind::{AirJump, Bounce, Dash, DashEnd, LedgeGrab, Mantle, Pound, WallJump, WallSlide};
+    matches!(
+        kind,
+        AirJump | WallJump | WallSlide | Dash | DashEnd | LedgeGrab | Mantle | Pound | Bounce
+    )
 }

@@ -2,6 +2,7 @@
 
 use feelwright_runtime::{MechanicSettings, Scene};
 
+use super::MoveMetric;
 use crate::document::{ItemKind, TICKS_TO_METRIC};
 use crate::util::text::fixed;
 
@@ -12,6 +13,8 @@ pub enum Metric {
     AirTime,
     JumpDistance,
     StoppingDistance,
+    /// A metric of one of the controller's other moves.
+    Move(MoveMetric),
     /// The ticks from an input to the state that it leads to.
     TicksTo,
     FootSlide,
@@ -67,7 +70,12 @@ impl Metric {
     }
 
     /// Every built-in metric.
-    pub(super) const ALL: &[Self] = &[
+    pub(super) fn all() -> impl Iterator<Item = Self> + Clone {
+        Self::PLAIN.iter().copied().chain(MoveMetric::ALL.map(Self::Move))
+    }
+
+    /// Every metric whose variant holds nothing.
+    const PLAIN: &[Self] = &[
         Self::JumpHeight,
         Self::AirTime,
         Self::JumpDistance,
@@ -90,6 +98,7 @@ impl Metric {
             Self::AirTime => "air_time",
             Self::JumpDistance => "jump_distance",
             Self::StoppingDistance => "stopping_distance",
+            Self::Move(metric) => metric.description().name,
             Self::TicksTo => TICKS_TO_METRIC,
             Self::FootSlide => "foot_slide",
             Self::ReboundHeight => "rebound_height",
@@ -109,6 +118,7 @@ impl Metric {
             | Self::AirTime
             | Self::JumpDistance
             | Self::StoppingDistance
+            | Self::Move(_)
             | Self::TicksTo
             | Self::FootSlide => SubjectKind::Character,
             Self::ReboundHeight | Self::TimeToRest | Self::DistanceToRest => SubjectKind::Body,
@@ -131,6 +141,7 @@ impl Metric {
             | Self::ReboundHeight
             | Self::DistanceToRest => "m",
             Self::AirTime | Self::TimeToRest => "s",
+            Self::Move(metric) => metric.description().unit,
             Self::TicksTo => "ticks",
             Self::FootSlide => "cm",
             Self::PeakParticles => "",
@@ -153,6 +164,7 @@ impl Metric {
             | Self::StoppingDistance
             | Self::TicksTo
             | Self::ReboundHeight => false,
+            Self::Move(metric) => metric.needs_whole_run(),
         }
     }
 
@@ -160,7 +172,7 @@ impl Metric {
     pub fn written(self, value: f32) -> String {
         let decimals = match self.unit() {
             _ if matches!(self, Self::Reported { .. }) => 2,
-            "m" | "s" => 2,
+            "m" | "s" | "m/s" => 2,
             "cm" | "m/s²" => 1,
             _ => 0,
         };
@@ -177,6 +189,7 @@ impl Metric {
         match self {
             Self::JumpHeight | Self::AirTime | Self::JumpDistance => "it never jumps and lands",
             Self::StoppingDistance => "it never runs and stops",
+            Self::Move(metric) => metric.description().absence,
             Self::TicksTo => "no input leads to that state",
             Self::FootSlide => "it never plants a foot on the move",
             Self::ReboundHeight => "it never falls and bounces",

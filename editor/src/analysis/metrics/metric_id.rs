@@ -50,7 +50,7 @@ impl MetricId {
         if kind == SubjectKind::Mechanic {
             require_running_mechanic(scene, subject)?;
         }
-        let known = Metric::ALL.iter().copied().chain(Metric::reported_by(scene, subject));
+        let known = Metric::all().chain(Metric::reported_by(scene, subject));
         let metrics = known.filter(|metric| metric.subject_kind() == kind);
         let Some(metric) = metrics.clone().find(|metric| metric.name() == name) else {
             return Err(unknown_name("metric", name, metrics.map(Metric::name)));
@@ -107,7 +107,7 @@ impl MetricId {
     /// Every metric of a scene's own characters, dynamic bodies, effects and mechanics, and of its camera.
     pub(super) fn all(scene: &Scene) -> Vec<Self> {
         let mut all = Vec::new();
-        for &metric in Metric::ALL {
+        for metric in Metric::all() {
             for subject in subjects(scene, metric.subject_kind()) {
                 if metric == Metric::TicksTo {
                     let to_state = |state| Self {
@@ -188,6 +188,10 @@ impl MetricId {
             Metric::AirTime => of_controller(key!(Controller.time_to_apex)),
             Metric::JumpDistance | Metric::FootSlide => of_controller(key!(Controller.top_speed)),
             Metric::StoppingDistance => of_controller(key!(Controller.time_to_stop)),
+            Metric::Move(metric) => {
+                let (field, inner) = metric.description().usual_parameter.split_first()?;
+                Some(of_controller(field)?.join(inner))
+            }
             Metric::TicksTo | Metric::Reported { .. } => None,
 
             Metric::ReboundHeight => of_material(key!(Material.restitution)),

@@ -136,7 +136,10 @@ fn lower_case_words(text: &str) -> Vec<String> {
 
 /// The quantity in a word such as "1.2" or "1.2m".
 fn quantity_in(word: &str) -> Option<Quantity> {
-    let (number, suffix) = word.split_at(word.trim_end_matches(char::is_alphabetic).len());
+    let (number, suffix) = word.split_at(
+        word.trim_end_matches(|letter: char| letter.is_alphabetic() || letter == '/')
+            .len(),
+    );
     let value: f32 = number.parse().ok()?;
     let unit = unit_called(suffix);
     (value.is_finite() && (suffix.is_empty() || unit.is_some())).then_some(Quantity { value, unit })
@@ -147,6 +150,7 @@ fn unit_called(word: &str) -> Option<&'static str> {
     match word {
         "m" | "metre" | "metres" | "meter" | "meters" => Some("m"),
         "cm" => Some("cm"),
+        "m/s" => Some("m/s"),
         "s" | "second" | "seconds" => Some("s"),
         "m/s²" | "m/s2" | "m/s^2" => Some("m/s²"),
         "tick" | "ticks" => Some("ticks"),
@@ -319,6 +323,9 @@ mod tests {
                 "camera: Peak acceleration at most 40 m/s²",
             ),
             ("jumps 2 m", "hero: Jump height 2 m"),
+            ("wall jump 1.5 m", "hero: Wall jump height 1.5 m"),
+            ("sprint at 8m/s", "hero: Sprint speed 8 m/s"),
+            ("gap at least 6 m", "hero: Widest gap at least 6 m"),
             ("rebound 2", "crate: Rebound height 2 m"),
         ] {
             assert_eq!(read(phrase).unwrap(), [target], "{phrase}");

@@ -23,7 +23,7 @@ pub struct Figure {
 
 impl Reading {
     /// A reading with one figure.
-    pub(super) fn new(metric: Metric, subject: &str, value: f32, tick: u64, ends: [Vec3; 2]) -> Self {
+    pub(in crate::analysis) fn new(metric: Metric, subject: &str, value: f32, tick: u64, ends: [Vec3; 2]) -> Self {
         Self {
             metric_id: MetricId::new(metric, subject),
             value,

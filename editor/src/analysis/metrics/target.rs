@@ -3,7 +3,8 @@
 use feelwright_params::ParamPath;
 use feelwright_runtime::{Settings, Target};
 
-use super::{Meter, MetricId};
+use super::{Meter, Metric, MetricId};
+use crate::analysis::reach;
 use crate::document::key;
 use crate::playback::RunInputs;
 
@@ -28,6 +29,12 @@ pub fn inputs_for(target: &Target, settings: &Settings) -> RunInputs {
 
 /// One metric of a run, if what it measures happens. It gives up when `is_wanted` returns false.
 pub fn measure(inputs: &RunInputs, metric_id: &MetricId, is_wanted: &dyn Fn() -> bool) -> Option<f32> {
+    if let Metric::Move(metric) = metric_id.metric
+        && metric.is_reach()
+    {
+        return reach::measure_one(&inputs.settings, &metric_id.subject, metric, is_wanted);
+    }
+
     let mut meter = Meter::for_subject(&metric_id.subject);
     let mut value = None;
 

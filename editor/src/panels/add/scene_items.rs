@@ -205,6 +205,7 @@ pub fn rules(project: &Project, followed_body: Option<&str>) -> Vec<NewItem> {
             | RuleTrigger::Jump { character }
             | RuleTrigger::Land { character, .. }
             | RuleTrigger::Knocked { character, .. }
+            | RuleTrigger::Move { character, .. }
             | RuleTrigger::Crushed { character } => *character = first_character.to_owned(),
             RuleTrigger::Raised { event, .. } => "hit".clone_into(event),
             RuleTrigger::Sensor { .. } => {}

@@ -10,6 +10,7 @@ use feelwright_runtime::{CharacterView, Frame};
 use crate::document::{ItemKind, Project};
 use crate::ui::widgets::{self, Row};
 use crate::ui::{PanelContext, theme};
+use crate::util::moves;
 use crate::util::text::{counted, fixed, sentence};
 
 const MAX_LISTED_OVERRIDES: usize = 20;
@@ -170,6 +171,7 @@ fn show_controller(ui: &mut Ui, frame: &Frame, character: &CharacterView) {
     tick_heading(ui, frame);
     vector_row(ui, "Moving at", "m/s", character.velocity, 2);
     row(ui, "Grounded", "", yes_or_no(character.grounded));
+    row(ui, "Movement mode", "", sentence(moves::mode_name(character.mode())));
 }
 
 fn show_character(ui: &mut Ui, project: &Project, frame: &Frame, character: &CharacterView) {

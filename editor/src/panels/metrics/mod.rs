@@ -41,7 +41,9 @@ pub fn is_drawn(context: &PanelContext, metric_id: &MetricId) -> bool {
     match metric_id.metric {
         Metric::JumpHeight | Metric::JumpDistance | Metric::StoppingDistance => true,
         Metric::ReboundHeight | Metric::DistanceToRest => context.selection.followed_body() == Some(&metric_id.subject),
+        Metric::Move(metric) if metric.is_reach() => context.view_state.shows_reach,
         Metric::AirTime
+        | Metric::Move(_)
         | Metric::TicksTo
         | Metric::FootSlide
         | Metric::TimeToRest

@@ -6,8 +6,8 @@ use feelwright_params::Param;
 use feelwright_runtime::animation::{Node, NodeKind};
 
 use super::{is_drawn, next_row, targets};
-use crate::analysis::TakeAnalysis;
 use crate::analysis::metrics::{Metric, MetricId, RateFix, Reading};
+use crate::analysis::{Reach, TakeAnalysis};
 use crate::document::{Edit, key};
 use crate::panels::take;
 use crate::ui::{Action, PanelContext, theme, widgets};
@@ -29,7 +29,8 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext) {
     };
 
     let metric_ids = listed_metrics(context, analysis);
-    if metric_ids.is_empty() {
+    let reach = context.request_reach();
+    if metric_ids.is_empty() && reach.is_none() {
         let hint = "Nothing jumps, bounces or comes to rest in this run. Play a character, or drop a body.";
         return widgets::hint(ui, hint);
     }
@@ -40,7 +41,32 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext) {
         for group in metric_ids.chunk_by(|one, next| one.subject == next.subject) {
             show_subject(ui, context, analysis, group);
         }
+        if let Some(reach) = reach {
+            show_reach(ui, context, reach);
+        }
     });
+}
+
+/// Shows what a character's moves can reach, whatever it does in the run.
+fn show_reach(ui: &mut Ui, context: &mut PanelContext, reach: &Reach) {
+    let tooltip = "What the character's moves can reach together, with perfect timing and without wall jumps.";
+    next_row(ui)
+        .label(theme::strong(format!("Reach of {}", reach.character)))
+        .on_hover_text(tooltip);
+
+    for reading in &reach.readings {
+        let metric_id = &reading.metric_id;
+        let row = MetricRow {
+            metric_id,
+            reading: Some(reading),
+            ghost_reading: context
+                .analyses
+                .ghost_reach()
+                .and_then(|ghost| ghost.reading(metric_id)),
+            phrase: format!("{} of {}", metric_id.label().to_lowercase(), reach.character),
+        };
+        ui.push_id(metric_id.path(), |ui| row.show(ui, context));
+    }
 }
 
 /// The metrics that have a value worth showing in the run or in its ghost, grouped by their subject.
@@ -87,6 +113,7 @@ fn show_subject(ui: &mut Ui, context: &mut PanelContext, analysis: &TakeAnalysis
         let row = MetricRow {
             metric_id,
             reading: analysis.reading(metric_id),
+            ghost_reading: context.analyses.ghost().and_then(|ghost| ghost.reading(metric_id)),
             phrase: format!("{} of {subject}", metric_id.label().to_lowercase()),
         };
         ui.push_id(metric_id.path(), |ui| row.show(ui, context));
@@ -105,6 +132,7 @@ struct MetricRow<'a> {
     metric_id: &'a MetricId,
     /// The run's reading. It is `None` if only the ghost has one.
     reading: Option<&'a Reading>,
+    ghost_reading: Option<&'a Reading>,
     /// The metric as a sentence names it, such as "jump height of hero".
     phrase: String,
 }
@@ -120,9 +148,8 @@ impl MetricRow<'_> {
         self.show_name(&mut widgets::strip(ui, name_rect), context);
 
         self.show_value(ui, run_rect, self.reading, "The", theme::colors().bright);
-        if let Some(ghost) = context.analyses.ghost() {
-            let ghost_reading = ghost.reading(self.metric_id);
-            self.show_value(ui, ghost_rect, ghost_reading, "The ghost's", theme::colors().ghost);
+        if context.analyses.ghost().is_some() {
+            self.show_value(ui, ghost_rect, self.ghost_reading, "The ghost's", theme::colors().ghost);
         }
 
         self.show_target_button(&mut widgets::strip(ui, button_rect), context);
@@ -131,7 +158,17 @@ impl MetricRow<'_> {
     /// The toggle that draws the metric in the viewport, and its name as a link to where it was measured.
     fn show_name(&self, ui: &mut Ui, context: &mut PanelContext) {
         let is_drawn = is_drawn(context, self.metric_id);
-        if widgets::icon_toggle(ui, icons::RULER, &format!("Draw the {}", self.phrase), is_drawn).clicked() {
+        let is_toggled =
+            widgets::icon_toggle(ui, icons::RULER, &format!("Draw the {}", self.phrase), is_drawn).clicked();
+
+        // Reach has an overlay of its own, and no tick to go to.
+        if matches!(self.metric_id.metric, Metric::Move(metric) if metric.is_reach()) {
+            context.view_state.shows_reach ^= is_toggled;
+            ui.label(self.metric_id.label())
+                .on_hover_text(self.metric_id.path().to_string());
+            return;
+        }
+        if is_toggled {
             let drawn_metrics = &mut context.view_state.drawn_metrics;
             drawn_metrics.insert(self.metric_id.clone(), !is_drawn);
         }
@@ -167,9 +204,8 @@ impl MetricRow<'_> {
             widgets::icon_button(ui, icons::TARGET, &label)
         });
 
-        let ghost_reading = context.analyses.ghost().and_then(|ghost| ghost.reading(self.metric_id));
         if button.inner.clicked()
-            && let Some(reading) = self.reading.or(ghost_reading)
+            && let Some(reading) = self.reading.or(self.ghost_reading)
         {
             let target = self
                 .metric_id

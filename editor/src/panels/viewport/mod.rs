@@ -14,6 +14,7 @@ mod notices;
 mod picking;
 mod projection;
 mod ragdoll_handles;
+mod reach;
 mod render_target;
 mod scene_painter;
 mod toolbar;
@@ -113,6 +114,7 @@ impl Viewport {
             game_view::show(&painter, context, rect);
         }
         figures::show(&painter, context);
+        reach::show(&painter, context);
         emitter_handles::show(&painter, context);
         self.gizmo.show(&painter, context);
         place_dropped_file(&response, &painter, context);

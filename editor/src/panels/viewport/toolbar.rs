@@ -20,6 +20,9 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext, view: &mut View, tools: &mu
 
         ui.separator();
         show_overlay_toggles(ui, &mut view.overlays);
+        let shows_reach = &mut context.view_state.shows_reach;
+        *shows_reach ^=
+            widgets::icon_toggle(ui, icons::RAINBOW, "Reach of the character's moves", *shows_reach).clicked();
 
         ui.separator();
         if widgets::icon_button(ui, icons::CORNERS_OUT, &UiCommand::FrameScene.label()).clicked() {

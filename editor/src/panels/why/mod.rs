@@ -1,14 +1,33 @@
-//! Why each of a character's transitions fired or did not, and the log of those that fired and of the lost presses.
+//! Why each of a character's moves and transitions happened or did not, and the log of the transitions that fired and
+//! of the lost presses.
 
+mod moves;
 mod presses;
 
 use eframe::egui::{AtomExt, Button, Response, RichText, ScrollArea, Ui};
 use feelwright_runtime::animation::{Reason, Verdict};
+use moves::{MovePress, move_presses};
 use presses::{Press, presses};
 
 use super::graph::{NO_CHARACTER, Subject};
 use crate::playback::Attempt;
 use crate::ui::{Action, PanelContext, theme, widgets};
+
+/// A character's presses: those that fire its graph's triggers, and those that ask for its controller's moves.
+#[derive(Default)]
+struct Presses<'a> {
+    of_triggers: Vec<Press<'a>>,
+    of_moves: Vec<MovePress<'a>>,
+}
+
+impl Presses<'_> {
+    fn is_undecided_at(&self, tick: u64) -> bool {
+        let mut of_triggers = self.of_triggers.iter().filter(|press| press.tick == tick);
+        let mut of_moves = self.of_moves.iter().filter(|press| press.tick == tick);
+        of_triggers.any(|press| press.fired.is_none_or(|fired| fired.ending.is_none()))
+            || of_moves.any(MovePress::is_undecided)
+    }
+}
 
 pub fn show(ui: &mut Ui, context: &mut PanelContext) {
     let Some(subject) = &Subject::of(context) else {
@@ -16,15 +35,17 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext) {
     };
     let inputs = context.simulation.inputs();
     let presses_in = |log| match inputs.settings.scene().characters.get(subject.character) {
-        Some(character) => presses(&inputs.take, subject.character, character, log),
-        None => Vec::new(),
+        Some(character) => Presses {
+            of_triggers: presses(&inputs.take, subject.character, character, log),
+            of_moves: move_presses(&inputs.take, subject.character, &character.controller, log),
+        },
+        None => Presses::default(),
     };
     let mut presses = presses_in(context.event_log());
 
     // What becomes of a press lies ahead of the cursor, where a paused live run may not have been yet.
     let tick = context.frame().tick();
-    let is_undecided = |press: &Press| press.tick == tick && press.fired.is_none_or(|fired| fired.ending.is_none());
-    if !context.simulation.is_playing() && presses.iter().any(is_undecided) {
+    if !context.simulation.is_playing() && presses.is_undecided_at(tick) {
         context.requests.needs_analysis = true;
         if let Some(analysis) = context.analyses.current(context.simulation) {
             presses = presses_in(&analysis.event_log);
@@ -45,9 +66,15 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext) {
 }
 
 /// Explains the presses at the cursor, or else the step that led to the cursor.
-fn show_reasons(ui: &mut Ui, context: &mut PanelContext, subject: &Subject, presses: &[Press]) {
+fn show_reasons(ui: &mut Ui, context: &mut PanelContext, subject: &Subject, presses: &Presses) {
     let tick = context.frame().tick();
-    let pressed_here: Vec<_> = presses.iter().filter(|press| press.tick == tick).collect();
+    for press in presses.of_moves.iter().filter(|press| press.tick == tick) {
+        for summary in press.summaries() {
+            ui.label(theme::strong(summary));
+        }
+    }
+
+    let pressed_here: Vec<_> = presses.of_triggers.iter().filter(|press| press.tick == tick).collect();
     for press in &pressed_here {
         ui.label(theme::strong(press.summary()));
         let Some(fired) = press.fired else { continue };
@@ -109,7 +136,7 @@ fn attempt_row(ui: &mut Ui, context: &mut PanelContext, subject: &Subject, attem
 }
 
 /// Lists the transitions that have fired in the run, and the presses that were lost. A click seeks to the tick of one.
-fn show_log(ui: &mut Ui, context: &mut PanelContext, subject: &Subject, presses: &[Press]) {
+fn show_log(ui: &mut Ui, context: &mut PanelContext, subject: &Subject, presses: &Presses) {
     let mut lines = Vec::new();
     for entry in context.event_log().state_entries.iter() {
         // A state that was entered at the start, or by an edit, has no transition to show.
@@ -123,8 +150,13 @@ fn show_log(ui: &mut Ui, context: &mut PanelContext, subject: &Subject, presses:
             lines.push((entry.tick, description));
         }
     }
-    for press in presses.iter().filter(|press| press.is_lost()) {
+    for press in presses.of_triggers.iter().filter(|press| press.is_lost()) {
         lines.push((press.tick, format!("a press of {} was lost", press.trigger)));
+    }
+    for press in &presses.of_moves {
+        if let Some(reason) = press.why_lost() {
+            lines.push((press.tick, format!("{} did nothing: {reason}", press.button)));
+        }
     }
     lines.sort_by_key(|(tick, _)| *tick);
 

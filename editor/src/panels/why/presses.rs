@@ -79,7 +79,7 @@ fn triggers_fired_by<'a>(command: &'a Command, character: &'a Character) -> Vec<
 }
 
 /// The name of the button that a command presses.
-fn pressed_button(command: &Command) -> Option<String> {
+pub fn pressed_button(command: &Command) -> Option<String> {
     match command {
         Command::SetButton { button, down: true, .. } => Some(format!("{button:?}")),
         Command::Press(press) if press.down => Some(press.button.clone()),

@@ -231,14 +231,18 @@ impl App {
             actions,
             instrumentation,
             needs_analysis,
+            reach_of,
             preview,
             is_clip_in_view: _,
             is_pointer_on_graph: _,
         } = requests;
 
         // A run that is being played changes every frame, so analysing it would be wasted.
-        self.state
-            .update_analyses(&self.waker, needs_analysis && !self.live_play.is_active());
+        self.state.update_analyses(
+            &self.waker,
+            needs_analysis && !self.live_play.is_active(),
+            reach_of.as_deref(),
+        );
 
         // The viewport may have been drawn before the pane that wants something shown in it.
         if self.panels.viewport.set_preview(preview) {

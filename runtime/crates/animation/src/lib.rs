@@ -35,8 +35,8 @@ pub use clip::{Channel, Clip, Compression, Interpolation, Property};
 pub use detail::{Detail, DrawnPose, Level};
 pub use former_names::{Poser, Reel, Travel};
 pub use graph::{
-    BoneMask, Branch, ClipEvent, ClipFile, ClipSettings, Comment, Condition, Fade, Foot, Footfall, Graph, Layer, Node,
-    NodeKind, Parameter, RootMotion, Sample, Sample2d, Scope, Space, Spread, State, Transition,
+    BoneMask, Branch, ClipEvent, ClipFile, ClipSettings, Comment, Condition, Fade, Foot, Footfall, Graph, Layer,
+    MoveLimits, Node, NodeKind, Parameter, RootMotion, Sample, Sample2d, Scope, Space, Spread, State, Transition,
 };
 pub use machine::Machine;
 pub use pose::{Matrix, Pose, PoseScratch};

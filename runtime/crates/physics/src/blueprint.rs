@@ -112,6 +112,15 @@ impl Blueprint {
             }
         }
 
+        if body.one_way && body.kind == BodyKind::Dynamic {
+            let message = "a one-way platform cannot be dynamic; make it static or kinematic";
+            return Err(error_at("one_way", message));
+        }
+        if body.checkpoint && !body.sensor {
+            let message = "a checkpoint must be a sensor, so that characters can enter it; switch `sensor` on";
+            return Err(error_at("checkpoint", message));
+        }
+
         // The collider's inertia is for a density of 1. A body that is not dynamic gets no inertia and no inverses.
         let is_dynamic = body.kind == BodyKind::Dynamic;
         let if_dynamic = |value: f32| if is_dynamic { value } else { 0.0 };

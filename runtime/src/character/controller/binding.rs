@@ -53,4 +53,36 @@ pub enum Signal {
     SpecialButton,
     /// This signal is 1 while the scene's button that the binding names is down.
     Button,
+    /// This signal is 1 in the tick in which the character jumps in the air. Jumped is 1 then too.
+    AirJumped,
+    /// This signal is 1 in the tick in which the character jumps off a wall. Jumped is 1 then too.
+    WallJumped,
+    /// This signal is 1 while the character slides down a wall.
+    WallSliding,
+    /// This signal is 1 while the character dashes.
+    Dashing,
+    /// This signal is 1 while the character sprints.
+    Sprinting,
+    /// This signal is 1 while the character crouches.
+    Crouching,
+    /// This signal is 1 while the character strafes.
+    Strafing,
+    /// This signal is 1 while the character hangs from a ledge.
+    Hanging,
+    /// This signal is 1 while the character climbs onto a ledge.
+    Mantling,
+    /// This signal is 1 during a ground pound's wind-up and its dive.
+    Pounding,
+    /// This signal is 1 during a ground pound's dive.
+    Diving,
+    /// This signal is 1 in the tick in which a ground pound lands.
+    PoundLanded,
+    /// This signal is 1 in the tick in which a bounce pad throws the character.
+    Bounced,
+    /// This signal is 1 in the tick in which the character drops through a one-way platform.
+    Dropped,
+    /// This signal is 1 for a tick when the character reaches a new checkpoint.
+    CheckpointReached,
+    /// This signal is 1 for a tick when the character has respawned.
+    Respawned,
 }

@@ -1,7 +1,7 @@
 //! A controller's collision shape.
 
 use feelwright_math::{Vec3, cos};
-use feelwright_params::Finding;
+use feelwright_params::{Finding, ParamPath};
 use feelwright_physics::{Blueprint, Body, BodyKind, Material, QueryShape, Shape};
 
 use super::settings::Controller;
@@ -27,13 +27,38 @@ pub(in crate::character) struct Capsule {
     min_ground_normal_y: f32,
     pub(super) radius: f32,
     is_planar: bool,
+    /// The lower capsule, if the character can crouch.
+    crouched: Option<Box<Capsule>>,
 }
 
 impl Capsule {
     pub fn new(controller: &Controller) -> Result<Self, Finding> {
+        // A shape's findings name a body's fields, which a controller does not have.
+        let of_height = |height| {
+            Self::of_height(controller, height).map_err(|finding| Finding::new(ParamPath::default(), finding.message))
+        };
+
+        let mut standing = of_height(controller.height)?;
+        let crouch = &controller.crouch;
+        if !crouch.enabled {
+            return Ok(standing);
+        }
+
+        if crouch.height > controller.height {
+            let message = format!(
+                "the crouch is {} m high, which is more than the capsule's {} m; lower the crouch's height",
+                crouch.height, controller.height
+            );
+            return Err(Finding::new(ParamPath::new(["crouch", "height"]), message));
+        }
+        standing.crouched = Some(Box::new(of_height(crouch.height)?));
+        Ok(standing)
+    }
+
+    fn of_height(controller: &Controller, height: f32) -> Result<Self, Finding> {
         // A capsule's length is that of its straight part, between the two caps.
         let radius = controller.radius;
-        let length = (controller.height - 2.0 * radius).max(0.0);
+        let length = (height - 2.0 * radius).max(0.0);
         let shape = Shape::Capsule { radius, length };
         let cast_shape = QueryShape::new(&shape)?;
         let overlap_shape = QueryShape::new(&Shape::Capsule {
@@ -56,10 +81,21 @@ impl Capsule {
             min_ground_normal_y: cos(controller.steepest_slope.to_radians()) - SLOPE_TOLERANCE,
             radius,
             is_planar: controller.planar,
+            crouched: None,
         })
     }
 
-    pub fn blueprint(&self) -> &Blueprint {
+    /// The crouched capsule for a character that crouches and has one, or else this one.
+    pub(super) fn in_stance(&self, is_crouched: bool) -> &Self {
+        self.crouched.as_deref().filter(|_| is_crouched).unwrap_or(self)
+    }
+
+    /// Whether two capsules make the same body, in either stance.
+    pub fn has_same_bodies(&self, other: &Self) -> bool {
+        self.blueprint == other.blueprint && self.in_stance(true).blueprint == other.in_stance(true).blueprint
+    }
+
+    pub(super) fn blueprint(&self) -> &Blueprint {
         &self.blueprint
     }
 

@@ -6,7 +6,7 @@
 //! relative motion makes a contact, and the character's own move can treat the world as still, at the end of the tick.
 
 use feelwright_math::Vec3;
-use feelwright_physics::{BodyKind, Hit, Lookahead};
+use feelwright_physics::{BodyHandle, BodyKind, Hit, Lookahead};
 
 use super::crush::Crush;
 use super::depenetration::depenetrate;
@@ -14,7 +14,7 @@ use super::ground::can_stand_on;
 use super::motion::{Motion, horizontal};
 use super::room::find_room;
 use super::shape_cast::CapsuleCaster;
-use super::state::ControllerStep;
+use super::step::ControllerStep;
 
 /// The furthest that a surface moves relative to the capsule in a substep, in radii. Below 1, a thin surface never
 /// reaches the capsule's axis, so the capsule is always pushed out on the side from which it came.
@@ -33,9 +33,15 @@ pub(super) struct Carry {
 }
 
 /// Carries a character from `start` to the end of the tick, and leaves the queries looking there. `crush` is that of
-/// the tick before.
-pub(super) fn carry(step: &mut ControllerStep, motion: &mut Motion, crush: Option<Crush>, start: Vec3) -> Carry {
-    let platform = motion.platform(step.physics);
+/// the tick before. A character that `holds` on to a body moves with it.
+pub(super) fn carry(
+    step: &mut ControllerStep,
+    motion: &mut Motion,
+    holds: Option<BodyHandle>,
+    crush: Option<Crush>,
+    start: Vec3,
+) -> Carry {
+    let platform = motion.platform(step.physics, holds);
     let mut carry = Carry {
         position: start,
         yaw_degrees: platform.yaw_degrees(step.seconds),
@@ -51,7 +57,7 @@ pub(super) fn carry(step: &mut ControllerStep, motion: &mut Motion, crush: Optio
         step.ignore_overlaps(start, |caster, overlap| caster.kind_of(overlap) == BodyKind::Kinematic);
     }
 
-    if motion.ground.is_some() {
+    if motion.ground.is_some() || holds.is_some() {
         motion.platform_velocity = platform.displacement(start, 0.0, step.seconds) * (1.0 / step.seconds);
     }
     let substeps = count_substeps(step, start, motion.platform_velocity.length());

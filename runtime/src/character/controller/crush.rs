@@ -10,7 +10,7 @@ use super::depenetration::{Depenetration, depenetrate};
 use super::ground::Ground;
 use super::motion::Motion;
 use super::shape_cast::CapsuleCaster;
-use super::state::ControllerStep;
+use super::step::ControllerStep;
 
 /// A surface that comes on more slowly than this, in metres a second, is still but for rounding.
 const MIN_CRUSHING_SPEED: f32 = 1e-3;

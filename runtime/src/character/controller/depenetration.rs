@@ -95,8 +95,6 @@ fn has_crossed_solid(caster: &CapsuleCaster, start: Vec3, end: Vec3) -> bool {
 
     // A distance of 0 means that the ray started inside the body that is being left.
     let centre = start + caster.capsule.centre_offset;
-    let hit = caster
-        .physics
-        .cast_ray(centre.into(), (end - start).into(), caster.filter);
+    let hit = caster.ray(centre, end - start);
     hit.is_some_and(|hit| hit.distance > 0.0)
 }

@@ -26,6 +26,9 @@ const EDGE_RAY_LENGTH: f32 = 10.0 * SKIN;
 /// A rise of less than this, in metres, is too small to take the capsule into a ceiling.
 const NEGLIGIBLE_RISE: f32 = SKIN * 0.05;
 
+/// Two normals whose dot product is above this, about 2.6° apart, are those of one face.
+const SAME_FACE_COSINE: f32 = 0.999;
+
 /// What a character stands on.
 #[derive(Clone, Copy, Debug, Digest)]
 pub(super) struct Ground {
@@ -74,20 +77,33 @@ pub(super) fn snap_to_ground(caster: &CapsuleCaster, position: Vec3, max_drop: f
 /// Whether the capsule can stand on what it has touched: a walkable surface, or the edge of one.
 pub(super) fn can_stand_on(caster: &CapsuleCaster, hit: &Hit) -> bool {
     let normal = Vec3::from(hit.normal);
-    caster.capsule.is_walkable(normal) || (normal.y > MIN_EDGE_NORMAL_Y && is_edge_of_walkable_surface(caster, hit))
+    caster.capsule.is_walkable(normal)
+        || (normal.y > MIN_EDGE_NORMAL_Y && walkable_normal_past_edge(caster, hit).is_some())
+}
+
+/// The normal of the ground itself at a contact. On an edge, that is not the contact's normal.
+pub(super) fn ground_normal(caster: &CapsuleCaster, contact: &Hit) -> Vec3 {
+    walkable_normal_past_edge(caster, contact).unwrap_or(Vec3::Y)
+}
+
+/// Whether the capsule's round end rests on an edge, and not on a face.
+pub(super) fn is_on_edge(caster: &CapsuleCaster, contact: &Hit) -> bool {
+    ground_normal(caster, contact).dot(contact.normal.into()) < SAME_FACE_COSINE
+}
+
+/// How far ground with a walkable normal rises under a horizontal vector.
+pub(super) fn rise_along(normal: Vec3, vector: Vec3) -> f32 {
+    -horizontal(vector).dot(normal) / normal.y
 }
 
 /// On the edge of a step, a hit's normal is that of the capsule's round end and says nothing of the step. So this
 /// casts a short ray down, just past the edge.
-fn is_edge_of_walkable_surface(caster: &CapsuleCaster, hit: &Hit) -> bool {
-    let Some(outwards) = horizontal(hit.normal.into()).normalized() else {
-        return false;
-    };
+fn walkable_normal_past_edge(caster: &CapsuleCaster, hit: &Hit) -> Option<Vec3> {
+    let outwards = horizontal(hit.normal.into()).normalized()?;
     let origin = Vec3::from(hit.point) - outwards * EDGE_RAY_INSET + Vec3::Y * EDGE_RAY_HEIGHT;
-    let top = caster
-        .physics
-        .cast_ray(origin.into(), [0.0, -EDGE_RAY_LENGTH, 0.0], caster.filter);
+    let top = caster.ray(origin, -Vec3::Y * EDGE_RAY_LENGTH)?;
 
     // A distance of 0 means that the ray started inside a wall.
-    top.is_some_and(|top| top.distance > 0.0 && caster.capsule.is_walkable(top.normal.into()))
+    let normal = Vec3::from(top.normal);
+    (top.distance > 0.0 && caster.capsule.is_walkable(normal)).then_some(normal)
 }

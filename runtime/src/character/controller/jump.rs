@@ -1,25 +1,12 @@
-//! Jumping and falling: a ballistic arc that is set by its height and its time to apex.
-//!
-//! The designer gives the height `h` and the time `T`. Under constant gravity `g`, a launch at speed `v` has
-//! `v − g·T = 0` and `v·T − g·T²/2 = h`. So:
-//!
-//! ```text
-//! v = 2h / T
-//! g = v / T = 2h / T²
-//! ```
-//!
-//! Gravity is multiplied by `early_release` while rising with the button let go, and by `fall_gravity` while
-//! falling. A tick that contains the apex is split there. Each part has constant acceleration, for which the
-//! trapezoid rule `Δy = (v₀ + v₁)/2 · t` is exact, so a jump has the same height at any tick rate.
+//! The timers and flags that every kind of jump shares.
 //!
 //! Two timers forgive a mistimed press. Coyote time runs from leaving the ground, and the jump buffer from pressing
-//! the button. The character takes off in any tick in which both are running.
+//! the button. The character takes off from the ground in any tick in which both are running.
 
-use feelwright_math::{Digest, Vec3};
+use feelwright_math::Digest;
 
 use super::motion::Motion;
 use super::settings::Controller;
-use crate::character::input::{Button, InputState};
 
 /// Added to both timers, in seconds. Ticks that add up to a timer's length may overshoot it by rounding, and a timer
 /// of length 0 must still run in the tick that starts it.
@@ -70,27 +57,30 @@ impl JumpState {
         self.coyote_timer = settings.coyote_time.max(MIN_ESCAPE_TIME);
     }
 
-    /// Takes off if a jump is due, and applies gravity in the air. Returns the displacement to add to the run's.
-    pub fn step(&mut self, motion: &mut Motion, settings: &Controller, input: InputState, seconds: f32) -> Vec3 {
-        self.update_timers(
-            settings,
-            motion.ground.is_some(),
-            input.was_pressed(Button::Jump),
-            seconds,
-        );
-        self.has_jumped = self.coyote_timer > 0.0 && self.buffer_timer > 0.0;
-
-        if self.has_jumped {
-            self.take_off(motion, settings);
-        }
-        if motion.ground.is_some() {
-            return Vec3::ZERO;
-        }
-
-        Vec3::Y * self.apply_gravity(motion, settings, input.is_held(Button::Jump), seconds)
+    /// Ends a jump's rise, so that letting go of the button no longer matters.
+    pub fn stop_rising(&mut self) {
+        self.is_rising = false;
     }
 
-    fn update_timers(&mut self, settings: &Controller, is_grounded: bool, was_pressed: bool, seconds: f32) {
+    /// Whether a press of the jump button is waiting for a jump.
+    pub fn is_waiting(self) -> bool {
+        self.buffer_timer > 0.0
+    }
+
+    /// Whether the character is on the ground, or within its coyote time.
+    pub fn has_footing(self) -> bool {
+        self.coyote_timer > 0.0
+    }
+
+    /// Uses up the waiting press, for something that is not a jump.
+    pub fn spend_press(&mut self) {
+        self.buffer_timer = 0.0;
+    }
+
+    /// Runs both timers into a new tick.
+    pub fn begin_tick(&mut self, settings: &Controller, is_grounded: bool, was_pressed: bool, seconds: f32) {
+        self.has_jumped = false;
+
         let coyote_timer = if is_grounded {
             settings.coyote_time + TIMER_SLACK
         } else {
@@ -106,46 +96,15 @@ impl JumpState {
         self.buffer_timer = buffer_timer.max(0.0);
     }
 
-    /// Leaves the ground at the launch speed, relative to the ground.
-    fn take_off(&mut self, motion: &mut Motion, settings: &Controller) {
-        motion.velocity.y = launch_speed(settings);
+    /// Starts a jump at an upward speed, relative to the ground.
+    pub fn take_off(&mut self, motion: &mut Motion, speed: f32) {
+        motion.velocity.y = speed;
         motion.ground = None;
 
         // Spend both timers, so that one press gives one jump.
         self.coyote_timer = 0.0;
         self.buffer_timer = 0.0;
         self.is_rising = true;
+        self.has_jumped = true;
     }
-
-    /// Integrates the vertical velocity through one tick, and returns the height gained.
-    fn apply_gravity(&mut self, motion: &mut Motion, settings: &Controller, is_held: bool, seconds: f32) -> f32 {
-        let gravity = launch_speed(settings) / settings.time_to_apex;
-        let is_cut_short = self.is_rising && !is_held;
-        let rising_gravity = if is_cut_short {
-            gravity * settings.early_release
-        } else {
-            gravity
-        };
-        let falling_gravity = gravity * settings.fall_gravity;
-
-        // The terminal velocity is measured in the world, and the arc relative to the platform that was left.
-        let top_fall_speed = (settings.top_fall_speed + motion.platform_velocity.y).max(0.0);
-
-        // Split the tick at the apex. Either part may have no length.
-        let start_speed = motion.velocity.y;
-        let rising_time = (start_speed / rising_gravity).clamp(0.0, seconds);
-        let falling_time = seconds - rising_time;
-        let split_speed = start_speed - rising_gravity * rising_time;
-        let end_speed = (split_speed - falling_gravity * falling_time).max(-top_fall_speed);
-
-        // Each part covers its mean speed times its duration.
-        motion.velocity.y = end_speed;
-        self.is_rising &= end_speed > 0.0;
-        start_speed.midpoint(split_speed) * rising_time + split_speed.midpoint(end_speed) * falling_time
-    }
-}
-
-/// The upward speed at take-off: `v = 2h / T`.
-fn launch_speed(settings: &Controller) -> f32 {
-    2.0 * settings.jump_height / settings.time_to_apex
 }

@@ -1,7 +1,7 @@
 //! The velocities and the ground contact that the controller's stages hand to each other.
 
 use feelwright_math::{Digest, Vec3};
-use feelwright_physics as physics;
+use feelwright_physics::{self as physics, BodyHandle};
 
 use super::ground::Ground;
 use super::platform::Platform;
@@ -20,10 +20,12 @@ pub(super) struct Motion {
 }
 
 impl Motion {
-    /// The frame that the character moves in.
-    pub fn platform(&self, physics: &physics::World) -> Platform {
-        let underfoot = self.ground.and_then(|ground| Platform::of_body(physics, ground.body));
-        underfoot.unwrap_or(Platform::drifting(self.platform_velocity))
+    /// The frame that the character moves in: that of a body which it `holds` on to, or else that of its ground.
+    pub fn platform(&self, physics: &physics::World, holds: Option<BodyHandle>) -> Platform {
+        let held = holds.and_then(|body| Platform::of_body(physics, body));
+        let underfoot = || self.ground.and_then(|ground| Platform::underfoot(physics, ground.body));
+        held.or_else(underfoot)
+            .unwrap_or(Platform::drifting(self.platform_velocity))
     }
 
     /// Comes down on ground that has some velocity. Returns the speed at which the two met.

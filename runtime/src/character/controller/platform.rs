@@ -18,6 +18,18 @@ pub(super) struct Platform {
     centre: Vec3,
     velocity: Vec3,
     angular_velocity: Vec3,
+    /// The velocity of a conveyor's belt, which carries a rider while the body stays where it is.
+    belt: Option<Vec3>,
+}
+
+/// The velocity in the world of a body's belt, if it is a conveyor.
+pub(super) fn belt_velocity(physics: &physics::World, body: BodyHandle) -> Option<Vec3> {
+    let (authored, _) = physics.authored(body)?;
+    if authored.conveyor_speed == 0.0 {
+        return None;
+    }
+    let rotation = Quat::from(physics.body(body)?.pose.rotation);
+    Some(rotation.rotate(Vec3::X) * authored.conveyor_speed)
 }
 
 impl Platform {
@@ -37,6 +49,15 @@ impl Platform {
             centre: physics.centre_of_mass(body)?.into(),
             velocity: status.velocity.into(),
             angular_velocity,
+            belt: None,
+        })
+    }
+
+    /// The frame of a character that stands on a body, which any conveyor carries too.
+    pub fn underfoot(physics: &physics::World, body: BodyHandle) -> Option<Self> {
+        Some(Self {
+            belt: belt_velocity(physics, body),
+            ..Self::of_body(physics, body)?
         })
     }
 
@@ -46,6 +67,7 @@ impl Platform {
             centre: Vec3::ZERO,
             velocity,
             angular_velocity: Vec3::ZERO,
+            belt: None,
         }
     }
 
@@ -58,7 +80,8 @@ impl Platform {
     pub fn displacement(&self, point: Vec3, time: f32, seconds: f32) -> Vec3 {
         let arm = self.arm(point, time);
         let swing = Quat::IDENTITY.turned(self.angular_velocity * seconds).rotate(arm) - arm;
-        self.velocity * seconds + swing
+        let displacement = self.velocity * seconds + swing;
+        self.belt.map_or(displacement, |belt| displacement + belt * seconds)
     }
 
     /// How many degrees a rider is turned about the vertical in some seconds.

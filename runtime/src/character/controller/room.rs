@@ -29,16 +29,10 @@ pub(super) fn find_room(caster: &CapsuleCaster, position: Vec3, eye: Vec3) -> Op
             let offset = caster.capsule.constrain(offset);
 
             // Go neither through a wall nor over a drop.
-            if caster
-                .physics
-                .cast_ray(eye.into(), offset.into(), caster.filter)
-                .is_some()
-            {
+            if caster.ray(eye, offset).is_some() {
                 continue;
             }
-            let ground = caster
-                .physics
-                .cast_ray((eye + offset).into(), drop.into(), caster.filter);
+            let ground = caster.ray(eye + offset, drop);
             if let Some(position) = ground.and_then(|ground| fit(caster, ground.point.into())) {
                 return Some(position);
             }

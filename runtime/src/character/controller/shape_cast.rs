@@ -1,10 +1,12 @@
-//! The two queries that the controller is built on: casting the capsule, and finding what it overlaps.
+//! The queries that the controller is built on: casting the capsule or a ray, and finding what the capsule overlaps.
+//!
+//! A one-way platform stops only what meets its walkable top from outside. Every query passes through the rest of it.
 
 use feelwright_math::Vec3;
-use feelwright_physics::{self as physics, BodyKind, Filter, Hit, Pose};
+use feelwright_physics::{self as physics, Body, BodyKind, Filter, Hit, Pose, Shape};
 
 use super::capsule::{Capsule, SKIN};
-use super::platform::Platform;
+use super::platform::{Platform, belt_velocity};
 
 /// The capsule is too near a static or kinematic body within this gap, in metres. A grazing cast uses up most of the
 /// skin, and pushing the capsule back out of that would shake it in a narrow corner. Chosen by trial.
@@ -16,6 +18,9 @@ const MIN_APPROACH_COSINE: f32 = 0.25;
 
 /// The furthest that a cast backs off from a hit, and so how far past its end it must look.
 const MAX_BACK_OFF: f32 = SKIN / MIN_APPROACH_COSINE;
+
+/// A cast that meets a one-way platform's top at less than this cosine is sliding along it, but for rounding.
+const MIN_ENTRY_COSINE: f32 = 1e-3;
 
 /// How a cast ended.
 pub(super) struct Cast {
@@ -30,20 +35,34 @@ pub(super) struct CapsuleCaster<'a> {
     pub physics: &'a physics::World,
     pub capsule: &'a Capsule,
     pub filter: &'a Filter,
+    /// Whether the character is dropping through one-way platforms, so that their tops do not stop it either.
+    pub is_dropping: bool,
 }
 
-impl CapsuleCaster<'_> {
+impl<'a> CapsuleCaster<'a> {
+    pub fn new(physics: &'a physics::World, capsule: &'a Capsule, filter: &'a Filter) -> Self {
+        Self {
+            physics,
+            capsule,
+            filter,
+            is_dropping: false,
+        }
+    }
+
     /// Casts the capsule along a unit direction, for at most `length`.
     ///
     /// To leave a gap of `SKIN` along the normal `n` of a hit, it backs off along the direction `d` by
     /// `SKIN / (−d·n)`.
     pub fn cast(&self, position: Vec3, direction: Vec3, length: f32) -> Cast {
         let translation = direction * (length + MAX_BACK_OFF);
-        let hit = self.physics.sweep(
+        let hit = self.physics.sweep_where(
             &self.capsule.cast_shape,
             self.pose(position),
             translation.into(),
             self.filter,
+            |body, hit| {
+                !body.one_way || (self.is_one_way_top(hit) && self.enters_from_outside(position, direction, hit))
+            },
         );
 
         if let Some(hit) = hit {
@@ -62,6 +81,14 @@ impl CapsuleCaster<'_> {
         }
     }
 
+    /// Finds the first surface on the way from `origin` to `origin + travel`. A hit at a distance of 0 means that the
+    /// ray started inside a body.
+    pub fn ray(&self, origin: Vec3, travel: Vec3) -> Option<Hit> {
+        let stops = |body: &Body, hit: &Hit| !body.one_way || (self.is_one_way_top(hit) && hit.distance > 0.0);
+        self.physics
+            .cast_ray_where(origin.into(), travel.into(), self.filter, stops)
+    }
+
     /// The bodies that the capsule is too near, each with the negative of the distance by which it must move away.
     pub fn overlaps(&self, position: Vec3) -> impl Iterator<Item = Hit> {
         let shape = &self.capsule.overlap_shape;
@@ -70,14 +97,20 @@ impl CapsuleCaster<'_> {
             if self.kind_of(&overlap) != BodyKind::Dynamic {
                 overlap.distance += SKIN / 2.0 - MIN_GAP;
             }
-            (overlap.distance < 0.0).then_some(overlap)
+            let is_solid = !self.is_one_way(&overlap) || self.has_risen_into_capsule(&overlap);
+            (overlap.distance < 0.0 && is_solid).then_some(overlap)
         })
+    }
+
+    /// Whether what was hit can be slid down or hung from.
+    pub fn is_firm(&self, hit: &Hit) -> bool {
+        self.physics.authored(hit.body).is_some_and(|(body, _)| is_firm(body))
     }
 
     /// The kind of the body that was hit.
     pub fn kind_of(&self, hit: &Hit) -> BodyKind {
-        let blueprint = self.physics.blueprint(hit.body);
-        blueprint.map_or(BodyKind::Static, |blueprint| blueprint.body().kind)
+        let authored = self.physics.authored(hit.body);
+        authored.map_or(BodyKind::Static, |(body, _)| body.kind)
     }
 
     /// The velocity in the world of the point that was hit.
@@ -87,8 +120,47 @@ impl CapsuleCaster<'_> {
             .map_or(Vec3::ZERO, |platform| platform.velocity_at(hit.point.into(), seconds))
     }
 
+    /// The velocity in the world at which the point that was hit carries a character: its own and any conveyor's.
+    pub fn carrying_velocity(&self, hit: &Hit) -> Vec3 {
+        let velocity = self.surface_velocity(hit);
+        belt_velocity(self.physics, hit.body).map_or(velocity, |belt| velocity + belt)
+    }
+
+    fn is_one_way(&self, hit: &Hit) -> bool {
+        self.physics.authored(hit.body).is_some_and(|(body, _)| body.one_way)
+    }
+
+    fn is_one_way_top(&self, hit: &Hit) -> bool {
+        !self.is_dropping && self.capsule.is_walkable(hit.normal.into())
+    }
+
+    /// Whether a cast goes into what it hit, from no more than a skin inside it. A cast that starts inside reports a
+    /// hit whichever way it goes.
+    fn enters_from_outside(&self, position: Vec3, direction: Vec3, hit: &Hit) -> bool {
+        let normal = Vec3::from(hit.normal);
+        let radius = self.capsule.radius;
+        let lower_centre = position + Vec3::Y * (SKIN + radius);
+        let is_shallow = (lower_centre - hit.point.into()).dot(normal) >= radius - SKIN;
+        hit.distance > 0.0 || (is_shallow && -direction.dot(normal) > MIN_ENTRY_COSINE)
+    }
+
+    /// Whether an overlap with a one-way platform is no deeper than its top has risen in this tick.
+    fn has_risen_into_capsule(&self, overlap: &Hit) -> bool {
+        let lookahead = self.filter.lookahead;
+        let velocity = self.surface_velocity(overlap) - lookahead.carrier_velocity.into();
+        let rise = velocity.dot(overlap.normal.into()) * lookahead.seconds;
+        let is_moving = self.kind_of(overlap) == BodyKind::Kinematic;
+        is_moving && self.is_one_way_top(overlap) && rise > 0.0 && -overlap.distance <= rise + SKIN
+    }
+
     /// The pose of the capsule when the character's origin is at `position`.
     fn pose(&self, position: Vec3) -> Pose {
         Pose::at((position + self.capsule.centre_offset).into())
     }
+}
+
+/// Whether a body is part of the level: it does not give way, and is not a kinematic capsule, as a character is.
+pub(super) fn is_firm(body: &Body) -> bool {
+    let is_character = body.kind == BodyKind::Kinematic && matches!(body.shape, Shape::Capsule { .. });
+    body.kind != BodyKind::Dynamic && !is_character
 }

@@ -7,8 +7,9 @@ use feelwright_physics::{self as physics, BodyHandle, Filter, Lookahead};
 use super::CharacterState;
 use crate::character::asset::CharacterRef;
 use crate::character::context::StepContext;
-use crate::character::controller::{Capsule, ControllerState};
+use crate::character::controller::ControllerState;
 use crate::character::ragdoll::RagdollState;
+use crate::character::respawn::Respawn;
 use crate::character::rigid_transform::RigidTransform;
 use crate::character::root_transform::RootTransform;
 use crate::character::settings::Character;
@@ -56,11 +57,12 @@ impl CharacterState {
         if let Some(root) = new_place {
             self.root = TickPair::steady(root);
             self.teleports.increment();
+            self.respawn = Respawn::starting_at(root);
         }
 
         // Remove or replace the bodies that no longer fit. Whatever is then missing is added at the end.
-        let has_same_capsule =
-            old.asset.capsule().map(Capsule::blueprint) == new.asset.capsule().map(Capsule::blueprint);
+        let capsules = old.asset.capsule().zip(new.asset.capsule());
+        let has_same_capsule = capsules.is_some_and(|(old, new)| old.has_same_bodies(new));
         if was_placed || new.asset.capsule().is_none() {
             self.despawn_controller(context.physics);
         } else if !has_same_capsule && let Some((controller, capsule)) = self.controller.zip(new.asset.capsule()) {

@@ -6,6 +6,7 @@
 //! | `step` | The three phases of its tick |
 //! | `limp` | Hands it over to its ragdoll, and gets it up again |
 //! | `handling` | Places it, throws it, and hands it to the game's own physics |
+//! | `respawning` | Keeps its checkpoint, and brings it back there after a fall |
 //! | `holding` | Keeps attached bodies on its bones |
 //! | `pose` | Computes the pose that is drawn |
 //! | `saving` | Writes its plain state for a save game, and takes that up again |
@@ -15,6 +16,7 @@ mod handling;
 mod holding;
 mod limp;
 mod pose;
+mod respawning;
 mod saving;
 mod step;
 
@@ -26,14 +28,17 @@ use super::asset::CharacterRef;
 use super::attachment::Attachment;
 use super::context::StepContext;
 use super::controller::ControllerState;
+use super::controller::moves::MoveStatus;
 use super::host::HostState;
 use super::input::{Button, InputState};
 use super::locomotion::Locomotion;
 use super::named_buttons::NamedButtons;
 use super::ragdoll::RagdollState;
+use super::respawn::Respawn;
 use super::root_transform::RootTransform;
 use super::settings::Character;
 use super::signals::SentSignals;
+use super::sparse::Sparse;
 use super::sparse_list::SparseList;
 use super::teleport_count::TeleportCount;
 use super::tick_pair::TickPair;
@@ -52,6 +57,9 @@ pub(crate) struct CharacterState {
     named_buttons: NamedButtons,
     host: HostState,
     attachments: SparseList<Attachment>,
+    /// The horizontal direction that the character faces while it strafes with no target, or zero.
+    aim: Sparse<Vec3>,
+    respawn: Respawn,
 }
 
 impl CharacterState {
@@ -68,6 +76,8 @@ impl CharacterState {
             named_buttons: NamedButtons::default(),
             host: HostState::default(),
             attachments: SparseList::default(),
+            aim: Sparse::default(),
+            respawn: Respawn::starting_at(root),
         };
         state.add_missing_bodies(character, context);
         state
@@ -96,6 +106,15 @@ impl CharacterState {
         self.host.locomotion().or_else(controlled).unwrap_or_default()
     }
 
+    /// What the controller's moves are doing.
+    pub(super) fn move_status(&self) -> MoveStatus {
+        let controller = self.controller.as_ref().filter(|_| !self.host.is_driving());
+        controller.map_or_else(
+            || MoveStatus::without_moves(self.locomotion().is_grounded),
+            ControllerState::move_status,
+        )
+    }
+
     pub fn stick(&self) -> Vec3 {
         self.input.stick()
     }
@@ -118,6 +137,11 @@ impl CharacterState {
     pub fn set_stick(&mut self, character: &Character, stick: Vec3) {
         self.take_over(character);
         self.input.set_stick(stick);
+    }
+
+    /// Sets the aim, which must be horizontal. Zero is no aim.
+    pub fn set_aim(&mut self, aim: Vec3) {
+        self.aim = Sparse(aim);
     }
 
     pub fn set_button(&mut self, button: Button, down: bool) {

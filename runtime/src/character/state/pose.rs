@@ -15,10 +15,15 @@ use crate::character::tick_pair::TickPair;
 impl CharacterState {
     /// The matrix from the model's space to the world's.
     pub fn model_to_world(&self, character: &Character, blend: f32) -> Affine {
-        self.root
-            .previous
-            .lerp(self.root.current, blend)
-            .model_to_world(character)
+        let mut root = self.root.previous.lerp(self.root.current, blend);
+        if let Some(offset) = self
+            .controller
+            .as_ref()
+            .and_then(|controller| controller.drawn_offset(blend))
+        {
+            root.position += offset;
+        }
+        root.model_to_world(character)
     }
 
     /// Whether the drawn pose differs from the graph's.

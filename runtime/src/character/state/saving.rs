@@ -11,7 +11,7 @@ use crate::character::controller::ControllerState;
 use crate::character::host::HostState;
 use crate::character::input::Button;
 use crate::character::root_transform::RootTransform;
-use crate::character::saved::SavedActivity;
+use crate::character::saved::{SavedActivity, SavedPlace};
 use crate::character::tick_pair::TickPair;
 
 impl CharacterState {
@@ -22,12 +22,19 @@ impl CharacterState {
         let controlled = self.controller.as_ref().map(ControllerState::save);
         let hosted = self.host.locomotion().map(Into::into);
 
+        // A character that starts where its scene says follows later edits to that place.
+        let authored_start = RootTransform::authored(character.settings);
+        let has_own_start = SavedPlace::from(self.respawn.start) != SavedPlace::from(authored_start);
+
         SavedActivity {
             position: root.position.into(),
             facing: root.wrapped_facing(),
             movement: hosted.or(controlled).unwrap_or_default(),
             host_driven: self.host.is_driving(),
             stick: self.input.has_been_steered().then_some([stick.x, stick.z]),
+            aim: [self.aim.x, self.aim.z],
+            start: has_own_start.then(|| self.respawn.start.into()),
+            checkpoint: self.respawn.checkpoint.map(Into::into),
             held: built_in.chain(self.named_buttons.held()).map(str::to_owned).collect(),
             signals: self.sent_signals.save(character.settings),
             graph: self.animator.save(),
@@ -50,6 +57,11 @@ impl CharacterState {
         let mut misfits = self.animator.load(&saved.graph);
         self.sent_signals.load(character.settings, &saved.signals);
         self.place(character, RootTransform::new(saved.position, saved.facing), context);
+        self.set_aim(vec3(saved.aim[0], 0.0, saved.aim[1]));
+        self.respawn.start = saved
+            .start
+            .map_or(RootTransform::authored(character.settings), Into::into);
+        self.respawn.checkpoint = saved.checkpoint.map(Into::into);
 
         // The buttons have been down for a while, so none of them counts as a press.
         if let Some([x, z]) = saved.stick {
@@ -66,10 +78,18 @@ impl CharacterState {
         self.input.end_tick();
         self.named_buttons.end_tick();
 
+        let filter = &mut context.scratch.filter;
+        self.fill_query_filter(character.settings, filter);
         if saved.host_driven {
             self.host = HostState::resumed(saved.movement.into());
-        } else if let Some(controller) = &mut self.controller {
-            controller.load(&saved.movement);
+        } else if let Some((controller, capsule)) = self.controller.as_mut().zip(character.asset.capsule()) {
+            controller.load(
+                context.physics,
+                capsule,
+                filter,
+                self.root.current.position,
+                &saved.movement,
+            );
         }
 
         misfits.extend(self.load_ragdoll(character, saved, context).err());

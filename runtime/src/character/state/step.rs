@@ -5,7 +5,8 @@ use feelwright_math::Vec3;
 use super::CharacterState;
 use crate::character::asset::CharacterRef;
 use crate::character::context::StepContext;
-use crate::character::controller::ControllerStep;
+use crate::character::controller::moves::{ButtonState, MoveButtons};
+use crate::character::controller::{ControllerStep, horizontal};
 use crate::character::input::InputState;
 use crate::character::settings::Character;
 use crate::character::signals::SignalSources;
@@ -20,6 +21,8 @@ impl CharacterState {
             locomotion: self.locomotion(),
             root: self.root.current,
             is_limp,
+            moves: self.move_status(),
+            respawn_news: std::mem::take(&mut self.respawn.news),
         };
         self.sent_signals.send_changes(character, &sources, &mut self.animator);
 
@@ -27,12 +30,13 @@ impl CharacterState {
         self.animator.step(if is_limp { 0.0 } else { seconds });
     }
 
-    /// Moves the character, and sets its bodies going for the coming physics step.
-    pub fn before_physics(&mut self, character: CharacterRef, context: &mut StepContext) {
+    /// Moves the character, and sets its bodies going for the coming physics step. `target` is where the character or
+    /// the body is that it faces while it strafes.
+    pub fn before_physics(&mut self, character: CharacterRef, target: Option<Vec3>, context: &mut StepContext) {
         if self.host.is_driving() {
             self.follow_host(character, context);
         } else {
-            self.move_root(character, context);
+            self.move_root(character, target, context);
         }
         self.move_attachments(character, context);
 
@@ -88,18 +92,24 @@ impl CharacterState {
     }
 
     /// Moves the root by root motion and, if there is a controller, by the player's input.
-    fn move_root(&mut self, character: CharacterRef, context: &mut StepContext) {
+    fn move_root(&mut self, character: CharacterRef, target: Option<Vec3>, context: &mut StepContext) {
         let settings = character.settings;
         let mut root = self.root.current;
         let (root_motion, turn) = self.root_motion(settings);
         root.facing += turn;
 
         // The player has no control while the character is getting up.
-        let input = if self.ragdoll.is_getting_up() {
-            InputState::default()
+        let has_control = !self.ragdoll.is_getting_up();
+        let input = if has_control { self.input } else { InputState::default() };
+        let buttons = if has_control {
+            MoveButtons::read(&settings.controller, |name| ButtonState {
+                is_held: self.is_held(name),
+                was_pressed: self.was_pressed(name),
+            })
         } else {
-            self.input
+            MoveButtons::default()
         };
+        let aim = target.map_or(*self.aim, |target| horizontal(target - root.position));
 
         // A controller collides. Without one, root motion goes through anything.
         self.fill_query_filter(settings, &mut context.scratch.filter);
@@ -112,8 +122,12 @@ impl CharacterState {
                 settings: &settings.controller,
                 capsule,
                 input,
+                buttons,
+                aim,
+                limits: self.animator.move_limits(),
                 root_motion,
                 seconds: context.seconds,
+                is_dropping: false,
             };
             controller.step(step, &mut root);
         } else {

@@ -125,6 +125,27 @@ impl Press {
     }
 }
 
+/// Sets the direction that a character faces while it strafes with no target.
+#[derive(Clone, Debug, Param, PartialEq)]
+#[non_exhaustive]
+pub struct Aim {
+    /// The character that aims.
+    #[param(names = Characters)]
+    pub character: String,
+    /// The direction along the world's X and Z. With zero, a strafing character keeps its facing.
+    pub direction: [f32; 2],
+}
+
+impl Aim {
+    /// An aim along a direction.
+    pub fn new(character: impl Into<String>, direction: [f32; 2]) -> Self {
+        Self {
+            character: character.into(),
+            direction,
+        }
+    }
+}
+
 /// Says where the game's own physics puts a character in the coming tick. Its controller then stands aside.
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]

@@ -21,7 +21,7 @@ mod values;
 
 pub use bodies::{AttachBody, DetachBody, PlaceBody};
 pub use camera::{FollowCharacter, OrbitCamera};
-pub use characters::{HostMove, HostRelease, Launch, PlaceCharacter, Press, RemoveCharacter, SpawnCharacter};
+pub use characters::{Aim, HostMove, HostRelease, Launch, PlaceCharacter, Press, RemoveCharacter, SpawnCharacter};
 pub use effects::{AttachPlaying, MovePlaying, StartEffect, StopPlaying};
 pub use reactions::{HitStop, Raise, Shake};
 pub use saves::Load;
@@ -46,6 +46,7 @@ into_commands!(
     PlaceCharacter,
     Launch,
     Press,
+    Aim,
     HostMove,
     HostRelease
 );

@@ -4,7 +4,7 @@ use std::mem::{Discriminant, discriminant};
 
 use crate::character::HostMotion;
 use crate::replay::Command;
-use crate::replay::commands::{HostMove, MovePlaying};
+use crate::replay::commands::{Aim, HostMove, MovePlaying};
 
 /// All of a command apart from its numbers. The commands of one track have the same key.
 #[derive(Eq, Hash, PartialEq)]
@@ -21,6 +21,7 @@ pub(super) fn split(command: &Command) -> Option<(TrackKey<'_>, [&[f32]; 3])> {
     let one = std::slice::from_ref;
     let (names, flags, numbers): ([&str; 2], _, [&[f32]; 3]) = match command {
         Command::Move { character, stick } => ([character, ""], [false; 2], [stick, &[], &[]]),
+        Command::Aim(Aim { character, direction }) => ([character, ""], [false; 2], [direction, &[], &[]]),
         Command::SetFloat {
             character,
             parameter,
@@ -62,6 +63,7 @@ pub(super) fn with_numbers(command: &Command, number: impl Fn(usize) -> f32) -> 
     let one = std::slice::from_mut;
     let fields: [&mut [f32]; 3] = match &mut command {
         Command::Move { stick, .. } => [stick, &mut [], &mut []],
+        Command::Aim(aim) => [&mut aim.direction, &mut [], &mut []],
         Command::SetFloat { value, .. } => [one(value), &mut [], &mut []],
         Command::SetViewer { position: Some(point) } | Command::Drag { to: point } => [point, &mut [], &mut []],
         Command::HostMove(HostMove { motion, .. }) => {

@@ -40,6 +40,18 @@ impl CharacterSystem<'_> {
         Ok(())
     }
 
+    /// Sets a character's aim along the world's X and Z. Only its direction counts.
+    pub fn set_aim(&mut self, handle: CharacterHandle, [x, z]: [f32; 2]) -> Result<(), CommandError> {
+        let aim = vec3(x, 0.0, z);
+        if !aim.length().is_finite() {
+            return Err(CommandError::not_finite(&[x, z]));
+        }
+        self.member(handle)?
+            .state
+            .set_aim(aim.normalized().unwrap_or(Vec3::ZERO));
+        Ok(())
+    }
+
     pub fn set_button(&mut self, handle: CharacterHandle, button: Button, down: bool) -> Result<(), CommandError> {
         self.member(handle)?.state.set_button(button, down);
         Ok(())

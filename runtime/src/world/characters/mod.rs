@@ -3,6 +3,7 @@
 mod commands;
 mod knockdown;
 mod member;
+mod respawning;
 mod roster;
 mod system;
 

@@ -8,7 +8,8 @@ use rayon::prelude::*;
 use super::Characters;
 use super::member::{CharacterEntry, Member};
 use crate::build::Settings;
-use crate::character::{CharacterHandle, StepContext};
+use crate::character::{CharacterHandle, MoveKind, StepContext};
+use crate::world::bodies::BodyRegistry;
 use crate::world::event::Event;
 use crate::world::event_queue::EventQueue;
 use crate::world::pending_events::PendingEvents;
@@ -20,6 +21,7 @@ const MIN_GRAPHS_PER_THREAD: usize = 128;
 /// A world's characters, with the other parts of the world that they act on.
 pub(in crate::world) struct CharacterSystem<'a> {
     pub characters: &'a mut Characters,
+    pub bodies: &'a BodyRegistry,
     pub settings: &'a Settings,
     pub context: StepContext<'a>,
     pub events: &'a mut EventQueue,
@@ -47,6 +49,7 @@ impl CharacterSystem<'_> {
 
     /// Moves every controller, and aims every active ragdoll.
     pub fn before_physics(&mut self) {
+        self.find_strafe_targets();
         let members = &mut self.characters.members;
         let controllers = || {
             members
@@ -69,10 +72,41 @@ impl CharacterSystem<'_> {
             }
         }
 
-        for entry in members.iter_mut() {
+        for (index, entry) in members.iter_mut().enumerate() {
             let Member { asset, state, .. } = &mut entry.item;
-            state.before_physics(asset.with_settings(), &mut self.context);
+            let target = self.context.scratch.strafe_targets[index];
+            state.before_physics(asset.with_settings(), target, &mut self.context);
         }
+    }
+
+    /// Finds where each character's strafe target is before anyone moves, so that their order does not matter.
+    fn find_strafe_targets(&mut self) {
+        let position_of = |name: &str| {
+            let of_character = self
+                .characters
+                .named(name)
+                .map(|entry| entry.item.state.root().position);
+            let of_body = || {
+                Some(
+                    self.context
+                        .physics
+                        .body(self.bodies.handle(name)?)?
+                        .pose
+                        .position
+                        .into(),
+                )
+            };
+            of_character.or_else(of_body)
+        };
+        let targets = self.characters.iter().map(|entry| {
+            let strafe = &entry.settings().controller.strafe;
+            let has_target = strafe.enabled && !strafe.target.is_empty();
+            has_target.then(|| position_of(&strafe.target)).flatten()
+        });
+
+        let found = &mut self.context.scratch.strafe_targets;
+        found.clear();
+        found.extend(targets);
     }
 
     /// Ends every character's tick. One that has been limp for long enough gets up.
@@ -95,7 +129,7 @@ impl CharacterSystem<'_> {
         }
     }
 
-    /// Reports each character's clip events, and whether it jumped, landed or was crushed.
+    /// Reports each character's clip events, and whether it jumped, landed, made a move or was crushed.
     pub fn report_events(&mut self) {
         for entry in self.characters.members.iter() {
             let name = &*entry.name;
@@ -118,7 +152,13 @@ impl CharacterSystem<'_> {
                 self.events.push_character_event(Event::Land, name, speed);
             }
 
-            if let Some(speed) = state.controller().and_then(|controller| controller.crushing_speed()) {
+            let Some(controller) = state.controller() else { continue };
+            for kind in controller.moves_made() {
+                let landing_speed = locomotion.landing_speed.filter(|_| kind == MoveKind::PoundLand);
+                let speed = landing_speed.unwrap_or(locomotion.velocity.length());
+                self.events.push_move_event(name, kind, speed);
+            }
+            if let Some(speed) = controller.crushing_speed() {
                 self.events.push_character_event(Event::Crushed, name, speed);
             }
         }
@@ -143,7 +183,7 @@ impl CharacterSystem<'_> {
 }
 
 /// Changes a character, and then notes which bodies it has lost and gained. The lost ones keep its name for a tick.
-fn change_entry<T>(
+pub(super) fn change_entry<T>(
     entry: &mut CharacterEntry,
     owners: &mut HashMap<BodyHandle, CharacterHandle>,
     removed_bodies: &mut RemovedBodies,

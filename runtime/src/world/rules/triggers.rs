@@ -7,7 +7,7 @@ use feelwright_physics::{self as physics, BodyHandle, BodyKind, ContactEvent};
 use crate::build::Settings;
 use crate::character::CharacterHandle;
 use crate::scene::RuleTrigger;
-use crate::world::event::{AnimationEvent, CharacterEvent, Event};
+use crate::world::event::{AnimationEvent, CharacterEvent, Event, MoveEvent};
 use crate::world::removed_bodies::RemovedBodies;
 use crate::world::state::WorldState;
 
@@ -57,6 +57,7 @@ impl TriggerMatcher<'_> {
             | Event::Jump(CharacterEvent { character, .. })
             | Event::Land(CharacterEvent { character, .. })
             | Event::Knocked(CharacterEvent { character, .. })
+            | Event::Move(MoveEvent { character, .. })
             | Event::Crushed(CharacterEvent { character, .. }) => {
                 add(character);
                 if let Some(entry) = self.state.characters.named(character) {
@@ -135,6 +136,13 @@ impl TriggerMatcher<'_> {
             RuleTrigger::Crushed { character } => {
                 let Event::Crushed(event) = event else { return None };
                 self.at_character(character, &event.character, &[], 1.0)
+            }
+            RuleTrigger::Move { character, kind, bones } => {
+                let Event::Move(event) = event else { return None };
+                if event.kind != *kind {
+                    return None;
+                }
+                self.at_character(character, &event.character, bones, 1.0)
             }
 
             // This happens where the game says. Its character may have been removed since, as at a death.

@@ -4,6 +4,7 @@
 //! then becomes an edit.
 
 mod controls;
+mod derived;
 mod game_value;
 mod lists;
 mod references;
@@ -13,6 +14,7 @@ pub use controls::color;
 use eframe::egui::{Rect, Ui, vec2};
 use feelwright_params::{Declared, Field, Kind, Param, ParamPath, Record, Value};
 use feelwright_runtime::commands::AttachBody;
+use feelwright_runtime::moves::Dash;
 use feelwright_runtime::{Binding, Signal};
 
 use crate::document::{Change, Edit, ItemKind, key};
@@ -171,6 +173,7 @@ impl<'frame> Form<'_, 'frame> {
         // A list is reset as a whole, and a record one field at a time.
         if !field.is_in_list && !matches!(kind, Kind::Record(_)) {
             self.show_reset_controls(ui, field, label_rect, value);
+            derived::show_under(ui, self.context.project, &field.path, field.depth);
         }
     }
 
@@ -180,7 +183,7 @@ impl<'frame> Form<'_, 'frame> {
             return;
         };
         for declaration in &record.fields {
-            if is_unused_button(record, declaration, value) {
+            if is_unused_button(record, declaration, value) || is_of_disabled_move(&outer.path, declaration, value) {
                 continue;
             }
             if let Some(inner_value) = value.get_mut(&[declaration.name.to_owned()]) {
@@ -216,4 +219,11 @@ impl<'frame> Form<'_, 'frame> {
 fn is_unused_button(record: &Record, field: &Field, owner: &Value) -> bool {
     let is_button_of_binding = std::ptr::eq(record, Binding::record()) && field.name == key!(Binding.button);
     is_button_of_binding && Binding::from_value(owner).is_some_and(|binding| binding.signal != Signal::Button)
+}
+
+/// A controller's move shows only its switch until that is on.
+fn is_of_disabled_move(owner_path: &ParamPath, field: &Field, owner: &Value) -> bool {
+    let switch = key!(Dash.enabled);
+    let is_move = ItemKind::at(&owner_path.parent()) == ItemKind::Controller;
+    is_move && field.name != switch && owner.child(switch) == Some(&Value::Bool(false))
 }

@@ -4,6 +4,7 @@ use feelwright_params::ParamPath;
 
 use super::layer_state::LayerState;
 use super::{Animator, BASE_LAYER};
+use crate::MoveLimits;
 use crate::machine::NodeId;
 
 /// The state that a layer is playing, and the transition into it.
@@ -37,6 +38,23 @@ impl Animator {
                 state: &self.compiled.leaf(state.leaf).name,
                 transition: transition.map(|transition| (&transition.path, state.fade_progress)),
             })
+        })
+    }
+
+    /// What the states of all the layers that show, taken together, let the character's controller do.
+    pub fn move_limits(&self) -> MoveLimits {
+        let limits = self.move_limits_by_state().map(|(_, limits)| limits);
+        limits.fold(MoveLimits::default(), MoveLimits::and)
+    }
+
+    /// The name and the limits of the state that each layer is in or is fading into, if that layer shows.
+    #[doc(hidden)]
+    pub fn move_limits_by_state(&self) -> impl Iterator<Item = (&str, MoveLimits)> {
+        let layers = self.compiled.layers.iter().zip(&self.current.layers);
+        layers.filter_map(|(layer, state)| {
+            let leaf = self.compiled.leaf(state.current()?.leaf);
+            let shows = layer.weight(&self.current.parameters) > 0.0;
+            shows.then_some((leaf.name.as_str(), leaf.move_limits))
         })
     }
 

@@ -1,11 +1,13 @@
 //! The animation graph as a designer authors it. Its parts refer to one another by name.
 
 mod clips;
+mod move_limits;
 mod node;
 mod transition;
 
 pub use clips::{ClipEvent, ClipFile, ClipSettings, Foot, Footfall, RootMotion};
 use feelwright_params::{FileRef, Named, Param};
+pub use move_limits::MoveLimits;
 pub use node::{Node, NodeKind, Sample, Sample2d, Space, Spread};
 pub use transition::{Condition, Fade, Transition};
 
@@ -113,7 +115,10 @@ with_state_machine! {
         pub output: String,
         /// The nodes of the state's blend tree. Nodes that do not lead to the output are ignored.
         pub nodes: Named<Node>,
-    } {}
+    } {
+        /// What the character's controller may do while this state, or one inside it, plays.
+        pub moves: MoveLimits,
+    }
 }
 
 impl Graph {

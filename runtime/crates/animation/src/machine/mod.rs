@@ -15,7 +15,7 @@ use feelwright_params::{Finding, ParamPath};
 pub(crate) use parameters::{ParameterType, ScaledParameter, find_parameter};
 
 use crate::blend_tree::BlendTree;
-use crate::{BakedClip, Condition, Graph, Rig, Skeleton, Space, Transition};
+use crate::{BakedClip, Condition, Graph, MoveLimits, Rig, Skeleton, Space, Transition};
 
 macro_rules! index_types {
     ($($(#[$doc:meta])* $name:ident;)*) => {$(
@@ -172,6 +172,8 @@ pub(crate) struct LeafState {
     pub tree: BlendTree,
     /// The transitions that can leave it, in order of priority.
     pub transitions: Vec<TransitionId>,
+    /// Its own limits together with those of the states around it.
+    pub move_limits: MoveLimits,
 }
 
 #[derive(Debug)]

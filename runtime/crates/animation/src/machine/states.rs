@@ -10,7 +10,7 @@ use super::{
     CompiledTransition, GraphCompiler, LeafId, LeafState, ParameterId, ParameterType, TransitionId, find_parameter,
 };
 use crate::blend_tree::BlendTree;
-use crate::{Condition, Graph, Scope, State, Transition};
+use crate::{Condition, Graph, MoveLimits, Scope, State, Transition};
 
 /// What one authored state has become.
 struct FlatState {
@@ -102,7 +102,11 @@ impl GraphCompiler<'_> {
                 name: full_name,
                 tree,
                 transitions: Vec::new(),
+                move_limits: MoveLimits::default(),
             });
+        }
+        for leaf in &mut self.leaves[first_leaf..] {
+            leaf.move_limits = leaf.move_limits.and(state.moves);
         }
 
         FlatState {

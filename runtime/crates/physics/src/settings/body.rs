@@ -162,6 +162,18 @@ pub struct Body {
     pub planar: bool,
     /// Make the body a trigger volume, which stops nothing and reports what enters and leaves it.
     pub sensor: bool,
+    /// Make the body a one-way platform: characters stand on its top, and pass through it from any other side. It
+    /// stays solid for bodies.
+    pub one_way: bool,
+    /// Make the body a bounce pad, which throws a character that lands on it this high. At 0 it is no pad.
+    #[param(unit = "m", range = 0.0..=1000.0, slider = 0.0..=10.0)]
+    pub bounce_height: f32,
+    /// Make the body a conveyor, which carries the characters on it along its own X at this speed. It does not carry
+    /// bodies.
+    #[param(unit = "m/s", range = -100.0..=100.0, slider = -8.0..=8.0)]
+    pub conveyor_speed: f32,
+    /// Make a sensor a checkpoint. A character that has entered it respawns on the ground under its centre.
+    pub checkpoint: bool,
     /// Which of the scene's collision layers the body is in.
     #[param(names = Layers)]
     pub layer: String,

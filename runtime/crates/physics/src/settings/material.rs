@@ -27,6 +27,12 @@ pub struct Material {
     /// to stop them sooner.
     #[param(range = 0.0..=10.0, slider = 0.0..=0.3)]
     pub rolling_resistance: f32,
+    /// Multiplies how quickly a character on this material starts, stops and turns. Lower it for ice.
+    #[param(default = 1.0, unit = "×", range = 0.0..=100.0, slider = 0.0..=2.0)]
+    pub grip: f32,
+    /// Multiplies the top speed of a character on this material. Lower it for mud.
+    #[param(default = 1.0, unit = "×", range = 0.0..=100.0, slider = 0.0..=2.0)]
+    pub speed: f32,
     /// The colour of this material's bodies in the editor. It changes nothing in the simulation.
     #[param(default = Color([0.62, 0.64, 0.68, 1.0]), range = 0.0..=1.0)]
     pub color: Color,

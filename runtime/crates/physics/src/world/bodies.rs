@@ -4,7 +4,7 @@ use feelwright_math::Vec3;
 
 use super::World;
 use crate::body::BodyState;
-use crate::{Blueprint, Body, BodyHandle, BodyStatus, Pose};
+use crate::{Blueprint, Body, BodyHandle, BodyStatus, Material, Pose};
 
 impl World {
     /// Adds a body at the pose that its blueprint starts it with.
@@ -56,6 +56,13 @@ impl World {
     /// The blueprint of a body, or `None` if it has been removed.
     pub fn blueprint(&self, body: BodyHandle) -> Option<Blueprint> {
         self.state.body(body).map(|body| Blueprint(body.blueprint.clone()))
+    }
+
+    /// A body's settings and its material, or `None` if it has been removed.
+    #[doc(hidden)]
+    pub fn authored(&self, body: BodyHandle) -> Option<(&Body, &Material)> {
+        let blueprint = &self.state.body(body)?.blueprint;
+        Some((&blueprint.authored, &blueprint.material))
     }
 
     /// Teleports a body, which keeps its velocities. Returns whether the body was there. Given a pose that is not
