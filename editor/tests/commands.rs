@@ -598,7 +598,8 @@ fn run_reports_a_copy_with_its_events_and_on_request_its_joints() {
     assert_eq!(kinds, ["character_added", "launched"]);
 }
 
-/// A hero who sets off along X at 4 m/s, beside a wall from X = 2 to X = 6, with a target for a metric.
+/// A hero who sets off along X at 4 m/s, beside a wall from X = 2 to X = 6, with a target for a metric. At the end
+/// the player turns the camera, and the hero is teleported.
 fn camera_scene(tick_rate: u32, camera: &str, target: &str) -> TempDir {
     let folder = folder_with(&format!(
         r#"Scene(version: 1, tick_rate: {tick_rate}, camera: (yaw: 0, pitch: 0, {camera}),
@@ -609,6 +610,7 @@ fn camera_scene(tick_rate: u32, camera: &str, target: &str) -> TempDir {
             characters: {{"hero": (model: "mannequin.glb", controller: (enabled: true, top_speed: 4, time_to_top: 0))}},
             takes: {{"run": (tick_rate: 30, end: 90, commands: [
                 (tick: 15, command: Move(character: "hero", stick: (1, 0))),
+                (tick: 84, command: OrbitCamera(yaw: 20)),
                 (tick: 87, command: PlaceCharacter(character: "hero", position: (30, 0, 0))),
             ])}},
             targets: {{"it": (take: "run", {target})}},

@@ -54,6 +54,8 @@ fn part_around<'a>(scene: &Value, path: &'a [String]) -> &'a [String] {
         [_, _, field, ..] if field == ItemKind::Graph.key() => &path[..3],
         // A character outlives the loss of its graph, and so of the parameters that its bindings name.
         [_, _, _, field] if field == key!(Controller.bindings) => path,
+        // A camera keeps its framing when it loses the character that it names.
+        [slot, _, ..] if slot == ItemKind::Camera.key() => &path[..2],
         [list, _, ..] if matches!(scene.child(list), Some(Value::Named(_))) => &path[..2],
         _ => &path[..path.len().min(1)],
     }

@@ -7,7 +7,7 @@ use feelwright_render::Camera;
 use feelwright_runtime::{CameraView, Command, PresetKind};
 use glam::{Quat, Vec3};
 
-use super::assertions::{assert_above, assert_below, assert_near, changed_pixels};
+use super::assertions::{assert_above, assert_below, assert_contains, assert_near, changed_pixels};
 use super::designer::Designer;
 use crate::document::Project;
 
@@ -101,7 +101,7 @@ fn use_long_lens(designer: &mut Designer, folder: &Path) {
     designer
         .click("Project")
         .frames(3)
-        .right_click("long.ron")
+        .right_click("File long.ron")
         .click("Add to the scene");
     assert_eq!(designer.project().kind(), PresetKind::Scene);
 }
@@ -143,6 +143,55 @@ fn a_camera_preset_can_be_used_in_a_scene_that_says_nothing_of_its_camera() {
     use_long_lens(&mut designer, folder.path());
 
     assert_eq!(designer.value::<f32>("camera.field_of_view"), 20.0);
+}
+
+/// The camera names the second of two characters, and has a zone around that one.
+const TWO_PLAYERS: &str = r#"Scene(version: 1,
+    camera: (distance: 5, character: "two", zones: {"nook": (position: (20, 1, 0), size: (2, 4, 2), field_of_view: 60)}),
+    bodies: {"floor": (kind: Static, shape: Box(size: (99, 1, 99)), position: (0, -0.5, 0))},
+    characters: {
+        "one": (model: "mannequin.glb", controller: (enabled: true)),
+        "two": (model: "mannequin.glb", controller: (enabled: true), position: (20, 0, 0)),
+    },
+)"#;
+
+fn followed(designer: &Designer) -> String {
+    let character = designer.frame().character_of(game_camera(designer).character);
+    character.unwrap().name.to_owned()
+}
+
+#[test]
+fn the_camera_goes_to_whoever_is_played_and_the_take_repeats_that() {
+    let (mut designer, _folder) = Designer::beside_mannequin(TWO_PLAYERS);
+    assert_eq!(followed(&designer), "two");
+
+    designer.select("one").key(Key::P).frames(30);
+    assert_eq!(followed(&designer), "one");
+    assert_eq!(followed(designer.key(Key::Escape).frames(10)), "one");
+}
+
+#[test]
+fn deleting_the_cameras_character_is_a_problem_that_leaves_its_framing_alone() {
+    let (mut designer, _folder) = Designer::beside_mannequin(TWO_PLAYERS);
+    designer.select("two").key(Key::Delete).frames(3);
+
+    assert_contains(&designer.problems().concat(), "`two`");
+    assert_eq!(game_camera(&designer).distance, 5.0);
+}
+
+#[test]
+fn a_zone_is_moved_and_scaled_by_its_handles() {
+    let (mut designer, _folder) = Designer::beside_mannequin(TWO_PLAYERS);
+    designer.select("nook").key(Key::F).assert_sees("Camera zones");
+
+    designer.key(Key::R).drag_by("Scale the selection: x", vec2(40.0, 0.0));
+    assert_above(designer.value::<[f32; 3]>("camera.zones.nook.size")[0], 2.1);
+    assert_eq!(game_camera(&designer).field_of_view, 60.0);
+
+    designer.key(Key::W).drag_by("Move the selection: y", vec2(0.0, -120.0));
+    assert_above(designer.value::<[f32; 3]>("camera.zones.nook.position")[1], 2.1);
+    assert_eq!(game_camera(&designer).field_of_view, 36.0);
+    designer.assert_no_problems();
 }
 
 #[test]

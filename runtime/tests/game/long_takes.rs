@@ -1,7 +1,7 @@
 //! A long take is packed in its file, and loses nothing.
 
 use feelwright_math::Rng;
-use feelwright_runtime::commands::{HostMove, MovePlaying, Raise};
+use feelwright_runtime::commands::{HostMove, MovePlaying, OrbitCamera, Raise};
 use feelwright_runtime::params::Memory;
 use feelwright_runtime::{Command, HostMotion, Loader, Settings, Take, TimedCommand};
 
@@ -52,6 +52,17 @@ fn an_hour_of_ten_random_sticks_is_under_twenty_megabytes() {
 
     let text = take.text().unwrap();
     assert!(text.len() < 20_000_000, "{} bytes", text.len());
+    assert!(read(&text).unwrap() == take);
+}
+
+#[test]
+fn turns_of_the_camera_are_packed() {
+    let turn_at = |tick: u32| TimedCommand::new(tick, OrbitCamera::new((tick % 7) as f32, -0.25).into());
+    let mut take = Take::default();
+    take.commands = (0..60_000).map(turn_at).collect();
+
+    let text = take.text().unwrap();
+    assert_eq!(text.matches("OrbitCamera").count(), 1);
     assert!(read(&text).unwrap() == take);
 }
 

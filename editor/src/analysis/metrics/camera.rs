@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use feelwright_runtime::physics::Filter;
 use feelwright_runtime::{CameraView, CharacterView, World};
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, Vec4};
 
 use super::{Metric, Reading};
 use crate::document::ItemKind;
@@ -19,8 +19,8 @@ const HEAD_SHARE: f32 = 0.8;
 pub(super) struct CameraMeter {
     /// `None` until the camera has had a character to follow.
     totals: Option<Totals>,
-    /// The eye at the latest ticks since the last cut, oldest first.
-    recent_eyes: VecDeque<Vec3>,
+    /// At each of the latest ticks since the last cut, the point that is looked at and then its distance, oldest first.
+    recent: VecDeque<Vec4>,
     cuts: u32,
 }
 
@@ -74,11 +74,14 @@ impl CameraMeter {
         }
     }
 
-    /// Notes the eye, and returns its acceleration by second differences. That is 0 just after a cut.
+    /// Notes the camera, and returns the eye's acceleration by second differences. That is 0 just after a cut.
+    ///
+    /// The eye is at `target + back · distance`. Changes of `back` are left out, or else one flick of the player's mouse
+    /// would drown all that the camera's settings do.
     fn acceleration(&mut self, world: &World, camera: &CameraView) -> f32 {
         if camera.cuts != self.cuts {
             self.cuts = camera.cuts;
-            self.recent_eyes.clear();
+            self.recent.clear();
         }
 
         // A hit-stop takes no time out of the camera's path.
@@ -88,15 +91,17 @@ impl CameraMeter {
 
         let tick_seconds = world.settings().tick_seconds();
         let stride = (ACCELERATION_INTERVAL / tick_seconds).round().max(1.0) as usize;
-        let eyes = &mut self.recent_eyes;
-        eyes.push_back(camera.guides.steady_eye.into());
-        if eyes.len() <= 2 * stride {
+        let back = Quat::from_array(camera.guides.steady_rotation) * Vec3::Z;
+        let target = Vec3::from(camera.guides.steady_eye) - back * camera.distance;
+        let recent = &mut self.recent;
+        recent.push_back(target.extend(camera.distance));
+        if recent.len() <= 2 * stride {
             return 0.0;
         }
 
-        let change = (eyes[2 * stride] - eyes[stride]) - (eyes[stride] - eyes[0]);
-        eyes.pop_front();
-        change.length() / (stride as f32 * tick_seconds).powi(2)
+        let change = (recent[2 * stride] - recent[stride]) - (recent[stride] - recent[0]);
+        recent.pop_front();
+        (change.truncate() + back * change.w).length() / (stride as f32 * tick_seconds).powi(2)
     }
 
     pub fn readings(&self) -> Vec<Reading> {

@@ -26,7 +26,7 @@ pub enum Metric {
     TimeOffScreen,
     /// The time for which the camera's character is behind solid bodies.
     TimeHidden,
-    /// The greatest acceleration of the camera's eye, apart from shakes and cuts.
+    /// The greatest acceleration of the camera's eye, apart from shakes, cuts and swinging round its character.
     PeakAcceleration,
     /// A metric that one of the game's own mechanics declares and reports.
     Reported {

@@ -104,10 +104,15 @@ fn listed_metrics<'a>(context: &PanelContext<'a>, analysis: &'a TakeAnalysis) ->
     metric_ids
 }
 
-/// Shows a heading, then a row for each metric of one body, character or effect.
+/// Shows a heading, then a row for each metric of one body, character or effect, or of the camera.
 fn show_subject(ui: &mut Ui, context: &mut PanelContext, analysis: &TakeAnalysis, metric_ids: &[&MetricId]) {
     let subject = &metric_ids[0].subject;
-    next_row(ui).label(theme::strong(subject));
+    let heading = if metric_ids[0].metric.is_of_camera() {
+        "Camera"
+    } else {
+        subject
+    };
+    next_row(ui).label(theme::strong(heading));
 
     for metric_id in metric_ids {
         let row = MetricRow {

@@ -1,14 +1,14 @@
 //! The lines that show the game's camera in the scene: its frustum, its bounds and its zones.
 
-use eframe::egui::Color32;
+use eframe::egui::{Color32, Ui};
 use feelwright_render::{Camera, Line};
 use feelwright_runtime::{CameraBounds, CameraView};
 use glam::{Quat, Vec3};
 
-use super::rgb;
+use super::{floating_row, rgb};
 use crate::document::ItemKind;
 use crate::playback::RunView;
-use crate::ui::{PanelContext, theme};
+use crate::ui::{PanelContext, theme, widgets};
 
 /// The height of the far end of a frustum as it is drawn, in metres. The frustum is as long as that takes.
 const FRUSTUM_HEIGHT: f32 = 1.0;
@@ -42,7 +42,7 @@ pub fn lines(context: &PanelContext, viewer: &Camera) -> Vec<Line> {
         add_frustum(&mut lines, run, viewer, theme::DARK.series[0]);
     }
 
-    if is_free_view || is_selected {
+    if shows_boxes(context) {
         let settings = &context.project.scene().camera;
         add_bounds(&mut lines, &settings.bounds);
         for (name, zone) in settings.zones.iter() {
@@ -60,6 +60,33 @@ pub fn lines(context: &PanelContext, viewer: &Camera) -> Vec<Line> {
         }
     }
     lines
+}
+
+/// Says what the colours of the boxes mean, if any are shown.
+pub fn show_legend(ui: &mut Ui, context: &PanelContext) {
+    let settings = &context.project.scene().camera;
+    let selected_zone = context
+        .selected(ItemKind::CameraZone)
+        .and_then(|name| settings.zones.get(name));
+    let has_bounds = settings.bounds.enabled || selected_zone.is_some_and(|zone| zone.bounds.enabled);
+    if !shows_boxes(context) || (!has_bounds && settings.zones.is_empty()) {
+        return;
+    }
+
+    floating_row(ui, |ui| {
+        if has_bounds {
+            widgets::swatch(ui, BOUNDS_COLOR, "Camera bounds");
+        }
+        if !settings.zones.is_empty() {
+            widgets::swatch(ui, ZONE_COLOR, "Camera zones");
+        }
+    });
+}
+
+/// Whether the bounds and the zones are drawn. The game's view has them only while the camera is being edited.
+fn shows_boxes(context: &PanelContext) -> bool {
+    let is_wanted = context.game_camera().is_none() || context.selected(ItemKind::Camera).is_some();
+    is_wanted && !context.view_state.hides_camera_guides
 }
 
 /// The corners of a camera's picture, on the plane some metres ahead of its eye. They start at the top left, clockwise.

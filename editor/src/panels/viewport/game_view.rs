@@ -12,7 +12,7 @@ use super::scene_painter::ScenePainter;
 use crate::playback::RunView;
 use crate::ui::{PanelContext, theme, widgets};
 
-const DEAD_ZONE_COLOR: Color32 = theme::DARK.series[2];
+const DEAD_ZONE_COLOR: Color32 = theme::DARK.bright;
 const LOOK_AHEAD_COLOR: Color32 = theme::DARK.series[1];
 
 /// How strongly the viewport is darkened outside the game's picture, from 0 to 255.

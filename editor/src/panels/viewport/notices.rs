@@ -4,7 +4,7 @@ use eframe::egui::{Color32, ProgressBar, RichText, Ui, WidgetText};
 use egui_phosphor::regular as icons;
 use feelwright_render::{Overlay, View};
 
-use super::{floating_row, game_view, worst_constraint_point};
+use super::{camera_guides, floating_row, game_view, worst_constraint_point};
 use crate::ui::{Action, Pane, PanelContext, play_help, theme, widgets};
 use crate::util::text::{counted, sentence};
 
@@ -68,6 +68,7 @@ pub fn show_picture_status<'a>(
     }
 
     game_view::show_legend(ui, context);
+    camera_guides::show_legend(ui, context);
     for overlay in &view.overlays {
         show_overlay_legend(ui, *overlay);
     }

@@ -4,7 +4,7 @@ use std::mem::{Discriminant, discriminant};
 
 use crate::character::HostMotion;
 use crate::replay::Command;
-use crate::replay::commands::{Aim, HostMove, MovePlaying};
+use crate::replay::commands::{Aim, HostMove, MovePlaying, OrbitCamera};
 
 /// All of a command apart from its numbers. The commands of one track have the same key.
 #[derive(Eq, Hash, PartialEq)]
@@ -49,6 +49,7 @@ pub(super) fn split(command: &Command) -> Option<(TrackKey<'_>, [&[f32]; 3])> {
             [direction.is_some(), false],
             [position, direction.as_slice().as_flattened(), &[]],
         ),
+        Command::OrbitCamera(OrbitCamera { yaw, pitch }) => ([""; 2], [false; 2], [one(yaw), one(pitch), &[]]),
         // Any other command stays as text.
         _ => return None,
     };
@@ -74,6 +75,7 @@ pub(super) fn with_numbers(command: &Command, number: impl Fn(usize) -> f32) -> 
             moved.direction.as_mut_slice().as_flattened_mut(),
             &mut [],
         ],
+        Command::OrbitCamera(orbit) => [one(&mut orbit.yaw), one(&mut orbit.pitch), &mut []],
         _ => [&mut [], &mut [], &mut []],
     };
 
