@@ -138,7 +138,8 @@ pub struct Recentring {
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]
 pub struct CameraCollision {
-    /// Keeps the camera out of walls, floors and ceilings. It passes through characters and dynamic bodies.
+    /// Keeps the camera out of walls, floors and ceilings. It passes through characters, dynamic bodies and one-way
+    /// platforms.
     pub enabled: bool,
     /// The gap that the camera keeps from a wall. At most nine tenths of the radius of the character's capsule is used.
     #[param(default = 0.2, unit = "m", range = 0.01..=100.0, slider = 0.05..=0.5)]

@@ -59,7 +59,8 @@ impl Obstacles<'_> {
         filter.mask = settings.mask.clone();
         let cast = |radius: f32| {
             let sphere = QueryShape::new(&Shape::Sphere { radius }).ok()?;
-            let blocks = |_: &Body, hit: &Hit| self.blocks(hit.body);
+            // The character goes through a one-way platform, so the camera must too.
+            let blocks = |body: &Body, hit: &Hit| !body.one_way && self.blocks(hit.body);
             let hit = self
                 .physics
                 .sweep_where(&sphere, Pose::at(pivot.into()), travel.into(), &filter, blocks)?;

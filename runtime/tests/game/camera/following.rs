@@ -4,6 +4,7 @@ use feelwright_runtime::commands::{Launch, PlaceCharacter};
 
 use super::*;
 use crate::common::{assert_above, assert_below, assert_near};
+use crate::fixture::set;
 
 #[test]
 fn the_eye_is_where_the_framing_says() {
@@ -64,6 +65,22 @@ fn with_no_lag_the_view_keeps_to_the_drawn_character_between_ticks() {
             1e-4,
         );
     }
+}
+
+#[test]
+fn the_camera_glides_over_a_step_with_the_drawn_character() {
+    let step = r#""step": (kind: Static, shape: Box(size: (20, 0.3, 4)), position: (11, 0.15, 0))"#;
+    let mut world = start(60, "lag: 0, height: 0", step);
+    set(&mut world, "characters.hero.controller.step_smoothing", "0.3");
+    steer(&mut world, [1.0, 0.0]);
+
+    let mut most_below_capsule = 0.0_f32;
+    watch(&mut world, 1.0, |world| {
+        assert_at(target(world), feet(world).into(), 1e-4);
+        let capsule_height = world.character("hero").unwrap().position[1];
+        most_below_capsule = most_below_capsule.max(capsule_height - target(world).y);
+    });
+    assert_above(most_below_capsule, 0.1, "the glide");
 }
 
 #[test]

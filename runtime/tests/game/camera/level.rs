@@ -4,6 +4,7 @@ use feelwright_runtime::commands::{OrbitCamera, PlaceCharacter, SpawnCharacter};
 
 use super::*;
 use crate::common::{assert_above, assert_below, assert_mentions, assert_near};
+use crate::fixture::set;
 
 /// Its near face is at Z = 3.
 const WALL: &str = r#""wall": (kind: Static, shape: Box(size: (4, 8, 1)), position: (0, 4, 3.5))"#;
@@ -42,6 +43,7 @@ fn the_camera_passes_through_what_is_not_the_level() {
     let bodies = r#"
         "crate": (shape: Box(size: (2, 2, 1)), position: (0, 1, 2)),
         "sensor": (kind: Static, sensor: true, shape: Box(size: (2, 4, 0.5)), position: (0, 2, 3)),
+        "shelf": (kind: Static, one_way: true, shape: Box(size: (2, 0.2, 0.5)), position: (0, 1.1, 6)),
         "railing": (kind: Static, layer: "thin", shape: Box(size: (2, 4, 0.1)), position: (0, 2, 4)),"#;
     let camera = r#"yaw: 0, pitch: 0, collision: (enabled: true, mask: Except(layers: ["thin"]))"#;
     let mut world = World::new(&try_level(camera, bodies, r#"layers: {"thin": ()}"#).unwrap());
@@ -49,6 +51,24 @@ fn the_camera_passes_through_what_is_not_the_level() {
     wait(&mut world, 0.2);
 
     assert_eq!(view(&world).distance, 7.0);
+}
+
+#[test]
+fn the_camera_stays_under_a_ceiling_that_the_character_crouches_beneath() {
+    let ceiling = r#""ceiling": (kind: Static, shape: Box(size: (20, 1, 20)), position: (11, 1.5, 0))"#;
+    let mut world = start(60, "pitch: 20, collision: (enabled: true, radius: 0.2)", ceiling);
+    set(
+        &mut world,
+        "characters.hero.controller.crouch",
+        "(enabled: true, height: 0.9)",
+    );
+    let hero = world.character("hero").unwrap().handle;
+    world.press(hero, "Special", true).unwrap();
+    steer(&mut world, [1.0, 0.0]);
+    wait(&mut world, 3.0);
+
+    assert_above(feet(&world).x, 3.0, "the character");
+    assert_near(eye(&world).y, 0.8, 0.01);
 }
 
 #[test]

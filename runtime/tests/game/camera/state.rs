@@ -4,7 +4,7 @@ use feelwright_runtime::commands::{FollowCharacter, HitStop, OrbitCamera, PlaceC
 use feelwright_runtime::{CommandErrorKind, Frame, Snapshot};
 
 use super::*;
-use crate::common::{assert_mentions, scene};
+use crate::common::{assert_mentions, assert_near, scene};
 use crate::fixture::{assert_replays, refusal, set, spawn_grunt, through_file};
 
 const EVERYTHING: &str = r#"
@@ -108,6 +108,22 @@ fn the_camera_cuts_when_its_character_is_placed_and_not_when_it_gets_up() {
     assert_eq!(view(&world).cuts, cuts + 1);
     assert_at(target(&world), [30.0, 1.0, 0.0], 0.02);
     assert_eq!(world.camera(0.0), world.camera(1.0));
+}
+
+#[test]
+fn the_camera_cuts_when_its_character_respawns() {
+    let mut world = World::new(&try_level("lag: 1, height: 1", "", "kill_height: -5").unwrap());
+    order(&mut world, PlaceCharacter::new("hero", [150.0, 0.0, 0.0], 0.0));
+    let cuts = view(&world).cuts;
+
+    watch(&mut world, 2.0, |world| {
+        for blend in [0.0, 1.0] {
+            let drawn_x = world.character("hero").unwrap().placement(blend)[3][0];
+            assert_near(world.camera(blend).unwrap().guides.followed[0], drawn_x, 1e-3);
+        }
+    });
+    assert_eq!(view(&world).cuts, cuts + 1);
+    assert_at(target(&world), [0.0, 1.0, 0.0], 0.02);
 }
 
 #[test]
