@@ -128,11 +128,16 @@ impl PlayerInput {
 
     /// The stick along the world's X and Z, for a camera with this yaw in degrees.
     pub fn stick_in_world(&self, yaw: f32) -> [f32; 2] {
-        let turned = Vec2::from_angle(yaw.to_radians()).rotate(self.stick.clamp_length_max(1.0));
-
-        // Round to hundredths, so that a trembling thumb does not fill a take. Adding zero turns -0 into 0.
-        [turned.x, -turned.y].map(|axis| (axis * 100.0).round() / 100.0 + 0.0)
+        in_world(self.stick, yaw)
     }
+}
+
+/// A stick's position along the world's X and Z, for a camera with this yaw in degrees.
+pub fn in_world(stick: Vec2, yaw: f32) -> [f32; 2] {
+    let turned = Vec2::from_angle(yaw.to_radians()).rotate(stick.clamp_length_max(1.0));
+
+    // Round to hundredths, so that a trembling thumb does not fill a take. Adding zero turns -0 into 0.
+    [turned.x, -turned.y].map(|axis| (axis * 100.0).round() / 100.0 + 0.0)
 }
 
 /// A release of every button.

@@ -2,8 +2,8 @@
 
 use eframe::egui::Context;
 use feelwright_render::Camera;
-use feelwright_runtime::commands::{FollowCharacter, OrbitCamera, Press};
-use feelwright_runtime::{Button, Command, Settings};
+use feelwright_runtime::commands::{Aim, FollowCharacter, OrbitCamera, Press};
+use feelwright_runtime::{Button, Command, Scene, Settings};
 use gilrs::Gilrs;
 use glam::Vec2;
 
@@ -32,6 +32,8 @@ struct Play {
     start_tick: u64,
     /// The stick as it was last sent to the world.
     stick: Option<[f32; 2]>,
+    /// The aim as it was last sent to the world.
+    aim: Option<[f32; 2]>,
     /// Whether the play has been stopped, and its last commands are on their way through the simulation.
     is_ending: bool,
 }
@@ -122,6 +124,7 @@ impl LivePlay {
             settings: state.project().settings().clone(),
             start_tick: state.simulation().cursor(),
             stick: None,
+            aim: None,
             is_ending: false,
         });
         Ok(())
@@ -191,6 +194,7 @@ impl LivePlay {
 
         let turn = dragged_orbit - input.look * LOOK_SPEED * ctx.input(|input| input.stable_dt);
         let yaw = turn_camera(state, camera, turn);
+        let aim = aim_of(state.project().settings().scene(), &play.character, &input, yaw);
 
         // Only changes are sent, which keeps the take small.
         let simulation = state.simulation_mut();
@@ -200,9 +204,28 @@ impl LivePlay {
             simulation.command(Command::Move { character, stick });
             play.stick = Some(stick);
         }
+        if let Some(direction) = aim.filter(|_| aim != play.aim) {
+            simulation.command(Aim::new(&play.character, direction).into());
+            play.aim = aim;
+        }
         for (button, down) in input.buttons {
             simulation.command(press(&play.character, button, down));
         }
+    }
+}
+
+/// Where a character that can strafe is aimed: along the view or, under a camera that cannot be turned, along the right
+/// stick.
+fn aim_of(scene: &Scene, character: &str, input: &PlayerInput, yaw: f32) -> Option<[f32; 2]> {
+    let controller = &scene.characters.get(character)?.controller;
+    if !controller.strafe.enabled {
+        return None;
+    }
+
+    if scene.camera.orbit.enabled && !scene.camera.side_view {
+        Some(input_devices::in_world(Vec2::Y, yaw))
+    } else {
+        (input.look != Vec2::ZERO).then(|| input_devices::in_world(input.look, yaw))
     }
 }
 

@@ -4,6 +4,7 @@ mod bodies;
 mod characters;
 mod materials;
 mod metrics;
+mod moves;
 mod particles;
 pub(super) mod second_opinion;
 
