@@ -162,21 +162,21 @@ fn a_packed_take_follows_a_rename_with_every_command_once() {
 
 #[test]
 fn one_click_corrects_the_play_rate_of_feet_that_slide() {
-    // The run clip is for 4 m/s.
+    // The fastest clip, the sprint, is for 7 m/s.
     let mut designer = after_playing();
     let planted = metric(&designer, FOOT_SLIDE);
     designer
         .select("Controller")
-        .enter("Top speed", "6")
+        .enter("Top speed", "10.5")
         .click("Metrics")
         .frames(3);
     let sliding = metric(&designer, FOOT_SLIDE);
     assert_above(sliding, 3.0 * planted);
 
-    let fix = designer.text_starting("Play Run at");
+    let fix = designer.text_starting("Play Sprint at");
     designer.scroll_to(&fix).click(&fix).frames(3);
 
-    let play_rate = designer.value("characters.mannequin.graph.states.Locomotion.nodes.Run.kind.speed");
+    let play_rate = designer.value("characters.mannequin.graph.states.Locomotion.nodes.Sprint.kind.speed");
     assert_near(play_rate, 1.5, 0.08);
     assert_below(metric(&designer, FOOT_SLIDE), sliding / 2.5);
 }

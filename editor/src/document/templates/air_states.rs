@@ -3,11 +3,10 @@
 use feelwright_params::Span;
 use feelwright_runtime::animation::{ClipSettings, Graph, Parameter, Transition};
 
+use super::clip_motion::{ClipMotion, round_to_milliseconds};
 use super::clip_names::{self, best_match};
-use super::clip_timing::{LeapTiming, round_to_milliseconds};
 use super::graph::{SPEED, TRIGGER_BUFFER, state_playing};
-use super::wiring::{Playback, above, below, connect, fade, fired, off, on};
-use crate::document::naming::transition_name;
+use super::wiring::{Playback, above, add_transition, below, connect, fade, fired, off, on};
 use crate::util::with;
 
 // The names of the parameters, which the controller is bound to.
@@ -17,7 +16,7 @@ pub const GROUNDED: &str = "grounded";
 pub const RISE: &str = "rise";
 
 const JUMP_STATE: &str = "Jump";
-pub const FALL_STATE: &str = "Fall";
+const FALL_STATE: &str = "Fall";
 pub const LAND_STATE: &str = "Land";
 
 /// The vertical speed from which being off the ground shows, in metres a second. A bump in the ground stays under it.
@@ -62,7 +61,7 @@ impl<'a> AirClips<'a> {
 /// Adds a fall to a graph that has its start state, and a jump and a landing if there are clips for them.
 ///
 /// With no clip of a fall, the model holds the top of its jump, or else of `fastest_gait`.
-pub fn add(graph: &mut Graph, clips: &[&str], fastest_gait: &str, timing_of: impl Fn(&str) -> LeapTiming) {
+pub fn add(graph: &mut Graph, clips: &[&str], fastest_gait: &str, motion_of: impl Fn(&str) -> ClipMotion) {
     // A model with no gaits starts in a state that is named after a clip, which may be one of these.
     if [JUMP_STATE, FALL_STATE, LAND_STATE].contains(&graph.start.as_str()) {
         return;
@@ -70,14 +69,14 @@ pub fn add(graph: &mut Graph, clips: &[&str], fastest_gait: &str, timing_of: imp
     let found = AirClips::find(clips);
 
     if let Some(clip) = found.take_off {
-        add_jump(graph, clip, timing_of(clip));
+        add_jump(graph, clip, motion_of(clip));
     }
 
     let fall_clip = match found.airborne {
         Some(clip) => clip.to_owned(),
         None => {
             let source = found.take_off.unwrap_or(fastest_gait);
-            add_held_pose(graph, source, timing_of(source))
+            add_held_pose(graph, source, motion_of(source))
         }
     };
     add_fall(graph, &fall_clip);
@@ -85,24 +84,24 @@ pub fn add(graph: &mut Graph, clips: &[&str], fastest_gait: &str, timing_of: imp
 }
 
 /// Adds a cut of a clip that holds its highest pose, and returns the cut's name.
-fn add_held_pose(graph: &mut Graph, source: &str, timing: LeapTiming) -> String {
+fn add_held_pose(graph: &mut Graph, source: &str, motion: ClipMotion) -> String {
     // A clip with no length is one pose already, and cannot be cut.
-    if timing.apex >= timing.duration {
+    if motion.apex >= motion.duration {
         return source.to_owned();
     }
 
     let name = format!("Held {source}");
     let cut = with!(ClipSettings {
         source: source.to_owned(),
-        trim: Some(Span(timing.apex, round_to_milliseconds(timing.apex + HELD_POSE_LENGTH))),
+        trim: Some(Span(motion.apex, round_to_milliseconds(motion.apex + HELD_POSE_LENGTH))),
         looped: false,
     });
     graph.clips.insert(&name, cut);
     name
 }
 
-fn add_jump(graph: &mut Graph, clip: &str, timing: LeapTiming) {
-    let state = state_playing(clip, Playback::Once, [560.0, -90.0]);
+fn add_jump(graph: &mut Graph, clip: &str, motion: ClipMotion) {
+    let state = state_playing(clip, Playback::Once, [360.0, -150.0]);
     graph.states.insert(JUMP_STATE, state);
     for trigger in [JUMP, LAND] {
         let parameter = Parameter::Trigger { buffer: TRIGGER_BUFFER };
@@ -110,19 +109,16 @@ fn add_jump(graph: &mut Graph, clip: &str, timing: LeapTiming) {
     }
 
     // The controller leaves the ground at the press, so the clip starts from the bottom of its crouch.
-    if timing.crouch > 0.0 {
+    if motion.crouch > 0.0 {
         let trimmed = with!(ClipSettings {
-            trim: Some(Span(timing.crouch, round_to_milliseconds(timing.duration))),
+            trim: Some(Span(motion.crouch, round_to_milliseconds(motion.duration))),
         });
         graph.clips.insert(clip, trimmed);
     }
 
     // A jump can also come late in a fall, or straight after a landing.
-    let mut enter = fade(0.1, [fired(JUMP)]);
-    enter.from_any = true;
-    enter.target = JUMP_STATE.to_owned();
-    graph.transitions.insert(transition_name(&enter), enter);
-    graph.any_position = [300.0, -130.0];
+    add_transition(&mut graph.transitions, None, JUMP_STATE, fade(0.1, [fired(JUMP)]));
+    graph.any_position = [640.0, -150.0];
 
     // The clip seldom lasts as long as the controller's rise. The jump ends with whichever ends first.
     let clip_end = with!(Transition { exit_time: Some(0.85) });
@@ -132,7 +128,7 @@ fn add_jump(graph: &mut Graph, clip: &str, timing: LeapTiming) {
 
 fn add_fall(graph: &mut Graph, clip: &str) {
     let start = graph.start.clone();
-    let state = state_playing(clip, Playback::Looped, [300.0, 0.0]);
+    let state = state_playing(clip, Playback::Looped, [360.0, 0.0]);
     graph.states.insert(FALL_STATE, state);
 
     // A binding sends only changes from zero, so `grounded` starts off, for a character that starts in the air.
@@ -162,7 +158,7 @@ fn add_landing(graph: &mut Graph, clip: Option<&str>) {
         connect(graph, FALL_STATE, &start, fade(0.12, [on(GROUNDED)]));
         return;
     };
-    let state = state_playing(clip, Playback::Once, [300.0, 130.0]);
+    let state = state_playing(clip, Playback::Once, [360.0, 150.0]);
     graph.states.insert(LAND_STATE, state);
 
     // Of two transitions that are ready, the earlier fires, so running on comes before the landing.

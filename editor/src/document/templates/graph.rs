@@ -4,8 +4,9 @@ use feelwright_runtime::animation::{Graph, Node, NodeKind, Parameter, Sample, St
 use feelwright_runtime::model::Model;
 
 use super::air_states::{self, LAND_STATE};
+use super::clip_motion::ClipMotion;
 use super::clip_names::{self, best_match};
-use super::clip_timing::LeapTiming;
+use super::move_states::{self, CROUCH_STATE, STRAFE_STATE};
 use super::wiring::{Playback, connect, fade, fired};
 use crate::util::with;
 
@@ -16,9 +17,10 @@ pub const ATTACK: &str = "attack";
 const LOCOMOTION_STATE: &str = "Locomotion";
 const BLEND_NODE: &str = "By speed";
 
-/// The usual speeds of a person's walk and run, in metres a second.
-const WALK_SPEED: f32 = 1.4;
-const RUN_SPEED: f32 = 4.0;
+/// The usual speeds of a person's walk, run and sprint, in metres a second.
+pub const WALK_SPEED: f32 = 1.4;
+pub const RUN_SPEED: f32 = 4.0;
+const SPRINT_SPEED: f32 = 7.0;
 
 /// How long a trigger waits for a transition to use it, in seconds.
 pub const TRIGGER_BUFFER: f32 = 0.1;
@@ -40,20 +42,20 @@ const ACTIONS: [OneShot; 2] = [
         state: "Attack",
         trigger: ATTACK,
         keywords: &["attack", "punch"],
-        position: [0.0, 130.0],
+        position: [0.0, 150.0],
     },
     OneShot {
         state: "Hit",
         trigger: "hit",
         keywords: &["hit", "hurt"],
-        position: [-300.0, 130.0],
+        position: [0.0, -150.0],
     },
 ];
 
-/// A clip of the locomotion blend, and the speed at which it plays alone.
-struct Gait<'a> {
-    clip: &'a str,
-    speed: f32,
+/// A clip of a blend by speed, and the speed at which it plays alone.
+pub struct Gait<'a> {
+    pub clip: &'a str,
+    pub speed: f32,
 }
 
 /// A node that plays a clip, looped unless its name says otherwise.
@@ -97,14 +99,14 @@ pub fn state_playing(clip: &str, playback: Playback, position: [f32; 2]) -> Stat
 /// A graph with a start state, a fall, and a state for each action that one of the model's clips seems to show.
 pub fn for_model(model: &Model) -> Graph {
     let clips = model.rig().clips();
-    let timing_of = |name: &str| {
-        let timing = clips.get(name).map(|clip| LeapTiming::measure(model, clip));
-        timing.unwrap_or_default()
+    let motion_of = |name: &str| {
+        let motion = clips.get(name).map(|clip| ClipMotion::measure(model, clip));
+        motion.unwrap_or_default()
     };
-    from_clips(&clips.names().collect::<Vec<_>>(), timing_of)
+    from_clips(&clips.names().collect::<Vec<_>>(), motion_of)
 }
 
-fn from_clips(clips: &[&str], timing_of: impl Fn(&str) -> LeapTiming) -> Graph {
+fn from_clips(clips: &[&str], motion_of: impl Fn(&str) -> ClipMotion) -> Graph {
     let mut graph = Graph::default();
     let gaits = find_gaits(clips);
     let Some(fastest_gait) = gaits.last().map(|gait| gait.clip).or(clips.first().copied()) else {
@@ -113,7 +115,8 @@ fn from_clips(clips: &[&str], timing_of: impl Fn(&str) -> LeapTiming) -> Graph {
     let start = add_start_state(&mut graph, &gaits, fastest_gait);
     graph.start = start.to_owned();
 
-    air_states::add(&mut graph, clips, fastest_gait, timing_of);
+    air_states::add(&mut graph, clips, fastest_gait, &motion_of);
+    move_states::add(&mut graph, clips, &gaits, &motion_of);
     for action in &ACTIONS {
         if let Some(clip) = best_match(clips, action.keywords)
             && action.state != start
@@ -125,12 +128,13 @@ fn from_clips(clips: &[&str], timing_of: impl Fn(&str) -> LeapTiming) -> Graph {
     graph
 }
 
-/// The clips for standing, walking and running that a model has, from the slowest.
+/// The clips for standing, walking, running and sprinting that a model has, from the slowest.
 fn find_gaits<'a>(clips: &[&'a str]) -> Vec<Gait<'a>> {
     let usual_gaits = [
         (clip_names::IDLE, 0.0),
         (&["walk"], WALK_SPEED),
         (&["run", "jog", "sprint"], RUN_SPEED),
+        (&["sprint"], SPRINT_SPEED),
     ];
     let find_gait = |(keywords, speed)| {
         Some(Gait {
@@ -138,7 +142,11 @@ fn find_gaits<'a>(clips: &[&'a str]) -> Vec<Gait<'a>> {
             speed,
         })
     };
-    usual_gaits.into_iter().filter_map(find_gait).collect()
+
+    // A model with no other run has its sprint at the speed of a run.
+    let mut gaits: Vec<_> = usual_gaits.into_iter().filter_map(find_gait).collect();
+    gaits.dedup_by_key(|gait| gait.clip);
+    gaits
 }
 
 /// Adds a blend of the gaits if there are several, and otherwise `only_clip`. Returns the state's name.
@@ -153,7 +161,7 @@ fn add_start_state<'a>(graph: &mut Graph, gaits: &[Gait], only_clip: &'a str) ->
                 max: fastest.speed,
             },
         );
-        graph.states.insert(LOCOMOTION_STATE, locomotion_state(gaits));
+        graph.states.insert(LOCOMOTION_STATE, speed_blend(gaits));
         return LOCOMOTION_STATE;
     }
 
@@ -162,33 +170,35 @@ fn add_start_state<'a>(graph: &mut Graph, gaits: &[Gait], only_clip: &'a str) ->
 }
 
 /// A one-dimensional blend space of the gaits, by speed.
-fn locomotion_state(gaits: &[Gait]) -> State {
-    let mut state = with!(State {
-        output: BLEND_NODE.to_owned()
-    });
-    let mut samples = Vec::new();
-    for (row, gait) in (-1_i8..).zip(gaits) {
-        state.nodes.insert(
-            gait.clip,
-            clip_node(gait.clip, [-2.0 * COLUMN_WIDTH, f32::from(row) * 80.0]),
-        );
-        samples.push(with!(Sample {
+pub fn speed_blend(gaits: &[Gait]) -> State {
+    let to_sample = |gait: &Gait| {
+        with!(Sample {
             node: gait.clip.to_owned(),
             at: gait.speed
-        }));
+        })
+    };
+    let blend = NodeKind::Space1d {
+        parameter: SPEED.to_owned(),
+        samples: gaits.iter().map(to_sample).collect(),
+    };
+    blend_state(BLEND_NODE, blend)
+}
+
+/// A state that plays a blend, whose inputs are named after the clips that they play.
+pub fn blend_state(name: &str, blend: NodeKind) -> State {
+    let mut state = with!(State {
+        output: name.to_owned()
+    });
+    for (row, clip) in (-1_i8..).zip(blend.inputs()) {
+        let position = [-2.0 * COLUMN_WIDTH, f32::from(row) * 80.0];
+        state.nodes.insert(clip, clip_node(clip, position));
     }
 
-    let kind = NodeKind::Space1d {
-        parameter: SPEED.to_owned(),
-        samples,
-    };
-    state.nodes.insert(
-        BLEND_NODE,
-        with!(Node {
-            position: [-COLUMN_WIDTH, -40.0],
-            kind: kind
-        }),
-    );
+    let node = with!(Node {
+        position: [-COLUMN_WIDTH, -40.0],
+        kind: blend
+    });
+    state.nodes.insert(name, node);
     state
 }
 
@@ -206,9 +216,11 @@ fn add_action(graph: &mut Graph, action: &OneShot, clip: &str) {
     connect(graph, &start, action.state, enter.clone());
     connect(graph, action.state, &start, with!(Transition { exit_time: Some(0.85) }));
 
-    // A landing is only for show, and must not swallow a press.
-    if action.trigger == ATTACK && start != LAND_STATE && graph.states.get(LAND_STATE).is_some() {
-        connect(graph, LAND_STATE, action.state, enter);
+    // A landing, a crouch or a strafe must not swallow a press.
+    for source in [LAND_STATE, CROUCH_STATE, STRAFE_STATE] {
+        if action.trigger == ATTACK && source != start && graph.states.get(source).is_some() {
+            connect(graph, source, action.state, enter.clone());
+        }
     }
 }
 
@@ -218,12 +230,13 @@ mod tests {
 
     /// The graph for some clips, each of which crouches at 0.2 s and peaks at 0.5 s.
     fn from_clips(clips: &[&str]) -> Graph {
-        let timing = LeapTiming {
+        let motion = ClipMotion {
             crouch: 0.2,
             apex: 0.5,
             duration: 1.0,
+            travels: true,
         };
-        super::from_clips(clips, |_| timing)
+        super::from_clips(clips, |_| motion)
     }
 
     fn clips_of<'a>(graph: &'a Graph, state: &str) -> Vec<&'a str> {
@@ -276,6 +289,27 @@ mod tests {
             assert_eq!(cut.source, source);
             assert_eq!(cut.trim, Some(feelwright_params::Span(0.5, 0.501)));
         }
+    }
+
+    #[test]
+    fn crouches_and_dodges_are_found_under_their_usual_names() {
+        let graph = from_clips(&[
+            "Idle_Loop",
+            "Jog_Fwd_Loop",
+            "Crouch_Fwd_Loop",
+            "Crouch_Idle_Loop",
+            "Dodge_Backward",
+            "Dodge_Forward",
+        ]);
+
+        assert_eq!(clips_of(&graph, "Crouch"), ["Crouch_Idle_Loop", "Crouch_Fwd_Loop"]);
+        let moves = &graph.layers.get("Moves").unwrap().states;
+        assert_eq!(moves.names().collect::<Vec<_>>(), ["No move", "Dash"]);
+        assert_eq!(moves.get("Dash").unwrap().output, "Dodge_Forward");
+        assert!(
+            graph.clips.get("Dodge_Forward").unwrap().root_motion.z,
+            "the dodge would leave its capsule"
+        );
     }
 
     #[test]

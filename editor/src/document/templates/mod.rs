@@ -1,9 +1,10 @@
 //! What a designer starts from: a scene around a model, with a character that can be played at once.
 
 mod air_states;
+mod clip_motion;
 pub(super) mod clip_names;
-mod clip_timing;
 mod graph;
+mod move_states;
 #[cfg(test)]
 mod tests;
 mod wiring;
@@ -104,7 +105,7 @@ fn controller(character: &Character, model: &Model) -> Controller {
         (graph::ATTACK, Signal::AttackButton),
     ];
     let mut bindings = Vec::new();
-    for (parameter, signal) in usual_bindings {
+    for (parameter, signal) in usual_bindings.into_iter().chain(move_states::bindings()) {
         if character.graph.parameters.get(parameter).is_some() {
             bindings.push(with!(Binding {
                 parameter: parameter.to_owned(),

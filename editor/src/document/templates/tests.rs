@@ -1,6 +1,7 @@
 //! Plays the mannequin's starter project, and follows the states that its graph goes through.
 
 use feelwright_params::Span;
+use feelwright_runtime::animation::PoseScratch;
 use feelwright_runtime::{Button, Command, World};
 
 use super::*;
@@ -103,4 +104,54 @@ fn the_jump_starts_from_the_bottom_of_its_crouch() {
     let Span(start, end) = graph.clips.get("Jump").unwrap().trim.unwrap();
     assert!((start - 0.13).abs() < 0.02, "the jump starts at {start} s");
     assert_eq!(end, 0.45);
+}
+
+#[test]
+fn a_crouch_and_a_strafe_take_the_place_of_the_run() {
+    for (setting, button, state) in [("crouch", Button::Special, "Crouch"), ("strafe", Button::Aim, "Strafe")] {
+        let mut world = start(&[&format!("characters.mannequin.controller.{setting}.enabled=true")]);
+        states_during(&mut world, 5);
+
+        hold(&mut world, button);
+
+        assert_eq!(states_during(&mut world, 30), ["Locomotion", state]);
+    }
+}
+
+#[test]
+fn a_dash_lowers_the_head_until_it_ends() {
+    let mut world = start(&["characters.mannequin.controller.dash.enabled=true"]);
+    let head_height = |world: &World| {
+        let hero = world.character(HERO).unwrap();
+        hero.bone("head", 1.0, &mut PoseScratch::default()).unwrap().position[1]
+    };
+
+    hold(&mut world, Button::Dodge);
+    states_during(&mut world, 9);
+    let dashing = head_height(&world);
+    states_during(&mut world, 40);
+    let standing = head_height(&world);
+
+    assert!(dashing < 1.4, "the head is at {dashing} m in the dash");
+    assert!(standing > 1.55, "the head is at {standing} m after it");
+}
+
+#[test]
+fn each_of_the_mannequins_moves_gets_its_own_clip() {
+    let mut loader = Loader::new(EditorSource::new(Memory::default()));
+
+    let graph = character(source::MANNEQUIN.as_ref(), &mut loader).unwrap().graph;
+
+    let states = graph.layers.get("Moves").unwrap().states.values();
+    let clips: Vec<_> = states.skip(1).map(|state| state.output.as_str()).collect();
+    let expected = [
+        "Dash",
+        "AirJump",
+        "WallSlide",
+        "WallJump",
+        "LedgeHang",
+        "Mantle",
+        "PoundDive",
+    ];
+    assert_eq!(clips, expected);
 }

@@ -1,8 +1,9 @@
 //! Short ways to write the starter graph's states and transitions.
 
+use feelwright_params::Named;
 use feelwright_runtime::animation::{Condition, Graph, Transition};
 
-use crate::document::naming::first_free_name;
+use crate::document::naming::{first_free_name, transition_name};
 use crate::util::with;
 
 /// Whether a state's clip starts again when it ends.
@@ -12,13 +13,19 @@ pub enum Playback {
     Looped,
 }
 
-/// Adds a transition between two states, named after its ends as one that a designer draws is.
-pub fn connect(graph: &mut Graph, source: &str, target: &str, mut transition: Transition) {
-    source.clone_into(&mut transition.source);
+/// Adds a transition between two states of the base layer.
+pub fn connect(graph: &mut Graph, source: &str, target: &str, transition: Transition) {
+    add_transition(&mut graph.transitions, Some(source), target, transition);
+}
+
+/// Adds a transition, named after its ends as one that a designer draws is. With no source, it leaves any state.
+pub fn add_transition(list: &mut Named<Transition>, source: Option<&str>, target: &str, mut transition: Transition) {
+    transition.from_any = source.is_none();
+    source.unwrap_or_default().clone_into(&mut transition.source);
     target.clone_into(&mut transition.target);
-    let is_free = |name: &str| graph.transitions.get(name).is_none();
-    let name = first_free_name(&format!("{source} to {target}"), is_free);
-    graph.transitions.insert(name, transition);
+
+    let name = first_free_name(&transition_name(&transition), |name| list.get(name).is_none());
+    list.insert(name, transition);
 }
 
 /// A transition with no ends yet, which fades for some seconds once its conditions hold.

@@ -1,7 +1,8 @@
-//! Finding the moments of a leap in a clip, from how high it holds the model's joints.
+//! Finding how a clip leaps and travels, from where it holds the model's joints.
 
 use feelwright_runtime::animation::{Clip, Pose};
 use feelwright_runtime::model::Model;
+use glam::{Vec3, Vec3Swizzles};
 
 /// How many intervals a clip is sampled at.
 const INTERVALS: u8 = 40;
@@ -9,22 +10,27 @@ const INTERVALS: u8 = 40;
 /// A dip by less than this share of the starting height is no crouch.
 const LEAST_CROUCH: f32 = 0.04;
 
-/// The moments of a leap, in seconds from the start of its clip.
+/// A clip travels if it ends further from its start than this share of the starting height.
+const LEAST_TRAVEL: f32 = 0.2;
+
+/// How a clip moves the whole model. Times are in seconds from its start.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct LeapTiming {
+pub struct ClipMotion {
     /// The bottom of the crouch before the leap, or zero if there is none.
     pub crouch: f32,
     /// The top of the leap. It comes before the end, unless the clip has no length.
     pub apex: f32,
     pub duration: f32,
+    /// Whether the clip carries the model over the ground, rather than playing in place.
+    pub travels: bool,
 }
 
-impl LeapTiming {
+impl ClipMotion {
     pub fn measure(model: &Model, clip: &Clip) -> Self {
         let duration = clip.duration();
         let time_of = |sample: usize| round_to_milliseconds(duration * sample as f32 / f32::from(INTERVALS));
         let heights: Vec<_> = (0..usize::from(INTERVALS))
-            .map(|sample| mean_joint_height(model, clip, time_of(sample)))
+            .map(|sample| mean_joint_position(model, clip, time_of(sample)).y)
             .collect();
         let by_height = |left: &usize, right: &usize| heights[*left].total_cmp(&heights[*right]);
 
@@ -33,23 +39,25 @@ impl LeapTiming {
         let lowest = (0..apex).min_by(by_height).unwrap_or(0);
         let has_crouch = heights[0] - heights[lowest] > LEAST_CROUCH * heights[0].abs();
 
+        let travel = mean_joint_position(model, clip, duration) - mean_joint_position(model, clip, 0.0);
         Self {
             crouch: if has_crouch { time_of(lowest) } else { 0.0 },
             apex: time_of(apex),
             duration,
+            travels: travel.xz().length() > LEAST_TRAVEL * heights[0].abs(),
         }
     }
 }
 
-/// It stands in for the height of the centre of mass, in the model's units.
-fn mean_joint_height(model: &Model, clip: &Clip, time: f32) -> f32 {
+/// It stands in for the centre of mass, in the model's units.
+fn mean_joint_position(model: &Model, clip: &Clip, time: f32) -> Vec3 {
     let skeleton = model.rig().skeleton();
     let mut pose = Pose::rest(skeleton);
     clip.sample(time, &mut pose);
     let mut matrices = Vec::new();
     pose.matrices(skeleton, &mut matrices);
 
-    let total: f32 = matrices.iter().map(|[.., position]| position[1]).sum();
+    let total: Vec3 = matrices.iter().map(|[.., position]| Vec3::from(*position)).sum();
     total / matrices.len().max(1) as f32
 }
 
