@@ -4,7 +4,8 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use feelwright_params::{Disk, Memory, Source};
+use feelwright_params::{Declared, Disk, Memory, Source};
+use feelwright_runtime::Loader;
 
 /// The built-in mannequin, which every source has.
 pub const MANNEQUIN: &str = "assets/mannequin.glb";
@@ -53,6 +54,16 @@ impl Source for EditorSource {
             self.0.read(path)
         }
     }
+}
+
+/// The values of a built-in sample, by its path under `presets/`.
+///
+/// # Panics
+///
+/// Panics if there is no such sample of that type.
+pub fn sample<T: Declared>(path: &str) -> T {
+    let loaded = Loader::new(samples()).load(format!("presets/{path}"));
+    loaded.expect("the samples are built in, and tested")
 }
 
 /// The sample presets and the mannequin.

@@ -76,6 +76,25 @@ fn ramps_and_stairs_are_added_clear_of_everything_and_take_typed_sizes() {
 }
 
 #[test]
+fn the_add_menus_offer_surfaces_that_are_ready_to_play_on() {
+    let mut designer = Designer::paused(Project::starter().unwrap());
+
+    for piece in ["One-way platform", "Bounce pad", "Conveyor", "Checkpoint"] {
+        designer.click("Add body").pick(piece);
+    }
+    designer.select("Materials").click("Add material").click("Ice");
+    designer.click("Add material").click("Mud");
+
+    designer.assert_no_problems();
+    assert!(designer.value::<bool>("bodies.one-way platform.one_way"));
+    assert_eq!(designer.value::<f32>("bodies.bounce pad.bounce_height"), 4.0);
+    assert_eq!(designer.value::<f32>("bodies.conveyor.conveyor_speed"), 2.0);
+    assert!(designer.value::<bool>("bodies.checkpoint.checkpoint"));
+    assert_below(designer.value("materials.ice.grip"), 0.5);
+    assert_below(designer.value("materials.mud.speed"), 0.5);
+}
+
+#[test]
 fn the_selection_is_framed_renamed_and_made_into_an_array() {
     let mut designer = Designer::new();
     designer.select("ball").key(Key::F);

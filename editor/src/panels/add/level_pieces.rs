@@ -21,20 +21,35 @@ const OBSTACLE_HEIGHTS: [f32; 2] = [0.01, 3.0];
 
 pub fn all(context: &PanelContext) -> Vec<NewItem> {
     let ground = Ground::of(context);
+
     let ramp = Ramp::default();
+    let ramp = ground.place(vec2(ramp.length, ramp.width), Shape::Ramp(ramp));
     let stairs = Stairs::default();
+    let stairs = ground.place(vec2(stairs.length, stairs.width), Shape::Stairs(stairs));
+
+    // The default controller can jump on to the platform, and walk on to the pad and the conveyor.
+    let mut platform = ground.place_box([3.0, 0.25, 2.0], 0.75);
+    platform.one_way = true;
+    let mut pad = ground.place_box([1.5, 0.2, 1.5], 0.0);
+    pad.bounce_height = 4.0;
+    let mut conveyor = ground.place_box([5.0, 0.2, 1.5], 0.0);
+    conveyor.conveyor_speed = 2.0;
+    let mut checkpoint = ground.place_box([1.0, 3.0, 3.0], 0.0);
+    checkpoint.sensor = true;
+    checkpoint.checkpoint = true;
 
     vec![
-        item("Ramp", ground.place(vec2(ramp.length, ramp.width), Shape::Ramp(ramp))),
-        item(
-            "Stairs",
-            ground.place(vec2(stairs.length, stairs.width), Shape::Stairs(stairs)),
-        ),
+        item("Ramp", &ramp),
+        item("Stairs", &stairs),
+        item("One-way platform", &platform),
+        item("Bounce pad", &pad),
+        item("Conveyor", &conveyor),
+        item("Checkpoint", &checkpoint),
     ]
 }
 
-fn item(label: &str, body: Body) -> NewItem {
-    NewItem::new(label, &label.to_lowercase(), &body)
+fn item(label: &str, body: &Body) -> NewItem {
+    NewItem::new(label, &label.to_lowercase(), body)
 }
 
 /// A rectangle on the ground, along X and Z.
@@ -77,11 +92,23 @@ impl Ground {
         }
     }
 
+    /// A static box whose underside is `clearance` metres above the ground.
+    fn place_box(&self, size: [f32; 3], clearance: f32) -> Body {
+        let [length, height, width] = size;
+        let mut body = self.place(vec2(length, width), Shape::Box { size });
+        body.position[1] = clearance + height / 2.0;
+        body
+    }
+
     /// A static body whose origin is on the ground, at the nearest place that has room for its size along X and Z.
     fn place(&self, size: Vec2, shape: Shape) -> Body {
-        // Of places that are equally near, those towards +X and away from the viewer come first.
+        // No place is on the viewer's side of the origin, where it would hide a character. Of two that are equally
+        // near, the one towards +X comes first.
         let offsets = || (-SEARCH_STEPS..=SEARCH_STEPS).map(|step| f32::from(step) * SPOT_SPACING);
-        let rows: Vec<_> = self.lane.map_or_else(|| offsets().collect(), |lane| vec![lane]);
+        let rows = match self.lane {
+            Some(lane) => vec![lane],
+            None => offsets().filter(|z| *z <= 0.0).collect(),
+        };
         let mut spots = Vec::new();
         for z in rows {
             spots.extend(offsets().rev().map(|x| vec2(x, z)));

@@ -101,7 +101,7 @@ fn items_for(context: &PanelContext, list: &ParamPath, position: [f32; 2]) -> Ve
     let character = ItemKind::Character.name_in(list).unwrap_or_default();
 
     match ItemKind::listed_in(list) {
-        ItemKind::Material => vec![scene_items::material()],
+        ItemKind::Material => scene_items::materials(),
         ItemKind::Layer => vec![scene_items::layer()],
         ItemKind::Body => {
             let mut items = scene_items::bodies(project);

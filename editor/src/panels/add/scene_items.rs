@@ -1,5 +1,7 @@
 //! The new items that can be added outside a graph. Their sizes and counts are only a start for the designer.
 
+use std::sync::LazyLock;
+
 use feelwright_params::ParamPath;
 use feelwright_runtime::particles::{Effect, Emitter};
 use feelwright_runtime::physics::{Body, BodyKind, Joint, JointKind, Material, Shape};
@@ -8,6 +10,7 @@ use glam::Vec3;
 
 use super::new_item::{NewItem, variants};
 use crate::document::Project;
+use crate::io::source;
 use crate::panels::particles;
 use crate::util::text::sentence;
 use crate::util::with;
@@ -21,8 +24,15 @@ const HEAP_BOX_SIZE: f32 = 0.5;
 /// How far behind the free spot a new crowd stands, in metres.
 const CROWD_SETBACK: f32 = 6.0;
 
-pub fn material() -> NewItem {
-    NewItem::new("New material", "material", &Material::default())
+/// A plain material, and copies of the samples that change how a character runs.
+pub fn materials() -> Vec<NewItem> {
+    static ICE: LazyLock<Material> = LazyLock::new(|| source::sample("materials/ice.ron"));
+    static MUD: LazyLock<Material> = LazyLock::new(|| source::sample("materials/mud.ron"));
+    vec![
+        NewItem::new("New material", "material", &Material::default()),
+        NewItem::new("Ice", "ice", &*ICE),
+        NewItem::new("Mud", "mud", &*MUD),
+    ]
 }
 
 pub fn layer() -> NewItem {

@@ -8,6 +8,7 @@ mod heading;
 mod presence;
 mod preset_row;
 mod ragdoll;
+mod ready_controller;
 mod record;
 mod status;
 
@@ -61,6 +62,8 @@ fn show_contents(ui: &mut Ui, context: &mut PanelContext, value: &Value) {
         game_curve::show(ui, context);
     } else if item_kind == ItemKind::Node {
         blend_space::show(ui, context);
+    } else if item_kind == ItemKind::Controller {
+        ready_controller::show(ui, context);
     } else if item_kind == ItemKind::Ragdoll {
         ragdoll::show(ui, context);
     } else if item_kind == ItemKind::Mask {
