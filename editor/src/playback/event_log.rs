@@ -6,7 +6,7 @@ use feelwright_runtime::animation::Reason;
 use feelwright_runtime::physics::{BodyHandle, ContactEvent};
 use feelwright_runtime::{Event, World};
 
-use super::move_log::{self, PressedMove};
+use super::move_log::MoveLog;
 use super::trigger_log::{self, FiredTrigger};
 use crate::util::moves;
 
@@ -15,7 +15,7 @@ use crate::util::moves;
 pub struct EventLog {
     pub state_entries: Arc<Vec<StateEntry>>,
     pub triggers: Arc<Vec<FiredTrigger>>,
-    pub moves: Arc<Vec<PressedMove>>,
+    pub moves: MoveLog,
     /// The hardest of the contacts that began in each tick.
     pub contacts: Arc<Vec<LogLine>>,
     /// Clip events, jumps, landings and the like.
@@ -61,9 +61,7 @@ impl EventLog {
                 if trigger_log::has_news(&self.triggers, &character) {
                     trigger_log::record(Arc::make_mut(&mut self.triggers), &character, tick);
                 }
-                if move_log::has_news(&self.moves, &character) {
-                    move_log::record(Arc::make_mut(&mut self.moves), &character, tick);
-                }
+                self.moves.record(&character, tick);
             }
         }
 
@@ -138,7 +136,7 @@ impl EventLog {
             entry.removed_at.take_if(|removed_at| *removed_at >= tick);
         }
         trigger_log::forget_from(Arc::make_mut(&mut self.triggers), tick);
-        move_log::forget_from(Arc::make_mut(&mut self.moves), tick);
+        self.moves.forget_from(tick);
         Arc::make_mut(&mut self.contacts).retain(|line| line.tick < tick);
         Arc::make_mut(&mut self.events).retain(|line| line.tick < tick);
     }

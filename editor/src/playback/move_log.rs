@@ -1,5 +1,7 @@
 //! What became of each press that asked for one of a controller's moves.
 
+use std::sync::Arc;
+
 use feelwright_runtime::CharacterView;
 use feelwright_runtime::moves::{ButtonMove, MoveRefusal, MovementMode};
 
@@ -19,38 +21,55 @@ pub struct PressedMove {
     pub ending: Option<(TriggerEnding, u64)>,
 }
 
-/// Whether the last step could add anything to the log of a character's moves.
-pub(super) fn has_news(log: &[PressedMove], character: &CharacterView) -> bool {
-    let is_new = |tried| character.attempt(tried).is_some_and(|attempt| attempt.is_new);
-    let has_ended = |pressed: &PressedMove| is_waiting(pressed, character) && ending_of(pressed, character).is_some();
-    ButtonMove::ALL.into_iter().any(is_new) || log.iter().any(has_ended)
+/// The presses of a run, in order of tick. Cloning it is cheap, since the list is shared until it changes.
+#[derive(Clone, Default)]
+pub struct MoveLog {
+    presses: Arc<Vec<PressedMove>>,
+    /// This many presses at the start of the list have ended, so a tick need not look at them.
+    ended: usize,
 }
 
-/// Ends the presses that no longer wait, and adds those that the step to a tick was the first to see.
-pub(super) fn record(log: &mut Vec<PressedMove>, character: &CharacterView, tick: u64) {
-    for pressed in log.iter_mut().filter(|pressed| is_waiting(pressed, character)) {
-        pressed.ending = ending_of(pressed, character).map(|ending| (ending, tick));
+impl MoveLog {
+    pub fn iter(&self) -> impl Iterator<Item = &PressedMove> {
+        self.presses.iter()
     }
 
-    for tried in ButtonMove::ALL {
-        let Some(attempt) = character.attempt(tried).filter(|attempt| attempt.is_new) else {
-            continue;
-        };
-        log.push(PressedMove {
-            tick,
-            character: character.name.to_owned(),
-            tried,
-            refusal: attempt.refusal.map(|refusal| describe(tried, refusal, character)),
-            ending: attempt.refusal.is_none().then_some((TriggerEnding::Used, tick)),
-        });
-    }
-}
+    /// Ends a character's presses that no longer wait, and adds those that the step to a tick was the first to see.
+    pub(super) fn record(&mut self, character: &CharacterView, tick: u64) {
+        for index in self.ended..self.presses.len() {
+            let pressed = &self.presses[index];
+            if is_waiting(pressed, character)
+                && let Some(ending) = ending_of(pressed, character)
+            {
+                Arc::make_mut(&mut self.presses)[index].ending = Some((ending, tick));
+            }
+        }
 
-/// Forgets what happened at a tick and after it.
-pub(super) fn forget_from(log: &mut Vec<PressedMove>, tick: u64) {
-    log.retain(|pressed| pressed.tick < tick);
-    for pressed in log {
-        pressed.ending.take_if(|(_, end)| *end >= tick);
+        for tried in ButtonMove::ALL {
+            let Some(attempt) = character.attempt(tried).filter(|attempt| attempt.is_new) else {
+                continue;
+            };
+            Arc::make_mut(&mut self.presses).push(PressedMove {
+                tick,
+                character: character.name.to_owned(),
+                tried,
+                refusal: attempt.refusal.map(|refusal| describe(tried, refusal, character)),
+                ending: attempt.refusal.is_none().then_some((TriggerEnding::Used, tick)),
+            });
+        }
+
+        let rest = self.presses[self.ended..].iter();
+        self.ended += rest.take_while(|pressed| pressed.ending.is_some()).count();
+    }
+
+    /// Forgets what happened at a tick and after it.
+    pub(super) fn forget_from(&mut self, tick: u64) {
+        self.ended = 0;
+        let presses = Arc::make_mut(&mut self.presses);
+        presses.retain(|pressed| pressed.tick < tick);
+        for pressed in presses {
+            pressed.ending.take_if(|(_, end)| *end >= tick);
+        }
     }
 }
 

@@ -129,13 +129,13 @@ impl MoveMetric {
             Self::WidestGap => described(
                 "widest_gap",
                 "m",
-                "it has no controller that can cross a gap",
+                "it has no controller, cannot run, or stays in the air for over 15 s",
                 const { &[key!(Controller.top_speed)] },
             ),
             Self::HighestLedge => described(
                 "highest_ledge",
                 "m",
-                "it has no controller that can reach a ledge",
+                "it has no controller, cannot jump, or stays in the air for over 15 s",
                 const { &[key!(Controller.jump_height)] },
             ),
         }

@@ -7,7 +7,7 @@ use feelwright_runtime::Snapshot;
 use feelwright_runtime::moves::JumpArc;
 use glam::Vec2;
 
-use super::pilot::{Plan, fly};
+use super::pilot::{Plan, fly, was_given_up};
 use super::proving_ground::{BLOCK_SIZE, ProvingGround, SPRINT_BUTTON};
 
 /// How often the range of places for the block is halved. That finds one in 16 m to a millimetre.
@@ -57,7 +57,8 @@ pub(super) fn run_up(ground: &mut ProvingGround, is_sprinting: bool, distance: f
     }
 }
 
-/// The widest gap between two level platforms. `None` if the character cannot run, or `is_wanted` gave up.
+/// The widest gap between two level platforms. `None` if the character cannot run or does not come down, or if
+/// `is_wanted` gave up.
 pub(super) fn widest_gap(ground: &mut ProvingGround, is_wanted: &dyn Fn() -> bool) -> Option<Limit> {
     let controller = ground.controller().clone();
     let is_sprinting = controller.sprint.enabled && controller.sprint.speed > controller.top_speed;
@@ -105,6 +106,10 @@ pub(super) fn widest_gap(ground: &mut ProvingGround, is_wanted: &dyn Fn() -> boo
     }
     let (plan, range) = plans.into_iter().max_by(|one, other| one.1.total_cmp(&other.1))?;
 
+    if range.is_infinite() {
+        return None;
+    }
+
     let GapSearch { ground, start, .. } = search;
     bisect(range + controller.radius + 1.0, |gap| {
         ground.restore(&start);
@@ -114,7 +119,7 @@ pub(super) fn widest_gap(ground: &mut ProvingGround, is_wanted: &dyn Fn() -> boo
     })
 }
 
-/// The highest ledge, from standing against its wall.
+/// The highest ledge, from standing against its wall. `None` if the character does not come down.
 pub(super) fn highest_ledge(ground: &mut ProvingGround) -> Option<Limit> {
     let controller = ground.controller().clone();
     let plan = Plan {
@@ -128,12 +133,16 @@ pub(super) fn highest_ledge(ground: &mut ProvingGround) -> Option<Limit> {
     let face = feet.x + controller.radius + 0.02;
 
     // A wall that nothing tops shows how high the feet get.
-    let mut climb = |height: f32| {
+    let climb = |ground: &mut ProvingGround, height: f32| {
         ground.start_at(feet);
         ground.place_block(Vec2::new(face, height));
         fly(ground, plan, -1.0)
     };
-    let apex = climb(BLOCK_SIZE).iter().map(|point| point.y).fold(0.0, f32::max);
+    let unaided = climb(ground, BLOCK_SIZE);
+    if was_given_up(ground, &unaided) {
+        return None;
+    }
+    let apex = unaided.iter().map(|point| point.y).fold(0.0, f32::max);
     let above_feet = [
         controller.ledge.hand_height,
         controller.ledge.mantle_height,
@@ -143,7 +152,7 @@ pub(super) fn highest_ledge(ground: &mut ProvingGround) -> Option<Limit> {
     ];
 
     bisect(apex + above_feet.into_iter().fold(0.0, f32::max) + 1.0, |height| {
-        let path = climb(height);
+        let path = climb(ground, height);
         ends_on_block(&path, Vec2::new(face, height)).then(|| path.iter().map(|point| *point - feet).collect())
     })
 }
@@ -182,10 +191,16 @@ impl GapSearch<'_> {
         fly(self.ground, plan, -self.catch_depth)
     }
 
-    /// How far past the edge a plan's flight last is at the depth from which a ledge can be caught.
+    /// How far past the edge a plan's flight last is at the depth from which a ledge can be caught. It is
+    /// infinite for a flight that does not come down.
     fn range(&mut self, plan: Plan) -> f32 {
         let depth = -self.catch_depth;
-        super::last_crossing(&self.path(plan), depth).unwrap_or(0.0)
+        let path = self.path(plan);
+        let is_still_up = path.last().is_some_and(|end| end.x > 0.0 && end.y >= depth);
+        if is_still_up && was_given_up(self.ground, &path) {
+            return f32::INFINITY;
+        }
+        super::last_crossing(&path, depth).unwrap_or(0.0)
     }
 
     /// Improves one part of the plan at a time. Returns the best plan that opens with a given dash, and its range.

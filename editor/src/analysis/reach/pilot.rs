@@ -77,6 +77,11 @@ pub(super) fn fly(ground: &mut ProvingGround, plan: Plan, floor: f32) -> Vec<Vec
     path
 }
 
+/// Whether an attempt's path ends because its time ran out, as it does for a character that can all but fly.
+pub(super) fn was_given_up(ground: &ProvingGround, path: &[Vec2]) -> bool {
+    path.len() > ground.ticks(MAX_SECONDS) as usize
+}
+
 impl Pilot {
     fn play_tick(&mut self, ground: &mut ProvingGround, tick: u32) {
         let plan = self.plan;

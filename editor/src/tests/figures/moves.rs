@@ -196,6 +196,14 @@ fn the_widest_gap_and_the_highest_ledge_are_what_trying_every_timing_finds() {
 }
 
 #[test]
+fn a_character_that_all_but_flies_is_given_no_limits() {
+    let (designer, _folder) = on_tab("Metrics", &scene("air_jumps: 1000", FLOOR, &[]));
+    designer.assert_sees("Reach of hero");
+    designer.assert_does_not_see("The widest gap");
+    designer.assert_does_not_see("The highest ledge");
+}
+
+#[test]
 fn the_reach_overlay_follows_an_edit() {
     let controller = "planar: true, dash: (enabled: true, distance: 3.0, vertical: true), wall: (enabled: true)";
     let (mut designer, _folder) = on_tab("Metrics", &scene(controller, FLOOR, &[]));
