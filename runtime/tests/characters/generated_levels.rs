@@ -237,8 +237,8 @@ impl Trial {
         }
     }
 
-    /// Checks that the hero can get away in some direction, by walking or by jumping.
-    fn check_not_stuck(&mut self) {
+    /// Checks that the hero can get away in some direction, by walking or by jumping for some seconds.
+    fn check_not_stuck(&mut self, seconds: f32) {
         let snapshot = self.game.world.snapshot();
         let start = self.position();
         let mut furthest = 0.0_f32;
@@ -247,7 +247,11 @@ impl Trial {
             if attempt >= 8 {
                 self.game.press(Button::Jump);
             }
-            self.walk(Vec2::from_angle(TAU * (0.75 + f32::from(attempt) / 8.0)), 0.5);
+            let stick = Vec2::from_angle(TAU * (0.75 + f32::from(attempt) / 8.0));
+            self.game.stick(stick.x, stick.y);
+            for _ in 0..self.ticks(seconds) {
+                self.step();
+            }
             furthest = furthest.max((self.position() - start).xz().length());
             if furthest > 0.3 {
                 break;
@@ -271,7 +275,7 @@ fn explore(trial: &mut Trial, rng: &mut Rng, should_rest: bool) {
         }
     }
     trial.game.release(Button::Jump);
-    trial.check_not_stuck();
+    trial.check_not_stuck(0.5);
 }
 
 #[test]
@@ -325,7 +329,7 @@ fn moving_bodies_never_push_the_controller_into_a_still_level() {
         for _ in 0..trial.ticks(3.5) {
             trial.step();
         }
-        trial.check_not_stuck();
+        trial.check_not_stuck(0.5);
     }
 }
 
@@ -424,7 +428,8 @@ fn every_move_behaves_on_still_and_moving_levels() {
         made.extend(mash(&mut trial, &mut rng, is_still));
         assert!(!trial.is_crushed, "{}", trial.name("crushed by a rigid level"));
         if trial.game.is_grounded() || trial.game.hero().mode() == MovementMode::Hang {
-            trial.check_not_stuck();
+            // Wall jumps lead into pits, from which the way out is a jump, a hang and a climb.
+            trial.check_not_stuck(1.5);
         }
     }
 

@@ -18,6 +18,8 @@ pub(super) struct MoveMeter {
     /// An air jump, a wall jump or a bounce that has not reached its apex, and which of those it is.
     rise: Option<(MoveMetric, Start)>,
     dash: Option<Start>,
+    /// A dash that ended in the tick before.
+    ended_dash: Option<Start>,
     climb: Option<Start>,
     pound: Option<Start>,
     last_velocity: Vec3,
@@ -29,12 +31,14 @@ impl MoveMeter {
     pub fn interrupt(&mut self) {
         self.rise = None;
         self.dash = None;
+        self.ended_dash = None;
         self.climb = None;
         self.pound = None;
     }
 
     /// Takes in the tick that began at `start`.
     pub fn observe(&mut self, world: &World, character: &CharacterView, start: Start) {
+        self.measure_ended_dash(world, character, start);
         for event in world.events() {
             if let Event::Move(made) = event
                 && made.character == character.name
@@ -76,17 +80,7 @@ impl MoveMeter {
                 self.pound = Some(start);
             }
 
-            MoveKind::DashEnd => {
-                if let Some(dash) = self.dash.take() {
-                    self.keep_first(
-                        MoveMetric::DashDistance,
-                        character,
-                        position.distance(dash.position),
-                        dash,
-                        [dash.position, position],
-                    );
-                }
-            }
+            MoveKind::DashEnd => self.ended_dash = self.dash.take(),
             MoveKind::PoundLand => {
                 if let Some(pound) = self.pound.take() {
                     self.keep_first(
@@ -101,6 +95,33 @@ impl MoveMeter {
             // The stances are measured by their speeds, and the rest are not measured.
             _ => {}
         }
+    }
+
+    /// A dash that ends inside a tick runs on for the rest of it. The tick after shows how fast, so that can be taken off.
+    fn measure_ended_dash(&mut self, world: &World, character: &CharacterView, tick_start: Start) {
+        let Some(dash) = self.ended_dash.take() else { return };
+        let seconds = (tick_start.tick - dash.tick) as f32 * world.settings().tick_seconds();
+        let overrun = (seconds - character.authored.controller.dash.duration).max(0.0);
+
+        let mut end = tick_start.position;
+        if character.mode() != MovementMode::Dash && overrun < world.settings().tick_seconds() {
+            end -= Vec3::from(character.velocity).with_y(0.0) * overrun;
+        }
+
+        // On the ground, a dash's distance is as seen from above.
+        let way = end - dash.position;
+        let distance = if character.grounded {
+            way.xz().length()
+        } else {
+            way.length()
+        };
+        self.keep_first(
+            MoveMetric::DashDistance,
+            character,
+            distance,
+            dash,
+            [dash.position, end],
+        );
     }
 
     /// A rise has its height in the first tick that gains no more.

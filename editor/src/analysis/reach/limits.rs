@@ -1,7 +1,7 @@
 //! The widest gap and the highest ledge that all of a character's moves together can reach.
 //!
 //! First the timing is searched for the flight that goes furthest, or highest. Then the block is put in that flight's
-//! way, and moved by bisection to the last place at which the character still ends up standing on it.
+//! way, and moved in from too far until the character ends up standing on it.
 
 use feelwright_runtime::Snapshot;
 use feelwright_runtime::moves::JumpArc;
@@ -10,8 +10,12 @@ use glam::Vec2;
 use super::pilot::{Plan, fly, was_given_up};
 use super::proving_ground::{BLOCK_SIZE, ProvingGround, SPRINT_BUTTON};
 
-/// How often the range of places for the block is halved. That finds one in 16 m to a millimetre.
-const BISECTIONS: usize = 14;
+/// The block is first moved in from too far by this many metres, and then by `STRIDE_GROWTH` times more each time.
+const FIRST_STRIDE: f32 = 0.1;
+const STRIDE_GROWTH: f32 = 1.2;
+
+/// How often the last stride is halved. That finds a place in 0.5 m to a millimetre.
+const BISECTIONS: usize = 9;
 
 /// How many values of a plan's timing are tried in each pass, at most.
 const CANDIDATES: u32 = 10;
@@ -27,6 +31,9 @@ const MAX_RUN_UP: f32 = 30.0;
 
 /// The feet count as on top of the block within this distance, in metres.
 const TOP_TOLERANCE: f32 = 0.005;
+
+/// The wall of a ledge is put this many metres in front of the capsule.
+const WALL_GAP: f32 = 0.02;
 
 /// A limit, with the path that reaches it.
 pub(super) struct Limit {
@@ -111,7 +118,7 @@ pub(super) fn widest_gap(ground: &mut ProvingGround, is_wanted: &dyn Fn() -> boo
     }
 
     let GapSearch { ground, start, .. } = search;
-    bisect(range + controller.radius + 1.0, |gap| {
+    greatest_success(range + controller.radius + 1.0, |gap| {
         ground.restore(&start);
         ground.place_block(Vec2::X * gap);
         let path = fly(ground, plan, -catch_depth - 1.0);
@@ -119,7 +126,7 @@ pub(super) fn widest_gap(ground: &mut ProvingGround, is_wanted: &dyn Fn() -> boo
     })
 }
 
-/// The highest ledge, from standing against its wall. `None` if the character does not come down.
+/// The highest ledge, from standing against its wall or from a run-up. `None` if the character does not come down.
 pub(super) fn highest_ledge(ground: &mut ProvingGround) -> Option<Limit> {
     let controller = ground.controller().clone();
     let plan = Plan {
@@ -129,32 +136,46 @@ pub(super) fn highest_ledge(ground: &mut ProvingGround) -> Option<Limit> {
         dash_angle: 90.0,
         ..Plan::default()
     };
-    let feet = Vec2::X * (-BLOCK_SIZE / 2.0);
-    let face = feet.x + controller.radius + 0.02;
-
-    // A wall that nothing tops shows how high the feet get.
-    let climb = |ground: &mut ProvingGround, height: f32| {
-        ground.start_at(feet);
-        ground.place_block(Vec2::new(face, height));
-        fly(ground, plan, -1.0)
-    };
-    let unaided = climb(ground, BLOCK_SIZE);
-    if was_given_up(ground, &unaided) {
-        return None;
-    }
-    let apex = unaided.iter().map(|point| point.y).fold(0.0, f32::max);
+    let ledge = &controller.ledge;
     let above_feet = [
-        controller.ledge.hand_height,
-        controller.ledge.mantle_height,
+        ledge.hand_height,
+        ledge.mantle_height,
         controller.foot_correction,
         controller.step_height,
         controller.radius,
     ];
+    let most_above_feet = above_feet.into_iter().fold(0.0, f32::max);
 
-    bisect(apex + above_feet.into_iter().fold(0.0, f32::max) + 1.0, |height| {
-        let path = climb(ground, height);
-        ends_on_block(&path, Vec2::new(face, height)).then(|| path.iter().map(|point| *point - feet).collect())
-    })
+    let mut limits = Vec::new();
+    for has_run_up in [false, true] {
+        if has_run_up {
+            run_up(ground, false, BLOCK_SIZE / 4.0);
+        } else {
+            ground.start_at(Vec2::X * (-BLOCK_SIZE / 2.0));
+        }
+        let start = ground.world().snapshot();
+        let feet = ground.position();
+
+        // A flight with nothing in its way shows how high the feet get. A run-up is timed to meet the wall there.
+        let unaided = fly(ground, plan, -1.0);
+        if was_given_up(ground, &unaided) {
+            return None;
+        }
+        let apex = unaided.into_iter().max_by(|one, other| one.y.total_cmp(&other.y))?;
+        let face = controller.radius + WALL_GAP + if has_run_up { apex.x } else { feet.x };
+
+        limits.extend(greatest_success(apex.y + most_above_feet + FIRST_STRIDE, |height| {
+            let edge = Vec2::new(face, height);
+            ground.restore(&start);
+            ground.place_block(edge);
+            let path = fly(ground, plan, -1.0);
+            let foot_of_wall = Vec2::X * (face - controller.radius - WALL_GAP);
+            ends_on_block(&path, edge).then(|| path.iter().map(|point| *point - foot_of_wall).collect())
+        }));
+    }
+    limits
+        .into_iter()
+        .max_by(|one, other| one.value.total_cmp(&other.value))
 }
 
 /// Whether a path's end stands on a block whose near top edge is at a place.
@@ -163,18 +184,30 @@ fn ends_on_block(path: &[Vec2], edge: Vec2) -> bool {
         .is_some_and(|end| end.x >= edge.x && end.y >= edge.y - TOP_TOLERANCE)
 }
 
-/// The greatest value up to `most` for which an attempt succeeds and gives a path.
-fn bisect(most: f32, mut attempt: impl FnMut(f32) -> Option<Vec<Vec2>>) -> Option<Limit> {
-    let mut best: Option<Limit> = None;
+/// The greatest value under `most` for which an attempt succeeds and gives a path.
+///
+/// A flight that is timed for a far block can fail on a nearer one, so the search comes down from above.
+fn greatest_success(most: f32, mut attempt: impl FnMut(f32) -> Option<Vec<Vec2>>) -> Option<Limit> {
     let mut failure = most;
-    for _ in 0..BISECTIONS {
-        let value = failure.midpoint(best.as_ref().map_or(0.0, |best| best.value));
+    let mut stride = FIRST_STRIDE;
+    let mut best = loop {
+        let value = (failure - stride).max(0.0);
         match attempt(value) {
-            Some(path) => best = Some(Limit { value, path }),
+            Some(path) => break Limit { value, path },
+            None if value <= 0.0 => return None,
+            None => failure = value,
+        }
+        stride *= STRIDE_GROWTH;
+    };
+
+    for _ in 0..BISECTIONS {
+        let value = failure.midpoint(best.value);
+        match attempt(value) {
+            Some(path) => best = Limit { value, path },
             None => failure = value,
         }
     }
-    best
+    Some(best)
 }
 
 /// A search for the plan that flies furthest from the platform's edge, with nothing to land on.

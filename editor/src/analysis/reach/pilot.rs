@@ -100,7 +100,10 @@ impl Pilot {
         if wants_dash || plan.dash_tick == Some(tick) {
             ground.press(DASH_BUTTON);
         }
-        if plan.jump_tick == Some(tick) || (is_due && !wants_dash && self.air_jumps_left > 0) {
+        if plan.jump_tick == Some(tick)
+            || mode == MovementMode::Hang
+            || (is_due && !wants_dash && self.air_jumps_left > 0)
+        {
             ground.press(Button::Jump);
         }
         ground.step();

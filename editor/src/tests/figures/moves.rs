@@ -196,6 +196,28 @@ fn the_widest_gap_and_the_highest_ledge_are_what_trying_every_timing_finds() {
 }
 
 #[test]
+fn settings_that_call_for_another_way_to_play_lose_no_reach() {
+    let reach = |controller: &str, metric| shown(&on_tab("Metrics", &scene(controller, FLOOR, &[])).0, metric);
+    assert_above(reach("dash: (enabled: true, exit_speed: 0.0)", "widest gap"), 6.5);
+    assert_above(reach("air_control: 0.0", "highest ledge"), 1.2);
+    assert_near(
+        reach("ledge: (enabled: true, hang_time: 100.0)", "highest ledge"),
+        3.0,
+        0.011,
+    );
+}
+
+#[test]
+fn a_dash_that_ends_inside_a_tick_is_measured_without_the_run_after_it() {
+    let scene = scene(
+        "dash: (enabled: true, duration: 0.15)",
+        FLOOR,
+        &[steer(0, 1.0), press(0, "Dodge")],
+    );
+    assert_eq!(shown(&on_tab("Metrics", &scene).0, "dash distance"), 4.0);
+}
+
+#[test]
 fn a_character_that_all_but_flies_is_given_no_limits() {
     let (designer, _folder) = on_tab("Metrics", &scene("air_jumps: 1000", FLOOR, &[]));
     designer.assert_sees("Reach of hero");

@@ -85,6 +85,10 @@ impl Capsule {
         })
     }
 
+    pub(super) fn can_crouch(&self) -> bool {
+        self.crouched.is_some()
+    }
+
     /// The crouched capsule for a character that crouches and has one, or else this one.
     pub(super) fn in_stance(&self, is_crouched: bool) -> &Self {
         self.crouched.as_deref().filter(|_| is_crouched).unwrap_or(self)
@@ -106,6 +110,12 @@ impl Capsule {
         } else {
             vector
         }
+    }
+
+    /// How far the steepest walkable slope rises in a metre.
+    pub(super) fn steepest_gradient(&self) -> f32 {
+        let cosine = self.min_ground_normal_y;
+        (1.0 - cosine * cosine).sqrt() / cosine
     }
 
     /// Whether a surface with this unit normal is no steeper than the steepest slope.

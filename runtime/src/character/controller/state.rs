@@ -8,7 +8,7 @@ use super::crush::Crush;
 use super::ground::{Ground, snap_to_ground};
 use super::jump::JumpState;
 use super::motion::{Motion, horizontal};
-use super::moves::{Attempts, MoveState};
+use super::moves::{Attempts, MoveState, Stance};
 use super::room::find_room;
 use super::shape_cast::{CapsuleCaster, is_firm};
 use crate::character::locomotion::Locomotion;
@@ -36,14 +36,20 @@ impl ControllerState {
     /// Adds the capsule to the physics world, at rest. It starts grounded if there is ground just under it.
     pub(in crate::character) fn spawn(
         physics: &mut physics::World,
-        capsule: &Capsule,
+        standing: &Capsule,
         filter: &Filter,
         position: Vec3,
     ) -> Self {
-        let ground = ground_under(physics, capsule, filter, position);
+        let stance = Stance::on_arrival(physics, filter, standing, position);
+        let capsule = standing.in_stance(stance.is_crouched);
+        let caster = CapsuleCaster::new(physics, capsule, filter);
+        let ground = snap_to_ground(&caster, position, SKIN).map(|snap| Ground::at(&snap.contact));
+
         let body = physics.add(capsule.blueprint());
         physics.set_pose(body, Pose::at((position + capsule.centre_offset).into()));
-        Self::at_rest(body, ground)
+        let mut controller = Self::at_rest(body, ground);
+        controller.moves.stance = stance;
+        controller
     }
 
     fn at_rest(body: BodyHandle, ground: Option<Ground>) -> Self {
@@ -115,16 +121,16 @@ impl ControllerState {
         &mut self,
         physics: &mut physics::World,
         standing: &Capsule,
-        filter: &Filter,
         feet: Vec3,
         saved: &SavedMovement,
     ) {
-        // A character that crouches may be where it could not have found its ground standing.
+        // A character with no room to stand stays down, whatever was saved.
+        let must_crouch = self.moves.stance.is_crouched;
         self.moves = Sparse(MoveState::load(&saved.moves));
-        if self.moves.stance.is_crouched {
+        if self.moves.stance.is_crouched && !must_crouch {
             self.reshape(physics, standing, feet);
-            self.motion.ground = ground_under(physics, standing.in_stance(true), filter, feet);
         }
+        self.moves.stance.is_crouched |= must_crouch;
 
         self.motion = Motion {
             velocity: saved.intended_velocity.into(),
@@ -215,10 +221,4 @@ impl ControllerState {
         };
         physics.set_velocity(self.body, velocity.into());
     }
-}
-
-/// The ground within a skin's width under a capsule.
-fn ground_under(physics: &physics::World, capsule: &Capsule, filter: &Filter, feet: Vec3) -> Option<Ground> {
-    let caster = CapsuleCaster::new(physics, capsule, filter);
-    snap_to_ground(&caster, feet, SKIN).map(|snap| Ground::at(&snap.contact))
 }

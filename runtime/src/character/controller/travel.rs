@@ -49,11 +49,11 @@ impl ControllerState {
         };
 
         // Wedged between two steep slopes, it has nothing to stand on, but must be able to jump out. A fall
-        // that is too slow to show, as at an apex, is no sign of that.
+        // that is too slow to show, as at an apex, is no sign of that, and nor is a dash into a slope.
         let has_not_fallen = travel.position.y >= start.y - NEGLIGIBLE_DISTANCE;
         let is_on_slope = travel.wall.is_some_and(|wall| wall.normal[1] > 0.0);
         let was_to_fall = displacement.y < -2.0 * NEGLIGIBLE_DISTANCE || (displacement.y < 0.0 && is_on_slope);
-        travel.is_wedged = self.motion.ground.is_none() && was_to_fall && has_not_fallen;
+        travel.is_wedged = self.motion.ground.is_none() && was_to_fall && has_not_fallen && !self.moves.has_dashed();
         if travel.is_wedged {
             self.motion.velocity.y = 0.0;
             self.jump.allow_escape(step.settings);
@@ -79,9 +79,11 @@ impl ControllerState {
         let (slide, snap) = self.walk(step, ground.height, start, displacement);
         let mut travel = Travel::of(&slide);
 
-        // A dash goes straight off an edge, where a walk would roll down round it.
-        let rolls_down = |snap: &GroundSnap| snap.position.y < start.y && is_on_edge(caster, &snap.contact);
-        let snap = snap.filter(|snap| !(self.moves.mode.is_dash() && rolls_down(snap)));
+        let snap = if self.moves.has_dashed() {
+            follow_ground_in_dash(step, start, slide.position, snap)
+        } else {
+            snap
+        };
 
         // A walking character has no vertical velocity of its own.
         self.motion.velocity = horizontal(slide.velocity);
@@ -172,4 +174,27 @@ impl ControllerState {
             ..Travel::of(&slide)
         }
     }
+}
+
+/// The ground that a dash from `start` to `end` keeps to. `snap` is what a walk would keep to.
+fn follow_ground_in_dash(
+    step: &ControllerStep,
+    start: Vec3,
+    end: Vec3,
+    snap: Option<GroundSnap>,
+) -> Option<GroundSnap> {
+    let caster = &step.caster();
+    let ground_snap = step.settings.ground_snap.max(SKIN);
+
+    // In one tick, a dash can go so far that a slope falls away by more than the ground snap.
+    let down_slope = || {
+        let steepest_drop = horizontal(end - start).length() * step.capsule.steepest_gradient();
+        let snap = snap_to_ground(caster, end, ground_snap + steepest_drop)?;
+        let way = snap.position - start;
+        (way.y >= rise_along(ground_normal(caster, &snap.contact), way) - ground_snap).then_some(snap)
+    };
+
+    // A dash goes straight off an edge, where a walk would roll down round it.
+    let rolls_down = |snap: &GroundSnap| snap.position.y < start.y && is_on_edge(caster, &snap.contact);
+    snap.or_else(down_slope).filter(|snap| !rolls_down(snap))
 }

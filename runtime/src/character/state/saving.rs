@@ -78,18 +78,10 @@ impl CharacterState {
         self.input.end_tick();
         self.named_buttons.end_tick();
 
-        let filter = &mut context.scratch.filter;
-        self.fill_query_filter(character.settings, filter);
         if saved.host_driven {
             self.host = HostState::resumed(saved.movement.into());
         } else if let Some((controller, capsule)) = self.controller.as_mut().zip(character.asset.capsule()) {
-            controller.load(
-                context.physics,
-                capsule,
-                filter,
-                self.root.current.position,
-                &saved.movement,
-            );
+            controller.load(context.physics, capsule, self.root.current.position, &saved.movement);
         }
 
         misfits.extend(self.load_ragdoll(character, saved, context).err());

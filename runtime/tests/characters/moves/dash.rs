@@ -1,9 +1,10 @@
 //! The dash.
 
 use feelwright_runtime::Button;
+use feelwright_runtime::commands::Set;
 use feelwright_runtime::moves::{ButtonMove, MoveKind, MoveRefusal, MovementMode};
 
-use super::{Setup, block};
+use super::{Setup, block, ramp};
 use crate::common::{assert_above, assert_below, assert_near};
 
 fn dasher(fields: &str) -> Setup {
@@ -125,11 +126,11 @@ fn a_thin_wall_stops_a_dash() {
 }
 
 #[test]
-fn a_planar_dash_goes_along_a_diagonal() {
+fn a_planar_dash_goes_along_the_nearest_diagonal() {
     let controller = "planar: true, dash: (enabled: true, distance: 3.0, duration: 0.2, vertical: true, cooldown: 0.0)";
     for mut run in Setup::new(controller).runs() {
         let end = run.stick(-0.6, -0.8).press(Button::Dodge).wait(0.2).position();
-        assert_below(end.distance([-1.8, 2.4, 0.0].into()), 2e-3, "the miss");
+        assert_below(end.distance([-2.1213, 2.1213, 0.0].into()), 2e-3, "the miss");
 
         // Going up has spent the one air charge.
         assert_eq!(
@@ -153,5 +154,48 @@ fn a_jump_cuts_a_dash_short_only_if_that_is_allowed() {
         assert_near(run.apex_within(0.5), 1.1, 0.005);
         assert_above(run.velocity().z, 8.0, "the speed of the jump");
         assert_eq!(run.count(MoveKind::DashEnd), 1);
+    }
+}
+
+#[test]
+fn a_dash_keeps_to_a_slope_that_it_goes_down() {
+    let height = 30.0 * 40_f32.to_radians().tan() + 0.1;
+    for mut run in dasher("ease: Out").at([30.0, height, 0.0]).with(&ramp(40.0)).runs() {
+        run.until_mode(MovementMode::Ground);
+        let start = run.position().x;
+        run.stick(-1.0, 0.0).press(Button::Dodge);
+        while run.count(MoveKind::DashEnd) == 0 {
+            assert!(run.tick().hero().grounded, "it flew off at {}", run.position());
+        }
+        assert_near(run.position().x, start - 4.0, 2e-3);
+    }
+}
+
+#[test]
+fn a_dash_into_a_steep_slope_gives_no_footing() {
+    for duration in [0.2, 0.2005, 0.1995] {
+        for mut run in dasher(&format!("duration: {duration}"))
+            .at([-1.0, 0.0, 0.0])
+            .with(&ramp(60.0))
+            .runs()
+        {
+            run.press(Button::Jump)
+                .wait(0.3)
+                .stick(1.0, 0.0)
+                .press(Button::Dodge)
+                .wait(0.2);
+            run.press(Button::Jump).wait(0.2);
+            assert_eq!(run.jumps(), 1);
+        }
+    }
+}
+
+#[test]
+fn a_new_duration_in_the_middle_of_a_dash_keeps_its_distance() {
+    for mut run in dasher("").runs() {
+        run.press(Button::Dodge).wait(0.1);
+        run.game
+            .command(Set::new("characters.mannequin.controller.dash.duration", "0.5").into());
+        assert_near(run.wait(1.0).position().z, 4.0, 1e-3);
     }
 }

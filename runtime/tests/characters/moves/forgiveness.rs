@@ -4,16 +4,8 @@ use feelwright_runtime::Button;
 use feelwright_runtime::moves::MovementMode;
 use glam::Vec3Swizzles;
 
-use super::{Run, Setup, block};
+use super::{Run, Setup, block, ramp};
 use crate::common::{assert_below, assert_near, max};
-
-/// A ramp that rises along +X from the origin at some degrees.
-fn ramp(degrees: f32) -> String {
-    format!(
-        r#""ramp": (kind: Static, shape: Hull(points: [(0, 0, -5), (0, 0, 5), (40, 0, -5), (40, 0, 5), (40, {0:?}, -5), (40, {0:?}, 5)])),"#,
-        40.0 * degrees.to_radians().tan()
-    )
-}
 
 #[test]
 fn apex_hang_keeps_the_typed_height_and_time_and_lingers_at_the_top() {

@@ -3,7 +3,7 @@
 use feelwright_runtime::Button;
 use feelwright_runtime::moves::{ButtonMove, MoveKind, MoveRefusal, MovementMode};
 
-use super::{Setup, block};
+use super::{Setup, block, ramp};
 use crate::common::{assert_above, assert_below, assert_near};
 
 const WALL: &str =
@@ -147,5 +147,22 @@ fn a_pound_pressed_on_the_ground_does_not_wait_for_a_jump() {
         assert_eq!(run.refusal(ButtonMove::Pound), Some(MoveRefusal::OnGround));
         run.press(Button::Jump).wait(0.5);
         assert_eq!(run.count(MoveKind::Pound), 0);
+    }
+}
+
+#[test]
+fn a_wall_that_leans_back_is_slid_down_and_jumped_off() {
+    for degrees in [89.0_f32, 80.0, 72.0] {
+        let x = 30.0 / degrees.to_radians().tan() - 0.4;
+        for mut run in Setup::new(WALL).at([x, 30.0, 0.0]).with(&ramp(degrees)).runs() {
+            let top = run.stick(1.0, 0.0).wait(1.0).position().y;
+            assert_below(top - run.wait(1.0).position().y, 1.501, "the slide in a second");
+            assert_eq!(run.count(MoveKind::WallSlide), 1, "at {degrees}°");
+            assert_eq!(
+                run.press(Button::Jump).tick().count(MoveKind::WallJump),
+                1,
+                "at {degrees}°"
+            );
+        }
     }
 }

@@ -31,6 +31,14 @@ fn block(name: &str, low: [f32; 3], high: [f32; 3], fields: &str) -> String {
     format!("{name:?}: ({kind} shape: Box(size: {size:?}), position: {position:?}, {fields}),")
 }
 
+/// A ramp that rises along +X from the origin at some degrees.
+fn ramp(degrees: f32) -> String {
+    format!(
+        r#""ramp": (kind: Static, shape: Hull(points: [(0, 0, -5), (0, 0, 5), (40, 0, -5), (40, 0, 5), (40, {0:?}, -5), (40, {0:?}, 5)])),"#,
+        40.0 * degrees.to_radians().tan()
+    )
+}
+
 /// A scene with a hero whose controller has only the given fields set.
 #[derive(Clone, Default)]
 struct Setup {

@@ -99,3 +99,11 @@ fn settings_that_cannot_work_are_refused_by_name() {
         assert_mentions(Setup::new(controller).settings(60).unwrap_err(), words);
     }
 }
+
+#[test]
+fn a_character_that_is_put_in_a_tunnel_arrives_crouched() {
+    for mut run in Setup::new(CROUCH).at([2.0, 0.0, 0.0]).with(&tunnel()).runs() {
+        assert!(run.hero().is_crouched());
+        assert_above(run.stick(1.0, 0.0).wait(2.0).position().x, 5.0, "how far it gets");
+    }
+}

@@ -197,3 +197,26 @@ fn surfaces_that_cannot_work_are_refused_by_name() {
         assert_mentions(setup.settings(60).unwrap_err(), words);
     }
 }
+
+#[test]
+fn a_run_down_a_sloping_one_way_platform_can_drop_through_it() {
+    let slope = block(
+        "slope",
+        [-9.0, 9.9, -2.0],
+        [9.0, 10.0, 2.0],
+        "one_way: true, rotation: (0.0, 0.0, -30.0)",
+    );
+    for mut run in Setup::new("crouch: (enabled: true, speed: 4.0)")
+        .at([0.0, 10.2, 0.0])
+        .with(&slope)
+        .runs()
+    {
+        run.stick(1.0, 0.0)
+            .wait(0.5)
+            .press(Button::Special)
+            .press(Button::Jump)
+            .tick();
+        run.until_mode(MovementMode::Ground);
+        assert_near(run.position().y, 0.0, 1e-3);
+    }
+}

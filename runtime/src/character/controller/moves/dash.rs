@@ -3,7 +3,7 @@
 //! With `e` the ease curve and `D` the duration, the tick from `t₀` to `t₁` covers `distance·(e(t₁/D) − e(t₀/D))`.
 //! Those add up to the distance at any tick rate.
 
-use feelwright_math::{Digest, Vec3};
+use feelwright_math::{Digest, Vec3, vec3};
 use feelwright_params::Param;
 
 use super::attempts::{ButtonMove, MoveRefusal};
@@ -16,6 +16,9 @@ use crate::character::controller::motion::horizontal;
 use crate::character::controller::state::ControllerState;
 use crate::character::controller::step::ControllerStep;
 
+/// A stick is nearer to a diagonal than to an axis beyond this gradient, which is the tangent of 22.5°.
+const DIAGONAL_GRADIENT: f32 = 0.414;
+
 /// A burst of speed along the stick, or else along the character's facing.
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]
@@ -25,7 +28,7 @@ pub struct Dash {
     /// The button that starts a dash.
     #[param(default = "Dodge".to_owned(), names = Buttons)]
     pub button: String,
-    /// How far a dash goes with nothing in its way.
+    /// How far a dash goes with nothing in its way. On a slope, that is the distance as seen from above.
     #[param(default = 4.0, unit = "m", range = 0.0..=1000.0, slider = 0.5..=10.0)]
     pub distance: f32,
     /// How long a dash lasts.
@@ -48,7 +51,7 @@ pub struct Dash {
     /// Lets a jump cut a dash short, and leave at this speed. With none, a jump has to wait for the dash to end.
     #[param(unit = "m/s", range = 0.0..=1000.0, slider = 0.0..=20.0)]
     pub jump_speed: Option<f32>,
-    /// Lets a planar character dash up, down and diagonally. The stick's -Z is up, as a side view shows it.
+    /// Lets a planar character dash in eight directions, also up and down. The stick's -Z is up, as a side view shows it.
     pub vertical: bool,
     /// How long a press waits for a dash to become possible. Raise it to forgive early presses.
     #[param(default = 0.1, unit = "s", range = 0.0..=10.0, slider = 0.0..=0.3)]
@@ -73,7 +76,7 @@ pub enum Ease {
 
 impl Ease {
     /// The share of the way that is covered after a share of the time.
-    pub(super) fn progress(self, share: f32) -> f32 {
+    pub(super) fn way_at(self, share: f32) -> f32 {
         let done = share.clamp(0.0, 1.0);
         let left = 1.0 - done;
         match self {
@@ -102,7 +105,8 @@ impl Ease {
 pub(in crate::character::controller) struct DashState {
     /// A unit vector.
     pub direction: Vec3,
-    pub(super) elapsed: f32,
+    /// The share of the duration that has passed. An edit of the duration then changes no distance.
+    pub(super) progress: f32,
     /// The downward speed that gravity has added.
     pub(super) fall_speed: f32,
 }
@@ -173,7 +177,7 @@ impl ControllerState {
         };
         moves.mode = Mode::Dash(DashState {
             direction,
-            elapsed: 0.0,
+            progress: 0.0,
             fall_speed: 0.0,
         });
         moves.made.insert(MoveKind::Dash);
@@ -185,11 +189,16 @@ impl ControllerState {
         let settings = &step.settings.dash;
         let mut stick = step.stick();
         if settings.vertical {
-            let can_go_up = settings.air_charges > 0;
-            let can_go_down = self.motion.ground.is_none();
+            // Take the nearest of the eight directions, less any part that cannot be dashed along.
             let up = step.stick_up();
-            if (up > 0.0 && can_go_up) || (up < 0.0 && can_go_down) {
-                stick.y = up;
+            let is_allowed = if up > 0.0 {
+                settings.air_charges > 0
+            } else {
+                self.motion.ground.is_none()
+            };
+            if is_allowed && up.abs() > DIAGONAL_GRADIENT * stick.x.abs() {
+                let is_diagonal = stick.x.abs() > DIAGONAL_GRADIENT * up.abs();
+                stick = vec3(if is_diagonal { stick.x.signum() } else { 0.0 }, up.signum(), 0.0);
             }
         }
 
@@ -201,15 +210,15 @@ impl ControllerState {
         let settings = &step.settings.dash;
 
         // Find how much of the tick the dash has, and how far along its line that takes it.
-        let time_left = (settings.duration - dash.elapsed).max(0.0);
+        let time_left = (1.0 - dash.progress).max(0.0) * settings.duration;
         let is_last_tick = time_left <= step.seconds + TIME_SLACK;
         let seconds = time_left.min(step.seconds);
-        let before = settings.ease.progress(dash.elapsed / settings.duration);
-        dash.elapsed += seconds;
+        let before = settings.ease.way_at(dash.progress);
+        dash.progress += seconds / settings.duration;
         let after = if is_last_tick {
             1.0
         } else {
-            settings.ease.progress(dash.elapsed / settings.duration)
+            settings.ease.way_at(dash.progress)
         };
         let mut displacement = dash.direction * (settings.distance * (after - before));
 

@@ -88,15 +88,15 @@ pub(in crate::character::controller) struct MantleState {
     pub grip: Grip,
     pub(super) rise: f32,
     pub(super) advance: f32,
-    pub(super) elapsed: f32,
+    /// The share of the mantle time that has passed.
+    pub(super) progress: f32,
 }
 
 impl MantleState {
     /// How far the character is from the start of the climb.
-    fn offset(self, duration: f32) -> Vec3 {
-        let share = self.elapsed / duration;
-        let up = Ease::InOut.progress(share / RISE_SHARE);
-        let forward = Ease::InOut.progress((share - RISE_SHARE) / (1.0 - RISE_SHARE));
+    fn offset(self) -> Vec3 {
+        let up = Ease::InOut.way_at(self.progress / RISE_SHARE);
+        let forward = Ease::InOut.way_at((self.progress - RISE_SHARE) / (1.0 - RISE_SHARE));
         Vec3::Y * (self.rise * up) + self.grip.direction * (self.advance * forward)
     }
 }
@@ -214,24 +214,23 @@ impl ControllerState {
             grip: Grip::on(ledge),
             rise: ledge.rise(),
             advance: ledge.advance(),
-            elapsed: 0.0,
+            progress: 0.0,
         });
         self.moves.made.insert(MoveKind::Mantle);
     }
 
     pub(super) fn advance_mantle(&mut self, step: &ControllerStep, mut mantle: MantleState) -> Vec3 {
-        let duration = step.settings.ledge.mantle_time;
-        let before = mantle.offset(duration);
-        mantle.elapsed += step.seconds;
+        let before = mantle.offset();
+        mantle.progress += step.seconds / step.settings.ledge.mantle_time;
         self.moves.mode = Mode::Mantle(mantle);
         self.motion.velocity = Vec3::ZERO;
-        mantle.offset(duration) - before
+        mantle.offset() - before
     }
 
     /// Stands the character on the top when its climb is over. That is no landing. If the top has gone, it falls.
     pub(super) fn finish_mantle(&mut self, step: &ControllerStep, travel: &mut Travel) {
         let Mode::Mantle(mantle) = self.moves.mode else { return };
-        if mantle.elapsed < step.settings.ledge.mantle_time - TIME_SLACK {
+        if (1.0 - mantle.progress) * step.settings.ledge.mantle_time > TIME_SLACK {
             return;
         }
 

@@ -46,7 +46,7 @@ pub(in crate::character) use self::mode::MoveStatus;
 pub use self::mode::MovementMode;
 pub use self::pound::Pound;
 pub(in crate::character) use self::saved::SavedMoves;
-use self::stance::Stance;
+pub(super) use self::stance::Stance;
 pub use self::stance::{Crouch, Sprint, Strafe};
 use self::take_off::DropThrough;
 pub use self::wall::Wall;
@@ -79,6 +79,11 @@ impl MoveState {
         self.mode = Mode::Free;
         self.wall = WallState::default();
         self.hangs_falling = false;
+    }
+
+    /// Whether a dash has any part of the present tick.
+    pub fn has_dashed(&self) -> bool {
+        self.mode.is_dash() || self.made.contains(MoveKind::DashEnd)
     }
 
     /// Gives back the air jumps and the air dashes.

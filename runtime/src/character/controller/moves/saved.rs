@@ -47,9 +47,9 @@ enum SavedMode {
         /// The way that the dash goes.
         #[param(range = -2.0..=2.0)]
         direction: [f32; 3],
-        /// How long the dash has lasted.
-        #[param(unit = "s", range = 0.0..=1e6)]
-        elapsed: f32,
+        /// The share of the dash's time that has passed.
+        #[param(range = 0.0..=1.0)]
+        progress: f32,
         /// The downward speed that gravity has added.
         #[param(unit = "m/s", range = 0.0..=1e6)]
         fall_speed: f32,
@@ -74,9 +74,9 @@ enum SavedMode {
         /// How far the whole climb goes forward.
         #[param(unit = "m", range = -1e4..=1e4)]
         advance: f32,
-        /// How long the climb has lasted.
-        #[param(unit = "s", range = 0.0..=1e6)]
-        elapsed: f32,
+        /// The share of the climb's time that has passed.
+        #[param(range = 0.0..=1.0)]
+        progress: f32,
     },
     /// The character is in a ground pound.
     Pound {
@@ -129,7 +129,7 @@ impl From<Mode> for SavedMode {
             Mode::Free | Mode::WallSlide => Self::Free,
             Mode::Dash(dash) => Self::Dash {
                 direction: dash.direction.into(),
-                elapsed: dash.elapsed,
+                progress: dash.progress,
                 fall_speed: dash.fall_speed,
             },
             Mode::Hang(hang) => Self::Hang {
@@ -140,7 +140,7 @@ impl From<Mode> for SavedMode {
                 direction: mantle.grip.direction.into(),
                 rise: mantle.rise,
                 advance: mantle.advance,
-                elapsed: mantle.elapsed,
+                progress: mantle.progress,
             },
             Mode::Pound(pound) => Self::Pound {
                 phase: pound.phase,
@@ -162,11 +162,11 @@ impl SavedMode {
             Self::Free => Mode::Free,
             Self::Dash {
                 direction,
-                elapsed,
+                progress,
                 fall_speed,
             } => Mode::Dash(DashState {
                 direction: Vec3::from(direction).normalized()?,
-                elapsed,
+                progress,
                 fall_speed,
             }),
             Self::Hang { direction, wait } => Mode::Hang(HangState {
@@ -177,12 +177,12 @@ impl SavedMode {
                 direction,
                 rise,
                 advance,
-                elapsed,
+                progress,
             } => Mode::Mantle(MantleState {
                 grip: grip(direction)?,
                 rise,
                 advance,
-                elapsed,
+                progress,
             }),
             Self::Pound { phase, pause } => Mode::Pound(PoundState {
                 phase,

@@ -2,6 +2,7 @@
 
 use feelwright_math::{Digest, Vec3};
 use feelwright_params::Param;
+use feelwright_physics::{self as physics, Filter};
 
 use super::attempts::{ButtonMove, MoveRefusal};
 use super::kind::MoveKind;
@@ -71,6 +72,14 @@ pub(in crate::character::controller) struct Stance {
 }
 
 impl Stance {
+    /// The stance of a character that has just been put somewhere. It crouches if it can, and has no room to stand.
+    pub fn on_arrival(physics: &physics::World, filter: &Filter, standing: &Capsule, feet: Vec3) -> Self {
+        Self {
+            is_crouched: standing.can_crouch() && !has_room_to_stand(physics, filter, standing, feet),
+            ..Self::default()
+        }
+    }
+
     /// The top speed in this stance.
     pub(super) fn speed(self, settings: &Controller) -> f32 {
         if self.is_crouched {
@@ -95,7 +104,7 @@ impl ControllerState {
         let is_kept_down = before.is_crouched
             && step.settings.crouch.enabled
             && !wants_to_crouch
-            && !has_room_to_stand(step, standing, feet);
+            && !has_room_to_stand(step.physics, step.filter, standing, feet);
         self.moves.stance.is_crouched = wants_to_crouch || is_kept_down;
         self.moves.stance.is_sprinting =
             buttons.sprint.is_held && self.passes(ButtonMove::Sprint, self.check_sprint(step));
@@ -163,11 +172,11 @@ impl ControllerState {
 }
 
 /// Whether the crouched capsule could rise until its top is where the standing one's would be.
-fn has_room_to_stand(step: &ControllerStep, standing: &Capsule, feet: Vec3) -> bool {
+fn has_room_to_stand(physics: &physics::World, filter: &Filter, standing: &Capsule, feet: Vec3) -> bool {
     let crouched = standing.in_stance(true);
     let growth = 2.0 * (standing.centre_offset.y - crouched.centre_offset.y);
 
     // A standing character walks under a ceiling with less than a whole skin to spare, so it may stand up there too.
-    let caster = CapsuleCaster::new(step.physics, crouched, step.filter);
+    let caster = CapsuleCaster::new(physics, crouched, filter);
     caster.cast(feet, Vec3::Y, (growth - SKIN / 2.0).max(0.0)).hit.is_none()
 }

@@ -31,6 +31,8 @@ enum Footing {
 #[derive(Clone, Copy, Debug, Default, Digest, PartialEq)]
 pub(in crate::character::controller) struct DropThrough {
     depth_left: f32,
+    /// The normal of the platform's top, along which the depth is measured.
+    normal: Vec3,
 }
 
 impl DropThrough {
@@ -40,13 +42,11 @@ impl DropThrough {
 
     /// Counts a tick's fall. Anything that stops the fall ends the drop.
     pub(super) fn advance(&mut self, motion: &Motion, is_wedged: bool, seconds: f32) {
-        let fall = -motion.achieved_velocity.y * seconds;
-        let is_falling = motion.ground.is_none() && !is_wedged && fall >= 0.0;
-        self.depth_left = if is_falling {
-            (self.depth_left - fall).max(0.0)
-        } else {
-            0.0
-        };
+        self.depth_left += motion.achieved_velocity.dot(self.normal) * seconds;
+        let is_falling = motion.ground.is_none() && !is_wedged && motion.achieved_velocity.y <= 0.0;
+        if !is_falling || self.depth_left <= 0.0 {
+            *self = Self::default();
+        }
     }
 }
 
@@ -97,7 +97,7 @@ impl ControllerState {
             }
             busy @ (Mode::Dash(_) | Mode::Mantle(_) | Mode::Pound(_)) => return Err(busy.busy()),
         }
-        if self.moves.mode == Mode::Free && self.try_drop(step) {
+        if self.moves.mode == Mode::Free && self.try_drop(step, position) {
             return Ok(());
         }
 
@@ -151,16 +151,11 @@ impl ControllerState {
             return 0.0;
         }
 
-        let caster = step.caster();
-        let snap = snap_to_ground(&caster, position, 2.0 * SKIN);
-        let climb = snap.map_or(0.0, |snap| {
-            rise_along(ground_normal(&caster, &snap.contact), self.motion.velocity)
-        });
-        share * climb.max(0.0)
+        share * rise_along(normal_underfoot(step, position), self.motion.velocity).max(0.0)
     }
 
     /// Drops through a one-way platform underfoot, if the player holds crouch or pulls a planar stick down.
-    fn try_drop(&mut self, step: &ControllerStep) -> bool {
+    fn try_drop(&mut self, step: &ControllerStep, position: Vec3) -> bool {
         let is_asked_for = step.buttons.crouch.is_down() || step.stick_up() <= -STICK_DOWN;
         let ground = self.motion.ground.and_then(|ground| step.physics.authored(ground.body));
         if !is_asked_for || !ground.is_some_and(|(body, _)| body.one_way) {
@@ -170,8 +165,18 @@ impl ControllerState {
         self.motion.ground = None;
         self.jump.cancel();
         self.jump.spend_press();
-        self.moves.drop.depth_left = DROP_DEPTH;
+        self.moves.drop = DropThrough {
+            depth_left: DROP_DEPTH,
+            normal: normal_underfoot(step, position),
+        };
         self.moves.made.insert(MoveKind::Drop);
         true
     }
+}
+
+/// The normal of the ground that a character stands on.
+fn normal_underfoot(step: &ControllerStep, position: Vec3) -> Vec3 {
+    let caster = step.caster();
+    let snap = snap_to_ground(&caster, position, 2.0 * SKIN);
+    snap.map_or(Vec3::Y, |snap| ground_normal(&caster, &snap.contact))
 }

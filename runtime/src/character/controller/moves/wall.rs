@@ -189,8 +189,10 @@ impl ControllerState {
         let hit = caster.cast(position, direction, WALL_REACH).hit?;
         let normal = wall_normal(&caster, &hit)?;
 
-        // A wall that was just jumped off is still in reach, and must not give a second jump.
-        let is_leaving = self.motion.velocity.dot(normal) > MAX_LEAVING_SPEED;
+        // A wall that was just jumped off is still in reach, and must not give a second jump. Sliding down one that
+        // leans back moves the character outwards too, but not off its face.
+        let velocity = self.motion.velocity;
+        let is_leaving = velocity.dot(normal).min(velocity.dot(hit.normal.into())) > MAX_LEAVING_SPEED;
         (!is_leaving).then(|| WallContact {
             normal,
             velocity: step.capsule.constrain(caster.surface_velocity(&hit)),
