@@ -137,9 +137,10 @@ impl Project {
                     && source == Some(&Value::Text(scope.name().to_owned()))
             }
 
-            // A rule may name a character where it names a body.
+            // A rule and a strafe may name a character where they name a body.
             (Collection::Bodies, Collection::Characters) => {
-                ItemKind::at(&field_owner) == ItemKind::Rule && self.scene().bodies.get(item.name()).is_none()
+                matches!(ItemKind::at(&field_owner), ItemKind::Rule | ItemKind::Controller)
+                    && self.scene().bodies.get(item.name()).is_none()
             }
 
             // A controller and a ragdoll name these from outside the graph.

@@ -35,10 +35,10 @@ pub fn options<'a>(project: &'a Project, path: &ParamPath, collection: Collectio
         }
         Collection::Characters => scene.characters.names().collect(),
         Collection::Bodies => {
-            // A body never names itself. A rule may name a character in place of a body, or neither.
+            // A body never names itself. A rule and a strafe may name a character in place of a body, or neither.
             let own_name = ItemKind::Body.name_in(path);
             let other_bodies = scene.bodies.names().filter(|name| Some(*name) != own_name);
-            if ItemKind::at(&scope) == ItemKind::Rule {
+            if matches!(ItemKind::at(&scope), ItemKind::Rule | ItemKind::Controller) {
                 with_none(other_bodies.chain(scene.characters.names()))
             } else {
                 other_bodies.collect()
