@@ -219,10 +219,17 @@ fn foot_slide(project: &Project, scene: &Scene) -> (f32, Vec<RateFix>) {
 fn sliding_feet_are_offered_a_play_rate_at_each_tick_rate() {
     let project = Project::starter().unwrap();
     for tick_rate in [30, 60, 120, 240] {
-        // The run clip is for 4 m/s.
+        // The run clip is for 4 m/s. The sprint is taken out of the blend, since it would make up the difference.
         let mut scene = project.scene().clone();
         scene.tick_rate = tick_rate;
-        scene.characters.get_mut("mannequin").unwrap().controller.top_speed = 5.0;
+        let mannequin = scene.characters.get_mut("mannequin").unwrap();
+        mannequin.controller.top_speed = 5.0;
+        for node in mannequin.graph.states.get_mut("Locomotion").unwrap().nodes.values_mut() {
+            if let NodeKind::Space1d { samples, .. } = &mut node.kind {
+                samples.retain(|sample| sample.node != "Sprint");
+            }
+        }
+
         let (sliding, fixes) = foot_slide(&project, &scene);
         let [fix] = &fixes[..] else {
             panic!("at {tick_rate} Hz, {sliding} cm of slide is offered {fixes:?}");
