@@ -86,3 +86,15 @@ pub mod moves {
     pub use crate::character::{ButtonMove, JumpArc, MoveAttempt, MoveRefusal};
     pub use crate::character::{Crouch, Dash, Ease, Ledge, MoveKind, MovementMode, Pound, Sprint, Strafe, Wall};
 }
+
+/// Hitboxes, hurtboxes and warps, and the triggers and actions of rules that make a hit felt.
+pub mod hits {
+    #[doc(hidden)]
+    pub use crate::character::SwingTrail;
+    pub use crate::character::{HitBodies, HitShape, Hitbox, Hurtbox, Warp};
+    pub use crate::scene::{
+        Edge, FireTrigger, Flash, FootfallTrigger, Freeze, HitTrigger, KnockBack, Party, SetParameter, SlowTime,
+        Squash, StateTrigger, Strike, WindowTrigger,
+    };
+    pub use crate::world::{FootfallEvent, HitEvent, StateEvent};
+}

@@ -18,6 +18,7 @@ struct ModelInstance {
     first_skinned_vertex: u32,
     first_tint_row: u32,
     selected: f32,
+    flash: u32,
 }
 
 // A thread unpacks its vertex once for this many instances. It mirrors the constant in `characters.rs`.

@@ -26,6 +26,8 @@ struct ModelInput {
     // The instance's first pose row, skinning mode, first skinned vertex and first tint row.
     @location(11) instance: vec4u,
     @location(12) selected: f32,
+    // A colour in sRGB, and the share of the lit surface that it covers.
+    @location(13) flash: vec4f,
 }
 
 struct ModelVaryings {
@@ -43,6 +45,7 @@ struct ModelVaryings {
     // A colour, and the share of the surface's own colour that it covers.
     @location(7) tint: vec4f,
     @location(8) @interpolate(flat) selected: f32,
+    @location(9) @interpolate(flat) flash: vec4f,
 }
 
 struct ShadowVaryings {
@@ -103,6 +106,7 @@ fn skinned_vertex(in: ModelInput, @builtin(vertex_index) index: u32) -> ModelVar
         in.color,
         tint,
         in.selected,
+        vec4f(pow(in.flash.rgb, vec3f(2.2)), in.flash.a),
     );
 }
 
@@ -163,6 +167,7 @@ fn shade_model(in: ModelVaryings, is_front: bool) -> ModelPixel {
         let sunlit = sun_visibility(globals.eye + in.from_eye, front_normal * side);
         light = shade_material(point, normal, normalize(-in.from_eye), sunlit);
     }
+    light = mix(light, in.flash.rgb, in.flash.a);
     return ModelPixel(add_glow_and_fog(light, -in.from_eye, normal, in.selected), base_color.a);
 }
 

@@ -1,12 +1,14 @@
 //! What `feelwright run` says about a tick. The field names here are the keys of its JSON, which scripts rely on.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use feelwright_runtime::animation::PoseScratch;
+use feelwright_runtime::animation::{ClipValue, PoseScratch};
 use feelwright_runtime::particles::Activity;
 use feelwright_runtime::physics::{BodyHandle, ContactEvent};
 use feelwright_runtime::{
-    BodyChange, BodyView, CharacterChange, CharacterEvent, CharacterView, EffectView, Event, MechanicView, World,
+    AnimationEvent, BodyChange, BodyView, CharacterChange, CharacterEvent, CharacterView, EffectView, Event,
+    MechanicView, World,
 };
 use glam::Affine3A;
 use serde::{Serialize, Serializer};
@@ -55,6 +57,7 @@ struct CharacterReport<'a> {
     grounded: bool,
     mode: &'static str,
     limp: bool,
+    frozen: bool,
     velocity: [f32; 3],
     /// In degrees.
     facing: f32,
@@ -90,6 +93,20 @@ enum EventDetail {
         character: String,
         clip: String,
         weight: f32,
+        #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+        values: BTreeMap<String, f32>,
+    },
+    Hit {
+        character: String,
+        victim: String,
+        hitbox: String,
+        clip: String,
+        limb: String,
+        point: [f32; 3],
+        normal: [f32; 3],
+        direction: [f32; 3],
+        #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+        values: BTreeMap<String, f32>,
     },
     Contact {
         point: [f32; 3],
@@ -225,6 +242,7 @@ impl<'a> CharacterReport<'a> {
             grounded: character.grounded,
             mode: moves::mode_name(character.mode()),
             limp: character.limp,
+            frozen: character.is_frozen(),
             velocity: character.velocity,
             facing: character.facing,
             like: character.like,
@@ -286,14 +304,22 @@ impl EventReport {
                 };
                 Self::with_detail(world, moves::event_kind(event.kind), &[], Some(detail))
             }
-            Event::Clip(event) => {
-                let detail = EventDetail::Clip {
-                    name: event.name.clone(),
-                    character: event.character.clone(),
-                    clip: event.clip.clone(),
-                    weight: event.weight,
+            Event::Clip(event) => Self::clip(world, "clip_event", event),
+            Event::WindowOpened(event) => Self::clip(world, "window_open", event),
+            Event::WindowClosed(event) => Self::clip(world, "window_close", event),
+            Event::Hit(hit) => {
+                let detail = EventDetail::Hit {
+                    character: hit.character.clone(),
+                    victim: hit.victim.clone(),
+                    hitbox: hit.hitbox.clone(),
+                    clip: hit.clip.clone(),
+                    limb: hit.limb.clone(),
+                    point: hit.point,
+                    normal: hit.normal,
+                    direction: hit.direction,
+                    values: by_name(&hit.values),
                 };
-                Self::with_detail(world, "clip_event", &[], Some(detail))
+                Self::with_detail(world, "hit", &[], Some(detail))
             }
 
             Event::CharacterAdded(change) => Self::presence(world, "character_added", change),
@@ -332,6 +358,17 @@ impl EventReport {
         Self::with_detail(world, kind, &[], Some(detail))
     }
 
+    fn clip(world: &World, kind: &'static str, event: &AnimationEvent) -> Self {
+        let detail = EventDetail::Clip {
+            name: event.name.clone(),
+            character: event.character.clone(),
+            clip: event.clip.clone(),
+            weight: event.weight,
+            values: by_name(&event.values),
+        };
+        Self::with_detail(world, kind, &[], Some(detail))
+    }
+
     fn presence(world: &World, kind: &'static str, change: &CharacterChange) -> Self {
         let detail = EventDetail::Presence {
             character: change.name.clone(),
@@ -356,4 +393,8 @@ impl EventReport {
             detail,
         }
     }
+}
+
+fn by_name(values: &[ClipValue]) -> BTreeMap<String, f32> {
+    values.iter().map(|each| (each.name.clone(), each.value)).collect()
 }

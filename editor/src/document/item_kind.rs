@@ -1,7 +1,7 @@
 //! The kinds of item in a scene, and the paths at which they are kept.
 
 use feelwright_params::ParamPath;
-use feelwright_runtime::animation::{Graph, State};
+use feelwright_runtime::animation::{ClipSettings, Graph, State};
 use feelwright_runtime::particles::Effect;
 use feelwright_runtime::{Character, FollowCamera, Ragdoll, Scene};
 
@@ -26,6 +26,9 @@ pub enum ItemKind {
     Controller,
     Ragdoll,
     Limb,
+    Hitbox,
+    Hurtbox,
+    Warp,
     Lift,
     Rule,
     Button,
@@ -42,6 +45,7 @@ pub enum ItemKind {
     GraphLayer,
     Mask,
     Clip,
+    Window,
     ClipFile,
     /// A whole list, or a field of one of the other kinds.
     Field,
@@ -140,6 +144,10 @@ impl ItemKind {
             Self::Ragdoll => key!(Character.ragdoll),
             Self::Graph => key!(Character.graph),
             Self::Limb => key!(Ragdoll.limbs),
+            Self::Hitbox => key!(Character.hitboxes),
+            Self::Hurtbox => key!(Character.hurtboxes),
+            Self::Warp => key!(Character.warps),
+            Self::Window => key!(ClipSettings.windows),
             Self::Parameter => key!(Graph.parameters),
             Self::State => key!(Graph.states),
             Self::Transition => key!(Graph.transitions),
@@ -176,7 +184,15 @@ impl ItemKind {
             ],
             Self::Camera => &[Self::CameraZone],
             Self::Effect => &[Self::Emitter],
-            Self::Character => &[Self::Controller, Self::Ragdoll, Self::Graph],
+            Self::Character => &[
+                Self::Controller,
+                Self::Ragdoll,
+                Self::Graph,
+                Self::Hitbox,
+                Self::Hurtbox,
+                Self::Warp,
+            ],
+            Self::Clip => &[Self::Window],
             Self::Ragdoll => &[Self::Limb],
             Self::Graph => &[
                 Self::Parameter,
@@ -201,6 +217,9 @@ impl ItemKind {
             | Self::Emitter
             | Self::Controller
             | Self::Limb
+            | Self::Hitbox
+            | Self::Hurtbox
+            | Self::Warp
             | Self::Lift
             | Self::Rule
             | Self::Button
@@ -213,7 +232,7 @@ impl ItemKind {
             | Self::Transition
             | Self::Comment
             | Self::Mask
-            | Self::Clip
+            | Self::Window
             | Self::ClipFile
             | Self::Field => &[],
         }
@@ -238,6 +257,10 @@ impl ItemKind {
             Self::Controller => "controller",
             Self::Ragdoll => "ragdoll",
             Self::Limb => "limb",
+            Self::Hitbox => "hitbox",
+            Self::Hurtbox => "hurtbox",
+            Self::Warp => "warp",
+            Self::Window => "window",
             Self::Lift => "lift",
             Self::Rule => "rule",
             Self::Button => "button",

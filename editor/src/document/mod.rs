@@ -42,5 +42,5 @@ pub use preview::effect_scene;
 pub use project::Project;
 pub use ready_controllers::ReadyController;
 pub use reload::ReloadedFiles;
-pub use renaming::{TICKS_TO_METRIC, follow_renames, has_renamed_state, renamed_character};
+pub use renaming::{follow_renames, has_renamed_state, renamed_character};
 pub(crate) use schema::key;

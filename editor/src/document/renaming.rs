@@ -4,12 +4,10 @@ use std::collections::HashSet;
 
 use feelwright_params::{Collection, Declared, Named, Param, ParamPath, Value};
 use feelwright_runtime::animation::{ClipSettings, Transition};
+use feelwright_runtime::hits::StateTrigger;
 use feelwright_runtime::{Command, MechanicSettings, Scene, Target, TimedCommand};
 
 use super::{Edit, ItemKind, Project, key};
-
-/// The metric whose path ends in a state's name, as in `characters.hero.ticks_to.Dodge`.
-pub const TICKS_TO_METRIC: &str = "ticks_to";
 
 #[derive(Clone, Copy)]
 struct Rename<'a> {
@@ -85,6 +83,21 @@ impl Project {
             ItemKind::Mask => Collection::Masks,
             ItemKind::Take => Collection::Takes,
             ItemKind::Button => Collection::Buttons,
+            ItemKind::Hitbox => Collection::Hitboxes,
+            ItemKind::Window => {
+                // Windows of one name in several clips are one to whatever names them, so that stays as it is.
+                let character = self.scene().characters.get(ItemKind::Character.name_in(item)?)?;
+                if character
+                    .graph
+                    .window_names()
+                    .filter(|name| *name == item.name())
+                    .count()
+                    > 1
+                {
+                    return None;
+                }
+                Collection::Windows
+            }
             ItemKind::Clip => {
                 // An entry with no source only adjusts the model's clip of its name, and nodes go on naming that clip.
                 let source = self.value(&item.child(key!(ClipSettings.source)));
@@ -104,6 +117,8 @@ impl Project {
             | ItemKind::Controller
             | ItemKind::Ragdoll
             | ItemKind::Limb
+            | ItemKind::Hurtbox
+            | ItemKind::Warp
             | ItemKind::Lift
             | ItemKind::Rule
             | ItemKind::Value
@@ -141,6 +156,25 @@ impl Project {
             (Collection::Bodies, Collection::Characters) => {
                 matches!(ItemKind::at(&field_owner), ItemKind::Rule | ItemKind::Controller)
                     && self.scene().bodies.get(item.name()).is_none()
+            }
+
+            // A rule's trigger names these together with their character.
+            (Collection::Windows, Collection::Windows)
+            | (Collection::Hitboxes, Collection::Hitboxes)
+            | (Collection::AllStates, Collection::States) => {
+                let character = ItemKind::Character.name_in(item).unwrap_or_default();
+                let watched = self.value(&ParamPath::new(field).parent().child(key!(StateTrigger.character)));
+                ItemKind::Character.name_in(field) == Some(character)
+                    || watched == Some(&Value::Text(character.to_owned()))
+            }
+
+            // A rule's action may be for any character, so it follows only a name that no other has.
+            (Collection::Parameters, Collection::Parameters) if ItemKind::at(&field_owner) == ItemKind::Rule => {
+                let characters = self.scene().characters.values();
+                characters
+                    .filter(|character| character.graph.parameters.get(item.name()).is_some())
+                    .count()
+                    == 1
             }
 
             // A controller and a ragdoll name these from outside the graph.
@@ -215,8 +249,8 @@ impl Project {
 /// A metric's path under a new name for a state, if it counts the ticks to that state or to one inside it.
 fn renamed_state_metric(metric: &ParamPath, item: &ParamPath, new_name: &str) -> Option<ParamPath> {
     let character = ItemKind::Character.name_in(item)?;
-    let ticks_to = ItemKind::Character.path(character).child(TICKS_TO_METRIC);
-    if ItemKind::at(item) != ItemKind::State || metric.parent() != ticks_to {
+    let without_state = metric.parent();
+    if ItemKind::at(item) != ItemKind::State || without_state.parent() != ItemKind::Character.path(character) {
         return None;
     }
 
@@ -224,7 +258,7 @@ fn renamed_state_metric(metric: &ParamPath, item: &ParamPath, new_name: &str) ->
     let outer_states = (1..item.len()).filter(|length| ItemKind::at(&item[..*length]) == ItemKind::State);
     let prefix: String = outer_states.map(|length| item[length - 1].clone() + "/").collect();
     let rest = metric.name().strip_prefix(&prefix)?.strip_prefix(item.name())?;
-    (rest.is_empty() || rest.starts_with('/')).then(|| ticks_to.child(&format!("{prefix}{new_name}{rest}")))
+    (rest.is_empty() || rest.starts_with('/')).then(|| without_state.child(&format!("{prefix}{new_name}{rest}")))
 }
 
 /// Carries commands that no document holds, such as a live run's, over a rename or over its undoing.

@@ -57,7 +57,7 @@ impl EventLog {
         if !world.is_stopped() {
             self.record_removals(world);
             self.record_state_entries(world);
-            for character in world.characters() {
+            for character in world.characters().filter(|character| !character.is_frozen()) {
                 if trigger_log::has_news(&self.triggers, &character) {
                     trigger_log::record(Arc::make_mut(&mut self.triggers), &character, tick);
                 }
@@ -159,6 +159,13 @@ fn describe(world: &World, event: &Event) -> Option<String> {
         Event::Knocked(knock) => format!("{} is knocked over", knock.character),
         Event::Crushed(crush) => format!("{} is crushed", crush.character),
         Event::Move(made) => format!("{} {}", made.character, moves::verb(made.kind)),
+        Event::Hit(hit) if hit.limb.is_empty() => format!("{} hits {} with {}", hit.character, hit.victim, hit.hitbox),
+        Event::Hit(hit) => format!(
+            "{} hits {} on {} with {}",
+            hit.character, hit.victim, hit.limb, hit.hitbox
+        ),
+        Event::WindowOpened(window) => format!("{}: {} opens", window.character, window.name),
+        Event::WindowClosed(window) => format!("{}: {} closes", window.character, window.name),
         Event::CharacterAdded(added) => format!("{} is added, like {}", added.name, added.like),
         Event::CharacterRemoved(removed) => format!("{} is removed", removed.name),
         Event::Raised(raised) if raised.character.is_empty() => raised.name.clone(),

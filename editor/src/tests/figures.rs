@@ -2,6 +2,7 @@
 
 mod bodies;
 mod characters;
+mod frame_data;
 mod materials;
 mod metrics;
 mod moves;

@@ -12,6 +12,7 @@ mod figures;
 mod files;
 mod game;
 mod graphs;
+mod hits;
 mod interface;
 mod keys;
 mod mends;

@@ -59,6 +59,8 @@ pub struct Preview {
     pub pose: feelwright_render::PosePreview,
     /// The path that the character's root follows, in world space.
     pub root_path: Vec<[f32; 3]>,
+    /// The windows that are open in that pose.
+    pub open_windows: Vec<String>,
 }
 
 /// The side from which an orthographic view looks.

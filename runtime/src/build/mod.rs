@@ -10,6 +10,7 @@ mod camera;
 mod characters;
 mod crowds;
 mod game;
+mod hit_rules;
 mod identity;
 mod limits;
 mod memory;

@@ -38,6 +38,10 @@ fn required_name(trigger: &RuleTrigger) -> &str {
         | RuleTrigger::Knocked { character, .. }
         | RuleTrigger::Move { character, .. }
         | RuleTrigger::Crushed { character } => character,
+        RuleTrigger::Hit(trigger) => first_given(&[&trigger.character, &trigger.victim]),
+        RuleTrigger::Window(trigger) => &trigger.character,
+        RuleTrigger::State(trigger) => &trigger.character,
+        RuleTrigger::Footfall(trigger) => &trigger.character,
         RuleTrigger::Raised { event, .. } => event,
     }
 }

@@ -8,7 +8,7 @@ use feelwright_particles::Mount;
 use feelwright_physics::{BodyKind, range_warning};
 
 use super::bodies::{BodyAsset, listed_layers};
-use super::under_item;
+use super::{hit_rules, under_item};
 use crate::character::{Button, ButtonMove, Character, CharacterAsset, Controller, Signal, Strafe};
 use crate::scene::{Rule, RuleAction, RuleTrigger, Scene};
 
@@ -138,6 +138,23 @@ impl ReferenceChecker<'_> {
             RuleTrigger::Knocked { character, bones } | RuleTrigger::Move { character, bones, .. } => {
                 self.check_bones(character, bones)
             }
+            RuleTrigger::Window(trigger) => {
+                self.check_optional_bones(&trigger.character, &[&trigger.bone])?;
+                hit_rules::check_window(self.scene, &trigger.character, &trigger.window)
+            }
+            RuleTrigger::State(trigger) => {
+                self.check_optional_bones(&trigger.character, &[&trigger.bone])?;
+                hit_rules::check_state(self.scene, trigger)
+            }
+            RuleTrigger::Footfall(trigger) => {
+                self.check_optional_bones(&trigger.character, &[&trigger.left_bone, &trigger.right_bone])
+            }
+
+            // A hit may be anyone's.
+            RuleTrigger::Hit(trigger) => {
+                self.check_watched_body(&trigger.victim)?;
+                hit_rules::check_hit(self.scene, trigger)
+            }
 
             // The game's events are not declared, so any name will do.
             RuleTrigger::Raised { event, .. } if event.is_empty() => {
@@ -151,6 +168,14 @@ impl ReferenceChecker<'_> {
         for action in &rule.then {
             match action {
                 RuleAction::Play { effect, .. } => check_required("effect", effect, &self.scene.effects)?,
+                RuleAction::Fire(fire) => hit_rules::check_parameter(self.scene, &fire.parameter, true)?,
+                RuleAction::SetParameter(set) => hit_rules::check_parameter(self.scene, &set.parameter, false)?,
+                RuleAction::KnockBack(_)
+                | RuleAction::Strike(_)
+                | RuleAction::Freeze(_)
+                | RuleAction::SlowTime(_)
+                | RuleAction::Flash(_)
+                | RuleAction::Squash(_) => {}
                 RuleAction::RemoveBody => check_trigger_has_body(&rule.when)?,
                 RuleAction::DirectedShake(shake) => check_shake_direction(shake.direction)?,
                 RuleAction::Push { .. } | RuleAction::HitStop { .. } | RuleAction::Shake { .. } => {}
@@ -212,6 +237,16 @@ impl ReferenceChecker<'_> {
             }
         }
         Ok(())
+    }
+
+    /// The same for bones that may be left empty.
+    fn check_optional_bones(&self, character: &str, bones: &[&String]) -> Result<(), String> {
+        let named: Vec<String> = bones
+            .iter()
+            .filter(|bone| !bone.is_empty())
+            .map(|&bone| bone.clone())
+            .collect();
+        self.check_bones(character, &named)
     }
 
     fn check_clip_event(&self, character: &str, event: &str) -> Result<(), String> {
@@ -280,12 +315,15 @@ fn check_shake_direction(direction: Option<[f32; 3]>) -> Result<(), String> {
 
 fn check_trigger_has_body(trigger: &RuleTrigger) -> Result<(), String> {
     match trigger {
-        RuleTrigger::Contact { .. } | RuleTrigger::Sensor { .. } => Ok(()),
+        RuleTrigger::Contact { .. } | RuleTrigger::Sensor { .. } | RuleTrigger::Hit(_) => Ok(()),
         RuleTrigger::Clip { .. }
         | RuleTrigger::Jump { .. }
         | RuleTrigger::Land { .. }
         | RuleTrigger::Knocked { .. }
         | RuleTrigger::Move { .. }
+        | RuleTrigger::Window(_)
+        | RuleTrigger::State(_)
+        | RuleTrigger::Footfall(_)
         | RuleTrigger::Crushed { .. } => {
             Err("this happens to a character and to no body, so there is none to remove".to_owned())
         }

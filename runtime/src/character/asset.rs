@@ -8,6 +8,7 @@ use feelwright_params::{Finding, ParamPath, unknown_name};
 use feelwright_physics::Material;
 
 use super::controller::Capsule;
+use super::hits::HitAsset;
 use super::ragdoll::RagdollAsset;
 use super::settings::Character;
 use crate::model::Model;
@@ -24,6 +25,7 @@ pub(crate) struct CharacterAsset {
     capsule: Option<Capsule>,
     ragdoll: RagdollAsset,
     ragdoll_material: Material,
+    hits: HitAsset,
 }
 
 impl CharacterAsset {
@@ -48,7 +50,10 @@ impl CharacterAsset {
         let ragdoll = RagdollAsset::new(character, model.rig().skeleton(), ragdoll_material)
             .map_err(|finding| all_under("ragdoll", vec![finding]))?;
 
+        let hits = HitAsset::new(character, model.rig().skeleton()).map_err(|finding| vec![finding])?;
+
         Ok(Self {
+            hits,
             settings: character.clone(),
             model,
             rig,
@@ -94,6 +99,10 @@ impl CharacterAsset {
     /// The pointer that the character's animators have to its compiled graph.
     pub fn graph_link(&self) -> Link {
         self.machine.link()
+    }
+
+    pub fn hits(&self) -> &HitAsset {
+        &self.hits
     }
 
     pub(super) fn machine(&self) -> &Machine {

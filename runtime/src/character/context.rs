@@ -12,8 +12,17 @@ pub(crate) struct CharacterScratch {
     pub(super) filter: Filter,
     /// A list of bodies, for whichever step needs one.
     pub bodies: Vec<BodyHandle>,
-    /// For each character in turn, where the character or the body is that it faces while it strafes.
-    pub strafe_targets: Vec<Option<Vec3>>,
+    /// Those of each character in turn.
+    pub targets: Vec<FacedTargets>,
+}
+
+/// Where the things are that a character turns to.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FacedTargets {
+    /// The character or the body that it faces while it strafes.
+    pub strafe: Option<Vec3>,
+    /// The character that its attack is warped to.
+    pub warp: Option<Vec3>,
 }
 
 /// What a character acts on.

@@ -15,6 +15,8 @@ mod attachment;
 mod context;
 mod controller;
 mod handle;
+mod hit_view;
+mod hits;
 mod host;
 mod input;
 mod locomotion;
@@ -35,7 +37,7 @@ mod view;
 
 pub(crate) use asset::CharacterAsset;
 pub(crate) use attachment::Attachment;
-pub(crate) use context::{CharacterScratch, StepContext};
+pub(crate) use context::{CharacterScratch, FacedTargets, StepContext};
 pub use controller::moves::{
     ButtonMove, Crouch, Dash, Ease, Ledge, MoveAttempt, MoveKind, MoveRefusal, MovementMode, Pound, Sprint, Strafe,
     Wall,
@@ -43,6 +45,9 @@ pub use controller::moves::{
 pub use controller::{Binding, Controller, Drive, JumpArc, Signal};
 pub use handle::CharacterHandle;
 pub(crate) use handle::CharacterIdentity;
+pub use hit_view::{HitShape, SwingTrail};
+pub use hits::{HitBodies, Hitbox, Hurtbox, Warp};
+pub(crate) use hits::{RagdollStrike, Touch, Victim, WorldCapsule};
 pub use host::HostMotion;
 pub use input::Button;
 pub use ragdoll::{Limb, LimbJoint, Muscles, Ragdoll};
@@ -50,6 +55,7 @@ pub(crate) use rigid_transform::RigidTransform;
 pub(crate) use root_transform::RootTransform;
 pub(crate) use saved::{SavedActivity, SavedMotion};
 pub use settings::{Character, Forward, Palette, Skinning};
+pub(crate) use sparse::Sparse;
 pub(crate) use state::CharacterState;
 pub(crate) use teleport_count::TeleportCount;
 pub use view::{CharacterView, LocalTransform};

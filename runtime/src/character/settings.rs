@@ -1,9 +1,10 @@
 //! A character, as it is authored.
 
 use feelwright_animation::{Detail, Graph};
-use feelwright_params::{FileRef, Param};
+use feelwright_params::{FileRef, Named, Param};
 
 use super::controller::Controller;
+use super::hits::{Hitbox, Hurtbox, Warp};
 use super::ragdoll::Ragdoll;
 
 /// A model, with the graph that animates it, a controller and a ragdoll.
@@ -33,6 +34,17 @@ pub struct Character {
     pub controller: Controller,
     /// The rigid bodies that take over the character's bones when it falls.
     pub ragdoll: Ragdoll,
+    /// The shapes that the character hits with.
+    pub hitboxes: Named<Hitbox>,
+    /// The shapes on which the character can be hit. With none, and no limbs, it is hit on its controller's capsule.
+    pub hurtboxes: Named<Hurtbox>,
+    /// Lets the character be hit on its ragdoll's limbs, in place of its capsule.
+    pub hurt_limbs: bool,
+    /// The window during which the character cannot be hit, as in a dodge.
+    #[param(names = Windows)]
+    pub invulnerable_in: String,
+    /// The windows in which an attack's root motion is bent to land on its target.
+    pub warps: Named<Warp>,
     /// The largest error that compressing the clips may cause in any joint or point of the skin.
     /// Raise it to save more memory.
     #[param(unit = "mm", range = 0.001..=1000.0, slider = 0.0..=2.0)]

@@ -25,6 +25,14 @@ pub(super) struct SignalSources<'a> {
 }
 
 impl SignalSources<'_> {
+    /// Whether a binding follows a button that has gone down since the graph last stepped.
+    fn is_pressed_anew(&self, binding: &Binding) -> bool {
+        binding.button_name().is_some_and(|name| match Button::named(name) {
+            Some(button) => self.input.was_pressed(button),
+            None => self.named_buttons.was_pressed(name),
+        })
+    }
+
     fn read(&self, binding: &Binding) -> f32 {
         let velocity = self.locomotion.velocity;
         let button = |button| f32::from(self.input.is_held(button) || self.input.was_pressed(button));
@@ -120,13 +128,16 @@ impl SentSignals {
         for (binding, sent) in bindings.iter().zip(&mut self.values) {
             let value = sources.read(binding);
             let previous = std::mem::replace(sent, value);
-            if previous == value {
+
+            // A trigger fires only as its signal rises above zero. A button that was let go and pressed again between
+            // two steps, as in a hit-stop, has risen too.
+            let has_risen = value > 0.0 && (previous <= 0.0 || sources.is_pressed_anew(binding));
+            if previous == value && !has_risen {
                 continue;
             }
 
-            // A trigger fires only as its signal rises above zero.
-            let has_risen = previous <= 0.0 && value > 0.0;
             let input = match character.graph.parameters.get(&binding.parameter) {
+                Some(Parameter::Float { .. } | Parameter::Bool { .. }) if previous == value => continue,
                 Some(Parameter::Float { .. }) => Input::Float(value),
                 Some(Parameter::Bool { .. }) => Input::Bool(value > 0.0),
                 Some(Parameter::Trigger { .. }) if has_risen => Input::Trigger,

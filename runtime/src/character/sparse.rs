@@ -7,7 +7,7 @@ use feelwright_math::{Digest, Hasher, Persist};
 /// A value that adds nothing to the hash while it is its type's default. A run that never uses the feature which it
 /// holds then matches the takes of releases that lacked that feature.
 #[derive(Clone, Copy, Debug, Default, Persist)]
-pub(super) struct Sparse<T>(pub T);
+pub(crate) struct Sparse<T>(pub T);
 
 impl<T: Default + Digest + PartialEq> Digest for Sparse<T> {
     fn digest(&self, hasher: &mut Hasher) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use feelwright_animation::{Animator, Level, Matrix, PoseScratch};
-use feelwright_math::Affine;
+use feelwright_math::{Affine, Mat3};
 use feelwright_physics::{BodyHandle, Filter, Pose};
 
 use super::asset::CharacterRef;
@@ -47,8 +47,8 @@ pub struct CharacterView<'a> {
     pub animator: &'a Animator,
     /// The settings that it runs under, with any overrides.
     pub authored: &'a Character,
-    state: &'a CharacterState,
-    character: CharacterRef<'a>,
+    pub(super) state: &'a CharacterState,
+    pub(super) character: CharacterRef<'a>,
 }
 
 /// A joint's transform in the space of its parent, in the model's units.
@@ -159,7 +159,8 @@ impl<'a> CharacterView<'a> {
 
     /// Whether a button has gone down since the last tick. A [`Mechanic`](crate::Mechanic) sees each press once.
     pub fn was_pressed(&self, button: &str) -> bool {
-        self.state.was_pressed(button)
+        // A press in a freeze waits for its end.
+        self.state.was_pressed(button) && !self.state.will_be_frozen()
     }
 
     /// What decides how it moves. Without a controller of ours, that is only ever the ground or the air.
@@ -216,10 +217,17 @@ impl<'a> CharacterView<'a> {
         self.state.has_ragdoll_pose()
     }
 
-    /// The matrix from the model's space to the world's.
+    /// The matrix from the model's space to the world's, with any squash and stretch.
     #[doc(alias = "model_to_world")]
     pub fn placement(&self, blend: f32) -> Matrix {
-        self.state.model_to_world(self.authored, blend).into()
+        let mut placement = self.state.model_to_world(self.authored, blend);
+        if let Some(scale) = self.state.looks().scale(blend) {
+            let Mat3 { x, y, z } = &mut placement.linear;
+            for axis in [x, y, z] {
+                *axis = axis.scale(scale);
+            }
+        }
+        placement.into()
     }
 
     /// Each limb of the ragdoll, simulated or not: its bone's name, its settings, and the pose in the world of the

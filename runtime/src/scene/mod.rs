@@ -7,6 +7,7 @@ mod camera;
 mod crowd;
 mod fingerprint;
 mod game_value;
+mod hit_rules;
 mod index;
 mod mechanic;
 mod moving_platform;
@@ -25,6 +26,10 @@ pub use self::camera::{
 };
 pub use self::crowd::Crowd;
 pub use self::game_value::{GameCurve, GameCurveKey, GameNumber, GameSwitch, GameValue};
+pub use self::hit_rules::{
+    Edge, FireTrigger, Flash, FootfallTrigger, Freeze, HitTrigger, KnockBack, Party, SetParameter, SlowTime, Squash,
+    StateTrigger, Strike, WindowTrigger,
+};
 pub(crate) use self::index::EffectIndex;
 pub(crate) use self::mechanic::MechanicType;
 pub use self::mechanic::{MechanicMetric, MechanicSettings};

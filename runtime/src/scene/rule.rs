@@ -2,6 +2,10 @@
 
 use feelwright_params::Param;
 
+use super::hit_rules::{
+    FireTrigger, Flash, FootfallTrigger, Freeze, HitTrigger, KnockBack, SetParameter, SlowTime, Squash, StateTrigger,
+    Strike, WindowTrigger,
+};
 use crate::character::MoveKind;
 
 /// Actions to carry out whenever a trigger matches an event.
@@ -99,6 +103,14 @@ pub enum RuleTrigger {
         #[param(names = Bones)]
         bones: Vec<String>,
     },
+    /// A hitbox hits a character or a body.
+    Hit(HitTrigger),
+    /// A window of a character's clip opens or closes.
+    Window(WindowTrigger),
+    /// A character's graph enters or leaves a state.
+    State(StateTrigger),
+    /// A character's clip passes one of its foot markers.
+    Footfall(FootfallTrigger),
     /// The game raises an event of its own. The rule's strength is the event's.
     Raised {
         /// The name that the game gives the event.
@@ -137,6 +149,22 @@ pub enum RuleAction {
         #[param(default = 0.3, range = -10.0..=10.0, slider = 0.0..=1.0)]
         lift: f32,
     },
+    /// Fires a trigger of a character's graph, as for a flinch.
+    Fire(FireTrigger),
+    /// Sets a float or a bool of a character's graph.
+    SetParameter(SetParameter),
+    /// Drives a character back by a set distance, on its feet.
+    KnockBack(KnockBack),
+    /// Strikes a ragdoll, or a dynamic body, at the point of a hit.
+    Strike(Strike),
+    /// Holds some characters still for a moment, while bodies and particles go on.
+    Freeze(Freeze),
+    /// Slows the whole world for a while.
+    SlowTime(SlowTime),
+    /// Covers a character in a colour, which fades.
+    Flash(Flash),
+    /// Squashes or stretches the drawn character.
+    Squash(Squash),
     /// Holds the whole world still for a moment, so that a blow feels heavy.
     HitStop {
         /// How long the world is held still, at full strength.
@@ -172,8 +200,8 @@ pub struct DirectedShake {
     /// How fast the camera shakes. Raise it for a rattle, and lower it for a single kick.
     #[param(default = 14.0, unit = "Hz", range = 0.0..=1000.0, slider = 1.0..=30.0)]
     pub frequency: f32,
-    /// The direction in the world in which the camera moves first. With none, it is away from the surface that was hit,
-    /// or else the way that the event's character faces, or else up.
+    /// The direction in the world in which the camera moves first. With none, it is the way of a hit's blow, or away
+    /// from the surface that was touched, or else the way that the event's character faces, or else up.
     #[param(range = -1e6..=1e6)]
     pub direction: Option<[f32; 3]>,
     /// How far the camera pitches, yaws and rolls at the start of the shake, at full strength.

@@ -1,12 +1,14 @@
 //! What a tick reports to a game.
 
+use feelwright_animation::{ClipValue, Foot};
 use feelwright_math::Persist;
 use feelwright_physics::{BodyHandle, ContactEvent};
 
 use crate::character::{CharacterHandle, MoveKind};
 
 /// Something that happened during a tick. Additions and removals are in
-/// [`World::lifecycle_events`](crate::World::lifecycle_events), and the rest in [`World::events`](crate::World::events).
+/// [`World::lifecycle_events`](crate::World::lifecycle_events), footfalls and changes of state in
+/// [`World::graph_events`](crate::World::graph_events), and the rest in [`World::events`](crate::World::events).
 #[derive(Clone, Debug, PartialEq, Persist)]
 #[non_exhaustive]
 pub enum Event {
@@ -46,6 +48,16 @@ pub enum Event {
     Raised(RaisedEvent),
     /// A character started or ended one of its moves, reached a checkpoint or respawned.
     Move(MoveEvent),
+    /// A hitbox hit a character or a body.
+    Hit(HitEvent),
+    /// A window of a character's clip opened. The event's name is the window's.
+    WindowOpened(AnimationEvent),
+    /// A window of a character's clip closed, at its end or because its state was left.
+    WindowClosed(AnimationEvent),
+    /// A character's clip passed one of its foot markers.
+    Footfall(FootfallEvent),
+    /// A layer of a character's graph took a transition.
+    StateChanged(StateEvent),
 }
 
 /// A moment in one of a character's moves.
@@ -109,8 +121,10 @@ pub struct AnimationEvent {
     pub character: String,
     /// The name of the clip.
     pub clip: String,
-    /// The clip's share of its layer.
+    /// The clip's share of its layer. For a window it is 1.
     pub weight: f32,
+    /// The numbers that the designer has given the event or the window.
+    pub values: Vec<ClipValue>,
 }
 
 /// Something that a character did, or that was done to it.
@@ -121,4 +135,55 @@ pub struct CharacterEvent {
     pub character: String,
     /// How fast the character left the ground, met it, was thrown or was closed in on, in metres a second.
     pub speed: f32,
+}
+
+/// A hitbox's first touch of a victim in a swing.
+#[derive(Clone, Debug, PartialEq, Persist)]
+#[non_exhaustive]
+pub struct HitEvent {
+    /// The name of the character that attacks.
+    #[doc(alias = "attacker")]
+    pub character: String,
+    /// The name of the character or of the body that was hit.
+    pub victim: String,
+    /// The body that was hit, or `None` if a character was.
+    pub body: Option<BodyHandle>,
+    /// The name of the hitbox.
+    pub hitbox: String,
+    /// The name of the clip whose window was open.
+    pub clip: String,
+    /// The name of the hurtbox or of the limb that was hit. It is empty for a controller's capsule, and for a body.
+    pub limb: String,
+    /// The point on the victim's surface, in the world.
+    pub point: [f32; 3],
+    /// A unit vector out of the victim's surface.
+    pub normal: [f32; 3],
+    /// The way that the hitbox was moving at the point, as a unit vector.
+    pub direction: [f32; 3],
+    /// The numbers that the designer has given the window, such as its damage.
+    pub values: Vec<ClipValue>,
+}
+
+/// A foot that lands.
+#[derive(Clone, Debug, PartialEq, Persist)]
+#[non_exhaustive]
+pub struct FootfallEvent {
+    /// The name of the character.
+    pub character: String,
+    /// Which foot it is.
+    pub foot: Foot,
+}
+
+/// A change from one state to another, or back into the same one.
+#[derive(Clone, Debug, PartialEq, Persist)]
+#[non_exhaustive]
+pub struct StateEvent {
+    /// The name of the character.
+    pub character: String,
+    /// The name of the layer. It is empty for the base layer.
+    pub layer: String,
+    /// The name of the state that was left, after those of the states around it: `Air/Jump`.
+    pub from: String,
+    /// The name of the state that was entered, in the same form.
+    pub to: String,
 }

@@ -1,14 +1,34 @@
 //! Collecting a tick's events without allocating.
 
-use feelwright_animation as animation;
+use feelwright_animation::{Animator, ClipValue};
 use feelwright_physics as physics;
 
-use super::event::{AnimationEvent, CharacterEvent, Event, MoveEvent};
+use super::event::{AnimationEvent, CharacterEvent, Event, FootfallEvent, HitEvent, MoveEvent, StateEvent};
 use super::pending_events::PendingEvents;
 use crate::character::MoveKind;
 
 /// The bytes reserved for a new name, so that its string can hold most other names when it is reused.
 const NAME_CAPACITY: usize = 32;
+
+/// How much of each kind an animator has given since its last step began.
+#[derive(Clone, Copy, Default)]
+pub(super) struct GraphOutputCounts {
+    state_changes: usize,
+    windows: usize,
+    events: usize,
+    footfalls: usize,
+}
+
+impl GraphOutputCounts {
+    pub fn of(animator: &Animator) -> Self {
+        Self {
+            state_changes: animator.state_changes().len(),
+            windows: animator.windows().len(),
+            events: animator.events().count(),
+            footfalls: animator.footfalls().len(),
+        }
+    }
+}
 
 /// The events of the latest tick, in the order in which they were reported.
 #[derive(Debug, Default)]
@@ -16,6 +36,8 @@ pub(super) struct EventQueue {
     events: Vec<Event>,
     /// The additions and removals, which are kept apart from the rest.
     lifecycle: Vec<Event>,
+    /// The footfalls and the changes of state, once the tick's rules have seen them.
+    graph: Vec<Event>,
     /// The strings of earlier events, which new ones reuse.
     spare_names: Vec<String>,
 }
@@ -29,12 +51,33 @@ impl EventQueue {
         &self.lifecycle
     }
 
+    pub fn graph(&self) -> &[Event] {
+        &self.graph
+    }
+
+    /// Moves the footfalls and the changes of state to their own list. Every graph has them, also one that was made for
+    /// a game which knows nothing of them.
+    pub fn set_graph_events_apart(&mut self) {
+        let is_of_graph = |event: &mut Event| matches!(event, Event::Footfall(_) | Event::StateChanged(_));
+        self.graph.extend(self.events.extract_if(.., is_of_graph));
+    }
+
     /// Drops the events, and keeps their strings.
     pub fn clear(&mut self) {
         self.lifecycle.clear();
-        for event in self.events.drain(..) {
+        for event in self.events.drain(..).chain(self.graph.drain(..)) {
             match event {
-                Event::Clip(event) => self.spare_names.extend([event.name, event.character, event.clip]),
+                Event::Clip(event) | Event::WindowOpened(event) | Event::WindowClosed(event) => {
+                    self.spare_names.extend([event.name, event.character, event.clip]);
+                }
+                Event::Hit(hit) => self
+                    .spare_names
+                    .extend([hit.character, hit.victim, hit.hitbox, hit.clip, hit.limb]),
+                Event::Footfall(footfall) => self.spare_names.push(footfall.character),
+                Event::StateChanged(change) => {
+                    self.spare_names
+                        .extend([change.character, change.layer, change.from, change.to])
+                }
                 Event::Jump(event) | Event::Land(event) | Event::Knocked(event) | Event::Crushed(event) => {
                     self.spare_names.push(event.character);
                 }
@@ -79,14 +122,58 @@ impl EventQueue {
         }));
     }
 
-    pub fn push_animation_event(&mut self, character: &str, event: &animation::Event) {
-        let event = AnimationEvent {
-            name: self.copy_name(event.name),
+    /// Adds what a character's graph has passed, apart from the first of each kind, which are `reported` already.
+    pub fn push_graph_output(&mut self, character: &str, animator: &Animator, reported: GraphOutputCounts) {
+        for change in animator.state_changes().skip(reported.state_changes) {
+            let event = StateEvent {
+                character: self.copy_name(character),
+                layer: self.copy_name(change.layer.unwrap_or_default()),
+                from: self.copy_name(change.from),
+                to: self.copy_name(change.to),
+            };
+            self.events.push(Event::StateChanged(event));
+        }
+
+        for window in animator.windows().skip(reported.windows) {
+            if window.has_opened {
+                let event = self.animation_event(character, window.name, window.clip, 1.0, window.values);
+                self.events.push(Event::WindowOpened(event));
+            }
+            if window.has_closed {
+                let event = self.animation_event(character, window.name, window.clip, 1.0, window.values);
+                self.events.push(Event::WindowClosed(event));
+            }
+        }
+
+        for passed in animator.events().skip(reported.events) {
+            let event = self.animation_event(character, passed.name, passed.clip, passed.weight, passed.values);
+            self.events.push(Event::Clip(event));
+        }
+        for &foot in animator.footfalls().iter().skip(reported.footfalls) {
+            let character = self.copy_name(character);
+            self.events.push(Event::Footfall(FootfallEvent { character, foot }));
+        }
+    }
+
+    fn animation_event(
+        &mut self,
+        character: &str,
+        name: &str,
+        clip: &str,
+        weight: f32,
+        values: &[ClipValue],
+    ) -> AnimationEvent {
+        AnimationEvent {
+            name: self.copy_name(name),
             character: self.copy_name(character),
-            clip: self.copy_name(event.clip),
-            weight: event.weight,
-        };
-        self.events.push(Event::Clip(event));
+            clip: self.copy_name(clip),
+            weight,
+            values: values.to_vec(),
+        }
+    }
+
+    pub fn push_hit(&mut self, hit: HitEvent) {
+        self.events.push(Event::Hit(hit));
     }
 
     /// Adds an event about a character. `variant` says which, such as `Event::Jump`.
@@ -100,7 +187,8 @@ impl EventQueue {
         self.events.push(Event::Move(MoveEvent { character, kind, speed }));
     }
 
-    fn copy_name(&mut self, name: &str) -> String {
+    /// A copy of a name, in a string that an earlier event has left.
+    pub fn copy_name(&mut self, name: &str) -> String {
         let mut copy = self
             .spare_names
             .pop()

@@ -10,6 +10,7 @@
 //! | `commands`, `handles` | Each command, by name or by handle |
 //! | `overrides` | Changing parameters by command |
 //! | `attachments` | Putting bodies on bones |
+//! | `hits` | Sweeping hitboxes against characters and bodies |
 //! | `rules` | Each action of a rule |
 //! | `snapshot` | Copying and restoring all of the state |
 //! | `bytes` | Writing a snapshot as bytes, and reading it back |
@@ -34,6 +35,7 @@ mod fixed_step;
 mod grab;
 mod handles;
 mod hit_stop;
+mod hits;
 #[cfg(feature = "watch")]
 mod hot_reload;
 mod joint_registry;
@@ -47,6 +49,7 @@ mod registry;
 mod removed_bodies;
 mod rules;
 mod saves;
+mod slow_time;
 mod snapshot;
 mod state;
 mod step;
@@ -67,9 +70,13 @@ pub use self::command_error::{CommandError, CommandErrorKind};
 pub(crate) use self::effects::Effects;
 use self::effects::{EffectSystem, MountResolver};
 pub use self::effects::{EffectView, PlayingHandle};
-pub use self::event::{AnimationEvent, BodyChange, CharacterChange, CharacterEvent, Event, MoveEvent, RaisedEvent};
+pub use self::event::{
+    AnimationEvent, BodyChange, CharacterChange, CharacterEvent, Event, FootfallEvent, HitEvent, MoveEvent,
+    RaisedEvent, StateEvent,
+};
 use self::event_queue::EventQueue;
 pub use self::fixed_step::FixedStep;
+use self::hits::HitScratch;
 #[cfg(feature = "watch")]
 pub use self::hot_reload::HotReload;
 pub(crate) use self::joint_registry::JointRegistry;
@@ -100,6 +107,7 @@ pub struct World {
     removed_bodies: RemovedBodies,
     scratch: CharacterScratch,
     rule_scratch: RuleScratch,
+    hit_scratch: HitScratch,
     recorder: Recorder,
 }
 
@@ -115,6 +123,7 @@ impl World {
             removed_bodies: RemovedBodies::default(),
             scratch: CharacterScratch::default(),
             rule_scratch: RuleScratch::default(),
+            hit_scratch: HitScratch::default(),
             recorder: Recorder::default(),
         };
         world.apply_settings_to_parts(None);
@@ -191,6 +200,11 @@ impl World {
             .record_tick(self.state.ticks.total(), || self.state.hash_with(&self.physics));
     }
 
+    /// The time that a tick simulates, which slow motion shortens.
+    fn step_seconds(&self) -> f32 {
+        self.settings.tick_seconds() * self.state.slow_time.scale()
+    }
+
     fn body_system(&mut self) -> BodySystem<'_> {
         BodySystem {
             bodies: &mut self.state.bodies,
@@ -202,6 +216,7 @@ impl World {
     }
 
     fn character_system(&mut self) -> CharacterSystem<'_> {
+        let seconds = self.step_seconds();
         CharacterSystem {
             characters: &mut self.state.characters,
             bodies: &self.state.bodies,
@@ -209,7 +224,7 @@ impl World {
             context: StepContext {
                 physics: &mut self.physics,
                 scratch: &mut self.scratch,
-                seconds: self.settings.tick_seconds(),
+                seconds,
             },
             events: &mut self.events,
             pending_events: &mut self.state.pending_events,
@@ -230,6 +245,7 @@ impl World {
 
     fn effect_system(&mut self) -> EffectSystem<'_> {
         EffectSystem {
+            seconds: self.step_seconds(),
             effects: &mut self.state.effects,
             settings: &self.settings,
             viewer: self.state.viewer,

@@ -7,6 +7,7 @@ use feelwright_math::Vec3;
 use feelwright_physics::{self as physics, BodyKind};
 
 use super::bodies::BodyRegistry;
+use super::slow_time::TimeScale;
 use super::tick_counter::TickCounter;
 use crate::scene::{Lift, Scene};
 
@@ -23,9 +24,11 @@ pub(super) fn drive_moving_platforms(
     scene: &Scene,
     bodies: &BodyRegistry,
     ticks: &TickCounter,
+    slow_time: &TimeScale,
     physics: &mut physics::World,
 ) {
-    let seconds_after_step = (ticks.simulated() + 1) as f64 / f64::from(scene.tick_rate);
+    let seconds_after_step = ((ticks.simulated() + 1) as f64 - slow_time.lost_ticks()) / f64::from(scene.tick_rate);
+    let steps_per_second = scene.tick_rate as f32 / slow_time.scale();
 
     for platform in scene.lifts.values() {
         // A command or a rule may have removed the body.
@@ -45,10 +48,10 @@ pub(super) fn drive_moving_platforms(
         let target = start + offset_at(platform, seconds_after_step);
         let error = target - status.pose.position.into();
         let top_speed = Vec3::from(platform.travel).length() / platform.duration * CATCH_UP_FACTOR + MIN_CATCH_UP_SPEED;
-        let velocity = if error.length() * scene.tick_rate as f32 > top_speed {
+        let velocity = if error.length() * steps_per_second > top_speed {
             error * (top_speed / error.length())
         } else if error.length() > NEGLIGIBLE_DISTANCE {
-            error * scene.tick_rate as f32
+            error * steps_per_second
         } else {
             Vec3::ZERO
         };

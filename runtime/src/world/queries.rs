@@ -31,7 +31,7 @@ impl World {
         &self.settings
     }
 
-    /// What happened in the last tick, apart from additions and removals.
+    /// What happened in the last tick, apart from additions and removals, footfalls and changes of state.
     pub fn events(&self) -> &[Event] {
         self.events.as_slice()
     }
@@ -40,6 +40,16 @@ impl World {
     /// has an entity for each keeps them in step by these.
     pub fn lifecycle_events(&self) -> &[Event] {
         self.events.lifecycle()
+    }
+
+    /// The footfalls and the changes of state of the last tick, in order.
+    pub fn graph_events(&self) -> &[Event] {
+        self.events.graph()
+    }
+
+    /// The share of its usual speed at which the world ran in the last tick. A rule can slow it.
+    pub fn time_scale(&self) -> f32 {
+        self.state.slow_time.scale()
     }
 
     /// The hash of all that carries over a tick, and of no settings. It is the same on every platform.

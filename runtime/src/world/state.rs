@@ -13,7 +13,9 @@ use super::joint_registry::JointRegistry;
 use super::mechanics::Mechanics;
 use super::pending_events::PendingEvents;
 use super::removed_bodies::{BodyNames, RemovedBodies};
+use super::slow_time::TimeScale;
 use super::tick_counter::TickCounter;
+use crate::character::Sparse;
 
 /// All that carries over a tick, apart from the physics world's own state.
 ///
@@ -34,6 +36,7 @@ pub(crate) struct WorldState {
     pub mechanics: Mechanics,
     pub(super) pending_events: PendingEvents,
     pub camera: CameraState,
+    pub(super) slow_time: Sparse<TimeScale>,
 }
 
 impl WorldState {

@@ -43,7 +43,8 @@ impl World {
     }
 
     fn simulate(&mut self, phase_ended: &mut dyn FnMut(Phase)) {
-        let seconds = self.settings.tick_seconds();
+        self.state.slow_time.advance();
+        let seconds = self.step_seconds();
         self.removed_bodies.begin_tick();
 
         // A mechanic's commands come just after the game's own, and this tick reports what both have caused.
@@ -52,6 +53,7 @@ impl World {
         self.events.push_pending(&mut self.state.pending_events);
 
         // Set everything going. Platforms come before controllers, which read their velocities to ride them.
+        self.character_system().begin_tick();
         let order = self.settings.scene().order;
         if order == TickOrder::AnimationFirst {
             self.character_system().animate();
@@ -60,6 +62,7 @@ impl World {
             self.settings.scene(),
             &self.state.bodies,
             &self.state.ticks,
+            &self.state.slow_time,
             &mut self.physics,
         );
         self.character_system().before_physics();
@@ -81,6 +84,7 @@ impl World {
         self.character_system().report_events();
         self.events.push_physics_events(self.physics.events());
         self.character_system().knock_down_struck_characters();
+        self.find_hits();
         self.character_system().reach_checkpoints();
         if self.character_system().respawn_fallen() {
             self.state.effects.note_teleport();
@@ -89,6 +93,7 @@ impl World {
         self.run_rules();
         self.events.push_pending(&mut self.state.pending_events);
         self.send_events_to_mechanics();
+        self.events.set_graph_events_apart();
 
         // Effects come last, so that one which a rule has started shows in this tick.
         self.effect_system().step();

@@ -5,6 +5,7 @@ mod common;
 mod controller;
 mod game;
 mod generated_levels;
+mod hits;
 mod inclines;
 mod level;
 mod moves;

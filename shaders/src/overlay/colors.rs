@@ -39,6 +39,12 @@ pub(super) const LIMIT: Swatch = swatch("Limit", YELLOW);
 // Characters.
 pub(super) const CONTROLLER: Swatch = swatch("Controller", GREEN);
 pub(super) const RAGDOLL: Swatch = swatch("Ragdoll", YELLOW);
+pub(super) const LIVE_HITBOX: Swatch = swatch("Live hitbox", RED);
+pub(super) const IDLE_HITBOX: Swatch = swatch("Hitbox", GREY);
+pub(super) const SWEEP: Swatch = swatch("Sweep", ORANGE);
+pub(super) const HIT: Swatch = swatch("Hit", YELLOW);
+pub(super) const HURT_SHAPE: Swatch = swatch("Can be hit", SKY_BLUE);
+pub(super) const INVULNERABLE: Swatch = swatch("Invulnerable", PINK);
 pub(super) const BONE: Swatch = swatch("Bone", YELLOW);
 pub(super) const ROOT_PATH: Swatch = swatch("Root path", SKY_BLUE);
 pub(super) const FACING: Swatch = swatch("Facing", ORANGE);

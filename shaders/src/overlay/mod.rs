@@ -5,6 +5,7 @@
 mod bodies;
 mod characters;
 mod colors;
+mod hits;
 mod joints;
 mod pen;
 
@@ -39,6 +40,8 @@ pub enum Overlay {
     Paths,
     /// Colours particles by the share of their life that is left.
     Lifetime,
+    /// Outlines hitboxes and hurt shapes, with the trail of each swing and the point of each hit.
+    Hits,
 }
 
 impl Overlay {
@@ -53,6 +56,7 @@ impl Overlay {
         Self::Skeleton,
         Self::Paths,
         Self::Lifetime,
+        Self::Hits,
     ];
 
     /// Returns the overlay's name on the command line.
@@ -67,6 +71,7 @@ impl Overlay {
             Self::Skeleton => "skeleton",
             Self::Paths => "paths",
             Self::Lifetime => "lifetime",
+            Self::Hits => "hits",
         }
     }
 
@@ -89,6 +94,14 @@ impl Overlay {
             Self::Skeleton => &[colors::BONE],
             Self::Paths => &[colors::ROOT_PATH, colors::FACING],
             Self::Lifetime => &colors::LIFETIME,
+            Self::Hits => &[
+                colors::LIVE_HITBOX,
+                colors::IDLE_HITBOX,
+                colors::SWEEP,
+                colors::HIT,
+                colors::HURT_SHAPE,
+                colors::INVULNERABLE,
+            ],
         }
     }
 
@@ -98,7 +111,13 @@ impl Overlay {
             Self::Contacts => Some("Each 10 cm of a normal is ten times the impulse"),
             Self::Velocities => Some("An arrow is a quarter of a second"),
             Self::Islands => Some("One colour for each"),
-            Self::Colliders | Self::Bounds | Self::Joints | Self::Skeleton | Self::Paths | Self::Lifetime => None,
+            Self::Colliders
+            | Self::Bounds
+            | Self::Joints
+            | Self::Skeleton
+            | Self::Paths
+            | Self::Lifetime
+            | Self::Hits => None,
         }
     }
 
@@ -107,7 +126,13 @@ impl Overlay {
     pub fn needs_workings(self) -> bool {
         match self {
             Self::Contacts | Self::Bounds | Self::Islands => true,
-            Self::Colliders | Self::Joints | Self::Velocities | Self::Skeleton | Self::Paths | Self::Lifetime => false,
+            Self::Colliders
+            | Self::Joints
+            | Self::Velocities
+            | Self::Skeleton
+            | Self::Paths
+            | Self::Lifetime
+            | Self::Hits => false,
         }
     }
 }
@@ -148,6 +173,9 @@ pub(crate) fn emit_lines(frame: &Frame, view: &View, emit: &mut dyn FnMut(Line))
     }
     if view.shows_overlay(Overlay::Paths) {
         characters::draw_root_paths(frame, view, emit);
+    }
+    if view.shows_overlay(Overlay::Hits) {
+        hits::draw(frame, view, emit);
     }
 
     // A game's mechanic has no other way to be seen.

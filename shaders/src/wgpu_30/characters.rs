@@ -200,6 +200,7 @@ impl Characters {
             // Each character's rows follow those of the one before: its pose, and then any tints.
             let is_highlighted = view.highlights_character(character.name) || view.highlights_character(character.like);
             let mut instance = ModelInstance::new(self.palette_rows.len(), is_highlighted);
+            instance.flash = character.flash(view.blend).map(|share| (share * 255.0).round() as u8);
             instance.skinning_mode = character.level.influences.unwrap_or(MAX_INFLUENCES);
             if posed.is_packed {
                 instance.skinning_mode += PACKED_PALETTE;

@@ -75,6 +75,8 @@ pub struct ModelInstance {
     pub first_tint_row: u32,
     /// 1 if the instance is selected, and 0 if not.
     pub selected: f32,
+    /// A colour in sRGB, and the share of the lit surface that it covers.
+    pub flash: [u8; 4],
 }
 
 impl ModelInstance {
@@ -86,6 +88,7 @@ impl ModelInstance {
             first_skinned_vertex: NONE,
             first_tint_row: NONE,
             selected: selected.into(),
+            flash: [0; 4],
         }
     }
 }
@@ -95,7 +98,7 @@ pub const VERTEX_LAYOUTS: &[Option<wgpu::VertexBufferLayout>] = &[
         0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Float32x4, 4 => Uint16x4, 5 => Uint16x4,
         6 => Float32x4, 7 => Float32x4, 8 => Float32x4, 9 => Float32x4, 10 => Float32x4,
     ]),
-    per_instance::<ModelInstance>(&vertex_attr_array![11 => Uint32x4, 12 => Float32]),
+    per_instance::<ModelInstance>(&vertex_attr_array![11 => Uint32x4, 12 => Float32, 13 => Unorm8x4]),
 ];
 
 /// A model's vertices as the skinning compute shader reads them.

@@ -4,6 +4,7 @@ use feelwright_runtime::moves::MoveKind;
 use feelwright_runtime::{CharacterView, Command, Event, Take, World};
 use glam::{Vec3, Vec3Swizzles};
 
+use super::attacks::AttackMeter;
 use super::feet::{FootMeter, RateFix};
 use super::moves::MoveMeter;
 use super::{Metric, Reading};
@@ -32,6 +33,7 @@ pub struct CharacterMeter {
     /// When and where the stick was let go, while the character is slowing down.
     braking: Option<Start>,
     moves: MoveMeter,
+    attacks: AttackMeter,
     feet: FootMeter,
     readings: Vec<Reading>,
 }
@@ -75,6 +77,7 @@ impl CharacterMeter {
             jump: None,
             braking: None,
             moves: MoveMeter::default(),
+            attacks: AttackMeter::default(),
             feet: FootMeter::new(world, character),
             readings: Vec::new(),
         }
@@ -94,7 +97,14 @@ impl CharacterMeter {
             self.interrupt();
         }
 
+        self.attacks.observe(world, character, self.last_position);
         let position = Vec3::from(character.position);
+        if character.is_frozen() {
+            self.last_position = position;
+            self.last_drawn = drawn_position(character, 1.0);
+            return;
+        }
+
         self.observe_jump(world, position);
         self.moves.observe(world, character, self.tick_start(world));
         self.observe_braking(world, character);
@@ -271,6 +281,7 @@ impl CharacterMeter {
     pub fn readings(&self) -> Vec<Reading> {
         let mut readings = self.readings.clone();
         readings.extend(self.moves.readings().cloned());
+        readings.extend(self.attacks.readings().cloned());
         readings.extend(self.feet.reading(&self.name));
         readings.sort_by_key(|reading| reading.metric_id.metric);
         readings

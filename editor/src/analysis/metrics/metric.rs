@@ -2,8 +2,8 @@
 
 use feelwright_runtime::{MechanicSettings, Scene};
 
-use super::MoveMetric;
-use crate::document::{ItemKind, TICKS_TO_METRIC};
+use super::{AttackMetric, MoveMetric};
+use crate::document::ItemKind;
 use crate::util::text::fixed;
 
 /// The variants are in the order in which panels list them.
@@ -17,6 +17,8 @@ pub enum Metric {
     Move(MoveMetric),
     /// The ticks from an input to the state that it leads to.
     TicksTo,
+    /// A column of the frame data of a state in which a hitbox is live.
+    Attack(AttackMetric),
     FootSlide,
     ReboundHeight,
     TimeToRest,
@@ -71,7 +73,15 @@ impl Metric {
 
     /// Every built-in metric.
     pub(super) fn all() -> impl Iterator<Item = Self> + Clone {
-        Self::PLAIN.iter().copied().chain(MoveMetric::ALL.map(Self::Move))
+        let plain = Self::PLAIN.iter().copied();
+        plain
+            .chain(MoveMetric::ALL.map(Self::Move))
+            .chain(AttackMetric::ALL.map(Self::Attack))
+    }
+
+    /// Whether the metric is about one of its character's states.
+    pub(super) fn takes_state(self) -> bool {
+        matches!(self, Self::TicksTo | Self::Attack(_))
     }
 
     /// Every metric whose variant holds nothing.
@@ -99,7 +109,8 @@ impl Metric {
             Self::JumpDistance => "jump_distance",
             Self::StoppingDistance => "stopping_distance",
             Self::Move(metric) => metric.description().name,
-            Self::TicksTo => TICKS_TO_METRIC,
+            Self::Attack(metric) => metric.name(),
+            Self::TicksTo => "ticks_to",
             Self::FootSlide => "foot_slide",
             Self::ReboundHeight => "rebound_height",
             Self::TimeToRest => "time_to_rest",
@@ -119,6 +130,7 @@ impl Metric {
             | Self::JumpDistance
             | Self::StoppingDistance
             | Self::Move(_)
+            | Self::Attack(_)
             | Self::TicksTo
             | Self::FootSlide => SubjectKind::Character,
             Self::ReboundHeight | Self::TimeToRest | Self::DistanceToRest => SubjectKind::Body,
@@ -142,6 +154,7 @@ impl Metric {
             | Self::DistanceToRest => "m",
             Self::AirTime | Self::TimeToRest => "s",
             Self::Move(metric) => metric.description().unit,
+            Self::Attack(metric) => metric.unit(),
             Self::TicksTo => "ticks",
             Self::FootSlide => "cm",
             Self::PeakParticles => "",
@@ -163,6 +176,7 @@ impl Metric {
             | Self::JumpDistance
             | Self::StoppingDistance
             | Self::TicksTo
+            | Self::Attack(_)
             | Self::ReboundHeight => false,
             Self::Move(metric) => metric.needs_whole_run(),
         }
@@ -176,7 +190,7 @@ impl Metric {
             "cm" | "m/s²" => 1,
             _ => 0,
         };
-        let unit = if self == Self::TicksTo && value == 1.0 {
+        let unit = if self.unit() == "ticks" && value == 1.0 {
             "tick"
         } else {
             self.unit()
@@ -190,6 +204,7 @@ impl Metric {
             Self::JumpHeight | Self::AirTime | Self::JumpDistance => "it never jumps and lands",
             Self::StoppingDistance => "it never runs and stops",
             Self::Move(metric) => metric.description().absence,
+            Self::Attack(metric) => metric.absence(),
             Self::TicksTo => "no input leads to that state",
             Self::FootSlide => "it never plants a foot on the move",
             Self::ReboundHeight => "it never falls and bounces",

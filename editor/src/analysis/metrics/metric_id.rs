@@ -18,7 +18,7 @@ pub struct MetricId {
     pub metric: Metric,
     /// The name of the body, the character, the effect or the mechanic. The camera's is the key of its slot.
     pub subject: String,
-    /// For [`Metric::TicksTo`], the state that the ticks are counted to.
+    /// The state that the ticks are counted to, or that an attack is.
     pub state: Option<String>,
 }
 
@@ -56,8 +56,8 @@ impl MetricId {
             return Err(unknown_name("metric", name, metrics.map(Metric::name)));
         };
 
-        // Only one metric has anything after its name.
-        let takes_state = metric == Metric::TicksTo;
+        // Only a state can come after the name.
+        let takes_state = metric.takes_state();
         match rest {
             [] if takes_state => Err(format!("`{text}` needs a state after it, as in {text}.Jump")),
             [] => Ok(Self::new(metric, subject)),
@@ -109,7 +109,7 @@ impl MetricId {
         let mut all = Vec::new();
         for metric in Metric::all() {
             for subject in subjects(scene, metric.subject_kind()) {
-                if metric == Metric::TicksTo {
+                if metric.takes_state() {
                     let to_state = |state| Self {
                         state: Some(state),
                         ..Self::new(metric, subject)
@@ -144,7 +144,8 @@ impl MetricId {
     pub fn label(&self) -> String {
         let name = sentence(self.metric.name());
         match &self.state {
-            Some(state) => format!("{name} {state}"),
+            Some(state) if self.metric == Metric::TicksTo => format!("{name} {state}"),
+            Some(state) => format!("{name} of {state}"),
             None => name,
         }
     }
@@ -192,7 +193,7 @@ impl MetricId {
                 let (field, inner) = metric.description().usual_parameter.split_first()?;
                 Some(of_controller(field)?.join(inner))
             }
-            Metric::TicksTo | Metric::Reported { .. } => None,
+            Metric::TicksTo | Metric::Attack(_) | Metric::Reported { .. } => None,
 
             Metric::ReboundHeight => of_material(key!(Material.restitution)),
             Metric::TimeToRest | Metric::DistanceToRest => {

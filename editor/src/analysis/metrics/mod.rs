@@ -2,6 +2,7 @@
 //!
 //! Each is measured on the first such event between a take's marks, unless it says otherwise.
 
+mod attacks;
 mod body;
 mod camera;
 mod character;
@@ -15,6 +16,7 @@ mod phrase;
 mod reading;
 mod target;
 
+pub use attacks::AttackMetric;
 pub use feet::RateFix;
 pub use meter::Meter;
 pub use metric::Metric;

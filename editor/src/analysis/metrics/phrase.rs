@@ -153,7 +153,7 @@ fn unit_called(word: &str) -> Option<&'static str> {
         "m/s" => Some("m/s"),
         "s" | "second" | "seconds" => Some("s"),
         "m/s²" | "m/s2" | "m/s^2" => Some("m/s²"),
-        "tick" | "ticks" => Some("ticks"),
+        "tick" | "ticks" | "frame" | "frames" => Some("ticks"),
         "particle" | "particles" => Some(""),
         _ => None,
     }
@@ -326,6 +326,10 @@ mod tests {
             ("wall jump 1.5 m", "hero: Wall jump height 1.5 m"),
             ("sprint at 8m/s", "hero: Sprint speed 8 m/s"),
             ("gap at least 6 m", "hero: Widest gap at least 6 m"),
+            (
+                "attack startup at most 8 frames",
+                "hero: Startup of Attack at most 8 ticks",
+            ),
             ("rebound 2", "crate: Rebound height 2 m"),
         ] {
             assert_eq!(read(phrase).unwrap(), [target], "{phrase}");

@@ -3,6 +3,7 @@
 mod camera_items;
 mod game_items;
 mod graph_items;
+mod hit_items;
 mod level_pieces;
 mod new_item;
 mod scene_items;
@@ -117,6 +118,11 @@ fn items_for(context: &PanelContext, list: &ParamPath, position: [f32; 2]) -> Ve
         ItemKind::Limb => scene_items::limbs(project, character, list),
         ItemKind::Rule => scene_items::rules(project, followed_body),
 
+        ItemKind::Hitbox => hit_items::hitboxes(project, character),
+        ItemKind::Hurtbox => hit_items::hurtboxes(project, character),
+        ItemKind::Warp => hit_items::warps(project, character),
+        ItemKind::Window => vec![hit_items::window()],
+
         ItemKind::CameraZone => camera_items::zones(context),
 
         ItemKind::Button => game_items::buttons(project),
@@ -146,7 +152,7 @@ fn items_for(context: &PanelContext, list: &ParamPath, position: [f32; 2]) -> Ve
     }
 }
 
-/// Why there is nothing to add. Only six kinds need something to exist first, and the sixth is a cut of a clip.
+/// Why there is nothing to add. Only a few kinds need something to exist first, and the last is a cut of a clip.
 fn empty_menu_hint(kind: ItemKind) -> &'static str {
     if kind == ItemKind::Joint {
         "Add a dynamic body first"
@@ -156,7 +162,9 @@ fn empty_menu_hint(kind: ItemKind) -> &'static str {
         "Make a body kinematic first"
     } else if kind == ItemKind::Mechanic {
         "Mechanics are written in Rust, and added in the game's own editor"
-    } else if kind == ItemKind::Limb {
+    } else if kind == ItemKind::Warp {
+        "Give a clip a window first"
+    } else if matches!(kind, ItemKind::Limb | ItemKind::Hitbox | ItemKind::Hurtbox) {
         "The character's model has no bones to spare"
     } else {
         "The character's model has no clips"

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use feelwright_params::ParamPath;
+use feelwright_runtime::hits::{FootfallTrigger, StateTrigger, WindowTrigger};
 use feelwright_runtime::particles::{Effect, Emitter};
 use feelwright_runtime::physics::{Body, BodyKind, Joint, JointKind, Material, Shape};
 use feelwright_runtime::{Crowd, Heap, Layer, Lift, Limb, Pattern, Rule, RuleAction, RuleTrigger};
@@ -217,6 +218,9 @@ pub fn rules(project: &Project, followed_body: Option<&str>) -> Vec<NewItem> {
             | RuleTrigger::Knocked { character, .. }
             | RuleTrigger::Move { character, .. }
             | RuleTrigger::Crushed { character } => *character = first_character.to_owned(),
+            RuleTrigger::Window(WindowTrigger { character, .. })
+            | RuleTrigger::State(StateTrigger { character, .. })
+            | RuleTrigger::Footfall(FootfallTrigger { character, .. }) => *character = first_character.to_owned(),
             RuleTrigger::Raised { event, .. } => "hit".clone_into(event),
             RuleTrigger::Sensor { .. } => {}
             _ => {}
@@ -226,9 +230,14 @@ pub fn rules(project: &Project, followed_body: Option<&str>) -> Vec<NewItem> {
             effect: effect_name.to_owned(),
             upright: false,
         };
+        let mut actions = vec![play_effect];
+        if matches!(trigger, RuleTrigger::Hit(_)) {
+            actions.retain(|_| !effect_name.is_empty());
+            actions.extend(super::hit_items::first_reactions());
+        }
         let rule = with!(Rule {
             when: trigger,
-            then: vec![play_effect],
+            then: actions,
         });
         let name = label.to_lowercase();
         items.push(NewItem::new(&format!("On a {name} event"), &name, &rule));

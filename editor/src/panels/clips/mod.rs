@@ -1,22 +1,29 @@
-//! The Clips tab, in which one clip is played by itself, scrubbed, trimmed and given markers.
+//! The Clips tab, in which one clip is played by itself, scrubbed, trimmed, and given markers and windows.
 
 mod bake_cache;
 mod list;
 mod preview;
 mod ruler;
+mod time_axis;
+mod window_lanes;
 
 use bake_cache::{BakeCache, OpenClip};
 use eframe::egui::{Panel, Ui};
 use egui_phosphor::regular as icons;
 use feelwright_params::ParamPath;
-use feelwright_runtime::animation::{BakedClip, ClipEvent, ClipSettings};
+use feelwright_runtime::animation::{BakedClip, ClipEvent, ClipSettings, ClipWindow};
 use glam::Vec3;
 pub use list::{ClipList, DraggedClip};
+use ruler::RulerView;
+use time_axis::Zoom;
 
 use super::graph::{NO_CHARACTER, Subject};
 use crate::document::{Change, Edit, ItemKind};
 use crate::ui::{Action, PanelContext, UiCommand, theme, widgets};
 use crate::util::with;
+
+/// How many frames a new window is open for.
+const NEW_WINDOW_FRAMES: f32 = 6.0;
 
 /// The Clips tab.
 #[derive(Default)]
@@ -25,6 +32,7 @@ pub struct ClipView {
     /// The name of the open clip. It is empty until one is chosen.
     clip_name: String,
     playhead: Playhead,
+    zoom: Zoom,
     bake_cache: BakeCache,
     /// The commands whose keys were pressed since the clip was last shown.
     pending_commands: Vec<UiCommand>,
@@ -65,9 +73,10 @@ impl ClipView {
         let settings = subject.graph.clips.get(name).cloned().unwrap_or_default();
         let mut edited = settings.clone();
 
+        let tick_rate = context.project.scene().tick_rate as f32;
         let playhead = &mut self.playhead;
         for command in self.pending_commands.drain(..) {
-            playhead.obey(&command, &clip.baked, context.project.settings().tick_seconds());
+            playhead.obey(&command, &clip.baked, tick_rate);
         }
         if playhead.is_playing {
             playhead.advance(ui.input(|input| input.stable_dt), &clip.baked, &settings);
@@ -76,7 +85,7 @@ impl ClipView {
 
         widgets::toolbar(ui, |ui| {
             playhead.show_play_button(ui, &clip.baked);
-            show_edit_buttons(ui, clip, playhead.time, &mut edited);
+            show_edit_buttons(ui, clip, playhead.time, tick_rate, &mut edited);
 
             // The inspector can show the settings only once the graph has an entry for them.
             let settings_button = widgets::button(ui, icons::GEAR_SIX, "Settings")
@@ -88,9 +97,17 @@ impl ClipView {
         show_readout(ui, context, subject, name, clip, playhead.time);
 
         // Scrubbing, or dragging a marker, pauses the clip there.
-        let duration = clip.baked.untrimmed();
-        let ruler = theme::panel().show(ui, |ui| ruler::show(ui, &mut edited, duration, playhead.time));
-        if let Some(time) = ruler.inner {
+        let view = RulerView {
+            duration: clip.baked.untrimmed(),
+            tick_rate,
+            playhead_time: playhead.time,
+            zoom: &mut self.zoom,
+        };
+        let ruler = theme::panel().show(ui, |ui| ruler::show(ui, &mut edited, view)).inner;
+        if let Some(window) = ruler.clicked {
+            context.select(ItemKind::Window.path_in(&path, &window));
+        }
+        if let Some(time) = ruler.seek_to {
             playhead.time = time;
             playhead.is_playing = false;
         }
@@ -98,7 +115,7 @@ impl ClipView {
         if edited != settings {
             context.request(store_settings("Mark", &path, &edited));
         }
-        context.requests.preview = preview::build(context, subject, &clip.baked, playhead.time);
+        context.requests.preview = preview::build(context, subject, &clip.baked, &settings, playhead.time);
         context.requests.is_clip_in_view = true;
     }
 
@@ -116,6 +133,7 @@ impl ClipView {
             context.select(ItemKind::Clip.path_in(&subject.path, name));
             self.clip_name = name.to_owned();
             self.playhead.time = 0.0;
+            self.zoom = Zoom::default();
         }
     }
 }
@@ -163,26 +181,23 @@ impl Playhead {
         }
     }
 
-    /// Does to the clip what a command would do to the run. A step is one of the scene's ticks.
-    fn obey(&mut self, command: &UiCommand, clip: &BakedClip, tick_seconds: f32) {
+    /// Does to the clip what a command would do to the run. A step goes to the next frame, which is one of the scene's ticks.
+    fn obey(&mut self, command: &UiCommand, clip: &BakedClip, tick_rate: f32) {
         if *command == UiCommand::PlayOrPause {
             self.play_or_pause(clip);
         } else if *command == UiCommand::Restart {
             [self.time, _] = clip.span();
         } else {
-            let step = if *command == UiCommand::Step {
-                tick_seconds
-            } else {
-                -tick_seconds
-            };
-            self.time = (self.time + step).clamp(0.0, clip.untrimmed());
+            let step = if *command == UiCommand::Step { 1.0 } else { -1.0 };
+            let frame = (self.time * tick_rate).round() + step;
+            self.time = (frame / tick_rate).clamp(0.0, clip.untrimmed());
             self.is_playing = false;
         }
     }
 }
 
-/// The buttons that loop the clip, add an event at the playhead's time, and mark the footfalls.
-fn show_edit_buttons(ui: &mut Ui, clip: &OpenClip, time: f32, settings: &mut ClipSettings) {
+/// The buttons that loop the clip, add an event or a window at the playhead's time, and mark the footfalls.
+fn show_edit_buttons(ui: &mut Ui, clip: &OpenClip, time: f32, tick_rate: f32, settings: &mut ClipSettings) {
     if widgets::toggle(ui, icons::REPEAT, "Loop", settings.looped).clicked() {
         settings.looped = !settings.looped;
     }
@@ -190,6 +205,14 @@ fn show_edit_buttons(ui: &mut Ui, clip: &OpenClip, time: f32, settings: &mut Cli
     if widgets::button(ui, icons::FLAG_PENNANT, "Add an event").clicked() {
         let time = ruler::round_to_milliseconds(time);
         settings.events.push(with!(ClipEvent { time: time }));
+    }
+
+    if widgets::button(ui, icons::BRACKETS_SQUARE, "Add a window").clicked() {
+        add_window(
+            settings,
+            time.min(clip.baked.untrimmed() - 1.0 / tick_rate).max(0.0),
+            tick_rate,
+        );
     }
 
     let footfalls = &clip.gait.feet;
@@ -204,6 +227,22 @@ fn show_edit_buttons(ui: &mut Ui, clip: &OpenClip, time: f32, settings: &mut Cli
     }
 }
 
+/// Adds a window at the frame that a time is in. Its name is the first of the usual ones that is free.
+fn add_window(settings: &mut ClipSettings, time: f32, tick_rate: f32) {
+    let usual = ["active", "cancel"].map(str::to_owned);
+    let mut names = usual.into_iter().chain((3..).map(|number| format!("window {number}")));
+    let name = names
+        .find(|name| settings.windows.get(name).is_none())
+        .unwrap_or_default();
+
+    let frame = (time * tick_rate).round();
+    let window = with!(ClipWindow {
+        start: frame / tick_rate,
+        end: (frame + NEW_WINDOW_FRAMES) / tick_rate
+    });
+    settings.windows.insert(name, window);
+}
+
 /// The row with the clip's name, the playhead's time, and the ground speed at which the feet do not slide.
 fn show_readout(ui: &mut Ui, context: &PanelContext, subject: &Subject, name: &str, clip: &OpenClip, time: f32) {
     // The gait is measured in the model's units, which the character's scale turns into metres.
@@ -214,6 +253,12 @@ fn show_readout(ui: &mut Ui, context: &PanelContext, subject: &Subject, name: &s
     widgets::toolbar(ui, |ui| {
         ui.label(theme::strong(name));
         ui.label(format!("{time:.2} s of {:.2} s", clip.baked.untrimmed()));
+        let tick_rate = context.project.scene().tick_rate as f32;
+        ui.label(format!(
+            "Frame {:.0} of {:.0}",
+            time * tick_rate,
+            clip.baked.untrimmed() * tick_rate
+        ));
         ui.label(theme::faint(format!("Its feet plant at {ground_speed:.2} m/s")));
     });
 }

@@ -1,7 +1,7 @@
 //! The pose and the root's path that the viewport shows for the open clip.
 
 use feelwright_render::PosePreview;
-use feelwright_runtime::animation::BakedClip;
+use feelwright_runtime::animation::{BakedClip, ClipSettings};
 use glam::{Affine3A, Quat};
 
 use crate::panels::graph::Subject;
@@ -12,7 +12,13 @@ use crate::util::with;
 const PATH_SEGMENTS: u8 = 60;
 
 /// The character in the clip's pose at a time, carried along by its root motion from where it stands in the run.
-pub fn build(context: &PanelContext, subject: &Subject, clip: &BakedClip, time: f32) -> Option<Preview> {
+pub fn build(
+    context: &PanelContext,
+    subject: &Subject,
+    clip: &BakedClip,
+    settings: &ClipSettings,
+    time: f32,
+) -> Option<Preview> {
     let skeleton = context.project.clip_library(subject.character)?.rig.skeleton();
     let mut characters = context.frame().characters();
     let character = characters.find(|character| character.name == subject.character)?;
@@ -36,7 +42,12 @@ pub fn build(context: &PanelContext, subject: &Subject, clip: &BakedClip, time: 
             .into()
     });
 
+    let open_windows = settings
+        .windows
+        .iter()
+        .filter(|(_, window)| (window.start..=window.end).contains(&time));
     Some(Preview {
+        open_windows: open_windows.map(|(name, _)| name.to_owned()).collect(),
         pose: with!(PosePreview {
             character: subject.character.to_owned(),
             joints: Some(joints)

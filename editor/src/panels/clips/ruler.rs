@@ -1,13 +1,18 @@
-//! The ruler along a clip, on which its trim, its events and its footfalls are markers to drag.
+//! The ruler along a clip, which counts its frames. Its trim, its events and its footfalls are markers to drag.
 
-use eframe::egui::{Align2, Color32, Pos2, Rangef, Rect, Sense, Ui, WidgetInfo, WidgetType, lerp, pos2, vec2};
+use eframe::egui::{Align2, Color32, Pos2, Rect, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2};
 use feelwright_params::Span;
 use feelwright_runtime::animation::{ClipEvent, ClipSettings, Foot, Footfall};
 
+use super::time_axis::{TimeAxis, Zoom};
+use super::window_lanes::{self, WindowRequests};
 use crate::ui::theme;
 use crate::util::with;
 
-const LANE_HEIGHT: f32 = 32.0;
+const LANE_HEIGHT: f32 = 24.0;
+
+/// The height of the strip that counts the frames.
+const FRAMES_HEIGHT: f32 = 18.0;
 
 /// The width of the column of lane names.
 const NAME_WIDTH: f32 = 70.0;
@@ -62,24 +67,46 @@ pub fn round_to_milliseconds(seconds: f32) -> f32 {
     (seconds * 1e3).round() / 1e3
 }
 
-/// Shows the ruler, and edits the settings as its markers are dragged, added and removed.
+/// What the ruler shows of a clip, besides its settings.
+pub struct RulerView<'a> {
+    /// The length of the untrimmed clip.
+    pub duration: f32,
+    pub tick_rate: f32,
+    pub playhead_time: f32,
+    pub zoom: &'a mut Zoom,
+}
+
+/// Shows the ruler, and edits the settings as its markers and its windows are dragged, added and removed.
 ///
-/// `duration` is the length of the untrimmed clip. Returns the time to move the playhead to, while the ruler is
-/// pressed or a marker is dragged.
-pub fn show(ui: &mut Ui, settings: &mut ClipSettings, duration: f32, playhead_time: f32) -> Option<f32> {
-    let (_, whole_rect) = ui.allocate_space(vec2(ui.available_width(), LANE_HEIGHT * Lane::ALL.len() as f32));
-    let rect = whole_rect.with_min_x(whole_rect.left() + NAME_WIDTH);
+/// It asks to move the playhead while the ruler is pressed or something on it is dragged.
+pub fn show(ui: &mut Ui, settings: &mut ClipSettings, view: RulerView) -> WindowRequests {
+    let RulerView {
+        duration,
+        tick_rate,
+        playhead_time,
+        zoom,
+    } = view;
+    let lane_count = Lane::ALL.len() + settings.windows.len();
+    let (_, whole_rect) = ui.allocate_space(vec2(
+        ui.available_width(),
+        FRAMES_HEIGHT + LANE_HEIGHT * lane_count as f32,
+    ));
+    let with_frames = whole_rect.with_min_x(whole_rect.left() + NAME_WIDTH);
+    let (frames_rect, rect) = with_frames.split_top_bottom_at_y(with_frames.top() + FRAMES_HEIGHT);
+
+    let response = ui.interact(with_frames, ui.id().with("ruler"), Sense::click_and_drag());
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Slider, true, "Clip ruler"));
+    let screen = rect.x_range().shrink(END_MARGIN);
+    zoom.follow_wheel(ui, &response, screen, duration * tick_rate);
     let mut ruler = Ruler {
         ui,
         rect,
-        time_axis: rect.x_range().shrink(END_MARGIN),
+        axis: TimeAxis::new(screen, *zoom, duration, tick_rate),
         duration,
         seek_to: None,
     };
 
     // Pressing the background scrubs, and a double click on a foot's lane adds a footfall.
-    let response = ui.interact(rect, ui.id().with("ruler"), Sense::click_and_drag());
-    response.widget_info(|| WidgetInfo::labeled(WidgetType::Slider, true, "Clip ruler"));
     if let Some(pointer) = response.interact_pointer_pos() {
         ruler.seek_to = Some(ruler.time_at(pointer.x));
         if response.double_clicked() {
@@ -88,15 +115,26 @@ pub fn show(ui: &mut Ui, settings: &mut ClipSettings, duration: f32, playhead_ti
     }
 
     // The markers are added after the background, so that they get the pointer first.
-    ruler.paint_lanes(whole_rect.left(), ruler.span_of(settings.trim));
+    ruler.paint_lanes(
+        whole_rect.left(),
+        ruler.span_of(settings.trim),
+        settings.windows.names(),
+    );
+    ruler.axis.paint_frames(ui, frames_rect);
     ruler.show_trim(&mut settings.trim);
     ruler.show_events(&mut settings.events);
     ruler.show_footfalls(&mut settings.feet);
+    let first_window_lane = Rect::from_min_size(
+        rect.min + vec2(0.0, LANE_HEIGHT * Lane::ALL.len() as f32),
+        vec2(rect.width(), LANE_HEIGHT),
+    );
+    let mut requests = window_lanes::show(ui, &ruler.axis, first_window_lane, &mut settings.windows);
 
     let playhead_x = ruler.x_at(playhead_time.min(duration));
-    ui.painter()
-        .vline(playhead_x, rect.y_range(), (2.0, theme::colors().accent));
-    ruler.seek_to
+    ui.painter_at(with_frames)
+        .vline(playhead_x, with_frames.y_range(), (2.0, theme::colors().accent));
+    requests.seek_to = requests.seek_to.or(ruler.seek_to);
+    requests
 }
 
 /// The ruler while it is drawn for one frame.
@@ -104,8 +142,7 @@ struct Ruler<'a> {
     ui: &'a Ui,
     /// The lanes, without their names.
     rect: Rect,
-    /// The screen x of the start and the end of the untrimmed clip.
-    time_axis: Rangef,
+    axis: TimeAxis,
     duration: f32,
     /// The time that the pointer has asked for in this frame.
     seek_to: Option<f32>,
@@ -120,13 +157,11 @@ enum MarkerFate {
 
 impl Ruler<'_> {
     fn x_at(&self, time: f32) -> f32 {
-        // A clip of a single pose has no length to divide by.
-        lerp(self.time_axis, time / self.duration.max(1e-6))
+        self.axis.x_at(time)
     }
 
     fn time_at(&self, x: f32) -> f32 {
-        let fraction = (x - self.time_axis.min) / self.time_axis.span();
-        round_to_milliseconds(fraction * self.duration).clamp(0.0, self.duration)
+        round_to_milliseconds(self.axis.time_at(x)).min(self.duration)
     }
 
     /// The screen y of the middle of a lane.
@@ -140,19 +175,24 @@ impl Ruler<'_> {
     }
 
     /// Paints the background, lighter within the trim, and each lane's name and lower edge.
-    fn paint_lanes(&self, names_x: f32, Span(start, end): Span) {
+    fn paint_lanes<'w>(&self, names_x: f32, Span(start, end): Span, windows: impl Iterator<Item = &'w str>) {
         let colors = theme::colors();
         let painter = self.ui.painter();
         let kept_range = self.x_at(start)..=self.x_at(end.min(self.duration));
         painter.rect_filled(self.rect, theme::RADIUS, colors.deep);
-        painter.rect_filled(Rect::from_x_y_ranges(kept_range, self.rect.y_range()), 0, colors.field);
+        painter.rect_filled(
+            Rect::from_x_y_ranges(kept_range, self.rect.y_range()).intersect(self.rect),
+            0,
+            colors.field,
+        );
 
-        for lane in Lane::ALL {
-            let y = self.y_of(lane);
-            painter.text(
+        let names_rect = Rect::from_x_y_ranges(names_x..=self.rect.left() - theme::GAP, self.rect.y_range());
+        for (row, name) in Lane::ALL.map(Lane::name).into_iter().chain(windows).enumerate() {
+            let y = self.rect.top() + LANE_HEIGHT * (row as f32 + 0.5);
+            painter.with_clip_rect(names_rect).text(
                 pos2(names_x, y),
                 Align2::LEFT_CENTER,
-                lane.name(),
+                name,
                 theme::body_font(),
                 colors.text,
             );
@@ -190,7 +230,7 @@ impl Ruler<'_> {
     fn show_events(&mut self, events: &mut Vec<ClipEvent>) {
         let mut number = 0;
         events.retain_mut(|event| {
-            self.ui.painter().text(
+            self.ui.painter_at(self.rect).text(
                 pos2(self.x_at(event.time) + MARKER_WIDTH / 2.0, self.y_of(Lane::Events)),
                 Align2::LEFT_CENTER,
                 &event.name,
@@ -217,6 +257,7 @@ impl Ruler<'_> {
         // A marker beyond the clip's end is shown at the end, where it can be reached.
         let center = pos2(self.x_at(time.min(self.duration)), self.y_of(lane));
         let rect = Rect::from_center_size(center, vec2(MARKER_WIDTH, LANE_HEIGHT - 6.0));
+        let rect = rect.intersect(self.rect);
         let response = self
             .ui
             .interact(rect, self.ui.id().with(label), Sense::click_and_drag());
@@ -230,9 +271,11 @@ impl Ruler<'_> {
         }
 
         let inset = vec2(if response.hovered() { 3.0 } else { 4.0 }, 2.0);
-        self.ui
-            .painter()
-            .rect_filled(rect.shrink2(inset), 2, lane.marker_color());
+        if rect.is_positive() {
+            self.ui
+                .painter()
+                .rect_filled(rect.shrink2(inset), 2, lane.marker_color());
+        }
 
         let response = response.on_hover_text(format!("{label} is at {time} s. Right-click to remove it."));
         if response.secondary_clicked() {

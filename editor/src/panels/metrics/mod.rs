@@ -1,5 +1,6 @@
 //! The pane for metrics: what the run measures beside its ghost, and the targets that it should meet.
 
+mod frame_data;
 mod readings;
 mod solving;
 mod targets;
@@ -44,6 +45,7 @@ pub fn is_drawn(context: &PanelContext, metric_id: &MetricId) -> bool {
         Metric::Move(metric) if metric.is_reach() => context.view_state.shows_reach,
         Metric::AirTime
         | Metric::Move(_)
+        | Metric::Attack(_)
         | Metric::TicksTo
         | Metric::FootSlide
         | Metric::TimeToRest

@@ -5,7 +5,7 @@ use egui_phosphor::regular as icons;
 use feelwright_params::Param;
 use feelwright_runtime::animation::{Node, NodeKind};
 
-use super::{is_drawn, next_row, targets};
+use super::{frame_data, is_drawn, next_row, targets};
 use crate::analysis::metrics::{Metric, MetricId, RateFix, Reading};
 use crate::analysis::{Reach, TakeAnalysis};
 use crate::document::{Edit, key};
@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext) {
 
     let metric_ids = listed_metrics(context, analysis);
     let reach = context.request_reach();
-    if metric_ids.is_empty() && reach.is_none() {
+    if metric_ids.is_empty() && reach.is_none() && frame_data::attacks(analysis).is_empty() {
         let hint = "Nothing jumps, bounces or comes to rest in this run. Play a character, or drop a body.";
         return widgets::hint(ui, hint);
     }
@@ -38,6 +38,7 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext) {
     ui.spacing_mut().item_spacing.y = 0.0;
     let area = ScrollArea::vertical().id_salt("readings").auto_shrink(false);
     area.show(ui, |ui| {
+        frame_data::show(ui, context, analysis);
         for group in metric_ids.chunk_by(|one, next| one.subject == next.subject) {
             show_subject(ui, context, analysis, group);
         }
@@ -89,7 +90,8 @@ fn listed_metrics<'a>(context: &PanelContext<'a>, analysis: &'a TakeAnalysis) ->
     let mut metric_ids = Vec::new();
     for reading in analysis.readings.iter().chain(only_in_ghost) {
         let ghost_reading = ghost.and_then(|ghost| ghost.reading(&reading.metric_id));
-        if is_notable(reading) || ghost_reading.is_some_and(is_notable) {
+        let is_in_table = matches!(reading.metric_id.metric, Metric::Attack(_));
+        if !is_in_table && (is_notable(reading) || ghost_reading.is_some_and(is_notable)) {
             metric_ids.push(&reading.metric_id);
         }
     }
@@ -241,6 +243,6 @@ fn rate_fix_row(ui: &mut Ui, context: &mut PanelContext, fix: &RateFix) {
     }
 }
 
-fn round_to_hundredths(value: f32) -> f32 {
+pub(super) fn round_to_hundredths(value: f32) -> f32 {
     (value * 100.0).round() / 100.0
 }

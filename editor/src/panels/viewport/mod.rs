@@ -10,6 +10,7 @@ mod emitter_handles;
 mod figures;
 mod game_view;
 mod gizmo;
+mod hit_handles;
 mod notices;
 mod picking;
 mod projection;
@@ -116,6 +117,7 @@ impl Viewport {
         figures::show(&painter, context);
         reach::show(&painter, context);
         emitter_handles::show(&painter, context);
+        hit_handles::show(&painter, context, self.preview.as_ref());
         self.gizmo.show(&painter, context);
         place_dropped_file(&response, &painter, context);
         if let Some(limb) = ragdoll_handles::show(&painter, context) {

@@ -135,13 +135,13 @@ fn across_view(painter: &ScenePainter, direction: Vec3) -> Vec3 {
 }
 
 /// The unit vector from a limb's axis to the edge of its silhouette.
-fn silhouette_side(painter: &ScenePainter, limb: &Limb) -> Vec3 {
+pub(super) fn silhouette_side(painter: &ScenePainter, limb: &Limb) -> Vec3 {
     let axis = Vec3::from(limb.end) - Vec3::from(limb.start);
     across_view(painter, axis.normalize_or(Vec3::Y))
 }
 
 /// Paints a limb's silhouette: a half circle at each end, joined by two straight sides.
-fn paint_capsule(painter: &ScenePainter, limb: &Limb, color: Color32) {
+pub(super) fn paint_capsule(painter: &ScenePainter, limb: &Limb, color: Color32) {
     let [start, end] = [limb.start, limb.end].map(Vec3::from);
     let side = silhouette_side(painter, limb);
     let towards_end = -across_view(painter, side);

@@ -58,6 +58,7 @@ fn overlay_icon(overlay: Overlay) -> &'static str {
         Overlay::Islands => icons::CIRCLES_THREE,
         Overlay::Skeleton => icons::BONE,
         Overlay::Paths => icons::PATH,
+        Overlay::Hits => icons::SWORD,
         Overlay::Lifetime => icons::HOURGLASS_MEDIUM,
         // `Overlay` is non-exhaustive.
         _ => icons::QUESTION,

@@ -1,7 +1,7 @@
 //! The inputs that fire a character's triggers, each with what became of its trigger.
 
 use feelwright_runtime::animation::Parameter;
-use feelwright_runtime::{Binding, Character, Command, Signal, Take};
+use feelwright_runtime::{Character, Command, Take};
 
 use crate::playback::{EventLog, FiredTrigger, TriggerEnding};
 
@@ -68,7 +68,7 @@ fn triggers_fired_by<'a>(command: &'a Command, character: &'a Character) -> Vec<
         vec![parameter]
     } else if let Some(button) = pressed_button(command) {
         let bindings = character.controller.bindings.iter();
-        let bound = bindings.filter(|binding| button_of(binding) == Some(&button));
+        let bound = bindings.filter(|binding| binding.button_name() == Some(&button));
         bound
             .map(|binding| binding.parameter.as_str())
             .filter(is_trigger)
@@ -83,20 +83,6 @@ pub fn pressed_button(command: &Command) -> Option<String> {
     match command {
         Command::SetButton { button, down: true, .. } => Some(format!("{button:?}")),
         Command::Press(press) if press.down => Some(press.button.clone()),
-        _ => None,
-    }
-}
-
-/// The name of the button that a binding follows.
-fn button_of(binding: &Binding) -> Option<&str> {
-    match binding.signal {
-        Signal::JumpButton => Some("Jump"),
-        Signal::AttackButton => Some("Attack"),
-        Signal::DodgeButton => Some("Dodge"),
-        Signal::AimButton => Some("Aim"),
-        Signal::SpecialButton => Some("Special"),
-        Signal::Button => Some(&binding.button),
-        // The other signals are not buttons.
         _ => None,
     }
 }

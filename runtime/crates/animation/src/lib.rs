@@ -29,14 +29,15 @@ mod rig;
 
 #[doc(hidden)]
 pub use animator::SavedGraph;
-pub use animator::{Animator, Event, Input, Playing, Reason, Verdict};
+pub use animator::{Animator, Event, Input, Playing, Reason, StateChange, Verdict, WindowStep};
 pub use baked_clip::{BakedClip, Gait, RootMotionDelta};
 pub use clip::{Channel, Clip, Compression, Interpolation, Property};
 pub use detail::{Detail, DrawnPose, Level};
 pub use former_names::{Poser, Reel, Travel};
 pub use graph::{
-    BoneMask, Branch, ClipEvent, ClipFile, ClipSettings, Comment, Condition, Fade, Foot, Footfall, Graph, Layer,
-    MoveLimits, Node, NodeKind, Parameter, RootMotion, Sample, Sample2d, Scope, Space, Spread, State, Transition,
+    BoneMask, Branch, ClipEvent, ClipFile, ClipSettings, ClipValue, ClipWindow, Comment, Condition, Fade, Foot,
+    Footfall, Graph, Layer, MoveLimits, Node, NodeKind, Parameter, RootMotion, Sample, Sample2d, Scope, Space, Spread,
+    State, Transition,
 };
 pub use machine::Machine;
 pub use pose::{Matrix, Pose, PoseScratch};

@@ -14,6 +14,7 @@ mod persist;
 mod quat;
 mod rng;
 mod transform;
+mod unhashed;
 mod vector;
 pub mod wide;
 
@@ -25,6 +26,7 @@ pub use persist::{DecodeError, Decoder, Encoder, Link, Persist, PersistInArc, ad
 pub use quat::Quat;
 pub use rng::Rng;
 pub use transform::{Affine, Transform};
+pub use unhashed::Unhashed;
 pub use vector::{Real, Vec3, vec3};
 
 /// Interpolates linearly, from `from` at 0 to `to` at 1.

@@ -17,6 +17,23 @@ pub struct Binding {
     pub button: String,
 }
 
+impl Binding {
+    /// The name of the button that the binding follows, if it follows one.
+    #[doc(hidden)]
+    pub fn button_name(&self) -> Option<&str> {
+        let built_in = [
+            (Signal::JumpButton, "Jump"),
+            (Signal::AttackButton, "Attack"),
+            (Signal::DodgeButton, "Dodge"),
+            (Signal::AimButton, "Aim"),
+            (Signal::SpecialButton, "Special"),
+            (Signal::Button, &self.button),
+        ];
+        let (_, name) = built_in.into_iter().find(|(signal, _)| *signal == self.signal)?;
+        Some(name)
+    }
+}
+
 /// Something that a player or the controller is doing, as a number.
 #[derive(Clone, Copy, Debug, Eq, Param, PartialEq)]
 #[non_exhaustive]

@@ -172,6 +172,17 @@ impl ControllerState {
         self.jump.cancel();
     }
 
+    /// Ends the character's run and its move, for a knock-back. Any upward speed takes it off the ground.
+    pub(in crate::character) fn recoil(&mut self, upward_speed: f32) {
+        self.moves.interrupt();
+        self.motion.velocity = Vec3::Y * self.motion.velocity.y;
+        if upward_speed > 0.0 {
+            self.motion.velocity.y = upward_speed;
+            self.motion.ground = None;
+            self.jump.cancel();
+        }
+    }
+
     /// The velocity that a launch has given the character since its last move, on top of the one that it had.
     pub(in crate::character) fn velocity_gained(&self) -> Vec3 {
         self.motion.velocity - self.motion.achieved_velocity

@@ -72,6 +72,27 @@ impl ControllerStep<'_> {
 }
 
 impl ControllerState {
+    /// Lets a tick pass in which the character is frozen. It keeps its speed for later, and is only carried.
+    pub(in crate::character) fn stand_by(&mut self, mut step: ControllerStep, root: &mut RootTransform) {
+        step.capsule = step.capsule.in_stance(self.moves.stance.is_crouched);
+        step.is_dropping = self.moves.drop.is_under_way();
+        let capsule = step.capsule;
+
+        // A landing or a crush that this finds is found again by the first tick after the freeze.
+        let carried = carry(
+            &mut step,
+            &mut self.motion,
+            self.moves.mode.held_body(),
+            self.crush,
+            root.position,
+        );
+        root.position += capsule.constrain(carried.position - root.position);
+        root.facing += carried.yaw_degrees;
+        self.moves.mode.turn_with_ledge(carried.yaw_degrees);
+        self.moves.glide.advance(step.settings, Vec3::ZERO, 0.0);
+        self.send_body_to(step.physics, root.position + capsule.centre_offset, step.seconds);
+    }
+
     /// Moves `root` through one tick. The capsule's body gets to the same place in the coming physics step.
     pub(in crate::character) fn step(&mut self, mut step: ControllerStep, root: &mut RootTransform) {
         let settings = step.settings;

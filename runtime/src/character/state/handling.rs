@@ -5,6 +5,7 @@ use feelwright_math::Vec3;
 use super::CharacterState;
 use crate::character::asset::CharacterRef;
 use crate::character::context::StepContext;
+use crate::character::hits::Reactions;
 use crate::character::host::{HostMotion, HostState};
 use crate::character::ragdoll::RagdollState;
 use crate::character::root_transform::RootTransform;
@@ -17,6 +18,7 @@ impl CharacterState {
         self.root = TickPair::steady(root);
         self.teleports.increment();
         self.host = HostState::default();
+        *self.reactions = Reactions::default();
 
         // New bodies have no contacts and no velocity, so nothing is left of the old place.
         self.despawn_controller(context.physics);

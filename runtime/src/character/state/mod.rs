@@ -7,21 +7,24 @@
 //! | `limp` | Hands it over to its ragdoll, and gets it up again |
 //! | `handling` | Places it, throws it, and hands it to the game's own physics |
 //! | `respawning` | Keeps its checkpoint, and brings it back there after a fall |
+//! | `hitting`, `reacting` | Places its hit shapes; carries out what rules do to it |
 //! | `holding` | Keeps attached bodies on its bones |
 //! | `pose` | Computes the pose that is drawn |
 //! | `saving` | Writes its plain state for a save game, and takes that up again |
 
 mod bodies;
 mod handling;
+mod hitting;
 mod holding;
 mod limp;
 mod pose;
+mod reacting;
 mod respawning;
 mod saving;
 mod step;
 
 use feelwright_animation::{Animator, Input};
-use feelwright_math::{State, Vec3};
+use feelwright_math::{State, Unhashed, Vec3};
 use feelwright_physics::JointHandle;
 
 use super::asset::CharacterRef;
@@ -29,6 +32,7 @@ use super::attachment::Attachment;
 use super::context::StepContext;
 use super::controller::ControllerState;
 use super::controller::moves::MoveStatus;
+use super::hits::{Looks, Reactions, Swing};
 use super::host::HostState;
 use super::input::{Button, InputState};
 use super::locomotion::Locomotion;
@@ -60,6 +64,9 @@ pub(crate) struct CharacterState {
     /// The horizontal direction that the character faces while it strafes with no target, or zero.
     aim: Sparse<Vec3>,
     respawn: Respawn,
+    swing: Swing,
+    reactions: Sparse<Reactions>,
+    looks: Unhashed<Looks>,
 }
 
 impl CharacterState {
@@ -77,6 +84,9 @@ impl CharacterState {
             host: HostState::default(),
             attachments: SparseList::default(),
             aim: Sparse::default(),
+            swing: Swing::default(),
+            reactions: Sparse::default(),
+            looks: Unhashed::default(),
             respawn: Respawn::starting_at(root),
         };
         state.add_missing_bodies(character, context);
@@ -113,6 +123,10 @@ impl CharacterState {
             || MoveStatus::without_moves(self.locomotion().is_grounded),
             ControllerState::move_status,
         )
+    }
+
+    pub(super) fn looks(&self) -> &Looks {
+        &self.looks
     }
 
     pub fn stick(&self) -> Vec3 {

@@ -34,13 +34,18 @@ impl CharacterState {
     /// Each joint's matrix in the model's space.
     pub fn joints<'p>(&self, character: CharacterRef, blend: f32, scratch: &'p mut PoseScratch) -> &'p mut [Matrix] {
         let joints = self.animator.joints(blend, scratch);
+        self.overlay_ragdoll(character, blend, joints);
+        joints
+    }
+
+    /// Lays the ragdoll over an animated pose, if it has any part in the pose.
+    pub(super) fn overlay_ragdoll(&self, character: CharacterRef, blend: f32, joints: &mut [Matrix]) {
         if self.ragdoll.affects_pose() {
             let model_to_world = self.model_to_world(character.settings, blend);
             let asset = character.asset;
             self.ragdoll
                 .overlay_pose(asset.ragdoll(), asset.skeleton(), model_to_world, blend, joints);
         }
-        joints
     }
 
     /// Where a bone is in the world, or `None` if the model has no such bone. An empty name means the model's origin.

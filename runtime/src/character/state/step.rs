@@ -4,7 +4,7 @@ use feelwright_math::Vec3;
 
 use super::CharacterState;
 use crate::character::asset::CharacterRef;
-use crate::character::context::StepContext;
+use crate::character::context::{FacedTargets, StepContext};
 use crate::character::controller::moves::{ButtonState, MoveButtons};
 use crate::character::controller::{ControllerStep, horizontal};
 use crate::character::input::InputState;
@@ -14,6 +14,11 @@ use crate::character::signals::SignalSources;
 impl CharacterState {
     /// Sends the graph the signals that have changed, and steps it. It touches nothing but this character.
     pub fn animate(&mut self, character: &Character, seconds: f32) {
+        // Signals wait for a freeze to end, so that a press in it is not used up.
+        if self.is_frozen() {
+            return self.animator.hold();
+        }
+
         let is_limp = self.ragdoll.is_limp();
         let sources = SignalSources {
             input: self.input,
@@ -30,13 +35,15 @@ impl CharacterState {
         self.animator.step(if is_limp { 0.0 } else { seconds });
     }
 
-    /// Moves the character, and sets its bodies going for the coming physics step. `target` is where the character or
-    /// the body is that it faces while it strafes.
-    pub fn before_physics(&mut self, character: CharacterRef, target: Option<Vec3>, context: &mut StepContext) {
+    /// Moves the character, and sets its bodies going for the coming physics step.
+    pub fn before_physics(&mut self, character: CharacterRef, targets: FacedTargets, context: &mut StepContext) {
+        if !self.is_frozen() {
+            self.override_root_motion(character.settings, targets.warp, context.seconds);
+        }
         if self.host.is_driving() {
             self.follow_host(character, context);
         } else {
-            self.move_root(character, target, context);
+            self.move_root(character, targets.strafe, context);
         }
         self.move_attachments(character, context);
 
@@ -52,8 +59,10 @@ impl CharacterState {
 
     /// Ends the tick, once the physics step has moved the limbs.
     pub fn after_physics(&mut self, character: CharacterRef, context: &mut StepContext) {
-        self.input.end_tick();
-        self.named_buttons.end_tick();
+        if !self.is_frozen() {
+            self.input.end_tick();
+            self.named_buttons.end_tick();
+        }
 
         // While the ragdoll carries the character, the root trails after the limbs.
         self.ragdoll.read_bodies(context.physics);
@@ -68,8 +77,17 @@ impl CharacterState {
         self.add_missing_bodies(character, context);
     }
 
-    /// The displacement in the world that the graph's last step asks for, and its turn in degrees.
+    /// The displacement in the world that the animation asks for, and its turn in degrees. A knock-back or a warp
+    /// takes the place of the clips' own.
     pub fn root_motion(&self, character: &Character) -> (Vec3, f64) {
+        match self.reactions.motion {
+            Some(motion) => (motion.displacement, motion.turn.into()),
+            None if self.is_frozen() => (Vec3::ZERO, 0.0),
+            None => self.clip_root_motion(character),
+        }
+    }
+
+    pub(super) fn clip_root_motion(&self, character: &Character) -> (Vec3, f64) {
         // Root motion comes in the model's space and units.
         let delta = self.animator.travel();
         let displacement = self.root.current.model_rotation(character).rotate(delta.offset.into()) * character.scale;
@@ -129,7 +147,11 @@ impl CharacterState {
                 seconds: context.seconds,
                 is_dropping: false,
             };
-            controller.step(step, &mut root);
+            if self.reactions.is_frozen() {
+                controller.stand_by(step, &mut root);
+            } else {
+                controller.step(step, &mut root);
+            }
         } else {
             root.position += root_motion;
         }

@@ -31,6 +31,26 @@ impl CharacterSystem<'_> {
         }
     }
 
+    /// Deals the blows that rules have aimed at ragdolls, apart from those that a freeze still holds back.
+    pub fn deal_due_strikes(&mut self) {
+        let members = self.characters.members.iter_mut();
+        let due: Vec<_> = members
+            .filter_map(|entry| Some((entry.handle, entry.item.state.take_due_strike()?)))
+            .collect();
+
+        for (handle, strike) in due {
+            let velocity_change =
+                |limb: Vec3| strike.velocity * (1.0 - (limb - strike.point).length() / strike.radius).max(0.0);
+            if strike.topples {
+                self.knock_down(handle, velocity_change);
+            } else if let Some(Member { asset, state, .. }) = self.characters.get(handle).map(|entry| &entry.item)
+                && state.has_active_limbs()
+            {
+                state.throw_limbs(asset.with_settings(), self.context.physics, velocity_change);
+            }
+        }
+    }
+
     /// Knocks down the characters whose capsules have been struck hard enough in this tick.
     pub fn knock_down_struck_characters(&mut self) {
         // A knockdown adds an event, so the queue cannot stay borrowed.

@@ -6,6 +6,7 @@ mod member;
 mod respawning;
 mod roster;
 mod system;
+mod targets;
 
 use std::collections::HashMap;
 
@@ -101,6 +102,10 @@ impl Characters {
 
     pub fn get(&self, handle: CharacterHandle) -> Option<&CharacterEntry> {
         self.members.get(handle)
+    }
+
+    pub(super) fn get_mut(&mut self, handle: CharacterHandle) -> Option<&mut CharacterEntry> {
+        self.members.get_mut(handle)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &CharacterEntry> {

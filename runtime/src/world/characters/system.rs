@@ -11,7 +11,7 @@ use crate::build::Settings;
 use crate::character::{CharacterHandle, MoveKind, StepContext};
 use crate::world::bodies::BodyRegistry;
 use crate::world::event::Event;
-use crate::world::event_queue::EventQueue;
+use crate::world::event_queue::{EventQueue, GraphOutputCounts};
 use crate::world::pending_events::PendingEvents;
 use crate::world::removed_bodies::RemovedBodies;
 
@@ -30,6 +30,14 @@ pub(in crate::world) struct CharacterSystem<'a> {
 }
 
 impl CharacterSystem<'_> {
+    /// Decides which characters are frozen in the tick that is beginning.
+    pub fn begin_tick(&mut self) {
+        let seconds = self.settings.tick_seconds();
+        for entry in self.characters.members.iter_mut() {
+            entry.item.state.begin_tick(seconds);
+        }
+    }
+
     /// Steps every graph. Each touches only its own character, so they can share the threads.
     pub fn animate(&mut self) {
         profiling::scope!("Animation");
@@ -49,7 +57,7 @@ impl CharacterSystem<'_> {
 
     /// Moves every controller, and aims every active ragdoll.
     pub fn before_physics(&mut self) {
-        self.find_strafe_targets();
+        self.find_targets();
         let members = &mut self.characters.members;
         let controllers = || {
             members
@@ -74,39 +82,9 @@ impl CharacterSystem<'_> {
 
         for (index, entry) in members.iter_mut().enumerate() {
             let Member { asset, state, .. } = &mut entry.item;
-            let target = self.context.scratch.strafe_targets[index];
-            state.before_physics(asset.with_settings(), target, &mut self.context);
+            let targets = self.context.scratch.targets[index];
+            state.before_physics(asset.with_settings(), targets, &mut self.context);
         }
-    }
-
-    /// Finds where each character's strafe target is before anyone moves, so that their order does not matter.
-    fn find_strafe_targets(&mut self) {
-        let position_of = |name: &str| {
-            let of_character = self
-                .characters
-                .named(name)
-                .map(|entry| entry.item.state.root().position);
-            let of_body = || {
-                Some(
-                    self.context
-                        .physics
-                        .body(self.bodies.handle(name)?)?
-                        .pose
-                        .position
-                        .into(),
-                )
-            };
-            of_character.or_else(of_body)
-        };
-        let targets = self.characters.iter().map(|entry| {
-            let strafe = &entry.settings().controller.strafe;
-            let has_target = strafe.enabled && !strafe.target.is_empty();
-            has_target.then(|| position_of(&strafe.target)).flatten()
-        });
-
-        let found = &mut self.context.scratch.strafe_targets;
-        found.clear();
-        found.extend(targets);
     }
 
     /// Ends every character's tick. One that has been limp for long enough gets up.
@@ -129,14 +107,16 @@ impl CharacterSystem<'_> {
         }
     }
 
-    /// Reports each character's clip events, and whether it jumped, landed, made a move or was crushed.
+    /// Reports what each character's graph has passed, and whether it jumped, landed, made a move or was crushed.
     pub fn report_events(&mut self) {
         for entry in self.characters.members.iter() {
             let name = &*entry.name;
             let state = &entry.item.state;
-            for event in state.animator().events() {
-                self.events.push_animation_event(name, &event);
+            if state.is_frozen() {
+                continue;
             }
+            self.events
+                .push_graph_output(name, state.animator(), GraphOutputCounts::default());
 
             // A rising platform can catch a character at the start of a tick, and a buffered jump then follows at once.
             let locomotion = state.locomotion();

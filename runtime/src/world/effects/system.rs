@@ -21,6 +21,8 @@ pub(in crate::world) struct EffectSystem<'a> {
     pub effects: &'a mut Effects,
     pub settings: &'a Settings,
     pub viewer: Option<[f32; 3]>,
+    /// The time that a tick simulates.
+    pub seconds: f32,
     pub mounts: MountResolver<'a>,
 }
 
@@ -148,7 +150,7 @@ impl EffectSystem<'_> {
     /// Simulates every effect for one tick.
     pub fn step(&mut self) {
         profiling::scope!("Particles");
-        let seconds = self.settings.tick_seconds();
+        let seconds = self.seconds;
         self.follow_mounts_and_viewer();
 
         // Move the particles that there are. This needs no budget, so it can be shared between threads.

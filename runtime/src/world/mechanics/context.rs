@@ -24,9 +24,9 @@ impl<'a> MechanicContext<'a> {
         self.world
     }
 
-    /// The length of a tick, in seconds.
+    /// The seconds that this tick simulates. Slow motion shortens them.
     pub fn seconds(&self) -> f32 {
-        self.world.settings().tick_seconds()
+        self.world.step_seconds()
     }
 
     /// Carries out a command at once. It is not recorded, since playing a take runs the mechanic again.

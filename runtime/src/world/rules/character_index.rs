@@ -1,4 +1,4 @@
-//! Finding the characters that are near a push, without measuring the distance to each.
+//! Finding the characters that are near a push or a hitbox, without measuring the distance to each.
 
 use crate::character::CharacterHandle;
 use crate::world::characters::Characters;
@@ -7,7 +7,7 @@ use crate::world::characters::Characters;
 ///
 /// No rule moves a character's root, so the index holds for all the rules of a tick. It is built when first needed.
 #[derive(Debug, Default)]
-pub(super) struct CharacterIndex {
+pub(in crate::world) struct CharacterIndex {
     sorted: Vec<Indexed>,
     is_current: bool,
     found: Vec<Indexed>,

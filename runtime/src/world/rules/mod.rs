@@ -5,12 +5,14 @@
 //! rules again.
 
 mod character_index;
+mod hit_triggers;
 mod push;
+mod reactions;
 mod triggers;
 
 use feelwright_math::{Quat, Vec3};
 
-use self::character_index::CharacterIndex;
+pub(super) use self::character_index::CharacterIndex;
 use self::push::Push;
 use self::triggers::{TriggerMatch, TriggerMatcher};
 use super::World;
@@ -38,11 +40,19 @@ impl World {
         }
 
         // A push adds an event when it knocks a character down, and rules see that too. The loop still ends, since a
-        // character that is down cannot be knocked down again.
+        // character that is down cannot be knocked down again, and a graph reacts to a rule only once in a tick.
         let mut scratch = std::mem::take(&mut self.rule_scratch);
         scratch.characters.invalidate();
         let mut event_index = 0;
-        while event_index < self.events.as_slice().len() {
+        loop {
+            // Ragdolls are struck once the rules so far have said who is frozen.
+            if event_index == self.events.as_slice().len() {
+                self.character_system().deal_due_strikes();
+            }
+            if event_index == self.events.as_slice().len() {
+                break;
+            }
+
             let (matcher, events) = self.trigger_matcher();
             matcher.find_candidates(&events[event_index], &mut scratch.candidates);
 
@@ -95,6 +105,19 @@ impl World {
                 push.throw_bodies(&self.state.bodies, &mut self.physics, &mut self.scratch.bodies);
                 push.knock_down_characters(&mut self.character_system(), characters);
             }
+            RuleAction::Fire(ref fire) => self.fire_trigger(fire, matched),
+            RuleAction::SetParameter(ref set) => self.set_graph_parameter(set, matched),
+            RuleAction::KnockBack(ref knock) => self.knock_back(knock, matched),
+            RuleAction::Strike(ref strike) => self.strike(strike, matched),
+            RuleAction::Freeze(ref freeze) => self.freeze(freeze, matched),
+            RuleAction::Flash(ref flash) => self.flash(flash, matched),
+            RuleAction::Squash(ref squash) => self.squash(squash, matched),
+            RuleAction::SlowTime(ref slow) => {
+                let tick_seconds = self.settings.tick_seconds();
+                self.state
+                    .slow_time
+                    .start(slow.scale, slow.duration * strength, tick_seconds);
+            }
             RuleAction::HitStop { duration } => {
                 self.state
                     .hit_stop
@@ -110,7 +133,8 @@ impl World {
             RuleAction::DirectedShake(ref shake) => {
                 let character = matched.character.and_then(|handle| self.state.characters.get(handle));
                 let facing = character.map(|entry| entry.item.state.root().forward());
-                let direction = matched.normal.or(facing).unwrap_or(Vec3::Y);
+                let blow = matched.blow.map(|blow| blow.direction);
+                let direction = blow.or(matched.normal).or(facing).unwrap_or(Vec3::Y);
                 self.camera_system()
                     .shake(&ShakeRequest::of_rule(shake, direction, strength));
             }

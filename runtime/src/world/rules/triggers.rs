@@ -7,7 +7,7 @@ use feelwright_physics::{self as physics, BodyHandle, BodyKind, ContactEvent};
 use crate::build::Settings;
 use crate::character::CharacterHandle;
 use crate::scene::RuleTrigger;
-use crate::world::event::{AnimationEvent, CharacterEvent, Event, MoveEvent};
+use crate::world::event::{AnimationEvent, CharacterEvent, Event, FootfallEvent, MoveEvent, StateEvent};
 use crate::world::removed_bodies::RemovedBodies;
 use crate::world::state::WorldState;
 
@@ -23,6 +23,16 @@ pub(super) struct TriggerMatch {
     pub body: Option<BodyHandle>,
     /// The character whose event it is, for any other trigger.
     pub character: Option<CharacterHandle>,
+    /// What a hit adds. Its attacker is the event's character, and a victim that is a body is the event's body.
+    pub blow: Option<Blow>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Blow {
+    /// The character that was hit, if one was.
+    pub victim: Option<CharacterHandle>,
+    /// The way that the hitbox was moving, as a unit vector.
+    pub direction: Vec3,
 }
 
 /// The parts of a world that triggers read.
@@ -54,6 +64,10 @@ impl TriggerMatcher<'_> {
                 }
             }
             Event::Clip(AnimationEvent { character, .. })
+            | Event::WindowOpened(AnimationEvent { character, .. })
+            | Event::WindowClosed(AnimationEvent { character, .. })
+            | Event::Footfall(FootfallEvent { character, .. })
+            | Event::StateChanged(StateEvent { character, .. })
             | Event::Jump(CharacterEvent { character, .. })
             | Event::Land(CharacterEvent { character, .. })
             | Event::Knocked(CharacterEvent { character, .. })
@@ -62,6 +76,15 @@ impl TriggerMatcher<'_> {
                 add(character);
                 if let Some(entry) = self.state.characters.named(character) {
                     add(&entry.item.like);
+                }
+            }
+            Event::Hit(hit) => {
+                add("");
+                for name in [&hit.character, &hit.victim] {
+                    add(name);
+                    if let Some(entry) = self.state.characters.named(name) {
+                        add(&entry.item.like);
+                    }
                 }
             }
             Event::Raised(raised) => add(&raised.name),
@@ -144,6 +167,12 @@ impl TriggerMatcher<'_> {
                 }
                 self.at_character(character, &event.character, bones, 1.0)
             }
+            RuleTrigger::Window(trigger) => self.match_window(trigger, event),
+            RuleTrigger::State(trigger) => self.match_state(trigger, event),
+            RuleTrigger::Footfall(trigger) => self.match_footfall(trigger, event),
+
+            // This happens between a character and its victim.
+            RuleTrigger::Hit(trigger) => self.match_hit(trigger, event),
 
             // This happens where the game says. Its character may have been removed since, as at a death.
             RuleTrigger::Raised { event: name, character } => {
@@ -156,6 +185,7 @@ impl TriggerMatcher<'_> {
                     strength: raised.strength,
                     body: None,
                     character: source.map(|source| source.handle),
+                    blow: None,
                 })
             }
         }
@@ -194,7 +224,13 @@ impl TriggerMatcher<'_> {
 
     /// Matches a character's event if that character is the watched one or a copy of it. The match is at the lowest
     /// of some bones, or at the character's origin if there are none.
-    fn at_character(&mut self, watched: &str, actual: &str, bones: &[String], strength: f32) -> Option<TriggerMatch> {
+    pub(super) fn at_character(
+        &mut self,
+        watched: &str,
+        actual: &str,
+        bones: &[String],
+        strength: f32,
+    ) -> Option<TriggerMatch> {
         let entry = self.state.characters.named(actual)?;
         if !entry.answers_to(watched) {
             return None;
@@ -213,6 +249,7 @@ impl TriggerMatcher<'_> {
             strength,
             body: None,
             character: Some(entry.handle),
+            blow: None,
         })
     }
 }
@@ -237,5 +274,6 @@ fn at_contact(contact: &ContactEvent, side: Side, strength: f32) -> TriggerMatch
         strength,
         body: Some(body),
         character: None,
+        blow: None,
     }
 }

@@ -1,5 +1,7 @@
 //! The rows of a list or a map inside a form.
 
+use std::collections::BTreeSet;
+
 use eframe::egui::{Sense, Ui};
 use egui_phosphor::regular as icons;
 use feelwright_params::{Kind, Param, Record, Value};
@@ -68,7 +70,7 @@ impl Form<'_, '_> {
         added
     }
 
-    /// Offers every condition that the graph's parameters allow. Returns the one that was picked.
+    /// Offers every condition that the graph's parameters and windows allow. Returns the one that was picked.
     fn show_condition_menu(&self, ui: &mut Ui, field: &FormField) -> Option<Value> {
         let character_name = ItemKind::Character.name_in(&field.path)?;
         let graph = &self.context.project.scene().characters.get(character_name)?.graph;
@@ -76,12 +78,19 @@ impl Form<'_, '_> {
             ui.label(theme::faint("Add a parameter to the graph first"));
         }
 
+        let of_parameters = graph
+            .parameters
+            .iter()
+            .flat_map(|(name, parameter)| conditions_on(name, parameter));
+        let windows = BTreeSet::from_iter(graph.window_names());
+        let of_windows = windows.into_iter().map(|name| Condition::InWindow {
+            window: name.to_owned(),
+        });
+
         let mut picked = None;
-        for (name, parameter) in graph.parameters.iter() {
-            for condition in conditions_on(name, parameter) {
-                if ui.button(condition.to_string()).clicked() {
-                    picked = Some(condition.to_value());
-                }
+        for condition in of_parameters.chain(of_windows) {
+            if ui.button(condition.to_string()).clicked() {
+                picked = Some(condition.to_value());
             }
         }
 

@@ -29,8 +29,8 @@ pub fn options<'a>(project: &'a Project, path: &ParamPath, collection: Collectio
             let unlisted = built_in.into_iter().filter(|name| scene.buttons.get(name).is_none());
             with_none(scene.buttons.names().chain(unlisted))
         }
-        // A raised event may be anyone's, and a mechanic may have no character.
-        Collection::Characters if is_raised_trigger(project, path) || ItemKind::at(&scope) == ItemKind::Mechanic => {
+        // A hit or a raised event may be anyone's, and a mechanic may have no character.
+        Collection::Characters if is_anyones_trigger(project, path) || ItemKind::at(&scope) == ItemKind::Mechanic => {
             with_none(scene.characters.names())
         }
         Collection::Characters => scene.characters.names().collect(),
@@ -48,6 +48,22 @@ pub fn options<'a>(project: &'a Project, path: &ParamPath, collection: Collectio
         // Parts of a character.
         Collection::Clips => with_none(project.clips(character)),
         Collection::Events => event_names(graph?),
+        Collection::Windows => with_none(sorted(graph?.window_names())),
+        Collection::AllStates => sorted(graph?.state_names()),
+        Collection::Hitboxes => {
+            let attackers = scene
+                .characters
+                .iter()
+                .filter(|(name, _)| character.is_empty() || *name == character);
+            with_none(sorted(attackers.flat_map(|(_, attacker)| attacker.hitboxes.names())))
+        }
+        // Which character a rule's action is for is known only when it runs.
+        Collection::Parameters if ItemKind::at(&scope) == ItemKind::Rule => sorted(
+            scene
+                .characters
+                .values()
+                .flat_map(|character| character.graph.parameters.names()),
+        ),
         Collection::Parameters => with_none(graph?.parameters.names()),
         Collection::Masks => with_none(graph?.masks.names()),
         Collection::Bones => {
@@ -91,9 +107,9 @@ pub fn live_options<'a>(context: &PanelContext<'a>, declaration: &Field, charact
     }
 }
 
-fn is_raised_trigger(project: &Project, field: &ParamPath) -> bool {
+fn is_anyones_trigger(project: &Project, field: &ParamPath) -> bool {
     let trigger = project.value(&field.parent()).and_then(RuleTrigger::from_value);
-    matches!(trigger, Some(RuleTrigger::Raised { .. }))
+    matches!(trigger, Some(RuleTrigger::Raised { .. } | RuleTrigger::Hit(_)))
 }
 
 /// The character whose bones, clips and parameters a field refers to.
@@ -120,8 +136,12 @@ fn scope_of(path: &ParamPath) -> ParamPath {
 /// The names of the events in all of a graph's clips, sorted and without repeats.
 fn event_names(graph: &Graph) -> Vec<&str> {
     let events = graph.clips.values().flat_map(|clip| &clip.events);
-    let names: BTreeSet<_> = events.map(|event| event.name.as_str()).collect();
-    names.into_iter().collect()
+    sorted(events.map(|event| event.name.as_str()))
+}
+
+/// Some names, sorted and without repeats.
+fn sorted<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    BTreeSet::from_iter(names).into_iter().collect()
 }
 
 fn text_at<'a>(project: &'a Project, path: &ParamPath) -> Option<&'a str> {

@@ -207,7 +207,8 @@ impl<'a> Contents<'a> {
         }
     }
 
-    /// The fields of a record that are lists or items. A graph's comments are left to its canvas.
+    /// The fields of a record that are lists or items. A graph's comments are left to its canvas, and most
+    /// characters never fight, so their lists for that are left to the inspector until they hold something.
     fn of_record(path: &ParamPath, value: &'a Value) -> Self {
         let Value::Record(fields) = value else {
             return Self::default();
@@ -218,7 +219,12 @@ impl<'a> Contents<'a> {
             let field_path = path.child(key);
             let is_list = matches!(field, Value::Named(_));
             let is_item = ItemKind::at(&field_path) != ItemKind::Field;
-            if (is_list || is_item) && *key != ItemKind::Comment.key() {
+            let is_for_hits = matches!(
+                ItemKind::listed_in(&field_path),
+                ItemKind::Hitbox | ItemKind::Hurtbox | ItemKind::Warp
+            );
+            let is_unused = is_for_hits && field.names().is_empty();
+            if (is_list || is_item) && !is_unused && *key != ItemKind::Comment.key() {
                 children.push((field_path, field));
             }
         }

@@ -99,6 +99,7 @@ impl ActiveState {
         influence: Influence,
         output: &mut StepOutput,
     ) {
+        let mut has_markers = false;
         for (node, player) in tree.players() {
             let playhead = &mut self.playheads[node.index()];
             let clip = context.compiled.clip(player.clip);
@@ -117,6 +118,7 @@ impl ActiveState {
             };
             let played = playhead.cycles..cycles;
             playhead.cycles = cycles;
+            has_markers |= clip.has_markers();
 
             // Of the synced clips only the leader gives events, or a blend of two gaits would give two for each step.
             let gives_events = !player.synced || self.sync_group.is_leader(node);
@@ -136,6 +138,10 @@ impl ActiveState {
                     .root_motion
                     .add_weighted(delta, influence.weight * playhead.primary_weight);
             }
+        }
+
+        if has_markers && context.seconds > 0.0 {
+            self.pass_markers(context.compiled, influence, output);
         }
     }
 

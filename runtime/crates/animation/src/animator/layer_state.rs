@@ -68,6 +68,7 @@ impl LayerState {
             compiled: context.compiled,
             parameters: context.parameters,
             skipped_joints: &[],
+            rewind: 0.0,
         };
         let mut scratch = PoseScratch::default();
         let below = evaluate_layers(layers_below, pose_context, &mut scratch);
@@ -76,6 +77,7 @@ impl LayerState {
         let silent = Influence {
             weight: 0.0,
             gives_root_motion: false,
+            is_current: false,
         };
         let mut look_ahead = |now: &Self| {
             let mut later = now.clone();
@@ -97,6 +99,7 @@ impl LayerState {
     pub fn advance(&mut self, context: StepContext, influence: Influence, output: &mut StepOutput) {
         let mut remaining_weight = influence.weight;
         let mut first_visible = 0;
+        let state_count = self.stack.len();
 
         // From the newest state down, each takes its share of the weight that those above it have left.
         for (index, state) in self.stack.iter_mut().enumerate().rev() {
@@ -108,7 +111,16 @@ impl LayerState {
             // leaves.
             let share = 0.5 * (weight_before + weight_after);
             let weight = remaining_weight * share;
-            state.advance(context, Influence { weight, ..influence }, output);
+            let is_current = influence.is_current && index + 1 == state_count;
+            state.advance(
+                context,
+                Influence {
+                    weight,
+                    is_current,
+                    ..influence
+                },
+                output,
+            );
             remaining_weight *= 1.0 - share;
 
             // A state at full weight hides all that are older.

@@ -8,19 +8,22 @@ mod inertialization;
 mod inspect;
 mod layer_state;
 mod live_edit;
+mod markers;
 mod saving;
 mod sync_group;
 mod transitions;
 
-use feelwright_math::{Digest, Shared, State};
+use feelwright_math::{Digest, Shared, State, Unhashed};
 pub use inspect::Playing;
+pub use markers::{StateChange, WindowStep};
 pub use saving::SavedGraph;
 pub use transitions::{Reason, Verdict};
 
 use self::layer_state::LayerState;
+use self::markers::{PassedWindow, TakenTransition};
 use crate::blend_tree::PoseContext;
-use crate::machine::{ClipId, CompiledGraph, ParameterType, find_parameter};
-use crate::{Graph, Level, Machine, Matrix, Parameter, Pose, PoseScratch, Rig, RootMotionDelta};
+use crate::machine::{ClipId, CompiledGraph, CompiledTransition, ParameterType, find_parameter};
+use crate::{ClipValue, Foot, Graph, Level, Machine, Matrix, Parameter, Pose, PoseScratch, Rig, RootMotionDelta};
 
 /// The index of the base layer, which is the graph's own state machine.
 const BASE_LAYER: usize = 0;
@@ -52,6 +55,8 @@ pub struct Event<'a> {
     pub clip: &'a str,
     /// That clip's share of its layer, by which a game can quieten the events of a clip that is fading.
     pub weight: f32,
+    /// The event's numbers for the game.
+    pub values: &'a [ClipValue],
 }
 
 /// Plays a [`Machine`] for one character. A clone of it is a snapshot.
@@ -79,6 +84,22 @@ struct Playback {
 struct StepOutput {
     events: Vec<PassedEvent>,
     root_motion: RootMotionDelta,
+    windows: Unhashed<Vec<PassedWindow>>,
+    footfalls: Unhashed<Vec<Foot>>,
+    transitions: Unhashed<Vec<TakenTransition>>,
+    /// Whether a trigger has been acted on since the step, without waiting for the next.
+    has_reacted: Unhashed<bool>,
+}
+
+impl StepOutput {
+    fn clear(&mut self) {
+        self.events.clear();
+        self.root_motion = RootMotionDelta::default();
+        self.windows.clear();
+        self.footfalls.clear();
+        self.transitions.clear();
+        *self.has_reacted = false;
+    }
 }
 
 /// An [`Event`] with indices in place of its names.
@@ -105,6 +126,8 @@ struct Influence {
     weight: f32,
     /// Only the base layer moves the character.
     gives_root_motion: bool,
+    /// Only the current state of a layer that shows has windows.
+    is_current: bool,
 }
 
 impl Animator {
@@ -168,15 +191,13 @@ impl Animator {
     /// Takes at most one transition in each layer, then plays on for some seconds.
     pub fn step(&mut self, seconds: f32) {
         // Keep the playback that this step starts from, and forget what the last step gave.
-        self.previous.clone_from(&self.current);
+        self.hold();
         self.step_seconds = seconds;
-        self.output.events.clear();
-        self.output.root_motion = RootMotionDelta::default();
 
         // Layers go from the base up, so a trigger that one layer consumes is gone for those above it.
         for index in 0..self.compiled.layers.len() {
-            self.take_transition(index, seconds);
-            self.advance_layer(index, seconds);
+            self.take_transition(index, seconds, |_| true);
+            self.advance_layer(index, seconds, index == BASE_LAYER);
         }
 
         // A trigger that no transition used has that much less time left to wait.
@@ -188,21 +209,62 @@ impl Animator {
         }
     }
 
-    /// Fires the first of a layer's transitions that is ready, if there is one.
-    fn take_transition(&mut self, layer_index: usize, seconds: f32) {
+    /// Lets a tick pass in which nothing plays, no transition fires, and no trigger's buffer runs down.
+    pub fn hold(&mut self) {
+        self.previous.clone_from(&self.current);
+        self.step_seconds = 0.0;
+        self.output.clear();
+    }
+
+    /// Takes at once the transitions that wait for a trigger which has just been fired, and plays their layers on by
+    /// `lead` seconds. What that passes is added to the last step's. It acts only once between two steps, so that
+    /// reactions cannot set each other off without end.
+    #[doc(hidden)]
+    pub fn react(&mut self, trigger: &str, lead: f32, tick_seconds: f32) {
+        if *self.output.has_reacted {
+            return;
+        }
+        for index in 0..self.compiled.layers.len() {
+            if self.take_transition(index, tick_seconds, |transition| transition.waits_for(trigger)) {
+                self.advance_layer(index, lead, false);
+                *self.output.has_reacted = true;
+            }
+        }
+    }
+
+    /// Fires the first of a layer's transitions that is ready, if there is one and it is wanted. Returns whether it did.
+    fn take_transition(
+        &mut self,
+        layer_index: usize,
+        seconds: f32,
+        is_wanted: impl Fn(&CompiledTransition) -> bool,
+    ) -> bool {
         let compiled = &*self.compiled;
         let Playback { parameters, layers } = &mut self.current;
         let layer = &mut layers[layer_index];
 
         // Triggers are consumed before the target is entered, so nothing later in the step sees them.
-        let Some(transition) = layer.first_ready_transition(StepContext {
+        let ready = layer.first_ready_transition(StepContext {
             compiled,
             parameters,
             seconds,
-        }) else {
-            return;
+        });
+        let Some((transition, source)) = ready
+            .filter(|id| is_wanted(compiled.transition(*id)))
+            .zip(layer.current())
+        else {
+            return false;
         };
         compiled.transition(transition).consume_triggers(parameters);
+
+        if compiled.layers[layer_index].weight(parameters) > 0.0 {
+            source.close_windows(compiled, &mut self.output);
+        }
+        self.output.transitions.push(TakenTransition {
+            layer: layer_index as u32,
+            from: source.leaf,
+            to: compiled.transition(transition).target,
+        });
 
         // This layer has not advanced yet, so the layers below it are also taken as they were at the start of the step.
         let layers_below = &self.previous.layers[..layer_index];
@@ -212,17 +274,20 @@ impl Animator {
             seconds,
         };
         layer.enter(transition, &compiled.layers[layer_index], layers_below, context);
+        true
     }
 
-    fn advance_layer(&mut self, layer_index: usize, seconds: f32) {
+    fn advance_layer(&mut self, layer_index: usize, seconds: f32, gives_root_motion: bool) {
         let context = StepContext {
             compiled: &self.compiled,
             parameters: &self.current.parameters,
             seconds,
         };
+        let weight = self.compiled.layers[layer_index].weight(context.parameters);
         let influence = Influence {
-            weight: self.compiled.layers[layer_index].weight(context.parameters),
-            gives_root_motion: layer_index == BASE_LAYER,
+            weight,
+            gives_root_motion,
+            is_current: weight > 0.0,
         };
         self.current.layers[layer_index].advance(context, influence, &mut self.output);
     }
@@ -235,6 +300,7 @@ impl Animator {
                 name: clip.event_name(passed.event),
                 clip: clip.name(),
                 weight: passed.weight,
+                values: clip.event_values(passed.event),
             }
         })
     }
@@ -251,6 +317,23 @@ impl Animator {
         scratch.finish(pose, self.compiled.skeleton())
     }
 
+    /// Each joint's matrix in model space, at a time from 0 at the start of the last step to 1 at its end.
+    ///
+    /// [`Self::joints`] blends the poses at the two ticks, which cuts the corners of a fast swing. This samples the
+    /// clips at the time itself, with the weights that the step ended with.
+    pub fn joints_within_step<'p>(&self, share: f32, scratch: &'p mut PoseScratch) -> &'p mut [Matrix] {
+        let compiled = &*self.compiled;
+        let context = PoseContext {
+            compiled,
+            parameters: &self.current.parameters,
+            skipped_joints: &[],
+            rewind: if self.step_seconds > 0.0 { 1.0 - share } else { 0.0 },
+        };
+        let pose = layer_state::evaluate_layers(&self.current.layers, context, scratch);
+        let pose = pose.unwrap_or_else(|| scratch.rest(compiled.skeleton()));
+        scratch.finish(pose, compiled.skeleton())
+    }
+
     /// The local pose, interpolated between the last two ticks, with the joints that a level of detail keeps.
     pub(crate) fn pose(&self, blend: f32, level: Level, scratch: &mut PoseScratch) -> Pose {
         let compiled = &*self.compiled;
@@ -262,6 +345,7 @@ impl Animator {
                 compiled,
                 parameters: &playback.parameters,
                 skipped_joints,
+                rewind: 0.0,
             };
             let pose = layer_state::evaluate_layers(&playback.layers, context, scratch);
             pose.unwrap_or_else(|| scratch.rest(compiled.skeleton()))

@@ -23,6 +23,8 @@ pub enum Reason<'a> {
     Fired,
     /// A condition does not hold. This is the first such condition, with its parameter's value.
     Unmet(&'a Condition, f32),
+    /// The window with this name is closed. It opens in this many ticks at the present pace, if it is to open.
+    WindowClosed(&'a str, Option<u32>),
     /// The exit time is this many ticks away at the present pace, or `None` if the state stands still.
     Early(Option<u32>),
     /// The transition with this name fired instead.
@@ -67,8 +69,14 @@ impl LayerState {
     ) -> Option<Reason<'a>> {
         // The order of these tests decides which reason a designer is shown. The conditions come first.
         for (condition, parameter) in transition.conditions() {
-            let value = context.parameters[parameter.index()];
-            if is_unmet(condition, value) {
+            if let Condition::InWindow { window } = condition
+                && !state.is_in_window(context.compiled, window)
+            {
+                return Some(Reason::WindowClosed(window, ticks_until_window(state, window, context)));
+            }
+            if let Some(value) = parameter.map(|parameter| context.parameters[parameter.index()])
+                && is_unmet(condition, value)
+            {
                 return Some(Reason::Unmet(condition, value));
             }
         }
@@ -100,7 +108,20 @@ fn is_unmet(condition: &Condition, value: f32) -> bool {
         Condition::Below { value: threshold, .. } => value >= *threshold,
         Condition::On { .. } | Condition::Fired { .. } => value <= 0.0,
         Condition::Off { .. } => value > 0.0,
+        Condition::InWindow { .. } => false,
     }
+}
+
+/// How many ticks a state needs at its present pace to open a window, or `None` if it never will.
+fn ticks_until_window(state: &ActiveState, name: &str, context: StepContext) -> Option<u32> {
+    let waits = state
+        .windows_named(context.compiled, name)
+        .filter_map(|(window, player, playhead)| {
+            let cycles_per_tick = playhead.cycles - *playhead.cycles_before;
+            let cycles = window.cycles_until_open(playhead.cycles, player.looped)?;
+            (cycles_per_tick > 0.0).then(|| (cycles / cycles_per_tick).ceil() as u32)
+        });
+    waits.min()
 }
 
 /// How many ticks a state needs for so many more cycles at its present pace, or `None` if it stands still.
@@ -181,6 +202,9 @@ impl fmt::Display for Reason<'_> {
         match *self {
             Self::Fired => formatter.write_str("fired"),
             Self::Unmet(condition, value) => formatter.write_str(&describe_unmet(condition, value)),
+            Self::WindowClosed(window, Some(1)) => write!(formatter, "the window {window} opens in 1 tick"),
+            Self::WindowClosed(window, Some(ticks)) => write!(formatter, "the window {window} opens in {ticks} ticks"),
+            Self::WindowClosed(window, None) => write!(formatter, "the window {window} is closed"),
             Self::Early(Some(1)) => formatter.write_str("1 tick until exit time"),
             Self::Early(Some(ticks)) => write!(formatter, "{ticks} ticks until exit time"),
             Self::Early(None) => formatter.write_str("its exit time never comes, since the state stands still"),
@@ -208,6 +232,7 @@ fn describe_unmet(condition: &Condition, value: f32) -> String {
         Condition::On { parameter } => format!("{parameter} is off, and needs to be on"),
         Condition::Off { parameter } => format!("{parameter} is on, and needs to be off"),
         Condition::Fired { parameter } => format!("{parameter} has not been fired"),
+        Condition::InWindow { window } => format!("the window {window} is closed"),
     }
 }
 

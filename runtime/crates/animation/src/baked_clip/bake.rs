@@ -3,8 +3,8 @@
 use feelwright_params::{Finding, ParamPath, Span, unknown_name};
 
 use super::root_motion::RootMotionExtractor;
-use super::{AdditiveReference, BakedClip, BakedEvent};
-use crate::{Clip, ClipEvent, ClipSettings, Foot, Footfall, Graph, Rig};
+use super::{AdditiveReference, BakedClip, BakedEvent, BakedWindow};
+use crate::{Clip, ClipEvent, ClipSettings, ClipWindow, Foot, Footfall, Graph, Rig};
 
 /// A graph that is checked without a model has clips with no keys. They count as this many seconds long, which is the
 /// largest time that a setting may have, so that any time will do.
@@ -75,6 +75,15 @@ impl BakedClip {
         }
         let events = bake_events(&settings.events, trim);
 
+        // The same goes for a window.
+        let mut windows = Vec::new();
+        for (window_name, window) in settings.windows.iter() {
+            let path = ParamPath::new(["clips", name, "windows", window_name]);
+            check_window(window, name, duration)
+                .map_err(|message| Finding::new(path, format!("the window `{window_name}` {message}")))?;
+            windows.extend(bake_window(window_name, window, trim));
+        }
+
         // Prepare what syncing, root motion and additive blending need.
         let footfalls = bake_footfalls(&settings.feet, trim).map_err(|message| error_at("feet", message))?;
         let root_motion = RootMotionExtractor::new(&settings.root_motion, &clip, trim.start, rig.skeleton())
@@ -90,6 +99,7 @@ impl BakedClip {
             end: trim.end,
             looped: settings.looped,
             events,
+            windows,
             footfalls,
             root_motion,
         })
@@ -146,11 +156,35 @@ fn bake_events(authored: &[ClipEvent], trim: Trim) -> Vec<BakedEvent> {
             events.push(BakedEvent {
                 fraction,
                 name: event.name.clone(),
+                values: event.values.clone(),
             });
         }
     }
     events.sort_by(|one, other| one.fraction.total_cmp(&other.fraction));
     events
+}
+
+/// The error is the end of a sentence about the window.
+fn check_window(window: &ClipWindow, clip: &str, duration: f32) -> Result<(), String> {
+    let ClipWindow { start, end, .. } = window;
+    if end <= start {
+        Err(format!("ends at {end} s, which is not after its start at {start} s"))
+    } else if *start >= duration {
+        Err(format!("starts at {start} s, but `{clip}` lasts {duration} s"))
+    } else {
+        Ok(())
+    }
+}
+
+/// `None` for a window that the trim leaves nothing of.
+fn bake_window(name: &str, window: &ClipWindow, trim: Trim) -> Option<BakedWindow> {
+    let start = trim.fraction_at(window.start.max(trim.start))?;
+    let end = trim.fraction_at(window.end.min(trim.end))?;
+    (start < end).then(|| BakedWindow {
+        name: name.to_owned(),
+        fractions: start..end,
+        values: window.values.clone(),
+    })
 }
 
 /// The cycles at which the feet land, starting with a left foot.

@@ -6,6 +6,7 @@
 mod bake;
 mod gait;
 mod root_motion;
+mod windows;
 
 use std::ops::Range;
 
@@ -13,7 +14,8 @@ pub use gait::Gait;
 pub use root_motion::RootMotionDelta;
 
 use self::root_motion::RootMotionExtractor;
-use crate::{Clip, Pose, Skeleton};
+pub(crate) use self::windows::BakedWindow;
+use crate::{Clip, ClipValue, Pose, Skeleton};
 
 /// A step delivers the events and the root motion of at most this many loops, which bounds the cost of a very long step
 /// or a very short clip.
@@ -32,6 +34,7 @@ pub struct BakedClip {
     looped: bool,
     /// The events inside the trim, in order.
     events: Vec<BakedEvent>,
+    windows: Vec<BakedWindow>,
     /// The cycles at which the feet land, by turns from the first left footfall. The last may be above 1.
     footfalls: Vec<f64>,
     root_motion: Option<RootMotionExtractor>,
@@ -49,6 +52,7 @@ struct BakedEvent {
     /// How far through the cycle the event is, from 0 to 1.
     fraction: f64,
     name: String,
+    values: Vec<ClipValue>,
 }
 
 impl BakedClip {
@@ -144,6 +148,10 @@ impl BakedClip {
 
     pub(crate) fn event_name(&self, event: u32) -> &str {
         &self.events[event as usize].name
+    }
+
+    pub(crate) fn event_values(&self, event: u32) -> &[ClipValue] {
+        &self.events[event as usize].values
     }
 
     /// How many events have been passed, over all loops, once the clip has played so many cycles.

@@ -13,6 +13,8 @@ pub(crate) struct PoseContext<'a> {
     pub parameters: &'a [f32],
     /// For each joint, whether to leave it at rest. It is empty at full detail.
     pub skipped_joints: &'a [bool],
+    /// The share of the last step by which the playheads are set back.
+    pub rewind: f32,
 }
 
 /// Which frame of each clip a pose is made from.
@@ -107,7 +109,8 @@ fn evaluate_clip(
 
     match time {
         SampleTime::Playheads(playheads) => {
-            let cycles = playheads[node.index()].cycles;
+            let playhead = &playheads[node.index()];
+            let cycles = playhead.cycles - (playhead.cycles - *playhead.cycles_before) * f64::from(context.rewind);
             let fraction = if player.looped { cycles.fract() } else { cycles.min(1.0) };
             clip.sample(clip.time_at(fraction), &mut pose, context.skipped_joints);
         }

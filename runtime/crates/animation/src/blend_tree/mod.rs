@@ -9,7 +9,7 @@ mod evaluate;
 mod weights;
 
 pub(crate) use evaluate::{PoseContext, SampleTime};
-use feelwright_math::Digest;
+use feelwright_math::{Digest, Unhashed};
 
 use self::blend_space::BlendSpace;
 use crate::Space;
@@ -83,6 +83,8 @@ pub(crate) struct Playhead {
     /// The part of `weight` that arrives by primary paths, which go through no addition or overlay. Only this part
     /// sets the state's pace and gives root motion.
     pub primary_weight: f32,
+    /// What `cycles` was at the start of the last step.
+    pub cycles_before: Unhashed<f64>,
 }
 
 impl BlendTree {

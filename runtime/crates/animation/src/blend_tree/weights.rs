@@ -1,5 +1,7 @@
 //! Propagates weights and play rates from a blend tree's output down to its clips.
 
+use feelwright_math::Unhashed;
+
 use super::{BlendTree, CompiledNode, Playhead};
 use crate::machine::NodeId;
 
@@ -29,6 +31,7 @@ impl BlendTree {
         for playhead in playheads.iter_mut() {
             *playhead = Playhead {
                 cycles: playhead.cycles,
+                cycles_before: Unhashed(playhead.cycles),
                 ..Playhead::default()
             };
         }

@@ -1,5 +1,6 @@
 //! A graph's settings for its clips. Times are in seconds of the untrimmed clip.
 
+use feelwright_math::Persist;
 use feelwright_params::{FileRef, Named, Param, Span};
 
 /// How a clip is trimmed and looped, with its events, foot markers and root motion.
@@ -27,7 +28,11 @@ pub struct ClipSettings {
     pub root_motion: RootMotion,
     /// Named moments, such as a footstep or a hit, that are reported to the game as the clip passes them.
     pub events: Vec<ClipEvent>,
-    /// Markers for when each foot lands. Synced clips that have them put the same foot down together.
+    /// Named stretches of the clip, such as when a sword cuts or when an attack can be cancelled. Hitboxes, transitions
+    /// and rules refer to them by name.
+    pub windows: Named<ClipWindow>,
+    /// Markers for when each foot lands. Synced clips that have them put the same foot down together, and rules can
+    /// start from them.
     pub feet: Vec<Footfall>,
 }
 
@@ -58,6 +63,33 @@ pub struct ClipEvent {
     /// When the event happens, from the start of the untrimmed clip.
     #[param(unit = "s", range = 0.0..=1e6)]
     pub time: f32,
+    /// Numbers that the game receives with the event.
+    pub values: Vec<ClipValue>,
+}
+
+/// A stretch of a clip. It is open while a state that plays the clip is its layer's current one.
+#[derive(Clone, Debug, Param, PartialEq)]
+#[non_exhaustive]
+pub struct ClipWindow {
+    /// When the window opens, from the start of the untrimmed clip.
+    #[param(unit = "s", range = 0.0..=1e6)]
+    pub start: f32,
+    /// When the window closes, from the start of the untrimmed clip.
+    #[param(default = 0.1, unit = "s", range = 0.0..=1e6)]
+    pub end: f32,
+    /// Numbers that the game receives when the window opens and closes, and with each of its hits.
+    pub values: Vec<ClipValue>,
+}
+
+/// A number for the game, such as the damage of a blow.
+#[derive(Clone, Debug, Param, PartialEq, Persist)]
+#[non_exhaustive]
+pub struct ClipValue {
+    /// The name by which the game finds the number.
+    #[param(default = "value".to_owned())]
+    pub name: String,
+    /// The number that the game receives.
+    pub value: f32,
 }
 
 /// The moment at which a foot lands.
@@ -72,7 +104,7 @@ pub struct Footfall {
 }
 
 /// The left or the right foot.
-#[derive(Clone, Copy, Debug, Eq, Param, PartialEq)]
+#[derive(Clone, Copy, Debug, Eq, Param, PartialEq, Persist)]
 #[non_exhaustive]
 pub enum Foot {
     /// The left foot, which is on the model's +X side.

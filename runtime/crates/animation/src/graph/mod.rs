@@ -5,8 +5,8 @@ mod move_limits;
 mod node;
 mod transition;
 
-pub use clips::{ClipEvent, ClipFile, ClipSettings, Foot, Footfall, RootMotion};
-use feelwright_params::{FileRef, Named, Param};
+pub use clips::{ClipEvent, ClipFile, ClipSettings, ClipValue, ClipWindow, Foot, Footfall, RootMotion};
+use feelwright_params::{FileRef, Named, Param, unknown_name};
 pub use move_limits::MoveLimits;
 pub use node::{Node, NodeKind, Sample, Sample2d, Space, Spread};
 pub use transition::{Condition, Fade, Transition};
@@ -128,6 +128,41 @@ impl Graph {
             [outer @ .., list, name] if list == "states" => self.scope_at(outer)?.states.get(name),
             _ => None,
         }
+    }
+
+    /// The name of every window of every clip, with repeats.
+    #[doc(hidden)]
+    pub fn window_names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.clips.values().flat_map(|clip| clip.windows.names())
+    }
+
+    /// Fails, with a suggestion, unless some clip has a window of that name.
+    #[doc(hidden)]
+    pub fn check_window(&self, name: &str) -> Result<(), String> {
+        if name.is_empty() {
+            Err("no window is chosen; give a clip one, and pick it".to_owned())
+        } else if self.window_names().any(|known| known == name) {
+            Ok(())
+        } else {
+            Err(unknown_name("window", name, self.window_names()))
+        }
+    }
+
+    /// The own name of every state, in any layer and at any depth, with repeats.
+    #[doc(hidden)]
+    pub fn state_names(&self) -> Vec<&str> {
+        let mut machines: Vec<_> = self
+            .layers
+            .values()
+            .map(|layer| &layer.states)
+            .chain([&self.states])
+            .collect();
+        let mut names = Vec::new();
+        while let Some(states) = machines.pop() {
+            names.extend(states.names());
+            machines.extend(states.values().map(|state| &state.states));
+        }
+        names
     }
 
     /// The state machine of the graph, of the layer or of the state at a path.

@@ -42,7 +42,7 @@ pub struct Transition {
     pub conditions: Vec<Condition>,
 }
 
-/// A test of a parameter.
+/// A test of a parameter, or of where a clip has got to.
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]
 pub enum Condition {
@@ -79,6 +79,12 @@ pub enum Condition {
         /// The trigger that must have been fired.
         #[param(names = Parameters)]
         parameter: String,
+    },
+    /// Holds while a window of the source state's clip is open. With a trigger, it makes a cancel or a combo.
+    InWindow {
+        /// The window that must be open.
+        #[param(names = Windows)]
+        window: String,
     },
 }
 
@@ -121,6 +127,7 @@ impl fmt::Display for Condition {
             Self::On { parameter } => write!(formatter, "{parameter} is on"),
             Self::Off { parameter } => write!(formatter, "{parameter} is off"),
             Self::Fired { parameter } => write!(formatter, "{parameter} is fired"),
+            Self::InWindow { window } => write!(formatter, "in {window}"),
         }
     }
 }

@@ -182,20 +182,25 @@ pub(crate) struct CompiledTransition {
     pub authored: Transition,
     /// The leaf at which the authored target is entered.
     pub target: LeafId,
-    /// The parameter that each of the authored conditions tests.
-    condition_parameters: Vec<ParameterId>,
+    /// The parameter that each of the authored conditions tests, if it tests one.
+    condition_parameters: Vec<Option<ParameterId>>,
 }
 
 impl CompiledTransition {
-    /// Each condition, with the parameter that it tests.
-    pub fn conditions(&self) -> impl Iterator<Item = (&Condition, &ParameterId)> {
+    /// Each condition, with any parameter that it tests.
+    pub fn conditions(&self) -> impl Iterator<Item = (&Condition, &Option<ParameterId>)> {
         self.authored.conditions.iter().zip(&self.condition_parameters)
+    }
+
+    pub fn waits_for(&self, trigger: &str) -> bool {
+        let mut conditions = self.authored.conditions.iter();
+        conditions.any(|condition| matches!(condition, Condition::Fired { parameter } if parameter == trigger))
     }
 
     /// Clears the triggers that the transition waited for, so that each press fires only one transition.
     pub fn consume_triggers(&self, parameters: &mut [f32]) {
         for (condition, parameter) in self.conditions() {
-            if matches!(condition, Condition::Fired { .. }) {
+            if let (Condition::Fired { .. }, Some(parameter)) = (condition, parameter) {
                 parameters[parameter.index()] = 0.0;
             }
         }

@@ -175,20 +175,21 @@ impl GraphCompiler<'_> {
     }
 }
 
-/// The parameter that each of a transition's conditions tests.
-fn resolve_conditions(graph: &Graph, transition: &Transition) -> Result<Vec<ParameterId>, String> {
+/// The parameter that each of a transition's conditions tests, if it tests one.
+fn resolve_conditions(graph: &Graph, transition: &Transition) -> Result<Vec<Option<ParameterId>>, String> {
     if transition.conditions.is_empty() && transition.exit_time.is_none() {
         return Err("nothing says when this transition fires; give it a condition or an exit time".to_owned());
     }
 
     let resolve = |condition: &Condition| match condition {
         Condition::Above { parameter, .. } | Condition::Below { parameter, .. } => {
-            find_parameter(graph, parameter, ParameterType::Float)
+            find_parameter(graph, parameter, ParameterType::Float).map(Some)
         }
         Condition::On { parameter } | Condition::Off { parameter } => {
-            find_parameter(graph, parameter, ParameterType::Bool)
+            find_parameter(graph, parameter, ParameterType::Bool).map(Some)
         }
-        Condition::Fired { parameter } => find_parameter(graph, parameter, ParameterType::Trigger),
+        Condition::Fired { parameter } => find_parameter(graph, parameter, ParameterType::Trigger).map(Some),
+        Condition::InWindow { window } => graph.check_window(window).map(|()| None),
     };
     transition.conditions.iter().map(resolve).collect()
 }

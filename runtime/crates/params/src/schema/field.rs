@@ -106,6 +106,12 @@ pub enum Collection {
     Takes,
     /// The scene's own buttons.
     Buttons,
+    /// The windows of a character's clips.
+    Windows,
+    /// A character's hitboxes.
+    Hitboxes,
+    /// The states of a character's graph, in any layer and at any depth.
+    AllStates,
 }
 
 /// What a parameter is for.

@@ -112,7 +112,8 @@ pub enum Mask {
 impl Mask {
     /// Whether the mask includes a layer.
     #[inline]
-    pub(crate) fn includes(&self, layer: &str) -> bool {
+    #[doc(hidden)]
+    pub fn includes(&self, layer: &str) -> bool {
         match self {
             Self::All => true,
             Self::Only { layers } => layers.iter().any(|listed| listed == layer),

@@ -1,0 +1,279 @@
+//! Frame data: the start-up, active and recovery frames of each attack in a run, its advantage on hit, and its reach.
+//!
+//! An attack is a stay in a state during which a hitbox is live. Ticks in which its character is frozen do not count.
+
+use std::collections::BTreeMap;
+
+use feelwright_runtime::animation::PoseScratch;
+use feelwright_runtime::hits::StateEvent;
+use feelwright_runtime::{CharacterView, Event, World};
+use glam::Vec3;
+
+use super::{Metric, MetricId, Reading};
+
+/// A change of the victim's state within this many of its own ticks after a hit is its reaction to the hit.
+const MAX_REACTION_TICKS: u32 = 2;
+
+/// The variants are in the order of the table's columns.
+#[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
+pub enum AttackMetric {
+    Startup,
+    Active,
+    Recovery,
+    Advantage,
+    Reach,
+}
+
+impl AttackMetric {
+    pub const ALL: [Self; 5] = [
+        Self::Startup,
+        Self::Active,
+        Self::Recovery,
+        Self::Advantage,
+        Self::Reach,
+    ];
+
+    /// The metric's name in a path. Targets store it, so it never changes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Startup => "startup",
+            Self::Active => "active",
+            Self::Recovery => "recovery",
+            Self::Advantage => "advantage",
+            Self::Reach => "reach",
+        }
+    }
+
+    pub(super) fn unit(self) -> &'static str {
+        if self == Self::Reach { "m" } else { "ticks" }
+    }
+
+    /// Why a run would give the metric no value, as the end of a sentence about its character.
+    pub(super) fn absence(self) -> &'static str {
+        if self == Self::Advantage {
+            "that attack never leads to a reaction that plays to its end"
+        } else {
+            "it never leaves that state after a hitbox was live in it"
+        }
+    }
+}
+
+/// One layer's stay in a state.
+struct Stay {
+    layer: String,
+    state: String,
+    start_tick: u64,
+    feet: Vec3,
+    /// How many frames have been played.
+    frames: u32,
+    /// The first and the last frame in which a hitbox was live, counting from 1.
+    active: Option<[u32; 2]>,
+    /// The point of a live hitbox that has got furthest ahead, and how far that is.
+    furthest: (Vec3, f32),
+}
+
+/// A hit whose attacker or victim is not free yet.
+struct Exchange {
+    state: String,
+    hit_tick: u64,
+    point: Vec3,
+    victim: String,
+    /// The victim's ticks since the hit.
+    victim_ticks: u32,
+    /// The layer in which the victim has reacted, once it has.
+    reaction_layer: Option<String>,
+    attacker_free_at: Option<u64>,
+    victim_free_at: Option<u64>,
+}
+
+/// Measures the attacks of one character.
+#[derive(Default)]
+pub(super) struct AttackMeter {
+    stays: Vec<Stay>,
+    exchanges: Vec<Exchange>,
+    readings: BTreeMap<MetricId, Reading>,
+    scratch: PoseScratch,
+}
+
+impl AttackMeter {
+    /// Takes in a simulated tick, at whose start the character's feet were at a place.
+    pub fn observe(&mut self, world: &World, character: &CharacterView, feet: Vec3) {
+        if character.authored.hitboxes.is_empty() {
+            return;
+        }
+
+        for change in state_changes(world, character.name) {
+            self.end_stay(world, character, &change.layer);
+            self.stays.push(Stay {
+                layer: change.layer.clone(),
+                state: change.to.clone(),
+                start_tick: world.tick() - 1,
+                feet,
+                frames: 0,
+                active: None,
+                furthest: (feet, f32::MIN),
+            });
+        }
+        if !character.is_frozen() {
+            self.play_frame(character);
+        }
+        self.follow_exchanges(world, character);
+    }
+
+    fn play_frame(&mut self, character: &CharacterView) {
+        let (sine, cosine) = character.facing.to_radians().sin_cos();
+        let ahead = Vec3::new(sine, 0.0, cosine);
+
+        for stay in &mut self.stays {
+            stay.frames += 1;
+            if live_window_state(character).all(|state| state != stay.state) {
+                continue;
+            }
+            stay.active = Some([stay.active.map_or(stay.frames, |[first, _]| first), stay.frames]);
+
+            let shapes = [0.0, 1.0]
+                .into_iter()
+                .flat_map(|blend| character.hitboxes(blend, &mut self.scratch));
+            for shape in shapes.filter(|shape| shape.is_live) {
+                for end in shape.ends {
+                    let point = Vec3::from(end) + ahead * shape.radius;
+                    let distance = (point - stay.feet).dot(ahead);
+                    if distance > stay.furthest.1 {
+                        stay.furthest = (point, distance);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Measures a layer's stay, if it was an attack.
+    fn end_stay(&mut self, world: &World, character: &CharacterView, layer: &str) {
+        let Some(position) = self.stays.iter().position(|stay| stay.layer == layer) else {
+            return;
+        };
+        let stay = self.stays.remove(position);
+        let Some([first, last]) = stay.active else { return };
+
+        let (tip, reach) = stay.furthest;
+        let frames = [
+            (AttackMetric::Startup, first - 1),
+            (AttackMetric::Active, last - first + 1),
+            (AttackMetric::Recovery, stay.frames - last),
+        ];
+        for (metric, count) in frames {
+            self.keep_first(metric, character, &stay.state, count as f32, stay.start_tick, [tip; 2]);
+        }
+        self.keep_first(
+            AttackMetric::Reach,
+            character,
+            &stay.state,
+            reach,
+            stay.start_tick,
+            [stay.feet.with_y(tip.y), tip],
+        );
+
+        for exchange in self
+            .exchanges
+            .iter_mut()
+            .filter(|exchange| exchange.state == stay.state)
+        {
+            exchange.attacker_free_at.get_or_insert(world.tick());
+        }
+    }
+
+    /// The advantage is the ticks from when the attacker leaves its attack until the victim leaves its reaction.
+    fn follow_exchanges(&mut self, world: &World, character: &CharacterView) {
+        // A victim that is hit again was never free, so the earlier hit has no advantage to measure.
+        for event in world.events() {
+            let Event::Hit(hit) = event else { continue };
+            self.exchanges
+                .retain(|exchange| exchange.victim != hit.victim || exchange.victim_free_at.is_some());
+            if hit.character == character.name
+                && hit.body.is_none()
+                && let Some(state) = live_window_state(character).next()
+            {
+                self.exchanges.push(Exchange {
+                    state: state.to_owned(),
+                    hit_tick: world.tick(),
+                    point: hit.point.into(),
+                    victim: hit.victim.clone(),
+                    victim_ticks: 0,
+                    reaction_layer: None,
+                    attacker_free_at: None,
+                    victim_free_at: None,
+                });
+            }
+        }
+
+        for mut exchange in std::mem::take(&mut self.exchanges) {
+            let Some(victim) = world.character(&exchange.victim) else {
+                continue;
+            };
+            exchange.follow_victim(world, &victim);
+
+            if let Some((attacker, victim)) = exchange.attacker_free_at.zip(exchange.victim_free_at) {
+                let advantage = victim as f32 - attacker as f32;
+                self.keep_first(
+                    AttackMetric::Advantage,
+                    character,
+                    &exchange.state,
+                    advantage,
+                    exchange.hit_tick,
+                    [exchange.point; 2],
+                );
+            } else if exchange.reaction_layer.is_some() || exchange.victim_ticks <= MAX_REACTION_TICKS {
+                self.exchanges.push(exchange);
+            }
+        }
+    }
+
+    fn keep_first(
+        &mut self,
+        metric: AttackMetric,
+        character: &CharacterView,
+        state: &str,
+        value: f32,
+        tick: u64,
+        ends: [Vec3; 2],
+    ) {
+        let mut reading = Reading::new(Metric::Attack(metric), character.name, value, tick, ends);
+        reading.metric_id.state = Some(state.to_owned());
+        self.readings.entry(reading.metric_id.clone()).or_insert(reading);
+    }
+
+    pub fn readings(&self) -> impl Iterator<Item = &Reading> {
+        self.readings.values()
+    }
+}
+
+impl Exchange {
+    fn follow_victim(&mut self, world: &World, victim: &CharacterView) {
+        self.victim_ticks += u32::from(!victim.is_frozen() && world.tick() > self.hit_tick);
+        let mut changes = state_changes(world, victim.name);
+        match &self.reaction_layer {
+            // A rule's transition comes after any that the graph took by itself in that tick.
+            None => self.reaction_layer = changes.last().map(|change| change.layer.clone()),
+            Some(layer) if changes.any(|change| change.layer == *layer) => {
+                _ = self.victim_free_at.get_or_insert(world.tick())
+            }
+            Some(_) => {}
+        }
+    }
+}
+
+fn state_changes<'a>(world: &'a World, character: &'a str) -> impl Iterator<Item = &'a StateEvent> {
+    world.graph_events().iter().filter_map(move |event| match event {
+        Event::StateChanged(change) if change.character == character => Some(change),
+        _ => None,
+    })
+}
+
+/// The state of each window in which one of a character's hitboxes was live in the last tick.
+fn live_window_state<'a>(character: &CharacterView<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
+    let hitboxes = &character.authored.hitboxes;
+    let has_hitbox = move |name: &str| hitboxes.values().any(|hitbox| hitbox.window == name);
+    let windows = character.animator.windows();
+    windows
+        .filter(move |window| window.span.is_some() && has_hitbox(window.name))
+        .map(|window| window.state)
+}
