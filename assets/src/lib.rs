@@ -1,6 +1,6 @@
 //! Feelwright's mannequin, a skinned and animated glTF figure.
 
-/// The mannequin as a binary glTF file: one mesh, one skin and 28 clips.
+/// The mannequin as a binary glTF file: one mesh, one skin and 32 clips.
 ///
 /// The figure is 1.8 m tall and bound in an A-pose, in metres with Y up. It faces +Z with its left at +X and its soles
 /// at y = 0. It is coloured by vertex colours on a white material.
@@ -35,12 +35,18 @@
 /// | `PoundWindUp` | 0.2 s    | Once   | `Fall` to `PoundDive`                                 |
 /// | `PoundDive`   | 0.4 s    | Looped | Drops feet first, with the right fist drawn back      |
 /// | `PoundLand`   | 0.6 s    | Once   | `PoundDive` to `Idle`; the fist strikes at 0.09 s     |
+/// | `Jab`         | 0.45 s   | Once   | A left punch that strikes at 0.14 s                   |
+/// | `Uppercut`    | 1 s      | Once   | Lunges 0.5 m along +Z; the right fist hits at 0.35 s  |
+/// | `GetUpFront`  | 1.5 s    | Once   | From lying face down, head towards +Z, to `Idle`      |
+/// | `GetUpBack`   | 1.6 s    | Once   | From lying on the back, head towards -Z, to `Idle`    |
 ///
 /// The gaits play in place: the feet do not slide when the figure is moved at the listed velocity. Each gait lands the
 /// left foot at phase 0 and the right at phase 0.5, so they blend in phase.
 ///
-/// `Attack`, `Hit` and `Roll` begin and end on the first frame of `Idle`. Only `Roll` has root motion: the joint `root`
-/// carries its travel, and the joint `hips` its rotation.
+/// `Attack`, `Jab`, `Uppercut`, `Hit` and `Roll` begin and end on the first frame of `Idle`. Only `Roll` and `Uppercut`
+/// have root motion: the joint `root` carries the travel, and the joint `hips` the rotation.
+///
+/// `GetUpFront` and `GetUpBack` start with the hips over the origin, and end standing there.
 ///
 /// `Mantle` keeps its hands and its left foot still on the ledge when the figure is raised by 1.9 m over the first 65%
 /// of the clip, and moved 0.45 m along +Z over the rest, each by smoothstep.

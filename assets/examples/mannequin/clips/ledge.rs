@@ -33,12 +33,14 @@ const ARMS_FREE_TIME: f64 = 0.36;
 /// The fingers hook over the edge.
 const HOOK: HandPlacement = HandPlacement {
     wrist: dvec3(0.27, LEDGE_HEIGHT - 0.04, WALL_DISTANCE - 0.088),
+    heading: 0.0,
     elevation: 45.0,
     elbow_direction: dvec3(1.0, -0.5, -0.35),
 };
 /// The palms press down on the top.
 const PRESS: HandPlacement = HandPlacement {
     wrist: dvec3(0.27, LEDGE_HEIGHT + 0.062, WALL_DISTANCE - 0.045),
+    heading: 0.0,
     elevation: 2.0,
     elbow_direction: dvec3(0.6, 0.3, -1.0),
 };
@@ -108,6 +110,7 @@ fn gripping_pose(time: f64) -> Pose {
     let roll_over = smoothstep(0.05, 0.19, time);
     let grip = HandPlacement {
         wrist: HOOK.wrist.lerp(PRESS.wrist, roll_over) - origin_path(time),
+        heading: 0.0,
         elevation: HOOK.elevation.lerp(PRESS.elevation, roll_over),
         elbow_direction: HOOK.elbow_direction.lerp(PRESS.elbow_direction, roll_over),
     };

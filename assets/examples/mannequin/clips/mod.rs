@@ -9,17 +9,22 @@ pub mod directional_gait;
 mod forward_gait;
 pub mod forward_roll;
 mod gait_cycle;
+pub mod get_up_back;
+pub mod get_up_front;
 pub mod ground_pound;
 mod hit;
 mod idle;
+pub mod jab;
 pub mod jump;
 pub mod ledge;
 pub mod locomotion;
 pub mod strafing_run;
+pub mod uppercut;
 pub mod wall;
 
 use crate::figure::Figure;
 use crate::posing::pose::Pose;
+use crate::posing::support::SupportedPosture;
 use crate::posing::timeline::Timeline;
 use locomotion::{BACKPEDAL, RUN, SPRINT, STRAFE, WALK};
 use strafing_run::REVERSED_RUN;
@@ -66,6 +71,10 @@ pub enum ClipId {
     PoundWindUp,
     PoundDive,
     PoundLand,
+    Jab,
+    Uppercut,
+    GetUpFront,
+    GetUpBack,
 }
 
 /// One key of a baked clip.
@@ -96,7 +105,7 @@ impl Clip {
 
 impl ClipId {
     /// Every clip, in the order of the variants and of the file's animations.
-    pub const ALL: [Self; 28] = [
+    pub const ALL: [Self; 32] = [
         Self::Idle,
         Self::Walk,
         Self::Run,
@@ -125,6 +134,10 @@ impl ClipId {
         Self::PoundWindUp,
         Self::PoundDive,
         Self::PoundLand,
+        Self::Jab,
+        Self::Uppercut,
+        Self::GetUpFront,
+        Self::GetUpBack,
     ];
 
     /// Bakes the clip. The roll needs `figure`, whose surface it rests on the ground.
@@ -161,6 +174,10 @@ impl ClipId {
             Self::PoundWindUp => bake_timeline(&ground_pound::wind_up()),
             Self::PoundDive => bake_loop(ground_pound::DIVE_DURATION, |phase| ground_pound::dive(phase).to_pose()),
             Self::PoundLand => bake_timeline(&ground_pound::landing()),
+            Self::Jab => bake_timeline(&jab::timeline()),
+            Self::Uppercut => bake_one_shot(uppercut::DURATION, uppercut::pose),
+            Self::GetUpFront => bake_supported(&get_up_front::timeline()),
+            Self::GetUpBack => bake_supported(&get_up_back::timeline()),
         };
         Clip {
             name: format!("{self:?}"),
@@ -187,6 +204,10 @@ fn bake_loop_in(intervals: u32, duration: f64, pose_at_phase: impl Fn(f64) -> Po
 }
 
 fn bake_timeline(timeline: &Timeline) -> Vec<PoseKey> {
+    bake_one_shot(timeline.duration(), |time| timeline.sample(time).to_pose())
+}
+
+fn bake_supported(timeline: &Timeline<SupportedPosture>) -> Vec<PoseKey> {
     bake_one_shot(timeline.duration(), |time| timeline.sample(time).to_pose())
 }
 

@@ -45,6 +45,7 @@ pub fn slide(phase: f64) -> Pose {
     // The left hand trails overhead, and the right braces at the height of the chest.
     let on_wall = |x: f64, y: f64| HandPlacement {
         wrist: dvec3(x, y, WALL_DISTANCE - 0.048),
+        heading: 0.0,
         elevation: 98.0,
         elbow_direction: dvec3(0.6, -1.0, -0.2),
     };

@@ -1,4 +1,4 @@
-//! The target for an arm's IK when its palm rests on something ahead of the figure.
+//! The target for an arm's IK when its palm rests on something.
 
 use glam::{DQuat, DVec3};
 
@@ -10,7 +10,9 @@ use crate::skeleton::{Joint, Side, forearm_frame};
 #[derive(Clone, Copy)]
 pub struct HandPlacement {
     pub wrist: DVec3,
-    /// How far the fingers point up from +Z, in degrees. The palm faces down at 0, and forward at 90.
+    /// How far the fingers point outwards from +Z, in degrees.
+    pub heading: f64,
+    /// How far the fingers point up from level, in degrees. The palm faces down at 0, and forward at 90.
     pub elevation: f64,
     /// The way that the elbow points, as nearly as it can.
     pub elbow_direction: DVec3,
@@ -19,7 +21,7 @@ pub struct HandPlacement {
 impl HandPlacement {
     /// Poses one arm. The trunk and the shoulder must be posed already.
     pub fn apply(&self, pose: &mut Pose, side: Side) {
-        let orientation = side.rotation(pitch(-90.0 - self.elevation) * yaw(-90.0));
+        let orientation = side.rotation(yaw(self.heading) * pitch(-90.0 - self.elevation) * yaw(-90.0));
         pose.solve_arm_with_pole(side, side.point(self.wrist), orientation, self.elbow_direction);
 
         // The forearm takes half of the hand's twist, so that the wrist does not wring the skin. The twist is the part

@@ -4,6 +4,7 @@ use glam::{DQuat, DVec3};
 
 use super::foot::FootTarget;
 use super::pose::{ArmAngles, Pose};
+use super::timeline::Channels;
 use crate::math::{pitch, roll, yaw};
 use crate::skeleton::Side;
 
@@ -96,7 +97,7 @@ impl FootPlacement {
         Self { pitch, ..self }
     }
 
-    fn to_target(self) -> FootTarget {
+    pub fn to_target(self) -> FootTarget {
         let toe_bend = self.pitch * self.toe_share;
         FootTarget::planted(self.footprint, self.heading, self.pitch, toe_bend)
     }
@@ -144,9 +145,10 @@ impl Posture {
         }
         pose
     }
+}
 
-    /// Every number of the posture in a fixed order, so that each can be interpolated by itself.
-    pub fn channels(&mut self) -> Vec<&mut f64> {
+impl Channels for Posture {
+    fn channels(&mut self) -> Vec<&mut f64> {
         // Destructuring, here and in each part, makes a forgotten field a compile error.
         let Self {
             hips_offset,

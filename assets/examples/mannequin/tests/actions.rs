@@ -1,10 +1,10 @@
-//! Checks what the jump, the attack, the aim, the flinch and the roll each promise.
+//! Checks what the jump, the punches, the aim, the flinch and the roll each promise.
 
 use glam::DVec3;
 
 use super::{clip, figure_clearance, play};
 use crate::clips::ClipId::*;
-use crate::clips::{PoseKey, attack};
+use crate::clips::{PoseKey, attack, jab, uppercut};
 use crate::posing::pose::Pose;
 use crate::skeleton::{Joint, Side, forearm_frame};
 
@@ -54,6 +54,55 @@ fn the_punch_draws_back_then_strikes_straight_ahead() {
     let wind_up = keys.iter().filter(|key| key.time < attack::STRIKE_TIME);
     let rearmost = minimum(wind_up.map(|key| fist_at(key).z));
     assert!(rearmost < 0.0, "the fist draws back only to z = {rearmost}");
+}
+
+#[test]
+fn the_jab_goes_straight_out_to_the_chin_of_a_figure_a_metre_ahead() {
+    let keys = &clip(Jab).keys;
+    let fist_at = |key: &PoseKey| key.pose.position(Joint::Hand(Side::Left));
+
+    let furthest = keys
+        .iter()
+        .max_by(|left, right| fist_at(left).z.total_cmp(&fist_at(right).z))
+        .unwrap();
+    let fist = fist_at(furthest);
+    assert_eq!(furthest.time, jab::STRIKE_TIME);
+    assert!(fist.z > 0.78, "the jab falls short, at {fist}");
+    assert!(fist.x.abs() < 0.05, "the jab is off centre, at {fist}");
+    assert!((1.4..1.6).contains(&fist.y), "the jab misses the chin, at {fist}");
+
+    // It has no wind-up.
+    let outward = keys.iter().filter(|key| key.time <= jab::STRIKE_TIME);
+    let reaches: Vec<_> = outward.map(|key| fist_at(key).z).collect();
+    assert!(reaches.is_sorted(), "the fist draws back: {reaches:?}");
+}
+
+#[test]
+fn the_uppercut_rises_from_the_hip_through_the_chest_and_the_chin() {
+    let keys = &clip(Uppercut).keys;
+    let fist_at = |key: &PoseKey| key.pose.position(Joint::Hand(Side::Right));
+
+    let wind_up = keys.iter().filter(|key| key.time < uppercut::STRIKE_TIME);
+    let lowest = minimum(wind_up.map(|key| fist_at(key).y));
+    assert!(lowest < 0.8, "the fist drops only to y = {lowest}");
+
+    let strike = fist_at(keys.iter().find(|key| key.time == uppercut::STRIKE_TIME).unwrap());
+    assert!(
+        (1.2..1.4).contains(&strike.y),
+        "the strike misses the chest, at {strike}"
+    );
+
+    // From the chest to the chin, the fist is on the centre line and well ahead of the body.
+    let chin = keys.iter().position(|key| fist_at(key).y > 1.6).unwrap();
+    for key in keys[..=chin].iter().filter(|key| key.time >= uppercut::STRIKE_TIME) {
+        let fist = fist_at(key) - key.pose.root;
+        assert!(fist.z > 0.5, "the fist is too close at {} s, at {fist}", key.time);
+        assert!(
+            fist.x.abs() < 0.1,
+            "the fist is off centre at {} s, at {fist}",
+            key.time
+        );
+    }
 }
 
 #[test]

@@ -110,6 +110,8 @@ fn one_shots_start_and_end_on_the_loops_they_join() {
         [LedgeHang, Mantle, Idle],
         [Fall, PoundWindUp, PoundDive],
         [PoundDive, PoundLand, Idle],
+        [Idle, Jab, Idle],
+        [Idle, Uppercut, Idle],
     ] {
         let keys = &clip(one_shot).keys;
         let first = &keys[0].pose;
@@ -119,9 +121,11 @@ fn one_shots_start_and_end_on_the_loops_they_join() {
         assert_same_pose(last, &clip(to).keys[0].pose, &format!("{one_shot:?} to {to:?}"));
     }
 
-    // The wall jump starts with a turn away from the wall, so only its end joins a loop.
-    let last = clip(WallJump).poses().last().unwrap();
-    assert_same_pose(last, &clip(Fall).keys[0].pose, "WallJump to Fall");
+    // These start with a turn away from a wall, or lying down, so only their ends join a loop.
+    for [one_shot, to] in [[WallJump, Fall], [GetUpFront, Idle], [GetUpBack, Idle]] {
+        let last = clip(one_shot).poses().last().unwrap();
+        assert_same_pose(last, &clip(to).keys[0].pose, &format!("{one_shot:?} to {to:?}"));
+    }
 }
 
 #[test]
@@ -144,20 +148,27 @@ fn no_joint_flips_between_keys() {
 }
 
 #[test]
-fn only_the_roll_moves_the_root() {
-    for clip in CLIPS.iter().filter(|clip| clip.name != "Roll") {
+fn only_the_roll_and_the_uppercut_move_the_root() {
+    for clip in CLIPS
+        .iter()
+        .filter(|clip| clip.name != "Roll" && clip.name != "Uppercut")
+    {
         for key in &clip.keys {
             assert_eq!(key.pose.root, DVec3::ZERO, "{} at {} s", clip.name, key.time);
         }
     }
+}
 
-    // The roll's root goes 2.4 m straight ahead, and never backs up.
-    let roots: Vec<_> = clip(Roll).poses().map(|pose| pose.root).collect();
-    let end = roots[roots.len() - 1];
-    assert_eq!(roots[0], DVec3::ZERO);
-    assert!(end.abs_diff_eq(DVec3::Z * 2.4, 1e-9), "the roll ends at {end}");
-    for [before, after] in roots.array_windows() {
-        assert!(after.z >= before.z, "the root backs up from {before} to {after}");
-        assert_eq!(after.with_z(0.0), DVec3::ZERO);
+#[test]
+fn root_motion_goes_straight_ahead_and_never_backs_up() {
+    for (id, distance) in [(Roll, 2.4), (Uppercut, 0.5)] {
+        let roots: Vec<_> = clip(id).poses().map(|pose| pose.root).collect();
+        let end = roots[roots.len() - 1];
+        assert_eq!(roots[0], DVec3::ZERO, "{id:?}");
+        assert!(end.abs_diff_eq(DVec3::Z * distance, 1e-9), "{id:?} ends at {end}");
+        for [before, after] in roots.array_windows() {
+            assert!(after.z >= before.z, "{id:?} backs up from {before} to {after}");
+            assert_eq!(after.with_z(0.0), DVec3::ZERO, "{id:?}");
+        }
     }
 }

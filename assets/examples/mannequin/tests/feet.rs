@@ -7,7 +7,7 @@ use crate::clips::ClipId::{self, *};
 use crate::clips::directional_gait::LIFT_OFF_PHASE;
 use crate::clips::locomotion::{BACKPEDAL, RUN, SPRINT, STRAFE, WALK};
 use crate::clips::strafing_run::REVERSED_RUN;
-use crate::clips::{crouch, forward_roll, ground_pound, jump};
+use crate::clips::{crouch, forward_roll, get_up_back, get_up_front, ground_pound, jump, uppercut};
 use crate::figure::SkinnedVertex;
 use crate::figure::skinning::{ground_clearance, skin};
 use crate::skeleton::Side;
@@ -108,7 +108,7 @@ fn the_stance_foot_stays_planted() {
 
 #[test]
 fn standing_feet_are_fixed() {
-    for id in [Idle, Aim, Hit, Attack, CrouchIdle] {
+    for id in [Idle, Aim, Hit, Attack, CrouchIdle, Jab] {
         for side in Side::BOTH {
             let slide = slide_distance(&sole_samples(id, side), DVec3::ZERO);
             assert!(slide < 0.0001, "{id:?}, {side:?}: slides {slide} m");
@@ -133,6 +133,32 @@ fn feet_stay_planted_around_a_jump_and_a_roll() {
 
             assert!(slide < 0.003, "{id:?}, {side:?}: slides {slide} m");
         }
+    }
+}
+
+#[test]
+fn each_foot_stays_planted_between_its_steps() {
+    use Side::{Left, Right};
+
+    for (id, side, planted_times) in [
+        (Uppercut, Left, 0.0..=uppercut::LUNGE_TIME),
+        (Uppercut, Left, uppercut::LUNGE_END_TIME..=f64::MAX),
+        (Uppercut, Right, 0.0..=uppercut::FOLLOW_TIME),
+        (Uppercut, Right, uppercut::FOLLOW_END_TIME..=f64::MAX),
+        (GetUpFront, Left, 0.0..=get_up_front::ALL_FOURS_TIME),
+        (GetUpFront, Left, get_up_front::KNEEL_TIME..=f64::MAX),
+        (GetUpFront, Right, 0.0..=get_up_front::STEP_TIME),
+        (GetUpFront, Right, get_up_front::STEP_END_TIME..=f64::MAX),
+        (GetUpBack, Left, get_up_back::SEATED_TIME..=get_up_back::STEP_TIME),
+        (GetUpBack, Left, get_up_back::STEP_END_TIME..=f64::MAX),
+        (GetUpBack, Right, get_up_back::SQUAT_TIME..=f64::MAX),
+    ] {
+        let mut stance = sole_samples(id, side);
+        stance.retain(|sample| planted_times.contains(&sample.time));
+
+        let slide = slide_distance(&stance, DVec3::ZERO);
+
+        assert!(slide < 0.003, "{id:?}, {side:?}, {planted_times:?}: slides {slide} m");
     }
 }
 

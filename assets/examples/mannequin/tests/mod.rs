@@ -6,16 +6,19 @@ mod actions;
 mod clips;
 mod feet;
 mod figure;
+mod get_ups;
 mod legs;
 mod moves;
 
 use std::sync::LazyLock;
 
+use glam::DVec3;
+
 use crate::clips::{Clip, ClipId, PoseKey};
 use crate::figure::Figure;
 use crate::figure::skinning::{ground_clearance, skin};
 use crate::posing::pose::Pose;
-use crate::skeleton::PerJoint;
+use crate::skeleton::{Joint, PerJoint};
 
 /// Generating the figure is slow, so all of the tests share one.
 static FIGURE: LazyLock<Figure> = LazyLock::new(Figure::generate);
@@ -54,6 +57,15 @@ fn interpolate(start: &Pose, end: &Pose, fraction: f64) -> Pose {
 /// The height of the whole skinned figure's lowest point above the ground, in metres.
 fn figure_clearance(pose: &Pose) -> f64 {
     ground_clearance(&skin(pose, &FIGURE.vertices))
+}
+
+/// The skinned vertices that mostly follow any of some joints.
+fn part(pose: &Pose, joints: &[Joint]) -> Vec<DVec3> {
+    let vertices = FIGURE.vertices.iter().filter(|vertex| {
+        let strongest = vertex.influences.iter().max_by_key(|influence| influence.weight);
+        joints.contains(&strongest.unwrap().joint)
+    });
+    skin(pose, vertices)
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{FIGURE, clip, play};
+use super::{FIGURE, clip, part, play};
 use crate::clips::ClipId::*;
 use crate::clips::ledge::{self, LEDGE_HEIGHT};
 use crate::clips::wall::WALL_DISTANCE;
@@ -13,15 +13,6 @@ use crate::skeleton::{Joint, Side};
 
 /// The skin touches a surface if it is within this many metres of it, on either side.
 const TOUCH_TOLERANCE: f64 = 0.012;
-
-/// The skinned vertices that mostly follow any of some joints.
-fn part(pose: &Pose, joints: &[Joint]) -> Vec<DVec3> {
-    let vertices = FIGURE.vertices.iter().filter(|vertex| {
-        let strongest = vertex.influences.iter().max_by_key(|influence| influence.weight);
-        joints.contains(&strongest.unwrap().joint)
-    });
-    skin(pose, vertices)
-}
 
 fn hand(pose: &Pose, side: Side) -> Vec<DVec3> {
     part(pose, &[Joint::Hand(side)])

@@ -2,9 +2,10 @@
 
 pub const IDLE: &[&str] = &["idle", "stand", "survey"];
 
-/// Clips that play once, unless their names also say that they loop.
+/// Clips that play once, unless their names also say that they loop. "get" finds "GetUp" and "Getting Up".
 const ONE_SHOTS: &[&str] = &[
-    "jump", "land", "attack", "punch", "hit", "hurt", "roll", "death", "die", "dodge", "mantle",
+    "jump", "land", "attack", "punch", "hit", "hurt", "roll", "death", "die", "dodge", "mantle", "jab", "uppercut",
+    "get",
 ];
 
 /// Words that make a clip a special case of what is sought, as in "Walk_Back" or "Run_Jump".

@@ -313,6 +313,13 @@ mod tests {
     }
 
     #[test]
+    fn blows_and_get_ups_play_once() {
+        for clip in ["Jab", "Uppercut", "GetUpFront", "Getting Up"] {
+            assert!(!clip_names::is_looped(clip), "{clip} is looped");
+        }
+    }
+
+    #[test]
     fn names_that_say_nothing_play_the_first_clip() {
         assert_eq!(
             clips_of(&from_clips(&["Take 001", "Take 002"]), "Take 001"),
