@@ -4,5 +4,6 @@
 #![doc = include_str!("rapier.md")]
 #![doc = include_str!("runtime.md")]
 #![doc = include_str!("saves.md")]
+#![doc = include_str!("sound.md")]
 #![doc = include_str!("takes.md")]
 #![doc = include_str!("tutorial.md")]

@@ -1,4 +1,4 @@
-//! Feelwright's mannequin, a skinned and animated glTF figure.
+//! Feelwright's sample assets: the mannequin, which is a skinned and animated glTF figure, and a few sounds.
 
 /// The mannequin as a binary glTF file: one mesh, one skin and 32 clips.
 ///
@@ -53,3 +53,20 @@
 ///
 /// Regenerate the file with `cargo run -p feelwright-assets --example mannequin`.
 pub static MANNEQUIN: &[u8] = include_bytes!("../mannequin.glb");
+
+/// The sample sounds, each as the path at which the sample presets expect it and the bytes of a mono WAV file.
+///
+/// | File            | Duration | Is                                     |
+/// |-----------------|----------|----------------------------------------|
+/// | `whoosh.wav`    | 0.28 s   | A swing through the air                |
+/// | `hit_light.wav` | 0.18 s   | A jab that lands                       |
+/// | `hit_heavy.wav` | 0.45 s   | A finishing blow                       |
+/// | `thud.wav`      | 0.35 s   | A body or a crate that meets the floor |
+///
+/// Regenerate the files with `cargo run -p feelwright-assets --example sounds`.
+pub static SOUNDS: &[(&str, &[u8])] = &[
+    ("assets/sounds/whoosh.wav", include_bytes!("../sounds/whoosh.wav")),
+    ("assets/sounds/hit_light.wav", include_bytes!("../sounds/hit_light.wav")),
+    ("assets/sounds/hit_heavy.wav", include_bytes!("../sounds/hit_heavy.wav")),
+    ("assets/sounds/thud.wav", include_bytes!("../sounds/thud.wav")),
+];

@@ -55,7 +55,8 @@ fn samples() -> TempDir {
     let presets = feelwright_presets::FILES
         .iter()
         .map(|(path, text)| (*path, text.as_bytes()));
-    for (path, bytes) in presets.chain([("assets/mannequin.glb", feelwright_assets::MANNEQUIN)]) {
+    let files = presets.chain(feelwright_assets::SOUNDS.iter().copied());
+    for (path, bytes) in files.chain([("assets/mannequin.glb", feelwright_assets::MANNEQUIN)]) {
         let file = folder.path().join(path);
         std::fs::create_dir_all(file.parent().unwrap()).unwrap();
         std::fs::write(file, bytes).unwrap();
@@ -675,4 +676,41 @@ fn render_draws_the_games_view() {
 
     assert!(picture_at("distance: 3") != picture_at("distance: 9"));
     refuse(folder_with(EMPTY_SCENE).path(), RENDER, "no character to follow");
+}
+
+#[test]
+fn sounds_are_exported_reported_and_checked() {
+    let folder = samples();
+    let scene = r#"Scene(
+        version: 1,
+        bodies: {"floor": (kind: Static, shape: Box(size: (9, 1, 9))), "ball": (position: (0, 2, 0))},
+        sounds: {"thud": (file: "../assets/sounds/thud.wav", pitch: (1.5, 1.5), volume: (0.5, 0.5))},
+        rules: {"land": (when: Contact(body: "ball"), then: [PlaySound(sound: "thud"), Rumble(duration: 0.5)])},
+    )"#;
+    std::fs::write(folder.path().join("presets/drop.ron"), scene).unwrap();
+
+    succeed(folder.path(), "export presets/drop.ron --out game");
+    let lines = json_lines(&succeed(
+        folder.path(),
+        "run game/drop.ron --steps 60 --every 60 --json",
+    ));
+
+    let events = lines[1]["events"].as_array().unwrap();
+    let first_of = |kind: &str| events.iter().find(|event| event["kind"] == kind).unwrap();
+    let sound = first_of("sound");
+    let exported = folder.path().join("game/sounds/thud.wav");
+    assert_eq!(
+        Path::new(sound["file"].as_str().unwrap()).file_name(),
+        exported.file_name()
+    );
+    assert_eq!(sound["point"], first_of("contact_begin")["point"]);
+    assert_eq!([&sound["pitch"], &sound["volume"]], [1.5, 0.5]);
+    assert_eq!(first_of("rumble")["duration"], 0.5);
+    assert_eq!(call(folder.path(), "check game").stderr, "");
+
+    let bytes = std::fs::read(&exported).unwrap();
+    std::fs::write(&exported, &bytes[..100]).unwrap();
+    assert_contains(&call(folder.path(), "check game").stderr, "thud.wav cannot be decoded");
+    std::fs::remove_file(&exported).unwrap();
+    assert_contains(&call(folder.path(), "check game").stderr, "thud.wav cannot be read");
 }

@@ -1,6 +1,7 @@
 //! Feelwright's sample scenes and presets, embedded as text.
 //!
-//! The samples expect the mannequin at `assets/mannequin.glb`, with the `assets` folder beside the `presets` folder.
+//! The samples expect the mannequin at `assets/mannequin.glb` and the sounds in `assets/sounds`, with the `assets`
+//! folder beside the `presets` folder.
 
 /// Embeds each file, and pairs its text with its path under `presets/`.
 macro_rules! embed_files {

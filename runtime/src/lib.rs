@@ -28,7 +28,7 @@
 //! | `character` | One character: its settings, asset and state, with its controller and its ragdoll |
 //! | `replay` | Commands, the takes that store them, the recorder, and save games |
 //! | `scene` | What a designer authors, as plain data. A scene contains characters and takes |
-//! | `load` | Reading presets, models and images, and noticing when they change |
+//! | `load` | Reading presets, models, images and sounds, and noticing when they change |
 //! | `build` | Checking a scene and turning it into [`Settings`] |
 //! | `world` | The running scene: its tick, its commands and events, and each part of its state |
 //! | `frame` | A copy of what there is to draw |
@@ -50,7 +50,7 @@ mod world;
 
 pub use build::{BuiltCrowd, CrowdInstance, Origin, Settings};
 pub use character::{
-    Binding, Button, Character, CharacterHandle, CharacterView, Controller, Drive, Forward, HostMotion, Limb,
+    Binding, Button, Character, CharacterHandle, CharacterView, Controller, Drive, Forward, GetUp, HostMotion, Limb,
     LimbJoint, LocalTransform, Muscles, Palette, Ragdoll, Signal, Skinning,
 };
 pub use feelwright_animation as animation;
@@ -67,8 +67,8 @@ pub use replay::{Command, SaveGame, Take, TimedCommand, commands};
 pub use scene::{
     Budget, ButtonMapping, CameraBounds, CameraCollision, CameraOrbit, CameraZone, Crowd, DirectedShake, FollowCamera,
     GameCurve, GameCurveKey, GameNumber, GameSwitch, GameValue, Goal, Heap, HoldHeight, Key, Layer, Lift, LookAhead,
-    MechanicMetric, MechanicSettings, PadButton, Pattern, Recentring, Rule, RuleAction, RuleTrigger, Scene, Target,
-    TickOrder,
+    MechanicMetric, MechanicSettings, PadButton, Pattern, PlaySound, Recentring, Rule, RuleAction, RuleTrigger, Rumble,
+    Scene, Sound, Target, TickOrder,
 };
 #[doc(hidden)]
 pub use world::CameraGuides;
@@ -77,7 +77,7 @@ pub use world::HotReload;
 pub use world::{
     AnimationEvent, BodyChange, BodyView, CameraView, CharacterChange, CharacterEvent, CommandError, CommandErrorKind,
     DebugLine, EffectView, Event, FixedStep, Mechanic, MechanicContext, MechanicView, MoveEvent, Phase, PlayingHandle,
-    RaisedEvent, SaveError, SaveErrorKind, Snapshot, World, register_mechanic,
+    RaisedEvent, RumbleEvent, SaveError, SaveErrorKind, Snapshot, SoundEvent, World, register_mechanic,
 };
 
 /// The settings of a controller's moves, and what they report.

@@ -5,15 +5,15 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use feelwright_params::{Disk, Finding, Kind, Named, Param, Problem, normalize};
+use feelwright_params::{Disk, Finding, Kind, Named, Param, Problem, Value, normalize};
 use feelwright_runtime::animation::Graph;
-use feelwright_runtime::{Loader, MechanicSettings, Preset, PresetKind};
+use feelwright_runtime::{Loader, MechanicSettings, Preset, PresetKind, Sound};
 
 use super::progress::TickProgress;
 use super::{Failure, messages};
 use crate::analysis::metrics::{MissedTarget, check_target, inputs_for, unknown_mechanic_of};
-use crate::document::ItemKind;
-use crate::io::paths;
+use crate::document::{ItemKind, key};
+use crate::io::{paths, sound};
 use crate::util::text::counted;
 
 /// A preset to check.
@@ -50,6 +50,7 @@ pub fn check(arguments: &[PathBuf], out: &mut dyn Write) -> Result<(), Failure> 
                 problems.extend(unknown_mechanics(&mut loader, preset));
                 problems.extend(missed_targets(&mut loader, preset));
                 warnings.extend(loader.warnings(preset).iter().map(Problem::to_string));
+                warnings.extend(undecodable_sounds(&mut loader, preset));
                 warnings.extend(unchecked_clips(preset, opened.iter().flatten()));
             }
             Err(problem) => problems.push(problem.clone()),
@@ -81,6 +82,27 @@ fn list_subjects(arguments: &[PathBuf], problems: &mut Vec<Problem>) -> Vec<Subj
         }
     }
     subjects
+}
+
+/// A warning for each of a scene's sounds that cannot be decoded. The runtime only checks how each file begins.
+fn undecodable_sounds(loader: &mut Loader, preset: &Preset) -> Vec<String> {
+    let sounds = preset.value.child(ItemKind::Sound.key());
+    let names = sounds.map(Value::names).unwrap_or_default();
+    if names.is_empty() {
+        return Vec::new();
+    }
+    let Ok(settings) = loader.settings(preset) else {
+        return Vec::new();
+    };
+
+    let mut warnings = Vec::new();
+    for name in names {
+        if let Some(Err(message)) = sound::decode(&settings, name) {
+            let finding = Finding::new(ItemKind::Sound.path(name).child(key!(Sound.file)), message);
+            warnings.extend(loader.trace(preset, vec![finding]).iter().map(Problem::to_string));
+        }
+    }
+    warnings
 }
 
 /// A warning for a graph whose clips no model vouches for: neither its preview model, nor one in the other presets.

@@ -117,6 +117,20 @@ enum EventDetail {
         character: String,
         speed: f32,
     },
+    Sound {
+        name: String,
+        file: String,
+        point: [f32; 3],
+        pitch: f32,
+        volume: f32,
+    },
+    Rumble {
+        character: String,
+        point: [f32; 3],
+        strong_motor: f32,
+        weak_motor: f32,
+        duration: f32,
+    },
     Presence {
         character: String,
         like: String,
@@ -320,6 +334,27 @@ impl EventReport {
                     values: by_name(&hit.values),
                 };
                 Self::with_detail(world, "hit", &[], Some(detail))
+            }
+
+            Event::Sound(event) => {
+                let detail = EventDetail::Sound {
+                    name: event.sound.clone(),
+                    file: event.file.clone(),
+                    point: event.position,
+                    pitch: event.pitch,
+                    volume: event.volume,
+                };
+                Self::with_detail(world, "sound", &[], Some(detail))
+            }
+            Event::Rumble(event) => {
+                let detail = EventDetail::Rumble {
+                    character: event.character.clone(),
+                    point: event.position,
+                    strong_motor: event.strong_motor,
+                    weak_motor: event.weak_motor,
+                    duration: event.duration,
+                };
+                Self::with_detail(world, "rumble", &[], Some(detail))
             }
 
             Event::CharacterAdded(change) => Self::presence(world, "character_added", change),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use feelwright_params::{Declared, FileRef, Param, ParamPath, Problem, Role, Value, normalize, relative};
 use feelwright_runtime::animation::Graph;
 use feelwright_runtime::physics::{Body, BodyKind, Shape};
-use feelwright_runtime::{Character, FollowCamera, PresetKind, Take};
+use feelwright_runtime::{Character, FollowCamera, PresetKind, Sound, Take};
 use glam::Vec3;
 
 use super::naming::first_free_name;
@@ -48,6 +48,14 @@ impl Project {
             &paths::file_stem(file),
             character.to_value(),
         ))
+    }
+
+    /// Plans to add a sound that is named after its file.
+    pub fn plan_add_sound(&self, file: &Path) -> (Change, ParamPath) {
+        let sound = with!(Sound {
+            file: FileRef(file.to_owned())
+        });
+        self.plan_add(&ItemKind::Sound.slot(), &paths::file_stem(file), sound.to_value())
     }
 
     /// Plans to add a static body that is made of a model's triangles.

@@ -13,7 +13,7 @@ impl Project {
     /// transition that is named after its ends takes the names of its new ones.
     pub fn with_consequences(&self, mut change: Change) -> Change {
         let mut consequences = Vec::new();
-        for item in items_set_by(&change) {
+        for item in change.items_set() {
             let kind = ItemKind::at(&item);
             if kind == ItemKind::Rule {
                 consequences.extend(self.waiting_edits(&item, &change));
@@ -35,7 +35,7 @@ impl Project {
     }
 
     /// An item as it will be once a change has set its values.
-    fn value_after<T: Param>(&self, item: &ParamPath, change: &Change) -> Option<T> {
+    pub(super) fn value_after<T: Param>(&self, item: &ParamPath, change: &Change) -> Option<T> {
         let mut value = self.value(item).cloned();
         for edit in &change.edits {
             let Edit::Set(path, new) = edit else { continue };
@@ -113,19 +113,19 @@ impl Change {
         });
         renamed.unwrap_or_else(|| item.clone())
     }
-}
 
-/// The items that a change gives values to, each once.
-fn items_set_by(change: &Change) -> Vec<ParamPath> {
-    let mut items = Vec::new();
-    for edit in &change.edits {
-        if let Edit::Set(path, _) = edit {
-            items.push(ItemKind::around(path));
+    /// The items that this change gives values to, each once.
+    pub(super) fn items_set(&self) -> Vec<ParamPath> {
+        let mut items = Vec::new();
+        for edit in &self.edits {
+            if let Edit::Set(path, _) = edit {
+                items.push(ItemKind::around(path));
+            }
         }
+        items.sort();
+        items.dedup();
+        items
     }
-    items.sort();
-    items.dedup();
-    items
 }
 
 fn plays(rule: &Rule, effect_name: &str) -> bool {

@@ -31,6 +31,7 @@ pub enum ItemKind {
     Warp,
     Lift,
     Rule,
+    Sound,
     Button,
     Value,
     Mechanic,
@@ -134,6 +135,7 @@ impl ItemKind {
             Self::Character => key!(Scene.characters),
             Self::Lift => key!(Scene.lifts),
             Self::Rule => key!(Scene.rules),
+            Self::Sound => key!(Scene.sounds),
             Self::Button => key!(Scene.buttons),
             Self::Value => key!(Scene.values),
             Self::Mechanic => key!(Scene.mechanics),
@@ -176,6 +178,7 @@ impl ItemKind {
                 Self::Character,
                 Self::Lift,
                 Self::Rule,
+                Self::Sound,
                 Self::Button,
                 Self::Value,
                 Self::Mechanic,
@@ -222,6 +225,7 @@ impl ItemKind {
             | Self::Warp
             | Self::Lift
             | Self::Rule
+            | Self::Sound
             | Self::Button
             | Self::Value
             | Self::Mechanic
@@ -263,6 +267,7 @@ impl ItemKind {
             Self::Window => "window",
             Self::Lift => "lift",
             Self::Rule => "rule",
+            Self::Sound => "sound",
             Self::Button => "button",
             Self::Value => "value",
             Self::Mechanic => "mechanic",

@@ -21,6 +21,7 @@ mod opening;
 mod placement;
 mod preview;
 mod project;
+mod ragdoll_edits;
 mod ready_controllers;
 pub mod recovery;
 mod reload;

@@ -98,6 +98,7 @@ impl Project {
                 }
                 Collection::Windows
             }
+            ItemKind::Sound => Collection::Sounds,
             ItemKind::Clip => {
                 // An entry with no source only adjusts the model's clip of its name, and nodes go on naming that clip.
                 let source = self.value(&item.child(key!(ClipSettings.source)));
@@ -139,7 +140,12 @@ impl Project {
         let field_owner = ItemKind::around(field);
 
         match (named, collection) {
-            // Only a state's own machine can name it: as its start, or in one of its transitions.
+            // A ragdoll names the top-level states of its character's graph.
+            (Collection::States, Collection::States) if ItemKind::at(&field_owner) == ItemKind::Ragdoll => {
+                scope == ItemKind::Graph.slot_in(&field_owner.parent())
+            }
+
+            // Otherwise only a state's own machine can name it: as its start, or in one of its transitions.
             (Collection::States, Collection::States) => {
                 let is_machine_field = field_owner == scope && field.len() == scope.len() + 1;
                 is_machine_field || field_owner.parent() == ItemKind::Transition.slot_in(&scope)
@@ -294,6 +300,7 @@ pub fn follow_renames(commands: &mut [TimedCommand], old: &Scene, new: &Scene) {
             Some(Collection::Buttons),
             find_rename(&old.buttons, &new.buttons),
         ),
+        (ItemKind::Sound, None, find_rename(&old.sounds, &new.sounds)),
         (ItemKind::Value, None, find_rename(&old.values, &new.values)),
         (ItemKind::Mechanic, None, find_rename(&old.mechanics, &new.mechanics)),
     ];

@@ -140,7 +140,7 @@ pub fn bundle(loader: &mut Loader, preset: &Preset) -> Result<Bundle, Problems> 
             continue;
         }
 
-        // A missing image is only a warning, in the game as here. It keeps its place, so that it can be supplied later.
+        // A missing image or sound is only a warning, in the game as here. It keeps its place, to be supplied later.
         match loader.library().source().read(source) {
             Ok(bytes) => files.insert(&destination, bytes),
             Err(error) => missing.push(Problem::in_file(
@@ -250,6 +250,8 @@ impl Layout {
             "presets"
         } else if paths::is_model(main_file) {
             "models"
+        } else if paths::is_sound(main_file) {
+            "sounds"
         } else {
             "textures"
         });

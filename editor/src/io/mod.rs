@@ -7,6 +7,7 @@ mod manifest;
 pub mod paths;
 pub mod save;
 pub mod snippet;
+pub mod sound;
 pub mod source;
 pub mod table;
 mod temporary;

@@ -40,6 +40,10 @@ pub fn is_model(path: &Path) -> bool {
     has_extension(path, "glb") || has_extension(path, "gltf")
 }
 
+pub fn is_sound(path: &Path) -> bool {
+    has_extension(path, "wav") || has_extension(path, "ogg")
+}
+
 /// A file's name, without its folders.
 pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()

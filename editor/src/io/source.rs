@@ -66,9 +66,12 @@ pub fn sample<T: Declared>(path: &str) -> T {
     loaded.expect("the samples are built in, and tested")
 }
 
-/// The sample presets and the mannequin.
+/// The sample presets, the mannequin and the sample sounds.
 pub fn samples() -> Memory {
     let mut files = EditorSource::new(Memory::default()).0;
+    for (path, bytes) in feelwright_assets::SOUNDS {
+        files.insert(path, *bytes);
+    }
     for (path, text) in feelwright_presets::FILES {
         files.insert(path, text.as_bytes());
     }

@@ -90,6 +90,7 @@ fn icon(kind: ItemKind) -> &'static str {
         ItemKind::Take => icons::FILM_SLATE,
         ItemKind::Target => icons::TARGET,
         ItemKind::Rule => icons::LIGHTNING,
+        ItemKind::Sound => icons::SPEAKER_HIGH,
         ItemKind::Button => icons::KEYBOARD,
         ItemKind::Value => icons::HASH,
         ItemKind::Mechanic => icons::PUZZLE_PIECE,

@@ -170,6 +170,11 @@ fn describe(world: &World, event: &Event) -> Option<String> {
         Event::CharacterRemoved(removed) => format!("{} is removed", removed.name),
         Event::Raised(raised) if raised.character.is_empty() => raised.name.clone(),
         Event::Raised(raised) => format!("{}: {}", raised.character, raised.name),
+        Event::Sound(sound) => format!(
+            "{} sounds, at pitch {:.2} and volume {:.2}",
+            sound.sound, sound.pitch, sound.volume
+        ),
+        Event::Rumble(rumble) => format!("The pad rumbles for {:.2} s", rumble.duration),
         Event::SetAside(body) => format!("{} is set aside", body_name(world, *body)),
         Event::TooManyPairs => "Too many bodies overlap, so some do not collide".to_owned(),
         Event::SensorEnter(overlap) => {

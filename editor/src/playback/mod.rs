@@ -5,6 +5,7 @@
 //! A slow simulation loses time, while the interface keeps its frame rate.
 
 mod event_log;
+mod feedback;
 mod followed;
 mod move_log;
 mod pacing;

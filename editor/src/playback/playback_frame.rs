@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use feelwright_runtime::physics::Pass;
-use feelwright_runtime::{Frame, Take, World};
+use feelwright_runtime::{Event, Frame, Take, World};
 
 use super::replayer::Replayer;
 use super::{EventLog, TickRecord};
@@ -19,6 +19,8 @@ pub struct PlaybackFrame {
     /// The commands that the run has had.
     pub take: Arc<Take>,
     pub keyframe_bytes: usize,
+    /// The sounds and the rumbles of the ticks that were played or stepped through since the frame before.
+    pub(super) feedback: Vec<Event>,
     /// What a breakpoint stopped play for at this tick, if one did.
     pub(super) break_reason: Option<String>,
     /// Why the latest command did nothing, if it was refused.
@@ -55,6 +57,7 @@ impl PlaybackFrame {
             event_log: EventLog::default(),
             take: replayer.take(),
             keyframe_bytes: 0,
+            feedback: Vec::new(),
             break_reason: None,
             refusal: None,
             answered: 0,

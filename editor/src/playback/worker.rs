@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use feelwright_runtime::{Command, Settings};
 use glam::Vec3;
 
+use super::feedback::FeedbackCollector;
 use super::pacing::FrameStep;
 use super::playback_frame::PlaybackFrame;
 use super::replayer::Replayer;
@@ -23,6 +24,8 @@ pub enum Request {
     /// Plays on from the cursor, watching the breakpoints.
     Play(FrameStep),
     Seek(u64),
+    /// Seeks to a tick by way of the one before it, and lets that last step be heard.
+    StepTo(u64),
     Command(Command),
     /// Switches to edited settings from the cursor on.
     Patch(Settings),
@@ -54,6 +57,7 @@ pub struct Worker {
     instrumentation: Instrumentation,
     /// Breakpoints apply to the ticks after this one. It is `None` while the run is being sought, and not played.
     playing_from: Option<u64>,
+    feedback: FeedbackCollector,
     break_reason: Option<String>,
     refusal: Option<String>,
     spare_frame: Option<Box<PlaybackFrame>>,
@@ -77,6 +81,7 @@ impl Worker {
             target: Cursor::at(0),
             instrumentation: Instrumentation::default(),
             playing_from: None,
+            feedback: FeedbackCollector::default(),
             break_reason: None,
             refusal: None,
             spare_frame: None,
@@ -131,17 +136,18 @@ impl Worker {
         match request {
             Request::Play(step) => {
                 self.playing_from = Some(self.target.tick);
+                self.feedback.listen_after(self.target.tick);
                 self.break_reason = None;
                 self.target = Cursor {
                     tick: self.target.tick + u64::from(step.ticks),
                     blend: step.blend,
                 };
             }
-            Request::Seek(tick) => {
-                self.playing_from = None;
-                self.break_reason = None;
+            Request::Seek(tick) => self.seek(tick),
+            Request::StepTo(tick) => {
+                self.seek(tick - 1);
+                self.feedback.listen_after(tick - 1);
                 self.target = Cursor::at(tick);
-                self.approach_target();
             }
             Request::Command(command) => {
                 let result = self.branch_at_cursor().command(command);
@@ -150,11 +156,13 @@ impl Worker {
             Request::Patch(settings) => self.branch_at_cursor().patch(settings),
             Request::Resimulate(settings) => {
                 self.playing_from = None;
+                self.feedback.stop_listening();
                 self.run.forget_from(0);
                 self.run.replayer_mut().start_over(&settings);
             }
             Request::Load(inputs) => {
                 self.playing_from = None;
+                self.feedback.stop_listening();
                 self.run = Run::new(Replayer::from_inputs(&inputs));
             }
             Request::SetGhost(inputs) => self.ghost = inputs.map(|inputs| Run::new(Replayer::from_inputs(&inputs))),
@@ -163,6 +171,14 @@ impl Worker {
             #[cfg(test)]
             Request::Panic => panic!("a test asked for it"),
         }
+    }
+
+    fn seek(&mut self, tick: u64) {
+        self.playing_from = None;
+        self.feedback.stop_listening();
+        self.break_reason = None;
+        self.target = Cursor::at(tick);
+        self.approach_target();
     }
 
     fn set_instrumentation(&mut self, instrumentation: Instrumentation) {
@@ -214,6 +230,7 @@ impl Worker {
         self.run.record_start(&self.instrumentation);
         while self.run.tick() < self.target.tick && has_time() {
             self.step_run();
+            self.feedback.collect(self.run.world());
         }
         let run_has_arrived = self.run.tick() >= self.target.tick;
 
@@ -275,6 +292,7 @@ impl Worker {
         frame.event_log = self.run.event_log().clone();
         frame.take = self.run.replayer_mut().take();
         frame.keyframe_bytes = self.runs_mut().map(|run| run.replayer().keyframe_bytes()).sum();
+        frame.feedback = self.feedback.finish_frame();
         frame.break_reason.clone_from(&self.break_reason);
         frame.refusal.clone_from(&self.refusal);
         frame.answered = self.received;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{Sender, channel};
 
-use feelwright_runtime::Settings;
+use feelwright_runtime::{Event, Settings};
 
 use super::RunInputs;
 use super::playback_frame::PlaybackFrame;
@@ -17,6 +17,8 @@ pub struct WorkerLink {
     requests: Sender<Request>,
     job: Job<Box<PlaybackFrame>>,
     shown: Box<PlaybackFrame>,
+    /// The sounds and the rumbles of the frames that have been shown, until they are taken.
+    feedback: Vec<Event>,
     reached: Arc<AtomicU64>,
     /// The number of the last request.
     last_request: u64,
@@ -42,6 +44,7 @@ impl WorkerLink {
             requests,
             job: Job::spawn(waker, move |progress| worker.serve(&inbox, progress)),
             shown,
+            feedback: Vec::new(),
             reached,
             last_request: 0,
             last_settings: 0,
@@ -86,7 +89,7 @@ impl WorkerLink {
 
     pub fn send(&mut self, request: Request) {
         let brings_settings = matches!(request, Request::Patch(_) | Request::Resimulate(_) | Request::Load(_));
-        let moves_cursor = matches!(request, Request::Play(_) | Request::Seek(_));
+        let moves_cursor = matches!(request, Request::Play(_) | Request::Seek(_) | Request::StepTo(_));
         let replaces_run = matches!(request, Request::Load(_));
         if self.requests.send(request).is_ok() {
             self.last_request += 1;
@@ -119,13 +122,18 @@ impl WorkerLink {
         self.show(frame);
     }
 
-    fn show(&mut self, frame: Box<PlaybackFrame>) {
+    fn show(&mut self, mut frame: Box<PlaybackFrame>) {
+        self.feedback.append(&mut frame.feedback);
         let previous = std::mem::replace(&mut self.shown, frame);
         _ = self.requests.send(Request::Recycle(previous));
     }
 
     pub fn shown(&self) -> &PlaybackFrame {
         &self.shown
+    }
+
+    pub fn take_feedback(&mut self) -> Vec<Event> {
+        std::mem::take(&mut self.feedback)
     }
 
     /// The tick that the thread has got to, which may be ahead of the shown frame.

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use feelwright_params::ParamPath;
 use feelwright_runtime::particles::Emitter;
 
-use crate::document::{Project, key};
+use crate::document::{ItemKind, Project, key};
 use crate::io::table::Table;
 
 /// A system dialog that closes sooner than this never opened. rfd reports that case as Cancel too.
@@ -47,6 +47,7 @@ impl PathPurpose {
         match self {
             Self::Open => "Open a preset, a take or a model",
             Self::Parameter(path) if is_image_parameter(path) => "Choose a PNG image",
+            Self::Parameter(path) if is_sound_parameter(path) => "Choose a WAV or Ogg file",
             Self::AddCharacter | Self::AddLevel | Self::Parameter(_) => "Choose a glTF model",
             Self::Save(_) => "Choose a folder to save the project in",
             Self::Export(_) => "Choose a folder to export to",
@@ -77,6 +78,9 @@ impl PathPurpose {
                 .add_filter("Presets and models", &["ron", "glb", "gltf"])
                 .pick_file(),
             Self::Parameter(path) if is_image_parameter(path) => dialog.add_filter("PNG images", &["png"]).pick_file(),
+            Self::Parameter(path) if is_sound_parameter(path) => {
+                dialog.add_filter("Sounds", &["wav", "ogg"]).pick_file()
+            }
             Self::AddCharacter | Self::AddLevel | Self::Parameter(_) => {
                 dialog.add_filter("glTF models", &["glb", "gltf"]).pick_file()
             }
@@ -108,7 +112,11 @@ fn may_have_dialogs() -> bool {
     has_bus || is_installed("dbus-launch") || is_installed("zenity")
 }
 
-/// An emitter's picture is the only parameter that names an image. The others name models.
+/// An emitter's picture is the only parameter that names an image.
 fn is_image_parameter(path: &ParamPath) -> bool {
     path.parent().name() == key!(Emitter.picture)
+}
+
+fn is_sound_parameter(path: &ParamPath) -> bool {
+    ItemKind::at(&path.parent()) == ItemKind::Sound
 }

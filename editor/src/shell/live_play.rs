@@ -20,7 +20,7 @@ const LOOK_SPEED: f32 = 140.0;
 #[derive(Default)]
 pub struct LivePlay {
     current: Option<Play>,
-    /// `None` until a character is first played. An error says why gamepads cannot be read.
+    /// `None` until a character is first played, or a rule first rumbles. An error says why gamepads cannot be read.
     gamepads: Option<Result<Gilrs, String>>,
     held_keys: HeldKeys,
 }
@@ -60,6 +60,15 @@ impl LivePlay {
     /// Why gamepads cannot be read, if they cannot.
     pub fn gamepad_error(&self) -> Option<&str> {
         self.gamepads.as_ref()?.as_ref().err().map(String::as_str)
+    }
+
+    /// The gamepads, for rumbling them, unless they cannot be read.
+    pub fn gamepads(&mut self) -> Option<&mut Gilrs> {
+        let gamepads = self.gamepads.get_or_insert_with(open_gamepads).as_mut().ok()?;
+
+        // Pads come and go only as their events are read, and nothing else reads those while nobody plays.
+        while self.current.is_none() && gamepads.next_event().is_some() {}
+        Some(gamepads)
     }
 
     /// Hands a character to the player: the one that was selected last, or else the first that has a controller.
@@ -109,7 +118,6 @@ impl LivePlay {
         state.simulation_mut().set_playing(true);
 
         // Take over the devices. Whatever was pressed on a gamepad before now is thrown away.
-        let open_gamepads = || Gilrs::new().map_err(|error| format!("Gamepads cannot be read: {error}"));
         if let Ok(gamepads) = self.gamepads.get_or_insert_with(open_gamepads) {
             PlayerInput::default().add_gamepads(gamepads, &mappings);
         }
@@ -269,4 +277,8 @@ fn choose_character(state: &EditorState) -> Option<String> {
     // Of the characters that are not selected, those that are in the world come before templates.
     playable.sort_by_key(|(name, character)| (Some(*name) != state.selection().character(), character.waits));
     playable.first().map(|(name, _)| (*name).to_owned())
+}
+
+fn open_gamepads() -> Result<Gilrs, String> {
+    Gilrs::new().map_err(|error| format!("Gamepads cannot be read: {error}"))
 }

@@ -143,6 +143,8 @@ impl<'a> CommandStatus<'a> {
             },
             TypePaths => checked_if(context.preferences.type_paths),
             Snap => checked_if(context.preferences.snaps),
+            MirrorLimbs => checked_if(context.preferences.mirrors_limbs),
+            Mute => checked_if(context.preferences.is_muted),
             UseTool(tool) => checked_if(context.view_state.tool == *tool),
             SetTheme(theme) => checked_if(context.preferences.theme == *theme),
             Loop => checked_if(context.simulation.is_looping()),

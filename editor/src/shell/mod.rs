@@ -17,7 +17,9 @@ mod menu;
 mod modal_task;
 mod palette;
 mod preference_store;
+mod rumble;
 mod shortcuts;
+mod sound;
 mod window;
 
 #[cfg(test)]

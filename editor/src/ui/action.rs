@@ -57,6 +57,8 @@ pub enum Action {
     ExportTable(Table),
     /// Asks for the file that a parameter refers to.
     ChooseFile(ParamPath),
+    /// Plays one of the scene's sounds once, also while the run is muted.
+    Audition(String),
     /// Brings a pane's tab to the front.
     Reveal(Pane),
     /// Opens one of the project's own files.

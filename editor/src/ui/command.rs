@@ -34,12 +34,14 @@ pub enum UiCommand {
     Delete,
     UseTool(Tool),
     Snap,
+    MirrorLimbs,
     PlayOrPause,
     Step,
     StepBack,
     Restart,
     SlowMotion,
     Hitch,
+    Mute,
     PlayCharacter,
     TakeOver,
     MarkIn,
@@ -95,6 +97,7 @@ impl UiCommand {
             Self::Delete => "Delete",
             Self::UseTool(tool) => tool.label(),
             Self::Snap => "Snap to 25 cm, 15° and tenths",
+            Self::MirrorLimbs => "Mirror edits to limbs",
 
             Self::PlayOrPause => "Play or pause",
             Self::Step => "Step forward",
@@ -102,6 +105,7 @@ impl UiCommand {
             Self::Restart => "Restart",
             Self::SlowMotion => "Slow motion",
             Self::Hitch => "Make a hitch",
+            Self::Mute => "Mute sound and rumble",
             Self::PlayCharacter => "Play the character",
             Self::TakeOver => "Take over from here",
             Self::MarkIn => "Set the in mark",
@@ -188,6 +192,8 @@ impl UiCommand {
             | Self::UseTool(Tool::Grab | Tool::Shoot)
             | Self::Snap
             | Self::Hitch
+            | Self::Mute
+            | Self::MirrorLimbs
             | Self::DropGhost
             | Self::SetLayout(_)
             | Self::ResetLayout

@@ -67,7 +67,7 @@ fn edit_menu() -> Menu {
         group([Undo, Redo]),
         group([Copy, Paste, Duplicate, Array, Rename, Delete]),
         group(Tool::ALL.map(UseTool)),
-        group([Snap]),
+        group([Snap, MirrorLimbs]),
     ];
     Menu { title: "Edit", groups }
 }
@@ -78,6 +78,7 @@ fn run_menu() -> Menu {
         group([PlayOrPause, Step, StepBack, Restart, SlowMotion, Hitch]),
         group([PlayCharacter, TakeOver, MarkIn, MarkOut, Loop]),
         group([PinGhost, FlipGhost, DropGhost]),
+        group([Mute]),
     ];
     Menu { title: "Run", groups }
 }

@@ -28,6 +28,10 @@ pub struct Preferences {
     pub type_paths: bool,
     /// Whether gizmos move, turn and scale in steps.
     pub snaps: bool,
+    /// Whether an edit to a limb is mirrored to the limb on the other side.
+    pub mirrors_limbs: bool,
+    /// Whether a run plays no sounds and rumbles no gamepads.
+    pub is_muted: bool,
     /// The files that were opened recently, the latest first.
     pub recent: Vec<PathBuf>,
     /// The layouts that the designer has rearranged.
@@ -44,6 +48,8 @@ impl Default for Preferences {
             scale: 1.0,
             type_paths: false,
             snaps: true,
+            mirrors_limbs: true,
+            is_muted: false,
             recent: Vec::new(),
             layouts: BTreeMap::new(),
             widths: [theme::OUTLINER_WIDTH, theme::INSPECTOR_WIDTH],

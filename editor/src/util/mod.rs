@@ -19,3 +19,8 @@ macro_rules! with {
     }};
 }
 pub(crate) use with;
+
+/// A number, rounded to so many significant decimal digits.
+pub fn round_to_digits(number: f32, digits: usize) -> f32 {
+    format!("{number:.*e}", digits - 1).parse().unwrap_or(number)
+}

@@ -91,6 +91,7 @@ impl Loader {
         if let Some(scene) = contents::<Scene>(preset, PresetKind::Scene) {
             scene_warnings = range_warnings(&scene);
             scene_warnings.extend(mechanic_warnings(&scene));
+            scene_warnings.extend(self.load_sounds(&scene));
             for (name, effect) in scene.effects.iter() {
                 textures.add_effect(effect, &ParamPath::new(["effects", name]), self);
             }

@@ -128,6 +128,7 @@ impl Settings {
         let mut warnings = textures.warnings().to_vec();
         warnings.extend(range_warnings(scene));
         warnings.extend(mechanic_warnings(scene));
+        warnings.extend(loader.load_sounds(scene));
 
         // With no findings, every character has been built.
         let characters = characters.into_iter().flatten().collect();
@@ -168,6 +169,12 @@ impl Settings {
     /// Every image that the scene's particles show.
     pub fn textures(&self) -> impl Iterator<Item = &Image> {
         self.0.textures.images()
+    }
+
+    /// The contents of the WAV or Ogg file of one of the scene's sounds. If the file could not be read, this is `None`
+    /// and one of the [warnings](Self::warnings) says why.
+    pub fn sound_bytes(&self, sound: &str) -> Option<&Arc<[u8]>> {
+        self.assets().sound(&self.scene().sounds.get(sound)?.file.0)
     }
 
     /// What runs, but not as it was authored, such as an emitter whose image is missing.

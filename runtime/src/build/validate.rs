@@ -178,6 +178,8 @@ impl ReferenceChecker<'_> {
                 | RuleAction::Squash(_) => {}
                 RuleAction::RemoveBody => check_trigger_has_body(&rule.when)?,
                 RuleAction::DirectedShake(shake) => check_shake_direction(shake.direction)?,
+                RuleAction::PlaySound(play) => check_required("sound", &play.sound, &self.scene.sounds)?,
+                RuleAction::Rumble(_) => {}
                 RuleAction::Push { .. } | RuleAction::HitStop { .. } | RuleAction::Shake { .. } => {}
             }
         }

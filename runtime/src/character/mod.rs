@@ -50,7 +50,7 @@ pub use hits::{HitBodies, Hitbox, Hurtbox, Warp};
 pub(crate) use hits::{RagdollStrike, Touch, Victim, WorldCapsule};
 pub use host::HostMotion;
 pub use input::Button;
-pub use ragdoll::{Limb, LimbJoint, Muscles, Ragdoll};
+pub use ragdoll::{GetUp, Limb, LimbJoint, Muscles, Ragdoll};
 pub(crate) use rigid_transform::RigidTransform;
 pub(crate) use root_transform::RootTransform;
 pub(crate) use saved::{SavedActivity, SavedMotion};

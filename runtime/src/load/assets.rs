@@ -1,4 +1,4 @@
-//! The models and images that a loader has read, kept so that a running world can build things again without files.
+//! The models, images and sounds that a loader has read, kept so that a running world can build things without files.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -19,6 +19,7 @@ pub(crate) struct LoadedAssets {
     /// A hash of the files that each model was read from.
     pub(super) model_hashes: BTreeMap<PathBuf, u64>,
     pub(super) textures: BTreeMap<PathBuf, Image>,
+    pub(super) sounds: BTreeMap<PathBuf, Arc<[u8]>>,
     pub(super) clip_libraries: ClipLibraryCache,
     pub(super) meshes: MeshCache,
 }
@@ -28,6 +29,14 @@ impl LoadedAssets {
         self.model_hashes.get(&normalize(file)).copied()
     }
 
+    pub fn sound(&self, file: &Path) -> Option<&Arc<[u8]>> {
+        self.sounds.get(file)
+    }
+
+    fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.models.keys().chain(self.textures.keys()).chain(self.sounds.keys())
+    }
+
     /// The file that this very model was read from.
     pub fn file_of(&self, model: &Model) -> Option<&Path> {
         let mut models = self.models.iter();
@@ -35,14 +44,14 @@ impl LoadedAssets {
         Some(file)
     }
 
-    /// The model or image whose path ends most like `file`, with at least the same file name. A command cannot know
+    /// The loaded file whose path ends most like `file`, with at least the same file name. A command cannot know
     /// which folder the game has loaded its scene from.
     pub fn closest_file(&self, file: &Path) -> Option<&Path> {
         let common_ending = |loaded: &Path| {
             let pairs = loaded.components().rev().zip(file.components().rev());
             pairs.take_while(|(one, other)| one == other).count()
         };
-        let loaded = self.models.keys().chain(self.textures.keys()).map(PathBuf::as_path);
+        let loaded = self.files().map(PathBuf::as_path);
         let closest = loaded.max_by_key(|loaded| (*loaded == file, common_ending(loaded)))?;
         (common_ending(closest) > 0).then_some(closest)
     }
@@ -50,8 +59,7 @@ impl LoadedAssets {
 
 impl fmt::Debug for LoadedAssets {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let files = self.models.keys().chain(self.textures.keys());
-        formatter.debug_list().entries(files).finish()
+        formatter.debug_list().entries(self.files()).finish()
     }
 }
 

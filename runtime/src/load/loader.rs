@@ -12,6 +12,7 @@ use super::change_tracking::FileHashes;
 use super::clip_library::{ClipLibrary, ClipLibraryCache};
 use super::preset::{Preset, PresetKind};
 use super::problems::Problems;
+use super::sounds::read_sound;
 use super::textures::read_png;
 use crate::model::{Image, Model};
 
@@ -153,6 +154,15 @@ impl Loader {
         Ok(image)
     }
 
+    /// Reads a sound file into the loaded assets, unless it is there already.
+    pub(super) fn load_sound(&mut self, file: &Path) -> Result<(), String> {
+        if !self.assets.sounds.contains_key(file) {
+            let bytes = read_sound(self.library.source(), file)?;
+            self.assets.sounds.insert(file.to_owned(), bytes);
+        }
+        Ok(())
+    }
+
     /// Every file that this loader or a clone of it has read, or has tried to.
     pub fn files(&self) -> Vec<PathBuf> {
         self.file_hashes.files()
@@ -176,6 +186,9 @@ impl Loader {
         self.reload_models_using(file)?;
         if let Some(texture) = self.assets.textures.get_mut(file) {
             *texture = read_png(self.library.source(), file).map_err(|cause| Problem::in_file(file, cause))?;
+        }
+        if let Some(sound) = self.assets.sounds.get_mut(file) {
+            *sound = read_sound(self.library.source(), file).map_err(|cause| Problem::in_file(file, cause))?;
         }
         Ok(true)
     }

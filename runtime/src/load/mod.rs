@@ -1,4 +1,4 @@
-//! Reading presets, models and images, and noticing when they change.
+//! Reading presets, models, images and sounds, and noticing when they change.
 //!
 //! All reading goes through a [`Loader`], from one source of bytes. What it reads may have mistakes; the `build`
 //! folder checks it.
@@ -11,6 +11,7 @@ mod mesh_cache;
 mod preset;
 mod problems;
 mod save_game;
+mod sounds;
 mod textures;
 #[cfg(feature = "watch")]
 mod watcher;

@@ -12,6 +12,7 @@ mod index;
 mod mechanic;
 mod moving_platform;
 mod rule;
+mod sound;
 mod target;
 
 use feelwright_params::{Named, Param};
@@ -35,6 +36,7 @@ pub(crate) use self::mechanic::MechanicType;
 pub use self::mechanic::{MechanicMetric, MechanicSettings};
 pub use self::moving_platform::Lift;
 pub use self::rule::{DirectedShake, Rule, RuleAction, RuleTrigger};
+pub use self::sound::{PlaySound, Rumble, Sound};
 pub use self::target::{Goal, Target};
 use crate::character::Character;
 use crate::replay::Take;
@@ -81,6 +83,8 @@ pub struct Scene {
     pub crowds: Named<Crowd>,
     /// The rules that react to events, such as by playing an effect at a contact.
     pub rules: Named<Rule>,
+    /// The sounds that rules can play.
+    pub sounds: Named<Sound>,
     /// The player's buttons, with the keys and the pad buttons that press them.
     pub buttons: Named<ButtonMapping>,
     /// The game's own numbers, switches and curves, which its code reads by name.
@@ -133,6 +137,7 @@ impl Scene {
             characters: self.characters.clone(),
             crowds: self.crowds.clone(),
             rules: self.rules.clone(),
+            sounds: self.sounds.clone(),
             buttons: self.buttons.clone(),
             values: self.values.clone(),
             mechanics: self.mechanics.clone(),

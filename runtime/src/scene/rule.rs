@@ -6,6 +6,7 @@ use super::hit_rules::{
     FireTrigger, Flash, FootfallTrigger, Freeze, HitTrigger, KnockBack, SetParameter, SlowTime, Squash, StateTrigger,
     Strike, WindowTrigger,
 };
+use super::{PlaySound, Rumble};
 use crate::character::MoveKind;
 
 /// Actions to carry out whenever a trigger matches an event.
@@ -185,6 +186,10 @@ pub enum RuleAction {
     },
     /// Shakes the camera along one direction, and rocks it.
     DirectedShake(DirectedShake),
+    /// Plays one of the scene's sounds where the event happened. A weaker event is quieter.
+    PlaySound(PlaySound),
+    /// Vibrates the player's gamepad. A weaker event runs the motors less hard.
+    Rumble(Rumble),
 }
 
 /// A shake of the camera that shows where a blow came from.

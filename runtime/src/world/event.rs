@@ -4,6 +4,7 @@ use feelwright_animation::{ClipValue, Foot};
 use feelwright_math::Persist;
 use feelwright_physics::{BodyHandle, ContactEvent};
 
+use super::sound_event::{RumbleEvent, SoundEvent};
 use crate::character::{CharacterHandle, MoveKind};
 
 /// Something that happened during a tick. Additions and removals are in
@@ -58,6 +59,10 @@ pub enum Event {
     Footfall(FootfallEvent),
     /// A layer of a character's graph took a transition.
     StateChanged(StateEvent),
+    /// A rule asks the game to play a sound.
+    Sound(SoundEvent),
+    /// A rule asks the game to vibrate a gamepad.
+    Rumble(RumbleEvent),
 }
 
 /// A moment in one of a character's moves.

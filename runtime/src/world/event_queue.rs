@@ -3,7 +3,7 @@
 use feelwright_animation::{Animator, ClipValue};
 use feelwright_physics as physics;
 
-use super::event::{AnimationEvent, CharacterEvent, Event, FootfallEvent, HitEvent, MoveEvent, StateEvent};
+use super::event::{AnimationEvent, CharacterEvent, Event, FootfallEvent, MoveEvent, StateEvent};
 use super::pending_events::PendingEvents;
 use crate::character::MoveKind;
 
@@ -82,6 +82,8 @@ impl EventQueue {
                     self.spare_names.push(event.character);
                 }
                 Event::Move(event) => self.spare_names.push(event.character),
+                Event::Sound(event) => self.spare_names.extend([event.file, event.sound]),
+                Event::Rumble(event) => self.spare_names.push(event.character),
                 Event::ContactBegin(_)
                 | Event::ContactEnd(_)
                 | Event::SensorEnter(_)
@@ -172,10 +174,6 @@ impl EventQueue {
         }
     }
 
-    pub fn push_hit(&mut self, hit: HitEvent) {
-        self.events.push(Event::Hit(hit));
-    }
-
     /// Adds an event about a character. `variant` says which, such as `Event::Jump`.
     pub fn push_character_event(&mut self, variant: fn(CharacterEvent) -> Event, character: &str, speed: f32) {
         let character = self.copy_name(character);
@@ -187,7 +185,12 @@ impl EventQueue {
         self.events.push(Event::Move(MoveEvent { character, kind, speed }));
     }
 
-    /// A copy of a name, in a string that an earlier event has left.
+    /// Adds an event whose names have come from [`Self::copy_name`].
+    pub fn push(&mut self, event: Event) {
+        self.events.push(event);
+    }
+
+    /// A copy of a name, in the string of an earlier event if one is spare.
     pub fn copy_name(&mut self, name: &str) -> String {
         let mut copy = self
             .spare_names

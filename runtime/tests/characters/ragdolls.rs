@@ -70,6 +70,39 @@ fn going_limp_in_mid_run_keeps_the_motion_even_past_a_limit() {
 }
 
 #[test]
+fn a_lower_share_of_inherited_velocity_keeps_a_runners_legs_together_and_its_speed() {
+    let bone = |game: &Game, name: &str| {
+        let model = game.hero().model;
+        let wanted = model.rig().skeleton().find(name).unwrap();
+        let index = model.skin_joints().iter().position(|joint| *joint == wanted).unwrap();
+        game.joint_positions()[index]
+    };
+    let stride = |game: &Game| bone(game, "foot_l") - bone(game, "foot_r");
+
+    // Returns how fast the feet pass each other in the first tick, summed over several phases of the stride.
+    let scissor_speed = |share: f32| {
+        let mut sum = 0.0;
+        for ticks_of_running in [40, 45, 50, 55] {
+            let mut game = Game::new("", &[&format!("hero.ragdoll.inherit_velocity={share}")]);
+            game.stick(0.0, 1.0).step(ticks_of_running);
+            let stride_before = stride(&game);
+            let centre_before = centroid(&body_pose(&game));
+
+            game.go_limp().step(1);
+
+            assert_near((centroid(&body_pose(&game)) - centre_before).z * TICK_RATE, 4.0, 0.5);
+            sum += (stride(&game) - stride_before).length() * TICK_RATE;
+        }
+        sum
+    };
+
+    let whole = scissor_speed(1.0);
+    assert_above(whole, 10.0, "the sum of the speeds");
+    assert_near(scissor_speed(0.3) / whole, 0.3, 0.1);
+    assert_near(scissor_speed(0.0) / whole, 0.0, 0.05);
+}
+
+#[test]
 fn a_character_blends_back_to_its_animation_where_it_fell() {
     let mut game = Game::new("", &["hero.ragdoll.recover_after=Some(3)"]);
     game.stick(1.0, 0.0).step(40);

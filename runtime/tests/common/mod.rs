@@ -13,10 +13,13 @@ use feelwright_runtime::{Loader, Problems, Settings, World};
 /// The name of the file in which [`try_scene_among`] puts its scene.
 pub const SCENE_FILE: &str = "test.ron";
 
-/// The sample presets and the mannequin, at the paths by which the presets refer to them.
+/// The sample presets, the mannequin and the sounds, at the paths by which the presets refer to them.
 pub fn sample_files() -> Memory {
     let mut files = Memory::default();
     files.insert("assets/mannequin.glb", feelwright_assets::MANNEQUIN);
+    for (path, bytes) in feelwright_assets::SOUNDS {
+        files.insert(path, *bytes);
+    }
     for (path, text) in feelwright_presets::FILES {
         files.insert(path, text.as_bytes());
     }

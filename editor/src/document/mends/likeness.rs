@@ -32,7 +32,7 @@ enum Side {
 }
 
 /// A name, taken apart for comparing.
-pub(super) struct Spelling {
+pub(in crate::document) struct Spelling {
     side: Option<Side>,
     /// The other words, in lower case.
     words: Vec<String>,
@@ -78,6 +78,12 @@ impl Spelling {
         } else {
             similarity
         }
+    }
+
+    /// Whether one name is of the left side and the other of the right, and they are otherwise the same.
+    pub fn is_opposite_of(&self, other: &Self) -> bool {
+        let sides = self.side.zip(other.side);
+        sides.is_some_and(|(one, other)| one != other) && self.joined == other.joined
     }
 
     fn is_part_of(&self, other: &Self) -> bool {

@@ -18,6 +18,7 @@ use std::path::{Path, PathBuf};
 use feelwright_params::{Finding, ParamPath};
 use feelwright_runtime::{Loader, Scene};
 pub(super) use files::find_moved_model;
+pub(super) use likeness::Spelling;
 pub(super) use rig_history::RigHistory;
 
 use super::Edit;

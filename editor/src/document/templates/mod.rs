@@ -78,6 +78,7 @@ pub fn character(file: &Path, loader: &mut Loader) -> Result<Character, Problem>
     }
 
     character.ragdoll.limbs = character.fit_limbs(&model);
+    character.ragdoll.inherit_velocity = feelwright_runtime::Ragdoll::FITTED_INHERIT_VELOCITY;
     if !is_valid(&character, loader) {
         character.ragdoll.limbs = Named::default();
     }

@@ -11,6 +11,7 @@ mod scene_items;
 use eframe::egui::{Key, Ui};
 use egui_phosphor::regular as icons;
 use feelwright_params::ParamPath;
+use feelwright_runtime::Sound;
 use new_item::NewItem;
 
 use crate::document::ItemKind;
@@ -117,6 +118,7 @@ fn items_for(context: &PanelContext, list: &ParamPath, position: [f32; 2]) -> Ve
         ItemKind::Crowd => scene_items::crowds(project),
         ItemKind::Limb => scene_items::limbs(project, character, list),
         ItemKind::Rule => scene_items::rules(project, followed_body),
+        ItemKind::Sound => vec![NewItem::new("New sound", "sound", &Sound::default())],
 
         ItemKind::Hitbox => hit_items::hitboxes(project, character),
         ItemKind::Hurtbox => hit_items::hurtboxes(project, character),

@@ -10,6 +10,7 @@ mod preset_row;
 mod ragdoll;
 mod ready_controller;
 mod record;
+mod sound;
 mod status;
 
 use eframe::egui::{Button, Label, ScrollArea, Ui, vec2};
@@ -66,6 +67,10 @@ fn show_contents(ui: &mut Ui, context: &mut PanelContext, value: &Value) {
         ready_controller::show(ui, context);
     } else if item_kind == ItemKind::Ragdoll {
         ragdoll::show(ui, context);
+    } else if item_kind == ItemKind::Limb {
+        ragdoll::show_opposite_limb(ui, context);
+    } else if item_kind == ItemKind::Sound {
+        sound::show(ui, context);
     } else if item_kind == ItemKind::Mask {
         ScrollArea::vertical()
             .max_height(ui.available_height() * MAX_SKELETON_SHARE)

@@ -22,6 +22,9 @@ const NAME_WIDTH: f32 = 92.0;
 /// A click within this many points of a segment's start goes to that start.
 const SNAP_DISTANCE: f32 = 6.0;
 
+/// The most lines of a log that the tooltip of one tick lists.
+const MAX_LINES_OF_A_TICK: usize = 8;
+
 pub struct Lane {
     pub name: String,
     /// The segments, in order of time.
@@ -103,16 +106,22 @@ fn collect_lanes(ui: &Ui, context: &PanelContext) -> Vec<Arc<Lane>> {
     lanes
 }
 
-/// A lane with an instant for each line of a log.
+/// A lane with an instant for each tick of a log. The lines of one tick share it, or the first would hide the rest.
 fn log_lane(name: &str, lines: &[LogLine], color: Color32) -> Arc<Lane> {
-    let instant = |line: &LogLine| Segment {
-        start: line.tick,
-        end: line.tick,
-        text: line.text.to_string(),
-        color,
+    let instant = |lines: &[LogLine]| {
+        let mut texts: Vec<_> = lines.iter().take(MAX_LINES_OF_A_TICK).map(|line| &*line.text).collect();
+        if lines.len() > MAX_LINES_OF_A_TICK {
+            texts.push("and more");
+        }
+        Segment {
+            start: lines[0].tick,
+            end: lines[0].tick,
+            text: texts.join("; "),
+            color,
+        }
     };
     Arc::new(Lane {
         name: name.to_owned(),
-        segments: lines.iter().map(instant).collect(),
+        segments: lines.chunk_by(|one, next| one.tick == next.tick).map(instant).collect(),
     })
 }

@@ -5,6 +5,7 @@ mod ruler;
 
 use eframe::egui::{RichText, Ui, vec2};
 use egui_phosphor::regular as icons;
+use feelwright_runtime::RuleAction;
 use ruler::Ruler;
 
 use crate::ui::{PanelContext, UiCommand, theme, widgets};
@@ -19,6 +20,7 @@ impl Timeline {
         let ui = &mut widgets::strip(ui, ui.max_rect());
         transport_buttons(ui, context);
         mode_toggles(ui, context);
+        mute_toggle(ui, context);
         pace_menu::show(ui, context);
         time_readouts(ui, context);
         self.ruler.show(ui, context);
@@ -57,6 +59,25 @@ fn mode_toggles(ui: &mut Ui, context: &mut PanelContext) {
         if widgets::icon_toggle(ui, icon, &command.label(), is_on).clicked() {
             context.command(command);
         }
+    }
+}
+
+/// The switch for sound and rumble, in a scene that has either.
+fn mute_toggle(ui: &mut Ui, context: &mut PanelContext) {
+    let scene = context.project.scene();
+    let mut actions = scene.rules.values().flat_map(|rule| &rule.then);
+    if scene.sounds.is_empty() && !actions.any(|action| matches!(action, RuleAction::Rumble(_))) {
+        return;
+    }
+
+    let is_muted = context.preferences.is_muted;
+    let icon = if is_muted {
+        icons::SPEAKER_SLASH
+    } else {
+        icons::SPEAKER_HIGH
+    };
+    if widgets::icon_toggle(ui, icon, &UiCommand::Mute.label(), is_muted).clicked() {
+        context.command(UiCommand::Mute);
     }
 }
 

@@ -2,7 +2,7 @@
 
 mod takes;
 
-use feelwright_runtime::{Command, Settings};
+use feelwright_runtime::{Command, Event, Settings};
 use takes::{Ghost, LoopedTake};
 
 use super::pacing::{FrameStep, Pacer};
@@ -138,6 +138,11 @@ impl Simulation {
         self.worker.shown()
     }
 
+    /// Takes the sounds and the rumbles of the ticks that have been played or stepped through since the last call.
+    pub fn take_feedback(&mut self) -> Vec<Event> {
+        self.worker.take_feedback()
+    }
+
     /// Whether what is shown lags behind what was asked for.
     pub fn is_busy(&self) -> bool {
         !self.worker.shows_every_request()
@@ -202,6 +207,13 @@ impl Simulation {
     pub fn seek(&mut self, tick: u64) {
         self.is_playing = false;
         self.jump(tick);
+    }
+
+    /// Pauses one tick further on. Unlike a seek, that tick is heard.
+    pub fn step_forward(&mut self) {
+        self.is_playing = false;
+        self.cursor += 1;
+        self.worker.send(Request::StepTo(self.cursor));
     }
 
     /// Goes to a tick, playing or paused as before.

@@ -34,6 +34,10 @@ impl App {
             // Selecting and editing.
             Action::Select(paths) => self.state.select(&paths),
             Action::FollowBody(body) => self.state.selection_mut().follow_body(Some(body)),
+            Action::Change(change) if self.preferences.get().mirrors_limbs => {
+                let change = self.state.project().with_mirrored_limbs(change);
+                self.state.apply(change)?;
+            }
             Action::Change(change) => self.state.apply(change)?,
             Action::Create(change, item) => self.state.apply_and_select(change, &[item])?,
             Action::MendAll => self.state.mend_all()?,
@@ -51,6 +55,10 @@ impl App {
             Action::KeepTake(name) => self.state.keep_take(&name)?,
             Action::PreviewAsGhost(settings) => self.state.simulation_mut().preview_as_ghost(&settings),
             Action::EndGhostPreview => self.state.end_ghost_preview(),
+            Action::Audition(sound) => {
+                let outcome = self.sounds.audition(self.state.project().settings(), &sound);
+                outcome.or_fail("That sound cannot be played")?;
+            }
 
             // Files.
             Action::Open(file) => self.open_project_file(file)?,
@@ -93,13 +101,14 @@ impl App {
             UiCommand::Delete => self.state.delete(&self.state.selection().to_vec())?,
             UiCommand::UseTool(tool) => self.use_tool(tool),
             UiCommand::Snap => self.preferences.get_mut().snaps ^= true,
+            UiCommand::MirrorLimbs => self.preferences.get_mut().mirrors_limbs ^= true,
 
             // The Run menu.
             UiCommand::PlayOrPause => {
                 let simulation = self.state.simulation_mut();
                 simulation.set_playing(!simulation.is_playing());
             }
-            UiCommand::Step => self.state.simulation_mut().seek(cursor + 1),
+            UiCommand::Step => self.state.simulation_mut().step_forward(),
             UiCommand::StepBack => self.state.simulation_mut().seek(cursor.saturating_sub(1)),
             UiCommand::Restart => self.state.restart(),
             UiCommand::SlowMotion => {
@@ -109,6 +118,7 @@ impl App {
                 pacer.set_pace(pace);
             }
             UiCommand::Hitch => self.state.simulation_mut().pacer_mut().hitch(),
+            UiCommand::Mute => self.toggle_mute(),
             UiCommand::PlayCharacter => self.toggle_live_play(PlayFrom::Start)?,
             UiCommand::TakeOver => self.toggle_live_play(PlayFrom::Cursor)?,
             UiCommand::MarkIn => self.state.mark_in(),

@@ -99,8 +99,8 @@ impl App {
 
     /// Opens a file that was chosen or dropped.
     ///
-    /// A model joins the open scene, and a take plays on it unless the take names another scene. Anything else takes
-    /// the open project's place.
+    /// A model or a sound joins the open scene, and a take plays on it unless the take names another scene. Anything
+    /// else takes the open project's place.
     pub(super) fn open(&mut self, path: PathBuf) -> Result<(), Failure> {
         let path = paths::absolute(&path).unwrap_or(path);
         let project = self.state.project();
@@ -108,6 +108,10 @@ impl App {
 
         if is_scene_open && paths::is_model(&path) {
             return self.place(path, None);
+        }
+        if is_scene_open && paths::is_sound(&path) {
+            let (change, sound) = project.plan_add_sound(&path);
+            return self.state.apply_and_select(change, &[sound]);
         }
 
         if is_scene_open

@@ -1,6 +1,7 @@
 //! The application. It owns the parts of the editor's state, and runs them in order once a frame.
 
 mod dispatch;
+mod feedback;
 mod file_actions;
 
 use std::collections::{HashMap, HashSet};
@@ -22,6 +23,8 @@ use super::live_play::LivePlay;
 use super::modal_task::ModalTask;
 use super::palette::CommandPalette;
 use super::preference_store::PreferenceStore;
+use super::rumble::Rumbler;
+use super::sound::SoundPlayer;
 use super::window::{DeviceLoss, Window};
 use super::{menu, shortcuts};
 use crate::document::Project;
@@ -36,6 +39,8 @@ use crate::util::Waker;
 pub struct App {
     state: EditorState,
     live_play: LivePlay,
+    sounds: SoundPlayer,
+    rumbler: Rumbler,
 
     // What is on the screen.
     window: Window,
@@ -95,6 +100,8 @@ impl App {
         let mut app = Self {
             state: EditorState::new(project, &waker),
             live_play: LivePlay::default(),
+            sounds: SoundPlayer::default(),
+            rumbler: Rumbler::default(),
             window: Window::new(device_loss),
             panels: Panels::new(gpu),
             layout: DockLayout::new(LayoutPreset::Animation, preferences.get()),
@@ -137,6 +144,7 @@ impl App {
         // Advance the run, with the player's input if a character is being played.
         self.update_live_play();
         self.state.simulation_mut().update(ui.input(|input| input.stable_dt));
+        self.play_feedback();
 
         // Escape during a drag takes the drag back.
         let was_typing = self.ctx.text_edit_focused() || self.palette.is_some() || Popup::is_any_open(&self.ctx);
@@ -459,6 +467,11 @@ impl App {
 
     pub fn camera(&self) -> feelwright_render::Camera {
         self.panels.viewport.camera()
+    }
+
+    /// The left channel of what the speakers would play in the next seconds.
+    pub fn mix(&mut self, seconds: f32) -> Vec<f32> {
+        self.sounds.mix(seconds)
     }
 
     pub fn panic_in_simulation(&mut self) {

@@ -30,12 +30,13 @@ impl RagdollAsset {
         let ragdoll = &character.ragdoll;
         let rest_pose = skeleton.rest_matrices();
 
-        // Resolve the names of the bones and of the mask.
+        // Resolve the names of the bones, of the mask and of the states.
         let mut limb_joints = Vec::new();
         for name in ragdoll.limbs.names() {
             limb_joints.push(skeleton.find(name).map_err(|message| finding_at_limb(name, message))?);
         }
         let mask_weights = active_mask_weights(character, skeleton)?;
+        check_get_up_states(character)?;
 
         // Visit the joints in the skeleton's order, so that a limb comes after its parent.
         let mut asset = Self::default();
@@ -214,6 +215,19 @@ fn active_mask_weights(character: &Character, skeleton: &Skeleton) -> Result<Opt
             unknown_name("mask", name, masks.names()),
         )),
     }
+}
+
+/// Finds the first state for getting up that the graph does not have at its top level.
+fn check_get_up_states(character: &Character) -> Result<(), Finding> {
+    let get_up = &character.ragdoll.get_up;
+    let states = &character.graph.states;
+    for (field, name) in [("face_up", &get_up.face_up), ("face_down", &get_up.face_down)] {
+        if !name.is_empty() && states.get(name).is_none() {
+            let message = unknown_name("state", name, states.names());
+            return Err(Finding::new(ParamPath::new(["get_up", field]), message));
+        }
+    }
+    Ok(())
 }
 
 fn finding_at_limb(name: &str, message: String) -> Finding {

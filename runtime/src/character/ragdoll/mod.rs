@@ -14,9 +14,11 @@ mod asset;
 mod fit;
 mod get_up;
 mod joint;
+mod lying;
 mod settings;
 mod state;
 
 pub(super) use asset::RagdollAsset;
-pub use settings::{Limb, LimbJoint, Muscles, Ragdoll};
+pub(super) use lying::{Alignment, is_face_up};
+pub use settings::{GetUp, Limb, LimbJoint, Muscles, Ragdoll};
 pub(super) use state::RagdollState;

@@ -12,6 +12,10 @@ pub struct Ragdoll {
     /// The torque with which a limp joint resists turning, for each kilogram of its limb. Raise it for a stiffer fall.
     #[param(default = 0.4, unit = "N·m", range = 0.0..=1e4, slider = 0.0..=2.0)]
     pub joint_friction: f32,
+    /// The share of the animation's own velocity that limbs keep when they go limp. Lower it if a runner's legs fly
+    /// apart. The speed at which the whole character travels is always kept.
+    #[param(default = 1.0, range = 0.0..=1.0, slider = 0.0..=1.0)]
+    pub inherit_velocity: f32,
     /// The character goes limp when a body strikes its controller's capsule with at least this impulse.
     #[param(unit = "N·s", range = 0.0..=1e9, slider = 0.0..=600.0)]
     pub knocked_by: Option<f32>,
@@ -21,10 +25,24 @@ pub struct Ragdoll {
     /// How long getting up takes, as a blend from the fallen pose back to the animation.
     #[param(default = 0.6, unit = "s", range = 0.0..=100.0, slider = 0.0..=2.0)]
     pub blend_back: f32,
+    /// The states that play as the character gets up, chosen by how it lies.
+    pub get_up: GetUp,
     /// Motors that make the ragdoll follow the animation while it is not limp.
     pub active: Muscles,
     /// The limbs, each under the name of its bone. Other bones ride on the nearest limb above them.
     pub limbs: Named<Limb>,
+}
+
+/// The graph's states for getting up. The character is turned and moved so that the state starts where it lies.
+#[derive(Clone, Debug, Param, PartialEq)]
+#[non_exhaustive]
+pub struct GetUp {
+    /// The state to enter when the character lies on its back. With none, it blends back to what it was playing.
+    #[param(names = States)]
+    pub face_up: String,
+    /// The state to enter when the character lies on its front. With none, it blends back to what it was playing.
+    #[param(names = States)]
+    pub face_down: String,
 }
 
 /// The motors of an active ragdoll: springs at its joints, which pull it towards its animation.

@@ -81,6 +81,11 @@ impl RagdollState {
         self.carrying_limb().map(|limb| limb.transform.current.position)
     }
 
+    /// Where each limb of a limp ragdoll is.
+    pub fn limp_transforms(&self) -> Vec<RigidTransform> {
+        self.spawned_limbs().map(|limb| limb.transform.current).collect()
+    }
+
     /// How far the ragdoll carried the character's origin in the last tick, if it carries the character.
     ///
     /// The origin goes along under the root limb, and up and down with the lowest limb.
@@ -190,6 +195,34 @@ impl RagdollState {
                 );
             }
             self.limbs.push(Some(state));
+        }
+    }
+
+    /// Slows the limbs of a ragdoll that has just gone limp to a share of their motion relative to the character,
+    /// which moved by `travel` in the last tick.
+    pub fn scale_inherited_velocity(
+        &self,
+        physics: &mut physics::World,
+        asset: &RagdollAsset,
+        share: f32,
+        travel: Vec3,
+        seconds: f32,
+    ) {
+        for (limb, state) in asset.limbs().iter().zip(self.spawned_limbs()) {
+            // With a share of 0, the limb comes from where it would have been if the character had only carried it.
+            let TickPair { previous, current } = state.transform;
+            let carried = RigidTransform {
+                position: current.position - travel,
+                ..current
+            };
+            set_velocity_between(
+                physics,
+                state.body,
+                limb,
+                carried.lerp(previous, share),
+                current,
+                seconds,
+            );
         }
     }
 

@@ -15,7 +15,7 @@ use feelwright_physics::{self as physics, Filter};
 use super::World;
 use super::bodies::BodyRegistry;
 use super::characters::{CharacterEntry, Characters};
-use super::event::HitEvent;
+use super::event::{Event, HitEvent};
 use super::rules::CharacterIndex;
 use crate::character::{CharacterHandle, Hitbox, Touch, Victim, WorldCapsule};
 
@@ -206,7 +206,7 @@ impl World {
             direction: direction.into(),
             values: window.values.to_vec(),
         };
-        events.push_hit(hit);
+        events.push(Event::Hit(hit));
 
         let swing = self.state.characters.get_mut(handle)?.item.state.swing_mut();
         swing.add_hit(&hitbox.window, contact.victim, point, direction);

@@ -8,6 +8,7 @@ mod character_index;
 mod hit_triggers;
 mod push;
 mod reactions;
+mod sound;
 mod triggers;
 
 use feelwright_math::{Quat, Vec3};
@@ -130,6 +131,8 @@ impl World {
             } => {
                 self.state.shake.start(size * strength, frequency, duration);
             }
+            RuleAction::PlaySound(ref play) => self.report_sound(play, matched),
+            RuleAction::Rumble(ref rumble) => self.report_rumble(rumble, matched),
             RuleAction::DirectedShake(ref shake) => {
                 let character = matched.character.and_then(|handle| self.state.characters.get(handle));
                 let facing = character.map(|entry| entry.item.state.root().forward());

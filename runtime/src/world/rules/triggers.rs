@@ -93,6 +93,8 @@ impl TriggerMatcher<'_> {
             | Event::SetAside(_)
             | Event::TooManyPairs
             | Event::Launched(_)
+            | Event::Sound(_)
+            | Event::Rumble(_)
             | Event::CharacterAdded(_)
             | Event::CharacterRemoved(_)
             | Event::BodyAdded(_)

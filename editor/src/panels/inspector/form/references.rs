@@ -24,6 +24,7 @@ pub fn options<'a>(project: &'a Project, path: &ParamPath, collection: Collectio
         Collection::Layers => with_none(scene.layers.names()),
         Collection::Takes => with_none(scene.takes.names()),
         Collection::Effects => scene.effects.names().collect(),
+        Collection::Sounds => scene.sounds.names().collect(),
         Collection::Buttons => {
             let built_in = built_in_buttons().map(|(name, _)| name);
             let unlisted = built_in.into_iter().filter(|name| scene.buttons.get(name).is_none());
@@ -66,6 +67,7 @@ pub fn options<'a>(project: &'a Project, path: &ParamPath, collection: Collectio
         ),
         Collection::Parameters => with_none(graph?.parameters.names()),
         Collection::Masks => with_none(graph?.masks.names()),
+        Collection::States if ItemKind::at(&scope) == ItemKind::Ragdoll => with_none(graph?.states.names()),
         Collection::Bones => {
             let skeleton = project.model(character)?.rig().skeleton();
             with_none(skeleton.joints().map(|joint| skeleton.name(joint)))

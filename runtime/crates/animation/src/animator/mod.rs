@@ -4,6 +4,7 @@
 //! and each of those has a playhead for every node of its blend tree.
 
 mod active_state;
+mod cut;
 mod inertialization;
 mod inspect;
 mod layer_state;

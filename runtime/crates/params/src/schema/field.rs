@@ -112,6 +112,8 @@ pub enum Collection {
     Hitboxes,
     /// The states of a character's graph, in any layer and at any depth.
     AllStates,
+    /// The scene's sounds.
+    Sounds,
 }
 
 /// What a parameter is for.

@@ -16,7 +16,7 @@ use feelwright_params::Named;
 
 use self::capsule::fit_capsule;
 use self::joint_guess::{guess_joint, is_connecting_bone};
-use super::settings::Limb;
+use super::settings::{Limb, Ragdoll};
 use crate::character::settings::Character;
 use crate::model::Model;
 
@@ -43,6 +43,12 @@ const REFERENCE_HEIGHT: f32 = 1.8;
 
 /// The least share of the whole mass that a limb has, since joints between very unequal masses stretch.
 const MIN_MASS_SHARE: f32 = 0.015;
+
+impl Ragdoll {
+    /// The `inherit_velocity` of a newly fitted ragdoll. A runner's limbs follow through, and its legs stay together.
+    #[doc(hidden)]
+    pub const FITTED_INHERIT_VELOCITY: f32 = 0.3;
+}
 
 impl Character {
     /// Limbs for the character's ragdoll, fitted to its model at its scale. A model with no mesh gives none.
