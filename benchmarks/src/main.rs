@@ -1,6 +1,7 @@
 //! Times Feelwright beside its peers. Given the names of parts, it runs only those.
 
 mod animation;
+mod colliding_particles;
 mod editor;
 mod engine;
 mod game;
@@ -38,6 +39,7 @@ const PARTS: &[Part] = &[
     part("rays", large_world::rays),
     part("animation", animation::run),
     part("particles", particles::run),
+    part("colliding_particles", colliding_particles::run),
     part("take", samples::take),
     part("commands", game::commands),
     part("long_take", long_take::run),

@@ -100,8 +100,15 @@ impl View {
             camera: self.camera,
             blend,
             backdrop: Backdrop::Dark,
+            muted: self.muted.clone(),
             ..Self::default()
         }
+    }
+
+    /// Returns how long before the end of its tick a frame is shown. A frame holds particles only as they are at that
+    /// end, so interpolation winds them back.
+    pub(crate) fn rewind_seconds(&self, frame: &Frame) -> f32 {
+        (1.0 - self.blend) * frame.settings().tick_seconds()
     }
 
     /// Returns the time at which a frame is shown, in seconds.

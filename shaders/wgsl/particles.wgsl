@@ -2,13 +2,14 @@
 //
 // Colours have premultiplied alpha, so one blend state serves both modes: an additive particle has an alpha of zero.
 
-// It mirrors `GpuParticle` in `particles.rs`.
+// It mirrors `GpuParticle` in `particles/mod.rs`.
 struct Particle {
     position: vec3f,
     size: f32,
-    // The velocity or, in a ribbon, the tangent.
+    // The velocity or, in a ribbon, the tangent or, in a blade, the vector from tip to base.
     axis: vec3f,
-    // The rotation in radians or, in a ribbon, the share of the way along it.
+    // The rotation in radians or, in a ribbon, the share of the way along it. A flat sprite has a quaternion in `axis`
+    // and `angle` together.
     angle: f32,
     // The colour in sRGB and the opacity, in 16 bits each.
     color: vec2u,
@@ -17,7 +18,7 @@ struct Particle {
     material: u32,
 }
 
-// It mirrors `GpuMaterial` in `particles.rs`, which describes each field.
+// It mirrors `GpuMaterial` in `particles/mod.rs`, which describes each field.
 struct Material {
     atlas_rect: vec4f,
     brightness: f32,
@@ -30,14 +31,22 @@ struct Material {
     max_mip_level: f32,
 }
 
-// These mirror `QuadMode` and `SpriteKind` in `particles.rs`. Zero is a billboard, and the round sprite.
+// These mirror `QuadMode` and `SpriteKind` in `particles/mod.rs`. Zero is a billboard, and the round sprite.
 const QUAD_STRETCHED = 1u;
 const QUAD_RIBBON = 2u;
+const QUAD_FLAT = 3u;
+const QUAD_BLADE = 4u;
 const SPRITE_PUFF = 1u;
 const SPRITE_IMAGE = 2u;
 const SPRITE_DISC = 3u;
+const SPRITE_RING = 4u;
+const SPRITE_ARC = 5u;
 
-// One instance is this many quads, since a GPU is slow to start an instance. It mirrors `particles.rs`.
+// The radii at which the ring sprite starts and is brightest, as shares of its outer radius.
+const RING_INNER_RADIUS = 0.6;
+const RING_PEAK_RADIUS = 0.94;
+
+// One instance is this many quads, since a GPU is slow to start an instance. It mirrors `particles/mod.rs`.
 const QUADS_PER_INSTANCE = 1024u;
 // The scene's depth is a half float with 11 significant bits, so what lies on a surface is given that much room.
 const SCENE_DEPTH_TOLERANCE = 1.001;
@@ -94,8 +103,9 @@ fn place_corner(vertex_index: u32, instance_index: u32, rotates: bool) -> Partic
     let particle_index = draw_order[min(quad, quad_count - 1u)];
     let material = materials[particles[particle_index].material];
 
-    // A ribbon's quad joins two particles, and its odd corners belong to the second.
-    let particle = particles[particle_index + select(0u, vertex_index & 1u, material.quad_mode == QUAD_RIBBON)];
+    // A strip's quad joins two particles, and its odd corners belong to the second.
+    let is_strip = material.quad_mode == QUAD_RIBBON || material.quad_mode == QUAD_BLADE;
+    let particle = particles[particle_index + select(0u, vertex_index & 1u, is_strip)];
     let radius = particle.size * 0.5;
 
     // Find the corner's offset from the particle, in world space.
@@ -111,6 +121,16 @@ fn place_corner(vertex_index: u32, instance_index: u32, rotates: bool) -> Partic
         let along = normalize(cross(side, globals.eye - particle.position));
         let tail = particle.axis * material.stretch_seconds * 0.5 * (local.x - 1.0);
         offset = (side * local.y + along * local.x) * radius + tail;
+    } else if material.quad_mode == QUAD_FLAT {
+        // Rotate a corner of a square in the XZ plane by the quaternion.
+        let corner = vec3f(local.x, 0.0, -local.y) * radius;
+        offset = corner + 2.0 * cross(particle.axis, cross(particle.axis, corner) + particle.angle * corner);
+    } else if material.quad_mode == QUAD_BLADE {
+        // An image has its top at the tip. Any other sprite has its centre there, and so fades towards the base.
+        let towards_base = 0.5 - 0.5 * local.y;
+        offset = particle.axis * towards_base;
+        let in_image = vec2f(particle.angle * 2.0 - 1.0, local.y);
+        local = select(vec2f(0.0, towards_base), in_image, material.sprite_kind == SPRITE_IMAGE);
     } else {
         var rotated = local;
         if rotates {
@@ -203,6 +223,16 @@ fn particle_fragment(in: ParticleVaryings) -> @location(0) vec4f {
         case SPRITE_DISC: {
             // The edge is anti-aliased over one pixel.
             return color * saturate((1.0 - length(in.local)) / length(derivative_x));
+        }
+        case SPRITE_RING: {
+            let distance = length(in.local);
+            let inside = smoothstep(RING_INNER_RADIUS, RING_PEAK_RADIUS, distance);
+            return color * inside * inside * (1.0 - smoothstep(RING_PEAK_RADIUS, 1.0, distance));
+        }
+        case SPRITE_ARC: {
+            // It is brightest at the tip, so that edge is anti-aliased over a pixel or two.
+            let pixel_width = abs(derivative_x.y) + abs(derivative_y.y);
+            return color * falloff * falloff * saturate(in.local.y / max(1.5 * pixel_width, 1e-6));
         }
         default: {
             return color * falloff * falloff;

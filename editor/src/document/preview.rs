@@ -2,7 +2,7 @@
 
 use feelwright_params::{FileRef, Param, ParamPath, Value};
 use feelwright_runtime::animation::Graph;
-use feelwright_runtime::particles::{Effect, Emitter, Mount};
+use feelwright_runtime::particles::{Effect, Emitter, Mount, RenderMode};
 use feelwright_runtime::physics::{Body, BodyKind, Mask, Material, Shape, Solver};
 use feelwright_runtime::{Character, FollowCamera, Heap, Layer, Loader, Pattern, Preset, PresetKind, Scene};
 
@@ -112,7 +112,11 @@ pub fn effect_scene(name: &str, mut effect: Effect) -> Scene {
 
     // An effect that emits as it moves would show nothing at rest, so it rides on the end of a turning arm.
     let emits_by_distance = effect.emitters.values().any(|emitter| emitter.per_metre > 0.0);
-    if emits_by_distance && effect.mount == Mount::World {
+    let has_blade = effect
+        .emitters
+        .values()
+        .any(|emitter| emitter.form == RenderMode::Blade);
+    if (emits_by_distance || has_blade) && effect.mount == Mount::World {
         let arm = with!(Body {
             kind: BodyKind::Kinematic,
             shape: Shape::Box {
@@ -124,6 +128,19 @@ pub fn effect_scene(name: &str, mut effect: Effect) -> Scene {
         scene.bodies.insert("arm", arm);
         effect.mount = Mount::Body { body: "arm".to_owned() };
         effect.position = [0.9, 0.0, 0.0];
+
+        // A blade runs along the effect's Y, so that is laid along the arm.
+        if has_blade {
+            effect.position = [0.0; 3];
+            effect.rotation = [0.0, 0.0, -90.0];
+        }
+    }
+
+    // A scene would have the layers that the emitters name.
+    for collision in effect.emitters.values().filter_map(|emitter| emitter.collision.scene()) {
+        for layer in collision.mask.listed().iter().filter(|layer| !layer.is_empty()) {
+            scene.layers.insert(layer, Layer::default());
+        }
     }
 
     scene.effects.insert(name, effect);

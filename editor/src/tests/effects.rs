@@ -84,7 +84,8 @@ fn replay(designer: &mut Designer) -> Vec<Sprite> {
 #[test]
 fn the_gallery_starts_an_effect_that_loops_and_whose_seed_locks_and_rolls() {
     let mut designer = on_empty_scene();
-    designer.click("Particles").frames(12).click("Start from sparks");
+    designer.click("Particles").frames(12);
+    designer.scroll_to("Start from sparks").click("Start from sparks");
     designer.key(Key::Space).frames(200).key(Key::Space);
 
     // Each burst has 121 particles.
@@ -146,4 +147,67 @@ fn a_rule_is_added_for_the_selected_body_and_follows_a_rename() {
     // The effect waits until the sphere has landed.
     assert_eq!(designer.scrub(0.02).frame().sprites().len(), 0);
     assert_eq!(designer.scrub(0.07).frame().sprites().len(), 200);
+}
+
+#[test]
+fn a_curve_takes_a_preset_and_is_made_smooth_or_straight() {
+    let (mut designer, _folder) = Designer::on_text(r#"Scene(version: 1, effects: {"e": (emitters: {"a": ()})})"#);
+    designer.select("e").click("Particles").click("Show the speed curve");
+
+    designer.click("Speed presets").click("Fall");
+    let emitter: Emitter = designer.value("effects.e.emitters.a");
+    assert_eq!(emitter.speed_at(0.25), 0.84375);
+    assert_eq!(emitter.size_over_life, []);
+
+    designer.click("Smooth the speed curve");
+    assert_eq!(designer.value::<Emitter>("effects.e.emitters.a").speed_at(0.25), 0.75);
+
+    designer.undo().undo().assert_unedited();
+}
+
+#[test]
+fn a_colour_is_typed_as_hex_and_other_text_is_refused() {
+    let (mut designer, _folder) = Designer::on_text(r#"Scene(version: 1, effects: {"e": (emitters: {"a": ()})})"#);
+    designer.select("e").click("Particles");
+
+    designer.enter("Colour key colour hex", "#ff8000");
+    designer.enter("Colour key colour hex", "orange").frames(2);
+
+    designer.assert_sees("`orange` is not a hex colour");
+    let emitter: Emitter = designer.value("effects.e.emitters.a");
+    assert_eq!(emitter.color_at(0.0), [1.0, 0.502, 0.0, 1.0]);
+}
+
+#[test]
+fn a_flipbook_shows_its_sheet() {
+    let folder = tempfile::tempdir().unwrap();
+    image::RgbaImage::new(64, 32)
+        .save(folder.path().join("sheet.png"))
+        .unwrap();
+    let emitter = r#"picture: Image(file: "sheet.png", columns: 4, rows: 2)"#;
+    let scene = format!(r#"Scene(version: 1, effects: {{"e": (emitters: {{"a": ({emitter})}})}})"#);
+    std::fs::write(folder.path().join("scene.ron"), scene).unwrap();
+    let mut designer = Designer::paused(Project::open(folder.path()).unwrap());
+
+    designer.select("e").click("Particles").click("Emitter a");
+
+    designer.assert_sees("Sheet of 8 frames");
+}
+
+#[test]
+fn collision_follows_a_rename_of_its_layer_and_of_its_sub_emitter() {
+    let collision = r#"Scene(mask: Only(layers: ["props"]), on_hit: [(emitter: "marks")])"#;
+    let effect = format!(r#"emitters: {{"sparks": (collision: {collision}), "marks": (rate: 0)}}"#);
+    let scene = format!(r#"Scene(version: 1, layers: {{"props": ()}}, effects: {{"e": ({effect})}})"#);
+    let (mut designer, _folder) = Designer::on_text(&scene);
+
+    designer.select("props").enter("Name", "level");
+    designer.select("e").click("Particles").click("Emitter marks");
+    designer.enter("Name", "scorch");
+
+    let emitter: Emitter = designer.value("effects.e.emitters.sparks");
+    let collision = emitter.collision.scene().unwrap();
+    assert_eq!(collision.mask.listed(), ["level"]);
+    assert_eq!(collision.on_hit[0].emitter, "scorch");
+    designer.assert_no_problems();
 }

@@ -12,9 +12,15 @@ use feelwright_params::{Finding, Param, ParamPath};
 use feelwright_physics::{Body, BodyKind, Shape, max_contacts};
 
 use super::memory::{Item, MemoryEstimate};
-use crate::load::Loader;
+use crate::load::{Loader, model_file};
 use crate::model::Model;
 use crate::scene::{Heap, Scene, Target};
+
+/// The bytes that a particle is counted as, against which its extra state is measured.
+const POOL_BYTES_PER_PARTICLE: usize = 48;
+
+/// Stepping an emitter takes about as long as stepping this many particles, however few it has.
+const MIN_PREWARMED_PARTICLES: usize = 64;
 
 /// How much of something is left for the rest of a scene.
 struct Allowance {
@@ -176,6 +182,11 @@ fn check_effects(scene: &Scene, memory: &mut MemoryEstimate) -> Result<(), Findi
         Some(Item::Particle),
         "particles in its pools; lower the caps or the copies",
     );
+    let mut prewarmed = Allowance::new(
+        1_000_000,
+        None,
+        "particles in the pools of effects that prewarm; lower the caps or the copies",
+    );
 
     for (name, effect) in scene.effects.iter() {
         let path = ["effects", name];
@@ -185,7 +196,12 @@ fn check_effects(scene: &Scene, memory: &mut MemoryEstimate) -> Result<(), Findi
         for emitter in effect.emitters.values() {
             // Particles that trigger sub-emitters wait in a second pool when they die.
             let pools = if emitter.on_death.is_empty() { 1 } else { 2 };
-            particles.spend(memory, copies * pools, emitter.cap as usize, &path)?;
+            let extra_pools = emitter.extra_bytes().div_ceil(POOL_BYTES_PER_PARTICLE) as u64;
+            let cap = emitter.cap as usize;
+            particles.spend(memory, copies * (pools + extra_pools), cap, &path)?;
+            if effect.prewarm > 0.0 {
+                prewarmed.spend(memory, copies, cap.max(MIN_PREWARMED_PARTICLES), &path)?;
+            }
         }
     }
     Ok(())
@@ -307,6 +323,25 @@ fn check_assets(scene: &Scene, loader: &mut Loader, memory: &mut MemoryEstimate)
     for (name, heap) in scene.heaps.iter() {
         for shape in heap.shapes.iter().chain([&heap.body.shape]) {
             models.add_shape(shape, loader, memory, &["heaps", name])?;
+        }
+    }
+
+    // A particle that is drawn as a model has a matrix for each of the model's nodes.
+    let mut particle_nodes = Allowance::new(
+        1_000_000,
+        Some(Item::Joint),
+        "nodes in the models of its particles; lower the caps or the copies",
+    );
+    for (name, effect) in scene.effects.iter() {
+        let path = ["effects", name];
+        let copies: u64 = if effect.waits { effect.copies.into() } else { 1 };
+        for emitter in effect.emitters.values() {
+            if let Some(file) = model_file(emitter)
+                && let Some(model) = models.add_model(file, loader, memory, &path)?
+            {
+                let node_count = model.rig().skeleton().joints().len();
+                particle_nodes.spend(memory, copies * u64::from(emitter.cap), node_count, &path)?;
+            }
         }
     }
 

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use feelwright_params::{Declared, Finding, Named, Param, ParamPath, Value};
-use feelwright_particles::Picture;
+use feelwright_particles::{Emitter, Picture};
 
 use super::bodies::{BodyAsset, build_bodies};
 use super::camera::check_scene_camera;
@@ -13,11 +13,11 @@ use super::game::{check_game, mechanic_warnings};
 use super::limits::check_limits;
 use super::overrides::first_message;
 use super::rule_index::RuleIndex;
-use super::validate::{ReferenceChecker, range_warnings};
+use super::validate::{ReferenceChecker, blade_warnings, range_warnings};
 use super::{is_full, under_item};
 use crate::character::CharacterAsset;
 use crate::load::{LoadedAssets, Loader, Textures};
-use crate::model::Image;
+use crate::model::{Image, Model};
 use crate::scene::Scene;
 
 /// A scene with its references resolved and its models loaded. It never changes, and cloning is cheap.
@@ -127,6 +127,7 @@ impl Settings {
 
         let mut warnings = textures.warnings().to_vec();
         warnings.extend(range_warnings(scene));
+        warnings.extend(blade_warnings(scene));
         warnings.extend(mechanic_warnings(scene));
         warnings.extend(loader.load_sounds(scene));
 
@@ -272,8 +273,14 @@ impl Settings {
     }
 
     /// The image of an emitter's picture, unless the picture is built in or its file cannot be shown.
-    pub(crate) fn image_of(&self, picture: &Picture) -> Option<&Image> {
+    #[doc(hidden)]
+    pub fn image_of(&self, picture: &Picture) -> Option<&Image> {
         self.0.textures.image_of(picture)
+    }
+
+    /// The model of an emitter's particles, unless it draws none or the file cannot be shown.
+    pub(crate) fn model_of(&self, emitter: &Emitter) -> Option<&Arc<Model>> {
+        self.0.textures.model_of(emitter)
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use feelwright_math::Vec3;
 use feelwright_params::{Finding, Named, ParamPath, unknown_name};
-use feelwright_particles::Mount;
+use feelwright_particles::{Effect, Emitter, Mount, RenderMode};
 use feelwright_physics::{BodyKind, range_warning};
 
 use super::bodies::{BodyAsset, listed_layers};
@@ -31,6 +31,30 @@ pub(super) fn range_warnings(scene: &Scene) -> Vec<Finding> {
         check(name, &["characters", name, "position"], character.position);
     }
     warnings
+}
+
+/// Warns of each blade that names bones, in an effect that has no character to take them from.
+pub(super) fn blade_warnings(scene: &Scene) -> Vec<Finding> {
+    let mut warnings = Vec::new();
+    for (effect_name, effect) in scene.effects.iter() {
+        for (name, emitter) in effect.emitters.iter() {
+            if blade_bones(emitter).next().is_some() && !matches!(effect.mount, Mount::Bone { .. }) {
+                let path = ParamPath::new(["effects", effect_name, "emitters", name, "blade"]);
+                let message = format!(
+                    "`{name}` names bones, but `{effect_name}` is not mounted on a character, so the blade follows the \
+                     effect itself"
+                );
+                warnings.push(Finding::new(path, message));
+            }
+        }
+    }
+    warnings
+}
+
+/// The bones that an emitter's blade follows, if it is a blade.
+fn blade_bones(emitter: &Emitter) -> impl Iterator<Item = &String> {
+    let bones = [&emitter.blade.base_bone, &emitter.blade.tip_bone].into_iter();
+    bones.filter(|bone| emitter.form == RenderMode::Blade && !bone.is_empty())
 }
 
 /// Checks that each name in a scene refers to something, and to the right kind of thing.
@@ -81,6 +105,10 @@ impl ReferenceChecker<'_> {
             });
         }
 
+        for (name, effect) in scene.effects.iter() {
+            self.check_emitters(name, effect, &mut findings);
+        }
+
         // A take's commands may name what has since gone, so only the order of its ticks is checked.
         for (name, take) in scene.takes.iter() {
             if let Err(finding) = take.check() {
@@ -88,6 +116,38 @@ impl ReferenceChecker<'_> {
             }
         }
         findings
+    }
+
+    /// Checks the layers and the bones that an effect's emitters name.
+    fn check_emitters(&self, effect_name: &str, effect: &Effect, findings: &mut Vec<Finding>) {
+        for (name, emitter) in effect.emitters.iter() {
+            let mut report = |field: &str, checked: Result<(), String>| {
+                if let Err(message) = checked {
+                    let path = ParamPath::new(["effects", effect_name, "emitters", name, field]);
+                    findings.push(Finding::new(path, message));
+                }
+            };
+
+            if let Some(collision) = emitter.collision.scene() {
+                let mut layers = collision.mask.listed().iter();
+                report(
+                    "collision",
+                    layers.try_for_each(|layer| check_optional("layer", layer, &self.scene.layers)),
+                );
+            }
+
+            // An unknown character is reported at the mount.
+            if let Mount::Bone { character, .. } = &effect.mount
+                && self.scene.characters.get(character).is_some()
+            {
+                for bone in blade_bones(emitter) {
+                    report("blade", self.check_bones(character, std::slice::from_ref(bone)));
+                }
+            }
+            if findings.len() >= Finding::MAX_REPORTED {
+                return;
+            }
+        }
     }
 
     fn check_mount(&self, mount: &Mount) -> Result<(), String> {

@@ -1,11 +1,12 @@
 //! A frame's copy of the effects and their particles.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use feelwright_particles::{Emitter, Sprite};
+use feelwright_particles::{Emitter, Sprite, SpritePose, TrailPath};
 
 use crate::build::Settings;
-use crate::model::Image;
+use crate::model::{Image, Model};
 use crate::scene::{EffectIndex, Scene};
 use crate::world::{EffectView, Effects};
 
@@ -23,6 +24,14 @@ pub struct EmitterView<'a> {
     pub image: Option<&'a Image>,
     /// The particles, in no particular order.
     pub sprites: &'a [Sprite],
+    /// The pose of each sprite, if the emitter draws flat sprites, meshes or a blade. Otherwise it is empty.
+    pub poses: &'a [SpritePose],
+    /// The path of each sprite, if the emitter has a trail. Otherwise it is empty.
+    pub trails: &'a [TrailPath],
+    /// The emitter's model, if it draws meshes from a file that can be shown.
+    pub model: Option<&'a Arc<Model>>,
+    /// What this playing multiplies the emitter's colours by. The sprites' colours have it in them already.
+    pub tint: [f32; 4],
 }
 
 /// The sprites that came from one emitter of one instance.
@@ -32,6 +41,9 @@ struct SpriteBatch {
     /// The emitter's position among those of its effect.
     emitter_index: usize,
     sprites: Range<usize>,
+    poses: Range<usize>,
+    trails: Range<usize>,
+    tint: [f32; 4],
 }
 
 /// The effects and particles of a world at one tick. It holds no names, which are looked up in the frame's settings.
@@ -41,6 +53,8 @@ pub(super) struct ParticleCapture {
     effects: Vec<EffectView<'static>>,
     batches: Vec<SpriteBatch>,
     sprites: Vec<Sprite>,
+    poses: Vec<SpritePose>,
+    trails: Vec<TrailPath>,
 }
 
 impl ParticleCapture {
@@ -51,15 +65,19 @@ impl ParticleCapture {
         // An emitter with no particles gets no batch.
         self.batches.clear();
         self.sprites.clear();
+        self.poses.clear();
+        self.trails.clear();
         for (effect, instance) in effects.instances() {
             for (emitter_index, (_, sprites)) in instance.streams().enumerate() {
-                let start = self.sprites.len();
-                self.sprites.extend(sprites);
-                if self.sprites.len() > start {
+                let sprites = append(&mut self.sprites, sprites);
+                if !sprites.is_empty() {
                     self.batches.push(SpriteBatch {
                         effect,
                         emitter_index,
-                        sprites: start..self.sprites.len(),
+                        sprites,
+                        poses: append(&mut self.poses, instance.poses(emitter_index)),
+                        trails: append(&mut self.trails, instance.trails(emitter_index)),
+                        tint: instance.tint(),
                     });
                 }
             }
@@ -84,6 +102,10 @@ impl ParticleCapture {
                 emitter,
                 image: settings.image_of(&emitter.picture),
                 sprites: &self.sprites[batch.sprites.clone()],
+                poses: &self.poses[batch.poses.clone()],
+                trails: &self.trails[batch.trails.clone()],
+                model: settings.model_of(emitter),
+                tint: batch.tint,
             })
         })
     }
@@ -91,4 +113,11 @@ impl ParticleCapture {
     pub fn sprites(&self) -> &[Sprite] {
         &self.sprites
     }
+}
+
+/// Adds items to a list, and returns where they are in it.
+fn append<T>(list: &mut Vec<T>, items: impl Iterator<Item = T>) -> Range<usize> {
+    let start = list.len();
+    list.extend(items);
+    start..list.len()
 }

@@ -22,6 +22,6 @@ pub(crate) use clip_library::named_clips;
 pub use loader::Loader;
 pub use preset::{Preset, PresetKind};
 pub use problems::Problems;
-pub(crate) use textures::Textures;
+pub(crate) use textures::{Textures, model_file};
 #[cfg(feature = "watch")]
 pub use watcher::Watcher;

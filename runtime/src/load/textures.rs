@@ -1,13 +1,14 @@
-//! The images that a scene's particles show.
+//! The images and the models that a scene's particles show.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use feelwright_params::{Finding, ParamPath, Source};
-use feelwright_particles::{Effect, Picture};
+use feelwright_particles::{Effect, Emitter, ParticleMesh, Picture, RenderMode};
 
 use super::loader::Loader;
-use crate::model::Image;
+use crate::model::{Image, Model};
 
 /// The longest side of an image, in pixels. A square of that size takes 64 MiB once it is decoded.
 const MAX_SIDE: u32 = 4096;
@@ -16,17 +17,26 @@ const MAX_SIDE: u32 = 4096;
 /// height come next, as big-endian 32-bit numbers.
 const PNG_PREFIX: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\x0dIHDR";
 
-/// The images of some effects that can be shown, and a warning for each that cannot.
+/// The images and the models of some effects that can be shown, and a warning for each that cannot.
 #[derive(Debug, Default)]
 pub(crate) struct Textures {
     images: BTreeMap<PathBuf, Image>,
+    models: BTreeMap<PathBuf, Arc<Model>>,
     warnings: Vec<Finding>,
 }
 
 impl Textures {
-    /// Loads the images of an effect's emitters. The paths of warnings start with `effect_path`.
+    /// Loads the images and the models of an effect's emitters. The paths of warnings start with `effect_path`.
     pub fn add_effect(&mut self, effect: &Effect, effect_path: &ParamPath, loader: &mut Loader) {
         for (name, emitter) in effect.emitters.iter() {
+            if let Some(file) = model_file(emitter)
+                && let Err(cause) = self.add_model(file, loader)
+            {
+                let path = effect_path.join(["emitters", name, "mesh", "file"]);
+                self.warnings
+                    .push(Finding::new(path, format!("{cause}, so `{name}` shows shards")));
+            }
+
             let Picture::Image { file, .. } = &emitter.picture else {
                 continue;
             };
@@ -45,6 +55,18 @@ impl Textures {
         }
     }
 
+    fn add_model(&mut self, file: &Path, loader: &mut Loader) -> Result<(), String> {
+        file.file_name().ok_or("no model is chosen")?;
+        let model = loader.model(file).map_err(|problem| problem.to_string())?;
+        self.models.insert(file.to_owned(), model);
+        Ok(())
+    }
+
+    /// The model of an emitter, unless it draws none or the file cannot be shown.
+    pub fn model_of(&self, emitter: &Emitter) -> Option<&Arc<Model>> {
+        self.models.get(model_file(emitter)?)
+    }
+
     /// The image of a picture, unless the picture is built in or its file cannot be shown.
     pub fn image_of(&self, picture: &Picture) -> Option<&Image> {
         let Picture::Image { file, .. } = picture else {
@@ -59,6 +81,14 @@ impl Textures {
 
     pub fn warnings(&self) -> &[Finding] {
         &self.warnings
+    }
+}
+
+/// The file of the model that an emitter's particles are drawn with, if they are.
+pub(crate) fn model_file(emitter: &Emitter) -> Option<&Path> {
+    match &emitter.mesh {
+        ParticleMesh::Model(model) if emitter.form == RenderMode::Mesh => Some(&model.file.0),
+        _ => None,
     }
 }
 

@@ -13,6 +13,8 @@ mod host;
 mod long_takes;
 mod mechanics;
 mod overrides;
+mod particle_collision;
+mod particle_forms;
 mod reloads;
 mod save_games;
 mod snapshot_bytes;

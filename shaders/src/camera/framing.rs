@@ -2,7 +2,7 @@
 //!
 //! The constants here only affect how a scene is first shown, and were chosen by trial.
 
-use feelwright_runtime::particles::{Effect, Instance, Mount};
+use feelwright_runtime::particles::{Bounce, CollisionResponse, Effect, Instance, Mount};
 use feelwright_runtime::physics::BodyKind;
 use feelwright_runtime::{BodyView, EffectView, Frame};
 use glam::{Affine3A, Vec3};
@@ -168,6 +168,17 @@ fn sample_particle_positions(authored: &Effect, effect: &EffectView) -> Vec<Vec3
     let thinned_emitters = authored.emitters.iter().map(|(name, emitter)| {
         let mut emitter = emitter.clone();
         emitter.cap = emitter.cap.min(TRIAL_PARTICLE_CAP);
+
+        // The trial has no scene to collide with, so the ground stands in for it.
+        if let Some(collision) = emitter.collision.scene() {
+            emitter.bounce = Bounce::Plane {
+                normal: [0.0, 1.0, 0.0],
+                height: effect.position[1].min(0.0),
+                restitution: collision.restitution,
+                friction: collision.friction,
+                kills: collision.response != CollisionResponse::Bounce,
+            };
+        }
         (name, emitter)
     });
     let mut thinned = authored.clone();

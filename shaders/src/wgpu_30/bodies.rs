@@ -1,15 +1,18 @@
-//! Draws rigid bodies as their collision shapes, with one instanced draw call for each mesh.
+//! Draws rigid bodies as their collision shapes, and the built-in meshes of particles, with one instanced draw call
+//! for each mesh.
 
 use std::collections::HashMap;
 
 use bytemuck::{Pod, Zeroable};
+use feelwright_runtime::particles::ParticleMesh;
 use feelwright_runtime::physics::{Blueprint, Shape, Solid};
 use feelwright_runtime::{BodyView, Frame};
 use glam::{Affine3A, Vec3};
 use wgpu::vertex_attr_array;
 
 use super::buffer::{DynamicBuffer, Uploads, matrix_rows};
-use super::meshes::{GpuMesh, ShapeVertex, per_instance, per_vertex, unit_cube, unit_sphere};
+use super::meshes::{GpuMesh, ShapeVertex, per_instance, per_vertex, unit_cube, unit_shard, unit_sphere};
+use super::particle_meshes::{mesh_emitters, placed_particles};
 use crate::View;
 use crate::overlay::pose_matrix;
 
@@ -180,6 +183,8 @@ fn triangulate(polygon: &[[f32; 3]], transform: Affine3A, vertices: &mut Vec<Sha
 /// The rigid bodies of a picture, apart from those with a model, which [`super::characters`] draws.
 pub struct Bodies {
     primitives: PrimitiveBatches,
+    /// The particles that are drawn as shards.
+    shards: Batch,
     /// The hulls and compounds in use, by `Blueprint::solids_key`.
     shapes: HashMap<usize, CachedShape>,
     /// The instances of every batch, joined for one upload.
@@ -194,6 +199,7 @@ impl Bodies {
                 cubes: Batch::new(unit_cube(device)),
                 spheres: Batch::new(unit_sphere(device)),
             },
+            shards: Batch::new(unit_shard(device)),
             shapes: HashMap::new(),
             all_instances: Vec::new(),
             instance_buffer: DynamicBuffer::new(device, "Bodies", wgpu::BufferUsages::VERTEX),
@@ -209,6 +215,7 @@ impl Bodies {
             }
         }
         self.shapes.retain(|_, shape| shape.is_used);
+        self.push_particles(frame, view);
 
         // The batches lie end to end in one buffer, in the order in which `draw` visits them.
         let mut all_instances = std::mem::take(&mut self.all_instances);
@@ -237,6 +244,7 @@ impl Bodies {
     fn clear(&mut self) {
         self.primitives.cubes.instances.clear();
         self.primitives.spheres.instances.clear();
+        self.shards.instances.clear();
         for shape in self.shapes.values_mut() {
             shape.is_used = false;
             if let Some(faces) = &mut shape.faces {
@@ -277,9 +285,30 @@ impl Bodies {
         }
     }
 
+    fn push_particles(&mut self, frame: &Frame, view: &View) {
+        for emitter in mesh_emitters(frame, view).filter(|emitter| emitter.model.is_none()) {
+            // Shards also stand in for a model that cannot be shown.
+            let batch = match emitter.emitter.mesh {
+                ParticleMesh::Cube => &mut self.primitives.cubes,
+                ParticleMesh::Sphere => &mut self.primitives.spheres,
+                _ => &mut self.shards,
+            };
+            for (sprite, world_from_local) in placed_particles(emitter, view.rewind_seconds(frame)) {
+                let [red, green, blue, _] = sprite.color;
+                let radius = sprite.size * 0.5;
+                batch.instances.push(ShapeInstance {
+                    world_from_local: matrix_rows(world_from_local),
+                    size: [radius, radius, radius, 0.0],
+                    color: [red, green, blue, 0.0],
+                    pattern: Pattern::Plain as u32,
+                });
+            }
+        }
+    }
+
     fn batches(&self) -> impl Iterator<Item = &Batch> {
         let face_batches = self.shapes.values().flat_map(|shape| &shape.faces);
-        [&self.primitives.cubes, &self.primitives.spheres]
+        [&self.primitives.cubes, &self.primitives.spheres, &self.shards]
             .into_iter()
             .chain(face_batches)
     }

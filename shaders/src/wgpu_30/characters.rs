@@ -1,4 +1,4 @@
-//! Poses and draws characters, and the bodies that have a model.
+//! Poses and draws characters, and the bodies and particles that have a model.
 //!
 //! The CPU writes every skinning matrix of the picture into one palette. Each character is then skinned from that
 //! palette, either in the vertex shader of each pass or once in a compute shader.
@@ -18,6 +18,7 @@ use super::blending::BlendedMesh;
 use super::buffer::{DynamicBuffer, Uploads, max_storage_bytes};
 use super::models::{GpuModel, MAX_INFLUENCES, ModelInstance, NONE, PACKED_PALETTE};
 use super::palette::{self, Row};
+use super::particle_meshes::{mesh_emitters, placed_particles};
 use super::shaders::WORKGROUP_SIZE;
 use crate::View;
 use crate::overlay::pose_matrix;
@@ -163,6 +164,7 @@ impl Characters {
         }
         self.push_characters(uploads, layouts, &characters, view);
         self.push_mesh_bodies(uploads, layouts, frame, view);
+        self.push_model_particles(uploads, layouts, frame, view);
 
         // A model that nothing uses any more is dropped from the GPU.
         self.batches.retain(|batch| !batch.instances.is_empty());
@@ -245,6 +247,22 @@ impl Characters {
                 let batch = find_or_add_batch(&mut self.batches, uploads, layouts, model);
                 batch.instances.push(instance);
                 batch.placements.push(world_from_model);
+            }
+        }
+    }
+
+    /// Adds an instance for each particle that is drawn as a model, in that model's rest pose.
+    fn push_model_particles(&mut self, uploads: &Uploads, layouts: &Layouts, frame: &Frame, view: &View) {
+        for emitter in mesh_emitters(frame, view) {
+            let Some(model) = emitter.model else { continue };
+            let joints = model.rig().skeleton().rest_matrices();
+            let batch = find_or_add_batch(&mut self.batches, uploads, layouts, model);
+
+            for (sprite, world_from_particle) in placed_particles(emitter, view.rewind_seconds(frame)) {
+                let world_from_model = world_from_particle * Affine3A::from_scale(Vec3::splat(sprite.size));
+                batch.instances.push(ModelInstance::new(self.palette_rows.len(), false));
+                batch.placements.push(world_from_model);
+                palette::push_matrices(model.skin(), &joints, world_from_model, &mut self.palette_rows);
             }
         }
     }

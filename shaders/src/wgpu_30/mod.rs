@@ -21,6 +21,7 @@ mod materials;
 mod meshes;
 mod models;
 mod palette;
+mod particle_meshes;
 mod particles;
 
 // The passes, and the order that they run in.

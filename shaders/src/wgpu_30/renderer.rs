@@ -119,7 +119,7 @@ impl Renderer {
         self.draw_beside(frame, None, view, into)
     }
 
-    /// Draws a frame as [`Renderer::draw`] does, with the bodies and characters of another as a translucent ghost.
+    /// Draws a frame as [`Renderer::draw`] does, with the bodies, characters and particles of another as a ghost.
     ///
     /// The ghost's frame comes with an interpolation factor of its own, in place of [`View::blend`].
     #[doc(alias = "draw_with_ghost")]
@@ -135,13 +135,19 @@ impl Renderer {
 
         // Upload first. The copies go into the same command buffer as the passes, ahead of them.
         let mut uploads = Uploads::new(&self.device, &self.queue, &mut self.staging_belt);
+        let ghost = ghost.map(|(ghost_frame, ghost_blend)| (ghost_frame, view.for_ghost(ghost_blend)));
+        let ghost = ghost
+            .as_ref()
+            .map(|(ghost_frame, ghost_view)| (*ghost_frame, ghost_view));
         let shared = self.drawables.prepare(&mut uploads, &self.layouts, frame, view, size);
+        self.drawables
+            .particles
+            .prepare(&mut uploads, &self.layouts, frame, ghost, view);
         let mut ghost_shared = None;
-        if let Some((ghost_frame, ghost_blend)) = ghost {
-            let ghost_view = view.for_ghost(ghost_blend);
+        if let Some((ghost_frame, ghost_view)) = ghost {
             ghost_shared = Some(
                 self.drawables
-                    .prepare_ghost(&mut uploads, &self.layouts, ghost_frame, &ghost_view),
+                    .prepare_ghost(&mut uploads, &self.layouts, ghost_frame, ghost_view),
             );
         }
         let mut stats = RenderStats {
@@ -216,7 +222,7 @@ impl Drawables {
         }
     }
 
-    /// Uploads a frame, and returns the shared bind group to draw it with.
+    /// Uploads a frame apart from its sprites, and returns the shared bind group to draw it with.
     fn prepare(
         &mut self,
         uploads: &mut Uploads,
@@ -228,7 +234,6 @@ impl Drawables {
         self.globals.write(uploads, &[Globals::new(view, size)]);
         self.bodies.prepare(uploads, frame, view);
         self.characters.prepare(uploads, layouts, frame, view);
-        self.particles.prepare(uploads, layouts, frame, view);
         self.lines.prepare(uploads, frame, view);
 
         // Writing may replace a buffer with a larger one, so bind groups are made only after it.

@@ -182,3 +182,99 @@ fn a_ribbon_joins_its_particles() {
     assert!(on_ribbon > 200, "the ribbon's red is {on_ribbon}");
     assert!(between_billboards < 120, "the gap's red is {between_billboards}");
 }
+
+/// Asserts that a picture differs from the empty one from one height up to another, to within some pixels.
+#[track_caller]
+fn assert_covers_heights(picture: &Picture, bottom: f32, top: f32, tolerance: f32) {
+    let area = changed_area(picture, &empty_picture());
+    assert_near(area.bottom, row_at_height(bottom), tolerance);
+    assert_near(area.top, row_at_height(top), tolerance);
+}
+
+#[test]
+fn a_flat_sprite_faces_its_own_way_with_its_image_upright() {
+    // Tilted by 60° from the camera, it is half as high.
+    let yellow = r#"picture: Image(file: "yellow.png"), brightness: 0.5"#;
+    let tilted = draw_effect(1, &[&format!("{yellow}, form: Flat(facing: (1, 1.732, 0))")]);
+    assert_covers_heights(&tilted, 0.75, 1.25, 2.0);
+
+    // The camera's right is -Z, and the image's top left corner is red.
+    let sheet = r#"picture: Image(file: "flipbook.png"), form: Flat(facing: (1, 0, 0))"#;
+    let [red, green, blue] = color_at(&draw_effect(1, &[sheet]), [0.0, 1.25, 0.25]);
+    assert!(red > 150 && green < 90 && blue < 90, "drew {:?}", [red, green, blue]);
+}
+
+#[test]
+fn a_ring_is_bright_at_its_rim_and_hollow() {
+    let picture = draw_effect(1, &["picture: Ring, brightness: 0.5"]);
+
+    assert!(red_at_height(&picture, 1.47) > 150, "{}", red_at_height(&picture, 1.47));
+    assert!(red_at_height(&picture, 1.0).abs_diff(red_at_height(&empty_picture(), 1.0)) < 3);
+}
+
+#[test]
+fn mesh_particles_are_solids_of_their_size() {
+    for mesh in ["Cube", "Sphere"] {
+        let picture = draw_effect(1, &[&format!("form: Mesh, mesh: {mesh}")]);
+        assert_covers_heights(&picture, 0.5, 1.5, 2.0);
+        assert_eq!(picture.work.particles, 0);
+    }
+
+    // A model stands on its origin, and the mannequin is about 1.8 units tall.
+    let model = draw_effect(
+        1,
+        &[r#"form: Mesh, mesh: Model(file: "mannequin.glb"), size: (0.5, 0.5)"#],
+    );
+    assert_covers_heights(&model, 1.0, 1.9, 6.0);
+    assert_covers_heights(&draw_effect(1, &["form: Mesh"]), 0.725, 1.35, 3.0);
+}
+
+#[test]
+fn a_trail_reaches_back_along_its_particles_path_and_fades() {
+    let picture = draw_effect(
+        30,
+        &["speed: (2, 2), spread: 0, size: (0.2, 0.2), trail: (duration: 0.4)"],
+    );
+
+    // The particle is at a height of 2 m, and its trail ends 0.8 m below.
+    let empty = empty_picture();
+    let gain = |height| red_at_height(&picture, height).saturating_sub(red_at_height(&empty, height));
+    assert!(gain(1.8) > gain(1.4), "{} and {}", gain(1.8), gain(1.4));
+    assert!(gain(1.4) > 20, "{}", gain(1.4));
+    assert!(gain(1.1) < 3, "{}", gain(1.1));
+}
+
+#[test]
+fn a_blades_arc_ends_where_the_blade_is_between_two_ticks() {
+    // A level blade rises by 0.2 m in each tick, from a body that is out of the picture.
+    let scene = r#"tick_rate: 30,
+        bodies: {"hand": (kind: Kinematic, position: (0, 0.2, 9), velocity: (0, 6, 0))},
+        effects: {"e": (mount: Body(body: "hand"), emitters: {"arc": (
+            form: Blade, blade: (base_offset: (0, 0, -8.5), tip_offset: (0, 0, -9.5)),
+            lifetime: (0.5, 0.5), color_over_life: [], brightness: 0.5,
+        )})}"#;
+    let frame = frame_after(6, scene);
+
+    for (blend, top) in [(1.0, 1.4), (0.45, 1.29)] {
+        let mut view = side_view();
+        view.blend = blend;
+        assert_covers_heights(&draw(&frame, &view), 0.225, top, 1.5);
+    }
+}
+
+#[test]
+fn a_ghosts_particles_are_drawn_unless_they_agree_with_the_runs() {
+    let live = frame_after(1, &effect(&["bursts: [(count: 3)]"]));
+    let earlier = frame_after(1, &effect(&["bursts: [(count: 5)]"]));
+    let mut renderer = headless().unwrap();
+    let texture = renderer.texture([PICTURE_SIDE; 2]);
+
+    let mut particles_beside = |ghost| {
+        renderer
+            .draw_beside(&live, Some((ghost, 1.0)), &side_view(), &texture)
+            .particles
+    };
+
+    assert_eq!(particles_beside(&earlier), 8);
+    assert_eq!(particles_beside(&live), 3);
+}

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use feelwright_params::{Collection, Declared, ParamPath, Value};
+use feelwright_runtime::particles::Effect;
 use feelwright_runtime::{Crowd, Rule, Scene};
 
 use super::RigPart;
@@ -85,8 +86,12 @@ fn character_of<'a>(scene: &'a Value, path: &'a [String]) -> Option<&'a str> {
         return Some(character);
     }
 
-    // A mount, a crowd and a rule's trigger name theirs beside the field. A rule's actions go by its trigger.
-    let owner = scene.get(&path[..path.len() - 1])?;
+    // A mount, a crowd and a rule's trigger name theirs beside the field. A rule's actions go by its trigger, and
+    // an effect's blades by its mount.
+    let owner = match ItemKind::Effect.name_in(path) {
+        Some(effect) => scene.get(&ItemKind::Effect.path(effect).child(key!(Effect.mount)))?,
+        None => scene.get(&path[..path.len() - 1])?,
+    };
     let owner = owner.child(key!(Rule.when)).unwrap_or(owner);
     match owner.child(key!(Crowd.character))? {
         Value::Text(character) => Some(character),

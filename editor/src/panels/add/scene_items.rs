@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use feelwright_params::ParamPath;
 use feelwright_runtime::hits::{FootfallTrigger, StateTrigger, WindowTrigger};
-use feelwright_runtime::particles::{Effect, Emitter};
+use feelwright_runtime::particles::{Effect, Emitter, SmoothCurves};
 use feelwright_runtime::physics::{Body, BodyKind, Joint, JointKind, Material, Shape};
 use feelwright_runtime::{Crowd, Heap, Layer, Lift, Limb, Pattern, Rule, RuleAction, RuleTrigger};
 use glam::Vec3;
@@ -41,7 +41,17 @@ pub fn layer() -> NewItem {
 }
 
 pub fn emitter() -> NewItem {
-    NewItem::new("New emitter", "emitter", &Emitter::default())
+    NewItem::new("New emitter", "emitter", &new_emitter())
+}
+
+/// A new emitter has smooth curves. The format's default is straight ones, which stored files rely on.
+fn new_emitter() -> Emitter {
+    let smooth = with!(SmoothCurves {
+        color: true,
+        size: true,
+        speed: true
+    });
+    with!(Emitter { smooth: smooth })
 }
 
 /// A body of each shape, apart from those that `level_pieces` offers.
@@ -152,13 +162,14 @@ pub fn effects(project: &Project) -> Vec<NewItem> {
     let position = project.free_spot().into();
     let plain_effect = with!(Effect {
         position: position,
-        emitters: [("emitter", Emitter::default())].into_iter().collect(),
+        emitters: [("emitter", new_emitter())].into_iter().collect(),
     });
 
     let mut items = vec![NewItem::new("New effect", "effect", &plain_effect)];
     for (name, sample) in particles::samples() {
         let effect = with!(Effect {
             position: position,
+            prewarm: sample.prewarm,
             emitters: sample.emitters.clone(),
         });
         items.push(NewItem::new(&sentence(name), name, &effect));

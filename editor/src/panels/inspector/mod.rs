@@ -2,6 +2,7 @@
 
 mod blend_space;
 mod bone_mask;
+mod flipbook;
 mod form;
 mod game_curve;
 mod heading;

@@ -1,10 +1,11 @@
 //! The fields of the selected item: a form for each parameter, and a button for each item inside it.
 
 use eframe::egui::{Ui, vec2};
-use feelwright_params::{Field, Kind, ParamPath, Record, Role, Value};
+use feelwright_params::{Field, Kind, Param, ParamPath, Record, Role, Value};
 use feelwright_runtime::animation::State;
+use feelwright_runtime::particles::{Emitter, RenderMode};
 
-use super::{form, wide_button};
+use super::{flipbook, form, wide_button};
 use crate::document::{ItemKind, key};
 use crate::panels::{add, icon};
 use crate::ui::widgets::Row;
@@ -26,6 +27,9 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext, record: &Record, value: &Va
         let field_path = path.child(field.name);
         if ItemKind::at(&field_path) == ItemKind::Field {
             form::show(ui, context, &field_path, &sentence(field.name), field, &field.kind);
+            if ItemKind::at(path) == ItemKind::Emitter && field.name == key!(Emitter.picture) {
+                flipbook::show(ui, context, &field_path);
+            }
         } else {
             show_inner_item(ui, context, field_path, field);
         }
@@ -45,6 +49,9 @@ fn unused_keys(path: &ParamPath, item: &Value) -> &'static [&'static str] {
     const BLEND_TREE_KEYS: &[&str] = &[key!(State.output), key!(State.nodes)];
     const STATE_MACHINE_KEYS: &[&str] = &[key!(State.start), key!(State.states), key!(State.transitions)];
 
+    if ItemKind::at(path) == ItemKind::Emitter {
+        return unused_emitter_keys(item);
+    }
     if ItemKind::at(path) != ItemKind::State {
         return &[];
     }
@@ -57,6 +64,43 @@ fn unused_keys(path: &ParamPath, item: &Value) -> &'static [&'static str] {
     } else {
         // A state that holds both shows both.
         &[]
+    }
+}
+
+/// The fields that an emitter's form makes no use of.
+fn unused_emitter_keys(emitter: &Value) -> &'static [&'static str] {
+    // A blade spawns by itself, and its arc stays where it is left.
+    const UNUSED_BY_BLADE: &[&str] = &[
+        key!(Emitter.rate),
+        key!(Emitter.per_metre),
+        key!(Emitter.bursts),
+        key!(Emitter.shape),
+        key!(Emitter.offset),
+        key!(Emitter.rotation),
+        key!(Emitter.inherit),
+        key!(Emitter.spread),
+        key!(Emitter.speed),
+        key!(Emitter.size),
+        key!(Emitter.angle),
+        key!(Emitter.spin),
+        key!(Emitter.gravity),
+        key!(Emitter.drag),
+        key!(Emitter.turbulence),
+        key!(Emitter.swirl_size),
+        key!(Emitter.attractors),
+        key!(Emitter.vortices),
+        key!(Emitter.speed_over_life),
+        key!(Emitter.bounce),
+        key!(Emitter.collision),
+        key!(Emitter.mesh),
+        key!(Emitter.trail),
+        key!(Emitter.softness),
+    ];
+
+    match emitter.child(key!(Emitter.form)).and_then(RenderMode::from_value) {
+        Some(RenderMode::Blade) => UNUSED_BY_BLADE,
+        Some(RenderMode::Mesh) => &[key!(Emitter.blade), key!(Emitter.picture)],
+        Some(_) | None => &[key!(Emitter.blade), key!(Emitter.mesh)],
     }
 }
 

@@ -1,28 +1,15 @@
-//! What the keys of an emitter's gradient and of its size curve have in common, so that one editor serves both.
+//! What the keys of an emitter's gradient and of its other curves have in common, so that one editor serves all.
 
 use eframe::egui::{Color32, Pos2, pos2};
 use feelwright_params::Param;
-use feelwright_runtime::particles::{ColorKey, Emitter, Key};
-
-use crate::document::key;
+use feelwright_runtime::particles::{ColorKey, Key};
 
 /// A key of a curve over a particle's life. Its *age* runs from 0 at birth to 1 at death, and its *height* is what the
-/// editor plots upwards: an opacity, or a factor on the size.
-pub trait CurveKey: Param + Clone + PartialEq {
-    /// The word that the labels of the curve's controls begin with.
-    const NOUN: &str;
-    /// The heading over the curve.
-    const TITLE: &str;
+/// editor plots upwards: an opacity, or a factor on the size or the speed.
+pub trait CurveKey: Param + Clone + PartialEq + 'static {
     /// The label of the field for a key's height.
     const HEIGHT_LABEL: &str;
     const MAX_HEIGHT: f32;
-    /// The emitter's field that holds the curve.
-    const FIELD: &str;
-
-    fn keys_of(emitter: &Emitter) -> &[Self];
-
-    /// A key that lies on the emitter's curve at an age.
-    fn sample(emitter: &Emitter, age: f32) -> Self;
 
     /// The key's age and height, as X and Y.
     fn point(&self) -> Pos2;
@@ -41,19 +28,8 @@ pub trait CurveKey: Param + Clone + PartialEq {
 const ALPHA: usize = 3;
 
 impl CurveKey for ColorKey {
-    const NOUN: &str = "Colour";
-    const TITLE: &str = "Colour and opacity";
     const HEIGHT_LABEL: &str = "Opacity";
     const MAX_HEIGHT: f32 = 1.0;
-    const FIELD: &str = key!(Emitter.color_over_life);
-
-    fn keys_of(emitter: &Emitter) -> &[Self] {
-        &emitter.color_over_life
-    }
-
-    fn sample(emitter: &Emitter, age: f32) -> Self {
-        Self::new(age, emitter.color_at(age).map(round_to_hundredths))
-    }
 
     fn point(&self) -> Pos2 {
         pos2(self.at, self.color.0[ALPHA])
@@ -78,19 +54,8 @@ impl CurveKey for ColorKey {
 }
 
 impl CurveKey for Key {
-    const NOUN: &str = "Size";
-    const TITLE: &str = "Size";
     const HEIGHT_LABEL: &str = "Times";
     const MAX_HEIGHT: f32 = 1000.0;
-    const FIELD: &str = key!(Emitter.size_over_life);
-
-    fn keys_of(emitter: &Emitter) -> &[Self] {
-        &emitter.size_over_life
-    }
-
-    fn sample(emitter: &Emitter, age: f32) -> Self {
-        Self::new(age, round_to_hundredths(emitter.size_at(age)))
-    }
 
     fn point(&self) -> Pos2 {
         pos2(self.at, self.value)

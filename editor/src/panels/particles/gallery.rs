@@ -12,7 +12,7 @@ use feelwright_render::{Camera, View};
 use feelwright_runtime::particles::Effect;
 use feelwright_runtime::{Frame, Loader, World};
 
-use crate::document::{Edit, ItemKind, effect_scene};
+use crate::document::{Change, Edit, ItemKind, effect_scene, key};
 use crate::io::{paths, source};
 use crate::ui::{Action, PanelContext, theme};
 use crate::util::text::sentence;
@@ -138,7 +138,7 @@ fn thumbnail_frame(name: &str, effect: &Effect) -> Option<Frame> {
     Some(Frame::new(&world))
 }
 
-/// Adds a sample to the scene. An effect that is open alone takes the sample's emitters in place of its own.
+/// Adds a sample to the scene. An effect that is open alone takes the sample's emitters and prewarm instead.
 fn start_from_sample(context: &mut PanelContext, name: &str, sample: &Effect) {
     let project = context.project;
     let effects = ItemKind::Effect.slot();
@@ -146,13 +146,21 @@ fn start_from_sample(context: &mut PanelContext, name: &str, sample: &Effect) {
     if project.owns(&effects) {
         let effect = with!(Effect {
             position: project.free_spot().into(),
+            prewarm: sample.prewarm,
             emitters: sample.emitters.clone()
         });
         let (change, path) = project.plan_add(&effects, name, effect.to_value());
         context.request(Action::Create(change, path));
     } else if ItemKind::at(project.root()) == ItemKind::Effect {
         let emitters = ItemKind::Emitter.slot_in(project.root());
-        context.edit(format!("Start from {name}"), Edit::set(emitters, &sample.emitters));
+        let prewarm = project.root().child(key!(Effect.prewarm));
+        context.request(Action::Change(Change {
+            label: format!("Start from {name}"),
+            edits: vec![
+                Edit::set(emitters, &sample.emitters),
+                Edit::set(prewarm, &sample.prewarm),
+            ],
+        }));
     }
 }
 

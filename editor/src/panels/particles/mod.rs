@@ -3,6 +3,7 @@
 mod counts;
 mod curve_editor;
 mod curve_key;
+mod curves;
 mod emitters;
 mod gallery;
 

@@ -1,6 +1,6 @@
-//! The outline of the selected emitter's shape, with handles that move it and size it.
+//! The outline of the selected emitter's shape, with handles that move it and size it, and of its force fields.
 
-use feelwright_runtime::particles::{Emitter, EmitterShape};
+use feelwright_runtime::particles::{Emitter, EmitterShape, RenderMode};
 use glam::{EulerRot, Quat, Vec3};
 
 use super::scene_painter::{Axis, ScenePainter, dragged_length};
@@ -13,11 +13,20 @@ const MIN_OFFSET: f32 = -1e4;
 /// The length of the rays that show which way particles set off, in handle lengths.
 const RAY_LENGTH: f32 = 1.6;
 
+/// The length of each arm of an attractor's cross, in handle lengths.
+const CROSS_ARM: f32 = 0.25;
+
 pub fn show(world: &ScenePainter, context: &mut PanelContext) {
     let Some(selected) = SelectedEmitter::of(world, context) else {
         return;
     };
     let emitter = selected.emitter;
+
+    // A blade has no shape to spawn in, and feels no forces.
+    if emitter.form == RenderMode::Blade {
+        return;
+    }
+    paint_force_fields(&selected.effect_space, emitter);
     let offset = show_offset_handles(&selected.effect_space, emitter.offset);
 
     // The shape is drawn in the emitter's own space.
@@ -56,6 +65,31 @@ impl<'a> SelectedEmitter<'a> {
             emitter: authored.emitters.get(name)?,
             effect_space: world.transformed(Quat::from_array(running.rotation), running.position.into()),
         })
+    }
+}
+
+/// Marks each attractor with a cross and each vortex with its axis, and outlines how far they reach.
+fn paint_force_fields(painter: &ScenePainter, emitter: &Emitter) {
+    let color = theme::colors().accent;
+    let length = painter.handle_length();
+
+    for attractor in &emitter.attractors {
+        let center = Vec3::from(attractor.position);
+        let kill_radius = Some(attractor.kill_radius).filter(|radius| *radius > 0.0);
+        for axis in Vec3::AXES {
+            let arm = axis * length * CROSS_ARM;
+            painter.line([center - arm, center + arm], color);
+            for radius in [attractor.reach, kill_radius].into_iter().flatten() {
+                painter.circle(center, axis, radius);
+            }
+        }
+    }
+    for vortex in &emitter.vortices {
+        let center = Vec3::from(vortex.position);
+        if let Some(axis) = Vec3::from(vortex.axis).try_normalize() {
+            painter.line([center - axis * length, center + axis * length], color);
+            painter.circle(center, axis, vortex.reach.unwrap_or(length));
+        }
     }
 }
 

@@ -25,7 +25,7 @@ pub(crate) struct CollisionPlane {
 }
 
 /// What a plane did to a particle.
-pub(crate) enum Collision {
+pub(crate) enum PlaneContact {
     Missed,
     Bounced,
     /// The plane kills. The particle is at the point of impact, with its velocity unchanged.
@@ -68,11 +68,11 @@ impl CollisionPlane {
 
     /// Resolves the collision, if there is one, of a particle that has just moved for `seconds`.
     #[inline]
-    pub fn collide(self, position: &mut Vec3, velocity: &mut Vec3, seconds: f32) -> Collision {
+    pub fn collide(self, position: &mut Vec3, velocity: &mut Vec3, seconds: f32) -> PlaneContact {
         let penetration = self.height - position.dot(self.normal);
         let approach_speed = -velocity.dot(self.normal);
         if penetration <= 0.0 || approach_speed <= 0.0 {
-            return Collision::Missed;
+            return PlaneContact::Missed;
         }
 
         // Wind back to the impact. A particle that started behind the plane is taken to have hit it as the step began.
@@ -80,7 +80,7 @@ impl CollisionPlane {
         let tangent_velocity = *velocity + self.normal * approach_speed;
         *position += self.normal * penetration - tangent_velocity * seconds_since_impact;
         if self.kills {
-            return Collision::Killed { seconds_since_impact };
+            return PlaneContact::Killed { seconds_since_impact };
         }
 
         // Friction takes speed in proportion to the normal impulse. It can stop the slide, but never reverse it.
@@ -90,6 +90,6 @@ impl CollisionPlane {
         *velocity = tangent_velocity * (1.0 - share_lost).max(0.0) + rebound;
 
         *position += *velocity * seconds_since_impact;
-        Collision::Bounced
+        PlaneContact::Bounced
     }
 }

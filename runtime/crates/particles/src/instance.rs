@@ -4,13 +4,17 @@ use feelwright_math::{Digest, Quat, Shared, State, Vec3};
 
 use crate::emitter_state::{EmitterState, has_more_to_emit, trigger_sub_emitters};
 use crate::pool::Particle;
+use crate::queries::{BoneQuery, EmptyScene, SceneQuery};
 use crate::step::StepContext;
 use crate::style::Style;
 use crate::transform::RigidTransform;
-use crate::{Effect, Emitter, EmitterStats, Space, Sprite};
+use crate::{Effect, Emitter, EmitterStats, RenderMode, Space, Sprite, SpritePose, TrailPath};
 
 /// A budget that never runs out. It is half of the greatest value, so that deaths can add to it without overflow.
 const UNLIMITED_BUDGET: i64 = i64::MAX / 2;
+
+/// A prewarm takes at most this many steps, which bounds its cost. A longer one takes longer steps.
+const MAX_PREWARM_STEPS: f32 = 240.0;
 
 /// The stage of its life that an effect has reached.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
@@ -147,6 +151,9 @@ impl Instance {
     pub fn jump_to(&mut self, position: [f32; 3], rotation: [f32; 4]) {
         self.move_to(position, rotation);
         self.trajectory = Trajectory::at_rest(self.trajectory.next);
+        for state in &mut self.emitter_states {
+            state.break_arc();
+        }
     }
 
     /// The effect's position in world space.
@@ -169,8 +176,8 @@ impl Instance {
 
     /// Switches to edited settings. Emitters that kept their names keep their particles.
     ///
-    /// An effect that does not wait starts again if it has a new seed or nothing more to emit, since the edit would
-    /// not show otherwise.
+    /// An effect that does not wait starts again if it has a new seed, a new prewarm or nothing more to emit, since
+    /// the edit would not show otherwise.
     pub fn apply(&mut self, effect: &Effect) {
         if *self.effect == *effect {
             return;
@@ -183,8 +190,8 @@ impl Instance {
         }
 
         // Carry on from the same moment if the edit will be seen that way. Otherwise the new instance starts afresh.
-        let same_seed = effect.seed == self.effect.seed;
-        let edit_will_show = same_seed && any_emitter_has_more(effect, self.time);
+        let same_start = effect.seed == self.effect.seed && effect.prewarm == self.effect.prewarm;
+        let edit_will_show = same_start && any_emitter_has_more(effect, self.time);
         if effect.waits == self.effect.waits && (effect.waits || edit_will_show) {
             edited.resume_from(self);
         }
@@ -207,7 +214,11 @@ impl Instance {
                 && let Some((_, old_emitter)) = old.effect.emitters.at(old_index)
             {
                 std::mem::swap(state, &mut old.emitter_states[old_index]);
-                state.fit_to_cap(emitter);
+
+                // The sections of a blade's arc are not particles of any other form, nor the reverse.
+                if (old_emitter.form == RenderMode::Blade) != (emitter.form == RenderMode::Blade) {
+                    state.clear();
+                }
 
                 // If the simulation space has changed, convert the particles so that they stay where they are seen.
                 let effect_to_world = old.trajectory.current;
@@ -216,6 +227,7 @@ impl Instance {
                     (Space::Local, Space::World) => state.transform_particles(effect_to_world),
                     (Space::World, Space::World) | (Space::Local, Space::Local) => {}
                 }
+                state.fit_to_cap(emitter);
             }
         }
         self.update_dormancy();
@@ -226,7 +238,8 @@ impl Instance {
         &self.effect
     }
 
-    /// Advances the effect by `seconds`. Only the emitters' own caps limit the number of particles.
+    /// Advances the effect by `seconds`. Only the emitters' own caps limit the number of particles. An instance that is
+    /// stepped by itself has no scene to collide with, and no bones.
     pub fn step(&mut self, seconds: f32) {
         let mut budget_left = UNLIMITED_BUDGET;
         self.step_within(seconds, &mut budget_left);
@@ -239,11 +252,23 @@ impl Instance {
         self.emit(seconds, room);
     }
 
+    /// [`Self::age_in`], with no scene.
+    #[doc(hidden)]
+    pub fn age(&mut self, seconds: f32) -> i64 {
+        self.age_in(seconds, &EmptyScene)
+    }
+
+    /// [`Self::emit_in`], with no scene and no bones.
+    #[doc(hidden)]
+    pub fn emit(&mut self, seconds: f32, room: &mut i64) {
+        self.emit_in(seconds, room, &EmptyScene, &mut EmptyScene);
+    }
+
     /// The first half of a step: advances the live particles, and returns how many died. It needs no budget, so
     /// instances can run it in parallel.
     #[doc(hidden)]
-    pub fn age(&mut self, seconds: f32) -> i64 {
-        let Some(step) = self.step_context(seconds) else {
+    pub fn age_in(&mut self, seconds: f32, scene: &dyn SceneQuery) -> i64 {
+        let Some(step) = self.step_context(seconds, scene) else {
             return 0;
         };
 
@@ -255,10 +280,42 @@ impl Instance {
     }
 
     /// The second half of a step: spawns particles within the budget, and advances the clock. It must follow
-    /// [`Self::age`], with the same `seconds`.
+    /// [`Self::age_in`], with the same `seconds`.
     #[doc(hidden)]
-    pub fn emit(&mut self, seconds: f32, room: &mut i64) {
-        let Some(step) = self.step_context(seconds) else {
+    pub fn emit_in(&mut self, seconds: f32, room: &mut i64, scene: &dyn SceneQuery, bones: &mut dyn BoneQuery) {
+        // A prewarm waits for the first step, by when the effect has been placed, scaled and given a budget.
+        if self.time == 0.0 && self.effect.prewarm > 0.0 && seconds > 0.0 && !self.dormant {
+            self.prewarm(seconds, room, scene);
+            *room += self.age_in(seconds, scene);
+        }
+        self.spawn_and_advance(seconds, room, scene, Some(bones));
+    }
+
+    /// Plays the effect where it stands for its prewarm, in steps that are about `tick_seconds` long if it can.
+    fn prewarm(&mut self, tick_seconds: f32, room: &mut i64, scene: &dyn SceneQuery) {
+        let step_count = (self.effect.prewarm / tick_seconds)
+            .round()
+            .clamp(1.0, MAX_PREWARM_STEPS);
+        let seconds = self.effect.prewarm / step_count;
+
+        let trajectory = self.trajectory;
+        self.trajectory = Trajectory::at_rest(trajectory.current);
+        for _ in 0..step_count as u32 {
+            *room += self.age_in(seconds, scene);
+            self.spawn_and_advance(seconds, room, scene, None);
+        }
+        self.trajectory = trajectory;
+    }
+
+    /// Spawns a step's particles, and advances the clock. With no `bones`, blades leave nothing.
+    fn spawn_and_advance(
+        &mut self,
+        seconds: f32,
+        room: &mut i64,
+        scene: &dyn SceneQuery,
+        mut bones: Option<&mut dyn BoneQuery>,
+    ) {
+        let Some(step) = self.step_context(seconds, scene) else {
             return;
         };
 
@@ -266,8 +323,14 @@ impl Instance {
         let emitters = &self.effect.emitters;
         for (index, emitter) in emitters.values().enumerate() {
             trigger_sub_emitters(&mut self.emitter_states, emitters, index, &step, room);
-            if !self.stopped {
-                self.emitter_states[index].emit(emitter, &step, room);
+            if self.stopped {
+                continue;
+            }
+            let state = &mut self.emitter_states[index];
+            if emitter.form != RenderMode::Blade {
+                state.emit(emitter, &step, room);
+            } else if let Some(bones) = &mut bones {
+                state.emit_blade(emitter, &step, &mut **bones, room);
             }
         }
 
@@ -278,7 +341,7 @@ impl Instance {
     }
 
     /// Describes the next step, or returns `None` if it has no work to do.
-    fn step_context(&self, seconds: f32) -> Option<StepContext> {
+    fn step_context<'a>(&self, seconds: f32, scene: &'a dyn SceneQuery) -> Option<StepContext<'a>> {
         let has_work = !self.dormant && seconds > 0.0;
         if !has_work {
             return None;
@@ -295,6 +358,7 @@ impl Instance {
             end_transform: self.trajectory.next,
             emission_scale: self.strength * detail_scale,
             size_scale: self.style.scale,
+            scene,
         })
     }
 
@@ -328,14 +392,15 @@ impl Instance {
     /// distance from the viewer.
     #[doc(alias = "emitters")]
     pub fn streams(&self) -> impl Iterator<Item = (&Emitter, impl ExactSizeIterator<Item = Sprite>)> {
-        // Culling affects only what is drawn. The particles are still simulated.
-        let is_culled = self.viewer_distance > self.effect.detail.hide_beyond;
-        let sprite_limit = if is_culled { 0 } else { usize::MAX };
+        let sprite_limit = self.sprite_limit();
 
         let emitters = self.effect.emitters.values().zip(&self.emitter_states);
         emitters.map(move |(emitter, state)| {
             let particles = state.particles().take(sprite_limit);
-            let sprites = particles.map(move |particle| {
+            let sprites = particles.map(move |mut particle| {
+                if !emitter.speed_over_life.is_empty() {
+                    particle.velocity = particle.velocity * emitter.speed_at(particle.age / particle.lifetime);
+                }
                 let in_world = match emitter.space {
                     Space::World => particle,
                     Space::Local => self.local_to_world(particle),
@@ -351,6 +416,50 @@ impl Instance {
     /// The sprites of all emitters, in one sequence.
     pub fn sprites(&self) -> impl Iterator<Item = Sprite> {
         self.streams().flat_map(|(_, sprites)| sprites)
+    }
+
+    /// The pose of each sprite of the emitter at some index, in the order of [`Self::streams`]. Only flat sprites,
+    /// meshes and blades have poses.
+    pub fn poses(&self, emitter_index: usize) -> impl Iterator<Item = SpritePose> {
+        let emitter = self.effect.emitters.at(emitter_index).map(|(_, emitter)| emitter);
+        let posed = emitter.filter(|emitter| emitter.has_poses());
+        posed.into_iter().flat_map(move |emitter| {
+            let state = &self.emitter_states[emitter_index];
+            let rotation = self.simulation_to_world(emitter).rotation;
+            let particles = state.particles().zip(state.extras()).take(self.sprite_limit());
+            particles.map(move |(particle, extra)| SpritePose::new(emitter, &particle, extra, rotation))
+        })
+    }
+
+    /// The path of each sprite of the emitter at some index, in the order of [`Self::streams`]. Only an emitter with
+    /// a trail has paths.
+    pub fn trails(&self, emitter_index: usize) -> impl Iterator<Item = TrailPath> {
+        let emitter = self.effect.emitters.at(emitter_index);
+        emitter.into_iter().flat_map(move |(_, emitter)| {
+            let paths = self.emitter_states[emitter_index].trails().iter();
+            paths.take(self.sprite_limit()).map(move |path| match emitter.space {
+                Space::World => *path,
+                Space::Local => path.transformed(self.trajectory.current),
+            })
+        })
+    }
+
+    /// What the sRGB colour and the opacity of every sprite have been multiplied by.
+    pub fn tint(&self) -> [f32; 4] {
+        self.style.tint
+    }
+
+    /// The most sprites to draw for an emitter. Culling affects only what is drawn: the particles are still simulated.
+    fn sprite_limit(&self) -> usize {
+        let is_culled = self.viewer_distance > self.effect.detail.hide_beyond;
+        if is_culled { 0 } else { usize::MAX }
+    }
+
+    fn simulation_to_world(&self, emitter: &Emitter) -> RigidTransform {
+        match emitter.space {
+            Space::World => RigidTransform::default(),
+            Space::Local => self.trajectory.current,
+        }
     }
 
     /// Maps a particle from the effect's space into world space.

@@ -7,13 +7,18 @@ use feelwright_math::wide::{Lanes, Simd, Stored, WIDTH};
 use feelwright_math::{Digest, State, Vec3, vectorised};
 use rayon::prelude::*;
 
-use crate::collision::{Collision, CollisionPlane};
+use crate::collision::{CollisionPlane, PlaneContact};
+use crate::extras::Extra;
+use crate::motion::Motion;
 use crate::step::StepForces;
 use crate::transform::RigidTransform;
 
 /// The number of batchs in one parallel task: enough work to repay handing it to another thread. Chosen by trial.
 /// It affects speed only, since particles do not interact.
 const BATCHS_PER_TASK: usize = 4096;
+
+/// The same for particles that are finished one by one, each of which may cost a scene query. Chosen by trial.
+const SCALAR_BATCHS_PER_TASK: usize = 64;
 
 /// The expiry masks are scanned a `u64` at a time, which covers this many batchs.
 const MASKS_PER_WORD: usize = size_of::<u64>();
@@ -31,6 +36,12 @@ pub(crate) struct Particle {
 }
 
 impl Particle {
+    /// Whether the particle has reached its lifetime.
+    #[inline]
+    pub fn has_expired(&self) -> bool {
+        self.age >= self.lifetime
+    }
+
     /// For a particle that expired part of the way through a step, the seconds from then to the end of the step.
     #[inline]
     pub fn seconds_since_death(&self) -> f32 {
@@ -70,6 +81,17 @@ impl Batch {
         self.lifetime.0[lane] = lifetime;
     }
 
+    #[inline(always)]
+    fn particle(&self, lane: usize, attributes: RenderAttributes) -> Particle {
+        Particle {
+            position: self.position.lane(lane),
+            velocity: self.velocity.lane(lane),
+            age: self.age.0[lane],
+            lifetime: self.lifetime.0[lane],
+            attributes,
+        }
+    }
+
     /// Moves and ages every lane by one step.
     #[inline(always)]
     fn advance<S: Simd>(&mut self, simd: S, forces: &StepForces) {
@@ -103,8 +125,8 @@ impl Batch {
             let mut lifetime = self.lifetime.0[lane];
 
             match plane.collide(&mut position, &mut velocity, seconds) {
-                Collision::Missed | Collision::Bounced => {}
-                Collision::Killed { seconds_since_impact } => {
+                PlaneContact::Missed | PlaneContact::Bounced => {}
+                PlaneContact::Killed { seconds_since_impact } => {
                     // Make this look like death from old age: the life ends at the impact, and the particle overshoots
                     // to the end of the step. Sub-emitters then find the place of either kind of death in one way.
                     position += velocity * seconds_since_impact;
@@ -128,6 +150,38 @@ fn advance_batchs(batchs: &mut [Batch], expiry_masks: &mut [u8], forces: &StepFo
         batch.advance(simd, forces);
         *mask = batch.expired_lanes(simd);
     });
+}
+
+/// Advances a run of batchs, with the scalar parts of `motion` on either side of the wide integration.
+fn advance_batchs_with_extras(
+    batchs: &mut [Batch],
+    attributes: &mut [RenderAttributes],
+    extras: &mut [Extra],
+    motion: &Motion,
+) {
+    let lanes = attributes.chunks_mut(WIDTH).zip(extras.chunks_mut(WIDTH));
+    for (batch, (attributes, extras)) in batchs.iter_mut().zip(lanes) {
+        let before = *batch;
+        for lane in 0..extras.len() {
+            let kick = motion.kick(before.position.lane(lane));
+            batch.velocity.set_lane(lane, before.velocity.lane(lane) + kick);
+        }
+
+        advance_batchs(std::slice::from_mut(batch), &mut [0], &motion.forces);
+
+        for (lane, (attributes, extra)) in attributes.iter_mut().zip(extras).enumerate() {
+            let mut particle = batch.particle(lane, *attributes);
+            motion.finish_step(&before.particle(lane, *attributes), &mut particle, extra);
+            batch.set_lane(
+                lane,
+                particle.position,
+                particle.velocity,
+                particle.age,
+                particle.lifetime,
+            );
+            *attributes = particle.attributes;
+        }
+    }
 }
 
 /// The live particles of one emitter. Particle `index` is in lane `index % WIDTH` of batch `index / WIDTH`.
@@ -201,6 +255,31 @@ impl Pool {
         self.remove_expired(dead);
     }
 
+    /// Advances every particle by one step, and removes none. `extras` has one entry for each particle.
+    pub fn advance_with_extras(&mut self, motion: &Motion, extras: &mut [Extra]) {
+        if self.batchs.len() >= 2 * SCALAR_BATCHS_PER_TASK && rayon::current_num_threads() > 1 {
+            let particles_per_task = SCALAR_BATCHS_PER_TASK * WIDTH;
+            let batch_chunks = self.batchs.par_chunks_mut(SCALAR_BATCHS_PER_TASK);
+            let attribute_chunks = self.attributes.par_chunks_mut(particles_per_task);
+            batch_chunks
+                .zip(attribute_chunks)
+                .zip(extras.par_chunks_mut(particles_per_task))
+                .for_each(|((batchs, attributes), extras)| {
+                    advance_batchs_with_extras(batchs, attributes, extras, motion)
+                });
+        } else {
+            advance_batchs_with_extras(&mut self.batchs, &mut self.attributes, extras, motion);
+        }
+        self.clear_unused_lanes();
+    }
+
+    /// Removes a particle, and moves the last one into its slot.
+    pub fn swap_remove(&mut self, index: usize) {
+        self.set(index, self.get(self.len() - 1));
+        self.attributes.pop();
+        self.clear_unused_lanes();
+    }
+
     /// Removes the particles that the expiry masks mark, and empties the masks.
     fn remove_expired(&mut self, mut dead: Option<&mut Vec<Particle>>) {
         // Read the masks as whole words, so that one test skips 64 survivors.
@@ -239,16 +318,8 @@ impl Pool {
     }
 
     #[inline]
-    fn get(&self, index: usize) -> Particle {
-        let batch = &self.batchs[index / WIDTH];
-        let lane = index % WIDTH;
-        Particle {
-            position: batch.position.lane(lane),
-            velocity: batch.velocity.lane(lane),
-            age: batch.age.0[lane],
-            lifetime: batch.lifetime.0[lane],
-            attributes: self.attributes[index],
-        }
+    pub fn get(&self, index: usize) -> Particle {
+        self.batchs[index / WIDTH].particle(index % WIDTH, self.attributes[index])
     }
 
     #[inline]

@@ -1,13 +1,14 @@
 //! The initial state of a new particle.
 
-use feelwright_math::{Rng, Vec3};
+use feelwright_math::{Quat, Rng, Vec3};
 use feelwright_params::Span;
 
 use crate::integrator::Ballistic;
 use crate::pool::{Particle, RenderAttributes};
+use crate::scene_collision::Impact;
 use crate::shape::{self, ShapeSample};
 use crate::step::{SimulationSpace, StepContext};
-use crate::transform::RigidTransform;
+use crate::transform::{RigidTransform, rotation_facing};
 use crate::{Emitter, Space};
 
 /// When and where a particle is born, in world space.
@@ -50,6 +51,19 @@ impl Birth {
             effect_transform: step.end_transform,
         }
     }
+
+    /// A birth from a sub-emitter, at the time and the place of a parent's hit. The surface's normal is its Y axis.
+    pub fn from_impact(step: &StepContext, impact: &Impact) -> Self {
+        Self {
+            age: impact.seconds_ago,
+            origin: RigidTransform {
+                position: impact.point,
+                rotation: rotation_facing(impact.normal),
+            },
+            parent_velocity: impact.velocity,
+            effect_transform: step.end_transform,
+        }
+    }
 }
 
 /// Creates the particles of one emitter during one step.
@@ -74,6 +88,18 @@ impl<'a> Spawner<'a> {
     /// A new particle in simulation space, as it is at the end of the step. It may already be past its lifetime.
     #[inline(always)]
     pub fn create(&self, birth: Birth, rng: &mut Rng) -> Particle {
+        let mut particle = self.catch_up(self.launch(birth, rng), birth);
+        if let Some(plane) = self.space.plane {
+            // A plane that kills leaves the particle at the impact, still approaching. The next step kills it, and so
+            // triggers its sub-emitters.
+            plane.collide(&mut particle.position, &mut particle.velocity, birth.age);
+        }
+        particle
+    }
+
+    /// A new particle in simulation space, as it is at the moment of its birth.
+    #[inline(always)]
+    pub fn launch(&self, birth: Birth, rng: &mut Rng) -> Particle {
         let emitter = self.emitter;
 
         // The order of these draws decides every particle of a seeded effect, so it must not change.
@@ -98,20 +124,30 @@ impl<'a> Spawner<'a> {
             }
         }
 
-        // Catch up from the moment of birth to the end of the step. Turbulence starts to act in the next one.
-        Ballistic::new(emitter.drag, birth.age).integrate(&mut position, &mut velocity, self.space.gravity);
-        if let Some(plane) = self.space.plane {
-            // A plane that kills leaves the particle at the impact, still approaching. The next step kills it, and so
-            // triggers its sub-emitters.
-            plane.collide(&mut position, &mut velocity, birth.age);
-        }
-
         Particle {
             position,
             velocity,
-            age: birth.age,
+            age: 0.0,
             lifetime,
             attributes: RenderAttributes { size, angle, spin },
+        }
+    }
+
+    /// Moves a particle from the moment of its birth to the end of the step. Turbulence starts to act in the next one.
+    #[inline(always)]
+    pub fn catch_up(&self, mut particle: Particle, birth: Birth) -> Particle {
+        let ballistic = Ballistic::new(self.emitter.drag, birth.age);
+        ballistic.integrate(&mut particle.position, &mut particle.velocity, self.space.gravity);
+        particle.age = birth.age;
+        particle
+    }
+
+    /// The rotation of the emitter's shape at a birth, in simulation space.
+    pub fn orientation(&self, birth: Birth) -> Quat {
+        let in_world = birth.origin.rotation * self.shape_to_origin.rotation;
+        match self.emitter.space {
+            Space::World => in_world,
+            Space::Local => birth.effect_transform.rotation.inverse() * in_world,
         }
     }
 }

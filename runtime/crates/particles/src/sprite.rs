@@ -59,7 +59,7 @@ impl Sprite {
 #[inline]
 fn flipbook_frame(picture: &Picture, age: f32, life_spent: f32) -> u32 {
     match *picture {
-        Picture::Round | Picture::Puff => 0,
+        Picture::Round | Picture::Puff | Picture::Ring => 0,
         Picture::Image {
             columns,
             rows,
@@ -79,7 +79,7 @@ fn flipbook_frame(picture: &Picture, age: f32, life_spent: f32) -> u32 {
 /// Hashes values that were drawn at random at a particle's birth into a number from 0 to 1, so that the pool need not
 /// store one.
 #[inline]
-fn variation(particle: &Particle) -> f32 {
+pub(crate) fn variation(particle: &Particle) -> f32 {
     /// 2³² divided by the golden ratio: the multiplier of Fibonacci hashing.
     const MULTIPLIER: u32 = 0x9e37_79b9;
 

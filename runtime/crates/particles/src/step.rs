@@ -4,13 +4,14 @@ use feelwright_math::Vec3;
 
 use crate::collision::CollisionPlane;
 use crate::integrator::Ballistic;
+use crate::queries::SceneQuery;
 use crate::transform::RigidTransform;
 use crate::turbulence::Turbulence;
 use crate::{Emitter, Space};
 
 /// One step of an effect, as each of its emitters sees it.
 #[derive(Clone, Copy)]
-pub(crate) struct StepContext {
+pub(crate) struct StepContext<'a> {
     /// Seconds from the start of the effect to the start of the step.
     pub start_time: f64,
     /// The length of the step, which is above zero.
@@ -23,9 +24,11 @@ pub(crate) struct StepContext {
     pub emission_scale: f32,
     /// Multiplies each new particle's offset, speed and size.
     pub size_scale: f32,
+    /// The bodies that particles collide with.
+    pub scene: &'a dyn SceneQuery,
 }
 
-impl StepContext {
+impl StepContext<'_> {
     /// The effect's mean velocity over the step.
     pub fn effect_velocity(&self) -> Vec3 {
         (self.end_transform.position - self.start_transform.position) * (1.0 / self.seconds)

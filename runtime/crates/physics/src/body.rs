@@ -18,6 +18,23 @@ pub struct BodyHandle {
     pub(crate) generation: u32,
 }
 
+impl BodyHandle {
+    /// The handle as one number, for a system that knows nothing of physics to keep.
+    #[doc(hidden)]
+    pub fn to_bits(self) -> u64 {
+        (u64::from(self.generation) << 32) | u64::from(self.slot.0)
+    }
+
+    /// The handle that [`Self::to_bits`] gave a number for.
+    #[doc(hidden)]
+    pub fn from_bits(bits: u64) -> Self {
+        Self {
+            slot: Slot(bits as u32),
+            generation: (bits >> 32) as u32,
+        }
+    }
+}
+
 /// An index in the world's list of bodies.
 #[derive(Clone, Copy, Debug, Default, Digest, Eq, Hash, Ord, PartialEq, PartialOrd)]
 pub(crate) struct Slot(pub u32);

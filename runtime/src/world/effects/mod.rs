@@ -1,5 +1,6 @@
 //! A world's particle effects: starting them, carrying them on their mounts, and stepping them.
 
+mod collision;
 mod commands;
 mod instances;
 mod mounts;

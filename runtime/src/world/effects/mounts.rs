@@ -1,7 +1,8 @@
 //! Finding where an effect is, from the body or the bone that it is attached to.
 
 use feelwright_animation::PoseScratch;
-use feelwright_particles::{Effect, Mount};
+use feelwright_math::{Quat, Vec3};
+use feelwright_particles::{BoneQuery, Effect, Mount};
 use feelwright_physics as physics;
 
 use super::playing::Anchor;
@@ -94,5 +95,45 @@ impl MountResolver<'_> {
             // The particle crate has no other mount, but its enum is non-exhaustive.
             _ => None,
         }
+    }
+}
+
+/// The bones of the character that one playing is on, for its blades to follow between ticks.
+pub(super) struct MountedBones<'a> {
+    pub effect: &'a Effect,
+    pub anchor: &'a Anchor,
+    pub characters: &'a Characters,
+    pub pose_scratch: &'a mut PoseScratch,
+}
+
+impl BoneQuery for MountedBones<'_> {
+    fn bone(&mut self, name: &str, blend: f32) -> Option<(Vec3, Quat)> {
+        // Find the character, the bone that the playing is on, and its offset from that bone.
+        let (entry, mount_bone, offset) = match (self.anchor, &self.effect.mount) {
+            (
+                Anchor::Bone {
+                    character,
+                    bone,
+                    offset,
+                },
+                _,
+            ) => (self.characters.get(*character)?, &**bone, *offset),
+            (Anchor::Authored, Mount::Bone { character, bone }) => {
+                let offset = RigidTransform::from_degrees(self.effect.position, self.effect.rotation);
+                (self.characters.named(character)?, bone.as_str(), offset)
+            }
+            (Anchor::Authored | Anchor::Free | Anchor::Body { .. }, _) => return None,
+        };
+
+        let character = entry.item.asset.with_settings();
+        let state = &entry.item.state;
+        let transform = if name.is_empty() {
+            state
+                .bone_transform(character, mount_bone, blend, self.pose_scratch)?
+                .compose(offset)
+        } else {
+            state.bone_transform(character, name, blend, self.pose_scratch)?
+        };
+        Some((transform.position, transform.rotation))
     }
 }

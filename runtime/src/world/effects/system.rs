@@ -6,8 +6,9 @@ use feelwright_particles::{Activity, Effect, Mount};
 use rayon::prelude::*;
 
 use super::Effects;
+use super::collision::ParticleScene;
 use super::instances::EffectInstances;
-use super::mounts::MountResolver;
+use super::mounts::{MountResolver, MountedBones};
 use super::playing::{Anchor, Playing, PlayingSlot};
 use crate::build::Settings;
 use crate::character::{CharacterHandle, RigidTransform};
@@ -152,6 +153,11 @@ impl EffectSystem<'_> {
         profiling::scope!("Particles");
         let seconds = self.seconds;
         self.follow_mounts_and_viewer();
+        let scene = ParticleScene {
+            physics: self.mounts.physics,
+            bodies: self.mounts.bodies,
+            tick_seconds: seconds,
+        };
 
         // Move the particles that there are. This needs no budget, so it can be shared between threads.
         let alive: u64 = self
@@ -159,12 +165,23 @@ impl EffectSystem<'_> {
             .active_instances()
             .map(|instance| instance.tally().alive)
             .sum();
-        let died = self.age_particles(alive, seconds);
+        let died = self.age_particles(alive, seconds, &scene);
 
         // Emit in the scene's order, so that it is always the same effects that find the budget spent.
         let mut budget_left = i64::from(self.settings.scene().particle_budget) - alive as i64 + died;
-        for instance in self.effects.active_instances() {
-            instance.emit(seconds, &mut budget_left);
+        for (effect, instances) in self.settings.scene().effects.values().zip(&mut self.effects.by_effect) {
+            for (instance, playing) in instances.with_playings() {
+                if instance.activity() == Activity::Dormant {
+                    continue;
+                }
+                let mut bones = MountedBones {
+                    effect,
+                    anchor: &playing.anchor,
+                    characters: self.mounts.characters,
+                    pose_scratch: self.mounts.pose_scratch,
+                };
+                instance.emit_in(seconds, &mut budget_left, &scene, &mut bones);
+            }
         }
     }
 
@@ -209,15 +226,15 @@ impl EffectSystem<'_> {
     }
 
     /// Ages and moves every particle, and returns how many died.
-    fn age_particles(&mut self, alive: u64, seconds: f32) -> i64 {
+    fn age_particles(&mut self, alive: u64, seconds: f32, scene: &ParticleScene) -> i64 {
         if alive >= MIN_PARTICLES_FOR_THREADS && rayon::current_num_threads() > 1 {
             let instances = self.effects.by_effect.par_iter_mut().flat_map(EffectInstances::all_mut);
-            return instances.map(|instance| instance.age(seconds)).sum();
+            return instances.map(|instance| instance.age_in(seconds, scene)).sum();
         }
 
         let mut died = 0;
         for instance in self.effects.active_instances() {
-            died += instance.age(seconds);
+            died += instance.age_in(seconds, scene);
         }
         died
     }

@@ -6,13 +6,11 @@ use std::mem::discriminant;
 use std::path::Path;
 
 use eframe::egui::Ui;
-use eframe::egui::color_picker::{Alpha, color_edit_button_hsva};
-use eframe::egui::ecolor::Hsva;
 use egui_phosphor::regular as icons;
 use feelwright_params::{Field, Kind, Record, Value};
 use feelwright_runtime::TimedCommand;
 
-use super::{Form, FormField, game_value, references};
+use super::{Form, FormField, color, game_value, references};
 use crate::document::key;
 use crate::io::paths;
 use crate::panels::inspector::wide_button;
@@ -167,45 +165,6 @@ fn edit_span(ui: &mut Ui, number: &Number, ends: &mut [f32]) -> bool {
         ends.fill(ends[moved_end]);
     }
     true
-}
-
-/// What a colour picker last chose. Bytes alone would lose the hue on the way through a grey.
-#[derive(Clone, Copy)]
-struct PickedColor {
-    bytes: [u8; 4],
-    hsva: Hsva,
-}
-
-/// A button that opens a colour picker, for sRGB and alpha channels from 0 to 1. Returns whether they changed.
-pub fn color(ui: &mut Ui, name: &str, channels: &mut [f32]) -> bool {
-    // Carry on from the picker's last choice, unless something else has changed the colour since.
-    let id = ui.id().with(name);
-    let old_bytes: [u8; 4] = std::array::from_fn(|index| (channels[index] * 255.0).round() as u8);
-    let [red, green, blue, alpha] = old_bytes;
-    let mut hsva = match ui.data(|data| data.get_temp::<PickedColor>(id)) {
-        Some(picked) if picked.bytes == old_bytes => picked.hsva,
-        Some(_) | None => Hsva {
-            a: f32::from(alpha) / 255.0,
-            ..Hsva::from_srgb([red, green, blue])
-        },
-    };
-
-    ui.spacing_mut().interact_size.x = ui.available_width();
-    let button = color_edit_button_hsva(ui, &mut hsva, Alpha::OnlyBlend);
-    if !widgets::named(button, name).changed() {
-        return false;
-    }
-
-    let new_bytes = hsva.to_srgba_unmultiplied();
-    ui.data_mut(|data| data.insert_temp(id, PickedColor { bytes: new_bytes, hsva }));
-
-    // A channel that changed becomes byte / 255, to three decimals. The others keep their authored digits.
-    for ((channel, old_byte), new_byte) in channels.iter_mut().zip(old_bytes).zip(new_bytes) {
-        if old_byte != new_byte {
-            *channel = (f32::from(new_byte) / 0.255).round() / 1000.0;
-        }
-    }
-    old_bytes != new_bytes
 }
 
 /// A drop-down list of an enum's variants.

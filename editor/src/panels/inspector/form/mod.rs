@@ -3,6 +3,7 @@
 //! A form walks a copy of the parameter's value, and its controls change the copy in place. The part that changed
 //! then becomes an edit.
 
+mod color_field;
 mod controls;
 mod derived;
 mod game_value;
@@ -10,7 +11,7 @@ mod lists;
 mod references;
 mod reset;
 
-pub use controls::color;
+pub use color_field::color;
 use eframe::egui::{Rect, Ui, vec2};
 use feelwright_params::{Declared, Field, Kind, Param, ParamPath, Record, Value};
 use feelwright_runtime::commands::AttachBody;

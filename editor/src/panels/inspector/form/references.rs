@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use feelwright_params::{Collection, Field, Param, ParamPath, Value};
 use feelwright_runtime::animation::{Graph, Transition};
 use feelwright_runtime::commands::SpawnCharacter;
+use feelwright_runtime::particles::Effect;
 use feelwright_runtime::{Crowd, RuleTrigger};
 
 use crate::document::{ItemKind, Project, key};
@@ -122,6 +123,13 @@ fn character_of<'a>(project: &'a Project, path: &'a ParamPath) -> &'a str {
     named_by(path.parent())
         .or_else(|| named_by(ItemKind::around(path)))
         .or_else(|| ItemKind::Character.name_in(path))
+        .or_else(|| {
+            named_by(
+                ItemKind::Effect
+                    .path(ItemKind::Effect.name_in(path)?)
+                    .child(key!(Effect.mount)),
+            )
+        })
         .unwrap_or_default()
 }
 

@@ -1,9 +1,8 @@
 //! The settings of an effect: where it plays, when it plays, and its level of detail.
 
-use feelwright_math::Vec3;
-use feelwright_params::{Finding, Named, Param, ParamPath, unknown_name};
+use feelwright_params::{Named, Param};
 
-use crate::{Bounce, Emitter};
+use crate::Emitter;
 
 /// A set of emitters that play together, such as the flames and the smoke of a fire.
 #[derive(Clone, Debug, Param, PartialEq)]
@@ -32,6 +31,9 @@ pub struct Effect {
     /// the seed and the number of starts before it.
     #[param(placement)]
     pub seed_locked: bool,
+    /// Start the effect as if it had been playing for this long, so that snow is already falling when a scene opens.
+    #[param(unit = "s", range = 0.0..=30.0, slider = 0.0..=10.0)]
+    pub prewarm: f32,
     /// Level of detail: how the effect is reduced far from the viewer. It applies once the game has said where the
     /// viewer is.
     pub detail: Detail,
@@ -78,38 +80,4 @@ pub struct Detail {
     /// Beyond this distance from the viewer, the effect is not drawn.
     #[param(default = 150.0, unit = "m", range = 0.0..=1e6, slider = 0.0..=400.0)]
     pub hide_beyond: f32,
-}
-
-impl Effect {
-    /// Finds the mistakes that no single field's range can express.
-    pub fn check(&self) -> Vec<Finding> {
-        let mut findings = Vec::new();
-        for (name, emitter) in self.emitters.iter() {
-            let path = |field| ParamPath::new(["emitters", name, field]);
-
-            // Each sub-emitter must name an emitter of this effect.
-            for sub_emitter in &emitter.on_death {
-                if findings.len() >= Finding::MAX_REPORTED {
-                    return findings;
-                }
-                if self.emitters.get(&sub_emitter.emitter).is_some() {
-                    continue;
-                }
-                let message = match sub_emitter.emitter.as_str() {
-                    "" => "no emitter is chosen; pick one of this effect's".to_owned(),
-                    missing => unknown_name("emitter", missing, self.emitters.names()),
-                };
-                findings.push(Finding::new(path("on_death"), message));
-            }
-
-            // A collision plane must face some way.
-            if let Bounce::Plane { normal, .. } = emitter.bounce
-                && Vec3::from(normal).normalized().is_none()
-            {
-                let message = "the plane's normal has no length; (0, 1, 0) is a floor";
-                findings.push(Finding::new(path("bounce"), message));
-            }
-        }
-        findings
-    }
 }

@@ -2,7 +2,10 @@
 
 use feelwright_params::{Param, Span};
 
-use crate::{Blending, ColorKey, Key, Picture, RenderMode};
+use crate::{
+    Attractor, Blade, Blending, Collision, ColorKey, Key, ParticleMesh, Picture, RenderMode, SmoothCurves, Trail,
+    Vortex,
+};
 
 /// A source of particles that share one set of settings.
 #[derive(Clone, Debug, Param, PartialEq)]
@@ -39,7 +42,7 @@ pub struct Emitter {
     /// Whether particles stay behind when the effect moves, or move with it.
     pub space: Space,
     /// The share of the effect's velocity that is added to each new particle. A particle spawned by another's death
-    /// inherits from that particle instead.
+    /// or hit inherits from that particle instead.
     #[param(range = -10.0..=10.0, slider = 0.0..=1.0)]
     pub inherit: f32,
     /// The greatest angle by which a particle strays from the launch direction. 0 is a straight jet, and 180 is every
@@ -55,7 +58,8 @@ pub struct Emitter {
     /// How wide a particle is, before size over life multiplies it. Each one gets a random value in this range.
     #[param(default = Span(0.1, 0.2), unit = "m", range = 0.0..=1e3)]
     pub size: Span,
-    /// A particle's rotation at birth, as the camera sees it. Each one gets a random value in this range.
+    /// A particle's rotation at birth, as the camera sees it. A mesh turns about an axis of its own.
+    /// Each one gets a random value in this range.
     #[param(unit = "°", range = -360.0..=360.0)]
     pub angle: Span,
     /// How fast a particle rotates, as the camera sees it. Each one gets a random value in this range.
@@ -73,14 +77,29 @@ pub struct Emitter {
     /// The width of the turbulence's swirls. Raise it for broad drifts, and lower it for a fine jitter.
     #[param(default = 1.0, unit = "m", range = 0.01..=1000.0, slider = 0.1..=5.0)]
     pub swirl_size: f32,
-    /// What particles collide with.
+    /// Points that pull particles in, or push them away.
+    pub attractors: Vec<Attractor>,
+    /// Lines that whirl particles around them.
+    pub vortices: Vec<Vortex>,
+    /// Multiplies how fast a particle moves from its birth, at 0, to its death, at 1. With no keys it has no effect.
+    pub speed_over_life: Vec<Key>,
+    /// A plane for particles to collide with. It costs far less than collision with the scene does.
     pub bounce: Bounce,
+    /// Whether particles collide with the scene's bodies and meshes.
+    pub collision: Collision,
     /// Sub-emitters: other particles to spawn where each of these dies.
     #[doc(alias = "sub_emitters")]
     pub on_death: Vec<SubEmitter>,
-    /// How each particle is drawn: as a billboard, as a streak, or as part of a ribbon.
+    /// How each particle is drawn: as a billboard, a streak, a flat sprite or a mesh, or as part of a ribbon or of a
+    /// blade's arc.
     #[doc(alias = "render_mode")]
     pub form: RenderMode,
+    /// The mesh that each particle shows, if the form is a mesh.
+    pub mesh: ParticleMesh,
+    /// The two ends of the blade, if the form is a blade.
+    pub blade: Blade,
+    /// A strip that follows the path of each particle.
+    pub trail: Trail,
     /// The texture that each particle shows.
     pub picture: Picture,
     /// A particle's colour and opacity from its birth, at 0, to its death, at 1. With no keys it is white.
@@ -88,15 +107,24 @@ pub struct Emitter {
     pub color_over_life: Vec<ColorKey>,
     /// Multiplies a particle's size from its birth, at 0, to its death, at 1. With no keys the size stays the same.
     pub size_over_life: Vec<Key>,
+    /// Which curves over life bend smoothly through their keys. The others run straight from key to key.
+    pub smooth: SmoothCurves,
     /// Multiplies the colour. Raise it above 1 to make particles glow.
     #[param(default = 1.0, unit = "×", range = 0.0..=1000.0, slider = 0.0..=10.0)]
     pub brightness: f32,
     /// How particles are blended with what is behind them.
     pub blending: Blending,
     /// A particle fades out within this distance of a surface behind it, as a share of its size. Raise it to hide the
-    /// hard edge where particles meet the ground.
+    /// hard edge where particles meet the ground. Flat sprites, meshes and blades do not fade.
     #[param(default = 0.5, range = 0.0..=100.0, slider = 0.0..=1.0)]
     pub softness: f32,
+}
+
+impl Emitter {
+    /// The sub-emitters that a particle's hit on the scene starts.
+    pub(crate) fn on_hit(&self) -> &[SubEmitter] {
+        self.collision.scene().map_or(&[], |collision| &collision.on_hit)
+    }
 }
 
 /// A batch of particles that spawn all at once.
@@ -188,7 +216,7 @@ pub enum Bounce {
     },
 }
 
-/// A sub-emitter: particles that spawn where another particle dies.
+/// A sub-emitter: particles that spawn where another particle dies, or hits the scene.
 #[derive(Clone, Debug, Param, PartialEq)]
 #[param(stored_as = "Offspring")]
 #[non_exhaustive]
@@ -197,7 +225,7 @@ pub struct SubEmitter {
     /// others.
     #[param(names = Emitters)]
     pub emitter: String,
-    /// The number of particles to spawn for each one that dies.
+    /// The number of particles to spawn for each death or hit.
     #[param(default = 10, range = 0.0..=1e6)]
     pub count: u32,
 }

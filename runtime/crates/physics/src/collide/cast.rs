@@ -81,6 +81,17 @@ pub(crate) fn cast_ray(target: PosedCollider, origin: Vec3, displacement: Vec3) 
     Some(impact)
 }
 
+/// Finds when a moving sphere first touches a collider.
+pub(crate) fn cast_sphere(target: PosedCollider, centre: Vec3, radius: f32, travel: Vec3) -> Option<TimeOfImpact> {
+    let sphere = PosedConvex {
+        convex: &Convex::Sphere { radius },
+        position: centre,
+        axes: Quat::IDENTITY.into(),
+        scale: 1.0,
+    };
+    cast_convex(target, &sphere, travel)
+}
+
 /// Finds when a moving convex shape first touches any part of a still collider.
 fn cast_convex(still: PosedCollider, moving: &PosedConvex, displacement: Vec3) -> Option<TimeOfImpact> {
     let mut earliest = None;

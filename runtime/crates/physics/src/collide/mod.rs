@@ -22,7 +22,9 @@ mod tests;
 
 use feelwright_math::Vec3;
 
-pub(crate) use cast::{CAST_TOLERANCE, TimeOfImpact, cast_collider, cast_ray, conservative_advancement, keep_least};
+pub(crate) use cast::{
+    CAST_TOLERANCE, TimeOfImpact, cast_collider, cast_ray, cast_sphere, conservative_advancement, keep_least,
+};
 pub(crate) use collider::{Collider, PartId, PosedCollider};
 pub(crate) use convex::{Convex, PosedConvex};
 pub(crate) use manifold::{MAX_MANIFOLD_POINTS, Manifold};

@@ -220,6 +220,26 @@ impl World {
         })
     }
 
+    /// Casts a sphere as [`Self::sweep_where`] does, with no [`QueryShape`] to build for each radius.
+    #[doc(hidden)]
+    pub fn cast_sphere_where(
+        &self,
+        centre: [f32; 3],
+        radius: f32,
+        travel: [f32; 3],
+        filter: &Filter,
+        stops: impl Fn(&Body, &Hit) -> bool,
+    ) -> Option<Hit> {
+        let sphere = SweptSphere {
+            centre: centre.into(),
+            radius,
+            displacement: travel.into(),
+        };
+        self.first_hit(sphere, filter, stops, |body| {
+            collide::cast_sphere(body, sphere.centre, radius, sphere.displacement)
+        })
+    }
+
     /// Finds every body that a shape overlaps, once each, at its deepest point, in the order of their handles.
     pub fn overlaps(&self, probe: &QueryShape, pose: Pose, filter: &Filter) -> impl Iterator<Item = Hit> {
         let shape = probe.0.with_origin_at(pose);

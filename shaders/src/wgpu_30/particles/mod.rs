@@ -2,12 +2,18 @@
 //!
 //! There is no vertex buffer: `particles.wgsl` pulls each quad's particle and material from storage buffers.
 
+mod ghost;
+mod strips;
+
+use std::sync::Arc;
+
 use bytemuck::{Pod, Zeroable};
 use feelwright_runtime::particles::{Blending, Picture, RenderMode, Sprite};
-use feelwright_runtime::{EmitterView, Frame, Settings};
+use feelwright_runtime::{EmitterView, Frame};
 use glam::Vec3;
 use wgpu::BufferUsages;
 
+use self::strips::BladeSection;
 use super::atlas::Atlas;
 use super::bindings::{Layouts, buffer_prefix, create_bind_group};
 use super::buffer::{DynamicBuffer, Uploads, create_static_buffer};
@@ -30,9 +36,10 @@ const LIFETIME_DISC_WIDTHS: [f32; 2] = [0.004, 0.012];
 struct GpuParticle {
     position: Vec3,
     size: f32,
-    /// The velocity or, in a ribbon, the tangent.
+    /// The velocity or, in a ribbon, the tangent or, in a blade, the vector from tip to base.
     axis: Vec3,
-    /// The rotation in radians or, in a ribbon, the share of the way along it.
+    /// The rotation in radians or, in a ribbon, the share of the way along it. A flat sprite has a quaternion in
+    /// `axis` and `angle` together.
     angle: f32,
     /// The colour in sRGB, and the opacity.
     color: [u16; 4],
@@ -86,6 +93,8 @@ enum QuadMode {
     Billboard = 0,
     Stretched = 1,
     Ribbon = 2,
+    Flat = 3,
+    Blade = 4,
 }
 
 /// What is drawn on a particle's quad. It mirrors the `SPRITE_` constants in `particles.wgsl`.
@@ -94,6 +103,9 @@ enum SpriteKind {
     Puff = 1,
     Image = 2,
     Disc = 3,
+    Ring = 4,
+    /// The round sprite's falloff across a blade's arc.
+    Arc = 5,
 }
 
 impl GpuMaterial {
@@ -116,6 +128,15 @@ impl GpuMaterial {
                 material.stretch_seconds = time;
             }
             RenderMode::Ribbon => material.quad_mode = QuadMode::Ribbon as u32,
+            // These lie on surfaces or pass close to them, where any softness would fade them away.
+            RenderMode::Flat(_) => {
+                material.quad_mode = QuadMode::Flat as u32;
+                material.softness = 0.0;
+            }
+            RenderMode::Blade => {
+                material.quad_mode = QuadMode::Blade as u32;
+                material.softness = 0.0;
+            }
             RenderMode::Billboard => {}
             _ => {}
         }
@@ -137,6 +158,8 @@ impl GpuMaterial {
                     material.max_mip_level = (frame_width.min(frame_height).log2().floor() - 1.0).max(0.0);
                 }
             }
+            Picture::Ring => material.sprite_kind = SpriteKind::Ring as u32,
+            Picture::Round if emitter.form == RenderMode::Blade => material.sprite_kind = SpriteKind::Arc as u32,
             Picture::Round => {}
             _ => {}
         }
@@ -169,6 +192,8 @@ pub struct Particles {
     sort_keys: Vec<u64>,
     /// Scratch for one ribbon's particles, youngest first.
     ribbon: Vec<Sprite>,
+    /// Scratch for the sections of one blade's arc, youngest first.
+    sections: Vec<BladeSection>,
 
     particle_buffer: DynamicBuffer,
     material_buffer: DynamicBuffer,
@@ -190,6 +215,7 @@ impl Particles {
             draw_order: Vec::new(),
             sort_keys: Vec::new(),
             ribbon: Vec::new(),
+            sections: Vec::new(),
             particle_buffer: DynamicBuffer::new(device, "Particles", BufferUsages::STORAGE),
             material_buffer: DynamicBuffer::new(device, "Particle materials", BufferUsages::STORAGE),
             draw_order_buffer: DynamicBuffer::new(device, "Particle order", BufferUsages::STORAGE),
@@ -207,16 +233,26 @@ impl Particles {
         self.draw_order_buffer.count()
     }
 
-    /// Collects a frame's particles, sorts them if their order matters, and uploads them.
-    pub fn prepare(&mut self, uploads: &mut Uploads, layouts: &Layouts, frame: &Frame, view: &View) {
+    /// Collects the particles of a frame and of its ghost, sorts them if their order matters, and uploads them.
+    pub fn prepare(
+        &mut self,
+        uploads: &mut Uploads,
+        layouts: &Layouts,
+        frame: &Frame,
+        ghost: Option<(&Frame, &View)>,
+        view: &View,
+    ) {
         self.warnings.clear();
         self.particles.clear();
         self.materials.clear();
         self.draw_order.clear();
-        self.update_atlas(uploads, layouts, frame.settings());
+        self.update_atlas(uploads, layouts, frame, ghost.map(|(ghost_frame, _)| ghost_frame));
 
-        // A frame holds particles only as they are at the end of its tick, so interpolation winds them back.
-        let rewind_seconds = (1.0 - view.blend) * frame.settings().tick_seconds();
+        // The ghost's particles come first, so that the run's own cover those that are as far away.
+        if let Some((ghost_frame, ghost_view)) = ghost {
+            self.push_ghost(ghost_frame, ghost_view, frame);
+        }
+        let rewind_seconds = view.rewind_seconds(frame);
         for emitter in frame.streams() {
             if !view.mutes_emitter(emitter.effect, emitter.name) {
                 self.push_emitter(&emitter, rewind_seconds, view);
@@ -242,10 +278,16 @@ impl Particles {
     }
 
     /// Rebuilds the atlas if the scene has an image that is new to it, and warns of each image that has no tile.
-    fn update_atlas(&mut self, uploads: &Uploads, layouts: &Layouts, settings: &Settings) {
-        if settings.textures().any(|image| self.atlas.find(image).is_none()) {
-            let images = settings.textures().cloned().collect();
-            self.atlas = Atlas::new(uploads.device, uploads.queue, layouts, images);
+    fn update_atlas(&mut self, uploads: &Uploads, layouts: &Layouts, frame: &Frame, ghost: Option<&Frame>) {
+        let settings = frame.settings();
+        let images = || {
+            let of_ghost = ghost.into_iter().flat_map(|ghost| ghost.settings().textures());
+            let only_of_ghost =
+                of_ghost.filter(|image| !settings.textures().any(|own| Arc::ptr_eq(&own.bytes, &image.bytes)));
+            settings.textures().chain(only_of_ghost)
+        };
+        if images().any(|image| self.atlas.find(image).is_none()) {
+            self.atlas = Atlas::new(uploads.device, uploads.queue, layouts, images().cloned().collect());
         }
 
         for image in settings.textures() {
@@ -257,12 +299,17 @@ impl Particles {
 
     /// Appends an emitter's particles, its material and its quads.
     fn push_emitter(&mut self, emitter: &EmitterView, rewind_seconds: f32, view: &View) {
+        let shows_lifetime = view.shows_overlay(Overlay::Lifetime);
+        if !shows_lifetime {
+            self.push_trails(emitter, rewind_seconds);
+        }
+
         let first_particle = self.particles.len() as u32;
         let material_index = self.materials.len() as u32;
         let convert = |sprite: &Sprite| GpuParticle::new(sprite, rewind_seconds, material_index);
 
         // The overlay replaces the emitter's own look, and breaks a ribbon into its particles.
-        if view.shows_overlay(Overlay::Lifetime) {
+        if shows_lifetime {
             let [min_size, max_size] = LIFETIME_DISC_WIDTHS.map(|share| view.camera.distance * share);
             self.materials.push(GpuMaterial::lifetime_disc());
             self.particles.extend(emitter.sprites.iter().map(|sprite| GpuParticle {
@@ -274,34 +321,35 @@ impl Particles {
             return;
         }
 
-        self.materials.push(GpuMaterial::new(emitter, &self.atlas));
-        if emitter.emitter.form == RenderMode::Ribbon {
-            // Each quad joins a particle to the next, so the last has none. A frame lists no empty emitter.
-            self.push_ribbon(emitter.sprites, convert);
-            self.draw_order.extend(first_particle..self.particles.len() as u32 - 1);
-        } else {
-            self.particles.extend(emitter.sprites.iter().map(convert));
-            self.draw_order.extend(first_particle..self.particles.len() as u32);
+        // Meshes are drawn with the scene's other solids.
+        if emitter.emitter.form == RenderMode::Mesh {
+            return;
         }
-    }
 
-    /// Appends a ribbon's particles from the youngest to the oldest, each with its tangent.
-    fn push_ribbon(&mut self, sprites: &[Sprite], convert: impl Fn(&Sprite) -> GpuParticle) {
-        self.ribbon.clear();
-        self.ribbon.extend(sprites);
-        self.ribbon.sort_by(|first, second| first.age.total_cmp(&second.age));
-
-        // The tangent is a central difference, which becomes one-sided at each end.
-        let ribbon = &self.ribbon;
-        self.particles.extend(ribbon.iter().enumerate().map(|(index, sprite)| {
-            let previous = &ribbon[index.saturating_sub(1)];
-            let next = &ribbon[(index + 1).min(ribbon.len() - 1)];
-            GpuParticle {
-                axis: Vec3::from(next.position) - Vec3::from(previous.position),
-                angle: 1.0 - sprite.remaining,
-                ..convert(sprite)
+        self.materials.push(GpuMaterial::new(emitter, &self.atlas));
+        match emitter.emitter.form {
+            RenderMode::Ribbon => {
+                // Each quad joins a particle to the next, so the last has none. A frame lists no empty emitter.
+                self.push_ribbon(emitter.sprites, convert);
+                self.draw_order.extend(first_particle..self.particles.len() as u32 - 1);
             }
-        }));
+            RenderMode::Blade => self.push_blade(emitter, rewind_seconds, material_index),
+            RenderMode::Flat(_) => {
+                for (sprite, pose) in emitter.sprites.iter().zip(emitter.poses) {
+                    let [x, y, z, w] = pose.rotation_before(rewind_seconds.min(sprite.age));
+                    self.particles.push(GpuParticle {
+                        axis: Vec3::new(x, y, z),
+                        angle: w,
+                        ..convert(sprite)
+                    });
+                }
+                self.draw_order.extend(first_particle..self.particles.len() as u32);
+            }
+            _ => {
+                self.particles.extend(emitter.sprites.iter().map(convert));
+                self.draw_order.extend(first_particle..self.particles.len() as u32);
+            }
+        }
     }
 
     fn sort_back_to_front(&mut self, view: &View) {

@@ -1,0 +1,44 @@
+//! The particles of a ghost, which are drawn pale among the run's own.
+
+use std::collections::HashMap;
+
+use feelwright_runtime::{EmitterView, Frame};
+
+use super::{Particles, to_unorm16};
+use crate::View;
+
+/// The colour of `ghost.wgsl` in sRGB, and the factor on each particle's own opacity.
+const GHOST_COLOR: [f32; 4] = [0.77, 0.91, 1.0, 0.45];
+
+impl Particles {
+    /// Appends the particles of a ghost. This must come before those of the run, which is `live`.
+    pub(super) fn push_ghost(&mut self, ghost: &Frame, ghost_view: &View, live: &Frame) {
+        let mut live_emitters = HashMap::<_, Vec<EmitterView>>::new();
+        for emitter in live.streams() {
+            live_emitters
+                .entry([emitter.effect, emitter.name])
+                .or_default()
+                .push(emitter);
+        }
+
+        // A ghost is hidden wherever the two runs agree, as its bodies are.
+        for emitter in ghost.streams() {
+            let mut namesakes = live_emitters.get(&[emitter.effect, emitter.name]).into_iter().flatten();
+            let agrees = namesakes.any(|live| live.sprites == emitter.sprites && live.emitter == emitter.emitter);
+            if !agrees && !ghost_view.mutes_emitter(emitter.effect, emitter.name) {
+                self.push_emitter(&emitter, ghost_view.rewind_seconds(ghost), ghost_view);
+            }
+        }
+
+        // Only the shapes and the opacities are kept. Alpha blending shows them on a light backdrop too.
+        let [red, green, blue, opacity] = GHOST_COLOR;
+        for particle in &mut self.particles {
+            let own_opacity = f32::from(particle.color[3]) / f32::from(u16::MAX);
+            particle.color = to_unorm16([red, green, blue, own_opacity * opacity]);
+        }
+        for material in &mut self.materials {
+            material.brightness = 1.0;
+            material.coverage = 1.0;
+        }
+    }
+}
