@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use feelwright_params::{Collection, Declared, Named, Param, ParamPath, Value};
 use feelwright_runtime::animation::{ClipSettings, Transition};
 use feelwright_runtime::hits::StateTrigger;
-use feelwright_runtime::{Command, MechanicSettings, Scene, Target, TimedCommand};
+use feelwright_runtime::{Character, Command, MechanicSettings, Scene, Target, TimedCommand};
 
 use super::{Edit, ItemKind, Project, key};
 
@@ -164,23 +164,23 @@ impl Project {
                     && self.scene().bodies.get(item.name()).is_none()
             }
 
-            // A rule's trigger names these together with their character.
+            // A rule's trigger names these together with their character. One that is anyone's follows only a name
+            // that no other character has.
             (Collection::Windows, Collection::Windows)
             | (Collection::Hitboxes, Collection::Hitboxes)
             | (Collection::AllStates, Collection::States) => {
                 let character = ItemKind::Character.name_in(item).unwrap_or_default();
                 let watched = self.value(&ParamPath::new(field).parent().child(key!(StateTrigger.character)));
-                ItemKind::Character.name_in(field) == Some(character)
-                    || watched == Some(&Value::Text(character.to_owned()))
+                match watched {
+                    Some(Value::Text(watched)) if watched.is_empty() => self.count_owners(named, item.name()) == 1,
+                    Some(Value::Text(watched)) => watched == character,
+                    _ => ItemKind::Character.name_in(field) == Some(character),
+                }
             }
 
             // A rule's action may be for any character, so it follows only a name that no other has.
             (Collection::Parameters, Collection::Parameters) if ItemKind::at(&field_owner) == ItemKind::Rule => {
-                let characters = self.scene().characters.values();
-                characters
-                    .filter(|character| character.graph.parameters.get(item.name()).is_some())
-                    .count()
-                    == 1
+                self.count_owners(named, item.name()) == 1
             }
 
             // A controller and a ragdoll name these from outside the graph.
@@ -190,6 +190,18 @@ impl Project {
 
             _ => named == collection && field.starts_with(&scope),
         }
+    }
+
+    /// How many characters have a window, a hitbox, a state or a parameter of a name.
+    fn count_owners(&self, collection: Collection, name: &str) -> usize {
+        let has_it = |character: &&Character| match collection {
+            Collection::Windows => character.graph.window_names().any(|window| window == name),
+            Collection::Hitboxes => character.hitboxes.get(name).is_some(),
+            Collection::AllStates => character.graph.state_names().contains(&name),
+            Collection::Parameters => character.graph.parameters.get(name).is_some(),
+            _ => false,
+        };
+        self.scene().characters.values().filter(has_it).count()
     }
 
     /// Targets hold whole paths as text, and the item may be anywhere along one.

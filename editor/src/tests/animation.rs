@@ -59,7 +59,7 @@ fn sample_coordinates(designer: &Designer) -> Vec<f32> {
 
 #[test]
 fn the_pad_moves_parameters_and_samples_and_places_them_by_their_speed() {
-    let mut designer = Designer::on("fighter");
+    let (mut designer, _folder) = Designer::on_fighter_graph();
     designer.double_click("State Move").click("Node By velocity");
 
     let between_samples = designer
@@ -116,7 +116,7 @@ fn an_upper_body_attack_is_built_on_a_layer_with_a_tinted_mask() {
 
 #[test]
 fn any_tick_says_why_and_the_log_and_the_lane_list_what_fired() {
-    let mut designer = Designer::on("fighter");
+    let (mut designer, _folder) = Designer::on_fighter_graph();
     designer
         .scrub(0.05)
         .click("Fire jump")

@@ -242,7 +242,7 @@ fn a_clip_is_dragged_in_an_arrow_is_reconnected_and_a_comment_is_kept() {
 
 #[test]
 fn a_rename_inside_a_nested_machine_is_followed_there_and_around_it_only() {
-    let mut designer = Designer::on("fighter");
+    let (mut designer, _folder) = Designer::on_fighter_graph();
     let text_at =
         |designer: &Designer, path: &str| designer.value::<String>(&format!("characters.fighter.graph.{path}"));
 

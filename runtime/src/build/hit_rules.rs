@@ -5,7 +5,7 @@ use feelwright_params::unknown_name;
 
 use super::validate::check_optional;
 use crate::character::Character;
-use crate::scene::{HitTrigger, Scene, StateTrigger};
+use crate::scene::{HitTrigger, Scene};
 
 /// Checks all of a hit's trigger but its victim.
 pub(super) fn check_hit(scene: &Scene, trigger: &HitTrigger) -> Result<(), String> {
@@ -35,15 +35,15 @@ pub(super) fn check_window(scene: &Scene, character: &str, window: &str) -> Resu
 }
 
 /// Checks the state of a character that is known to exist.
-pub(super) fn check_state(scene: &Scene, trigger: &StateTrigger) -> Result<(), String> {
-    if trigger.state.is_empty() {
+pub(super) fn check_state(scene: &Scene, character: &str, state: &str) -> Result<(), String> {
+    if state.is_empty() {
         return Err("no state is chosen; pick one".to_owned());
     }
-    let character = scene.characters.get(&trigger.character);
+    let character = scene.characters.get(character);
     let names = character
         .map(|character| character.graph.state_names())
         .unwrap_or_default();
-    check_among("state", &trigger.state, names.into_iter())
+    check_among("state", state, names.into_iter())
 }
 
 /// Checks that some character has a trigger of a name or, with `is_trigger` off, a float or a bool. Which character an

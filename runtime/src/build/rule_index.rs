@@ -21,7 +21,7 @@ impl RuleIndex {
         index
     }
 
-    /// The rules that need a name, in the scene's order. The empty name gives those that match any body.
+    /// The rules that need a name, in the scene's order. The empty name gives those that match anyone.
     pub fn rules_needing(&self, name: &str) -> &[usize] {
         self.by_name.get(name).map_or(&[], Vec::as_slice)
     }

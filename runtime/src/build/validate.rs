@@ -198,19 +198,19 @@ impl ReferenceChecker<'_> {
             RuleTrigger::Knocked { character, bones } | RuleTrigger::Move { character, bones, .. } => {
                 self.check_bones(character, bones)
             }
-            RuleTrigger::Window(trigger) => {
-                self.check_optional_bones(&trigger.character, &[&trigger.bone])?;
-                hit_rules::check_window(self.scene, &trigger.character, &trigger.window)
-            }
-            RuleTrigger::State(trigger) => {
-                self.check_optional_bones(&trigger.character, &[&trigger.bone])?;
-                hit_rules::check_state(self.scene, trigger)
-            }
-            RuleTrigger::Footfall(trigger) => {
-                self.check_optional_bones(&trigger.character, &[&trigger.left_bone, &trigger.right_bone])
-            }
 
-            // A hit may be anyone's.
+            // These may be anyone's.
+            RuleTrigger::Window(trigger) => self.check_for_someone(&trigger.character, |character| {
+                self.check_optional_bones(character, &[&trigger.bone])?;
+                hit_rules::check_window(self.scene, character, &trigger.window)
+            }),
+            RuleTrigger::State(trigger) => self.check_for_someone(&trigger.character, |character| {
+                self.check_optional_bones(character, &[&trigger.bone])?;
+                hit_rules::check_state(self.scene, character, &trigger.state)
+            }),
+            RuleTrigger::Footfall(trigger) => self.check_for_someone(&trigger.character, |character| {
+                self.check_optional_bones(character, &[&trigger.left_bone, &trigger.right_bone])
+            }),
             RuleTrigger::Hit(trigger) => {
                 self.check_watched_body(&trigger.victim)?;
                 hit_rules::check_hit(self.scene, trigger)
@@ -283,6 +283,19 @@ impl ReferenceChecker<'_> {
 
     fn check_character(&self, name: &str) -> Result<(), String> {
         check_required("character", name, &self.scene.characters)
+    }
+
+    /// Checks a trigger for the character that it names. With no name, it must suit one of them, and its fault is the
+    /// first one's.
+    fn check_for_someone(&self, name: &str, check: impl Fn(&str) -> Result<(), String>) -> Result<(), String> {
+        if !name.is_empty() {
+            return check(name);
+        }
+        let everyone = self.scene.characters.names();
+        if everyone.clone().any(|name| check(name).is_ok()) {
+            return Ok(());
+        }
+        everyone.take(1).try_for_each(check)
     }
 
     fn check_bones(&self, character: &str, bones: &[String]) -> Result<(), String> {

@@ -26,7 +26,7 @@ pub struct HitTrigger {
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]
 pub struct WindowTrigger {
-    /// The character that plays the clip.
+    /// The character that plays the clip. With none, any will do.
     #[param(names = Characters)]
     pub character: String,
     /// The name of the window.
@@ -43,7 +43,7 @@ pub struct WindowTrigger {
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]
 pub struct StateTrigger {
-    /// The character whose graph it is.
+    /// The character whose graph it is. With none, any will do.
     #[param(names = Characters)]
     pub character: String,
     /// The state, in any layer. One that has states inside it is entered and left as a whole.
@@ -60,7 +60,7 @@ pub struct StateTrigger {
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]
 pub struct FootfallTrigger {
-    /// The character that steps.
+    /// The character that steps. With none, any will do.
     #[param(names = Characters)]
     pub character: String,
     /// The rule acts at this bone for a left foot. With none, it acts at the character's origin.

@@ -3,7 +3,6 @@
 use std::sync::LazyLock;
 
 use feelwright_params::ParamPath;
-use feelwright_runtime::hits::{FootfallTrigger, StateTrigger, WindowTrigger};
 use feelwright_runtime::particles::{Effect, Emitter, SmoothCurves};
 use feelwright_runtime::physics::{Body, BodyKind, Joint, JointKind, Material, Shape};
 use feelwright_runtime::{Crowd, Heap, Layer, Lift, Limb, Pattern, Rule, RuleAction, RuleTrigger};
@@ -229,9 +228,6 @@ pub fn rules(project: &Project, followed_body: Option<&str>) -> Vec<NewItem> {
             | RuleTrigger::Knocked { character, .. }
             | RuleTrigger::Move { character, .. }
             | RuleTrigger::Crushed { character } => *character = first_character.to_owned(),
-            RuleTrigger::Window(WindowTrigger { character, .. })
-            | RuleTrigger::State(StateTrigger { character, .. })
-            | RuleTrigger::Footfall(FootfallTrigger { character, .. }) => *character = first_character.to_owned(),
             RuleTrigger::Raised { event, .. } => "hit".clone_into(event),
             RuleTrigger::Sensor { .. } => {}
             _ => {}

@@ -61,6 +61,14 @@ impl Designer {
         (Self::paused(Project::open(folder.path()).unwrap()), folder)
     }
 
+    /// On one character, which has the fighter's graph and no controller, paused at tick 0.
+    pub fn on_fighter_graph() -> (Self, TempDir) {
+        let graph = include_str!("../../../../presets/graphs/fighter.ron").replacen("Graph(\n    version: 1,", "(", 1);
+        Self::beside_mannequin(&format!(
+            r#"Scene(version: 1, characters: {{"fighter": (model: "mannequin.glb", graph: {graph})}})"#
+        ))
+    }
+
     /// On a project, paused at tick 0.
     pub fn paused(project: Project) -> Self {
         let mut designer = Self::playing(project);

@@ -73,6 +73,7 @@ impl TriggerMatcher<'_> {
             | Event::Knocked(CharacterEvent { character, .. })
             | Event::Move(MoveEvent { character, .. })
             | Event::Crushed(CharacterEvent { character, .. }) => {
+                add("");
                 add(character);
                 if let Some(entry) = self.state.characters.named(character) {
                     add(&entry.item.like);
@@ -224,8 +225,8 @@ impl TriggerMatcher<'_> {
         name.is_empty() || names().is_some_and(|names| names.own == name || names.like == name)
     }
 
-    /// Matches a character's event if that character is the watched one or a copy of it. The match is at the lowest
-    /// of some bones, or at the character's origin if there are none.
+    /// Matches a character's event if that character is the watched one or a copy of it, or if none is watched. The
+    /// match is at the lowest of some bones, or at the character's origin if there are none.
     pub(super) fn at_character(
         &mut self,
         watched: &str,
@@ -234,7 +235,7 @@ impl TriggerMatcher<'_> {
         strength: f32,
     ) -> Option<TriggerMatch> {
         let entry = self.state.characters.named(actual)?;
-        if !entry.answers_to(watched) {
+        if !watched.is_empty() && !entry.answers_to(watched) {
             return None;
         }
 

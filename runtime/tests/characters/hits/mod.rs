@@ -1,5 +1,6 @@
 //! Windows, hitboxes, and the rules that make a hit felt, at 30, 60 and 120 Hz.
 
+mod duel;
 mod hitboxes;
 mod reactions;
 mod refusals;

@@ -37,6 +37,7 @@ fn a_wrong_name_in_a_rule_is_named() {
         (r#"Hit(limb: "heed")"#, "Flash()", "`head`"),
         (r#"Window(character: "victim", window: "open")"#, "Flash()", "`open`"),
         (r#"State(character: "victim", state: "Secnd")"#, "Flash()", "`Second`"),
+        (r#"State(state: "Secnd")"#, "Flash()", "`Second`"),
         (
             r#"Footfall(character: "victim", left_bone: "foot_ll")"#,
             "Flash()",

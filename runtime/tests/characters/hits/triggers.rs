@@ -111,6 +111,18 @@ fn a_footfall_is_reported_once_for_each_step_and_apart_from_other_events() {
 }
 
 #[test]
+fn a_trigger_that_names_no_character_is_for_all_of_them() {
+    let rules = r#"rules: {"rule": (when: Window(window: "evade"), then: [SetParameter(parameter: "bruised")])},"#;
+    for mut bout in Ring::default().scene(rules).bouts() {
+        for name in [VICTIM, ATTACKER] {
+            assert_eq!(bout.character(name).animator.get("bruised"), Some(Input::Bool(false)));
+            bout.press(name, Button::Dodge).tick();
+            assert_eq!(bout.character(name).animator.get("bruised"), Some(Input::Bool(true)));
+        }
+    }
+}
+
+#[test]
 fn rules_that_fire_each_other_off_end_within_the_tick() {
     let rules = r#"rules: {
         "there": (when: State(character: "attacker", state: "Roll"), then: [Fire(parameter: "hurt", lead: 0.0)]),

@@ -17,6 +17,12 @@ pub fn options<'a>(project: &'a Project, path: &ParamPath, collection: Collectio
     let character = character_of(project, path);
     let graph = scene.characters.get(character).map(|character| &character.graph);
     let scope = scope_of(path);
+    // A trigger that names no character may be anyone's.
+    let is_anyones = character.is_empty() && is_anyones_trigger(project, path);
+    let subjects = scene
+        .characters
+        .iter()
+        .filter(|(name, _)| is_anyones || *name == character);
     let names_in = |list: ParamPath| project.value(&list).map(Value::names);
 
     let options = match collection {
@@ -31,7 +37,7 @@ pub fn options<'a>(project: &'a Project, path: &ParamPath, collection: Collectio
             let unlisted = built_in.into_iter().filter(|name| scene.buttons.get(name).is_none());
             with_none(scene.buttons.names().chain(unlisted))
         }
-        // A hit or a raised event may be anyone's, and a mechanic may have no character.
+        // Some triggers and a mechanic may have no character.
         Collection::Characters if is_anyones_trigger(project, path) || ItemKind::at(&scope) == ItemKind::Mechanic => {
             with_none(scene.characters.names())
         }
@@ -48,17 +54,12 @@ pub fn options<'a>(project: &'a Project, path: &ParamPath, collection: Collectio
         }
 
         // Parts of a character.
+        Collection::Clips if is_anyones => with_none(sorted(subjects.flat_map(|(name, _)| project.clips(name)))),
         Collection::Clips => with_none(project.clips(character)),
         Collection::Events => event_names(graph?),
-        Collection::Windows => with_none(sorted(graph?.window_names())),
-        Collection::AllStates => sorted(graph?.state_names()),
-        Collection::Hitboxes => {
-            let attackers = scene
-                .characters
-                .iter()
-                .filter(|(name, _)| character.is_empty() || *name == character);
-            with_none(sorted(attackers.flat_map(|(_, attacker)| attacker.hitboxes.names())))
-        }
+        Collection::Windows => with_none(sorted(subjects.flat_map(|(_, each)| each.graph.window_names()))),
+        Collection::AllStates => sorted(subjects.flat_map(|(_, each)| each.graph.state_names())),
+        Collection::Hitboxes => with_none(sorted(subjects.flat_map(|(_, each)| each.hitboxes.names()))),
         // Which character a rule's action is for is known only when it runs.
         Collection::Parameters if ItemKind::at(&scope) == ItemKind::Rule => sorted(
             scene
@@ -69,6 +70,11 @@ pub fn options<'a>(project: &'a Project, path: &ParamPath, collection: Collectio
         Collection::Parameters => with_none(graph?.parameters.names()),
         Collection::Masks => with_none(graph?.masks.names()),
         Collection::States if ItemKind::at(&scope) == ItemKind::Ragdoll => with_none(graph?.states.names()),
+        Collection::Bones if is_anyones => {
+            let skeletons = subjects.filter_map(|(name, _)| Some(project.model(name)?.rig().skeleton()));
+            let bones = skeletons.flat_map(|skeleton| skeleton.joints().map(|joint| skeleton.name(joint)));
+            with_none(sorted(bones))
+        }
         Collection::Bones => {
             let skeleton = project.model(character)?.rig().skeleton();
             with_none(skeleton.joints().map(|joint| skeleton.name(joint)))
@@ -112,7 +118,16 @@ pub fn live_options<'a>(context: &PanelContext<'a>, declaration: &Field, charact
 
 fn is_anyones_trigger(project: &Project, field: &ParamPath) -> bool {
     let trigger = project.value(&field.parent()).and_then(RuleTrigger::from_value);
-    matches!(trigger, Some(RuleTrigger::Raised { .. } | RuleTrigger::Hit(_)))
+    matches!(
+        trigger,
+        Some(
+            RuleTrigger::Raised { .. }
+                | RuleTrigger::Hit(_)
+                | RuleTrigger::Window(_)
+                | RuleTrigger::State(_)
+                | RuleTrigger::Footfall(_)
+        )
+    )
 }
 
 /// The character whose bones, clips and parameters a field refers to.
