@@ -225,11 +225,11 @@ fn sliding_feet_are_offered_a_play_rate_at_each_tick_rate() {
         scene.tick_rate = tick_rate;
         let mannequin = scene.characters.get_mut("mannequin").unwrap();
         mannequin.controller.top_speed = 5.0;
-        for node in mannequin.graph.states.get_mut("Locomotion").unwrap().nodes.values_mut() {
-            if let NodeKind::Space1d { samples, .. } = &mut node.kind {
-                samples.retain(|sample| sample.node != "Sprint");
-            }
-        }
+        let locomotion = mannequin.graph.states.get_mut("Locomotion").unwrap();
+        let NodeKind::Space1d { samples, .. } = &mut locomotion.nodes.get_mut(&locomotion.output).unwrap().kind else {
+            panic!("locomotion is not a blend by speed");
+        };
+        samples.retain(|sample| sample.node != "Sprint");
 
         let (sliding, fixes) = foot_slide(&project, &scene);
         let [fix] = &fixes[..] else {

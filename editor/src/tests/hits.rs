@@ -91,7 +91,7 @@ fn a_hitbox_is_added_on_a_bone_and_shaped_by_its_handles() {
 
 #[test]
 fn a_new_rule_for_a_hit_works_as_it_comes() {
-    let mut designer = Designer::new();
+    let (mut designer, _folder) = Designer::on_fighter_graph();
     designer.click("Add rule").pick("hit");
 
     let rule: Rule = designer.value("rules.hit");
@@ -115,12 +115,8 @@ fn renames_reach_everything_in_the_duel_that_uses_the_name() {
     ] {
         let rename = Change::new("Rename", Edit::Rename(path.parse().unwrap(), name.to_owned()));
         project.apply(project.with_consequences(rename)).unwrap();
-        assert_eq!(
-            project.problems().len(),
-            0,
-            "after renaming {path}: {:?}",
-            project.problems()
-        );
+        let problems: Vec<_> = project.problems().collect();
+        assert!(problems.is_empty(), "after renaming {path}: {problems:?}");
     }
 }
 

@@ -129,7 +129,7 @@ fn a_dropped_file_becomes_a_sound_that_a_rule_plays_through_a_rename() {
     write_tone(&file);
 
     designer.drop_file(&file).select("hit");
-    designer.click("Then 1").click("Play sound");
+    designer.click("Then 1").pick("Play sound");
     designer.click("Then 1 sound").click("tone");
     designer.select("tone").key(Key::F2).shortcut(Key::A);
     designer.type_text("beep").key(Key::Enter).shortcut(Key::S);

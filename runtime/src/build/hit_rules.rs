@@ -51,7 +51,7 @@ pub(super) fn check_state(scene: &Scene, character: &str, state: &str) -> Result
 pub(super) fn check_parameter(scene: &Scene, name: &str, is_trigger: bool) -> Result<(), String> {
     let noun = if is_trigger { "trigger" } else { "float or bool" };
     if name.is_empty() {
-        return Err(format!("no {noun} is chosen; pick one"));
+        return Err(format!("no parameter is chosen; pick a {noun}"));
     }
 
     let parameters = scene

@@ -256,10 +256,11 @@ impl ReferenceChecker<'_> {
 
     /// A trigger may name a body or a character, or leave the name empty to match any.
     fn check_watched_body(&self, name: &str) -> Result<(), String> {
-        if name.is_empty() || self.scene.characters.get(name).is_some() {
+        if name.is_empty() || self.scene.characters.get(name).is_some() || self.check_body(name).is_ok() {
             return Ok(());
         }
-        self.check_body(name)
+        let known = self.scene.bodies.names().chain(self.scene.characters.names());
+        Err(unknown_name("body", name, known))
     }
 
     fn check_strafe_target(&self, strafe: &Strafe) -> Result<(), String> {

@@ -34,6 +34,7 @@ fn the_clips_have_their_documented_names_and_durations() {
     let rows: Vec<_> = include_str!("../../../src/lib.rs")
         .lines()
         .filter_map(|line| line.strip_prefix("/// | `"))
+        .filter(|row| !row.contains(".wav`"))
         .collect();
 
     assert_eq!(rows.len(), CLIPS.len());

@@ -66,7 +66,9 @@ fn show_bar(
     // The whole bar keeps its length, and the frame of it that was grabbed stays under the pointer.
     let bar = sense(format!("Window {name}"), bar_range);
     if let Some(frame) = dragged_frame(&bar) {
-        let grabbed = ui.data_mut(|data| *data.get_temp_mut_or(bar.id, frame - start));
+        let pressed_at = ui.input(|input| input.pointer.press_origin());
+        let pressed_frame = pressed_at.map_or(frame, |pointer| axis.frame_at(axis.time_at(pointer.x)));
+        let grabbed = ui.data_mut(|data| *data.get_temp_mut_or(bar.id, pressed_frame - start));
         let new_start = (frame - grabbed).clamp(0.0, (last_frame - (end - start).max(1.0)).max(0.0));
         if new_start != start {
             window.start = axis.time_of(new_start);

@@ -10,8 +10,8 @@ use crate::panels::take;
 use crate::ui::{Action, PanelContext, theme, widgets};
 use crate::util::text::{fixed, sentence};
 
-/// The share of a row that the attack's name takes. The figures divide the rest evenly.
-const NAME_SHARE: f32 = 0.24;
+/// Where the column of each figure starts, as a share of the row. The attack's name comes before the first.
+const COLUMN_STARTS: [f32; AttackMetric::ALL.len()] = [0.25, 0.39, 0.52, 0.69, 0.88];
 
 /// The start-up of each attack, by character and then in the order in which they were first made.
 pub fn attacks(analysis: &TakeAnalysis) -> Vec<&Reading> {
@@ -102,9 +102,11 @@ fn written(metric: AttackMetric, value: f32) -> String {
 /// Takes the room for a row, and divides it into the name's cell and one for each figure.
 fn next_cells(ui: &mut Ui) -> (Rect, [Rect; AttackMetric::ALL.len()]) {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
-    let (name, figures) = rect.split_left_right_at_fraction(NAME_SHARE);
-    let size = vec2(figures.width() / AttackMetric::ALL.len() as f32, figures.height());
-    let cells =
-        std::array::from_fn(|column| Rect::from_min_size(figures.min + vec2(size.x * column as f32, 0.0), size));
-    (name, cells)
+    let between =
+        |left: f32, right: f32| Rect::from_min_max(rect.lerp_inside([left, 0.0]), rect.lerp_inside([right, 1.0]));
+    let cells = std::array::from_fn(|column| {
+        let end = COLUMN_STARTS.get(column + 1).copied().unwrap_or(1.0);
+        between(COLUMN_STARTS[column], end)
+    });
+    (between(0.0, COLUMN_STARTS[0]), cells)
 }

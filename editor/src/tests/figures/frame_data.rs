@@ -97,7 +97,7 @@ fn a_click_on_a_figure_makes_a_target_that_is_met() {
         .click("Startup of Punch by hero is 18")
         .frames(4);
 
-    let metric: String = designer.value("targets.Startup of Punch.metric");
+    let metric: String = designer.value("targets.startup of punch.metric");
     assert_eq!(metric, "characters.hero.startup.Punch");
     designer.assert_no_problems();
 }

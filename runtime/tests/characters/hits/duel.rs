@@ -19,7 +19,7 @@ fn the_duel_has_a_combo_a_dodge_cancel_a_flinch_and_a_knock_down() {
             match event {
                 Event::Hit(hit) => {
                     let victim = world.character(&hit.victim).unwrap();
-                    assert!(victim.is_frozen());
+                    assert!(victim.flash(1.0)[3] > 0.0);
                     assert_eq!(victim.animator.state(), Some("Stagger"));
                     blows.push(format!("{} {}", hit.character, hit.clip));
                 }

@@ -118,6 +118,7 @@ fn a_character_that_lies_on_the_ground_is_not_hit_where_it_stood() {
 #[test]
 fn a_hitbox_spares_the_layers_that_are_not_in_its_mask() {
     let ring = Ring::default()
+        .scene(r#"layers: {"friends": ()},"#)
         .set(r#"victim.controller.layer="friends""#)
         .set(r#"attacker.hitboxes.fist.mask=Except(layers: ["friends"])"#);
     for mut bout in ring.bouts() {

@@ -56,6 +56,7 @@ const BOXER: &str = r#"from: "presets/characters/mannequin.ron",
                 "active": (start: 0.3, end: 0.4, values: [(name: "damage", value: 12.0)]),
                 "cancel": (start: 0.5, end: 0.7),
             }),
+            "Run": (),
             "Roll": (looped: false, windows: {"evade": (start: 0.0, end: 0.6)}),
         },
     ),"#;

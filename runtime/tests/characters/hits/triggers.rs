@@ -95,7 +95,7 @@ fn a_state_trigger_takes_a_machine_as_a_whole() {
 fn a_footfall_is_reported_once_for_each_step_and_apart_from_other_events() {
     let running = Ring::default()
         .set(r#"attacker.graph.states.Idle.nodes.c.kind=Clip(clip: "Run")"#)
-        .set(r#"attacker.graph.clips.Run=(feet: [(foot: Left, time: 0.0), (foot: Right, time: 0.35)])"#);
+        .set(r#"attacker.graph.clips.Run.feet=[(foot: Left, time: 0.0), (foot: Right, time: 0.35)]"#);
     for mut bout in flashing(running, r#"Footfall(character: "attacker")"#).bouts() {
         bout.tick();
         assert_eq!(bout.world.events(), []);
