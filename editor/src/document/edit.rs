@@ -169,8 +169,16 @@ impl Project {
                     let message = format!("`{mechanic}` names `{old}`, so rename it in the game's own editor");
                     return Err(Problem::in_file(file, message));
                 }
+                self.rename_inside_presets(item, name)?;
                 self.apply_edits(file, &self.rename_edits(item, name))?;
-                self.loader.library_mut().rename(file, record, &path, name)
+                self.loader.library_mut().rename(file, record, &path, name)?;
+
+                // Which characters have lost the old name shows only now.
+                if self.may_rules_name(item) {
+                    self.refresh(file)?;
+                    self.apply_edits(file, &self.rule_rename_edits(item.name(), name))?;
+                }
+                Ok(())
             }
             Edit::Extract(_, target) => {
                 if self.is_file_taken(target) {

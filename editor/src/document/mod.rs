@@ -28,6 +28,7 @@ mod reload;
 mod renaming;
 mod saving;
 mod schema;
+mod shared_renames;
 pub mod templates;
 mod undo;
 

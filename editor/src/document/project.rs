@@ -63,7 +63,18 @@ impl Project {
         }
         let open = OpenPreset::read(&mut loader, file, None)?;
 
-        Ok(Self {
+        Ok(Self::showing(open, loader, untitled_files))
+    }
+
+    /// One of the presets in use, by itself and with a copy of the loader.
+    pub(super) fn view_of(&self, file: &Path) -> Option<Self> {
+        let mut loader = self.loader();
+        let open = OpenPreset::read(&mut loader, file, Some(&self.open)).ok()?;
+        Some(Self::showing(open, loader, Memory::default()))
+    }
+
+    fn showing(open: OpenPreset, loader: Loader, untitled_files: Memory) -> Self {
+        Self {
             saved_scene: open.value.clone(),
             loader,
             open,
@@ -77,7 +88,7 @@ impl Project {
             overruled: BTreeMap::new(),
             revision: next_revision(),
             pending_take: None,
-        })
+        }
     }
 
     /// A copy of the loader, with all that has been read and edited, for use on another thread.

@@ -4,8 +4,7 @@ use std::collections::HashSet;
 
 use feelwright_params::{Collection, Declared, Named, Param, ParamPath, Value};
 use feelwright_runtime::animation::{ClipSettings, Transition};
-use feelwright_runtime::hits::StateTrigger;
-use feelwright_runtime::{Character, Command, MechanicSettings, Scene, Target, TimedCommand};
+use feelwright_runtime::{Command, MechanicSettings, Scene, Target, TimedCommand};
 
 use super::{Edit, ItemKind, Project, key};
 
@@ -46,14 +45,26 @@ impl Project {
             return Vec::new();
         };
 
+        self.renamed_where(item.name(), new_name, |field, named| {
+            self.can_refer_to(field, named, item, collection)
+        })
+    }
+
+    /// Each field that has a name and that `follows` accepts, given its path and what it names, with its new value.
+    pub(super) fn renamed_where(
+        &self,
+        old_name: &str,
+        new_name: &str,
+        follows: impl Fn(&[String], Collection) -> bool,
+    ) -> Vec<(ParamPath, Value)> {
         // Rename in a copy of the scene, so that a list which names the item twice gives one value.
         let mut scene = self.open.value.clone();
         let mut fields = Vec::new();
         Scene::record().walk(&mut scene, &mut |path, field, value| {
             if let Value::Text(text) = value
-                && text == item.name()
+                && text == old_name
                 && let Some(named) = field.names
-                && self.can_refer_to(path, named, item, collection)
+                && follows(path, named)
             {
                 new_name.clone_into(text);
                 fields.push(ParamPath::new(path));
@@ -164,23 +175,17 @@ impl Project {
                     && self.scene().bodies.get(item.name()).is_none()
             }
 
-            // A rule's trigger names these together with their character. One that is anyone's follows only a name
-            // that no other character has.
-            (Collection::Windows, Collection::Windows)
-            | (Collection::Hitboxes, Collection::Hitboxes)
-            | (Collection::AllStates, Collection::States) => {
-                let character = ItemKind::Character.name_in(item).unwrap_or_default();
-                let watched = self.value(&ParamPath::new(field).parent().child(key!(StateTrigger.character)));
-                match watched {
-                    Some(Value::Text(watched)) if watched.is_empty() => self.count_owners(named, item.name()) == 1,
-                    Some(Value::Text(watched)) => watched == character,
-                    _ => ItemKind::Character.name_in(field) == Some(character),
-                }
+            // Rules follow a character's parts afterwards, in `shared_renames.rs`.
+            _ if ItemKind::at(&field_owner) == ItemKind::Rule
+                && ItemKind::Character.name_in(item).is_some()
+                && item.len() > 2 =>
+            {
+                false
             }
 
-            // A rule's action may be for any character, so it follows only a name that no other has.
-            (Collection::Parameters, Collection::Parameters) if ItemKind::at(&field_owner) == ItemKind::Rule => {
-                self.count_owners(named, item.name()) == 1
+            // A character's hitboxes and warps name its graph's windows.
+            (Collection::Windows, Collection::Windows) => {
+                ItemKind::Character.name_in(field) == ItemKind::Character.name_in(item)
             }
 
             // A controller and a ragdoll name these from outside the graph.
@@ -190,18 +195,6 @@ impl Project {
 
             _ => named == collection && field.starts_with(&scope),
         }
-    }
-
-    /// How many characters have a window, a hitbox, a state or a parameter of a name.
-    fn count_owners(&self, collection: Collection, name: &str) -> usize {
-        let has_it = |character: &&Character| match collection {
-            Collection::Windows => character.graph.window_names().any(|window| window == name),
-            Collection::Hitboxes => character.hitboxes.get(name).is_some(),
-            Collection::AllStates => character.graph.state_names().contains(&name),
-            Collection::Parameters => character.graph.parameters.get(name).is_some(),
-            _ => false,
-        };
-        self.scene().characters.values().filter(has_it).count()
     }
 
     /// Targets hold whole paths as text, and the item may be anywhere along one.

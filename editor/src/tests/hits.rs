@@ -109,6 +109,8 @@ fn renames_reach_everything_in_the_duel_that_uses_the_name() {
     for (path, name) in [
         ("characters.fighter.graph.clips.Roll.windows.evade", "slip"),
         ("characters.fighter.graph.clips.Uppercut.windows.lunge", "close in"),
+        ("characters.fighter.graph.clips.Jab.windows.left", "poke"),
+        ("characters.rival.graph.parameters.stagger", "reel"),
         ("characters.fighter.hitboxes.right fist", "knuckles"),
         ("characters.fighter.graph.states.Combo.states.Jab", "Poke"),
         ("characters.fighter", "champion"),
@@ -118,6 +120,27 @@ fn renames_reach_everything_in_the_duel_that_uses_the_name() {
         let problems: Vec<_> = project.problems().collect();
         assert!(problems.is_empty(), "after renaming {path}: {problems:?}");
     }
+}
+
+#[test]
+fn a_rename_reaches_a_reference_that_an_override_hides() {
+    let folder = tempfile::tempdir().unwrap();
+    let effect = r#"Effect(version: 1, emitters: {"a": (on_death: [(emitter: "marks")]), "marks": (rate: 0)})"#;
+    let scene = r#"Scene(version: 1, effects: {"e": (from: "effect.ron", emitters: {"a": (on_death: [])})})"#;
+    std::fs::write(folder.path().join("effect.ron"), effect).unwrap();
+    std::fs::write(folder.path().join("scene.ron"), scene).unwrap();
+    let mut project = Project::open(folder.path()).unwrap();
+
+    let rename = Edit::Rename("effects.e.emitters.marks".parse().unwrap(), "scorch".to_owned());
+    project.apply(Change::new("Rename", rename)).unwrap();
+
+    let renamed = effect.replace("marks", "scorch");
+    assert!(
+        project.texts().any(|text| text == renamed),
+        "{:?}",
+        project.texts().collect::<Vec<_>>()
+    );
+    assert!(project.texts().any(|text| text == scene));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Checks on the names in the rules that start from hits, windows and states, and that act on characters.
 
+use std::collections::BTreeSet;
+
 use feelwright_animation::Parameter;
 use feelwright_params::unknown_name;
 
@@ -77,6 +79,6 @@ fn check_among<'a>(noun: &str, name: &str, known: impl Iterator<Item = &'a str> 
     if name.is_empty() || known.clone().any(|each| each == name) {
         Ok(())
     } else {
-        Err(unknown_name(noun, name, known))
+        Err(unknown_name(noun, name, BTreeSet::from_iter(known)))
     }
 }

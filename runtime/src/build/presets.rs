@@ -14,7 +14,7 @@ use super::characters::build_character;
 use super::finding_at;
 use super::game::mechanic_warnings;
 use super::settings::Settings;
-use super::validate::range_warnings;
+use super::validate::{blade_warnings, range_warnings};
 use crate::character::Character;
 use crate::load::{Loader, Preset, PresetKind, Problems, Textures, named_clips};
 use crate::model::Model;
@@ -90,6 +90,7 @@ impl Loader {
         let mut models = BTreeMap::new();
         if let Some(scene) = contents::<Scene>(preset, PresetKind::Scene) {
             scene_warnings = range_warnings(&scene);
+            scene_warnings.extend(blade_warnings(&scene));
             scene_warnings.extend(mechanic_warnings(&scene));
             scene_warnings.extend(self.load_sounds(&scene));
             for (name, effect) in scene.effects.iter() {

@@ -34,7 +34,7 @@ pub(super) fn range_warnings(scene: &Scene) -> Vec<Finding> {
 }
 
 /// Warns of each blade that names bones, in an effect that has no character to take them from.
-pub(super) fn blade_warnings(scene: &Scene) -> Vec<Finding> {
+pub(crate) fn blade_warnings(scene: &Scene) -> Vec<Finding> {
     let mut warnings = Vec::new();
     for (effect_name, effect) in scene.effects.iter() {
         for (name, emitter) in effect.emitters.iter() {

@@ -1,6 +1,7 @@
 //! Frame data: the start-up, active and recovery frames of each attack in a run, its advantage on hit, and its reach.
 //!
-//! An attack is a stay in a state during which a hitbox is live. Ticks in which its character is frozen do not count.
+//! An attack is a stay in a state during which a hitbox is live. Ticks in which its character is frozen do not count,
+//! and a tick of slow motion counts as its share of a frame.
 
 use std::collections::BTreeMap;
 
@@ -53,7 +54,7 @@ impl AttackMetric {
         if self == Self::Advantage {
             "that attack never leads to a reaction that plays to its end"
         } else {
-            "it never leaves that state after a hitbox was live in it"
+            "it never plays that state to its end with a live hitbox"
         }
     }
 }
@@ -65,9 +66,9 @@ struct Stay {
     start_tick: u64,
     feet: Vec3,
     /// How many frames have been played.
-    frames: u32,
-    /// The first and the last frame in which a hitbox was live, counting from 1.
-    active: Option<[u32; 2]>,
+    frames: f32,
+    /// How many frames had been played before a hitbox was first live, and when it last was.
+    active: Option<[f32; 2]>,
     /// The point of a live hitbox that has got furthest ahead, and how far that is.
     furthest: (Vec3, f32),
 }
@@ -82,13 +83,16 @@ struct Exchange {
     victim_ticks: u32,
     /// The layer in which the victim has reacted, once it has.
     reaction_layer: Option<String>,
-    attacker_free_at: Option<u64>,
-    victim_free_at: Option<u64>,
+    /// When each was free, by the meter's clock.
+    attacker_free_at: Option<f64>,
+    victim_free_at: Option<f64>,
 }
 
 /// Measures the attacks of one character.
 #[derive(Default)]
 pub(super) struct AttackMeter {
+    /// The frames that the world has run for.
+    clock: f64,
     stays: Vec<Stay>,
     exchanges: Vec<Exchange>,
     readings: BTreeMap<MetricId, Reading>,
@@ -102,34 +106,36 @@ impl AttackMeter {
             return;
         }
 
+        self.clock += f64::from(world.time_scale());
         for change in state_changes(world, character.name) {
-            self.end_stay(world, character, &change.layer);
+            self.end_stay(character, &change.layer);
             self.stays.push(Stay {
                 layer: change.layer.clone(),
                 state: change.to.clone(),
                 start_tick: world.tick() - 1,
                 feet,
-                frames: 0,
+                frames: 0.0,
                 active: None,
                 furthest: (feet, f32::MIN),
             });
         }
         if !character.is_frozen() {
-            self.play_frame(character);
+            self.play_frame(character, world.time_scale());
         }
         self.follow_exchanges(world, character);
     }
 
-    fn play_frame(&mut self, character: &CharacterView) {
+    fn play_frame(&mut self, character: &CharacterView, share: f32) {
         let (sine, cosine) = character.facing.to_radians().sin_cos();
         let ahead = Vec3::new(sine, 0.0, cosine);
 
         for stay in &mut self.stays {
-            stay.frames += 1;
+            let before = stay.frames;
+            stay.frames += share;
             if live_window_state(character).all(|state| state != stay.state) {
                 continue;
             }
-            stay.active = Some([stay.active.map_or(stay.frames, |[first, _]| first), stay.frames]);
+            stay.active = Some([stay.active.map_or(before, |[first, _]| first), stay.frames]);
 
             let shapes = [0.0, 1.0]
                 .into_iter()
@@ -147,21 +153,23 @@ impl AttackMeter {
     }
 
     /// Measures a layer's stay, if it was an attack.
-    fn end_stay(&mut self, world: &World, character: &CharacterView, layer: &str) {
+    fn end_stay(&mut self, character: &CharacterView, layer: &str) {
         let Some(position) = self.stays.iter().position(|stay| stay.layer == layer) else {
             return;
         };
         let stay = self.stays.remove(position);
-        let Some([first, last]) = stay.active else { return };
+        let Some([start, end]) = stay.active.map(|ends| ends.map(f32::round)) else {
+            return;
+        };
 
         let (tip, reach) = stay.furthest;
         let frames = [
-            (AttackMetric::Startup, first - 1),
-            (AttackMetric::Active, last - first + 1),
-            (AttackMetric::Recovery, stay.frames - last),
+            (AttackMetric::Startup, start),
+            (AttackMetric::Active, (end - start).max(1.0)),
+            (AttackMetric::Recovery, stay.frames.round() - end),
         ];
         for (metric, count) in frames {
-            self.keep_first(metric, character, &stay.state, count as f32, stay.start_tick, [tip; 2]);
+            self.keep_first(metric, character, &stay.state, count, stay.start_tick, [tip; 2]);
         }
         self.keep_first(
             AttackMetric::Reach,
@@ -177,7 +185,7 @@ impl AttackMeter {
             .iter_mut()
             .filter(|exchange| exchange.state == stay.state)
         {
-            exchange.attacker_free_at.get_or_insert(world.tick());
+            exchange.attacker_free_at.get_or_insert(self.clock);
         }
     }
 
@@ -209,10 +217,10 @@ impl AttackMeter {
             let Some(victim) = world.character(&exchange.victim) else {
                 continue;
             };
-            exchange.follow_victim(world, &victim);
+            exchange.follow_victim(world, &victim, self.clock);
 
             if let Some((attacker, victim)) = exchange.attacker_free_at.zip(exchange.victim_free_at) {
-                let advantage = victim as f32 - attacker as f32;
+                let advantage = (victim - attacker).round() as f32;
                 self.keep_first(
                     AttackMetric::Advantage,
                     character,
@@ -247,15 +255,13 @@ impl AttackMeter {
 }
 
 impl Exchange {
-    fn follow_victim(&mut self, world: &World, victim: &CharacterView) {
+    fn follow_victim(&mut self, world: &World, victim: &CharacterView, clock: f64) {
         self.victim_ticks += u32::from(!victim.is_frozen() && world.tick() > self.hit_tick);
         let mut changes = state_changes(world, victim.name);
         match &self.reaction_layer {
             // A rule's transition comes after any that the graph took by itself in that tick.
             None => self.reaction_layer = changes.last().map(|change| change.layer.clone()),
-            Some(layer) if changes.any(|change| change.layer == *layer) => {
-                _ = self.victim_free_at.get_or_insert(world.tick())
-            }
+            Some(layer) if changes.any(|change| change.layer == *layer) => _ = self.victim_free_at.get_or_insert(clock),
             Some(_) => {}
         }
     }

@@ -68,6 +68,15 @@ fn the_frames_are_those_of_the_clip_and_the_advantage_is_that_of_a_plain_run() {
 }
 
 #[test]
+fn slow_motion_adds_no_frames() {
+    let (mut designer, _folder) = Designer::beside_mannequin(&scene(60, "SlowTime(scale: 0.25, duration: 0.4)"));
+    designer.click("Metrics").frames(4);
+
+    let frames = ["Startup", "Active", "Recovery"].map(|metric| shown(&designer, metric));
+    assert_eq!(frames, [18.0, 6.0, 24.0]);
+}
+
+#[test]
 fn the_reach_is_how_far_the_live_hitbox_gets() {
     let scene = scene(60, "Flash()");
     let (mut designer, _folder) = Designer::beside_mannequin(&scene);

@@ -174,9 +174,10 @@ impl<'a> Motion<'a> {
             Fate::Dead => end_life(particle, landing.flight.seconds + seconds_dead),
             Fate::Attached { surface, normal } => {
                 // A flat sprite that sticks lies on its surface, as a splash of paint does.
-                let is_flat = matches!(self.emitter.form, RenderMode::Flat(_));
-                if is_flat && collider.settings.response == CollisionResponse::Stick {
-                    extra.orientation = rotation_facing(normal);
+                if let RenderMode::Flat(flat) = self.emitter.form
+                    && collider.settings.response == CollisionResponse::Stick
+                {
+                    extra.orientation = rotation_facing(normal) * flat.rotation().inverse();
                 }
                 extra.attachment = collider.scene.pose(surface).map(|pose| {
                     let world_to_body = RigidTransform::from(pose).inverse();

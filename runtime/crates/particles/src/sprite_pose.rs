@@ -8,7 +8,7 @@ use crate::extras::Extra;
 use crate::pool::{Particle, RenderAttributes};
 use crate::sprite::variation;
 use crate::transform::rotation_facing;
-use crate::{Emitter, RenderMode};
+use crate::{Emitter, FlatSprite, RenderMode};
 
 /// How a flat sprite, a mesh or a section of a blade's arc lies in the world. Its [`Sprite`](crate::Sprite) has its
 /// position.
@@ -28,13 +28,20 @@ pub struct SpritePose {
     spin_rate: f32,
 }
 
+impl FlatSprite {
+    /// The rotation that turns a sprite from facing +Y to facing its way.
+    pub(crate) fn rotation(self) -> Quat {
+        rotation_facing(Vec3::from(self.facing).normalized().unwrap_or(Vec3::Y))
+    }
+}
+
 impl SpritePose {
     pub(crate) fn new(emitter: &Emitter, particle: &Particle, extra: &Extra, simulation_to_world: Quat) -> Self {
         // A flat sprite spins about the way that it faces, and a mesh about a random axis of its own.
         let mut frame = simulation_to_world * extra.orientation;
         let mut axis = Vec3::Y;
         if let RenderMode::Flat(flat) = emitter.form {
-            let facing = rotation_facing(Vec3::from(flat.facing).normalized().unwrap_or(Vec3::Y));
+            let facing = flat.rotation();
             frame = if flat.world_axes { facing } else { frame * facing };
         } else if emitter.form == RenderMode::Mesh {
             axis = Rng::new(variation(particle).to_bits().into()).direction(PI);

@@ -2,6 +2,7 @@
 
 use feelwright_math::{Digest, Hasher, Persist, State};
 use feelwright_particles::{Activity, Effect, Instance};
+use rayon::prelude::*;
 
 use super::playing::Playing;
 use super::view::EffectView;
@@ -80,10 +81,6 @@ impl EffectInstances {
         &self.instances
     }
 
-    pub fn all_mut(&mut self) -> &mut [Instance] {
-        &mut self.instances
-    }
-
     /// The instances that are emitting or still have particles.
     pub fn active(&mut self) -> impl Iterator<Item = &mut Instance> {
         self.instances
@@ -94,6 +91,11 @@ impl EffectInstances {
     /// Each instance, with the playing that it has.
     pub fn with_playings(&mut self) -> impl Iterator<Item = (&mut Instance, &mut Playing)> {
         self.instances.iter_mut().zip(&mut self.playings.0)
+    }
+
+    /// The same, for several threads.
+    pub fn par_with_playings(&mut self) -> impl ParallelIterator<Item = (&mut Instance, &Playing)> {
+        self.instances.par_iter_mut().zip(&self.playings.0)
     }
 
     pub fn get_mut(&mut self, index: usize) -> (&mut Instance, &mut Playing) {

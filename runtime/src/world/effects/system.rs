@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use feelwright_particles::{Activity, Effect, Mount};
+use feelwright_particles::{Activity, Effect, Instance, Mount, RenderMode};
 use rayon::prelude::*;
 
 use super::Effects;
@@ -13,6 +13,7 @@ use super::playing::{Anchor, Playing, PlayingSlot};
 use crate::build::Settings;
 use crate::character::{CharacterHandle, RigidTransform};
 use crate::scene::EffectIndex;
+use crate::world::characters::Characters;
 
 /// With fewer particles than this, waking a thread costs more than it saves. Chosen by trial.
 const MIN_PARTICLES_FOR_THREADS: u64 = 20_000;
@@ -171,7 +172,7 @@ impl EffectSystem<'_> {
         let mut budget_left = i64::from(self.settings.scene().particle_budget) - alive as i64 + died;
         for (effect, instances) in self.settings.scene().effects.values().zip(&mut self.effects.by_effect) {
             for (instance, playing) in instances.with_playings() {
-                if instance.activity() == Activity::Dormant {
+                if instance.activity() == Activity::Dormant || is_held(effect, playing, self.mounts.characters) {
                     continue;
                 }
                 let mut bones = MountedBones {
@@ -227,17 +228,51 @@ impl EffectSystem<'_> {
 
     /// Ages and moves every particle, and returns how many died.
     fn age_particles(&mut self, alive: u64, seconds: f32, scene: &ParticleScene) -> i64 {
+        let effects = &self.settings.scene().effects;
+        let characters = self.mounts.characters;
+        let age = |effect: usize, instance: &mut Instance, playing: &Playing| {
+            let is_held = || {
+                effects
+                    .at(effect)
+                    .is_some_and(|(_, effect)| is_held(effect, playing, characters))
+            };
+            if instance.activity() == Activity::Dormant || is_held() {
+                return 0;
+            }
+            instance.age_in(seconds, scene)
+        };
+
         if alive >= MIN_PARTICLES_FOR_THREADS && rayon::current_num_threads() > 1 {
-            let instances = self.effects.by_effect.par_iter_mut().flat_map(EffectInstances::all_mut);
-            return instances.map(|instance| instance.age_in(seconds, scene)).sum();
+            let by_effect = self.effects.by_effect.par_iter_mut().enumerate();
+            let deaths = by_effect.flat_map(|(effect, instances)| {
+                let playings = instances.par_with_playings();
+                playings.map(move |(instance, playing)| age(effect, instance, playing))
+            });
+            return deaths.sum();
         }
 
         let mut died = 0;
-        for instance in self.effects.active_instances() {
-            died += instance.age_in(seconds, scene);
+        for (effect, instances) in self.effects.by_effect.iter_mut().enumerate() {
+            for (instance, playing) in instances.with_playings() {
+                died += age(effect, instance, playing);
+            }
         }
         died
     }
+}
+
+/// Whether a playing waits with its frozen character. One that has a blade does, so that its arc lasts the whole swing.
+fn is_held(effect: &Effect, playing: &Playing, characters: &Characters) -> bool {
+    let carrier = match (&playing.anchor, &effect.mount) {
+        (Anchor::Bone { character, .. }, _) => characters.get(*character),
+        (Anchor::Authored, Mount::Bone { character, .. }) => characters.named(character),
+        (Anchor::Authored | Anchor::Free | Anchor::Body { .. }, _) => None,
+    };
+    carrier.is_some_and(|carrier| carrier.item.state.is_frozen())
+        && effect
+            .emitters
+            .values()
+            .any(|emitter| emitter.form == RenderMode::Blade)
 }
 
 fn has_same_placement(one: &Effect, other: &Effect) -> bool {

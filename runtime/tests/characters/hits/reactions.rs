@@ -250,3 +250,20 @@ fn a_flash_and_a_squash_die_away_through_a_freeze_and_change_no_hash() {
         assert_near(lengths(bout.wait(0.1))[1], 1.0, 1e-4);
     }
 }
+
+#[test]
+fn a_swords_arc_waits_with_its_frozen_character() {
+    let fields = r#"
+        effects: {"arc": (waits: true, mount: Bone(character: "attacker", bone: "hand_r"),
+            emitters: {"arc": (form: Blade, duration: Some(0.2), lifetime: (9.0, 9.0))})},
+        rules: {
+            "swing": (when: Window(window: "active"), then: [Play(effect: "arc")]),
+            "hit": (when: Hit(), then: [Freeze(duration: 0.5)]),
+        },"#;
+    for mut bout in Ring::default().scene(fields).bouts() {
+        let sections = |bout: &Bout| bout.world.effects().next().unwrap().tally.alive;
+        let at_the_hit = sections(bout.land_a_punch());
+        assert_eq!(sections(bout.wait(0.5)), at_the_hit);
+        assert_above(sections(bout.wait(0.3)), at_the_hit + 20, "the sections of the arc");
+    }
+}
