@@ -255,7 +255,8 @@ fn a_flash_and_a_squash_die_away_through_a_freeze_and_change_no_hash() {
 fn a_swords_arc_waits_with_its_frozen_character() {
     let fields = r#"
         effects: {"arc": (waits: true, mount: Bone(character: "attacker", bone: "hand_r"),
-            emitters: {"arc": (form: Blade, duration: Some(0.2), lifetime: (9.0, 9.0))})},
+            emitters: {"arc": (form: Blade, blade: (base_bone: "forearm_r", tip_bone: "hand_r"),
+                duration: Some(0.2), lifetime: (2.0, 2.0), cap: 1000)})},
         rules: {
             "swing": (when: Window(window: "active"), then: [Play(effect: "arc")]),
             "hit": (when: Hit(), then: [Freeze(duration: 0.5)]),
