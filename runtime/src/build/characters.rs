@@ -1,5 +1,6 @@
 //! Loading what a scene's characters need, and building their assets.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use feelwright_params::{Finding, ParamPath};
@@ -81,4 +82,38 @@ pub(super) fn build_character(
         .repertoire(&model, &character.graph, character.tolerance())
         .map_err(|finding| vec![finding.under(&ParamPath::new(["graph"]))])?;
     CharacterAsset::new(character, model, Arc::clone(&library.rig), ragdoll_material)
+}
+
+/// Warns of each clip file that matches a character's model poorly. The path of each finding starts at the character.
+pub(super) fn clip_file_warnings(character: &Character, loader: &mut Loader) -> Vec<Finding> {
+    let mut load = || {
+        let model = loader.model(&character.model.0).ok()?;
+        loader.repertoire(&model, &character.graph, character.tolerance()).ok()
+    };
+    if character.graph.clip_files.is_empty() {
+        return Vec::new();
+    }
+
+    let mut findings = Vec::new();
+    for (name, imported) in load().iter().flat_map(|library| library.imported.iter()) {
+        for warning in &imported.warnings {
+            let path = ParamPath::new(["graph", "clip_files", name]);
+            findings.push(Finding::new(path, format!("in `{name}`, {warning}")));
+        }
+    }
+    findings
+}
+
+/// The same for all of a scene's characters. Those that share a warning have it once.
+pub(super) fn scene_clip_warnings(scene: &Scene, loader: &mut Loader) -> Vec<Finding> {
+    let mut messages = BTreeSet::new();
+    let mut findings = Vec::new();
+    for (name, character) in scene.characters.iter() {
+        for finding in clip_file_warnings(character, loader) {
+            if messages.insert(finding.message.clone()) {
+                findings.push(under_item("characters", name, finding));
+            }
+        }
+    }
+    findings
 }

@@ -11,6 +11,7 @@ use feelwright_physics::{Material, Shape};
 
 use super::camera::check_camera;
 use super::characters::build_character;
+use super::characters::{clip_file_warnings, scene_clip_warnings};
 use super::finding_at;
 use super::game::mechanic_warnings;
 use super::settings::Settings;
@@ -91,6 +92,7 @@ impl Loader {
         if let Some(scene) = contents::<Scene>(preset, PresetKind::Scene) {
             scene_warnings = range_warnings(&scene);
             scene_warnings.extend(blade_warnings(&scene));
+            scene_warnings.extend(scene_clip_warnings(&scene, self));
             scene_warnings.extend(mechanic_warnings(&scene));
             scene_warnings.extend(self.load_sounds(&scene));
             for (name, effect) in scene.effects.iter() {
@@ -107,6 +109,7 @@ impl Loader {
                 }
             }
         } else if let Some(character) = contents::<Character>(preset, PresetKind::Character) {
+            scene_warnings = clip_file_warnings(&character, self);
             models.insert(character.model.0, ParamPath::new(["model"]));
         } else if let Some(effect) = contents::<Effect>(preset, PresetKind::Effect) {
             textures.add_effect(&effect, &ParamPath::default(), self);

@@ -8,6 +8,7 @@ use feelwright_particles::{Emitter, Picture};
 use super::bodies::{BodyAsset, build_bodies};
 use super::camera::check_scene_camera;
 use super::characters::build_characters;
+use super::characters::scene_clip_warnings;
 use super::crowds::{BuiltCrowd, build_crowds};
 use super::game::{check_game, mechanic_warnings};
 use super::limits::check_limits;
@@ -128,6 +129,7 @@ impl Settings {
         let mut warnings = textures.warnings().to_vec();
         warnings.extend(range_warnings(scene));
         warnings.extend(blade_warnings(scene));
+        warnings.extend(scene_clip_warnings(scene, loader));
         warnings.extend(mechanic_warnings(scene));
         warnings.extend(loader.load_sounds(scene));
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use feelwright_animation::{Clip, ClipFile, Compression, Graph, Rig, Skeleton};
 use feelwright_params::{Collection, Declared, Finding, Named, Param, ParamPath, Problem, Value};
 
+use super::clip_files::ImportedClips;
 use crate::model::Model;
 
 /// The most clip libraries that a loader keeps. It bounds the memory used while a tolerance is being dragged.
@@ -20,6 +21,9 @@ pub struct ClipLibrary {
     pub rig: Arc<Rig>,
     /// For each of the graph's clip files, its animated bones that match none of the model's.
     pub unmatched: Named<Vec<String>>,
+    /// Each of the graph's clip files, with what became of it.
+    #[doc(hidden)]
+    pub imported: Named<ImportedClips>,
     /// What compression did to the clips that the graph plays, if they are compressed.
     pub compression: Option<Compression>,
     inputs: LibraryInputs,
@@ -30,6 +34,7 @@ pub struct ClipLibrary {
 struct LibraryInputs {
     model: Arc<Model>,
     clip_files: Named<ClipFile>,
+    roles: Named<String>,
     compression: Option<CompressionRequest>,
 }
 
@@ -74,10 +79,17 @@ impl ClipLibrary {
         let skeleton = model.rig().skeleton();
         let mut clips = model.rig().clips().clone();
 
+        let humanoid = model.rig().humanoid().corrected(skeleton, &graph.roles);
+        let humanoid = humanoid.map_err(|message| Finding::new(ParamPath::new(["roles"]), message))?;
+
         let mut unmatched = Named::default();
-        for (name, clip_file) in graph.clip_files.iter() {
-            let unmatched_bones = add_clip_file(&mut clips, skeleton, name, clip_file, &mut load_model)?;
-            unmatched.insert(name, unmatched_bones);
+        let mut imported = Named::default();
+        for (name, entry) in graph.clip_files.iter() {
+            let import = |source| ImportedClips::new(name, entry, source, model.rig(), &humanoid);
+            let added = add_clip_file(&mut clips, import, &entry.file.0, &mut load_model);
+            let added = added.map_err(|finding| finding.under(&ParamPath::new(["clip_files", name])))?;
+            unmatched.insert(name, added.unmatched.clone());
+            imported.insert(name, added);
         }
 
         // Compress last, so that clips from other files are compressed too.
@@ -88,60 +100,40 @@ impl ClipLibrary {
         }
 
         Ok(Self {
-            rig: Arc::new(Rig::new(skeleton.clone(), clips)),
+            rig: Arc::new(Rig::new(skeleton.clone(), clips).with_humanoid(humanoid)),
             unmatched,
+            imported,
             compression,
             inputs: LibraryInputs {
                 model: Arc::clone(model),
                 clip_files: graph.clip_files.clone(),
+                roles: graph.roles.clone(),
                 compression: request,
             },
         })
     }
 }
 
-/// Adds the clips of another file, matched to a skeleton. Returns the file's animated bones that found no match.
+/// Reads one of a graph's clip files, and adds its clips to the others. The path of a finding starts at the entry.
 fn add_clip_file(
     clips: &mut Named<Clip>,
-    skeleton: &Skeleton,
-    entry_name: &str,
-    clip_file: &ClipFile,
+    import: impl FnOnce(Arc<Model>) -> Result<ImportedClips, Finding>,
+    file: &Path,
     load_model: impl FnOnce(&Path) -> Result<Arc<Model>, Problem>,
-) -> Result<Vec<String>, Finding> {
-    let finding_at = |field, message| Finding::new(ParamPath::new(["clip_files", entry_name, field]), message);
-    let file = &clip_file.file.0;
+) -> Result<ImportedClips, Finding> {
+    let at_file = |message| Finding::new(ParamPath::new(["file"]), message);
     if file.as_os_str().is_empty() {
-        return Err(finding_at(
-            "file",
-            "no file is chosen; pick a .glb or .gltf file".to_owned(),
-        ));
+        return Err(at_file("no file is chosen; pick a .glb or .gltf file".to_owned()));
     }
 
-    let source = load_model(file).map_err(|problem| finding_at("file", problem.to_string()))?;
-    let (file_clips, unmatched_bones) = source
-        .rig()
-        .clips_for(skeleton, &clip_file.bones)
-        .map_err(|message| finding_at("bones", message))?;
-    if file_clips.is_empty() {
-        return Err(finding_at("file", format!("{} has no clips", file.display())));
-    }
-
-    // A file's only clip takes the entry's name. Several clips keep their own names under it.
-    for (clip_name, clip) in file_clips.iter() {
-        let name = if file_clips.len() == 1 {
-            entry_name.to_owned()
-        } else {
-            format!("{entry_name}/{clip_name}")
-        };
-        if clips.get(&name).is_some() {
-            return Err(finding_at(
-                "file",
-                format!("there is a clip `{name}` already; rename this entry"),
-            ));
+    let imported = import(load_model(file).map_err(|problem| at_file(problem.to_string()))?)?;
+    for (name, clip) in imported.clips.iter() {
+        if clips.get(name).is_some() {
+            return Err(at_file(format!("there is a clip `{name}` already; rename this entry")));
         }
         clips.insert(name, clip.clone());
     }
-    Ok(unmatched_bones)
+    Ok(imported)
 }
 
 /// Every clip that a graph names, in its clip settings or anywhere else.
@@ -169,6 +161,7 @@ impl ClipLibraryCache {
         let matches = |inputs: &LibraryInputs| {
             Arc::ptr_eq(&inputs.model, model)
                 && inputs.clip_files == graph.clip_files
+                && inputs.roles == graph.roles
                 && inputs.compression == compression
         };
         self.0.iter().find(|library| matches(&library.inputs)).cloned()

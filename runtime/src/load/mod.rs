@@ -5,6 +5,7 @@
 
 mod assets;
 mod change_tracking;
+mod clip_files;
 mod clip_library;
 mod loader;
 mod mesh_cache;

@@ -15,7 +15,7 @@ use feelwright_params::{Color, Document, FileRef, Memory, Named, Problem};
 use feelwright_runtime::animation::Graph;
 use feelwright_runtime::model::Model;
 use feelwright_runtime::physics::{Body, BodyKind, Material, Shape};
-use feelwright_runtime::{Binding, Character, Controller, Loader, Scene, Signal};
+use feelwright_runtime::{Binding, Character, Controller, Forward, Loader, Scene, Signal};
 pub use graph::{clip_node, clip_state};
 
 use crate::io::paths;
@@ -64,7 +64,8 @@ pub fn character(file: &Path, loader: &mut Loader) -> Result<Character, Problem>
     let model = loader.model(file)?;
     let mut character = with!(Character {
         model: FileRef(file.to_owned()),
-        scale: fitting_scale(&model)
+        scale: fitting_scale(&model),
+        forward: forward_of(&model)
     });
 
     character.graph = graph::for_model(&model);
@@ -83,6 +84,16 @@ pub fn character(file: &Path, loader: &mut Loader) -> Result<Character, Problem>
         character.ragdoll.limbs = Named::default();
     }
     Ok(character)
+}
+
+/// The axis that a model's skeleton faces along. One that is no humanoid is taken to follow glTF's convention.
+fn forward_of(model: &Model) -> Forward {
+    match model.rig().humanoid().forward(model.rig().skeleton()) {
+        Some([x, ..]) if x > 0.0 => Forward::PlusX,
+        Some([x, ..]) if x < 0.0 => Forward::MinusX,
+        Some([.., z]) if z < 0.0 => Forward::MinusZ,
+        Some(_) | None => Forward::PlusZ,
+    }
 }
 
 /// Whether a character would have no problems once it is written in a file.

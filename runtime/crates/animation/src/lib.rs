@@ -9,7 +9,7 @@
 //! | Module | Holds |
 //! | --- | --- |
 //! | `graph` | The authored settings: states, transitions, nodes, masks and clip settings |
-//! | `rig`, `pose` | Skeletons and skins; poses, and the ways to blend them |
+//! | `rig`, `pose` | Skeletons, their humanoid roles, and skins; poses, and the ways to blend them |
 //! | `clip` | Keyframes, and their sampling, compression and retargeting |
 //! | `baked_clip` | A clip with its settings applied: trim, events, root motion and gait |
 //! | `machine`, `blend_tree` | The compiled graph; the weights and the pose of one state's nodes |
@@ -32,15 +32,17 @@ pub use animator::SavedGraph;
 pub use animator::{Animator, Event, Input, Playing, Reason, StateChange, Verdict, WindowStep};
 pub use baked_clip::{BakedClip, Gait, RootMotionDelta};
 pub use clip::{Channel, Clip, Compression, Interpolation, Property};
+#[doc(hidden)]
+pub use clip::{Figure, RetargetError, Retargeting};
 pub use detail::{Detail, DrawnPose, Level};
 pub use former_names::{Poser, Reel, Travel};
 pub use graph::{
     BoneMask, Branch, ClipEvent, ClipFile, ClipSettings, ClipValue, ClipWindow, Comment, Condition, Fade, Foot,
-    Footfall, Graph, Layer, MoveLimits, Node, NodeKind, Parameter, RootMotion, Sample, Sample2d, Scope, Space, Spread,
-    State, Transition,
+    Footfall, Graph, Layer, MoveLimits, Node, NodeKind, Parameter, Retarget, RootMotion, Sample, Sample2d, Scope,
+    Space, Spread, State, Transition,
 };
 pub use machine::Machine;
 pub use pose::{Matrix, Pose, PoseScratch};
 #[doc(hidden)]
 pub use rig::JointRole;
-pub use rig::{JointId, Rig, Skeleton, Skin};
+pub use rig::{BodyPart, Humanoid, JointId, Rig, Skeleton, Skin};

@@ -2,6 +2,7 @@
 
 mod channel;
 mod compress;
+mod humanoid_retarget;
 mod retarget;
 mod soa_sampling;
 
@@ -10,6 +11,7 @@ use std::sync::Arc;
 pub use channel::{Channel, Interpolation, Property};
 pub use compress::Compression;
 use feelwright_math::{Transform, vectorised};
+pub use humanoid_retarget::{Figure, RetargetError, Retargeting};
 
 use self::soa_sampling::SoaTrack;
 use crate::{JointId, Pose};

@@ -98,7 +98,7 @@ fn size_ratio(source: &Skeleton, target: &Skeleton, targets: &[Option<JointId>])
 
 /// The target joint, if any, for each source joint. It is an error for an override to name a bone that the target
 /// lacks.
-fn match_joints(
+pub(super) fn match_joints(
     source: &Skeleton,
     target: &Skeleton,
     overrides: &Named<String>,

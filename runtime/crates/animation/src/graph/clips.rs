@@ -113,15 +113,30 @@ pub enum Foot {
     Right,
 }
 
-/// Another file with clips for the same skeleton. Each clip is called `entry/clip`, or only `entry` if the file has
+/// Another file with clips for the character. Each clip is called `entry/clip`, or only `entry` if the file has
 /// just one.
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]
 pub struct ClipFile {
     /// The glTF file (.glb or .gltf) that the clips come from.
     pub file: FileRef,
+    /// How the clips are carried over to the model's skeleton.
+    pub retarget: Retarget,
+    /// Corrects the humanoid roles that were found for the file's bones. Each entry gives the bone for a part of the
+    /// body, such as "left thigh", or an empty name if there is none.
+    pub roles: Named<String>,
     /// Matches bones by hand. For each of the file's bones whose name matches none in the model, choose the model's
     /// bone that it moves.
     #[param(names = Bones)]
     pub bones: Named<String>,
+}
+
+/// How clips are carried over from one skeleton to another.
+#[derive(Clone, Copy, Debug, Eq, Param, PartialEq)]
+#[non_exhaustive]
+pub enum Retarget {
+    /// Copies each bone's rotation to the bone of the same name. Both skeletons must have the same rest pose.
+    ByName,
+    /// Points each part of the body as the clip does, whatever the names, axes, rest poses and proportions are.
+    Humanoid,
 }

@@ -5,7 +5,7 @@ mod move_limits;
 mod node;
 mod transition;
 
-pub use clips::{ClipEvent, ClipFile, ClipSettings, ClipValue, ClipWindow, Foot, Footfall, RootMotion};
+pub use clips::{ClipEvent, ClipFile, ClipSettings, ClipValue, ClipWindow, Foot, Footfall, Retarget, RootMotion};
 use feelwright_params::{FileRef, Named, Param, unknown_name};
 pub use move_limits::MoveLimits;
 pub use node::{Node, NodeKind, Sample, Sample2d, Space, Spread};
@@ -78,6 +78,10 @@ with_state_machine! {
         pub clips: Named<ClipSettings>,
         /// Files besides the model to take clips from.
         pub clip_files: Named<ClipFile>,
+        /// Corrects the humanoid roles that were found for the model's bones. Each entry gives the bone for a part of the
+        /// body, such as "left thigh", or an empty name if there is none.
+        #[param(names = Bones)]
+        pub roles: Named<String>,
         /// The model that previews this graph when the graph is opened alone. Leave it empty to use the mannequin.
         #[param(layout)]
         pub preview_model: FileRef,

@@ -1,9 +1,13 @@
 //! A rig: a skeleton and the clips that animate it.
 
+pub(crate) mod humanoid;
 mod skeleton;
 mod skin;
 
+use std::sync::OnceLock;
+
 use feelwright_params::Named;
+pub use humanoid::{BodyPart, Humanoid};
 pub use skeleton::{JointId, JointRole, Skeleton};
 pub use skin::Skin;
 
@@ -14,12 +18,30 @@ use crate::Clip;
 pub struct Rig {
     skeleton: Skeleton,
     clips: Named<Clip>,
+    humanoid: OnceLock<Humanoid>,
 }
 
 impl Rig {
     /// Pairs a skeleton with its clips. Channels for joints that the skeleton lacks move nothing.
     pub fn new(skeleton: Skeleton, clips: Named<Clip>) -> Self {
-        Self { skeleton, clips }
+        Self {
+            skeleton,
+            clips,
+            humanoid: OnceLock::new(),
+        }
+    }
+
+    /// The same rig, whose bones have these roles in place of the guessed ones.
+    pub fn with_humanoid(self, humanoid: Humanoid) -> Self {
+        Self {
+            humanoid: humanoid.into(),
+            ..self
+        }
+    }
+
+    /// Which of the rig's bones is which part of a body.
+    pub fn humanoid(&self) -> &Humanoid {
+        self.humanoid.get_or_init(|| Humanoid::guess(&self.skeleton))
     }
 
     /// The rig's joints.

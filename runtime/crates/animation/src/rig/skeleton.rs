@@ -150,6 +150,41 @@ impl Skeleton {
         std::iter::successors(Some(joint), |joint| self.parent(*joint))
     }
 
+    /// The joints whose parent is this one.
+    pub(crate) fn children(&self, joint: JointId) -> impl Iterator<Item = JointId> {
+        self.joints().filter(move |child| self.parent(*child) == Some(joint))
+    }
+
+    /// Every joint below this one, parents first.
+    pub(crate) fn descendants(&self, joint: JointId) -> impl Iterator<Item = JointId> + use<> {
+        let mut is_below = vec![false; self.names.len()];
+        for other in self.joints() {
+            let parent = self.parent(other);
+            is_below[other.index()] = parent.is_some_and(|parent| parent == joint || is_below[parent.index()]);
+        }
+        self.joints().filter(move |other| is_below[other.index()])
+    }
+
+    /// The joints from one down to another, with both. It is empty unless the second is below the first, or is the first.
+    pub(crate) fn chain(&self, upper: JointId, lower: JointId) -> Vec<JointId> {
+        let mut chain: Vec<_> = self.path_to_root(lower).take_while(|joint| *joint >= upper).collect();
+        if chain.last() != Some(&upper) {
+            chain.clear();
+        }
+        chain.reverse();
+        chain
+    }
+
+    /// The lowest joint that has both of two joints in its subtree.
+    pub(crate) fn common_ancestor(&self, mut one: JointId, mut other: JointId) -> Option<JointId> {
+        // Parents come first, so the later of the two cannot be above the other.
+        while one != other {
+            let later = if one > other { &mut one } else { &mut other };
+            *later = self.parent(*later)?;
+        }
+        Some(one)
+    }
+
     /// For each joint, the length at rest of the longest chain of bones that runs from its parent down through it.
     pub(crate) fn chain_lengths(&self) -> Vec<f32> {
         let rest = self.rest_matrices();

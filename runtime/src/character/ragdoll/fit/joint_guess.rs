@@ -1,6 +1,6 @@
-//! Guessing what part of a body a bone is, from its name. The limits are chosen by trial.
+//! Guessing what part of a body a bone is, from its name or that of its role. The limits are chosen by trial.
 
-use feelwright_animation::{JointId, Skeleton};
+use feelwright_animation::{BodyPart, JointId, Skeleton};
 use feelwright_math::Vec3;
 use feelwright_params::Span;
 
@@ -88,8 +88,23 @@ pub(super) fn guess_joint(bone_name: &str, direction: Vec3, forward: Vec3) -> Li
     }
 }
 
+/// Whether a part is one of the two long segments of an arm or a leg, which is a limb however little skin it has.
+pub(super) fn is_long_bone(part: BodyPart) -> bool {
+    let on_the_left = [
+        BodyPart::LeftUpperArm,
+        BodyPart::LeftForearm,
+        BodyPart::LeftThigh,
+        BodyPart::LeftShin,
+    ];
+    on_the_left.contains(&part) || on_the_left.contains(&part.opposite())
+}
+
 /// Whether a bone is a neck or a collarbone, which only connects a larger part to the trunk.
-pub(super) fn is_connecting_bone(skeleton: &Skeleton, joint: JointId) -> bool {
+pub(super) fn is_connecting_bone(skeleton: &Skeleton, joint: JointId, role: Option<BodyPart>) -> bool {
+    if let Some(role) = role {
+        return [BodyPart::Neck, BodyPart::LeftShoulder, BodyPart::RightShoulder].contains(&role);
+    }
+
     let is_called = |joint: JointId, words: &[&str]| contains_any(&skeleton.name(joint).to_lowercase(), words);
     if is_called(joint, &["clavicle", "neck", "collar"]) {
         return true;

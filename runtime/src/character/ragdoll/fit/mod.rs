@@ -2,7 +2,8 @@
 //!
 //! 1. Each vertex goes to the joint that weighs on it most.
 //! 2. A joint with too little skin gives its vertices to the one above it.
-//! 3. Each joint that still has vertices becomes a limb, with a capsule round them and a joint guessed from its name.
+//! 3. Each joint that still has vertices becomes a limb, with a capsule round them and a joint guessed from its
+//!    humanoid role, or else from its name.
 //! 4. The mass of the whole figure is shared out between the limbs.
 //!
 //! Every threshold here is chosen by trial.
@@ -10,12 +11,12 @@
 mod capsule;
 mod joint_guess;
 
-use feelwright_animation::{JointId, Skeleton, Skin};
+use feelwright_animation::{BodyPart, Humanoid, JointId, Skeleton, Skin};
 use feelwright_math::{Quat, Vec3, cbrt};
 use feelwright_params::Named;
 
 use self::capsule::fit_capsule;
-use self::joint_guess::{guess_joint, is_connecting_bone};
+use self::joint_guess::{guess_joint, is_connecting_bone, is_long_bone};
 use super::settings::{Limb, Ragdoll};
 use crate::character::settings::Character;
 use crate::model::Model;
@@ -25,6 +26,9 @@ const MIN_LIMB_SHARE: f32 = 0.115;
 
 /// A neck or a collarbone must be this many times larger than that to become a limb.
 const CONNECTING_BONE_FACTOR: f32 = 1.8;
+
+/// The most twist bones that hang from one another along a limb.
+const MAX_TWIST_BONES: usize = 4;
 
 /// The skeleton counts as at least this share of the skin's size, for a model with few bones or bunched ones.
 const MIN_SKELETON_SHARE: f32 = 0.6;
@@ -54,7 +58,10 @@ impl Character {
     /// Limbs for the character's ragdoll, fitted to its model at its scale. A model with no mesh gives none.
     #[doc(hidden)]
     pub fn fit_limbs(&self, model: &Model) -> Named<Limb> {
-        let mut figure = Figure::new(model, self.scale);
+        // A correction that names no bone is reported when the character is built.
+        let guessed = model.rig().humanoid();
+        let corrected = guessed.corrected(model.rig().skeleton(), &self.graph.roles);
+        let mut figure = Figure::new(model, corrected.as_ref().unwrap_or(guessed), self.scale);
         let height = figure.skin_size();
         let size = figure.skeleton_size().max(MIN_SKELETON_SHARE * height);
         figure.merge_small_joints(size * MIN_LIMB_SHARE);
@@ -83,6 +90,7 @@ impl Character {
 /// A model in its rest pose, in metres.
 struct Figure<'a> {
     skeleton: &'a Skeleton,
+    humanoid: &'a Humanoid,
     /// The position of each joint.
     origins: Vec<Vec3>,
     /// For each joint, the vertices that belong to it.
@@ -90,7 +98,7 @@ struct Figure<'a> {
 }
 
 impl<'a> Figure<'a> {
-    fn new(model: &'a Model, scale: f32) -> Self {
+    fn new(model: &'a Model, humanoid: &'a Humanoid, scale: f32) -> Self {
         let skeleton = model.rig().skeleton();
         let rest_pose = skeleton.rest_matrices();
         let palette: Vec<_> = model.skin().palette(&rest_pose).collect();
@@ -117,6 +125,7 @@ impl<'a> Figure<'a> {
         let origins = rest_pose.iter().map(|matrix| Vec3::from(matrix[3]) * scale).collect();
         Self {
             skeleton,
+            humanoid,
             origins,
             vertices,
         }
@@ -144,11 +153,13 @@ impl<'a> Figure<'a> {
         // Children go first, so that a hand is measured with its fingers.
         for joint in skeleton.joints().rev() {
             let mut ancestors = std::iter::successors(skeleton.parent(joint), |ancestor| skeleton.parent(*ancestor));
-            let Some(heir) = ancestors.find(|ancestor| !self.vertices[ancestor.index()].is_empty()) else {
+            let Some(heir) =
+                ancestors.find(|ancestor| self.is_long_bone(*ancestor) || !self.vertices[ancestor.index()].is_empty())
+            else {
                 continue;
             };
 
-            let factor = if is_connecting_bone(skeleton, joint) {
+            let factor = if is_connecting_bone(skeleton, joint, self.humanoid.part(joint)) {
                 CONNECTING_BONE_FACTOR
             } else {
                 1.0
@@ -157,11 +168,32 @@ impl<'a> Figure<'a> {
 
             // A limb is stored under its bone's name, so that name must lead back to this joint.
             let is_found_by_name = skeleton.find(skeleton.name(joint)) == Ok(joint);
-            if is_small || !is_found_by_name {
+            if (is_small && !self.is_long_bone(joint)) || self.is_twist_bone(joint) || !is_found_by_name {
                 let vertices = std::mem::take(&mut self.vertices[joint.index()]);
                 self.vertices[heir.index()].extend(vertices);
             }
         }
+    }
+
+    fn is_long_bone(&self, joint: JointId) -> bool {
+        self.humanoid.part(joint).is_some_and(is_long_bone)
+    }
+
+    /// Whether a joint only helps one of the long bones to bend its skin: it hangs from that, and has no role.
+    fn is_twist_bone(&self, joint: JointId) -> bool {
+        let ancestors = std::iter::successors(self.skeleton.parent(joint), |ancestor| self.skeleton.parent(*ancestor));
+        let nearest_role = ancestors
+            .take(MAX_TWIST_BONES)
+            .find_map(|ancestor| self.humanoid.part(ancestor));
+
+        // Where the next part of the limb was not found, this joint may be it.
+        let has_next_part = |part| {
+            BodyPart::ALL
+                .iter()
+                .any(|next| next.parent() == Some(part) && self.humanoid.joint(*next).is_some())
+        };
+        self.humanoid.part(joint).is_none()
+            && nearest_role.is_some_and(|part| is_long_bone(part) && has_next_part(part))
     }
 
     /// The limb round a joint's vertices, if it has any. Its mass is only relative to those of the others.
@@ -177,8 +209,15 @@ impl<'a> Figure<'a> {
             end: (capsule.end - origin).map(round_to_thousandths).into(),
             radius: round_to_thousandths(capsule.radius).max(0.001),
             mass: cbrt(volume * volume),
-            joint: guess_joint(self.skeleton.name(joint), direction, forward),
+            joint: guess_joint(self.name_to_guess_from(joint), direction, forward),
         })
+    }
+
+    /// A bone's role says what it is more surely than its own name.
+    fn name_to_guess_from(&self, joint: JointId) -> &str {
+        self.humanoid
+            .part(joint)
+            .map_or(self.skeleton.name(joint), |part| part.name())
     }
 
     /// The unit vector that a limb points along: towards a child joint that lines up with its capsule, or else
