@@ -21,6 +21,7 @@ mod plots;
 mod ragdolls;
 mod ready_controllers;
 mod recovery;
+mod retargeting;
 mod snippets;
 mod sounds;
 mod stress;

@@ -61,6 +61,8 @@ pub struct Preview {
     pub root_path: Vec<[f32; 3]>,
     /// The windows that are open in that pose.
     pub open_windows: Vec<String>,
+    /// For a retargeted clip, the ends of each bone of its source, in world space.
+    pub source_bones: Vec<[glam::Vec3; 2]>,
 }
 
 /// The side from which an orthographic view looks.

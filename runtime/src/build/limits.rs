@@ -373,11 +373,11 @@ fn check_assets(scene: &Scene, loader: &mut Loader, memory: &mut MemoryEstimate)
             }
         }
 
-        // Compressing and smoothing make copies too. A smoothed clip is taken to be of the average size.
+        // Compressing, smoothing and mirroring make copies too. Such a clip is taken to be of the average size.
         if tolerance.is_some() {
             models.bytes.spend(memory, copies, model.footprint().clips, &path)?;
         }
-        let smoothed = graph.clips.values().filter(|clip| clip.smooth).count();
+        let smoothed = graph.clips.values().filter(|clip| clip.smooth || clip.mirror).count();
         models
             .bytes
             .spend(memory, smoothed as u64, clip_bytes / clip_count.max(1), &path)?;

@@ -11,5 +11,6 @@ mod level;
 mod moves;
 mod platforms;
 mod ragdolls;
+mod retargeting;
 mod scaled_rig;
 mod takes;

@@ -3,12 +3,35 @@
 use std::sync::Arc;
 
 use feelwright_runtime::ClipLibrary;
-use feelwright_runtime::animation::{BakedClip, ClipSettings, Gait, Graph};
+use feelwright_runtime::animation::{BakedClip, Clip, ClipSettings, Gait, Graph, RetargetError, Retargeting};
 
 /// A clip that is ready to be sampled, with what was measured from its feet.
 pub struct OpenClip {
     pub baked: BakedClip,
     pub gait: Gait,
+    /// How well it follows its source, if it is from another file and both skeletons are humanoids.
+    pub error: Option<RetargetError>,
+}
+
+/// A clip as it is in the file that it was retargeted from.
+pub struct ClipSource<'a> {
+    pub retargeting: &'a Retargeting,
+    pub original: &'a Clip,
+    result: &'a Clip,
+}
+
+impl<'a> ClipSource<'a> {
+    pub fn find(library: &'a ClipLibrary, graph: &Graph, clip_name: &str) -> Option<Self> {
+        let cut_from = graph.clips.get(clip_name).map(|settings| settings.source.as_str());
+        let name = cut_from.filter(|source| !source.is_empty()).unwrap_or(clip_name);
+        library.imported.values().find_map(|imported| {
+            Some(Self {
+                retargeting: imported.retargeting.as_ref()?,
+                original: imported.original(name)?,
+                result: library.rig.clips().get(name)?,
+            })
+        })
+    }
 }
 
 #[derive(Default)]
@@ -53,5 +76,7 @@ fn bake(library: &ClipLibrary, graph: &Graph, clip_name: &str) -> Option<OpenCli
 
     let baked = BakedClip::new(&graph, &library.rig, clip_name).ok()?;
     let gait = baked.gait(library.rig.skeleton());
-    Some(OpenClip { baked, gait })
+    let source = ClipSource::find(library, &graph, clip_name);
+    let error = source.map(|source| source.retargeting.error(source.original, source.result));
+    Some(OpenClip { baked, gait, error })
 }

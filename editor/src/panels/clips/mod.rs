@@ -11,7 +11,7 @@ use bake_cache::{BakeCache, OpenClip};
 use eframe::egui::{Panel, Ui};
 use egui_phosphor::regular as icons;
 use feelwright_params::ParamPath;
-use feelwright_runtime::animation::{BakedClip, ClipEvent, ClipSettings, ClipWindow};
+use feelwright_runtime::animation::{BakedClip, ClipEvent, ClipSettings, ClipWindow, PlayDirection};
 use glam::Vec3;
 pub use list::{ClipList, DraggedClip};
 use ruler::RulerView;
@@ -76,7 +76,7 @@ impl ClipView {
         let tick_rate = context.project.scene().tick_rate as f32;
         let playhead = &mut self.playhead;
         for command in self.pending_commands.drain(..) {
-            playhead.obey(&command, &clip.baked, tick_rate);
+            playhead.obey(&command, &clip.baked, &settings, tick_rate);
         }
         if playhead.is_playing {
             playhead.advance(ui.input(|input| input.stable_dt), &clip.baked, &settings);
@@ -84,7 +84,7 @@ impl ClipView {
         }
 
         widgets::toolbar(ui, |ui| {
-            playhead.show_play_button(ui, &clip.baked);
+            playhead.show_play_button(ui, &clip.baked, &settings);
             show_edit_buttons(ui, clip, playhead.time, tick_rate, &mut edited);
 
             // The inspector can show the settings only once the graph has an entry for them.
@@ -115,7 +115,7 @@ impl ClipView {
         if edited != settings {
             context.request(store_settings("Mark", &path, &edited));
         }
-        context.requests.preview = preview::build(context, subject, &clip.baked, &settings, playhead.time);
+        context.requests.preview = preview::build(context, subject, name, &clip.baked, &settings, playhead.time);
         context.requests.is_clip_in_view = true;
     }
 
@@ -144,22 +144,40 @@ struct Playhead {
     /// The seconds from the start of the untrimmed clip.
     time: f32,
     is_playing: bool,
+    is_backwards: bool,
 }
 
 impl Playhead {
-    /// Plays on within the trim. At its end, a looped clip starts again and any other stops.
+    /// Plays on within the trim. At its end, a ping-pong turns back, a looped clip starts again and any other stops.
     fn advance(&mut self, seconds: f32, clip: &BakedClip, settings: &ClipSettings) {
         let [start, end] = clip.span();
-        self.time += seconds;
-        if settings.looped && !(start..end).contains(&self.time) {
-            self.time = start;
+        let is_ping_pong = settings.direction == PlayDirection::PingPong;
+        self.is_backwards = if is_ping_pong {
+            self.is_backwards || self.time >= end
         } else {
-            self.time = self.time.clamp(start, end);
+            settings.direction == PlayDirection::Backwards
+        };
+        self.time += if self.is_backwards { -seconds } else { seconds };
+
+        let is_over = if self.is_backwards {
+            self.time <= start
+        } else {
+            self.time >= end && !is_ping_pong
+        };
+        self.time = self.time.clamp(start, end);
+        if is_over && settings.looped {
+            self.rewind(clip, settings);
         }
-        self.is_playing = settings.looped || self.time < end;
+        self.is_playing = settings.looped || !is_over;
     }
 
-    fn show_play_button(&mut self, ui: &mut Ui, clip: &BakedClip) {
+    fn rewind(&mut self, clip: &BakedClip, settings: &ClipSettings) {
+        let [start, end] = clip.span();
+        self.is_backwards = settings.direction == PlayDirection::Backwards;
+        self.time = if self.is_backwards { end } else { start };
+    }
+
+    fn show_play_button(&mut self, ui: &mut Ui, clip: &BakedClip, settings: &ClipSettings) {
         let button = if self.is_playing {
             widgets::icon_button(ui, icons::PAUSE, "Pause the clip")
         } else {
@@ -167,26 +185,31 @@ impl Playhead {
         };
 
         if button.clicked() {
-            self.play_or_pause(clip);
+            self.play_or_pause(clip, settings);
         }
     }
 
-    fn play_or_pause(&mut self, clip: &BakedClip) {
+    fn play_or_pause(&mut self, clip: &BakedClip, settings: &ClipSettings) {
         self.is_playing = !self.is_playing;
 
         // A clip that has played to its end is rewound.
         let [start, end] = clip.span();
-        if self.time >= end {
-            self.time = start;
+        let is_at_end = if self.is_backwards {
+            self.time <= start
+        } else {
+            self.time >= end
+        };
+        if is_at_end {
+            self.rewind(clip, settings);
         }
     }
 
     /// Does to the clip what a command would do to the run. A step goes to the next frame, which is one of the scene's ticks.
-    fn obey(&mut self, command: &UiCommand, clip: &BakedClip, tick_rate: f32) {
+    fn obey(&mut self, command: &UiCommand, clip: &BakedClip, settings: &ClipSettings, tick_rate: f32) {
         if *command == UiCommand::PlayOrPause {
-            self.play_or_pause(clip);
+            self.play_or_pause(clip, settings);
         } else if *command == UiCommand::Restart {
-            [self.time, _] = clip.span();
+            self.rewind(clip, settings);
         } else {
             let step = if *command == UiCommand::Step { 1.0 } else { -1.0 };
             let frame = (self.time * tick_rate).round() + step;
@@ -261,6 +284,18 @@ fn show_readout(ui: &mut Ui, context: &PanelContext, subject: &Subject, name: &s
         ));
         ui.label(theme::faint(format!("Its feet plant at {ground_speed:.2} m/s")));
     });
+
+    if let Some(error) = clip.error {
+        let slide = match error.foot_slide {
+            Some(slide) => format!("Foot slide {:.1} cm a plant", slide * scale * 100.0),
+            None => "No foot is planted".to_owned(),
+        };
+        widgets::toolbar(ui, |ui| {
+            ui.label(theme::faint("Against its source, which is the stick figure:"));
+            ui.label(format!("Limb error {:.1}°", error.limb_angle));
+            ui.label(slide);
+        });
+    }
 }
 
 /// The action that writes a clip's settings into the graph and selects them. `verb` begins the undo step's label.

@@ -1,9 +1,10 @@
 //! The pose and the root's path that the viewport shows for the open clip.
 
 use feelwright_render::PosePreview;
-use feelwright_runtime::animation::{BakedClip, ClipSettings};
-use glam::{Affine3A, Quat};
+use feelwright_runtime::animation::{BakedClip, BodyPart, ClipSettings, JointId};
+use glam::{Affine3A, Quat, Vec3};
 
+use super::bake_cache::ClipSource;
 use crate::panels::graph::Subject;
 use crate::ui::{PanelContext, Preview};
 use crate::util::with;
@@ -11,15 +12,20 @@ use crate::util::with;
 /// The number of straight pieces that the root's path is drawn with.
 const PATH_SEGMENTS: u8 = 60;
 
+/// A clip's source stands this share of the character's span to its left.
+const SOURCE_DISTANCE: f32 = 0.7;
+
 /// The character in the clip's pose at a time, carried along by its root motion from where it stands in the run.
 pub fn build(
     context: &PanelContext,
     subject: &Subject,
+    name: &str,
     clip: &BakedClip,
     settings: &ClipSettings,
     time: f32,
 ) -> Option<Preview> {
-    let skeleton = context.project.clip_library(subject.character)?.rig.skeleton();
+    let library = context.project.clip_library(subject.character)?;
+    let skeleton = library.rig.skeleton();
     let mut characters = context.frame().characters();
     let character = characters.find(|character| character.name == subject.character)?;
 
@@ -46,7 +52,11 @@ pub fn build(
         .windows
         .iter()
         .filter(|(_, window)| (window.start..=window.end).contains(&time));
+    let source = ClipSource::find(library, subject.graph, name);
     Some(Preview {
+        source_bones: source
+            .map(|source| source_bones(&source, time, model_to_world))
+            .unwrap_or_default(),
         open_windows: open_windows.map(|(name, _)| name.to_owned()).collect(),
         pose: with!(PosePreview {
             character: subject.character.to_owned(),
@@ -54,4 +64,28 @@ pub fn build(
         }),
         root_path: root_path.collect(),
     })
+}
+
+/// The ends of each bone of a clip's source from the hips outwards, at the character's size and standing beside it.
+fn source_bones(source: &ClipSource, time: f32, model_to_world: Affine3A) -> Vec<[Vec3; 2]> {
+    let figure = source.retargeting.source();
+    let target = source.retargeting.target();
+    let forward = target.humanoid().forward(target.skeleton()).map_or(Vec3::Z, Vec3::from);
+    let aside = Vec3::Y.cross(forward) * SOURCE_DISTANCE * target.span();
+
+    let positions = source.retargeting.source_positions(source.original, time);
+    let at = |joint: JointId| model_to_world.transform_point3(Vec3::from(positions[joint.index()]) + aside);
+
+    let hips = figure.humanoid().joint(BodyPart::Hips);
+    let mut is_in_body = vec![false; positions.len()];
+    let mut bones = Vec::new();
+    for joint in figure.skeleton().joints() {
+        let parent = figure
+            .skeleton()
+            .parent(joint)
+            .filter(|parent| is_in_body[parent.index()]);
+        is_in_body[joint.index()] = parent.is_some() || Some(joint) == hips;
+        bones.extend(parent.map(|parent| [at(parent), at(joint)]));
+    }
+    bones
 }

@@ -11,6 +11,7 @@ mod preset_row;
 mod ragdoll;
 mod ready_controller;
 mod record;
+mod roles;
 mod sound;
 mod status;
 
@@ -92,6 +93,9 @@ fn show_contents(ui: &mut Ui, context: &mut PanelContext, value: &Value) {
 
     if item_kind == ItemKind::GraphLayer {
         bone_mask::show_layer_button(ui, context);
+    }
+    if matches!(item_kind, ItemKind::Character | ItemKind::ClipFile) {
+        roles::show(ui, context);
     }
     status::show(ui, context);
 }

@@ -2,7 +2,7 @@
 
 use eframe::egui::{Ui, vec2};
 use feelwright_params::{Field, Kind, Param, ParamPath, Record, Role, Value};
-use feelwright_runtime::animation::State;
+use feelwright_runtime::animation::{Graph, State};
 use feelwright_runtime::particles::{Emitter, RenderMode};
 
 use super::{flipbook, form, wide_button};
@@ -51,6 +51,10 @@ fn unused_keys(path: &ParamPath, item: &Value) -> &'static [&'static str] {
 
     if ItemKind::at(path) == ItemKind::Emitter {
         return unused_emitter_keys(item);
+    }
+    // Roles have an editor of their own.
+    if matches!(ItemKind::at(path), ItemKind::Graph | ItemKind::ClipFile) {
+        return &[key!(Graph.roles)];
     }
     if ItemKind::at(path) != ItemKind::State {
         return &[];

@@ -118,6 +118,9 @@ impl Viewport {
         reach::show(&painter, context);
         emitter_handles::show(&painter, context);
         hit_handles::show(&painter, context, self.preview.as_ref());
+        for bone in self.preview.iter().flat_map(|preview| &preview.source_bones) {
+            painter.line(*bone, crate::ui::theme::DARK.ghost);
+        }
         self.gizmo.show(&painter, context);
         place_dropped_file(&response, &painter, context);
         if let Some(limb) = ragdoll_handles::show(&painter, context) {

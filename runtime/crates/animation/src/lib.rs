@@ -38,8 +38,8 @@ pub use detail::{Detail, DrawnPose, Level};
 pub use former_names::{Poser, Reel, Travel};
 pub use graph::{
     BoneMask, Branch, ClipEvent, ClipFile, ClipSettings, ClipValue, ClipWindow, Comment, Condition, Fade, Foot,
-    Footfall, Graph, Layer, MoveLimits, Node, NodeKind, Parameter, Retarget, RootMotion, Sample, Sample2d, Scope,
-    Space, Spread, State, Transition,
+    Footfall, Graph, Layer, MoveLimits, Node, NodeKind, Parameter, PlayDirection, Retarget, RootMotion, Sample,
+    Sample2d, Scope, Space, Spread, State, Transition,
 };
 pub use machine::Machine;
 pub use pose::{Matrix, Pose, PoseScratch};

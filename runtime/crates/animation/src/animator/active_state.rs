@@ -3,7 +3,7 @@
 use feelwright_math::State;
 
 use super::inertialization::{self, JointOffset};
-use super::sync_group::{BlendedPaces, SyncGroup};
+use super::sync_group::{BlendedPaces, SyncGroup, moved_by};
 use super::{Influence, PassedEvent, ROUNDING_TOLERANCE, StepContext, StepOutput};
 use crate::blend_tree::{BlendTree, Playhead, PoseContext, SampleTime};
 use crate::machine::{CompiledGraph, CompiledLayer, CompiledTransition, LeafId, TransitionId};
@@ -84,12 +84,30 @@ impl ActiveState {
 
         // The weights decide how fast the state and its sync group go.
         let paces = BlendedPaces::measure(context.compiled, tree, &self.playheads);
-        let cycles_per_second = paces.state_cycles_per_second();
+        let signed_cycles_per_second = paces.state_cycles_per_second();
+        if signed_cycles_per_second < 0.0 && self.cycles == 0.0 {
+            self.start_at_the_end(tree);
+        }
+
+        // An exit time counts what has been played, in either direction.
+        let cycles_per_second = signed_cycles_per_second.abs();
         self.cycles += cycles_per_second * f64::from(context.seconds);
         self.cycles_per_second = cycles_per_second as f32;
         self.sync_group.advance(context, tree, &self.playheads, &paces);
 
         self.advance_playheads(tree, context, influence, output);
+    }
+
+    /// Winds on the clips that play once, for a state that plays backwards from its first step.
+    fn start_at_the_end(&mut self, tree: &BlendTree) {
+        for (node, player) in tree.players().filter(|(_, player)| !player.looped) {
+            let playhead = &mut self.playheads[node.index()];
+            playhead.cycles = 1.0;
+            *playhead.cycles_before = 1.0;
+            if player.synced {
+                self.sync_group = SyncGroup::starting_at(1.0);
+            }
+        }
     }
 
     fn advance_playheads(
@@ -112,10 +130,20 @@ impl ActiveState {
                 self.sync_group.phase()
             } else if playhead.weight > 0.0 {
                 let rate = f64::from(playhead.weighted_rate / playhead.weight);
-                playhead.cycles + f64::from(context.seconds) * rate / f64::from(player.period)
+                moved_by(
+                    playhead.cycles,
+                    f64::from(context.seconds) * rate / f64::from(player.period),
+                    player.looped,
+                )
             } else {
                 continue;
             };
+
+            // A clip that has held its last pose turns back from there.
+            if !player.looped && cycles < playhead.cycles {
+                playhead.cycles = playhead.cycles.min(1.0).max(cycles);
+                *playhead.cycles_before = playhead.cycles;
+            }
             let played = playhead.cycles..cycles;
             playhead.cycles = cycles;
             has_markers |= clip.has_markers();

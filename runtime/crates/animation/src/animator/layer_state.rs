@@ -40,7 +40,7 @@ impl LayerState {
 
         // Only the position within the stride is kept, not the number of strides.
         let phase = match self.current() {
-            Some(source) if authored.keep_phase => source.sync_group.phase().fract(),
+            Some(source) if authored.keep_phase => source.sync_group.phase().rem_euclid(1.0),
             Some(_) | None => 0.0,
         };
 

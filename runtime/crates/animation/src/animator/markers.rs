@@ -198,7 +198,7 @@ fn pass_windows(state: LeafId, clip: &BakedClip, player: &ClipPlayer, played: &R
             state,
             clip: player.clip,
             window: overlap.window,
-            span: Some(if played.is_empty() {
+            span: Some(if played.start == played.end {
                 [0.0, 1.0]
             } else {
                 [start, end].map(share_of_step)

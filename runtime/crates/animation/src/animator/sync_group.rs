@@ -86,6 +86,15 @@ impl BlendedPaces {
     }
 }
 
+/// A playhead after some more cycles. Going backwards, one that does not loop keeps between its clip's ends.
+pub(super) fn moved_by(cycles: f64, more: f64, looped: bool) -> f64 {
+    if looped || more >= 0.0 {
+        cycles + more
+    } else {
+        (cycles.min(1.0) + more).max(0.0)
+    }
+}
+
 /// What the synced clips of one playing state share.
 #[derive(Clone, Copy, Debug, Digest)]
 pub(super) struct SyncGroup {
@@ -97,8 +106,8 @@ pub(super) struct SyncGroup {
 
 /// How many of a clip's events fall in the present stride.
 struct StrideEvents {
-    passed: u64,
-    total: u64,
+    passed: i64,
+    total: i64,
 }
 
 impl SyncGroup {
@@ -117,7 +126,10 @@ impl SyncGroup {
     /// Chooses the leader for this step, and then moves the phase on.
     pub fn advance(&mut self, context: StepContext, tree: &BlendTree, playheads: &[Playhead], paces: &BlendedPaces) {
         self.choose_leader(context.compiled, tree, playheads);
-        self.phase += paces.strides_in(context.seconds);
+
+        let strides = paces.strides_in(context.seconds);
+        let can_wrap = strides >= 0.0 || tree.players().any(|(_, player)| player.synced && player.looped);
+        self.phase = moved_by(self.phase, strides, can_wrap);
     }
 
     /// Hands the lead to the heaviest synced clip that has events, once that can repeat or miss no event.

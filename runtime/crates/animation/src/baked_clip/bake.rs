@@ -3,8 +3,8 @@
 use feelwright_params::{Finding, ParamPath, Span, unknown_name};
 
 use super::root_motion::RootMotionExtractor;
-use super::{AdditiveReference, BakedClip, BakedEvent, BakedWindow};
-use crate::{Clip, ClipEvent, ClipSettings, ClipWindow, Foot, Footfall, Graph, Rig};
+use super::{AdditiveReference, BakedClip, BakedEvent, BakedWindow, swapped_if};
+use crate::{Clip, ClipEvent, ClipSettings, ClipWindow, Foot, Graph, PlayDirection, Rig};
 
 /// A graph that is checked without a model has clips with no keys. They count as this many seconds long, which is the
 /// largest time that a setting may have, so that any time will do.
@@ -34,11 +34,7 @@ impl BakedClip {
 
         // Find the keys that the clip is cut from.
         let source = find_source(graph, rig, name).map_err(|message| error_at("source", message))?;
-        let clip = if settings.smooth {
-            source.smoothed()
-        } else {
-            source.clone()
-        };
+        let clip = if settings.smooth { source.smoothed() } else { source };
         let duration = if rig.skeleton().is_empty() {
             DURATION_WITHOUT_MODEL
         } else {
@@ -73,7 +69,7 @@ impl BakedClip {
             );
             return Err(error_at("events", message));
         }
-        let events = bake_events(&settings.events, trim);
+        let events = bake_events(&settings.events, trim, settings.direction);
 
         // The same goes for a window.
         let mut windows = Vec::new();
@@ -81,11 +77,11 @@ impl BakedClip {
             let path = ParamPath::new(["clips", name, "windows", window_name]);
             check_window(window, name, duration)
                 .map_err(|message| Finding::new(path, format!("the window `{window_name}` {message}")))?;
-            windows.extend(bake_window(window_name, window, trim));
+            windows.extend(bake_window(window_name, window, trim, settings.direction));
         }
 
         // Prepare what syncing, root motion and additive blending need.
-        let footfalls = bake_footfalls(&settings.feet, trim).map_err(|message| error_at("feet", message))?;
+        let footfalls = bake_footfalls(settings, trim).map_err(|message| error_at("feet", message))?;
         let root_motion = RootMotionExtractor::new(&settings.root_motion, &clip, trim.start, rig.skeleton())
             .map_err(|message| error_at("root_motion", message))?;
         let additive_reference = find_additive_reference(graph, rig, &settings.reference)
@@ -98,6 +94,8 @@ impl BakedClip {
             start: trim.start,
             end: trim.end,
             looped: settings.looped,
+            direction: settings.direction,
+            swaps_feet: swaps_feet(settings),
             events,
             windows,
             footfalls,
@@ -124,14 +122,17 @@ impl Trim {
     }
 }
 
-/// The rig's clip that `name` is cut from: the source in its settings, or else the clip with that name.
-fn find_source<'a>(graph: &Graph, rig: &'a Rig, name: &str) -> Result<&'a Clip, String> {
-    let source = match graph.clips.get(name) {
+/// The rig's clip that `name` is cut from: the source in its settings, or else the clip with that name. It is mirrored
+/// if those settings say so.
+fn find_source(graph: &Graph, rig: &Rig, name: &str) -> Result<Clip, String> {
+    let settings = graph.clips.get(name);
+    let source = match settings {
         Some(settings) if !settings.source.is_empty() => &settings.source,
         Some(_) | None => name,
     };
     match rig.clips().get(source) {
-        Some(clip) => Ok(clip),
+        Some(clip) if settings.is_some_and(|settings| settings.mirror) => Ok(clip.mirrored(rig)),
+        Some(clip) => Ok(clip.clone()),
         None if source.is_empty() => Err("no clip is chosen; pick one of the model's".to_owned()),
         None => Err(unknown_name("clip", source, rig.clips().names())),
     }
@@ -144,15 +145,16 @@ fn find_additive_reference(graph: &Graph, rig: &Rig, name: &str) -> Result<Optio
     }
     let trim = graph.clips.get(name).and_then(|settings| settings.trim);
     Ok(Some(AdditiveReference {
-        clip: find_source(graph, rig, name)?.clone(),
+        clip: find_source(graph, rig, name)?,
         time: trim.map_or(0.0, |Span(start, _)| start),
     }))
 }
 
-fn bake_events(authored: &[ClipEvent], trim: Trim) -> Vec<BakedEvent> {
+fn bake_events(authored: &[ClipEvent], trim: Trim, direction: PlayDirection) -> Vec<BakedEvent> {
     let mut events = Vec::new();
     for event in authored {
-        if let Some(fraction) = trim.fraction_at(event.time) {
+        let place = trim.fraction_at(event.time);
+        for fraction in place.into_iter().flat_map(|place| direction.fractions_at(place)) {
             events.push(BakedEvent {
                 fraction,
                 name: event.name.clone(),
@@ -176,29 +178,48 @@ fn check_window(window: &ClipWindow, clip: &str, duration: f32) -> Result<(), St
     }
 }
 
-/// `None` for a window that the trim leaves nothing of.
-fn bake_window(name: &str, window: &ClipWindow, trim: Trim) -> Option<BakedWindow> {
-    let start = trim.fraction_at(window.start.max(trim.start))?;
-    let end = trim.fraction_at(window.end.min(trim.end))?;
-    (start < end).then(|| BakedWindow {
+/// Each opening of a window in one cycle. There is none if the trim leaves nothing of it.
+fn bake_window(name: &str, window: &ClipWindow, trim: Trim, direction: PlayDirection) -> Vec<BakedWindow> {
+    let start = trim.fraction_at(window.start.max(trim.start));
+    let end = trim.fraction_at(window.end.min(trim.end));
+    let Some((start, end)) = start.zip(end).filter(|(start, end)| start < end) else {
+        return Vec::new();
+    };
+
+    let opening = |fractions| BakedWindow {
         name: name.to_owned(),
-        fractions: start..end,
+        fractions,
         values: window.values.clone(),
-    })
+    };
+    direction.fractions_in(start..end).map(opening).collect()
+}
+
+/// A mirror swaps the feet. So does playing backwards, in which a foot lands about when the other one did.
+fn swaps_feet(settings: &ClipSettings) -> bool {
+    settings.mirror != (settings.direction == PlayDirection::Backwards)
 }
 
 /// The cycles at which the feet land, starting with a left foot.
-fn bake_footfalls(authored: &[Footfall], trim: Trim) -> Result<Vec<f64>, String> {
+fn bake_footfalls(settings: &ClipSettings, trim: Trim) -> Result<Vec<f64>, String> {
     struct Marker {
         foot: Foot,
         cycles: f64,
     }
 
+    // Where a ping-pong turns, one foot lands twice, so its feet cannot take turns.
+    if settings.direction == PlayDirection::PingPong {
+        return Ok(Vec::new());
+    }
+
     let mut markers = Vec::new();
-    for footfall in authored {
-        if let Some(cycles) = trim.fraction_at(footfall.time) {
+    for footfall in &settings.feet {
+        let place = trim.fraction_at(footfall.time);
+        for cycles in place
+            .into_iter()
+            .flat_map(|place| settings.direction.fractions_at(place))
+        {
             markers.push(Marker {
-                foot: footfall.foot,
+                foot: swapped_if(swaps_feet(settings), footfall.foot),
                 cycles,
             });
         }

@@ -59,18 +59,20 @@ impl BakedClip {
         // The velocity comes first, since it is what tells a planted foot from one that swings low.
         let paths = FootPaths::sample(self, skeleton, &left_sole, &right_sole);
         let velocity = paths.ground_velocity();
-        if velocity.length() * self.trimmed_duration() < MIN_DISTANCE_SHARE * skeleton.size() {
+        if velocity.length() * self.cycle_seconds() < MIN_DISTANCE_SHARE * skeleton.size() {
             return Gait::default();
         }
 
         // Times are rounded up to the millisecond, which keeps them short in a preset and never before the trim.
         let footfall = |landing: FootSample| Footfall {
-            foot: landing.foot,
+            foot: super::swapped_if(self.swaps_feet, landing.foot),
             time: (self.time_of_sample(landing.sample) * 1e3).ceil() / 1e3,
         };
+        let has_feet = self.direction != crate::PlayDirection::PingPong;
+        let landings = if has_feet { paths.landings(velocity) } else { Vec::new() };
         Gait {
             velocity: velocity.into(),
-            feet: paths.landings(velocity).into_iter().map(footfall).collect(),
+            feet: landings.into_iter().map(footfall).collect(),
         }
     }
 
@@ -108,7 +110,7 @@ impl FootPaths {
         let mut paths = Self {
             left: Vec::new(),
             right: Vec::new(),
-            seconds_per_sample: clip.trimmed_duration() / SAMPLES as f32,
+            seconds_per_sample: clip.cycle_seconds() / SAMPLES as f32,
         };
 
         for sample in 0..=SAMPLES {

@@ -4,6 +4,7 @@
 //! trimmed part, so 2.5 is halfway through the third. A *phase* counts strides, and is what a sync group shares.
 
 mod bake;
+mod direction;
 mod gait;
 mod root_motion;
 mod windows;
@@ -15,7 +16,7 @@ pub use root_motion::RootMotionDelta;
 
 use self::root_motion::RootMotionExtractor;
 pub(crate) use self::windows::BakedWindow;
-use crate::{Clip, ClipValue, Pose, Skeleton};
+use crate::{Clip, ClipValue, Foot, PlayDirection, Pose, Skeleton};
 
 /// A step delivers the events and the root motion of at most this many loops, which bounds the cost of a very long step
 /// or a very short clip.
@@ -32,6 +33,9 @@ pub struct BakedClip {
     start: f32,
     end: f32,
     looped: bool,
+    direction: PlayDirection,
+    /// Whether a marker for one foot stands for the other, as the clip plays.
+    swaps_feet: bool,
     /// The events inside the trim, in order.
     events: Vec<BakedEvent>,
     windows: Vec<BakedWindow>,
@@ -93,8 +97,8 @@ impl BakedClip {
     }
 
     /// The length of one cycle in seconds, at normal speed.
-    pub(crate) fn trimmed_duration(&self) -> f32 {
-        self.end - self.start
+    pub(crate) fn cycle_seconds(&self) -> f32 {
+        (self.end - self.start) * self.direction.passes()
     }
 
     /// Writes the pose at a time, without its root motion.
@@ -109,13 +113,13 @@ impl BakedClip {
     pub(crate) fn sample_additive_reference(&self, pose: &mut Pose, skipped_joints: &[bool]) {
         match &self.additive_reference {
             Some(reference) => reference.clip.sample_except(reference.time, pose, skipped_joints),
-            None => self.sample(self.start, pose, skipped_joints),
+            None => self.sample(self.time_at(0.0), pose, skipped_joints),
         }
     }
 
-    /// The time that is a fraction of the way through the trimmed part.
+    /// The time that shows at a fraction of the way through a cycle.
     pub(crate) fn time_at(&self, fraction: f64) -> f32 {
-        self.start + self.trimmed_duration() * fraction as f32
+        self.start + (self.end - self.start) * self.direction.place_at(fraction) as f32
     }
 
     /// A stride is a left step and a right step. A clip with no foot markers counts as one stride.
@@ -131,15 +135,17 @@ impl BakedClip {
         }
 
         // Footfalls are numbered on from one loop to the next.
-        let per_cycle = self.footfalls.len();
-        let cycles_at_footfall = |footfall: usize| (footfall / per_cycle) as f64 + self.footfalls[footfall % per_cycle];
+        let per_cycle = self.footfalls.len() as i64;
+        let cycles_at_footfall = |footfall: i64| {
+            footfall.div_euclid(per_cycle) as f64 + self.footfalls[footfall.rem_euclid(per_cycle) as usize]
+        };
 
         // Interpolate between the footfalls on either side. There are two in each stride.
         let footfalls_passed = phase * 2.0;
-        let last_footfall = footfalls_passed as usize;
+        let last_footfall = footfalls_passed.floor() as i64;
         let previous = cycles_at_footfall(last_footfall);
         let next = cycles_at_footfall(last_footfall.saturating_add(1));
-        previous + (next - previous) * footfalls_passed.fract()
+        previous + (next - previous) * (footfalls_passed - footfalls_passed.floor())
     }
 
     pub(crate) fn has_events(&self) -> bool {
@@ -155,45 +161,75 @@ impl BakedClip {
     }
 
     /// How many events have been passed, over all loops, once the clip has played so many cycles.
-    pub(crate) fn events_before(&self, cycles: f64, looped: bool) -> u64 {
+    pub(crate) fn events_before(&self, cycles: f64, looped: bool) -> i64 {
         let whole_loops = if looped { cycles.floor() } else { 0.0 };
-        let in_whole_loops = (whole_loops as u64).saturating_mul(self.events.len() as u64);
+        let in_whole_loops = (whole_loops as i64).saturating_mul(self.events.len() as i64);
         let in_this_loop = self
             .events
             .partition_point(|event| event.fraction < cycles - whole_loops);
-        in_whole_loops.saturating_add(in_this_loop as u64)
+        in_whole_loops.saturating_add(in_this_loop as i64)
     }
 
-    /// The index of each event in a range of cycles, in order.
+    /// The index of each event in a range of cycles, in the order in which they are passed. The range may run backwards.
     pub(crate) fn events_in(&self, cycles: &Range<f64>, looped: bool) -> impl Iterator<Item = u32> + use<> {
         // One step's end is the next step's start, so counting at both ends delivers each event exactly once.
         let first = self.events_before(cycles.start, looped);
-        let end = self.events_before(cycles.end.min(cycles.start + MAX_LOOPS_PER_STEP), looped);
+        let end = self.events_before(within_one_step(cycles), looped);
 
-        let per_cycle = self.events.len() as u64;
-        (first..end).map(move |event| (event % per_cycle) as u32)
+        let per_cycle = self.events.len() as i64;
+        let passed = (first..end).chain((end..first).rev());
+        passed.map(move |event| event.rem_euclid(per_cycle) as u32)
     }
 
-    /// The root motion over a range of cycles.
+    /// The root motion over a range of cycles, which may run backwards.
     pub(crate) fn root_motion_in(&self, cycles: &Range<f64>, looped: bool) -> RootMotionDelta {
         let mut total = RootMotionDelta::default();
         let Some(root_motion) = &self.root_motion else {
             return total;
         };
 
-        let from = cycles.start;
-        // A clip that does not loop stops moving at its end.
-        let limit = if looped { from + MAX_LOOPS_PER_STEP } else { 1.0 };
-        let to = cycles.end.min(limit);
+        // A clip that does not loop stops moving at its ends.
+        let ends = [cycles.start, within_one_step(cycles)];
+        let [from, to] = if looped {
+            ends
+        } else {
+            ends.map(|end| end.clamp(0.0, 1.0))
+        };
+        if from == to {
+            return total;
+        }
 
-        // Each loop is measured alone, so the jump from the clip's end back to its start never counts as motion.
-        if to > from {
-            for cycle in from.floor() as u64..to.ceil() as u64 {
-                let from_time = self.time_at((from - cycle as f64).max(0.0));
-                let to_time = self.time_at((to - cycle as f64).min(1.0));
-                total = total.then(root_motion.delta(from_time, to_time));
-            }
+        // Each pass through the clip is measured alone, so the jump from its end back to its start never counts as motion.
+        let passes_per_cycle = f64::from(self.direction.passes());
+        let passes = (from.min(to) * passes_per_cycle).floor() as i64..(from.max(to) * passes_per_cycle).ceil() as i64;
+        for index in 0..passes.end - passes.start {
+            let pass = if from < to {
+                passes.start + index
+            } else {
+                passes.end - 1 - index
+            };
+            let pass_start = pass as f64 / passes_per_cycle;
+            let pass_end = (pass + 1) as f64 / passes_per_cycle;
+            let time_at = |cycles: f64| self.time_at(cycles.clamp(pass_start, pass_end) - pass_start.floor());
+            total = total.then(root_motion.delta(time_at(from), time_at(to)));
         }
         total
+    }
+}
+
+/// The end of a range of cycles, brought near enough to its start for one step.
+fn within_one_step(cycles: &Range<f64>) -> f64 {
+    cycles
+        .end
+        .min(cycles.start + MAX_LOOPS_PER_STEP)
+        .max(cycles.start - MAX_LOOPS_PER_STEP)
+}
+
+/// A foot, or the other one.
+fn swapped_if(swaps: bool, foot: Foot) -> Foot {
+    match foot {
+        Foot::Left if swaps => Foot::Right,
+        Foot::Right if swaps => Foot::Left,
+        Foot::Left | Foot::Right => foot,
     }
 }

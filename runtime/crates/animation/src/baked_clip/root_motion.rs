@@ -162,9 +162,11 @@ impl RootMotionExtractor {
         }))
     }
 
-    /// The root motion between two times of the clip.
+    /// The root motion between two times of the clip, in either order.
     pub fn delta(&self, from: f32, to: f32) -> RootMotionDelta {
-        let substeps = ((to - from) * SUBSTEPS_PER_SECOND).ceil().clamp(1.0, MAX_SUBSTEPS) as u16;
+        let substeps = ((to - from).abs() * SUBSTEPS_PER_SECOND)
+            .ceil()
+            .clamp(1.0, MAX_SUBSTEPS) as u16;
         let frame_after = |substep: u16| {
             let time = from + (to - from) * (f32::from(substep) / f32::from(substeps));
             self.character_frame(sample_chain(&self.chain, time))

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::BakedClip;
+use super::{BakedClip, swapped_if};
 use crate::{ClipValue, Foot};
 
 /// Cycles that differ by less than this count as equal. Ticks that add up to a window's start miss it by rounding, and
@@ -26,7 +26,7 @@ pub(crate) struct Overlap {
     /// An index into the clip's windows.
     pub window: u32,
     pub cycles: Range<f64>,
-    /// The cycles at which this opening of the window ends.
+    /// The cycles at which this opening of the window ends, in the direction of play.
     pub window_end: f64,
     pub opens: bool,
     pub closes: bool,
@@ -56,7 +56,7 @@ impl BakedWindow {
 }
 
 fn fraction_of(cycles: f64, looped: bool) -> f64 {
-    if looped { cycles.fract() } else { cycles }
+    if looped { cycles - cycles.floor() } else { cycles }
 }
 
 impl BakedClip {
@@ -74,36 +74,46 @@ impl BakedClip {
 
     /// Calls `visit` for each opening of a window that a range of cycles overlaps, or stands still in.
     pub(crate) fn visit_windows_in(&self, played: &Range<f64>, looped: bool, mut visit: impl FnMut(Overlap)) {
-        let first_loop = if looped { played.start.floor() } else { 0.0 };
-        let last_loop = if looped {
-            played.end.floor().min(first_loop + MAX_LOOPS)
+        let lowest = played.start.min(played.end).max(played.start - MAX_LOOPS);
+        let highest = played.start.max(played.end).min(played.start.floor() + MAX_LOOPS);
+        let loops = if looped {
+            lowest.floor() as i64..=highest.floor() as i64
         } else {
-            0.0
+            0..=0
         };
 
-        for whole_loops in first_loop as u64..=last_loop as u64 {
-            for (index, window) in (0..).zip(&self.windows) {
-                let start = whole_loops as f64 + window.fractions.start;
-                let end = whole_loops as f64 + window.fractions.end;
-                let cycles = played.start.max(start)..played.end.min(end);
+        // Playing backwards is playing forwards with every number of cycles negated.
+        let sign = if played.end < played.start { -1.0 } else { 1.0 };
+        let from = sign * played.start;
+        let to = sign * played.end;
 
-                let stands_inside = played.is_empty() && window.is_under_way_at(played.start, looped);
-                if cycles.end - cycles.start > TOLERANCE || stands_inside {
+        for whole_loops in loops {
+            for (index, window) in (0..).zip(&self.windows) {
+                let [one, other] =
+                    [window.fractions.start, window.fractions.end].map(|end| sign * (whole_loops as f64 + end));
+                let start = one.min(other);
+                let end = one.max(other);
+                let inside = from.max(start)..to.min(end);
+
+                let stands_inside = from == to && window.is_under_way_at(played.start, looped);
+                if inside.end - inside.start > TOLERANCE || stands_inside {
                     visit(Overlap {
                         window: index,
-                        cycles,
-                        window_end: end,
-                        opens: played.start <= start + TOLERANCE,
-                        closes: played.end >= end - TOLERANCE,
+                        cycles: sign * inside.start..sign * inside.end,
+                        window_end: sign * end,
+                        opens: from <= start + TOLERANCE,
+                        closes: to >= end - TOLERANCE,
                     });
                 }
             }
         }
     }
 
-    /// The feet that land in a range of cycles.
+    /// The feet that land in a range of cycles. If that runs backwards, a foot lands where the other one's marker is.
     pub(crate) fn footfalls_in(&self, played: &Range<f64>, looped: bool) -> impl Iterator<Item = Foot> {
-        let Range { start, end } = *played;
+        let start = played.start.min(played.end);
+        let end = played.start.max(played.end);
+        let is_backwards = played.end < played.start;
         let feet = [Foot::Left, Foot::Right].into_iter().cycle();
         self.footfalls.iter().zip(feet).filter_map(move |(&cycles, foot)| {
             // The last footfall may be counted in the next loop.
@@ -113,7 +123,7 @@ impl BakedClip {
             } else {
                 (start..end).contains(&fraction)
             };
-            is_passed.then_some(foot)
+            is_passed.then_some(swapped_if(is_backwards, foot))
         })
     }
 }

@@ -231,7 +231,7 @@ impl TreeCompiler<'_, '_> {
                     clip,
                     looped: *looped && baked.is_looped(),
                     synced: *sync,
-                    period: baked.trimmed_duration().max(MIN_CYCLE_SECONDS) / speed,
+                    period: baked.cycle_seconds().max(MIN_CYCLE_SECONDS) / speed,
                 }))
             }
 

@@ -111,7 +111,11 @@ fn evaluate_clip(
         SampleTime::Playheads(playheads) => {
             let playhead = &playheads[node.index()];
             let cycles = playhead.cycles - (playhead.cycles - *playhead.cycles_before) * f64::from(context.rewind);
-            let fraction = if player.looped { cycles.fract() } else { cycles.min(1.0) };
+            let fraction = if player.looped {
+                cycles - cycles.floor()
+            } else {
+                cycles.clamp(0.0, 1.0)
+            };
             clip.sample(clip.time_at(fraction), &mut pose, context.skipped_joints);
         }
         SampleTime::AdditiveReference => clip.sample_additive_reference(&mut pose, context.skipped_joints),

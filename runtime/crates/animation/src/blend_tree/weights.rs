@@ -98,7 +98,8 @@ impl BlendTree {
                 }
             }
             CompiledNode::Speed { input, rate } => {
-                let rate = (contribution.rate * rate.evaluate(parameters, MAX_NODE_RATE)).min(MAX_TOTAL_RATE);
+                let own_rate = rate.product(parameters).clamp(-MAX_NODE_RATE, MAX_NODE_RATE);
+                let rate = (contribution.rate * own_rate).clamp(-MAX_TOTAL_RATE, MAX_TOTAL_RATE);
                 self.propagate(
                     Contribution {
                         rate,

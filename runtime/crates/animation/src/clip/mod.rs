@@ -3,6 +3,7 @@
 mod channel;
 mod compress;
 mod humanoid_retarget;
+mod mirror;
 mod retarget;
 mod soa_sampling;
 

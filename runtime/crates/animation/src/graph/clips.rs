@@ -17,6 +17,10 @@ pub struct ClipSettings {
     /// Start the clip again when it ends. With this off, the clip holds its last pose in every node that plays it.
     #[param(default = true)]
     pub looped: bool,
+    /// Which way the clip plays. Its root motion, events and windows go the same way.
+    pub direction: PlayDirection,
+    /// Swap the clip's left and right, with its root motion and its foot markers.
+    pub mirror: bool,
     /// Follow a smooth curve (Catmull-Rom) through the keys in place of straight lines. Use it for a clip with too few
     /// keys.
     pub smooth: bool,
@@ -34,6 +38,18 @@ pub struct ClipSettings {
     /// Markers for when each foot lands. Synced clips that have them put the same foot down together, and rules can
     /// start from them.
     pub feet: Vec<Footfall>,
+}
+
+/// Which way a clip plays.
+#[derive(Clone, Copy, Debug, Eq, Param, PartialEq)]
+#[non_exhaustive]
+pub enum PlayDirection {
+    /// Plays from the start to the end.
+    Forwards,
+    /// Plays from the end to the start.
+    Backwards,
+    /// Plays to the end and back again, which counts as one cycle. Foot markers are not used.
+    PingPong,
 }
 
 /// The parts of a clip's movement that move the character itself.

@@ -5,7 +5,9 @@ mod move_limits;
 mod node;
 mod transition;
 
-pub use clips::{ClipEvent, ClipFile, ClipSettings, ClipValue, ClipWindow, Foot, Footfall, Retarget, RootMotion};
+pub use clips::{
+    ClipEvent, ClipFile, ClipSettings, ClipValue, ClipWindow, Foot, Footfall, PlayDirection, Retarget, RootMotion,
+};
 use feelwright_params::{FileRef, Named, Param, unknown_name};
 pub use move_limits::MoveLimits;
 pub use node::{Node, NodeKind, Sample, Sample2d, Space, Spread};

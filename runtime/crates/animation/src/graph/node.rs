@@ -106,8 +106,8 @@ pub enum NodeKind {
         /// The node to play faster or slower.
         #[param(names = Nodes)]
         input: String,
-        /// How fast the input plays: 1 leaves it unchanged, and 2 is twice as fast.
-        #[param(default = 1.0, unit = "×", range = 0.0..=100.0, slider = 0.0..=3.0)]
+        /// How fast the input plays: 1 leaves it unchanged, 2 is twice as fast, and -1 plays it backwards.
+        #[param(default = 1.0, unit = "×", range = -100.0..=100.0, slider = 0.0..=3.0)]
         rate: f32,
         /// A parameter that multiplies the rate, so that the game can vary the speed.
         #[param(names = Parameters)]

@@ -21,8 +21,12 @@ impl ScaledParameter {
     /// The product, clamped between 0 and `max`.
     #[inline]
     pub fn evaluate(self, parameters: &[f32], max: f32) -> f32 {
-        let value = self.parameter.map_or(1.0, |parameter| parameters[parameter.index()]);
-        (self.factor * value).clamp(0.0, max)
+        self.product(parameters).clamp(0.0, max)
+    }
+
+    #[inline]
+    pub fn product(self, parameters: &[f32]) -> f32 {
+        self.factor * self.parameter.map_or(1.0, |parameter| parameters[parameter.index()])
     }
 }
 

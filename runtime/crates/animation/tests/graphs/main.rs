@@ -2,8 +2,13 @@
 
 mod blend_trees;
 mod clips;
+mod directions;
+mod figures;
+mod humanoid_roles;
 mod layers;
+mod mirror;
 mod playback;
+mod retarget;
 mod root_motion;
 mod support;
 mod sync_and_events;

@@ -122,6 +122,11 @@ impl Figure {
         &self.humanoid
     }
 
+    /// The length of the figure's longest chain of bones, from a root to a fingertip or a toe.
+    pub fn span(&self) -> f32 {
+        self.skeleton.size()
+    }
+
     /// Takes over what another figure has learnt from its clips, if the two rest in the same pose.
     pub(super) fn share_rest_pose_of(&mut self, other: &Self) {
         let directions = |figure: &Self| {

@@ -30,6 +30,17 @@ const MAX_JOINT_POSES: usize = 20_000_000;
 /// Two rest poses are the same if no bone's rotation differs by more than this many radians.
 const SAME_POSE_ANGLE: f32 = 0.02;
 
+/// Their limbs must also point the same way, within this cosine, which is about 8°.
+const SAME_LIMB_COSINE: f32 = 0.99;
+
+/// The parts on the left that start where one of a limb's long bones ends.
+const LONG_BONE_ENDS: [BodyPart; 4] = [
+    BodyPart::LeftForearm,
+    BodyPart::LeftHand,
+    BodyPart::LeftShin,
+    BodyPart::LeftFoot,
+];
+
 /// A source of clips, and the figure that is to play them.
 #[derive(Debug)]
 pub struct Retargeting {
@@ -99,7 +110,13 @@ impl Retarget {
             let rotation = source.rest_pose().get(joint.index()).rotation;
             let other = namesakes[joint.index()].map(|other| target.rest_pose().get(other.index()));
             let turn = other.map_or(rotation, |other| rotation.inverse() * other.rotation);
+            let offset = source.rest_pose().get(joint.index()).translation;
+            let is_in_line = other.and_then(|other| Some(other.translation.normalized()?.dot(offset.normalized()?)));
+            let is_limb = from
+                .part(joint)
+                .is_some_and(|part| LONG_BONE_ENDS.contains(&part) || LONG_BONE_ENDS.contains(&part.opposite()));
             turn.logarithm().length() < SAME_POSE_ANGLE
+                && (!is_limb || is_in_line.is_none_or(|cosine| cosine > SAME_LIMB_COSINE))
         };
         let is_copied = |part: &BodyPart| match from.joint(*part) {
             Some(joint) => namesakes[joint.index()] == to.joint(*part) && source.path_to_root(joint).all(rests_alike),
