@@ -106,7 +106,7 @@ fn a_ragdoll_is_fitted_by_roles_and_not_by_misleading_names() {
         "odd.glb",
         renamed_mannequin(&[["thigh_l", "LeftLeg"], ["shin_l", "Knee_L"]]),
     );
-    let limbs = Character::default().fit_limbs(&Loader::new(files).model("odd.glb".as_ref()).unwrap());
+    let limbs = Character::default().fit_limbs(&Loader::new(files).model("odd.glb").unwrap());
 
     assert!(matches!(limbs.get("LeftLeg").unwrap().joint, LimbJoint::Ball { .. }));
     assert!(matches!(limbs.get("Knee_L").unwrap().joint, LimbJoint::Hinge { .. }));

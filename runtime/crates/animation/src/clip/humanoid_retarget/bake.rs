@@ -199,7 +199,16 @@ impl<'a> Poser<'a> {
         let wanted = self
             .retargeting
             .place_on_target(source.seat(&self.source_in_model.positions));
-        let shift = wanted - target.seat(&self.target_in_model.positions);
+        let mut shift = wanted - target.seat(&self.target_in_model.positions);
+
+        // Bent legs of other proportions would leave the feet above the ground or under it, so the ankles set the height.
+        let lowest_ankles = source
+            .lowest_ankle(&self.source_in_model.positions)
+            .zip(target.lowest_ankle(&self.target_in_model.positions));
+        if let Some((from, to)) = lowest_ankles {
+            shift.y = self.retargeting.place_on_target(Vec3::Y * from).y - to;
+        }
+
         let parent = target.skeleton.parent(hips);
         let parent_to_model = parent.map_or(Affine::IDENTITY, |parent| {
             self.target_in_model.matrices[parent.index()].into()

@@ -75,9 +75,6 @@ pub(super) fn find(retargeting: &Retargeting, given: &Named<String>) -> Result<V
 
     // Each rule below fills only the gaps that those before it have left.
     let mut offer = |joint: JointId, turn: Turn| _ = drivers[joint.index()].turn.get_or_insert(turn);
-    for (from, to) in BodyPart::ALL.iter().filter_map(|part| pair_of(*part)) {
-        offer(to, Turn::of(from));
-    }
 
     // The spine and the neck share out their bends, however many bones they have.
     let top = if pair_of(BodyPart::Chest).is_some() {
@@ -92,6 +89,10 @@ pub(super) fn find(retargeting: &Retargeting, given: &Named<String>) -> Result<V
                 offer(joint, turn);
             }
         }
+    }
+
+    for (from, to) in BodyPart::ALL.iter().filter_map(|part| pair_of(*part)) {
+        offer(to, Turn::of(from));
     }
 
     for (from, to) in ARMS.into_iter().filter_map(|[.., hand]| pair_of(hand)) {

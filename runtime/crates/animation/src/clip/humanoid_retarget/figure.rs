@@ -155,6 +155,12 @@ impl Figure {
         }
     }
 
+    /// The height of the lower of the two ankles.
+    pub(super) fn lowest_ankle(&self, positions: &[Vec3]) -> Option<f32> {
+        let [left, right] = LEGS.map(|[.., foot, _]| self.humanoid.position(foot, positions));
+        Some(left?.y.min(right?.y))
+    }
+
     /// The point midway between the hip joints.
     pub(super) fn seat(&self, positions: &[Vec3]) -> Vec3 {
         let [left, right] = LEGS.map(|[thigh, ..]| self.humanoid.position(thigh, positions).unwrap_or(Vec3::ZERO));
