@@ -1,6 +1,7 @@
 //! Times Feelwright beside its peers. Given the names of parts, it runs only those.
 
 mod animation;
+mod clip_forms;
 mod colliding_particles;
 mod editor;
 mod engine;
@@ -38,6 +39,7 @@ const PARTS: &[Part] = &[
     part("spawning", large_world::add_and_remove),
     part("rays", large_world::rays),
     part("animation", animation::run),
+    part("clip_forms", clip_forms::run),
     part("particles", particles::run),
     part("colliding_particles", colliding_particles::run),
     part("take", samples::take),

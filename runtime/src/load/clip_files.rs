@@ -40,7 +40,7 @@ pub struct ImportedClips {
     pub retargeting: Option<Retargeting>,
     /// The clips as they play on the model, under the names that they have there, and in the file's order.
     pub clips: Named<Clip>,
-    /// The file's animated bones that found no match by name.
+    /// The file's animated bones that found no match.
     pub(super) unmatched: Vec<String>,
     /// Why the clips will not look as they do in their own file.
     pub warnings: Vec<String>,
@@ -69,8 +69,8 @@ impl ImportedClips {
             let retargeting = retargeting
                 .as_ref()
                 .map_err(|message| finding_at("retarget", message.clone()))?;
-            let clips = retargeting.bake(original.clips(), &entry.bones);
-            (clips.map_err(|message| finding_at("retarget", message))?, Vec::new())
+            let baked = retargeting.bake(original.clips(), &entry.bones);
+            baked.map_err(|message| finding_at("retarget", message))?
         } else {
             let matched = original.clips_for(rig.skeleton(), &entry.bones);
             matched.map_err(|message| finding_at("bones", message))?

@@ -17,16 +17,18 @@ fn renamed_mannequin(renames: &[[&str; 2]]) -> Vec<u8> {
     bytes
 }
 
-/// The mannequin, playing a clip. It has a clip file `pack`, in which the upper arms and the thighs have other names.
+/// Other names for the upper arms and the thighs.
+const RENAMES: [[&str; 2]; 4] = [
+    ["upper_arm_l", "LeftArm____"],
+    ["upper_arm_r", "RightArm___"],
+    ["thigh_l", "L_UpLeg"],
+    ["thigh_r", "R_UpLeg"],
+];
+
+/// The mannequin, playing a clip. It has a clip file `pack`, with those names.
 fn playing(clip: &str, entry_fields: &str, graph_fields: &str) -> Result<Settings, Problems> {
-    let renames = [
-        ["upper_arm_l", "LeftArm____"],
-        ["upper_arm_r", "RightArm___"],
-        ["thigh_l", "L_UpLeg"],
-        ["thigh_r", "R_UpLeg"],
-    ];
     let mut files = sample_files();
-    files.insert("pack.glb", renamed_mannequin(&renames));
+    files.insert("pack.glb", renamed_mannequin(&RENAMES));
 
     let graph = format!(
         r#"states: {{"only": (output: "c", nodes: {{"c": (kind: Clip(clip: "{clip}"))}})}},
@@ -77,6 +79,33 @@ fn a_poor_match_is_a_warning() {
 
     let footless = playing("pack/Run", r#"retarget: Humanoid, roles: {"left foot": ""}"#, "").unwrap();
     assert_mentions(warnings(&footless), "the file has no bone for these parts: left foot");
+}
+
+#[test]
+fn a_bone_with_no_role_is_left_behind_until_it_is_matched_by_hand() {
+    let left_behind = |fields: &str| {
+        let settings = playing(
+            "pack/Run",
+            &format!(r#"retarget: Humanoid, roles: {{"left toes": ""}}, {fields}"#),
+            "",
+        )
+        .unwrap();
+        let mut files = sample_files();
+        files.insert("pack.glb", renamed_mannequin(&RENAMES));
+        let mut loader = Loader::new(files);
+        let model = loader.model("assets/mannequin.glb").unwrap();
+        let graph = &settings.scene().characters.get("hero").unwrap().graph;
+        loader
+            .repertoire(&model, graph, None)
+            .unwrap()
+            .unmatched
+            .get("pack")
+            .unwrap()
+            .clone()
+    };
+
+    assert_eq!(left_behind(""), ["toe_l"]);
+    assert_eq!(left_behind(r#"bones: {"toe_l": "toe_l"}"#), [""; 0]);
 }
 
 #[test]

@@ -12,8 +12,8 @@ use crate::util::with;
 /// The number of straight pieces that the root's path is drawn with.
 const PATH_SEGMENTS: u8 = 60;
 
-/// A clip's source stands this share of the character's span to its left.
-const SOURCE_DISTANCE: f32 = 0.7;
+/// A clip's source stands this share of the character's span to its right.
+const SOURCE_DISTANCE: f32 = 0.5;
 
 /// The character in the clip's pose at a time, carried along by its root motion from where it stands in the run.
 pub fn build(
@@ -71,7 +71,7 @@ fn source_bones(source: &ClipSource, time: f32, model_to_world: Affine3A) -> Vec
     let figure = source.retargeting.source();
     let target = source.retargeting.target();
     let forward = target.humanoid().forward(target.skeleton()).map_or(Vec3::Z, Vec3::from);
-    let aside = Vec3::Y.cross(forward) * SOURCE_DISTANCE * target.span();
+    let aside = forward.cross(Vec3::Y) * SOURCE_DISTANCE * target.span();
 
     let positions = source.retargeting.source_positions(source.original, time);
     let at = |joint: JointId| model_to_world.transform_point3(Vec3::from(positions[joint.index()]) + aside);

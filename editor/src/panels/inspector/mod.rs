@@ -94,10 +94,10 @@ fn show_contents(ui: &mut Ui, context: &mut PanelContext, value: &Value) {
     if item_kind == ItemKind::GraphLayer {
         bone_mask::show_layer_button(ui, context);
     }
+    status::show(ui, context);
     if matches!(item_kind, ItemKind::Character | ItemKind::ClipFile) {
         roles::show(ui, context);
     }
-    status::show(ui, context);
 }
 
 fn show_unknown_mechanic(ui: &mut Ui, mechanic: &MechanicSettings) {

@@ -24,7 +24,7 @@ fn pair(source: &Rig, target: &Rig) -> Retargeting {
 }
 
 fn retargeted(source: &Rig, target: &Rig) -> Clip {
-    let clips = pair(source, target).bake(source.clips(), &Named::default()).unwrap();
+    let (clips, _) = pair(source, target).bake(source.clips(), &Named::default()).unwrap();
     clips.into_values().next().unwrap()
 }
 

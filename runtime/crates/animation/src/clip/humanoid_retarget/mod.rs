@@ -17,8 +17,11 @@ mod error;
 mod figure;
 mod t_pose;
 
+use std::collections::BTreeSet;
+
 use feelwright_params::Named;
 
+use self::drivers::{Driver, Turn};
 pub use self::error::RetargetError;
 pub use self::figure::Figure;
 use super::retarget::match_joints;
@@ -70,8 +73,9 @@ impl Retargeting {
         self.target.leg_length / self.source.leg_length
     }
 
-    /// Carries clips over to the target. `given` matches any of the source's bones to the target's by hand.
-    pub fn bake(&self, clips: &Named<Clip>, given: &Named<String>) -> Result<Named<Clip>, String> {
+    /// Carries clips over to the target, and lists the moving bones that were left behind. `given` matches any of the
+    /// source's bones to the target's by hand.
+    pub fn bake(&self, clips: &Named<Clip>, given: &Named<String>) -> Result<(Named<Clip>, Vec<String>), String> {
         let joint_count = self.source.skeleton.joints().len() + self.target.skeleton.joints().len();
         let mut poses_left = MAX_JOINT_POSES / joint_count;
         let mut key_times = Vec::new();
@@ -91,7 +95,30 @@ impl Retargeting {
                 bake::bake(self, &drivers, clip, &times).map_err(|cause| format!("in `{name}`, {cause}"))?,
             );
         }
-        Ok(baked)
+        Ok((baked, self.left_behind(clips, &drivers)))
+    }
+
+    /// The source's bones that move, and that have no say in any bone of the target.
+    fn left_behind(&self, clips: &Named<Clip>, drivers: &[Driver]) -> Vec<String> {
+        let skeleton = &self.source.skeleton;
+        let channels = clips.values().flat_map(|clip| clip.channels.iter());
+        let mut joints: BTreeSet<_> = channels
+            .filter(|channel| channel.moves())
+            .map(|channel| channel.joint)
+            .collect();
+
+        // Rotations are carried in model space, so every bone above a driver has a say too.
+        for driver in drivers {
+            if let Some(Turn::Between { to, .. }) = driver.turn {
+                for joint in skeleton.path_to_root(to) {
+                    joints.remove(&joint);
+                }
+            }
+        }
+        joints
+            .into_iter()
+            .map(|joint| skeleton.name(joint).to_owned())
+            .collect()
     }
 }
 
