@@ -87,6 +87,12 @@ pub mod moves {
     pub use crate::character::{Crouch, Dash, Ease, Ledge, MoveKind, MovementMode, Pound, Sprint, Strafe, Wall};
 }
 
+/// A character's props and morph settings, and the action of rules that hides and shows its meshes.
+pub mod meshes {
+    pub use crate::character::{Morph, MorphMode, Prop, PropView};
+    pub use crate::scene::SetVisible;
+}
+
 /// Hitboxes, hurtboxes and warps, and the triggers and actions of rules that make a hit felt.
 pub mod hits {
     #[doc(hidden)]

@@ -28,6 +28,8 @@ pub struct PosePreview {
     pub joints: Option<Vec<Matrix>>,
     /// A weight from 0 to 1 for each joint, which tints the skin from dark to orange.
     pub tint: Option<Vec<f32>>,
+    /// The weight of each morph target, to draw in place of the character's own.
+    pub morph_weights: Option<Vec<f32>>,
 }
 
 /// What is drawn behind the things that move.
@@ -152,6 +154,11 @@ impl View {
     /// Returns the joint weights that tint a character, if that character is being previewed.
     pub(crate) fn preview_tint(&self, character: &str) -> Option<&[f32]> {
         self.preview_of(character)?.tint.as_deref()
+    }
+
+    /// Returns the morph weights that replace a character's own, if that character is being previewed.
+    pub(crate) fn preview_morph_weights(&self, character: &str) -> Option<&[f32]> {
+        self.preview_of(character)?.morph_weights.as_deref()
     }
 
     fn preview_of(&self, character: &str) -> Option<&PosePreview> {

@@ -1,4 +1,5 @@
-// Skins a model in a compute shader, once for all the passes that draw it. It follows `skin.wgsl`.
+// Skins a model in a compute shader, once for all the passes that draw it. It follows `skin.wgsl` and
+// `morph.wgsl`.
 //
 // The dispatch runs over the model's vertices along X, and over its instances, a few at a time, along Y.
 
@@ -30,6 +31,7 @@ const INSTANCES_PER_THREAD = 8u;
 @group(0) @binding(3) var<storage, read_write> skinned_vertices: array<SkinnedVertex>;
 // The fifth to eighth influences of each vertex.
 @group(0) @binding(4) var<storage, read> extra_influences: array<vec4u>;
+@group(0) @binding(5) var<storage, read> morph_deltas: array<u32>;
 
 fn unpack_joints(bits: vec4u) -> vec4u {
     return vec4u(bits.x & 0xffffu, bits.x >> 16u, bits.y & 0xffffu, bits.y >> 16u);
@@ -39,9 +41,8 @@ fn unpack_weights(bits: vec4u) -> vec4f {
     return vec4f(unpack2x16unorm(bits.z), unpack2x16unorm(bits.w));
 }
 
-// The result is 511 long. Skinning normalises it.
 fn unpack_normal(bits: u32) -> vec3f {
-    return vec3f((vec3u(bits) >> vec3u(0u, 10u, 20u)) & vec3u(1023u)) - 511.0;
+    return vec3f((vec3u(bits) >> vec3u(0u, 10u, 20u)) & vec3u(1023u)) / 511.0 - 1.0;
 }
 
 @compute @workgroup_size(64)
@@ -68,9 +69,11 @@ fn skin(@builtin(global_invocation_id) id: vec3u) {
         // An instance with no place in the output is left to the vertex shader.
         let instance = instances[index];
         if instance.first_skinned_vertex != NONE {
-            let rows = blend_joints(influences, instance.first_pose_row, instance.skinning_mode);
+            let mode = instance.skinning_mode;
+            let morphed = morph_vertex(vertex.position, normal, vertex_index, instance.first_pose_row, mode);
+            let rows = blend_joints(influences, instance.first_pose_row, mode);
             let output = instance.first_skinned_vertex + vertex_index;
-            skinned_vertices[output] = transform_vertex(vertex.position, normal, rows);
+            skinned_vertices[output] = transform_vertex(morphed.position, morphed.normal, rows);
         }
     }
 }

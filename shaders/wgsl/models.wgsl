@@ -1,4 +1,4 @@
-// Draws skinned models, lit or into the shadow map. It follows `skin.wgsl` and `material.wgsl`.
+// Draws skinned models, lit or into the shadow map. It follows `skin.wgsl`, `morph.wgsl` and `material.wgsl`.
 //
 // Back faces are culled in the fragment shaders, because any joint may mirror its triangles and so reverse their
 // winding.
@@ -9,6 +9,8 @@ const OPAQUE_ALPHA = 0.99;
 
 // The output of `compute_skin.wgsl`.
 @group(0) @binding(2) var<storage, read> skinned_vertices: array<SkinnedVertex>;
+// It follows the material's own bindings, and is the same for all of a model's meshes.
+@group(2) @binding(11) var<storage, read> morph_deltas: array<u32>;
 
 // It mirrors `ModelVertex`, then `ModelInstance`, in `models.rs`.
 struct ModelInput {
@@ -74,7 +76,9 @@ fn skin_vertex(in: ModelInput, vertex_index: u32) -> SkinnedVertex {
     if first_skinned_vertex != NONE {
         return skinned_vertices[first_skinned_vertex + vertex_index];
     }
-    return transform_vertex(in.position, in.normal, blend_joints(influences_of(in), first_pose_row, skinning_mode));
+    let morphed = morph_vertex(in.position, in.normal, vertex_index, first_pose_row, skinning_mode);
+    let rows = blend_joints(influences_of(in), first_pose_row, skinning_mode);
+    return transform_vertex(morphed.position, morphed.normal, rows);
 }
 
 @vertex

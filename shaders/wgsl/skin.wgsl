@@ -10,6 +10,7 @@
 const NONE = 0xffffffffu;
 const MAX_INFLUENCES = 8u;
 const PACKED_PALETTE = 256u;
+const MORPHED = 512u;
 
 const ROWS_PER_MATRIX = 3u;
 // A packed pose starts with the matrix from model space to world space. Its ranges and its joints are at these rows.
@@ -59,10 +60,10 @@ fn blend_pair(first_row: u32, joints: vec2u, weights: vec2f, is_packed: bool) ->
     return load_matrix(rows.x) * weights.x + load_matrix(rows.y) * weights.y;
 }
 
-// Returns a vertex's matrix to world space. `mode` is the most joints to follow, plus `PACKED_PALETTE` for a
-// packed pose.
+// Returns a vertex's matrix to world space. `mode` is the most joints to follow, plus flags such as
+// `PACKED_PALETTE`.
 fn blend_joints(influences: Influences, first_row: u32, mode: u32) -> mat3x4f {
-    let is_packed = mode >= PACKED_PALETTE;
+    let is_packed = (mode & PACKED_PALETTE) != 0u;
     let max_influences = mode % PACKED_PALETTE;
 
     // The weights are sorted, so a pair that starts with a zero can be skipped.

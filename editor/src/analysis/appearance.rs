@@ -28,6 +28,14 @@ pub fn appearance_hash(frame: &Frame, scratch: &mut PoseScratch) -> u64 {
     for character in frame.characters() {
         add(character.placement(1.0).as_flattened());
         add(character.joints(1.0, scratch).as_flattened().as_flattened());
+        add(character.morph_weights(1.0, scratch));
+        for mesh in character.model.meshes() {
+            add(&[f32::from(character.is_hidden(&mesh.name))]);
+        }
+        for prop in character.props().filter(|prop| prop.is_visible) {
+            let placement = prop.placement(character.placement(1.0), character.joints(1.0, scratch));
+            add(placement.as_flattened());
+        }
         for playing in character.animator.playing() {
             add(&[playing.transition.map_or(0.0, |(_, progress)| progress)]);
         }

@@ -117,6 +117,23 @@ fn print_contents(model: &Model, joints: &[ListedJoint], out: &mut dyn Write) ->
         writeln!(out, "{index:>4}  {name}, {:.2} s", clip.duration())?;
     }
 
+    let meshes = model.mesh_names();
+    writeln!(
+        out,
+        "{} {}",
+        meshes.len(),
+        if meshes.len() == 1 { "mesh" } else { "meshes" }
+    )?;
+    for name in meshes {
+        writeln!(out, "      {name}")?;
+    }
+
+    let skeleton = model.rig().skeleton();
+    writeln!(out, "{}", counted(skeleton.morph_targets().len(), "morph target"))?;
+    for (index, target) in skeleton.morph_targets().iter().enumerate() {
+        writeln!(out, "{index:>4}  {}, in {}", target.name, skeleton.name(target.joint))?;
+    }
+
     writeln!(out, "{}", counted(model.warnings().len(), "warning"))?;
     for warning in model.warnings() {
         writeln!(out, "      {warning}")?;

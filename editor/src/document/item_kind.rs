@@ -29,6 +29,8 @@ pub enum ItemKind {
     Hitbox,
     Hurtbox,
     Warp,
+    Prop,
+    Morph,
     Lift,
     Rule,
     Sound,
@@ -149,6 +151,8 @@ impl ItemKind {
             Self::Hitbox => key!(Character.hitboxes),
             Self::Hurtbox => key!(Character.hurtboxes),
             Self::Warp => key!(Character.warps),
+            Self::Prop => key!(Character.props),
+            Self::Morph => key!(Character.morphs),
             Self::Window => key!(ClipSettings.windows),
             Self::Parameter => key!(Graph.parameters),
             Self::State => key!(Graph.states),
@@ -194,6 +198,8 @@ impl ItemKind {
                 Self::Hitbox,
                 Self::Hurtbox,
                 Self::Warp,
+                Self::Prop,
+                Self::Morph,
             ],
             Self::Clip => &[Self::Window],
             Self::Ragdoll => &[Self::Limb],
@@ -223,6 +229,8 @@ impl ItemKind {
             | Self::Hitbox
             | Self::Hurtbox
             | Self::Warp
+            | Self::Prop
+            | Self::Morph
             | Self::Lift
             | Self::Rule
             | Self::Sound
@@ -264,6 +272,8 @@ impl ItemKind {
             Self::Hitbox => "hitbox",
             Self::Hurtbox => "hurtbox",
             Self::Warp => "warp",
+            Self::Prop => "prop",
+            Self::Morph => "morph",
             Self::Window => "window",
             Self::Lift => "lift",
             Self::Rule => "rule",

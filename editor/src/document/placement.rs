@@ -1,6 +1,7 @@
 //! Moving, turning and scaling items in the world, and finding room for new ones.
 
 use feelwright_params::{Param, ParamPath, Value};
+use feelwright_runtime::meshes::Prop;
 use feelwright_runtime::particles::{Effect, Mount};
 use feelwright_runtime::physics::{Body, BodyKind, Ramp, Shape, Stairs};
 use feelwright_runtime::{CameraZone, Character, Heap};
@@ -27,7 +28,7 @@ const MAX_COPY_STEPS: u8 = 100;
 /// The thinnest that scaling makes a box, in metres.
 const MIN_BOX_SIDE: f32 = 0.001;
 
-/// Where an item starts in the world, as it was authored.
+/// Where an item starts in the world, or where a prop sits on its bone, as it was authored.
 ///
 /// Bodies, effects, characters and crowds use the same keys for what they have of a position, a rotation and a size.
 #[derive(Clone)]
@@ -41,7 +42,7 @@ pub struct Placement {
 
 impl Placement {
     fn new(path: ParamPath, value: Value) -> Option<Self> {
-        let position: [f32; 3] = field(&value, key!(Body.position))?;
+        let position: [f32; 3] = field(&value, position_key(&path))?;
 
         // A character has only a facing, about the vertical.
         let facing = field(&value, key!(Character.facing)).unwrap_or(0.0);
@@ -75,7 +76,7 @@ impl Placement {
     }
 
     pub fn moved_to(&self, position: Vec3) -> Edit {
-        Edit::set(self.path.child(key!(Body.position)), &without_noise(position))
+        Edit::set(self.path.child(position_key(&self.path)), &without_noise(position))
     }
 
     /// The edits that turn the item about an axis through a pivot.
@@ -136,6 +137,11 @@ impl Project {
     /// An item's placement, if it has one that can be edited.
     pub fn placement(&self, item: &ParamPath) -> Option<Placement> {
         Placement::of_item(item, self.value(item)?).filter(|placement| self.owns(&placement.path))
+    }
+
+    /// A prop's placement in the space of its bone, if it can be edited.
+    pub fn prop_placement(&self, prop: &ParamPath) -> Option<Placement> {
+        Placement::new(prop.clone(), self.value(prop)?.clone()).filter(|placement| self.owns(&placement.path))
     }
 
     /// The edits that move copies along X, all by the same distance, until none is where another item is.
@@ -261,6 +267,15 @@ impl Project {
         };
         let spots_in_row = |row: u8| SPOT_COLUMNS.map(|column| Vec3::new(column, 0.0, row.into()) * SPOT_SPACING);
         (0..SPOT_ROWS).flat_map(spots_in_row).find(is_free).unwrap_or_default()
+    }
+}
+
+/// The field that has the position of the record at a path.
+fn position_key(record: &ParamPath) -> &'static str {
+    if ItemKind::at(record) == ItemKind::Prop {
+        key!(Prop.offset)
+    } else {
+        key!(Body.position)
     }
 }
 

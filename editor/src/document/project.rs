@@ -243,6 +243,18 @@ impl Project {
         self.open.models.get(character)
     }
 
+    /// The name of every mesh of a character's model, and then of each of its props.
+    pub fn mesh_and_prop_names(&self, character: &str) -> Vec<&str> {
+        let mut names = self
+            .model(character)
+            .map(|model| model.mesh_names())
+            .unwrap_or_default();
+        if let Some(character) = self.scene().characters.get(character) {
+            names.extend(character.props.names());
+        }
+        names
+    }
+
     /// A character's clips, if its model and its clip files could be read.
     pub fn clip_library(&self, character: &str) -> Option<&Arc<ClipLibrary>> {
         self.open.clip_libraries.get(character)

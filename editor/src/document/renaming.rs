@@ -95,6 +95,7 @@ impl Project {
             ItemKind::Take => Collection::Takes,
             ItemKind::Button => Collection::Buttons,
             ItemKind::Hitbox => Collection::Hitboxes,
+            ItemKind::Prop => Collection::MeshesAndProps,
             ItemKind::Window => {
                 // Windows of one name in several clips are one to whatever names them, so that stays as it is.
                 let character = self.scene().characters.get(ItemKind::Character.name_in(item)?)?;
@@ -131,6 +132,7 @@ impl Project {
             | ItemKind::Limb
             | ItemKind::Hurtbox
             | ItemKind::Warp
+            | ItemKind::Morph
             | ItemKind::Lift
             | ItemKind::Rule
             | ItemKind::Value
@@ -218,8 +220,8 @@ impl Project {
         edits
     }
 
-    /// Commands hold whole paths as text, and name a graph's parameter together with its character. No declaration can
-    /// express either.
+    /// Commands hold whole paths as text, and name a parameter or a prop together with its character. No declaration
+    /// can express either.
     fn take_rename_edits(&self, item: &ParamPath, new_name: &str) -> Vec<Edit> {
         let rename = Rename {
             old: item.name(),
@@ -230,9 +232,8 @@ impl Project {
         for (name, take) in self.scene().takes.iter() {
             let mut commands = take.commands.clone();
             rename_in_paths(&mut commands, item, new_name);
-            if ItemKind::at(item) == ItemKind::Parameter {
-                let character = ItemKind::Character.name_in(item).unwrap_or_default();
-                rename_parameter(&mut commands, character, rename);
+            if let Some(character) = ItemKind::Character.name_in(item) {
+                rename_part(&mut commands, character, ItemKind::at(item), rename);
             }
             if commands == take.commands {
                 continue;
@@ -318,10 +319,14 @@ pub fn follow_renames(commands: &mut [TimedCommand], old: &Scene, new: &Scene) {
     }
 
     for (name, character) in new.characters.iter() {
-        if let Some(old_character) = old.characters.get(name)
-            && let Some(rename) = find_rename(&old_character.graph.parameters, &character.graph.parameters)
-        {
-            rename_parameter(commands, name, rename);
+        let Some(old_character) = old.characters.get(name) else {
+            continue;
+        };
+        if let Some(rename) = find_rename(&old_character.graph.parameters, &character.graph.parameters) {
+            rename_part(commands, name, ItemKind::Parameter, rename);
+        }
+        if let Some(rename) = find_rename(&old_character.props, &character.props) {
+            rename_part(commands, name, ItemKind::Prop, rename);
         }
     }
 }
@@ -395,8 +400,9 @@ fn rename_in_paths(commands: &mut [TimedCommand], item: &ParamPath, new_name: &s
     }
 }
 
-/// Renames a graph's parameter in the commands for a character, and for the copies of it that the commands spawn.
-fn rename_parameter(commands: &mut [TimedCommand], owner: &str, rename: Rename) {
+/// Renames a parameter or a prop in the commands for a character, and for the copies of it that the commands spawn.
+/// Commands name no other kind of part.
+fn rename_part(commands: &mut [TimedCommand], owner: &str, kind: ItemKind, rename: Rename) {
     let mut owners = HashSet::from([owner.to_owned()]);
     for timed in commands {
         if let Command::SpawnCharacter(spawn) = &timed.command {
@@ -414,10 +420,19 @@ fn rename_parameter(commands: &mut [TimedCommand], owner: &str, rename: Rename) 
             character, parameter, ..
         }
         | Command::Fire { character, parameter } = &mut timed.command
+            && kind == ItemKind::Parameter
             && owners.contains(character)
             && parameter == rename.old
         {
             rename.new.clone_into(parameter);
+        }
+
+        if let Command::SetVisible(set) = &mut timed.command
+            && kind == ItemKind::Prop
+            && owners.contains(&set.character)
+            && set.mesh == rename.old
+        {
+            rename.new.clone_into(&mut set.mesh);
         }
     }
 }

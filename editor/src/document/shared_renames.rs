@@ -67,6 +67,7 @@ impl Project {
         subjects.any(|(character_name, character)| match collection {
             Collection::Windows => character.graph.window_names().any(|window| window == name),
             Collection::Hitboxes => character.hitboxes.get(name).is_some(),
+            Collection::MeshesAndProps => self.mesh_and_prop_names(character_name).contains(&name),
             Collection::AllStates => character.graph.state_names().contains(&name),
             Collection::Parameters => character.graph.parameters.get(name).is_some(),
             Collection::Clips => self.clips(character_name).contains(&name),

@@ -85,6 +85,8 @@ fn icon(kind: ItemKind) -> &'static str {
         ItemKind::Hitbox => icons::SWORD,
         ItemKind::Hurtbox => icons::SHIELD,
         ItemKind::Warp => icons::MAGNET,
+        ItemKind::Prop => icons::BACKPACK,
+        ItemKind::Morph => icons::SMILEY,
         ItemKind::Window => icons::BRACKETS_SQUARE,
         ItemKind::Lift => icons::ELEVATOR,
         ItemKind::Take => icons::FILM_SLATE,

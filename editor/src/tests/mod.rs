@@ -16,6 +16,7 @@ mod hits;
 mod interface;
 mod keys;
 mod mends;
+mod meshes;
 mod physics;
 mod plots;
 mod ragdolls;

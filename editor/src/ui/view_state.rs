@@ -41,6 +41,8 @@ pub struct ViewState {
     pub is_flipped: bool,
     /// Whether the viewport draws how far a character's moves reach.
     pub shows_reach: bool,
+    /// Whether the viewport draws a person beside the selected character, to compare heights.
+    pub shows_height_figure: bool,
     /// The metrics whose figures have been switched on or off in the viewport.
     pub drawn_metrics: BTreeMap<MetricId, bool>,
 }

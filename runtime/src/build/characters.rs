@@ -6,6 +6,7 @@ use std::sync::Arc;
 use feelwright_params::{Finding, ParamPath};
 use feelwright_physics::Material;
 
+use super::meshes::load_prop_models;
 use super::settings::Settings;
 use super::{finding_at, is_full, under_item};
 use crate::character::{Character, CharacterAsset};
@@ -81,7 +82,14 @@ pub(super) fn build_character(
     let library = loader
         .repertoire(&model, &character.graph, character.tolerance())
         .map_err(|finding| vec![finding.under(&ParamPath::new(["graph"]))])?;
-    CharacterAsset::new(character, model, Arc::clone(&library.rig), ragdoll_material)
+    let prop_models = load_prop_models(character, loader).map_err(|finding| vec![finding])?;
+    CharacterAsset::new(
+        character,
+        model,
+        Arc::clone(&library.rig),
+        prop_models,
+        ragdoll_material,
+    )
 }
 
 /// Warns of each clip file that matches a character's model poorly. The path of each finding starts at the character.

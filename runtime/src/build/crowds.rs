@@ -25,6 +25,8 @@ const MIN_CLIP_DURATION: f32 = 1e-3;
 pub struct BuiltCrowd {
     /// The model to draw for each figure.
     pub model: Arc<Model>,
+    /// The names of the model's meshes that the figures are drawn without.
+    pub hidden_meshes: Vec<String>,
     /// The crowd's clips, baked as its character plays them.
     #[doc(alias = "baked_clips")]
     pub reels: Vec<BakedClip>,
@@ -102,6 +104,7 @@ fn build_crowd(crowd: &Crowd, character: &Character, asset: &CharacterAsset) -> 
     let figures = place_figures(crowd, character, &clips);
     Ok(BuiltCrowd {
         model: Arc::clone(asset.model()),
+        hidden_meshes: character.hidden_meshes.clone(),
         reels: clips,
         extras: figures,
     })

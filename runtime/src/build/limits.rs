@@ -316,6 +316,12 @@ fn check_assets(scene: &Scene, loader: &mut Loader, memory: &mut MemoryEstimate)
         Some(Item::Joint),
         "joints in its characters, counting each again for every layer and mask",
     );
+    let mut morph_targets = Allowance::new(
+        4_000_000,
+        Some(Item::Joint),
+        "morph targets in its characters, counting each again for every layer",
+    );
+    let mut prop_nodes = Allowance::new(1_000_000, Some(Item::Joint), "nodes in its characters' props");
 
     for (name, body) in scene.bodies.iter() {
         models.add_shape(&body.shape, loader, memory, &["bodies", name])?;
@@ -355,6 +361,14 @@ fn check_assets(scene: &Scene, loader: &mut Loader, memory: &mut MemoryEstimate)
         };
         let poses = 1 + graph.layers.len() + graph.masks.len();
         joints.spend(memory, poses as u64, model.rig().skeleton().joints().len(), &path)?;
+
+        let target_count = model.rig().skeleton().morph_targets().len();
+        morph_targets.spend(memory, 1 + graph.layers.len() as u64, target_count, &path)?;
+        for prop in character.props.values() {
+            if let Some(prop_model) = models.add_model(&prop.model.0, loader, memory, &path)? {
+                prop_nodes.spend(memory, 1, prop_model.rig().skeleton().joints().len(), &path)?;
+            }
+        }
 
         let files: Vec<_> = graph
             .clip_files

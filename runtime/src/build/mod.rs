@@ -14,6 +14,7 @@ mod hit_rules;
 mod identity;
 mod limits;
 mod memory;
+mod meshes;
 mod overrides;
 mod presets;
 mod reloads;

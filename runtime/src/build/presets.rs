@@ -14,6 +14,7 @@ use super::characters::build_character;
 use super::characters::{clip_file_warnings, scene_clip_warnings};
 use super::finding_at;
 use super::game::mechanic_warnings;
+use super::meshes::morph_warnings;
 use super::settings::Settings;
 use super::validate::{blade_warnings, range_warnings};
 use crate::character::Character;
@@ -93,6 +94,7 @@ impl Loader {
             scene_warnings = range_warnings(&scene);
             scene_warnings.extend(blade_warnings(&scene));
             scene_warnings.extend(scene_clip_warnings(&scene, self));
+            scene_warnings.extend(morph_warnings(&scene, self));
             scene_warnings.extend(mechanic_warnings(&scene));
             scene_warnings.extend(self.load_sounds(&scene));
             for (name, effect) in scene.effects.iter() {
@@ -101,6 +103,10 @@ impl Loader {
             for (name, character) in scene.characters.iter() {
                 let path = ParamPath::new(["characters", name, "model"]);
                 models.entry(character.model.0.clone()).or_insert(path);
+                for (prop_name, prop) in character.props.iter() {
+                    let path = ParamPath::new(["characters", name, "props", prop_name, "model"]);
+                    models.entry(prop.model.0.clone()).or_insert(path);
+                }
             }
             for (name, body) in scene.bodies.iter() {
                 if let Shape::Mesh { model, .. } = &body.shape {
@@ -111,6 +117,10 @@ impl Loader {
         } else if let Some(character) = contents::<Character>(preset, PresetKind::Character) {
             scene_warnings = clip_file_warnings(&character, self);
             models.insert(character.model.0, ParamPath::new(["model"]));
+            for (name, prop) in character.props.iter() {
+                let path = ParamPath::new(["props", name, "model"]);
+                models.entry(prop.model.0.clone()).or_insert(path);
+            }
         } else if let Some(effect) = contents::<Effect>(preset, PresetKind::Effect) {
             textures.add_effect(&effect, &ParamPath::default(), self);
         }

@@ -12,6 +12,7 @@ use super::characters::scene_clip_warnings;
 use super::crowds::{BuiltCrowd, build_crowds};
 use super::game::{check_game, mechanic_warnings};
 use super::limits::check_limits;
+use super::meshes::morph_warnings;
 use super::overrides::first_message;
 use super::rule_index::RuleIndex;
 use super::validate::{ReferenceChecker, blade_warnings, range_warnings};
@@ -130,6 +131,7 @@ impl Settings {
         warnings.extend(range_warnings(scene));
         warnings.extend(blade_warnings(scene));
         warnings.extend(scene_clip_warnings(scene, loader));
+        warnings.extend(morph_warnings(scene, loader));
         warnings.extend(mechanic_warnings(scene));
         warnings.extend(loader.load_sounds(scene));
 

@@ -8,7 +8,7 @@ use feelwright_particles::{Effect, Emitter, Mount, RenderMode};
 use feelwright_physics::{BodyKind, range_warning};
 
 use super::bodies::{BodyAsset, listed_layers};
-use super::{hit_rules, under_item};
+use super::{hit_rules, meshes, under_item};
 use crate::character::{Button, ButtonMove, Character, CharacterAsset, Controller, Signal, Strafe};
 use crate::scene::{Rule, RuleAction, RuleTrigger, Scene};
 
@@ -239,6 +239,7 @@ impl ReferenceChecker<'_> {
                 RuleAction::RemoveBody => check_trigger_has_body(&rule.when)?,
                 RuleAction::DirectedShake(shake) => check_shake_direction(shake.direction)?,
                 RuleAction::PlaySound(play) => check_required("sound", &play.sound, &self.scene.sounds)?,
+                RuleAction::SetVisible(set) => meshes::check_mesh_or_prop(self.characters, &set.mesh)?,
                 RuleAction::Rumble(_) => {}
                 RuleAction::Push { .. } | RuleAction::HitStop { .. } | RuleAction::Shake { .. } => {}
             }

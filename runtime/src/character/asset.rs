@@ -9,6 +9,7 @@ use feelwright_physics::Material;
 
 use super::controller::Capsule;
 use super::hits::HitAsset;
+use super::meshes::MeshAsset;
 use super::ragdoll::RagdollAsset;
 use super::settings::Character;
 use crate::model::Model;
@@ -26,6 +27,7 @@ pub(crate) struct CharacterAsset {
     ragdoll: RagdollAsset,
     ragdoll_material: Material,
     hits: HitAsset,
+    meshes: MeshAsset,
 }
 
 impl CharacterAsset {
@@ -34,6 +36,7 @@ impl CharacterAsset {
         character: &Character,
         model: Arc<Model>,
         rig: Arc<Rig>,
+        prop_models: Vec<Arc<Model>>,
         ragdoll_material: &Material,
     ) -> Result<Self, Vec<Finding>> {
         // Compile the graph, which the controller's bindings must agree with.
@@ -51,9 +54,11 @@ impl CharacterAsset {
             .map_err(|finding| all_under("ragdoll", vec![finding]))?;
 
         let hits = HitAsset::new(character, model.rig().skeleton()).map_err(|finding| vec![finding])?;
+        let meshes = MeshAsset::new(character, &model, prop_models).map_err(|finding| vec![finding])?;
 
         Ok(Self {
             hits,
+            meshes,
             settings: character.clone(),
             model,
             rig,
@@ -103,6 +108,10 @@ impl CharacterAsset {
 
     pub fn hits(&self) -> &HitAsset {
         &self.hits
+    }
+
+    pub(super) fn meshes(&self) -> &MeshAsset {
+        &self.meshes
     }
 
     pub(super) fn machine(&self) -> &Machine {

@@ -44,6 +44,8 @@ pub(crate) struct SavedActivity {
     pub(super) signals: Vec<SavedSignal>,
     /// What the character's graph is playing.
     pub(super) graph: SavedGraph,
+    /// Whether each mesh or prop that a rule or a command has changed is visible.
+    pub(super) visible: Named<bool>,
     /// How long the character has been limp, if it is.
     #[param(unit = "s", range = 0.0..=1e9)]
     pub(super) limp: Option<f32>,

@@ -5,6 +5,7 @@ use feelwright_params::{FileRef, Named, Param};
 
 use super::controller::Controller;
 use super::hits::{Hitbox, Hurtbox, Warp};
+use super::meshes::{Morph, Prop};
 use super::ragdoll::Ragdoll;
 
 /// A model, with the graph that animates it, a controller and a ragdoll.
@@ -28,6 +29,13 @@ pub struct Character {
     pub scale: f32,
     /// The axis that the model looks along in its file.
     pub forward: Forward,
+    /// The meshes of the model that are hidden until a rule or a command shows them.
+    #[param(names = Meshes)]
+    pub hidden_meshes: Vec<String>,
+    /// The models that the character carries on its bones.
+    pub props: Named<Prop>,
+    /// The morph targets whose weights are fixed, or follow parameters of the graph.
+    pub morphs: Named<Morph>,
     /// The animation graph, which chooses and blends the character's clips.
     pub graph: Graph,
     /// How the character runs, jumps and collides when it is played.

@@ -9,6 +9,8 @@ use super::shading::MapKind;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Mesh {
+    /// The name of the file's node that holds the mesh. A node with several materials gives several meshes of one name.
+    pub name: String,
     /// The vertices, in the bind pose.
     pub vertices: Vec<Vertex>,
     /// Three indices into `vertices` for each triangle.
@@ -28,6 +30,31 @@ pub struct Mesh {
     /// normal map.
     #[doc(hidden)]
     pub tangents: Vec<[f32; 4]>,
+    /// How each of the mesh's morph targets moves its vertices.
+    pub morphs: Vec<MeshMorph>,
+}
+
+/// What one morph target does to one mesh. Add each delta, times the target's weight, before skinning.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct MeshMorph {
+    /// An index into the skeleton's [morph targets](feelwright_animation::Skeleton::morph_targets), and so into a list
+    /// of morph weights.
+    pub target: usize,
+    /// The vertices that the target changes, in order.
+    pub deltas: Vec<MorphDelta>,
+}
+
+/// How a morph target changes one vertex, at a weight of 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MorphDelta {
+    /// An index into the mesh's vertices.
+    pub vertex: u32,
+    /// What is added to the position.
+    pub position: [f32; 3],
+    /// What is added to the normal, which then needs normalising.
+    pub normal: [f32; 3],
 }
 
 /// A vertex of a mesh, in the bind pose.

@@ -8,13 +8,14 @@ mod mesh;
 pub mod shading;
 mod surface;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use feelwright_animation::{JointId, Matrix, Rig, Skin};
 use feelwright_params::{Problem, Source};
 
-pub use mesh::{Mesh, Vertex};
+pub use mesh::{Mesh, MeshMorph, MorphDelta, Vertex};
 pub use surface::{Image, Surface};
 
 /// A skeleton, its clips and its meshes, as loaded from a .glb or .gltf file.
@@ -33,6 +34,8 @@ pub struct Model {
     named_files: Vec<Result<PathBuf, String>>,
     warnings: Vec<String>,
     footprint: Footprint,
+    /// The lowest and the highest point of each mesh in the rest pose, once they have been asked for.
+    mesh_heights: OnceLock<Vec<[f32; 2]>>,
 }
 
 /// Roughly how much memory a model takes, in bytes.
@@ -65,6 +68,18 @@ impl Model {
     /// The meshes to draw.
     pub fn meshes(&self) -> &[Mesh] {
         &self.meshes
+    }
+
+    /// The names of the meshes, each once, in the file's order.
+    pub fn mesh_names(&self) -> Vec<&str> {
+        let mut seen = BTreeSet::new();
+        let mut names = Vec::new();
+        for mesh in &self.meshes {
+            if seen.insert(&mesh.name) {
+                names.push(mesh.name.as_str());
+            }
+        }
+        names
     }
 
     /// The images of all the materials' maps. [`Surface::image`] indexes them.
@@ -121,6 +136,24 @@ impl Model {
     /// The bounding box of the whole model in its rest pose, or `None` if the model has no meshes.
     pub fn rest_bounds(&self) -> Option<[[f32; 3]; 2]> {
         self.bounds(&self.rig.skeleton().rest_matrices(), |_| true)
+    }
+
+    /// The lowest and the highest Y in the rest pose, of the meshes that `include` accepts. Only the first call skins
+    /// the vertices.
+    #[doc(hidden)]
+    pub fn rest_height_range(&self, include: impl Fn(&Mesh) -> bool) -> Option<[f32; 2]> {
+        let join = |one: [f32; 2], other: [f32; 2]| [one[0].min(other[0]), one[1].max(other[1])];
+        let ranges = self.mesh_heights.get_or_init(|| {
+            let palette: Vec<_> = self.skin.palette(&self.rig.skeleton().rest_matrices()).collect();
+            let range_of = |mesh: &Mesh| {
+                let heights = mesh.vertices.iter().map(|vertex| vertex.skinned_position(&palette)[1]);
+                heights.map(|height| [height; 2]).fold([f32::MAX, f32::MIN], join)
+            };
+            self.meshes.iter().map(range_of).collect()
+        });
+
+        let included = self.meshes.iter().zip(ranges).filter(|(mesh, _)| include(mesh));
+        included.map(|(_, range)| *range).reduce(join)
     }
 
     pub(crate) fn footprint(&self) -> Footprint {

@@ -217,6 +217,8 @@ pub enum Command {
     OrbitCamera(commands::OrbitCamera),
     /// Cuts the camera to another character.
     FollowCharacter(commands::FollowCharacter),
+    /// Shows or hides one of a character's meshes or props.
+    SetVisible(commands::SetVisible),
 }
 
 impl Command {
@@ -235,6 +237,7 @@ impl Command {
             | Self::Launch(commands::Launch { character, .. })
             | Self::Press(commands::Press { character, .. })
             | Self::Aim(commands::Aim { character, .. })
+            | Self::SetVisible(commands::SetVisible { character, .. })
             | Self::HostMove(commands::HostMove { character, .. })
             | Self::HostRelease(commands::HostRelease { character }) => Some(character),
             Self::SetViewer { .. }

@@ -35,7 +35,7 @@ pub(crate) use self::index::EffectIndex;
 pub(crate) use self::mechanic::MechanicType;
 pub use self::mechanic::{MechanicMetric, MechanicSettings};
 pub use self::moving_platform::Lift;
-pub use self::rule::{DirectedShake, Rule, RuleAction, RuleTrigger};
+pub use self::rule::{DirectedShake, Rule, RuleAction, RuleTrigger, SetVisible};
 pub use self::sound::{PlaySound, Rumble, Sound};
 pub use self::target::{Goal, Target};
 use crate::character::Character;

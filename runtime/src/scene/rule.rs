@@ -3,8 +3,8 @@
 use feelwright_params::Param;
 
 use super::hit_rules::{
-    FireTrigger, Flash, FootfallTrigger, Freeze, HitTrigger, KnockBack, SetParameter, SlowTime, Squash, StateTrigger,
-    Strike, WindowTrigger,
+    FireTrigger, Flash, FootfallTrigger, Freeze, HitTrigger, KnockBack, Party, SetParameter, SlowTime, Squash,
+    StateTrigger, Strike, WindowTrigger,
 };
 use super::{PlaySound, Rumble};
 use crate::character::MoveKind;
@@ -190,6 +190,21 @@ pub enum RuleAction {
     PlaySound(PlaySound),
     /// Vibrates the player's gamepad. A weaker event runs the motors less hard.
     Rumble(Rumble),
+    /// Shows or hides one of a character's meshes or props.
+    SetVisible(SetVisible),
+}
+
+/// Shows or hides one of a character's meshes or props.
+#[derive(Clone, Debug, Param, PartialEq)]
+#[non_exhaustive]
+pub struct SetVisible {
+    /// The character that has the mesh or the prop. One that has none of that name is left alone.
+    pub who: Party,
+    /// The mesh or the prop to show or hide.
+    #[param(names = MeshesAndProps)]
+    pub mesh: String,
+    /// Whether it is drawn from now on.
+    pub visible: bool,
 }
 
 /// A shake of the camera that shows where a blow came from.

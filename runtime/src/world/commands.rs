@@ -102,6 +102,10 @@ impl World {
             }
 
             // These change what is seen.
+            Command::SetVisible(set) => {
+                let handle = characters.find(&set.character)?;
+                self.character_system().set_visible(handle, &set.mesh, set.visible)?;
+            }
             Command::SetViewer { position } => state.viewer = finite_if_given(*position)?,
             Command::OrbitCamera(orbit) => self.camera_system().orbit(orbit)?,
             Command::FollowCharacter(follow) => self.camera_system().follow(follow)?,

@@ -12,6 +12,7 @@ mod getting_up;
 mod host;
 mod long_takes;
 mod mechanics;
+mod meshes;
 mod overrides;
 mod particle_collision;
 mod particle_forms;

@@ -15,7 +15,8 @@ pub struct Layouts {
     pub sampled_texture: BindGroupLayout,
     /// A colour texture with no sampler, which is read a texel at a time.
     pub texture: BindGroupLayout,
-    /// The factors of a model's material, then the texture of each kind of map, then the sampler of each.
+    /// The factors of a model's material, then the texture of each kind of map, then the sampler of each, and then the
+    /// model's morph deltas.
     pub material: BindGroupLayout,
     /// The particles, their materials and their draw order.
     pub particles: BindGroupLayout,
@@ -33,6 +34,7 @@ impl Layouts {
             &[uniform][..],
             &[color_texture; MapKind::COUNT],
             &[filtering_sampler; MapKind::COUNT],
+            &[storage],
         ]
         .concat();
 

@@ -1,4 +1,4 @@
-//! Poses and draws characters, and the bodies and particles that have a model.
+//! Poses and draws characters and their props, and the bodies and particles that have a model.
 //!
 //! The CPU writes every skinning matrix of the picture into one palette. Each character is then skinned from that
 //! palette, either in the vertex shader of each pass or once in a compute shader.
@@ -16,7 +16,9 @@ use wgpu::BufferUsages;
 use super::bindings::{Layouts, SharedBuffers, buffer_prefix, create_bind_group};
 use super::blending::BlendedMesh;
 use super::buffer::{DynamicBuffer, Uploads, max_storage_bytes};
-use super::models::{GpuModel, MAX_INFLUENCES, ModelInstance, NONE, PACKED_PALETTE};
+use super::hidden_meshes::HiddenMeshes;
+use super::models::{GpuModel, MAX_INFLUENCES, MORPHED, ModelInstance, NONE, PACKED_PALETTE};
+use super::morphs;
 use super::palette::{self, Row};
 use super::particle_meshes::{mesh_emitters, placed_particles};
 use super::shaders::WORKGROUP_SIZE;
@@ -43,6 +45,10 @@ struct PosedCharacter {
     palette_rows: Vec<Row>,
     /// Whether `palette_rows` holds packed joints in place of matrices.
     is_packed: bool,
+    /// The morph weights, or nothing if they are all at rest.
+    morph_rows: Vec<Row>,
+    /// The matrix from model space to world space of each of its props, visible or not.
+    prop_placements: Vec<Affine3A>,
 }
 
 impl PosedCharacter {
@@ -69,7 +75,8 @@ impl PosedCharacter {
 
         // A pose that cannot be packed falls back to matrices.
         let skin = character.model.skin();
-        let world_from_model = Affine3A::from_cols_array_2d(&character.placement(view.blend));
+        let placement = character.placement(view.blend);
+        let world_from_model = Affine3A::from_cols_array_2d(&placement);
         self.palette_rows.clear();
         self.is_packed = false;
         if character.authored.palette == Palette::Packed {
@@ -78,6 +85,25 @@ impl PosedCharacter {
         if !self.is_packed {
             palette::push_matrices(skin, joints, world_from_model, &mut self.palette_rows);
         }
+
+        // Props follow the very pose that is drawn, so they stay in the hand at any level of detail.
+        self.prop_placements.clear();
+        for prop in character.props() {
+            let world_from_prop = Affine3A::from_cols_array_2d(&prop.placement(placement, joints));
+            self.prop_placements.push(world_from_prop);
+        }
+
+        self.update_morph_weights(character, view, scratch);
+    }
+
+    fn update_morph_weights(&mut self, character: &CharacterView, view: &View, scratch: &mut PoseScratch) {
+        let weights = match view.preview_morph_weights(character.name) {
+            Some(weights) => weights,
+            None => character.morph_weights(view.blend, scratch),
+        };
+        let targets = character.model.rig().skeleton().morph_targets();
+        self.morph_rows.clear();
+        morphs::push_weights(weights, targets, &mut self.morph_rows);
     }
 }
 
@@ -88,6 +114,9 @@ struct Batch {
     /// The matrix from model space to world space of each instance.
     placements: Vec<Affine3A>,
     instance_buffer: DynamicBuffer,
+    hidden: HiddenMeshes,
+    /// Whether the model is that of a prop which is hidden in this picture.
+    has_hidden_prop: bool,
 }
 
 impl Batch {
@@ -97,6 +126,8 @@ impl Batch {
             model: GpuModel::new(uploads, layouts, model),
             instances: Vec::new(),
             placements: Vec::new(),
+            hidden: HiddenMeshes::default(),
+            has_hidden_prop: false,
             instance_buffer: DynamicBuffer::new(uploads.device, "Model instances", usage),
         }
     }
@@ -161,13 +192,17 @@ impl Characters {
         for batch in &mut self.batches {
             batch.instances.clear();
             batch.placements.clear();
+            batch.hidden.clear();
+            batch.has_hidden_prop = false;
         }
         self.push_characters(uploads, layouts, &characters, view);
+        self.push_props(uploads, layouts, &characters, view);
         self.push_mesh_bodies(uploads, layouts, frame, view);
         self.push_model_particles(uploads, layouts, frame, view);
 
         // A model that nothing uses any more is dropped from the GPU.
-        self.batches.retain(|batch| !batch.instances.is_empty());
+        self.batches
+            .retain(|batch| batch.has_hidden_prop || !batch.instances.is_empty());
         for batch in &mut self.batches {
             batch.instance_buffer.write(uploads, &batch.instances);
         }
@@ -199,13 +234,17 @@ impl Characters {
         let mut skinned_vertex_count = 0;
 
         for (character, posed) in characters.iter().zip(&self.posed) {
-            // Each character's rows follow those of the one before: its pose, and then any tints.
-            let is_highlighted = view.highlights_character(character.name) || view.highlights_character(character.like);
-            let mut instance = ModelInstance::new(self.palette_rows.len(), is_highlighted);
-            instance.flash = character.flash(view.blend).map(|share| (share * 255.0).round() as u8);
+            let batch = find_or_add_batch(&mut self.batches, uploads, layouts, character.model);
+
+            // Each character's rows follow those of the one before: any morph weights, its pose, and then any tints.
+            self.palette_rows.extend(&posed.morph_rows);
+            let mut instance = instance_of(character, view, self.palette_rows.len());
             instance.skinning_mode = character.level.influences.unwrap_or(MAX_INFLUENCES);
             if posed.is_packed {
                 instance.skinning_mode += PACKED_PALETTE;
+            }
+            if !posed.morph_rows.is_empty() && batch.model.can_morph() {
+                instance.skinning_mode += MORPHED;
             }
             self.palette_rows.extend(&posed.palette_rows);
 
@@ -215,11 +254,15 @@ impl Characters {
             }
 
             // What the device has no room to compute is skinned in the vertex shader.
-            let batch = find_or_add_batch(&mut self.batches, uploads, layouts, character.model);
             let total_vertices = skinned_vertex_count + batch.model.vertex_count() as usize;
             if character.authored.skinning == Skinning::Compute && batch.can_compute_another(total_vertices, &limits) {
                 instance.first_skinned_vertex = skinned_vertex_count as u32;
                 skinned_vertex_count = total_vertices;
+            }
+
+            let index = batch.instances.len() as u32;
+            for name in character.hidden() {
+                batch.model.hide(name, index..index + 1, &mut batch.hidden);
             }
             batch.instances.push(instance);
             batch
@@ -229,6 +272,26 @@ impl Characters {
 
         self.skinned_vertices
             .resize::<SkinnedVertex>(uploads.device, skinned_vertex_count);
+    }
+
+    /// Adds an instance for each visible prop, in its model's rest pose.
+    fn push_props(&mut self, uploads: &Uploads, layouts: &Layouts, characters: &[CharacterView], view: &View) {
+        for (character, posed) in characters.iter().zip(&self.posed) {
+            for (prop, &world_from_prop) in character.props().zip(&posed.prop_placements) {
+                // A hidden prop keeps its model on the GPU, so that showing it causes no hitch.
+                let batch = find_or_add_batch(&mut self.batches, uploads, layouts, prop.model);
+                batch.has_hidden_prop |= !prop.is_visible;
+                if !prop.is_visible {
+                    continue;
+                }
+
+                let instance = instance_of(character, view, self.palette_rows.len());
+                batch.instances.push(instance);
+                batch.placements.push(world_from_prop);
+                let joints = prop.model.rig().skeleton().rest_matrices();
+                palette::push_matrices(prop.model.skin(), &joints, world_from_prop, &mut self.palette_rows);
+            }
+        }
     }
 
     /// Adds an instance for each body whose shape is a mesh. It is drawn as a character in its rest pose.
@@ -298,6 +361,7 @@ impl Characters {
                 buffer_prefix(batch.instance_buffer.buffer(), size_of_val(instances)),
                 self.skinned_vertices.buffer().as_entire_binding(),
                 input.extra_influences.as_entire_binding(),
+                batch.model.morph_deltas().as_entire_binding(),
             ];
             let bind_group = create_bind_group(device, &pipeline.get_bind_group_layout(0), resources);
 
@@ -317,7 +381,7 @@ impl Characters {
         for batch in &self.batches {
             batch
                 .model
-                .list_blended(shared, &batch.instance_buffer, &batch.placements, list);
+                .list_blended(shared, &batch.instance_buffer, &batch.placements, &batch.hidden, list);
         }
     }
 
@@ -326,10 +390,18 @@ impl Characters {
         pass.set_pipeline(pipeline);
         let mut draws = 0;
         for batch in &self.batches {
-            draws += batch.model.draw(pass, &batch.instance_buffer);
+            draws += batch.model.draw(pass, &batch.instance_buffer, &batch.hidden);
         }
         draws
     }
+}
+
+/// Returns an instance that is highlighted and flashes as a character does.
+fn instance_of(character: &CharacterView, view: &View, first_pose_row: usize) -> ModelInstance {
+    let is_highlighted = view.highlights_character(character.name) || view.highlights_character(character.like);
+    let mut instance = ModelInstance::new(first_pose_row, is_highlighted);
+    instance.flash = character.flash(view.blend).map(|share| (share * 255.0).round() as u8);
+    instance
 }
 
 /// Returns a model's batch, uploading the model if it has none yet.

@@ -11,6 +11,7 @@ use wgpu::BufferUsages;
 use super::bindings::{Layouts, SharedBuffers, create_bind_group};
 use super::blending::BlendedMesh;
 use super::buffer::{DynamicBuffer, Uploads, matrix_rows};
+use super::hidden_meshes::HiddenMeshes;
 use super::models::{GpuModel, ModelInstance};
 use super::palette::{self, ROWS_PER_MATRIX, Row};
 use super::shaders::WORKGROUP_SIZE;
@@ -55,6 +56,7 @@ struct GpuCrowd {
     instances: DynamicBuffer,
     /// The matrix from model space to world space of each figure.
     placements: Vec<Affine3A>,
+    hidden: HiddenMeshes,
 
     // These change with every picture.
     /// How far each figure is through its clip, from 0 to 1.
@@ -75,6 +77,7 @@ impl GpuCrowd {
             figures: new_buffer("Crowd figures"),
             instances: new_buffer("Crowd instances"),
             placements: Vec::new(),
+            hidden: HiddenMeshes::default(),
             phases: new_buffer("Crowd phases"),
             palette: new_buffer("Crowd palette"),
             shared: None,
@@ -110,6 +113,11 @@ impl GpuCrowd {
                 figure_count: figure_count as u32,
             });
             instances.push(ModelInstance::new(index * joint_count * ROWS_PER_MATRIX, false));
+        }
+
+        self.hidden.clear();
+        for name in &crowd.hidden_meshes {
+            self.model.hide(name, 0..figure_count as u32, &mut self.hidden);
         }
 
         self.samples.write(uploads, &samples);
@@ -252,7 +260,7 @@ impl Crowds {
             if let Some(shared) = &crowd.shared {
                 crowd
                     .model
-                    .list_blended(shared, &crowd.instances, &crowd.placements, list);
+                    .list_blended(shared, &crowd.instances, &crowd.placements, &crowd.hidden, list);
             }
         }
     }
@@ -263,7 +271,7 @@ impl Crowds {
         let mut draws = 0;
         for crowd in self.non_empty() {
             pass.set_bind_group(0, crowd.shared.as_ref(), &[]);
-            draws += crowd.model.draw(pass, &crowd.instances);
+            draws += crowd.model.draw(pass, &crowd.instances, &crowd.hidden);
         }
         draws
     }

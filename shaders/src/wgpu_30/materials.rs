@@ -104,8 +104,8 @@ impl<'a> MaterialUploader<'a> {
         }
     }
 
-    /// Returns the bind group of a mesh's material.
-    pub fn upload(&mut self, mesh: &Mesh) -> wgpu::BindGroup {
+    /// Returns the bind group of a mesh's material, which also holds its model's morph deltas.
+    pub fn upload(&mut self, mesh: &Mesh, morph_deltas: &wgpu::Buffer) -> wgpu::BindGroup {
         let shading = &mesh.surface.shading;
         let mut uniform = MaterialUniform::new(mesh);
 
@@ -128,6 +128,7 @@ impl<'a> MaterialUploader<'a> {
         let mut resources = vec![buffer.as_entire_binding()];
         resources.extend(textures.iter().map(BindingResource::TextureView));
         resources.extend(samplers.iter().map(BindingResource::Sampler));
+        resources.push(morph_deltas.as_entire_binding());
         create_bind_group(self.device, &self.layouts.material, resources)
     }
 

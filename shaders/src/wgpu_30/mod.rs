@@ -20,12 +20,14 @@ mod lines;
 mod materials;
 mod meshes;
 mod models;
+mod morphs;
 mod palette;
 mod particle_meshes;
 mod particles;
 
 // The passes, and the order that they run in.
 mod headless;
+mod hidden_meshes;
 mod pipelines;
 mod renderer;
 mod shaders;

@@ -1,10 +1,11 @@
 //! Uploads a model's meshes and materials, and draws instances of it.
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use feelwright_runtime::animation::Matrix;
+use feelwright_runtime::animation::{Matrix, MorphTarget};
 use feelwright_runtime::model::shading::MapKind;
 use feelwright_runtime::model::{Mesh, Model};
 use glam::{Affine3A, Vec3, Vec4};
@@ -13,8 +14,10 @@ use wgpu::{BufferUsages, vertex_attr_array};
 use super::bindings::Layouts;
 use super::blending::BlendedMesh;
 use super::buffer::{DynamicBuffer, Uploads, create_static_buffer};
+use super::hidden_meshes::HiddenMeshes;
 use super::materials::MaterialUploader;
 use super::meshes::{GpuMesh, per_instance, per_vertex};
+use super::morphs;
 
 /// Stands for an index that is absent. It mirrors the constant in `skin.wgsl`.
 pub const NONE: u32 = u32::MAX;
@@ -22,6 +25,8 @@ pub const NONE: u32 = u32::MAX;
 pub const MAX_INFLUENCES: u32 = 8;
 /// Added to an instance's skinning mode when its palette is packed. It mirrors the constant in `skin.wgsl`.
 pub const PACKED_PALETTE: u32 = 256;
+/// Added to an instance's skinning mode when morph weights precede its pose. It mirrors the constant in `skin.wgsl`.
+pub const MORPHED: u32 = 512;
 
 /// A vertex as the render passes read it. It mirrors the per-vertex part of `ModelInput` in `models.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -67,7 +72,7 @@ struct PackedVertex {
 pub struct ModelInstance {
     /// The row of the palette at which the instance's pose starts.
     pub first_pose_row: u32,
-    /// The most joints that a vertex follows, plus [`PACKED_PALETTE`] if the pose is packed.
+    /// The most joints that a vertex follows, plus [`PACKED_PALETTE`] and [`MORPHED`] where they apply.
     pub skinning_mode: u32,
     /// Where the instance starts in the compute shader's output, or [`NONE`] if the vertex shader skins it.
     pub first_skinned_vertex: u32,
@@ -146,6 +151,11 @@ pub struct GpuModel {
     /// All the model's meshes as one, or `None` if it has no triangles.
     mesh: Option<GpuMesh>,
     submeshes: Vec<Submesh>,
+    /// The indices of the submeshes that have each name.
+    submeshes_by_name: HashMap<String, Vec<usize>>,
+    /// Only a placeholder, unless `can_morph` is set.
+    morph_deltas: wgpu::Buffer,
+    can_morph: bool,
     vertex_count: u32,
     compute_input: Option<ComputeInput>,
     warnings: Vec<String>,
@@ -154,32 +164,35 @@ pub struct GpuModel {
 impl GpuModel {
     pub fn new(uploads: &Uploads, layouts: &Layouts, model: &Arc<Model>) -> Self {
         let device = uploads.device;
-        let limits = device.limits();
         let mut warnings = Vec::new();
         let mut materials = MaterialUploader::new(uploads, layouts, model.images());
         let rest_palette: Vec<_> = model.skin().palette(&model.rig().skeleton().rest_matrices()).collect();
+
+        let meshes = meshes_that_fit(model, &device.limits(), &mut warnings);
+        let morph_targets = model.rig().skeleton().morph_targets();
+        let morph_deltas = morphs::upload_deltas(device, &meshes, morph_targets).unwrap_or_else(|warning| {
+            warnings.push(warning);
+            None
+        });
+        let can_morph = morph_deltas.is_some();
+        let morph_deltas = morph_deltas.unwrap_or_else(|| morphs::placeholder_deltas(device));
 
         // Join the meshes into one vertex buffer and one index buffer, so that one dispatch can skin them all.
         let mut vertices = Vec::new();
         let mut indices = Vec::new();
         let mut submeshes = Vec::new();
-        for mesh in model.meshes() {
-            let vertex_bytes = (vertices.len() + mesh.vertices.len()) * size_of::<ModelVertex>();
-            let index_bytes = (indices.len() + mesh.indices.len()) * size_of::<u32>();
-            if vertex_bytes.max(index_bytes) as u64 > limits.max_buffer_size {
-                let count = mesh.vertices.len();
-                warnings.push(format!("a mesh of {count} vertices is too large for this GPU"));
-                continue;
-            }
-
+        let mut submeshes_by_name = HashMap::<_, Vec<_>>::new();
+        for mesh in meshes {
             let first_vertex = vertices.len() as u32;
             let first_index = indices.len() as u32;
-            vertices.extend(model_vertices(mesh));
+            vertices.extend(model_vertices(mesh, morph_targets));
             indices.extend(mesh.indices.iter().map(|index| index + first_vertex));
 
+            let namesakes = submeshes_by_name.entry(mesh.name.clone()).or_default();
+            namesakes.push(submeshes.len());
             submeshes.push(Submesh {
                 indices: first_index..indices.len() as u32,
-                material: materials.upload(mesh),
+                material: materials.upload(mesh, &morph_deltas),
                 is_double_sided: mesh.surface.double_sided,
                 blended_centre: mesh.surface.blended.then(|| centre_of(mesh, &rest_palette)),
             });
@@ -195,6 +208,9 @@ impl GpuModel {
             source: Arc::clone(model),
             mesh,
             submeshes,
+            submeshes_by_name,
+            morph_deltas,
+            can_morph,
             vertex_count: vertices.len() as u32,
             compute_input: ComputeInput::new(device, &vertices),
             warnings,
@@ -219,12 +235,30 @@ impl GpuModel {
         self.warnings.iter().map(String::as_str)
     }
 
+    pub fn morph_deltas(&self) -> &wgpu::Buffer {
+        &self.morph_deltas
+    }
+
+    /// Returns whether an instance may have the [`MORPHED`] flag.
+    pub fn can_morph(&self) -> bool {
+        self.can_morph
+    }
+
+    /// Hides the meshes of a name, if the model has any, in some instances.
+    pub fn hide(&self, name: &str, instances: Range<u32>, hidden: &mut HiddenMeshes) {
+        for submesh in self.submeshes_by_name.get(name).into_iter().flatten() {
+            hidden.hide(*submesh, instances.clone());
+        }
+    }
+
     /// Draws the model once for each [`ModelInstance`] in a buffer, and returns the number of draw calls.
-    pub fn draw(&self, pass: &mut wgpu::RenderPass, instances: &DynamicBuffer) -> u32 {
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, instances: &DynamicBuffer, hidden: &HiddenMeshes) -> u32 {
         pass.set_vertex_buffer(1, instances.buffer().slice(..));
         let mut draws = 0;
-        for submesh in &self.submeshes {
-            draws += self.draw_submesh(pass, submesh, 0..instances.count());
+        for (index, submesh) in self.submeshes.iter().enumerate() {
+            for run in hidden.visible_runs(index, instances.count()) {
+                draws += self.draw_submesh(pass, submesh, run);
+            }
         }
         draws
     }
@@ -244,24 +278,46 @@ impl GpuModel {
         shared: &'a wgpu::BindGroup,
         instances: &'a DynamicBuffer,
         placements: &[Affine3A],
+        hidden: &HiddenMeshes,
         list: &mut Vec<BlendedMesh<'a>>,
     ) {
-        for submesh in &self.submeshes {
+        for (index, submesh) in self.submeshes.iter().enumerate() {
             let Some(centre) = submesh.blended_centre else {
                 continue;
             };
-            for (instance, placement) in (0..instances.count()).zip(placements) {
+            for instance in hidden.visible_runs(index, instances.count()).flatten() {
                 list.push(BlendedMesh {
                     shared,
                     model: self,
                     submesh,
                     instances,
                     instance,
-                    centre: placement.transform_point3(centre),
+                    centre: placements[instance as usize].transform_point3(centre),
                 });
             }
         }
     }
+}
+
+/// Returns those of a model's meshes that fit in one vertex buffer and one index buffer, and warns of the rest.
+fn meshes_that_fit<'a>(model: &'a Model, limits: &wgpu::Limits, warnings: &mut Vec<String>) -> Vec<&'a Mesh> {
+    let mut meshes = Vec::new();
+    let mut vertex_count = 0;
+    let mut index_count = 0;
+    for mesh in model.meshes() {
+        let vertex_bytes = (vertex_count + mesh.vertices.len()) * size_of::<ModelVertex>();
+        let index_bytes = (index_count + mesh.indices.len()) * size_of::<u32>();
+        if vertex_bytes.max(index_bytes) as u64 > limits.max_buffer_size {
+            let count = mesh.vertices.len();
+            warnings.push(format!("a mesh of {count} vertices is too large for this GPU"));
+            continue;
+        }
+
+        vertex_count += mesh.vertices.len();
+        index_count += mesh.indices.len();
+        meshes.push(mesh);
+    }
+    meshes
 }
 
 /// Returns the centre of a mesh's bounding box in a pose, with each vertex following only its strongest joint.
@@ -277,7 +333,7 @@ fn centre_of(mesh: &Mesh, palette: &[Matrix]) -> Vec3 {
     min.midpoint(max)
 }
 
-fn model_vertices(mesh: &Mesh) -> impl Iterator<Item = ModelVertex> {
+fn model_vertices(mesh: &Mesh, morph_targets: &[MorphTarget]) -> impl Iterator<Item = ModelVertex> {
     let map_kinds = [
         MapKind::Reflectance,
         MapKind::Normal,
@@ -288,10 +344,11 @@ fn model_vertices(mesh: &Mesh) -> impl Iterator<Item = ModelVertex> {
 
     mesh.vertices
         .iter()
+        .zip(morphs::rest_vertices(mesh, morph_targets))
         .enumerate()
-        .map(move |(index, vertex)| ModelVertex {
-            position: vertex.position,
-            normal: vertex.normal,
+        .map(move |(index, (vertex, rest))| ModelVertex {
+            position: rest.position.into(),
+            normal: rest.normal.normalize_or(vertex.normal.into()).into(),
             uv: vertex.uv,
             color: (Vec4::from(vertex.color) * Vec4::from(mesh.surface.color)).into(),
             joints: vertex.joints,

@@ -131,7 +131,7 @@ impl Pipelines {
             blended_backs: lit_skinned.shaded("skinned_vertex", "blended_back_fragment", RenderState::Translucent),
             blended_fronts: lit_skinned.shaded("skinned_vertex", "blended_front_fragment", RenderState::Translucent),
             ghost_body: body.shaded("ghost_body", "ghost_fragment", RenderState::Translucent),
-            ghost_skinned: skinned.shaded("ghost_skinned", "ghost_fragment", RenderState::Translucent),
+            ghost_skinned: lit_skinned.shaded("ghost_skinned", "ghost_fragment", RenderState::Translucent),
             hidden_lines: line.shaded("line_vertex", "hidden_line_fragment", where_hidden),
             visible_lines: line.shaded("line_vertex", "line_fragment", where_visible),
 

@@ -16,6 +16,7 @@ const LIGHTING: &str = include_str!("../../wgsl/lighting.wgsl");
 const LINES: &str = include_str!("../../wgsl/lines.wgsl");
 const MATERIAL: &str = include_str!("../../wgsl/material.wgsl");
 const MODELS: &str = include_str!("../../wgsl/models.wgsl");
+const MORPH: &str = include_str!("../../wgsl/morph.wgsl");
 const PARTICLES: &str = include_str!("../../wgsl/particles.wgsl");
 const SKIN: &str = include_str!("../../wgsl/skin.wgsl");
 
@@ -36,7 +37,7 @@ impl RenderShaders {
             solids: create_module(
                 device,
                 "solids",
-                &[&prelude, SKIN, LIGHTING, BODIES, MATERIAL, MODELS, GHOST],
+                &[&prelude, SKIN, MORPH, LIGHTING, BODIES, MATERIAL, MODELS, GHOST],
             ),
             backdrop: create_module(device, "backdrop", &[&prelude, BACKDROP]),
             particles: create_module(device, "particles", &[&prelude, PARTICLES]),
@@ -55,7 +56,7 @@ pub struct ComputeShaders {
 impl ComputeShaders {
     pub fn new(device: &wgpu::Device) -> Self {
         Self {
-            skin: create_module(device, "skin", &[SKIN, COMPUTE_SKIN]),
+            skin: create_module(device, "skin", &[SKIN, MORPH, COMPUTE_SKIN]),
             pose_crowd: create_module(device, "pose_crowd", &[CROWD]),
         }
     }

@@ -5,5 +5,6 @@ mod bodies;
 mod characters;
 mod failures;
 mod materials;
+mod meshes;
 mod particles;
 mod support;

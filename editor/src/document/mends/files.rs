@@ -86,7 +86,7 @@ impl Survey {
         }
     }
 
-    fn report_file(&mut self, parameter: ParamPath, message: String, file: &Path, folder: &Path) {
+    pub(super) fn report_file(&mut self, parameter: ParamPath, message: String, file: &Path, folder: &Path) {
         // Searching folders is slow, so every parameter that names one file gets the first one's answer.
         let found = self.found_files.entry(file.to_owned());
         let found = found.or_insert_with(|| find_moved_model(file, folder)).clone();
@@ -94,7 +94,7 @@ impl Survey {
     }
 }
 
-fn why_unreadable(file: &FileRef, loader: &mut Loader) -> Option<String> {
+pub(super) fn why_unreadable(file: &FileRef, loader: &mut Loader) -> Option<String> {
     if file.0.as_os_str().is_empty() {
         return Some("no model is chosen".to_owned());
     }

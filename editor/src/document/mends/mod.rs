@@ -8,6 +8,7 @@ mod clips;
 mod files;
 mod likeness;
 mod markers;
+mod meshes;
 mod plan;
 mod references;
 mod rig_history;
@@ -107,6 +108,7 @@ impl Survey {
 
         // Each stage needs the one before: clip files are matched to bones, and markers are placed on clips.
         survey.replace_models(loader, folder);
+        survey.leave_out_missing_meshes(loader, folder);
         survey.replace_bones(loader, history);
         survey.leave_out_clip_files(loader, folder);
         survey.replace_clips(loader, history);

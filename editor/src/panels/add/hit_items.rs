@@ -54,7 +54,7 @@ pub fn first_reactions() -> Vec<RuleAction> {
 }
 
 /// Every node of the model, since a weapon is often one that moves no skin.
-fn bones_of<'a>(project: &'a Project, character: &str) -> Vec<&'a str> {
+pub(super) fn bones_of<'a>(project: &'a Project, character: &str) -> Vec<&'a str> {
     let Some(model) = project.model(character) else {
         return Vec::new();
     };

@@ -5,6 +5,7 @@ mod game_items;
 mod graph_items;
 mod hit_items;
 mod level_pieces;
+mod mesh_items;
 mod new_item;
 mod scene_items;
 
@@ -125,6 +126,9 @@ fn items_for(context: &PanelContext, list: &ParamPath, position: [f32; 2]) -> Ve
         ItemKind::Warp => hit_items::warps(project, character),
         ItemKind::Window => vec![hit_items::window()],
 
+        ItemKind::Prop => mesh_items::props(project, character),
+        ItemKind::Morph => mesh_items::morphs(project, character),
+
         ItemKind::CameraZone => camera_items::zones(context),
 
         ItemKind::Button => game_items::buttons(project),
@@ -166,7 +170,12 @@ fn empty_menu_hint(kind: ItemKind) -> &'static str {
         "Mechanics are written in Rust, and added in the game's own editor"
     } else if kind == ItemKind::Warp {
         "Give a clip a window first"
-    } else if matches!(kind, ItemKind::Limb | ItemKind::Hitbox | ItemKind::Hurtbox) {
+    } else if kind == ItemKind::Morph {
+        "The character's model has no morph targets to spare"
+    } else if matches!(
+        kind,
+        ItemKind::Limb | ItemKind::Hitbox | ItemKind::Hurtbox | ItemKind::Prop
+    ) {
         "The character's model has no bones to spare"
     } else {
         "The character's model has no clips"

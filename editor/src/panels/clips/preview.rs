@@ -31,12 +31,16 @@ pub fn build(
 
     // The renderer places the model, so the root motion goes into the joints' matrices.
     let mut joints = Vec::new();
-    clip.pose(skeleton, time).matrices(skeleton, &mut joints);
+    let pose = clip.pose(skeleton, time);
+    pose.matrices(skeleton, &mut joints);
     let motion = clip.travel_to(time);
     let root_motion = Affine3A::from_rotation_translation(Quat::from_rotation_y(motion.yaw), motion.offset.into());
     for joint in &mut joints {
         *joint = (root_motion * Affine3A::from_cols_array_2d(joint)).to_cols_array_2d();
     }
+
+    let mut morph_weights: Vec<_> = pose.morph_weights().collect();
+    character.apply_morph_settings(&mut morph_weights);
 
     // The path covers the trimmed clip, and is in world space.
     let model_to_world = Affine3A::from_cols_array_2d(&character.placement(1.0));
@@ -60,7 +64,8 @@ pub fn build(
         open_windows: open_windows.map(|(name, _)| name.to_owned()).collect(),
         pose: with!(PosePreview {
             character: subject.character.to_owned(),
-            joints: Some(joints)
+            joints: Some(joints),
+            morph_weights: Some(morph_weights)
         }),
         root_path: root_path.collect(),
     })

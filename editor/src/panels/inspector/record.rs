@@ -2,10 +2,11 @@
 
 use eframe::egui::{Ui, vec2};
 use feelwright_params::{Field, Kind, Param, ParamPath, Record, Role, Value};
+use feelwright_runtime::Character;
 use feelwright_runtime::animation::{Graph, State};
 use feelwright_runtime::particles::{Emitter, RenderMode};
 
-use super::{flipbook, form, wide_button};
+use super::{flipbook, form, meshes, wide_button};
 use crate::document::{ItemKind, key};
 use crate::panels::{add, icon};
 use crate::ui::widgets::Row;
@@ -30,9 +31,16 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext, record: &Record, value: &Va
             if ItemKind::at(path) == ItemKind::Emitter && field.name == key!(Emitter.picture) {
                 flipbook::show(ui, context, &field_path);
             }
+            if ItemKind::at(path) == ItemKind::Character && field.name == key!(Character.scale) {
+                meshes::show_height(ui, context);
+            }
         } else {
             show_inner_item(ui, context, field_path, field);
         }
+    }
+
+    if ItemKind::at(path) == ItemKind::Character {
+        meshes::show_checklist(ui, context);
     }
 
     // The scene's own lists are left to the outliner.
@@ -55,6 +63,10 @@ fn unused_keys(path: &ParamPath, item: &Value) -> &'static [&'static str] {
     // Roles have an editor of their own.
     if matches!(ItemKind::at(path), ItemKind::Graph | ItemKind::ClipFile) {
         return &[key!(Graph.roles)];
+    }
+    if ItemKind::at(path) == ItemKind::Character {
+        // The checklist of meshes takes the place of this list.
+        return &[key!(Character.hidden_meshes)];
     }
     if ItemKind::at(path) != ItemKind::State {
         return &[];

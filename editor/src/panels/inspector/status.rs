@@ -2,7 +2,7 @@
 
 use eframe::egui::{Label, RichText, Ui};
 use feelwright_params::{ParamPath, Value};
-use feelwright_runtime::animation::{Compression, Level};
+use feelwright_runtime::animation::{Compression, Level, PoseScratch};
 use feelwright_runtime::model::Model;
 use feelwright_runtime::physics::{BodyKind, JointKind};
 use feelwright_runtime::{CharacterView, Frame};
@@ -48,6 +48,8 @@ pub fn show(ui: &mut Ui, context: &PanelContext) {
             show_controller(ui, frame, &character);
         } else if kind == ItemKind::Character {
             show_character(ui, context.project, frame, &character);
+        } else if kind == ItemKind::Morph {
+            show_morph(ui, frame, &character, context.selection.primary().name());
         }
     }
 }
@@ -174,6 +176,28 @@ fn show_controller(ui: &mut Ui, frame: &Frame, character: &CharacterView) {
     row(ui, "Movement mode", "", sentence(moves::mode_name(character.mode())));
 }
 
+/// The weight that a morph setting's target is drawn with, in each mesh that has it.
+fn show_morph(ui: &mut Ui, frame: &Frame, character: &CharacterView, name: &str) {
+    let Some(morph) = character.authored.morphs.get(name) else {
+        return;
+    };
+
+    tick_heading(ui, frame);
+    let skeleton = character.model.rig().skeleton();
+    let mut scratch = PoseScratch::default();
+    let weights = character.morph_weights(1.0, &mut scratch);
+    for (target, weight) in skeleton.morph_targets().iter().zip(weights) {
+        if target.name == morph.target {
+            row(
+                ui,
+                &format!("In {}", skeleton.name(target.joint)),
+                "",
+                fixed(*weight, 2),
+            );
+        }
+    }
+}
+
 fn show_character(ui: &mut Ui, project: &Project, frame: &Frame, character: &CharacterView) {
     // Each layer has a row for its state. The base layer has no name of its own.
     tick_heading(ui, frame);
@@ -229,6 +253,10 @@ fn show_model(ui: &mut Ui, model: &Model) {
     heading(ui, "In the model");
     row(ui, "Joints", "", model.skin_joints().len());
     row(ui, "Clips", "", model.rig().clips().len());
+    let morph_count = model.rig().skeleton().morph_targets().len();
+    if morph_count > 0 {
+        row(ui, "Morph targets", "", morph_count);
+    }
 
     for warning in model.warnings() {
         ui.add_space(theme::GAP);

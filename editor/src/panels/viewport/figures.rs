@@ -16,11 +16,7 @@ const LABEL_MARGIN: Vec2 = vec2(4.0, 1.0);
 
 /// Draws the figures of the metrics that are switched on: the ghost's first, and then this run's.
 pub fn show(scene: &ScenePainter, context: &PanelContext) {
-    let mut figures = FigurePainter {
-        scene,
-        screen: scene.screen_painter(),
-        labels: Vec::new(),
-    };
+    let mut figures = FigurePainter::new(scene);
     let is_drawn = |reading: &&Reading| metrics::is_drawn(context, &reading.metric_id);
     let latest = context.analyses.latest();
 
@@ -43,14 +39,28 @@ pub fn show(scene: &ScenePainter, context: &PanelContext) {
 }
 
 /// Paints the figures of one frame, and keeps their labels apart.
-struct FigurePainter<'a> {
+pub struct FigurePainter<'a> {
     scene: &'a ScenePainter<'a>,
     screen: Painter,
     /// The rectangles of the labels that have been painted.
     labels: Vec<Rect>,
 }
 
-impl FigurePainter<'_> {
+impl<'a> FigurePainter<'a> {
+    pub fn new(scene: &'a ScenePainter<'a>) -> Self {
+        Self {
+            scene,
+            screen: scene.screen_painter(),
+            labels: Vec::new(),
+        }
+    }
+
+    /// Paints an upright dimension line between two points of the screen, with a label above it.
+    pub fn paint_height(&mut self, [bottom, top]: [Pos2; 2], text: String, color: Color32) {
+        self.paint_dimension_line(bottom, top, color);
+        self.paint_label(text, top - LABEL_OFFSET, color);
+    }
+
     fn paint_reading(&mut self, reading: &Reading, color: Color32) {
         for figure in &reading.figures {
             let [Some(start), Some(end)] = figure.ends.map(|point| self.scene.screen_position(point)) else {

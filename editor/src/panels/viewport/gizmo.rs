@@ -14,6 +14,7 @@ use crate::ui::{Action, PanelContext, Tool, theme};
 
 // What a drag snaps to: metres, degrees and a factor.
 const MOVE_STEP: f32 = 0.25;
+const PROP_MOVE_STEP: f32 = 0.01;
 const ROTATE_STEP: f32 = 15.0;
 const SCALE_STEP: f32 = 0.1;
 
@@ -74,17 +75,39 @@ impl Mode {
 }
 
 impl Gizmo {
+    /// Shows the gizmo for the selected items of the scene. The painter's space must be the world's.
     pub fn show(&mut self, painter: &ScenePainter, context: &mut PanelContext) {
+        let mode = Mode::of(context.view_state.tool);
+        let selected = context.selection.all().filter(|_| mode.is_some());
+        let items: Vec<_> = selected.filter_map(|item| context.project.placement(item)).collect();
+        self.show_for(painter, context, mode, &items, MOVE_STEP);
+    }
+
+    /// Shows the gizmo for the selected prop. The painter's space must be that of the prop's bone.
+    pub fn show_for_prop(&mut self, painter: &ScenePainter, context: &mut PanelContext) {
+        // A prop has handles as soon as it is selected, as a hitbox does.
+        let tool = context.view_state.tool;
+        let mode = Mode::of(if tool == Tool::Select { Tool::Move } else { tool });
+        let prop = context.project.prop_placement(context.selection.primary());
+        self.show_for(painter, context, mode, prop.as_slice(), PROP_MOVE_STEP);
+    }
+
+    fn show_for(
+        &mut self,
+        painter: &ScenePainter,
+        context: &mut PanelContext,
+        mode: Option<Mode>,
+        items: &[Placement],
+        move_step: f32,
+    ) {
         if !painter.ui().input(|input| input.pointer.any_down()) {
             self.drag_start = None;
         }
 
-        let Some(mode) = Mode::of(context.view_state.tool) else {
+        let Some(mode) = mode else {
             return;
         };
-        let selected = context.selection.all();
-        let items: Vec<_> = selected.filter_map(|item| context.project.placement(item)).collect();
-        let Some(layout) = GizmoLayout::new(painter, mode, &items) else {
+        let Some(layout) = GizmoLayout::new(painter, mode, items) else {
             return;
         };
 
@@ -97,7 +120,7 @@ impl Gizmo {
                 continue;
             };
             let start = self.drag_start.get_or_insert_with(|| DragStart {
-                items: items.clone(),
+                items: items.to_vec(),
                 pointer: motion.pointer - motion.delta,
             });
             if motion.delta == Vec2::ZERO {
@@ -111,7 +134,7 @@ impl Gizmo {
                 snaps,
             };
             let edits = match mode {
-                Mode::Move => drag.move_edits(handle.axis),
+                Mode::Move => drag.move_edits(handle.axis, move_step),
                 Mode::Rotate => handle.axis.map(|axis| drag.rotate_edits(axis)),
                 Mode::Scale => drag.scale_edits(&layout, handle.axis),
             };
@@ -140,7 +163,7 @@ fn centroid(items: &[Placement]) -> Vec3 {
     items.iter().map(|item| item.position).sum::<Vec3>() / items.len() as f32
 }
 
-/// Where the gizmo is in this frame, in world space.
+/// Where the gizmo is in this frame, in the painter's space.
 struct GizmoLayout {
     mode: Mode,
     pivot: Vec3,
@@ -294,8 +317,8 @@ impl Drag<'_> {
         Some([intersect(self.start.pointer)?, intersect(self.pointer)?])
     }
 
-    /// Moves the items along an axis, or with none in a plane.
-    fn move_edits(&self, axis: Option<Vec3>) -> Option<Vec<Edit>> {
+    /// Moves the items along an axis, or with none in a plane. `grid` is the step that they snap to.
+    fn move_edits(&self, axis: Option<Vec3>, grid: f32) -> Option<Vec<Edit>> {
         let items = &self.start.items;
 
         // The plane is the ground, or where that is seen edge on, the upright plane that faces the camera best.
@@ -317,7 +340,7 @@ impl Drag<'_> {
         // coordinate that may change.
         let mask = axis.unwrap_or(Vec3::ONE - plane_normal);
         let first = items[0].position;
-        let snapped = (first + to - from).map(|coordinate| self.snap(coordinate, MOVE_STEP));
+        let snapped = (first + to - from).map(|coordinate| self.snap(coordinate, grid));
         let step = (snapped - first) * mask;
         Some(items.iter().map(|item| item.moved_to(item.position + step)).collect())
     }

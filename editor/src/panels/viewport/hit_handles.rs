@@ -91,7 +91,7 @@ fn shapes_of<'a>(context: &PanelContext<'a>, name: &str, preview: Option<&Previe
 }
 
 /// The matrix from a bone's space to the world's. An empty name means the character's origin.
-fn bone_matrix(character: &CharacterView, joints: &[[[f32; 3]; 4]], bone: &str, blend: f32) -> Option<Affine3A> {
+pub fn bone_matrix(character: &CharacterView, joints: &[[[f32; 3]; 4]], bone: &str, blend: f32) -> Option<Affine3A> {
     let model_to_world = Affine3A::from_cols_array_2d(&character.placement(blend));
     if bone.is_empty() {
         return Some(model_to_world);

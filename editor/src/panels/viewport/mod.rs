@@ -10,10 +10,12 @@ mod emitter_handles;
 mod figures;
 mod game_view;
 mod gizmo;
+mod height_figure;
 mod hit_handles;
 mod notices;
 mod picking;
 mod projection;
+mod prop_handles;
 mod ragdoll_handles;
 mod reach;
 mod render_target;
@@ -28,12 +30,14 @@ use eframe::egui::{Align, Color32, Layout, Rect, Response, Sense, Ui, UiBuilder,
 use eframe::egui_wgpu::RenderState;
 use feelwright_render::{Camera, View};
 use gizmo::Gizmo;
+pub use height_figure::{PERSON_HEIGHT, drawn_height_range};
 use projection::Ray;
 use render_target::{RenderTarget, ShownRuns};
 use scene_painter::ScenePainter;
 use tools::Tools;
 
 use super::sidebar::DraggedFile;
+use crate::document::ItemKind;
 use crate::ui::{Action, PanelContext, Preview, ViewSide, theme, widgets};
 
 /// The Viewport tab.
@@ -116,12 +120,17 @@ impl Viewport {
         }
         figures::show(&painter, context);
         reach::show(&painter, context);
+        height_figure::show(&painter, context);
         emitter_handles::show(&painter, context);
         hit_handles::show(&painter, context, self.preview.as_ref());
         for bone in self.preview.iter().flat_map(|preview| &preview.source_bones) {
             painter.line(*bone, crate::ui::theme::DARK.ghost);
         }
-        self.gizmo.show(&painter, context);
+        if ItemKind::at(context.selection.primary()) == ItemKind::Prop {
+            prop_handles::show(&painter, context, self.preview.as_ref(), &mut self.gizmo);
+        } else {
+            self.gizmo.show(&painter, context);
+        }
         place_dropped_file(&response, &painter, context);
         if let Some(limb) = ragdoll_handles::show(&painter, context) {
             ragdoll_handles::show_mass_field(ui, context, &limb);

@@ -113,9 +113,9 @@ fn distance_to_body(body: &BodyView, blend: f32, ray: Ray) -> Option<f32> {
 /// How far along a ray the box around a posed character begins.
 fn distance_to_character(character: &CharacterView, blend: f32, ray: Ray) -> Option<f32> {
     let mut scratch = PoseScratch::default();
-    let corners = character
-        .model
-        .bounds(character.joints(blend, &mut scratch), |_| true)?;
+    let corners = character.model.bounds(character.joints(blend, &mut scratch), |mesh| {
+        !character.is_hidden(&mesh.name)
+    })?;
 
     // The box is aligned with the model's axes. The direction is not normalised there, so distances stay in metres.
     let world_to_model = Affine3A::from_cols_array_2d(&character.placement(blend)).inverse();

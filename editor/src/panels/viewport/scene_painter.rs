@@ -97,9 +97,14 @@ impl<'a> ScenePainter<'a> {
             .filter(|position| self.viewport.contains(*position))
     }
 
-    /// The ray through a point of the screen, in world space.
+    /// The ray through a point of the screen.
     pub fn ray_through(&self, point: Pos2) -> Ray {
-        Ray::through(self.camera, self.viewport, point)
+        let in_world = Ray::through(self.camera, self.viewport, point);
+        let world_to_local = self.local_to_world.inverse();
+        Ray {
+            origin: world_to_local.transform_point3(in_world.origin),
+            direction: world_to_local.transform_vector3(in_world.direction),
+        }
     }
 
     /// Where the camera is.

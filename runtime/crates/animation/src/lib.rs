@@ -31,7 +31,7 @@ mod rig;
 pub use animator::SavedGraph;
 pub use animator::{Animator, Event, Input, Playing, Reason, StateChange, Verdict, WindowStep};
 pub use baked_clip::{BakedClip, Gait, RootMotionDelta};
-pub use clip::{Channel, Clip, Compression, Interpolation, Property};
+pub use clip::{Channel, Clip, Compression, Interpolation, MorphChannel, Property};
 #[doc(hidden)]
 pub use clip::{Figure, RetargetError, Retargeting};
 pub use detail::{Detail, DrawnPose, Level};
@@ -45,4 +45,4 @@ pub use machine::Machine;
 pub use pose::{Matrix, Pose, PoseScratch};
 #[doc(hidden)]
 pub use rig::JointRole;
-pub use rig::{BodyPart, Humanoid, JointId, Rig, Skeleton, Skin};
+pub use rig::{BodyPart, Humanoid, JointId, MorphTarget, Rig, Skeleton, Skin};

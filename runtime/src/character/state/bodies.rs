@@ -54,6 +54,7 @@ impl CharacterState {
         };
 
         self.animator.apply(new.asset.machine());
+        self.visibility.apply_settings(new.asset);
         if let Some(root) = new_place {
             self.root = TickPair::steady(root);
             self.teleports.increment();

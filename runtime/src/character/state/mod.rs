@@ -36,6 +36,7 @@ use super::hits::{Looks, Reactions, Swing};
 use super::host::HostState;
 use super::input::{Button, InputState};
 use super::locomotion::Locomotion;
+use super::meshes::Visibility;
 use super::named_buttons::NamedButtons;
 use super::ragdoll::RagdollState;
 use super::respawn::Respawn;
@@ -66,6 +67,7 @@ pub(crate) struct CharacterState {
     respawn: Respawn,
     swing: Swing,
     reactions: Sparse<Reactions>,
+    visibility: Visibility,
     looks: Unhashed<Looks>,
 }
 
@@ -86,6 +88,7 @@ impl CharacterState {
             aim: Sparse::default(),
             swing: Swing::default(),
             reactions: Sparse::default(),
+            visibility: Visibility::default(),
             looks: Unhashed::default(),
             respawn: Respawn::starting_at(root),
         };
@@ -127,6 +130,15 @@ impl CharacterState {
 
     pub(super) fn looks(&self) -> &Looks {
         &self.looks
+    }
+
+    pub(super) fn visibility(&self) -> &Visibility {
+        &self.visibility
+    }
+
+    /// Shows or hides a mesh or a prop. The error says that the character has none of that name.
+    pub fn set_visible(&mut self, character: CharacterRef, name: &str, is_visible: bool) -> Result<(), String> {
+        self.visibility.set(character.asset, name, is_visible)
     }
 
     pub fn stick(&self) -> Vec3 {

@@ -38,6 +38,7 @@ impl CharacterState {
             held: built_in.chain(self.named_buttons.held()).map(str::to_owned).collect(),
             signals: self.sent_signals.save(character.settings),
             graph: self.animator.save(),
+            visible: self.visibility.save(),
             limp: self.ragdoll.limp_seconds(),
             limbs: self.ragdoll.save(physics, character.asset.ragdoll()),
         }
@@ -56,6 +57,7 @@ impl CharacterState {
         self.animator = Animator::new(character.asset.machine());
         let mut misfits = self.animator.load(&saved.graph);
         self.sent_signals.load(character.settings, &saved.signals);
+        misfits.extend(self.visibility.load(character.asset, &saved.visible));
         self.place(character, RootTransform::new(saved.position, saved.facing), context);
         self.set_aim(vec3(saved.aim[0], 0.0, saved.aim[1]));
         self.respawn.start = saved

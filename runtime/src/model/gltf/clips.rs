@@ -28,7 +28,7 @@ pub fn convert(
             }
         }
 
-        // A channel that is skipped still counts towards the clip's duration.
+        // A channel that moves no joint still counts towards the clip's duration.
         let skipped_end = last_key_time(importer, animation, &skipped_samplers);
         clips.insert(&name, Clip::new(channels).lasting_at_least(skipped_end));
     }
@@ -63,7 +63,7 @@ fn unique_name(animation: &Animation, index: usize, earlier_clips: &Named<Clip>)
     name
 }
 
-/// Returns `None`, with a warning, for a channel that animates anything but a node's transform.
+/// Returns `None` for a channel that animates anything but a node's transform.
 fn convert_channel(
     importer: &mut Importer,
     animation: &Animation,
@@ -77,21 +77,14 @@ fn convert_channel(
         Checked::Valid(animation::Property::Translation) => Property::Translation,
         Checked::Valid(animation::Property::Rotation) => Property::Rotation,
         Checked::Valid(animation::Property::Scale) => Property::Scale,
-        Checked::Valid(animation::Property::MorphTargetWeights) => {
-            importer.warn("channels that animate morph targets are skipped".to_owned());
-            return Ok(None);
-        }
+        // `morphs.rs` converts these.
+        Checked::Valid(animation::Property::MorphTargetWeights) => return Ok(None),
         Checked::Invalid => {
             importer.warn("channels that animate an unknown property are skipped".to_owned());
             return Ok(None);
         }
     };
-    let interpolation = match sampler.interpolation {
-        Checked::Valid(animation::Interpolation::Step) => Interpolation::Step,
-        Checked::Valid(animation::Interpolation::Linear) => Interpolation::Linear,
-        Checked::Valid(animation::Interpolation::CubicSpline) => Interpolation::Cubic,
-        Checked::Invalid => return Err("a channel has an unknown interpolation".to_owned()),
-    };
+    let interpolation = interpolation_of(sampler)?;
 
     // A sampler's input is the time of each keyframe, and its output is the values.
     let times = accessor::read::<f32, 1>(importer, sampler.input)?.into_flattened();
@@ -99,5 +92,14 @@ fn convert_channel(
     match Channel::new(joint, property, interpolation, times, values) {
         Ok(channel) => Ok(Some(channel)),
         Err(cause) => Err(format!("a channel is damaged: {cause}")),
+    }
+}
+
+pub fn interpolation_of(sampler: &animation::Sampler) -> Result<Interpolation, String> {
+    match sampler.interpolation {
+        Checked::Valid(animation::Interpolation::Step) => Ok(Interpolation::Step),
+        Checked::Valid(animation::Interpolation::Linear) => Ok(Interpolation::Linear),
+        Checked::Valid(animation::Interpolation::CubicSpline) => Ok(Interpolation::Cubic),
+        Checked::Invalid => Err("a channel has an unknown interpolation".to_owned()),
     }
 }

@@ -8,6 +8,7 @@ use gltf::json;
 use serde_json::Value;
 
 use super::extensions::Extensions;
+use super::morphs;
 
 /// A GLB starts with three 32-bit words: the magic number, the version and the length of the file.
 const GLB_HEADER_BYTES: usize = 12;
@@ -23,6 +24,8 @@ pub struct Container {
     /// For each animation, the sampler of each channel that was dropped because it targets no node, as with
     /// `KHR_animation_pointer`.
     pub dropped_channels: Vec<Vec<usize>>,
+    /// For each mesh, the names that its `extras` give to its morph targets.
+    pub target_names: Vec<Vec<String>>,
 }
 
 impl Container {
@@ -67,6 +70,7 @@ impl Container {
         add_missing_node_lists(&mut root);
         let dropped_channels = drop_channels_without_node(&mut root);
 
+        let target_names = morphs::target_names(&root);
         let extensions = Extensions::take_from(&mut root);
         let json = serde_json::from_value(root).map_err(|error| problem(format!("it is not valid glTF: {error}")))?;
         Ok(Self {
@@ -74,6 +78,7 @@ impl Container {
             extensions,
             binary: chunks.binary.map(Arc::from),
             dropped_channels,
+            target_names,
         })
     }
 }

@@ -96,6 +96,16 @@ impl<'a> Importer<'a> {
         Ok(())
     }
 
+    /// Converts a part that the model can do without. If that fails, the part takes none of the memory budget.
+    pub fn attempt<T>(&mut self, convert: impl FnOnce(&mut Self) -> Result<T, String>) -> Result<T, String> {
+        let words_before = self.words_reserved;
+        let converted = convert(self);
+        if converted.is_err() {
+            self.words_reserved = words_before;
+        }
+        converted
+    }
+
     /// How much of the memory budget has been charged so far.
     pub fn reserved_bytes(&self) -> usize {
         self.words_reserved.saturating_mul(WORD_BYTES)

@@ -2,21 +2,29 @@
 
 use feelwright_animation::JointId;
 use gltf::json::Root;
+use gltf::json::mesh::Primitive;
 
-use super::importer::Importer;
+use super::importer::{Importer, WORD_BYTES};
 use super::materials::Materials;
 use super::skeleton::node_name;
 use super::skins::{self, Palette};
 use super::{lookup, primitives};
 use crate::model::Mesh;
 
-/// Converts the meshes, and adds an entry to `palette` for each rigid one.
-pub fn convert(
-    importer: &mut Importer,
+/// A mesh, and the parts of the file that it came from.
+pub struct ConvertedMesh<'a> {
+    pub mesh: Mesh,
+    pub node_index: usize,
+    pub primitive: &'a Primitive,
+}
+
+/// Converts the meshes in the order of their nodes, and adds an entry to `palette` for each rigid one.
+pub fn convert<'a>(
+    importer: &mut Importer<'a>,
     node_joints: &[JointId],
     materials: &Materials,
     palette: &mut Palette,
-) -> Result<Vec<Mesh>, String> {
+) -> Result<Vec<ConvertedMesh<'a>>, String> {
     let root = importer.root();
     let mut meshes = Vec::new();
     for node_index in nodes_in_scene(root)? {
@@ -40,7 +48,14 @@ pub fn convert(
             } else {
                 palette.bind_rigid(node_joints[node_index], &mut mesh)?;
             }
-            meshes.push(mesh);
+
+            importer.reserve_words(name.len() / WORD_BYTES)?;
+            mesh.name.clone_from(&name);
+            meshes.push(ConvertedMesh {
+                mesh,
+                node_index,
+                primitive,
+            });
         }
     }
     Ok(meshes)

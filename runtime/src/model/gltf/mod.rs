@@ -14,13 +14,14 @@ mod files;
 mod importer;
 mod materials;
 mod meshes;
+mod morphs;
 mod primitives;
 mod skeleton;
 mod skins;
 mod textures;
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use feelwright_animation::{Matrix, Rig};
 use feelwright_params::{Problem, Source};
@@ -40,13 +41,17 @@ fn convert(source: &dyn Source, file: &Path, container: &Container) -> Result<Mo
     let mut importer = Importer::new(source, file, container)?;
 
     // Clips and skins refer to nodes, and meshes refer to materials, so those are converted first.
-    let hierarchy = skeleton::convert(importer.root())?;
+    let mut hierarchy = skeleton::convert(importer.root())?;
     let bytes_before_clips = importer.reserved_bytes();
-    let clips = clips::convert(&mut importer, &hierarchy.node_joints, &container.dropped_channels)?;
+    let mut clips = clips::convert(&mut importer, &hierarchy.node_joints, &container.dropped_channels)?;
     let clip_bytes = importer.reserved_bytes() - bytes_before_clips;
     let materials = materials::convert(&mut importer, &container.extensions.materials);
     let mut palette = skins::Palette::from_skins(&mut importer, &hierarchy.node_joints)?;
-    let meshes = meshes::convert(&mut importer, &hierarchy.node_joints, &materials, &mut palette)?;
+    let mut meshes = meshes::convert(&mut importer, &hierarchy.node_joints, &materials, &mut palette)?;
+
+    // Morph targets come last, so that they get only the memory that the rest of the model leaves.
+    let morphed_nodes = morphs::convert_targets(&mut importer, &container.target_names, &mut hierarchy, &mut meshes);
+    morphs::convert_channels(&mut importer, &morphed_nodes, &mut clips);
 
     let footprint = Footprint {
         total: importer.reserved_bytes(),
@@ -57,13 +62,14 @@ fn convert(source: &dyn Source, file: &Path, container: &Container) -> Result<Mo
         rig: Arc::new(Rig::new(hierarchy.skeleton, clips)),
         skin_joints: palette.skin_joints().to_vec(),
         skin: palette.into_skin(),
-        meshes,
+        meshes: meshes.into_iter().map(|converted| converted.mesh).collect(),
         images: materials.into_images(),
         node_joints: hierarchy.node_joints,
         sidecars: report.sidecars,
         named_files: files::named_by(&container.json, file),
         warnings: report.warnings,
         footprint,
+        mesh_heights: OnceLock::new(),
     })
 }
 

@@ -1,4 +1,4 @@
-//! Converts one glTF primitive to a triangle mesh, which is not yet bound to any joint.
+//! Converts one glTF primitive to a triangle mesh, which is not yet named or bound to any joint.
 
 use feelwright_math::Vec3;
 use gltf::json::mesh::{Mode, Primitive, Semantic};
@@ -30,9 +30,6 @@ pub fn convert(importer: &mut Importer, primitive: &Primitive, material: &Materi
     if indices.is_empty() {
         return Ok(None);
     }
-    if primitive.targets.as_ref().is_some_and(|targets| !targets.is_empty()) {
-        importer.warn("morph targets are skipped".to_owned());
-    }
 
     // Every other attribute is optional.
     let normals = read_attribute(importer, primitive, Semantic::Normals, vertex_count)?;
@@ -49,6 +46,7 @@ pub fn convert(importer: &mut Importer, primitive: &Primitive, material: &Materi
         ..Vertex::default()
     };
     let mut mesh = Mesh {
+        name: String::new(),
         vertices: (0..vertex_count).map(vertex_at).collect(),
         indices,
         surface: material.surface,
@@ -56,6 +54,7 @@ pub fn convert(importer: &mut Importer, primitive: &Primitive, material: &Materi
         flat_shaded,
         map_uvs: Default::default(),
         tangents: Vec::new(),
+        morphs: Vec::new(),
     };
 
     // The mesh is of use without its finer maps, so damage to their attributes is only a warning.

@@ -15,6 +15,7 @@ mod bodies;
 mod camera;
 mod characters;
 mod effects;
+mod meshes;
 mod reactions;
 mod saves;
 mod values;
@@ -23,6 +24,7 @@ pub use bodies::{AttachBody, DetachBody, PlaceBody};
 pub use camera::{FollowCharacter, OrbitCamera};
 pub use characters::{Aim, HostMove, HostRelease, Launch, PlaceCharacter, Press, RemoveCharacter, SpawnCharacter};
 pub use effects::{AttachPlaying, MovePlaying, StartEffect, StopPlaying};
+pub use meshes::SetVisible;
 pub use reactions::{HitStop, Raise, Shake};
 pub use saves::Load;
 pub use values::{Reload, ReloadedValue, Restore, Set};
@@ -50,6 +52,7 @@ into_commands!(
     HostMove,
     HostRelease
 );
+into_commands!(SetVisible);
 into_commands!(PlaceBody, AttachBody, DetachBody);
 into_commands!(StartEffect, MovePlaying, AttachPlaying, StopPlaying);
 into_commands!(HitStop, Shake, Raise);

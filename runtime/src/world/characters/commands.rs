@@ -87,6 +87,13 @@ impl CharacterSystem<'_> {
         Ok(())
     }
 
+    pub fn set_visible(&mut self, handle: CharacterHandle, mesh: &str, is_visible: bool) -> Result<(), CommandError> {
+        let Member { asset, state, .. } = self.member(handle)?;
+        state
+            .set_visible(asset.with_settings(), mesh, is_visible)
+            .map_err(CommandError::not_found)
+    }
+
     pub fn place(&mut self, handle: CharacterHandle, root: RootTransform) {
         self.change(handle, |Member { asset, state, .. }, context| {
             state.place(asset.with_settings(), root, context);

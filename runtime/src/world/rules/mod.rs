@@ -113,6 +113,7 @@ impl World {
             RuleAction::Freeze(ref freeze) => self.freeze(freeze, matched),
             RuleAction::Flash(ref flash) => self.flash(flash, matched),
             RuleAction::Squash(ref squash) => self.squash(squash, matched),
+            RuleAction::SetVisible(ref set) => self.set_visible(set, matched),
             RuleAction::SlowTime(ref slow) => {
                 let tick_seconds = self.settings.tick_seconds();
                 self.state

@@ -6,7 +6,7 @@ use feelwright_physics::BodyKind;
 
 use super::triggers::TriggerMatch;
 use crate::character::{CharacterHandle, RagdollStrike};
-use crate::scene::{FireTrigger, Flash, Freeze, KnockBack, Party, SetParameter, Squash, Strike};
+use crate::scene::{FireTrigger, Flash, Freeze, KnockBack, Party, SetParameter, SetVisible, Squash, Strike};
 use crate::world::World;
 use crate::world::characters::{CharacterEntry, Member};
 use crate::world::event_queue::{EventQueue, GraphOutputCounts};
@@ -115,6 +115,17 @@ impl World {
         let amount = squash.amount * matched.strength.min(1.0);
         self.for_each_party(squash.who, matched, |entry, _| {
             entry.item.state.squash(amount, squash.duration)
+        });
+    }
+
+    pub(super) fn set_visible(&mut self, set: &SetVisible, matched: &TriggerMatch) {
+        self.for_each_party(set.who, matched, |entry, _| {
+            let Member { asset, state, .. } = &mut entry.item;
+
+            // A rule may be for characters of several models, and leaves one without the mesh alone.
+            if asset.has_mesh_or_prop(&set.mesh) {
+                _ = state.set_visible(asset.with_settings(), &set.mesh, set.visible);
+            }
         });
     }
 

@@ -60,7 +60,16 @@ pub fn options<'a>(project: &'a Project, path: &ParamPath, collection: Collectio
         Collection::Windows => with_none(sorted(subjects.flat_map(|(_, each)| each.graph.window_names()))),
         Collection::AllStates => sorted(subjects.flat_map(|(_, each)| each.graph.state_names())),
         Collection::Hitboxes => with_none(sorted(subjects.flat_map(|(_, each)| each.hitboxes.names()))),
+        Collection::Meshes => project.model(character)?.mesh_names(),
+        Collection::MorphTargets => {
+            let targets = project.model(character)?.rig().skeleton().morph_targets();
+            sorted(targets.iter().map(|target| target.name.as_str()))
+        }
         // Which character a rule's action is for is known only when it runs.
+        Collection::MeshesAndProps => {
+            let characters = scene.characters.names();
+            sorted(characters.flat_map(|name| project.mesh_and_prop_names(name)))
+        }
         Collection::Parameters if ItemKind::at(&scope) == ItemKind::Rule => sorted(
             scene
                 .characters
@@ -111,6 +120,7 @@ pub fn live_options<'a>(context: &PanelContext<'a>, declaration: &Field, charact
             let skeleton = frame.character(character)?.model.rig().skeleton();
             Some(with_none(skeleton.joints().map(|joint| skeleton.name(joint))))
         }
+        Collection::MeshesAndProps => Some(context.project.mesh_and_prop_names(frame.character(character)?.like)),
         // The rest are the scene's, whatever has happened in the run.
         collection => options(context.project, &ParamPath::default(), collection),
     }

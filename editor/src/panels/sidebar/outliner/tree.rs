@@ -208,7 +208,7 @@ impl<'a> Contents<'a> {
     }
 
     /// The fields of a record that are lists or items. A graph's comments are left to its canvas, and most
-    /// characters never fight, so their lists for that are left to the inspector until they hold something.
+    /// characters have no hit shapes, props or morphs, so those lists are left to the inspector while they are empty.
     fn of_record(path: &ParamPath, value: &'a Value) -> Self {
         let Value::Record(fields) = value else {
             return Self::default();
@@ -219,11 +219,11 @@ impl<'a> Contents<'a> {
             let field_path = path.child(key);
             let is_list = matches!(field, Value::Named(_));
             let is_item = ItemKind::at(&field_path) != ItemKind::Field;
-            let is_for_hits = matches!(
+            let is_optional = matches!(
                 ItemKind::listed_in(&field_path),
-                ItemKind::Hitbox | ItemKind::Hurtbox | ItemKind::Warp
+                ItemKind::Hitbox | ItemKind::Hurtbox | ItemKind::Warp | ItemKind::Prop | ItemKind::Morph
             );
-            let is_unused = is_for_hits && field.names().is_empty();
+            let is_unused = is_optional && field.names().is_empty();
             if (is_list || is_item) && !is_unused && *key != ItemKind::Comment.key() {
                 children.push((field_path, field));
             }

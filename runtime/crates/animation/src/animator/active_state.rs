@@ -2,7 +2,7 @@
 
 use feelwright_math::State;
 
-use super::inertialization::{self, JointOffset};
+use super::inertialization::{self, InertialOffsets};
 use super::sync_group::{BlendedPaces, SyncGroup, moved_by};
 use super::{Influence, PassedEvent, ROUNDING_TOLERANCE, StepContext, StepOutput};
 use crate::blend_tree::{BlendTree, Playhead, PoseContext, SampleTime};
@@ -24,8 +24,7 @@ pub(super) struct ActiveState {
     pub sync_group: SyncGroup,
     /// A playhead for each node of the state's tree.
     pub playheads: Vec<Playhead>,
-    /// An offset for each joint during an inertial fade, and otherwise empty.
-    pub inertial_offsets: Vec<JointOffset>,
+    pub inertial_offsets: InertialOffsets,
 }
 
 impl ActiveState {
@@ -47,7 +46,7 @@ impl ActiveState {
             cycles_per_second: 1.0,
             sync_group: SyncGroup::starting_at(phase),
             playheads,
-            inertial_offsets: Vec::new(),
+            inertial_offsets: InertialOffsets::default(),
         }
     }
 

@@ -12,7 +12,7 @@
 //! the source's position and velocity, and arrives with the target's. A rotation's offset is the rotation vector (axis
 //! times angle) of `source · target⁻¹`, and is applied through the exponential map.
 
-use feelwright_math::{Digest, Transform, Vec3};
+use feelwright_math::{Digest, State, Transform, Unhashed, Vec3};
 
 use crate::Pose;
 use crate::pose::rotation_from_vector;
@@ -42,11 +42,37 @@ impl TransformDelta {
 
 /// How one joint differed between the source and the target when the transition fired.
 #[derive(Clone, Copy, Debug, Digest)]
-pub(super) struct JointOffset {
+struct JointOffset {
     /// `x₀`: the source's transform less the target's.
     initial: TransformDelta,
     /// `v₀`: how much that was changing in a second.
     velocity: TransformDelta,
+}
+
+/// The same for the weight of one morph target.
+#[derive(Clone, Copy, Debug, Digest)]
+struct MorphOffset {
+    initial: f32,
+    velocity: f32,
+}
+
+/// How the whole pose differed when the transition fired. It is empty except during an inertial fade.
+#[derive(Debug, Default, State)]
+pub(super) struct InertialOffsets {
+    joints: Vec<JointOffset>,
+    /// Morph targets are only drawn, so a model has the same hashes with them as without.
+    morphs: Unhashed<Vec<MorphOffset>>,
+}
+
+impl InertialOffsets {
+    pub fn is_empty(&self) -> bool {
+        self.joints.is_empty()
+    }
+
+    pub fn clear(&mut self) {
+        self.joints.clear();
+        self.morphs.clear();
+    }
 }
 
 /// A pose now and one step later, which together give its velocity.
@@ -55,8 +81,8 @@ pub(super) struct MovingPose {
     pub later: Pose,
 }
 
-/// Measures each joint's offset. `seconds` is the length of the step between the poses `now` and `later`.
-pub(super) fn measure(source: &MovingPose, target: &MovingPose, seconds: f32) -> Vec<JointOffset> {
+/// Measures the offsets. `seconds` is the length of the step between the poses `now` and `later`.
+pub(super) fn measure(source: &MovingPose, target: &MovingPose, seconds: f32) -> InertialOffsets {
     let per_second = 1.0 / seconds;
     let measure_joint = |joint: usize| {
         let now = TransformDelta::between(source.now.get(joint), target.now.get(joint));
@@ -78,18 +104,33 @@ pub(super) fn measure(source: &MovingPose, target: &MovingPose, seconds: f32) ->
         }
     };
 
-    (0..source.now.joint_count()).map(measure_joint).collect()
+    let morphs_now = morph_differences(&source.now, &target.now);
+    let morphs_later = morph_differences(&source.later, &target.later);
+    let morphs = morphs_now.zip(morphs_later).map(|(now, later)| MorphOffset {
+        initial: now,
+        velocity: (later - now) * per_second,
+    });
+
+    InertialOffsets {
+        joints: (0..source.now.joint_count()).map(measure_joint).collect(),
+        morphs: Unhashed(morphs.collect()),
+    }
+}
+
+fn morph_differences(source: &Pose, target: &Pose) -> impl Iterator<Item = f32> {
+    let pairs = source.morph_weights().zip(target.morph_weights());
+    pairs.map(|(source, target)| source - target)
 }
 
 /// Adds to the target's pose what remains of the offsets, at `progress` from 0 to 1 through a fade of `duration`
 /// seconds.
-pub(super) fn apply(offsets: &[JointOffset], progress: f32, duration: f32, pose: &mut Pose) {
+pub(super) fn apply(offsets: &InertialOffsets, progress: f32, duration: f32, pose: &mut Pose) {
     let offset_factor = 1.0 + 2.0 * progress;
     let elapsed = progress * duration;
     let falloff = (1.0 - progress) * (1.0 - progress);
     let decayed = |initial: Vec3, velocity: Vec3| (initial * offset_factor + velocity * elapsed) * falloff;
 
-    for (joint, JointOffset { initial, velocity }) in (0..pose.joint_count()).zip(offsets) {
+    for (joint, JointOffset { initial, velocity }) in (0..pose.joint_count()).zip(&offsets.joints) {
         let target = pose.get(joint);
         let offset_target = Transform {
             translation: target.translation + decayed(initial.translation, velocity.translation),
@@ -97,5 +138,9 @@ pub(super) fn apply(offsets: &[JointOffset], progress: f32, duration: f32, pose:
             scale: target.scale + decayed(initial.scale, velocity.scale),
         };
         pose.set(joint, offset_target);
+    }
+
+    for (weight, MorphOffset { initial, velocity }) in pose.morph_weights_mut().zip(offsets.morphs.iter()) {
+        *weight += (initial * offset_factor + velocity * elapsed) * falloff;
     }
 }

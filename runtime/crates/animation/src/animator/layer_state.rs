@@ -7,7 +7,7 @@
 use feelwright_math::State;
 
 use super::active_state::ActiveState;
-use super::inertialization::{self, JointOffset, MovingPose};
+use super::inertialization::{self, InertialOffsets, MovingPose};
 use super::{BASE_LAYER, Influence, StepContext, StepOutput};
 use crate::blend_tree::PoseContext;
 use crate::machine::{CompiledGraph, CompiledLayer, TransitionId};
@@ -62,7 +62,7 @@ impl LayerState {
         layer: &CompiledLayer,
         layers_below: &[Self],
         context: StepContext,
-    ) -> Vec<JointOffset> {
+    ) -> InertialOffsets {
         // The offsets are part of the simulation's state, so they are measured at full detail.
         let pose_context = PoseContext {
             compiled: context.compiled,

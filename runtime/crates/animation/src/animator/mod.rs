@@ -10,6 +10,7 @@ mod inspect;
 mod layer_state;
 mod live_edit;
 mod markers;
+mod morphs;
 mod saving;
 mod sync_group;
 mod transitions;

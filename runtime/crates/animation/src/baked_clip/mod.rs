@@ -96,6 +96,10 @@ impl BakedClip {
         self.looped
     }
 
+    pub(crate) fn has_morph_channels(&self) -> bool {
+        self.clip.has_morph_channels()
+    }
+
     /// The length of one cycle in seconds, at normal speed.
     pub(crate) fn cycle_seconds(&self) -> f32 {
         (self.end - self.start) * self.direction.passes()

@@ -4,6 +4,7 @@ mod channel;
 mod compress;
 mod humanoid_retarget;
 mod mirror;
+mod morph;
 mod retarget;
 mod soa_sampling;
 
@@ -13,7 +14,10 @@ pub use channel::{Channel, Interpolation, Property};
 pub use compress::Compression;
 use feelwright_math::{Transform, vectorised};
 pub use humanoid_retarget::{Figure, RetargetError, Retargeting};
+pub use morph::MorphChannel;
+pub(crate) use morph::bind_morph_channels;
 
+use self::morph::MorphTracks;
 use self::soa_sampling::SoaTrack;
 use crate::{JointId, Pose};
 
@@ -23,6 +27,8 @@ pub struct Clip {
     channels: Arc<[Channel]>,
     /// The channels, grouped so that eight joints are sampled at once.
     tracks: Arc<[SoaTrack]>,
+    /// `None` if the clip animates no morph target.
+    morphs: Option<Arc<MorphTracks>>,
     duration: f32,
 }
 
@@ -47,13 +53,17 @@ impl Clip {
         Self {
             tracks: soa_sampling::build_tracks(&channels).into(),
             channels: channels.into(),
+            morphs: None,
             duration,
         }
     }
 
-    /// A clip of the same duration as this one, with other channels.
+    /// A clip of the same duration and morph channels as this one, with other channels for its joints.
     fn with_channels(&self, channels: impl IntoIterator<Item = Channel>) -> Self {
-        Self::with_duration(channels.into_iter().collect(), self.duration)
+        Self {
+            morphs: self.morphs.clone(),
+            ..Self::with_duration(channels.into_iter().collect(), self.duration)
+        }
     }
 
     /// The clip's length in seconds.
@@ -66,8 +76,8 @@ impl Clip {
         self.channels.iter().map(|channel| channel.joint)
     }
 
-    /// Writes the joints that the clip animates into `pose`, at a time in seconds. Before its first key and after its
-    /// last, a channel holds that key's value.
+    /// Writes the joints and the morph weights that the clip animates into `pose`, at a time in seconds. Before its
+    /// first key and after its last, a channel holds that key's value.
     pub fn sample(&self, time: f32, pose: &mut Pose) {
         self.sample_except(time, pose, &[]);
     }
@@ -75,6 +85,9 @@ impl Clip {
     /// Samples all but the joints that are flagged in `skipped_joints`, which may be empty.
     pub(crate) fn sample_except(&self, time: f32, pose: &mut Pose, skipped_joints: &[bool]) {
         vectorised!(simd => soa_sampling::sample(simd, self, time, pose, skipped_joints));
+        if let Some(morphs) = &self.morphs {
+            morphs.sample(time, pose);
+        }
     }
 
     /// The part of the clip that animates one joint.

@@ -121,6 +121,11 @@ impl CompiledGraph {
         &self.clips[clip.index()]
     }
 
+    /// Whether any clip that the graph plays animates a morph target.
+    pub fn animates_morph_targets(&self) -> bool {
+        self.clips.iter().any(BakedClip::has_morph_channels)
+    }
+
     pub fn mask_weights(&self, mask: Option<MaskId>) -> Option<&[f32]> {
         mask.map(|mask| &self.masks[mask.index()][..])
     }

@@ -1,5 +1,6 @@
 //! Poses: every joint's local transform, stored as a structure of arrays (SoA) so that eight joints blend at once.
 
+mod morph_weights;
 mod overlay;
 mod scratch;
 
@@ -8,6 +9,7 @@ use feelwright_math::{Affine, Quat, Transform, Vec3, vectorised};
 pub(crate) use overlay::{LayerBlend, rotation_from_vector};
 pub use scratch::PoseScratch;
 
+use self::morph_weights::MorphWeight;
 use crate::Skeleton;
 
 /// An affine matrix as four columns: the images of X, Y and Z, then the translation.
@@ -69,12 +71,13 @@ impl SoaTransform {
     }
 }
 
-/// Every joint's transform, in its parent's space.
+/// Every joint's transform, in its parent's space, and the weight of every morph target.
 #[derive(Debug, Default)]
 pub struct Pose {
     /// Joint `j` is in lane `j % WIDTH` of group `j / WIDTH`. The spare lanes of the last group start as the identity.
     groups: Vec<SoaTransform>,
     joint_count: usize,
+    morphs: Vec<MorphWeight>,
 }
 
 // Written out because a derived `clone_from` would allocate, and pooled poses are copied into all the time.
@@ -83,12 +86,14 @@ impl Clone for Pose {
         Self {
             groups: self.groups.clone(),
             joint_count: self.joint_count,
+            morphs: self.morphs.clone(),
         }
     }
 
     fn clone_from(&mut self, source: &Self) {
         self.groups.clone_from(&source.groups);
         self.joint_count = source.joint_count;
+        self.morphs.clone_from(&source.morphs);
     }
 }
 
@@ -143,6 +148,7 @@ impl Pose {
     /// Moves towards another pose: none of the way at weight 0, all of it at 1. A mask scales the weight by joint.
     pub(crate) fn blend(&mut self, other: &Self, weight: f32, mask: Option<&[f32]>) {
         vectorised!(simd => self.blend_groups(simd, other, weight, mask));
+        self.blend_morph_weights(other, weight, mask);
     }
 
     #[inline(always)]

@@ -59,6 +59,10 @@ impl PoseScratch {
             base.blend(&overlay, blend.weight, blend.mask);
         } else {
             self.overlay_joint_by_joint(base, &overlay, reference.as_ref(), blend, skeleton);
+            match &reference {
+                Some(reference) => base.add_morph_weights(&overlay, reference, blend.weight, blend.mask),
+                None => base.blend_morph_weights(&overlay, blend.weight, blend.mask),
+            }
         }
 
         self.release(overlay);

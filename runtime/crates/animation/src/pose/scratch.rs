@@ -10,6 +10,8 @@ pub struct PoseScratch {
     pool: Vec<Pose>,
     /// The model-space matrices that were last asked for.
     matrices: Vec<Matrix>,
+    /// The morph weights that were last asked for.
+    morph_weights: Vec<f32>,
     /// An entry for each joint, during an overlay in model space.
     pub(super) model_rotations: Vec<ModelRotations>,
 }
@@ -50,6 +52,14 @@ impl PoseScratch {
             self.release(other);
         }
         pose
+    }
+
+    /// Copies a pose's morph weights out, and releases the pose.
+    pub(crate) fn finish_morph_weights(&mut self, pose: Pose) -> &mut [f32] {
+        self.morph_weights.clear();
+        self.morph_weights.extend(pose.morph_weights());
+        self.release(pose);
+        &mut self.morph_weights
     }
 
     /// Converts a pose to model-space matrices, and releases the pose.

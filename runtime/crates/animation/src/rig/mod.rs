@@ -1,6 +1,7 @@
 //! A rig: a skeleton and the clips that animate it.
 
 pub(crate) mod humanoid;
+mod morph_target;
 mod skeleton;
 mod skin;
 
@@ -8,10 +9,12 @@ use std::sync::OnceLock;
 
 use feelwright_params::Named;
 pub use humanoid::{BodyPart, Humanoid};
+pub use morph_target::MorphTarget;
 pub use skeleton::{JointId, JointRole, Skeleton};
 pub use skin::Skin;
 
 use crate::Clip;
+use crate::clip::bind_morph_channels;
 
 /// A skeleton and the clips that move it.
 #[derive(Debug, Default)]
@@ -22,8 +25,10 @@ pub struct Rig {
 }
 
 impl Rig {
-    /// Pairs a skeleton with its clips. Channels for joints that the skeleton lacks move nothing.
-    pub fn new(skeleton: Skeleton, clips: Named<Clip>) -> Self {
+    /// Pairs a skeleton with its clips. Channels for joints that the skeleton lacks move nothing. Morph channels
+    /// are matched to the skeleton's morph targets by name.
+    pub fn new(skeleton: Skeleton, mut clips: Named<Clip>) -> Self {
+        bind_morph_channels(&mut clips, &skeleton);
         Self {
             skeleton,
             clips,

@@ -3,7 +3,7 @@
 use feelwright_math::{Quat, Transform, Vec3};
 use feelwright_params::unknown_name;
 
-use crate::{BoneMask, Branch, Matrix, Pose};
+use crate::{BoneMask, Branch, Matrix, MorphTarget, Pose};
 
 /// Identifies a joint of a [`Skeleton`].
 #[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
@@ -36,6 +36,7 @@ pub struct Skeleton {
     roles: Vec<JointRole>,
     parents: Vec<Option<JointId>>,
     rest_pose: Pose,
+    morph_targets: Vec<MorphTarget>,
 }
 
 impl Skeleton {
@@ -61,6 +62,22 @@ impl Skeleton {
             scale: scale.into(),
         });
         joint
+    }
+
+    /// Adds a morph target to the mesh that a joint holds, and returns its index in [`Self::morph_targets`].
+    pub fn push_morph_target(&mut self, name: impl Into<String>, joint: JointId, rest_weight: f32) -> usize {
+        self.rest_pose.push_morph_weight(joint, rest_weight);
+        self.morph_targets.push(MorphTarget {
+            name: name.into(),
+            joint,
+            rest_weight,
+        });
+        self.morph_targets.len() - 1
+    }
+
+    /// The morph targets of all the meshes. Every list of morph weights is in this order.
+    pub fn morph_targets(&self) -> &[MorphTarget] {
+        &self.morph_targets
     }
 
     /// Says what one of the skeleton's joints stands for. A joint is a bone until then.

@@ -114,6 +114,12 @@ pub enum Collection {
     AllStates,
     /// The scene's sounds.
     Sounds,
+    /// The meshes of a character's model.
+    Meshes,
+    /// The meshes of a character's model, and the character's props.
+    MeshesAndProps,
+    /// The morph targets of a character's model.
+    MorphTargets,
 }
 
 /// What a parameter is for.
