@@ -8,7 +8,7 @@ use feelwright_runtime::meshes::Prop;
 use feelwright_runtime::{Command, RuleAction};
 use tempfile::TempDir;
 
-use super::assertions::assert_above;
+use super::assertions::{assert_above, changed_pixels};
 use super::designer::Designer;
 use crate::document::{Change, Edit, Project};
 use crate::io::export;
@@ -71,17 +71,25 @@ fn designer_on(scene: &str) -> (Designer, TempDir) {
 fn the_checklist_hides_a_mesh_and_the_height_follows() {
     let (mut designer, _folder) = designer_on(BARE);
     designer.assert_sees("3.00");
-    designer.click("Beside a 1.8 m figure");
-    designer.assert_sees("3.00 m");
 
     designer.scroll_to("Show Hat").click("Show Hat");
 
     assert_eq!(designer.value::<Vec<String>>("characters.doll.hidden_meshes"), ["Hat"]);
     assert!(designer.frame().character("doll").unwrap().is_hidden("Hat"));
-    designer.assert_sees("1.50 m");
+    designer.assert_sees("1.50");
 
     designer.click("Show Hat");
     assert!(!designer.frame().character("doll").unwrap().is_hidden("Hat"));
+}
+
+#[test]
+fn the_viewport_draws_a_figure_beside_the_character_on_request() {
+    let (mut designer, _folder) = designer_on(BARE);
+    let without = designer.picture();
+
+    let with = designer.click("Beside a 1.8 m figure").picture();
+
+    assert_above(changed_pixels(&without, &with), 300);
 }
 
 #[test]

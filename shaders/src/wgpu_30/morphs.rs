@@ -7,7 +7,7 @@
 //!
 //! | Words | Hold |
 //! | --- | --- |
-//! | One for each vertex, and one more | The word at which that vertex's deltas start, and those of the one before end |
+//! | One for each vertex, and one more | The word at which that vertex's deltas start, and the previous vertex's end |
 //! | Seven for each delta | The index of its target, its change of position, and its change of normal |
 
 use feelwright_runtime::animation::MorphTarget;

@@ -131,8 +131,8 @@ impl Survey {
     }
 }
 
-/// The mesh or the prop that an action names, if that is not a known one. An action that names none is unfinished, which
-/// is an ordinary problem.
+/// The mesh or the prop that an action names, if that is not a known one. An action that names none is unfinished,
+/// which is an ordinary problem.
 fn missing_mesh<'a>(action: &'a RuleAction, known: &BTreeSet<String>) -> Option<&'a str> {
     let RuleAction::SetVisible(set) = action else {
         return None;

@@ -4,7 +4,7 @@ use feelwright_runtime::animation::Pose;
 use feelwright_runtime::model::Model;
 use serde_json::{Value, json};
 
-use super::{FACE_BLINK, FACE_SMILE, TEETH_SMILE, doll, files_of};
+use super::{FACE_BLINK, FACE_SMILE, TEETH_SMILE, doll, files_of, try_doll_scene};
 use crate::common::{assert_mentions, assert_near};
 
 fn load(file: &Value) -> Model {
@@ -118,5 +118,30 @@ fn a_channel_with_the_wrong_number_of_weights_is_skipped_with_a_warning() {
 
         assert_mentions(&model.warnings()[0], "in clip `Smile`");
         assert_eq!(smile_at(&model, 1.0), 0.0);
+    }
+}
+
+#[test]
+fn a_scene_with_too_many_morph_weights_or_prop_nodes_is_refused() {
+    let entries =
+        |count: usize, entry: &str| -> String { (0..count).map(|name| format!(r#""{name}": {entry},"#)).collect() };
+    let mut large = doll();
+    large["meshes"][0]["primitives"][0]["targets"] = json!(vec![json!({}); 4000]);
+    large["nodes"].as_array_mut().unwrap().extend(vec![json!({}); 1000]);
+    let cases = [
+        (
+            format!("graph: (layers: {{{}}})", entries(1000, "()")),
+            "at most 4000000 morph targets",
+        ),
+        (
+            format!("props: {{{}}}", entries(1000, r#"(model: "other.gltf")"#)),
+            "at most 1000000 nodes",
+        ),
+    ];
+
+    for (fields, limit) in cases {
+        let problems = try_doll_scene(files_of(&large, &large), &fields, "").unwrap_err();
+
+        assert_mentions(problems, limit);
     }
 }
