@@ -96,6 +96,61 @@ fn any_model_that_can_be_inspected_starts_a_project() {
     }
 }
 
+/// A BVH file that turns the mannequin's head, in a clip of so many seconds.
+fn nod(seconds: u32) -> String {
+    format!(
+        "HIERARCHY\nROOT head {{ OFFSET 0 0 0 CHANNELS 1 Xrotation End Site {{ OFFSET 0 1 0 }} }}\n\
+         MOTION\nFrames: 2\nFrame Time: {seconds}\n0\n30\n"
+    )
+}
+
+#[test]
+fn import_replaces_only_its_own_output() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    std::fs::write(folder.join("点头.BVH"), nod(1)).unwrap();
+    std::fs::write(folder.join("a.glb"), "theirs").unwrap();
+
+    assert_contains(&call(folder, "import 点头.BVH --out a.glb").stderr, "a.glb.bak");
+    std::fs::write(folder.join("点头.BVH"), nod(2)).unwrap();
+    assert_eq!(call(folder, "import 点头.BVH --out a.glb").stderr, "");
+
+    assert_contains(&succeed(folder, "inspect a.glb"), "点头, 2.00 s");
+    assert_contains(&succeed(folder, "inspect 点头.BVH"), "点头, 2.00 s");
+    assert_eq!(std::fs::read(folder.join("a.glb.bak")).unwrap(), b"theirs");
+    refuse(folder, "import a.glb --out ./a.glb", "is the file being converted");
+    refuse(folder, "import a.glb --out scene.ron", "must end in .glb");
+    refuse(folder, "import gone.fbx --out b.glb", "gone.fbx: cannot be read");
+}
+
+#[test]
+fn a_new_project_takes_clip_files_and_its_export_has_their_latest_versions() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    std::fs::write(folder.join("Nod.bvh"), nod(1)).unwrap();
+    std::fs::write(folder.join("bad.bvh"), "HIERARCHY\nBOOT").unwrap();
+    refuse(
+        folder,
+        "new project --clips Nod.bvh --clips bad.bvh",
+        "bad.bvh:2:1: `BOOT`",
+    );
+    assert!(!folder.join("project").exists());
+    succeed(folder, "new project --clips Nod.bvh");
+
+    std::fs::write(folder.join("Nod.bvh"), nod(2)).unwrap();
+    assert_contains(&call(folder, "check project").stderr, "Nod.glb is out of date");
+    succeed(folder, "export project/scene.ron --out game");
+
+    std::fs::remove_file(folder.join("Nod.bvh")).unwrap();
+    for each in ["project", "game"] {
+        assert_contains(
+            &succeed(folder, &format!("inspect {each}/models/Nod.glb")),
+            "Nod, 2.00 s",
+        );
+        succeed(folder, &format!("run {each}/scene.ron --steps 2"));
+    }
+}
+
 #[test]
 fn a_new_project_checks_and_its_export_runs_to_the_same_hash_elsewhere() {
     let folder = samples();

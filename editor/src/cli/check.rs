@@ -10,7 +10,7 @@ use feelwright_runtime::animation::Graph;
 use feelwright_runtime::{Loader, MechanicSettings, Preset, PresetKind, Sound};
 
 use super::progress::TickProgress;
-use super::{Failure, messages};
+use super::{Failure, import, messages};
 use crate::analysis::metrics::{MissedTarget, check_target, inputs_for, unknown_mechanic_of};
 use crate::document::{ItemKind, key};
 use crate::io::{paths, sound};
@@ -60,6 +60,7 @@ pub fn check(arguments: &[PathBuf], out: &mut dyn Write) -> Result<(), Failure> 
     for warning in warnings {
         messages::warn(warning);
     }
+    import::warn_of_stale_models(&loader);
     report(&problems, subjects.len(), out)
 }
 

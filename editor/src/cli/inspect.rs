@@ -4,17 +4,17 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use feelwright_params::{Disk, Problem};
+use feelwright_params::Problem;
 use feelwright_runtime::animation::{JointId, Pose};
 use feelwright_runtime::model::Model;
 use serde_json::json;
 
-use super::Failure;
+use super::{Failure, import};
 use crate::util::text::counted;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A .glb or .gltf file
+    /// A glTF, FBX, BVH or VRM file
     model: PathBuf,
     /// Pose it with this clip, counted from 0
     #[arg(long, value_name = "INDEX")]
@@ -41,7 +41,7 @@ fn parse_seconds(text: &str) -> Result<f32, &'static str> {
 }
 
 pub fn inspect(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
-    let model = Model::load(&Disk, &arguments.model)?;
+    let model = import::load_model(&arguments.model)?;
     let joints = listed_joints(&model);
     match arguments.clip {
         Some(clip_index) => print_pose(&model, &joints, clip_index, arguments, out)?,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use feelwright_params::{Disk, Param, sibling};
 use feelwright_runtime::{Loader, Preset, PresetKind, Problems, Settings, Take};
 
-use super::{Failure, messages};
+use super::{Failure, import, messages};
 use crate::document::scene_of_take;
 
 /// What a command simulates.
@@ -67,6 +67,7 @@ fn load_scene(loader: &mut Loader, mut preset: Preset, assignments: &[String]) -
     for warning in loader.warnings(&preset) {
         messages::warn(warning);
     }
+    import::warn_of_stale_models(loader);
     Ok(loader.settings(&preset)?)
 }
 

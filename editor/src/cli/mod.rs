@@ -1,6 +1,7 @@
 //! The command line: its arguments, and the commands that need no window.
 
 mod check;
+mod import;
 mod inspect;
 mod loading;
 mod messages;
@@ -18,11 +19,13 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use feelwright_params::{Disk, Param, Problem};
+use feelwright_params::{Disk, Memory, Param, Problem};
 use feelwright_runtime::{Loader, Problems, Scene};
+pub use progress::import_monitor;
 
 use crate::document::templates;
 use crate::io::export::Export;
+use crate::io::import::{Batch, expand_folders};
 use crate::io::source::EditorSource;
 use crate::io::{export, paths, save, snippet, source};
 
@@ -30,7 +33,7 @@ use crate::io::{export, paths, save, snippet, source};
 #[derive(Parser)]
 #[command(name = "feelwright", version, args_conflicts_with_subcommands = true)]
 struct Arguments {
-    /// A project folder, a preset, a take or a glTF model to open in the editor. With none, it opens the samples
+    /// A project folder, a preset, a take or a model to open in the editor. With none, it opens the samples
     path: Option<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
@@ -42,10 +45,15 @@ enum Command {
     New {
         /// The folder to write it in
         dir: PathBuf,
-        /// A glTF character to use in place of the mannequin
+        /// A glTF, FBX or VRM character to use in place of the mannequin
         #[arg(long, value_name = "FILE")]
         model: Option<PathBuf>,
+        /// A file with more clips for it, or a folder of such files. It can be given several times
+        #[arg(long, value_name = "FILE")]
+        clips: Vec<PathBuf>,
     },
+    /// Convert a model or a clip file to one plain GLB
+    Import(import::Arguments),
     /// Validate presets, or every preset under a folder, and test their targets
     Check {
         /// Presets and folders
@@ -119,7 +127,8 @@ pub fn main(open_window: impl FnOnce(WindowRequest) -> Result<(), String>) -> Ex
 
     let outcome = match command {
         None => open_window(WindowRequest::Editor { path }).map_err(Failure::Input),
-        Some(Command::New { dir, model }) => new_project(&dir, model.as_deref(), out),
+        Some(Command::New { dir, model, clips }) => new_project(&dir, model.as_deref(), &clips, out),
+        Some(Command::Import(arguments)) => import::import(&arguments, out),
         Some(Command::Check { paths }) => check::check(&paths, out),
         Some(Command::Run(arguments)) => run::run(&arguments, out),
         Some(Command::Render(arguments)) => render::render(&arguments, out),
@@ -145,18 +154,25 @@ pub fn main(open_window: impl FnOnce(WindowRequest) -> Result<(), String>) -> Ex
     }
 }
 
-fn new_project(folder: &Path, model: Option<&Path>, out: &mut dyn Write) -> Result<(), Failure> {
-    let model = match model {
+fn new_project(folder: &Path, model: Option<&Path>, clips: &[PathBuf], out: &mut dyn Write) -> Result<(), Failure> {
+    let mut sources = vec![match model {
         Some(file) => paths::absolute(file)?,
         None => source::MANNEQUIN.into(),
-    };
-    let mut loader = Loader::new(EditorSource::new(templates::project(&model)?));
-    for warning in loader.model(&model)?.warnings() {
-        messages::say(format_args!("{}: warning: {warning}", model.display()));
-    }
+    }];
+    sources.extend(expand_folders(clips)?);
 
-    // The project is written as an export is, so that it has its own copy of the model.
+    // Files are converted for their places in the folder, but until it is written they are in memory.
+    let home = paths::absolute(folder)?;
+    let batch = Batch::prepare(&sources, &home, &Memory::default(), &import_monitor())?;
+    let batch = batch.into_memory(&home);
+    let files = templates::project_with(batch.converted, &batch.files[0], &batch.files[1..])?;
+
+    // The project is written as an export is, so that it has its own copy of each model.
+    let mut loader = Loader::new(EditorSource::new(files));
     let preset = loader.open(templates::SCENE)?;
+    for warning in loader.warnings(&preset) {
+        messages::warn(warning);
+    }
     let bundle = export::bundle(&mut loader, &preset)?;
     save::write_new(folder, &bundle.files)?;
     for missing in &bundle.missing {
@@ -169,6 +185,10 @@ fn new_project(folder: &Path, model: Option<&Path>, out: &mut dyn Write) -> Resu
 fn export_preset(file: &Path, folder: &Path, out: &mut dyn Write) -> Result<(), Failure> {
     let mut loader = Loader::new(Disk);
     let preset = loader.open(paths::absolute(file)?)?;
+
+    // Checking reads the models. Its problems are reported by the export, once those are up to date.
+    loader.check(&preset);
+    import::refresh_stale_models(&mut loader)?;
     let report = Export::new(&mut loader, &preset, folder)?.write()?;
 
     for missing in &report.missing {

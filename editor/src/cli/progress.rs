@@ -1,7 +1,12 @@
-//! Saying how far a long simulation has got.
+//! Saying how far a long simulation or import has got.
 
 use std::cell::Cell;
+use std::ops::ControlFlow;
+use std::path::Path;
 use std::time::{Duration, Instant};
+
+use super::messages;
+use crate::io::paths;
 
 /// Work that is over sooner than this says nothing. Longer work reports at this interval.
 const REPORT_INTERVAL: Duration = Duration::from_secs(2);
@@ -32,6 +37,22 @@ impl TickProgress {
 
         self.last_report.set(now);
         Some(format!("tick {tick} of {}", self.total_ticks))
+    }
+}
+
+/// Says how far a long import has got. It never cancels: an interrupt does that, since nothing is written until the end.
+pub fn import_monitor() -> impl Fn(&Path, f32) -> ControlFlow<()> {
+    let last_report = Cell::new(Instant::now());
+    move |file, share| {
+        if last_report.get().elapsed() >= REPORT_INTERVAL {
+            last_report.set(Instant::now());
+            messages::say(format_args!(
+                "importing {}: {:.0}%",
+                paths::file_name(file),
+                share * 100.0
+            ));
+        }
+        ControlFlow::Continue(())
     }
 }
 

@@ -53,7 +53,7 @@ pub fn render(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure>
 
     // A slip of the keys must not put a picture in place of a preset or a model.
     let file = &arguments.out;
-    if file.exists() && (paths::is_preset(file) || paths::is_model(file)) {
+    if file.exists() && (paths::is_preset(file) || paths::is_importable(file)) {
         return Err(Failure::Input(format!(
             "{}: already exists, and is not a picture",
             file.display()

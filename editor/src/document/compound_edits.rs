@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use feelwright_params::{Declared, FileRef, Param, ParamPath, Problem, Role, Value, normalize, relative};
+use feelwright_params::{Declared, FileRef, Named, Param, ParamPath, Problem, Role, Value, normalize, relative};
 use feelwright_runtime::animation::Graph;
 use feelwright_runtime::physics::{Body, BodyKind, Shape};
 use feelwright_runtime::{Character, FollowCamera, PresetKind, Sound, Take};
@@ -40,8 +40,14 @@ impl Project {
     }
 
     /// Plans to add a model as a character with a starter graph, at a position or else where there is room.
-    pub fn plan_add_character(&mut self, file: &Path, position: Option<Vec3>) -> Result<(Change, ParamPath), Problem> {
-        let mut character = templates::character(file, &mut self.loader)?;
+    pub fn plan_add_character(
+        &mut self,
+        file: &Path,
+        clip_files: &[PathBuf],
+        position: Option<Vec3>,
+    ) -> Result<(Change, ParamPath), Problem> {
+        let entries = templates::with_clip_files(Named::default(), file, clip_files, &mut self.loader)?;
+        let mut character = templates::character_with(file, entries, &mut self.loader)?;
         character.position = round_to_centimetres(position.unwrap_or_else(|| self.free_spot())).into();
         Ok(self.plan_add(
             &ItemKind::Character.slot(),

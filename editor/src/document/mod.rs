@@ -5,6 +5,7 @@
 //!
 //! A method whose name starts with `plan_` only works out a [`Change`]. [`Project::apply`] makes it.
 
+mod clip_files;
 mod clipboard;
 mod compound_edits;
 mod consequences;
@@ -12,6 +13,7 @@ mod copies;
 mod difference;
 mod edit;
 mod history;
+mod imports;
 mod item_kind;
 mod last_good;
 mod mends;
@@ -32,9 +34,11 @@ mod shared_renames;
 pub mod templates;
 mod undo;
 
+pub use clip_files::{ClipOwner, FileGroup};
 pub use clipboard::Clipboard;
 pub use difference::{Difference, differences, played_values};
 pub use edit::{Change, Edit};
+pub use imports::{ImportedModels, Reimported};
 pub use item_kind::ItemKind;
 pub use mends::{Mend, MissingName};
 pub use naming::transition_name;

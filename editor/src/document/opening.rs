@@ -6,6 +6,7 @@ use feelwright_params::{Declared, Disk, Memory, Param, Problem, sibling};
 use feelwright_runtime::{Loader, Scene, Take};
 
 use super::{Project, templates};
+use crate::io::import::{Batch, Monitor};
 use crate::io::{paths, save, source};
 
 /// A take that was read from a file of its own.
@@ -33,15 +34,27 @@ impl Project {
         Self::new(files, templates::SCENE.as_ref())
     }
 
-    /// Opens a preset, a folder with a scene in it, the scene of a take, or a new project around a model.
+    /// Opens a path, with nobody to watch the progress.
+    #[cfg(any(test, feature = "benchmark"))]
     pub fn open(path: &Path) -> Result<Self, Problem> {
+        Self::open_watched(path, &|_, _| std::ops::ControlFlow::Continue(()))
+    }
+
+    /// Opens a preset, a folder with a scene in it, the scene of a take, or a new project around a model.
+    ///
+    /// A model that needs converting is converted in memory, until the project is saved.
+    pub fn open_watched(path: &Path, monitor: Monitor) -> Result<Self, Problem> {
         let path = paths::absolute(path)?;
 
         // Where this fails, as in a read-only folder, the files are still read whole from the journal.
         _ = save::finish_interrupted(&path);
 
-        if paths::is_model(&path) {
-            Self::new(templates::project(&path)?, templates::SCENE.as_ref())
+        if paths::is_importable(&path) && !path.is_dir() {
+            let Batch { files, converted } = Batch::prepare(&[path], "".as_ref(), &Memory::default(), monitor)?;
+            Self::new(
+                templates::project_with(converted, &files[0], &[])?,
+                templates::SCENE.as_ref(),
+            )
         } else if path.is_dir() {
             Self::new(Memory::default(), &main_preset(&path)?)
         } else if let Some(take) = read_take(&path)? {

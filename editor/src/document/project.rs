@@ -10,6 +10,7 @@ use feelwright_runtime::model::Model;
 use feelwright_runtime::{ClipLibrary, Loader, PresetKind, Problems, Scene, Settings, Take};
 
 use super::history::History;
+use super::imports::Imports;
 use super::open_preset::OpenPreset;
 use super::{ItemKind, Mend};
 use crate::io::export::Export;
@@ -27,6 +28,9 @@ pub struct Project {
 
     /// The files of a project that has no folder yet.
     pub(super) untitled_files: Memory,
+    /// What the loader reads from.
+    pub(super) source: EditorSource,
+    pub(super) imports: Imports,
     /// Each edited file as it was last read or saved. `None` is for a file that was made here.
     pub(super) saved: BTreeMap<PathBuf, Option<Document>>,
     /// The scene that the saved files add up to.
@@ -57,30 +61,36 @@ impl Project {
         file: &Path,
         documents: impl IntoIterator<Item = Document>,
     ) -> Result<Self, Problem> {
-        let mut loader = Loader::new(EditorSource::new(untitled_files.clone()));
+        let source = EditorSource::new(untitled_files.clone());
+        let mut loader = Loader::new(source.clone());
         for document in documents {
             loader.library_mut().insert(document);
         }
         let open = OpenPreset::read(&mut loader, file, None)?;
 
-        Ok(Self::showing(open, loader, untitled_files))
+        let mut project = Self::showing(open, loader, source);
+        project.imports.note_files(&untitled_files);
+        project.untitled_files = untitled_files;
+        Ok(project)
     }
 
     /// One of the presets in use, by itself and with a copy of the loader.
     pub(super) fn view_of(&self, file: &Path) -> Option<Self> {
         let mut loader = self.loader();
         let open = OpenPreset::read(&mut loader, file, Some(&self.open)).ok()?;
-        Some(Self::showing(open, loader, Memory::default()))
+        Some(Self::showing(open, loader, self.source.clone()))
     }
 
-    fn showing(open: OpenPreset, loader: Loader, untitled_files: Memory) -> Self {
+    fn showing(open: OpenPreset, loader: Loader, source: EditorSource) -> Self {
         Self {
             saved_scene: open.value.clone(),
             loader,
             open,
             parents: Vec::new(),
             history: History::default(),
-            untitled_files,
+            untitled_files: Memory::default(),
+            source,
+            imports: Imports::default(),
             saved: BTreeMap::new(),
             unusable: BTreeMap::new(),
             file_mends: BTreeMap::new(),
@@ -112,6 +122,7 @@ impl Project {
         let is_another_file = file != self.file();
         self.open = OpenPreset::read(&mut self.loader, file, Some(&self.open))?;
         self.update_file_mends();
+        self.forget_unused_import_failures();
         self.bump_revision();
         if is_another_file {
             self.update_saved_scene();
@@ -226,6 +237,7 @@ impl Project {
         let unusable = self.unusable.iter().filter(|(file, _)| is_in_use(file));
         let problems: Vec<_> = unusable
             .map(|(_, problem)| problem)
+            .chain(self.imports.failures())
             .chain(&self.open.problems)
             .collect();
         problems

@@ -8,8 +8,10 @@ use feelwright_runtime::Loader;
 
 use super::Project;
 use super::history::{BeforeAfter, StepChange};
+use super::imports::ImportCheck;
 use super::mends::{Mend, find_moved_model};
 use crate::io::paths;
+use crate::io::source::EditorSource;
 
 /// Files that have been read again, away from the interface's thread.
 pub struct ReloadedFiles {
@@ -18,6 +20,7 @@ pub struct ReloadedFiles {
     /// Each model or image, and whether it has changed.
     assets: Vec<(PathBuf, Result<bool, Problem>)>,
     presets: Vec<(PathBuf, Result<Document, Problem>)>,
+    imports: Vec<ImportCheck>,
 }
 
 impl ReloadedFiles {
@@ -37,7 +40,15 @@ impl ReloadedFiles {
             loader,
             assets,
             presets,
+            imports: Vec::new(),
         }
+    }
+
+    /// Also compares each model with the files that it was converted from.
+    pub(super) fn with_import_checks(mut self, files: &EditorSource) -> Self {
+        let models = self.assets.iter().filter(|(file, _)| paths::is_model(file));
+        self.imports = models.map(|(model, _)| ImportCheck::new(files, model)).collect();
+        self
     }
 }
 
@@ -54,12 +65,16 @@ impl Project {
         // A recovered document was never read from its file.
         let mut files = BTreeSet::from_iter(self.loader.files());
         files.extend(self.loader.library().documents().keys().cloned());
+        files.extend(self.imports.inputs().cloned());
         files.into_iter().filter(|file| file.is_absolute()).collect()
     }
 
     /// Takes in what has changed, and returns the names of those files. One that cannot be used stays as it last was.
     pub fn apply_reload(&mut self, reloaded: ReloadedFiles) -> Vec<String> {
         let mut changed = Vec::new();
+        for check in reloaded.imports {
+            self.imports.note_check(check);
+        }
 
         // Models and images cannot be edited here, so theirs always wins.
         for (file, has_changed) in reloaded.assets {

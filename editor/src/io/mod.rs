@@ -1,6 +1,7 @@
 //! Reading and writing files.
 
 pub mod export;
+pub mod import;
 #[cfg(test)]
 mod interruption_tests;
 mod manifest;

@@ -36,8 +36,15 @@ pub fn is_preset(path: &Path) -> bool {
     has_extension(path, "ron")
 }
 
+/// Whether a file is named as a model that a preset can refer to.
 pub fn is_model(path: &Path) -> bool {
     has_extension(path, "glb") || has_extension(path, "gltf")
+}
+
+/// Whether a file is named as a model or a clip file of any format that the editor takes.
+pub fn is_importable(path: &Path) -> bool {
+    let mut extensions = feelwright_import::EXTENSIONS.iter();
+    extensions.any(|extension| has_extension(path, extension))
 }
 
 pub fn is_sound(path: &Path) -> bool {

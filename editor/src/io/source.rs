@@ -2,7 +2,7 @@
 
 use std::io;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use feelwright_params::{Declared, Disk, Memory, Source};
 use feelwright_runtime::Loader;
@@ -35,12 +35,24 @@ const REST_POSE_TEXT: &str = r#"{
 /// The files on disk together with those in memory.
 ///
 /// An absolute path is on disk. A relative one is in memory: it belongs to a project that has no folder yet.
-pub struct EditorSource(Memory);
+/// Clones share their files, so a loader finds those that are imported after it was made.
+#[derive(Clone)]
+pub struct EditorSource(Arc<Mutex<Memory>>);
 
 impl EditorSource {
     pub fn new(mut unsaved: Memory) -> Self {
         unsaved.insert(MANNEQUIN, feelwright_assets::MANNEQUIN);
-        Self(unsaved)
+        Self(Arc::new(Mutex::new(unsaved)))
+    }
+
+    /// Adds a file to those in memory, or replaces one.
+    pub fn insert(&self, path: &Path, bytes: &[u8]) {
+        self.memory().insert(path, bytes);
+    }
+
+    fn memory(&self) -> MutexGuard<'_, Memory> {
+        // Each change is one insertion, so a panic on another thread cannot leave it half made.
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -51,7 +63,7 @@ impl Source for EditorSource {
         } else if path == Path::new(REST_POSE) {
             Ok(REST_POSE_TEXT.as_bytes().into())
         } else {
-            self.0.read(path)
+            self.memory().read(path)
         }
     }
 }
@@ -68,7 +80,7 @@ pub fn sample<T: Declared>(path: &str) -> T {
 
 /// The sample presets, the mannequin and the sample sounds.
 pub fn samples() -> Memory {
-    let mut files = EditorSource::new(Memory::default()).0;
+    let mut files = EditorSource::new(Memory::default()).memory().clone();
     for (path, bytes) in feelwright_assets::SOUNDS {
         files.insert(path, *bytes);
     }

@@ -17,6 +17,8 @@ const QUICKEST_CANCEL: Duration = Duration::from_millis(350);
 pub enum PathPurpose {
     Open,
     AddCharacter,
+    /// Clip files for the selected character.
+    AddClips,
     AddLevel,
     /// A folder for an untitled project, and where to go once it is saved.
     Save(Option<Destination>),
@@ -37,6 +39,8 @@ pub enum Destination {
 /// What came of showing the system's dialog.
 pub enum Picked {
     Path(PathBuf),
+    /// Only characters and clip files can be chosen several at once.
+    Several(Vec<PathBuf>),
     Cancelled,
     /// The system has no file dialog, so the path must be typed.
     NoDialog,
@@ -48,7 +52,9 @@ impl PathPurpose {
             Self::Open => "Open a preset, a take or a model",
             Self::Parameter(path) if is_image_parameter(path) => "Choose a PNG image",
             Self::Parameter(path) if is_sound_parameter(path) => "Choose a WAV or Ogg file",
-            Self::AddCharacter | Self::AddLevel | Self::Parameter(_) => "Choose a glTF model",
+            Self::AddCharacter => "Choose a model, and any clip files for it",
+            Self::AddClips => "Choose clip files",
+            Self::AddLevel | Self::Parameter(_) => "Choose a model",
             Self::Save(_) => "Choose a folder to save the project in",
             Self::Export(_) => "Choose a folder to export to",
             Self::ExportTable(_) => "Choose a CSV file to write",
@@ -59,13 +65,13 @@ impl PathPurpose {
     pub fn pick(&self, open_file: &Path) -> Picked {
         let opened = Instant::now();
         match self.show_system_dialog(open_file) {
-            Some(path) => Picked::Path(path),
+            Some(picked) => picked,
             None if opened.elapsed() > QUICKEST_CANCEL && may_have_dialogs() => Picked::Cancelled,
             None => Picked::NoDialog,
         }
     }
 
-    fn show_system_dialog(&self, open_file: &Path) -> Option<PathBuf> {
+    fn show_system_dialog(&self, open_file: &Path) -> Option<Picked> {
         let mut dialog = rfd::FileDialog::new().set_title(self.title());
         if let Some(folder) = open_file.parent()
             && folder.is_absolute()
@@ -73,17 +79,25 @@ impl PathPurpose {
             dialog = dialog.set_directory(folder);
         }
 
-        match self {
+        // On Linux, a filter tells the cases of an extension apart.
+        let in_both_cases = |extension: &&str| [extension.to_string(), extension.to_uppercase()];
+        let models: Vec<_> = feelwright_import::EXTENSIONS.iter().flat_map(in_both_cases).collect();
+
+        let path = match self {
             Self::Open => dialog
-                .add_filter("Presets and models", &["ron", "glb", "gltf"])
+                .add_filter("Presets and models", &[&["ron".to_owned()], &models[..]].concat())
                 .pick_file(),
             Self::Parameter(path) if is_image_parameter(path) => dialog.add_filter("PNG images", &["png"]).pick_file(),
             Self::Parameter(path) if is_sound_parameter(path) => {
                 dialog.add_filter("Sounds", &["wav", "ogg"]).pick_file()
             }
-            Self::AddCharacter | Self::AddLevel | Self::Parameter(_) => {
-                dialog.add_filter("glTF models", &["glb", "gltf"]).pick_file()
+            Self::AddCharacter | Self::AddClips => {
+                return dialog
+                    .add_filter("Models and clips", &models)
+                    .pick_files()
+                    .map(Picked::Several);
             }
+            Self::AddLevel | Self::Parameter(_) => dialog.add_filter("Models", &models).pick_file(),
             Self::ExportTable(table) => {
                 let name = table
                     .name
@@ -94,7 +108,8 @@ impl PathPurpose {
                     .save_file()
             }
             Self::Save(_) | Self::Export(_) => dialog.set_can_create_directories(true).pick_folder(),
-        }
+        };
+        path.map(Picked::Path)
     }
 }
 

@@ -73,9 +73,9 @@ impl FileWatch {
             return;
         }
 
-        let loader = project.loader();
+        let reread = project.reread(changed);
         self.reading = Some(Job::spawn(&self.waker, move |progress| {
-            progress.publish(ReloadedFiles::new(loader, changed.into_iter().collect()));
+            progress.publish(reread());
         }));
     }
 

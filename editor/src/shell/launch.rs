@@ -13,6 +13,7 @@ use feelwright_render::wgpu_30;
 use super::app::App;
 use super::preference_store::home_folder;
 use super::window::DeviceLoss;
+use crate::cli::import_monitor;
 use crate::document::Project;
 
 /// A graphics device that is lost within so many seconds of the start would be lost again, so there is no restart.
@@ -21,7 +22,7 @@ const MIN_SECONDS_FOR_RESTART: u64 = 10;
 /// Runs the editor until it is closed. A path that cannot be opened is reported before any window is.
 pub fn launch(path: Option<&Path>) -> Result<(), String> {
     let project = match path {
-        Some(path) => Project::open(path),
+        Some(path) => Project::open_watched(path, &import_monitor()),
         None => Project::sample(feelwright_presets::PLAYGROUND),
     };
     let project = project.map_err(|problem| problem.to_string())?;

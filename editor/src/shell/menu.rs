@@ -135,6 +135,7 @@ impl<'a> CommandStatus<'a> {
             Copy | Delete | Duplicate | Rename => enabled_if(project.can_remove(selected)),
             Array => enabled_if(project.can_remove(selected) && project.placement(selected).is_some()),
             AddCharacter | AddLevel => enabled_if(project.kind() == PresetKind::Scene),
+            AddClips => enabled_if(project.kind() == PresetKind::Scene && !project.scene().characters.is_empty()),
             FlipGhost | DropGhost => enabled_if(context.simulation.ghost().is_some()),
 
             GameView => Self {

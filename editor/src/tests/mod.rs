@@ -13,6 +13,7 @@ mod files;
 mod game;
 mod graphs;
 mod hits;
+mod imports;
 mod interface;
 mod keys;
 mod mends;

@@ -17,6 +17,7 @@ pub enum UiCommand {
     OpenRecent(PathBuf),
     OpenSample(&'static str),
     AddCharacter,
+    AddClips,
     AddLevel,
     Save,
     Export,
@@ -79,6 +80,7 @@ impl UiCommand {
             }
             Self::OpenSample(file) => return sentence(&paths::file_stem(file.as_ref())),
             Self::AddCharacter => "Add a character…",
+            Self::AddClips => "Add clip files…",
             Self::AddLevel => "Add a level…",
             Self::Save => "Save",
             Self::Export => "Export…",
@@ -185,6 +187,7 @@ impl UiCommand {
             Self::OpenRecent(_)
             | Self::OpenSample(_)
             | Self::AddCharacter
+            | Self::AddClips
             | Self::AddLevel
             | Self::Snippet
             | Self::TypePaths

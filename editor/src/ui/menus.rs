@@ -54,7 +54,7 @@ fn file_menu(recent: &[PathBuf]) -> Menu {
         group([New, Open]),
         submenu("Open a recent project", recent.iter().cloned().map(OpenRecent)),
         submenu("Open a sample", sample_scenes.map(OpenSample)),
-        group([AddCharacter, AddLevel]),
+        group([AddCharacter, AddClips, AddLevel]),
         group([Save, Export, Snippet]),
         group([TypePaths, Quit]),
     ];

@@ -85,19 +85,22 @@ pub fn add(graph: &mut Graph, clips: &[&str], fastest_gait: &str, motion_of: imp
 
 /// Adds a cut of a clip that holds its highest pose, and returns the cut's name.
 fn add_held_pose(graph: &mut Graph, source: &str, motion: ClipMotion) -> String {
-    // A clip with no length is one pose already, and cannot be cut.
-    if motion.apex >= motion.duration {
+    let Some(cut) = held_pose(source, motion) else {
         return source.to_owned();
-    }
-
+    };
     let name = format!("Held {source}");
+    graph.clips.insert(&name, cut);
+    name
+}
+
+/// A cut of a clip that holds its highest pose. A clip with no length is one pose already, and cannot be cut.
+pub fn held_pose(source: &str, motion: ClipMotion) -> Option<ClipSettings> {
     let cut = with!(ClipSettings {
         source: source.to_owned(),
         trim: Some(Span(motion.apex, round_to_milliseconds(motion.apex + HELD_POSE_LENGTH))),
         looped: false,
     });
-    graph.clips.insert(&name, cut);
-    name
+    (motion.apex < motion.duration).then_some(cut)
 }
 
 fn add_jump(graph: &mut Graph, clip: &str, motion: ClipMotion) {

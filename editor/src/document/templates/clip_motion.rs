@@ -1,7 +1,6 @@
 //! Finding how a clip leaps and travels, from where it holds the model's joints.
 
-use feelwright_runtime::animation::{Clip, Pose};
-use feelwright_runtime::model::Model;
+use feelwright_runtime::animation::{Clip, Pose, Skeleton};
 use glam::{Vec3, Vec3Swizzles};
 
 /// How many intervals a clip is sampled at.
@@ -26,11 +25,11 @@ pub struct ClipMotion {
 }
 
 impl ClipMotion {
-    pub fn measure(model: &Model, clip: &Clip) -> Self {
+    pub fn measure(skeleton: &Skeleton, clip: &Clip) -> Self {
         let duration = clip.duration();
         let time_of = |sample: usize| round_to_milliseconds(duration * sample as f32 / f32::from(INTERVALS));
         let heights: Vec<_> = (0..usize::from(INTERVALS))
-            .map(|sample| mean_joint_position(model, clip, time_of(sample)).y)
+            .map(|sample| mean_joint_position(skeleton, clip, time_of(sample)).y)
             .collect();
         let by_height = |left: &usize, right: &usize| heights[*left].total_cmp(&heights[*right]);
 
@@ -39,7 +38,7 @@ impl ClipMotion {
         let lowest = (0..apex).min_by(by_height).unwrap_or(0);
         let has_crouch = heights[0] - heights[lowest] > LEAST_CROUCH * heights[0].abs();
 
-        let travel = mean_joint_position(model, clip, duration) - mean_joint_position(model, clip, 0.0);
+        let travel = mean_joint_position(skeleton, clip, duration) - mean_joint_position(skeleton, clip, 0.0);
         Self {
             crouch: if has_crouch { time_of(lowest) } else { 0.0 },
             apex: time_of(apex),
@@ -50,8 +49,7 @@ impl ClipMotion {
 }
 
 /// It stands in for the centre of mass, in the model's units.
-fn mean_joint_position(model: &Model, clip: &Clip, time: f32) -> Vec3 {
-    let skeleton = model.rig().skeleton();
+fn mean_joint_position(skeleton: &Skeleton, clip: &Clip, time: f32) -> Vec3 {
     let mut pose = Pose::rest(skeleton);
     clip.sample(time, &mut pose);
     let mut matrices = Vec::new();

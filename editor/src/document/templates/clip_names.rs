@@ -70,6 +70,9 @@ fn matches_any(word: &str, keywords: &[&str]) -> bool {
 
 /// The words of a name such as `Armature|FastRun_02`, in lower case.
 fn words(name: &str) -> Vec<String> {
+    // A clip from another file is called `entry/clip`, and the entry's name is about the whole file.
+    let name = name.split_once('/').map_or(name, |(_, clip)| clip);
+
     // A word ends at anything that is not a letter, and before a capital that follows a small letter.
     let mut spaced = String::new();
     let mut follows_lower_case = false;

@@ -1,7 +1,6 @@
 //! A starter animation graph, made from whichever of the usual clips a model has.
 
-use feelwright_runtime::animation::{Graph, Node, NodeKind, Parameter, Sample, State, Transition};
-use feelwright_runtime::model::Model;
+use feelwright_runtime::animation::{Graph, Node, NodeKind, Parameter, Rig, Sample, State, Transition};
 
 use super::air_states::{self, LAND_STATE};
 use super::clip_motion::ClipMotion;
@@ -16,6 +15,8 @@ pub const ATTACK: &str = "attack";
 
 const LOCOMOTION_STATE: &str = "Locomotion";
 const BLEND_NODE: &str = "By speed";
+/// The cut of a walk that stands in for an idle.
+const STANDING_CLIP: &str = "Standing";
 
 /// The usual speeds of a person's walk, run and sprint, in metres a second.
 pub const WALK_SPEED: f32 = 1.4;
@@ -96,11 +97,11 @@ pub fn state_playing(clip: &str, playback: Playback, position: [f32; 2]) -> Stat
     state
 }
 
-/// A graph with a start state, a fall, and a state for each action that one of the model's clips seems to show.
-pub fn for_model(model: &Model) -> Graph {
-    let clips = model.rig().clips();
+/// A graph with a start state, a fall, and a state for each action that one of a rig's clips seems to show.
+pub fn for_rig(rig: &Rig) -> Graph {
+    let clips = rig.clips();
     let motion_of = |name: &str| {
-        let motion = clips.get(name).map(|clip| ClipMotion::measure(model, clip));
+        let motion = clips.get(name).map(|clip| ClipMotion::measure(rig.skeleton(), clip));
         motion.unwrap_or_default()
     };
     from_clips(&clips.names().collect::<Vec<_>>(), motion_of)
@@ -108,7 +109,21 @@ pub fn for_model(model: &Model) -> Graph {
 
 fn from_clips(clips: &[&str], motion_of: impl Fn(&str) -> ClipMotion) -> Graph {
     let mut graph = Graph::default();
-    let gaits = find_gaits(clips);
+    let mut gaits = find_gaits(clips);
+
+    // With no idle, the character would walk on the spot. It holds the top of its stride instead, with its feet together.
+    if let [slowest, _, ..] = gaits.as_slice()
+        && slowest.speed > 0.0
+        && let Some(cut) = air_states::held_pose(slowest.clip, motion_of(slowest.clip))
+    {
+        graph.clips.insert(STANDING_CLIP, cut);
+        let standing = Gait {
+            clip: STANDING_CLIP,
+            speed: 0.0,
+        };
+        gaits.insert(0, standing);
+    }
+
     let Some(fastest_gait) = gaits.last().map(|gait| gait.clip).or(clips.first().copied()) else {
         return graph;
     };
@@ -130,15 +145,17 @@ fn from_clips(clips: &[&str], motion_of: impl Fn(&str) -> ClipMotion) -> Graph {
 
 /// The clips for standing, walking, running and sprinting that a model has, from the slowest.
 fn find_gaits<'a>(clips: &[&'a str]) -> Vec<Gait<'a>> {
+    // "Jump_Idle" and "Standard Walk" are no idles, even if there is no other.
+    let still_clips = clip_names::without(clips, &["jump", "fall", "walk", "run"]);
     let usual_gaits = [
-        (clip_names::IDLE, 0.0),
-        (&["walk"], WALK_SPEED),
-        (&["run", "jog", "sprint"], RUN_SPEED),
-        (&["sprint"], SPRINT_SPEED),
+        (&still_clips[..], clip_names::IDLE, 0.0),
+        (clips, &["walk"], WALK_SPEED),
+        (clips, &["run", "jog", "sprint"], RUN_SPEED),
+        (clips, &["sprint"], SPRINT_SPEED),
     ];
-    let find_gait = |(keywords, speed)| {
+    let find_gait = |(candidates, keywords, speed)| {
         Some(Gait {
-            clip: best_match(clips, keywords)?,
+            clip: best_match(candidates, keywords)?,
             speed,
         })
     };
@@ -264,6 +281,25 @@ mod tests {
         assert_eq!(clips_of(&graph, "Fall"), ["Jump_Idle"]);
         let parameters: Vec<_> = graph.parameters.names().collect();
         assert_eq!(parameters, ["speed", "jump", "land", "grounded", "rise"]);
+    }
+
+    #[test]
+    fn the_name_of_a_clips_file_says_nothing_about_the_clip() {
+        let graph = from_clips(&["Standard jumps/Walk", "Standard jumps/Idle", "Standard jumps/Wave"]);
+
+        assert_eq!(
+            clips_of(&graph, "Locomotion"),
+            ["Standard jumps/Idle", "Standard jumps/Walk"]
+        );
+        assert!(graph.states.get("Jump").is_none());
+    }
+
+    #[test]
+    fn with_no_idle_a_pose_of_the_walk_is_held() {
+        let graph = from_clips(&["Jump_Idle", "Walking_A", "Running_A"]);
+
+        assert_eq!(clips_of(&graph, "Locomotion"), ["Standing", "Walking_A", "Running_A"]);
+        assert_eq!(graph.clips.get("Standing").unwrap().source, "Walking_A");
     }
 
     #[test]

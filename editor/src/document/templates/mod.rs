@@ -1,6 +1,7 @@
 //! What a designer starts from: a scene around a model, with a character that can be played at once.
 
 mod air_states;
+mod clip_files;
 mod clip_motion;
 pub(super) mod clip_names;
 mod graph;
@@ -9,10 +10,11 @@ mod move_states;
 mod tests;
 mod wiring;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+pub use clip_files::with_clip_files;
 use feelwright_params::{Color, Document, FileRef, Memory, Named, Problem};
-use feelwright_runtime::animation::Graph;
+use feelwright_runtime::animation::{ClipFile, Graph};
 use feelwright_runtime::model::Model;
 use feelwright_runtime::physics::{Body, BodyKind, Material, Shape};
 use feelwright_runtime::{Binding, Character, Controller, Forward, Loader, Scene, Signal};
@@ -27,13 +29,17 @@ pub const SCENE: &str = "scene.ron";
 
 /// The files of a project with one character, which refers to the model where it is.
 pub fn project(model_file: &Path) -> Result<Memory, Problem> {
-    let mut loader = Loader::new(EditorSource::new(Memory::default()));
-    let mut scene = floor_scene();
-    scene
-        .characters
-        .insert(paths::file_stem(model_file), character(model_file, &mut loader)?);
+    project_with(Memory::default(), model_file, &[])
+}
 
-    let mut files = Memory::default();
+/// Adds to some files a scene with one character, which also takes clips from `clip_files`.
+pub fn project_with(mut files: Memory, model_file: &Path, clip_files: &[PathBuf]) -> Result<Memory, Problem> {
+    let mut loader = Loader::new(EditorSource::new(files.clone()));
+    let entries = with_clip_files(Named::default(), model_file, clip_files, &mut loader)?;
+    let character = character_with(model_file, entries, &mut loader)?;
+
+    let mut scene = floor_scene();
+    scene.characters.insert(paths::file_stem(model_file), character);
     files.insert(SCENE, Document::create(SCENE.as_ref(), &scene)?.bytes());
     Ok(files)
 }
@@ -61,6 +67,11 @@ pub fn floor_scene() -> Scene {
 /// A character for a model, with a graph guessed from its clips' names, a controller and a ragdoll. A guess that does
 /// not suit the model is left out, so that any model that can be read gives a character that can be played.
 pub fn character(file: &Path, loader: &mut Loader) -> Result<Character, Problem> {
+    character_with(file, Named::default(), loader)
+}
+
+/// The same, with a graph that is guessed from the model's clips and those of other files together.
+pub fn character_with(file: &Path, clip_files: Named<ClipFile>, loader: &mut Loader) -> Result<Character, Problem> {
     let model = loader.model(file)?;
     let mut character = with!(Character {
         model: FileRef(file.to_owned()),
@@ -68,9 +79,16 @@ pub fn character(file: &Path, loader: &mut Loader) -> Result<Character, Problem>
         forward: forward_of(&model)
     });
 
-    character.graph = graph::for_model(&model);
+    let bare_graph = with!(Graph { clip_files: clip_files });
+    let library = loader.repertoire(&model, &bare_graph, None).map_err(|finding| {
+        let entry = finding.path.get(1).and_then(|name| bare_graph.clip_files.get(name));
+        Problem::in_file(entry.map_or(file, |entry| &entry.file.0), finding.message)
+    })?;
+
+    character.graph = graph::for_rig(&library.rig);
+    character.graph.clip_files = bare_graph.clip_files.clone();
     if !is_valid(&character, loader) {
-        character.graph = Graph::default();
+        character.graph = bare_graph;
     }
 
     character.controller = controller(&character, &model);

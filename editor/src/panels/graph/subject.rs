@@ -7,7 +7,7 @@ use crate::document::ItemKind;
 use crate::ui::PanelContext;
 
 /// What a panel says when the scene has no character to show.
-pub const NO_CHARACTER: &str = "There is no character here. Drop a .glb or .gltf file on a scene to add one.";
+pub const NO_CHARACTER: &str = "There is no character here. Drop a glTF, FBX or VRM file on a scene to add one.";
 
 /// The animation graph that is being edited, and the character that it belongs to.
 pub struct Subject<'a> {

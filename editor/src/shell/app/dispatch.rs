@@ -7,7 +7,7 @@ use feelwright_runtime::Take;
 
 use super::App;
 use super::file_actions::ForeignFiles;
-use super::file_actions::ModelRole;
+use super::import_actions::ModelRole;
 use crate::document::{ItemKind, Project};
 use crate::io::{paths, snippet};
 use crate::shell::dialog::{Answer, ArrayOptions, Dialog};
@@ -64,7 +64,7 @@ impl App {
             Action::Open(file) => self.open_project_file(file)?,
             Action::OpenAlone(file) => self.navigate(Navigation::OpenAlone(&file))?,
             Action::Place(file, point) => self.place(file, point)?,
-            Action::AddLevel(file) => self.read_model(file, ModelRole::Level),
+            Action::AddLevel(file) => self.read_models(vec![file], ModelRole::Level),
             Action::Export(file) => self.ask_for_path(PathPurpose::Export(file))?,
             Action::ExportTable(table) => self.ask_for_path(PathPurpose::ExportTable(table))?,
             Action::ChooseFile(parameter) => self.ask_for_path(PathPurpose::Parameter(parameter))?,
@@ -81,6 +81,7 @@ impl App {
             UiCommand::OpenRecent(file) => self.open_project(file),
             UiCommand::OpenSample(file) => self.switch_to(Project::sample(file))?,
             UiCommand::AddCharacter => self.ask_for_path(PathPurpose::AddCharacter)?,
+            UiCommand::AddClips => self.ask_for_path(PathPurpose::AddClips)?,
             UiCommand::AddLevel => self.ask_for_path(PathPurpose::AddLevel)?,
             UiCommand::Save => self.save(None)?,
             UiCommand::Export => self.ask_for_path(PathPurpose::Export(self.state.project().file().to_owned()))?,

@@ -2,22 +2,22 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use feelwright_params::{ParamPath, Problem, Value, normalize};
-use feelwright_runtime::{Loader, PresetKind, Problems};
-use glam::Vec3;
+use feelwright_params::{ParamPath, Problem, normalize};
+use feelwright_runtime::{PresetKind, Problems};
 
 use super::App;
+use super::import_actions::ModelRole;
 use crate::document::recovery::OrphanedWork;
-use crate::document::{Change, Edit, Project, TakeFile, read_take};
+use crate::document::{ImportedModels, Project, Reimported, TakeFile, read_take};
 use crate::io::export::ExportReport;
-use crate::io::paths;
 use crate::io::save::{self, SetAside};
 use crate::io::table::Table;
+use crate::io::{import, paths};
 use crate::shell::dialog::{Dialog, ExportRequest};
 use crate::shell::editor_state::Navigation;
 use crate::shell::failure::{Failure, OrFail};
 use crate::shell::file_picker::{Destination, PathPurpose, Picked};
-use crate::shell::modal_task::{ModalTask, TaskEnd};
+use crate::shell::modal_task::{ModalTask, TaskEnd, TaskMonitor};
 use crate::ui::{DropPoint, Pane};
 use crate::util::text::counted;
 
@@ -28,12 +28,13 @@ pub enum FileTask {
         request: ExportRequest,
         outcome: Result<ExportOutcome, Problems>,
     },
-    ModelRead {
-        file: PathBuf,
+    ModelsRead {
         role: ModelRole,
-        /// A copy of the project's loader, which has the model in its cache.
-        loader: Box<Loader>,
-        outcome: Result<(), Problem>,
+        outcome: Box<Result<ImportedModels, Problem>>,
+    },
+    Reimported {
+        model: PathBuf,
+        outcome: Box<Result<Reimported, Problem>>,
     },
 }
 
@@ -50,15 +51,6 @@ pub enum ForeignFiles {
     SetAside,
 }
 
-/// What a model is added to the scene as.
-#[derive(Clone, Copy)]
-pub enum ModelRole {
-    /// A character, at this position or else where there is room.
-    Character(Option<Vec3>),
-    /// A static mesh.
-    Level,
-}
-
 impl App {
     /// Asks for a path, with the system's dialog if there is one, and then uses it.
     pub(super) fn ask_for_path(&mut self, purpose: PathPurpose) -> Result<(), Failure> {
@@ -70,6 +62,10 @@ impl App {
 
         match picked {
             Picked::Path(path) => self.use_path(purpose, &path)?,
+            Picked::Several(files) if matches!(purpose, PathPurpose::AddClips) => {
+                self.read_models(files, ModelRole::Clips)
+            }
+            Picked::Several(files) => self.read_models(files, ModelRole::Characters),
             Picked::Cancelled => {}
             Picked::NoDialog => {
                 let text = String::new();
@@ -83,17 +79,27 @@ impl App {
         let path = paths::absolute(path).or_fail("That path cannot be used")?;
         match purpose {
             PathPurpose::Open => self.open(path)?,
-            PathPurpose::AddCharacter => self.read_model(path, ModelRole::Character(None)),
-            PathPurpose::AddLevel => self.read_model(path, ModelRole::Level),
+            PathPurpose::AddCharacter => self.read_chosen_models(&[path], ModelRole::Characters)?,
+            PathPurpose::AddClips => self.read_chosen_models(&[path], ModelRole::Clips)?,
+            PathPurpose::AddLevel => self.read_models(vec![path], ModelRole::Level),
             PathPurpose::Save(destination) => self.save_into(&path, destination)?,
             PathPurpose::Export(preset) => self.export(ExportRequest { preset, folder: path }, ForeignFiles::Ask),
             PathPurpose::ExportTable(table) => self.export_table(&table, path)?,
+            PathPurpose::Parameter(parameter) if paths::is_importable(&path) => {
+                self.read_models(vec![path], ModelRole::Parameter(parameter));
+            }
             PathPurpose::Parameter(parameter) => {
-                let label = format!("Change {}", parameter.name());
-                self.state
-                    .apply(Change::new(label, Edit::Set(parameter, Value::File(path))))?;
+                let change = self.state.project_mut().plan_choose_file(&parameter, &path);
+                self.state.apply(change)?;
             }
         }
+        Ok(())
+    }
+
+    /// A path that is typed cannot name several files, but it can name their folder.
+    fn read_chosen_models(&mut self, chosen: &[PathBuf], role: ModelRole) -> Result<(), Failure> {
+        let files = import::expand_folders(chosen).or_fail("That path cannot be used")?;
+        self.read_models(files, role);
         Ok(())
     }
 
@@ -106,7 +112,7 @@ impl App {
         let project = self.state.project();
         let is_scene_open = project.kind() == PresetKind::Scene;
 
-        if is_scene_open && paths::is_model(&path) {
+        if is_scene_open && paths::is_importable(&path) {
             return self.place(path, None);
         }
         if is_scene_open && paths::is_sound(&path) {
@@ -131,7 +137,10 @@ impl App {
     /// Opens a path in place of the open project.
     pub(super) fn open_project(&mut self, path: PathBuf) {
         let title = format!("Opening {}", paths::file_name(&path));
-        self.start_task(title, move |_| FileTask::Opened(Box::new(Project::open(&path))));
+        self.start_task(title, move |task| {
+            let project = Project::open_watched(&path, &|file, share| task.report(file, share));
+            FileTask::Opened(Box::new(project))
+        });
     }
 
     /// Opens one of the project's own files. A scene takes the open one's place, and other presets are shown alone.
@@ -160,43 +169,14 @@ impl App {
     /// Adds a model or a preset to the scene, where it was dropped or else where there is room.
     pub(super) fn place(&mut self, file: PathBuf, point: Option<DropPoint>) -> Result<(), Failure> {
         let position = point.as_ref().map(|point| point.position);
-        if paths::is_model(&file) {
-            self.read_model(file, ModelRole::Character(position));
+        if paths::is_importable(&file) {
+            self.read_models(vec![file], ModelRole::Guessed(position));
             return Ok(());
         }
 
         let body = point.and_then(|point| point.body);
         let plan = self.state.project_mut().plan_link(&file, position, body.as_deref());
         let (change, item) = plan.or_fail("That cannot be added")?;
-        self.state.apply_and_select(change, &[item])
-    }
-
-    /// Reads a model in the background. [`Self::add_model`] then adds it to the scene.
-    pub(super) fn read_model(&mut self, file: PathBuf, role: ModelRole) {
-        let mut loader = Box::new(self.state.project().loader());
-        self.start_task(format!("Reading {}", paths::file_name(&file)), move |_| {
-            let outcome = loader.model(&file).map(drop);
-            FileTask::ModelRead {
-                file,
-                role,
-                loader,
-                outcome,
-            }
-        });
-    }
-
-    fn add_model(&mut self, file: &Path, role: ModelRole) -> Result<(), Failure> {
-        let project = self.state.project_mut();
-        let plan = match role {
-            ModelRole::Character(position) => project.plan_add_character(file, position),
-            ModelRole::Level => project.plan_add_level(file),
-        };
-        let (change, item) = plan.or_fail("That model cannot be opened")?;
-
-        if let ModelRole::Character(_) = role {
-            self.layout.reveal(Pane::Graph);
-        }
-        self.frame_scene();
         self.state.apply_and_select(change, &[item])
     }
 
@@ -228,11 +208,11 @@ impl App {
             .state
             .project()
             .export(request.preset.clone(), request.folder.clone());
-        self.start_task(format!("Exporting to {}", request.folder.display()), move |is_wanted| {
+        self.start_task(format!("Exporting to {}", request.folder.display()), move |task| {
             let outcome = prepare().and_then(|export| {
                 let foreign_files = export.foreign_files();
                 let must_ask = policy == ForeignFiles::Ask && !foreign_files.is_empty();
-                if must_ask || !is_wanted() {
+                if must_ask || !task.is_wanted() {
                     return Ok(ExportOutcome::HeldBack(foreign_files));
                 }
                 Ok(ExportOutcome::Written(export.write()?))
@@ -319,7 +299,7 @@ impl App {
     }
 
     /// Says in the status line what has been written, and where anything that it replaced is kept.
-    fn report_written(&mut self, summary: String, set_aside: &[SetAside]) {
+    pub(super) fn report_written(&mut self, summary: String, set_aside: &[SetAside]) {
         self.status = summary;
         if !set_aside.is_empty() {
             let backups: Vec<_> = set_aside.iter().map(|kept| paths::file_name(&kept.backup)).collect();
@@ -386,7 +366,7 @@ impl App {
         Ok(())
     }
 
-    fn start_task(&mut self, title: String, work: impl FnOnce(&dyn Fn() -> bool) -> FileTask + Send + 'static) {
+    pub(super) fn start_task(&mut self, title: String, work: impl FnOnce(&TaskMonitor) -> FileTask + Send + 'static) {
         // A file can be dropped on the window during an export, which must then still write its files.
         if let Some(earlier) = self.task.take() {
             earlier.detach();
@@ -413,16 +393,8 @@ impl App {
                 let outcome = outcome.or_fail("Nothing can be exported until this is mended")?;
                 self.end_export(request, outcome)?;
             }
-            TaskEnd::Done(FileTask::ModelRead {
-                file,
-                role,
-                loader,
-                outcome,
-            }) => {
-                self.state.project_mut().adopt_models(*loader);
-                outcome.or_fail("That model cannot be opened")?;
-                self.add_model(&file, role)?;
-            }
+            TaskEnd::Done(FileTask::ModelsRead { role, outcome }) => self.add_models(role, *outcome)?,
+            TaskEnd::Done(FileTask::Reimported { model, outcome }) => self.end_reimport(&model, *outcome),
             TaskEnd::Cancelled => self.status = format!("Cancelled: {}", task.title()),
             TaskEnd::Panicked => {
                 let message = self.waker.take_panic().unwrap_or_default();

@@ -3,6 +3,7 @@
 mod dispatch;
 mod feedback;
 mod file_actions;
+mod import_actions;
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ use eframe::egui::{self, CentralPanel, Event, ImeEvent, Key, Panel, Popup, Ui, V
 use eframe::egui_wgpu::RenderState;
 use feelwright_runtime::PresetKind;
 use file_actions::FileTask;
+use import_actions::ModelRole;
 
 use super::autosave::Autosave;
 use super::dialog::Dialog;
@@ -29,6 +31,7 @@ use super::window::{DeviceLoss, Window};
 use super::{menu, shortcuts};
 use crate::document::Project;
 use crate::document::recovery::OrphanedWork;
+use crate::io::paths;
 use crate::panels::{Panels, inspector};
 use crate::playback::Instrumentation;
 use crate::ui::theme::{self, SystemFonts};
@@ -288,9 +291,21 @@ impl App {
 
     /// Opens files that were dropped on the window.
     fn open_dropped_files(&mut self) {
+        let is_scene_open = self.state.project().kind() == PresetKind::Scene;
+        let mut models = Vec::new();
         for file in self.ctx.input(|input| input.raw.dropped_files.clone()) {
-            self.attempt(|app| app.open(file.path().to_owned()));
+            let file = paths::absolute(file.path()).unwrap_or_else(|_| file.path().to_owned());
+            if is_scene_open && paths::is_importable(&file) {
+                models.push(file);
+            } else {
+                self.attempt(|app| app.open(file));
+            }
             self.ctx.request_repaint();
+        }
+
+        // Models and clip files that are dropped together belong together.
+        if !models.is_empty() {
+            self.read_models(models, ModelRole::Guessed(None));
         }
     }
 
@@ -336,8 +351,12 @@ impl App {
                 self.status = format!("Reloaded {}", names.join(", "));
             }
             self.ctx.request_repaint();
+
+            // Reading a converted model tells which sources to watch.
+            self.file_watch.watch(self.state.project().watched());
         }
         self.file_watch.read_changed_files(self.state.project());
+        self.reimport_stale_model();
 
         self.follow_revision();
         self.provide_fonts_for_typing();

@@ -228,10 +228,15 @@ impl Designer {
 
     /// Drops a file on the window.
     pub fn drop_file(&mut self, file: &Path) -> &mut Self {
-        self.harness
-            .input_mut()
-            .dropped_files
-            .push(Arc::new(DroppedFile(file.to_owned())));
+        self.drop_files(&[file.to_owned()])
+    }
+
+    /// Drops several files on the window at once.
+    pub fn drop_files(&mut self, files: &[PathBuf]) -> &mut Self {
+        for file in files {
+            let dropped = Arc::new(DroppedFile(file.clone()));
+            self.harness.input_mut().dropped_files.push(dropped);
+        }
         self.frames(4)
     }
 }

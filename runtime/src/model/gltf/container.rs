@@ -137,7 +137,9 @@ fn describe_other_format(bytes: &[u8]) -> &'static str {
     if bytes.is_empty() {
         "the file is empty"
     } else if bytes.starts_with(b"Kaydara FBX") {
-        "this is an FBX file; export it as glTF 2.0 (.glb) instead"
+        "this is an FBX file; choose it in the editor, or convert it with `feelwright import`"
+    } else if bytes.starts_with(b"HIERARCHY") {
+        "this is a BVH file; choose it in the editor, or convert it with `feelwright import`"
     } else if bytes.starts_with(b"BLENDER") {
         "this is a Blender file; export it as glTF 2.0 (.glb) instead"
     } else if bytes.starts_with(b"version https://git-lfs") {
@@ -162,10 +164,12 @@ fn check_required_extensions(root: &Value) -> Result<(), String> {
         .find(|name| !is_accepted_extension(name));
     match unsupported {
         None => Ok(()),
-        Some(name) if name.contains("draco") => Err(format!("it uses Draco compression ({name}); export it without")),
-        Some(name) if name.contains("meshopt") => {
-            Err(format!("it uses meshopt compression ({name}); export it without"))
-        }
+        Some(name) if name.contains("draco") => Err(format!(
+            "it uses Draco compression ({name}); convert it with `feelwright import`"
+        )),
+        Some(name) if name.contains("meshopt") => Err(format!(
+            "it uses meshopt compression ({name}); convert it with `feelwright import`"
+        )),
         Some(name) => Err(format!(
             "it requires the extension {name}, which is not supported; export it without"
         )),

@@ -30,7 +30,11 @@ impl Extensions {
         let mut names = BTreeSet::new();
         remove_extensions(root, &mut names);
 
-        let mut warnings = Vec::new();
+        // A GLB that the editor converted from another format says what the conversion skipped.
+        let conversion_warnings = root["asset"]["extras"]["feelwright_import"]["warnings"].as_array();
+        let conversion_warnings = conversion_warnings.into_iter().flatten().filter_map(Value::as_str);
+        let mut warnings: Vec<_> = conversion_warnings.map(str::to_owned).collect();
+
         if let Some(version) = root["asset"]["minVersion"].as_str()
             && version != "2.0"
         {

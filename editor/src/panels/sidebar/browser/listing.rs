@@ -34,7 +34,7 @@ pub type ScanResult = Result<Vec<ListedFile>, Problem>;
 
 /// Lists the files under a folder. It runs as a background job.
 pub fn scan(request: &ScanRequest, progress: &Progress<ScanResult>) {
-    let is_listed = |file: &Path| paths::is_preset(file) || paths::is_model(file);
+    let is_listed = |file: &Path| paths::is_preset(file) || paths::is_importable(file);
     let found = paths::files_under(&request.folder, is_listed, MAX_FOLDERS);
     progress.publish(found.map(|files| files.into_iter().map(identify).collect()));
 }

@@ -171,7 +171,7 @@ fn show_file_menu(ui: &mut Ui, context: &mut PanelContext, file: &ListedFile) {
     if file.kind != Some(PresetKind::Scene) && ui.button("Add to the scene").clicked() {
         context.request(Action::Place(file.path.clone(), None));
     }
-    if paths::is_model(&file.path) && ui.button("Add as a level").clicked() {
+    if paths::is_importable(&file.path) && ui.button("Add as a level").clicked() {
         context.request(Action::AddLevel(file.path.clone()));
     }
 }
@@ -204,7 +204,7 @@ fn file_icon(file: &ListedFile) -> &'static str {
         Some(PresetKind::Character) => ItemKind::Character,
         Some(PresetKind::Graph) => ItemKind::Graph,
         Some(PresetKind::Take) => ItemKind::Take,
-        None if paths::is_model(&file.path) => ItemKind::Body,
+        None if paths::is_importable(&file.path) => ItemKind::Body,
         Some(_) | None => return icons::FILE,
     };
     icon(kind)
