@@ -14,7 +14,7 @@
 //! | Module | Holds |
 //! | --- | --- |
 //! | `util` | Text formatting and background jobs |
-//! | `io` | Paths, atomic saves, exports and CSV |
+//! | `io` | Paths, atomic saves, imports, exports and CSV |
 //! | `document` | The open project: its edits, undo history, recovery and templates |
 //! | `playback` | The simulation's thread, looped takes, ghosts and pacing |
 //! | `analysis` | Metrics, solving and the experiments behind the plots |

@@ -18,7 +18,13 @@ pub fn load(context: &mut Context, bytes: &[u8]) -> Result<SceneRoot, String> {
         scene = load_with(context, bytes, SpaceConversion::AdjustTransforms)?;
     }
 
-    for warning in &scene.metadata.warnings {
+    // Text in another encoding is common in paths and comments, and matters only in a name.
+    let is_garbled = |element: &ufbx::Element| element.name.contains(char::REPLACEMENT_CHARACTER);
+    if scene.elements.into_iter().any(is_garbled) {
+        context.warn("some of its names are not UTF-8, and have lost letters".to_owned());
+    }
+    let warnings = scene.metadata.warnings.iter();
+    for warning in warnings.filter(|warning| warning.type_ != ufbx::WarningType::BadUnicode) {
         context.warn(format!(
             "a fault in the file was worked around: {}",
             warning.description
