@@ -1,7 +1,7 @@
 //! Finding how a clip leaps and travels, from where it holds the model's joints.
 
 use feelwright_runtime::animation::{Clip, Pose, Skeleton};
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 /// How many intervals a clip is sampled at.
 const INTERVALS: u8 = 40;
@@ -22,6 +22,8 @@ pub struct ClipMotion {
     pub duration: f32,
     /// Whether the clip carries the model over the ground, rather than playing in place.
     pub travels: bool,
+    /// The direction of that travel in the model's X and Z, as a unit vector.
+    pub heading: Vec2,
 }
 
 impl ClipMotion {
@@ -44,6 +46,7 @@ impl ClipMotion {
             apex: time_of(apex),
             duration,
             travels: travel.xz().length() > LEAST_TRAVEL * heights[0].abs(),
+            heading: travel.xz().normalize_or_zero(),
         }
     }
 }

@@ -26,6 +26,9 @@ const SPRINT_SPEED: f32 = 7.0;
 /// How long a trigger waits for a transition to use it, in seconds.
 pub const TRIGGER_BUFFER: f32 = 0.1;
 
+/// A clip travels along an axis if its heading has more than this share on it.
+const LEAST_HEADING_SHARE: f32 = 0.2;
+
 /// On the canvas, a node stands this far to the left of what it feeds.
 const COLUMN_WIDTH: f32 = 250.0;
 
@@ -132,6 +135,9 @@ fn from_clips(clips: &[&str], motion_of: impl Fn(&str) -> ClipMotion) -> Graph {
 
     air_states::add(&mut graph, clips, fastest_gait, &motion_of);
     move_states::add(&mut graph, clips, &gaits, &motion_of);
+    if !gaits.is_empty() {
+        play_in_place(&mut graph, &motion_of);
+    }
     for action in &ACTIONS {
         if let Some(clip) = best_match(clips, action.keywords)
             && action.state != start
@@ -141,6 +147,30 @@ fn from_clips(clips: &[&str], motion_of: impl Fn(&str) -> ClipMotion) -> Graph {
         }
     }
     graph
+}
+
+/// Takes the travel out of the clips that the base layer plays. The controller moves the character, and a clip that
+/// travelled too would run ahead of the capsule and jump back. Mixamo's do, unless they are downloaded "In Place".
+fn play_in_place(graph: &mut Graph, motion_of: impl Fn(&str) -> ClipMotion) {
+    for node in graph.states.values().flat_map(|state| state.nodes.values()) {
+        let NodeKind::Clip { clip, .. } = &node.kind else {
+            continue;
+        };
+        let mut settings = graph.clips.get(clip).cloned().unwrap_or_default();
+        let motion = motion_of(if settings.source.is_empty() {
+            clip
+        } else {
+            &settings.source
+        });
+
+        // The sway across the direction of travel stays in the pose.
+        if motion.travels {
+            settings.root_motion.x = motion.heading.x.abs() > LEAST_HEADING_SHARE;
+            settings.root_motion.z = motion.heading.y.abs() > LEAST_HEADING_SHARE;
+            settings.root_motion.in_place = true;
+            graph.clips.insert(clip, settings);
+        }
+    }
 }
 
 /// The clips for standing, walking, running and sprinting that a model has, from the slowest.
@@ -252,6 +282,7 @@ mod tests {
             apex: 0.5,
             duration: 1.0,
             travels: true,
+            heading: glam::Vec2::Y,
         };
         super::from_clips(clips, |_| motion)
     }
@@ -300,6 +331,17 @@ mod tests {
 
         assert_eq!(clips_of(&graph, "Locomotion"), ["Standing", "Walking_A", "Running_A"]);
         assert_eq!(graph.clips.get("Standing").unwrap().source, "Walking_A");
+    }
+
+    #[test]
+    fn a_gait_that_travels_is_played_in_place_and_keeps_its_sway() {
+        let graph = from_clips(&["Idle", "Walking"]);
+
+        let root_motion = &graph.clips.get("Walking").unwrap().root_motion;
+        assert_eq!(
+            [root_motion.x, root_motion.z, root_motion.in_place],
+            [false, true, true]
+        );
     }
 
     #[test]

@@ -72,6 +72,8 @@ pub(super) struct RootMotionExtractor {
     /// 1 on each axis whose translation is extracted, and 0 on the others.
     axes: Vec3,
     extracts_yaw: bool,
+    /// Whether the motion is only taken out of the pose, and moves nothing.
+    is_in_place: bool,
     /// Where the joint stays in model space once its motion is taken out.
     home_position: Vec3,
     /// The joint's rotation at rest in model space, from which yaw is measured.
@@ -157,6 +159,7 @@ impl RootMotionExtractor {
             chain,
             axes: vec3(settings.x.into(), settings.y.into(), settings.z.into()),
             extracts_yaw: settings.yaw,
+            is_in_place: settings.in_place,
             home_position,
             rest_rotation: rest.rotation,
         }))
@@ -164,6 +167,10 @@ impl RootMotionExtractor {
 
     /// The root motion between two times of the clip, in either order.
     pub fn delta(&self, from: f32, to: f32) -> RootMotionDelta {
+        if self.is_in_place {
+            return RootMotionDelta::default();
+        }
+
         let substeps = ((to - from).abs() * SUBSTEPS_PER_SECOND)
             .ceil()
             .clamp(1.0, MAX_SUBSTEPS) as u16;

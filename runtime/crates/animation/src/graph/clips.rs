@@ -67,6 +67,9 @@ pub struct RootMotion {
     /// The bone that the root motion is read from. Leave it empty to use the topmost bone that the clip moves.
     #[param(names = Bones)]
     pub bone: String,
+    /// Take the chosen movement out of the pose without moving the character. Use it for a walk or a run that travels,
+    /// when the stick is to move the character.
+    pub in_place: bool,
 }
 
 /// A moment in a clip that is reported to the game.

@@ -86,6 +86,16 @@ fn loops_add_up_and_the_mesh_stays_on_the_character() {
 }
 
 #[test]
+fn a_clip_that_plays_in_place_moves_neither_the_mesh_nor_the_character() {
+    let mut animator = walker(&one_clip_graph("north"), "z: true, in_place: true");
+
+    let total = total_root_motion(&mut animator, 1.5, 60.0);
+
+    assert_eq!(total, RootMotionDelta::default());
+    assert_all_near(root_position(&animator), [0.0, 1.0, 0.0]);
+}
+
+#[test]
 fn an_axis_that_is_not_extracted_stays_in_the_pose() {
     let mut animator = walker(&one_clip_graph("climb"), "y: true");
 
