@@ -2,6 +2,7 @@
 #![doc = include_str!("camera.md")]
 #![doc = include_str!("hits.md")]
 #![doc = include_str!("models.md")]
+#![doc = include_str!("posing.md")]
 #![doc = include_str!("rapier.md")]
 #![doc = include_str!("runtime.md")]
 #![doc = include_str!("saves.md")]

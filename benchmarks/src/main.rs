@@ -11,6 +11,7 @@ mod large_world;
 mod long_take;
 mod particles;
 mod physics;
+mod posing;
 mod samples;
 mod timing;
 
@@ -40,6 +41,7 @@ const PARTS: &[Part] = &[
     part("rays", large_world::rays),
     part("animation", animation::run),
     part("clip_forms", clip_forms::run),
+    part("posing", posing::run),
     part("particles", particles::run),
     part("colliding_particles", colliding_particles::run),
     part("take", samples::take),

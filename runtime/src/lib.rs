@@ -93,6 +93,14 @@ pub mod meshes {
     pub use crate::scene::SetVisible;
 }
 
+/// The modifiers that change a pose after its graph, and a game's own changes to a pose that is about to be drawn.
+pub mod posing {
+    pub use crate::character::{
+        BodyTarget, BoneTarget, FootIk, LookAt, PointTarget, PoseTarget, SpringChain, SpringCollider, TwoBoneIk,
+    };
+    pub use crate::frame::EditedPose;
+}
+
 /// Hitboxes, hurtboxes and warps, and the triggers and actions of rules that make a hit felt.
 pub mod hits {
     #[doc(hidden)]

@@ -31,6 +31,10 @@ pub enum ItemKind {
     Warp,
     Prop,
     Morph,
+    LookAt,
+    TwoBoneIk,
+    SpringChain,
+    SpringCollider,
     Lift,
     Rule,
     Sound,
@@ -120,6 +124,14 @@ impl ItemKind {
         )
     }
 
+    /// Whether items of this kind are among a character's pose modifiers.
+    pub fn is_for_posing(self) -> bool {
+        matches!(
+            self,
+            Self::LookAt | Self::TwoBoneIk | Self::SpringChain | Self::SpringCollider
+        )
+    }
+
     /// The field of its owner that holds this kind. It is empty for the two kinds that have no such field.
     pub fn key(self) -> &'static str {
         match self {
@@ -153,6 +165,10 @@ impl ItemKind {
             Self::Warp => key!(Character.warps),
             Self::Prop => key!(Character.props),
             Self::Morph => key!(Character.morphs),
+            Self::LookAt => key!(Character.look_at),
+            Self::TwoBoneIk => key!(Character.two_bone_ik),
+            Self::SpringChain => key!(Character.spring_bones),
+            Self::SpringCollider => key!(Character.spring_colliders),
             Self::Window => key!(ClipSettings.windows),
             Self::Parameter => key!(Graph.parameters),
             Self::State => key!(Graph.states),
@@ -200,6 +216,10 @@ impl ItemKind {
                 Self::Warp,
                 Self::Prop,
                 Self::Morph,
+                Self::LookAt,
+                Self::TwoBoneIk,
+                Self::SpringChain,
+                Self::SpringCollider,
             ],
             Self::Clip => &[Self::Window],
             Self::Ragdoll => &[Self::Limb],
@@ -231,6 +251,10 @@ impl ItemKind {
             | Self::Warp
             | Self::Prop
             | Self::Morph
+            | Self::LookAt
+            | Self::TwoBoneIk
+            | Self::SpringChain
+            | Self::SpringCollider
             | Self::Lift
             | Self::Rule
             | Self::Sound
@@ -274,6 +298,10 @@ impl ItemKind {
             Self::Warp => "warp",
             Self::Prop => "prop",
             Self::Morph => "morph",
+            Self::LookAt => "look-at",
+            Self::TwoBoneIk => "two-bone IK",
+            Self::SpringChain => "spring chain",
+            Self::SpringCollider => "spring collider",
             Self::Window => "window",
             Self::Lift => "lift",
             Self::Rule => "rule",

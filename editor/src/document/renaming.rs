@@ -133,6 +133,10 @@ impl Project {
             | ItemKind::Hurtbox
             | ItemKind::Warp
             | ItemKind::Morph
+            | ItemKind::LookAt
+            | ItemKind::TwoBoneIk
+            | ItemKind::SpringChain
+            | ItemKind::SpringCollider
             | ItemKind::Lift
             | ItemKind::Rule
             | ItemKind::Value
@@ -328,6 +332,10 @@ pub fn follow_renames(commands: &mut [TimedCommand], old: &Scene, new: &Scene) {
         if let Some(rename) = find_rename(&old_character.props, &character.props) {
             rename_part(commands, name, ItemKind::Prop, rename);
         }
+        let of_look = find_rename(&old_character.look_at, &character.look_at);
+        if let Some(rename) = of_look.or(find_rename(&old_character.two_bone_ik, &character.two_bone_ik)) {
+            rename_part(commands, name, ItemKind::LookAt, rename);
+        }
     }
 }
 
@@ -400,9 +408,29 @@ fn rename_in_paths(commands: &mut [TimedCommand], item: &ParamPath, new_name: &s
     }
 }
 
-/// Renames a parameter or a prop in the commands for a character, and for the copies of it that the commands spawn.
-/// Commands name no other kind of part.
+/// Renames a part of a character in the commands for that character and its copies.
 fn rename_part(commands: &mut [TimedCommand], owner: &str, kind: ItemKind, rename: Rename) {
+    visit_commands_for(commands, owner, |command| {
+        let name = match (kind, command) {
+            (
+                ItemKind::Parameter,
+                Command::SetFloat { parameter, .. }
+                | Command::SetBool { parameter, .. }
+                | Command::Fire { parameter, .. },
+            ) => parameter,
+            (ItemKind::Prop, Command::SetVisible(set)) => &mut set.mesh,
+            (ItemKind::LookAt | ItemKind::TwoBoneIk, Command::SetPoseTarget(target)) => &mut target.modifier,
+            // Commands name no other kind of part.
+            _ => return,
+        };
+        if name == rename.old {
+            rename.new.clone_into(name);
+        }
+    });
+}
+
+/// Visits the commands for a character, and for the copies of it that the commands spawn.
+fn visit_commands_for(commands: &mut [TimedCommand], owner: &str, mut visit: impl FnMut(&mut Command)) {
     let mut owners = HashSet::from([owner.to_owned()]);
     for timed in commands {
         if let Command::SpawnCharacter(spawn) = &timed.command {
@@ -413,26 +441,8 @@ fn rename_part(commands: &mut [TimedCommand], owner: &str, kind: ItemKind, renam
             }
         }
 
-        if let Command::SetFloat {
-            character, parameter, ..
-        }
-        | Command::SetBool {
-            character, parameter, ..
-        }
-        | Command::Fire { character, parameter } = &mut timed.command
-            && kind == ItemKind::Parameter
-            && owners.contains(character)
-            && parameter == rename.old
-        {
-            rename.new.clone_into(parameter);
-        }
-
-        if let Command::SetVisible(set) = &mut timed.command
-            && kind == ItemKind::Prop
-            && owners.contains(&set.character)
-            && set.mesh == rename.old
-        {
-            rename.new.clone_into(&mut set.mesh);
+        if timed.command.character().is_some_and(|name| owners.contains(name)) {
+            visit(&mut timed.command);
         }
     }
 }

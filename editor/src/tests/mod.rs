@@ -20,6 +20,7 @@ mod mends;
 mod meshes;
 mod physics;
 mod plots;
+mod posing;
 mod ragdolls;
 mod ready_controllers;
 mod recovery;

@@ -16,8 +16,12 @@ pub fn fixed(value: f32, decimals: u8) -> String {
 
 /// An identifier in sentence case: `static_friction` is "Static friction", and `BruteForce` is "Brute force".
 pub fn sentence(identifier: &str) -> String {
-    if identifier == "ccd" {
-        return "Continuous".to_owned();
+    match identifier {
+        "ccd" => return "Continuous".to_owned(),
+        "foot_ik" => return "Foot IK".to_owned(),
+        "two_bone_ik" => return "Two-bone IK".to_owned(),
+        "look_at" => return "Look-at".to_owned(),
+        _ => {}
     }
 
     let mut text = String::new();

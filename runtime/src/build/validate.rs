@@ -9,7 +9,7 @@ use feelwright_physics::{BodyKind, range_warning};
 
 use super::bodies::{BodyAsset, listed_layers};
 use super::{hit_rules, meshes, under_item};
-use crate::character::{Button, ButtonMove, Character, CharacterAsset, Controller, Signal, Strafe};
+use crate::character::{Button, ButtonMove, Character, CharacterAsset, Controller, PoseTarget, Signal, Strafe};
 use crate::scene::{Rule, RuleAction, RuleTrigger, Scene};
 
 /// Warns of each body, heap and character that starts too far from the origin to be simulated well.
@@ -109,6 +109,10 @@ impl ReferenceChecker<'_> {
             self.check_emitters(name, effect, &mut findings);
         }
 
+        for (name, character) in scene.characters.iter() {
+            self.check_pose_targets(name, character, &mut findings);
+        }
+
         // A take's commands may name what has since gone, so only the order of its ticks is checked.
         for (name, take) in scene.takes.iter() {
             if let Err(finding) = take.check() {
@@ -116,6 +120,26 @@ impl ReferenceChecker<'_> {
             }
         }
         findings
+    }
+
+    /// Checks the bodies and the other characters that a character's look-ats and two-bone IKs name.
+    fn check_pose_targets(&self, owner: &str, character: &Character, findings: &mut Vec<Finding>) {
+        for (name, target) in character.pose_targets() {
+            let checked = match target {
+                PoseTarget::Body(on) => self.check_body(&on.body),
+                PoseTarget::Bone(on) if !on.character.is_empty() => self.check_mount(&Mount::Bone {
+                    character: on.character.clone(),
+                    bone: on.bone.clone(),
+                }),
+                PoseTarget::Game | PoseTarget::Point(_) | PoseTarget::Bone(_) => Ok(()),
+            };
+            if let Err(message) = checked {
+                let is_look = character.look_at.get(name).is_some();
+                let list = if is_look { "look_at" } else { "two_bone_ik" };
+                let path = ParamPath::new(["characters", owner, list, name, "target"]);
+                findings.push(Finding::new(path, message));
+            }
+        }
     }
 
     /// Checks the layers and the bones that an effect's emitters name.

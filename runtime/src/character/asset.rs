@@ -10,6 +10,7 @@ use feelwright_physics::Material;
 use super::controller::Capsule;
 use super::hits::HitAsset;
 use super::meshes::MeshAsset;
+use super::modifiers::ModifierAsset;
 use super::ragdoll::RagdollAsset;
 use super::settings::Character;
 use crate::model::Model;
@@ -28,6 +29,7 @@ pub(crate) struct CharacterAsset {
     ragdoll_material: Material,
     hits: HitAsset,
     meshes: MeshAsset,
+    modifiers: ModifierAsset,
 }
 
 impl CharacterAsset {
@@ -55,10 +57,12 @@ impl CharacterAsset {
 
         let hits = HitAsset::new(character, model.rig().skeleton()).map_err(|finding| vec![finding])?;
         let meshes = MeshAsset::new(character, &model, prop_models).map_err(|finding| vec![finding])?;
+        let modifiers = ModifierAsset::new(character, &rig).map_err(|finding| vec![finding])?;
 
         Ok(Self {
             hits,
             meshes,
+            modifiers,
             settings: character.clone(),
             model,
             rig,
@@ -112,6 +116,10 @@ impl CharacterAsset {
 
     pub(super) fn meshes(&self) -> &MeshAsset {
         &self.meshes
+    }
+
+    pub fn modifiers(&self) -> &ModifierAsset {
+        &self.modifiers
     }
 
     pub(super) fn machine(&self) -> &Machine {

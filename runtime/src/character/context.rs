@@ -14,6 +14,8 @@ pub(crate) struct CharacterScratch {
     pub bodies: Vec<BodyHandle>,
     /// Those of each character in turn.
     pub targets: Vec<FacedTargets>,
+    /// Where the targets of each character's pose modifiers are, one character after another.
+    pub pose_targets: Vec<Option<Vec3>>,
 }
 
 /// Where the things are that a character turns to.

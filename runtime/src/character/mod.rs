@@ -1,4 +1,4 @@
-//! One character: a model, the graph that animates it, a controller and a ragdoll.
+//! One character: a model, the graph that animates it, a controller, pose modifiers and a ragdoll.
 //!
 //! A character, its controller and its ragdoll each come in three forms:
 //!
@@ -21,7 +21,9 @@ mod host;
 mod input;
 mod locomotion;
 mod meshes;
+mod modifiers;
 mod named_buttons;
+mod pose_view;
 mod ragdoll;
 mod respawn;
 mod rigid_transform;
@@ -52,6 +54,10 @@ pub(crate) use hits::{RagdollStrike, Touch, Victim, WorldCapsule};
 pub use host::HostMotion;
 pub use input::Button;
 pub use meshes::{Morph, MorphMode, Prop, PropView};
+pub use modifiers::{
+    BodyTarget, BoneTarget, FootIk, LookAt, PointTarget, PoseTarget, SpringChain, SpringCollider, TwoBoneIk,
+};
+pub(crate) use modifiers::{subtree, transform_joints};
 pub use ragdoll::{GetUp, Limb, LimbJoint, Muscles, Ragdoll};
 pub(crate) use rigid_transform::RigidTransform;
 pub(crate) use root_transform::RootTransform;

@@ -1,6 +1,6 @@
 //! A position and a rotation, with no scale.
 
-use feelwright_math::{Digest, Quat, Vec3};
+use feelwright_math::{Affine, Digest, Quat, Vec3};
 use feelwright_physics::Pose;
 
 /// Where a limb, a bone or an effect is in the world. It is a [`Pose`] in the types that have arithmetic.
@@ -21,6 +21,15 @@ impl RigidTransform {
         Self {
             position: position.into(),
             rotation: Quat::from_degrees(degrees),
+        }
+    }
+
+    /// The position and the rotation of a matrix.
+    pub fn without_scale(matrix: Affine) -> Self {
+        let transform = matrix.to_transform();
+        Self {
+            position: transform.translation,
+            rotation: transform.rotation,
         }
     }
 

@@ -8,6 +8,7 @@ use feelwright_physics::{self as physics, BodyHandle, BodyStatus};
 use super::controller::Signal;
 use super::controller::moves::SavedMoves;
 use super::locomotion::Locomotion;
+use super::modifiers::PointTarget;
 use super::rigid_transform::RigidTransform;
 use super::root_transform::RootTransform;
 
@@ -51,6 +52,8 @@ pub(crate) struct SavedActivity {
     pub(super) limp: Option<f32>,
     /// The limbs that are simulated, by the names of their bones.
     pub(super) limbs: Named<SavedMotion>,
+    /// The points that the game has set for look-ats and two-bone IKs, by their names.
+    pub(super) pose_targets: Named<PointTarget>,
 }
 
 impl SavedActivity {

@@ -6,6 +6,7 @@ use feelwright_params::{FileRef, Named, Param};
 use super::controller::Controller;
 use super::hits::{Hitbox, Hurtbox, Warp};
 use super::meshes::{Morph, Prop};
+use super::modifiers::{FootIk, LookAt, SpringChain, SpringCollider, TwoBoneIk};
 use super::ragdoll::Ragdoll;
 
 /// A model, with the graph that animates it, a controller and a ragdoll.
@@ -53,6 +54,16 @@ pub struct Character {
     pub invulnerable_in: String,
     /// The windows in which an attack's root motion is bent to land on its target.
     pub warps: Named<Warp>,
+    /// Puts the feet on stairs, slopes and platforms, and keeps them from sliding.
+    pub foot_ik: FootIk,
+    /// The bones that turn to face a target, such as the head.
+    pub look_at: Named<LookAt>,
+    /// The arms and legs that reach for a target.
+    pub two_bone_ik: Named<TwoBoneIk>,
+    /// The chains of bones that trail and swing, such as hair, a tail or a cape.
+    pub spring_bones: Named<SpringChain>,
+    /// The shapes on the body that spring bones are kept out of.
+    pub spring_colliders: Named<SpringCollider>,
     /// The largest error that compressing the clips may cause in any joint or point of the skin.
     /// Raise it to save more memory.
     #[param(unit = "mm", range = 0.001..=1000.0, slider = 0.0..=2.0)]

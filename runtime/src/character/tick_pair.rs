@@ -23,6 +23,11 @@ impl<T: Copy> TickPair<T> {
         self.previous = self.current;
         self.current = next;
     }
+
+    /// Moves on by a tick in which the value does not change.
+    pub fn hold(&mut self) {
+        self.previous = self.current;
+    }
 }
 
 impl<T: Digest> Digest for TickPair<T> {

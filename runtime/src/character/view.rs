@@ -11,6 +11,7 @@ use super::controller::ControllerState;
 use super::controller::moves::{ButtonMove, MoveAttempt, MovementMode};
 use super::handle::{CharacterHandle, CharacterIdentity};
 use super::ragdoll::Limb;
+use super::rigid_transform::RigidTransform;
 use super::settings::Character;
 use super::state::CharacterState;
 use crate::model::Model;
@@ -43,12 +44,14 @@ pub struct CharacterView<'a> {
     pub level: Level,
     /// The model to draw.
     pub model: &'a Arc<Model>,
-    /// The state of its graph, which gives its pose before any ragdoll.
+    /// The state of its graph, which gives its pose before any modifier or ragdoll.
     pub animator: &'a Animator,
     /// The settings that it runs under, with any overrides.
     pub authored: &'a Character,
     pub(super) state: &'a CharacterState,
     pub(super) character: CharacterRef<'a>,
+    /// The pose that a game has put in place of the character's own, in a frame.
+    pub(super) edited_pose: Option<&'a [Matrix]>,
 }
 
 /// A joint's transform in the space of its parent, in the model's units.
@@ -96,12 +99,20 @@ impl<'a> CharacterView<'a> {
             authored: character.settings,
             state,
             character,
+            edited_pose: None,
         }
     }
 
-    /// Each joint's matrix in the model's space, with the ragdoll laid over the animation.
+    pub(crate) fn with_edited_pose(self, edited_pose: Option<&'a [Matrix]>) -> Self {
+        Self { edited_pose, ..self }
+    }
+
+    /// Each joint's matrix in the model's space, with the pose modifiers and the ragdoll laid over the animation.
     pub fn joints<'p>(&self, blend: f32, scratch: &'p mut PoseScratch) -> &'p [Matrix] {
-        self.state.joints(self.character, blend, scratch)
+        match self.edited_pose {
+            Some(edited) => scratch.keep(edited),
+            None => self.state.joints(self.character, blend, scratch),
+        }
     }
 
     /// The same pose as [`Self::joints`], with each joint in its parent's space, for an engine that has its own
@@ -130,6 +141,11 @@ impl<'a> CharacterView<'a> {
     /// Where a bone is in the world, as it is drawn, or `None` if the model has no bone of that name. Each call poses
     /// the whole character, so use [`Self::joints`] for many bones.
     pub fn bone(&self, name: &str, blend: f32, scratch: &mut PoseScratch) -> Option<Pose> {
+        if let Some(edited) = self.edited_pose.filter(|_| !name.is_empty()) {
+            let joint = self.character.asset.skeleton().find(name).ok()?;
+            let joint_to_world = self.state.model_to_world(self.authored, blend) * Affine::from(edited[joint.index()]);
+            return Some(RigidTransform::without_scale(joint_to_world).into());
+        }
         let transform = self.state.bone_transform(self.character, name, blend, scratch)?;
         Some(transform.into())
     }
@@ -212,7 +228,7 @@ impl<'a> CharacterView<'a> {
         turn as f32
     }
 
-    /// Whether the ragdoll has any part in the pose. If it has, draw [`Self::joints`] and not the animator's pose.
+    /// Whether the ragdoll has any part in the pose. See also [`Self::has_modified_pose`].
     pub fn has_ragdoll_pose(&self) -> bool {
         self.state.has_ragdoll_pose()
     }

@@ -1,5 +1,6 @@
 //! A copy of what there is to draw, which can be handed to another thread while the world steps on.
 
+mod edited_pose;
 mod particles;
 mod physics_debug;
 
@@ -7,6 +8,8 @@ use feelwright_params::ParamPath;
 use feelwright_particles::Sprite;
 use feelwright_physics::{BodyHandle, BodyStatus, JointHandle, JointStatus};
 
+pub use self::edited_pose::EditedPose;
+use self::edited_pose::EditedPoses;
 pub use self::particles::EmitterView;
 use self::particles::ParticleCapture;
 pub use self::physics_debug::PhysicsDebug;
@@ -35,6 +38,7 @@ pub struct Frame {
     /// The joints of all ragdolls, sorted.
     ragdoll_joints: Vec<JointHandle>,
     characters: Characters,
+    edited_poses: EditedPoses,
     mechanics: Mechanics,
     particles: ParticleCapture,
     physics_debug: PhysicsDebug,
@@ -57,6 +61,7 @@ impl Frame {
             joints: Vec::new(),
             ragdoll_joints: Vec::new(),
             characters: Characters::default(),
+            edited_poses: EditedPoses::default(),
             mechanics: Mechanics::default(),
             particles: ParticleCapture::default(),
             physics_debug: PhysicsDebug::default(),
@@ -82,6 +87,7 @@ impl Frame {
             joints,
             ragdoll_joints,
             characters,
+            edited_poses,
             mechanics,
             particles,
             physics_debug,
@@ -112,6 +118,7 @@ impl Frame {
 
         // Characters are copied whole, so that they can be posed at any blend.
         characters.clone_from(&state.characters);
+        edited_poses.clear();
         mechanics.clone_from(&state.mechanics);
         particles.capture(&state.effects, world.settings().scene());
         physics_debug.clear();
@@ -216,17 +223,19 @@ impl Frame {
 
     /// Every character: the scene's own in its order, and then the copies in the order in which they were spawned.
     pub fn characters(&self) -> impl Iterator<Item = CharacterView<'_>> {
-        self.characters.views(self.viewer)
+        let characters = self.characters.views(self.viewer);
+        characters.map(|character| self.edited_poses.lay_over(character))
     }
 
     /// The character of that name.
     pub fn character(&self, name: &str) -> Option<CharacterView<'_>> {
-        self.characters.view(name, self.viewer)
+        Some(self.edited_poses.lay_over(self.characters.view(name, self.viewer)?))
     }
 
     /// The character that a handle refers to.
     pub fn character_of(&self, handle: CharacterHandle) -> Option<CharacterView<'_>> {
-        Some(self.characters.get(handle)?.view(self.viewer))
+        let character = self.characters.get(handle)?.view(self.viewer);
+        Some(self.edited_poses.lay_over(character))
     }
 
     /// Every one of the game's own mechanics whose type this program has, in the scene's order.

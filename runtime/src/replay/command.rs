@@ -219,6 +219,8 @@ pub enum Command {
     FollowCharacter(commands::FollowCharacter),
     /// Shows or hides one of a character's meshes or props.
     SetVisible(commands::SetVisible),
+    /// Gives a look-at or a two-bone IK a point to go for, in place of its authored target.
+    SetPoseTarget(commands::SetPoseTarget),
 }
 
 impl Command {
@@ -238,6 +240,7 @@ impl Command {
             | Self::Press(commands::Press { character, .. })
             | Self::Aim(commands::Aim { character, .. })
             | Self::SetVisible(commands::SetVisible { character, .. })
+            | Self::SetPoseTarget(commands::SetPoseTarget { character, .. })
             | Self::HostMove(commands::HostMove { character, .. })
             | Self::HostRelease(commands::HostRelease { character }) => Some(character),
             Self::SetViewer { .. }

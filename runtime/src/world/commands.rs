@@ -71,6 +71,11 @@ impl World {
                 let handle = characters.find(&aim.character)?;
                 self.character_system().set_aim(handle, aim.direction)?;
             }
+            Command::SetPoseTarget(target) => {
+                let handle = characters.find(&in_range(target)?.character)?;
+                self.character_system()
+                    .set_pose_target(handle, &target.modifier, target.position)?;
+            }
 
             // These add, remove and move characters.
             Command::SpawnCharacter(spawn) => self.character_system().spawn(in_range(spawn)?)?,

@@ -78,6 +78,7 @@ impl World {
             self.character_system().animate();
         }
         self.character_system().after_physics();
+        self.character_system().step_modifiers();
         phase_ended(Phase::Animation);
 
         // Report what happened, and react to it.
@@ -87,6 +88,7 @@ impl World {
         self.find_hits();
         self.character_system().reach_checkpoints();
         if self.character_system().respawn_fallen() {
+            self.character_system().start_modifiers();
             self.state.effects.note_teleport();
             self.effect_system().follow_teleports();
         }

@@ -67,7 +67,7 @@ impl PosedCharacter {
         // The level of detail applies only to a pose that comes straight from the animator.
         let joints = match view.preview_joints(character.name) {
             Some(joints) => joints,
-            None if character.has_ragdoll_pose() => character.joints(view.blend, scratch),
+            None if character.has_modified_pose() => character.joints(view.blend, scratch),
             None => self
                 .lod_pose
                 .joints(character.animator, view.blend, time, character.level, scratch),

@@ -273,6 +273,7 @@ impl CharacterMeter {
             Command::SpawnCharacter(_) | Command::PlaceCharacter(_) | Command::HostRelease(_) | Command::Aim(_) => {
                 false
             }
+            Command::SetPoseTarget(_) => false,
             // Every other command to a character sets a parameter, throws it or makes it limp.
             _ => true,
         })

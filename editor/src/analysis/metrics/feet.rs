@@ -56,8 +56,8 @@ pub struct FootMeter {
 
 struct Foot {
     sole: Vec<SoleJoint>,
-    /// Where the sole's joints were a tick ago, from the character's origin. It is empty unless the character walked then.
-    last_offsets: Vec<Vec3>,
+    /// Where the sole's joints were a tick ago. It is empty unless the character walked then.
+    last_places: Vec<SolePlace>,
     samples: Vec<FootSample>,
 }
 
@@ -65,6 +65,40 @@ struct SoleJoint {
     joint: JointId,
     /// Its height in the rest pose, in which the foot is flat on the ground.
     rest_height: f32,
+}
+
+/// Where one joint of a sole is in a tick.
+struct SolePlace {
+    /// From the character's origin.
+    offset: Vec3,
+    /// How far the joint is above its height at rest.
+    height: f32,
+}
+
+impl SolePlace {
+    fn new(world: &World, character: &CharacterView, offset: Vec3, rest_height: f32) -> Self {
+        let over_floor = offset.y - rest_height;
+        let foot_ik = &character.authored.foot_ik;
+        if !foot_ik.enabled {
+            return Self {
+                offset,
+                height: over_floor,
+            };
+        }
+
+        // Foot IK stands a foot on the ground under it, and not on the level floor through the character's origin.
+        let origin = Vec3::from(character.placement(1.0)[3]);
+        let start = origin + offset.with_y(foot_ik.reach);
+        let travel = [0.0, -2.0 * foot_ik.reach, 0.0];
+        let hit = world
+            .physics()
+            .cast_ray(start.into(), travel, &character.query_filter());
+        let ground = hit.filter(|hit| hit.distance > 0.0 && hit.normal[1] > 0.0);
+        let height = ground.map_or(over_floor, |ground| {
+            (origin.y + offset.y - ground.point[1]) * ground.normal[1] - rest_height
+        });
+        Self { offset, height }
+    }
 }
 
 /// The lowest joint of one foot, in a tick in which the character walked.
@@ -103,7 +137,7 @@ impl FootMeter {
         };
         let foot = |joints: Vec<JointId>| Foot {
             sole: joints.into_iter().map(sole_joint).collect(),
-            last_offsets: Vec::new(),
+            last_places: Vec::new(),
             samples: Vec::new(),
         };
 
@@ -136,7 +170,7 @@ impl FootMeter {
         let is_airborne = has_controller && !character.grounded;
         if distance < MIN_WALK_SPEED * tick_seconds || character.limp || is_airborne {
             for foot in &mut self.feet {
-                foot.last_offsets.clear();
+                foot.last_places.clear();
             }
             return;
         }
@@ -156,7 +190,8 @@ impl FootMeter {
         let joints = character.joints(1.0, &mut self.scratch);
         let offset = |sole: &SoleJoint| placement.transform_vector3(joints[sole.joint.index()][3].into());
         for foot in &mut self.feet {
-            foot.add_sample(foot.sole.iter().map(offset).collect(), &step);
+            let place = |sole: &SoleJoint| SolePlace::new(world, character, offset(sole), sole.rest_height);
+            foot.add_sample(foot.sole.iter().map(place).collect(), &step);
         }
     }
 
@@ -239,22 +274,22 @@ impl FootMeter {
 }
 
 impl Foot {
-    /// Samples whichever of the sole's joints is lowest. `offsets` are where they are now, from the character's origin.
-    fn add_sample(&mut self, offsets: Vec<Vec3>, step: &WalkStep) {
+    /// Samples whichever of the sole's joints is lowest. `places` are where they are now.
+    fn add_sample(&mut self, places: Vec<SolePlace>, step: &WalkStep) {
         // A joint counts as low only if it was low at both ends of the tick.
-        let joints = offsets.iter().zip(&self.last_offsets).zip(&self.sole);
-        let samples = joints.map(|((offset, last_offset), sole)| FootSample {
+        let joints = places.iter().zip(&self.last_places);
+        let samples = joints.map(|(place, last_place)| FootSample {
             tick: step.tick,
-            position: step.origin + offset.with_y(0.0),
-            height: offset.y.max(last_offset.y) - sole.rest_height,
-            slide: (*offset - *last_offset).with_y(0.0) + step.travel,
+            position: step.origin + place.offset.with_y(0.0),
+            height: place.height.max(last_place.height),
+            slide: (place.offset - last_place.offset).with_y(0.0) + step.travel,
             travel: step.travel,
             clip: step.clip,
         });
 
         self.samples
             .extend(samples.min_by(|a, b| a.height.total_cmp(&b.height)));
-        self.last_offsets = offsets;
+        self.last_places = places;
     }
 }
 

@@ -83,7 +83,12 @@ pub(super) fn rewrite<'a>(
 /// The character whose clip or bone a field names.
 fn character_of<'a>(scene: &'a Value, path: &'a [String]) -> Option<&'a str> {
     if let Some(character) = ItemKind::Character.name_in(path) {
-        return Some(character);
+        // A pose target may be on another character, which it names beside the bone.
+        let beside = scene.get(&path[..path.len() - 1]);
+        return match beside.and_then(|owner| owner.child(key!(Crowd.character))) {
+            Some(Value::Text(other)) if !other.is_empty() => Some(other),
+            Some(_) | None => Some(character),
+        };
     }
 
     // A mount, a crowd and a rule's trigger name theirs beside the field. A rule's actions go by its trigger, and

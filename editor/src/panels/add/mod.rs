@@ -7,6 +7,7 @@ mod hit_items;
 mod level_pieces;
 mod mesh_items;
 mod new_item;
+mod pose_items;
 mod scene_items;
 
 use eframe::egui::{Key, Ui};
@@ -128,6 +129,10 @@ fn items_for(context: &PanelContext, list: &ParamPath, position: [f32; 2]) -> Ve
 
         ItemKind::Prop => mesh_items::props(project, character),
         ItemKind::Morph => mesh_items::morphs(project, character),
+        ItemKind::LookAt => pose_items::look_ats(context, character),
+        ItemKind::TwoBoneIk => pose_items::two_bone_iks(context, character),
+        ItemKind::SpringChain => pose_items::spring_chains(project, character),
+        ItemKind::SpringCollider => pose_items::spring_colliders(project, character),
 
         ItemKind::CameraZone => camera_items::zones(context),
 
@@ -175,7 +180,8 @@ fn empty_menu_hint(kind: ItemKind) -> &'static str {
     } else if matches!(
         kind,
         ItemKind::Limb | ItemKind::Hitbox | ItemKind::Hurtbox | ItemKind::Prop
-    ) {
+    ) || kind.is_for_posing()
+    {
         "The character's model has no bones to spare"
     } else {
         "The character's model has no clips"

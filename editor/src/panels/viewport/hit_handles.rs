@@ -19,13 +19,13 @@ use crate::util::with;
 const MIN_RADIUS: f32 = 0.001;
 const MIN_COORDINATE: f32 = -100.0;
 
-/// A hitbox or a hurtbox.
-struct Shape<'a> {
-    path: ParamPath,
-    bone: &'a str,
+/// A hitbox, a hurtbox or a spring collider. Their fields have the same keys.
+pub(super) struct Shape<'a> {
+    pub path: ParamPath,
+    pub bone: &'a str,
     /// Only the ends and the radius are used.
-    capsule: Limb,
-    color: Color32,
+    pub capsule: Limb,
+    pub color: Color32,
 }
 
 pub fn show(world: &ScenePainter, context: &mut PanelContext, preview: Option<&Preview>) -> Option<()> {
@@ -45,20 +45,24 @@ pub fn show(world: &ScenePainter, context: &mut PanelContext, preview: Option<&P
     let joints = previewed.unwrap_or_else(|| character.joints(blend, &mut scratch));
 
     for shape in shapes_of(context, name, preview)? {
-        let Some(bone) = bone_matrix(&character, joints, shape.bone, blend) else {
-            continue;
-        };
-        let (_, rotation, position) = bone.to_scale_rotation_translation();
-        let painter = world.transformed(rotation, position);
-
-        if shape.path == *context.selection.primary() {
-            paint_capsule(&painter, &shape.capsule, theme::DARK.accent);
-            show_handles(&painter, context, &shape);
-        } else {
-            paint_capsule(&painter, &shape.capsule, shape.color);
+        if let Some(bone) = bone_matrix(&character, joints, shape.bone, blend) {
+            show_shape(world, context, &shape, bone);
         }
     }
     Some(())
+}
+
+/// Outlines a shape on a bone that has this matrix to the world, with handles if the shape is selected.
+pub(super) fn show_shape(world: &ScenePainter, context: &mut PanelContext, shape: &Shape, bone: Affine3A) {
+    let (_, rotation, position) = bone.to_scale_rotation_translation();
+    let painter = world.transformed(rotation, position);
+
+    if shape.path == *context.selection.primary() {
+        paint_capsule(&painter, &shape.capsule, theme::DARK.accent);
+        show_handles(&painter, context, shape);
+    } else {
+        paint_capsule(&painter, &shape.capsule, shape.color);
+    }
 }
 
 fn shapes_of<'a>(context: &PanelContext<'a>, name: &str, preview: Option<&Preview>) -> Option<Vec<Shape<'a>>> {

@@ -14,6 +14,7 @@ mod height_figure;
 mod hit_handles;
 mod notices;
 mod picking;
+mod pose_handles;
 mod projection;
 mod prop_handles;
 mod ragdoll_handles;
@@ -126,6 +127,7 @@ impl Viewport {
         for bone in self.preview.iter().flat_map(|preview| &preview.source_bones) {
             painter.line(*bone, crate::ui::theme::DARK.ghost);
         }
+        pose_handles::show(&painter, context);
         if ItemKind::at(context.selection.primary()) == ItemKind::Prop {
             prop_handles::show(&painter, context, self.preview.as_ref(), &mut self.gizmo);
         } else {

@@ -48,6 +48,8 @@ pub use arc::JumpArc;
 pub use binding::{Binding, Signal};
 pub(super) use capsule::Capsule;
 pub(super) use motion::horizontal;
+pub(super) use platform::belt_velocity;
 pub use settings::{Controller, Drive};
+pub(super) use shape_cast::is_firm;
 pub(super) use state::ControllerState;
 pub(super) use step::ControllerStep;

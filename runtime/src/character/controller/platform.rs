@@ -23,7 +23,7 @@ pub(super) struct Platform {
 }
 
 /// The velocity in the world of a body's belt, if it is a conveyor.
-pub(super) fn belt_velocity(physics: &physics::World, body: BodyHandle) -> Option<Vec3> {
+pub(in crate::character) fn belt_velocity(physics: &physics::World, body: BodyHandle) -> Option<Vec3> {
     let (authored, _) = physics.authored(body)?;
     if authored.conveyor_speed == 0.0 {
         return None;

@@ -160,7 +160,7 @@ impl<'a> CapsuleCaster<'a> {
 }
 
 /// Whether a body is part of the level: it does not give way, and is not a kinematic capsule, as a character is.
-pub(super) fn is_firm(body: &Body) -> bool {
+pub(in crate::character) fn is_firm(body: &Body) -> bool {
     let is_character = body.kind == BodyKind::Kinematic && matches!(body.shape, Shape::Capsule { .. });
     body.kind != BodyKind::Dynamic && !is_character
 }

@@ -21,7 +21,7 @@ pub(crate) struct BoneCapsule {
 }
 
 impl BoneCapsule {
-    fn new(skeleton: &Skeleton, bone: &str, ends: [[f32; 3]; 2], radius: f32) -> Result<Self, String> {
+    pub fn new(skeleton: &Skeleton, bone: &str, ends: [[f32; 3]; 2], radius: f32) -> Result<Self, String> {
         Ok(Self {
             joint: (!bone.is_empty()).then(|| skeleton.find(bone)).transpose()?,
             ends: ends.map(Vec3::from),

@@ -15,6 +15,7 @@ mod reactions;
 mod settings;
 mod swing;
 
+pub(super) use asset::BoneCapsule;
 pub(crate) use asset::HitAsset;
 pub(crate) use capsule::{Touch, WorldCapsule};
 pub(super) use looks::Looks;

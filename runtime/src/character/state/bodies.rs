@@ -55,9 +55,11 @@ impl CharacterState {
 
         self.animator.apply(new.asset.machine());
         self.visibility.apply_settings(new.asset);
+        self.modifiers.apply_settings(old, new);
         if let Some(root) = new_place {
             self.root = TickPair::steady(root);
             self.teleports.increment();
+            self.modifiers.restart();
             self.respawn = Respawn::starting_at(root);
         }
 

@@ -17,6 +17,7 @@ impl CharacterState {
     pub fn place(&mut self, character: CharacterRef, root: RootTransform, context: &mut StepContext) {
         self.root = TickPair::steady(root);
         self.teleports.increment();
+        self.modifiers.restart();
         self.host = HostState::default();
         *self.reactions = Reactions::default();
 

@@ -75,6 +75,7 @@ impl CharacterState {
         for sample in 0..=pieces {
             let share = from + (to - from) * f32::from(sample) / f32::from(pieces);
             let joints = self.animator.joints_within_step(share, scratch);
+            self.apply_modifiers(character, share, joints);
             self.overlay_ragdoll(character, share, joints);
             places.push(capsule.placed(self.model_to_world(character.settings, share), joints));
         }

@@ -10,6 +10,7 @@
 //! | `hitting`, `reacting` | Places its hit shapes; carries out what rules do to it |
 //! | `holding` | Keeps attached bodies on its bones |
 //! | `pose` | Computes the pose that is drawn |
+//! | `posing` | Steps its pose modifiers |
 //! | `saving` | Writes its plain state for a save game, and takes that up again |
 
 mod bodies;
@@ -18,6 +19,7 @@ mod hitting;
 mod holding;
 mod limp;
 mod pose;
+mod posing;
 mod reacting;
 mod respawning;
 mod saving;
@@ -37,6 +39,7 @@ use super::host::HostState;
 use super::input::{Button, InputState};
 use super::locomotion::Locomotion;
 use super::meshes::Visibility;
+use super::modifiers::ModifierState;
 use super::named_buttons::NamedButtons;
 use super::ragdoll::RagdollState;
 use super::respawn::Respawn;
@@ -69,6 +72,7 @@ pub(crate) struct CharacterState {
     reactions: Sparse<Reactions>,
     visibility: Visibility,
     looks: Unhashed<Looks>,
+    modifiers: ModifierState,
 }
 
 impl CharacterState {
@@ -90,6 +94,7 @@ impl CharacterState {
             reactions: Sparse::default(),
             visibility: Visibility::default(),
             looks: Unhashed::default(),
+            modifiers: ModifierState::default(),
             respawn: Respawn::starting_at(root),
         };
         state.add_missing_bodies(character, context);

@@ -1,4 +1,4 @@
-//! The pose that a character is drawn in: its graph's, with its ragdoll laid over that.
+//! The pose that a character is drawn in: its graph's, with its modifiers and then its ragdoll laid over that.
 //!
 //! Here `blend` runs from 0 at the previous tick to 1 at the current one.
 
@@ -26,7 +26,7 @@ impl CharacterState {
         root.model_to_world(character)
     }
 
-    /// Whether the drawn pose differs from the graph's.
+    /// Whether the ragdoll has any part in the drawn pose.
     pub fn has_ragdoll_pose(&self) -> bool {
         self.ragdoll.affects_pose()
     }
@@ -34,6 +34,7 @@ impl CharacterState {
     /// Each joint's matrix in the model's space.
     pub fn joints<'p>(&self, character: CharacterRef, blend: f32, scratch: &'p mut PoseScratch) -> &'p mut [Matrix] {
         let joints = self.animator.joints(blend, scratch);
+        self.apply_modifiers(character, blend, joints);
         self.overlay_ragdoll(character, blend, joints);
         joints
     }
@@ -63,12 +64,12 @@ impl CharacterState {
         let joint = character.asset.skeleton().find(bone).ok()?;
         let joint_to_model = Affine::from(self.joints(character, blend, scratch)[joint.index()]);
         let joint_to_world = self.model_to_world(character.settings, blend) * joint_to_model;
-        Some(without_scale(joint_to_world))
+        Some(RigidTransform::without_scale(joint_to_world))
     }
 
     /// Where the model's origin is in the world.
     pub fn origin_transform(&self, character: &Character, blend: f32) -> RigidTransform {
-        without_scale(self.model_to_world(character, blend))
+        RigidTransform::without_scale(self.model_to_world(character, blend))
     }
 
     /// Where the drawn pose puts each limb of `ragdoll`, at the previous tick and at this one.
@@ -95,13 +96,5 @@ impl CharacterState {
         std::iter::zip(previous, current)
             .map(|(previous, current)| TickPair { previous, current })
             .collect()
-    }
-}
-
-fn without_scale(matrix: Affine) -> RigidTransform {
-    let transform = matrix.to_transform();
-    RigidTransform {
-        position: transform.translation,
-        rotation: transform.rotation,
     }
 }

@@ -41,6 +41,7 @@ impl CharacterState {
             visible: self.visibility.save(),
             limp: self.ragdoll.limp_seconds(),
             limbs: self.ragdoll.save(physics, character.asset.ragdoll()),
+            pose_targets: self.save_pose_targets(character.settings),
         }
     }
 
@@ -84,6 +85,11 @@ impl CharacterState {
             self.host = HostState::resumed(saved.movement.into());
         } else if let Some((controller, capsule)) = self.controller.as_mut().zip(character.asset.capsule()) {
             controller.load(context.physics, capsule, self.root.current.position, &saved.movement);
+        }
+
+        for (name, target) in saved.pose_targets.iter() {
+            let result = self.set_pose_target(character.settings, name, Some(target.position.into()));
+            misfits.extend(result.err());
         }
 
         misfits.extend(self.load_ragdoll(character, saved, context).err());

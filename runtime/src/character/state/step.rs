@@ -51,6 +51,7 @@ impl CharacterState {
         if self.ragdoll.is_spawned() && !self.ragdoll.is_limp() {
             let model_to_world = self.model_to_world(character.settings, 1.0);
             let joints = self.animator.joints(1.0, &mut context.scratch.pose);
+            self.apply_modifiers(character, 1.0, joints);
             let asset = character.asset.ragdoll();
             self.ragdoll
                 .follow_animation(context.physics, asset, model_to_world, joints, context.seconds);

@@ -4,7 +4,7 @@ use std::mem::{Discriminant, discriminant};
 
 use crate::character::HostMotion;
 use crate::replay::Command;
-use crate::replay::commands::{Aim, HostMove, MovePlaying, OrbitCamera};
+use crate::replay::commands::{Aim, HostMove, MovePlaying, OrbitCamera, SetPoseTarget};
 
 /// All of a command apart from its numbers. The commands of one track have the same key.
 #[derive(Eq, Hash, PartialEq)]
@@ -50,6 +50,11 @@ pub(super) fn split(command: &Command) -> Option<(TrackKey<'_>, [&[f32]; 3])> {
             [position, direction.as_slice().as_flattened(), &[]],
         ),
         Command::OrbitCamera(OrbitCamera { yaw, pitch }) => ([""; 2], [false; 2], [one(yaw), one(pitch), &[]]),
+        Command::SetPoseTarget(SetPoseTarget {
+            character,
+            modifier,
+            position: Some(point),
+        }) => ([character, modifier], [false; 2], [point, &[], &[]]),
         // Any other command stays as text.
         _ => return None,
     };
@@ -76,6 +81,9 @@ pub(super) fn with_numbers(command: &Command, number: impl Fn(usize) -> f32) -> 
             &mut [],
         ],
         Command::OrbitCamera(orbit) => [one(&mut orbit.yaw), one(&mut orbit.pitch), &mut []],
+        Command::SetPoseTarget(SetPoseTarget {
+            position: Some(point), ..
+        }) => [point, &mut [], &mut []],
         _ => [&mut [], &mut [], &mut []],
     };
 

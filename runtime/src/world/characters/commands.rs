@@ -98,6 +98,7 @@ impl CharacterSystem<'_> {
         self.change(handle, |Member { asset, state, .. }, context| {
             state.place(asset.with_settings(), root, context);
         });
+        self.start_modifiers_of(handle);
     }
 
     pub fn launch(&mut self, handle: CharacterHandle, velocity: [f32; 3]) -> Result<(), CommandError> {
@@ -152,6 +153,7 @@ impl CharacterSystem<'_> {
                 context,
             )
         });
+        self.start_modifiers_of(handle);
         misfits.unwrap_or_default()
     }
 

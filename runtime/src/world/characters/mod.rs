@@ -3,6 +3,7 @@
 mod commands;
 mod knockdown;
 mod member;
+mod posing;
 mod respawning;
 mod roster;
 mod system;

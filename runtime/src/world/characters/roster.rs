@@ -43,6 +43,7 @@ impl CharacterSystem<'_> {
             },
         );
         self.report_added(handle);
+        self.start_modifiers_of(handle);
         Ok(())
     }
 
@@ -63,6 +64,7 @@ impl CharacterSystem<'_> {
             member.overrides = overrides;
             member.asset = asset;
         });
+        self.start_modifiers_of(handle);
     }
 
     /// Brings the characters in line with the settings. Each that is still wanted carries on, with its overrides.
@@ -105,6 +107,7 @@ impl CharacterSystem<'_> {
                 self.despawn(entry);
             }
         }
+        self.start_modifiers();
     }
 
     /// Registers a character again, under the scene's present settings. One whose template has gone stays as it was.

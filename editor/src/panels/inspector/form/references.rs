@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use feelwright_params::{Collection, Field, Param, ParamPath, Value};
 use feelwright_runtime::animation::{Graph, Transition};
-use feelwright_runtime::commands::SpawnCharacter;
+use feelwright_runtime::commands::{SetPoseTarget, SpawnCharacter};
 use feelwright_runtime::particles::Effect;
 use feelwright_runtime::{Crowd, RuleTrigger};
 
@@ -41,6 +41,7 @@ pub fn options<'a>(project: &'a Project, path: &ParamPath, collection: Collectio
         Collection::Characters if is_anyones_trigger(project, path) || ItemKind::at(&scope) == ItemKind::Mechanic => {
             with_none(scene.characters.names())
         }
+        Collection::Characters if ItemKind::at(&scope).is_for_posing() => with_none(scene.characters.names()),
         Collection::Characters => scene.characters.names().collect(),
         Collection::Bodies => {
             // A body never names itself. A rule and a strafe may name a character in place of a body, or neither.
@@ -111,6 +112,11 @@ pub fn live_options<'a>(context: &PanelContext<'a>, declaration: &Field, charact
         return None;
     }
 
+    if declaration.name == key!(SetPoseTarget.modifier) {
+        let settings = frame.character(character)?.authored;
+        return Some(settings.look_at.names().chain(settings.two_bone_ik.names()).collect());
+    }
+
     match declaration.names? {
         Collection::Characters if declaration.name != key!(SpawnCharacter.like) => {
             Some(with_none(frame.characters().map(|character| character.name)))
@@ -145,7 +151,10 @@ fn character_of<'a>(project: &'a Project, path: &'a ParamPath) -> &'a str {
     // A rule's trigger, a mount and a crowd all name their character under the same key.
     let named_by = |owner: ParamPath| text_at(project, &owner.child(key!(Crowd.character)));
 
+    // A pose target that names no character is on its own.
+    let is_pose_target = ItemKind::at(&ItemKind::around(path)).is_for_posing();
     named_by(path.parent())
+        .filter(|name| !(is_pose_target && name.is_empty()))
         .or_else(|| named_by(ItemKind::around(path)))
         .or_else(|| ItemKind::Character.name_in(path))
         .or_else(|| {

@@ -208,7 +208,7 @@ impl<'a> Contents<'a> {
     }
 
     /// The fields of a record that are lists or items. A graph's comments are left to its canvas, and most
-    /// characters have no hit shapes, props or morphs, so those lists are left to the inspector while they are empty.
+    /// characters have no hit shapes, props, morphs or pose modifiers, so those lists are left to the inspector while they are empty.
     fn of_record(path: &ParamPath, value: &'a Value) -> Self {
         let Value::Record(fields) = value else {
             return Self::default();
@@ -223,7 +223,8 @@ impl<'a> Contents<'a> {
                 ItemKind::listed_in(&field_path),
                 ItemKind::Hitbox | ItemKind::Hurtbox | ItemKind::Warp | ItemKind::Prop | ItemKind::Morph
             );
-            let is_unused = is_optional && field.names().is_empty();
+            let is_for_posing = ItemKind::listed_in(&field_path).is_for_posing();
+            let is_unused = (is_optional || is_for_posing) && field.names().is_empty();
             if (is_list || is_item) && !is_unused && *key != ItemKind::Comment.key() {
                 children.push((field_path, field));
             }

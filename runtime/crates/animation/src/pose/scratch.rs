@@ -62,6 +62,14 @@ impl PoseScratch {
         &mut self.morph_weights
     }
 
+    /// Copies matrices into the buffer that evaluated poses are returned in.
+    #[doc(hidden)]
+    pub fn keep(&mut self, matrices: &[Matrix]) -> &[Matrix] {
+        self.matrices.clear();
+        self.matrices.extend_from_slice(matrices);
+        &self.matrices
+    }
+
     /// Converts a pose to model-space matrices, and releases the pose.
     pub(crate) fn finish(&mut self, pose: Pose, skeleton: &Skeleton) -> &mut [Matrix] {
         pose.matrices(skeleton, &mut self.matrices);
