@@ -1,7 +1,7 @@
 //! Clips, masks, layers, and the panes that explain a graph.
 
 use eframe::egui::{Key, vec2};
-use feelwright_runtime::animation::{ClipSettings, Graph, Input, NodeKind};
+use feelwright_runtime::animation::{ClipSettings, Graph, Input, NodeKind, Retarget};
 
 use super::assertions::{assert_above, assert_near, changed_pixels};
 use super::designer::Designer;
@@ -170,6 +170,11 @@ fn compression_detail_and_clip_files_report_in_the_inspector() {
 
     designer.select("Graph").click("Add clip file").click("New clip file");
     designer.click("Choose…").enter("Path", &clip_file);
+
+    // The skeletons differ, so the new entry is retargeted as a humanoid. By name, that bone has no match.
+    let method: Retarget = designer.value("characters.mannequin.graph.clip_files.clips.retarget");
+    assert_eq!(method, Retarget::Humanoid);
+    designer.click("Retarget").click("By name");
     designer.assert_sees("1 unmatched");
     let clips = designer.project().clips("mannequin");
     assert!(clips.contains(&"clips/Walk"), "{clips:?}");
