@@ -397,7 +397,7 @@ fn a_take_runs_for_its_length_and_says_when_it_is_under_other_values() {
     );
     assert_eq!(faster.status, 0);
     assert_contains(&faster.stderr, "other presets");
-    assert_contains(&faster.stderr, "by tick 50");
+    assert_contains(&faster.stderr, "by tick 60");
 }
 
 fn read(folder: &Path, file: &str) -> String {

@@ -173,6 +173,12 @@ fn new_project(folder: &Path, model: Option<&Path>, clips: &[PathBuf], out: &mut
     for warning in loader.warnings(&preset) {
         messages::warn(warning);
     }
+    if loader.model(&batch.files[0])?.meshes().is_empty() {
+        let model = sources[0].display();
+        messages::warn(format_args!(
+            "{model}: has no mesh, so the character is invisible; give clips with `--clips`"
+        ));
+    }
     let bundle = export::bundle(&mut loader, &preset)?;
     save::write_new(folder, &bundle.files)?;
     for missing in &bundle.missing {

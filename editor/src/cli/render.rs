@@ -100,6 +100,7 @@ pub fn render(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure>
 /// Steps a world under a take's commands. Returns the path that each character took.
 fn simulate(world: &mut World, take: &Take, steps: u64) -> Vec<Vec<[f32; 3]>> {
     let mut paths = BTreeMap::<_, Vec<_>>::new();
+    let mut refusals = messages::Refusals::default();
     for tick in 0..=steps {
         for character in world.characters() {
             let path = paths.entry(character.handle).or_default();
@@ -108,9 +109,8 @@ fn simulate(world: &mut World, take: &Take, steps: u64) -> Vec<Vec<[f32; 3]>> {
             }
         }
 
-        // A refused command does nothing here, as in any other replay.
         if tick < steps {
-            _ = take.cue(world);
+            refusals.cue(take, world);
             world.step();
         }
     }

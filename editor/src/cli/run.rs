@@ -1,6 +1,5 @@
 //! `feelwright run`: simulates a scene, and reports its state.
 
-use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::num::{NonZeroU16, NonZeroU64};
 use std::path::PathBuf;
@@ -96,7 +95,7 @@ fn simulate(world: &mut World, take: &Take, steps: u64, arguments: &Arguments, o
     let mut has_diverged = false;
     let mut has_dropped_pairs = false;
     let mut has_left_range = false;
-    let mut reported_errors = BTreeSet::new();
+    let mut refusals = messages::Refusals::default();
     let mut printed = Ok(());
 
     loop {
@@ -120,14 +119,7 @@ fn simulate(world: &mut World, take: &Take, steps: u64, arguments: &Arguments, o
             return printed;
         }
 
-        // A command may be refused in every tick, so each cause is given once.
-        if let Err(error) = take.cue(world)
-            && reported_errors.insert(error.to_string())
-        {
-            messages::warn(format_args!(
-                "at tick {tick}, a command of the take does nothing: {error}"
-            ));
-        }
+        refusals.cue(take, world);
 
         world.step();
         for event in world.lifecycle_events().iter().chain(world.events()) {

@@ -1,5 +1,6 @@
 //! The clips that a graph takes from one other file: carrying them over, and warning of a poor match.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use feelwright_animation::{BodyPart, Clip, ClipFile, Figure, Humanoid, Retarget, Retargeting, Rig};
@@ -102,12 +103,25 @@ impl ImportedClips {
         Some(clip)
     }
 
+    fn is_mostly_unmatched(&self) -> bool {
+        let matched: BTreeSet<_> = self.clips.values().flat_map(Clip::joints).collect();
+        self.unmatched.len() > matched.len()
+    }
+
     fn find_warnings(&self, method: Retarget) -> Vec<String> {
         let mut warnings = Vec::new();
-        if self.clips.values().all(|clip| clip.joints().next().is_none()) && !self.unmatched.is_empty() {
-            warnings.push("none of its bones matches one of the model's, so its clips move nothing".to_owned());
-        }
-        let Some(retargeting) = &self.retargeting else {
+        let are_people =
+            |retargeting: &&Retargeting| retargeting.source().is_upright() && retargeting.target().is_upright();
+        let Some(retargeting) = self.retargeting.as_ref().filter(are_people) else {
+            // Only people can be measured against each other.
+            if method == Retarget::Humanoid {
+                warnings.push("the file or the model does not stand upright, so the clips will not suit it".to_owned());
+            } else if self.is_mostly_unmatched() {
+                let count = self.unmatched.len();
+                warnings.push(format!(
+                    "{count} of its bones match none of the model's, so its clips will move little"
+                ));
+            }
             return warnings;
         };
 

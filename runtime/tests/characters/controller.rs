@@ -255,6 +255,19 @@ fn a_character_walks_up_and_down_stairs_without_leaving_them() {
 }
 
 #[test]
+fn a_run_keeps_its_speed_over_a_step_wherever_in_a_tick_it_meets_it() {
+    // A tick covers 67 mm.
+    for millimetres in (0..70_u8).step_by(2) {
+        let position = [0.0, 0.1, 6.0 + f32::from(millimetres) * 1e-3];
+        let mut game = Game::new(&static_box("step", [4.0, 0.2, 8.0], position, NO_ROTATION), &[]);
+        let start = game.stick(0.0, 1.0).step(20).position().z;
+
+        assert_near(game.step(30).position().z - start, 2.0, 0.01);
+        assert_near(game.position().y, 0.2, 1e-3);
+    }
+}
+
+#[test]
 fn a_ledge_higher_than_a_step_stops_a_character() {
     let ledge = static_box("ledge", [4.0, 0.4, 4.0], [0.0, 0.2, 3.0], NO_ROTATION);
     let mut game = Game::new(&ledge, &[]);

@@ -24,15 +24,23 @@ pub struct ClipMotion {
     pub travels: bool,
     /// The direction of that travel in the model's X and Z, as a unit vector.
     pub heading: Vec2,
+    /// Whether the clip takes the model as far from its start at any time, even if it comes back.
+    pub roams: bool,
+    /// Whether nothing moves, as in the empty take that many models are exported with.
+    pub is_still: bool,
 }
 
 impl ClipMotion {
     pub fn measure(skeleton: &Skeleton, clip: &Clip) -> Self {
         let duration = clip.duration();
         let time_of = |sample: usize| round_to_milliseconds(duration * sample as f32 / f32::from(INTERVALS));
-        let heights: Vec<_> = (0..usize::from(INTERVALS))
-            .map(|sample| mean_joint_position(skeleton, clip, time_of(sample)).y)
-            .collect();
+        let position_at = |sample| mean_joint_position(skeleton, clip, time_of(sample));
+        let positions: Vec<_> = (0..usize::from(INTERVALS)).map(position_at).collect();
+        let heights: Vec<_> = positions.iter().map(|position| position.y).collect();
+        let furthest = positions
+            .iter()
+            .map(|position| position.xz().distance(positions[0].xz()))
+            .fold(0.0, f32::max);
         let by_height = |left: &usize, right: &usize| heights[*left].total_cmp(&heights[*right]);
 
         // The crouch is the lowest moment before the apex. A lower one after it belongs to a landing.
@@ -47,6 +55,8 @@ impl ClipMotion {
             duration,
             travels: travel.xz().length() > LEAST_TRAVEL * heights[0].abs(),
             heading: travel.xz().normalize_or_zero(),
+            roams: furthest > LEAST_TRAVEL * heights[0].abs(),
+            is_still: positions.iter().all(|position| *position == positions[0]),
         }
     }
 }

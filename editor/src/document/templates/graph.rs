@@ -107,7 +107,19 @@ pub fn for_rig(rig: &Rig) -> Graph {
         let motion = clips.get(name).map(|clip| ClipMotion::measure(rig.skeleton(), clip));
         motion.unwrap_or_default()
     };
-    from_clips(&clips.names().collect::<Vec<_>>(), motion_of)
+    let names: Vec<_> = clips.names().collect();
+    let mut graph = from_clips(&names, motion_of);
+
+    // A person who only has a motion capture to play must stay in the capsule, wherever the actor wandered.
+    let only_clip = graph.start.clone();
+    if find_gaits(&names).is_empty() && rig.humanoid().has_legs() && motion_of(&only_clip).roams {
+        let mut settings = graph.clips.get(&only_clip).cloned().unwrap_or_default();
+        settings.root_motion.x = true;
+        settings.root_motion.z = true;
+        settings.root_motion.in_place = true;
+        graph.clips.insert(only_clip, settings);
+    }
+    graph
 }
 
 fn from_clips(clips: &[&str], motion_of: impl Fn(&str) -> ClipMotion) -> Graph {
@@ -115,7 +127,7 @@ fn from_clips(clips: &[&str], motion_of: impl Fn(&str) -> ClipMotion) -> Graph {
     let mut gaits = find_gaits(clips);
 
     // With no idle, the character would walk on the spot. It holds the top of its stride instead, with its feet together.
-    if let [slowest, _, ..] = gaits.as_slice()
+    if let [slowest, ..] = gaits.as_slice()
         && slowest.speed > 0.0
         && let Some(cut) = air_states::held_pose(slowest.clip, motion_of(slowest.clip))
     {
@@ -127,7 +139,14 @@ fn from_clips(clips: &[&str], motion_of: impl Fn(&str) -> ClipMotion) -> Graph {
         gaits.insert(0, standing);
     }
 
-    let Some(fastest_gait) = gaits.last().map(|gait| gait.clip).or(clips.first().copied()) else {
+    let first_moving = || {
+        clips
+            .iter()
+            .find(|clip| !motion_of(clip).is_still)
+            .or(clips.first())
+            .copied()
+    };
+    let Some(fastest_gait) = gaits.last().map(|gait| gait.clip).or_else(first_moving) else {
         return graph;
     };
     let start = add_start_state(&mut graph, &gaits, fastest_gait);
@@ -283,6 +302,7 @@ mod tests {
             duration: 1.0,
             travels: true,
             heading: glam::Vec2::Y,
+            ..ClipMotion::default()
         };
         super::from_clips(clips, |_| motion)
     }
@@ -403,6 +423,20 @@ mod tests {
             clips_of(&from_clips(&["Take 001", "Take 002"]), "Take 001"),
             ["Take 001"]
         );
+    }
+
+    #[test]
+    fn a_clip_that_moves_is_preferred_to_an_empty_take() {
+        let motion_of = |clip: &str| ClipMotion {
+            is_still: clip == "Take 001",
+            ..ClipMotion::default()
+        };
+        assert_eq!(super::from_clips(&["Take 001", "01_01"], motion_of).start, "01_01");
+    }
+
+    #[test]
+    fn a_lone_walk_can_stand_still() {
+        assert_eq!(clips_of(&from_clips(&["walk"]), "Locomotion"), ["Standing", "walk"]);
     }
 
     #[test]

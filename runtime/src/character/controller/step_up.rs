@@ -40,20 +40,33 @@ pub(super) fn step_up(
     let raised = start + Vec3::Y * rise;
 
     // Go forward, and then down.
-    let forward = displacement.normalized()? * displacement.length().max(MIN_FORWARD_DISTANCE);
-    let slide = collide_and_slide(caster, raised, forward, velocity, Support::Grounded);
-    let snap = snap_to_ground(caster, slide.position, rise + SKIN)?;
+    let direction = displacement.normalized()?;
+    let land_at = |distance: f32| {
+        let slide = collide_and_slide(caster, raised, direction * distance, velocity, Support::Grounded);
+        let snap = snap_to_ground(caster, slide.position, rise + SKIN)?;
+        Some(Step { slide, snap })
+    };
+    let has_climbed = |step: &Step| step.snap.position.y > start.y + HEIGHT_TOLERANCE;
 
-    let is_low_enough = snap.contact.point[1] <= ground_height + step_height + HEIGHT_TOLERANCE;
-    let has_climbed = snap.position.y > start.y + HEIGHT_TOLERANCE;
-    if !is_low_enough || !has_climbed {
+    // A move that ends within the skin of an edge is blocked by it, and yet comes down short of it. Look a little further.
+    let asked = displacement.length();
+    let mut distance = asked.max(MIN_FORWARD_DISTANCE);
+    let mut step = land_at(distance)?;
+    if !has_climbed(&step) && distance == asked {
+        distance += MIN_FORWARD_DISTANCE;
+        step = land_at(distance)?;
+    }
+
+    let is_low_enough = step.snap.contact.point[1] <= ground_height + step_height + HEIGHT_TOLERANCE;
+    if !is_low_enough || !has_climbed(&step) {
         return None;
     }
-    if displacement.length() >= MIN_FORWARD_DISTANCE {
-        return Some(Step { slide, snap });
+    if distance == asked {
+        return Some(step);
     }
 
     // The ledge was found further on than the character asked to go, so it gets only part of the way over the edge.
+    let snap = step.snap;
     let slide = collide_and_slide(caster, raised, displacement, velocity, Support::Grounded);
     let height = height_on_edge(caster, slide.position, &snap).clamp(start.y, snap.position.y);
     let drop = caster

@@ -181,6 +181,32 @@ fn only_a_copy_or_a_thing_that_is_no_person_is_matched_by_name() {
 }
 
 #[test]
+fn a_figure_on_all_fours_is_no_person() {
+    // The same skeleton, tipped forwards.
+    let (upright, _) = PLAIN.skeleton();
+    let rest = upright.rest_matrices();
+    let mut tipped = feelwright_animation::Skeleton::default();
+    for joint in upright.joints() {
+        let origin = upright
+            .parent(joint)
+            .map_or(Vec3::ZERO, |parent| rest[parent.index()][3].into());
+        let pitch = if upright.parent(joint).is_none() { 80.0 } else { 0.0 };
+        let offset = Vec3::from(rest[joint.index()][3]) - origin;
+        tipped.push(
+            upright.name(joint),
+            upright.parent(joint),
+            offset.into(),
+            Quat::from_degrees([pitch, 0.0, 0.0]).into(),
+            [1.0; 3],
+        );
+    }
+
+    assert_eq!(Retarget::suited_to(&tipped, &UNLIKE.skeleton().0), Retarget::ByName);
+    let animal = Rig::new(tipped, Named::default());
+    assert!(!pair(&animal, &still(PLAIN)).source().is_upright());
+}
+
+#[test]
 fn a_clip_that_would_take_too_long_to_bake_is_refused() {
     use feelwright_animation::{Channel, Interpolation};
     let (skeleton, parts) = PLAIN.skeleton();

@@ -46,6 +46,8 @@ const RESETTLE_TIME: f32 = 0.25;
 const RESETTLE_HOLD_SHARE: f32 = 0.3;
 /// How high that step lifts the foot, as a share of its length.
 const RESETTLE_LIFT_SHARE: f32 = 0.2;
+/// The most that it lifts the foot, however long it is.
+const MAX_RESETTLE_LIFT: f32 = 0.06;
 
 /// A foot as its clip has it.
 #[derive(Clone, Copy)]
@@ -224,7 +226,8 @@ impl FootState {
         };
         resettling.progress = (resettling.progress + seconds / RESETTLE_TIME).min(1.0);
         self.slip = resettling.slip * (1.0 - smoothstep(resettling.progress));
-        RESETTLE_LIFT_SHARE * resettling.slip.length() * sin(PI * resettling.progress)
+        let height = (RESETTLE_LIFT_SHARE * resettling.slip.length()).min(MAX_RESETTLE_LIFT);
+        height * sin(PI * resettling.progress)
     }
 
     /// Moves the rise towards a value as fast as a bounded acceleration allows (bang-bang control).

@@ -78,7 +78,12 @@ impl Leg {
         let skeleton = rig.skeleton();
         let find = |part: BodyPart| {
             let joint = rig.humanoid().joint(part);
-            joint.ok_or_else(|| format!("foot IK needs two legs, and no bone of the model has the role {part:?}"))
+            joint.ok_or_else(|| {
+                format!(
+                    "foot IK needs two legs, and no bone of the model has the role `{}`",
+                    part.name()
+                )
+            })
         };
         let limb = [find(parts[0])?, find(parts[1])?, find(parts[2])?];
         let chain = TwoBoneChain::new(skeleton, limb, model_forward(character))?;

@@ -30,6 +30,7 @@ pub struct Figure {
     /// For each joint, the rotation in model space that takes it from its rest pose to the T-pose that faces +Z.
     pub(super) to_t_pose: Vec<Quat>,
     pub(super) leg_length: f32,
+    is_upright: bool,
     /// How high an ankle is when its foot is flat on the ground, if that is known.
     pub(super) ankle_height: Option<f32>,
 }
@@ -85,7 +86,9 @@ impl Figure {
             .next()
             .filter(|_| !is_upright(humanoid, &rest.positions));
         let first_pose = first_clip.map(|clip| ModelPose::of_clip(skeleton, clip, 0.0));
-        let forward = humanoid.forward_in(&first_pose.as_ref().unwrap_or(&rest).positions);
+        let standing = &first_pose.as_ref().unwrap_or(&rest).positions;
+        let is_upright = is_upright(humanoid, standing);
+        let forward = humanoid.forward_in(standing);
         let to_standard = facing_ahead(forward.unwrap_or(Vec3::Z));
 
         let leg_length = leg_length(humanoid, &rest.positions).ok_or("its legs have no length")?;
@@ -109,6 +112,7 @@ impl Figure {
             rest,
             to_standard,
             leg_length,
+            is_upright,
         })
     }
 
@@ -120,6 +124,11 @@ impl Figure {
     /// The roles of the figure's bones.
     pub fn humanoid(&self) -> &Humanoid {
         &self.humanoid
+    }
+
+    /// Whether the figure stands as a person does, and not as an animal, in its rest pose or else in its first clip.
+    pub fn is_upright(&self) -> bool {
+        self.is_upright
     }
 
     /// The length of the figure's longest chain of bones, from a root to a fingertip or a toe.

@@ -25,6 +25,7 @@ use self::drivers::{Driver, Turn};
 pub use self::error::RetargetError;
 pub use self::figure::Figure;
 use super::retarget::match_joints;
+use crate::rig::humanoid::rest_positions;
 use crate::{BodyPart, Clip, Humanoid, Retarget, Skeleton};
 
 /// The most joint poses that the clips of one file may take to bake, counting the joints of both skeletons.
@@ -127,7 +128,7 @@ impl Retarget {
     pub fn suited_to(source: &Skeleton, target: &Skeleton) -> Self {
         let from = Humanoid::guess(source);
         let to = Humanoid::guess(target);
-        if !from.has_legs() || !figure::is_upright(&to, &crate::rig::humanoid::rest_positions(target)) {
+        if !figure::is_upright(&from, &rest_positions(source)) || !figure::is_upright(&to, &rest_positions(target)) {
             return Self::ByName;
         }
 
