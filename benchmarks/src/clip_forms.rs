@@ -29,7 +29,7 @@ fn runners(count: usize, source: &str, settings: &str) -> Result<Settings> {
     let characters: String = (0..count)
         .map(|index| format!(r#""{index}": (model: "{MODEL}", graph: ({graph})),"#))
         .collect();
-    load_generated(&format!("characters: {{{characters}}}"))
+    Ok(load_generated(&format!("characters: {{{characters}}}"))?)
 }
 
 /// Steps a world, and poses each of its characters after every tick.
