@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use feelwright_params::{Source, relative, sibling};
+use feelwright_runtime::model::split_glb;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use crate::context::Report;
 use crate::glb::Glb;
-use crate::gltf::container;
 
 /// The record's key in `asset.extras`. The runtime reads the warnings under the same key.
 const KEY: &str = "feelwright_import";
@@ -106,7 +106,7 @@ fn read_record(bytes: &[u8]) -> Option<Record> {
         asset: Value,
     }
 
-    let root: Root = serde_json::from_slice(container::split_glb(bytes).ok()?.json).ok()?;
+    let root: Root = serde_json::from_slice(split_glb(bytes).ok()?.json).ok()?;
     Record::deserialize(&root.asset["extras"][KEY]).ok()
 }
 

@@ -15,6 +15,8 @@ use std::sync::{Arc, OnceLock};
 use feelwright_animation::{JointId, Matrix, Rig, Skin};
 use feelwright_params::{Problem, Source};
 
+#[doc(hidden)]
+pub use self::gltf::container::{Chunks, split_glb};
 pub use mesh::{Mesh, MeshMorph, MorphDelta, Vertex};
 pub use surface::{Image, Surface};
 

@@ -4,7 +4,7 @@
 //! that are touched are checked here. The runtime checks the rest when it loads the result.
 
 mod buffers;
-pub mod container;
+mod container;
 mod draco;
 mod images;
 mod meshopt;

@@ -11,7 +11,7 @@ use crate::ui::{Action, PanelContext, theme, widgets};
 use crate::util::text::{fixed, sentence};
 
 /// Where the column of each figure starts, as a share of the row. The attack's name comes before the first.
-const COLUMN_STARTS: [f32; AttackMetric::ALL.len()] = [0.25, 0.39, 0.52, 0.69, 0.88];
+const COLUMN_STARTS: [f32; AttackMetric::ALL.len()] = [0.28, 0.41, 0.53, 0.7, 0.89];
 
 /// The start-up of each attack, by character and then in the order in which they were first made.
 pub fn attacks(analysis: &TakeAnalysis) -> Vec<&Reading> {

@@ -99,6 +99,14 @@ impl<'a> FigurePainter<'a> {
         let galley = self.screen.layout_no_wrap(text, theme::small_font(), color);
         let mut rect = Align2::CENTER_CENTER.anchor_size(center, galley.size() + 2.0 * LABEL_MARGIN);
 
+        // A label that would be cut by a side of the viewport moves in from it.
+        let viewport = self.screen.clip_rect();
+        if viewport.intersects(rect) {
+            let from_left = (viewport.left() - rect.left()).max(0.0);
+            let from_right = (viewport.right() - rect.right()).min(0.0);
+            rect = rect.translate(vec2(from_left + from_right, 0.0));
+        }
+
         // Move the label down until it is clear of those before it.
         while let Some(obstacle) = self.labels.iter().find(|label| label.intersects(rect)) {
             rect = rect.translate(vec2(0.0, obstacle.bottom() + 1.0 - rect.top()));

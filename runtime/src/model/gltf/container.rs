@@ -83,13 +83,16 @@ impl Container {
     }
 }
 
-struct Chunks<'a> {
-    json: &'a [u8],
-    binary: Option<&'a [u8]>,
+/// The two parts of a GLB.
+pub struct Chunks<'a> {
+    /// The document.
+    pub json: &'a [u8],
+    /// The first buffer, if the file holds it.
+    pub binary: Option<&'a [u8]>,
 }
 
 /// Finds the first JSON chunk and the first binary chunk of a GLB.
-fn split_glb(bytes: &[u8]) -> Result<Chunks<'_>, String> {
+pub fn split_glb(bytes: &[u8]) -> Result<Chunks<'_>, String> {
     let file_size = bytes.len();
     let truncated = || format!("the file is cut short after {file_size} bytes; export or copy it again");
     let read_word = |offset: usize| {

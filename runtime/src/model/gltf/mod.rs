@@ -8,7 +8,7 @@
 
 mod accessor;
 mod clips;
-mod container;
+pub(super) mod container;
 mod extensions;
 mod files;
 mod importer;
