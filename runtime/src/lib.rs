@@ -112,3 +112,12 @@ pub mod hits {
     };
     pub use crate::world::{FootfallEvent, HitEvent, StateEvent};
 }
+
+/// What a take holds besides its commands, and what a scene holds for tuning against its takes.
+pub mod tuning {
+    pub use crate::replay::{
+        Anchor, Bookmark, Leniency, Outcome, Pin, Place, Platform, StateEntry, Victim, WindowOpening,
+    };
+    pub use crate::scene::{Bounds, Tuning, Variant};
+    pub use crate::world::FollowedTake;
+}

@@ -284,8 +284,12 @@ fn check_targets(scene: &Scene, memory: &mut MemoryEstimate) -> Result<(), Findi
         None,
         "ticks in the runs of its targets; end the take sooner, or shorten the duration",
     );
+
+    // A target is measured at every tick rate, and under every variant too.
+    let rates = scene.tuning.tick_rates.iter().chain([&scene.tick_rate]);
+    let ticks_a_second = rates.copied().map(f64::from).sum::<f64>() * (scene.variants.len() + 1) as f64;
     for (name, target) in scene.targets.iter() {
-        let run_ticks = run_seconds(scene, target) * f64::from(scene.tick_rate);
+        let run_ticks = run_seconds(scene, target) * ticks_a_second;
         ticks.spend(memory, run_ticks.round() as u64, 1, &["targets", name])?;
     }
     Ok(())

@@ -21,6 +21,7 @@ mod reloads;
 mod rule_index;
 mod settings;
 mod validate;
+mod variants;
 
 pub(crate) use bodies::BodyAsset;
 pub use bodies::Origin;

@@ -293,6 +293,7 @@ impl Settings {
 fn values_to_check(scene: &Scene) -> Value {
     let mut checked = scene.without_takes();
     checked.targets.clone_from(&scene.targets);
+    checked.tuning.clone_from(&scene.tuning);
     for (name, take) in scene.takes.iter() {
         checked
             .takes

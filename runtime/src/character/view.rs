@@ -184,6 +184,18 @@ impl<'a> CharacterView<'a> {
         self.state.move_status().mode
     }
 
+    /// The body that its controller stands on.
+    #[doc(hidden)]
+    pub fn ground(&self) -> Option<BodyHandle> {
+        self.state.controller()?.ground_body()
+    }
+
+    /// Whether it has left the ground without jumping, and its coyote time has not run out.
+    #[doc(hidden)]
+    pub fn is_in_coyote_time(&self) -> bool {
+        self.state.controller().is_some_and(ControllerState::is_in_coyote_time)
+    }
+
     /// Whether it crouches.
     pub fn is_crouched(&self) -> bool {
         self.state.move_status().is_crouched

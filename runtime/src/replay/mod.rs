@@ -5,13 +5,17 @@
 
 mod command;
 pub mod commands;
+mod leniency;
+mod pin;
 mod recorder;
 mod save_game;
 mod take;
 mod tracks;
 
 pub use command::Command;
+pub use leniency::{Leniency, Outcome, Platform, Victim};
+pub use pin::{Anchor, Pin, Place, StateEntry, WindowOpening};
 pub(crate) use recorder::Recorder;
 pub use save_game::SaveGame;
 pub(crate) use save_game::{SavedAttachment, SavedBody, SavedCharacter, SavedMechanic, SavedOverride};
-pub use take::{Take, TimedCommand};
+pub use take::{Bookmark, Take, TimedCommand};

@@ -3,9 +3,11 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use feelwright_params::{Document, Finding, Param, ParamPath, Problem};
+use feelwright_params::{Document, Finding, Named, Param, ParamPath, Problem};
 
 use super::command::Command;
+use super::leniency::Leniency;
+use super::pin::Pin;
 use super::tracks::{self, Packed, Track};
 
 /// A recording of the commands of a run, from tick 0. It holds no state, so it plays again under other values and in
@@ -34,6 +36,14 @@ pub struct Take {
     /// A hash of the values that the take was recorded under, which shows whether they have changed since.
     #[param(layout)]
     pub fingerprint: String,
+    /// The ticks that wait for a place or an event, in order.
+    #[param(layout)]
+    pub pins: Vec<Pin>,
+    /// The presses whose timing is measured.
+    pub leniency: Named<Leniency>,
+    /// Moments that the designer has named, to go back to.
+    #[param(layout)]
+    pub bookmarks: Vec<Bookmark>,
     /// The recorded commands, in the order of their ticks.
     #[param(layout)]
     pub commands: Vec<TimedCommand>,
@@ -68,6 +78,17 @@ impl TimedCommand {
     }
 }
 
+/// A named moment of a take.
+#[derive(Clone, Debug, Param, PartialEq)]
+#[non_exhaustive]
+pub struct Bookmark {
+    /// The tick that is marked.
+    #[param(range = 0.0..=1e8)]
+    pub tick: u32,
+    /// What the timeline shows there.
+    pub name: String,
+}
+
 impl Take {
     /// The take as the text of a `.ron` file. It is an error if the take is too long to be opened again.
     pub fn text(&self) -> Result<String, Problem> {
@@ -85,16 +106,52 @@ impl Take {
         }
 
         let convert = |tick: u32| (f64::from(tick) * f64::from(tick_rate) / f64::from(self.tick_rate)).round() as u32;
-        let commands = self
-            .commands
-            .iter()
-            .map(|timed| TimedCommand::new(convert(timed.tick), timed.command.clone()));
-        Self {
-            tick_rate,
-            start: convert(self.start),
-            end: convert(self.end),
-            hashes: Vec::new(),
-            ..self.with_commands(commands.collect())
+        let mut converted = self.with_ticks(convert);
+        converted.tick_rate = tick_rate;
+        for pin in &mut converted.pins {
+            pin.delay = convert(pin.delay);
+        }
+        converted
+    }
+
+    /// A copy with everything moved to another tick, and with no hashes. `new_tick` must keep ticks in their order.
+    pub(crate) fn with_ticks(&self, new_tick: impl Fn(u32) -> u32) -> Self {
+        let mut take = self.clone();
+        take.hashes.clear();
+        take.start = new_tick(self.start);
+        take.end = new_tick(self.end);
+
+        for timed in &mut take.commands {
+            timed.tick = new_tick(timed.tick);
+        }
+        for pin in &mut take.pins {
+            pin.tick = new_tick(pin.tick);
+        }
+        for bookmark in &mut take.bookmarks {
+            bookmark.tick = new_tick(bookmark.tick);
+        }
+        for (name, leniency) in self.leniency.iter() {
+            let tick = new_tick(leniency.tick);
+            take.leniency.insert(
+                name,
+                Leniency {
+                    tick,
+                    ..leniency.clone()
+                },
+            );
+        }
+        take
+    }
+
+    /// Takes over the pins, the leniency and the bookmarks that another take of the same run has before a tick.
+    #[doc(hidden)]
+    pub fn copy_notes(&mut self, other: &Self, before: u32) {
+        self.pins
+            .extend(other.pins.iter().filter(|pin| pin.tick < before).cloned());
+        let bookmarks = other.bookmarks.iter().filter(|bookmark| bookmark.tick <= before);
+        self.bookmarks.extend(bookmarks.cloned());
+        for (name, leniency) in other.leniency.iter().filter(|(_, leniency)| leniency.tick < before) {
+            self.leniency.insert(name, leniency.clone());
         }
     }
 
@@ -157,6 +214,9 @@ impl Take {
             scene: self.scene.clone(),
             release: self.release.clone(),
             fingerprint: self.fingerprint.clone(),
+            pins: self.pins.clone(),
+            leniency: self.leniency.clone(),
+            bookmarks: self.bookmarks.clone(),
             commands,
             tracks: Vec::new(),
             hashes: self.hashes.clone(),
@@ -166,17 +226,21 @@ impl Take {
 
     /// Checks that the take's ticks are in order.
     pub(crate) fn check(&self) -> Result<(), Finding> {
-        if let Some([earlier, later]) = self.commands.windows(2).find(|pair| pair[0].tick > pair[1].tick) {
-            let message = format!(
-                "tick {} comes after tick {}; they must be in order",
-                later.tick, earlier.tick
-            );
-            return Err(Finding::new(ParamPath::new(["commands"]), message));
-        }
+        check_order("commands", &self.commands, |timed| timed.tick)?;
+        check_order("pins", &self.pins, |pin| pin.tick)?;
         if self.start > self.end {
             let message = format!("it starts at {}, after its end at {}", self.start, self.end);
             return Err(Finding::new(ParamPath::new(["start"]), message));
         }
         Ok(())
     }
+}
+
+fn check_order<T>(field: &str, items: &[T], tick_of: impl Fn(&T) -> u32) -> Result<(), Finding> {
+    let mut pairs = items.windows(2).map(|pair| [tick_of(&pair[0]), tick_of(&pair[1])]);
+    let Some([earlier, later]) = pairs.find(|[earlier, later]| earlier > later) else {
+        return Ok(());
+    };
+    let message = format!("tick {later} comes after tick {earlier}; they must be in order");
+    Err(Finding::new(ParamPath::new([field]), message))
 }

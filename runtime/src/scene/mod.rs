@@ -14,6 +14,7 @@ mod moving_platform;
 mod rule;
 mod sound;
 mod target;
+mod variant;
 
 use feelwright_params::{Named, Param};
 use feelwright_particles::Effect;
@@ -37,7 +38,8 @@ pub use self::mechanic::{MechanicMetric, MechanicSettings};
 pub use self::moving_platform::Lift;
 pub use self::rule::{DirectedShake, Rule, RuleAction, RuleTrigger, SetVisible};
 pub use self::sound::{PlaySound, Rumble, Sound};
-pub use self::target::{Goal, Target};
+pub use self::target::{Bounds, Goal, Target, Tuning};
+pub use self::variant::Variant;
 use crate::character::Character;
 use crate::replay::Take;
 
@@ -95,6 +97,11 @@ pub struct Scene {
     pub takes: Named<Take>,
     /// The values that measurements of the scene and its takes should keep to.
     pub targets: Named<Target>,
+    /// The tick rates at which the targets must hold, and the parameters that solving may change.
+    #[param(layout)]
+    pub tuning: Tuning,
+    /// Named sets of changed values, to flip between and compare.
+    pub variants: Named<Variant>,
 }
 
 /// A collision layer. A body is in one layer, and its mask lists the layers that it collides with.
@@ -116,7 +123,16 @@ pub enum TickOrder {
 }
 
 impl Scene {
-    /// A copy with no takes and no targets, which never affect a run and can be long.
+    /// Takes over what [`Self::without_takes`] leaves out of another scene.
+    #[doc(hidden)]
+    pub fn copy_takes_from(&mut self, other: &Self) {
+        self.takes.clone_from(&other.takes);
+        self.targets.clone_from(&other.targets);
+        self.tuning.clone_from(&other.tuning);
+        self.variants.clone_from(&other.variants);
+    }
+
+    /// A copy with no takes, targets, tuning or variants, which never affect a run and can be long.
     #[doc(hidden)]
     pub fn without_takes(&self) -> Self {
         Self {
@@ -143,6 +159,8 @@ impl Scene {
             mechanics: self.mechanics.clone(),
             takes: Named::default(),
             targets: Named::default(),
+            tuning: Tuning::default(),
+            variants: Named::default(),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What a run should measure.
 
-use feelwright_params::Param;
+use feelwright_params::{Named, Param};
 
 /// A value that a metric must keep to. `feelwright check` fails when it is missed.
 #[derive(Clone, Debug, Param, PartialEq)]
@@ -47,4 +47,25 @@ impl Target {
             Goal::AtLeast => measured >= self.value - self.tolerance,
         }
     }
+}
+
+/// Where a scene's targets must hold, and what solving them together may change.
+#[derive(Clone, Debug, Param, PartialEq)]
+#[non_exhaustive]
+pub struct Tuning {
+    /// The tick rates at which every target must hold, besides the scene's own.
+    #[param(unit = "Hz", range = 1.0..=2000.0)]
+    pub tick_rates: Vec<u32>,
+    /// The parameters that solving may change, by their paths, each with its bounds.
+    pub vary: Named<Bounds>,
+}
+
+/// The values that solving may give a parameter.
+#[derive(Clone, Debug, Param, PartialEq)]
+#[non_exhaustive]
+pub struct Bounds {
+    /// The lowest value to try. With none, it is the lowest that the parameter can have.
+    pub least: Option<f32>,
+    /// The highest value to try. With none, it is the highest that the parameter can have.
+    pub most: Option<f32>,
 }

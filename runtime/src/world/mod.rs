@@ -15,6 +15,7 @@
 //! | `snapshot` | Copying and restoring all of the state |
 //! | `bytes` | Writing a snapshot as bytes, and reading it back |
 //! | `saves` | Making a save game, and loading one |
+//! | `playback`, `pins` | Playing a take, and finding when its pins come |
 //! | `queries` | What a game can read |
 //!
 //! The bodies, the characters, the effects and the camera need other parts. Each reaches them through a *system*, which
@@ -43,6 +44,7 @@ mod mechanics;
 mod moving_platforms;
 mod overrides;
 mod pending_events;
+mod pins;
 mod playback;
 mod queries;
 mod registry;
@@ -84,6 +86,7 @@ pub(crate) use self::joint_registry::JointRegistry;
 pub(crate) use self::mechanics::Mechanics;
 pub use self::mechanics::{DebugLine, Mechanic, MechanicContext, MechanicView, register_mechanic};
 use self::overrides::SettingsSource;
+pub use self::pins::FollowedTake;
 use self::removed_bodies::RemovedBodies;
 use self::rules::RuleScratch;
 pub use self::snapshot::Snapshot;

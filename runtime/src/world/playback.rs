@@ -46,7 +46,7 @@ impl Take {
     ///
     /// A command whose target has since gone does nothing. The rest are still carried out, and the first error is
     /// returned. If the take holds hot reloads, a world at tick 0 first starts again under
-    /// [`Self::settings_at_start`].
+    /// [`Self::settings_at_start`]. Pins are not waited for: cue the take that [`Self::follow_pins`] gives.
     #[doc(alias = "play", alias = "apply_commands")]
     pub fn cue(&self, world: &mut World) -> Result<(), CommandError> {
         if world.tick() == 0

@@ -152,6 +152,10 @@ impl ControllerState {
         self.crush.filter(|_| self.is_newly_crushed).map(|crush| crush.speed)
     }
 
+    pub(in crate::character) fn is_in_coyote_time(&self) -> bool {
+        self.motion.ground.is_none() && self.jump.has_footing()
+    }
+
     /// The body that the character stands on.
     pub fn ground_body(&self) -> Option<BodyHandle> {
         self.motion.ground.map(|ground| ground.body)

@@ -29,13 +29,23 @@ pub(super) struct RuleScratch {
     /// The positions of the rules that the present event may set off.
     candidates: Vec<usize>,
     characters: CharacterIndex,
+    /// The positions of the rules that ran in the last simulated tick, once for each time. Only the editor reads them.
+    fired: Vec<usize>,
 }
 
 impl World {
+    /// The name of each rule that ran in the tick that this world has just stepped. A snapshot does not keep them.
+    #[doc(hidden)]
+    pub fn fired_rules(&self) -> impl Iterator<Item = &str> {
+        let fired = self.rule_scratch.fired.iter().filter(|_| !self.is_stopped());
+        fired.filter_map(|position| Some(self.settings.scene().rules.at(*position)?.0))
+    }
+
     /// Runs the rules that each event sets off, in the order of the events and then of the rules.
     pub(super) fn run_rules(&mut self) {
         let settings = self.settings.clone();
         let rules = &settings.scene().rules;
+        self.rule_scratch.fired.clear();
         if rules.is_empty() {
             return;
         }
@@ -57,9 +67,11 @@ impl World {
             let (matcher, events) = self.trigger_matcher();
             matcher.find_candidates(&events[event_index], &mut scratch.candidates);
 
-            for (_, rule) in scratch.candidates.iter().filter_map(|position| rules.at(*position)) {
+            for &position in &scratch.candidates {
+                let Some((_, rule)) = rules.at(position) else { continue };
                 let (mut matcher, events) = self.trigger_matcher();
                 if let Some(matched) = matcher.try_match(&rule.when, &events[event_index]) {
+                    scratch.fired.push(position);
                     for action in &rule.then {
                         self.run_action(action, &matched, &mut scratch.characters);
                     }
