@@ -2,6 +2,7 @@
 
 mod appearance;
 mod bounce;
+mod leniency;
 mod material_pair;
 pub mod metrics;
 mod reach;
@@ -12,6 +13,7 @@ mod take_analysis;
 mod tunable_param;
 
 pub use bounce::{Bounces, DROP_HEIGHT, measure_bounces};
+pub use leniency::{PressTiming, PressTimings, window_ticks};
 pub use material_pair::{Engine, MaterialPair};
 pub use reach::{Reach, ReachPath};
 pub use slope::{Slopes, measure_slopes};

@@ -96,8 +96,7 @@ impl SolveProblem {
         *values.get_mut(&self.param.path)? = self.param.with_number(value);
 
         let mut scene = Scene::from_value(&values)?;
-        scene.takes.clone_from(&authored.takes);
-        scene.targets.clone_from(&authored.targets);
+        scene.copy_takes_from(authored);
         self.loader.clone().build(&scene).ok()
     }
 
@@ -133,8 +132,8 @@ impl SolveProblem {
 
         while solution.attempts.len() < MAX_RUNS && is_wanted() {
             let settings = self.settings_at(value);
-            let metric =
-                settings.and_then(|settings| measure(&inputs_for(&self.target, &settings), &self.metric_id, is_wanted));
+            let metric = settings
+                .and_then(|settings| measure(&inputs_for(&self.target, &settings), &self.metric_id, is_wanted).ok());
             self.add_attempt(&mut solution, Attempt { value, metric });
             report(&solution);
 

@@ -8,6 +8,7 @@ use feelwright_runtime::physics::BodyKind;
 use feelwright_runtime::{Frame, Origin, Take, World};
 
 use super::appearance::appearance_hash;
+use super::leniency::{PressTimings, time_presses};
 use super::metrics::{Meter, MetricId, RateFix, Reading};
 use super::reach::{Reach, ReachInputs};
 use crate::document::ItemKind;
@@ -64,13 +65,13 @@ impl TakeAnalysis {
             frame.capture(world);
             analysis.appearances.push(appearance_hash(frame, &mut scratch));
             analysis.observe(world);
-            meter.observe(world, &inputs.take);
+            meter.observe(world, inputs.take());
             !progress.is_cancelled() || started.elapsed() < ALWAYS_FINISH_WITHIN
         });
 
-        let has_reached_end = analysis.hashes.len() > inputs.take.end as usize;
+        let has_reached_end = analysis.hashes.len() > inputs.take().end as usize;
         if has_reached_end {
-            analysis.readings = meter.readings(inputs.take.end.into());
+            analysis.readings = meter.readings(inputs.take().end.into());
             analysis.rate_fixes = meter.rate_fixes();
             progress.publish(analysis);
         }
@@ -79,7 +80,7 @@ impl TakeAnalysis {
     fn observe(&mut self, world: &World) {
         self.hashes.push(world.hash());
         self.event_log.record(world);
-        if world.tick() < self.inputs.take.start.into() {
+        if world.tick() < self.inputs.take().start.into() {
             return;
         }
 
@@ -119,8 +120,8 @@ impl TakeAnalysis {
 
     /// The first of this run's ticks at which it looks different from another run at the same time.
     pub fn first_difference(&self, other: &Self) -> Option<u64> {
-        let own_rate = u64::from(self.inputs.take.tick_rate);
-        let other_rate = u64::from(other.inputs.take.tick_rate);
+        let own_rate = u64::from(self.inputs.take().tick_rate);
+        let other_rate = u64::from(other.inputs.take().tick_rate);
 
         for (tick, own) in (0..).zip(&self.appearances) {
             // At two tick rates, only the ticks that fall at the same time can be compared.
@@ -138,7 +139,7 @@ impl TakeAnalysis {
     pub fn first_divergence(&self) -> Option<u64> {
         let differs = |tick: &u64| {
             self.inputs
-                .take
+                .take()
                 .hash_at(*tick)
                 .is_some_and(|recorded| recorded != self.hashes[*tick as usize])
         };
@@ -150,9 +151,10 @@ impl TakeAnalysis {
         let mut take = Take::new(&self.inputs.settings_at_start());
         take.start = start;
         take.end = end;
+        take.copy_notes(self.inputs.take(), end);
         take.commands = self
             .inputs
-            .take
+            .take()
             .commands
             .iter()
             .filter(|timed| timed.tick < end)
@@ -176,6 +178,8 @@ pub struct TakeAnalyses {
     ghost: CachedJob<RunInputs, TakeAnalysis>,
     reach: CachedJob<ReachInputs, Reach>,
     ghost_reach: CachedJob<ReachInputs, Reach>,
+    timings: CachedJob<RunInputs, PressTimings>,
+    ghost_timings: CachedJob<RunInputs, PressTimings>,
 }
 
 impl TakeAnalyses {
@@ -184,6 +188,8 @@ impl TakeAnalyses {
         if !is_needed {
             self.run = CachedJob::default();
             self.ghost = CachedJob::default();
+            self.timings = CachedJob::default();
+            self.ghost_timings = CachedJob::default();
             return;
         }
 
@@ -192,6 +198,19 @@ impl TakeAnalyses {
             self.ghost.get(waker, &ghost.inputs, TakeAnalysis::run);
         } else {
             self.ghost = CachedJob::default();
+        }
+
+        let has_leniency = !simulation.played_take().leniency.is_empty();
+        let ghost_inputs = simulation.ghost().map(|ghost| ghost.inputs.clone());
+        let jobs = [
+            (&mut self.timings, Some(simulation.inputs())),
+            (&mut self.ghost_timings, ghost_inputs),
+        ];
+        for (job, inputs) in jobs {
+            match inputs.filter(|_| has_leniency) {
+                Some(inputs) => _ = job.get(waker, &inputs, time_presses),
+                None => *job = CachedJob::default(),
+            }
         }
     }
 
@@ -221,6 +240,15 @@ impl TakeAnalyses {
         self.ghost_reach.result()
     }
 
+    /// The latest timing of the presses that have a leniency, which may be an edit or two behind.
+    pub fn timings(&self) -> Option<&PressTimings> {
+        self.timings.result()
+    }
+
+    pub fn ghost_timings(&self) -> Option<&PressTimings> {
+        self.ghost_timings.result()
+    }
+
     /// The latest analysis of the run, which may be an edit or two behind.
     pub fn latest(&self) -> Option<&TakeAnalysis> {
         self.run.result()
@@ -242,5 +270,7 @@ impl TakeAnalyses {
         self.ghost.settle();
         self.reach.settle();
         self.ghost_reach.settle();
+        self.timings.settle();
+        self.ghost_timings.settle();
     }
 }

@@ -12,7 +12,12 @@ use crate::document::key;
 const COMPONENTS: [&str; 4] = ["x", "y", "z", "w"];
 
 /// The parts of a scene that have no bearing on how it runs.
-const NOT_SIMULATED: [&str; 2] = [key!(Scene.takes), key!(Scene.targets)];
+const NOT_SIMULATED: [&str; 4] = [
+    key!(Scene.takes),
+    key!(Scene.targets),
+    key!(Scene.tuning),
+    key!(Scene.variants),
+];
 
 #[derive(Clone, Debug)]
 pub struct TunableParam {

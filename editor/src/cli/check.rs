@@ -166,7 +166,7 @@ fn missed_targets(loader: &mut Loader, preset: &Preset) -> Vec<Problem> {
             continue;
         }
 
-        let progress = TickProgress::new(inputs_for(target, &settings).take.end, Instant::now());
+        let progress = TickProgress::new(inputs_for(target, &settings).take().end, Instant::now());
         let on_tick = || {
             if let Some(report) = progress.arrive(Instant::now()) {
                 messages::say(format_args!(

@@ -86,10 +86,18 @@ fn checked_take(loader: &mut Loader, preset: &Preset) -> Result<Take, Problems> 
     }
 }
 
-/// Converts a take to the scene's tick rate, and warns of anything that may keep it from playing as it was recorded.
+/// Converts a take to the scene's tick rate, follows its pins, and warns of what may keep it from playing as recorded.
 fn fit_take(take: &Take, file: &Path, settings: &Settings) -> Take {
     for caveat in take.caveats(settings) {
         messages::warn(format_args!("{} {caveat}", file.display()));
     }
-    take.at_rate(settings.scene().tick_rate)
+
+    let followed = take.follow_pins(settings);
+    for tick in followed.missed_pins {
+        messages::warn(format_args!(
+            "{}: what the pin at tick {tick} waits for never comes",
+            file.display()
+        ));
+    }
+    followed.take
 }

@@ -77,6 +77,7 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
     if let Some(file) = &arguments.record {
         let mut recorded = world.take().cloned().unwrap_or_default();
         recorded.start = take.start.min(recorded.end);
+        recorded.copy_notes(&take, recorded.end);
         record::write(recorded, file, &scene_file)?;
     }
     Ok(printed?)

@@ -31,6 +31,7 @@ mod renaming;
 mod saving;
 mod schema;
 mod shared_renames;
+pub mod take;
 pub mod templates;
 mod undo;
 
@@ -48,5 +49,5 @@ pub use preview::effect_scene;
 pub use project::Project;
 pub use ready_controllers::ReadyController;
 pub use reload::ReloadedFiles;
-pub use renaming::{follow_renames, has_renamed_state, renamed_character};
+pub use renaming::{follow_renames, follow_take_renames, has_renamed_state, renamed_character};
 pub(crate) use schema::key;

@@ -4,8 +4,10 @@ use std::collections::HashSet;
 
 use feelwright_params::{Collection, Declared, Named, Param, ParamPath, Value};
 use feelwright_runtime::animation::{ClipSettings, Transition};
-use feelwright_runtime::{Command, MechanicSettings, Scene, Target, TimedCommand};
+use feelwright_runtime::tuning::{Tuning, Variant};
+use feelwright_runtime::{Command, MechanicSettings, Scene, Take, Target, TimedCommand};
 
+use super::take::rename_in_notes;
 use super::{Edit, ItemKind, Project, key};
 
 #[derive(Clone, Copy)]
@@ -21,6 +23,7 @@ impl Project {
         let mut edits: Vec<_> = references.map(|(field, value)| Edit::Set(field, value)).collect();
         edits.extend(self.target_rename_edits(item, new_name));
         edits.extend(self.take_rename_edits(item, new_name));
+        edits.extend(self.path_key_rename_edits(item, new_name));
         edits
     }
 
@@ -224,6 +227,23 @@ impl Project {
         edits
     }
 
+    /// A variant's values and the parameters that solving varies are listed under their paths.
+    fn path_key_rename_edits(&self, item: &ParamPath, new_name: &str) -> Vec<Edit> {
+        let variants = self.scene().variants.names();
+        let of_variants = variants.map(|name| ParamPath::new([key!(Scene.variants), name, key!(Variant.values)]));
+        let of_solving = ParamPath::new([key!(Scene.tuning), key!(Tuning.vary)]);
+
+        let mut edits = Vec::new();
+        for list in of_variants.chain([of_solving]) {
+            for text in self.value(&list).map(Value::names).unwrap_or_default() {
+                if let Some(renamed) = renamed_path(text, item, new_name) {
+                    edits.push(Edit::Rename(list.child(text), renamed));
+                }
+            }
+        }
+        edits
+    }
+
     /// Commands hold whole paths as text, and name a parameter or a prop together with its character. No declaration
     /// can express either.
     fn take_rename_edits(&self, item: &ParamPath, new_name: &str) -> Vec<Edit> {
@@ -239,7 +259,9 @@ impl Project {
             if let Some(character) = ItemKind::Character.name_in(item) {
                 rename_part(&mut commands, character, ItemKind::at(item), rename);
             }
-            if commands == take.commands {
+            let mut renamed = take.clone();
+            rename_in_notes(&mut renamed, item, new_name);
+            if commands == take.commands && renamed == *take {
                 continue;
             }
 
@@ -249,7 +271,6 @@ impl Project {
             }
 
             // A long take stores its commands in two fields.
-            let mut renamed = take.clone();
             renamed.commands = commands;
             for (key, value) in renamed.to_value().into_fields() {
                 let field = ItemKind::Take.path(name).child(key);
@@ -266,15 +287,43 @@ impl Project {
 fn renamed_state_metric(metric: &ParamPath, item: &ParamPath, new_name: &str) -> Option<ParamPath> {
     let character = ItemKind::Character.name_in(item)?;
     let without_state = metric.parent();
-    if ItemKind::at(item) != ItemKind::State || without_state.parent() != ItemKind::Character.path(character) {
+    if without_state.parent() != ItemKind::Character.path(character) {
         return None;
     }
+    Some(without_state.child(&renamed_state(metric.name(), item, new_name)?))
+}
 
-    // The metric names a state after the states around it, as in `Air/Jump`.
+/// A state's full name, as in `Air/Jump`, under a new name for an item, if that is the state or one around it.
+pub(super) fn renamed_state(state: &str, item: &ParamPath, new_name: &str) -> Option<String> {
+    if ItemKind::at(item) != ItemKind::State {
+        return None;
+    }
     let outer_states = (1..item.len()).filter(|length| ItemKind::at(&item[..*length]) == ItemKind::State);
     let prefix: String = outer_states.map(|length| item[length - 1].clone() + "/").collect();
-    let rest = metric.name().strip_prefix(&prefix)?.strip_prefix(item.name())?;
-    (rest.is_empty() || rest.starts_with('/')).then(|| without_state.child(&format!("{prefix}{new_name}{rest}")))
+    let rest = state.strip_prefix(&prefix)?.strip_prefix(item.name())?;
+    (rest.is_empty() || rest.starts_with('/')).then(|| format!("{prefix}{new_name}{rest}"))
+}
+
+/// A path, written as text, under a new name for an item, if the item is along it.
+fn renamed_path(text: &str, item: &ParamPath, new_name: &str) -> Option<String> {
+    let path: ParamPath = text.parse().ok()?;
+    let rest = path.strip_prefix(&item[..])?;
+    Some(item.parent().child(new_name).join(rest).to_string())
+}
+
+/// Carries a take that no document holds over a rename or over its undoing.
+pub fn follow_take_renames(take: &mut Take, old: &Scene, new: &Scene) {
+    follow_renames(&mut take.commands, old, new);
+    let renames = [
+        (ItemKind::Body, find_rename(&old.bodies, &new.bodies)),
+        (ItemKind::Character, find_rename(&old.characters, &new.characters)),
+        (ItemKind::Button, find_rename(&old.buttons, &new.buttons)),
+    ];
+    for (kind, rename) in renames {
+        if let Some(rename) = rename {
+            rename_in_notes(take, &kind.path(rename.old), rename.new);
+        }
+    }
 }
 
 /// Carries commands that no document holds, such as a live run's, over a rename or over its undoing.
@@ -386,10 +435,8 @@ fn rename_item(commands: &mut [TimedCommand], collection: Collection, rename: Re
 /// Renames an item wherever it is along the path of an override or of a reloaded value.
 fn rename_in_paths(commands: &mut [TimedCommand], item: &ParamPath, new_name: &str) {
     let rename = |text: &mut String| {
-        if let Ok(path) = text.parse::<ParamPath>()
-            && let Some(rest) = path.strip_prefix(&item[..])
-        {
-            *text = item.parent().child(new_name).join(rest).to_string();
+        if let Some(renamed) = renamed_path(text, item, new_name) {
+            *text = renamed;
         }
     };
 

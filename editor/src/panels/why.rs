@@ -1,22 +1,18 @@
 //! Why each of a character's moves and transitions happened or did not, and the log of the transitions that fired and
 //! of the lost presses.
 
-mod moves;
-mod presses;
-
 use eframe::egui::{AtomExt, Button, Response, RichText, ScrollArea, Ui};
 use feelwright_runtime::animation::{Reason, Verdict};
-use moves::{MovePress, move_presses};
-use presses::{Press, presses};
 
 use super::graph::{NO_CHARACTER, Subject};
 use crate::playback::Attempt;
+use crate::playback::presses::{MovePress, TriggerPress, move_presses, trigger_presses};
 use crate::ui::{Action, PanelContext, theme, widgets};
 
 /// A character's presses: those that fire its graph's triggers, and those that ask for its controller's moves.
 #[derive(Default)]
 struct Presses<'a> {
-    of_triggers: Vec<Press<'a>>,
+    of_triggers: Vec<TriggerPress<'a>>,
     of_moves: Vec<MovePress<'a>>,
 }
 
@@ -33,11 +29,11 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext) {
     let Some(subject) = &Subject::of(context) else {
         return widgets::hint(ui, NO_CHARACTER);
     };
-    let inputs = context.simulation.inputs();
-    let presses_in = |log| match inputs.settings.scene().characters.get(subject.character) {
+    let take = context.simulation.played_take();
+    let presses_in = |log| match context.simulation.settings().scene().characters.get(subject.character) {
         Some(character) => Presses {
-            of_triggers: presses(&inputs.take, subject.character, character, log),
-            of_moves: move_presses(&inputs.take, subject.character, &character.controller, log),
+            of_triggers: trigger_presses(take, subject.character, character, log),
+            of_moves: move_presses(take, subject.character, &character.controller, log),
         },
         None => Presses::default(),
     };

@@ -1,5 +1,6 @@
 //! What happened in a run, tick by tick, in words.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use feelwright_runtime::animation::Reason;
@@ -7,6 +8,7 @@ use feelwright_runtime::physics::{BodyHandle, ContactEvent};
 use feelwright_runtime::{Event, World};
 
 use super::move_log::MoveLog;
+use super::span_log::SpanLog;
 use super::trigger_log::{self, FiredTrigger};
 use crate::util::moves;
 
@@ -20,6 +22,11 @@ pub struct EventLog {
     pub contacts: Arc<Vec<LogLine>>,
     /// Clip events, jumps, landings and the like.
     pub events: Arc<Vec<LogLine>>,
+    pub spans: SpanLog,
+    pub hits: Arc<Vec<LoggedHit>>,
+    pub landings: Arc<Vec<Landing>>,
+    /// The name of each rule that ran.
+    pub rules: Arc<Vec<LogLine>>,
     /// The log covers the ticks from 0 up to this one, which it does not have yet.
     next_tick: u64,
 }
@@ -44,7 +51,28 @@ pub struct LogLine {
     pub text: Arc<str>,
 }
 
+#[derive(Clone, Debug)]
+pub struct LoggedHit {
+    pub tick: u64,
+    pub attacker: String,
+    pub victim: String,
+}
+
+/// A character's coming down on a body.
+#[derive(Clone, Debug)]
+pub struct Landing {
+    pub tick: u64,
+    pub character: String,
+    pub body: String,
+    pub position: [f32; 3],
+}
+
 impl EventLog {
+    /// Whether the log has a step after a tick in which a character was not held still, and so saw its input.
+    pub(super) fn has_stepped_since(&self, character: &str, tick: u64) -> bool {
+        self.next_tick > tick + 1 && !self.spans.is_held_since(character, tick)
+    }
+
     /// Adds the step that led to a world's tick, if that tick is the next one for the log.
     pub fn record(&mut self, world: &World) {
         let tick = world.tick();
@@ -65,6 +93,8 @@ impl EventLog {
             }
         }
 
+        self.spans.record(world);
+        self.record_outcomes(world);
         if let Some(contact) = hardest_new_contact(world) {
             let [first, second] = contact.bodies.map(|body| body_name(world, body));
             let text = format!("{second} meets {first}, {:.1} N·s", contact.impulse).into();
@@ -76,6 +106,38 @@ impl EventLog {
             Arc::make_mut(&mut self.events).push(LogLine {
                 tick,
                 text: text.into(),
+            });
+        }
+    }
+
+    /// Adds the last step's hits and landings, and the rules that it ran.
+    fn record_outcomes(&mut self, world: &World) {
+        let tick = world.tick();
+        for event in world.events() {
+            if let Event::Hit(hit) = event {
+                Arc::make_mut(&mut self.hits).push(LoggedHit {
+                    tick,
+                    attacker: hit.character.clone(),
+                    victim: hit.victim.clone(),
+                });
+            } else if let Event::Land(landing) = event
+                && let Some(character) = world.character(&landing.character)
+                && let Some(body) = character.ground().and_then(|ground| world.body_name(ground))
+            {
+                Arc::make_mut(&mut self.landings).push(Landing {
+                    tick,
+                    character: landing.character.clone(),
+                    body: body.to_owned(),
+                    position: character.position,
+                });
+            }
+        }
+
+        // A heap that collapses may run one rule a thousand times in a tick.
+        for name in world.fired_rules().collect::<BTreeSet<_>>() {
+            Arc::make_mut(&mut self.rules).push(LogLine {
+                tick,
+                text: name.into(),
             });
         }
     }
@@ -137,6 +199,10 @@ impl EventLog {
         }
         trigger_log::forget_from(Arc::make_mut(&mut self.triggers), tick);
         self.moves.forget_from(tick);
+        self.spans.forget_from(tick);
+        Arc::make_mut(&mut self.hits).retain(|hit| hit.tick < tick);
+        Arc::make_mut(&mut self.landings).retain(|landing| landing.tick < tick);
+        Arc::make_mut(&mut self.rules).retain(|line| line.tick < tick);
         Arc::make_mut(&mut self.contacts).retain(|line| line.tick < tick);
         Arc::make_mut(&mut self.events).retain(|line| line.tick < tick);
     }

@@ -92,8 +92,8 @@ impl Replayer {
     }
 
     pub fn from_inputs(inputs: &RunInputs) -> Self {
-        let mut replayer = Self::new(&inputs.settings, &inputs.take.commands);
-        replayer.end = inputs.take.end.into();
+        let mut replayer = Self::new(&inputs.settings, &inputs.take().commands);
+        replayer.end = inputs.take().end.into();
         replayer
     }
 

@@ -95,19 +95,21 @@ impl Worker {
         let mut answered = 0;
         loop {
             // Sleep while there is nothing to answer.
+            let mut waiting = Vec::new();
             if answered == self.received {
                 let Ok(request) = requests.recv() else { return };
-                self.handle(request);
+                waiting.push(request);
             }
 
             // Take every request that is waiting, so that one frame answers them all.
             loop {
                 match requests.try_recv() {
-                    Ok(request) => self.handle(request),
+                    Ok(request) => waiting.push(request),
                     Err(TryRecvError::Empty) => break,
                     Err(TryRecvError::Disconnected) => return,
                 }
             }
+            self.handle_all(waiting);
 
             let has_arrived = self.catch_up(Some(Instant::now() + TIME_SLICE));
             if has_arrived && answered < self.received {
@@ -119,6 +121,23 @@ impl Worker {
 
     fn runs_mut(&mut self) -> impl Iterator<Item = &mut Run> {
         std::iter::once(&mut self.run).chain(&mut self.ghost)
+    }
+
+    /// Loading a run follows its pins, which is slow, so only the last load of the run and of the ghost is carried out.
+    fn handle_all(&mut self, requests: Vec<Request>) {
+        let last_load = requests.iter().rposition(|request| matches!(request, Request::Load(_)));
+        let last_ghost = requests
+            .iter()
+            .rposition(|request| matches!(request, Request::SetGhost(_)));
+        for (index, request) in requests.into_iter().enumerate() {
+            let is_replaced = (matches!(request, Request::Load(_)) && Some(index) != last_load)
+                || (matches!(request, Request::SetGhost(_)) && Some(index) != last_ghost);
+            if is_replaced {
+                self.received += 1;
+            } else {
+                self.handle(request);
+            }
+        }
     }
 
     fn handle(&mut self, request: Request) {

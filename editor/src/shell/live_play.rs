@@ -2,8 +2,8 @@
 
 use eframe::egui::Context;
 use feelwright_render::Camera;
-use feelwright_runtime::commands::{Aim, FollowCharacter, OrbitCamera, Press};
-use feelwright_runtime::{Button, Command, Scene, Settings};
+use feelwright_runtime::commands::{Aim, FollowCharacter, OrbitCamera};
+use feelwright_runtime::{Command, Scene, Settings};
 use gilrs::Gilrs;
 use glam::Vec2;
 
@@ -11,6 +11,7 @@ use super::editor_state::EditorState;
 use super::failure::Failure;
 use super::input_devices::{self, HeldKeys, PlayerInput};
 use crate::document::renamed_character;
+use crate::document::take::Control;
 use crate::playback::{first_followed, spawn_stand_in};
 use crate::ui::all_buttons;
 
@@ -109,7 +110,9 @@ impl LivePlay {
         } else if matches!(from, PlayFrom::Cursor) {
             // The take may be holding buttons at the cursor, and the player is not.
             for (button, down) in input_devices::all_released(&mappings) {
-                state.simulation_mut().command(press(&character, button, down));
+                state
+                    .simulation_mut()
+                    .command(Control::Button(button).command(&character, down));
             }
         }
         if !is_followed {
@@ -217,7 +220,7 @@ impl LivePlay {
             play.aim = aim;
         }
         for (button, down) in input.buttons {
-            simulation.command(press(&play.character, button, down));
+            simulation.command(Control::Button(button).command(&play.character, down));
         }
     }
 }
@@ -254,18 +257,6 @@ fn turn_camera(state: &mut EditorState, free_camera: &mut Camera, turn: Vec2) ->
         state.simulation_mut().command(OrbitCamera::new(yaw, pitch).into());
     }
     game_camera.yaw
-}
-
-/// The command that presses a button by its name, or lets it go.
-fn press(character: &str, button: String, down: bool) -> Command {
-    match Button::named(&button) {
-        Some(button) => Command::SetButton {
-            character: character.to_owned(),
-            button,
-            down,
-        },
-        None => Press::new(character, button, down).into(),
-    }
 }
 
 fn choose_character(state: &EditorState) -> Option<String> {

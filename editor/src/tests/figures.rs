@@ -273,7 +273,7 @@ fn the_playgrounds_take_is_offered_a_play_rate_only_if_its_feet_slide() {
 
             let mut meter = Meter::default();
             inputs.play(|world| {
-                meter.observe(world, &inputs.take);
+                meter.observe(world, inputs.take());
                 true
             });
             let fixes = meter.rate_fixes();

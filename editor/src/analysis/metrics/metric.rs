@@ -19,6 +19,8 @@ pub enum Metric {
     TicksTo,
     /// A column of the frame data of a state in which a hitbox is live.
     Attack(AttackMetric),
+    /// The ticks in a row at which one of a take's presses would work.
+    Leniency,
     FootSlide,
     ReboundHeight,
     TimeToRest,
@@ -79,9 +81,9 @@ impl Metric {
             .chain(AttackMetric::ALL.map(Self::Attack))
     }
 
-    /// Whether the metric is about one of its character's states.
+    /// Whether the metric's path ends in a name: that of one of its character's states, or of a take's leniency.
     pub(super) fn takes_state(self) -> bool {
-        matches!(self, Self::TicksTo | Self::Attack(_))
+        matches!(self, Self::TicksTo | Self::Attack(_) | Self::Leniency)
     }
 
     /// Every metric whose variant holds nothing.
@@ -91,6 +93,7 @@ impl Metric {
         Self::JumpDistance,
         Self::StoppingDistance,
         Self::TicksTo,
+        Self::Leniency,
         Self::FootSlide,
         Self::ReboundHeight,
         Self::TimeToRest,
@@ -111,6 +114,7 @@ impl Metric {
             Self::Move(metric) => metric.description().name,
             Self::Attack(metric) => metric.name(),
             Self::TicksTo => "ticks_to",
+            Self::Leniency => "leniency",
             Self::FootSlide => "foot_slide",
             Self::ReboundHeight => "rebound_height",
             Self::TimeToRest => "time_to_rest",
@@ -132,6 +136,7 @@ impl Metric {
             | Self::Move(_)
             | Self::Attack(_)
             | Self::TicksTo
+            | Self::Leniency
             | Self::FootSlide => SubjectKind::Character,
             Self::ReboundHeight | Self::TimeToRest | Self::DistanceToRest => SubjectKind::Body,
             Self::PeakParticles => SubjectKind::Effect,
@@ -155,7 +160,7 @@ impl Metric {
             Self::AirTime | Self::TimeToRest => "s",
             Self::Move(metric) => metric.description().unit,
             Self::Attack(metric) => metric.unit(),
-            Self::TicksTo => "ticks",
+            Self::TicksTo | Self::Leniency => "ticks",
             Self::FootSlide => "cm",
             Self::PeakParticles => "",
             Self::TimeOffScreen | Self::TimeHidden => "s",
@@ -177,6 +182,7 @@ impl Metric {
             | Self::StoppingDistance
             | Self::TicksTo
             | Self::Attack(_)
+            | Self::Leniency
             | Self::ReboundHeight => false,
             Self::Move(metric) => metric.needs_whole_run(),
         }
@@ -188,7 +194,8 @@ impl Metric {
             _ if matches!(self, Self::Reported { .. }) => 2,
             "m" | "s" | "m/s" => 2,
             "cm" | "m/s²" => 1,
-            _ => 0,
+            // Ticks of another rate are counted as shares of the scene's own.
+            _ => u8::from(value.fract() != 0.0),
         };
         let unit = if self.unit() == "ticks" && value == 1.0 {
             "tick"
@@ -206,6 +213,7 @@ impl Metric {
             Self::Move(metric) => metric.description().absence,
             Self::Attack(metric) => metric.absence(),
             Self::TicksTo => "no input leads to that state",
+            Self::Leniency => "the take has no such press",
             Self::FootSlide => "it never plants a foot on the move",
             Self::ReboundHeight => "it never falls and bounces",
             Self::TimeToRest | Self::DistanceToRest => "it is not at rest by the end",

@@ -5,7 +5,9 @@ use feelwright_runtime::animation::State;
 use feelwright_runtime::commands::SpawnCharacter;
 use feelwright_runtime::particles::Emitter;
 use feelwright_runtime::physics::{BodyKind, Material, Shape};
-use feelwright_runtime::{Command, Controller, FollowCamera, Goal, MechanicSettings, Scene, Settings, Target, World};
+use feelwright_runtime::{
+    Command, Controller, FollowCamera, Goal, MechanicSettings, Scene, Settings, Take, Target, World,
+};
 
 use super::Metric;
 use super::metric::SubjectKind;
@@ -18,7 +20,7 @@ pub struct MetricId {
     pub metric: Metric,
     /// The name of the body, the character, the effect or the mechanic. The camera's is the key of its slot.
     pub subject: String,
-    /// The state that the ticks are counted to, or that an attack is.
+    /// The state that the ticks are counted to or that an attack is, or the name of a take's leniency.
     pub state: Option<String>,
 }
 
@@ -96,7 +98,10 @@ impl MetricId {
             SubjectKind::Effect => require_name("effect", &id.subject, scene.effects.names().collect())?,
         }
 
-        if let Some(state) = &id.state {
+        if let Some(name) = id.state.as_ref().filter(|_| id.metric == Metric::Leniency) {
+            let takes = scene.takes.get(&target.take).into_iter();
+            require_name("leniency", name, leniency_names(takes, &id.subject).collect())?;
+        } else if let Some(state) = &id.state {
             let copy = copies.iter().find(|copy| copy.name == id.subject);
             let states = leaf_states(scene, copy.map_or(&id.subject, |copy| &copy.like));
             require_name("state", state, states.iter().map(String::as_str).collect())?;
@@ -114,7 +119,14 @@ impl MetricId {
                         state: Some(state),
                         ..Self::new(metric, subject)
                     };
-                    all.extend(leaf_states(scene, subject).into_iter().map(to_state));
+                    let names = if metric == Metric::Leniency {
+                        leniency_names(scene.takes.values(), subject)
+                            .map(str::to_owned)
+                            .collect()
+                    } else {
+                        leaf_states(scene, subject)
+                    };
+                    all.extend(names.into_iter().map(to_state));
                 } else {
                     all.push(Self::new(metric, subject));
                 }
@@ -193,6 +205,7 @@ impl MetricId {
                 let (field, inner) = metric.description().usual_parameter.split_first()?;
                 Some(of_controller(field)?.join(inner))
             }
+            Metric::Leniency => of_controller(key!(Controller.coyote_time)),
             Metric::TicksTo | Metric::Attack(_) | Metric::Reported { .. } => None,
 
             Metric::ReboundHeight => of_material(key!(Material.restitution)),
@@ -219,6 +232,12 @@ impl MetricId {
             }
         }
     }
+}
+
+/// The names under which some takes measure a character's presses.
+fn leniency_names<'a>(takes: impl Iterator<Item = &'a Take>, character: &str) -> impl Iterator<Item = &'a str> {
+    let all = takes.flat_map(|take| take.leniency.iter());
+    all.filter_map(move |(name, leniency)| (leniency.character == character).then_some(name))
 }
 
 fn require_name(noun: &str, name: &str, names: Vec<&str>) -> Result<(), String> {

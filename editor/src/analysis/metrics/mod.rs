@@ -24,4 +24,4 @@ pub use metric_id::{MetricId, unknown_mechanic_of};
 pub use move_metric::MoveMetric;
 pub use phrase::parse_target_phrase;
 pub use reading::{Figure, Reading};
-pub use target::{MissedTarget, check_target, inputs_for, measure};
+pub use target::{MissedTarget, at_tick_rate, check_target, inputs_for, measure, measure_at_rate, tick_rates};

@@ -47,6 +47,7 @@ pub fn is_drawn(context: &PanelContext, metric_id: &MetricId) -> bool {
         | Metric::Move(_)
         | Metric::Attack(_)
         | Metric::TicksTo
+        | Metric::Leniency
         | Metric::FootSlide
         | Metric::TimeToRest
         | Metric::PeakParticles

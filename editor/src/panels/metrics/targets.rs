@@ -260,7 +260,7 @@ pub fn add(context: &mut PanelContext, labelled: Vec<(String, Target)>) {
 fn take_to_measure_on(context: &mut PanelContext) -> String {
     // Use the take that is playing if the scene keeps it with these marks. Otherwise keep the run as a new take,
     // unless it is only the scene left to itself from tick 0, which needs none.
-    let run = context.simulation.inputs().take;
+    let run = context.simulation.played_take();
     if let Some((name, has_kept_marks)) = context.simulation.take_name()
         && has_kept_marks
     {

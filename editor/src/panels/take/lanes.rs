@@ -88,7 +88,7 @@ fn collect_lanes(ui: &Ui, context: &PanelContext) -> Vec<Arc<Lane>> {
     let subject = Subject::of(context);
 
     let character = subject.as_ref().map(|subject| subject.character);
-    let mut lanes = input_lanes::of_take(ui, &context.simulation.inputs().take, character, run_end);
+    let mut lanes = input_lanes::of_take(ui, context.simulation.played_take(), character, run_end);
 
     // Each layer of the character's graph gets a lane, the base layer first.
     if let Some(subject) = subject {

@@ -126,7 +126,7 @@ fn status_text(context: &PanelContext) -> String {
     };
 
     // Without recorded hashes to compare with, the analysis cannot tell whether the take has diverged.
-    if analysis.inputs.take.hashes.is_empty() {
+    if analysis.inputs.take().hashes.is_empty() {
         return if take.hashes.is_empty() {
             "Change any value, and this stretch plays again beside its ghost.".to_owned()
         } else {

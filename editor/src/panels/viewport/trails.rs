@@ -27,7 +27,7 @@ pub fn dots(context: &PanelContext) -> Vec<Line> {
         let mut add_trails = |analysis: &TakeAnalysis, color: [u8; 3]| {
             // A trail's first point is at the take's in mark.
             let cursor = context.frame().tick() as usize;
-            let first_index = cursor.saturating_sub(analysis.inputs.take.start as usize + TICKS_AROUND_CURSOR);
+            let first_index = cursor.saturating_sub(analysis.inputs.take().start as usize + TICKS_AROUND_CURSOR);
             let camera_trail = shows_camera.then_some(&analysis.camera_trail[..]);
             for trail in items.iter().filter_map(|item| analysis.trail(item)).chain(camera_trail) {
                 let near_cursor = trail.iter().skip(first_index).take(2 * TICKS_AROUND_CURSOR);

@@ -3,7 +3,7 @@
 use feelwright_runtime::moves::ButtonMove;
 use feelwright_runtime::{Controller, Take};
 
-use super::presses::pressed_button;
+use super::triggers::pressed_button;
 use crate::playback::{EventLog, PressedMove, TriggerEnding};
 use crate::util::text::capitalised;
 

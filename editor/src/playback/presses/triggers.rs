@@ -3,18 +3,20 @@
 use feelwright_runtime::animation::Parameter;
 use feelwright_runtime::{Character, Command, Take};
 
+use crate::document::take::Control;
 use crate::playback::{EventLog, FiredTrigger, TriggerEnding};
 
 /// A button's press, or a command, that fires a trigger.
-pub struct Press<'a> {
+pub struct TriggerPress<'a> {
     /// The tick of the input. The graph sees it in the next step that is simulated.
     pub tick: u64,
+    pub control: Control,
     pub trigger: &'a str,
     /// `None` if the log has not got that far, or if the press changed nothing, as when its button was down already.
     pub fired: Option<&'a FiredTrigger>,
 }
 
-impl Press<'_> {
+impl TriggerPress<'_> {
     pub fn is_lost(&self) -> bool {
         matches!(
             self.fired.and_then(|fired| fired.ending),
@@ -35,16 +37,25 @@ impl Press<'_> {
 }
 
 /// A character's presses in a take, in order.
-pub fn presses<'a>(take: &'a Take, name: &str, character: &'a Character, log: &'a EventLog) -> Vec<Press<'a>> {
+pub fn trigger_presses<'a>(
+    take: &'a Take,
+    name: &str,
+    character: &'a Character,
+    log: &'a EventLog,
+) -> Vec<TriggerPress<'a>> {
     let mut presses = Vec::new();
     for timed in take
         .commands
         .iter()
         .filter(|timed| timed.command.character() == Some(name))
     {
+        let Some((control, true)) = Control::of(&timed.command) else {
+            continue;
+        };
         for trigger in triggers_fired_by(&timed.command, character) {
-            presses.push(Press {
+            presses.push(TriggerPress {
                 tick: timed.tick.into(),
+                control: control.clone(),
                 trigger,
                 fired: None,
             });
@@ -80,9 +91,8 @@ fn triggers_fired_by<'a>(command: &'a Command, character: &'a Character) -> Vec<
 
 /// The name of the button that a command presses.
 pub fn pressed_button(command: &Command) -> Option<String> {
-    match command {
-        Command::SetButton { button, down: true, .. } => Some(format!("{button:?}")),
-        Command::Press(press) if press.down => Some(press.button.clone()),
-        _ => None,
+    match Control::of(command)? {
+        (Control::Button(name), true) => Some(name),
+        (Control::Button(_) | Control::Stick | Control::Trigger(_), _) => None,
     }
 }

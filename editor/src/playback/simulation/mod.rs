@@ -251,6 +251,9 @@ impl Simulation {
         if take_has_changed || played_values(settings.scene()) != played_values(self.settings.scene()) {
             self.apply_settings(settings);
         }
+        if take_has_changed {
+            self.give_ghost_the_take();
+        }
     }
 
     /// Brings settings into the run even if no value differs, as when a model or an image has changed.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use feelwright_runtime::{Scene, Settings, Take};
 
 use super::Simulation;
-use crate::document::{Difference, differences, follow_renames};
+use crate::document::{Difference, differences, follow_take_renames};
 use crate::playback::RunInputs;
 use crate::playback::worker::Request;
 
@@ -16,7 +16,13 @@ pub struct LoopedTake {
     source: Take,
     /// The same take at the scene's tick rate, with the settings that it plays under.
     inputs: RunInputs,
+    /// The take as it last played, to show until the pins have been followed under the latest settings.
+    last_played: Arc<Take>,
+    /// The source as it was before an edit that is still being dragged.
+    before_preview: Option<Take>,
     kept: Option<KeptTake>,
+    /// The scene's copy since it was deleted, in case an undo or a redo brings it back.
+    deleted: Option<KeptTake>,
     is_looping: bool,
     /// Whether the next edit leaves the run as it was behind, as the ghost.
     pins_ghost_on_edit: bool,
@@ -46,6 +52,18 @@ impl KeptTake {
     }
 }
 
+impl LoopedTake {
+    fn played(&self) -> &Arc<Take> {
+        self.inputs.take_if_known().unwrap_or(&self.last_played)
+    }
+
+    /// Brings the inputs in line with the source and with some settings.
+    fn update_inputs(&mut self, settings: &Settings) {
+        self.last_played = self.played().clone();
+        self.inputs = RunInputs::new(settings, &self.source);
+    }
+}
+
 impl Simulation {
     /// Loops a take from its in mark. It has a name if the scene keeps it.
     pub fn play_take(&mut self, name: Option<&str>, take: &Take) {
@@ -64,8 +82,11 @@ impl Simulation {
         self.worker.send(Request::Load(inputs.clone()));
         self.looped_take = Some(LoopedTake {
             source,
+            last_played: inputs.unfollowed_take().clone(),
             inputs,
+            before_preview: None,
             kept,
+            deleted: None,
             is_looping: true,
             pins_ghost_on_edit: true,
         });
@@ -73,7 +94,7 @@ impl Simulation {
     }
 
     /// Has the ghost play the looped take, under its own values. With other input it would show false differences.
-    fn give_ghost_the_take(&mut self) {
+    pub(super) fn give_ghost_the_take(&mut self) {
         self.end_ghost_preview();
         let Some((ghost, looped)) = self.ghost.as_ref().zip(self.looped_take.as_ref()) else {
             return;
@@ -82,7 +103,7 @@ impl Simulation {
         // The ghost's scene may still have the names that things had before.
         let settings = &ghost.inputs.settings;
         let mut take = looped.source.clone();
-        follow_renames(&mut take.commands, self.settings.scene(), settings.scene());
+        follow_take_renames(&mut take, self.settings.scene(), settings.scene());
         self.set_ghost(Some(Ghost {
             inputs: RunInputs::new(settings, &take),
             differences: Vec::new(),
@@ -93,6 +114,36 @@ impl Simulation {
     /// The take that is being played again, as it was recorded.
     pub fn take(&self) -> Option<&Take> {
         self.looped_take.as_ref().map(|looped| &looped.source)
+    }
+
+    /// The commands of the run at the ticks that they come at. With pins, they may be an edit behind.
+    pub fn played_take(&self) -> &Arc<Take> {
+        self.looped_take.as_ref().map_or(&self.shown().take, LoopedTake::played)
+    }
+
+    /// Plays an edit of the take that is still being dragged, until [`Self::end_take_preview`].
+    pub fn preview_take(&mut self, take: Take) {
+        let Some(looped) = &mut self.looped_take else { return };
+        let before = std::mem::replace(&mut looped.source, take);
+        looped.before_preview.get_or_insert(before);
+        self.reload_take();
+    }
+
+    pub fn end_take_preview(&mut self) {
+        if let Some(looped) = &mut self.looped_take
+            && let Some(before) = looped.before_preview.take()
+        {
+            looped.source = before;
+            self.reload_take();
+        }
+    }
+
+    /// Has the run and the ghost play the take again, after its contents have changed.
+    fn reload_take(&mut self) {
+        let Some(looped) = &mut self.looped_take else { return };
+        looped.update_inputs(&self.settings);
+        self.worker.send(Request::Load(looped.inputs.clone()));
+        self.give_ghost_the_take();
     }
 
     /// The name that the scene keeps the take under, and whether the marks are still the kept ones.
@@ -107,17 +158,13 @@ impl Simulation {
     pub fn inputs(&self) -> RunInputs {
         match &self.looped_take {
             Some(looped) => looped.inputs.clone(),
-            None => RunInputs {
-                settings: self.settings.clone(),
-                take: self.shown().take.clone(),
-                recorded_rate: self.shown().take.tick_rate,
-            },
+            None => RunInputs::sharing(&self.settings, self.shown().take.clone()),
         }
     }
 
     /// The ticks from the in mark to the out mark. A live run has none.
     pub fn marks(&self) -> Option<RangeInclusive<u64>> {
-        let take = &self.looped_take.as_ref()?.inputs.take;
+        let take = self.looped_take.as_ref()?.played();
         Some(take.start.into()..=take.end.into())
     }
 
@@ -134,13 +181,17 @@ impl Simulation {
 
         // A take's own marks are in ticks of the rate that it was recorded at.
         if let Some(looped) = &mut self.looped_take {
+            // The marks are given among the ticks as they are played, which pins may have moved.
+            if !looped.source.pins.is_empty() {
+                looped.source = Take::clone(looped.inputs.take());
+            }
             let recorded_rate = f64::from(looped.source.tick_rate);
-            let scene_rate = f64::from(looped.inputs.take.tick_rate);
+            let scene_rate = f64::from(self.settings.scene().tick_rate);
             let to_recorded = |tick: u32| (f64::from(tick) * recorded_rate / scene_rate).round() as u32;
             looped.source.start = to_recorded(start);
             looped.source.end = to_recorded(end);
-            looped.inputs = RunInputs::new(&self.settings, &looped.source);
-            self.align_ghost_marks();
+            looped.update_inputs(&self.settings);
+            self.give_ghost_the_take();
             return;
         }
 
@@ -217,7 +268,6 @@ impl Simulation {
         let inputs = ghost.as_ref().map(|ghost| ghost.inputs.clone());
         self.worker.send(Request::SetGhost(inputs));
         self.ghost = ghost;
-        self.align_ghost_marks();
         self.update_ghost_differences();
     }
 
@@ -228,18 +278,6 @@ impl Simulation {
         }
         self.displaced_ghost = None;
         self.set_ghost(None);
-    }
-
-    /// Gives the ghost the run's marks, so that both are measured over the same time.
-    fn align_ghost_marks(&mut self) {
-        if let Some(ghost) = &mut self.ghost
-            && let Some(looped) = &self.looped_take
-        {
-            let at_ghost_rate = looped.source.at_rate(ghost.inputs.settings.scene().tick_rate);
-            let ghost_take = Arc::make_mut(&mut ghost.inputs.take);
-            ghost_take.start = at_ghost_rate.start;
-            ghost_take.end = at_ghost_rate.end;
-        }
     }
 
     pub(super) fn update_ghost_differences(&mut self) {
@@ -253,12 +291,15 @@ impl Simulation {
         let Some(looped) = &mut self.looped_take else {
             return false;
         };
-        let Some(before) = looped.kept.take() else { return false };
+        let Some(before) = looped.kept.take().or(looped.deleted.take()) else {
+            return false;
+        };
 
         // Look under its name and then, in case it was renamed, by its contents. It may also have been deleted.
         let by_name = scene.takes.get(&before.name).map(|take| (before.name.as_str(), take));
         let by_contents = || scene.takes.iter().find(|(_, take)| **take == before.take);
         let Some((name, take)) = by_name.or_else(by_contents) else {
+            looped.deleted = Some(before);
             return false;
         };
         looped.kept = Some(KeptTake::new(name, take));
@@ -266,6 +307,7 @@ impl Simulation {
         let has_changed = *take != before.take;
         if has_changed {
             looped.source = take.clone();
+            looped.before_preview = None;
         }
         has_changed
     }
@@ -296,9 +338,9 @@ impl Simulation {
         let old_settings = std::mem::replace(&mut self.settings, settings.clone());
         let Some(looped) = &mut self.looped_take else { return };
         if looped.kept.is_none() {
-            follow_renames(&mut looped.source.commands, old_settings.scene(), settings.scene());
+            follow_take_renames(&mut looped.source, old_settings.scene(), settings.scene());
         }
-        looped.inputs = RunInputs::new(settings, &looped.source);
+        looped.update_inputs(settings);
         self.worker.send(Request::Load(looped.inputs.clone()));
 
         // At another tick rate, the cursor stays at the same time.
@@ -307,6 +349,5 @@ impl Simulation {
         if old_rate != new_rate {
             self.jump(self.cursor * new_rate / old_rate);
         }
-        self.align_ghost_marks();
     }
 }
