@@ -17,7 +17,7 @@ use crate::util::Progress;
 const KEYFRAMES: u32 = 16;
 
 /// A landing is at a platform's height if it is within this many metres of it, which is about a step.
-const SAME_LEVEL: f32 = 0.4;
+pub(super) const SAME_LEVEL: f32 = 0.4;
 
 /// What came of trying a press at every tick around its own.
 #[derive(Clone, Debug)]

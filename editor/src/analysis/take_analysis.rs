@@ -1,5 +1,6 @@
 //! A whole run, played through in the background to measure it.
 
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use feelwright_params::ParamPath;
@@ -133,6 +134,23 @@ impl TakeAnalysis {
             }
         }
         None
+    }
+
+    /// This run's ticks at which it first looks different from another, or at which only one of them has some event or
+    /// enters some state.
+    pub fn differences(&self, other: &Self) -> BTreeSet<u64> {
+        let own_rate = f64::from(self.inputs.take().tick_rate);
+        let [own, others] = [self, other].map(|analysis| {
+            let scale = own_rate / f64::from(analysis.inputs.take().tick_rate);
+            let log = &analysis.event_log;
+            let events = log.events.iter().map(|line| (line.tick, "", &*line.text));
+            let entries = log.state_entries.iter();
+            let entries = entries.map(|entry| (entry.tick, entry.character.as_str(), entry.state.as_str()));
+            let at_own_rate = |(tick, owner, text)| ((tick as f64 * scale).round() as u64, owner, text);
+            events.chain(entries).map(at_own_rate).collect::<BTreeSet<_>>()
+        });
+        let unmatched = own.symmetric_difference(&others).map(|(tick, _, _)| *tick);
+        unmatched.chain(self.first_difference(other)).collect()
     }
 
     /// The first tick at which the state differs from what the take recorded.

@@ -1,10 +1,12 @@
 //! A number in a scene that solving may change.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use feelwright_params::{Declared, Field, ParamPath, Role, Value, assign};
 use feelwright_runtime::Scene;
 use feelwright_runtime::physics::Material;
+use feelwright_runtime::tuning::Bounds;
 
 use crate::document::key;
 
@@ -21,6 +23,8 @@ const NOT_SIMULATED: [&str; 4] = [
 
 #[derive(Clone, Debug)]
 pub struct TunableParam {
+    /// The path as it was given, with any component.
+    pub text: String,
     /// The path of the field, without any component.
     pub path: ParamPath,
     /// Which component is meant, if the field is a vector.
@@ -30,15 +34,13 @@ pub struct TunableParam {
     value: Value,
     /// The number as the scene has it.
     pub current: f32,
+    /// The values that it may be given.
+    pub bounds: RangeInclusive<f32>,
 }
 
 impl TunableParam {
     /// Reads a path to a number, or to a vector with `.x`, `.y` or `.z` after it.
     pub fn new(scene: &Value, text: &str) -> Result<Self, String> {
-        if text.is_empty() {
-            return Err("no parameter is chosen to vary".to_owned());
-        }
-
         // Split off a component, if what comes before it is a vector.
         let mut path: ParamPath = text.parse()?;
         let mut component = None;
@@ -57,12 +59,30 @@ impl TunableParam {
 
         let current = number_in(value, component, &path)?;
         Ok(Self {
+            text: text.to_owned(),
+            bounds: field.range.clone(),
             path,
             component,
             field,
             value: value.clone(),
             current,
         })
+    }
+
+    /// The same parameter, kept within some bounds as well as its legal range.
+    pub fn within(mut self, bounds: Option<&Bounds>) -> Result<Self, String> {
+        let Some(bounds) = bounds else { return Ok(self) };
+        let legal = &self.field.range;
+        let least = bounds.least.map_or(*legal.start(), |least| least.max(*legal.start()));
+        let most = bounds.most.map_or(*legal.end(), |most| most.min(*legal.end()));
+        if least > most {
+            return Err(format!(
+                "`{}` has no value that is at least {least} and at most {most}",
+                self.text
+            ));
+        }
+        self.bounds = least..=most;
+        Ok(self)
     }
 
     /// The path of every number that bears on a run.
@@ -91,18 +111,58 @@ impl TunableParam {
         self.field.unit
     }
 
+    /// Whether the number only says where something is.
+    pub fn is_placement(&self) -> bool {
+        self.field.role == Role::Placement
+    }
+
+    /// A value with the parameter's unit.
+    pub fn written(&self, value: f32) -> String {
+        format!("{value} {}", self.unit()).trim_end().to_owned()
+    }
+
+    /// The value that a search starts from: the present one, or the nearest bound.
+    pub fn start(&self) -> f32 {
+        self.current.clamp(*self.bounds.start(), *self.bounds.end())
+    }
+
     /// The range to search first: the slider's, or else the legal range if that is small, or else one around the value.
+    /// A bound that has been set takes the place of that end.
     pub fn usual_range(&self) -> RangeInclusive<f32> {
-        if let Some(slider) = &self.field.slider {
-            return slider.clone();
-        }
         let legal = &self.field.range;
         let reach = self.current.abs().max(1.0);
-        if legal.end() - legal.start() <= 10.0 * reach {
-            legal.clone()
-        } else {
-            self.current - reach..=self.current + reach
+        let usual = match &self.field.slider {
+            Some(slider) => slider.clone(),
+            None if legal.end() - legal.start() <= 10.0 * reach => legal.clone(),
+            None => self.current - reach..=self.current + reach,
+        };
+
+        // With only one bound set, the range keeps its width if that bound would leave nothing of it.
+        let width = usual.end() - usual.start();
+        let least = Some(*self.bounds.start()).filter(|least| least != legal.start());
+        let most = Some(*self.bounds.end()).filter(|most| most != legal.end());
+        match (least, most) {
+            (Some(least), Some(most)) => least..=most,
+            (Some(least), None) if least >= *usual.end() => least..=least + width,
+            (None, Some(most)) if most <= *usual.start() => most - width..=most,
+            (least, most) => least.unwrap_or(*usual.start())..=most.unwrap_or(*usual.end()),
         }
+    }
+
+    pub fn usual_width(&self) -> f32 {
+        let usual = self.usual_range();
+        usual.end() - usual.start()
+    }
+
+    /// A value, moved by a share of the usual range as far as the bounds allow. A whole number moves by at least 1.
+    pub fn nudged(&self, value: f32, share: f32) -> f32 {
+        let least_distance = if matches!(self.value, Value::Integer(_)) {
+            1.0
+        } else {
+            0.0
+        };
+        let distance = (share.abs() * self.usual_width()).max(least_distance);
+        self.nearest_legal(value + distance.copysign(share))
     }
 
     /// The nearest number that the parameter can be set to, with no more figures than a designer would type.
@@ -114,13 +174,23 @@ impl TunableParam {
         };
 
         // Adding zero turns -0 into 0.
-        rounded.clamp(*self.field.range.start(), *self.field.range.end()) + 0.0
+        rounded.clamp(*self.bounds.start(), *self.bounds.end()) + 0.0
     }
 
-    /// The whole field's value, with the parameter set to a number.
-    pub fn with_number(&self, number: f32) -> Value {
-        let mut value = self.value.clone();
-        let inner = match &mut value {
+    /// The whole value of each field, with some parameters set to numbers. Two may be components of one field.
+    pub fn fields_with<'a>(numbers: impl Iterator<Item = (&'a Self, f32)>) -> Vec<(ParamPath, Value)> {
+        let mut fields = BTreeMap::new();
+        for (param, number) in numbers {
+            param.set_in(
+                fields.entry(param.path.clone()).or_insert_with(|| param.value.clone()),
+                number,
+            );
+        }
+        fields.into_iter().collect()
+    }
+
+    fn set_in(&self, field: &mut Value, number: f32) {
+        let inner = match field {
             Value::Optional(Some(inner)) => inner,
             plain => plain,
         };
@@ -129,7 +199,6 @@ impl TunableParam {
             Value::Integer(count) => *count = number as u32,
             scalar => *scalar = Value::Number(number),
         }
-        value
     }
 }
 

@@ -8,7 +8,7 @@ pub(super) fn numbered_names(stem: &str) -> impl Iterator<Item = String> {
 }
 
 /// The wanted name if it is free, and otherwise the first of its numbered forms that is.
-pub(super) fn first_free_name(wanted: &str, is_free: impl Fn(&str) -> bool) -> String {
+pub fn first_free_name(wanted: &str, is_free: impl Fn(&str) -> bool) -> String {
     let mut names = std::iter::once(wanted.to_owned()).chain(numbered_names(wanted));
     names.find(|name| is_free(name)).unwrap_or_default()
 }

@@ -12,7 +12,7 @@ pub mod plots;
 pub mod problems;
 mod sidebar;
 pub mod take;
-mod timeline;
+pub mod timeline;
 mod viewport;
 pub mod why;
 
@@ -60,6 +60,7 @@ impl Panels {
         self.convergence.settle();
         self.metrics.settle();
         self.sidebar.settle();
+        self.timeline.settle();
     }
 }
 

@@ -68,6 +68,11 @@ pub struct Landing {
 }
 
 impl EventLog {
+    /// The first tick that the log does not have yet.
+    pub fn next_tick(&self) -> u64 {
+        self.next_tick
+    }
+
     /// Whether the log has a step after a tick in which a character was not held still, and so saw its input.
     pub(super) fn has_stepped_since(&self, character: &str, tick: u64) -> bool {
         self.next_tick > tick + 1 && !self.spans.is_held_since(character, tick)

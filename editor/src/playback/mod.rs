@@ -22,7 +22,7 @@ mod trigger_log;
 mod worker;
 mod worker_link;
 
-pub use event_log::{EventLog, LogLine};
+pub use event_log::{EventLog, Landing, LogLine};
 pub use followed::first_followed;
 pub use move_log::PressedMove;
 pub use pacing::Pace;

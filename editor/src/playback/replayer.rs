@@ -10,6 +10,7 @@ use feelwright_runtime::{Command, CommandError, Phase, Settings, Snapshot, Take,
 
 use super::RunInputs;
 use crate::document::follow_renames;
+use crate::document::take::is_players;
 
 /// When the keyframes take more bytes than this, every other one is dropped.
 const KEYFRAME_BUDGET: usize = 128 << 20;
@@ -50,6 +51,8 @@ pub struct Replayer {
     keyframe_budget: usize,
     /// The furthest tick that has been played.
     end: u64,
+    /// Whether a character is being played over the run, so that a command leaves what is ahead in place.
+    is_played_over: bool,
 }
 
 impl Keyframe {
@@ -86,6 +89,7 @@ impl Replayer {
             keyframe_interval: FIRST_KEYFRAME_INTERVAL,
             keyframe_budget: KEYFRAME_BUDGET,
             end: 0,
+            is_played_over: false,
         };
         replayer.apply_log();
         replayer
@@ -195,10 +199,23 @@ impl Replayer {
     /// Carries out a command now. The run goes a new way from here, so what was ahead is forgotten.
     pub fn command(&mut self, command: Command) -> Result<(), CommandError> {
         self.world.command(&command)?;
-        self.end = self.world.tick();
-        self.log.split_off(&(self.end + 1));
+        if !self.is_played_over {
+            self.end = self.world.tick();
+            self.log.split_off(&(self.end + 1));
+        }
         self.append(LogEntry::Command(command));
         Ok(())
+    }
+
+    /// Forgets a character's input from here on, for a player to give it anew. All other commands still come.
+    pub fn play_over(&mut self, character: &str) {
+        let tick = self.world.tick();
+        for (_, entries) in self.log.range_mut(tick + 1..) {
+            entries.retain(|entry| !matches!(entry, LogEntry::Command(command) if is_players(command, character)));
+        }
+        self.is_played_over = true;
+        self.cached_take = None;
+        self.keyframes.truncate((tick / self.keyframe_interval) as usize + 1);
     }
 
     /// Switches to edited settings from this tick on. Commands that are ahead stay, and earlier edits ahead go.
@@ -224,6 +241,7 @@ impl Replayer {
         follow_renames(&mut commands, latest_settings.scene(), settings.scene());
         *self = Self {
             end: self.end,
+            is_played_over: self.is_played_over,
             ..Self::new(settings, &commands)
         };
     }

@@ -27,6 +27,8 @@ pub enum Request {
     /// Seeks to a tick by way of the one before it, and lets that last step be heard.
     StepTo(u64),
     Command(Command),
+    /// Hands the character of a name to a player from the cursor on, while the rest of the run plays on.
+    PlayOver(String),
     /// Switches to edited settings from the cursor on.
     Patch(Settings),
     /// Switches to edited settings as if they had held from the start.
@@ -172,6 +174,7 @@ impl Worker {
                 let result = self.branch_at_cursor().command(command);
                 self.refusal = result.err().map(|error| error.to_string());
             }
+            Request::PlayOver(character) => self.branch_at_cursor().play_over(&character),
             Request::Patch(settings) => self.branch_at_cursor().patch(settings),
             Request::Resimulate(settings) => {
                 self.playing_from = None;

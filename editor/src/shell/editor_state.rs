@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use feelwright_params::{ParamPath, Problem};
-use feelwright_runtime::{Command, Take};
+use feelwright_runtime::{Command, PresetKind, Take};
 
 use super::failure::{Failure, OrFail};
 use crate::analysis::TakeAnalyses;
@@ -348,6 +348,37 @@ impl EditorState {
         Some(ItemKind::Controller.slot_in(&ItemKind::Character.path(character)))
     }
 
+    /// Puts an edited take in place of the one that is playing, as an undo step. A take that the scene does not keep is
+    /// kept first, so that there is something to go back to.
+    pub fn edit_take(&mut self, label: String, mut take: Take) -> Result<(), Failure> {
+        self.simulation.end_take_preview();
+        let Some(before) = self.simulation.take().cloned() else {
+            return Ok(());
+        };
+        if self.project.kind() != PresetKind::Scene {
+            self.simulation.play_take(None, &take);
+            return Ok(());
+        }
+
+        // What was recorded of the run no longer holds for other input.
+        if take.commands != before.commands {
+            take.hashes.clear();
+            take.fingerprint.clear();
+        }
+
+        let kept_name = self.simulation.take_name().map(|(name, _)| name.to_owned());
+        let name = match kept_name {
+            Some(name) => name,
+            None => {
+                let name = self.project.free_name(&ItemKind::Take.slot(), "take");
+                self.keep_as(&name, before)?;
+                name
+            }
+        };
+        let change = self.project.plan_keep_take(&name, take);
+        self.apply(Change { label, ..change })
+    }
+
     /// Keeps what is between the marks in the scene, under a name.
     pub fn keep_take(&mut self, name: &str) -> Result<(), Failure> {
         // A take's hashes come from the analysis, so that must have caught up with the last edit.
@@ -356,6 +387,10 @@ impl EditorState {
         };
         let marks = self.simulation.marks().unwrap_or(0..=self.simulation.end());
         let take = analysis.recording([*marks.start() as u32, *marks.end() as u32]);
+        self.keep_as(name, take)
+    }
+
+    fn keep_as(&mut self, name: &str, take: Take) -> Result<(), Failure> {
         self.apply(self.project.plan_keep_take(name, take))?;
 
         if let Some(take) = self.project.scene().takes.get(name) {

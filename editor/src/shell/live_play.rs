@@ -1,9 +1,11 @@
 //! Playing a character with the keyboard and gamepads. The run becomes a take when the play ends.
 
+use std::sync::Arc;
+
 use eframe::egui::Context;
 use feelwright_render::Camera;
 use feelwright_runtime::commands::{Aim, FollowCharacter, OrbitCamera};
-use feelwright_runtime::{Command, Scene, Settings};
+use feelwright_runtime::{Command, Scene, Settings, Take};
 use gilrs::Gilrs;
 use glam::Vec2;
 
@@ -11,7 +13,7 @@ use super::editor_state::EditorState;
 use super::failure::Failure;
 use super::input_devices::{self, HeldKeys, PlayerInput};
 use crate::document::renamed_character;
-use crate::document::take::Control;
+use crate::document::take::{Control, played_over};
 use crate::playback::{first_followed, spawn_stand_in};
 use crate::ui::all_buttons;
 
@@ -31,12 +33,20 @@ struct Play {
     /// The settings in which the character has that name.
     settings: Settings,
     start_tick: u64,
+    over: Option<PlayedOver>,
     /// The stick as it was last sent to the world.
     stick: Option<[f32; 2]>,
     /// The aim as it was last sent to the world.
     aim: Option<[f32; 2]>,
     /// Whether the play has been stopped, and its last commands are on their way through the simulation.
     is_ending: bool,
+}
+
+/// The take that a play is laid over.
+struct PlayedOver {
+    take: Arc<Take>,
+    /// The name that the scene keeps it under.
+    name: Option<String>,
 }
 
 /// Where in the run a play begins.
@@ -97,6 +107,12 @@ impl LivePlay {
             }
         };
 
+        let name = state.simulation().take_name().map(|(name, _)| name.to_owned());
+        let over = match from {
+            PlayFrom::Start => None,
+            PlayFrom::Cursor => state.simulation_mut().play_over(&character),
+        };
+
         // A template is played through a copy, and so is a character that the run has removed by now.
         let is_present = match from {
             PlayFrom::Start => {
@@ -134,6 +150,7 @@ impl LivePlay {
             character,
             settings: state.project().settings().clone(),
             start_tick: state.simulation().cursor(),
+            over: over.map(|take| PlayedOver { take, name }),
             stick: None,
             aim: None,
             is_ending: false,
@@ -155,19 +172,38 @@ impl LivePlay {
     }
 
     /// Loops a play that has been stopped as a take, if all its commands have arrived. Returns whether it did.
-    pub fn finish(&mut self, state: &mut EditorState) -> bool {
-        let start_tick = match &self.current {
-            Some(play) if play.is_ending && !state.simulation().is_busy() => play.start_tick,
-            Some(_) | None => return false,
+    pub fn finish(&mut self, state: &mut EditorState) -> Result<bool, Failure> {
+        let Some(play) = self
+            .current
+            .take_if(|play| play.is_ending && !state.simulation().is_busy())
+        else {
+            return Ok(false);
         };
-        self.current = None;
-
         let end_tick = state.simulation().cursor();
-        state.simulation_mut().set_marks([start_tick, end_tick]);
-        state.restart();
+
+        if let Some(PlayedOver { take, name }) = play.over {
+            // The play is an edit of the take that it was laid over, so that it can be undone.
+            let stretch = play.start_tick as u32..=end_tick as u32;
+            let edited = played_over(
+                &take,
+                &play.character,
+                stretch,
+                &state.simulation().shown().take.commands,
+            );
+            match name.as_deref().and_then(|name| state.kept_take(name)) {
+                Some(kept) => state.simulation_mut().play_take(name.as_deref(), &kept),
+                None => state.simulation_mut().play_take(None, &take),
+            }
+            state.edit_take("Play over the take".to_owned(), edited)?;
+            state.simulation_mut().seek(play.start_tick);
+        } else {
+            state.simulation_mut().set_marks([play.start_tick, end_tick]);
+            state.restart();
+        }
+
         state.simulation_mut().set_playing(true);
         state.selection_mut().narrow_to_controller();
-        true
+        Ok(true)
     }
 
     /// Sends what the player did in this frame to the world, and turns the camera with the right stick. `camera` is

@@ -148,13 +148,15 @@ impl<'a> CommandStatus<'a> {
             Mute => checked_if(context.preferences.is_muted),
             UseTool(tool) => checked_if(context.view_state.tool == *tool),
             SetTheme(theme) => checked_if(context.preferences.theme == *theme),
+            ShowLanes => checked_if(context.preferences.shows_lanes),
+            CountTicks => checked_if(context.preferences.counts_ticks),
             Loop => checked_if(context.simulation.is_looping()),
             SlowMotion => checked_if(context.simulation.pacer().pace().speed != 1.0),
 
             New | Open | OpenRecent(_) | OpenSample(_) | Save | Export | Snippet | Back | Quit | Paste
             | PlayOrPause | Step | StepBack | Restart | Hitch | PlayCharacter | TakeOver | MarkIn | MarkOut
             | PinGhost | Palette | FrameSelection | FrameScene | LookFrom(_) | SetLayout(_) | ResetLayout | Larger
-            | Smaller | ActualSize => Self::PLAIN,
+            | Smaller | ActualSize | Timeline(_) => Self::PLAIN,
         }
     }
 }

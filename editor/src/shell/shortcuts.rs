@@ -13,14 +13,14 @@ pub fn pressed(ctx: &Context, keyboard_is_in_use: bool) -> Vec<UiCommand> {
         return Vec::new();
     }
 
-    // List every binding. Those with Shift go first, since egui would also match them to the same key without it.
+    // List every binding. Those with Shift or Alt go first, since egui would also match them to the same key without it.
     let mut bindings = Vec::new();
     for command in Menu::all_commands(&[]) {
         if !keyboard_is_in_use || command.interrupts() {
             bindings.extend(command.shortcuts().into_iter().map(|keys| (keys, command.clone())));
         }
     }
-    bindings.sort_by_key(|(keys, _)| !keys.modifiers.shift);
+    bindings.sort_by_key(|(keys, _)| !(keys.modifiers.shift || keys.modifiers.alt));
 
     let mut commands = Vec::new();
     for (keys, command) in bindings {

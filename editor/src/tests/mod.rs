@@ -28,5 +28,7 @@ mod retargeting;
 mod snippets;
 mod sounds;
 mod stress;
+mod take_editing;
 mod takes;
+mod timeline;
 mod viewport;

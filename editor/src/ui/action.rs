@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use feelwright_params::ParamPath;
-use feelwright_runtime::{Command, Settings};
+use feelwright_runtime::{Command, Settings, Take};
 
 use super::{Pane, UiCommand};
 use crate::document::Change;
@@ -77,6 +77,10 @@ pub enum Action {
     PlayTake(Option<String>),
     /// Keeps what is between the marks in the scene, under a name.
     KeepTake(String),
+    /// Puts an edited take in place of the one that is playing, as an undo step with a label.
+    EditTake(String, Box<Take>),
+    /// Plays an edit of the take that is still being dragged, or with `None` goes back to the take as it is.
+    PreviewTake(Option<Box<Take>>),
     /// Shows the run under other settings as the ghost, for the time being.
     PreviewAsGhost(Settings),
     /// Goes back to the ghost that there was before a preview.

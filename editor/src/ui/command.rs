@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use eframe::egui::{Key, KeyboardShortcut, Modifiers};
 
 use super::theme::Theme;
-use super::{LayoutPreset, Tool, ViewSide};
+use super::{LayoutPreset, TimelineCommand, Tool, ViewSide};
 use crate::io::paths;
 use crate::util::text::sentence;
 
@@ -45,6 +45,9 @@ pub enum UiCommand {
     Mute,
     PlayCharacter,
     TakeOver,
+    Timeline(TimelineCommand),
+    ShowLanes,
+    CountTicks,
     MarkIn,
     MarkOut,
     Loop,
@@ -109,7 +112,10 @@ impl UiCommand {
             Self::Hitch => "Make a hitch",
             Self::Mute => "Mute sound and rumble",
             Self::PlayCharacter => "Play the character",
-            Self::TakeOver => "Take over from here",
+            Self::TakeOver => "Play over from the cursor",
+            Self::Timeline(command) => return command.label(),
+            Self::ShowLanes => "Show the lanes",
+            Self::CountTicks => "Count the timeline in ticks",
             Self::MarkIn => "Set the in mark",
             Self::MarkOut => "Set the out mark",
             Self::Loop => "Loop between the marks",
@@ -166,6 +172,9 @@ impl UiCommand {
             Self::SlowMotion => &[(plain, Key::M)],
             Self::PlayCharacter => &[(plain, Key::P)],
             Self::TakeOver => &[(shift, Key::P)],
+            Self::Timeline(command) => return command.shortcut().into_iter().collect(),
+            Self::ShowLanes => &[(plain, Key::T)],
+            Self::CountTicks => &[],
             Self::MarkIn => &[(plain, Key::I)],
             Self::MarkOut => &[(plain, Key::O)],
             Self::Loop => &[(plain, Key::L)],

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::theme::Theme;
-use super::{LayoutPreset, Tool, UiCommand, ViewSide};
+use super::{LayoutPreset, TimelineCommand, Tool, UiCommand, ViewSide};
 
 /// One menu of the menu bar.
 pub struct Menu {
@@ -76,7 +76,15 @@ fn run_menu() -> Menu {
     use UiCommand::*;
     let groups = vec![
         group([PlayOrPause, Step, StepBack, Restart, SlowMotion, Hitch]),
-        group([PlayCharacter, TakeOver, MarkIn, MarkOut, Loop]),
+        submenu("Go to", TimelineCommand::jumps().map(Timeline)),
+        group([
+            PlayCharacter,
+            TakeOver,
+            MarkIn,
+            MarkOut,
+            Loop,
+            Timeline(TimelineCommand::AddBookmark),
+        ]),
         group([PinGhost, FlipGhost, DropGhost]),
         group([Mute]),
     ];
@@ -91,6 +99,7 @@ fn view_menu() -> Menu {
     let groups = vec![
         group([Palette]),
         group([FrameSelection, FrameScene]),
+        group([ShowLanes, CountTicks, Timeline(TimelineCommand::ShowAll)]),
         group([GameView]),
         group(sides.map(LookFrom)),
         group(layouts.chain([ResetLayout])),

@@ -10,6 +10,7 @@ mod pane;
 mod preferences;
 mod selection;
 pub mod theme;
+mod timeline_command;
 mod view_state;
 pub mod widgets;
 
@@ -22,4 +23,5 @@ pub use menus::Menu;
 pub use pane::{LayoutPreset, Pane};
 pub use preferences::Preferences;
 pub use selection::Selection;
+pub use timeline_command::{Landmark, TimelineCommand, Way};
 pub use view_state::{Preview, Tool, ViewSide, ViewState};

@@ -38,6 +38,11 @@ pub struct Preferences {
     pub layouts: BTreeMap<LayoutPreset, Dock>,
     /// The widths of the left and the right panel.
     pub widths: [f32; 2],
+    /// Whether the timeline has its lanes, and how high it then is.
+    pub shows_lanes: bool,
+    pub timeline_height: f32,
+    /// Whether the timeline's ruler counts ticks, and not seconds.
+    pub counts_ticks: bool,
 }
 
 impl Default for Preferences {
@@ -53,6 +58,9 @@ impl Default for Preferences {
             recent: Vec::new(),
             layouts: BTreeMap::new(),
             widths: [theme::OUTLINER_WIDTH, theme::INSPECTOR_WIDTH],
+            shows_lanes: true,
+            timeline_height: theme::TIMELINE_HEIGHT,
+            counts_ticks: false,
         }
     }
 }

@@ -13,16 +13,9 @@ pub enum Grip {
     End,
 }
 
-/// What came of moving a hold.
-pub struct Retimed {
-    pub input: InputId,
-    /// The new ticks of the pins that moved with it. They no longer fit the run.
-    pub moved_pins: Vec<u32>,
-}
-
 /// Moves a hold, or one end of it, by as many of some ticks as its neighbours leave room for. Its pin and its leniency
-/// go with it.
-pub fn retime(take: &mut Take, input: &InputId, grip: Grip, ticks: i64) -> Option<Retimed> {
+/// go with it. Returns the new ticks of the pins that moved, which no longer fit the run.
+pub fn retime(take: &mut Take, input: &InputId, grip: Grip, ticks: i64) -> Option<Vec<u32>> {
     let (mut holds, position) = input.find(take)?;
     if grip == Grip::End && holds[position].end.is_none() {
         let release = input.control.command(&input.character, false);
@@ -70,10 +63,7 @@ pub fn retime(take: &mut Take, input: &InputId, grip: Grip, ticks: i64) -> Optio
         }
     }
 
-    Some(Retimed {
-        input: InputId { start, ..input.clone() },
-        moved_pins,
-    })
+    Some(moved_pins)
 }
 
 /// A hold's start and end after a move. An end that never comes is `u32::MAX`.
@@ -121,7 +111,7 @@ fn move_pins(take: &mut Take, character: &str, moves: &[[u32; 2]]) -> Vec<u32> {
 }
 
 /// The names of the leniency that is measured of a press.
-fn leniency_of(take: &Take, input: &InputId) -> Vec<String> {
+pub fn leniency_of(take: &Take, input: &InputId) -> Vec<String> {
     let of_press = take.leniency.iter().filter(|(_, leniency)| {
         leniency.tick == input.start && leniency.character == input.character && leniency.button == input.control.name()
     });
@@ -191,7 +181,10 @@ pub fn remove_input(take: &mut Take, input: &InputId) {
             take.commands.push(timed);
         }
     }
+    remove_leniency(take, input);
+}
 
+pub fn remove_leniency(take: &mut Take, input: &InputId) {
     let removed = leniency_of(take, input);
     let leniency = std::mem::take(&mut take.leniency);
     for (name, kept) in leniency
@@ -277,14 +270,14 @@ mod tests {
         set_stick(&mut take, "hero", 20, Some(40), [0.0, 1.0]);
         take.pins.push(Pin::new(20, "hero", Anchor::Landing));
 
-        let retimed = retime(&mut take, &stick(20), Grip::Whole, -5).unwrap();
+        let moved_pins = retime(&mut take, &stick(20), Grip::Whole, -5).unwrap();
         assert_eq!(
             spans(&take, &Control::Stick),
             [(0, Some(15)), (15, Some(35)), (35, Some(60))]
         );
-        assert_eq!(retimed.moved_pins, [15]);
+        assert_eq!(moved_pins, [15]);
 
-        remove_input(&mut take, &retimed.input);
+        remove_input(&mut take, &stick(15));
         assert_eq!(spans(&take, &Control::Stick), [(0, Some(15)), (35, Some(60))]);
     }
 }

@@ -3,10 +3,13 @@
 mod frame_data;
 mod readings;
 mod solving;
+mod suggesting;
 mod targets;
+mod together;
 
 use eframe::egui::{Ui, vec2};
 use targets::TargetList;
+pub use targets::add as add_targets;
 
 use crate::analysis::metrics::{Metric, MetricId};
 use crate::ui::{PanelContext, theme, widgets};

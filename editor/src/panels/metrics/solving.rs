@@ -1,4 +1,4 @@
-//! Solving for one target in the background: its progress, and previewing or applying what it finds.
+//! Solving for targets in the background: its progress, and previewing or applying what it finds.
 
 use eframe::egui::{Label, RichText, Ui};
 use egui_phosphor::regular as icons;
@@ -6,35 +6,29 @@ use feelwright_runtime::Target;
 
 use super::next_row;
 use crate::analysis::{Solution, SolveProblem};
-use crate::document::Edit;
+use crate::document::{Change, Edit};
 use crate::ui::{Action, PanelContext, theme, widgets};
 use crate::util::text::counted;
 use crate::util::{CachedJob, Progress};
 
 /// A search that is under way, or whose result has not been applied or dismissed yet.
 pub struct Solving {
-    target_name: String,
     problem: SolveProblem,
     job: CachedJob<SolveProblem, Solution>,
 }
 
 impl Solving {
     /// The search starts when it is first shown.
-    pub fn new(target_name: &str, problem: SolveProblem) -> Self {
+    pub fn new(problem: SolveProblem) -> Self {
         Self {
-            target_name: target_name.to_owned(),
             problem,
             job: CachedJob::default(),
         }
     }
 
-    pub fn target_name(&self) -> &str {
-        &self.target_name
-    }
-
-    /// The target as it was when the search began.
-    pub fn target(&self) -> &Target {
-        &self.problem.target
+    /// The targets as they were when the search began.
+    pub fn targets(&self) -> impl Iterator<Item = &Target> {
+        self.problem.aims.iter().map(|aim| &aim.target)
     }
 
     /// Shows the best value so far, and what can be done with it. Returns whether the search stays open.
@@ -43,6 +37,9 @@ impl Solving {
         let solution = latest.cloned().unwrap_or_default();
         ui.add(Label::new(self.status_text(&solution)).wrap());
 
+        for sentence in &solution.leans_on {
+            ui.add(Label::new(sentence).wrap());
+        }
         let mut row = next_row(ui);
         if !solution.is_finished {
             row.spinner();
@@ -50,12 +47,12 @@ impl Solving {
 
         // The best value can be used before the search has finished.
         let mut stays_open = true;
-        if let Some(best) = solution.best {
+        if let Some(best) = solution.best.filter(|best| best.readings.iter().all(Result::is_ok)) {
             if widgets::button(&mut row, icons::GHOST, "Preview as the ghost").clicked() {
-                self.preview(context, best.value);
+                self.preview(context, &best.values);
             }
             if widgets::button(&mut row, icons::CHECK, "Apply").clicked() {
-                self.apply(context, best.value);
+                self.apply(context, &best.values);
                 stays_open = false;
             }
         }
@@ -79,20 +76,17 @@ impl Solving {
             return RichText::new(self.problem.verdict(solution)).color(color);
         }
 
-        let runs = counted(solution.attempts.len(), "run");
-        let text = match solution.best {
-            Some(best) => {
-                let measured = self.problem.metric_id.metric.written(best.metric);
-                format!("After {runs}, {} gives {measured}", best.value)
-            }
-            None => format!("Solving: {runs} so far"),
+        let runs = counted(solution.candidate_count, "run");
+        let text = match &solution.best {
+            Some(best) => format!("After {runs}, {}", self.problem.describe(best)),
+            None => "Solving…".to_owned(),
         };
         RichText::new(text).color(colors.text)
     }
 
-    /// Plays the run that the target is measured on, beside a ghost that has the parameter at a value.
-    fn preview(&self, context: &mut PanelContext, value: f32) {
-        let target = self.target();
+    /// Plays the run that the first target is measured on, beside a ghost that has the parameters at some values.
+    fn preview(&self, context: &mut PanelContext, values: &[f32]) {
+        let target = &self.problem.aims[0].target;
         if target.take.is_empty() {
             // A target without a take is measured on the scene left to itself, for the target's duration.
             let ticks = (target.duration / context.project.settings().tick_seconds()) as u64;
@@ -102,15 +96,23 @@ impl Solving {
             context.request(Action::PlayTake(Some(target.take.clone())));
         }
 
-        if let Some(settings) = self.problem.settings_at(value) {
+        if let Ok(settings) = self.problem.settings_at(values) {
             context.request(Action::PreviewAsGhost(settings));
         }
     }
 
-    fn apply(&self, context: &mut PanelContext, value: f32) {
-        let param = &self.problem.param;
-        let label = format!("Solve {}", self.problem.metric_id.label().to_lowercase());
-        context.edit(label, Edit::Set(param.path.clone(), param.with_number(value)));
+    fn apply(&self, context: &mut PanelContext, values: &[f32]) {
+        let labels: Vec<_> = self
+            .problem
+            .aims
+            .iter()
+            .map(|aim| aim.metric_id.label().to_lowercase())
+            .collect();
+        let fields = self.problem.fields_at(values).into_iter();
+        context.request(Action::Change(Change {
+            label: format!("Solve {}", labels.join(" and ")),
+            edits: fields.map(|(path, value)| Edit::Set(path, value)).collect(),
+        }));
     }
 }
 

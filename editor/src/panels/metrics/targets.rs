@@ -1,16 +1,17 @@
 //! The list of the scene's targets: adding one, editing it, and seeing whether it is met.
 
-use std::cell::LazyCell;
+use std::collections::BTreeSet;
 
 use eframe::egui::{Color32, RichText, ScrollArea, Ui};
 use egui_phosphor::regular as icons;
 use feelwright_params::Param;
 use feelwright_runtime::{Settings, Target};
 
-use super::next_row;
 use super::solving::Solving;
+use super::suggesting::Suggesting;
+use super::{next_row, together};
 use crate::analysis::metrics::{MetricId, MissedTarget, check_target, parse_target_phrase};
-use crate::analysis::{SolveProblem, TunableParam};
+use crate::analysis::{SolveProblem, SuggestionQuery};
 use crate::document::{Edit, ItemKind, key};
 use crate::panels::take;
 use crate::ui::widgets::Number;
@@ -21,8 +22,11 @@ use crate::util::{CachedJob, Progress};
 #[derive(Default)]
 pub struct TargetList {
     check_job: CachedJob<CheckedSettings, Vec<TargetCheck>>,
-    /// Only one target is solved at a time.
-    solving: Option<Solving>,
+    /// The one search that goes on at a time, with its target's name unless it is for the targets together.
+    solving: Option<(Option<String>, Solving)>,
+    suggesting: Option<Suggesting>,
+    /// The targets that are not solved together with the rest.
+    left_out: BTreeSet<String>,
     /// Why the last target that was typed could not be added, or the last solve could not start.
     error: Option<String>,
 }
@@ -65,6 +69,8 @@ impl TargetList {
             return widgets::hint(ui, hint);
         }
 
+        together::tick_rate_toggles(&mut next_row(ui), context);
+
         // Check the targets again after each edit. The rows show the latest results meanwhile.
         let settings = CheckedSettings(context.project.settings().clone());
         self.check_job.get(context.waker, &settings, check_all);
@@ -74,6 +80,7 @@ impl TargetList {
             for (name, target) in targets.iter() {
                 ui.push_id(name, |ui| self.show_target(ui, context, name, target));
             }
+            self.show_together(ui, context);
         });
     }
 
@@ -81,8 +88,11 @@ impl TargetList {
     #[cfg(test)]
     pub fn settle(&mut self) {
         self.check_job.settle();
-        if let Some(solving) = &mut self.solving {
+        if let Some((_, solving)) = &mut self.solving {
             solving.settle();
+        }
+        if let Some(suggesting) = &mut self.suggesting {
+            suggesting.settle();
         }
     }
 
@@ -105,15 +115,67 @@ impl TargetList {
         widgets::from_right(&mut next_row(ui), |ui| self.goal_row(ui, context, name, target));
         widgets::from_right(&mut next_row(ui), |ui| self.solve_row(ui, context, name, target));
 
-        if let Some(solving) = &mut self.solving
-            && solving.target_name() == name
+        if let Some(suggesting) = self
+            .suggesting
+            .as_mut()
+            .filter(|suggesting| suggesting.target_name == name)
         {
-            // A search is of no use once its target has been edited.
-            let stays_open = solving.target() == target && solving.show(ui, context);
-            if !stays_open {
-                context.request(Action::EndGhostPreview);
-                self.solving = None;
+            suggesting.show(ui, context);
+        }
+        self.show_search(ui, context, Some(name), &[target]);
+    }
+
+    /// The tick rates, the parameters and the button for solving the ticked targets together.
+    fn show_together(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        let scene = context.project.scene();
+        let ticked = scene.targets.iter().filter(|(name, _)| !self.left_out.contains(*name));
+        let targets: Vec<_> = ticked.map(|(_, target)| target).collect();
+        let mut paths = Vec::new();
+        for path in targets
+            .iter()
+            .map(|target| target.vary.as_str())
+            .chain(scene.tuning.vary.names())
+        {
+            if !path.is_empty() && !paths.contains(&path) {
+                paths.push(path);
             }
+        }
+
+        let mut is_clicked = false;
+        widgets::section(ui, "All ticked targets", |ui| {
+            is_clicked = ui.button("Solve together").clicked()
+        });
+        if is_clicked {
+            self.start_search(context, None, &targets, &paths);
+        }
+        self.show_search(ui, context, None, &targets);
+        if let Err(error) = together::param_rows(ui, context, &paths) {
+            self.error = Some(error);
+        }
+    }
+
+    fn start_search(&mut self, context: &mut PanelContext, name: Option<&str>, targets: &[&Target], paths: &[&str]) {
+        context.request(Action::EndGhostPreview);
+        let targets: Vec<_> = targets.iter().copied().cloned().collect();
+        let problem = SolveProblem::new(context.project.loader(), context.project.settings(), &targets, paths);
+        self.error = problem.as_ref().err().cloned();
+        self.solving = problem
+            .ok()
+            .map(|problem| (name.map(str::to_owned), Solving::new(problem)));
+        self.suggesting = None;
+    }
+
+    /// Shows the search for the target of a name, or for the targets together, if that is the one that goes on.
+    fn show_search(&mut self, ui: &mut Ui, context: &mut PanelContext, name: Option<&str>, targets: &[&Target]) {
+        let Some((_, solving)) = self.solving.as_mut().filter(|(solved, _)| solved.as_deref() == name) else {
+            return;
+        };
+
+        // A search is of no use once its targets have been edited.
+        let stays_open = solving.targets().eq(targets.iter().copied()) && solving.show(ui, context);
+        if !stays_open {
+            context.request(Action::EndGhostPreview);
+            self.solving = None;
         }
     }
 
@@ -178,42 +240,44 @@ impl TargetList {
         }
     }
 
-    /// The Solve button at the right end, and the choice of the parameter that solving may change.
+    /// From the right: the Solve button, the one for suggestions, and the choice of the parameter that may change.
     fn solve_row(&mut self, ui: &mut Ui, context: &mut PanelContext, name: &str, target: &Target) {
         if widgets::named(ui.button("Solve"), &format!("Solve {name}")).clicked() {
-            context.request(Action::EndGhostPreview);
-            match SolveProblem::new(context.project.loader(), context.project.settings(), target) {
-                Ok(problem) => {
-                    self.solving = Some(Solving::new(name, problem));
-                    self.error = None;
-                }
-                Err(error) => {
-                    self.solving = None;
-                    self.error = Some(error);
-                }
-            }
+            self.start_search(context, Some(name), &[target], &[&target.vary]);
         }
 
-        vary_picker(
-            &mut widgets::strip(ui, ui.available_rect_before_wrap()),
+        let is_suggesting = self
+            .suggesting
+            .as_ref()
+            .is_some_and(|suggesting| suggesting.target_name == name);
+        let suggest = widgets::toggle(ui, icons::LIGHTBULB, "Suggest", is_suggesting);
+        let suggest = suggest.on_hover_text("Find the parameters that matter most to this metric");
+        if widgets::named(suggest, &format!("Suggest parameters for {name}")).clicked() {
+            let query = SuggestionQuery::new(context.project.loader(), context.project.settings(), target);
+            self.error = query.as_ref().err().cloned();
+            self.suggesting = query
+                .ok()
+                .filter(|_| !is_suggesting)
+                .map(|query| Suggesting::new(name, query));
+        }
+
+        let mut row = widgets::strip(ui, ui.available_rect_before_wrap());
+        let is_ticked = !self.left_out.contains(name);
+        if widgets::check(&mut row, &format!("Solve {name} together with the others"), is_ticked)
+            && !self.left_out.remove(name)
+        {
+            self.left_out.insert(name.to_owned());
+        }
+        row.label(theme::faint("Vary"));
+        if let Some(picked) = together::pick_param(
+            &mut row,
             context,
-            name,
-            target,
-        );
-    }
-}
-
-fn vary_picker(ui: &mut Ui, context: &mut PanelContext, name: &str, target: &Target) {
-    ui.label(theme::faint("Vary"));
-
-    // Listing the parameters walks the whole scene, so it is put off until an open list asks for its first option.
-    let project = context.project;
-    let params = LazyCell::new(|| project.value(&[]).map(TunableParam::all).unwrap_or_default());
-    let options = std::iter::once(&params).flat_map(|params| params.iter().map(String::as_str));
-
-    if let Some(picked) = widgets::choice(ui, &format!("Parameter to vary for {name}"), &target.vary, options) {
-        let path = ItemKind::Target.path(name).child(key!(Target.vary));
-        context.edit(format!("Vary of {name}"), Edit::set(path, &picked.to_owned()));
+            &format!("Parameter to vary for {name}"),
+            &target.vary,
+        ) {
+            let path = ItemKind::Target.path(name).child(key!(Target.vary));
+            context.edit(format!("Vary of {name}"), Edit::set(path, &picked));
+        }
     }
 }
 

@@ -1,98 +1,154 @@
-//! The bar across the bottom of the window: the transport buttons, the time, and a ruler to scrub along.
+//! The timeline across the bottom of the window: a toolbar, one ruler, the lanes under it, and a card for what is picked.
 
+mod card;
+mod command_window;
+mod editing;
+mod input_lane;
+mod inputs;
+mod landmarks;
+mod lanes;
 mod pace_menu;
+mod rows;
 mod ruler;
+mod segments;
+mod time_scale;
+mod toolbar;
 
-use eframe::egui::{RichText, Ui, vec2};
-use egui_phosphor::regular as icons;
-use feelwright_runtime::RuleAction;
-use ruler::Ruler;
+use std::collections::BTreeMap;
 
-use crate::ui::{PanelContext, UiCommand, theme, widgets};
+use editing::TakeEditor;
+use eframe::egui::{Rect, Ui, UiBuilder};
+use inputs::InputCache;
+use time_scale::Zoom;
+
+use crate::panels::graph::Subject;
+use crate::ui::{Action, PanelContext, TimelineCommand, UiCommand, theme, widgets};
+
+const TOOLBAR_HEIGHT: f32 = theme::ROW + theme::GAP;
+const RULER_HEIGHT: f32 = 22.0;
+
+/// The width of the column of the lanes' names.
+const NAME_WIDTH: f32 = 112.0;
 
 #[derive(Default)]
 pub struct Timeline {
-    ruler: Ruler,
+    zoom: Zoom,
+    editor: TakeEditor,
+    inputs: InputCache,
+    card: card::Card,
+    /// The groups of lanes that the designer has opened or folded, by character. The scene's is under `None`.
+    opened: BTreeMap<Option<String>, bool>,
+    /// Whether the last click was in the timeline, so that Delete is for what is picked there.
+    has_keys: bool,
+    /// What menus and keys have asked for since the last frame.
+    queued: Vec<TimelineCommand>,
+    is_delete_queued: bool,
 }
 
 impl Timeline {
+    /// The height of the timeline without its lanes.
+    pub const FOLDED_HEIGHT: f32 = TOOLBAR_HEIGHT + RULER_HEIGHT + 2.0 * theme::GAP;
+
     pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
-        let ui = &mut widgets::strip(ui, ui.max_rect());
-        transport_buttons(ui, context);
-        mode_toggles(ui, context);
-        mute_toggle(ui, context);
-        pace_menu::show(ui, context);
-        time_readouts(ui, context);
-        self.ruler.show(ui, context);
-    }
-}
+        let (_, whole) = ui.allocate_space(ui.available_size());
+        if ui.input(|input| input.pointer.any_pressed()) && !ui.ctx().any_popup_open() {
+            self.has_keys = ui.rect_contains_pointer(whole);
+        }
+        self.editor.update(context);
+        self.run_queued(context);
 
-fn transport_buttons(ui: &mut Ui, context: &mut PanelContext) {
-    let play_or_pause = if context.simulation.is_playing() {
-        (UiCommand::PlayOrPause, icons::PAUSE, "Pause")
-    } else {
-        (UiCommand::PlayOrPause, icons::PLAY, "Play")
-    };
-    let buttons = [
-        (UiCommand::Restart, icons::ARROW_COUNTER_CLOCKWISE, "Restart"),
-        (UiCommand::StepBack, icons::SKIP_BACK, "Step back"),
-        play_or_pause,
-        (UiCommand::Step, icons::SKIP_FORWARD, "Step forward"),
-    ];
+        // Divide the room.
+        let shows_lanes = context.preferences.shows_lanes;
+        let (toolbar_rect, body) = whole.split_top_bottom_at_y(whole.top() + TOOLBAR_HEIGHT);
+        let card_width = if shows_lanes {
+            context.preferences.widths[1]
+        } else {
+            0.0
+        };
+        let (timed, card_rect) = body.split_left_right_at_x(body.right() - card_width.min(body.width() / 2.0));
+        let (ruler_row, lanes_rect) = timed.split_top_bottom_at_y(timed.top() + RULER_HEIGHT);
+        let tracks = timed.with_min_x(timed.left() + NAME_WIDTH);
 
-    for (command, icon, label) in buttons {
-        if widgets::icon_button(ui, icon, label).clicked() {
-            context.command(command);
+        toolbar::show(&mut widgets::strip(ui, toolbar_rect), context, self.zoom.is_zoomed());
+        let scale = self.zoom.update(ui, context, tracks);
+        self.editor.follow_drag(ui, context, scale);
+        ruler::show(ui, context, ruler_row.intersect(tracks), scale, &mut self.editor);
+        if shows_lanes {
+            let characters = self.characters(context);
+            self.show_lanes(&mut child(ui, lanes_rect), context, scale, &characters);
+            let card_rect = card_rect.with_min_x(card_rect.left() + 3.0 * theme::GAP);
+            self.card
+                .show(&mut child(ui, card_rect), context, &mut self.editor, &mut self.inputs);
         }
     }
-}
 
-/// The toggles for looping the take and for playing a character.
-fn mode_toggles(ui: &mut Ui, context: &mut PanelContext) {
-    let is_playing_character = context.played_character.is_some();
-    let toggles = [
-        (UiCommand::Loop, icons::REPEAT, context.simulation.is_looping()),
-        (UiCommand::PlayCharacter, icons::GAME_CONTROLLER, is_playing_character),
-    ];
+    /// Has a command carried out in the next frame, when the run and the project can be read.
+    pub fn queue(&mut self, command: TimelineCommand) {
+        self.queued.push(command);
+    }
 
-    for (command, icon, is_on) in toggles {
-        if widgets::icon_toggle(ui, icon, &command.label(), is_on).clicked() {
-            context.command(command);
+    /// Takes a key's command for itself, if it is about what is picked here.
+    pub fn take_command(&mut self, command: &UiCommand) -> bool {
+        let is_taken = *command == UiCommand::Delete && self.has_keys && self.editor.picked.is_some();
+        self.is_delete_queued |= is_taken;
+        is_taken
+    }
+
+    /// Waits for the pins that are being fitted.
+    #[cfg(test)]
+    pub fn settle(&mut self) {
+        self.editor.settle();
+    }
+
+    fn run_queued(&mut self, context: &mut PanelContext) {
+        if std::mem::take(&mut self.is_delete_queued) {
+            self.editor.delete_picked(context);
+        }
+
+        let mut cursor = context.simulation.cursor();
+        for command in std::mem::take(&mut self.queued) {
+            match command {
+                TimelineCommand::ShowAll => self.zoom.show_all(),
+                TimelineCommand::AddBookmark => self.editor.add_bookmark(context),
+                TimelineCommand::GoTo(landmark, way) => {
+                    let mut characters = self.characters(context);
+                    characters.retain(|name| self.is_open(context, Some(name)));
+                    if let Some((tick, picked)) = landmarks::find(context, &characters, landmark, way, cursor) {
+                        context.request(Action::Seek(tick));
+                        self.editor.picked = picked.or(self.editor.picked.take());
+                        cursor = tick;
+                    }
+                }
+            }
         }
     }
-}
 
-/// The switch for sound and rumble, in a scene that has either.
-fn mute_toggle(ui: &mut Ui, context: &mut PanelContext) {
-    let scene = context.project.scene();
-    let mut actions = scene.rules.values().flat_map(|rule| &rule.then);
-    if scene.sounds.is_empty() && !actions.any(|action| matches!(action, RuleAction::Rumble(_))) {
-        return;
+    /// The characters that have lanes, with the one that is being worked on first.
+    fn characters(&self, context: &PanelContext) -> Vec<String> {
+        let names = context.event_log().spans.characters.keys();
+        let mut characters: Vec<_> = names.map(|name| name.to_string()).collect();
+        let subject = subject(context);
+        characters.sort_by_key(|name| Some(name) != subject.as_ref());
+        characters
     }
 
-    let is_muted = context.preferences.is_muted;
-    let icon = if is_muted {
-        icons::SPEAKER_SLASH
-    } else {
-        icons::SPEAKER_HIGH
-    };
-    if widgets::icon_toggle(ui, icon, &UiCommand::Mute.label(), is_muted).clicked() {
-        context.command(UiCommand::Mute);
+    /// Whether a character's lanes are shown, or with `None` the scene's.
+    fn is_open(&self, context: &PanelContext, character: Option<&str>) -> bool {
+        let chosen = self.opened.get(&character.map(str::to_owned)).copied();
+        chosen.unwrap_or_else(|| character.is_none() || character == subject(context).as_deref())
     }
 }
 
-/// The cursor, in seconds and in ticks.
-fn time_readouts(ui: &mut Ui, context: &PanelContext) {
-    let tick = context.simulation.cursor();
-    let seconds = tick as f64 / f64::from(context.project.settings().scene().tick_rate);
-
-    let colors = theme::colors();
-    readout(ui, RichText::new(format!("{seconds:.2} s")).color(colors.bright), 62.0);
-    readout(ui, RichText::new(format!("Tick {tick}")).color(colors.faint), 76.0);
+/// The character that is being worked on.
+fn subject(context: &PanelContext) -> Option<String> {
+    let selected = || Subject::of(context).map(|subject| subject.character);
+    context.played_character.or_else(selected).map(str::to_owned)
 }
 
-/// A text of a fixed width, so that the ruler does not move as the digits change.
-fn readout(ui: &mut Ui, text: RichText, width: f32) {
-    let (_, rect) = ui.allocate_space(vec2(width, theme::ROW));
-    widgets::strip(ui, rect.with_min_x(rect.left() + theme::GAP)).label(text);
+/// A `Ui` that stays inside a rectangle.
+fn child(ui: &mut Ui, rect: Rect) -> Ui {
+    let mut child = ui.new_child(UiBuilder::new().max_rect(rect));
+    child.shrink_clip_rect(rect);
+    child.spacing_mut().item_spacing.y = 0.0;
+    child
 }

@@ -1,67 +1,38 @@
-//! The timeline's ruler. A drag along it scrubs, and a drag with Shift held sets the in and out marks.
+//! The timeline's ruler, with its bookmarks. A drag along it scrubs, and one with Shift held sets the in and out marks.
 
 use eframe::egui::{Align2, Painter, Rect, Response, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2};
 
-use crate::panels::graph::Subject;
-use crate::panels::take::{TimeScale, live_length, segments};
+use super::editing::{Picked, TakeEditor};
+use super::time_scale::TimeScale;
 use crate::ui::{Action, PanelContext, theme};
 
-/// The room at each end of the ruler, in points, which keeps the cursor in view at the first and the last tick.
-const END_MARGIN: f32 = 6.0;
-
-/// The height of the lane of animation states along the ruler's lower edge.
-const STATE_LANE_HEIGHT: f32 = 14.0;
-
-/// The labels of seconds are further apart than this, in points.
+/// The ruler's labels are further apart than this, in points.
 const MIN_LABEL_SPACING: f32 = 56.0;
 
-#[derive(Default)]
-pub struct Ruler {
-    /// How many ticks the ruler covers.
-    length: u64,
-}
+/// Each tick gets a notch once they are this many points apart.
+const MIN_NOTCH_SPACING: f32 = 6.0;
 
-impl Ruler {
-    /// Shows the ruler in all the room that is left.
-    pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
-        let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
-        response.widget_info(|| WidgetInfo::labeled(WidgetType::Slider, true, "Timeline"));
-        let tick_rate = u64::from(context.project.settings().scene().tick_rate);
+pub fn show(ui: &Ui, context: &mut PanelContext, rect: Rect, scale: TimeScale, editor: &mut TakeEditor) {
+    let response = ui.interact(rect, ui.id().with("ruler"), Sense::CLICK | Sense::DRAG);
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Slider, true, "Timeline"));
+    scrub(ui, context, &response, scale);
 
-        // The length holds still under a drag, or else the tick under the pointer would change as the run grew.
-        let pointer = response.interact_pointer_pos();
-        if pointer.is_none() {
-            self.length = fitting_length(context, tick_rate);
-        }
-        let scale = TimeScale::new(rect.x_range().shrink(END_MARGIN), 0..=self.length.max(1));
-        if let Some(pointer) = pointer {
-            handle_drag(ui, context, &response, scale, scale.tick_at(pointer.x));
-        }
-
-        // Paint from back to front.
-        let painter = ui.painter_at(rect);
-        paint_background(&painter, context, rect, scale);
-        if let Some(subject) = Subject::of(context) {
-            let states = segments::of_states(context.event_log(), subject.character, None, context.simulation.end());
-            segments::show(ui, &states, rect.with_min_y(rect.bottom() - STATE_LANE_HEIGHT), scale);
-        }
-        paint_seconds(&painter, rect, scale, self.length / tick_rate, tick_rate);
-        paint_cursor(&painter, rect, scale.x_of(context.simulation.cursor()));
-    }
-}
-
-/// The ticks that the ruler needs. A looping take does not grow, so it is only rounded up to a whole second.
-fn fitting_length(context: &PanelContext, tick_rate: u64) -> u64 {
-    let furthest = context.simulation.end().max(context.simulation.cursor());
-    if context.simulation.is_looping() {
-        furthest.max(1).next_multiple_of(tick_rate)
-    } else {
-        live_length(furthest, tick_rate)
-    }
+    // Paint from back to front.
+    let painter = ui.painter_at(rect);
+    paint_background(&painter, context, rect, scale);
+    paint_notches(&painter, context, rect, scale);
+    show_bookmarks(ui, context, rect, scale, editor);
+    paint_cursor(&painter, rect, scale.x_of(context.simulation.cursor()));
 }
 
 /// Seeks to the tick under the pointer, or with Shift held marks the ticks that the drag has covered.
-fn handle_drag(ui: &Ui, context: &mut PanelContext, response: &Response, scale: TimeScale, tick: u64) {
+pub fn scrub(ui: &Ui, context: &mut PanelContext, response: &Response, scale: TimeScale) {
+    let is_primary = ui.input(|input| input.pointer.primary_down() || input.pointer.primary_released());
+    let Some(pointer) = response.interact_pointer_pos().filter(|_| is_primary) else {
+        return;
+    };
+    let tick = scale.tick_at(pointer.x);
+
     if ui.input(|input| input.modifiers.shift)
         && let Some(origin) = ui.input(|input| input.pointer.press_origin())
     {
@@ -98,23 +69,73 @@ fn paint_background(painter: &Painter, context: &PanelContext, rect: Rect, scale
     }
 }
 
-/// Paints a labelled notch at every so many seconds.
-fn paint_seconds(painter: &Painter, rect: Rect, scale: TimeScale, total_seconds: u64, tick_rate: u64) {
-    // Take the first of 1, 2, 5, 10, 20 and so on that leaves room for the labels.
-    let mut round_intervals = (0..12).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u64.pow(power)));
-    let has_room = |seconds: &u64| scale.x_of(seconds * tick_rate) - scale.x_of(0) > MIN_LABEL_SPACING;
-    let interval = round_intervals.find(has_room).unwrap_or(u64::MAX);
+/// Paints a labelled notch at every so many seconds or ticks, and a small one at each tick if there is room.
+fn paint_notches(painter: &Painter, context: &PanelContext, rect: Rect, scale: TimeScale) {
+    let stroke = (1.0, theme::colors().edge);
+    let shown = scale.shown_ticks();
+    if scale.points_per_tick() >= MIN_NOTCH_SPACING {
+        for tick in shown.clone() {
+            painter.vline(scale.x_of(tick).round(), rect.bottom() - 4.0..=rect.bottom(), stroke);
+        }
+    }
 
-    for seconds in (0..total_seconds).step_by(interval as usize) {
-        let x = scale.x_of(seconds * tick_rate).round();
-        painter.vline(x, rect.top()..=rect.top() + 8.0, (1.0, theme::colors().edge));
+    // Labels count ticks, or hundredths of a second. Take the first of 1, 2, 5, 10 and so on that leaves room for them.
+    let counts_ticks = context.preferences.counts_ticks;
+    let tick_rate = f64::from(context.simulation.settings().scene().tick_rate);
+    let ticks_per_unit = if counts_ticks { 1.0 } else { tick_rate / 100.0 };
+    let points_per_unit = ticks_per_unit * f64::from(scale.points_per_tick());
+    let mut round_intervals = (0..12).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u64.pow(power)));
+    let Some(interval) = round_intervals.find(|units| *units as f64 * points_per_unit > MIN_LABEL_SPACING.into())
+    else {
+        return;
+    };
+
+    let [first, last] = [shown.start(), shown.end()].map(|tick| (*tick as f64 / ticks_per_unit) as u64 / interval);
+    for units in (first..=last).map(|count| count * interval) {
+        let ticks = units as f64 * ticks_per_unit;
+        let x = (scale.x_of(ticks as u64) + ticks.fract() as f32 * scale.points_per_tick()).round();
+        let text = if counts_ticks {
+            units.to_string()
+        } else {
+            format!("{} s", units as f64 / 100.0)
+        };
+        painter.vline(x, rect.y_range(), stroke);
+        let anchor = pos2(x + theme::GAP, rect.top() + 9.0);
         painter.text(
-            pos2(x + theme::GAP, rect.top() + 9.0),
+            anchor,
             Align2::LEFT_CENTER,
-            format!("{seconds} s"),
+            text,
             theme::small_font(),
             theme::colors().faint,
         );
+    }
+}
+
+/// Shows each bookmark as a flag. A click goes to it and picks it.
+fn show_bookmarks(ui: &Ui, context: &mut PanelContext, rect: Rect, scale: TimeScale, editor: &mut TakeEditor) {
+    let colors = theme::colors();
+    let painter = ui.painter_at(rect);
+    for (index, bookmark) in context.simulation.played_take().bookmarks.iter().enumerate() {
+        let is_picked = editor.picked == Some(Picked::Bookmark(index));
+        let galley = painter.layout_no_wrap(bookmark.name.clone(), theme::small_font(), colors.deep);
+        let corner = pos2(scale.x_of(bookmark.tick), rect.top() + 1.0);
+        let flag = Rect::from_min_size(corner, galley.size() + vec2(2.0 * theme::GAP, 2.0));
+        if !flag.intersects(rect) {
+            continue;
+        }
+
+        let color = if is_picked { colors.bright } else { colors.series[4] };
+        painter.vline(corner.x, rect.y_range(), (1.0, color));
+        painter.rect_filled(flag, 2, color);
+        painter.galley(flag.min + vec2(theme::GAP, 1.0), galley, colors.deep);
+
+        let label = format!("Bookmark {} at tick {}", bookmark.name, bookmark.tick);
+        let response = ui.interact(flag.intersect(rect), ui.id().with(("bookmark", index)), Sense::CLICK);
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &label));
+        if response.on_hover_text(label).clicked() {
+            editor.picked = Some(Picked::Bookmark(index));
+            context.request(Action::Seek(bookmark.tick.into()));
+        }
     }
 }
 

@@ -121,6 +121,13 @@ impl Simulation {
         self.looped_take.as_ref().map_or(&self.shown().take, LoopedTake::played)
     }
 
+    /// Hands a character of the take to a player from the cursor on. Returns the take as it played, if there is one.
+    pub fn play_over(&mut self, character: &str) -> Option<Arc<Take>> {
+        let looped = self.looped_take.take()?;
+        self.worker.send(Request::PlayOver(character.to_owned()));
+        Some(looped.inputs.take().clone())
+    }
+
     /// Plays an edit of the take that is still being dragged, until [`Self::end_take_preview`].
     pub fn preview_take(&mut self, take: Take) {
         let Some(looped) = &mut self.looped_take else { return };

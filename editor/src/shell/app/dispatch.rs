@@ -53,6 +53,9 @@ impl App {
             Action::SetMarks(ticks) => self.state.simulation_mut().set_marks(ticks),
             Action::PlayTake(name) => self.play_kept_take(name.as_deref()),
             Action::KeepTake(name) => self.state.keep_take(&name)?,
+            Action::EditTake(label, take) => self.state.edit_take(label, *take)?,
+            Action::PreviewTake(Some(take)) => self.state.simulation_mut().preview_take(*take),
+            Action::PreviewTake(None) => self.state.simulation_mut().end_take_preview(),
             Action::PreviewAsGhost(settings) => self.state.simulation_mut().preview_as_ghost(&settings),
             Action::EndGhostPreview => self.state.end_ghost_preview(),
             Action::Audition(sound) => {
@@ -122,6 +125,9 @@ impl App {
             UiCommand::Mute => self.toggle_mute(),
             UiCommand::PlayCharacter => self.toggle_live_play(PlayFrom::Start)?,
             UiCommand::TakeOver => self.toggle_live_play(PlayFrom::Cursor)?,
+            UiCommand::Timeline(command) => self.panels.timeline.queue(command),
+            UiCommand::ShowLanes => self.preferences.get_mut().shows_lanes ^= true,
+            UiCommand::CountTicks => self.preferences.get_mut().counts_ticks ^= true,
             UiCommand::MarkIn => self.state.mark_in(),
             UiCommand::MarkOut => self.state.mark_out(),
             UiCommand::Loop => {

@@ -32,11 +32,15 @@ use super::{menu, shortcuts};
 use crate::document::Project;
 use crate::document::recovery::OrphanedWork;
 use crate::io::paths;
+use crate::panels::timeline::Timeline;
 use crate::panels::{Panels, inspector};
 use crate::playback::Instrumentation;
 use crate::ui::theme::{self, SystemFonts};
 use crate::ui::{Action, FrameRequests, LayoutPreset, Pane};
 use crate::util::Waker;
+
+/// The timeline can be dragged up to this share of the window's height.
+const MAX_TIMELINE_SHARE: f32 = 0.7;
 
 /// The editor's window and everything in it.
 pub struct App {
@@ -191,9 +195,12 @@ impl App {
     }
 
     fn update_live_play(&mut self) {
-        if self.live_play.finish(&mut self.state) {
-            self.layout.reveal(Pane::Take);
-        }
+        self.attempt(|app| {
+            if app.live_play.finish(&mut app.state)? {
+                app.layout.reveal(Pane::Take);
+            }
+            Ok(())
+        });
         let camera = self.panels.viewport.camera_mut();
         self.live_play
             .send_input(&self.ctx, &mut self.state, camera, self.dialog.is_some());
@@ -209,8 +216,14 @@ impl App {
         // The bars across the top and the bottom.
         let bar = |panel: Panel, height: f32| panel.exact_size(height).resizable(false).frame(theme::panel());
         bar(Panel::top("menu"), theme::BAR_HEIGHT).show(ui, |ui| menu::show(ui, &mut context, &self.status));
-        bar(Panel::bottom("timeline"), theme::BAR_HEIGHT + 8.0)
-            .show(ui, |ui| self.panels.timeline.show(ui, &mut context));
+        let timeline = if preferences.shows_lanes {
+            let heights = Timeline::FOLDED_HEIGHT + 2.0 * theme::ROW..=ui.available_height() * MAX_TIMELINE_SHARE;
+            let panel = Panel::bottom("timeline").resizable(true).frame(theme::panel());
+            panel.default_size(preferences.timeline_height).size_range(heights)
+        } else {
+            bar(Panel::bottom("folded timeline"), Timeline::FOLDED_HEIGHT)
+        };
+        let timeline = timeline.show(ui, |ui| self.panels.timeline.show(ui, &mut context));
 
         // The panels on either side, then the docked panes between them.
         let side = |panel: Panel, usual_width: f32, width: f32| {
@@ -232,6 +245,9 @@ impl App {
         }
 
         let requests = context.requests;
+        if self.preferences.get().shows_lanes {
+            self.preferences.get_mut().timeline_height = timeline.response.rect.height().round();
+        }
         self.preferences.get_mut().widths = [left, right].map(|panel| panel.response.rect.width().round());
         requests
     }
@@ -279,7 +295,8 @@ impl App {
         let mut actions = Vec::new();
         for command in shortcuts::pressed(&self.ctx, keyboard_is_in_use) {
             let is_taken = (requests.is_clip_in_view && self.panels.clips.take_command(&command))
-                || (requests.is_pointer_on_graph && self.panels.graph.take_command(&command));
+                || (requests.is_pointer_on_graph && self.panels.graph.take_command(&command))
+                || self.panels.timeline.take_command(&command);
             if is_taken {
                 self.ctx.request_repaint();
             } else {

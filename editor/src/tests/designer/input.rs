@@ -126,7 +126,7 @@ impl Designer {
         self.scroll_at(self.center("Scene view"), points)
     }
 
-    fn scroll_at(&mut self, at: Pos2, points: f32) -> &mut Self {
+    pub fn scroll_at(&mut self, at: Pos2, points: f32) -> &mut Self {
         let wheel = Event::MouseWheel {
             unit: egui::MouseWheelUnit::Point,
             delta: Vec2::Y * points,
@@ -175,10 +175,24 @@ impl Designer {
         self.frames(3)
     }
 
+    pub fn key_with(&mut self, modifiers: Modifiers, key: Key) -> &mut Self {
+        self.harness.key_press_modifiers(modifiers, key);
+        self.frames(3)
+    }
+
+    /// Opens a drop-down list, and clicks one of its options.
+    #[track_caller]
+    pub fn choose(&mut self, list: &str, option: &str) -> &mut Self {
+        self.click(list).click(option).frames(3)
+    }
+
+    pub fn double_click_at(&mut self, at: Pos2) -> &mut Self {
+        self.click_times(at, 2)
+    }
+
     /// Presses a key with Ctrl, or Command.
     pub fn shortcut(&mut self, key: Key) -> &mut Self {
-        self.harness.key_press_modifiers(Modifiers::COMMAND, key);
-        self.frames(3)
+        self.key_with(Modifiers::COMMAND, key)
     }
 
     pub fn undo(&mut self) -> &mut Self {

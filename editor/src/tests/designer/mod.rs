@@ -69,6 +69,11 @@ impl Designer {
         ))
     }
 
+    /// On a take of a jump over a gap, paused at tick 0.
+    pub fn on_gap_jump() -> (Self, TempDir) {
+        Self::beside_mannequin(include_str!("../gap_jump.ron"))
+    }
+
     /// On a project, paused at tick 0.
     pub fn paused(project: Project) -> Self {
         let mut designer = Self::playing(project);
@@ -84,7 +89,7 @@ impl Designer {
     /// With a folder for preferences and unsaved work.
     pub fn with_home(project: Project, home: Option<&Path>) -> Self {
         let builder = Harness::builder()
-            .with_size([1280.0, 800.0])
+            .with_size([1280.0, 980.0])
             .with_step_dt(1.0 / 60.0)
             .wgpu();
         let harness = builder.build_eframe(|creation| {

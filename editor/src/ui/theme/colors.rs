@@ -39,6 +39,8 @@ pub struct Colors {
     /// Marks the ghost, the run that is pinned for comparison.
     pub ghost: Color32,
     pub problem: Color32,
+    /// Marks a press that did nothing.
+    pub lost: Color32,
     /// The curves of a plot, which colour-blind eyes can tell apart.
     pub series: [Color32; 6],
 }
@@ -64,6 +66,7 @@ pub const DARK: Colors = Colors {
     live: hex(0x3fcfa5),
     ghost: hex(0xa8dcff),
     problem: hex(0xff8a66),
+    lost: hex(0xff4d57),
     series: [
         hex(0xf0a030),
         hex(0x3fcfa5),
@@ -89,6 +92,7 @@ const LIGHT: Colors = Colors {
     live: hex(0x087f5f),
     ghost: hex(0x2b7bb5),
     problem: hex(0xc23b12),
+    lost: hex(0xd91a2a),
     series: [
         hex(0xc47400),
         hex(0x08916d),

@@ -22,6 +22,8 @@ pub const PADDING: i8 = 8;
 pub const RADIUS: CornerRadius = CornerRadius::same(4);
 pub const OUTLINER_WIDTH: f32 = 210.0;
 pub const INSPECTOR_WIDTH: f32 = 340.0;
+/// The usual height of the timeline with its lanes.
+pub const TIMELINE_HEIGHT: f32 = 222.0;
 /// The height of the menu bar.
 pub const BAR_HEIGHT: f32 = 34.0;
 

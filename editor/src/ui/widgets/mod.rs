@@ -11,7 +11,7 @@ pub use buttons::{button, check, icon_button, icon_toggle, toggle};
 use eframe::egui::Response;
 pub use layout::{from_right, hint, strip, swatch, toolbar};
 pub use menus::{choice, matches, menu, menu_field, menu_search, popup, search};
-pub use number::Number;
+pub use number::{Number, parse_finite};
 pub use row::{Row, section};
 pub use text_field::{start_typing, text_field, text_field_with_hint};
 

@@ -115,7 +115,7 @@ impl Number<'_> {
 }
 
 /// Reads a typed number, or says why the text is not one.
-fn parse_finite(text: &str) -> Result<f64, String> {
+pub fn parse_finite(text: &str) -> Result<f64, String> {
     let text = text.trim();
     match text.parse::<f64>() {
         Ok(number) if number.is_finite() => Ok(number),

@@ -1,0 +1,119 @@
+//! Choosing the parameters that solving varies together, with their bounds, and the tick rates that answers must hold at.
+
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
+
+use eframe::egui::{Label, Ui, vec2};
+use egui_phosphor::regular as icons;
+use feelwright_params::ParamPath;
+use feelwright_runtime::Scene;
+use feelwright_runtime::tuning::{Bounds, Tuning};
+
+use super::next_row;
+use crate::analysis::{TunableParam, USUAL_TICK_RATES};
+use crate::document::{Edit, key};
+use crate::ui::{PanelContext, theme, widgets};
+
+const BOUND_WIDTH: f32 = 56.0;
+
+fn list_path() -> ParamPath {
+    ParamPath::new([key!(Scene.tuning), key!(Tuning.vary)])
+}
+
+/// Adds a parameter, with no bounds, to those that are varied together.
+pub fn add_param(context: &mut PanelContext, path: &str) {
+    if context.project.scene().tuning.vary.get(path).is_none() {
+        context.edit(
+            format!("Vary {path}"),
+            Edit::set(list_path().child(path), &Bounds::default()),
+        );
+    }
+}
+
+/// A drop-down list of every number of the scene.
+pub fn pick_param(ui: &mut Ui, context: &PanelContext, label: &str, current: &str) -> Option<String> {
+    // Listing the parameters walks the whole scene, so it is put off until an open list asks for its first option.
+    let params = LazyCell::new(|| context.project.value(&[]).map(TunableParam::all).unwrap_or_default());
+    let options = std::iter::once(&params).flat_map(|params| params.iter().map(String::as_str));
+    widgets::choice(ui, label, current, options).map(str::to_owned)
+}
+
+/// A row for each parameter that is varied, and one that adds another. Returns why a typed bound was refused.
+pub fn param_rows(ui: &mut Ui, context: &mut PanelContext, paths: &[&str]) -> Result<(), String> {
+    let mut outcome = Ok(());
+    for path in paths {
+        let shown = ui.push_id(path, |ui| {
+            widgets::from_right(&mut next_row(ui), |ui| param_row(ui, context, path))
+        });
+        outcome = outcome.and(shown.inner);
+    }
+
+    let mut row = next_row(ui);
+    row.label(theme::faint("Also vary"));
+    if let Some(path) = pick_param(&mut row, context, "Another parameter to vary", "") {
+        add_param(context, &path);
+    }
+    outcome
+}
+
+/// From the right: a button that drops the parameter, its two bounds, and its path.
+fn param_row(ui: &mut Ui, context: &mut PanelContext, path: &str) -> Result<(), String> {
+    let listed = context.project.scene().tuning.vary.get(path);
+    let drop = |ui: &mut Ui| widgets::icon_button(ui, icons::X, &format!("Stop varying {path}"));
+    if ui.add_enabled_ui(listed.is_some(), drop).inner.clicked() {
+        context.edit(format!("Stop varying {path}"), Edit::Remove(list_path().child(path)));
+    }
+
+    let before = listed.cloned().unwrap_or_default();
+    let mut bounds = before.clone();
+    let most = bound_field(ui, "Most", path, &mut bounds.most);
+    let least = bound_field(ui, "Least", path, &mut bounds.least);
+    if bounds != before {
+        context.edit(format!("Bounds of {path}"), Edit::set(list_path().child(path), &bounds));
+    }
+
+    widgets::strip(ui, ui.available_rect_before_wrap()).add(Label::new(path).truncate());
+    most.and(least)
+}
+
+/// A field for one bound, which is empty if there is none.
+fn bound_field(ui: &mut Ui, name: &str, path: &str, bound: &mut Option<f32>) -> Result<(), String> {
+    let (_, rect) = ui.allocate_space(vec2(BOUND_WIDTH, theme::CONTROL));
+    let current = bound.map(|bound| bound.to_string()).unwrap_or_default();
+    let label = format!("{name} of {path}");
+    let Some(typed) = widgets::text_field_with_hint(&mut widgets::strip(ui, rect), &label, &current, name) else {
+        return Ok(());
+    };
+
+    *bound = match typed.trim() {
+        "" => None,
+        text => Some(widgets::parse_finite(text)? as f32),
+    };
+    Ok(())
+}
+
+/// A toggle for each tick rate at which the targets may have to hold. The scene's own is always on.
+pub fn tick_rate_toggles(ui: &mut Ui, context: &mut PanelContext) {
+    let scene = context.project.scene();
+    let chosen = &scene.tuning.tick_rates;
+    let offered: BTreeSet<_> = USUAL_TICK_RATES
+        .iter()
+        .chain(chosen)
+        .chain([&scene.tick_rate])
+        .collect();
+
+    ui.label(theme::faint("Targets must hold at"));
+    for &rate in offered {
+        let is_own = rate == scene.tick_rate;
+        let toggle = |ui: &mut Ui| ui.selectable_label(is_own || chosen.contains(&rate), format!("{rate} Hz"));
+        let toggle = ui.add_enabled_ui(!is_own, toggle).inner;
+        if widgets::named(toggle, &format!("Hold at {rate} Hz")).clicked() {
+            let mut rates: BTreeSet<_> = chosen.iter().copied().collect();
+            if !rates.remove(&rate) {
+                rates.insert(rate);
+            }
+            let path = ParamPath::new([key!(Scene.tuning), key!(Tuning.tick_rates)]);
+            context.edit("Tick rates of the targets", Edit::set(path, &Vec::from_iter(rates)));
+        }
+    }
+}
