@@ -170,7 +170,7 @@ pub struct Miss {
     /// The tick of the press in this run.
     pub tick: u32,
     pub description: String,
-    /// Whether the ghost makes the press at a place that it is not pinned to yet.
+    /// Whether the press, or input that leads up to it, has a place that it is not pinned to yet.
     pub can_be_pinned: bool,
 }
 
@@ -192,15 +192,20 @@ fn first_miss_of(character: &str, run: &TakeAnalysis, ghost: &TakeAnalysis) -> O
         .zip(&ghosts)
         .filter_map(|(own, ghosts)| Some((own, ghosts, own.lacks(ghosts)?)));
     let (own, ghosts, lack) = misses.min_by_key(|(own, _, _)| own.press.tick)?;
+
+    // An air jump is not pinned itself, but follows the jump before it.
+    let pin_ticks = ghost.inputs.take().pins.iter().map(|pin| pin.tick);
+    let last_pin = pin_ticks.filter(|tick| *tick <= ghosts.press.tick).max().unwrap_or(0);
+    let pinnable = pinnable_ticks(ghost, character);
     Some(Miss {
         character: character.to_owned(),
         tick: own.press.tick,
         description: format!("{} at tick {} {lack}.", own.press.control.name(), own.press.tick),
-        can_be_pinned: pinnable_ticks(ghost, character).contains(&ghosts.press.tick),
+        can_be_pinned: pinnable.range(last_pin..=ghosts.press.tick).next().is_some(),
     })
 }
 
-/// A press, and what followed it before its control's next.
+/// A press, and what followed it before the next press of its control that did anything.
 struct PressResult<'a> {
     press: JudgedPress,
     landing: Option<&'a Landing>,
@@ -242,7 +247,10 @@ fn press_results<'a>(analysis: &'a TakeAnalysis, character: &str) -> Vec<PressRe
 
     let mut results = Vec::new();
     for (index, press) in presses.iter().enumerate() {
-        let next = presses.get(index + 1).filter(|next| next.control == press.control);
+        let mut later = presses[index + 1..]
+            .iter()
+            .take_while(|next| next.control == press.control);
+        let next = later.find(|next| !next.is_lost);
         let ticks = u64::from(press.tick) + 1..=next.map_or(u64::MAX, |next| next.tick.into());
         let later_landings = &log.landings[log.landings.partition_point(|landing| landing.tick < *ticks.start())..];
         let later_hits = &log.hits[log.hits.partition_point(|hit| hit.tick < *ticks.start())..];

@@ -94,6 +94,8 @@ impl Aim {
             .collect();
         if others.is_empty() {
             written(values[0])
+        } else if values.iter().all(|value| written(*value) == written(values[0])) {
+            format!("{} at every rate", written(values[0]))
         } else {
             format!("{} ({})", written(values[0]), others.join(", "))
         }

@@ -1,5 +1,6 @@
 //! Solving for targets in the background: its progress, and previewing or applying what it finds.
 
+use eframe::egui::style::ScrollAnimation;
 use eframe::egui::{Label, RichText, Ui};
 use egui_phosphor::regular as icons;
 use feelwright_runtime::Target;
@@ -15,6 +16,8 @@ use crate::util::{CachedJob, Progress};
 pub struct Solving {
     problem: SolveProblem,
     job: CachedJob<SolveProblem, Solution>,
+    /// Whether the search had finished when it was last shown.
+    was_finished: Option<bool>,
 }
 
 impl Solving {
@@ -23,6 +26,7 @@ impl Solving {
         Self {
             problem,
             job: CachedJob::default(),
+            was_finished: None,
         }
     }
 
@@ -41,6 +45,9 @@ impl Solving {
             ui.add(Label::new(sentence).wrap());
         }
         let mut row = next_row(ui);
+        if self.was_finished.replace(solution.is_finished) != Some(solution.is_finished) {
+            ui.scroll_to_rect_animation(row.max_rect(), None, ScrollAnimation::none());
+        }
         if !solution.is_finished {
             row.spinner();
         }

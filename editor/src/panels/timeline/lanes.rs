@@ -79,6 +79,8 @@ impl Timeline {
             end: context.simulation.end(),
         };
 
+        // The wheel zooms, so the bar must show that there are more lanes to scroll to.
+        ui.spacing_mut().scroll.dormant_handle_opacity = 1.0;
         ScrollArea::vertical()
             .id_salt("lanes")
             .auto_shrink(false)

@@ -43,7 +43,7 @@ pub fn show(ui: &Ui, segments: &[Segment], lane: Rect, scale: TimeScale) {
         let description = segment.description();
         ui.interact(rect.expand2(vec2(1.0, 0.0)).intersect(lane), id, Sense::hover())
             .on_hover_text(&description)
-            .widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, &description));
+            .widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, &description));
     }
 }
 

@@ -15,6 +15,9 @@ use crate::playback::RunInputs;
 use crate::ui::widgets::Row;
 use crate::ui::{Action, PanelContext, theme, widgets};
 
+const HELP: &str = "Click a press to see what came of it, to pin it or to measure its leniency. Drag it to move it, \
+                    and double-click its lane to add another. The wheel zooms.";
+
 #[derive(Default)]
 pub struct Card {
     /// The run and the ghost that were last compared, and what the run missed.
@@ -36,12 +39,15 @@ impl Card {
                     None => None,
                 };
                 if has_picked.is_none() {
-                    paragraph(ui, &status_text(context), theme::colors().faint);
+                    paragraph(ui, &status_text(context), theme::colors().text);
                 }
                 if let Some(notice) = &editor.notice {
                     paragraph(ui, notice, theme::colors().problem);
                 }
                 self.offer_pins(ui, context, editor);
+                if has_picked.is_none() && context.simulation.take().is_some() {
+                    paragraph(ui, HELP, theme::colors().faint);
+                }
             });
     }
 
@@ -157,7 +163,7 @@ fn status_text(context: &PanelContext) -> String {
     // Without recorded hashes to compare with, the analysis cannot tell whether the take has diverged.
     if analysis.inputs.take().hashes.is_empty() {
         return if take.hashes.is_empty() {
-            "Change any value, and this stretch plays again beside its ghost. Click a press to edit it.".to_owned()
+            "Change any value, and this stretch plays again beside its ghost.".to_owned()
         } else {
             caveats
         };
