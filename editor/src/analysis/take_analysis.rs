@@ -9,7 +9,7 @@ use feelwright_runtime::{Frame, Origin, Take, World};
 
 use super::appearance::appearance_hash;
 use super::leniency::{PressTimings, time_presses};
-use super::metrics::{Meter, MetricId, RateFix, Reading};
+use super::metrics::{Measurements, Meter, MetricId, Reading};
 use super::reach::{Reach, ReachInputs};
 use crate::document::ItemKind;
 use crate::playback::{EventLog, RunInputs, Simulation};
@@ -32,8 +32,7 @@ pub struct TakeAnalysis {
     pub trails: Vec<Trail>,
     /// Where the camera's eye is at each tick between the marks, without any shake.
     pub camera_trail: Vec<[f32; 3]>,
-    pub readings: Vec<Reading>,
-    pub rate_fixes: Vec<RateFix>,
+    pub measurements: Measurements,
 }
 
 /// Where an item was at each tick between the marks.
@@ -52,8 +51,7 @@ impl TakeAnalysis {
             caveats: inputs.caveats(),
             trails: Vec::new(),
             camera_trail: Vec::new(),
-            readings: Vec::new(),
-            rate_fixes: Vec::new(),
+            measurements: Measurements::default(),
         };
 
         let mut meter = Meter::default();
@@ -71,8 +69,7 @@ impl TakeAnalysis {
 
         let has_reached_end = analysis.hashes.len() > inputs.take().end as usize;
         if has_reached_end {
-            analysis.readings = meter.readings(inputs.take().end.into());
-            analysis.rate_fixes = meter.rate_fixes();
+            analysis.measurements = meter.finish(inputs, &analysis.event_log);
             progress.publish(analysis);
         }
     }
@@ -115,7 +112,7 @@ impl TakeAnalysis {
     }
 
     pub fn reading(&self, metric_id: &MetricId) -> Option<&Reading> {
-        self.readings.iter().find(|reading| reading.metric_id == *metric_id)
+        self.measurements.reading(metric_id)
     }
 
     /// The first of this run's ticks at which it looks different from another run at the same time.

@@ -283,14 +283,20 @@ impl Project {
     }
 }
 
-/// A metric's path under a new name for a state, if it counts the ticks to that state or to one inside it.
+/// A metric's path under a new name for a state, if it is about that state or about one inside it.
 fn renamed_state_metric(metric: &ParamPath, item: &ParamPath, new_name: &str) -> Option<ParamPath> {
-    let character = ItemKind::Character.name_in(item)?;
-    let without_state = metric.parent();
-    if without_state.parent() != ItemKind::Character.path(character) {
+    // After any other metric's name comes a suffix such as `worst`, or a leniency's name, which a state may share.
+    const METRICS_OF_STATES: [&str; 6] = ["ticks_to", "startup", "active", "recovery", "advantage", "reach"];
+
+    let character = ItemKind::Character.path(ItemKind::Character.name_in(item)?);
+    let [name, state, suffix @ ..] = metric.strip_prefix(&character[..])? else {
+        return None;
+    };
+    if !METRICS_OF_STATES.contains(&name.as_str()) {
         return None;
     }
-    Some(without_state.child(&renamed_state(metric.name(), item, new_name)?))
+    let state = renamed_state(state, item, new_name)?;
+    Some(character.child(name).child(&state).join(suffix))
 }
 
 /// A state's full name, as in `Air/Jump`, under a new name for an item, if that is the state or one around it.

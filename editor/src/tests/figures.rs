@@ -3,9 +3,11 @@
 mod bodies;
 mod characters;
 mod frame_data;
+mod ledges;
 mod materials;
 mod metrics;
 mod moves;
+mod occurrences;
 mod particles;
 pub(super) mod second_opinion;
 
@@ -18,7 +20,7 @@ use super::assertions::{assert_above, assert_below, assert_near};
 use super::designer::{DODGER, Designer};
 use crate::analysis::metrics::{Meter, Metric, RateFix};
 use crate::document::Project;
-use crate::playback::RunInputs;
+use crate::playback::{EventLog, RunInputs};
 
 const FLOOR: &str = r#""floor": (kind: Static, shape: Box(size: (50.0, 1.0, 50.0)), position: (0.0, -0.5, 0.0))"#;
 
@@ -80,7 +82,7 @@ fn a_target_on_a_metric_that_only_the_ghost_has_takes_the_ghosts_value() {
         .click("Static")
         .click("Metrics")
         .frames(3);
-    designer.assert_sees("The rebound height of ball is None");
+    designer.assert_sees("The rebound height of ball is not measured: it never falls and bounces");
 
     designer.click("Set a target for the rebound height of ball");
 
@@ -205,15 +207,17 @@ fn foot_slide(project: &Project, scene: &Scene) -> (f32, Vec<RateFix>) {
     take.commands.push(TimedCommand::new(0, run));
 
     let mut meter = Meter::default();
-    RunInputs::new(&settings, &take).play(|world| {
+    let inputs = RunInputs::new(&settings, &take);
+    inputs.play(|world| {
         meter.observe(world, &take);
         true
     });
-    let readings = meter.readings(take.end.into());
-    let slide = readings
+    let measurements = meter.finish(&inputs, &EventLog::default());
+    let slide = measurements
+        .readings
         .iter()
         .find(|reading| reading.metric_id.metric == Metric::FootSlide);
-    (slide.unwrap().value, meter.rate_fixes())
+    (slide.unwrap().value, measurements.rate_fixes)
 }
 
 #[test]
@@ -276,7 +280,7 @@ fn the_playgrounds_take_is_offered_a_play_rate_only_if_its_feet_slide() {
                 meter.observe(world, inputs.take());
                 true
             });
-            let fixes = meter.rate_fixes();
+            let fixes = meter.finish(&inputs, &EventLog::default()).rate_fixes;
             assert_eq!(
                 !fixes.is_empty(),
                 should_offer,

@@ -144,7 +144,8 @@ fn a_games_mechanic_is_tuned_beside_its_ghost_and_solved_to_reach_the_ledge() {
     let mut designer = on_grapple();
     let solved: f32 = designer.value(RELEASE_BOOST);
     designer.click("Metrics").assert_sees("Met: ");
-    designer.assert_does_not_see("jump height of hero");
+    designer.assert_sees("The jump height of hero is not measured: its jump at tick");
+    designer.assert_sees("is cut by a launch");
     let [x, y, _] = position(designer.scrub(0.99).frames(3), "hero");
     assert_above(x, 16.0);
     assert_near(y, 0.0, 0.05);

@@ -16,7 +16,7 @@ const FOOT_SLIDE: &str = "characters.mannequin.foot_slide";
 /// The value of the metric at a path.
 #[track_caller]
 fn metric(designer: &Designer, path: &str) -> f32 {
-    let readings = &designer.analyses().latest().unwrap().readings;
+    let readings = &designer.analyses().latest().unwrap().measurements.readings;
     match readings
         .iter()
         .find(|reading| reading.metric_id.path().to_string() == path)
@@ -186,7 +186,7 @@ fn starting_and_stopping_do_not_ask_for_another_play_rate() {
     let designer = Designer::on("playground");
 
     assert_above(metric(&designer, FOOT_SLIDE), 0.0);
-    let fixes = &designer.analyses().latest().unwrap().rate_fixes;
+    let fixes = &designer.analyses().latest().unwrap().measurements.rate_fixes;
     assert!(fixes.is_empty(), "{fixes:?}");
 }
 

@@ -45,6 +45,8 @@ pub struct ViewState {
     pub shows_height_figure: bool,
     /// The metrics whose figures have been switched on or off in the viewport.
     pub drawn_metrics: BTreeMap<MetricId, bool>,
+    /// The occurrence that has been picked in the Metrics tab: its metric, and its position in that metric's list.
+    pub picked_occurrence: Option<(MetricId, usize)>,
 }
 
 impl ViewState {

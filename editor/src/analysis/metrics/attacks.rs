@@ -3,14 +3,13 @@
 //! An attack is a stay in a state during which a hitbox is live. Ticks in which its character is frozen do not count,
 //! and a tick of slow motion counts as its share of a frame.
 
-use std::collections::BTreeMap;
-
 use feelwright_runtime::animation::PoseScratch;
 use feelwright_runtime::hits::StateEvent;
 use feelwright_runtime::{CharacterView, Event, World};
 use glam::Vec3;
 
-use super::{Metric, MetricId, Reading};
+use super::occurrence::{Interruption, OccurrenceLog};
+use super::{Metric, MetricId, Occurrence};
 
 /// A change of the victim's state within this many of its own ticks after a hit is its reaction to the hit.
 const MAX_REACTION_TICKS: u32 = 2;
@@ -71,6 +70,7 @@ struct Stay {
     active: Option<[f32; 2]>,
     /// The point of a live hitbox that has got furthest ahead, and how far that is.
     furthest: (Vec3, f32),
+    has_hit_character: bool,
 }
 
 /// A hit whose attacker or victim is not free yet.
@@ -95,20 +95,19 @@ pub(super) struct AttackMeter {
     clock: f64,
     stays: Vec<Stay>,
     exchanges: Vec<Exchange>,
-    readings: BTreeMap<MetricId, Reading>,
     scratch: PoseScratch,
 }
 
 impl AttackMeter {
     /// Takes in a simulated tick, at whose start the character's feet were at a place.
-    pub fn observe(&mut self, world: &World, character: &CharacterView, feet: Vec3) {
+    pub fn observe(&mut self, world: &World, character: &CharacterView, feet: Vec3, log: &mut OccurrenceLog) {
         if character.authored.hitboxes.is_empty() {
             return;
         }
 
         self.clock += f64::from(world.time_scale());
         for change in state_changes(world, character.name) {
-            self.end_stay(character, &change.layer);
+            self.end_stay(character, &change.layer, log);
             self.stays.push(Stay {
                 layer: change.layer.clone(),
                 state: change.to.clone(),
@@ -117,12 +116,13 @@ impl AttackMeter {
                 frames: 0.0,
                 active: None,
                 furthest: (feet, f32::MIN),
+                has_hit_character: false,
             });
         }
         if !character.is_frozen() {
             self.play_frame(character, world.time_scale());
         }
-        self.follow_exchanges(world, character);
+        self.follow_exchanges(world, character, log);
     }
 
     fn play_frame(&mut self, character: &CharacterView, share: f32) {
@@ -153,7 +153,7 @@ impl AttackMeter {
     }
 
     /// Measures a layer's stay, if it was an attack.
-    fn end_stay(&mut self, character: &CharacterView, layer: &str) {
+    fn end_stay(&mut self, character: &CharacterView, layer: &str, log: &mut OccurrenceLog) {
         let Some(position) = self.stays.iter().position(|stay| stay.layer == layer) else {
             return;
         };
@@ -163,22 +163,19 @@ impl AttackMeter {
         };
 
         let (tip, reach) = stay.furthest;
-        let frames = [
-            (AttackMetric::Startup, start),
-            (AttackMetric::Active, (end - start).max(1.0)),
-            (AttackMetric::Recovery, stay.frames.round() - end),
-        ];
-        for (metric, count) in frames {
-            self.keep_first(metric, character, &stay.state, count, stay.start_tick, [tip; 2]);
+        let id_of = |metric| id_of(metric, character.name, &stay.state);
+        for (metric, value, ends) in [
+            (AttackMetric::Startup, start, [tip; 2]),
+            (AttackMetric::Active, (end - start).max(1.0), [tip; 2]),
+            (AttackMetric::Recovery, stay.frames.round() - end, [tip; 2]),
+            (AttackMetric::Reach, reach, [stay.feet.with_y(tip.y), tip]),
+        ] {
+            log.add(id_of(metric), Occurrence::measured(value, stay.start_tick, ends));
         }
-        self.keep_first(
-            AttackMetric::Reach,
-            character,
-            &stay.state,
-            reach,
-            stay.start_tick,
-            [stay.feet.with_y(tip.y), tip],
-        );
+        if !stay.has_hit_character {
+            let reason = format!("its {} at tick {} hits no character", stay.state, stay.start_tick);
+            log.skip(id_of(AttackMetric::Advantage), stay.start_tick, reason);
+        }
 
         for exchange in self
             .exchanges
@@ -190,16 +187,23 @@ impl AttackMeter {
     }
 
     /// The advantage is the ticks from when the attacker leaves its attack until the victim leaves its reaction.
-    fn follow_exchanges(&mut self, world: &World, character: &CharacterView) {
+    fn follow_exchanges(&mut self, world: &World, character: &CharacterView, log: &mut OccurrenceLog) {
         // A victim that is hit again was never free, so the earlier hit has no advantage to measure.
         for event in world.events() {
             let Event::Hit(hit) = event else { continue };
-            self.exchanges
-                .retain(|exchange| exchange.victim != hit.victim || exchange.victim_free_at.is_some());
+            let is_cut = |exchange: &mut Exchange| exchange.victim == hit.victim && exchange.victim_free_at.is_none();
+            for exchange in self.exchanges.extract_if(.., is_cut) {
+                let interruption = Interruption::By("another hit", world.tick());
+                exchange.skip(character.name, interruption.reason("hit", exchange.hit_tick), log);
+            }
+
             if hit.character == character.name
                 && hit.body.is_none()
                 && let Some(state) = live_window_state(character).next()
             {
+                for stay in self.stays.iter_mut().filter(|stay| stay.state == state) {
+                    stay.has_hit_character = true;
+                }
                 self.exchanges.push(Exchange {
                     state: state.to_owned(),
                     hit_tick: world.tick(),
@@ -215,46 +219,58 @@ impl AttackMeter {
 
         for mut exchange in std::mem::take(&mut self.exchanges) {
             let Some(victim) = world.character(&exchange.victim) else {
+                let interruption = Interruption::By("the victim's removal", world.tick());
+                exchange.skip(character.name, interruption.reason("hit", exchange.hit_tick), log);
                 continue;
             };
             exchange.follow_victim(world, &victim, self.clock);
 
             if let Some((attacker, victim)) = exchange.attacker_free_at.zip(exchange.victim_free_at) {
                 let advantage = (victim - attacker).round() as f32;
-                self.keep_first(
-                    AttackMetric::Advantage,
-                    character,
-                    &exchange.state,
-                    advantage,
-                    exchange.hit_tick,
-                    [exchange.point; 2],
+                log.add(
+                    id_of(AttackMetric::Advantage, character.name, &exchange.state),
+                    Occurrence::measured(advantage, exchange.hit_tick, [exchange.point; 2]),
                 );
             } else if exchange.reaction_layer.is_some() || exchange.victim_ticks <= MAX_REACTION_TICKS {
                 self.exchanges.push(exchange);
+            } else {
+                let reason = format!(
+                    "{} does not react to its hit at tick {}",
+                    exchange.victim, exchange.hit_tick
+                );
+                exchange.skip(character.name, reason, log);
             }
         }
     }
 
-    fn keep_first(
-        &mut self,
-        metric: AttackMetric,
-        character: &CharacterView,
-        state: &str,
-        value: f32,
-        tick: u64,
-        ends: [Vec3; 2],
-    ) {
-        let mut reading = Reading::new(Metric::Attack(metric), character.name, value, tick, ends);
-        reading.metric_id.state = Some(state.to_owned());
-        self.readings.entry(reading.metric_id.clone()).or_insert(reading);
-    }
-
-    pub fn readings(&self) -> impl Iterator<Item = &Reading> {
-        self.readings.values()
+    /// Gives up on the attacks and the reactions that are under way.
+    pub fn interrupt(&mut self, name: &str, interruption: Interruption, log: &mut OccurrenceLog) {
+        for exchange in self.exchanges.drain(..) {
+            exchange.skip(name, interruption.reason("exchange of blows", exchange.hit_tick), log);
+        }
+        for stay in self.stays.drain(..).filter(|stay| stay.active.is_some()) {
+            let is_logged = |metric: &AttackMetric| *metric == AttackMetric::Advantage && stay.has_hit_character;
+            for metric in AttackMetric::ALL.into_iter().filter(|metric| !is_logged(metric)) {
+                let reason = interruption.reason(&stay.state, stay.start_tick);
+                log.skip(id_of(metric, name, &stay.state), stay.start_tick, reason);
+            }
+        }
     }
 }
 
+fn id_of(metric: AttackMetric, character: &str, state: &str) -> MetricId {
+    MetricId::in_state(Metric::Attack(metric), character, state)
+}
+
 impl Exchange {
+    fn skip(&self, attacker: &str, reason: String, log: &mut OccurrenceLog) {
+        log.skip(
+            id_of(AttackMetric::Advantage, attacker, &self.state),
+            self.hit_tick,
+            reason,
+        );
+    }
+
     fn follow_victim(&mut self, world: &World, victim: &CharacterView, clock: f64) {
         self.victim_ticks += u32::from(!victim.is_frozen() && world.tick() > self.hit_tick);
         let mut changes = state_changes(world, victim.name);

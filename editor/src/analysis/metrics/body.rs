@@ -4,7 +4,9 @@ use feelwright_runtime::physics::{BodyHandle, BodyStatus};
 use feelwright_runtime::{BodyView, Event, World};
 use glam::Vec3;
 
-use super::{Metric, Reading};
+use super::occurrence::{Interruption, OccurrenceLog};
+use super::{Metric, MetricId, Occurrence};
+use crate::util::text::fixed;
 
 // The thresholds below are judgements of what a designer would count, and are not derived from anything.
 
@@ -20,8 +22,14 @@ const MIN_LANDING_COSINE: f32 = 0.3;
 /// A bouncing body has passed its apex once it rises no faster than this, in metres a second.
 const APEX_SPEED: f32 = 1e-4;
 
-pub struct BodyMeter {
-    name: String,
+/// A rebound of fewer metres than this is settling. It is in the air for about four ticks at 30 Hz.
+const MIN_REBOUND: f32 = 0.02;
+
+/// The speed away from a surface, in metres a second, that gives that rebound on Earth.
+const MIN_BOUNCE_SPEED: f32 = 0.626;
+
+pub(super) struct BodyMeter {
+    pub name: String,
     tick_seconds: f32,
     start_position: Vec3,
     /// The tick at which the body was last seen.
@@ -29,32 +37,39 @@ pub struct BodyMeter {
     last_status: BodyStatus,
     /// The first and the last tick in which it moved.
     moving_ticks: Option<[u64; 2]>,
-    bounce: Bounce,
+    /// The rebound that has not reached its apex.
+    rebound: Option<Rebound>,
+    has_rebounded: bool,
 }
 
-/// The progress of measuring the first bounce.
-enum Bounce {
-    Awaited,
-    Rising {
-        tick: u64,
-        /// The height of the body's centre as it touched.
-        contact_height: f32,
-    },
-    Measured(Reading),
+#[derive(Clone, Copy)]
+struct Rebound {
+    tick: u64,
+    /// The height of the body's centre as it touched.
+    contact_height: f32,
 }
 
-/// A body's motion against gravity.
-struct Vertical {
+/// A body's motion along an axis: against gravity, or out of a surface.
+struct Axial {
     height: f32,
     speed: f32,
 }
 
-impl Vertical {
-    fn new(status: &BodyStatus, up: Vec3) -> Self {
+impl Axial {
+    fn new(status: &BodyStatus, axis: Vec3) -> Self {
         Self {
-            height: up.dot(status.pose.position.into()),
-            speed: up.dot(status.velocity.into()),
+            height: axis.dot(status.pose.position.into()),
+            speed: axis.dot(status.velocity.into()),
         }
+    }
+
+    /// The height at which a body touched, between this tick and the next, under a gravity `g` along the axis.
+    fn contact_height(&self, next: &Self, g: f32, dt: f32) -> f32 {
+        // It touched at the time t at which the parabola down, h0 + v0 t - g t² / 2, meets the parabola up,
+        // h1 - v1 (dt - t) - g (dt - t)² / 2. The terms in t² cancel.
+        let t = (next.height - self.height - next.speed * dt - g * dt * dt / 2.0) / (self.speed - next.speed - g * dt);
+        let t = t.clamp(0.0, dt);
+        (self.height + self.speed * t - g * t * t / 2.0).min(next.height)
     }
 }
 
@@ -67,11 +82,12 @@ impl BodyMeter {
             last_tick: world.tick(),
             last_status: body.status,
             moving_ticks: None,
-            bounce: Bounce::Awaited,
+            rebound: None,
+            has_rebounded: false,
         }
     }
 
-    pub fn observe(&mut self, world: &World, body: &BodyView) {
+    pub fn observe(&mut self, world: &World, body: &BodyView, log: &mut OccurrenceLog) {
         let tick = world.tick();
         let velocities = [
             self.last_status.velocity,
@@ -86,85 +102,131 @@ impl BodyMeter {
             self.moving_ticks = Some([first, tick]);
         }
 
-        self.observe_bounce(world, body);
+        self.observe_rebound(world, body, log);
+        self.observe_bounce(world, body, log);
         self.last_tick = tick;
         self.last_status = body.status;
     }
 
-    /// Both ends of a bounce lie between ticks, so each is found from the free flight on either side of it.
-    fn observe_bounce(&mut self, world: &World, body: &BodyView) {
+    /// Both ends of a rebound lie between ticks, so each is found from the free flight on either side of it.
+    fn observe_rebound(&mut self, world: &World, body: &BodyView, log: &mut OccurrenceLog) {
         let gravity = Vec3::from(world.settings().scene().physics.gravity);
         let up = -gravity.normalize_or(Vec3::NEG_Y);
         let g = gravity.length();
         let dt = self.tick_seconds;
-        let before = Vertical::new(&self.last_status, up);
-        let now = Vertical::new(&body.status, up);
+        let before = Axial::new(&self.last_status, up);
+        let now = Axial::new(&body.status, up);
 
-        match self.bounce {
-            Bounce::Awaited if before.speed < 0.0 && has_landed(world, body.handle, up) => {
-                // It touched at the time t at which the parabola down, h0 + v0 t - g t² / 2, meets the parabola up,
-                // h1 - v1 (dt - t) - g (dt - t)² / 2. The terms in t² cancel.
-                let t = (now.height - before.height - now.speed * dt - g * dt * dt / 2.0)
-                    / (before.speed - now.speed - g * dt);
-                let t = t.clamp(0.0, dt);
-                let contact_height = (before.height + before.speed * t - g * t * t / 2.0).min(now.height);
-                self.bounce = Bounce::Rising {
+        let Some(Rebound { tick, contact_height }) = self.rebound else {
+            let is_landing = |normal: Vec3| up.dot(normal).abs() > MIN_LANDING_COSINE;
+            if before.speed < 0.0 && new_contact_normals(world, body.handle).any(is_landing) {
+                self.rebound = Some(Rebound {
                     tick: world.tick(),
-                    contact_height,
-                };
+                    contact_height: before.contact_height(&now, g, dt),
+                });
             }
-            Bounce::Rising { tick, contact_height } if now.speed <= APEX_SPEED => {
-                // From the tick before, it rose for a further v0 / g, at a mean speed of v0 / 2.
-                let rising_seconds = (before.speed / g.max(1e-6)).clamp(0.0, dt);
-                let apex_height = (before.height + before.speed * rising_seconds / 2.0).max(now.height);
+            return;
+        };
+        if now.speed > APEX_SPEED {
+            return;
+        }
 
-                let rebound = apex_height - contact_height;
-                let apex = Vec3::from(body.status.pose.position) + up * (apex_height - now.height);
-                let reading = Reading::new(
-                    Metric::ReboundHeight,
-                    &self.name,
-                    rebound,
-                    tick,
-                    [apex - up * rebound, apex],
-                );
-                self.bounce = Bounce::Measured(reading);
-            }
-            Bounce::Awaited | Bounce::Rising { .. } | Bounce::Measured(_) => {}
+        // From the tick before, it rose for a further v0 / g, at a mean speed of v0 / 2.
+        let rising_seconds = (before.speed / g.max(1e-6)).clamp(0.0, dt);
+        let apex_height = (before.height + before.speed * rising_seconds / 2.0).max(now.height);
+        let height = apex_height - contact_height;
+        let apex = Vec3::from(body.status.pose.position) + up * (apex_height - now.height);
+
+        // The first landing is measured however dead it is, so that a restitution can be solved for from 0.
+        if !self.has_rebounded || height >= MIN_REBOUND {
+            let occurrence = Occurrence::measured(height, tick, [apex - up * height, apex]);
+            log.add(self.id_of(Metric::ReboundHeight), occurrence);
+        }
+        self.rebound = None;
+        self.has_rebounded = true;
+    }
+
+    /// A bounce is a new contact, with a floor or a wall, that the body approaches and then leaves fast enough.
+    fn observe_bounce(&self, world: &World, body: &BodyView, log: &mut OccurrenceLog) {
+        let gravity = Vec3::from(world.settings().scene().physics.gravity);
+
+        // Gravity has slowed the body since it touched, by more at a lower tick rate. Its energy gives the speed then.
+        let leaving_speed = |normal: Vec3| {
+            let g = -gravity.dot(normal);
+            let before = Axial::new(&self.last_status, normal);
+            let now = Axial::new(&body.status, normal);
+            let risen = now.height - before.contact_height(&now, g, self.tick_seconds);
+            (before.speed < 0.0 && now.speed > 0.0).then(|| (now.speed * now.speed + 2.0 * g * risen).sqrt())
+        };
+
+        let mut speeds = new_contact_normals(world, body.handle).filter_map(leaving_speed);
+        if let Some(speed) = speeds.find(|speed| *speed >= MIN_BOUNCE_SPEED) {
+            let bounce = Occurrence::measured(1.0, world.tick(), [body.status.pose.position.into(); 2]);
+            let note = format!("leaves at {} m/s", fixed(speed, 2));
+            log.add(self.id_of(Metric::Bounces), bounce.with_note(note));
         }
     }
 
-    /// What has been measured, if the run ends at this tick.
-    pub fn readings(&self, end_tick: u64) -> Vec<Reading> {
-        let mut readings = Vec::new();
-        if let Bounce::Measured(rebound) = &self.bounce {
-            readings.push(rebound.clone());
+    /// Logs what is known only when the run ends, at this tick.
+    pub fn finish(&self, end_tick: u64, log: &mut OccurrenceLog) {
+        let is_removed = self.last_tick < end_tick;
+        if let Some(Rebound { tick, .. }) = self.rebound {
+            let interruption = if is_removed {
+                Interruption::By("its removal", self.last_tick)
+            } else {
+                Interruption::EndOfRun
+            };
+            log.skip(
+                self.id_of(Metric::ReboundHeight),
+                tick,
+                interruption.reason("rebound", tick),
+            );
         }
 
-        // A body that has been removed, or that still moves, has not come to rest.
         let [first, last] = self.moving_ticks.unwrap_or_default();
-        if self.last_tick == end_tick && (end_tick - last) as f32 * self.tick_seconds >= REST_SECONDS {
-            let seconds = (last - first) as f32 * self.tick_seconds;
-            let rest = Vec3::from(self.last_status.pose.position);
-            let level_start = self.start_position.with_y(rest.y);
-            readings.push(Reading::new(Metric::TimeToRest, &self.name, seconds, first, [rest; 2]));
-            readings.push(Reading::new(
-                Metric::DistanceToRest,
-                &self.name,
-                rest.distance(level_start),
-                first,
-                [level_start, rest],
-            ));
+        if is_removed || (end_tick - last) as f32 * self.tick_seconds < REST_SECONDS {
+            for metric in [Metric::TimeToRest, Metric::DistanceToRest] {
+                log.skip(self.id_of(metric), self.last_tick, self.unrest(is_removed));
+            }
+            return;
         }
-        readings
+
+        let seconds = (last - first) as f32 * self.tick_seconds;
+        let rest = Vec3::from(self.last_status.pose.position);
+        let level_start = self.start_position.with_y(rest.y);
+        let distance = Occurrence::measured(rest.distance(level_start), first, [level_start, rest]);
+        log.add(
+            self.id_of(Metric::TimeToRest),
+            Occurrence::measured(seconds, first, [rest; 2]),
+        );
+        log.add(self.id_of(Metric::DistanceToRest), distance);
+    }
+
+    /// Why the body does not count as at rest at the end.
+    fn unrest(&self, is_removed: bool) -> String {
+        let speed = Vec3::from(self.last_status.velocity).length();
+        let spin = Vec3::from(self.last_status.angular_velocity).length();
+        if is_removed {
+            format!("it is removed at tick {}", self.last_tick)
+        } else if speed > REST_SPEED {
+            format!("it still moves at {} m/s at the end", fixed(speed, 2))
+        } else if spin > REST_SPEED {
+            format!("it still turns at {}°/s at the end", fixed(spin.to_degrees(), 0))
+        } else {
+            format!("it has been still for less than {REST_SECONDS} s at the end")
+        }
+    }
+
+    fn id_of(&self, metric: Metric) -> MetricId {
+        MetricId::new(metric, &self.name)
     }
 }
 
-/// Whether a body began a contact from above or below in the last tick.
-fn has_landed(world: &World, body: BodyHandle, up: Vec3) -> bool {
-    world.events().iter().any(|event| {
-        let Event::ContactBegin(contact) = event else {
-            return false;
-        };
-        contact.bodies.contains(&body) && up.dot(contact.normal.into()).abs() > MIN_LANDING_COSINE
+/// The normal of each contact that a body began in the last tick, pointing towards the body.
+fn new_contact_normals(world: &World, body: BodyHandle) -> impl Iterator<Item = Vec3> {
+    world.events().iter().filter_map(move |event| match event {
+        Event::ContactBegin(contact) if contact.bodies[0] == body => Some(-Vec3::from(contact.normal)),
+        Event::ContactBegin(contact) if contact.bodies[1] == body => Some(contact.normal.into()),
+        _ => None,
     })
 }

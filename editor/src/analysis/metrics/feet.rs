@@ -5,7 +5,8 @@ use feelwright_runtime::animation::{JointId, PoseScratch};
 use feelwright_runtime::{CharacterView, World};
 use glam::{Affine3A, Quat, Vec3};
 
-use super::{Figure, Metric, MetricId, Reading};
+use super::occurrence::OccurrenceLog;
+use super::{Metric, MetricId, Occurrence};
 use crate::document::ItemKind;
 
 // The thresholds below are judgements of what a designer would count, and are not derived from anything.
@@ -227,31 +228,21 @@ impl FootMeter {
         plants
     }
 
-    /// The mean slide of all plants in centimetres, with a figure for each plant.
-    pub fn reading(&self, character: &str) -> Option<Reading> {
-        let mut plants = self.plants();
-        plants.retain(|plant| plant.len() as f32 * self.tick_seconds >= MIN_PLANT_SECONDS);
-        let tick = plants.iter().map(|plant| plant[0].tick).min()?;
-
-        let figure = |plant: &Plant| {
+    /// Logs the slide of each plant, in centimetres.
+    pub(super) fn log_plants(&self, character: &str, log: &mut OccurrenceLog) {
+        let is_long_enough = |plant: &&Plant| plant.len() as f32 * self.tick_seconds >= MIN_PLANT_SECONDS;
+        for plant in self.plants().iter().filter(is_long_enough) {
             let slide: Vec3 = plant.iter().map(|sample| sample.slide).sum();
-            Figure {
-                value: slide.length() * 100.0,
-                ends: [plant[0].position, plant[0].position + slide],
-            }
-        };
-        let figures: Vec<_> = plants.iter().map(figure).collect();
-        let value = figures.iter().map(|figure| figure.value).sum::<f32>() / figures.len() as f32;
-        Some(Reading {
-            metric_id: MetricId::new(Metric::FootSlide, character),
-            value,
-            tick,
-            figures,
-        })
+            let ends = [plant[0].position, plant[0].position + slide];
+            log.add(
+                MetricId::new(Metric::FootSlide, character),
+                Occurrence::measured(slide.length() * 100.0, plant[0].tick, ends),
+            );
+        }
     }
 
     /// A fix for each clip that has led for long enough to tell, and whose rate is off.
-    /// The fixes for a character, which are made in the graph of `like`, the scene's character that it comes from.
+    /// The fixes are made in the graph of `like`, the scene's character that it comes from.
     pub fn rate_fixes(&self, character: &str, like: &str) -> Vec<RateFix> {
         let plants = self.plants();
         let graph = ItemKind::Graph.slot_in(&ItemKind::Character.path(like));

@@ -12,6 +12,10 @@ pub enum Metric {
     JumpHeight,
     AirTime,
     JumpDistance,
+    /// How far a jump fell short of the ledge that it was heading for. It is 0 for one that makes it.
+    JumpShortfall,
+    /// The least height of the feet over a lip that a jump crosses.
+    JumpClearance,
     StoppingDistance,
     /// A metric of one of the controller's other moves.
     Move(MoveMetric),
@@ -19,10 +23,13 @@ pub enum Metric {
     TicksTo,
     /// A column of the frame data of a state in which a hitbox is live.
     Attack(AttackMetric),
+    /// The number of presses that led to no move and no transition.
+    LostPresses,
     /// The ticks in a row at which one of a take's presses would work.
     Leniency,
     FootSlide,
     ReboundHeight,
+    Bounces,
     TimeToRest,
     DistanceToRest,
     PeakParticles,
@@ -40,7 +47,7 @@ pub enum Metric {
 }
 
 /// What a metric can be about.
-#[derive(Clone, Copy, Eq, PartialEq)]
+#[derive(Clone, Copy, Eq, Hash, PartialEq)]
 pub(super) enum SubjectKind {
     Body,
     Character,
@@ -64,6 +71,9 @@ impl SubjectKind {
 }
 
 impl Metric {
+    /// The metrics of a plain jump.
+    pub(super) const OF_JUMP: [Self; 3] = [Self::JumpHeight, Self::AirTime, Self::JumpDistance];
+
     /// The metrics that a mechanic of a scene declares.
     pub(super) fn reported_by(scene: &Scene, mechanic: &str) -> impl Iterator<Item = Self> + Clone + use<> {
         let declared = scene.mechanics.get(mechanic).map_or(&[][..], MechanicSettings::metrics);
@@ -91,11 +101,15 @@ impl Metric {
         Self::JumpHeight,
         Self::AirTime,
         Self::JumpDistance,
+        Self::JumpShortfall,
+        Self::JumpClearance,
         Self::StoppingDistance,
         Self::TicksTo,
+        Self::LostPresses,
         Self::Leniency,
         Self::FootSlide,
         Self::ReboundHeight,
+        Self::Bounces,
         Self::TimeToRest,
         Self::DistanceToRest,
         Self::PeakParticles,
@@ -110,13 +124,17 @@ impl Metric {
             Self::JumpHeight => "jump_height",
             Self::AirTime => "air_time",
             Self::JumpDistance => "jump_distance",
+            Self::JumpShortfall => "jump_shortfall",
+            Self::JumpClearance => "jump_clearance",
             Self::StoppingDistance => "stopping_distance",
             Self::Move(metric) => metric.description().name,
             Self::Attack(metric) => metric.name(),
             Self::TicksTo => "ticks_to",
+            Self::LostPresses => "lost_presses",
             Self::Leniency => "leniency",
             Self::FootSlide => "foot_slide",
             Self::ReboundHeight => "rebound_height",
+            Self::Bounces => "bounces",
             Self::TimeToRest => "time_to_rest",
             Self::DistanceToRest => "distance_to_rest",
             Self::PeakParticles => "peak_particles",
@@ -132,13 +150,16 @@ impl Metric {
             Self::JumpHeight
             | Self::AirTime
             | Self::JumpDistance
+            | Self::JumpShortfall
+            | Self::JumpClearance
             | Self::StoppingDistance
             | Self::Move(_)
             | Self::Attack(_)
             | Self::TicksTo
             | Self::Leniency
+            | Self::LostPresses
             | Self::FootSlide => SubjectKind::Character,
-            Self::ReboundHeight | Self::TimeToRest | Self::DistanceToRest => SubjectKind::Body,
+            Self::ReboundHeight | Self::Bounces | Self::TimeToRest | Self::DistanceToRest => SubjectKind::Body,
             Self::PeakParticles => SubjectKind::Effect,
             Self::TimeOffScreen | Self::TimeHidden | Self::PeakAcceleration => SubjectKind::Camera,
             Self::Reported { .. } => SubjectKind::Mechanic,
@@ -154,6 +175,8 @@ impl Metric {
         match self {
             Self::JumpHeight
             | Self::JumpDistance
+            | Self::JumpShortfall
+            | Self::JumpClearance
             | Self::StoppingDistance
             | Self::ReboundHeight
             | Self::DistanceToRest => "m",
@@ -162,7 +185,7 @@ impl Metric {
             Self::Attack(metric) => metric.unit(),
             Self::TicksTo | Self::Leniency => "ticks",
             Self::FootSlide => "cm",
-            Self::PeakParticles => "",
+            Self::LostPresses | Self::Bounces | Self::PeakParticles => "",
             Self::TimeOffScreen | Self::TimeHidden => "s",
             Self::PeakAcceleration => "m/s²",
             Self::Reported { unit, .. } => unit,
@@ -176,15 +199,18 @@ impl Metric {
                 true
             }
             Self::TimeOffScreen | Self::TimeHidden | Self::PeakAcceleration => true,
+            Self::LostPresses | Self::Bounces => true,
             Self::JumpHeight
             | Self::AirTime
             | Self::JumpDistance
+            | Self::JumpShortfall
+            | Self::JumpClearance
             | Self::StoppingDistance
             | Self::TicksTo
             | Self::Attack(_)
             | Self::Leniency
             | Self::ReboundHeight => false,
-            Self::Move(metric) => metric.needs_whole_run(),
+            Self::Move(metric) => metric.is_speed(),
         }
     }
 
@@ -209,6 +235,9 @@ impl Metric {
     pub fn absence(self) -> &'static str {
         match self {
             Self::JumpHeight | Self::AirTime | Self::JumpDistance => "it never jumps and lands",
+            Self::JumpShortfall | Self::JumpClearance => "it never jumps",
+            Self::LostPresses => "it is not in the run",
+            Self::Bounces => "it is not a dynamic body in the run",
             Self::StoppingDistance => "it never runs and stops",
             Self::Move(metric) => metric.description().absence,
             Self::Attack(metric) => metric.absence(),

@@ -9,10 +9,10 @@ use feelwright_runtime::{
     Command, Controller, FollowCamera, Goal, MechanicSettings, Scene, Settings, Take, Target, World,
 };
 
-use super::Metric;
 use super::metric::SubjectKind;
+use super::{Metric, Summary};
 use crate::document::{ItemKind, key};
-use crate::util::text::sentence;
+use crate::util::text::{fixed, sentence};
 use crate::util::with;
 
 #[derive(Clone, Debug, Eq, Ord, PartialEq, PartialOrd)]
@@ -22,6 +22,8 @@ pub struct MetricId {
     pub subject: String,
     /// The state that the ticks are counted to or that an attack is, or the name of a take's leniency.
     pub state: Option<String>,
+    /// How the path covers the metric's occurrences. With none, it has the metric's plain meaning.
+    pub summary: Option<Summary>,
 }
 
 impl MetricId {
@@ -30,6 +32,22 @@ impl MetricId {
             metric,
             subject: subject.to_owned(),
             state: None,
+            summary: None,
+        }
+    }
+
+    /// A metric whose path has the name of a state or of a leniency in it.
+    pub fn in_state(metric: Metric, subject: &str, state: &str) -> Self {
+        Self {
+            state: Some(state.to_owned()),
+            ..Self::new(metric, subject)
+        }
+    }
+
+    pub fn with_summary(&self, summary: Option<Summary>) -> Self {
+        Self {
+            summary,
+            ..self.clone()
         }
     }
 
@@ -58,15 +76,21 @@ impl MetricId {
             return Err(unknown_name("metric", name, metrics.map(Metric::name)));
         };
 
-        // Only a state can come after the name.
-        let takes_state = metric.takes_state();
-        match rest {
-            [] if takes_state => Err(format!("`{text}` needs a state after it, as in {text}.Jump")),
-            [] => Ok(Self::new(metric, subject)),
-            [state] if takes_state => Ok(Self {
-                state: Some(state.clone()),
-                ..Self::new(metric, subject)
-            }),
+        // A state comes first and a suffix last, so a state may have the name of a suffix.
+        let (id, suffixes) = match rest {
+            _ if !metric.takes_state() => (Self::new(metric, subject), rest),
+            [state, suffixes @ ..] => (Self::in_state(metric, subject, state), suffixes),
+            [] => return Err(format!("`{text}` needs a state after it, as in {text}.Jump")),
+        };
+        match suffixes {
+            [] => Ok(id),
+            [suffix] if !metric.has_summaries() => Err(format!(
+                "`{name}` has one value for a whole run, so `{suffix}` cannot follow it"
+            )),
+            [suffix] => match Summary::ALL.into_iter().find(|summary| summary.name() == suffix) {
+                Some(summary) => Ok(id.with_summary(Some(summary))),
+                None => Err(unknown_name("suffix", suffix, Summary::ALL.map(Summary::name))),
+            },
             _ => Err(malformed()),
         }
     }
@@ -115,10 +139,7 @@ impl MetricId {
         for metric in Metric::all() {
             for subject in subjects(scene, metric.subject_kind()) {
                 if metric.takes_state() {
-                    let to_state = |state| Self {
-                        state: Some(state),
-                        ..Self::new(metric, subject)
-                    };
+                    let to_state = |state: String| Self::in_state(metric, subject, &state);
                     let names = if metric == Metric::Leniency {
                         leniency_names(scene.takes.values(), subject)
                             .map(str::to_owned)
@@ -149,16 +170,43 @@ impl MetricId {
     }
 
     pub fn path(&self) -> ParamPath {
-        self.subject_path().child(self.metric.name()).join(&self.state)
+        let plain = self.subject_path().child(self.metric.name()).join(&self.state);
+        plain.join(self.summary.map(Summary::name))
     }
 
-    /// What panels call the metric, without its subject: "Jump height", "Ticks to Dodge".
+    /// What panels call the metric, without its subject: "Jump height", "Ticks to Dodge", "Worst air time".
     pub fn label(&self) -> String {
-        let name = sentence(self.metric.name());
-        match &self.state {
+        let name = self.metric.name();
+        let name = match self.summary {
+            None | Some(Summary::Count) => sentence(name),
+            Some(Summary::Most) => sentence(&format!("greatest_{name}")),
+            Some(summary @ (Summary::Worst | Summary::Mean | Summary::Least)) => {
+                sentence(&format!("{}_{name}", summary.name()))
+            }
+        };
+        let label = match &self.state {
             Some(state) if self.metric == Metric::TicksTo => format!("{name} {state}"),
             Some(state) => format!("{name} of {state}"),
             None => name,
+        };
+        if self.is_count() { label + " count" } else { label }
+    }
+
+    fn is_count(&self) -> bool {
+        self.summary == Some(Summary::Count)
+    }
+
+    /// The unit of the value at this path. It is the metric's, unless the path counts occurrences.
+    pub fn unit(&self) -> &'static str {
+        if self.is_count() { "" } else { self.metric.unit() }
+    }
+
+    /// A value at this path, with its unit.
+    pub fn written(&self, value: f32) -> String {
+        if self.is_count() {
+            fixed(value, 0)
+        } else {
+            self.metric.written(value)
         }
     }
 
@@ -169,9 +217,7 @@ impl MetricId {
             Goal::AtLeast => "at least ",
             _ => "",
         };
-        format!("{bound}{} {}", target.value, self.metric.unit())
-            .trim_end()
-            .to_owned()
+        format!("{bound}{} {}", target.value, self.unit()).trim_end().to_owned()
     }
 
     /// A target of a value for this metric, set to vary the parameter that most plainly changes it.
@@ -182,6 +228,19 @@ impl MetricId {
             value: value,
             vary: vary.to_string()
         })
+    }
+
+    /// A target that keeps the metric from getting worse than a value, or that asks for no mishap at all.
+    pub fn guard(&self, scene: &Scene, value: f32) -> Target {
+        let mut target = self.target(scene, value);
+        if matches!(self.metric, Metric::LostPresses | Metric::JumpShortfall) {
+            target.value = 0.0;
+            target.goal = Goal::AtMost;
+        } else if self.summary == Some(Summary::Worst) {
+            let is_less_worse = self.metric.worst_end() == Some(Summary::Least);
+            target.goal = if is_less_worse { Goal::AtLeast } else { Goal::AtMost };
+        }
+        target
     }
 
     fn usual_parameter(&self, scene: &Scene) -> Option<ParamPath> {
@@ -197,18 +256,21 @@ impl MetricId {
         };
 
         match self.metric {
-            Metric::JumpHeight => of_controller(key!(Controller.jump_height)),
+            Metric::JumpHeight | Metric::JumpClearance => of_controller(key!(Controller.jump_height)),
             Metric::AirTime => of_controller(key!(Controller.time_to_apex)),
-            Metric::JumpDistance | Metric::FootSlide => of_controller(key!(Controller.top_speed)),
+            Metric::JumpDistance | Metric::JumpShortfall | Metric::FootSlide => {
+                of_controller(key!(Controller.top_speed))
+            }
             Metric::StoppingDistance => of_controller(key!(Controller.time_to_stop)),
             Metric::Move(metric) => {
                 let (field, inner) = metric.description().usual_parameter.split_first()?;
                 Some(of_controller(field)?.join(inner))
             }
+            Metric::LostPresses => of_controller(key!(Controller.jump_buffer)),
             Metric::Leniency => of_controller(key!(Controller.coyote_time)),
             Metric::TicksTo | Metric::Attack(_) | Metric::Reported { .. } => None,
 
-            Metric::ReboundHeight => of_material(key!(Material.restitution)),
+            Metric::ReboundHeight | Metric::Bounces => of_material(key!(Material.restitution)),
             Metric::TimeToRest | Metric::DistanceToRest => {
                 let rolls = matches!(body?.shape, Shape::Sphere { .. });
                 of_material(if rolls {

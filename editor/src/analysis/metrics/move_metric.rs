@@ -50,8 +50,8 @@ impl MoveMetric {
         Self::HighestLedge,
     ];
 
-    /// Whether the metric is known only at the end of a run, as the greatest of some speeds is.
-    pub(super) fn needs_whole_run(self) -> bool {
+    /// Whether the metric is a steady speed. Its plain path means the greatest, and not the first.
+    pub(super) fn is_speed(self) -> bool {
         matches!(
             self,
             Self::WallSlideSpeed | Self::SprintSpeed | Self::CrouchSpeed | Self::StrafeSpeed
@@ -61,6 +61,23 @@ impl MoveMetric {
     /// Whether the metric is measured on a proving ground, and not on a take.
     pub fn is_reach(self) -> bool {
         matches!(self, Self::WidestGap | Self::HighestLedge)
+    }
+
+    /// What a sentence calls the move that the metric measures.
+    pub(super) fn noun(self) -> &'static str {
+        match self {
+            Self::AirJumpHeight => "air jump",
+            Self::WallJumpHeight => "wall jump",
+            Self::WallSlideSpeed => "wall slide",
+            Self::BounceHeight => "bounce",
+            Self::DashDistance => "dash",
+            Self::SprintSpeed => "sprint",
+            Self::CrouchSpeed => "crouch",
+            Self::StrafeSpeed => "strafe",
+            Self::ClimbTime => "climb",
+            Self::PoundTime => "ground pound",
+            Self::WidestGap | Self::HighestLedge => "jump",
+        }
     }
 
     pub(super) fn description(self) -> Description {

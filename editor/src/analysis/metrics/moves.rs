@@ -1,13 +1,12 @@
 //! How high, how far, how fast and how long a character's moves are in a run.
 
-use std::collections::BTreeMap;
-
 use feelwright_runtime::moves::{MoveKind, MovementMode};
 use feelwright_runtime::{CharacterView, Event, World};
 use glam::{Vec3, Vec3Swizzles};
 
 use super::character::Start;
-use super::{Metric, MoveMetric, Reading};
+use super::occurrence::{Interruption, OccurrenceLog};
+use super::{Metric, MetricId, MoveMetric, Occurrence};
 
 /// A speed is steady if it changes by less than this in a tick, in metres a second.
 const STEADY_SPEED_CHANGE: f32 = 2e-3;
@@ -23,73 +22,89 @@ pub(super) struct MoveMeter {
     climb: Option<Start>,
     pound: Option<Start>,
     last_velocity: Vec3,
-    readings: BTreeMap<MoveMetric, Reading>,
+    stretch: Option<Stretch>,
+}
+
+/// An unbroken stay in a stance, or a slide down a wall.
+struct Stretch {
+    metric: MoveMetric,
+    tick: u64,
+    /// Its greatest steady speed so far.
+    fastest: Option<Occurrence>,
 }
 
 impl MoveMeter {
-    /// Gives up on the moves that are under way, for a character that has been placed or thrown.
-    pub fn interrupt(&mut self) {
-        self.rise = None;
-        self.dash = None;
-        self.ended_dash = None;
-        self.climb = None;
-        self.pound = None;
+    /// Gives up on the moves that are under way.
+    pub fn interrupt(&mut self, name: &str, interruption: Interruption, log: &mut OccurrenceLog) {
+        self.cut_rise(name, interruption, log);
+        for (metric, under_way) in [
+            (MoveMetric::DashDistance, &mut self.dash),
+            (MoveMetric::DashDistance, &mut self.ended_dash),
+            (MoveMetric::ClimbTime, &mut self.climb),
+            (MoveMetric::PoundTime, &mut self.pound),
+        ] {
+            if let Some(start) = under_way.take() {
+                skip(metric, name, start, interruption, log);
+            }
+        }
     }
 
     /// Takes in the tick that began at `start`.
-    pub fn observe(&mut self, world: &World, character: &CharacterView, start: Start) {
-        self.measure_ended_dash(world, character, start);
+    pub fn observe(&mut self, world: &World, character: &CharacterView, start: Start, log: &mut OccurrenceLog) {
+        self.measure_ended_dash(world, character, start, log);
         for event in world.events() {
             if let Event::Move(made) = event
                 && made.character == character.name
             {
-                self.observe_event(world, character, made.kind, start);
+                self.observe_event(world, character, made.kind, start, log);
             }
         }
-        self.observe_rise(character, start);
-        self.observe_climb(world, character);
-        self.observe_speed(character, start);
+        self.observe_rise(character, start, log);
+        self.observe_climb(world, character, log);
+        self.observe_speed(character, start, log);
     }
 
-    fn observe_event(&mut self, world: &World, character: &CharacterView, kind: MoveKind, start: Start) {
-        let position = Vec3::from(character.position);
-        match kind {
-            MoveKind::AirJump => self.rise = Some((MoveMetric::AirJumpHeight, start)),
-            MoveKind::WallJump => self.rise = Some((MoveMetric::WallJumpHeight, start)),
-            MoveKind::Bounce => self.rise = Some((MoveMetric::BounceHeight, start)),
-            MoveKind::LedgeGrab => {
-                self.climb = Some(Start {
-                    tick: world.tick(),
-                    position,
-                })
-            }
-            MoveKind::Mantle => {
-                _ = self.climb.get_or_insert(Start {
-                    tick: world.tick(),
-                    position,
-                })
-            }
+    fn observe_event(
+        &mut self,
+        world: &World,
+        character: &CharacterView,
+        kind: MoveKind,
+        start: Start,
+        log: &mut OccurrenceLog,
+    ) {
+        let name = character.name;
+        let now = Start {
+            tick: world.tick(),
+            position: character.position.into(),
+        };
 
-            // A rise that one of these cuts short says nothing of its height.
+        // A rise that another move cuts short says nothing of its height.
+        let mut replace_rise = |cause: &'static str, metric: Option<MoveMetric>| {
+            self.cut_rise(name, Interruption::By(cause, start.tick), log);
+            self.rise = metric.map(|metric| (metric, start));
+        };
+
+        match kind {
+            MoveKind::AirJump => replace_rise("an air jump", Some(MoveMetric::AirJumpHeight)),
+            MoveKind::WallJump => replace_rise("a wall jump", Some(MoveMetric::WallJumpHeight)),
+            MoveKind::Bounce => replace_rise("a bounce pad", Some(MoveMetric::BounceHeight)),
+            MoveKind::LedgeGrab => self.climb = Some(now),
+            MoveKind::Mantle => _ = self.climb.get_or_insert(now),
             MoveKind::Dash => {
-                self.rise = None;
+                replace_rise("a dash", None);
                 self.dash = Some(start);
             }
             MoveKind::Pound => {
-                self.rise = None;
+                replace_rise("a ground pound", None);
                 self.pound = Some(start);
             }
 
             MoveKind::DashEnd => self.ended_dash = self.dash.take(),
             MoveKind::PoundLand => {
                 if let Some(pound) = self.pound.take() {
-                    self.keep_first(
-                        MoveMetric::PoundTime,
-                        character,
-                        seconds_since(world, pound),
-                        pound,
-                        [pound.position, position],
-                    );
+                    let ends = [pound.position, now.position];
+                    let occurrence = Occurrence::measured(seconds_since(world, pound), pound.tick, ends);
+                    log.add(id_of(MoveMetric::PoundTime, name), occurrence);
                 }
             }
             // The stances are measured by their speeds, and the rest are not measured.
@@ -97,8 +112,20 @@ impl MoveMeter {
         }
     }
 
+    fn cut_rise(&mut self, name: &str, interruption: Interruption, log: &mut OccurrenceLog) {
+        if let Some((metric, start)) = self.rise.take() {
+            skip(metric, name, start, interruption, log);
+        }
+    }
+
     /// A dash that ends inside a tick runs on for the rest of it. The tick after shows how fast, so that can be taken off.
-    fn measure_ended_dash(&mut self, world: &World, character: &CharacterView, tick_start: Start) {
+    fn measure_ended_dash(
+        &mut self,
+        world: &World,
+        character: &CharacterView,
+        tick_start: Start,
+        log: &mut OccurrenceLog,
+    ) {
         let Some(dash) = self.ended_dash.take() else { return };
         let seconds = (tick_start.tick - dash.tick) as f32 * world.settings().tick_seconds();
         let overrun = (seconds - character.authored.controller.dash.duration).max(0.0);
@@ -115,49 +142,40 @@ impl MoveMeter {
         } else {
             way.length()
         };
-        self.keep_first(
-            MoveMetric::DashDistance,
-            character,
-            distance,
-            dash,
-            [dash.position, end],
-        );
+        let occurrence = Occurrence::measured(distance, dash.tick, [dash.position, end]);
+        log.add(id_of(MoveMetric::DashDistance, character.name), occurrence);
     }
 
     /// A rise has its height in the first tick that gains no more.
-    fn observe_rise(&mut self, character: &CharacterView, tick_start: Start) {
+    fn observe_rise(&mut self, character: &CharacterView, tick_start: Start, log: &mut OccurrenceLog) {
         let apex = tick_start.position;
         if let Some((metric, start)) = self.rise.take_if(|_| character.position[1] <= apex.y) {
-            self.keep_first(
-                metric,
-                character,
-                apex.y - start.position.y,
-                start,
-                [apex.with_y(start.position.y), apex],
-            );
+            let ends = [apex.with_y(start.position.y), apex];
+            let occurrence = Occurrence::measured(apex.y - start.position.y, start.tick, ends);
+            log.add(id_of(metric, character.name), occurrence);
         } else if character.grounded {
-            self.rise = None;
+            self.cut_rise(character.name, Interruption::By("a landing", tick_start.tick), log);
         }
     }
 
     /// A climb lasts from catching a ledge until standing on it.
-    fn observe_climb(&mut self, world: &World, character: &CharacterView) {
+    fn observe_climb(&mut self, world: &World, character: &CharacterView, log: &mut OccurrenceLog) {
         let is_on_ledge = matches!(character.mode(), MovementMode::Hang | MovementMode::Mantle);
-        if let Some(start) = self.climb.take_if(|_| !is_on_ledge)
-            && character.grounded
-        {
-            self.keep_first(
-                MoveMetric::ClimbTime,
-                character,
-                seconds_since(world, start),
-                start,
-                [start.position, character.position.into()],
-            );
+        let Some(start) = self.climb.take_if(|_| !is_on_ledge) else {
+            return;
+        };
+        if character.grounded {
+            let ends = [start.position, character.position.into()];
+            let occurrence = Occurrence::measured(seconds_since(world, start), start.tick, ends);
+            log.add(id_of(MoveMetric::ClimbTime, character.name), occurrence);
+        } else {
+            let interruption = Interruption::By("letting go", world.tick() - 1);
+            skip(MoveMetric::ClimbTime, character.name, start, interruption, log);
         }
     }
 
     /// Keeps the greatest steady speed of the slide or of the stance. One that is still changing is left from before.
-    fn observe_speed(&mut self, character: &CharacterView, start: Start) {
+    fn observe_speed(&mut self, character: &CharacterView, start: Start, log: &mut OccurrenceLog) {
         let velocity = Vec3::from(character.velocity);
         let last_velocity = std::mem::replace(&mut self.last_velocity, velocity);
         let metric = match character.mode() {
@@ -165,8 +183,16 @@ impl MoveMeter {
             MovementMode::Ground if character.is_crouched() => MoveMetric::CrouchSpeed,
             MovementMode::Ground if character.is_sprinting() => MoveMetric::SprintSpeed,
             MovementMode::Ground if character.is_strafing() => MoveMetric::StrafeSpeed,
-            _ => return,
+            _ => return self.end_stretch(character.name, log),
         };
+        if self.stretch.as_ref().is_some_and(|stretch| stretch.metric != metric) {
+            self.end_stretch(character.name, log);
+        }
+        let stretch = self.stretch.get_or_insert(Stretch {
+            metric,
+            tick: start.tick,
+            fastest: None,
+        });
 
         let speed_of = |velocity: Vec3| {
             if metric == MoveMetric::WallSlideSpeed {
@@ -177,21 +203,34 @@ impl MoveMeter {
         };
         let speed = speed_of(velocity);
         let is_steady = (speed - speed_of(last_velocity)).abs() < STEADY_SPEED_CHANGE;
-        let fastest = self.readings.get(&metric).map_or(0.0, |reading| reading.value);
+        let fastest = stretch.fastest.as_ref().and_then(Occurrence::value).unwrap_or(0.0);
         if is_steady && speed > fastest + STEADY_SPEED_CHANGE {
-            self.readings.remove(&metric);
-            self.keep_first(metric, character, speed, start, [character.position.into(); 2]);
+            stretch.fastest = Some(Occurrence::measured(speed, start.tick, [character.position.into(); 2]));
         }
     }
 
-    fn keep_first(&mut self, metric: MoveMetric, character: &CharacterView, value: f32, start: Start, ends: [Vec3; 2]) {
-        let reading = || Reading::new(Metric::Move(metric), character.name, value, start.tick, ends);
-        self.readings.entry(metric).or_insert_with(reading);
+    /// Logs the speed of the slide or the stance that has just ended.
+    pub fn end_stretch(&mut self, name: &str, log: &mut OccurrenceLog) {
+        let Some(Stretch { metric, tick, fastest }) = self.stretch.take() else {
+            return;
+        };
+        match fastest {
+            Some(fastest) => log.add(id_of(metric, name), fastest),
+            None => {
+                let reason = format!("its {} at tick {tick} never reaches a steady speed", metric.noun());
+                log.skip(id_of(metric, name), tick, reason);
+            }
+        }
     }
+}
 
-    pub fn readings(&self) -> impl Iterator<Item = &Reading> {
-        self.readings.values()
-    }
+fn id_of(metric: MoveMetric, character: &str) -> MetricId {
+    MetricId::new(Metric::Move(metric), character)
+}
+
+fn skip(metric: MoveMetric, character: &str, start: Start, interruption: Interruption, log: &mut OccurrenceLog) {
+    let reason = interruption.reason(metric.noun(), start.tick);
+    log.skip(id_of(metric, character), start.tick, reason);
 }
 
 fn seconds_since(world: &World, start: Start) -> f32 {

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use feelwright_runtime::{Goal, Scene, Target};
 
-use super::MetricId;
+use super::{Metric, MetricId, Summary};
 
 const UPPER_BOUND_WORDS: [&str; 5] = ["within", "most", "under", "below", "less"];
 const LOWER_BOUND_WORDS: [&str; 4] = ["least", "over", "above", "more"];
@@ -17,6 +17,15 @@ const FILLER_WORDS: [&str; 17] = [
     "a", "an", "at", "be", "by", "come", "comes", "exactly", "for", "in", "is", "must", "of", "should", "than", "the",
     "to",
 ];
+
+/// Words that make a bound hold for all of a metric's occurrences.
+const EVERY_WORDS: [&str; 3] = ["every", "each", "all"];
+
+/// Words that stand for a count of at most 0, in a clause that has no number.
+const NONE_WORDS: [&str; 2] = ["no", "never"];
+
+/// The unit of a number of occurrences. No metric is written with it.
+const TIMES: &str = "times";
 
 /// The word that parts two targets. A comma does the same.
 const CONJUNCTION: &str = "and";
@@ -44,6 +53,14 @@ struct Candidate<'a> {
     names_subject: bool,
     /// How many of the clause's words are in the metric's label.
     label_words: usize,
+    /// The word that says which of the metric's occurrences are meant, if there is one.
+    scope: Option<Scope>,
+}
+
+#[derive(Clone, Copy)]
+enum Scope {
+    Every,
+    Of(Summary),
 }
 
 /// Reads the targets in a phrase. One that names no subject is about the first of `default_subjects` that fits.
@@ -55,6 +72,7 @@ pub fn parse_target_phrase(phrase: &str, scene: &Scene, default_subjects: &[&str
 
     let mut targets = Vec::new();
     for Clause { mut words, quantity } in split_into_clauses(phrase, &metric_ids) {
+        let quantity = quantity.or_else(|| none_in(&mut words));
         let quantity = quantity.ok_or("each target needs a number, as in \"rebound 1.2 m\"")?;
         let best_for = |words: &[String]| best_candidate(&metric_ids, words, quantity, &default_subjects);
 
@@ -74,15 +92,28 @@ pub fn parse_target_phrase(phrase: &str, scene: &Scene, default_subjects: &[&str
             ));
         }
 
-        let mut target = candidate.metric_id.target(scene, quantity.value);
-        target.goal = goal.unwrap_or(Goal::Exactly);
+        let goal = goal.unwrap_or(Goal::Exactly);
+        for (summary, goal) in candidate.summaries(quantity, goal) {
+            let mut target = candidate.metric_id.with_summary(summary).target(scene, quantity.value);
+            target.goal = goal;
+            targets.push(target);
+        }
         default_subjects.insert(0, &candidate.metric_id.subject);
-        earlier_goal = target.goal;
+        earlier_goal = goal;
         earlier_words = words;
         earlier_words.retain(|word| bound_called(word).is_none());
-        targets.push(target);
     }
     Ok(targets)
+}
+
+/// Reads "no lost presses" as "lost presses at most 0 times".
+fn none_in(words: &mut [String]) -> Option<Quantity> {
+    let word = words.iter_mut().find(|word| NONE_WORDS.contains(&word.as_str()))?;
+    "most".clone_into(word);
+    Some(Quantity {
+        value: 0.0,
+        unit: Some(TIMES),
+    })
 }
 
 /// Splits a phrase at each conjunction, and between two quantities that have none. There is at least one clause.
@@ -134,8 +165,15 @@ fn lower_case_words(text: &str) -> Vec<String> {
     text.to_lowercase().split_whitespace().map(str::to_owned).collect()
 }
 
-/// The quantity in a word such as "1.2" or "1.2m".
+/// The quantity in a word such as "1.2", "1.2m" or "twice".
 fn quantity_in(word: &str) -> Option<Quantity> {
+    if let Some(index) = ["once", "twice"].iter().position(|spelled| *spelled == word) {
+        return Some(Quantity {
+            value: (index + 1) as f32,
+            unit: Some(TIMES),
+        });
+    }
+
     let (number, suffix) = word.split_at(
         word.trim_end_matches(|letter: char| letter.is_alphabetic() || letter == '/')
             .len(),
@@ -154,6 +192,7 @@ fn unit_called(word: &str) -> Option<&'static str> {
         "s" | "second" | "seconds" => Some("s"),
         "m/s²" | "m/s2" | "m/s^2" => Some("m/s²"),
         "tick" | "ticks" | "frame" | "frames" => Some("ticks"),
+        TIMES => Some(TIMES),
         "particle" | "particles" => Some(""),
         _ => None,
     }
@@ -170,6 +209,27 @@ fn bound_called(word: &str) -> Option<Goal> {
         Some(Goal::AtLeast)
     } else {
         None
+    }
+}
+
+fn scope_called(word: &str) -> Option<Scope> {
+    Some(match word {
+        _ if EVERY_WORDS.contains(&word) => Scope::Every,
+        "worst" => Scope::Of(Summary::Worst),
+        "mean" | "average" => Scope::Of(Summary::Mean),
+        "lowest" | "shortest" | "smallest" => Scope::Of(Summary::Least),
+        "highest" | "longest" | "greatest" | "largest" => Scope::Of(Summary::Most),
+        _ => return None,
+    })
+}
+
+/// The words that mean a metric, besides those of its name.
+fn synonyms(metric: Metric) -> &'static [&'static str] {
+    match metric {
+        Metric::Leniency => &["window"],
+        Metric::JumpShortfall => &["missed", "misses", "falls"],
+        // The other metrics go by their names.
+        _ => &[],
     }
 }
 
@@ -200,9 +260,12 @@ fn best_candidate<'a>(
     quantity: Quantity,
     default_subjects: &[&str],
 ) -> Option<Candidate<'a>> {
-    let in_unit = metric_ids
-        .iter()
-        .filter(|id| quantity.unit.is_none_or(|unit| unit == id.metric.unit()));
+    let is_in_unit = |metric: Metric| match quantity.unit {
+        None => true,
+        Some(TIMES) => metric.is_tally() || metric.has_summaries(),
+        Some(unit) => unit == metric.unit(),
+    };
+    let in_unit = metric_ids.iter().filter(|id| is_in_unit(id.metric));
     in_unit
         .filter_map(|id| Candidate::new(id, words))
         .min_by_key(|candidate| {
@@ -212,6 +275,7 @@ fn best_candidate<'a>(
                 candidate.unknown_words.len(),
                 !candidate.names_subject,
                 Reverse(candidate.label_words),
+                quantity.unit == Some(TIMES) && !candidate.metric_id.metric.is_tally(),
                 default_rank.unwrap_or(usize::MAX),
             )
         })
@@ -229,18 +293,24 @@ impl<'a> Candidate<'a> {
         // A word of three letters or more matches a word of the name that starts with it, also in the plural.
         let is_in_metric_name = |word: &str| {
             let stem = word.strip_suffix('s').unwrap_or(word);
-            stem.len() > 2 && metric_id.metric.name().split('_').any(|part| part.starts_with(stem))
+            let mut parts = metric_id.metric.name().split('_');
+            (stem.len() > 2 && parts.any(|part| part.starts_with(stem))) || synonyms(metric_id.metric).contains(&word)
         };
 
         let goal = goal_in(words);
         let mut label_words = 0;
+        let mut scope = None;
         let mut unknown_words = Vec::new();
         for (index, word) in words.iter().enumerate() {
             // A bound that contradicts the clause's first is no part of the target.
             let is_bound = goal.is_some() && bound_called(word) == goal;
             if state_span.contains(&index) || is_in_metric_name(word) {
                 label_words += 1;
-            } else if !subject_span.contains(&index) && !is_bound && !FILLER_WORDS.contains(&word.as_str()) {
+            } else if subject_span.contains(&index) || is_bound || FILLER_WORDS.contains(&word.as_str()) {
+                continue;
+            } else if scope.is_none() && metric_id.metric.has_summaries() && scope_called(word).is_some() {
+                scope = scope_called(word);
+            } else {
                 unknown_words.push(word.clone());
             }
         }
@@ -250,105 +320,34 @@ impl<'a> Candidate<'a> {
             unknown_words,
             names_subject: !subject_span.is_empty(),
             label_words,
+            scope,
         })
+    }
+
+    /// The suffix and the goal of each target that the clause makes. "Every" with no bound makes one for each end.
+    fn summaries(&self, quantity: Quantity, goal: Goal) -> Vec<(Option<Summary>, Goal)> {
+        let metric = self.metric_id.metric;
+        if quantity.unit == Some(TIMES) && metric.has_summaries() {
+            // "No missed jumps" is about their shortfall, which is also counted for the jumps that make it.
+            let is_no_miss = metric == Metric::JumpShortfall && quantity.value == 0.0;
+            return vec![(Some(if is_no_miss { Summary::Worst } else { Summary::Count }), goal)];
+        }
+
+        // Where it can, "every" asks for the worst, which an occurrence that failed also breaks.
+        let bound = |end: Summary, goal: Goal| {
+            let is_worst = metric.worst_end() == Some(end);
+            (Some(if is_worst { Summary::Worst } else { end }), goal)
+        };
+        let [floor, ceiling] = [bound(Summary::Least, Goal::AtLeast), bound(Summary::Most, Goal::AtMost)];
+        match (self.scope, goal) {
+            (None, _) => vec![(None, goal)],
+            (Some(Scope::Of(summary)), _) => vec![(Some(summary), goal)],
+            (Some(Scope::Every), Goal::AtLeast) => vec![floor],
+            (Some(Scope::Every), Goal::AtMost) => vec![ceiling],
+            (Some(Scope::Every), _) => vec![floor, ceiling],
+        }
     }
 }
 
 #[cfg(test)]
-mod tests {
-    use feelwright_runtime::Character;
-    use feelwright_runtime::animation::State;
-    use feelwright_runtime::physics::Body;
-
-    use super::*;
-
-    /// Each target of a phrase as its metric and its goal, or the error.
-    fn read(phrase: &str) -> Result<Vec<String>, String> {
-        let mut scene = Scene::default();
-        for name in ["crate", "crate 2", "grenade"] {
-            scene.bodies.insert(name, Body::default());
-        }
-        let mut air = State::default();
-        air.states.insert("Land", State::default());
-        let mut hero = Character::default();
-        hero.graph.states.insert("Air", air);
-        for name in ["Dodge", "DodgeBack", "Attack", "Attack 2", "Jump"] {
-            hero.graph.states.insert(name, State::default());
-        }
-        scene.characters.insert("hero", hero);
-
-        let describe = |target: &Target| {
-            let id = MetricId::parse(&target.metric, &scene).unwrap();
-            format!("{}: {} {}", id.subject, id.label(), id.goal(target))
-        };
-        Ok(parse_target_phrase(phrase, &scene, &["crate"])?
-            .iter()
-            .map(describe)
-            .collect())
-    }
-
-    #[test]
-    fn each_number_makes_a_target() {
-        let both = [
-            "grenade: Distance to rest at most 6 m",
-            "grenade: Time to rest at most 2.5 s",
-        ];
-        for phrase in [
-            "grenade at rest within 6 m and 2.5 s",
-            "Grenade at rest within 6m, 2.5 seconds.",
-            "grenade comes to rest within 6 m in 2.5 s",
-        ] {
-            assert_eq!(read(phrase).unwrap(), both, "{phrase}");
-        }
-        assert_eq!(
-            read("crate 2 rebound at least 1 m and at most 2 m").unwrap(),
-            [
-                "crate 2: Rebound height at least 1 m",
-                "crate 2: Rebound height at most 2 m"
-            ]
-        );
-    }
-
-    #[test]
-    fn a_name_is_matched_whole() {
-        for (phrase, target) in [
-            ("dodge within 6 ticks", "hero: Ticks to Dodge at most 6 ticks"),
-            ("dodge back within 6 ticks", "hero: Ticks to DodgeBack at most 6 ticks"),
-            ("attack 2 ticks", "hero: Ticks to Attack 2 ticks"),
-            ("attack 2 in 3 ticks", "hero: Ticks to Attack 2 3 ticks"),
-            ("land in 3 ticks", "hero: Ticks to Air/Land 3 ticks"),
-            ("camera off screen under 0.5 s", "camera: Time off screen at most 0.5 s"),
-            (
-                "camera acceleration under 40 m/s2",
-                "camera: Peak acceleration at most 40 m/s²",
-            ),
-            ("jumps 2 m", "hero: Jump height 2 m"),
-            ("wall jump 1.5 m", "hero: Wall jump height 1.5 m"),
-            ("sprint at 8m/s", "hero: Sprint speed 8 m/s"),
-            ("gap at least 6 m", "hero: Widest gap at least 6 m"),
-            (
-                "attack startup at most 8 frames",
-                "hero: Startup of Attack at most 8 ticks",
-            ),
-            ("rebound 2", "crate: Rebound height 2 m"),
-        ] {
-            assert_eq!(read(phrase).unwrap(), [target], "{phrase}");
-        }
-    }
-
-    #[test]
-    fn words_that_play_no_part_are_reported() {
-        for (phrase, complaint) in [
-            ("granade at rest within 6 m", "`granade` was not understood"),
-            ("rebound no more than 1 m", "`no` was not understood"),
-            ("at rest within 600 ms", "`ms` was not understood"),
-            ("rebound over under 1 m", "`under` was not understood"),
-            ("rebound 1 m and at rest", "needs a number"),
-            ("", "needs a number"),
-            ("dod within 6 ticks", "no metric"),
-        ] {
-            let error = read(phrase).unwrap_err();
-            assert!(error.contains(complaint), "{phrase}: {error}");
-        }
-    }
-}
+mod tests;

@@ -5,13 +5,29 @@ use std::collections::BTreeSet;
 use feelwright_params::{Finding, ParamPath};
 use feelwright_runtime::{Scene, Settings, Target};
 
+use super::metric::SubjectKind;
 use super::{Meter, Metric, MetricId};
 use crate::analysis::{leniency, reach};
 use crate::document::key;
-use crate::playback::RunInputs;
+use crate::playback::{EventLog, RunInputs};
 
 /// A metric of one event is looked for once in this many ticks, so that the run can stop soon after the event.
 const POLL_INTERVAL: u64 = 16;
+
+/// A metric's value, and the words that say which occurrences it comes from.
+struct Measured {
+    value: f32,
+    provenance: String,
+}
+
+impl From<f32> for Measured {
+    fn from(value: f32) -> Self {
+        Self {
+            value,
+            provenance: String::new(),
+        }
+    }
+}
 
 /// Why a target is not met.
 #[derive(Clone)]
@@ -31,34 +47,55 @@ pub fn inputs_for(target: &Target, settings: &Settings) -> RunInputs {
 
 /// One metric of a run, or why it has no value, as the end of a sentence. It gives up when `is_wanted` returns false.
 pub fn measure(inputs: &RunInputs, metric_id: &MetricId, is_wanted: &dyn Fn() -> bool) -> Result<f32, String> {
-    let absence = || metric_id.metric.absence().to_owned();
-    if let (Metric::Leniency, Some(name)) = (metric_id.metric, &metric_id.state) {
-        return leniency::measure(inputs, name, is_wanted);
+    measure_in_detail(inputs, metric_id, is_wanted).map(|measured| measured.value)
+}
+
+fn measure_in_detail(
+    inputs: &RunInputs,
+    metric_id: &MetricId,
+    is_wanted: &dyn Fn() -> bool,
+) -> Result<Measured, String> {
+    let metric = metric_id.metric;
+    if let (Metric::Leniency, Some(name)) = (metric, &metric_id.state) {
+        return leniency::measure(inputs, name, is_wanted).map(Measured::from);
     }
-    if let Metric::Move(metric) = metric_id.metric
-        && metric.is_reach()
+    if let Metric::Move(of_move) = metric
+        && of_move.is_reach()
     {
-        return reach::measure_one(&inputs.settings, &metric_id.subject, metric, is_wanted).ok_or_else(absence);
+        let reach = reach::measure_one(&inputs.settings, &metric_id.subject, of_move, is_wanted);
+        return reach.map(Measured::from).ok_or_else(|| metric.absence().to_owned());
     }
 
+    let may_stop_early = metric_id.summary.is_none() && !metric.needs_whole_run();
+    let has_presses = metric.subject_kind() == SubjectKind::Character;
     let mut meter = Meter::for_subject(&metric_id.subject);
-    let mut value = None;
+    let mut event_log = EventLog::default();
+    let mut first_value = None;
+    let mut has_ended = false;
 
     inputs.play(|world| {
         meter.observe(world, inputs.take());
-
-        let tick = world.tick();
-        let may_be_known = !metric_id.metric.needs_whole_run() && tick.is_multiple_of(POLL_INTERVAL);
-        if may_be_known || tick == u64::from(inputs.take().end) {
-            let reading = meter
-                .readings(tick)
-                .into_iter()
-                .find(|reading| reading.metric_id == *metric_id);
-            value = reading.map(|reading| reading.value);
+        if has_presses {
+            event_log.record(world);
         }
-        value.is_none() && is_wanted()
+        if may_stop_early && world.tick().is_multiple_of(POLL_INTERVAL) {
+            first_value = meter.first_value(metric_id);
+        }
+        has_ended = world.tick() == u64::from(inputs.take().end);
+        first_value.is_none() && is_wanted()
     });
-    value.ok_or_else(absence)
+
+    if let Some(value) = first_value {
+        return Ok(value.into());
+    }
+    if !has_ended {
+        return Err("it was not measured to the end".to_owned());
+    }
+    let measurements = meter.finish(inputs, &event_log);
+    Ok(Measured {
+        value: measurements.value(metric_id)?,
+        provenance: measurements.provenance(metric_id),
+    })
 }
 
 /// The tick rates at which a scene's targets must hold: its own first, and then the others in rising order.
@@ -91,16 +128,22 @@ pub fn measure_at_rate(
     tick_rate: u32,
     is_wanted: &dyn Fn() -> bool,
 ) -> Result<f32, String> {
-    let value = measure(
-        &inputs_for(target, &at_tick_rate(settings, tick_rate)?),
-        metric_id,
-        is_wanted,
-    )?;
-    if metric_id.metric.unit() == "ticks" {
-        Ok(value * settings.scene().tick_rate as f32 / tick_rate as f32)
-    } else {
-        Ok(value)
+    measure_at_rate_in_detail(target, metric_id, settings, tick_rate, is_wanted).map(|measured| measured.value)
+}
+
+fn measure_at_rate_in_detail(
+    target: &Target,
+    metric_id: &MetricId,
+    settings: &Settings,
+    tick_rate: u32,
+    is_wanted: &dyn Fn() -> bool,
+) -> Result<Measured, String> {
+    let inputs = inputs_for(target, &at_tick_rate(settings, tick_rate)?);
+    let mut measured = measure_in_detail(&inputs, metric_id, is_wanted)?;
+    if metric_id.unit() == "ticks" {
+        measured.value = measured.value * settings.scene().tick_rate as f32 / tick_rate as f32;
     }
+    Ok(measured)
 }
 
 /// Measures a target at each of its scene's tick rates. If it is met at all of them, returns its value at the scene's own.
@@ -114,12 +157,12 @@ pub fn check_target(target: &Target, settings: &Settings, is_wanted: &dyn Fn() -
 
     let mut values = Vec::new();
     for tick_rate in tick_rates(settings.scene()) {
-        let outcome = match measure_at_rate(target, &metric_id, settings, tick_rate, is_wanted) {
-            Ok(value) if target.is_met_by(value) => {
+        let outcome = match measure_at_rate_in_detail(target, &metric_id, settings, tick_rate, is_wanted) {
+            Ok(Measured { value, .. }) if target.is_met_by(value) => {
                 values.push(value);
                 continue;
             }
-            Ok(value) => format!("is {}", metric_id.metric.written(value)),
+            Ok(Measured { value, provenance }) => format!("is {}{provenance}", metric_id.written(value)),
             Err(absence) => absence,
         };
         let at_rate = if tick_rate == own_rate {

@@ -1,11 +1,12 @@
 //! The table of frame data: a row for each attack in the run, with the ghost's figure beside any that differs.
 
-use eframe::egui::{Button, Rect, RichText, Ui, vec2};
+use eframe::egui::{Button, Id, Rect, RichText, Ui, vec2};
 
+use super::metric_row::{MetricRow, fold_button, show_remark};
 use super::readings::round_to_hundredths;
 use super::targets;
 use crate::analysis::TakeAnalysis;
-use crate::analysis::metrics::{AttackMetric, Metric, MetricId, Reading};
+use crate::analysis::metrics::{AttackMetric, Metric, MetricId};
 use crate::panels::take;
 use crate::ui::{Action, PanelContext, theme, widgets};
 use crate::util::text::{fixed, sentence};
@@ -14,18 +15,22 @@ use crate::util::text::{fixed, sentence};
 const COLUMN_STARTS: [f32; AttackMetric::ALL.len()] = [0.28, 0.41, 0.53, 0.7, 0.89];
 
 /// The start-up of each attack, by character and then in the order in which they were first made.
-pub fn attacks(analysis: &TakeAnalysis) -> Vec<&Reading> {
-    let is_startup = |reading: &&Reading| reading.metric_id.metric == Metric::Attack(AttackMetric::Startup);
-    let mut attacks: Vec<_> = analysis.readings.iter().filter(is_startup).collect();
-    attacks.sort_by_key(|attack| (&attack.metric_id.subject, attack.tick));
+pub fn attacks(analysis: &TakeAnalysis) -> Vec<&MetricId> {
+    let is_startup = |metric_id: &&MetricId| metric_id.metric == Metric::Attack(AttackMetric::Startup);
+    let mut attacks: Vec<_> = analysis.measurements.attempted().filter(is_startup).collect();
+    attacks.sort_by_key(|attack| (&attack.subject, start_tick(analysis, attack)));
     attacks
+}
+
+fn start_tick(analysis: &TakeAnalysis, attack: &MetricId) -> Option<u64> {
+    Some(analysis.measurements.deciding(attack)?.tick)
 }
 
 pub fn show(ui: &mut Ui, context: &mut PanelContext, analysis: &TakeAnalysis) {
     let attacks = attacks(analysis);
-    for of_character in attacks.chunk_by(|one, next| one.metric_id.subject == next.metric_id.subject) {
+    for of_character in attacks.chunk_by(|one, next| one.subject == next.subject) {
         let (name, cells) = next_cells(ui);
-        let heading = theme::strong(&of_character[0].metric_id.subject);
+        let heading = theme::strong(&of_character[0].subject);
         widgets::strip(ui, name)
             .label(heading)
             .on_hover_text("Frame data, in ticks. Reach is in metres.");
@@ -34,51 +39,61 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext, analysis: &TakeAnalysis) {
         }
 
         for attack in of_character {
-            ui.push_id(attack.metric_id.path(), |ui| show_attack(ui, context, analysis, attack));
+            ui.push_id(attack.path(), |ui| show_attack(ui, context, analysis, attack));
         }
     }
 }
 
-fn show_attack(ui: &mut Ui, context: &mut PanelContext, analysis: &TakeAnalysis, attack: &Reading) {
+fn show_attack(ui: &mut Ui, context: &mut PanelContext, analysis: &TakeAnalysis, attack: &MetricId) {
     let (name, cells) = next_cells(ui);
-    let state = attack.metric_id.state.as_deref().unwrap_or_default();
-    let link = widgets::strip(ui, name).link(RichText::new(state).color(theme::colors().text));
-    if link.on_hover_text("Click to go to the start of the attack.").clicked() {
-        context.request(Action::Seek(attack.tick));
+    let state = attack.state.as_deref().unwrap_or_default();
+    let mut name = widgets::strip(ui, name);
+    let label = format!("List each {state} by {}", attack.subject);
+    let is_unfolded = fold_button(&mut name, Id::new(("attack", attack.path())), "", &label);
+    let link = name.link(RichText::new(state).color(theme::colors().text));
+    if link.on_hover_text("Click to go to the start of the attack.").clicked()
+        && let Some(tick) = start_tick(analysis, attack)
+    {
+        context.request(Action::Seek(tick));
     }
 
-    for (metric, cell) in AttackMetric::ALL.into_iter().zip(cells) {
-        let metric_id = MetricId {
-            metric: Metric::Attack(metric),
-            ..attack.metric_id.clone()
-        };
+    let metric_ids = AttackMetric::ALL.map(|metric| MetricId::in_state(Metric::Attack(metric), &attack.subject, state));
+    let mut absence = None;
+    for ((metric, metric_id), cell) in AttackMetric::ALL.into_iter().zip(&metric_ids).zip(cells) {
         let ui = &mut widgets::strip(ui, cell);
-        let value = analysis.reading(&metric_id).map(|reading| reading.value);
-        show_figure(ui, context, &metric_id, metric, value);
+        let value = analysis.measurements.value(metric_id);
+        match &value {
+            Ok(value) => show_figure(ui, context, metric_id, metric, *value),
+            Err(reason) => {
+                ui.label(theme::faint("–"));
+                absence.get_or_insert_with(|| format!("No {}: {reason}", metric.name()));
+            }
+        }
 
-        let ghost_reading = context.analyses.ghost().and_then(|ghost| ghost.reading(&metric_id));
+        let ghost_reading = context.analyses.ghost().and_then(|ghost| ghost.reading(metric_id));
         if let Some(ghost) = ghost_reading.map(|reading| written(metric, reading.value))
-            && value.is_none_or(|value| written(metric, value) != ghost)
+            && value.ok().is_none_or(|value| written(metric, value) != ghost)
         {
             ui.label(RichText::new(ghost).color(theme::colors().ghost));
         }
     }
+
+    // Unfolded, each figure has a row of its own, with its worst, its mean and its occurrences.
+    if is_unfolded {
+        let ghost = context.analyses.ghost().map(|ghost| &ghost.measurements);
+        let rows = metric_ids
+            .each_ref()
+            .map(|metric_id| MetricRow::new(metric_id, &analysis.measurements, ghost));
+        for (index, row) in rows.iter().enumerate() {
+            row.show(ui, context, rows.get(index + 1));
+        }
+    } else if let Some(absence) = absence {
+        show_remark(ui, &absence);
+    }
 }
 
 /// A figure, which a click makes a target of.
-fn show_figure(
-    ui: &mut Ui,
-    context: &mut PanelContext,
-    metric_id: &MetricId,
-    metric: AttackMetric,
-    value: Option<f32>,
-) {
-    let Some(value) = value else {
-        ui.label(theme::faint("None"))
-            .on_hover_text(format!("There is no figure, since {}.", metric_id.metric.absence()));
-        return;
-    };
-
+fn show_figure(ui: &mut Ui, context: &mut PanelContext, metric_id: &MetricId, metric: AttackMetric, value: f32) {
     let text = written(metric, value);
     let button = Button::new(RichText::new(&text).color(theme::colors().bright)).frame_when_inactive(false);
     let button = ui

@@ -1,6 +1,7 @@
 //! The pane for metrics: what the run measures beside its ghost, and the targets that it should meet.
 
 mod frame_data;
+mod metric_row;
 mod readings;
 mod solving;
 mod targets;
@@ -38,12 +39,15 @@ pub fn is_drawn(context: &PanelContext, metric_id: &MetricId) -> bool {
         return *is_switched_on;
     }
 
-    // By default it draws how characters jump and stop, and how far the followed body goes.
+    // By default it draws how characters jump, miss and stop, and how far the followed body goes.
     match metric_id.metric {
-        Metric::JumpHeight | Metric::JumpDistance | Metric::StoppingDistance => true,
+        Metric::JumpHeight | Metric::JumpDistance | Metric::JumpShortfall | Metric::StoppingDistance => true,
         Metric::ReboundHeight | Metric::DistanceToRest => context.selection.followed_body() == Some(&metric_id.subject),
         Metric::Move(metric) if metric.is_reach() => context.view_state.shows_reach,
         Metric::AirTime
+        | Metric::JumpClearance
+        | Metric::LostPresses
+        | Metric::Bounces
         | Metric::Move(_)
         | Metric::Attack(_)
         | Metric::TicksTo

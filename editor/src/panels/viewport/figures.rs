@@ -3,7 +3,7 @@
 use eframe::egui::{Align2, Color32, Painter, Pos2, Rect, Vec2, vec2};
 
 use super::scene_painter::ScenePainter;
-use crate::analysis::metrics::Reading;
+use crate::analysis::metrics::{Figure, Measurements, Metric, MetricId, Reading, Summary};
 use crate::panels::metrics;
 use crate::ui::{PanelContext, theme};
 
@@ -14,28 +14,58 @@ const END_STROKE_REACH: f32 = 4.0;
 const LABEL_OFFSET: Vec2 = vec2(0.0, 14.0);
 const LABEL_MARGIN: Vec2 = vec2(4.0, 1.0);
 
-/// Draws the figures of the metrics that are switched on: the ghost's first, and then this run's.
+/// Draws the figures of the metrics that are switched on, the ghost's first, and the occurrence that is picked.
 pub fn show(scene: &ScenePainter, context: &PanelContext) {
     let mut figures = FigurePainter::new(scene);
     let is_drawn = |reading: &&Reading| metrics::is_drawn(context, &reading.metric_id);
-    let latest = context.analyses.latest();
+    let latest = context.analyses.latest().map(|latest| &latest.measurements);
 
     // A figure of the ghost's is worth drawing only if this run's differs from it.
     let is_take = context.simulation.marks().is_some();
-    if is_take && let Some(ghost) = context.analyses.ghost() {
+    if is_take && let Some(ghost) = context.analyses.ghost().map(|ghost| &ghost.measurements) {
         for reading in ghost.readings.iter().filter(is_drawn) {
-            let current = latest.and_then(|latest| latest.reading(&reading.metric_id));
-            if current.is_none_or(|current| current.value != reading.value) {
-                figures.paint_reading(reading, theme::DARK.ghost);
+            let metric_id = &reading.metric_id;
+            let value_in = |run: &Measurements| run.value(&compared_path(metric_id)).ok();
+            if latest.is_none_or(|latest| value_in(latest) != value_in(ghost)) {
+                figures.paint(metric_id, &figures_of(ghost, reading), theme::DARK.ghost);
             }
         }
     }
 
-    if let Some(latest) = latest {
-        for reading in latest.readings.iter().filter(is_drawn) {
-            figures.paint_reading(reading, theme::DARK.series[0]);
+    let Some(latest) = latest else { return };
+    let picked = context.view_state.picked_occurrence.as_ref();
+    let picked = picked.and_then(|(metric_id, index)| Some((metric_id, latest.occurrences(metric_id).get(*index)?)));
+    for reading in latest.readings.iter().filter(is_drawn) {
+        let metric_id = &reading.metric_id;
+        let mut own = figures_of(latest, reading);
+        if let Some((_, occurrence)) = picked.filter(|(picked_id, _)| *picked_id == metric_id) {
+            own.retain(|figure| occurrence.figures.iter().all(|picked| picked.ends != figure.ends));
         }
+        let is_miss = metric_id.metric == Metric::JumpShortfall;
+        let color = if is_miss {
+            theme::DARK.problem
+        } else {
+            theme::DARK.series[0]
+        };
+        figures.paint(metric_id, &own, color);
     }
+    if let Some((metric_id, occurrence)) = picked {
+        figures.paint(metric_id, &occurrence.figures, theme::DARK.bright);
+    }
+}
+
+/// What is drawn for a metric. That is the reading's own figures, but every miss is drawn, and not only the first jump's.
+fn figures_of(measurements: &Measurements, reading: &Reading) -> Vec<Figure> {
+    if reading.metric_id.metric != Metric::JumpShortfall {
+        return reading.figures.clone();
+    }
+    let jumps = measurements.occurrences(&reading.metric_id);
+    jumps.iter().flat_map(|jump| jump.figures.clone()).collect()
+}
+
+/// The path whose value tells whether two runs would draw the same for a metric.
+fn compared_path(metric_id: &MetricId) -> MetricId {
+    metric_id.with_summary((metric_id.metric == Metric::JumpShortfall).then_some(Summary::Mean))
 }
 
 /// Paints the figures of one frame, and keeps their labels apart.
@@ -61,19 +91,22 @@ impl<'a> FigurePainter<'a> {
         self.paint_label(text, top - LABEL_OFFSET, color);
     }
 
-    fn paint_reading(&mut self, reading: &Reading, color: Color32) {
-        for figure in &reading.figures {
+    fn paint(&mut self, metric_id: &MetricId, figures: &[Figure], color: Color32) {
+        for (index, figure) in figures.iter().enumerate() {
             let [Some(start), Some(end)] = figure.ends.map(|point| self.scene.screen_position(point)) else {
                 continue;
             };
             self.paint_dimension_line(start, end, color);
 
             // Where a metric has several figures, there is room only for their values.
-            let value = reading.metric_id.metric.written(figure.value);
-            let text = if reading.figures.len() > 1 {
-                value
-            } else {
-                format!("{} {value}", reading.metric_id.label())
+            let value = metric_id.written(figure.value);
+            let text = match metric_id.metric {
+                Metric::JumpShortfall => format!("Short by {value}"),
+                Metric::LostPresses => "Lost press".to_owned(),
+                Metric::Bounces if figures.len() > 1 => format!("Bounce {}", index + 1),
+                Metric::Bounces => "Bounce".to_owned(),
+                _ if figures.len() > 1 => value,
+                _ => format!("{} {value}", metric_id.label()),
             };
 
             // An upright line is labelled above its end, and a level one below its middle.

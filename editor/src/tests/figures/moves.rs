@@ -89,7 +89,8 @@ fn the_metrics_of_moves_in_the_open_are_those_of_the_path() {
     assert_near(shown(&designer, "strafe speed"), speed_at(200), ROUNDING);
 
     // The only jump from the ground was no plain one.
-    designer.assert_does_not_see("The jump height of hero");
+    designer
+        .assert_sees("The jump height of hero is not measured: its jump at tick 20 is cut by an air jump at tick 28");
 }
 
 #[test]
