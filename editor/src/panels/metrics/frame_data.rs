@@ -1,6 +1,6 @@
 //! The table of frame data: a row for each attack in the run, with the ghost's figure beside any that differs.
 
-use eframe::egui::{Button, Id, Rect, RichText, Ui, vec2};
+use eframe::egui::{Button, Id, Rect, RichText, TextWrapMode, Ui, vec2};
 
 use super::metric_row::{MetricRow, fold_button, show_remark};
 use super::readings::round_to_hundredths;
@@ -12,7 +12,7 @@ use crate::ui::{Action, PanelContext, theme, widgets};
 use crate::util::text::{fixed, sentence};
 
 /// Where the column of each figure starts, as a share of the row. The attack's name comes before the first.
-const COLUMN_STARTS: [f32; AttackMetric::ALL.len()] = [0.28, 0.41, 0.53, 0.7, 0.89];
+const COLUMN_STARTS: [f32; AttackMetric::ALL.len()] = [0.32, 0.445, 0.555, 0.712, 0.89];
 
 /// The start-up of each attack, by character and then in the order in which they were first made.
 pub fn attacks(analysis: &TakeAnalysis) -> Vec<&MetricId> {
@@ -35,7 +35,7 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext, analysis: &TakeAnalysis) {
             .label(heading)
             .on_hover_text("Frame data, in ticks. Reach is in metres.");
         for (metric, cell) in AttackMetric::ALL.into_iter().zip(cells) {
-            widgets::strip(ui, cell).label(theme::faint(sentence(metric.name())));
+            widgets::strip(ui, cell).label(theme::faint(sentence(metric.name())).font(theme::small_font()));
         }
 
         for attack in of_character {
@@ -50,8 +50,11 @@ fn show_attack(ui: &mut Ui, context: &mut PanelContext, analysis: &TakeAnalysis,
     let mut name = widgets::strip(ui, name);
     let label = format!("List each {state} by {}", attack.subject);
     let is_unfolded = fold_button(&mut name, Id::new(("attack", attack.path())), "", &label);
+    name.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
     let link = name.link(RichText::new(state).color(theme::colors().text));
-    if link.on_hover_text("Click to go to the start of the attack.").clicked()
+    if link
+        .on_hover_text(format!("{state}\nClick to go to the start of the attack."))
+        .clicked()
         && let Some(tick) = start_tick(analysis, attack)
     {
         context.request(Action::Seek(tick));

@@ -2,7 +2,7 @@
 
 mod occurrences;
 
-use eframe::egui::{Color32, Label, Rect, RichText, Ui, vec2};
+use eframe::egui::{Color32, Label, Rect, RichText, TextWrapMode, Ui, vec2};
 use egui_phosphor::regular as icons;
 
 pub use self::occurrences::fold_button;
@@ -15,6 +15,9 @@ use crate::util::text::capitalised;
 
 /// The share of a row, without its last button, that the metric's name takes. The two values halve the rest.
 const NAME_SHARE: f32 = 0.46;
+
+/// That share when there is no ghost, and so only one value.
+const LONE_NAME_SHARE: f32 = 0.62;
 
 /// A value at one path, in the run or in the ghost.
 pub struct Cell {
@@ -126,8 +129,13 @@ impl<'a> MetricRow<'a> {
         // Divide the row into the name, the two values and the button for a target.
         let rect = take_row(ui, theme::ROW);
         let (text_rect, button_rect) = rect.split_left_right_at_x(rect.right() - theme::ROW);
-        let (name_rect, values_rect) = text_rect.split_left_right_at_fraction(NAME_SHARE);
+        let name_share = if self.ghost.is_some() {
+            NAME_SHARE
+        } else {
+            LONE_NAME_SHARE
+        };
         let run_share = if self.ghost.is_some() { 0.5 } else { 1.0 };
+        let (name_rect, values_rect) = text_rect.split_left_right_at_fraction(name_share);
         let (run_rect, ghost_rect) = values_rect.split_left_right_at_fraction(run_share);
 
         self.show_name(&mut widgets::strip(ui, name_rect), context);
@@ -175,6 +183,7 @@ impl<'a> MetricRow<'a> {
             }
         }
 
+        ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
         let (label, path) = (self.metric_id.label(), self.metric_id.path());
         let Some(tick) = self.run.tick else {
             ui.label(label).on_hover_text(path.to_string());
