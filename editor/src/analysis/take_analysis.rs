@@ -10,7 +10,7 @@ use feelwright_runtime::{Frame, Origin, Take, World};
 
 use super::appearance::appearance_hash;
 use super::leniency::{PressTimings, time_presses};
-use super::metrics::{Meter, MetricId, RateFix, Reading};
+use super::metrics::{Measurements, Meter, MetricId, Reading};
 use super::reach::{Reach, ReachInputs};
 use crate::document::ItemKind;
 use crate::playback::{EventLog, RunInputs, Simulation};
@@ -33,8 +33,7 @@ pub struct TakeAnalysis {
     pub trails: Vec<Trail>,
     /// Where the camera's eye is at each tick between the marks, without any shake.
     pub camera_trail: Vec<[f32; 3]>,
-    pub readings: Vec<Reading>,
-    pub rate_fixes: Vec<RateFix>,
+    pub measurements: Measurements,
 }
 
 /// Where an item was at each tick between the marks.
@@ -53,8 +52,7 @@ impl TakeAnalysis {
             caveats: inputs.caveats(),
             trails: Vec::new(),
             camera_trail: Vec::new(),
-            readings: Vec::new(),
-            rate_fixes: Vec::new(),
+            measurements: Measurements::default(),
         };
 
         let mut meter = Meter::default();
@@ -72,8 +70,7 @@ impl TakeAnalysis {
 
         let has_reached_end = analysis.hashes.len() > inputs.take().end as usize;
         if has_reached_end {
-            analysis.readings = meter.readings(inputs.take().end.into());
-            analysis.rate_fixes = meter.rate_fixes();
+            analysis.measurements = meter.finish(inputs, &analysis.event_log);
             progress.publish(analysis);
         }
     }
@@ -116,7 +113,7 @@ impl TakeAnalysis {
     }
 
     pub fn reading(&self, metric_id: &MetricId) -> Option<&Reading> {
-        self.readings.iter().find(|reading| reading.metric_id == *metric_id)
+        self.measurements.reading(metric_id)
     }
 
     /// The first of this run's ticks at which it looks different from another run at the same time.
