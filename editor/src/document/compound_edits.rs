@@ -172,6 +172,7 @@ impl Project {
             edits.dedup();
         }
         edits.push(Edit::Remove(item.clone()));
+        edits.extend(self.override_removal_edits(&edits));
         edits
     }
 

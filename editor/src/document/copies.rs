@@ -38,7 +38,7 @@ impl Project {
         let mut library = self.loader.library().clone();
         Some(CopiedItem {
             path: item.clone(),
-            value: self.value(item)?.clone(),
+            value: self.base_value(item)?.clone(),
             linked_text: library.linked_text(self.file(), self.kind().record(), &self.path_in_preset(item).ok()?),
         })
     }

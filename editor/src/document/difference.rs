@@ -1,10 +1,10 @@
 //! The values in which two scenes differ.
 
-use feelwright_params::{Declared, Kind, Param, ParamPath, Value};
+use feelwright_params::{Param, ParamPath, Value};
 use feelwright_runtime::Scene;
 
+use super::wording::{change_words, field_words};
 use super::{Edit, ItemKind};
-use crate::io::paths;
 
 /// One value that differs between two scenes.
 pub struct Difference {
@@ -13,10 +13,31 @@ pub struct Difference {
     old: Option<Value>,
     /// `None` if the new scene lacks the item.
     new: Option<Value>,
-    kind: Option<&'static Kind>,
+    /// What the inspector calls the value within its item, such as "Exit time".
+    pub label: String,
+    /// Both values as the inspector shows them, such as "0.5 → 0.8 m", or a word if they are too long for that.
+    pub summary: String,
 }
 
 impl Difference {
+    /// The difference at a path between the values of two scenes.
+    pub(super) fn new(path: ParamPath, old_scene: &Value, new_scene: &Value) -> Self {
+        let old = old_scene.get(&path);
+        let new = new_scene.get(&path);
+        let summary = match (old, new) {
+            (Some(old), Some(new)) => change_words(new_scene, &path, old, new),
+            (None, _) => "Added".to_owned(),
+            (_, None) => "Removed".to_owned(),
+        };
+        Self {
+            old: old.cloned(),
+            new: new.cloned(),
+            label: field_words(new_scene, &path),
+            summary,
+            path,
+        }
+    }
+
     /// The edit that brings the old value back.
     pub fn reversal(&self) -> Edit {
         match &self.old {
@@ -25,28 +46,12 @@ impl Difference {
         }
     }
 
-    /// The two values as a file has them, such as "0.5 → 0.8", or a word if they are too long for that.
-    pub fn summary(&self) -> String {
-        let Some(old) = &self.old else {
-            return "Added".to_owned();
-        };
-        let Some(new) = &self.new else {
-            return "Removed".to_owned();
-        };
-        match self.short_text(old).zip(self.short_text(new)) {
-            Some((old, new)) => format!("{old} → {new}"),
-            None => "Changed".to_owned(),
-        }
+    pub(super) fn old(&self) -> Option<&Value> {
+        self.old.as_ref()
     }
 
-    fn short_text(&self, value: &Value) -> Option<String> {
-        match value {
-            Value::Number(number) => Some(number.to_string()),
-            Value::Variant(name, _) => Some((*name).to_owned()),
-            Value::File(file) => Some(paths::file_name(file)),
-            Value::List(_) => None,
-            _ => Some(self.kind?.written(value)),
-        }
+    pub(super) fn new_value(&self) -> Option<&Value> {
+        self.new.as_ref()
     }
 }
 
@@ -61,23 +66,18 @@ pub fn played_values(scene: &Scene) -> Value {
 
 /// The differences that bear on a run. Those in how the editor lays things out are left aside.
 pub fn differences(old: &Scene, new: &Scene) -> Vec<Difference> {
-    let mut paths = Vec::new();
-    collect_paths(
-        &played_values(old),
-        &played_values(new),
-        ParamPath::default(),
-        &mut paths,
-    );
-
+    let paths = differing_paths(&played_values(old), &played_values(new), ParamPath::default());
     let old = old.without_takes().to_value();
     let new = new.without_takes().to_value();
-    let describe = |path: ParamPath| Difference {
-        old: old.get(&path).cloned(),
-        new: new.get(&path).cloned(),
-        kind: Scene::record().describe(&new, &path).map(|(_, kind)| kind),
-        path,
-    };
+    let describe = |path| Difference::new(path, &old, &new);
     paths.into_iter().map(describe).collect()
+}
+
+/// The deepest paths at which two values differ, given the path that both are at.
+pub(super) fn differing_paths(old: &Value, new: &Value, path: ParamPath) -> Vec<ParamPath> {
+    let mut found = Vec::new();
+    collect_paths(old, new, path, &mut found);
+    found
 }
 
 /// Adds the deepest paths at which two values differ.

@@ -12,8 +12,10 @@ use super::naming::first_free_name;
 /// One edit. Its path is in the scene, also when a preset is open alone.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
-    /// Gives a parameter a value, or adds a named entry.
+    /// Gives a parameter a value, in the active variant if there is one, or adds a named entry.
     Set(ParamPath, Value),
+    /// Gives a parameter a value in the base, whichever variant is active.
+    SetBase(ParamPath, Value),
     /// Takes out an entry and nothing else.
     Remove(ParamPath),
     /// Takes out an entry, if it is still there, with what cannot stand without it.
@@ -40,6 +42,7 @@ impl Edit {
     fn path(&self) -> &ParamPath {
         match self {
             Self::Set(path, _)
+            | Self::SetBase(path, _)
             | Self::Remove(path)
             | Self::Delete(path)
             | Self::Rename(path, _)
@@ -77,13 +80,25 @@ impl Change {
 impl Project {
     /// Makes all of a change, as one undo step, or on failure none of it.
     pub fn apply(&mut self, change: Change) -> Result<(), Problem> {
+        let change = self.route_change(change);
         let mut edits = Some(change.edits);
         self.apply_each(&change.label, |_| edits.take())
     }
 
     /// Makes edits for as long as `plan_next` gives any, each on the result of the last. They are one undo step, and
-    /// on failure none of them is made.
+    /// on failure none of them is made. They are planned on the base, and made to it.
     pub(super) fn apply_each(
+        &mut self,
+        label: &str,
+        plan_next: impl FnMut(&Self) -> Option<Vec<Edit>>,
+    ) -> Result<(), Problem> {
+        self.suspend_variants();
+        let outcome = self.apply_each_to_documents(label, plan_next);
+        self.resume_variants();
+        outcome
+    }
+
+    fn apply_each_to_documents(
         &mut self,
         label: &str,
         mut plan_next: impl FnMut(&Self) -> Option<Vec<Edit>>,
@@ -146,7 +161,7 @@ impl Project {
         let path = self.path_in_preset(edit.path())?;
 
         match edit {
-            Edit::Set(_, value) => self.loader.library_mut().set(file, record, &path, value),
+            Edit::Set(_, value) | Edit::SetBase(_, value) => self.loader.library_mut().set(file, record, &path, value),
             Edit::Link(_, preset) => self.loader.library_mut().link(file, record, &path, preset),
             Edit::AddAsText { text, value, .. } => {
                 self.loader.library_mut().add_as_text(file, record, &path, text, value)

@@ -43,6 +43,7 @@ pub enum ItemKind {
     Mechanic,
     Take,
     Target,
+    Variant,
     Graph,
     Parameter,
     State,
@@ -155,6 +156,7 @@ impl ItemKind {
             Self::Mechanic => key!(Scene.mechanics),
             Self::Take => key!(Scene.takes),
             Self::Target => key!(Scene.targets),
+            Self::Variant => key!(Scene.variants),
             Self::Emitter => key!(Effect.emitters),
             Self::Controller => key!(Character.controller),
             Self::Ragdoll => key!(Character.ragdoll),
@@ -204,6 +206,7 @@ impl ItemKind {
                 Self::Mechanic,
                 Self::Take,
                 Self::Target,
+                Self::Variant,
             ],
             Self::Camera => &[Self::CameraZone],
             Self::Effect => &[Self::Emitter],
@@ -263,6 +266,7 @@ impl ItemKind {
             | Self::Mechanic
             | Self::Take
             | Self::Target
+            | Self::Variant
             | Self::Parameter
             | Self::Node
             | Self::Transition
@@ -311,6 +315,7 @@ impl ItemKind {
             Self::Mechanic => "mechanic",
             Self::Take => "take",
             Self::Target => "target",
+            Self::Variant => "variant",
             Self::Graph => "graph",
             Self::Parameter => "parameter",
             Self::State => "state",

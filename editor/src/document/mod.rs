@@ -34,6 +34,8 @@ mod shared_renames;
 pub mod take;
 pub mod templates;
 mod undo;
+mod variants;
+pub mod wording;
 
 pub use clip_files::{ClipOwner, FileGroup};
 pub use clipboard::Clipboard;
@@ -51,3 +53,4 @@ pub use ready_controllers::ReadyController;
 pub use reload::ReloadedFiles;
 pub use renaming::{follow_renames, follow_take_renames, has_renamed_state, renamed_character};
 pub(crate) use schema::key;
+pub use variants::MAX_VARIANT_GHOSTS;

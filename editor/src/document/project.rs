@@ -12,6 +12,7 @@ use feelwright_runtime::{ClipLibrary, Loader, PresetKind, Problems, Scene, Setti
 use super::history::History;
 use super::imports::Imports;
 use super::open_preset::OpenPreset;
+use super::variants::Variants;
 use super::{ItemKind, Mend};
 use crate::io::export::Export;
 use crate::io::paths;
@@ -25,6 +26,7 @@ pub struct Project {
     /// The presets that were left in order to open this one alone, outermost first.
     pub(super) parents: Vec<PathBuf>,
     pub(super) history: History,
+    pub(super) variants: Variants,
 
     /// The files of a project that has no folder yet.
     pub(super) untitled_files: Memory,
@@ -71,6 +73,7 @@ impl Project {
         let mut project = Self::showing(open, loader, source);
         project.imports.note_files(&untitled_files);
         project.untitled_files = untitled_files;
+        project.update_variants();
         Ok(project)
     }
 
@@ -88,6 +91,7 @@ impl Project {
             open,
             parents: Vec::new(),
             history: History::default(),
+            variants: Variants::default(),
             untitled_files: Memory::default(),
             source,
             imports: Imports::default(),
@@ -121,6 +125,7 @@ impl Project {
     pub(super) fn refresh(&mut self, file: &Path) -> Result<(), Problem> {
         let is_another_file = file != self.file();
         self.open = OpenPreset::read(&mut self.loader, file, Some(&self.open))?;
+        self.update_variants();
         self.update_file_mends();
         self.forget_unused_import_failures();
         self.bump_revision();
@@ -205,14 +210,17 @@ impl Project {
         ItemKind::at(path).is_named() && self.owns(&path.parent())
     }
 
-    /// The values as authored, mistakes and all.
+    /// The values as authored, mistakes and all, under the active variant.
     pub fn scene(&self) -> &Scene {
-        &self.open.scene
+        self.variants.view().map_or(&self.open.scene, |view| &view.scene)
     }
 
-    /// The authored value at a path.
+    /// The authored value at a path, under the active variant.
     pub fn value(&self, path: &[String]) -> Option<&Value> {
-        self.open.value.get(path)
+        self.variants
+            .view()
+            .map_or(&self.open.value, |view| &view.value)
+            .get(path)
     }
 
     /// The value at a path as the files on disk have it.
@@ -222,12 +230,12 @@ impl Project {
 
     /// The declaration of the parameter at a path, and the type of the value there.
     pub fn describe(&self, path: &[String]) -> Option<(&'static Field, &'static Kind)> {
-        Scene::record().describe(&self.open.value, path)
+        Scene::record().describe(self.value(&[])?, path)
     }
 
-    /// What runs: the scene, with placeholders, and with other faulty parts as they last worked.
+    /// What runs: the scene under the active variant, with placeholders, and with other faulty parts as they last worked.
     pub fn settings(&self) -> &Settings {
-        &self.open.settings
+        self.variants.view().map_or(&self.open.settings, |view| &view.settings)
     }
 
     /// Every problem, each with the path in the scene that it concerns.
@@ -239,6 +247,7 @@ impl Project {
             .map(|(_, problem)| problem)
             .chain(self.imports.failures())
             .chain(&self.open.problems)
+            .chain(self.variants.problems())
             .collect();
         problems
             .into_iter()

@@ -23,6 +23,7 @@ impl Project {
         let mut edits: Vec<_> = references.map(|(field, value)| Edit::Set(field, value)).collect();
         edits.extend(self.target_rename_edits(item, new_name));
         edits.extend(self.take_rename_edits(item, new_name));
+        edits.extend(self.override_rename_edits(item, new_name));
         edits.extend(self.path_key_rename_edits(item, new_name));
         edits
     }
@@ -83,7 +84,7 @@ impl Project {
     }
 
     /// The collection by which fields refer to an item, if any field can.
-    fn collection_of(&self, item: &ParamPath) -> Option<Collection> {
+    pub(super) fn collection_of(&self, item: &ParamPath) -> Option<Collection> {
         Some(match ItemKind::at(item) {
             ItemKind::Material => Collection::Materials,
             ItemKind::Body => Collection::Bodies,
@@ -145,6 +146,7 @@ impl Project {
             | ItemKind::Value
             | ItemKind::Mechanic
             | ItemKind::Target
+            | ItemKind::Variant
             | ItemKind::Graph
             | ItemKind::Transition
             | ItemKind::Comment
@@ -155,7 +157,13 @@ impl Project {
     }
 
     /// Whether a field that names something in `named` can mean this item, which is in `collection`.
-    fn can_refer_to(&self, field: &[String], named: Collection, item: &ParamPath, collection: Collection) -> bool {
+    pub(super) fn can_refer_to(
+        &self,
+        field: &[String],
+        named: Collection,
+        item: &ParamPath,
+        collection: Collection,
+    ) -> bool {
         let scope = item.parent().parent();
         let field_owner = ItemKind::around(field);
 

@@ -112,6 +112,7 @@ impl Project {
         self.carry_edits_over(&mut moved, &folder);
         moved.parents = self.parents.iter().map(|file| folder.join(file)).collect();
         moved.history = history;
+        moved.variants.choose_as(&self.variants);
         moved.refresh(&open_file)?;
 
         // What is left to save is edits to presets that were on disk all along.

@@ -30,6 +30,7 @@ impl Project {
     /// Makes the next change start a new step.
     pub fn end_gesture(&mut self) {
         self.history.end_gesture();
+        self.check_variants();
     }
 
     /// Takes back the gesture that is under way, and leaves nothing to redo.

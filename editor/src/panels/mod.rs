@@ -95,6 +95,7 @@ fn icon(kind: ItemKind) -> &'static str {
         ItemKind::Lift => icons::ELEVATOR,
         ItemKind::Take => icons::FILM_SLATE,
         ItemKind::Target => icons::TARGET,
+        ItemKind::Variant => icons::GIT_BRANCH,
         ItemKind::Rule => icons::LIGHTNING,
         ItemKind::Sound => icons::SPEAKER_HIGH,
         ItemKind::Button => icons::KEYBOARD,

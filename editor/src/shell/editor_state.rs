@@ -296,6 +296,13 @@ impl EditorState {
         self.simulation.set_marks([start, cursor]);
     }
 
+    /// Makes a variant the active one, or with `None` the base.
+    pub fn use_variant(&mut self, name: Option<&str>) -> Result<(), Failure> {
+        self.project.use_variant(name).or_fail("That variant cannot be used")?;
+        self.follow_project();
+        Ok(())
+    }
+
     /// Swaps which of the run and the ghost is drawn solid.
     pub fn flip_ghost(&mut self) {
         self.view_state.is_flipped = !self.view_state.is_flipped && self.simulation.ghost().is_some();

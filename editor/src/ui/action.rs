@@ -77,6 +77,8 @@ pub enum Action {
     PlayTake(Option<String>),
     /// Keeps what is between the marks in the scene, under a name.
     KeepTake(String),
+    /// Makes one of the scene's variants the active one, or with `None` the base.
+    UseVariant(Option<String>),
     /// Shows the run under other settings as the ghost, for the time being.
     PreviewAsGhost(Settings),
     /// Goes back to the ghost that there was before a preview.

@@ -67,7 +67,7 @@ impl Project {
             Mend::Edit { edit, .. } => vec![edit.clone()],
         };
         let label = mend.label();
-        Change { label, edits }
+        self.for_base(Change { label, edits })
     }
 
     /// Applies every mend that is ready, and those that they uncover, as one undo step.

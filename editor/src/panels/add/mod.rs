@@ -14,6 +14,7 @@ use eframe::egui::{Key, Ui};
 use egui_phosphor::regular as icons;
 use feelwright_params::ParamPath;
 use feelwright_runtime::Sound;
+use feelwright_runtime::tuning::Variant;
 use new_item::NewItem;
 
 use crate::document::ItemKind;
@@ -121,6 +122,7 @@ fn items_for(context: &PanelContext, list: &ParamPath, position: [f32; 2]) -> Ve
         ItemKind::Limb => scene_items::limbs(project, character, list),
         ItemKind::Rule => scene_items::rules(project, followed_body),
         ItemKind::Sound => vec![NewItem::new("New sound", "sound", &Sound::default())],
+        ItemKind::Variant => vec![NewItem::new("Empty variant", "variant", &Variant::default())],
 
         ItemKind::Hitbox => hit_items::hitboxes(project, character),
         ItemKind::Hurtbox => hit_items::hurtboxes(project, character),

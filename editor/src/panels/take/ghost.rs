@@ -113,6 +113,6 @@ fn difference_row(ui: &mut Ui, context: &mut PanelContext, difference: &Differen
         if link.on_hover_text(path.to_string()).clicked() {
             context.select(item);
         }
-        row.add(Label::new(RichText::new(difference.summary()).color(theme::colors().bright)).truncate());
+        row.add(Label::new(RichText::new(&difference.summary).color(theme::colors().bright)).truncate());
     });
 }

@@ -53,6 +53,7 @@ impl App {
             Action::SetMarks(ticks) => self.state.simulation_mut().set_marks(ticks),
             Action::PlayTake(name) => self.play_kept_take(name.as_deref()),
             Action::KeepTake(name) => self.state.keep_take(&name)?,
+            Action::UseVariant(name) => self.state.use_variant(name.as_deref())?,
             Action::PreviewAsGhost(settings) => self.state.simulation_mut().preview_as_ghost(&settings),
             Action::EndGhostPreview => self.state.end_ghost_preview(),
             Action::Audition(sound) => {
