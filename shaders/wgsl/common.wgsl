@@ -35,6 +35,8 @@ struct Globals {
     near: f32,
     // A plain colour, and the share of the sky that it hides.
     backdrop: vec4f,
+    // The colour of the ghost that is being drawn. Each ghost has a copy of the globals. Alpha is unused.
+    ghost_color: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> globals: Globals;

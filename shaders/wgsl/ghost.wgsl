@@ -1,6 +1,5 @@
 // Draws the bodies and characters of another run as pale glass. It follows `bodies.wgsl` and `models.wgsl`.
 
-const GHOST_COLOR = vec3f(0.55, 0.8, 1.0);
 // A ghost is more opaque at its silhouette than where it faces the eye.
 const GHOST_EDGE_OPACITY = 0.6;
 const GHOST_FACE_OPACITY = 0.22;
@@ -41,5 +40,5 @@ fn ghost_fragment(in: GhostVaryings) -> @location(0) vec4f {
 
     // The sunlight wraps all the way round, and there are no shadows.
     let light = 0.7 + 0.3 * dot(normal, globals.towards_sun);
-    return vec4f(GHOST_COLOR * light * opacity, opacity);
+    return vec4f(globals.ghost_color.rgb * light * opacity, opacity);
 }

@@ -51,6 +51,7 @@ pub struct Globals {
     pixels_per_point: f32,
     near: f32,
     backdrop: [f32; 4],
+    ghost_color: [f32; 4],
 }
 
 impl Globals {
@@ -62,9 +63,6 @@ impl Globals {
         let towards_sun = TOWARDS_SUN.normalize();
         let shadow = ShadowProjection::new(camera, towards_sun);
 
-        let highlight_color = view
-            .highlight_color
-            .map(|level| (f32::from(level) / 255.0).powf(SRGB_GAMMA));
         let grid_exponent = (camera.distance / GRID_CELLS_PER_DISTANCE).log10().floor().max(0.0);
         let backdrop = match view.backdrop {
             Backdrop::Scenery => [0.0; 4],
@@ -83,14 +81,28 @@ impl Globals {
             tan_half_height: camera.tan_half_height(),
             towards_sun,
             shadow_texel_size: shadow.texel_size,
-            highlight_color: highlight_color.into(),
+            highlight_color: to_linear(view.highlight_color).into(),
             grid_spacing: 10_f32.powf(grid_exponent),
             viewport_size,
             pixels_per_point: view.pixels_per_point,
             near: camera.near(),
             backdrop,
+            ghost_color: [0.0; 4],
         }
     }
+
+    /// The globals for drawing a ghost whose colour is given in sRGB.
+    pub fn with_ghost_color(self, color: [u8; 3]) -> Self {
+        let [red, green, blue] = to_linear(color);
+        Self {
+            ghost_color: [red, green, blue, 1.0],
+            ..self
+        }
+    }
+}
+
+fn to_linear(srgb: [u8; 3]) -> [f32; 3] {
+    srgb.map(|level| (f32::from(level) / 255.0).powf(SRGB_GAMMA))
 }
 
 /// The orthographic projection of the one shadow map, which is centred on the camera's target.

@@ -15,6 +15,7 @@ mod blending;
 mod bodies;
 mod characters;
 mod crowds;
+mod ghosts;
 mod globals;
 mod lines;
 mod materials;
@@ -34,6 +35,7 @@ mod shaders;
 mod targets;
 
 pub use adapter::{Error, choose_adapter, device_descriptor};
+pub use ghosts::Ghost;
 pub use gpu_timer::{Pass, Timings};
 pub use headless::{Picture, headless};
 pub use renderer::{RenderStats, Renderer};

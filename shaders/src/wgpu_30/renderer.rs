@@ -8,6 +8,7 @@ use super::bodies::Bodies;
 use super::buffer::{DynamicBuffer, Uploads};
 use super::characters::Characters;
 use super::crowds::Crowds;
+use super::ghosts::{Ghost, GhostDrawables};
 use super::globals::Globals;
 use super::gpu_timer::{GpuTimer, Pass, Timestamps, Timings};
 use super::lines::Lines;
@@ -39,7 +40,7 @@ pub struct RenderStats {
 ///
 /// 1. [`Pass::Skinning`] poses crowds, and skins the characters that ask for the compute shader.
 /// 2. [`Pass::Shadows`] draws depth as the sun sees it.
-/// 3. [`Pass::Scene`] draws opaque geometry, the sky, the grid, blended meshes, the ghost and lines, into a
+/// 3. [`Pass::Scene`] draws opaque geometry, the sky, the grid, blended meshes, ghosts and lines, into a
 ///    multisampled HDR target.
 /// 4. [`Pass::Particles`] draws all particles into a target of their own, fading them against the scene's depth.
 /// 5. [`Pass::Finish`] blooms the particles, lays them over the scene, tone-maps, and encodes as sRGB.
@@ -130,26 +131,24 @@ impl Renderer {
         view: &View,
         into: &wgpu::Texture,
     ) -> RenderStats {
+        let ghost = ghost.map(|(ghost_frame, ghost_blend)| Ghost::new(ghost_frame, ghost_blend));
+        self.draw_among(frame, ghost.as_slice(), view, into)
+    }
+
+    /// Draws a frame as [`Renderer::draw`] does, with any number of ghosts, each in its own colour.
+    pub fn draw_among(&mut self, frame: &Frame, ghosts: &[Ghost], view: &View, into: &wgpu::Texture) -> RenderStats {
         profiling::scope!("Feelwright picture");
         let size = [into.width(), into.height()];
 
         // Upload first. The copies go into the same command buffer as the passes, ahead of them.
         let mut uploads = Uploads::new(&self.device, &self.queue, &mut self.staging_belt);
-        let ghost = ghost.map(|(ghost_frame, ghost_blend)| (ghost_frame, view.for_ghost(ghost_blend)));
-        let ghost = ghost
-            .as_ref()
-            .map(|(ghost_frame, ghost_view)| (*ghost_frame, ghost_view));
         let shared = self.drawables.prepare(&mut uploads, &self.layouts, frame, view, size);
         self.drawables
             .particles
-            .prepare(&mut uploads, &self.layouts, frame, ghost, view);
-        let mut ghost_shared = None;
-        if let Some((ghost_frame, ghost_view)) = ghost {
-            ghost_shared = Some(
-                self.drawables
-                    .prepare_ghost(&mut uploads, &self.layouts, ghost_frame, ghost_view),
-            );
-        }
+            .prepare(&mut uploads, &self.layouts, frame, ghosts, view);
+        let ghost_shared = self
+            .drawables
+            .prepare_ghosts(&mut uploads, &self.layouts, ghosts, view, size);
         let mut stats = RenderStats {
             particles: self.drawables.particles.count(),
             upload_bytes: uploads.bytes_sent(),
@@ -204,8 +203,8 @@ struct Drawables {
     crowds: Crowds,
     particles: Particles,
     lines: Lines,
-    ghost_bodies: Bodies,
-    ghost_characters: Characters,
+    /// As many as the picture with the most ghosts had.
+    ghosts: Vec<GhostDrawables>,
 }
 
 impl Drawables {
@@ -217,8 +216,7 @@ impl Drawables {
             crowds: Crowds::default(),
             particles: Particles::new(device, queue, layouts),
             lines: Lines::new(device),
-            ghost_bodies: Bodies::new(device),
-            ghost_characters: Characters::new(device),
+            ghosts: Vec::new(),
         }
     }
 
@@ -242,19 +240,23 @@ impl Drawables {
         shared.bind(uploads.device, layouts)
     }
 
-    /// Uploads a ghost's frame, and returns the shared bind group to draw it with.
-    fn prepare_ghost(
+    /// Uploads the ghosts apart from their sprites, and returns the shared bind group to draw each with.
+    fn prepare_ghosts(
         &mut self,
         uploads: &mut Uploads,
         layouts: &Layouts,
-        frame: &Frame,
+        ghosts: &[Ghost],
         view: &View,
-    ) -> wgpu::BindGroup {
-        self.ghost_bodies.prepare(uploads, frame, view);
-        self.ghost_characters.prepare(uploads, layouts, frame, view);
+        size: [u32; 2],
+    ) -> Vec<wgpu::BindGroup> {
+        let count = self.ghosts.len().max(ghosts.len());
+        self.ghosts.resize_with(count, || GhostDrawables::new(uploads.device));
 
-        let shared = self.ghost_characters.shared_buffers(self.globals.buffer());
-        shared.bind(uploads.device, layouts)
+        let mut bind_groups = Vec::new();
+        for (drawables, ghost) in self.ghosts.iter_mut().zip(ghosts) {
+            bind_groups.push(drawables.prepare(uploads, layouts, ghost, view, size));
+        }
+        bind_groups
     }
 }
 
@@ -268,8 +270,8 @@ struct Passes<'a> {
     drawables: &'a Drawables,
     /// Bind group 0 for the frame.
     shared: wgpu::BindGroup,
-    /// Bind group 0 for the ghost, if the picture has one.
-    ghost_shared: Option<wgpu::BindGroup>,
+    /// Bind group 0 for each of the picture's ghosts.
+    ghost_shared: Vec<wgpu::BindGroup>,
 }
 
 impl Passes<'_> {
@@ -277,15 +279,16 @@ impl Passes<'_> {
         let Drawables {
             crowds,
             characters,
-            ghost_characters,
+            ghosts,
             ..
         } = self.drawables;
         let Some(pipelines) = &self.pipelines.compute else {
             return 0;
         };
 
-        // Without a ghost, its characters are those of an earlier picture, and are ignored.
-        let skins_ghost = self.ghost_shared.is_some() && ghost_characters.needs_compute();
+        // Any further ghosts are those of an earlier picture, and are ignored.
+        let ghosts = &ghosts[..self.ghost_shared.len()];
+        let skins_ghost = ghosts.iter().any(|ghost| ghost.characters.needs_compute());
         if !(crowds.needs_compute() || characters.needs_compute() || skins_ghost) {
             return 0;
         }
@@ -296,8 +299,10 @@ impl Passes<'_> {
         });
         let mut dispatches = crowds.dispatch_posing(self.device, &mut pass, &pipelines.pose_crowd);
         dispatches += characters.dispatch_skinning(self.device, &mut pass, &pipelines.skin);
-        if skins_ghost {
-            dispatches += ghost_characters.dispatch_skinning(self.device, &mut pass, &pipelines.skin);
+        for ghost in ghosts.iter().filter(|ghost| ghost.characters.needs_compute()) {
+            dispatches += ghost
+                .characters
+                .dispatch_skinning(self.device, &mut pass, &pipelines.skin);
         }
         dispatches
     }
@@ -346,13 +351,13 @@ impl Passes<'_> {
         drawables.crowds.list_blended(&mut blended);
         draws += draw_back_to_front(&mut pass, pipelines, blended, view.camera.eye().into());
 
-        if let Some(ghost_shared) = &self.ghost_shared {
+        for (ghost, ghost_shared) in drawables.ghosts.iter().zip(&self.ghost_shared) {
             pass.set_bind_group(0, ghost_shared, &[]);
-            draws += drawables.ghost_bodies.draw(&mut pass, &pipelines.ghost_body);
-            draws += drawables.ghost_characters.draw(&mut pass, &pipelines.ghost_skinned);
+            draws += ghost.bodies.draw(&mut pass, &pipelines.ghost_body);
+            draws += ghost.characters.draw(&mut pass, &pipelines.ghost_skinned);
         }
 
-        // Lines read only the globals, which are the same in every bind group 0.
+        // Lines read only those globals that are the same in every bind group 0.
         draws += drawables.lines.draw(&mut pass, pipelines);
         draws
     }

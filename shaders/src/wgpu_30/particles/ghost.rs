@@ -6,13 +6,18 @@ use feelwright_runtime::{EmitterView, Frame};
 
 use super::{Particles, to_unorm16};
 use crate::View;
+use crate::wgpu_30::Ghost;
 
-/// The colour of `ghost.wgsl` in sRGB, and the factor on each particle's own opacity.
-const GHOST_COLOR: [f32; 4] = [0.77, 0.91, 1.0, 0.45];
+/// The factor on each particle's own opacity.
+const GHOST_OPACITY: f32 = 0.45;
 
 impl Particles {
-    /// Appends the particles of a ghost. This must come before those of the run, which is `live`.
-    pub(super) fn push_ghost(&mut self, ghost: &Frame, ghost_view: &View, live: &Frame) {
+    /// Appends the particles of a ghost. `live` and `view` are those of the run.
+    pub(super) fn push_ghost(&mut self, ghost: &Ghost, live: &Frame, view: &View) {
+        let ghost_view = &view.for_ghost(ghost.blend);
+        let first_particle = self.particles.len();
+        let first_material = self.materials.len();
+
         let mut live_emitters = HashMap::<_, Vec<EmitterView>>::new();
         for emitter in live.streams() {
             live_emitters
@@ -22,21 +27,21 @@ impl Particles {
         }
 
         // A ghost is hidden wherever the two runs agree, as its bodies are.
-        for emitter in ghost.streams() {
+        for emitter in ghost.frame.streams() {
             let mut namesakes = live_emitters.get(&[emitter.effect, emitter.name]).into_iter().flatten();
             let agrees = namesakes.any(|live| live.sprites == emitter.sprites && live.emitter == emitter.emitter);
             if !agrees && !ghost_view.mutes_emitter(emitter.effect, emitter.name) {
-                self.push_emitter(&emitter, ghost_view.rewind_seconds(ghost), ghost_view);
+                self.push_emitter(&emitter, ghost_view.rewind_seconds(ghost.frame), ghost_view);
             }
         }
 
         // Only the shapes and the opacities are kept. Alpha blending shows them on a light backdrop too.
-        let [red, green, blue, opacity] = GHOST_COLOR;
-        for particle in &mut self.particles {
+        let [red, green, blue] = ghost.color.map(|level| f32::from(level) / 255.0);
+        for particle in &mut self.particles[first_particle..] {
             let own_opacity = f32::from(particle.color[3]) / f32::from(u16::MAX);
-            particle.color = to_unorm16([red, green, blue, own_opacity * opacity]);
+            particle.color = to_unorm16([red, green, blue, own_opacity * GHOST_OPACITY]);
         }
-        for material in &mut self.materials {
+        for material in &mut self.materials[first_material..] {
             material.brightness = 1.0;
             material.coverage = 1.0;
         }

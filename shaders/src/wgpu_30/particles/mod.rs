@@ -17,6 +17,7 @@ use self::strips::BladeSection;
 use super::atlas::Atlas;
 use super::bindings::{Layouts, buffer_prefix, create_bind_group};
 use super::buffer::{DynamicBuffer, Uploads, create_static_buffer};
+use super::ghosts::Ghost;
 use super::pipelines::Pipelines;
 use crate::{Overlay, View, overlay};
 
@@ -233,24 +234,17 @@ impl Particles {
         self.draw_order_buffer.count()
     }
 
-    /// Collects the particles of a frame and of its ghost, sorts them if their order matters, and uploads them.
-    pub fn prepare(
-        &mut self,
-        uploads: &mut Uploads,
-        layouts: &Layouts,
-        frame: &Frame,
-        ghost: Option<(&Frame, &View)>,
-        view: &View,
-    ) {
+    /// Collects the particles of a frame and of its ghosts, sorts them if their order matters, and uploads them.
+    pub fn prepare(&mut self, uploads: &mut Uploads, layouts: &Layouts, frame: &Frame, ghosts: &[Ghost], view: &View) {
         self.warnings.clear();
         self.particles.clear();
         self.materials.clear();
         self.draw_order.clear();
-        self.update_atlas(uploads, layouts, frame, ghost.map(|(ghost_frame, _)| ghost_frame));
+        self.update_atlas(uploads, layouts, frame, ghosts);
 
-        // The ghost's particles come first, so that the run's own cover those that are as far away.
-        if let Some((ghost_frame, ghost_view)) = ghost {
-            self.push_ghost(ghost_frame, ghost_view, frame);
+        // The ghosts' particles come first, so that the run's own cover those that are as far away.
+        for ghost in ghosts {
+            self.push_ghost(ghost, frame, view);
         }
         let rewind_seconds = view.rewind_seconds(frame);
         for emitter in frame.streams() {
@@ -278,10 +272,10 @@ impl Particles {
     }
 
     /// Rebuilds the atlas if the scene has an image that is new to it, and warns of each image that has no tile.
-    fn update_atlas(&mut self, uploads: &Uploads, layouts: &Layouts, frame: &Frame, ghost: Option<&Frame>) {
+    fn update_atlas(&mut self, uploads: &Uploads, layouts: &Layouts, frame: &Frame, ghosts: &[Ghost]) {
         let settings = frame.settings();
         let images = || {
-            let of_ghost = ghost.into_iter().flat_map(|ghost| ghost.settings().textures());
+            let of_ghost = ghosts.iter().flat_map(|ghost| ghost.frame.settings().textures());
             let only_of_ghost =
                 of_ghost.filter(|image| !settings.textures().any(|own| Arc::ptr_eq(&own.bytes, &image.bytes)));
             settings.textures().chain(only_of_ghost)
