@@ -17,10 +17,20 @@ pub struct RunFiles {
 
 /// Loads a scene and the take of `--take`, or else a take and the scene that it was recorded in.
 pub fn load_run(file: &Path, take_option: Option<&Path>, assignments: &[String]) -> Result<RunFiles, Failure> {
+    load_run_under(None, file, take_option, assignments)
+}
+
+/// Loads as [`load_run`] does, with the values of the scene's variant that `--variant` names.
+pub fn load_run_under(
+    variant: Option<&str>,
+    file: &Path,
+    take_option: Option<&Path>,
+    assignments: &[String],
+) -> Result<RunFiles, Failure> {
     let mut loader = Loader::new(Disk);
     let preset = loader.open(file)?;
     if preset.kind != PresetKind::Take {
-        let settings = load_scene(&mut loader, preset, assignments)?;
+        let settings = load_scene(&mut loader, preset, variant, assignments)?;
         return Ok(RunFiles {
             scene_file: file.to_owned(),
             take: take_option.map(|file| load_take(file, &settings)).transpose()?,
@@ -48,7 +58,7 @@ pub fn load_run(file: &Path, take_option: Option<&Path>, assignments: &[String])
     }
 
     let scene = loader.open(&scene_file)?;
-    let settings = load_scene(&mut loader, scene, assignments)?;
+    let settings = load_scene(&mut loader, scene, variant, assignments)?;
     Ok(RunFiles {
         scene_file,
         take: Some(fit_take(&take, file, &settings)),
@@ -56,8 +66,24 @@ pub fn load_run(file: &Path, take_option: Option<&Path>, assignments: &[String])
     })
 }
 
-/// Loads a scene, with `--set` assignments in place of some of its values.
-fn load_scene(loader: &mut Loader, mut preset: Preset, assignments: &[String]) -> Result<Settings, Failure> {
+/// Gives an opened scene the values of its variant that `--variant` names, if that option was given.
+pub fn apply_variant(loader: &mut Loader, preset: &mut Preset, variant: Option<&str>) -> Result<(), Failure> {
+    let Some(name) = variant else { return Ok(()) };
+    match loader.settings(preset)?.variant(name) {
+        Ok(settings) => preset.value = settings.scene().to_value(),
+        Err(finding) => return Err(Problems(loader.trace(preset, vec![finding])).into()),
+    }
+    Ok(())
+}
+
+/// Loads a scene, with a variant's values and then `--set` assignments in place of some of its own.
+fn load_scene(
+    loader: &mut Loader,
+    mut preset: Preset,
+    variant: Option<&str>,
+    assignments: &[String],
+) -> Result<Settings, Failure> {
+    apply_variant(loader, &mut preset, variant)?;
     for assignment in assignments {
         if let Err(cause) = preset.assign(assignment) {
             return Err(Failure::Input(format!("--set {assignment}: {cause}")));

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use feelwright_runtime::physics::range_warning;
 use feelwright_runtime::{Event, Take, World};
 
-use super::loading::{RunFiles, load_run};
+use super::loading::{RunFiles, load_run_under};
 use super::report::{EventReport, TickReport};
 use super::{Failure, messages, record};
 
@@ -30,6 +30,9 @@ pub struct Arguments {
     /// Write the run as a take, with its hashes under today's presets
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    /// Use the values of one of the scene's variants
+    #[arg(long, value_name = "NAME")]
+    variant: Option<String>,
     /// Override a parameter, as in materials.rubber.restitution=0.6
     #[arg(long = "set", value_name = "PATH=VALUE")]
     assignments: Vec<String>,
@@ -49,7 +52,12 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
         scene_file,
         settings,
         take,
-    } = load_run(&arguments.scene, arguments.take.as_deref(), &arguments.assignments)?;
+    } = load_run_under(
+        arguments.variant.as_deref(),
+        &arguments.scene,
+        arguments.take.as_deref(),
+        &arguments.assignments,
+    )?;
     if let Some(file) = &arguments.record {
         record::check_destination(file)?;
     }

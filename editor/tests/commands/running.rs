@@ -171,3 +171,23 @@ fn run_reports_a_copy_with_its_events_and_on_request_its_joints() {
         .collect();
     assert_eq!(kinds, ["character_added", "launched"]);
 }
+
+#[test]
+fn a_run_takes_a_variants_values_and_then_those_of_set() {
+    let variants = r#"variants: {
+        "lively": (values: {"materials.m.restitution": "0.9"}),
+        "old": (values: {"materials.gone.restitution": "0.9"}),
+    }, targets: {"#;
+    let folder = folder_with(&BALL_AND_PUCK.replace("targets: {", variants));
+    let run = |options: &str| succeed(folder.path(), &format!("run s.ron --steps 70 --json{options}"));
+
+    assert_eq!(run(" --variant lively"), run(" --set materials.m.restitution=0.9"));
+    assert_ne!(run(" --variant lively"), run(""));
+    assert_eq!(run(" --variant lively --set materials.m.restitution=0.5"), run(""));
+    refuse(folder.path(), "run s.ron --variant livly", "did you mean `lively`");
+    refuse(
+        folder.path(),
+        "run s.ron --variant old",
+        "cannot set `materials.gone.restitution`",
+    );
+}
