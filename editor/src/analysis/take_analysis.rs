@@ -11,7 +11,7 @@ use super::appearance::appearance_hash;
 use super::leniency::{PressTimings, time_presses};
 use super::metrics::{Meter, MetricId, RateFix, Reading};
 use super::reach::{Reach, ReachInputs};
-use crate::document::ItemKind;
+use crate::document::{ItemKind, MAX_VARIANT_GHOSTS};
 use crate::playback::{EventLog, RunInputs, Simulation};
 use crate::util::{CachedJob, Progress, Waker};
 
@@ -176,6 +176,8 @@ impl TakeAnalysis {
 pub struct TakeAnalyses {
     run: CachedJob<RunInputs, TakeAnalysis>,
     ghost: CachedJob<RunInputs, TakeAnalysis>,
+    /// The variants that are shown as ghosts, by the numbers of their colours.
+    variant_ghosts: [CachedJob<RunInputs, TakeAnalysis>; MAX_VARIANT_GHOSTS],
     reach: CachedJob<ReachInputs, Reach>,
     ghost_reach: CachedJob<ReachInputs, Reach>,
     timings: CachedJob<RunInputs, PressTimings>,
@@ -185,6 +187,14 @@ pub struct TakeAnalyses {
 impl TakeAnalyses {
     /// Starts any analysis that is out of date. None is kept while none `is_needed`.
     pub fn update(&mut self, waker: &Waker, simulation: &Simulation, is_needed: bool) {
+        for (color, job) in self.variant_ghosts.iter_mut().enumerate() {
+            let ghost = simulation.variant_ghosts().iter().find(|ghost| ghost.color == color);
+            match ghost.filter(|_| is_needed) {
+                Some(ghost) => _ = job.get(waker, &ghost.inputs, TakeAnalysis::run),
+                None => *job = CachedJob::default(),
+            }
+        }
+
         if !is_needed {
             self.run = CachedJob::default();
             self.ghost = CachedJob::default();
@@ -259,6 +269,12 @@ impl TakeAnalyses {
         self.ghost.result()
     }
 
+    /// The latest analysis of each variant that is shown as a ghost, with the number of its colour.
+    pub fn variant_ghosts(&self) -> impl Iterator<Item = (usize, &TakeAnalysis)> {
+        let jobs = self.variant_ghosts.iter().enumerate();
+        jobs.filter_map(|(color, job)| Some((color, job.result()?)))
+    }
+
     /// The analysis of the run, if it has every edit in it.
     pub fn current(&self, simulation: &Simulation) -> Option<&TakeAnalysis> {
         self.latest().filter(|analysis| analysis.inputs == simulation.inputs())
@@ -268,6 +284,9 @@ impl TakeAnalyses {
     pub fn settle(&mut self) {
         self.run.settle();
         self.ghost.settle();
+        for job in &mut self.variant_ghosts {
+            job.settle();
+        }
         self.reach.settle();
         self.ghost_reach.settle();
         self.timings.settle();

@@ -4,6 +4,7 @@
 
 mod add;
 mod clips;
+pub mod compare;
 mod graph;
 pub mod inspector;
 mod metrics;

@@ -28,7 +28,7 @@ pub use move_log::PressedMove;
 pub use pacing::Pace;
 pub use playback_frame::RunView;
 pub use run_inputs::RunInputs;
-pub use simulation::Simulation;
+pub use simulation::{GhostedVariant, Simulation, VariantGhost};
 pub use span_log::{Span, SpanKind};
 pub use stand_in::spawn_stand_in;
 pub use tick_record::{BodyMotion, Breakpoints, Instrumentation, PHASES, TickRecord};

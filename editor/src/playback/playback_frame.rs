@@ -8,11 +8,14 @@ use feelwright_runtime::{Event, Frame, Take, World};
 
 use super::replayer::Replayer;
 use super::{EventLog, TickRecord};
+use crate::document::MAX_VARIANT_GHOSTS;
 
-/// The run and its ghost at the cursor. It dereferences to the view of the run.
+/// The run and its ghosts at the cursor. It dereferences to the view of the run.
 pub struct PlaybackFrame {
     pub(super) run: RunView,
     pub ghost: Option<RunView>,
+    /// The variants that are shown as ghosts, by the numbers of their colours.
+    pub variant_ghosts: [Option<RunView>; MAX_VARIANT_GHOSTS],
     /// The furthest tick that has been played.
     pub end: u64,
     pub event_log: EventLog,
@@ -53,6 +56,7 @@ impl PlaybackFrame {
         Box::new(Self {
             run: RunView::new(replayer.world()),
             ghost: None,
+            variant_ghosts: Default::default(),
             end: 0,
             event_log: EventLog::default(),
             take: replayer.take(),

@@ -1,4 +1,4 @@
-//! The simulation's thread. It steps the run and its ghost to the tick that was asked for, and publishes a frame.
+//! The simulation's thread. It steps the run and its ghosts to the tick that was asked for, and publishes a frame.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -13,7 +13,8 @@ use super::pacing::FrameStep;
 use super::playback_frame::PlaybackFrame;
 use super::replayer::Replayer;
 use super::run::Run;
-use super::{Instrumentation, RunInputs, RunView};
+use super::{Instrumentation, RunInputs, RunView, VariantGhost};
+use crate::document::MAX_VARIANT_GHOSTS;
 use crate::util::Progress;
 
 /// How long a seek runs before it looks for newer requests. A take that fits in this time is shown for every edit
@@ -35,6 +36,8 @@ pub enum Request {
     Load(RunInputs),
     /// Sets the run that is kept beside this one, or with `None` drops it.
     SetGhost(Option<RunInputs>),
+    /// Sets the variants that are played beside this run.
+    SetVariantGhosts(Vec<VariantGhost>),
     SetInstrumentation(Instrumentation),
     /// Hands back a frame that is no longer shown, so that its memory can be used again. It gets no answer.
     Recycle(Box<PlaybackFrame>),
@@ -52,6 +55,8 @@ struct Cursor {
 pub struct Worker {
     run: Run,
     ghost: Option<Run>,
+    /// The variants that are shown as ghosts, by the numbers of their colours.
+    variant_ghosts: [Option<Run>; MAX_VARIANT_GHOSTS],
     /// Where the run is to get to.
     target: Cursor,
     instrumentation: Instrumentation,
@@ -71,6 +76,20 @@ impl Cursor {
     fn at(tick: u64) -> Self {
         Self { tick, blend: 1.0 }
     }
+
+    /// The cursor of a ghost at the time at which this is the run's. The ghost's ticks may have another length.
+    fn for_ghost(self, ghost: &Run, run: &Run) -> Self {
+        if ghost.tick_rate() == run.tick_rate() {
+            return self;
+        }
+
+        let run_ticks = self.tick as f64 - 1.0 + f64::from(self.blend);
+        let ghost_ticks = run_ticks * f64::from(ghost.tick_rate()) / f64::from(run.tick_rate());
+        Self {
+            tick: ghost_ticks.ceil() as u64,
+            blend: (1.0 + ghost_ticks - ghost_ticks.ceil()) as f32,
+        }
+    }
 }
 
 impl Worker {
@@ -78,6 +97,7 @@ impl Worker {
         Self {
             run: Run::new(replayer),
             ghost: None,
+            variant_ghosts: Default::default(),
             target: Cursor::at(0),
             instrumentation: Instrumentation::default(),
             playing_from: None,
@@ -120,18 +140,25 @@ impl Worker {
     }
 
     fn runs_mut(&mut self) -> impl Iterator<Item = &mut Run> {
-        std::iter::once(&mut self.run).chain(&mut self.ghost)
+        let variant_ghosts = self.variant_ghosts.iter_mut().flatten();
+        std::iter::once(&mut self.run)
+            .chain(&mut self.ghost)
+            .chain(variant_ghosts)
     }
 
-    /// Loading a run follows its pins, which is slow, so only the last load of the run and of the ghost is carried out.
+    /// Loading a run follows its pins, which is slow, so only the last load of the run and of each ghost is carried out.
     fn handle_all(&mut self, requests: Vec<Request>) {
         let last_load = requests.iter().rposition(|request| matches!(request, Request::Load(_)));
         let last_ghost = requests
             .iter()
             .rposition(|request| matches!(request, Request::SetGhost(_)));
+        let last_variants = requests
+            .iter()
+            .rposition(|request| matches!(request, Request::SetVariantGhosts(_)));
         for (index, request) in requests.into_iter().enumerate() {
             let is_replaced = (matches!(request, Request::Load(_)) && Some(index) != last_load)
-                || (matches!(request, Request::SetGhost(_)) && Some(index) != last_ghost);
+                || (matches!(request, Request::SetGhost(_)) && Some(index) != last_ghost)
+                || (matches!(request, Request::SetVariantGhosts(_)) && Some(index) != last_variants);
             if is_replaced {
                 self.received += 1;
             } else {
@@ -185,6 +212,12 @@ impl Worker {
                 self.run = Run::new(Replayer::from_inputs(&inputs));
             }
             Request::SetGhost(inputs) => self.ghost = inputs.map(|inputs| Run::new(Replayer::from_inputs(&inputs))),
+            Request::SetVariantGhosts(ghosts) => {
+                self.variant_ghosts = Default::default();
+                for ghost in ghosts {
+                    self.variant_ghosts[ghost.color] = Some(Run::new(Replayer::from_inputs(&ghost.inputs)));
+                }
+            }
             Request::SetInstrumentation(instrumentation) => self.set_instrumentation(instrumentation),
             Request::Recycle(frame) => self.spare_frame = Some(frame),
             #[cfg(test)]
@@ -218,31 +251,15 @@ impl Worker {
         self.run.replayer_mut()
     }
 
-    /// The ghost's cursor at the same time as the run's. The ghost's ticks may have another length.
-    fn ghost_target(&self) -> Cursor {
-        let ghost_rate = match &self.ghost {
-            Some(ghost) if ghost.tick_rate() != self.run.tick_rate() => ghost.tick_rate(),
-            Some(_) | None => return self.target,
-        };
-
-        let run_ticks = self.target.tick as f64 - 1.0 + f64::from(self.target.blend);
-        let ghost_ticks = run_ticks * f64::from(ghost_rate) / f64::from(self.run.tick_rate());
-        Cursor {
-            tick: ghost_ticks.ceil() as u64,
-            blend: (1.0 + ghost_ticks - ghost_ticks.ceil()) as f32,
-        }
-    }
-
-    /// Jumps both runs to the keyframes from which they can step to the target.
+    /// Jumps every run to the keyframe from which it can step to the target.
     fn approach_target(&mut self) {
         self.run.approach(self.target.tick, &self.instrumentation);
-        let ghost_target = self.ghost_target();
-        if let Some(ghost) = &mut self.ghost {
-            ghost.approach(ghost_target.tick, &self.instrumentation);
+        for ghost in self.ghost.iter_mut().chain(self.variant_ghosts.iter_mut().flatten()) {
+            ghost.approach(self.target.for_ghost(ghost, &self.run).tick, &self.instrumentation);
         }
     }
 
-    /// Steps the run and then the ghost towards the target. Returns whether both got there before the deadline.
+    /// Steps the run and then the ghosts towards the target. Returns whether all got there before the deadline.
     fn catch_up(&mut self, deadline: Option<Instant>) -> bool {
         let has_time = || deadline.is_none_or(|deadline| Instant::now() < deadline);
 
@@ -251,22 +268,21 @@ impl Worker {
             self.step_run();
             self.feedback.collect(self.run.world());
         }
-        let run_has_arrived = self.run.tick() >= self.target.tick;
+        let mut has_arrived = self.run.tick() >= self.target.tick;
 
-        // A breakpoint may have pulled the target back to before where the ghost is.
-        let ghost_target = self.ghost_target().tick;
-        let Some(ghost) = &mut self.ghost else {
-            return run_has_arrived;
-        };
-        if ghost.tick() > ghost_target {
-            ghost.approach(ghost_target, &self.instrumentation);
+        for ghost in self.ghost.iter_mut().chain(self.variant_ghosts.iter_mut().flatten()) {
+            // A breakpoint may have pulled the target back to before where the ghost is.
+            let target = self.target.for_ghost(ghost, &self.run).tick;
+            if ghost.tick() > target {
+                ghost.approach(target, &self.instrumentation);
+            }
+            ghost.record_start(&self.instrumentation);
+            while ghost.tick() < target && has_time() {
+                ghost.step(&self.instrumentation);
+            }
+            has_arrived &= ghost.tick() >= target;
         }
-        ghost.record_start(&self.instrumentation);
-        while ghost.tick() < ghost_target && has_time() {
-            ghost.step(&self.instrumentation);
-        }
-
-        run_has_arrived && ghost.tick() >= ghost_target
+        has_arrived
     }
 
     /// Steps the run by one tick. If that hits a breakpoint, the tick becomes the target.
@@ -299,12 +315,20 @@ impl Worker {
 
         self.run
             .capture(&mut frame.run, self.target.blend, &self.instrumentation);
-        let ghost_blend = self.ghost_target().blend;
-        if let Some(ghost) = &mut self.ghost {
-            let view = frame.ghost.get_or_insert_with(|| RunView::new(ghost.world()));
-            ghost.capture(view, ghost_blend, &self.instrumentation);
-        } else {
-            frame.ghost = None;
+        let capture_ghost = |ghost: &mut Option<Run>, view: &mut Option<RunView>, instrumentation| match ghost {
+            Some(ghost) => {
+                let blend = self.target.for_ghost(ghost, &self.run).blend;
+                let view = view.get_or_insert_with(|| RunView::new(ghost.world()));
+                ghost.capture(view, blend, instrumentation);
+            }
+            None => *view = None,
+        };
+        capture_ghost(&mut self.ghost, &mut frame.ghost, &self.instrumentation);
+
+        // The variants' ghosts are only drawn, and never plotted.
+        let no_instrumentation = Instrumentation::default();
+        for (ghost, view) in self.variant_ghosts.iter_mut().zip(&mut frame.variant_ghosts) {
+            capture_ghost(ghost, view, &no_instrumentation);
         }
 
         frame.end = self.run.replayer().end();

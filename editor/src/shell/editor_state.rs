@@ -9,7 +9,7 @@ use feelwright_runtime::{Command, Take};
 use super::failure::{Failure, OrFail};
 use crate::analysis::TakeAnalyses;
 use crate::document::{Change, Clipboard, Edit, ItemKind, Project, ReloadedFiles, renamed_character};
-use crate::playback::{Simulation, first_followed};
+use crate::playback::{GhostedVariant, Simulation, first_followed};
 use crate::ui::{FrameRequests, PanelContext, Preferences, Selection, ViewState};
 use crate::util::Waker;
 
@@ -125,6 +125,7 @@ impl EditorState {
         self.simulation.drop_ghost();
 
         self.start_live_run();
+        self.sync_variants();
         self.simulation.set_playing(true);
         let played_controller = self.play_first_take();
 
@@ -162,6 +163,21 @@ impl EditorState {
         } else {
             self.simulation.apply_edit(self.project.settings());
         }
+        self.sync_variants();
+    }
+
+    /// Tells the simulation of the active variant and the ghosted ones. The active one is the run, so it needs no ghost.
+    fn sync_variants(&mut self) {
+        let active = self.project.active_variant();
+        let mut ghosted = Vec::new();
+        for (color, name) in self.project.variant_ghosts().filter(|(_, name)| Some(*name) != active) {
+            ghosted.extend(self.project.variant_settings(name).map(|settings| GhostedVariant {
+                name: name.to_owned(),
+                color,
+                settings: settings.clone(),
+            }));
+        }
+        self.simulation.set_variants(active, ghosted);
     }
 
     /// Brings the run and the selection in line with the project.
@@ -300,6 +316,25 @@ impl EditorState {
     pub fn use_variant(&mut self, name: Option<&str>) -> Result<(), Failure> {
         self.project.use_variant(name).or_fail("That variant cannot be used")?;
         self.follow_project();
+        Ok(())
+    }
+
+    /// Makes the variant that is some steps after the active one the active one.
+    pub fn flip_variant(&mut self, steps: isize) -> Result<(), Failure> {
+        let next = self.project.variant_after(steps).map(str::to_owned);
+        self.use_variant(next.as_deref())
+    }
+
+    /// Starts or stops showing a variant as a ghost. Ghosts play a take, so a live run that nobody plays becomes one.
+    pub fn toggle_variant_ghost(&mut self, name: &str, is_being_played: bool) -> Result<(), Failure> {
+        let toggled = self.project.toggle_variant_ghost(name);
+        toggled.map_err(|cause| Failure::new("That ghost cannot be shown", cause))?;
+
+        let is_shown = self.project.variant_ghosts().any(|(_, shown)| shown == name);
+        if is_shown && !is_being_played && self.simulation.take().is_none() {
+            self.simulation.set_looping(true);
+        }
+        self.sync_variants();
         Ok(())
     }
 

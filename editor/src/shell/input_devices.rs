@@ -146,7 +146,7 @@ pub fn all_released(mappings: &Named<ButtonMapping>) -> impl Iterator<Item = (St
 }
 
 /// A scene's keys have the names that egui knows them by.
-fn has_key(mapping: &ButtonMapping, key: Key) -> bool {
+pub fn has_key(mapping: &ButtonMapping, key: Key) -> bool {
     let mut keys = mapping.keys.iter();
     keys.any(|mapped| Key::from_name(&format!("{mapped:?}")) == Some(key))
 }

@@ -3,7 +3,7 @@
 use eframe::egui::{Color32, Stroke, Style, Ui, Visuals, WidgetText};
 use egui_tiles::{Behavior, Container, TabState, Tile, TileId, Tiles, Tree, UiResponse};
 
-use crate::panels::{Panels, plots, problems, take, why};
+use crate::panels::{Panels, compare, plots, problems, take, why};
 use crate::ui::{Dock, LayoutPreset, Pane, PanelContext, Preferences, theme};
 
 /// The panes as they are docked now, and the preset that they started from.
@@ -69,6 +69,7 @@ impl Behavior<Pane> for PaneHost<'_, '_> {
         match pane {
             Pane::Viewport => self.panels.viewport.show(ui, self.context),
             Pane::Take => take::show(ui, self.context),
+            Pane::Compare => compare::show(ui, self.context),
             Pane::Metrics => self.panels.metrics.show(ui, self.context),
             Pane::Graph => self.panels.graph.show(ui, self.context),
             Pane::Clips => self.panels.clips.show(ui, self.context),

@@ -5,6 +5,7 @@ use egui_phosphor::regular as icons;
 use feelwright_runtime::PresetKind;
 
 use crate::io::paths;
+use crate::panels::compare::variant_picker;
 use crate::ui::{Menu, PanelContext, UiCommand, theme, widgets};
 
 pub fn show(ui: &mut Ui, context: &mut PanelContext, status: &str) {
@@ -17,6 +18,7 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext, status: &str) {
 
         ui.add_space(theme::INDENT);
         show_open_file(ui, context);
+        variant_picker::show(ui, context);
 
         widgets::from_right(ui, |ui| {
             if widgets::icon_button(ui, icons::MAGNIFYING_GLASS, &UiCommand::Palette.label()).clicked() {
@@ -137,6 +139,7 @@ impl<'a> CommandStatus<'a> {
             AddCharacter | AddLevel => enabled_if(project.kind() == PresetKind::Scene),
             AddClips => enabled_if(project.kind() == PresetKind::Scene && !project.scene().characters.is_empty()),
             FlipGhost | DropGhost => enabled_if(context.simulation.ghost().is_some()),
+            NextVariant | PreviousVariant => enabled_if(!project.scene().variants.is_empty()),
 
             GameView => Self {
                 is_checked: context.game_camera().is_some(),

@@ -1,8 +1,10 @@
 //! Turning key presses into commands.
 
 use eframe::egui::{Context, Event, InputState, KeyboardShortcut};
+use feelwright_runtime::Scene;
 
-use crate::ui::{Menu, UiCommand};
+use super::input_devices::has_key;
+use crate::ui::{Menu, UiCommand, all_buttons};
 
 /// The commands whose shortcuts were pressed in this frame. It consumes those key presses.
 ///
@@ -27,6 +29,38 @@ pub fn pressed(ctx: &Context, keyboard_is_in_use: bool) -> Vec<UiCommand> {
         if ctx.input_mut(|input| consume(input, &keys, &command)) {
             commands.push(command);
         }
+    }
+    commands
+}
+
+/// The commands that flip between variants whose keys were pressed in this frame, for while a character is played.
+///
+/// A key that presses one of the scene's buttons is left to that button.
+pub fn pressed_during_play(ctx: &Context, scene: &Scene) -> Vec<UiCommand> {
+    let mut commands = Vec::new();
+    for event in ctx.input(|input| input.events.clone()) {
+        let Event::Key {
+            key,
+            physical_key,
+            pressed: true,
+            repeat: false,
+            modifiers,
+        } = event
+        else {
+            continue;
+        };
+
+        // Buttons go by a key's position, and shortcuts by its letter.
+        let position = physical_key.unwrap_or(key);
+        if all_buttons(scene).values().any(|mapping| has_key(mapping, position)) {
+            continue;
+        }
+
+        // Shift also walks, so it may be held with any of these. The command that needs it is looked for first.
+        let is_pressed =
+            |keys: &KeyboardShortcut| keys.logical_key == key && modifiers.matches_logically(keys.modifiers);
+        let mut flips = [UiCommand::PreviousVariant, UiCommand::NextVariant].into_iter();
+        commands.extend(flips.find(|command| command.shortcuts().iter().any(is_pressed)));
     }
     commands
 }

@@ -100,7 +100,7 @@ fn the_ghost_goes_back_after_a_preview_that_is_not_applied() {
     // With no ghost before, there is none after.
     designer.click("Solve rebound height").click("Preview as the ghost");
     assert_near(ghost_restitution(&designer).unwrap(), 0.8, 0.01);
-    designer.click("Take").assert_does_not_see("Revert materials");
+    designer.click("Take").assert_does_not_see("Revert rubber");
     designer.click("Metrics").click("Cancel");
     assert_eq!(ghost_restitution(&designer), None);
 

@@ -29,4 +29,5 @@ mod snippets;
 mod sounds;
 mod stress;
 mod takes;
+mod variants;
 mod viewport;

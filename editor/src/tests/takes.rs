@@ -85,7 +85,9 @@ fn a_held_slider_plays_the_take_again_beside_its_ghost() {
     designer.assert_sees("The ghost's jump height of mannequin is 1.10 m");
     designer.assert_sees("Missed: ");
 
-    designer.click("Take").click(&format!("Revert {JUMP_HEIGHT}"));
+    designer
+        .click("Take")
+        .click("Revert mannequin › Controller › Jump height");
     designer.assert_sees("They are the same at every tick");
     assert_eq!(hero_height(designer.frame()), original_height);
 }

@@ -79,6 +79,8 @@ pub enum Action {
     KeepTake(String),
     /// Makes one of the scene's variants the active one, or with `None` the base.
     UseVariant(Option<String>),
+    /// Starts or stops showing one of the scene's variants as a ghost.
+    ToggleVariantGhost(String),
     /// Shows the run under other settings as the ghost, for the time being.
     PreviewAsGhost(Settings),
     /// Goes back to the ghost that there was before a preview.

@@ -51,6 +51,8 @@ pub enum UiCommand {
     PinGhost,
     FlipGhost,
     DropGhost,
+    NextVariant,
+    PreviousVariant,
     Palette,
     FrameSelection,
     FrameScene,
@@ -116,6 +118,8 @@ impl UiCommand {
             Self::PinGhost => "Pin this run as the ghost",
             Self::FlipGhost => "Flip between the run and the ghost",
             Self::DropGhost => "Drop the ghost",
+            Self::NextVariant => "Next variant",
+            Self::PreviousVariant => "Previous variant",
 
             Self::Palette => "Find a command…",
             Self::FrameSelection => "Frame the selection",
@@ -171,6 +175,8 @@ impl UiCommand {
             Self::Loop => &[(plain, Key::L)],
             Self::PinGhost => &[(shift, Key::G)],
             Self::FlipGhost => &[(plain, Key::G)],
+            Self::NextVariant => &[(plain, Key::V), (plain, Key::F4)],
+            Self::PreviousVariant => &[(shift, Key::V), (plain, Key::F3)],
 
             Self::Palette => &[(command, Key::K), (command | shift, Key::P)],
             Self::FrameSelection => &[(plain, Key::F)],

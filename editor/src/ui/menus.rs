@@ -78,6 +78,7 @@ fn run_menu() -> Menu {
         group([PlayOrPause, Step, StepBack, Restart, SlowMotion, Hitch]),
         group([PlayCharacter, TakeOver, MarkIn, MarkOut, Loop]),
         group([PinGhost, FlipGhost, DropGhost]),
+        group([NextVariant, PreviousVariant]),
         group([Mute]),
     ];
     Menu { title: "Run", groups }

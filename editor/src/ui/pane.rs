@@ -9,6 +9,7 @@ use super::Dock;
 pub enum Pane {
     Viewport,
     Take,
+    Compare,
     Metrics,
     Graph,
     Clips,
@@ -26,10 +27,11 @@ pub enum Pane {
 
 impl Pane {
     /// Every pane, in the order of their tabs.
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 16] = [
         Self::Viewport,
         Self::Problems,
         Self::Take,
+        Self::Compare,
         Self::Metrics,
         Self::Graph,
         Self::Clips,

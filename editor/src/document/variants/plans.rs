@@ -7,6 +7,7 @@ use feelwright_runtime::tuning::Variant;
 use super::routing::{can_hold, written};
 use super::values_path;
 use crate::document::{Change, Difference, Edit, ItemKind, Project};
+use crate::util::text::sentence;
 
 impl Project {
     /// Whether a variant could hold a difference between an earlier base and the present one.
@@ -14,10 +15,10 @@ impl Project {
         difference.old().is_some() && can_hold(&self.open.value, &difference.path)
     }
 
-    /// Plans to move the base's differences from an earlier base into a new variant. Returns its path too.
+    /// Plans to move the base's differences from an earlier base into a new variant.
     ///
     /// The base gets its earlier values back. Differences that no variant can hold stay in it.
-    pub fn plan_keep_as_variant(&self, name: &str, differences: &[Difference]) -> (Change, ParamPath) {
+    pub fn plan_keep_as_variant(&self, name: &str, differences: &[Difference]) -> Change {
         let mut variant = Variant::default();
         let mut reversals = Vec::new();
         for difference in differences.iter().filter(|each| self.can_keep_in_variant(each)) {
@@ -31,7 +32,7 @@ impl Project {
         let (mut change, item) = self.plan_add(&ItemKind::Variant.slot(), name, variant.to_value());
         change.label = format!("Keep the changes as {}", item.name());
         change.edits.extend(reversals);
-        (change, item)
+        change
     }
 
     /// Plans to give the base a variant's values. The variant keeps them too.
@@ -44,12 +45,25 @@ impl Project {
         }
     }
 
-    /// Plans to take one value out of a variant, given its path as the variant has it written.
+    /// Plans to take any one entry out of a variant, given its path as the variant has it written.
     pub fn plan_drop_override(&self, name: &str, key: &str) -> Change {
         Change::new(
             format!("Take a value out of {name}"),
             Edit::Remove(values_path(name).child(key)),
         )
+    }
+
+    /// Plans to have a variant leave a parameter as the base has it.
+    pub fn plan_use_base_value(&self, name: &str, path: &ParamPath) -> Change {
+        // A vector may have an entry for each of its numbers.
+        let overrides = self.overrides(name).iter();
+        let entries = overrides.filter(|each| each.difference.as_ref().is_ok_and(|each| each.path == *path));
+        Change {
+            label: format!("Take {} out of {name}", sentence(path.name()).to_lowercase()),
+            edits: entries
+                .map(|each| Edit::Remove(values_path(name).child(&each.key)))
+                .collect(),
+        }
     }
 
     /// Makes a change go to the base even while a variant is active.

@@ -21,6 +21,7 @@ use feelwright_params::{Declared, Kind, Param, Value};
 use feelwright_runtime::{MechanicSettings, Scene};
 pub use form::{color, show_command_form};
 
+use super::compare::variant_values;
 use crate::document::ItemKind;
 use crate::ui::{PanelContext, theme, widgets};
 
@@ -94,6 +95,9 @@ fn show_contents(ui: &mut Ui, context: &mut PanelContext, value: &Value) {
 
     if item_kind == ItemKind::GraphLayer {
         bone_mask::show_layer_button(ui, context);
+    }
+    if item_kind == ItemKind::Variant {
+        variant_values::show_in_inspector(ui, context, path.name());
     }
     status::show(ui, context);
     if matches!(item_kind, ItemKind::Character | ItemKind::ClipFile) {

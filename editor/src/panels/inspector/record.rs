@@ -5,6 +5,7 @@ use feelwright_params::{Field, Kind, Param, ParamPath, Record, Role, Value};
 use feelwright_runtime::Character;
 use feelwright_runtime::animation::{Graph, State};
 use feelwright_runtime::particles::{Emitter, RenderMode};
+use feelwright_runtime::tuning::Variant;
 
 use super::{flipbook, form, meshes, wide_button};
 use crate::document::{ItemKind, key};
@@ -67,6 +68,10 @@ fn unused_keys(path: &ParamPath, item: &Value) -> &'static [&'static str] {
     if ItemKind::at(path) == ItemKind::Character {
         // The checklist of meshes takes the place of this list.
         return &[key!(Character.hidden_meshes)];
+    }
+    if ItemKind::at(path) == ItemKind::Variant {
+        // The list of changes takes the place of this map.
+        return &[key!(Variant.values)];
     }
     if ItemKind::at(path) != ItemKind::State {
         return &[];

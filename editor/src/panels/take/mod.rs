@@ -1,7 +1,6 @@
 //! The pane for the take that is being tuned: choosing and keeping it, its lanes, and how it differs from its ghost.
 
 mod command_window;
-mod ghost;
 mod input_lanes;
 mod lanes;
 pub mod segments;
@@ -12,6 +11,7 @@ use egui_phosphor::regular as icons;
 use feelwright_runtime::PresetKind;
 pub use time_scale::{TimeScale, live_length};
 
+use super::compare::ghost;
 use crate::document::ItemKind;
 use crate::ui::{Action, PanelContext, UiCommand, play_help, theme, widgets};
 

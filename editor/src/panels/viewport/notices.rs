@@ -5,6 +5,7 @@ use egui_phosphor::regular as icons;
 use feelwright_render::{Overlay, View};
 
 use super::{camera_guides, floating_row, game_view, worst_constraint_point};
+use crate::document::ItemKind;
 use crate::ui::{Action, Pane, PanelContext, play_help, theme, widgets};
 use crate::util::text::{counted, sentence};
 
@@ -25,9 +26,10 @@ pub fn show_run_status(ui: &mut Ui, context: &mut PanelContext, is_previewing_cl
             ui.label(play_help(context.project.scene()));
         });
     }
-    if context.simulation.ghost().is_some() {
-        show_ghost_legend(ui, context.view_state.is_flipped);
+    if context.simulation.ghost().is_some() || !context.simulation.variant_ghosts().is_empty() {
+        show_ghost_legend(ui, context);
     }
+    show_active_variant(ui, context);
     if is_previewing_clip {
         show_text(ui, "Showing the clip that is open below, in place of the run");
     }
@@ -84,6 +86,12 @@ fn show_problem_count(ui: &mut Ui, context: &mut PanelContext) {
         ui.label(theme::icon(icons::WARNING).color(theme::colors().problem));
         ui.label(if context.project.break_count() > 0 {
             "Placeholders stand in for what a model lacks."
+        } else if context
+            .project
+            .problems()
+            .all(|(path, _)| ItemKind::Variant.name_in(&path).is_some())
+        {
+            "A variant does not fit the scene."
         } else {
             "Unfinished parts play as they last worked."
         });
@@ -110,15 +118,38 @@ fn show_seek_progress(ui: &mut Ui, context: &mut PanelContext) {
     });
 }
 
-fn show_ghost_legend(ui: &mut Ui, is_flipped: bool) {
+fn show_ghost_legend(ui: &mut Ui, context: &PanelContext) {
     floating_row(ui, |ui| {
         widgets::swatch(ui, theme::DARK.series[0], "This run");
+        for ghost in context.simulation.variant_ghosts() {
+            widgets::swatch(ui, theme::DARK.variant_ghost(ghost.color), &ghost.name);
+        }
+        if context.simulation.ghost().is_none() {
+            return;
+        }
+
         widgets::swatch(ui, theme::DARK.ghost, "The ghost");
-        if is_flipped {
+        if context.view_state.is_flipped {
             ui.label(theme::strong("Flipped: the ghost is solid. G flips back"));
         } else {
             ui.label(theme::faint("G flips").small());
         }
+    });
+}
+
+/// A player's eyes are on the picture, so the variant is named here as well as in the menu bar.
+fn show_active_variant(ui: &mut Ui, context: &PanelContext) {
+    let Some(name) = context.project.active_variant() else {
+        return;
+    };
+    if context.project.variant_settings(name).is_none() {
+        return show_warning(ui, &format!("The variant {name} has a problem, so the base is playing"));
+    }
+
+    floating_row(ui, |ui| {
+        ui.label(theme::icon(icons::GIT_BRANCH).color(theme::colors().accent));
+        ui.label(theme::strong(name));
+        ui.label(theme::faint("Edited values go into this variant").small());
     });
 }
 

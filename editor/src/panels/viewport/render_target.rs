@@ -3,18 +3,20 @@
 use eframe::egui::{TextureId, Vec2};
 use eframe::egui_wgpu::RenderState;
 use feelwright_render::View;
-use feelwright_render::wgpu_30::{RenderStats, Renderer};
+use feelwright_render::wgpu_30::{Ghost, RenderStats, Renderer};
 
+use super::rgb;
 use crate::playback::RunView;
-use crate::ui::{PanelContext, ViewState};
+use crate::ui::{PanelContext, ViewState, theme};
 
 /// The profiler's costs are kept for so many ticks on either side of the one that was drawn last.
 const KEPT_TICKS: u64 = 300;
 
-/// The run and its ghost, as they are to be drawn.
+/// The run and its ghosts, as they are to be drawn.
 pub struct ShownRuns<'a> {
     pub solid: &'a RunView,
     pub translucent: Option<&'a RunView>,
+    variant_ghosts: &'a [Option<RunView>],
     version: RunsVersion,
 }
 
@@ -34,18 +36,34 @@ impl<'a> ShownRuns<'a> {
             is_flipped: context.view_state.is_flipped,
         };
 
+        let variant_ghosts = &context.simulation.shown().variant_ghosts;
         match context.run_views() {
             (run, Some(ghost)) if version.is_flipped => Self {
                 solid: ghost,
                 translucent: Some(run),
+                variant_ghosts,
                 version,
             },
             (run, ghost) => Self {
                 solid: run,
                 translucent: ghost,
+                variant_ghosts,
                 version,
             },
         }
+    }
+
+    /// Every run but the solid one, each in its colour.
+    fn ghosts(&self) -> Vec<Ghost<'a>> {
+        let pale = |run: &'a RunView| Ghost::new(&run.frame, run.blend);
+        let mut ghosts = Vec::from_iter(self.translucent.map(pale));
+        for (color, run) in self.variant_ghosts.iter().enumerate() {
+            if let Some(mut ghost) = run.as_ref().map(pale) {
+                ghost.color = rgb(theme::DARK.variant_ghost(color));
+                ghosts.push(ghost);
+            }
+        }
+        ghosts
     }
 }
 
@@ -124,8 +142,7 @@ impl RenderTarget {
         });
         if self.is_enabled && self.drawn != inputs {
             let solid = &runs.solid.frame;
-            let translucent = runs.translucent.map(|run| (&run.frame, run.blend));
-            self.drawn_stats = self.renderer.draw_beside(solid, translucent, view, &self.texture);
+            self.drawn_stats = self.renderer.draw_among(solid, &runs.ghosts(), view, &self.texture);
             self.drawn = inputs;
             self.drawn_tick = solid.tick();
 

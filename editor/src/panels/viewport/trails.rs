@@ -1,4 +1,4 @@
-//! Trails: a dot where a character, a body or the camera is at each tick of the take, in this run and the ghost's.
+//! Trails: a dot where a character, a body or the camera is at each tick of the take, in this run and its ghosts'.
 
 use feelwright_params::ParamPath;
 use feelwright_render::Line;
@@ -38,12 +38,15 @@ pub fn dots(context: &PanelContext) -> Vec<Line> {
         if let Some(ghost) = context.analyses.ghost() {
             add_trails(ghost, rgb(theme::DARK.ghost));
         }
+        for (color, ghost) in context.analyses.variant_ghosts() {
+            add_trails(ghost, rgb(theme::DARK.variant_ghost(color)));
+        }
         add_trails(latest, rgb(theme::DARK.series[0]));
     }
     dots
 }
 
-/// The followed character and body. If the ghost moves those the same way, some items that it does not are added.
+/// The followed character and body. If the ghosts move those the same way, some items that they do not are added.
 fn items_to_trail(context: &PanelContext, latest: &TakeAnalysis) -> Vec<ParamPath> {
     let mut items = Vec::new();
     let followed_character = context.view_state.followed_character.as_deref();
@@ -54,8 +57,10 @@ fn items_to_trail(context: &PanelContext, latest: &TakeAnalysis) -> Vec<ParamPat
         items.push(ItemKind::Body.path(body));
     }
 
-    if let Some(ghost) = context.analyses.ghost() {
-        let differs = |item: &ParamPath| ghost.trail(item) != latest.trail(item);
+    let variant_ghosts = context.analyses.variant_ghosts().map(|(_, ghost)| ghost);
+    let ghosts: Vec<_> = variant_ghosts.chain(context.analyses.ghost()).collect();
+    if !ghosts.is_empty() {
+        let differs = |item: &ParamPath| ghosts.iter().any(|ghost| ghost.trail(item) != latest.trail(item));
         if !items.iter().any(differs) {
             let all_items = latest.trails.iter().map(|trail| &trail.item);
             let differing = all_items.filter(|item| differs(item));

@@ -1,9 +1,12 @@
 //! The transport: playing, pausing and seeking the run, and bringing edits into it.
 
 mod takes;
+mod variant_ghosts;
 
 use feelwright_runtime::{Command, Event, Settings};
 use takes::{Ghost, LoopedTake};
+use variant_ghosts::VariantGhosts;
+pub use variant_ghosts::{GhostedVariant, VariantGhost};
 
 use super::pacing::{FrameStep, Pacer};
 use super::playback_frame::PlaybackFrame;
@@ -36,6 +39,9 @@ pub struct Simulation {
     restarted_with: Option<Settings>,
     /// The pinned ghost, while a preview has taken its place.
     displaced_ghost: Option<Ghost>,
+    /// The variant that the latest settings are those of.
+    variant: Option<String>,
+    variant_ghosts: VariantGhosts,
 }
 
 impl Simulation {
@@ -53,6 +59,8 @@ impl Simulation {
             ghost: None,
             restarted_with: None,
             displaced_ghost: None,
+            variant: None,
+            variant_ghosts: VariantGhosts::default(),
         }
     }
 
@@ -64,6 +72,7 @@ impl Simulation {
         if self.worker.has_panicked() {
             self.restart_worker();
         }
+        self.update_variant_ghosts();
         self.busy_seconds = if self.is_busy() {
             self.busy_seconds + seconds
         } else {
@@ -105,6 +114,8 @@ impl Simulation {
         self.worker.restart(self.inputs());
         let ghost_inputs = self.ghost.as_ref().map(|ghost| ghost.inputs.clone());
         self.worker.send(Request::SetGhost(ghost_inputs));
+        let variant_ghosts = self.variant_ghosts().to_vec();
+        self.worker.send(Request::SetVariantGhosts(variant_ghosts));
         self.worker
             .send(Request::SetInstrumentation(self.instrumentation.clone()));
         self.jump(0);

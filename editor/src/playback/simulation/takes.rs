@@ -41,6 +41,8 @@ pub struct Ghost {
     pub differences: Vec<Difference>,
     /// Whether the ghost only tries out values, which the scene has never had.
     pub is_preview: bool,
+    /// The variant that was active when the ghost was pinned.
+    pub variant: Option<String>,
 }
 
 impl KeptTake {
@@ -106,6 +108,7 @@ impl Simulation {
         follow_take_renames(&mut take, self.settings.scene(), settings.scene());
         self.set_ghost(Some(Ghost {
             inputs: RunInputs::new(settings, &take),
+            variant: ghost.variant.clone(),
             differences: Vec::new(),
             is_preview: false,
         }));
@@ -259,6 +262,7 @@ impl Simulation {
         self.ensure_take();
         Some(Ghost {
             inputs: RunInputs::new(settings, &self.looped_take.as_ref()?.source),
+            variant: self.variant.clone(),
             differences: Vec::new(),
             is_preview: false,
         })

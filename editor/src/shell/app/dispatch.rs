@@ -54,6 +54,7 @@ impl App {
             Action::PlayTake(name) => self.play_kept_take(name.as_deref()),
             Action::KeepTake(name) => self.state.keep_take(&name)?,
             Action::UseVariant(name) => self.state.use_variant(name.as_deref())?,
+            Action::ToggleVariantGhost(name) => self.state.toggle_variant_ghost(&name, self.live_play.is_active())?,
             Action::PreviewAsGhost(settings) => self.state.simulation_mut().preview_as_ghost(&settings),
             Action::EndGhostPreview => self.state.end_ghost_preview(),
             Action::Audition(sound) => {
@@ -132,6 +133,8 @@ impl App {
             UiCommand::PinGhost => self.state.simulation_mut().pin_ghost(),
             UiCommand::FlipGhost => self.state.flip_ghost(),
             UiCommand::DropGhost => self.state.drop_ghost(),
+            UiCommand::NextVariant => self.state.flip_variant(1)?,
+            UiCommand::PreviousVariant => self.state.flip_variant(-1)?,
 
             // The View menu.
             UiCommand::Palette => self.palette = Some(CommandPalette::default()),

@@ -274,9 +274,14 @@ impl App {
         if self.dialog.is_some() || self.task.is_some() {
             return Vec::new();
         }
-        let keyboard_is_in_use = was_typing || self.ctx.text_edit_focused() || self.live_play.is_active();
+        let is_typing = was_typing || self.ctx.text_edit_focused();
+        let keyboard_is_in_use = is_typing || self.live_play.is_active();
 
         let mut actions = Vec::new();
+        if self.live_play.is_active() && !is_typing {
+            let flips = shortcuts::pressed_during_play(&self.ctx, self.state.project().scene());
+            actions.extend(flips.into_iter().map(Action::Command));
+        }
         for command in shortcuts::pressed(&self.ctx, keyboard_is_in_use) {
             let is_taken = (requests.is_clip_in_view && self.panels.clips.take_command(&command))
                 || (requests.is_pointer_on_graph && self.panels.graph.take_command(&command));

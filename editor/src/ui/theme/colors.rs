@@ -5,6 +5,8 @@ use std::cell::Cell;
 use eframe::egui::Color32;
 use serde::{Deserialize, Serialize};
 
+use crate::document::MAX_VARIANT_GHOSTS;
+
 #[derive(Clone, Copy, Debug, Default, Deserialize, Eq, PartialEq, Serialize)]
 pub enum Theme {
     #[default]
@@ -41,6 +43,14 @@ pub struct Colors {
     pub problem: Color32,
     /// The curves of a plot, which colour-blind eyes can tell apart.
     pub series: [Color32; 6],
+}
+
+impl Colors {
+    /// The colour of a variant's ghost, by its number. None is the run's orange, or a blue like the pinned ghost's.
+    pub fn variant_ghost(&self, number: usize) -> Color32 {
+        let series: [usize; MAX_VARIANT_GHOSTS] = [1, 3, 4, 5];
+        self.series[series[number]]
+    }
 }
 
 const fn hex(code: u32) -> Color32 {

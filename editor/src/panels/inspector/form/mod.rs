@@ -8,6 +8,7 @@ mod controls;
 mod derived;
 mod game_value;
 mod lists;
+mod overrides;
 mod references;
 mod reset;
 
@@ -161,6 +162,7 @@ impl<'frame> Form<'_, 'frame> {
     fn show_field(&mut self, ui: &mut Ui, field: &FormField, kind: &Kind, value: &mut Value) {
         let label_size = vec2(ui.available_width() * RESET_AREA_SHARE, theme::ROW);
         let label_rect = Rect::from_min_size(ui.cursor().min, label_size);
+        self.tint_override(ui, field);
 
         ui.push_id(&field.accessible_name, |ui| match (kind, &mut *value) {
             (Kind::List(element_kind), Value::List(elements)) => self.show_list(ui, field, element_kind, elements),
@@ -174,6 +176,7 @@ impl<'frame> Form<'_, 'frame> {
         // A list is reset as a whole, and a record one field at a time.
         if !field.is_in_list && !matches!(kind, Kind::Record(_)) {
             self.show_reset_controls(ui, field, label_rect, value);
+            self.show_override_button(ui, field, label_rect);
             derived::show_under(ui, self.context.project, &field.path, field.depth);
         }
     }

@@ -9,9 +9,10 @@ use crate::ui::theme;
 impl Form<'_, '_> {
     /// Puts a context menu on a row's label, and a dot beside the label if the value is not the saved one.
     pub(super) fn show_reset_controls(&mut self, ui: &Ui, field: &FormField, label_rect: Rect, value: &mut Value) {
-        // A value is offered only if choosing it would change something.
+        // A value is offered only if choosing it would change something. The saved value is the base's.
         let saved = self.context.project.saved_value(&field.path);
-        let saved = saved.filter(|saved| *saved != value);
+        let is_overridden = self.context.project.active_override(&field.path).is_some();
+        let saved = saved.filter(|saved| *saved != value && !is_overridden);
 
         // An item has the declaration of the list that it is in, whose default is no value for the item.
         let is_whole_item = self.context.selection.primary() == &field.path;

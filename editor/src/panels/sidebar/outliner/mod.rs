@@ -203,6 +203,8 @@ fn pane_for(path: &ParamPath) -> Option<Pane> {
         Some(Pane::Take)
     } else if kind == ItemKind::Target {
         Some(Pane::Metrics)
+    } else if kind == ItemKind::Variant {
+        Some(Pane::Compare)
     } else {
         None
     }

@@ -1,12 +1,15 @@
-//! The side of the take pane: when the run first differs from its ghost, and which values differ.
+//! The side of the Compare tab: when the run first differs from its ghost, and which values differ.
 
-use eframe::egui::{Label, RichText, ScrollArea, Ui, vec2};
+use eframe::egui::{Key, Label, ScrollArea, Ui, vec2};
 use egui_phosphor::regular as icons;
+use feelwright_runtime::PresetKind;
 
-use crate::document::{Change, Difference, ItemKind};
-use crate::panels::title;
+use super::changes::{ChangeList, full_name};
+use crate::document::{Difference, ItemKind};
 use crate::ui::{Action, PanelContext, UiCommand, theme, widgets};
-use crate::util::text::sentence;
+
+/// The width of the menu in which a new variant is named, in points.
+const NAME_MENU_WIDTH: f32 = 220.0;
 
 pub fn show(ui: &mut Ui, context: &mut PanelContext) {
     ui.spacing_mut().item_spacing.y = 0.0;
@@ -34,10 +37,14 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext) {
         return;
     }
 
+    keep_button(ui, context, &ghost.differences, ghost.variant.is_some());
+
+    let list = ChangeList::new(&ghost.differences);
     let area = ScrollArea::vertical().auto_shrink(false);
-    area.show_rows(ui, theme::ROW, ghost.differences.len(), |ui, visible| {
-        for difference in &ghost.differences[visible] {
-            ui.push_id(&difference.path, |ui| difference_row(ui, context, difference));
+    area.show_rows(ui, theme::ROW, list.row_count(), |ui, visible| {
+        if let Some(difference) = list.show(ui, context, visible, "Revert") {
+            let label = format!("Revert {}", full_name(difference));
+            context.edit(label, difference.reversal());
         }
     });
 }
@@ -72,6 +79,11 @@ fn heading(ui: &mut Ui, context: &mut PanelContext) {
             command_button(UiCommand::FlipGhost, icons::SWAP, is_flipped);
         }
         command_button(UiCommand::PinGhost, icons::PUSH_PIN, false);
+
+        if let Some(variant) = context.simulation.ghost().and_then(|ghost| ghost.variant.as_ref()) {
+            let label = Label::new(theme::faint(format!("pinned from {variant}"))).truncate();
+            widgets::strip(ui, ui.available_rect_before_wrap()).add(label);
+        }
     });
 }
 
@@ -89,30 +101,29 @@ fn first_difference_row(ui: &mut Ui, context: &mut PanelContext) {
     }
 }
 
-/// A value that differs: a link to its item, both of its values, and a button that goes back to the ghost's.
-fn difference_row(ui: &mut Ui, context: &mut PanelContext, difference: &Difference) {
-    // A difference is either a whole item, or one field of an item.
-    let path = &difference.path;
-    let item = ItemKind::around(path);
-    let label = if item == *path {
-        title(path)
-    } else {
-        sentence(path.name())
-    };
+/// Offers to move the differences into a new variant, if they are edits of the base.
+fn keep_button(ui: &mut Ui, context: &mut PanelContext, differences: &[Difference], is_ghost_of_variant: bool) {
+    // Keeping writes the ghost's values to the base, which must never get a variant's that way.
+    let project = context.project;
+    let is_base = project.kind() == PresetKind::Scene && project.active_variant().is_none() && !is_ghost_of_variant;
+    if !is_base || !differences.iter().any(|each| project.can_keep_in_variant(each)) {
+        return;
+    }
 
-    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
-    widgets::from_right(&mut widgets::strip(ui, rect), |ui| {
-        if widgets::icon_button(ui, icons::ARROW_U_UP_LEFT, &format!("Revert {path}")).clicked() {
-            let change = Change::new(format!("Revert {label}"), difference.reversal());
-            context.request(Action::Change(change));
+    let button = widgets::button(ui, icons::GIT_BRANCH, "Keep these changes as a variant")
+        .on_hover_text("The base gets the ghost's values back. Added and removed items, and files, stay as they are.");
+    widgets::menu(&button, |ui| {
+        ui.set_max_width(NAME_MENU_WIDTH);
+        let typed = widgets::menu_field(ui, "Name of the variant");
+        let wanted = if typed.trim().is_empty() {
+            "variant"
+        } else {
+            typed.trim()
+        };
+        let name = project.free_name(&ItemKind::Variant.slot(), wanted);
+        if ui.button(format!("Keep as {name}")).clicked() || ui.input(|input| input.key_pressed(Key::Enter)) {
+            context.request(Action::Change(project.plan_keep_as_variant(&name, differences)));
+            ui.close();
         }
-
-        // The texts get the room that the button leaves.
-        let mut row = widgets::strip(ui, ui.available_rect_before_wrap());
-        let link = row.link(RichText::new(&label).color(theme::colors().text));
-        if link.on_hover_text(path.to_string()).clicked() {
-            context.select(item);
-        }
-        row.add(Label::new(RichText::new(&difference.summary).color(theme::colors().bright)).truncate());
     });
 }
