@@ -78,6 +78,21 @@ fn changes_are_kept_as_a_variant_in_one_undo_step() {
 }
 
 #[test]
+fn keeping_changes_leaves_a_rename_in_the_base() {
+    let (mut designer, _folder) = on_ball("");
+    designer.scrub(0.2).click("Compare").click("Pin this run as the ghost");
+    designer.select("rubber").enter("Name", "latex");
+    designer.select("ball").enter("Position y", "4");
+    designer.click("Keep these changes as a variant").pick("high");
+
+    assert_eq!(
+        values_of(designer.project(), "high"),
+        ["bodies.ball.position=(0.0, 4.0, 0.0)"]
+    );
+    designer.assert_no_problems();
+}
+
+#[test]
 fn a_ghost_that_was_pinned_from_a_variant_is_not_offered_as_the_base() {
     let (mut designer, _folder) = on_ball(LIVELY_AND_DEAD);
     designer

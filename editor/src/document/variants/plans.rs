@@ -10,9 +10,14 @@ use crate::document::{Change, Difference, Edit, ItemKind, Project};
 use crate::util::text::sentence;
 
 impl Project {
-    /// Whether a variant could hold a difference between an earlier base and the present one.
-    pub fn can_keep_in_variant(&self, difference: &Difference) -> bool {
-        difference.old().is_some() && can_hold(&self.open.value, &difference.path)
+    /// Those of the differences from an earlier base to the present one that can be moved into a variant.
+    pub fn keepable<'a>(&self, differences: &'a [Difference]) -> impl Iterator<Item = &'a Difference> {
+        // The base cannot go back to naming an item that has since been renamed or deleted.
+        let removals = differences.iter().filter(|each| each.new_value().is_none());
+        let gone_names: Vec<_> = removals.map(|each| each.path.name()).collect();
+        differences.iter().filter(move |each| {
+            each.old().is_some_and(|old| !has_text(old, &gone_names)) && can_hold(&self.open.value, &each.path)
+        })
     }
 
     /// Plans to move the base's differences from an earlier base into a new variant.
@@ -21,7 +26,7 @@ impl Project {
     pub fn plan_keep_as_variant(&self, name: &str, differences: &[Difference]) -> Change {
         let mut variant = Variant::default();
         let mut reversals = Vec::new();
-        for difference in differences.iter().filter(|each| self.can_keep_in_variant(each)) {
+        for difference in self.keepable(differences) {
             let path = &difference.path;
             if let Some((old, text)) = difference.old().zip(written(&self.open.value, path)) {
                 variant.values.insert(path.to_string(), text);
@@ -125,5 +130,18 @@ impl Project {
             }
         }
         edits
+    }
+}
+
+/// Whether one of some texts is anywhere in a value.
+fn has_text(value: &Value, texts: &[&str]) -> bool {
+    match value {
+        Value::Text(text) => texts.contains(&text.as_str()),
+        Value::Optional(Some(inner)) => has_text(inner, texts),
+        Value::List(elements) => elements.iter().any(|element| has_text(element, texts)),
+        _ => {
+            let mut parts = value.names().into_iter().filter_map(|name| value.child(name));
+            parts.any(|part| has_text(part, texts))
+        }
     }
 }

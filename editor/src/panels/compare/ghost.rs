@@ -106,7 +106,7 @@ fn keep_button(ui: &mut Ui, context: &mut PanelContext, differences: &[Differenc
     // Keeping writes the ghost's values to the base, which must never get a variant's that way.
     let project = context.project;
     let is_base = project.kind() == PresetKind::Scene && project.active_variant().is_none() && !is_ghost_of_variant;
-    if !is_base || !differences.iter().any(|each| project.can_keep_in_variant(each)) {
+    if !is_base || project.keepable(differences).next().is_none() {
         return;
     }
 

@@ -34,7 +34,10 @@ impl Form<'_, '_> {
 
         let name = &field.accessible_name;
         let label = format!("Use the base's {}", name.to_lowercase());
-        let rect = Rect::from_center_size(label_rect.right_center(), vec2(14.0, theme::ROW));
+        let rect = Rect::from_center_size(
+            label_rect.right_center() - vec2(theme::GAP, 0.0),
+            vec2(14.0, theme::ROW),
+        );
         let response = ui.interact(rect, ui.id().with((name, "override")), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &label));
 
