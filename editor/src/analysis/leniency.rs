@@ -274,10 +274,10 @@ impl Judge {
                     }
                 }
                 // A hit before any change of state is from an attack that was under way already.
-                (Event::Hit(hit), Outcome::Hits(wanted)) if hit.character == name && self.has_changed_state => {
-                    if wanted.victim.is_empty() || wanted.victim == hit.victim {
-                        return Some(true);
-                    }
+                (Event::Hit(hit), Outcome::Hits(wanted))
+                    if hit.character == name && self.has_changed_state && ["", &hit.victim].contains(&&*wanted.victim) =>
+                {
+                    return Some(true);
                 }
                 (Event::Jump(jump), _) if jump.character == name => self.note_move(),
                 (Event::Move(made), _) if made.character == name => match made.kind {

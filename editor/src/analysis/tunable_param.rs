@@ -8,7 +8,8 @@ use feelwright_runtime::Scene;
 use feelwright_runtime::physics::Material;
 use feelwright_runtime::tuning::Bounds;
 
-use crate::document::key;
+use crate::document::wording::{SEPARATOR, field_words, item_words};
+use crate::document::{ItemKind, key};
 
 /// What a vector's components are called at the end of a path.
 const COMPONENTS: [&str; 4] = ["x", "y", "z", "w"];
@@ -25,6 +26,8 @@ const NOT_SIMULATED: [&str; 4] = [
 pub struct TunableParam {
     /// The path as it was given, with any component.
     pub text: String,
+    /// What the inspector calls it, after its owner: "hero › Controller › Top speed".
+    pub words: String,
     /// The path of the field, without any component.
     pub path: ParamPath,
     /// Which component is meant, if the field is a vector.
@@ -58,7 +61,10 @@ impl TunableParam {
         };
 
         let current = number_in(value, component, &path)?;
+        let mut words = vec![item_words(&ItemKind::around(&path)), field_words(scene, &path)];
+        words.extend(component.map(|index| COMPONENTS[index].to_uppercase()));
         Ok(Self {
+            words: words.join(SEPARATOR),
             text: text.to_owned(),
             bounds: field.range.clone(),
             path,

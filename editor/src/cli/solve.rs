@@ -9,7 +9,7 @@ use feelwright_runtime::{Goal, Loader, Scene, Settings, Target};
 use serde_json::{Map, json};
 
 use super::Failure;
-use super::loading::load_take;
+use super::loading::{apply_variant, load_take};
 use crate::analysis::{SolveProblem, SuggestionQuery};
 use crate::document::ItemKind;
 use crate::util::text::capitalised;
@@ -41,6 +41,9 @@ pub struct Arguments {
     /// Other tick rates at which the targets must hold, as in 30,120 [default: the scene's choice]
     #[arg(long, value_name = "HZ", value_delimiter = ',')]
     tick_rates: Vec<u32>,
+    /// Solve with the values of one of the scene's variants
+    #[arg(long, value_name = "NAME")]
+    variant: Option<String>,
     /// List the parameters that matter most to each target, and solve nothing
     #[arg(long, conflicts_with_all = ["vary", "json"])]
     suggest: bool,
@@ -137,7 +140,8 @@ fn suggest(loader: &Loader, settings: &Settings, targets: &[Target], out: &mut d
 
 /// Loads the scene, with the command's own targets, bounds and tick rates in place of the scene's.
 fn set_up(arguments: &Arguments, loader: &mut Loader) -> Result<Settings, Failure> {
-    let preset = loader.open(&arguments.scene)?;
+    let mut preset = loader.open(&arguments.scene)?;
+    apply_variant(loader, &mut preset, arguments.variant.as_deref())?;
     let settings = loader.settings(&preset)?;
     let mut scene = settings.scene().clone();
 

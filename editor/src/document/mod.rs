@@ -35,6 +35,8 @@ mod state_names;
 pub mod take;
 pub mod templates;
 mod undo;
+mod variants;
+pub mod wording;
 
 pub use clip_files::{ClipOwner, FileGroup};
 pub use clipboard::Clipboard;
@@ -53,3 +55,4 @@ pub use reload::ReloadedFiles;
 pub use renaming::{follow_renames, follow_take_renames, has_renamed_state, renamed_character};
 pub(crate) use schema::key;
 pub use state_names::leaf_states_of;
+pub use variants::MAX_VARIANT_GHOSTS;

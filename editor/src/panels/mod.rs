@@ -4,6 +4,7 @@
 
 mod add;
 mod clips;
+pub mod compare;
 mod graph;
 pub mod inspector;
 mod metrics;
@@ -11,7 +12,6 @@ mod particles;
 pub mod plots;
 pub mod problems;
 mod sidebar;
-pub mod take;
 pub mod timeline;
 mod viewport;
 pub mod why;
@@ -96,6 +96,7 @@ fn icon(kind: ItemKind) -> &'static str {
         ItemKind::Lift => icons::ELEVATOR,
         ItemKind::Take => icons::FILM_SLATE,
         ItemKind::Target => icons::TARGET,
+        ItemKind::Variant => icons::GIT_BRANCH,
         ItemKind::Rule => icons::LIGHTNING,
         ItemKind::Sound => icons::SPEAKER_HIGH,
         ItemKind::Button => icons::KEYBOARD,

@@ -75,7 +75,7 @@ fn a_phrase_with_two_numbers_adds_two_targets_in_one_step() {
 #[test]
 fn a_target_on_a_metric_that_only_the_ghost_has_takes_the_ghosts_value() {
     let (mut designer, _folder) = on_bouncing_ball();
-    designer.scrub(0.2).click("Take").click("Pin this run as the ghost");
+    designer.scrub(0.2).click("Compare").click("Pin this run as the ghost");
     designer
         .select("ball")
         .click("Kind")
@@ -102,7 +102,7 @@ fn the_ghost_goes_back_after_a_preview_that_is_not_applied() {
     // With no ghost before, there is none after.
     designer.click("Solve rebound height").click("Preview as the ghost");
     assert_near(ghost_restitution(&designer).unwrap(), 0.8, 0.01);
-    designer.click("Take").assert_does_not_see("Revert materials");
+    designer.click("Compare").assert_does_not_see("Revert rubber");
     designer.click("Metrics").click("Cancel");
     assert_eq!(ghost_restitution(&designer), None);
 
@@ -113,7 +113,7 @@ fn the_ghost_goes_back_after_a_preview_that_is_not_applied() {
 
     designer
         .click("Preview as the ghost")
-        .click("Take")
+        .click("Compare")
         .click("End the preview");
     assert_eq!(ghost_restitution(&designer), Some(0.5));
 }
@@ -154,7 +154,7 @@ fn the_first_difference_is_the_first_that_can_be_seen() {
         .click("Graph")
         .click_text("dodge")
         .enter("Buffer", "0.1")
-        .click("Take");
+        .click("Compare");
     assert_eq!(states(&designer), original);
     designer.assert_sees("Nothing that can be seen differs");
 
@@ -177,10 +177,9 @@ fn a_lost_press_gives_its_reason_at_its_own_tick() {
     designer.assert_sees(&format!("Again: {reason}"));
     designer.assert_does_not_see("has not been fired");
 
-    // A click near the start of a press in its lane goes to the press.
+    // A click on a press in its lane goes to the press.
     designer
-        .click("Take")
-        .click_text("Fire hero dodge at tick 10")
+        .click("dodge at tick 10")
         .click("Why");
     designer.assert_sees("dodge is pressed here, and used by tick 11");
     designer.assert_sees("Idle to Dodge: fired");

@@ -91,7 +91,7 @@ fn a_games_number_has_its_own_unit_and_range_and_a_curves_key_is_dragged() {
 #[test]
 fn the_designer_gives_a_command_and_is_told_why_one_is_refused() {
     let mut designer = Designer::on("arena");
-    designer.click("Play").click("Take").click("Command…");
+    designer.click("Play").click("Compare").click("Command…");
 
     designer.click("Give it at the cursor").frames(10);
     assert_above(position(&designer, "hero")[1], 0.5);
@@ -241,7 +241,7 @@ fn keys_are_no_shortcuts_while_a_list_is_open() {
 fn a_spawn_is_offered_ready_to_give() {
     let mut designer = Designer::on("arena");
     designer
-        .click("Take")
+        .click("Compare")
         .click("Command…")
         .click("Command")
         .pick("spawn character");

@@ -185,7 +185,7 @@ fn slow_motion_long_frames_and_a_hitch_show_the_fixed_step() {
 fn a_paused_editor_that_is_left_alone_asks_for_no_frames() {
     let mut designer = Designer::on("playground");
     let panes = [
-        "Take",
+        "Compare",
         "Metrics",
         "Graph",
         "Clips",

@@ -31,4 +31,5 @@ mod stress;
 mod take_editing;
 mod takes;
 mod timeline;
+mod variants;
 mod viewport;

@@ -85,7 +85,9 @@ fn a_held_slider_plays_the_take_again_beside_its_ghost() {
     designer.assert_sees("The ghost's jump height of mannequin is 1.10 m");
     designer.assert_sees("Missed: ");
 
-    designer.click("Take").click(&format!("Revert {JUMP_HEIGHT}"));
+    designer
+        .click("Compare")
+        .click("Revert mannequin › Controller › Jump height");
     designer.assert_sees("They are the same at every tick");
     assert_eq!(hero_height(designer.frame()), original_height);
 }
@@ -239,7 +241,7 @@ fn every_plot_has_the_ghosts_curve_too() {
     designer
         .select("ball")
         .scrub(0.3)
-        .click("Take")
+        .click("Compare")
         .click("Pin this run as the ghost");
     designer.select("rubber").enter("Restitution", "0.5");
 

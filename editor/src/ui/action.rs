@@ -81,6 +81,10 @@ pub enum Action {
     EditTake(String, Box<Take>),
     /// Plays an edit of the take that is still being dragged, or with `None` goes back to the take as it is.
     PreviewTake(Option<Box<Take>>),
+    /// Makes one of the scene's variants the active one, or with `None` the base.
+    UseVariant(Option<String>),
+    /// Starts or stops showing one of the scene's variants as a ghost.
+    ToggleVariantGhost(String),
     /// Shows the run under other settings as the ghost, for the time being.
     PreviewAsGhost(Settings),
     /// Goes back to the ghost that there was before a preview.

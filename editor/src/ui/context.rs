@@ -2,7 +2,7 @@
 
 use eframe::egui;
 use feelwright_params::ParamPath;
-use feelwright_runtime::{CameraView, CharacterView, Frame};
+use feelwright_runtime::{CameraView, CharacterView, Frame, PresetKind};
 
 use super::{Action, Preferences, Preview, Selection, UiCommand, ViewState};
 use crate::analysis::{Reach, TakeAnalyses};
@@ -96,6 +96,11 @@ impl<'a> PanelContext<'a> {
     /// The name of the selected item of a kind, or of the item of that kind which the selection is inside.
     pub fn selected(&self, kind: ItemKind) -> Option<&'a str> {
         kind.name_in(self.selection.primary())
+    }
+
+    /// Whether the run can be kept as a take. Only a scene holds takes, and their hashes need an up-to-date analysis.
+    pub fn can_keep_take(&self) -> bool {
+        self.project.kind() == PresetKind::Scene && self.analyses.current(self.simulation).is_some()
     }
 
     /// Asks the shell to carry out an action at the end of this frame.

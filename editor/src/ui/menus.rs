@@ -86,6 +86,7 @@ fn run_menu() -> Menu {
             Timeline(TimelineCommand::AddBookmark),
         ]),
         group([PinGhost, FlipGhost, DropGhost]),
+        group([NextVariant, PreviousVariant]),
         group([Mute]),
     ];
     Menu { title: "Run", groups }

@@ -8,7 +8,8 @@ use super::Dock;
 #[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq, Serialize)]
 pub enum Pane {
     Viewport,
-    Take,
+    #[serde(alias = "Take")]
+    Compare,
     Metrics,
     Graph,
     Clips,
@@ -29,7 +30,7 @@ impl Pane {
     pub const ALL: [Self; 15] = [
         Self::Viewport,
         Self::Problems,
-        Self::Take,
+        Self::Compare,
         Self::Metrics,
         Self::Graph,
         Self::Clips,
@@ -60,7 +61,7 @@ impl LayoutPreset {
     /// The tab that is in front when the layout is chosen.
     pub fn first_tab(self) -> Pane {
         match self {
-            Self::Tuning => Pane::Take,
+            Self::Tuning => Pane::Compare,
             Self::Physics => Pane::Restitution,
             Self::Animation => Pane::Graph,
             Self::Particles => Pane::Particles,

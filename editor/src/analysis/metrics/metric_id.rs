@@ -1,7 +1,6 @@
 //! A metric of one subject, and its path, such as `bodies.ball.rebound_height`.
 
-use feelwright_params::{Named, ParamPath, unknown_name};
-use feelwright_runtime::animation::State;
+use feelwright_params::{ParamPath, unknown_name};
 use feelwright_runtime::commands::SpawnCharacter;
 use feelwright_runtime::particles::Emitter;
 use feelwright_runtime::physics::{BodyKind, Material, Shape};
@@ -11,7 +10,7 @@ use feelwright_runtime::{
 
 use super::metric::SubjectKind;
 use super::{Metric, Summary};
-use crate::document::{ItemKind, key};
+use crate::document::{ItemKind, key, leaf_states_of};
 use crate::util::text::{fixed, sentence};
 use crate::util::with;
 
@@ -361,26 +360,7 @@ fn spawned_bodies<'a>(scene: &'a Scene, take: &str) -> Vec<&'a str> {
     names
 }
 
-/// The states of a character's graph, in any layer, that play something and are not machines of further states.
-///
-/// Each is named as the animator names it, after the states around it: `Air/Jump`.
 fn leaf_states(scene: &Scene, character: &str) -> Vec<String> {
-    let mut names = Vec::new();
-    if let Some(character) = scene.characters.get(character) {
-        add_leaf_states(&character.graph.states, "", &mut names);
-        for layer in character.graph.layers.values() {
-            add_leaf_states(&layer.states, "", &mut names);
-        }
-    }
-    names
-}
-
-fn add_leaf_states(states: &Named<State>, prefix: &str, names: &mut Vec<String>) {
-    for (name, state) in states.iter() {
-        if state.states.is_empty() {
-            names.push(format!("{prefix}{name}"));
-        } else {
-            add_leaf_states(&state.states, &format!("{prefix}{name}/"), names);
-        }
-    }
+    let graph = scene.characters.get(character).map(|character| &character.graph);
+    graph.map(leaf_states_of).unwrap_or_default()
 }

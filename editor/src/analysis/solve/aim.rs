@@ -26,7 +26,7 @@ pub struct Aim {
 impl Aim {
     pub(super) fn new(target: &Target, settings: &Settings) -> Result<Self, String> {
         let metric_id = MetricId::of(target, settings)?;
-        let unit = metric_id.metric.unit();
+        let unit = metric_id.unit();
 
         // A count is exact, and needs no margin.
         let has_margin = target.goal != Goal::Exactly && !unit.is_empty();
@@ -87,7 +87,7 @@ impl Aim {
 
     /// The metric's values, such as "7 ticks (8 ticks at 30 Hz, 6.5 ticks at 120 Hz)". The scene's own rate is the first.
     pub(super) fn written(&self, values: &[f32], tick_rates: &[u32]) -> String {
-        let written = |value: f32| self.metric_id.metric.written(value);
+        let written = |value: f32| self.metric_id.written(value);
         let others = values.iter().zip(tick_rates).skip(1);
         let others: Vec<_> = others
             .map(|(value, rate)| format!("{} at {rate} Hz", written(*value)))

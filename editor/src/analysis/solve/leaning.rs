@@ -73,7 +73,7 @@ fn first_miss(
             Ok(value) => Some(format!(
                 "{} is {}",
                 metric_id.label().to_lowercase(),
-                metric_id.metric.written(value)
+                metric_id.written(value)
             )),
             Err(absence) => Some(absence),
         }

@@ -166,7 +166,7 @@ impl SolveProblem {
             return "Nothing was tried".to_owned();
         };
         if let Some(Err(absence)) = best.readings.iter().find(|reading| reading.is_err()) {
-            return format!("It cannot be reached: at every value that was tried, {absence}");
+            return format!("It cannot be reached: no value that was tried can be measured. At the first, {absence}");
         }
         if self.is_met_by(best) {
             return self.describe(best);

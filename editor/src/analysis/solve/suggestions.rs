@@ -52,7 +52,7 @@ impl Suggestion {
     /// The nudge and its effect: "5 m/s → 6 m/s takes it from 3.10 m to 3.72 m".
     pub fn describe(&self, metric_id: &MetricId) -> String {
         let [from, to] = [self.param.current, self.nudged].map(|value| self.param.written(value));
-        let [before, after] = self.metrics.map(|value| metric_id.metric.written(value));
+        let [before, after] = self.metrics.map(|value| metric_id.written(value));
         format!("{from} → {to} takes it from {before} to {after}")
     }
 }

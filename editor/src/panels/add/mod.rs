@@ -14,6 +14,7 @@ use eframe::egui::{Key, Ui};
 use egui_phosphor::regular as icons;
 use feelwright_params::ParamPath;
 use feelwright_runtime::Sound;
+use feelwright_runtime::tuning::Variant;
 use new_item::NewItem;
 
 use crate::document::ItemKind;
@@ -33,11 +34,11 @@ pub fn button(ui: &mut Ui, context: &mut PanelContext, list: &ParamPath) {
         return;
     }
 
-    // Takes and targets are made in their own panes, so their buttons lead there.
+    // A take is made by playing, and a target in its own pane.
     let button = widgets::icon_button(ui, icons::PLUS, &format!("Add {}", kind.noun()));
     if kind == ItemKind::Take {
         if button.clicked() {
-            context.request(Action::Reveal(Pane::Take));
+            context.command(UiCommand::PlayCharacter);
         }
     } else if kind == ItemKind::Target {
         if button.clicked() {
@@ -121,6 +122,7 @@ fn items_for(context: &PanelContext, list: &ParamPath, position: [f32; 2]) -> Ve
         ItemKind::Limb => scene_items::limbs(project, character, list),
         ItemKind::Rule => scene_items::rules(project, followed_body),
         ItemKind::Sound => vec![NewItem::new("New sound", "sound", &Sound::default())],
+        ItemKind::Variant => vec![NewItem::new("Empty variant", "variant", &Variant::default())],
 
         ItemKind::Hitbox => hit_items::hitboxes(project, character),
         ItemKind::Hurtbox => hit_items::hurtboxes(project, character),

@@ -7,7 +7,6 @@ use super::readings::round_to_hundredths;
 use super::targets;
 use crate::analysis::TakeAnalysis;
 use crate::analysis::metrics::{AttackMetric, Metric, MetricId};
-use crate::panels::take;
 use crate::ui::{Action, PanelContext, theme, widgets};
 use crate::util::text::{fixed, sentence};
 
@@ -103,7 +102,7 @@ fn show_figure(ui: &mut Ui, context: &mut PanelContext, metric_id: &MetricId, me
         .add(button)
         .on_hover_text(format!("{}\nClick to set a target.", metric_id.path()));
     let name = format!("{} by {} is {text}", metric_id.label(), metric_id.subject);
-    if widgets::named(button, &name).clicked() && take::can_keep(context) {
+    if widgets::named(button, &name).clicked() && context.can_keep_take() {
         let target = metric_id.target(context.project.scene(), round_to_hundredths(value));
         targets::add(context, vec![(metric_id.label(), target)]);
     }

@@ -9,7 +9,6 @@ pub use self::occurrences::fold_button;
 use super::readings::round_to_hundredths;
 use super::{is_drawn, targets};
 use crate::analysis::metrics::{Measurements, Metric, MetricId, Summary};
-use crate::panels::take;
 use crate::ui::{Action, PanelContext, theme, widgets};
 use crate::util::text::capitalised;
 
@@ -156,7 +155,7 @@ impl<'a> MetricRow<'a> {
         // The target takes the run's value, or the ghost's if the run has none.
         let value = known_value(&self.run, self.ghost.as_ref());
         let label = format!("Set a target for the {}", phrase(self.metric_id));
-        let button = widgets::strip(ui, button_rect).add_enabled_ui(take::can_keep(context) && value.is_some(), |ui| {
+        let button = widgets::strip(ui, button_rect).add_enabled_ui(context.can_keep_take() && value.is_some(), |ui| {
             widgets::icon_button(ui, icons::TARGET, &label)
         });
         if let Some(value) = value.filter(|_| button.inner.clicked()) {

@@ -2,15 +2,13 @@
 
 use eframe::egui::{Label, RichText, Ui};
 use egui_phosphor::regular as icons;
-use feelwright_params::ParamPath;
 use feelwright_runtime::Target;
 
 use super::{next_row, together};
 use crate::analysis::{Suggestion, SuggestionQuery};
 use crate::document::{Edit, ItemKind, key};
-use crate::panels::title;
 use crate::ui::{PanelContext, theme, widgets};
-use crate::util::text::{capitalised, sentence};
+use crate::util::text::capitalised;
 use crate::util::{CachedJob, Progress};
 
 type Suggestions = Result<Vec<Suggestion>, String>;
@@ -49,11 +47,7 @@ impl Suggesting {
                 together::add_param(context, path);
             }
 
-            let field = ItemKind::around(&suggestion.param.path);
-            let keys = path.parse::<ParamPath>().unwrap_or_default();
-            let words: Vec<_> = keys[field.len()..].iter().map(|key| sentence(key)).collect();
-            let text = format!("{} › {}", title(&field), words.join(" "));
-            let link = row.link(RichText::new(text).color(theme::colors().bright));
+            let link = row.link(RichText::new(&suggestion.param.words).color(theme::colors().bright));
             if widgets::named(link, &format!("Vary {path}"))
                 .on_hover_text(format!("Vary {path}"))
                 .clicked()

@@ -13,7 +13,6 @@ use super::{next_row, together};
 use crate::analysis::metrics::{MetricId, MissedTarget, check_target, parse_target_phrase};
 use crate::analysis::{SolveProblem, SuggestionQuery};
 use crate::document::{Edit, ItemKind, key};
-use crate::panels::take;
 use crate::ui::widgets::Number;
 use crate::ui::{Action, PanelContext, theme, widgets};
 use crate::util::text::{capitalised, sentence};
@@ -184,7 +183,7 @@ impl TargetList {
         let path = ItemKind::Target.path(name);
         let metric_id = MetricId::parse(&target.metric, context.project.scene()).ok();
 
-        let unit = metric_id.as_ref().map_or("", |metric_id| metric_id.metric.unit());
+        let unit = metric_id.as_ref().map_or("", |metric_id| metric_id.unit());
         ui.label(theme::faint(unit));
 
         let value_label = format!("Value of {name}");
@@ -225,7 +224,7 @@ impl TargetList {
             (Some(Ok(value)), Some(metric_id)) => Status {
                 icon: icons::CHECK_CIRCLE,
                 color: theme::colors().live,
-                text: format!("Met: {name} is {}", metric_id.metric.written(*value)),
+                text: format!("Met: {name} is {}", metric_id.written(*value)),
             },
             (Some(Err(missed)), _) => Status {
                 icon: icons::WARNING_CIRCLE,
@@ -293,7 +292,7 @@ fn add_from_phrase(context: &mut PanelContext, phrase: &str) -> Result<(), Strin
     let targets = parse_target_phrase(phrase, context.project.scene(), &default_subjects)?;
 
     // Adding the target may have to keep the take that is playing.
-    if context.simulation.take().is_some() && !take::can_keep(context) {
+    if context.simulation.take().is_some() && !context.can_keep_take() {
         return Err("the take is still being measured".to_owned());
     }
 

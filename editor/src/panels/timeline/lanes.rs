@@ -10,7 +10,7 @@ use super::segments::{self, Segment};
 use super::time_scale::TimeScale;
 use super::{NAME_WIDTH, Timeline, editing, ruler};
 use crate::document::take::{Control, Hold, authored_character};
-use crate::panels::take::first_difference;
+use crate::panels::compare::ghost::first_difference;
 use crate::ui::{Action, PanelContext, all_buttons, theme, widgets};
 
 const LANE_HEIGHT: f32 = 15.0;

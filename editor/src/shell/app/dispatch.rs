@@ -56,6 +56,8 @@ impl App {
             Action::EditTake(label, take) => self.state.edit_take(label, *take)?,
             Action::PreviewTake(Some(take)) => self.state.simulation_mut().preview_take(*take),
             Action::PreviewTake(None) => self.state.simulation_mut().end_take_preview(),
+            Action::UseVariant(name) => self.state.use_variant(name.as_deref())?,
+            Action::ToggleVariantGhost(name) => self.state.toggle_variant_ghost(&name, self.live_play.is_active())?,
             Action::PreviewAsGhost(settings) => self.state.simulation_mut().preview_as_ghost(&settings),
             Action::EndGhostPreview => self.state.end_ghost_preview(),
             Action::Audition(sound) => {
@@ -137,6 +139,8 @@ impl App {
             UiCommand::PinGhost => self.state.simulation_mut().pin_ghost(),
             UiCommand::FlipGhost => self.state.flip_ghost(),
             UiCommand::DropGhost => self.state.drop_ghost(),
+            UiCommand::NextVariant => self.state.flip_variant(1)?,
+            UiCommand::PreviousVariant => self.state.flip_variant(-1)?,
 
             // The View menu.
             UiCommand::Palette => self.palette = Some(CommandPalette::default()),

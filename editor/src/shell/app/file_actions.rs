@@ -126,7 +126,7 @@ impl App {
             && scene.is_none_or(|scene| scene == project.file())
         {
             self.play_take(None, &take);
-            self.layout.reveal(Pane::Take);
+            self.layout.reveal(Pane::Compare);
             return Ok(());
         }
 

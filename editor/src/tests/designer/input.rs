@@ -73,12 +73,12 @@ impl Designer {
         self.click_times(self.center(label), 1)
     }
 
-    /// Clicks a plain text, which has no label of its own.
+    /// Clicks a plain text, which has no label of its own. The timeline is drawn first, and its texts are passed over.
     #[track_caller]
     pub fn click_text(&mut self, text: &str) -> &mut Self {
         let node = self
             .harness
-            .get_by(|node| node.role() == Role::Label && node.value().as_deref() == Some(text));
+            .get_all_by(|node| node.role() == Role::Label && node.value().as_deref() == Some(text)).last().unwrap();
         let center = node.rect().center();
         self.click_at(center)
     }

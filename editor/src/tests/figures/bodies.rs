@@ -80,7 +80,7 @@ fn motion_and_the_inspector_show_the_bodys_own_path() {
     assert_near(numbers[6], impulse, 0.01 * impulse);
 
     // The take's lane of contacts has the same hit.
-    designer.click("Take").frames(3);
+    designer.click("Compare").frames(3);
     designer.assert_sees(&format!("ball meets floor, {:.1} N·s at tick {bounce}", numbers[6]));
 }
 
@@ -201,7 +201,7 @@ fn a_joints_readouts_follow_from_how_its_body_moves() {
 fn the_size_of_the_keyframes_is_that_of_a_snapshot_in_every_sixteen_ticks() {
     let (mut designer, _folder) =
         Designer::on_text(r#"Scene(version: 1, effects: {"fog": (emitters: {"a": (rate: 20000.0, cap: 20000)})})"#);
-    designer.scrub(0.15).click("Take");
+    designer.scrub(0.15).click("Compare");
 
     let last_tick = designer.simulation().end();
     let sizes = at_each_tick(designer.project().settings(), last_tick, |world| {

@@ -87,7 +87,7 @@ fn the_log_the_lane_and_the_countdown_give_the_ticks_at_which_states_change() {
     let left = is_dodging.iter().rposition(|is_dodging| *is_dodging).unwrap() + 1;
 
     let (mut designer, _folder) = Designer::beside_mannequin(&scene);
-    designer.click("Take").frames(3);
+    designer.click("Compare").frames(3);
     designer.assert_sees(&format!("Dodge from tick {entered}"));
     designer.assert_sees(&format!("Idle from tick {left}"));
 
@@ -121,7 +121,7 @@ fn a_controllers_velocity_and_landing_speed_are_those_of_its_path() {
 
     // A fall from rest at a steady acceleration ends at √(2 a h). The tick in which it lands may add a tick's worth.
     let acceleration = (2.0 * path[10].y - path[9].y - path[11].y) * 3600.0;
-    designer.click("Take").frames(3);
+    designer.click("Compare").frames(3);
     assert_near(
         designer.number_after("hero lands at"),
         (6.0 * acceleration).sqrt(),

@@ -5,7 +5,6 @@ use egui_phosphor::regular as icons;
 
 use super::{Cell, MetricRow, add_target, known_value, phrase, take_row};
 use crate::analysis::metrics::{Measurements, MetricId, Occurrence, Summary};
-use crate::panels::take;
 use crate::ui::{Action, PanelContext, theme, widgets};
 use crate::util::text::{capitalised, counted};
 
@@ -155,7 +154,7 @@ fn show_summary(ui: &mut Ui, context: &mut PanelContext, metric_id: &MetricId, r
         .small();
     let tooltip = format!("{sentence}\n{}\nClick to set a target.", metric_id.path());
     if widgets::named(ui.add(button).on_hover_text(tooltip), &sentence).clicked()
-        && take::can_keep(context)
+        && context.can_keep_take()
         && let Some(value) = known_value(run, ghost)
     {
         add_target(context, metric_id, value);

@@ -199,10 +199,10 @@ fn pane_for(path: &ParamPath) -> Option<Pane> {
         Some(Pane::Graph)
     } else if kind == ItemKind::Emitter {
         Some(Pane::Particles)
-    } else if kind == ItemKind::Take {
-        Some(Pane::Take)
     } else if kind == ItemKind::Target {
         Some(Pane::Metrics)
+    } else if kind == ItemKind::Variant {
+        Some(Pane::Compare)
     } else {
         None
     }

@@ -14,7 +14,6 @@ use crate::analysis::{PressTiming, window_ticks};
 use crate::document::take::{InputId, authored_character, leniency_of, remove_leniency};
 use crate::document::{ItemKind, first_free_name, key, leaf_states_of};
 use crate::panels::metrics::add_targets;
-use crate::panels::take::can_keep;
 use crate::panels::timeline::editing::TakeEditor;
 use crate::panels::timeline::input_lane::timing_of;
 use crate::ui::widgets::Row;
@@ -82,7 +81,7 @@ fn result_row(ui: &mut Ui, context: &mut PanelContext, character: &str, name: &s
     };
     Row::new("Window", "").show_with(ui, values, |ui| {
         let button = |ui: &mut Ui| widgets::icon_button(ui, icons::TARGET, "Set a target for this window");
-        is_clicked = ui.add_enabled_ui(can_keep(context), button).inner.clicked();
+        is_clicked = ui.add_enabled_ui(context.can_keep_take(), button).inner.clicked();
     });
     paragraph(ui, &slack(timing), theme::colors().faint);
 
