@@ -275,7 +275,9 @@ impl Judge {
                 }
                 // A hit before any change of state is from an attack that was under way already.
                 (Event::Hit(hit), Outcome::Hits(wanted))
-                    if hit.character == name && self.has_changed_state && ["", &hit.victim].contains(&&*wanted.victim) =>
+                    if hit.character == name
+                        && self.has_changed_state
+                        && ["", &hit.victim].contains(&&*wanted.victim) =>
                 {
                     return Some(true);
                 }

@@ -323,7 +323,7 @@ fn with_high_jump() -> Designer {
 fn metrics_measure_the_active_variant() {
     let mut designer = with_high_jump();
     designer.key(Key::V);
-    let readings = &designer.analyses().latest().unwrap().readings;
+    let readings = &designer.analyses().latest().unwrap().measurements.readings;
     let is_jump_height = |path: ParamPath| path.name() == "jump_height";
     let reading = readings.iter().find(|reading| is_jump_height(reading.metric_id.path()));
     assert_near(reading.unwrap().value, 2.0, 0.02);

@@ -27,7 +27,9 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext, is_zoomed: bool) {
     command_toggle(ui, context, add_bookmark, icons::BOOKMARK_SIMPLE, false);
 
     // Keeping needs the hashes of the whole run, so a live run is analysed once the pointer is near the button.
-    let keep_button = ui.add_enabled_ui(context.can_keep_take(), |ui| widgets::button(ui, icons::FLOPPY_DISK, "Keep…"));
+    let keep_button = ui.add_enabled_ui(context.can_keep_take(), |ui| {
+        widgets::button(ui, icons::FLOPPY_DISK, "Keep…")
+    });
     context.requests.needs_analysis |= ui.rect_contains_pointer(ui.max_rect());
     widgets::menu(&keep_button.inner, |ui| {
         context.requests.needs_analysis = true;

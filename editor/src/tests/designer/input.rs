@@ -78,7 +78,9 @@ impl Designer {
     pub fn click_text(&mut self, text: &str) -> &mut Self {
         let node = self
             .harness
-            .get_all_by(|node| node.role() == Role::Label && node.value().as_deref() == Some(text)).last().unwrap();
+            .get_all_by(|node| node.role() == Role::Label && node.value().as_deref() == Some(text))
+            .last()
+            .unwrap();
         let center = node.rect().center();
         self.click_at(center)
     }
