@@ -2,6 +2,7 @@
 
 mod appearance;
 mod bounce;
+pub mod comparison;
 mod leniency;
 mod material_pair;
 pub mod metrics;
@@ -9,7 +10,9 @@ mod reach;
 mod slope;
 mod solve;
 mod solver_trials;
+pub mod table;
 mod take_analysis;
+mod throw_arc;
 mod tunable_param;
 
 pub use bounce::{Bounces, DROP_HEIGHT, measure_bounces};
@@ -20,4 +23,5 @@ pub use slope::{Slopes, measure_slopes};
 pub use solve::{Solution, SolveProblem};
 pub use solver_trials::{ITERATIONS, SUBSTEPS, Trial, TrialScene, run_trials};
 pub use take_analysis::{TakeAnalyses, TakeAnalysis};
+pub use throw_arc::{ArcEnd, ThrowArc, ThrowInputs};
 pub use tunable_param::TunableParam;

@@ -43,7 +43,7 @@ pub struct Trail {
 }
 
 impl TakeAnalysis {
-    fn run(inputs: &RunInputs, progress: &Progress<Self>) {
+    pub(super) fn run(inputs: &RunInputs, progress: &Progress<Self>) {
         let mut analysis = Self {
             inputs: inputs.clone(),
             hashes: Vec::new(),

@@ -1,20 +1,35 @@
 //! `feelwright check`: validates presets, and tests their targets.
 
 use std::collections::{BTreeSet, HashSet};
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Instant;
 
 use feelwright_params::{Disk, Finding, Kind, Named, Param, Problem, Value, normalize};
 use feelwright_runtime::animation::Graph;
-use feelwright_runtime::{Loader, MechanicSettings, Preset, PresetKind, Sound};
+use feelwright_runtime::{Loader, MechanicSettings, Preset, PresetKind, Scene, Sound};
+use serde_json::json;
 
+use super::check_table::SceneTable;
 use super::progress::TickProgress;
 use super::{Failure, import, messages};
-use crate::analysis::metrics::{MissedTarget, check_target, inputs_for, unknown_mechanic_of};
+use crate::analysis::table::{Column, Row, TargetTable};
 use crate::document::{ItemKind, key};
 use crate::io::{paths, sound};
 use crate::util::text::counted;
+
+/// The `version` of the output of `--json`. Keys may be added without raising it.
+const JSON_VERSION: u32 = 1;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Presets and folders
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Print the tables, the problems and the warnings as one JSON object
+    #[arg(long)]
+    json: bool,
+}
 
 /// A preset to check.
 struct Subject {
@@ -23,9 +38,9 @@ struct Subject {
     was_found: bool,
 }
 
-pub fn check(arguments: &[PathBuf], out: &mut dyn Write) -> Result<(), Failure> {
+pub fn check(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure> {
     let mut problems = Vec::new();
-    let subjects = list_subjects(arguments, &mut problems);
+    let subjects = list_subjects(&arguments.paths, &mut problems);
 
     // Open them all first, to learn which are used by others.
     let mut loader = Loader::new(Disk);
@@ -36,6 +51,7 @@ pub fn check(arguments: &[PathBuf], out: &mut dyn Write) -> Result<(), Failure> 
     }
 
     let mut warnings = BTreeSet::new();
+    let mut tables = Vec::new();
     for (subject, preset) in subjects.iter().zip(&opened) {
         // A file with no type name is whatever the slot that uses it needs, and is checked there.
         let document = loader.library_mut().document(&subject.file);
@@ -48,7 +64,13 @@ pub fn check(arguments: &[PathBuf], out: &mut dyn Write) -> Result<(), Failure> 
             Ok(preset) => {
                 problems.extend(loader.check(preset));
                 problems.extend(unknown_mechanics(&mut loader, preset));
-                problems.extend(missed_targets(&mut loader, preset));
+                if let Some(table) = measured_table(&mut loader, preset) {
+                    let file = preset.file.clone();
+                    let table = SceneTable { file, table };
+                    problems.extend(loader.trace(preset, table.findings()));
+                    warnings.extend(table.warnings());
+                    tables.push(table);
+                }
                 warnings.extend(loader.warnings(preset).iter().map(Problem::to_string));
                 warnings.extend(undecodable_sounds(&mut loader, preset));
                 warnings.extend(unchecked_clips(preset, opened.iter().flatten()));
@@ -57,11 +79,36 @@ pub fn check(arguments: &[PathBuf], out: &mut dyn Write) -> Result<(), Failure> 
         }
     }
 
-    for warning in warnings {
+    for warning in &warnings {
         messages::warn(warning);
     }
     import::warn_of_stale_models(&loader);
-    report(&problems, subjects.len(), out)
+
+    // Print the results.
+    let problems = distinct(problems);
+    let presets = counted(subjects.len(), "preset");
+    tables.retain(|scene| !scene.table.rows.is_empty());
+    let printed = if arguments.json {
+        let report = json!({
+            "version": JSON_VERSION,
+            "passed": problems.is_empty(),
+            "presets": subjects.len(),
+            "problems": problems.iter().map(problem_json).collect::<Vec<_>>(),
+            "warnings": warnings,
+            "tables": tables.iter().map(SceneTable::json).collect::<Vec<_>>(),
+        });
+        writeln!(out, "{report}")
+    } else {
+        print_text(&tables, problems.is_empty(), &presets, out)
+    };
+
+    // A problem fails the command even if the reader of the tables has gone.
+    if problems.is_empty() {
+        return Ok(printed?);
+    }
+    let mut lines: Vec<_> = problems.iter().map(Problem::to_string).collect();
+    lines.push(format!("{} in {presets}", counted(problems.len(), "problem")));
+    Err(Failure::Input(lines.join("\n")))
 }
 
 /// The files that were named, and the presets under the folders that were.
@@ -146,61 +193,53 @@ fn unknown_mechanics(loader: &mut Loader, preset: &Preset) -> Vec<Problem> {
     }
 }
 
-/// A problem for each target that is missed. A preset that is not a runnable scene has none.
-fn missed_targets(loader: &mut Loader, preset: &Preset) -> Vec<Problem> {
-    let targets = preset.value.child(ItemKind::Target.key());
-    if targets.is_none_or(|targets| targets.names().is_empty()) {
-        return Vec::new();
+/// The table of a scene's takes and targets, filled in. A preset that is not a runnable scene has none.
+fn measured_table(loader: &mut Loader, preset: &Preset) -> Option<TargetTable> {
+    let lists = [key!(Scene.takes), key!(Scene.targets), key!(Scene.variants)];
+    let has_entries = |list: &&str| preset.value.child(list).is_some_and(|list| !list.names().is_empty());
+    if !lists.iter().any(has_entries) {
+        return None;
     }
-    let Ok(settings) = loader.settings(preset) else {
-        return Vec::new();
-    };
+    let table = TargetTable::new(&loader.settings(preset).ok()?);
 
-    let mut findings = Vec::new();
-    for (name, target) in settings.scene().targets.iter() {
-        if let Some(mechanic) = unknown_mechanic_of(target, settings.scene()) {
-            let file = preset.file.display();
-            messages::warn(format_args!(
-                "{file}: the target `{name}` was not tested, since `{mechanic}` does not run here"
-            ));
-            continue;
-        }
-
-        let progress = TickProgress::new(inputs_for(target, &settings).take().end, Instant::now());
-        let on_tick = || {
+    let file = preset.file.display();
+    let watch = |row: &Row, column: &Column| {
+        let progress = TickProgress::new(table.ticks_in(row, column), Instant::now());
+        let subject = format!("{file}: measuring `{}`", row.name());
+        let run = column.label();
+        move || {
             if let Some(report) = progress.arrive(Instant::now()) {
-                messages::say(format_args!(
-                    "{}: measuring `{name}`, at {report}",
-                    preset.file.display()
-                ));
+                messages::say(format_args!("{subject}, at {report} ({run})"));
             }
             true
-        };
-
-        if let Err(MissedTarget { field, cause }) = check_target(target, &settings, &on_tick) {
-            let finding = Finding::new(field, format!("the target `{name}` is missed: {cause}"));
-            findings.push(finding.under(&ItemKind::Target.path(name)));
         }
-    }
-    loader.trace(preset, findings)
+    };
+    table.fill(watch, || {});
+    Some(table)
 }
 
-fn report(problems: &[Problem], preset_count: usize, out: &mut dyn Write) -> Result<(), Failure> {
-    let presets = counted(preset_count, "preset");
-    if problems.is_empty() {
-        writeln!(out, "No problems in {presets}")?;
-        return Ok(());
-    }
-
-    // A preset that several others use has its problems found once for each, and listed once.
+/// The problems, each once. A preset that several others use has its problems found once for each.
+fn distinct(mut problems: Vec<Problem>) -> Vec<Problem> {
     let mut seen = HashSet::new();
-    let mut lines = Vec::new();
-    for line in problems.iter().map(Problem::to_string) {
-        if seen.insert(line.clone()) {
-            lines.push(line);
-        }
-    }
+    problems.retain(|problem| seen.insert(problem.to_string()));
+    problems
+}
 
-    lines.push(format!("{} in {presets}", counted(lines.len(), "problem")));
-    Err(Failure::Input(lines.join("\n")))
+fn print_text(tables: &[SceneTable], is_sound: bool, presets: &str, out: &mut dyn Write) -> io::Result<()> {
+    for table in tables {
+        writeln!(out, "{}", table.text())?;
+    }
+    if is_sound {
+        writeln!(out, "No problems in {presets}")?;
+    }
+    Ok(())
+}
+
+fn problem_json(problem: &Problem) -> serde_json::Value {
+    json!({
+        "file": problem.file.to_string_lossy(),
+        "line": problem.position.map(|position| position.line),
+        "column": problem.position.map(|position| position.column),
+        "message": problem.message,
+    })
 }

@@ -15,25 +15,48 @@ pub struct RunFiles {
     pub take: Option<Take>,
 }
 
-/// Loads a scene and the take of `--take`, or else a take and the scene that it was recorded in.
-pub fn load_run(file: &Path, take_option: Option<&Path>, assignments: &[String]) -> Result<RunFiles, Failure> {
-    load_run_under(None, file, take_option, assignments)
+/// The same with the take as it was recorded, for a command that plays it under several settings.
+pub struct RecordedRun {
+    pub scene_file: PathBuf,
+    pub settings: Settings,
+    /// The take, and its file.
+    pub take: Option<(Take, PathBuf)>,
 }
 
-/// Loads as [`load_run`] does, with the values of the scene's variant that `--variant` names.
+/// Loads a scene and the take of `--take`, or else a take and the scene that it was recorded in.
+///
+/// The scene has the values of the variant that `--variant` names.
 pub fn load_run_under(
     variant: Option<&str>,
     file: &Path,
     take_option: Option<&Path>,
     assignments: &[String],
 ) -> Result<RunFiles, Failure> {
+    let run = load_recorded_run(variant, file, take_option, assignments)?;
+    Ok(RunFiles {
+        take: run.take.map(|(take, file)| fit_take(&take, &file, &run.settings)),
+        scene_file: run.scene_file,
+        settings: run.settings,
+    })
+}
+
+/// Like [`load_run_under`], but leaves the take at its own tick rate, with its pins not followed.
+pub fn load_recorded_run(
+    variant: Option<&str>,
+    file: &Path,
+    take_option: Option<&Path>,
+    assignments: &[String],
+) -> Result<RecordedRun, Failure> {
     let mut loader = Loader::new(Disk);
     let preset = loader.open(file)?;
     if preset.kind != PresetKind::Take {
         let settings = load_scene(&mut loader, preset, variant, assignments)?;
-        return Ok(RunFiles {
+        return Ok(RecordedRun {
             scene_file: file.to_owned(),
-            take: take_option.map(|file| load_take(file, &settings)).transpose()?,
+            take: take_option
+                .map(read_take)
+                .transpose()?
+                .zip(take_option.map(Path::to_owned)),
             settings,
         });
     }
@@ -59,9 +82,9 @@ pub fn load_run_under(
 
     let scene = loader.open(&scene_file)?;
     let settings = load_scene(&mut loader, scene, variant, assignments)?;
-    Ok(RunFiles {
+    Ok(RecordedRun {
         scene_file,
-        take: Some(fit_take(&take, file, &settings)),
+        take: Some((take, file.to_owned())),
         settings,
     })
 }
@@ -99,9 +122,13 @@ fn load_scene(
 
 /// Loads a take at the scene's tick rate.
 pub fn load_take(file: &Path, settings: &Settings) -> Result<Take, Failure> {
+    Ok(fit_take(&read_take(file)?, file, settings))
+}
+
+fn read_take(file: &Path) -> Result<Take, Failure> {
     let mut loader = Loader::new(Disk);
     let preset = loader.open_as(file, PresetKind::Take)?;
-    Ok(fit_take(&checked_take(&mut loader, &preset)?, file, settings))
+    Ok(checked_take(&mut loader, &preset)?)
 }
 
 fn checked_take(loader: &mut Loader, preset: &Preset) -> Result<Take, Problems> {

@@ -1,6 +1,7 @@
 //! The command line: its arguments, and the commands that need no window.
 
 mod check;
+mod check_table;
 mod import;
 mod inspect;
 mod loading;
@@ -55,14 +56,10 @@ enum Command {
     /// Convert a model or a clip file to one plain GLB
     Import(import::Arguments),
     /// Validate presets, or every preset under a folder, and test their targets
-    Check {
-        /// Presets and folders
-        #[arg(required = true, value_name = "PATH")]
-        paths: Vec<PathBuf>,
-    },
+    Check(check::Arguments),
     /// Simulate a scene
     Run(run::Arguments),
-    /// Draw a scene to a PNG file
+    /// Draw a scene to a PNG file or a take to a GIF, alone or beside a ghost
     Render(render::Arguments),
     /// Write what a game loads: a preset and all that it refers to
     Export {
@@ -129,7 +126,7 @@ pub fn main(open_window: impl FnOnce(WindowRequest) -> Result<(), String>) -> Ex
         None => open_window(WindowRequest::Editor { path }).map_err(Failure::Input),
         Some(Command::New { dir, model, clips }) => new_project(&dir, model.as_deref(), &clips, out),
         Some(Command::Import(arguments)) => import::import(&arguments, out),
-        Some(Command::Check { paths }) => check::check(&paths, out),
+        Some(Command::Check(arguments)) => check::check(&arguments, out),
         Some(Command::Run(arguments)) => run::run(&arguments, out),
         Some(Command::Render(arguments)) => render::render(&arguments, out),
         Some(Command::Export { preset, out: folder }) => export_preset(&preset, &folder, out),

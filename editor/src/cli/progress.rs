@@ -42,12 +42,17 @@ impl TickProgress {
 
 /// Says how far a long import has got. It never cancels: an interrupt does that, since nothing is written until the end.
 pub fn import_monitor() -> impl Fn(&Path, f32) -> ControlFlow<()> {
+    share_monitor("importing")
+}
+
+/// The same for any work on a file. `doing` names the work, as "importing" does.
+pub fn share_monitor(doing: &'static str) -> impl Fn(&Path, f32) -> ControlFlow<()> {
     let last_report = Cell::new(Instant::now());
     move |file, share| {
         if last_report.get().elapsed() >= REPORT_INTERVAL {
             last_report.set(Instant::now());
             messages::say(format_args!(
-                "importing {}: {:.0}%",
+                "{doing} {}: {:.0}%",
                 paths::file_name(file),
                 share * 100.0
             ));

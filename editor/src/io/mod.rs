@@ -6,6 +6,7 @@ pub mod import;
 mod interruption_tests;
 mod manifest;
 pub mod paths;
+pub mod picture;
 pub mod save;
 pub mod snippet;
 pub mod sound;

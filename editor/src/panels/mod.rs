@@ -12,6 +12,7 @@ mod particles;
 pub mod plots;
 pub mod problems;
 mod sidebar;
+mod table;
 pub mod take;
 mod timeline;
 mod viewport;
@@ -35,6 +36,7 @@ pub struct Panels {
     pub convergence: plots::ConvergencePane,
     pub motion: plots::MotionPane,
     pub metrics: metrics::MetricsPane,
+    pub table: table::TablePane,
     pub timeline: timeline::Timeline,
 }
 
@@ -50,6 +52,7 @@ impl Panels {
             convergence: Default::default(),
             motion: Default::default(),
             metrics: Default::default(),
+            table: Default::default(),
             timeline: Default::default(),
         }
     }
@@ -61,6 +64,8 @@ impl Panels {
         self.convergence.settle();
         self.metrics.settle();
         self.sidebar.settle();
+        self.table.settle();
+        self.viewport.settle();
     }
 }
 

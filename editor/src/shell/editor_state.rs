@@ -4,13 +4,14 @@
 use std::path::Path;
 
 use feelwright_params::{ParamPath, Problem};
-use feelwright_runtime::{Command, Take};
+use feelwright_runtime::{Command, Settings, Take};
 
 use super::failure::{Failure, OrFail};
 use crate::analysis::TakeAnalyses;
+use crate::analysis::metrics::at_tick_rate;
 use crate::document::{Change, Clipboard, Edit, ItemKind, Project, ReloadedFiles, renamed_character};
 use crate::playback::{GhostedVariant, Simulation, first_followed};
-use crate::ui::{FrameRequests, PanelContext, Preferences, Selection, ViewState};
+use crate::ui::{FrameRequests, PanelContext, Preferences, Selection, TableRun, ViewState};
 use crate::util::Waker;
 
 pub struct EditorState {
@@ -159,9 +160,9 @@ impl EditorState {
         let has_other_breaks = self.break_count != self.project.break_count();
         self.break_count = self.project.break_count();
         if has_other_breaks {
-            self.simulation.apply_edit_without_ghost(self.project.settings());
+            self.simulation.apply_edit_without_ghost(&self.settings_to_run());
         } else {
-            self.simulation.apply_edit(self.project.settings());
+            self.simulation.apply_edit(&self.settings_to_run());
         }
         self.sync_variants();
     }
@@ -199,7 +200,13 @@ impl EditorState {
     pub fn apply_and_select(&mut self, change: Change, items: &[ParamPath]) -> Result<(), Failure> {
         let change = self.project.with_consequences(change);
         let items: Vec<_> = items.iter().map(|item| change.path_after(item)).collect();
+        let tick_rate = self.project.scene().tick_rate;
         self.project.apply(change).or_fail("That change was not made")?;
+
+        // An edit of the tick rate must be seen, so it ends a run at the table's rate.
+        if self.project.scene().tick_rate != tick_rate {
+            self.view_state.table_tick_rate = None;
+        }
         self.sync_simulation();
         if items.is_empty() {
             self.selection.revalidate(&self.project);
@@ -247,7 +254,7 @@ impl EditorState {
             self.follow_project();
 
             // A model or an image may have changed with no value changing.
-            self.simulation.apply_settings(self.project.settings());
+            self.simulation.apply_settings(&self.settings_to_run());
         }
         names
     }
@@ -283,18 +290,19 @@ impl EditorState {
 
     /// Begins a live run from tick 0.
     pub fn start_live_run(&mut self) {
+        self.view_state.table_tick_rate = None;
         self.simulation.start_live_run(self.project.settings());
     }
 
     /// Goes back to a take's in mark, or else begins a live run.
     pub fn restart(&mut self) {
-        self.simulation.restart(self.project.settings());
+        self.simulation.restart(&self.settings_to_run());
     }
 
     /// Sets the in mark at the cursor. An out mark that is not after it moves to at least a second later.
     pub fn mark_in(&mut self) {
         let cursor = self.simulation.cursor();
-        let second = u64::from(self.project.settings().scene().tick_rate);
+        let second = u64::from(self.simulation.settings().scene().tick_rate);
         let end = match self.simulation.marks() {
             Some(marks) if *marks.end() > cursor => *marks.end(),
             Some(_) | None => self.simulation.end().max(cursor + second),
@@ -336,6 +344,46 @@ impl EditorState {
         }
         self.sync_variants();
         Ok(())
+    }
+
+    /// Loops the run behind a cell of the table.
+    pub fn open_table_run(&mut self, run: &TableRun) -> Result<(), Failure> {
+        self.show_column(run.variant.as_deref(), Some(run.tick_rate))?;
+        let name = run.take.as_deref();
+        let take = name.and_then(|name| self.kept_take(name)).unwrap_or_else(|| {
+            let mut idle = Take::new(self.simulation.settings());
+            idle.end = (run.idle_seconds * run.tick_rate as f32).round() as u32;
+            idle
+        });
+        self.play_take(name, &take);
+        Ok(())
+    }
+
+    /// Runs a variant or the base, at a tick rate or its own. That is no edit, so it leaves no ghost behind.
+    pub fn show_column(&mut self, variant: Option<&str>, tick_rate: Option<u32>) -> Result<(), Failure> {
+        const NOT_SHOWN: &str = "That run cannot be shown";
+        let base = self.project.base_settings();
+        let settings = variant
+            .and_then(|name| self.project.variant_settings(name))
+            .unwrap_or(base);
+        let own_rate = settings.scene().tick_rate;
+        let settings = at_tick_rate(settings, tick_rate.unwrap_or(own_rate)).or_fail(NOT_SHOWN)?;
+
+        self.project.use_variant(variant).or_fail(NOT_SHOWN)?;
+        self.view_state.table_tick_rate = tick_rate;
+        self.simulation.apply_edit_without_ghost(&settings);
+        self.follow_project();
+        Ok(())
+    }
+
+    /// The project's settings, at the tick rate of the table's cell if one is open and they can run at it.
+    fn settings_to_run(&self) -> Settings {
+        let settings = self.project.settings();
+        let at_rate = self
+            .view_state
+            .table_tick_rate
+            .and_then(|rate| at_tick_rate(settings, rate).ok());
+        at_rate.unwrap_or_else(|| settings.clone())
     }
 
     /// Swaps which of the run and the ghost is drawn solid.

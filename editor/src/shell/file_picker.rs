@@ -8,6 +8,7 @@ use feelwright_params::ParamPath;
 use feelwright_runtime::particles::Emitter;
 
 use crate::document::{ItemKind, Project, key};
+use crate::io::picture::PictureFormat;
 use crate::io::table::Table;
 
 /// A system dialog that closes sooner than this never opened. rfd reports that case as Cancel too.
@@ -26,6 +27,8 @@ pub enum PathPurpose {
     Export(PathBuf),
     /// A CSV file to write this table to.
     ExportTable(Table),
+    /// A picture file to save what the viewport shows to.
+    Comparison(PictureFormat),
     /// A file for the parameter at this path to refer to.
     Parameter(ParamPath),
 }
@@ -58,6 +61,8 @@ impl PathPurpose {
             Self::Save(_) => "Choose a folder to save the project in",
             Self::Export(_) => "Choose a folder to export to",
             Self::ExportTable(_) => "Choose a CSV file to write",
+            Self::Comparison(PictureFormat::Png) => "Choose a PNG file to write",
+            Self::Comparison(PictureFormat::Gif) => "Choose a GIF file to write",
         }
     }
 
@@ -107,6 +112,10 @@ impl PathPurpose {
                     .set_file_name(format!("{name}.csv"))
                     .save_file()
             }
+            Self::Comparison(format) => dialog
+                .add_filter(format.extension().to_uppercase(), &[format.extension()])
+                .set_file_name(format!("comparison.{}", format.extension()))
+                .save_file(),
             Self::Save(_) | Self::Export(_) => dialog.set_can_create_directories(true).pick_folder(),
         };
         path.map(Picked::Path)

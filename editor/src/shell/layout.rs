@@ -71,6 +71,7 @@ impl Behavior<Pane> for PaneHost<'_, '_> {
             Pane::Take => take::show(ui, self.context),
             Pane::Compare => compare::show(ui, self.context),
             Pane::Metrics => self.panels.metrics.show(ui, self.context),
+            Pane::Table => self.panels.table.show(ui, self.context),
             Pane::Graph => self.panels.graph.show(ui, self.context),
             Pane::Clips => self.panels.clips.show(ui, self.context),
             Pane::Why => why::show(ui, self.context),

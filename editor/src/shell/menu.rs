@@ -5,6 +5,7 @@ use egui_phosphor::regular as icons;
 use feelwright_runtime::PresetKind;
 
 use crate::io::paths;
+use crate::io::picture::PictureFormat;
 use crate::panels::compare::variant_picker;
 use crate::ui::{Menu, PanelContext, UiCommand, theme, widgets};
 
@@ -138,6 +139,7 @@ impl<'a> CommandStatus<'a> {
             Array => enabled_if(project.can_remove(selected) && project.placement(selected).is_some()),
             AddCharacter | AddLevel => enabled_if(project.kind() == PresetKind::Scene),
             AddClips => enabled_if(project.kind() == PresetKind::Scene && !project.scene().characters.is_empty()),
+            SaveComparison(format) => enabled_if(*format == PictureFormat::Png || context.simulation.marks().is_some()),
             FlipGhost | DropGhost => enabled_if(context.simulation.ghost().is_some()),
             NextVariant | PreviousVariant => enabled_if(!project.scene().variants.is_empty()),
 

@@ -187,6 +187,7 @@ fn a_paused_editor_that_is_left_alone_asks_for_no_frames() {
     let panes = [
         "Take",
         "Metrics",
+        "Table",
         "Graph",
         "Clips",
         "Why",

@@ -19,6 +19,16 @@ pub struct DropPoint {
     pub body: Option<String>,
 }
 
+/// The run behind a cell of the table.
+#[derive(Clone, Debug)]
+pub struct TableRun {
+    /// One of the scene's takes. With none, the scene is left to itself for `idle_seconds`.
+    pub take: Option<String>,
+    pub idle_seconds: f32,
+    pub variant: Option<String>,
+    pub tick_rate: u32,
+}
+
 /// A change to the project, the run or the window.
 #[derive(Clone, Debug)]
 pub enum Action {
@@ -75,6 +85,10 @@ pub enum Action {
     SetMarks([u64; 2]),
     /// Loops one of the scene's takes, or with `None` starts a live run.
     PlayTake(Option<String>),
+    /// Loops a take under a variant and at a tick rate, without editing the scene.
+    OpenTableRun(TableRun),
+    /// Goes back from such a run to the base values, at the scene's own tick rate.
+    LeaveTableRun,
     /// Keeps what is between the marks in the scene, under a name.
     KeepTake(String),
     /// Makes one of the scene's variants the active one, or with `None` the base.

@@ -7,6 +7,7 @@ use eframe::egui::{Key, KeyboardShortcut, Modifiers};
 use super::theme::Theme;
 use super::{LayoutPreset, Tool, ViewSide};
 use crate::io::paths;
+use crate::io::picture::PictureFormat;
 use crate::util::text::sentence;
 
 /// Something that the designer can ask for by name. [`UiCommand::label`] says what each does.
@@ -22,6 +23,7 @@ pub enum UiCommand {
     Save,
     Export,
     Snippet,
+    SaveComparison(PictureFormat),
     TypePaths,
     Back,
     Quit,
@@ -87,6 +89,8 @@ impl UiCommand {
             Self::Save => "Save",
             Self::Export => "Export…",
             Self::Snippet => "Loader snippet…",
+            Self::SaveComparison(PictureFormat::Png) => "Save the comparison as a picture…",
+            Self::SaveComparison(PictureFormat::Gif) => "Save the comparison as a GIF…",
             Self::TypePaths => "Type paths",
             Self::Back => "Back",
             Self::Quit => "Quit",
@@ -196,9 +200,10 @@ impl UiCommand {
             | Self::AddClips
             | Self::AddLevel
             | Self::Snippet
+            | Self::SaveComparison(_)
             | Self::TypePaths
             | Self::Back
-            | Self::UseTool(Tool::Grab | Tool::Shoot)
+            | Self::UseTool(Tool::Grab | Tool::Shoot | Tool::Ruler)
             | Self::Snap
             | Self::Hitch
             | Self::Mute

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::theme::Theme;
 use super::{LayoutPreset, Tool, UiCommand, ViewSide};
+use crate::io::picture::PictureFormat;
 
 /// One menu of the menu bar.
 pub struct Menu {
@@ -56,6 +57,7 @@ fn file_menu(recent: &[PathBuf]) -> Menu {
         submenu("Open a sample", sample_scenes.map(OpenSample)),
         group([AddCharacter, AddClips, AddLevel]),
         group([Save, Export, Snippet]),
+        group(PictureFormat::ALL.map(SaveComparison)),
         group([TypePaths, Quit]),
     ];
     Menu { title: "File", groups }

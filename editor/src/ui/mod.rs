@@ -13,7 +13,7 @@ pub mod theme;
 mod view_state;
 pub mod widgets;
 
-pub use action::{Action, DropPoint};
+pub use action::{Action, DropPoint, TableRun};
 pub use buttons::{all_buttons, built_in_buttons, play_help};
 pub use command::UiCommand;
 pub use context::{FrameRequests, PanelContext};

@@ -11,6 +11,7 @@ pub enum Pane {
     Take,
     Compare,
     Metrics,
+    Table,
     Graph,
     Clips,
     Why,
@@ -27,12 +28,13 @@ pub enum Pane {
 
 impl Pane {
     /// Every pane, in the order of their tabs.
-    pub const ALL: [Self; 16] = [
+    pub const ALL: [Self; 17] = [
         Self::Viewport,
         Self::Problems,
         Self::Take,
         Self::Compare,
         Self::Metrics,
+        Self::Table,
         Self::Graph,
         Self::Clips,
         Self::Why,

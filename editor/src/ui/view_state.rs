@@ -34,7 +34,11 @@ pub struct ViewState {
     pub dragged_orbit: [f32; 2],
     /// The character that is played, which the free camera keeps in view.
     pub followed_character: Option<String>,
+    /// The tick rate that a cell of the table has the run at, in place of the scene's. Only the shell sets it.
+    pub table_tick_rate: Option<u32>,
     pub tool: Tool,
+    /// The two ends of the free ruler, in world space, until it is cleared.
+    pub ruler: Option<[glam::Vec3; 2]>,
     /// Whether the inspector is to start renaming the selection.
     pub rename_requested: bool,
     /// Whether the ghost is drawn solid, and the run translucent.
@@ -85,16 +89,18 @@ pub enum Tool {
     Scale,
     Grab,
     Shoot,
+    Ruler,
 }
 
 impl Tool {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Select,
         Self::Move,
         Self::Rotate,
         Self::Scale,
         Self::Grab,
         Self::Shoot,
+        Self::Ruler,
     ];
 
     pub fn label(self) -> &'static str {
@@ -105,6 +111,7 @@ impl Tool {
             Self::Scale => "Scale things",
             Self::Grab => "Grab and throw a body",
             Self::Shoot => "Shoot a ball",
+            Self::Ruler => "Measure with a ruler",
         }
     }
 
@@ -117,6 +124,7 @@ impl Tool {
             Self::Scale => icons::RESIZE,
             Self::Grab => icons::HAND_GRABBING,
             Self::Shoot => icons::CROSSHAIR,
+            Self::Ruler => icons::RULER,
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod camera;
 mod checking;
+mod comparing;
 mod exporting;
 mod projects;
 mod rendering;

@@ -6,7 +6,7 @@ use feelwright_runtime::Frame;
 use wgpu::BufferUsages;
 
 use super::buffer::create_buffer;
-use super::{Error, RenderStats, Renderer, choose_adapter, device_descriptor};
+use super::{Error, Ghost, RenderStats, Renderer, choose_adapter, device_descriptor};
 use crate::View;
 
 const BYTES_PER_PIXEL: u32 = 4;
@@ -77,21 +77,38 @@ pub struct Picture {
 impl Renderer {
     /// Draws a frame and waits for its pixels. Fails if the device runs out of memory, or if a limit of its is passed.
     pub fn picture(&mut self, frame: &Frame, view: &View, size: [u32; 2]) -> Result<Picture, Error> {
+        self.picture_among(frame, &[], view, size)
+    }
+
+    /// Like [`Renderer::picture`], with the ghosts of [`Renderer::draw_among`].
+    pub fn picture_among(
+        &mut self,
+        frame: &Frame,
+        ghosts: &[Ghost],
+        view: &View,
+        size: [u32; 2],
+    ) -> Result<Picture, Error> {
         // An error of the device's is the cause of any failure to read back.
         let scopes = ErrorScopes::push(&self.device);
-        let picture = self.draw_and_read(frame, view, size);
+        let picture = self.draw_and_read(frame, ghosts, view, size);
         scopes.pop()?;
         picture
     }
 
-    fn draw_and_read(&mut self, frame: &Frame, view: &View, size: [u32; 2]) -> Result<Picture, Error> {
+    fn draw_and_read(
+        &mut self,
+        frame: &Frame,
+        ghosts: &[Ghost],
+        view: &View,
+        size: [u32; 2],
+    ) -> Result<Picture, Error> {
         // The texture is smaller than was asked for if the device allows no more.
         let texture = self.texture(size);
         if readback_bytes(&texture) > self.device.limits().max_buffer_size {
             return Err(readback_error("it is too large for this GPU"));
         }
 
-        let stats = self.draw(frame, view, &texture);
+        let stats = self.draw_among(frame, ghosts, view, &texture);
         Ok(Picture {
             size: [texture.width(), texture.height()],
             pixels: read_pixels(&self.device, &self.queue, &texture)?,

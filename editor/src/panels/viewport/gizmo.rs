@@ -60,7 +60,7 @@ impl Mode {
             Tool::Move => Some(Self::Move),
             Tool::Rotate => Some(Self::Rotate),
             Tool::Scale => Some(Self::Scale),
-            Tool::Select | Tool::Grab | Tool::Shoot => None,
+            Tool::Select | Tool::Grab | Tool::Shoot | Tool::Ruler => None,
         }
     }
 

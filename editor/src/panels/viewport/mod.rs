@@ -6,6 +6,7 @@
 mod bounds;
 mod camera_control;
 mod camera_guides;
+mod comparison;
 mod emitter_handles;
 mod figures;
 mod game_view;
@@ -20,14 +21,19 @@ mod prop_handles;
 mod ragdoll_handles;
 mod reach;
 mod render_target;
+mod ruler;
 mod scene_painter;
+mod table_notice;
+mod throw_handle;
 mod toolbar;
 mod tools;
 mod trails;
 mod view_setup;
 
 use camera_control::{CameraControl, FrameTarget};
-use eframe::egui::{Align, Color32, Layout, Rect, Response, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, pos2, vec2};
+use eframe::egui::{
+    Align, Color32, Layout, Rect, Response, Sense, Ui, UiBuilder, Vec2, WidgetInfo, WidgetType, pos2, vec2,
+};
 use eframe::egui_wgpu::RenderState;
 use feelwright_render::{Camera, View};
 use gizmo::Gizmo;
@@ -35,6 +41,7 @@ pub use height_figure::{PERSON_HEIGHT, drawn_height_range};
 use projection::Ray;
 use render_target::{RenderTarget, ShownRuns};
 use scene_painter::ScenePainter;
+use throw_handle::ThrowHandle;
 use tools::Tools;
 
 use super::sidebar::DraggedFile;
@@ -51,6 +58,9 @@ pub struct Viewport {
     camera_control: CameraControl,
     tools: Tools,
     gizmo: Gizmo,
+    throw_handle: ThrowHandle,
+    /// The size of the picture in the last frame, in points.
+    size: Vec2,
 }
 
 impl Viewport {
@@ -65,6 +75,8 @@ impl Viewport {
             camera_control: CameraControl::default(),
             tools: Tools::default(),
             gizmo: Gizmo::default(),
+            throw_handle: ThrowHandle::default(),
+            size: Vec2::ZERO,
         };
         viewport.frame_scene();
         viewport
@@ -92,6 +104,12 @@ impl Viewport {
         self.render_target.set_enabled(is_drawn);
     }
 
+    /// Waits for the arc of a throw.
+    #[cfg(test)]
+    pub fn settle(&mut self) {
+        self.throw_handle.settle();
+    }
+
     /// Moves the camera to take in the whole scene, once the run has caught up with the latest edit.
     pub fn frame_scene(&mut self) {
         self.camera_control.request_framing(FrameTarget::Scene);
@@ -111,6 +129,7 @@ impl Viewport {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "Scene view"));
 
+        self.size = rect.size();
         self.handle_input(&response, context, rect);
         let shaken_camera = self.draw_scene(ui, context, rect);
 
@@ -133,6 +152,8 @@ impl Viewport {
         } else {
             self.gizmo.show(&painter, context);
         }
+        ruler::show(&painter, context);
+        self.throw_handle.show(&painter, context);
         place_dropped_file(&response, &painter, context);
         if let Some(limb) = ragdoll_handles::show(&painter, context) {
             ragdoll_handles::show_mass_field(ui, context, &limb);
@@ -145,6 +166,9 @@ impl Viewport {
         toolbar::show(top, context, &mut self.view, &mut self.tools);
         let bottom = &mut ui.new_child(inside.layout(Layout::bottom_up(Align::Min)));
         notices::show_run_status(bottom, context, self.preview.is_some());
+        table_notice::show(bottom, context);
+        ruler::show_readout(bottom, context);
+        self.throw_handle.show_readout(bottom, context);
         notices::show_picture_status(bottom, context, &self.view, self.render_target.warnings());
     }
 
@@ -156,7 +180,8 @@ impl Viewport {
         let pointer = response.interact_pointer_pos();
         let ray = pointer.map(|pointer| Ray::through(camera, rect, pointer));
         self.tools.update(context, response, ray);
-        if !self.tools.is_holding() {
+        let is_measuring = ruler::update(context, response, camera);
+        if !self.tools.is_holding() && !is_measuring {
             self.camera_control.navigate(camera, response, context);
         }
     }

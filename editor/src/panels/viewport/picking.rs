@@ -99,7 +99,7 @@ pub fn pick(frame: &Frame, blend: f32, ray: Ray) -> Option<Hit<'_>> {
 }
 
 /// A sensor is clicked through, and so is a body that the ray starts in.
-fn distance_to_body(body: &BodyView, blend: f32, ray: Ray) -> Option<f32> {
+pub fn distance_to_body(body: &BodyView, blend: f32, ray: Ray) -> Option<f32> {
     if body.blueprint.body().sensor {
         return None;
     }

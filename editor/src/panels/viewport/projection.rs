@@ -28,6 +28,12 @@ impl Ray {
     pub fn point_at(self, distance: f32) -> Vec3 {
         self.origin + self.direction * distance
     }
+
+    /// Where the ray meets the plane through a point, if it does.
+    pub fn on_plane(self, point: Vec3, normal: Vec3) -> Option<Vec3> {
+        let distance = (point - self.origin).dot(normal) / self.direction.dot(normal);
+        (distance > 0.0 && distance.is_finite()).then(|| self.point_at(distance))
+    }
 }
 
 /// Where a point of the world is on the screen, or `None` if it is behind the camera.

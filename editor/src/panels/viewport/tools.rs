@@ -57,7 +57,7 @@ impl Tools {
             }
         }
 
-        if current.has_gizmo() {
+        if current.has_gizmo() || current == Tool::Ruler {
             let snap = widgets::icon_toggle(ui, icons::MAGNET, &UiCommand::Snap.label(), context.preferences.snaps);
             if snap.clicked() {
                 context.command(UiCommand::Snap);
@@ -97,6 +97,8 @@ impl Tools {
                     select(context, response, ray);
                 }
             }
+            // The ruler needs the camera as well, and takes the pointer for itself.
+            Tool::Ruler => {}
             Tool::Grab => {
                 if response.ctx.input(|input| input.pointer.primary_pressed()) {
                     self.grab(context, ray);

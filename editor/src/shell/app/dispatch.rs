@@ -52,6 +52,11 @@ impl App {
             Action::SetPace(pace) => self.state.simulation_mut().pacer_mut().set_pace(pace),
             Action::SetMarks(ticks) => self.state.simulation_mut().set_marks(ticks),
             Action::PlayTake(name) => self.play_kept_take(name.as_deref()),
+            Action::OpenTableRun(run) => {
+                self.live_play.abandon();
+                self.state.open_table_run(&run)?;
+            }
+            Action::LeaveTableRun => self.state.show_column(None, None)?,
             Action::KeepTake(name) => self.state.keep_take(&name)?,
             Action::UseVariant(name) => self.state.use_variant(name.as_deref())?,
             Action::ToggleVariantGhost(name) => self.state.toggle_variant_ghost(&name, self.live_play.is_active())?,
@@ -88,6 +93,7 @@ impl App {
             UiCommand::Save => self.save(None)?,
             UiCommand::Export => self.ask_for_path(PathPurpose::Export(self.state.project().file().to_owned()))?,
             UiCommand::Snippet => self.show_snippet(),
+            UiCommand::SaveComparison(format) => self.ask_for_path(PathPurpose::Comparison(format))?,
             UiCommand::TypePaths => self.preferences.get_mut().type_paths ^= true,
             UiCommand::Back => self.navigate(Navigation::Back)?,
             UiCommand::Quit => self.ask_to_leave(Destination::Quit),

@@ -36,6 +36,10 @@ pub enum FileTask {
         model: PathBuf,
         outcome: Box<Result<Reimported, Problem>>,
     },
+    ComparisonSaved {
+        file: PathBuf,
+        outcome: Result<Option<SetAside>, String>,
+    },
 }
 
 pub enum ExportOutcome {
@@ -85,6 +89,7 @@ impl App {
             PathPurpose::Save(destination) => self.save_into(&path, destination)?,
             PathPurpose::Export(preset) => self.export(ExportRequest { preset, folder: path }, ForeignFiles::Ask),
             PathPurpose::ExportTable(table) => self.export_table(&table, path)?,
+            PathPurpose::Comparison(format) => self.save_comparison(format, path)?,
             PathPurpose::Parameter(parameter) if paths::is_importable(&path) => {
                 self.read_models(vec![path], ModelRole::Parameter(parameter));
             }
@@ -395,6 +400,7 @@ impl App {
             }
             TaskEnd::Done(FileTask::ModelsRead { role, outcome }) => self.add_models(role, *outcome)?,
             TaskEnd::Done(FileTask::Reimported { model, outcome }) => self.end_reimport(&model, *outcome),
+            TaskEnd::Done(FileTask::ComparisonSaved { file, outcome }) => self.end_comparison(&file, outcome)?,
             TaskEnd::Cancelled => self.status = format!("Cancelled: {}", task.title()),
             TaskEnd::Panicked => {
                 let message = self.waker.take_panic().unwrap_or_default();

@@ -1,5 +1,6 @@
 //! The application. It owns the parts of the editor's state, and runs them in order once a frame.
 
+mod comparison_actions;
 mod dispatch;
 mod feedback;
 mod file_actions;
