@@ -75,7 +75,7 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext) {
 
 /// The ticks between a take's marks, or the whole of a live run.
 fn shown_ticks(context: &PanelContext) -> RangeInclusive<u64> {
-    let tick_rate = context.project.settings().scene().tick_rate;
+    let tick_rate = context.simulation.settings().scene().tick_rate;
     match context.simulation.marks() {
         Some(marks) => marks,
         None => 0..=live_length(context.simulation.end(), tick_rate.into()),

@@ -84,7 +84,7 @@ fn mute_toggle(ui: &mut Ui, context: &mut PanelContext) {
 /// The cursor, in seconds and in ticks.
 fn time_readouts(ui: &mut Ui, context: &PanelContext) {
     let tick = context.simulation.cursor();
-    let seconds = tick as f64 / f64::from(context.project.settings().scene().tick_rate);
+    let seconds = tick as f64 / f64::from(context.simulation.settings().scene().tick_rate);
 
     let colors = theme::colors();
     readout(ui, RichText::new(format!("{seconds:.2} s")).color(colors.bright), 62.0);

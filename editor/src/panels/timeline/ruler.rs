@@ -26,7 +26,7 @@ impl Ruler {
     pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Slider, true, "Timeline"));
-        let tick_rate = u64::from(context.project.settings().scene().tick_rate);
+        let tick_rate = u64::from(context.simulation.settings().scene().tick_rate);
 
         // The length holds still under a drag, or else the tick under the pointer would change as the run grew.
         let pointer = response.interact_pointer_pos();
