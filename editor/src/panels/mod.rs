@@ -13,6 +13,7 @@ pub mod plots;
 pub mod problems;
 mod sidebar;
 pub mod timeline;
+mod table;
 mod viewport;
 pub mod why;
 
@@ -34,6 +35,7 @@ pub struct Panels {
     pub convergence: plots::ConvergencePane,
     pub motion: plots::MotionPane,
     pub metrics: metrics::MetricsPane,
+    pub table: table::TablePane,
     pub timeline: timeline::Timeline,
 }
 
@@ -49,6 +51,7 @@ impl Panels {
             convergence: Default::default(),
             motion: Default::default(),
             metrics: Default::default(),
+            table: Default::default(),
             timeline: Default::default(),
         }
     }
@@ -61,6 +64,8 @@ impl Panels {
         self.metrics.settle();
         self.sidebar.settle();
         self.timeline.settle();
+        self.table.settle();
+        self.viewport.settle();
     }
 }
 

@@ -14,7 +14,7 @@ mod timeline_command;
 mod view_state;
 pub mod widgets;
 
-pub use action::{Action, DropPoint};
+pub use action::{Action, DropPoint, TableRun};
 pub use buttons::{all_buttons, built_in_buttons, play_help};
 pub use command::UiCommand;
 pub use context::{FrameRequests, PanelContext};

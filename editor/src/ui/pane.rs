@@ -11,6 +11,7 @@ pub enum Pane {
     #[serde(alias = "Take")]
     Compare,
     Metrics,
+    Table,
     Graph,
     Clips,
     Why,
@@ -27,11 +28,12 @@ pub enum Pane {
 
 impl Pane {
     /// Every pane, in the order of their tabs.
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 16] = [
         Self::Viewport,
         Self::Problems,
         Self::Compare,
         Self::Metrics,
+        Self::Table,
         Self::Graph,
         Self::Clips,
         Self::Why,
