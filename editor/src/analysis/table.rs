@@ -7,7 +7,7 @@ use feelwright_runtime::{Settings, Take, Target, World};
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
-use super::metrics::{MetricId, at_tick_rate, measure_at_rate, tick_rates, unknown_mechanic_of};
+use super::metrics::{Measured, MetricId, at_tick_rate, measure_at_rate_in_detail, tick_rates, unknown_mechanic_of};
 use crate::util::text::counted;
 
 /// The takes' own rows may play this many ticks in all. The scene's limits allow the runs of its targets as many.
@@ -53,8 +53,8 @@ pub enum Cell {
     Played(Playback),
     /// The target is met, by this value.
     Met(f32),
-    /// The target is missed, by this value.
-    Missed(f32),
+    /// The target is missed, by this value. The words say which occurrences that comes from, if any.
+    Missed(f32, String),
     /// The target is missed for want of a value. The reason is the end of a sentence about the metric.
     NoValue(String),
     /// The column's settings or the row's metric are at fault.
@@ -198,7 +198,7 @@ impl Row {
         };
         match cell {
             Cell::Played(playback) => playback.summary(),
-            Cell::Met(value) | Cell::Missed(value) => {
+            Cell::Met(value) | Cell::Missed(value, _) => {
                 metric_id.map_or_else(|| value.to_string(), |id| id.written(*value))
             }
             Cell::NoValue(reason) | Cell::Broken(reason) | Cell::Skipped(reason) => reason.clone(),
@@ -227,7 +227,7 @@ impl Cell {
     /// Whether this is a target that is not met, or a run that could not be made.
     pub fn is_failure(&self) -> bool {
         match self {
-            Self::Missed(_) | Self::NoValue(_) | Self::Broken(_) => true,
+            Self::Missed(..) | Self::NoValue(_) | Self::Broken(_) => true,
             Self::Played(_) | Self::Met(_) | Self::Skipped(_) => false,
         }
     }
@@ -331,9 +331,9 @@ fn measure_target(row: &TargetRow, settings: &Settings, tick_rate: u32, is_wante
         Err(cause) => return Cell::Broken(cause.clone()),
     };
 
-    match measure_at_rate(&row.target, metric_id, settings, tick_rate, is_wanted) {
-        Ok(value) if row.target.is_met_by(value) => Cell::Met(value),
-        Ok(value) => Cell::Missed(value),
+    match measure_at_rate_in_detail(&row.target, metric_id, settings, tick_rate, is_wanted) {
+        Ok(Measured { value, .. }) if row.target.is_met_by(value) => Cell::Met(value),
+        Ok(Measured { value, provenance }) => Cell::Missed(value, provenance),
         Err(reason) => Cell::NoValue(reason),
     }
 }

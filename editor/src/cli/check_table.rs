@@ -71,7 +71,7 @@ impl SceneTable {
                     let describe = |fault| format!("the take `{name}` ({}): {fault}", column.label());
                     warnings.extend(playback.faults().into_iter().map(describe));
                 }
-                (_, Cell::Met(_) | Cell::Missed(_) | Cell::NoValue(_) | Cell::Broken(_)) => {}
+                (_, Cell::Met(_) | Cell::Missed(..) | Cell::NoValue(_) | Cell::Broken(_)) => {}
             }
         }
 
@@ -163,10 +163,14 @@ fn missed_target(row: &TargetRow, column: &Column, cell: &Cell, description: &st
         Ok(settings) if settings.scene().tick_rate != column.tick_rate => format!(" at {} Hz", column.tick_rate),
         Ok(_) | Err(_) => String::new(),
     };
-    let verb = if matches!(cell, Cell::Missed(_)) { " is" } else { "" };
+    let outcome = if let Cell::Missed(_, provenance) = cell {
+        format!("is {description}{provenance}")
+    } else {
+        description.to_owned()
+    };
     let metric = &row.target.metric;
     let goal = metric_id.goal(&row.target);
-    let cause = format!("`{metric}` should be {goal}, but{at_rate}{verb} {description}");
+    let cause = format!("`{metric}` should be {goal}, but{at_rate} {outcome}");
     Finding::new(path, format!("the target `{name}` is missed{under_variant}: {cause}"))
 }
 
@@ -188,7 +192,7 @@ fn cell_text(row: &Row, column: &Column, cell: &Cell, notes: &mut Vec<String>) -
     match cell {
         Cell::Played(_) => description,
         Cell::Met(_) => format!("pass {description}"),
-        Cell::Missed(_) => format!("{fail} {description}"),
+        Cell::Missed(..) => format!("{fail} {description}"),
         Cell::NoValue(_) | Cell::Broken(_) => format!("{fail} {}", refer_to_note()),
         Cell::Skipped(_) => format!("skipped {}", refer_to_note()),
     }
@@ -225,7 +229,7 @@ fn cell_json(cell: &Cell) -> Value {
             "refused_commands": playback.refused_count,
         }),
         Cell::Met(value) => json!({"status": "pass", "value": number(*value)}),
-        Cell::Missed(value) => json!({"status": "fail", "value": number(*value)}),
+        Cell::Missed(value, _) => json!({"status": "fail", "value": number(*value)}),
         Cell::NoValue(reason) => json!({"status": "fail", "value": null, "reason": reason}),
         Cell::Broken(reason) => json!({"status": "error", "reason": reason}),
         Cell::Skipped(reason) => json!({"status": "skipped", "reason": reason}),

@@ -12,8 +12,8 @@ mod particles;
 pub mod plots;
 pub mod problems;
 mod sidebar;
-pub mod timeline;
 mod table;
+pub mod timeline;
 mod viewport;
 pub mod why;
 

@@ -289,8 +289,8 @@ fn a_window_is_solved_for_at_three_rates_together_with_another_target() {
         .enter("Value of leniency of jump", "14");
     designer
         .enter("Type a target", "jump height 1.3 m")
-        .click("Hold at 30 Hz")
-        .click("Hold at 120 Hz");
+        .click("Test at 30 Hz")
+        .click("Test at 120 Hz");
     designer.assert_sees("Missed: ");
 
     designer.click("Solve together").assert_sees("It leans on coyote time");

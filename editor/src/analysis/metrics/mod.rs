@@ -36,4 +36,6 @@ use occurrence::Outcome;
 pub use phrase::parse_target_phrase;
 pub use reading::{Figure, Reading};
 pub use summary::Summary;
-pub use target::{MissedTarget, at_tick_rate, check_target, inputs_for, measure, measure_at_rate, tick_rates};
+pub use target::{
+    Measured, at_tick_rate, check_target, inputs_for, measure, measure_at_rate, measure_at_rate_in_detail, tick_rates,
+};

@@ -2,22 +2,21 @@
 
 use std::collections::BTreeSet;
 
-use feelwright_params::{Finding, ParamPath};
+use feelwright_params::Finding;
 use feelwright_runtime::{Scene, Settings, Target};
 
 use super::metric::SubjectKind;
 use super::{Meter, Metric, MetricId};
 use crate::analysis::{leniency, reach};
-use crate::document::key;
 use crate::playback::{EventLog, RunInputs};
 
 /// A metric of one event is looked for once in this many ticks, so that the run can stop soon after the event.
 const POLL_INTERVAL: u64 = 16;
 
 /// A metric's value, and the words that say which occurrences it comes from.
-struct Measured {
-    value: f32,
-    provenance: String,
+pub struct Measured {
+    pub value: f32,
+    pub provenance: String,
 }
 
 impl From<f32> for Measured {
@@ -27,14 +26,6 @@ impl From<f32> for Measured {
             provenance: String::new(),
         }
     }
-}
-
-/// Why a target is not met.
-#[derive(Clone)]
-pub struct MissedTarget {
-    /// The target's field that is at fault. The path is empty if the target is well formed, and simply missed.
-    pub field: ParamPath,
-    pub cause: String,
 }
 
 /// The run that a target is measured on: its take, or else the scene left to itself.
@@ -131,7 +122,8 @@ pub fn measure_at_rate(
     measure_at_rate_in_detail(target, metric_id, settings, tick_rate, is_wanted).map(|measured| measured.value)
 }
 
-fn measure_at_rate_in_detail(
+/// The same, with the occurrences that the value comes from.
+pub fn measure_at_rate_in_detail(
     target: &Target,
     metric_id: &MetricId,
     settings: &Settings,
@@ -147,12 +139,8 @@ fn measure_at_rate_in_detail(
 }
 
 /// Measures a target at each of its scene's tick rates. If it is met at all of them, returns its value at the scene's own.
-pub fn check_target(target: &Target, settings: &Settings, is_wanted: &dyn Fn() -> bool) -> Result<f32, MissedTarget> {
-    let metric_id = MetricId::of(target, settings).map_err(|cause| MissedTarget {
-        field: ParamPath::new([key!(Target.metric)]),
-        cause,
-    })?;
-
+pub fn check_target(target: &Target, settings: &Settings, is_wanted: &dyn Fn() -> bool) -> Result<f32, String> {
+    let metric_id = MetricId::of(target, settings)?;
     let own_rate = settings.scene().tick_rate;
 
     let mut values = Vec::new();
@@ -171,10 +159,7 @@ pub fn check_target(target: &Target, settings: &Settings, is_wanted: &dyn Fn() -
             format!(" at {tick_rate} Hz")
         };
         let goal = metric_id.goal(target);
-        return Err(MissedTarget {
-            field: ParamPath::default(),
-            cause: format!("`{}` should be {goal}, but{at_rate} {outcome}", target.metric),
-        });
+        return Err(format!("`{}` should be {goal}, but{at_rate} {outcome}", target.metric));
     }
     Ok(values[0])
 }

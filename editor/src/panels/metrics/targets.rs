@@ -10,9 +10,10 @@ use feelwright_runtime::{Settings, Target};
 use super::solving::Solving;
 use super::suggesting::Suggesting;
 use super::{next_row, together};
-use crate::analysis::metrics::{MetricId, MissedTarget, check_target, parse_target_phrase};
+use crate::analysis::metrics::{MetricId, check_target, parse_target_phrase};
 use crate::analysis::{SolveProblem, SuggestionQuery};
 use crate::document::{Edit, ItemKind, key};
+use crate::panels::table::tick_rates;
 use crate::ui::widgets::Number;
 use crate::ui::{Action, PanelContext, theme, widgets};
 use crate::util::text::{capitalised, sentence};
@@ -28,6 +29,8 @@ pub struct TargetList {
     left_out: BTreeSet<String>,
     /// Why the last target that was typed could not be added, or the last solve could not start.
     error: Option<String>,
+    /// Why the last tick rate that was typed could not be added.
+    rate_error: Option<String>,
 }
 
 /// The settings whose targets are checked. They are compared by identity, since every edit builds a new scene.
@@ -44,7 +47,7 @@ impl PartialEq for CheckedSettings {
 struct TargetCheck {
     target_name: String,
     /// The metric's value, if the target is met.
-    result: Result<f32, MissedTarget>,
+    result: Result<f32, String>,
 }
 
 /// How a target's row shows whether it is met.
@@ -68,7 +71,7 @@ impl TargetList {
             return widgets::hint(ui, hint);
         }
 
-        together::tick_rate_toggles(&mut next_row(ui), context);
+        tick_rates::show(&mut next_row(ui), context, &mut self.rate_error);
 
         // Check the targets again after each edit. The rows show the latest results meanwhile.
         let settings = CheckedSettings(context.project.settings().clone());
@@ -226,10 +229,10 @@ impl TargetList {
                 color: theme::colors().live,
                 text: format!("Met: {name} is {}", metric_id.written(*value)),
             },
-            (Some(Err(missed)), _) => Status {
+            (Some(Err(cause)), _) => Status {
                 icon: icons::WARNING_CIRCLE,
                 color: theme::colors().problem,
-                text: format!("Missed: {}", missed.cause),
+                text: format!("Missed: {cause}"),
             },
             (Some(Ok(_)), None) | (None, _) => Status {
                 icon: icons::CIRCLE_DASHED,

@@ -1,7 +1,6 @@
-//! Choosing the parameters that solving varies together, with their bounds, and the tick rates that answers must hold at.
+//! Choosing the parameters that solving varies together, with their bounds.
 
 use std::cell::LazyCell;
-use std::collections::BTreeSet;
 
 use eframe::egui::{Label, Ui, vec2};
 use egui_phosphor::regular as icons;
@@ -10,7 +9,7 @@ use feelwright_runtime::Scene;
 use feelwright_runtime::tuning::{Bounds, Tuning};
 
 use super::next_row;
-use crate::analysis::{TunableParam, USUAL_TICK_RATES};
+use crate::analysis::TunableParam;
 use crate::document::{Edit, key};
 use crate::ui::{PanelContext, theme, widgets};
 
@@ -90,30 +89,4 @@ fn bound_field(ui: &mut Ui, name: &str, path: &str, bound: &mut Option<f32>) -> 
         text => Some(widgets::parse_finite(text)? as f32),
     };
     Ok(())
-}
-
-/// A toggle for each tick rate at which the targets may have to hold. The scene's own is always on.
-pub fn tick_rate_toggles(ui: &mut Ui, context: &mut PanelContext) {
-    let scene = context.project.scene();
-    let chosen = &scene.tuning.tick_rates;
-    let offered: BTreeSet<_> = USUAL_TICK_RATES
-        .iter()
-        .chain(chosen)
-        .chain([&scene.tick_rate])
-        .collect();
-
-    ui.label(theme::faint("Targets must hold at"));
-    for &rate in offered {
-        let is_own = rate == scene.tick_rate;
-        let toggle = |ui: &mut Ui| ui.selectable_label(is_own || chosen.contains(&rate), format!("{rate} Hz"));
-        let toggle = ui.add_enabled_ui(!is_own, toggle).inner;
-        if widgets::named(toggle, &format!("Hold at {rate} Hz")).clicked() {
-            let mut rates: BTreeSet<_> = chosen.iter().copied().collect();
-            if !rates.remove(&rate) {
-                rates.insert(rate);
-            }
-            let path = ParamPath::new([key!(Scene.tuning), key!(Tuning.tick_rates)]);
-            context.edit("Tick rates of the targets", Edit::set(path, &Vec::from_iter(rates)));
-        }
-    }
 }

@@ -198,7 +198,7 @@ fn appearance(cell: Option<&Cell>, column: &Column) -> (&'static str, Color32, &
         Some(Cell::Played(playback)) if playback.faults().is_empty() => (icons::PLAY, colors.faint, "plays"),
         Some(Cell::Played(_)) => (icons::WARNING, colors.series[4], "plays with faults"),
         Some(Cell::Met(_)) => (icons::CHECK_CIRCLE, colors.live, "passes"),
-        Some(Cell::Missed(_) | Cell::NoValue(_)) => (icons::X_CIRCLE, failure_color, "fails"),
+        Some(Cell::Missed(..) | Cell::NoValue(_)) => (icons::X_CIRCLE, failure_color, "fails"),
         Some(Cell::Broken(_)) => (icons::WARNING_CIRCLE, failure_color, "cannot run"),
         Some(Cell::Skipped(_)) => (icons::MINUS_CIRCLE, colors.faint, "not run"),
     }

@@ -1,7 +1,7 @@
 //! The Table tab: every take and target, under every variant and at every chosen tick rate.
 
 mod grid;
-mod tick_rates;
+pub mod tick_rates;
 
 use std::sync::Arc;
 

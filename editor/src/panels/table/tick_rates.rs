@@ -8,11 +8,10 @@ use feelwright_params::ParamPath;
 use feelwright_runtime::Scene;
 use feelwright_runtime::tuning::Tuning;
 
+use crate::analysis::USUAL_TICK_RATES;
 use crate::document::{Edit, key};
 use crate::ui::{PanelContext, theme, widgets};
 
-/// The rates that are always offered.
-const USUAL_RATES: [u32; 4] = [30, 60, 120, 240];
 const LEGAL_RATES: RangeInclusive<u32> = 1..=2000;
 
 const FIELD_WIDTH: f32 = 56.0;
@@ -24,7 +23,12 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext, error: &mut Option<String>)
     let mut edited = chosen.clone();
 
     ui.label(theme::strong("Tick rates"));
-    let offered: BTreeSet<_> = USUAL_RATES.iter().chain(&chosen).chain([&own_rate]).copied().collect();
+    let offered: BTreeSet<_> = USUAL_TICK_RATES
+        .iter()
+        .chain(&chosen)
+        .chain([&own_rate])
+        .copied()
+        .collect();
     for rate in offered {
         let is_on = rate == own_rate || chosen.contains(&rate);
         let button = Button::new(format!("{rate} Hz"))

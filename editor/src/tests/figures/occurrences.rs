@@ -124,7 +124,7 @@ fn a_lost_press_fails_the_worst_response_and_is_named() {
     let missed = check_target(&target, &settings_of(DODGER), &|| true)
         .err()
         .unwrap()
-        .cause;
+        ;
     assert!(missed.contains("but is 1, at tick 28"), "{missed}");
     assert!(missed.contains("until exit time"), "{missed}");
 
