@@ -1,10 +1,13 @@
 //! The docked panes in the middle of the window.
 
-use eframe::egui::{Color32, Stroke, Style, Ui, Visuals, WidgetText};
+use eframe::egui::{Color32, RichText, Stroke, Style, Ui, Visuals, WidgetText};
 use egui_tiles::{Behavior, Container, TabState, Tile, TileId, Tiles, Tree, UiResponse};
 
 use crate::panels::{Panels, compare, plots, problems, take, why};
 use crate::ui::{Dock, LayoutPreset, Pane, PanelContext, Preferences, theme};
+
+/// A little smaller than other text, so that every tab fits in a window 1280 points wide.
+const TAB_TEXT_SIZE: f32 = 11.5;
 
 /// The panes as they are docked now, and the preset that they started from.
 pub struct DockLayout {
@@ -89,12 +92,13 @@ impl Behavior<Pane> for PaneHost<'_, '_> {
     }
 
     fn tab_title_for_pane(&mut self, pane: &Pane) -> WidgetText {
-        match (pane, self.context.project.problems().len()) {
+        let title = match (pane, self.context.project.problems().len()) {
             (Pane::Problems, count @ 1..) => {
-                WidgetText::from(format!("Problems ({count})")).color(theme::colors().problem)
+                RichText::new(format!("Problems ({count})")).color(theme::colors().problem)
             }
-            _ => format!("{pane:?}").into(),
-        }
+            _ => RichText::new(format!("{pane:?}")),
+        };
+        title.size(TAB_TEXT_SIZE).into()
     }
 
     fn tab_bar_height(&self, _: &Style) -> f32 {
@@ -102,7 +106,7 @@ impl Behavior<Pane> for PaneHost<'_, '_> {
     }
 
     fn tab_title_spacing(&self, _: &Visuals) -> f32 {
-        theme::GAP + 2.0
+        theme::GAP
     }
 
     fn tab_outline_stroke(&self, _: &Visuals, _: &Tiles<Pane>, _: TileId, _: &TabState) -> Stroke {
