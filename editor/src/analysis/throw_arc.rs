@@ -73,7 +73,7 @@ impl ThrowArc {
             impacts: Vec::new(),
             end: ArcEnd::StillMoving,
             seconds: 0.0,
-            thrown_by_take_at: Self::first_throw(take, &inputs.body),
+            thrown_by_take_at: Self::first_throw(take, &inputs.body).map(|(index, _)| take.commands[index].tick),
         };
 
         // A body that waits for the take to throw it is not at rest yet.
@@ -125,10 +125,12 @@ impl ThrowArc {
         progress.publish(arc);
     }
 
-    /// The tick of a take's first command that replaces a body's velocity.
-    pub fn first_throw(take: &Take, name: &str) -> Option<u32> {
-        let is_throw = |command: &Command| matches!(command, Command::SetVelocity { body, .. } if body == name);
-        let timed = take.commands.iter().find(|timed| is_throw(&timed.command))?;
-        Some(timed.tick).filter(|tick| *tick < take.end)
+    /// The position of a take's first command that replaces a body's velocity, with that velocity.
+    pub fn first_throw(take: &Take, name: &str) -> Option<(usize, [f32; 3])> {
+        let played = take.commands.iter().take_while(|timed| timed.tick < take.end);
+        played.enumerate().find_map(|(index, timed)| match &timed.command {
+            Command::SetVelocity { body, velocity } if body == name => Some((index, *velocity)),
+            _ => None,
+        })
     }
 }

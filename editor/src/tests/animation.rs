@@ -156,6 +156,7 @@ fn compression_detail_and_clip_files_report_in_the_inspector() {
     designer.assert_sees("Worst error");
     designer.assert_sees("Full detail");
     designer
+        .scroll_to("Slow beyond")
         .enter("Slow beyond", "1")
         .click("Put the game's viewer here, for level of detail");
     designer.assert_sees("15 Hz");

@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use super::assertions::{assert_above, assert_near};
 use super::designer::Designer;
+use crate::analysis::ThrowArc;
 
 /// Two blocks, 2 m apart and 1 m different in height, and a puck on the floor in front of them.
 const BLOCKS: &str = r#"Scene(version: 1, bodies: {
@@ -101,10 +102,15 @@ fn the_lower_handle_turns_a_throw_and_keeps_its_speed_and_elevation() {
 }
 
 #[test]
-fn a_body_that_the_take_throws_says_so() {
+fn the_handle_aims_a_throw_that_the_take_makes() {
     let mut designer = Designer::on("playground");
+    let throw = |designer: &Designer| ThrowArc::first_throw(designer.simulation().played_take(), "grenade").unwrap();
+    let before = throw(&designer);
 
-    designer.select("grenade").frames(3);
-
-    designer.assert_sees("The take replaces its velocity at tick 232");
+    designer.select("grenade").key(Key::F).frames(60).scroll(-200.0);
+    designer.assert_sees("The take throws it at tick 232");
+    designer.drag_by("Aim the throw", vec2(0.0, -25.0));
+    assert_above(throw(&designer).1[1], before.1[1] + 0.5);
+    assert_eq!(designer.value::<[f32; 3]>("bodies.grenade.velocity"), [0.0; 3]);
+    assert_eq!(throw(designer.undo()), before);
 }

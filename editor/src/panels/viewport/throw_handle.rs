@@ -1,7 +1,8 @@
-//! The handles that aim the selected body's starting velocity, and the arc that the simulation gives it.
+//! The handles that aim the selected body's starting velocity, or the take's throw of it, and the arc that the simulation gives it.
 
 use eframe::egui::{Color32, Pos2, Ui};
 use feelwright_runtime::physics::{Body, BodyKind};
+use feelwright_runtime::{Command, Take};
 use glam::Vec3;
 
 use super::floating_row;
@@ -9,7 +10,7 @@ use super::projection::Ray;
 use super::scene_painter::ScenePainter;
 use crate::analysis::{ArcEnd, ThrowArc, ThrowInputs};
 use crate::document::{Edit, ItemKind, key};
-use crate::ui::{PanelContext, Tool, theme};
+use crate::ui::{Action, PanelContext, Tool, theme};
 use crate::util::CachedJob;
 use crate::util::text::{counted, fixed};
 
@@ -36,6 +37,14 @@ pub struct ThrowHandle {
     arc: CachedJob<ThrowInputs, ThrowArc>,
     /// The normal of the plane through the body that a handle is being dragged in.
     drag_normal: Option<Vec3>,
+}
+
+/// What the handles aim.
+struct Throw {
+    origin: Vec3,
+    velocity: Vec3,
+    /// The position among the take's commands of the one that throws the body, if one does.
+    command: Option<usize>,
 }
 
 /// A velocity as a designer thinks of it. The angles are in radians.
@@ -77,11 +86,49 @@ impl ThrowHandle {
             paint_arc(painter, arc);
         }
 
-        if let Some(velocity) = self.show_handles(painter, context, body)
-            && velocity != Vec3::from(body.velocity)
-        {
-            let path = ItemKind::Body.path(name).child(key!(Body.velocity));
-            context.edit(format!("Aim {name}"), Edit::set(path, &velocity.to_array()));
+        let throw = self.throw_of(context, name, body);
+        let Some(velocity) = self.show_handles(painter, context, body, &throw) else {
+            return;
+        };
+        let label = format!("Aim {name}");
+        match throw.command {
+            _ if velocity == throw.velocity => {}
+            Some(index) => {
+                let mut take = Take::clone(context.simulation.played_take());
+                take.commands[index].command = Command::SetVelocity {
+                    body: name.to_owned(),
+                    velocity: velocity.into(),
+                };
+                context.request(Action::EditTake(label, Box::new(take)));
+            }
+            None => {
+                let path = ItemKind::Body.path(name).child(key!(Body.velocity));
+                context.edit(label, Edit::set(path, &velocity.to_array()));
+            }
+        }
+    }
+
+    /// The looping take's first throw of a body, from where the body is then, or else its starting velocity.
+    fn throw_of(&self, context: &PanelContext, name: &str, body: &Body) -> Throw {
+        let take = context.simulation.played_take();
+        let by_take = context
+            .simulation
+            .take()
+            .and_then(|_| ThrowArc::first_throw(take, name));
+        let Some((index, velocity)) = by_take else {
+            return Throw {
+                origin: body.position.into(),
+                velocity: body.velocity.into(),
+                command: None,
+            };
+        };
+
+        let tick = take.commands[index].tick as usize;
+        let origin = self.arc_of(name).and_then(|arc| arc.points.get(tick));
+        Throw {
+            origin: origin.copied().unwrap_or(body.position.into()),
+            velocity: velocity.into(),
+            command: Some(index),
         }
     }
 
@@ -93,15 +140,15 @@ impl ThrowHandle {
         let Some(arc) = self.arc_of(name) else { return };
 
         floating_row(ui, |ui| {
-            let aim = Aim::of(body.velocity.into());
-            ui.label(theme::strong(match arc.thrown_by_take_at {
-                Some(tick) => format!("The take replaces its velocity at tick {tick}"),
-                None => format!(
-                    "{} m/s at {}°",
-                    fixed(aim.speed, 2),
-                    fixed(aim.elevation.to_degrees(), 0)
-                ),
-            }));
+            let aim = Aim::of(self.throw_of(context, name, body).velocity);
+            let speed = fixed(aim.speed, 2);
+            ui.label(theme::strong(format!(
+                "{speed} m/s at {}°",
+                fixed(aim.elevation.to_degrees(), 0)
+            )));
+            if let Some(tick) = arc.thrown_by_take_at {
+                ui.label(format!("The take throws it at tick {tick}"));
+            }
             ui.separator();
             ui.label(outcome(arc));
         });
@@ -137,11 +184,17 @@ impl ThrowHandle {
     }
 
     /// Shows the arrow and its handles. Returns the velocity that a drag asks for.
-    fn show_handles(&mut self, painter: &ScenePainter, context: &PanelContext, body: &Body) -> Option<Vec3> {
-        let origin = Vec3::from(body.position);
+    fn show_handles(
+        &mut self,
+        painter: &ScenePainter,
+        context: &PanelContext,
+        body: &Body,
+        throw: &Throw,
+    ) -> Option<Vec3> {
+        let origin = throw.origin;
         let center = painter.screen_position(origin)?;
         let sight = painter.ray_through(center).direction;
-        let velocity = Vec3::from(body.velocity);
+        let velocity = throw.velocity;
         let aim = Aim::of(velocity);
 
         // Holding Ctrl does the opposite of the preference.

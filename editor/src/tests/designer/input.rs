@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use eframe::egui::accesskit::Role;
 use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Pos2, Vec2};
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{AccessKitNode, NodeT, Queryable};
 
 use super::Designer;
 
@@ -70,6 +70,7 @@ impl Designer {
 
     #[track_caller]
     pub fn click(&mut self, label: &str) -> &mut Self {
+        self.bring_into_view(label, |role| role != Role::TextRun);
         self.click_times(self.center(label), 1)
     }
 
@@ -146,6 +147,26 @@ impl Designer {
         self.scroll_at(Pos2::new(at.x, 700.0), (700.0 - at.y).min(0.0))
     }
 
+    /// Scrolls to the last control with a label, if part of it is cut off.
+    fn bring_into_view(&mut self, label: &str, has_role: fn(Role) -> bool) {
+        let is_it = |node: &AccessKitNode| has_role(node.role()) && node.label().as_deref() == Some(label);
+        let Some(node) = self.harness.query_all_by(is_it).last() else {
+            return;
+        };
+
+        let (id, _) = node.accesskit_node().locate();
+        let is_cut_off = self.harness.ctx.viewport(|viewport| {
+            let mut widgets = viewport.prev_pass.widgets.layers().flat_map(|(_, widgets)| widgets);
+            widgets.any(|widget| {
+                widget.id.accesskit_id() == id && widget.interact_rect.height() < widget.rect.height() - 2.0
+            })
+        });
+        if is_cut_off {
+            node.scroll_to_me();
+            self.frames(4);
+        }
+    }
+
     /// Does something with modifier keys held.
     pub fn holding(&mut self, modifiers: Modifiers, act: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
         self.event(Event::ModifiersChanged(modifiers));
@@ -212,7 +233,9 @@ impl Designer {
     /// Replaces what is in a field, and presses Enter.
     #[track_caller]
     pub fn enter(&mut self, label: &str, text: impl AsRef<OsStr>) -> &mut Self {
-        let field = self.rect_with_role(label, |role| matches!(role, Role::SpinButton | Role::TextInput));
+        let is_field = |role| matches!(role, Role::SpinButton | Role::TextInput);
+        self.bring_into_view(label, is_field);
+        let field = self.rect_with_role(label, is_field);
         self.click_at(field.center()).shortcut(Key::A);
         self.type_text(&text.as_ref().to_string_lossy()).key(Key::Enter)
     }

@@ -121,10 +121,7 @@ fn a_lost_press_fails_the_worst_response_and_is_named() {
     assert!(worst.contains("at tick 28 is lost"), "{worst}");
 
     let target = target_on(&settings_of(DODGER), "characters.hero.lost_presses");
-    let missed = check_target(&target, &settings_of(DODGER), &|| true)
-        .err()
-        .unwrap()
-        ;
+    let missed = check_target(&target, &settings_of(DODGER), &|| true).err().unwrap();
     assert!(missed.contains("but is 1, at tick 28"), "{missed}");
     assert!(missed.contains("until exit time"), "{missed}");
 
