@@ -80,6 +80,13 @@ pub(super) fn differing_paths(old: &Value, new: &Value, path: ParamPath) -> Vec<
     found
 }
 
+/// The deepest paths at which two values differ.
+pub fn changed_paths(old: &Value, new: &Value) -> Vec<ParamPath> {
+    let mut paths = Vec::new();
+    collect_paths(old, new, ParamPath::default(), &mut paths);
+    paths
+}
+
 /// Adds the deepest paths at which two values differ.
 fn collect_paths(old: &Value, new: &Value, path: ParamPath, found: &mut Vec<ParamPath>) {
     // Saving a sample moves its files into a folder, which changes nothing that runs.

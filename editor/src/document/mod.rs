@@ -40,7 +40,7 @@ pub mod wording;
 
 pub use clip_files::{ClipOwner, FileGroup};
 pub use clipboard::Clipboard;
-pub use difference::{Difference, differences, played_values};
+pub use difference::{Difference, changed_paths, differences, played_values};
 pub use edit::{Change, Edit};
 pub use imports::{ImportedModels, Reimported};
 pub use item_kind::ItemKind;

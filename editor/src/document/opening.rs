@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use feelwright_params::{Declared, Disk, Memory, Param, Problem, sibling};
+use feelwright_params::{Declared, Disk, Document, Memory, Param, Problem, sibling};
 use feelwright_runtime::{Loader, Scene, Take};
 
 use super::{Project, templates};
@@ -31,6 +31,16 @@ impl Project {
     pub fn starter() -> Result<Self, Problem> {
         let mut files = templates::project(source::MANNEQUIN.as_ref())?;
         files.insert(source::MANNEQUIN, feelwright_assets::MANNEQUIN);
+        Self::new(files, templates::SCENE.as_ref())
+    }
+
+    /// A new project with only a floor.
+    pub fn empty() -> Result<Self, Problem> {
+        let mut files = Memory::default();
+        files.insert(
+            templates::SCENE,
+            Document::create(templates::SCENE.as_ref(), &templates::floor_scene())?.bytes(),
+        );
         Self::new(files, templates::SCENE.as_ref())
     }
 

@@ -4,9 +4,9 @@ use eframe::egui::{Button, Response, RichText, ScrollArea, Ui, vec2};
 use egui_phosphor::regular as icons;
 use feelwright_params::Problem;
 
-use crate::document::{ItemKind, Mend, MissingName};
+use crate::document::{Mend, MissingName};
 use crate::io::paths;
-use crate::ui::{Action, Pane, PanelContext, theme, widgets};
+use crate::ui::{Action, PanelContext, theme, widgets};
 use crate::util::text::capitalised;
 
 /// The width of the drop-down list beside a mend, in points.
@@ -23,7 +23,7 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext) {
     });
 }
 
-/// A click on a row selects the item that has the problem, and brings up the graph if the item is in one.
+/// A click on a row selects the item that has the problem, and goes to where that is worked on.
 fn show_rows(ui: &mut Ui, context: &mut PanelContext) {
     if context.project.ready_mends().count() > 1 {
         let button =
@@ -35,9 +35,7 @@ fn show_rows(ui: &mut Ui, context: &mut PanelContext) {
 
     for (index, (path, problem)) in context.project.problems().enumerate() {
         if problem_button(ui, problem).clicked() {
-            if ItemKind::Graph.name_in(&path).is_some() {
-                context.request(Action::Reveal(Pane::Graph));
-            }
+            context.request(Action::GoToWorkplace(path.clone()));
             context.select(path);
         }
         if let Some(mend) = context.project.mend_for(problem) {

@@ -11,7 +11,7 @@ use crate::analysis::TakeAnalyses;
 use crate::analysis::metrics::at_tick_rate;
 use crate::document::{Change, Clipboard, Edit, ItemKind, Project, ReloadedFiles, renamed_character};
 use crate::playback::{GhostedVariant, Simulation, first_followed};
-use crate::ui::{FrameRequests, PanelContext, Preferences, Selection, TableRun, ViewState};
+use crate::ui::{FrameRequests, PanelContext, Preferences, Selection, TableRun, ViewState, Workspace};
 use crate::util::Waker;
 
 pub struct EditorState {
@@ -85,6 +85,7 @@ impl EditorState {
     pub fn panel_context<'a>(
         &'a mut self,
         preferences: &'a Preferences,
+        workspace: Workspace,
         played_character: Option<&'a str>,
         waker: &'a Waker,
     ) -> PanelContext<'a> {
@@ -94,6 +95,7 @@ impl EditorState {
             analyses: &self.analyses,
             selection: &self.selection,
             preferences,
+            workspace,
             played_character,
             waker,
             view_state: &mut self.view_state,

@@ -17,6 +17,8 @@ const QUICKEST_CANCEL: Duration = Duration::from_millis(350);
 /// What a path is wanted for.
 pub enum PathPurpose {
     Open,
+    /// A model and its clip files, to make a new project around.
+    BringCharacter,
     AddCharacter,
     /// Clip files for the selected character.
     AddClips,
@@ -36,6 +38,8 @@ pub enum PathPurpose {
 /// Where the designer goes on leaving the open project.
 pub enum Destination {
     Project(Box<Project>),
+    /// A new project, into which these models and clip files are brought.
+    Characters(Box<Project>, Vec<PathBuf>),
     Quit,
 }
 
@@ -55,7 +59,7 @@ impl PathPurpose {
             Self::Open => "Open a preset, a take or a model",
             Self::Parameter(path) if is_image_parameter(path) => "Choose a PNG image",
             Self::Parameter(path) if is_sound_parameter(path) => "Choose a WAV or Ogg file",
-            Self::AddCharacter => "Choose a model, and any clip files for it",
+            Self::BringCharacter | Self::AddCharacter => "Choose a model, and any clip files for it",
             Self::AddClips => "Choose clip files",
             Self::AddLevel | Self::Parameter(_) => "Choose a model",
             Self::Save(_) => "Choose a folder to save the project in",
@@ -96,7 +100,7 @@ impl PathPurpose {
             Self::Parameter(path) if is_sound_parameter(path) => {
                 dialog.add_filter("Sounds", &["wav", "ogg"]).pick_file()
             }
-            Self::AddCharacter | Self::AddClips => {
+            Self::BringCharacter | Self::AddCharacter | Self::AddClips => {
                 return dialog
                     .add_filter("Models and clips", &models)
                     .pick_files()

@@ -30,7 +30,7 @@ pub fn launch(path: Option<&Path>) -> Result<(), String> {
     // Drawing on a lost device may panic before the window has closed. Unsaved work is set aside either way.
     let started = Instant::now();
     let device_loss = DeviceLoss::default();
-    let outcome = catch_unwind(AssertUnwindSafe(|| run_window(project, &device_loss)));
+    let outcome = catch_unwind(AssertUnwindSafe(|| run_window(project, path.is_none(), &device_loss)));
 
     if let Some(cause) = device_loss.get() {
         let is_restarting = started.elapsed().as_secs() > MIN_SECONDS_FOR_RESTART && restart(path).is_ok();
@@ -61,19 +61,22 @@ pub fn launch(path: Option<&Path>) -> Result<(), String> {
     }
 }
 
-fn run_window(project: Project, device_loss: &DeviceLoss) -> eframe::Result {
+fn run_window(project: Project, shows_start_view: bool, device_loss: &DeviceLoss) -> eframe::Result {
     let create_app: eframe::AppCreator = Box::new(|creation| {
         let gpu = creation
             .wgpu_render_state
             .clone()
             .ok_or("the window has no graphics device")?;
-        let app = App::new(
+        let mut app = App::new(
             &creation.egui_ctx,
             gpu.clone(),
             device_loss.clone(),
             project,
             home_folder().as_deref(),
         );
+        if shows_start_view {
+            app.show_start_view();
+        }
 
         let loss_by_error = device_loss.clone();
         gpu.device

@@ -1,62 +1,143 @@
-//! The docked panes in the middle of the window.
+//! The docked panes in the middle of the window, in each workspace.
 
-use eframe::egui::{Color32, RichText, Stroke, Style, Ui, Visuals, WidgetText};
-use egui_tiles::{Behavior, Container, TabState, Tile, TileId, Tiles, Tree, UiResponse};
+use std::collections::BTreeMap;
+
+use eframe::egui::{Button, CentralPanel, Color32, Frame, Panel, RichText, Stroke, Style, Ui, Visuals, WidgetText};
+use egui_phosphor::regular as icons;
+use egui_tiles::{Behavior, TabState, Tabs, Tile, TileId, Tiles, Tree, UiResponse};
 
 use crate::panels::{Panels, compare, plots, problems, why};
-use crate::ui::{Dock, LayoutPreset, Pane, PanelContext, Preferences, theme};
+use crate::ui::{Dock, Pane, PanelContext, Preferences, Workplace, Workspace, theme, widgets};
 
-/// A little smaller than other text, so that every tab fits in a window 1280 points wide.
-const TAB_TEXT_SIZE: f32 = 11.5;
+const TAB_BAR_HEIGHT: f32 = theme::ROW + theme::GAP;
 
-/// The panes as they are docked now, and the preset that they started from.
 pub struct DockLayout {
-    preset: LayoutPreset,
+    workspace: Workspace,
+    arrangements: BTreeMap<Workspace, Arrangement>,
+    /// The pane that the pointer was over in the last frame.
+    hovered: Option<Pane>,
+}
+
+/// One workspace's panes as they are docked now.
+struct Arrangement {
     tree: Tree<Pane>,
+    /// The pane that fills the whole room for now, if one does.
+    maximised: Option<Pane>,
+}
+
+impl Arrangement {
+    /// A workspace as the designer last arranged it.
+    fn new(workspace: Workspace, preferences: &Preferences) -> Self {
+        let dock = preferences.layouts.get(&workspace).cloned();
+        let mut tree = dock.unwrap_or_else(|| workspace.dock()).to_tree(workspace.tabs());
+        tree.make_active(|_, tile| *tile == Tile::Pane(workspace.tabs()[0]));
+        Self { tree, maximised: None }
+    }
 }
 
 impl DockLayout {
-    /// A preset's layout, as the designer last arranged it.
-    pub fn new(preset: LayoutPreset, preferences: &Preferences) -> Self {
-        let tree = match preferences.layouts.get(&preset) {
-            Some(rearranged) => rearranged.to_tree(),
-            None => preset.dock().to_tree(),
-        };
-        let mut layout = Self { preset, tree };
-        layout.reveal(preset.first_tab());
-        layout
+    pub fn new(preferences: &Preferences) -> Self {
+        let arrangements = Workspace::ALL.map(|workspace| (workspace, Arrangement::new(workspace, preferences)));
+        Self {
+            workspace: Workspace::Play,
+            arrangements: arrangements.into(),
+            hovered: None,
+        }
     }
 
-    /// Forgets how the designer arranged this preset.
+    pub fn workspace(&self) -> Workspace {
+        self.workspace
+    }
+
+    pub fn set_workspace(&mut self, workspace: Workspace) {
+        self.workspace = workspace;
+    }
+
+    fn current(&mut self) -> &mut Arrangement {
+        self.arrangements
+            .get_mut(&self.workspace)
+            .expect("every workspace has an arrangement")
+    }
+
+    /// Forgets how the designer arranged this workspace.
     pub fn reset(&mut self, preferences: &mut Preferences) {
-        preferences.layouts.remove(&self.preset);
-        *self = Self::new(self.preset, preferences);
+        preferences.layouts.remove(&self.workspace);
+        *self.current() = Arrangement::new(self.workspace, preferences);
     }
 
-    /// Records the arrangement in the preferences, unless it is still the preset's own.
+    /// Records this workspace's arrangement in the preferences, unless it is still the usual one.
     pub fn store_in(&self, preferences: &mut Preferences) {
-        match Dock::from_tree(&self.tree) {
-            Some(dock) if dock != self.preset.dock() => preferences.layouts.insert(self.preset, dock),
-            Some(_) | None => preferences.layouts.remove(&self.preset),
+        match Dock::from_tree(&self.arrangements[&self.workspace].tree) {
+            Some(dock) if dock != self.workspace.dock() => preferences.layouts.insert(self.workspace, dock),
+            Some(_) | None => preferences.layouts.remove(&self.workspace),
         };
     }
 
-    /// Brings a pane's tab to the front.
+    /// Brings a pane's tab to the front. If this workspace lacks it, that is in another.
     pub fn reveal(&mut self, pane: Pane) {
-        self.tree.make_active(|_, tile| *tile == Tile::Pane(pane));
+        if !self.has(pane) {
+            self.workspace = Workspace::of_pane(pane).unwrap_or(self.workspace);
+        }
+        let arrangement = self.current();
+        arrangement.tree.make_active(|_, tile| *tile == Tile::Pane(pane));
+        arrangement.maximised = arrangement
+            .maximised
+            .filter(|maximised| *maximised != Pane::Viewport)
+            .and(Some(pane));
+    }
+
+    fn has(&mut self, pane: Pane) -> bool {
+        self.current().tree.tiles.find_pane(&pane).is_some()
+    }
+
+    /// Shows where an item is worked on. Unless it `may_switch`, it stays in this workspace.
+    pub fn go_to(&mut self, workplace: &Workplace, may_switch: bool) {
+        if let Some(best) = workplace.workspaces.first()
+            && may_switch
+            && !workplace.workspaces.contains(&self.workspace)
+        {
+            self.workspace = *best;
+        }
+        if let Some(pane) = workplace.pane.filter(|pane| self.has(*pane)) {
+            self.reveal(pane);
+        }
+    }
+
+    /// Lets the pane under the pointer fill the room, or else the viewport. If one fills it already, it goes back.
+    pub fn toggle_maximised(&mut self) {
+        let pane = self.hovered.unwrap_or(Pane::Viewport);
+        let maximised = &mut self.current().maximised;
+        *maximised = maximised.is_none().then_some(pane);
+    }
+
+    /// Brings the viewport back, if a tab fills the room.
+    pub fn show_viewport(&mut self) {
+        self.current().maximised.take_if(|pane| *pane != Pane::Viewport);
     }
 
     pub fn show(&mut self, ui: &mut Ui, panels: &mut Panels, context: &mut PanelContext) {
-        // The Problems tab takes no room while there are none, unless it is the one being looked at.
-        if let Some(tab) = self.tree.tiles.find_pane(&Pane::Problems) {
-            let is_showing_tab =
-                |tile: &Tile<Pane>| matches!(tile, Tile::Container(Container::Tabs(tabs)) if tabs.active == Some(tab));
-            let is_in_front = self.tree.tiles.tiles().any(is_showing_tab);
-            self.tree
-                .set_visible(tab, is_in_front || context.project.problems().len() > 0);
+        let arrangement = self.current();
+        let mut host = PaneHost {
+            panels,
+            context,
+            hovered: None,
+            maximised: arrangement.maximised,
+            clicked_tab: None,
+        };
+
+        match arrangement.maximised {
+            Some(pane) => host.show_maximised(ui, pane),
+            None => arrangement.tree.ui(&mut host, ui),
         }
 
-        self.tree.ui(&mut PaneHost { panels, context }, ui);
+        if host.maximised != arrangement.maximised || host.clicked_tab.is_some() {
+            ui.ctx().request_repaint();
+        }
+        arrangement.maximised = host.maximised;
+        self.hovered = host.hovered;
+        if let Some(pane) = host.clicked_tab {
+            self.reveal(pane);
+        }
     }
 }
 
@@ -64,11 +145,19 @@ impl DockLayout {
 struct PaneHost<'a, 'd> {
     panels: &'a mut Panels,
     context: &'a mut PanelContext<'d>,
+    hovered: Option<Pane>,
+    maximised: Option<Pane>,
+    /// The tab that was clicked beside a maximised pane.
+    clicked_tab: Option<Pane>,
 }
 
-impl Behavior<Pane> for PaneHost<'_, '_> {
-    fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> UiResponse {
+impl PaneHost<'_, '_> {
+    fn show_pane(&mut self, ui: &mut Ui, pane: Pane) {
         ui.painter().rect_filled(ui.max_rect(), 0, theme::colors().panel);
+        if ui.rect_contains_pointer(ui.max_rect()) {
+            self.hovered = Some(pane);
+        }
+
         match pane {
             Pane::Viewport => self.panels.viewport.show(ui, self.context),
             Pane::Compare => compare::show(ui, self.context),
@@ -87,25 +176,78 @@ impl Behavior<Pane> for PaneHost<'_, '_> {
             Pane::Profiler => plots::profiler::show(ui, self.context),
             Pane::Problems => problems::show(ui, self.context),
         }
+    }
+
+    /// One pane in all of the room, with the workspace's tabs above it, or below it if it is the viewport.
+    fn show_maximised(&mut self, ui: &mut Ui, pane: Pane) {
+        let bar = if pane == Pane::Viewport {
+            Panel::bottom("tabs below")
+        } else {
+            Panel::top("tabs above")
+        };
+        let bar = bar
+            .exact_size(TAB_BAR_HEIGHT)
+            .resizable(false)
+            .show_separator_line(false);
+        bar.frame(Frame::new().fill(theme::colors().deep)).show(ui, |ui| {
+            let mut row = widgets::strip(ui, ui.max_rect());
+            for &tab in self.context.workspace.tabs() {
+                let color = if tab == pane {
+                    theme::colors().bright
+                } else {
+                    theme::colors().faint
+                };
+                let title = self.title(tab, RichText::new(tab.title()).color(color));
+                if row.add(Button::new(title).frame_when_inactive(tab == pane)).clicked() {
+                    self.clicked_tab = Some(tab);
+                }
+            }
+            widgets::from_right(&mut row, |ui| {
+                if widgets::icon_button(ui, icons::ARROWS_IN_SIMPLE, "Show the viewport and the tabs").clicked() {
+                    self.maximised = None;
+                }
+            });
+        });
+        CentralPanel::no_frame().show(ui, |ui| self.show_pane(ui, pane));
+    }
+
+    /// A tab's title, which is `plain` unless it has problems to count.
+    fn title(&self, pane: Pane, plain: RichText) -> RichText {
+        match (pane, self.context.project.problems().len()) {
+            (Pane::Problems, count @ 1..) => {
+                RichText::new(format!("Problems ({count})")).color(theme::colors().problem)
+            }
+            _ => plain,
+        }
+    }
+}
+
+impl Behavior<Pane> for PaneHost<'_, '_> {
+    fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> UiResponse {
+        self.show_pane(ui, *pane);
         UiResponse::None
     }
 
     fn tab_title_for_pane(&mut self, pane: &Pane) -> WidgetText {
-        let title = match (pane, self.context.project.problems().len()) {
-            (Pane::Problems, count @ 1..) => {
-                RichText::new(format!("Problems ({count})")).color(theme::colors().problem)
-            }
-            _ => RichText::new(format!("{pane:?}")),
-        };
-        title.size(TAB_TEXT_SIZE).into()
+        self.title(*pane, RichText::new(pane.title())).into()
+    }
+
+    fn top_bar_right_ui(&mut self, tiles: &Tiles<Pane>, ui: &mut Ui, _: TileId, tabs: &Tabs, _: &mut f32) {
+        ui.add_space(theme::GAP);
+        if widgets::icon_button(ui, icons::ARROWS_OUT_SIMPLE, "Maximise this tab").clicked() {
+            self.maximised = tabs.active.and_then(|tab| tiles.get_pane(&tab)).copied();
+        }
+        if widgets::icon_button(ui, icons::CARET_DOWN, "Fold the tabs away").clicked() {
+            self.maximised = Some(Pane::Viewport);
+        }
     }
 
     fn tab_bar_height(&self, _: &Style) -> f32 {
-        theme::ROW + theme::GAP
+        TAB_BAR_HEIGHT
     }
 
     fn tab_title_spacing(&self, _: &Visuals) -> f32 {
-        theme::GAP
+        2.0 * theme::GAP
     }
 
     fn tab_outline_stroke(&self, _: &Visuals, _: &Tiles<Pane>, _: TileId, _: &TabState) -> Stroke {

@@ -7,7 +7,7 @@ use feelwright_runtime::PresetKind;
 use crate::io::paths;
 use crate::io::picture::PictureFormat;
 use crate::panels::compare::variant_picker;
-use crate::ui::{Menu, PanelContext, UiCommand, theme, widgets};
+use crate::ui::{Menu, PanelContext, UiCommand, Workspace, theme, widgets};
 
 pub fn show(ui: &mut Ui, context: &mut PanelContext, status: &str) {
     ui.add_space(2.0);
@@ -17,7 +17,9 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext, status: &str) {
             ui.menu_button(menu.title, |ui| show_menu(ui, context, menu));
         }
 
-        ui.add_space(theme::INDENT);
+        ui.separator();
+        show_workspaces(ui, context);
+        ui.separator();
         show_open_file(ui, context);
         variant_picker::show(ui, context);
 
@@ -28,6 +30,21 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext, status: &str) {
             ui.add(Label::new(theme::faint(status)).truncate());
         });
     });
+}
+
+fn show_workspaces(ui: &mut Ui, context: &mut PanelContext) {
+    for workspace in Workspace::ALL {
+        let command = UiCommand::SetWorkspace(workspace);
+        let is_current = context.workspace == workspace;
+        let button = Button::new(format!("{workspace:?}"))
+            .selected(is_current)
+            .frame_when_inactive(is_current);
+        let keys = ui.ctx().format_shortcut(&command.shortcuts()[0]);
+        let button = widgets::named(ui.add(button), &command.label());
+        if button.on_hover_text(format!("{} ({keys})", command.label())).clicked() {
+            context.command(command);
+        }
+    }
 }
 
 fn show_menu(ui: &mut Ui, context: &mut PanelContext, menu: Menu) {
@@ -153,15 +170,18 @@ impl<'a> CommandStatus<'a> {
             Mute => checked_if(context.preferences.is_muted),
             UseTool(tool) => checked_if(context.view_state.tool == *tool),
             SetTheme(theme) => checked_if(context.preferences.theme == *theme),
-            ShowLanes => checked_if(context.preferences.shows_lanes),
+            ShowLanes => checked_if(context.shows_lanes()),
             CountTicks => checked_if(context.preferences.counts_ticks),
+            SetWorkspace(workspace) => checked_if(context.workspace == *workspace),
+            FollowSelection => checked_if(context.preferences.follows_selection),
+            Guide => checked_if(context.preferences.shows_guide),
             Loop => checked_if(context.simulation.is_looping()),
             SlowMotion => checked_if(context.simulation.pacer().pace().speed != 1.0),
 
             New | Open | OpenRecent(_) | OpenSample(_) | Save | Export | Snippet | Back | Quit | Paste
             | PlayOrPause | Step | StepBack | Restart | Hitch | PlayCharacter | TakeOver | MarkIn | MarkOut
-            | PinGhost | Palette | FrameSelection | FrameScene | LookFrom(_) | SetLayout(_) | ResetLayout | Larger
-            | Smaller | ActualSize | Timeline(_) => Self::PLAIN,
+            | PinGhost | Palette | FrameSelection | FrameScene | LookFrom(_) | ShowTab(_) | Maximise | StartView
+            | BringCharacter | ResetLayout | Larger | Smaller | ActualSize | Timeline(_) => Self::PLAIN,
         }
     }
 }

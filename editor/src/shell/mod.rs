@@ -9,6 +9,7 @@ mod editor_state;
 mod failure;
 mod file_picker;
 mod file_watch;
+mod guide;
 mod input_devices;
 mod launch;
 mod layout;
@@ -18,8 +19,10 @@ mod modal_task;
 mod palette;
 mod preference_store;
 mod rumble;
+pub(crate) mod samples;
 mod shortcuts;
 mod sound;
+mod start_view;
 mod window;
 
 #[cfg(test)]

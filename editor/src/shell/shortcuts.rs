@@ -26,9 +26,8 @@ pub fn pressed(ctx: &Context, keyboard_is_in_use: bool) -> Vec<UiCommand> {
 
     let mut commands = Vec::new();
     for (keys, command) in bindings {
-        if ctx.input_mut(|input| consume(input, &keys, &command)) {
-            commands.push(command);
-        }
+        let presses = ctx.input_mut(|input| consume(input, &keys, &command));
+        commands.extend(std::iter::repeat_n(command, presses));
     }
     commands
 }
@@ -65,7 +64,8 @@ pub fn pressed_during_play(ctx: &Context, scene: &Scene) -> Vec<UiCommand> {
     commands
 }
 
-fn consume(input: &mut InputState, keys: &KeyboardShortcut, command: &UiCommand) -> bool {
+/// How often a shortcut was pressed. A slow frame may hold several presses.
+fn consume(input: &mut InputState, keys: &KeyboardShortcut, command: &UiCommand) -> usize {
     // The window system reports Ctrl+C and Ctrl+V as events of their own, and not as key presses.
     let is_clipboard_event = |event: &Event| {
         matches!(
@@ -73,5 +73,8 @@ fn consume(input: &mut InputState, keys: &KeyboardShortcut, command: &UiCommand)
             (UiCommand::Copy, Event::Copy) | (UiCommand::Paste, Event::Paste(_))
         )
     };
-    input.events.iter().any(is_clipboard_event) || input.consume_shortcut(keys)
+    if input.events.iter().any(is_clipboard_event) {
+        return 1;
+    }
+    input.count_and_consume_key(keys.modifiers, keys.logical_key)
 }

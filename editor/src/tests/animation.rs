@@ -138,11 +138,11 @@ fn any_tick_says_why_and_the_log_and_the_lane_list_what_fired() {
     }
     designer.assert_sees("Get up: 4 ticks until exit time");
 
-    let plain = designer.click("Frame the scene").picture();
+    let plain = designer.choose("Choose the view", "Frame the scene").picture();
     for overlay in ["Skeleton", "Paths"] {
-        assert_above(changed_pixels(&plain, &designer.click(overlay).picture()), 50);
+        assert_above(changed_pixels(&plain, &designer.toggle_overlay(overlay).picture()), 50);
         assert_eq!(
-            changed_pixels(&plain, &designer.click(overlay).picture()),
+            changed_pixels(&plain, &designer.toggle_overlay(overlay).picture()),
             0,
             "{overlay}"
         );
@@ -158,7 +158,7 @@ fn compression_detail_and_clip_files_report_in_the_inspector() {
     designer
         .scroll_to("Slow beyond")
         .enter("Slow beyond", "1")
-        .click("Put the game's viewer here, for level of detail");
+        .choose("Choose the view", "Put the game's viewer here, for level of detail");
     designer.assert_sees("15 Hz");
 
     // Make a clip file in which one bone has another name.

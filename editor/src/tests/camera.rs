@@ -58,11 +58,11 @@ fn a_key_and_a_drag_free_the_view_without_leaving_the_take() {
     let with_frustum = designer.key(Key::Num0).picture();
     assert_above(distance_from_game_view(&designer), 5.0);
     assert_above(
-        changed_pixels(&with_frustum, &designer.click("Camera guides").picture()),
+        changed_pixels(&with_frustum, &designer.toggle_overlay("Camera guides").picture()),
         500,
     );
 
-    let middle = designer.click("Game view").center("Scene view");
+    let middle = designer.choose("Choose the view", "Game view").center("Scene view");
     assert_below(distance_from_game_view(&designer), 1e-3);
     designer.drag(middle, middle + vec2(100.0, 0.0));
     assert_above(distance_from_game_view(&designer), 2.0);
@@ -88,10 +88,13 @@ fn an_edit_of_the_camera_pins_a_ghost_and_leaves_the_take_as_it_was_recorded() {
 fn a_dead_zone_is_drawn_over_the_view() {
     let scene = r#"Scene(version: 1, camera: (dead_zone: (2, 1, 0)), characters: {"hero": (model: "mannequin.glb")})"#;
     let (mut designer, _folder) = Designer::beside_mannequin(scene);
-    let guided = designer.click("Game view").picture();
+    let guided = designer.choose("Choose the view", "Game view").picture();
     designer.assert_sees("Dead zone");
 
-    assert_above(changed_pixels(&guided, &designer.click("Camera guides").picture()), 500);
+    assert_above(
+        changed_pixels(&guided, &designer.toggle_overlay("Camera guides").picture()),
+        500,
+    );
     designer.assert_does_not_see("Dead zone");
 }
 

@@ -22,7 +22,7 @@ fn an_effect_is_authored_from_empty_and_the_frozen_frame_follows() {
         .click("New effect")
         .select("emitter")
         .scrub(0.1)
-        .click("Frame the scene");
+        .choose("Choose the view", "Frame the scene");
     assert_eq!(designer.frame().sprites().len(), 30);
 
     // An edit while paused shows the same tick under the new values.

@@ -155,7 +155,7 @@ fn the_overlay_is_drawn_and_explained() {
         assert!(designer.tick() < 200, "nobody is hit");
     }
     let plain = designer.picture();
-    assert_above(changed_pixels(&plain, &designer.click("Hits").picture()), 200);
+    assert_above(changed_pixels(&plain, &designer.toggle_overlay("Hits").picture()), 200);
     designer.assert_sees("Live hitbox");
 }
 

@@ -218,7 +218,7 @@ fn a_typed_target_is_solved_previewed_and_applied_or_is_said_to_be_out_of_reach(
     designer
         .enter("Value of rebound height", "5")
         .click("Solve rebound height");
-    designer.assert_sees("5 m cannot be reached. The nearest: materials.rubber.restitution = 1 gives 1.88 m");
+    designer.assert_sees("5 m cannot be reached. The nearest: rubber › Restitution = 1 gives 1.88 m");
     designer.click("Cancel").assert_does_not_see("cannot be reached");
 
     // A phrase may name its subject and a bound, and the target follows a rename.

@@ -94,7 +94,7 @@ fn the_lifetime_overlay_is_drawn_and_explained() {
     let mut designer = Designer::new();
     let plain = designer.scrub(0.1).picture();
 
-    designer.click("Lifetime");
+    designer.toggle_overlay("Lifetime");
 
     assert_above(changed_pixels(&plain, &designer.picture()), 500);
     designer.assert_sees("All life left");
@@ -114,12 +114,12 @@ fn the_physics_overlays_are_drawn_and_explained() {
     ];
 
     for (overlay, legend) in legends {
-        let changed = changed_pixels(&plain, &designer.click(overlay).picture());
+        let changed = changed_pixels(&plain, &designer.toggle_overlay(overlay).picture());
         assert!(changed > 200, "{overlay} changes {changed} pixels");
         designer.assert_sees(legend);
 
         assert_eq!(
-            changed_pixels(&plain, &designer.click(overlay).picture()),
+            changed_pixels(&plain, &designer.toggle_overlay(overlay).picture()),
             0,
             "{overlay}"
         );

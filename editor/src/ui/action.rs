@@ -71,6 +71,8 @@ pub enum Action {
     Audition(String),
     /// Brings a pane's tab to the front.
     Reveal(Pane),
+    /// Goes to the workspace and the tab in which an item is worked on.
+    GoToWorkplace(ParamPath),
     /// Opens one of the project's own files.
     Open(PathBuf),
     /// Adds a preset or a model to the scene, where it was dropped or else where there is room.

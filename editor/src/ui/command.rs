@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use eframe::egui::{Key, KeyboardShortcut, Modifiers};
 
 use super::theme::Theme;
-use super::{LayoutPreset, TimelineCommand, Tool, ViewSide};
+use super::{Pane, TimelineCommand, Tool, ViewSide, Workspace};
 use crate::io::paths;
 use crate::io::picture::PictureFormat;
 use crate::util::text::sentence;
@@ -17,6 +17,8 @@ pub enum UiCommand {
     Open,
     OpenRecent(PathBuf),
     OpenSample(&'static str),
+    /// A new project around the designer's own model.
+    BringCharacter,
     AddCharacter,
     AddClips,
     AddLevel,
@@ -64,7 +66,12 @@ pub enum UiCommand {
     GameView,
     /// An orthographic view from a side, or with `None` the perspective view.
     LookFrom(Option<ViewSide>),
-    SetLayout(LayoutPreset),
+    SetWorkspace(Workspace),
+    ShowTab(Pane),
+    FollowSelection,
+    Maximise,
+    StartView,
+    Guide,
     ResetLayout,
     SetTheme(Theme),
     Larger,
@@ -137,7 +144,13 @@ impl UiCommand {
             Self::GameView => "Game view",
             Self::LookFrom(Some(side)) => return format!("{side:?} view"),
             Self::LookFrom(None) => "Perspective view",
-            Self::SetLayout(arrangement) => return format!("{arrangement:?} layout"),
+            Self::SetWorkspace(workspace) => return format!("{workspace:?} workspace"),
+            Self::ShowTab(pane) => return format!("{} tab", pane.title()),
+            Self::FollowSelection => "Workspace follows the selection",
+            Self::Maximise => "Maximise the pane under the pointer",
+            Self::StartView => "Start view",
+            Self::Guide => "Guide",
+            Self::BringCharacter => "Bring in my character…",
             Self::ResetLayout => "Reset this layout",
             Self::SetTheme(theme) => return format!("{theme:?} theme"),
             Self::Larger => "Larger interface",
@@ -181,6 +194,8 @@ impl UiCommand {
             Self::PlayCharacter => &[(plain, Key::P)],
             Self::TakeOver => &[(shift, Key::P)],
             Self::Timeline(command) => return command.shortcut().into_iter().collect(),
+            Self::SetWorkspace(workspace) => &[(command, workspace.key())],
+            Self::Maximise => &[(shift, Key::Space)],
             Self::ShowLanes => &[(plain, Key::T)],
             Self::CountTicks => &[],
             Self::MarkIn => &[(plain, Key::I)],
@@ -218,7 +233,11 @@ impl UiCommand {
             | Self::Mute
             | Self::MirrorLimbs
             | Self::DropGhost
-            | Self::SetLayout(_)
+            | Self::ShowTab(_)
+            | Self::FollowSelection
+            | Self::StartView
+            | Self::Guide
+            | Self::BringCharacter
             | Self::ResetLayout
             | Self::SetTheme(_) => &[],
         };

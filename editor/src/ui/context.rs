@@ -4,7 +4,7 @@ use eframe::egui;
 use feelwright_params::ParamPath;
 use feelwright_runtime::{CameraView, CharacterView, Frame, PresetKind};
 
-use super::{Action, Preferences, Preview, Selection, UiCommand, ViewState};
+use super::{Action, Preferences, Preview, Selection, UiCommand, ViewState, Workspace};
 use crate::analysis::{Reach, TakeAnalyses};
 use crate::document::{Change, Edit, ItemKind, Project};
 use crate::playback::{EventLog, Instrumentation, RunView, Simulation};
@@ -17,6 +17,7 @@ pub struct PanelContext<'a> {
     pub analyses: &'a TakeAnalyses,
     pub selection: &'a Selection,
     pub preferences: &'a Preferences,
+    pub workspace: Workspace,
     /// The character that the designer is playing, if any.
     pub played_character: Option<&'a str>,
     /// For the background jobs that panels start.
@@ -96,6 +97,10 @@ impl<'a> PanelContext<'a> {
     /// The name of the selected item of a kind, or of the item of that kind which the selection is inside.
     pub fn selected(&self, kind: ItemKind) -> Option<&'a str> {
         kind.name_in(self.selection.primary())
+    }
+
+    pub fn shows_lanes(&self) -> bool {
+        self.preferences.shows_lanes(self.workspace)
     }
 
     /// Whether the run can be kept as a take. Only a scene holds takes, and their hashes need an up-to-date analysis.

@@ -44,13 +44,13 @@ impl Dock {
         })
     }
 
-    /// A docking tree in this arrangement, with every pane in it.
-    pub fn to_tree(&self) -> Tree<Pane> {
+    /// A docking tree in this arrangement, with the viewport and each of some tabs in it.
+    pub fn to_tree(&self, tabs: &[Pane]) -> Tree<Pane> {
         let mut tiles = Tiles::default();
         let root = self.insert_into(&mut tiles);
 
         // A stored arrangement may lack a pane, such as one that a later release added. That joins the fullest container.
-        for pane in Pane::ALL {
+        for &pane in [Pane::Viewport].iter().chain(tabs) {
             if tiles.find_pane(&pane).is_some() {
                 continue;
             }

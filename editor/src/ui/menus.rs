@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::theme::Theme;
-use super::{LayoutPreset, TimelineCommand, Tool, UiCommand, ViewSide};
+use super::{Pane, TimelineCommand, Tool, UiCommand, ViewSide, Workspace};
 use crate::io::picture::PictureFormat;
 
 /// One menu of the menu bar.
@@ -52,7 +52,7 @@ fn file_menu(recent: &[PathBuf]) -> Menu {
     let sample_scenes = sample_files.filter(|file| file.starts_with("presets/scenes/"));
 
     let groups = vec![
-        group([New, Open]),
+        group([StartView, New, BringCharacter, Open]),
         submenu("Open a recent project", recent.iter().cloned().map(OpenRecent)),
         submenu("Open a sample", sample_scenes.map(OpenSample)),
         group([AddCharacter, AddClips, AddLevel]),
@@ -97,15 +97,16 @@ fn run_menu() -> Menu {
 fn view_menu() -> Menu {
     use UiCommand::*;
     let sides = [Some(ViewSide::Front), Some(ViewSide::Right), Some(ViewSide::Top), None];
-    let layouts = LayoutPreset::ALL.into_iter().map(SetLayout);
 
     let groups = vec![
-        group([Palette]),
+        group([Palette, Guide]),
         group([FrameSelection, FrameScene]),
         group([ShowLanes, CountTicks, Timeline(TimelineCommand::ShowAll)]),
         group([GameView]),
-        group(sides.map(LookFrom)),
-        group(layouts.chain([ResetLayout])),
+        submenu("Look from", sides.map(LookFrom)),
+        group(Workspace::ALL.map(SetWorkspace)),
+        submenu("Go to a tab", Pane::TABS.map(ShowTab)),
+        group([Maximise, FollowSelection, ResetLayout]),
         group([
             SetTheme(Theme::Dark),
             SetTheme(Theme::Light),

@@ -13,6 +13,7 @@ pub mod theme;
 mod timeline_command;
 mod view_state;
 pub mod widgets;
+mod workspace;
 
 pub use action::{Action, DropPoint, TableRun};
 pub use buttons::{all_buttons, built_in_buttons, play_help};
@@ -20,8 +21,9 @@ pub use command::UiCommand;
 pub use context::{FrameRequests, PanelContext};
 pub use dock::Dock;
 pub use menus::Menu;
-pub use pane::{LayoutPreset, Pane};
+pub use pane::Pane;
 pub use preferences::Preferences;
 pub use selection::Selection;
 pub use timeline_command::{Landmark, TimelineCommand, Way};
 pub use view_state::{Preview, Tool, ViewSide, ViewState};
+pub use workspace::{Workplace, Workspace};

@@ -9,7 +9,7 @@ use feelwright_params::Problem;
 use serde::{Deserialize, Serialize};
 
 use super::theme::{self, Theme};
-use super::{Dock, LayoutPreset};
+use super::{Dock, Workspace};
 use crate::io::save;
 
 const VERSION: u32 = 1;
@@ -35,12 +35,17 @@ pub struct Preferences {
     /// The files that were opened recently, the latest first.
     pub recent: Vec<PathBuf>,
     /// The layouts that the designer has rearranged.
-    pub layouts: BTreeMap<LayoutPreset, Dock>,
+    pub layouts: BTreeMap<Workspace, Dock>,
     /// The widths of the left and the right panel.
     pub widths: [f32; 2],
-    /// Whether the timeline has its lanes, and how high it then is.
-    pub shows_lanes: bool,
-    pub timeline_height: f32,
+    /// The workspaces in which the designer has shown or hidden the timeline's lanes.
+    lanes: BTreeMap<Workspace, bool>,
+    /// Whether selecting an item in the outliner goes to its workspace.
+    pub follows_selection: bool,
+    /// Whether the guide for a first run has still to be dismissed.
+    pub shows_guide: bool,
+    /// The height of the timeline with its lanes, once that has been dragged.
+    pub timeline_height: Option<f32>,
     /// Whether the timeline's ruler counts ticks, and not seconds.
     pub counts_ticks: bool,
 }
@@ -58,8 +63,10 @@ impl Default for Preferences {
             recent: Vec::new(),
             layouts: BTreeMap::new(),
             widths: [theme::OUTLINER_WIDTH, theme::INSPECTOR_WIDTH],
-            shows_lanes: true,
-            timeline_height: theme::TIMELINE_HEIGHT,
+            lanes: BTreeMap::new(),
+            follows_selection: true,
+            shows_guide: true,
+            timeline_height: None,
             counts_ticks: false,
         }
     }
@@ -88,6 +95,18 @@ impl Preferences {
         let file = home.join(FILE_NAME);
         let json = serde_json::to_vec_pretty(self).map_err(|error| Problem::in_file(&file, error.to_string()))?;
         save::write_own(&file, &json)
+    }
+
+    /// Whether the timeline has its lanes in a workspace. At first, only Play has them.
+    pub fn shows_lanes(&self, workspace: Workspace) -> bool {
+        self.lanes
+            .get(&workspace)
+            .copied()
+            .unwrap_or(workspace == Workspace::Play)
+    }
+
+    pub fn toggle_lanes(&mut self, workspace: Workspace) {
+        self.lanes.insert(workspace, !self.shows_lanes(workspace));
     }
 
     /// Puts a file first among the recent ones.

@@ -48,7 +48,7 @@ pub(super) fn describe(problem: &SolveProblem, answer: &Candidate, is_wanted: &d
 
     for (param, value) in problem.params.iter().zip(&answer.values) {
         if *value != param.current && [param.bounds.start(), param.bounds.end()].contains(&value) {
-            sentences.push(format!("{} is at its bound.", param.text));
+            sentences.push(format!("{} is at its bound.", problem.name_of(param)));
         }
     }
     for (aim, values) in problem.aims.iter().zip(answer.readings.iter().flatten()) {

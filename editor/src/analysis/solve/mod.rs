@@ -30,6 +30,8 @@ pub struct SolveProblem {
     pub aims: Vec<Aim>,
     pub params: Vec<TunableParam>,
     tick_rates: Vec<u32>,
+    /// Whether sentences name a parameter as the inspector does, and not by its path.
+    pub uses_words: bool,
 }
 
 /// The search so far.
@@ -112,6 +114,7 @@ impl SolveProblem {
             aims,
             params,
             tick_rates: tick_rates(scene),
+            uses_words: false,
         })
     }
 
@@ -183,7 +186,7 @@ impl SolveProblem {
     pub fn describe(&self, candidate: &Candidate) -> String {
         let settings = self.params.iter().zip(&candidate.values);
         let settings: Vec<_> = settings
-            .map(|(param, value)| format!("{} = {}", param.text, param.written(*value)))
+            .map(|(param, value)| format!("{} = {}", self.name_of(param), param.written(*value)))
             .collect();
 
         let mut outcomes = Vec::new();
@@ -199,6 +202,10 @@ impl SolveProblem {
         }
         let verb = if settings.len() == 1 { "gives" } else { "give" };
         format!("{} {verb} {}", settings.join(" and "), outcomes.join("; "))
+    }
+
+    fn name_of<'a>(&self, param: &'a TunableParam) -> &'a str {
+        if self.uses_words { &param.words } else { &param.text }
     }
 
     fn measure(&self, values: &[f32], is_wanted: &dyn Fn() -> bool) -> Candidate {

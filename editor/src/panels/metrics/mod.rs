@@ -25,7 +25,7 @@ impl MetricsPane {
         context.requests.needs_analysis = true;
         ui.columns_const(|[left, right]| {
             theme::panel().show(left, |ui| readings::show(ui, context));
-            theme::panel().show(right, |ui| self.targets.show(ui, context));
+            theme::panel().show(right, |ui| ui.vertical(|ui| self.targets.show(ui, context)));
         });
     }
 

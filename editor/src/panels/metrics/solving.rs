@@ -22,7 +22,8 @@ pub struct Solving {
 
 impl Solving {
     /// The search starts when it is first shown.
-    pub fn new(problem: SolveProblem) -> Self {
+    pub fn new(mut problem: SolveProblem) -> Self {
+        problem.uses_words = true;
         Self {
             problem,
             job: CachedJob::default(),

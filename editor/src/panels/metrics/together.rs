@@ -32,9 +32,21 @@ pub fn add_param(context: &mut PanelContext, path: &str) {
 /// A drop-down list of every number of the scene.
 pub fn pick_param(ui: &mut Ui, context: &PanelContext, label: &str, current: &str) -> Option<String> {
     // Listing the parameters walks the whole scene, so it is put off until an open list asks for its first option.
-    let params = LazyCell::new(|| context.project.value(&[]).map(TunableParam::all).unwrap_or_default());
-    let options = std::iter::once(&params).flat_map(|params| params.iter().map(String::as_str));
-    widgets::choice(ui, label, current, options).map(str::to_owned)
+    let params = LazyCell::new(|| {
+        let paths = context.project.value(&[]).map(TunableParam::all).unwrap_or_default();
+        Vec::from_iter(paths.into_iter().map(|path| (words(context, &path), path)))
+    });
+    let options = std::iter::once(&params).flat_map(|params| params.iter().map(|(words, _)| words.as_str()));
+    let picked = widgets::choice(ui, label, &words(context, current), options)?;
+    let (_, path) = params.iter().find(|(words, _)| words == picked)?;
+    Some(path.clone())
+}
+
+/// What the inspector calls the parameter at a path. A path that leads to none is left as it is.
+fn words(context: &PanelContext, path: &str) -> String {
+    let scene = context.project.value(&[]).filter(|_| !path.is_empty());
+    let param = scene.and_then(|scene| TunableParam::new(scene, path).ok());
+    param.map_or_else(|| path.to_owned(), |param| param.words)
 }
 
 /// A row for each parameter that is varied, and one that adds another. Returns why a typed bound was refused.
@@ -71,7 +83,7 @@ fn param_row(ui: &mut Ui, context: &mut PanelContext, path: &str) -> Result<(), 
         context.edit(format!("Bounds of {path}"), Edit::set(list_path().child(path), &bounds));
     }
 
-    widgets::strip(ui, ui.available_rect_before_wrap()).add(Label::new(path).truncate());
+    widgets::strip(ui, ui.available_rect_before_wrap()).add(Label::new(words(context, path)).truncate());
     most.and(least)
 }
 

@@ -213,7 +213,7 @@ struct TimingStrip {
 }
 
 impl TimingStrip {
-    /// Paints the ticks that were tried, and over them those that work. Returns the X at which the strip ends.
+    /// Paints the ticks that were tried, and over them those that work. Returns the X at which the last of those ends.
     fn paint(&self, ui: &Ui, timing: &PressTiming, band: Rect, color: Color32) -> f32 {
         let painter = ui.painter_at(self.track);
         let x_of = |tick: u32| {
@@ -225,9 +225,12 @@ impl TimingStrip {
         let mut right = self.press_x;
         for alike in tried.chunk_by(|(_, one), (_, next)| one == next) {
             let (&first, &works) = alike[0];
-            right = x_of(first + alike.len() as u32);
+            let end = x_of(first + alike.len() as u32);
+            if works {
+                right = end;
+            }
             let fill = if works { color } else { theme::colors().field };
-            painter.rect_filled(Rect::from_x_y_ranges(x_of(first)..=right, band.y_range()), 0, fill);
+            painter.rect_filled(Rect::from_x_y_ranges(x_of(first)..=end, band.y_range()), 0, fill);
         }
         right
     }

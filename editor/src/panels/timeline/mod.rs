@@ -17,7 +17,7 @@ mod toolbar;
 use std::collections::BTreeMap;
 
 use editing::TakeEditor;
-use eframe::egui::{Rect, Ui, UiBuilder};
+use eframe::egui::Ui;
 use inputs::InputCache;
 use time_scale::Zoom;
 
@@ -58,7 +58,7 @@ impl Timeline {
         self.run_queued(context);
 
         // Divide the room.
-        let shows_lanes = context.preferences.shows_lanes;
+        let shows_lanes = context.shows_lanes();
         let (toolbar_rect, body) = whole.split_top_bottom_at_y(whole.top() + TOOLBAR_HEIGHT);
         let card_width = if shows_lanes {
             context.preferences.widths[1]
@@ -75,10 +75,14 @@ impl Timeline {
         ruler::show(ui, context, ruler_row.intersect(tracks), scale, &mut self.editor);
         if shows_lanes {
             let characters = self.characters(context);
-            self.show_lanes(&mut child(ui, lanes_rect), context, scale, &characters);
+            self.show_lanes(&mut widgets::column(ui, lanes_rect), context, scale, &characters);
             let card_rect = card_rect.with_min_x(card_rect.left() + 3.0 * theme::GAP);
-            self.card
-                .show(&mut child(ui, card_rect), context, &mut self.editor, &mut self.inputs);
+            self.card.show(
+                &mut widgets::column(ui, card_rect),
+                context,
+                &mut self.editor,
+                &mut self.inputs,
+            );
         }
     }
 
@@ -143,12 +147,4 @@ impl Timeline {
 fn subject(context: &PanelContext) -> Option<String> {
     let selected = || Subject::of(context).map(|subject| subject.character);
     context.played_character.or_else(selected).map(str::to_owned)
-}
-
-/// A `Ui` that stays inside a rectangle.
-fn child(ui: &mut Ui, rect: Rect) -> Ui {
-    let mut child = ui.new_child(UiBuilder::new().max_rect(rect));
-    child.shrink_clip_rect(rect);
-    child.spacing_mut().item_spacing.y = 0.0;
-    child
 }

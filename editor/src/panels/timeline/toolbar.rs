@@ -47,7 +47,7 @@ fn command_toggle(ui: &mut Ui, context: &mut PanelContext, command: UiCommand, i
 }
 
 fn view_buttons(ui: &mut Ui, context: &mut PanelContext, is_zoomed: bool) {
-    let shows_lanes = context.preferences.shows_lanes;
+    let shows_lanes = context.shows_lanes();
     command_toggle(ui, context, UiCommand::ShowLanes, icons::ROWS, shows_lanes);
 
     let unit = if context.preferences.counts_ticks {

@@ -5,7 +5,7 @@ use feelwright_render::{Camera, Line};
 use feelwright_runtime::{CameraBounds, CameraView};
 use glam::{Quat, Vec3};
 
-use super::{floating_row, rgb};
+use super::rgb;
 use crate::document::ItemKind;
 use crate::playback::RunView;
 use crate::ui::{PanelContext, theme, widgets};
@@ -69,18 +69,16 @@ pub fn show_legend(ui: &mut Ui, context: &PanelContext) {
         .selected(ItemKind::CameraZone)
         .and_then(|name| settings.zones.get(name));
     let has_bounds = settings.bounds.enabled || selected_zone.is_some_and(|zone| zone.bounds.enabled);
-    if !shows_boxes(context) || (!has_bounds && settings.zones.is_empty()) {
+    if !shows_boxes(context) {
         return;
     }
 
-    floating_row(ui, |ui| {
-        if has_bounds {
-            widgets::swatch(ui, BOUNDS_COLOR, "Camera bounds");
-        }
-        if !settings.zones.is_empty() {
-            widgets::swatch(ui, ZONE_COLOR, "Camera zones");
-        }
-    });
+    if has_bounds {
+        widgets::swatch(ui, BOUNDS_COLOR, "Camera bounds");
+    }
+    if !settings.zones.is_empty() {
+        widgets::swatch(ui, ZONE_COLOR, "Camera zones");
+    }
 }
 
 /// Whether the bounds and the zones are drawn. The game's view has them only while the camera is being edited.

@@ -72,7 +72,7 @@ fn compared_path(metric_id: &MetricId) -> MetricId {
 pub struct FigurePainter<'a> {
     scene: &'a ScenePainter<'a>,
     screen: Painter,
-    /// The rectangles of the labels that have been painted.
+    /// The rectangles of the labels that have been painted, and of what floats over the picture.
     labels: Vec<Rect>,
 }
 
@@ -81,7 +81,7 @@ impl<'a> FigurePainter<'a> {
         Self {
             scene,
             screen: scene.screen_painter(),
-            labels: Vec::new(),
+            labels: super::plates(scene.ui()),
         }
     }
 
@@ -140,9 +140,16 @@ impl<'a> FigurePainter<'a> {
             rect = rect.translate(vec2(from_left + from_right, 0.0));
         }
 
-        // Move the label down until it is clear of those before it.
+        // Move the label down until it is clear of those before it, or up if that would take it out of the picture.
+        let mut lowered = rect;
+        while let Some(obstacle) = self.labels.iter().find(|label| label.intersects(lowered)) {
+            lowered = lowered.translate(vec2(0.0, obstacle.bottom() + 1.0 - lowered.top()));
+        }
+        if lowered.bottom() <= viewport.bottom() {
+            rect = lowered;
+        }
         while let Some(obstacle) = self.labels.iter().find(|label| label.intersects(rect)) {
-            rect = rect.translate(vec2(0.0, obstacle.bottom() + 1.0 - rect.top()));
+            rect = rect.translate(vec2(0.0, obstacle.top() - 1.0 - rect.bottom()));
         }
         self.labels.push(rect);
 

@@ -6,7 +6,6 @@ use feelwright_runtime::CameraView;
 use glam::{Quat, Vec3};
 
 use super::camera_guides::{box_edges, picture_corners, tan_half_height};
-use super::floating_row;
 use super::render_target::ShownRuns;
 use super::scene_painter::ScenePainter;
 use crate::playback::RunView;
@@ -65,19 +64,12 @@ pub fn show_legend(ui: &mut Ui, context: &PanelContext) {
         return;
     };
     let (run, _) = context.run_views();
-    let shows_look_ahead = has_look_ahead(run, &camera);
-    if !has_dead_zone(&camera) && !shows_look_ahead {
-        return;
+    if has_dead_zone(&camera) {
+        widgets::swatch(ui, DEAD_ZONE_COLOR, "Dead zone");
     }
-
-    floating_row(ui, |ui| {
-        if has_dead_zone(&camera) {
-            widgets::swatch(ui, DEAD_ZONE_COLOR, "Dead zone");
-        }
-        if shows_look_ahead {
-            widgets::swatch(ui, LOOK_AHEAD_COLOR, "Look-ahead");
-        }
-    });
+    if has_look_ahead(run, &camera) {
+        widgets::swatch(ui, LOOK_AHEAD_COLOR, "Look-ahead");
+    }
 }
 
 fn aspect_ratio(run: &RunView) -> f32 {

@@ -13,6 +13,7 @@ mod game_view;
 mod gizmo;
 mod height_figure;
 mod hit_handles;
+mod legends;
 mod notices;
 mod picking;
 mod pose_handles;
@@ -32,7 +33,8 @@ mod view_setup;
 
 use camera_control::{CameraControl, FrameTarget};
 use eframe::egui::{
-    Align, Color32, Layout, Rect, Response, Sense, Ui, UiBuilder, Vec2, WidgetInfo, WidgetType, pos2, vec2,
+    Align, Color32, Id, Layout, Margin, Panel, Rect, Response, Sense, Ui, UiBuilder, Vec2, WidgetInfo, WidgetType,
+    pos2, vec2,
 };
 use eframe::egui_wgpu::RenderState;
 use feelwright_render::{Camera, View};
@@ -47,6 +49,9 @@ use tools::Tools;
 use super::sidebar::DraggedFile;
 use crate::document::ItemKind;
 use crate::ui::{Action, PanelContext, Preview, ViewSide, theme, widgets};
+
+/// What egui remembers the rectangles of the floating rows under.
+const PLATES: &str = "viewport plates";
 
 /// The Viewport tab.
 pub struct Viewport {
@@ -126,6 +131,10 @@ impl Viewport {
     }
 
     pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        let strip = Panel::bottom("legends").resizable(false).show_separator_line(false);
+        let strip = strip.frame(theme::panel().inner_margin(Margin::symmetric(theme::PADDING, 2)));
+        strip.show(ui, |ui| legends::show(ui, context, &self.view.overlays));
+
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "Scene view"));
 
@@ -161,6 +170,7 @@ impl Viewport {
         self.mark_worst_constraint(ui, context, rect);
 
         // The toolbar floats at the top, and the notices pile up from the bottom.
+        ui.data_mut(|data| data.remove::<Vec<Rect>>(Id::new(PLATES)));
         let inside = UiBuilder::new().max_rect(rect.shrink(theme::PADDING.into()));
         let top = &mut ui.new_child(inside.clone());
         toolbar::show(top, context, &mut self.view, &mut self.tools);
@@ -243,7 +253,16 @@ fn worst_constraint_point(context: &PanelContext) -> Option<[f32; 3]> {
 /// A row of controls on a translucent plate, which floats over the picture.
 fn floating_row(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::CONTROL + 2.0 * theme::GAP));
-    theme::floating().show(&mut widgets::strip(ui, rect), contents);
+    let plate = theme::floating()
+        .show(&mut widgets::strip(ui, rect), contents)
+        .response
+        .rect;
+    ui.data_mut(|data| data.get_temp_mut_or_default::<Vec<Rect>>(Id::new(PLATES)).push(plate));
+}
+
+/// Where the floating rows were in the last frame, for labels in the scene to keep clear of.
+fn plates(ui: &Ui) -> Vec<Rect> {
+    ui.data(|data| data.get_temp(Id::new(PLATES))).unwrap_or_default()
 }
 
 /// A colour in the form that the renderer takes.

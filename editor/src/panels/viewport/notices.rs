@@ -1,13 +1,13 @@
-//! The notices and legends that pile up from the bottom of the viewport. Each one is shown above the last.
+//! The notices that pile up from the bottom of the viewport. Each one is shown above the last.
 
-use eframe::egui::{Color32, ProgressBar, RichText, Ui, WidgetText};
+use eframe::egui::{ProgressBar, RichText, Ui, WidgetText};
 use egui_phosphor::regular as icons;
-use feelwright_render::{Overlay, View};
+use feelwright_render::View;
 
-use super::{camera_guides, floating_row, game_view, worst_constraint_point};
+use super::floating_row;
 use crate::document::ItemKind;
-use crate::ui::{Action, Pane, PanelContext, play_help, theme, widgets};
-use crate::util::text::{counted, sentence};
+use crate::ui::{Action, Pane, PanelContext, play_help, theme};
+use crate::util::text::counted;
 
 /// Only so many warnings about the settings, and as many about bodies, are shown, so that the scene stays in view.
 const MAX_WARNINGS_OF_A_KIND: usize = 3;
@@ -26,31 +26,22 @@ pub fn show_run_status(ui: &mut Ui, context: &mut PanelContext, is_previewing_cl
             ui.label(play_help(context.project.scene()));
         });
     }
-    if context.simulation.ghost().is_some() || !context.simulation.variant_ghosts().is_empty() {
-        show_ghost_legend(ui, context);
-    }
     show_active_variant(ui, context);
     if is_previewing_clip {
-        show_text(ui, "Showing the clip that is open below, in place of the run");
+        show_text(ui, "Showing the clip that is open in Clips, in place of the run");
     }
     if let Some(reason) = context.simulation.break_reason() {
         show_text(ui, theme::strong(format!("Paused: {reason}")));
     }
 }
 
-/// Says what the picture's marks and colours mean, and what the picture leaves out.
+/// Says what the picture leaves out.
 pub fn show_picture_status<'a>(
     ui: &mut Ui,
     context: &PanelContext,
     view: &View,
     renderer_warnings: impl Iterator<Item = &'a str>,
 ) {
-    if worst_constraint_point(context).is_some() {
-        floating_row(ui, |ui| {
-            let meaning = "The constraint that the last pass had to correct most";
-            widgets::swatch(ui, theme::colors().problem, meaning);
-        });
-    }
     if !view.muted.is_empty() {
         show_text(ui, format!("{} muted", counted(view.muted.len(), "emitter")));
     }
@@ -67,12 +58,6 @@ pub fn show_picture_status<'a>(
     for body in set_aside.take(MAX_WARNINGS_OF_A_KIND) {
         let warning = format!("{} was set aside, because its motion stopped being finite", body.name);
         show_warning(ui, &warning);
-    }
-
-    game_view::show_legend(ui, context);
-    camera_guides::show_legend(ui, context);
-    for overlay in &view.overlays {
-        show_overlay_legend(ui, *overlay);
     }
 }
 
@@ -118,25 +103,6 @@ fn show_seek_progress(ui: &mut Ui, context: &mut PanelContext) {
     });
 }
 
-fn show_ghost_legend(ui: &mut Ui, context: &PanelContext) {
-    floating_row(ui, |ui| {
-        widgets::swatch(ui, theme::DARK.series[0], "This run");
-        for ghost in context.simulation.variant_ghosts() {
-            widgets::swatch(ui, theme::DARK.variant_ghost(ghost.color), &ghost.name);
-        }
-        if context.simulation.ghost().is_none() {
-            return;
-        }
-
-        widgets::swatch(ui, theme::DARK.ghost, "The ghost");
-        if context.view_state.is_flipped {
-            ui.label(theme::strong("Flipped: the ghost is solid. G flips back"));
-        } else {
-            ui.label(theme::faint("G flips").small());
-        }
-    });
-}
-
 /// A player's eyes are on the picture, so the variant is named here as well as in the menu bar.
 fn show_active_variant(ui: &mut Ui, context: &PanelContext) {
     let Some(name) = context.project.active_variant() else {
@@ -150,19 +116,6 @@ fn show_active_variant(ui: &mut Ui, context: &PanelContext) {
         ui.label(theme::icon(icons::GIT_BRANCH).color(theme::colors().accent));
         ui.label(theme::strong(name));
         ui.label(theme::faint("Edited values go into this variant").small());
-    });
-}
-
-fn show_overlay_legend(ui: &mut Ui, overlay: Overlay) {
-    floating_row(ui, |ui| {
-        ui.label(theme::strong(sentence(overlay.name())).size(11.0));
-        for swatch in overlay.legend() {
-            let [red, green, blue] = swatch.color;
-            widgets::swatch(ui, Color32::from_rgb(red, green, blue), swatch.label);
-        }
-        if let Some(note) = overlay.note() {
-            ui.label(theme::faint(note).small());
-        }
     });
 }
 

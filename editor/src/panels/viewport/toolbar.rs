@@ -1,6 +1,6 @@
-//! The bar that floats at the top of the viewport, with its tools, overlays and camera buttons.
+//! The bar that floats at the top of the viewport, with its tools and the menus for overlays and the view.
 
-use eframe::egui::Ui;
+use eframe::egui::{Button, Response, Ui};
 use egui_phosphor::regular as icons;
 use feelwright_render::{Camera, Overlay, View};
 use feelwright_runtime::{Command, FollowCamera};
@@ -8,44 +8,59 @@ use feelwright_runtime::{Command, FollowCamera};
 use super::floating_row;
 use super::tools::Tools;
 use crate::document::{Edit, ItemKind, key};
-use crate::ui::{Action, PanelContext, UiCommand, theme, widgets};
+use crate::ui::{Action, PanelContext, UiCommand, ViewSide, theme, widgets};
 use crate::util::text::sentence;
 
-const HELP: &str =
-    "Drag to orbit. Drag with Shift, or with the right or middle button, to pan. Scroll to zoom. Click to select.";
+const MENU_WIDTH: f32 = 220.0;
 
 pub fn show(ui: &mut Ui, context: &mut PanelContext, view: &mut View, tools: &mut Tools) {
     floating_row(ui, |ui| {
         tools.show_buttons(ui, context);
-
         ui.separator();
-        show_overlay_toggles(ui, &mut view.overlays);
-        let shows_reach = &mut context.view_state.shows_reach;
-        *shows_reach ^=
-            widgets::icon_toggle(ui, icons::RAINBOW, "Reach of the character's moves", *shows_reach).clicked();
-
-        ui.separator();
-        if widgets::icon_button(ui, icons::CORNERS_OUT, &UiCommand::FrameScene.label()).clicked() {
-            context.command(UiCommand::FrameScene);
-        }
-        show_camera_toggles(ui, context);
-        show_viewer_toggle(ui, context, &view.camera);
-        ui.label(theme::icon(icons::QUESTION).color(theme::colors().faint))
-            .on_hover_text(HELP);
+        overlay_menu(ui, context, &mut view.overlays);
+        camera_menu(ui, context, &view.camera);
     });
 }
 
-fn show_overlay_toggles(ui: &mut Ui, shown: &mut Vec<Overlay>) {
-    for &overlay in Overlay::ALL {
-        let is_on = shown.contains(&overlay);
-        if widgets::icon_toggle(ui, overlay_icon(overlay), &sentence(overlay.name()), is_on).clicked() {
-            if is_on {
+/// A button with a caret, which opens a menu. `name` is its label for screen readers, which the title may add to.
+fn menu_button(ui: &mut Ui, icon: &str, name: &str, title: String) -> Response {
+    let face = (theme::icon(icon), title, theme::icon(icons::CARET_DOWN).size(10.0));
+    widgets::named(ui.add(Button::new(face).frame_when_inactive(false)), name)
+}
+
+/// A row of a menu that is switched on and off. Returns whether it was clicked.
+fn switch(ui: &mut Ui, icon: &str, label: &str, is_on: bool) -> bool {
+    let tick = theme::icon(if is_on { icons::CHECK } else { "" });
+    let button = Button::new((theme::icon(icon), label)).right_text(tick).selected(is_on);
+    widgets::named(ui.add(button), label).clicked()
+}
+
+fn overlay_menu(ui: &mut Ui, context: &mut PanelContext, shown: &mut Vec<Overlay>) {
+    let count = shown.len() + usize::from(context.view_state.shows_reach);
+    let title = if count == 0 {
+        "Overlays".to_owned()
+    } else {
+        format!("Overlays ({count})")
+    };
+
+    widgets::menu(&menu_button(ui, icons::STACK, "Overlays", title), |ui| {
+        ui.set_min_width(MENU_WIDTH);
+        for &overlay in Overlay::ALL {
+            let is_on = shown.contains(&overlay);
+            if switch(ui, overlay_icon(overlay), &sentence(overlay.name()), is_on) {
                 shown.retain(|other| *other != overlay);
-            } else {
-                shown.push(overlay);
+                shown.extend((!is_on).then_some(overlay));
             }
         }
-    }
+
+        ui.separator();
+        let has_camera = context.frame().camera(1.0).is_some();
+        let state = &mut context.view_state;
+        state.shows_reach ^= switch(ui, icons::RAINBOW, "Reach of the character's moves", state.shows_reach);
+        if has_camera {
+            state.hides_camera_guides ^= switch(ui, icons::FRAME_CORNERS, "Camera guides", !state.hides_camera_guides);
+        }
+    });
 }
 
 fn overlay_icon(overlay: Overlay) -> &'static str {
@@ -65,38 +80,61 @@ fn overlay_icon(overlay: Overlay) -> &'static str {
     }
 }
 
-/// The toggles for the game's camera, which a scene with no character lacks.
-fn show_camera_toggles(ui: &mut Ui, context: &mut PanelContext) {
-    if context.frame().camera(1.0).is_none() {
-        return;
-    }
+/// The menu that says what the viewport looks through, and changes it.
+fn camera_menu(ui: &mut Ui, context: &mut PanelContext, camera: &Camera) {
+    let is_game_view = context.game_camera().is_some();
+    let title = if is_game_view { "Game camera" } else { "Free camera" };
 
-    let is_game_view = context.view_state.is_game_view;
-    if widgets::icon_toggle(ui, icons::VIDEO_CAMERA, &UiCommand::GameView.label(), is_game_view).clicked() {
+    widgets::menu(
+        &menu_button(ui, icons::VIDEO_CAMERA, "Choose the view", title.to_owned()),
+        |ui| {
+            ui.set_min_width(MENU_WIDTH);
+            if context.frame().camera(1.0).is_some() {
+                game_camera_switches(ui, context, is_game_view);
+                ui.separator();
+            }
+
+            let sides = [None, Some(ViewSide::Front), Some(ViewSide::Right), Some(ViewSide::Top)];
+            for command in [UiCommand::FrameSelection, UiCommand::FrameScene]
+                .into_iter()
+                .chain(sides.map(UiCommand::LookFrom))
+            {
+                let keys = command.shortcuts().first().map(|keys| ui.ctx().format_shortcut(keys));
+                let button = Button::new(command.label()).shortcut_text(keys.unwrap_or_default());
+                if widgets::named(ui.add(button), &command.label()).clicked() {
+                    context.command(command);
+                    ui.close();
+                }
+            }
+
+            ui.separator();
+            let has_viewer = context.frame().viewer().is_some();
+            if switch(
+                ui,
+                icons::EYE,
+                "Put the game's viewer here, for level of detail",
+                has_viewer,
+            ) {
+                let position = (!has_viewer).then(|| camera.eye());
+                context.request(Action::WorldCommand(Command::SetViewer { position }));
+                ui.close();
+            }
+        },
+    );
+}
+
+fn game_camera_switches(ui: &mut Ui, context: &mut PanelContext, is_game_view: bool) {
+    if switch(ui, icons::VIDEO_CAMERA, &UiCommand::GameView.label(), is_game_view) {
         context.command(UiCommand::GameView);
-    }
-    let shows_guides = !context.view_state.hides_camera_guides;
-    if widgets::icon_toggle(ui, icons::FRAME_CORNERS, "Camera guides", shows_guides).clicked() {
-        context.view_state.hides_camera_guides = shows_guides;
+        ui.close();
     }
 
     // The side view is a setting of the camera, so any other preset that is opened alone does not offer it.
     let field = ItemKind::Camera.slot().child(key!(FollowCamera.side_view));
-    if field.starts_with(context.project.root()) {
-        let is_side_view = context.project.scene().camera.side_view;
-        if widgets::icon_toggle(ui, icons::ARROWS_HORIZONTAL, "Follow it from the side", is_side_view).clicked() {
-            context.edit("Side view", Edit::set(field, &!is_side_view));
-            context.view_state.is_game_view = true;
-        }
-    }
-}
-
-/// The toggle that puts the viewer for level of detail where the camera is, or takes the viewer away.
-fn show_viewer_toggle(ui: &mut Ui, context: &mut PanelContext, camera: &Camera) {
-    let has_viewer = context.frame().viewer().is_some();
-    let label = "Put the game's viewer here, for level of detail";
-    if widgets::icon_toggle(ui, icons::EYE, label, has_viewer).clicked() {
-        let position = if has_viewer { None } else { Some(camera.eye()) };
-        context.request(Action::WorldCommand(Command::SetViewer { position }));
+    let is_side_view = context.project.scene().camera.side_view;
+    if context.project.owns(&field) && switch(ui, icons::ARROWS_HORIZONTAL, "Follow it from the side", is_side_view) {
+        context.edit("Side view", Edit::set(field, &!is_side_view));
+        context.view_state.is_game_view = true;
+        ui.close();
     }
 }

@@ -24,7 +24,9 @@ impl App {
         });
         picture::check_replaceable(&file).or_fail(NOT_SAVED)?;
 
-        let context = self.state.panel_context(self.preferences.get(), None, &self.waker);
+        let context = self
+            .state
+            .panel_context(self.preferences.get(), self.layout.workspace(), None, &self.waker);
         let planned = self.panels.viewport.comparison(&context, format);
         let (comparison, exposure) = planned.map_err(|cause| capitalised(&cause)).or_fail(NOT_SAVED)?;
 

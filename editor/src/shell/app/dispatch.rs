@@ -14,7 +14,7 @@ use crate::shell::dialog::{Answer, ArrayOptions, Dialog};
 use crate::shell::editor_state::Navigation;
 use crate::shell::failure::{Failure, OrFail};
 use crate::shell::file_picker::{Destination, PathPurpose};
-use crate::shell::layout::DockLayout;
+use crate::shell::guide::Guide;
 use crate::shell::live_play::PlayFrom;
 use crate::shell::palette::CommandPalette;
 use crate::ui::{Action, Tool, UiCommand};
@@ -30,6 +30,7 @@ impl App {
         match action {
             Action::Command(command) => self.run_command(command)?,
             Action::Reveal(pane) => self.layout.reveal(pane),
+            Action::GoToWorkplace(item) => self.go_to_workplace(&item),
 
             // Selecting and editing.
             Action::Select(paths) => self.state.select(&paths),
@@ -86,6 +87,8 @@ impl App {
         let cursor = self.state.simulation().cursor();
         match command {
             // The File menu.
+            UiCommand::StartView => self.show_start_view(),
+            UiCommand::BringCharacter => self.ask_for_path(PathPurpose::BringCharacter)?,
             UiCommand::New => self.switch_to(Project::starter())?,
             UiCommand::Open => self.ask_for_path(PathPurpose::Open)?,
             UiCommand::OpenRecent(file) => self.open_project(file),
@@ -102,8 +105,8 @@ impl App {
             UiCommand::Quit => self.ask_to_leave(Destination::Quit),
 
             // The Edit menu.
-            UiCommand::Undo => self.navigate(Navigation::Undo)?,
-            UiCommand::Redo => self.navigate(Navigation::Redo)?,
+            UiCommand::Undo => self.undo_or_redo(Navigation::Undo)?,
+            UiCommand::Redo => self.undo_or_redo(Navigation::Redo)?,
             // The window system reports a paste only if its own clipboard holds text.
             UiCommand::Copy => self.ctx.copy_text(self.state.copy()),
             UiCommand::Paste => self.state.paste(self.panels.graph.open_path())?,
@@ -134,7 +137,7 @@ impl App {
             UiCommand::PlayCharacter => self.toggle_live_play(PlayFrom::Start)?,
             UiCommand::TakeOver => self.toggle_live_play(PlayFrom::Cursor)?,
             UiCommand::Timeline(command) => self.panels.timeline.queue(command),
-            UiCommand::ShowLanes => self.preferences.get_mut().shows_lanes ^= true,
+            UiCommand::ShowLanes => self.preferences.get_mut().toggle_lanes(self.layout.workspace()),
             UiCommand::CountTicks => self.preferences.get_mut().counts_ticks ^= true,
             UiCommand::MarkIn => self.state.mark_in(),
             UiCommand::MarkOut => self.state.mark_out(),
@@ -160,7 +163,14 @@ impl App {
                 self.panels.viewport.look_from(side);
                 self.state.view_state_mut().is_game_view = false;
             }
-            UiCommand::SetLayout(preset) => self.layout = DockLayout::new(preset, self.preferences.get()),
+            UiCommand::SetWorkspace(workspace) => self.layout.set_workspace(workspace),
+            UiCommand::ShowTab(pane) => self.layout.reveal(pane),
+            UiCommand::FollowSelection => self.preferences.get_mut().follows_selection ^= true,
+            UiCommand::Maximise => self.layout.toggle_maximised(),
+            UiCommand::Guide => {
+                self.preferences.get_mut().shows_guide ^= true;
+                self.guide = Guide::default();
+            }
             UiCommand::ResetLayout => self.layout.reset(self.preferences.get_mut()),
             UiCommand::SetTheme(theme) => {
                 self.preferences.get_mut().theme = theme;
@@ -311,6 +321,7 @@ impl App {
         }
 
         self.live_play.start(&self.ctx, &mut self.state, from)?;
+        self.layout.show_viewport();
         if let Some(error) = self.live_play.gamepad_error() {
             self.status = error.to_owned();
         }

@@ -18,7 +18,7 @@ use crate::shell::editor_state::Navigation;
 use crate::shell::failure::{Failure, OrFail};
 use crate::shell::file_picker::{Destination, PathPurpose, Picked};
 use crate::shell::modal_task::{ModalTask, TaskEnd, TaskMonitor};
-use crate::ui::{DropPoint, Pane};
+use crate::ui::{DropPoint, Workspace};
 use crate::util::text::counted;
 
 /// What a slow file operation brings back from its thread.
@@ -69,6 +69,7 @@ impl App {
             Picked::Several(files) if matches!(purpose, PathPurpose::AddClips) => {
                 self.read_models(files, ModelRole::Clips)
             }
+            Picked::Several(files) if matches!(purpose, PathPurpose::BringCharacter) => self.bring_in(&files)?,
             Picked::Several(files) => self.read_models(files, ModelRole::Characters),
             Picked::Cancelled => {}
             Picked::NoDialog => {
@@ -83,6 +84,7 @@ impl App {
         let path = paths::absolute(path).or_fail("That path cannot be used")?;
         match purpose {
             PathPurpose::Open => self.open(path)?,
+            PathPurpose::BringCharacter => self.bring_in(&[path])?,
             PathPurpose::AddCharacter => self.read_chosen_models(&[path], ModelRole::Characters)?,
             PathPurpose::AddClips => self.read_chosen_models(&[path], ModelRole::Clips)?,
             PathPurpose::AddLevel => self.read_models(vec![path], ModelRole::Level),
@@ -98,6 +100,14 @@ impl App {
                 self.state.apply(change)?;
             }
         }
+        Ok(())
+    }
+
+    /// Leaves the open project for a new one around some models and their clip files.
+    fn bring_in(&mut self, chosen: &[PathBuf]) -> Result<(), Failure> {
+        let files = import::expand_folders(chosen).or_fail("That path cannot be used")?;
+        let project = Project::empty().or_fail("No project can be made")?;
+        self.ask_to_leave(Destination::Characters(Box::new(project), files));
         Ok(())
     }
 
@@ -131,7 +141,7 @@ impl App {
             && scene.is_none_or(|scene| scene == project.file())
         {
             self.play_take(None, &take);
-            self.layout.reveal(Pane::Compare);
+            self.layout.set_workspace(Workspace::Play);
             return Ok(());
         }
 
@@ -241,6 +251,7 @@ impl App {
             &report.set_aside,
         );
         if report.missing.is_empty() {
+            self.guide.note_export();
             Ok(())
         } else {
             Err(Failure::new("The export lacks some files", Problems(report.missing)))
@@ -349,6 +360,10 @@ impl App {
                 self.state.replace_project(*project);
                 self.status.clear();
                 self.start_preset();
+            }
+            Destination::Characters(project, files) => {
+                self.leave(Destination::Project(project));
+                self.read_models(files, ModelRole::Characters);
             }
             Destination::Quit => {
                 self.autosave.clear();

@@ -5,6 +5,7 @@ mod dispatch;
 mod feedback;
 mod file_actions;
 mod import_actions;
+mod revealing;
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -21,6 +22,7 @@ use super::editor_state::{EditorState, Navigation};
 use super::failure::Failure;
 use super::file_picker::Destination;
 use super::file_watch::FileWatch;
+use super::guide::{Guide, GuideStep};
 use super::layout::DockLayout;
 use super::live_play::LivePlay;
 use super::modal_task::ModalTask;
@@ -28,6 +30,7 @@ use super::palette::CommandPalette;
 use super::preference_store::PreferenceStore;
 use super::rumble::Rumbler;
 use super::sound::SoundPlayer;
+use super::start_view::StartView;
 use super::window::{DeviceLoss, Window};
 use super::{menu, shortcuts};
 use crate::document::Project;
@@ -37,8 +40,11 @@ use crate::panels::timeline::Timeline;
 use crate::panels::{Panels, inspector};
 use crate::playback::Instrumentation;
 use crate::ui::theme::{self, SystemFonts};
-use crate::ui::{Action, FrameRequests, LayoutPreset, Pane};
+use crate::ui::{Action, FrameRequests, Pane, Workplace, Workspace};
 use crate::util::Waker;
+
+/// In a low window, the timeline starts at no more than this share of the height.
+const USUAL_TIMELINE_SHARE: f32 = 0.26;
 
 /// The timeline can be dragged up to this share of the window's height.
 const MAX_TIMELINE_SHARE: f32 = 0.7;
@@ -55,6 +61,8 @@ pub struct App {
     panels: Panels,
     layout: DockLayout,
     palette: Option<CommandPalette>,
+    start_view: Option<StartView>,
+    guide: Guide,
     dialog: Option<Dialog>,
     task: Option<ModalTask<FileTask>>,
     /// The line in the menu bar that says what was last done to files.
@@ -112,8 +120,10 @@ impl App {
             rumbler: Rumbler::default(),
             window: Window::new(device_loss),
             panels: Panels::new(gpu),
-            layout: DockLayout::new(LayoutPreset::Animation, preferences.get()),
+            layout: DockLayout::new(preferences.get()),
             palette: None,
+            start_view: None,
+            guide: Guide::default(),
             dialog: home.and_then(OrphanedWork::find).map(Dialog::Recover),
             task: None,
             status: warnings.join(". "),
@@ -130,6 +140,11 @@ impl App {
         app.preferences.apply_appearance(ctx);
         app.start_preset();
         app
+    }
+
+    /// Covers the window with the start view, until that is closed or a project is opened.
+    pub fn show_start_view(&mut self) {
+        self.start_view = Some(StartView::new(&self.ctx));
     }
 
     /// Decides whether the window closes. It runs before each frame, and also while a hidden window has no frames.
@@ -155,7 +170,10 @@ impl App {
         self.play_feedback();
 
         // Escape during a drag takes the drag back.
-        let was_typing = self.ctx.text_edit_focused() || self.palette.is_some() || Popup::is_any_open(&self.ctx);
+        let was_typing = self.ctx.text_edit_focused()
+            || self.palette.is_some()
+            || self.start_view.is_some()
+            || Popup::is_any_open(&self.ctx);
         if ui.input(|input| input.key_pressed(Key::Escape) && input.pointer.any_down()) {
             self.ctx.stop_dragging();
             self.attempt(|app| app.navigate(Navigation::CancelGesture));
@@ -198,7 +216,8 @@ impl App {
     fn update_live_play(&mut self) {
         self.attempt(|app| {
             if app.live_play.finish(&mut app.state)? {
-                app.layout.reveal(Pane::Compare);
+                app.layout.set_workspace(Workspace::Play);
+                app.guide.reach(GuideStep::Change);
             }
             Ok(())
         });
@@ -210,17 +229,31 @@ impl App {
     /// Draws every panel, and returns what they asked for.
     fn draw(&mut self, ui: &mut Ui) -> FrameRequests {
         let preferences = self.preferences.get();
-        let mut context = self
-            .state
-            .panel_context(preferences, self.live_play.character(), &self.waker);
+        let mut context = self.state.panel_context(
+            preferences,
+            self.layout.workspace(),
+            self.live_play.character(),
+            &self.waker,
+        );
 
         // The bars across the top and the bottom.
         let bar = |panel: Panel, height: f32| panel.exact_size(height).resizable(false).frame(theme::panel());
         bar(Panel::top("menu"), theme::BAR_HEIGHT).show(ui, |ui| menu::show(ui, &mut context, &self.status));
-        let timeline = if preferences.shows_lanes {
+        if preferences.shows_guide {
+            let frame = theme::panel().fill(theme::colors().accent_fill.gamma_multiply(0.5));
+            bar(Panel::top("guide"), theme::BAR_HEIGHT)
+                .frame(frame)
+                .show(ui, |ui| self.guide.show(ui, &mut context));
+        }
+        let shows_lanes = context.shows_lanes();
+        let usual_height =
+            theme::TIMELINE_HEIGHT.min((self.ctx.content_rect().height() * USUAL_TIMELINE_SHARE).round());
+        let timeline = if shows_lanes {
             let heights = Timeline::FOLDED_HEIGHT + 2.0 * theme::ROW..=ui.available_height() * MAX_TIMELINE_SHARE;
             let panel = Panel::bottom("timeline").resizable(true).frame(theme::panel());
-            panel.default_size(preferences.timeline_height).size_range(heights)
+            panel
+                .default_size(preferences.timeline_height.unwrap_or(usual_height))
+                .size_range(heights)
         } else {
             bar(Panel::bottom("folded timeline"), Timeline::FOLDED_HEIGHT)
         };
@@ -238,6 +271,9 @@ impl App {
             .show(ui, |ui| inspector::show(ui, &mut context));
         CentralPanel::no_frame().show(ui, |ui| self.layout.show(ui, &mut self.panels, &mut context));
 
+        if self.dialog.is_none() && self.task.is_none() {
+            self.start_view.take_if(|view| !view.show(ui.ctx(), &mut context));
+        }
         if let Some(palette) = &mut self.palette {
             let stays_open = palette.show(ui.ctx(), &mut context);
             if !stays_open {
@@ -246,8 +282,9 @@ impl App {
         }
 
         let requests = context.requests;
-        if self.preferences.get().shows_lanes {
-            self.preferences.get_mut().timeline_height = timeline.response.rect.height().round();
+        let timeline_height = timeline.response.rect.height().round();
+        if shows_lanes && self.is_pointer_down() && timeline_height != usual_height {
+            self.preferences.get_mut().timeline_height = Some(timeline_height);
         }
         self.preferences.get_mut().widths = [left, right].map(|panel| panel.response.rect.width().round());
         requests
@@ -317,6 +354,7 @@ impl App {
         let is_scene_open = self.state.project().kind() == PresetKind::Scene;
         let mut models = Vec::new();
         for file in self.ctx.input(|input| input.raw.dropped_files.clone()) {
+            self.start_view = None;
             let file = paths::absolute(file.path()).unwrap_or_else(|_| file.path().to_owned());
             if is_scene_open && paths::is_importable(&file) {
                 models.push(file);
@@ -334,6 +372,7 @@ impl App {
 
     /// Sets the window up for the preset that has just been opened.
     fn start_preset(&mut self) {
+        self.start_view = None;
         self.live_play.abandon();
         self.state.start_preset();
         self.panels.viewport.frame_scene();
@@ -344,22 +383,20 @@ impl App {
             self.preferences.get_mut().note_recent(project.file());
         }
 
-        // Choose the layout, and the tab, that suit what the preset holds.
-        let scene = project.scene();
-        let preset = if self.state.simulation().take().is_some() {
-            LayoutPreset::Tuning
-        } else if !scene.characters.is_empty() {
-            LayoutPreset::Animation
-        } else if !scene.effects.is_empty() {
-            LayoutPreset::Particles
-        } else {
-            LayoutPreset::Physics
+        // Choose the workspace, and the tab, that suit what the preset holds.
+        let workspace = match Workplace::of(project.root()).workspaces.first() {
+            _ if self.state.simulation().take().is_some() => Workspace::Play,
+            Some(of_preset) if project.kind() != PresetKind::Character => *of_preset,
+            Some(_) | None => Workspace::for_scene(project.scene()),
         };
-        self.layout = DockLayout::new(preset, self.preferences.get());
+        self.layout = DockLayout::new(self.preferences.get());
+        self.layout.set_workspace(workspace);
         if project.problems().len() > 0 {
             self.layout.reveal(Pane::Problems);
         } else if project.kind() == PresetKind::Solver {
             self.layout.reveal(Pane::Convergence);
+        } else if project.kind() == PresetKind::Material {
+            self.layout.reveal(Pane::Restitution);
         }
     }
 
@@ -528,6 +565,14 @@ impl App {
     /// Asks for paths in a dialog of our own, since a test cannot answer the system's.
     pub fn use_typed_paths(&mut self) {
         self.preferences.get_mut().type_paths = true;
+    }
+
+    pub fn workspace(&self) -> Workspace {
+        self.layout.workspace()
+    }
+
+    pub fn hide_guide(&mut self) {
+        self.preferences.get_mut().shows_guide = false;
     }
 
     /// Drawing the viewport is slow on a software driver, so tests switch it on only to look at it.

@@ -9,6 +9,7 @@ use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Pos2, Vec2};
 use egui_kittest::kittest::{AccessKitNode, NodeT, Queryable};
 
 use super::Designer;
+use crate::ui::{Pane, UiCommand, Workspace};
 
 #[derive(Debug)]
 struct DroppedFile(PathBuf);
@@ -70,6 +71,7 @@ impl Designer {
 
     #[track_caller]
     pub fn click(&mut self, label: &str) -> &mut Self {
+        self.open_the_way_to(label);
         self.bring_into_view(label, |role| role != Role::TextRun);
         self.click_times(self.center(label), 1)
     }
@@ -145,6 +147,24 @@ impl Designer {
     pub fn scroll_to(&mut self, label: &str) -> &mut Self {
         let at = self.center(label);
         self.scroll_at(Pos2::new(at.x, 700.0), (700.0 - at.y).min(0.0))
+    }
+
+    /// Does what a designer does first if a control is not on the screen: goes to a tab's workspace, or opens the
+    /// outliner's list of what can be added.
+    fn open_the_way_to(&mut self, label: &str) {
+        let tab = Pane::TABS.into_iter().find(|pane| pane.title() == label);
+        if let Some(tab) = tab.filter(|tab| !self.workspace().tabs().contains(tab)) {
+            let workspace = UiCommand::SetWorkspace(Workspace::of_pane(tab).unwrap());
+            self.click_times(self.center(&workspace.label()), 1);
+        } else if label.starts_with("Add ") && !self.texts().iter().any(|text| text == label) {
+            self.click_times(self.center("Add"), 1);
+        }
+    }
+
+    /// Switches one of the viewport's overlays on or off, and closes their menu.
+    #[track_caller]
+    pub fn toggle_overlay(&mut self, name: &str) -> &mut Self {
+        self.click("Overlays").click(name).key(Key::Escape)
     }
 
     /// Scrolls to the last control with a label, if part of it is cut off.

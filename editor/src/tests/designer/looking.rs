@@ -2,7 +2,7 @@
 
 use eframe::egui::accesskit::Role;
 use eframe::egui::{Pos2, Rect, Vec2};
-use egui_kittest::kittest::{NodeT, Queryable};
+use egui_kittest::kittest::{AccessKitNode, NodeT, Queryable};
 use feelwright_params::{Param, ParamPath};
 use feelwright_runtime::Frame;
 use feelwright_runtime::animation::Animator;
@@ -48,6 +48,12 @@ impl Designer {
     #[track_caller]
     pub fn rect(&self, label: &str) -> Rect {
         self.rect_with_role(label, |role| role != Role::TextRun)
+    }
+
+    /// Where each control or text with a label is, outside any graph.
+    pub fn rects<'a>(&'a self, label: &'a str) -> impl Iterator<Item = Rect> + 'a {
+        let has_label = move |node: &AccessKitNode| node.label().or_else(|| node.value()).as_deref() == Some(label);
+        self.harness.query_all_by(has_label).map(|node| node.rect())
     }
 
     #[track_caller]

@@ -96,6 +96,7 @@ impl Designer {
             let gpu = creation.wgpu_render_state.clone().unwrap();
             let mut app = App::new(&creation.egui_ctx, gpu, Default::default(), project, home);
             app.use_typed_paths();
+            app.hide_guide();
             app.set_viewport_drawn(false);
             app
         });

@@ -239,7 +239,7 @@ fn the_reach_overlay_follows_an_edit() {
     };
 
     // A jump is in the air for 0.38 s up and 0.38 / √1.5 s down, at 4 m/s. Dashing up adds all of the dash.
-    designer.click("Reach of the character's moves").frames(2);
+    designer.toggle_overlay("Reach of the character's moves").frames(2);
     let before = marks(&designer);
     assert_near(before["Jump"], 4.0 * 0.690, 0.01);
     assert_near(before["Dash"], 3.0, 1e-3);

@@ -15,6 +15,14 @@ pub fn strip(ui: &mut Ui, rect: Rect) -> Ui {
     child
 }
 
+/// A column of rows that stays inside a rectangle, and takes no room from its parent.
+pub fn column(ui: &mut Ui, rect: Rect) -> Ui {
+    let mut child = ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::top_down(Align::Min)));
+    child.shrink_clip_rect(rect);
+    child.spacing_mut().item_spacing.y = 0.0;
+    child
+}
+
 /// A row of controls across the top of a pane.
 pub fn toolbar<R>(ui: &mut Ui, controls: impl FnOnce(&mut Ui) -> R) -> R {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW + theme::GAP));

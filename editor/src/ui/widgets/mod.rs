@@ -9,7 +9,7 @@ mod text_field;
 
 pub use buttons::{button, check, icon_button, icon_toggle, toggle};
 use eframe::egui::Response;
-pub use layout::{from_right, hint, strip, swatch, toolbar};
+pub use layout::{column, from_right, hint, strip, swatch, toolbar};
 pub use menus::{choice, matches, menu, menu_field, menu_search, popup, search};
 pub use number::{Number, parse_finite};
 pub use row::{Row, section};

@@ -12,7 +12,7 @@ use tree::{Fold, Row, Tree};
 
 use crate::document::ItemKind;
 use crate::panels::{add, icon, title};
-use crate::ui::{Action, Pane, PanelContext, UiCommand, theme, widgets};
+use crate::ui::{Action, PanelContext, UiCommand, theme, widgets};
 
 const CARET_FONT_SIZE: f32 = 10.0;
 
@@ -20,6 +20,8 @@ const CARET_FONT_SIZE: f32 = 10.0;
 pub struct Outliner {
     tree: Tree,
     search: String,
+    /// Whether the tree has given way to the list of all that can be added.
+    is_adding: bool,
     /// The selected item that was last brought into view.
     revealed: ParamPath,
 }
@@ -28,7 +30,7 @@ impl Outliner {
     pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
         let selected = context.selection.primary();
         let selection_changed = self.revealed != *selected;
-        let search_changed = widgets::search(ui, "Search the scene", &mut self.search).changed();
+        let search_changed = self.show_top_row(ui);
         if search_changed || selection_changed {
             self.tree.invalidate();
         }
@@ -37,7 +39,12 @@ impl Outliner {
             self.expand_list_around_selection(context);
         }
 
-        let rows = self.tree.rows(context.project, &self.search);
+        self.is_adding &= !selection_changed && !search_changed;
+        let rows = if self.is_adding {
+            tree::lists(context.project, context.selection.character()).into()
+        } else {
+            self.tree.rows(context.project, &self.search)
+        };
         if rows.is_empty() {
             widgets::hint(ui, "Nothing matches.");
             return;
@@ -53,6 +60,17 @@ impl Outliner {
                 ui.push_id(&row.path, |ui| self.show_row(ui, context, row, &rows));
             }
         });
+    }
+
+    /// The Add button and the search field. Returns whether the search has changed.
+    fn show_top_row(&mut self, ui: &mut Ui) -> bool {
+        let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::CONTROL));
+        let mut row = widgets::strip(ui, rect);
+        let add = widgets::toggle(&mut row, icons::PLUS, "Add", self.is_adding);
+        self.is_adding ^= add
+            .on_hover_text("List every kind of thing that can be added")
+            .clicked();
+        widgets::search(&mut row, "Search the scene", &mut self.search).changed()
     }
 
     /// Expands a collapsed list that hides the selection. Graphs and ragdolls stay collapsed: other panes draw them.
@@ -95,6 +113,9 @@ impl Outliner {
         // A right click selects too, so that the context menu acts on this row. It keeps a selection that has the row.
         let is_heading = row.is_list_heading();
         let selects = response.clicked() || (response.secondary_clicked() && !is_selected);
+        if self.is_adding {
+            return;
+        }
         if caret.clicked() || (is_heading && response.clicked()) {
             self.tree.toggle(&row.path);
         } else if response.clicked() && ui.input(|input| input.modifiers.shift) {
@@ -179,33 +200,13 @@ fn range_selection(rows: &[Row], anchor: &ParamPath, clicked: &ParamPath) -> Vec
     paths
 }
 
-/// Selects an item that was clicked, and brings its pane to the front. A double click frames it in the viewport.
+/// Selects an item that was clicked, and goes to where it is worked on. A double click frames it in the viewport.
 fn select_item(context: &mut PanelContext, response: &Response, path: &ParamPath) {
     context.click(&response.ctx, path.clone());
     if response.double_clicked() {
         context.command(UiCommand::FrameSelection);
     }
-    if let Some(pane) = pane_for(path) {
-        context.request(Action::Reveal(pane));
-    }
-}
-
-/// The pane that an item is worked on in, if it has one besides the viewport.
-fn pane_for(path: &ParamPath) -> Option<Pane> {
-    let kind = ItemKind::at(path);
-    if kind == ItemKind::Clip {
-        Some(Pane::Clips)
-    } else if ItemKind::Graph.name_in(path).is_some() {
-        Some(Pane::Graph)
-    } else if kind == ItemKind::Emitter {
-        Some(Pane::Particles)
-    } else if kind == ItemKind::Target {
-        Some(Pane::Metrics)
-    } else if kind == ItemKind::Variant {
-        Some(Pane::Compare)
-    } else {
-        None
-    }
+    context.request(Action::GoToWorkplace(path.clone()));
 }
 
 fn show_item_menu(ui: &mut Ui, context: &mut PanelContext) {

@@ -105,6 +105,53 @@ impl Tree {
     }
 }
 
+/// An empty list has no row, since a scene has a dozen of those. [`lists`] is the way to add to one.
+fn is_empty_list(value: &Value) -> bool {
+    matches!(value, Value::Named(entries) if entries.is_empty())
+}
+
+/// A row for each list that can be added to: the open preset's, and then those of a character, or else of the first.
+pub fn lists(project: &Project, character: Option<&str>) -> Vec<Row> {
+    let characters = &project.scene().characters;
+    let character = character
+        .filter(|name| characters.get(name).is_some())
+        .or(characters.names().next());
+    let character = character.map(|name| ItemKind::Character.path(name));
+
+    let mut rows = Vec::new();
+    add_lists(project, project.root(), 0, &mut rows);
+    if let Some(path) = character.filter(|_| project.root().is_empty()) {
+        rows.push(Row {
+            path: path.clone(),
+            depth: 0,
+            fold: Fold::Leaf,
+            add_list: None,
+        });
+        add_lists(project, &path, 1, &mut rows);
+    }
+    rows
+}
+
+fn add_lists(project: &Project, owner: &ParamPath, depth: u8, rows: &mut Vec<Row>) {
+    let Some(value) = project.value(owner) else { return };
+    let contents = Contents::of(owner, value);
+    match contents.list {
+        // A transition is made on the graph's canvas.
+        Some(list) if ItemKind::listed_in(&list) == ItemKind::Transition => {}
+        Some(list) => rows.push(Row {
+            path: list.clone(),
+            depth,
+            fold: Fold::Leaf,
+            add_list: Some(list),
+        }),
+        None => {
+            for (child, _) in contents.children {
+                add_lists(project, &child, depth, rows);
+            }
+        }
+    }
+}
+
 /// A depth-first walk over the open preset.
 struct RowBuilder<'a> {
     toggled: &'a BTreeSet<ParamPath>,
@@ -115,7 +162,8 @@ struct RowBuilder<'a> {
 impl RowBuilder<'_> {
     /// The root cannot be collapsed, and its children are listed level with it.
     fn add_root(&mut self, path: &ParamPath, value: &Value) {
-        let contents = Contents::of(path, value);
+        let mut contents = Contents::of(path, value);
+        contents.children.retain(|(_, child)| !is_empty_list(child));
         self.rows.push(Row {
             path: path.clone(),
             depth: 0,
@@ -128,7 +176,8 @@ impl RowBuilder<'_> {
     }
 
     fn add_subtree(&mut self, path: ParamPath, value: &Value, depth: u8) {
-        let contents = Contents::of(&path, value);
+        let mut contents = Contents::of(&path, value);
+        contents.children.retain(|(_, child)| !is_empty_list(child));
         let fold = self.fold_of(&path, contents.children.len());
         self.rows.push(Row {
             path,
@@ -207,8 +256,7 @@ impl<'a> Contents<'a> {
         }
     }
 
-    /// The fields of a record that are lists or items. A graph's comments are left to its canvas, and most
-    /// characters have no hit shapes, props, morphs or pose modifiers, so those lists are left to the inspector while they are empty.
+    /// The fields of a record that are lists or items. A graph's comments are left to its canvas.
     fn of_record(path: &ParamPath, value: &'a Value) -> Self {
         let Value::Record(fields) = value else {
             return Self::default();
@@ -219,13 +267,7 @@ impl<'a> Contents<'a> {
             let field_path = path.child(key);
             let is_list = matches!(field, Value::Named(_));
             let is_item = ItemKind::at(&field_path) != ItemKind::Field;
-            let is_optional = matches!(
-                ItemKind::listed_in(&field_path),
-                ItemKind::Hitbox | ItemKind::Hurtbox | ItemKind::Warp | ItemKind::Prop | ItemKind::Morph
-            );
-            let is_for_posing = ItemKind::listed_in(&field_path).is_for_posing();
-            let is_unused = (is_optional || is_for_posing) && field.names().is_empty();
-            if (is_list || is_item) && !is_unused && *key != ItemKind::Comment.key() {
+            if (is_list || is_item) && *key != ItemKind::Comment.key() {
                 children.push((field_path, field));
             }
         }
