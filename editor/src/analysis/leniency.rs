@@ -9,7 +9,7 @@ use feelwright_runtime::tuning::{Leniency, Outcome, Platform};
 use feelwright_runtime::{CharacterView, Command, Event, Snapshot, TimedCommand, World};
 use glam::{Vec3, Vec3Swizzles};
 
-use crate::document::take::{Control, Hold, holds_of};
+use crate::document::take::{Control, Hold, check_leniency, holds_of};
 use crate::playback::RunInputs;
 use crate::util::Progress;
 
@@ -81,6 +81,7 @@ impl<'a> PressTrials<'a> {
         let Some(leniency) = take.leniency.get(name) else {
             return Err(unknown_name("leniency", name, take.leniency.names()));
         };
+        check_leniency(inputs.settings.scene(), take, leniency)?;
         let (control, holds, position) = find_press(inputs, leniency)?;
         let hold = &holds[position];
 

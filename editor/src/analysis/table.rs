@@ -8,6 +8,7 @@ use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
 use super::metrics::{Measured, MetricId, at_tick_rate, measure_at_rate_in_detail, tick_rates, unknown_mechanic_of};
+use crate::document::take::unknown_names;
 use crate::util::text::counted;
 
 /// The takes' own rows may play this many ticks in all. The scene's limits allow the runs of its targets as many.
@@ -68,6 +69,8 @@ pub enum Cell {
 pub struct Playback {
     /// The ticks of the pins whose anchors never came.
     pub missed_pins: Vec<u32>,
+    /// What its pins and its leniency name, and the scene lacks.
+    pub unknown_names: Vec<String>,
     /// How many commands the world refused.
     pub refused_count: usize,
     /// The tick and the cause of the first of them.
@@ -236,8 +239,9 @@ impl Cell {
 impl Playback {
     /// A sentence for the missed pins, and one for the refused commands. A take that plays as recorded has none.
     pub fn faults(&self) -> Vec<String> {
-        let missed = |tick| format!("what the pin at tick {tick} waits for never comes");
-        let mut faults: Vec<_> = self.missed_pins.iter().map(missed).collect();
+        let missed = |tick| format!("what the pin at tick {tick} of this run waits for never comes");
+        let mut faults = self.unknown_names.clone();
+        faults.extend(self.missed_pins.iter().map(missed));
         if let Some((tick, cause)) = &self.first_refusal {
             faults.push(format!("at tick {tick}, a command does nothing: {cause}"));
         }
@@ -246,6 +250,7 @@ impl Playback {
 
     fn summary(&self) -> String {
         let counts = [
+            (self.unknown_names.len(), "unknown name"),
             (self.missed_pins.len(), "missed pin"),
             (self.refused_count, "refused command"),
         ];
@@ -340,9 +345,11 @@ fn measure_target(row: &TargetRow, settings: &Settings, tick_rate: u32, is_wante
 
 /// Plays a take to its out mark, and notes what goes wrong.
 fn play_take(take: &Take, settings: &Settings, is_wanted: &dyn Fn() -> bool) -> Cell {
+    let unknown_names = unknown_names(settings.scene(), take);
     let followed = take.follow_pins(settings);
     let take = followed.take;
     let mut playback = Playback {
+        unknown_names,
         missed_pins: followed.missed_pins,
         ..Playback::default()
     };

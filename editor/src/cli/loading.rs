@@ -7,6 +7,7 @@ use feelwright_runtime::{Loader, Preset, PresetKind, Problems, Settings, Take};
 
 use super::{Failure, import, messages};
 use crate::document::scene_of_take;
+use crate::document::take::unknown_names;
 
 /// What a command simulates.
 pub struct RunFiles {
@@ -145,10 +146,13 @@ fn fit_take(take: &Take, file: &Path, settings: &Settings) -> Take {
         messages::warn(format_args!("{} {caveat}", file.display()));
     }
 
+    for fault in unknown_names(settings.scene(), take) {
+        messages::warn(format_args!("{}: {fault}", file.display()));
+    }
     let followed = take.follow_pins(settings);
     for tick in followed.missed_pins {
         messages::warn(format_args!(
-            "{}: what the pin at tick {tick} waits for never comes",
+            "{}: what the pin at tick {tick} of this run waits for never comes",
             file.display()
         ));
     }

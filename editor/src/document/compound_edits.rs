@@ -198,13 +198,22 @@ impl Project {
         let slot = ItemKind::Take.path(name);
         if let Some(replaced) = self.scene().takes.get(name) {
             take.scene.clone_from(&replaced.scene);
-            return Change::new(label, Edit::set(slot, &take));
+            let edits = self.take_edits(name, &take);
+            return Change { label, edits };
         }
 
         let file = self.free_take_file(name);
         take.scene = relative(&file, self.file());
         let edits = vec![Edit::set(slot.clone(), &take), Edit::Extract(slot, file)];
         Change { label, edits }
+    }
+
+    /// The edits that turn one of the scene's takes into another. Each is of one field, and so goes to the take's own file.
+    pub(super) fn take_edits(&self, name: &str, take: &Take) -> Vec<Edit> {
+        let fields = take.to_value().into_fields().into_iter();
+        let fields = fields.map(|(key, value)| (ItemKind::Take.path(name).child(key), value));
+        let changed = fields.filter(|(field, value)| self.value(field) != Some(value));
+        changed.map(|(field, value)| Edit::Set(field, value)).collect()
     }
 
     /// A file for a new take, in a `takes` folder beside the scene or beside its `scenes` folder.

@@ -278,14 +278,8 @@ impl Project {
                 rename_item(&mut commands, collection, rename);
             }
 
-            // A long take stores its commands in two fields.
             renamed.commands = commands;
-            for (key, value) in renamed.to_value().into_fields() {
-                let field = ItemKind::Take.path(name).child(key);
-                if self.value(&field) != Some(&value) {
-                    edits.push(Edit::Set(field, value));
-                }
-            }
+            edits.extend(self.take_edits(name, &renamed));
         }
         edits
     }

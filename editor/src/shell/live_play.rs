@@ -14,7 +14,7 @@ use super::failure::Failure;
 use super::input_devices::{self, HeldKeys, PlayerInput};
 use crate::document::renamed_character;
 use crate::document::take::{Control, played_over};
-use crate::playback::{first_followed, spawn_stand_in};
+use crate::playback::{Simulation, first_followed, spawn_stand_in};
 use crate::ui::all_buttons;
 
 /// How fast the camera turns with the right stick fully over, in degrees a second.
@@ -33,6 +33,8 @@ struct Play {
     /// The settings in which the character has that name.
     settings: Settings,
     start_tick: u64,
+    /// The furthest tick that has been played. A click on the timeline ends the play, and leaves the cursor elsewhere.
+    last_tick: u64,
     over: Option<PlayedOver>,
     /// The stick as it was last sent to the world.
     stick: Option<[f32; 2]>,
@@ -56,6 +58,21 @@ pub enum PlayFrom {
     Start,
     /// The current run, from the cursor.
     Cursor,
+}
+
+impl Play {
+    fn follow_cursor(&mut self, simulation: &Simulation) {
+        if !simulation.is_playing() {
+            return;
+        }
+
+        // Only a restart takes a playing run back, and that has left any take behind.
+        if simulation.cursor() < self.last_tick {
+            self.start_tick = 0;
+            self.over = None;
+        }
+        self.last_tick = simulation.cursor();
+    }
 }
 
 impl LivePlay {
@@ -90,6 +107,11 @@ impl LivePlay {
                 "Select a character's controller in the outliner, and enable it.",
             )
         })?;
+
+        if matches!(from, PlayFrom::Cursor) && !state.simulation().is_at_rate_of(state.project()) {
+            let cause = "The run is at another tick rate than the scene's. Go back to that first.";
+            return Err(Failure::new("The take cannot be played over", cause));
+        }
 
         let scene = state.project().settings().scene();
         let mappings = all_buttons(scene);
@@ -150,6 +172,7 @@ impl LivePlay {
             character,
             settings: state.project().settings().clone(),
             start_tick: state.simulation().cursor(),
+            last_tick: state.simulation().cursor(),
             over: over.map(|take| PlayedOver { take, name }),
             stick: None,
             aim: None,
@@ -161,6 +184,7 @@ impl LivePlay {
     /// Ends the play. [`Self::finish`] makes a take of it once the simulation has caught up.
     pub fn stop(&mut self, state: &mut EditorState) {
         if let Some(play) = &mut self.current {
+            play.follow_cursor(state.simulation());
             play.is_ending = true;
             state.simulation_mut().set_playing(false);
         }
@@ -179,7 +203,7 @@ impl LivePlay {
         else {
             return Ok(false);
         };
-        let end_tick = state.simulation().cursor();
+        let end_tick = play.last_tick;
 
         if let Some(PlayedOver { take, name }) = play.over {
             // The play is an edit of the take that it was laid over, so that it can be undone.
@@ -215,6 +239,7 @@ impl LivePlay {
         if play.is_ending {
             return;
         }
+        play.follow_cursor(state.simulation());
 
         let settings = state.project().settings();
         if let Some(new_name) = renamed_character(&play.character, play.settings.scene(), settings.scene()) {

@@ -116,13 +116,11 @@ fn show_actions(ui: &mut Ui, context: &mut PanelContext) {
     }
 }
 
-/// Most scenes have the same file name, so the project's folder comes before it.
+/// Most scenes have the same file name, so the project's folder comes before it. A saved sample's is one further up.
 fn project_name(file: &Path) -> String {
-    format!(
-        "{} › {}",
-        paths::file_name(paths::project_folder(file)),
-        paths::file_name(file)
-    )
+    let mut folders = paths::project_folder(file).ancestors();
+    let folder = folders.find(|folder| !folder.ends_with("presets")).unwrap_or(file);
+    format!("{} › {}", paths::file_name(folder), paths::file_name(file))
 }
 
 fn show_sample(ui: &mut Ui, context: &mut PanelContext, sample: &Sample, picture: Option<&TextureHandle>) {

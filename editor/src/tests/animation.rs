@@ -127,7 +127,7 @@ fn any_tick_says_why_and_the_log_and_the_lane_list_what_fired() {
     designer.assert_sees("Jump: lost to Roll on priority");
     designer.assert_sees("Strike: attack has not been fired");
 
-    designer.scrub(0.3);
+    designer.key(Key::T).scrub(0.3);
     designer.assert_sees("Roll from tick 31");
     designer.assert_sees("Move from tick 91");
 

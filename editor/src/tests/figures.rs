@@ -178,7 +178,7 @@ fn a_lost_press_gives_its_reason_at_its_own_tick() {
     designer.assert_does_not_see("has not been fired");
 
     // A click on a press in its lane goes to the press.
-    designer.click("dodge at tick 10").click("Why");
+    designer.key(Key::T).click("dodge at tick 10").click("Why");
     designer.assert_sees("dodge is pressed here, and used by tick 11");
     designer.assert_sees("Idle to Dodge: fired");
 

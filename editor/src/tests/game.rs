@@ -60,7 +60,7 @@ fn a_characters_lane_of_states_has_a_gap_while_it_is_not_in_the_world() {
 #[test]
 fn a_new_button_is_pressed_by_its_key_and_shows_in_the_take() {
     let mut designer = Designer::on("arena");
-    designer.select("Buttons").click("Add button").click("New button");
+    designer.click("Add button").click("New button");
     designer.enter("Name", "Taunt");
 
     designer.key(Key::P).frames(5).assert_sees("E: Taunt");

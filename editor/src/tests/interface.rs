@@ -1,6 +1,6 @@
 //! Fields, commands, the look and the pace.
 
-use eframe::egui::{Event, Key, Modifiers, PointerButton, vec2};
+use eframe::egui::{Event, Key, Modifiers, PointerButton, pos2, vec2};
 use feelwright_runtime::physics::Material;
 
 use super::assertions::{assert_above, assert_below, assert_near};
@@ -97,14 +97,12 @@ fn the_theme_the_scale_and_a_layout_are_remembered() {
     let start_editor = || Designer::with_home(Project::starter().unwrap(), Some(home.path()));
     let outliner_brightness = |designer: &mut Designer| designer.harness.render().unwrap().get_pixel(100, 700).0[0];
 
-    // Drag the viewport's lower edge up, and change the theme.
+    // Drag the line under the viewport up, and change the theme.
     let mut first = start_editor();
     let viewport = first.rect("Scene view");
     assert_below(outliner_brightness(&mut first), 40);
-    first.drag(
-        viewport.center_bottom() + vec2(0.0, 0.5),
-        viewport.center_bottom() - vec2(0.0, 100.0),
-    );
+    let edge = pos2(viewport.center().x, first.rect("Compare").top() - 0.5);
+    first.drag(edge, edge - vec2(0.0, 100.0));
     first.click("View").click("Light theme");
     assert_above(outliner_brightness(&mut first), 230);
     let smaller_viewport = first.rect("Scene view");

@@ -4,7 +4,7 @@ use eframe::egui::{Key, Modifiers, PointerButton, pos2, vec2};
 use feelwright_runtime::tuning::{Anchor, Outcome};
 use feelwright_runtime::{Take, World};
 
-use super::assertions::{assert_below, assert_near};
+use super::assertions::{assert_below, assert_contains, assert_near};
 use super::designer::Designer;
 use crate::document::Project;
 use crate::document::take::{Control, holds_of};
@@ -300,4 +300,92 @@ fn a_window_is_solved_for_at_three_rates_together_with_another_target() {
     designer
         .click("Suggest parameters for jump height")
         .assert_sees("Vary characters.hero.controller.jump_height");
+}
+
+#[test]
+fn an_edit_of_a_take_is_saved_in_the_takes_own_file() {
+    let mut designer = Designer::on("playground");
+    designer
+        .click("Jump from tick 162")
+        .choose("Pin to", "At this place")
+        .enter("Length of the input", "9");
+    let folder = tempfile::tempdir().unwrap();
+    designer.shortcut(Key::S).enter("Path", folder.path());
+
+    let read = |file: &str| std::fs::read_to_string(folder.path().join(file)).unwrap();
+    assert_contains(&read("presets/takes/playground.ron"), "anchor: Place(");
+    assert_contains(&read("presets/takes/playground.ron"), "tick: 171");
+    assert!(
+        !read("presets/scenes/playground.ron").contains("tick: 1"),
+        "the scene holds commands"
+    );
+}
+
+#[test]
+fn a_take_is_not_edited_at_a_tick_rate_that_is_only_being_looked_at() {
+    let (mut designer, _folder) = Designer::on_gap_jump();
+    let cell = designer.click("Table").click("Test at 30 Hz").frames(3).texts();
+    let cell = cell
+        .iter()
+        .find(|text| text.contains("leap") && text.contains("30 Hz"))
+        .unwrap();
+    designer
+        .click(cell)
+        .frames(3)
+        .key(Key::Space)
+        .click("Jump from tick 50")
+        .key(Key::Delete);
+
+    designer.assert_sees("The run is at another tick rate");
+    assert_eq!(jumps(&designer), [[100, 124], [128, 132]]);
+}
+
+#[test]
+fn a_click_back_along_the_ruler_ends_a_play_over_where_it_had_got_to() {
+    let (mut designer, _folder) = Designer::on_gap_jump();
+    designer
+        .scrub(0.7)
+        .key_with(Modifiers::SHIFT, Key::P)
+        .frames(10)
+        .scrub(0.1)
+        .frames(5);
+    assert_eq!(jumps(&designer), [[100, 124], [128, 132]]);
+    assert_eq!(
+        take(&designer)
+            .commands
+            .iter()
+            .filter(|timed| timed.tick == 100)
+            .count(),
+        1
+    );
+}
+
+#[test]
+fn a_pinned_course_keeps_its_moves_at_other_speeds() {
+    for (course, speeds) in [("precise_2d", ["5", "7.5", "10"]), ("floaty_3d", ["4.5", "6.5", "8"])] {
+        let mut designer = Designer::on(course);
+        let moves = |designer: &Designer| {
+            let events = designer.analyses().latest().unwrap().event_log.events.iter();
+            let is_key_move = |text: &&str| {
+                ["bounces", "drops through", "ground pound"]
+                    .iter()
+                    .any(|verb| text.contains(verb))
+            };
+            Vec::from_iter(events.map(|line| &*line.text).filter(is_key_move).map(str::to_owned))
+        };
+        let recorded = moves(&designer);
+
+        designer
+            .enter("Top speed", "12")
+            .frames(3)
+            .click("Pin the input to its places")
+            .frames(3);
+        for speed in speeds {
+            assert_eq!(
+                moves(designer.enter("Top speed", speed).frames(3)),
+                recorded,
+                "{course} at {speed} m/s"
+            );
+        }
+    }
 }

@@ -98,13 +98,9 @@ fn an_empty_group_is_out_of_the_way_until_something_is_added_to_it() {
     designer.assert_does_not_see("Outline Sounds");
     designer.assert_does_not_see("Outline Layers");
 
-    designer
-        .click("Add")
-        .click("Add body")
-        .pick("box")
-        .assert_does_not_see("Outline Layers");
-    designer.click("Add").click("Add joint");
-    designer.assert_sees("Outline Hitboxes");
+    designer.click("Add").assert_sees("Outline Layers");
+    designer.click("Add material").click("Mud").assert_sees("Outline mud");
+    designer.assert_does_not_see("Outline Layers");
 }
 
 #[test]

@@ -105,7 +105,8 @@ impl<'a> PanelContext<'a> {
 
     /// Whether the run can be kept as a take. Only a scene holds takes, and their hashes need an up-to-date analysis.
     pub fn can_keep_take(&self) -> bool {
-        self.project.kind() == PresetKind::Scene && self.analyses.current(self.simulation).is_some()
+        let is_scene = self.project.kind() == PresetKind::Scene;
+        is_scene && self.simulation.is_at_rate_of(self.project) && self.analyses.current(self.simulation).is_some()
     }
 
     /// Asks the shell to carry out an action at the end of this frame.

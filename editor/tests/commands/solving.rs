@@ -2,7 +2,7 @@
 
 use tempfile::TempDir;
 
-use crate::{BALL_AND_PUCK, assert_contains, folder_with, json_lines, read, refuse, succeed, write};
+use crate::{BALL_AND_PUCK, assert_contains, call, folder_with, json_lines, read, refuse, succeed, write};
 
 const CONTROLLER: &str = "characters.hero.controller";
 
@@ -167,4 +167,21 @@ fn run_follows_a_takes_pins_and_records_them_again() {
     let x = jumps.unwrap()["characters"]["hero"]["position"][0].as_f64().unwrap();
     assert!((7.8..8.0).contains(&x), "it jumps at {x}");
     assert_contains(&read(folder.path(), "again.ron"), "anchor: Place(");
+}
+
+#[test]
+fn a_mistyped_name_in_a_pin_or_a_leniency_is_named() {
+    let folder = gap_jump();
+    let scene = read(folder.path(), "s.ron").replace(r#"body: "far""#, r#"body: "farr""#);
+    write(
+        folder.path(),
+        "s.ron",
+        scene.replace("Place(position", r#"Place(body: "neer", position"#),
+    );
+
+    let warnings = call(folder.path(), "check s.ron").stderr;
+    assert_contains(&warnings, "`near`");
+    assert_contains(&warnings, "`far`");
+    let line = format!("solve s.ron --vary {CONTROLLER}.coyote_time --target characters.hero.leniency.gap>=6");
+    refuse(folder.path(), &line, "`farr`");
 }

@@ -15,7 +15,8 @@ pub struct Pin {
     pub character: String,
     /// What the take waits for.
     pub anchor: Anchor,
-    /// How many times the anchor is let pass, counted from the pin before this one.
+    /// How many times the anchor is let pass, counted from the pin before this one. A place is counted from the last
+    /// press before this pin, if that is later.
     #[param(range = 0.0..=1e6)]
     pub skip: u32,
     /// How long after the anchor the take goes on.

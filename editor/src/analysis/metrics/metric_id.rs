@@ -266,7 +266,13 @@ impl MetricId {
                 Some(of_controller(field)?.join(inner))
             }
             Metric::LostPresses => of_controller(key!(Controller.jump_buffer)),
-            Metric::Leniency => of_controller(key!(Controller.coyote_time)),
+            Metric::Leniency => {
+                let leniency = scene
+                    .takes
+                    .values()
+                    .find_map(|take| take.leniency.get(self.state.as_ref()?))?;
+                of_controller(key!(Controller.coyote_time)).filter(|_| leniency.button == "Jump")
+            }
             Metric::TicksTo | Metric::Attack(_) | Metric::Reported { .. } => None,
 
             Metric::ReboundHeight | Metric::Bounces => of_material(key!(Material.restitution)),

@@ -68,6 +68,8 @@ pub fn why_locked(context: &PanelContext) -> Option<&'static str> {
         Some("Only a scene keeps takes, so a take is edited in a scene.")
     } else if context.simulation.take().is_none() {
         Some("This is a live run. Press L to loop it as a take, which can be edited.")
+    } else if !context.simulation.is_at_rate_of(context.project) {
+        Some("The run is at another tick rate than the scene's. Go back to that to edit the take.")
     } else {
         None
     }

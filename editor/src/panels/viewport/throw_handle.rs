@@ -93,6 +93,7 @@ impl ThrowHandle {
         let label = format!("Aim {name}");
         match throw.command {
             _ if velocity == throw.velocity => {}
+            Some(_) if !context.simulation.is_at_rate_of(context.project) => {}
             Some(index) => {
                 let mut take = Take::clone(context.simulation.played_take());
                 take.commands[index].command = Command::SetVelocity {

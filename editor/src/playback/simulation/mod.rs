@@ -13,7 +13,7 @@ use super::playback_frame::PlaybackFrame;
 use super::worker::Request;
 use super::worker_link::WorkerLink;
 use super::{Instrumentation, RunInputs};
-use crate::document::{has_renamed_state, played_values};
+use crate::document::{Project, has_renamed_state, played_values};
 use crate::util::Waker;
 
 /// A seek shows its progress once it has taken this many seconds, if it is still more than so many ticks away.
@@ -192,6 +192,12 @@ impl Simulation {
     /// The latest settings that the run has been given.
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    /// Whether the run is at a project's own tick rate, and not at one that a variant or a cell of the table has. A take
+    /// that was stored from another rate would have every command rounded.
+    pub fn is_at_rate_of(&self, project: &Project) -> bool {
+        self.settings.scene().tick_rate == project.base_settings().scene().tick_rate
     }
 
     pub fn pacer(&self) -> &Pacer {

@@ -171,7 +171,7 @@ fn a_missed_jump_reads_short_by_and_can_be_solved_for() {
 
     designer.click("Set a target for the jump shortfall of hero").frames(2);
     designer.click("Solve jump shortfall").frames(2);
-    let speed = designer.number_after("characters.hero.controller.top_speed =");
+    let speed = designer.number_after("hero › Controller › Top speed =");
     let faster = scene.replace("time_to_top", &format!("top_speed: {speed:?}, time_to_top"));
     assert!(gets_onto(&faster, [5.6, 0.0]), "{speed}");
 }

@@ -165,7 +165,7 @@ fn a_solved_value_gives_what_the_solver_says() {
     designer.click("Metrics").enter("Type a target", "rebound 1.1 m");
     designer.click("Solve rebound height").frames(2);
 
-    let restitution = designer.number_after("materials.rubber.restitution =");
+    let restitution = designer.number_after("rubber › Restitution =");
     let path = at_each_tick(&settings_of(&thrown_ball(restitution)), 240, |world| {
         position_of(world, "ball")
     });

@@ -43,6 +43,7 @@ impl ControllerState {
     /// the ground contact to match.
     pub(super) fn travel(&mut self, step: &ControllerStep, start: Vec3, displacement: Vec3) -> Travel {
         // A displacement that points upwards leaves the ground.
+        let velocity_before = self.motion.velocity;
         let mut travel = match self.motion.ground.filter(|_| displacement.y <= 0.0) {
             Some(ground) => self.travel_on_ground(step, ground, start, displacement),
             None => self.travel_in_air(step, start, displacement),
@@ -54,11 +55,35 @@ impl ControllerState {
         let is_on_slope = travel.wall.is_some_and(|wall| wall.normal[1] > 0.0);
         let was_to_fall = displacement.y < -2.0 * NEGLIGIBLE_DISTANCE || (displacement.y < 0.0 && is_on_slope);
         travel.is_wedged = self.motion.ground.is_none() && was_to_fall && has_not_fallen && !self.moves.has_dashed();
+        if travel.is_wedged
+            && let Some(fall) = self.fall_without_pushing(step, start, displacement, velocity_before)
+        {
+            return fall;
+        }
         if travel.is_wedged {
             self.motion.velocity.y = 0.0;
             self.jump.allow_escape(step.settings);
         }
         travel
+    }
+
+    /// A push against the edge of a ledge can cancel a slow fall, which is no wedge. This is the fall by itself, if that
+    /// gets anywhere.
+    fn fall_without_pushing(
+        &mut self,
+        step: &ControllerStep,
+        start: Vec3,
+        displacement: Vec3,
+        velocity: Vec3,
+    ) -> Option<Travel> {
+        let mut falling = *self;
+        falling.motion.velocity = Vec3::Y * velocity.y;
+        let fall = falling.travel_in_air(step, start, Vec3::Y * displacement.y);
+        if fall.position.y >= start.y - NEGLIGIBLE_DISTANCE {
+            return None;
+        }
+        *self = falling;
+        Some(fall)
     }
 
     /// Slides along the horizontal part of a displacement, and keeps the ground contact as it is.

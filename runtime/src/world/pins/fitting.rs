@@ -46,6 +46,7 @@ impl Take {
 impl PinnedRun<'_> {
     /// Plays to a pin's tick, and ties the pin to the last time that its anchor came on the way, if it did.
     fn count_to(&mut self, pin: Pin) -> Option<Pin> {
+        self.arm(&pin);
         let mut watch = AnchorWatch::new(&pin, &self.world);
         let mut arrivals = Vec::new();
         while self.world.tick() < pin.tick.into() {

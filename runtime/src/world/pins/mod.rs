@@ -8,7 +8,7 @@ mod watch;
 use self::watch::AnchorWatch;
 use super::World;
 use crate::build::Settings;
-use crate::replay::{Anchor, Pin, Take, TimedCommand};
+use crate::replay::{Anchor, Command, Pin, Take, TimedCommand};
 
 /// A pin is waited for this many times as long as the recording took to reach it, and for some seconds more.
 const PATIENCE_FACTOR: u64 = 4;
@@ -100,6 +100,7 @@ impl<'a> PinnedRun<'a> {
         let tick_rate = u64::from(self.world.settings().scene().tick_rate);
         let deadline = self.world.tick() + PATIENCE_FACTOR * recorded_wait + PATIENCE_SECONDS * tick_rate;
 
+        self.arm(pin);
         let mut watch = AnchorWatch::new(pin, &self.world);
         let mut count = 0;
         while count <= pin.skip && self.world.tick() < deadline {
@@ -115,6 +116,23 @@ impl<'a> PinnedRun<'a> {
             self.remaining = remaining;
         }
         has_come
+    }
+
+    /// Plays to where a pin's anchor starts to count. A place counts only after the last press before the pin, since an
+    /// early pass would cost the take that press. An event counts at once.
+    fn arm(&mut self, pin: &Pin) {
+        let is_press = |command: &Command| match command {
+            Command::SetButton { down, .. } => *down,
+            Command::Press(press) => press.down,
+            _ => false,
+        };
+        let before_pin = &self.remaining[..self.remaining.partition_point(|timed| timed.tick < pin.tick)];
+        let is_own = |timed: &&TimedCommand| timed.command.character() == Some(&pin.character);
+        let last_press = before_pin.iter().filter(is_own).rfind(|timed| is_press(&timed.command));
+
+        if let Some(press) = last_press.filter(|_| matches!(pin.anchor, Anchor::Place(_))) {
+            self.play_to(self.last_pin.shifted(press.tick).into(), pin.tick);
+        }
     }
 
     fn play_to(&mut self, tick: u64, pinned_tick: u32) {

@@ -11,9 +11,11 @@ pub use pin::describe_anchor;
 use super::editing::{self, Picked, TakeEditor};
 use super::inputs::InputCache;
 use crate::analysis::{Miss, PinFitting, first_miss};
+use crate::document::take::unknown_names;
 use crate::playback::RunInputs;
 use crate::ui::widgets::Row;
 use crate::ui::{Action, PanelContext, theme, widgets};
+use crate::util::text::capitalised;
 
 const HELP: &str = "Click a press to see what came of it, to pin it or to measure its leniency. Drag it to move it, \
                     and double-click its lane to add another. The wheel zooms.";
@@ -157,6 +159,9 @@ fn status_text(context: &PanelContext) -> String {
     };
 
     if let Some(tick) = analysis.inputs.missed_pins().first() {
+        if let Some(fault) = unknown_names(analysis.inputs.settings.scene(), analysis.inputs.take()).first() {
+            return format!("{caveats}{}.", capitalised(fault));
+        }
         return format!("{caveats}What the pin at tick {tick} waits for never comes, so it keeps its time.");
     }
 
