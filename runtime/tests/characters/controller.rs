@@ -390,3 +390,16 @@ fn a_landing_can_cause_a_hit_stop_and_shake_the_camera() {
     assert_above(last.position.x, frozen[0].position.x + 1.0, "the final x");
     assert_eq!(last.shake, [0.0; 2]);
 }
+
+#[test]
+fn a_jump_that_pushes_against_the_edge_of_a_ledge_does_not_hang_there() {
+    for centimetres in 110..145 {
+        let height = centimetres as f32 / 100.0;
+        let ledge = static_box("ledge", [10.0, height, 10.0], [0.0, height / 2.0, 7.0], [0.0; 3]);
+        let mut game = Game::new(&ledge, &[]);
+
+        game.stick(0.0, 1.0).step(20).press(Button::Jump).step(90);
+
+        assert!(game.is_grounded(), "it is at {:?} by a ledge of {height} m", game.position());
+    }
+}
