@@ -258,6 +258,12 @@ impl StateCounts {
                 .position(&transition.source)
                 .filter(|_| !transition.from_any);
             exits = exits.saturating_add(source.map_or(leaves, |index| inner[index].leaves));
+
+            // A further source that is nested is counted as if it were the whole machine.
+            for name in &transition.also_from {
+                let source = scope.states.position(name);
+                exits = exits.saturating_add(source.map_or(leaves, |index| inner[index].leaves));
+            }
         }
         Self {
             leaves: leaves.max(1),

@@ -217,12 +217,12 @@ fn active_mask_weights(character: &Character, skeleton: &Skeleton) -> Result<Opt
     }
 }
 
-/// Finds the first state for getting up that the graph does not have at its top level.
+/// Finds the first state for getting up that the graph does not have.
 fn check_get_up_states(character: &Character) -> Result<(), Finding> {
     let get_up = &character.ragdoll.get_up;
     let states = &character.graph.states;
     for (field, name) in [("face_up", &get_up.face_up), ("face_down", &get_up.face_down)] {
-        if !name.is_empty() && states.get(name).is_none() {
+        if !name.is_empty() && character.graph.scope().locate(name).is_none() {
             let message = unknown_name("state", name, states.names());
             return Err(Finding::new(ParamPath::new(["get_up", field]), message));
         }

@@ -33,7 +33,8 @@ pub struct Ragdoll {
     pub limbs: Named<Limb>,
 }
 
-/// The graph's states for getting up. The character is turned and moved so that the state starts where it lies.
+/// The graph's states for getting up. The character is turned and moved so that the state starts where it lies. A
+/// state inside a state machine is written `Down/Get up`.
 #[derive(Clone, Debug, Param, PartialEq)]
 #[non_exhaustive]
 pub struct GetUp {

@@ -5,7 +5,7 @@ use super::{Animator, BASE_LAYER};
 use crate::machine::{CompiledGraph, LeafId};
 
 impl Animator {
-    /// Restarts the base layer in one of the graph's top-level states, with no fade and nothing to interpolate from.
+    /// Restarts the base layer in a state such as `Idle` or `Air/Jump`, with no fade and nothing to interpolate from.
     /// Returns `false`, and does nothing, if the graph has no such state.
     #[doc(hidden)]
     pub fn cut_to(&mut self, state: &str) -> bool {
@@ -18,10 +18,12 @@ impl Animator {
     }
 }
 
-/// The leaf that plays when a top-level state is entered.
+/// The leaf that plays when a state is entered.
 fn entry_leaf(compiled: &CompiledGraph, name: &str) -> Option<LeafId> {
-    let mut path = vec!["states".to_owned(), name.to_owned()];
-    let mut state = compiled.graph.states.get(name)?;
+    let chain = compiled.graph.scope().locate(name)?;
+    let (_, mut state) = *chain.last()?;
+    let steps = chain.iter().flat_map(|(name, _)| ["states", name]);
+    let mut path: Vec<_> = steps.map(str::to_owned).collect();
 
     // A nested machine with no start state named starts in its first.
     while let Some(first) = state.states.names().next() {

@@ -30,6 +30,24 @@ pub struct Scope<'a> {
     pub comments: &'a Named<Comment>,
 }
 
+impl<'a> Scope<'a> {
+    /// The states that lead down to the one with a name such as `Idle` or `Air/Jump`, outermost first.
+    #[doc(hidden)]
+    pub fn locate<'n>(&self, name: &'n str) -> Option<Vec<(&'n str, &'a State)>> {
+        // A state's own name may have a slash in it, so the whole name is tried first.
+        if let Some(state) = self.states.get(name) {
+            return Some(vec![(name, state)]);
+        }
+        name.match_indices('/').find_map(|(slash, _)| {
+            let outer_name = &name[..slash];
+            let outer = self.states.get(outer_name)?;
+            let mut chain = outer.scope().locate(&name[slash + 1..])?;
+            chain.insert(0, (outer_name, outer));
+            Some(chain)
+        })
+    }
+}
+
 /// Declares a struct that holds a state machine. The machine's fields go between the struct's own two groups of fields,
 /// and not in a struct of their own, so that they are at the same level in a file.
 macro_rules! with_state_machine {

@@ -41,7 +41,8 @@ pub struct MoveLimits {
 
 impl MoveLimits {
     /// What is left when two states' limits both hold.
-    pub(crate) fn and(self, other: Self) -> Self {
+    #[doc(hidden)]
+    pub fn and(self, other: Self) -> Self {
         Self {
             speed: self.speed * other.speed,
             turning: self.turning * other.turning,

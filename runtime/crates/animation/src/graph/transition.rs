@@ -11,15 +11,22 @@ pub struct Transition {
     /// The state that the transition leaves.
     #[param(names = States)]
     pub source: String,
-    /// Let the transition leave any state except its target. The source is then ignored.
+    /// More states that the transition leaves, besides its source. One inside a state machine is written `Air/Jump`.
+    #[param(names = States)]
+    pub also_from: Vec<String>,
+    /// Let the transition leave any state except the one that it enters. Its source and its further sources are then
+    /// ignored.
     pub from_any: bool,
     /// If the source is a state machine, fire only while it is in this inner state. Leave it empty to fire from any of
-    /// them.
+    /// them. It does not narrow the further sources.
     #[param(names = InnerStates)]
     pub within: String,
     /// The state that the transition enters.
     #[param(names = States)]
     pub target: String,
+    /// If the target is a state machine, enter it at this inner state. Leave it empty to enter at the machine's start.
+    #[param(names = InnerStates)]
+    pub enter_at: String,
     /// How long the fade takes. Lower it for a snappier response.
     #[param(default = 0.2, unit = "s", range = 0.0..=60.0, slider = 0.0..=1.0)]
     pub duration: f32,

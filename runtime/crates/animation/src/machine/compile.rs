@@ -181,7 +181,9 @@ impl GraphCompiler<'_> {
     fn compile_layers(&mut self) -> Vec<CompiledLayer> {
         // The graph's own state machine is the base layer, which always shows in full.
         let mut layers = vec![CompiledLayer {
-            start: self.compile_state_machine(self.graph.scope(), &ParamPath::default(), ""),
+            start: self
+                .compile_state_machine(self.graph.scope(), &ParamPath::default(), "")
+                .start,
             weight: ScaledParameter::ONE,
             additive: false,
             mask: None,
@@ -193,7 +195,7 @@ impl GraphCompiler<'_> {
                 break;
             }
             let path = ParamPath::new(["layers", name]);
-            let start = self.compile_state_machine(layer.scope(), &path, "");
+            let start = self.compile_state_machine(layer.scope(), &path, "").start;
             let mask = self.resolve_mask(&layer.mask, path.child("mask"));
             let weight = self.resolve_scaled(layer.weight, &layer.weight_by, path.child("weight_by"));
             layers.push(CompiledLayer {

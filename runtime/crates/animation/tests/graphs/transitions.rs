@@ -57,6 +57,73 @@ fn with_fade(fade: &str) -> Animator {
     toggled_by_go(&slow_walk, &format!("duration: 0.4, fade: {fade}"))
 }
 
+/// Four leaves in a row, which `next` steps through, and one more transition with these fields, which `hit` fires.
+fn row_with(fields: &str) -> String {
+    let idle = clip_state("idle");
+    let next = r#"duration: 0, conditions: [Fired(parameter: "next")]"#;
+    format!(
+        r#"parameters: {{"next": Trigger(buffer: 0), "hit": Trigger(buffer: 0)}},
+        states: {{
+            "a": {idle},
+            "b": {idle},
+            "air": (
+                states: {{"rise": {idle}, "land": {idle}}},
+                transitions: {{"top": (source: "rise", target: "land", {next})}},
+            ),
+            "hurt": {idle},
+        }},
+        transitions: {{
+            "ab": (source: "a", target: "b", {next}),
+            "up": (source: "b", target: "air", {next}),
+            "Hit": ({fields}, duration: 0, conditions: [Fired(parameter: "hit")]),
+        }}"#
+    )
+}
+
+/// For each leaf of [`row_with`], how often it lists the transition, and the state that it is in after a hit.
+fn hits_along_row(fields: &str) -> Vec<String> {
+    let hit_after = |steps| {
+        let mut animator = animator(&row_with(fields));
+        for trigger in std::iter::repeat_n("next", steps).chain(["hit"]) {
+            animator.set(trigger, Input::Trigger).unwrap();
+            run(&mut animator, 1);
+        }
+        let verdicts = animator.verdicts();
+        let listed = verdicts.iter().filter(|verdict| verdict.transition.name() == "Hit");
+        format!("{} {}", listed.count(), animator.state().unwrap())
+    };
+    (0..4).map(hit_after).collect()
+}
+
+#[test]
+fn a_transition_leaves_each_of_its_sources_and_is_listed_once() {
+    let repeated = r#"source: "a", also_from: ["a", "air/land", "air/land"], target: "hurt""#;
+    assert_eq!(hits_along_row(repeated), ["1 hurt", "0 b", "0 air/rise", "1 hurt"]);
+
+    let narrowed = r#"source: "air", within: "rise", also_from: ["b"], target: "hurt""#;
+    assert_eq!(hits_along_row(narrowed), ["0 a", "1 hurt", "1 hurt", "0 air/land"]);
+}
+
+#[test]
+fn a_transition_from_any_state_to_an_inner_one_leaves_all_but_that_one() {
+    let hits = hits_along_row(r#"from_any: true, target: "air", enter_at: "land""#);
+
+    assert_eq!(hits, ["1 air/land", "1 air/land", "1 air/land", "0 air/land"]);
+}
+
+#[test]
+fn an_unknown_further_source_or_inner_target_is_named() {
+    let mistake = |fields| compile(&row_with(fields)).unwrap_err().remove(0);
+
+    let source = mistake(r#"source: "a", also_from: ["hrut"], target: "b""#);
+    let target = mistake(r#"source: "a", target: "air", enter_at: "fall""#);
+
+    assert_eq!(source.path.to_string(), "transitions.Hit.also_from");
+    assert_contains(&source.message, "`hurt`?");
+    assert_eq!(target.path.to_string(), "transitions.Hit.enter_at");
+    assert_contains(&target.message, "no state `fall` inside `air`");
+}
+
 #[test]
 fn a_nested_machine_plays_through_and_is_left_from_its_last_state() {
     let mut animator = jumper();
