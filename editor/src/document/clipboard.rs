@@ -6,6 +6,7 @@ use feelwright_params::{Param, ParamPath, Value};
 use feelwright_runtime::animation::{Node, State, Transition};
 
 use super::copies::CopiedItem;
+use super::graphs::outermost_state;
 use super::naming::{first_free_name, is_named_after_ends, transition_name};
 use super::{Change, Edit, ItemKind, Project, key};
 use crate::util::text::counted;
@@ -58,12 +59,22 @@ impl Project {
         for (name, value) in transitions {
             if let Some(transition) = Transition::from_value(value)
                 && is_copied(&transition.target)
-                && (transition.from_any || is_copied(&transition.source))
+                && (transition.from_any || self.sources_of(&machine, &transition).any(is_copied))
             {
                 paths.push(ItemKind::Transition.path_in(&machine, name));
             }
         }
         paths
+    }
+
+    /// The states of a machine that a transition leaves, wholly or from a state inside them.
+    fn sources_of<'a>(&self, machine: &ParamPath, transition: &'a Transition) -> impl Iterator<Item = &'a str> {
+        let is_state = |name: &str| self.value(&ItemKind::State.path_in(machine, name)).is_some();
+        let others = transition
+            .also_from
+            .iter()
+            .map(move |name| outermost_state(name, is_state));
+        std::iter::once(transition.source.as_str()).chain(others)
     }
 
     /// Plans to add a copy of each item on a clipboard. Returns the copies to select, too.
@@ -146,8 +157,19 @@ impl Project {
         if kind == ItemKind::Transition
             && let Some(mut transition) = Transition::from_value(value)
         {
+            keep_copied_sources(&mut transition, &old_owner, destinations);
             reconnect(ItemKind::State, &mut transition.source);
             reconnect(ItemKind::State, &mut transition.target);
+            for name in &mut transition.also_from {
+                let outer = outermost_state(name, |outer| {
+                    destinations.contains_key(&ItemKind::State.path_in(&old_owner, outer))
+                        || self.value(&ItemKind::State.path_in(&new_owner, outer)).is_some()
+                });
+                let (mut outer, inner) = (outer.to_owned(), &name[outer.len()..]);
+                reconnect(ItemKind::State, &mut outer);
+                *name = if outer.is_empty() { outer } else { outer + inner };
+            }
+            transition.also_from.retain(|name| !name.is_empty());
             transition.to_value()
         } else if kind == ItemKind::Node
             && let Some(mut node) = Node::from_value(value)
@@ -162,12 +184,32 @@ impl Project {
     }
 }
 
+/// If some of a transition's sources are copied with it, makes it leave only those. The rest keep the original.
+fn keep_copied_sources(transition: &mut Transition, machine: &ParamPath, destinations: &Destinations) {
+    let is_copied = |name: &str| destinations.contains_key(&ItemKind::State.path_in(machine, name));
+    let mut copied = transition.also_from.clone();
+    copied.retain(|name| is_copied(outermost_state(name, is_copied)));
+
+    if is_copied(&transition.source) {
+        transition.also_from = copied;
+    } else if let Some((promoted, others)) = copied.split_first() {
+        let outer = outermost_state(promoted, is_copied);
+        outer.clone_into(&mut transition.source);
+        promoted
+            .get(outer.len() + 1..)
+            .unwrap_or_default()
+            .clone_into(&mut transition.within);
+        transition.also_from = others.to_vec();
+    }
+}
+
 /// The name for an item's copy. A transition that is named after its ends is named after their copies.
 fn wanted_name(original: &ParamPath, value: &Value, destinations: &Destinations) -> String {
     if ItemKind::at(original) == ItemKind::Transition
         && let Some(mut transition) = Transition::from_value(value)
         && is_named_after_ends(original.name(), &transition)
     {
+        keep_copied_sources(&mut transition, &original.parent().parent(), destinations);
         for end in [&mut transition.source, &mut transition.target] {
             if let Some(copy) = destinations.get(&ItemKind::State.path_in(&original.parent().parent(), end)) {
                 copy.name().clone_into(end);

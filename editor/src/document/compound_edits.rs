@@ -156,7 +156,7 @@ impl Project {
 
     /// The edits that take out an item, with what cannot stand without it.
     ///
-    /// A state takes its transitions with it, a node its wires, and a body its joints and its lift. Whatever else
+    /// A state takes the transitions that need it, a node its wires, and a body its joints and its lift. Whatever else
     /// names the item becomes a problem.
     pub(super) fn removal_edits(&self, item: &ParamPath) -> Vec<Edit> {
         let mut edits = Vec::new();
@@ -168,8 +168,11 @@ impl Project {
                     .filter_map(|(field, value)| drop_reference(field, value)),
             );
 
-            // A transition from a state to itself names it twice.
+            // A joint may name a body twice.
             edits.dedup();
+        }
+        if ItemKind::at(item) == ItemKind::State {
+            edits.extend(self.removed_end_edits(item));
         }
         edits.push(Edit::Remove(item.clone()));
         edits.extend(self.override_removal_edits(&edits));
@@ -242,11 +245,16 @@ fn drop_reference(field: ParamPath, mut value: Value) -> Option<Edit> {
         return None;
     }
 
-    let owner = field.parent();
+    // Transitions and ragdolls, which may name a state at any depth, are seen to in `graphs/state_ends.rs`.
     if matches!(
-        ItemKind::at(&owner),
-        ItemKind::Transition | ItemKind::Joint | ItemKind::Lift
+        ItemKind::at(&ItemKind::around(&field)),
+        ItemKind::Transition | ItemKind::Ragdoll
     ) {
+        return None;
+    }
+
+    let owner = field.parent();
+    if matches!(ItemKind::at(&owner), ItemKind::Joint | ItemKind::Lift) {
         return Some(Edit::Remove(owner));
     }
 

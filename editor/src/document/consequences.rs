@@ -88,7 +88,7 @@ impl Project {
     }
 
     /// The rename that an edited transition needs, if any. It avoids the names that the `planned` edits give out.
-    fn transition_rename(&self, path: &ParamPath, edited: &Transition, planned: &[Edit]) -> Option<Edit> {
+    pub(super) fn transition_rename(&self, path: &ParamPath, edited: &Transition, planned: &[Edit]) -> Option<Edit> {
         let present = Transition::from_value(self.value(path)?)?;
         if !is_named_after_ends(path.name(), &present) || transition_name(edited) == transition_name(&present) {
             return None;

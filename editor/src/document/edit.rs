@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use feelwright_params::{Library, Param, ParamPath, Problem, Value};
+use feelwright_params::{Library, Memory, Param, ParamPath, Problem, Record, Value};
 
 use super::Project;
 use super::history::{BeforeAfter, StepChange};
@@ -16,6 +16,8 @@ pub enum Edit {
     Set(ParamPath, Value),
     /// Gives a parameter a value in the base, whichever variant is active.
     SetBase(ParamPath, Value),
+    /// Gives a part of a graph a value in the base, in a preset of the caller's choice among those that it comes from.
+    SetIn(ParamPath, PathBuf, Value),
     /// Takes out an entry and nothing else.
     Remove(ParamPath),
     /// Takes out an entry, if it is still there, with what cannot stand without it.
@@ -39,10 +41,11 @@ impl Edit {
         Self::Set(path, value.to_value())
     }
 
-    fn path(&self) -> &ParamPath {
+    pub(super) fn path(&self) -> &ParamPath {
         match self {
             Self::Set(path, _)
             | Self::SetBase(path, _)
+            | Self::SetIn(path, ..)
             | Self::Remove(path)
             | Self::Delete(path)
             | Self::Rename(path, _)
@@ -124,7 +127,7 @@ impl Project {
     }
 
     /// Notes the documents that a change has altered, for saving and for undo.
-    fn record_change(&mut self, change: Change, library_before: &Library) {
+    pub(super) fn record_change(&mut self, change: Change, library_before: &Library) {
         let mut files = BTreeMap::new();
         for (path, after) in self.loader.library().documents() {
             // A document that is new to the library may only have been read for the first time.
@@ -162,6 +165,7 @@ impl Project {
 
         match edit {
             Edit::Set(_, value) | Edit::SetBase(_, value) => self.loader.library_mut().set(file, record, &path, value),
+            Edit::SetIn(part, preset, value) => self.set_in(preset, part, value),
             Edit::Link(_, preset) => self.loader.library_mut().link(file, record, &path, preset),
             Edit::AddAsText { text, value, .. } => {
                 self.loader.library_mut().add_as_text(file, record, &path, text, value)
@@ -208,4 +212,20 @@ impl Project {
     pub fn free_name(&self, list: &ParamPath, wanted: &str) -> String {
         first_free_name(wanted, |name| self.value(&list.child(name)).is_none())
     }
+}
+
+/// Writes a value in a file itself, where [`Library::set`] might choose a preset that the file inherits from.
+pub(super) fn set_in_file(
+    library: &mut Library,
+    file: &Path,
+    record: &'static Record,
+    path: &ParamPath,
+    value: &Value,
+) -> Result<(), Problem> {
+    // A library that has no other preset has nowhere else to write.
+    let mut alone = Library::new(Memory::default());
+    alone.insert(library.document(file)?);
+    alone.set(file, record, path, value)?;
+    library.insert(alone.document(file)?);
+    Ok(())
 }

@@ -52,7 +52,7 @@ impl ReloadedFiles {
     }
 }
 
-fn read_document(file: &Path) -> Result<Document, Problem> {
+pub(super) fn read_document(file: &Path) -> Result<Document, Problem> {
     let bytes = Disk
         .read(file)
         .map_err(|error| Problem::in_file(file, format!("cannot be read: {error}")))?;
@@ -136,7 +136,7 @@ impl Project {
         self.take_theirs(theirs)
     }
 
-    fn refresh_after_reload(&mut self) {
+    pub(super) fn refresh_after_reload(&mut self) {
         // Only versions that can be read are ever taken in, so this cannot fail.
         let file = self.file().to_owned();
         _ = self.refresh(&file);
@@ -164,7 +164,7 @@ impl Project {
     }
 
     /// A preset as it was last read or saved.
-    fn base_version(&self, file: &Path) -> Option<Document> {
+    pub(super) fn base_version(&self, file: &Path) -> Option<Document> {
         match self.saved.get(file) {
             Some(saved) => saved.clone(),
             None => self.document(file).cloned(),
@@ -198,7 +198,7 @@ impl Project {
     }
 
     /// The first mistake in a document's text that the open preset does not already have.
-    fn first_new_mistake(&mut self, document: &Document) -> Option<Problem> {
+    pub(super) fn first_new_mistake(&mut self, document: &Document) -> Option<Problem> {
         let mut trial = self.loader.clone();
         trial.library_mut().insert(document.clone());
         let mistakes = match trial.open_as(self.file(), self.kind()) {

@@ -10,6 +10,10 @@ use feelwright_runtime::{Command, MechanicSettings, Scene, Take, Target, TimedCo
 use super::take::rename_in_notes;
 use super::{Edit, ItemKind, Project, key};
 
+/// The metrics whose name is followed by a state's. After any other comes a suffix such as `worst`, or a leniency's name,
+/// which a state may share.
+pub(super) const METRICS_OF_STATES: [&str; 6] = ["ticks_to", "startup", "active", "recovery", "advantage", "reach"];
+
 #[derive(Clone, Copy)]
 struct Rename<'a> {
     old: &'a str,
@@ -21,7 +25,13 @@ impl Project {
     pub(super) fn rename_edits(&self, item: &ParamPath, new_name: &str) -> Vec<Edit> {
         let references = self.renamed_references(item, new_name).into_iter();
         let mut edits: Vec<_> = references.map(|(field, value)| Edit::Set(field, value)).collect();
-        edits.extend(self.target_rename_edits(item, new_name));
+        edits.extend(self.undeclared_rename_edits(item, new_name));
+        edits
+    }
+
+    /// Those of the edits that are for targets, takes and variants, which hold names inside other text.
+    pub(super) fn undeclared_rename_edits(&self, item: &ParamPath, new_name: &str) -> Vec<Edit> {
+        let mut edits = self.target_rename_edits(item, new_name);
         edits.extend(self.take_rename_edits(item, new_name));
         edits.extend(self.override_rename_edits(item, new_name));
         edits.extend(self.path_key_rename_edits(item, new_name));
@@ -49,9 +59,13 @@ impl Project {
             return Vec::new();
         };
 
-        self.renamed_where(item.name(), new_name, |field, named| {
+        let mut fields = self.renamed_where(item.name(), new_name, |field, named| {
             self.can_refer_to(field, named, item, collection)
-        })
+        });
+        if collection == Collection::States {
+            fields.extend(self.renamed_ends(item, new_name));
+        }
+        fields
     }
 
     /// Each field that has a name and that `follows` accepts, given its path and what it names, with its new value.
@@ -179,11 +193,16 @@ impl Project {
                 is_machine_field || field_owner.parent() == ItemKind::Transition.slot_in(&scope)
             }
 
-            // The machine around that one can too, in a transition that leaves from a state inside its source.
+            // The machine around that one can too, in a transition that narrows one of its ends to a state inside it.
             (Collection::InnerStates, Collection::States) => {
-                let source = self.value(&field_owner.child(key!(Transition.source)));
+                let is_of_target = field.last().is_some_and(|key| key == key!(Transition.enter_at));
+                let end = if is_of_target {
+                    key!(Transition.target)
+                } else {
+                    key!(Transition.source)
+                };
                 field_owner.parent().parent() == scope.parent().parent()
-                    && source == Some(&Value::Text(scope.name().to_owned()))
+                    && self.value(&field_owner.child(end)) == Some(&Value::Text(scope.name().to_owned()))
             }
 
             // A rule and a strafe may name a character where they name a body.
@@ -293,9 +312,6 @@ impl Project {
 
 /// A metric's path under a new name for a state, if it is about that state or about one inside it.
 fn renamed_state_metric(metric: &ParamPath, item: &ParamPath, new_name: &str) -> Option<ParamPath> {
-    // After any other metric's name comes a suffix such as `worst`, or a leniency's name, which a state may share.
-    const METRICS_OF_STATES: [&str; 6] = ["ticks_to", "startup", "active", "recovery", "advantage", "reach"];
-
     let character = ItemKind::Character.path(ItemKind::Character.name_in(item)?);
     let [name, state, suffix @ ..] = metric.strip_prefix(&character[..])? else {
         return None;
@@ -448,19 +464,22 @@ fn rename_item(commands: &mut [TimedCommand], collection: Collection, rename: Re
 
 /// Renames an item wherever it is along the path of an override or of a reloaded value.
 fn rename_in_paths(commands: &mut [TimedCommand], item: &ParamPath, new_name: &str) {
-    let rename = |text: &mut String| {
+    visit_paths(commands, |text| {
         if let Some(renamed) = renamed_path(text, item, new_name) {
             *text = renamed;
         }
-    };
+    });
+}
 
+/// Visits the path of each override and of each reloaded value.
+pub(super) fn visit_paths(commands: &mut [TimedCommand], visit: impl Fn(&mut String)) {
     for timed in commands {
         match &mut timed.command {
-            Command::Set(set) => rename(&mut set.path),
-            Command::Restore(restore) => rename(&mut restore.path),
+            Command::Set(set) => visit(&mut set.path),
+            Command::Restore(restore) => visit(&mut restore.path),
             Command::Reload(reload) => {
                 for value in &mut reload.values {
-                    rename(&mut value.path);
+                    visit(&mut value.path);
                 }
             }
             // No other command holds a path.

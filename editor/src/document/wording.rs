@@ -5,7 +5,7 @@ use feelwright_runtime::{GameNumber, Scene};
 
 use super::{ItemKind, key};
 use crate::io::paths;
-use crate::util::text::sentence;
+use crate::util::text::{capitalised, sentence};
 
 /// What stands between an owner and its part.
 pub const SEPARATOR: &str = " › ";
@@ -59,16 +59,60 @@ pub(super) fn change_words(scene: &Value, path: &ParamPath, old: &Value, new: &V
     }
 
     // The unit is said once, after the last number.
-    let unit = match unit_of(scene, path) {
-        unit @ ("" | "°") => unit.to_owned(),
-        unit => format!(" {unit}"),
-    };
+    let unit = unit_suffix(scene, path);
     if is_numeric(new) {
         new_words.push_str(&unit);
     } else if is_numeric(old) {
         old_words.push_str(&unit);
     }
     format!("{old_words} → {new_words}")
+}
+
+/// A parameter's value with its unit, such as "1.5 m". A list has a line for each of its first elements.
+pub(super) fn whole_value_words(scene: &Value, path: &ParamPath, value: &Value) -> String {
+    const MAX_ELEMENTS: usize = 8;
+
+    if let Value::List(elements) = value
+        && (1..=MAX_ELEMENTS).contains(&elements.len())
+    {
+        let lines: Vec<_> = elements.iter().map(element_words).collect();
+        return lines.join("\n");
+    }
+
+    let kind = Scene::record().describe(scene, path).map(|(_, kind)| kind);
+    let mut words = if matches!(value, Value::Record(_) | Value::Variant(..)) {
+        element_words(value)
+    } else {
+        value_words(value, kind)
+    };
+    if is_numeric(value) {
+        words.push_str(&unit_suffix(scene, path));
+    }
+    words
+}
+
+/// A value on one line, with its fields if it has any, such as "Above: parameter speed, value 0.1".
+fn element_words(value: &Value) -> String {
+    let (Value::Record(fields) | Value::Variant(_, fields)) = value else {
+        return value_words(value, None);
+    };
+    let field = |(key, value): &(&str, Value)| format!("{} {}", key.replace('_', " "), value_words(value, None));
+    let fields = fields.iter().map(field).collect::<Vec<_>>().join(", ");
+
+    if let Value::Variant(name, _) = value {
+        let separator = if fields.is_empty() { "" } else { ": " };
+        format!("{}{separator}{fields}", sentence(name))
+    } else {
+        capitalised(&fields)
+    }
+}
+
+/// A parameter's unit, as it is written after a number.
+fn unit_suffix(scene: &Value, path: &ParamPath) -> String {
+    match unit_of(scene, path) {
+        unit @ ("" | "°") => unit.to_owned(),
+        unit => format!(" {unit}"),
+    }
 }
 
 fn unit_of<'a>(scene: &'a Value, path: &ParamPath) -> &'a str {

@@ -7,6 +7,8 @@ use feelwright_params::ParamPath;
 
 use super::failure::Failure;
 use super::file_picker::{Destination, PathPurpose};
+use super::merge_dialog;
+use crate::document::Merge;
 use crate::document::recovery::OrphanedWork;
 use crate::io::paths;
 use crate::ui::theme;
@@ -18,7 +20,13 @@ pub enum Dialog {
     /// Asks whether to save before going somewhere else.
     Unsaved(Destination),
     /// Asks which version to keep of a file that was changed both here and by another program.
-    Conflict(PathBuf),
+    Conflict {
+        file: PathBuf,
+        /// Why the two cannot be merged.
+        obstacle: String,
+    },
+    /// Asks which to keep of each value that both changed, in such a file that can otherwise be merged.
+    Merge(Merge),
     /// Asks before an export replaces files that no export wrote.
     Replace {
         request: ExportRequest,
@@ -99,11 +107,22 @@ impl Dialog {
                 ui.label("They will be lost otherwise.");
                 buttons(ui, "Save first", true, &[("Discard", Answer::Discard), CANCEL])
             }
-            Self::Conflict(file) => {
+            Self::Conflict { file, obstacle } => {
                 let name = paths::file_name(file);
                 heading(ui, &format!("{name} has been changed here and by another program"));
+                ui.label(format!("The two versions cannot be merged: {obstacle}"));
                 ui.label("Yours replaces the other at the next save. If you take the other, Undo brings yours back.");
                 buttons(ui, "Keep mine", true, &[("Take the other", Answer::Discard)])
+            }
+            Self::Merge(merge) => {
+                ui.set_width(merge_dialog::WIDTH);
+                let name = paths::file_name(merge.file());
+                heading(ui, &format!("{name} has been changed here and by another program"));
+                ui.label(
+                    "Click the value to keep in each row. All other changes of both are kept. Undo brings yours back.",
+                );
+                ui.scope(|ui| merge_dialog::show(ui, &mut merge.disputes));
+                buttons(ui, "Merge", true, &[])
             }
             Self::Replace { files, .. } => {
                 heading(ui, "Replace files that no export wrote?");

@@ -4,6 +4,7 @@ use eframe::egui::{Button, Label, MenuBar, Response, Ui};
 use egui_phosphor::regular as icons;
 use feelwright_runtime::PresetKind;
 
+use crate::document::ItemKind;
 use crate::io::paths;
 use crate::io::picture::PictureFormat;
 use crate::panels::compare::variant_picker;
@@ -137,6 +138,8 @@ impl<'a> CommandStatus<'a> {
             Redo => history(project.redo_label()),
             Copy | Delete | Duplicate | Rename => enabled_if(project.can_remove(selected)),
             Array => enabled_if(project.can_remove(selected) && project.placement(selected).is_some()),
+            Fold => enabled_if(ItemKind::at(selected) == ItemKind::State),
+            Unfold => enabled_if(project.is_sub_machine(selected)),
             AddCharacter | AddLevel => enabled_if(project.kind() == PresetKind::Scene),
             AddClips => enabled_if(project.kind() == PresetKind::Scene && !project.scene().characters.is_empty()),
             SaveComparison(format) => enabled_if(*format == PictureFormat::Png || context.simulation.marks().is_some()),

@@ -14,6 +14,7 @@ mod launch;
 mod layout;
 mod live_play;
 mod menu;
+mod merge_dialog;
 mod modal_task;
 mod palette;
 mod preference_store;

@@ -72,7 +72,9 @@ fn a_file_that_is_changed_on_both_sides_asks_which_to_keep() {
     replace_in(&wood, "500.0", "700.0");
     designer
         .wait_until(|designer| designer.sees(QUESTION))
-        .click("Take the other");
+        .frames(3)
+        .click("Take all theirs")
+        .click("Merge");
     assert_eq!(wood_density(&designer), 700.0);
     assert_eq!(wood_density(designer.undo()), 600.0);
 
@@ -81,7 +83,7 @@ fn a_file_that_is_changed_on_both_sides_asks_which_to_keep() {
     designer.shortcut(Key::S).assert_sees(QUESTION);
     assert_contains(&read_to_string(&wood).unwrap(), "800.0");
 
-    designer.click("Keep mine").shortcut(Key::S);
+    designer.click("Merge").shortcut(Key::S);
     assert_contains(&read_to_string(&wood).unwrap(), "600.0");
     designer.assert_unedited();
 }

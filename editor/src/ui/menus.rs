@@ -68,6 +68,7 @@ fn edit_menu() -> Menu {
     let groups = vec![
         group([Undo, Redo]),
         group([Copy, Paste, Duplicate, Array, Rename, Delete]),
+        group([Fold, Unfold]),
         group(Tool::ALL.map(UseTool)),
         group([Snap, MirrorLimbs]),
     ];

@@ -115,6 +115,7 @@ fn only_changes_values(edit: &Edit, scene: &Value) -> bool {
         Edit::Set(path, _) if is_beside_the_run(path) => true,
         Edit::Set(path, new) => scene.get(path).is_some_and(|old| has_same_entries(old, new)),
         Edit::SetBase(..)
+        | Edit::SetIn(..)
         | Edit::Remove(_)
         | Edit::Delete(_)
         | Edit::Rename(..)

@@ -2,7 +2,9 @@
 
 use eframe::egui::{Label, Response, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, vec2};
 
+use crate::document::ItemKind;
 use crate::panels::graph::Subject;
+use crate::panels::inspector;
 use crate::ui::{PanelContext, theme, widgets};
 
 /// The drag-and-drop payload that carries a clip's name to a canvas of the graph editor.
@@ -18,7 +20,7 @@ impl ClipList {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        context: &PanelContext,
+        context: &mut PanelContext,
         subject: &Subject,
         current: Option<&str>,
     ) -> Option<String> {
@@ -32,7 +34,12 @@ impl ClipList {
         let scroll_area = ScrollArea::vertical().auto_shrink(false);
         scroll_area.show_rows(ui, theme::ROW, clips.len(), |ui, visible_rows| {
             for &clip in &clips[visible_rows] {
-                if show_row(ui, clip, current == Some(clip)).clicked() {
+                let row = show_row(ui, clip, current == Some(clip));
+
+                // A clip that has no settings yet cannot be selected, so its uses are also in its menu.
+                let path = ItemKind::Clip.path_in(&subject.path, clip);
+                row.context_menu(|ui| inspector::show_uses_in_menu(ui, context, &path));
+                if row.clicked() {
                     clicked_clip = Some(clip.to_owned());
                 }
             }

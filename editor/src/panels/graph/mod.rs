@@ -6,6 +6,7 @@ mod auto_fit;
 mod auto_layout;
 mod blend_tree;
 mod canvas;
+mod fold_menu;
 mod parameters;
 mod state_machine;
 mod subject;

@@ -6,6 +6,7 @@ mod flipbook;
 mod form;
 mod game_curve;
 mod heading;
+mod link;
 mod meshes;
 mod presence;
 mod preset_row;
@@ -14,12 +15,16 @@ mod ready_controller;
 mod record;
 mod roles;
 mod sound;
+mod state;
 mod status;
+mod transition;
+mod uses;
 
 use eframe::egui::{Button, Label, ScrollArea, Ui, vec2};
 use feelwright_params::{Declared, Kind, Param, Value};
 use feelwright_runtime::{MechanicSettings, Scene};
 pub use form::{color, show_command_form};
+pub use uses::show_uses_in_menu;
 
 use super::compare::variant_values;
 use crate::document::ItemKind;
@@ -67,6 +72,10 @@ fn show_contents(ui: &mut Ui, context: &mut PanelContext, value: &Value) {
         game_curve::show(ui, context);
     } else if item_kind == ItemKind::Node {
         blend_space::show(ui, context);
+    } else if item_kind == ItemKind::State {
+        state::show(ui, context);
+    } else if item_kind == ItemKind::Transition {
+        transition::show_for_several(ui, context);
     } else if item_kind == ItemKind::Controller {
         ready_controller::show(ui, context);
     } else if item_kind == ItemKind::Ragdoll {
@@ -99,6 +108,7 @@ fn show_contents(ui: &mut Ui, context: &mut PanelContext, value: &Value) {
     if item_kind == ItemKind::Variant {
         variant_values::show_in_inspector(ui, context, path.name());
     }
+    uses::show(ui, context);
     status::show(ui, context);
     if matches!(item_kind, ItemKind::Character | ItemKind::ClipFile) {
         roles::show(ui, context);

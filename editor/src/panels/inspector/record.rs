@@ -7,7 +7,7 @@ use feelwright_runtime::animation::{Graph, State};
 use feelwright_runtime::particles::{Emitter, RenderMode};
 use feelwright_runtime::tuning::Variant;
 
-use super::{flipbook, form, meshes, wide_button};
+use super::{flipbook, form, meshes, transition, wide_button};
 use crate::document::{ItemKind, key};
 use crate::panels::{add, icon};
 use crate::ui::widgets::Row;
@@ -26,6 +26,9 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext, record: &Record, value: &Va
         .partition(|field| is_item_list(path, field));
 
     for field in other_fields {
+        if transition::show_own_field(ui, context, field) {
+            continue;
+        }
         let field_path = path.child(field.name);
         if ItemKind::at(&field_path) == ItemKind::Field {
             form::show(ui, context, &field_path, &sentence(field.name), field, &field.kind);

@@ -111,6 +111,8 @@ impl App {
             UiCommand::Array => self.ask_for_array(),
             UiCommand::Rename => self.state.view_state_mut().rename_requested = true,
             UiCommand::Delete => self.state.delete(&self.state.selection().to_vec())?,
+            UiCommand::Fold => self.fold_selection()?,
+            UiCommand::Unfold => self.unfold_selection()?,
             UiCommand::UseTool(tool) => self.use_tool(tool),
             UiCommand::Snap => self.preferences.get_mut().snaps ^= true,
             UiCommand::MirrorLimbs => self.preferences.get_mut().mirrors_limbs ^= true,
@@ -196,7 +198,8 @@ impl App {
         match dialog {
             Dialog::Failure(_) => {}
             Dialog::Unsaved(destination) => self.save(Some(destination))?,
-            Dialog::Conflict(file) => self.state.project_mut().keep_ours(&file),
+            Dialog::Conflict { file, .. } => self.state.project_mut().keep_ours(&file),
+            Dialog::Merge(merge) => self.merge(&merge)?,
             Dialog::Recover(work) => self.recover(work)?,
             Dialog::Extract { slot, name } => self.extract(&slot, name.trim())?,
             Dialog::Replace { request, .. } => self.export(request, ForeignFiles::SetAside),
@@ -226,12 +229,13 @@ impl App {
         match dialog {
             Dialog::Unsaved(destination) => self.leave(destination),
             Dialog::Recover(work) => work.discard(),
-            Dialog::Conflict(file) => {
+            Dialog::Conflict { file, .. } => {
                 self.state.project_mut().keep_theirs(&file);
                 self.state.follow_project();
             }
             // These have no such button.
             Dialog::Failure(_)
+            | Dialog::Merge(_)
             | Dialog::Replace { .. }
             | Dialog::Snippet(_)
             | Dialog::Array(_)

@@ -277,14 +277,20 @@ impl App {
         }
 
         project.look_for_conflicts();
-        if project.conflict().is_some() {
+        let had_conflict = project.conflict().is_some();
+        if self.merge_conflicts().is_some() {
             self.status = "Not saved yet: choose which version to keep, then save again".to_owned();
             return Ok(());
         }
 
-        let report = project.save().or_fail("The project was not saved")?;
+        let report = self.state.project_mut().save().or_fail("The project was not saved")?;
+        let merged = if had_conflict {
+            ", merged with another program's changes"
+        } else {
+            ""
+        };
         self.report_written(
-            format!("Saved {}", counted(report.file_count, "file")),
+            format!("Saved {}{merged}", counted(report.file_count, "file")),
             &report.set_aside,
         );
         self.after_save(destination);

@@ -4,7 +4,9 @@ mod comparison_actions;
 mod dispatch;
 mod feedback;
 mod file_actions;
+mod graph_actions;
 mod import_actions;
+mod merge_actions;
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -389,11 +391,9 @@ impl App {
 
         self.report_panic();
 
-        // Ask about a file that was changed on both sides, once no other dialog is in the way.
-        if self.dialog.is_none()
-            && let Some(file) = self.state.project().conflict()
-        {
-            self.dialog = Some(Dialog::Conflict(file.to_owned()));
+        // Merge or ask about a file that was changed on both sides, once no other dialog is in the way.
+        if self.dialog.is_none() && self.state.project().conflict().is_some() {
+            self.dialog = self.merge_conflicts();
             self.ctx.request_repaint();
         }
 

@@ -62,6 +62,9 @@ pub fn show_on_selected_arrow(ui: &Ui, context: &mut PanelContext, machine: &Ope
         edited.within.clear();
     }
     if let Some(Endpoint::State(target)) = drag_dot(ui, machine, "End of the arrow", tip - inset, tail) {
+        if target != edited.target {
+            edited.enter_at.clear();
+        }
         target.clone_into(&mut edited.target);
     }
 

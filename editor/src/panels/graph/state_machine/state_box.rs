@@ -9,6 +9,7 @@ use super::connector;
 use super::open_machine::{Endpoint, OpenMachine};
 use crate::document::{Edit, ItemKind, key};
 use crate::panels::graph::canvas::{self, BOX_RADIUS};
+use crate::panels::graph::fold_menu;
 use crate::ui::{Action, PanelContext, theme, widgets};
 use crate::util::text::counted;
 
@@ -78,6 +79,7 @@ pub fn show_state(
             let edit = Edit::Set(machine.path.child(key!(Graph.start)), Value::Text(name.to_owned()));
             context.edit(format!("Start in {name}"), edit);
         }
+        fold_menu::show(ui, context, &path);
         if ui.button("Delete").clicked() {
             context.request(Action::Remove(path.clone()));
         }

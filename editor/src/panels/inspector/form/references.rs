@@ -95,9 +95,14 @@ pub fn options<'a>(project: &'a Project, path: &ParamPath, collection: Collectio
         Collection::States => names_in(ItemKind::State.slot_in(&scope))?,
         Collection::Nodes => with_none(names_in(ItemKind::Node.slot_in(&scope))?),
         Collection::InnerStates => {
-            let source = text_at(project, &path.parent().child(key!(Transition.source)))?;
-            let source_path = ItemKind::State.path_in(&scope, source);
-            with_none(names_in(ItemKind::State.slot_in(&source_path))?)
+            let is_of_target = path.name() == key!(Transition.enter_at);
+            let end = if is_of_target {
+                key!(Transition.target)
+            } else {
+                key!(Transition.source)
+            };
+            let machine = ItemKind::State.path_in(&scope, text_at(project, &path.parent().child(end))?);
+            with_none(names_in(ItemKind::State.slot_in(&machine))?)
         }
 
         _ => return None,
