@@ -18,8 +18,11 @@ pub const WIDTH: f32 = 3.0 * (COLUMN_WIDTH + SPACING);
 pub fn show(ui: &mut Ui, disputes: &mut [Dispute]) {
     ui.spacing_mut().item_spacing = vec2(SPACING, SPACING);
 
-    ui.horizontal(|ui| {
-        cell(ui, |ui| ui.label(theme::strong("Changed on both sides")));
+    ui.horizontal_top(|ui| {
+        cell(ui, |ui| {
+            ui.horizontal(|ui| ui.label(theme::strong("Changed on both sides")))
+                .inner
+        });
         for (side, title, label) in [
             (Side::Ours, "Mine", "Keep all mine"),
             (Side::Theirs, "Theirs", "Take all theirs"),

@@ -190,6 +190,14 @@ impl Clash {
             label = format!("{label}{SEPARATOR}{}", field_words(&scenes[0], &path));
         }
 
+        // The dialog's heading names the preset already.
+        if let Some(inside) = label.strip_prefix(&format!(
+            "{}{SEPARATOR}",
+            ItemKind::Character.name_in(root).unwrap_or_default()
+        )) {
+            label = inside.to_owned();
+        }
+
         let Versions { base, ours, theirs } = &self.values;
         let side_words =
             |side: usize, value: &Option<Value>, other: &Option<Value>| match (value, &self.new_names[side]) {
