@@ -32,7 +32,9 @@ pub fn show(ui: &mut Ui, disputes: &mut [Dispute]) {
                 widgets::from_right(ui, |ui| ui.button(label))
             };
             if cell(ui, |ui| ui.horizontal(heading).inner).clicked() {
-                disputes.iter_mut().for_each(|dispute| dispute.choice = side);
+                for dispute in &mut *disputes {
+                    dispute.choice = side;
+                }
             }
         }
     });
