@@ -15,6 +15,7 @@ mod launch;
 mod layout;
 mod live_play;
 mod menu;
+mod merge_dialog;
 mod modal_task;
 mod palette;
 mod preference_store;
