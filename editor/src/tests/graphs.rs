@@ -175,12 +175,18 @@ fn several_states_are_selected_moved_copied_with_their_transitions_and_deleted()
     assert_eq!(copy.target, "Rest 2");
 
     designer.click("Arrange");
-    let columns: Vec<_> = graph(&designer)
-        .states
-        .values()
-        .map(|state| state.position[0])
-        .collect();
-    assert_eq!(columns, [0.0, 300.0, 600.0, 600.0]);
+    let arranged = graph(&designer).states;
+    let position = |name| arranged.get(name).unwrap().position;
+    assert_eq!(position("Locomotion"), [0.0, 0.0]);
+    assert_eq!(position("Rest"), [266.0, 0.0]);
+    for copy in ["State Locomotion 2", "State Rest 2"] {
+        for other in ["State Locomotion", "State Rest"] {
+            assert!(
+                !designer.rect(copy).intersects(designer.rect(other)),
+                "{copy} covers {other}"
+            );
+        }
+    }
 
     // The copies are still selected.
     designer.undo().key(Key::Delete);

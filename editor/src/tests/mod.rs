@@ -17,6 +17,7 @@ mod hits;
 mod imports;
 mod interface;
 mod keys;
+mod large_graphs;
 mod measuring;
 mod mends;
 mod meshes;

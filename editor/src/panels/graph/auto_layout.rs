@@ -1,22 +1,17 @@
-//! Automatic layout of a canvas: a layered drawing, with a column for each distance from a root.
+//! Automatic layout of a canvas.
 //!
-//! A state machine runs rightwards from its start state, and a blend tree leftwards from its output. Within a column,
-//! items keep the order in which they were reached. Nothing is done to lessen crossings.
+//! A blend tree is laid out here: it runs leftwards from its output, with a column for each distance from that.
 
 use feelwright_params::ParamPath;
-use feelwright_runtime::animation::{Graph, Node, Scope, State};
+use feelwright_runtime::animation::{Node, State};
 
 use super::Subject;
 use super::blend_tree::ROW_HEIGHT;
+use super::state_machine::{self, OpenMachine};
 use crate::document::{Change, Edit, ItemKind, key};
 
 // These distances are in points, and were chosen by trial.
 
-/// The distance between columns of states, which leaves room for the captions of the arrows.
-const STATE_COLUMN_SPACING: f32 = 300.0;
-const STATE_ROW_SPACING: f32 = 100.0;
-/// The "Any state" box goes above the start state.
-const ANY_STATE_POSITION: [f32; 2] = [0.0, -120.0];
 const NODE_COLUMN_SPACING: f32 = 250.0;
 /// The room for a node that has no inputs, with the gap below it.
 const LEAF_NODE_HEIGHT: f32 = 62.0;
@@ -27,21 +22,13 @@ struct Link<'a> {
     to: &'a str,
 }
 
-/// Which path from the root decides an item's column, where there are several.
-#[derive(Clone, Copy, PartialEq)]
-enum Layering {
-    /// This suits a state machine, which has cycles.
-    ShortestPath,
-    /// This puts a blend node beyond every node that it feeds, so that all wires run one way.
-    LongestPath,
-}
-
-/// The change that lays out the blend tree or the state machine at a path.
-pub fn arrange(subject: &Subject, path: &ParamPath) -> Change {
+/// The change that lays out the blend tree or the state machine at a path, for a pane whose width is `aspect` times its
+/// height.
+pub fn arrange(subject: &Subject, path: &ParamPath, aspect: f32) -> Change {
     let edits = if let Some(state) = subject.blend_tree_at(path) {
         arrange_blend_tree(state, path)
     } else if let Some(scope) = subject.machine_at(path) {
-        arrange_state_machine(scope, path)
+        state_machine::arrange(&OpenMachine { subject, path, scope }, aspect)
     } else {
         Vec::new()
     };
@@ -60,7 +47,7 @@ fn arrange_blend_tree(state: &State, state_path: &ParamPath) -> Vec<Edit> {
             links.push(Link { from: name, to: input });
         }
     }
-    let columns = assign_columns(&names, &state.output, &links, Layering::LongestPath);
+    let columns = assign_columns(&names, &state.output, &links);
 
     // A node that has inputs gets a row for each, and one more for a blend space's "New sample".
     let height = |name: &str| {
@@ -81,37 +68,8 @@ fn arrange_blend_tree(state: &State, state_path: &ParamPath) -> Vec<Edit> {
     edits
 }
 
-fn arrange_state_machine(scope: Scope, machine_path: &ParamPath) -> Vec<Edit> {
-    let names: Vec<_> = scope.states.names().collect();
-    let start = if scope.start.is_empty() {
-        names.first().copied().unwrap_or_default()
-    } else {
-        scope.start
-    };
-
-    // A transition from any state counts as one from the start state.
-    let links = scope.transitions.values().map(|transition| Link {
-        from: if transition.from_any { start } else { &transition.source },
-        to: &transition.target,
-    });
-    let columns = assign_columns(&names, start, &links.collect::<Vec<_>>(), Layering::ShortestPath);
-
-    let mut edits = Vec::new();
-    for (index, column) in columns.iter().enumerate() {
-        let x = STATE_COLUMN_SPACING * index as f32;
-        for (name, y) in column.iter().zip(stack(column, |_| STATE_ROW_SPACING)) {
-            let state_path = ItemKind::State.path_in(machine_path, name);
-            edits.push(Edit::set(state_path.child(key!(State.position)), &[x, y]));
-        }
-    }
-
-    let any_state_field = machine_path.child(key!(Graph.any_position));
-    edits.push(Edit::set(any_state_field, &ANY_STATE_POSITION));
-    edits
-}
-
-/// Sorts names into columns by a breadth-first search from the root. No column is empty.
-fn assign_columns<'a>(names: &[&'a str], root: &str, links: &[Link], layering: Layering) -> Vec<Vec<&'a str>> {
+/// Sorts names into columns by their longest paths from the root, so that all wires run one way. No column is empty.
+fn assign_columns<'a>(names: &[&'a str], root: &str, links: &[Link]) -> Vec<Vec<&'a str>> {
     let find = |wanted: &str| names.iter().copied().find(|name| *name == wanted);
     let mut columns = vec![Vec::from_iter(find(root))];
 
@@ -124,8 +82,7 @@ fn assign_columns<'a>(names: &[&'a str], root: &str, links: &[Link], layering: L
         for name in frontier {
             let outgoing = links.iter().filter(|link| link.from == *name);
             for neighbour in outgoing.filter_map(|link| find(link.to)) {
-                let belongs_here = layering == Layering::LongestPath || !is_placed(&columns, neighbour);
-                if belongs_here && !next_column.contains(&neighbour) {
+                if !next_column.contains(&neighbour) {
                     next_column.push(neighbour);
                 }
             }

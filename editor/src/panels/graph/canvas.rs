@@ -5,18 +5,19 @@
 use std::ops::RangeInclusive;
 
 use eframe::egui::{
-    self, Color32, DragAndDrop, LayerId, PointerButton, Pos2, Rect, Response, Sense, StrokeKind, Ui, Vec2, WidgetInfo,
-    WidgetType,
+    self, Align2, Color32, DragAndDrop, LayerId, PointerButton, Pos2, Rect, Response, Sense, StrokeKind, Ui, Vec2,
+    WidgetInfo, WidgetType,
 };
 use feelwright_params::{Named, Param, ParamPath};
 use feelwright_runtime::animation::{Comment, State};
 
+use super::lens::Lens;
 use crate::document::{Change, Edit, ItemKind, key, templates};
 use crate::panels::add;
 use crate::panels::clips::DraggedClip;
 use crate::ui::{Action, PanelContext, theme, widgets};
 
-pub const ZOOM_RANGE: RangeInclusive<f32> = 0.15..=1.0;
+pub const ZOOM_RANGE: RangeInclusive<f32> = 0.05..=1.0;
 
 /// The corner radius of a state's or a node's box.
 pub const BOX_RADIUS: u8 = 6;
@@ -187,7 +188,10 @@ pub fn show_comments(ui: &Ui, context: &mut PanelContext, owner: &ParamPath, com
         let fill = colors.deep.lerp_to_gamma(colors.series[4], 0.08);
         let outline = outline_color(context, &path, fill);
         painter.rect(rect, theme::RADIUS, fill, (1.0, outline), StrokeKind::Inside);
-        painter.galley(rect.min + margin, galley, colors.text);
+
+        // The text may run into the margin, since it is laid out afresh at its size on the screen.
+        let room = Rect::from_min_max(rect.min + margin, rect.max - margin * 0.25);
+        Lens::of(ui).write(painter, text, theme::body_font(), colors.text, room, Align2::LEFT_TOP);
 
         select_and_drag(&response, context, Some(&path), path.child(key!(Comment.position)));
     }

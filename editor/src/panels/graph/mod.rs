@@ -6,15 +6,20 @@ mod auto_fit;
 mod auto_layout;
 mod blend_tree;
 mod canvas;
+mod diagram;
+mod lens;
 mod parameters;
+mod search;
 mod state_machine;
 mod subject;
 
+use auto_fit::AutoFit;
 use blend_tree::{OpenTree, TreeView};
 use eframe::egui::{Button, Panel, Ui, vec2};
 use egui_phosphor::regular as icons;
 use feelwright_params::ParamPath;
-use state_machine::{MachineView, OpenMachine};
+use search::{SearchEvent, StateSearch};
+use state_machine::{MachineView, OpenMachine, Reveal};
 pub use subject::{NO_CHARACTER, Subject};
 
 use super::add;
@@ -23,7 +28,11 @@ use crate::document::ItemKind;
 use crate::ui::{Action, PanelContext, UiCommand, theme, widgets};
 
 const HELP: &str = "Drag from a dot or a socket to connect, and drag an end of a selected arrow to reconnect it. \
-    Drag on the canvas to select several items. Scroll, or drag with the middle button, to pan. Right-click to add.";
+    Drag on the canvas to select several items. Scroll, or drag with the middle button, to pan, and hold Ctrl and \
+    scroll to zoom. Right-click to add.";
+
+/// The room that the toolbar needs, after its icons, to label Follow too.
+const MIN_WIDTH_FOR_LABELS: f32 = 450.0;
 
 /// The Graph tab.
 #[derive(Default)]
@@ -37,6 +46,14 @@ pub struct GraphPane {
     machine_view: MachineView,
     tree_view: TreeView,
     side_tab: SideTab,
+    /// Whether the side panel is put away, to give the canvas its room.
+    is_side_panel_hidden: bool,
+    /// The search, while its bar is open.
+    search: Option<StateSearch>,
+    /// Whether the canvas keeps the active state in view.
+    is_following: bool,
+    /// The active state that was last brought into view. The designer can look elsewhere until it changes.
+    followed: Option<ParamPath>,
 }
 
 /// What the panel to the left of the canvas shows.
@@ -65,7 +82,7 @@ impl GraphPane {
 
     /// A fresh view fits itself to its contents.
     fn fit_view(&mut self) {
-        self.machine_view = MachineView::default();
+        self.machine_view.refit(AutoFit::default());
         self.tree_view = TreeView::default();
     }
 
@@ -74,17 +91,21 @@ impl GraphPane {
             widgets::hint(ui, NO_CHARACTER);
             return;
         };
-        self.follow_selection(context, subject);
 
         // The canvas is a layer of its own, so the pointer is tested against the pane's rectangle alone.
         let pointer = ui.ctx().pointer_latest_pos();
         context.requests.is_pointer_on_graph = pointer.is_some_and(|pointer| ui.max_rect().contains(pointer));
 
-        Panel::left("parameters")
-            .default_size(220.0)
-            .size_range(180.0..=400.0)
-            .frame(theme::panel())
-            .show(ui, |ui| self.show_side_panel(ui, context, subject));
+        self.follow_selection(context, subject);
+        self.follow_active_state(ui, context, subject);
+
+        if !self.is_side_panel_hidden {
+            Panel::left("parameters")
+                .default_size(220.0)
+                .size_range(180.0..=400.0)
+                .frame(theme::panel())
+                .show(ui, |ui| self.show_side_panel(ui, context, subject));
+        }
 
         // The toolbar may open something else. The rest of this frame still shows what is open at this point.
         let path = &self.open.clone();
@@ -94,11 +115,16 @@ impl GraphPane {
         } else {
             ItemKind::State
         };
+        let aspect = ui.available_rect_before_wrap().aspect_ratio();
         let fit_clicked = widgets::toolbar(ui, |ui| {
             widgets::from_right(ui, |ui| {
-                self.show_toolbar(ui, context, subject, &item_kind.slot_in(path))
+                self.show_toolbar(ui, context, subject, &item_kind.slot_in(path), aspect)
             })
         });
+        let search_event = match &mut self.search {
+            Some(search) => widgets::toolbar(ui, |ui| search.show(ui, subject, path)),
+            None => None,
+        };
 
         if fit_clicked || self.viewed != *path {
             self.viewed = path.clone();
@@ -109,10 +135,53 @@ impl GraphPane {
             self.tree_view.show(ui, context, &OpenTree { subject, path, state });
         } else if let Some(scope) = subject.machine_at(path) {
             let machine = OpenMachine { subject, path, scope };
-            if let Some(opened_state) = self.machine_view.show(ui, context, &machine) {
+            let matches = self.search.as_ref().map(|search| search.matches(subject));
+            if let Some(opened_state) = self
+                .machine_view
+                .show(ui, context, &machine, &matches.unwrap_or_default())
+            {
                 self.open = opened_state;
             }
         }
+
+        if let Some(event) = search_event {
+            self.act_on_search(context, event);
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn act_on_search(&mut self, context: &mut PanelContext, event: SearchEvent) {
+        match event {
+            SearchEvent::Found(states) => {
+                self.open = owner_of(&states[0]);
+                self.machine_view.reveal(Reveal::Frame(states));
+            }
+            SearchEvent::SteppedTo(state) => {
+                // The state is framed here, so the canvas has no need to follow the selection to it.
+                self.open = owner_of(&state);
+                self.last_selection = state.clone();
+                context.select(state.clone());
+                self.machine_view.reveal(Reveal::Frame(vec![state]));
+            }
+            SearchEvent::Closed => self.search = None,
+        }
+    }
+
+    /// While Follow is on, opens the machine that the active state is in, and brings the state into view.
+    fn follow_active_state(&mut self, ui: &Ui, context: &PanelContext, subject: &Subject) {
+        // The canvas holds still under a drag.
+        if context.requests.is_pointer_on_graph && ui.input(|input| input.pointer.any_down()) {
+            return;
+        }
+
+        let active = self.is_following.then(|| subject.active_state(&self.open)).flatten();
+        if self.followed != active
+            && let Some(state) = &active
+        {
+            self.open = owner_of(state);
+            self.machine_view.reveal(Reveal::Keep(state.clone()));
+        }
+        self.followed = active;
     }
 
     /// Opens the canvas that a new selection is on, and leaves a canvas that no longer exists.
@@ -135,6 +204,11 @@ impl GraphPane {
                 self.open = selection.clone();
             } else if is_on_canvas {
                 self.open = owner_of(selection);
+
+                // What was picked on the canvas is in view already, and must not slide from under the pointer.
+                if !context.requests.is_pointer_on_graph {
+                    self.machine_view.reveal(Reveal::Keep(selection.clone()));
+                }
             }
         }
 
@@ -176,17 +250,37 @@ impl GraphPane {
 
     /// Adds the toolbar's controls from right to left. Returns whether the designer asked to fit the view.
     ///
-    /// `list` is the list of states or nodes that the New button adds to.
-    fn show_toolbar(&mut self, ui: &mut Ui, context: &mut PanelContext, subject: &Subject, list: &ParamPath) -> bool {
+    /// `list` is the list of states or nodes that the New button adds to. `aspect` is the canvas's width over its height.
+    fn show_toolbar(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut PanelContext,
+        subject: &Subject,
+        list: &ParamPath,
+        aspect: f32,
+    ) -> bool {
         ui.label(theme::icon(icons::QUESTION).color(theme::colors().faint))
             .on_hover_text(HELP);
         let fit_clicked = widgets::icon_button(ui, icons::CORNERS_OUT, "Fit the graph").clicked();
 
+        if widgets::icon_toggle(ui, icons::MAGNIFYING_GLASS, "Find a state", self.search.is_some()).clicked() {
+            self.search = self.search.is_none().then(StateSearch::default);
+        }
         if widgets::icon_button(ui, icons::TREE_STRUCTURE, "Arrange").clicked() {
-            context.request(Action::Change(auto_layout::arrange(subject, &self.open)));
-            self.machine_view = MachineView::fitting_after_edit();
+            context.request(Action::Change(auto_layout::arrange(subject, &self.open, aspect)));
+            self.machine_view.refit(AutoFit::after_edit());
             self.tree_view = TreeView::fitting_after_edit();
         }
+
+        // In a narrow pane, Follow leaves its label's room to the breadcrumbs.
+        let follow = if ui.available_width() < MIN_WIDTH_FOR_LABELS {
+            widgets::icon_toggle(ui, icons::CROSSHAIR, "Follow", self.is_following)
+        } else {
+            widgets::toggle(ui, icons::CROSSHAIR, "Follow", self.is_following)
+        };
+        self.is_following ^= follow
+            .on_hover_text("Keep the state that is playing in view.")
+            .clicked();
 
         let new_label = format!("New {}", ItemKind::listed_in(list).noun());
         let new_button = widgets::button(ui, icons::PLUS, &new_label);
@@ -194,6 +288,9 @@ impl GraphPane {
 
         // The room that is left is filled from the left.
         let left_part = &mut widgets::strip(ui, ui.available_rect_before_wrap());
+        let shows_side_panel = !self.is_side_panel_hidden;
+        let side_toggle = widgets::icon_toggle(left_part, icons::SIDEBAR_SIMPLE, "Side panel", shows_side_panel);
+        self.is_side_panel_hidden ^= side_toggle.clicked();
         self.show_layer_menu(left_part, context, subject);
         self.show_breadcrumbs(left_part, subject);
 

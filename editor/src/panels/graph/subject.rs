@@ -45,6 +45,28 @@ impl<'a> Subject<'a> {
         path.strip_prefix(&self.path[..]).unwrap_or_default()
     }
 
+    /// The path of the innermost state that is playing, in the layer that a path in the scene is in.
+    pub(super) fn active_state(&self, path: &ParamPath) -> Option<ParamPath> {
+        let layer_path = ParamPath::new(path.get(..self.path.len() + 2).unwrap_or_default());
+        let layer = (ItemKind::at(&layer_path) == ItemKind::GraphLayer).then(|| layer_path.name());
+        let playing = self.animator?.playing().find(|playing| playing.layer == layer)?;
+
+        // The name has those of the states around it in front, and any of them may have a slash of its own.
+        let mut state = layer.map_or(&self.path, |_| &layer_path).clone();
+        let mut rest = playing.state;
+        loop {
+            let states = self.machine_at(&state)?.states;
+            if states.get(rest).is_some_and(|inner| inner.states.is_empty()) {
+                return Some(ItemKind::State.path_in(&state, rest));
+            }
+            let mut splits = rest.match_indices('/').map(|(at, _)| (&rest[..at], &rest[at + 1..]));
+            let is_machine = |name| states.get(name).is_some_and(|outer| !outer.states.is_empty());
+            let (outer, inner) = splits.find(|(outer, _)| is_machine(outer))?;
+            state = ItemKind::State.path_in(&state, outer);
+            rest = inner;
+        }
+    }
+
     /// The state at a path in the scene, if it holds a blend tree and not a nested state machine.
     pub(super) fn blend_tree_at(&self, path: &ParamPath) -> Option<&'a State> {
         let state = self.graph.state(self.within(path));

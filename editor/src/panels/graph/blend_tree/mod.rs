@@ -18,6 +18,7 @@ use wiring::InputSocket;
 
 use super::auto_fit::AutoFit;
 use super::canvas;
+use super::lens::Lens;
 use crate::document::{Change, Edit, ItemKind, key};
 use crate::ui::{Action, PanelContext, UiCommand, theme};
 
@@ -150,8 +151,9 @@ impl TreeView {
 
     /// Shows every box, and connects the sockets that a wire is dragged between.
     fn show_nodes(&mut self, nodes: &mut NodesCtx, ui: &mut Ui, context: &mut PanelContext, tree: &OpenTree) {
+        let lens = Lens::of(ui);
         for node in tree.nodes() {
-            let event = node_box::show(nodes, ui, context, tree, node);
+            let event = node_box::show(nodes, ui, lens, context, tree, node);
             if let Some(EdgeEvent::Started { kind, index }) = event {
                 self.wire_start = Some(Socket::new(node, kind, index));
             } else if let Some(EdgeEvent::Ended { kind, index }) = event

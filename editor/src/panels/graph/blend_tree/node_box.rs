@@ -1,16 +1,23 @@
 //! The box of a blend node: a title, a caption, and a row for each input socket.
 
-use eframe::egui::{Frame, Label, Margin, Rect, Response, RichText, Ui, Vec2, WidgetInfo, WidgetType, vec2};
+use eframe::egui::{Align2, Frame, Margin, Rect, Response, Sense, Ui, Vec2, WidgetInfo, WidgetType, vec2};
 use egui_graph::NodesCtx;
 use egui_graph::node::{EdgeEvent, Node};
 use feelwright_runtime::animation::NodeKind;
 
 use super::open_tree::{OpenTree, TreeNode};
 use crate::panels::graph::canvas::{self, BOX_RADIUS};
-use crate::ui::{PanelContext, theme, widgets};
+use crate::panels::graph::lens::Lens;
+use crate::ui::{PanelContext, theme};
 
 /// The height of a row of text in a box.
 pub const ROW_HEIGHT: f32 = 18.0;
+
+/// Below this zoom a row is too low for text, and the title has the whole box.
+const ROW_TEXT_ZOOM: f32 = 0.7;
+
+/// The room for a percentage at the end of the title's row.
+const WEIGHT_WIDTH: f32 = 42.0;
 
 const MARGIN: Margin = Margin::symmetric(10, 4);
 
@@ -110,6 +117,7 @@ pub fn estimated_size(tree: &OpenTree, node: TreeNode) -> Vec2 {
 pub fn show(
     nodes: &mut NodesCtx,
     ui: &mut Ui,
+    lens: Lens,
     context: &mut PanelContext,
     tree: &OpenTree,
     node: TreeNode,
@@ -144,22 +152,44 @@ pub fn show(
     let response = widget.show(nodes, ui, |contents| {
         contents.framed_with(frame, |ui, sockets| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            let title_row = show_row(ui, width, theme::strong(title), |ui| {
-                if let TreeNode::Blend(name) = node {
-                    show_weight(ui, name, tree.node_weight(name));
-                }
-            });
+            let mut add_row = || ui.allocate_space(vec2(width, ROW_HEIGHT)).1;
+            let title_row = add_row();
             match node {
                 TreeNode::Blend(_) => sockets.output(0, title_row),
                 TreeNode::Output => sockets.input(0, title_row),
             }
 
+            let mut rows = Vec::new();
             if let Some(caption) = &text.caption {
-                show_row(ui, width, theme::faint(caption).small(), |_| {});
+                rows.push((add_row(), caption, colors.faint));
             }
             for (index, label) in text.inputs.iter().enumerate() {
-                let row = show_row(ui, width, RichText::new(label).small(), |_| {});
+                let row = add_row();
                 sockets.input(index, row);
+                rows.push((row, label, colors.text));
+            }
+
+            let mut title_room = title_row;
+            if lens.zoom < ROW_TEXT_ZOOM {
+                title_room = ui.min_rect().expand(MARGIN.topf());
+            } else {
+                for (row, text, color) in rows {
+                    lens.write(ui.painter(), text, theme::small_font(), color, row, Align2::LEFT_CENTER);
+                }
+                if node.name().is_some() {
+                    title_room.max.x -= WEIGHT_WIDTH;
+                }
+            }
+            lens.write(
+                ui.painter(),
+                title,
+                theme::strong_font(),
+                colors.bright,
+                title_room,
+                Align2::LEFT_CENTER,
+            );
+            if let TreeNode::Blend(name) = node {
+                show_weight(ui, lens, title_row, name, tree.node_weight(name));
             }
         })
     });
@@ -185,26 +215,27 @@ pub fn show(
     response.edge_event()
 }
 
-/// Shows a row of text, which is cut short to leave room for what `trailing` adds on the right. Returns its rectangle.
-fn show_row(ui: &mut Ui, width: f32, text: RichText, trailing: impl FnOnce(&mut Ui)) -> Rect {
-    let (_, rect) = ui.allocate_space(vec2(width, ROW_HEIGHT));
-    widgets::from_right(&mut widgets::strip(ui, rect), |ui| {
-        trailing(ui);
-        widgets::strip(ui, ui.available_rect_before_wrap()).add(Label::new(text).truncate());
-    });
-    rect
-}
-
-/// Shows a node's share of the pose as a percentage.
-fn show_weight(ui: &mut Ui, name: &str, weight: f32) {
+/// Shows a node's share of the pose as a percentage, at the end of a row.
+fn show_weight(ui: &Ui, lens: Lens, row: Rect, name: &str, weight: f32) {
     let color = if weight > 0.0 {
         theme::colors().live
     } else {
         theme::colors().faint
     };
     let percentage = format!("{:.0}%", weight * 100.0);
-    let response = ui.label(RichText::new(&percentage).small().color(color));
-    widgets::named(response, &format!("{name} weighs {percentage}"));
+    let rect = row.with_min_x(row.right() - WEIGHT_WIDTH);
+    if lens.zoom >= ROW_TEXT_ZOOM {
+        lens.write(
+            ui.painter(),
+            &percentage,
+            theme::small_font(),
+            color,
+            rect,
+            Align2::RIGHT_CENTER,
+        );
+    }
+    let response = ui.interact(rect, ui.id().with(("weight", name)), Sense::hover());
+    set_accessibility_label(&response, &format!("{name} weighs {percentage}"));
 }
 
 fn set_accessibility_label(response: &Response, label: &str) {

@@ -6,6 +6,7 @@ use feelwright_runtime::animation::{Scope, Transition};
 
 use crate::document::ItemKind;
 use crate::panels::graph::Subject;
+use crate::panels::graph::diagram::ANY_STATE_BOX;
 
 pub const STATE_SIZE: Vec2 = vec2(140.0, 46.0);
 const ANY_STATE_SIZE: Vec2 = vec2(84.0, 26.0);
@@ -21,15 +22,16 @@ pub enum Endpoint<'a> {
     State(&'a str),
 }
 
-impl<'a> Endpoint<'a> {
-    pub fn source_of(transition: &'a Transition) -> Self {
-        if transition.from_any {
-            Self::AnyState
-        } else {
-            Self::State(&transition.source)
-        }
+/// The boxes that a transition leaves. The canvas draws an arrow from each.
+pub fn sources(transition: &Transition) -> Vec<Endpoint<'_>> {
+    if transition.from_any {
+        vec![Endpoint::AnyState]
+    } else {
+        vec![Endpoint::State(&transition.source)]
     }
+}
 
+impl<'a> Endpoint<'a> {
     pub fn target_of(transition: &'a Transition) -> Self {
         Self::State(&transition.target)
     }
@@ -73,6 +75,33 @@ impl OpenMachine<'_> {
         let states = self.scope.states.names().map(Endpoint::State);
         let endpoints = std::iter::once(Endpoint::AnyState).chain(states);
         endpoints.filter_map(|endpoint| Some((endpoint, self.rect_of(endpoint)?)))
+    }
+
+    /// A box's place among [`Self::boxes`], or `None` if the machine has no such state.
+    pub(super) fn box_number(&self, endpoint: Endpoint) -> Option<usize> {
+        match endpoint {
+            Endpoint::AnyState => Some(ANY_STATE_BOX),
+            Endpoint::State(name) => Some(self.scope.states.position(name)? + 1),
+        }
+    }
+
+    /// The number of the box of the state at a path, if that is a state of this machine.
+    pub(super) fn box_number_at(&self, path: &ParamPath) -> Option<usize> {
+        let is_here = path.parent() == ItemKind::State.slot_in(self.path);
+        self.box_number(Endpoint::State(path.name())).filter(|_| is_here)
+    }
+
+    /// The area that holds the state at a path, or the ends of the transition there, if that is in this machine.
+    pub(super) fn area_of(&self, item: &ParamPath) -> Option<Rect> {
+        if item.parent() == ItemKind::State.slot_in(self.path) {
+            self.rect_of(Endpoint::State(item.name()))
+        } else if item.parent() == ItemKind::Transition.slot_in(self.path) {
+            let transition = self.scope.transitions.get(item.name())?;
+            let ends = sources(transition).into_iter().chain([Endpoint::target_of(transition)]);
+            ends.filter_map(|end| self.rect_of(end)).reduce(Rect::union)
+        } else {
+            None
+        }
     }
 
     /// The frontmost box at or near a point.

@@ -1,72 +1,51 @@
 //! The box of a state, and the "Any state" box.
 
-use eframe::egui::{Align2, Label, Rect, Response, Sense, StrokeKind, Ui, WidgetInfo, WidgetType, vec2};
-use egui_phosphor::regular as icons;
+use eframe::egui::{Color32, Response, Sense, StrokeKind, Ui, WidgetInfo, WidgetType};
 use feelwright_params::{ParamPath, Value};
-use feelwright_runtime::animation::{Graph, NodeKind, State};
+use feelwright_runtime::animation::{Graph, State};
 
-use super::connector;
-use super::open_machine::{Endpoint, OpenMachine};
+use super::focus::{BoxEmphasis, FADED_BOX_OPACITY};
+use super::open_machine::Endpoint;
+use super::{Picture, state_face};
 use crate::document::{Edit, ItemKind, key};
 use crate::panels::graph::canvas::{self, BOX_RADIUS};
-use crate::ui::{Action, PanelContext, theme, widgets};
-use crate::util::text::counted;
+use crate::ui::{Action, PanelContext, theme};
 
 /// Half the height of the "Any state" box, which makes its ends round.
 const ANY_STATE_RADIUS: u8 = 13;
 
 /// Shows the box that stands for every state. It can be moved, but not selected.
-pub fn show_any_state(ui: &Ui, context: &mut PanelContext, machine: &OpenMachine, rect: Rect) {
-    let response = interact(ui, machine, Endpoint::AnyState, rect);
+pub fn show_any_state(ui: &Ui, context: &mut PanelContext, picture: &Picture, number: usize) {
+    let response = interact(ui, picture, number);
+    paint(ui, context, picture, number, ANY_STATE_RADIUS);
 
-    let colors = theme::colors();
-    let painter = ui.painter();
-    painter.rect_stroke(rect, ANY_STATE_RADIUS, (1.0, colors.edge), StrokeKind::Inside);
-    painter.text(
-        rect.center(),
-        Align2::CENTER_CENTER,
-        "Any state",
-        theme::small_font(),
-        colors.faint,
-    );
-
-    canvas::select_and_drag(&response, context, None, machine.path.child(key!(Graph.any_position)));
-    connector::show_on_box(ui, context, machine, Endpoint::AnyState, rect);
+    let position_field = picture.machine.path.child(key!(Graph.any_position));
+    canvas::select_and_drag(&response, context, None, position_field);
 }
 
-/// Shows a state's box. Returns the state's path if the designer asked to open it.
+/// Shows a state's box, without its text. Returns the state's path if the designer asked to open it.
 pub fn show_state(
-    ui: &mut Ui,
+    ui: &Ui,
     context: &mut PanelContext,
-    machine: &OpenMachine,
+    picture: &Picture,
     name: &str,
-    rect: Rect,
+    number: usize,
 ) -> Option<ParamPath> {
+    let machine = picture.machine;
     let state = machine.scope.states.get(name)?;
     let path = ItemKind::State.path_in(machine.path, name);
-    let response = interact(ui, machine, Endpoint::State(name), rect);
+    let response = interact(ui, picture, number);
     canvas::select_and_drag(&response, context, Some(&path), path.child(key!(State.position)));
+    paint(ui, context, picture, number, BOX_RADIUS);
 
-    let subject = machine.subject;
-    let face = StateFace {
-        name,
-        summary: summary(state),
-        is_start: machine.starts_in(name),
-        weight: subject
-            .animator
-            .map_or(0.0, |animator| animator.state_weight(subject.within(&path))),
-    };
-    face.show(ui, rect);
-
-    let plain_color = if response.hovered() {
-        theme::colors().faint
-    } else {
-        theme::colors().edge
-    };
-    let outline = canvas::outline_color(context, &path, plain_color);
-    ui.painter()
-        .rect_stroke(rect, BOX_RADIUS, (1.5, outline), StrokeKind::Inside);
-    connector::show_on_box(ui, context, machine, Endpoint::State(name), rect);
+    // The tooltip has what the zoom may have left off the box.
+    let response = response.on_hover_ui(|ui| {
+        ui.label(theme::strong(name));
+        ui.label(state_face::summary(state));
+        if machine.starts_in(name) {
+            ui.label(theme::faint("The state machine starts in this state."));
+        }
+    });
 
     // A state is opened by a double click, or from its menu.
     let mut should_open = response.double_clicked();
@@ -85,8 +64,14 @@ pub fn show_state(
     should_open.then_some(path)
 }
 
-fn interact(ui: &Ui, machine: &OpenMachine, endpoint: Endpoint, rect: Rect) -> Response {
-    let response = ui.interact(rect, ui.id().with((machine.path, endpoint)), Sense::click_and_drag());
+fn interact(ui: &Ui, picture: &Picture, number: usize) -> Response {
+    let endpoint = picture.drawing.endpoints[number];
+    let rect = picture.drawing.diagram.boxes[number];
+    let response = ui.interact(
+        rect,
+        ui.id().with((picture.machine.path, endpoint)),
+        Sense::click_and_drag(),
+    );
     response.widget_info(|| {
         let label = match endpoint {
             Endpoint::AnyState => "Any state".to_owned(),
@@ -97,53 +82,40 @@ fn interact(ui: &Ui, machine: &OpenMachine, endpoint: Endpoint, rect: Rect) -> R
     response
 }
 
-/// What a state plays, in a few words.
-fn summary(state: &State) -> String {
-    let output = state.nodes.get(&state.output).map(|node| &node.kind);
-    if let Some(NodeKind::Clip { clip, .. }) = output {
-        clip.clone()
-    } else if !state.states.is_empty() {
-        format!("Machine, {}", counted(state.states.len(), "state"))
-    } else if state.nodes.is_empty() {
-        "Empty".to_owned()
-    } else {
-        format!("Blend tree, {}", counted(state.nodes.len(), "node"))
+fn paint(ui: &Ui, context: &PanelContext, picture: &Picture, number: usize, radius: u8) {
+    let rect = picture.drawing.diagram.boxes[number];
+    let (fill, outline) = colors_of(context, picture, number);
+    let stroke = (picture.lens.span(1.25), outline);
+    ui.painter().rect(rect, radius, fill, stroke, StrokeKind::Inside);
+
+    // A bar along the bottom shows the weight of a state that is playing.
+    let weight = picture.weights[number];
+    if weight > 0.0 {
+        let track = rect.shrink(10.0);
+        let bar = track.left()..=track.left() + track.width() * weight;
+        ui.painter()
+            .hline(bar, rect.bottom() - 4.0, (2.0, theme::colors().live));
     }
 }
 
-/// What is shown inside a state's box.
-struct StateFace<'a> {
-    name: &'a str,
-    summary: String,
-    is_start: bool,
-    /// The state's share of its layer's pose, from 0 to 1.
-    weight: f32,
-}
+/// The fill and the outline of a box. A state that is playing is tinted by its weight, and never fades.
+pub fn colors_of(context: &PanelContext, picture: &Picture, number: usize) -> (Color32, Color32) {
+    let colors = theme::colors();
+    let weight = picture.weights[number];
+    let fade = |color| colors.deep.lerp_to_gamma(color, FADED_BOX_OPACITY);
+    let (fill, outline) = match picture.focus.boxes[number] {
+        BoxEmphasis::Faded if weight == 0.0 => (fade(colors.field), fade(colors.edge)),
+        BoxEmphasis::Faded | BoxEmphasis::Plain => (colors.field, colors.edge.lerp_to_gamma(colors.live, weight)),
+        BoxEmphasis::Neighbour => (colors.field, colors.faint),
+        BoxEmphasis::Match => (colors.field, colors.series[4]),
+        BoxEmphasis::Focused => (colors.hover, colors.bright),
+    };
 
-impl StateFace<'_> {
-    fn show(self, ui: &mut Ui, rect: Rect) {
-        // A state that is playing is tinted by its weight.
-        let colors = theme::colors();
-        let fill = colors.field.lerp_to_gamma(colors.live, 0.16 * self.weight);
-        ui.painter().rect_filled(rect, BOX_RADIUS, fill);
-
-        // The name goes above the summary, after a flag if the machine starts here.
-        let inside = rect.shrink2(vec2(10.0, 5.0));
-        let text_rect = inside.with_max_y(inside.bottom() - 2.0);
-        let (title_rect, summary_rect) = text_rect.split_top_bottom_at_fraction(0.55);
-        let title_row = &mut widgets::strip(ui, title_rect);
-        if self.is_start {
-            title_row
-                .label(theme::icon(icons::FLAG).color(colors.faint).size(12.0))
-                .on_hover_text("The state machine starts in this state.");
+    let outline = match picture.drawing.endpoints[number] {
+        Endpoint::AnyState => outline,
+        Endpoint::State(name) => {
+            canvas::outline_color(context, &ItemKind::State.path_in(picture.machine.path, name), outline)
         }
-        title_row.add(Label::new(theme::strong(self.name)).truncate());
-        widgets::strip(ui, summary_rect).add(Label::new(theme::faint(self.summary).small()).truncate());
-
-        // A bar along the bottom shows the weight too.
-        if self.weight > 0.0 {
-            let bar = inside.left()..=inside.left() + inside.width() * self.weight;
-            ui.painter().hline(bar, rect.bottom() - 4.0, (2.0, colors.live));
-        }
-    }
+    };
+    (fill.lerp_to_gamma(colors.live, 0.2 * weight), outline)
 }
