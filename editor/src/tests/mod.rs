@@ -19,6 +19,7 @@ mod hits;
 mod imports;
 mod interface;
 mod keys;
+mod large_graphs;
 mod measuring;
 mod mends;
 mod merging;
