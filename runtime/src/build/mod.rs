@@ -13,6 +13,7 @@ mod game;
 mod hit_rules;
 mod identity;
 mod limits;
+mod material_pairs;
 mod memory;
 mod meshes;
 mod overrides;

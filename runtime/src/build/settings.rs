@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use feelwright_params::{Declared, Finding, Named, Param, ParamPath, Value};
 use feelwright_particles::{Emitter, Picture};
+use feelwright_physics::PairTable;
 
 use super::bodies::{BodyAsset, build_bodies};
 use super::camera::check_scene_camera;
@@ -12,6 +13,7 @@ use super::characters::scene_clip_warnings;
 use super::crowds::{BuiltCrowd, build_crowds};
 use super::game::{check_game, mechanic_warnings};
 use super::limits::check_limits;
+use super::material_pairs::check_material_pairs;
 use super::meshes::morph_warnings;
 use super::overrides::first_message;
 use super::rule_index::RuleIndex;
@@ -37,6 +39,7 @@ struct BuiltScene {
     characters: Vec<Arc<CharacterAsset>>,
     /// One for each of the scene's crowds, in order.
     crowds: Arc<Vec<BuiltCrowd>>,
+    material_pairs: PairTable,
     rules: RuleIndex,
     textures: Textures,
     warnings: Vec<Finding>,
@@ -121,6 +124,7 @@ impl Settings {
             }
             .findings(),
         );
+        findings.extend(check_material_pairs(scene));
         findings.extend(check_game(scene, &bodies));
         findings.extend(check_scene_camera(scene));
         if !findings.is_empty() {
@@ -138,6 +142,7 @@ impl Settings {
         // With no findings, every character has been built.
         let characters = characters.into_iter().flatten().collect();
         Ok(Self(Arc::new(BuiltScene {
+            material_pairs: PairTable::new(scene.material_pairs.values()),
             rules: RuleIndex::new(scene),
             scene: owned_scene,
             value_count,
@@ -266,6 +271,10 @@ impl Settings {
     /// Every character of the scene with its name, in order.
     pub(crate) fn characters(&self) -> impl Iterator<Item = (&str, &Arc<CharacterAsset>)> {
         self.scene().characters.names().zip(&self.0.characters)
+    }
+
+    pub(crate) fn material_pairs(&self) -> &PairTable {
+        &self.0.material_pairs
     }
 
     pub(crate) fn rule_index(&self) -> &RuleIndex {

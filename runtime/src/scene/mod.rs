@@ -18,7 +18,7 @@ mod variant;
 
 use feelwright_params::{Named, Param};
 use feelwright_particles::Effect;
-use feelwright_physics::{Body, Joint, Material, Solver};
+use feelwright_physics::{Body, Joint, Material, MaterialPair, Solver};
 
 pub use self::body_array::{Heap, Pattern};
 pub use self::budget::Budget;
@@ -67,6 +67,8 @@ pub struct Scene {
     pub physics: Solver,
     /// The materials that bodies can be made of.
     pub materials: Named<Material>,
+    /// Pairs of materials that have values of their own, in place of what the combining rules give.
+    pub material_pairs: Named<MaterialPair>,
     /// The collision layers, by which bodies choose what they collide with.
     pub layers: Named<Layer>,
     /// The rigid bodies that are placed one by one.
@@ -144,6 +146,7 @@ impl Scene {
             kill_height: self.kill_height,
             physics: self.physics.clone(),
             materials: self.materials.clone(),
+            material_pairs: self.material_pairs.clone(),
             layers: self.layers.clone(),
             bodies: self.bodies.clone(),
             heaps: self.heaps.clone(),

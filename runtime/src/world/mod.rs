@@ -186,6 +186,7 @@ impl World {
     /// Brings each part in line with the world's settings. `old` is `None` for a world that is still empty.
     fn apply_settings_to_parts(&mut self, old: Option<&Settings>) {
         self.physics.set_solver(&self.settings.scene().physics);
+        self.physics.set_material_pairs(self.settings.material_pairs());
         self.body_system().apply_settings(old);
 
         // Joints need their bodies, characters need ground to stand on, and effects can be mounted on any of these.

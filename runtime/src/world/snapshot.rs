@@ -72,6 +72,7 @@ impl World {
         } = snapshot;
         self.source.clone_from(source);
         self.settings.clone_from(settings);
+        self.physics.set_material_pairs(settings.material_pairs());
         self.physics.restore(&settings.scene().physics, physics);
         self.state.clone_from(state);
 

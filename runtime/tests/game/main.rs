@@ -11,6 +11,7 @@ mod fixture;
 mod getting_up;
 mod host;
 mod long_takes;
+mod material_pairs;
 mod mechanics;
 mod meshes;
 mod overrides;

@@ -26,6 +26,7 @@
 mod aabb;
 mod aabb_tree;
 mod array_vec;
+mod awake;
 mod blueprint;
 mod body;
 mod broad_phase;
@@ -37,6 +38,7 @@ mod inspect;
 mod joint;
 mod live_set;
 mod pair_list;
+mod pair_table;
 mod parallel;
 mod query;
 #[cfg(test)]
@@ -50,6 +52,7 @@ mod state;
 mod step;
 mod world;
 
+pub use awake::{AwakeCause, AwakeIsland};
 pub use blueprint::{Blueprint, Solid};
 pub use body::{BodyHandle, BodyStatus, Pose};
 #[doc(hidden)]
@@ -59,14 +62,15 @@ pub use event::{ContactEvent, Event};
 pub use former_names::{Probe, Touch};
 pub use inspect::{ContactPoint, JointStatus, Totals};
 pub use joint::{JointHandle, Placement};
+pub use pair_table::PairTable;
 #[doc(hidden)]
 pub use query::Lookahead;
 pub use query::{Filter, Hit, QueryShape};
 #[doc(hidden)]
 pub use range::range_warning;
 pub use settings::{
-    BallMotor, Body, BodyKind, BroadPhase, Combine, HingeMotor, Joint, JointKind, LinearMotor, Mask, Material, Part,
-    Ramp, Shape, Sleep, Solver, Stairs, Surface,
+    BallMotor, Body, BodyKind, BroadPhase, Combine, HingeMotor, Joint, JointKind, LinearMotor, Mask, Material,
+    MaterialPair, Part, Ramp, Shape, Sleep, Solver, Stairs, Surface,
 };
 pub use solver::{Pass, PassKind};
 pub use state::State;

@@ -236,3 +236,13 @@ fn what_rapier_cannot_express_is_listed_by_its_path() {
         ]
     );
 }
+
+#[test]
+fn a_pair_of_materials_is_listed_as_a_loss() {
+    let pair = r#""own": (first: "plain", second: "plain", restitution: Some(0.5))"#;
+    let settings = load_scene(&format!("materials: {{{PLAIN_MATERIAL}}}, material_pairs: {{{pair}}}"));
+
+    let paths: Vec<_> = losses(&settings).iter().map(|loss| loss.path.to_string()).collect();
+
+    assert_eq!(paths, ["material_pairs.own"]);
+}

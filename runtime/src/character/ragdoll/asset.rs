@@ -168,6 +168,7 @@ impl LimbShapes {
             let mut body = Body::default();
             body.kind = kind;
             body.shape = shape.clone();
+            body.material = character.ragdoll.material.clone();
             body.mass = Some(limb.mass);
             body.angular_damping = LIMB_ANGULAR_DAMPING;
             body.layer = character.controller.layer.clone();

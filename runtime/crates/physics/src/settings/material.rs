@@ -91,13 +91,14 @@ pub struct Surface {
     pub static_friction: f32,
     /// The coefficient of friction while sliding.
     pub kinetic_friction: f32,
-    /// The rolling resistance. It is always the larger of the two, so that it can be set on the ball alone or on the
-    /// ground alone.
+    /// The rolling resistance. Its rule is always the larger of the two, so that it can be set on the ball alone or on
+    /// the ground alone.
     pub rolling_resistance: f32,
 }
 
 impl Surface {
-    /// Combines two materials by a solver's rules.
+    /// Combines two materials by a solver's rules. [`MaterialPair::apply`](crate::MaterialPair::apply) lays a pair's own
+    /// values over the result.
     #[inline]
     pub fn between(a: &Material, b: &Material, solver: &Solver) -> Self {
         Self {

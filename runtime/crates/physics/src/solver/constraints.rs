@@ -9,6 +9,7 @@ use super::disjoint_slice::DisjointSlice;
 use super::joint_batch::JointBatch;
 use super::joint_prepare::current_rows;
 use super::joint_rows::RowCounts;
+use super::paired_materials::PairedMaterials;
 use super::point_joint::{PointJointBatch, is_point_joint};
 use super::residual::{ConstraintId, WorstConstraint};
 use super::solver_bodies::{BodyInfo, SolverBodies, needs_solving};
@@ -140,7 +141,14 @@ impl Constraints {
     }
 
     /// Fills in the coloured batches with all that is constant through the tick, and with the cached impulses.
-    pub fn prepare(&mut self, state: &State, solver: &Solver, bodies: &mut SolverBodies, step: &StepParams) {
+    pub fn prepare(
+        &mut self,
+        state: &State,
+        solver: &Solver,
+        materials: &PairedMaterials,
+        bodies: &mut SolverBodies,
+        step: &StepParams,
+    ) {
         let inverse_masses = &bodies.inverse_masses;
         self.joints
             .for_each_batch(step.parallel, MIN_LOADED_BATCHES_PER_TASK, |batch, pairs| {
@@ -150,6 +158,7 @@ impl Constraints {
         let inputs = &ContactInputs {
             state,
             solver,
+            materials,
             infos: &bodies.infos,
             inverse_masses,
         };

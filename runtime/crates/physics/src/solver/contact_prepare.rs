@@ -17,6 +17,7 @@ use feelwright_math::{Mat3, Vec3, gather, vec3};
 use super::body_gather::{BatchBodies, Wide3};
 use super::contact_batch::{ContactBatch, FrictionMass, coupling_index, unrolled};
 use super::disjoint_slice::DisjointSlice;
+use super::paired_materials::PairedMaterials;
 use super::solver_bodies::{BodyInfo, Coefficients, PackedInverseMass};
 use crate::collide::MAX_MANIFOLD_POINTS;
 use crate::contact::{BreakAway, Contact, FrictionOutcome, LINEAR_SLOP, SLIDING_SPEED, UNUSED_POINT_DISTANCE};
@@ -36,6 +37,7 @@ const LARGE_COMPONENT: f32 = 0.577;
 pub(super) struct ContactInputs<'a> {
     pub state: &'a State,
     pub solver: &'a Solver,
+    pub materials: &'a PairedMaterials,
     pub infos: &'a [BodyInfo],
     pub inverse_masses: &'a [PackedInverseMass],
 }
@@ -177,6 +179,23 @@ fn rolling_radius(contact: &Contact, inputs: &ContactInputs) -> f32 {
     radius
 }
 
+/// Replaces the static friction, the kinetic friction and the rolling resistance in each lane whose pair of materials has
+/// its own. It is kept out of line, so that a world with no pairs does not pay for its size.
+#[inline(never)]
+fn apply_own_frictions(frictions: &mut [Lanes; 3], contacts: &LaneContacts, materials: &PairedMaterials) {
+    for (lane, contact) in contacts.iter().enumerate() {
+        let Some(own) = materials.between(contact.bodies) else {
+            continue;
+        };
+        let own_frictions = [own.static_friction, own.kinetic_friction, own.rolling_resistance];
+        for (friction, own_friction) in frictions.iter_mut().zip(own_frictions) {
+            if let Some(value) = own_friction {
+                friction.0[lane] = value;
+            }
+        }
+    }
+}
+
 impl FrictionMass {
     /// Inverts the tangents' block of the response of the velocity to a linear impulse.
     #[inline(always)]
@@ -311,8 +330,20 @@ impl ContactBatch {
         let is_sliding = Lanes(contacts.map(|contact| f32::from(contact.break_away.is_sliding)));
         let earlier_excess = Lanes(contacts.map(|contact| contact.break_away.excess_friction));
         let rule = inputs.solver.friction_rule;
-        let kinetic_friction = rule.apply_wide(a.kinetic_friction, b.kinetic_friction);
-        let static_friction = rule.apply_wide(a.static_friction, b.static_friction);
+        let mut frictions = [
+            rule.apply_wide(a.static_friction, b.static_friction),
+            rule.apply_wide(a.kinetic_friction, b.kinetic_friction),
+            a.rolling_resistance.max(b.rolling_resistance),
+        ];
+        if !inputs.materials.is_empty() {
+            let mut lanes = [Lanes::ZERO; 3];
+            for (stored, friction) in lanes.iter_mut().zip(frictions) {
+                stored.set(friction);
+            }
+            apply_own_frictions(&mut lanes, contacts, inputs.materials);
+            frictions = [lanes[0].on(simd), lanes[1].on(simd), lanes[2].on(simd)];
+        }
+        let [static_friction, kinetic_friction, rolling_resistance] = frictions;
         let zero = Wide::splat(simd, 0.0);
         let by_speed = fastest_squared.if_above(
             zero.like(SLIDING_SPEED * SLIDING_SPEED),
@@ -324,7 +355,7 @@ impl ContactBatch {
         self.friction_coefficient.set(coefficient);
         self.excess_friction.set(coefficient - kinetic_friction);
 
-        a.rolling_resistance.max(b.rolling_resistance)
+        rolling_resistance
     }
 
     /// Sets up friction about the normal, and its couplings with the other constraints.

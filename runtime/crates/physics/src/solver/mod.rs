@@ -43,6 +43,7 @@ mod joint_prepare;
 mod joint_rows;
 mod joint_solver;
 mod mass_ratio;
+mod paired_materials;
 mod point_joint;
 mod residual;
 mod restitution;
@@ -57,6 +58,7 @@ use feelwright_math::Vec3;
 use self::constraints::Constraints;
 pub(crate) use self::joint_rows::joint_is_finite;
 use self::mass_ratio::{HighRatioIslands, fine_substeps, scale_cached_impulses};
+use self::paired_materials::PairedMaterials;
 use self::residual::merge_fine_passes;
 pub use self::residual::{Pass, PassKind};
 use self::restitution::Restitution;
@@ -76,9 +78,11 @@ pub(crate) struct PathPoint {
     pub displacement: Vec3,
 }
 
-/// The solver's scratch memory. All that carries over to the next tick is what it knows of the dormant bodies.
+/// The solver's scratch memory. All that carries over to the next tick is what it knows of the dormant bodies, and of
+/// the pairs of materials.
 #[derive(Debug, Default)]
 pub(crate) struct Workspace {
+    pub materials: PairedMaterials,
     ordinary: Group,
     /// The islands with a high mass ratio, which have shorter substeps.
     fine: Group,
@@ -101,6 +105,11 @@ impl Workspace {
     ) -> Result<(), Vec<Slot>> {
         self.ordinary.bodies.note_retired(state, live);
         self.fine.bodies.note_retired(state, live);
+        self.materials.update(state, live);
+        let settings = SolveSettings {
+            solver,
+            materials: &self.materials,
+        };
 
         let step = &StepParams::new(solver, solver.substeps, seconds, parallel);
         let fine_substeps = fine_substeps(seconds);
@@ -113,7 +122,7 @@ impl Workspace {
         // Nothing moves in the world until both groups have succeeded, so the caller can set a body aside and retry.
         let members = is_fine.map_or(Members::All, Members::Except);
         self.ordinary
-            .simulate(state, live, solver, members, step, passes.as_deref_mut())?;
+            .simulate(state, live, settings, members, step, passes.as_deref_mut())?;
 
         if let Some(is_fine) = is_fine {
             let fine_step = &StepParams::new(solver, fine_substeps, seconds, parallel);
@@ -124,7 +133,7 @@ impl Workspace {
             scale_cached_impulses(state, live, is_fine, 1.0 / refinement);
             let outcome = self
                 .fine
-                .simulate(state, live, solver, Members::Only(is_fine), fine_step, measured);
+                .simulate(state, live, settings, Members::Only(is_fine), fine_step, measured);
             if outcome.is_ok() {
                 self.fine.store(state, live, Members::Only(is_fine), fine_step);
             }
@@ -156,6 +165,13 @@ impl Workspace {
     }
 }
 
+/// What a designer has set for a solve.
+#[derive(Clone, Copy)]
+struct SolveSettings<'a> {
+    solver: &'a Solver,
+    materials: &'a PairedMaterials,
+}
+
 /// Islands that are solved together, with one length of substep.
 #[derive(Debug, Default)]
 struct Group {
@@ -171,12 +187,12 @@ impl Group {
         &mut self,
         state: &mut State,
         live: &LiveSet,
-        solver: &Solver,
+        settings: SolveSettings,
         members: Members,
         step: &StepParams,
         mut passes: Option<&mut Vec<Pass>>,
     ) -> Result<(), Vec<Slot>> {
-        self.prepare(state, live, solver, members, step);
+        self.prepare(state, live, settings, members, step);
 
         for substep in 0..step.substeps {
             // Bounces go first, or the contact solver would stop the bodies that should rebound.
@@ -184,7 +200,7 @@ impl Group {
             self.bodies.integrate_velocities(step);
 
             // Correct the velocities, starting from the impulses that did so last time.
-            let start = if solver.warm_start {
+            let start = if settings.solver.warm_start {
                 Stage::WarmStart
             } else {
                 Stage::ClearImpulses
@@ -212,7 +228,8 @@ impl Group {
     }
 
     /// Copies the tick's bodies and constraints into the solver's own layout.
-    fn prepare(&mut self, state: &State, live: &LiveSet, solver: &Solver, members: Members, step: &StepParams) {
+    fn prepare(&mut self, state: &State, live: &LiveSet, settings: SolveSettings, members: Members, step: &StepParams) {
+        let SolveSettings { solver, materials } = settings;
         self.bodies.assign_indices(state, live, members);
 
         // Colouring is serial and needs only the indices, so it runs while other threads load the bodies.
@@ -222,9 +239,10 @@ impl Group {
         });
         self.constraints.colour_joints(state, live, solver, &self.bodies, step);
 
-        self.constraints.prepare(state, solver, &mut self.bodies, step);
+        self.constraints
+            .prepare(state, solver, materials, &mut self.bodies, step);
         self.constraints.linearise_joints(state, &mut self.bodies, step);
-        self.restitution.prepare(state, solver, &self.bodies);
+        self.restitution.prepare(state, solver, materials, &self.bodies);
         self.paths.clear();
     }
 

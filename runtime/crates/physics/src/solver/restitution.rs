@@ -16,6 +16,7 @@
 
 use feelwright_math::Vec3;
 
+use super::paired_materials::PairedMaterials;
 use super::restitution_solver::{ImpactPair, ImpactRow, solve_cluster};
 use super::solver_bodies::{Coefficients, SolverBodies, SolverIndex, needs_solving};
 use super::step_params::StepParams;
@@ -48,9 +49,9 @@ pub(super) struct Restitution {
 
 impl Restitution {
     /// Lists the tick's contacts, with their combined materials.
-    pub fn prepare(&mut self, state: &State, solver: &Solver, bodies: &SolverBodies) {
+    pub fn prepare(&mut self, state: &State, solver: &Solver, materials: &PairedMaterials, bodies: &SolverBodies) {
         self.pairs.clear();
-        if !bodies.has_restitution() {
+        if !bodies.has_restitution() && !materials.has_restitution() {
             return;
         }
 
@@ -62,11 +63,14 @@ impl Restitution {
             }
 
             let [a, b] = infos.map(|info| Coefficients::unpack(info.material));
+            let restitution = solver.restitution_rule.apply(a.restitution, b.restitution);
+            let friction = solver.friction_rule.apply(a.kinetic_friction, b.kinetic_friction);
+            let own = materials.between(contact.bodies).copied().unwrap_or_default();
             self.pairs.push(ImpactPair {
                 contact: index,
                 bodies: infos.map(|info| info.index),
-                restitution: solver.restitution_rule.apply(a.restitution, b.restitution),
-                friction: solver.friction_rule.apply(a.kinetic_friction, b.kinetic_friction),
+                restitution: own.restitution.unwrap_or(restitution),
+                friction: own.kinetic_friction.unwrap_or(friction),
             });
         }
     }

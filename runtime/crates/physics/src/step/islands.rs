@@ -96,17 +96,11 @@ impl Islands {
             self.disturbed.extend(joint.slots());
         }
 
-        // A static or sleeping body joins nothing. That leaves dynamic pairs, and those with a moving kinematic body.
         for pair in live.constrained_pairs(state) {
-            let [a, b] = state.body_pair(pair);
-            if !a.is_active() || !b.is_active() {
-                continue;
-            }
-            if a.is_dynamic() && b.is_dynamic() {
-                self.components.union(pair);
-            } else {
-                // What a moving platform carries stays awake, however slow the platform is.
-                self.disturbed.extend(pair);
+            match Coupling::of(state.body_pair(pair)) {
+                Coupling::None => {}
+                Coupling::SameIsland => self.components.union(pair),
+                Coupling::Carried => self.disturbed.extend(pair),
             }
         }
     }
@@ -125,11 +119,40 @@ impl Islands {
     }
 }
 
+/// What a contact or a joint between two bodies means for their sleep.
+#[derive(Clone, Copy, Eq, PartialEq)]
+pub(crate) enum Coupling {
+    /// One is static, asleep or a kinematic body that stands still, and so joins nothing.
+    None,
+    /// Both are dynamic and awake.
+    SameIsland,
+    /// One is a moving kinematic body. What a moving platform carries stays awake, however slow the platform is.
+    Carried,
+}
+
+impl Coupling {
+    #[inline]
+    pub fn of([a, b]: [&BodyState; 2]) -> Self {
+        if !a.is_active() || !b.is_active() {
+            Self::None
+        } else if a.is_dynamic() && b.is_dynamic() {
+            Self::SameIsland
+        } else {
+            Self::Carried
+        }
+    }
+}
+
+/// A bound on the speed of every point of a body.
+#[inline]
+pub(crate) fn max_point_speed(body: &BodyState) -> f32 {
+    let radius = body.blueprint.collider.bounding_radius;
+    body.velocity.length() + body.angular_velocity.length() * radius
+}
+
 #[inline]
 fn update_rest_timer(body: &mut BodyState, sleep: &Sleep, seconds: f32) {
-    let radius = body.blueprint.collider.bounding_radius;
-    let max_point_speed = body.velocity.length() + body.angular_velocity.length() * radius;
-    if max_point_speed < sleep.speed {
+    if max_point_speed(body) < sleep.speed {
         body.rest_seconds += seconds;
     } else {
         body.rest_seconds = 0.0;

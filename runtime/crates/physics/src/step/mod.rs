@@ -18,6 +18,7 @@ use self::filter::IgnoredBodies;
 pub(crate) use self::filter::IgnoredPairs;
 use self::internal_edges::InternalEdges;
 use self::islands::Islands;
+pub(crate) use self::islands::{Coupling, max_point_speed};
 pub(crate) use self::motion_bounds::MotionBounds;
 use self::narrow_phase::NarrowPhase;
 use self::pairs::PairFinder;
@@ -27,7 +28,7 @@ use crate::live_set::LiveSet;
 use crate::parallel::Parallelism;
 use crate::query::QueryIndex;
 use crate::solver::Workspace;
-use crate::{Event, Pass, Solver, State};
+use crate::{Event, PairTable, Pass, Solver, State};
 
 /// With fewer active bodies than this, a tick stays on one thread however many contacts they have. Chosen by trial.
 const MIN_BODIES_FOR_THREADS: usize = 200;
@@ -57,8 +58,8 @@ pub(crate) struct StepOutput<'a> {
     pub passes: Option<&'a mut Vec<Pass>>,
 }
 
-/// The stages of a step, with their caches and buffers. Nothing that they keep between ticks changes a result, so none
-/// of it is in a snapshot.
+/// The stages of a step, with their caches and buffers. Apart from the pairs of materials, which are settings, nothing
+/// that they keep between ticks changes a result, so none of it is in a snapshot.
 #[derive(Debug, Default)]
 pub(crate) struct Pipeline {
     live: LiveSet,
@@ -100,6 +101,16 @@ impl Pipeline {
     /// Takes note that two bodies may have been told to pass through each other.
     pub fn note_ignored_pair(&mut self, pair: [Slot; 2]) {
         self.ignored_bodies.note_pair(pair);
+    }
+
+    pub fn material_pairs(&self) -> &PairTable {
+        &self.solver.materials.table
+    }
+
+    /// Takes another table of pairs, and looks every body up in it again.
+    pub fn set_material_pairs(&mut self, pairs: &PairTable, state: &State) {
+        self.solver.materials.table.clone_from(pairs);
+        self.rebuild_cache(state);
     }
 
     pub fn query_index(&self) -> &QueryIndex {

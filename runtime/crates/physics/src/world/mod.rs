@@ -9,7 +9,7 @@ mod joints;
 use crate::body::Slot;
 use crate::query::QueryIndex;
 use crate::step::{Pipeline, StepOutput};
-use crate::{Event, Pass, Phase, Solver, State};
+use crate::{Event, PairTable, Pass, Phase, Solver, State};
 
 /// Rigid bodies and joints that are stepped together.
 #[derive(Debug)]
@@ -50,12 +50,21 @@ impl World {
         &self.solver
     }
 
+    /// Gives pairs of materials values of their own, in place of any earlier ones, and wakes every body if they differ.
+    pub fn set_material_pairs(&mut self, pairs: &PairTable) {
+        if self.pipeline.material_pairs() != pairs {
+            self.state.wake_all();
+            self.pipeline.set_material_pairs(pairs, &self.state);
+        }
+    }
+
     /// The world's state. Clone it for a snapshot.
     pub fn state(&self) -> &State {
         &self.state
     }
 
-    /// Goes back to a snapshot, which was taken under the given solver settings.
+    /// Goes back to a snapshot, which was taken under the given solver settings. If it was taken under other pairs of
+    /// materials, call [`Self::set_material_pairs`] first.
     pub fn restore(&mut self, solver: &Solver, state: &State) {
         self.solver.clone_from(solver);
         self.state.clone_from(state);
@@ -87,7 +96,8 @@ impl World {
             ..Self::new(solver.clone())
         };
         copy.state.wake_all();
-        copy.pipeline.rebuild_cache(&copy.state);
+        copy.pipeline
+            .set_material_pairs(self.pipeline.material_pairs(), &copy.state);
 
         let mut passes = Vec::new();
         copy.run_pipeline(seconds, &mut |_| {}, Some(&mut passes));

@@ -3,6 +3,7 @@
 //! Unless a test says otherwise, it runs at 60 Hz on the default solver settings, with sleep off. The default material
 //! has a density of 1,000 kg/m³ and a kinetic friction of 0.5, and does not bounce.
 
+mod awake;
 mod ccd;
 mod determinism;
 mod filters;
@@ -11,6 +12,7 @@ mod integration;
 mod internal_edges;
 mod joints;
 mod mass_ratios;
+mod material_pairs;
 mod motors;
 mod queries;
 mod restitution;

@@ -73,6 +73,12 @@ impl Report {
                 );
             }
         }
+        for name in scene.material_pairs.names() {
+            self.add(
+                &["material_pairs", name],
+                "Rapier has no values for a pair, so the two materials combine by the rules",
+            );
+        }
     }
 
     fn check_layers(&mut self, scene: &Scene) {
