@@ -70,7 +70,7 @@ pub struct View {
     pub muted: Vec<[String; 2]>,
     /// What is drawn behind the things that move.
     pub backdrop: Backdrop,
-    /// Whether to draw a grid at height zero.
+    /// Whether to draw a grid on top of the static bodies or, if the picture has no level, at height zero.
     pub grid: bool,
     /// The display's scale factor, which multiplies the width of lines.
     pub pixels_per_point: f32,
@@ -122,6 +122,13 @@ impl View {
     pub(crate) fn shows_body(&self, body: &BodyView) -> bool {
         let body = body.blueprint.body();
         !body.sensor && (self.backdrop == Backdrop::Scenery || body.kind != BodyKind::Static)
+    }
+
+    /// Returns whether any static or kinematic body is drawn solid.
+    pub(crate) fn shows_level(&self, frame: &Frame) -> bool {
+        frame
+            .bodies()
+            .any(|body| body.blueprint.body().kind != BodyKind::Dynamic && self.shows_body(&body))
     }
 
     pub(crate) fn shows_overlay(&self, overlay: Overlay) -> bool {

@@ -26,7 +26,7 @@ struct Globals {
     shadow_texel_size: f32,
     // The colour that marks a selection.
     highlight_color: vec3f,
-    // The spacing of the grid's minor lines, in metres.
+    // The spacing of the grid's minor lines, in metres, or 0 if the grid is off.
     grid_spacing: f32,
     // The picture's width and height, in pixels.
     viewport_size: vec2f,

@@ -7,6 +7,11 @@
 // exporters mark a whole character as blended. It allows for a texel that is one or two levels short of 255.
 const OPAQUE_ALPHA = 0.99;
 
+// Added to the skinning mode of an instance that is a body's mesh. It mirrors the constant in `models.rs`.
+const LEVEL = 1024u;
+// A level's model has a look of its own, so it gets the grid only within this many metres of height zero.
+const MODEL_GRID_REACH = 0.02;
+
 // The output of `compute_skin.wgsl`.
 @group(0) @binding(2) var<storage, read> skinned_vertices: array<SkinnedVertex>;
 // It follows the material's own bindings, and is the same for all of a model's meshes.
@@ -48,6 +53,7 @@ struct ModelVaryings {
     @location(7) tint: vec4f,
     @location(8) @interpolate(flat) selected: f32,
     @location(9) @interpolate(flat) flash: vec4f,
+    @location(10) @interpolate(flat) skinning_mode: u32,
 }
 
 struct ShadowVaryings {
@@ -111,6 +117,7 @@ fn skinned_vertex(in: ModelInput, @builtin(vertex_index) index: u32) -> ModelVar
         tint,
         in.selected,
         vec4f(pow(in.flash.rgb, vec3f(2.2)), in.flash.a),
+        in.instance.y,
     );
 }
 
@@ -179,13 +186,20 @@ fn shade_model(in: ModelVaryings, is_front: bool) -> ModelPixel {
 fn skinned_fragment(in: ModelVaryings, @builtin(front_facing) is_anticlockwise: bool) -> @location(0) vec4f {
     let is_front = shows_front(is_anticlockwise, in.normal.w);
     let pixel = shade_model(in, is_front);
+    let grid_pixel_size = fwidth(in.from_eye.xz);
     let cutoff = select(material.alpha_cutoff, OPAQUE_ALPHA, material_is(BLENDED));
     if pixel.alpha < cutoff || is_culled(is_front) {
         discard;
     }
 
+    var light = pixel.light;
+    let world = globals.eye + in.from_eye;
+    if (in.skinning_mode & LEVEL) != 0u && abs(world.y) < MODEL_GRID_REACH {
+        light = add_grid(light, world, normalize(in.normal.xyz), grid_pixel_size);
+    }
+
     // Alpha carries the depth, for particles to fade against.
-    return vec4f(pixel.light, in.clip.z);
+    return vec4f(light, in.clip.z);
 }
 
 // Returns the premultiplied colour of one side of a blended mesh, or nothing where it has been drawn as opaque.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use bytemuck::{Pod, Zeroable};
 use feelwright_runtime::particles::ParticleMesh;
-use feelwright_runtime::physics::{Blueprint, Shape, Solid};
+use feelwright_runtime::physics::{Blueprint, BodyKind, Shape, Solid};
 use feelwright_runtime::{BodyView, Frame};
 use glam::{Affine3A, Vec3};
 use wgpu::vertex_attr_array;
@@ -23,8 +23,19 @@ enum Pattern {
     Border = 0,
     /// A pale stripe around a sphere or a capsule.
     Stripe = 1,
-    /// No markings.
+    /// No markings of its own.
     Plain = 2,
+}
+
+/// What a body is to the level. It mirrors the `ROLE_` constants in `bodies.wgsl`.
+#[derive(Clone, Copy)]
+enum Role {
+    /// A dynamic body or a particle, which is no part of the level.
+    Loose = 0,
+    /// A kinematic body. Its edges are outlined.
+    Platform = 1,
+    /// A static body. Its edges are outlined, and the grid is drawn on its top.
+    Ground = 2,
 }
 
 /// One drawn copy of a mesh. It mirrors the per-instance part of `BodyInput` in `bodies.wgsl`.
@@ -36,13 +47,14 @@ struct ShapeInstance {
     size: [f32; 4],
     /// The colour in sRGB, then 1 if the body is selected.
     color: [f32; 4],
-    pattern: u32,
+    pattern: u16,
+    role: u16,
 }
 
 pub const VERTEX_LAYOUTS: &[Option<wgpu::VertexBufferLayout>] = &[
-    per_vertex::<ShapeVertex>(&vertex_attr_array![0 => Float32x3, 1 => Float32x3]),
+    per_vertex::<ShapeVertex>(&vertex_attr_array![0 => Float32x3, 1 => Float32x3, 8 => Float32x4]),
     per_instance::<ShapeInstance>(&vertex_attr_array![
-        2 => Float32x4, 3 => Float32x4, 4 => Float32x4, 5 => Float32x4, 6 => Float32x4, 7 => Uint32,
+        2 => Float32x4, 3 => Float32x4, 4 => Float32x4, 5 => Float32x4, 6 => Float32x4, 7 => Uint16x2,
     ]),
 ];
 
@@ -50,14 +62,24 @@ pub const VERTEX_LAYOUTS: &[Option<wgpu::VertexBufferLayout>] = &[
 struct BodyAppearance {
     world_from_body: Affine3A,
     color: [f32; 4],
+    role: Role,
 }
 
 impl BodyAppearance {
     fn new(body: &BodyView, view: &View) -> Self {
         let [red, green, blue, _] = body.blueprint.material().color.0;
+        let kind = body.blueprint.body().kind;
+        let role = if kind == BodyKind::Static {
+            Role::Ground
+        } else if kind == BodyKind::Kinematic {
+            Role::Platform
+        } else {
+            Role::Loose
+        };
         Self {
             world_from_body: pose_matrix(body.status.pose_at(view.blend)),
             color: [red, green, blue, view.highlights_body(body.name).into()],
+            role,
         }
     }
 
@@ -66,7 +88,8 @@ impl BodyAppearance {
             world_from_local: matrix_rows(self.world_from_body * body_from_local),
             size,
             color: self.color,
-            pattern: pattern as u32,
+            pattern: pattern as u16,
+            role: self.role as u16,
         }
     }
 }
@@ -168,15 +191,25 @@ impl CachedShape {
     }
 }
 
-/// Appends a convex polygon as a fan of flat-shaded triangles.
+/// Appends a convex polygon as a fan of flat-shaded triangles around its middle, so that each has one outer edge.
 fn triangulate(polygon: &[[f32; 3]], transform: Affine3A, vertices: &mut Vec<ShapeVertex>) {
-    let Some((first, rest)) = polygon.split_first() else {
-        return;
-    };
-    for edge in rest.windows(2) {
-        let [a, b, c] = [*first, edge[0], edge[1]].map(|corner| transform.transform_point3(corner.into()));
-        let normal = (b - a).cross(c - a).normalize_or(Vec3::Y);
-        vertices.extend([a, b, c].map(|position| ShapeVertex { position, normal }));
+    let corners: Vec<_> = polygon
+        .iter()
+        .map(|&corner| transform.transform_point3(corner.into()))
+        .collect();
+    let middle = corners.iter().sum::<Vec3>() / corners.len() as f32;
+
+    for (&start, &end) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+        let normal = (start - middle).cross(end - middle).normalize_or(Vec3::Y);
+        let outward = (end - start).cross(normal).normalize_or_zero();
+        for (position, inset) in [(middle, 1.0), (start, 0.0), (end, 0.0)] {
+            vertices.push(ShapeVertex {
+                position,
+                normal,
+                outward,
+                inset,
+            });
+        }
     }
 }
 
@@ -300,7 +333,8 @@ impl Bodies {
                     world_from_local: matrix_rows(world_from_local),
                     size: [radius, radius, radius, 0.0],
                     color: [red, green, blue, 0.0],
-                    pattern: Pattern::Plain as u32,
+                    pattern: Pattern::Plain as u16,
+                    role: Role::Loose as u16,
                 });
             }
         }

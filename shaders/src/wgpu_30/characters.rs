@@ -17,7 +17,7 @@ use super::bindings::{Layouts, SharedBuffers, buffer_prefix, create_bind_group};
 use super::blending::BlendedMesh;
 use super::buffer::{DynamicBuffer, Uploads, max_storage_bytes};
 use super::hidden_meshes::HiddenMeshes;
-use super::models::{GpuModel, MAX_INFLUENCES, MORPHED, ModelInstance, NONE, PACKED_PALETTE};
+use super::models::{GpuModel, LEVEL, MAX_INFLUENCES, MORPHED, ModelInstance, NONE, PACKED_PALETTE};
 use super::morphs;
 use super::palette::{self, Row};
 use super::particle_meshes::{mesh_emitters, placed_particles};
@@ -301,7 +301,8 @@ impl Characters {
                 && let Some(model) = body.model
                 && let Shape::Mesh { scale, .. } = body.blueprint.body().shape
             {
-                let instance = ModelInstance::new(self.palette_rows.len(), view.highlights_body(body.name));
+                let mut instance = ModelInstance::new(self.palette_rows.len(), view.highlights_body(body.name));
+                instance.skinning_mode += LEVEL;
                 let world_from_body = pose_matrix(body.status.pose_at(view.blend));
                 let world_from_model = world_from_body * Affine3A::from_scale(Vec3::splat(scale));
                 let joints = model.rig().skeleton().rest_matrices();

@@ -82,7 +82,7 @@ impl Globals {
             towards_sun,
             shadow_texel_size: shadow.texel_size,
             highlight_color: to_linear(view.highlight_color).into(),
-            grid_spacing: 10_f32.powf(grid_exponent),
+            grid_spacing: if view.grid { 10_f32.powf(grid_exponent) } else { 0.0 },
             viewport_size,
             pixels_per_point: view.pixels_per_point,
             near: camera.near(),

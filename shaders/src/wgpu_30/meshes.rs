@@ -76,6 +76,22 @@ impl GpuMesh {
 pub struct ShapeVertex {
     pub position: Vec3,
     pub normal: Vec3,
+    /// The unit direction, within a hull's face, that leads out over the triangle's outer edge.
+    pub outward: Vec3,
+    /// The share of the way from that edge to the middle of the face.
+    pub inset: f32,
+}
+
+impl ShapeVertex {
+    /// A vertex of a mesh that has no outlined edges.
+    pub fn new(position: Vec3, normal: Vec3) -> Self {
+        Self {
+            position,
+            normal,
+            outward: Vec3::ZERO,
+            inset: 1.0,
+        }
+    }
 }
 
 /// Creates a cube from -1 to 1. Each face has four vertices of its own, so that it is shaded flat.
@@ -92,7 +108,7 @@ pub fn unit_cube(device: &wgpu::Device) -> GpuMesh {
             indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
             for corner in [-u - v, u - v, u + v, v - u] {
                 let position = normal + corner;
-                vertices.push(ShapeVertex { position, normal });
+                vertices.push(ShapeVertex::new(position, normal));
             }
         }
     }
@@ -112,10 +128,7 @@ pub fn unit_sphere(device: &wgpu::Device) -> GpuMesh {
         for segment in 0..SPHERE_SEGMENTS {
             let (sine, cosine) = (segment as f32 / SPHERE_SEGMENTS as f32 * TAU).sin_cos();
             let normal = Vec3::new(cosine * latitude.cos(), latitude.sin(), sine * latitude.cos());
-            vertices.push(ShapeVertex {
-                position: normal,
-                normal,
-            });
+            vertices.push(ShapeVertex::new(normal, normal));
         }
     }
 
@@ -147,7 +160,7 @@ pub fn unit_shard(device: &wgpu::Device) -> GpuMesh {
         let end = rim[(index + 1) % rim.len()];
         for [a, b, c] in [[start, end, apexes[0]], [end, start, apexes[1]]] {
             let normal = (b - a).cross(c - a).normalize();
-            vertices.extend([a, b, c].map(|position| ShapeVertex { position, normal }));
+            vertices.extend([a, b, c].map(|position| ShapeVertex::new(position, normal)));
         }
     }
     let indices: Vec<_> = (0..vertices.len() as u32).collect();

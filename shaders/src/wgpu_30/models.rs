@@ -27,6 +27,8 @@ pub const MAX_INFLUENCES: u32 = 8;
 pub const PACKED_PALETTE: u32 = 256;
 /// Added to an instance's skinning mode when morph weights precede its pose. It mirrors the constant in `skin.wgsl`.
 pub const MORPHED: u32 = 512;
+/// Added to the skinning mode of an instance that is a body's mesh. It mirrors the constant in `models.wgsl`.
+pub const LEVEL: u32 = 1024;
 
 /// A vertex as the render passes read it. It mirrors the per-vertex part of `ModelInput` in `models.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -72,7 +74,7 @@ struct PackedVertex {
 pub struct ModelInstance {
     /// The row of the palette at which the instance's pose starts.
     pub first_pose_row: u32,
-    /// The most joints that a vertex follows, plus [`PACKED_PALETTE`] and [`MORPHED`] where they apply.
+    /// The most joints that a vertex follows, plus [`PACKED_PALETTE`], [`MORPHED`] and [`LEVEL`] where they apply.
     pub skinning_mode: u32,
     /// Where the instance starts in the compute shader's output, or [`NONE`] if the vertex shader skins it.
     pub first_skinned_vertex: u32,

@@ -27,6 +27,9 @@ pub struct Pipelines {
     pub grid: RenderPipeline,
     pub blended_backs: RenderPipeline,
     pub blended_fronts: RenderPipeline,
+    pub ghost_shield: RenderPipeline,
+    pub ghost_body_depth: RenderPipeline,
+    pub ghost_skinned_depth: RenderPipeline,
     pub ghost_body: RenderPipeline,
     pub ghost_skinned: RenderPipeline,
     pub hidden_lines: RenderPipeline,
@@ -130,8 +133,11 @@ impl Pipelines {
             grid: backdrop.shaded("grid_vertex", "grid_fragment", where_visible),
             blended_backs: lit_skinned.shaded("skinned_vertex", "blended_back_fragment", RenderState::Translucent),
             blended_fronts: lit_skinned.shaded("skinned_vertex", "blended_front_fragment", RenderState::Translucent),
-            ghost_body: body.shaded("ghost_body", "ghost_fragment", RenderState::Translucent),
-            ghost_skinned: lit_skinned.shaded("ghost_skinned", "ghost_fragment", RenderState::Translucent),
+            ghost_shield: lit_skinned.shaded("shield_vertex", "shield_fragment", RenderState::SceneDepth),
+            ghost_body_depth: body.shaded("ghost_body", "ghost_depth_fragment", RenderState::SceneDepth),
+            ghost_skinned_depth: lit_skinned.shaded("ghost_skinned", "ghost_depth_fragment", RenderState::SceneDepth),
+            ghost_body: body.shaded("ghost_body", "ghost_fragment", RenderState::NearestLayer),
+            ghost_skinned: lit_skinned.shaded("ghost_skinned", "ghost_fragment", RenderState::NearestLayer),
             hidden_lines: line.shaded("line_vertex", "hidden_line_fragment", where_hidden),
             visible_lines: line.shaded("line_vertex", "line_fragment", where_visible),
 
@@ -186,6 +192,10 @@ enum RenderState {
     Opaque,
     /// Triangles blend over the scene where they are in front of it.
     Translucent,
+    /// Triangles replace the scene's depth, and leave its colour.
+    SceneDepth,
+    /// Triangles blend over the scene where it has their own depth.
+    NearestLayer,
     /// Quads blend over the scene where their depth passes this test.
     SceneQuad(CompareFunction),
     /// Triangles blend into the particle target, which has no depth buffer.
@@ -199,14 +209,21 @@ enum RenderState {
 impl RenderState {
     fn topology(self) -> PrimitiveTopology {
         match self {
-            Self::Shadow | Self::Opaque | Self::Translucent | Self::Particles => PrimitiveTopology::TriangleList,
+            Self::Shadow
+            | Self::Opaque
+            | Self::Translucent
+            | Self::SceneDepth
+            | Self::NearestLayer
+            | Self::Particles => PrimitiveTopology::TriangleList,
             Self::SceneQuad(_) | Self::Bloom | Self::Output => PrimitiveTopology::TriangleStrip,
         }
     }
 
     fn sample_count(self) -> u32 {
         match self {
-            Self::Opaque | Self::Translucent | Self::SceneQuad(_) => MSAA_SAMPLES,
+            Self::Opaque | Self::Translucent | Self::SceneDepth | Self::NearestLayer | Self::SceneQuad(_) => {
+                MSAA_SAMPLES
+            }
             Self::Shadow | Self::Particles | Self::Bloom | Self::Output => 1,
         }
     }
@@ -221,7 +238,8 @@ impl RenderState {
             Self::Shadow => None,
             Self::Opaque => Some(HDR_FORMAT.into()),
             // The scene's alpha holds the depth of opaque geometry, for particles to fade against, so it is spared.
-            Self::Translucent | Self::SceneQuad(_) => Some(blended(wgpu::ColorWrites::COLOR)),
+            Self::Translucent | Self::NearestLayer | Self::SceneQuad(_) => Some(blended(wgpu::ColorWrites::COLOR)),
+            Self::SceneDepth => Some(blended(wgpu::ColorWrites::empty())),
             Self::Particles | Self::Bloom => Some(blended(wgpu::ColorWrites::ALL)),
             Self::Output => Some(Renderer::FORMAT.into()),
         }
@@ -247,8 +265,9 @@ impl RenderState {
                 state.bias.slope_scale = SHADOW_SLOPE_BIAS;
                 Some(state)
             }
-            Self::Opaque => Some(test_and_write(CompareFunction::Greater)),
+            Self::Opaque | Self::SceneDepth => Some(test_and_write(CompareFunction::Greater)),
             Self::Translucent => Some(test_only(CompareFunction::Greater)),
+            Self::NearestLayer => Some(test_only(CompareFunction::Equal)),
             Self::SceneQuad(compare) => Some(test_only(compare)),
             Self::Particles | Self::Bloom | Self::Output => None,
         }

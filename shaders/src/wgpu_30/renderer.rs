@@ -40,7 +40,7 @@ pub struct RenderStats {
 ///
 /// 1. [`Pass::Skinning`] poses crowds, and skins the characters that ask for the compute shader.
 /// 2. [`Pass::Shadows`] draws depth as the sun sees it.
-/// 3. [`Pass::Scene`] draws opaque geometry, the sky, the grid, blended meshes, ghosts and lines, into a
+/// 3. [`Pass::Scene`] draws opaque geometry, the sky, the grid, blended meshes, lines and ghosts, into a
 ///    multisampled HDR target.
 /// 4. [`Pass::Particles`] draws all particles into a target of their own, fading them against the scene's depth.
 /// 5. [`Pass::Finish`] blooms the particles, lays them over the scene, tone-maps, and encodes as sRGB.
@@ -180,7 +180,7 @@ impl Renderer {
         };
         stats.skinning_dispatches = passes.record_skinning(&mut pass_encoder);
         stats.draws += passes.record_shadows(&mut pass_encoder);
-        stats.draws += passes.record_scene(&mut pass_encoder, view);
+        stats.draws += passes.record_scene(&mut pass_encoder, frame, view);
         stats.particle_draws = passes.record_particles(&mut pass_encoder);
         stats.draws += stats.particle_draws;
         stats.draws += passes.record_finish(&mut pass_encoder, into);
@@ -322,7 +322,7 @@ impl Passes<'_> {
         draws
     }
 
-    fn record_scene(&self, pass_encoder: &mut PassEncoder, view: &View) -> u32 {
+    fn record_scene(&self, pass_encoder: &mut PassEncoder, frame: &Frame, view: &View) -> u32 {
         let Self {
             drawables, pipelines, ..
         } = self;
@@ -335,11 +335,11 @@ impl Passes<'_> {
         draws += drawables.characters.draw(&mut pass, &pipelines.skinned);
         draws += drawables.bodies.draw(&mut pass, &pipelines.body);
 
-        // The sky fills the pixels that are still empty, and the grid blends over both.
+        // The sky fills the pixels that are still empty. A level has the grid on its own surfaces.
         pass.set_pipeline(&pipelines.sky);
         pass.draw(QUAD_VERTICES, 0..1);
         draws += 1;
-        if view.grid {
+        if view.grid && !view.shows_level(frame) {
             pass.set_pipeline(&pipelines.grid);
             pass.draw(QUAD_VERTICES, 0..1);
             draws += 1;
@@ -351,14 +351,33 @@ impl Passes<'_> {
         drawables.crowds.list_blended(&mut blended);
         draws += draw_back_to_front(&mut pass, pipelines, blended, view.camera.eye().into());
 
-        for (ghost, ghost_shared) in drawables.ghosts.iter().zip(&self.ghost_shared) {
-            pass.set_bind_group(0, ghost_shared, &[]);
-            draws += ghost.bodies.draw(&mut pass, &pipelines.ghost_body);
-            draws += ghost.characters.draw(&mut pass, &pipelines.ghost_skinned);
+        // Lines read only those globals that are the same in every bind group 0. Ghosts spoil the depth, so go last.
+        draws += drawables.lines.draw(&mut pass, pipelines);
+        draws += self.record_ghosts(&mut pass);
+        draws
+    }
+
+    /// Draws the ghosts in the three steps that `ghost.wgsl` describes.
+    fn record_ghosts(&self, pass: &mut wgpu::RenderPass) -> u32 {
+        let Self {
+            drawables, pipelines, ..
+        } = self;
+        if self.ghost_shared.is_empty() {
+            return 0;
         }
 
-        // Lines read only those globals that are the same in every bind group 0.
-        draws += drawables.lines.draw(&mut pass, pipelines);
+        pass.set_bind_group(0, &self.shared, &[]);
+        let mut draws = drawables.characters.draw(pass, &pipelines.ghost_shield);
+
+        let depth_pipelines = [&pipelines.ghost_body_depth, &pipelines.ghost_skinned_depth];
+        let color_pipelines = [&pipelines.ghost_body, &pipelines.ghost_skinned];
+        for [body_pipeline, skinned_pipeline] in [depth_pipelines, color_pipelines] {
+            for (ghost, ghost_shared) in drawables.ghosts.iter().zip(&self.ghost_shared) {
+                pass.set_bind_group(0, ghost_shared, &[]);
+                draws += ghost.bodies.draw(pass, body_pipeline);
+                draws += ghost.characters.draw(pass, skinned_pipeline);
+            }
+        }
         draws
     }
 

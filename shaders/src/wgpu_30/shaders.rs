@@ -12,6 +12,7 @@ const COMPUTE_SKIN: &str = include_str!("../../wgsl/compute_skin.wgsl");
 const CROWD: &str = include_str!("../../wgsl/crowd.wgsl");
 const FINISH: &str = include_str!("../../wgsl/finish.wgsl");
 const GHOST: &str = include_str!("../../wgsl/ghost.wgsl");
+const GRID: &str = include_str!("../../wgsl/grid.wgsl");
 const LIGHTING: &str = include_str!("../../wgsl/lighting.wgsl");
 const LINES: &str = include_str!("../../wgsl/lines.wgsl");
 const MATERIAL: &str = include_str!("../../wgsl/material.wgsl");
@@ -37,9 +38,9 @@ impl RenderShaders {
             solids: create_module(
                 device,
                 "solids",
-                &[&prelude, SKIN, MORPH, LIGHTING, BODIES, MATERIAL, MODELS, GHOST],
+                &[&prelude, SKIN, MORPH, LIGHTING, GRID, BODIES, MATERIAL, MODELS, GHOST],
             ),
-            backdrop: create_module(device, "backdrop", &[&prelude, BACKDROP]),
+            backdrop: create_module(device, "backdrop", &[&prelude, GRID, BACKDROP]),
             particles: create_module(device, "particles", &[&prelude, PARTICLES]),
             lines: create_module(device, "lines", &[&prelude, LINES]),
             finish: create_module(device, "finish", &[&prelude, FINISH]),

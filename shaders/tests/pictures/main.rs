@@ -4,6 +4,8 @@
 mod bodies;
 mod characters;
 mod failures;
+mod ghosts;
+mod level;
 mod materials;
 mod meshes;
 mod particles;
