@@ -20,7 +20,7 @@ pub struct Bounces {
     pub heights: Vec<[f64; 2]>,
     /// The height of the first rebound, as a share of the drop.
     pub rebound: f32,
-    /// The same share, against the ball's restitution.
+    /// The same share, against the pair's own restitution if it has one, and otherwise the ball's.
     pub by_restitution: Vec<[f64; 2]>,
     /// The share of its speed that the ball keeps, against its speed of impact.
     pub by_speed: Vec<[f64; 2]>,
@@ -35,8 +35,7 @@ pub fn measure_bounces(pair: &MaterialPair, progress: &Progress<Bounces>) {
 
     let mut by_restitution = Vec::new();
     for step in 0..=RESTITUTION_STEPS {
-        let mut varied = pair.clone();
-        varied.body.restitution = f32::from(step) / f32::from(RESTITUTION_STEPS);
+        let varied = pair.with_restitution(f32::from(step) / f32::from(RESTITUTION_STEPS));
         by_restitution.push([
             f64::from(step) / f64::from(RESTITUTION_STEPS),
             rebound_share(&varied).into(),

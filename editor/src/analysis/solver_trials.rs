@@ -14,7 +14,8 @@ use crate::util::Progress;
 
 /// Every pair of one of these and one of [`ITERATIONS`] is tried.
 pub const SUBSTEPS: [u32; 5] = [1, 2, 4, 8, 16];
-pub const ITERATIONS: [u32; 5] = [1, 2, 4, 8, 20];
+const ITERATIONS: [u32; 5] = [1, 2, 4, 8, 20];
+pub const TRIAL_COUNT: usize = SUBSTEPS.len() * ITERATIONS.len();
 
 /// How long a trial plays before its sink is measured.
 const TRIAL_SECONDS: f32 = 5.0;
@@ -59,7 +60,7 @@ struct Outcome {
 type RigidHeights = Vec<(String, f32)>;
 
 /// What one pair of counts measured.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Trial {
     pub substeps: u32,
     pub iterations: u32,
@@ -67,6 +68,12 @@ pub struct Trial {
     pub sink: f32,
     /// The time of a tick.
     pub milliseconds: f32,
+}
+
+impl Trial {
+    pub fn has_counts_of(&self, other: &Self) -> bool {
+        self.substeps == other.substeps && self.iterations == other.iterations
+    }
 }
 
 impl PartialEq for TrialScene {
@@ -82,6 +89,7 @@ impl PartialEq for TrialScene {
                 && a.order == b.order
                 && a.physics == solver_with_same_counts
                 && a.materials == b.materials
+                && a.material_pairs == b.material_pairs
                 && a.layers == b.layers
                 && a.bodies == b.bodies
                 && a.heaps == b.heaps
@@ -107,6 +115,25 @@ pub fn run_trials(scene: &TrialScene, progress: &Progress<Vec<Trial>>) {
         trials.push(trial);
         trials.sort_by_key(|trial| (trial.substeps, trial.iterations));
         progress.publish(trials.clone());
+    });
+}
+
+/// Whether [`run_trials`] tries these substeps and iterations.
+pub fn is_among_trials([substeps, iterations]: [u32; 2]) -> bool {
+    SUBSTEPS.contains(&substeps) && ITERATIONS.contains(&iterations)
+}
+
+/// Tries some other substeps and iterations, against the same reference.
+pub fn run_one_trial(
+    &(ref scene, [substeps, iterations]): &(TrialScene, [u32; 2]),
+    progress: &Progress<Option<Trial>>,
+) {
+    progress.publish(None);
+    let all_counts = [REFERENCE_COUNTS, Counts { substeps, iterations }];
+    try_counts(scene, &all_counts, &|| !progress.is_cancelled(), &mut |trial| {
+        if [trial.substeps, trial.iterations] == [substeps, iterations] {
+            progress.publish(Some(trial));
+        }
     });
 }
 

@@ -156,8 +156,8 @@ impl Project {
 
     /// The edits that take out an item, with what cannot stand without it.
     ///
-    /// A state takes its transitions with it, a node its wires, and a body its joints and its lift. Whatever else
-    /// names the item becomes a problem.
+    /// A state takes its transitions with it, a node its wires, a body its joints and its lift, and a material its
+    /// pairs. Whatever else names the item becomes a problem.
     pub(super) fn removal_edits(&self, item: &ParamPath) -> Vec<Edit> {
         let mut edits = Vec::new();
         if matches!(ItemKind::at(item), ItemKind::State | ItemKind::Node | ItemKind::Body) {
@@ -170,6 +170,13 @@ impl Project {
 
             // A transition from a state to itself names it twice.
             edits.dedup();
+        }
+        if ItemKind::at(item) == ItemKind::Material {
+            for (name, pair) in self.scene().material_pairs.iter() {
+                if pair.first == item.name() || pair.second == item.name() {
+                    edits.push(Edit::Remove(ItemKind::MaterialPair.path(name)));
+                }
+            }
         }
         edits.push(Edit::Remove(item.clone()));
         edits.extend(self.override_removal_edits(&edits));

@@ -15,6 +15,7 @@ pub enum ItemKind {
     CameraZone,
     Solver,
     Material,
+    MaterialPair,
     Layer,
     Body,
     Heap,
@@ -141,6 +142,7 @@ impl ItemKind {
             Self::CameraZone => key!(FollowCamera.zones),
             Self::Solver => key!(Scene.physics),
             Self::Material => key!(Scene.materials),
+            Self::MaterialPair => key!(Scene.material_pairs),
             Self::Layer => key!(Scene.layers),
             Self::Body => key!(Scene.bodies),
             Self::Heap => key!(Scene.heaps),
@@ -191,6 +193,7 @@ impl ItemKind {
                 Self::Camera,
                 Self::Solver,
                 Self::Material,
+                Self::MaterialPair,
                 Self::Layer,
                 Self::Body,
                 Self::Heap,
@@ -241,6 +244,7 @@ impl ItemKind {
             Self::CameraZone
             | Self::Solver
             | Self::Material
+            | Self::MaterialPair
             | Self::Layer
             | Self::Body
             | Self::Heap
@@ -286,6 +290,7 @@ impl ItemKind {
             Self::CameraZone => "camera zone",
             Self::Solver => "physics",
             Self::Material => "material",
+            Self::MaterialPair => "material pair",
             Self::Body => "body",
             Self::Layer => "layer",
             Self::Heap => "heap",

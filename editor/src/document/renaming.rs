@@ -142,6 +142,7 @@ impl Project {
             | ItemKind::SpringChain
             | ItemKind::SpringCollider
             | ItemKind::Lift
+            | ItemKind::MaterialPair
             | ItemKind::Rule
             | ItemKind::Value
             | ItemKind::Mechanic

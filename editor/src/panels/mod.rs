@@ -77,6 +77,7 @@ fn icon(kind: ItemKind) -> &'static str {
         ItemKind::CameraZone => icons::SELECTION,
         ItemKind::Solver => icons::ATOM,
         ItemKind::Material => icons::SWATCHES,
+        ItemKind::MaterialPair => icons::INTERSECT,
         ItemKind::Body => icons::CUBE,
         ItemKind::Layer => icons::STACK_SIMPLE,
         ItemKind::Heap => icons::SQUARES_FOUR,

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use feelwright_runtime::physics::Pass;
+use feelwright_runtime::physics::{AwakeIsland, BodyHandle, Pass};
 use feelwright_runtime::{Event, Frame, Take, World};
 
 use super::replayer::Replayer;
@@ -41,6 +41,8 @@ pub struct RunView {
     pub records: Vec<TickRecord>,
     /// The solver's passes, if a panel has asked for convergence.
     pub passes: SolverPasses,
+    /// The followed body and its island, if that is awake and a panel has asked for it.
+    pub awake_island: Option<(BodyHandle, AwakeIsland)>,
 }
 
 /// The residual after each of the solver's passes, from stepping a copy of the world in two ways.
@@ -84,6 +86,7 @@ impl RunView {
             blend: 1.0,
             records: Vec::new(),
             passes: SolverPasses::default(),
+            awake_island: None,
         }
     }
 

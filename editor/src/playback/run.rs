@@ -137,6 +137,14 @@ impl Run {
             view.records.extend(plotted.map(|(_, record)| record.clone()));
         }
 
+        // What keeps the followed body awake.
+        let asked_about = instrumentation.body.as_ref().filter(|_| instrumentation.awake_island);
+        view.awake_island = asked_about.and_then(|name| {
+            let body = world.body(name)?.handle;
+            let island = world.physics().awake_island(body, world.settings().tick_seconds())?;
+            Some((body, island))
+        });
+
         // The solver's passes, measured again once they are too old.
         if self
             .convergence

@@ -30,6 +30,8 @@ pub struct Instrumentation {
     pub history: bool,
     /// Whether the residuals of the solver's passes are needed.
     pub convergence: bool,
+    /// Whether to find what keeps the followed body awake.
+    pub awake_island: bool,
     /// Whether the frame needs the contacts, islands and bounds that some overlays draw.
     pub physics_debug: bool,
 }

@@ -21,6 +21,7 @@ mod measuring;
 mod mends;
 mod meshes;
 mod physics;
+mod physics_answers;
 mod plots;
 mod posing;
 mod ragdolls;

@@ -10,6 +10,7 @@ use feelwright_runtime::{
 
 use super::metric::SubjectKind;
 use super::{Metric, Summary};
+use crate::analysis::material_pair::overriding_pair;
 use crate::document::{ItemKind, key, leaf_states_of};
 use crate::util::text::{fixed, sentence};
 use crate::util::with;
@@ -251,7 +252,9 @@ impl MetricId {
         };
         let of_material = |field| {
             let material = &body?.material;
-            (!material.is_empty()).then(|| ItemKind::Material.path(material).child(field))
+            let of_pair = overriding_pair(scene, material, field).map(|name| ItemKind::MaterialPair.path(name));
+            let owner = of_pair.unwrap_or_else(|| ItemKind::Material.path(material));
+            (!material.is_empty()).then(|| owner.child(field))
         };
 
         match self.metric {

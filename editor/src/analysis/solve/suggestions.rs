@@ -121,6 +121,7 @@ impl SuggestionQuery {
         if ItemKind::at(&subject) == ItemKind::Body {
             owners.extend([
                 ItemKind::Material.slot(),
+                ItemKind::MaterialPair.slot(),
                 ItemKind::Solver.slot().child(key!(Solver.gravity)),
             ]);
         }

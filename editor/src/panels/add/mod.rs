@@ -107,6 +107,7 @@ fn items_for(context: &PanelContext, list: &ParamPath, position: [f32; 2]) -> Ve
 
     match ItemKind::listed_in(list) {
         ItemKind::Material => scene_items::materials(),
+        ItemKind::MaterialPair => scene_items::material_pairs(project),
         ItemKind::Layer => vec![scene_items::layer()],
         ItemKind::Body => {
             let mut items = scene_items::bodies(project);
@@ -171,6 +172,8 @@ fn empty_menu_hint(kind: ItemKind) -> &'static str {
         "Add a dynamic body first"
     } else if kind == ItemKind::Crowd {
         "Add a character with clips first"
+    } else if kind == ItemKind::MaterialPair {
+        "Add another material first"
     } else if kind == ItemKind::Lift {
         "Make a body kinematic first"
     } else if kind == ItemKind::Mechanic {

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use feelwright_params::ParamPath;
 use feelwright_runtime::particles::{Effect, Emitter, SmoothCurves};
-use feelwright_runtime::physics::{Body, BodyKind, Joint, JointKind, Material, Shape};
+use feelwright_runtime::physics::{Body, BodyKind, Joint, JointKind, Material, MaterialPair, Shape};
 use feelwright_runtime::{Crowd, Heap, Layer, Lift, Limb, Pattern, Rule, RuleAction, RuleTrigger};
 use glam::Vec3;
 
@@ -33,6 +33,21 @@ pub fn materials() -> Vec<NewItem> {
         NewItem::new("Ice", "ice", &*ICE),
         NewItem::new("Mud", "mud", &*MUD),
     ]
+}
+
+/// Each pair of the scene's materials that has no entry yet.
+pub fn material_pairs(project: &Project) -> Vec<NewItem> {
+    let scene = project.scene();
+    let mut items = Vec::new();
+    for (index, first) in scene.materials.names().enumerate() {
+        for second in scene.materials.names().skip(index) {
+            if !scene.material_pairs.values().any(|pair| pair.is_between(first, second)) {
+                let name = format!("{first} on {second}");
+                items.push(NewItem::new(&name, &name, &MaterialPair::new(first, second)));
+            }
+        }
+    }
+    items
 }
 
 pub fn layer() -> NewItem {

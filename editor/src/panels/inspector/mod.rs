@@ -6,6 +6,7 @@ mod flipbook;
 mod form;
 mod game_curve;
 mod heading;
+mod island;
 mod meshes;
 mod presence;
 mod preset_row;

@@ -15,7 +15,7 @@ use crate::util::text::{counted, fixed, sentence};
 
 const MAX_LISTED_OVERRIDES: usize = 20;
 
-pub fn show(ui: &mut Ui, context: &PanelContext) {
+pub fn show(ui: &mut Ui, context: &mut PanelContext) {
     let frame = context.frame();
     let kind = ItemKind::at(context.selection.primary());
 
@@ -26,6 +26,9 @@ pub fn show(ui: &mut Ui, context: &PanelContext) {
         && let Some(name) = context.selection.followed_body()
     {
         show_body(ui, frame, name);
+        if let Some(body) = frame.body(name) {
+            super::island::show(ui, context, &body);
+        }
     }
 
     if let Some(name) = context.selected(ItemKind::Joint) {

@@ -1,4 +1,4 @@
-//! How far each of the solver's passes has to correct the scene, and what more passes would buy.
+//! The cheapest solver setting that holds, how far each pass has to correct the scene, and what more passes would buy.
 
 use eframe::egui::{Label, Rect, Sense, Ui, Vec2, WidgetInfo, WidgetType};
 use feelwright_params::Value;
@@ -6,7 +6,8 @@ use feelwright_runtime::Settings;
 use feelwright_runtime::physics::{Pass, Solver};
 
 use super::chart::{Axis, Chart, RunAndGhost, Series, SeriesStyle, ShownChart};
-use crate::analysis::{ITERATIONS, SUBSTEPS, Trial, TrialScene, run_trials};
+use super::convergence_answer::Answer;
+use crate::analysis::{SUBSTEPS, TRIAL_COUNT, Trial, TrialScene, is_among_trials, run_one_trial, run_trials};
 use crate::document::{Change, Edit, ItemKind, key};
 use crate::playback::RunView;
 use crate::ui::{Action, PanelContext, theme, widgets};
@@ -16,10 +17,28 @@ use crate::util::{CachedJob, results_with_ghost};
 /// The side of the square around a trial's dot that takes a click, in points.
 const TRIAL_HIT_SIZE: f32 = 12.0;
 
-#[derive(Default)]
+/// The most that a scene may sink and still hold, in millimetres, until the designer says otherwise. It is a judgement.
+const DEFAULT_MAX_SINK: f32 = 10.0;
+
+type TrialJob = CachedJob<TrialScene, Vec<Trial>>;
+
 pub struct ConvergencePane {
     /// The trials of the run's scene, then those of the ghost's.
-    trial_jobs: [CachedJob<TrialScene, Vec<Trial>>; 2],
+    trial_jobs: [TrialJob; 2],
+    /// The trial of the scene's own counts, if they are not among the others.
+    present_job: CachedJob<(TrialScene, [u32; 2]), Option<Trial>>,
+    /// The most that a scene may sink and still hold, in millimetres.
+    max_sink: f32,
+}
+
+impl Default for ConvergencePane {
+    fn default() -> Self {
+        Self {
+            trial_jobs: Default::default(),
+            present_job: CachedJob::default(),
+            max_sink: DEFAULT_MAX_SINK,
+        }
+    }
 }
 
 impl ConvergencePane {
@@ -31,9 +50,21 @@ impl ConvergencePane {
         let is_solving = shown.passes.all().any(|pass| pass.residual > 0.0);
         let last_pass = if is_solving { shown.passes_as_set().last() } else { None };
 
-        widgets::toolbar(ui, |ui| widgets::from_right(ui, |ui| toolbar(ui, context, last_pass)));
+        // The answer comes first.
+        let other_trial = self.trial_of_other_counts(context);
+        let trials = Self::trials(&mut self.trial_jobs, context);
+        let is_present = |trial: &Trial| [trial.substeps, trial.iterations] == present_counts(context);
+        let answer = Answer {
+            trials: trials.run,
+            present: trials.run.iter().copied().chain(other_trial).find(is_present),
+            max_sink: self.max_sink,
+        };
+        widgets::toolbar(ui, |ui| answer.show(ui, context));
+        widgets::toolbar(ui, |ui| {
+            max_sink_field(ui, &mut self.max_sink);
+            widgets::from_right(ui, |ui| toolbar(ui, context, last_pass));
+        });
 
-        let trials = self.trials(context);
         ui.columns_const(|[left, right]| {
             if last_pass.is_some() {
                 residual_chart(context).show(left, context);
@@ -42,22 +73,28 @@ impl ConvergencePane {
                 widgets::hint(left, hint);
             }
 
-            let shown_chart = trade_off_chart(context, trials).show(right, context);
+            let shown_chart = trade_off_chart(trials, answer.present).show(right, context);
             trial_buttons(right, context, &shown_chart, trials.run);
         });
     }
 
-    /// Keeps the trials up to date in the background. Returns those that have finished.
-    fn trials(&mut self, context: &PanelContext) -> RunAndGhost<&[Trial]> {
-        let trial_scene = |settings: &Settings| TrialScene {
-            settings: settings.clone(),
-            loader: context.project.loader(),
-        };
-        let scene = trial_scene(context.project.settings());
-        let ghost = context.simulation.ghost();
-        let ghost_scene = ghost.map(|ghost| trial_scene(&ghost.inputs.settings));
+    /// Keeps the trial of the scene's own counts up to date, unless they are among those that are always tried.
+    fn trial_of_other_counts(&mut self, context: &PanelContext) -> Option<Trial> {
+        let counts = present_counts(context);
+        if is_among_trials(counts) {
+            return None;
+        }
+        let input = (trial_scene(context, context.project.settings()), counts);
+        *self.present_job.get(context.waker, &input, run_one_trial)?
+    }
 
-        match results_with_ghost(&mut self.trial_jobs, context.waker, scene, ghost_scene, run_trials) {
+    /// Keeps the trials up to date in the background. Returns those that have finished.
+    fn trials<'a>(jobs: &'a mut [TrialJob; 2], context: &PanelContext) -> RunAndGhost<&'a [Trial]> {
+        let scene = trial_scene(context, context.project.settings());
+        let ghost = context.simulation.ghost();
+        let ghost_scene = ghost.map(|ghost| trial_scene(context, &ghost.inputs.settings));
+
+        match results_with_ghost(jobs, context.waker, scene, ghost_scene, run_trials) {
             Some((trials, ghost_trials)) => RunAndGhost {
                 run: trials,
                 ghost: ghost_trials.map(Vec::as_slice),
@@ -72,7 +109,35 @@ impl ConvergencePane {
         for job in &mut self.trial_jobs {
             job.settle();
         }
+        self.present_job.settle();
     }
+}
+
+fn trial_scene(context: &PanelContext, settings: &Settings) -> TrialScene {
+    TrialScene {
+        settings: settings.clone(),
+        loader: context.project.loader(),
+    }
+}
+
+/// The scene's own substeps and iterations.
+fn present_counts(context: &PanelContext) -> [u32; 2] {
+    let solver = &context.project.settings().scene().physics;
+    [solver.substeps, solver.iterations]
+}
+
+fn max_sink_field(ui: &mut Ui, max_sink: &mut f32) {
+    let tooltip = "A setting holds if, after 5 s, no body has sunk and no joint has pulled apart by more than this.";
+    let number = widgets::Number {
+        label: "Most sink that holds",
+        range: 0.01..=1000.0,
+        slider: None,
+        width: 48.0,
+    };
+    ui.label("Holds within").on_hover_text(tooltip);
+    number.real(ui, max_sink);
+    ui.label(theme::faint("mm"));
+    ui.add_space(theme::INDENT);
 }
 
 /// A button at the right end, and in the room that it leaves, the residual after the last pass.
@@ -85,11 +150,12 @@ fn toolbar(ui: &mut Ui, context: &mut PanelContext, last_pass: Option<&Pass>) {
     let Some(last_pass) = last_pass else { return };
     let shown = context.simulation.shown();
     let mut row = widgets::strip(ui, ui.available_rect_before_wrap());
-    row.label(theme::strong(format!(
+    let residual = format!(
         "{} passes leave a residual of {:.1e} m/s",
         shown.passes_as_set().len(),
         last_pass.residual
-    )));
+    );
+    row.add(Label::new(residual).truncate());
 
     // Name the bodies of the worst constraint. A joint to the world has no first body.
     let [first, second] = last_pass
@@ -124,7 +190,7 @@ fn residual_chart(context: &PanelContext) -> Chart {
 }
 
 /// The solver's error against its cost. Each line is one number of substeps, through every number of iterations.
-fn trade_off_chart(context: &PanelContext, trials: RunAndGhost<&[Trial]>) -> Chart {
+fn trade_off_chart(trials: RunAndGhost<&[Trial]>, present: Option<Trial>) -> Chart {
     let mut series = Vec::new();
     for (substeps, color) in SUBSTEPS.into_iter().zip(theme::colors().series) {
         let name = counted(substeps as usize, "substep");
@@ -135,13 +201,10 @@ fn trade_off_chart(context: &PanelContext, trials: RunAndGhost<&[Trial]>) -> Cha
         series.push(line);
     }
 
-    // Mark the scene's own counts, if they are among those that were tried.
-    let solver = &context.project.settings().scene().physics;
-    let is_current = |trial: &&Trial| trial.substeps == solver.substeps && trial.iterations == solver.iterations;
-    let current = trials.run.iter().filter(is_current).map(cost_and_sink);
+    let current = present.iter().map(cost_and_sink);
     series.push(Series::new("Now", theme::colors().bright, SeriesStyle::Marker, current));
 
-    let title = match SUBSTEPS.len() * ITERATIONS.len() - trials.run.len() {
+    let title = match TRIAL_COUNT - trials.run.len() {
         0 => "Sink against the cost of a tick".to_owned(),
         remaining => format!("Sink against the cost of a tick ({remaining} to go)"),
     };
@@ -169,9 +232,7 @@ fn trial_buttons(ui: &mut Ui, context: &mut PanelContext, chart: &ShownChart, tr
     farthest_first.sort_by(|one, other| distance_to(other).total_cmp(&distance_to(one)));
 
     for trial in &farthest_first {
-        let substeps = counted(trial.substeps as usize, "substep");
-        let iterations = counted(trial.iterations as usize, "iteration");
-        let label = format!("{substeps} of {iterations}");
+        let label = counts_in_words(trial);
         let tooltip = format!(
             "{label}\nThe scene sinks {:.2} mm, and a tick takes {:.3} ms.\nClick to use these counts.",
             trial.sink, trial.milliseconds
@@ -181,12 +242,19 @@ fn trial_buttons(ui: &mut Ui, context: &mut PanelContext, chart: &ShownChart, tr
         let response = ui.interact(rect, ui.id().with(&label), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &label));
         if response.on_hover_text(tooltip).clicked() {
-            apply_trial(context, trial, label);
+            apply_trial(context, trial);
         }
     }
 }
 
-fn apply_trial(context: &mut PanelContext, trial: &Trial, label: String) {
+pub(super) fn counts_in_words(trial: &Trial) -> String {
+    let substeps = counted(trial.substeps as usize, "substep");
+    let iterations = counted(trial.iterations as usize, "iteration");
+    format!("{substeps} of {iterations}")
+}
+
+/// Gives the scene a trial's counts.
+pub(super) fn apply_trial(context: &mut PanelContext, trial: &Trial) {
     let solver_path = ItemKind::Solver.slot();
     if !context.project.owns(&solver_path) {
         return;
@@ -197,5 +265,6 @@ fn apply_trial(context: &mut PanelContext, trial: &Trial, label: String) {
         set_count(key!(Solver.substeps), trial.substeps),
         set_count(key!(Solver.iterations), trial.iterations),
     ];
+    let label = counts_in_words(trial);
     context.request(Action::Change(Change { label, edits }));
 }

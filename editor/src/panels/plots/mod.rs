@@ -2,6 +2,7 @@
 
 pub mod chart;
 mod convergence;
+mod convergence_answer;
 mod materials;
 mod motion;
 pub mod profiler;

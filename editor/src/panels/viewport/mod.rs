@@ -38,6 +38,7 @@ use eframe::egui_wgpu::RenderState;
 use feelwright_render::{Camera, View};
 use gizmo::Gizmo;
 pub use height_figure::{PERSON_HEIGHT, drawn_height_range};
+pub use picking::Picked;
 use projection::Ray;
 use render_target::{RenderTarget, ShownRuns};
 use scene_painter::ScenePainter;

@@ -3,12 +3,14 @@
 mod experiment;
 mod friction;
 mod matrix;
+mod pair_cell;
 mod pair_choice;
 mod restitution;
 
 use eframe::egui::{Label, ScrollArea, Ui};
 use egui_phosphor::regular as icons;
 use experiment::{Experiment, ExperimentInput};
+use pair_cell::Coefficient;
 use pair_choice::PairChoice;
 
 use crate::analysis::{Bounces, Slopes, measure_bounces, measure_slopes};
@@ -19,6 +21,8 @@ const NO_MATERIALS: &str = "Add a material in the outliner to see how it behaves
 #[derive(Default)]
 pub struct MaterialsPane {
     choice: PairChoice,
+    /// The value that the matrix shows.
+    coefficient: Coefficient,
     /// Whether the experiments are run in Rapier too.
     compares_rapier: bool,
     bounces: Experiment<Bounces>,
@@ -59,7 +63,7 @@ impl MaterialsPane {
             return widgets::hint(ui, NO_MATERIALS);
         }
         self.choice.follow_selection(context);
-        matrix::show(ui, context, &mut self.choice);
+        matrix::show(ui, context, &mut self.choice, &mut self.coefficient);
     }
 
     /// Waits for the experiments that are under way.

@@ -1,5 +1,7 @@
 //! Which two materials the experiments use: one for the body, and one for the floor.
 
+use std::fmt;
+
 use eframe::egui::{Ui, vec2};
 use feelwright_params::ParamPath;
 use feelwright_runtime::Scene;
@@ -76,13 +78,21 @@ impl PairChoice {
 impl PairNames<'_> {
     /// The two materials under a scene's settings, if that scene has both.
     pub fn pair_in(self, scene: &Scene) -> Option<MaterialPair> {
+        let mut entries = scene.material_pairs.values();
         Some(MaterialPair {
             engine: Engine::Feelwright,
             solver: scene.physics.clone(),
             tick_rate: scene.tick_rate,
             body: scene.materials.get(self.body)?.clone(),
             floor: scene.materials.get(self.floor)?.clone(),
+            own: entries.find(|entry| entry.is_between(self.body, self.floor)).cloned(),
         })
+    }
+}
+
+impl fmt::Display for PairNames<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{} on {}", self.body, self.floor)
     }
 }
 

@@ -44,17 +44,20 @@ fn height_chart(results: &Results<Bounces>) -> Chart {
     Chart::over_time("Height over time", Axis::linear("Height", "m"), series)
 }
 
-/// The height of the first bounce, for each restitution that the ball's material could have.
+/// The height of the first bounce, for each restitution that the ball's material, or the pair itself, could have.
 fn rebound_chart(results: &Results<Bounces>, pair: &MaterialPair) -> Chart {
     // Height goes with the square of speed, so a pair with restitution e rebounds to e² of the drop.
     let ideal = (0..=IDEAL_STEPS).map(|step| {
-        let mut varied = pair.clone();
-        varied.body.restitution = f32::from(step) / f32::from(IDEAL_STEPS);
-        let rebound = varied.surface().restitution.powi(2);
-        in_percent([varied.body.restitution.into(), rebound.into()])
+        let restitution = f32::from(step) / f32::from(IDEAL_STEPS);
+        let rebound = pair.with_restitution(restitution).surface().restitution.powi(2);
+        in_percent([restitution.into(), rebound.into()])
     });
 
-    let current = in_percent([pair.body.restitution.into(), results.measured.run.rebound.into()]);
+    let (owner, restitution) = match pair.own_restitution() {
+        Some(own) => ("pair", own),
+        None => ("ball", pair.body.restitution),
+    };
+    let current = in_percent([restitution.into(), results.measured.run.rebound.into()]);
     let points_of = |bounces: &Bounces| curve_in_percent(&bounces.by_restitution);
     let mut series = vec![
         ideal_series(ideal),
@@ -64,7 +67,7 @@ fn rebound_chart(results: &Results<Bounces>, pair: &MaterialPair) -> Chart {
     series.extend(results.rapier_series(points_of));
 
     Chart {
-        title: "Rebound by the ball's restitution".to_owned(),
+        title: format!("Rebound by the {owner}'s restitution"),
         x_axis: Axis::linear("Restitution", ""),
         y_axis: Axis::linear("Rebound", "%"),
         series,
