@@ -1,11 +1,11 @@
 //! Pairs of materials in a scene: their errors, overrides, reloads and replays.
 
-use feelwright_runtime::{Settings, World};
+use feelwright_runtime::{Command, Settings, World};
 
 use crate::common::{
     assert_above, assert_below, assert_mentions, body_position, sample_files, step, try_scene_among, world_after,
 };
-use crate::fixture::{assert_replays, set};
+use crate::fixture::{assert_replays, order, set};
 
 /// A metal ball above mud, and a metal crate that friction holds against a leaning gravity.
 const YARD: &str = r#"
@@ -87,9 +87,17 @@ fn a_snapshot_brings_its_pairs_to_another_world() {
 
 #[test]
 fn a_ragdolls_limbs_are_known_by_their_materials_name() {
-    let hero = r#"characters: {"hero": (from: "presets/characters/player.ron", ragdoll: (material: "metal"))}"#;
+    let hero = r#"characters: {"hero": (from: "presets/characters/mannequin.ron", ragdoll: (material: "metal"))}"#;
     let settings = try_scene_among(sample_files(), &format!("{YARD} {hero}"), &[]).unwrap();
-    let world = world_after(1, &settings);
+    let mut world = World::new(&settings);
+    order(
+        &mut world,
+        Command::SetLimp {
+            character: "hero".into(),
+            limp: true,
+        },
+    );
+    step(&mut world, 2);
     let hero = world.character("hero").unwrap();
 
     let limb = hero.bodies().find(|body| Some(*body) != hero.capsule()).unwrap();
