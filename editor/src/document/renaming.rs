@@ -156,6 +156,7 @@ impl Project {
             | ItemKind::SpringChain
             | ItemKind::SpringCollider
             | ItemKind::Lift
+            | ItemKind::MaterialPair
             | ItemKind::Rule
             | ItemKind::Value
             | ItemKind::Mechanic

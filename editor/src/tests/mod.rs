@@ -25,6 +25,7 @@ mod mends;
 mod merging;
 mod meshes;
 mod physics;
+mod physics_answers;
 mod plots;
 mod posing;
 mod ragdolls;

@@ -7,6 +7,7 @@ mod form;
 mod game_curve;
 mod heading;
 mod link;
+mod island;
 mod meshes;
 mod presence;
 mod preset_row;
