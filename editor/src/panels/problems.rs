@@ -38,6 +38,7 @@ fn show_rows(ui: &mut Ui, context: &mut PanelContext) {
             if ItemKind::Graph.name_in(&path).is_some() {
                 context.request(Action::Reveal(Pane::Graph));
             }
+            context.view_state.reveal_field(path.clone());
             context.select(path);
         }
         if let Some(mend) = context.project.mend_for(problem) {

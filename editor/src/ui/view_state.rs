@@ -6,6 +6,7 @@ use feelwright_params::ParamPath;
 use feelwright_render::Backdrop;
 use feelwright_render::wgpu_30::{RenderStats, Timings};
 
+use super::InspectorView;
 use crate::analysis::metrics::MetricId;
 
 /// How the scene is being looked at. It starts afresh with each preset that is opened.
@@ -41,6 +42,7 @@ pub struct ViewState {
     pub ruler: Option<[glam::Vec3; 2]>,
     /// Whether the inspector is to start renaming the selection.
     pub rename_requested: bool,
+    pub inspector: InspectorView,
     /// Whether the ghost is drawn solid, and the run translucent.
     pub is_flipped: bool,
     /// Whether the viewport draws how far a character's moves reach.
@@ -58,6 +60,12 @@ impl ViewState {
     pub fn stop_following(&mut self) {
         self.is_game_view = false;
         self.followed_character = None;
+    }
+
+    /// Makes the inspector open a field's group, scroll to the field and highlight it briefly. The caller selects the
+    /// item that has the field.
+    pub fn reveal_field(&mut self, path: ParamPath) {
+        self.inspector.reveal(path);
     }
 }
 
