@@ -16,6 +16,7 @@ use super::ragdoll::Ragdoll;
 pub struct Character {
     /// Where the model's origin starts, in the world.
     #[param(unit = "m", range = -1e6..=1e6, placement)]
+    #[param(group = "Placement")]
     pub position: [f32; 3],
     /// Turns the character about the vertical. At 0 it faces +Z.
     #[param(unit = "°", range = -1e5..=1e5, slider = -180.0..=180.0, placement)]
@@ -24,6 +25,7 @@ pub struct Character {
     #[param(placement)]
     pub waits: bool,
     /// The glTF file, .glb or .gltf, that holds the character's skeleton, meshes and clips.
+    #[param(group = "Model")]
     pub model: FileRef,
     /// Metres for each of the model's units. Use 0.01 for a model made in centimetres.
     #[param(default = 1.0, unit = "×", range = 1e-6..=1e6)]
@@ -38,6 +40,7 @@ pub struct Character {
     /// The morph targets whose weights are fixed, or follow parameters of the graph.
     pub morphs: Named<Morph>,
     /// The animation graph, which chooses and blends the character's clips.
+    #[param(group = "")]
     pub graph: Graph,
     /// How the character runs, jumps and collides when it is played.
     pub controller: Controller,
@@ -48,11 +51,13 @@ pub struct Character {
     /// The shapes on which the character can be hit. With none, and no limbs, it is hit on its controller's capsule.
     pub hurtboxes: Named<Hurtbox>,
     /// Lets the character be hit on its ragdoll's limbs, in place of its capsule.
+    #[param(group = "Being hit")]
     pub hurt_limbs: bool,
     /// The window during which the character cannot be hit, as in a dodge.
     #[param(names = Windows)]
     pub invulnerable_in: String,
     /// The windows in which an attack's root motion is bent to land on its target.
+    #[param(group = "")]
     pub warps: Named<Warp>,
     /// Puts the feet on stairs, slopes and platforms, and keeps them from sliding.
     pub foot_ik: FootIk,
@@ -67,6 +72,7 @@ pub struct Character {
     /// The largest error that compressing the clips may cause in any joint or point of the skin.
     /// Raise it to save more memory.
     #[param(unit = "mm", range = 0.001..=1000.0, slider = 0.0..=2.0)]
+    #[param(group = "Cost", folded)]
     pub compression: Option<f32>,
     /// Which shader moves the character's vertices with its bones.
     pub skinning: Skinning,

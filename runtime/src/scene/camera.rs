@@ -10,6 +10,7 @@ use feelwright_physics::Mask;
 pub struct FollowCamera {
     /// How far the camera is from the character.
     #[param(default = 7.0, unit = "m", range = 0.1..=1e4, slider = 2.0..=20.0)]
+    #[param(group = "Framing")]
     pub distance: f32,
     /// The height of the point that the camera looks at, above the character's feet.
     #[param(default = 1.1, unit = "m", range = -100.0..=100.0, slider = 0.0..=3.0)]
@@ -35,6 +36,7 @@ pub struct FollowCamera {
     pub aspect_ratio: f32,
     /// How long the camera trails behind the character. Raise it for a softer follow; at 0 the camera is bolted on.
     #[param(default = 0.15, unit = "s", range = 0.0..=10.0, slider = 0.0..=1.0)]
+    #[param(group = "Following")]
     pub lag: f32,
     /// The lag for moving up and down. Raise it to smooth out jumps. With none, the camera's own lag applies.
     #[param(unit = "s", range = 0.0..=10.0, slider = 0.0..=1.0)]
@@ -47,6 +49,7 @@ pub struct FollowCamera {
     #[param(unit = "m", range = 0.0..=1000.0, slider = 0.0..=4.0)]
     pub dead_zone: [f32; 3],
     /// How the camera leads a moving character.
+    #[param(group = "")]
     pub look_ahead: LookAhead,
     /// How the camera keeps its height during a jump.
     pub hold_height: HoldHeight,
@@ -61,9 +64,11 @@ pub struct FollowCamera {
     pub bounds: CameraBounds,
     /// The character to follow. With none, it is the first that has a controller, or else the first.
     #[param(names = Characters, placement)]
+    #[param(group = "Following")]
     pub character: String,
     /// Places in which the camera blends to other settings. Where zones overlap, the later one wins.
     #[param(placement)]
+    #[param(group = "")]
     pub zones: Named<CameraZone>,
 }
 
@@ -171,6 +176,7 @@ pub struct CameraBounds {
 pub struct CameraZone {
     /// The centre of the zone.
     #[param(unit = "m", range = -1e6..=1e6)]
+    #[param(group = "Region")]
     pub position: [f32; 3],
     /// The zone's size along X, Y and Z.
     #[param(default = [6.0, 6.0, 6.0], unit = "m", range = 0.001..=1e6)]
@@ -180,6 +186,7 @@ pub struct CameraZone {
     pub blend_time: f32,
     /// How far the camera is from the character in the zone.
     #[param(unit = "m", range = 0.1..=1e4, slider = 2.0..=20.0)]
+    #[param(group = "Framing")]
     pub distance: Option<f32>,
     /// The height of the point that the camera looks at in the zone.
     #[param(unit = "m", range = -100.0..=100.0, slider = 0.0..=3.0)]
@@ -198,6 +205,7 @@ pub struct CameraZone {
     pub field_of_view: Option<f32>,
     /// How long the camera trails behind the character in the zone, along every axis.
     #[param(unit = "s", range = 0.0..=10.0, slider = 0.0..=1.0)]
+    #[param(group = "Following")]
     pub lag: Option<f32>,
     /// The width, height and depth of the dead zone while the character is in this zone.
     #[param(unit = "m", range = 0.0..=1000.0, slider = 0.0..=4.0)]
@@ -206,5 +214,6 @@ pub struct CameraZone {
     #[param(unit = "s", range = 0.0..=10.0, slider = 0.0..=1.5)]
     pub look_ahead_time: Option<f32>,
     /// The camera's bounds in the zone. Give both corners the same place to hold the camera still, as for one room.
+    #[param(group = "")]
     pub bounds: CameraBounds,
 }

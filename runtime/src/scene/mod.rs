@@ -49,21 +49,26 @@ use crate::replay::Take;
 pub struct Scene {
     /// The number of simulation steps in each second. Drawing is interpolated between them.
     #[param(default = 60, unit = "Hz", range = 1.0..=2000.0, slider = 15.0..=240.0)]
+    #[param(group = "Time")]
     pub tick_rate: u32,
     /// Whether animation or physics comes first in a tick.
     pub order: TickOrder,
     /// The most particles that may be alive in all effects together. Any more are dropped, and counted.
     #[param(default = 1_000_000, range = 0.0..=1e8, slider = 0.0..=1e5)]
+    #[param(group = "Limits")]
     pub particle_budget: u32,
     /// The time and the GPU work that the game can afford. The profiler draws these as lines; they change nothing.
     pub budget: Budget,
     /// How the game's camera follows a character.
+    #[param(group = "")]
     pub camera: FollowCamera,
     /// A character with a controller that falls below this height respawns, at its last checkpoint or else at its
     /// start. With none, it falls for ever.
     #[param(unit = "m", range = -1e6..=1e6, slider = -50.0..=0.0)]
+    #[param(group = "Limits")]
     pub kill_height: Option<f32>,
     /// The settings of the rigid-body solver.
+    #[param(group = "")]
     pub physics: Solver,
     /// The materials that bodies can be made of.
     pub materials: Named<Material>,

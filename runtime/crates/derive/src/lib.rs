@@ -24,6 +24,7 @@ use syn::{DeriveInput, parse_macro_input};
 /// | `names = Bodies` | The field's text is the name of an entry in that `Collection`. |
 /// | `placement` | The field stays in the scene when the rest of its struct becomes a preset. |
 /// | `layout` | The field only arranges the editor. |
+/// | `group = "Name"`, `folded` | For our own crates: the inspector's heading for this field and those after it. |
 /// | `packed = FUNCTION` | For our own crates: the field holds compressed data, which this checks as it is read. |
 ///
 /// | `#[param(...)]` on a struct | Meaning |

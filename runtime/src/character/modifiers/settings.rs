@@ -41,6 +41,7 @@ pub struct FootIk {
 pub struct TwoBoneIk {
     /// The bone that reaches the target, such as a hand or a foot.
     #[param(names = Bones)]
+    #[param(group = "Bones")]
     pub bone: String,
     /// The bone that starts at the elbow or the knee. With none, it is the humanoid's, or else the end's parent.
     #[param(names = Bones)]
@@ -49,6 +50,7 @@ pub struct TwoBoneIk {
     #[param(names = Bones)]
     pub upper_bone: String,
     /// What the bone reaches for.
+    #[param(group = "Reach")]
     pub target: PoseTarget,
     /// The point that the elbow or the knee turns towards, measured from the character's origin with +Z ahead. With
     /// none, the limb bends the way that its clip bends it.
@@ -58,6 +60,7 @@ pub struct TwoBoneIk {
     pub keep_rotation: bool,
     /// How far the bone goes from its clip's place to the target: not at all at 0, and all the way at 1.
     #[param(default = 1.0, range = 0.0..=1.0, slider = 0.0..=1.0)]
+    #[param(group = "Blending")]
     pub weight: f32,
     /// A parameter of the graph that multiplies the weight, so that the game can fade the reach in and out.
     #[param(names = Parameters)]
@@ -157,12 +160,14 @@ pub struct BoneTarget {
 pub struct SpringChain {
     /// The first bone that swings. Every bone below it swings too.
     #[param(names = Bones)]
+    #[param(group = "Chain")]
     pub bone: String,
     /// Where each last bone ends, along its own axes. With none, it carries on from its parent for the same length.
     #[param(unit = "m", range = -100.0..=100.0)]
     pub tip: Option<[f32; 3]>,
     /// How fast a bone springs back to where its clip points it. Raise it for stiff hair, and lower it for cloth.
     #[param(default = 2.0, unit = "Hz", range = 0.0..=20.0, slider = 0.0..=8.0)]
+    #[param(group = "Motion")]
     pub frequency: f32,
     /// The damping ratio. At 1 a bone comes back without overshooting. Lower it for more wobble.
     #[param(default = 0.5, range = 0.0..=10.0, slider = 0.0..=1.5)]
@@ -181,6 +186,7 @@ pub struct SpringChain {
     pub radius: f32,
     /// How much of the swing shows: none at 0, and all of it at 1.
     #[param(default = 1.0, range = 0.0..=1.0, slider = 0.0..=1.0)]
+    #[param(group = "Blending")]
     pub weight: f32,
     /// A parameter of the graph that multiplies the weight.
     #[param(names = Parameters)]

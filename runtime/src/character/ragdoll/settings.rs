@@ -8,6 +8,7 @@ use feelwright_params::{Named, Param, Span};
 pub struct Ragdoll {
     /// The material of every limb. With none, they have the default material.
     #[param(names = Materials)]
+    #[param(group = "Limp body")]
     pub material: String,
     /// The torque with which a limp joint resists turning, for each kilogram of its limb. Raise it for a stiffer fall.
     #[param(default = 0.4, unit = "N·m", range = 0.0..=1e4, slider = 0.0..=2.0)]
@@ -18,6 +19,7 @@ pub struct Ragdoll {
     pub inherit_velocity: f32,
     /// The character goes limp when a body strikes its controller's capsule with at least this impulse.
     #[param(unit = "N·s", range = 0.0..=1e9, slider = 0.0..=600.0)]
+    #[param(group = "Falling and recovering")]
     pub knocked_by: Option<f32>,
     /// The character gets up by itself this long after going limp.
     #[param(unit = "s", range = 0.0..=3600.0, slider = 0.0..=6.0)]
@@ -26,6 +28,7 @@ pub struct Ragdoll {
     #[param(default = 0.6, unit = "s", range = 0.0..=100.0, slider = 0.0..=2.0)]
     pub blend_back: f32,
     /// The states that play as the character gets up, chosen by how it lies.
+    #[param(group = "")]
     pub get_up: GetUp,
     /// Motors that make the ragdoll follow the animation while it is not limp.
     pub active: Muscles,

@@ -123,6 +123,7 @@ with_state_machine! {
         pub nodes: Named<Node>,
     } {
         /// What the character's controller may do while this state, or one inside it, plays.
+        #[param(folded)]
         pub moves: MoveLimits,
     }
 }

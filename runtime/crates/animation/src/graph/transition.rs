@@ -10,6 +10,7 @@ use feelwright_params::Param;
 pub struct Transition {
     /// The state that the transition leaves.
     #[param(names = States)]
+    #[param(group = "Route")]
     pub source: String,
     /// Let the transition leave any state except its target. The source is then ignored.
     pub from_any: bool,
@@ -22,6 +23,7 @@ pub struct Transition {
     pub target: String,
     /// How long the fade takes. Lower it for a snappier response.
     #[param(default = 0.2, unit = "s", range = 0.0..=60.0, slider = 0.0..=1.0)]
+    #[param(group = "Timing")]
     pub duration: f32,
     /// How the pose blends from the source state to the target state.
     pub fade: Fade,
@@ -39,6 +41,7 @@ pub struct Transition {
     /// on.
     pub keep_phase: bool,
     /// The transition fires when all of these conditions hold.
+    #[param(group = "When")]
     pub conditions: Vec<Condition>,
 }
 

@@ -49,6 +49,8 @@ pub struct FieldDeclaration {
     pub default: TokenStream,
     /// Statements that fill in the rest of a `feelwright_params::Field` held in a variable called `field`.
     pub assignments: Vec<TokenStream>,
+    /// The group that starts at this field. An empty name ends the group before it.
+    pub starts_group: Option<String>,
 }
 
 impl FieldDeclaration {
@@ -67,6 +69,7 @@ impl FieldDeclaration {
             ty: field.ty.clone(),
             default: quote!(Default::default()),
             assignments: vec![quote!(field.doc = #tooltip;)],
+            starts_group: None,
         };
         for attribute in param_attributes(&field.attrs) {
             attribute.parse_nested_meta(|meta| declaration.parse_option(&meta))?;
@@ -84,6 +87,11 @@ impl FieldDeclaration {
                 self.default = parse_value()?.into_token_stream();
                 return Ok(());
             }
+            "group" => {
+                self.starts_group = Some(meta.value()?.parse::<LitStr>()?.value());
+                return Ok(());
+            }
+            "folded" => quote!(field.is_group_folded = true;),
             "unit" | "range" => {
                 let value = parse_value()?;
                 quote!(field.#key = #value;)

@@ -61,7 +61,13 @@ impl RecordCode {
 fn record_schema(name: &Ident, doc: &str, fields: &[FieldDeclaration], options: &RecordOptions) -> TokenStream {
     let name = name.to_string();
     let preset = options.preset;
-    let fields = fields.iter().map(field_schema);
+
+    // A group runs from the field that names it to the next field that names one.
+    let mut group = "";
+    let fields = fields.iter().map(|field| {
+        group = field.starts_group.as_deref().unwrap_or(group);
+        field_schema(field, group)
+    });
     let record = quote!(__params::Record::new(#name, #doc, #preset, vec![#(#fields),*]));
 
     match &options.stored_as {
@@ -71,17 +77,19 @@ fn record_schema(name: &Ident, doc: &str, fields: &[FieldDeclaration], options: 
 }
 
 /// An expression that builds a `feelwright_params::Field`.
-fn field_schema(declaration: &FieldDeclaration) -> TokenStream {
+fn field_schema(declaration: &FieldDeclaration, group: &str) -> TokenStream {
     let FieldDeclaration {
         name,
         ty,
         default,
         assignments,
+        starts_group: _,
     } = declaration;
     let key = name.to_string();
 
     quote!({
         let mut field = __params::Field::new::<#ty>(#key, #default);
+        field.group = #group;
         #(#assignments)*
         field
     })

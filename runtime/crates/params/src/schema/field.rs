@@ -29,6 +29,13 @@ pub struct Field {
     pub names: Option<Collection>,
     /// Whether the parameter is behaviour, placement or editor layout.
     pub role: Role,
+    /// The heading that the inspector shows the parameter under. It is empty if there is none.
+    #[doc(hidden)]
+    pub group: &'static str,
+    /// Whether the group is folded until the designer opens it. One field of the group is enough to say so. A struct
+    /// that is in no group is a group of its own.
+    #[doc(hidden)]
+    pub is_group_folded: bool,
     /// Only a field that holds compressed data has this.
     #[doc(hidden)]
     pub check_packed: Option<PackedCheck>,
@@ -51,6 +58,8 @@ impl Field {
             slider: None,
             names: None,
             role: Role::Behaviour,
+            group: "",
+            is_group_folded: false,
             check_packed: None,
         }
     }

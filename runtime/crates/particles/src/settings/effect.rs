@@ -11,6 +11,7 @@ use crate::Emitter;
 pub struct Effect {
     /// What the effect is attached to and moves with: the world, a body or a bone.
     #[param(placement)]
+    #[param(group = "Placement")]
     pub mount: Mount,
     /// The effect's position, measured from whatever it is attached to.
     #[param(unit = "m", range = -1e6..=1e6, placement)]
@@ -20,6 +21,7 @@ pub struct Effect {
     pub rotation: [f32; 3],
     /// Play only when a rule or the game starts the effect. When this is off, it plays from the start.
     #[param(placement)]
+    #[param(group = "Playing")]
     pub waits: bool,
     /// For an effect that waits, how many copies can play at once. Starting one more replaces the oldest.
     #[param(default = 8, range = 1.0..=1024.0, slider = 1.0..=32.0, placement)]
@@ -36,6 +38,7 @@ pub struct Effect {
     pub prewarm: f32,
     /// Level of detail: how the effect is reduced far from the viewer. It applies once the game has said where the
     /// viewer is.
+    #[param(group = "")]
     pub detail: Detail,
     /// The emitters that make up the effect, by name.
     pub emitters: Named<Emitter>,

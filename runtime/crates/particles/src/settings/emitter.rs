@@ -14,6 +14,7 @@ use crate::{
 pub struct Emitter {
     /// Particles spawned each second, spread evenly through each tick.
     #[param(default = 30.0, unit = "/s", range = 0.0..=1e8, slider = 0.0..=300.0)]
+    #[param(group = "Emission")]
     pub rate: f32,
     /// Particles spawned for each metre that the effect moves, spread evenly along its path. Use it for trails.
     #[param(unit = "/m", range = 0.0..=1e6, slider = 0.0..=50.0)]
@@ -32,6 +33,7 @@ pub struct Emitter {
     #[param(default = 256, range = 1.0..=16e6, slider = 1.0..=2000.0)]
     pub cap: u32,
     /// The shape in which particles spawn.
+    #[param(group = "Source")]
     pub shape: EmitterShape,
     /// The position of the shape's centre, measured from the effect's position.
     #[param(unit = "m", range = -1e4..=1e4)]
@@ -51,6 +53,7 @@ pub struct Emitter {
     pub spread: f32,
     /// How long a particle lives. Each one gets a random value in this range.
     #[param(default = Span(1.0, 1.5), unit = "s", range = 0.001..=3600.0)]
+    #[param(group = "At birth")]
     pub lifetime: Span,
     /// How fast a particle is launched. Each one gets a random value in this range.
     #[param(default = Span(1.0, 2.0), unit = "m/s", range = 0.0..=1e4)]
@@ -67,6 +70,7 @@ pub struct Emitter {
     pub spin: Span,
     /// The acceleration of every particle, along the world's axes. Point it up for flames and smoke.
     #[param(unit = "m/s²", range = -1000.0..=1000.0)]
+    #[param(group = "Forces", folded)]
     pub gravity: [f32; 3],
     /// Air resistance: speed decays as exp(-drag × time). Raise it for a puff that stops short.
     #[param(unit = "1/s", range = 0.0..=1000.0, slider = 0.0..=8.0)]
@@ -84,6 +88,7 @@ pub struct Emitter {
     /// Multiplies how fast a particle moves from its birth, at 0, to its death, at 1. With no keys it has no effect.
     pub speed_over_life: Vec<Key>,
     /// A plane for particles to collide with. It costs far less than collision with the scene does.
+    #[param(group = "Collision and death", folded)]
     pub bounce: Bounce,
     /// Whether particles collide with the scene's bodies and meshes.
     pub collision: Collision,
@@ -93,6 +98,7 @@ pub struct Emitter {
     /// How each particle is drawn: as a billboard, a streak, a flat sprite or a mesh, or as part of a ribbon or of a
     /// blade's arc.
     #[doc(alias = "render_mode")]
+    #[param(group = "Look")]
     pub form: RenderMode,
     /// The mesh that each particle shows, if the form is a mesh.
     pub mesh: ParticleMesh,
@@ -104,6 +110,7 @@ pub struct Emitter {
     pub picture: Picture,
     /// A particle's colour and opacity from its birth, at 0, to its death, at 1. With no keys it is white.
     #[param(default = vec![ColorKey::new(0.0, [1.0; 4]), ColorKey::new(1.0, [1.0, 1.0, 1.0, 0.0])])]
+    #[param(group = "Over life")]
     pub color_over_life: Vec<ColorKey>,
     /// Multiplies a particle's size from its birth, at 0, to its death, at 1. With no keys the size stays the same.
     pub size_over_life: Vec<Key>,
@@ -111,6 +118,7 @@ pub struct Emitter {
     pub smooth: SmoothCurves,
     /// Multiplies the colour. Raise it above 1 to make particles glow.
     #[param(default = 1.0, unit = "×", range = 0.0..=1000.0, slider = 0.0..=10.0)]
+    #[param(group = "Look")]
     pub brightness: f32,
     /// How particles are blended with what is behind them.
     pub blending: Blending,

@@ -138,6 +138,7 @@ pub struct Body {
     pub mass: Option<f32>,
     /// Where the body starts, in the world.
     #[param(unit = "m", range = -1e6..=1e6)]
+    #[param(group = "Start")]
     pub position: [f32; 3],
     /// The body's starting rotation, about the world's X, then Y, then Z.
     #[param(unit = "°", range = -1e5..=1e5)]
@@ -151,6 +152,7 @@ pub struct Body {
     /// How quickly the body loses speed by itself: speed decays as exp(-damping × time). Raise it for thick air or
     /// water.
     #[param(unit = "1/s", range = 0.0..=1000.0, slider = 0.0..=5.0)]
+    #[param(group = "Motion")]
     pub linear_damping: f32,
     /// How quickly the body loses spin by itself: spin decays as exp(-damping × time). Raise it to stop a tumble
     /// sooner.
@@ -162,6 +164,7 @@ pub struct Body {
     /// Let the body move only along X and Y and turn only about Z, for a 2D game.
     pub planar: bool,
     /// Make the body a trigger volume, which stops nothing and reports what enters and leaves it.
+    #[param(group = "Level piece", folded)]
     pub sensor: bool,
     /// Make the body a one-way platform: characters stand on its top, and pass through it from any other side. It
     /// stays solid for bodies.
@@ -177,6 +180,7 @@ pub struct Body {
     pub checkpoint: bool,
     /// Which of the scene's collision layers the body is in.
     #[param(names = Layers)]
+    #[param(group = "Collision filter", folded)]
     pub layer: String,
     /// The layers that the body collides with. Two bodies collide only if each one's mask includes the other's layer.
     pub mask: Mask,

@@ -15,6 +15,7 @@ pub struct Solver {
     /// How many smaller steps each tick is solved in. Raise it for stiffer stacks and tighter joints; the cost grows in
     /// proportion.
     #[param(default = 4, range = 1.0..=64.0, slider = 1.0..=16.0)]
+    #[param(group = "Convergence")]
     pub substeps: u32,
     /// How many passes the solver makes in each substep. Raising it helps less than raising substeps, at nearly the
     /// same cost.
@@ -32,6 +33,7 @@ pub struct Solver {
     /// How hard penetrating bodies push apart, as the frequency of a spring. It is capped at what the substeps can keep
     /// stable. Lower it for soft contacts.
     #[param(default = 240.0, unit = "Hz", range = 1.0..=1000.0, slider = 10.0..=240.0)]
+    #[param(group = "Contacts and joints")]
     pub contact_stiffness: f32,
     /// How hard a stretched joint pulls back together, as the frequency of a spring. It is capped at what the substeps
     /// can keep stable. Lower it for stretchy joints.
@@ -50,6 +52,7 @@ pub struct Solver {
     #[param(default = Combine::GeometricMean)]
     pub friction_rule: Combine,
     /// The method for finding the bodies that may touch. It changes the cost of a tick, never its result.
+    #[param(group = "")]
     pub broad_phase: BroadPhase,
     /// Bodies that have come to rest stop being simulated until something disturbs them.
     pub sleep: Sleep,
