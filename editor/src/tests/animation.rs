@@ -169,8 +169,8 @@ fn compression_detail_and_clip_files_report_in_the_inspector() {
     bytes[quote + 1..quote + 6].copy_from_slice(b"femur");
     std::fs::write(&clip_file, bytes).unwrap();
 
-    designer.select("Graph").click("Add clip file").click("New clip file");
-    designer.click("Choose…").enter("Path", &clip_file);
+    designer.select("Graph").click("Add clip file");
+    designer.enter("Path", &clip_file);
 
     // The skeletons differ, so the new entry is retargeted as a humanoid. By name, that bone has no match.
     let method: Retarget = designer.value("characters.mannequin.graph.clip_files.clips.retarget");

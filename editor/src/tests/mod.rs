@@ -15,6 +15,7 @@ mod game;
 mod graphs;
 mod hits;
 mod imports;
+mod inspecting;
 mod interface;
 mod keys;
 mod measuring;

@@ -84,7 +84,7 @@ fn a_joint_is_added_limited_and_goes_with_its_body() {
 #[test]
 fn a_mask_or_an_ignored_pair_lets_a_body_through() {
     let mut designer = Designer::new();
-    designer.scrub(0.1).click("Add layer").click("New layer");
+    designer.scrub(0.1).click("Add layer");
     designer.select("floor").click("Layer").click("layer");
 
     designer
@@ -111,11 +111,7 @@ fn a_model_becomes_a_mesh_that_is_drawn_collided_with_and_exported() {
     let mut designer = Designer::new();
     let before = designer.picture();
 
-    designer
-        .click("Add body")
-        .click("Mesh")
-        .click("Choose…")
-        .enter("Path", &statue);
+    designer.click("Add body").click("Mesh").enter("Path", &statue);
     designer.enter("Position x", "1.2").enter("Position z", "0.1");
     designer.assert_no_problems();
     assert_above(changed_pixels(&before, &designer.picture()), 1000);

@@ -44,6 +44,8 @@ pub enum Action {
     Select(Vec<ParamPath>),
     /// Makes the plots follow a body of the running world, which need not be one of the scene's.
     FollowBody(String),
+    /// Opens or folds one of the inspector's groups, which is named as in the preferences.
+    Fold(String, bool),
     /// Deletes an item.
     Remove(ParamPath),
     /// Pauses at a tick.

@@ -32,6 +32,8 @@ pub struct Preferences {
     pub mirrors_limbs: bool,
     /// Whether a run plays no sounds and rumbles no gamepads.
     pub is_muted: bool,
+    /// Whether each of the inspector's groups is open, for those that the designer has folded or unfolded.
+    pub folds: BTreeMap<String, bool>,
     /// The files that were opened recently, the latest first.
     pub recent: Vec<PathBuf>,
     /// The layouts that the designer has rearranged.
@@ -55,6 +57,7 @@ impl Default for Preferences {
             snaps: true,
             mirrors_limbs: true,
             is_muted: false,
+            folds: BTreeMap::new(),
             recent: Vec::new(),
             layouts: BTreeMap::new(),
             widths: [theme::OUTLINER_WIDTH, theme::INSPECTOR_WIDTH],

@@ -10,7 +10,9 @@ use crate::util::with;
 
 /// A hitbox on each bone, live in the first of the character's windows.
 pub fn hitboxes(project: &Project, character: &str) -> Vec<NewItem> {
-    let window = windows_of(project, character).first().copied().unwrap_or_default();
+    let Some(&window) = windows_of(project, character).first() else {
+        return Vec::new();
+    };
     let on = |bone: &str| {
         let hitbox = with!(Hitbox {
             bone: bone.to_owned(),

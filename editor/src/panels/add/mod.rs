@@ -9,6 +9,8 @@ mod mesh_items;
 mod new_item;
 mod pose_items;
 mod scene_items;
+#[cfg(test)]
+mod tests;
 
 use eframe::egui::{Key, Ui};
 use egui_phosphor::regular as icons;
@@ -26,7 +28,7 @@ const MAX_ITEMS_WITHOUT_SEARCH: usize = 8;
 /// A search field would otherwise stretch its menu, so the menu is held to this width, in points.
 const SEARCH_MENU_WIDTH: f32 = 260.0;
 
-/// A plus button that opens the menu for a list.
+/// A plus button that adds to a list, through a menu if there is a choice to make.
 pub fn button(ui: &mut Ui, context: &mut PanelContext, list: &ParamPath) {
     // A transition is added by dragging from one state to another.
     let kind = ItemKind::listed_in(list);
@@ -44,8 +46,27 @@ pub fn button(ui: &mut Ui, context: &mut PanelContext, list: &ParamPath) {
         if button.clicked() {
             context.request(Action::Reveal(Pane::Metrics));
         }
-    } else {
+    } else if !(button.clicked() && add_only_item(context, list)) {
         widgets::menu(&button, |ui| menu(ui, context, list, None));
+    }
+}
+
+/// Adds the item that a list's menu would offer, if it would offer just one. Returns whether it did.
+fn add_only_item(context: &mut PanelContext, list: &ParamPath) -> bool {
+    let position = graph_items::free_position(context.project, list);
+    let items = items_for(context, list, position);
+    if let [item] = &items[..] {
+        add(context, list, item);
+    }
+    items.len() == 1
+}
+
+/// Adds an item, and asks at once for any file that it needs.
+fn add(context: &mut PanelContext, list: &ParamPath, item: &NewItem) {
+    let (change, path) = item.plan_add(context.project, list);
+    context.request(Action::Create(change, path.clone()));
+    if let Some(field) = item.missing_file() {
+        context.request(Action::ChooseFile(path.join(field.iter())));
     }
 }
 
@@ -80,8 +101,7 @@ pub fn menu(ui: &mut Ui, context: &mut PanelContext, list: &ParamPath, position:
     }
 
     if let Some(item) = picked {
-        let (change, path) = item.plan_add(context.project, list);
-        context.request(Action::Create(change, path));
+        add(context, list, item);
         ui.close();
     }
 
@@ -175,15 +195,11 @@ fn empty_menu_hint(kind: ItemKind) -> &'static str {
         "Make a body kinematic first"
     } else if kind == ItemKind::Mechanic {
         "Mechanics are written in Rust, and added in the game's own editor"
-    } else if kind == ItemKind::Warp {
-        "Give a clip a window first"
+    } else if matches!(kind, ItemKind::Warp | ItemKind::Hitbox) {
+        "Give a clip a window first, in the Clips tab"
     } else if kind == ItemKind::Morph {
         "The character's model has no morph targets to spare"
-    } else if matches!(
-        kind,
-        ItemKind::Limb | ItemKind::Hitbox | ItemKind::Hurtbox | ItemKind::Prop
-    ) || kind.is_for_posing()
-    {
+    } else if matches!(kind, ItemKind::Limb | ItemKind::Hurtbox | ItemKind::Prop) || kind.is_for_posing() {
         "The character's model has no bones to spare"
     } else {
         "The character's model has no clips"

@@ -33,6 +33,11 @@ impl NewItem {
         }
     }
 
+    /// The path within the item of a file that is still to be chosen.
+    pub fn missing_file(&self) -> Option<ParamPath> {
+        blank_file_in(&self.value, &ParamPath::default())
+    }
+
     /// Plans to add the item from the menu of a list. Returns its path too.
     pub fn plan_add(&self, project: &Project, menu_list: &ParamPath) -> (Change, ParamPath) {
         let list = match self.other_list {
@@ -41,6 +46,14 @@ impl NewItem {
         };
         project.plan_add(&list, &self.name, self.value.clone())
     }
+}
+
+fn blank_file_in(value: &Value, path: &ParamPath) -> Option<ParamPath> {
+    if let Value::Record(fields) | Value::Variant(_, fields) = value {
+        let mut fields = fields.iter();
+        return fields.find_map(|(name, inner)| blank_file_in(inner, &path.child(name)));
+    }
+    (*value == Kind::File.blank()).then(|| path.clone())
 }
 
 /// The label and the default value of each variant of an enum. A new variant gets into its menu through this.

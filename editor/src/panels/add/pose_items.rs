@@ -1,5 +1,7 @@
 //! New look-ats, two-bone IKs, spring chains and spring colliders.
 
+use std::collections::BTreeSet;
+
 use feelwright_runtime::CharacterView;
 use feelwright_runtime::animation::{BodyPart, PoseScratch};
 use feelwright_runtime::posing::{LookAt, PointTarget, PoseTarget, SpringChain, SpringCollider, TwoBoneIk};
@@ -14,6 +16,9 @@ use crate::util::with;
 // A new target is put this far ahead of its bone, as a share of the character's height, so that it shows an effect.
 const LOOK_AHEAD_SHARE: f32 = 0.6;
 const REACH_AHEAD_SHARE: f32 = 0.15;
+
+/// Where a new chain on a node with no length ends, in metres from that node.
+const LONE_NODE_TIP: [f32; 3] = [0.0, 0.2, 0.0];
 
 /// A look-at for each bone, with the head first.
 pub fn look_ats(context: &PanelContext, character: &str) -> Vec<NewItem> {
@@ -47,12 +52,24 @@ pub fn two_bone_iks(context: &PanelContext, character: &str) -> Vec<NewItem> {
     bones.iter().filter(|bone| bone.depth >= 2).map(on).collect()
 }
 
+/// A chain from each bone. A lone node that moves no skin, such as a mesh, may have no length, so it gets a tip.
 pub fn spring_chains(project: &Project, character: &str) -> Vec<NewItem> {
-    let from = |bone: &str| {
-        let chain = with!(SpringChain { bone: bone.to_owned() });
-        NewItem::new(&format!("From {bone}"), bone, &chain)
+    let Some(model) = project.model(character) else {
+        return Vec::new();
     };
-    bones_of(project, character).into_iter().map(from).collect()
+    let skeleton = model.rig().skeleton();
+    let parents = skeleton.joints().filter_map(|joint| skeleton.parent(joint));
+    let limb_bones = parents.chain(model.skin_joints().iter().copied());
+    let with_length: BTreeSet<_> = limb_bones.map(|joint| joint.index()).collect();
+
+    let mut items = Vec::new();
+    for joint in skeleton.joints() {
+        let bone = skeleton.name(joint);
+        let mut chain = with!(SpringChain { bone: bone.to_owned() });
+        chain.tip = (!with_length.contains(&joint.index())).then_some(LONE_NODE_TIP);
+        items.push(NewItem::new(&format!("From {bone}"), bone, &chain));
+    }
+    items
 }
 
 pub fn spring_colliders(project: &Project, character: &str) -> Vec<NewItem> {

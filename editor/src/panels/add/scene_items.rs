@@ -2,16 +2,16 @@
 
 use std::sync::LazyLock;
 
-use feelwright_params::ParamPath;
+use feelwright_params::{Param, ParamPath};
 use feelwright_runtime::particles::{Effect, Emitter, SmoothCurves};
 use feelwright_runtime::physics::{Body, BodyKind, Joint, JointKind, Material, Shape};
-use feelwright_runtime::{Crowd, Heap, Layer, Lift, Limb, Pattern, Rule, RuleAction, RuleTrigger};
+use feelwright_runtime::{Character, Crowd, Heap, Layer, Lift, Limb, Pattern, Rule, RuleAction, RuleTrigger};
 use glam::Vec3;
 
 use super::new_item::{NewItem, variants};
-use crate::document::Project;
+use crate::document::{ItemKind, Project, key};
 use crate::io::source;
-use crate::panels::particles;
+use crate::panels::{inspector, particles};
 use crate::util::text::sentence;
 use crate::util::with;
 
@@ -210,7 +210,9 @@ pub fn limbs(project: &Project, character: &str, list: &ParamPath) -> Vec<NewIte
         .collect()
 }
 
-/// A rule for each kind of trigger. It plays the last of the effects that wait to be played.
+/// A rule for each kind of trigger. It plays the last of the effects that wait to be played, or else shakes the camera.
+///
+/// A trigger is left out if the scene has nothing for it to name.
 pub fn rules(project: &Project, followed_body: Option<&str>) -> Vec<NewItem> {
     let scene = project.scene();
     let first_character = scene.characters.names().next().unwrap_or_default();
@@ -222,8 +224,12 @@ pub fn rules(project: &Project, followed_body: Option<&str>) -> Vec<NewItem> {
         // Point the trigger at the likeliest subject.
         match &mut trigger {
             RuleTrigger::Contact { body, .. } => *body = followed_body.unwrap_or_default().to_owned(),
-            RuleTrigger::Clip { character, .. }
-            | RuleTrigger::Jump { character }
+            RuleTrigger::Clip { character, .. } => {
+                let has_events = |each: &Character| each.graph.clips.values().any(|clip| !clip.events.is_empty());
+                let with_events = scene.characters.iter().find(|(_, each)| has_events(each));
+                with_events.map_or("", |(name, _)| name).clone_into(character);
+            }
+            RuleTrigger::Jump { character }
             | RuleTrigger::Land { character, .. }
             | RuleTrigger::Knocked { character, .. }
             | RuleTrigger::Move { character, .. }
@@ -233,20 +239,34 @@ pub fn rules(project: &Project, followed_body: Option<&str>) -> Vec<NewItem> {
             _ => {}
         }
 
-        let play_effect = RuleAction::Play {
-            effect: effect_name.to_owned(),
-            upright: false,
+        let name = label.to_lowercase();
+        let mut value = trigger.to_value();
+        let path = ItemKind::Rule.path(&project.free_name(&ItemKind::Rule.slot(), &name));
+        let is_complete =
+            inspector::fill_names(project, &path.child(key!(Rule.when)), &RuleTrigger::kind(), &mut value);
+        let Some(trigger) = RuleTrigger::from_value(&value).filter(|_| is_complete) else {
+            continue;
         };
-        let mut actions = vec![play_effect];
+
+        let mut actions = Vec::new();
+        if !effect_name.is_empty() {
+            actions.push(RuleAction::Play {
+                effect: effect_name.to_owned(),
+                upright: false,
+            });
+        }
         if matches!(trigger, RuleTrigger::Hit(_)) {
-            actions.retain(|_| !effect_name.is_empty());
             actions.extend(super::hit_items::first_reactions());
         }
+        if actions.is_empty() {
+            let every_action = variants::<RuleAction>().into_iter().map(|(_, action)| action);
+            actions.extend(every_action.filter(|action| matches!(action, RuleAction::Shake { .. })));
+        }
+
         let rule = with!(Rule {
             when: trigger,
             then: actions,
         });
-        let name = label.to_lowercase();
         items.push(NewItem::new(&format!("On a {name} event"), &name, &rule));
     }
     items

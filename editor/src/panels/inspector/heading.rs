@@ -1,44 +1,58 @@
-//! The top of the inspector: the selected item's name, and its problems.
+//! The top of the inspector: the selected item's name, under those of the items that it is in.
 
-use eframe::egui::{Label, RichText, Ui, vec2};
+use eframe::egui::{RichText, Ui, vec2};
 use egui_phosphor::regular as icons;
 use feelwright_params::ParamPath;
 
 use crate::document::{Change, Edit, ItemKind};
 use crate::panels::{icon, title};
 use crate::ui::{Action, PanelContext, theme, widgets};
-use crate::util::text::{capitalised, sentence};
+use crate::util::text::sentence;
 
-/// The heading does not scroll, so it shows no more problems than this. The Problems pane lists them all.
-const MAX_PROBLEMS: usize = 4;
+/// The height of the line that names the item's owners, in points.
+const OWNERS_HEIGHT: f32 = 18.0;
 
 const NAME_LABEL: &str = "Name";
 
 pub fn show(ui: &mut Ui, context: &mut PanelContext) {
     let path = context.selection.primary();
+    show_owners(ui, context, path);
     show_title_bar(ui, context, path);
+}
 
-    let selected_count = 1 + context.selection.others().len();
-    if selected_count > 1 {
-        let note = format!("Edits apply to all {selected_count} that are selected");
-        ui.label(theme::faint(note));
-        ui.add_space(theme::GAP);
+/// The way down to the item, as in "hero › Graph › Idle", with a link to each owner.
+fn show_owners(ui: &mut Ui, context: &mut PanelContext, path: &ParamPath) {
+    let mut owners: Vec<_> = (1..path.len())
+        .map(|length| ParamPath::new(&path[..length]))
+        .filter(|owner| ItemKind::at(owner) != ItemKind::Field)
+        .collect();
+    if owners.is_empty() && !path.is_empty() {
+        owners.push(ParamPath::default());
     }
+    owners.retain(|owner| context.project.owns(owner));
 
-    // A problem in an item inside this one is shown when that item is selected.
-    let own_problems = context
-        .project
-        .problems()
-        .filter(|(problem_path, _)| ItemKind::around(problem_path) == *path);
-    for (_, problem) in own_problems.take(MAX_PROBLEMS) {
-        let message = RichText::new(capitalised(&problem.message)).color(theme::colors().problem);
-        ui.add(Label::new(message).wrap());
-        ui.add_space(theme::GAP);
-    }
+    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), OWNERS_HEIGHT));
+    widgets::from_right(&mut widgets::strip(ui, rect), |ui| {
+        let selected_count = 1 + context.selection.others().len();
+        if selected_count > 1 {
+            ui.label(theme::faint(format!("Edits apply to all {selected_count} that are selected")).small());
+        }
+
+        let mut line = widgets::strip(ui, ui.available_rect_before_wrap());
+        line.spacing_mut().item_spacing.x = theme::GAP;
+        for owner in owners {
+            let name = title(&owner);
+            let link = line.link(RichText::new(&name).color(theme::colors().accent));
+            if widgets::named(link, &format!("Go to {name}")).clicked() {
+                context.select(owner);
+            }
+            line.label(theme::faint("›"));
+        }
+    });
 }
 
 fn show_title_bar(ui: &mut Ui, context: &mut PanelContext, path: &ParamPath) {
-    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::BAR_HEIGHT));
+    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW + theme::GAP));
     let mut bar = widgets::strip(ui, rect);
 
     let kind = ItemKind::at(path);

@@ -3,23 +3,27 @@
 mod blend_space;
 mod bone_mask;
 mod flipbook;
+mod fold;
 mod form;
 mod game_curve;
 mod heading;
 mod meshes;
 mod presence;
 mod preset_row;
+mod problem_bar;
 mod ragdoll;
 mod ready_controller;
 mod record;
+mod reveal;
 mod roles;
+mod search;
 mod sound;
 mod status;
 
 use eframe::egui::{Button, Label, ScrollArea, Ui, vec2};
 use feelwright_params::{Declared, Kind, Param, Value};
 use feelwright_runtime::{MechanicSettings, Scene};
-pub use form::{color, show_command_form};
+pub use form::{color, fill_names, show_command_form};
 
 use super::compare::variant_values;
 use crate::document::ItemKind;
@@ -35,13 +39,29 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext) {
         return;
     };
 
+    context
+        .view_state
+        .inspector
+        .begin_frame(path, ui.input(|input| input.time));
+
     // Ids are scoped by the item, so that each item keeps its own scroll position and half-typed text.
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.push_id(path, |ui| {
         heading::show(ui, context);
-        ScrollArea::vertical()
-            .auto_shrink(false)
-            .show(ui, |ui| show_contents(ui, context, value));
+        search::show_field(ui, context);
+        let bar_height = problem_bar::show(ui, context);
+        let rows = ScrollArea::vertical().max_height(ui.available_height() - bar_height);
+        rows.auto_shrink(false).show(ui, |ui| {
+            if context.view_state.inspector.is_searching() {
+                show_parameters(ui, context, value);
+                search::show_other_results(ui, context);
+            } else {
+                show_contents(ui, context, value);
+            }
+
+            // The rows scroll equally far with the bar and without it, so they stay put when it goes.
+            ui.add_space(problem_bar::HEIGHT - bar_height);
+        });
     });
 }
 
@@ -81,17 +101,7 @@ fn show_contents(ui: &mut Ui, context: &mut PanelContext, value: &Value) {
             .show(ui, |ui| bone_mask::show_skeleton(ui, context));
     }
 
-    match context.project.describe(path) {
-        // The scene is no record's field, so nothing declares it.
-        None => record::show(ui, context, Scene::record(), value),
-        Some((_, Kind::Record(get_record))) => {
-            let record = get_record();
-            preset_row::show(ui, context, record);
-            record::show(ui, context, record, value);
-        }
-        // An item that is an enum, such as a graph's parameter, starts with the choice of its variant.
-        Some((declaration, kind)) => form::show(ui, context, path, "Type", declaration, kind),
-    }
+    show_parameters(ui, context, value);
 
     if item_kind == ItemKind::GraphLayer {
         bone_mask::show_layer_button(ui, context);
@@ -102,6 +112,23 @@ fn show_contents(ui: &mut Ui, context: &mut PanelContext, value: &Value) {
     status::show(ui, context);
     if matches!(item_kind, ItemKind::Character | ItemKind::ClipFile) {
         roles::show(ui, context);
+    }
+}
+
+fn show_parameters(ui: &mut Ui, context: &mut PanelContext, value: &Value) {
+    let path = context.selection.primary();
+    match context.project.describe(path) {
+        // The scene is no record's field, so nothing declares it.
+        None => record::show(ui, context, Scene::record(), value),
+        Some((_, Kind::Record(get_record))) => {
+            let record = get_record();
+            if !context.view_state.inspector.is_searching() {
+                preset_row::show(ui, context, record);
+            }
+            record::show(ui, context, record, value);
+        }
+        // An item that is an enum, such as a graph's parameter, starts with the choice of its variant.
+        Some((declaration, kind)) => form::show(ui, context, path, "Type", declaration, kind),
     }
 }
 

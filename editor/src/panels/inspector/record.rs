@@ -7,50 +7,74 @@ use feelwright_runtime::animation::{Graph, State};
 use feelwright_runtime::particles::{Emitter, RenderMode};
 use feelwright_runtime::tuning::Variant;
 
-use super::{flipbook, form, meshes, wide_button};
-use crate::document::{ItemKind, key};
+use super::{flipbook, fold, form, meshes, wide_button};
+use crate::document::{ItemKind, Project, key};
 use crate::panels::{add, icon};
 use crate::ui::widgets::Row;
 use crate::ui::{Action, Pane, PanelContext, theme, widgets};
 use crate::util::text::sentence;
 
-/// Shows the fields in the order of their declaration, except that lists of items come last.
+/// Shows the fields in their groups, and then the lists of items.
 pub fn show(ui: &mut Ui, context: &mut PanelContext, record: &Record, value: &Value) {
     let path = context.selection.primary();
-    let unused_keys = unused_keys(path, value);
-    let is_open_preset = path == context.project.root();
-    let (item_lists, other_fields): (Vec<_>, Vec<_>) = record
-        .fields
-        .iter()
-        .filter(|field| !unused_keys.contains(&field.name) && !is_hidden(field, is_open_preset))
-        .partition(|field| is_item_list(path, field));
+    let (item_lists, other_fields): (Vec<_>, Vec<_>) =
+        shown_fields(context.project, path, record, value).partition(|field| is_item_list(path, field));
 
-    for field in other_fields {
-        let field_path = path.child(field.name);
-        if ItemKind::at(&field_path) == ItemKind::Field {
-            form::show(ui, context, &field_path, &sentence(field.name), field, &field.kind);
-            if ItemKind::at(path) == ItemKind::Emitter && field.name == key!(Emitter.picture) {
-                flipbook::show(ui, context, &field_path);
+    for group in fold::groups(path, other_fields.into_iter()) {
+        if group.show_heading(ui, context, path, 0) {
+            for field in group.fields {
+                show_field(ui, context, field);
             }
-            if ItemKind::at(path) == ItemKind::Character && field.name == key!(Character.scale) {
-                meshes::show_height(ui, context);
-            }
-        } else {
-            show_inner_item(ui, context, field_path, field);
         }
     }
 
-    if ItemKind::at(path) == ItemKind::Character {
+    if ItemKind::at(path) == ItemKind::Character && !context.view_state.inspector.is_searching() {
         meshes::show_checklist(ui, context);
     }
 
     // The scene's own lists are left to the outliner.
     if !path.is_empty() {
         for field in item_lists {
-            let names = value.child(field.name).map(Value::names).unwrap_or_default();
-            show_item_list(ui, context, &path.child(field.name), &names);
+            let list = path.child(field.name);
+            if context.view_state.inspector.shows(&list) {
+                let names = value.child(field.name).map(Value::names).unwrap_or_default();
+                show_item_list(ui, context, &list, &names);
+            }
         }
     }
+}
+
+/// Shows one field of the selected item, and any editor that belongs under it.
+fn show_field(ui: &mut Ui, context: &mut PanelContext, field: &Field) {
+    let item = context.selection.primary();
+    let path = item.child(field.name);
+    if !context.view_state.inspector.shows(&path) {
+        return;
+    }
+    if ItemKind::at(&path) != ItemKind::Field {
+        return show_inner_item(ui, context, path, field);
+    }
+
+    form::show(ui, context, &path, &sentence(field.name), field, &field.kind);
+    if ItemKind::at(item) == ItemKind::Emitter && field.name == key!(Emitter.picture) {
+        flipbook::show(ui, context, &path);
+    }
+    if ItemKind::at(item) == ItemKind::Character && field.name == key!(Character.scale) {
+        meshes::show_height(ui, context);
+    }
+}
+
+/// The fields of the value at a path that the inspector has rows for.
+pub fn shown_fields<'a>(
+    project: &Project,
+    path: &ParamPath,
+    record: &'a Record,
+    value: &Value,
+) -> impl Iterator<Item = &'a Field> + use<'a> {
+    let unused_keys = unused_keys(path, value);
+    let is_open_preset = path == project.root();
+    let fields = record.fields.iter();
+    fields.filter(move |field| !unused_keys.contains(&field.name) && !is_hidden(field, is_open_preset))
 }
 
 /// The fields that have no effect on an item. A state holds a blend tree or a state machine, and has fields for both.

@@ -197,7 +197,7 @@ impl TargetList {
             width: 56.0,
         };
         let mut value = target.value;
-        if value_field.real(ui, &mut value) {
+        if value_field.in_unit(unit).real(ui, &mut value) {
             context.edit(value_label, Edit::set(path.child(key!(Target.value)), &value));
         }
 

@@ -63,10 +63,15 @@ fn param_row(ui: &mut Ui, context: &mut PanelContext, path: &str) -> Result<(), 
         context.edit(format!("Stop varying {path}"), Edit::Remove(list_path().child(path)));
     }
 
+    let declared = path
+        .parse()
+        .ok()
+        .and_then(|path: ParamPath| context.project.describe(&path));
+    let unit = declared.map_or("", |(field, _)| field.unit);
     let before = listed.cloned().unwrap_or_default();
     let mut bounds = before.clone();
-    let most = bound_field(ui, "Most", path, &mut bounds.most);
-    let least = bound_field(ui, "Least", path, &mut bounds.least);
+    let most = bound_field(ui, "Most", path, unit, &mut bounds.most);
+    let least = bound_field(ui, "Least", path, unit, &mut bounds.least);
     if bounds != before {
         context.edit(format!("Bounds of {path}"), Edit::set(list_path().child(path), &bounds));
     }
@@ -76,7 +81,7 @@ fn param_row(ui: &mut Ui, context: &mut PanelContext, path: &str) -> Result<(), 
 }
 
 /// A field for one bound, which is empty if there is none.
-fn bound_field(ui: &mut Ui, name: &str, path: &str, bound: &mut Option<f32>) -> Result<(), String> {
+fn bound_field(ui: &mut Ui, name: &str, path: &str, unit: &str, bound: &mut Option<f32>) -> Result<(), String> {
     let (_, rect) = ui.allocate_space(vec2(BOUND_WIDTH, theme::CONTROL));
     let current = bound.map(|bound| bound.to_string()).unwrap_or_default();
     let label = format!("{name} of {path}");
@@ -86,7 +91,7 @@ fn bound_field(ui: &mut Ui, name: &str, path: &str, bound: &mut Option<f32>) -> 
 
     *bound = match typed.trim() {
         "" => None,
-        text => Some(widgets::parse_finite(text)? as f32),
+        text => Some(widgets::parse_quantity(ui.ctx(), text, unit)? as f32),
     };
     Ok(())
 }

@@ -191,7 +191,7 @@ fn breakpoint_controls(ui: &mut Ui, breakpoints: &mut Breakpoints) {
             slider: None,
             width: 50.0,
         };
-        field.real(ui, speed);
+        field.in_unit("m/s").real(ui, speed);
         ui.label(theme::faint("m/s"));
     }
 }

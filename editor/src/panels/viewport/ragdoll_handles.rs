@@ -118,7 +118,7 @@ pub fn show_mass_field(ui: &mut Ui, context: &mut PanelContext, limb: &VisibleLi
             slider: Some(0.1..=30.0),
             width: 60.0,
         };
-        if field.real(ui, &mut mass) {
+        if field.in_unit("kg").real(ui, &mut mass) {
             context.edit(format!("Mass of {}", limb.path.name()), Edit::set(mass_path, &mass));
         }
         ui.label(theme::faint("kg"));

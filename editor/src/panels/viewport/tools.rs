@@ -71,7 +71,7 @@ impl Tools {
                 slider: Some(1.0..=100.0),
                 width: 60.0,
             };
-            field.real(ui, &mut self.shot_speed);
+            field.in_unit("m/s").real(ui, &mut self.shot_speed);
             ui.label(theme::faint("m/s"));
         }
     }

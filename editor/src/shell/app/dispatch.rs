@@ -40,6 +40,7 @@ impl App {
             }
             Action::Change(change) => self.state.apply(change)?,
             Action::Create(change, item) => self.state.apply_and_select(change, &[item])?,
+            Action::Fold(group, is_open) => _ = self.preferences.get_mut().folds.insert(group, is_open),
             Action::MendAll => self.state.mend_all()?,
             Action::Remove(item) => self.state.delete(&[item])?,
             Action::Extract(slot) => self.ask_to_extract(slot),

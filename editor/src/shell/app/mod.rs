@@ -209,6 +209,7 @@ impl App {
 
     /// Draws every panel, and returns what they asked for.
     fn draw(&mut self, ui: &mut Ui) -> FrameRequests {
+        crate::ui::widgets::set_tick_rate(ui.ctx(), self.state.project().scene().tick_rate);
         let preferences = self.preferences.get();
         let mut context = self
             .state

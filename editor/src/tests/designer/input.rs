@@ -147,9 +147,30 @@ impl Designer {
         self.scroll_at(Pos2::new(at.x, 700.0), (700.0 - at.y).min(0.0))
     }
 
-    /// Scrolls to the last control with a label, if part of it is cut off.
+    /// Opens every group of the inspector that is folded, and those inside them.
+    fn unfold(&mut self) {
+        let mut clicked = Vec::new();
+        loop {
+            let is_next = |text: &String| text.starts_with("Unfold group ") && !clicked.contains(text);
+            let Some(heading) = self.texts().into_iter().find(is_next) else {
+                return;
+            };
+            self.harness
+                .get_all_by_label(&heading)
+                .next()
+                .unwrap()
+                .click_accesskit();
+            self.frames(2);
+            clicked.push(heading);
+        }
+    }
+
+    /// Scrolls to the last control with a label, if part of it is cut off. If there is none, it may be folded away.
     fn bring_into_view(&mut self, label: &str, has_role: fn(Role) -> bool) {
         let is_it = |node: &AccessKitNode| has_role(node.role()) && node.label().as_deref() == Some(label);
+        if self.harness.query_all_by(is_it).next().is_none() {
+            self.unfold();
+        }
         let Some(node) = self.harness.query_all_by(is_it).last() else {
             return;
         };

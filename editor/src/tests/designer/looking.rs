@@ -44,6 +44,13 @@ impl Designer {
         self.texts().into_iter().find(|text| text.starts_with(start)).unwrap()
     }
 
+    /// The text that a number field shows.
+    #[track_caller]
+    pub fn shown_value(&self, label: &str) -> String {
+        let field = self.harness.get_by_role_and_label(Role::SpinButton, label);
+        field.accesskit_node().value().unwrap()
+    }
+
     /// Where on the screen the last control with a label is.
     #[track_caller]
     pub fn rect(&self, label: &str) -> Rect {

@@ -4,6 +4,7 @@ mod buttons;
 mod layout;
 mod menus;
 mod number;
+mod quantity;
 mod row;
 mod text_field;
 
@@ -11,8 +12,9 @@ pub use buttons::{button, check, icon_button, icon_toggle, toggle};
 use eframe::egui::Response;
 pub use layout::{from_right, hint, strip, swatch, toolbar};
 pub use menus::{choice, matches, menu, menu_field, menu_search, popup, search};
-pub use number::{Number, parse_finite};
-pub use row::{Row, section};
+pub use number::{MIXED, Number};
+pub use quantity::{parse_quantity, set_tick_rate};
+pub use row::{Row, label_width, section};
 pub use text_field::{start_typing, text_field, text_field_with_hint};
 
 /// Gives a control its accessibility label, where its face does not say what it is.

@@ -5,7 +5,11 @@ use std::ops::RangeInclusive;
 
 use eframe::egui::{Color32, Direction, DragValue, Key, Layout, Rect, Response, Ui, UiBuilder, vec2};
 
+use super::{parse_quantity, row};
 use crate::ui::theme;
+
+/// What a control shows in place of a value that differs between the selected items.
+pub const MIXED: &str = "—";
 
 /// Without a slider range, dragging by one point changes a value by this share of its size.
 const RELATIVE_DRAG_SPEED: f64 = 0.004;
@@ -13,7 +17,12 @@ const RELATIVE_DRAG_SPEED: f64 = 0.004;
 /// The least change for a point of dragging, so that a value can leave zero.
 const MIN_DRAG_SPEED: f64 = 0.01;
 
+/// A typed number that is this near to a whole one counts as whole, since converting a unit may leave it a little off.
+const WHOLE_TOLERANCE: f64 = 1e-6;
+
 /// A number field. Showing a value never changes it, even one outside the ranges.
+///
+/// It takes arithmetic, and converts units to that of the row that it is in.
 pub struct Number<'a> {
     pub label: &'a str,
     /// The values that may be entered.
@@ -23,40 +32,86 @@ pub struct Number<'a> {
     pub width: f32,
 }
 
+/// A number field with the settings that few need.
+pub struct NumberField<'a> {
+    number: &'a Number<'a>,
+    unit: Option<&'a str>,
+    is_mixed: bool,
+}
+
 impl Number<'_> {
+    /// Edits a real number. Returns whether it changed.
+    pub fn real(&self, ui: &mut Ui, value: &mut f32) -> bool {
+        self.field().real(ui, value)
+    }
+
+    /// Edits a whole number. Returns whether it changed.
+    pub fn whole(&self, ui: &mut Ui, value: &mut u32) -> bool {
+        self.field().whole(ui, value)
+    }
+
+    /// Gives the field its unit, where no row does.
+    pub fn in_unit<'a>(&'a self, unit: &'a str) -> NumberField<'a> {
+        NumberField {
+            unit: Some(unit),
+            ..self.field()
+        }
+    }
+
+    fn field(&self) -> NumberField<'_> {
+        NumberField {
+            number: self,
+            unit: None,
+            is_mixed: false,
+        }
+    }
+}
+
+impl NumberField<'_> {
+    /// A mixed field shows a dash, and any number that is typed into it counts as a change.
+    pub fn mixed(self, is_mixed: bool) -> Self {
+        Self { is_mixed, ..self }
+    }
+
     /// Edits a real number. Returns whether it changed.
     pub fn real(&self, ui: &mut Ui, value: &mut f32) -> bool {
         // Adding zero turns a dragged -0 into 0.
         let narrow = |number: f64| number as f32 + 0.0;
         let mut wide = f64::from(*value);
-        self.show(ui, &mut wide, |drag| {
-            drag.custom_formatter(move |number, _| narrow(number).to_string())
-        });
+        let is_typed = self.show(ui, &mut wide, false);
 
         let has_changed = narrow(wide) != *value;
         if has_changed {
             *value = narrow(wide);
         }
-        has_changed
+        has_changed || (is_typed && self.is_mixed)
     }
 
     /// Edits a whole number. Returns whether it changed.
     pub fn whole(&self, ui: &mut Ui, value: &mut u32) -> bool {
         let before = *value;
         let mut wide = f64::from(before);
-        self.show(ui, &mut wide, |drag| drag.max_decimals(0));
+        let is_typed = self.show(ui, &mut wide, true);
 
         *value = wide.round() as u32;
-        *value != before
+        *value != before || (is_typed && self.is_mixed)
     }
 
-    fn show(&self, ui: &mut Ui, value: &mut f64, format: impl FnOnce(DragValue) -> DragValue) {
-        let (_, rect) = ui.allocate_space(vec2(self.width, theme::CONTROL));
+    /// Returns whether a number was typed.
+    fn show(&self, ui: &mut Ui, value: &mut f64, is_whole: bool) -> bool {
+        let Number {
+            label,
+            range,
+            slider,
+            width,
+        } = self.number;
+        let (_, rect) = ui.allocate_space(vec2(*width, theme::CONTROL));
         ui.painter().rect_filled(rect, theme::RADIUS, theme::colors().field);
 
         // With a slider range, a bar shows the value, and its end follows the pointer.
         let mut speed = (value.abs() * RELATIVE_DRAG_SPEED).max(MIN_DRAG_SPEED);
-        if let Some(slider) = &self.slider
+        if let Some(slider) = slider
+            && !self.is_mixed
             && slider.end() > slider.start()
         {
             let span = slider.end() - slider.start();
@@ -71,58 +126,61 @@ impl Number<'_> {
         // The number itself is egui's, over that background.
         let before = *value;
         let refusal = Cell::new(None);
+        let is_typed = Cell::new(false);
+        let mut child = transparent_child(ui, rect);
         let parse = |text: &str| {
-            let number = parse_finite(text);
+            // A dash that was left as it was is no mistake.
+            if self.is_mixed && text == MIXED {
+                return None;
+            }
+            let unit = self.unit.map_or_else(|| row::unit_around(ui), str::to_owned);
+            let number = parse_quantity(ui.ctx(), text, &unit);
+            is_typed.set(number.is_ok());
             refusal.set(match &number {
-                Ok(number) => self.range_notice(text, *number),
+                Ok(number) => notice(text.trim(), *number, range, is_whole),
                 Err(cause) => Some(cause.clone()),
             });
             number.ok()
         };
         let drag = DragValue::new(value)
             .speed(speed)
-            .range(f64::from(*self.range.start())..=f64::from(*self.range.end()))
+            .range(f64::from(*range.start())..=f64::from(*range.end()))
             .clamp_existing_to_range(false)
             .update_while_editing(false)
             .custom_parser(parse);
-        let response = super::named(transparent_child(ui, rect).add(format(drag)), self.label);
+        let drag = if self.is_mixed {
+            drag.custom_formatter(|_, _| MIXED.to_owned())
+        } else if is_whole {
+            drag.max_decimals(0)
+        } else {
+            drag.custom_formatter(|number, _| (number as f32 + 0.0).to_string())
+        };
+        let response = super::named(child.add(drag), label);
 
         if was_escaped(ui, &response) {
             *value = before;
             refusal.set(None);
+            is_typed.set(false);
         }
         show_refusal(ui, &response, refusal.take());
-    }
-
-    /// Says what a typed number becomes, if it is outside the range.
-    fn range_notice(&self, text: &str, number: f64) -> Option<String> {
-        let typed = number as f32;
-        let text = text.trim();
-        if typed < *self.range.start() {
-            Some(format!(
-                "{text} is too low, so the least value, {}, is used",
-                self.range.start()
-            ))
-        } else if typed > *self.range.end() {
-            Some(format!(
-                "{text} is too high, so the greatest value, {}, is used",
-                self.range.end()
-            ))
-        } else {
-            None
-        }
+        is_typed.get()
     }
 }
 
-/// Reads a typed number, or says why the text is not one.
-pub fn parse_finite(text: &str) -> Result<f64, String> {
-    let text = text.trim();
-    match text.parse::<f64>() {
-        Ok(number) if number.is_finite() => Ok(number),
-        _ if text.contains(',') => Err(format!(
-            "“{text}” has a comma; write decimals with a point, such as 0.5"
-        )),
-        _ => Err(format!("“{text}” is not a finite number, such as 0.5")),
+/// Says what a typed number becomes, if it is outside the range or has to be rounded.
+fn notice(text: &str, number: f64, range: &RangeInclusive<f32>, is_whole: bool) -> Option<String> {
+    let typed = number as f32;
+    let (least, greatest) = (range.start(), range.end());
+    if typed < *least {
+        Some(format!("{text} is too low, so the least value, {least}, is used"))
+    } else if typed > *greatest {
+        Some(format!(
+            "{text} is too high, so the greatest value, {greatest}, is used"
+        ))
+    } else if is_whole && (number - number.round()).abs() > WHOLE_TOLERANCE {
+        Some(format!("{text} is not a whole number, so {} is used", number.round()))
+    } else {
+        None
     }
 }
 

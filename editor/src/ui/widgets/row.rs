@@ -1,13 +1,16 @@
 //! The one row that every parameter and readout is shown in.
 
 use eframe::egui::text::LayoutJob;
-use eframe::egui::{Label, Rect, RichText, TextFormat, Ui, vec2};
+use eframe::egui::{Align, Label, Layout, Rect, RichText, TextFormat, Ui, UiBuilder, UiStackInfo, vec2};
 
 use super::{from_right, strip};
 use crate::ui::theme;
 
 /// The share of a row's width that its label takes.
 const LABEL_SHARE: f32 = 0.36;
+
+/// The tag by which a row tells the number fields inside it its unit.
+const UNIT_TAG: &str = "unit";
 
 /// A label, a value and a unit, each in its column.
 #[derive(Clone, Copy, Default)]
@@ -43,12 +46,17 @@ impl<'a> Row<'a> {
         let label_width = if self.is_wide {
             indent + theme::ROW
         } else {
-            (rect.width() * LABEL_SHARE).round()
+            label_width(rect.width())
         };
         let (mut label_rect, rest) = rect.split_left_right_at_x(rect.left() + label_width);
         let (value_rect, unit_rect) = rest.split_left_right_at_x(rest.right() - theme::UNIT_COLUMN);
         label_rect.min.x += indent;
 
+        if self.has_problem {
+            let marked = rect.expand2(vec2(theme::GAP, -1.0));
+            let tint = theme::colors().problem.gamma_multiply(0.12);
+            ui.painter().rect_filled(marked, theme::RADIUS, tint);
+        }
         self.show_label(&mut strip(ui, label_rect));
 
         let mut unit_ui = strip(ui, unit_rect.with_min_x(unit_rect.left() + theme::GAP));
@@ -58,7 +66,11 @@ impl<'a> Row<'a> {
         trailing(&mut unit_ui);
 
         let control_rect = Rect::from_center_size(value_rect.center(), vec2(value_rect.width(), theme::CONTROL));
-        value(&mut strip(ui, control_rect))
+        let tagged = UiBuilder::new()
+            .max_rect(control_rect)
+            .layout(Layout::left_to_right(Align::Center))
+            .ui_stack_info(UiStackInfo::default().with_tag_value(UNIT_TAG, self.unit.to_owned()));
+        value(&mut strip(&mut ui.new_child(tagged), control_rect))
     }
 
     fn show_label(self, ui: &mut Ui) {
@@ -105,6 +117,18 @@ impl<'a> Row<'a> {
             }
         });
     }
+}
+
+/// The width of the label column in a row of some width.
+pub fn label_width(row_width: f32) -> f32 {
+    (row_width * LABEL_SHARE).round()
+}
+
+/// The unit of the row that a control is in. It is empty outside a row.
+pub(super) fn unit_around(ui: &Ui) -> String {
+    let mut stack = ui.stack().iter();
+    let unit = stack.find_map(|level| level.tags().get_downcast::<String>(UNIT_TAG));
+    unit.cloned().unwrap_or_default()
 }
 
 /// A heading over some rows, with controls at its right end.

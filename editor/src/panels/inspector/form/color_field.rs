@@ -29,9 +29,15 @@ struct Complaint {
 
 /// Edits sRGB and alpha channels from 0 to 1. Returns whether they changed.
 pub fn color(ui: &mut Ui, name: &str, channels: &mut [f32]) -> bool {
+    color_of_items(ui, name, channels, false)
+}
+
+/// The same for several items. If their colours are mixed, the hex field shows a dash.
+pub(super) fn color_of_items(ui: &mut Ui, name: &str, channels: &mut [f32], is_mixed: bool) -> bool {
     let old_bytes: [u8; 4] = std::array::from_fn(|index| (channels[index] * 255.0).round() as u8);
     let (swatch, picked_bytes) = picker(ui, name, old_bytes);
-    let new_bytes = hex_field(ui, name, &swatch, old_bytes).unwrap_or(picked_bytes);
+    let typed_bytes = hex_field(ui, name, &swatch, old_bytes, is_mixed);
+    let new_bytes = typed_bytes.unwrap_or(picked_bytes);
 
     // A channel that changed becomes byte / 255, to three decimals. The others keep their authored digits.
     for ((channel, old_byte), new_byte) in channels.iter_mut().zip(old_bytes).zip(new_bytes) {
@@ -39,7 +45,7 @@ pub fn color(ui: &mut Ui, name: &str, channels: &mut [f32]) -> bool {
             *channel = (f32::from(new_byte) / 0.255).round() / 1000.0;
         }
     }
-    old_bytes != new_bytes
+    old_bytes != new_bytes || (is_mixed && typed_bytes.is_some())
 }
 
 /// Shows the swatch. Returns it, and the colour as the picker leaves it.
@@ -67,13 +73,19 @@ fn picker(ui: &mut Ui, name: &str, old_bytes: [u8; 4]) -> (Response, [u8; 4]) {
 }
 
 /// Shows the hex field. Returns the colour that was typed, if one was.
-fn hex_field(ui: &mut Ui, name: &str, swatch: &Response, old_bytes: [u8; 4]) -> Option<[u8; 4]> {
+fn hex_field(ui: &mut Ui, name: &str, swatch: &Response, old_bytes: [u8; 4], is_mixed: bool) -> Option<[u8; 4]> {
     let label = format!("{name} hex");
     let id = ui.id().with((&label, "complaint"));
     let now = ui.input(|input| input.time);
     let [red, green, blue, alpha] = old_bytes;
 
-    if let Some(text) = widgets::text_field(ui, &label, &format!("#{red:02X}{green:02X}{blue:02X}")) {
+    let hex = format!("#{red:02X}{green:02X}{blue:02X}");
+    let (shown, hint) = if is_mixed {
+        ("", widgets::MIXED)
+    } else {
+        (hex.as_str(), "")
+    };
+    if let Some(text) = widgets::text_field_with_hint(ui, &label, shown, hint) {
         if let Some(bytes) = parse_hex(&text, alpha) {
             ui.data_mut(|data| data.remove::<Complaint>(id));
             return Some(bytes);

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use eframe::egui::{Sense, Ui};
 use egui_phosphor::regular as icons;
-use feelwright_params::{Kind, Param, Record, Value};
+use feelwright_params::{Kind, Param, ParamPath, Record, Value};
 use feelwright_runtime::animation::{Condition, Parameter};
 
-use super::{Form, FormField, is_unused_button};
-use crate::document::ItemKind;
+use super::{Changed, Form, FormField, Holder, filling, is_unused_button};
+use crate::document::{ItemKind, Project};
 use crate::ui::widgets::Row;
 use crate::ui::{theme, widgets};
 use crate::util::text::{counted, sentence};
@@ -16,7 +16,13 @@ use crate::util::text::{counted, sentence};
 impl Form<'_, '_> {
     /// Shows a header with a button that adds an element, then each element with a button that removes it.
     pub(super) fn show_list(&mut self, ui: &mut Ui, field: &FormField, kind: &Kind, elements: &mut Vec<Value>) {
-        let summary = if elements.is_empty() {
+        let others = self.other_values(field);
+        let is_mixed = others
+            .iter()
+            .any(|other| !matches!(other, Value::List(other) if other == elements));
+        let summary = if is_mixed {
+            widgets::MIXED.to_owned()
+        } else if elements.is_empty() {
             "None".to_owned()
         } else {
             counted(elements.len(), "item")
@@ -32,8 +38,10 @@ impl Form<'_, '_> {
             |ui| added = self.show_add_button(ui, field, kind, elements),
         );
 
+        // Lists that differ have no elements in common to show, though each can gain one.
+        let shown_count = if is_mixed { 0 } else { elements.len() };
         let mut removed_index = None;
-        for (index, value) in elements.iter_mut().enumerate() {
+        for (index, value) in elements.iter_mut().take(shown_count).enumerate() {
             let number = index + 1;
             let element = field.element(number.to_string(), format!("{} {number}", field.accessible_name));
             let remove_clicked = ui
@@ -47,56 +55,49 @@ impl Form<'_, '_> {
         // The list changes length only after it has been drawn.
         if let Some(index) = removed_index {
             elements.remove(index);
-            self.mark_changed(field);
+            self.mark_changed(field, Changed::Whole);
         }
         if let Some(value) = added {
             elements.push(value);
-            self.mark_changed(field);
+            self.mark_changed(field, Changed::Appended);
         }
     }
 
     /// Returns the element to add, if the designer asked for one.
     fn show_add_button(&self, ui: &mut Ui, field: &FormField, kind: &Kind, elements: &[Value]) -> Option<Value> {
         let label = format!("Add to {}", field.accessible_name.to_lowercase());
-        let button = widgets::icon_button(ui, icons::PLUS, &label);
+        let project = self.context.project;
+        let offered = if ItemKind::at(&field.path.parent()) == ItemKind::Transition {
+            conditions(project, &field.path)
+        } else {
+            let element = filling::new_element(project, &field.path, field.declaration, &field.holder, kind, elements);
+            element.map(|element| vec![element])
+        };
 
-        // A transition's conditions are picked from a menu. Any other list repeats its last element.
-        let mut added = None;
-        if ItemKind::at(&field.path.parent()) == ItemKind::Transition {
-            widgets::menu(&button, |ui| added = self.show_condition_menu(ui, field));
-        } else if button.clicked() {
-            added = Some(elements.last().cloned().unwrap_or_else(|| kind.blank()));
-        }
-        added
-    }
-
-    /// Offers every condition that the graph's parameters and windows allow. Returns the one that was picked.
-    fn show_condition_menu(&self, ui: &mut Ui, field: &FormField) -> Option<Value> {
-        let character_name = ItemKind::Character.name_in(&field.path)?;
-        let graph = &self.context.project.scene().characters.get(character_name)?.graph;
-        if graph.parameters.is_empty() {
-            ui.label(theme::faint("Add a parameter to the graph first"));
-        }
-
-        let of_parameters = graph
-            .parameters
-            .iter()
-            .flat_map(|(name, parameter)| conditions_on(name, parameter));
-        let windows = BTreeSet::from_iter(graph.window_names());
-        let of_windows = windows.into_iter().map(|name| Condition::InWindow {
-            window: name.to_owned(),
-        });
-
-        let mut picked = None;
-        for condition in of_parameters.chain(of_windows) {
-            if ui.button(condition.to_string()).clicked() {
-                picked = Some(condition.to_value());
+        let button = ui
+            .add_enabled_ui(offered.is_ok(), |ui| widgets::icon_button(ui, icons::PLUS, &label))
+            .inner;
+        let mut offered = match offered {
+            Ok(offered) => offered,
+            Err(cause) => {
+                button.on_disabled_hover_text(cause);
+                return None;
             }
+        };
+        if offered.len() == 1 {
+            return offered.pop().filter(|_| button.clicked());
         }
 
-        if picked.is_some() {
-            ui.close();
-        }
+        // Only conditions come in several sorts, which are picked from a menu.
+        let mut picked = None;
+        widgets::menu(&button, |ui| {
+            for condition in offered.iter().filter_map(Condition::from_value) {
+                if ui.button(condition.to_string()).clicked() {
+                    picked = Some(condition.to_value());
+                    ui.close();
+                }
+            }
+        });
         picked
     }
 
@@ -117,15 +118,21 @@ impl Form<'_, '_> {
         };
 
         let remove_label = format!("Remove {}", element.accessible_name.to_lowercase());
+        let holder = Holder::of(value);
         let mut remove_clicked = false;
         row.show_with(
             ui,
             |ui| match (pair, &mut *value) {
-                (Some(record), Value::Record(values)) => self.show_pair(ui, element, record, values),
-                _ => self.show_control(ui, element, kind, value),
+                (Some(record), Value::Record(values)) => self.show_pair(ui, element, &holder, record, values),
+                _ => self.show_control(ui, element, kind, value, &[]),
             },
             |ui| remove_clicked = widgets::icon_button(ui, icons::MINUS, &remove_label).clicked(),
         );
+
+        // A binding needs a button once its signal is one.
+        if Holder::of(value).needs_more_than(&holder) && self.command_character.is_none() {
+            filling::fill_names(self.context.project, &element.path, kind, value);
+        }
 
         if pair.is_none() {
             self.show_inner_fields(ui, element, kind, value);
@@ -134,7 +141,14 @@ impl Form<'_, '_> {
     }
 
     /// Shows the two fields of a record side by side.
-    fn show_pair(&mut self, ui: &mut Ui, element: &FormField, record: &Record, values: &mut [(&str, Value)]) {
+    fn show_pair(
+        &mut self,
+        ui: &mut Ui,
+        element: &FormField,
+        holder: &Holder,
+        record: &Record,
+        values: &mut [(&str, Value)],
+    ) {
         let (left, right) = ui.max_rect().split_left_right_at_fraction(0.5);
         let cells = [
             left.with_max_x(left.right() - theme::GAP / 2.0),
@@ -145,9 +159,10 @@ impl Form<'_, '_> {
             let field = FormField {
                 accessible_name: format!("{} {}", element.accessible_name, declaration.name),
                 declaration,
+                holder: holder.clone(),
                 ..element.clone()
             };
-            self.show_control(&mut widgets::strip(ui, cell), &field, &declaration.kind, value);
+            self.show_control(&mut widgets::strip(ui, cell), &field, &declaration.kind, value, &[]);
 
             // The cell has no label, so its tooltip names the field.
             if ui.rect_contains_pointer(cell) && !ui.input(|input| input.pointer.any_down()) {
@@ -191,6 +206,29 @@ impl Form<'_, '_> {
         // Entries that are still blank are not stored.
         entries.retain(|(_, value)| *value != kind.blank());
     }
+}
+
+/// Every condition that the parameters and the windows of a transition's graph allow, or else why there is none.
+fn conditions(project: &Project, path: &ParamPath) -> Result<Vec<Value>, &'static str> {
+    let mut conditions = Vec::new();
+    if let Some(character) = ItemKind::Character
+        .name_in(path)
+        .and_then(|name| project.scene().characters.get(name))
+    {
+        for (name, parameter) in character.graph.parameters.iter() {
+            conditions.extend(conditions_on(name, parameter));
+        }
+        for window in BTreeSet::from_iter(character.graph.window_names()) {
+            conditions.push(Condition::InWindow {
+                window: window.to_owned(),
+            });
+        }
+    }
+
+    if conditions.is_empty() {
+        return Err("Add a parameter to the graph first");
+    }
+    Ok(conditions.iter().map(Param::to_value).collect())
 }
 
 /// The conditions that can test a parameter. A float's threshold starts in the middle of its range.

@@ -3,8 +3,9 @@
 use eframe::egui::{Button, Rect, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use feelwright_params::Value;
 
-use super::{Form, FormField};
+use super::{Changed, Form, FormField};
 use crate::ui::theme;
+use crate::util::text::capitalised;
 
 impl Form<'_, '_> {
     /// Puts a context menu on a row's label, and a dot beside the label if the value is not the saved one.
@@ -16,20 +17,29 @@ impl Form<'_, '_> {
 
         // An item has the declaration of the list that it is in, whose default is no value for the item.
         let is_whole_item = self.context.selection.primary() == &field.path;
-        let default = if is_whole_item || field.declaration.default == *value {
+        let others = self.other_values(field);
+        let is_default = |value: &Value| *value == field.declaration.default;
+        let default = if is_whole_item || (is_default(value) && others.into_iter().all(is_default)) {
             None
         } else {
             Some(&field.declaration.default)
         };
 
-        let mut chosen = show_menu(ui, field, label_rect, default, saved);
+        // The label's tooltip starts with the row's problems.
+        let problems = self.context.project.problems();
+        let own_problems = problems.filter(|(path, _)| path.starts_with(&field.path));
+        let messages: String = own_problems
+            .map(|(_, problem)| capitalised(&problem.message) + "\n\n")
+            .collect();
+
+        let mut chosen = show_menu(ui, field, label_rect, &messages, default, saved);
         if saved.is_some() && show_unsaved_dot(ui, field, label_rect) {
-            chosen = chosen.or(saved);
+            chosen = saved.map(|saved| (saved, Changed::Reverted));
         }
 
-        if let Some(chosen) = chosen {
+        if let Some((chosen, changed)) = chosen {
             value.clone_from(chosen);
-            self.mark_changed(field);
+            self.mark_changed(field, changed);
         }
     }
 }
@@ -39,19 +49,24 @@ fn show_menu<'a>(
     ui: &Ui,
     field: &FormField,
     label_rect: Rect,
+    problems: &str,
     default: Option<&'a Value>,
     saved: Option<&'a Value>,
-) -> Option<&'a Value> {
+) -> Option<(&'a Value, Changed)> {
     let name = &field.accessible_name;
     let response = ui.interact(label_rect, ui.id().with((name, "label")), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, format!("Label of {}", name.to_lowercase())));
 
     let mut chosen = None;
-    let tooltip = format!("{}\nRight-click to reset it.", field.declaration.doc);
+    let tooltip = format!("{problems}{}\nRight-click to reset it.", field.declaration.doc);
     response.on_hover_text(tooltip).context_menu(|ui| {
-        for (label, offered) in [("Reset to the default", default), ("Revert to the saved value", saved)] {
+        let entries = [
+            ("Reset to the default", default, Changed::Whole),
+            ("Revert to the saved value", saved, Changed::Reverted),
+        ];
+        for (label, offered, changed) in entries {
             if ui.add_enabled(offered.is_some(), Button::new(label)).clicked() {
-                chosen = offered;
+                chosen = offered.map(|value| (value, changed));
             }
         }
     });
