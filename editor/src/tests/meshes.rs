@@ -130,7 +130,7 @@ fn handles_move_turn_and_scale_a_prop() {
 fn a_morph_is_added_for_a_target_and_its_weight_is_set() {
     let (mut designer, _folder) = designer_on(BARE);
 
-    designer.scroll_to("Add morph").click("Add morph").click("smile");
+    designer.scroll_to("Add morph").click("Add morph");
     designer.enter("Weight", "0.4");
 
     let doll = designer.frame().character("doll").unwrap();
