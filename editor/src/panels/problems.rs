@@ -36,6 +36,7 @@ fn show_rows(ui: &mut Ui, context: &mut PanelContext) {
     for (index, (path, problem)) in context.project.problems().enumerate() {
         if problem_button(ui, problem).clicked() {
             context.request(Action::GoToWorkplace(path.clone()));
+            context.view_state.reveal_field(path.clone());
             context.select(path);
         }
         if let Some(mend) = context.project.mend_for(problem) {

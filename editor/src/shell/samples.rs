@@ -22,6 +22,7 @@ pub const SAMPLES: &[Sample] = &[
     sample!("precise_2d", "A tight 2D platformer course"),
     sample!("floaty_3d", "A floaty 3D platformer course"),
     sample!("fighter", "A duel with combos and hit-stop"),
+    sample!("brawler", "40 states, and a dodge that is lost"),
     sample!("basics", "A ball, crates and a character"),
     sample!("materials", "Bounce and friction, side by side"),
     sample!("chains", "A wrecking ball, a bridge and joints"),

@@ -17,6 +17,7 @@ mod game;
 mod graphs;
 mod hits;
 mod imports;
+mod inspecting;
 mod interface;
 mod keys;
 mod large_graphs;

@@ -130,6 +130,7 @@ impl Workplace {
             // A level is built where it is played, too.
             Kind::Body | Kind::Lift | Kind::Layer => (&[Physics, Play], None),
             Kind::Solver | Kind::Material | Kind::Heap | Kind::Joint => (&[Physics], None),
+            Kind::MaterialPair => (&[Physics], Some(Pane::Pairs)),
             Kind::Effect | Kind::Emitter => (&[Effects], Some(Pane::Particles)),
             Kind::Scene | Kind::Rule | Kind::Sound | Kind::Value | Kind::Mechanic | Kind::Field => (&[], None),
         };

@@ -230,6 +230,7 @@ impl App {
 
     /// Draws every panel, and returns what they asked for.
     fn draw(&mut self, ui: &mut Ui) -> FrameRequests {
+        crate::ui::widgets::set_tick_rate(ui.ctx(), self.state.project().scene().tick_rate);
         let preferences = self.preferences.get();
         let mut context = self.state.panel_context(
             preferences,

@@ -63,5 +63,8 @@ impl App {
         if !is_selected && !is_shown_elsewhere {
             self.state.select(&[item]);
         }
+        if !is_shown_elsewhere {
+            self.view_state.reveal_field(path.clone());
+        }
     }
 }

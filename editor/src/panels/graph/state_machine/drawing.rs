@@ -35,7 +35,7 @@ impl<'a> Drawing<'a> {
             let Some(target) = machine.box_number(Endpoint::target_of(transition)) else {
                 continue;
             };
-            for source in sources(transition) {
+            for source in sources(machine.scope, transition) {
                 if let Some(number) = machine.box_number(source) {
                     arrows.push(Arrow {
                         name,

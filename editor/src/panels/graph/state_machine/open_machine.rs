@@ -23,12 +23,20 @@ pub enum Endpoint<'a> {
 }
 
 /// The boxes that a transition leaves. The canvas draws an arrow from each.
-pub fn sources(transition: &Transition) -> Vec<Endpoint<'_>> {
+pub fn sources<'a>(scope: Scope<'_>, transition: &'a Transition) -> Vec<Endpoint<'a>> {
     if transition.from_any {
-        vec![Endpoint::AnyState]
-    } else {
-        vec![Endpoint::State(&transition.source)]
+        return vec![Endpoint::AnyState];
     }
+
+    // A source inside a nested machine is drawn at that machine's box, which several of them may share.
+    let mut boxes = vec![Endpoint::State(&transition.source)];
+    for chain in transition.also_from.iter().filter_map(|name| scope.locate(name)) {
+        let outermost = Endpoint::State(chain[0].0);
+        if !boxes.contains(&outermost) {
+            boxes.push(outermost);
+        }
+    }
+    boxes
 }
 
 impl<'a> Endpoint<'a> {
@@ -97,7 +105,7 @@ impl OpenMachine<'_> {
             self.rect_of(Endpoint::State(item.name()))
         } else if item.parent() == ItemKind::Transition.slot_in(self.path) {
             let transition = self.scope.transitions.get(item.name())?;
-            let ends = sources(transition).into_iter().chain([Endpoint::target_of(transition)]);
+            let ends = sources(self.scope, transition).into_iter().chain([Endpoint::target_of(transition)]);
             ends.filter_map(|end| self.rect_of(end)).reduce(Rect::union)
         } else {
             None

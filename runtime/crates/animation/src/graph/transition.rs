@@ -10,6 +10,7 @@ use feelwright_params::Param;
 pub struct Transition {
     /// The state that the transition leaves.
     #[param(names = States)]
+    #[param(group = "Route")]
     pub source: String,
     /// More states that the transition leaves, besides its source. One inside a state machine is written `Air/Jump`.
     #[param(names = States)]
@@ -29,6 +30,7 @@ pub struct Transition {
     pub enter_at: String,
     /// How long the fade takes. Lower it for a snappier response.
     #[param(default = 0.2, unit = "s", range = 0.0..=60.0, slider = 0.0..=1.0)]
+    #[param(group = "Timing")]
     pub duration: f32,
     /// How the pose blends from the source state to the target state.
     pub fade: Fade,
@@ -46,6 +48,7 @@ pub struct Transition {
     /// on.
     pub keep_phase: bool,
     /// The transition fires when all of these conditions hold.
+    #[param(group = "When")]
     pub conditions: Vec<Condition>,
 }
 
