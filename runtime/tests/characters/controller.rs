@@ -400,6 +400,10 @@ fn a_jump_that_pushes_against_the_edge_of_a_ledge_does_not_hang_there() {
 
         game.stick(0.0, 1.0).step(20).press(Button::Jump).step(90);
 
-        assert!(game.is_grounded(), "it is at {:?} by a ledge of {height} m", game.position());
+        assert!(
+            game.is_grounded(),
+            "it is at {:?} by a ledge of {height} m",
+            game.position()
+        );
     }
 }

@@ -12,7 +12,7 @@ mod scene_items;
 #[cfg(test)]
 mod tests;
 
-use eframe::egui::{Key, Ui};
+use eframe::egui::{Key, Response, Ui};
 use egui_phosphor::regular as icons;
 use feelwright_params::ParamPath;
 use feelwright_runtime::Sound;
@@ -30,14 +30,23 @@ const SEARCH_MENU_WIDTH: f32 = 260.0;
 
 /// A plus button that adds to a list, through a menu if there is a choice to make.
 pub fn button(ui: &mut Ui, context: &mut PanelContext, list: &ParamPath) {
+    button_in_row(ui, context, list, None);
+}
+
+/// The same button. A click on `row`, if there is one, counts as a click on it.
+pub fn button_in_row(ui: &mut Ui, context: &mut PanelContext, list: &ParamPath, row: Option<&Response>) {
     // A transition is added by dragging from one state to another.
     let kind = ItemKind::listed_in(list);
     if kind == ItemKind::Transition {
         return;
     }
 
+    let mut button = widgets::icon_button(ui, icons::PLUS, &format!("Add {}", kind.noun()));
+    if let Some(row) = row {
+        button = button.union(row.clone());
+    }
+
     // A take is made by playing, and a target in its own pane.
-    let button = widgets::icon_button(ui, icons::PLUS, &format!("Add {}", kind.noun()));
     if kind == ItemKind::Take {
         if button.clicked() {
             context.command(UiCommand::PlayCharacter);

@@ -52,6 +52,7 @@ fn add_each_item(sample: &str) -> (Vec<String>, Vec<String>) {
             analyses: &TakeAnalyses::default(),
             selection: &Selection::default(),
             preferences: &Preferences::default(),
+            workspace: crate::ui::Workspace::Play,
             played_character: None,
             waker: &waker,
             view_state: &mut ViewState::default(),

@@ -64,7 +64,7 @@ impl App {
             self.state.select(&[item]);
         }
         if !is_shown_elsewhere {
-            self.view_state.reveal_field(path.clone());
+            self.state.view_state_mut().reveal_field(path.clone());
         }
     }
 }

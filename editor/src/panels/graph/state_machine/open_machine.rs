@@ -105,7 +105,9 @@ impl OpenMachine<'_> {
             self.rect_of(Endpoint::State(item.name()))
         } else if item.parent() == ItemKind::Transition.slot_in(self.path) {
             let transition = self.scope.transitions.get(item.name())?;
-            let ends = sources(self.scope, transition).into_iter().chain([Endpoint::target_of(transition)]);
+            let ends = sources(self.scope, transition)
+                .into_iter()
+                .chain([Endpoint::target_of(transition)]);
             ends.filter_map(|end| self.rect_of(end)).reduce(Rect::union)
         } else {
             None

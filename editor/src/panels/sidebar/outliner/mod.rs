@@ -107,7 +107,8 @@ impl Outliner {
         show_title(&mut strip, context, row, is_selected);
         if let Some(list) = &row.add_list {
             let button_rect = rect.with_min_x(rect.right() - theme::ROW);
-            add::button(&mut widgets::strip(ui, button_rect), context, list);
+            let whole_row = self.is_adding.then_some(&response);
+            add::button_in_row(&mut widgets::strip(ui, button_rect), context, list, whole_row);
         }
 
         // A right click selects too, so that the context menu acts on this row. It keeps a selection that has the row.
