@@ -1,17 +1,20 @@
 //! The open project and all that follows from it. Every edit passes through here, so the run and the selection
 //! never fall behind the project.
 
+mod takes;
+mod variants;
+
 use std::path::Path;
 
 use feelwright_params::{ParamPath, Problem};
-use feelwright_runtime::{Command, PresetKind, Settings, Take};
+use feelwright_runtime::{Command, Settings};
 
 use super::failure::{Failure, OrFail};
 use crate::analysis::TakeAnalyses;
 use crate::analysis::metrics::at_tick_rate;
 use crate::document::{Change, Clipboard, Edit, ItemKind, Project, ReloadedFiles, renamed_character};
-use crate::playback::{GhostedVariant, Simulation, first_followed};
-use crate::ui::{FrameRequests, PanelContext, Preferences, Selection, TableRun, ViewState, Workspace};
+use crate::playback::{GhostedVariant, Simulation};
+use crate::ui::{FrameRequests, PanelContext, Preferences, Selection, ViewState, Workspace};
 use crate::util::Waker;
 
 pub struct EditorState {
@@ -301,83 +304,6 @@ impl EditorState {
         self.simulation.restart(&self.settings_to_run());
     }
 
-    /// Sets the in mark at the cursor. An out mark that is not after it moves to at least a second later.
-    pub fn mark_in(&mut self) {
-        let cursor = self.simulation.cursor();
-        let second = u64::from(self.simulation.settings().scene().tick_rate);
-        let end = match self.simulation.marks() {
-            Some(marks) if *marks.end() > cursor => *marks.end(),
-            Some(_) | None => self.simulation.end().max(cursor + second),
-        };
-        self.simulation.set_marks([cursor, end]);
-    }
-
-    /// Sets the out mark at the cursor. An in mark that is not before it moves to tick 0.
-    pub fn mark_out(&mut self) {
-        let cursor = self.simulation.cursor();
-        let start = match self.simulation.marks() {
-            Some(marks) if *marks.start() < cursor => *marks.start(),
-            Some(_) | None => 0,
-        };
-        self.simulation.set_marks([start, cursor]);
-    }
-
-    /// Makes a variant the active one, or with `None` the base.
-    pub fn use_variant(&mut self, name: Option<&str>) -> Result<(), Failure> {
-        self.project.use_variant(name).or_fail("That variant cannot be used")?;
-        self.follow_project();
-        Ok(())
-    }
-
-    /// Makes the variant that is some steps after the active one the active one.
-    pub fn flip_variant(&mut self, steps: isize) -> Result<(), Failure> {
-        let next = self.project.variant_after(steps).map(str::to_owned);
-        self.use_variant(next.as_deref())
-    }
-
-    /// Starts or stops showing a variant as a ghost. Ghosts play a take, so a live run that nobody plays becomes one.
-    pub fn toggle_variant_ghost(&mut self, name: &str, is_being_played: bool) -> Result<(), Failure> {
-        let toggled = self.project.toggle_variant_ghost(name);
-        toggled.map_err(|cause| Failure::new("That ghost cannot be shown", cause))?;
-
-        let is_shown = self.project.variant_ghosts().any(|(_, shown)| shown == name);
-        if is_shown && !is_being_played && self.simulation.take().is_none() {
-            self.simulation.set_looping(true);
-        }
-        self.sync_variants();
-        Ok(())
-    }
-
-    /// Loops the run behind a cell of the table.
-    pub fn open_table_run(&mut self, run: &TableRun) -> Result<(), Failure> {
-        self.show_column(run.variant.as_deref(), Some(run.tick_rate))?;
-        let name = run.take.as_deref();
-        let take = name.and_then(|name| self.kept_take(name)).unwrap_or_else(|| {
-            let mut idle = Take::new(self.simulation.settings());
-            idle.end = (run.idle_seconds * run.tick_rate as f32).round() as u32;
-            idle
-        });
-        self.play_take(name, &take);
-        Ok(())
-    }
-
-    /// Runs a variant or the base, at a tick rate or its own. That is no edit, so it leaves no ghost behind.
-    pub fn show_column(&mut self, variant: Option<&str>, tick_rate: Option<u32>) -> Result<(), Failure> {
-        const NOT_SHOWN: &str = "That run cannot be shown";
-        let base = self.project.base_settings();
-        let settings = variant
-            .and_then(|name| self.project.variant_settings(name))
-            .unwrap_or(base);
-        let own_rate = settings.scene().tick_rate;
-        let settings = at_tick_rate(settings, tick_rate.unwrap_or(own_rate)).or_fail(NOT_SHOWN)?;
-
-        self.project.use_variant(variant).or_fail(NOT_SHOWN)?;
-        self.view_state.table_tick_rate = tick_rate;
-        self.simulation.apply_edit_without_ghost(&settings);
-        self.follow_project();
-        Ok(())
-    }
-
     /// The project's settings, at the tick rate of the table's cell if one is open and they can run at it.
     fn settings_to_run(&self) -> Settings {
         let settings = self.project.settings();
@@ -401,94 +327,6 @@ impl EditorState {
     pub fn drop_ghost(&mut self) {
         self.simulation.drop_ghost();
         self.view_state.is_flipped = false;
-    }
-
-    /// Loops a take, with the camera on the first character that it moves. It has a name if the scene keeps it.
-    pub fn play_take(&mut self, name: Option<&str>, take: &Take) {
-        let mut commands = take.commands.iter().map(|timed| &timed.command);
-        let first_move = commands.find(|command| matches!(command, Command::Move { .. }));
-        let played = first_move.and_then(Command::character);
-        self.view_state.followed_character = played.map(str::to_owned);
-
-        // If the game's camera is on somebody else, the free one keeps the played character in view.
-        let is_on_another = first_followed(self.project.settings().scene()).is_some_and(|name| Some(name) != played);
-        let chooses_character = take
-            .commands
-            .iter()
-            .any(|timed| matches!(timed.command, Command::FollowCharacter(_)));
-        self.view_state.is_game_view = played.is_some() && (chooses_character || !is_on_another);
-        self.simulation.play_take(name, take);
-    }
-
-    /// One of the takes that the scene keeps.
-    pub fn kept_take(&self, name: &str) -> Option<Take> {
-        self.project.settings().scene().takes.get(name).cloned()
-    }
-
-    /// Loops the take that the project was opened for, or else the scene's first. Returns the path of the controller
-    /// that the take plays.
-    fn play_first_take(&mut self) -> Option<ParamPath> {
-        if let Some(take) = self.project.pending_take.take() {
-            self.play_take(None, &take);
-        } else {
-            let settings = self.project.settings().clone();
-            let (name, take) = settings.scene().takes.at(0)?;
-            self.play_take(Some(name), take);
-        }
-
-        let character = self.view_state.followed_character.as_ref()?;
-        Some(ItemKind::Controller.slot_in(&ItemKind::Character.path(character)))
-    }
-
-    /// Puts an edited take in place of the one that is playing, as an undo step. A take that the scene does not keep is
-    /// kept first, so that there is something to go back to.
-    pub fn edit_take(&mut self, label: String, mut take: Take) -> Result<(), Failure> {
-        self.simulation.end_take_preview();
-        let Some(before) = self.simulation.take().cloned() else {
-            return Ok(());
-        };
-        if self.project.kind() != PresetKind::Scene {
-            self.simulation.play_take(None, &take);
-            return Ok(());
-        }
-
-        // What was recorded of the run no longer holds for other input.
-        if take.commands != before.commands {
-            take.hashes.clear();
-            take.fingerprint.clear();
-        }
-
-        let kept_name = self.simulation.take_name().map(|(name, _)| name.to_owned());
-        let name = match kept_name {
-            Some(name) => name,
-            None => {
-                let name = self.project.free_name(&ItemKind::Take.slot(), "take");
-                self.keep_as(&name, before)?;
-                name
-            }
-        };
-        let change = self.project.plan_keep_take(&name, take);
-        self.apply(Change { label, ..change })
-    }
-
-    /// Keeps what is between the marks in the scene, under a name.
-    pub fn keep_take(&mut self, name: &str) -> Result<(), Failure> {
-        // A take's hashes come from the analysis, so that must have caught up with the last edit.
-        let Some(analysis) = self.analyses.current(&self.simulation) else {
-            return Ok(());
-        };
-        let marks = self.simulation.marks().unwrap_or(0..=self.simulation.end());
-        let take = analysis.recording([*marks.start() as u32, *marks.end() as u32]);
-        self.keep_as(name, take)
-    }
-
-    fn keep_as(&mut self, name: &str, take: Take) -> Result<(), Failure> {
-        self.apply(self.project.plan_keep_take(name, take))?;
-
-        if let Some(take) = self.project.scene().takes.get(name) {
-            self.simulation.adopt_kept_take(name, take);
-        }
-        Ok(())
     }
 }
 
