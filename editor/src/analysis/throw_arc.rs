@@ -2,9 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use feelwright_runtime::{Command, Event, Settings, Take, World};
+use feelwright_runtime::{Command, Settings, Take, World};
 use glam::Vec3;
 
+use super::metrics::bounce_speed;
 use crate::playback::RunInputs;
 use crate::util::Progress;
 
@@ -15,9 +16,6 @@ const MAX_SECONDS: u64 = 20;
 /// metrics of a body's rest draw the same line.
 const REST_SPEED: f32 = 0.02;
 const REST_SECONDS: f32 = 0.2;
-
-/// A contact is an impact if the body was faster than this before it, in metres a second.
-const MIN_IMPACT_SPEED: f32 = 0.5;
 
 /// An arc that is out of date is still worked on for this long, so that a dragged handle always has one to show.
 const ALWAYS_WORK_FOR: Duration = Duration::from_millis(150);
@@ -40,8 +38,8 @@ pub struct ThrowArc {
     pub body: String,
     /// Where the body is at each tick.
     pub points: Vec<Vec3>,
-    /// Where it is as it begins each hard contact.
-    pub impacts: Vec<Vec3>,
+    /// Where it is at each bounce that the metrics count.
+    pub bounces: Vec<Vec3>,
     pub end: ArcEnd,
     /// The time from tick 0 to the last point.
     pub seconds: f32,
@@ -70,7 +68,7 @@ impl ThrowArc {
         let mut arc = Self {
             body: inputs.body.clone(),
             points: Vec::new(),
-            impacts: Vec::new(),
+            bounces: Vec::new(),
             end: ArcEnd::StillMoving,
             seconds: 0.0,
             thrown_by_take_at: Self::first_throw(take, &inputs.body).map(|(index, _)| take.commands[index].tick),
@@ -82,6 +80,7 @@ impl ThrowArc {
         let last_tick = throw_tick + MAX_SECONDS * u64::from(inputs.settings.scene().tick_rate);
         let mut last_moving_tick = throw_tick;
         let mut speed_before = 0.0;
+        let mut status_before = None;
 
         let mut world = World::new(&run.settings_at_start());
         while world.tick() <= last_tick {
@@ -90,13 +89,12 @@ impl ThrowArc {
                 break;
             };
 
-            // Note where it is, and whether it has just hit something.
+            // Note where it is, and whether it has just bounced.
             let position = Vec3::from(body.status.pose.position);
-            let touches =
-                |event: &Event| matches!(event, Event::ContactBegin(contact) if contact.bodies.contains(&body.handle));
             arc.points.push(position);
-            if speed_before > MIN_IMPACT_SPEED && world.events().iter().any(touches) {
-                arc.impacts.push(position);
+            let last_status = status_before.replace(body.status);
+            if last_status.is_some_and(|last| bounce_speed(&world, &body, &last).is_some()) {
+                arc.bounces.push(position);
             }
 
             // See whether the arc has ended.

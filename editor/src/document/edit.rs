@@ -37,6 +37,14 @@ pub enum Edit {
 }
 
 impl Edit {
+    /// The value that it gives to its path, if that is all that it does.
+    fn new_value(&self) -> Option<&Value> {
+        let (Self::Set(_, value) | Self::SetBase(_, value)) = self else {
+            return None;
+        };
+        Some(value)
+    }
+
     pub fn set(path: ParamPath, value: &impl Param) -> Self {
         Self::Set(path, value.to_value())
     }
@@ -153,8 +161,21 @@ impl Project {
     }
 
     fn apply_edits(&mut self, file: &Path, edits: &[Edit]) -> Result<(), Problem> {
-        for edit in edits {
-            self.apply_edit(file, edit)?;
+        // Each edit reads and rewrites a whole file, so values that are set one after another go together.
+        let both_set = |first: &Edit, second: &Edit| first.new_value().and(second.new_value()).is_some();
+        for run in edits.chunk_by(both_set) {
+            if let [edit] = run {
+                self.apply_edit(file, edit)?;
+                continue;
+            }
+
+            let mut values = Vec::new();
+            for edit in run {
+                let path = self.path_in_preset(edit.path())?;
+                values.extend(edit.new_value().map(|value| (path, value)));
+            }
+            let record = self.kind().record();
+            self.loader.library_mut().set_each(file, record, &values)?;
         }
         Ok(())
     }

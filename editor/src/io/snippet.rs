@@ -109,7 +109,7 @@ fn command_lines(scene: &Scene) -> String {
         .collect()
 }
 
-/// A command for a character's stick, and one for each parameter that its controller does not set.
+/// Commands for a character's stick and its jump, and one for each parameter that its controller does not set.
 fn character_commands(name: &str, character: &Character) -> Vec<String> {
     let controller = &character.controller;
     let character_field = format!("character: {name:?}.into()");
@@ -117,6 +117,8 @@ fn character_commands(name: &str, character: &Character) -> Vec<String> {
     let mut commands = Vec::new();
     if controller.enabled && !controller.bindings.is_empty() {
         commands.push(format!("Move {{ {character_field}, stick: [0.0, 1.0] }}"));
+        let button = "button: feelwright_runtime::Button::Jump";
+        commands.push(format!("SetButton {{ {character_field}, {button}, down: true }}"));
     }
 
     for (name, parameter) in character.graph.parameters.iter() {

@@ -5,6 +5,7 @@ use eframe::egui::{AtomExt, Button, Response, RichText, ScrollArea, Ui};
 use feelwright_runtime::animation::{Reason, Verdict};
 
 use super::graph::{NO_CHARACTER, Subject};
+use crate::document::take::Control;
 use crate::playback::Attempt;
 use crate::playback::presses::{MovePress, TriggerPress, move_presses, trigger_presses};
 use crate::ui::{Action, PanelContext, theme, widgets};
@@ -16,7 +17,15 @@ struct Presses<'a> {
     of_moves: Vec<MovePress<'a>>,
 }
 
-impl Presses<'_> {
+impl<'a> Presses<'a> {
+    /// The presses of triggers that came with a press for a move, because they share its button.
+    fn sharing(&self, press: &MovePress) -> impl Iterator<Item = &TriggerPress<'a>> {
+        let (tick, control) = (press.tick, Control::Button(press.button.clone()));
+        self.of_triggers
+            .iter()
+            .filter(move |other| other.tick == tick && other.control == control)
+    }
+
     fn is_undecided_at(&self, tick: u64) -> bool {
         let mut of_triggers = self.of_triggers.iter().filter(|press| press.tick == tick);
         let mut of_moves = self.of_moves.iter().filter(|press| press.tick == tick);
@@ -64,12 +73,6 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext) {
 /// Explains the presses at the cursor, or else the step that led to the cursor.
 fn show_reasons(ui: &mut Ui, context: &mut PanelContext, subject: &Subject, presses: &Presses) {
     let tick = context.frame().tick();
-    for press in presses.of_moves.iter().filter(|press| press.tick == tick) {
-        for summary in press.summaries() {
-            ui.label(theme::strong(summary));
-        }
-    }
-
     let pressed_here: Vec<_> = presses.of_triggers.iter().filter(|press| press.tick == tick).collect();
     for press in &pressed_here {
         ui.label(theme::strong(press.summary()));
@@ -79,6 +82,16 @@ fn show_reasons(ui: &mut Ui, context: &mut PanelContext, subject: &Subject, pres
         }
         for attempt in &fired.attempts {
             attempt_row(ui, context, subject, attempt);
+        }
+    }
+
+    // A move that was refused is beside the point if the graph used the same press.
+    for press in presses.of_moves.iter().filter(|press| press.tick == tick) {
+        if press.why_lost().is_some() && presses.sharing(press).any(TriggerPress::is_used) {
+            continue;
+        }
+        for summary in press.summaries() {
+            ui.label(theme::strong(summary));
         }
     }
 
@@ -119,13 +132,22 @@ fn attempt_row(ui: &mut Ui, context: &mut PanelContext, subject: &Subject, attem
     };
 
     let reason = RichText::new(&attempt.reason).color(color);
-    if row_button(
+    let row = row_button(
         ui,
         theme::strong(path.name()),
         reason,
         context.selection.contains(&path),
-    )
-    .clicked()
+    );
+    if row.on_hover_text(&attempt.reason).clicked() {
+        context.select(path);
+    }
+
+    // What holds a transition up is what the designer will want to change.
+    let held_by = attempt.held_by.as_ref().map(|path| subject.path.join(path.iter()));
+    if let Some(path) = held_by.filter(|path| context.project.value(path).is_some())
+        && ui
+            .link(format!("Select {}, which cannot be interrupted", path.name()))
+            .clicked()
     {
         context.select(path);
     }
@@ -150,7 +172,7 @@ fn show_log(ui: &mut Ui, context: &mut PanelContext, subject: &Subject, presses:
         lines.push((press.tick, format!("a press of {} was lost", press.trigger)));
     }
     for press in &presses.of_moves {
-        if let Some(reason) = press.why_lost() {
+        if let Some(reason) = press.why_lost().filter(|_| presses.sharing(press).next().is_none()) {
             lines.push((press.tick, format!("{} did nothing: {reason}", press.button)));
         }
     }

@@ -23,6 +23,8 @@ pub struct Attempt {
     pub transition: ParamPath,
     /// Why the transition did or did not fire, in words.
     pub reason: String,
+    /// The path of the transition whose cross-fade held it up, were that in the same machine.
+    pub held_by: Option<ParamPath>,
     pub has_fired: bool,
 }
 
@@ -86,7 +88,12 @@ pub(super) fn forget_from(log: &mut Vec<FiredTrigger>, tick: u64) {
 
 impl Attempt {
     pub fn new(verdict: &Verdict) -> Self {
+        let held_by = match verdict.reason {
+            Reason::HeldBy(name) => Some(verdict.transition.parent().child(name)),
+            _ => None,
+        };
         Self {
+            held_by,
             transition: verdict.transition.clone(),
             reason: verdict.reason.to_string(),
             has_fired: verdict.reason == Reason::Fired,

@@ -159,6 +159,9 @@ impl Dialog {
             }
             Self::Path { purpose, text } => {
                 heading(ui, purpose.title());
+                if matches!(purpose, PathPurpose::BringCharacter | PathPurpose::AddCharacter) {
+                    ui.label("Type the path of a model, or of a folder that holds the model and its clip files.");
+                }
                 text_line(ui, "Path", text);
                 buttons(ui, "Continue", !text.trim().is_empty(), &[CANCEL])
             }

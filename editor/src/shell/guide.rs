@@ -29,10 +29,19 @@ impl Guide {
         self.step = self.step.max(step);
     }
 
-    pub fn note_export(&mut self) {
+    /// Goes back to the first step for another project, unless the guide has come to its end.
+    pub fn restart(&mut self) {
+        if self.step != GuideStep::Done {
+            self.step = GuideStep::Play;
+        }
+    }
+
+    /// Returns whether the guide has come to its end.
+    pub fn note_export(&mut self) -> bool {
         if self.step >= GuideStep::Ghost {
             self.step = GuideStep::Done;
         }
+        self.step == GuideStep::Done
     }
 
     pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
@@ -112,7 +121,7 @@ impl Guide {
                 Some(("Export it…", UiCommand::Export)),
             ),
             GuideStep::Done => (
-                "That is the whole loop. View > Guide brings this bar back.",
+                "That is the whole loop. Click Keep… below to store this run as a take, and press Ctrl+S to save.",
                 Some(("Show the code that loads it", UiCommand::Snippet)),
             ),
         };

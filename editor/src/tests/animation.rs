@@ -1,6 +1,6 @@
 //! Clips, masks, layers, and the panes that explain a graph.
 
-use eframe::egui::{Key, vec2};
+use eframe::egui::{Event, Key, vec2};
 use feelwright_runtime::animation::{ClipSettings, Graph, Input, NodeKind, Retarget};
 
 use super::assertions::{assert_above, assert_near, changed_pixels};
@@ -138,7 +138,8 @@ fn any_tick_says_why_and_the_log_and_the_lane_list_what_fired() {
     }
     designer.assert_sees("Get up: 4 ticks until exit time");
 
-    let plain = designer.choose("Choose the view", "Frame the scene").picture();
+    designer.choose("Choose the view", "Frame the scene");
+    let plain = designer.event(Event::PointerGone).picture();
     for overlay in ["Skeleton", "Paths"] {
         assert_above(changed_pixels(&plain, &designer.toggle_overlay(overlay).picture()), 50);
         assert_eq!(

@@ -75,6 +75,14 @@ fn the_guide_moves_on_as_each_step_is_done_and_stays_dismissed() {
         .enter("Path", home.path().join("export"))
         .frames(3);
     designer.assert_sees("That is the whole loop");
+    assert!(Preferences::read(home.path()).unwrap().has_finished_guide);
+
+    // What was played is no part of the project until it is kept.
+    designer
+        .click("File")
+        .click("Save")
+        .enter("Path", home.path().join("project"))
+        .assert_sees("without the take that is looping");
 
     designer
         .click("Dismiss the guide")

@@ -25,6 +25,7 @@ mod measuring;
 mod mends;
 mod merging;
 mod meshes;
+mod newcomers;
 mod physics;
 mod physics_answers;
 mod plots;

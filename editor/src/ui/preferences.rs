@@ -46,6 +46,8 @@ pub struct Preferences {
     pub follows_selection: bool,
     /// Whether the guide for a first run has still to be dismissed.
     pub shows_guide: bool,
+    /// Whether the guide has been followed to its end since the editor started. The next start then dismisses it.
+    pub has_finished_guide: bool,
     /// The height of the timeline with its lanes, once that has been dragged.
     pub timeline_height: Option<f32>,
     /// Whether the timeline's ruler counts ticks, and not seconds.
@@ -69,6 +71,7 @@ impl Default for Preferences {
             lanes: BTreeMap::new(),
             follows_selection: true,
             shows_guide: true,
+            has_finished_guide: false,
             timeline_height: None,
             counts_ticks: false,
         }

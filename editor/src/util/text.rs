@@ -47,3 +47,11 @@ pub fn capitalised(message: &str) -> String {
         None => String::new(),
     }
 }
+
+/// The file that a clip's name starts with, if it has one, and the clip's own name: `pack/Run` is `Run` from `pack`.
+pub fn split_clip_name(clip: &str) -> (Option<&str>, &str) {
+    match clip.split_once('/') {
+        Some((file, own_name)) => (Some(file), own_name),
+        None => (None, clip),
+    }
+}

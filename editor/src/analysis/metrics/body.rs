@@ -146,21 +146,8 @@ impl BodyMeter {
         self.has_rebounded = true;
     }
 
-    /// A bounce is a new contact, with a floor or a wall, that the body approaches and then leaves fast enough.
     fn observe_bounce(&self, world: &World, body: &BodyView, log: &mut OccurrenceLog) {
-        let gravity = Vec3::from(world.settings().scene().physics.gravity);
-
-        // Gravity has slowed the body since it touched, by more at a lower tick rate. Its energy gives the speed then.
-        let leaving_speed = |normal: Vec3| {
-            let g = -gravity.dot(normal);
-            let before = Axial::new(&self.last_status, normal);
-            let now = Axial::new(&body.status, normal);
-            let risen = now.height - before.contact_height(&now, g, self.tick_seconds);
-            (before.speed < 0.0 && now.speed > 0.0).then(|| (now.speed * now.speed + 2.0 * g * risen).sqrt())
-        };
-
-        let mut speeds = new_contact_normals(world, body.handle).filter_map(leaving_speed);
-        if let Some(speed) = speeds.find(|speed| *speed >= MIN_BOUNCE_SPEED) {
+        if let Some(speed) = bounce_speed(world, body, &self.last_status) {
             let bounce = Occurrence::measured(1.0, world.tick(), [body.status.pose.position.into(); 2]);
             let note = format!("leaves at {} m/s", fixed(speed, 2));
             log.add(self.id_of(Metric::Bounces), bounce.with_note(note));
@@ -220,6 +207,25 @@ impl BodyMeter {
     fn id_of(&self, metric: Metric) -> MetricId {
         MetricId::new(metric, &self.name)
     }
+}
+
+/// The speed at which a body leaves a bounce, if it has bounced since `last_status`, one tick ago.
+///
+/// A bounce is a new contact, with a floor or a wall, that the body approaches and then leaves fast enough.
+pub fn bounce_speed(world: &World, body: &BodyView, last_status: &BodyStatus) -> Option<f32> {
+    let gravity = Vec3::from(world.settings().scene().physics.gravity);
+
+    // Gravity has slowed the body since it touched, by more at a lower tick rate. Its energy gives the speed then.
+    let leaving_speed = |normal: Vec3| {
+        let g = -gravity.dot(normal);
+        let before = Axial::new(last_status, normal);
+        let now = Axial::new(&body.status, normal);
+        let risen = now.height - before.contact_height(&now, g, world.settings().tick_seconds());
+        (before.speed < 0.0 && now.speed > 0.0).then(|| (now.speed * now.speed + 2.0 * g * risen).sqrt())
+    };
+
+    let mut speeds = new_contact_normals(world, body.handle).filter_map(leaving_speed);
+    speeds.find(|speed| *speed >= MIN_BOUNCE_SPEED)
 }
 
 /// The normal of each contact that a body began in the last tick, pointing towards the body.

@@ -1,4 +1,4 @@
-//! How high, how long and how far a character's plain jumps are, and how far it takes to stop.
+//! How high, how long and how far a character's plain and double jumps are, and how far it takes to stop.
 
 use feelwright_runtime::moves::MoveKind;
 use feelwright_runtime::{CharacterView, Event, World};
@@ -6,6 +6,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::character::{Start, is_steered};
 use super::flight::has_made;
+use super::move_metric::MoveMetric;
 use super::occurrence::{Interruption, OccurrenceLog};
 use super::{Metric, MetricId, Occurrence, Outcome};
 
@@ -16,11 +17,14 @@ const STOPPED_SPEED: f32 = 1e-3;
 #[derive(Default)]
 pub(super) struct JumpMeter {
     jump: Option<Jump>,
+    /// A jump from the ground that has gone on with air jumps, and with no other move.
+    double_jump: Option<Jump>,
     /// When and where the stick was let go, while the character is slowing down.
     braking: Option<Start>,
 }
 
 /// A jump that has not landed yet.
+#[derive(Clone, Copy)]
 struct Jump {
     start: Start,
     /// The highest point so far.
@@ -31,10 +35,10 @@ impl JumpMeter {
     /// Takes in the tick that began at `start`.
     pub fn observe_jump(&mut self, world: &World, character: &CharacterView, start: Start, log: &mut OccurrenceLog) {
         let (name, position) = (character.name, Vec3::from(character.position));
-        if let Some(jump) = &mut self.jump
-            && position.y > jump.apex.y
-        {
-            jump.apex = position;
+        for jump in self.jump.iter_mut().chain(&mut self.double_jump) {
+            if position.y > jump.apex.y {
+                jump.apex = position;
+            }
         }
 
         for event in world.events() {
@@ -49,11 +53,20 @@ impl JumpMeter {
                 && made.character == name
                 && let Some(cause) = spoiling_move(made.kind)
             {
+                let double_jump = if made.kind == MoveKind::AirJump {
+                    self.double_jump.take().or(self.jump)
+                } else {
+                    None
+                };
                 self.interrupt(name, Interruption::By(cause, start.tick), log);
-            } else if matches!(event, Event::Land(landing) if landing.character == name)
-                && let Some(jump) = self.jump.take()
-            {
-                jump.measure(world, name, position, log);
+                self.double_jump = double_jump;
+            } else if matches!(event, Event::Land(landing) if landing.character == name) {
+                if let Some(jump) = self.jump.take() {
+                    jump.measure(world, name, position, log);
+                }
+                if let Some(jump) = self.double_jump.take() {
+                    jump.measure_as_double(name, position, log);
+                }
             }
         }
     }
@@ -102,12 +115,16 @@ impl JumpMeter {
     }
 
     fn give_up(&mut self, name: &str, log: &mut OccurrenceLog, outcome_at: impl Fn(u64) -> Outcome) {
-        let Some(Jump { start, .. }) = self.jump.take() else {
-            return;
-        };
-        for metric in Metric::OF_JUMP {
-            let occurrence = Occurrence::new(start.tick, outcome_at(start.tick));
-            log.add(MetricId::new(metric, name), occurrence);
+        let of_double_jump = [MoveMetric::DoubleJumpHeight, MoveMetric::DoubleJumpDistance].map(Metric::Move);
+        for (jump, metrics) in [
+            (self.jump.take(), &Metric::OF_JUMP[..]),
+            (self.double_jump.take(), &of_double_jump[..]),
+        ] {
+            let Some(Jump { start, .. }) = jump else { continue };
+            for metric in metrics {
+                let occurrence = Occurrence::new(start.tick, outcome_at(start.tick));
+                log.add(MetricId::new(*metric, name), occurrence);
+            }
         }
     }
 
@@ -137,6 +154,19 @@ impl Jump {
                 Occurrence::measured(value, start.tick, ends),
             );
         }
+    }
+
+    fn measure_as_double(self, name: &str, landing: Vec3, log: &mut OccurrenceLog) {
+        let Self { start, apex } = self;
+        let take_off = start.position;
+        let height = Occurrence::measured(apex.y - take_off.y, start.tick, [apex.with_y(take_off.y), apex]);
+        log.add(MetricId::new(Metric::Move(MoveMetric::DoubleJumpHeight), name), height);
+
+        let distance = Occurrence::measured(landing.xz().distance(take_off.xz()), start.tick, [take_off, landing]);
+        log.add(
+            MetricId::new(Metric::Move(MoveMetric::DoubleJumpDistance), name),
+            distance,
+        );
     }
 }
 

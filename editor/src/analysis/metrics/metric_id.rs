@@ -3,7 +3,7 @@
 use feelwright_params::{ParamPath, unknown_name};
 use feelwright_runtime::commands::SpawnCharacter;
 use feelwright_runtime::particles::Emitter;
-use feelwright_runtime::physics::{BodyKind, Material, Shape};
+use feelwright_runtime::physics::{BodyKind, Material, Shape, Solver};
 use feelwright_runtime::{
     Command, Controller, FollowCamera, Goal, MechanicSettings, Scene, Settings, Take, Target, World,
 };
@@ -243,7 +243,25 @@ impl MetricId {
         target
     }
 
-    fn usual_parameter(&self, scene: &Scene) -> Option<ParamPath> {
+    /// The items whose numbers are likely to bear on the metric, the likeliest first: a character's controller or a
+    /// body's material, then the subject, and for a body the other materials and gravity.
+    pub fn parameter_owners(&self, scene: &Scene) -> Vec<ParamPath> {
+        let subject = self.subject_path();
+        let body = scene.bodies.get(&self.subject);
+        let Some(body) = body.filter(|_| ItemKind::at(&subject) == ItemKind::Body) else {
+            return vec![ItemKind::Controller.slot_in(&subject), subject];
+        };
+        vec![
+            ItemKind::Material.path(&body.material),
+            subject,
+            ItemKind::Material.slot(),
+            ItemKind::MaterialPair.slot(),
+            ItemKind::Solver.slot().child(key!(Solver.gravity)),
+        ]
+    }
+
+    /// The parameter that most plainly changes the metric, if there is one.
+    pub fn usual_parameter(&self, scene: &Scene) -> Option<ParamPath> {
         let body = scene.bodies.get(&self.subject);
         let of_controller = |field| {
             // A copy has no parameters of its own.
@@ -268,7 +286,12 @@ impl MetricId {
                 let (field, inner) = metric.description().usual_parameter.split_first()?;
                 Some(of_controller(field)?.join(inner))
             }
-            Metric::LostPresses => of_controller(key!(Controller.jump_buffer)),
+            Metric::LostPresses => {
+                // If a button fires a trigger, the lost press may as well be that one.
+                let mut bindings = scene.characters.get(&self.subject)?.controller.bindings.iter();
+                let has_other_buttons = bindings.any(|binding| binding.button_name().is_some());
+                of_controller(key!(Controller.jump_buffer)).filter(|_| !has_other_buttons)
+            }
             Metric::Leniency => {
                 let leniency = scene
                     .takes

@@ -25,6 +25,7 @@ mod summary;
 mod target;
 
 pub use attacks::AttackMetric;
+pub use body::bounce_speed;
 pub use feet::RateFix;
 pub use measurements::Measurements;
 pub use meter::Meter;

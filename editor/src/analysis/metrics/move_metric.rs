@@ -9,6 +9,9 @@ use crate::document::key;
 #[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
 pub enum MoveMetric {
     AirJumpHeight,
+    /// This one and the next are of a jump together with its air jumps, from the take-off on.
+    DoubleJumpHeight,
+    DoubleJumpDistance,
     WallJumpHeight,
     WallSlideSpeed,
     BounceHeight,
@@ -35,8 +38,10 @@ pub(super) struct Description {
 }
 
 impl MoveMetric {
-    pub(super) const ALL: [Self; 12] = [
+    pub(super) const ALL: [Self; 14] = [
         Self::AirJumpHeight,
+        Self::DoubleJumpHeight,
+        Self::DoubleJumpDistance,
         Self::WallJumpHeight,
         Self::WallSlideSpeed,
         Self::BounceHeight,
@@ -67,6 +72,7 @@ impl MoveMetric {
     pub(super) fn noun(self) -> &'static str {
         match self {
             Self::AirJumpHeight => "air jump",
+            Self::DoubleJumpHeight | Self::DoubleJumpDistance => "double jump",
             Self::WallJumpHeight => "wall jump",
             Self::WallSlideSpeed => "wall slide",
             Self::BounceHeight => "bounce",
@@ -93,6 +99,18 @@ impl MoveMetric {
                 "m",
                 "no air jump reaches its apex",
                 const { &[key!(Controller.air_jump_height)] },
+            ),
+            Self::DoubleJumpHeight => described(
+                "double_jump_height",
+                "m",
+                "no jump with an air jump in it ends in a landing",
+                const { &[key!(Controller.air_jump_height)] },
+            ),
+            Self::DoubleJumpDistance => described(
+                "double_jump_distance",
+                "m",
+                "no jump with an air jump in it ends in a landing",
+                const { &[key!(Controller.top_speed)] },
             ),
             Self::WallJumpHeight => described(
                 "wall_jump_height",

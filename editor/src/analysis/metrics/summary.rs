@@ -33,8 +33,8 @@ impl Metric {
     pub(super) fn worst_end(self) -> Option<Summary> {
         use AttackMetric::{Active, Advantage, Reach, Recovery, Startup};
         use MoveMetric::{
-            AirJumpHeight, BounceHeight, ClimbTime, CrouchSpeed, DashDistance, HighestLedge, PoundTime, SprintSpeed,
-            StrafeSpeed, WallJumpHeight, WallSlideSpeed, WidestGap,
+            AirJumpHeight, BounceHeight, ClimbTime, CrouchSpeed, DashDistance, DoubleJumpDistance, DoubleJumpHeight,
+            HighestLedge, PoundTime, SprintSpeed, StrafeSpeed, WallJumpHeight, WallSlideSpeed, WidestGap,
         };
 
         match self {
@@ -43,6 +43,7 @@ impl Metric {
             | Self::JumpDistance
             | Self::JumpClearance
             | Self::Move(AirJumpHeight | WallJumpHeight | BounceHeight | DashDistance)
+            | Self::Move(DoubleJumpHeight | DoubleJumpDistance)
             | Self::Move(SprintSpeed | CrouchSpeed | StrafeSpeed)
             | Self::Attack(Active | Advantage | Reach)
             | Self::ReboundHeight => Some(Summary::Least),

@@ -15,7 +15,7 @@ pub(super) const CANDIDATES_PER_PARAM: usize = 50;
 const FIRST_DIFFERENCE: f32 = 0.1;
 const MIN_DIFFERENCE: f32 = 2e-3;
 
-/// No step is longer than this along any parameter.
+/// No step is longer than this along any parameter, unless the parameter is already far beyond its usual range.
 const MAX_STEP: f32 = 0.5;
 
 /// The shares of a step that are tried, until one is better.
@@ -25,6 +25,9 @@ const PROJECTION_SWEEPS: usize = 200;
 
 /// A scan tries each parameter at this many steps across its usual range.
 const SCAN_STEPS: u8 = 6;
+
+/// It goes on to these shares of the usual range, which lie outside it, as far as the bounds allow.
+const OUTER_SCAN_SHARES: [f32; 5] = [-3.0, -1.0, 2.0, 4.0, 10.0];
 
 /// How each aim's error changes with each parameter, per share of its usual range.
 type Jacobian = Vec<Vec<f32>>;
@@ -129,7 +132,8 @@ fn model_step(problem: &SolveProblem, at: &Candidate, errors: &[f32], jacobian: 
                 let wanted = step[index] - relaxation * (predicted + past) * slopes[index] / squared_length;
                 let room = |bound: f32| (bound - at.values[index]) / param.usual_width();
                 let [least, most] = [*param.bounds.start(), *param.bounds.end()].map(room);
-                step[index] = wanted.max(least.max(-MAX_STEP)).min(most.min(MAX_STEP));
+                let longest = MAX_STEP * room(*param.usual_range().start()).abs().max(1.0);
+                step[index] = wanted.max(least.max(-longest)).min(most.min(longest));
             }
         }
     }
@@ -157,19 +161,20 @@ fn try_step(search: &mut Search, from: &Candidate, step: &[f32]) -> Option<Optio
     Some(None)
 }
 
-/// Tries each parameter by itself across its usual range, nearest values first, until one is better.
+/// Tries each parameter by itself across its usual range and beyond, nearest values first, until one is better.
 fn scan(search: &mut Search, from: &Candidate) -> Option<Option<Candidate>> {
     let problem = search.problem;
     let mut moves = Vec::new();
     for (index, param) in problem.params.iter().enumerate() {
-        for step in 0..=SCAN_STEPS {
-            let share = f32::from(step) / f32::from(SCAN_STEPS);
+        let inner_shares = (0..=SCAN_STEPS).map(|step| f32::from(step) / f32::from(SCAN_STEPS));
+        for share in inner_shares.chain(OUTER_SCAN_SHARES) {
             let value = param.nearest_legal(param.usual_range().start() + param.usual_width() * share);
             let distance = (value - from.values[index]).abs() / param.usual_width();
             moves.extend((distance > 0.0).then_some((distance, index, value)));
         }
     }
     moves.sort_by(|(one, ..), (other, ..)| one.total_cmp(other));
+    moves.dedup();
 
     for (_, index, value) in moves {
         let mut values = from.values.clone();

@@ -175,11 +175,15 @@ impl SolveProblem {
             return self.describe(best);
         }
 
-        let goal = match &self.aims[..] {
-            [aim] => capitalised(&aim.metric_id.goal(&aim.target)),
-            _ => "These targets together".to_owned(),
+        // A search for several targets follows slopes, so it cannot tell that no answer exists.
+        let failure = match &self.aims[..] {
+            [aim] => format!("{} cannot be reached", capitalised(&aim.metric_id.goal(&aim.target))),
+            _ => format!(
+                "None of {} tries meets these targets together",
+                solution.candidate_count
+            ),
         };
-        format!("{goal} cannot be reached. The nearest: {}", self.describe(best))
+        format!("{failure}. The nearest: {}", self.describe(best))
     }
 
     /// A candidate's values and what they give, such as "materials.rubber.restitution = 0.8 gives 1.20 m".

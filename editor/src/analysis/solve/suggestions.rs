@@ -4,16 +4,15 @@
 //! changes the metric is halved and looked into.
 
 use feelwright_params::{Param, ParamPath};
-use feelwright_runtime::physics::Solver;
 use feelwright_runtime::{Loader, Settings, Target};
 
 use super::with_fields;
 use crate::analysis::TunableParam;
 use crate::analysis::metrics::{MetricId, inputs_for, measure};
-use crate::document::{ItemKind, key};
 
-/// Each parameter is moved by this share of its usual range.
-const NUDGE_SHARE: f32 = 0.1;
+/// Each parameter is moved by the first share of its usual range. If none of them matters then, as when the metric is a
+/// count, each is moved by the second.
+const NUDGE_SHARES: [f32; 2] = [0.1, 0.5];
 
 const MAX_RUNS: usize = 200;
 const MAX_SUGGESTIONS: usize = 6;
@@ -35,7 +34,9 @@ pub struct SuggestionQuery {
 pub struct Suggestion {
     pub param: TunableParam,
     nudged: f32,
-    metrics: [f32; 2],
+    /// The metric as it is, if it has a value.
+    before: Option<f32>,
+    after: f32,
 }
 
 impl PartialEq for SuggestionQuery {
@@ -46,14 +47,17 @@ impl PartialEq for SuggestionQuery {
 
 impl Suggestion {
     fn effect(&self) -> f32 {
-        (self.metrics[1] - self.metrics[0]).abs()
+        self.before.map_or(1.0, |before| (self.after - before).abs())
     }
 
     /// The nudge and its effect: "5 m/s → 6 m/s takes it from 3.10 m to 3.72 m".
     pub fn describe(&self, metric_id: &MetricId) -> String {
         let [from, to] = [self.param.current, self.nudged].map(|value| self.param.written(value));
-        let [before, after] = self.metrics.map(|value| metric_id.written(value));
-        format!("{from} → {to} takes it from {before} to {after}")
+        let after = metric_id.written(self.after);
+        match self.before {
+            Some(before) => format!("{from} → {to} takes it from {} to {after}", metric_id.written(before)),
+            None => format!("{from} → {to} gives it a value, {after}"),
+        }
     }
 }
 
@@ -69,28 +73,48 @@ impl SuggestionQuery {
 
     /// The parameters that change the metric most, the strongest first, or why there are none.
     pub fn answer(&self, is_wanted: &dyn Fn() -> bool) -> Result<Vec<Suggestion>, String> {
-        let present = self
-            .measure_nudged(&[], NUDGE_SHARE, is_wanted)
-            .map_err(|absence| format!("the metric has no value to start from, since {absence}"))?;
-
+        let present = self.measure_nudged(&[], 0.0, is_wanted);
         let params = self.candidates();
-        let mut groups = vec![&params[..]];
+        for share in NUDGE_SHARES {
+            let suggestions = self.search(&params, present.as_ref().ok().copied(), share, is_wanted);
+            if !suggestions.is_empty() {
+                return Ok(suggestions);
+            }
+        }
+
+        let subject = &self.metric_id.subject;
+        Err(match present {
+            Ok(_) => format!("no nudge of one parameter of {subject} changes the metric"),
+            Err(absence) => format!("the metric has no value to start from, since {absence}"),
+        })
+    }
+
+    /// The parameters that change the metric from `present` when they are moved by a share of their usual ranges.
+    fn search(
+        &self,
+        params: &[TunableParam],
+        present: Option<f32>,
+        share: f32,
+        is_wanted: &dyn Fn() -> bool,
+    ) -> Vec<Suggestion> {
+        let mut groups = vec![params];
         let mut suggestions = Vec::new();
         for _ in 0..MAX_RUNS {
             let Some(group) = groups.pop().filter(|_| is_wanted()) else {
                 break;
             };
-            let metric = self.measure_nudged(group, NUDGE_SHARE, is_wanted);
+            let metric = self.measure_nudged(group, share, is_wanted).ok();
             match group {
-                _ if metric == Ok(present) => {}
+                _ if metric == present => {}
                 [param] => {
                     // A nudge that loses the metric, or that has no room, is made the other way.
-                    let downwards = || Some((-NUDGE_SHARE, self.measure_nudged(group, -NUDGE_SHARE, is_wanted).ok()?));
-                    if let Some((share, value)) = metric.ok().map(|value| (NUDGE_SHARE, value)).or_else(downwards) {
+                    let downwards = || Some((-share, self.measure_nudged(group, -share, is_wanted).ok()?));
+                    if let Some((share, value)) = metric.map(|value| (share, value)).or_else(downwards) {
                         suggestions.push(Suggestion {
                             param: param.clone(),
                             nudged: nudge(param, share),
-                            metrics: [present, value],
+                            before: present,
+                            after: value,
                         });
                     }
                 }
@@ -105,26 +129,12 @@ impl SuggestionQuery {
         let least_effect = suggestions.first().map_or(0.0, Suggestion::effect) * MIN_EFFECT_SHARE;
         suggestions.retain(|suggestion| suggestion.effect() > least_effect);
         suggestions.truncate(MAX_SUGGESTIONS);
-        if suggestions.is_empty() {
-            return Err(format!(
-                "no small change to a parameter of {} changes the metric",
-                self.metric_id.subject
-            ));
-        }
-        Ok(suggestions)
+        suggestions
     }
 
-    /// The numbers of the metric's subject, with its controller's first. A body has those of materials and gravity too.
+    /// The numbers that are likely to bear on the metric, the likeliest first.
     fn candidates(&self) -> Vec<TunableParam> {
-        let subject = self.metric_id.subject_path();
-        let mut owners = vec![ItemKind::Controller.slot_in(&subject), subject.clone()];
-        if ItemKind::at(&subject) == ItemKind::Body {
-            owners.extend([
-                ItemKind::Material.slot(),
-                ItemKind::MaterialPair.slot(),
-                ItemKind::Solver.slot().child(key!(Solver.gravity)),
-            ]);
-        }
+        let owners = self.metric_id.parameter_owners(self.settings.scene());
         let rank = |path: &ParamPath| owners.iter().position(|owner| path.starts_with(owner));
 
         let values = self.settings.scene().without_takes().to_value();

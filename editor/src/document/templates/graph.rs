@@ -122,6 +122,12 @@ pub fn for_rig(rig: &Rig) -> Graph {
     graph
 }
 
+/// Whether a starter graph holds a pose of its walk, for want of an idle.
+pub fn lacks_idle(graph: &Graph) -> bool {
+    let standing = graph.clips.get(STANDING_CLIP);
+    standing.is_some_and(|clip| !clip.source.is_empty())
+}
+
 fn from_clips(clips: &[&str], motion_of: impl Fn(&str) -> ClipMotion) -> Graph {
     let mut graph = Graph::default();
     let mut gaits = find_gaits(clips);

@@ -18,7 +18,7 @@ use feelwright_runtime::animation::{ClipFile, Graph};
 use feelwright_runtime::model::Model;
 use feelwright_runtime::physics::{Body, BodyKind, Material, Shape};
 use feelwright_runtime::{Binding, Character, Controller, Forward, Loader, Scene, Signal};
-pub use graph::{clip_node, clip_state};
+pub use graph::{clip_node, clip_state, lacks_idle};
 
 use crate::io::paths;
 use crate::io::source::EditorSource;

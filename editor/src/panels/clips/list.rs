@@ -6,6 +6,7 @@ use crate::document::ItemKind;
 use crate::panels::graph::Subject;
 use crate::panels::inspector;
 use crate::ui::{PanelContext, theme, widgets};
+use crate::util::text::split_clip_name;
 
 /// The drag-and-drop payload that carries a clip's name to a canvas of the graph editor.
 pub struct DraggedClip(pub String);
@@ -58,7 +59,14 @@ fn show_row(ui: &mut Ui, clip: &str, is_current: bool) -> Response {
     } else if response.hovered() {
         ui.painter().rect_filled(rect, theme::RADIUS, theme::colors().field);
     }
-    widgets::strip(ui, rect.shrink2(vec2(theme::GAP, 0.0))).add(Label::new(clip).truncate());
+
+    // The clip's own name goes first, since the name of its file may fill the row.
+    let (file, own_name) = split_clip_name(clip);
+    let mut strip = widgets::strip(ui, rect.shrink2(vec2(theme::GAP, 0.0)));
+    strip.add(Label::new(own_name).truncate());
+    if let Some(file) = file.filter(|_| strip.available_width() > theme::ROW) {
+        strip.add(Label::new(theme::faint(file).small()).truncate());
+    }
 
     // While the row is dragged, a tooltip shows what is being carried.
     response.dnd_set_drag_payload(DraggedClip(clip.to_owned()));

@@ -1,14 +1,16 @@
 //! The fields of the selected item: a form for each parameter, and a button for each item inside it.
 
 use eframe::egui::{Ui, vec2};
+use egui_phosphor::regular as icons;
 use feelwright_params::{Field, Kind, Param, ParamPath, Record, Role, Value};
 use feelwright_runtime::Character;
 use feelwright_runtime::animation::{Graph, State};
 use feelwright_runtime::particles::{Emitter, RenderMode};
+use feelwright_runtime::physics::{Body, Material};
 use feelwright_runtime::tuning::Variant;
 
 use super::{flipbook, fold, form, meshes, transition, wide_button};
-use crate::document::{ItemKind, Project, key};
+use crate::document::{Edit, ItemKind, Project, key};
 use crate::panels::{add, icon};
 use crate::ui::widgets::Row;
 use crate::ui::{Action, Pane, PanelContext, theme, widgets};
@@ -65,6 +67,25 @@ fn show_field(ui: &mut Ui, context: &mut PanelContext, field: &Field) {
     if ItemKind::at(item) == ItemKind::Character && field.name == key!(Character.scale) {
         meshes::show_height(ui, context);
     }
+    if ItemKind::at(item) == ItemKind::Body && field.name == key!(Body.material) {
+        offer_new_material(ui, context, &path);
+    }
+}
+
+/// A button that gives a body with no material one of its own, named after it.
+fn offer_new_material(ui: &mut Ui, context: &mut PanelContext, slot: &ParamPath) {
+    let name = context.project.value(slot).and_then(String::from_value);
+    let has_none = name.is_some_and(|name| name.is_empty()) && context.selection.all().count() == 1;
+    if !has_none || !Row::new("", "").show(ui, |ui| wide_button(ui, icons::PLUS, "New material")) {
+        return;
+    }
+
+    let list = ItemKind::Material.slot();
+    let (mut change, material) = context
+        .project
+        .plan_add(&list, slot.parent().name(), Material::default().to_value());
+    change.edits.push(Edit::set(slot.clone(), &material.name().to_owned()));
+    context.request(Action::Create(change, material));
 }
 
 /// The fields of the value at a path that the inspector has rows for.

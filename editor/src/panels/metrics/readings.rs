@@ -13,6 +13,7 @@ use crate::analysis::metrics::{Measurements, Metric, MetricId, RateFix};
 use crate::analysis::{PressTimings, Reach, TakeAnalysis, window_ticks};
 use crate::document::{Edit, key};
 use crate::ui::{PanelContext, theme, widgets};
+use crate::util::text::split_clip_name;
 
 /// A smaller value rounds to zero at two decimals. It comes from something that never moved, and is not listed.
 const MIN_LISTED_VALUE: f32 = 0.005;
@@ -73,6 +74,12 @@ fn listed_metrics(context: &PanelContext, analysis: &TakeAnalysis) -> Vec<Metric
     }
     let leniencies = context.simulation.played_take().leniency.iter();
     metric_ids.extend(leniencies.map(|(name, each)| MetricId::in_state(Metric::Leniency, &each.character, name)));
+
+    // That the followed body never bounces is worth knowing too.
+    if let Some(body) = context.selection.followed_body() {
+        let is_measured = metric_ids.iter().any(|metric_id| metric_id.subject == body);
+        metric_ids.extend(is_measured.then(|| MetricId::new(Metric::Bounces, body)));
+    }
 
     let mut seen = BTreeSet::new();
     metric_ids.retain(|metric_id| !matches!(metric_id.metric, Metric::Attack(_)) && seen.insert(metric_id.clone()));
@@ -188,7 +195,8 @@ fn rate_fix_row(ui: &mut Ui, context: &mut PanelContext, fix: &RateFix) {
 
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
     let mut row = widgets::strip(ui, rect.with_min_x(rect.left() + theme::ROW));
-    let label = format!("Play {node_name} at {speed}× to plant its feet");
+    let (_, short_name) = split_clip_name(node_name);
+    let label = format!("Play {short_name} at {speed}× to plant its feet");
     let button = row.add_enabled_ui(is_up_to_date, |ui| widgets::button(ui, icons::FOOTPRINTS, &label));
     if button.inner.clicked() {
         context.edit(format!("Speed of {node_name}"), Edit::set(speed_path, &speed));

@@ -79,6 +79,8 @@ impl TargetList {
 
         let area = ScrollArea::vertical().id_salt("targets").auto_shrink(false);
         area.show(ui, |ui| {
+            // The scroll bar floats over the right edge.
+            ui.set_max_width(ui.available_width() - f32::from(theme::PADDING));
             for (name, target) in targets.iter() {
                 ui.push_id(name, |ui| self.show_target(ui, context, name, target));
             }
@@ -132,12 +134,12 @@ impl TargetList {
         let scene = context.project.scene();
         let ticked = scene.targets.iter().filter(|(name, _)| !self.left_out.contains(*name));
         let targets: Vec<_> = ticked.map(|(_, target)| target).collect();
-        let mut paths = Vec::new();
-        for path in targets
+        let varied: Vec<_> = targets
             .iter()
-            .map(|target| target.vary.as_str())
-            .chain(scene.tuning.vary.names())
-        {
+            .map(|target| together::varied_by(target, scene))
+            .collect();
+        let mut paths = Vec::new();
+        for path in varied.iter().map(String::as_str).chain(scene.tuning.vary.names()) {
             if !path.is_empty() && !paths.contains(&path) {
                 paths.push(path);
             }
@@ -151,7 +153,7 @@ impl TargetList {
             self.start_search(context, None, &targets, &paths);
         }
         self.show_search(ui, context, None, &targets);
-        if let Err(error) = together::param_rows(ui, context, &paths) {
+        if let Err(error) = together::param_rows(ui, context, &paths, &targets) {
             self.error = Some(error);
         }
     }
@@ -244,8 +246,9 @@ impl TargetList {
 
     /// From the right: the Solve button, the one for suggestions, and the choice of the parameter that may change.
     fn solve_row(&mut self, ui: &mut Ui, context: &mut PanelContext, name: &str, target: &Target) {
+        let varied = together::varied_by(target, context.project.scene());
         if widgets::named(ui.button("Solve"), &format!("Solve {name}")).clicked() {
-            self.start_search(context, Some(name), &[target], &[&target.vary]);
+            self.start_search(context, Some(name), &[target], &[&varied]);
         }
 
         let is_suggesting = self
@@ -275,7 +278,8 @@ impl TargetList {
             &mut row,
             context,
             &format!("Parameter to vary for {name}"),
-            &target.vary,
+            &varied,
+            &[target],
         ) {
             let path = ItemKind::Target.path(name).child(key!(Target.vary));
             context.edit(format!("Vary of {name}"), Edit::set(path, &picked));

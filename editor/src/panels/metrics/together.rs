@@ -5,11 +5,12 @@ use std::cell::LazyCell;
 use eframe::egui::{Label, Ui, vec2};
 use egui_phosphor::regular as icons;
 use feelwright_params::ParamPath;
-use feelwright_runtime::Scene;
 use feelwright_runtime::tuning::{Bounds, Tuning};
+use feelwright_runtime::{Scene, Target};
 
 use super::next_row;
 use crate::analysis::TunableParam;
+use crate::analysis::metrics::MetricId;
 use crate::document::{Edit, key};
 use crate::ui::{PanelContext, theme, widgets};
 
@@ -29,11 +30,42 @@ pub fn add_param(context: &mut PanelContext, path: &str) {
     }
 }
 
-/// A drop-down list of every number of the scene.
-pub fn pick_param(ui: &mut Ui, context: &PanelContext, label: &str, current: &str) -> Option<String> {
+/// The path of the parameter that a target varies. If it names none, that is the usual one for its metric, or else empty.
+pub fn varied_by(target: &Target, scene: &Scene) -> String {
+    if !target.vary.is_empty() {
+        return target.vary.clone();
+    }
+    let metric_id = MetricId::parse(&target.metric, scene).ok();
+    let usual = metric_id.and_then(|metric_id| metric_id.usual_parameter(scene));
+    usual.unwrap_or_default().to_string()
+}
+
+/// A drop-down list of every number of the scene. Those that are likely to bear on some targets come first.
+pub fn pick_param(
+    ui: &mut Ui,
+    context: &PanelContext,
+    label: &str,
+    current: &str,
+    targets: &[&Target],
+) -> Option<String> {
     // Listing the parameters walks the whole scene, so it is put off until an open list asks for its first option.
     let params = LazyCell::new(|| {
-        let paths = context.project.value(&[]).map(TunableParam::all).unwrap_or_default();
+        let scene = context.project.scene();
+        let metric_ids = targets
+            .iter()
+            .filter_map(|target| MetricId::parse(&target.metric, scene).ok());
+        let owners: Vec<_> = metric_ids
+            .flat_map(|metric_id| metric_id.parameter_owners(scene))
+            .collect();
+
+        let mut paths = context.project.value(&[]).map(TunableParam::all).unwrap_or_default();
+        paths.sort_by_cached_key(|text| {
+            let path: ParamPath = text.parse().unwrap_or_default();
+            owners
+                .iter()
+                .position(|owner| path.starts_with(owner))
+                .unwrap_or(owners.len())
+        });
         Vec::from_iter(paths.into_iter().map(|path| (words(context, &path), path)))
     });
     let options = std::iter::once(&params).flat_map(|params| params.iter().map(|(words, _)| words.as_str()));
@@ -50,7 +82,7 @@ fn words(context: &PanelContext, path: &str) -> String {
 }
 
 /// A row for each parameter that is varied, and one that adds another. Returns why a typed bound was refused.
-pub fn param_rows(ui: &mut Ui, context: &mut PanelContext, paths: &[&str]) -> Result<(), String> {
+pub fn param_rows(ui: &mut Ui, context: &mut PanelContext, paths: &[&str], targets: &[&Target]) -> Result<(), String> {
     let mut outcome = Ok(());
     for path in paths {
         let shown = ui.push_id(path, |ui| {
@@ -61,7 +93,7 @@ pub fn param_rows(ui: &mut Ui, context: &mut PanelContext, paths: &[&str]) -> Re
 
     let mut row = next_row(ui);
     row.label(theme::faint("Also vary"));
-    if let Some(path) = pick_param(&mut row, context, "Another parameter to vary", "") {
+    if let Some(path) = pick_param(&mut row, context, "Another parameter to vary", "", targets) {
         add_param(context, &path);
     }
     outcome

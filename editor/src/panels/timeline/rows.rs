@@ -1,7 +1,9 @@
 //! The lanes that say what happened in a run, and the segments in each.
 
+use std::collections::BTreeSet;
+
 use eframe::egui::Color32;
-use feelwright_runtime::{Character, Scene};
+use feelwright_runtime::{Character, Controller, Scene, Signal};
 
 use super::segments::Segment;
 use crate::playback::{EventLog, LogLine, Span, SpanKind, TriggerEnding};
@@ -73,7 +75,7 @@ impl RunLog<'_> {
             });
             lanes.push(Lane::new("Coyote time", coyote));
         }
-        lanes.push(Lane::new("Buffer", self.buffers(name)));
+        lanes.push(Lane::new("Buffer", self.buffers(name, &character.controller)));
 
         lanes.push(Lane::new("States", self.states(name, None)));
         for layer in character.graph.layers.names() {
@@ -147,10 +149,20 @@ impl RunLog<'_> {
     }
 
     /// The presses and the triggers that had to wait, each until it was used or lost.
-    fn buffers(self, character: &str) -> Vec<Segment> {
-        let moves = self.log.moves.iter().filter(|pressed| pressed.character == character);
-        let moves = moves.map(|pressed| (pressed.tried.name(), pressed.tick, pressed.ending));
+    fn buffers(self, character: &str, controller: &Controller) -> Vec<Segment> {
         let triggers = self.log.triggers.iter().filter(|fired| fired.character == character);
+        let triggers = triggers.filter(|fired| !is_report(controller, &fired.name));
+
+        // A move that is refused is beside the point if the graph uses the same press.
+        let used = triggers
+            .clone()
+            .filter(|fired| matches!(fired.ending, Some((TriggerEnding::Used, _))));
+        let used_ticks: BTreeSet<_> = used.map(|fired| fired.tick).collect();
+        let moves = self.log.moves.iter().filter(|pressed| {
+            let is_lost = matches!(pressed.ending, Some((TriggerEnding::Lost, _)));
+            pressed.character == character && !(is_lost && used_ticks.contains(&pressed.tick))
+        });
+        let moves = moves.map(|pressed| (pressed.tried.name(), pressed.tick, pressed.ending));
         let triggers = triggers.map(|fired| (fired.name.as_str(), fired.tick, fired.ending));
 
         // The log has the tick at the end of each step, and the lanes the tick of the input that the step saw.
@@ -159,7 +171,7 @@ impl RunLog<'_> {
             let (text, color) = match ending {
                 Some((TriggerEnding::Used, tick)) if tick == seen_at => continue,
                 Some((TriggerEnding::Used, _)) => (format!("{name} waits and is used"), theme::colors().live),
-                Some((TriggerEnding::Lost, _)) => (format!("{name} waits in vain"), theme::colors().faint),
+                Some((TriggerEnding::Lost, _)) => (format!("{name} waits, and nothing uses it"), theme::colors().faint),
                 None => (format!("{name} waits"), theme::colors().faint),
             };
             let end = ending.map_or(self.end, |(_, tick)| tick);
@@ -210,4 +222,11 @@ fn log_lane(name: &str, lines: &[LogLine], color: Color32) -> Lane {
         Segment::instant(lines[0].tick, texts.join("; "), color)
     };
     Lane::new(name, lines.chunk_by(|one, next| one.tick == next.tick).map(instant))
+}
+
+/// Whether a trigger tells the graph what the controller has done. It is no press, and the graph is free to ignore it.
+fn is_report(controller: &Controller, trigger: &str) -> bool {
+    let reports = [Signal::Jumped, Signal::AirJumped, Signal::WallJumped, Signal::Landed];
+    let mut bindings = controller.bindings.iter();
+    bindings.any(|binding| binding.parameter == trigger && reports.contains(&binding.signal))
 }

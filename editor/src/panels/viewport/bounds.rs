@@ -11,10 +11,11 @@ use crate::ui::PanelContext;
 /// So an effect with no live particles still has a size.
 const EFFECT_CORNER_OFFSETS: [f32; 2] = [-0.5, 1.0];
 
-/// The least and the greatest corner of the box around what is selected, where that is at the cursor.
-pub fn selection_bounds(context: &PanelContext) -> Option<[Vec3; 2]> {
+/// The least and the greatest corner of the box around what is selected, where that is at the cursor, and around some
+/// more points.
+pub fn selection_bounds(context: &PanelContext, more: &[Vec3]) -> Option<[Vec3; 2]> {
     let frame = context.frame();
-    let mut points: Vec<Vec3> = Vec::new();
+    let mut points = more.to_vec();
 
     // Selecting a part of an item, such as an emitter or a state, counts as selecting the item.
     let is_selected = |kind: ItemKind, name: &str| {

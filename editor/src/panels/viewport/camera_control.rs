@@ -32,6 +32,8 @@ const STEP_BACK_PITCH: f32 = 22.0;
 pub enum FrameTarget {
     Scene,
     Selection,
+    /// The scene, if the selection is out of view.
+    SceneIfHidden,
 }
 
 #[derive(Default)]
@@ -55,11 +57,17 @@ impl CameraControl {
     }
 
     /// Frames what has been asked for, once the run shows the latest edit and the viewport has a size.
-    pub fn apply_framing(&mut self, camera: &mut Camera, context: &PanelContext, aspect: f32) {
+    /// A framed selection takes in `arc`, the path of its throw.
+    pub fn apply_framing(&mut self, camera: &mut Camera, context: &PanelContext, aspect: f32, arc: &[Vec3]) {
         let Some(target) = self.pending_framing else {
             return;
         };
         if !context.simulation.shows_latest_settings() || !aspect.is_normal() {
+            return;
+        }
+
+        if matches!(target, FrameTarget::SceneIfHidden) && !is_selection_hidden(camera, context, aspect) {
+            self.pending_framing = None;
             return;
         }
 
@@ -69,8 +77,8 @@ impl CameraControl {
 
         // A selection that has no place in the world frames the scene.
         let bounds = match target {
-            FrameTarget::Scene => None,
-            FrameTarget::Selection => selection_bounds(context),
+            FrameTarget::Scene | FrameTarget::SceneIfHidden => None,
+            FrameTarget::Selection => selection_bounds(context, arc),
         };
         if let Some([min, max]) = bounds {
             let margin = ((max - min) * FRAMING_MARGIN_SHARE).max(Vec3::splat(MIN_FRAMING_MARGIN));
@@ -200,4 +208,13 @@ fn step_back(camera: &mut Camera) {
     aside.yaw = camera.yaw + STEP_BACK_YAW;
     aside.pitch = STEP_BACK_PITCH;
     *camera = aside;
+}
+
+/// Whether the middle of the selection is outside the free camera's picture.
+fn is_selection_hidden(camera: &Camera, context: &PanelContext, aspect: f32) -> bool {
+    let Some([min, max]) = selection_bounds(context, &[]).filter(|_| !context.view_state.is_game_view) else {
+        return false;
+    };
+    let place = camera.project(min.midpoint(max).into(), aspect);
+    place.is_none_or(|place| place.iter().any(|coordinate| coordinate.abs() > 1.0))
 }

@@ -26,16 +26,9 @@ pub fn lines(context: &PanelContext, viewer: &Camera) -> Vec<Line> {
     if context.view_state.hides_camera_guides {
         return lines;
     }
-    let is_selected = context.selected(ItemKind::Camera).is_some();
-    let is_free_view = context.game_camera().is_none();
 
-    // The camera of a scene that cannot be played is only in the way, until it is selected.
-    let (run, ghost) = context.run_views();
-    let is_playable = run
-        .frame
-        .characters()
-        .any(|character| character.authored.controller.enabled);
-    if is_free_view && (is_playable || is_selected) {
+    if shows_frustums(context) {
+        let (run, ghost) = context.run_views();
         if let Some(ghost) = ghost {
             add_frustum(&mut lines, ghost, viewer, theme::DARK.ghost);
         }
@@ -79,6 +72,21 @@ pub fn show_legend(ui: &mut Ui, context: &PanelContext) {
     if !settings.zones.is_empty() {
         widgets::swatch(ui, ZONE_COLOR, "Camera zones");
     }
+}
+
+/// Says what the pyramid and its line are, if they are shown.
+pub fn show_frustum_legend(ui: &mut Ui, context: &PanelContext) {
+    if shows_frustums(context) {
+        widgets::swatch(ui, theme::DARK.series[0], "The game's camera");
+    }
+}
+
+/// The camera of a scene that cannot be played is only in the way, until it is selected.
+fn shows_frustums(context: &PanelContext) -> bool {
+    let mut characters = context.frame().characters();
+    let is_playable = characters.any(|character| character.authored.controller.enabled);
+    let is_wanted = is_playable || context.selected(ItemKind::Camera).is_some();
+    is_wanted && context.game_camera().is_none() && !context.view_state.hides_camera_guides
 }
 
 /// Whether the bounds and the zones are drawn. The game's view has them only while the camera is being edited.

@@ -63,7 +63,10 @@ pub fn show_legend(ui: &mut Ui, context: &PanelContext) {
     else {
         return;
     };
-    let (run, _) = context.run_views();
+    let (run, ghost) = context.run_views();
+    if ghost.is_some() {
+        ui.label(theme::faint("A pale frame is what the ghost's camera sees").small());
+    }
     if has_dead_zone(&camera) {
         widgets::swatch(ui, DEAD_ZONE_COLOR, "Dead zone");
     }

@@ -32,6 +32,7 @@ pub fn show(ui: &mut Ui, context: &PanelContext, overlays: &[Overlay]) {
         if ui.cursor().min == start {
             ui.add(Label::new(theme::faint(HELP).small()).truncate());
         }
+        camera_guides::show_frustum_legend(ui, context);
     });
 }
 

@@ -126,6 +126,11 @@ impl Viewport {
         self.camera_control.request_framing(FrameTarget::Selection);
     }
 
+    /// Frames the scene if the selection turns out to be out of view, as an item that has just been added may be.
+    pub fn reveal_selection(&mut self) {
+        self.camera_control.request_framing(FrameTarget::SceneIfHidden);
+    }
+
     /// Looks from a side with an orthographic camera, or with `None` from the default angle in perspective.
     pub fn look_from(&mut self, side: Option<ViewSide>) {
         self.camera_control.look_from(&mut self.view.camera, side);
@@ -186,7 +191,9 @@ impl Viewport {
     /// Gives the pointer to the current tool, and then to the camera unless the tool is holding a body.
     fn handle_input(&mut self, response: &Response, context: &mut PanelContext, rect: Rect) {
         let camera = &mut self.view.camera;
-        self.camera_control.apply_framing(camera, context, rect.aspect_ratio());
+        let arc = self.throw_handle.whole_arc();
+        self.camera_control
+            .apply_framing(camera, context, rect.aspect_ratio(), arc);
 
         let pointer = response.interact_pointer_pos();
         let ray = pointer.map(|pointer| Ray::through(camera, rect, pointer));

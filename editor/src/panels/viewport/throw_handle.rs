@@ -161,6 +161,13 @@ impl ThrowHandle {
         self.arc.settle();
     }
 
+    /// The points of the selected body's arc, if that comes to an end.
+    pub fn whole_arc(&self) -> &[Vec3] {
+        let arc = self.arc.result();
+        let ended = arc.filter(|arc| matches!(arc.end, ArcEnd::AtRest | ArcEnd::Removed));
+        ended.map_or(&[], |arc| &arc.points)
+    }
+
     fn arc_of(&self, name: &str) -> Option<&ThrowArc> {
         self.arc.result().filter(|arc| arc.body == name)
     }
@@ -290,7 +297,7 @@ fn paint_arc(painter: &ScenePainter, arc: &ThrowArc) {
         screen.line(stretch, (1.5, ARC_COLOR));
     }
 
-    for center in arc.impacts.iter().filter_map(|point| painter.visible_position(*point)) {
+    for center in arc.bounces.iter().filter_map(|point| painter.visible_position(*point)) {
         screen.circle_filled(center, 3.0, ARC_COLOR);
     }
     if let (ArcEnd::AtRest | ArcEnd::Removed, Some(Some(end))) = (arc.end, positions.last()) {
@@ -298,7 +305,7 @@ fn paint_arc(painter: &ScenePainter, arc: &ThrowArc) {
     }
 }
 
-/// How an arc ends, such as "At rest 6.20 m away at 2.35 s, after 3 impacts".
+/// How an arc ends, such as "At rest 6.20 m away at 2.35 s, after 3 bounces".
 fn outcome(arc: &ThrowArc) -> String {
     let state = match arc.end {
         ArcEnd::AtRest => "At rest",
@@ -308,9 +315,9 @@ fn outcome(arc: &ThrowArc) -> String {
     };
     let ends = arc.points.first().zip(arc.points.last());
     let distance = ends.map_or(0.0, |(first, last)| (*last - *first).with_y(0.0).length());
-    let contacts = counted(arc.impacts.len(), "impact");
+    let bounces = counted(arc.bounces.len(), "bounce");
     format!(
-        "{state} {} m away at {} s, after {contacts}",
+        "{state} {} m away at {} s, after {bounces}",
         fixed(distance, 2),
         fixed(arc.seconds, 2)
     )

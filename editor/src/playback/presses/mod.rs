@@ -3,6 +3,7 @@
 mod moves;
 mod triggers;
 
+use feelwright_params::ParamPath;
 use feelwright_runtime::animation::Parameter;
 use feelwright_runtime::{Character, Scene, Take};
 pub use moves::{MovePress, move_presses};
@@ -20,6 +21,8 @@ pub struct JudgedPress {
     pub is_lost: bool,
     /// What became of it, in sentences.
     pub reasons: Vec<String>,
+    /// If it is lost: the paths in the graph of the transitions that waited for it, and of those that held them up.
+    pub transitions: Vec<ParamPath>,
 }
 
 /// Every press of a character in a take that has been played, in order.
@@ -65,6 +68,7 @@ pub fn judge_presses(scene: &Scene, take: &Take, name: &str, log: &EventLog) -> 
                 control: control.clone(),
                 is_lost,
                 reasons,
+                transitions: if is_lost { effects.transitions() } else { Vec::new() },
             });
         }
     }
@@ -103,11 +107,6 @@ impl Effects<'_> {
 
     fn reasons(&self) -> Vec<String> {
         let mut reasons = Vec::new();
-        let seen_moves = self.moves.iter().find(|press| !press.moves.is_empty());
-        if let Some(press) = seen_moves.or(self.moves.first()) {
-            reasons.extend(press.summaries());
-        }
-
         let is_any_seen = self.triggers.iter().any(|press| press.fired.is_some());
         let shown = self
             .triggers
@@ -125,8 +124,29 @@ impl Effects<'_> {
                 reasons.push(format!("{}: {}", attempt.transition.name(), attempt.reason));
             }
         }
+
+        // A move that shares the button is beside the point if it was refused and the trigger was used.
+        let seen_moves = self.moves.iter().find(|press| !press.moves.is_empty());
+        if let Some(press) = seen_moves.or(self.moves.first())
+            && !(press.why_lost().is_some() && self.triggers.iter().any(|press| press.is_used()))
+        {
+            reasons.extend(press.summaries());
+        }
         reasons.dedup();
         reasons
+    }
+
+    fn transitions(&self) -> Vec<ParamPath> {
+        let fired = self.triggers.iter().filter_map(|press| press.fired);
+        let mut paths = Vec::new();
+        for attempt in fired.flat_map(|fired| &fired.attempts) {
+            for path in attempt.held_by.iter().chain([&attempt.transition]) {
+                if !paths.contains(path) {
+                    paths.push(path.clone());
+                }
+            }
+        }
+        paths
     }
 }
 

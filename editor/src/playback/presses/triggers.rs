@@ -24,6 +24,13 @@ impl TriggerPress<'_> {
         )
     }
 
+    pub fn is_used(&self) -> bool {
+        matches!(
+            self.fired.and_then(|fired| fired.ending),
+            Some((TriggerEnding::Used, _))
+        )
+    }
+
     /// What became of the press, as a sentence.
     pub fn summary(&self) -> String {
         let trigger = self.trigger;

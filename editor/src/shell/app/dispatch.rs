@@ -40,7 +40,12 @@ impl App {
                 self.state.apply(change)?;
             }
             Action::Change(change) => self.state.apply(change)?,
-            Action::Create(change, item) => self.state.apply_and_select(change, &[item])?,
+            Action::Create(change, item) => {
+                if matches!(ItemKind::at(&item), ItemKind::Body | ItemKind::Effect) {
+                    self.panels.viewport.reveal_selection();
+                }
+                self.state.apply_and_select(change, &[item])?;
+            }
             Action::Fold(group, is_open) => _ = self.preferences.get_mut().folds.insert(group, is_open),
             Action::MendAll => self.state.mend_all()?,
             Action::Remove(item) => self.state.delete(&[item])?,

@@ -251,7 +251,7 @@ impl App {
             &report.set_aside,
         );
         if report.missing.is_empty() {
-            self.guide.note_export();
+            self.preferences.get_mut().has_finished_guide |= self.guide.note_export();
             Ok(())
         } else {
             Err(Failure::new("The export lacks some files", Problems(report.missing)))
@@ -332,6 +332,12 @@ impl App {
     fn after_save(&mut self, destination: Option<Destination>) {
         self.state.sync_simulation();
         self.preferences.get_mut().note_recent(self.state.project().file());
+
+        let simulation = self.state.simulation();
+        let is_scene = self.state.project().kind() == PresetKind::Scene;
+        if is_scene && simulation.take().is_some() && simulation.take_name().is_none() {
+            self.status += ", without the take that is looping. Keep… adds it";
+        }
 
         match destination {
             // Saving may have changed the very files that the next project was read from, so read it again.

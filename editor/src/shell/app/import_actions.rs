@@ -1,13 +1,14 @@
 //! Bringing models and clip files into the open project, and bringing them in again when their sources change.
 
 use std::path::{Path, PathBuf};
+use std::slice;
 
 use feelwright_params::{ParamPath, Problem};
 use glam::Vec3;
 
 use super::App;
 use super::file_actions::FileTask;
-use crate::document::{ClipOwner, FileGroup, ImportedModels, Reimported};
+use crate::document::{ClipOwner, FileGroup, ImportedModels, Reimported, templates};
 use crate::io::paths;
 use crate::shell::failure::{Failure, OrFail};
 use crate::ui::Pane;
@@ -54,6 +55,7 @@ impl App {
         let project = self.state.project_mut();
         project.keep_imports(&stored);
         project.adopt_models(loader);
+        self.status.clear();
         if !stored.set_aside.is_empty() {
             self.report_written("Imported".to_owned(), &stored.set_aside);
         }
@@ -108,11 +110,30 @@ impl App {
                     let (change, character) = plan.or_fail("That model cannot be opened")?;
                     self.layout.reveal(Pane::Graph);
                     self.frame_scene();
-                    self.state.apply_and_select(change, &[character])?;
+                    self.state.apply_and_select(change, slice::from_ref(&character))?;
+                    self.report_character(character.name());
                 }
             }
         }
         Ok(())
+    }
+
+    /// Says in the status line what a new character has been given, after what that line says of the import.
+    fn report_character(&mut self, name: &str) {
+        let project = self.state.project();
+        let Some(character) = project.scene().characters.get(name) else {
+            return;
+        };
+        let clips = counted(project.clips(name).len(), "clip");
+        let states = counted(character.graph.states.len(), "state");
+        let mut report = format!("Added {name}, with {clips} and a graph of {states}");
+        if templates::lacks_idle(&character.graph) {
+            report += ". It has no idle, so it stands in a pose from its walk";
+        }
+        if !self.status.is_empty() {
+            report = format!("{}. {report}", self.status);
+        }
+        self.status = report;
     }
 
     fn add_clip_files(&mut self, character: &str, files: &[PathBuf]) -> Result<(), Failure> {

@@ -135,6 +135,10 @@ impl App {
             ctx: ctx.clone(),
             waker,
         };
+        let preferences = app.preferences.get_mut();
+        if std::mem::take(&mut preferences.has_finished_guide) {
+            preferences.shows_guide = false;
+        }
         app.preferences.apply_appearance(ctx);
         app.start_preset();
         app
@@ -274,6 +278,7 @@ impl App {
     /// Sets the window up for the preset that has just been opened.
     fn start_preset(&mut self) {
         self.start_view = None;
+        self.guide.restart();
         self.live_play.abandon();
         self.state.start_preset();
         self.panels.viewport.frame_scene();

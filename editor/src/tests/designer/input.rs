@@ -161,10 +161,14 @@ impl Designer {
         }
     }
 
-    /// Switches one of the viewport's overlays on or off, and closes their menu.
+    /// Switches one of the viewport's overlays on or off, and closes their menu. The pointer then leaves the window,
+    /// since the harness would draw it into a picture.
     #[track_caller]
     pub fn toggle_overlay(&mut self, name: &str) -> &mut Self {
-        self.click("Overlays").click(name).key(Key::Escape)
+        self.click("Overlays")
+            .click(name)
+            .key(Key::Escape)
+            .event(Event::PointerGone)
     }
 
     /// Opens every group of the inspector that is folded, and those inside them.

@@ -94,6 +94,23 @@ fn the_metrics_of_moves_in_the_open_are_those_of_the_path() {
 }
 
 #[test]
+fn a_double_jump_is_measured_from_its_take_off() {
+    let commands = [steer(0, 1.0), press(20, "Jump"), press(33, "Jump")];
+    let scene = scene("air_jumps: 1, air_jump_height: 0.7, top_speed: 2.0", FLOOR, &commands);
+    let (designer, _folder) = on_tab("Metrics", &scene);
+    let path = at_each_tick(&settings_of(&scene), 90, |world| {
+        world.character("hero").unwrap().position
+    });
+
+    let apex = greatest(path.iter().map(|point| point[1]));
+    let landing = path.iter().rposition(|point| point[1] > 1e-3).unwrap() + 1;
+    assert_above(apex, 1.3);
+    assert_near(shown(&designer, "double jump height"), apex - path[20][1], ROUNDING);
+    let distance = path[landing][0] - path[20][0];
+    assert_near(shown(&designer, "double jump distance"), distance, ROUNDING);
+}
+
+#[test]
 fn the_metrics_of_moves_at_walls_and_pads_are_those_of_the_path() {
     let bodies = block("wall", [1.0, 9.0], 9.0, "") + &block("pad", [-30.0, -20.0], 0.0, "bounce_height: 2.2");
     let commands = [

@@ -7,6 +7,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     // What this scene can be told. Send each when your game calls for it.
     let commands: &[Command] = &[
         Command::Move { character: "mannequin".into(), stick: [0.0, 1.0] },
+        Command::SetButton { character: "mannequin".into(), button: feelwright_runtime::Button::Jump, down: true },
         Command::SetFloat { character: "dummy".into(), parameter: "speed".into(), value: 0.0 },
         Command::SetBool { character: "dummy".into(), parameter: "rest".into(), value: false },
         Command::PlayEffect { effect: "dust".into(), position: None, strength: 1.0 },

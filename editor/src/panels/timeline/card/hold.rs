@@ -1,13 +1,15 @@
 //! The card of a press or of a stick move: what became of it, its ticks, its pin and its leniency.
 
 use eframe::egui::Ui;
+use feelwright_params::ParamPath;
 
 use super::{choose, heading, leniency, paragraph, pin};
+use crate::document::ItemKind;
 use crate::document::take::{Control, Grip, Hold, InputId, set_stick};
 use crate::panels::timeline::editing::{self, PickedHold, TakeEditor};
 use crate::panels::timeline::inputs::InputCache;
 use crate::ui::widgets::{Number, Row};
-use crate::ui::{PanelContext, theme};
+use crate::ui::{Action, PanelContext, theme};
 use crate::util::text::capitalised;
 
 /// Shows a hold, if the take has it.
@@ -42,6 +44,7 @@ pub fn show(
             theme::colors().faint
         };
         paragraph(ui, &reasons.join(" "), color);
+        transition_links(ui, context, &picked.character, &press.transitions);
     }
 
     if let Some(reason) = editing::why_locked(context) {
@@ -55,6 +58,17 @@ pub fn show(
         None => leniency::rows(ui, context, editor, &input),
     }
     Some(())
+}
+
+/// A link to each of some transitions of a character's graph.
+fn transition_links(ui: &mut Ui, context: &mut PanelContext, character: &str, transitions: &[ParamPath]) {
+    let graph = ItemKind::Graph.slot_in(&ItemKind::Character.path(character));
+    for path in transitions.iter().map(|transition| graph.join(transition.iter())) {
+        if context.project.value(&path).is_some() && ui.link(format!("Go to {}", path.name())).clicked() {
+            context.request(Action::GoToWorkplace(path.clone()));
+            context.select(path);
+        }
+    }
 }
 
 /// The hold's start and its length.

@@ -1,9 +1,10 @@
 //! Edits to parameters and to map entries. Each goes to the file that holds the parameter, and leaves the rest of that
 //! file's text alone.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::locate::Location;
+use super::locate::{LoadedValues, Location};
 use crate::document::syntax::{Deepest, Group, Node};
 use crate::document::write::{INDENT, format_reference, one_per_line};
 use crate::document::{Layout, Patch};
@@ -13,41 +14,84 @@ use crate::{Kind, Library, ParamPath, Problem, Record, Value};
 impl Library {
     /// Gives a parameter a value, or adds an entry to a map.
     pub fn set(&mut self, file: &Path, record: &'static Record, path: &ParamPath, new: &Value) -> Result<(), Problem> {
-        // From here on, the record and the path are those of the document that holds the parameter.
-        let Location { document, record, path } = self.locate(file, record, path)?;
-        let root_value = self.load(document.path(), record)?.value;
-        let Some((_, kind)) = record.describe(&root_value, &path) else {
-            return Err(nothing_at(file, &path));
-        };
+        self.set_each(file, record, &[(path.clone(), new)])
+    }
 
-        // Writing a value that already applies would only add noise to the file.
-        let old = root_value.get(&path);
-        if old == Some(new) {
-            return Ok(());
+    /// Does what [`Self::set`] does for each value in turn. A file is read and rewritten once for all the values in a
+    /// row that are in separate parts of its text.
+    #[doc(hidden)]
+    pub fn set_each(
+        &mut self,
+        file: &Path,
+        record: &'static Record,
+        mut values: &[(ParamPath, &Value)],
+    ) -> Result<(), Problem> {
+        while !values.is_empty() {
+            let count = self.set_leading(file, record, values)?;
+            values = &values[count..];
         }
-
-        // Change the parameter if it is written, and otherwise add it to the deepest of its ancestors that is.
-        let mut patch = Patch::new(&document);
-        let deepest = document.root().deepest(&path);
-        if deepest.depth == path.len() {
-            // An entry that is written has no value if a mistake around it kept it from loading.
-            let Some(old) = old else {
-                let message = "this entry could not be read; mend the mistake around it in the file first";
-                return Err(document.problem_at(deepest.node.span.start, message));
-            };
-            patch.update(deepest.node, kind, old, new);
-        } else {
-            let insertion = Insertion {
-                root_value: &root_value,
-                path: &path,
-                kind,
-                value: new,
-            };
-            insertion.add_to(deepest, &mut patch)?;
-        }
-
-        self.insert(patch.apply()?);
         Ok(())
+    }
+
+    /// Sets the first value, and those after it that fit in the same patch. Returns how many it has set.
+    fn set_leading(
+        &mut self,
+        file: &Path,
+        record: &'static Record,
+        values: &[(ParamPath, &Value)],
+    ) -> Result<usize, Problem> {
+        let mut loaded = LoadedValues::default();
+        let document = self.locate_among(&mut loaded, file, record, &values[0].0)?.document;
+        let mut patch = Patch::new(&document);
+        let mut is_changed = false;
+        let mut touched = BTreeSet::new();
+
+        for (path, new) in values {
+            // From here on, the record and the path are those of the document that holds the parameter.
+            let location = self.locate_among(&mut loaded, file, record, path)?;
+            let Location { record, path, .. } = &location;
+            let deepest = document.root().deepest(path);
+            let written_part = ParamPath::new(&path[..deepest.depth]);
+            if location.document.path() != document.path() || overlaps(&touched, &written_part) {
+                break;
+            }
+            touched.insert(written_part);
+
+            let root_value = loaded.get(self, document.path(), record)?;
+            let Some((_, kind)) = record.describe(root_value, path) else {
+                return Err(nothing_at(file, path));
+            };
+
+            // Writing a value that already applies would only add noise to the file.
+            let old = root_value.get(path);
+            if old == Some(new) {
+                continue;
+            }
+            is_changed = true;
+
+            // Change the parameter if it is written, and otherwise add it to the deepest of its ancestors that is.
+            if deepest.depth == path.len() {
+                // An entry that is written has no value if a mistake around it kept it from loading.
+                let Some(old) = old else {
+                    let message = "this entry could not be read; mend the mistake around it in the file first";
+                    return Err(document.problem_at(deepest.node.span.start, message));
+                };
+                patch.update(deepest.node, kind, old, new);
+            } else {
+                let insertion = Insertion {
+                    root_value,
+                    path,
+                    kind,
+                    value: new,
+                };
+                insertion.add_to(deepest, &mut patch)?;
+            }
+        }
+
+        if is_changed {
+            self.insert(patch.apply()?);
+        }
+        Ok(touched.len())
     }
 
     /// Makes a slot, or a new entry of a map, inherit all its values from `preset`.
@@ -266,4 +310,12 @@ fn has_link(node: &Node) -> bool {
 /// The error for a path that leads to no parameter.
 pub(super) fn nothing_at(file: &Path, path: &ParamPath) -> Problem {
     Problem::in_file(file, format!("there is nothing at `{path}`"))
+}
+
+/// Whether a path is in a set, leads to one that is, or lies inside one that is.
+fn overlaps(paths: &BTreeSet<ParamPath>, path: &ParamPath) -> bool {
+    // Paths sort name by name, so those inside a path come directly after it.
+    let next = paths.range::<ParamPath, _>(path..).next();
+    let is_inside = (0..path.len()).any(|length| paths.contains(&ParamPath::new(&path[..length])));
+    is_inside || next.is_some_and(|next| next.starts_with(path))
 }

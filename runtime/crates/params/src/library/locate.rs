@@ -4,10 +4,11 @@
 //! chain, so that tuning it reaches every slot that shares that preset. The exception is a slot's placement, which stays
 //! with the slot.
 
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::path::{Path, PathBuf};
 
 use crate::document::syntax::Node;
-use crate::{Document, Finding, Kind, Library, ParamPath, Problem, Record, Role, sibling};
+use crate::{Document, Finding, Kind, Library, ParamPath, Problem, Record, Role, Value, sibling};
 
 /// Where a parameter is written, or would be.
 pub(super) struct Location {
@@ -24,6 +25,19 @@ struct Candidate {
     record: &'static Record,
     /// The path to the parameter from the root of the preset.
     path: ParamPath,
+}
+
+/// The values of the files that have been loaded, by file and record. They are stale after any edit.
+#[derive(Default)]
+pub(super) struct LoadedValues(BTreeMap<(PathBuf, &'static str), Value>);
+
+impl LoadedValues {
+    pub fn get(&mut self, library: &mut Library, file: &Path, record: &'static Record) -> Result<&Value, Problem> {
+        Ok(match self.0.entry((file.to_owned(), record.name)) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(library.load(file, record)?.value),
+        })
+    }
 }
 
 impl Library {
@@ -61,6 +75,17 @@ impl Library {
         record: &'static Record,
         path: &[String],
     ) -> Result<Location, Problem> {
+        self.locate_among(&mut LoadedValues::default(), file, record, path)
+    }
+
+    /// The same, with no second load of a file that `loaded` has.
+    pub(super) fn locate_among(
+        &mut self,
+        loaded: &mut LoadedValues,
+        file: &Path,
+        record: &'static Record,
+        path: &[String],
+    ) -> Result<Location, Problem> {
         let mut location = Location {
             document: self.document(file)?,
             record,
@@ -69,19 +94,24 @@ impl Library {
 
         // Presets can inherit in a circle, so enter each file only once.
         let mut visited = vec![location.document.path().to_owned()];
-        while let Some(inherited) = self.follow_inheritance(&location, &mut visited) {
+        while let Some(inherited) = self.follow_inheritance(loaded, &location, &mut visited) {
             location = inherited;
         }
         Ok(location)
     }
 
     /// Goes one file further along the chain of presets, or returns `None` if the parameter belongs where it is.
-    fn follow_inheritance(&mut self, location: &Location, visited: &mut Vec<PathBuf>) -> Option<Location> {
+    fn follow_inheritance(
+        &mut self,
+        loaded: &mut LoadedValues,
+        location: &Location,
+        visited: &mut Vec<PathBuf>,
+    ) -> Option<Location> {
         // An inner slot's preset overrides an outer one's, so try the innermost first.
         for candidate in candidates(location).into_iter().rev() {
             if let Ok(document) = self.document(&candidate.file)
                 && !visited.contains(&candidate.file)
-                && self.has_parent_of_parameter(&candidate)
+                && self.has_parent_of_parameter(loaded, &candidate)
             {
                 visited.push(candidate.file);
                 return Some(Location {
@@ -96,14 +126,14 @@ impl Library {
 
     /// Whether a preset has the value that contains the parameter. It does not if the parameter is inside a map entry
     /// that only the inheriting file adds.
-    fn has_parent_of_parameter(&mut self, candidate: &Candidate) -> bool {
+    fn has_parent_of_parameter(&mut self, loaded: &mut LoadedValues, candidate: &Candidate) -> bool {
         let parent = candidate.path.parent();
         if parent.is_empty() {
             return true;
         }
 
-        let loaded = self.load(&candidate.file, candidate.record);
-        loaded.is_ok_and(|loaded| loaded.value.get(&parent).is_some())
+        let value = loaded.get(self, &candidate.file, candidate.record);
+        value.is_ok_and(|value| value.get(&parent).is_some())
     }
 }
 

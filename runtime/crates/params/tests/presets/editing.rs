@@ -50,6 +50,45 @@ fn what_was_left_out_is_added_in_the_files_own_layout() {
 }
 
 #[test]
+fn values_that_are_set_together_give_the_text_that_they_give_one_by_one() {
+    // Among them are two files, the same value twice, two additions to one struct, and a field of a new entry.
+    let values = [
+        ("paints.red.gloss", 0.3f32.to_value()),
+        ("paints.red.position", [4.0, 2.0, 3.0].to_value()),
+        ("paints.blue.coats", 4u32.to_value()),
+        ("paints.blue.gloss", 0.2f32.to_value()),
+        ("paints.blue.position", [0.0, 1.0, 0.0].to_value()),
+        ("paints.red.coats", 2u32.to_value()),
+        ("paints.red.gloss", 0.8f32.to_value()),
+        ("paints.red.gloss", 0.4f32.to_value()),
+        ("ceiling.coats", 2u32.to_value()),
+        ("ceiling.gloss", 0.9f32.to_value()),
+        ("paints.green", Paint::default().to_value()),
+        ("paints.green.coats", 5u32.to_value()),
+    ];
+    let values: Vec<_> = values.iter().map(|(text, value)| (path(text), value)).collect();
+
+    for first in 0..values.len() - 1 {
+        let mut together = Files::with_room(ROOM);
+        let outcome = together.library.set_each(room_file(), Room::record(), &values[first..]);
+        outcome.unwrap();
+
+        let mut one_by_one = Files::with_room(ROOM);
+        for (path, value) in &values[first..] {
+            one_by_one
+                .library
+                .set(room_file(), Room::record(), path, value)
+                .unwrap();
+        }
+
+        assert_eq!(together.room().paints.get("green").unwrap().coats, 5);
+        for file in ["room.ron", "paints/blue.ron"] {
+            assert_eq!(together.text(file), one_by_one.text(file));
+        }
+    }
+}
+
+#[test]
 fn lists_grow_and_shrink_around_their_comments() {
     let mut files = Files::with_room(ROOM);
 
