@@ -149,8 +149,11 @@ fn follow_enters_and_leaves_a_nested_machine() {
 
 #[test]
 fn follow_pans_to_the_active_state() {
+    // The window is too small to have both states in view.
     let mut designer = brawler();
+    designer.harness.set_size(vec2(1280.0, 800.0));
     designer
+        .frames(3)
         .click("Find a state")
         .frames(2)
         .type_text("ledge hang")

@@ -35,7 +35,7 @@ fn a_grenade_is_solved_to_bounce_twice_and_rest_nearby() {
         .enter("Velocity y", "3");
 
     // The targets are set before the body has a material, and then vary the one that it gets.
-    designer.click("Physics").click("Metrics");
+    designer.click("Metrics");
     designer
         .enter("Type a target", "bounces exactly twice")
         .enter("Type a target", "at rest within 6 m");

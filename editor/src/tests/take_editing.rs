@@ -366,14 +366,17 @@ fn a_pinned_course_keeps_its_moves_at_other_speeds() {
         let mut designer = Designer::on(course);
         let moves = |designer: &Designer| {
             let events = designer.analyses().latest().unwrap().event_log.events.iter();
+
+            // Each of these is a press's own doing. Where a bounce or a jump then lands depends on the speed.
             let is_key_move = |text: &&str| {
-                ["bounces", "drops through", "ground pound"]
+                ["jumps in the air", "dashes", "crouches", "ground pound"]
                     .iter()
                     .any(|verb| text.contains(verb))
             };
             Vec::from_iter(events.map(|line| &*line.text).filter(is_key_move).map(str::to_owned))
         };
         let recorded = moves(&designer);
+        assert_eq!(recorded.len(), 7, "{recorded:?}");
 
         designer
             .enter("Top speed", "12")

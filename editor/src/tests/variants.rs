@@ -67,7 +67,10 @@ fn changes_are_kept_as_a_variant_in_one_undo_step() {
     let (mut designer, _folder) = on_ball("");
     designer.scrub(0.2).click("Compare").click("Pin this run as the ghost");
     designer.select("rubber").enter("Restitution", "0.8");
-    designer.click("Keep these changes as a variant").pick("bouncy");
+    designer
+        .click("Compare")
+        .click("Keep these changes as a variant")
+        .pick("bouncy");
 
     assert_eq!(values_of(designer.project(), "bouncy"), [format!("{RESTITUTION}=0.8")]);
     assert_eq!(designer.value::<f32>(RESTITUTION), 0.5);
@@ -83,7 +86,10 @@ fn keeping_changes_leaves_a_rename_in_the_base() {
     designer.scrub(0.2).click("Compare").click("Pin this run as the ghost");
     designer.select("rubber").enter("Name", "latex");
     designer.select("ball").enter("Position y", "4");
-    designer.click("Keep these changes as a variant").pick("high");
+    designer
+        .click("Compare")
+        .click("Keep these changes as a variant")
+        .pick("high");
 
     assert_eq!(
         values_of(designer.project(), "high"),

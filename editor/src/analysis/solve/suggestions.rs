@@ -10,9 +10,12 @@ use super::with_fields;
 use crate::analysis::TunableParam;
 use crate::analysis::metrics::{MetricId, inputs_for, measure};
 
-/// Each parameter is moved by the first share of its usual range. If none of them matters then, as when the metric is a
-/// count, each is moved by the second.
-const NUDGE_SHARES: [f32; 2] = [0.1, 0.5];
+/// Each parameter is moved by this share of its usual range.
+const NUDGE_SHARE: f32 = 0.1;
+
+/// If none of them matters then, as when the metric is a count, each is moved by this share. Such moves would undo one
+/// another in a group, so they are made one at a time.
+const WIDE_NUDGE_SHARE: f32 = 0.5;
 
 const MAX_RUNS: usize = 200;
 const MAX_SUGGESTIONS: usize = 6;
@@ -75,8 +78,10 @@ impl SuggestionQuery {
     pub fn answer(&self, is_wanted: &dyn Fn() -> bool) -> Result<Vec<Suggestion>, String> {
         let present = self.measure_nudged(&[], 0.0, is_wanted);
         let params = self.candidates();
-        for share in NUDGE_SHARES {
-            let suggestions = self.search(&params, present.as_ref().ok().copied(), share, is_wanted);
+        let all_together = vec![&params[..]];
+        let one_by_one = params.chunks(1).rev().collect();
+        for (groups, share) in [(all_together, NUDGE_SHARE), (one_by_one, WIDE_NUDGE_SHARE)] {
+            let suggestions = self.search(groups, present.as_ref().ok().copied(), share, is_wanted);
             if !suggestions.is_empty() {
                 return Ok(suggestions);
             }
@@ -89,15 +94,15 @@ impl SuggestionQuery {
         })
     }
 
-    /// The parameters that change the metric from `present` when they are moved by a share of their usual ranges.
+    /// The parameters that change the metric from `present` when they are moved by a share of their usual ranges. The
+    /// last group is tried first.
     fn search(
         &self,
-        params: &[TunableParam],
+        mut groups: Vec<&[TunableParam]>,
         present: Option<f32>,
         share: f32,
         is_wanted: &dyn Fn() -> bool,
     ) -> Vec<Suggestion> {
-        let mut groups = vec![params];
         let mut suggestions = Vec::new();
         for _ in 0..MAX_RUNS {
             let Some(group) = groups.pop().filter(|_| is_wanted()) else {

@@ -317,7 +317,7 @@ fn number_field(ui: &mut Ui, noun: &str, label: &str, max: f32, value: &mut f32)
         label: &format!("{noun} key {}", label.to_lowercase()),
         range: 0.0..=max,
         slider: None,
-        width: 48.0,
+        width: 40.0,
     };
     field.real(ui, value);
 }

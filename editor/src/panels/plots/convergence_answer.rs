@@ -68,6 +68,6 @@ impl Answer<'_> {
 }
 
 fn show_line(ui: &mut Ui, headline: &str, details: &str) {
-    ui.add(Label::new(theme::strong(headline)).truncate());
+    ui.add(Label::new(theme::strong(format!("{headline}."))).truncate());
     ui.add(Label::new(details).truncate());
 }

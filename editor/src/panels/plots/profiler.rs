@@ -42,6 +42,8 @@ fn toolbar(ui: &mut Ui, context: &mut PanelContext) {
 
     let note = if context.view_state.lacks_timings {
         "This graphics driver has no timestamps"
+    } else if context.view_state.render_stats.is_empty() {
+        "The GPU is timed while the viewport is in view"
     } else {
         "As measured on this computer, while it plays"
     };
