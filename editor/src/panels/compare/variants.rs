@@ -26,7 +26,7 @@ pub fn show_list(ui: &mut Ui, context: &mut PanelContext) {
     });
 
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        use_button(&mut new_row(ui), context, None, "No changes");
+        use_button(&mut new_row(ui), context, None, "No overrides");
         for (name, variant) in context.project.scene().variants.iter() {
             widgets::from_right(&mut new_row(ui), |ui| {
                 ghost_toggle(ui, context, name);
