@@ -29,6 +29,7 @@ pub fn sentence(identifier: &str) -> String {
         match letter {
             _ if text.is_empty() => text.extend(letter.to_uppercase()),
             '_' => text.push(' '),
+            _ if letter.is_ascii_digit() && text.ends_with(' ') => text.push(letter),
             // A capital or a digit begins a word.
             _ if letter.is_uppercase() || letter.is_ascii_digit() => text.extend([' ', letter.to_ascii_lowercase()]),
             // `Space2d` is "Space 2D".

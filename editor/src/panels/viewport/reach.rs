@@ -32,10 +32,15 @@ pub fn show(scene: &ScenePainter, context: &mut PanelContext) {
         plane.paint_path(scene, path, theme::DARK.ghost);
     }
 
-    let screen = scene.screen_painter();
-    let mut labels = Vec::new();
-    for (path, &color) in reach.paths.iter().zip(theme::DARK.series.iter().cycle()) {
+    let colored_paths = reach.paths.iter().zip(theme::DARK.series.iter().cycle());
+    for (path, &color) in colored_paths.clone() {
         plane.paint_path(scene, path, color);
+    }
+
+    // The labels go over every path, and keep clear of the toolbar.
+    let screen = scene.screen_painter();
+    let mut labels = super::plates(scene.ui());
+    for (path, &color) in colored_paths {
         if let Some(mark) = scene.screen_position(plane.point(path.mark)) {
             screen.circle_filled(mark, MARK_RADIUS, color);
             let text = format!("{} {} m", path.label, fixed(path.mark.max_element(), 2));
