@@ -2,9 +2,10 @@
 
 use eframe::egui::{Button, Response, RichText, ScrollArea, Ui, vec2};
 use egui_phosphor::regular as icons;
-use feelwright_params::Problem;
+use feelwright_params::{ParamPath, Problem};
 
-use crate::document::{Mend, MissingName};
+use crate::document::wording::item_words;
+use crate::document::{ItemKind, Mend, MissingName};
 use crate::io::paths;
 use crate::ui::{Action, PanelContext, theme, widgets};
 use crate::util::text::capitalised;
@@ -34,7 +35,7 @@ fn show_rows(ui: &mut Ui, context: &mut PanelContext) {
     }
 
     for (index, (path, problem)) in context.project.problems().enumerate() {
-        if problem_button(ui, problem).clicked() {
+        if problem_button(ui, &path, problem).clicked() {
             context.request(Action::GoToWorkplace(path.clone()));
             context.view_state.reveal_field(path.clone());
             context.select(path);
@@ -86,7 +87,8 @@ fn mend_button(ui: &mut Ui, label: &str) -> Response {
     widgets::named(ui.button((theme::icon(icons::WRENCH), label)), label)
 }
 
-fn problem_button(ui: &mut Ui, problem: &Problem) -> Response {
+/// The row names the item as well as the file, since two characters may have one preset's problem.
+fn problem_button(ui: &mut Ui, path: &ParamPath, problem: &Problem) -> Response {
     let file = paths::file_name(&problem.file);
     let location = match problem.position {
         Some(position) => format!("{file}:{}:{}", position.line, position.column),
@@ -96,6 +98,7 @@ fn problem_button(ui: &mut Ui, problem: &Problem) -> Response {
     let button = Button::new((
         theme::icon(icons::WARNING).color(theme::colors().problem),
         theme::faint(&location),
+        theme::strong(item_words(&ItemKind::around(path))),
         RichText::new(capitalised(&problem.message)),
     ));
     let response = ui.add(button.frame_when_inactive(false).wrap());

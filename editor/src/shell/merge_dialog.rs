@@ -62,6 +62,9 @@ fn show_row(ui: &mut Ui, dispute: &mut Dispute) {
 
 fn cell(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> Response) -> Response {
     let layout = Layout::top_down_justified(Align::Min);
-    ui.allocate_ui_with_layout(vec2(COLUMN_WIDTH, 0.0), layout, contents)
-        .inner
+    let cell = ui.allocate_ui_with_layout(vec2(COLUMN_WIDTH, 0.0), layout, |ui| {
+        ui.set_min_width(COLUMN_WIDTH);
+        contents(ui)
+    });
+    cell.inner
 }

@@ -1,5 +1,7 @@
 //! First jobs, done with the controls that a new user finds.
 
+use eframe::egui::{Key, Modifiers};
+
 use super::assertions::assert_above;
 use super::designer::Designer;
 use crate::document::Project;
@@ -18,6 +20,25 @@ fn a_lost_dodge_leads_to_the_transition_that_holds_it_up() {
     designer.assert_sees("entered Dodge roll");
     designer.assert_does_not_see("did nothing");
     designer.assert_does_not_see("was lost");
+}
+
+#[test]
+fn undoing_a_fold_from_inside_it_shows_the_states_that_are_back() {
+    let mut designer = Designer::on("brawler");
+    designer
+        .click("Graph")
+        .click("Fit the graph")
+        .frames(3)
+        .click("State Slam dive");
+    designer.holding(Modifiers::COMMAND, |designer| designer.click("State Slam start"));
+    designer
+        .shortcut(Key::G)
+        .frames(3)
+        .double_click("State Machine")
+        .frames(3);
+    designer.assert_does_not_see("State Wall jump");
+
+    designer.undo().frames(3).assert_sees("State Wall jump");
 }
 
 #[test]

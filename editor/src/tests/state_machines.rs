@@ -96,6 +96,11 @@ fn sources_are_ticked_and_settings_are_copied_in_the_inspector() {
         transition(designer.project(), "ba").unwrap().conditions,
         before.conditions
     );
+
+    // A tick goes to every selected transition, and leaves each its other sources.
+    designer.click("Also from").click("Also from Q");
+    assert_eq!(sources(designer.project(), "cq").2, ["A", "Q"]);
+    assert_eq!(sources(designer.project(), "ba").2, ["Q"]);
 }
 
 #[test]

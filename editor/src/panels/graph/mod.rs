@@ -40,6 +40,8 @@ const MIN_WIDTH_FOR_LABELS: f32 = 450.0;
 pub struct GraphPane {
     /// The graph, the layer or the state whose contents are on the canvas.
     open: ParamPath,
+    /// How many states the machine around the open state had in the last frame. A rename leaves that as it is.
+    sibling_count: usize,
     /// The selection in the last frame. The canvas follows the selection only when that changes.
     last_selection: ParamPath,
     /// The path that the two views have been panned and zoomed for.
@@ -188,6 +190,10 @@ impl GraphPane {
     /// Opens the canvas that a new selection is on, and leaves a canvas that no longer exists.
     fn follow_selection(&mut self, context: &PanelContext, subject: &Subject) {
         let exists = |path: &ParamPath| path.starts_with(&subject.path) && context.project.value(path).is_some();
+        let count_siblings = |path: &ParamPath| {
+            let list = context.project.value(&path.parent());
+            list.map_or(0, |list| list.names().len())
+        };
 
         let selection = context.selection.primary();
         if self.last_selection != *selection {
@@ -195,8 +201,10 @@ impl GraphPane {
 
             // A selected state stays open if it is open already, also when it has just been renamed.
             let kind = ItemKind::at(selection);
-            let is_open_state = kind == ItemKind::State
-                && (self.open == *selection || (!exists(&self.open) && self.open.parent() == selection.parent()));
+            let is_renamed = !exists(&self.open)
+                && self.open.parent() == selection.parent()
+                && count_siblings(selection) == self.sibling_count;
+            let is_open_state = kind == ItemKind::State && (self.open == *selection || is_renamed);
             let is_on_canvas = matches!(
                 kind,
                 ItemKind::State | ItemKind::Node | ItemKind::Transition | ItemKind::Comment
@@ -221,6 +229,7 @@ impl GraphPane {
                 subject.path.clone()
             };
         }
+        self.sibling_count = count_siblings(&self.open);
     }
 
     fn show_side_panel(&mut self, ui: &mut Ui, context: &mut PanelContext, subject: &Subject) {

@@ -6,7 +6,7 @@ use feelwright_params::{Field, Param, ParamPath};
 use feelwright_runtime::animation::Transition;
 
 use super::{link, wide_button};
-use crate::document::{CopiedSettings, Edit, ItemKind, key, nested_state_names};
+use crate::document::{Change, CopiedSettings, Edit, ItemKind, key, nested_state_names};
 use crate::ui::widgets::{self, Row};
 use crate::ui::{Action, PanelContext, theme};
 use crate::util::text::counted;
@@ -52,7 +52,10 @@ fn show_further_sources(ui: &mut Ui, context: &mut PanelContext, field: &Field, 
         has_problem: context.project.has_problem(&path.child(field.name)),
         ..Row::new("Also from", "")
     };
-    let summary = if transition.also_from.is_empty() {
+    let is_mixed = selected_siblings(context).any(|(_, other)| other.also_from != transition.also_from);
+    let summary = if is_mixed {
+        widgets::MIXED.into()
+    } else if transition.also_from.is_empty() {
         theme::faint("No other state")
     } else {
         transition.also_from.join(", ").into()
@@ -102,13 +105,33 @@ fn show_source_list(ui: &mut Ui, context: &mut PanelContext, transition: &Transi
         ui.visuals_mut().widgets.inactive.bg_stroke = (1.0, theme::colors().edge).into();
         let tick = ui.add_enabled(is_listed || !is_source, Checkbox::new(&mut is_ticked, &name));
         if widgets::named(tick, &format!("Also from {name}")).changed() {
-            let mut sources = transition.also_from.clone();
-            sources.retain(|source| *source != name);
-            sources.extend(is_ticked.then_some(name));
-            let edit = Edit::set(path.child(key!(Transition.also_from)), &sources);
-            context.edit(format!("Sources of {}", path.name()), edit);
+            set_source(context, &name, is_ticked);
         }
     }
+}
+
+/// Adds a state to the further sources of each selected transition, or takes it out of them.
+fn set_source(context: &mut PanelContext, state: &str, is_source: bool) {
+    let mut edits = Vec::new();
+    for (path, mut transition) in selected_siblings(context) {
+        let leaves_it_anyway = transition.from_any || (transition.source == state && transition.within.is_empty());
+        transition.also_from.retain(|source| source != state);
+        if is_source && !leaves_it_anyway {
+            transition.also_from.push(state.to_owned());
+        }
+        edits.push(Edit::set(path.child(key!(Transition.also_from)), &transition.also_from));
+    }
+
+    let label = format!("Sources of {}", context.selection.primary().name());
+    context.request(Action::Change(Change { label, edits }));
+}
+
+/// The selected transitions that are in the same machine as the first.
+fn selected_siblings<'a>(context: &PanelContext<'a>) -> impl Iterator<Item = (&'a ParamPath, Transition)> + use<'a> {
+    let (project, selection) = (context.project, context.selection);
+    let list = selection.primary().parent();
+    let siblings = selection.all().filter(move |path| path.parent() == list);
+    siblings.filter_map(|path| Some((path, Transition::from_value(project.value(path)?)?)))
 }
 
 /// While several transitions are selected, offers to copy the first one's settings, and to join them.

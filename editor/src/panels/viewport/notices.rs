@@ -78,7 +78,7 @@ fn show_problem_count(ui: &mut Ui, context: &mut PanelContext) {
         {
             "A variant does not fit the scene."
         } else {
-            "Unfinished parts play as they last worked."
+            "Unfinished parts play as they last worked, or are left out."
         });
         if ui.button(format!("Show {}", counted(count, "problem"))).clicked() {
             context.request(Action::Reveal(Pane::Problems));
