@@ -98,9 +98,9 @@ fn sources_are_ticked_and_settings_are_copied_in_the_inspector() {
     );
 
     // A tick goes to every selected transition, and leaves each its other sources.
-    designer.click("Also from").click("Also from Q");
-    assert_eq!(sources(designer.project(), "cq").2, ["A", "Q"]);
-    assert_eq!(sources(designer.project(), "ba").2, ["Q"]);
+    designer.click("Also from").click("Also from D/P");
+    assert_eq!(sources(designer.project(), "cq").2, ["A", "D/P"]);
+    assert_eq!(sources(designer.project(), "ba").2, ["D/P"]);
 }
 
 #[test]
