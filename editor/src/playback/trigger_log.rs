@@ -23,7 +23,7 @@ pub struct Attempt {
     pub transition: ParamPath,
     /// Why the transition did or did not fire, in words.
     pub reason: String,
-    /// The path of the transition whose cross-fade held it up, were that in the same machine.
+    /// The transition whose cross-fade held it up. The path leads nowhere if that one is in another machine.
     pub held_by: Option<ParamPath>,
     pub has_fired: bool,
 }
