@@ -100,7 +100,11 @@ impl Export {
         for number in [2, 20 + json.len() + rest.len(), json.len()] {
             glb.extend((number as u32).to_le_bytes());
         }
-        std::fs::write(file, [&glb[..], b"JSON", &json, rest].concat()).unwrap();
+
+        // The file is replaced in one move. Half of it would be a problem too, and not the one that a test waits for.
+        let draft = file.with_extension("draft");
+        std::fs::write(&draft, [&glb[..], b"JSON", &json, rest].concat()).unwrap();
+        std::fs::rename(draft, file).unwrap();
     }
 }
 
@@ -353,6 +357,22 @@ fn bones_with_unrelated_names_are_found_by_their_place_in_the_last_rig() {
         expected = expected.replace(&node["name"].to_string(), &format!(r#""j{index}""#));
     }
     assert_eq!(folder.scene_text(), expected);
+}
+
+#[test]
+fn the_last_rig_is_remembered_past_a_model_that_was_read_half_written() {
+    let folder = Folder::new(SCENE, &Export::new());
+    let mut designer = folder.open();
+    std::fs::write(folder.file("hero.glb"), "").unwrap();
+    designer.wait_until(|designer| designer.problems().len() == 1);
+
+    let renamed = Export::new().rename_bones(|index, _| format!("j{index}"));
+    renamed.write(&folder.file("hero.glb"));
+    designer.wait_until(|designer| designer.problems().len() == 8);
+    show_problems(&mut designer);
+    designer.click("Mend all").shortcut(Key::S).assert_no_problems();
+
+    assert_contains(&folder.scene_text(), r#"branches: [(bone: "j"#);
 }
 
 #[test]
