@@ -74,6 +74,11 @@ pub use scene::{
 pub use world::CameraGuides;
 #[cfg(feature = "watch")]
 pub use world::HotReload;
+#[cfg(feature = "link")]
+#[doc(hidden)]
+pub use world::link::protocol as link_protocol;
+#[cfg(feature = "link")]
+pub use world::link::{Link, LinkPace};
 pub use world::{
     AnimationEvent, BodyChange, BodyView, CameraView, CharacterChange, CharacterEvent, CommandError, CommandErrorKind,
     DebugLine, EffectView, Event, FixedStep, Mechanic, MechanicContext, MechanicView, MoveEvent, Phase, PlayingHandle,

@@ -109,7 +109,8 @@ impl View {
 
     /// Returns how long before the end of its tick a frame is shown. A frame holds particles only as they are at that
     /// end, so interpolation winds them back.
-    pub(crate) fn rewind_seconds(&self, frame: &Frame) -> f32 {
+    #[doc(hidden)]
+    pub fn rewind_seconds(&self, frame: &Frame) -> f32 {
         (1.0 - self.blend) * frame.settings().tick_seconds()
     }
 

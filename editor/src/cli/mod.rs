@@ -21,7 +21,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use feelwright_params::{Disk, Memory, Param, Problem};
-use feelwright_runtime::{Loader, Problems, Scene};
+use feelwright_runtime::{Loader, PresetKind, Problems, Scene};
 pub use progress::import_monitor;
 
 use crate::document::templates;
@@ -73,6 +73,9 @@ enum Command {
     Snippet {
         /// A scene or any other preset
         preset: PathBuf,
+        /// Write a Bevy game that plays a scene from its assets folder
+        #[arg(long)]
+        bevy: bool,
     },
     /// List a model's joints, clips and import warnings, or pose it
     Inspect(inspect::Arguments),
@@ -130,7 +133,7 @@ pub fn main(open_window: impl FnOnce(WindowRequest) -> Result<(), String>) -> Ex
         Some(Command::Run(arguments)) => run::run(&arguments, out),
         Some(Command::Render(arguments)) => render::render(&arguments, out),
         Some(Command::Export { preset, out: folder }) => export_preset(&preset, &folder, out),
-        Some(Command::Snippet { preset }) => print_snippet(&preset, out),
+        Some(Command::Snippet { preset, bevy }) => print_snippet(&preset, bevy, out),
         Some(Command::Inspect(arguments)) => inspect::inspect(&arguments, out),
         Some(Command::Solve(arguments)) => solve::solve(&arguments, out),
         #[cfg(feature = "benchmark")]
@@ -206,7 +209,7 @@ fn export_preset(file: &Path, folder: &Path, out: &mut dyn Write) -> Result<(), 
     Ok(())
 }
 
-fn print_snippet(file: &Path, out: &mut dyn Write) -> Result<(), Failure> {
+fn print_snippet(file: &Path, is_for_bevy: bool, out: &mut dyn Write) -> Result<(), Failure> {
     let mut loader = Loader::new(Disk);
     let preset = loader.open(file)?;
     let problems = loader.check(&preset);
@@ -215,6 +218,18 @@ fn print_snippet(file: &Path, out: &mut dyn Write) -> Result<(), Failure> {
     }
 
     let scene = Scene::from_value(&preset.value).unwrap_or_default();
-    write!(out, "{}", snippet::loader(&preset.file, preset.kind, &scene))?;
+    let code = if !is_for_bevy {
+        snippet::loader(&preset.file, preset.kind, &scene)
+    } else if preset.kind == PresetKind::Scene {
+        snippet::bevy_game(&preset.file, &scene)
+    } else {
+        let kind = preset.kind.record().name;
+        return Err(Problem::in_file(
+            file,
+            format!("this holds `{kind}`, and a Bevy game is written for a `Scene`"),
+        )
+        .into());
+    };
+    write!(out, "{code}")?;
     Ok(())
 }

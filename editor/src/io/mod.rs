@@ -4,6 +4,7 @@ pub mod export;
 pub mod import;
 #[cfg(test)]
 mod interruption_tests;
+pub mod link_listener;
 mod manifest;
 pub mod paths;
 pub mod picture;

@@ -33,6 +33,64 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {{
     )
 }
 
+/// A whole `main.rs` for a Bevy game that plays a scene from its `assets` folder.
+pub fn bevy_game(file: &Path, scene: &Scene) -> String {
+    let registrations = registration_lines(scene);
+
+    // Bevy reads what follows a `#` in a string as a label.
+    let file = paths::file_name(file);
+    let asset_path = if file.contains('#') {
+        format!("std::path::Path::new({file:?})")
+    } else {
+        format!("{file:?}")
+    };
+
+    // The player gets the character that the camera is on, or else the first that can be played.
+    let followed = scene.characters.get(&scene.camera.character);
+    let playable = scene
+        .characters
+        .iter()
+        .filter(|(_, character)| character.controller.enabled);
+    let first_playable = playable
+        .min_by_key(|(_, character)| character.waits)
+        .map(|(name, _)| name);
+    let player = followed.map(|_| scene.camera.character.as_str()).or(first_playable);
+    let player_line = player.map_or_else(String::new, |name| {
+        format!("    commands.spawn((Character::named({name:?}), Player::default()));\n")
+    });
+
+    format!(
+        r#"use bevy::prelude::*;
+use feelwright_bevy::prelude::*;
+
+fn main() -> AppExit {{
+{registrations}    App::new()
+        .add_plugins((DefaultPlugins, FeelwrightPlugins))
+        // This lets the editor watch and tune the game. It needs the `link` feature. Leave it out when you ship.
+        .add_plugins(LiveLinkPlugin::default())
+        .add_systems(Startup, set_up)
+        .add_observer(|landed: On<Landed>| info!("{{}} lands at {{:.1}} m/s", landed.character, landed.speed))
+        .run()
+}}
+
+fn set_up(mut commands: Commands, assets: Res<AssetServer>) {{
+    commands.insert_resource(ActiveScene(assets.load({asset_path})));
+{player_line}
+    // The camera stays here only if the scene has no character for it to follow.
+    let overview = Transform::from_xyz(0.0, 4.0, 10.0).looking_at(Vec3::Y, Vec3::Y);
+    commands.spawn((SceneCamera, overview));
+
+    let sun = DirectionalLight {{
+        illuminance: light_consts::lux::OVERCAST_DAY * 3.0,
+        shadow_maps_enabled: true,
+        ..default()
+    }};
+    commands.spawn((sun, Transform::from_xyz(3.0, 8.0, 5.0).looking_at(Vec3::ZERO, Vec3::Y)));
+}}
+"#
+    )
+}
+
 /// A program that steps a scene, with an example of each command and event that the scene has.
 fn game_loop(file: &str, scene: &Scene) -> String {
     let commands = command_lines(scene);

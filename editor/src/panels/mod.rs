@@ -5,6 +5,7 @@
 mod add;
 mod clips;
 pub mod compare;
+pub mod game;
 mod graph;
 pub mod inspector;
 mod metrics;

@@ -41,8 +41,8 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext) {
     let take = context.simulation.played_take();
     let presses_in = |log| match context.simulation.settings().scene().characters.get(subject.character) {
         Some(character) => Presses {
-            of_triggers: trigger_presses(take, subject.character, character, log),
-            of_moves: move_presses(take, subject.character, &character.controller, log),
+            of_triggers: trigger_presses(take, subject.player, character, log),
+            of_moves: move_presses(take, subject.player, &character.controller, log),
         },
         None => Presses::default(),
     };
@@ -64,7 +64,7 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext) {
                 .auto_shrink(false)
                 .show(left, |ui| show_reasons(ui, context, subject, &presses));
 
-            right.label(theme::strong(format!("Transitions of {}", subject.character)));
+            right.label(theme::strong(format!("Transitions of {}", subject.player)));
             show_log(right, context, subject, &presses);
         });
     });
@@ -158,7 +158,7 @@ fn show_log(ui: &mut Ui, context: &mut PanelContext, subject: &Subject, presses:
     let mut lines = Vec::new();
     for entry in context.event_log().state_entries.iter() {
         // A state that was entered at the start, or by an edit, has no transition to show.
-        if entry.character == subject.character
+        if entry.character == subject.player
             && let Some(transition) = &entry.transition
         {
             let description = match &entry.layer {

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use feelwright_runtime::animation::Reason;
 use feelwright_runtime::physics::{BodyHandle, ContactEvent};
-use feelwright_runtime::{Event, World};
+use feelwright_runtime::{Character, Event, Scene, Take, World};
 
 use super::move_log::MoveLog;
 use super::span_log::SpanLog;
 use super::trigger_log::{self, FiredTrigger};
+use crate::document::take::authored_character;
 use crate::util::moves;
 
 /// Each list is in order of tick. Cloning the log is cheap, since the lists are shared until they change.
@@ -27,7 +28,7 @@ pub struct EventLog {
     pub landings: Arc<Vec<Landing>>,
     /// The name of each rule that ran.
     pub rules: Arc<Vec<LogLine>>,
-    /// The log covers the ticks from 0 up to this one, which it does not have yet.
+    /// The log covers the ticks up to this one, which it does not have yet.
     next_tick: u64,
 }
 
@@ -68,6 +69,22 @@ pub struct Landing {
 }
 
 impl EventLog {
+    /// A log whose first tick is a world's.
+    pub fn starting_at(world: &World) -> Self {
+        let mut log = Self {
+            next_tick: world.tick(),
+            ..Self::default()
+        };
+        log.record(world);
+        log
+    }
+
+    /// The scene's character of a name, or else the one that a take or this log knows it to be a copy of.
+    pub fn authored_character<'a>(&self, scene: &'a Scene, take: &Take, name: &str) -> Option<&'a Character> {
+        let logged = || scene.characters.get(&self.spans.characters.get(name)?.template);
+        authored_character(scene, take, name).or_else(logged)
+    }
+
     /// The first tick that the log does not have yet.
     pub fn next_tick(&self) -> u64 {
         self.next_tick

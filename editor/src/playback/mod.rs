@@ -7,6 +7,7 @@
 mod event_log;
 mod feedback;
 mod followed;
+pub mod game;
 mod move_log;
 mod pacing;
 mod playback_frame;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use feelwright_runtime::physics::{AwakeIsland, BodyHandle, Pass};
 use feelwright_runtime::{Event, Frame, Take, World};
 
+use super::game::MirrorFault;
 use super::replayer::Replayer;
 use super::{EventLog, TickRecord};
 use crate::document::MAX_VARIANT_GHOSTS;
@@ -16,6 +17,8 @@ pub struct PlaybackFrame {
     pub ghost: Option<RunView>,
     /// The variants that are shown as ghosts, by the numbers of their colours.
     pub variant_ghosts: [Option<RunView>; MAX_VARIANT_GHOSTS],
+    /// The earliest tick that can be gone to. Only a linked game's is not 0.
+    pub(super) first_tick: u64,
     /// The furthest tick that has been played.
     pub end: u64,
     pub event_log: EventLog,
@@ -26,6 +29,8 @@ pub struct PlaybackFrame {
     pub(super) feedback: Vec<Event>,
     /// What a breakpoint stopped play for at this tick, if one did.
     pub(super) break_reason: Option<String>,
+    /// Why the run is not the linked game's, if it is meant to be.
+    pub(super) mirror_fault: Option<MirrorFault>,
     /// Why the latest command did nothing, if it was refused.
     pub refusal: Option<String>,
     /// How many requests have been answered, not counting those that only hand memory back.
@@ -59,12 +64,14 @@ impl PlaybackFrame {
             run: RunView::new(replayer.world()),
             ghost: None,
             variant_ghosts: Default::default(),
+            first_tick: 0,
             end: 0,
             event_log: EventLog::default(),
             take: replayer.take(),
             keyframe_bytes: 0,
             feedback: Vec::new(),
             break_reason: None,
+            mirror_fault: None,
             refusal: None,
             answered: 0,
         })

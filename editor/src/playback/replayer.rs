@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use feelwright_runtime::link_protocol::{JournalEntry, Ticks};
 use feelwright_runtime::{Command, CommandError, Phase, Settings, Snapshot, Take, TimedCommand, World};
 
 use super::RunInputs;
@@ -24,11 +25,16 @@ const MIN_MEASURED_SECONDS: u32 = 20;
 /// It is also measured for this many seconds after its last command.
 const MEASURED_SECONDS_AFTER_COMMANDS: u32 = 5;
 
+/// While a game's take has more commands than this, it is listed again only once a second, since that is slow.
+const MAX_EAGER_COMMANDS: usize = 20_000;
+
 /// Something that was done to the world.
 enum LogEntry {
     Command(Command),
     /// An edit that was made while playing.
     Patch(Settings),
+    /// What a linked game did, or the hash that it had.
+    Game(JournalEntry),
 }
 
 /// The world on arriving at a tick, before that tick's log entries.
@@ -45,14 +51,34 @@ pub struct Replayer {
     log: BTreeMap<u64, Vec<LogEntry>>,
     /// The log's commands as a take, until the log changes.
     cached_take: Option<Arc<Take>>,
-    /// One for each multiple of `keyframe_interval`, from tick 0.
+    /// They are `keyframe_interval` apart, and the first is no later than `first_tick`.
     keyframes: Vec<Keyframe>,
     keyframe_interval: u64,
     keyframe_budget: usize,
+    /// The earliest tick that can be gone to. Only a linked game's is not 0.
+    first_tick: u64,
     /// The furthest tick that has been played.
     end: u64,
+    /// The first tick at which the world did not do as a linked game's did.
+    divergence: Option<u64>,
     /// Whether a character is being played over the run, so that a command leaves what is ahead in place.
     is_played_over: bool,
+}
+
+impl LogEntry {
+    /// Does it to a world. `divergence` gets the world's tick if that is the first not to go as in a linked game.
+    fn apply(&self, world: &mut World, divergence: &mut Option<u64>) {
+        match self {
+            // An edit may since have removed a command's target, and then the command does nothing.
+            Self::Command(command) => _ = world.command(command),
+            Self::Patch(settings) => world.apply(settings),
+            Self::Game(entry) => {
+                if !entry.replay(world) {
+                    divergence.get_or_insert(world.tick());
+                }
+            }
+        }
+    }
 }
 
 impl Keyframe {
@@ -81,18 +107,29 @@ impl Replayer {
         let world = World::new(reloads.settings_at_start(settings).as_ref().unwrap_or(settings));
 
         let mut replayer = Self {
-            keyframes: vec![Keyframe::new(&world)],
-            world,
             initial_settings: settings.clone(),
             log,
-            cached_take: None,
-            keyframe_interval: FIRST_KEYFRAME_INTERVAL,
-            keyframe_budget: KEYFRAME_BUDGET,
-            end: 0,
-            is_played_over: false,
+            ..Self::from_world(world)
         };
         replayer.apply_log();
         replayer
+    }
+
+    /// Starts from a world at any tick, with nothing in the log.
+    pub fn from_world(world: World) -> Self {
+        Self {
+            keyframes: vec![Keyframe::new(&world)],
+            initial_settings: world.settings().clone(),
+            log: BTreeMap::new(),
+            cached_take: None,
+            keyframe_interval: FIRST_KEYFRAME_INTERVAL,
+            keyframe_budget: KEYFRAME_BUDGET,
+            first_tick: world.tick(),
+            end: world.tick(),
+            divergence: None,
+            is_played_over: false,
+            world,
+        }
     }
 
     pub fn from_inputs(inputs: &RunInputs) -> Self {
@@ -103,6 +140,14 @@ impl Replayer {
 
     pub fn world(&self) -> &World {
         &self.world
+    }
+
+    pub fn first_tick(&self) -> u64 {
+        self.first_tick
+    }
+
+    pub fn divergence(&self) -> Option<u64> {
+        self.divergence
     }
 
     /// The furthest tick that has been played.
@@ -139,10 +184,13 @@ impl Replayer {
     fn renamed_commands(&self) -> (Vec<TimedCommand>, &Settings) {
         let mut commands = Vec::new();
         let mut settings = &self.initial_settings;
-        for (&tick, entries) in &self.log {
+        for (&tick, entries) in self.log.range(self.first_tick..) {
             for entry in entries {
                 match entry {
-                    LogEntry::Command(command) => commands.push(TimedCommand::new(tick as u32, command.clone())),
+                    LogEntry::Command(command) | LogEntry::Game(JournalEntry::Command(command)) => {
+                        commands.push(TimedCommand::new(tick as u32, command.clone()));
+                    }
+                    LogEntry::Game(JournalEntry::Hash(_) | JournalEntry::Values(_)) => {}
                     LogEntry::Patch(patched) => {
                         follow_renames(&mut commands, settings.scene(), patched.scene());
                         settings = patched;
@@ -158,8 +206,8 @@ impl Replayer {
         self.world.step_observed(phase_ended);
         self.end = self.end.max(self.world.tick());
 
-        let next_keyframe_tick = self.keyframes.len() as u64 * self.keyframe_interval;
-        if self.world.tick() == next_keyframe_tick {
+        let last_keyframe_tick = self.keyframes.last().map_or(0, |last| last.snapshot.tick());
+        if self.world.tick() == last_keyframe_tick + self.keyframe_interval {
             self.add_keyframe();
         }
         self.apply_log();
@@ -169,26 +217,60 @@ impl Replayer {
         self.keyframes.push(Keyframe::new(&self.world));
         while self.keyframe_bytes() > self.keyframe_budget && self.keyframes.len() > 1 {
             self.keyframe_interval *= 2;
+            let first = self.keyframes[0].snapshot.tick();
             self.keyframes
-                .retain(|keyframe| keyframe.snapshot.tick().is_multiple_of(self.keyframe_interval));
+                .retain(|keyframe| (keyframe.snapshot.tick() - first).is_multiple_of(self.keyframe_interval));
         }
     }
 
     /// Does what the log has for the world's tick.
     fn apply_log(&mut self) {
         for entry in self.log.get(&self.world.tick()).into_iter().flatten() {
-            match entry {
-                // An edit may since have removed a command's target, and then the command does nothing.
-                LogEntry::Command(command) => _ = self.world.command(command),
-                LogEntry::Patch(settings) => self.world.apply(settings),
-            }
+            entry.apply(&mut self.world, &mut self.divergence);
         }
+    }
+
+    /// The index of the last keyframe that is no later than a tick, or else of the first.
+    fn keyframe_before(&self, tick: u64) -> usize {
+        let count = self
+            .keyframes
+            .partition_point(|keyframe| keyframe.snapshot.tick() <= tick);
+        count.saturating_sub(1)
+    }
+
+    /// Adds what a linked game did next.
+    pub fn extend(&mut self, ticks: &Ticks) {
+        for (tick, entry) in &ticks.entries {
+            // The world may be at the tick already, which the game had not finished with.
+            let entry = LogEntry::Game(entry.clone());
+            if *tick == self.world.tick() {
+                entry.apply(&mut self.world, &mut self.divergence);
+            }
+            self.log.entry(*tick).or_default().push(entry);
+        }
+
+        let rate = u64::from(self.initial_settings.scene().tick_rate);
+        let has_commands = ticks
+            .entries
+            .iter()
+            .any(|(_, entry)| matches!(entry, JournalEntry::Command(_)));
+        let is_next_second = ticks.end / rate > self.end / rate;
+        self.cached_take
+            .take_if(|take| is_next_second || (has_commands && take.commands.len() <= MAX_EAGER_COMMANDS));
+        self.end = ticks.end;
+    }
+
+    /// Frees what is only needed to go to ticks before one.
+    pub fn forget_before(&mut self, tick: u64) {
+        self.first_tick = tick;
+        self.cached_take = None;
+        self.keyframes.drain(..self.keyframe_before(tick));
+        self.log = self.log.split_off(&self.keyframes[0].snapshot.tick());
     }
 
     /// Jumps as near to a tick as it can without passing it. Stepping does the rest.
     pub fn approach(&mut self, tick: u64) {
-        let index = ((tick / self.keyframe_interval) as usize).min(self.keyframes.len() - 1);
-        let snapshot = &self.keyframes[index].snapshot;
+        let snapshot = &self.keyframes[self.keyframe_before(tick)].snapshot;
         let is_already_nearer = (snapshot.tick()..=tick).contains(&self.world.tick());
         if !is_already_nearer {
             self.world.restore(snapshot);
@@ -215,7 +297,7 @@ impl Replayer {
         }
         self.is_played_over = true;
         self.cached_take = None;
-        self.keyframes.truncate((tick / self.keyframe_interval) as usize + 1);
+        self.keyframes.truncate(self.keyframe_before(tick) + 1);
     }
 
     /// Switches to edited settings from this tick on. Commands that are ahead stay, and earlier edits ahead go.
@@ -231,7 +313,7 @@ impl Replayer {
     fn append(&mut self, entry: LogEntry) {
         let tick = self.world.tick();
         self.cached_take = None;
-        self.keyframes.truncate((tick / self.keyframe_interval) as usize + 1);
+        self.keyframes.truncate(self.keyframe_before(tick) + 1);
         self.log.entry(tick).or_default().push(entry);
     }
 

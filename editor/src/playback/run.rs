@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use feelwright_runtime::World;
+use feelwright_runtime::link_protocol::KEPT_SECONDS;
 
 use super::playback_frame::{RunView, SolverPasses};
 use super::replayer::Replayer;
@@ -21,6 +22,9 @@ const CONVERGENCE_INTERVAL: u64 = 15;
 pub struct Run {
     replayer: Replayer,
     event_log: EventLog,
+    /// A linked game runs without end. So a second log is begun now and then, which later takes the first one's place.
+    /// This holds it, with its first tick.
+    next_log: Option<(u64, EventLog)>,
     records: BTreeMap<u64, TickRecord>,
     convergence: Option<Convergence>,
 }
@@ -33,14 +37,24 @@ struct Convergence {
 
 impl Run {
     pub fn new(replayer: Replayer) -> Self {
-        let mut event_log = EventLog::default();
-        event_log.record(replayer.world());
         Self {
+            event_log: EventLog::starting_at(replayer.world()),
+            next_log: None,
             replayer,
-            event_log,
             records: BTreeMap::new(),
             convergence: None,
         }
+    }
+
+    /// The run of a linked game, from its world at some tick. Only its last seconds are kept.
+    pub fn of_game(world: World) -> Self {
+        let mut run = Self::new(Replayer::from_world(world));
+        run.next_log = Some((run.tick(), run.event_log.clone()));
+        run
+    }
+
+    pub fn is_of_game(&self) -> bool {
+        self.next_log.is_some()
     }
 
     pub fn replayer(&self) -> &Replayer {
@@ -105,7 +119,25 @@ impl Run {
     /// Simulates one tick, and returns its record.
     pub fn step(&mut self, instrumentation: &Instrumentation) -> &TickRecord {
         let times = time_phases(|phase_ended| self.replayer.step(phase_ended));
+        self.forget_old_ticks();
         self.record(instrumentation, times)
+    }
+
+    /// In the run of a game, swaps the log for the next once that covers all the seconds that are kept.
+    fn forget_old_ticks(&mut self) {
+        let kept_ticks = KEPT_SECONDS * u64::from(self.tick_rate());
+        let Some((first_tick, log)) = &mut self.next_log else {
+            return;
+        };
+        let world = self.replayer.world();
+        log.record(world);
+        if world.tick() < *first_tick + kept_ticks {
+            return;
+        }
+
+        self.event_log = std::mem::replace(log, EventLog::starting_at(world));
+        let first_kept = std::mem::replace(first_tick, world.tick());
+        self.replayer.forget_before(first_kept);
     }
 
     fn record(&mut self, instrumentation: &Instrumentation, times: PhaseTimes) -> &TickRecord {

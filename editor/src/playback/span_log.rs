@@ -36,6 +36,8 @@ pub struct Span {
 /// The spans of one character, or of the scene. Cloning them is cheap, since those that have ended are shared.
 #[derive(Clone, Default)]
 pub struct Spans {
+    /// The name of the scene's character that the character is a copy of.
+    pub(super) template: Arc<str>,
     ended: Arc<Vec<Span>>,
     open: Vec<Span>,
 }
@@ -102,7 +104,11 @@ impl SpanLog {
 
         for character in world.characters() {
             if self.characters.len() < MAX_CHARACTERS && !self.characters.contains_key(character.name) {
-                self.characters.insert(character.name.into(), Spans::default());
+                let spans = Spans {
+                    template: character.like.into(),
+                    ..Spans::default()
+                };
+                self.characters.insert(character.name.into(), spans);
             }
         }
         for (name, spans) in &mut self.characters {

@@ -5,10 +5,12 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, TryRecvError};
 use std::time::{Duration, Instant};
 
-use feelwright_runtime::{Command, Settings};
+use feelwright_runtime::link_protocol::{Keyframe, Ticks};
+use feelwright_runtime::{Command, Settings, World};
 use glam::Vec3;
 
 use super::feedback::FeedbackCollector;
+use super::game::MirrorFault;
 use super::pacing::FrameStep;
 use super::playback_frame::PlaybackFrame;
 use super::replayer::Replayer;
@@ -36,6 +38,12 @@ pub enum Request {
     Resimulate(Settings),
     /// Switches to another run, at the same tick.
     Load(RunInputs),
+    /// Switches to a linked game's run from a keyframe on, with the files that some settings have loaded.
+    MirrorGame(Arc<Keyframe>, Settings),
+    /// Adds what the game did next.
+    ExtendGame(Vec<Arc<Ticks>>),
+    /// Plays on to the game's latest tick, watching the breakpoints.
+    PlayToEnd,
     /// Sets the run that is kept beside this one, or with `None` drops it.
     SetGhost(Option<RunInputs>),
     /// Sets the variants that are played beside this run.
@@ -67,6 +75,8 @@ pub struct Worker {
     feedback: FeedbackCollector,
     break_reason: Option<String>,
     refusal: Option<String>,
+    /// Why the linked game's world could not be built. The run then stands still.
+    mirror_failure: Option<String>,
     spare_frame: Option<Box<PlaybackFrame>>,
     /// How many requests that need an answer have come.
     received: u64,
@@ -106,6 +116,7 @@ impl Worker {
             feedback: FeedbackCollector::default(),
             break_reason: None,
             refusal: None,
+            mirror_failure: None,
             spare_frame: None,
             received: 0,
             reached,
@@ -175,7 +186,10 @@ impl Worker {
         }
 
         // Only steady play may show passes that were measured a few ticks ago.
-        if !matches!(request, Request::Play(_) | Request::Recycle(_)) {
+        if !matches!(
+            request,
+            Request::Play(_) | Request::ExtendGame(_) | Request::PlayToEnd | Request::Recycle(_)
+        ) {
             for run in self.runs_mut() {
                 run.forget_convergence();
             }
@@ -212,7 +226,30 @@ impl Worker {
             Request::Load(inputs) => {
                 self.playing_from = None;
                 self.feedback.stop_listening();
+
+                // A game's tick may be hours in, and means nothing in another run.
+                if self.run.is_of_game() {
+                    self.target = Cursor::at(0);
+                }
+                self.mirror_failure = None;
                 self.run = Run::new(Replayer::from_inputs(&inputs));
+            }
+            Request::MirrorGame(keyframe, files) => {
+                let world = keyframe.world(&files);
+                self.mirror_failure = world.as_ref().err().cloned();
+                self.run = Run::of_game(world.unwrap_or_else(|_| World::new(&files)));
+                self.seek(self.run.tick());
+            }
+            Request::ExtendGame(all_ticks) => {
+                for ticks in all_ticks.iter().filter(|_| self.mirror_failure.is_none()) {
+                    self.run.replayer_mut().extend(ticks);
+                }
+            }
+            Request::PlayToEnd => {
+                // The game makes its own sounds.
+                self.playing_from = Some(self.target.tick);
+                self.break_reason = None;
+                self.target = Cursor::at(self.run.replayer().end());
             }
             Request::SetGhost(inputs) => self.ghost = inputs.map(|inputs| Run::new(Replayer::from_inputs(&inputs))),
             Request::SetVariantGhosts(ghosts) => {
@@ -228,7 +265,13 @@ impl Worker {
         }
     }
 
-    fn seek(&mut self, tick: u64) {
+    fn seek(&mut self, mut tick: u64) {
+        // A game's run cannot be simulated past what the game has done.
+        let replayer = self.run.replayer();
+        if self.run.is_of_game() {
+            tick = tick.clamp(replayer.first_tick(), replayer.end());
+        }
+
         self.playing_from = None;
         self.feedback.stop_listening();
         self.break_reason = None;
@@ -334,6 +377,9 @@ impl Worker {
             capture_ghost(ghost, view, &no_instrumentation);
         }
 
+        let divergence = self.run.replayer().divergence().map(MirrorFault::Diverged);
+        frame.mirror_fault = self.mirror_failure.clone().map(MirrorFault::Unbuilt).or(divergence);
+        frame.first_tick = self.run.replayer().first_tick();
         frame.end = self.run.replayer().end();
         frame.event_log = self.run.event_log().clone();
         frame.take = self.run.replayer_mut().take();

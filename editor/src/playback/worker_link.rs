@@ -89,7 +89,10 @@ impl WorkerLink {
 
     pub fn send(&mut self, request: Request) {
         let brings_settings = matches!(request, Request::Patch(_) | Request::Resimulate(_) | Request::Load(_));
-        let moves_cursor = matches!(request, Request::Play(_) | Request::Seek(_) | Request::StepTo(_));
+        let moves_cursor = matches!(
+            request,
+            Request::Play(_) | Request::PlayToEnd | Request::Seek(_) | Request::StepTo(_)
+        );
         let replaces_run = matches!(request, Request::Load(_));
         if self.requests.send(request).is_ok() {
             self.last_request += 1;

@@ -33,7 +33,11 @@ pub enum Dialog {
         files: Vec<PathBuf>,
     },
     /// Shows Rust code that loads the open preset.
-    Snippet(String),
+    /// Shows some code, under a sentence that says how to use it.
+    Snippet {
+        usage: &'static str,
+        code: String,
+    },
     Recover(OrphanedWork),
     Array(ArrayOptions),
     /// Asks for a typed path, in place of the system's file dialog.
@@ -101,7 +105,7 @@ impl Dialog {
                 ScrollArea::vertical().max_height(320.0).show(ui, |ui| ui.add(cause));
                 buttons(ui, "Close", true, &[])
             }
-            Self::Snippet(code) => snippet(ui, code),
+            Self::Snippet { usage, code } => snippet(ui, usage, code),
             Self::Unsaved(_) => {
                 heading(ui, "Save your changes?");
                 ui.label("They will be lost otherwise.");
@@ -216,12 +220,10 @@ impl ArrayOptions {
     }
 }
 
-fn snippet(ui: &mut Ui, code: &str) -> Option<Answer> {
+fn snippet(ui: &mut Ui, usage: &str, code: &str) -> Option<Answer> {
     ui.set_width(760.0);
     heading(ui, "Load this in a game");
-    ui.label(
-        "A whole main.rs for a crate that depends on feelwright-runtime, with this exported to a folder called export.",
-    );
+    ui.label(usage);
 
     let code = Label::new(RichText::new(code).monospace()).selectable(true).extend();
     ScrollArea::both()

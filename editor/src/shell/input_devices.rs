@@ -178,7 +178,6 @@ mod tests {
     use feelwright_runtime::Scene;
 
     use super::*;
-    use crate::ui::all_buttons;
 
     #[test]
     fn egui_knows_every_key_that_a_scene_can_map() {
@@ -199,7 +198,7 @@ mod tests {
         scene.buttons.insert("Grapple", grapple);
         let mut input = PlayerInput::default();
 
-        input.add_pad_button(gilrs::Button::North, true, &all_buttons(&scene));
+        input.add_pad_button(gilrs::Button::North, true, &scene.all_buttons());
 
         assert_eq!(input.buttons, [("Grapple".to_owned(), true)]);
     }
@@ -209,7 +208,7 @@ mod tests {
         let mut input = PlayerInput::default();
 
         for button in [gilrs::Button::South, gilrs::Button::Mode, gilrs::Button::Start] {
-            input.add_pad_button(button, true, &all_buttons(&Scene::default()));
+            input.add_pad_button(button, true, &Scene::default().all_buttons());
         }
 
         assert_eq!(input.buttons, [("Jump".to_owned(), true)]);

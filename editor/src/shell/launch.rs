@@ -9,9 +9,9 @@ use std::time::Instant;
 use eframe::egui::ViewportBuilder;
 use eframe::egui_wgpu::{WgpuSetup, WgpuSetupCreateNew};
 use feelwright_render::wgpu_30;
+use feelwright_runtime::link_protocol::home_folder;
 
 use super::app::App;
-use super::preference_store::home_folder;
 use super::window::DeviceLoss;
 use crate::cli::import_monitor;
 use crate::document::Project;

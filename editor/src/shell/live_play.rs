@@ -15,7 +15,6 @@ use super::input_devices::{self, HeldKeys, PlayerInput};
 use crate::document::renamed_character;
 use crate::document::take::{Control, played_over};
 use crate::playback::{Simulation, first_followed, spawn_stand_in};
-use crate::ui::all_buttons;
 
 /// How fast the camera turns with the right stick fully over, in degrees a second.
 const LOOK_SPEED: f32 = 140.0;
@@ -114,7 +113,7 @@ impl LivePlay {
         }
 
         let scene = state.project().settings().scene();
-        let mappings = all_buttons(scene);
+        let mappings = scene.all_buttons();
         let authored = scene.characters.get(&character);
         let stand_in = authored.map(|authored| (authored.waits, spawn_stand_in(&character, authored)));
 
@@ -248,7 +247,7 @@ impl LivePlay {
         play.settings = settings.clone();
 
         // Read the devices. Keys that are typing text are not playing.
-        let mappings = all_buttons(state.project().settings().scene());
+        let mappings = state.project().settings().scene().all_buttons();
         let mut input = if has_dialog || ctx.text_edit_focused() {
             PlayerInput::default()
         } else {

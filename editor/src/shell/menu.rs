@@ -8,6 +8,8 @@ use crate::document::ItemKind;
 use crate::io::paths;
 use crate::io::picture::PictureFormat;
 use crate::panels::compare::variant_picker;
+use crate::panels::game;
+use crate::playback::game::LinkedGame;
 use crate::ui::{Menu, PanelContext, UiCommand, Workspace, theme, widgets};
 
 pub fn show(ui: &mut Ui, context: &mut PanelContext, status: &str) {
@@ -23,6 +25,7 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext, status: &str) {
         ui.separator();
         show_open_file(ui, context);
         variant_picker::show(ui, context);
+        game::show_button(ui, context);
 
         widgets::from_right(ui, |ui| {
             if widgets::icon_button(ui, icons::MAGNIFYING_GLASS, &UiCommand::Palette.label()).clicked() {
@@ -151,13 +154,21 @@ impl<'a> CommandStatus<'a> {
         };
 
         match command {
+            _ if command.needs_own_run() && context.simulation.shown_game().is_some() => enabled_if(false),
+            ShowGame | TuneLastSeconds => enabled_if(
+                context
+                    .simulation
+                    .link()
+                    .game()
+                    .is_some_and(LinkedGame::runs_open_scene),
+            ),
             Undo => history(project.undo_label()),
             Redo => history(project.redo_label()),
             Copy | Delete | Duplicate | Rename => enabled_if(project.can_remove(selected)),
             Array => enabled_if(project.can_remove(selected) && project.placement(selected).is_some()),
             Fold => enabled_if(ItemKind::at(selected) == ItemKind::State),
             Unfold => enabled_if(project.is_sub_machine(selected)),
-            AddCharacter | AddLevel => enabled_if(project.kind() == PresetKind::Scene),
+            AddCharacter | AddLevel | BevySnippet => enabled_if(project.kind() == PresetKind::Scene),
             AddClips => enabled_if(project.kind() == PresetKind::Scene && !project.scene().characters.is_empty()),
             SaveComparison(format) => enabled_if(*format == PictureFormat::Png || context.simulation.marks().is_some()),
             FlipGhost | DropGhost => enabled_if(context.simulation.ghost().is_some()),

@@ -7,14 +7,6 @@ use feelwright_params::Problem;
 
 use crate::ui::{Preferences, theme};
 
-/// The folder that preferences and unsaved work are kept in.
-pub fn home_folder() -> Option<PathBuf> {
-    match std::env::var_os("FEELWRIGHT_HOME") {
-        Some(folder) => Some(folder.into()),
-        None => Some(dirs::data_local_dir()?.join("feelwright")),
-    }
-}
-
 /// The current preferences, and what their file holds. The default one has no file.
 #[derive(Default)]
 pub struct PreferenceStore {

@@ -4,7 +4,7 @@ use eframe::egui::{Context, Event, InputState, KeyboardShortcut};
 use feelwright_runtime::Scene;
 
 use super::input_devices::has_key;
-use crate::ui::{Menu, UiCommand, all_buttons};
+use crate::ui::{Menu, UiCommand};
 
 /// The commands whose shortcuts were pressed in this frame. It consumes those key presses.
 ///
@@ -51,7 +51,7 @@ pub fn pressed_during_play(ctx: &Context, scene: &Scene) -> Vec<UiCommand> {
 
         // Buttons go by a key's position, and shortcuts by its letter.
         let position = physical_key.unwrap_or(key);
-        if all_buttons(scene).values().any(|mapping| has_key(mapping, position)) {
+        if scene.all_buttons().values().any(|mapping| has_key(mapping, position)) {
             continue;
         }
 

@@ -21,6 +21,8 @@ mod inspecting;
 mod interface;
 mod keys;
 mod large_graphs;
+mod live_link;
+mod live_link_processes;
 mod measuring;
 mod mends;
 mod merging;

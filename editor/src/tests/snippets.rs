@@ -1,11 +1,12 @@
-//! The loader snippet. The files in `snippets` are what it writes, and they are compiled here.
+//! The loader snippet. The files in `snippets` are what it writes, and they are compiled here. The Bevy
+//! plugin's tests compile the one for Bevy.
 
 use feelwright_runtime::animation::Parameter;
 use feelwright_runtime::{Character, PresetKind, Scene};
 
 use super::assertions::assert_contains;
 use super::designer::Designer;
-use crate::io::snippet::loader;
+use crate::io::snippet::{bevy_game, loader};
 
 #[allow(dead_code)]
 mod effect {
@@ -25,6 +26,28 @@ fn the_editor_offers_a_loader_with_the_names_of_the_scene() {
 
     designer.assert_sees(include_str!("snippets/playground.rs"));
     designer.click("Copy the code").assert_sees("Copied the snippet");
+}
+
+#[test]
+fn the_editor_offers_a_bevy_game() {
+    let mut designer = Designer::on("playground");
+
+    designer.click("File").click("Bevy snippet…");
+
+    designer.assert_sees(include_str!("../../../engines/bevy/tests/plugin/snippet.rs"));
+}
+
+#[test]
+fn a_name_stays_inside_its_string_in_a_bevy_game() {
+    let mut character = Character::default();
+    character.controller.enabled = true;
+    let mut scene = Scene::default();
+    scene.characters.insert("a\");\nevil();", character);
+
+    let code = bevy_game("level #2.ron".as_ref(), &scene);
+
+    assert_contains(&code, r#"Character::named("a\");\nevil();")"#);
+    assert_contains(&code, r#"load(std::path::Path::new("level #2.ron"))"#);
 }
 
 #[test]

@@ -8,6 +8,7 @@ use super::theme::Theme;
 use super::{Pane, TimelineCommand, Tool, ViewSide, Workspace};
 use crate::io::paths;
 use crate::io::picture::PictureFormat;
+use crate::playback::game::PULLED_SECONDS;
 use crate::util::text::sentence;
 
 /// Something that the designer can ask for by name. [`UiCommand::label`] says what each does.
@@ -25,6 +26,7 @@ pub enum UiCommand {
     Save,
     Export,
     Snippet,
+    BevySnippet,
     SaveComparison(PictureFormat),
     TypePaths,
     Back,
@@ -51,6 +53,8 @@ pub enum UiCommand {
     Mute,
     PlayCharacter,
     TakeOver,
+    ShowGame,
+    TuneLastSeconds,
     Timeline(TimelineCommand),
     ShowLanes,
     CountTicks,
@@ -101,6 +105,7 @@ impl UiCommand {
             Self::Save => "Save",
             Self::Export => "Export…",
             Self::Snippet => "Loader snippet…",
+            Self::BevySnippet => "Bevy snippet…",
             Self::SaveComparison(PictureFormat::Png) => "Save the comparison as a picture…",
             Self::SaveComparison(PictureFormat::Gif) => "Save the comparison as a GIF…",
             Self::TypePaths => "Type paths",
@@ -130,6 +135,8 @@ impl UiCommand {
             Self::Mute => "Mute sound and rumble",
             Self::PlayCharacter => "Play the character",
             Self::TakeOver => "Play over from the cursor",
+            Self::ShowGame => "Show the linked game",
+            Self::TuneLastSeconds => return format!("Tune the last {PULLED_SECONDS} seconds"),
             Self::Timeline(command) => return command.label(),
             Self::ShowLanes => "Show the lanes",
             Self::CountTicks => "Count the timeline in ticks",
@@ -202,6 +209,7 @@ impl UiCommand {
             Self::Timeline(command) => return command.shortcut().into_iter().collect(),
             Self::SetWorkspace(workspace) => &[(command, workspace.key())],
             Self::Maximise => &[(shift, Key::Space)],
+            Self::TuneLastSeconds => &[(shift, Key::T)],
             Self::ShowLanes => &[(plain, Key::T)],
             Self::CountTicks => &[],
             Self::MarkIn => &[(plain, Key::I)],
@@ -230,12 +238,14 @@ impl UiCommand {
             | Self::AddClips
             | Self::AddLevel
             | Self::Snippet
+            | Self::BevySnippet
             | Self::SaveComparison(_)
             | Self::TypePaths
             | Self::Back
             | Self::UseTool(Tool::Grab | Tool::Shoot | Tool::Ruler)
             | Self::Snap
             | Self::Hitch
+            | Self::ShowGame
             | Self::Mute
             | Self::MirrorLimbs
             | Self::DropGhost
@@ -251,6 +261,20 @@ impl UiCommand {
         keys.iter()
             .map(|(modifiers, key)| KeyboardShortcut::new(*modifiers, *key))
             .collect()
+    }
+
+    /// Whether it needs a run that the editor can play again from its start, which a linked game's is not.
+    pub fn needs_own_run(&self) -> bool {
+        matches!(
+            self,
+            Self::TakeOver
+                | Self::MarkIn
+                | Self::MarkOut
+                | Self::Loop
+                | Self::PinGhost
+                | Self::Hitch
+                | Self::SaveComparison(_)
+        )
     }
 
     /// Whether its shortcut works while the keyboard is being used for something else.

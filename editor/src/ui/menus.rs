@@ -56,7 +56,7 @@ fn file_menu(recent: &[PathBuf]) -> Menu {
         submenu("Open a recent project", recent.iter().cloned().map(OpenRecent)),
         submenu("Open a sample", sample_scenes.map(OpenSample)),
         group([AddCharacter, AddClips, AddLevel]),
-        group([Save, Export, Snippet]),
+        group([Save, Export, Snippet, BevySnippet]),
         group(PictureFormat::ALL.map(SaveComparison)),
         group([TypePaths, Quit]),
     ];
@@ -88,6 +88,7 @@ fn run_menu() -> Menu {
             Loop,
             Timeline(TimelineCommand::AddBookmark),
         ]),
+        group([ShowGame, TuneLastSeconds]),
         group([PinGhost, FlipGhost, DropGhost]),
         group([NextVariant, PreviousVariant]),
         group([Mute]),

@@ -17,7 +17,7 @@ pub mod widgets;
 mod workspace;
 
 pub use action::{Action, DropPoint, TableRun};
-pub use buttons::{all_buttons, built_in_buttons, play_help};
+pub use buttons::play_help;
 pub use command::UiCommand;
 pub use context::{FrameRequests, PanelContext};
 pub use dock::Dock;

@@ -13,6 +13,8 @@ mod game;
 mod hit_rules;
 mod identity;
 mod limits;
+#[cfg(feature = "link")]
+mod link_values;
 mod material_pairs;
 mod memory;
 mod meshes;
@@ -28,6 +30,8 @@ pub(crate) use bodies::BodyAsset;
 pub use bodies::Origin;
 pub use crowds::{BuiltCrowd, CrowdInstance};
 use feelwright_params::{Finding, ParamPath};
+#[cfg(feature = "link")]
+pub use link_values::PlayedValues;
 pub(crate) use overrides::Overrides;
 pub use settings::Settings;
 

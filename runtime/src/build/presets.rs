@@ -55,6 +55,9 @@ impl Loader {
                 .into());
         };
 
+        #[cfg(feature = "link")]
+        self.name_scene(&preset.file);
+
         // A scene that was not read cleanly is still built, so that all of its problems are reported together.
         match self.build(&scene) {
             Ok(settings) if !preset.has_read_problems() => Ok(settings),

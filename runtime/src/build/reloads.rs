@@ -19,13 +19,14 @@ impl Settings {
     pub(crate) fn reload_to(&self, new: &Self) -> Reload {
         let [before, after] = [self, new].map(Self::reloadable_values);
         let mut reload = Reload::default();
-        collect_changes(
-            &ParamPath::default(),
-            &Scene::kind(),
-            &before,
-            &after,
-            &mut reload.values,
-        );
+        let mut add = |path: &ParamPath, kind: &Kind, before: &Value, after: &Value| {
+            reload.values.push(ReloadedValue {
+                path: path.to_string(),
+                before: kind.written(before),
+                after: kind.written(after),
+            });
+        };
+        visit_changes(&ParamPath::default(), &Scene::kind(), &before, &after, &mut add);
         reload
     }
 
@@ -96,8 +97,15 @@ impl Take {
     }
 }
 
-/// Lists the smallest parts that differ between two values of a kind. A map whose names differ counts as one part.
-fn collect_changes(path: &ParamPath, kind: &Kind, before: &Value, after: &Value, changes: &mut Vec<ReloadedValue>) {
+/// Visits the smallest parts that differ between two values of a kind, each with its path, its kind and both of its
+/// values. A map whose names differ counts as one part.
+pub(super) fn visit_changes(
+    path: &ParamPath,
+    kind: &Kind,
+    before: &Value,
+    after: &Value,
+    visit: &mut dyn FnMut(&ParamPath, &Kind, &Value, &Value),
+) {
     if before == after {
         return;
     }
@@ -106,21 +114,17 @@ fn collect_changes(path: &ParamPath, kind: &Kind, before: &Value, after: &Value,
         && before.names() == after.names()
     {
         for ((name, old), (_, new)) in old.iter().zip(new) {
-            collect_changes(&path.child(name), entry_kind, old, new, changes);
+            visit_changes(&path.child(name), entry_kind, old, new, visit);
         }
     } else if let Some((record, other)) = kind.record_of(before).zip(kind.record_of(after))
         && record.name == other.name
     {
         for field in &record.fields {
             if let Some((old, new)) = before.child(field.name).zip(after.child(field.name)) {
-                collect_changes(&path.child(field.name), &field.kind, old, new, changes);
+                visit_changes(&path.child(field.name), &field.kind, old, new, visit);
             }
         }
     } else {
-        changes.push(ReloadedValue {
-            path: path.to_string(),
-            before: kind.written(before),
-            after: kind.written(after),
-        });
+        visit(path, kind, before, after);
     }
 }

@@ -245,6 +245,13 @@ impl<'a> CharacterView<'a> {
         self.state.has_ragdoll_pose()
     }
 
+    /// Where its feet are drawn, and its yaw in degrees. Unlike [`Self::placement`], this owes nothing to the model.
+    #[doc(hidden)]
+    pub fn drawn_root(&self, blend: f32) -> ([f32; 3], f32) {
+        let root = self.state.drawn_root(blend);
+        (root.position.into(), root.wrapped_facing())
+    }
+
     /// The matrix from the model's space to the world's, with any squash and stretch.
     #[doc(alias = "model_to_world")]
     pub fn placement(&self, blend: f32) -> Matrix {

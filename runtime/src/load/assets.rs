@@ -22,11 +22,26 @@ pub(crate) struct LoadedAssets {
     pub(super) sounds: BTreeMap<PathBuf, Arc<[u8]>>,
     pub(super) clip_libraries: ClipLibraryCache,
     pub(super) meshes: MeshCache,
+    /// The name of the file of the scene that was read last, without its folder.
+    #[cfg(feature = "link")]
+    pub(super) scene_name: String,
 }
 
 impl LoadedAssets {
     pub fn model_hash(&self, file: &Path) -> Option<u64> {
         self.model_hashes.get(&normalize(file)).copied()
+    }
+
+    #[cfg(feature = "link")]
+    pub fn scene_name(&self) -> &str {
+        &self.scene_name
+    }
+
+    /// Whether every model that both have was read from the same bytes.
+    #[cfg(feature = "link")]
+    pub fn has_same_models(&self, other: &Self) -> bool {
+        let is_same = |(file, hash)| other.model_hashes.get(file).is_none_or(|others| others == hash);
+        self.model_hashes.iter().all(is_same)
     }
 
     pub fn sound(&self, file: &Path) -> Option<&Arc<[u8]>> {

@@ -47,6 +47,12 @@ impl Loader {
         &self.assets
     }
 
+    /// Notes the file of the scene that is about to be built, by which the editor knows a game's scene.
+    #[cfg(feature = "link")]
+    pub(crate) fn name_scene(&mut self, file: &Path) {
+        self.assets.scene_name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    }
+
     /// The documents that the loader has read.
     #[doc(hidden)]
     pub fn library(&self) -> &Library {

@@ -5,6 +5,8 @@
 
 mod command;
 pub mod commands;
+#[cfg(feature = "link")]
+mod journal;
 mod leniency;
 mod pin;
 mod recorder;
@@ -13,6 +15,10 @@ mod take;
 mod tracks;
 
 pub use command::Command;
+#[cfg(feature = "link")]
+pub(crate) use journal::{Journal, MAX_JOURNAL_ENTRIES};
+#[cfg(feature = "link")]
+pub use journal::{JournalEntry, ValueChange};
 pub use leniency::{Leniency, Outcome, Platform, Victim};
 pub use pin::{Anchor, Pin, Place, StateEntry, WindowOpening};
 pub(crate) use recorder::Recorder;

@@ -121,6 +121,13 @@ impl SaveGame {
         Ok(document.text().to_owned())
     }
 
+    /// The scene's character that a saved one is a copy of, if a command added it.
+    #[doc(hidden)]
+    pub fn template_of(&self, character: &str) -> Option<&str> {
+        let saved = self.characters.iter().find(|saved| saved.name == character)?;
+        (!saved.like.is_empty()).then_some(&saved.like)
+    }
+
     /// The tick at which the game was saved.
     pub fn tick(&self) -> u64 {
         self.tick.into()

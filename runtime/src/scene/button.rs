@@ -1,6 +1,8 @@
 //! The buttons that a scene names, and what presses them.
 
-use feelwright_params::Param;
+use feelwright_params::{Named, Param};
+
+use super::Scene;
 
 /// One of a player's buttons. Bindings and mechanics give it its meaning. An entry named Jump, Attack, Dodge, Aim or
 /// Special gives that built-in button other keys.
@@ -102,4 +104,44 @@ pub enum PadButton {
     Left,
     /// Right on the directional pad.
     Right,
+}
+
+impl ButtonMapping {
+    /// The built-in buttons by their names, with the keys that they have unless the scene gives them others.
+    #[doc(hidden)]
+    pub fn built_in() -> [(&'static str, Self); 5] {
+        let mapping = |key, pad| Self {
+            keys: vec![key],
+            pad: vec![pad],
+        };
+        [
+            ("Jump", mapping(Key::Space, PadButton::South)),
+            ("Attack", mapping(Key::J, PadButton::West)),
+            ("Dodge", mapping(Key::K, PadButton::East)),
+            ("Aim", mapping(Key::L, PadButton::LeftTrigger)),
+            ("Special", mapping(Key::I, PadButton::North)),
+        ]
+    }
+}
+
+impl Scene {
+    /// Every button that a player has. A key that the scene uses no longer presses a built-in button.
+    #[doc(hidden)]
+    pub fn all_buttons(&self) -> Named<ButtonMapping> {
+        let own = &self.buttons;
+        let mut buttons = Named::default();
+        for (name, mut mapping) in ButtonMapping::built_in() {
+            mapping
+                .keys
+                .retain(|key| !own.values().any(|button| button.keys.contains(key)));
+            mapping
+                .pad
+                .retain(|pad| !own.values().any(|button| button.pad.contains(pad)));
+            buttons.insert(name, mapping);
+        }
+        for (name, mapping) in own.iter() {
+            buttons.insert(name, mapping.clone());
+        }
+        buttons
+    }
 }

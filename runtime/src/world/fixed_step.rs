@@ -1,5 +1,10 @@
 //! Turning real time into ticks, with a fixed-timestep accumulator.
 
+#[cfg(feature = "link")]
+use std::sync::{Arc, Mutex};
+
+#[cfg(feature = "link")]
+use super::link::Link;
 use crate::build::Settings;
 
 /// Added to the accumulator before whole ticks are counted, so that a frame of exactly one tick does not fall short
@@ -12,6 +17,9 @@ pub struct FixedStep {
     tick_rate: f64,
     /// The part of a tick that has passed and has not been stepped, from 0 to 1.
     accumulator: f64,
+    /// The live link, once it has been turned on.
+    #[cfg(feature = "link")]
+    pub(super) link: Option<Arc<Mutex<Link>>>,
 }
 
 impl FixedStep {
@@ -24,6 +32,8 @@ impl FixedStep {
         Self {
             tick_rate: settings.scene().tick_rate.into(),
             accumulator: 0.0,
+            #[cfg(feature = "link")]
+            link: None,
         }
     }
 
@@ -38,6 +48,12 @@ impl FixedStep {
         let whole_ticks = (accumulated + ROUNDING_SLACK).floor();
         self.accumulator = (accumulated - whole_ticks).clamp(0.0, 1.0);
         (whole_ticks as u32).min(Self::MOST_CATCH_UP)
+    }
+
+    /// Has the latest tick drawn whole, as it is during a pause. The next tick is then due at once.
+    #[cfg(feature = "link")]
+    pub(super) fn hold(&mut self) {
+        self.accumulator = 1.0;
     }
 
     /// Follows a change of the scene's tick rate.

@@ -16,6 +16,7 @@
 //! | `bytes` | Writing a snapshot as bytes, and reading it back |
 //! | `saves` | Making a save game, and loading one |
 //! | `playback`, `pins` | Playing a take, and finding when its pins come |
+//! | `link` | The live link to the editor, behind the feature of that name |
 //! | `queries` | What a game can read |
 //!
 //! The bodies, the characters, the effects and the camera need other parts. Each reaches them through a *system*, which
@@ -40,6 +41,8 @@ mod hits;
 #[cfg(feature = "watch")]
 mod hot_reload;
 mod joint_registry;
+#[cfg(feature = "link")]
+pub(crate) mod link;
 mod mechanics;
 mod moving_platforms;
 mod overrides;
@@ -147,10 +150,13 @@ impl World {
     /// commands have added, removed or overridden. A world that records notes the edited values in its take.
     #[doc(alias = "apply_settings")]
     pub fn apply(&mut self, settings: &Settings) {
-        let authored = &self.source.authored;
-        if settings.is(authored) {
+        if settings.is(&self.source.authored) {
             return;
         }
+
+        #[cfg(feature = "link")]
+        self.journal_edit(settings);
+        let authored = &self.source.authored;
 
         // An edit of the camera alone leaves the simulation as it is, so there is nothing to record.
         if let Some(shared) = settings.as_camera_edit_of(authored) {
@@ -158,8 +164,7 @@ impl World {
             self.switch_to(self.source.build(&self.settings));
         } else {
             let tick = self.state.ticks.total();
-            self.recorder
-                .record_command(tick, || authored.reload_to(settings).into());
+            self.recorder.add_to_take(tick, || authored.reload_to(settings).into());
             self.set_authored(settings.clone());
         }
     }
@@ -203,7 +208,7 @@ impl World {
     /// Tells the recorder that the world has reached its present tick.
     fn record_tick(&mut self) {
         self.recorder
-            .record_tick(self.state.ticks.total(), || self.state.hash_with(&self.physics));
+            .record_tick(self.state.ticks.total(), || self.state.hash_with(self.physics.state()));
     }
 
     /// The time that a tick simulates, which slow motion shortens.

@@ -54,7 +54,7 @@ impl World {
 
     /// The hash of all that carries over a tick, and of no settings. It is the same on every platform.
     pub fn hash(&self) -> u64 {
-        self.state.hash_with(&self.physics)
+        self.state.hash_with(self.physics.state())
     }
 
     /// What has been recorded so far, if the world was made by [`World::recording`].

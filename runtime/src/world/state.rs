@@ -41,8 +41,8 @@ pub(crate) struct WorldState {
 
 impl WorldState {
     /// The hash of this state and the physics world's together.
-    pub(super) fn hash_with(&self, physics: &physics::World) -> u64 {
-        hash(&[physics.state().hash(), hash(self)])
+    pub(super) fn hash_with(&self, physics: &physics::State) -> u64 {
+        hash(&[physics.hash(), hash(self)])
     }
 
     /// The names of a body, which for a capsule or a limb are its character's. A body that has just been removed still

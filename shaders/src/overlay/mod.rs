@@ -143,7 +143,7 @@ pub(crate) fn pose_matrix(pose: Pose) -> Affine3A {
 }
 
 /// Calls `emit` with every line of a view's overlays and highlights. Later lines are drawn over earlier ones.
-pub(crate) fn emit_lines(frame: &Frame, view: &View, emit: &mut dyn FnMut(Line)) {
+pub fn emit_lines(frame: &Frame, view: &View, emit: &mut dyn FnMut(Line)) {
     // Sensors, ropes, springs and the selection show even with every overlay off.
     bodies::draw_outlines(frame, view, emit);
     joints::draw_connectors(frame, view, emit);

@@ -9,8 +9,7 @@ use std::sync::Arc;
 use feelwright_runtime::model::Image;
 use image::{RgbaImage, imageops};
 
-use super::bindings::Layouts;
-use super::images::{SRGB_GAMMA, decode, upload_image};
+use crate::pixels::{SRGB_GAMMA, decode};
 
 /// The longest side of an atlas, in pixels. It is wgpu's default limit for a texture.
 const MAX_ATLAS_SIDE: u32 = 8192;
@@ -20,6 +19,7 @@ const MAX_ATLAS_SIDE: u32 = 8192;
 pub struct Tile {
     /// The top left corner.
     pub corner: [u32; 2],
+    /// The length of each side.
     pub side: u32,
 }
 
@@ -30,16 +30,16 @@ struct Entry {
     tile: Result<Tile, String>,
 }
 
-/// A texture atlas, with premultiplied alpha.
+/// Where each image is in a texture atlas.
 pub struct Atlas {
     entries: Vec<Entry>,
     side: u32,
-    bind_group: wgpu::BindGroup,
 }
 
 impl Atlas {
-    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, layouts: &Layouts, images: Vec<Image>) -> Self {
-        let max_side = MAX_ATLAS_SIDE.min(device.limits().max_texture_dimension_2d);
+    /// Lays images out in a square of at most `max_side` pixels. Returns its pixels too, with premultiplied alpha.
+    pub fn pack(images: Vec<Image>, max_side: u32) -> (Self, RgbaImage) {
+        let max_side = MAX_ATLAS_SIDE.min(max_side);
         let mut decoded: Vec<_> = images
             .into_iter()
             .map(|image| (decode(&image, max_side), image))
@@ -59,11 +59,8 @@ impl Atlas {
         }
 
         let pixels = packer.into_image();
-        Self {
-            entries,
-            side: pixels.width(),
-            bind_group: upload_image(device, queue, layouts, pixels),
-        }
+        let side = pixels.width();
+        (Self { entries, side }, pixels)
     }
 
     /// Returns an image's tile or the reason that it has none, or `None` if the atlas was not built with that image.
@@ -78,10 +75,6 @@ impl Atlas {
     /// Returns the width and height of the texture, in pixels.
     pub fn side(&self) -> u32 {
         self.side
-    }
-
-    pub fn bind_group(&self) -> &wgpu::BindGroup {
-        &self.bind_group
     }
 }
 

@@ -1,4 +1,4 @@
-//! Lists the particles that are drawn as meshes. `bodies.rs` draws the built-in ones, and `characters.rs` the models.
+//! Lists the particles that are drawn as meshes. A renderer draws them with the scene's other solids.
 
 use feelwright_runtime::particles::{RenderMode, Sprite};
 use feelwright_runtime::{EmitterView, Frame};
@@ -25,4 +25,23 @@ pub fn placed_particles(emitter: EmitterView<'_>, rewind_seconds: f32) -> impl I
             let position = sprite.position_before(rewind_seconds).into();
             (sprite, Affine3A::from_rotation_translation(rotation, position))
         })
+}
+
+/// The triangles of a shard of debris: a lopsided octahedron within the cube from -1 to 1.
+pub fn shard_triangles() -> Vec<[[f32; 3]; 3]> {
+    let apexes = [[0.25, 0.7, -0.1], [-0.2, -0.55, 0.15]];
+    let rim = [
+        [1.0, -0.15, 0.2],
+        [0.2, 0.1, -0.8],
+        [-0.9, 0.25, -0.3],
+        [-0.3, 0.05, 0.85],
+    ];
+
+    // Each edge of the rim has a triangle to the top, and one that is wound the other way to the bottom.
+    let mut triangles = Vec::new();
+    for (index, &start) in rim.iter().enumerate() {
+        let end = rim[(index + 1) % rim.len()];
+        triangles.extend([[start, end, apexes[0]], [end, start, apexes[1]]]);
+    }
+    triangles
 }

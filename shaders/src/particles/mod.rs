@@ -1,40 +1,36 @@
-//! Sorts the particles of every emitter together, and draws them in one call.
-//!
-//! There is no vertex buffer: `particles.wgsl` pulls each quad's particle and material from storage buffers.
+//! Turns a frame's particles into the lists that `particle_quads.wgsl` reads. Nothing here knows of a graphics API, so
+//! another engine's renderer can draw them just as ours does.
 
+mod atlas;
 mod ghost;
+mod meshes;
 mod strips;
-
-use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use feelwright_runtime::particles::{Blending, Picture, RenderMode, Sprite};
 use feelwright_runtime::{EmitterView, Frame};
 use glam::Vec3;
-use wgpu::BufferUsages;
 
+pub use self::atlas::Atlas;
+pub use self::meshes::{mesh_emitters, placed_particles, shard_triangles};
 use self::strips::BladeSection;
-use super::atlas::Atlas;
-use super::bindings::{Layouts, buffer_prefix, create_bind_group};
-use super::buffer::{DynamicBuffer, Uploads, create_static_buffer};
-use super::ghosts::Ghost;
-use super::pipelines::Pipelines;
 use crate::{Overlay, View, overlay};
 
-/// The number of quads in one instance, since a GPU is slow to start an instance. It mirrors `particles.wgsl`.
-const QUADS_PER_INSTANCE: u16 = 1024;
 /// The corners of a quad's two triangles.
-const QUAD_INDICES: [u16; 6] = [0, 1, 2, 2, 1, 3];
+pub const QUAD_INDICES: [u16; 6] = [0, 1, 2, 2, 1, 3];
+
+/// The structs, the placing of a quad's corners and the shading of a sprite. Its first lines say what it needs.
+pub const PARTICLE_QUADS_WGSL: &str = include_str!("../../wgsl/particle_quads.wgsl");
 
 /// The lifetime overlay draws a particle at this share of its size, so that those behind still show. Chosen by trial.
 const LIFETIME_DISC_SCALE: f32 = 0.3;
 /// The least and the greatest width of the overlay's discs, as shares of the camera's distance. Chosen by trial.
 const LIFETIME_DISC_WIDTHS: [f32; 2] = [0.004, 0.012];
 
-/// One particle. It mirrors `Particle` in `particles.wgsl`.
+/// One particle. It mirrors `Particle` in `particle_quads.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct GpuParticle {
+pub struct GpuParticle {
     position: Vec3,
     size: f32,
     /// The velocity or, in a ribbon, the tangent or, in a blade, the vector from tip to base.
@@ -67,10 +63,10 @@ impl GpuParticle {
     }
 }
 
-/// How one emitter's particles are drawn. It mirrors `Material` in `particles.wgsl`.
+/// How one emitter's particles are drawn. It mirrors `Material` in `particle_quads.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct GpuMaterial {
+pub struct GpuMaterial {
     /// The corner of the image in the atlas, then the size of one flipbook frame, in texture coordinates.
     atlas_rect: [f32; 4],
     brightness: f32,
@@ -89,7 +85,7 @@ struct GpuMaterial {
     max_mip_level: f32,
 }
 
-/// How a particle's quad is placed. It mirrors the `QUAD_` constants in `particles.wgsl`.
+/// How a particle's quad is placed. It mirrors the `QUAD_` constants in `particle_quads.wgsl`.
 enum QuadMode {
     Billboard = 0,
     Stretched = 1,
@@ -98,7 +94,7 @@ enum QuadMode {
     Blade = 4,
 }
 
-/// What is drawn on a particle's quad. It mirrors the `SPRITE_` constants in `particles.wgsl`.
+/// What is drawn on a particle's quad. It mirrors the `SPRITE_` constants in `particle_quads.wgsl`.
 enum SpriteKind {
     Round = 0,
     Puff = 1,
@@ -180,14 +176,16 @@ impl GpuMaterial {
     }
 }
 
-/// The particles of a picture.
-pub struct Particles {
-    atlas: Atlas,
-    particles: Vec<GpuParticle>,
+/// The particles of a picture, ready to upload.
+pub struct ParticleList {
+    /// Where the emitters' images are.
+    pub atlas: Atlas,
+    /// The particles, and the points of their strips.
+    pub particles: Vec<GpuParticle>,
     /// One material for each emitter that is drawn.
-    materials: Vec<GpuMaterial>,
+    pub materials: Vec<GpuMaterial>,
     /// The index of the particle behind each quad, in the order of drawing.
-    draw_order: Vec<u32>,
+    pub draw_order: Vec<u32>,
 
     /// Scratch for sorting: a depth in each high half, and a particle's index in each low half.
     sort_keys: Vec<u64>,
@@ -195,100 +193,53 @@ pub struct Particles {
     ribbon: Vec<Sprite>,
     /// Scratch for the sections of one blade's arc, youngest first.
     sections: Vec<BladeSection>,
-
-    particle_buffer: DynamicBuffer,
-    material_buffer: DynamicBuffer,
-    draw_order_buffer: DynamicBuffer,
-    /// The indices of one instance's quads.
-    index_buffer: wgpu::Buffer,
-    warnings: Vec<String>,
 }
 
-impl Particles {
-    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, layouts: &Layouts) -> Self {
-        let indices: Vec<_> = (0..QUADS_PER_INSTANCE)
-            .flat_map(|quad| QUAD_INDICES.map(|corner| 4 * quad + corner))
-            .collect();
+impl ParticleList {
+    /// An empty list, for emitters whose images are in an atlas.
+    pub fn new(atlas: Atlas) -> Self {
         Self {
-            atlas: Atlas::new(device, queue, layouts, Vec::new()),
+            atlas,
             particles: Vec::new(),
             materials: Vec::new(),
             draw_order: Vec::new(),
             sort_keys: Vec::new(),
             ribbon: Vec::new(),
             sections: Vec::new(),
-            particle_buffer: DynamicBuffer::new(device, "Particles", BufferUsages::STORAGE),
-            material_buffer: DynamicBuffer::new(device, "Particle materials", BufferUsages::STORAGE),
-            draw_order_buffer: DynamicBuffer::new(device, "Particle order", BufferUsages::STORAGE),
-            index_buffer: create_static_buffer(device, "Particle quads", BufferUsages::INDEX, &indices),
-            warnings: Vec::new(),
         }
     }
 
-    pub fn warnings(&self) -> impl Iterator<Item = &str> {
-        self.warnings.iter().map(String::as_str)
-    }
-
-    /// Returns the number of quads to draw.
-    pub fn count(&self) -> u32 {
-        self.draw_order_buffer.count()
-    }
-
-    /// Collects the particles of a frame and of its ghosts, sorts them if their order matters, and uploads them.
-    pub fn prepare(&mut self, uploads: &mut Uploads, layouts: &Layouts, frame: &Frame, ghosts: &[Ghost], view: &View) {
-        self.warnings.clear();
+    /// Empties the list for the next picture.
+    pub fn clear(&mut self) {
         self.particles.clear();
         self.materials.clear();
         self.draw_order.clear();
-        self.update_atlas(uploads, layouts, frame, ghosts);
+    }
 
-        // The ghosts' particles come first, so that the run's own cover those that are as far away.
-        for ghost in ghosts {
-            self.push_ghost(ghost, frame, view);
-        }
+    /// Appends the particles of a frame that a view shows.
+    pub fn push_frame(&mut self, frame: &Frame, view: &View) {
         let rewind_seconds = view.rewind_seconds(frame);
         for emitter in frame.streams() {
             if !view.mutes_emitter(emitter.effect, emitter.name) {
                 self.push_emitter(&emitter, rewind_seconds, view);
             }
         }
-
-        // Additive blending gives the same sum in any order.
-        if self.materials.iter().any(|material| material.coverage > 0.0) {
-            self.sort_back_to_front(view);
-        }
-
-        self.particle_buffer.write(uploads, &self.particles);
-        self.material_buffer.write(uploads, &self.materials);
-
-        // If some particles did not fit, drop their quads. A ribbon's quad also reads the particle after its own.
-        let uploaded = self.particle_buffer.count();
-        if (uploaded as usize) < self.particles.len() {
-            self.draw_order.retain(|index| index + 1 < uploaded);
-            self.warnings
-                .push(format!("This GPU can draw only {uploaded} of the particles"));
-        }
-        self.draw_order_buffer.write(uploads, &self.draw_order);
     }
 
-    /// Rebuilds the atlas if the scene has an image that is new to it, and warns of each image that has no tile.
-    fn update_atlas(&mut self, uploads: &Uploads, layouts: &Layouts, frame: &Frame, ghosts: &[Ghost]) {
-        let settings = frame.settings();
-        let images = || {
-            let of_ghost = ghosts.iter().flat_map(|ghost| ghost.frame.settings().textures());
-            let only_of_ghost =
-                of_ghost.filter(|image| !settings.textures().any(|own| Arc::ptr_eq(&own.bytes, &image.bytes)));
-            settings.textures().chain(only_of_ghost)
-        };
-        if images().any(|image| self.atlas.find(image).is_none()) {
-            self.atlas = Atlas::new(uploads.device, uploads.queue, layouts, images().cloned().collect());
+    /// Drops the quads of all but so many particles, for a GPU that has no room for more. Returns whether it had to.
+    pub fn keep_first(&mut self, count: u32) -> bool {
+        let has_more = self.particles.len() > count as usize;
+        if has_more {
+            // A ribbon's quad also reads the particle after its own.
+            self.draw_order.retain(|index| index + 1 < count);
         }
+        has_more
+    }
 
-        for image in settings.textures() {
-            if let Some(Err(warning)) = self.atlas.find(image) {
-                self.warnings.push(warning.clone());
-            }
-        }
+    /// Whether every sprite is the default one.
+    pub fn is_all_round(&self) -> bool {
+        let is_round = |material: &GpuMaterial| material.sprite_kind == SpriteKind::Round as u32;
+        self.materials.iter().all(is_round)
     }
 
     /// Appends an emitter's particles, its material and its quads.
@@ -346,9 +297,14 @@ impl Particles {
         }
     }
 
-    fn sort_back_to_front(&mut self, view: &View) {
-        let eye = Vec3::from(view.camera.eye());
-        let forward = view.camera.forward();
+    /// Orders the quads from the furthest to the nearest along a camera's forward axis, if their order matters.
+    pub fn sort(&mut self, eye: [f32; 3], forward: [f32; 3]) {
+        // Additive blending gives the same sum in any order.
+        if self.materials.iter().all(|material| material.coverage == 0.0) {
+            return;
+        }
+        let eye = Vec3::from(eye);
+        let forward = Vec3::from(forward);
 
         // The bits of floats that are not negative sort as the floats do, and inverting them puts the furthest first.
         self.sort_keys.clear();
@@ -361,44 +317,6 @@ impl Particles {
         for (index, &key) in self.draw_order.iter_mut().zip(&self.sort_keys) {
             *index = key as u32;
         }
-    }
-
-    /// Draws every particle, and returns the number of draw calls.
-    pub fn draw(
-        &self,
-        device: &wgpu::Device,
-        layouts: &Layouts,
-        pipelines: &Pipelines,
-        pass: &mut wgpu::RenderPass,
-    ) -> u32 {
-        // When every sprite is the default, a cheaper shader will do.
-        let all_round = self
-            .materials
-            .iter()
-            .all(|material| material.sprite_kind == SpriteKind::Round as u32);
-        let pipeline = if all_round {
-            &pipelines.round_particles
-        } else {
-            &pipelines.particles
-        };
-
-        // The shader learns the number of quads from the length of the draw order.
-        let quad_count = self.count();
-        let resources = [
-            self.particle_buffer.buffer().as_entire_binding(),
-            self.material_buffer.buffer().as_entire_binding(),
-            buffer_prefix(self.draw_order_buffer.buffer(), quad_count as usize * size_of::<u32>()),
-        ];
-        let bind_group = create_bind_group(device, &layouts.particles, resources);
-
-        let index_count = QUAD_INDICES.len() as u32 * quad_count.min(QUADS_PER_INSTANCE.into());
-        let instance_count = quad_count.div_ceil(QUADS_PER_INSTANCE.into());
-        pass.set_pipeline(pipeline);
-        pass.set_bind_group(2, self.atlas.bind_group(), &[]);
-        pass.set_bind_group(3, &bind_group, &[]);
-        pass.set_index_buffer(self.index_buffer.slice(..), wgpu::IndexFormat::Uint16);
-        pass.draw_indexed(0..index_count, 0, 0..instance_count);
-        1
     }
 }
 

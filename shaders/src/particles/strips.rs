@@ -4,7 +4,7 @@ use feelwright_runtime::EmitterView;
 use feelwright_runtime::particles::Sprite;
 use glam::{Vec3, Vec4};
 
-use super::{GpuMaterial, GpuParticle, Particles, QuadMode, SpriteKind, to_unorm16};
+use super::{GpuMaterial, GpuParticle, ParticleList, QuadMode, SpriteKind, to_unorm16};
 
 /// A cross-section of a blade's arc.
 #[derive(Clone, Copy)]
@@ -32,7 +32,7 @@ impl BladeSection {
     }
 }
 
-impl Particles {
+impl ParticleList {
     /// Appends a ribbon's particles from the youngest to the oldest, each with its tangent.
     pub(super) fn push_ribbon(&mut self, sprites: &[Sprite], convert: impl Fn(&Sprite) -> GpuParticle) {
         self.ribbon.clear();

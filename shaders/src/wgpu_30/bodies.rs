@@ -12,9 +12,9 @@ use wgpu::vertex_attr_array;
 
 use super::buffer::{DynamicBuffer, Uploads, matrix_rows};
 use super::meshes::{GpuMesh, ShapeVertex, per_instance, per_vertex, unit_cube, unit_shard, unit_sphere};
-use super::particle_meshes::{mesh_emitters, placed_particles};
 use crate::View;
 use crate::overlay::pose_matrix;
+use crate::particles::{mesh_emitters, placed_particles};
 
 /// The markings on a body's surface. It mirrors the `PATTERN_` constants in `bodies.wgsl`.
 #[derive(Clone, Copy)]

@@ -20,10 +20,10 @@ use super::hidden_meshes::HiddenMeshes;
 use super::models::{GpuModel, LEVEL, MAX_INFLUENCES, MORPHED, ModelInstance, NONE, PACKED_PALETTE};
 use super::morphs;
 use super::palette::{self, Row};
-use super::particle_meshes::{mesh_emitters, placed_particles};
 use super::shaders::WORKGROUP_SIZE;
 use crate::View;
 use crate::overlay::pose_matrix;
+use crate::particles::{mesh_emitters, placed_particles};
 
 /// A position and a normal in world space. It mirrors `SkinnedVertex` in `skin.wgsl`.
 type SkinnedVertex = [[f32; 4]; 2];

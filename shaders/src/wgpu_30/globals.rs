@@ -6,8 +6,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::camera::rh::{proj, view};
 use glam::{Mat4, Vec3};
 
-use super::images::SRGB_GAMMA;
 use super::targets::SHADOW_MAP_SIZE;
+use crate::pixels::SRGB_GAMMA;
 use crate::{Backdrop, Camera, View};
 
 /// The direction towards the sun, before it is normalised.

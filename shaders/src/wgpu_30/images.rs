@@ -1,31 +1,16 @@
-//! Decodes images, and uploads them as mipmapped textures.
+//! Uploads images as mipmapped textures.
 
-use std::io::Cursor;
-
-use feelwright_runtime::model::Image;
 use feelwright_runtime::model::shading::{Filter, Sampler, Wrap};
-use image::{RgbaImage, imageops};
+use image::RgbaImage;
 use wgpu::BindingResource;
 use wgpu::util::DeviceExt;
 
 use super::bindings::{Layouts, create_bind_group};
-
-/// The exponent of the power law that approximates the sRGB transfer function.
-pub const SRGB_GAMMA: f32 = 2.2;
+use crate::pixels::mip_chain;
 
 /// Clamping the level of detail to this keeps a sampler to the full-size image. A clamp of zero would also keep it to
 /// its magnification filter. The Vulkan specification gives this value for `VkSamplerCreateInfo`.
 const UNMIPPED_MAX_LOD: f32 = 0.25;
-
-/// Decodes an image, and shrinks it if a side is longer than `max_side` pixels.
-pub fn decode(image: &Image, max_side: u32) -> image::ImageResult<RgbaImage> {
-    let reader = image::ImageReader::new(Cursor::new(&image.bytes)).with_guessed_format()?;
-    let mut decoded = reader.decode()?;
-    if decoded.width().max(decoded.height()) > max_side {
-        decoded = decoded.thumbnail(max_side, max_side);
-    }
-    Ok(decoded.into_rgba8())
-}
 
 /// Uploads sRGB pixels with a full mip chain, and returns a bind group that samples them trilinearly and repeats them.
 pub fn upload_image(
@@ -94,15 +79,4 @@ pub fn create_sampler(device: &wgpu::Device, sampler: Sampler) -> wgpu::Sampler 
         None => descriptor.lod_max_clamp = UNMIPPED_MAX_LOD,
     }
     device.create_sampler(&descriptor)
-}
-
-/// Returns the bytes of an image's mip levels end to end, largest first.
-fn mip_chain(pixels: RgbaImage, level_count: u32) -> Vec<u8> {
-    let halve = |level: &RgbaImage| {
-        let width = (level.width() / 2).max(1);
-        let height = (level.height() / 2).max(1);
-        Some(imageops::thumbnail(level, width, height))
-    };
-    let levels = std::iter::successors(Some(pixels), halve).take(level_count as usize);
-    levels.map(RgbaImage::into_raw).collect::<Vec<_>>().concat()
 }

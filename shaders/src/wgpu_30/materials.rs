@@ -10,7 +10,8 @@ use wgpu::{BindingResource, BufferUsages, TextureFormat};
 
 use super::bindings::{Layouts, create_bind_group};
 use super::buffer::{Uploads, create_static_buffer};
-use super::images::{create_sampler, decode, upload_texture};
+use super::images::{create_sampler, upload_texture};
+use crate::pixels::decode;
 
 // These flags mirror the constants in `material.wgsl`. The bits below them say which kinds of map a material has.
 const BLENDED: u32 = 1 << 5;

@@ -8,6 +8,7 @@ use glam::Vec3;
 use wgpu::{BufferUsages, VertexAttribute, VertexBufferLayout};
 
 use super::buffer::create_static_buffer;
+use crate::particles::shard_triangles;
 
 /// The vertices of a quad that is drawn as a triangle strip with no buffer. `quad_corner` in `common.wgsl` places them.
 pub const QUAD_VERTICES: Range<u32> = 0..4;
@@ -144,24 +145,13 @@ pub fn unit_sphere(device: &wgpu::Device) -> GpuMesh {
     GpuMesh::new(device, &vertices, &indices)
 }
 
-/// Creates a shard of debris: a lopsided octahedron within the cube from -1 to 1, shaded flat.
+/// Creates a shard of debris, shaded flat.
 pub fn unit_shard(device: &wgpu::Device) -> GpuMesh {
-    let apexes = [Vec3::new(0.25, 0.7, -0.1), Vec3::new(-0.2, -0.55, 0.15)];
-    let rim = [
-        Vec3::new(1.0, -0.15, 0.2),
-        Vec3::new(0.2, 0.1, -0.8),
-        Vec3::new(-0.9, 0.25, -0.3),
-        Vec3::new(-0.3, 0.05, 0.85),
-    ];
-
-    // Each edge of the rim has a triangle to the top, and one that is wound the other way to the bottom.
     let mut vertices = Vec::new();
-    for (index, &start) in rim.iter().enumerate() {
-        let end = rim[(index + 1) % rim.len()];
-        for [a, b, c] in [[start, end, apexes[0]], [end, start, apexes[1]]] {
-            let normal = (b - a).cross(c - a).normalize();
-            vertices.extend([a, b, c].map(|position| ShapeVertex::new(position, normal)));
-        }
+    for triangle in shard_triangles() {
+        let [a, b, c] = triangle.map(Vec3::from);
+        let normal = (b - a).cross(c - a).normalize();
+        vertices.extend([a, b, c].map(|position| ShapeVertex::new(position, normal)));
     }
     let indices: Vec<_> = (0..vertices.len() as u32).collect();
     GpuMesh::new(device, &vertices, &indices)

@@ -10,7 +10,6 @@ mod gpu_timer;
 mod images;
 
 // What is drawn: each of these turns a part of a frame into buffers and draw calls.
-mod atlas;
 mod blending;
 mod bodies;
 mod characters;
@@ -23,7 +22,6 @@ mod meshes;
 mod models;
 mod morphs;
 mod palette;
-mod particle_meshes;
 mod particles;
 
 // The passes, and the order that they run in.

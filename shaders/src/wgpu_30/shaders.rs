@@ -1,6 +1,7 @@
 //! Assembles shader modules from the files in `wgsl/`. WGSL has no imports, so a module is several files joined.
 
 use super::targets::SHADOW_MAP_SIZE;
+use crate::engines::{HELPERS_WGSL, PARTICLE_QUADS_WGSL};
 
 /// The number of threads in a workgroup. It mirrors `@workgroup_size` in both compute shaders.
 pub const WORKGROUP_SIZE: u32 = 64;
@@ -33,7 +34,7 @@ pub struct RenderShaders {
 
 impl RenderShaders {
     pub fn new(device: &wgpu::Device) -> Self {
-        let prelude = format!("const SHADOW_MAP_SIZE = {SHADOW_MAP_SIZE};\n{COMMON}");
+        let prelude = format!("const SHADOW_MAP_SIZE = {SHADOW_MAP_SIZE};\n{HELPERS_WGSL}{COMMON}");
         Self {
             solids: create_module(
                 device,
@@ -41,7 +42,7 @@ impl RenderShaders {
                 &[&prelude, SKIN, MORPH, LIGHTING, GRID, BODIES, MATERIAL, MODELS, GHOST],
             ),
             backdrop: create_module(device, "backdrop", &[&prelude, GRID, BACKDROP]),
-            particles: create_module(device, "particles", &[&prelude, PARTICLES]),
+            particles: create_module(device, "particles", &[&prelude, PARTICLE_QUADS_WGSL, PARTICLES]),
             lines: create_module(device, "lines", &[&prelude, LINES]),
             finish: create_module(device, "finish", &[&prelude, FINISH]),
         }

@@ -146,11 +146,12 @@ fn octant_of(command: &Command) -> Option<u8> {
     Some((x.atan2(*z).to_degrees() / 45.0).round().rem_euclid(8.0) as u8)
 }
 
-/// The scene's character of a name, or else the one that a take spawns a copy of under that name.
+/// The scene's character of a name, or else the one that a take spawns or loads a copy of under that name.
 pub fn authored_character<'a>(scene: &'a Scene, take: &Take, name: &str) -> Option<&'a Character> {
     let template = || {
         take.commands.iter().find_map(|timed| match &timed.command {
             Command::SpawnCharacter(spawn) if spawn.name == name => scene.characters.get(&spawn.like),
+            Command::Load(load) => scene.characters.get(load.save.template_of(name)?),
             _ => None,
         })
     };

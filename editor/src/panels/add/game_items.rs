@@ -5,7 +5,6 @@ use feelwright_runtime::{ButtonMapping, GameCurveKey, GameValue, Key, MechanicSe
 
 use super::new_item::{NewItem, variants};
 use crate::document::Project;
-use crate::ui::built_in_buttons;
 use crate::util::with;
 
 /// The keys that a new button is offered, in order. They are near the left hand, and nothing built in uses them.
@@ -22,7 +21,7 @@ pub fn buttons(project: &Project) -> Vec<NewItem> {
         "button",
         &with!(ButtonMapping { keys: keys }),
     )];
-    for (name, mapping) in built_in_buttons() {
+    for (name, mapping) in ButtonMapping::built_in() {
         if buttons.get(name).is_none() {
             items.push(NewItem::new(&format!("Other keys for {name}"), name, &mapping));
         }

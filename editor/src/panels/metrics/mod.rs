@@ -13,7 +13,7 @@ use targets::TargetList;
 pub use targets::add as add_targets;
 
 use crate::analysis::metrics::{Metric, MetricId};
-use crate::ui::{PanelContext, theme, widgets};
+use crate::ui::{PanelContext, UiCommand, theme, widgets};
 
 #[derive(Default)]
 pub struct MetricsPane {
@@ -22,6 +22,14 @@ pub struct MetricsPane {
 
 impl MetricsPane {
     pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        if context.simulation.shown_game().is_some() {
+            let way = UiCommand::TuneLastSeconds.label();
+            return widgets::hint(
+                ui,
+                &format!("Metrics are measured on a take. Click {way} to make one of the game."),
+            );
+        }
+
         context.requests.needs_analysis = true;
         ui.columns_const(|[left, right]| {
             theme::panel().show(left, |ui| readings::show(ui, context));

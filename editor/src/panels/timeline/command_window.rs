@@ -80,7 +80,9 @@ fn show_form(ui: &mut Ui, context: &mut PanelContext, command: &mut Value, given
         context.request(Action::WorldCommand(typed));
         *given = Some(command.clone());
     }
-    if context.simulation.cursor() < context.simulation.end() {
+    if context.simulation.shown_game().is_some() {
+        ui.label(theme::faint("The game carries it out at its own latest tick.").small());
+    } else if context.simulation.cursor() < context.simulation.end() {
         ui.label(
             theme::faint("The run goes a new way from there. What came after is dropped, unless it is kept.").small(),
         );

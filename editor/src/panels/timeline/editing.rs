@@ -66,6 +66,8 @@ struct Fitting {
 pub fn why_locked(context: &PanelContext) -> Option<&'static str> {
     if context.project.kind() != PresetKind::Scene {
         Some("Only a scene keeps takes, so a take is edited in a scene.")
+    } else if context.simulation.shown_game().is_some() {
+        Some("This is the game's own run. Tune its last seconds to make a take, which can be edited.")
     } else if context.simulation.take().is_none() {
         Some("This is a live run. Press L to loop it as a take, which can be edited.")
     } else if !context.simulation.is_at_rate_of(context.project) {

@@ -9,9 +9,9 @@ use super::rows::{Lane, RunLog};
 use super::segments::{self, Segment};
 use super::time_scale::TimeScale;
 use super::{NAME_WIDTH, Timeline, editing, ruler};
-use crate::document::take::{Control, Hold, authored_character};
+use crate::document::take::{Control, Hold};
 use crate::panels::compare::ghost::first_difference;
-use crate::ui::{Action, PanelContext, all_buttons, theme, widgets};
+use crate::ui::{Action, PanelContext, theme, widgets};
 
 const LANE_HEIGHT: f32 = 15.0;
 
@@ -86,7 +86,10 @@ impl Timeline {
             .auto_shrink(false)
             .show(ui, |ui| {
                 for name in characters {
-                    if let Some(character) = authored_character(run.scene, context.simulation.played_take(), name) {
+                    if let Some(character) =
+                        run.log
+                            .authored_character(run.scene, context.simulation.played_take(), name)
+                    {
                         self.show_character(ui, context, scale, run, name, character);
                     }
                 }
@@ -176,7 +179,7 @@ impl Timeline {
 
         let tick = context.simulation.cursor() as u32;
         widgets::menu(&button, |ui| {
-            for (name, _) in all_buttons(context.project.scene()).iter() {
+            for (name, _) in context.project.scene().all_buttons().iter() {
                 if ui.button(format!("Press {name}")).clicked() {
                     self.editor
                         .add_press(context, character, Control::Button(name.to_owned()), tick);

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use eframe::egui::{Rangef, Rect, Ui, Vec2, remap};
+use feelwright_runtime::link_protocol::KEPT_SECONDS;
 
 use crate::ui::PanelContext;
 
@@ -55,7 +56,8 @@ impl TimeScale {
 /// Which part of the run the timeline shows.
 #[derive(Default)]
 pub struct Zoom {
-    /// How many ticks there are to show.
+    /// The first tick that there is to show, and how many there are.
+    start: u64,
     length: u64,
     /// The first tick that is shown and how many are, unless all of them are.
     view: Option<(f64, f64)>,
@@ -77,10 +79,12 @@ impl Zoom {
         let pressed_at = ui.input(|input| input.pointer.press_origin());
         let is_held = pressed_at.is_some_and(|origin| tracks.contains(origin));
         if !is_held || self.length == 0 {
+            self.start = context.simulation.first_tick();
             self.length = fitting_length(context);
         }
+        let start = self.start as f64;
         let length = self.length as f64;
-        let (first, span) = self.view.unwrap_or((0.0, length));
+        let (first, span) = self.view.unwrap_or((start, length));
         let mut scale = TimeScale {
             x_range: tracks.x_range().shrink(END_MARGIN),
             first,
@@ -97,7 +101,7 @@ impl Zoom {
         self.last_cursor = cursor;
 
         scale.span = scale.span.min(length);
-        scale.first = scale.first.clamp(0.0, length - scale.span);
+        scale.first = scale.first.clamp(start, start + (length - scale.span));
         self.view = (scale.span < length).then_some((scale.first, scale.span));
         scale
     }
@@ -124,9 +128,14 @@ fn follow_pointer(ui: &Ui, scale: &mut TimeScale, length: f64) {
     scale.first -= f64::from((wheel.x + dragged.x) / scale.points_per_tick());
 }
 
-/// The ticks that there are to show. A looping take does not grow, so it is only rounded up to a whole second.
+/// The ticks that there are to show. A looping take does not grow, so it is only rounded up to a whole second. A game's
+/// last seconds scroll by.
 fn fitting_length(context: &PanelContext) -> u64 {
     let tick_rate = u64::from(context.simulation.settings().scene().tick_rate);
+    if context.simulation.shown_game().is_some() {
+        return KEPT_SECONDS * tick_rate;
+    }
+
     let furthest = context.simulation.end().max(context.simulation.cursor()).max(1);
     let seconds = if context.simulation.is_looping() {
         1

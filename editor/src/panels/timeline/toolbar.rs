@@ -6,10 +6,14 @@ use feelwright_runtime::RuleAction;
 
 use super::{command_window, pace_menu};
 use crate::document::ItemKind;
+use crate::panels::game;
 use crate::ui::{Action, PanelContext, TimelineCommand, UiCommand, play_help, theme, widgets};
 
 /// The entry in the list of takes that stands for playing none.
 const LIVE_RUN: &str = "Live run";
+
+/// The entry that stands for the linked game.
+const GAME: &str = "Linked game";
 
 pub fn show(ui: &mut Ui, context: &mut PanelContext, is_zoomed: bool) {
     transport_buttons(ui, context);
@@ -20,6 +24,18 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext, is_zoomed: bool) {
     time_readouts(ui, context);
 
     take_picker(ui, context);
+    if context.simulation.shown_game().is_some() {
+        game::tune_button(ui, context);
+    } else {
+        take_buttons(ui, context);
+    }
+    command_window::show(ui, context);
+
+    widgets::from_right(ui, |ui| view_buttons(ui, context, is_zoomed));
+}
+
+/// The buttons that record, mark and keep a take.
+fn take_buttons(ui: &mut Ui, context: &mut PanelContext) {
     play_buttons(ui, context);
     command_toggle(ui, context, UiCommand::MarkIn, icons::ARROW_LINE_LEFT, false);
     command_toggle(ui, context, UiCommand::MarkOut, icons::ARROW_LINE_RIGHT, false);
@@ -35,9 +51,6 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext, is_zoomed: bool) {
         context.requests.needs_analysis = true;
         keep_menu(ui, context);
     });
-    command_window::show(ui, context);
-
-    widgets::from_right(ui, |ui| view_buttons(ui, context, is_zoomed));
 }
 
 fn command_toggle(ui: &mut Ui, context: &mut PanelContext, command: UiCommand, icon: &str, is_on: bool) {
@@ -130,20 +143,26 @@ fn readout(ui: &mut Ui, text: RichText, width: f32) {
     widgets::strip(ui, rect.with_min_x(rect.left() + theme::GAP)).label(text);
 }
 
-/// A drop-down list of the scene's takes, and the live run.
+/// A drop-down list of the scene's takes, the live run, and any game that runs the scene.
 fn take_picker(ui: &mut Ui, context: &mut PanelContext) {
     let takes = &context.project.settings().scene().takes;
     let current = match context.simulation.take_name() {
         Some((name, _)) => name,
         None if context.simulation.take().is_some() => "Not kept yet",
+        None if context.simulation.shown_game().is_some() => GAME,
         None => LIVE_RUN,
     };
 
     let (_, rect) = ui.allocate_space(vec2(120.0, theme::CONTROL));
-    let options = takes.names().chain([LIVE_RUN]);
+    let game = context.simulation.link().game().filter(|game| game.runs_open_scene());
+    let options = takes.names().chain([LIVE_RUN]).chain(game.map(|_| GAME));
     if let Some(picked) = widgets::choice(&mut widgets::strip(ui, rect), "Take to play", current, options) {
         let is_take = takes.get(picked).is_some();
-        context.request(Action::PlayTake(is_take.then(|| picked.to_owned())));
+        if picked == GAME && !is_take {
+            context.command(UiCommand::ShowGame);
+        } else {
+            context.request(Action::PlayTake(is_take.then(|| picked.to_owned())));
+        }
     }
 }
 

@@ -10,7 +10,7 @@ pub use moves::{MovePress, move_presses};
 pub use triggers::{TriggerPress, trigger_presses};
 
 use super::{EventLog, TriggerEnding};
-use crate::document::take::{Control, authored_character, holds_of};
+use crate::document::take::{Control, holds_of};
 
 /// A press of a button, or a command that fires a trigger.
 #[derive(Clone, Debug)]
@@ -27,7 +27,7 @@ pub struct JudgedPress {
 
 /// Every press of a character in a take that has been played, in order.
 pub fn judge_presses(scene: &Scene, take: &Take, name: &str, log: &EventLog) -> Vec<JudgedPress> {
-    let Some(character) = authored_character(scene, take, name) else {
+    let Some(character) = log.authored_character(scene, take, name) else {
         return Vec::new();
     };
     let of_moves = move_presses(take, name, &character.controller, log);

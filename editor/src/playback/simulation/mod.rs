@@ -1,13 +1,17 @@
 //! The transport: playing, pausing and seeking the run, and bringing edits into it.
 
+mod game;
 mod takes;
 mod variant_ghosts;
 
+use feelwright_runtime::link_protocol::ToGame;
 use feelwright_runtime::{Command, Event, Settings};
+use game::ShownGame;
 use takes::{Ghost, LoopedTake};
 use variant_ghosts::VariantGhosts;
 pub use variant_ghosts::{GhostedVariant, VariantGhost};
 
+use super::game::GameLink;
 use super::pacing::{FrameStep, Pacer};
 use super::playback_frame::PlaybackFrame;
 use super::worker::Request;
@@ -20,7 +24,7 @@ use crate::util::Waker;
 const PROGRESS_AFTER_SECONDS: f32 = 0.4;
 const PROGRESS_MIN_TICKS: u64 = 8;
 
-/// The run that the editor shows. It is either live, or a take that is played again.
+/// The run that the editor shows. It is live, or a take that is played again, or a linked game's.
 pub struct Simulation {
     worker: WorkerLink,
     /// The latest settings that the run has been given.
@@ -42,6 +46,9 @@ pub struct Simulation {
     /// The variant that the latest settings are those of.
     variant: Option<String>,
     variant_ghosts: VariantGhosts,
+    link: GameLink,
+    /// `None` unless the run is the linked game's.
+    shown_game: Option<ShownGame>,
 }
 
 impl Simulation {
@@ -61,6 +68,8 @@ impl Simulation {
             displaced_ghost: None,
             variant: None,
             variant_ghosts: VariantGhosts::default(),
+            link: GameLink::default(),
+            shown_game: None,
         }
     }
 
@@ -78,6 +87,9 @@ impl Simulation {
         } else {
             0.0
         };
+        if self.shown_game.is_some() {
+            return self.follow_game();
+        }
         if !self.is_playing {
             return;
         }
@@ -111,7 +123,10 @@ impl Simulation {
         }
         self.restarted_with = Some(self.settings.clone());
 
-        self.worker.restart(self.inputs());
+        // A game's commands make no sense from tick 0.
+        let was_game = self.shown_game.take().is_some();
+        let idle = was_game.then(|| RunInputs::idle(&self.settings, 0.0));
+        self.worker.restart(idle.unwrap_or_else(|| self.inputs()));
         let ghost_inputs = self.ghost.as_ref().map(|ghost| ghost.inputs.clone());
         self.worker.send(Request::SetGhost(ghost_inputs));
         let variant_ghosts = self.variant_ghosts().to_vec();
@@ -131,6 +146,7 @@ impl Simulation {
     fn pause_at_breakpoint(&mut self) {
         if self.is_playing && self.shown().break_reason.is_some() && self.worker.shows_last_move() {
             self.is_playing = false;
+            self.set_follows_game(false);
             self.cursor = self.shown().frame.tick();
         }
     }
@@ -209,6 +225,10 @@ impl Simulation {
     }
 
     pub fn set_playing(&mut self, is_playing: bool) {
+        if self.set_follows_game(true) {
+            self.is_playing = is_playing;
+            return;
+        }
         if !is_playing {
             self.seek(self.cursor);
             return;
@@ -221,7 +241,10 @@ impl Simulation {
     }
 
     /// Pauses at a tick.
-    pub fn seek(&mut self, tick: u64) {
+    pub fn seek(&mut self, mut tick: u64) {
+        if self.set_follows_game(false) {
+            tick = tick.clamp(self.first_tick(), self.shown().end);
+        }
         self.is_playing = false;
         self.jump(tick);
     }
@@ -229,6 +252,9 @@ impl Simulation {
     /// Pauses one tick further on. Unlike a seek, that tick is heard.
     pub fn step_forward(&mut self) {
         self.is_playing = false;
+        if self.step_game() {
+            return;
+        }
         self.cursor += 1;
         self.worker.send(Request::StepTo(self.cursor));
     }
@@ -239,8 +265,12 @@ impl Simulation {
         self.worker.send(Request::Seek(tick));
     }
 
-    /// Sends a command to the world at the cursor. The run is live from here on, and leaves any take.
+    /// Sends a command to the world at the cursor. The run is live from here on, and leaves any take. A game that is
+    /// shown gets the command at its own tick.
     pub fn command(&mut self, command: Command) {
+        if let Some(game) = self.shown_game() {
+            return game.send(ToGame::Command(command));
+        }
         self.looped_take = None;
         self.worker.send(Request::Command(command));
     }
@@ -249,15 +279,17 @@ impl Simulation {
     pub fn start_live_run(&mut self, settings: &Settings) {
         self.settings = settings.clone();
         self.looped_take = None;
+        self.shown_game = None;
         self.pacer.start_run();
         self.worker.send(Request::Load(RunInputs::idle(settings, 0.0)));
         self.jump(0);
     }
 
-    /// Goes back to a take's in mark, or else begins a live run.
+    /// Goes back to a take's in mark or as far back as a game can be seen, or else begins a live run.
     pub fn restart(&mut self, settings: &Settings) {
         match self.marks() {
             Some(marks) => self.jump(*marks.start()),
+            None if self.shown_game.is_some() => self.seek(self.first_tick()),
             None => self.start_live_run(settings),
         }
     }
@@ -278,7 +310,11 @@ impl Simulation {
     /// Live play is patched. A take, a paused run or a renaming is simulated again up to the same tick.
     pub fn apply_settings(&mut self, settings: &Settings) {
         self.end_ghost_preview();
-        if self.looped_take.is_some() {
+        if self.shown_game.is_some() {
+            // The edit goes to the game, and comes back in its journal.
+            self.settings = settings.clone();
+            self.retry_game();
+        } else if self.looped_take.is_some() {
             self.resimulate_take(settings);
         } else if settings.scene().tick_rate != self.settings.scene().tick_rate {
             // Ticks of another length would put the timeline and the recorded commands at other times.

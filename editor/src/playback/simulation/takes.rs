@@ -26,6 +26,8 @@ pub struct LoopedTake {
     is_looping: bool,
     /// Whether the next edit leaves the run as it was behind, as the ghost.
     pins_ghost_on_edit: bool,
+    /// How faithful the take is, if it was pulled from a linked game.
+    report: Option<String>,
 }
 
 /// The scene's own copy of a looped take. Its marks may differ from the looped one's.
@@ -82,6 +84,7 @@ impl Simulation {
     fn set_take(&mut self, source: Take, kept: Option<KeptTake>) {
         let inputs = RunInputs::new(&self.settings, &source);
         self.worker.send(Request::Load(inputs.clone()));
+        self.shown_game = None;
         self.looped_take = Some(LoopedTake {
             source,
             last_played: inputs.unfollowed_take().clone(),
@@ -91,6 +94,7 @@ impl Simulation {
             deleted: None,
             is_looping: true,
             pins_ghost_on_edit: true,
+            report: None,
         });
         self.give_ghost_the_take();
     }
@@ -117,6 +121,17 @@ impl Simulation {
     /// The take that is being played again, as it was recorded.
     pub fn take(&self) -> Option<&Take> {
         self.looped_take.as_ref().map(|looped| &looped.source)
+    }
+
+    /// How faithful the take is, if it was pulled from a linked game.
+    pub fn take_report(&self) -> Option<&str> {
+        self.looped_take.as_ref()?.report.as_deref()
+    }
+
+    pub fn set_take_report(&mut self, report: String) {
+        if let Some(looped) = &mut self.looped_take {
+            looped.report = Some(report);
+        }
     }
 
     /// The commands of the run at the ticks that they come at. With pins, they may be an edit behind.
@@ -184,8 +199,11 @@ impl Simulation {
         self.shown().end.max(out_mark)
     }
 
-    /// Sets the in and the out mark, given in either order. A live run becomes a take.
+    /// Sets the in and the out mark, given in either order. A live run becomes a take, but a game's cannot.
     pub fn set_marks(&mut self, [one, other]: [u64; 2]) {
+        if self.shown_game.is_some() {
+            return;
+        }
         let start = one.min(other) as u32;
         let end = (one.max(other) as u32).max(start + 1);
 

@@ -90,6 +90,11 @@ impl App {
     }
 
     fn run_command(&mut self, command: UiCommand) -> Result<(), Failure> {
+        if command.needs_own_run() && self.state.simulation().shown_game().is_some() {
+            self.status = format!("That needs a take. Choose {} first", UiCommand::TuneLastSeconds.label());
+            return Ok(());
+        }
+
         let cursor = self.state.simulation().cursor();
         match command {
             // The File menu.
@@ -105,6 +110,7 @@ impl App {
             UiCommand::Save => self.save(None)?,
             UiCommand::Export => self.ask_for_path(PathPurpose::Export(self.state.project().file().to_owned()))?,
             UiCommand::Snippet => self.show_snippet(),
+            UiCommand::BevySnippet => self.show_bevy_snippet(),
             UiCommand::SaveComparison(format) => self.ask_for_path(PathPurpose::Comparison(format))?,
             UiCommand::TypePaths => self.preferences.get_mut().type_paths ^= true,
             UiCommand::Back => self.navigate(Navigation::Back)?,
@@ -144,6 +150,8 @@ impl App {
             UiCommand::Mute => self.toggle_mute(),
             UiCommand::PlayCharacter => self.toggle_live_play(PlayFrom::Start)?,
             UiCommand::TakeOver => self.toggle_live_play(PlayFrom::Cursor)?,
+            UiCommand::ShowGame => self.show_game(),
+            UiCommand::TuneLastSeconds => self.pull_take(),
             UiCommand::Timeline(command) => self.panels.timeline.queue(command),
             UiCommand::ShowLanes => self.preferences.get_mut().toggle_lanes(self.layout.workspace()),
             UiCommand::CountTicks => self.preferences.get_mut().counts_ticks ^= true,
@@ -219,7 +227,7 @@ impl App {
             Dialog::Recover(work) => self.recover(work)?,
             Dialog::Extract { slot, name } => self.extract(&slot, name.trim())?,
             Dialog::Replace { request, .. } => self.export(request, ForeignFiles::SetAside),
-            Dialog::Snippet(code) => {
+            Dialog::Snippet { code, .. } => {
                 self.ctx.copy_text(code);
                 self.status = "Copied the snippet".to_owned();
             }
@@ -253,7 +261,7 @@ impl App {
             Dialog::Failure(_)
             | Dialog::Merge(_)
             | Dialog::Replace { .. }
-            | Dialog::Snippet(_)
+            | Dialog::Snippet { .. }
             | Dialog::Array(_)
             | Dialog::Path { .. }
             | Dialog::Extract { .. } => {}
@@ -312,14 +320,22 @@ impl App {
     fn show_snippet(&mut self) {
         let project = self.state.project();
         let code = snippet::loader(project.file(), project.kind(), project.scene());
-        self.dialog = Some(Dialog::Snippet(code));
+        let usage = "A whole main.rs for a crate that depends on feelwright-runtime, with this exported to a folder called export.";
+        self.dialog = Some(Dialog::Snippet { usage, code });
+    }
+
+    fn show_bevy_snippet(&mut self) {
+        let project = self.state.project();
+        let code = snippet::bevy_game(project.file(), project.scene());
+        let usage = "A whole main.rs for a crate that depends on bevy and feelwright-bevy, with this scene in its assets folder.";
+        self.dialog = Some(Dialog::Snippet { usage, code });
     }
 
     fn use_tool(&mut self, tool: Tool) {
         self.state.view_state_mut().tool = tool;
 
-        // A gizmo edits where items start, so show them there.
-        if tool.has_gizmo() {
+        // A gizmo edits where items start, so show them there. A game cannot go back that far.
+        if tool.has_gizmo() && self.state.simulation().shown_game().is_none() {
             self.state.simulation_mut().seek(0);
         }
     }

@@ -6,6 +6,7 @@ mod dispatch;
 mod drawing;
 mod feedback;
 mod file_actions;
+mod game_actions;
 mod graph_actions;
 mod import_actions;
 mod merge_actions;
@@ -83,7 +84,8 @@ pub struct App {
 }
 
 impl App {
-    /// `home` is the folder for preferences and unsaved work. With `None`, the editor keeps neither.
+    /// `home` is the folder for preferences, unsaved work and the live link's address. With `None`, the editor has none
+    /// of those.
     pub fn new(
         ctx: &egui::Context,
         gpu: RenderState,
@@ -141,6 +143,9 @@ impl App {
         }
         app.preferences.apply_appearance(ctx);
         app.start_preset();
+        if let Some(home) = home {
+            app.state.simulation_mut().link_mut().listen(home, &app.waker);
+        }
         app
     }
 
@@ -198,6 +203,7 @@ impl App {
             self.state.project_mut().end_gesture();
         }
 
+        self.attempt(Self::update_game);
         self.open_dropped_files();
         self.attempt(Self::show_task);
         self.update_background_work();
@@ -310,6 +316,7 @@ impl App {
 impl eframe::App for App {
     fn logic(&mut self, _: &egui::Context, _: &mut eframe::Frame) {
         self.handle_closing();
+        self.receive_from_game();
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {

@@ -112,7 +112,8 @@ impl EditorState {
 
     /// Starts any analysis of the run or the ghost that is out of date. None is kept while none is needed.
     pub fn update_analyses(&mut self, waker: &Waker, is_needed: bool, reach_of: Option<&str>) {
-        self.analyses.update(waker, &self.simulation, is_needed);
+        let is_own_run = self.simulation.shown_game().is_none();
+        self.analyses.update(waker, &self.simulation, is_needed && is_own_run);
         self.analyses.update_reach(waker, &self.simulation, reach_of);
     }
 
@@ -129,6 +130,7 @@ impl EditorState {
         self.analyses = TakeAnalyses::default();
         self.break_count = self.project.break_count();
         self.simulation.drop_ghost();
+        self.simulation.link_mut().forget_scene();
 
         self.start_live_run();
         self.sync_variants();

@@ -47,6 +47,26 @@ impl EditorState {
         self.simulation.play_take(name, take);
     }
 
+    /// Shows the linked game, through its own camera.
+    pub fn show_game(&mut self) {
+        self.view_state.table_tick_rate = None;
+        self.simulation.apply_edit_without_ghost(self.project.settings());
+        self.simulation.show_game();
+        self.view_state.is_flipped = false;
+        self.view_state.is_game_view = true;
+    }
+
+    /// Selects the controller of the character that the take moves, unless another part of that character is selected.
+    pub fn select_played_controller(&mut self) {
+        let played = self.view_state.followed_character.as_deref();
+        let authored = played.filter(|name| self.project.scene().characters.get(name).is_some());
+        if let Some(name) = authored.filter(|name| self.selection.character() != Some(name)) {
+            let controller = ItemKind::Controller.slot_in(&ItemKind::Character.path(name));
+            self.selection.select(&self.project, &controller);
+        }
+        self.selection.narrow_to_controller();
+    }
+
     /// One of the takes that the scene keeps.
     pub fn kept_take(&self, name: &str) -> Option<Take> {
         self.project.settings().scene().takes.get(name).cloned()

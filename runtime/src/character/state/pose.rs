@@ -9,12 +9,18 @@ use super::CharacterState;
 use crate::character::asset::CharacterRef;
 use crate::character::ragdoll::RagdollAsset;
 use crate::character::rigid_transform::RigidTransform;
+use crate::character::root_transform::RootTransform;
 use crate::character::settings::Character;
 use crate::character::tick_pair::TickPair;
 
 impl CharacterState {
     /// The matrix from the model's space to the world's.
     pub fn model_to_world(&self, character: &Character, blend: f32) -> Affine {
+        self.drawn_root(blend).model_to_world(character)
+    }
+
+    /// Where the feet are drawn, and the way that they face.
+    pub fn drawn_root(&self, blend: f32) -> RootTransform {
         let mut root = self.root.previous.lerp(self.root.current, blend);
         if let Some(offset) = self
             .controller
@@ -23,7 +29,7 @@ impl CharacterState {
         {
             root.position += offset;
         }
-        root.model_to_world(character)
+        root
     }
 
     /// Whether the ragdoll has any part in the drawn pose.

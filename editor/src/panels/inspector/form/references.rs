@@ -8,10 +8,10 @@ use feelwright_runtime::commands::{SetPoseTarget, SpawnCharacter};
 use feelwright_runtime::hits::{HitTrigger, Hitbox, Warp};
 use feelwright_runtime::particles::Effect;
 use feelwright_runtime::physics::BodyKind;
-use feelwright_runtime::{Binding, Command, Crowd, RuleAction, RuleTrigger, Signal};
+use feelwright_runtime::{Binding, ButtonMapping, Command, Crowd, RuleAction, RuleTrigger, Signal};
 
 use crate::document::{ItemKind, Project, key};
-use crate::ui::{PanelContext, built_in_buttons};
+use crate::ui::PanelContext;
 
 /// What the struct or the variant that holds a field says about the names that fit the field.
 #[derive(Clone, Default)]
@@ -186,7 +186,7 @@ fn names_in_collection<'a>(
         Collection::Effects => scene.effects.names().collect(),
         Collection::Sounds => scene.sounds.names().collect(),
         Collection::Buttons => {
-            let built_in = built_in_buttons().map(|(name, _)| name);
+            let built_in = ButtonMapping::built_in().map(|(name, _)| name);
             let unlisted = built_in.into_iter().filter(|name| scene.buttons.get(name).is_none());
             with_none(scene.buttons.names().chain(unlisted))
         }

@@ -12,6 +12,7 @@ use super::editing::{self, Picked, TakeEditor};
 use super::inputs::InputCache;
 use crate::analysis::{Miss, PinFitting, first_miss};
 use crate::document::take::unknown_names;
+use crate::panels::game;
 use crate::playback::RunInputs;
 use crate::ui::widgets::Row;
 use crate::ui::{Action, PanelContext, theme, widgets};
@@ -41,7 +42,7 @@ impl Card {
                     None => None,
                 };
                 if has_picked.is_none() {
-                    paragraph(ui, &status_text(context), theme::colors().text);
+                    show_status(ui, context);
                 }
                 if let Some(notice) = &editor.notice {
                     paragraph(ui, notice, theme::colors().problem);
@@ -138,6 +139,17 @@ fn choose<T>(ui: &mut Ui, row: Row, label: &str, current: &str, options: Vec<(St
         .to_owned();
     let (_, option) = options.into_iter().find(|(label, _)| *label == picked)?;
     Some(option)
+}
+
+/// Says what there is to know of the run as a whole.
+fn show_status(ui: &mut Ui, context: &PanelContext) {
+    if let Some(game) = context.simulation.shown_game() {
+        return game::show_status(ui, context, game);
+    }
+    if let Some(report) = context.simulation.take_report() {
+        paragraph(ui, report, theme::colors().text);
+    }
+    paragraph(ui, &status_text(context), theme::colors().text);
 }
 
 /// Says whether the take plays as it was recorded and why it may not, or else what to do next.
