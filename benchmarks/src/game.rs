@@ -96,7 +96,7 @@ fn place(index: usize) -> [f32; 3] {
 }
 
 /// A floor, a template, some boxes far away, and some characters of the scene's own.
-fn arena(box_count: usize, character_count: usize) -> Result<Settings> {
+pub fn arena(box_count: usize, character_count: usize) -> Result<Settings> {
     let mut bodies = r#""floor": (kind: Static, shape: Box(size: (200, 1, 200)), position: (0, -0.5, 0)),"#.to_owned();
     for index in 0..box_count {
         let [x, z] = [300 + index % 100 * 2, index / 100 * 2];

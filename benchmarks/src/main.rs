@@ -8,6 +8,7 @@ mod engine;
 mod game;
 mod gpu;
 mod large_world;
+mod link;
 mod long_take;
 mod particles;
 mod physics;
@@ -46,6 +47,7 @@ const PARTS: &[Part] = &[
     part("colliding_particles", colliding_particles::run),
     part("take", samples::take),
     part("commands", game::commands),
+    part("link", link::run),
     part("long_take", long_take::run),
     part("loading", samples::loading),
     part("gpu", gpu::run),

@@ -1,0 +1,155 @@
+//! Times what the live link adds to a game's tick: with no editor, with one, and when that sends an edit.
+
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::Path;
+use std::sync::mpsc::{Receiver, Sender, channel};
+
+use feelwright_runtime::link_protocol::{Address, Connection, ToEditor, ToGame, ValueChange, greet_game};
+use feelwright_runtime::{Link, Settings, World};
+
+use crate::Result;
+use crate::game::arena;
+use crate::samples::load_sample;
+use crate::timing::elapsed_seconds;
+
+/// A run is long enough for the link to take keyframes, and to drop old ones.
+const TICKS: usize = 60 * 60;
+const REPEATS: usize = 7;
+const EDITS: usize = 20;
+
+/// What a game does before each tick.
+type Play = fn(&mut World);
+
+pub fn run() -> Result {
+    let playground = load_sample(feelwright_presets::PLAYGROUND)?;
+    let workloads: [(&str, Settings, Play); 3] = [
+        ("the playground, steered in every tick", playground, steer_all),
+        ("50 characters, each steered in every tick", arena(10, 50)?, steer_all),
+        ("the same among 10,000 static boxes", arena(10_000, 50)?, steer_all),
+    ];
+
+    for (name, settings, play) in workloads {
+        let [alone, unwatched, watched] = mean_ticks(&settings, play)?;
+        let extra = |seconds: f64| (seconds / alone - 1.0) * 100.0;
+        println!(
+            "  {name}: a tick takes {:.1} µs; {:+.2}% with no editor, {:+.0}% with one; an edit takes {:.1} ms",
+            alone * 1e6,
+            extra(unwatched),
+            extra(watched),
+            edit_seconds(&settings)? * 1e3
+        );
+    }
+    Ok(())
+}
+
+/// Runs every character in a circle, with a new stick in each tick.
+fn steer_all(world: &mut World) {
+    let (sine, cosine) = (world.tick() as f32 * 0.1).sin_cos();
+    let handles: Vec<_> = world.characters().map(|character| character.handle).collect();
+    for handle in handles {
+        world.steer(handle, [cosine, sine]).expect("the character is there");
+    }
+}
+
+/// The mean of each frame's shortest time: with no link, with no editor, and with one.
+fn mean_ticks(settings: &Settings, play: Play) -> Result<[f64; 3]> {
+    let mut best = [(); 3].map(|()| vec![f64::MAX; TICKS]);
+    for _ in 0..REPEATS {
+        for (mode, best) in best.iter_mut().enumerate() {
+            let home = tempfile::tempdir()?;
+            let mut world = World::new(settings);
+            let mut link = (mode > 0).then(|| Link::in_home(Some(home.path().to_owned())));
+            let editor = match &mut link {
+                Some(link) if mode == 2 => Some(StandIn::connect(home.path(), link, &mut world)?),
+                Some(_) | None => None,
+            };
+
+            for best in best {
+                let seconds = elapsed_seconds(|| {
+                    if let Some(link) = &mut link {
+                        link.update(&mut world);
+                    }
+                    play(&mut world);
+                    world.step();
+                });
+                *best = best.min(seconds);
+
+                // A game leaves the link's thread time between its frames, and so does this.
+                if let Some(editor) = &editor {
+                    editor.wait_for_tick(world.tick() - 1)?;
+                }
+            }
+        }
+    }
+    Ok(best.map(|frames| frames.iter().sum::<f64>() / TICKS as f64))
+}
+
+/// The mean time of the update that applies one edited number.
+fn edit_seconds(settings: &Settings) -> Result<f64> {
+    let home = tempfile::tempdir()?;
+    let mut world = World::new(settings);
+    let mut link = Link::in_home(Some(home.path().to_owned()));
+    let editor = StandIn::connect(home.path(), &mut link, &mut world)?;
+
+    let mut total = 0.0;
+    for count in 1..=EDITS {
+        let speed = count as f32 / 8.0;
+        let changes = vec![ValueChange {
+            path: vec!["physics".to_owned(), "push_speed".to_owned()],
+            text: format!("{speed:?}"),
+        }];
+        let edition = editor.edition;
+        editor.to_game.send(ToGame::Edit { edition, changes })?;
+
+        let mut seconds = 0.0;
+        while world.settings().scene().physics.push_speed != speed {
+            seconds = elapsed_seconds(|| _ = link.update(&mut world));
+        }
+        total += seconds;
+    }
+    Ok(total / EDITS as f64)
+}
+
+/// An editor that only listens.
+struct StandIn {
+    to_game: Sender<ToGame>,
+    from_game: Receiver<ToEditor>,
+    edition: u32,
+}
+
+impl StandIn {
+    fn connect(home: &Path, link: &mut Link, world: &mut World) -> Result<Self> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+        let address = Address::new(listener.local_addr()?.port(), "a".into(), "b".into());
+        std::fs::write(Address::file(home), serde_json::to_vec(&address)?)?;
+        let (mut stream, _) = listener.accept()?;
+        greet_game(&mut stream, &address, false)?;
+
+        let (to_game, outbox) = channel();
+        let (sender, from_game) = channel();
+        std::thread::spawn(move || {
+            Connection::TO_GAME.run(&stream, outbox, |message| message, |heard| _ = sender.send(heard))
+        });
+        while !link.is_connected() {
+            link.update(world);
+        }
+
+        loop {
+            if let ToEditor::Keyframe(keyframe) = from_game.recv()?
+                && let Some(edition) = keyframe.edition
+            {
+                return Ok(Self {
+                    to_game,
+                    from_game,
+                    edition: edition.number,
+                });
+            }
+        }
+    }
+
+    /// Waits until the game has told of a tick. Nothing is told of tick 0.
+    fn wait_for_tick(&self, tick: u64) -> Result {
+        while tick > 0 && !matches!(self.from_game.recv()?, ToEditor::Ticks(ticks) if ticks.end >= tick) {}
+        Ok(())
+    }
+}
