@@ -1,6 +1,7 @@
-//! The pages of the manual that have Rust in them, so that the tests compile it.
+//! The pages of the manual that have Rust in them, so that the tests compile it. Those for Bevy are compiled with its plugin.
 #![doc = include_str!("camera.md")]
 #![doc = include_str!("hits.md")]
+#![doc = include_str!("link.md")]
 #![doc = include_str!("models.md")]
 #![doc = include_str!("posing.md")]
 #![doc = include_str!("rapier.md")]
@@ -8,4 +9,4 @@
 #![doc = include_str!("saves.md")]
 #![doc = include_str!("sound.md")]
 #![doc = include_str!("takes.md")]
-#![doc = include_str!("tutorial.md")]
+#![doc = include_str!("wgpu.md")]

@@ -72,6 +72,12 @@ pub use render::{ModelPlugin, NoShape, ParticlePlugin, SceneCamera, SceneCameraP
 pub use rumble::RumblePlugin;
 pub use simulation::{ActiveScene, Simulation, SimulationPlugin, SimulationSystems};
 
+/// The pages of the manual that have Bevy code in them, so that the tests compile it.
+#[cfg(all(doctest, feature = "link", feature = "render"))]
+#[doc = include_str!("../../../docs/bevy.md")]
+#[doc = include_str!("../../../docs/tutorial.md")]
+struct Manual;
+
 /// What most games use.
 pub mod prelude {
     #[cfg(feature = "link")]

@@ -14,6 +14,8 @@ pub struct Game {
     hot_reload: HotReload,
     world: World,
     clock: FixedStep,
+    /// Whether the editor may watch and tune the game, through the live link.
+    is_linked: bool,
     /// What there is to draw, as of the last update.
     frame: Frame,
     /// The name of the first character that has a controller.
@@ -29,7 +31,7 @@ struct Score {
 }
 
 impl Game {
-    pub fn new(scene_path: PathBuf) -> Result<Self> {
+    pub fn new(scene_path: PathBuf, is_linked: bool) -> Result<Self> {
         let (settings, hot_reload) = HotReload::load(&scene_path)?;
         let player = find_player(&settings).ok_or("no character in the scene has its controller enabled")?;
 
@@ -38,6 +40,7 @@ impl Game {
             scene_path,
             hot_reload,
             clock: FixedStep::new(&settings),
+            is_linked,
             frame: Frame::new(&world),
             world,
             player,
@@ -102,7 +105,6 @@ impl Game {
     fn restart(&mut self) {
         let settings = self.world.settings().clone();
         self.world = World::recording(&settings);
-        self.clock = FixedStep::new(&settings);
         self.score = Score::default();
     }
 
@@ -117,7 +119,12 @@ impl Game {
         self.clock.apply(self.world.settings());
 
         // Run as many fixed ticks as have come due. Events last for one tick, so read them after each.
-        for _ in 0..self.clock.advance(seconds) {
+        let ticks = if self.is_linked {
+            self.clock.advance_linked(&mut self.world, seconds)
+        } else {
+            self.clock.advance(seconds)
+        };
+        for _ in 0..ticks {
             self.world.step();
             for event in self.world.events() {
                 match event {
@@ -187,7 +194,7 @@ mod tests {
             std::fs::write(path, bytes).unwrap();
         }
 
-        let game = Game::new(folder.path().join(feelwright_presets::PLAYGROUND)).unwrap();
+        let game = Game::new(folder.path().join(feelwright_presets::PLAYGROUND), false).unwrap();
         (folder, game)
     }
 

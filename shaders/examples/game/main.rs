@@ -1,4 +1,4 @@
-//! A small, whole game on winit and wgpu. It plays an exported scene, follows the editor's saves, and records a take.
+//! A small, whole game on winit and wgpu. It plays an exported scene, follows the editor's edits, and records a take.
 //!
 //! `cargo run --release -p feelwright-render --example game -- export/scene.ron`
 //!
@@ -23,6 +23,9 @@ use winit::window::{Window, WindowId};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
+/// Lets the editor watch and tune the game. Switch it off in a game that you ship.
+const IS_LINKED: bool = true;
+
 fn main() -> ExitCode {
     match play() {
         Ok(()) => ExitCode::SUCCESS,
@@ -37,7 +40,7 @@ fn main() -> ExitCode {
 fn play() -> Result {
     let scene_path = std::env::args_os().nth(1).ok_or("give the path of an exported scene")?;
     let mut app = App {
-        game: Game::new(scene_path.into())?,
+        game: Game::new(scene_path.into(), IS_LINKED)?,
         screen: None,
         last_frame: Instant::now(),
         error: None,
