@@ -6,7 +6,7 @@ mod common;
 use std::time::Duration;
 
 use common::{assert_above, assert_mentions, step};
-use feelwright_runtime::{HotReload, Problems, World};
+use feelwright_runtime::{HotReload, Loader, Problems, World};
 use glam::Vec3;
 
 /// Steps the world until the watcher has reloaded something, for at least 30 seconds before giving up.
@@ -67,4 +67,17 @@ fn a_running_emitter_takes_a_saved_speed_and_keeps_it_when_the_file_is_cut_short
     save("new/jet.ron", &emitter_text(12.0));
     wait_for_reload(&reload, &mut world).unwrap();
     assert_eq!(step_and_measure_top_speed(&mut world), 12.0);
+}
+
+/// An engine fetches and watches these files, and Bevy logs an error for an empty path.
+#[test]
+fn a_field_with_no_file_chosen_is_not_among_the_files_that_were_read() {
+    let mut loader = Loader::new(common::sample_files());
+    let preset = loader.open(feelwright_presets::PLAYGROUND).unwrap();
+    loader.settings(&preset).unwrap();
+    assert!(loader.model("").is_err());
+
+    let files = loader.files();
+    assert!(files.contains(&"assets/mannequin.glb".into()));
+    assert!(files.iter().all(|file| file.file_name().is_some()), "{files:?}");
 }

@@ -69,6 +69,7 @@ fn main() -> AppExit {{
         // This lets the editor watch and tune the game. It needs the `link` feature. Leave it out when you ship.
         .add_plugins(LiveLinkPlugin::default())
         .add_systems(Startup, set_up)
+        .add_systems(Update, draw_grid)
         .add_observer(|landed: On<Landed>| info!("{{}} lands at {{:.1}} m/s", landed.character, landed.speed))
         .run()
 }}
@@ -86,6 +87,12 @@ fn set_up(mut commands: Commands, assets: Res<AssetServer>) {{
         ..default()
     }};
     commands.spawn((sun, Transform::from_xyz(3.0, 8.0, 5.0).looking_at(Vec3::ZERO, Vec3::Y)));
+}}
+
+/// Shows motion on a plain floor.
+fn draw_grid(mut gizmos: Gizmos) {{
+    let level = Isometry3d::new(Vec3::Y * 0.005, Quat::from_rotation_arc(Vec3::Z, Vec3::Y));
+    gizmos.grid(level, UVec2::splat(100), Vec2::ONE, Color::srgba(1.0, 1.0, 1.0, 0.05));
 }}
 "#
     )

@@ -35,9 +35,10 @@ impl FileHashes {
         feelwright_math::hash(&hashes)
     }
 
-    /// Every file that was asked for, whether or not it could be read.
+    /// Every file that was asked for, whether or not it could be read. A field with no file chosen names none.
     pub fn files(&self) -> Vec<PathBuf> {
-        self.lock().keys().cloned().collect()
+        let is_named = |path: &&PathBuf| !path.as_os_str().is_empty();
+        self.lock().keys().filter(is_named).cloned().collect()
     }
 
     fn lock(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Option<u64>>> {
