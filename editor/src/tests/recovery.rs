@@ -25,7 +25,11 @@ fn wood_density(designer: &Designer) -> f32 {
 fn replace_in(file: &Path, old: &str, new: &str) {
     let text = read_to_string(file).unwrap();
     assert_contains(&text, old);
-    std::fs::write(file, text.replace(old, new)).unwrap();
+
+    // The file is replaced in one move. Half of it would be a problem too, and not the one that a test waits for.
+    let draft = file.with_extension("draft");
+    std::fs::write(&draft, text.replace(old, new)).unwrap();
+    std::fs::rename(draft, file).unwrap();
 }
 
 #[test]
