@@ -11,10 +11,14 @@ mod large_world;
 mod link;
 mod long_take;
 mod particles;
+mod peers;
 mod physics;
 mod posing;
+mod quality;
 mod samples;
+mod threads;
 mod timing;
+mod walkers;
 
 use std::error::Error;
 
@@ -31,9 +35,9 @@ const fn part(name: &'static str, run: fn() -> Result) -> Part {
 }
 
 const PARTS: &[Part] = &[
-    part("peers", physics::peers),
+    part("peers", peers::run),
     part("phases", physics::phases),
-    part("threads", physics::threads),
+    part("threads", threads::run),
     part("scaling", physics::scaling),
     part("sleep", physics::sleep),
     part("snapshot", physics::snapshot),

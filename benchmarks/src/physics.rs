@@ -1,99 +1,26 @@
-//! Times the physics: against its peers, by phase, by thread count, by size, asleep, and taking a snapshot.
+//! Times the physics: by phase, by size, asleep, and taking a snapshot.
 
 use std::cell::RefCell;
-use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::time::Instant;
 
 use feelwright_runtime::physics::State;
-use scenes::{Engine, Run, STEP_SECONDS, STEPS, Scene};
+use scenes::{Engine, Run, STEP_SECONDS, STEPS, Scene, SceneName};
 
+use crate::Result;
 use crate::engine::Feelwright;
 use crate::timing::{best_seconds, repeat, with_threads};
-use crate::{Result, cargo};
 
 /// The number of times that each scene is run. The least time of each step is kept.
-const REPEATS: usize = 5;
-
-/// Returns the scenes on which the engines are compared, with their names.
-fn standard_scenes() -> impl Iterator<Item = (&'static str, Scene)> {
-    Scene::NAMES
-        .into_iter()
-        .filter_map(|name| Some((name, Scene::named(name)?)))
-}
-
-/// Compares the speed and the accuracy of Feelwright, Rapier and Box3D.
-pub fn peers() -> Result {
-    let program = build_peers()?;
-    for (name, scene) in standard_scenes() {
-        // The engines take turns, so that a slow spell of the machine falls on them all.
-        let mut ours = Run::default();
-        let mut rapier = Run::default();
-        let mut box3d = Run::default();
-        for _ in 0..REPEATS {
-            ours.keep_fastest(Feelwright::measure(&scene));
-            rapier.keep_fastest(measure_peer(&program, "rapier", name)?);
-            box3d.keep_fastest(measure_peer(&program, "box3d", name)?);
-        }
-
-        for (engine, run) in [("feelwright", &ours), ("rapier", &rapier), ("box3d", &box3d)] {
-            let accuracy = describe_accuracy(name, run);
-            println!(
-                "  {name:8}{engine:11}{:7.3} ms a step  {accuracy}",
-                run.mean_milliseconds()
-            );
-        }
-        let faster_peer = rapier.mean_milliseconds().min(box3d.mean_milliseconds());
-        println!(
-            "  {name:8}{:.2} of the faster peer",
-            ours.mean_milliseconds() / faster_peer
-        );
-    }
-    Ok(())
-}
-
-/// Builds the peers, and returns the path of their program. It is a program of its own, because only the peers are
-/// built for this very processor.
-fn build_peers() -> std::io::Result<PathBuf> {
-    let target_folder = std::env::current_exe()?.with_file_name("native");
-    let status = cargo()
-        .current_dir(env!("CARGO_MANIFEST_DIR"))
-        .args(["build", "--quiet", "--package", "peers", "--profile", "peers"])
-        .arg("--target-dir")
-        .arg(&target_folder)
-        .env("RUSTFLAGS", "-C target-cpu=native")
-        .env("CFLAGS", "-O3 -DNDEBUG -march=native")
-        .status()?;
-    if !status.success() {
-        return Err(std::io::Error::other("the peers could not be built"));
-    }
-    Ok(target_folder.join("peers").join("peers"))
-}
-
-fn measure_peer(program: &Path, engine: &str, scene: &str) -> Result<Run> {
-    let output = Command::new(program).args([engine, scene]).output()?;
-    Ok(String::from_utf8(output.stdout)?.parse()?)
-}
-
-/// Returns the measure of accuracy that means something in a scene. A pile has none.
-fn describe_accuracy(scene: &str, run: &Run) -> String {
-    match scene {
-        "pyramid" => format!(
-            "top drifts {:.0} mm, sinks {:.0} mm",
-            run.horizontal_drift * 1e3,
-            run.vertical_sag * 1e3
-        ),
-        "chains" => format!("widest joint gap {:.0} mm", run.max_joint_gap * 1e3),
-        _ => String::new(),
-    }
-}
+pub const REPEATS: usize = 3;
 
 /// Shows how a step's time divides between its phases.
 pub fn phases() -> Result {
-    for (name, scene) in standard_scenes() {
-        time_phases(name, &scene, 1);
+    use SceneName::{Chains, Pile, Pyramid, Ragdolls, Terrain};
+    for name in [Pyramid, Pile, Chains, Ragdolls, Terrain] {
+        for threads in [1, 2] {
+            time_phases(&name.label(), &name.scene(), threads);
+        }
     }
-    time_phases("pile", &Scene::pile(20, 20), 2);
     Ok(())
 }
 
@@ -120,39 +47,8 @@ fn time_phases(name: &str, scene: &Scene, threads: usize) {
         |phase: usize| best_by_step.iter().map(|best| best[phase]).sum::<f64>() * 1e3 / STEPS as f64;
     let [broad, narrow, solver, rest] = std::array::from_fn(mean_milliseconds);
     println!(
-        "  {name:8}threads {threads}: broad {broad:.3}, narrow {narrow:.3}, solver {solver:.3}, the rest {rest:.3} ms"
+        "  {name:9}threads {threads}: broad {broad:.3}, narrow {narrow:.3}, solver {solver:.3}, the rest {rest:.3} ms"
     );
-}
-
-/// Shows what a second thread gains, beside the most that it could gain on this machine.
-pub fn threads() -> Result {
-    let small_scenes = [("50 cubes", Scene::columns(10)), ("500 cubes", Scene::columns(100))];
-    for (name, scene) in standard_scenes().chain(small_scenes) {
-        let measure_on = |threads| with_threads(threads, || Feelwright::measure(&scene));
-        let mut one_thread = Run::default();
-        let mut two_threads = Run::default();
-        let mut beside_a_twin = Run::default();
-        for _ in 0..REPEATS {
-            one_thread.keep_fastest(measure_on(1));
-            two_threads.keep_fastest(measure_on(2));
-
-            // Two worlds that share nothing show the most that this machine's second thread can give.
-            let run = std::thread::scope(|scope| {
-                scope.spawn(|| measure_on(1));
-                measure_on(1)
-            });
-            beside_a_twin.keep_fastest(run);
-        }
-
-        let one = one_thread.mean_milliseconds();
-        let two = two_threads.mean_milliseconds();
-        println!(
-            "  {name:10}one thread {one:.3} ms, two {two:.3} ms: {:.2} times as fast, of a possible {:.2}",
-            one / two,
-            2.0 * one / beside_a_twin.mean_milliseconds()
-        );
-    }
-    Ok(())
 }
 
 /// A pile of one size, and what it costs.

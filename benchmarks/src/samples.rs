@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use feelwright_runtime::params::Memory;
-use feelwright_runtime::{Loader, Problems, Settings, World};
+use feelwright_runtime::{Problems, Settings, World};
 
 use crate::Result;
 use crate::timing::best_seconds;
@@ -11,31 +11,33 @@ use crate::timing::best_seconds;
 /// The path at which a generated scene lies among the samples.
 const GENERATED_SCENE: &str = "own.ron";
 
-/// Loads one of the samples.
-pub fn load_sample(path: &str) -> std::result::Result<Settings, Problems> {
-    load(path, "")
-}
-
-/// Loads a scene that has the given RON fields. It may refer to the samples' files.
-pub fn load_generated(scene_fields: &str) -> std::result::Result<Settings, Problems> {
-    load(GENERATED_SCENE, scene_fields)
-}
-
-/// Loads from memory, so that no disk is timed.
-fn load(path: &str, generated_fields: &str) -> std::result::Result<Settings, Problems> {
+/// The samples' files. They are in memory, so that no disk is timed.
+pub fn sample_files() -> Memory {
     let mut files = Memory::default();
     files.insert("assets/mannequin.glb", feelwright_assets::MANNEQUIN);
     for (path, text) in feelwright_presets::FILES {
         files.insert(path, text.as_bytes());
     }
+    files
+}
+
+/// Loads one of the samples.
+pub fn load_sample(path: &str) -> std::result::Result<Settings, Problems> {
+    Settings::load_from(sample_files(), path)
+}
+
+/// Loads a scene that has the given RON fields. It may refer to the samples' files.
+pub fn load_generated(scene_fields: &str) -> std::result::Result<Settings, Problems> {
+    load_among(sample_files(), scene_fields)
+}
+
+/// Loads a scene that has the given RON fields, and may refer to some files.
+pub fn load_among(mut files: Memory, scene_fields: &str) -> std::result::Result<Settings, Problems> {
     files.insert(
         GENERATED_SCENE,
-        format!("Scene(version: 1, {generated_fields})").into_bytes(),
+        format!("Scene(version: 1, {scene_fields})").into_bytes(),
     );
-
-    let mut loader = Loader::new(files);
-    let preset = loader.open(path)?;
-    loader.settings(&preset)
+    Settings::load_from(files, GENERATED_SCENE)
 }
 
 /// Times a replay of the playground's take, from a new world.

@@ -1,9 +1,10 @@
 //! Loads a scene into Box3D.
 
-use std::f32::consts::FRAC_1_SQRT_2;
-
-use boxddd::{BodyId, BodyType, BoxHull, Capsule, Foundation, Quat, Sphere, SphericalJointDef, Transform, World};
-use scenes::{DENSITY, Engine, FRICTION, LINK_HALF_LENGTH, Pose, STEP_SECONDS, Scene, Shape};
+use boxddd::{
+    BodyId, BodyType, BoxHull, Capsule, Foundation, MeshData, Quat, RevoluteJointDef, Sphere, SphericalJointDef,
+    Transform, World,
+};
+use scenes::{DENSITY, Engine, FRICTION, Joint, JointKind, Pose, STEP_SECONDS, Scene, Shape, glam, terrain};
 
 pub struct Box3d {
     world: World,
@@ -17,7 +18,7 @@ impl Box3d {
         let world_def = foundation
             .world_def_builder()
             .gravity([0.0, -9.81, 0.0])
-            .enable_sleep(false)
+            .enable_sleep(scene.allows_sleep)
             .build()?;
         let shape_def = foundation
             .shape_def_builder()
@@ -25,6 +26,19 @@ impl Box3d {
             .friction(FRICTION)
             .build()?;
         let mut world = foundation.create_world(world_def)?;
+
+        // A static body holds the terrain, and stands in for the world in joints.
+        let ground = world.create_body(foundation.body_def_builder().build()?)?;
+        if scene.has_terrain {
+            let vertices: Vec<boxddd::Vec3> = terrain::vertices().into_iter().map(Into::into).collect();
+            let indices: Vec<_> = terrain::triangles()
+                .into_iter()
+                .flatten()
+                .map(u32::cast_signed)
+                .collect();
+            let mesh = MeshData::builder(vertices, indices).identify_edges(true).build()?;
+            world.create_mesh_shape(ground, &shape_def, mesh, [1.0; 3])?;
+        }
 
         // Add the bodies, each with one shape.
         let mut handles = Vec::new();
@@ -34,16 +48,11 @@ impl Box3d {
             } else {
                 BodyType::Dynamic
             };
-            let rotation = if body.is_lying {
-                quarter_turn_about_z()
-            } else {
-                Quat::IDENTITY
-            };
             let body_def = foundation
                 .body_def_builder()
                 .body_type(body_type)
-                .position(body.position)
-                .rotation(rotation)
+                .position(body.pose.position.to_array())
+                .rotation(transform(body.pose).q)
                 .build()?;
             let handle = world.create_body(body_def)?;
 
@@ -62,36 +71,43 @@ impl Box3d {
             handles.push(handle);
         }
 
-        // Add the joints. A static body at the anchor stands in for the world.
+        let mut engine = Self { world, handles };
         for joint in &scene.joints {
-            let (parent, parent_offset) = match joint.parent {
-                Some(index) => (handles[index], -LINK_HALF_LENGTH),
-                None => {
-                    let body_def = foundation.body_def_builder().position(joint.anchor).build()?;
-                    (world.create_body(body_def)?, 0.0)
-                }
-            };
-            let joint_def = SphericalJointDef::new(parent, handles[joint.child])
-                .local_frame_a(offset_along_y(parent_offset))
-                .local_frame_b(offset_along_y(LINK_HALF_LENGTH));
-            world.create_spherical_joint(joint_def)?;
+            engine.add_joint(joint, scene, ground)?;
         }
+        Ok(engine)
+    }
 
-        Ok(Self { world, handles })
+    fn add_joint(&mut self, joint: &Joint, scene: &Scene, ground: BodyId) -> boxddd::Result<()> {
+        let parent = joint.parent.map_or(ground, |index| self.handles[index]);
+        let child = self.handles[joint.child];
+        let [in_parent, in_child] = joint.local_frames(scene, glam::Vec3::Z).map(transform);
+
+        let ball = SphericalJointDef::new(parent, child)
+            .local_frame_a(in_parent)
+            .local_frame_b(in_child);
+        match joint.kind {
+            JointKind::Ball => self.world.create_spherical_joint(ball)?,
+            JointKind::Cone { swing, twist } => {
+                let cone = ball.cone_limit(true, swing).twist_limit(true, -twist, twist);
+                self.world.create_spherical_joint(cone)?
+            }
+            JointKind::Hinge { low, high } => {
+                let hinge = RevoluteJointDef::new(parent, child)
+                    .local_frame_a(in_parent)
+                    .local_frame_b(in_child);
+                self.world.create_revolute_joint(hinge.limit(true, low, high))?
+            }
+        };
+        Ok(())
     }
 }
 
-fn quarter_turn_about_z() -> Quat {
-    Quat {
-        v: [0.0, 0.0, FRAC_1_SQRT_2].into(),
-        s: FRAC_1_SQRT_2,
-    }
-}
-
-fn offset_along_y(distance: f32) -> Transform {
+fn transform(pose: Pose) -> Transform {
+    let [x, y, z, s] = pose.rotation.normalize().to_array();
     Transform {
-        p: [0.0, distance, 0.0].into(),
-        q: Quat::IDENTITY,
+        p: pose.position.to_array().into(),
+        q: Quat { v: [x, y, z].into(), s },
     }
 }
 
@@ -105,9 +121,6 @@ impl Engine for Box3d {
         let handle = self.handles[body];
         let position = self.world.body_position(handle).expect("no body is removed");
         let Quat { v, s } = self.world.body_rotation(handle).expect("no body is removed");
-        Pose {
-            position: [position.x, position.y, position.z],
-            rotation: [v.x, v.y, v.z, s],
-        }
+        Pose::new([position.x, position.y, position.z], [v.x, v.y, v.z, s])
     }
 }

@@ -19,4 +19,9 @@ impl Lcg {
         self.state = self.state.wrapping_mul(Self::MULTIPLIER).wrapping_add(Self::INCREMENT);
         (self.state >> 8) as f32 / (1 << 24) as f32
     }
+
+    /// Returns a number from `low` up to `high`.
+    pub fn between(&mut self, low: f32, high: f32) -> f32 {
+        low + (high - low) * self.next_unit()
+    }
 }
