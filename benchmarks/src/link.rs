@@ -14,8 +14,10 @@ use crate::timing::elapsed_seconds;
 
 /// A run is long enough for the link to take keyframes, and to drop old ones.
 const TICKS: usize = 60 * 60;
-const REPEATS: usize = 7;
-const EDITS: usize = 20;
+/// A linked game hashes every tick, which is slow enough to show in a shorter run.
+const WATCHED_TICKS: usize = 10 * 60;
+const REPEATS: usize = 5;
+const EDITS: usize = 5;
 
 /// What a game does before each tick.
 type Play = fn(&mut World);
@@ -30,12 +32,11 @@ pub fn run() -> Result {
 
     for (name, settings, play) in workloads {
         let [alone, unwatched, watched] = mean_ticks(&settings, play)?;
-        let extra = |seconds: f64| (seconds / alone - 1.0) * 100.0;
         println!(
-            "  {name}: a tick takes {:.1} µs; {:+.2}% with no editor, {:+.0}% with one; an edit takes {:.1} ms",
+            "  {name}: a tick takes {:.1} µs; {:+.2}% with no editor, and {:.0} µs with one; an edit takes {:.1} ms",
             alone * 1e6,
-            extra(unwatched),
-            extra(watched),
+            (unwatched / alone - 1.0) * 100.0,
+            watched * 1e6,
             edit_seconds(&settings)? * 1e3
         );
     }
@@ -53,7 +54,7 @@ fn steer_all(world: &mut World) {
 
 /// The mean of each frame's shortest time: with no link, with no editor, and with one.
 fn mean_ticks(settings: &Settings, play: Play) -> Result<[f64; 3]> {
-    let mut best = [(); 3].map(|()| vec![f64::MAX; TICKS]);
+    let mut best = [TICKS, TICKS, WATCHED_TICKS].map(|ticks| vec![f64::MAX; ticks]);
     for _ in 0..REPEATS {
         for (mode, best) in best.iter_mut().enumerate() {
             let home = tempfile::tempdir()?;
@@ -81,7 +82,7 @@ fn mean_ticks(settings: &Settings, play: Play) -> Result<[f64; 3]> {
             }
         }
     }
-    Ok(best.map(|frames| frames.iter().sum::<f64>() / TICKS as f64))
+    Ok(best.map(|frames| frames.iter().sum::<f64>() / frames.len() as f64))
 }
 
 /// The mean time of the update that applies one edited number.

@@ -220,6 +220,7 @@ fn the_transport_pauses_steps_and_slows_the_game() {
 
     designer.click("Pause");
     game.wait_until(|_, pace| pace.speed == 0.0);
+    designer.frames(2).assert_sees("is paused");
     designer.click("Step forward");
     game.wait_until(|_, pace| pace.steps == 1);
     game.play(1);
@@ -229,6 +230,7 @@ fn the_transport_pauses_steps_and_slows_the_game() {
     designer.click("Step back").click("Step back").click("Step forward");
     assert_eq!(designer.tick(), 100);
     assert_eq!(game.update().steps, 0);
+    designer.assert_sees("This is an earlier tick");
 
     designer.key(Key::M).click("Play");
     game.wait_until(|_, pace| pace.speed == 0.2);
@@ -295,7 +297,7 @@ fn a_short_game_is_taken_whole_with_the_edit_that_was_made_in_it_even_after_it_h
 
     tune(&mut designer);
 
-    designer.assert_sees("repeats that run bit for bit");
+    designer.assert_sees("repeats that run bit for bit. It repeats the edits");
     assert_eq!(designer.analyses().latest().unwrap().hashes[200], hash);
     assert_eq!(designer.value::<f32>(JUMP_HEIGHT), 2.0);
 }
@@ -341,6 +343,27 @@ fn a_game_with_another_scene_is_left_alone() {
 
     designer.assert_sees("The game runs level 2.ron. Open the game's scene");
     assert!(designer.simulation().take().is_none(), "a take was made");
+    assert_eq!(game.jump_height(), 1.0);
+}
+
+#[test]
+fn another_project_with_a_scene_of_the_same_name_leaves_the_game_alone() {
+    let (mut designer, mut game, _desk) = linked();
+    let other = Desk::new();
+    designer.drop_file(&other.folder().join("scene.ron"));
+    designer.wait_until(|designer| {
+        designer
+            .simulation()
+            .link()
+            .game()
+            .is_some_and(|game| !game.problems().is_empty())
+    });
+
+    set_jump_height(&mut designer, "2.5");
+    designer.click("Game link");
+    game.play(60);
+
+    designer.assert_sees("Until it is restarted, the game is tuned from");
     assert_eq!(game.jump_height(), 1.0);
 }
 

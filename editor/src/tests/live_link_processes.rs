@@ -88,7 +88,7 @@ fn the_editor_outlives_a_game_that_is_killed_and_tunes_the_next() {
     set_jump_height(&mut designer, "2.5");
     designer.wait_until(|designer| shows_game_with_jump_height(designer, 2.5) && designer.tick() > 150);
     drop(game);
-    designer.wait_until(|designer| designer.sees("is not connected: the game has ended"));
+    designer.wait_until(|designer| designer.sees("is closed, because the game has ended"));
 
     // The next game starts from the saved files, and gets the edit.
     let _game = OtherSide::start(desk.folder());

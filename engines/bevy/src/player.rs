@@ -2,11 +2,12 @@
 
 use bevy::input::mouse::AccumulatedMouseMotion;
 use bevy::prelude::*;
+use feelwright_runtime::animation::Parameter;
 use feelwright_runtime::commands::OrbitCamera;
-use feelwright_runtime::{ButtonMapping, Key, PadButton};
+use feelwright_runtime::{ButtonMapping, Key, PadButton, Signal};
 
 use crate::entities::CharacterStatus;
-use crate::input::CharacterInput;
+use crate::input::{CharacterInput, GraphParameters};
 use crate::simulation::{Simulation, SimulationSystems};
 
 /// How far over the stick is with Shift held, which makes the character walk.
@@ -62,11 +63,30 @@ impl Player {
 
 impl Plugin for PlayerPlugin {
     fn build(&self, app: &mut App) {
-        let read_devices = read_devices
+        let systems = (stand_still, read_devices)
             .run_if(resource_exists::<Simulation>)
             .in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop)
             .after(SimulationSystems::Spawn);
-        app.add_systems(RunFixedMainLoop, read_devices);
+        app.add_systems(RunFixedMainLoop, systems);
+    }
+}
+
+type NewPlayer = (With<Player>, Or<(Added<Player>, Added<CharacterStatus>)>);
+
+/// A binding sends only changes, so a graph that is authored walking would walk on the spot until the player moved.
+fn stand_still(simulation: Res<Simulation>, mut players: Query<(&CharacterStatus, &mut GraphParameters), NewPlayer>) {
+    for (status, mut parameters) in &mut players {
+        let Some(character) = simulation.character_of(status.handle).map(|view| view.authored) else {
+            continue;
+        };
+        let bindings = character.controller.bindings.iter();
+        for binding in bindings.filter(|binding| binding.signal == Signal::Speed && status.velocity.xz() == Vec2::ZERO)
+        {
+            let authored = character.graph.parameters.get(&binding.parameter);
+            if matches!(authored, Some(Parameter::Float { value, .. }) if *value != 0.0) {
+                parameters.set_float(&binding.parameter, 0.0);
+            }
+        }
     }
 }
 

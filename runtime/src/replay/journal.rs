@@ -5,6 +5,8 @@
 use feelwright_math::Persist;
 
 use super::command::Command;
+use super::steering::Steering;
+use crate::character::CharacterHandle;
 
 /// A journal that nobody empties is given up at this length, so that it cannot fill the memory.
 pub(crate) const MAX_JOURNAL_ENTRIES: usize = 1 << 20;
@@ -27,6 +29,8 @@ pub enum JournalEntry {
     Command(Command),
     /// A switch to edited settings.
     Values(Vec<ValueChange>),
+    /// A command of those that a game gives to each character in every tick. By handle, it has no name to copy.
+    Steering(CharacterHandle, Steering),
 }
 
 #[derive(Debug)]

@@ -11,6 +11,7 @@ mod leniency;
 mod pin;
 mod recorder;
 mod save_game;
+mod steering;
 mod take;
 mod tracks;
 
@@ -24,4 +25,5 @@ pub use pin::{Anchor, Pin, Place, StateEntry, WindowOpening};
 pub(crate) use recorder::Recorder;
 pub use save_game::SaveGame;
 pub(crate) use save_game::{SavedAttachment, SavedBody, SavedCharacter, SavedMechanic, SavedOverride};
+pub(crate) use steering::Steering;
 pub use take::{Bookmark, Take, TimedCommand};

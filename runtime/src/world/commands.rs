@@ -13,6 +13,11 @@ use crate::replay::commands::Raise;
 impl World {
     /// Carries out a command now, before the next tick. A command that fails changes nothing and is not recorded.
     pub fn command(&mut self, command: &Command) -> Result<(), CommandError> {
+        // This is the most frequent one, and by handle it is the cheapest to record.
+        if let Command::Move { character, stick } = command {
+            return self.steer(self.state.characters.find(character)?, *stick);
+        }
+
         self.execute(command)?;
         self.recorder
             .record_command(self.state.ticks.total(), || command.clone());

@@ -10,8 +10,10 @@ use super::World;
 use super::command_error::CommandError;
 use super::effects::PlayingHandle;
 use crate::character::{Button, CharacterHandle, HostMotion};
-use crate::replay::Command;
-use crate::replay::commands::{Aim, HostMove, MovePlaying, Press, SpawnCharacter, StartEffect, StopPlaying};
+#[cfg(feature = "link")]
+use crate::replay::JournalEntry;
+use crate::replay::commands::{MovePlaying, Press, SpawnCharacter, StartEffect, StopPlaying};
+use crate::replay::{Command, Steering};
 
 impl World {
     /// Carries out [`Command::Spawn`], and returns the new body's handle.
@@ -39,14 +41,14 @@ impl World {
     /// Carries out [`Command::Move`].
     pub fn steer(&mut self, handle: CharacterHandle, stick: [f32; 2]) -> Result<(), CommandError> {
         self.character_system().set_stick(handle, stick)?;
-        self.record_for_character(handle, |character| Command::Move { character, stick });
+        self.record_steering(handle, Steering::Move(stick));
         Ok(())
     }
 
     /// Carries out [`Command::Aim`].
     pub fn aim(&mut self, handle: CharacterHandle, direction: [f32; 2]) -> Result<(), CommandError> {
         self.character_system().set_aim(handle, direction)?;
-        self.record_for_character(handle, |character| Aim::new(character, direction).into());
+        self.record_steering(handle, Steering::Aim(direction));
         Ok(())
     }
 
@@ -95,7 +97,7 @@ impl World {
     /// Carries out [`Command::HostMove`].
     pub fn host_move(&mut self, handle: CharacterHandle, motion: HostMotion) -> Result<(), CommandError> {
         self.character_system().host_move(handle, motion)?;
-        self.record_for_character(handle, |character| HostMove::new(character, motion).into());
+        self.record_steering(handle, Steering::HostMove(motion));
         Ok(())
     }
 
@@ -132,6 +134,20 @@ impl World {
         self.effect_system().stop_playing(handle)?;
         self.record_for_playing(handle, |playing| StopPlaying::new(playing).into());
         Ok(())
+    }
+
+    fn record_steering(&mut self, handle: CharacterHandle, steering: Steering) {
+        let tick = self.state.ticks.total();
+        #[cfg(feature = "link")]
+        self.recorder
+            .add_to_journal(tick, || JournalEntry::Steering(handle, steering));
+
+        if self.recorder.take().is_some()
+            && let Some(entry) = self.state.characters.get(handle)
+        {
+            self.recorder
+                .add_to_take(tick, || steering.to_command(entry.name.to_string()));
+        }
     }
 
     fn record_for_character(&mut self, handle: CharacterHandle, command: impl FnOnce(String) -> Command) {

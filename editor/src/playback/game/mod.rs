@@ -96,7 +96,7 @@ impl GameLink {
                 }
                 (LinkEvent::Refused(reason), _) => self.notice = Some(format!("A game was turned away: {reason}")),
                 (LinkEvent::Ended(reason), Some(game)) => {
-                    self.notice = Some(format!("{} is not connected: {reason}", game.name));
+                    self.notice = Some(format!("The link to {} is closed, because {reason}", game.name));
                     game.connection = Err(reason);
                 }
                 (LinkEvent::Message(ToEditor::Refusal(reason)), _) => {
@@ -226,10 +226,13 @@ impl LinkedGame {
         let name = &self.name;
         match &self.connection {
             Ok(_) if self.runs_open_scene() => {
-                format!("{name} is running. Each edit reaches it at once, with no save.")
+                let pace = if self.sent_speed == 0.0 { "paused" } else { "running" };
+                format!("{name} is {pace}. Each edit reaches it at once, with no save.")
             }
             Ok(_) => format!("{name} is running."),
-            Err(reason) => format!("{name} is not connected: {reason}. Its last seconds can still be tuned."),
+            Err(reason) => {
+                format!("The link to {name} is closed, because {reason}. Its last seconds can still be tuned.")
+            }
         }
     }
 }

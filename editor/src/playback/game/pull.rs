@@ -82,10 +82,7 @@ pub fn pull_take(history: &GameHistory, settings: &Settings) -> Result<PulledTak
         let whole = rerun.try_start(&beginning, end, settings);
         if whole.final_hash == rerun.world.hash() {
             let report = format!("{} The take repeats that run bit for bit.", rerun.hash_report());
-            return Ok(PulledTake {
-                take: whole.take,
-                report,
-            });
+            return Ok(PulledTake::new(whole.take, report));
         }
     }
 
@@ -102,10 +99,20 @@ pub fn pull_take(history: &GameHistory, settings: &Settings) -> Result<PulledTak
         }
     }
     let best = best.ok_or("the game has not run yet")?;
-    Ok(PulledTake {
-        report: format!("{} {}", rerun.hash_report(), best.report()),
-        take: best.take,
-    })
+    let report = format!("{} {}", rerun.hash_report(), best.report());
+    Ok(PulledTake::new(best.take, report))
+}
+
+impl PulledTake {
+    fn new(take: Take, mut report: String) -> Self {
+        let is_edit =
+            |timed: &TimedCommand| matches!(&timed.command, Command::Reload(reload) if !reload.values.is_empty());
+        if take.commands.iter().any(is_edit) {
+            report +=
+                " It repeats the edits that you made as it was played. A value that you change again holds throughout.";
+        }
+        Self { take, report }
+    }
 }
 
 impl Rerun {

@@ -4,7 +4,7 @@
 //! when it connects, restarts, reloads its files or refuses an edit, it sends them all as a new *edition*.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use feelwright_runtime::Settings;
@@ -39,6 +39,8 @@ pub struct ValueSync {
     fit: Fit,
     /// Whether the fit is that of the latest edition and of the open scene.
     is_fit_current: bool,
+    /// The scene's file that the game has been given values from, on this connection.
+    tuned_file: Option<PathBuf>,
     /// The settings that were last compared with the game's values.
     compared: Option<Settings>,
     last_sent: Vec<ValueChange>,
@@ -84,9 +86,14 @@ impl ValueSync {
                 .map_or_else(Fit::OtherScene, |()| Fit::SameScene);
         }
 
+        if !matches!(self.fit, Fit::SameScene) {
+            return None;
+        }
+        self.tuned_file = Some(scene.file.to_owned());
+
         // Comparing is slow, so it waits for new settings.
         let is_known = |compared: &Settings| std::ptr::eq(compared.scene(), scene.settings.scene());
-        if !matches!(self.fit, Fit::SameScene) || self.compared.as_ref().is_some_and(is_known) {
+        if self.compared.as_ref().is_some_and(is_known) {
             return None;
         }
         self.compared = Some(scene.settings.clone());
@@ -120,14 +127,23 @@ impl ValueSync {
             return Err(format!("The game runs {name}."));
         }
 
-        // Many projects have a scene.ron. One that is a few edits older still has most of the same items.
+        // Many projects have a scene.ron, and a look at another of them must not change the game.
+        let is_namesake = |tuned: &&PathBuf| *tuned != scene.file && tuned.file_name() == scene.file.file_name();
+        if let Some(tuned) = self.tuned_file.as_ref().filter(is_namesake) {
+            return Err(format!(
+                "Until it is restarted, the game is tuned from {}.",
+                tuned.display()
+            ));
+        }
+
+        // A scene that is a few edits older still has most of the same items.
         let values = PlayedValues::of(scene.settings.scene());
         let [games, ours] = [&*game_values, &values].map(item_names);
         let is_alike = games == ours || 2 * games.intersection(&ours).count() > games.len().max(ours.len());
         if is_alike {
             Ok(())
         } else {
-            Err("The game runs a scene with other bodies, characters and effects.".to_owned())
+            Err("The game runs a scene of this name, but with other bodies, characters and effects.".to_owned())
         }
     }
 }

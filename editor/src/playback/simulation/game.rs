@@ -28,6 +28,12 @@ impl Simulation {
         self.shown_game.as_ref().and(self.link.game())
     }
 
+    /// Whether the cursor has been moved back from the shown game's latest tick.
+    pub fn is_behind_game(&self) -> bool {
+        let has_left = |shown: &ShownGame| !shown.follows_game;
+        self.shown_game.as_ref().is_some_and(has_left) && self.cursor < self.shown().end
+    }
+
     /// Shows the linked game from now on, in place of the run and its ghost.
     pub fn show_game(&mut self) {
         self.looped_take = None;

@@ -213,6 +213,21 @@ fn graph_parameters_reach_the_graph_and_outlast_a_restart() {
 }
 
 #[test]
+fn a_player_whose_graph_is_authored_walking_starts_standing_still() {
+    let mut game = Game::new();
+    game.spawn((Character::named("hero"), Player::default()));
+    let walker = r#"(from: "presets/characters/player.ron", graph: (from: "presets/graphs/player.ron", parameters: {"speed": Float(value: 1.4, min: 0.0, max: 4.0)}))"#;
+    game.play(&format!(
+        r#"bodies: {{{FLOOR}}}, characters: {{"hero": {walker}, "extra": {walker}}}"#
+    ))
+    .ticks(2);
+
+    let speed = |name| game.simulation().character(name).unwrap().animator.get("speed");
+    assert_eq!(speed("hero"), Some(Input::Float(0.0)));
+    assert_eq!(speed("extra"), Some(Input::Float(1.4)));
+}
+
+#[test]
 fn a_host_driven_character_goes_where_its_transform_is_and_lands_when_told() {
     let (mut game, hero) = with_hero();
     game.listen::<Landed>();

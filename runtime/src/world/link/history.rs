@@ -9,7 +9,7 @@ use std::sync::mpsc::SyncSender;
 use super::client::Outgoing;
 use super::protocol::{Edition, KEPT_SECONDS, MAX_KEYFRAMES, Ticks, ValueChange};
 use crate::build::Settings;
-use crate::replay::{Journal, MAX_JOURNAL_ENTRIES};
+use crate::replay::{Journal, JournalEntry, MAX_JOURNAL_ENTRIES};
 use crate::world::{Snapshot, World};
 
 /// The time between two keyframes. A snapshot of a large world takes a good part of a tick, so they are rare.
@@ -39,6 +39,8 @@ pub(super) struct History {
     closed: VecDeque<Segment>,
     /// The keyframe that the world's journal follows on from, and the authored settings that the world had last.
     open: Option<(Arc<Snapshot>, Settings)>,
+    /// The memory of the last segment that was dropped, which is quicker to write to than new memory.
+    spare_entries: Vec<(u64, JournalEntry)>,
     journal_serial: u32,
     /// Counts the times that the world's values have become other than the editor expects.
     edition: u32,
@@ -197,7 +199,8 @@ impl History {
         }
 
         // The next segment is likely to be as long as this one.
-        let room = Vec::with_capacity(journal.entries.len());
+        let mut room = std::mem::take(&mut self.spare_entries);
+        room.reserve(journal.entries.len());
         let entries = std::mem::replace(&mut journal.entries, room);
         self.closed.push_back(Segment {
             keyframe: std::mem::replace(keyframe, Arc::new(world.snapshot())),
@@ -207,7 +210,14 @@ impl History {
         let kept_ticks = KEPT_SECONDS * u64::from(world.settings().scene().tick_rate);
         let is_too_old = |oldest: &Segment| oldest.ticks.end + kept_ticks <= now;
         while self.closed.len() >= MAX_KEYFRAMES || self.closed.front().is_some_and(is_too_old) {
-            self.closed.pop_front();
+            let dropped = self
+                .closed
+                .pop_front()
+                .and_then(|segment| Arc::into_inner(segment.ticks));
+            if let Some(Ticks { mut entries, .. }) = dropped {
+                entries.clear();
+                self.spare_entries = entries;
+            }
         }
     }
 }

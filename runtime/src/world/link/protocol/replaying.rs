@@ -11,6 +11,9 @@ impl JournalEntry {
         match self {
             Self::Hash(hash) => world.hash() == *hash,
             Self::Command(command) => world.command(command).is_ok(),
+            Self::Steering(..) => self
+                .to_command(world)
+                .is_some_and(|command| world.command(&command).is_ok()),
             Self::Values(changes) => {
                 let edited = world.authored().changed(changes);
                 if let Ok(edited) = &edited {
@@ -26,6 +29,7 @@ impl JournalEntry {
         match self {
             Self::Hash(_) => None,
             Self::Command(command) => Some(command.clone()),
+            Self::Steering(handle, steering) => Some(steering.to_command(world.character_of(*handle)?.name.to_owned())),
             Self::Values(changes) => {
                 let authored = world.authored();
                 let edited = authored.changed(changes).ok()?;
