@@ -50,7 +50,7 @@ pub(crate) struct JointState {
     /// Each anchor relative to its body's origin, in that body's frame. The world's anchor is in world space.
     pub anchors: [Vec3; 2],
     /// The inverse of each body's rotation in the rest pose.
-    inverse_rest_rotations: [Quat; 2],
+    pub inverse_rest_rotations: [Quat; 2],
     /// The rotation that takes X to the joint's axis in the rest pose.
     pub axis_frame: Quat,
     /// The distance between the anchors in the rest pose.

@@ -6,10 +6,10 @@ use super::constraint_graph::{ConstraintGraph, MAX_OVERFLOW_CONTACTS, Run, UsedC
 use super::contact_batch::ContactBatch;
 use super::contact_prepare::ContactInputs;
 use super::disjoint_slice::DisjointSlice;
-use super::joint_batch::JointBatch;
+use super::joint_batch::{JointBatch, JointClass};
 use super::joint_prepare::current_rows;
-use super::joint_rows::RowCounts;
 use super::paired_materials::PairedMaterials;
+use super::pivot_rows::PivotLayout;
 use super::point_joint::{PointJointBatch, is_point_joint};
 use super::residual::{ConstraintId, WorstConstraint};
 use super::solver_bodies::{BodyInfo, SolverBodies, needs_solving};
@@ -30,7 +30,7 @@ const QUEUE_COUNT: usize = 4;
 #[derive(Debug, Default)]
 pub(super) struct Constraints {
     point_joints: ConstraintGraph<(), PointJointBatch>,
-    joints: ConstraintGraph<RowCounts, JointBatch>,
+    joints: ConstraintGraph<JointClass, JointBatch>,
     /// A contact's class is its number of points, rounded up to a power of two.
     contacts: ConstraintGraph<u32, ContactBatch>,
     /// The order in which constraints are given their colours.
@@ -130,14 +130,19 @@ impl Constraints {
                 // and one `BodyInfo`, and `order` holds each joint once.
                 unsafe { self.point_joints.add(index, (), pair, &mut self.used_colours) };
             } else {
-                let counts = current_rows(joint, state, bodies, step).0.counts;
+                let pivot = PivotLayout::of(joint);
+                let counts = pivot.map_or_else(
+                    || current_rows(joint, state, bodies, step).0.counts,
+                    PivotLayout::counts,
+                );
+                let class = JointClass { counts, pivot };
                 // SAFETY: the same holds as for a point joint.
-                unsafe { self.joints.add(index, counts, pair, &mut self.used_colours) };
+                unsafe { self.joints.add(index, class, pair, &mut self.used_colours) };
             }
         }
 
         self.point_joints.finish(|_, ()| {});
-        self.joints.finish(|batch, counts| batch.counts = counts);
+        self.joints.finish(JointBatch::set_class);
     }
 
     /// Fills in the coloured batches with all that is constant through the tick, and with the cached impulses.
@@ -152,7 +157,7 @@ impl Constraints {
         let inverse_masses = &bodies.inverse_masses;
         self.joints
             .for_each_batch(step.parallel, MIN_LOADED_BATCHES_PER_TASK, |batch, pairs| {
-                batch.load(pairs, &state.joints, inverse_masses);
+                batch.load(pairs, state, inverse_masses, step);
             });
 
         let inputs = &ContactInputs {
@@ -180,7 +185,7 @@ impl Constraints {
     pub fn linearise_joints(&mut self, state: &State, bodies: &mut SolverBodies, step: &StepParams) {
         self.joints
             .for_each_batch(step.parallel, MIN_LINEARISED_BATCHES_PER_TASK, |batch, pairs| {
-                batch.linearise(pairs, state, bodies, step);
+                vectorised!(simd => batch.linearise(simd, pairs, state, bodies, step));
             });
 
         let rotations = &bodies.rotations;
@@ -210,7 +215,8 @@ impl Constraints {
         bodies: &mut SolverBodies,
         step: &StepParams,
     ) -> WorstConstraint {
-        // Point joints and contacts keep no residual, since that would slow every pass. Their impulses are compared.
+        // No constraint keeps a residual, since that would slow every pass. Their impulses are compared.
+        let joint_impulses: Vec<_> = self.joints.iter().map(|(batch, _)| batch.impulses()).collect();
         let point_joint_impulses: Vec<_> = self.point_joints.iter().map(|(batch, _)| batch.impulse()).collect();
         let contact_impulses: Vec<_> = self.contacts.iter().map(|(batch, _)| batch.normal_impulses()).collect();
         self.run_stage(stage, bodies, step);
@@ -219,8 +225,8 @@ impl Constraints {
         for ((batch, pairs), before) in self.point_joints.iter().zip(&point_joint_impulses) {
             worst.consider(pairs, ConstraintId::Joint, |lane| batch.residual(before, lane));
         }
-        for (batch, pairs) in self.joints.iter() {
-            worst.consider(pairs, ConstraintId::Joint, |lane| batch.residual.0[lane]);
+        for ((batch, pairs), before) in self.joints.iter().zip(&joint_impulses) {
+            worst.consider(pairs, ConstraintId::Joint, |lane| batch.residual(before, lane));
         }
         for ((batch, pairs), before) in self.contacts.iter().zip(&contact_impulses) {
             worst.consider(pairs, ConstraintId::Contact, |lane| batch.residual(before, lane));
@@ -249,7 +255,7 @@ impl Constraints {
     }
 }
 
-// A whole solver is inlined into each of the next two functions, so they are kept from being copied into callers.
+// A whole solver is inlined into each of the next three functions, so they are kept from being copied into callers.
 
 #[inline(never)]
 fn run_point_joints(run: Run<PointJointBatch>, stage: Stage, step: &StepParams) {
@@ -265,8 +271,9 @@ fn run_contacts(run: Run<ContactBatch>, stage: Stage, step: &StepParams) {
     });
 }
 
+#[inline(never)]
 fn run_joints(run: Run<JointBatch>, stage: Stage, step: &StepParams) {
-    for (batch, bodies) in run {
-        batch.run_stage(stage, &bodies, step);
-    }
+    vectorised!(simd => for (batch, bodies) in run {
+        batch.run_stage(simd, stage, &bodies, step);
+    });
 }

@@ -1,13 +1,11 @@
 //! The layout of a batch of general joints. [`joint_prepare`](super::joint_prepare) fills it in, and
 //! [`joint_solver`](super::joint_solver) solves it.
-//!
-//! The number of rows varies too much to be unrolled, so these joints work on [`Lanes`] in memory, in loops that the
-//! compiler vectorises, and not inside a SIMD dispatch.
 
 use feelwright_math::Vec3;
 use feelwright_math::wide::Lanes;
 
 use super::joint_rows::RowCounts;
+use super::pivot_rows::{POINT_ROWS, PivotLayout, Pivots};
 use crate::joint::MAX_JOINT_ROWS;
 
 /// One row of each lane's joint.
@@ -36,16 +34,25 @@ pub(super) struct WideRow {
     pub impulse: Lanes,
 }
 
-/// Joints with the same counts of rows, one in each lane.
+/// What the joints of one batch have in common.
+#[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
+pub(super) struct JointClass {
+    pub counts: RowCounts,
+    /// This is `None` for joints whose rows are built one at a time.
+    pub pivot: Option<PivotLayout>,
+}
+
+/// Joints of one class, one in each lane.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct JointBatch {
     pub counts: RowCounts,
+    pub pivot: Option<PivotLayout>,
+    /// Only so many of the first rows have a linear part. That of the others, and their `centripetal`, is never read.
+    pub linear_rows: usize,
+    /// Whether any of the joints gives way under a load.
+    pub has_max_force: bool,
     /// Each body's inverse mass along each axis.
     pub inverse_masses: [Vec3<Lanes>; 2],
-    /// Only the first `counts.total()` are in use.
-    pub rows: [WideRow; MAX_JOINT_ROWS],
-    /// The largest change of velocity that the last pass made at any lock or limit.
-    pub residual: Lanes,
     /// The most linear impulse that the locks and limits may apply together in a substep.
     pub max_holding_impulse: Lanes,
     /// The most impulse that the drives may apply together in a substep.
@@ -53,4 +60,21 @@ pub(super) struct JointBatch {
     /// The drives' [`Softness`](super::softness::Softness). Both numbers are 1 for a speed motor.
     pub drive_bias_rate: Lanes,
     pub drive_mass_scale: Lanes,
+    /// What the rows are built from, if the joints are pivots.
+    pub pivots: Pivots,
+    /// Only the first `counts.total()` are in use.
+    pub rows: [WideRow; MAX_JOINT_ROWS],
+}
+
+impl JointBatch {
+    pub fn set_class(&mut self, class: JointClass) {
+        self.counts = class.counts;
+        self.pivot = class.pivot;
+        self.linear_rows = class.pivot.map_or(class.counts.total(), |_| POINT_ROWS);
+    }
+
+    #[inline(always)]
+    pub fn used_rows(&self) -> &[WideRow] {
+        &self.rows[..self.counts.total()]
+    }
 }

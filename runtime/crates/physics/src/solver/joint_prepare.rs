@@ -10,11 +10,12 @@
 //! `S` is the response of the joint as it really moves, so a motor on a hinge feels the inertia about the hinge.
 
 use feelwright_math::Vec3;
-use feelwright_math::wide::{Lanes, flushed};
+use feelwright_math::wide::{Lanes, Simd, Stored, Wide, flushed};
 
 use super::body_gather::BodyPairs;
 use super::joint_batch::{JointBatch, WideRow};
-use super::joint_rows::{JointRows, Row};
+use super::joint_rows::{Drive, JointRows, Row};
+use super::pivot_rows::Pivots;
 use super::softness::Softness;
 use super::solver_bodies::{PackedInverseMass, SolverBodies};
 use super::step_params::StepParams;
@@ -26,7 +27,7 @@ use crate::joint::{JointState, MAX_JOINT_ROWS};
 pub(super) const MIN_PIVOT_SHARE: f32 = 2e-6;
 /// If a row has less than this share of the response that the bodies have in their easiest direction, they cannot move
 /// along it, as a planar body cannot leave its plane. Chosen by trial.
-const MIN_RESPONSE_SHARE: f32 = 1e-9;
+pub(super) const MIN_RESPONSE_SHARE: f32 = 1e-9;
 
 /// A speed motor's error is already a speed, and the motor is rigid up to its maximum force.
 const SPEED_MOTOR: Softness = Softness {
@@ -75,45 +76,78 @@ impl WideRow {
         self.error.0[lane] = row.error;
         self.centripetal.0[lane] = row.linear.dot(centripetal);
     }
-
-    /// A term of `K`: the change of this row's speed for a unit impulse on `other`. `inverse_mass` is the two bodies'
-    /// sum.
-    #[inline(always)]
-    fn response_to(&self, other: &Self, inverse_mass: Vec3<Lanes>) -> Lanes {
-        let linear = inverse_mass.scale(self.linear).dot(other.linear);
-        let angular = self.angular[0].dot(other.angular_response[0]) + self.angular[1].dot(other.angular_response[1]);
-        linear + angular
-    }
 }
 
 impl JointBatch {
-    /// Loads the cached impulses and the inverse masses, at the start of a tick. Colouring has set `counts`.
-    pub fn load(&mut self, pairs: &BodyPairs, joints: &[JointState], inverse_masses: &[PackedInverseMass]) {
+    /// Loads what is constant through the tick, and the cached impulses. Colouring has set the class.
+    pub fn load(&mut self, pairs: &BodyPairs, state: &State, inverse_masses: &[PackedInverseMass], step: &StepParams) {
         // Unused lanes stay zero, so that they do nothing.
         self.inverse_masses = Default::default();
+        self.has_max_force = false;
         self.max_holding_impulse = Lanes::ZERO;
         self.max_drive_impulse = Lanes::ZERO;
         self.drive_bias_rate = Lanes::ZERO;
         self.drive_mass_scale = Lanes::ZERO;
-        self.rows[..self.counts.total()].fill(WideRow::default());
+        self.pivots = Pivots::default();
+        let row_count = self.counts.total();
+        for row in &mut self.rows[..row_count] {
+            match self.pivot {
+                Some(_) => row.impulse = Lanes::ZERO,
+                None => *row = WideRow::default(),
+            }
+        }
 
         for (lane, index) in pairs.constraints().enumerate() {
-            for (row, impulse) in self.rows.iter_mut().zip(joints[index].impulses) {
+            let joint = &state.joints[index];
+            for (row, impulse) in self.rows[..row_count].iter_mut().zip(joint.impulses) {
                 row.impulse.0[lane] = impulse;
             }
             for side in 0..2 {
                 let inverse_mass = inverse_masses[pairs.body(side, lane).index()].linear();
                 self.inverse_masses[side].set_lane(lane, inverse_mass);
             }
+
+            self.has_max_force |= joint.settings.max_force.is_some();
+            self.max_holding_impulse.0[lane] = joint.settings.max_force.unwrap_or(f32::MAX) * step.substep_seconds;
+            if self.pivot.is_some() {
+                let drive = self.pivots.load(lane, joint, pairs, state, step.substep_seconds);
+                self.set_drive(lane, drive, step);
+            }
         }
     }
 
+    #[inline]
+    fn set_drive(&mut self, lane: usize, drive: Drive, step: &StepParams) {
+        let softness = drive.spring.unwrap_or(SPEED_MOTOR);
+        self.drive_bias_rate.0[lane] = softness.bias_rate;
+        self.drive_mass_scale.0[lane] = softness.mass_scale;
+        self.max_drive_impulse.0[lane] = drive.max_force * step.substep_seconds;
+    }
+
     /// Works out the rows for the bodies' current poses, and factors them.
-    pub fn linearise(&mut self, pairs: &BodyPairs, state: &State, bodies: &SolverBodies, step: &StepParams) {
-        // Joints of different kinds can share a batch, so each lane's rows are built by scalar code.
+    #[inline(always)]
+    pub fn linearise<S: Simd>(
+        &mut self,
+        simd: S,
+        pairs: &BodyPairs,
+        state: &State,
+        bodies: &SolverBodies,
+        step: &StepParams,
+    ) {
+        match self.pivot {
+            Some(layout) => self
+                .pivots
+                .build_rows(simd, layout, &mut self.rows, (pairs, bodies), step.substep_seconds),
+            None => self.build_rows_by_lane(pairs, state, bodies, step),
+        }
+        self.factor(simd);
+    }
+
+    /// Joints of different kinds can share a batch, so each lane's rows are built by scalar code.
+    #[inline(never)]
+    fn build_rows_by_lane(&mut self, pairs: &BodyPairs, state: &State, bodies: &SolverBodies, step: &StepParams) {
         for (lane, index) in pairs.constraints().enumerate() {
-            let joint = &state.joints[index];
-            let (built, arms) = current_rows(joint, state, bodies, step);
+            let (built, arms) = current_rows(&state.joints[index], state, bodies, step);
             let pair = [0, 1].map(|side| pairs.body(side, lane).index());
             let inverse_masses = pair.map(|body| &bodies.inverse_masses[body]);
             let [first, second] = [0, 1].map(|side| {
@@ -124,58 +158,69 @@ impl JointBatch {
             for (wide_row, row) in self.rows.iter_mut().zip(built.rows.iter()) {
                 wide_row.set_lane(lane, row, inverse_masses, second - first);
             }
-
-            let drive_softness = built.drive.spring.unwrap_or(SPEED_MOTOR);
-            self.drive_bias_rate.0[lane] = drive_softness.bias_rate;
-            self.drive_mass_scale.0[lane] = drive_softness.mass_scale;
-            self.max_drive_impulse.0[lane] = built.drive.max_force * step.substep_seconds;
-            self.max_holding_impulse.0[lane] = joint.settings.max_force.unwrap_or(f32::MAX) * step.substep_seconds;
+            self.set_drive(lane, built.drive, step);
         }
+    }
 
-        self.factor();
+    /// A term of `K`: the change of one row's speed for a unit impulse on another, which is not a later one.
+    #[inline(always)]
+    fn response<S: Simd>(&self, simd: S, index: usize, column: usize) -> Wide<S> {
+        let row = &self.rows[index];
+        let other = &self.rows[column];
+        let angular = row.angular.on(simd);
+        let responses = other.angular_response.on(simd);
+        let mut response = angular[0].dot(responses[0]) + angular[1].dot(responses[1]);
+        if index < self.linear_rows {
+            let [first, second] = self.inverse_masses.on(simd);
+            response += (first + second).scale(row.linear.on(simd)).dot(other.linear.on(simd));
+        }
+        response
     }
 
     /// Finds `L`, `D` and `S`, one row at a time.
-    fn factor(&mut self) {
+    #[inline(always)]
+    fn factor<S: Simd>(&mut self, simd: S) {
         let locks = self.counts.locks;
-        let inverse_mass = self.inverse_masses[0] + self.inverse_masses[1];
-        let rows = &mut self.rows[..self.counts.total()];
+        let zero = Wide::splat(simd, 0.0);
+        let mut reduced = [zero; MAX_JOINT_ROWS - 1];
 
-        for index in 0..rows.len() {
-            let (earlier, rest) = rows.split_at_mut(index);
-            let row = &mut rest[0];
-
+        for index in 0..self.counts.total() {
             // Find the row's terms of `K`, less what passes through the locks before each term's column.
-            let mut reduced = [Lanes::ZERO; MAX_JOINT_ROWS - 1];
-            for (column, other) in earlier.iter().enumerate() {
-                let mut term = row.response_to(other, inverse_mass);
-                for (through, coupling) in reduced.iter().zip(&other.coupling).take(column.min(locks)) {
+            for column in 0..index {
+                let mut term = self.response(simd, index, column);
+                for (through, coupling) in reduced.iter().zip(&self.rows[column].coupling[..column.min(locks)]) {
                     term = term - *through * *coupling;
                 }
                 reduced[column] = term;
             }
-            row.coupling[..index].copy_from_slice(&reduced[..index]);
 
             // In a lock's column, dividing by that lock's pivot gives the term of `L`.
-            let diagonal = row.response_to(row, inverse_mass);
+            let diagonal = self.response(simd, index, index);
             let mut pivot = diagonal;
-            for (column, lock) in earlier.iter().enumerate().take(locks) {
-                row.coupling[column] = reduced[column] * lock.mass;
-                pivot = pivot - reduced[column] * row.coupling[column];
+            for (column, &term) in reduced[..index].iter().enumerate() {
+                let mut coupling = term;
+                if column < locks {
+                    coupling = term * self.rows[column].mass;
+                    pivot = pivot - term * coupling;
+                }
+                self.rows[index].coupling[column].set(coupling);
             }
 
             // Switch the row off where its pivot is only rounding error.
-            let min_pivot = (diagonal * Lanes::splat(MIN_PIVOT_SHARE)).max(row.min_response);
-            row.response = pivot.if_above(min_pivot, pivot, Lanes::ZERO);
-            row.mass = row.response.if_above(Lanes::ZERO, Lanes::ONE / pivot, Lanes::ZERO);
+            let row = &mut self.rows[index];
+            let rounding = diagonal * MIN_PIVOT_SHARE;
+            let min_response = row.min_response.on(simd);
+            let response = pivot.if_above(rounding.if_above(min_response, rounding, min_response), pivot, zero);
+            row.response.set(response);
+            row.mass.set(response.inverse());
         }
     }
 
     /// Writes the impulses of the last substep back to the joints, with the force that they amount to.
     pub fn store_impulses(&self, pairs: &BodyPairs, joints: &mut [JointState], step: &StepParams) {
-        let rows = &self.rows[..self.counts.total()];
+        let rows = self.used_rows();
         let mut linear_impulse = Vec3::<Lanes>::default();
-        for row in rows {
+        for row in &rows[..self.linear_rows] {
             linear_impulse += row.linear * row.impulse;
         }
         let magnitude = linear_impulse.length_squared().sqrt();

@@ -18,7 +18,7 @@ const GRAB_DAMPING_RATIO: f32 = 0.8;
 const GRAB_MAX_ACCELERATION: f32 = 400.0;
 /// The Jacobian of a ball joint's twist divides by `1 + cos(swing)`, which is zero at a swing of 180°. This floor on
 /// the divisor takes over at about 162°.
-const MIN_TWIST_DIVISOR: f32 = 0.05;
+pub(super) const MIN_TWIST_DIVISOR: f32 = 0.05;
 
 /// One row of a joint's Jacobian. It measures the speed `linear · (v₂ - v₁) + angular₂ · ω₂ - angular₁ · ω₁`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -115,7 +115,8 @@ pub(crate) fn joint_is_finite(joint: &JointState, state: &State) -> bool {
 }
 
 /// The same angle, within half a turn of zero.
-fn wrap_angle(radians: f32) -> f32 {
+#[inline(always)]
+pub(super) fn wrap_angle(radians: f32) -> f32 {
     radians - TAU * ((radians + PI) / TAU).floor()
 }
 

@@ -44,6 +44,7 @@ mod joint_rows;
 mod joint_solver;
 mod mass_ratio;
 mod paired_materials;
+mod pivot_rows;
 mod point_joint;
 mod residual;
 mod restitution;
