@@ -30,7 +30,10 @@ pub fn describe(name: SceneName, scene: &Scene, run: &Run, ours: &Run) -> String
         }
         SceneName::Terrain => {
             let centres = run.poses.iter().map(|pose| pose.position);
-            let lost = centres.filter(|centre| centre.y < terrain::height(centre.x, centre.z));
+
+            // A body that has rolled off the side has not gone through.
+            let over_mesh = centres.filter(|centre| (0.0..terrain::WIDTH as f32).contains(&centre.z));
+            let lost = over_mesh.filter(|centre| centre.y < terrain::height(centre.x, centre.z));
             format!("{} bodies lost", lost.count())
         }
         SceneName::Queries => {

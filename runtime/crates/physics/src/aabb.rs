@@ -10,6 +10,12 @@ pub(crate) struct Aabb {
 }
 
 impl Aabb {
+    /// A box that holds nothing, and that adds nothing to a union.
+    pub const EMPTY: Self = Self {
+        min: Vec3::splat(f32::INFINITY),
+        max: Vec3::splat(f32::NEG_INFINITY),
+    };
+
     pub fn around(centre: Vec3, half_extents: Vec3) -> Self {
         Self {
             min: centre - half_extents,
@@ -78,7 +84,7 @@ impl Aabb {
     #[inline]
     pub fn without_nan(self) -> Self {
         if (0..3).any(|axis| self.min[axis].is_nan() || self.max[axis].is_nan()) {
-            return Self::around(Vec3::ZERO, Vec3::splat(f32::NEG_INFINITY));
+            return Self::EMPTY;
         }
         self
     }
@@ -110,26 +116,5 @@ impl Aabb {
         (self.min.x <= other.max.x && other.min.x <= self.max.x)
             & (self.min.y <= other.max.y && other.min.y <= self.max.y)
             & (self.min.z <= other.max.z && other.min.z <= self.max.z)
-    }
-
-    /// Whether another box overlaps this one at any time while it moves by `displacement`.
-    ///
-    /// This is the slab test of a segment against the Minkowski difference of the two boxes.
-    pub fn is_hit_by(&self, moving: &Self, displacement: Vec3) -> bool {
-        let low = self.min - moving.max;
-        let high = self.max - moving.min;
-
-        // Narrow down the fractions of the displacement for which the boxes overlap on every axis.
-        let mut enter = 0.0_f32;
-        let mut exit = 1.0_f32;
-        for axis in (0..3).filter(|axis| displacement[*axis] != 0.0) {
-            let at_low = low[axis] / displacement[axis];
-            let at_high = high[axis] / displacement[axis];
-            enter = enter.max(at_low.min(at_high));
-            exit = exit.min(at_low.max(at_high));
-        }
-
-        // The swept box settles the axes along which nothing moves.
-        enter <= exit && self.overlaps(&moving.swept(displacement))
     }
 }

@@ -1,6 +1,6 @@
 //! A dynamic AABB tree: a bounding volume hierarchy that takes and gives up leaves one at a time.
 //!
-//! The broad phase and the query index keep bodies in such trees, and each collider keeps its parts in one. The surface
+//! The broad phase and the query index keep bodies in such trees. The surface
 //! area heuristic guides both insertion and the tree rotations that follow it, because the chance that a query enters a
 //! box grows with the area of the box.
 
@@ -81,6 +81,12 @@ impl<T: Copy> AabbTree<T> {
         self.refit_ancestors(sibling);
     }
 
+    /// Gives a leaf another box where it hangs. It costs far less than inserting it again, and suits a short move.
+    pub fn refit(&mut self, leaf: NodeId, bounds: Aabb) {
+        self.node_mut(leaf).bounds = bounds.without_nan();
+        self.refit_ancestors(leaf);
+    }
+
     /// Calls `visit` with the item of each leaf whose box, and every box above it, passes `test`.
     pub fn query(&self, test: impl Fn(&Aabb) -> bool, mut visit: impl FnMut(T)) {
         if let Some(root) = self.root {
@@ -101,7 +107,7 @@ impl<T: Copy> AabbTree<T> {
         }
     }
 
-    /// Recomputes the box and the height of every node above one, and rotates the tree on the way up.
+    /// Recomputes the box and the height of the nodes above one, and rotates the tree on the way up.
     fn refit_ancestors(&mut self, mut node: NodeId) {
         while let Some((parent, [left, right])) = self.parent_and_its_children(node) {
             let children = if self.node(left).height <= self.node(right).height {
@@ -109,7 +115,14 @@ impl<T: Copy> AabbTree<T> {
             } else {
                 self.rotate(right, left)
             };
+            let before = *self.node(parent);
             self.set_children(parent, children);
+
+            // Above a node that is as it was, nothing has changed.
+            let after = self.node(parent);
+            if after.height == before.height && after.bounds == before.bounds {
+                return;
+            }
             node = parent;
         }
     }

@@ -28,6 +28,13 @@ impl Parallelism {
         }
     }
 
+    /// The same, or else one thread.
+    pub fn only_if(self, is_wanted: bool) -> Self {
+        Self {
+            is_enabled: self.is_enabled && is_wanted,
+        }
+    }
+
     pub fn is_enabled(self) -> bool {
         self.is_enabled
     }

@@ -53,9 +53,9 @@ impl FatBoundsTree {
         // Only one thread can change the tree, so another sees to the pairs that are already known.
         let find_new_pairs = || {
             for &slot in self.misfits.iter().flatten() {
-                self.tree.remove(slot);
-                if let Some(proxy) = proxies.get(slot) {
-                    self.tree.insert_fat(slot, proxy.bounds, proxy.displacement);
+                match proxies.get(slot) {
+                    Some(proxy) => self.tree.insert_fat(slot, proxy.bounds, proxy.displacement),
+                    None => _ = self.tree.remove(slot),
                 }
             }
 

@@ -2,7 +2,7 @@
 
 use feelwright_math::{Quat, Vec3};
 
-use super::{Convex, PosedCollider, PosedConvex, Separation, separation};
+use super::{Convex, PartId, PosedCollider, PosedConvex, Separation, Triangle, separation};
 
 /// A cast advances until the shapes are this close, in metres, and then extrapolates to the touch. A smaller value
 /// takes more iterations near curved surfaces. Chosen by trial.
@@ -76,7 +76,10 @@ pub(crate) fn cast_ray(target: PosedCollider, origin: Vec3, displacement: Vec3) 
         axes: Quat::IDENTITY.into(),
         scale: 1.0,
     };
-    let mut impact = cast_convex(target, &point, displacement)?;
+    let mut impact = first_impact(target, &point, displacement, |part| match Triangle::of(part) {
+        Some(triangle) => triangle.cast_ray(origin, displacement),
+        None => cast_at_part(part, &point, displacement),
+    })?;
     impact.separation.point = origin + displacement * impact.fraction;
     Some(impact)
 }
@@ -94,25 +97,53 @@ pub(crate) fn cast_sphere(target: PosedCollider, centre: Vec3, radius: f32, trav
 
 /// Finds when a moving convex shape first touches any part of a still collider.
 fn cast_convex(still: PosedCollider, moving: &PosedConvex, displacement: Vec3) -> Option<TimeOfImpact> {
+    first_impact(still, moving, displacement, |part| {
+        cast_at_part(part, moving, displacement)
+    })
+}
+
+/// The earliest of the impacts that `cast` finds with the parts that are in a moving shape's way.
+#[inline]
+fn first_impact(
+    still: PosedCollider,
+    moving: &PosedConvex,
+    displacement: Vec3,
+    cast: impl Fn(&PosedConvex) -> Option<TimeOfImpact>,
+) -> Option<TimeOfImpact> {
     let mut earliest = None;
-    still.visit_parts_hit_by(moving.bounds().grown(CAST_TOLERANCE), displacement, |id| {
-        let part = still.part(id);
-        let initial = separation(&part, moving);
-        let Some(mut impact) = conservative_advancement(&part, moving, initial, displacement, CAST_TOLERANCE) else {
-            return;
-        };
-
-        // Close the last of the distance in a straight line. A shape that is not approaching gets an infinite fraction.
-        if impact.separation.distance > 0.0 {
-            let approach = -displacement.dot(impact.separation.normal);
-            impact.fraction += impact.separation.distance / approach.max(0.0);
+    still.cast_at_parts(moving.bounds().grown(CAST_TOLERANCE), displacement, |id| {
+        if let Some(impact) = cast(&still.part(id)) {
+            keep_least_of_parts(&mut earliest, id, impact, |impact| impact.fraction);
         }
-
-        if impact.fraction <= 1.0 {
-            keep_least(&mut earliest, impact, |impact| impact.fraction);
-        }
+        earliest.map_or(1.0, |(_, impact)| impact.fraction)
     });
-    earliest
+    earliest.map(|(_, impact)| impact)
+}
+
+fn cast_at_part(still: &PosedConvex, moving: &PosedConvex, displacement: Vec3) -> Option<TimeOfImpact> {
+    let initial = separation(still, moving);
+    let mut impact = conservative_advancement(still, moving, initial, displacement, CAST_TOLERANCE)?;
+
+    // Close the last of the distance in a straight line. A shape that is not approaching gets an infinite fraction.
+    if impact.separation.distance > 0.0 {
+        let approach = -displacement.dot(impact.separation.normal);
+        impact.fraction += impact.separation.distance / approach.max(0.0);
+    }
+    (impact.fraction <= 1.0).then_some(impact)
+}
+
+/// As [`keep_least`], for what is found on a collider's parts. The lower part wins a tie, whatever the tree's order.
+#[inline]
+pub(super) fn keep_least_of_parts<T>(
+    least: &mut Option<(PartId, T)>,
+    id: PartId,
+    candidate: T,
+    key: impl Fn(&T) -> f32,
+) {
+    let is_lower = |(kept_id, kept): &(PartId, T)| key(&candidate).total_cmp(&key(kept)).then(id.cmp(kept_id)).is_lt();
+    if least.as_ref().is_none_or(is_lower) {
+        *least = Some((id, candidate));
+    }
 }
 
 /// Replaces `least` with `candidate` if that has a lower key. The earlier one wins a tie.

@@ -8,7 +8,8 @@ use super::hull::{Hull, point_inertia};
 use super::mesh::MeshTopology;
 use super::{Convex, PosedConvex, incline};
 use crate::aabb::Aabb;
-use crate::aabb_tree::AabbTree;
+use crate::box_sweep::BoxSweep;
+use crate::wide_tree::WideTree;
 use crate::{Pose, Shape};
 
 /// The index of a part in its collider.
@@ -49,7 +50,8 @@ pub(crate) struct Collider {
     pub topology: Option<Arc<MeshTopology>>,
     /// The box around all the parts, in the collider's own frame.
     local_bounds: Aabb,
-    part_tree: Arc<AabbTree<PartId>>,
+    /// A collider of one part has no tree.
+    part_tree: Option<Arc<WideTree>>,
 }
 
 impl Collider {
@@ -103,7 +105,7 @@ impl Collider {
             min_half_width: f32::MAX,
             ..Self::default()
         };
-        let mut part_tree = AabbTree::default();
+        let mut part_bounds = Vec::with_capacity(parts.len());
         for (id, part) in (0..).map(PartId).zip(&parts) {
             let posed = part.posed(Vec3::ZERO, Quat::IDENTITY, 1.0);
 
@@ -127,10 +129,15 @@ impl Collider {
             } else {
                 collider.local_bounds.union(bounds)
             };
-            part_tree.insert(id, bounds);
+            part_bounds.push((id.0, bounds));
+        }
+
+        if parts.len() > 1 {
+            let mut part_tree = WideTree::default();
+            part_tree.build(&mut part_bounds);
+            collider.part_tree = Some(Arc::new(part_tree));
         }
         collider.parts = parts.into();
-        collider.part_tree = Arc::new(part_tree);
         collider
     }
 
@@ -147,7 +154,7 @@ impl Collider {
                 min: self.local_bounds.min * factor,
                 max: self.local_bounds.max * factor,
             },
-            part_tree: Arc::clone(&self.part_tree),
+            part_tree: self.part_tree.clone(),
             ..*self
         }
     }
@@ -224,7 +231,35 @@ impl<'a> PosedCollider<'a> {
     }
 
     /// Calls `visit` with each part that a box in world space may hit as it moves by `displacement`.
-    pub fn visit_parts_hit_by(self, moving: Aabb, displacement: Vec3, visit: impl FnMut(PartId)) {
+    pub fn visit_parts_hit_by(self, moving: Aabb, displacement: Vec3, mut visit: impl FnMut(PartId)) {
+        self.cast_at_parts(moving, displacement, |id| {
+            visit(id);
+            1.0
+        });
+    }
+
+    /// Does the same, with the nearer parts mostly first. `visit` returns the fraction of the displacement beyond which
+    /// no more parts are wanted.
+    #[inline]
+    pub fn cast_at_parts(self, moving: Aabb, displacement: Vec3, mut visit: impl FnMut(PartId) -> f32) {
+        let sweep = self.local_sweep(moving, displacement);
+        if let Some(tree) = &self.collider.part_tree {
+            tree.cast(&sweep, 1.0, &mut |id| visit(PartId(id)));
+            return;
+        }
+
+        let Aabb { min, max } = self.collider.local_bounds;
+        let unscale = 1.0 / self.collider.scale;
+        let only_part = Aabb {
+            min: min * unscale,
+            max: max * unscale,
+        };
+        if sweep.meets(&only_part, 1.0) {
+            visit(PartId(0));
+        }
+    }
+
+    fn local_sweep(self, moving: Aabb, displacement: Vec3) -> BoxSweep {
         // The tree is in the collider's own frame and at a scale of 1, so the box is brought there.
         let to_local = Mat3::from(self.rotation)
             .transposed()
@@ -233,11 +268,7 @@ impl<'a> PosedCollider<'a> {
             min: moving.min - self.position,
             max: moving.max - self.position,
         };
-        let local_box = relative.transformed(to_local, Vec3::ZERO);
-        let local_displacement = to_local * displacement;
-
-        let is_hit = |bounds: &Aabb| bounds.is_hit_by(&local_box, local_displacement);
-        self.collider.part_tree.query(is_hit, visit);
+        BoxSweep::new(relative.transformed(to_local, Vec3::ZERO), to_local * displacement)
     }
 }
 

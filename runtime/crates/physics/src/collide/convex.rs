@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use feelwright_math::{Mat3, Vec3, vec3};
 
 use super::hull::Hull;
-use super::manifold::MAX_CLIPPED_VERTICES;
+use super::manifold::MAX_FACE_VERTICES;
 use crate::aabb::Aabb;
 use crate::array_vec::ArrayVec;
 
@@ -135,13 +135,10 @@ pub(super) fn support_index(points: &[Vec3], direction: Vec3) -> usize {
     best_index
 }
 
-/// The vertices of a convex polygon, with room for those that clipping adds.
-pub(super) type Polygon = ArrayVec<Vec3, MAX_CLIPPED_VERTICES>;
-
 /// What a shape would rest on if it were pressed along some direction, in world space.
 pub(crate) struct SupportFace {
     /// A sphere's one point, a capsule's two ends, or the vertices of a face, anticlockwise seen from outside.
-    pub(super) vertices: Polygon,
+    pub(super) vertices: ArrayVec<Vec3, MAX_FACE_VERTICES>,
     /// The face's outward normal. It is zero for a sphere or a capsule.
     pub normal: Vec3,
 }
@@ -225,6 +222,7 @@ impl PosedConvex<'_> {
     }
 
     /// Finds the feature that looks most nearly along a unit direction.
+    #[inline(always)]
     pub fn support_face(&self, direction: Vec3) -> SupportFace {
         let local = self.to_local(direction);
         let to_world = |vertex: Vec3| self.position + self.axes * vertex;

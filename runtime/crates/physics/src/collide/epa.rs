@@ -59,7 +59,7 @@ pub(super) fn penetration(
     // A face may be split into several facets, and only one of them holds the origin's projection.
     let projection = nearest.normal * nearest.offset;
     let error = |point: &MinkowskiPoint| (point.difference - projection).length_squared();
-    let closest_on = |facet: &Facet| closest_to_origin(&facet.vertices.map(|index| vertices[usize::from(index)])).point;
+    let closest_on = |facet: &Facet| closest_to_origin(&facet.vertices.map(|index| vertices[usize::from(index)]));
     let deepest = polytope
         .facets()
         .iter()

@@ -39,11 +39,13 @@ pub(super) struct MinkowskiPoint {
 pub(super) type Simplex = ArrayVec<MinkowskiPoint, 4>;
 
 /// The point of a simplex that is closest to the origin.
-#[derive(Default)]
-pub(super) struct ClosestPoint {
-    /// The fewest vertices whose simplex still holds the point.
-    pub simplex: Simplex,
-    pub point: MinkowskiPoint,
+#[derive(Clone, Copy)]
+struct ClosestPoint {
+    difference: DVec3,
+    /// The barycentric coordinate of each vertex.
+    weights: [f64; 4],
+    /// A bit for each of the fewest vertices whose simplex still holds the point.
+    members: u8,
 }
 
 /// The signed distance between two cores, before their radii are taken off.
@@ -86,103 +88,167 @@ pub(super) fn separation(a: &PosedConvex, b: &PosedConvex) -> Separation {
 /// Runs GJK on the Minkowski difference that `support` describes, and then EPA if that holds the origin.
 #[inline]
 fn core_separation(support: impl Fn(DVec3) -> MinkowskiPoint, first_direction: DVec3) -> CoreSeparation {
-    let mut closest = closest_to_origin(&[support(first_direction)]);
-    let mut distance = length(closest.point.difference);
+    let mut vertices = [support(first_direction); 4];
+    let mut count = 1;
+    let mut closest = closest_to_origin(&vertices[..count]);
+    let mut distance = length(closest.difference);
     for _ in 0..MAX_ITERATIONS {
         if distance < TOLERANCE {
             break;
         }
 
         // Stop when nothing in the difference is nearer to the origin, along this direction, than the simplex is.
-        let towards_origin = closest.point.difference * (-1.0 / distance);
+        let towards_origin = closest.difference * (-1.0 / distance);
         let next = support(towards_origin);
         if distance + next.difference.dot(towards_origin) < TOLERANCE {
             break;
         }
 
         // All four vertices are only needed if the origin is inside their tetrahedron.
-        let grown: Simplex = closest.simplex.iter().copied().chain([next]).collect();
-        let candidate = closest_to_origin(&grown);
-        let candidate_distance = if candidate.simplex.len() == 4 {
+        vertices[count] = next;
+        let candidate = ClosestPoint::of(&vertices[..=count]);
+        let candidate_distance = if candidate.members.count_ones() == 4 {
             0.0
         } else {
-            length(candidate.point.difference)
+            length(candidate.difference)
         };
 
         // In exact arithmetic every iteration gets closer, so one that does not has met the limit of precision.
         if candidate_distance >= distance {
             break;
         }
-        closest = candidate;
+        closest = candidate.point(&vertices);
         distance = candidate_distance;
+
+        // Drop the vertices that the new point does not need.
+        count = 0;
+        for member in candidate.member_indices() {
+            vertices[count] = vertices[member];
+            count += 1;
+        }
     }
 
     if distance < TOLERANCE {
-        return epa::penetration(closest.simplex, closest.point, support);
+        return epa::penetration(vertices[..count].iter().copied().collect(), closest, support);
     }
     CoreSeparation {
-        normal: normalize_or_zero(-closest.point.difference),
+        normal: normalize_or_zero(-closest.difference),
         distance,
-        on_a: closest.point.on_a,
+        on_a: closest.on_a,
     }
 }
 
-/// Finds the point of a simplex that is closest to the origin, by signed volumes.
-pub(super) fn closest_to_origin(vertices: &[MinkowskiPoint]) -> ClosestPoint {
-    let weights = barycentric_weights(vertices);
-
-    // With every weight positive, the origin projects inside the simplex, and the point is Σ wᵢ vᵢ / Σ wᵢ.
-    if vertices.len() == 1 || weights[..vertices.len()].iter().all(|weight| *weight > 0.0) {
-        let total: f64 = weights.iter().sum();
-        let mut point = MinkowskiPoint::default();
-        for (vertex, weight) in vertices.iter().zip(weights) {
-            point.difference += vertex.difference * (weight / total);
-            point.on_a += vertex.on_a * (weight / total);
-        }
-        return ClosestPoint {
-            simplex: vertices.iter().copied().collect(),
-            point,
-        };
-    }
-
-    // Otherwise it is on a side opposite a vertex whose weight is not positive. Try each of those sides.
-    let closest_without = |dropped: usize| {
-        let others = vertices.iter().enumerate().filter(|(index, _)| *index != dropped);
-        closest_to_origin(&others.map(|(_, vertex)| *vertex).collect::<Simplex>())
-    };
-    let distance_squared = |closest: &ClosestPoint| closest.point.difference.length_squared();
-    (0..vertices.len())
-        .filter(|index| weights[*index] <= 0.0 || weights[*index].is_nan())
-        .map(closest_without)
-        .min_by(|a, b| distance_squared(a).total_cmp(&distance_squared(b)))
-        .unwrap_or_default()
+/// Finds the point of a simplex that is closest to the origin.
+#[inline]
+pub(super) fn closest_to_origin(vertices: &[MinkowskiPoint]) -> MinkowskiPoint {
+    ClosestPoint::of(vertices).point(vertices)
 }
 
-/// The barycentric coordinates of the origin's projection on a simplex, not normalised. All are zero if the simplex is
-/// degenerate.
+/// The closest point is found by signed volumes. A vertex's weight is the signed length, area or volume of the simplex
+/// with the origin in place of that vertex. All the weights are zero if the simplex is degenerate.
 ///
-/// A vertex's weight is the signed length, area or volume of the simplex with the origin in place of that vertex.
-fn barycentric_weights(vertices: &[MinkowskiPoint]) -> [f64; 4] {
-    let at = |index: usize| vertices[index].difference;
-    match vertices.len() {
-        1 => [1.0, 0.0, 0.0, 0.0],
-        2 => [at(1).dot(at(1) - at(0)), at(0).dot(at(0) - at(1)), 0.0, 0.0],
-        3 => {
-            let normal = (at(1) - at(0)).cross(at(2) - at(0));
-            let area = |from: usize, to: usize| at(from).cross(at(to)).dot(normal);
-            [area(1, 2), area(2, 0), area(0, 1), 0.0]
+/// Each of these functions takes all the vertices, and the indices of those that make its simplex.
+impl ClosestPoint {
+    #[inline]
+    fn of(vertices: &[MinkowskiPoint]) -> Self {
+        match vertices.len() {
+            1 => Self::inside(vertices, [0], [1.0]),
+            2 => Self::on_segment(vertices, [0, 1]),
+            3 => Self::on_triangle(vertices, [0, 1, 2]),
+            _ => Self::on_tetrahedron(vertices),
         }
-        _ => {
-            let volume = |a: usize, b: usize, c: usize| at(a).cross(at(b)).dot(at(c));
-            let parts = [volume(1, 2, 3), volume(0, 3, 2), volume(0, 1, 3), volume(0, 2, 1)];
-            let whole: f64 = parts.iter().sum();
-            let size: f64 = parts.iter().map(|part| part.abs()).sum();
-            if whole.abs() <= DEGENERATE_VOLUME_SHARE * size {
-                return [0.0; 4];
-            }
+    }
 
-            // The sign of the whole volume takes out the winding of the vertices.
+    #[inline(always)]
+    fn on_segment(vertices: &[MinkowskiPoint], indices @ [i, j]: [usize; 2]) -> Self {
+        let [a, b] = [vertices[i].difference, vertices[j].difference];
+        let weights = [b.dot(b - a), a.dot(a - b)];
+        Self::inside_or_on_side(vertices, indices, weights, |dropped| {
+            Self::inside(vertices, [[j, i][dropped]], [1.0])
+        })
+    }
+
+    fn on_triangle(vertices: &[MinkowskiPoint], indices @ [i, j, k]: [usize; 3]) -> Self {
+        let [a, b, c] = [vertices[i].difference, vertices[j].difference, vertices[k].difference];
+        let normal = (b - a).cross(c - a);
+        let weights = [b.cross(c).dot(normal), c.cross(a).dot(normal), a.cross(b).dot(normal)];
+        let sides = [[j, k], [i, k], [i, j]];
+        Self::inside_or_on_side(vertices, indices, weights, |dropped| {
+            Self::on_segment(vertices, sides[dropped])
+        })
+    }
+
+    fn on_tetrahedron(vertices: &[MinkowskiPoint]) -> Self {
+        let at = |index: usize| vertices[index].difference;
+        let volume = |a: usize, b: usize, c: usize| at(a).cross(at(b)).dot(at(c));
+        let parts = [volume(1, 2, 3), volume(0, 3, 2), volume(0, 1, 3), volume(0, 2, 1)];
+        let whole: f64 = parts.iter().sum();
+        let size: f64 = parts.iter().map(|part| part.abs()).sum();
+
+        // The sign of the whole volume takes out the winding of the vertices.
+        let is_flat = whole.abs() <= DEGENERATE_VOLUME_SHARE * size;
+        let weights = if is_flat {
+            [0.0; 4]
+        } else {
             parts.map(|part| part * whole.signum())
+        };
+        let sides = [[1, 2, 3], [0, 2, 3], [0, 1, 3], [0, 1, 2]];
+        Self::inside_or_on_side(vertices, [0, 1, 2, 3], weights, |dropped| {
+            Self::on_triangle(vertices, sides[dropped])
+        })
+    }
+
+    /// With every weight positive, the origin projects inside the simplex. Otherwise the point is on a side opposite
+    /// a vertex whose weight is not, and `on_side` is tried with each of those vertices.
+    #[inline(always)]
+    fn inside_or_on_side<const N: usize>(
+        vertices: &[MinkowskiPoint],
+        indices: [usize; N],
+        weights: [f64; N],
+        on_side: impl Fn(usize) -> Self,
+    ) -> Self {
+        let mut closest: Option<Self> = None;
+        for dropped in (0..N).filter(|&index| weights[index] <= 0.0 || weights[index].is_nan()) {
+            let side = on_side(dropped);
+            let distance_squared = side.difference.length_squared();
+            if closest.is_none_or(|kept| distance_squared.total_cmp(&kept.difference.length_squared()).is_lt()) {
+                closest = Some(side);
+            }
+        }
+        closest.unwrap_or_else(|| Self::inside(vertices, indices, weights))
+    }
+
+    /// The point Σ wᵢ vᵢ / Σ wᵢ.
+    #[inline(always)]
+    fn inside<const N: usize>(vertices: &[MinkowskiPoint], indices: [usize; N], weights: [f64; N]) -> Self {
+        let total: f64 = weights.iter().sum();
+        let mut closest = Self {
+            difference: DVec3::default(),
+            weights: [0.0; 4],
+            members: 0,
+        };
+        for (index, weight) in indices.into_iter().zip(weights) {
+            closest.weights[index] = weight / total;
+            closest.difference += vertices[index].difference * (weight / total);
+            closest.members |= 1 << index;
+        }
+        closest
+    }
+
+    #[inline]
+    fn member_indices(&self) -> impl Iterator<Item = usize> {
+        (0..4).filter(|index| self.members & (1 << index) != 0)
+    }
+
+    #[inline]
+    fn point(&self, vertices: &[MinkowskiPoint]) -> MinkowskiPoint {
+        let mut on_a = DVec3::default();
+        for member in self.member_indices() {
+            on_a += vertices[member].on_a * self.weights[member];
+        }
+        MinkowskiPoint {
+            difference: self.difference,
+            on_a,
         }
     }
 }

@@ -15,8 +15,8 @@
 
 use feelwright_math::Vec3;
 
-use super::convex::{Polygon, SupportFace};
-use super::{PosedConvex, Separation};
+use super::convex::SupportFace;
+use super::{Convex, PosedConvex, Separation};
 use crate::array_vec::ArrayVec;
 
 /// Four points hold a box flat on a plane, and fill the quads that the solver loads.
@@ -24,7 +24,7 @@ pub(crate) const MAX_MANIFOLD_POINTS: usize = 4;
 /// A support face has at most this many vertices, which bounds the cost of clipping.
 pub(super) const MAX_FACE_VERTICES: usize = 12;
 /// Clipping one convex face by another can leave as many vertices as both have.
-pub(super) const MAX_CLIPPED_VERTICES: usize = 2 * MAX_FACE_VERTICES;
+const MAX_CLIPPED_VERTICES: usize = 2 * MAX_FACE_VERTICES;
 
 /// The deepest point is added if every clipped point is shallower by more than this, in metres.
 const MISSED_DEPTH: f32 = 2e-3;
@@ -65,8 +65,11 @@ pub(crate) struct Manifold {
     pub points: ArrayVec<ManifoldPoint, MAX_MANIFOLD_POINTS>,
 }
 
+// These two are long and mostly empty, so they are lists that start uninitialised, and they are filled where they lie.
 /// The points of a manifold before they are reduced.
-type Candidates = ArrayVec<ManifoldPoint, MAX_CLIPPED_VERTICES>;
+type Candidates = arrayvec::ArrayVec<ManifoldPoint, MAX_CLIPPED_VERTICES>;
+/// The vertices of a convex polygon that has been clipped.
+type Polygon = arrayvec::ArrayVec<Vec3, MAX_CLIPPED_VERTICES>;
 
 impl Manifold {
     /// Builds the manifold around a separation, from the points whose distance is at most `margin`. It has at least
@@ -77,7 +80,8 @@ impl Manifold {
             distance,
             point,
         } = separation;
-        let mut candidates = clip_support_faces(normal, a, b, margin);
+        let mut candidates = Candidates::new();
+        clip_support_faces(normal, a, b, margin, &mut candidates);
 
         // Faces that were cut down to fewer vertices, or that hardly face each other, can miss the deepest point. The
         // test also passes when there are no candidates at all, as between two spheres.
@@ -96,7 +100,8 @@ impl Manifold {
 
     /// Builds the manifold along a given normal, if one shape is over a face of the other and within `margin` of it.
     pub fn along_normal(normal: Vec3, a: &PosedConvex, b: &PosedConvex, margin: f32) -> Option<Self> {
-        let candidates = clip_support_faces(normal, a, b, margin);
+        let mut candidates = Candidates::new();
+        clip_support_faces(normal, a, b, margin, &mut candidates);
         if candidates.is_empty() {
             return None;
         }
@@ -108,7 +113,12 @@ impl Manifold {
 }
 
 /// Finds the points where the two shapes' support faces overlap, seen along the normal, and are within `margin`.
-fn clip_support_faces(normal: Vec3, a: &PosedConvex, b: &PosedConvex, margin: f32) -> Candidates {
+fn clip_support_faces(normal: Vec3, a: &PosedConvex, b: &PosedConvex, margin: f32, candidates: &mut Candidates) {
+    use Convex::{Capsule, Sphere};
+    if let (Sphere { .. }, Sphere { .. } | Capsule { .. }) | (Capsule { .. }, Sphere { .. }) = (a.convex, b.convex) {
+        return;
+    }
+
     let face_a = a.support_face(normal);
     let face_b = b.support_face(-normal);
     let cosine_a = face_a.normal.dot(normal);
@@ -116,7 +126,7 @@ fn clip_support_faces(normal: Vec3, a: &PosedConvex, b: &PosedConvex, margin: f3
 
     // Without a reference face, only two capsules that lie side by side have more than one point.
     if cosine_a.max(cosine_b) < MIN_REFERENCE_COSINE {
-        return clip_parallel_segments(normal, &face_a.vertices, &face_b.vertices, margin);
+        return clip_parallel_segments(normal, &face_a.vertices, &face_b.vertices, margin, candidates);
     }
 
     let a_is_reference = cosine_a + REFERENCE_BIAS >= cosine_b;
@@ -128,8 +138,8 @@ fn clip_support_faces(normal: Vec3, a: &PosedConvex, b: &PosedConvex, margin: f3
     let up = if a_is_reference { normal } else { -normal };
 
     // The clipped vertices are on the incident shape. If that is the second, they are projected back on the first.
-    let mut candidates = Candidates::new();
-    for &vertex in clip_polygon(incident.vertices, &reference.vertices, up).iter() {
+    let mut buffers = [Polygon::new(), Polygon::new()];
+    for &vertex in clip_polygon(&incident.vertices, &reference.vertices, up, &mut buffers) {
         let distance = (vertex - reference.vertices[0]).dot(reference.normal) / reference.normal.dot(up);
         let point = if a_is_reference {
             vertex - normal * distance
@@ -140,13 +150,12 @@ fn clip_support_faces(normal: Vec3, a: &PosedConvex, b: &PosedConvex, margin: f3
             candidates.push(ManifoldPoint { point, distance });
         }
     }
-    candidates
 }
 
 /// Finds the two ends of the stretch along which nearly parallel segments lie together. Any other features give none.
-fn clip_parallel_segments(normal: Vec3, a: &[Vec3], b: &[Vec3], margin: f32) -> Candidates {
+fn clip_parallel_segments(normal: Vec3, a: &[Vec3], b: &[Vec3], margin: f32, candidates: &mut Candidates) {
     let (&[start_a, end_a], &[start_b, end_b]) = (a, b) else {
-        return Candidates::new();
+        return;
     };
     let along_a = end_a - start_a;
     let along_b = end_b - start_b;
@@ -158,7 +167,7 @@ fn clip_parallel_segments(normal: Vec3, a: &[Vec3], b: &[Vec3], margin: f32) -> 
     let lengths_squared = along_a.length_squared() * along_b.length_squared();
     let are_askew = along_a.cross(along_b).length_squared() >= PARALLEL_SINE_SQUARED * lengths_squared;
     if are_askew || shared[0] >= shared[1] {
-        return Candidates::new();
+        return;
     }
 
     let measure = |fraction: f32| {
@@ -168,16 +177,21 @@ fn clip_parallel_segments(normal: Vec3, a: &[Vec3], b: &[Vec3], margin: f32) -> 
         ManifoldPoint { point, distance }
     };
     let ends = shared.into_iter().map(measure);
-    ends.filter(|end| end.distance <= margin).collect()
+    candidates.extend(ends.filter(|end| end.distance <= margin));
 }
 
-/// Cuts `polygon` down to the part that lies over the convex `outline`, seen along `up`, by Sutherland-Hodgman
+/// Cuts a polygon down to the part that lies over the convex `outline`, seen along `up`, by Sutherland-Hodgman
 /// clipping against one edge at a time.
-fn clip_polygon(mut polygon: Polygon, outline: &[Vec3], up: Vec3) -> Polygon {
+#[inline]
+fn clip_polygon<'a>(vertices: &[Vec3], outline: &[Vec3], up: Vec3, buffers: &'a mut [Polygon; 2]) -> &'a [Vec3] {
+    let after = |index: usize, points: &[Vec3]| *points.get(index + 1).unwrap_or(&points[0]);
+    let [first, second] = buffers;
+    let (mut polygon, mut clipped) = (first, second);
+    polygon.extend(vertices.iter().copied());
+
     for (edge, &edge_start) in outline.iter().enumerate() {
         // `outward` is about as long as the edge, so an overhang is a distance times that length.
-        let edge_end = outline[(edge + 1) % outline.len()];
-        let outward = (edge_end - edge_start).cross(up);
+        let outward = (after(edge, outline) - edge_start).cross(up);
         let overhang = |point: Vec3| (point - edge_start).dot(outward);
 
         // A sliver is not cut off: between equal faces, that would add a point in the middle of each edge.
@@ -188,9 +202,9 @@ fn clip_polygon(mut polygon: Polygon, outline: &[Vec3], up: Vec3) -> Polygon {
 
         // Keep the vertices that are inside, and add one wherever the polygon crosses the edge. Only rounding can give
         // more than fit, by crossing again and again along one line, so those that are dropped add no area.
-        let mut clipped = Polygon::new();
+        clipped.clear();
         for (index, &vertex) in polygon.iter().enumerate() {
-            let next = polygon[(index + 1) % polygon.len()];
+            let next = after(index, polygon);
             let here = overhang(vertex);
             let there = overhang(next);
             if here <= 0.0 {
@@ -200,7 +214,7 @@ fn clip_polygon(mut polygon: Polygon, outline: &[Vec3], up: Vec3) -> Polygon {
                 _ = clipped.try_push(vertex.lerp(next, here / (here - there)));
             }
         }
-        polygon = clipped;
+        std::mem::swap(&mut polygon, &mut clipped);
     }
     polygon
 }
@@ -208,6 +222,10 @@ fn clip_polygon(mut polygon: Polygon, outline: &[Vec3], up: Vec3) -> Polygon {
 /// Reduces candidates to at most four points: a deep one at the rim, and those that span the most area with it.
 fn reduce(candidates: &[ManifoldPoint], normal: Vec3) -> ArrayVec<ManifoldPoint, MAX_MANIFOLD_POINTS> {
     let mut kept = ArrayVec::new();
+    if let &[only] = candidates {
+        kept.push(only);
+        return kept;
+    }
 
     // The first point is the deepest. Among points that are about as deep, it is the furthest out.
     let sum = candidates

@@ -26,8 +26,10 @@ pub(crate) struct MeshTopology {
     vertices: Vec<Vec3>,
     /// The indices of each triangle's vertices, by [`PartId`].
     triangles: Vec<[u32; 3]>,
-    /// Every edge in both directions, sorted, so that those that leave one vertex are together.
-    edges: Vec<[u32; 2]>,
+    /// The far end of every edge that leaves each vertex in turn, sorted.
+    neighbours: Vec<u32>,
+    /// For each vertex, the index at which its neighbours start. One more index ends the last vertex's.
+    first_neighbours: Vec<u32>,
 }
 
 impl TriangleMesh {
@@ -36,6 +38,7 @@ impl TriangleMesh {
         let mut topology = MeshTopology::default();
         let mut vertex_indices = HashMap::new();
         let mut parts = Vec::new();
+        let mut edges = Vec::new();
 
         for triangle in triangles {
             let vertices @ [a, b, c] = triangle.map(Vec3::from);
@@ -59,7 +62,7 @@ impl TriangleMesh {
             }
             let [i, j, k] = indices;
             topology.triangles.push(indices);
-            topology.edges.extend([[i, j], [j, i], [j, k], [k, j], [k, i], [i, k]]);
+            edges.extend([[i, j], [j, i], [j, k], [k, j], [k, i], [i, k]]);
 
             // A triangle is stored relative to its first vertex, which keeps its coordinates small.
             parts.push(ColliderPart {
@@ -72,8 +75,7 @@ impl TriangleMesh {
             return Err("the mesh has no triangles".to_owned());
         }
 
-        topology.edges.sort_unstable();
-        topology.edges.dedup();
+        topology.set_edges(edges);
         let mut collider = Collider::from_parts(parts);
         collider.topology = Some(Arc::new(topology));
         Ok(Self(Arc::new(collider)))
@@ -92,6 +94,20 @@ impl TriangleMesh {
 }
 
 impl MeshTopology {
+    /// Takes every edge in both directions, in any order. Each vertex has some.
+    fn set_edges(&mut self, mut edges: Vec<[u32; 2]>) {
+        edges.sort_unstable();
+        edges.dedup();
+        self.neighbours = edges.iter().map(|&[_, to]| to).collect();
+
+        let mut end = 0;
+        self.first_neighbours = vec![end];
+        for of_one_vertex in edges.chunk_by(|a, b| a[0] == b[0]) {
+            end += of_one_vertex.len() as u32;
+            self.first_neighbours.push(end);
+        }
+    }
+
     /// Whether a contact is on an internal edge or vertex of a triangle: one that nothing could really touch from the
     /// unit direction `outward`, because a neighbouring triangle would be in the way. The point and the direction are
     /// in the mesh's own frame, in which its vertices are multiplied by `scale`.
@@ -103,8 +119,8 @@ impl MeshTopology {
         // At a vertex, any edge that leaves it can be in the way.
         let is_at_point = |vertex: &u32| (position(*vertex) - point).length() < ON_FEATURE_DISTANCE;
         if let Some(vertex) = triangle.into_iter().find(is_at_point) {
-            let mut neighbours = self.neighbours(vertex);
-            return neighbours.any(|neighbour| rises(position(neighbour) - position(vertex)));
+            let mut neighbours = self.neighbours(vertex).iter();
+            return neighbours.any(|&neighbour| rises(position(neighbour) - position(vertex)));
         }
 
         // On an edge, the far vertex of any other triangle on that edge can be.
@@ -115,23 +131,18 @@ impl MeshTopology {
             let offset_from_edge = |point: Vec3| along.cross(point - position(from)).cross(along);
 
             let is_on_edge = offset_from_edge(point).length() < ON_FEATURE_DISTANCE;
-            let mut far_vertices = self
-                .neighbours(from)
-                .filter(|vertex| self.has_edge([to, *vertex]) && !triangle.contains(vertex));
-            is_on_edge && far_vertices.any(|vertex| rises(offset_from_edge(position(vertex))))
+            let is_far_vertex =
+                |vertex: &&u32| !triangle.contains(vertex) && self.neighbours(to).binary_search(vertex).is_ok();
+            let far_vertices = || self.neighbours(from).iter().filter(is_far_vertex);
+            is_on_edge && far_vertices().any(|&vertex| rises(offset_from_edge(position(vertex))))
         })
     }
 
     /// The vertices that share an edge with one.
-    fn neighbours(&self, vertex: u32) -> impl Iterator<Item = u32> {
-        let first = self.edges.partition_point(|&[from, _]| from < vertex);
-        self.edges[first..]
-            .iter()
-            .take_while(move |&&[from, _]| from == vertex)
-            .map(|&[_, to]| to)
-    }
-
-    fn has_edge(&self, edge: [u32; 2]) -> bool {
-        self.edges.binary_search(&edge).is_ok()
+    #[inline]
+    fn neighbours(&self, vertex: u32) -> &[u32] {
+        let first = self.first_neighbours[vertex as usize];
+        let end = self.first_neighbours[vertex as usize + 1];
+        &self.neighbours[first as usize..end as usize]
     }
 }

@@ -1,27 +1,33 @@
-//! The spatial index behind scene queries and continuous collision: a tree of the boxes around bounding spheres.
+//! The spatial index behind scene queries and continuous collision: trees of the boxes around bodies.
 //!
-//! The index only leaves out bodies that would fail a caller's own test of their bounding spheres, so it changes no
-//! result. It is apart from the broad phase, which holds where bodies were expected to go in the last tick.
+//! The index only leaves out bodies that a query cannot touch, so it changes no result. It is apart from the broad
+//! phase, which holds where bodies were expected to go in the last tick. Many resting bodies that come at once, as a
+//! level does, go in a tree that is quick to search and is never edited. All others go in a dynamic one.
 //!
 //! A body that has changed is only marked as stale, and a search is given every stale body besides those that it finds
 //! in the tree. Their leaves are updated once enough searches have done so to pay for that. A world that is never
 //! queried therefore keeps no tree, and one ray in each tick does not reinsert a whole pile.
 
+use std::cell::Cell;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{PoisonError, RwLock};
 
 use feelwright_math::Vec3;
 
+use super::resting::RestingBodies;
 use crate::BodyKind;
 use crate::aabb::Aabb;
 use crate::body::{BodyState, Slot};
+use crate::box_sweep::{BoxSweep, ROUNDING_SHARE};
 use crate::slots::{SlotSet, SlotTree};
 
 /// The leaves are updated after this many searches have been given stale bodies. An update costs about as much for each
 /// body as those searches did. Chosen by trial.
 const SEARCHES_PER_UPDATE: u32 = 8;
-/// Boxes are grown by this share of the lengths that go into them, which is well above the rounding of an `f32`.
-const ROUNDING_SHARE: f32 = 4e-6;
+/// The tree of resting bodies is built again when an update has so many to add, and they are at least one in
+/// `MAX_BODIES_PER_NEWCOMER`. That costs about as much as inserting them would. Both were chosen by trial.
+const MIN_NEWCOMERS: usize = 32;
+const MAX_BODIES_PER_NEWCOMER: usize = 4;
 
 /// A moving sphere that holds all that a search can touch.
 #[derive(Clone, Copy)]
@@ -40,6 +46,8 @@ pub(crate) struct QueryIndex {
 
 #[derive(Debug, Default)]
 struct Leaves {
+    resting: RestingBodies,
+    /// Holds every enabled body that `resting` does not.
     tree: SlotTree,
     /// The slots whose leaves may be wrong or missing.
     stale: SlotSet,
@@ -63,19 +71,34 @@ impl QueryIndex {
     pub fn mark_all_stale(&mut self, slot_count: usize) {
         let leaves = self.leaves.get_mut().unwrap_or_else(PoisonError::into_inner);
         leaves.tree.truncate(slot_count, |_| {});
+        leaves.resting.truncate(slot_count);
         leaves.stale.clear();
         self.mark_stale((0..slot_count as u32).map(Slot));
     }
 
-    /// Calls `visit` once with each enabled body whose bounding sphere may touch `sphere`, and with some others, in no
-    /// order. A body's sphere counts as larger by its displacement in the last tick, or, if it is kinematic and that
-    /// is more, by how far it will move in `lookahead_seconds`. `visit` must not search the index.
+    /// Calls `visit` once with each enabled body that may touch `sphere`, and with some others, in no order. A body
+    /// counts as larger by its displacement in the last tick, or, if it is kinematic and that is more, by how far it
+    /// will move in `lookahead_seconds`. `visit` must not search the index.
     pub fn search(
         &self,
         bodies: &[BodyState],
         sphere: SweptSphere,
         lookahead_seconds: f32,
         mut visit: impl FnMut(Slot, &BodyState),
+    ) {
+        self.cast(bodies, sphere, lookahead_seconds, &mut |slot, body| {
+            visit(slot, body);
+            1.0
+        });
+    }
+
+    /// Does the same, but `visit` returns the fraction of the sphere's path beyond which no more bodies are wanted.
+    pub fn cast(
+        &self,
+        bodies: &[BodyState],
+        sphere: SweptSphere,
+        lookahead_seconds: f32,
+        visit: &mut dyn FnMut(Slot, &BodyState) -> f32,
     ) {
         // Leaves are whole between any two of their methods, so a panic elsewhere does not spoil them.
         let read = || self.leaves.read().unwrap_or_else(PoisonError::into_inner);
@@ -88,32 +111,29 @@ impl QueryIndex {
             leaves = read();
         }
 
+        let max_fraction = Cell::new(1.0);
         let mut visit_enabled = |slot: Slot| {
             let body = &bodies[slot.index()];
             if body.is_enabled() {
-                visit(slot, body);
+                max_fraction.set(visit(slot, body));
             }
         };
         for &slot in leaves.stale.as_slice() {
             visit_enabled(slot);
         }
 
-        // The swept box is the cheaper test, and settles most nodes.
-        let SweptSphere {
-            centre,
-            radius,
-            displacement,
-        } = sphere;
-        let rounding = ROUNDING_SHARE * (centre.length() + radius.abs() + displacement.length());
-        let start = Aabb::around(centre, Vec3::splat(radius + rounding));
-        let swept = start.swept(displacement);
-        let is_short = displacement.length() <= 2.0 * radius;
-        let is_hit = |bounds: &Aabb| bounds.overlaps(&swept) && (is_short || bounds.is_hit_by(&start, displacement));
-        leaves.tree.query(is_hit, |slot| {
+        // The level comes first, since it ends most casts, and the dynamic tree is then searched only that far.
+        let mut visit_leaf = |slot: Slot| {
             if !leaves.stale.contains(slot) {
                 visit_enabled(slot);
             }
-        });
+            max_fraction.get()
+        };
+        let start = Aabb::around(sphere.centre, Vec3::splat(sphere.radius));
+        let sweep = BoxSweep::new(start, sphere.displacement);
+        leaves.resting.cast(&sweep, max_fraction.get(), &mut visit_leaf);
+        let is_hit = |bounds: &Aabb| sweep.meets(bounds, max_fraction.get());
+        leaves.tree.query(is_hit, |slot| _ = visit_leaf(slot));
     }
 }
 
@@ -137,14 +157,30 @@ impl Leaves {
             }
         }
 
+        let is_newcomer = |slot: &&Slot| {
+            let body = &bodies[slot.index()];
+            is_resting(body) && self.tree.bounds(**slot).is_none() && !self.resting.has(**slot, &resting_bounds(body))
+        };
+        let newcomers = self.stale.as_slice().iter().filter(is_newcomer).count();
+        if newcomers >= MIN_NEWCOMERS.max(bodies.len() / MAX_BODIES_PER_NEWCOMER) {
+            let resting = (0..).map(Slot).zip(bodies).filter(|(_, body)| is_resting(body));
+            self.resting.rebuild(resting.map(|(slot, body)| {
+                self.tree.remove(slot);
+                (slot, resting_bounds(body))
+            }));
+        }
+
         for &slot in self.stale.as_slice() {
             let body = &bodies[slot.index()];
-            if !body.is_enabled() {
-                self.tree.remove(slot);
+            let bounds = self.bounds_of(body);
+            if is_resting(body) && self.resting.has(slot, &bounds) {
                 continue;
             }
-            let bounds = self.bounds_of(body);
-            if !self.tree.still_fits(slot, &bounds, body.displacement()) {
+
+            self.resting.remove(slot);
+            if !body.is_enabled() {
+                self.tree.remove(slot);
+            } else if !self.tree.still_fits(slot, &bounds, body.displacement()) {
                 self.tree.insert_fat(slot, bounds, body.displacement());
             }
         }
@@ -152,9 +188,14 @@ impl Leaves {
         self.stale_searches = AtomicU32::new(0);
     }
 
-    /// The box around a body's bounding sphere, grown as [`QueryIndex::search`] promises. No rotation changes it.
+    /// The box around a body, grown as [`QueryIndex::search`] promises. For one that moves, it is the box around its
+    /// bounding sphere, which no rotation changes.
     #[inline]
     fn bounds_of(&self, body: &BodyState) -> Aabb {
+        if is_resting(body) {
+            return resting_bounds(body);
+        }
+
         let mut movement = body.displacement().length();
         if body.kind == BodyKind::Kinematic {
             movement = movement.max(body.velocity.length() * self.lookahead_seconds);
@@ -162,4 +203,16 @@ impl Leaves {
         let radius = (body.blueprint.collider.bounding_radius + movement) * (1.0 + ROUNDING_SHARE);
         Aabb::around(body.position, Vec3::splat(radius))
     }
+}
+
+/// Whether a body is static or asleep. A kinematic body never rests, since a query may see it where it is going.
+#[inline]
+fn is_resting(body: &BodyState) -> bool {
+    body.is_enabled() && body.kind != BodyKind::Kinematic && !body.is_active()
+}
+
+#[inline]
+fn resting_bounds(body: &BodyState) -> Aabb {
+    let rounding = ROUNDING_SHARE * body.blueprint.collider.bounding_radius;
+    body.posed().bounds().grown(body.displacement().length() + rounding)
 }

@@ -4,6 +4,7 @@
 //! sees edits and restored snapshots at once.
 
 mod index;
+mod resting;
 #[cfg(test)]
 mod tests;
 
@@ -246,6 +247,7 @@ impl World {
         let mut candidates = SmallVec::<[Slot; INLINE_CANDIDATES]>::new();
         self.visit_candidates(SweptSphere::around(shape, Vec3::ZERO), filter, |handle, _| {
             candidates.push(handle.slot);
+            1.0
         });
         candidates.sort_unstable();
 
@@ -295,35 +297,43 @@ impl World {
 
         let mut first: Option<(BodyHandle, TimeOfImpact)> = None;
         self.visit_candidates(bounds, filter, |handle, body| {
-            let Some(impact) = cast(filter.lookahead.posed(body)) else {
-                return;
-            };
-            let is_first = first.is_none_or(|(kept_handle, kept)| {
-                let order = impact.fraction.total_cmp(&kept.fraction);
-                order.then(handle.cmp(&kept_handle)).is_lt()
-            });
-            if is_first && stops(&body.blueprint.authored, &hit_of(handle, impact)) {
-                first = Some((handle, impact));
+            if let Some(impact) = cast(filter.lookahead.posed(body)) {
+                let is_first = first.is_none_or(|(kept_handle, kept)| {
+                    let order = impact.fraction.total_cmp(&kept.fraction);
+                    order.then(handle.cmp(&kept_handle)).is_lt()
+                });
+                if is_first && stops(&body.blueprint.authored, &hit_of(handle, impact)) {
+                    first = Some((handle, impact));
+                }
             }
+            first.map_or(1.0, |(_, impact)| impact.fraction)
         });
 
         first.map(|(body, impact)| hit_of(body, impact))
     }
 
-    /// Calls `visit` with each body that a query may touch and that its filter accepts, in no order.
-    fn visit_candidates(&self, bounds: SweptSphere, filter: &Filter, mut visit: impl FnMut(BodyHandle, &BodyState)) {
+    /// Calls `visit` with each body that a query may touch and that its filter accepts, in no order. `visit`
+    /// returns the fraction of the path beyond which no more bodies are wanted.
+    fn visit_candidates(
+        &self,
+        bounds: SweptSphere,
+        filter: &Filter,
+        mut visit: impl FnMut(BodyHandle, &BodyState) -> f32,
+    ) {
         let state = self.state();
         let lookahead = &filter.lookahead;
         let within_reach = SweptSphere {
             radius: bounds.radius + CAST_TOLERANCE + lookahead.max_carry(),
             ..bounds
         };
+        let mut max_fraction = 1.0;
         self.query_index()
-            .search(&state.bodies, within_reach, lookahead.seconds, |slot, body| {
+            .cast(&state.bodies, within_reach, lookahead.seconds, &mut |slot, body| {
                 let handle = state.handle(slot);
                 if bounds.may_touch(body, lookahead) && filter.accepts(handle, body) {
-                    visit(handle, body);
+                    max_fraction = visit(handle, body);
                 }
+                max_fraction
             });
     }
 }

@@ -130,6 +130,43 @@ fn queries_agree_with_brute_force_through_edits_steps_and_restores() {
     assert!(overlap_count > 4000, "only {overlap_count} overlaps were compared");
 }
 
+/// So many bodies that come to rest at once get a tree of their own, which edits and steps then take them out of.
+#[test]
+fn queries_agree_with_brute_force_among_many_static_bodies() {
+    let mut hit_count = 0;
+    for seed in 0..4 {
+        let mut random = RandomWorld::new(seed, 20);
+        let wall = Body {
+            kind: BodyKind::Static,
+            ..Body::default()
+        };
+        let wall = Blueprint::new(&wall, &Material::default()).unwrap();
+        let walls: Vec<_> = (0..150).map(|_| random.world.add(&wall)).collect();
+        for wall in &walls {
+            let pose = random.pose();
+            random.world.set_pose(*wall, pose);
+        }
+
+        for (round, wall) in walls.into_iter().enumerate() {
+            for _ in 0..4 {
+                let query = Query::new(&mut random);
+                let expected = query.brute_force(random.world.state());
+                assert_eq!(query.ask(&random.world), expected, "seed {seed}, round {round}");
+                hit_count += usize::from(expected.ray.is_some());
+            }
+
+            let pose = random.pose();
+            match round % 4 {
+                0 => _ = random.world.set_pose(wall, pose),
+                1 => _ = random.world.remove(wall),
+                2 => random.edit(),
+                _ => random.world.step(TICK_SECONDS),
+            }
+        }
+    }
+    assert!(hit_count > 200, "only {hit_count} rays hit anything");
+}
+
 #[test]
 fn several_threads_can_query_a_world_whose_index_is_stale() {
     let mut random = RandomWorld::new(1, 100);

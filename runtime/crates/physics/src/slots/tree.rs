@@ -20,6 +20,8 @@ const PREDICTED_TICKS: f32 = 4.0;
 const MAX_MARGIN: f32 = 4.0 * MARGIN;
 /// A moving body is allowed this many ticks of its displacement on top of that.
 const MAX_PREDICTED_TICKS: f32 = 2.0 * PREDICTED_TICKS;
+/// A leaf that keeps moving is refitted where it hangs so many times, and then inserted again among its new neighbours.
+const MAX_REFITS: u8 = 3;
 
 /// The boxes of some slots, in dynamic AABB trees.
 #[derive(Debug, Default)]
@@ -33,6 +35,8 @@ pub(crate) struct SlotTree {
 struct Leaf {
     node: NodeId,
     bounds: Aabb,
+    /// How many times it has been refitted since it was inserted.
+    refits: u8,
 }
 
 impl SlotTree {
@@ -45,9 +49,24 @@ impl SlotTree {
 
     /// Gives a slot a box, in place of any that it had.
     pub fn insert(&mut self, slot: Slot, bounds: Aabb) {
+        if let Some(Some(leaf)) = self.leaves.get_mut(slot.index())
+            && leaf.refits < MAX_REFITS
+            && leaf.bounds.overlaps(&bounds)
+            && size_class(&leaf.bounds) == size_class(&bounds)
+        {
+            leaf.refits += 1;
+            leaf.bounds = bounds;
+            self.trees[size_class(&bounds)].refit(leaf.node, bounds);
+            return;
+        }
+
         self.remove(slot);
         let node = self.trees[size_class(&bounds)].insert(slot, bounds);
-        *grow_to(&mut self.leaves, slot.index()) = Some(Leaf { node, bounds });
+        *grow_to(&mut self.leaves, slot.index()) = Some(Leaf {
+            node,
+            bounds,
+            refits: 0,
+        });
     }
 
     /// Gives a slot fat bounds: those of its body, with room to go on moving by `displacement` in each tick.

@@ -11,6 +11,7 @@ mod non_finite;
 mod pairs;
 
 use std::ops::Range;
+use std::time::Instant;
 
 use self::contact_events::ContactEvents;
 pub(crate) use self::contact_events::TouchingPair;
@@ -23,6 +24,7 @@ pub(crate) use self::motion_bounds::MotionBounds;
 use self::narrow_phase::NarrowPhase;
 use self::pairs::PairFinder;
 use crate::body::{BodyState, Slot};
+use crate::governor::Governor;
 use crate::joint::JointState;
 use crate::live_set::LiveSet;
 use crate::parallel::Parallelism;
@@ -32,7 +34,7 @@ use crate::{Event, PairTable, Pass, Solver, State};
 
 /// With fewer active bodies than this, a tick stays on one thread however many contacts they have. Chosen by trial.
 const MIN_BODIES_FOR_THREADS: usize = 200;
-/// In judging a tick's load, this many bodies or joints count as one contact. Chosen by trial.
+/// In judging a tick's load, this many bodies count as one contact. Chosen by trial.
 const BODIES_PER_CONTACT: usize = 4;
 
 /// A part of a tick. The variants are in the order in which they run.
@@ -73,6 +75,7 @@ pub(crate) struct Pipeline {
     solver: Workspace,
     contact_events: ContactEvents,
     islands: Islands,
+    governor: Governor,
 }
 
 impl Pipeline {
@@ -146,8 +149,11 @@ impl Pipeline {
         self.live.retire_settled(&state.bodies);
         self.live.begin_tick();
 
-        // Threads are only woken if the tick has enough work to pay for that.
-        let parallel = Parallelism::for_load(estimate_load(state, &self.live, active_count));
+        // Threads are only woken if the tick has enough work to pay for that, and if they have cores to run on.
+        let load = estimate_load(state, &self.live, active_count);
+        let parallel = Parallelism::for_load(load);
+        let start = parallel.is_enabled().then(Instant::now);
+        let parallel = parallel.only_if(self.governor.uses_threads());
 
         // Predict where each body may go, and find the pairs that may touch.
         parallel.with_workers(|| {
@@ -198,6 +204,9 @@ impl Pipeline {
                 .update_sleep(state, &mut self.live, &settings.sleep, seconds);
         }
         self.live.end_tick(state);
+        if let Some(start) = start {
+            self.governor.record_tick(start.elapsed(), load);
+        }
         phase_ended(Phase::Aftermath);
     }
 
@@ -263,7 +272,7 @@ fn estimate_load(state: &State, live: &LiveSet, active_bodies: usize) -> usize {
         return 0;
     }
     let joint_count = live.joint_indices().len();
-    active_bodies / BODIES_PER_CONTACT + state.contacts.live.len() + joint_count / BODIES_PER_CONTACT
+    active_bodies / BODIES_PER_CONTACT + state.contacts.live.len() + joint_count
 }
 
 /// Moves each end of a range in a sorted list back to the first item with the same key. Ranges that cover the list then
