@@ -289,3 +289,25 @@ fn a_saved_edit_reaches_the_next_particle_and_a_truncated_file_changes_nothing()
     let speeds: Vec<_> = world.sprites().map(|sprite| sprite.velocity[1]).collect();
     assert_eq!(speeds, [1.0, 4.0, 4.0]);
 }
+
+#[test]
+fn a_frame_keeps_the_sprites_of_large_and_small_emitters_while_the_world_moves_on() {
+    let large = "rate: 3000, cap: 5000, size_over_life: [(at: 0, value: 1), (at: 1, value: 3)]";
+    let emitters = format!(r#""a": (), "b": ({large}), "c": (form: Ribbon), "d": ({large}, space: Local)"#);
+    let effect = format!("position: (1, 2, 3), emitters: {{{emitters}}}");
+    let mut world = world_after(20, &scene(&format!(r#"effects: {{"e": ({effect})}}"#)));
+    let mut frame = Frame::new(&world);
+
+    // The second capture must replace the sprites that were read from the first.
+    for _ in 0..2 {
+        let expected: Vec<_> = world.sprites().collect();
+        frame.capture(&world);
+        step(&mut world, 5);
+
+        let by_emitter: Vec<_> = frame.streams().flat_map(|emitter| emitter.sprites).copied().collect();
+        assert_eq!(frame.particle_pools().pools().len(), 2);
+        assert_eq!(by_emitter, expected);
+        assert_eq!(frame.sprites(), expected);
+        assert_eq!(frame.clone().sprites(), expected);
+    }
+}

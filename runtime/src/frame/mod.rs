@@ -5,7 +5,7 @@ mod particles;
 mod physics_debug;
 
 use feelwright_params::ParamPath;
-use feelwright_particles::Sprite;
+use feelwright_particles::{PoolCopies, PoolCopy, Sprite};
 use feelwright_physics::{BodyHandle, BodyStatus, JointHandle, JointStatus};
 
 pub use self::edited_pose::EditedPose;
@@ -252,6 +252,18 @@ impl Frame {
     #[doc(alias = "emitters")]
     pub fn streams(&self) -> impl Iterator<Item = EmitterView<'_>> {
         self.particles.emitters(&self.settings)
+    }
+
+    /// As [`Self::streams`], but makes no sprites. An emitter that was captured as a pool comes with that instead.
+    #[doc(hidden)]
+    pub fn streams_or_pools(&self) -> impl Iterator<Item = (EmitterView<'_>, Option<&PoolCopy>)> {
+        self.particles.emitters_or_pools(&self.settings)
+    }
+
+    /// The particles of the pools in [`Self::streams_or_pools`].
+    #[doc(hidden)]
+    pub fn particle_pools(&self) -> &PoolCopies {
+        self.particles.pools()
     }
 
     /// The particles of all emitters, in one slice.

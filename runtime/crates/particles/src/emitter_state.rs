@@ -120,6 +120,10 @@ impl EmitterState {
         self.pool.iter()
     }
 
+    pub fn pool(&self) -> &Pool {
+        &self.pool
+    }
+
     /// The extra of each live particle, or none if the emitter needs none.
     pub fn extras(&self) -> &[Extra] {
         self.extras.0.as_ref().map_or(&[], Extras::particles)

@@ -3,12 +3,12 @@
 use feelwright_math::{Digest, Quat, Shared, State, Vec3};
 
 use crate::emitter_state::{EmitterState, has_more_to_emit, trigger_sub_emitters};
-use crate::pool::Particle;
 use crate::queries::{BoneQuery, EmptyScene, SceneQuery};
+use crate::sprite::SpriteContext;
 use crate::step::StepContext;
 use crate::style::Style;
 use crate::transform::RigidTransform;
-use crate::{Effect, Emitter, EmitterStats, RenderMode, Space, Sprite, SpritePose, TrailPath};
+use crate::{Effect, Emitter, EmitterStats, PoolCopies, RenderMode, Space, Sprite, SpritePose, TrailPath};
 
 /// A budget that never runs out. It is half of the greatest value, so that deaths can add to it without overflow.
 const UNLIMITED_BUDGET: i64 = i64::MAX / 2;
@@ -393,24 +393,21 @@ impl Instance {
     #[doc(alias = "emitters")]
     pub fn streams(&self) -> impl Iterator<Item = (&Emitter, impl ExactSizeIterator<Item = Sprite>)> {
         let sprite_limit = self.sprite_limit();
+        let context = self.sprite_context();
 
         let emitters = self.effect.emitters.values().zip(&self.emitter_states);
         emitters.map(move |(emitter, state)| {
             let particles = state.particles().take(sprite_limit);
-            let sprites = particles.map(move |mut particle| {
-                if !emitter.speed_over_life.is_empty() {
-                    particle.velocity = particle.velocity * emitter.speed_at(particle.age / particle.lifetime);
-                }
-                let in_world = match emitter.space {
-                    Space::World => particle,
-                    Space::Local => self.local_to_world(particle),
-                };
-                let mut sprite = Sprite::new(emitter, in_world);
-                sprite.color = self.style.tinted(sprite.color);
-                sprite
-            });
+            let sprites = particles.map(move |particle| context.sprite(emitter, particle));
             (emitter, sprites)
         })
+    }
+
+    /// Appends the pool of the emitter at some index to some copies, and returns its index among them.
+    #[doc(hidden)]
+    pub fn copy_pool(&self, emitter_index: usize, copies: &mut PoolCopies) -> usize {
+        let pool = self.emitter_states[emitter_index].pool();
+        copies.push(pool, self.effect.clone(), emitter_index, self.sprite_context())
     }
 
     /// The sprites of all emitters, in one sequence.
@@ -462,19 +459,12 @@ impl Instance {
         }
     }
 
-    /// Maps a particle from the effect's space into world space.
-    #[inline]
-    fn local_to_world(&self, particle: Particle) -> Particle {
-        let Trajectory { previous, current, .. } = self.trajectory;
-        let position = current.transform_point(particle.position);
-
-        // The velocity includes the effect's own motion at this point, for stretching and for drawing between ticks.
-        let displacement = position - previous.transform_point(particle.position);
-        let effect_velocity = displacement * (1.0 / self.last_step_seconds);
-        Particle {
-            position,
-            velocity: current.transform_vector(particle.velocity) + effect_velocity,
-            ..particle
+    fn sprite_context(&self) -> SpriteContext {
+        SpriteContext {
+            previous_transform: self.trajectory.previous,
+            transform: self.trajectory.current,
+            step_seconds: self.last_step_seconds,
+            style: self.style,
         }
     }
 }

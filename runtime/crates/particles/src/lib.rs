@@ -39,6 +39,7 @@ mod transform;
 mod turbulence;
 
 // How particles are stored, spawned and played.
+mod batch;
 mod blade;
 mod emitter_state;
 mod extras;
@@ -48,6 +49,7 @@ mod shape;
 mod spawn;
 
 // What a game reads back.
+mod pool_copy;
 mod sprite;
 mod sprite_pose;
 mod stats;
@@ -55,8 +57,12 @@ mod trail;
 
 mod former_names;
 
+#[doc(hidden)]
+pub use curve::CurveSegment;
 pub use former_names::*;
 pub use instance::{Activity, Instance};
+#[doc(hidden)]
+pub use pool_copy::{PoolCopies, PoolCopy};
 #[doc(hidden)]
 pub use queries::{BoneQuery, SceneQuery, SphereCast, SurfaceHit, SurfaceId};
 pub use settings::{

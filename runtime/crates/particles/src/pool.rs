@@ -3,11 +3,14 @@
 //! Particles are packed without gaps, as an array of structures of arrays: each batch holds one particle in each SIMD
 //! lane. A dead particle is removed by moving the last one into its slot, so the order is not the order of birth.
 
-use feelwright_math::wide::{Lanes, Simd, Stored, WIDTH};
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use feelwright_math::wide::WIDTH;
 use feelwright_math::{Digest, State, Vec3, vectorised};
 use rayon::prelude::*;
 
-use crate::collision::{CollisionPlane, PlaneContact};
+use crate::batch::Batch;
 use crate::extras::Extra;
 use crate::motion::Motion;
 use crate::step::StepForces;
@@ -19,6 +22,10 @@ const BATCHS_PER_TASK: usize = 4096;
 
 /// The same for particles that are finished one by one, each of which may cost a scene query. Chosen by trial.
 const SCALAR_BATCHS_PER_TASK: usize = 64;
+
+/// One thread removes the dead after each run of this many batchs, while the run is still in the processor's cache. It
+/// is a multiple of [`MASKS_PER_WORD`], and affects speed only.
+const BATCHS_PER_RUN: usize = 512;
 
 /// The expiry masks are scanned a `u64` at a time, which covers this many batchs.
 const MASKS_PER_WORD: usize = size_of::<u64>();
@@ -50,7 +57,8 @@ impl Particle {
 }
 
 /// The values that are fixed at a particle's birth, and that only drawing reads.
-#[derive(Clone, Copy, Debug, Digest)]
+#[derive(Clone, Copy, Debug, Digest, Pod, Zeroable)]
+#[repr(C)]
 pub(crate) struct RenderAttributes {
     /// The width in metres, before the size-over-life curve.
     pub size: f32,
@@ -58,90 +66,6 @@ pub(crate) struct RenderAttributes {
     pub angle: f32,
     /// The rate of rotation, in degrees a second.
     pub spin: f32,
-}
-
-/// The simulated values of `WIDTH` particles, aligned to a cache line.
-///
-/// Between steps an unused lane is all zeros, so that the state hash depends on live particles alone.
-#[derive(Clone, Copy, Debug, Default, Digest)]
-#[repr(C, align(64))]
-struct Batch {
-    position: Vec3<Lanes>,
-    velocity: Vec3<Lanes>,
-    age: Lanes,
-    lifetime: Lanes,
-}
-
-impl Batch {
-    #[inline(always)]
-    fn set_lane(&mut self, lane: usize, position: Vec3, velocity: Vec3, age: f32, lifetime: f32) {
-        self.position.set_lane(lane, position);
-        self.velocity.set_lane(lane, velocity);
-        self.age.0[lane] = age;
-        self.lifetime.0[lane] = lifetime;
-    }
-
-    #[inline(always)]
-    fn particle(&self, lane: usize, attributes: RenderAttributes) -> Particle {
-        Particle {
-            position: self.position.lane(lane),
-            velocity: self.velocity.lane(lane),
-            age: self.age.0[lane],
-            lifetime: self.lifetime.0[lane],
-            attributes,
-        }
-    }
-
-    /// Moves and ages every lane by one step.
-    #[inline(always)]
-    fn advance<S: Simd>(&mut self, simd: S, forces: &StepForces) {
-        let mut position = self.position.on(simd);
-        let mut acceleration = Vec3::all(simd, forces.space.gravity);
-        if forces.turbulence.is_active() {
-            acceleration += forces.turbulence.acceleration(simd, position);
-        }
-
-        let mut velocity = self.velocity.on(simd);
-        let ballistic = forces.ballistic;
-        ballistic.integrate_wide(simd, &mut position, &mut velocity, acceleration);
-        self.position.set(position);
-        self.velocity.set(velocity);
-        self.age.set(self.age.on(simd) + forces.seconds);
-
-        // The collision response is scalar, so one wide test spares it to the batchs that are clear of the plane.
-        if let Some(plane) = forces.space.plane
-            && plane.is_any_behind(simd, position)
-        {
-            self.collide(plane, forces.seconds);
-        }
-    }
-
-    /// Resolves each lane's collision with the plane, after a step of `seconds`.
-    fn collide(&mut self, plane: CollisionPlane, seconds: f32) {
-        for lane in 0..WIDTH {
-            let mut position = self.position.lane(lane);
-            let mut velocity = self.velocity.lane(lane);
-            let age = self.age.0[lane];
-            let mut lifetime = self.lifetime.0[lane];
-
-            match plane.collide(&mut position, &mut velocity, seconds) {
-                PlaneContact::Missed | PlaneContact::Bounced => {}
-                PlaneContact::Killed { seconds_since_impact } => {
-                    // Make this look like death from old age: the life ends at the impact, and the particle overshoots
-                    // to the end of the step. Sub-emitters then find the place of either kind of death in one way.
-                    position += velocity * seconds_since_impact;
-                    lifetime = lifetime.min(age - seconds_since_impact);
-                }
-            }
-            self.set_lane(lane, position, velocity, age, lifetime);
-        }
-    }
-
-    /// A bit for each lane that has reached its lifetime. The bits of unused lanes are set too.
-    #[inline(always)]
-    fn expired_lanes<S: Simd>(&self, simd: S) -> u8 {
-        !self.lifetime.on(simd).above(self.age.on(simd))
-    }
 }
 
 /// Advances a run of batchs, and writes the expiry mask of each.
@@ -163,8 +87,8 @@ fn advance_batchs_with_extras(
     for (batch, (attributes, extras)) in batchs.iter_mut().zip(lanes) {
         let before = *batch;
         for lane in 0..extras.len() {
-            let kick = motion.kick(before.position.lane(lane));
-            batch.velocity.set_lane(lane, before.velocity.lane(lane) + kick);
+            let kick = motion.kick(before.position(lane));
+            batch.set_velocity(lane, before.velocity(lane) + kick);
         }
 
         advance_batchs(std::slice::from_mut(batch), &mut [0], &motion.forces);
@@ -203,6 +127,14 @@ impl Pool {
         (0..self.len()).map(|index| self.get(index))
     }
 
+    pub fn batchs(&self) -> &[Batch] {
+        &self.batchs
+    }
+
+    pub fn attributes(&self) -> &[RenderAttributes] {
+        &self.attributes
+    }
+
     /// Reserves memory for `capacity` particles, so that stepping never allocates, and drops any beyond that number.
     pub fn set_capacity(&mut self, capacity: usize) {
         self.attributes.truncate(capacity);
@@ -238,21 +170,30 @@ impl Pool {
     }
 
     /// Advances every particle by one step and removes those that expire, appending them to `dead` if it is given.
-    pub fn advance(&mut self, forces: &StepForces, dead: Option<&mut Vec<Particle>>) {
-        self.expiry_masks.resize(self.batchs.len(), 0);
+    pub fn advance(&mut self, forces: &StepForces, mut dead: Option<&mut Vec<Particle>>) {
+        let batch_count = self.batchs.len();
+        self.expiry_masks
+            .resize(batch_count.next_multiple_of(MASKS_PER_WORD), 0);
 
         // Use other threads only when there is work for at least two tasks.
-        if self.batchs.len() >= 2 * BATCHS_PER_TASK && rayon::current_num_threads() > 1 {
+        if batch_count >= 2 * BATCHS_PER_TASK && rayon::current_num_threads() > 1 {
             let batch_chunks = self.batchs.par_chunks_mut(BATCHS_PER_TASK);
             let mask_chunks = self.expiry_masks.par_chunks_mut(BATCHS_PER_TASK);
             batch_chunks
                 .zip(mask_chunks)
                 .for_each(|(batchs, masks)| advance_batchs(batchs, masks, forces));
+            self.remove_expired(0..batch_count, dead);
         } else {
-            advance_batchs(&mut self.batchs, &mut self.expiry_masks, forces);
+            // The last run goes first, so the dead are removed in the same order as above.
+            for start in (0..batch_count).step_by(BATCHS_PER_RUN).rev() {
+                let run = start..batch_count.min(start + BATCHS_PER_RUN);
+                advance_batchs(&mut self.batchs[run.clone()], &mut self.expiry_masks[start..], forces);
+                self.remove_expired(run, dead.as_deref_mut());
+            }
         }
 
-        self.remove_expired(dead);
+        self.expiry_masks.clear();
+        self.clear_unused_lanes();
     }
 
     /// Advances every particle by one step, and removes none. `extras` has one entry for each particle.
@@ -280,14 +221,13 @@ impl Pool {
         self.clear_unused_lanes();
     }
 
-    /// Removes the particles that the expiry masks mark, and empties the masks.
-    fn remove_expired(&mut self, mut dead: Option<&mut Vec<Particle>>) {
+    /// Removes the particles that the expiry masks mark in some batchs. Those after them must have had theirs removed.
+    fn remove_expired(&mut self, batchs: Range<usize>, mut dead: Option<&mut Vec<Particle>>) {
         // Read the masks as whole words, so that one test skips 64 survivors.
-        let word_count = self.expiry_masks.len().div_ceil(MASKS_PER_WORD);
-        self.expiry_masks.resize(word_count * MASKS_PER_WORD, 0);
+        let words = batchs.start / MASKS_PER_WORD..batchs.end.div_ceil(MASKS_PER_WORD);
 
         // Go from the highest index down, so that the last particle, which fills each gap, is known to be alive.
-        for word in (0..word_count).rev() {
+        for word in words.rev() {
             let mut expired = u64::from_le_bytes(self.expiry_masks.as_chunks().0[word]);
             while let Some(bit) = expired.checked_ilog2() {
                 expired ^= 1 << bit;
@@ -304,9 +244,6 @@ impl Pool {
                 self.attributes.pop();
             }
         }
-
-        self.expiry_masks.clear();
-        self.clear_unused_lanes();
     }
 
     /// Drops the batchs after the last particle, and zeroes the lanes after it in its own batch.

@@ -3,7 +3,9 @@
 use feelwright_math::Vec3;
 
 use crate::pool::{Particle, RenderAttributes};
-use crate::{Emitter, Picture};
+use crate::style::Style;
+use crate::transform::RigidTransform;
+use crate::{Emitter, Picture, Space};
 
 /// One particle, ready to draw.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,7 +33,8 @@ pub struct Sprite {
 
 impl Sprite {
     /// The sprite of a particle that is in world space.
-    pub(crate) fn new(emitter: &Emitter, particle: Particle) -> Self {
+    #[inline]
+    fn new(emitter: &Emitter, particle: Particle) -> Self {
         let RenderAttributes { size, angle, spin } = particle.attributes;
         let life_spent = (particle.age / particle.lifetime).min(1.0);
         Self {
@@ -52,6 +55,49 @@ impl Sprite {
     pub fn position_before(&self, seconds: f32) -> [f32; 3] {
         let travelled = Vec3::from(self.velocity) * seconds.min(self.age);
         (Vec3::from(self.position) - travelled).into()
+    }
+}
+
+/// What turns the particles of one instance into sprites, besides their emitter's settings.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SpriteContext {
+    /// The effect's transform at the start of the last step.
+    pub previous_transform: RigidTransform,
+    /// The effect's transform at the end of the last step.
+    pub transform: RigidTransform,
+    /// The length of the last step.
+    pub step_seconds: f32,
+    pub style: Style,
+}
+
+impl SpriteContext {
+    /// The sprite of a particle that is in simulation space. The renderer's `particle_pools.wgsl` does the same.
+    pub fn sprite(&self, emitter: &Emitter, mut particle: Particle) -> Sprite {
+        if !emitter.speed_over_life.is_empty() {
+            particle.velocity = particle.velocity * emitter.speed_at(particle.age / particle.lifetime);
+        }
+        let in_world = match emitter.space {
+            Space::World => particle,
+            Space::Local => self.local_to_world(particle),
+        };
+        let mut sprite = Sprite::new(emitter, in_world);
+        sprite.color = self.style.tinted(sprite.color);
+        sprite
+    }
+
+    /// Maps a particle from the effect's space into world space.
+    #[inline]
+    fn local_to_world(&self, particle: Particle) -> Particle {
+        let position = self.transform.transform_point(particle.position);
+
+        // The velocity includes the effect's own motion at this point, for stretching and for drawing between ticks.
+        let displacement = position - self.previous_transform.transform_point(particle.position);
+        let effect_velocity = displacement * (1.0 / self.step_seconds);
+        Particle {
+            position,
+            velocity: self.transform.transform_vector(particle.velocity) + effect_velocity,
+            ..particle
+        }
     }
 }
 

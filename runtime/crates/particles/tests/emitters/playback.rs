@@ -1,7 +1,7 @@
 //! Seeds, restarts and edits of a playing effect.
 
 use feelwright_math::hash;
-use feelwright_particles::{Activity, Instance, Sprite};
+use feelwright_particles::{Activity, Instance, PoolCopies, Sprite};
 
 use crate::fixture::{NO_ROTATION, TICK, effect, effect_of_two, played};
 
@@ -93,4 +93,29 @@ fn stepping_and_restarting_never_allocate() {
     assert!(stats.alive > 256, "{stats:?}");
     let cloning = allocation_counter::measure(|| drop(instance.clone()));
     assert_ne!(cloning.count_total, 0);
+}
+
+#[test]
+fn a_large_pool_is_stepped_and_copied_the_same_on_any_number_of_threads() {
+    let effect = effect("rate: 1500000, cap: 300000, lifetime: (0.02, 0.3)");
+    let play_on = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| {
+            let instance = played(&effect, 60, 15);
+            let mut copies = PoolCopies::default();
+            instance.copy_pool(0, &mut copies);
+            assert!(
+                copies.sprites(&copies.pools()[0]).eq(instance.sprites()),
+                "the copy differs on {threads}"
+            );
+            instance
+        })
+    };
+
+    let [alone, shared] = [1, 2].map(play_on);
+
+    let stats = alone.tally();
+    assert!(stats.alive > 200_000, "{stats:?}");
+    assert!(stats.spawned > stats.alive + 100_000, "{stats:?}");
+    assert_eq!(hash(&alone), hash(&shared));
 }
