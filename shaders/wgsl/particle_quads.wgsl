@@ -49,6 +49,9 @@ const SPRITE_ARC = 5u;
 const RING_INNER_RADIUS = 0.6;
 const RING_PEAK_RADIUS = 0.94;
 
+// A particle's 16 bits of variation are divided by this to give its noise seed.
+const VARIATIONS_PER_SEED = 1024.0;
+
 // What a quad needs of the camera that it faces.
 struct QuadCamera {
     clip_from_world: mat4x4f,
@@ -129,7 +132,7 @@ fn place_corner(camera: QuadCamera, particle_index: u32, corner_index: u32, rota
     let srgb = vec4f(unpack2x16unorm(particle.color.x), unpack2x16unorm(particle.color.y));
     let color = vec4f(linear_from_srgb(srgb.rgb) * material.brightness, material.coverage) * srgb.a;
     let frame_rect = flipbook_rect(material, particle.frame_and_variation & 0xffffu);
-    let noise_seed = f32(particle.frame_and_variation >> 16u) / 1024.0;
+    let noise_seed = f32(particle.frame_and_variation >> 16u) / VARIATIONS_PER_SEED;
     let parameters = vec3f(material.softness * particle.size, noise_seed, material.max_mip_level);
 
     let clip = camera.clip_from_world * vec4f(particle.position + offset, 1.0);
@@ -147,6 +150,13 @@ fn puff_noise(local: vec2f, seed: f32) -> f32 {
     let middle = sin((local + coarse * 0.35) * 5.3 + seed * vec2f(2.3, 0.7));
     let fine = sin((local.yx + middle * 0.2) * 11.0 + seed * vec2f(0.4, 3.1));
     return coarse.x * coarse.y * 0.45 + middle.x * middle.y * 0.38 + fine.x * fine.y * 0.17;
+}
+
+// Returns the colour of a pixel of a puff. The noise varies both the brightness and the outline.
+fn shade_puff(color: vec4f, local: vec2f, seed: f32) -> vec4f {
+    let noise = puff_noise(local, seed);
+    let shading = vec4f(vec3f(1.0 + noise * 0.35), 1.0);
+    return color * shading * smoothstep(0.0, 1.0, radial_falloff(local) * (0.8 + noise * 0.75));
 }
 
 // Samples a flipbook frame without bleeding from its neighbours. The derivatives are those of `in.local` on the screen.
@@ -172,10 +182,7 @@ fn shade_sprite(in: ParticleVaryings, fade: f32) -> vec4f {
     let falloff = radial_falloff(in.local);
     switch in.sprite_kind {
         case SPRITE_PUFF: {
-            // The noise varies both the brightness and the outline.
-            let noise = puff_noise(in.local, in.parameters.y);
-            let shading = vec4f(vec3f(1.0 + noise * 0.35), 1.0);
-            return color * shading * smoothstep(0.0, 1.0, falloff * (0.8 + noise * 0.75));
+            return shade_puff(color, in.local, in.parameters.y);
         }
         case SPRITE_IMAGE: {
             return color * sample_frame(in, derivative_x, derivative_y);

@@ -25,6 +25,19 @@ struct RoundVaryings {
     @location(1) color: vec4f,
 }
 
+// A picture that also has puffs carries no more than that, since the time of a small quad grows with each number that it
+// carries. So one word holds whether it is a puff, the high half of its fade distance, and its variation.
+struct PuffVaryings {
+    @builtin(position) clip: vec4f,
+    // The position within the sprite, from -1 to 1.
+    @location(0) local: vec2f,
+    @location(1) color: vec4f,
+    @location(2) @interpolate(flat) parameters: u32,
+}
+const IS_PUFF_BIT = 0x80000000u;
+const FADE_BITS = 0x7fff0000u;
+const VARIATION_BITS = 0xffffu;
+
 fn place_vertex(vertex_index: u32, instance_index: u32, rotates: bool) -> ParticleVaryings {
     let quad = instance_index * QUADS_PER_INSTANCE + vertex_index / 4u;
     let quad_count = arrayLength(&draw_order);
@@ -47,6 +60,17 @@ fn round_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) ins
     return RoundVaryings(corner.clip, vec3f(corner.local, corner.parameters.x), corner.color);
 }
 
+@vertex
+fn puff_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> PuffVaryings {
+    let corner = place_vertex(vertex, instance, true);
+
+    // Half of the lowest bit that is kept rounds the fade distance to the nearest, which is within 0.4%.
+    let kind = select(0u, IS_PUFF_BIT, corner.sprite_kind == SPRITE_PUFF);
+    let fade = (bitcast<u32>(corner.parameters.x) + 0x8000u) & FADE_BITS;
+    let variation = u32(round(corner.parameters.y * VARIATIONS_PER_SEED));
+    return PuffVaryings(corner.clip, corner.local, corner.color, kind | fade | variation);
+}
+
 // Soft particles: returns 0 behind the scene, rising to 1 at `fade_distance` metres in front of it. This pass has no
 // depth buffer, so this is also its depth test.
 fn depth_fade(pixel: vec4f, fade_distance: f32) -> f32 {
@@ -59,6 +83,20 @@ fn depth_fade(pixel: vec4f, fade_distance: f32) -> f32 {
 fn round_fragment(in: RoundVaryings) -> @location(0) vec4f {
     let falloff = radial_falloff(in.local_and_fade.xy);
     return in.color * (depth_fade(in.clip, in.local_and_fade.z) * falloff * falloff);
+}
+
+@fragment
+fn puff_fragment(in: PuffVaryings) -> @location(0) vec4f {
+    let falloff = radial_falloff(in.local);
+    if falloff <= 0.0 {
+        discard;
+    }
+
+    let color = in.color * depth_fade(in.clip, bitcast<f32>(in.parameters & FADE_BITS));
+    if (in.parameters & IS_PUFF_BIT) == 0u {
+        return color * falloff * falloff;
+    }
+    return shade_puff(color, in.local, f32(in.parameters & VARIATION_BITS) / VARIATIONS_PER_SEED);
 }
 
 @fragment

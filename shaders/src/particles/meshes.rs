@@ -8,7 +8,9 @@ use crate::{Overlay, View};
 
 /// The emitters whose meshes are shown. The lifetime overlay replaces meshes, as it does every other form.
 pub fn mesh_emitters<'a>(frame: &'a Frame, view: &View) -> impl Iterator<Item = EmitterView<'a>> {
-    frame.streams().filter(|emitter| {
+    // Meshes are never captured as pools, so no sprites need be made for those.
+    let emitters = frame.streams_or_pools().map(|(emitter, _)| emitter);
+    emitters.filter(|emitter| {
         emitter.emitter.form == RenderMode::Mesh
             && !view.mutes_emitter(emitter.effect, emitter.name)
             && !view.shows_overlay(Overlay::Lifetime)

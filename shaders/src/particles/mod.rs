@@ -4,6 +4,7 @@
 mod atlas;
 mod ghost;
 mod meshes;
+mod pools;
 mod strips;
 
 use bytemuck::{Pod, Zeroable};
@@ -13,6 +14,8 @@ use glam::Vec3;
 
 pub use self::atlas::Atlas;
 pub use self::meshes::{mesh_emitters, placed_particles, shard_triangles};
+#[cfg(feature = "wgpu-30")]
+pub use self::pools::{GpuPool, PoolList};
 use self::strips::BladeSection;
 use crate::{Overlay, View, overlay};
 
@@ -242,6 +245,19 @@ impl ParticleList {
         self.materials.iter().all(is_round)
     }
 
+    /// Whether every sprite is the default one or a puff.
+    pub(crate) fn is_all_round_or_puffs(&self) -> bool {
+        let kinds = [SpriteKind::Round as u32, SpriteKind::Puff as u32];
+        self.materials
+            .iter()
+            .all(|material| kinds.contains(&material.sprite_kind))
+    }
+
+    /// Whether the order of the quads matters. Additive blending gives the same sum in any order.
+    pub(crate) fn needs_sorting(&self) -> bool {
+        self.materials.iter().any(|material| material.coverage != 0.0)
+    }
+
     /// Appends an emitter's particles, its material and its quads.
     fn push_emitter(&mut self, emitter: &EmitterView, rewind_seconds: f32, view: &View) {
         let shows_lifetime = view.shows_overlay(Overlay::Lifetime);
@@ -299,8 +315,7 @@ impl ParticleList {
 
     /// Orders the quads from the furthest to the nearest along a camera's forward axis, if their order matters.
     pub fn sort(&mut self, eye: [f32; 3], forward: [f32; 3]) {
-        // Additive blending gives the same sum in any order.
-        if self.materials.iter().all(|material| material.coverage == 0.0) {
+        if !self.needs_sorting() {
             return;
         }
         let eye = Vec3::from(eye);

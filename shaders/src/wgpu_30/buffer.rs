@@ -57,14 +57,29 @@ impl<'a> Uploads<'a> {
 
     /// Records a copy of some bytes to the start of a buffer.
     fn send(&mut self, target: &wgpu::Buffer, bytes: &[u8]) {
+        // Map a staging buffer for each chunk. One that could not be created has no mapping, as in `fill_mapped`.
+        let mut mappings = Vec::new();
         for (index, chunk) in bytes.chunks(STAGING_CHUNK_BYTES).enumerate() {
             let offset = (index * STAGING_CHUNK_BYTES) as u64;
             if let Some(size) = wgpu::BufferSize::new(chunk.len() as u64) {
                 let staging = self.staging_belt.allocate(size, COPY_ALIGNMENT);
-                fill_mapped(&staging, chunk);
                 self.encoder
                     .copy_buffer_to_buffer(staging.buffer(), staging.offset(), target, offset, size.get());
+                if let Ok(mapped) = staging.get_mapped_range_mut() {
+                    mappings.push((mapped, chunk));
+                }
             }
+        }
+
+        // Several chunks are filled on several threads. On the web, a mapping cannot leave its own.
+        #[cfg(not(target_family = "wasm"))]
+        if mappings.len() > 1 {
+            use rayon::prelude::*;
+            let tasks = mappings.par_drain(..);
+            tasks.for_each(|(mut mapped, chunk)| mapped.copy_from_slice(chunk));
+        }
+        for (mut mapped, chunk) in mappings {
+            mapped.copy_from_slice(chunk);
         }
         self.bytes_sent += bytes.len() as u64;
     }
@@ -89,7 +104,7 @@ impl DynamicBuffer {
     /// Makes room for `count` items, or for as many as the device can bind, and returns how many that is. Growing
     /// discards the contents.
     pub fn resize<T>(&mut self, device: &wgpu::Device, count: usize) -> usize {
-        let max_bytes = max_storage_bytes(&device.limits()) / SIZE_ALIGNMENT * SIZE_ALIGNMENT;
+        let max_bytes = max_dynamic_bytes(&device.limits());
         let count = count.min(max_bytes as usize / size_of::<T>());
 
         // Growing to powers of two keeps reallocations rare.
@@ -122,6 +137,11 @@ impl DynamicBuffer {
 /// Returns the size of the largest storage buffer that can be both created and bound whole.
 pub fn max_storage_bytes(limits: &wgpu::Limits) -> u64 {
     limits.max_buffer_size.min(limits.max_storage_buffer_binding_size)
+}
+
+/// Returns the most that a [`DynamicBuffer`] can hold.
+pub fn max_dynamic_bytes(limits: &wgpu::Limits) -> u64 {
+    max_storage_bytes(limits) / SIZE_ALIGNMENT * SIZE_ALIGNMENT
 }
 
 /// Creates a buffer of `size` bytes.

@@ -2,8 +2,13 @@
 //!
 //! A crowd's clips are sampled once into skinning matrices, which stay on the GPU. A compute shader interpolates each
 //! figure's palette from those samples, so a picture uploads only one number for each figure.
+//!
+//! The shadow pass and the scene pass each draw only the figures in their own view, at the level of detail that their
+//! size there needs.
 
 use bytemuck::{Pod, Zeroable};
+use feelwright_runtime::model::Surface;
+use feelwright_runtime::model::shading::MapKind;
 use feelwright_runtime::{BuiltCrowd, Frame, Settings};
 use glam::Affine3A;
 use wgpu::BufferUsages;
@@ -11,18 +16,22 @@ use wgpu::BufferUsages;
 use super::bindings::{Layouts, SharedBuffers, create_bind_group};
 use super::blending::BlendedMesh;
 use super::buffer::{DynamicBuffer, Uploads, matrix_rows};
+use super::crowd_culling::{Figures, VisibleFigures};
+use super::crowd_lods::{ModelLods, PoseBounds};
+use super::crowd_samples::{SampledClip, sample_clips, spread_poses};
+use super::globals::Globals;
 use super::hidden_meshes::HiddenMeshes;
 use super::models::{GpuModel, ModelInstance};
-use super::palette::{self, ROWS_PER_MATRIX, Row};
+use super::palette::{ROWS_PER_MATRIX, Row};
+use super::pipelines::{FigurePipelines, Pipelines};
 use super::shaders::WORKGROUP_SIZE;
 use crate::View;
 
-/// The rate at which clips are sampled. A higher rate takes more memory, and a lower one leaves the linear blend of
-/// two matrices further from a rotation.
-const SAMPLES_PER_SECOND: f32 = 60.0;
-/// The most intervals that a clip is cut into, which bounds its memory. A clip of over 34 seconds is sampled
-/// more sparsely.
-const MAX_INTERVALS: f32 = 2048.0;
+/// A figure is drawn at the coarsest level of detail whose error is within this many pixels. Raising it draws fewer
+/// triangles, and makes distant figures thinner. Chosen by comparing pictures.
+const MAX_ERROR_PIXELS: f32 = 0.18;
+/// The same for its shadow, in texels of the shadow map, whose filter hides more.
+const MAX_ERROR_SHADOW_TEXELS: f32 = 0.35;
 
 /// One figure of a crowd. It mirrors `Figure` in `crowd.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -35,16 +44,6 @@ struct GpuFigure {
     figure_count: u32,
 }
 
-/// Where a clip lies among a crowd's samples.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct SampledClip {
-    /// The index of the first matrix of the clip's first sample.
-    first_matrix: u32,
-    /// The number of samples that follow the first.
-    intervals: u32,
-}
-
 /// One crowd on the GPU.
 struct GpuCrowd {
     model: GpuModel,
@@ -53,10 +52,19 @@ struct GpuCrowd {
     /// The skinning matrices in model space, by clip, then sample, then joint.
     samples: DynamicBuffer,
     figures: DynamicBuffer,
+    /// The instance of every figure, for its blended meshes, and the same on the CPU.
     instances: DynamicBuffer,
+    instance_list: Vec<ModelInstance>,
     /// The matrix from model space to world space of each figure.
     placements: Vec<Affine3A>,
     hidden: HiddenMeshes,
+    bounds: PoseBounds,
+    /// `None` until the crowd has had something to draw.
+    lods: Option<ModelLods>,
+
+    // These change with the camera.
+    in_scene: VisibleFigures,
+    in_shadow_map: VisibleFigures,
 
     // These change with every picture.
     /// How far each figure is through its clip, from 0 to 1.
@@ -76,8 +84,13 @@ impl GpuCrowd {
             samples: new_buffer("Crowd samples"),
             figures: new_buffer("Crowd figures"),
             instances: new_buffer("Crowd instances"),
+            instance_list: Vec::new(),
             placements: Vec::new(),
             hidden: HiddenMeshes::default(),
+            bounds: PoseBounds::default(),
+            lods: None,
+            in_scene: VisibleFigures::new(uploads.device, MAX_ERROR_PIXELS),
+            in_shadow_map: VisibleFigures::new(uploads.device, MAX_ERROR_SHADOW_TEXELS),
             phases: new_buffer("Crowd phases"),
             palette: new_buffer("Crowd palette"),
             shared: None,
@@ -101,7 +114,7 @@ impl GpuCrowd {
 
         // A figure is what the compute shader reads, and an instance points the vertex shader at the result.
         let mut figures = Vec::with_capacity(figure_count);
-        let mut instances = Vec::with_capacity(figure_count);
+        self.instance_list.clear();
         self.placements.clear();
         for (index, figure) in crowd.extras[..figure_count].iter().enumerate() {
             let world_from_model = Affine3A::from_cols_array_2d(&figure.placement);
@@ -112,7 +125,8 @@ impl GpuCrowd {
                 joint_count: joint_count as u32,
                 figure_count: figure_count as u32,
             });
-            instances.push(ModelInstance::new(index * joint_count * ROWS_PER_MATRIX, false));
+            self.instance_list
+                .push(ModelInstance::new(index * joint_count * ROWS_PER_MATRIX, false));
         }
 
         self.hidden.clear();
@@ -120,35 +134,84 @@ impl GpuCrowd {
             self.model.hide(name, 0..figure_count as u32, &mut self.hidden);
         }
 
-        self.samples.write(uploads, &samples);
+        // Simplifying is slow, so the LODs are kept through every edit that leaves the poses as they were.
+        if figure_count > 0 && !samples.is_empty() {
+            let poses = spread_poses(&samples, joint_count);
+            if !self.lods.as_ref().is_some_and(|lods| lods.suits(&poses)) {
+                self.lods = Some(ModelLods::new(uploads.device, &self.model, &crowd.model, poses));
+            }
+        }
+        self.bounds = PoseBounds::new(&crowd.model, &samples);
+        self.in_scene.invalidate();
+        self.in_shadow_map.invalidate();
+
+        let sample_rows: Vec<_> = samples.into_iter().map(matrix_rows).collect();
+        self.samples.write(uploads, &sample_rows);
         self.figures.write(uploads, &figures);
-        self.instances.write(uploads, &instances);
+        self.instances.write(uploads, &self.instance_list);
+    }
+
+    /// Chooses the figures of both passes.
+    fn cull(&mut self, uploads: &mut Uploads, globals: &Globals) {
+        let Some(lods) = &self.lods else {
+            return;
+        };
+        let figures = Figures {
+            placements: &self.placements,
+            instances: &self.instance_list,
+            bounds: self.bounds,
+            lods,
+        };
+        self.in_scene.update(uploads, globals.scene_projection(), &figures);
+        self.in_shadow_map
+            .update(uploads, globals.shadow_projection(), &figures);
+    }
+
+    /// Draws some figures, and returns the number of draw calls. `general` draws the meshes that are not plain.
+    fn draw(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        figures: &VisibleFigures,
+        plain: &FigurePipelines,
+        general: &wgpu::RenderPipeline,
+    ) -> u32 {
+        let Some(lods) = &self.lods else {
+            return 0;
+        };
+        pass.set_bind_group(0, self.shared.as_ref(), &[]);
+        pass.set_vertex_buffer(1, figures.instances().buffer().slice(..));
+
+        let mut draws = 0;
+        for (submesh, (mesh, _)) in self.model.meshes().enumerate() {
+            // Every figure hides the same meshes.
+            if self.hidden.hides_any(submesh) {
+                continue;
+            }
+
+            // A figure's placement never mirrors it, but its pose may.
+            pass.set_pipeline(if self.bounds.is_mirrored || !is_plain(&mesh.surface) {
+                general
+            } else if mesh.surface.double_sided {
+                &plain.double_sided
+            } else {
+                &plain.one_sided
+            });
+            for run in figures.runs() {
+                let triangles = lods.triangles(submesh, run.lod);
+                draws += self
+                    .model
+                    .draw_triangles(pass, submesh, triangles, run.instances.clone());
+            }
+        }
+        draws
     }
 }
 
-/// Samples each of a crowd's clips evenly, both ends included, and returns where each lies in `samples`.
-fn sample_clips(crowd: &BuiltCrowd, samples: &mut Vec<Row>) -> Vec<SampledClip> {
-    let skin = crowd.model.skin();
-    let skeleton = crowd.model.rig().skeleton();
-    let mut joints = Vec::new();
-    let mut clips = Vec::new();
-
-    for clip in &crowd.reels {
-        let [start, end] = clip.span();
-        let intervals = ((end - start) * SAMPLES_PER_SECOND).round().clamp(1.0, MAX_INTERVALS) as u32;
-        let first_matrix = (samples.len() / ROWS_PER_MATRIX) as u32;
-        clips.push(SampledClip {
-            first_matrix,
-            intervals,
-        });
-
-        for sample in 0..=intervals {
-            let time = start + (end - start) * sample as f32 / intervals as f32;
-            clip.pose(skeleton, time).matrices(skeleton, &mut joints);
-            palette::push_matrices(skin, &joints, Affine3A::IDENTITY, samples);
-        }
-    }
-    clips
+/// Returns whether `figures.wgsl` can draw a surface: whether it is opaque, and has no map but a base colour.
+fn is_plain(surface: &Surface) -> bool {
+    let mut maps = MapKind::ALL.into_iter().zip(surface.shading.maps);
+    let has_other_maps = maps.any(|(kind, map)| kind != MapKind::BaseColor && map.is_some());
+    !(surface.blended || surface.cutoff > 0.0 || has_other_maps)
 }
 
 /// The crowds of a picture.
@@ -200,6 +263,13 @@ impl Crowds {
                 ..shared
             };
             gpu_crowd.shared = Some(buffers.bind(uploads.device, layouts));
+        }
+    }
+
+    /// Chooses the figures that each pass draws, and their levels of detail. It follows [`Self::prepare`].
+    pub fn cull(&mut self, uploads: &mut Uploads, globals: &Globals) {
+        for crowd in &mut self.crowds {
+            crowd.cull(uploads, globals);
         }
     }
 
@@ -266,12 +336,24 @@ impl Crowds {
     }
 
     /// Draws every crowd, and returns the number of draw calls. It leaves the last crowd's bind group 0 set.
-    pub fn draw(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline) -> u32 {
-        pass.set_pipeline(pipeline);
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, pipelines: &Pipelines) -> u32 {
         let mut draws = 0;
         for crowd in self.non_empty() {
-            pass.set_bind_group(0, crowd.shared.as_ref(), &[]);
-            draws += crowd.model.draw(pass, &crowd.instances, &crowd.hidden);
+            draws += crowd.draw(pass, &crowd.in_scene, &pipelines.figure, &pipelines.skinned);
+        }
+        draws
+    }
+
+    /// Draws every crowd into the shadow map, as [`Self::draw`] does into the scene.
+    pub fn draw_shadows(&self, pass: &mut wgpu::RenderPass, pipelines: &Pipelines) -> u32 {
+        let mut draws = 0;
+        for crowd in self.non_empty() {
+            draws += crowd.draw(
+                pass,
+                &crowd.in_shadow_map,
+                &pipelines.figure_shadow,
+                &pipelines.skinned_shadow,
+            );
         }
         draws
     }

@@ -6,6 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::camera::rh::{proj, view};
 use glam::{Mat4, Vec3};
 
+use super::crowd_culling::Projection;
 use super::targets::SHADOW_MAP_SIZE;
 use crate::pixels::SRGB_GAMMA;
 use crate::{Backdrop, Camera, View};
@@ -88,6 +89,22 @@ impl Globals {
             near: camera.near(),
             backdrop,
             ghost_color: [0.0; 4],
+        }
+    }
+
+    /// Returns how the scene pass sees the world.
+    pub fn scene_projection(&self) -> Projection {
+        Projection {
+            clip_from_world: self.clip_from_world,
+            height: self.viewport_size[1],
+        }
+    }
+
+    /// Returns how the shadow pass sees the world.
+    pub fn shadow_projection(&self) -> Projection {
+        Projection {
+            clip_from_world: self.shadow_from_world,
+            height: SHADOW_MAP_SIZE as f32,
         }
     }
 

@@ -17,7 +17,7 @@ pub enum Pass {
     Shadows,
     /// Draws bodies, characters, the backdrop and lines.
     Scene,
-    /// Draws particles.
+    /// Works out the colour, size and order of the particles of large emitters, and draws all particles.
     Particles,
     /// Makes the particles' bloom, and the final picture.
     Finish,
@@ -122,6 +122,17 @@ impl<'a> Timestamps<'a> {
             query_set: self.query_set?,
             beginning_of_pass_write_index: self.start(pass),
             end_of_pass_write_index: Some(pass.start_query() + 1),
+        })
+    }
+
+    /// Returns the writes for a compute pass that starts a [`Pass`], more of which will follow.
+    pub fn for_leading_compute_pass(&mut self, pass: Pass) -> Option<wgpu::ComputePassTimestampWrites<'a>> {
+        let query_set = self.query_set?;
+        let start_query = self.start(pass)?;
+        Some(wgpu::ComputePassTimestampWrites {
+            query_set,
+            beginning_of_pass_write_index: Some(start_query),
+            end_of_pass_write_index: None,
         })
     }
 

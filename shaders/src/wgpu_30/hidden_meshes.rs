@@ -29,6 +29,11 @@ impl HiddenMeshes {
         }
     }
 
+    /// Returns whether any instance hides a submesh.
+    pub fn hides_any(&self, submesh: usize) -> bool {
+        self.runs.get(submesh).is_some_and(|runs| !runs.is_empty())
+    }
+
     /// Returns the runs of instances that show a submesh. Each takes a draw call, unless it is empty.
     pub fn visible_runs(&self, submesh: usize, instance_count: u32) -> impl Iterator<Item = Range<u32>> {
         let hidden = self.runs.get(submesh).map_or(&[][..], Vec::as_slice);

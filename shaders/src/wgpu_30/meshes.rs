@@ -59,6 +59,14 @@ impl GpuMesh {
         self.draw_range(pass, 0..self.index_count, instances)
     }
 
+    /// Draws instances of the mesh's vertices with all the indices of another buffer, in one draw call.
+    pub fn draw_reindexed(&self, pass: &mut wgpu::RenderPass, indices: &wgpu::Buffer, instances: Range<u32>) {
+        let index_count = indices.size() / size_of::<u32>() as u64;
+        pass.set_vertex_buffer(0, self.vertices.slice(..));
+        pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+        pass.draw_indexed(0..index_count as u32, 0, instances);
+    }
+
     /// Draws instances of a part of the mesh, and returns the number of draw calls.
     pub fn draw_range(&self, pass: &mut wgpu::RenderPass, indices: Range<u32>, instances: Range<u32>) -> u32 {
         if instances.is_empty() {

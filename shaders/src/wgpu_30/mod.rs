@@ -8,11 +8,16 @@ mod bindings;
 mod buffer;
 mod gpu_timer;
 mod images;
+mod radix_sort;
+mod simplify;
 
 // What is drawn: each of these turns a part of a frame into buffers and draw calls.
 mod blending;
 mod bodies;
 mod characters;
+mod crowd_culling;
+mod crowd_lods;
+mod crowd_samples;
 mod crowds;
 mod ghosts;
 mod globals;
@@ -22,6 +27,7 @@ mod meshes;
 mod models;
 mod morphs;
 mod palette;
+mod particle_pools;
 mod particles;
 
 // The passes, and the order that they run in.

@@ -14,6 +14,7 @@ use wgpu::{BufferUsages, vertex_attr_array};
 use super::bindings::Layouts;
 use super::blending::BlendedMesh;
 use super::buffer::{DynamicBuffer, Uploads, create_static_buffer};
+use super::crowd_lods::Triangles;
 use super::hidden_meshes::HiddenMeshes;
 use super::materials::MaterialUploader;
 use super::meshes::{GpuMesh, per_instance, per_vertex};
@@ -134,6 +135,9 @@ impl ComputeInput {
 
 /// The part of a model that one draw call covers.
 pub struct Submesh {
+    /// The index of its mesh in the model.
+    mesh_index: usize,
+    first_vertex: u32,
     indices: Range<u32>,
     material: wgpu::BindGroup,
     is_double_sided: bool,
@@ -170,7 +174,8 @@ impl GpuModel {
         let mut materials = MaterialUploader::new(uploads, layouts, model.images());
         let rest_palette: Vec<_> = model.skin().palette(&model.rig().skeleton().rest_matrices()).collect();
 
-        let meshes = meshes_that_fit(model, &device.limits(), &mut warnings);
+        let mesh_indices = meshes_that_fit(model, &device.limits(), &mut warnings);
+        let meshes: Vec<_> = mesh_indices.iter().map(|&index| &model.meshes()[index]).collect();
         let morph_targets = model.rig().skeleton().morph_targets();
         let morph_deltas = morphs::upload_deltas(device, &meshes, morph_targets).unwrap_or_else(|warning| {
             warnings.push(warning);
@@ -184,7 +189,7 @@ impl GpuModel {
         let mut indices = Vec::new();
         let mut submeshes = Vec::new();
         let mut submeshes_by_name = HashMap::<_, Vec<_>>::new();
-        for mesh in meshes {
+        for (mesh, mesh_index) in meshes.into_iter().zip(mesh_indices) {
             let first_vertex = vertices.len() as u32;
             let first_index = indices.len() as u32;
             vertices.extend(model_vertices(mesh, morph_targets));
@@ -193,6 +198,8 @@ impl GpuModel {
             let namesakes = submeshes_by_name.entry(mesh.name.clone()).or_default();
             namesakes.push(submeshes.len());
             submeshes.push(Submesh {
+                mesh_index,
+                first_vertex,
                 indices: first_index..indices.len() as u32,
                 material: materials.upload(mesh, &morph_deltas),
                 is_double_sided: mesh.surface.double_sided,
@@ -222,6 +229,12 @@ impl GpuModel {
     /// Returns whether it was uploaded from this very model.
     pub fn is_copy_of(&self, model: &Arc<Model>) -> bool {
         Arc::ptr_eq(&self.source, model)
+    }
+
+    /// Returns the mesh of each submesh, and where its vertices start in the vertex buffer.
+    pub fn meshes(&self) -> impl Iterator<Item = (&Mesh, u32)> {
+        let meshes = self.source.meshes();
+        (self.submeshes.iter()).map(|submesh| (&meshes[submesh.mesh_index], submesh.first_vertex))
     }
 
     pub fn vertex_count(&self) -> u32 {
@@ -274,6 +287,26 @@ impl GpuModel {
         mesh.draw_range(pass, submesh.indices.clone(), instances)
     }
 
+    /// Draws the submesh at an index with other triangles, as [`Self::draw_submesh`] does with its own.
+    pub fn draw_triangles(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        submesh_index: usize,
+        triangles: &Triangles,
+        instances: Range<u32>,
+    ) -> u32 {
+        let submesh = &self.submeshes[submesh_index];
+        match (triangles, &self.mesh) {
+            (Triangles::All, _) => self.draw_submesh(pass, submesh, instances),
+            (Triangles::Simplified(indices), Some(mesh)) => {
+                pass.set_bind_group(2, &submesh.material, &[]);
+                mesh.draw_reindexed(pass, indices, instances);
+                1
+            }
+            (Triangles::Simplified(_), None) | (Triangles::None, _) => 0,
+        }
+    }
+
     /// Lists each blended mesh of each instance. `placements` holds each instance's matrix from model to world space.
     pub fn list_blended<'a>(
         &'a self,
@@ -301,12 +334,12 @@ impl GpuModel {
     }
 }
 
-/// Returns those of a model's meshes that fit in one vertex buffer and one index buffer, and warns of the rest.
-fn meshes_that_fit<'a>(model: &'a Model, limits: &wgpu::Limits, warnings: &mut Vec<String>) -> Vec<&'a Mesh> {
+/// Returns the indices of the meshes that fit in one vertex buffer and one index buffer, and warns of the rest.
+fn meshes_that_fit(model: &Model, limits: &wgpu::Limits, warnings: &mut Vec<String>) -> Vec<usize> {
     let mut meshes = Vec::new();
     let mut vertex_count = 0;
     let mut index_count = 0;
-    for mesh in model.meshes() {
+    for (index, mesh) in model.meshes().iter().enumerate() {
         let vertex_bytes = (vertex_count + mesh.vertices.len()) * size_of::<ModelVertex>();
         let index_bytes = (index_count + mesh.indices.len()) * size_of::<u32>();
         if vertex_bytes.max(index_bytes) as u64 > limits.max_buffer_size {
@@ -317,7 +350,7 @@ fn meshes_that_fit<'a>(model: &'a Model, limits: &wgpu::Limits, warnings: &mut V
 
         vertex_count += mesh.vertices.len();
         index_count += mesh.indices.len();
-        meshes.push(mesh);
+        meshes.push(index);
     }
     meshes
 }

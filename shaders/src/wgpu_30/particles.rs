@@ -1,6 +1,7 @@
 //! Draws the particles of every emitter in one call.
 //!
-//! There is no vertex buffer: `particles.wgsl` pulls each quad's particle and material from storage buffers.
+//! There is no vertex buffer: `particles.wgsl` pulls each quad's particle and material from storage buffers. The CPU
+//! fills those for small emitters, strips and flat sprites, and `particle_pools.rs` fills them for the rest.
 
 use std::sync::Arc;
 
@@ -11,10 +12,13 @@ use wgpu::BufferUsages;
 use super::bindings::{Layouts, buffer_prefix, create_bind_group};
 use super::buffer::{DynamicBuffer, Uploads, create_static_buffer};
 use super::ghosts::Ghost;
+use super::gpu_timer::Pass;
 use super::images::upload_image;
+use super::particle_pools::ParticlePools;
 use super::pipelines::Pipelines;
-use crate::View;
-use crate::particles::{Atlas, ParticleList, QUAD_INDICES};
+use super::targets::PassEncoder;
+use crate::particles::{Atlas, GpuParticle, ParticleList, PoolList, QUAD_INDICES};
+use crate::{Overlay, View};
 
 /// The number of quads in one instance, since a GPU is slow to start an instance. It mirrors `particles.wgsl`.
 const QUADS_PER_INSTANCE: u16 = 1024;
@@ -22,6 +26,9 @@ const QUADS_PER_INSTANCE: u16 = 1024;
 /// The particles of a picture.
 pub struct Particles {
     list: ParticleList,
+    pool_list: PoolList,
+    /// It is created for the first picture that has a pool.
+    pools: Option<ParticlePools>,
     atlas_bind_group: wgpu::BindGroup,
     particle_buffer: DynamicBuffer,
     material_buffer: DynamicBuffer,
@@ -39,6 +46,8 @@ impl Particles {
         let (atlas, atlas_bind_group) = upload_atlas(device, queue, layouts, Vec::new());
         Self {
             list: ParticleList::new(atlas),
+            pool_list: PoolList::default(),
+            pools: None,
             atlas_bind_group,
             particle_buffer: DynamicBuffer::new(device, "Particles", BufferUsages::STORAGE),
             material_buffer: DynamicBuffer::new(device, "Particle materials", BufferUsages::STORAGE),
@@ -57,22 +66,70 @@ impl Particles {
         self.draw_order_buffer.count()
     }
 
-    /// Collects the particles of a frame and of its ghosts, sorts them if their order matters, and uploads them.
+    /// Collects the particles of a frame and of its ghosts, and uploads them.
     pub fn prepare(&mut self, uploads: &mut Uploads, layouts: &Layouts, frame: &Frame, ghosts: &[Ghost], view: &View) {
         self.warnings.clear();
         self.update_atlas(uploads, layouts, frame, ghosts);
 
-        // The ghosts' particles come first, so that the run's own cover those that are as far away.
+        // The lifetime overlay replaces the look of each sprite, so it needs them all on the CPU.
+        let leaves_pools = !view.shows_overlay(Overlay::Lifetime);
+        self.collect(frame, ghosts, view, leaves_pools);
+        if self.has_pools() && !ParticlePools::can_draw(uploads.device, frame, &self.list, &self.pool_list) {
+            self.collect(frame, ghosts, view, false);
+        }
+
+        self.material_buffer.write(uploads, &self.list.materials);
+        if self.has_pools() {
+            self.upload_with_pools(uploads, frame, view);
+        } else {
+            self.upload_sorted(uploads, view);
+        }
+    }
+
+    /// Fills the lists. With `leaves_pools`, the emitters that the frame captured as pools are left to the GPU.
+    fn collect(&mut self, frame: &Frame, ghosts: &[Ghost], view: &View, leaves_pools: bool) {
         let list = &mut self.list;
         list.clear();
+        self.pool_list.clear();
+
+        // The ghosts' particles come first, so that the run's own cover those that are as far away.
         for ghost in ghosts {
             list.push_ghost(ghost.frame, ghost.color, frame, &view.for_ghost(ghost.blend));
         }
-        list.push_frame(frame, view);
+        if leaves_pools {
+            self.pool_list.push_frame(list, frame, view);
+        } else {
+            list.push_frame(frame, view);
+        }
+    }
+
+    fn has_pools(&self) -> bool {
+        !self.pool_list.pools.is_empty()
+    }
+
+    /// Uploads the listed particles and the pools, and leaves room for what the compute shaders will write.
+    fn upload_with_pools(&mut self, uploads: &mut Uploads, frame: &Frame, view: &View) {
+        let device = uploads.device;
+        let list = &self.list;
+        let pooled_count = self.pool_list.particle_count() as usize;
+
+        // Growing discards a buffer's contents, so it comes first.
+        let particle_count = list.particles.len() + pooled_count;
+        self.particle_buffer.resize::<GpuParticle>(device, particle_count);
+        self.particle_buffer.write(uploads, &list.particles);
+        let quad_count = list.draw_order.len() + pooled_count;
+        self.draw_order_buffer.resize::<u32>(device, quad_count);
+
+        let pools = self.pools.get_or_insert_with(|| ParticlePools::new(device));
+        pools.upload(uploads, frame, view, list, &self.pool_list);
+    }
+
+    /// Sorts the listed particles, and uploads as many as the device has room for.
+    fn upload_sorted(&mut self, uploads: &mut Uploads, view: &View) {
+        let list = &mut self.list;
         list.sort(view.camera.eye(), view.camera.forward().into());
 
         self.particle_buffer.write(uploads, &list.particles);
-        self.material_buffer.write(uploads, &list.materials);
         let uploaded = self.particle_buffer.count();
         if list.keep_first(uploaded) {
             self.warnings
@@ -102,6 +159,19 @@ impl Particles {
         }
     }
 
+    /// Records the compute pass that turns any pools into particles, and sorts the quads.
+    pub fn record_pools(&self, device: &wgpu::Device, pass_encoder: &mut PassEncoder) {
+        if let Some(pools) = &self.pools
+            && self.has_pools()
+        {
+            let mut pass = pass_encoder.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
+                label: Some("Particle pools"),
+                timestamp_writes: pass_encoder.timestamps.for_leading_compute_pass(Pass::Particles),
+            });
+            pools.dispatch(device, &mut pass, &self.particle_buffer, &self.draw_order_buffer);
+        }
+    }
+
     /// Draws every particle, and returns the number of draw calls.
     pub fn draw(
         &self,
@@ -110,9 +180,11 @@ impl Particles {
         pipelines: &Pipelines,
         pass: &mut wgpu::RenderPass,
     ) -> u32 {
-        // When every sprite is the default, a cheaper shader will do.
+        // The fewer the kinds of sprite, the cheaper the shader that will do.
         let pipeline = if self.list.is_all_round() {
             &pipelines.round_particles
+        } else if self.list.is_all_round_or_puffs() {
+            &pipelines.puff_particles
         } else {
             &pipelines.particles
         };

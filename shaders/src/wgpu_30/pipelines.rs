@@ -11,6 +11,12 @@ use super::{Renderer, bodies, lines, models};
 /// its caster. Chosen by trial.
 const SHADOW_SLOPE_BIAS: f32 = 1.5;
 
+/// The pipelines with which one pass draws the plain meshes of crowds.
+pub struct FigurePipelines {
+    pub one_sided: RenderPipeline,
+    pub double_sided: RenderPipeline,
+}
+
 /// Every pipeline that a picture may need.
 pub struct Pipelines {
     /// `None` on a device without compute shaders.
@@ -19,10 +25,12 @@ pub struct Pipelines {
     // The shadow pass.
     pub body_shadow: RenderPipeline,
     pub skinned_shadow: RenderPipeline,
+    pub figure_shadow: FigurePipelines,
 
     // The scene pass.
     pub body: RenderPipeline,
     pub skinned: RenderPipeline,
+    pub figure: FigurePipelines,
     pub sky: RenderPipeline,
     pub grid: RenderPipeline,
     pub blended_backs: RenderPipeline,
@@ -38,6 +46,7 @@ pub struct Pipelines {
     // The particle pass.
     pub particles: RenderPipeline,
     pub round_particles: RenderPipeline,
+    pub puff_particles: RenderPipeline,
 
     // Post-processing.
     pub bloom_threshold: RenderPipeline,
@@ -66,6 +75,7 @@ impl Pipelines {
             module: &shaders.solids,
             vertex_layouts: bodies::VERTEX_LAYOUTS,
             bind_groups: &[shared],
+            cull_mode: None,
         };
         let lit_body = Family {
             bind_groups: &[shared, shadow_map],
@@ -84,18 +94,16 @@ impl Pipelines {
             ..skinned
         };
         let line = Family {
-            device,
             module: &shaders.lines,
             vertex_layouts: lines::VERTEX_LAYOUTS,
-            bind_groups: &[shared],
+            ..body
         };
 
         // The rest make their vertices from the vertex index alone.
         let backdrop = Family {
-            device,
             module: &shaders.backdrop,
             vertex_layouts: &[],
-            bind_groups: &[shared],
+            ..body
         };
         let particle = Family {
             module: &shaders.particles,
@@ -126,9 +134,11 @@ impl Pipelines {
 
             body_shadow: body.depth_only("body_shadow"),
             skinned_shadow: skinned_caster.shaded("skinned_shadow", "skinned_shadow_fragment", RenderState::Shadow),
+            figure_shadow: skinned_caster.for_figures("figure_shadow", None, RenderState::Shadow),
 
             body: lit_body.shaded("body_vertex", "body_fragment", RenderState::Opaque),
             skinned: lit_skinned.shaded("skinned_vertex", "skinned_fragment", RenderState::Opaque),
+            figure: lit_skinned.for_figures("figure_vertex", Some("figure_fragment"), RenderState::Opaque),
             sky: backdrop.shaded("sky_vertex", "sky_fragment", where_empty),
             grid: backdrop.shaded("grid_vertex", "grid_fragment", where_visible),
             blended_backs: lit_skinned.shaded("skinned_vertex", "blended_back_fragment", RenderState::Translucent),
@@ -143,6 +153,7 @@ impl Pipelines {
 
             particles: particle.shaded("particle_vertex", "particle_fragment", RenderState::Particles),
             round_particles: particle.shaded("round_vertex", "round_fragment", RenderState::Particles),
+            puff_particles: particle.shaded("puff_vertex", "puff_fragment", RenderState::Particles),
 
             bloom_threshold: bloom.shaded("fullscreen_vertex", "threshold_fragment", RenderState::Bloom),
             bloom_downsample: bloom.shaded("fullscreen_vertex", "downsample_fragment", RenderState::Bloom),
@@ -153,7 +164,7 @@ impl Pipelines {
     }
 }
 
-/// The pipelines of the compute pass. Their bind group layouts are derived from their shaders.
+/// The pipelines of the skinning pass.
 pub struct ComputePipelines {
     pub skin: wgpu::ComputePipeline,
     pub pose_crowd: wgpu::ComputePipeline,
@@ -166,21 +177,27 @@ impl ComputePipelines {
         }
 
         let shaders = ComputeShaders::new(device);
-        let create = |label, module| {
-            device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(label),
-                layout: None,
-                module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                cache: None,
-            })
-        };
         Some(Self {
-            skin: create("skin", &shaders.skin),
-            pose_crowd: create("pose_crowd", &shaders.pose_crowd),
+            skin: create_compute_pipeline(device, &shaders.skin, "skin"),
+            pose_crowd: create_compute_pipeline(device, &shaders.pose_crowd, "pose"),
         })
     }
+}
+
+/// Creates a compute pipeline whose bind group layout is derived from its shader.
+pub fn create_compute_pipeline(
+    device: &wgpu::Device,
+    module: &wgpu::ShaderModule,
+    entry_point: &str,
+) -> wgpu::ComputePipeline {
+    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: Some(entry_point),
+        layout: None,
+        module,
+        entry_point: Some(entry_point),
+        compilation_options: Default::default(),
+        cache: None,
+    })
 }
 
 /// The fixed-function state of a render pipeline: its topology, target, depth test and blending.
@@ -281,6 +298,7 @@ struct Family<'a> {
     module: &'a wgpu::ShaderModule,
     vertex_layouts: &'a [Option<VertexBufferLayout<'a>>],
     bind_groups: &'a [&'a BindGroupLayout],
+    cull_mode: Option<wgpu::Face>,
 }
 
 impl Family<'_> {
@@ -291,6 +309,17 @@ impl Family<'_> {
 
     fn shaded(&self, vertex_entry: &str, fragment_entry: &str, state: RenderState) -> RenderPipeline {
         self.create(vertex_entry, Some(fragment_entry), state)
+    }
+
+    fn for_figures(&self, vertex_entry: &str, fragment_entry: Option<&str>, state: RenderState) -> FigurePipelines {
+        let culling = Self {
+            cull_mode: Some(wgpu::Face::Back),
+            ..*self
+        };
+        FigurePipelines {
+            one_sided: culling.create(vertex_entry, fragment_entry, state),
+            double_sided: self.create(vertex_entry, fragment_entry, state),
+        }
     }
 
     fn create(&self, vertex_entry: &str, fragment_entry: Option<&str>, state: RenderState) -> RenderPipeline {
@@ -321,6 +350,7 @@ impl Family<'_> {
             vertex,
             primitive: wgpu::PrimitiveState {
                 topology: state.topology(),
+                cull_mode: self.cull_mode,
                 ..Default::default()
             },
             depth_stencil: state.depth_stencil(),

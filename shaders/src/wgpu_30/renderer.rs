@@ -42,7 +42,8 @@ pub struct RenderStats {
 /// 2. [`Pass::Shadows`] draws depth as the sun sees it.
 /// 3. [`Pass::Scene`] draws opaque geometry, the sky, the grid, blended meshes, lines and ghosts, into a
 ///    multisampled HDR target.
-/// 4. [`Pass::Particles`] draws all particles into a target of their own, fading them against the scene's depth.
+/// 4. [`Pass::Particles`] turns the pools of large emitters into sorted quads. It then draws all particles into a
+///    target of their own, fading them against the scene's depth.
 /// 5. [`Pass::Finish`] blooms the particles, lays them over the scene, tone-maps, and encodes as sRGB.
 pub struct Renderer {
     pub(super) device: wgpu::Device,
@@ -229,7 +230,8 @@ impl Drawables {
         view: &View,
         size: [u32; 2],
     ) -> wgpu::BindGroup {
-        self.globals.write(uploads, &[Globals::new(view, size)]);
+        let globals = Globals::new(view, size);
+        self.globals.write(uploads, &[globals]);
         self.bodies.prepare(uploads, frame, view);
         self.characters.prepare(uploads, layouts, frame, view);
         self.lines.prepare(uploads, frame, view);
@@ -237,6 +239,7 @@ impl Drawables {
         // Writing may replace a buffer with a larger one, so bind groups are made only after it.
         let shared = self.characters.shared_buffers(self.globals.buffer());
         self.crowds.prepare(uploads, layouts, frame, view, shared);
+        self.crowds.cull(uploads, &globals);
         shared.bind(uploads.device, layouts)
     }
 
@@ -315,7 +318,7 @@ impl Passes<'_> {
         pass.set_bind_group(1, &create_bind_group(self.device, &self.layouts.empty, []), &[]);
 
         // Crowds set a bind group 0 of their own, so they go first.
-        let mut draws = drawables.crowds.draw(&mut pass, &pipelines.skinned_shadow);
+        let mut draws = drawables.crowds.draw_shadows(&mut pass, pipelines);
         pass.set_bind_group(0, &self.shared, &[]);
         draws += drawables.bodies.draw(&mut pass, &pipelines.body_shadow);
         draws += drawables.characters.draw(&mut pass, &pipelines.skinned_shadow);
@@ -330,7 +333,7 @@ impl Passes<'_> {
         pass.set_bind_group(1, self.shadow_map.bind_group(), &[]);
 
         // Draw opaque geometry. Crowds set a bind group 0 of their own, so they go first.
-        let mut draws = drawables.crowds.draw(&mut pass, &pipelines.skinned);
+        let mut draws = drawables.crowds.draw(&mut pass, pipelines);
         pass.set_bind_group(0, &self.shared, &[]);
         draws += drawables.characters.draw(&mut pass, &pipelines.skinned);
         draws += drawables.bodies.draw(&mut pass, &pipelines.body);
@@ -385,6 +388,7 @@ impl Passes<'_> {
         if !self.has_particles() {
             return 0;
         }
+        self.drawables.particles.record_pools(self.device, pass_encoder);
         let mut pass = self.targets.begin_particle_pass(pass_encoder, &self.shared);
         self.drawables
             .particles

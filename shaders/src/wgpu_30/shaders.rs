@@ -3,7 +3,7 @@
 use super::targets::SHADOW_MAP_SIZE;
 use crate::engines::{HELPERS_WGSL, PARTICLE_QUADS_WGSL};
 
-/// The number of threads in a workgroup. It mirrors `@workgroup_size` in both compute shaders.
+/// The number of threads in a workgroup. It mirrors `@workgroup_size` in both of the [`ComputeShaders`].
 pub const WORKGROUP_SIZE: u32 = 64;
 
 const BACKDROP: &str = include_str!("../../wgsl/backdrop.wgsl");
@@ -11,6 +11,7 @@ const BODIES: &str = include_str!("../../wgsl/bodies.wgsl");
 const COMMON: &str = include_str!("../../wgsl/common.wgsl");
 const COMPUTE_SKIN: &str = include_str!("../../wgsl/compute_skin.wgsl");
 const CROWD: &str = include_str!("../../wgsl/crowd.wgsl");
+const FIGURES: &str = include_str!("../../wgsl/figures.wgsl");
 const FINISH: &str = include_str!("../../wgsl/finish.wgsl");
 const GHOST: &str = include_str!("../../wgsl/ghost.wgsl");
 const GRID: &str = include_str!("../../wgsl/grid.wgsl");
@@ -20,6 +21,8 @@ const MATERIAL: &str = include_str!("../../wgsl/material.wgsl");
 const MODELS: &str = include_str!("../../wgsl/models.wgsl");
 const MORPH: &str = include_str!("../../wgsl/morph.wgsl");
 const PARTICLES: &str = include_str!("../../wgsl/particles.wgsl");
+const PARTICLE_POOLS: &str = include_str!("../../wgsl/particle_pools.wgsl");
+const RADIX_SORT: &str = include_str!("../../wgsl/radix_sort.wgsl");
 const SKIN: &str = include_str!("../../wgsl/skin.wgsl");
 
 /// The modules of the render pipelines.
@@ -39,7 +42,9 @@ impl RenderShaders {
             solids: create_module(
                 device,
                 "solids",
-                &[&prelude, SKIN, MORPH, LIGHTING, GRID, BODIES, MATERIAL, MODELS, GHOST],
+                &[
+                    &prelude, SKIN, MORPH, LIGHTING, GRID, BODIES, MATERIAL, MODELS, FIGURES, GHOST,
+                ],
             ),
             backdrop: create_module(device, "backdrop", &[&prelude, GRID, BACKDROP]),
             particles: create_module(device, "particles", &[&prelude, PARTICLE_QUADS_WGSL, PARTICLES]),
@@ -49,7 +54,7 @@ impl RenderShaders {
     }
 }
 
-/// The modules of the compute pipelines. Each has one entry point.
+/// The modules of the compute pipelines that pose and skin models.
 pub struct ComputeShaders {
     pub skin: wgpu::ShaderModule,
     pub pose_crowd: wgpu::ShaderModule,
@@ -62,6 +67,14 @@ impl ComputeShaders {
             pose_crowd: create_module(device, "pose_crowd", &[CROWD]),
         }
     }
+}
+
+pub fn particle_pools_module(device: &wgpu::Device) -> wgpu::ShaderModule {
+    create_module(device, "particle_pools", &[PARTICLE_POOLS])
+}
+
+pub fn radix_sort_module(device: &wgpu::Device) -> wgpu::ShaderModule {
+    create_module(device, "radix_sort", &[RADIX_SORT])
 }
 
 fn create_module(device: &wgpu::Device, label: &str, sources: &[&str]) -> wgpu::ShaderModule {

@@ -1,18 +1,10 @@
 //! A device that cannot draw a picture gives an error, and no panic.
 
-use feelwright_render::wgpu_30::{Error, Renderer, choose_adapter, device_descriptor};
+use feelwright_render::wgpu_30::{Error, Renderer};
 
-use crate::support::{frame_after, side_view};
+use crate::support::{device_with, frame_after, side_view};
 
 const MANNEQUIN: &str = r#"characters: {"a": (model: "mannequin.glb")}"#;
-
-fn device_with(lower_limits: impl FnOnce(&mut wgpu::Limits)) -> (wgpu::Device, wgpu::Queue) {
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    let adapter = choose_adapter(&pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()))).unwrap();
-    let mut descriptor = device_descriptor(&adapter);
-    lower_limits(&mut descriptor.required_limits);
-    pollster::block_on(adapter.request_device(&descriptor)).unwrap()
-}
 
 #[test]
 fn a_buffer_beyond_the_devices_limit_is_an_error_that_names_the_limit() {

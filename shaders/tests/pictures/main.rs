@@ -3,10 +3,12 @@
 
 mod bodies;
 mod characters;
+mod crowds;
 mod failures;
 mod ghosts;
 mod level;
 mod materials;
 mod meshes;
+mod particle_pools;
 mod particles;
 mod support;

@@ -1,7 +1,7 @@
 //! Builds small scenes, draws them, and measures the pictures.
 
 use feelwright_render::View;
-use feelwright_render::wgpu_30::{Picture, headless};
+use feelwright_render::wgpu_30::{Picture, choose_adapter, device_descriptor, headless};
 use feelwright_runtime::params::Memory;
 use feelwright_runtime::{Frame, Loader, World};
 use image::RgbaImage;
@@ -57,6 +57,15 @@ pub fn side_view() -> View {
     view.camera.distance = 60.0;
     view.camera.field_of_view = 2.4;
     view
+}
+
+/// Returns a device on the usual adapter, with some of its limits lowered.
+pub fn device_with(lower_limits: impl FnOnce(&mut wgpu::Limits)) -> (wgpu::Device, wgpu::Queue) {
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    let adapter = choose_adapter(&pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()))).unwrap();
+    let mut descriptor = device_descriptor(&adapter);
+    lower_limits(&mut descriptor.required_limits);
+    pollster::block_on(adapter.request_device(&descriptor)).unwrap()
 }
 
 pub fn draw(frame: &Frame, view: &View) -> Picture {
