@@ -1,4 +1,4 @@
-//! Times a million particles, beside a bare integration loop.
+//! Times the step of a million particles, beside a bare integration loop. The `gpu` part times their whole frame.
 
 use std::hint::black_box;
 
@@ -12,12 +12,12 @@ use crate::timing::{best_seconds, repeat, with_threads};
 const PARTICLES: usize = 1_000_000;
 const GRAVITY: [f32; 3] = [0.0, -9.81, 0.0];
 /// The number of steps before timing starts. They outlast the longest life, so births and deaths are in balance.
-const WARM_UP_STEPS: usize = 200;
+pub const WARM_UP_STEPS: usize = 200;
 const STEPS_PER_SAMPLE: usize = 5;
 const REPEATS: usize = 20;
 
 /// The baseline: a structure of arrays with gravity and drag, but no births or deaths.
-struct BareParticles {
+pub struct BareParticles {
     /// For each axis, the particles' positions.
     positions: [Vec<f32>; 3],
     /// For each axis, the particles' velocities.
@@ -26,16 +26,16 @@ struct BareParticles {
 }
 
 impl BareParticles {
-    fn new() -> Self {
+    pub fn new(count: usize) -> Self {
         Self {
-            positions: std::array::from_fn(|_| vec![0.0; PARTICLES]),
-            velocities: std::array::from_fn(|_| vec![1.0; PARTICLES]),
-            ages: vec![0.0; PARTICLES],
+            positions: std::array::from_fn(|_| vec![0.0; count]),
+            velocities: std::array::from_fn(|_| vec![1.0; count]),
+            ages: vec![0.0; count],
         }
     }
 
     /// Takes a semi-implicit Euler step.
-    fn step(&mut self) {
+    pub fn step(&mut self) {
         for (axis, acceleration) in GRAVITY.into_iter().enumerate() {
             for (position, velocity) in self.positions[axis].iter_mut().zip(&mut self.velocities[axis]) {
                 *velocity = *velocity * 0.99 + acceleration * STEP_SECONDS;
@@ -65,7 +65,7 @@ fn effect() -> Effect {
 pub fn run() -> Result {
     let mut instance = Instance::new(&effect());
     repeat(WARM_UP_STEPS, || instance.step(STEP_SECONDS));
-    let mut baseline = BareParticles::new();
+    let mut baseline = BareParticles::new(PARTICLES);
 
     for threads in [1, 2] {
         let mut step_ours = || repeat(STEPS_PER_SAMPLE, || instance.step(STEP_SECONDS));

@@ -1,6 +1,7 @@
 //! Times the renderer's passes with GPU timestamps, beside baselines that do the least that the same job could.
 
 mod baselines;
+mod particle_frames;
 
 use baselines::Baselines;
 use feelwright_render::wgpu_30::{Pass, RenderStats, Renderer, choose_adapter, device_descriptor, wgpu};
@@ -14,6 +15,8 @@ use crate::timing::{elapsed_seconds, repeat};
 /// The picture's size, in pixels. `baselines.wgsl` repeats it.
 const SIZE: [u32; 2] = [1920, 1080];
 const ASPECT: f32 = 1.78;
+/// How far the camera moves between pictures, in metres.
+const CAMERA_CREEP: f32 = 1e-4;
 
 // The loads on a real GPU.
 const SKINNED_VERTICES: u32 = 10_000_000;
@@ -48,6 +51,7 @@ pub fn run() -> Result {
     };
     bench.skinning()?;
     bench.particles()?;
+    bench.particle_frames()?;
     bench.crowd()
 }
 
@@ -108,20 +112,14 @@ impl GpuBench {
         let count = PARTICLES / self.load_divisor;
         let bare_ms = self.baselines.time_quads(count);
 
-        // The emitter is a sheet that fills the picture, at a hundred pixels to the metre.
+        // The emitter is a sheet that fills the picture.
         let sheet =
             "rate: 0, shape: Box(size: (19.2, 10.8, 0.01)), speed: (0, 0), size: (0.04, 0.04), blending: Additive";
-        let mut camera = Camera::default();
-        camera.target = [0.0; 3];
-        camera.yaw = 0.0;
-        camera.pitch = 0.0;
-        camera.field_of_view = 90.0;
-        camera.distance = 5.4;
 
         for sprite in ["Round", "Puff"] {
             let emitter = format!("cap: {count}, bursts: [(count: {count})], picture: {sprite}, {sheet}");
             let frame = generated_frame(&format!(r#"effects: {{"e": (emitters: {{"e": ({emitter})}})}}"#))?;
-            let cost = self.measure(&frame, camera, Pass::Particles);
+            let cost = self.measure(&frame, sheet_camera(), Pass::Particles);
 
             println!(
                 "  {} particles, {sprite}: {:.2} ms; a bare draw {bare_ms:.2} ms: {:.2} times; {:.1} ms of CPU",
@@ -134,19 +132,21 @@ impl GpuBench {
         Ok(())
     }
 
-    /// Times the posing of a crowd, and the whole picture of it.
+    /// Times the posing of a crowd, and the whole picture of it: from far enough to see it all, and from within it.
     fn crowd(&mut self) -> Result {
         let count = CROWD_FIGURES / self.load_divisor;
         let character = r#"characters: {"a": (from: "presets/characters/mannequin.ron")}"#;
         let crowd = format!(r#"crowds: {{"c": (count: {count}, character: "a", clips: ["Walk", "Run"])}}"#);
         let frame = generated_frame(&format!("{character}, {crowd}"))?;
 
-        let cost = self.measure(&frame, Camera::framing(&frame, ASPECT), Pass::Skinning);
-
-        println!(
-            "  a crowd of {count}: posing {:.3} ms, the picture {:.1} ms; {} bytes sent, {:.2} ms of CPU",
-            cost.pass_ms, cost.total_ms, cost.stats.upload_bytes, cost.cpu_ms
-        );
+        let from_afar = Camera::framing(&frame, ASPECT);
+        for (place, camera) in [("from afar", from_afar), ("from within", Camera::default())] {
+            let cost = self.measure(&frame, camera, Pass::Skinning);
+            println!(
+                "  a crowd of {count}, {place}: posing {:.3} ms, the picture {:.1} ms; {} bytes sent, {:.2} ms of CPU",
+                cost.pass_ms, cost.total_ms, cost.stats.upload_bytes, cost.cpu_ms
+            );
+        }
         Ok(())
     }
 
@@ -163,6 +163,8 @@ impl GpuBench {
             stats: RenderStats::default(),
         };
         for _ in 0..self.repeats {
+            // The camera creeps, as a game's would, so that nothing is reused that depends on it.
+            view.camera.target[1] += CAMERA_CREEP;
             let cpu_seconds = elapsed_seconds(|| best.stats = self.renderer.draw(frame, &view, &texture));
             wait_for(&self.device);
 
@@ -174,6 +176,17 @@ impl GpuBench {
         }
         best
     }
+}
+
+/// Returns a camera that shows the XY plane at a hundred pixels to the metre.
+fn sheet_camera() -> Camera {
+    let mut camera = Camera::default();
+    camera.target = [0.0; 3];
+    camera.yaw = 0.0;
+    camera.pitch = 0.0;
+    camera.field_of_view = 90.0;
+    camera.distance = 5.4;
+    camera
 }
 
 /// Returns the scene entry for one mannequin that the compute shader skins. They stand in rows of 40.
