@@ -1,9 +1,14 @@
-//! Times the posing of a thousand characters, beside the same arithmetic in plain glam.
+//! Times the animation of a thousand characters: a game's whole frame beside a peer, and a pose at a tick beside the
+//! same arithmetic in plain glam.
+
+mod game_loop;
+mod peer;
 
 use std::f32::consts::TAU;
 use std::hint::black_box;
 use std::sync::Arc;
 
+use clips::{BLEND_WEIGHT, CHARACTERS, JOINT_OFFSET, JOINTS, head_start, parent_of};
 use feelwright_runtime::Loader;
 use feelwright_runtime::animation::{
     Animator, Channel, Clip, Graph, Interpolation, JointId, Machine, Pose, PoseScratch, Property, Rig, Skeleton,
@@ -15,22 +20,18 @@ use scenes::{Lcg, STEP_SECONDS};
 use crate::Result;
 use crate::timing::best_seconds;
 
-const CHARACTERS: usize = 1000;
-const JOINTS: usize = 64;
 const CLIP_SECONDS: f32 = 2.0;
 const KEYS_PER_SECOND: f32 = 30.0;
 /// The number of keys in each channel, counting both ends.
 const KEYS: usize = (CLIP_SECONDS * KEYS_PER_SECOND) as usize + 1;
-/// Each joint's offset from its parent.
-const JOINT_OFFSET: Vec3 = Vec3::new(0.0, 0.1, 0.02);
-/// The weight of the second clip in the blend.
-const BLEND_WEIGHT: f32 = 0.4;
 const REPEATS: usize = 200;
 
 /// A clip's rotations, by joint and then by key.
 type ClipKeys = Vec<Vec<Quat>>;
 
 pub fn run() -> Result {
+    game_loop::run()?;
+
     let keys = [0, 1].map(clip_keys);
     let skeleton = skeleton();
     let [first_clip, second_clip] = keys.each_ref().map(|keys| clip(&skeleton, keys));
@@ -38,12 +39,9 @@ pub fn run() -> Result {
     let lone_clip = first_clip.clone();
 
     let rig = Rig::new(skeleton, [("a", first_clip), ("b", second_clip)].into_iter().collect());
-    let machine = Machine::new(&blend_graph()?, &Arc::new(rig)).map_err(|findings| format!("{findings:?}"))?;
+    let machine = Machine::new(&blend_graph("")?, &Arc::new(rig)).map_err(|findings| format!("{findings:?}"))?;
 
-    // Steps of the golden ratio spread the characters evenly through the clip.
-    let mut times: Vec<_> = (0..CHARACTERS)
-        .map(|index| (index as f32 * 0.618).fract() * CLIP_SECONDS)
-        .collect();
+    let mut times: Vec<_> = (0..CHARACTERS).map(head_start).collect();
 
     time_blending(&machine, &keys, &mut times)?;
     time_sampling(&lone_clip, rest_pose, &mut times);
@@ -83,7 +81,7 @@ fn time_blending(machine: &Machine, keys: &[ClipKeys; 2], times: &mut [f32]) -> 
     let [ours, glam] = best_seconds(REPEATS, [&mut pose_ours, &mut pose_baseline]).map(nanoseconds_per_joint);
 
     println!(
-        "  a step, two clips, a blend and model space: {ours:.1} ns a joint; glam {glam:.1} ns: {:.1} times as fast",
+        "  a step and the pose at that tick, in model space: {ours:.1} ns a joint; glam {glam:.1} ns: {:.1} times as fast",
         glam / ours
     );
     Ok(())
@@ -128,16 +126,9 @@ fn pose_with_glam(keys: &[ClipKeys; 2], time: f32, matrices: &mut Vec<Affine3A>)
         let [first, second] = keys
             .each_ref()
             .map(|clip| clip[joint][key].slerp(clip[joint][key + 1], fraction));
-        let local = Affine3A::from_rotation_translation(first.lerp(second, BLEND_WEIGHT), JOINT_OFFSET);
+        let local = Affine3A::from_rotation_translation(first.lerp(second, BLEND_WEIGHT), JOINT_OFFSET.into());
         matrices.push(parent_of(joint).map_or(local, |parent| matrices[parent] * local));
     }
-}
-
-/// Returns a joint's parent. The skeleton is limbs of five joints, each of which branches off an earlier joint.
-fn parent_of(joint: usize) -> Option<usize> {
-    let previous = joint.checked_sub(1)?;
-    let starts_limb = previous % 5 == 0;
-    Some(if starts_limb { previous / 2 } else { previous })
 }
 
 fn skeleton() -> Skeleton {
@@ -145,7 +136,7 @@ fn skeleton() -> Skeleton {
     let mut ids: Vec<JointId> = Vec::new();
     for joint in 0..JOINTS {
         let parent = parent_of(joint).map(|parent| ids[parent]);
-        ids.push(skeleton.push("", parent, JOINT_OFFSET.into(), Quat::IDENTITY.into(), [1.0; 3]));
+        ids.push(skeleton.push("", parent, JOINT_OFFSET, Quat::IDENTITY.into(), [1.0; 3]));
     }
     skeleton
 }
@@ -174,13 +165,14 @@ fn clip(skeleton: &Skeleton, keys: &ClipKeys) -> Clip {
     Clip::new(channels.collect())
 }
 
-/// Returns a graph with one state, which blends the clips `a` and `b`.
-fn blend_graph() -> Result<Graph> {
+/// Returns a graph with one state, which blends the clips `a` and `b`. Both have the same settings.
+fn blend_graph(clip_settings: &str) -> Result<Graph> {
     let nodes = r#""a": (kind: Clip(clip: "a")), "b": (kind: Clip(clip: "b")),
         "mix": (kind: Space1d(parameter: "mix", samples: [(node: "a", at: 0), (node: "b", at: 1)]))"#;
     let parameters = format!(r#"{{"mix": Float(value: {BLEND_WEIGHT})}}"#);
     let states = format!(r#"{{"s": (output: "mix", nodes: {{{nodes}}})}}"#);
-    let text = format!("Graph(version: 1, parameters: {parameters}, states: {states})");
+    let clips = format!(r#"{{"a": ({clip_settings}), "b": ({clip_settings})}}"#);
+    let text = format!("Graph(version: 1, parameters: {parameters}, states: {states}, clips: {clips})");
 
     let mut files = Memory::default();
     files.insert("graph.ron", text.into_bytes());
