@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use clips::{CHARACTERS, Crowd, FRAME_BLEND, Key, KeyTimes, Output, Run, Sampling, Timing, bind_position, head_start};
 use feelwright_runtime::animation::{
-    Animator, Channel, Clip, Interpolation, JointId, Machine, Matrix, PoseScratch, Property, Rig, RootMotionDelta,
-    Skeleton, Skin,
+    Animator, Channel, Clip, DrawnPose, Interpolation, JointId, Level, Machine, Matrix, PoseScratch, Property, Rig,
+    RootMotionDelta, Skeleton, Skin,
 };
 use glam::{Affine3A, Vec3};
 use scenes::STEP_SECONDS;
@@ -35,6 +35,24 @@ enum Storage {
     Compressed,
 }
 
+/// Which of Feelwright's functions poses a character.
+#[derive(Clone, Copy)]
+enum Method {
+    DrawnPose,
+    Joints,
+    JointsWithinStep,
+}
+
+impl Method {
+    /// Returns the way in which the peer reaches the same pose.
+    fn sampling(self) -> Sampling {
+        match self {
+            Self::DrawnPose | Self::Joints => Sampling::AtTicks,
+            Self::JointsWithinStep => Sampling::AtFrames,
+        }
+    }
+}
+
 pub fn run() -> Result {
     let peer = Peer::build()?;
     let cases = [
@@ -46,16 +64,17 @@ pub fn run() -> Result {
         let machine = machine(key_times, storage)?;
 
         println!("  a game's frame, with {name}");
-        for (method, sampling) in [
-            ("blending two ticks", Sampling::AtTicks),
-            ("sampling at the frame's time", Sampling::AtFrames),
+        for (label, method) in [
+            ("blending two ticks, with a DrawnPose each", Method::DrawnPose),
+            ("the same, keeping nothing between frames", Method::Joints),
+            ("sampling at the frame's time", Method::JointsWithinStep),
         ] {
             // The engines take turns, so that a slow spell of the machine falls on both.
             let mut best = [Timing::default(), Timing::default()];
             let mut difference = 0.0;
             for _ in 0..REPEATS {
-                let ours = Run::measure(&mut Characters::new(&machine, sampling));
-                let theirs = peer.measure(key_times, sampling)?;
+                let ours = Run::measure(&mut Characters::new(&machine, method));
+                let theirs = peer.measure(key_times, method.sampling())?;
                 difference = compare(&ours.output, &theirs.output)?;
                 best[0].keep_fastest(&ours.timing);
                 best[1].keep_fastest(&theirs.timing);
@@ -63,7 +82,7 @@ pub fn run() -> Result {
 
             let [ours, ozz] = best.map(|timing| nanoseconds_per_joint(timing.frame_seconds()));
             println!(
-                "    {method}: {ours:.1} ns a joint; ozz {ozz:.1} ns: {:.2} of ozz; palettes within {difference:.4}",
+                "    {label}: {ours:.1} ns a joint; ozz {ozz:.1} ns: {:.2} of ozz; palettes within {difference:.4}",
                 ours / ozz
             );
         }
@@ -92,7 +111,8 @@ fn compare(ours: &Output, theirs: &Output) -> Result<f32> {
 /// Feelwright's side of the comparison.
 struct Characters {
     animators: Vec<Animator>,
-    sampling: Sampling,
+    drawn_poses: Vec<DrawnPose>,
+    method: Method,
     skin: Skin,
     scratch: PoseScratch,
     root_motion: RootMotionDelta,
@@ -100,7 +120,7 @@ struct Characters {
 }
 
 impl Characters {
-    fn new(machine: &Machine, sampling: Sampling) -> Self {
+    fn new(machine: &Machine, method: Method) -> Self {
         let mut animators = vec![Animator::new(machine); CHARACTERS];
         for (index, animator) in animators.iter_mut().enumerate() {
             animator.step(head_start(index));
@@ -114,7 +134,8 @@ impl Characters {
 
         Self {
             animators,
-            sampling,
+            drawn_poses: (0..CHARACTERS).map(|_| DrawnPose::default()).collect(),
+            method,
             skin,
             scratch: PoseScratch::default(),
             root_motion: RootMotionDelta::default(),
@@ -129,12 +150,15 @@ impl Crowd for Characters {
         animator.step(STEP_SECONDS);
         self.root_motion = animator.travel();
 
-        let joints = match self.sampling {
-            Sampling::AtTicks => animator.joints(FRAME_BLEND, &mut self.scratch),
-            Sampling::AtFrames => animator.joints_within_step(FRAME_BLEND, &mut self.scratch),
+        let joints = match self.method {
+            // The time matters only at a reduced level of detail.
+            Method::DrawnPose => {
+                self.drawn_poses[character].joints(animator, FRAME_BLEND, 0.0, Level::default(), &mut self.scratch)
+            }
+            Method::Joints => animator.joints(FRAME_BLEND, &mut self.scratch),
+            Method::JointsWithinStep => animator.joints_within_step(FRAME_BLEND, &mut self.scratch),
         };
-        self.palette.clear();
-        self.palette.extend(self.skin.palette(joints));
+        self.skin.write_palette(joints, &mut self.palette);
         black_box((&self.palette, self.root_motion));
     }
 

@@ -1,7 +1,10 @@
 //! Level of detail (LOD). It changes only what is drawn: never states, events or root motion.
 
+use feelwright_math::Shared;
 use feelwright_params::Param;
 
+use crate::machine::CompiledGraph;
+use crate::pose::ClipSample;
 use crate::{Animator, Matrix, Pose, PoseScratch};
 
 /// Level of detail (LOD): what a character gives up as it gets further from the viewer.
@@ -50,13 +53,25 @@ impl Detail {
     }
 }
 
-/// The pose cache that a renderer keeps for one character, so that a distant one need not be evaluated in every frame.
+/// The pose cache that a renderer keeps for one character. With it, a near character's clips are sampled for one tick
+/// in each frame instead of two, and a distant one is not evaluated in every frame.
 #[derive(Debug, Default)]
 #[doc(alias = "PoseCache")]
 pub struct DrawnPose {
+    /// What is kept at the full rate.
+    kept: Option<KeptSamples>,
+    /// What is kept at a reduced rate.
     cached: Option<CachedPoses>,
     /// The time of the last frame, in seconds.
     last_time: f64,
+}
+
+/// The clip samples of the last frame at the full rate, and what they were taken for.
+#[derive(Debug)]
+struct KeptSamples {
+    samples: Vec<ClipSample>,
+    compiled: Shared<CompiledGraph>,
+    fewer_joints: bool,
 }
 
 /// The last two poses that were evaluated at a reduced rate.
@@ -88,9 +103,10 @@ impl DrawnPose {
         let evaluate = |scratch: &mut PoseScratch| animator.pose(blend, level, scratch);
         let Some(rate) = level.rate else {
             self.cached = None;
-            let pose = evaluate(scratch);
+            let pose = animator.pose_with_samples(blend, level, self.samples_for(animator, level), scratch);
             return scratch.finish(pose, skeleton);
         };
+        self.kept = None;
 
         // The cache is of no use after a pause, a rewind or a change of skeleton.
         let is_usable = |cached: &CachedPoses| has_advanced && cached.older.joint_count() == skeleton.joints().len();
@@ -121,5 +137,19 @@ impl DrawnPose {
         pose.blend(&cached.newer, intervals.fract() as f32, None);
         self.cached = Some(cached);
         scratch.finish(pose, skeleton)
+    }
+
+    /// The kept samples, which are none if they were taken for another graph or with other joints.
+    fn samples_for(&mut self, animator: &Animator, level: Level) -> &mut Vec<ClipSample> {
+        let compiled = animator.compiled();
+        self.kept
+            .take_if(|kept| !std::ptr::eq(&*kept.compiled, &**compiled) || kept.fewer_joints != level.fewer_joints);
+
+        let kept = self.kept.get_or_insert_with(|| KeptSamples {
+            samples: Vec::new(),
+            compiled: compiled.clone(),
+            fewer_joints: level.fewer_joints,
+        });
+        &mut kept.samples
     }
 }

@@ -14,7 +14,7 @@
 //! | `baked_clip` | A clip with its settings applied: trim, events, root motion and gait |
 //! | `machine`, `blend_tree` | The compiled graph; the weights and the pose of one state's nodes |
 //! | `animator` | One character's playback: transitions, fades, sync groups and inertialization |
-//! | `detail` | Level of detail for drawing |
+//! | `detail` | Level of detail for drawing, and what is kept from one drawn frame to the next |
 
 mod animator;
 mod baked_clip;

@@ -185,7 +185,7 @@ impl ActiveState {
         let own_pose = tree.evaluate(context, SampleTime::Playheads(&self.playheads), scratch);
 
         let mut pose = match (below, own_pose) {
-            (None, None) => scratch.rest(compiled.skeleton()),
+            (None, None) => scratch.copy(context.rest_pose),
             (None, Some(own_pose)) => own_pose,
             // An empty state lets the layers below show through.
             (Some(below), None) => scratch.copy(below),

@@ -64,12 +64,7 @@ impl LayerState {
         context: StepContext,
     ) -> InertialOffsets {
         // The offsets are part of the simulation's state, so they are measured at full detail.
-        let pose_context = PoseContext {
-            compiled: context.compiled,
-            parameters: context.parameters,
-            skipped_joints: &[],
-            rewind: 0.0,
-        };
+        let pose_context = PoseContext::new(context.compiled, context.parameters);
         let mut scratch = PoseScratch::default();
         let below = evaluate_layers(layers_below, pose_context, &mut scratch);
 
@@ -149,7 +144,7 @@ impl LayerState {
                 Some(_) | None => evaluate_state(scratch),
             });
         }
-        blended.unwrap_or_else(|| scratch.rest(context.compiled.skeleton()))
+        blended.unwrap_or_else(|| scratch.copy(context.rest_pose))
     }
 }
 
@@ -164,7 +159,7 @@ pub(super) fn evaluate_layers(states: &[LayerState], context: PoseContext, scrat
 
         // A layer over an empty base lies over the rest pose.
         if below.is_none() && index != BASE_LAYER {
-            below = Some(scratch.rest(context.compiled.skeleton()));
+            below = Some(scratch.copy(context.rest_pose));
         }
 
         // The layer's result includes all that is below it, and takes its place.

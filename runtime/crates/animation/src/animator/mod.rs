@@ -11,6 +11,7 @@ mod layer_state;
 mod live_edit;
 mod markers;
 mod morphs;
+mod posing;
 mod saving;
 mod sync_group;
 mod transitions;
@@ -23,9 +24,8 @@ pub use transitions::{Reason, Verdict};
 
 use self::layer_state::LayerState;
 use self::markers::{PassedWindow, TakenTransition};
-use crate::blend_tree::PoseContext;
 use crate::machine::{ClipId, CompiledGraph, CompiledTransition, ParameterType, find_parameter};
-use crate::{ClipValue, Foot, Graph, Level, Machine, Matrix, Parameter, Pose, PoseScratch, Rig, RootMotionDelta};
+use crate::{ClipValue, Foot, Graph, Machine, Parameter, Rig, RootMotionDelta};
 
 /// The index of the base layer, which is the graph's own state machine.
 const BASE_LAYER: usize = 0;
@@ -161,6 +161,10 @@ impl Animator {
     /// The rig that the graph is played on.
     pub fn rig(&self) -> &Rig {
         &self.compiled.rig
+    }
+
+    pub(crate) fn compiled(&self) -> &Shared<CompiledGraph> {
+        &self.compiled
     }
 
     /// Sets a parameter, which the next step reads. The error says why the graph cannot take that value by that name.
@@ -311,52 +315,6 @@ impl Animator {
     #[doc(alias = "root_motion")]
     pub fn travel(&self) -> RootMotionDelta {
         self.output.root_motion
-    }
-
-    /// Each joint's matrix in model space. `blend` runs from 0 at the previous tick to 1 at this one.
-    pub fn joints<'p>(&self, blend: f32, scratch: &'p mut PoseScratch) -> &'p mut [Matrix] {
-        let pose = self.pose(blend, Level::default(), scratch);
-        scratch.finish(pose, self.compiled.skeleton())
-    }
-
-    /// Each joint's matrix in model space, at a time from 0 at the start of the last step to 1 at its end.
-    ///
-    /// [`Self::joints`] blends the poses at the two ticks, which cuts the corners of a fast swing. This samples the
-    /// clips at the time itself, with the weights that the step ended with.
-    pub fn joints_within_step<'p>(&self, share: f32, scratch: &'p mut PoseScratch) -> &'p mut [Matrix] {
-        let compiled = &*self.compiled;
-        let context = PoseContext {
-            compiled,
-            parameters: &self.current.parameters,
-            skipped_joints: &[],
-            rewind: if self.step_seconds > 0.0 { 1.0 - share } else { 0.0 },
-        };
-        let pose = layer_state::evaluate_layers(&self.current.layers, context, scratch);
-        let pose = pose.unwrap_or_else(|| scratch.rest(compiled.skeleton()));
-        scratch.finish(pose, compiled.skeleton())
-    }
-
-    /// The local pose, interpolated between the last two ticks, with the joints that a level of detail keeps.
-    pub(crate) fn pose(&self, blend: f32, level: Level, scratch: &mut PoseScratch) -> Pose {
-        let compiled = &*self.compiled;
-        let skipped_joints: &[bool] = if level.fewer_joints { &compiled.small_bones } else { &[] };
-
-        // Each of the two ticks is posed from its own playback, and the poses are blended.
-        let evaluate = |playback: &Playback, scratch: &mut PoseScratch| {
-            let context = PoseContext {
-                compiled,
-                parameters: &playback.parameters,
-                skipped_joints,
-                rewind: 0.0,
-            };
-            let pose = layer_state::evaluate_layers(&playback.layers, context, scratch);
-            pose.unwrap_or_else(|| scratch.rest(compiled.skeleton()))
-        };
-        scratch.blend(
-            |scratch| evaluate(&self.previous, scratch),
-            |scratch| evaluate(&self.current, scratch),
-            blend,
-        )
     }
 }
 

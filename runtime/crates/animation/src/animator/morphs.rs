@@ -1,6 +1,7 @@
 //! The morph weights that an animator plays.
 
 use super::Animator;
+use crate::blend_tree::PoseContext;
 use crate::{Level, PoseScratch};
 
 impl Animator {
@@ -12,10 +13,16 @@ impl Animator {
             return &mut [];
         }
 
+        // A pose with no joints spares sampling them.
+        let rest_pose = skeleton.rest_morph_weights();
         let pose = if self.compiled.animates_morph_targets() {
-            self.pose(blend, Level::default(), scratch)
+            let context = PoseContext {
+                rest_pose,
+                ..self.pose_context(Level::default())
+            };
+            self.blend_ticks(blend, context, scratch)
         } else {
-            scratch.rest(skeleton)
+            scratch.copy(rest_pose)
         };
         scratch.finish_morph_weights(pose)
     }

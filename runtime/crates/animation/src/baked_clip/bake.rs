@@ -130,8 +130,12 @@ fn find_source(graph: &Graph, rig: &Rig, name: &str) -> Result<Clip, String> {
         Some(settings) if !settings.source.is_empty() => &settings.source,
         Some(_) | None => name,
     };
-    match rig.clips().get(source) {
-        Some(clip) if settings.is_some_and(|settings| settings.mirror) => Ok(clip.mirrored(rig)),
+    let clip = if settings.is_some_and(|settings| settings.mirror) {
+        rig.mirrored_clip(source)
+    } else {
+        rig.clips().get(source)
+    };
+    match clip {
         Some(clip) => Ok(clip.clone()),
         None if source.is_empty() => Err("no clip is chosen; pick one of the model's".to_owned()),
         None => Err(unknown_name("clip", source, rig.clips().names())),

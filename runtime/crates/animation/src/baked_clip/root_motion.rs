@@ -20,7 +20,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use feelwright_math::{Affine, Digest, Quat, Transform, Vec3, atan2, vec3};
+use feelwright_math::{Affine, Digest, Mat3, Quat, Transform, Vec3, atan2, vec3};
 
 use crate::{Clip, JointId, Pose, Property, RootMotion, Skeleton};
 
@@ -58,7 +58,15 @@ impl RootMotionDelta {
     }
 }
 
+#[inline]
 fn yaw_rotation(yaw: f32) -> Quat {
+    // Most clips do not turn. The sine of a zero is that zero, with its sign.
+    if yaw == 0.0 {
+        return Quat {
+            v: Vec3::Y * yaw,
+            w: 1.0,
+        };
+    }
     Quat::from_axis_angle(Vec3::Y, yaw)
 }
 
@@ -67,8 +75,9 @@ fn yaw_rotation(yaw: f32) -> Quat {
 pub(super) struct RootMotionExtractor {
     /// The joint that carries the motion.
     joint: JointId,
-    /// The joints from a root of the skeleton down to that joint. Its ancestors may be turned, scaled or animated.
-    chain: Vec<ChainJoint>,
+    /// That joint's own channels.
+    own: ChainJoint,
+    ancestors: Ancestors,
     /// 1 on each axis whose translation is extracted, and 0 on the others.
     axes: Vec3,
     extracts_yaw: bool,
@@ -87,8 +96,51 @@ struct ChainJoint {
     rest: Transform,
 }
 
+/// The joints above the one that carries the motion. They may be turned, scaled or animated.
+#[derive(Debug)]
+enum Ancestors {
+    /// The clip moves none of them, or there are none.
+    Still(ParentSpace),
+    /// The joints from a root of the skeleton down.
+    Animated(Vec<ChainJoint>),
+}
+
+impl Ancestors {
+    fn new(chain: Vec<ChainJoint>) -> Self {
+        if chain.iter().any(|joint| joint.clip.has_joint_channels()) {
+            Self::Animated(chain)
+        } else {
+            Self::Still(ParentSpace::new(sample_chain(&chain, 0.0)))
+        }
+    }
+
+    #[inline]
+    fn parent_at(&self, time: f32) -> ParentSpace {
+        match self {
+            Self::Still(parent) => *parent,
+            Self::Animated(chain) => ParentSpace::new(sample_chain(chain, time)),
+        }
+    }
+}
+
+/// The parent of the joint that carries the motion.
+#[derive(Clone, Copy, Debug)]
+struct ParentSpace {
+    model: ModelTransform,
+    inverse_linear: Mat3,
+}
+
+impl ParentSpace {
+    fn new(model: ModelTransform) -> Self {
+        Self {
+            model,
+            inverse_linear: model.matrix.linear.inverse(),
+        }
+    }
+}
+
 /// A joint in model space. The rotation is carried beside the matrix, since the matrix may include a scale.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct ModelTransform {
     matrix: Affine,
     rotation: Quat,
@@ -100,6 +152,7 @@ impl ModelTransform {
         rotation: Quat::IDENTITY,
     };
 
+    #[inline(always)]
     fn child(self, local: Transform) -> Self {
         Self {
             matrix: self.matrix * Affine::from(local),
@@ -113,6 +166,8 @@ impl ModelTransform {
 struct CharacterFrame {
     offset: Vec3,
     yaw: f32,
+    /// The rotation that undoes the yaw.
+    undo_yaw: Quat,
 }
 
 impl CharacterFrame {
@@ -120,10 +175,7 @@ impl CharacterFrame {
     fn delta_to(self, later: Self) -> RootMotionDelta {
         let turn = later.yaw - self.yaw;
         RootMotionDelta {
-            offset: yaw_rotation(self.yaw)
-                .inverse()
-                .rotate(later.offset - self.offset)
-                .into(),
+            offset: self.undo_yaw.rotate(later.offset - self.offset).into(),
             yaw: turn - TAU * ((turn + PI) / TAU).floor(),
         }
     }
@@ -154,9 +206,12 @@ impl RootMotionExtractor {
             ..rest.matrix.translation
         };
 
+        // Without the joint itself, the chain is its ancestors.
+        chain.pop();
         Ok(Some(Self {
             joint,
-            chain,
+            own: chain_joint(joint),
+            ancestors: Ancestors::new(chain),
             axes: vec3(settings.x.into(), settings.y.into(), settings.z.into()),
             extracts_yaw: settings.yaw,
             is_in_place: settings.in_place,
@@ -174,53 +229,70 @@ impl RootMotionExtractor {
         let substeps = ((to - from).abs() * SUBSTEPS_PER_SECOND)
             .ceil()
             .clamp(1.0, MAX_SUBSTEPS) as u16;
-        let frame_after = |substep: u16| {
-            let time = from + (to - from) * (f32::from(substep) / f32::from(substeps));
-            self.character_frame(sample_chain(&self.chain, time))
-        };
+        let time_after = |substep: u16| from + (to - from) * (f32::from(substep) / f32::from(substeps));
 
         // Each substep wraps its own turn, so the total may be more than half a revolution.
         let mut total = RootMotionDelta::default();
-        let mut previous = frame_after(0);
-        for substep in 1..=substeps {
-            let frame = frame_after(substep);
-            total = total.then(previous.delta_to(frame));
-            previous = frame;
+        for substep in 0..substeps {
+            total = total.then(self.short_delta([time_after(substep), time_after(substep + 1)]));
         }
         total
     }
 
+    /// The root motion between two times that are under half a revolution apart. Each stage waits for the one before
+    /// it, so both times go through the stages side by side.
+    fn short_delta(&self, times: [f32; 2]) -> RootMotionDelta {
+        let [first_local, second_local] = self.own.clip.sample_single_joint(times, self.own.rest);
+        let first = self.ancestors.parent_at(times[0]).model.child(first_local);
+        let second = self.ancestors.parent_at(times[1]).model.child(second_local);
+
+        let first_yaw = self.heading(first);
+        let second_yaw = self.heading(second);
+        self.character_frame(first, first_yaw)
+            .delta_to(self.character_frame(second, second_yaw))
+    }
+
     /// Takes the root motion out of a pose that was sampled from the clip at `time`.
     pub fn remove_from_pose(&self, time: f32, pose: &mut Pose) {
-        let parent = sample_chain(&self.chain[..self.chain.len() - 1], time);
+        // A pose of morph weights alone has no joints.
+        if self.joint.index() >= pose.joint_count() {
+            return;
+        }
+
+        let parent = self.ancestors.parent_at(time);
         let mut local = pose.get(self.joint.index());
-        let model = parent.child(local);
+        let model = parent.model.child(local);
 
         // Express the joint relative to the character's frame.
-        let frame = self.character_frame(model);
-        let undo_yaw = yaw_rotation(frame.yaw).inverse();
-        let position = undo_yaw.rotate(model.matrix.translation - frame.offset);
+        let frame = self.character_frame(model, self.heading(model));
+        let position = frame.undo_yaw.rotate(model.matrix.translation - frame.offset);
 
         // Bring that back into the parent's space.
-        local.translation = parent.matrix.linear.inverse() * (position - parent.matrix.translation);
-        local.rotation = (parent.rotation.inverse() * undo_yaw * model.rotation).normalized();
+        local.translation = parent.inverse_linear * (position - parent.model.matrix.translation);
+        local.rotation = (parent.model.rotation.inverse() * frame.undo_yaw * model.rotation).normalized();
         pose.set(self.joint.index(), local);
     }
 
-    fn character_frame(&self, joint: ModelTransform) -> CharacterFrame {
-        // The heading is the part of the rotation from rest that is about Y.
+    /// The part of the joint's rotation from rest that is about Y, or 0 if that is not extracted.
+    #[inline(always)]
+    fn heading(&self, joint: ModelTransform) -> f32 {
         let from_rest = joint.rotation * self.rest_rotation.inverse();
-        let yaw = if self.extracts_yaw {
+        if self.extracts_yaw {
             2.0 * atan2(from_rest.v.y, from_rest.w)
         } else {
             0.0
-        };
+        }
+    }
 
+    #[inline(always)]
+    fn character_frame(&self, joint: ModelTransform, yaw: f32) -> CharacterFrame {
         // Home turns with the character, so a joint that circles the origin in a turn causes no translation.
-        let from_home = joint.matrix.translation - yaw_rotation(yaw).rotate(self.home_position);
+        let turn = yaw_rotation(yaw);
+        let from_home = joint.matrix.translation - turn.rotate(self.home_position);
         CharacterFrame {
             offset: from_home.scale(self.axes),
             yaw,
+            undo_yaw: turn.inverse(),
         }
     }
 }
@@ -248,6 +320,7 @@ fn choose_joint(settings: &RootMotion, clip: &Clip, skeleton: &Skeleton) -> Resu
 /// The model-space transform of a chain's last joint at a time. An empty chain gives the identity.
 fn sample_chain(chain: &[ChainJoint], time: f32) -> ModelTransform {
     chain.iter().fold(ModelTransform::IDENTITY, |parent, joint| {
-        parent.child(joint.clip.sample_single_joint(time, joint.rest))
+        let [local] = joint.clip.sample_single_joint([time], joint.rest);
+        parent.child(local)
     })
 }

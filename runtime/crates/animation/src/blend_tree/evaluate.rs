@@ -3,7 +3,7 @@
 use super::blend_space::BlendSpace;
 use super::{BlendTree, ClipPlayer, CompiledNode, OverlayNode, Playhead};
 use crate::machine::{CompiledGraph, NodeId};
-use crate::pose::LayerBlend;
+use crate::pose::{LayerBlend, SampleKey};
 use crate::{Pose, PoseScratch};
 
 /// What stays the same throughout the evaluation of one pose.
@@ -11,10 +11,28 @@ use crate::{Pose, PoseScratch};
 pub(crate) struct PoseContext<'a> {
     pub compiled: &'a CompiledGraph,
     pub parameters: &'a [f32],
+    /// The pose that clips are sampled over. If it has no joints, only morph weights are evaluated.
+    pub rest_pose: &'a Pose,
     /// For each joint, whether to leave it at rest. It is empty at full detail.
     pub skipped_joints: &'a [bool],
     /// The share of the last step by which the playheads are set back.
     pub rewind: f32,
+    /// Whether the clips' samples are kept for the character's next frame.
+    pub keeps_samples: bool,
+}
+
+impl<'a> PoseContext<'a> {
+    /// The context for a whole pose at a tick, at full detail.
+    pub fn new(compiled: &'a CompiledGraph, parameters: &'a [f32]) -> Self {
+        Self {
+            compiled,
+            parameters,
+            rest_pose: compiled.skeleton().rest_pose(),
+            skipped_joints: &[],
+            rewind: 0.0,
+            keeps_samples: false,
+        }
+    }
 }
 
 /// Which frame of each clip a pose is made from.
@@ -35,7 +53,7 @@ impl BlendTree {
 
     fn evaluate_node(&self, node: NodeId, context: PoseContext, time: SampleTime, scratch: &mut PoseScratch) -> Pose {
         match &self.nodes[node.index()] {
-            CompiledNode::Unused => scratch.rest(context.compiled.skeleton()),
+            CompiledNode::Unused => scratch.copy(context.rest_pose),
             CompiledNode::Clip(player) => evaluate_clip(node, player, context, time, scratch),
             CompiledNode::BlendSpace(space) => self.evaluate_blend_space(space, context, time, scratch),
             CompiledNode::Overlay(overlay) => self.evaluate_overlay(overlay, context, time, scratch),
@@ -63,7 +81,7 @@ impl BlendTree {
                 None => evaluate_input(scratch),
             });
         });
-        mean.unwrap_or_else(|| scratch.rest(context.compiled.skeleton()))
+        mean.unwrap_or_else(|| scratch.copy(context.rest_pose))
     }
 
     fn evaluate_overlay(
@@ -103,10 +121,9 @@ fn evaluate_clip(
     time: SampleTime,
     scratch: &mut PoseScratch,
 ) -> Pose {
-    // Joints that the clip does not animate stay at rest.
-    let mut pose = scratch.rest(context.compiled.skeleton());
     let clip = context.compiled.clip(player.clip);
 
+    // Joints that the clip does not animate stay at rest.
     match time {
         SampleTime::Playheads(playheads) => {
             let playhead = &playheads[node.index()];
@@ -116,9 +133,25 @@ fn evaluate_clip(
             } else {
                 cycles.clamp(0.0, 1.0)
             };
-            clip.sample(clip.time_at(fraction), &mut pose, context.skipped_joints);
+            let seconds = clip.time_at(fraction);
+            let key = SampleKey {
+                clip: player.clip,
+                time_bits: seconds.to_bits(),
+            };
+            let pose = scratch.take_sample(key).unwrap_or_else(|| {
+                let mut pose = scratch.copy(context.rest_pose);
+                clip.sample(seconds, &mut pose, context.skipped_joints);
+                pose
+            });
+            if context.keeps_samples {
+                scratch.keep_sample(key, &pose);
+            }
+            pose
         }
-        SampleTime::AdditiveReference => clip.sample_additive_reference(&mut pose, context.skipped_joints),
+        SampleTime::AdditiveReference => {
+            let mut pose = scratch.copy(context.rest_pose);
+            clip.sample_additive_reference(&mut pose, context.skipped_joints);
+            pose
+        }
     }
-    pose
 }

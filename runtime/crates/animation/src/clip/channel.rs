@@ -2,6 +2,8 @@
 
 use feelwright_math::{Quat, Transform, Vec3, lerp, vec3};
 
+use super::hermite::HermiteSegment;
+use super::timeline::Buckets;
 use crate::JointId;
 
 /// A channel counts as moving once a component changes by more than this, so that rounding in an exported clip does
@@ -54,9 +56,7 @@ pub struct Channel {
     pub(super) interpolation: Interpolation,
     /// The time of each key in seconds, in order. There is at least one.
     pub(super) times: Vec<f32>,
-    /// The channel's time is cut into as many equal buckets as it has keys, and this holds the index of each bucket's
-    /// first key, then the number of keys. A search looks in one bucket only, and needs no cursor between samples.
-    bucket_starts: Vec<u32>,
+    buckets: Buckets,
     values: Values,
 }
 
@@ -78,6 +78,12 @@ pub(super) struct KeyInterval {
     pub next: usize,
     /// How far the time is from the previous key to the next, from 0 to 1.
     pub fraction: f32,
+}
+
+/// Two neighbouring keys of a linear channel.
+pub(super) struct LinearSegment {
+    pub times: [f32; 2],
+    pub values: [[f32; 4]; 2],
 }
 
 impl Channel {
@@ -126,19 +132,14 @@ impl Channel {
             align_hemispheres(&mut values);
         }
 
-        let mut channel = Self {
+        Self {
             joint,
             property,
             interpolation,
+            buckets: Buckets::new(&times),
             times,
-            bucket_starts: Vec::new(),
             values: Values::Full(values),
-        };
-
-        // The index is built with the function that searches use, so the two cannot round differently.
-        let first_key_in = |bucket| channel.times.partition_point(|time| channel.bucket_at(*time) < bucket) as u32;
-        channel.bucket_starts = (0..=channel.times.len()).map(first_key_in).collect();
-        channel
+        }
     }
 
     /// The same keys with 16 bits for each component, unless there are too few for that to save memory.
@@ -188,7 +189,7 @@ impl Channel {
             Values::Full(values) => size_of_val(&values[..]),
             Values::Quantized { min, step, levels } => size_of_val(min) + size_of_val(step) + size_of_val(&levels[..]),
         };
-        values + size_of_val(&self.times[..]) + size_of_val(&self.bucket_starts[..])
+        values + size_of_val(&self.times[..]) + self.buckets.size_in_bytes()
     }
 
     /// Decodes one stored value. The index is that of a key, except in a cubic channel, which stores three for each.
@@ -196,9 +197,7 @@ impl Channel {
     pub(super) fn value(&self, index: usize) -> [f32; 4] {
         match &self.values {
             Values::Full(values) => values[index],
-            Values::Quantized { min, step, levels } => {
-                std::array::from_fn(|component| min[component] + step[component] * f32::from(levels[index][component]))
-            }
+            Values::Quantized { min, step, levels } => dequantize(min, step, &levels[index]),
         }
     }
 
@@ -215,26 +214,17 @@ impl Channel {
         self.value(if is_cubic { key * 3 + 1 } else { key })
     }
 
-    /// The bucket that a time falls in. The cast saturates, so a time before the first key is in bucket 0.
-    #[inline]
-    fn bucket_at(&self, time: f32) -> usize {
-        let count = self.times.len();
-        let start = self.times[0];
-        let fraction = (time - start) / (self.times[count - 1] - start);
-        ((fraction * count as f32) as usize).min(count - 1)
-    }
-
     /// Finds the keys on either side of a time.
     #[inline]
-    pub(super) fn find_interval(&self, time: f32) -> KeyInterval {
-        // A binary search within the time's bucket finds the first key after it.
-        let bucket = self.bucket_at(time);
-        let start = self.bucket_starts[bucket] as usize;
-        let end = self.bucket_starts[bucket + 1] as usize;
-        let next = start + self.times[start..end].partition_point(|key_time| *key_time <= time);
+    fn find_interval(&self, time: f32) -> KeyInterval {
+        self.interval_before(self.buckets.passed(&self.times, time), time)
+    }
 
+    /// The keys on either side of a time, given the index of the first key after it, or else the number of keys.
+    #[inline(always)]
+    pub(super) fn interval_before(&self, next: usize, time: f32) -> KeyInterval {
         // Before the first key, after the last, and in a stepped channel, one key is held.
-        if next == 0 || next == self.times.len() || self.interpolation == Interpolation::Step {
+        if next == 0 || next >= self.times.len() || self.interpolation == Interpolation::Step {
             let held = next.saturating_sub(1);
             return KeyInterval {
                 previous: held,
@@ -251,22 +241,55 @@ impl Channel {
         }
     }
 
+    /// The key at `next` and the one before it, if both exist and the channel goes straight from one to the other.
+    #[inline(always)]
+    pub(super) fn linear_segment(&self, next: usize) -> Option<LinearSegment> {
+        if self.interpolation != Interpolation::Linear {
+            return None;
+        }
+
+        let keys = next.checked_sub(1)?..next + 1;
+        let times = *self.times.get(keys.clone())?.as_array()?;
+        let values = match &self.values {
+            Values::Full(values) => *values.get(keys)?.as_array()?,
+            Values::Quantized { min, step, levels } => {
+                let [from, to] = levels.get(keys)?.as_array()?;
+                [dequantize(min, step, from), dequantize(min, step, to)]
+            }
+        };
+        Some(LinearSegment { times, values })
+    }
+
     /// The channel's value at a time in seconds.
+    #[inline]
     pub(super) fn sample(&self, time: f32) -> [f32; 4] {
         self.interpolate(self.find_interval(time))
     }
 
-    /// Overwrites the channel's property of a transform with its value at a time.
-    pub(super) fn sample_into(&self, time: f32, transform: &mut Transform) {
-        let value @ [x, y, z, _] = self.sample(time);
-        match self.property {
-            Property::Translation => transform.translation = vec3(x, y, z),
-            Property::Rotation => transform.rotation = Quat::from(value).normalized(),
-            Property::Scale => transform.scale = vec3(x, y, z),
+    /// Overwrites the channel's property of each transform with its value at the matching time.
+    #[inline]
+    pub(super) fn sample_into<const N: usize>(&self, times: [f32; N], transforms: &mut [Transform; N]) {
+        // The times go through each stage together, so that the processor can overlap their work.
+        let mut intervals = [KeyInterval::default(); N];
+        for (interval, time) in intervals.iter_mut().zip(times) {
+            *interval = self.find_interval(time);
+        }
+        let mut values = [[0.0; 4]; N];
+        for (value, interval) in values.iter_mut().zip(intervals) {
+            *value = self.interpolate(interval);
+        }
+
+        for (transform, value @ [x, y, z, _]) in transforms.iter_mut().zip(values) {
+            match self.property {
+                Property::Translation => transform.translation = vec3(x, y, z),
+                Property::Rotation => transform.rotation = Quat::from(value).normalized(),
+                Property::Scale => transform.scale = vec3(x, y, z),
+            }
         }
     }
 
     /// The value between two keys. A rotation that comes from a spline still needs normalising.
+    #[inline]
     pub(super) fn interpolate(&self, interval: KeyInterval) -> [f32; 4] {
         let KeyInterval {
             previous,
@@ -315,30 +338,9 @@ impl Channel {
     }
 }
 
-/// A cubic Hermite curve between two keys. Tangents are in units a second.
-struct HermiteSegment {
-    from: [f32; 4],
-    from_tangent: [f32; 4],
-    to: [f32; 4],
-    to_tangent: [f32; 4],
-    duration: f32,
-}
-
-impl HermiteSegment {
-    /// Evaluates the curve at a fraction `t`, with values `p`, tangents `m` and duration `T`:
-    ///
-    /// ```text
-    /// p(t) = lerp(p₀, p₁, t²·(3 − 2t)) + (m₀·(1 − t) − m₁·t) · t·(1 − t) · T
-    /// ```
-    #[inline]
-    fn at(&self, fraction: f32) -> [f32; 4] {
-        let smoothstep = fraction * fraction * (3.0 - 2.0 * fraction);
-        let remaining = 1.0 - fraction;
-        std::array::from_fn(|component| {
-            let tangents = self.from_tangent[component] * remaining - self.to_tangent[component] * fraction;
-            lerp(self.from[component], self.to[component], smoothstep) + tangents * fraction * remaining * self.duration
-        })
-    }
+#[inline(always)]
+fn dequantize(min: &[f32; 4], step: &[f32; 4], levels: &[u16; 4]) -> [f32; 4] {
+    std::array::from_fn(|component| min[component] + step[component] * f32::from(levels[component]))
 }
 
 /// Normalises each quaternion, and negates it if that brings it nearer to the one before.

@@ -2,11 +2,15 @@
 
 mod channel;
 mod compress;
+mod hermite;
 mod humanoid_retarget;
 mod mirror;
 mod morph;
 mod retarget;
+mod slerp;
 mod soa_sampling;
+mod soa_tracks;
+mod timeline;
 
 use std::sync::Arc;
 
@@ -18,15 +22,14 @@ pub use morph::MorphChannel;
 pub(crate) use morph::bind_morph_channels;
 
 use self::morph::MorphTracks;
-use self::soa_sampling::SoaTrack;
+use self::soa_tracks::SoaTracks;
 use crate::{JointId, Pose};
 
 /// One movement, such as a walk cycle. Cloning is cheap.
 #[derive(Clone, Debug)]
 pub struct Clip {
     channels: Arc<[Channel]>,
-    /// The channels, grouped so that eight joints are sampled at once.
-    tracks: Arc<[SoaTrack]>,
+    tracks: Arc<SoaTracks>,
     /// `None` if the clip animates no morph target.
     morphs: Option<Arc<MorphTracks>>,
     duration: f32,
@@ -51,7 +54,7 @@ impl Clip {
 
     fn with_duration(channels: Vec<Channel>, duration: f32) -> Self {
         Self {
-            tracks: soa_sampling::build_tracks(&channels).into(),
+            tracks: SoaTracks::new(&channels).into(),
             channels: channels.into(),
             morphs: None,
             duration,
@@ -84,10 +87,16 @@ impl Clip {
 
     /// Samples all but the joints that are flagged in `skipped_joints`, which may be empty.
     pub(crate) fn sample_except(&self, time: f32, pose: &mut Pose, skipped_joints: &[bool]) {
-        vectorised!(simd => soa_sampling::sample(simd, self, time, pose, skipped_joints));
+        if pose.joint_count() > 0 {
+            vectorised!(simd => soa_sampling::sample(simd, self, time, pose, skipped_joints));
+        }
         if let Some(morphs) = &self.morphs {
             morphs.sample(time, pose);
         }
+    }
+
+    pub(crate) fn has_joint_channels(&self) -> bool {
+        !self.channels.is_empty()
     }
 
     /// The part of the clip that animates one joint.
@@ -95,13 +104,14 @@ impl Clip {
         self.with_channels(self.channels.iter().filter(|channel| channel.joint == joint).cloned())
     }
 
-    /// Samples a clip made by [`Self::single_joint`]. A property with no channel keeps its value from `rest`.
-    pub(crate) fn sample_single_joint(&self, time: f32, rest: Transform) -> Transform {
-        let mut transform = rest;
+    /// Samples a clip made by [`Self::single_joint`] at some times. A property with no channel stays at `rest`.
+    #[inline]
+    pub(crate) fn sample_single_joint<const N: usize>(&self, times: [f32; N], rest: Transform) -> [Transform; N] {
+        let mut transforms = [rest; N];
         for channel in self.channels.iter() {
-            channel.sample_into(time, &mut transform);
+            channel.sample_into(times, &mut transforms);
         }
-        transform
+        transforms
     }
 
     /// The first joint in the skeleton's order for which one of the chosen properties changes during the clip.

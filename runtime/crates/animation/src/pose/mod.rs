@@ -1,9 +1,11 @@
 //! Poses: every joint's local transform, stored as a structure of arrays (SoA) so that eight joints blend at once.
 
+mod clip_samples;
 mod morph_weights;
 mod overlay;
 mod scratch;
 
+pub(crate) use clip_samples::{ClipSample, SampleKey};
 use feelwright_math::wide::{Columns, Lanes, Simd, Stored, WIDTH, Wide};
 use feelwright_math::{Affine, Quat, Transform, Vec3, vectorised};
 pub(crate) use overlay::{LayerBlend, rotation_from_vector};
@@ -39,7 +41,7 @@ impl SoaTransform {
         }
     };
 
-    /// Interpolates towards `other`: linearly for translation and scale, and by normalised lerp (nlerp) for rotation.
+    /// Interpolates towards `other`: linearly, and by the shorter arc for rotation. That still needs normalising.
     #[inline(always)]
     fn blend<S: Simd>(&mut self, simd: S, other: &Self, weight: Wide<S>) {
         // q and -q are the same rotation. Negating the weight where the dot product is negative takes the shorter arc.
@@ -47,7 +49,7 @@ impl SoaTransform {
         let to = other.rotation.on(simd);
         let signed_weight = weight.like(0.0).if_above(from.dot(to), -weight, weight);
         let rotation = from.scaled(weight.like(1.0) - weight).plus(to.scaled(signed_weight));
-        self.rotation.set(rotation.unit());
+        self.rotation.set(rotation);
 
         let translation = self.translation.on(simd).lerp(other.translation.on(simd), weight);
         self.translation.set(translation);
@@ -161,6 +163,11 @@ impl Pose {
                 weights = weights * Lanes(std::array::from_fn(mask_weight));
             }
             group.blend(simd, other_group, weights);
+        }
+
+        // This completes the normalised lerp (nlerp). In a short loop of its own, the groups' square roots overlap.
+        for group in self.groups.iter_mut().take(other.groups.len()) {
+            group.rotation.set(group.rotation.on(simd).unit());
         }
     }
 

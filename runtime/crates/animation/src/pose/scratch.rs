@@ -1,5 +1,6 @@
 //! The reusable buffers that poses are evaluated in.
 
+use super::ClipSample;
 use super::overlay::ModelRotations;
 use crate::{Matrix, Pose, Skeleton};
 
@@ -14,6 +15,9 @@ pub struct PoseScratch {
     morph_weights: Vec<f32>,
     /// An entry for each joint, during an overlay in model space.
     pub(super) model_rotations: Vec<ModelRotations>,
+    /// The clip samples of a character's last frame, and those for its next. Both are empty between evaluations.
+    pub(super) earlier_samples: Vec<ClipSample>,
+    pub(super) kept_samples: Vec<ClipSample>,
 }
 
 impl PoseScratch {
@@ -22,11 +26,6 @@ impl PoseScratch {
         let mut pose = self.pool.pop().unwrap_or_default();
         pose.clone_from(source);
         pose
-    }
-
-    /// A pooled copy of the skeleton's rest pose.
-    pub(crate) fn rest(&mut self, skeleton: &Skeleton) -> Pose {
-        self.copy(skeleton.rest_pose())
     }
 
     /// Returns a pose's memory to the pool.

@@ -22,6 +22,8 @@ pub struct Rig {
     skeleton: Skeleton,
     clips: Named<Clip>,
     humanoid: OnceLock<Humanoid>,
+    /// The mirror image of each clip, once a graph has asked for it. All graphs on the rig share it.
+    mirrored_clips: Vec<OnceLock<Clip>>,
 }
 
 impl Rig {
@@ -31,6 +33,7 @@ impl Rig {
         bind_morph_channels(&mut clips, &skeleton);
         Self {
             skeleton,
+            mirrored_clips: vec![OnceLock::new(); clips.len()],
             clips,
             humanoid: OnceLock::new(),
         }
@@ -40,6 +43,8 @@ impl Rig {
     pub fn with_humanoid(self, humanoid: Humanoid) -> Self {
         Self {
             humanoid: humanoid.into(),
+            // The roles decide which bones are each other's opposites.
+            mirrored_clips: vec![OnceLock::new(); self.clips.len()],
             ..self
         }
     }
@@ -57,5 +62,28 @@ impl Rig {
     /// The rig's clips, by name.
     pub fn clips(&self) -> &Named<Clip> {
         &self.clips
+    }
+
+    /// The clip of a name, with its left and right swapped.
+    pub(crate) fn mirrored_clip(&self, name: &str) -> Option<&Clip> {
+        let clip = self.clips.get(name)?;
+        Some(self.mirrored_clips[self.clips.position(name)?].get_or_init(|| clip.mirrored(self)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_clip_is_mirrored_once_for_all_who_ask() {
+        let rig = Rig::new(
+            Skeleton::default(),
+            [("walk", Clip::new(Vec::new()))].into_iter().collect(),
+        );
+
+        let [first, second] = [(); 2].map(|()| rig.mirrored_clip("walk").unwrap());
+
+        assert!(std::ptr::eq(first, second));
     }
 }

@@ -36,6 +36,8 @@ pub struct Skeleton {
     roles: Vec<JointRole>,
     parents: Vec<Option<JointId>>,
     rest_pose: Pose,
+    /// The rest pose without its joints.
+    rest_morph_weights: Pose,
     morph_targets: Vec<MorphTarget>,
 }
 
@@ -67,6 +69,7 @@ impl Skeleton {
     /// Adds a morph target to the mesh that a joint holds, and returns its index in [`Self::morph_targets`].
     pub fn push_morph_target(&mut self, name: impl Into<String>, joint: JointId, rest_weight: f32) -> usize {
         self.rest_pose.push_morph_weight(joint, rest_weight);
+        self.rest_morph_weights.push_morph_weight(joint, rest_weight);
         self.morph_targets.push(MorphTarget {
             name: name.into(),
             joint,
@@ -160,6 +163,10 @@ impl Skeleton {
     #[inline]
     pub(crate) fn rest_pose(&self) -> &Pose {
         &self.rest_pose
+    }
+
+    pub(crate) fn rest_morph_weights(&self) -> &Pose {
+        &self.rest_morph_weights
     }
 
     /// A joint, then its parent, and so on up to a root.

@@ -52,6 +52,56 @@ fn the_right_key_is_found_however_unevenly_keys_are_spread() {
 }
 
 #[test]
+fn joints_that_are_sampled_together_each_find_their_own_keys() {
+    // Keys on shared frames give the clip one timeline. Shifting each joint's keys gives each track its own.
+    for shift in [0.0, 1e-4] {
+        let mut skeleton = Skeleton::default();
+        let mut channels = Vec::new();
+        let mut key_times = Vec::new();
+        for index in 0..45_u8 {
+            // Channels start and end apart, and each has two keys at one time. A key's value is its index.
+            let frames = (index % 4..100 - index % 7).step_by(usize::from(1 + index % 3));
+            let mut times: Vec<_> = frames
+                .map(|frame| f32::from(frame) / 30.0 + f32::from(index) * shift)
+                .collect();
+            times.insert(5, times[5]);
+            let values = (0..times.len()).map(|key| [key as f32, 0.0, 0.0, 0.0]).collect();
+
+            let joint = skeleton.push("", None, [0.0; 3], yaw(0.0), [1.0; 3]);
+            let channel = Channel::new(
+                joint,
+                Property::Translation,
+                Interpolation::Linear,
+                times.clone(),
+                values,
+            );
+            channels.push(channel.unwrap());
+            key_times.push(times);
+        }
+        let clip = Clip::new(channels);
+
+        for time in (-2..210_i16).map(|half_frame| f32::from(half_frame) / 60.0) {
+            let mut pose = Pose::rest(&skeleton);
+            let mut matrices = Vec::new();
+            clip.sample(time, &mut pose);
+            pose.matrices(&skeleton, &mut matrices);
+
+            for (matrix, times) in matrices.iter().zip(&key_times) {
+                // Each pair of keys adds the share of it that has been played.
+                let played = |pair: &[f32]| {
+                    if time >= pair[1] {
+                        1.0
+                    } else {
+                        ((time - pair[0]) / (pair[1] - pair[0])).max(0.0)
+                    }
+                };
+                assert_near(matrix[3][0], times.windows(2).map(played).sum());
+            }
+        }
+    }
+}
+
+#[test]
 fn catmull_rom_follows_a_parabola_between_its_keys() {
     let times = [0.0, 1.0, 2.0, 3.0];
     let squares = [0.0, 1.0, 4.0, 9.0];

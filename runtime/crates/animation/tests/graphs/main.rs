@@ -3,6 +3,7 @@
 mod blend_trees;
 mod clips;
 mod directions;
+mod drawing;
 mod figures;
 mod humanoid_roles;
 mod layers;
