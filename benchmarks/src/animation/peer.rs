@@ -54,7 +54,7 @@ impl Peer {
         if !output.status.success() {
             return Err(String::from_utf8_lossy(&output.stderr).into());
         }
-        Ok(String::from_utf8(output.stdout)?.parse()?)
+        String::from_utf8(output.stdout)?.parse()
     }
 }
 
