@@ -190,6 +190,11 @@ impl Replayer {
                     LogEntry::Command(command) | LogEntry::Game(JournalEntry::Command(command)) => {
                         commands.push(TimedCommand::new(tick as u32, command.clone()));
                     }
+                    // A game's commands only fill lanes, and a character that is not in the world has none.
+                    LogEntry::Game(steering @ JournalEntry::Steering(..)) => {
+                        let command = steering.to_command(&self.world);
+                        commands.extend(command.map(|command| TimedCommand::new(tick as u32, command)));
+                    }
                     LogEntry::Game(JournalEntry::Hash(_) | JournalEntry::Values(_)) => {}
                     LogEntry::Patch(patched) => {
                         follow_renames(&mut commands, settings.scene(), patched.scene());
@@ -253,7 +258,7 @@ impl Replayer {
         let has_commands = ticks
             .entries
             .iter()
-            .any(|(_, entry)| matches!(entry, JournalEntry::Command(_)));
+            .any(|(_, entry)| matches!(entry, JournalEntry::Command(_) | JournalEntry::Steering(..)));
         let is_next_second = ticks.end / rate > self.end / rate;
         self.cached_take
             .take_if(|take| is_next_second || (has_commands && take.commands.len() <= MAX_EAGER_COMMANDS));
