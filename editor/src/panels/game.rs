@@ -56,7 +56,8 @@ pub fn show_status(ui: &mut Ui, context: &PanelContext, game: &LinkedGame) {
     if context.simulation.is_behind_game() {
         let lag = "This is an earlier tick. The game stays at its latest, and edits show from there on.";
         ui.add(Label::new(lag).wrap());
-    } else if problems.is_empty() && context.simulation.shown_game().is_some() {
+    }
+    if problems.is_empty() && context.simulation.shown_game().is_some() {
         let agreement = "The editor simulates the game's commands, and has the game's hash at every tick.";
         ui.add(Label::new(theme::faint(agreement)).wrap());
     }
