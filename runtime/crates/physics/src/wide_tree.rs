@@ -22,6 +22,23 @@ struct Node {
     children: [u32; WIDTH],
 }
 
+impl Node {
+    /// The slab test of [`BoxSweep::meets`], for every child at once. Returns a bit for each child that is met, and
+    /// the fraction at which the sweep enters each.
+    #[inline(always)]
+    fn test<S: Simd>(&self, simd: S, sweep: &BoxSweep, max_fraction: f32) -> (u8, Wide<S>) {
+        let mut enters = Wide::splat(simd, 0.0);
+        let mut exits = Wide::splat(simd, max_fraction);
+        for (axis, sides) in sweep.axes.iter().zip(&self.sides) {
+            let near = sides[usize::from(axis.is_backwards)].on(simd);
+            let far = sides[usize::from(!axis.is_backwards)].on(simd);
+            enters = enters.max((near - axis.front) * axis.reciprocal);
+            exits = exits.min((far - axis.back) * axis.reciprocal);
+        }
+        (!enters.above(exits), enters)
+    }
+}
+
 /// A child that a search has yet to visit, and the fraction at which the sweep enters its box.
 #[derive(Clone, Copy, Default)]
 struct Waiting {
@@ -83,6 +100,30 @@ impl WideTree {
         }
     }
 
+    /// Calls `visit` with each item whose box a sweep may meet, in no order.
+    pub fn visit_all(&self, sweep: &BoxSweep, mut visit: impl FnMut(u32)) {
+        if self.nodes.is_empty() || !sweep.is_finite() {
+            return;
+        }
+        vectorised!(simd => {
+            let mut stack = arrayvec::ArrayVec::<u32, MAX_WAITING>::new();
+            stack.push(0);
+            while let Some(index) = stack.pop() {
+                let node = &self.nodes[index as usize];
+                let (mut hit_lanes, _) = node.test(simd, sweep, 1.0);
+                while hit_lanes != 0 {
+                    let child = node.children[hit_lanes.trailing_zeros() as usize];
+                    hit_lanes &= hit_lanes - 1;
+                    if child & ITEM_BIT == 0 {
+                        stack.push(child);
+                    } else {
+                        visit(child & !ITEM_BIT);
+                    }
+                }
+            }
+        });
+    }
+
     #[inline(always)]
     fn cast_with<S: Simd>(&self, simd: S, sweep: &BoxSweep, mut max_fraction: f32, visit: &mut dyn FnMut(u32) -> f32) {
         let mut stack = arrayvec::ArrayVec::<Waiting, MAX_WAITING>::new();
@@ -96,17 +137,8 @@ impl WideTree {
                 continue;
             }
 
-            // This is the slab test of `BoxSweep::meets`, for every child at once.
             let node = &self.nodes[child as usize];
-            let mut enters = Wide::splat(simd, 0.0);
-            let mut exits = Wide::splat(simd, max_fraction);
-            for (axis, sides) in sweep.axes.iter().zip(&node.sides) {
-                let near = sides[usize::from(axis.is_backwards)].on(simd);
-                let far = sides[usize::from(!axis.is_backwards)].on(simd);
-                enters = enters.max((near - axis.front) * axis.reciprocal);
-                exits = exits.min((far - axis.back) * axis.reciprocal);
-            }
-            let mut hit_lanes = !enters.above(exits);
+            let (mut hit_lanes, enters) = node.test(simd, sweep, max_fraction);
             let enters = Lanes::from(enters);
 
             // Stack the children that were hit, with the nearest on top.

@@ -232,6 +232,9 @@ impl<'a> PosedCollider<'a> {
 
     /// Calls `visit` with each part that a box in world space may hit as it moves by `displacement`.
     pub fn visit_parts_hit_by(self, moving: Aabb, displacement: Vec3, mut visit: impl FnMut(PartId)) {
+        if let Some(tree) = &self.collider.part_tree {
+            return tree.visit_all(&self.local_sweep(moving, displacement), |id| visit(PartId(id)));
+        }
         self.cast_at_parts(moving, displacement, |id| {
             visit(id);
             1.0

@@ -24,7 +24,28 @@ pub(crate) enum Convex {
         half_extents: Vec3,
     },
     Hull(Box<Hull>),
-    Triangle([Vec3; 3]),
+    Triangle(LocalTriangle),
+}
+
+/// A mesh's triangle, relative to its first vertex, which keeps its coordinates small.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct LocalTriangle {
+    pub(super) second: Vec3,
+    pub(super) third: Vec3,
+    /// The unit normal of the side from which the vertices run anticlockwise. It is zero if they are too close together.
+    pub(super) normal: Vec3,
+}
+
+impl LocalTriangle {
+    pub(super) fn new(second: Vec3, third: Vec3) -> Self {
+        let normal = second.cross(third).normalized().unwrap_or(Vec3::ZERO);
+        Self { second, third, normal }
+    }
+
+    #[inline]
+    pub fn vertices(&self) -> [Vec3; 3] {
+        [Vec3::ZERO, self.second, self.third]
+    }
 }
 
 /// The mass properties of a shape with a density of 1.
@@ -93,7 +114,7 @@ impl Convex {
             Self::Capsule { half_length, .. } => *half_length,
             Self::Box { half_extents } => half_extents.length(),
             Self::Hull(hull) => furthest(hull.vertices()),
-            Self::Triangle(vertices) => furthest(vertices),
+            Self::Triangle(triangle) => furthest(&triangle.vertices()),
         }
     }
 
@@ -105,7 +126,10 @@ impl Convex {
             Self::Capsule { half_length, .. } => vec3(0.0, half_length.copysign(direction.y), 0.0),
             Self::Box { half_extents } => box_support(*half_extents, direction),
             Self::Hull(hull) => hull.vertices()[support_index(hull.vertices(), direction)],
-            Self::Triangle(vertices) => vertices[support_index(vertices, direction)],
+            Self::Triangle(triangle) => {
+                let vertices = triangle.vertices();
+                vertices[support_index(&vertices, direction)]
+            }
         }
     }
 }
@@ -195,6 +219,21 @@ impl PosedConvex<'_> {
         }
     }
 
+    /// The half extents of a box about the shape's origin, along its own axes, that holds its core.
+    #[inline]
+    pub(super) fn core_half_extents(&self) -> Vec3 {
+        match *self.convex {
+            Convex::Sphere { .. } => Vec3::ZERO,
+            Convex::Capsule { half_length, .. } => Vec3::Y * half_length,
+            Convex::Box { half_extents } => half_extents,
+            Convex::Hull(_) | Convex::Triangle(_) => {
+                let furthest = |axis: Vec3| self.core_support(axis).dot(axis);
+                let half_extent = |axis: Vec3| furthest(axis).max(furthest(-axis));
+                Mat3::IDENTITY.columns().map(half_extent).into()
+            }
+        }
+    }
+
     /// The greatest `point · direction` over the shape, for a unit direction.
     #[inline]
     pub fn support_distance(&self, direction: Vec3) -> f32 {
@@ -238,10 +277,11 @@ impl PosedConvex<'_> {
                 let (vertices, normal) = hull.support_face(local);
                 SupportFace::new(vertices.map(to_world), self.axes * normal)
             }
-            Convex::Triangle([a, b, c]) => {
+            Convex::Triangle(triangle) => {
                 // A triangle is solid from both sides, so it turns whichever face is wanted.
                 let to_world = |vertex: Vec3| to_world(vertex * self.scale);
-                let front = (b - a).cross(c - a).normalized().unwrap_or(Vec3::ZERO);
+                let [a, b, c] = triangle.vertices();
+                let front = triangle.normal;
                 if front.dot(local) < 0.0 {
                     SupportFace::new([a, c, b].map(to_world), self.axes * -front)
                 } else {
@@ -249,6 +289,16 @@ impl PosedConvex<'_> {
                 }
             }
         }
+    }
+
+    /// The normal of [`Self::support_face`], without its vertices.
+    #[inline(always)]
+    pub fn face_normal(&self, direction: Vec3) -> Vec3 {
+        let Convex::Triangle(triangle) = self.convex else {
+            return self.support_face(direction).normal;
+        };
+        let front = self.axes * triangle.normal;
+        if front.dot(direction) < 0.0 { -front } else { front }
     }
 
     /// The face of a box that looks most nearly along a direction in the box's own frame.

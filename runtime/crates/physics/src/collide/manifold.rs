@@ -16,7 +16,7 @@
 use feelwright_math::Vec3;
 
 use super::convex::SupportFace;
-use super::{Convex, PosedConvex, Separation};
+use super::{Convex, PosedConvex, Separation, Triangle};
 use crate::array_vec::ArrayVec;
 
 /// Four points hold a box flat on a plane, and fill the quads that the solver loads.
@@ -30,7 +30,7 @@ const MAX_CLIPPED_VERTICES: usize = 2 * MAX_FACE_VERTICES;
 const MISSED_DEPTH: f32 = 2e-3;
 /// A face can be the reference if the cosine between its normal and the contact's is at least this. Dividing by a
 /// smaller cosine would magnify errors in the distances.
-const MIN_REFERENCE_COSINE: f32 = 0.3;
+pub(super) const MIN_REFERENCE_COSINE: f32 = 0.3;
 /// The second shape's cosine must be better by this much, so that rounding does not flip the reference face.
 const REFERENCE_BIAS: f32 = 1e-3;
 /// Capsules lie side by side if the squared sine of their angle is below this, which is about 4°.
@@ -119,6 +119,20 @@ fn clip_support_faces(normal: Vec3, a: &PosedConvex, b: &PosedConvex, margin: f3
         return;
     }
 
+    // A round shape on a mesh is so common that it has a closed form.
+    let mut add = |point: Vec3, distance: f32| {
+        if distance <= margin {
+            candidates.push(ManifoldPoint { point, distance });
+        }
+    };
+    let is_round = |shape: &PosedConvex| matches!(shape.convex, Sphere { .. } | Capsule { .. });
+    if is_round(b) && let Some(triangle) = Triangle::of(a) {
+        return triangle.clip_round_shape(b, normal, |point, distance| add(point - normal * distance, distance));
+    }
+    if is_round(a) && let Some(triangle) = Triangle::of(b) {
+        return triangle.clip_round_shape(a, -normal, add);
+    }
+
     let face_a = a.support_face(normal);
     let face_b = b.support_face(-normal);
     let cosine_a = face_a.normal.dot(normal);
@@ -195,7 +209,7 @@ fn clip_polygon<'a>(vertices: &[Vec3], outline: &[Vec3], up: Vec3, buffers: &'a 
         let overhang = |point: Vec3| (point - edge_start).dot(outward);
 
         // A sliver is not cut off: between equal faces, that would add a point in the middle of each edge.
-        let sliver = SLIVER_SHARE * outward.length_squared().min(outward.length());
+        let sliver = sliver(outward);
         if polygon.iter().all(|&vertex| overhang(vertex) <= sliver) {
             continue;
         }
@@ -217,6 +231,12 @@ fn clip_polygon<'a>(vertices: &[Vec3], outline: &[Vec3], up: Vec3, buffers: &'a 
         std::mem::swap(&mut polygon, &mut clipped);
     }
     polygon
+}
+
+/// The overhang that an edge does not clip, given a vector that leaves the edge and is about as long as it.
+#[inline]
+pub(super) fn sliver(outward: Vec3) -> f32 {
+    SLIVER_SHARE * outward.length_squared().min(outward.length())
 }
 
 /// Reduces candidates to at most four points: a deep one at the rim, and those that span the most area with it.

@@ -1,11 +1,13 @@
 //! Triangle meshes, and the adjacency that tells which of their edges and vertices are internal.
 
 use std::collections::HashMap;
+use std::f32::consts::{FRAC_PI_2, PI};
 use std::sync::Arc;
 
-use feelwright_math::Vec3;
+use feelwright_math::{Vec3, atan2, sin};
 
 use super::collider::ColliderPart;
+use super::convex::LocalTriangle;
 use super::{Collider, Convex, PartId};
 
 // These tolerances were chosen by trial.
@@ -15,6 +17,10 @@ const DEGENERATE_AREA_SHARE: f32 = 1e-6;
 const ON_FEATURE_DISTANCE: f32 = 1e-3;
 /// A neighbour is in the way if it rises above the plane of a contact at an angle whose sine is above this.
 const MIN_RISE_SINE: f32 = 1e-3;
+/// This many radians are added to a triangle's bend, to cover that tolerance and rounding.
+const BEND_MARGIN: f32 = 0.01;
+/// Beyond a bend of this many radians, the triangles around a vertex may fold over each other.
+const MAX_BEND: f32 = 0.5;
 
 /// Triangles that are ready to collide with, from either side. Cloning is cheap.
 #[derive(Clone, Debug)]
@@ -30,6 +36,8 @@ pub(crate) struct MeshTopology {
     neighbours: Vec<u32>,
     /// For each vertex, the index at which its neighbours start. One more index ends the last vertex's.
     first_neighbours: Vec<u32>,
+    /// See [`Self::bend_sine`].
+    bend_sines: Vec<f32>,
 }
 
 impl TriangleMesh {
@@ -41,7 +49,7 @@ impl TriangleMesh {
         let mut edges = Vec::new();
 
         for triangle in triangles {
-            let vertices @ [a, b, c] = triangle.map(Vec3::from);
+            let [a, b, c] = triangle.map(Vec3::from);
             let double_area = (b - a).cross(c - a).length();
             if !double_area.is_finite() {
                 return Err("the mesh has a corner that is not a finite position".to_owned());
@@ -64,9 +72,8 @@ impl TriangleMesh {
             topology.triangles.push(indices);
             edges.extend([[i, j], [j, i], [j, k], [k, j], [k, i], [i, k]]);
 
-            // A triangle is stored relative to its first vertex, which keeps its coordinates small.
             parts.push(ColliderPart {
-                convex: Convex::Triangle(vertices.map(|vertex| vertex - a)),
+                convex: Convex::Triangle(LocalTriangle::new(b - a, c - a)),
                 position: a,
                 rotation: None,
             });
@@ -76,6 +83,7 @@ impl TriangleMesh {
         }
 
         topology.set_edges(edges);
+        topology.measure_bends();
         let mut collider = Collider::from_parts(parts);
         collider.topology = Some(Arc::new(topology));
         Ok(Self(Arc::new(collider)))
@@ -106,6 +114,51 @@ impl MeshTopology {
             end += of_one_vertex.len() as u32;
             self.first_neighbours.push(end);
         }
+    }
+
+    /// Bounds how far the surface around each triangle bends away from it.
+    fn measure_bends(&mut self) {
+        // List each triangle's edges, with the vertex across from each.
+        let sides_of = |&[i, j, k]: &[u32; 3]| [(i, j, k), (j, k, i), (k, i, j)];
+        let sides = self.triangles.iter().flat_map(sides_of);
+        let mut sides: Vec<_> = sides.map(|(from, to, far)| ([from.min(to), from.max(to)], far)).collect();
+        sides.sort_unstable();
+
+        // The way from one triangle round a vertex to another crosses at most half of the folds at that vertex.
+        let mut bends = vec![BEND_MARGIN; self.vertices.len()];
+        for of_one_edge in sides.chunk_by(|a, b| a.0 == b.0) {
+            let edge = of_one_edge[0].0;
+            let fold = match *of_one_edge {
+                [(_, left), (_, right)] => self.fold_angle(edge, [left, right]),
+                _ => PI,
+            };
+            for vertex in edge {
+                bends[vertex as usize] += 0.5 * fold;
+            }
+        }
+
+        let bend_sine = |triangle: &[u32; 3]| {
+            let bend = triangle.iter().map(|&vertex| bends[vertex as usize]).fold(0.0, f32::max);
+            sin(if bend <= MAX_BEND { bend } else { FRAC_PI_2 })
+        };
+        self.bend_sines = self.triangles.iter().map(bend_sine).collect();
+    }
+
+    /// The angle between the two triangles on an edge, given their far vertices. It is 0 where they lie flat.
+    fn fold_angle(&self, edge: [u32; 2], far: [u32; 2]) -> f32 {
+        let [from, to] = edge.map(|vertex| self.vertices[vertex as usize]);
+        let normals = far.map(|vertex| (to - from).cross(self.vertices[vertex as usize] - from).normalized());
+        match normals {
+            [Some(left), Some(right)] => atan2(left.cross(right).length(), -left.dot(right)),
+            _ => PI,
+        }
+    }
+
+    /// A contact with an edge or a vertex of a triangle is internal if the sine of its angle to the triangle's normal
+    /// is above this. It is small on smooth ground, and 1 at a sharp edge or at the rim of the mesh.
+    #[inline]
+    pub fn bend_sine(&self, PartId(part): PartId) -> f32 {
+        self.bend_sines[part as usize]
     }
 
     /// Whether a contact is on an internal edge or vertex of a triangle: one that nothing could really touch from the

@@ -20,6 +20,7 @@ mod sat;
 #[cfg(test)]
 mod tests;
 mod triangle;
+mod triangle_cull;
 
 use feelwright_math::Vec3;
 
@@ -32,6 +33,7 @@ pub(crate) use convex::{Convex, PosedConvex};
 pub(crate) use manifold::{MAX_MANIFOLD_POINTS, Manifold};
 pub use mesh::TriangleMesh;
 use triangle::Triangle;
+pub(crate) use triangle_cull::TriangleCull;
 
 /// The signed distance between two shapes, and where it is measured.
 #[derive(Clone, Copy, Debug)]

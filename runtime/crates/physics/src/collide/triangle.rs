@@ -5,6 +5,7 @@
 use feelwright_math::Vec3;
 
 use super::convex::box_support;
+use super::manifold::{MIN_REFERENCE_COSINE, sliver};
 use super::primitives::{Segment, closest_points};
 use super::{CAST_TOLERANCE, Convex, PosedConvex, Separation, TimeOfImpact};
 
@@ -31,17 +32,16 @@ struct Gap {
 
 impl Triangle {
     /// Returns `None` for any other shape, and for a triangle that is too small to have a normal.
-    #[inline]
+    #[inline(always)]
     pub fn of(shape: &PosedConvex) -> Option<Self> {
         let &Convex::Triangle(local) = shape.convex else {
             return None;
         };
         let to_world = |vertex: Vec3| shape.axes * (vertex * shape.scale);
-        let vertices @ [a, b, c] = [to_world(local[0]), to_world(local[1]), to_world(local[2])];
-        Some(Self {
+        (local.normal != Vec3::ZERO).then(|| Self {
             position: shape.position,
-            vertices,
-            normal: (b - a).cross(c - a).normalized()?,
+            vertices: [Vec3::ZERO, to_world(local.second), to_world(local.third)],
+            normal: shape.axes * local.normal,
         })
     }
 
@@ -189,6 +189,45 @@ impl Triangle {
         })
     }
 
+    /// Clips the lowest line of a sphere or a capsule to the triangle, seen along the unit vector `up`. Calls `visit`
+    /// with each end of what is left, and with its distance along `up` from the face.
+    #[inline]
+    pub fn clip_round_shape(&self, round: &PosedConvex, up: Vec3, mut visit: impl FnMut(Vec3, f32)) {
+        let cosine = self.normal.dot(up);
+        if cosine.abs() < MIN_REFERENCE_COSINE {
+            return;
+        }
+
+        // The line is `middle + half t`, for `t` from -1 to 1. Each edge may cut off one end of that range.
+        let middle = round.position - self.position - up * round.convex.radius();
+        let half = round.half_segment();
+        let mut from = -1.0_f32;
+        let mut to = 1.0_f32;
+        for index in 0..3 {
+            let (start, along) = self.edge(index);
+            let outward = along.cross(up) * cosine.signum();
+            let overhang = (middle - start).dot(outward) - sliver(outward);
+            let slope = half.dot(outward);
+            if overhang > slope.abs() {
+                return;
+            }
+            if slope > 0.0 {
+                to = to.min(-overhang / slope);
+            } else if slope < 0.0 {
+                from = from.max(-overhang / slope);
+            }
+        }
+        if from > to {
+            return;
+        }
+
+        let mut visit_end = |end: Vec3| visit(self.position + end, end.dot(self.normal) / cosine);
+        visit_end(middle + half * from);
+        if half != Vec3::ZERO {
+            visit_end(middle + half * to);
+        }
+    }
+
     /// Finds where a ray meets the triangle, from either side. The triangle counts as wider by the tolerance of a
     /// cast, so that no ray slips between two.
     #[inline]
@@ -222,6 +261,7 @@ mod tests {
     use feelwright_math::{Mat3, Quat, Rng, vec3};
 
     use super::*;
+    use crate::collide::convex::LocalTriangle;
     use crate::collide::gjk;
 
     fn random_vector(rng: &mut Rng, reach: f32) -> Vec3 {
@@ -257,7 +297,8 @@ mod tests {
         for shape in &shapes {
             let mut compared = 0;
             for _ in 0..5000 {
-                let convex = Convex::Triangle([Vec3::ZERO, random_vector(&mut rng, 3.0), random_vector(&mut rng, 3.0)]);
+                let local = LocalTriangle::new(random_vector(&mut rng, 3.0), random_vector(&mut rng, 3.0));
+                let convex = Convex::Triangle(local);
                 let posed = randomly_posed(&convex, &mut rng);
                 let other = randomly_posed(shape, &mut rng);
                 let Some(found) = Triangle::of(&posed).unwrap().separation(&other) else {

@@ -97,9 +97,15 @@ impl Approach<'_> {
 
         // A separation is seen from the first body. `sign` turns its normal into the one that leaves the mesh.
         let sign = if side == 0 { 1.0 } else { -1.0 };
-        let face_normal = triangle.support_face(other.position - triangle.position).normal * sign;
+        let face_normal = triangle.face_normal(other.position - triangle.position) * sign;
         if face_normal.dot(separation.normal) > FACE_NORMAL_COSINE {
             return None;
+        }
+
+        // On smooth ground, the angle alone mostly tells, and the neighbours need not be read.
+        let bend_sine = topology.bend_sine(self.part_ids[side]);
+        if bend_sine < 1.0 && face_normal.cross(separation.normal).length_squared() > bend_sine * bend_sine {
+            return Some(face_normal);
         }
 
         let point_on_mesh = if side == 0 {

@@ -138,6 +138,19 @@ fn replace_ghost_contacts(
         return;
     }
 
+    // Smooth triangles of one mesh have no seams between them.
+    let smooth_mesh_of = |entry: &RiderContact| {
+        let contact = contact_of(entry);
+        let ground = contact.bodies[1 - entry.side];
+        let topology = state.bodies[ground.index()].blueprint.collider.topology.as_ref()?;
+        (topology.bend_sine(contact.parts[1 - entry.side]) < 1.0).then_some(ground)
+    };
+    if let Some(mesh) = smooth_mesh_of(&rider_contacts[0])
+        && rider_contacts.iter().all(|entry| smooth_mesh_of(entry) == Some(mesh))
+    {
+        return;
+    }
+
     let planes = support_planes(rider_contacts, state);
     for entry in rider_contacts {
         let ground_contact = GroundContact::new(entry, state);
@@ -229,7 +242,7 @@ impl<'a> GroundContact<'a> {
 
     /// The plane of the ground's face that looks most nearly along the contact's normal.
     fn support_plane(&self) -> SupportPlane {
-        let normal = self.ground.support_face(self.up).normal;
+        let normal = self.ground.face_normal(self.up);
         SupportPlane {
             normal,
             offset: self.ground.support_distance(normal),

@@ -5,6 +5,7 @@ mod continuous;
 mod filter;
 mod internal_edges;
 mod islands;
+mod mid_phase;
 mod motion_bounds;
 mod narrow_phase;
 mod non_finite;

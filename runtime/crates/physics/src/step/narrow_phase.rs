@@ -13,9 +13,9 @@ use std::slice;
 use std::sync::LazyLock;
 
 use super::MotionBounds;
+use super::mid_phase::MidPhase;
 use crate::body::{BodyState, Slot};
-use crate::broad_phase::{MAX_PAIRS, OverBudget};
-use crate::collide::PartId;
+use crate::broad_phase::MAX_PAIRS;
 use crate::contact::{Contact, ContactKey, SPECULATIVE_MARGIN};
 use crate::parallel::Parallelism;
 use crate::{Solver, State};
@@ -47,8 +47,7 @@ pub(super) struct NarrowPhase {
 /// The buffers for one run of consecutive pairs, which one thread works through.
 #[derive(Debug, Default)]
 struct Task {
-    /// The pairs of parts that may touch, sorted.
-    keys: Vec<ContactKey>,
+    mid_phase: MidPhase,
     contacts: Vec<Contact>,
     distances: Vec<CachedDistance>,
     is_over_budget: bool,
@@ -112,10 +111,11 @@ impl NarrowPhase {
                 .partition_point(|contact| contact.bodies < owned.end);
             let first_distance = self.distances.partition_point(|cached| cached.key.bodies < owned.start);
 
-            task.keys.clear();
+            task.mid_phase.clear();
             task.is_over_budget = false;
             for &pair in &pairs[range] {
-                task.is_over_budget |= list_part_pairs(pair, inputs, is_over_share, &mut task.keys).is_err();
+                let outcome = task.mid_phase.add_pair(pair, inputs.bodies, motions, is_over_share);
+                task.is_over_budget |= outcome.is_err();
             }
             let old_contacts = &state.contacts.live[first_contact..end_contact];
             task.merge(old_contacts, &self.distances[first_distance..], inputs);
@@ -155,7 +155,7 @@ impl Task {
         self.contacts.clear();
         self.distances.clear();
 
-        for &key in &self.keys {
+        for &key in self.mid_phase.keys() {
             // An old contact with no key has ended, unless the broad phase left it out for having no active body.
             while let Some(unlisted) = old_contacts.next_if(|contact| contact.key() < key) {
                 if is_inactive(unlisted) {
@@ -225,55 +225,4 @@ fn distance_lower_bound(
         Some(cached) => cached.distance - a.drift - b.drift,
         None => f32::MIN,
     }
-}
-
-/// The mid phase: appends the pairs of parts of two bodies that may touch in this tick, sorted. It leaves out those
-/// that would bring their number over the bodies' share of the budget.
-#[inline]
-fn list_part_pairs(
-    pair: [Slot; 2],
-    inputs: Inputs,
-    is_over_share: impl Fn(usize) -> bool,
-    keys: &mut Vec<ContactKey>,
-) -> Result<(), OverBudget> {
-    let Inputs { bodies, motions, .. } = inputs;
-
-    // For two convex bodies, the broad phase has already made the only test there is.
-    if pair.iter().all(|slot| motions[slot.index()].has_one_part) {
-        keys.push(ContactKey {
-            bodies: pair,
-            parts: [PartId(0); 2],
-        });
-        return Ok(());
-    }
-
-    // Each part of the body that has fewer queries the tree of the other.
-    let part_counts = pair.map(|slot| bodies[slot.index()].blueprint.collider.parts.len());
-    let is_swapped = part_counts[0] > part_counts[1];
-    let [simple, complex] = if is_swapped { [pair[1], pair[0]] } else { pair }.map(Slot::index);
-    let margin = motions[simple].contact_margin(&motions[complex]);
-    let displacement = motions[simple].displacement - motions[complex].displacement;
-
-    let first_key = keys.len();
-    let mut outcome = Ok(());
-    for own in bodies[simple].blueprint.collider.part_ids() {
-        let bounds = bodies[simple].part(own).bounds().grown(margin);
-        bodies[complex]
-            .posed()
-            .visit_parts_hit_by(bounds, displacement, |other| {
-                let parts = if is_swapped { [other, own] } else { [own, other] };
-                if is_over_share(keys.len() - first_key + 1) {
-                    outcome = Err(OverBudget);
-                } else {
-                    keys.push(ContactKey { bodies: pair, parts });
-                }
-            });
-        if outcome.is_err() {
-            break;
-        }
-    }
-
-    // The tree gives the parts in its own order.
-    keys[first_key..].sort_unstable();
-    outcome
 }
