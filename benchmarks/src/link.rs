@@ -1,6 +1,7 @@
 //! Times what the live link adds to a game's tick: with no editor, with one, and when that sends an edit.
 
 use std::net::{Ipv4Addr, TcpListener};
+use std::ops::Range;
 use std::path::Path;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
@@ -12,8 +13,9 @@ use crate::game::arena;
 use crate::samples::load_sample;
 use crate::timing::elapsed_seconds;
 
-/// A run is long enough for the link to take keyframes, and to drop old ones.
-const TICKS: usize = 60 * 60;
+/// A run is two minutes long. In the first, the link fills its history with new memory, and after that reuses it.
+const MINUTE_TICKS: usize = 60 * 60;
+const TICKS: usize = 2 * MINUTE_TICKS;
 /// A linked game hashes every tick, which is slow enough to show in a shorter run.
 const WATCHED_TICKS: usize = 10 * 60;
 const REPEATS: usize = 5;
@@ -31,12 +33,14 @@ pub fn run() -> Result {
     ];
 
     for (name, settings, play) in workloads {
-        let [alone, unwatched, watched] = mean_ticks(&settings, play)?;
+        let [alone, unwatched, watched] = shortest_ticks(&settings, play)?;
+        let percent_in = |ticks: Range<usize>| (mean(&unwatched[ticks.clone()]) / mean(&alone[ticks]) - 1.0) * 100.0;
         println!(
-            "  {name}: a tick takes {:.1} µs; {:+.2}% with no editor, and {:.0} µs with one; an edit takes {:.1} ms",
-            alone * 1e6,
-            (unwatched / alone - 1.0) * 100.0,
-            watched * 1e6,
+            "  {name}: a tick takes {:.1} µs; {:+.2}% with no editor ({:+.2}% in the first minute), and {:.0} µs with one; an edit takes {:.1} ms",
+            mean(&alone) * 1e6,
+            percent_in(MINUTE_TICKS..TICKS),
+            percent_in(0..MINUTE_TICKS),
+            mean(&watched) * 1e6,
             edit_seconds(&settings)? * 1e3
         );
     }
@@ -52,8 +56,12 @@ fn steer_all(world: &mut World) {
     }
 }
 
-/// The mean of each frame's shortest time: with no link, with no editor, and with one.
-fn mean_ticks(settings: &Settings, play: Play) -> Result<[f64; 3]> {
+fn mean(seconds: &[f64]) -> f64 {
+    seconds.iter().sum::<f64>() / seconds.len() as f64
+}
+
+/// Each frame's shortest time: with no link, with no editor, and with one.
+fn shortest_ticks(settings: &Settings, play: Play) -> Result<[Vec<f64>; 3]> {
     let mut best = [TICKS, TICKS, WATCHED_TICKS].map(|ticks| vec![f64::MAX; ticks]);
     for _ in 0..REPEATS {
         for (mode, best) in best.iter_mut().enumerate() {
@@ -82,7 +90,7 @@ fn mean_ticks(settings: &Settings, play: Play) -> Result<[f64; 3]> {
             }
         }
     }
-    Ok(best.map(|frames| frames.iter().sum::<f64>() / frames.len() as f64))
+    Ok(best)
 }
 
 /// The mean time of the update that applies one edited number.

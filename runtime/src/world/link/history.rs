@@ -9,7 +9,7 @@ use std::sync::mpsc::SyncSender;
 use super::client::Outgoing;
 use super::protocol::{Edition, KEPT_SECONDS, MAX_KEYFRAMES, Ticks, ValueChange};
 use crate::build::Settings;
-use crate::replay::{Journal, JournalEntry, MAX_JOURNAL_ENTRIES};
+use crate::replay::{Journal, MAX_JOURNAL_ENTRIES};
 use crate::world::{Snapshot, World};
 
 /// The time between two keyframes. A snapshot of a large world takes a good part of a tick, so they are rare.
@@ -39,8 +39,6 @@ pub(super) struct History {
     closed: VecDeque<Segment>,
     /// The keyframe that the world's journal follows on from, and the authored settings that the world had last.
     open: Option<(Arc<Snapshot>, Settings)>,
-    /// The memory of the last segment that was dropped, which is quicker to write to than new memory.
-    spare_entries: Vec<(u64, JournalEntry)>,
     journal_serial: u32,
     /// Counts the times that the world's values have become other than the editor expects.
     edition: u32,
@@ -191,6 +189,7 @@ impl History {
     /// Takes a keyframe of now, moves the journal's entries behind the one before, and drops what is too old.
     fn close_segment(&mut self, world: &mut World) {
         let now = world.tick();
+        let tick_rate = world.settings().scene().tick_rate;
         let Some(((keyframe, _), journal)) = self.open.as_mut().zip(world.journal_mut()) else {
             return;
         };
@@ -199,25 +198,33 @@ impl History {
         }
 
         // The next segment is likely to be as long as this one.
-        let mut room = std::mem::take(&mut self.spare_entries);
-        room.reserve(journal.entries.len());
-        let entries = std::mem::replace(&mut journal.entries, room);
+        let length = journal.entries.len();
+        let entries = std::mem::take(&mut journal.entries);
         self.closed.push_back(Segment {
-            keyframe: std::mem::replace(keyframe, Arc::new(world.snapshot())),
+            keyframe: Arc::clone(keyframe),
             ticks: Arc::new(Ticks { end: now, entries }),
         });
 
-        let kept_ticks = KEPT_SECONDS * u64::from(world.settings().scene().tick_rate);
+        // The memory of a segment that is dropped is far quicker to write to than new memory.
+        let kept_ticks = KEPT_SECONDS * u64::from(tick_rate);
         let is_too_old = |oldest: &Segment| oldest.ticks.end + kept_ticks <= now;
+        let mut dropped = None;
         while self.closed.len() >= MAX_KEYFRAMES || self.closed.front().is_some_and(is_too_old) {
-            let dropped = self
-                .closed
-                .pop_front()
-                .and_then(|segment| Arc::into_inner(segment.ticks));
-            if let Some(Ticks { mut entries, .. }) = dropped {
-                entries.clear();
-                self.spare_entries = entries;
-            }
+            dropped = self.closed.pop_front();
         }
+        let (spare_keyframe, spare_ticks) = dropped.map(|segment| (segment.keyframe, segment.ticks)).unzip();
+
+        if let Some(Ticks { entries, .. }) = spare_ticks.and_then(Arc::into_inner) {
+            journal.entries = entries;
+            journal.entries.clear();
+        }
+        journal.entries.reserve(length);
+        *keyframe = Arc::new(match spare_keyframe.and_then(Arc::into_inner) {
+            Some(mut snapshot) => {
+                world.snapshot_into(&mut snapshot);
+                snapshot
+            }
+            None => world.snapshot(),
+        });
     }
 }
