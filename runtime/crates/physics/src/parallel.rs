@@ -39,6 +39,15 @@ impl Parallelism {
         self.is_enabled
     }
 
+    /// How many threads the work may be split between.
+    pub fn threads(self) -> usize {
+        if self.is_enabled {
+            rayon::current_num_threads()
+        } else {
+            1
+        }
+    }
+
     /// Runs `work` on a thread of the pool, and keeps other threads spinning until it ends. The tasks that it hands
     /// out are too short to wait for a sleeping thread to wake.
     pub fn with_workers<R: Send>(self, work: impl FnOnce() -> R + Send) -> R {

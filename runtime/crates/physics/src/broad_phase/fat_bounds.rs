@@ -16,6 +16,7 @@ use crate::sorted::merge_sorted;
 // The least work that is worth handing to another thread, chosen by trial.
 const MIN_CHECKS_PER_TASK: usize = 512;
 const MIN_QUERIES_PER_TASK: usize = 32;
+const MIN_TESTS_PER_TASK: usize = 4096;
 
 /// A thread adds its pairs to the shared count once it has this many. Any number well under the budget would do.
 const MIN_PAIRS_PER_COUNT: usize = 4096;
@@ -34,6 +35,16 @@ pub(super) struct FatBoundsTree {
     /// Those among them that this tick's queries found.
     new_pairs: Vec<[Slot; 2]>,
     task_buffers: Vec<Vec<[Slot; 2]>>,
+    tested: Vec<TestedPairs>,
+}
+
+/// What one task has found out about a range of the last tick's fat pairs.
+#[derive(Debug, Default)]
+struct TestedPairs {
+    /// The pairs of which neither leaf has moved.
+    unmoved: Vec<[Slot; 2]>,
+    /// Those among them whose own bounds overlap.
+    overlapping: Vec<[Slot; 2]>,
 }
 
 impl FatBoundsTree {
@@ -76,11 +87,12 @@ impl FatBoundsTree {
             self.new_pairs.sort_unstable_by_key(pair_key);
         };
         let test_known_pairs = || {
-            if !moved.is_empty() {
-                self.fat_pairs
-                    .retain(|&[a, b]| !(moved.contains(a) | moved.contains(b)));
-            }
-            copy_overlapping(&self.fat_pairs, proxies.by_slot, pairs);
+            let known = &self.fat_pairs;
+            let tested = parallel.for_each_range(known.len(), MIN_TESTS_PER_TASK, &mut self.tested, |range, tested| {
+                tested.replace(&known[range], moved, proxies.by_slot);
+            });
+            parallel.concatenate(&mut self.fat_pairs, tested, |tested| &mut tested.unmoved);
+            parallel.concatenate(pairs, tested, |tested| &mut tested.overlapping);
         };
         parallel.join(find_new_pairs, test_known_pairs);
         if self.fat_pairs.len() + self.new_pairs.len() > max_listed {
@@ -187,14 +199,24 @@ fn overlaps([a, b]: [Slot; 2], proxies: &[Option<Proxy>]) -> bool {
     }
 }
 
-/// Replaces `pairs` with the candidates whose own bounds overlap.
-fn copy_overlapping(candidates: &[[Slot; 2]], proxies: &[Option<Proxy>], pairs: &mut Vec<[Slot; 2]>) {
+impl TestedPairs {
+    fn replace(&mut self, known: &[[Slot; 2]], moved: &SlotSet, proxies: &[Option<Proxy>]) {
+        copy_where(known, &mut self.unmoved, |[a, b]| {
+            !(moved.contains(a) | moved.contains(b))
+        });
+        copy_where(&self.unmoved, &mut self.overlapping, |pair| overlaps(pair, proxies));
+    }
+}
+
+/// Replaces `pairs` with the candidates that pass a test.
+#[inline]
+fn copy_where(candidates: &[[Slot; 2]], pairs: &mut Vec<[Slot; 2]>, test: impl Fn([Slot; 2]) -> bool) {
     // Every candidate is written, and is kept by counting it, since the answers are too random to branch on.
     pairs.resize(candidates.len(), Default::default());
     let mut count = 0;
     for &pair in candidates {
         pairs[count] = pair;
-        count += usize::from(overlaps(pair, proxies));
+        count += usize::from(test(pair));
     }
     pairs.truncate(count);
 }

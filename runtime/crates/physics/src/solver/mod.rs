@@ -29,6 +29,7 @@
 //! the number of threads change a result. [`constraints`] holds a tick's batches, and [`solver_bodies`] its bodies.
 //!
 //! Islands in which a light body bears a heavy one ([`mass_ratio`]) are solved apart from the rest, in shorter substeps.
+//! Where there are many islands, each thread solves some of them by itself ([`island_shares`]).
 
 mod body_gather;
 mod constraint_graph;
@@ -37,7 +38,9 @@ mod contact_batch;
 mod contact_prepare;
 mod contact_solver;
 mod disjoint_slice;
+mod group;
 mod integrate;
+mod island_shares;
 mod joint_batch;
 mod joint_prepare;
 mod joint_rows;
@@ -56,15 +59,15 @@ mod symmetric;
 
 use feelwright_math::Vec3;
 
-use self::constraints::Constraints;
+use self::group::{Group, SolveSettings};
+use self::island_shares::{IslandShares, ShareId};
 pub(crate) use self::joint_rows::joint_is_finite;
 use self::mass_ratio::{HighRatioIslands, fine_substeps, scale_cached_impulses};
 use self::paired_materials::PairedMaterials;
 use self::residual::merge_fine_passes;
 pub use self::residual::{Pass, PassKind};
-use self::restitution::Restitution;
-use self::solver_bodies::{Members, SolverBodies};
-use self::step_params::{Stage, StepParams};
+use self::solver_bodies::Members;
+use self::step_params::StepParams;
 use crate::body::Slot;
 use crate::live_set::LiveSet;
 use crate::parallel::Parallelism;
@@ -88,6 +91,17 @@ pub(crate) struct Workspace {
     /// The islands with a high mass ratio, which have shorter substeps.
     fine: Group,
     high_ratio_islands: HighRatioIslands,
+    island_shares: IslandShares,
+    /// One for each thread that has islands of its own.
+    shares: Vec<Share>,
+}
+
+/// The islands that one thread solves by itself.
+#[derive(Debug)]
+struct Share {
+    group: Group,
+    /// The bodies whose motion stopped being finite.
+    diverged: Vec<Slot>,
 }
 
 impl Workspace {
@@ -106,6 +120,9 @@ impl Workspace {
     ) -> Result<(), Vec<Slot>> {
         self.ordinary.bodies.note_retired(state, live);
         self.fine.bodies.note_retired(state, live);
+        for share in &mut self.shares {
+            share.group.bodies.note_retired(state, live);
+        }
         self.materials.update(state, live);
         let settings = SolveSettings {
             solver,
@@ -119,6 +136,29 @@ impl Workspace {
         } else {
             None
         };
+
+        // A measured pass is one of all the islands together.
+        if is_fine.is_none()
+            && passes.is_none()
+            && let Some((count, share_of)) = self.island_shares.deal(state, live, parallel.threads())
+        {
+            if self.shares.len() < count {
+                self.shares.resize_with(count, || Share {
+                    group: self.ordinary.with_same_infos(),
+                    diverged: Vec::new(),
+                });
+            }
+            let shares = &mut self.shares[..count];
+            solve_shares(shares, share_of, state, live, settings, step)?;
+
+            self.ordinary.constraints.is_over_budget = false;
+            self.ordinary.paths.clear();
+            for share in shares {
+                self.ordinary.paths.append(&mut share.group.paths);
+            }
+            self.sort_paths();
+            return Ok(());
+        }
 
         // Nothing moves in the world until both groups have succeeded, so the caller can set a body aside and retry.
         let members = is_fine.map_or(Members::All, Members::Except);
@@ -149,10 +189,14 @@ impl Workspace {
         }
 
         self.ordinary.store(state, live, members, step);
+        self.sort_paths();
+        Ok(())
+    }
+
+    fn sort_paths(&mut self) {
         self.ordinary
             .paths
             .sort_unstable_by_key(|point| (point.slot, point.substep));
-        Ok(())
     }
 
     /// Whether the last solve left out some contacts, because too many shared their bodies.
@@ -166,115 +210,39 @@ impl Workspace {
     }
 }
 
-/// What a designer has set for a solve.
-#[derive(Clone, Copy)]
-struct SolveSettings<'a> {
-    solver: &'a Solver,
-    materials: &'a PairedMaterials,
-}
-
-/// Islands that are solved together, with one length of substep.
-#[derive(Debug, Default)]
-struct Group {
-    bodies: SolverBodies,
-    constraints: Constraints,
-    restitution: Restitution,
-    paths: Vec<PathPoint>,
-}
-
-impl Group {
-    /// Takes copies of the bodies through a tick. It fails with the slots of those whose motion stopped being finite.
-    fn simulate(
-        &mut self,
-        state: &mut State,
-        live: &LiveSet,
-        settings: SolveSettings,
-        members: Members,
-        step: &StepParams,
-        mut passes: Option<&mut Vec<Pass>>,
-    ) -> Result<(), Vec<Slot>> {
-        self.prepare(state, live, settings, members, step);
-
-        for substep in 0..step.substeps {
-            // Bounces go first, or the contact solver would stop the bodies that should rebound.
-            self.restitution.resolve(state, &mut self.bodies, step);
-            self.bodies.integrate_velocities(step);
-
-            // Correct the velocities, starting from the impulses that did so last time.
-            let start = if settings.solver.warm_start {
-                Stage::WarmStart
-            } else {
-                Stage::ClearImpulses
-            };
-            self.constraints.run_stage(start, &mut self.bodies, step);
-            for _ in 0..step.iterations {
-                self.run_pass(PassKind::Solve, substep, state, step, passes.as_deref_mut());
-            }
-
-            // Move with the biased velocities, and then take the bias back out of them.
-            self.bodies.integrate_positions(step);
-            self.constraints.linearise_joints(state, &mut self.bodies, step);
-            self.run_pass(PassKind::Relax, substep, state, step, passes.as_deref_mut());
-            self.record_paths(substep);
+/// Solves each share on one thread, and then writes them all back to the world, unless some bodies diverged.
+fn solve_shares(
+    shares: &mut [Share],
+    share_of: &[ShareId],
+    state: &mut State,
+    live: &LiveSet,
+    settings: SolveSettings,
+    step: &StepParams,
+) -> Result<(), Vec<Slot>> {
+    let members = |index: usize| Members::Share(share_of, ShareId(index as u8));
+    let on_one_thread = &StepParams {
+        parallel: Parallelism::default(),
+        ..*step
+    };
+    step.parallel.for_each_chunk(shares, 1, |first, chunk| {
+        for (index, share) in (first..).zip(chunk) {
+            let outcome = share
+                .group
+                .simulate(state, live, settings, members(index), on_one_thread, None);
+            share.diverged = outcome.err().unwrap_or_default();
         }
+    });
 
-        let diverged: Vec<Slot> = self.bodies.diverged().collect();
-        if diverged.is_empty() { Ok(()) } else { Err(diverged) }
+    // Every share follows the kinematic bodies, so several may report the same one.
+    let mut diverged: Vec<Slot> = shares.iter().flat_map(|share| &share.diverged).copied().collect();
+    if !diverged.is_empty() {
+        diverged.sort_unstable();
+        diverged.dedup();
+        return Err(diverged);
     }
 
-    /// Writes the impulses and the bodies back to the world.
-    fn store(&mut self, state: &mut State, live: &LiveSet, members: Members, step: &StepParams) {
-        self.constraints.store_impulses(state, &mut self.bodies, step);
-        self.bodies.store(&mut state.bodies, live, members, step.parallel);
+    for (index, share) in shares.iter_mut().enumerate() {
+        share.group.store(state, live, members(index), on_one_thread);
     }
-
-    /// Copies the tick's bodies and constraints into the solver's own layout.
-    fn prepare(&mut self, state: &State, live: &LiveSet, settings: SolveSettings, members: Members, step: &StepParams) {
-        let SolveSettings { solver, materials } = settings;
-        self.bodies.assign_indices(state, live, members);
-
-        // Colouring is serial and needs only the indices, so it runs while other threads load the bodies.
-        let body_count = self.bodies.len();
-        self.bodies.load(state, step, |infos| {
-            self.constraints.colour_contacts(state, solver, infos, body_count);
-        });
-        self.constraints.colour_joints(state, live, solver, &self.bodies, step);
-
-        self.constraints
-            .prepare(state, solver, materials, &mut self.bodies, step);
-        self.constraints.linearise_joints(state, &mut self.bodies, step);
-        self.restitution.prepare(state, solver, materials, &self.bodies);
-        self.paths.clear();
-    }
-
-    /// Makes one Gauss-Seidel pass over every constraint, and measures it if there is a list to report to.
-    fn run_pass(
-        &mut self,
-        kind: PassKind,
-        substep: u32,
-        state: &State,
-        step: &StepParams,
-        passes: Option<&mut Vec<Pass>>,
-    ) {
-        let stage = match kind {
-            PassKind::Solve => Stage::Solve,
-            PassKind::Relax => Stage::Relax,
-        };
-        if let Some(passes) = passes {
-            let worst = self.constraints.run_measured_stage(stage, &mut self.bodies, step);
-            passes.push(worst.to_pass(kind, substep, state));
-        } else {
-            self.constraints.run_stage(stage, &mut self.bodies, step);
-        }
-    }
-
-    fn record_paths(&mut self, substep: u32) {
-        for (slot, displacement) in self.bodies.continuous_displacements() {
-            self.paths.push(PathPoint {
-                slot,
-                substep,
-                displacement,
-            });
-        }
-    }
+    Ok(())
 }

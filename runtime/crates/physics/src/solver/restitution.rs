@@ -45,12 +45,15 @@ pub(super) struct Restitution {
     clusters: UnionFind,
     /// For each solver body, the layer at which it joined a cluster. Those that are hit are in layer 1.
     layers: Vec<usize>,
+    /// The index of the contact, and the impulse, of each row that this tick has solved.
+    bounces: Vec<(u32, f32)>,
 }
 
 impl Restitution {
     /// Lists the tick's contacts, with their combined materials.
     pub fn prepare(&mut self, state: &State, solver: &Solver, materials: &PairedMaterials, bodies: &SolverBodies) {
         self.pairs.clear();
+        self.bounces.clear();
         if !bodies.has_restitution() && !materials.has_restitution() {
             return;
         }
@@ -76,7 +79,7 @@ impl Restitution {
     }
 
     /// Changes the velocities of the bodies that will bounce in the coming substep.
-    pub fn resolve(&mut self, state: &mut State, bodies: &mut SolverBodies, step: &StepParams) {
+    pub fn resolve(&mut self, state: &State, bodies: &mut SolverBodies, step: &StepParams) {
         if self.pairs.is_empty() {
             return;
         }
@@ -93,14 +96,16 @@ impl Restitution {
             self.sort_by_cluster(bodies);
             for cluster in self.rows.chunk_by_mut(|a, b| a.cluster == b.cluster) {
                 solve_cluster(cluster, bodies);
-
-                // Contact events report the bounce's impulse with the rest.
-                for row in cluster {
-                    let impulse = row.normal_impulse();
-                    let contact = &mut state.contacts.live[row.pair.contact as usize];
-                    contact.total_impulse += if impulse.is_finite() { impulse } else { 0.0 };
-                }
             }
+            let bounces = self.rows.iter().map(|row| (row.pair.contact, row.normal_impulse()));
+            self.bounces.extend(bounces.filter(|(_, impulse)| impulse.is_finite()));
+        }
+    }
+
+    /// Adds the impulses of the tick's bounces to their contacts, so that contact events report them with the rest.
+    pub fn store_impulses(&self, contacts: &mut [Contact]) {
+        for &(contact, impulse) in &self.bounces {
+            contacts[contact as usize].total_impulse += impulse;
         }
     }
 

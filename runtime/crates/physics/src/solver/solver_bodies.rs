@@ -4,6 +4,7 @@ use feelwright_math::wide::{Quad, WIDTH, flushed};
 use feelwright_math::{Mat3, Quat, Vec3, vec3, vectorised};
 
 use super::integrate::Integrator;
+use super::island_shares::ShareId;
 use super::step_params::StepParams;
 use super::symmetric::Symmetric;
 use crate::body::{BodyState, MAX_MOTION_SQUARED, Slot};
@@ -120,12 +121,13 @@ pub(super) fn needs_solving([a, b]: [&BodyInfo; 2]) -> bool {
     (a.is_dynamic || b.is_dynamic) && a.is_enabled && b.is_enabled
 }
 
-/// The bodies that a solve moves. Each list has a flag for every slot, which is set only for whole islands.
+/// The bodies that a solve moves. Each list is indexed by slot, and treats the bodies of an island alike.
 #[derive(Clone, Copy)]
 pub(super) enum Members<'a> {
     All,
     Only(&'a [bool]),
     Except(&'a [bool]),
+    Share(&'a [ShareId], ShareId),
 }
 
 impl Members<'_> {
@@ -135,6 +137,7 @@ impl Members<'_> {
             Self::All => true,
             Self::Only(is_listed) => is_listed[slot],
             Self::Except(is_listed) => !is_listed[slot],
+            Self::Share(share_of, share) => share_of[slot] == share,
         }
     }
 }
@@ -168,6 +171,15 @@ pub(super) struct SolverBodies {
 }
 
 impl SolverBodies {
+    /// An empty set that knows what this one knows of the dormant bodies.
+    pub fn with_same_infos(&self) -> Self {
+        Self {
+            infos: self.infos.clone(),
+            bouncy_count: self.bouncy_count,
+            ..Self::default()
+        }
+    }
+
     /// The number of entries, with the static one and the padding.
     pub fn len(&self) -> usize {
         self.sources.len()
@@ -333,9 +345,11 @@ impl SolverBodies {
         for joint in live.joints(state) {
             for (body, anchor) in joint.bodies.into_iter().zip(joint.anchors) {
                 let Some(BodyHandle { slot, .. }) = body else { continue };
-                let arm = anchor - state.bodies[slot.index()].blueprint.collider.centre_of_mass;
                 let solver_index = self.infos[slot.index()].index;
-                self.sources[solver_index.index()].geometric_stiffness += joint.force * arm.length();
+                if solver_index != SolverIndex::STATIC {
+                    let arm = anchor - state.bodies[slot.index()].blueprint.collider.centre_of_mass;
+                    self.sources[solver_index.index()].geometric_stiffness += joint.force * arm.length();
+                }
             }
         }
     }

@@ -9,6 +9,9 @@ use crate::live_set::LiveSet;
 use crate::parallel::Parallelism;
 use crate::{BodyKind, BroadPhase, State};
 
+/// The fewest pairs that are worth filtering on another thread. Chosen by trial.
+const MIN_PAIRS_PER_TASK: usize = 2048;
+
 /// Finds the pairs of bodies that the rest of a tick has to look at.
 #[derive(Debug, Default)]
 pub(super) struct PairFinder {
@@ -18,9 +21,17 @@ pub(super) struct PairFinder {
     filter: CollisionFilter,
     contact_pairs: Vec<[Slot; 2]>,
     sensor_pairs: Vec<[Slot; 2]>,
+    filtered: Vec<FilteredPairs>,
     is_over_budget: bool,
     /// Whether a sensor or a body with a mask has ever been dormant.
     has_dormant_exceptions: bool,
+}
+
+/// The wanted pairs among one task's range of those that the broad phase found.
+#[derive(Debug, Default)]
+struct FilteredPairs {
+    contact_pairs: Vec<[Slot; 2]>,
+    sensor_pairs: Vec<[Slot; 2]>,
 }
 
 impl PairFinder {
@@ -53,7 +64,7 @@ impl PairFinder {
             || self.has_dormant_exceptions
             || live.bodies().iter().any(is_exception);
         if has_exceptions {
-            self.filter_pairs(state, motions);
+            self.filter_pairs(state, motions, parallel);
         }
     }
 
@@ -103,29 +114,50 @@ impl PairFinder {
     }
 
     /// Drops the pairs that are not wanted, and moves those with a sensor to their own list.
-    fn filter_pairs(&mut self, state: &State, motions: &[MotionBounds]) {
-        let mut jointed_pairs = self.filter.jointed_pairs().iter().peekable();
-        self.contact_pairs.retain(|&pair| {
-            let [a, b] = pair.map(|slot| &motions[slot.index()]);
+    fn filter_pairs(&mut self, state: &State, motions: &[MotionBounds], parallel: Parallelism) {
+        let found = &self.contact_pairs;
+        let filtered = parallel.for_each_range(
+            found.len(),
+            MIN_PAIRS_PER_TASK,
+            &mut self.filtered,
+            |range, filtered| {
+                filtered.replace(&found[range], &self.filter, state, motions);
+            },
+        );
+        parallel.concatenate(&mut self.contact_pairs, filtered, |task| &mut task.contact_pairs);
+        parallel.concatenate(&mut self.sensor_pairs, filtered, |task| &mut task.sensor_pairs);
+    }
+}
 
-            // Both lists are sorted, so walking them together finds the jointed pairs without a search.
+impl FilteredPairs {
+    fn replace(&mut self, found: &[[Slot; 2]], filter: &CollisionFilter, state: &State, motions: &[MotionBounds]) {
+        self.contact_pairs.clear();
+        self.sensor_pairs.clear();
+
+        // Both lists are sorted, so walking them together finds the jointed pairs without a search for each.
+        let all_jointed = filter.jointed_pairs();
+        let first_jointed = all_jointed.partition_point(|jointed| Some(jointed) < found.first());
+        let mut jointed_pairs = all_jointed[first_jointed..].iter().peekable();
+
+        for &pair in found {
+            let [a, b] = pair.map(|slot| &motions[slot.index()]);
             while jointed_pairs.next_if(|jointed| **jointed < pair).is_some() {}
             if !kinds_interact(a, b) || jointed_pairs.peek() == Some(&&pair) {
-                return false;
+                continue;
             }
 
             // The full filter reads both blueprints, so it is only asked when it could say no.
             let may_be_filtered = a.has_mask || b.has_mask || !state.ignored.is_empty();
-            if may_be_filtered && !self.filter.allows(state, pair) {
-                return false;
+            if may_be_filtered && !filter.allows(state, pair) {
+                continue;
             }
 
             if a.is_sensor || b.is_sensor {
                 self.sensor_pairs.push(pair);
-                return false;
+            } else {
+                self.contact_pairs.push(pair);
             }
-            true
-        });
+        }
     }
 }
 

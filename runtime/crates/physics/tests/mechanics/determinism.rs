@@ -1,6 +1,6 @@
 //! The same scene gives the same bits, however it is restored, threaded or searched for pairs.
 
-use feelwright_physics::{Body, BroadPhase, JointKind, Solver, World};
+use feelwright_physics::{Body, BodyKind, BroadPhase, JointKind, Solver, World};
 
 use crate::support::*;
 
@@ -74,6 +74,53 @@ fn threads_do_not_change_the_result() {
     };
 
     assert_eq!(hash_with_threads(1), hash_with_threads(3));
+}
+
+/// Adds 150 heaps that do not touch each other. Some are on a moving platform, and their materials and joints differ.
+fn add_many_heaps(sim: &mut Simulation) {
+    sim.add(cuboid([200.0, 1.0, 200.0], [0.0, -0.5, 0.0]).fixed());
+    let platform = cuboid([70.0, 0.2, 8.0], [30.0, 0.1, 12.0]).with_velocity([0.0, 0.0, 0.3]);
+    sim.add(platform.with(|body| body.kind = BodyKind::Kinematic));
+    let materials = [bouncy(0.4), with_rolling_resistance(0.05), with_friction(0.9, 0.3)];
+
+    for heap in 0..150 {
+        let [x, z] = [heap % 10, heap / 10].map(|cell| 6.0 * cell as f32);
+        let mut previous = None;
+        for level in 0..7 {
+            let index = heap * 7 + level;
+            let position = [x + 0.13 * level as f32, 0.8 + 1.15 * level as f32, z];
+            let body = pile_body(index + heap, position).with_ccd(index % 11 == 0);
+            let body = sim.add_with_material(body, &materials[(heap + level / 3) % 3]);
+
+            if level > 0 && index % 3 == 0 {
+                sim.add_joint(previous, body, JointKind::Fixed { anchor: position });
+            }
+            previous = Some(body);
+        }
+    }
+}
+
+#[test]
+fn threads_that_have_islands_of_their_own_do_not_change_the_result() {
+    let hashes_with_threads = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| {
+            let mut sim = Simulation::with_sleep();
+            add_many_heaps(&mut sim);
+
+            // A new world starts out on all its threads, however busy the machine is.
+            let step_anew = |_| {
+                let snapshot = sim.world.state().clone();
+                sim.world = World::new(Solver::default());
+                sim.world.restore(&Solver::default(), &snapshot);
+                sim.run(0.1);
+                sim.world.state().hash()
+            };
+            (0..25).map(step_anew).collect::<Vec<_>>()
+        })
+    };
+
+    assert_eq!(hashes_with_threads(1), hashes_with_threads(3));
 }
 
 /// The final hash of a pile under fire, with the broad phase chosen anew at each tick.
