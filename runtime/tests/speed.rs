@@ -5,7 +5,7 @@ mod common;
 use common::{sample, scene, step, world_after};
 use feelwright_math::wide::hold_to_baseline;
 use feelwright_runtime::animation::{Matrix, PoseScratch};
-use feelwright_runtime::{Command, Frame, Settings, World};
+use feelwright_runtime::{Command, Frame, RemoveCharacter, Settings, World};
 
 fn on_threads<R: Send>(count: usize, work: impl FnOnce() -> R + Send) -> R {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(count).build().unwrap();
@@ -98,6 +98,66 @@ fn no_thread_count_or_instruction_set_changes_a_bit() {
     let on_baseline = on_threads(2, || run(&settings));
     hold_to_baseline(false);
     assert_eq!(on_baseline, expected, "on the baseline instruction set");
+}
+
+/// A yard in which 120 characters have room to walk alone, and also meet each other, crates and moving platforms.
+fn busy_yard() -> Settings {
+    let mut characters = String::new();
+    for index in 0..120_u16 {
+        let [x, z] = [index % 12, index / 12].map(|cell| 2.0 * f32::from(cell));
+        let top_speed = if index.is_multiple_of(9) { 15 } else { 4 };
+        let controller = format!(r#"(enabled: true, top_speed: {top_speed}, crouch: (enabled: true, button: "Aim"))"#);
+        characters += &format!(
+            r#""c{index}": (from: "presets/characters/player.ron", position: ({x}, 0.3, {z}), controller: {controller}),"#
+        );
+    }
+    scene(&format!(
+        r#"bodies: {{
+            "floor": (kind: Static, shape: Box(size: (99, 1, 99)), position: (0, -0.5, 0)),
+            "belt": (kind: Static, shape: Box(size: (20, 0.1, 3)), position: (10, 0, 14), conveyor_speed: 3),
+            "raft": (kind: Kinematic, shape: Box(size: (5, 0.2, 5)), position: (4, 0.1, 4), velocity: (2, 0, 0)),
+            "arm": (kind: Kinematic, shape: Box(size: (7, 1, 0.3)), position: (17, 0.6, 9), angular_velocity: (0, 200, 0)),
+        }},
+        heaps: {{
+            "crates": (
+                count: 24,
+                pattern: Pile(width: 6, depth: 4),
+                spacing: (4, 1, 4),
+                shapes: [Box(size: (0.5, 0.5, 0.5))],
+                body: (position: (11, 1, 9), mass: 3),
+            ),
+        }},
+        characters: {{{characters}}}"#
+    ))
+}
+
+#[test]
+fn characters_that_move_on_several_threads_still_move_in_turn() {
+    let settings = busy_yard();
+    let play = || {
+        let mut world = World::new(&settings);
+        let mut hashes = Vec::new();
+        for tick in 0..180_u16 {
+            let handles: Vec<_> = world.characters().map(|character| character.handle).collect();
+            for (index, handle) in (0_u16..).zip(handles) {
+                let (sine, cosine) = (2.4 * f32::from(index) + 0.03 * f32::from(tick)).sin_cos();
+                world.steer(handle, [cosine, sine]).unwrap();
+                world.press(handle, "Jump", (tick + index) % 70 < 5).unwrap();
+                world.press(handle, "Aim", (tick + 3 * index) % 90 < 10).unwrap();
+            }
+
+            // A removal leaves a gap in the list of characters.
+            if tick.is_multiple_of(20) {
+                let removal = RemoveCharacter::new(format!("c{}", tick / 2));
+                world.command(&removal.into()).unwrap();
+            }
+            world.step();
+            hashes.push(world.hash());
+        }
+        hashes
+    };
+
+    assert_eq!(on_threads(3, play), on_threads(1, play));
 }
 
 /// Counts the allocations made by 50 ticks and their frame captures, once every buffer has grown to fit them.

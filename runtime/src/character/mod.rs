@@ -64,6 +64,6 @@ pub(crate) use root_transform::RootTransform;
 pub(crate) use saved::{SavedActivity, SavedMotion};
 pub use settings::{Character, Forward, Palette, Skinning};
 pub(crate) use sparse::Sparse;
-pub(crate) use state::CharacterState;
+pub(crate) use state::{CharacterState, EarlyMove, MoveContext};
 pub(crate) use teleport_count::TeleportCount;
 pub use view::{CharacterView, LocalTransform};

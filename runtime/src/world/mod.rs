@@ -70,8 +70,8 @@ pub use self::bytes::{SaveError, SaveErrorKind};
 use self::camera::CameraSystem;
 pub use self::camera::{CameraGuides, CameraView};
 pub(crate) use self::camera::{CameraShake, CameraState};
-use self::characters::CharacterSystem;
 pub(crate) use self::characters::Characters;
+use self::characters::{CharacterSystem, EarlyMoves};
 pub use self::command_error::{CommandError, CommandErrorKind};
 pub(crate) use self::effects::Effects;
 use self::effects::{EffectSystem, MountResolver};
@@ -114,6 +114,7 @@ pub struct World {
     events: EventQueue,
     removed_bodies: RemovedBodies,
     scratch: CharacterScratch,
+    early_moves: EarlyMoves,
     rule_scratch: RuleScratch,
     hit_scratch: HitScratch,
     recorder: Recorder,
@@ -130,6 +131,7 @@ impl World {
             events: EventQueue::default(),
             removed_bodies: RemovedBodies::default(),
             scratch: CharacterScratch::default(),
+            early_moves: EarlyMoves::default(),
             rule_scratch: RuleScratch::default(),
             hit_scratch: HitScratch::default(),
             recorder: Recorder::default(),
@@ -229,6 +231,7 @@ impl World {
     fn character_system(&mut self) -> CharacterSystem<'_> {
         let seconds = self.step_seconds();
         CharacterSystem {
+            early_moves: &mut self.early_moves,
             characters: &mut self.state.characters,
             bodies: &self.state.bodies,
             settings: &self.settings,

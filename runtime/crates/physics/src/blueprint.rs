@@ -74,7 +74,9 @@ impl Solid {
             Convex::Box { half_extents } => Self::Box {
                 size: (half_extents * 2.0).into(),
             },
-            Convex::Triangle(triangle) => Self::Faces(vec![triangle.vertices().map(|vertex| (vertex * scale).into()).into()]),
+            Convex::Triangle(triangle) => {
+                Self::Faces(vec![triangle.vertices().map(|vertex| (vertex * scale).into()).into()])
+            }
             Convex::Hull(ref hull) => {
                 let faces = hull.polygons().map(|vertices| vertices.map(Into::into).collect());
                 Self::Faces(faces.collect())

@@ -6,7 +6,7 @@
 //! relative motion makes a contact, and the character's own move can treat the world as still, at the end of the tick.
 
 use feelwright_math::Vec3;
-use feelwright_physics::{BodyHandle, BodyKind, Hit, Lookahead};
+use feelwright_physics::{self as physics, BodyHandle, BodyKind, Filter, Hit, Lookahead};
 
 use super::crush::Crush;
 use super::depenetration::depenetrate;
@@ -41,6 +41,9 @@ pub(super) fn carry(
     crush: Option<Crush>,
     start: Vec3,
 ) -> Carry {
+    for body in motion.ground.map(|ground| ground.body).into_iter().chain(holds) {
+        step.caster().note_body(body);
+    }
     let platform = motion.platform(step.physics, holds);
     let mut carry = Carry {
         position: start,
@@ -60,7 +63,12 @@ pub(super) fn carry(
     if motion.ground.is_some() || holds.is_some() {
         motion.platform_velocity = platform.displacement(start, 0.0, step.seconds) * (1.0 / step.seconds);
     }
-    let substeps = count_substeps(step, start, motion.platform_velocity.length());
+    let substepping = Substepping::new(step, start, motion.platform_velocity.length());
+    let substeps = substepping.count(step.physics, step.filter);
+    if let Some(region) = step.region {
+        region.set_substeps(substepping, substeps);
+    }
+
     let seconds = step.seconds / f32::from(substeps);
     for substep in 0..substeps {
         let time = seconds * f32::from(substep);
@@ -78,16 +86,33 @@ pub(super) fn carry(
     carry
 }
 
-fn count_substeps(step: &ControllerStep, position: Vec3, carried_speed: f32) -> u8 {
-    let centre = position + step.capsule.centre_offset;
-    let reach = step.capsule.centre_offset.y + carried_speed * step.seconds;
-    let surface_speed = step
-        .physics
-        .kinematic_speed_near(centre.into(), reach, step.seconds, step.filter);
+/// What decides the number of substeps, apart from the bodies nearby.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Substepping {
+    centre: Vec3,
+    reach: f32,
+    carried_speed: f32,
+    radius: f32,
+    seconds: f32,
+}
 
-    let travel = (carried_speed + surface_speed) * step.seconds;
-    let substeps = (travel / (MAX_SUBSTEP_TRAVEL * step.capsule.radius)).ceil();
-    (substeps.min(MAX_SUBSTEPS) as u8).max(1)
+impl Substepping {
+    fn new(step: &ControllerStep, position: Vec3, carried_speed: f32) -> Self {
+        Self {
+            centre: position + step.capsule.centre_offset,
+            reach: step.capsule.centre_offset.y + carried_speed * step.seconds,
+            carried_speed,
+            radius: step.capsule.radius,
+            seconds: step.seconds,
+        }
+    }
+
+    pub fn count(&self, physics: &physics::World, filter: &Filter) -> u8 {
+        let surface_speed = physics.kinematic_speed_near(self.centre.into(), self.reach, self.seconds, filter);
+        let travel = (self.carried_speed + surface_speed) * self.seconds;
+        let substeps = (travel / (MAX_SUBSTEP_TRAVEL * self.radius)).ceil();
+        (substeps.min(MAX_SUBSTEPS) as u8).max(1)
+    }
 }
 
 impl Carry {

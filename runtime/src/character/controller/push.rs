@@ -12,14 +12,13 @@ use feelwright_physics::{self as physics, BodyKind, Hit};
 
 use super::motion::horizontal;
 
-/// Pushes the body that was hit, at its centre of mass, if it is dynamic and the character is gaining on it.
-pub(super) fn push_body(physics: &mut physics::World, wall: &Hit, character_velocity: Vec3, max_impulse: f32) {
-    if let Some(impulse) = push_impulse(physics, wall, character_velocity, max_impulse) {
-        physics.apply_impulse(wall.body, impulse.into(), None);
-    }
-}
-
-fn push_impulse(physics: &physics::World, wall: &Hit, character_velocity: Vec3, max_impulse: f32) -> Option<Vec3> {
+/// The impulse on the centre of mass of the body that was hit, if it is dynamic and the character is gaining on it.
+pub(super) fn push_impulse(
+    physics: &physics::World,
+    wall: &Hit,
+    character_velocity: Vec3,
+    max_impulse: f32,
+) -> Option<Vec3> {
     let blueprint = physics.blueprint(wall.body)?;
     if blueprint.body().kind != BodyKind::Dynamic {
         return None;

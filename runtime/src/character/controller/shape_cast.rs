@@ -2,11 +2,12 @@
 //!
 //! A one-way platform stops only what meets its walkable top from outside. Every query passes through the rest of it.
 
-use feelwright_math::Vec3;
-use feelwright_physics::{self as physics, Body, BodyKind, Filter, Hit, Pose, Shape};
+use feelwright_math::{Vec3, vec3};
+use feelwright_physics::{self as physics, Body, BodyHandle, BodyKind, Filter, Hit, Pose, Shape};
 
 use super::capsule::{Capsule, SKIN};
 use super::platform::{Platform, belt_velocity};
+use super::region::QueriedRegion;
 
 /// The capsule is too near a static or kinematic body within this gap, in metres. A grazing cast uses up most of the
 /// skin, and pushing the capsule back out of that would shake it in a narrow corner. Chosen by trial.
@@ -37,6 +38,8 @@ pub(super) struct CapsuleCaster<'a> {
     pub filter: &'a Filter,
     /// Whether the character is dropping through one-way platforms, so that their tops do not stop it either.
     pub is_dropping: bool,
+    /// Where the queries are noted, if the tick is being worked out early.
+    pub region: Option<&'a QueriedRegion>,
 }
 
 impl<'a> CapsuleCaster<'a> {
@@ -46,6 +49,7 @@ impl<'a> CapsuleCaster<'a> {
             capsule,
             filter,
             is_dropping: false,
+            region: None,
         }
     }
 
@@ -55,6 +59,7 @@ impl<'a> CapsuleCaster<'a> {
     /// `SKIN / (−d·n)`.
     pub fn cast(&self, position: Vec3, direction: Vec3, length: f32) -> Cast {
         let translation = direction * (length + MAX_BACK_OFF);
+        self.note_capsule(position, translation);
         let hit = self.physics.sweep_where(
             &self.capsule.cast_shape,
             self.pose(position),
@@ -85,6 +90,7 @@ impl<'a> CapsuleCaster<'a> {
     /// ray started inside a body.
     pub fn ray(&self, origin: Vec3, travel: Vec3) -> Option<Hit> {
         let stops = |body: &Body, hit: &Hit| !body.one_way || (self.is_one_way_top(hit) && hit.distance > 0.0);
+        self.note_query(origin, Vec3::ZERO, travel);
         self.physics
             .cast_ray_where(origin.into(), travel.into(), self.filter, stops)
     }
@@ -92,6 +98,7 @@ impl<'a> CapsuleCaster<'a> {
     /// The bodies that the capsule is too near, each with the negative of the distance by which it must move away.
     pub fn overlaps(&self, position: Vec3) -> impl Iterator<Item = Hit> {
         let shape = &self.capsule.overlap_shape;
+        self.note_capsule(position, Vec3::ZERO);
         let overlaps = self.physics.overlaps(shape, self.pose(position), self.filter);
         overlaps.filter_map(|mut overlap| {
             if self.kind_of(&overlap) != BodyKind::Dynamic {
@@ -116,6 +123,7 @@ impl<'a> CapsuleCaster<'a> {
     /// The velocity in the world of the point that was hit.
     pub fn surface_velocity(&self, hit: &Hit) -> Vec3 {
         let seconds = self.filter.lookahead.seconds;
+        self.note_body(hit.body);
         Platform::of_body(self.physics, hit.body)
             .map_or(Vec3::ZERO, |platform| platform.velocity_at(hit.point.into(), seconds))
     }
@@ -124,6 +132,25 @@ impl<'a> CapsuleCaster<'a> {
     pub fn carrying_velocity(&self, hit: &Hit) -> Vec3 {
         let velocity = self.surface_velocity(hit);
         belt_velocity(self.physics, hit.body).map_or(velocity, |belt| velocity + belt)
+    }
+
+    /// Notes that the tick depends on how a body moves.
+    pub fn note_body(&self, body: BodyHandle) {
+        if let Some(region) = self.region {
+            region.add_body(self.physics, body);
+        }
+    }
+
+    fn note_capsule(&self, position: Vec3, travel: Vec3) {
+        let offset = self.capsule.centre_offset;
+        let half_width = self.capsule.radius + SKIN;
+        self.note_query(position + offset, vec3(half_width, offset.y, half_width), travel);
+    }
+
+    fn note_query(&self, centre: Vec3, half_extents: Vec3, travel: Vec3) {
+        if let Some(region) = self.region {
+            region.add_query(centre, half_extents, travel, self.filter);
+        }
     }
 
     fn is_one_way(&self, hit: &Hit) -> bool {

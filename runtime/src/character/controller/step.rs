@@ -2,13 +2,14 @@
 
 use feelwright_animation::MoveLimits;
 use feelwright_math::Vec3;
-use feelwright_physics::{self as physics, BodyKind, Filter, Hit};
+use feelwright_physics::{self as physics, BodyHandle, BodyKind, Filter, Hit};
 
 use super::capsule::Capsule;
 use super::carry::carry;
 use super::jump::JumpState;
 use super::moves::{Mode, MoveButtons};
-use super::push::push_body;
+use super::push::push_impulse;
+use super::region::QueriedRegion;
 use super::settings::Controller;
 use super::shape_cast::CapsuleCaster;
 use super::state::ControllerState;
@@ -17,7 +18,7 @@ use crate::character::root_transform::RootTransform;
 
 /// All that a controller needs for one tick.
 pub(in crate::character) struct ControllerStep<'a> {
-    pub physics: &'a mut physics::World,
+    pub physics: &'a physics::World,
     /// Finds what the character collides with, apart from its own bodies.
     pub filter: &'a mut Filter,
     pub settings: &'a Controller,
@@ -35,12 +36,27 @@ pub(in crate::character) struct ControllerStep<'a> {
     pub seconds: f32,
     /// Whether the character is dropping through one-way platforms. The tick works that out, so pass `false`.
     pub is_dropping: bool,
+    /// Where the queries are noted, if the tick is being worked out early.
+    pub region: Option<&'a QueriedRegion>,
+}
+
+/// What a controller's tick has yet to do to the physics world.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub(in crate::character) struct BodyChanges {
+    /// Where the feet were when the character crouched or stood up, if it did.
+    reshaped_at: Option<Vec3>,
+    /// A dynamic body in the way, and the impulse on it.
+    push: Option<(BodyHandle, Vec3)>,
+    /// Where the capsule's centre is to be after the coming physics step.
+    target: Vec3,
 }
 
 impl ControllerStep<'_> {
     pub(super) fn caster(&self) -> CapsuleCaster<'_> {
         CapsuleCaster {
             is_dropping: self.is_dropping,
+            region: self.region,
             ..CapsuleCaster::new(self.physics, self.capsule, self.filter)
         }
     }
@@ -73,7 +89,7 @@ impl ControllerStep<'_> {
 
 impl ControllerState {
     /// Lets a tick pass in which the character is frozen. It keeps its speed for later, and is only carried.
-    pub(in crate::character) fn stand_by(&mut self, mut step: ControllerStep, root: &mut RootTransform) {
+    pub(in crate::character) fn stand_by(&mut self, mut step: ControllerStep, root: &mut RootTransform) -> BodyChanges {
         step.capsule = step.capsule.in_stance(self.moves.stance.is_crouched);
         step.is_dropping = self.moves.drop.is_under_way();
         let capsule = step.capsule;
@@ -90,18 +106,25 @@ impl ControllerState {
         root.facing += carried.yaw_degrees;
         self.moves.mode.turn_with_ledge(carried.yaw_degrees);
         self.moves.glide.advance(step.settings, Vec3::ZERO, 0.0);
-        self.send_body_to(step.physics, root.position + capsule.centre_offset, step.seconds);
+        BodyChanges {
+            reshaped_at: None,
+            push: None,
+            target: root.position + capsule.centre_offset,
+        }
     }
 
-    /// Moves `root` through one tick. The capsule's body gets to the same place in the coming physics step.
-    pub(in crate::character) fn step(&mut self, mut step: ControllerStep, root: &mut RootTransform) {
+    /// Moves `root` through one tick. With the changes that it returns, the capsule's body gets to the same place in
+    /// the coming physics step.
+    pub(in crate::character) fn step(&mut self, mut step: ControllerStep, root: &mut RootTransform) -> BodyChanges {
         let settings = step.settings;
         let seconds = step.seconds;
         let stick = step.stick();
 
         // The stance comes first, since it chooses the capsule.
         self.begin_moves(&step);
+        let was_crouched = self.moves.stance.is_crouched;
         self.change_stance(&mut step, root.position);
+        let reshaped_at = (self.moves.stance.is_crouched != was_crouched).then_some(root.position);
         step.is_dropping = self.moves.drop.is_under_way();
         let capsule = step.capsule;
 
@@ -154,16 +177,38 @@ impl ControllerState {
         self.finish_moves(&step, &mut travel, root.forward());
 
         // Push what is in the way.
-        if let Some(wall) = travel.wall {
+        let push = travel.wall.and_then(|wall| {
             let velocity = displacement * (1.0 / seconds) + self.motion.platform_velocity;
-            push_body(step.physics, &wall, velocity, settings.push_force * seconds);
-        }
+            let impulse = push_impulse(step.physics, &wall, velocity, settings.push_force * seconds)?;
+            Some((wall.body, impulse))
+        });
 
         // Commit the move.
         root.position += capsule.constrain(travel.position - root.position);
         root.facing = self.turn(&step, root.facing, stick);
         let sudden_move = travel.correction + Vec3::Y * travel.stepped_height;
         self.moves.glide.advance(settings, sudden_move, seconds);
-        self.send_body_to(step.physics, root.position + capsule.centre_offset, seconds);
+        BodyChanges {
+            reshaped_at,
+            push,
+            target: root.position + capsule.centre_offset,
+        }
+    }
+
+    /// Makes the changes that this controller's tick returned.
+    pub(in crate::character) fn change_bodies(
+        &self,
+        physics: &mut physics::World,
+        changes: BodyChanges,
+        standing: &Capsule,
+        seconds: f32,
+    ) {
+        if let Some(feet) = changes.reshaped_at {
+            self.reshape(physics, standing, feet);
+        }
+        if let Some((body, impulse)) = changes.push {
+            physics.apply_impulse(body, impulse.into(), None);
+        }
+        self.send_body_to(physics, changes.target, seconds);
     }
 }

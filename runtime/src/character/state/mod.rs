@@ -4,6 +4,7 @@
 //! | --- | --- |
 //! | `bodies` | Adds and removes its capsule and its limbs, also when its settings are edited |
 //! | `step` | The three phases of its tick |
+//! | `moving` | Moves its root, by root motion and by its controller |
 //! | `limp` | Hands it over to its ragdoll, and gets it up again |
 //! | `handling` | Places it, throws it, and hands it to the game's own physics |
 //! | `respawning` | Keeps its checkpoint, and brings it back there after a fall |
@@ -18,6 +19,7 @@ mod handling;
 mod hitting;
 mod holding;
 mod limp;
+mod moving;
 mod pose;
 mod posing;
 mod reacting;
@@ -29,6 +31,7 @@ use feelwright_animation::{Animator, Input};
 use feelwright_math::{State, Unhashed, Vec3};
 use feelwright_physics::JointHandle;
 
+pub(crate) use self::moving::{EarlyMove, MoveContext};
 use super::asset::CharacterRef;
 use super::attachment::Attachment;
 use super::context::StepContext;

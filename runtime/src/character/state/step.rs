@@ -3,11 +3,9 @@
 use feelwright_math::Vec3;
 
 use super::CharacterState;
+use super::moving::EarlyMove;
 use crate::character::asset::CharacterRef;
-use crate::character::context::{FacedTargets, StepContext};
-use crate::character::controller::moves::{ButtonState, MoveButtons};
-use crate::character::controller::{ControllerStep, horizontal};
-use crate::character::input::InputState;
+use crate::character::context::StepContext;
 use crate::character::settings::Character;
 use crate::character::signals::SignalSources;
 
@@ -35,15 +33,25 @@ impl CharacterState {
         self.animator.step(if is_limp { 0.0 } else { seconds });
     }
 
-    /// Moves the character, and sets its bodies going for the coming physics step.
-    pub fn before_physics(&mut self, character: CharacterRef, targets: FacedTargets, context: &mut StepContext) {
+    /// Lets a knock-back, or a warp to a target, take the place of the clips' root motion in this tick.
+    pub fn choose_root_motion(&mut self, character: &Character, warp_target: Option<Vec3>, seconds: f32) {
         if !self.is_frozen() {
-            self.override_root_motion(character.settings, targets.warp, context.seconds);
+            self.override_root_motion(character, warp_target, seconds);
         }
+    }
+
+    /// Moves the character, and sets its bodies going for the coming physics step.
+    pub fn before_physics(
+        &mut self,
+        character: CharacterRef,
+        strafe_target: Option<Vec3>,
+        early_move: Option<&EarlyMove>,
+        context: &mut StepContext,
+    ) {
         if self.host.is_driving() {
             self.follow_host(character, context);
         } else {
-            self.move_root(character, targets.strafe, context);
+            self.move_root(character, strafe_target, early_move, context);
         }
         self.move_attachments(character, context);
 
@@ -107,56 +115,6 @@ impl CharacterState {
         if let Some((controller, capsule)) = self.controller.as_mut().zip(character.asset.capsule()) {
             controller.follow(context.physics, capsule, root.position, context.seconds);
         }
-        self.root.advance(root);
-    }
-
-    /// Moves the root by root motion and, if there is a controller, by the player's input.
-    fn move_root(&mut self, character: CharacterRef, target: Option<Vec3>, context: &mut StepContext) {
-        let settings = character.settings;
-        let mut root = self.root.current;
-        let (root_motion, turn) = self.root_motion(settings);
-        root.facing += turn;
-
-        // The player has no control while the character is getting up.
-        let has_control = !self.ragdoll.is_getting_up();
-        let input = if has_control { self.input } else { InputState::default() };
-        let buttons = if has_control {
-            MoveButtons::read(&settings.controller, |name| ButtonState {
-                is_held: self.is_held(name),
-                was_pressed: self.was_pressed(name),
-            })
-        } else {
-            MoveButtons::default()
-        };
-        let aim = target.map_or(*self.aim, |target| horizontal(target - root.position));
-
-        // A controller collides. Without one, root motion goes through anything.
-        self.fill_query_filter(settings, &mut context.scratch.filter);
-        if let Some(controller) = &mut self.controller
-            && let Some(capsule) = character.asset.capsule()
-        {
-            let step = ControllerStep {
-                physics: context.physics,
-                filter: &mut context.scratch.filter,
-                settings: &settings.controller,
-                capsule,
-                input,
-                buttons,
-                aim,
-                limits: self.animator.move_limits(),
-                root_motion,
-                seconds: context.seconds,
-                is_dropping: false,
-            };
-            if self.reactions.is_frozen() {
-                controller.stand_by(step, &mut root);
-            } else {
-                controller.step(step, &mut root);
-            }
-        } else {
-            root.position += root_motion;
-        }
-
         self.root.advance(root);
     }
 }

@@ -1,6 +1,7 @@
 //! A world's characters, taken together. The `character` folder has what each one does by itself.
 
 mod commands;
+mod early_moves;
 mod knockdown;
 mod member;
 mod posing;
@@ -14,6 +15,7 @@ use std::collections::HashMap;
 use feelwright_math::{DecodeError, Decoder, Digest, Encoder, Hasher, Persist, layout};
 use feelwright_physics::{BodyHandle, JointHandle};
 
+pub(super) use self::early_moves::EarlyMoves;
 pub(super) use self::member::{CharacterEntry, Member};
 pub(super) use self::system::CharacterSystem;
 use super::command_error::CommandError;

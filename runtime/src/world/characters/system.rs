@@ -6,6 +6,7 @@ use feelwright_physics::BodyHandle;
 use rayon::prelude::*;
 
 use super::Characters;
+use super::early_moves::EarlyMoves;
 use super::member::{CharacterEntry, Member};
 use crate::build::Settings;
 use crate::character::{CharacterHandle, MoveKind, StepContext};
@@ -24,6 +25,7 @@ pub(in crate::world) struct CharacterSystem<'a> {
     pub bodies: &'a BodyRegistry,
     pub settings: &'a Settings,
     pub context: StepContext<'a>,
+    pub early_moves: &'a mut EarlyMoves,
     pub events: &'a mut EventQueue,
     pub pending_events: &'a mut PendingEvents,
     pub removed_bodies: &'a mut RemovedBodies,
@@ -73,17 +75,33 @@ impl CharacterSystem<'_> {
         // Controllers look ahead by each other's velocities, which are still those of the last tick. A capsule that is
         // stood on keeps that velocity, as the best guess at how it will carry its rider. So does one that the game
         // moves.
+        let mut controller_count = 0;
         for (entry, controller) in controllers() {
+            controller_count += 1;
             let state = &entry.item.state;
             if stood_on.binary_search(&controller.body()).is_err() && !state.is_host_driven() {
                 controller.coast(self.context.physics, state.root().position, self.context.seconds);
             }
         }
 
-        for (index, entry) in members.iter_mut().enumerate() {
+        let seconds = self.context.seconds;
+        let targets = &self.context.scratch.targets;
+        for (entry, targets) in members.iter_mut().zip(targets) {
             let Member { asset, state, .. } = &mut entry.item;
-            let targets = self.context.scratch.targets[index];
-            state.before_physics(asset.with_settings(), targets, &mut self.context);
+            state.choose_root_motion(asset.settings(), targets.warp, seconds);
+        }
+        self.early_moves.work_out(
+            members.slots(),
+            controller_count,
+            targets,
+            self.context.physics,
+            seconds,
+        );
+
+        for ((index, entry), early_move) in members.iter_mut().enumerate().zip(self.early_moves.iter()) {
+            let Member { asset, state, .. } = &mut entry.item;
+            let strafe_target = self.context.scratch.targets[index].strafe;
+            state.before_physics(asset.with_settings(), strafe_target, early_move, &mut self.context);
         }
     }
 

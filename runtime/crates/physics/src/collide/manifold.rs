@@ -126,10 +126,14 @@ fn clip_support_faces(normal: Vec3, a: &PosedConvex, b: &PosedConvex, margin: f3
         }
     };
     let is_round = |shape: &PosedConvex| matches!(shape.convex, Sphere { .. } | Capsule { .. });
-    if is_round(b) && let Some(triangle) = Triangle::of(a) {
+    if is_round(b)
+        && let Some(triangle) = Triangle::of(a)
+    {
         return triangle.clip_round_shape(b, normal, |point, distance| add(point - normal * distance, distance));
     }
-    if is_round(a) && let Some(triangle) = Triangle::of(b) {
+    if is_round(a)
+        && let Some(triangle) = Triangle::of(b)
+    {
         return triangle.clip_round_shape(a, -normal, add);
     }
 

@@ -121,7 +121,9 @@ impl MeshTopology {
         // List each triangle's edges, with the vertex across from each.
         let sides_of = |&[i, j, k]: &[u32; 3]| [(i, j, k), (j, k, i), (k, i, j)];
         let sides = self.triangles.iter().flat_map(sides_of);
-        let mut sides: Vec<_> = sides.map(|(from, to, far)| ([from.min(to), from.max(to)], far)).collect();
+        let mut sides: Vec<_> = sides
+            .map(|(from, to, far)| ([from.min(to), from.max(to)], far))
+            .collect();
         sides.sort_unstable();
 
         // The way from one triangle round a vertex to another crosses at most half of the folds at that vertex.
@@ -138,7 +140,10 @@ impl MeshTopology {
         }
 
         let bend_sine = |triangle: &[u32; 3]| {
-            let bend = triangle.iter().map(|&vertex| bends[vertex as usize]).fold(0.0, f32::max);
+            let bend = triangle
+                .iter()
+                .map(|&vertex| bends[vertex as usize])
+                .fold(0.0, f32::max);
             sin(if bend <= MAX_BEND { bend } else { FRAC_PI_2 })
         };
         self.bend_sines = self.triangles.iter().map(bend_sine).collect();

@@ -13,6 +13,7 @@ use feelwright_params::{Finding, ParamPath};
 use smallvec::SmallVec;
 
 pub(crate) use self::index::{QueryIndex, SweptSphere};
+use crate::aabb::Aabb;
 use crate::body::{BodyState, Slot};
 use crate::collide::{self, CAST_TOLERANCE, Collider, PosedCollider, Separation, TimeOfImpact};
 use crate::{Blueprint, Body, BodyHandle, BodyKind, Mask, Pose, Shape, World};
@@ -162,6 +163,19 @@ fn surface_speed_near(body: &BodyState, point: Vec3, radius: f32, seconds: f32) 
     }
 }
 
+/// The box around a body, and around all that a kinematic one passes through in some seconds.
+fn bounds_ahead(body: &BodyState, seconds: f32) -> Aabb {
+    if body.kind != BodyKind::Kinematic {
+        return body.posed().bounds();
+    }
+    let bounds = if body.angular_velocity == Vec3::ZERO {
+        body.posed().bounds()
+    } else {
+        Aabb::around(body.position, Vec3::splat(body.blueprint.collider.bounding_radius))
+    };
+    bounds.swept(body.velocity * seconds)
+}
+
 impl Blueprint {
     /// How many metres a ray travels before it hits the body, if the body is at that pose. The ray runs from `origin`
     /// to `origin + travel`.
@@ -282,6 +296,31 @@ impl World {
                 }
             });
         fastest
+    }
+
+    /// Whether a body that is not static may be in a box. A kinematic one counts all the way to where a query that
+    /// looks some seconds ahead would see it.
+    #[doc(hidden)]
+    pub fn has_movable_body_in(&self, [min, max]: [[f32; 3]; 2], seconds: f32, filter: &Filter) -> bool {
+        let state = self.state();
+        let region = Aabb {
+            min: min.into(),
+            max: max.into(),
+        };
+        let around_region = SweptSphere {
+            centre: region.centre(),
+            radius: region.half_extents().length(),
+            displacement: Vec3::ZERO,
+        };
+
+        let mut is_found = false;
+        self.query_index()
+            .search(&state.bodies, around_region, seconds, |slot, body| {
+                is_found |= body.kind != BodyKind::Static
+                    && filter.accepts(state.handle(slot), body)
+                    && bounds_ahead(body, seconds).overlaps(&region);
+            });
+        is_found
     }
 
     /// Runs a cast against each candidate, and keeps the earliest impact that `stops` it. The lower slot wins a tie.

@@ -75,7 +75,8 @@ impl Stance {
     /// The stance of a character that has just been put somewhere. It crouches if it can, and has no room to stand.
     pub fn on_arrival(physics: &physics::World, filter: &Filter, standing: &Capsule, feet: Vec3) -> Self {
         Self {
-            is_crouched: standing.can_crouch() && !has_room_to_stand(physics, filter, standing, feet),
+            is_crouched: standing.can_crouch()
+                && !has_room_to_stand(CapsuleCaster::new(physics, standing, filter), feet),
             ..Self::default()
         }
     }
@@ -104,7 +105,7 @@ impl ControllerState {
         let is_kept_down = before.is_crouched
             && step.settings.crouch.enabled
             && !wants_to_crouch
-            && !has_room_to_stand(step.physics, step.filter, standing, feet);
+            && !has_room_to_stand(step.caster(), feet);
         self.moves.stance.is_crouched = wants_to_crouch || is_kept_down;
         self.moves.stance.is_sprinting =
             buttons.sprint.is_held && self.passes(ButtonMove::Sprint, self.check_sprint(step));
@@ -129,9 +130,6 @@ impl ControllerState {
             }
         }
 
-        if after.is_crouched != before.is_crouched {
-            self.reshape(step.physics, standing, feet);
-        }
         step.capsule = standing.in_stance(after.is_crouched);
     }
 
@@ -171,12 +169,17 @@ impl ControllerState {
     }
 }
 
-/// Whether the crouched capsule could rise until its top is where the standing one's would be.
-fn has_room_to_stand(physics: &physics::World, filter: &Filter, standing: &Capsule, feet: Vec3) -> bool {
+/// Whether the crouched capsule could rise until its top is where the standing one's would be. The caster has the
+/// standing one.
+fn has_room_to_stand(caster: CapsuleCaster, feet: Vec3) -> bool {
+    let standing = caster.capsule;
     let crouched = standing.in_stance(true);
     let growth = 2.0 * (standing.centre_offset.y - crouched.centre_offset.y);
 
     // A standing character walks under a ceiling with less than a whole skin to spare, so it may stand up there too.
-    let caster = CapsuleCaster::new(physics, crouched, filter);
+    let caster = CapsuleCaster {
+        capsule: crouched,
+        ..caster
+    };
     caster.cast(feet, Vec3::Y, (growth - SKIN / 2.0).max(0.0)).hit.is_none()
 }
