@@ -5,7 +5,8 @@ mod common;
 use common::{sample, scene, step, world_after};
 use feelwright_math::wide::hold_to_baseline;
 use feelwright_runtime::animation::{Matrix, PoseScratch};
-use feelwright_runtime::{Command, Frame, RemoveCharacter, Settings, World};
+use feelwright_runtime::commands::RemoveCharacter;
+use feelwright_runtime::{Command, Frame, Settings, World};
 
 fn on_threads<R: Send>(count: usize, work: impl FnOnce() -> R + Send) -> R {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(count).build().unwrap();

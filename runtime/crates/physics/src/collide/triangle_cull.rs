@@ -127,3 +127,92 @@ impl<'a> TriangleCull<'a> {
         least
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use feelwright_math::{Quat, Rng, vec3};
+
+    use super::*;
+    use crate::collide::{Manifold, TriangleMesh, separation};
+
+    fn random_vector(rng: &mut Rng, reach: f32) -> Vec3 {
+        [(); 3].map(|()| rng.between(-reach, reach)).into()
+    }
+
+    /// A grid of six by six cells about the origin, whose vertices are at random heights.
+    fn bumpy_mesh(rng: &mut Rng, roughness: f32) -> TriangleMesh {
+        let heights = [(); 7].map(|()| [(); 7].map(|()| rng.between(-roughness, roughness)));
+        let vertex = |x: usize, z: usize| [x as f32 - 3.0, heights[x][z], z as f32 - 3.0];
+        let triangles_of = |cell: usize| {
+            let (x, z) = (cell / 6, cell % 6);
+            let [near, far] = [vertex(x, z), vertex(x + 1, z + 1)];
+            [[near, vertex(x, z + 1), far], [near, far, vertex(x + 1, z)]]
+        };
+        TriangleMesh::new((0..36).flat_map(triangles_of)).unwrap()
+    }
+
+    /// Whether a shape is within a margin of a triangle's face, or of an edge or vertex that is not internal.
+    fn could_touch(mesh: PosedCollider, id: PartId, shape: &PosedConvex, margin: f32) -> bool {
+        let triangle = mesh.part(id);
+        let nearest = separation(&triangle, shape);
+        if nearest.distance > margin {
+            return false;
+        }
+
+        let to_local = mesh.rotation.inverse();
+        let point = to_local.rotate(nearest.point - mesh.position);
+        let topology = mesh.collider.topology.as_ref().unwrap();
+        let face_normal = triangle.face_normal(shape.position - triangle.position);
+        !topology.is_internal(id, triangle.scale, point, to_local.rotate(nearest.normal))
+            || Manifold::along_normal(face_normal, &triangle, shape, margin).is_some()
+    }
+
+    #[test]
+    fn no_triangle_that_could_give_a_contact_is_culled() {
+        let shapes = [
+            Convex::Sphere { radius: 0.4 },
+            Convex::Capsule {
+                radius: 0.3,
+                half_length: 0.5,
+            },
+            Convex::Box {
+                half_extents: vec3(0.2, 0.3, 0.4),
+            },
+        ];
+        let mut rng = Rng::new(1);
+        let mut culled_within_margin = 0;
+        for round in 0..600 {
+            let mesh = bumpy_mesh(&mut rng, [0.0, 0.02, 0.06, 0.5][round % 4]);
+            let mesh = mesh.scaled(rng.between(0.5, 2.0)).unwrap();
+            let rotation = Quat::from_degrees(random_vector(&mut rng, 180.0).into());
+            let mesh = mesh.0.with_centre_at(random_vector(&mut rng, 5.0), rotation);
+
+            // The shape starts a little above the mesh, or beyond its rim.
+            let start = random_vector(&mut rng, 3.0).scale(vec3(1.0, 0.05, 1.0)) + Vec3::Y * 0.5;
+            let shape = PosedConvex {
+                convex: &shapes[round % 3],
+                position: mesh.position + rotation.rotate(start),
+                axes: Quat::from_degrees(random_vector(&mut rng, 180.0).into()).into(),
+                scale: 1.0,
+            };
+            let displacement = random_vector(&mut rng, 0.2);
+            let margin = rng.between(0.02, 0.4);
+
+            let mut kept: Vec<_> = mesh.collider.part_ids().collect();
+            let cull = TriangleCull::new(mesh, &shape, displacement, margin).unwrap();
+            cull.retain(&mut kept);
+
+            for id in mesh.collider.part_ids().filter(|id| !kept.contains(id)) {
+                for fraction in [0.0, 0.5, 1.0] {
+                    let moved = shape.translated(displacement * fraction);
+                    assert!(!could_touch(mesh, id, &moved, margin), "{id:?} in round {round}");
+                }
+                culled_within_margin += usize::from(separation(&mesh.part(id), &shape).distance < margin);
+            }
+        }
+        assert!(
+            culled_within_margin > 100,
+            "only {culled_within_margin} near triangles were culled"
+        );
+    }
+}
