@@ -206,8 +206,11 @@ impl Triangle {
         for index in 0..3 {
             let (start, along) = self.edge(index);
             let outward = along.cross(up) * cosine.signum();
-            let overhang = (middle - start).dot(outward) - sliver(outward);
+            let overhang = (middle - start).dot(outward);
             let slope = half.dot(outward);
+            if overhang + slope.abs() <= sliver(outward) {
+                continue;
+            }
             if overhang > slope.abs() {
                 return;
             }

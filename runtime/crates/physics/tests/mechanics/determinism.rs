@@ -76,15 +76,15 @@ fn threads_do_not_change_the_result() {
     assert_eq!(hash_with_threads(1), hash_with_threads(3));
 }
 
-/// Adds 150 heaps that do not touch each other. Some are on a moving platform, and their materials and joints differ.
+/// Adds 300 heaps that do not touch each other. Some are on a moving platform, and their materials and joints differ.
 fn add_many_heaps(sim: &mut Simulation) {
-    sim.add(cuboid([200.0, 1.0, 200.0], [0.0, -0.5, 0.0]).fixed());
+    sim.add(cuboid([300.0, 1.0, 300.0], [0.0, -0.5, 0.0]).fixed());
     let platform = cuboid([70.0, 0.2, 8.0], [30.0, 0.1, 12.0]).with_velocity([0.0, 0.0, 0.3]);
     sim.add(platform.with(|body| body.kind = BodyKind::Kinematic));
     let materials = [bouncy(0.4), with_rolling_resistance(0.05), with_friction(0.9, 0.3)];
 
-    for heap in 0..150 {
-        let [x, z] = [heap % 10, heap / 10].map(|cell| 6.0 * cell as f32);
+    for heap in 0..300 {
+        let [x, z] = [heap % 20, heap / 20].map(|cell| 6.0 * cell as f32);
         let mut previous = None;
         for level in 0..7 {
             let index = heap * 7 + level;
@@ -116,7 +116,7 @@ fn threads_that_have_islands_of_their_own_do_not_change_the_result() {
                 sim.run(0.1);
                 sim.world.state().hash()
             };
-            (0..25).map(step_anew).collect::<Vec<_>>()
+            (0..20).map(step_anew).collect::<Vec<_>>()
         })
     };
 
