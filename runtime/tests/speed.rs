@@ -161,6 +161,15 @@ fn characters_that_move_on_several_threads_still_move_in_turn() {
     assert_eq!(on_threads(3, play), on_threads(1, play));
 }
 
+#[test]
+fn several_threads_can_read_one_world() {
+    let world = world_after(10, &sample("playground", &[]));
+
+    let hash_elsewhere = std::thread::scope(|scope| scope.spawn(|| world.hash()).join().unwrap());
+
+    assert_eq!(hash_elsewhere, world.hash());
+}
+
 /// Counts the allocations made by 50 ticks and their frame captures, once every buffer has grown to fit them.
 fn count_steady_allocations(world: &mut World) -> u64 {
     step(world, 40);

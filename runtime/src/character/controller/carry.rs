@@ -66,7 +66,7 @@ pub(super) fn carry(
     let substepping = Substepping::new(step, start, motion.platform_velocity.length());
     let substeps = substepping.count(step.physics, step.filter);
     if let Some(region) = step.region {
-        region.set_substeps(substepping, substeps);
+        region.update(|region| region.with_substeps(substepping, substeps));
     }
 
     let seconds = step.seconds / f32::from(substeps);

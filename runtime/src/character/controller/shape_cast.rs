@@ -2,6 +2,8 @@
 //!
 //! A one-way platform stops only what meets its walkable top from outside. Every query passes through the rest of it.
 
+use std::cell::Cell;
+
 use feelwright_math::{Vec3, vec3};
 use feelwright_physics::{self as physics, Body, BodyHandle, BodyKind, Filter, Hit, Pose, Shape};
 
@@ -39,7 +41,7 @@ pub(super) struct CapsuleCaster<'a> {
     /// Whether the character is dropping through one-way platforms, so that their tops do not stop it either.
     pub is_dropping: bool,
     /// Where the queries are noted, if the tick is being worked out early.
-    pub region: Option<&'a QueriedRegion>,
+    pub region: Option<&'a Cell<QueriedRegion>>,
 }
 
 impl<'a> CapsuleCaster<'a> {
@@ -137,7 +139,7 @@ impl<'a> CapsuleCaster<'a> {
     /// Notes that the tick depends on how a body moves.
     pub fn note_body(&self, body: BodyHandle) {
         if let Some(region) = self.region {
-            region.add_body(self.physics, body);
+            region.update(|region| region.with_body(self.physics, body));
         }
     }
 
@@ -149,7 +151,7 @@ impl<'a> CapsuleCaster<'a> {
 
     fn note_query(&self, centre: Vec3, half_extents: Vec3, travel: Vec3) {
         if let Some(region) = self.region {
-            region.add_query(centre, half_extents, travel, self.filter);
+            region.update(|region| region.with_query(centre, half_extents, travel, self.filter));
         }
     }
 

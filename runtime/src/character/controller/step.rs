@@ -1,5 +1,7 @@
 //! The order of the stages in a controller's tick.
 
+use std::cell::Cell;
+
 use feelwright_animation::MoveLimits;
 use feelwright_math::Vec3;
 use feelwright_physics::{self as physics, BodyHandle, BodyKind, Filter, Hit};
@@ -37,7 +39,7 @@ pub(in crate::character) struct ControllerStep<'a> {
     /// Whether the character is dropping through one-way platforms. The tick works that out, so pass `false`.
     pub is_dropping: bool,
     /// Where the queries are noted, if the tick is being worked out early.
-    pub region: Option<&'a QueriedRegion>,
+    pub region: Option<&'a Cell<QueriedRegion>>,
 }
 
 /// What a controller's tick has yet to do to the physics world.

@@ -1,5 +1,7 @@
 //! Moving a character's root through a tick, by root motion and by its controller.
 
+use std::cell::Cell;
+
 use feelwright_math::Vec3;
 use feelwright_physics::{self as physics, Filter};
 
@@ -43,8 +45,9 @@ impl CharacterState {
         if self.host.is_driving() {
             return None;
         }
-        let region = QueriedRegion::at(self.root.current.position);
+        let region = Cell::new(QueriedRegion::at(self.root.current.position));
         let worked_out = self.work_out_move(character, &mut context, Some(&region))?;
+        let region = region.get();
 
         // The move may have left bodies out of the filter, for being in its way.
         self.fill_query_filter(character.settings, context.filter);
@@ -98,7 +101,7 @@ impl CharacterState {
         &self,
         character: CharacterRef,
         context: &mut MoveContext,
-        region: Option<&QueriedRegion>,
+        region: Option<&Cell<QueriedRegion>>,
     ) -> Option<ControlledMove> {
         let capsule = character.asset.capsule()?;
         let mut controller = self.controller?;
