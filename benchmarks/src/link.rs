@@ -18,7 +18,8 @@ const MINUTE_TICKS: usize = 60 * 60;
 const TICKS: usize = 2 * MINUTE_TICKS;
 /// A linked game hashes every tick, which is slow enough to show in a shorter run.
 const WATCHED_TICKS: usize = 10 * 60;
-const REPEATS: usize = 5;
+const TURN_TICKS: usize = 30;
+const REPEATS: usize = 7;
 const EDITS: usize = 5;
 
 /// What a game does before each tick.
@@ -62,35 +63,42 @@ fn mean(seconds: &[f64]) -> f64 {
 
 /// Each frame's shortest time: with no link, with no editor, and with one.
 fn shortest_ticks(settings: &Settings, play: Play) -> Result<[Vec<f64>; 3]> {
-    let mut best = [TICKS, TICKS, WATCHED_TICKS].map(|ticks| vec![f64::MAX; ticks]);
+    let [mut alone, mut unwatched, mut watched] = [TICKS, TICKS, WATCHED_TICKS].map(|ticks| vec![f64::MAX; ticks]);
+    let time_frame = |shortest: &mut f64, world: &mut World, mut link: Option<&mut Link>| {
+        let seconds = elapsed_seconds(|| {
+            if let Some(link) = &mut link {
+                link.update(world);
+            }
+            play(world);
+            world.step();
+        });
+        *shortest = shortest.min(seconds);
+    };
+
     for _ in 0..REPEATS {
-        for (mode, best) in best.iter_mut().enumerate() {
-            let home = tempfile::tempdir()?;
-            let mut world = World::new(settings);
-            let mut link = (mode > 0).then(|| Link::in_home(Some(home.path().to_owned())));
-            let editor = match &mut link {
-                Some(link) if mode == 2 => Some(StandIn::connect(home.path(), link, &mut world)?),
-                Some(_) | None => None,
-            };
-
-            for best in best {
-                let seconds = elapsed_seconds(|| {
-                    if let Some(link) = &mut link {
-                        link.update(&mut world);
-                    }
-                    play(&mut world);
-                    world.step();
-                });
-                *best = best.min(seconds);
-
-                // A game leaves the link's thread time between its frames, and so does this.
-                if let Some(editor) = &editor {
-                    editor.wait_for_tick(world.tick() - 1)?;
-                }
+        // The difference is far smaller than the machine's drift, so the two worlds take turns.
+        let home = tempfile::tempdir()?;
+        let mut link = Link::in_home(Some(home.path().to_owned()));
+        let [mut plain, mut linked] = [World::new(settings), World::new(settings)];
+        for (alone, unwatched) in alone.chunks_mut(TURN_TICKS).zip(unwatched.chunks_mut(TURN_TICKS)) {
+            for shortest in alone {
+                time_frame(shortest, &mut plain, None);
+            }
+            for shortest in unwatched {
+                time_frame(shortest, &mut linked, Some(&mut link));
             }
         }
+
+        let mut world = World::new(settings);
+        let editor = StandIn::connect(home.path(), &mut link, &mut world)?;
+        for shortest in &mut watched {
+            time_frame(shortest, &mut world, Some(&mut link));
+
+            // A game leaves the link's thread time between its frames, and so does this.
+            editor.wait_for_tick(world.tick() - 1)?;
+        }
     }
-    Ok(best)
+    Ok([alone, unwatched, watched])
 }
 
 /// The mean time of the update that applies one edited number.

@@ -14,8 +14,9 @@ const BACKOFF: u32 = 5;
 /// The most spells between two trials, which is about twelve seconds at 60 Hz.
 const MAX_INTERVAL: u32 = 125;
 
+/// Chooses for each tick whether some work uses threads.
 #[derive(Debug)]
-pub(crate) struct Governor {
+pub struct Governor {
     /// Whether the way that won the last trial uses threads.
     prefers_threads: bool,
     /// The spells between two trials, and how many of them are left. With none left, this spell is a trial.

@@ -63,6 +63,8 @@ pub use broad_phase::max_contacts;
 pub use collide::TriangleMesh;
 pub use event::{ContactEvent, Event};
 pub use former_names::{Probe, Touch};
+#[doc(hidden)]
+pub use governor::Governor;
 pub use inspect::{ContactPoint, JointStatus, Totals};
 pub use joint::{JointHandle, Placement};
 pub use pair_table::PairTable;

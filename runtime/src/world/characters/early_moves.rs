@@ -2,7 +2,7 @@
 //!
 //! No result changes: a move is worked out again in its turn unless only static bodies are in its way.
 
-use feelwright_physics::{self as physics, Filter};
+use feelwright_physics::{self as physics, Filter, Governor};
 use rayon::prelude::*;
 
 use super::member::CharacterEntry;
@@ -20,6 +20,8 @@ const TICKS_BETWEEN_TRIES: u8 = 7;
 #[derive(Debug, Default)]
 pub(crate) struct EarlyMoves {
     tasks: Vec<Task>,
+    /// Judges by the time that all the moves of a tick take.
+    pub(super) governor: Governor,
 }
 
 #[derive(Debug, Default)]
@@ -37,7 +39,12 @@ struct Attempt {
 }
 
 impl EarlyMoves {
-    /// Works out this tick's moves, if there are enough controllers and threads. `targets` are those of each character.
+    /// Whether there are enough controllers and threads for early moves to be worth a try.
+    pub(super) fn may_pay(controller_count: usize) -> bool {
+        controller_count >= MIN_CONTROLLERS && rayon::current_num_threads() > 1
+    }
+
+    /// Works out this tick's moves, if that pays. `targets` are those of each character.
     pub(super) fn work_out(
         &mut self,
         slots: &[Option<CharacterEntry>],
@@ -46,7 +53,7 @@ impl EarlyMoves {
         physics: &physics::World,
         seconds: f32,
     ) {
-        if controller_count < MIN_CONTROLLERS || rayon::current_num_threads() == 1 {
+        if !Self::may_pay(controller_count) || !self.governor.uses_threads() {
             self.tasks.clear();
             return;
         }

@@ -1,6 +1,7 @@
 //! Taking every character through the phases of a tick.
 
 use std::collections::HashMap;
+use std::time::Instant;
 
 use feelwright_physics::BodyHandle;
 use rayon::prelude::*;
@@ -47,7 +48,8 @@ impl CharacterSystem<'_> {
         let animate = |entry: &mut CharacterEntry| entry.item.state.animate(entry.item.asset.settings(), seconds);
 
         let members = &mut self.characters.members;
-        if members.len() >= 2 * MIN_GRAPHS_PER_THREAD && rayon::current_num_threads() > 1 {
+        let has_threads = || rayon::current_num_threads() > 1 && self.early_moves.governor.uses_threads();
+        if members.len() >= 2 * MIN_GRAPHS_PER_THREAD && has_threads() {
             let batches = members.slots_mut().par_iter_mut().with_min_len(MIN_GRAPHS_PER_THREAD);
             batches.filter_map(Option::as_mut).for_each(animate);
         } else {
@@ -90,6 +92,9 @@ impl CharacterSystem<'_> {
             let Member { asset, state, .. } = &mut entry.item;
             state.choose_root_motion(asset.settings(), targets.warp, seconds);
         }
+
+        // The characters move in turn, though threads may work many of the moves out first.
+        let start = EarlyMoves::may_pay(controller_count).then(Instant::now);
         self.early_moves.work_out(
             members.slots(),
             controller_count,
@@ -102,6 +107,9 @@ impl CharacterSystem<'_> {
             let Member { asset, state, .. } = &mut entry.item;
             let strafe_target = self.context.scratch.targets[index].strafe;
             state.before_physics(asset.with_settings(), strafe_target, early_move, &mut self.context);
+        }
+        if let Some(start) = start {
+            self.early_moves.governor.record_tick(start.elapsed(), controller_count);
         }
     }
 

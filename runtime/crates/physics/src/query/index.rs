@@ -9,9 +9,10 @@
 //! queried therefore keeps no tree, and one ray in each tick does not reinsert a whole pile.
 
 use std::cell::Cell;
+use std::sync::PoisonError;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{PoisonError, RwLock};
 
+use crossbeam_utils::sync::ShardedLock;
 use feelwright_math::Vec3;
 
 use super::resting::RestingBodies;
@@ -40,8 +41,9 @@ pub(crate) struct SweptSphere {
 /// Finds the bodies near a place. Several threads may search it at once.
 #[derive(Debug, Default)]
 pub(crate) struct QueryIndex {
-    /// A search only writes to this to update the leaves.
-    leaves: RwLock<Leaves>,
+    /// A search only writes to this to update the leaves. With one plain lock, threads that only read would still
+    /// contend for its cache line.
+    leaves: ShardedLock<Leaves>,
 }
 
 #[derive(Debug, Default)]
