@@ -37,10 +37,11 @@ pub fn run() -> Result {
         let [alone, unwatched, watched] = shortest_ticks(&settings, play)?;
         let percent_in = |ticks: Range<usize>| (mean(&unwatched[ticks.clone()]) / mean(&alone[ticks]) - 1.0) * 100.0;
         println!(
-            "  {name}: a tick takes {:.1} µs; {:+.2}% with no editor ({:+.2}% in the first minute), and {:.0} µs with one; an edit takes {:.1} ms",
+            "  {name}: a tick takes {:.1} µs; {:+.2}% with no editor ({:+.2}% in the second minute, of {:.1} µs), and {:.0} µs with one; an edit takes {:.1} ms",
             mean(&alone) * 1e6,
+            percent_in(0..TICKS),
             percent_in(MINUTE_TICKS..TICKS),
-            percent_in(0..MINUTE_TICKS),
+            mean(&alone[MINUTE_TICKS..]) * 1e6,
             mean(&watched) * 1e6,
             edit_seconds(&settings)? * 1e3
         );

@@ -2,6 +2,7 @@
 
 use std::net::{Ipv4Addr, TcpStream};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::Duration;
@@ -35,43 +36,72 @@ pub(super) enum Outgoing {
 pub(super) struct Client {
     /// Only the game's thread reads this. The mutex lets a game keep its link where a `Sync` type is needed.
     inbox: Mutex<Receiver<Incoming>>,
-    /// The thread ends when this has been dropped.
-    _alive: Arc<()>,
+    /// Whether the inbox may hold anything, which is quicker to read than the inbox. The thread ends when this has
+    /// been dropped.
+    has_mail: Arc<AtomicBool>,
+}
+
+/// The thread's end of the inbox.
+#[derive(Clone)]
+struct Game {
+    inbox: SyncSender<Incoming>,
+    has_mail: Weak<AtomicBool>,
+}
+
+impl Game {
+    fn tell(&self, incoming: Incoming) {
+        _ = self.inbox.send(incoming);
+        if let Some(has_mail) = self.has_mail.upgrade() {
+            has_mail.store(true, Ordering::Release);
+        }
+    }
+
+    fn is_there(&self) -> bool {
+        self.has_mail.strong_count() > 0
+    }
 }
 
 impl Client {
     pub fn start(home: Option<PathBuf>) -> Self {
-        let (game, inbox) = sync_channel(QUEUE_LENGTH);
-        let alive = Arc::new(());
+        let (sender, inbox) = sync_channel(QUEUE_LENGTH);
+        let has_mail = Arc::new(AtomicBool::new(false));
+        let game = Game {
+            inbox: sender,
+            has_mail: Arc::downgrade(&has_mail),
+        };
 
-        let watched = Arc::downgrade(&alive);
         let thread_game = game.clone();
         let started = home.ok_or("this user has no data folder".to_owned()).and_then(|home| {
             let thread = std::thread::Builder::new().name("feelwright link".into());
-            let spawned = thread.spawn(move || search(&home, &thread_game, &watched));
+            let spawned = thread.spawn(move || search(&home, &thread_game));
             spawned.map_err(|error| format!("no thread could be started ({error})"))
         });
         if let Err(reason) = started {
-            _ = game.send(Incoming::Ended(reason));
+            game.tell(Incoming::Ended(reason));
         }
 
         Self {
             inbox: Mutex::new(inbox),
-            _alive: alive,
+            has_mail,
         }
     }
 
     /// What has come so far. There is a limit, so that an editor which never stops sending cannot hold a frame up.
     pub fn take_incoming(&mut self) -> Vec<Incoming> {
+        if !self.has_mail.load(Ordering::Relaxed) || !self.has_mail.swap(false, Ordering::Acquire) {
+            return Vec::new();
+        }
+
+        // The queue holds no more than the limit, so whatever is left has come since, and sets the flag again.
         let inbox = self.inbox.get_mut().unwrap_or_else(PoisonError::into_inner);
         inbox.try_iter().take(QUEUE_LENGTH).collect()
     }
 }
 
 /// Connects to one editor after another, until the link is dropped.
-fn search(home: &Path, game: &SyncSender<Incoming>, alive: &Weak<()>) {
+fn search(home: &Path, game: &Game) {
     let mut last_refusal = None;
-    while alive.strong_count() > 0 {
+    while game.is_there() {
         let ending = match connect(home) {
             Ok(Some(stream)) => {
                 last_refusal = None;
@@ -84,7 +114,7 @@ fn search(home: &Path, game: &SyncSender<Incoming>, alive: &Weak<()>) {
             Err(refusal) => Some(last_refusal.insert(refusal).clone()),
         };
         if let Some(reason) = ending {
-            _ = game.send(Incoming::Ended(reason));
+            game.tell(Incoming::Ended(reason));
         }
         std::thread::sleep(RETRY_INTERVAL);
     }
@@ -105,9 +135,9 @@ fn connect(home: &Path) -> Result<Option<TcpStream>, String> {
 }
 
 /// Passes messages both ways until the connection ends, and returns the reason.
-fn converse(stream: TcpStream, game: &SyncSender<Incoming>) -> String {
+fn converse(stream: TcpStream, game: &Game) -> String {
     let (editor, outbox) = sync_channel(QUEUE_LENGTH);
-    _ = game.send(Incoming::Connected(editor));
+    game.tell(Incoming::Connected(editor));
 
     let to_message = |outgoing| match outgoing {
         Outgoing::Restart => ToEditor::Restart,
@@ -115,7 +145,7 @@ fn converse(stream: TcpStream, game: &SyncSender<Incoming>) -> String {
         Outgoing::Ticks(ticks) => ToEditor::Ticks(ticks),
         Outgoing::Refusal(refusal) => ToEditor::Refusal(refusal),
     };
-    let deliver = |message| _ = game.send(Incoming::Message(message));
+    let deliver = |message| game.tell(Incoming::Message(message));
     Connection::TO_EDITOR.run(&stream, outbox, to_message, deliver)
 }
 
