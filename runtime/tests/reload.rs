@@ -81,3 +81,23 @@ fn a_field_with_no_file_chosen_is_not_among_the_files_that_were_read() {
     assert!(files.contains(&"assets/mannequin.glb".into()));
     assert!(files.iter().all(|file| file.file_name().is_some()), "{files:?}");
 }
+
+#[cfg(windows)]
+#[test]
+fn a_file_that_a_scanner_holds_for_a_moment_is_loaded() {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("scene.ron");
+    std::fs::write(&file, "Scene(version: 1, tick_rate: 50)").unwrap();
+    let scanner = std::fs::File::options().read(true).share_mode(0).open(&file).unwrap();
+    assert!(std::fs::read(&file).is_err());
+    std::thread::spawn(move || {
+        std::thread::sleep(Duration::from_millis(100));
+        drop(scanner);
+    });
+
+    let (settings, _) = HotReload::load(&file).unwrap();
+
+    assert_eq!(settings.scene().tick_rate, 50);
+}

@@ -11,7 +11,7 @@ use std::fs::{self, Permissions};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use feelwright_params::{Journal, JournalBuilder, Memory, Problem};
+use feelwright_params::{Journal, JournalBuilder, Memory, Problem, retry_while_held};
 
 use super::paths;
 use super::temporary::{self, Temporary};
@@ -251,7 +251,7 @@ impl Transaction {
 /// Removes a folder's journal, unless another process has finished it meanwhile.
 fn remove_journal(folder: &Path) -> Result<(), Problem> {
     let file = Journal::path_in(folder);
-    match fs::remove_file(&file) {
+    match retry_while_held(|| fs::remove_file(&file)) {
         Err(error) if error.kind() != ErrorKind::NotFound => {
             Err(Problem::in_file(&file, format!("cannot be removed: {error}")))
         }
@@ -272,7 +272,7 @@ impl PlannedWrite {
         match fs::metadata(&write.real_path) {
             Ok(metadata) if metadata.is_file() => {
                 write.permissions = Some(metadata.permissions());
-                write.old_bytes = Some(fs::read(&write.real_path)?);
+                write.old_bytes = Some(retry_while_held(|| fs::read(&write.real_path))?);
             }
             Ok(_) => return Err(io::Error::other("it is not a plain file")),
             Err(error) if error.kind() == ErrorKind::NotFound => {}
@@ -303,7 +303,7 @@ impl PlannedWrite {
     /// Puts back what was there before this write.
     fn undo(&self) -> io::Result<()> {
         let Some(old_bytes) = &self.old_bytes else {
-            return fs::remove_file(&self.real_path);
+            return retry_while_held(|| fs::remove_file(&self.real_path));
         };
         let folder = self.nearest_folder();
         Temporary::write(folder, old_bytes, self.permissions.as_ref())?.persist(folder, &self.real_path)

@@ -4,6 +4,7 @@ use std::fs::{self, File, Permissions};
 use std::io::{self, Write};
 use std::path::Path;
 
+use feelwright_params::retry_while_held;
 use tempfile::{Builder, NamedTempFile, TempPath};
 
 use super::paths;
@@ -46,7 +47,11 @@ impl Temporary {
 
     /// Puts the file at a path in one move. `folder` is the one that it was written in.
     pub fn persist(self, folder: &Path, path: &Path) -> io::Result<()> {
-        self.into_path(folder)?.persist(path).map_err(|failure| failure.error)
+        // Unlike `TempPath::persist`, the standard library's rename takes a path of any length on Windows.
+        let mut temporary = self.into_path(folder)?;
+        retry_while_held(|| fs::rename(&temporary, path))?;
+        temporary.disable_cleanup(true);
+        Ok(())
     }
 
     #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]

@@ -90,3 +90,42 @@ fn presets_that_differ_only_in_case_are_exported_apart() {
     assert_contains(&read(folder.path(), "out/Ice.ron"), "0.1");
     assert_contains(&read(folder.path(), "out/presets/ice.ron"), "0.9");
 }
+
+#[test]
+fn an_export_can_go_to_a_path_of_over_260_characters_with_chinese_in_it() {
+    let folder = folder_with(BALL_AND_PUCK);
+    let out = ["我的游戏_a_long_name"; 18].join("/");
+
+    succeed(folder.path(), &format!("export s.ron --out {out}"));
+
+    assert_eq!(read(folder.path(), &format!("{out}/s.ron")), BALL_AND_PUCK);
+}
+
+#[cfg(windows)]
+#[test]
+fn an_export_waits_for_a_scanner_to_let_go_of_a_file() {
+    use std::os::windows::fs::OpenOptionsExt;
+    use std::time::Duration;
+    const FILE_SHARE_READ: u32 = 1;
+
+    let folder = folder_with(EMPTY_SCENE);
+    let folder = folder.path();
+    succeed(folder, "export s.ron --out out");
+    write(folder, "s.ron", BALL_AND_PUCK);
+    let mut options = std::fs::File::options();
+    let scanner = options.read(true).share_mode(FILE_SHARE_READ);
+    let scanner = scanner.open(folder.join("out/s.ron")).unwrap();
+
+    std::thread::scope(|scope| {
+        // The journal is put in place just before the files are.
+        let export = scope.spawn(|| succeed(folder, "export s.ron --out out"));
+        let journal = feelwright_params::Journal::path_in(&folder.join("out"));
+        while !journal.exists() && !export.is_finished() {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        std::thread::sleep(Duration::from_millis(100));
+        drop(scanner);
+    });
+
+    assert_eq!(read(folder, "out/s.ron"), BALL_AND_PUCK);
+}

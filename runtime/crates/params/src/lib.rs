@@ -29,6 +29,7 @@ extern crate self as feelwright_params;
 
 // Paths, errors and bytes.
 mod file_path;
+mod held_file;
 mod journal;
 mod number_literal;
 mod param_path;
@@ -57,6 +58,7 @@ pub use source::{Disk, Memory, Source};
 pub use {
     document::Document,
     file_path::{normalize, relative, sibling},
+    held_file::retry_while_held,
     journal::{Journal, JournalBuilder, JournalEntry},
     library::{Library, Loaded, assign, read_unchecked},
     suggestion::unknown_name,

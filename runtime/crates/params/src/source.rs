@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::{Journal, normalize};
+use crate::{Journal, normalize, retry_while_held};
 
 /// No file larger than this is read from disk, since a file is held in memory whole.
 pub(crate) const MAX_FILE_BYTES: u64 = 1 << 30;
@@ -83,10 +83,12 @@ pub(crate) fn read_plain_file(path: &Path) -> io::Result<Vec<u8>> {
     }
 
     // The limit applies again here, in case the file is still growing.
-    let file = std::fs::File::open(path).map_err(reword_not_found)?;
-    let mut bytes = Vec::new();
-    file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    retry_while_held(|| {
+        let file = std::fs::File::open(path).map_err(reword_not_found)?;
+        let mut bytes = Vec::new();
+        file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    })
 }
 
 /// A source that holds its files in memory.
