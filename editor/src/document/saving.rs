@@ -39,6 +39,11 @@ impl Project {
         self.main_file().is_relative()
     }
 
+    /// The file that opens this project again, unless it has no folder yet.
+    pub fn file_on_disk(&self) -> Option<&Path> {
+        (!self.is_untitled()).then(|| self.main_file())
+    }
+
     /// Writes every edited file of a project that has a folder.
     ///
     /// Problems in the presets are no obstacle to saving them.

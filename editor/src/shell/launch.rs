@@ -1,7 +1,7 @@
 //! Opening the window, and saying why if that fails.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 use std::time::Instant;
@@ -12,9 +12,12 @@ use feelwright_render::wgpu_30;
 use feelwright_runtime::link_protocol::home_folder;
 
 use super::app::App;
+use super::console;
 use super::window::DeviceLoss;
 use crate::cli::import_monitor;
 use crate::document::Project;
+
+const ICON: &[u8] = include_bytes!("../../icon/feelwright.png");
 
 /// A graphics device that is lost within so many seconds of the start would be lost again, so there is no restart.
 const MIN_SECONDS_FOR_RESTART: u64 = 10;
@@ -25,40 +28,36 @@ pub fn launch(path: Option<&Path>) -> Result<(), String> {
         Some(path) => Project::open_watched(path, &import_monitor()),
         None => Project::sample(feelwright_presets::PLAYGROUND),
     };
-    let project = project.map_err(|problem| problem.to_string())?;
+    let project = project.map_err(|problem| {
+        let message = problem.to_string();
+        if console::closes_with_process() {
+            console::show_message(&message);
+        }
+        message
+    })?;
 
     // Drawing on a lost device may panic before the window has closed. Unsaved work is set aside either way.
     let started = Instant::now();
     let device_loss = DeviceLoss::default();
     let outcome = catch_unwind(AssertUnwindSafe(|| run_window(project, path.is_none(), &device_loss)));
 
-    if let Some(cause) = device_loss.get() {
-        let is_restarting = started.elapsed().as_secs() > MIN_SECONDS_FOR_RESTART && restart(path).is_ok();
-        let next = if is_restarting {
-            "The editor is starting again, and"
-        } else {
-            "Start the editor again, and it"
-        };
-        return Err(format!(
-            "the graphics device was lost ({cause}). {next} will offer to recover any unsaved work"
-        ));
-    }
-
-    match outcome {
-        Ok(Ok(())) => Ok(()),
-        Ok(Err(error)) => {
-            // Started from a desktop, the editor has no terminal to say so in.
-            let message = explain(&error);
-            if cfg!(any(windows, target_os = "macos")) {
-                rfd::MessageDialog::new()
-                    .set_title("Feelwright")
-                    .set_description(&message)
-                    .show();
+    let message = match (device_loss.cause(), outcome) {
+        (Some(cause), _) => {
+            let lost = format!("the graphics device was lost ({cause})");
+            let offer = "will offer to recover any unsaved work";
+            if started.elapsed().as_secs() > MIN_SECONDS_FOR_RESTART && restart(device_loss.project_file()).is_ok() {
+                return Err(format!("{lost}. The editor is starting again, and {offer}"));
             }
-            Err(message)
+            format!("{lost}. Start the editor again, and it {offer}")
         }
-        Err(panic) => resume_unwind(panic),
-    }
+        (None, Ok(Ok(()))) => return Ok(()),
+        (None, Ok(Err(error))) => explain(&error),
+        (None, Err(panic)) => resume_unwind(panic),
+    };
+
+    // Started from a desktop, the editor has no terminal to say so in.
+    console::show_message(&message);
+    Err(message)
 }
 
 fn run_window(project: Project, shows_start_view: bool, device_loss: &DeviceLoss) -> eframe::Result {
@@ -86,11 +85,11 @@ fn run_window(project: Project, shows_start_view: bool, device_loss: &DeviceLoss
         let device_loss = device_loss.clone();
         gpu.device.set_device_lost_callback(move |reason, message| {
             if reason != wgpu::DeviceLostReason::Destroyed {
-                _ = device_loss.set(message);
+                device_loss.report(message);
             }
         });
 
-        leave_console();
+        console::leave();
         Ok(Box::new(app))
     });
     eframe::run_native("Feelwright", window_options(), create_app)
@@ -99,15 +98,17 @@ fn run_window(project: Project, shows_start_view: bool, device_loss: &DeviceLoss
 /// Treats a device that has run out of memory as lost, since whatever failed to be made there stays unusable.
 fn handle_gpu_error(error: &wgpu::Error, device_loss: &DeviceLoss) {
     if let wgpu::Error::OutOfMemory { .. } = error {
-        _ = device_loss.set("it ran out of memory".to_owned());
+        device_loss.report("it ran out of memory".to_owned());
     }
 
     // After a loss, other errors only follow from it. Before one, they are faults of ours, as wgpu takes them to be.
-    assert!(device_loss.get().is_some(), "wgpu error: {error}");
+    assert!(device_loss.cause().is_some(), "wgpu error: {error}");
 }
 
 fn window_options() -> eframe::NativeOptions {
+    let icon = eframe::icon_data::from_png_bytes(ICON).expect("the icon is a PNG file");
     let viewport = ViewportBuilder::default()
+        .with_icon(icon)
         .with_inner_size([1440.0, 900.0])
         .with_min_inner_size([900.0, 560.0])
         .with_drag_and_drop(true);
@@ -138,20 +139,10 @@ fn window_options() -> eframe::NativeOptions {
     options
 }
 
-/// Starts another editor on the same path.
-fn restart(path: Option<&Path>) -> std::io::Result<()> {
-    Command::new(std::env::current_exe()?).args(path).spawn()?;
+/// Starts another editor, on a project's file or else on the start view.
+fn restart(file: Option<PathBuf>) -> std::io::Result<()> {
+    Command::new(std::env::current_exe()?).args(file).spawn()?;
     Ok(())
-}
-
-/// The program is a console one on Windows, so that its commands can print. The editor has no use for that window.
-#[allow(unsafe_code)]
-fn leave_console() {
-    #[cfg(windows)]
-    // SAFETY: it takes no arguments, and the standard library treats writing to a console that has gone as success.
-    unsafe {
-        windows_sys::Win32::System::Console::FreeConsole();
-    }
 }
 
 /// Why the window could not be opened, in words that say what to do.
@@ -183,6 +174,6 @@ mod tests {
         handle_gpu_error(&out_of_memory, &device_loss);
         handle_gpu_error(&consequence, &device_loss);
 
-        assert_eq!(device_loss.get().unwrap(), "it ran out of memory");
+        assert_eq!(device_loss.cause().unwrap(), "it ran out of memory");
     }
 }

@@ -4,6 +4,7 @@ mod app;
 mod autosave;
 #[cfg(feature = "benchmark")]
 pub mod benchmark;
+mod console;
 mod dialog;
 mod editor_state;
 mod failure;

@@ -1,14 +1,42 @@
 //! The native window: its title, and whether it is closing.
 
-use std::sync::{Arc, OnceLock};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use eframe::egui::{Context, ViewportCommand};
 
 use crate::document::Project;
 use crate::io::paths;
 
-/// Why the graphics device was lost, once it has been. wgpu's callback sets it, from any thread.
-pub type DeviceLoss = Arc<OnceLock<String>>;
+/// What outlives a window whose graphics device has been lost. Clones share it.
+#[derive(Clone, Default)]
+pub struct DeviceLoss {
+    cause: Arc<OnceLock<String>>,
+    /// The file of the project that the window shows, unless that has no folder.
+    project_file: Arc<Mutex<Option<PathBuf>>>,
+}
+
+impl DeviceLoss {
+    /// Notes that the device has been lost. The first cause is kept. wgpu calls this, from any thread.
+    pub fn report(&self, cause: String) {
+        _ = self.cause.set(cause);
+    }
+
+    /// Why the device was lost, once it has been.
+    pub fn cause(&self) -> Option<&str> {
+        self.cause.get().map(String::as_str)
+    }
+
+    /// What an editor that starts again should open.
+    pub fn project_file(&self) -> Option<PathBuf> {
+        self.project_file.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub fn follow(&self, project: &Project) {
+        let file = project.file_on_disk().map(Path::to_owned);
+        *self.project_file.lock().unwrap_or_else(PoisonError::into_inner) = file;
+    }
+}
 
 #[derive(Default)]
 pub struct Window {
@@ -27,7 +55,7 @@ impl Window {
     }
 
     pub fn has_lost_device(&self) -> bool {
-        self.device_loss.get().is_some()
+        self.device_loss.cause().is_some()
     }
 
     #[cfg(test)]
@@ -57,8 +85,10 @@ impl Window {
         would_lose_edits
     }
 
-    /// Shows the open file's name in the title bar, with a dot if it has unsaved edits.
-    pub fn update_title(&mut self, ctx: &Context, project: &Project) {
+    /// Notes which project is open, and shows its file's name in the title bar, with a dot if it has unsaved edits.
+    pub fn follow_project(&mut self, ctx: &Context, project: &Project) {
+        self.device_loss.follow(project);
+
         let mark = if project.is_edited() { " •" } else { "" };
         let title = format!("{}{mark} – Feelwright", paths::file_name(project.file()));
         if title != self.title {

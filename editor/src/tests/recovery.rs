@@ -111,8 +111,12 @@ fn unsaved_work_outlives_a_crash_and_a_lost_device_but_not_a_discard() {
         // While that editor runs, its recovery file and its lock are not offered to another.
         first.wait_until(|_| recovery_files().len() > 1);
         start_editor().assert_does_not_see(OFFER);
-        first.device_loss().set("removed".to_owned()).unwrap();
+        first.device_loss().report("removed".to_owned());
         first.frames(2);
+
+        // An editor that starts again opens the project that was open last, if that is on the disk.
+        let on_disk = (!first.project().is_untitled()).then(|| folder.path().join(SCENE));
+        assert_eq!(first.device_loss().project_file(), on_disk);
         drop(first);
 
         // Later leaves the work for the next editor.

@@ -207,7 +207,7 @@ impl App {
         self.open_dropped_files();
         self.attempt(Self::show_task);
         self.update_background_work();
-        self.window.update_title(&self.ctx, self.state.project());
+        self.window.follow_project(&self.ctx, self.state.project());
     }
 
     /// Does something that may fail, and shows a dialog if it does.
