@@ -31,11 +31,15 @@ const DRIVER_ADVICE: &str = if cfg!(target_os = "linux") {
 };
 
 /// Returns the best of some adapters that the renderer works on: a GPU before a software driver, and OpenGL last of
-/// each.
+/// each. One whose driver fails to start is passed over, if there is another.
 pub fn choose_adapter<'a>(adapters: impl IntoIterator<Item = &'a wgpu::Adapter>) -> Result<wgpu::Adapter, Error> {
-    let (usable, too_old): (Vec<_>, Vec<_>) = adapters.into_iter().partition(|adapter| is_usable(adapter));
-    if let Some(best) = usable.into_iter().min_by_key(|adapter| Drawbacks::of(adapter)) {
-        return Ok(best.clone());
+    let (mut usable, too_old): (Vec<_>, Vec<_>) = adapters.into_iter().partition(|adapter| is_usable(adapter));
+    usable.sort_by_key(|adapter| Drawbacks::of(adapter));
+
+    // The last is not tried here, since its failure is the caller's to report.
+    if let Some((last, better)) = usable.split_last() {
+        let best = better.iter().find(|adapter| can_start(adapter)).unwrap_or(last);
+        return Ok(wgpu::Adapter::clone(best));
     }
 
     match too_old.first() {
@@ -48,6 +52,11 @@ pub fn choose_adapter<'a>(adapters: impl IntoIterator<Item = &'a wgpu::Adapter>)
 fn is_usable(adapter: &wgpu::Adapter) -> bool {
     let flags = adapter.get_downlevel_capabilities().flags;
     flags.contains(wgpu::DownlevelFlags::VERTEX_STORAGE)
+}
+
+/// A driver may list an adapter on which it cannot make a device.
+fn can_start(adapter: &wgpu::Adapter) -> bool {
+    pollster::block_on(adapter.request_device(&device_descriptor(adapter))).is_ok()
 }
 
 /// Ranks adapters. The least is the best, and an earlier field outweighs all later ones.
