@@ -32,7 +32,7 @@ use crate::io::{export, paths, save, snippet, source};
 
 /// Tune how a game feels: physics, animation and particles.
 #[derive(Parser)]
-#[command(name = "feelwright", version, args_conflicts_with_subcommands = true)]
+#[command(name = "feelwright", version = env!("FEELWRIGHT_VERSION"), args_conflicts_with_subcommands = true)]
 struct Arguments {
     /// A project folder, a preset, a take or a model to open in the editor. With none, it opens the samples
     path: Option<PathBuf>,
