@@ -83,7 +83,8 @@ impl App {
         }
 
         // Any path, preset or clip name may be in a script that the embedded fonts lack.
-        for file in self.file_watch.watched() {
+        let recent_files = &self.preferences.get().recent;
+        for file in self.file_watch.watched().iter().chain(recent_files) {
             self.fonts.provide_for(&self.ctx, &self.waker, &file.to_string_lossy());
         }
         let clip_names = project.scene().characters.names().flat_map(|name| project.clips(name));
