@@ -2,7 +2,8 @@
 //!
 //! [`separation`] picks a closed form from `primitives`, `sat` or `triangle` where there is one, and otherwise runs
 //! `gjk`, which hands overlapping shapes to `epa`. `manifold` widens that one point into the few that hold a body steady, and `cast`
-//! finds when a moving shape first comes near another. Nothing here knows of bodies or keeps any state.
+//! finds when a moving shape first comes near another. `triangle_cull` first drops the triangles of a mesh that cannot matter.
+//! Nothing here knows of bodies or keeps any state.
 
 mod cast;
 mod collider;

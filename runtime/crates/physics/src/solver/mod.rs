@@ -129,6 +129,7 @@ impl Workspace {
             materials: &self.materials,
         };
 
+        // Find the islands that need shorter substeps.
         let step = &StepParams::new(solver, solver.substeps, seconds, parallel);
         let fine_substeps = fine_substeps(seconds);
         let is_fine = if fine_substeps > step.substeps {
@@ -137,7 +138,7 @@ impl Workspace {
             None
         };
 
-        // A measured pass is one of all the islands together.
+        // Give each thread islands of its own, unless some need shorter substeps, or the passes are being measured.
         if is_fine.is_none()
             && passes.is_none()
             && let Some((count, share_of)) = self.island_shares.deal(state, live, parallel.threads())
@@ -151,6 +152,7 @@ impl Workspace {
             let shares = &mut self.shares[..count];
             solve_shares(shares, share_of, state, live, settings, step)?;
 
+            // Callers read the outcome from the ordinary group.
             self.ordinary.constraints.is_over_budget = false;
             self.ordinary.paths.clear();
             for share in shares {
