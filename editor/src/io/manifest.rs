@@ -9,25 +9,37 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::save::Transaction;
 
+const VERSION: u32 = 1;
 const FILE_NAME: &str = "feelwright-export.json";
 
 /// The file's contents, as JSON. The field names are its keys.
-#[derive(Default, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Manifest {
+    version: u32,
     /// The hash of each file as an export last wrote it, by its path in the folder.
     files: BTreeMap<String, String>,
 }
 
+impl Default for Manifest {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            files: BTreeMap::new(),
+        }
+    }
+}
+
 impl Manifest {
-    /// A folder whose manifest is missing or damaged has no file that is known to be an export's.
+    /// A folder whose manifest is missing, damaged or from a later release has no file that is known to be an export's.
     pub fn read(folder: &Path) -> Self {
         let bytes = Disk.read(&folder.join(FILE_NAME)).ok();
         bytes.and_then(|bytes| Self::parse(&bytes)).unwrap_or_default()
     }
 
     fn parse(bytes: &[u8]) -> Option<Self> {
-        serde_json::from_slice(bytes).ok()
+        let manifest: Self = serde_json::from_slice(bytes).ok()?;
+        (manifest.version <= VERSION).then_some(manifest)
     }
 
     /// Whether an export wrote these bytes at a path in the folder.

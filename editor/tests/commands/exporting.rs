@@ -24,6 +24,23 @@ fn an_export_sets_aside_only_what_no_export_wrote() {
 }
 
 #[test]
+fn an_export_knows_its_files_by_a_list_of_version_1_and_not_by_a_later_one() {
+    for (version, is_known) in [(1, true), (999, false)] {
+        let folder = folder_with(EMPTY_SCENE);
+        let folder = folder.path();
+        let list = json!({"version": version, "files": {"s.ron": "db5dd15bc962dc586133dd9be860bf65"}});
+        write(folder, "out/feelwright-export.json", list.to_string());
+        write(folder, "out/s.ron", "an earlier export");
+
+        call(folder, "export s.ron --out out");
+
+        assert_eq!(read(folder, "out/s.ron"), EMPTY_SCENE);
+        assert_eq!(folder.join("out/s.ron.bak").exists(), !is_known);
+        assert_contains(&read(folder, "out/feelwright-export.json"), r#""version": 1,"#);
+    }
+}
+
+#[test]
 fn an_export_that_meets_a_read_only_file_changes_nothing() {
     const SCENE: &str = r#"Scene(version: 1, materials: {"m": (from: "z.ron")})"#;
     let folder = folder_with(SCENE);
