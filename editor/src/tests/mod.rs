@@ -39,6 +39,7 @@ mod retargeting;
 mod snippets;
 mod sounds;
 mod state_machines;
+mod stored;
 mod stress;
 mod take_editing;
 mod takes;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use feelwright_import::Origin;
 use image::ImageFormat;
 
-use crate::support::{DESTINATION, convert, memory, picture};
+use crate::support::{DESTINATION, convert, load, memory, picture};
 use crate::{bvh, fbx, fbx_writer, gltf};
 
 #[test]
@@ -82,4 +82,18 @@ fn progress_rises_to_the_end_and_every_report_can_cancel() {
             assert_eq!(shares.len(), reports_allowed + 1);
         }
     }
+}
+
+#[test]
+fn a_glb_that_version_1_converted_still_names_its_source() {
+    let glb = include_bytes!("version_1/kick.glb");
+    let source = include_bytes!("version_1/kick.bvh");
+
+    let origin = Origin::read(glb, "art/kick.glb".as_ref()).unwrap();
+
+    assert!(Origin::is_untouched(glb));
+    assert_eq!(origin.inputs(), [PathBuf::from("art/kick.bvh")]);
+    assert!(!origin.is_stale(&memory(&[("art/kick.bvh", source)])));
+    assert!(origin.is_stale(&memory(&[("art/kick.bvh", b"changed")])));
+    load(glb).unwrap();
 }

@@ -382,3 +382,29 @@ fn every_sample_is_rebuilt_from_the_values_that_are_sent() {
         assert_eq!(received.changes_to(&values), [], "{file}");
     }
 }
+
+#[test]
+fn the_address_and_the_greetings_of_version_1_are_understood() {
+    let mut game = Game::new();
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
+    let port = listener.local_addr().unwrap().port();
+    let address = format!(r#"{{"version": 1, "port": {port}, "game_token": "ask", "editor_token": "answer"}}"#);
+    let draft = game.home.path().join("draft");
+    std::fs::write(&draft, address).unwrap();
+    std::fs::rename(draft, game.home.path().join("link.json")).unwrap();
+
+    // Each greeting is JSON, after its length.
+    let (mut stream, _) = listener.accept().unwrap();
+    let mut length = [0; 4];
+    stream.read_exact(&mut length).unwrap();
+    let mut hello = vec![0; u32::from_le_bytes(length) as usize];
+    stream.read_exact(&mut hello).unwrap();
+    let hello: serde_json::Value = serde_json::from_slice(&hello).unwrap();
+    assert_eq!(hello["token"], "ask");
+    assert!(hello["version"].is_u64() && hello["name"].is_string(), "{hello}");
+
+    let welcome = br#"{"Welcome": {"token": "answer"}}"#;
+    stream.write_all(&(welcome.len() as u32).to_le_bytes()).unwrap();
+    stream.write_all(welcome).unwrap();
+    game.wait_until(|game, _| game.link.is_connected());
+}

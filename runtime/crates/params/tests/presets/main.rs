@@ -6,5 +6,6 @@ mod errors;
 mod fixture;
 mod loading;
 mod ron_forms;
+mod stored_journal;
 mod stored_names;
 mod variants;

@@ -1,26 +1,11 @@
-//! Plays the presets and the take in `version_1`, which never change, and checks that they still do what they did.
+//! `scene.ron`, with its bodies, character and effect, its two takes and its save game.
 
-mod common;
-
-use std::path::Path;
-
-use common::{assert_mentions, assert_near, body_position, max};
 use feelwright_runtime::animation::Input;
 use feelwright_runtime::commands::{HostMove, MovePlaying};
-use feelwright_runtime::params::Memory;
-use feelwright_runtime::{
-    Command, Frame, HostMotion, Loader, PresetKind, SaveGame, Settings, Take, TimedCommand, World,
-};
+use feelwright_runtime::{Command, Frame, HostMotion, Loader, SaveGame, Settings, Take, TimedCommand, World};
 
-fn version_1_files() -> Memory {
-    let mut files = Memory::default();
-    files.insert("mannequin.glb", feelwright_assets::MANNEQUIN);
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/version_1");
-    for entry in folder.read_dir().unwrap().flatten() {
-        files.insert(entry.file_name(), std::fs::read(entry.path()).unwrap());
-    }
-    files
-}
+use crate::common::{assert_mentions, assert_near, body_position, max};
+use crate::version_1_files;
 
 /// Plays the scene's take, and returns the frame of each tick.
 fn play_take() -> Vec<Frame> {
@@ -43,29 +28,6 @@ fn height(frame: &Frame, body: &str) -> f32 {
 
 fn peak_height(frames: &[Frame], body: &str) -> f32 {
     max(frames.iter().map(|frame| height(frame, body)))
-}
-
-#[test]
-fn every_kind_of_preset_opens_with_no_problem() {
-    let kinds = [
-        "Scene",
-        "Solver",
-        "Material",
-        "Effect",
-        "Emitter",
-        "Character",
-        "Graph",
-        "Take",
-        "SaveGame",
-    ];
-
-    for kind in kinds {
-        let mut loader = Loader::new(version_1_files());
-        let preset = loader.open(format!("{}.ron", kind.to_lowercase())).unwrap();
-
-        assert_eq!(Some(preset.kind), PresetKind::named(kind));
-        assert_eq!(loader.check(&preset), Vec::new(), "in the {kind}");
-    }
 }
 
 #[test]
