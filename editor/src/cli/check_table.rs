@@ -122,7 +122,7 @@ impl SceneTable {
             if let Row::Target(row) = row {
                 object["target"] = json!(row.name);
                 object["metric"] = json!(row.target.metric);
-                object["unit"] = json!(row.metric_id.as_ref().ok().map(|id| id.metric.unit()));
+                object["unit"] = json!(row.metric_id.as_ref().ok().map(|id| id.unit()));
                 object["goal"] = json!(goal_name(row.target.goal));
                 object["value"] = number(row.target.value);
                 object["tolerance"] = number(row.target.tolerance);
@@ -227,6 +227,7 @@ fn cell_json(cell: &Cell) -> Value {
             "status": "played",
             "missed_pins": playback.missed_pins,
             "refused_commands": playback.refused_count,
+            "unknown_names": playback.unknown_names,
         }),
         Cell::Met(value) => json!({"status": "pass", "value": number(*value)}),
         Cell::Missed(value, _) => json!({"status": "fail", "value": number(*value)}),

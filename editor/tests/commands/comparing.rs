@@ -188,3 +188,20 @@ fn a_gif_that_is_too_long_too_large_or_of_nothing_is_refused() {
 
     assert_eq!(listing(folder), ["empty.ron", "s.ron"]);
 }
+
+#[test]
+fn the_json_gives_a_count_no_unit_and_lists_unknown_names() {
+    let scene = PUCK
+        .replace(r#"distance_to_rest", value: 0"#, r#"rebound_height.count", value: 0"#)
+        .replace(
+            "end: 24,",
+            r#"end: 24, pins: [(tick: 4, character: "nobody", anchor: Landing)],"#,
+        );
+    let folder = folder_with(&scene);
+
+    let report = check_json(folder.path());
+
+    let rows = &report["tables"][0]["rows"];
+    assert_eq!([&rows[1]["unit"], &rows[3]["unit"]], ["m", ""]);
+    assert_contains(&rows[2]["cells"][0]["unknown_names"].to_string(), "nobody");
+}
