@@ -110,6 +110,12 @@ pub fn render(arguments: &Arguments, out: &mut dyn Write) -> Result<(), Failure>
     if let Some(set_aside) = picture::write(file, &drawn.bytes)? {
         messages::warn(format_args!("{set_aside}, since `render` did not write it"));
     }
+    if PictureFormat::of(file).is_none() {
+        let file = file.display();
+        messages::warn(format_args!(
+            "{file} is a PNG, since `render` writes only .png and .gif"
+        ));
+    }
     writeln!(out, "{}", file.display())?;
     Ok(())
 }

@@ -38,3 +38,17 @@ fn render_sets_aside_only_a_picture_that_it_did_not_write() {
     assert_eq!(listing(folder), ["a.png", "a.png.bak", "s.ron"]);
     assert_eq!(std::fs::read(folder.join("a.png.bak")).unwrap(), painted);
 }
+
+#[test]
+fn render_says_that_a_picture_with_another_extension_is_a_png() {
+    let folder = folder_with(EMPTY_SCENE);
+
+    let outcome = call(folder.path(), "render s.ron --width 8 --height 8 --out a.jpg");
+
+    assert_contains(&outcome.stderr, "a.jpg is a PNG");
+    assert!(
+        std::fs::read(folder.path().join("a.jpg"))
+            .unwrap()
+            .starts_with(b"\x89PNG")
+    );
+}
