@@ -100,14 +100,14 @@ fn paint_notches(painter: &Painter, context: &PanelContext, rect: Rect, scale: T
             format!("{} s", units as f64 / 100.0)
         };
         painter.vline(x, rect.y_range(), stroke);
-        let anchor = pos2(x + theme::GAP, rect.top() + 9.0);
-        painter.text(
-            anchor,
-            Align2::LEFT_CENTER,
-            text,
-            theme::small_font(),
-            theme::colors().faint,
-        );
+
+        // A label that the ruler's end would cut is left out.
+        let color = theme::colors().faint;
+        let galley = painter.layout_no_wrap(text, theme::small_font(), color);
+        let place = Align2::LEFT_CENTER.anchor_size(pos2(x + theme::GAP, rect.top() + 9.0), galley.size());
+        if place.right() <= rect.right() {
+            painter.galley(place.min, galley, color);
+        }
     }
 }
 
