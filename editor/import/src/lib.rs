@@ -1,7 +1,7 @@
 //! Converts the model and clip files that designers have to plain GLB, which is all that the runtime reads.
 //!
 //! Only the editor links this crate. A file is converted once, so no game needs these decoders, and their results,
-//! whose last bits differ between platforms, never reach a hash.
+//! whose last bits differ between platforms, never reach a hash. Its interface may change in any release.
 //!
 //! | Module | Job |
 //! | --- | --- |

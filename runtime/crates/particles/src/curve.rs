@@ -35,6 +35,7 @@ impl Emitter {
     }
 
     /// The factor on a particle's speed. `spent` is the share of its life that has passed, from 0 to 1.
+    #[doc(hidden)]
     pub fn speed_at(&self, spent: f32) -> f32 {
         factor_at(&self.speed_over_life, self.smooth.speed, spent)
     }

@@ -50,6 +50,7 @@ impl<'a> MechanicView<'a> {
     }
 
     /// The mechanic's state, as it would be written in a file.
+    #[doc(hidden)]
     pub fn state_text(&self) -> String {
         self.mechanic.runner.state_text(&self.mechanic.state)
     }

@@ -16,6 +16,7 @@ impl Animator {
     ///
     /// [`Self::joints`] blends the poses at the two ticks, which cuts the corners of a fast swing. This samples the
     /// clips at the time itself, with the weights that the step ended with.
+    #[doc(hidden)]
     pub fn joints_within_step<'p>(&self, share: f32, scratch: &'p mut PoseScratch) -> &'p mut [Matrix] {
         let context = PoseContext {
             rewind: if self.step_seconds > 0.0 { 1.0 - share } else { 0.0 },

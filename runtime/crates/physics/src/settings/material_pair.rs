@@ -39,6 +39,7 @@ impl MaterialPair {
     }
 
     /// Whether this is the pair of two materials, in either order.
+    #[doc(hidden)]
     pub fn is_between(&self, one: &str, other: &str) -> bool {
         (self.first == one && self.second == other) || (self.first == other && self.second == one)
     }

@@ -125,6 +125,7 @@ impl Retargeting {
 
 impl Retarget {
     /// The method for a new clip file: by name if the skeletons are copies of each other or are not both people.
+    #[doc(hidden)]
     pub fn suited_to(source: &Skeleton, target: &Skeleton) -> Self {
         let from = Humanoid::guess(source);
         let to = Humanoid::guess(target);

@@ -61,6 +61,7 @@ impl Humanoid {
     }
 
     /// Applies a designer's corrections: for the name of a part, the name of its bone, or nothing if it has none.
+    #[doc(hidden)]
     pub fn corrected(&self, skeleton: &Skeleton, corrections: &Named<String>) -> Result<Self, String> {
         let mut corrected = self.clone();
         for (name, bone) in corrections.iter() {
@@ -96,6 +97,7 @@ impl Humanoid {
     }
 
     /// Whether it has the least that retargeting needs: hips and two thighs.
+    #[doc(hidden)]
     pub fn has_legs(&self) -> bool {
         let parts = [BodyPart::Hips, BodyPart::LeftThigh, BodyPart::RightThigh];
         parts.into_iter().all(|part| self.joint(part).is_some())
