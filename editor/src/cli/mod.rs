@@ -34,7 +34,7 @@ use crate::io::{export, paths, save, snippet, source};
 #[derive(Parser)]
 #[command(name = "feelwright", version = env!("FEELWRIGHT_VERSION"), args_conflicts_with_subcommands = true)]
 struct Arguments {
-    /// A project folder, a preset, a take or a model to open in the editor. With none, it opens the samples
+    /// A project folder, a preset, a take or a model to open in the editor. With none, it opens the start view
     path: Option<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
@@ -79,7 +79,7 @@ enum Command {
     },
     /// List a model's joints, clips and import warnings, or pose it
     Inspect(inspect::Arguments),
-    /// Find the value of a parameter that meets a target
+    /// Find the values of parameters that meet targets
     Solve(solve::Arguments),
     /// List every parameter with its default, unit and range, as Markdown
     Parameters,
@@ -113,7 +113,7 @@ impl From<Problem> for Failure {
 
 /// A call that needs the editor's interface, which this module knows nothing of.
 pub enum WindowRequest {
-    /// Open the editor on a path, or on the samples.
+    /// Open the editor on a path, or on the start view.
     Editor { path: Option<PathBuf> },
     /// Time the window's frames.
     #[cfg(feature = "benchmark")]

@@ -7,6 +7,7 @@ use feelwright_import::Origin;
 use feelwright_params::{Disk, Memory, Problem};
 use feelwright_runtime::Loader;
 
+use super::reload::with_last_version_kept;
 use super::{Project, ReloadedFiles};
 use crate::io::import::{self, Batch, Monitor};
 use crate::io::save::SetAside;
@@ -179,8 +180,8 @@ impl Project {
     /// Lists a failure to convert a model again among the project's problems, or with `None` takes it off the list.
     pub fn note_reimport(&mut self, model: &Path, failure: Option<Problem>) {
         match failure {
-            Some(mut problem) => {
-                problem.message += ". Its last good version is still in use";
+            Some(problem) => {
+                let problem = with_last_version_kept(problem);
                 self.imports.failures.insert(model.to_owned(), problem);
             }
             None => _ = self.imports.failures.remove(model),

@@ -157,8 +157,8 @@ impl Project {
         }
     }
 
-    fn note_unusable(&mut self, file: &Path, mut problem: Problem) {
-        problem.message += ". Its last good version is still in use";
+    fn note_unusable(&mut self, file: &Path, problem: Problem) {
+        let mut problem = with_last_version_kept(problem);
         problem.path = ParamPath::default();
         self.unusable.insert(file.to_owned(), problem);
     }
@@ -262,4 +262,13 @@ impl Project {
         }
         self.refresh_after_reload();
     }
+}
+
+/// A problem with a file that has changed, and a second sentence that says what is used in its place.
+pub(super) fn with_last_version_kept(mut problem: Problem) -> Problem {
+    if !problem.message.ends_with('?') {
+        problem.message.push('.');
+    }
+    problem.message += " Its last good version is still in use";
+    problem
 }

@@ -142,7 +142,7 @@ impl Dialog {
             Self::Recover(work) => {
                 heading(ui, "Recover unsaved work?");
                 ui.label(format!(
-                    "Feelwright did not close while {} was open. Edits to {} were set aside.",
+                    "Feelwright stopped unexpectedly while {} was open. Your edits to {} were kept.",
                     work.contents().file.display(),
                     work.contents().edited_files().join(", ")
                 ));

@@ -121,7 +121,7 @@ impl Guide {
                 Some(("Export it…", UiCommand::Export)),
             ),
             GuideStep::Done => (
-                "That is the whole loop. Click Keep… below to store this run as a take, and press Ctrl+S to save.",
+                "That is the whole loop. Keep… below stores any run as a take, and Ctrl+S saves the project.",
                 Some(("Show the code that loads it", UiCommand::Snippet)),
             ),
         };

@@ -9,7 +9,7 @@ use super::World;
 use crate::build::Settings;
 use crate::load::{Loader, Problems, Watcher};
 
-/// Loads a scene again, on a thread of its own, whenever one of its presets, models or images is saved.
+/// Loads a scene again, on a thread of its own, whenever one of its presets, models, images or sounds is saved.
 #[derive(Debug)]
 pub struct HotReload {
     reloads: Receiver<Result<Settings, Problems>>,
