@@ -197,7 +197,11 @@ impl App {
 
     /// Moves a slot's values to a new preset beside the open file.
     pub(super) fn extract(&mut self, slot: &ParamPath, name: &str) -> Result<(), Failure> {
+        // Windows would take the start of a name such as `a:b` for a drive.
         let mut stem = PathBuf::from(name);
+        if !stem.is_absolute() {
+            stem = name.replace(':', "_").into();
+        }
         if paths::is_preset(&stem) {
             stem.set_extension("");
         }
