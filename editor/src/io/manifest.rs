@@ -14,7 +14,7 @@ const FILE_NAME: &str = "feelwright-export.json";
 
 /// The file's contents, as JSON. The field names are its keys.
 #[derive(Deserialize, Serialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(deny_unknown_fields)]
 pub struct Manifest {
     version: u32,
     /// The hash of each file as an export last wrote it, by its path in the folder.

@@ -41,6 +41,17 @@ fn an_export_knows_its_files_by_a_list_of_version_1_and_not_by_a_later_one() {
 }
 
 #[test]
+fn an_export_sets_aside_a_file_that_only_has_the_name_of_its_list() {
+    let folder = folder_with(EMPTY_SCENE);
+    let folder = folder.path();
+    write(folder, "out/feelwright-export.json", "{}");
+
+    succeed(folder, "export s.ron --out out");
+
+    assert_eq!(read(folder, "out/feelwright-export.json.bak"), "{}");
+}
+
+#[test]
 fn an_export_that_meets_a_read_only_file_changes_nothing() {
     const SCENE: &str = r#"Scene(version: 1, materials: {"m": (from: "z.ron")})"#;
     let folder = folder_with(SCENE);
