@@ -19,8 +19,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
-use feelwright_params::{Disk, Memory, Param, Problem};
+use clap::{CommandFactory, Parser, Subcommand};
+use feelwright_params::{Disk, Memory, Param, Problem, unknown_name};
 use feelwright_runtime::{Loader, PresetKind, Problems, Scene};
 pub use progress::import_monitor;
 
@@ -126,7 +126,8 @@ pub fn main(open_window: impl FnOnce(WindowRequest) -> Result<(), String>) -> Ex
     let out = &mut io::BufWriter::new(io::stdout());
 
     let outcome = match command {
-        None => open_window(WindowRequest::Editor { path }).map_err(Failure::Input),
+        None => open_window(WindowRequest::Editor { path: path.clone() })
+            .map_err(|cause| Failure::Input(with_command_advice(cause, path.as_deref()))),
         Some(Command::New { dir, model, clips }) => new_project(&dir, model.as_deref(), &clips, out),
         Some(Command::Import(arguments)) => import::import(&arguments, out),
         Some(Command::Check(arguments)) => check::check(&arguments, out),
@@ -152,6 +153,18 @@ pub fn main(open_window: impl FnOnce(WindowRequest) -> Result<(), String>) -> Ex
             ExitCode::FAILURE
         }
     }
+}
+
+/// Adds to the reason why a path did not open, if the path is one word that may have been meant as a command.
+fn with_command_advice(cause: String, path: Option<&Path>) -> String {
+    let missing = path.filter(|path| !path.exists()).and_then(Path::to_str);
+    let Some(word) = missing.filter(|text| text.chars().all(char::is_alphabetic)) else {
+        return cause;
+    };
+
+    let program = Arguments::command();
+    let commands = program.get_subcommands().map(clap::Command::get_name);
+    format!("{cause}\n{}", unknown_name("command", word, commands))
 }
 
 fn new_project(folder: &Path, model: Option<&Path>, clips: &[PathBuf], out: &mut dyn Write) -> Result<(), Failure> {
@@ -232,4 +245,21 @@ fn print_snippet(file: &Path, is_for_bevy: bool, out: &mut dyn Write) -> Result<
     };
     write!(out, "{code}")?;
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_word_that_names_no_file_is_taken_for_a_mistyped_command() {
+        let advise = |path: &str| with_command_advice("cannot be read".to_owned(), Some(path.as_ref()));
+
+        assert_eq!(
+            advise("chek"),
+            "cannot be read\nthere is no command `chek`; did you mean `check`?"
+        );
+        assert_eq!(advise("chek.ron"), "cannot be read");
+        assert_eq!(advise("src"), "cannot be read");
+    }
 }
