@@ -82,6 +82,7 @@ fn an_edit_of_the_camera_pins_a_ghost_and_leaves_the_take_as_it_was_recorded() {
 
     designer.click("Metrics").frames(3);
     designer.assert_sees("The ghost's peak acceleration of camera is");
+    designer.assert_sees("Its ghost");
 }
 
 #[test]

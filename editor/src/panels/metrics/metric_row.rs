@@ -2,7 +2,7 @@
 
 mod occurrences;
 
-use eframe::egui::{Color32, Label, Rect, RichText, TextWrapMode, Ui, vec2};
+use eframe::egui::{Color32, Label, Rect, Response, RichText, TextWrapMode, Ui, vec2};
 use egui_phosphor::regular as icons;
 
 pub use self::occurrences::fold_button;
@@ -17,6 +17,36 @@ const NAME_SHARE: f32 = 0.46;
 
 /// That share when there is no ghost, and so only one value.
 const LONE_NAME_SHARE: f32 = 0.62;
+
+/// The parts of one row. With no ghost, its column has no width.
+struct Columns {
+    name: Rect,
+    run: Rect,
+    ghost: Rect,
+    /// For the button that sets a target.
+    button: Rect,
+}
+
+impl Columns {
+    /// Takes the room for a row, and divides it.
+    fn take(ui: &mut Ui, has_ghost: bool) -> Self {
+        let (name_share, run_share) = if has_ghost {
+            (NAME_SHARE, 0.5)
+        } else {
+            (LONE_NAME_SHARE, 1.0)
+        };
+        let row = take_row(ui, theme::ROW);
+        let (text, button) = row.split_left_right_at_x(row.right() - theme::ROW);
+        let (name, values) = text.split_left_right_at_fraction(name_share);
+        let (run, ghost) = values.split_left_right_at_fraction(run_share);
+        Self {
+            name,
+            run,
+            ghost,
+            button,
+        }
+    }
+}
 
 /// A value at one path, in the run or in the ghost.
 pub struct Cell {
@@ -125,19 +155,8 @@ impl<'a> MetricRow<'a> {
     }
 
     fn show_values(&self, ui: &mut Ui, context: &mut PanelContext) {
-        // Divide the row into the name, the two values and the button for a target.
-        let rect = take_row(ui, theme::ROW);
-        let (text_rect, button_rect) = rect.split_left_right_at_x(rect.right() - theme::ROW);
-        let name_share = if self.ghost.is_some() {
-            NAME_SHARE
-        } else {
-            LONE_NAME_SHARE
-        };
-        let run_share = if self.ghost.is_some() { 0.5 } else { 1.0 };
-        let (name_rect, values_rect) = text_rect.split_left_right_at_fraction(name_share);
-        let (run_rect, ghost_rect) = values_rect.split_left_right_at_fraction(run_share);
-
-        self.show_name(&mut widgets::strip(ui, name_rect), context);
+        let columns = Columns::take(ui, self.ghost.is_some());
+        self.show_name(&mut widgets::strip(ui, columns.name), context);
         let mut show_cell = |rect: Rect, cell: &Cell, whose: &str, color: Color32| {
             let mut text = RichText::new(cell.text(self.metric_id)).color(color);
             if cell.stand_in.is_some() && self.ghost.is_some() {
@@ -147,17 +166,18 @@ impl<'a> MetricRow<'a> {
             let label = Label::new(text).truncate().show_tooltip_when_elided(false);
             widgets::named(widgets::strip(ui, rect).add(label).on_hover_text(&sentence), &sentence);
         };
-        show_cell(run_rect, &self.run, "The", self.run.color());
+        show_cell(columns.run, &self.run, "The", self.run.color());
         if let Some(ghost) = &self.ghost {
-            show_cell(ghost_rect, ghost, "The ghost's", theme::colors().ghost);
+            show_cell(columns.ghost, ghost, "The ghost's", theme::colors().ghost);
         }
 
         // The target takes the run's value, or the ghost's if the run has none.
         let value = known_value(&self.run, self.ghost.as_ref());
         let label = format!("Set a target for the {}", phrase(self.metric_id));
-        let button = widgets::strip(ui, button_rect).add_enabled_ui(context.can_keep_take() && value.is_some(), |ui| {
-            widgets::icon_button(ui, icons::TARGET, &label)
-        });
+        let button = widgets::strip(ui, columns.button)
+            .add_enabled_ui(context.can_keep_take() && value.is_some(), |ui| {
+                widgets::icon_button(ui, icons::TARGET, &label)
+            });
         if let Some(value) = value.filter(|_| button.inner.clicked()) {
             add_target(context, self.metric_id, value);
         }
@@ -194,6 +214,20 @@ impl<'a> MetricRow<'a> {
             context.request(Action::Seek(tick));
         }
     }
+}
+
+/// The heading of a group of rows. If those have a ghost's values, it says which column is whose.
+pub fn show_heading(ui: &mut Ui, heading: &str, has_ghost: bool) -> Response {
+    let columns = Columns::take(ui, has_ghost);
+    let mut show = |rect: Rect, text: RichText| widgets::strip(ui, rect).add(Label::new(text).truncate());
+    if !has_ghost {
+        return show(columns.name.union(columns.button), theme::strong(heading));
+    }
+
+    let response = show(columns.name, theme::strong(heading));
+    show(columns.run, theme::faint("This run").small());
+    show(columns.ghost, theme::faint("Its ghost").small());
+    response
 }
 
 /// A sentence under a row, which wraps.

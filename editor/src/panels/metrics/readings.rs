@@ -7,8 +7,8 @@ use egui_phosphor::regular as icons;
 use feelwright_params::Param;
 use feelwright_runtime::animation::{Node, NodeKind};
 
-use super::metric_row::{Cell, MetricRow};
-use super::{frame_data, next_row};
+use super::frame_data;
+use super::metric_row::{Cell, MetricRow, show_heading};
 use crate::analysis::metrics::{Measurements, Metric, MetricId, RateFix};
 use crate::analysis::{PressTimings, Reach, TakeAnalysis, window_ticks};
 use crate::document::{Edit, key};
@@ -51,9 +51,8 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext) {
 /// Shows what a character's moves can reach, whatever it does in the run.
 fn show_reach(ui: &mut Ui, context: &mut PanelContext, reach: &Reach) {
     let tooltip = "What the character's moves can reach together, with perfect timing and without wall jumps.";
-    next_row(ui)
-        .label(theme::strong(format!("Reach of {}", reach.character)))
-        .on_hover_text(tooltip);
+    let heading = format!("Reach of {}", reach.character);
+    show_heading(ui, &heading, context.analyses.ghost_reach().is_some()).on_hover_text(tooltip);
 
     for reading in &reach.readings {
         let metric_id = &reading.metric_id;
@@ -146,10 +145,10 @@ fn show_subject(ui: &mut Ui, context: &mut PanelContext, analysis: &TakeAnalysis
     } else {
         subject
     };
-    next_row(ui).label(theme::strong(heading));
-
     let analyses = context.analyses;
     let ghost = analyses.ghost().map(|ghost| &ghost.measurements);
+    show_heading(ui, heading, ghost.is_some());
+
     let rows = metric_ids.iter().map(|metric_id| {
         if metric_id.metric != Metric::Leniency {
             return MetricRow::new(metric_id, &analysis.measurements, ghost);
