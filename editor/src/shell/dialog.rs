@@ -32,7 +32,6 @@ pub enum Dialog {
         request: ExportRequest,
         files: Vec<PathBuf>,
     },
-    /// Shows Rust code that loads the open preset.
     /// Shows some code, under a sentence that says how to use it.
     Snippet {
         usage: &'static str,

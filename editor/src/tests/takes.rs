@@ -8,6 +8,7 @@ use feelwright_runtime::{Command, Frame, Goal, Limb, LimbJoint, Take, TimedComma
 use super::assertions::{assert_above, assert_below, assert_contains, assert_near, changed_pixels};
 use super::designer::Designer;
 use crate::document::Project;
+use crate::ui::Action;
 use crate::util::with;
 
 const JUMP_HEIGHT: &str = "characters.mannequin.controller.jump_height";
@@ -325,4 +326,18 @@ fn a_ragdoll_is_shaped_in_the_viewport_and_tried() {
 
     assert!(is_limp(designer.click("Go limp").frames(30)), "it is still standing");
     assert!(!is_limp(designer.click("Get up")), "it is still limp");
+}
+
+#[test]
+fn a_command_says_that_it_has_left_the_take() {
+    let mut designer = Designer::on("playground");
+    designer.scrub(0.2);
+
+    designer
+        .harness
+        .state_mut()
+        .request(Action::WorldCommand(Command::Release));
+
+    designer.frames(2).assert_sees("That left the take");
+    assert!(designer.simulation().take().is_none());
 }

@@ -54,8 +54,14 @@ impl App {
 
             // The run.
             Action::Seek(tick) => self.state.simulation_mut().seek(tick),
-            Action::WorldCommand(command) => self.state.simulation_mut().command(command),
-            Action::LiveEdit { label, commands, undo } => self.state.apply_live_edit(label, commands, undo),
+            Action::WorldCommand(command) => {
+                self.report_leaving_take();
+                self.state.simulation_mut().command(command);
+            }
+            Action::LiveEdit { label, commands, undo } => {
+                self.report_leaving_take();
+                self.state.apply_live_edit(label, commands, undo);
+            }
             Action::SetPace(pace) => self.state.simulation_mut().pacer_mut().set_pace(pace),
             Action::SetMarks(ticks) => self.state.simulation_mut().set_marks(ticks),
             Action::PlayTake(name) => self.play_kept_take(name.as_deref()),
@@ -283,6 +289,13 @@ impl App {
         }
         self.state.send_commands(commands);
         Ok(())
+    }
+
+    /// A command ends a take, which nothing in the viewport shows while the run is paused.
+    fn report_leaving_take(&mut self) {
+        if self.state.simulation().take().is_some() {
+            self.status = "That left the take, so the run is live from here".to_owned();
+        }
     }
 
     fn go_to_history_step(&mut self, step: usize) -> Result<(), Failure> {
