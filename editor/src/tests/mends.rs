@@ -11,6 +11,7 @@ use tempfile::TempDir;
 
 use super::assertions::{assert_contains, assert_near};
 use super::designer::{Designer, hash_of_run};
+use super::move_path;
 use crate::document::Project;
 
 /// A character that names clips and bones in every way there is. `Cut` plays a part of the clip `Roll`.
@@ -104,7 +105,7 @@ impl Export {
         // The file is replaced in one move. Half of it would be a problem too, and not the one that a test waits for.
         let draft = file.with_extension("draft");
         std::fs::write(&draft, [&glb[..], b"JSON", &json, rest].concat()).unwrap();
-        std::fs::rename(draft, file).unwrap();
+        move_path(&draft, file);
     }
 }
 
@@ -395,7 +396,7 @@ fn what_names_a_bone_with_no_likely_match_is_left_out() {
 #[test]
 fn the_mannequin_stands_in_for_an_unreadable_model_until_another_is_chosen() {
     let folder = Folder::new(SCENE, &Export::new());
-    std::fs::rename(folder.file("hero.glb"), folder.file("knight.glb")).unwrap();
+    move_path(&folder.file("hero.glb"), &folder.file("knight.glb"));
     std::fs::write(folder.file("hero.glb"), "not a model").unwrap();
     let mut designer = folder.open();
     show_problems(&mut designer);
@@ -415,7 +416,7 @@ fn a_model_that_has_moved_is_found_whether_or_not_the_project_was_open() {
     let folder = Folder::new(SCENE, &Export::new());
     let mut was_open = folder.open();
     std::fs::create_dir(folder.file("art")).unwrap();
-    std::fs::rename(folder.file("hero.glb"), folder.file("art/hero_v2.glb")).unwrap();
+    move_path(&folder.file("hero.glb"), &folder.file("art/hero_v2.glb"));
     was_open.wait_until(|designer| designer.sees("Problems (1)"));
 
     for mut designer in [was_open, folder.open()] {

@@ -47,3 +47,8 @@ mod timeline;
 mod variants;
 mod viewport;
 mod workspaces;
+
+/// Moves a file or a folder as another program would. On Windows that has to wait while the editor is reading it.
+fn move_path(from: &std::path::Path, to: &std::path::Path) {
+    feelwright_params::retry_while_held(|| std::fs::rename(from, to)).unwrap();
+}

@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
-use feelwright_params::Memory;
+use feelwright_params::{Memory, retry_while_held};
 use tempfile::TempDir;
 
 use super::protocol::{
@@ -98,7 +98,7 @@ impl Game {
         );
         let draft = self.home.path().join("draft");
         std::fs::write(&draft, serde_json::to_vec(&address).unwrap()).unwrap();
-        std::fs::rename(draft, Address::file(self.home.path())).unwrap();
+        retry_while_held(|| std::fs::rename(&draft, Address::file(self.home.path()))).unwrap();
         (listener.accept().unwrap().0, address)
     }
 
