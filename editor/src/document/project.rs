@@ -240,10 +240,8 @@ impl Project {
 
     /// Every problem, each with the path in the scene that it concerns.
     pub fn problems(&self) -> impl ExactSizeIterator<Item = (ParamPath, &Problem)> {
-        // A model that nothing names any more stops nothing, until an undo brings it back.
-        let is_in_use = |file: &PathBuf| !paths::is_model(file) || self.file_mends.contains_key(file);
-        let unusable = self.unusable.iter().filter(|(file, _)| is_in_use(file));
-        let problems: Vec<_> = unusable
+        let problems: Vec<_> = self
+            .unusable_files()
             .map(|(_, problem)| problem)
             .chain(self.imports.failures())
             .chain(&self.open.problems)
@@ -252,6 +250,13 @@ impl Project {
         problems
             .into_iter()
             .map(|problem| (self.root().join(problem.path.iter()), problem))
+    }
+
+    /// The files that another program has broken or removed, each with what is wrong.
+    pub fn unusable_files(&self) -> impl Iterator<Item = (&PathBuf, &Problem)> {
+        // A model that nothing names any more stops nothing, until an undo brings it back.
+        let is_in_use = |file: &PathBuf| !paths::is_model(file) || self.file_mends.contains_key(file);
+        self.unusable.iter().filter(move |(file, _)| is_in_use(file))
     }
 
     /// Whether there is a problem at or below a path.

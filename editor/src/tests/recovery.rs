@@ -10,6 +10,7 @@ use serde_json::json;
 
 use super::assertions::assert_contains;
 use super::designer::Designer;
+use super::move_path;
 use crate::document::Project;
 use crate::io::{paths, source};
 use crate::ui::Action;
@@ -29,7 +30,7 @@ fn replace_in(file: &Path, old: &str, new: &str) {
     // The file is replaced in one move. Half of it would be a problem too, and not the one that a test waits for.
     let draft = file.with_extension("draft");
     std::fs::write(&draft, text.replace(old, new)).unwrap();
-    std::fs::rename(draft, file).unwrap();
+    move_path(&draft, file);
 }
 
 #[test]
@@ -47,6 +48,7 @@ fn presets_and_models_are_reloaded_and_a_broken_one_stays_as_it_was() {
     for [good, bad] in [["1000.0,", "1000.0 7"], ["density", "densty"]] {
         replace_in(&wood, good, bad);
         designer.wait_until(|designer| designer.sees("Problems (1)"));
+        designer.assert_sees("wood.ron has changed on disk and cannot be used");
         designer.click("Problems (1)").assert_sees("wood.ron:3:");
         assert_eq!(crate_mass(&designer), 216.0);
 
@@ -221,8 +223,8 @@ fn a_project_is_reloaded_after_its_folder_is_swapped() {
     replace_in(&scene_in("project"), "500.0", "600.0");
     designer.wait_until(|designer| wood_density(designer) == 600.0);
 
-    std::fs::rename(root.path().join("project"), root.path().join("last")).unwrap();
-    std::fs::rename(root.path().join("next"), root.path().join("project")).unwrap();
+    move_path(&root.path().join("project"), &root.path().join("last"));
+    move_path(&root.path().join("next"), &root.path().join("project"));
     designer.wait_until(|designer| wood_density(designer) == 700.0);
 
     replace_in(&scene_in("project"), "700.0", "800.0");

@@ -2,10 +2,12 @@
 
 use eframe::egui::{ProgressBar, RichText, Ui, WidgetText};
 use egui_phosphor::regular as icons;
+use feelwright_params::ParamPath;
 use feelwright_render::View;
 
 use super::floating_row;
-use crate::document::ItemKind;
+use crate::document::{ItemKind, Project};
+use crate::io::paths;
 use crate::ui::{Action, Pane, PanelContext, play_help, theme};
 use crate::util::text::counted;
 
@@ -69,21 +71,28 @@ fn show_problem_count(ui: &mut Ui, context: &mut PanelContext) {
 
     floating_row(ui, |ui| {
         ui.label(theme::icon(icons::WARNING).color(theme::colors().problem));
-        ui.label(if context.project.break_count() > 0 {
-            "Placeholders stand in for what a model lacks."
-        } else if context
-            .project
-            .problems()
-            .all(|(path, _)| ItemKind::Variant.name_in(&path).is_some())
-        {
-            "A variant does not fit the scene."
-        } else {
-            "Unfinished parts play as they last worked, or are left out."
-        });
+        ui.label(effect_of_problems(context.project));
         if ui.button(format!("Show {}", counted(count, "problem"))).clicked() {
             context.request(Action::Reveal(Pane::Problems));
         }
     });
+}
+
+/// What the project's problems mean for the run, in a sentence.
+fn effect_of_problems(project: &Project) -> String {
+    if project.break_count() > 0 {
+        return "Placeholders stand in for what a model lacks.".to_owned();
+    }
+    if let Some((file, _)) = project.unusable_files().next() {
+        let name = paths::file_name(file);
+        return format!("{name} has changed on disk and cannot be used, so it plays as it last worked.");
+    }
+
+    let is_in_variant = |path: &ParamPath| ItemKind::Variant.name_in(path).is_some();
+    if project.problems().all(|(path, _)| is_in_variant(&path)) {
+        return "A variant does not fit the scene.".to_owned();
+    }
+    "Unfinished parts play as they last worked, or are left out.".to_owned()
 }
 
 /// A progress bar, while the simulation is on its way to the cursor.
