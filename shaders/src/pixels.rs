@@ -1,7 +1,5 @@
 //! Decodes images, and makes their mip levels.
 
-use std::io::Cursor;
-
 use feelwright_runtime::model::Image;
 use image::{RgbaImage, imageops};
 
@@ -10,8 +8,7 @@ pub const SRGB_GAMMA: f32 = 2.2;
 
 /// Decodes an image, and shrinks it if a side is longer than `max_side` pixels.
 pub fn decode(image: &Image, max_side: u32) -> image::ImageResult<RgbaImage> {
-    let reader = image::ImageReader::new(Cursor::new(&image.bytes)).with_guessed_format()?;
-    let mut decoded = reader.decode()?;
+    let mut decoded = image::load_from_memory(&image.bytes)?;
     if decoded.width().max(decoded.height()) > max_side {
         decoded = decoded.thumbnail(max_side, max_side);
     }

@@ -87,7 +87,7 @@ pub fn encode_png(rgba: &[u8], [width, height]: [u32; 2]) -> Result<Vec<u8>, png
 
 /// Whether a file is just what [`encode_png`] makes of its pixels. One that a paint program has saved since is not.
 fn is_own_png(bytes: &[u8]) -> bool {
-    let Ok(picture) = image::load_from_memory_with_format(bytes, image::ImageFormat::Png) else {
+    let Ok(picture) = image::load_from_memory(bytes) else {
         return false;
     };
     let size = [picture.width(), picture.height()];
