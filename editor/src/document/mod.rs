@@ -47,7 +47,7 @@ pub use edit::{Change, Edit};
 pub use graphs::{CopiedSettings, Regrouping, Route, Usable, nested_state_names};
 pub use imports::{ImportedModels, Reimported};
 pub use item_kind::ItemKind;
-pub use mends::{Mend, MissingName};
+pub use mends::{Mend, MissingName, is_rest_pose_file};
 pub use merge::{Dispute, Merge, Side};
 pub use naming::{first_free_name, transition_name};
 pub use opening::{TakeFile, read_take, scene_of_take};

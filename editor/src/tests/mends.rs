@@ -394,6 +394,15 @@ fn what_names_a_bone_with_no_likely_match_is_left_out() {
 }
 
 #[test]
+fn the_rest_pose_that_stands_in_for_a_clip_is_not_warned_of() {
+    let (designer, _folder) = opened_with(&Export::new().remove_clip("Attack"));
+
+    let warnings = designer.frame().settings().warnings();
+    assert_contains(&warnings[0].message, "Rest pose (placeholder)");
+    designer.assert_does_not_see(&warnings[0].message);
+}
+
+#[test]
 fn the_mannequin_stands_in_for_an_unreadable_model_until_another_is_chosen() {
     let folder = Folder::new(SCENE, &Export::new());
     move_path(&folder.file("hero.glb"), &folder.file("knight.glb"));

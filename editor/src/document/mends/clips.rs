@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use feelwright_params::{FileRef, Finding, Param, Span};
+use feelwright_params::{FileRef, Finding, Param, ParamPath, Span};
 use feelwright_runtime::animation::{Clip, ClipFile, ClipSettings, Graph, Matrix, Pose, Rig};
 use feelwright_runtime::{Character, Loader};
 
@@ -242,6 +242,11 @@ fn matrices_at(rig: &Rig, clip: &Clip, time: f32) -> Vec<Matrix> {
 fn count_lacking(rig: &Rig, other: &Rig) -> usize {
     let names = rig.clips().names();
     names.filter(|name| other.clips().get(name).is_none()).count()
+}
+
+/// Whether a path in the scene that runs is the rest pose's clip file, which the designer's scene does not have.
+pub fn is_rest_pose_file(path: &ParamPath) -> bool {
+    path.name() == REST_POSE
 }
 
 /// Makes a clip hold the rest pose for as long as it used to last, so that its events and exit times still come.

@@ -16,6 +16,7 @@ mod rig_history;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+pub use clips::is_rest_pose_file;
 use feelwright_params::{Finding, ParamPath};
 use feelwright_runtime::{Loader, Scene};
 pub(super) use files::find_moved_model;

@@ -6,7 +6,7 @@ use feelwright_params::ParamPath;
 use feelwright_render::View;
 
 use super::floating_row;
-use crate::document::{ItemKind, Project};
+use crate::document::{ItemKind, Project, is_rest_pose_file};
 use crate::io::paths;
 use crate::ui::{Action, Pane, PanelContext, play_help, theme};
 use crate::util::text::counted;
@@ -53,7 +53,9 @@ pub fn show_picture_status<'a>(
         show_warning(ui, warning);
     }
     let frame = context.frame();
-    for warning in frame.settings().warnings().iter().take(MAX_WARNINGS_OF_A_KIND) {
+    let warnings = frame.settings().warnings().iter();
+    let about_authored_values = warnings.filter(|warning| !is_rest_pose_file(&warning.path));
+    for warning in about_authored_values.take(MAX_WARNINGS_OF_A_KIND) {
         show_warning(ui, &warning.message);
     }
     let set_aside = frame.bodies().filter(|body| body.status.set_aside);
